@@ -1,0 +1,117 @@
+//! A capability's flags as a tool's JSON arguments. clap's definition is the only one.
+
+use std::any::TypeId;
+
+use clap::{Arg, ArgAction};
+use serde_json::{Map, Value, json};
+
+use super::Declaration;
+use crate::error::{Code, Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scalar {
+    Boolean,
+    Integer,
+    Text,
+}
+
+struct Field {
+    /// The flag or positional, in camelCase.
+    name: String,
+    arg: Arg,
+}
+
+impl Field {
+    fn all(declaration: &Declaration) -> Vec<Self> {
+        let command = declaration.command();
+        let offered = command.get_arguments().filter(|arg| !declaration.people_only.contains(&arg.get_id().as_str()));
+        offered
+            .map(|arg| Self { name: camel_case(arg.get_long().unwrap_or(arg.get_id().as_str())), arg: arg.clone() })
+            .collect()
+    }
+
+    fn scalar(&self) -> Scalar {
+        let integers =
+            [TypeId::of::<u8>(), TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
+        match self.arg.get_action() {
+            ArgAction::SetTrue => Scalar::Boolean,
+            _ if integers.iter().any(|integer| self.arg.get_value_parser().type_id() == *integer) => Scalar::Integer,
+            _ => Scalar::Text,
+        }
+    }
+
+    fn is_list(&self) -> bool {
+        matches!(self.arg.get_action(), ArgAction::Append)
+    }
+
+    fn schema(&self) -> Value {
+        let choices: Vec<String> =
+            self.arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+        let one = match self.scalar() {
+            Scalar::Boolean => json!({"type": "boolean"}),
+            Scalar::Integer => json!({"type": "integer", "minimum": 0}),
+            Scalar::Text if choices.is_empty() => json!({"type": "string"}),
+            Scalar::Text => json!({"type": "string", "enum": choices}),
+        };
+        let mut schema = if self.is_list() { json!({"type": "array", "items": one}) } else { one };
+        schema["description"] = self.arg.get_help().map(ToString::to_string).into();
+        schema
+    }
+
+    /// The words that give `value`. After `=` or `--`, no value can be taken for a flag.
+    fn words(&self, value: &Value) -> Result<Vec<String>> {
+        let values = match value {
+            Value::Null => return Ok(Vec::new()),
+            Value::Array(values) if self.is_list() => values.as_slice(),
+            one => std::slice::from_ref(one),
+        };
+        let flag = self.arg.get_long().map(|long| format!("--{long}"));
+        let with_flag = |text: String| flag.as_ref().map_or_else(|| text.clone(), |flag| format!("{flag}={text}"));
+        let word = |value: &Value| match (self.scalar(), value) {
+            (Scalar::Boolean, Value::Bool(is_on)) => Ok(flag.clone().filter(|_| *is_on)),
+            (Scalar::Text, Value::String(text)) => Ok(Some(with_flag(text.clone()))),
+            (Scalar::Integer | Scalar::Text, Value::Number(number)) => Ok(Some(with_flag(number.to_string()))),
+            _ => Err(Error::new(
+                Code::Usage,
+                format!("the argument `{}` has the wrong type", self.name),
+                format!("its schema is {}", self.schema()),
+            )),
+        };
+        values.iter().filter_map(|value| word(value).transpose()).collect()
+    }
+}
+
+pub fn schema(declaration: &Declaration) -> Value {
+    let fields = Field::all(declaration);
+    let required: Vec<&String> =
+        fields.iter().filter(|field| field.arg.is_required_set()).map(|field| &field.name).collect();
+    let properties: Map<String, Value> = fields.iter().map(|field| (field.name.clone(), field.schema())).collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+pub fn command_line(declaration: &Declaration, arguments: &Map<String, Value>) -> Result<Vec<String>> {
+    let fields = Field::all(declaration);
+    if let Some(stranger) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
+        let (noun, names) =
+            (format!("argument of {}", declaration.tool_name()), fields.iter().map(|field| field.name.as_str()));
+        return Err(Error::unknown(
+            Code::Usage,
+            &noun,
+            stranger,
+            names,
+            &format!("see `chime schema {}`", declaration.name),
+        ));
+    }
+    let (mut flags, mut positionals) = (Vec::new(), vec!["--".to_owned()]);
+    for field in &fields {
+        let words = if field.arg.is_positional() { &mut positionals } else { &mut flags };
+        words.extend(field.words(arguments.get(&field.name).unwrap_or(&Value::Null))?);
+    }
+    Ok([flags, positionals].concat())
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split(['-', '_']);
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
+}

@@ -1,0 +1,175 @@
+//! The list of capabilities as a value, and the command tree that it yields.
+
+use clap::{ArgMatches, Command, error::ErrorKind};
+use schemars::Schema;
+use serde_json::{Map, Value};
+
+use super::{Caller, Capability, Context, Effect, Exposure, Need, Outcome, arguments};
+use crate::{
+    error::{Code, Error, Result},
+    sys::redact,
+};
+
+/// A capability without its types.
+pub struct Declaration {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub exposure: Exposure,
+    pub examples: &'static [(&'static str, &'static str)],
+    pub(super) people_only: &'static [&'static str],
+    pub aliases: &'static [&'static str],
+    augment: fn(Command) -> Command,
+    run: fn(&ArgMatches, &Context) -> Outcome,
+    report_schema: fn() -> Schema,
+}
+
+/// The first word of several capabilities.
+pub struct Group {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// The verb that the group alone means.
+    pub default: Option<&'static str>,
+}
+
+pub struct Catalog {
+    /// The program's own help and global flags.
+    pub root: fn() -> Command,
+    pub groups: &'static [Group],
+    pub declarations: &'static [Declaration],
+}
+
+impl Declaration {
+    pub const fn of<C: Capability>() -> Self {
+        Self {
+            name: C::NAME,
+            effect: C::EFFECT,
+            exposure: C::EXPOSURE,
+            examples: C::EXAMPLES,
+            people_only: C::PEOPLE_ONLY,
+            aliases: C::ALIASES,
+            augment: C::augment_args,
+            run: |matches, cx| {
+                Outcome::of(
+                    C::from_arg_matches(matches).map_err(|cause| usage_error(&cause)).and_then(|args| args.run(cx)),
+                )
+            },
+            report_schema: Outcome::schema::<C::Report>,
+        }
+    }
+
+    pub fn tool_name(&self) -> String {
+        self.name.replace([' ', '-'], "_")
+    }
+
+    fn group(&self) -> Option<&str> {
+        self.name.split_once(' ').map(|(group, _)| group)
+    }
+
+    pub fn command(&self) -> Command {
+        let verb = self.name.rsplit(' ').next().unwrap_or(self.name);
+        let command = (self.augment)(Command::new(verb)).visible_aliases(self.aliases);
+        command.after_help(examples_help(self.examples.iter()))
+    }
+
+    pub fn argument_schema(&self) -> Value {
+        arguments::schema(self)
+    }
+
+    pub fn report_schema(&self) -> Schema {
+        (self.report_schema)()
+    }
+
+    pub fn run(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
+        (self.run)(matches, cx)
+    }
+
+    /// Runs it as a tool. The arguments become a command line, so both are held to the same rules.
+    pub fn call(&self, arguments: &Map<String, Value>, cx: &Context) -> Outcome {
+        let cx = Context { caller: Caller::Model, ..*cx };
+        let decode = || {
+            if self.exposure == Exposure::PeopleOnly {
+                cx.permit(Need::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
+            }
+            let words = arguments::command_line(self, arguments)?;
+            let command = self.command().no_binary_name(true).bin_name(format!("chime {}", self.name));
+            command.try_get_matches_from(words).map_err(|cause| usage_error(&cause))
+        };
+        decode().map_or_else(Outcome::from, |matches| self.run(&matches, &cx))
+    }
+}
+
+impl Catalog {
+    pub fn command(&self) -> Command {
+        let mut root = (self.root)();
+        for declaration in self.declarations {
+            match self.groups.iter().find(|group| Some(group.name) == declaration.group()) {
+                None => root = root.subcommand(declaration.command()),
+                Some(group) if root.find_subcommand(group.name).is_none() => {
+                    root = root.subcommand(self.group_command(group))
+                }
+                Some(_) => {}
+            }
+        }
+        root
+    }
+
+    fn group_command(&self, group: &Group) -> Command {
+        let members = || self.declarations.iter().filter(|declaration| declaration.group() == Some(group.name));
+        Command::new(group.name)
+            .about(group.about)
+            .subcommand_required(group.default.is_none())
+            .disable_help_subcommand(true)
+            .subcommands(members().map(Declaration::command))
+            .after_help(examples_help(members().filter_map(|member| member.examples.first())))
+    }
+
+    /// Runs what a parsed command line asks for.
+    pub fn dispatch(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
+        let (mut words, mut matches) = (Vec::new(), matches);
+        while let Some((word, inner)) = matches.subcommand() {
+            words.push(word);
+            matches = inner;
+        }
+        let run = || {
+            let declaration = self.named(&words.join(" "))?;
+            if declaration.name.split(' ').count() == words.len() {
+                return Ok(declaration.run(matches, cx));
+            }
+            let defaults = declaration.command().try_get_matches_from([declaration.name]);
+            Ok(declaration.run(&defaults.map_err(|cause| usage_error(&cause))?, cx))
+        };
+        run().unwrap_or_else(|error: Error| error.into())
+    }
+
+    /// By its command, an alias, its tool name, or the group whose default it is.
+    pub fn named(&self, name: &str) -> Result<&Declaration> {
+        let default = self.groups.iter().find(|group| group.name == name).and_then(|group| group.default);
+        let full = default.map_or_else(|| name.to_owned(), |verb| format!("{name} {verb}"));
+        let is_meant =
+            |known: &&Declaration| known.name == full || known.tool_name() == full || known.aliases.contains(&name);
+        self.declarations.iter().find(is_meant).ok_or_else(|| {
+            let names = self.declarations.iter().map(|declaration| declaration.name);
+            Error::unknown(Code::UnknownCommand, "command", name, names, "see `chime --help`")
+        })
+    }
+}
+
+fn examples_help<'a>(examples: impl Iterator<Item = &'a (&'a str, &'a str)>) -> String {
+    let header = clap::builder::Styles::default().get_header().to_owned();
+    let entries: Vec<String> = examples.map(|(purpose, line)| format!("  # {purpose}\n  {line}")).collect();
+    format!("{header}Examples:{header:#}\n{}", entries.join("\n\n"))
+}
+
+/// clap's complaint as a message, with its tip and usage line as the hint.
+pub fn usage_error(cause: &clap::Error) -> Error {
+    let text = redact::urls(&cause.render().to_string());
+    let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    let message = paragraphs.next().unwrap_or_default().trim_start_matches("error: ").to_owned();
+    let hints = paragraphs.filter_map(|paragraph| match paragraph.strip_prefix("Usage: ") {
+        Some(usage) => Some(format!("usage: {usage}")),
+        None => paragraph.strip_prefix("tip: ").map(|tips| tips.replace(" tip: ", "; ")),
+    });
+    let hint = hints.chain(["see --help".to_owned()]).collect::<Vec<_>>().join("; ");
+    let code = if cause.kind() == ErrorKind::InvalidSubcommand { Code::UnknownCommand } else { Code::Usage };
+    Error::new(code, message, hint)
+}

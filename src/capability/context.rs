@@ -1,0 +1,52 @@
+//! What a running capability may lean on.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Caller, Catalog, Need,
+    permission::{Decision, decide},
+};
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, events::Events, paths},
+};
+
+/// A way to ask the person.
+pub trait Prompt: Sync {
+    /// `None` when nobody is there.
+    fn confirm(&self, plan: &str) -> Option<bool>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// Where the command runs as if started. The process's own folder never changes.
+    pub folder: &'a Path,
+    pub settings: &'a Settings,
+    pub cancel: &'a Cancel,
+    pub events: &'a dyn Events,
+    pub prompt: &'a dyn Prompt,
+    pub caller: Caller,
+    pub catalog: &'a Catalog,
+}
+
+impl Context<'_> {
+    /// Where a path that the caller wrote points.
+    pub fn resolve(&self, written: &Path) -> PathBuf {
+        paths::resolve(written, self.folder, self.settings.home().ok())
+    }
+
+    /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
+    pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
+        let refusal = match decide(need, self.caller) {
+            Decision::Allow => return Ok(()),
+            Decision::Deny => format!("only a person may {plan}"),
+            Decision::Ask => match self.prompt.confirm(plan) {
+                Some(true) => return Ok(()),
+                Some(false) => format!("the person declined to {plan}"),
+                None => format!("it takes a person's consent to {plan}"),
+            },
+        };
+        Err(Error::new(Code::NeedsConsent, refusal, format!("a person can run `{by_hand}`")))
+    }
+}

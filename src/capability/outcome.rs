@@ -1,0 +1,139 @@
+//! What a call came to: a report, an error or both, as text, JSON and an exit code.
+
+use std::fmt::Write;
+
+use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Page;
+use crate::{
+    error::{Error, Result},
+    sys::text::is_unprintable,
+};
+
+#[derive(Clone)]
+pub enum Verdict {
+    Yes,
+    No,
+    /// There is a report, and it is not the whole answer.
+    Incomplete(Error),
+}
+
+pub trait Render {
+    /// The report is a document in its own right, so `--json` adds no `ok` to it.
+    const IS_DOCUMENT: bool = false;
+
+    fn text(&self, page: &mut Page);
+
+    fn verdict(&self) -> Verdict {
+        Verdict::Yes
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Envelope<'a, R> {
+    /// True exactly when the exit code is 0.
+    ok: bool,
+    #[serde(flatten)]
+    report: Option<&'a R>,
+    /// Present when the exit code is 2 or more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a Error>,
+}
+
+trait AnyReport {
+    fn text(&self, page: &mut Page);
+    fn json(&self, ok: bool, error: Option<&Error>) -> Value;
+}
+
+impl<R: Render + Serialize> AnyReport for R {
+    fn text(&self, page: &mut Page) {
+        Render::text(self, page);
+    }
+
+    fn json(&self, ok: bool, error: Option<&Error>) -> Value {
+        if R::IS_DOCUMENT { value(self) } else { value(&Envelope { ok, report: Some(self), error }) }
+    }
+}
+
+pub struct Outcome {
+    report: Option<Box<dyn AnyReport>>,
+    verdict: Verdict,
+}
+
+impl Outcome {
+    pub fn of<R: Render + Serialize + 'static>(result: Result<R>) -> Self {
+        match result {
+            Ok(report) => Self { verdict: report.verdict(), report: Some(Box::new(report)) },
+            Err(error) => error.into(),
+        }
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        match &self.verdict {
+            Verdict::Incomplete(error) => Some(error),
+            Verdict::Yes | Verdict::No => None,
+        }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match &self.verdict {
+            Verdict::Yes => 0,
+            Verdict::No => 1,
+            Verdict::Incomplete(error) => error.code.exit_code(),
+        }
+    }
+
+    pub fn text(&self, page: &mut Page) {
+        if let Some(report) = &self.report {
+            report.text(page);
+        }
+    }
+
+    pub fn json(&self) -> Value {
+        let (ok, error) = (self.exit_code() == 0, self.error());
+        match &self.report {
+            Some(report) => report.json(ok, error),
+            None => value(&Envelope::<Value> { ok, report: None, error }),
+        }
+    }
+
+    /// Describes what `json` gives for this kind of report.
+    pub(super) fn schema<R: Render + JsonSchema>() -> Schema {
+        let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+        let mut schema = match R::IS_DOCUMENT {
+            true => generator.into_root_schema_for::<R>(),
+            false => generator.into_root_schema_for::<Envelope<R>>(),
+        };
+        schema.remove("title");
+        schema
+    }
+}
+
+impl From<Error> for Outcome {
+    fn from(error: Error) -> Self {
+        Self { report: None, verdict: Verdict::Incomplete(error) }
+    }
+}
+
+fn value(report: &impl Serialize) -> Value {
+    serde_json::to_value(report).expect("a report has only text keys, and paths that cannot fail")
+}
+
+/// Indented JSON that is safe for a terminal: serde leaves some control characters as they are.
+pub fn json_text(report: &impl Serialize) -> String {
+    let json = format!("{:#}\n", value(report));
+    let is_raw = |c: char| c != '\n' && is_unprintable(c);
+    if !json.contains(is_raw) {
+        return json;
+    }
+    json.chars().fold(String::new(), |mut safe, c| {
+        let _ = if is_raw(c) { write!(safe, "\\u{:04x}", u32::from(c)) } else { safe.write_char(c) };
+        safe
+    })
+}

@@ -1,0 +1,138 @@
+//! Chooses a project's gate, and runs it.
+
+use std::{
+    os::unix::process::ExitStatusExt,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    error::{Code, Error, Result},
+    folder::Folder,
+    projects::{Project, REPO_FILE, RepoFile},
+    sys::{cancel::Cancel, clock, paths, process::Process, redact, shell, text, words::display_as_json},
+    toolchain::{Package, gate},
+};
+
+const TAIL_LINES: usize = 20;
+const LINE_CHARS: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "GateSource")]
+pub enum Source {
+    Registry,
+    /// The repository's `.chime.json`.
+    Repository,
+    Inferred,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Gate {
+    /// An argument vector, which no shell reads.
+    #[serde(serialize_with = "redact::each")]
+    pub command: Vec<String>,
+    /// The folder that it runs in.
+    #[serde(serialize_with = "paths::serialize")]
+    pub dir: PathBuf,
+    pub source: Source,
+    /// Where it was declared, or what it was inferred from.
+    pub basis: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Pass,
+    Fail,
+    Timeout,
+    Skipped,
+}
+display_as_json!(Outcome);
+
+pub struct Run {
+    pub outcome: Outcome,
+    pub exit_code: Option<i32>,
+    pub duration_ms: u64,
+    pub tail: Vec<String>,
+}
+
+impl Gate {
+    /// The registry's, else the repository's, else an inferred one.
+    pub fn find(project: &Project, own: &RepoFile, folder: &Folder, packages: &[Package]) -> Option<Self> {
+        let entry = project.entry.as_ref();
+        let row_dir = entry.and_then(|entry| entry.check_dir.as_deref());
+        if let Some(command) = entry.and_then(|entry| entry.check.as_ref()) {
+            return Some(Self::new(project, command, row_dir, Source::Registry, "the registry"));
+        }
+        let dir = row_dir.or(own.check_dir.as_deref());
+        if let Some(command) = &own.check {
+            return Some(Self::new(project, command, own.check_dir.as_deref().or(dir), Source::Repository, REPO_FILE));
+        }
+        let inferred = match dir {
+            Some(dir) => folder.inner(dir).ok().and_then(|inner| gate::infer(&inner, &Package::find(&inner))),
+            None => gate::infer(folder, packages),
+        }?;
+        let dir = paths::text(&Path::new(dir.unwrap_or_default()).join(&inferred.dir));
+        Some(Self::new(project, &inferred.command, Some(&dir), Source::Inferred, &inferred.basis))
+    }
+
+    /// The project's own health command, which only the registry can declare.
+    pub fn doctor(project: &Project) -> Option<Self> {
+        let entry = project.entry.as_ref()?;
+        Some(Self::new(project, entry.doctor.as_ref()?, entry.check_dir.as_deref(), Source::Registry, "the registry"))
+    }
+
+    fn new(project: &Project, command: &[String], dir: Option<&str>, source: Source, basis: &str) -> Self {
+        let dir = paths::real(&paths::resolve(Path::new(dir.unwrap_or_default()), &project.path, None));
+        Self { command: command.to_vec(), dir, source, basis: basis.to_owned() }
+    }
+
+    pub fn display(&self) -> String {
+        shell::join(self.command.iter().map(|word| redact::urls(word)))
+    }
+
+    /// A repository may not send its gate elsewhere; the person's own row may.
+    pub fn verify_dir(&self, project: &Project) -> Result<()> {
+        let is_in_row = project.entry.as_ref().is_some_and(|entry| entry.check_dir.is_some());
+        let may_leave = is_in_row && self.source != Source::Repository;
+        let fault = match self.dir.is_dir() {
+            false => "is not a folder",
+            true if may_leave || self.dir.starts_with(&project.path) => return Ok(()),
+            true => "is outside the project",
+        };
+        Err(Error::new(Code::BadRow, format!("checkDir {} {fault}", self.dir.display()), "correct `checkDir`"))
+    }
+
+    pub fn run(&self, timeout: Duration, cancel: &Cancel) -> Result<Run> {
+        let Some((program, args)) = self.command.split_first() else { unreachable!("an empty command is no gate") };
+        // Which folder a relative program starts from differs between systems.
+        let program = if program.contains('/') { self.dir.join(program) } else { program.into() };
+        let output = Process::new(program, &self.dir, timeout).args(args).env("PWD", &self.dir).merged().run(cancel)?;
+        Ok(Run {
+            outcome: match output.status {
+                None => Outcome::Timeout,
+                Some(status) if status.success() => Outcome::Pass,
+                Some(_) => Outcome::Fail,
+            },
+            exit_code: output.status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal))),
+            duration_ms: clock::millis(output.elapsed),
+            tail: last_lines(&output.tail),
+        })
+    }
+}
+
+/// The lines as a terminal would have left them: without colours, or what a progress bar overwrote.
+fn last_lines(output: &[u8]) -> Vec<String> {
+    let output = text::without_styles(&String::from_utf8_lossy(output));
+    let shown = |line: &str| {
+        let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
+        redact::urls(line).chars().take(LINE_CHARS).collect()
+    };
+    let mut lines: Vec<String> = output.trim_end().lines().rev().take(TAIL_LINES).map(shown).collect();
+    lines.reverse();
+    lines
+}

@@ -1,0 +1,105 @@
+//! The command line: parses it, runs the capability, prints the outcome and picks the exit code.
+
+mod terminal;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{ArgMatches, ColorChoice, CommandFactory, Parser, error::ErrorKind};
+
+use self::terminal::Terminal;
+use crate::{
+    capability::{Caller, Catalog, Context, Outcome, usage_error},
+    commands,
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, env, paths},
+};
+
+const EXAMPLES: &str = "\
+\x1b[1m\x1b[4mExamples:\x1b[0m
+  # Score this repository, with a fix for each finding
+  chime doctor
+
+  # Which repositories under a folder need attention?
+  chime status --root ~/src --attention
+
+  # Can I wipe this laptop?
+  chime status --all --at-risk";
+
+/// Looks after all of your repositories: their state, their health and their checks
+///
+/// Every command takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
+/// 4 needs set-up, 5 needs consent, 130 interrupted.
+#[derive(Parser)]
+#[command(name = "chime", bin_name = "chime", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(subcommand_required = true, arg_required_else_help = true, args_override_self = true)]
+struct Globals {
+    /// Print one JSON object
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    color: ColorChoice,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath, help_heading = "Global options")]
+    folder: Option<PathBuf>,
+}
+
+static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GROUPS, declarations: commands::ALL };
+
+pub fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let matches = match CATALOG.command().try_get_matches_from(&words) {
+        Ok(matches) => matches,
+        Err(cause) => return refuse(&cause, &words).into(),
+    };
+    let terminal = Terminal::new(matches.get_one("color").copied().unwrap_or_default());
+    let outcome = run(&matches, &terminal).unwrap_or_else(Outcome::from);
+    terminal.show(&outcome, matches.get_flag("json")).into()
+}
+
+fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
+    let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
+    let (settings, cancel) = (Settings::new(&folder), Cancel::on_signals());
+    let cx = Context {
+        folder: &folder,
+        settings: &settings,
+        cancel: &cancel,
+        events: terminal,
+        prompt: terminal,
+        caller: Caller::Person,
+        catalog: &CATALOG,
+    };
+    let outcome = CATALOG.dispatch(matches, &cx);
+    cancel.check().map(|()| outcome)
+}
+
+fn start_folder(written: Option<&Path>) -> Result<PathBuf> {
+    let Some(written) = written else { return env::current_dir() };
+    let base = if written.is_absolute() { PathBuf::new() } else { env::current_dir()? };
+    let folder = paths::real(&paths::resolve(written, &base, env::home().as_deref()));
+    folder.is_dir().then_some(folder).ok_or_else(|| {
+        Error::new(Code::MissingFolder, format!("there is no folder at `{}`", written.display()), "give -C a folder")
+    })
+}
+
+/// Shows help, the version or a usage error. The flags that say how are read from the raw words.
+fn refuse(cause: &clap::Error, words: &[OsString]) -> u8 {
+    let flags: Vec<&str> = words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
+    let colour = flags.iter().enumerate().rev().find_map(|(at, flag)| match *flag {
+        "--color" => flags.get(at + 1)?.parse().ok(),
+        _ => flag.strip_prefix("--color=")?.parse().ok(),
+    });
+    let terminal = Terminal::new(colour.unwrap_or_default());
+    match cause.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => terminal.show_help(&cause.render(), false),
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => terminal.show_help(&cause.render(), true),
+        _ => terminal.show(&usage_error(cause).into(), flags.contains(&"--json")),
+    }
+}

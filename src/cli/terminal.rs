@@ -1,0 +1,161 @@
+//! The three standard streams: results, diagnostics, progress and questions.
+#![expect(clippy::disallowed_methods, reason = "the one place that talks to the person")]
+
+use std::{
+    io::{self, IsTerminal, Write},
+    os::fd::AsFd,
+    path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
+    thread,
+    time::Duration,
+};
+
+use clap::{ColorChoice, builder::StyledStr};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::{
+    capability::{Line, Outcome, Page, Prompt, Tint, json_text},
+    error::Error,
+    sys::{env, events::Events, paths, text::printable},
+};
+
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+const PROGRESS_TICK: Duration = Duration::from_millis(100);
+
+pub struct Terminal {
+    colour: ColorChoice,
+    progress: std::sync::Arc<Mutex<Option<ProgressBar>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Terminal {
+    pub fn new(colour: ColorChoice) -> Self {
+        Self { colour, progress: std::sync::Arc::default() }
+    }
+
+    /// Prints the outcome, and gives the exit code.
+    pub fn show(&self, outcome: &Outcome, as_json: bool) -> u8 {
+        self.clear_progress();
+        let text = if as_json {
+            json_text(&outcome.json())
+        } else {
+            let mut page = self.page(&io::stdout());
+            outcome.text(&mut page);
+            page.into_text()
+        };
+        let exit_code = outcome.exit_code().max(self.print(&text));
+        if let Some(error) = outcome.error() {
+            self.complain(error);
+        }
+        exit_code
+    }
+
+    pub fn show_help(&self, help: &StyledStr, is_refusal: bool) -> u8 {
+        let is_coloured = if is_refusal { self.is_coloured(&io::stderr()) } else { self.is_coloured(&io::stdout()) };
+        let text = if is_coloured { help.ansi().to_string() } else { help.to_string() };
+        if is_refusal {
+            let _ = io::stderr().write_all(text.as_bytes());
+            return 2;
+        }
+        self.print(&text)
+    }
+
+    /// The exit code that a failure to print calls for. A reader that has left is no failure.
+    fn print(&self, text: &str) -> u8 {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                let error = Error::io("write to", Path::new("standard output"), &cause);
+                self.complain(&error);
+                error.code.exit_code()
+            }
+            _ => 0,
+        }
+    }
+
+    fn complain(&self, error: &Error) {
+        self.diagnose(["error: ".bad() + &error.message, "hint: ".command() + &error.hint]);
+    }
+
+    fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {
+        let mut page = self.page(&io::stderr());
+        lines.into_iter().for_each(|line| page.line(line));
+        // With stderr gone, there is nowhere left to say so.
+        let write = || drop(io::stderr().write_all(page.into_text().as_bytes()));
+        match &*lock(&self.progress) {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn page(&self, stream: &(impl IsTerminal + AsFd)) -> Page {
+        let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
+        let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
+        let home = env::home().map(|home| paths::real(&home));
+        Page::new(width.filter(|width| *width > 0), self.is_coloured(stream), home.as_deref())
+    }
+
+    fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
+        match self.colour {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => env::value("NO_COLOR").is_none() && is_capable(stream),
+        }
+    }
+
+    fn clear_progress(&self) {
+        if let Some(bar) = lock(&self.progress).take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn is_capable(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::value("TERM").is_none_or(|term| term != "dumb")
+}
+
+impl Events for Terminal {
+    fn warn(&self, message: &str) {
+        self.diagnose(["warning: ".warn() + message]);
+    }
+
+    fn start(&self, total: usize) {
+        self.clear_progress();
+        let style = ProgressStyle::with_template("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}");
+        let Some(style) = style.ok().filter(|_| is_capable(&io::stderr())) else { return };
+        let bar = ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden());
+        *lock(&self.progress) = Some(bar.with_style(style.progress_chars("=> ")));
+        let progress = std::sync::Arc::clone(&self.progress);
+        // Without the thread there is no bar, which harms nothing.
+        let _ = thread::Builder::new().spawn(move || {
+            thread::sleep(PROGRESS_DELAY);
+            if let Some(bar) = &*lock(&progress) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(PROGRESS_TICK);
+            }
+        });
+    }
+
+    fn advance(&self, subject: &str) {
+        if let Some(bar) = &*lock(&self.progress) {
+            bar.set_message(printable(subject).into_owned());
+            bar.inc(1);
+        }
+    }
+}
+
+impl Prompt for Terminal {
+    fn confirm(&self, plan: &str) -> Option<bool> {
+        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            return None;
+        }
+        // Holding stdin keeps two questions from being asked at once.
+        let mut lines = io::stdin().lines();
+        self.clear_progress();
+        write!(io::stderr(), "Allow chime to {}? [y/N] ", printable(plan)).ok()?;
+        Some(matches!(lines.next()?.ok()?.trim().to_lowercase().as_str(), "y" | "yes"))
+    }
+}

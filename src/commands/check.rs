@@ -1,0 +1,188 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::survey::{self, Choice, Row};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
+    checks::{Gate, Outcome, Source},
+    config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
+    error::Result,
+    git::Git,
+    projects::{Project, RepoFile},
+    sys::{clock::parse_duration, redact, shell::quote},
+    toolchain::Package,
+};
+
+/// Run each project's quick gate: the declared one, else one inferred from its scripts or toolchain
+///
+/// A gate is the repository's own code, so a project that was only discovered is skipped unless
+/// --infer is given. Exit 1 on a fail or a timeout.
+#[derive(clap::Args)]
+pub struct Check {
+    /// Run the registry's `doctor` command instead of `check`
+    #[arg(long)]
+    doctor: bool,
+
+    /// Also run the gates of projects that were only discovered
+    #[arg(long)]
+    infer: bool,
+
+    /// How many gates run at once [default: 4]
+    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    jobs: Option<usize>,
+
+    /// Kill a gate, and all that it started, after this long [default: 120s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
+
+    /// Say what would run, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    choice: Choice,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    projects: Vec<Row<Checked>>,
+    dry_run: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Checked {
+    result: Outcome,
+    /// Why it was skipped.
+    reason: Option<String>,
+    #[serde(flatten)]
+    gate: Option<Gate>,
+    /// Null after a timeout. A gate that a signal ended has 128 plus the signal's number.
+    exit_code: Option<i32>,
+    duration_ms: Option<u64>,
+    /// The last 20 lines of stdout and stderr.
+    tail: Vec<String>,
+    /// The heavy gate, as a next step. chime never runs it.
+    full_gate: Option<String>,
+    /// Whether the gate ran or, with --dry-run, would run.
+    runs: bool,
+}
+
+impl Capability for Check {
+    const NAME: &'static str = "check";
+    const EFFECT: Effect = Effect::Exec;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Run this repository's gate", "chime check"),
+        ("See what would run under a folder", "chime check --root ~/src --infer --dry-run"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let jobs = self.jobs.map_or_else(|| cx.settings.count(&CHECK_JOBS), Ok)?;
+        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&CHECK_TIMEOUT), Ok)?;
+        let (chosen, git) = (survey::select(&self.choice.request(), cx)?.projects, survey::git(cx)?);
+        let projects = survey::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
+        Ok(Report { projects, dry_run: self.dry_run })
+    }
+}
+
+impl Check {
+    fn check(&self, project: &Project, git: &Git, timeout: Duration, cx: &Context) -> Result<Checked> {
+        let folder = project.open(git)?;
+        let gate = match self.doctor {
+            true => Gate::doctor(project),
+            false => Gate::find(project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)),
+        };
+        let skipped = |gate, reason: &str, runs| Checked {
+            result: Outcome::Skipped,
+            reason: Some(reason.to_owned()),
+            gate,
+            exit_code: None,
+            duration_ms: None,
+            tail: Vec::new(),
+            full_gate: project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls),
+            runs,
+        };
+        let Some(gate) = gate else {
+            let reason = if self.doctor {
+                "its row declares no `doctor` command"
+            } else {
+                "no gate is declared, and none can be inferred"
+            };
+            return Ok(skipped(None, reason, false));
+        };
+        if project.is_only_discovered && !self.infer {
+            return Ok(skipped(Some(gate), "only discovered; --infer runs its gate", false));
+        }
+        gate.verify_dir(project)?;
+        if self.dry_run {
+            return Ok(skipped(Some(gate), "dry run", true));
+        }
+        let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
+        let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
+        cx.permit(Need::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
+        let run = gate.run(timeout, cx.cancel)?;
+        Ok(Checked {
+            result: run.outcome,
+            reason: None,
+            exit_code: run.exit_code,
+            duration_ms: Some(run.duration_ms),
+            tail: run.tail,
+            ..skipped(Some(gate), "", true)
+        })
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        let checked = || survey::found(&self.projects).map(|(_, checked)| checked);
+        let answer = if self.projects.is_empty() || checked().any(|checked| checked.runs) {
+            survey::gate(
+                self.projects.len(),
+                !checked().any(|checked| matches!(checked.result, Outcome::Fail | Outcome::Timeout)),
+            )
+        } else if checked().any(|checked| checked.gate.is_some()) {
+            survey::nothing_to_check("every project was skipped", "add --infer if you trust their code")
+        } else {
+            survey::nothing_to_check("no project has a gate", "declare `check` in the registry or in .chime.json")
+        };
+        survey::verdict(&self.projects, answer)
+    }
+
+    fn text(&self, page: &mut Page) {
+        if self.projects.is_empty() {
+            survey::show_none(page);
+        }
+        for (row, checked) in survey::found(&self.projects) {
+            let (label, remark) = match (checked.result, checked.exit_code) {
+                (Outcome::Skipped, _) if checked.runs => ("would run".plain(), String::new()),
+                (Outcome::Skipped, _) => ("skipped".faint(), checked.reason.clone().unwrap_or_default()),
+                (Outcome::Pass, _) => ("pass".good(), String::new()),
+                (failure, code) => {
+                    (failure.to_string().bad(), code.map(|code| format!("exit {code}, ")).unwrap_or_default())
+                }
+            };
+            let took = checked.duration_ms.map(|ms| format!("{:.1}s", ms as f64 / 1000.0)).unwrap_or_default();
+            page.item(label.padded(7) + "  " + row.name.strong() + "  ", &format!("{remark}{took}"));
+            if let Some(gate) = checked.gate.as_ref().filter(|_| checked.runs) {
+                let how = if gate.source == Source::Inferred { "inferred from" } else { "declared in" };
+                let place = gate.dir.strip_prefix(&row.path).unwrap_or(&gate.dir).display().to_string();
+                let place = if place.is_empty() { place } else { format!(", in {place}") };
+                page.line(
+                    "  $ ".faint() + gate.display().command() + format!("  # {how} {}{place}", gate.basis).faint(),
+                );
+            }
+            for line in checked.tail.iter().filter(|_| checked.result != Outcome::Pass || self.projects.len() == 1) {
+                page.line("  | ".faint() + line.replace('\t', "    "));
+            }
+            if let Some(full_gate) = &checked.full_gate {
+                page.line("  next, the full gate: ".faint() + full_gate);
+            }
+        }
+        survey::show_errors(page, &self.projects);
+    }
+}

@@ -1,0 +1,109 @@
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render},
+    error::Result,
+};
+
+/// Print a shell's completion script, which completes project names too
+#[derive(clap::Args)]
+pub struct Completions {
+    /// The shell to complete for
+    shell: Shell,
+}
+
+#[derive(Clone, Copy, Serialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    shell: Shell,
+    script: String,
+}
+
+impl Capability for Completions {
+    const NAME: &'static str = "completions";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("bash", "chime completions bash > ~/.local/share/bash-completion/completions/chime"),
+        ("zsh, with ~/.zfunc in your fpath", "chime completions zsh > ~/.zfunc/_chime"),
+        ("fish", "chime completions fish > ~/.config/fish/completions/chime.fish"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let generated = |shell: clap_complete::Shell| {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut cx.catalog.command(), "chime", &mut script);
+            String::from_utf8_lossy(&script).into_owned()
+        };
+        // The commands whose positional is a project's name, or a name or a path.
+        let taking = |value_name: &str| -> Vec<String> {
+            let takes = |declaration: &&Declaration| {
+                let command = declaration.command();
+                command.get_positionals().any(|arg| arg.get_value_names().is_some_and(|names| names[0] == value_name))
+            };
+            let declarations = cx.catalog.declarations.iter().filter(takes);
+            declarations.flat_map(|it| [&[it.name], it.aliases].concat()).map(str::to_owned).collect()
+        };
+        let (by_name_or_path, by_name) = (taking("PROJECTS"), taking("NAME"));
+        let script = match self.shell {
+            Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name),
+            Shell::Zsh => zsh(&generated(clap_complete::Shell::Zsh)),
+            Shell::Fish => generated(clap_complete::Shell::Fish) + &fish(&by_name_or_path, &by_name),
+        };
+        Ok(Report { shell: self.shell, script })
+    }
+}
+
+/// clap's function is renamed, and ours takes its place and calls it.
+fn bash(generated: &str, by_name_or_path: &[String], by_name: &[String]) -> String {
+    let patterns =
+        |commands: &[String]| commands.iter().map(|name| format!("\" {name} \"*")).collect::<Vec<_>>().join(" | ");
+    let ours = include_str!("projects.bash")
+        .replace("@BY_NAME_OR_PATH@", &patterns(by_name_or_path))
+        .replace("@BY_NAME@", &patterns(by_name));
+    ours + "\n" + &generated.replacen("_chime() {", "_chime_flags() {", 1)
+}
+
+fn zsh(generated: &str) -> String {
+    let with_projects = |line: &str| match line.split_once(" -- ") {
+        Some(("'*::projects", _)) => {
+            line.replace(":_files -/'", ":_chime_projects_or_folders'").replacen("*::", "*:", 1)
+        }
+        Some((":name" | "':name", about)) if about.contains("registry") => {
+            line.replace(":_default'", ":_chime_projects'")
+        }
+        _ => line.to_owned(),
+    };
+    let script = generated.lines().map(|line| with_projects(line) + "\n").collect::<String>();
+    script.replacen("\n_chime() {", &format!("\n{}\n_chime() {{", include_str!("projects.zsh")), 1)
+}
+
+fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
+    let line = |command: &String, more: &str| {
+        let condition = match command.split_once(' ') {
+            Some((group, verb)) => {
+                format!("__fish_chime_using_subcommand {group}; and __fish_seen_subcommand_from {verb}")
+            }
+            None => format!("__fish_chime_using_subcommand {command}"),
+        };
+        format!("complete -c chime -n \"{condition}\" -f -a \"(chime projects list --names 2>/dev/null){more}\"\n")
+    };
+    let with_paths = by_name_or_path.iter().map(|command| line(command, " (__fish_complete_directories)"));
+    with_paths.chain(by_name.iter().map(|command| line(command, ""))).collect()
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.document(&self.script);
+    }
+}

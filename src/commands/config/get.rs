@@ -1,0 +1,38 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Keys, Standing};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    config::Setting,
+    error::Result,
+};
+
+/// Print one setting's value; --json adds its origin
+#[derive(clap::Args)]
+pub struct Get {
+    /// The setting's key
+    #[arg(value_parser = Keys)]
+    key: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report(Standing);
+
+impl Capability for Get {
+    const NAME: &'static str = "config get";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Print one value", "chime config get checkTimeout")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Standing::read(Setting::named(&self.key)?, cx.settings).map(Report)
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        self.0.value.iter().for_each(|value| page.line(value));
+    }
+}

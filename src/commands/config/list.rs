@@ -1,0 +1,56 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Standing;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    config::SETTINGS,
+    error::Result,
+    sys::paths,
+};
+
+/// List every setting, with its value and where that comes from
+///
+/// A flag beats a variable, which beats config.json.
+#[derive(clap::Args)]
+pub struct List {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// The path of `config.json`, which need not exist.
+    file: String,
+    settings: Vec<Standing>,
+    warnings: Vec<String>,
+}
+
+impl Capability for List {
+    const NAME: &'static str = "config list";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("See every setting and its origin", "chime config list")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let settings = SETTINGS.iter().map(|setting| Standing::read(setting, cx.settings)).collect::<Result<_>>()?;
+        let warnings = cx.settings.warnings()?;
+        warnings.iter().for_each(|warning| cx.events.warn(warning));
+        Ok(Report { file: paths::text(&cx.settings.file_path()?), settings, warnings })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        let cells = self.settings.iter().map(|setting| {
+            [
+                setting.key.strong(),
+                setting.value.as_deref().unwrap_or("-").plain(),
+                setting.origin.to_string().plain(),
+                setting.variable.faint(),
+            ]
+        });
+        page.table(["KEY", "VALUE", "ORIGIN", "VARIABLE"], cells);
+        page.gap();
+        page.line(format!("The file is {}", page.path(&self.file)).faint());
+    }
+}

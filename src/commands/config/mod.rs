@@ -1,0 +1,62 @@
+pub mod check;
+pub mod get;
+pub mod list;
+pub mod set;
+pub mod unset;
+
+use clap::builder::{PossibleValue, TypedValueParser};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    config::{Origin, SETTINGS, Setting, Settings},
+    error::Result,
+};
+
+/// One setting as it stands.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Setting")]
+pub struct Standing {
+    /// Its key in `config.json`.
+    key: &'static str,
+    value: Option<String>,
+    origin: Origin,
+    variable: &'static str,
+    default: Option<&'static str>,
+    description: &'static str,
+}
+
+impl Standing {
+    fn read(setting: &Setting, settings: &Settings) -> Result<Self> {
+        let (value, origin) = settings.lookup(setting)?;
+        Ok(Self {
+            key: setting.key,
+            value,
+            origin,
+            variable: setting.variable,
+            default: setting.default,
+            description: setting.about,
+        })
+    }
+}
+
+/// Offers the keys to a shell's completion, and leaves it to `Setting::named` to refuse another.
+#[derive(Clone)]
+struct Keys;
+
+impl TypedValueParser for Keys {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        _: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
+        Ok(value.to_string_lossy().into_owned())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(SETTINGS.iter().map(|setting| setting.key.into())))
+    }
+}

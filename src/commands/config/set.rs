@@ -1,0 +1,54 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Keys, Standing};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    config::{Origin, Setting, Settings},
+    error::Result,
+};
+
+/// Save a setting in config.json, keeping the file's comments and other keys
+#[derive(clap::Args)]
+pub struct Set {
+    /// The setting's key
+    #[arg(value_parser = Keys)]
+    key: String,
+
+    /// Its new value
+    value: String,
+}
+
+/// The setting as it stands afterwards.
+#[derive(Serialize, JsonSchema)]
+pub struct Report(Standing);
+
+impl Capability for Set {
+    const NAME: &'static str = "config set";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Let --all look in another folder", "chime config set developerDir ~/src")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        save(&self.key, Some(&self.value), cx)
+    }
+}
+
+pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Report> {
+    let setting = Setting::named(key)?;
+    cx.settings.save(setting, value, cx.cancel)?;
+    let standing = Standing::read(setting, &Settings::new(cx.folder))?;
+    if standing.origin == Origin::Env {
+        cx.events.warn(&format!("the file is saved, but {} is set and overrides it", setting.variable));
+    }
+    Ok(Report(standing))
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        let Standing { key, value, origin, .. } = &self.0;
+        page.line(key.strong() + " = " + value.as_deref().unwrap_or("-") + format!("  ({origin})").faint());
+    }
+}

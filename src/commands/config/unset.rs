@@ -1,0 +1,26 @@
+use super::{Keys, set};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::Result,
+};
+
+/// Take a setting out of config.json
+#[derive(clap::Args)]
+pub struct Unset {
+    /// The setting's key
+    #[arg(value_parser = Keys)]
+    key: String,
+}
+
+impl Capability for Unset {
+    const NAME: &'static str = "config unset";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Go back to the default", "chime config unset checkTimeout")];
+    type Report = set::Report;
+
+    fn run(self, cx: &Context) -> Result<set::Report> {
+        set::save(&self.key, None, cx)
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::show;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::survey::{self, Row},
+    error::{Code, Error, Result},
+    projects::{self, Addition, Entry, Project, Registry},
+    sys::paths,
+};
+
+/// Register a folder, inferring its kind, remotes, version source and gate
+#[derive(clap::Args)]
+pub struct Add {
+    /// The project's folder
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    path: PathBuf,
+
+    /// Its name in the registry [default: the folder's name]
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    name: Option<String>,
+
+    /// A tag for --tag to choose it by; repeatable
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    tag: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report(show::Report);
+
+impl Capability for Add {
+    const NAME: &'static str = "projects add";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Register a folder under another name", "chime projects add ~/src/website --name web --tag work")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let mut project = Project::at(paths::real(&cx.resolve(&self.path)));
+        if !project.path.is_dir() {
+            let message = format!("there is no folder at `{}`", self.path.display());
+            return Err(Error::new(Code::MissingFolder, message, "give the folder of the project"));
+        }
+        project.name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or(project.name);
+        let inferred = projects::infer(&project.name, &project.open(&survey::git(cx)?)?, cx.settings.home()?)?;
+        let addition = Addition { folder: project.path.clone(), entry: Entry { tags: self.tag, ..inferred } };
+        Registry::add(cx.settings, cx.cancel, &addition)?;
+        Ok(Report(show::Report { projects: [Row::new(&project, Ok(addition.entry.into()))] }))
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line("Registered:".good());
+        self.0.text(page);
+    }
+}

@@ -1,0 +1,72 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::card::Card;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    commands::survey::{self, Row},
+    error::Result,
+    projects::{Registry, Request},
+};
+
+/// List the registered projects
+#[derive(clap::Args)]
+pub struct List {
+    /// Only projects with this tag; repeat it to allow several
+    #[arg(long)]
+    tag: Vec<String>,
+
+    /// Print only the names, one a line
+    #[arg(long)]
+    names: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    projects: Vec<Row<Card>>,
+    #[serde(skip)]
+    only_names: bool,
+}
+
+impl Capability for List {
+    const NAME: &'static str = "projects list";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const PEOPLE_ONLY: &'static [&'static str] = &["names"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("List the projects tagged work", "chime projects list --tag work")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let projects = match self.tag.is_empty() {
+            true => Registry::read(cx.settings)?.projects,
+            false => survey::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
+        };
+        let rows = projects.iter().map(|project| Row::new(project, project.row().map(Card::from)));
+        Ok(Report { projects: rows.collect(), only_names: self.names })
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        survey::verdict(&self.projects, Verdict::Yes)
+    }
+
+    fn text(&self, page: &mut Page) {
+        if self.only_names {
+            return survey::found(&self.projects).for_each(|(row, _)| page.line(&row.name));
+        }
+        if self.projects.is_empty() {
+            return page.paragraph(
+                "no projects yet: register some with `chime projects scan DIR --save` or `chime projects add PATH`",
+            );
+        }
+        let cells = survey::found(&self.projects).map(|(row, card)| {
+            let tags = card.tags.iter().map(|tag| format!(" #{tag}")).collect::<String>();
+            let summary = card.summary.as_deref().unwrap_or("-").plain() + tags.faint();
+            [row.name.strong(), card.kind.as_deref().unwrap_or("-").plain(), page.path(&row.path).faint(), summary]
+        });
+        page.table(["PROJECT", "KIND", "PATH", "SUMMARY"], cells.collect::<Vec<_>>());
+        survey::show_errors(page, &self.projects);
+    }
+}

@@ -1,0 +1,43 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::card::{self, Card};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    commands::survey::Row,
+    error::Result,
+    projects::Registry,
+};
+
+/// Show a registered project's card: kind, summary, mantra, remotes, URL and gates
+#[derive(clap::Args)]
+pub struct Show {
+    /// The project's name in the registry
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// The one project.
+    pub(super) projects: [Row<Card>; 1],
+}
+
+impl Capability for Show {
+    const NAME: &'static str = "projects show";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Show one project's card", "chime projects show web")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let registry = Registry::read(cx.settings)?;
+        let project = &registry.projects[registry.position(&self.name)?];
+        Ok(Report { projects: [Row::new(project, Ok(project.row()?.into()))] })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        card::show(page, &self.projects[0]);
+    }
+}

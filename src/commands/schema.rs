@@ -1,0 +1,72 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{
+    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render, json_text},
+    error::Result,
+};
+
+/// Print the JSON Schema of a command's arguments and of its --json report
+#[derive(clap::Args)]
+pub struct Schema {
+    /// A command such as `projects list`, or its tool name [default: every command]
+    command: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Report {
+    One(Description),
+    All { commands: Vec<Description> },
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Description {
+    name: &'static str,
+    /// Its name as a tool; null if it is for people only.
+    tool: Option<String>,
+    description: String,
+    effect: Effect,
+    exposure: Exposure,
+    /// Its flags and positionals in camelCase, less those for people only.
+    arguments: Value,
+    report: Value,
+}
+
+impl Capability for Schema {
+    const NAME: &'static str = "schema";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("What does `chime doctor --json` print?", "chime schema doctor")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Ok(match self.command.as_slice() {
+            [] => Report::All { commands: cx.catalog.declarations.iter().map(describe).collect() },
+            words => Report::One(describe(cx.catalog.named(&words.join(" "))?)),
+        })
+    }
+}
+
+fn describe(declaration: &Declaration) -> Description {
+    let command = declaration.command();
+    Description {
+        name: declaration.name,
+        tool: (declaration.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
+        description: command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default(),
+        effect: declaration.effect,
+        exposure: declaration.exposure,
+        arguments: declaration.argument_schema(),
+        report: declaration.report_schema().into(),
+    }
+}
+
+impl Render for Report {
+    const IS_DOCUMENT: bool = true;
+
+    fn text(&self, page: &mut Page) {
+        page.document(&json_text(self));
+    }
+}

@@ -1,0 +1,158 @@
+//! What the commands on many projects share: choosing them, visiting them, and one row for each.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Context, Page, Tint, Verdict},
+    config::GIT_READER,
+    error::{Code, Error, Result},
+    folder::Folder,
+    git::Git,
+    projects::{Project, Request, Selection},
+    sys::{
+        env, paths,
+        words::{count, some_of},
+    },
+};
+
+pub const NO_PROJECTS_HINT: &str =
+    "register some with `chime projects scan DIR --save`, or search a folder with --root DIR";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Choosing projects", about = None, long_about = None)]
+pub struct Choice {
+    /// Registry names or paths [default: the repository around the current folder]
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    projects: Vec<PathBuf>,
+
+    /// Every registered project, or with no registry whatever is under ~/Developer
+    #[arg(long)]
+    all: bool,
+
+    /// The projects under DIR, up to three levels down; repeatable
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    root: Vec<PathBuf>,
+
+    /// Only registered projects with this tag; repeat it to allow several
+    #[arg(long)]
+    tag: Vec<String>,
+}
+
+impl Choice {
+    pub fn is_empty(&self) -> bool {
+        !self.all && self.projects.is_empty() && self.root.is_empty() && self.tag.is_empty()
+    }
+
+    pub fn request(&self) -> Request<'_> {
+        Request { names: &self.projects, all: self.all, roots: &self.root, tags: &self.tag, everywhere: false }
+    }
+}
+
+pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
+    let selection = request.select(cx.folder, cx.settings, cx.cancel)?;
+    selection.bad_rows.iter().for_each(|bad| cx.events.warn(&bad.message));
+    Ok(selection)
+}
+
+/// One project's part of a report. A project that cannot be read has `error`, and only its name and path.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{T}Row")]
+pub struct Row<T> {
+    pub name: String,
+    pub path: String,
+    #[serde(flatten)]
+    pub found: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Error>,
+}
+
+impl<T> Row<T> {
+    pub fn new(project: &Project, result: Result<T>) -> Self {
+        let (found, error) = result.map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
+        Self { name: project.name.clone(), path: paths::text(&project.path), found, error }
+    }
+}
+
+pub fn git(cx: &Context) -> Result<Git> {
+    Ok(Git::new(cx.settings.word(&GIT_READER)? == "auto", cx.cancel))
+}
+
+/// Opens each project and applies `examine`, on all cores.
+pub fn examine<T: Send>(
+    projects: &[Project],
+    cx: &Context,
+    examine: impl Fn(&Project, &Folder) -> Result<T> + Sync,
+) -> Result<Vec<Row<T>>> {
+    let git = git(cx)?;
+    // One more than the cores, as a thread that waits for git leaves its core idle.
+    visit(projects, env::cores() + 1, cx, |project| examine(project, &project.open(&git)?))
+}
+
+pub fn visit<T: Send>(
+    projects: &[Project],
+    at_once: usize,
+    cx: &Context,
+    visit: impl Fn(&Project) -> Result<T> + Sync,
+) -> Result<Vec<Row<T>>> {
+    cx.events.start(projects.len());
+    let row = |project: &Project| {
+        let row = Row::new(project, cx.cancel.check().and_then(|()| visit(project)));
+        cx.events.advance(&project.name);
+        row
+    };
+    let pool =
+        (projects.len() > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(at_once.min(projects.len())).build());
+    let rows = match pool {
+        Some(Ok(pool)) => pool.install(|| projects.par_iter().with_max_len(1).map(row).collect()),
+        _ => projects.iter().map(row).collect(),
+    };
+    cx.cancel.check().map(|()| rows)
+}
+
+/// `answer`, unless a project could not be read: then it is not the whole answer.
+pub fn verdict<T>(rows: &[Row<T>], answer: Verdict) -> Verdict {
+    let failed: Vec<(&str, &Error)> =
+        rows.iter().filter_map(|row| Some((row.name.as_str(), row.error.as_ref()?))).collect();
+    let Some((_, worst)) = failed.iter().rev().max_by_key(|(_, error)| error.code.exit_code()) else {
+        return answer;
+    };
+    let names: Vec<&str> = failed.iter().map(|(name, _)| *name).collect();
+    let message = format!("no answer for {}: {}", count(names.len(), "project"), some_of(&names));
+    let code = if worst.code.exit_code() > Code::Incomplete.exit_code() { worst.code } else { Code::Incomplete };
+    Verdict::Incomplete(Error::new(code, message, "the report gives each one's error, and what to do about it"))
+}
+
+/// A gate's answer, which is never yes when it had nothing to look at.
+pub fn gate(examined: usize, passes: bool) -> Verdict {
+    match (examined, passes) {
+        (0, _) => nothing_to_check("no project was selected", NO_PROJECTS_HINT),
+        (_, true) => Verdict::Yes,
+        (_, false) => Verdict::No,
+    }
+}
+
+pub fn nothing_to_check(why: &str, hint: &str) -> Verdict {
+    Verdict::Incomplete(Error::new(Code::NothingToCheck, format!("nothing to check: {why}"), hint))
+}
+
+pub fn show_none(page: &mut Page) {
+    page.paragraph(&format!("no projects yet: {NO_PROJECTS_HINT}"));
+}
+
+pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
+    for (row, error) in rows.iter().filter_map(|row| Some((row, row.error.as_ref()?))) {
+        page.gap();
+        page.line(row.name.strong() + "  " + "error".bad());
+        page.item("  ", &error.message);
+        page.line("  hint: ".faint() + &error.hint);
+    }
+}
+
+/// The rows without an error.
+pub fn found<T>(rows: &[Row<T>]) -> impl Iterator<Item = (&Row<T>, &T)> {
+    rows.iter().filter_map(|row| Some((row, row.found.as_ref()?)))
+}

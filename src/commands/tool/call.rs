@@ -1,0 +1,64 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Outcome, Page, Render, Verdict},
+    error::Result,
+};
+
+/// Run a command from JSON arguments, with only the rights of a model
+///
+/// What is for people only is refused. A gate or an address that a repository chose, and not your
+/// registry, needs your consent; with no terminal it exits 5. `chime schema` gives the arguments.
+#[derive(clap::Args)]
+pub struct Call {
+    /// The tool's name, such as projects_list
+    #[arg(value_name = "TOOL")]
+    name: String,
+
+    /// Its arguments, as a JSON object
+    #[arg(long, value_name = "JSON", value_parser = parse_object)]
+    arguments: Option<Map<String, Value>>,
+}
+
+fn parse_object(text: &str) -> Result<Map<String, Value>, serde_json::Error> {
+    serde_json::from_str(text)
+}
+
+/// The report of the tool that was called.
+#[derive(JsonSchema)]
+pub struct Report(#[schemars(with = "Map<String, Value>")] Outcome);
+
+impl Serialize for Report {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.0.json().serialize(to)
+    }
+}
+
+impl Capability for Call {
+    const NAME: &'static str = "tool call";
+    const EFFECT: Effect = Effect::Exec;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Score every project, as a tool",
+        r#"chime tool call doctor --arguments '{"all": true, "minScore": 75}' --json"#,
+    )];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Ok(Report(cx.catalog.named(&self.name)?.call(&self.arguments.unwrap_or_default(), cx)))
+    }
+}
+
+impl Render for Report {
+    const IS_DOCUMENT: bool = true;
+
+    fn verdict(&self) -> Verdict {
+        self.0.verdict().clone()
+    }
+
+    fn text(&self, page: &mut Page) {
+        self.0.text(page);
+    }
+}

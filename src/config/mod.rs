@@ -1,0 +1,192 @@
+//! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
+
+mod table;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    time::Duration,
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub use self::table::*;
+use crate::{
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, clock, env, jsonc, paths, words::display_as_json},
+};
+
+/// Variables that chime reads though they are not settings.
+const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW"];
+
+/// Where a setting's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Env,
+    Config,
+    Default,
+}
+display_as_json!(Origin);
+
+pub struct Settings {
+    home: Option<PathBuf>,
+    chime_home: Option<PathBuf>,
+    start: PathBuf,
+    file: OnceLock<Result<Map<String, Value>>>,
+}
+
+impl Settings {
+    /// Reads no file yet. Relative paths in variables begin at `start`.
+    pub fn new(start: &Path) -> Self {
+        let home = env::home().map(|home| paths::real(&home));
+        let chime_home = match env::value("CHIME_HOME") {
+            Some(moved) => Some(paths::resolve(Path::new(&moved), start, home.as_deref())),
+            None => home.as_ref().map(|home| home.join(".chime")),
+        };
+        Self { home, chime_home, start: start.to_owned(), file: OnceLock::new() }
+    }
+
+    pub fn home(&self) -> Result<&Path> {
+        self.home.as_deref().ok_or_else(no_home)
+    }
+
+    /// One of chime's own files.
+    pub fn own_file(&self, name: &str) -> Result<PathBuf> {
+        self.chime_home.as_ref().map(|folder| folder.join(name)).ok_or_else(no_home)
+    }
+
+    pub fn file_path(&self) -> Result<PathBuf> {
+        self.own_file("config.json")
+    }
+
+    pub fn file(&self) -> Result<&Map<String, Value>> {
+        let read = || match self.file_path() {
+            Ok(path) => jsonc::read(&path).map(Option::unwrap_or_default),
+            // A container may have no home at all, and then it has no settings.
+            Err(_) => Ok(Map::new()),
+        };
+        self.file.get_or_init(read).as_ref().map_err(Error::clone)
+    }
+
+    fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
+        Ok(match self.file()?.get(setting.key) {
+            None | Some(Value::Null) => None,
+            Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.is_empty()),
+            Some(other) => Some(other.to_string()),
+        })
+    }
+
+    /// The value as it was written, valid or not.
+    pub fn lookup(&self, setting: &Setting) -> Result<(Option<String>, Origin)> {
+        Ok(if let Some(value) = env::text(setting.variable) {
+            (Some(value), Origin::Env)
+        } else if let Some(value) = self.in_file(setting)? {
+            (Some(value), Origin::Config)
+        } else {
+            (setting.default.map(str::to_owned), Origin::Default)
+        })
+    }
+
+    fn parsed<T>(&self, setting: &Setting, parse: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+        let (value, origin) = self.lookup(setting)?;
+        let value = value.unwrap_or_default();
+        parse(value.trim()).map_err(|why| setting.refuse(&value, origin, &why))
+    }
+
+    pub fn duration(&self, setting: &Setting) -> Result<Duration> {
+        self.parsed(setting, clock::parse_duration)
+    }
+
+    pub fn count(&self, setting: &Setting) -> Result<usize> {
+        self.parsed(setting, parse_count)
+    }
+
+    pub fn word(&self, setting: &Setting) -> Result<String> {
+        self.parsed(setting, |text| setting.kind.validate(text).map(|()| text.to_owned()))
+    }
+
+    /// A relative path in the file begins at the home folder, as in the registry.
+    pub fn path(&self, setting: &Setting) -> Result<PathBuf> {
+        let home = self.home()?;
+        let (value, origin) = self.lookup(setting)?;
+        let base = if origin == Origin::Env { &self.start } else { home };
+        Ok(paths::resolve(Path::new(&value.unwrap_or_default()), base, Some(home)))
+    }
+
+    /// Saves `value` in the file, or with `None` takes the setting out of it.
+    pub fn save(&self, setting: &Setting, value: Option<&str>, cancel: &Cancel) -> Result<()> {
+        let stored = value.map(|text| self.stored_form(setting, text.trim())).transpose()?;
+        jsonc::edit(&self.file_path()?, cancel, |_: Option<Map<String, Value>>, tree| {
+            let object = tree.object_value_or_set();
+            match &stored {
+                Some(value) => jsonc::set(&object, setting.key, value),
+                None => jsonc::unset(&object, setting.key),
+            }
+            Ok(())
+        })
+    }
+
+    fn stored_form(&self, setting: &Setting, text: &str) -> Result<Value> {
+        setting
+            .kind
+            .validate(text)
+            .map_err(|why| Error::new(Code::BadSetting, format!("`{text}` is not a value for {}", setting.key), why))?;
+        Ok(match setting.kind {
+            Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
+            Kind::Count => parse_count(text).map_or(text.into(), Value::from),
+            _ => text.into(),
+        })
+    }
+
+    /// Each value, in a variable or in the file, that a command would refuse.
+    pub fn invalid(&self) -> Result<Vec<Error>> {
+        let mut errors = Vec::new();
+        for setting in SETTINGS {
+            for (value, origin) in
+                [(env::text(setting.variable), Origin::Env), (self.in_file(setting)?, Origin::Config)]
+            {
+                if let Some(value) = value
+                    && let Err(why) = setting.kind.validate(value.trim())
+                {
+                    errors.push(setting.refuse(&value, origin, &why));
+                }
+            }
+        }
+        Ok(errors)
+    }
+
+    /// What is probably a slip: unknown variables and keys, and variables that hide the file's value.
+    pub fn warnings(&self) -> Result<Vec<String>> {
+        let variables = || SETTINGS.iter().map(|setting| setting.variable).chain(OTHER_VARIABLES.iter().copied());
+        let keys = || SETTINGS.iter().map(|setting| setting.key);
+        let mut unknown: Vec<String> =
+            env::names().filter(|name| name.starts_with("CHIME_") && !variables().any(|known| known == name)).collect();
+        unknown.sort();
+        let mut slips: Vec<Error> = unknown
+            .iter()
+            .map(|name| Error::unknown(Code::UnknownSetting, "variable of chime", name, variables(), "unset it"))
+            .collect();
+        for key in self.file()?.keys().filter(|key| !keys().any(|known| known == *key)) {
+            slips.push(Error::unknown(Code::UnknownSetting, "setting", key, keys(), "leave it: config.json keeps it"));
+        }
+        let mut warnings: Vec<_> = slips.iter().map(|slip| format!("{}: {}", slip.message, slip.hint)).collect();
+        for setting in SETTINGS {
+            if let (Some(variable), Some(saved)) = (env::text(setting.variable), self.in_file(setting)?)
+                && variable != saved
+            {
+                warnings.push(format!(
+                    "{} is `{variable}`, which overrides {} = `{saved}` in config.json",
+                    setting.variable, setting.key
+                ));
+            }
+        }
+        Ok(warnings)
+    }
+}
+
+fn no_home() -> Error {
+    Error::new(Code::NoHome, "cannot find your home folder", "set HOME to an absolute path")
+}

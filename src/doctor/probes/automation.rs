@@ -1,0 +1,119 @@
+//! Whether anything checks the project: `check-wired` and `ci`.
+
+use super::Subject;
+use crate::{
+    checks::Gate,
+    doctor::{Finding, Id, script::Script},
+    error::Result,
+    folder,
+    projects::REPO_FILE,
+    sys::{jsonc, paths, shell, text},
+    toolchain::{Toolchain, node},
+};
+
+/// Any repository passes or fails this: it finds conflict markers and white space errors.
+const LEAST_GATE: &[&str] = &["git", "diff-index", "--check", "HEAD"];
+const CI_FILES: &[&str] = &[
+    ".gitlab-ci.yml",
+    ".circleci",
+    ".travis.yml",
+    "Jenkinsfile",
+    "azure-pipelines.yml",
+    ".azure-pipelines",
+    ".buildkite",
+    "bitbucket-pipelines.yml",
+    ".drone.yml",
+    ".woodpecker.yml",
+    ".woodpecker.yaml",
+    ".woodpecker",
+    ".cirrus.yml",
+    "appveyor.yml",
+    ".appveyor.yml",
+    ".builds",
+    ".build.yml",
+    "cloudbuild.yaml",
+    "buildspec.yml",
+    ".teamcity",
+    ".semaphore",
+    ".ci",
+];
+const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
+
+impl Subject<'_> {
+    fn gate(&self) -> Option<Gate> {
+        Gate::find(self.project, self.own, self.folder, self.packages)
+    }
+}
+
+pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
+    if subject.gate().is_some() {
+        return Ok(None);
+    }
+    let has_tests = |script: &String| !node::is_placeholder_test(script);
+    let tested = subject
+        .packages
+        .iter()
+        .find(|package| package.dir.is_empty() && package.facts.scripts.get("test").is_some_and(has_tests));
+    let command =
+        tested.map_or(LEAST_GATE.to_vec(), |package| vec![package.manager(subject.folder).name, "run", "test"]);
+    let advice = format!(
+        "Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. The fix starts with `{}`.",
+        command.join(" ")
+    );
+    let file = subject.folder.path().join(REPO_FILE);
+    let script = match text::read(&file)? {
+        None => subject.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
+        // The copy keeps whatever was written there after this report.
+        Some(before) => {
+            let after = jsonc::with_key(&before, &file, "check", &command.into())?;
+            let script = subject.script().then(format!("set -C && cat {REPO_FILE} > {REPO_FILE}.orig"));
+            script.then(format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(after.lines())))
+        }
+    };
+    Ok(Some(Finding::new(Id::CheckWired, "No gate for `chime check` to run", advice).fixed_by(script)))
+}
+
+pub fn ci(subject: &Subject) -> Option<Finding> {
+    let folder = subject.folder;
+    let has_workflow = |dir: &str| {
+        let is_tracked = || folder.tracked(format!("{dir}/")).is_ok_and(|mut files| files.next().is_some());
+        is_tracked() || folder.list(dir).keys().any(|name| name.ends_with(".yml") || name.ends_with(".yaml"))
+    };
+    let has_ci = |root: String| {
+        WORKFLOW_DIRS.iter().any(|dir| has_workflow(&folder::join(&root, dir)))
+            || CI_FILES.iter().any(|name| folder.has(&folder::join(&root, name)))
+    };
+    if std::iter::once(String::new()).chain(folder.outer_dirs()).any(has_ci) {
+        return None;
+    }
+    let root = folder.repo().map_or(folder.path(), |repo| repo.root());
+    // A JSON string is also a YAML one.
+    let command = serde_json::Value::from(ci_command(subject, root)).to_string();
+    let is_on_gitlab =
+        folder.repo().is_some_and(|repo| repo.remotes().iter().any(|remote| remote.url.contains("gitlab")));
+    let script = if is_on_gitlab {
+        Script::at(root).append(".gitlab-ci.yml", &["check:", &format!("  script: {command}")])
+    } else {
+        let steps = format!("    steps: [{{uses: actions/checkout@v4}}, {{run: {command}}}]");
+        let lines = ["on: [push, pull_request]", "jobs:", "  check:", "    runs-on: ubuntu-latest", &steps];
+        Script::at(root).then("mkdir -p .github/workflows").append(".github/workflows/check.yml", &lines)
+    };
+    let advice = "Run the project's gate on every push. The fix writes a first job; add the tools that it needs.";
+    Some(Finding::new(Id::Ci, "No continuous integration", advice).fixed_by(script))
+}
+
+fn ci_command(subject: &Subject, root: &std::path::Path) -> String {
+    let Some(gate) = subject.gate() else { return "git show --check".to_owned() };
+    let dir = gate.dir.strip_prefix(root).map(paths::text).ok().filter(|dir| !dir.is_empty());
+    let is_its_package = |package: &&crate::toolchain::Package| {
+        package.toolchain == Toolchain::Node && subject.folder.path().join(&package.dir) == gate.dir
+    };
+    let install =
+        subject.packages.iter().find(is_its_package).map(|package| match package.manager(subject.folder).name {
+            "npm" => "npm install".to_owned(),
+            "bun" => "npm install --global bun && bun install".to_owned(),
+            other => format!("corepack enable && {other} install"),
+        });
+    let steps = dir.map(|dir| shell::join(["cd", "--", &dir])).into_iter().chain(install).chain([gate.display()]);
+    steps.collect::<Vec<_>>().join(" && ")
+}

@@ -1,0 +1,73 @@
+//! Builds a fix: one shell command that works from any folder and leaves the shell where it was.
+
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+
+use crate::sys::shell::{join, quote};
+
+pub struct Script {
+    folder: String,
+    steps: Vec<String>,
+}
+
+/// A name that git gave, as one word for the shell.
+pub fn word(bytes: impl AsRef<[u8]>) -> String {
+    quote(OsStr::from_bytes(bytes.as_ref()))
+}
+
+impl Script {
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: quote(folder), steps: Vec::new() }
+    }
+
+    /// `shell` must already be quoted.
+    pub fn then(mut self, shell: impl Into<String>) -> Self {
+        self.steps.push(shell.into());
+        self
+    }
+
+    /// Adds lines to a file. `>>` loses nothing, even if the file has appeared since.
+    pub fn append(self, file: &str, lines: &[impl AsRef<OsStr>]) -> Self {
+        self.then(format!("printf '%s\\n' {} >> {}", join(lines), quote(file)))
+    }
+
+    /// Ignores exactly these paths. The empty line ends a last line that lacks its newline.
+    pub fn ignore(self, paths: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let patterns: Vec<String> = paths.into_iter().map(|path| word(literal_pattern(path.as_ref()))).collect();
+        self.then(format!("printf '%s\\n' '' {} >> .gitignore", patterns.join(" ")))
+    }
+
+    /// Takes a path out of git and leaves it on disk.
+    pub fn untrack(self, path: impl AsRef<[u8]>) -> Self {
+        self.then(format!("git {}rm -r -q --cached -- {}", literal_flag(path.as_ref()), word(path)))
+    }
+
+    pub fn track(self, path: &str) -> Self {
+        self.then(format!("git {}add -- {}", literal_flag(path.as_bytes()), word(path)))
+    }
+
+    pub fn finish(self) -> String {
+        match self.steps.as_slice() {
+            [only] if only.starts_with("git ") && !only.contains(['|', '&']) => {
+                format!("git -C {}{}", self.folder, &only[3..])
+            }
+            steps => format!("(cd {} && {})", self.folder, steps.join(" && ")),
+        }
+    }
+}
+
+fn literal_flag(path: &[u8]) -> &'static str {
+    if path.iter().any(|byte| b"*?[\\:".contains(byte)) { "--literal-pathspecs " } else { "" }
+}
+
+fn literal_pattern(path: &[u8]) -> Vec<u8> {
+    let mut pattern = vec![b'/'];
+    for &byte in path {
+        match byte {
+            b'*' | b'?' | b'[' | b'\\' | b' ' => pattern.extend([b'\\', byte]),
+            // A pattern is one line.
+            b'\n' | b'\r' => pattern.push(b'?'),
+            _ => pattern.push(byte),
+        }
+    }
+    pattern
+}

@@ -1,0 +1,110 @@
+//! The one error type: a stable code, what happened, and what to do next.
+
+use std::{fmt, io, path::Path};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The kind of failure. Scripts may match on these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Usage,
+    UnknownCommand,
+    UnknownProject,
+    UnknownSetting,
+    UnknownTag,
+    AlreadyRegistered,
+    BadFile,
+    BadSetting,
+    MissingFolder,
+    NoSelection,
+    NothingToCheck,
+    BadRow,
+    GitFailed,
+    Incomplete,
+    Io,
+    Locked,
+    MissingProject,
+    UnsafeOwner,
+    MissingProgram,
+    NoHome,
+    NeedsConsent,
+    Interrupted,
+}
+
+impl Code {
+    pub fn exit_code(self) -> u8 {
+        use Code::*;
+        match self {
+            Usage | UnknownCommand | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile
+            | BadSetting | MissingFolder | NoSelection | NothingToCheck => 2,
+            BadRow | GitFailed | Incomplete | Io | Locked | MissingProject | UnsafeOwner => 3,
+            MissingProgram | NoHome => 4,
+            NeedsConsent => 5,
+            Interrupted => 130,
+        }
+    }
+}
+
+/// Why something could not be done.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Error {
+    pub code: Code,
+    /// What happened, and to which file or project.
+    pub message: String,
+    /// What to do next.
+    pub hint: String,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into() }
+    }
+
+    /// A failed file operation; `action` is a verb such as "read".
+    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        let hint = match cause.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::PermissionDenied => "check its owner and permissions",
+            io::ErrorKind::StorageFull => "free some disk space and try again",
+            _ => "check the path and the disk, then try again",
+        };
+        Self::new(Code::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
+    }
+
+    pub fn interrupted() -> Self {
+        Self::new(Code::Interrupted, "interrupted", "run the command again to start over")
+    }
+
+    /// A name that is not among `known`. The hint offers the nearest one, or else `fallback`.
+    pub fn unknown<'a>(
+        code: Code,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        fallback: &str,
+    ) -> Self {
+        let lower = name.to_lowercase();
+        let nearest = known
+            .into_iter()
+            .map(|candidate| (strsim::jaro_winkler(&lower, &candidate.to_lowercase()), candidate))
+            .filter(|(likeness, _)| *likeness > 0.75)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let hint = match nearest {
+            Some((_, candidate)) => format!("did you mean `{candidate}`? Otherwise {fallback}"),
+            None => fallback.to_owned(),
+        };
+        Self::new(code, format!("no {noun} is called `{name}`"), hint)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,61 @@
+//! Reads git repositories and never changes one.
+//!
+//! The git program is the authority. libgit2 and the index are short cuts, taken only where they
+//! are sure to give git's answer.
+
+mod changes;
+mod clean;
+mod config;
+mod diff;
+mod history;
+mod ignore;
+mod index;
+mod layout;
+mod program;
+mod repo;
+mod state;
+mod store;
+
+use std::{path::Path, sync::OnceLock};
+
+use self::config::Personal;
+pub use self::{
+    changes::Changes,
+    history::Unpushed,
+    index::{Index, TrackedFile},
+    layout::{Operation, enclosing_root, is_repository},
+    repo::Repo,
+    state::State,
+    store::{Commit, Id},
+};
+use crate::{
+    error::{Error, Result},
+    sys::cancel::Cancel,
+};
+
+/// What all the repositories of one command share.
+pub struct Git {
+    short_cuts: bool,
+    cancel: Cancel,
+    personal: OnceLock<Result<Personal>>,
+}
+
+impl Git {
+    pub fn new(short_cuts: bool, cancel: &Cancel) -> Self {
+        Self { short_cuts, cancel: cancel.clone(), personal: OnceLock::new() }
+    }
+
+    /// Opens the repository whose work tree, or bare folder, is `root`.
+    pub fn open(&self, root: &Path) -> Result<Repo<'_>> {
+        Repo::open(self, root)
+    }
+
+    fn personal(&self) -> Result<&Personal> {
+        self.personal.get_or_init(|| Personal::read(&self.cancel)).as_ref().map_err(Error::clone)
+    }
+}
+
+/// The seven digits by which people know a commit.
+pub fn short(id: Id) -> String {
+    id.to_hex_with_len(7).to_string()
+}

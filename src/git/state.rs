@@ -1,0 +1,119 @@
+//! A repository's state, as `chime status` reports it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Operation, Repo};
+use crate::{
+    error::Result,
+    sys::{clock::Time, paths},
+};
+
+/// The counts mean what they mean in `git status --porcelain=v2`.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "GitState")]
+pub struct State {
+    /// Null when HEAD is detached.
+    pub branch: Option<String>,
+    /// The commit's full id; null before the first commit.
+    pub head: Option<String>,
+    /// Null when the branch has none.
+    pub upstream: Option<String>,
+    /// Null without an upstream to compare with.
+    pub ahead: Option<usize>,
+    pub behind: Option<usize>,
+    /// The branch has an upstream that no longer exists.
+    pub upstream_gone: bool,
+    pub staged: usize,
+    pub unstaged: usize,
+    /// A wholly untracked folder counts once.
+    pub untracked: usize,
+    pub conflicted: usize,
+    pub stashes: usize,
+    pub dirty: bool,
+    /// The paused operation, if any.
+    pub operation: Option<Operation>,
+    /// Where there are commits that no remote has.
+    pub unpushed: Vec<UnpushedCommits>,
+    /// The names of the remotes.
+    pub remotes: Vec<String>,
+    pub last_commit: Option<LastCommit>,
+    /// Null when nothing was fetched since the clone.
+    pub last_fetch_at: Option<Time>,
+    pub last_fetch_age_seconds: Option<i64>,
+    pub bare: bool,
+    /// For a linked worktree, the path of its repository.
+    pub worktree_of: Option<String>,
+    #[serde(skip)]
+    pub changes: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct UnpushedCommits {
+    /// Null for a detached HEAD.
+    pub branch: Option<String>,
+    pub commits: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LastCommit {
+    pub id: String,
+    pub subject: String,
+    pub author: String,
+    pub committed_at: Time,
+    pub age_seconds: i64,
+}
+
+impl State {
+    pub fn read(repo: &Repo, now: Time) -> Result<Self> {
+        let changes = repo.changes()?;
+        let upstream = repo.upstream()?;
+        let distance = upstream.as_ref().and_then(|upstream| upstream.distance);
+        let remotes: Vec<String> = repo.remotes().iter().map(|remote| remote.name.to_string()).collect();
+        let last_fetch_at = repo.layout.last_fetch();
+        let unpushed = repo
+            .unpushed()?
+            .into_iter()
+            .map(|place| UnpushedCommits { branch: place.branch.map(|name| name.to_string()), commits: place.commits });
+        Ok(Self {
+            branch: repo.branch().map(ToString::to_string),
+            head: repo.head().map(|head| head.id.to_string()),
+            upstream_gone: upstream.is_some() && distance.is_none() && repo.head().is_some(),
+            upstream: upstream.map(|upstream| upstream.name),
+            ahead: distance.map(|distance| distance.ahead),
+            behind: distance.map(|distance| distance.behind),
+            staged: changes.staged(),
+            unstaged: changes.unstaged(),
+            untracked: changes.untracked.len(),
+            conflicted: changes.conflicted.len(),
+            stashes: repo.stashes()?,
+            dirty: changes.is_dirty(),
+            operation: repo.operation(),
+            unpushed: unpushed.collect(),
+            remotes,
+            last_commit: repo.head().map(|head| LastCommit {
+                id: head.id.to_string(),
+                subject: head.subject.clone(),
+                author: head.author.clone(),
+                committed_at: head.committed_at,
+                age_seconds: now.seconds_since(head.committed_at),
+            }),
+            last_fetch_at,
+            last_fetch_age_seconds: last_fetch_at.map(|fetched| now.seconds_since(fetched)),
+            bare: repo.is_bare(),
+            worktree_of: repo.layout.main_repository().map(paths::text),
+            changes: changes.summary(),
+        })
+    }
+
+    pub fn needs_attention(&self) -> bool {
+        self.dirty
+            || self.upstream_gone
+            || self.operation.is_some()
+            || self.stashes > 0
+            || self.ahead.unwrap_or(0) + self.behind.unwrap_or(0) > 0
+            || (!self.unpushed.is_empty() && !self.bare)
+    }
+}

@@ -1,0 +1,21 @@
+//! chime looks after all of a developer's repositories. `docs/architecture.md` explains the layout.
+
+mod capability;
+mod checks;
+mod cli;
+mod commands;
+mod config;
+mod doctor;
+mod error;
+mod folder;
+mod git;
+mod health;
+mod projects;
+mod review;
+mod risk;
+mod sys;
+mod toolchain;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

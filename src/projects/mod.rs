@@ -1,0 +1,84 @@
+//! Which projects there are, and what people have declared about them.
+
+mod discover;
+mod entry;
+mod infer;
+mod registry;
+mod select;
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use self::{
+    entry::{Acceptance, Entry, REPO_FILE, RepoFile},
+    infer::infer,
+    registry::{Addition, Registry, Saved},
+    select::{Request, Selection},
+};
+use crate::{
+    error::{Error, Result},
+    folder::Folder,
+    git::Git,
+    sys::{paths, words::display_as_json},
+    toolchain::{Package, version::Version},
+};
+
+#[derive(Clone)]
+pub struct Project {
+    pub name: String,
+    /// Free of symbolic links, if it exists.
+    pub path: PathBuf,
+    pub entry: Option<Entry>,
+    /// Found by a search: the person neither named nor registered it.
+    pub is_only_discovered: bool,
+    /// Why it cannot be examined, where that is known before trying.
+    pub problem: Option<Error>,
+}
+
+/// Who said something about a project.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Declarer {
+    /// The person, in their registry.
+    Registry,
+    /// The repository, in its `.chime.json`.
+    Repository,
+}
+display_as_json!(Declarer);
+
+impl Project {
+    pub fn at(path: PathBuf) -> Self {
+        Self { name: paths::name(&path), path, entry: None, is_only_discovered: false, problem: None }
+    }
+
+    pub fn open<'git>(&self, git: &'git Git) -> Result<Folder<'git>> {
+        self.problem.clone().map_or_else(|| Folder::open(git, &self.path), Err)
+    }
+
+    /// Its row in the registry, which is empty if it has none.
+    pub fn row(&self) -> Result<Entry> {
+        self.problem.clone().map_or_else(|| Ok(self.entry.clone().unwrap_or_default()), Err)
+    }
+
+    pub fn version(&self, folder: &Folder, packages: &[Package]) -> Result<Option<Version>> {
+        let declared = self
+            .entry
+            .as_ref()
+            .and_then(|entry| Version::declared(folder, entry.version_file.as_ref()?, entry.version_kind));
+        declared.map_or_else(|| Version::detect(folder, packages), |version| Ok(Some(version)))
+    }
+
+    /// Needs no git, so a site can be watched whose repository is damaged or elsewhere.
+    pub fn deployed_url(&self) -> Result<Option<(String, Declarer)>> {
+        if let Some(problem) = &self.problem {
+            return Err(problem.clone());
+        }
+        if let Some(url) = self.entry.as_ref().and_then(|entry| entry.deployed_url.clone()) {
+            return Ok(Some((url, Declarer::Registry)));
+        }
+        crate::folder::require(&self.path)?;
+        Ok(RepoFile::read(&self.path)?.deployed_url.map(|url| (url, Declarer::Repository)))
+    }
+}

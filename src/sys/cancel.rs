@@ -1,0 +1,51 @@
+//! Cooperative cancellation.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+    mpsc::{Receiver, RecvTimeoutError},
+};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::error::{Error, Result};
+
+/// How long blocked work may take to notice a cancellation.
+pub const TICK: Duration = Duration::from_millis(25);
+
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// The first Ctrl-C, termination or hang-up cancels the work. A second one exits.
+    pub fn on_signals() -> Self {
+        let cancel = Self::default();
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            // If this fails the signal keeps its default action, which also stops chime.
+            let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.0.clone())
+                .and_then(|_| signal_hook::flag::register(signal, cancel.0.clone()));
+        }
+        cancel
+    }
+
+    pub fn requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.requested() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// The next message, or `None` once every sender is gone.
+    pub fn receive<T>(&self, channel: &Receiver<T>) -> Result<Option<T>> {
+        loop {
+            self.check()?;
+            match channel.recv_timeout(TICK) {
+                Ok(message) => return Ok(Some(message)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The time of day, which `CHIME_NOW` can fix, and lengths of time as people type them.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use super::{env, words::count};
+use crate::error::{Code, Error, Result};
+
+const DAY: i64 = 86_400;
+const LONGEST_WAIT_SECS: f64 = 3650.0 * DAY as f64;
+
+/// An RFC 3339 time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(inline)]
+pub struct Time(#[schemars(with = "String")] Timestamp);
+
+impl Time {
+    #[expect(clippy::disallowed_methods, reason = "the one place that reads the clock")]
+    pub fn now() -> Result<Self> {
+        let Some(fixed) = env::text("CHIME_NOW") else {
+            return Ok(Self(Timestamp::now()));
+        };
+        fixed.trim().parse().map(Self).map_err(|_| {
+            Error::new(
+                Code::BadSetting,
+                format!("CHIME_NOW is `{fixed}`, which is not an RFC 3339 time"),
+                "write it like 2026-03-04T05:06:07Z, or unset it",
+            )
+        })
+    }
+
+    /// Git accepts absurd dates, which become the nearest one that RFC 3339 can spell.
+    pub fn from_unix(seconds: i64) -> Self {
+        Self(Timestamp::from_second(seconds.max(0)).unwrap_or(Timestamp::MAX))
+    }
+
+    pub fn seconds_since(self, earlier: Self) -> i64 {
+        (self.0.as_second() - earlier.0.as_second()).max(0)
+    }
+
+    pub fn days_since(self, earlier: Self) -> i64 {
+        self.seconds_since(earlier) / DAY
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// An age in its largest whole unit, such as "3 days ago".
+pub fn ago(seconds: i64) -> String {
+    [(365 * DAY, "year"), (30 * DAY, "month"), (DAY, "day"), (3600, "hour"), (60, "minute")]
+        .into_iter()
+        .find(|(length, _)| seconds >= *length)
+        .map_or_else(
+            || "just now".to_owned(),
+            |(length, unit)| format!("{} ago", count((seconds / length) as usize, unit)),
+        )
+}
+
+/// Reads `90`, `90s`, `500ms`, `5m`, `2h` or `7d`.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim();
+    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, unit) = text.split_at(digits);
+    let scale = match unit.trim().to_ascii_lowercase().as_str() {
+        "ms" => Some(0.001),
+        "" | "s" => Some(1.0),
+        "m" => Some(60.0),
+        "h" => Some(3600.0),
+        "d" => Some(DAY as f64),
+        _ => None,
+    };
+    match number.parse::<f64>().ok().zip(scale).map(|(number, scale)| number * scale) {
+        Some(seconds) if (0.001..=LONGEST_WAIT_SECS).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        Some(_) => Err("a time must be between 1ms and 3650d".to_owned()),
+        None => Err("write a time like 90, 90s, 5m, 2h or 7d".to_owned()),
+    }
+}
+
+pub fn millis(duration: Duration) -> u64 {
+    u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_read_as_people_type_them() {
+        for (text, ms) in [("90", 90_000), (" 90 S", 90_000), ("1.5m", 90_000), ("250ms", 250)] {
+            assert_eq!(parse_duration(text).map(millis), Ok(ms), "{text}");
+        }
+        for text in ["", "0", "-1", "5x", "1e9", "NaN", "99999999999d", "1.2.3"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
+    }
+}

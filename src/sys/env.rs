@@ -1,0 +1,37 @@
+//! The process's environment.
+#![expect(clippy::disallowed_methods, reason = "the one place that reads the environment")]
+
+use std::{env, ffi::OsString, path::PathBuf};
+
+use crate::error::{Code, Error, Result};
+
+/// An empty variable counts as unset, as it does in CI templates that always define it.
+pub fn value(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+pub fn text(name: &str) -> Option<String> {
+    value(name).map(|value| value.to_string_lossy().into_owned())
+}
+
+pub fn names() -> impl Iterator<Item = String> {
+    env::vars_os().filter_map(|(name, _)| name.into_string().ok())
+}
+
+pub fn home() -> Option<PathBuf> {
+    env::home_dir().filter(|home| home.is_absolute())
+}
+
+pub fn current_dir() -> Result<PathBuf> {
+    env::current_dir().map_err(|cause| {
+        Error::new(
+            Code::MissingFolder,
+            format!("cannot read the current folder: {cause}"),
+            "change to a folder that exists, or give -C an absolute path",
+        )
+    })
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

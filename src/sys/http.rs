@@ -1,0 +1,143 @@
+//! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
+
+use std::{io, net::IpAddr, sync::Arc, sync::LazyLock, time::Duration};
+
+use ureq::{
+    Agent, Proxy,
+    tls::{RootCerts, TlsConfig},
+};
+use url::{Host, Url};
+
+use super::{env, redact};
+
+/// Why a request got no answer.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    Dns,
+    Refused,
+    Tls,
+    Timeout,
+    Proxy,
+    Network,
+}
+
+pub struct Failure {
+    pub fault: Fault,
+    pub detail: String,
+}
+
+/// The start of a response. The body is never read.
+pub struct Head {
+    pub status: u16,
+    pub location: Option<String>,
+}
+
+/// An `http` or `https` URL, or why `text` is not one.
+pub fn parse_url(text: &str) -> Result<Url, String> {
+    match Url::parse(text.trim()) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
+            Err("it does not start with http:// or https://".to_owned())
+        }
+        Err(cause) => Err(cause.to_string()),
+    }
+}
+
+/// One GET, which follows no redirect.
+pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| {
+        #[allow(deprecated, reason = "its post-quantum successor may need cmake to build")]
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        Agent::config_builder()
+            .tls_config(tls.build())
+            .user_agent(concat!("chime/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .max_idle_connections(0)
+            .build()
+            .new_agent()
+    });
+    let proxy = proxy_for(url)?;
+    let is_proxied = proxy.is_some();
+    let mut bare = url.clone();
+    let _ = (bare.set_username(""), bare.set_password(None), bare.set_fragment(None));
+    let mut request = AGENT.get(bare.as_str());
+    if let Some(authorization) = basic_authorization(url) {
+        request = request.header("authorization", authorization);
+    }
+    let response = request.config().proxy(proxy).timeout_global(Some(timeout)).build().call();
+    let response = response.map_err(|cause| classify(&cause, is_proxied))?;
+    let location = response.headers().get("location");
+    Ok(Head {
+        status: response.status().as_u16(),
+        location: location.map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned()),
+    })
+}
+
+/// ureq would send a URL's credentials without undoing their percent-encoding.
+fn basic_authorization(url: &Url) -> Option<String> {
+    use base64::Engine;
+    let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let decoded: Vec<u8> = percent_encoding::percent_decode_str(&pair).collect();
+    (pair != ":").then(|| format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(decoded)))
+}
+
+/// curl's rules. ureq's own would send plain HTTP to `HTTPS_PROXY`, and loopback to any proxy.
+fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
+    let either_case = |name: &str| env::text(name).or_else(|| env::text(&name.to_uppercase()));
+    let proxy = either_case(&format!("{}_proxy", url.scheme())).or_else(|| either_case("all_proxy"));
+    let exempt = either_case("no_proxy").unwrap_or_default();
+    match proxy.filter(|_| !is_direct(url, &exempt)) {
+        Some(address) => Proxy::new(&address).map(Some).map_err(|_| Failure {
+            fault: Fault::Proxy,
+            detail: "the proxy variable does not hold a usable URL".to_owned(),
+        }),
+        None => Ok(None),
+    }
+}
+
+fn is_direct(url: &Url, no_proxy: &str) -> bool {
+    let (host, is_loopback) = match url.host() {
+        Some(Host::Domain(name)) => (name.to_owned(), name == "localhost"),
+        Some(Host::Ipv4(address)) => (address.to_string(), address.is_loopback()),
+        Some(Host::Ipv6(address)) => (IpAddr::from(address).to_string(), address.is_loopback()),
+        None => return true,
+    };
+    is_loopback
+        || no_proxy.split([',', ' ']).any(|entry| {
+            let domain = entry.trim_start_matches(['*', '.']).to_ascii_lowercase();
+            entry == "*" || host == domain || (!domain.is_empty() && host.ends_with(&format!(".{domain}")))
+        })
+}
+
+fn classify(cause: &ureq::Error, is_proxied: bool) -> Failure {
+    use ureq::Error as E;
+    let fault = match cause {
+        E::Timeout(_) => Fault::Timeout,
+        E::HostNotFound => Fault::Dns,
+        E::Tls(_) | E::Rustls(_) | E::Pem(_) => Fault::Tls,
+        E::ConnectProxyFailed(_) | E::InvalidProxyUrl => Fault::Proxy,
+        E::Io(cause) => match cause.kind() {
+            io::ErrorKind::ConnectionRefused => Fault::Refused,
+            io::ErrorKind::TimedOut => Fault::Timeout,
+            _ if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => Fault::Tls,
+            // The standard library gives a failed lookup no kind of its own.
+            _ if cause.to_string().contains("failed to lookup address") => Fault::Dns,
+            _ => Fault::Network,
+        },
+        _ => Fault::Network,
+    };
+    let detail = match cause {
+        E::Io(cause) => cause.to_string(),
+        E::Timeout(_) => "no answer in time".to_owned(),
+        other => redact::urls(&other.to_string()),
+    };
+    match fault {
+        Fault::Dns | Fault::Refused if is_proxied => {
+            Failure { fault: Fault::Proxy, detail: format!("cannot reach the proxy: {detail}") }
+        }
+        _ => Failure { fault, detail },
+    }
+}

@@ -1,0 +1,124 @@
+//! JSON that people edit: comments and trailing commas are read, and survive a change.
+
+use std::path::Path;
+
+use jsonc_parser::{
+    ParseOptions,
+    cst::{CstInputValue, CstObject, CstRootNode},
+    errors::ParseError,
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{cancel::Cancel, redact, store::Locked, text};
+use crate::error::{Code, Error, Result};
+
+/// Anything looser would let a typing slip change the meaning in silence.
+const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// The file's content, or `None` if it is missing or holds only comments and white space.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    text::read(path)?.map_or(Ok(None), |text| parse(&text, path))
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> {
+    let value = jsonc_parser::parse_to_value(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    if value.is_none() {
+        return Ok(None);
+    }
+    let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    typed(&value).map(Some).map_err(|why| {
+        Error::new(
+            Code::BadFile,
+            format!("{} has the wrong shape: {why}", path.display()),
+            "correct that value; chime has not changed the file",
+        )
+    })
+}
+
+/// `value` as a `T`, or which key is wrong and why.
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        redact::urls(&match error.path().iter().next() {
+            Some(_) => format!("`{}`: {}", error.path(), error.inner()),
+            None => error.inner().to_string(),
+        })
+    })
+}
+
+/// Changes the file under its lock. `change` gets the present content both typed and as a tree to edit.
+pub fn edit<T: DeserializeOwned, R>(
+    path: &Path,
+    cancel: &Cancel,
+    change: impl FnOnce(Option<T>, &CstRootNode) -> Result<R>,
+) -> Result<R> {
+    let file = Locked::acquire(path, cancel)?;
+    let before = text::read(path)?.unwrap_or_default();
+    let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    let outcome = change(parse(&before, path)?, &tree)?;
+    let mut after = tree.to_string();
+    if after != before {
+        if !after.ends_with('\n') {
+            after.push('\n');
+        }
+        file.write(after.as_bytes())?;
+    }
+    Ok(outcome)
+}
+
+/// The text of the file at `path` as it would be with `key` set.
+pub fn with_key(text: &str, path: &Path, key: &str, value: &Value) -> Result<String> {
+    let tree = CstRootNode::parse(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    set(&tree.object_value_or_set(), key, value);
+    Ok(tree.to_string())
+}
+
+/// Sets `key` where it stands. Of duplicate keys the last one counts, so all are set.
+pub fn set(object: &CstObject, key: &str, value: &Value) {
+    let mut present = properties(object, key).peekable();
+    if present.peek().is_none() {
+        object.append(key, input(value));
+    }
+    present.for_each(|property| property.set_value(input(value)));
+}
+
+pub fn unset(object: &CstObject, key: &str) {
+    properties(object, key).for_each(|property| property.remove());
+}
+
+fn properties(object: &CstObject, key: &str) -> impl Iterator<Item = jsonc_parser::cst::CstObjectProp> {
+    object.properties().into_iter().filter(move |property| property.decoded_name().as_deref() == Some(key))
+}
+
+pub fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => {
+            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
+        }
+    }
+}
+
+fn damaged(path: &Path, cause: &ParseError) -> Error {
+    let (line, column) = (cause.line_display(), cause.column_display());
+    Error::new(
+        Code::BadFile,
+        format!("{} is not valid JSON at line {line}, column {column}: {}", path.display(), cause.kind()),
+        "correct it there; chime has not changed the file",
+    )
+}

@@ -1,0 +1,16 @@
+//! The outside world: files, processes, HTTP, the clock and signals.
+
+pub mod cancel;
+pub mod clock;
+pub mod env;
+pub mod events;
+pub mod http;
+pub mod jsonc;
+pub mod libgit;
+pub mod paths;
+pub mod process;
+pub mod redact;
+pub mod shell;
+pub mod store;
+pub mod text;
+pub mod words;

@@ -1,0 +1,240 @@
+//! Runs a program in its own process group, with a deadline and bounded output.
+
+use std::{
+    ffi::OsStr,
+    io::{self, PipeReader, Read, Write},
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Child, Command, ExitStatus, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid},
+};
+
+use super::{
+    cancel::{Cancel, TICK},
+    shell,
+};
+use crate::error::{Code, Error, Result};
+
+/// Hooks export these, and they would point git at the wrong repository.
+const GIT_LOCATIONS: &[&str] = &[
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+const MODEL_KEYS: &[&str] = &[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "GEMINI_API_KEY",
+    "GOOGLE_API_KEY",
+    "OPENAI_API_KEY",
+    "OPENROUTER_API_KEY",
+];
+const MAX_STDOUT_BYTES: usize = 512 << 20;
+const TAIL_BYTES: usize = 64 << 10;
+/// How long a group has to clean up between `SIGTERM` and `SIGKILL`.
+const GRACE: Duration = Duration::from_millis(300);
+
+pub struct Process<'a> {
+    command: Command,
+    timeout: Duration,
+    input: Option<&'a [u8]>,
+    merged: bool,
+}
+
+pub struct Output {
+    /// `None` when the deadline passed.
+    pub status: Option<ExitStatus>,
+    pub stdout: Vec<u8>,
+    /// The end of stderr, or of both streams when they are merged.
+    pub tail: Vec<u8>,
+    pub elapsed: Duration,
+}
+
+impl<'a> Process<'a> {
+    #[expect(clippy::disallowed_methods, reason = "the one place that starts processes")]
+    pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
+        let mut command = Command::new(program);
+        command.current_dir(folder).process_group(0);
+        for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
+            command.env_remove(name);
+        }
+        Self { command, timeout, input: None, merged: false }
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn input(mut self, bytes: &'a [u8]) -> Self {
+        self.input = Some(bytes);
+        self
+    }
+
+    /// Sends stdout into `Output::tail` too, in the order written.
+    pub fn merged(mut self) -> Self {
+        self.merged = true;
+        self
+    }
+
+    /// Nothing in the process group outlives this call.
+    pub fn run(self, cancel: &Cancel) -> Result<Output> {
+        cancel.check()?;
+        let program = shell::quote(self.command.get_program());
+        let output = self.supervise(cancel).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => Error::new(
+                Code::MissingProgram,
+                format!("cannot find the program {program}"),
+                "install it, or put it on PATH",
+            ),
+            _ => Error::io("run", Path::new(&program), &cause),
+        })?;
+        cancel.check().map(|()| output)
+    }
+
+    fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
+        let Self { mut command, timeout, input, merged } = self;
+        let (tail, tail_end) = io::pipe()?;
+        let mut pipes = Pipes { tail: Stream::open(tail), stdout: Stream::default() };
+        if merged {
+            command.stdout(tail_end.try_clone()?);
+        } else {
+            let (stdout, stdout_end) = io::pipe()?;
+            pipes.stdout = Stream::open(stdout);
+            command.stdout(stdout_end);
+        }
+        command.stderr(tail_end).stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
+        let started = Instant::now();
+        let mut group = Group(command.spawn()?);
+        // The command holds our copies of the writing ends, and a pipe ends only without them.
+        drop(command);
+        let status = thread::scope(|scope| {
+            if let Some((mut stdin, bytes)) = group.0.stdin.take().zip(input) {
+                // A program that stops reading says why through its exit code.
+                scope.spawn(move || stdin.write_all(bytes).ok());
+            }
+            let finished = pipes.drain_while(&group, || started.elapsed() < timeout && !cancel.requested());
+            if !matches!(finished, Ok(true)) {
+                group.signal(Signal::TERM);
+                let asked = Instant::now();
+                let _ = pipes.drain_while(&group, || asked.elapsed() < GRACE);
+            }
+            group.signal(Signal::KILL);
+            let status = group.0.wait()?;
+            io::Result::Ok(finished?.then_some(status))
+        })?;
+        // A daemon that left the group may hold a pipe open for ever, so take only what is there.
+        let ended = Instant::now();
+        while pipes.is_open() && ended.elapsed() < GRACE && pipes.read_ready(Duration::ZERO)? {}
+        Ok(Output { status, stdout: pipes.stdout.bytes, tail: pipes.tail.bytes, elapsed: started.elapsed() })
+    }
+}
+
+struct Group(Child);
+
+impl Group {
+    fn signal(&self, signal: Signal) {
+        // It fails only if no member is left.
+        let _ = kill_process_group(Pid::from_child(&self.0), signal);
+    }
+
+    /// Leaves the leader unreaped, so that its id cannot pass to a stranger before the last signal.
+    fn leader_exited(&self) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(waitid(WaitId::Pid(Pid::from_child(&self.0)), options)?.is_some())
+    }
+}
+
+#[derive(Default)]
+struct Stream {
+    pipe: Option<PipeReader>,
+    bytes: Vec<u8>,
+}
+
+impl Stream {
+    fn open(pipe: PipeReader) -> Self {
+        Self { pipe: Some(pipe), bytes: Vec::new() }
+    }
+
+    fn read_once(&mut self) -> io::Result<()> {
+        let Some(pipe) = &mut self.pipe else { return Ok(()) };
+        let mut chunk = [0; 32 << 10];
+        match pipe.read(&mut chunk)? {
+            0 => self.pipe = None,
+            length => self.bytes.extend_from_slice(&chunk[..length]),
+        }
+        Ok(())
+    }
+}
+
+struct Pipes {
+    stdout: Stream,
+    tail: Stream,
+}
+
+impl Pipes {
+    fn is_open(&self) -> bool {
+        self.stdout.pipe.is_some() || self.tail.pipe.is_some()
+    }
+
+    /// Reads until the leader exits (true) or patience ends (false).
+    fn drain_while(&mut self, group: &Group, is_patient: impl Fn() -> bool) -> io::Result<bool> {
+        let mut pause = Duration::from_micros(20);
+        while !group.leader_exited()? {
+            if !is_patient() {
+                return Ok(false);
+            }
+            if self.is_open() {
+                self.read_ready(TICK)?;
+            } else {
+                thread::sleep(pause);
+                pause = TICK.min(pause * 2);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether either pipe had anything to say within `patience`.
+    fn read_ready(&mut self, patience: Duration) -> io::Result<bool> {
+        let streams = [&mut self.stdout, &mut self.tail].into_iter();
+        let open: Vec<_> = streams.filter(|stream| stream.pipe.is_some()).collect();
+        let pipes = open.iter().filter_map(|stream| stream.pipe.as_ref());
+        let mut watched: Vec<_> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+        match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
+            Ok(0) | Err(rustix::io::Errno::INTR) => return Ok(false),
+            other => other?,
+        };
+        let ready: Vec<bool> = watched.iter().map(|pipe| !pipe.revents().is_empty()).collect();
+        for (stream, _) in open.into_iter().zip(ready).filter(|(_, ready)| *ready) {
+            stream.read_once()?;
+        }
+        if self.tail.bytes.len() > 2 * TAIL_BYTES {
+            self.tail.bytes.drain(..self.tail.bytes.len() - TAIL_BYTES);
+        }
+        if self.stdout.bytes.len() > MAX_STDOUT_BYTES {
+            return Err(io::Error::other("it wrote more than 512 MiB"));
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps credentials in URLs out of everything that chime prints or stores.
+
+const SECRET_PARAMETERS: &[&str] =
+    &["token", "key", "secret", "password", "passwd", "pwd", "auth", "sig", "credential", "jwt", "bypass"];
+
+/// `text` with the credentials of each URL in it removed.
+pub fn urls(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(separator) = rest.find("://") {
+        let (before, after) = rest.split_at(separator + 3);
+        let (url, tail) = after.split_at(after.find(char::is_whitespace).unwrap_or(after.len()));
+        clean.push_str(before);
+        push_without_parameters(&mut clean, without_user(url, before.ends_with("ssh://")));
+        rest = tail;
+    }
+    clean + rest
+}
+
+fn without_user(url: &str, is_ssh: bool) -> &str {
+    let authority = &url[..url.find(['/', '?', '#']).unwrap_or(url.len())];
+    // People paste passwords that hold `/` or `#`. Then what follows the colon is no port.
+    let has_cut_password = !authority.contains(['@', '['])
+        && authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());
+    let searched = if has_cut_password { url } else { authority };
+    match searched.rfind('@') {
+        // An SSH user name is no secret, and the URL is useless without it.
+        Some(at) if !is_ssh || url[..at].contains(':') => &url[at + 1..],
+        _ => url,
+    }
+}
+
+fn push_without_parameters(clean: &mut String, url: &str) {
+    for piece in url.split_inclusive(['?', '&', '#']) {
+        let is_parameter = clean.ends_with(['?', '&', '#']);
+        match piece.split_once('=') {
+            Some((name, _)) if is_parameter && is_secret(name) => {
+                clean.push_str(name);
+                clean.push_str("=***");
+                clean.extend(piece.chars().last().filter(|last| "?&#".contains(*last)));
+            }
+            _ => clean.push_str(piece),
+        }
+    }
+}
+
+fn is_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    SECRET_PARAMETERS.iter().any(|word| name.contains(word))
+}
+
+/// Serialises a list of texts without the credentials in their URLs.
+pub fn each<S: serde::Serializer>(texts: &[String], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(texts.iter().map(|text| urls(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn credentials_go_and_the_rest_stays() {
+        for (text, clean) in [
+            ("https://me:pw@host/a@b", "https://host/a@b"),
+            ("from https://ghp_x@host/r.git failed", "from https://host/r.git failed"),
+            ("https://me:p@w@host", "https://host"),
+            ("https://me:p/w#1@host/r", "https://host/r"),
+            ("ssh://git@host:22/r", "ssh://git@host:22/r"),
+            ("ssh://git:pw@host/r", "ssh://host/r"),
+            ("http://h:80/@me?api_key=1&page=2&Sig=3", "http://h:80/@me?api_key=***&page=2&Sig=***"),
+            ("git@host:r.git", "git@host:r.git"),
+        ] {
+            assert_eq!(super::urls(text), clean);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Quoting for the commands that chime prints.
+
+use std::{ffi::OsStr, fmt::Write, os::unix::ffi::OsStrExt};
+
+use super::text::is_unprintable;
+
+/// One word for a POSIX shell. The result is always printable, whatever bytes the word holds.
+pub fn quote(word: impl AsRef<OsStr>) -> String {
+    let bytes = word.as_ref().as_bytes();
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./:=@+,".contains(byte);
+    match str::from_utf8(bytes) {
+        // zsh expands a leading `=`.
+        Ok(text) if bytes.iter().all(is_plain) && !text.is_empty() && !text.starts_with('=') => text.to_owned(),
+        Ok(text) if !text.chars().any(is_unprintable) => {
+            format!("'{}'", text.replace('\'', r"'\''"))
+        }
+        _ => through_printf(bytes),
+    }
+}
+
+fn through_printf(bytes: &[u8]) -> String {
+    let mut format = String::new();
+    for &byte in bytes {
+        if byte.is_ascii_alphanumeric() || b"_./ ".contains(&byte) {
+            format.push(char::from(byte));
+        } else {
+            let _ = write!(format, "\\{byte:03o}");
+        }
+    }
+    // `$(…)` drops final newlines. Only `$'…'` can spell them, which POSIX has had since 2024.
+    if bytes.ends_with(b"\n") { format!("$'{format}'") } else { format!("\"$(printf '{format}')\"") }
+}
+
+pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,103 @@
+//! The one reader for files that people save, and the one filter for text bound for a terminal.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use rustix::fs::{Mode, OFlags};
+
+use crate::error::{Code, Error, Result};
+
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A settings file's text, or `None` if there is no such file. A pipe is read too, for `<(…)`.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("{} {why}", path.display()), hint);
+    match File::open(path).and_then(|file| read_bounded(file, MAX_FILE_BYTES)) {
+        Ok(bytes) => decode(&bytes)
+            .map(|text| Some(text.into_owned()))
+            .ok_or_else(|| refuse("is not UTF-8 or UTF-16 text", "save it as UTF-8")),
+        Err(cause) => match cause.kind() {
+            io::ErrorKind::NotFound => Ok(None),
+            io::ErrorKind::FileTooLarge => Err(refuse("is larger than 16 MiB", "check that it is the right file")),
+            io::ErrorKind::IsADirectory => Err(refuse("is a folder", "a file is needed here")),
+            _ => Err(Error::io("read", path, &cause)),
+        },
+    }
+}
+
+/// The bytes of a regular file in a project, where a name may also be a pipe or a device.
+pub fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    if !file.metadata()?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    read_bounded(file, limit)
+}
+
+fn read_bounded(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let size = file.metadata()?.len();
+    if size <= limit {
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        if file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
+            return Ok(bytes);
+        }
+    }
+    Err(io::ErrorKind::FileTooLarge.into())
+}
+
+/// UTF-8 or UTF-16, with or without a byte order mark.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => str::from_utf8(rest).ok().map(Cow::from),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => str::from_utf8(bytes).ok().map(Cow::from),
+    }
+}
+
+/// Like `decode`, for text that is only examined and never written back.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<Cow<'static, str>> {
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+    String::from_utf16(&units).ok().map(Cow::from)
+}
+
+/// Control characters, and those that reorder what a terminal shows.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with each unprintable character spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// Drops the sequences that colour text and move the cursor.
+pub fn without_styles(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let plain = pieces.map(|piece| piece.split_once(|c| ('@'..='~').contains(&c)).map_or(piece, |(_, rest)| rest));
+    std::iter::once(first).chain(plain).collect()
+}
