@@ -8,6 +8,9 @@ use textwrap::core::display_width;
 
 use crate::sys::{paths, text::printable};
 
+const COLUMN_GAP: u16 = 2;
+const WRAPPING_ROOM: usize = 16;
+
 /// Pieces of one line, each in its style. Join them with `+`.
 #[derive(Clone, Default)]
 pub struct Line(Vec<(Style, String)>);
@@ -167,16 +170,29 @@ impl Page {
         if let Some(width) = self.width {
             table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
         }
-        let widths = table.column_max_content_widths();
+        let kept_whole = self.whole_columns(&table.column_max_content_widths());
         for (at, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, if at + 1 < N { 2 } else { 0 }));
-            // Wrapping a short column saves little room and costs a line in every row.
-            if widths[at] <= 14 {
+            column.set_padding((0, if at + 1 < N { COLUMN_GAP } else { 0 }));
+            if kept_whole.contains(&at) {
                 column.set_constraint(ColumnConstraint::ContentWidth);
             }
         }
         self.text.push_str(&table.trim_fmt());
         self.text.push('\n');
+    }
+
+    /// The narrowest columns stay whole for as long as the others keep room to wrap in.
+    fn whole_columns(&self, widths: &[u16]) -> Vec<usize> {
+        let mut columns: Vec<usize> = (0..widths.len()).collect();
+        columns.sort_by_key(|at| widths[*at]);
+        let (mut room, mut others) = (usize::from(self.width.unwrap_or(u16::MAX)), widths.len());
+        let fits = |at: &usize| {
+            others -= 1;
+            let left = room.checked_sub(usize::from(widths[*at].saturating_add(COLUMN_GAP)));
+            room = left.unwrap_or(0);
+            left.is_some_and(|left| left >= others * WRAPPING_ROOM)
+        };
+        columns.into_iter().take_while(fits).collect()
     }
 
     /// Text in a format of its own, which has already been made safe for that format.

@@ -226,7 +226,7 @@ fn show_risks(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus)
 }
 
 fn branch(git: &State) -> String {
-    let detached = || format!("detached at {}", git.head.as_deref().map_or("?", |id| &id[..7]));
+    let detached = || format!("detached {}", git.head.as_deref().map_or("?", |id| &id[..7]));
     git.branch.clone().unwrap_or_else(detached)
 }
 

@@ -96,7 +96,7 @@ impl Id {
                 Warn,
                 "Build output or installed dependencies are tracked.",
                 "Generated files bloat every clone and go stale beside their source.",
-                "Source folders such as src/dist; test data; the dist that an action.yml runs; Go's vendor; .yarn.",
+                "Source folders such as src/dist; test data; the dist that an action.yml or a plugin runs; Go's vendor; .yarn.",
             ),
             Self::Lockfile => (
                 Warn,

@@ -16,7 +16,7 @@ pub fn word(bytes: impl AsRef<[u8]>) -> String {
 
 impl Script {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: quote(folder), steps: Vec::new() }
+        Self { folder: quote(folder.components().as_path()), steps: Vec::new() }
     }
 
     /// `shell` must already be quoted.

@@ -59,26 +59,33 @@ impl Index {
         };
         match short_cut.then(decode).flatten() {
             Some(state) => Ok(Self(state)),
-            None => Self::ask(program, hash),
+            None => Self::ask(program, config),
         }
     }
 
-    fn ask(program: &Program, hash: Kind) -> Result<Self> {
-        let mut state = State::new(hash);
-        let listing = program.run(&["ls-files", "-z", "--stage", "-v"])?;
-        for record in listing.split_str("\0").filter(|record| !record.is_empty()) {
-            let garbled = || program.garbled("list of files");
-            let (fields, path) = record.split_once_str("\t").ok_or_else(garbled)?;
-            let [tag, mode, id, _stage] = fields.split_str(" ").collect::<Vec<_>>()[..] else {
-                return Err(garbled());
-            };
+    fn ask(program: &Program, config: &Config) -> Result<Self> {
+        let mut state = State::new(config.hash_kind());
+        let garbled = || program.garbled("list of files");
+        let mut push = |flags, mode: &[u8], id: &[u8], path: &[u8]| {
+            let mode = Mode::from_bits_retain(u32::from_str_radix(&mode.to_str_lossy(), 8).map_err(|_| garbled())?);
+            program.id(id).map(|id| state.dangerously_push_entry(Stat::default(), id, flags, mode, path.as_bstr()))
+        };
+        for record in list_files(program, config, &["--stage", "-v"])?.split_str("\0").filter(|it| !it.is_empty()) {
+            let ([tag, mode, id, _stage], path) = fields(record).ok_or_else(garbled)?;
             let flags = match tag {
                 b"S" => Flags::SKIP_WORKTREE,
                 [letter] if letter.is_ascii_lowercase() => Flags::ASSUME_VALID,
                 _ => Flags::empty(),
             };
-            let mode = Mode::from_bits_retain(u32::from_str_radix(&mode.to_str_lossy(), 8).map_err(|_| garbled())?);
-            state.dangerously_push_entry(Stat::default(), program.id(id)?, flags, mode, path.as_bstr());
+            if !path.ends_with(b"/") {
+                push(flags, mode, id, path)?;
+                continue;
+            }
+            let tree = program.run(&["ls-tree", "-r", "-z", &id.to_str_lossy()])?;
+            for record in tree.split_str("\0").filter(|it| !it.is_empty()) {
+                let ([mode, _kind, id], inner) = fields(record).ok_or_else(garbled)?;
+                push(flags, mode, id, &[path, inner].concat())?;
+            }
         }
         Ok(Self(state))
     }
@@ -96,4 +103,16 @@ impl Index {
     pub fn file(&self, path: &[u8]) -> Option<TrackedFile<'_>> {
         self.files(path).next().filter(|file| file.path.is_empty())
     }
+}
+
+/// A sparse index must stay folded, with whole folders as entries: unfolding it touches tree objects.
+pub(super) fn list_files(program: &Program, config: &Config, flags: &[&str]) -> Result<Vec<u8>> {
+    let folded: &[&str] = if config.flag("index.sparse") == Some(true) { &["--sparse"] } else { &[] };
+    program.run(&[&["ls-files", "-z"], folded, flags].concat())
+}
+
+/// The words before a record's tab, and the path after it.
+fn fields<const N: usize>(record: &[u8]) -> Option<([&[u8]; N], &[u8])> {
+    let (words, path) = record.split_once_str("\t")?;
+    Some((words.split_str(" ").collect::<Vec<_>>().try_into().ok()?, path))
 }

@@ -125,7 +125,7 @@ impl<'git> Repo<'git> {
         if !listed.iter().any(|path| path.ends_with(b"/")) {
             return Ok(listed);
         }
-        let listing = self.program.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        let listing = super::index::list_files(&self.program, &self.config, &["--others", "--exclude-standard"])?;
         Ok(listing.split_str("\0").filter(|path| !path.is_empty()).map(BString::from).collect())
     }
 

@@ -8,8 +8,6 @@ mod ruby;
 mod rust;
 pub mod version;
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -116,7 +114,7 @@ pub struct Facts {
     /// The manager that the project names, or that its other files imply.
     pub manager: Option<&'static Manager>,
     /// Node's scripts.
-    pub scripts: BTreeMap<String, String>,
+    pub scripts: node::Scripts,
     pub has_typescript: bool,
 }
 

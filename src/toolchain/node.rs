@@ -23,6 +23,8 @@ pub(super) const MANAGERS: &[Manager] = &[
 ];
 const TELLTALES: &[(&str, &str)] = &[("pnpm-workspace.yaml", "pnpm"), (".yarnrc.yml", "yarn"), ("bunfig.toml", "bun")];
 
+pub type Scripts = BTreeMap<String, String>;
+
 /// npm lets most keys have several shapes, and one odd key must not hide the others.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -53,7 +55,12 @@ impl Manifest {
         lists.into_iter().filter_map(Value::as_object).flat_map(|list| list.keys())
     }
 
-    fn is_published(&self, scripts: &BTreeMap<String, String>) -> bool {
+    fn scripts(&self) -> Scripts {
+        let scripts = self.scripts.as_object().into_iter().flatten();
+        scripts.filter_map(|(name, body)| Some((name.clone(), body.as_str()?.to_owned()))).collect()
+    }
+
+    fn is_published(&self, scripts: &Scripts) -> bool {
         let for_others = [
             &self.exports,
             &self.files,
@@ -83,10 +90,30 @@ pub fn is_placeholder_test(script: &str) -> bool {
     script.contains("no test specified")
 }
 
+/// The scripts of the packages up to three folders below this one.
+pub(super) fn inner_scripts(folder: &Folder, package: &Package) -> Vec<Scripts> {
+    let (mut dirs, mut level) = (Vec::new(), vec![package.dir.clone()]);
+    for _ in 0..3 {
+        let inner = |dir: &String| {
+            let listing = folder.list(dir);
+            let names = listing
+                .iter()
+                .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !folder::holds_dependencies(name));
+            names.map(|(name, _)| folder::join(dir, name)).collect::<Vec<_>>()
+        };
+        level = level.iter().flat_map(inner).take(super::MAX_SEARCHED_FOLDERS).collect();
+        dirs.extend(level.iter().cloned());
+    }
+    let manifests = dirs.iter().filter_map(|dir| folder.read(&folder::join(dir, "package.json")));
+    manifests
+        .filter_map(|text| serde_json::from_str::<Manifest>(&text).ok())
+        .map(|manifest| manifest.scripts())
+        .collect()
+}
+
 pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
     let manifest: Manifest = serde_json::from_str(text).ok()?;
-    let scripts = manifest.scripts.as_object().into_iter().flatten();
-    let scripts = scripts.filter_map(|(name, body)| Some((name.clone(), body.as_str()?.to_owned()))).collect();
+    let scripts = manifest.scripts();
     let named = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());
     let implied = || TELLTALES.iter().find(|(file, _)| folder.is_on_disk(&package.file(file))).map(|(_, name)| *name);
     let member_has_dependencies = |dir: &String| {

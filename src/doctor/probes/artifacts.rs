@@ -77,7 +77,8 @@ fn finding(subject: &Subject, path: &BStr) -> Result<Finding> {
         0 => format!("{path} is tracked, and is generated"),
         files => format!("{path}/ is tracked, and is generated ({})", count(files, "file")),
     };
-    let advice = "Stop tracking it, then commit. The files stay on disk.";
+    let advice = "Stop tracking it, then commit; the files stay on disk. If people run it straight from the \
+                  repository, accept this finding instead.";
     Ok(Finding::new(Id::Artifacts, title, advice).at(path).fixed_by(subject.script().untrack(path).ignore([path])))
 }
 
@@ -95,6 +96,8 @@ fn is_output(folder: &Folder, path: &str) -> bool {
     let is_python = || beside("pyproject.toml") || beside("setup.py");
     let is_bundle = || {
         beside("package.json")
+            // An agent's plugin is installed straight from its repository.
+            && !beside(".claude-plugin/plugin.json")
             && any_file(&|file| {
                 [".js", ".mjs", ".cjs", ".css", ".html", ".map"].iter().any(|ending| file.ends_with(ending))
             })

@@ -3,7 +3,9 @@
 mod recipes;
 mod writes;
 
-use super::{Package, Toolchain};
+use std::cell::LazyCell;
+
+use super::{Package, Toolchain, node};
 use crate::folder::Folder;
 
 /// Scripts and targets that usually only read, best first. Their bodies are still examined.
@@ -56,7 +58,8 @@ pub fn infer(folder: &Folder, packages: &[Package]) -> Option<Inferred> {
 
 fn from_scripts(folder: &Folder, package: &Package) -> Option<Inferred> {
     let scripts = &package.facts.scripts;
-    let name = READING_NAMES.iter().find(|name| writes::script_only_reads(scripts, name))?;
+    let members = LazyCell::new(|| node::inner_scripts(folder, package));
+    let name = READING_NAMES.iter().find(|name| writes::script_only_reads(scripts, name, &|| &members))?;
     let command = [package.manager(folder).name, "run", name];
     Some(Inferred::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
 }

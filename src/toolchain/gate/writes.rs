@@ -1,8 +1,9 @@
 //! Judges from its text whether a script or recipe may change files. In doubt it says that it may.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::recipes::Recipe;
+use crate::toolchain::node::Scripts;
 
 const WRITING_FLAGS: &[&str] = &[
     "--fix",
@@ -97,10 +98,39 @@ fn only_reads<'a>(name: &'a str, step: impl Fn(&'a str) -> Option<Vec<&'a str>>)
     true
 }
 
-pub fn script_only_reads<'a>(scripts: &'a BTreeMap<String, String>, name: &'a str) -> bool {
+/// `members` gives the scripts of the workspace's other packages, to which a script may hand on.
+pub fn script_only_reads<'a>(scripts: &'a Scripts, name: &'a str, members: &dyn Fn() -> &'a [Scripts]) -> bool {
+    const HANDING_ON: &[&str] = &[
+        "--filter",
+        "-F",
+        "-r",
+        "--recursive",
+        "--workspace",
+        "--workspaces",
+        "-ws",
+        "workspace",
+        "workspaces",
+        "--prefix",
+        "--cwd",
+        "--dir",
+        "-C",
+        "cd",
+        "turbo",
+        "nx",
+        "lerna",
+    ];
     const RUNNERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently"];
     only_reads(name, |name| {
         let body = scripts.get(name).filter(|body| !body.trim().is_empty())?;
+        let all_words: Vec<&str> = commands(body).flat_map(words).flat_map(|word| word.split(['=', ','])).collect();
+        if all_words.iter().any(|word| HANDING_ON.contains(word)) {
+            let named = |member: &'a Scripts| {
+                all_words.iter().filter(|word| member.contains_key(**word)).map(move |word| (member, *word))
+            };
+            if !members().iter().flat_map(named).all(|(member, name)| script_only_reads(member, name, &|| &[])) {
+                return None;
+            }
+        }
         let running = commands(body).map(words).filter(|words| words.iter().any(|word| RUNNERS.contains(word)));
         let patterns: Vec<&str> = running.flatten().map(|word| word.trim_start_matches("npm:")).collect();
         let is_run = |other: &str| {

@@ -1,0 +1,137 @@
+//! Times chime beside a shell loop over git, on generated repositories. `docs/performance.md` has the method.
+#![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
+
+use std::{
+    fs,
+    io::Result,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+const CHIME: &str = env!("CARGO_BIN_EXE_chime");
+const FLEET: usize = 120;
+const LARGE_FLEET: usize = 1200;
+/// Files in each kind of repository. Their mean is 833, so 120 repositories hold about 100,000.
+const SIZES: [usize; 6] = [60, 150, 300, 600, 1200, 2690];
+const FILES_PER_FOLDER: usize = 12;
+const LOOP: &str =
+    r#"printf '%s\0' "$0"/* | xargs -0 -P8 -I{} git -C {} --no-optional-locks status --porcelain=v2 --branch"#;
+
+struct Bench {
+    home: PathBuf,
+}
+
+impl Bench {
+    fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(&self.home).env_clear().env("HOME", &self.home);
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).stdout(Stdio::null());
+        command
+    }
+
+    fn run(&self, words: &[&str]) -> Result<Duration> {
+        let started = Instant::now();
+        let status = self.command(words).status()?;
+        assert!(status.success(), "{words:?} ended with {status}");
+        Ok(started.elapsed())
+    }
+
+    fn build_origin(&self, files: usize) -> Result<()> {
+        let name = format!("origins/{files}");
+        let root = self.home.join(&name);
+        for number in 0..files {
+            let folder = number / FILES_PER_FOLDER;
+            let dir = root.join(format!("src/area{}/part{folder}", folder / FILES_PER_FOLDER));
+            fs::create_dir_all(&dir)?;
+            fs::write(dir.join(format!("module_{number}.js")), format!("export const value = {number};\n"))?;
+        }
+        let manifest = r#"{"version": "1.0.0", "scripts": {"lint": "eslint ."}, "dependencies": {"left": "1"}}"#;
+        let top = [("package.json", manifest), ("package-lock.json", "{}"), (".gitignore", "node_modules\n*.log\n")];
+        top.into_iter()
+            .chain([("README.md", "# Bench\n"), ("LICENSE", "MIT\n")])
+            .try_for_each(|(file, text)| fs::write(root.join(file), text))?;
+        let commit = "git -c user.name=Bench -c user.email=bench@example.com commit -q --allow-empty -m";
+        let script = format!(
+            "cd {name} && git init -qb main && git add . && for n in $(seq 20); do {commit} $n; done && git gc -q"
+        );
+        self.run(&["sh", "-c", &script]).map(drop)
+    }
+
+    /// Clones, each with an ignored folder. Every tenth has a changed file and a new one.
+    fn build_fleet(&self, folder: &str, repositories: usize) -> Result<()> {
+        let name = |number: usize| format!("{folder}/repo{number:04}");
+        for number in 0..repositories {
+            // The shift spreads the dirty ones over every size.
+            let origin = format!("origins/{}", SIZES[(number + number / 30) % SIZES.len()]);
+            self.run(&["git", "clone", "-q", &origin, &name(number)])?;
+            let root = self.home.join(name(number));
+            fs::create_dir_all(root.join("node_modules/left"))?;
+            if number % 10 == 0 {
+                fs::write(root.join("README.md"), "# Changed\n")?;
+                fs::write(root.join("notes.txt"), "new\n")?;
+            }
+        }
+        // Git distrusts files as young as the index, and would read them all in every run of the loop.
+        thread::sleep(Duration::from_millis(1100));
+        (0..repositories).try_for_each(|number| self.run(&["git", "-C", &name(number), "status", "--short"]).map(drop))
+    }
+
+    /// The median time of each command, taking turns so that noise falls on all alike.
+    fn medians<const N: usize>(&self, rounds: usize, commands: [&[&str]; N]) -> Result<[f64; N]> {
+        let mut times = [const { Vec::new() }; N];
+        for _ in 0..=rounds {
+            for (words, times) in commands.iter().zip(&mut times) {
+                times.push(self.run(words)?);
+            }
+        }
+        Ok(times.map(|mut times| {
+            times.remove(0);
+            times.sort();
+            times[times.len() / 2].as_secs_f64() * 1000.0
+        }))
+    }
+
+    /// The largest resident size among a command and its children, as the `time` program reports it.
+    fn peak_megabytes(&self, words: &[&str]) -> Option<f64> {
+        let (flag, label, unit) = match cfg!(target_os = "macos") {
+            true => ("-l", "maximum resident set size", 1e6),
+            false => ("-v", "Maximum resident set size", 1e3),
+        };
+        let output = self.command(&[&["/usr/bin/time", flag], words].concat()).stderr(Stdio::piped()).output().ok()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        let line = said.lines().find(|line| line.contains(label))?;
+        line.split_whitespace().find_map(|word| word.parse::<f64>().ok()).map(|size| size / unit)
+    }
+}
+
+fn main() -> Result<()> {
+    let scratch = tempfile::tempdir_in(Path::new(env!("CARGO_TARGET_TMPDIR")))?;
+    let bench = Bench { home: scratch.path().to_owned() };
+    let [chime, git] = bench.medians(101, [&[CHIME, "--version"], &["git", "--version"]])?;
+    println!("--version: chime {chime:.2} ms, git {git:.2} ms, ratio {:.2}", chime / git);
+
+    SIZES.into_iter().try_for_each(|files| bench.build_origin(files))?;
+    bench.build_fleet("fleet", FLEET)?;
+    let on = |command, folder| [CHIME, command, "--json", "--root", folder];
+    let [shell, status, doctor] =
+        bench.medians(21, [&["sh", "-c", LOOP, "fleet"], &on("status", "fleet"), &on("doctor", "fleet")])?;
+    println!("{FLEET} repositories: xargs loop {shell:.0} ms");
+    println!("  status {status:.0} ms, {:.2} times as fast", shell / status);
+    println!("  doctor {doctor:.0} ms, {:.2} times as fast", shell / doctor);
+
+    if std::env::args().any(|word| word == "--quick") {
+        return Ok(());
+    }
+    bench.build_fleet("large", LARGE_FLEET)?;
+    println!("{LARGE_FLEET} repositories:");
+    for command in ["status", "doctor"] {
+        let [small, large] = bench.medians(5, [&on(command, "fleet"), &on(command, "large")])?;
+        let peak = bench
+            .peak_megabytes(&on(command, "large"))
+            .map_or("unknown without /usr/bin/time".to_owned(), |peak| format!("{peak:.0} MB"));
+        println!("  {command} {large:.0} ms, {:.1} times as long as {FLEET}, peak memory {peak}", large / small);
+    }
+    Ok(())
+}
