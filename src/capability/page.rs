@@ -4,7 +4,7 @@ use std::{ops::Add, path::Path};
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use owo_colors::Style;
-use textwrap::core::display_width;
+use textwrap::core::{Word, display_width};
 
 use crate::sys::{paths, text::printable};
 
@@ -137,8 +137,10 @@ impl Page {
         let mut label = label.into();
         let (indent, text) = (label.width(), printable(text));
         let room = self.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
-        let options =
-            textwrap::Options::new(room).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let options = textwrap::Options::new(room)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .word_separator(textwrap::WordSeparator::Custom(words));
         for part in textwrap::wrap(&text, options) {
             self.line(std::mem::replace(&mut label, " ".repeat(indent).into()) + part);
         }
@@ -199,4 +201,15 @@ impl Page {
     pub fn document(&mut self, text: &str) {
         self.text.push_str(text);
     }
+}
+
+/// A command between backticks is one word, so that it can be copied.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let is_balanced = text.matches('`').count().is_multiple_of(2);
+    let mut is_in_command = false;
+    let ends_word = move |c| {
+        is_in_command ^= c == '`' && is_balanced;
+        c == ' ' && !is_in_command
+    };
+    Box::new(text.split_inclusive(ends_word).map(Word::from))
 }

@@ -65,6 +65,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
+    refuse_two_formats(matches)?;
     let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
     let (settings, cancel) = (Settings::new(&folder), Cancel::on_signals());
     let cx = Context {
@@ -78,6 +79,15 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     };
     let outcome = CATALOG.dispatch(matches, &cx);
     cancel.check().map(|()| outcome)
+}
+
+/// clap cannot see a conflict between a global flag and a command's own.
+fn refuse_two_formats(matches: &ArgMatches) -> Result<()> {
+    let mut levels = std::iter::successors(Some(matches), |outer| outer.subcommand().map(|(_, inner)| inner));
+    match matches.get_flag("json") && levels.any(|level| level.ids().any(|id| id == "format")) {
+        true => Err(Error::new(Code::Usage, "--format cannot be used with --json", "choose one of them")),
+        false => Ok(()),
+    }
 }
 
 fn start_folder(written: Option<&Path>) -> Result<PathBuf> {

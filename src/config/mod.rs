@@ -170,9 +170,15 @@ impl Settings {
             .map(|name| Error::unknown(Code::UnknownSetting, "variable of chime", name, variables(), "unset it"))
             .collect();
         for key in self.file()?.keys().filter(|key| !keys().any(|known| known == *key)) {
-            slips.push(Error::unknown(Code::UnknownSetting, "setting", key, keys(), "leave it: config.json keeps it"));
+            slips.push(Error::unknown(
+                Code::UnknownSetting,
+                "setting",
+                key,
+                keys(),
+                "remove it from config.json, unless another program reads it",
+            ));
         }
-        let mut warnings: Vec<_> = slips.iter().map(|slip| format!("{}: {}", slip.message, slip.hint)).collect();
+        let mut warnings: Vec<_> = slips.iter().map(|slip| format!("{}; {}", slip.message, slip.hint)).collect();
         for setting in SETTINGS {
             if let (Some(variable), Some(saved)) = (env::text(setting.variable), self.in_file(setting)?)
                 && variable != saved

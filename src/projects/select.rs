@@ -212,10 +212,12 @@ impl<'a> Selector<'a> {
     fn finish(mut self) -> Selection {
         let projects = &mut self.selection.projects;
         rename_twins(projects, |at, _| self.longer_names.get(&at).cloned());
-        rename_twins(projects, |at, project| {
-            let is_renamed = self.longer_names.contains_key(&at);
-            is_renamed.then(|| paths::text(&project.path))
-        });
+        for levels in [2, usize::MAX] {
+            rename_twins(projects, |at, project| {
+                let above = project.path.ancestors().nth(levels).unwrap_or(Path::new(""));
+                self.longer_names.get(&at).and(project.path.strip_prefix(above).ok()).map(paths::text)
+            });
+        }
         let unchosen =
             self.registry.projects.into_iter().enumerate().filter(|(row, _)| !self.chosen_rows.contains(row));
         self.selection.bad_rows = unchosen.filter_map(|(_, project)| project.problem).collect();

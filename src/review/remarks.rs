@@ -172,7 +172,7 @@ impl Reviewer<'_> {
                 let text = format!("{} changed and its lockfile, {lockfile}, did not. Update it.", manifest.path);
                 let command = format!(
                     "(cd {} && {})",
-                    quote(self.repo.root().join(folder::split(&lockfile).0)),
+                    quote(self.repo.root().join(folder::split(&lockfile).0).components().as_path()),
                     shell::join(manager.refresh())
                 );
                 self.change.push(Remark { paths, ..Remark::new(Id::ManifestWithoutLockfile, text).with(command) });

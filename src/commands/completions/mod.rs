@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -56,12 +58,21 @@ impl Capability for Completions {
         };
         let (by_name_or_path, by_name) = (taking("PROJECTS"), taking("NAME"));
         let script = match self.shell {
-            Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name),
+            Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name)
+                .replace("@FLAGS_WITH_VALUES@", &Vec::from_iter(flags_with_values(&cx.catalog.command())).join(" | ")),
             Shell::Zsh => zsh(&generated(clap_complete::Shell::Zsh)),
             Shell::Fish => generated(clap_complete::Shell::Fish) + &fish(&by_name_or_path, &by_name),
         };
         Ok(Report { shell: self.shell, script })
     }
+}
+
+fn flags_with_values(command: &clap::Command) -> BTreeSet<String> {
+    let spellings = |arg: &clap::Arg| {
+        [arg.get_long().map(|long| format!("--{long}")), arg.get_short().map(|short| format!("-{short}"))]
+    };
+    let own = command.get_arguments().filter(|arg| arg.get_action().takes_values()).flat_map(spellings).flatten();
+    own.chain(command.get_subcommands().flat_map(flags_with_values)).collect()
 }
 
 /// clap's function is renamed, and ours takes its place and calls it.

@@ -3,8 +3,9 @@ _chime() {
     local command=" " word name with_folders="" at
     _chime_flags "${1:-chime}" "$current" "$previous"
     [[ "$current" == -* ]] && return 0
-    # After a flag that takes a value, clap offers that value and no flags.
-    [[ "$previous" == -* && -z "$current" && "${COMPREPLY[0]}" != -* ]] && return 0
+    case "$previous" in
+        @FLAGS_WITH_VALUES@) return 0 ;;
+    esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
         case "$word" in

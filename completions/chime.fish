@@ -1,0 +1,304 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_chime_global_optspecs
+    string join \n json color= C= h/help V/version
+end
+
+function __fish_chime_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_chime_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_chime_using_subcommand
+    set -l cmd (__fish_chime_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c chime -n "__fish_chime_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_needs_command" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_needs_command" -s V -l version -d 'Print version'
+complete -c chime -n "__fish_chime_needs_command" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_needs_command" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_needs_command" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_needs_command" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_needs_command" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_needs_command" -f -a "self-iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_needs_command" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_needs_command" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand status" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand status" -l attention -d 'Only projects with changes, stashes, commits to push or pull, a paused operation, or no git'
+complete -c chime -n "__fish_chime_using_subcommand status" -l at-risk -d 'Only projects with work that exists nowhere else; exit 1 if there is one'
+complete -c chime -n "__fish_chime_using_subcommand status" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand status" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l min-score -d 'Exit 1 if a project scores under N' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l fail-on -d 'Exit 1 on a finding of this severity or worse' -r -f -a "warn\t''
+fail\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l baseline -d 'Exit 1 only on findings that this earlier --json report lacks' -r -F
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l format -d 'Print the report for code scanning or a job summary' -r -f -a "sarif\t''
+markdown\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l skip -d 'Do not look for this finding; repeatable' -r -f -a "git\t''
+secrets\t''
+operation\t''
+clean-tree\t''
+sync\t''
+unpushed\t''
+artifacts\t''
+lockfile\t''
+gitignore\t''
+readme\t''
+license\t''
+check-wired\t''
+staleness\t''
+stash\t''
+large-files\t''
+ci\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l explain -d 'Say what a finding means, and examine nothing' -r -f -a "git\t''
+secrets\t''
+operation\t''
+clean-tree\t''
+sync\t''
+unpushed\t''
+artifacts\t''
+lockfile\t''
+gitignore\t''
+readme\t''
+license\t''
+check-wired\t''
+staleness\t''
+stash\t''
+large-files\t''
+ci\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l ci -d 'Skip what is about one\'s own working copy: clean-tree, sync, unpushed, operation, stash, staleness'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l no-repo-ignores -d 'Do not let a repository\'s .chime.json accept findings'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand check" -s j -l jobs -d 'How many gates run at once [default: 4]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate, and all that it started, after this long [default: 120s]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand check" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand check" -l doctor -d 'Run the registry\'s `doctor` command instead of `check`'
+complete -c chime -n "__fish_chime_using_subcommand check" -l infer -d 'Also run the gates of projects that were only discovered'
+complete -c chime -n "__fish_chime_using_subcommand check" -l dry-run -d 'Say what would run, and run nothing'
+complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand check" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand health" -l url -d 'Ask this address, with no project needed; repeatable' -r -f
+complete -c chime -n "__fish_chime_using_subcommand health" -l expect -d 'The status that means up, instead of any 2xx' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l timeout -d 'How long a site may take to answer, redirects included [default: 8s]' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l wait -d 'Keep asking until each is up, for at most this long' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand health" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand health" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand health" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand health" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand iterate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "list" -d 'List the registered projects'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "remove" -d 'Take a project out of the registry; its folder stays as it is'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l tag -d 'Only projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l names -d 'Print only the names, one a line'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l name -d 'Its name in the registry [default: the folder\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l tag -d 'A tag for --tag to choose it by; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Write what was found to the registry'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "list" -d 'List every setting, with its value and where that comes from'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "unset" -d 'Take a setting out of config.json'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "check" -d 'Check the settings, the CHIME_* variables and the registry; exit 1 if a value is not usable'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from get" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from get" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from get" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from get" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from set" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from unset" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from unset" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from unset" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from unset" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from check" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand schema" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand schema" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand schema" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand schema" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l arguments -d 'Its arguments, as a JSON object' -r
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand completions" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand completions" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand completions" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand man" -l out -d 'Write every page into DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand man" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "remove" -d 'Take a project out of the registry; its folder stays as it is'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "unset" -d 'Take a setting out of config.json'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "check" -d 'Check the settings, the CHIME_* variables and the registry; exit 1 if a value is not usable'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tool" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
+complete -c chime -n "__fish_chime_using_subcommand status" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand check" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand health" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"

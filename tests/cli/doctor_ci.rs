@@ -1,0 +1,82 @@
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::{
+    doctor::KEY,
+    world::{World, column},
+};
+
+#[test]
+fn only_a_bar_turns_a_low_score_into_exit_one() {
+    let world = World::with_app("healthy; put new");
+    let cases = [
+        ("", 0),
+        ("--min-score 92", 0),
+        ("--min-score 93", 1),
+        ("--fail-on fail", 0),
+        ("--fail-on warn", 1),
+        ("--fail-on warn --ci", 0),
+        ("--fail-on warn --skip clean-tree", 0),
+    ];
+    for (flags, code) in cases {
+        world.json(&format!("doctor app {flags}"), code);
+    }
+}
+
+#[test]
+fn a_baseline_fails_only_on_what_is_new() {
+    let world = World::with_app(&format!("{KEY}; healthy; key old.pem; share; chime doctor --json > ~/old.json"));
+    world.sh(".", "mv app renamed");
+    world.json("doctor renamed --baseline old.json --fail-on warn", 0);
+    world.sh("renamed", &format!("{KEY}; key new.pem; share"));
+    let findings = &world.only("doctor renamed --baseline old.json", 1)["findings"];
+    assert_eq!(
+        [&findings[0]["path"], &findings[0]["new"], &findings[1]["new"]],
+        [&json!("new.pem"), &json!(true), &json!(false)]
+    );
+
+    world.sh("other", "start; chime doctor --root ~ --json > ~/both.json");
+    world.json("doctor other --baseline both.json", 0);
+    world.sh(".", "mv other stranger");
+    world.json("doctor stranger --baseline both.json", 1);
+}
+
+#[test]
+fn a_baseline_that_is_no_report_is_refused() {
+    let world = World::with_app("start; chime status --json > ~/status.json; put ~/text.json; : > ~/empty.json");
+    for file in ["status.json", "text.json", "empty.json", "missing.json"] {
+        assert_eq!(world.error_code(&format!("doctor app --baseline {file}"), 2), "bad-file", "{file}");
+    }
+}
+
+#[test]
+fn accepted_findings_are_shown_and_cost_nothing() {
+    let world = World::with_app(&format!("{KEY}; healthy; key certs/dev.pem; key real.pem; git rm -q LICENSE"));
+    world.write(
+        "app/.chime.json",
+        r#"{"check": ["true"], "ignore": [{"id": "secrets", "path": "certs/", "reason": "self-signed"}]}"#,
+    );
+    world.sh("app", "share");
+    world.register(json!([{"name": "app", "path": "app", "ignore": [{"id": "license", "reason": "private"}]}]));
+    let row = world.only("doctor app", 0);
+    assert_eq!((column(&row["findings"], "path"), &row["score"]), (vec!["real.pem"], &json!(80)));
+    assert_eq!(column(&row["accepted"], "reason"), ["self-signed", "private"]);
+    assert_eq!(column(&world.only("doctor app --no-repo-ignores", 0)["accepted"], "reason"), ["private"]);
+    world.write("app/.chime.json", r#"{"ignore": [{"id": "secrets"}]}"#);
+    assert!(world.only("doctor app", 3)["error"]["message"].as_str().unwrap().contains("reason"));
+}
+
+#[test]
+fn sarif_and_markdown_carry_the_findings_and_the_exit_code() {
+    let world = World::with_app(&format!("{KEY}; healthy; key 'a <b>|[c].pem'; share"));
+    let run = world.chime("doctor app --format sarif --fail-on fail");
+    let result = &serde_json::from_str::<Value>(&run.stdout).unwrap()["runs"][0]["results"][0];
+    assert_eq!((run.code, &result["ruleId"], &result["level"]), (1, &json!("secrets"), &json!("error")));
+    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%20%3Cb%3E%7C%5Bc%5D.pem");
+    assert_snapshot!(world.chime("doctor app --format markdown").snapshot());
+}
+
+#[test]
+fn explain_needs_no_project() {
+    assert_snapshot!(World::new().chime("doctor --explain staleness").snapshot());
+}

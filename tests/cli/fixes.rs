@@ -1,0 +1,198 @@
+//! Running a finding's fix clears that finding and loses no work, in a path that a shell would trip on.
+
+use serde_json::Value;
+
+use crate::{
+    doctor::{APP, KEY},
+    world::World,
+};
+
+const FOLDER: &str = "it's a \"$(dir)\" *";
+
+fn findings(world: &World, id: &str) -> Vec<Value> {
+    let report = world.run(world.command("chime").args(["doctor", "--json", &format!("./{FOLDER}")])).report(0);
+    report["projects"][0]["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["id"] == id)
+        .cloned()
+        .collect()
+}
+
+fn scene(script: &str) -> World {
+    let world = World::new();
+    world.sh(FOLDER, &format!("{KEY}; {script}"));
+    world
+}
+
+/// Each case is an id, the script that raises it, and a script that passes if the work survived.
+fn assert_cleared(cases: &[(&str, &str, &str)]) {
+    for (id, script, survived) in cases {
+        let world = scene(script);
+        let found = findings(&world, id);
+        assert!(!found.is_empty(), "{id} was not raised by: {script}");
+        for fix in found.iter().map(|finding| finding["fix"].as_str().unwrap()) {
+            let mut shell = world.command("sh");
+            shell.envs(std::env::vars().filter(|(name, _)| name.starts_with("RUSTUP_") || name == "CARGO_HOME"));
+            let run = world.run(shell.current_dir("/").args(["-c", &format!("{fix} && test \"$PWD\" = /")]));
+            assert_eq!(run.code, 0, "{fix}\n{}", run.snapshot());
+        }
+        assert_eq!(findings(&world, id), [const { Value::Null }; 0], "{script}");
+        world.sh(FOLDER, survived);
+    }
+}
+
+#[test]
+fn work_tree_fixes() {
+    assert_cleared(&[
+        ("git", "put a.txt", "test -f a.txt"),
+        (
+            "clean-tree",
+            "healthy; put a.txt staged; git add a.txt; put a.txt later",
+            "git show HEAD~:a.txt | grep staged; grep later a.txt",
+        ),
+        ("clean-tree", "git init -q; put a.txt", "git show HEAD:a.txt"),
+        (
+            "clean-tree",
+            "healthy; key 'new/my key.pem'; put node_modules/a/x; git init -q inner",
+            "test -f 'new/my key.pem'; test -z \"$(git ls-files new node_modules inner)\"",
+        ),
+        (
+            "clean-tree",
+            "healthy; git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share; put lib/a.txt mine",
+            "grep mine lib/a.txt",
+        ),
+        (
+            "operation",
+            "healthy; two_sides; ! git merge side; put a.txt both; git add a.txt",
+            "git show HEAD:a.txt | grep both",
+        ),
+        (
+            "operation",
+            "healthy; two_sides; ! git rebase side; put a.txt both; git add a.txt; put README.md more",
+            "grep both a.txt; grep more README.md",
+        ),
+        ("operation", "healthy; two_sides; ! git cherry-pick side; git checkout -q HEAD a.txt", "grep main a.txt"),
+        (
+            "stash",
+            "healthy; put a.txt 1; git stash -q; put new 2; git stash -qu",
+            "for b in $(git branch --list 'stashed/*'); do git stash apply $b; done; grep 1 a.txt; grep 2 new",
+        ),
+    ]);
+}
+
+#[test]
+fn branch_fixes() {
+    let pushed = "test -z \"$(git log --branches HEAD --not --remotes)\"";
+    assert_cleared(&[
+        ("sync", "healthy; save", pushed),
+        ("sync", "healthy; from_elsewhere 'put theirs; share'; put a.txt mine", "test -f theirs; grep mine a.txt"),
+        (
+            "sync",
+            "healthy; from_elsewhere 'put theirs; share'; put ours; save; put a.txt mine",
+            "test -f theirs -a -f ours; grep mine a.txt",
+        ),
+        (
+            "sync",
+            "healthy; git switch -qc topic origin/main; save Topic",
+            "test -z \"$(git log --grep Topic origin/main)\"",
+        ),
+        ("sync", "healthy; git switch -qc topic; git push -qu origin topic; save; git push -q origin :topic", pushed),
+        (
+            "sync",
+            "healthy; git switch -qc topic; git push -qu origin topic; git push -q origin :topic",
+            "test -z \"$(git ls-remote origin topic)\"",
+        ),
+        (
+            "unpushed",
+            "healthy; for b in '+x' 'a$(b)' v1; do git switch -qc \"$b\" main; save \"$b\"; done; git tag v1; git switch -q main",
+            pushed,
+        ),
+        ("unpushed", "healthy; git switch -q --detach; save", pushed),
+        ("unpushed", "healthy; git switch -qc topic; save", pushed),
+        (
+            "unpushed",
+            "healthy; git switch -qc topic; save 1; git push -q origin topic; git commit -q --amend --allow-empty -m 2; git switch -q main",
+            "git log --format=%s origin/topic | grep -x 1",
+        ),
+        ("unpushed", "healthy; git remote set-branches origin main; git switch -qc topic; save", pushed),
+    ]);
+}
+
+#[test]
+fn file_fixes() {
+    let two_lockfiles = format!("healthy; {APP}; put pnpm-lock.yaml; put package-lock.json; share");
+    assert_cleared(&[
+        (
+            "secrets",
+            "healthy; printf x > .gitignore; key 'a [1]*.pem'; put 'a 1.pem'; put ./-/.env TOKEN=9f8e7d6c5b4a3f2e; share",
+            "git check-ignore 'a [1]*.pem' x; git ls-files --error-unmatch 'a 1.pem'",
+        ),
+        ("secrets", "healthy; key \"$(printf 'two\\nlines.pem')\"; share", "test -f two*.pem"),
+        (
+            "artifacts",
+            "healthy; put package.json {}; put dist/a.js; put node_modules/a/b; put Cargo.toml; put target/debug/a; put x/__pycache__/a.pyc; share",
+            "test -f dist/a.js; git add -A; test -z \"$(git ls-files dist target x)\"",
+        ),
+        (
+            "artifacts",
+            "healthy; put .gitignore node_modules/; ln -s ../cache node_modules; share",
+            "test -L node_modules; git check-ignore node_modules",
+        ),
+        ("large-files", "healthy; head -c 6000000 /dev/zero > big.bin; share", "test -f big.bin"),
+        (
+            "lockfile",
+            &format!("healthy; {APP}; share; put package-lock.json"),
+            "git ls-files --error-unmatch package-lock.json",
+        ),
+        ("lockfile", &two_lockfiles, "test -f package-lock.json; git ls-files --error-unmatch pnpm-lock.yaml"),
+        ("readme", "start; put package.json '{\"description\": \"100% $(sure)\"}'", "grep -F '100% $(sure)' README.md"),
+        ("gitignore", "start; put api/Cargo.toml", "git check-ignore api/target"),
+        ("check-wired", "start", "chime check"),
+        (
+            "check-wired",
+            "start; put .chime.json '// mine\n{\"deployedUrl\": \"http://a\",}'",
+            "grep mine .chime.json; grep deployedUrl .chime.json; chime check",
+        ),
+        ("ci", "start; put Makefile 'lint:\n\ttrue'", "grep 'make lint' .github/workflows/check.yml"),
+    ]);
+}
+
+#[test]
+#[ignore = "needs npm, and cargo outside the temporary home"]
+fn the_package_manager_writes_a_missing_lockfile() {
+    let node = r#"healthy; put package.json '{"private": true, "dependencies": {"a": "file:a"}}'; put a/package.json '{"name": "a", "version": "1.0.0"}'; share"#;
+    let package = |name: &str| format!("[package]\nname = \"{name}\"\nedition = \"2021\"");
+    let rust = format!(
+        "healthy; put Cargo.toml '{}\n[dependencies]\na.path = \"a\"'; put src/main.rs; put a/Cargo.toml '{}'; put a/src/lib.rs; share",
+        package("b"),
+        package("a")
+    );
+    assert_cleared(&[("lockfile", node, "test -f package-lock.json"), ("lockfile", &rust, "test -f Cargo.lock")]);
+}
+
+#[test]
+fn the_fix_names_the_projects_own_package_manager() {
+    let cases = [
+        (r#"put package.json '{"packageManager": "pnpm@9.0.0", "dependencies": {"a": "1"}}'"#, "pnpm install"),
+        (
+            "put pyproject.toml '[tool.poetry]\npackage-mode = false\n[tool.poetry.dependencies]\na = \"1\"'",
+            "poetry lock",
+        ),
+        ("put api/go.mod 'require a.example/b v1.0.0'", "go mod tidy"),
+        ("put Gemfile 'gem \"rack\"'", "bundle lock"),
+    ];
+    for (script, command) in cases {
+        assert!(findings(&scene(script), "lockfile")[0]["fix"].as_str().unwrap().contains(command), "{script}");
+    }
+}
+
+#[test]
+fn where_a_person_must_decide_the_advice_names_commands() {
+    let world = scene("export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z; start; two_sides; ! git merge side");
+    for id in ["staleness", "license", "unpushed", "operation", "clean-tree"] {
+        let finding = &findings(&world, id)[0];
+        assert!(finding["fix"].is_null() && finding["advice"].as_str().unwrap().contains('`'), "{finding}");
+    }
+}

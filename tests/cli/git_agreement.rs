@@ -1,0 +1,178 @@
+//! git is the oracle: in every state, both readers give its answer and leave every file as it was.
+
+use serde_json::{Value, json};
+
+use crate::world::{Dice, World};
+
+const STATES: &[(&str, &str)] = &[
+    ("clean", "start; publish"),
+    ("unborn", "git init -q -b main; put x; put y; git add x"),
+    ("every-kind", "start; put a.txt 1; git add a.txt; put a.txt 2; rm src/b.txt; put new/deep/x; put z"),
+    ("same-size-edit", "start; touch -r a.txt ../stamp; put a.txt eno; touch -r ../stamp a.txt; rm ../stamp"),
+    ("renamed", "start; git mv a.txt c.txt"),
+    ("touched", "start; touch -t 200101010000 a.txt"),
+    ("executable", "start; chmod +x a.txt"),
+    ("file-to-link", "start; rm a.txt; ln -s src a.txt"),
+    ("folder-to-link", "start; mv src ../moved-src; ln -s ../moved-src src"),
+    (
+        "ignored",
+        "start; printf 'out/\\n*.log\\n!kept.log\\n' > .gitignore; save; put out/x; put a.log; put logs/b.log; mkdir empty",
+    ),
+    ("unignored", "start; printf '*.log\\n!kept.log\\n' > .gitignore; save; put deep/kept.log"),
+    ("excluded", "start; put .git/info/exclude mine; put mine"),
+    ("untracked-hidden-by-config", "start; git config status.showUntrackedFiles no; put x"),
+    ("intent-to-add", "start; put n; git add -N n"),
+    ("assumed", "start; git update-index --assume-unchanged a.txt; put a.txt more"),
+    ("detached", "start; git switch -q --detach; save Loose"),
+    ("diverged", "start; publish; from_elsewhere 'share 1; share 2'; save Mine"),
+    ("gone", "start; publish; git update-ref -d refs/remotes/origin/main"),
+    ("other-remote", "start; publish; git remote rename origin hub; save"),
+    ("local-upstream", "start; git switch -qc topic --track main; save"),
+    ("stashed", "start; put a.txt 1; git stash -q; put a.txt 2; git stash -q"),
+    ("merging", "start; two_sides; ! git merge -q side"),
+    ("rebasing", "start; two_sides; ! git rebase -q side"),
+    ("shallow", "git clone -q --depth 1 file://$HOME/source ."),
+    ("partial", "git clone -q --filter=blob:none file://$HOME/source ."),
+    ("worktree", "git -C ~/source worktree add -q -b topic \"$PWD\"; put a.txt x"),
+    ("submodule", "start; git -c protocol.file.allow=always submodule -q add ~/source lib; save; put lib/a.txt x"),
+    ("nested", "start; git init -q inner; put inner/x"),
+    ("sparse", "start; git sparse-checkout set --cone none"),
+    ("sparse-index", "start; git sparse-checkout set --cone --sparse-index none"),
+    ("sparse-index-dirty", "start; git sparse-checkout set --cone --sparse-index none; put a.txt x; put new/y"),
+    ("split-index", "start; git update-index --split-index; put a.txt x"),
+    ("index-v4", "start; git config feature.manyFiles true; git update-index --index-version 4"),
+    ("sha256", "start --object-format=sha256"),
+    ("crlf", "start; git config core.autocrlf true; rm a.txt; git checkout -q a.txt; touch -t 200101010000 a.txt"),
+    (
+        "filter",
+        "git init -q -b main; git config filter.up.clean 'tr a-z A-Z'; put .gitattributes '*.txt filter=up'; put a.txt; save; touch -t 200101010000 a.txt",
+    ),
+    ("fsmonitor", "start; put a.txt x; git config core.fsmonitor 'touch ran; false'"),
+    ("名前 é", "start; put \"$(printf 'two\\nlines')\"; git switch -qc 'función/x'"),
+];
+
+fn oracle(world: &World, path: &str) -> Value {
+    let flags = "-c core.fsmonitor=false --no-optional-locks status --porcelain=v2 --branch --untracked-files=normal";
+    let listing = world.sh(path, &format!("git {flags}; echo \"# stashes $(git stash list | wc -l)\""));
+    let header = |key: &str| listing.lines().find_map(|line| line.strip_prefix(&format!("# {key} "))).map(str::trim);
+    let starting = |marks: &'static [char]| listing.lines().filter(move |line| line.starts_with(marks));
+    let distance =
+        |at: usize| header("branch.ab").map(|both| both.split(' ').nth(at).unwrap()[1..].parse::<u64>().unwrap());
+    json!({
+        "branch": header("branch.head").filter(|name| *name != "(detached)"),
+        "head": header("branch.oid").filter(|id| *id != "(initial)"),
+        "upstream": header("branch.upstream"),
+        "ahead": distance(0),
+        "behind": distance(1),
+        "staged": starting(&['1', '2']).filter(|line| &line[2..3] != ".").count(),
+        "unstaged": starting(&['1', '2']).filter(|line| &line[3..4] != ".").count(),
+        "untracked": starting(&['?']).count(),
+        "conflicted": starting(&['u']).count(),
+        "stashes": header("stashes").unwrap().parse::<u64>().unwrap(),
+        "dirty": starting(&['1', '2', 'u', '?']).next().is_some(),
+    })
+}
+
+fn assert_agreement(world: &World, repositories: usize) {
+    let report = world.json("status --root fleet", 0);
+    assert_eq!(report["projects"].as_array().unwrap().len(), repositories);
+    for row in report["projects"].as_array().unwrap() {
+        for (key, expected) in oracle(world, row["path"].as_str().unwrap()).as_object().unwrap() {
+            assert_eq!(&row["git"][key], expected, "{key} of {}", row["name"]);
+        }
+    }
+    assert_eq!(world.shell("CHIME_GIT_READER=git chime status --root fleet --json").report(0), report);
+}
+
+#[test]
+fn every_state_agrees_with_git_and_no_command_changes_a_file() {
+    let world = World::new();
+    world.sh("source", "start; save Second; git config uploadpack.allowFilter true");
+    for (name, script) in STATES {
+        world.sh(&format!("fleet/{name}"), script);
+    }
+    // Older gits have no reftable.
+    let has_reftable = world.shell("git init -q -b main --ref-format=reftable fleet/reftable").code == 0;
+    if has_reftable {
+        world.sh("fleet/reftable", "start; two_sides; ! git cherry-pick side");
+    }
+    let before = world.fingerprint();
+    let commands =
+        [("status", 0), ("status --at-risk", 1), ("doctor", 0), ("iterate", 0), ("check --dry-run", 2), ("health", 2)];
+    for (command, code) in commands {
+        let [own, gits] = ["auto", "git"].map(|reader| {
+            world.shell(&format!("CHIME_GIT_READER={reader} chime {command} --root fleet --json")).report(code)
+        });
+        assert_eq!(own, gits, "{command}");
+    }
+    world.json("projects scan fleet", 0);
+    let after = world.fingerprint();
+    let changed: Vec<_> = after.iter().filter(|(path, stamp)| before.get(*path) != Some(stamp)).collect();
+    assert!(changed.is_empty() && before.len() == after.len(), "{changed:#?}");
+    assert_agreement(&world, STATES.len() + usize::from(has_reftable));
+}
+
+#[test]
+fn a_partial_clone_never_fetches() {
+    let world = World::new();
+    world.sh("source", "start; put .env A=1; put src/key.pem; save; git config uploadpack.allowFilter true");
+    world.sh("app", "git clone -q --filter=blob:none --sparse file://$HOME/source .");
+    world.sh("app", "git config remote.origin.uploadpack 'touch ~/contacted; git-upload-pack'");
+    for command in ["status --at-risk", "doctor", "iterate --base HEAD~1"] {
+        world.json(&format!("{command} app"), 0);
+    }
+    assert!(!world.home.join("contacted").exists());
+    world.sh("app", "git cat-file -p HEAD:src/key.pem");
+    assert!(world.home.join("contacted").exists(), "the trap works");
+}
+
+#[test]
+fn random_ignore_rules_and_edits_agree_with_git() {
+    const PATHS: &[&str] =
+        &["x.log", "X.LOG", "out/x", "src/out/y.log", "src/x.log", "out.txt", "d/e/f.tmp", "'a b'", "'#x'"];
+    const RULES: &[&str] = &[
+        "*.log", "!x.log", "out/", "/out", "src/*", "!src/out", "**/e/**", "*", "!*/", "a\\ b", "\\#x", "*.[lt]??",
+        "out*",
+    ];
+    const PLACES: &[&str] = &[".gitignore", ".gitignore", "src/.gitignore", ".git/info/exclude"];
+    const EDITS: &[&str] = &[
+        "true",
+        "true",
+        "true",
+        "put a.txt eno",
+        "git config core.ignoreCase true",
+        "git rm -q --cached a.txt",
+        "touch a.txt",
+    ];
+    let (world, mut dice) = (World::new(), Dice(7));
+    for number in 0..80 {
+        let rules: String =
+            (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", dice.pick(RULES), dice.pick(PLACES))).collect();
+        let files: String = (0..=dice.below(2)).map(|_| format!("put {}; ", dice.pick(PATHS))).collect();
+        world.sh(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", dice.pick(EDITS)));
+    }
+    assert_agreement(&world, 80);
+}
+
+#[test]
+fn a_damaged_index_is_an_error_row_and_never_a_crash() {
+    let world = World::with_app("start; put src/deep/c.txt; save");
+    let (sound, mut dice) = (std::fs::read(world.home.join("app/.git/index")).unwrap(), Dice(11));
+    for number in 0..120 {
+        let mut damaged = sound.clone();
+        match number % 3 {
+            0 => damaged.truncate(dice.below(sound.len())),
+            1 => damaged[dice.below(16)] = dice.below(256) as u8,
+            _ => damaged[dice.below(sound.len())] = dice.below(256) as u8,
+        }
+        world.write("app/.git/index", damaged);
+        let git_reads_it = world.shell("git -C app --no-optional-locks status --porcelain; test $? = 0").code == 0;
+        let run = world.chime("status app --json");
+        assert_eq!(
+            (run.code, run.stderr.contains("panicked")),
+            (if git_reads_it { 0 } else { 3 }, false),
+            "{number}: {}",
+            run.snapshot()
+        );
+    }
+}

@@ -1,0 +1,76 @@
+use serde_json::{Value, json};
+
+use crate::{server::Server, world::World};
+
+#[test]
+fn up_is_a_final_2xx_or_the_expected_code() {
+    let (world, server) = (World::new(), Server::start());
+    let cases = [
+        ("/204", "", 0, 204),
+        ("/to?/200", "", 0, 200),
+        ("/to?/404", "", 1, 404),
+        ("/401", "--expect 401", 0, 401),
+        ("/200", "--expect 401", 1, 200),
+        ("/to?/500", "--expect 302", 0, 302),
+    ];
+    for (path, flags, exit, code) in cases {
+        let row = world.only(&format!("health --url '{}' {flags}", server.url(path)), exit);
+        assert_eq!(
+            (&row["up"], &row["httpCode"], row["latencyMs"].is_u64()),
+            (&json!(exit == 0), &json!(code), true),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn a_site_that_is_down_has_a_cause() {
+    let (world, server) = (World::new(), Server::start());
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let cases = [
+        (format!("http://{closed}/"), "refused"),
+        (server.url("/200").replace("http", "https"), "tls"),
+        (server.url("/silent --timeout 300ms"), "timeout"),
+        (server.url("/loop"), "redirect"),
+        (server.url("/500"), "status"),
+        // The resolver refuses a label this long without asking anyone.
+        (format!("http://{}.invalid/", "a".repeat(70)), "dns"),
+    ];
+    for (url, cause) in cases {
+        assert_eq!(world.only(&format!("health --url {url}"), 1)["cause"], cause);
+    }
+}
+
+#[test]
+fn all_sites_are_asked_at_once() {
+    let (world, server) = (World::new(), Server::start());
+    let row = |number| json!({"name": format!("site{number}"), "path": "gone", "deployedUrl": server.url("/when-twenty-wait")});
+    world.register((0..20).map(row).collect::<Value>());
+    assert_eq!(world.json("health --all --timeout 60", 0)["projects"].as_array().unwrap().len(), 20);
+}
+
+#[test]
+fn wait_polls_until_up_and_then_gives_up() {
+    let (world, server) = (World::new(), Server::start());
+    assert_eq!(world.only(&format!("health --url {} --wait 1m", server.url("/third-time")), 0)["attempts"], 3);
+    assert_eq!(world.only(&format!("health --url {} --wait 600ms", server.url("/503")), 1)["httpCode"], 503);
+}
+
+#[test]
+fn a_project_without_a_url_is_skipped_and_a_bad_one_is_an_error() {
+    let (world, server) = (World::with_app("start"), Server::start());
+    assert_eq!(world.error_code("health app", 2), "nothing-to-check");
+    world.write("site/.chime.json", json!({"deployedUrl": server.url("/200")}).to_string());
+    assert_eq!(world.json("health app site", 0)["projects"][0]["skipped"], true);
+    world.write("app/.chime.json", r#"{"deployedUrl": "file:///etc/hostname"}"#);
+    assert_eq!(world.json("health app site", 3)["projects"][1]["up"], true);
+}
+
+#[test]
+fn credentials_are_sent_to_their_own_host_only_and_never_shown() {
+    let (world, server, other) = (World::new(), Server::start(), Server::start());
+    let url = server.url(&format!("/to?{}", other.url("/200"))).replacen("//", "//me:hunter2@", 1);
+    let run = world.chime(&format!("health --json --url '{url}'"));
+    assert!(run.code == 0 && !run.stdout.contains("hunter2"), "{}", run.snapshot());
+    assert!(server.requests()[0].contains("Basic bWU6aHVudGVyMg==") && !other.requests()[0].contains("Basic"));
+}

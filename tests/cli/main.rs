@@ -1,0 +1,21 @@
+//! Drives the real program, with a temporary home, an empty environment and a fixed clock.
+#![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests start programs, and fail by panicking")]
+
+mod check;
+mod config;
+mod contract;
+mod doctor;
+mod doctor_ci;
+mod fixes;
+mod generated;
+mod git_agreement;
+mod health;
+mod iterate;
+mod layers;
+mod registry;
+mod selection;
+mod server;
+mod shells;
+mod status;
+mod tools;
+mod world;

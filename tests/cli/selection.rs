@@ -1,0 +1,113 @@
+use serde_json::json;
+
+use crate::world::{World, names};
+
+#[test]
+fn discovery_goes_three_levels_down_and_stops_at_repositories() {
+    let world = World::new();
+    for path in ["one", "one/inner", "a/b/three", "a/b/c/four", "node_modules/left", "x/api", "y/api", "build"] {
+        world.sh(&format!("src/{path}"), "git init -q");
+    }
+    world.sh("src", "put plain/go.mod; put plain/tool/package.json; put empty/notes.txt; ln -s . loop; ln -s .. up; ln -s one alias; ln -s gone broken");
+    assert_eq!(
+        names(&world.json("status --root src --root src/x", 0)),
+        ["three", "build", "one", "plain", "x/api", "y/api"]
+    );
+}
+
+#[test]
+fn a_bare_word_is_a_registry_name_first_and_a_slash_makes_a_path() {
+    let world = World::with_app("start");
+    world.sh("other", "start");
+    world.register(json!([{"name": "app", "path": "~/other"}]));
+    let path = |line| world.only(line, 0)["path"].as_str().unwrap().to_owned();
+    assert!(path("status app").ends_with("/other"));
+    assert!(path("status ./app").ends_with("/app"));
+    assert!(path("status app/src").ends_with("/app"));
+    assert_eq!(world.only("-C other/src status", 0)["name"], "app");
+    assert_eq!(names(&world.json("status app ./other --all", 0)), ["app"]);
+}
+
+#[test]
+fn all_means_the_registry_or_else_the_developer_folder() {
+    let world = World::with_app("start");
+    world.sh("Developer/found", "start");
+    assert_eq!(names(&world.json("status --all", 0)), ["found"]);
+    world.register(
+        json!([{"name": "mine", "path": "app", "tags": ["work"]}, {"name": "too", "path": "Developer/found"}]),
+    );
+    assert_eq!(names(&world.json("status --all", 0)), ["mine", "too"]);
+    assert_eq!(names(&world.json("status --tag work", 0)), ["mine"]);
+    assert_eq!(names(&world.json("status --root . --tag work", 0)), ["mine"]);
+}
+
+#[test]
+fn a_list_of_nothing_is_fine_and_a_gate_on_nothing_is_not() {
+    let world = World::new();
+    world.write("old.json", r#"{"projects": []}"#);
+    for line in ["status --all", "doctor --all", "iterate --all", "projects", "doctor --root ."] {
+        let run = world.chime(line);
+        assert!(run.code == 0 && run.stdout.starts_with("no projects yet"), "{}", run.snapshot());
+    }
+    for line in [
+        "check",
+        "health",
+        "status --at-risk",
+        "doctor --min-score 0",
+        "doctor --fail-on fail",
+        "doctor --baseline old.json",
+    ] {
+        assert_eq!(world.error_code(&format!("{line} --all"), 2), "nothing-to-check");
+    }
+}
+
+#[test]
+fn a_bad_selection_exits_two_with_the_nearest_name() {
+    let world = World::new();
+    world.register(json!([{"name": "website", "path": "app", "tags": ["work"]}]));
+    for command in ["status", "doctor", "check", "health", "iterate"] {
+        for (rest, code) in [
+            ("", "no-selection"),
+            ("--root gone", "missing-folder"),
+            ("--tag wrok", "unknown-tag"),
+            ("websiet", "unknown-project"),
+        ] {
+            assert_eq!(world.error_code(&format!("{command} {rest}"), 2), code);
+        }
+    }
+    assert!(world.chime("status websiet").stderr.contains("did you mean `website`?"));
+}
+
+#[test]
+fn an_unreadable_project_is_one_row_and_exit_three_beats_one() {
+    let world = World::with_app("start");
+    world.sh("broken", "start; put .git/index 'this is not an index, though it is long enough to be one'");
+    world.register(
+        json!([{"name": "gone", "path": "gone"}, {"name": "broken", "path": "broken"}, {"name": "app", "path": "app"}]),
+    );
+    for line in ["status --at-risk", "doctor --min-score 100", "iterate"] {
+        let report = world.json(&format!("{line} --all"), 3);
+        let codes: Vec<_> =
+            report["projects"].as_array().unwrap().iter().map(|row| row["error"]["code"].as_str()).collect();
+        assert_eq!(codes, [Some("missing-project"), Some("git-failed"), None], "{line}");
+    }
+}
+
+#[test]
+fn git_variables_from_a_hook_do_not_redirect_it() {
+    let world = World::with_app("start; put new");
+    world.sh("other", "start; git switch -qc elsewhere");
+    let report = world.shell("GIT_DIR=~/other/.git GIT_INDEX_FILE=/nowhere chime status app --json").report(0);
+    let git = &report["projects"][0]["git"];
+    assert_eq!((&git["branch"], &git["staged"], &git["untracked"]), (&json!("main"), &json!(0), &json!(1)));
+}
+
+#[test]
+#[ignore = "needs root, to give a repository to another user"]
+fn another_owners_repository_is_trusted_exactly_as_git_trusts_it() {
+    let world = World::with_app("start; chown -R 12345 .");
+    let error = &world.only("status app", 3)["error"];
+    assert_eq!(error["code"], "unsafe-owner");
+    world.sh(".", error["hint"].as_str().unwrap().split_once("run: ").unwrap().1);
+    assert_eq!(world.only("status app", 0)["git"]["branch"], "main");
+}

@@ -1,0 +1,140 @@
+//! The table as a whole: a tool's arguments are its command's flags, and a model has fewer rights.
+
+use serde_json::{Map, Value, json};
+
+use crate::world::{Run, World};
+
+const PEOPLE_ONLY_FLAGS: &[&str] = &["format", "url", "names", "save"];
+
+pub fn commands(world: &World) -> Vec<Value> {
+    serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()
+}
+
+fn call(world: &World, tool: &str, arguments: &Value) -> Run {
+    world.run(world.command("chime").args(["tool", "call", tool, "--json", "--arguments", &arguments.to_string()]))
+}
+
+fn sample(name: &str, schema: &Value) -> Value {
+    match schema["type"].as_str().unwrap() {
+        "boolean" => json!(true),
+        "integer" => json!(if name == "expect" { 200 } else { 2 }),
+        "array" => json!([sample(name, &schema["items"])]),
+        _ => schema["enum"].get(0).cloned().unwrap_or(json!("5")),
+    }
+}
+
+fn kebab(name: &str) -> String {
+    name.chars().flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase())).collect()
+}
+
+#[test]
+fn each_argument_does_what_its_flag_does() {
+    let world = World::with_app("start");
+    for command in commands(&world).iter().filter(|command| command["tool"].is_string() && command["name"] != "schema")
+    {
+        let (name, tool) = (command["name"].as_str().unwrap(), command["tool"].as_str().unwrap());
+        let properties = command["arguments"]["properties"].as_object().unwrap();
+        let help = world.chime(&format!("{name} -h")).stdout;
+        let flags = help.lines().filter_map(|line| line.get(6..)?.strip_prefix("--")?.split(' ').next());
+        for flag in flags.filter(|flag| !["help", "json", "color"].contains(flag)) {
+            assert_ne!(
+                properties.keys().any(|key| kebab(key) == flag),
+                PEOPLE_ONLY_FLAGS.contains(&flag),
+                "{name} --{flag}"
+            );
+        }
+        let required: Vec<&str> =
+            command["arguments"]["required"].as_array().unwrap().iter().map(|key| key.as_str().unwrap()).collect();
+        assert_eq!(call(&world, tool, &json!({})).stdout.contains("\"usage\""), !required.is_empty(), "{name}");
+        for key in properties.keys() {
+            let chosen = properties.iter().filter(|(other, _)| *other == key || required.contains(&other.as_str()));
+            let arguments: Map<_, _> = chosen.map(|(key, schema)| (key.clone(), sample(key, schema))).collect();
+            let words = arguments.iter().map(|(key, value)| {
+                match (help.contains(&format!("--{}", kebab(key))), value.get(0).unwrap_or(value)) {
+                    (true, Value::Bool(_)) => format!("--{}", kebab(key)),
+                    (true, value) => format!("--{} {value}", kebab(key)),
+                    (false, value) => value.to_string(),
+                }
+            });
+            let by_hand = world.chime(&format!("{name} --json {}", words.collect::<Vec<_>>().join(" ")));
+            assert!(!by_hand.stdout.contains("\"usage\""), "{}", by_hand.snapshot());
+            assert_eq!(call(&world, tool, &arguments.into()).snapshot(), by_hand.snapshot(), "{name} {key}");
+        }
+        for stranger in PEOPLE_ONLY_FLAGS.iter().chain(&["nope", "json", "color"]) {
+            assert_eq!(call(&world, tool, &json!({*stranger: true})).report(2)["error"]["code"], "usage");
+        }
+    }
+}
+
+#[test]
+fn a_value_cannot_become_a_flag() {
+    let world = World::with_app("start");
+    assert_eq!(call(&world, "projects_scan", &json!({"dir": "--save"})).report(2)["error"]["code"], "missing-folder");
+    assert_eq!(call(&world, "doctor", &json!({"all": "yes"})).report(2)["error"]["code"], "usage");
+}
+
+#[test]
+fn commands_for_people_are_refused() {
+    let world = World::new();
+    let for_people: Vec<Value> = commands(&world).into_iter().filter(|command| command["tool"].is_null()).collect();
+    assert!(for_people.iter().any(|command| command["name"] == "config set"));
+    for command in for_people {
+        assert_eq!(
+            call(&world, command["name"].as_str().unwrap(), &json!({})).report(5)["error"]["code"],
+            "needs-consent"
+        );
+    }
+}
+
+#[test]
+fn a_model_runs_and_reaches_only_what_the_registry_declares() {
+    let server = crate::server::Server::start();
+    let own = json!({"check": ["touch", "ran"], "deployedUrl": server.url("/200")});
+    let world = World::with_app(&format!("start; put .chime.json '{own}'"));
+    for tool in ["check", "health"] {
+        call(&world, tool, &json!({"projects": ["app"]})).report(5);
+    }
+    assert!(!world.home.join("app/ran").exists() && server.requests().is_empty());
+    world.register(json!([{"name": "app", "path": "app", "check": own["check"], "deployedUrl": own["deployedUrl"]}]));
+    for tool in ["check", "health"] {
+        call(&world, tool, &json!({"projects": ["app"]})).report(0);
+    }
+}
+
+#[test]
+#[ignore = "needs Python's jsonschema"]
+fn reports_match_their_schemas() {
+    let world = World::with_app(
+        "start; put package.json '{\"scripts\": {\"lint\": \"true\"}}'; put node_modules/x; save; put new.js",
+    );
+    let server = crate::server::Server::start();
+    let row = json!({"name": "app", "path": "app", "check": ["true"], "deployedUrl": server.url("/500"), "ignore": [{"id": "ci", "reason": "r"}]});
+    world.register(json!([row, {"name": "gone", "path": "gone"}, {"name": "bare", "path": "app"}]));
+    let cases = [
+        ("status", "--all"),
+        ("status", "--all --at-risk"),
+        ("status", "nope"),
+        ("doctor", "--all --min-score 90"),
+        ("doctor", "--explain ci"),
+        ("check", "--all --dry-run"),
+        ("check", "app"),
+        ("health", "--all"),
+        ("iterate", "--all"),
+        ("projects list", ""),
+        ("projects show", "app"),
+        ("projects scan", "."),
+        ("projects remove", "gone"),
+        ("config list", ""),
+        ("config get", "backend"),
+        ("config check", ""),
+        ("schema", "doctor"),
+        ("man", ""),
+        ("completions", "zsh"),
+    ];
+    let validate = "import json, jsonschema; jsonschema.validate(json.load(open('report.json')), json.load(open('schema.json'))['report'])";
+    for (command, rest) in cases {
+        world.shell(&format!("chime schema {command} > schema.json; chime {command} {rest} --json > report.json"));
+        let run = world.run(world.command("/usr/bin/python3").args(["-c", validate]));
+        assert_eq!(run.code, 0, "{command} {rest}: {}", run.stderr);
+    }
+}
