@@ -38,7 +38,7 @@ fn assert_cleared(cases: &[(&str, &str, &str)]) {
             let run = world.run(shell.current_dir("/").args(["-c", &format!("{fix} && test \"$PWD\" = /")]));
             assert_eq!(run.code, 0, "{fix}\n{}", run.snapshot());
         }
-        assert_eq!(findings(&world, id), [const { Value::Null }; 0], "{script}");
+        assert_eq!(findings(&world, id), Vec::<Value>::new(), "{script}");
         world.sh(FOLDER, survived);
     }
 }
