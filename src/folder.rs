@@ -11,7 +11,7 @@ use std::{
 use crate::{
     error::{Code, Error, Result},
     git::{self, Git, Repo, TrackedFile},
-    sys::{text, words},
+    sys::{env, paths, text, words},
 };
 
 /// Folders that hold other people's code, or what a build made of it.
@@ -93,7 +93,9 @@ impl<'git> Folder<'git> {
             let inner = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
             let prefix = if inner.is_empty() { Vec::new() } else { [inner, b"/"].concat() };
             // A dotfiles repository in the home folder does not put every project under git.
-            if prefix.is_empty() || repo.index()?.files(&prefix).next().is_some() {
+            let is_home = || env::home().is_some_and(|home| paths::real(&home) == root);
+            let is_new_part = || !repo.is_bare() && !is_home() && !repo.ignores(&[&prefix[..], b"README"].concat());
+            if prefix.is_empty() || repo.index()?.files(&prefix).next().is_some() || is_new_part() {
                 (folder.repo, folder.prefix) = (Some(repo), prefix);
             }
         }
@@ -102,7 +104,7 @@ impl<'git> Folder<'git> {
 
     /// One of the project's folders, as a project of its own.
     pub fn inner(&self, dir: &str) -> Result<Self> {
-        Self::open(self.git, &crate::sys::paths::real(&self.path.join(dir)))
+        Self::open(self.git, &paths::real(&self.path.join(dir)))
     }
 
     pub fn path(&self) -> &Path {
@@ -169,7 +171,7 @@ impl<'git> Folder<'git> {
     }
 
     /// The path from the repository's root.
-    fn in_repo(&self, path: impl AsRef<[u8]>) -> Vec<u8> {
+    pub fn in_repo(&self, path: impl AsRef<[u8]>) -> Vec<u8> {
         let (mut base, mut path) = (self.prefix.as_slice(), path.as_ref());
         while let Some(rest) = path.strip_prefix(b"../") {
             let above = Path::new(OsStr::from_bytes(base)).parent().map_or(0, |above| above.as_os_str().len());

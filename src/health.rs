@@ -66,12 +66,12 @@ pub fn probe_all(urls: &[Url], terms: Terms, cancel: &Cancel, answered: impl Fn(
     let queue = Arc::new(Mutex::new(urls.iter().cloned().enumerate().collect::<Vec<_>>()));
     let (sender, receiver) = mpsc::channel();
     for _ in 0..urls.len().min(MAX_AT_ONCE) {
-        let (queue, sender) = (Arc::clone(&queue), sender.clone());
+        let (queue, sender, cancel) = (Arc::clone(&queue), sender.clone(), cancel.clone());
         let next = move || queue.lock().ok()?.pop();
         // Not scoped: a blocked socket cannot be cancelled, and Ctrl-C must not wait for it.
         let work = move || {
             while let Some((at, url)) = next() {
-                if sender.send((at, poll(&url, terms, give_up_at))).is_err() {
+                if sender.send((at, poll(&url, terms, give_up_at, &cancel))).is_err() {
                     break;
                 }
             }
@@ -90,7 +90,7 @@ pub fn probe_all(urls: &[Url], terms: Terms, cancel: &Cancel, answered: impl Fn(
     Ok(answers.into_iter().map(|(_, answer)| answer).collect())
 }
 
-fn poll(url: &Url, terms: Terms, give_up_at: Option<Instant>) -> Answer {
+fn poll(url: &Url, terms: Terms, give_up_at: Option<Instant>, cancel: &Cancel) -> Answer {
     let left = || give_up_at.map(|end| end.saturating_duration_since(Instant::now()));
     let mut attempts = 0;
     loop {
@@ -98,7 +98,9 @@ fn poll(url: &Url, terms: Terms, give_up_at: Option<Instant>) -> Answer {
         let timeout = left().map_or(terms.timeout, |left| terms.timeout.min(left.max(2 * POLL_PAUSE)));
         let answer = Answer { attempts, ..attempt(url, terms.expect, timeout) };
         match left() {
-            Some(left) if answer.down.is_some() && !left.is_zero() => thread::sleep(POLL_PAUSE.min(left)),
+            Some(left) if answer.down.is_some() && !left.is_zero() && !cancel.requested() => {
+                thread::sleep(POLL_PAUSE.min(left))
+            }
             _ => return answer,
         }
     }

@@ -13,6 +13,9 @@ mod health;
 mod projects;
 mod review;
 mod risk;
+mod script;
+mod secrets;
+mod strays;
 mod sys;
 mod toolchain;
 

@@ -8,14 +8,12 @@ use serde::Serialize;
 use crate::{
     error::Result,
     folder::Folder,
-    git::Repo,
+    git::{MAX_SUBMODULE_DEPTH, Repo},
     sys::{
         paths,
         words::{count, some_of},
     },
 };
-
-const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -33,7 +31,7 @@ pub enum Kind {
 pub struct Risk {
     pub kind: Kind,
     pub detail: String,
-    /// The submodule or linked worktree that holds the work, if it is not the project itself.
+    /// The path of the submodule or linked worktree that holds the work, if it is not the project itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<String>,
 }
@@ -51,6 +49,9 @@ pub fn assess(folder: &Folder, is_listed: &dyn Fn(&Path) -> bool) -> Result<Vec<
             survey.work_tree(&worktree, 0)?;
             survey.commits(&worktree, true)?;
         }
+        for left in repo.in_absent_worktrees()? {
+            survey.leftover(&left.git_dir, left.commits, "a worktree whose folder is missing");
+        }
     }
     Ok(survey.risks)
 }
@@ -61,16 +62,19 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn add(&mut self, repo: &Repo, kind: Kind, detail: String) {
-        let place = repo.root().strip_prefix(self.root).unwrap_or(repo.root());
-        self.risks.push(Risk { kind, detail, within: Some(paths::text(place)).filter(|place| !place.is_empty()) });
+    fn add(&mut self, place: &Path, kind: Kind, detail: String) {
+        self.risks.push(Risk { kind, detail, within: (place != self.root).then(|| paths::text(place)) });
+    }
+
+    fn leftover(&mut self, git_dir: &Path, commits: usize, of: &str) {
+        self.add(git_dir, Kind::Unpushed, format!("{} that no remote has, of {of}", count(commits, "commit")));
     }
 
     fn repository(&mut self, repo: &Repo, depth: usize) -> Result<()> {
         self.work_tree(repo, depth)?;
         match repo.stashes()? {
             0 => {}
-            stashes => self.add(repo, Kind::Stash, count(stashes, "stash")),
+            stashes => self.add(repo.root(), Kind::Stash, count(stashes, "stash")),
         }
         self.commits(repo, false)
     }
@@ -78,13 +82,20 @@ impl Survey<'_> {
     fn work_tree(&mut self, repo: &Repo, depth: usize) -> Result<()> {
         let changes = repo.changes()?;
         if changes.is_dirty() {
-            self.add(repo, Kind::Uncommitted, format!("uncommitted changes ({})", changes.summary()));
+            self.add(repo.root(), Kind::Uncommitted, format!("uncommitted changes ({})", changes.summary()));
         }
         let hidden: Vec<String> = repo.hidden_edits()?.iter().map(ToString::to_string).collect();
         if !hidden.is_empty() {
-            self.add(repo, Kind::HiddenEdits, format!("edits that git was told to overlook: {}", some_of(&hidden)));
+            self.add(
+                repo.root(),
+                Kind::HiddenEdits,
+                format!("edits that git was told to overlook: {}", some_of(&hidden)),
+            );
         }
-        for path in repo.submodules()?.into_iter().filter(|_| depth < MAX_NESTING) {
+        for left in repo.in_absent_submodules()? {
+            self.leftover(&left.git_dir, left.commits, "a submodule that is not checked out");
+        }
+        for path in repo.submodules()?.into_iter().filter(|_| depth < MAX_SUBMODULE_DEPTH) {
             self.repository(&repo.open_related(path)?, depth + 1)?;
         }
         Ok(())
@@ -94,7 +105,11 @@ impl Survey<'_> {
     fn commits(&mut self, repo: &Repo, only_detached: bool) -> Result<()> {
         let whose = if repo.remotes().is_empty() { "and no remote" } else { "that no remote has" };
         for place in repo.unpushed()?.iter().filter(|place| !only_detached || place.branch.is_none()) {
-            self.add(repo, Kind::Unpushed, format!("{} on {} {whose}", count(place.commits, "commit"), place.place()));
+            self.add(
+                repo.root(),
+                Kind::Unpushed,
+                format!("{} on {} {whose}", count(place.commits, "commit"), place.place()),
+            );
         }
         Ok(())
     }

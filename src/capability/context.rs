@@ -36,6 +36,16 @@ impl Context<'_> {
         paths::resolve(written, self.folder, self.settings.home().ok())
     }
 
+    /// The same for a file to read. A tool call has no stdin, so it may not name a pipe or a device.
+    pub fn input_file(&self, written: &Path) -> Result<PathBuf> {
+        let path = self.resolve(written);
+        let is_stream = path.starts_with("/dev") || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
+        if self.caller == Caller::Model && is_stream {
+            return Err(Error::new(Code::Usage, format!("{} is not a regular file", path.display()), "name a file"));
+        }
+        Ok(path)
+    }
+
     /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
     pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
         let refusal = match decide(need, self.caller) {

@@ -20,7 +20,7 @@ pub enum Verdict {
     Incomplete(Error),
 }
 
-pub trait Render {
+pub trait Render: Send {
     /// The report is a document in its own right, so `--json` adds no `ok` to it.
     const IS_DOCUMENT: bool = false;
 
@@ -42,7 +42,7 @@ struct Envelope<'a, R> {
     error: Option<&'a Error>,
 }
 
-trait AnyReport {
+trait AnyReport: Send {
     fn text(&self, page: &mut Page);
     fn json(&self, ok: bool, error: Option<&Error>) -> Value;
 }

@@ -57,7 +57,7 @@ pub struct Report {
 struct Checked {
     result: Outcome,
     /// Why it was skipped.
-    reason: Option<String>,
+    reason: Option<Skip>,
     #[serde(flatten)]
     gate: Option<Gate>,
     /// Null after a timeout. A gate that a signal ended has 128 plus the signal's number.
@@ -67,8 +67,22 @@ struct Checked {
     tail: Vec<String>,
     /// The heavy gate, as a next step. chime never runs it.
     full_gate: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Skip {
+    NoGate,
+    /// It was only discovered, and --infer was not given.
+    NeedsInfer,
+    DryRun,
+}
+
+impl Checked {
     /// Whether the gate ran or, with --dry-run, would run.
-    runs: bool,
+    fn runs(&self) -> bool {
+        self.reason.is_none_or(|reason| reason == Skip::DryRun)
+    }
 }
 
 impl Capability for Check {
@@ -84,7 +98,7 @@ impl Capability for Check {
     fn run(self, cx: &Context) -> Result<Report> {
         let jobs = self.jobs.map_or_else(|| cx.settings.count(&CHECK_JOBS), Ok)?;
         let timeout = self.timeout.map_or_else(|| cx.settings.duration(&CHECK_TIMEOUT), Ok)?;
-        let (chosen, git) = (survey::select(&self.choice.request(), cx)?.projects, survey::git(cx)?);
+        let (chosen, git) = (survey::select(&self.choice.request(), cx)?.projects, Git::new(cx.settings, cx.cancel)?);
         let projects = survey::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
         Ok(Report { projects, dry_run: self.dry_run })
     }
@@ -97,30 +111,26 @@ impl Check {
             true => Gate::doctor(project),
             false => Gate::find(project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)),
         };
-        let skipped = |gate, reason: &str, runs| Checked {
-            result: Outcome::Skipped,
-            reason: Some(reason.to_owned()),
-            gate,
-            exit_code: None,
-            duration_ms: None,
-            tail: Vec::new(),
-            full_gate: project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls),
-            runs,
+        let full_gate = project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls);
+        let skipped = |gate, reason| {
+            let (result, full_gate) = (Outcome::Skipped, full_gate.clone());
+            Ok(Checked {
+                result,
+                reason: Some(reason),
+                gate,
+                exit_code: None,
+                duration_ms: None,
+                tail: Vec::new(),
+                full_gate,
+            })
         };
-        let Some(gate) = gate else {
-            let reason = if self.doctor {
-                "its row declares no `doctor` command"
-            } else {
-                "no gate is declared, and none can be inferred"
-            };
-            return Ok(skipped(None, reason, false));
-        };
+        let Some(gate) = gate else { return skipped(None, Skip::NoGate) };
         if project.is_only_discovered && !self.infer {
-            return Ok(skipped(Some(gate), "only discovered; --infer runs its gate", false));
+            return skipped(Some(gate), Skip::NeedsInfer);
         }
         gate.verify_dir(project)?;
         if self.dry_run {
-            return Ok(skipped(Some(gate), "dry run", true));
+            return skipped(Some(gate), Skip::DryRun);
         }
         let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
         let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
@@ -132,7 +142,8 @@ impl Check {
             exit_code: run.exit_code,
             duration_ms: Some(run.duration_ms),
             tail: run.tail,
-            ..skipped(Some(gate), "", true)
+            gate: Some(gate),
+            full_gate,
         })
     }
 }
@@ -140,7 +151,7 @@ impl Check {
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         let checked = || survey::found(&self.projects).map(|(_, checked)| checked);
-        let answer = if self.projects.is_empty() || checked().any(|checked| checked.runs) {
+        let answer = if self.projects.is_empty() || checked().any(|checked| checked.runs()) {
             survey::gate(
                 self.projects.len(),
                 !checked().any(|checked| matches!(checked.result, Outcome::Fail | Outcome::Timeout)),
@@ -148,7 +159,10 @@ impl Render for Report {
         } else if checked().any(|checked| checked.gate.is_some()) {
             survey::nothing_to_check("every project was skipped", "add --infer if you trust their code")
         } else {
-            survey::nothing_to_check("no project has a gate", "declare `check` in the registry or in .chime.json")
+            survey::nothing_to_check(
+                "no project has a gate",
+                "declare `check` (or `doctor`, for --doctor) in the registry",
+            )
         };
         survey::verdict(&self.projects, answer)
     }
@@ -159,8 +173,16 @@ impl Render for Report {
         }
         for (row, checked) in survey::found(&self.projects) {
             let (label, remark) = match (checked.result, checked.exit_code) {
-                (Outcome::Skipped, _) if checked.runs => ("would run".plain(), String::new()),
-                (Outcome::Skipped, _) => ("skipped".faint(), checked.reason.clone().unwrap_or_default()),
+                (Outcome::Skipped, _) if checked.runs() => ("would run".plain(), String::new()),
+                (Outcome::Skipped, _) => (
+                    "skipped".faint(),
+                    if checked.gate.is_some() {
+                        "only discovered; --infer runs its gate"
+                    } else {
+                        "it has no such gate"
+                    }
+                    .to_owned(),
+                ),
                 (Outcome::Pass, _) => ("pass".good(), String::new()),
                 (failure, code) => {
                     (failure.to_string().bad(), code.map(|code| format!("exit {code}, ")).unwrap_or_default())
@@ -168,7 +190,7 @@ impl Render for Report {
             };
             let took = checked.duration_ms.map(|ms| format!("{:.1}s", ms as f64 / 1000.0)).unwrap_or_default();
             page.item(label.padded(7) + "  " + row.name.strong() + "  ", &format!("{remark}{took}"));
-            if let Some(gate) = checked.gate.as_ref().filter(|_| checked.runs) {
+            if let Some(gate) = checked.gate.as_ref().filter(|_| checked.runs()) {
                 let how = if gate.source == Source::Inferred { "inferred from" } else { "declared in" };
                 let place = gate.dir.strip_prefix(&row.path).unwrap_or(&gate.dir).display().to_string();
                 let place = if place.is_empty() { place } else { format!(", in {place}") };

@@ -75,7 +75,7 @@ pub struct Report {
     projects: Vec<Row<Diagnosis>>,
     /// With --min-score, --fail-on or --baseline: why the exit code is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    failures: Option<Vec<String>>,
+    failures: Option<Vec<Failure>>,
     /// With --explain.
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<Rule>,
@@ -83,11 +83,20 @@ pub struct Report {
     format: Option<Format>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Failure {
+    project: String,
+    under_min_score: bool,
+    /// The findings that --fail-on or --baseline refuses.
+    ids: Vec<Id>,
+    message: String,
+}
+
 impl Capability for Doctor {
     const NAME: &'static str = "doctor";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const PEOPLE_ONLY: &'static [&'static str] = &["format"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Score this repository", "chime doctor"),
         ("Rank every project, worst first", "chime doctor --all"),
@@ -99,7 +108,7 @@ impl Capability for Doctor {
         if let Some(id) = self.explain {
             return Ok(Report { projects: Vec::new(), failures: None, explanation: Some(id.rule()), format: None });
         }
-        let baseline = self.baseline.as_ref().map(|path| Baseline::read(&cx.resolve(path))).transpose()?;
+        let baseline = self.baseline.as_ref().map(|path| Baseline::read(&cx.input_file(path)?)).transpose()?;
         let skipped =
             Id::all().filter(|id| self.skip.contains(id) || (self.ci && id.is_about_working_copy())).collect();
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
@@ -111,14 +120,14 @@ impl Capability for Doctor {
         })?;
         projects.sort_by_key(|row| row.found.as_ref().map(|diagnosis| diagnosis.score));
         let is_gate = self.min_score.is_some() || self.fail_on.is_some() || baseline.is_some();
-        let failures = is_gate
-            .then(|| survey::found(&projects).flat_map(|(row, found)| self.failures(&row.name, found)).collect());
+        let failures =
+            is_gate.then(|| survey::found(&projects).flat_map(|(row, found)| self.failure(&row.name, found)).collect());
         Ok(Report { projects, failures, explanation: None, format: self.format })
     }
 }
 
 impl Doctor {
-    fn failures(&self, name: &str, found: &Diagnosis) -> Vec<String> {
+    fn failure(&self, name: &str, found: &Diagnosis) -> Option<Failure> {
         let least = match self.fail_on {
             Some(Threshold::Warn) => Some(Severity::Warn),
             Some(Threshold::Fail) => Some(Severity::Fail),
@@ -126,14 +135,18 @@ impl Doctor {
         };
         let counts =
             |finding: &&Finding| finding.new != Some(false) && least.is_some_and(|least| finding.severity >= least);
-        let mut ids: Vec<String> = found.findings.iter().filter(counts).map(|finding| finding.id.to_string()).collect();
+        let mut ids: Vec<Id> = found.findings.iter().filter(counts).map(|finding| finding.id).collect();
         ids.dedup();
         let which = if self.baseline.is_some() { "new findings" } else { "findings" };
+        let named = (!ids.is_empty())
+            .then(|| format!("has {which}: {}", some_of(&Vec::from_iter(ids.iter().map(Id::to_string)))));
         let low = self
             .min_score
             .filter(|least| found.score < *least)
-            .map(|least| format!("{name} scores {}, under {least}", found.score));
-        low.into_iter().chain((!ids.is_empty()).then(|| format!("{name} has {which}: {}", some_of(&ids)))).collect()
+            .map(|least| format!("scores {}, under {least}", found.score));
+        let (under_min_score, why) =
+            (low.is_some(), low.into_iter().chain(named).reduce(|low, named| format!("{low}, and {named}"))?);
+        Some(Failure { project: name.to_owned(), under_min_score, ids, message: format!("{name} {why}") })
     }
 }
 
@@ -160,7 +173,7 @@ impl Render for Report {
             if at == 0 {
                 page.gap();
             }
-            page.item("failed: ".bad(), failure);
+            page.item("failed: ".bad(), &failure.message);
         }
     }
 }

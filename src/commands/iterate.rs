@@ -59,7 +59,7 @@ impl Render for Report {
             survey::show_none(page);
         }
         for (row, review) in survey::found(&self.projects) {
-            let is_idle = review.scope.files_changed + review.scope.commits == 0;
+            let is_idle = review.scope.files_changed + review.scope.commits + review.change.len() == 0;
             page.gap_if(!is_idle);
             page.line(
                 row.name.strong()

@@ -11,7 +11,7 @@ use crate::{
     projects::Request,
     risk::{self, Risk},
     sys::{
-        clock::{Time, ago},
+        clock::{Time, ago, short_age},
         paths,
         words::{count, some_of},
     },
@@ -147,7 +147,7 @@ impl Render for Report {
             if !coverage.not_examined.is_empty() {
                 page.paragraph(&format!(
                     "In no project, and so not examined: {}.",
-                    some_of(&list(page, &coverage.not_examined))
+                    list(page, &coverage.not_examined).join(", ")
                 ));
             }
         } else if self.examined > 1 || (self.is_filtered && self.projects.is_empty()) {
@@ -179,15 +179,6 @@ fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatu
         ]
     });
     page.table(["PROJECT", "VERSION", "BRANCH", "STATE", "COMMIT", "FETCH"], cells);
-}
-
-/// "3d" for "3 days ago".
-fn short_age(seconds: i64) -> String {
-    match ago(seconds).split_once(' ') {
-        Some((number, unit)) if unit.starts_with("month") => format!("{number}mo"),
-        Some((number, unit)) if seconds >= 60 => format!("{number}{}", &unit[..1]),
-        _ => "now".to_owned(),
-    }
 }
 
 fn show_card(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus) {

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use crate::{
     capability::{Context, Page, Tint, Verdict},
-    config::GIT_READER,
     error::{Code, Error, Result},
     folder::Folder,
     git::Git,
@@ -20,7 +19,7 @@ use crate::{
 };
 
 pub const NO_PROJECTS_HINT: &str =
-    "register some with `chime projects scan DIR --save`, or search a folder with --root DIR";
+    "register some with `chime projects scan DIR --save`, or give --root a folder that has some within three levels";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing projects", about = None, long_about = None)]
@@ -77,17 +76,13 @@ impl<T> Row<T> {
     }
 }
 
-pub fn git(cx: &Context) -> Result<Git> {
-    Ok(Git::new(cx.settings.word(&GIT_READER)? == "auto", cx.cancel))
-}
-
 /// Opens each project and applies `examine`, on all cores.
 pub fn examine<T: Send>(
     projects: &[Project],
     cx: &Context,
     examine: impl Fn(&Project, &Folder) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
-    let git = git(cx)?;
+    let git = Git::new(cx.settings, cx.cancel)?;
     // One more than the cores, as a thread that waits for git leaves its core idle.
     visit(projects, env::cores() + 1, cx, |project| examine(project, &project.open(&git)?))
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 pub use self::table::*;
@@ -104,8 +104,8 @@ impl Settings {
         self.parsed(setting, parse_count)
     }
 
-    pub fn word(&self, setting: &Setting) -> Result<String> {
-        self.parsed(setting, |text| setting.kind.validate(text).map(|()| text.to_owned()))
+    pub fn choice<T: DeserializeOwned>(&self, setting: &Setting) -> Result<T> {
+        self.parsed(setting, |text| setting.kind.validate(text).and_then(|()| jsonc::typed(&text.into())))
     }
 
     /// A relative path in the file begins at the home folder, as in the registry.

@@ -23,6 +23,13 @@ pub enum Kind {
     Choice(&'static [&'static str]),
 }
 
+#[derive(PartialEq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GitReader {
+    Auto,
+    Git,
+}
+
 pub const DEVELOPER_DIR: Setting = Setting {
     key: "developerDir",
     variable: "CHIME_DEVELOPER_DIR",

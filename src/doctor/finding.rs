@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Id, script::Script};
-use crate::{projects::Declarer, sys::words::display_as_json};
+use super::Id;
+use crate::{projects::Declarer, script::Script, sys::words::display_as_json};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -6,7 +6,6 @@ pub mod markdown;
 mod probes;
 mod rules;
 pub mod sarif;
-mod script;
 
 use std::collections::BTreeMap;
 
@@ -64,6 +63,7 @@ pub struct Case<'a> {
 
 pub fn examine(project: &Project, folder: &Folder, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
     let own = RepoFile::read(folder.path())?;
+    own.slips().for_each(|slip| events.warn(&format!("{}: {}; {}", project.name, slip.message, slip.hint)));
     let packages = Package::find(folder);
     let subject = Subject { project, folder, own: &own, packages: &packages, now: options.now };
     let mut found = Vec::new();

@@ -20,6 +20,7 @@ pub struct Change {
 /// Paths start at the repository's root.
 #[derive(Default)]
 pub struct Changes {
+    /// In the order of their paths.
     pub tracked: Vec<Change>,
     /// A wholly untracked folder is one path, with a final slash.
     pub untracked: Vec<BString>,
@@ -64,6 +65,7 @@ impl Changes {
                 _ => {}
             }
         }
+        changes.tracked.sort_by(|a, b| a.path.cmp(&b.path));
         Some(changes)
     }
 

@@ -68,14 +68,45 @@ impl Repo<'_> {
     fn base_at(&self, revision: &str, name: String) -> Result<Option<Base>> {
         let tip = self.program.rev_parse(format!("{revision}^{{commit}}").as_bytes())?;
         let Some((tip, head)) = tip.zip(self.head()) else { return Ok(None) };
-        let shared = self.program.query(&["merge-base", &tip.to_string(), &head.id.to_string()])?;
-        shared.map(|hex| Ok(Base { name, fork_point: self.program.id(&hex)? })).transpose()
+        Ok(self.merge_base(tip, head.id)?.map(|fork_point| Base { name, fork_point }))
     }
 
-    /// The paths that differ between `since` and `HEAD`.
-    pub fn committed_paths(&self, since: Id) -> Result<Vec<BString>> {
-        let listing = self.program.run(&["diff-tree", "-r", "-z", "--name-only", &since.to_string(), "HEAD", "--"])?;
+    pub fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        let shared = self.program.query(&["merge-base", &one.to_string(), &other.to_string()])?;
+        shared.map(|hex| self.program.id(&hex)).transpose()
+    }
+
+    /// The paths that differ between two commits.
+    pub fn changed_paths(&self, from: Id, to: Id) -> Result<Vec<BString>> {
+        let listing =
+            self.program.run(&["diff-tree", "-r", "-z", "--name-only", &from.to_string(), &to.to_string(), "--"])?;
         Ok(listing.split_str("\0").filter(|path| !path.is_empty()).map(BString::from).collect())
+    }
+
+    /// Whether both sides changed the same lines. Only the old form of `merge-tree` writes no object.
+    pub fn edits_collide(&self, base: Id, ours: Id, theirs: Id) -> Result<bool> {
+        match self.program.run(&["merge-tree", &base.to_string(), &ours.to_string(), &theirs.to_string()]) {
+            Ok(merged) => Ok(merged.contains_str("\n+<<<<<<< .our")),
+            // A partial clone may lack the content, and then nothing says that they do not.
+            Err(error) if error.code == Code::GitFailed => Ok(true),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The wanted files, in each of their versions, that pushing `tips` would send.
+    pub fn unpushed_files(&self, tips: &[Id], is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<(Id, BString)>> {
+        let tips: String = tips.iter().map(|tip| format!("{tip}\n")).collect();
+        let args = ["rev-list", "--objects", "--missing=allow-any", "--stdin", "--not", "--remotes"];
+        let listing = self.program.run_with_input(&args, tips.as_bytes())?;
+        let named = listing.lines().filter_map(|line| line.split_once_str(" ")).filter(|(_, path)| is_wanted(path));
+        let named: Vec<(&[u8], &[u8])> = named.collect();
+        if named.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ids: Vec<u8> = named.iter().flat_map(|(id, _)| [id, &b"\n"[..]].concat()).collect();
+        let kinds = self.program.run_with_input(&["cat-file", "--batch-check=%(objecttype)"], &ids)?;
+        let blobs = named.into_iter().zip(kinds.lines()).filter(|(_, kind)| *kind == b"blob");
+        blobs.map(|((id, path), _)| Ok((self.program.id(id)?, path.into()))).collect()
     }
 
     /// A file as it was in a commit, unless it was not there or is not on this machine.

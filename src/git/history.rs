@@ -1,10 +1,13 @@
 //! How a repository's branches stand to its remotes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::{Id, Repo};
+use super::{
+    Id, Repo,
+    store::{Node, Ref},
+};
 use crate::{
     error::Result,
     sys::{clock::Time, redact},
@@ -32,6 +35,8 @@ pub struct Upstream {
 
 #[derive(Clone, Copy)]
 pub struct Distance {
+    /// The upstream's commit.
+    pub tip: Id,
     pub ahead: usize,
     pub behind: usize,
 }
@@ -76,6 +81,13 @@ impl Repo<'_> {
         preferred.or_else(|| named("origin".into())).or(remotes.first()).map(|remote| remote.name.clone())
     }
 
+    /// Where the present branch goes: the remote that is set for pushing, else its upstream's.
+    pub fn branch_remote(&self, upstream: &Upstream) -> Option<BString> {
+        let own = self.branch().and_then(|branch| self.config.get(key("branch", branch, "pushremote")));
+        let set = own.or_else(|| self.config.get("remote.pushdefault")).map(BStr::to_owned);
+        set.or_else(|| upstream.remote.clone()).or_else(|| self.push_remote())
+    }
+
     /// The local reference that mirrors `name` on `remote`, by that remote's refspecs.
     pub fn tracking_ref(&self, remote: &[u8], name: &[u8]) -> Option<BString> {
         let specs: Vec<&BStr> = self.config.all(&key("remote", remote, "fetch")).collect();
@@ -108,6 +120,7 @@ impl Repo<'_> {
         let Some(tracking) = tracking else { return Ok(None) };
         let distance = match (self.head(), self.resolve(&tracking)?) {
             (Some(head), Some(theirs)) => Some(Distance {
+                tip: theirs,
                 ahead: self.count_beyond(head.id, theirs)?,
                 behind: self.count_beyond(theirs, head.id)?,
             }),
@@ -160,18 +173,14 @@ impl Repo<'_> {
             return Ok(Vec::new());
         }
         let nodes = self.ask(|store| store.graph(&tips, &safe))?;
-        let parents: HashMap<Id, &[Id]> = nodes.iter().map(|node| (node.id, node.parents.as_slice())).collect();
-        let mut on_branches = HashSet::new();
-        let mut unpushed = Vec::new();
-        for branch in branches {
-            let commits = reach(&parents, branch.target);
-            unpushed.push(Unpushed { branch: Some(branch.name), tip: branch.target, commits: commits.len() });
-            on_branches.extend(commits);
-        }
-        if let Some(tip) = detached {
-            let commits = reach(&parents, tip).difference(&on_branches).count();
-            unpushed.push(Unpushed { branch: None, tip, commits });
-        }
+        let mut graph = Graph::new(&nodes);
+        let count = |branch: Ref| Unpushed {
+            commits: graph.mark(branch.target, false),
+            branch: Some(branch.name),
+            tip: branch.target,
+        };
+        let mut unpushed: Vec<Unpushed> = branches.into_iter().map(count).collect();
+        unpushed.extend(detached.map(|tip| Unpushed { branch: None, tip, commits: graph.mark(tip, true) }));
         unpushed.retain(|place| place.commits > 0);
         Ok(unpushed)
     }
@@ -206,15 +215,33 @@ fn star_match<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
     }
 }
 
-fn reach(parents: &HashMap<Id, &[Id]>, tip: Id) -> HashSet<Id> {
-    let mut reached = HashSet::new();
-    let mut pending = vec![tip];
-    while let Some(id) = pending.pop() {
-        if let Some(older) = parents.get(&id)
-            && reached.insert(id)
-        {
-            pending.extend_from_slice(older);
-        }
+/// Commits by number, so that a walk for each of many branches stays cheap.
+struct Graph {
+    numbers: HashMap<Id, usize>,
+    parents: Vec<Vec<usize>>,
+    /// The last walk that reached each commit, counting from 1.
+    marks: Vec<usize>,
+    walks: usize,
+}
+
+impl Graph {
+    fn new(nodes: &[Node]) -> Self {
+        let numbers: HashMap<Id, usize> = nodes.iter().zip(0..).map(|(node, number)| (node.id, number)).collect();
+        let parents = nodes.iter().map(|node| node.parents.iter().filter_map(|id| numbers.get(id).copied()).collect());
+        Self { parents: parents.collect(), marks: vec![0; nodes.len()], numbers, walks: 0 }
     }
-    reached
+
+    /// How many commits `tip` reaches, or with `only_new` how many that no earlier walk did.
+    fn mark(&mut self, tip: Id, only_new: bool) -> usize {
+        self.walks += 1;
+        let (mut pending, mut reached) = (Vec::from_iter(self.numbers.get(&tip).copied()), 0);
+        while let Some(commit) = pending.pop() {
+            if self.marks[commit] != self.walks && (!only_new || self.marks[commit] == 0) {
+                self.marks[commit] = self.walks;
+                reached += 1;
+                pending.extend_from_slice(&self.parents[commit]);
+            }
+        }
+        reached
+    }
 }

@@ -11,6 +11,7 @@ mod history;
 mod ignore;
 mod index;
 mod layout;
+mod leftovers;
 mod program;
 mod repo;
 mod state;
@@ -21,7 +22,7 @@ use std::{path::Path, sync::OnceLock};
 use self::config::Personal;
 pub use self::{
     changes::Changes,
-    history::Unpushed,
+    history::{Unpushed, Upstream},
     index::{Index, TrackedFile},
     layout::{Operation, enclosing_root, is_repository},
     repo::Repo,
@@ -29,9 +30,12 @@ pub use self::{
     store::{Commit, Id},
 };
 use crate::{
+    config::{GIT_READER, GitReader, Settings},
     error::{Error, Result},
     sys::cancel::Cancel,
 };
+
+pub const MAX_SUBMODULE_DEPTH: usize = 16;
 
 /// What all the repositories of one command share.
 pub struct Git {
@@ -41,8 +45,9 @@ pub struct Git {
 }
 
 impl Git {
-    pub fn new(short_cuts: bool, cancel: &Cancel) -> Self {
-        Self { short_cuts, cancel: cancel.clone(), personal: OnceLock::new() }
+    pub fn new(settings: &Settings, cancel: &Cancel) -> Result<Self> {
+        let short_cuts = settings.choice::<GitReader>(&GIT_READER)? == GitReader::Auto;
+        Ok(Self { short_cuts, cancel: cancel.clone(), personal: OnceLock::new() })
     }
 
     /// Opens the repository whose work tree, or bare folder, is `root`.

@@ -42,6 +42,8 @@ pub struct State {
     /// Null when nothing was fetched since the clone.
     pub last_fetch_at: Option<Time>,
     pub last_fetch_age_seconds: Option<i64>,
+    /// The repository's folder. This state covers all of it, even for a project that is only a part.
+    pub root: String,
     pub bare: bool,
     /// For a linked worktree, the path of its repository.
     pub worktree_of: Option<String>,
@@ -102,6 +104,7 @@ impl State {
             }),
             last_fetch_at,
             last_fetch_age_seconds: last_fetch_at.map(|fetched| now.seconds_since(fetched)),
+            root: paths::text(repo.root()),
             bare: repo.is_bare(),
             worktree_of: repo.layout.main_repository().map(paths::text),
             changes: changes.summary(),

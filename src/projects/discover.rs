@@ -43,17 +43,23 @@ struct Visit {
     path: PathBuf,
     relative: PathBuf,
     interest: Interest,
+    /// It lies in a project that has no git.
+    is_in_project: bool,
 }
 
 /// `root` must be free of symbolic links. Breadth first, so a folder is met by its shortest way.
 pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
     let mut places = Vec::new();
     let mut seen = HashSet::from([root.to_owned()]);
-    let mut queue =
-        VecDeque::from([Visit { path: root.to_owned(), relative: PathBuf::new(), interest: Interest::AnyProject }]);
+    let mut queue = VecDeque::from([Visit {
+        path: root.to_owned(),
+        relative: PathBuf::new(),
+        interest: Interest::AnyProject,
+        is_in_project: false,
+    }]);
     let mut outside = Vec::new();
     let mut root_has_manifest = false;
-    while let Some(Visit { path, relative, mut interest }) = queue.pop_front() {
+    while let Some(Visit { path, relative, mut interest, mut is_in_project }) = queue.pop_front() {
         cancel.check()?;
         let depth = relative.components().count();
         if git::is_repository(&path) {
@@ -72,12 +78,13 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
                 continue;
             }
         };
-        let has_manifest = children.iter().any(|child| child.folder.is_none() && toolchain::is_manifest(&child.text()));
+        let has_manifest =
+            children.iter().any(|child| child.folder.is_none() && toolchain::marks_a_project(&child.text()));
         if has_manifest && depth == 0 {
             root_has_manifest = true;
         } else if has_manifest && interest == Interest::AnyProject {
             places.push(Place { path: path.clone(), relative: relative.clone(), problem: None });
-            interest = Interest::Repositories;
+            (interest, is_in_project) = (Interest::Repositories, true);
         }
         for child in children {
             let (name, relative) = (child.text(), relative.join(&child.name));
@@ -87,11 +94,12 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
                 _ => Interest::AnyProject,
             };
             let is_new = child.folder.as_ref().is_none_or(|target| !seen.contains(target));
-            if is_new && interest.max(own_interest) == Interest::AnyProject {
+            let is_hidden_file = child.folder.is_none() && name.starts_with('.');
+            if is_new && !is_hidden_file && !is_in_project {
                 outside.push(relative.clone());
             }
             if let Some(path) = child.folder.filter(|target| depth < DEPTH && seen.insert(target.clone())) {
-                queue.push_back(Visit { path, relative, interest: interest.max(own_interest) });
+                queue.push_back(Visit { path, relative, interest: interest.max(own_interest), is_in_project });
             }
         }
     }

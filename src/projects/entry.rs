@@ -1,9 +1,12 @@
 //! What people write about a project: a row of the registry, and a repository's `.chime.json`.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{Error as _, IgnoredAny},
+};
 use serde_json::Value;
 
 use crate::{
@@ -60,6 +63,8 @@ pub struct RepoFile {
     pub deployed_url: Option<String>,
     #[serde(deserialize_with = "list")]
     pub ignore: Vec<Acceptance>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// A finding of the doctor that its owner has decided to live with.
@@ -75,6 +80,13 @@ pub struct Acceptance {
 }
 
 impl RepoFile {
+    /// A warning for each key that nothing reads. A later release may, so it is no error.
+    pub fn slips(&self) -> impl Iterator<Item = Error> {
+        let known = ["check", "checkDir", "deployedUrl", "ignore"];
+        let keys = self.unknown.keys().filter(|key| !key.starts_with(['$', '/']));
+        keys.map(move |key| Error::unknown(Code::BadFile, "key of .chime.json", key, known, "remove it"))
+    }
+
     pub fn read(project: &Path) -> Result<Self> {
         let path = project.join(REPO_FILE);
         match path.metadata() {

@@ -7,8 +7,9 @@ use std::{
 
 use super::{Project, REPO_FILE, Registry, discover::discover};
 use crate::{
-    config::{DEVELOPER_DIR, Settings},
+    config::{DEVELOPER_DIR, Origin, Settings},
     error::{Code, Error, Result},
+    folder::Folder,
     git,
     sys::{cancel::Cancel, paths},
     toolchain,
@@ -128,8 +129,8 @@ impl<'a> Selector<'a> {
 
     /// A dotfiles repository in the home folder is not what a path beneath it means.
     fn is_tracked(&self, path: &Path) -> bool {
-        let git = git::Git::new(true, self.cancel);
-        crate::folder::Folder::open(&git, path).is_ok_and(|folder| folder.repo().is_some())
+        let git = git::Git::new(self.settings, self.cancel);
+        git.is_ok_and(|git| Folder::open(&git, path).is_ok_and(|folder| folder.repo().is_some()))
     }
 
     fn add_current(&mut self) -> Result<()> {
@@ -159,9 +160,9 @@ impl<'a> Selector<'a> {
             self.selection.looked_in.push(Registry::file(self.settings)?);
         }
         if rows == 0 || everywhere {
-            let folder = paths::real(&self.settings.path(&DEVELOPER_DIR)?);
-            if folder.is_dir() {
-                self.search(folder)?;
+            let folder = self.settings.path(&DEVELOPER_DIR)?;
+            if folder.is_dir() || self.settings.lookup(&DEVELOPER_DIR)?.1 != Origin::Default {
+                self.add_root(&folder)?;
             }
         }
         Ok(())
@@ -238,5 +239,5 @@ fn rename_twins(projects: &mut [Project], new_name: impl Fn(usize, &Project) -> 
 
 fn declares_a_project(path: &Path) -> bool {
     let mut names = path.read_dir().into_iter().flatten().flatten().map(|child| child.file_name());
-    names.any(|name| name == REPO_FILE || name.to_str().is_some_and(toolchain::is_manifest))
+    names.any(|name| name == REPO_FILE || name.to_str().is_some_and(toolchain::marks_a_project))
 }

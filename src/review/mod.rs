@@ -12,7 +12,9 @@ use crate::{
     checks::Gate,
     error::{Code, Error, Result},
     folder::Folder,
+    git::Repo,
     projects::{Project, RepoFile},
+    script::{Script, word},
     sys::shell::quote,
     toolchain::Package,
 };
@@ -36,7 +38,6 @@ pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<
     };
     let scope = Scope::read(repo, base)?;
     let (keep, change) = remarks::all(repo, &scope)?;
-    let git = format!("git -C {}", quote(repo.root()));
     let mut next: Vec<String> = change.iter().filter_map(|remark| remark.command.clone()).collect();
     if scope.files.is_empty() && scope.commits == 0 {
         return Ok(Review { scope, keep, change, next });
@@ -45,22 +46,34 @@ pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<
         next.push(format!("chime check {}", quote(folder.path())));
     }
     if scope.conflicted == 0 {
-        let changes = repo.changes()?;
-        next.extend((scope.unstaged > 0).then(|| format!("{git} add --patch")));
-        let untracked = changes
-            .untracked
-            .iter()
-            .map(|path| quote(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path)));
-        next.extend(match scope.untracked {
-            0 => None,
-            1..=5 => Some(format!("{git} --literal-pathspecs add -- {}", untracked.collect::<Vec<_>>().join(" "))),
-            _ => Some(format!("{git} add --interactive")),
-        });
-        next.extend(changes.is_dirty().then(|| format!("{git} commit")));
-        let is_unpushed =
-            repo.unpushed()?.iter().any(|place| place.branch.as_ref().map(AsRef::as_ref) == repo.branch());
-        let remote = repo.push_remote().filter(|_| repo.branch().is_some() && (is_unpushed || changes.is_dirty()));
-        next.extend(remote.map(|remote| format!("{git} push -u -- {} HEAD", quote(remote.to_string()))));
+        let is_diverged = change.iter().any(|remark| remark.id == remarks::Id::Diverged);
+        next.extend(
+            landing_steps(repo, &scope, is_diverged)?
+                .into_iter()
+                .map(|step| Script::at(repo.root()).then(step).finish()),
+        );
     }
     Ok(Review { scope, keep, change, next })
+}
+
+/// Stage, commit and push, as far as each is needed.
+fn landing_steps(repo: &Repo, scope: &Scope, is_diverged: bool) -> Result<Vec<String>> {
+    let changes = repo.changes()?;
+    let is_stray = |path: &[u8]| scope.strays.iter().any(|stray| stray == path.strip_suffix(b"/").unwrap_or(path));
+    let new: Vec<String> = changes.untracked.iter().filter(|path| !is_stray(path)).take(6).map(word).collect();
+    let add_new = match new.len() {
+        0 => None,
+        1..=5 => Some(format!("git --literal-pathspecs add -- {}", new.join(" "))),
+        _ => Some("git add --interactive".to_owned()),
+    };
+    let is_unpushed = repo.unpushed()?.iter().any(|place| place.branch.as_ref().map(AsRef::as_ref) == repo.branch());
+    let remote =
+        repo.push_remote().filter(|_| repo.branch().is_some() && !is_diverged && (is_unpushed || changes.is_dirty()));
+    let steps = [
+        (scope.unstaged > 0).then(|| "git add --patch".to_owned()),
+        add_new,
+        changes.is_dirty().then(|| "git commit".to_owned()),
+        remote.map(|remote| format!("git push -u -- {} HEAD", word(remote))),
+    ];
+    Ok(steps.into_iter().flatten().collect())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bstr::BString;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,7 +13,8 @@ use super::{
 use crate::{
     error::Result,
     folder,
-    git::Repo,
+    git::{Repo, Upstream},
+    script::Script,
     sys::{
         shell::{self, quote},
         text,
@@ -25,11 +27,13 @@ const LARGE_LINES: usize = 400;
 const LARGE_FILES: usize = 25;
 const MIXED_AREAS: usize = 4;
 
-#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "RemarkId")]
 pub enum Id {
     ConflictMarkers,
+    StrayFiles,
+    Diverged,
     DefaultBranch,
     DetachedHead,
     SourceWithoutTests,
@@ -50,8 +54,8 @@ pub struct Remark {
     pub text: String,
     /// The files that it rests on, from the repository's root.
     pub paths: Vec<String>,
-    #[serde(skip)]
-    pub(super) command: Option<String>,
+    /// The command in `next` that answers it, if there is one.
+    pub command: Option<String>,
 }
 
 impl Remark {
@@ -80,8 +84,10 @@ struct Reviewer<'a> {
 pub fn all(repo: &Repo, scope: &Scope) -> Result<(Vec<Remark>, Vec<Remark>)> {
     let git = format!("git -C {}", quote(repo.root()));
     let mut reviewer = Reviewer { repo, scope, git, keep: Vec::new(), change: Vec::new() };
-    if !scope.files.is_empty() {
+    if !scope.files.is_empty() || !scope.strays.is_empty() {
         reviewer.conflicts()?;
+        reviewer.strays();
+        reviewer.divergence()?;
         reviewer.branch();
         reviewer.tests();
         reviewer.lockfiles()?;
@@ -103,6 +109,47 @@ impl Reviewer<'_> {
             let remark =
                 Remark::about(Id::ConflictMarkers, "Resolve the conflicts, and take out the conflict markers", paths);
             self.change.push(remark.with(format!("{} grep --untracked -n -E '^(<{{7}}|>{{7}})( |$)'", self.git)));
+        }
+        Ok(())
+    }
+
+    fn strays(&mut self) {
+        let strays = &self.scope.strays;
+        if !strays.is_empty() {
+            let text = "Keep secrets, installed dependencies and other repositories out of the commit";
+            let is_restaged = |path: &BString| {
+                self.repo
+                    .changes()
+                    .is_ok_and(|all| all.tracked.iter().any(|it| it.path == *path && it.is_staged && it.is_unstaged))
+            };
+            let set_aside = |script: Script, path: &BString| match self
+                .repo
+                .index()
+                .is_ok_and(|index| index.file(path).is_some())
+            {
+                true => script.set_aside(path, is_restaged(path)),
+                false => script.ignore([path]),
+            };
+            let script = strays.iter().fold(Script::at(self.repo.root()), set_aside);
+            self.change.push(
+                Remark::about(Id::StrayFiles, text, strays.iter().map(ToString::to_string).collect())
+                    .with(script.finish()),
+            );
+        }
+    }
+
+    fn divergence(&mut self) -> Result<()> {
+        let is_overtaken =
+            |upstream: &Upstream| upstream.is_namesake && upstream.distance.is_some_and(|distance| distance.behind > 0);
+        if let Some(upstream) = self.repo.upstream()?.filter(is_overtaken) {
+            let text = format!(
+                "{} has commits that this branch lacks. Merge them, or force the push if you rewrote them.",
+                upstream.name
+            );
+            self.change.push(
+                Remark::new(Id::Diverged, text)
+                    .with(format!("{} log --oneline --left-right 'HEAD...@{{upstream}}'", self.git)),
+            );
         }
         Ok(())
     }
@@ -170,11 +217,8 @@ impl Reviewer<'_> {
                 ));
             } else if self.changes_pins(&manifest.path)? {
                 let text = format!("{} changed and its lockfile, {lockfile}, did not. Update it.", manifest.path);
-                let command = format!(
-                    "(cd {} && {})",
-                    quote(self.repo.root().join(folder::split(&lockfile).0).components().as_path()),
-                    shell::join(manager.refresh())
-                );
+                let script = Script::at(&self.repo.root().join(folder::split(&lockfile).0));
+                let command = script.then(shell::join(manager.refresh())).finish();
                 self.change.push(Remark { paths, ..Remark::new(Id::ManifestWithoutLockfile, text).with(command) });
             }
         }

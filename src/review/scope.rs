@@ -1,6 +1,10 @@
 //! How far the work in progress reaches.
 
-use std::{collections::BTreeMap, ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ffi::OsStr,
+    os::unix::ffi::OsStrExt,
+};
 
 use bstr::{BString, ByteSlice};
 use schemars::JsonSchema;
@@ -10,6 +14,7 @@ use super::files::{self, Role};
 use crate::{
     error::Result,
     git::{Id, Repo},
+    strays,
     sys::text,
 };
 
@@ -35,6 +40,9 @@ pub struct Scope {
     pub areas: Vec<Area>,
     #[serde(skip)]
     pub(super) files: Vec<File>,
+    /// What does not belong in a commit, and is not among `files`.
+    #[serde(skip)]
+    pub(super) strays: Vec<BString>,
     #[serde(skip)]
     pub(super) default_branch: Option<String>,
     /// The commit that the work started from.
@@ -71,7 +79,8 @@ impl Scope {
         let fork_point = base.as_ref().map(|base| base.fork_point);
         let since = fork_point.or(head);
 
-        let committed = fork_point.map(|fork_point| repo.committed_paths(fork_point)).transpose()?.unwrap_or_default();
+        let committed =
+            fork_point.zip(head).map(|(from, to)| repo.changed_paths(from, to)).transpose()?.unwrap_or_default();
         let uncommitted = changes.tracked.iter().map(|change| &change.path).chain(&changes.conflicted).cloned();
         let mut counts: BTreeMap<BString, Option<(usize, usize)>> =
             committed.into_iter().chain(uncommitted).map(|path| (path, Some((0, 0)))).collect();
@@ -80,6 +89,12 @@ impl Scope {
             counts.entry(path).and_modify(|count| *count = Some((lines.added, lines.removed)));
         }
         counts.extend(repo.untracked_files()?.into_iter().map(|path| (path, None)));
+
+        let strays = [strays::changed_secrets(repo)?, strays::untracked(repo)?].concat();
+        let stray_paths: HashSet<&[u8]> = strays.iter().map(|path| path.as_bytes()).collect();
+        counts.retain(|path, _| {
+            !path.find_iter("/").chain([path.len()]).any(|end| stray_paths.contains(&path[..end].as_bytes()))
+        });
 
         let (mut files, mut lines_added, mut lines_removed) = (Vec::new(), 0, 0);
         for (path, count) in counts {
@@ -110,6 +125,7 @@ impl Scope {
             lines_removed,
             areas: areas(&files),
             files,
+            strays,
             default_branch,
             since,
         })

@@ -21,7 +21,7 @@ impl Cancel {
     /// The first Ctrl-C, termination or hang-up cancels the work. A second one exits.
     pub fn on_signals() -> Self {
         let cancel = Self::default();
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)) {
             // If this fails the signal keeps its default action, which also stops chime.
             let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.0.clone())
                 .and_then(|_| signal_hook::flag::register(signal, cancel.0.clone()));
@@ -47,5 +47,14 @@ impl Cancel {
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+    }
+}
+
+#[expect(unsafe_code)]
+fn is_under_nohup() -> bool {
+    // SAFETY: all zeroes are a valid `sigaction`, and with no new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
 }

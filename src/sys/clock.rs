@@ -52,15 +52,30 @@ impl Serialize for Time {
     }
 }
 
-/// An age in its largest whole unit, such as "3 days ago".
-pub fn ago(seconds: i64) -> String {
-    [(365 * DAY, "year"), (30 * DAY, "month"), (DAY, "day"), (3600, "hour"), (60, "minute")]
+/// An age in its largest whole unit, with that unit's name and abbreviation.
+fn largest_unit(seconds: i64) -> Option<(usize, &'static str, &'static str)> {
+    let units = [
+        (365 * DAY, "year", "y"),
+        (30 * DAY, "month", "mo"),
+        (DAY, "day", "d"),
+        (3600, "hour", "h"),
+        (60, "minute", "m"),
+    ];
+    units
         .into_iter()
-        .find(|(length, _)| seconds >= *length)
-        .map_or_else(
-            || "just now".to_owned(),
-            |(length, unit)| format!("{} ago", count((seconds / length) as usize, unit)),
-        )
+        .find(|(length, ..)| seconds >= *length)
+        .map(|(length, name, short)| ((seconds / length) as usize, name, short))
+}
+
+/// Such as "3 days ago".
+pub fn ago(seconds: i64) -> String {
+    largest_unit(seconds)
+        .map_or_else(|| "just now".to_owned(), |(number, unit, _)| format!("{} ago", count(number, unit)))
+}
+
+/// Such as "3d".
+pub fn short_age(seconds: i64) -> String {
+    largest_unit(seconds).map_or_else(|| "now".to_owned(), |(number, _, unit)| format!("{number}{unit}"))
 }
 
 /// Reads `90`, `90s`, `500ms`, `5m`, `2h` or `7d`.

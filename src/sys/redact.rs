@@ -9,7 +9,8 @@ pub fn urls(text: &str) -> String {
     let mut rest = text;
     while let Some(separator) = rest.find("://") {
         let (before, after) = rest.split_at(separator + 3);
-        let (url, tail) = after.split_at(after.find(char::is_whitespace).unwrap_or(after.len()));
+        let next_url = after.find("://").unwrap_or(after.len());
+        let (url, tail) = after.split_at(after[..next_url].find(char::is_whitespace).unwrap_or(next_url));
         clean.push_str(before);
         push_without_parameters(&mut clean, without_user(url, before.ends_with("ssh://")));
         rest = tail;

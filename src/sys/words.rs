@@ -19,6 +19,14 @@ pub fn some_of(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// At most `most` characters, ending in `…` if any were cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
 /// The runs of letters and digits in a name, in lower case.
 pub fn split(name: &str) -> impl Iterator<Item = String> {
     name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase)

@@ -51,6 +51,25 @@ pub fn is_manifest(name: &str) -> bool {
     manifest(name).is_some()
 }
 
+/// A manifest, also of a toolchain that chime knows no more about.
+pub fn marks_a_project(name: &str) -> bool {
+    const OTHERS: &[&str] = &[
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+        "Package.swift",
+        "composer.json",
+        "CMakeLists.txt",
+        "meson.build",
+        "mix.exs",
+        "pubspec.yaml",
+        "deno.json",
+        "build.zig",
+        "build.sbt",
+    ];
+    is_manifest(name) || OTHERS.contains(&name) || name.ends_with(".csproj") || name.ends_with(".sln")
+}
+
 pub fn is_lockfile(name: &str) -> bool {
     MANIFESTS.iter().flat_map(|(manifest, _)| lockfiles_of(manifest)).any(|(_, lockfile)| lockfile == name)
 }

@@ -56,6 +56,11 @@ fn an_interrupt_kills_the_gate_and_exits_130() {
 }
 
 #[test]
+fn nohup_protects_it_from_a_hang_up() {
+    with_gate("kill -HUP $PPID; sleep 0.2").shell("nohup chime check app --json").report(0);
+}
+
+#[test]
 fn a_gate_gets_no_model_key_and_no_stdin() {
     let world = with_gate("test -z \"$ANTHROPIC_API_KEY$(cat)\"");
     world.shell("echo typed | ANTHROPIC_API_KEY=k chime check app --json").report(0);
@@ -124,6 +129,7 @@ fn an_inferred_gate_does_not_write() {
         ("printf 'FLAGS = --fix\\nlint:\\n\\truff check $(FLAGS)\\n' > Makefile".to_owned(), ""),
         ("printf 'lint:\\r\\n    cargo clippy\\r\\n' > justfile".to_owned(), "just lint"),
         ("put Cargo.toml; put Cargo.lock".to_owned(), "cargo check --locked"),
+        ("printf 'lint:\\n\\t$(F) .\\nF = black\\ncheck:\\n\\t$(MAKE) -C sub all\\n' > Makefile".to_owned(), ""),
         ("put Cargo.toml".to_owned(), "cargo fmt --check"),
         ("put server/go.mod".to_owned(), "go vet ./..."),
     ];

@@ -100,7 +100,7 @@ fn control_characters_never_reach_the_terminal() {
 fn credentials_in_urls_are_never_printed() {
     let world = World::with_app("start; git remote add origin https://me:hunter2@example.com/a.git");
     let url = "https://me:hunter2@example.com/?token=hunter2";
-    world.register(json!([{"name": "app", "path": "app", "remotes": [url], "deployedUrl": url, "check": ["echo", url], "fullGate": url}]));
+    world.register(json!([{"name": "app", "path": "app", "remotes": [url], "deployedUrl": url, "check": ["echo", format!("https://example.com/,{url}")], "fullGate": url}]));
     for line in [
         "status app",
         "doctor app",

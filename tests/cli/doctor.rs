@@ -65,7 +65,7 @@ fn what_is_no_fault_raises_nothing() {
         "git mv README.md .github/; git mv LICENSE COPYING".to_owned(),
         "mkdir docs LICENSES; git mv README.md docs/; git mv LICENSE LICENSES/MIT.txt".to_owned(),
         "git mv LICENSE UNLICENSE; put kept.log; git add -f kept.log".to_owned(),
-        "git mv LICENSE MIT-LICENSE; put .env 'PORT=3000\nAPI_KEY=\nSECRET_KEY=changethis\nTOKEN=your-token-here-123\nDB=postgres://postgres:postgres123@localhost/db'".to_owned(),
+        "git mv LICENSE MIT-LICENSE; put .env 'PORT=3000\nAPI_KEY=\nCACHE_KEY=myapp-cache-v2\nTOKEN_MODEL=cl100k_base\nSECRET_KEY=changethis\nTOKEN=your-token-here-123\nDB=postgres://postgres:postgres123@localhost/db'".to_owned(),
         "git mv LICENSE LICENCE; put .env.example API_KEY=9f8e7d6c5b4a3f2e; put src/key.js 'if (text.startsWith(\"-----BEGIN PRIVATE KEY-----\")) {}'".to_owned(),
     ];
     for script in cases {
@@ -95,6 +95,8 @@ fn a_secret_is_found_however_it_was_saved_and_never_shown() {
         "put api/.env DATABASE_URL=postgres://app:9f8e7d6c5b4a3f2e@db.example.net/app",
         "put .env.example GITHUB=ghp_9f8e7d6c5b4a3f2e9f8e7d6c5b4a3f2e",
         "key ssh/id_ed25519",
+        "key deploy/prod",
+        "key app-4f3a2b1c9d8e.json",
     ];
     for script in cases {
         let world = World::with_app(&format!("{KEY}; healthy; {script}; share"));

@@ -47,6 +47,12 @@ fn assert_cleared(cases: &[(&str, &str, &str)]) {
 fn work_tree_fixes() {
     assert_cleared(&[
         ("git", "put a.txt", "test -f a.txt"),
+        ("clean-tree", "healthy; put src/venv/mod.rs", "git show HEAD:src/venv/mod.rs"),
+        (
+            "clean-tree",
+            "healthy; put .env A=1; share; put .env TOKEN=9f8e7d6c5b4a3f2e; key new.pem; git add new.pem",
+            "grep 9f8e .env; test -f new.pem; test -z \"$(git log -p | grep -e 9f8e -e MIIE)\"",
+        ),
         (
             "clean-tree",
             "healthy; put a.txt staged; git add a.txt; put a.txt later",
@@ -87,6 +93,31 @@ fn branch_fixes() {
     let pushed = "test -z \"$(git log --branches HEAD --not --remotes)\"";
     assert_cleared(&[
         ("sync", "healthy; save", pushed),
+        (
+            "sync",
+            "healthy; put mine; share; from_elsewhere 'git reset -q --hard HEAD~; put theirs; save; git push -qf'",
+            "test -f mine -a -f theirs",
+        ),
+        (
+            "sync",
+            "healthy; from_elsewhere 'put theirs; share'; git switch -qc s; save; git switch -q main; git merge -q --no-ff --no-commit s; put in-merge; save",
+            "test -f in-merge -a -f theirs",
+        ),
+        (
+            "sync",
+            "healthy; from_elsewhere 'put theirs; share'; save; put a.txt staged; git add a.txt; put a.txt later",
+            "git show HEAD:a.txt | grep staged; grep later a.txt",
+        ),
+        (
+            "sync",
+            "healthy; seq 20 > a.txt; share; from_elsewhere 'seq 21 > a.txt; share'; seq 0 20 > a.txt; save",
+            "seq 0 21 | cmp - a.txt",
+        ),
+        (
+            "sync",
+            "healthy; git init -q --bare ~/fork; git remote add fork ~/fork; git config remote.pushDefault fork; save Mine",
+            "test -z \"$(git log --grep Mine origin/main)\"",
+        ),
         ("sync", "healthy; from_elsewhere 'put theirs; share'; put a.txt mine", "test -f theirs; grep mine a.txt"),
         (
             "sync",
@@ -140,6 +171,12 @@ fn file_fixes() {
             "healthy; put .gitignore node_modules/; ln -s ../cache node_modules; share",
             "test -L node_modules; git check-ignore node_modules",
         ),
+        (
+            "secrets",
+            "healthy; key a.pem; share; echo 1 >> a.pem; git add a.pem; echo 2 >> a.pem",
+            "tail -1 a.pem.staged | grep 1; tail -1 a.pem | grep 2; git check-ignore a.pem.staged",
+        ),
+        ("check-wired", "put a.txt", "chime check .; put a.txt '<<<<<<< ours'; chime check . | grep ^fail"),
         ("large-files", "healthy; head -c 6000000 /dev/zero > big.bin; share", "test -f big.bin"),
         (
             "lockfile",
@@ -194,5 +231,21 @@ fn where_a_person_must_decide_the_advice_names_commands() {
     for id in ["staleness", "license", "unpushed", "operation", "clean-tree"] {
         let finding = &findings(&world, id)[0];
         assert!(finding["fix"].is_null() && finding["advice"].as_str().unwrap().contains('`'), "{finding}");
+    }
+}
+
+#[test]
+fn no_fix_overwrites_a_file_starts_a_conflict_or_publishes_a_secret() {
+    let theirs = "from_elsewhere 'put a.txt theirs; put conf.log; git add -f conf.log; share'";
+    let cases = [
+        ("sync", format!("{theirs}; put conf.log mine"), "conf.log"),
+        ("sync", format!("{theirs}; put a.txt mine"), "a.txt"),
+        ("sync", format!("{theirs}; put a.txt mine; save"), "a.txt"),
+        ("sync", "key id_rsa; save; git rm -q id_rsa; save".to_owned(), "id_rsa"),
+        ("unpushed", "git switch -qc topic; put keys/a; key keys/id_rsa; save".to_owned(), "keys/id_rsa"),
+    ];
+    for (id, script, culprit) in cases {
+        let finding = &findings(&scene(&format!("healthy; {script}")), id)[0];
+        assert!(finding["fix"].is_null() && finding["advice"].as_str().unwrap().contains(culprit), "{finding}");
     }
 }

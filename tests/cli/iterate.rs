@@ -15,8 +15,10 @@ fn a_review_follows_from_the_work() {
 
 #[test]
 fn each_remark_needs_its_evidence() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 11] = [
         ("true", &[]),
+        ("put .env TOKEN=9f8e7d6c5b4a3f2e; put node_modules/a/a.js", &["stray-files"]),
+        ("put a.txt x; save; git push -qu origin topic; git commit -q --amend -m Again", &["diverged"]),
         ("put src/a.js; put tests/a.test.js", &[]),
         ("put src/a.rs '#[test]'", &[]),
         ("put src/a.js", &["source-without-tests"]),

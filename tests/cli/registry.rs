@@ -49,9 +49,9 @@ fn scan_fills_gaps_and_keeps_what_the_person_wrote() {
     assert_eq!(world.read(FILE), written);
     let saved = world.json("projects scan src --save", 0);
     assert_eq!(preview["projects"], saved["projects"]);
-    assert_eq!(column(&saved["projects"], "change"), ["added", "updated"]);
+    assert_eq!(column(&saved["projects"], "row"), ["added", "updated"]);
     assert_snapshot!(world.read(FILE));
-    assert_eq!(column(&world.json("projects scan src --save", 0)["projects"], "change"), ["unchanged", "unchanged"]);
+    assert_eq!(column(&world.json("projects scan src --save", 0)["projects"], "row"), ["unchanged", "unchanged"]);
 }
 
 #[test]

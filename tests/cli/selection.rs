@@ -94,6 +94,18 @@ fn an_unreadable_project_is_one_row_and_exit_three_beats_one() {
 }
 
 #[test]
+fn a_new_package_belongs_to_its_repository_unless_that_is_the_home_folder() {
+    let world = World::with_app("start; put packages/new/package.json {}; put ~/loose/package.json {}; git init -q ~");
+    assert_eq!(world.only("status app/packages/new", 0)["git"]["untracked"], 1);
+    assert_eq!(world.only("status ./loose", 0)["git"], json!(null));
+}
+
+#[test]
+fn a_developer_folder_that_was_set_must_exist() {
+    World::new().shell("CHIME_DEVELOPER_DIR=~/typo chime status --all --json").report(2);
+}
+
+#[test]
 fn git_variables_from_a_hook_do_not_redirect_it() {
     let world = World::with_app("start; put new");
     world.sh("other", "start; git switch -qc elsewhere");

@@ -9,7 +9,7 @@ fn fleet() -> World {
     world.sh("Developer/api", "git worktree add -q -b topic ../zed");
     world.sh("Developer/notes", "put package.json '{\"version\": \"0.1.0\"}'");
     world.sh("Developer/web", "start; publish; save; put a.txt x; git stash -q; put new; git switch -qc idea; save; git switch -q main; put b");
-    world.sh("Developer", "git clone -q --bare api mirror.git; put photos/cat.jpg");
+    world.sh("Developer", "git clone -q --bare api mirror.git; put photos/cat.jpg; git init -q vendor/mine");
     world
 }
 
@@ -43,6 +43,14 @@ fn each_kind_of_lonely_work_is_at_risk() {
     const SUBMODULE: &str = "git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share";
     let cases = [
         ("put new", "uncommitted"),
+        ("git worktree add -q --detach ../aside; (cd ../aside; save); rm -r ../aside", "unpushed"),
+        (
+            &format!(
+                "{SUBMODULE}; (cd lib; git switch -qc idea; save; git switch -q main); git submodule -q deinit -f lib"
+            ),
+            "unpushed",
+        ),
+        (&format!("{SUBMODULE}; (cd lib; put a.txt x; git stash -q); git rm -q lib; share"), "unpushed"),
         ("put a.txt x; git stash -q", "stash"),
         ("git switch -qc idea; save; git switch -q main", "unpushed"),
         ("git switch -q --detach; save", "unpushed"),

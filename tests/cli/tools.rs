@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::world::{Run, World};
 
-const PEOPLE_ONLY_FLAGS: &[&str] = &["format", "url", "names", "save"];
+const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save"];
 
 pub fn commands(world: &World) -> Vec<Value> {
     serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()
@@ -46,7 +46,8 @@ fn each_argument_does_what_its_flag_does() {
         let required: Vec<&str> =
             command["arguments"]["required"].as_array().unwrap().iter().map(|key| key.as_str().unwrap()).collect();
         assert_eq!(call(&world, tool, &json!({})).stdout.contains("\"usage\""), !required.is_empty(), "{name}");
-        for key in properties.keys() {
+        // `--format` is the one flag that cannot go with `--json`.
+        for key in properties.keys().filter(|key| *key != "format") {
             let chosen = properties.iter().filter(|(other, _)| *other == key || required.contains(&other.as_str()));
             let arguments: Map<_, _> = chosen.map(|(key, schema)| (key.clone(), sample(key, schema))).collect();
             let words = arguments.iter().map(|(key, value)| {

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::survey::{self, Row},
+    commands::survey::Row,
     error::{Code, Error, Result},
+    git::Git,
     projects::{self, Addition, Entry, Project, Registry},
     sys::paths,
 };
@@ -47,7 +48,8 @@ impl Capability for Add {
             return Err(Error::new(Code::MissingFolder, message, "give the folder of the project"));
         }
         project.name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or(project.name);
-        let inferred = projects::infer(&project.name, &project.open(&survey::git(cx)?)?, cx.settings.home()?)?;
+        let inferred =
+            projects::infer(&project.name, &project.open(&Git::new(cx.settings, cx.cancel)?)?, cx.settings.home()?)?;
         let addition = Addition { folder: project.path.clone(), entry: Entry { tags: self.tag, ..inferred } };
         Registry::add(cx.settings, cx.cancel, &addition)?;
         Ok(Report(show::Report { projects: [Row::new(&project, Ok(addition.entry.into()))] }))

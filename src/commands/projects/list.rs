@@ -32,7 +32,6 @@ impl Capability for List {
     const NAME: &'static str = "projects list";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const PEOPLE_ONLY: &'static [&'static str] = &["names"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("List the projects tagged work", "chime projects list --tag work")];
     type Report = Report;

@@ -9,7 +9,7 @@ use crate::{
     commands::survey::{self, Row},
     error::Result,
     projects::{self, Addition, Registry, Request, Saved},
-    sys::words::count,
+    sys::words::{count, shortened},
 };
 
 /// Find the projects under a folder, and infer each one's kind, remotes, version source and gate
@@ -36,7 +36,7 @@ pub struct Report {
 #[derive(Serialize, JsonSchema)]
 struct Scanned {
     /// What --save does to its row.
-    change: Saved,
+    row: Saved,
     /// The row as it is after --save.
     #[serde(flatten)]
     card: Card,
@@ -61,9 +61,12 @@ impl Capability for Scan {
         let mut merged = Registry::merge(cx.settings, cx.cancel, additions, self.save)?.into_iter();
         let projects = rows.into_iter().map(|Row { name, path, error, .. }| {
             match error.is_none().then(|| merged.next()).flatten() {
-                Some((entry, change)) => {
-                    Row { name: entry.name.clone(), path, found: Some(Scanned { change, card: entry.into() }), error }
-                }
+                Some((entry, change)) => Row {
+                    name: entry.name.clone(),
+                    path,
+                    found: Some(Scanned { row: change, card: entry.into() }),
+                    error,
+                },
                 None => Row { name, path, found: None, error },
             }
         });
@@ -81,7 +84,7 @@ impl Render for Report {
             return page
                 .paragraph("no projects yet: there is no repository or manifest within three levels of that folder");
         }
-        let cells = survey::found(&self.projects).map(|(row, Scanned { change, card })| {
+        let cells = survey::found(&self.projects).map(|(row, Scanned { row: change, card })| {
             let change = match (change, self.saved) {
                 (Saved::Unchanged, _) => "known".faint(),
                 (Saved::Added, false) => "new".good(),
@@ -92,12 +95,12 @@ impl Render for Report {
                 row.name.strong(),
                 card.kind.as_deref().unwrap_or("-").plain(),
                 change,
-                card.check_text().as_deref().unwrap_or("-").plain(),
+                card.check_text().map_or("-".to_owned(), |gate| shortened(&gate, 36)).plain(),
             ]
         });
         page.table(["PROJECT", "KIND", "ROW", "GATE"], cells);
         survey::show_errors(page, &self.projects);
-        let changed = survey::found(&self.projects).filter(|(_, scanned)| scanned.change != Saved::Unchanged).count();
+        let changed = survey::found(&self.projects).filter(|(_, scanned)| scanned.row != Saved::Unchanged).count();
         page.gap();
         page.paragraph(&match (changed, self.saved) {
             (0, _) => "The registry has nothing to learn from this.".to_owned(),

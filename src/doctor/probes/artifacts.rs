@@ -79,7 +79,9 @@ fn finding(subject: &Subject, path: &BStr) -> Result<Finding> {
     };
     let advice = "Stop tracking it, then commit; the files stay on disk. If people run it straight from the \
                   repository, accept this finding instead.";
-    Ok(Finding::new(Id::Artifacts, title, advice).at(path).fixed_by(subject.script().untrack(path).ignore([path])))
+    Ok(Finding::new(Id::Artifacts, title, advice)
+        .at(path)
+        .fixed_by(subject.script().untrack(path, subject.is_restaged(path)?).ignore([path])))
 }
 
 fn is_output(folder: &Folder, path: &str) -> bool {

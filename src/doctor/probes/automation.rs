@@ -3,16 +3,18 @@
 use super::Subject;
 use crate::{
     checks::Gate,
-    doctor::{Finding, Id, script::Script},
+    doctor::{Finding, Id},
     error::Result,
     folder,
     projects::REPO_FILE,
-    sys::{jsonc, paths, shell, text},
+    script::Script,
+    sys::{jsonc, paths, redact, shell, text},
     toolchain::{Toolchain, node},
 };
 
-/// Any repository passes or fails this: it finds conflict markers and white space errors.
-const LEAST_GATE: &[&str] = &["git", "diff-index", "--check", "HEAD"];
+/// Any folder passes or fails this.
+const NO_CONFLICT_MARKERS: &[&str] =
+    &["sh", "-c", "! grep -rIn --exclude-dir=.git --exclude-dir=node_modules -E \"^<{7} \" ."];
 const CI_FILES: &[&str] = &[
     ".gitlab-ci.yml",
     ".circleci",
@@ -54,15 +56,20 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
         .packages
         .iter()
         .find(|package| package.dir.is_empty() && package.facts.scripts.get("test").is_some_and(has_tests));
-    let command =
-        tested.map_or(LEAST_GATE.to_vec(), |package| vec![package.manager(subject.folder).name, "run", "test"]);
-    let advice = format!(
-        "Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. The fix starts with `{}`.",
-        command.join(" ")
-    );
+    let command = tested
+        .map_or(NO_CONFLICT_MARKERS.to_vec(), |package| vec![package.manager(subject.folder).name, "run", "test"]);
+    let finding = |advice: &str| {
+        let advice =
+            format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {advice}");
+        Finding::new(Id::CheckWired, "No gate for `chime check` to run", advice)
+    };
     let file = subject.folder.path().join(REPO_FILE);
     let script = match text::read(&file)? {
         None => subject.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
+        // The fix would have to repeat the file, credentials and all.
+        Some(before) if redact::urls(&before) != before => {
+            return Ok(Some(finding(r#"Write it like `"check": ["make", "lint"]`."#)));
+        }
         // The copy keeps whatever was written there after this report.
         Some(before) => {
             let after = jsonc::with_key(&before, &file, "check", &command.into())?;
@@ -70,7 +77,8 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
             script.then(format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(after.lines())))
         }
     };
-    Ok(Some(Finding::new(Id::CheckWired, "No gate for `chime check` to run", advice).fixed_by(script)))
+    let start = if tested.is_some() { "the test script" } else { "a search for conflict markers" };
+    Ok(Some(finding(&format!("The fix starts with {start}.")).fixed_by(script)))
 }
 
 pub fn ci(subject: &Subject) -> Option<Finding> {
@@ -103,7 +111,7 @@ pub fn ci(subject: &Subject) -> Option<Finding> {
 }
 
 fn ci_command(subject: &Subject, root: &std::path::Path) -> String {
-    let Some(gate) = subject.gate() else { return "git show --check".to_owned() };
+    let Some(gate) = subject.gate() else { return shell::join(NO_CONFLICT_MARKERS) };
     let dir = gate.dir.strip_prefix(root).map(paths::text).ok().filter(|dir| !dir.is_empty());
     let is_its_package = |package: &&crate::toolchain::Package| {
         package.toolchain == Toolchain::Node && subject.folder.path().join(&package.dir) == gate.dir

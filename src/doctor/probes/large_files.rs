@@ -26,7 +26,7 @@ pub fn find(subject: &Subject, repo: &Repo) -> Result<Vec<Finding>> {
     let findings = large.filter(|(path, _)| !folder::is_test_data(&path.to_str_lossy()) && !path.contains_str(".yarn/")).map(|(path, size)| {
         let title = format!("{path} is {:.1} MiB", size as f64 / f64::from(1 << 20));
         let advice = "Stop tracking it; the file stays on disk and in history. If others need it, use `git lfs track` instead.";
-        Finding::new(Id::LargeFiles, title, advice).at(path).fixed_by(subject.script().untrack(path).ignore([path]))
+        Ok(Finding::new(Id::LargeFiles, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?))
     });
-    Ok(findings.collect())
+    findings.collect()
 }

@@ -4,6 +4,7 @@ use super::Subject;
 use crate::{
     doctor::{Finding, Id},
     folder,
+    script::Script,
     sys::shell,
     toolchain::{Manager, Package, Toolchain},
 };
@@ -27,16 +28,17 @@ fn examine(subject: &Subject, package: &Package) -> Option<Finding> {
     let (owner, path) = lockfiles.get(kept)?;
     let strays: Vec<&String> = lockfiles.iter().map(|(_, other)| other).filter(|other| *other != path).collect();
     let is_untracked = folder.repo().is_some() && !folder.is_tracked(path);
-    let track = |script: super::Script| if is_untracked { script.track(path) } else { script };
+    let track = |script: Script| if is_untracked { script.track(path) } else { script };
     if let Some(first) = strays.first() {
         let names: Vec<&str> = lockfiles.iter().map(|(_, path)| path.as_str()).collect();
         let advice = format!(
             "Keep {path}, since the project uses {}. The fix sets the others aside and leaves them on disk.",
             owner.name
         );
-        let set_aside = |script: super::Script, stray: &&String| {
+        let set_aside = |script: Script, stray: &&String| {
             let (dir, name) = folder::split(stray);
-            let script = if folder.is_tracked(stray) { script.untrack(stray) } else { script };
+            let is_restaged = subject.is_restaged(stray.as_bytes()).unwrap_or(false);
+            let script = if folder.is_tracked(stray) { script.untrack(stray, is_restaged) } else { script };
             match folder.repo() {
                 Some(_) => script.append(&folder::join(dir, ".gitignore"), &[String::new(), format!("/{name}")]),
                 None => script.then(shell::join(["mv", "-n", "--", stray, &format!("{stray}.unused")])),
@@ -63,7 +65,7 @@ fn missing(subject: &Subject, package: &Package, manager: &Manager) -> Option<Fi
         return None;
     }
     let name = manager.lockfiles[0];
-    let mut script = super::Script::at(&folder.path().join(&package.dir)).then(shell::join(manager.lock));
+    let mut script = Script::at(&folder.path().join(&package.dir)).then(shell::join(manager.lock));
     if folder.repo().is_some() {
         script = script.track(name);
     }

@@ -6,15 +6,19 @@ mod branches;
 mod documents;
 mod large_files;
 mod lockfile;
+mod push;
 mod secrets;
+mod sync;
 mod work_tree;
 
-use super::{Finding, Id, script::Script};
+use super::{Finding, Id};
 use crate::{
     error::Result,
     folder::Folder,
     git::Repo,
     projects::{Project, RepoFile},
+    script::Script,
+    strays,
     sys::clock::Time,
     toolchain::Package,
 };
@@ -30,6 +34,19 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     fn script(&self) -> Script {
         Script::at(self.folder.path())
+    }
+
+    /// Whether anything at or under `path` was staged and then edited again.
+    fn is_restaged(&self, path: &[u8]) -> Result<bool> {
+        let (Some(repo), path) = (self.folder.repo(), self.folder.in_repo(path)) else { return Ok(false) };
+        let changes = &repo.changes()?.tracked;
+        let from = changes.partition_point(|change| change.path < path);
+        let mut below = changes[from..].iter().take_while(|change| change.path.starts_with(&path));
+        Ok(below.any(|change| change.is_staged && change.is_unstaged && strays::is_within(&change.path, &path)))
+    }
+
+    fn untrack_and_ignore(&self, file: &[u8]) -> Result<Script> {
+        Ok(self.script().set_aside(file, self.is_restaged(file)?))
     }
 }
 
@@ -47,7 +64,7 @@ pub fn run(id: Id, subject: &Subject) -> Result<Vec<Finding>> {
         (Id::CleanTree, Some(repo)) => work_tree::uncommitted(repo)?,
         (Id::Operation, Some(repo)) => work_tree::paused(repo)?,
         (Id::Stash, Some(repo)) => work_tree::stashes(repo)?,
-        (Id::Sync, Some(repo)) => branches::out_of_sync(repo)?,
+        (Id::Sync, Some(repo)) => sync::out_of_sync(repo)?,
         (Id::Unpushed, Some(repo)) => branches::unpushed(repo)?,
         (Id::Staleness, Some(repo)) => branches::stale(repo, subject.now)?,
         (Id::Readme, _) => documents::readme(subject)?,

@@ -1,24 +1,21 @@
 //! Work that is not committed: `git`, `clean-tree`, `operation` and `stash`.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 
-use super::{Subject, secrets};
+use super::Subject;
 use crate::{
-    doctor::{Finding, Id, script::Script},
+    doctor::{Finding, Id},
     error::Result,
-    folder,
-    git::{Operation, Repo},
+    git::{MAX_SUBMODULE_DEPTH, Operation, Repo},
+    script::Script,
+    strays,
     sys::{
         shell::quote,
-        text,
         words::{count, some_of},
     },
 };
-
-const MAX_NESTING: usize = 16;
-const NEVER_SOURCE: &[&str] = &["node_modules", "__pycache__", ".venv", "venv"];
 
 pub fn no_git(subject: &Subject) -> Finding {
     let advice = "Start a repository, then commit the files and push them to a remote.";
@@ -40,7 +37,10 @@ pub fn uncommitted(repo: &Repo) -> Result<Option<Finding>> {
     };
     let advice = match left_out.is_empty() {
         true => "Commit them. Reword the commit later if you like.".to_owned(),
-        false => format!("Commit them. The fix ignores what does not belong in a commit: {}.", some_of(&left_out)),
+        false => format!(
+            "Commit them. The fix ignores what does not belong in a commit, which you must back up yourself: {}.",
+            some_of(&left_out)
+        ),
     };
     Ok(Some(Finding::new(Id::CleanTree, title, advice).fixed_by(script)))
 }
@@ -52,54 +52,28 @@ fn commit_all(repo: &Repo, left_out: &mut Vec<String>, depth: usize) -> Result<O
         return Ok(None);
     }
     let mut script = Script::at(repo.root());
-    for change in changes.tracked.iter().filter(|change| change.is_dirty_submodule && depth < MAX_NESTING) {
+    for change in changes.tracked.iter().filter(|change| change.is_dirty_submodule && depth < MAX_SUBMODULE_DEPTH) {
         let submodule = repo.open_related(OsStr::from_bytes(&change.path))?;
         let Some(inner) = commit_all(&submodule, left_out, depth + 1)? else { return Ok(None) };
         script = script.then(inner.finish());
     }
+    let secrets: HashSet<BString> = strays::changed_secrets(repo)?.into_iter().collect();
+    let (secret, others): (Vec<_>, Vec<_>) = changes.tracked.iter().partition(|change| secrets.contains(&change.path));
+    for change in secret {
+        left_out.push(change.path.to_string());
+        script = script.set_aside(&change.path, change.is_staged && change.is_unstaged);
+    }
     // `add -A` would overwrite a staged version that differs from the file.
-    let is_restaged = |path: &BString| changes.untracked.contains(path);
-    let mut staged = changes.tracked.iter().filter(|change| change.is_staged);
-    if staged.any(|change| change.is_unstaged || is_restaged(&change.path)) {
+    let untracked: HashSet<&BString> = changes.untracked.iter().collect();
+    if others.iter().any(|change| change.is_staged && (change.is_unstaged || untracked.contains(&change.path))) {
         script = script.then("git commit -m 'Save staged work'");
     }
-    let unfit = unfit_to_commit(repo)?;
-    if !unfit.is_empty() {
-        left_out.extend(unfit.iter().map(ToString::to_string));
-        script = script.ignore(&unfit);
+    let strays = strays::untracked(repo)?;
+    if !strays.is_empty() {
+        left_out.extend(strays.iter().map(ToString::to_string));
+        script = script.ignore(&strays);
     }
     Ok(Some(script.then("git add -A").then("git commit -m 'Save work in progress'")))
-}
-
-/// Untracked secrets, installed dependencies and other repositories.
-fn unfit_to_commit(repo: &Repo) -> Result<Vec<BString>> {
-    let on_disk = |path: &[u8]| repo.root().join(OsStr::from_bytes(path));
-    let is_installed = |path: &[u8]| match path.rsplit_str("/").next().unwrap_or_default().to_str_lossy().as_ref() {
-        "target" => on_disk(path).with_file_name("Cargo.toml").exists(),
-        name => NEVER_SOURCE.contains(&name),
-    };
-    let mut unfit: Vec<BString> = Vec::new();
-    for path in repo.untracked_files()? {
-        if unfit
-            .last()
-            .is_some_and(|last| path.strip_prefix(last.as_slice()).is_some_and(|rest| rest.starts_with(b"/")))
-        {
-            continue;
-        }
-        let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
-        let holds_secret = || {
-            let content = || text::read_regular(&on_disk(&path), secrets::MAX_BYTES).ok();
-            secrets::may_hold(&path)
-                && !folder::is_test_data(folder::split(&path.to_str_lossy()).0)
-                && content().is_some_and(|content| secrets::in_content(&path, &content).is_some())
-        };
-        if let Some(installed) = ways.find(|way| is_installed(way)) {
-            unfit.push(installed.as_bytes().into());
-        } else if path.ends_with(b"/") || holds_secret() {
-            unfit.push(path.trim_end_with(|c| c == '/').into());
-        }
-    }
-    Ok(unfit)
 }
 
 pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
@@ -129,7 +103,7 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
 pub fn stashes(repo: &Repo) -> Result<Option<Finding>> {
     let stashes = repo.stashes()?;
     let advice = "A stash is never pushed. The fix turns each into a branch under stashed/, which \
-                  `git stash apply BRANCH` restores.";
+                  `git stash apply BRANCH` restores. Those count as unpushed until you push or delete them.";
     let each = r#"while id=$(git rev-parse -q --verify --short refs/stash); do git branch -f "stashed/$id" "$id" && git stash drop -q || exit; done"#;
     let finding =
         || Finding::new(Id::Stash, count(stashes, "stash"), advice).fixed_by(Script::at(repo.root()).then(each));

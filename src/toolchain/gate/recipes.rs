@@ -31,9 +31,10 @@ pub fn parse(text: &str) -> HashMap<String, Recipe> {
         for name in current.iter().filter(|name| !name.starts_with('.')).take(16) {
             let recipe = recipes.entry((*name).to_owned()).or_default();
             recipe.prerequisites.extend(prerequisites.split_whitespace().map(str::to_owned));
-            recipe.lines.extend((!command.trim().is_empty()).then(|| expand(command.trim(), &variables)));
+            recipe.lines.extend((!command.trim().is_empty()).then(|| command.trim().to_owned()));
         }
     }
+    recipes.values_mut().flat_map(|recipe| &mut recipe.lines).for_each(|line| *line = expand(line, &variables));
     recipes
 }
 

@@ -19,6 +19,9 @@ const WRITING_FLAGS: &[&str] = &[
     "--update",
     "--updateSnapshot",
     "--watch",
+    "--fix-only",
+    "-o",
+    "--output-file",
 ];
 const WRITING_WORDS: &[&str] = &[
     "rm",
@@ -47,10 +50,30 @@ const WRITING_WORDS: &[&str] = &[
     "pre-commit",
     "curl",
     "wget",
+    "lint-staged",
+    "cc",
+    "gcc",
+    "g++",
+    "clang",
 ];
 /// These rewrite files unless one of `CHECKING_FLAGS` holds them back.
-const FORMATTERS: &[&str] = &["fmt", "format", "rustfmt", "black", "isort", "tsc", "vue-tsc"];
-const CHECKING_FLAGS: &[&str] = &["--check", "--check-only", "-check", "--diff", "--noEmit", "--dry-run"];
+const FORMATTERS: &[&str] = &[
+    "fmt",
+    "format",
+    "rustfmt",
+    "black",
+    "isort",
+    "tsc",
+    "vue-tsc",
+    "sort-package-json",
+    "vue-cli-service",
+    "swiftformat",
+    "autoflake",
+    "pyupgrade",
+];
+const IN_PLACE_WITH_I: &[&str] = &["sed", "perl", "clang-format", "autopep8", "yapf"];
+const CHECKING_FLAGS: &[&str] =
+    &["--check", "--check-only", "-check", "--diff", "--noEmit", "--dry-run", "--no-fix", "--lint"];
 
 fn words(command: &str) -> Vec<&str> {
     let words = command.split(|c: char| c.is_whitespace() || "\"'()`".contains(c));
@@ -58,7 +81,7 @@ fn words(command: &str) -> Vec<&str> {
 }
 
 fn commands(body: &str) -> impl Iterator<Item = &str> {
-    body.split(['\n', ';', '|']).flat_map(|part| part.split("&&"))
+    body.split(['\n', ';', '|', '&'])
 }
 
 /// `is_judged_apart` names the words that stand for other scripts.
@@ -80,8 +103,9 @@ fn may_write(body: &str, is_judged_apart: impl Fn(&str) -> bool) -> bool {
             let acting: Vec<&str> = acting.map(String::as_str).filter(|word| !is_judged_apart(word)).collect();
             let is_shell_test =
                 words.windows(2).any(|pair| pair[0] == "test" && pair[1].starts_with('-')) && words[0] == "test";
+            let is_in_place = |word: &&str| word.starts_with('-') && !word.starts_with("--") && word.contains('i');
             has(WRITING_FLAGS)
-                || (acting.first() == Some(&"sed") && words.iter().any(|word| word.starts_with("-i")))
+                || (named.iter().any(|word| IN_PLACE_WITH_I.contains(&word.as_str())) && words.iter().any(is_in_place))
                 || (words.contains(&"rubocop") && has(&["-a", "-A", "-x"]))
                 || (!is_shell_test && acting.iter().any(|word| WRITING_WORDS.contains(word)))
                 || (acting.iter().any(|word| FORMATTERS.contains(word)) && !has(CHECKING_FLAGS))
@@ -155,6 +179,9 @@ pub fn recipe_only_reads<'a>(recipes: &'a HashMap<String, Recipe>, name: &'a str
             .iter()
             .map(|line| words(line))
             .filter(|words| words.iter().any(|word| matches!(*word, "MAKE" | "make" | "just")));
+        if calls.clone().flatten().any(|word| matches!(word, "-C" | "-f") || word.starts_with("--directory")) {
+            return None;
+        }
         let called = calls.flatten().filter(|word| recipes.contains_key(*word));
         let next: Vec<&str> = recipe.prerequisites.iter().map(String::as_str).chain(called).collect();
         let does_something = !next.is_empty() || !recipe.lines.is_empty();
@@ -196,6 +223,14 @@ mod tests {
             "./node_modules/.bin/tsc -b",
             "npm install && eslint .",
             "eslint --fix=true .",
+            "clang-format -i a.c",
+            "yapf -ir .",
+            "ruff check --fix-only",
+            "prettier --check . & black .",
+            "vue-cli-service lint",
+            "lint-staged",
+            "eslint . -o report.txt",
+            "cc a.c",
         ];
         reading.iter().for_each(|body| assert!(!may_write(body, |_| false), "{body}"));
         writing.iter().for_each(|body| assert!(may_write(body, |_| false), "{body}"));

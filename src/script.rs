@@ -1,4 +1,4 @@
-//! Builds a fix: one shell command that works from any folder and leaves the shell where it was.
+//! Builds a command for the person to run: one shell command that works from any folder and leaves the shell where it was.
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
@@ -36,9 +36,20 @@ impl Script {
         self.then(format!("printf '%s\\n' '' {} >> .gitignore", patterns.join(" ")))
     }
 
-    /// Takes a path out of git and leaves it on disk.
-    pub fn untrack(self, path: impl AsRef<[u8]>) -> Self {
-        self.then(format!("git {}rm -r -q --cached -- {}", literal_flag(path.as_ref()), word(path)))
+    /// Takes a path out of git and leaves it on disk. Git wants `force` if it was staged and then edited.
+    pub fn untrack(self, path: impl AsRef<[u8]>, force: bool) -> Self {
+        let force = if force { " -f" } else { "" };
+        self.then(format!("git {}rm -r -q --cached{force} -- {}", literal_flag(path.as_ref()), word(path)))
+    }
+
+    /// Untracks and ignores a file. A staged version that is nowhere else is kept as `FILE.staged`.
+    pub fn set_aside(mut self, path: &[u8], is_restaged: bool) -> Self {
+        let copy = is_restaged.then(|| [path, b".staged"].concat());
+        if let Some(copy) = &copy {
+            self =
+                self.then(format!("(set -C && git cat-file blob {} > {})", word([b":./", path].concat()), word(copy)));
+        }
+        self.untrack(path, is_restaged).ignore([path].into_iter().chain(copy.as_deref()))
     }
 
     pub fn track(self, path: &str) -> Self {

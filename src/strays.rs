@@ -1,0 +1,51 @@
+//! Uncommitted files that do not belong in a commit.
+
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+use bstr::{BString, ByteSlice};
+
+use crate::{error::Result, git::Repo, secrets};
+
+/// Untracked secrets, installed dependencies and other repositories, each by its topmost path.
+pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
+    let on_disk = |path: &[u8]| repo.root().join(OsStr::from_bytes(path));
+    let is_installed = |path: &[u8]| match path.rsplit_str("/").next().unwrap_or_default() {
+        b"node_modules" | b"__pycache__" => true,
+        b"venv" | b".venv" | b"env" => on_disk(path).join("pyvenv.cfg").exists(),
+        b"target" => on_disk(path).with_file_name("Cargo.toml").exists(),
+        _ => false,
+    };
+    let mut strays: Vec<BString> = Vec::new();
+    for path in repo.untracked_files()? {
+        if strays.last().is_some_and(|last| is_within(&path, last)) {
+            continue;
+        }
+        let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
+        if let Some(installed) = ways.find(|way| is_installed(way.as_bytes())) {
+            strays.push(installed.as_bytes().into());
+        } else if path.ends_with(b"/") || secrets::on_disk(repo.root(), &path).is_some() {
+            strays.push(path.trim_end_with(|c| c == '/').into());
+        }
+    }
+    Ok(strays)
+}
+
+/// Staged or changed files that hold a secret, on disk or in the index.
+pub fn changed_secrets(repo: &Repo) -> Result<Vec<BString>> {
+    let mut found = Vec::new();
+    for change in &repo.changes()?.tracked {
+        let Some(file) = repo.index()?.file(&change.path) else { continue };
+        let is_staged_one = change.is_staged
+            && secrets::is_named_like_one(&change.path)
+            && secrets::in_blob(repo, &change.path, file.id())?.is_some();
+        if is_staged_one || secrets::on_disk(repo.root(), &change.path).is_some() {
+            found.push(change.path.clone());
+        }
+    }
+    Ok(found)
+}
+
+/// Whether `path` is `outer`, or lies under it.
+pub fn is_within(path: &[u8], outer: &[u8]) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(b"/"))
+}
