@@ -1,16 +1,12 @@
 //! Times chime beside a shell loop over git, on generated repositories. `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
-use std::{
-    fs,
-    io::Result,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-    thread,
-    time::{Duration, Instant},
-};
+mod rig;
 
-const CHIME: &str = env!("CARGO_BIN_EXE_chime");
+use std::{fs, io::Result, thread, time::Duration};
+
+use rig::{Bench, CHIME};
+
 const FLEET: usize = 120;
 const LARGE_FLEET: usize = 1200;
 /// Files in each kind of repository. Their mean is 833, so 120 repositories hold about 100,000.
@@ -19,25 +15,7 @@ const FILES_PER_FOLDER: usize = 12;
 const LOOP: &str =
     r#"printf '%s\0' "$0"/* | xargs -0 -P8 -I{} git -C {} --no-optional-locks status --porcelain=v2 --branch"#;
 
-struct Bench {
-    home: PathBuf,
-}
-
 impl Bench {
-    fn command(&self, words: &[&str]) -> Command {
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(&self.home).env_clear().env("HOME", &self.home);
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).stdout(Stdio::null());
-        command
-    }
-
-    fn run(&self, words: &[&str]) -> Result<Duration> {
-        let started = Instant::now();
-        let status = self.command(words).status()?;
-        assert!(status.success(), "{words:?} ended with {status}");
-        Ok(started.elapsed())
-    }
-
     fn build_origin(&self, files: usize) -> Result<()> {
         let name = format!("origins/{files}");
         let root = self.home.join(&name);
@@ -77,38 +55,10 @@ impl Bench {
         thread::sleep(Duration::from_millis(1100));
         (0..repositories).try_for_each(|number| self.run(&["git", "-C", &name(number), "status", "--short"]).map(drop))
     }
-
-    /// The median time of each command, taking turns so that noise falls on all alike.
-    fn medians<const N: usize>(&self, rounds: usize, commands: [&[&str]; N]) -> Result<[f64; N]> {
-        let mut times = [const { Vec::new() }; N];
-        for _ in 0..=rounds {
-            for (words, times) in commands.iter().zip(&mut times) {
-                times.push(self.run(words)?);
-            }
-        }
-        Ok(times.map(|mut times| {
-            times.remove(0);
-            times.sort();
-            times[times.len() / 2].as_secs_f64() * 1000.0
-        }))
-    }
-
-    /// The largest resident size among a command and its children, as the `time` program reports it.
-    fn peak_megabytes(&self, words: &[&str]) -> Option<f64> {
-        let (flag, label, unit) = match cfg!(target_os = "macos") {
-            true => ("-l", "maximum resident set size", 1e6),
-            false => ("-v", "Maximum resident set size", 1e3),
-        };
-        let output = self.command(&[&["/usr/bin/time", flag], words].concat()).stderr(Stdio::piped()).output().ok()?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        let line = said.lines().find(|line| line.contains(label))?;
-        line.split_whitespace().find_map(|word| word.parse::<f64>().ok()).map(|size| size / unit)
-    }
 }
 
 fn main() -> Result<()> {
-    let scratch = tempfile::tempdir_in(Path::new(env!("CARGO_TARGET_TMPDIR")))?;
-    let bench = Bench { home: scratch.path().to_owned() };
+    let bench = Bench::new()?;
     let [chime, git] = bench.medians(101, [&[CHIME, "--version"], &["git", "--version"]])?;
     println!("--version: chime {chime:.2} ms, git {git:.2} ms, ratio {:.2}", chime / git);
 
@@ -128,9 +78,7 @@ fn main() -> Result<()> {
     println!("{LARGE_FLEET} repositories:");
     for command in ["status", "doctor"] {
         let [small, large] = bench.medians(5, [&on(command, "fleet"), &on(command, "large")])?;
-        let peak = bench
-            .peak_megabytes(&on(command, "large"))
-            .map_or("unknown without /usr/bin/time".to_owned(), |peak| format!("{peak:.0} MB"));
+        let peak = bench.peak_memory(&on(command, "large"));
         println!("  {command} {large:.0} ms, {:.1} times as long as {FLEET}, peak memory {peak}", large / small);
     }
     Ok(())

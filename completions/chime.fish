@@ -38,6 +38,9 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "health" -d 'Ask whether
 complete -c chime -n "__fish_chime_needs_command" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
 complete -c chime -n "__fish_chime_needs_command" -f -a "self-iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
 complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_needs_command" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a notebook for each project'
 complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
@@ -197,6 +200,218 @@ complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Write what was found to the registry'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "list" -d 'Verify a handoff inbox, a folder of entries, and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "verify" -d 'Check that entries are intact, which does not mean approved; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "apply" -d 'Verify a proposal and print its diff, ready for `git apply`; it never runs git'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "status" -d 'Exit 0 only if the inbox verifies and someone other than the author has approved the proposal'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "propose" -d 'Print a sealed proposal, for another agent or repository to verify'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "review" -d 'Print a sealed review of a proposal, or of something outside the ledger such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "sign" -d 'Sign an intact entry with an SSH key, writing FILE.sig beside it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l strict -d 'Refuse an entry that has keys outside the seal'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l file -d 'cw\'s spelling of FILE' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l entry -d 'The entry itself, as text' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l kind -d 'Refuse an entry of the other kind' -r -f -a "proposal\t''
+review\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l strict -d 'Refuse an entry that has keys outside the seal'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l file -d 'cw\'s spelling of FILE' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l entry -d 'The entry itself, as text' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l approved -d 'Also require what `chime ledger status` does: approval by someone other than the author'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l strict -d 'Refuse an entry that has keys outside the seal'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l strict -d 'Refuse an entry that has keys outside the seal'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l to -d 'The agent or repository that it is for' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l diff -d 'The change, as a unified diff' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l diff-file -d 'Take the diff from this file, byte for byte; `-` is stdin' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l out -d 'Also save the entry in DIR, as <id>.json' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l target -d 'cw\'s spelling of ID' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l verdict -d 'cw\'s spelling of VERDICT' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l to -d 'The agent or repository that it is for' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l findings -d 'What you found, with commas between the items' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l finding -d 'One thing that you found, which may hold commas; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l out -d 'Also save the entry in DIR, as <id>.json' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l key -d 'A private key, or the public key of one that ssh-agent holds' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "close" -d 'Close a proposal; no later review opens it again'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l to -d 'Only those for this agent, or for all' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -d 'Also list those that were merged, rejected or done'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l branch -d 'A suggested branch' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l project -d 'The project that it is about: a registry name or a path' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l to -d 'Who it is for' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l comment -d 'What you found' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "note" -d 'Remember something about a project, as a bullet in its notebook'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l project -d 'The same as PROJECT' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l section -d 'Verified Facts, Failed Attempts, Last Session or Next Run; those names work too' -r -f -a "facts\t''
+failed\t''
+last\t''
+next\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l section -d 'Verified Facts, Failed Attempts, Last Session or Next Run; those names work too' -r -f -a "facts\t''
+failed\t''
+last\t''
+next\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l project -d 'Only this project\'s notebook: a registry name or a path' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -271,23 +486,44 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "remove" -d 'Take a project out of the registry; its folder stays as it is'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "list" -d 'Verify a handoff inbox, a folder of entries, and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "verify" -d 'Check that entries are intact, which does not mean approved; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "apply" -d 'Verify a proposal and print its diff, ready for `git apply`; it never runs git'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "status" -d 'Exit 0 only if the inbox verifies and someone other than the author has approved the proposal'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "propose" -d 'Print a sealed proposal, for another agent or repository to verify'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "review" -d 'Print a sealed review of a proposal, or of something outside the ledger such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "sign" -d 'Sign an intact entry with an SSH key, writing FILE.sig beside it'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "close" -d 'Close a proposal; no later review opens it again'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
@@ -300,5 +536,7 @@ complete -c chime -n "__fish_chime_using_subcommand check" -f -a "(chime project
 complete -c chime -n "__fish_chime_using_subcommand health" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand iterate" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_prev_arg_in --project" -l project -x -a "(chime projects list --names 2>/dev/null)"

@@ -13,6 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Code {
     Usage,
     UnknownCommand,
+    UnknownEntry,
     UnknownProject,
     UnknownSetting,
     UnknownTag,
@@ -39,8 +40,8 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            Usage | UnknownCommand | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile
-            | BadSetting | MissingFolder | NoSelection | NothingToCheck => 2,
+            Usage | UnknownCommand | UnknownEntry | UnknownProject | UnknownSetting | UnknownTag
+            | AlreadyRegistered | BadFile | BadSetting | MissingFolder | NoSelection | NothingToCheck => 2,
             BadRow | GitFailed | Incomplete | Io | Locked | MissingProject | UnsafeOwner => 3,
             MissingProgram | NoHome => 4,
             NeedsConsent => 5,

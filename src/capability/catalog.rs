@@ -1,5 +1,7 @@
 //! The list of capabilities as a value, and the command tree that it yields.
 
+use std::ffi::OsString;
+
 use clap::{ArgMatches, Command, error::ErrorKind};
 use schemars::Schema;
 use serde_json::{Map, Value};
@@ -17,7 +19,7 @@ pub struct Declaration {
     pub exposure: Exposure,
     pub examples: &'static [(&'static str, &'static str)],
     pub(super) people_only: &'static [&'static str],
-    pub aliases: &'static [&'static str],
+    aliases: &'static [&'static str],
     augment: fn(Command) -> Command,
     run: fn(&ArgMatches, &Context) -> Outcome,
     report_schema: fn() -> Schema,
@@ -59,6 +61,13 @@ impl Declaration {
 
     pub fn tool_name(&self) -> String {
         self.name.replace([' ', '-'], "_")
+    }
+
+    /// Its other names, each with its group.
+    pub fn alias_names(&self) -> impl Iterator<Item = String> {
+        self.aliases
+            .iter()
+            .map(|alias| self.group().map_or_else(|| (*alias).to_owned(), |group| format!("{group} {alias}")))
     }
 
     fn group(&self) -> Option<&str> {
@@ -123,6 +132,24 @@ impl Catalog {
             .after_help(examples_help(members().filter_map(|member| member.examples.first())))
     }
 
+    /// Parses a command line, in which a group's default verb may be left out before a flag.
+    pub fn parse(&self, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
+        self.command().try_get_matches_from(words).or_else(|cause| {
+            let verb_after = |(at, word): (usize, &OsString)| {
+                Some((at + 1, self.groups.iter().find(|group| word == group.name)?.default?))
+            };
+            let is_flag =
+                |(at, _): &(usize, &str)| words.get(*at).is_some_and(|next| next.as_encoded_bytes().starts_with(b"-"));
+            match words.iter().enumerate().skip(1).find_map(verb_after).filter(is_flag) {
+                Some((at, verb)) if cause.kind() == ErrorKind::UnknownArgument => self
+                    .command()
+                    .try_get_matches_from([&words[..at], &[verb.into()], &words[at..]].concat())
+                    .map_err(|_| cause),
+                _ => Err(cause),
+            }
+        })
+    }
+
     /// Runs what a parsed command line asks for.
     pub fn dispatch(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
         let (mut words, mut matches) = (Vec::new(), matches);
@@ -145,8 +172,9 @@ impl Catalog {
     pub fn named(&self, name: &str) -> Result<&Declaration> {
         let default = self.groups.iter().find(|group| group.name == name).and_then(|group| group.default);
         let full = default.map_or_else(|| name.to_owned(), |verb| format!("{name} {verb}"));
-        let is_meant =
-            |known: &&Declaration| known.name == full || known.tool_name() == full || known.aliases.contains(&name);
+        let is_meant = |known: &&Declaration| {
+            known.name == full || known.tool_name() == full || known.alias_names().any(|alias| alias == name)
+        };
         self.declarations.iter().find(is_meant).ok_or_else(|| {
             let names = self.declarations.iter().map(|declaration| declaration.name);
             Error::unknown(Code::UnknownCommand, "command", name, names, "see `chime --help`")

@@ -1,6 +1,9 @@
 //! What a running capability may lean on.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use super::{
     Caller, Catalog, Need,
@@ -12,8 +15,11 @@ use crate::{
     sys::{cancel::Cancel, events::Events, paths},
 };
 
-/// A way to ask the person.
+/// The person's side of the call.
 pub trait Prompt: Sync {
+    /// All of standard input, or `FileTooLarge` past the limit.
+    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
+
     /// `None` when nobody is there.
     fn confirm(&self, plan: &str) -> Option<bool>;
 }
@@ -44,6 +50,14 @@ impl Context<'_> {
             return Err(Error::new(Code::Usage, format!("{} is not a regular file", path.display()), "name a file"));
         }
         Ok(path)
+    }
+
+    /// The outer error is that this caller has none.
+    pub fn stdin(&self, limit: u64) -> Result<io::Result<Vec<u8>>> {
+        match self.caller {
+            Caller::Person => Ok(self.prompt.stdin(limit, self.cancel)),
+            Caller::Model => Err(Error::new(Code::Usage, "a tool call has no stdin", "pass the text as an argument")),
+        }
     }
 
     /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.

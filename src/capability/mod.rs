@@ -3,9 +3,11 @@
 mod arguments;
 mod catalog;
 mod context;
+mod line;
 mod outcome;
 mod page;
 mod permission;
+mod table;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,8 +15,9 @@ use serde::Serialize;
 pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
     context::{Context, Prompt},
+    line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
-    page::{Line, Page, Tint},
+    page::{Medium, Page},
     permission::{Caller, Need, Voucher},
 };
 use crate::error::Result;

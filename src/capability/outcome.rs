@@ -20,6 +20,12 @@ pub enum Verdict {
     Incomplete(Error),
 }
 
+impl From<bool> for Verdict {
+    fn from(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
 pub trait Render: Send {
     /// The report is a document in its own right, so `--json` adds no `ok` to it.
     const IS_DOCUMENT: bool = false;
@@ -44,7 +50,8 @@ struct Envelope<'a, R> {
 
 trait AnyReport: Send {
     fn text(&self, page: &mut Page);
-    fn json(&self, ok: bool, error: Option<&Error>) -> Value;
+    fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page);
+    fn value(&self, ok: bool, error: Option<&Error>) -> serde_json::Result<Value>;
 }
 
 impl<R: Render + Serialize> AnyReport for R {
@@ -52,8 +59,20 @@ impl<R: Render + Serialize> AnyReport for R {
         Render::text(self, page);
     }
 
-    fn json(&self, ok: bool, error: Option<&Error>) -> Value {
-        if R::IS_DOCUMENT { value(self) } else { value(&Envelope { ok, report: Some(self), error }) }
+    fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page) {
+        if R::IS_DOCUMENT {
+            page.json(self)
+        } else {
+            page.document(&json_text(&Envelope { ok, report: Some(self), error }))
+        }
+    }
+
+    fn value(&self, ok: bool, error: Option<&Error>) -> serde_json::Result<Value> {
+        if R::IS_DOCUMENT {
+            serde_json::to_value(self)
+        } else {
+            serde_json::to_value(Envelope { ok, report: Some(self), error })
+        }
     }
 }
 
@@ -95,11 +114,10 @@ impl Outcome {
         }
     }
 
-    pub fn json(&self) -> Value {
-        let (ok, error) = (self.exit_code() == 0, self.error());
+    pub fn json(&self, page: &mut Page) {
         match &self.report {
-            Some(report) => report.json(ok, error),
-            None => value(&Envelope::<Value> { ok, report: None, error }),
+            Some(report) => report.json(self.exit_code() == 0, self.error(), page),
+            None => page.document(&json_text(self)),
         }
     }
 
@@ -121,15 +139,27 @@ impl From<Error> for Outcome {
     }
 }
 
-fn value(report: &impl Serialize) -> Value {
-    serde_json::to_value(report).expect("a report has only text keys, and paths that cannot fail")
+/// The same object that `json` prints.
+impl Serialize for Outcome {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (ok, error) = (self.exit_code() == 0, self.error());
+        match &self.report {
+            Some(report) => report.value(ok, error).map_err(serde::ser::Error::custom)?.serialize(to),
+            None => Envelope::<Value> { ok, report: None, error }.serialize(to),
+        }
+    }
+}
+
+pub(super) fn indented(report: &impl Serialize) -> String {
+    serde_json::to_string_pretty(report).expect("a report has only text keys, and paths that cannot fail") + "\n"
 }
 
 /// Indented JSON that is safe for a terminal: serde leaves some control characters as they are.
 pub fn json_text(report: &impl Serialize) -> String {
-    let json = format!("{:#}\n", value(report));
+    let json = indented(report);
     let is_raw = |c: char| c != '\n' && is_unprintable(c);
-    if !json.contains(is_raw) {
+    // Each of those starts with one of these bytes.
+    if memchr::memchr3(0x7F, 0xC2, 0xE2, json.as_bytes()).is_none() {
         return json;
     }
     json.chars().fold(String::new(), |mut safe, c| {

@@ -1,106 +1,36 @@
-//! Builds text for people. Everything that goes in is made printable, so a report cannot forget to.
+//! Builds a command's output.
 
-use std::{ops::Add, path::Path};
+use std::path::{Path, PathBuf};
 
-use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
-use owo_colors::Style;
-use textwrap::core::{Word, display_width};
+use serde::Serialize;
+use textwrap::core::Word;
 
-use crate::sys::{paths, text::printable};
+use super::{Line, Tint, json_text, outcome::indented, table};
+use crate::sys::{
+    paths,
+    text::{is_unprintable, printable},
+};
 
-const COLUMN_GAP: u16 = 2;
-const WRAPPING_ROOM: usize = 16;
-
-/// Pieces of one line, each in its style. Join them with `+`.
-#[derive(Clone, Default)]
-pub struct Line(Vec<(Style, String)>);
-
-impl Line {
-    fn styled(text: &str, style: Style) -> Self {
-        Self(vec![(style, printable(text).into_owned())])
-    }
-
-    pub fn join(lines: impl IntoIterator<Item = Self>, between: &str) -> Self {
-        lines.into_iter().reduce(|all, next| all + between + next).unwrap_or_default()
-    }
-
-    pub fn width(&self) -> usize {
-        self.0.iter().map(|(_, text)| display_width(text)).sum()
-    }
-
-    pub fn padded(self, width: usize) -> Self {
-        let gap = " ".repeat(width.saturating_sub(self.width()));
-        self + gap
-    }
-
-    pub fn into_plain(self) -> String {
-        self.paint(false)
-    }
-
-    fn paint(&self, is_coloured: bool) -> String {
-        let paint = |(style, text): &(Style, String)| {
-            if is_coloured { style.style(text).to_string() } else { text.clone() }
-        };
-        self.0.iter().map(paint).collect()
-    }
+/// Where the text is going.
+#[derive(Clone, Copy)]
+pub struct Medium {
+    /// `None` in a pipe, where one record stays on one line.
+    pub width: Option<u16>,
+    pub is_coloured: bool,
+    pub is_terminal: bool,
 }
-
-impl<T: AsRef<str>> From<T> for Line {
-    fn from(text: T) -> Self {
-        Self::styled(text.as_ref(), Style::new())
-    }
-}
-
-impl<T: Into<Line>> Add<T> for Line {
-    type Output = Self;
-
-    fn add(mut self, more: T) -> Self {
-        self.0.extend(more.into().0);
-        self
-    }
-}
-
-pub trait Tint: AsRef<str> {
-    fn plain(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new())
-    }
-    fn strong(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().bold())
-    }
-    fn faint(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().dimmed())
-    }
-    fn good(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().green())
-    }
-    fn warn(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().yellow())
-    }
-    fn bad(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().red().bold())
-    }
-    fn command(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().cyan())
-    }
-}
-
-impl<T: AsRef<str> + ?Sized> Tint for T {}
 
 pub struct Page {
-    text: String,
-    /// `None` in a pipe, where one record stays on one line.
-    width: Option<u16>,
-    is_coloured: bool,
-    home: Option<std::path::PathBuf>,
+    pub text: String,
+    /// Why the answer is no, where `text` is a payload and has no room to say so.
+    pub refusals: Vec<String>,
+    medium: Medium,
+    home: Option<PathBuf>,
 }
 
 impl Page {
-    pub fn new(width: Option<u16>, is_coloured: bool, home: Option<&Path>) -> Self {
-        Self { text: String::new(), width, is_coloured, home: home.map(Path::to_owned) }
-    }
-
-    pub fn into_text(self) -> String {
-        self.text
+    pub fn new(medium: Medium, home: Option<&Path>) -> Self {
+        Self { text: String::new(), refusals: Vec::new(), medium, home: home.map(Path::to_owned) }
     }
 
     /// A path with `~` for the home folder.
@@ -115,7 +45,8 @@ impl Page {
 
     /// Never wrapped, so that a command can be copied.
     pub fn line(&mut self, line: impl Into<Line>) {
-        self.text.push_str(line.into().paint(self.is_coloured).trim_end());
+        line.into().paint(self.medium.is_coloured, &mut self.text);
+        self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
 
@@ -136,7 +67,7 @@ impl Page {
     pub fn item(&mut self, label: impl Into<Line>, text: &str) {
         let mut label = label.into();
         let (indent, text) = (label.width(), printable(text));
-        let room = self.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
+        let room = self.medium.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
         let options = textwrap::Options::new(room)
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
@@ -144,6 +75,14 @@ impl Page {
         for part in textwrap::wrap(&text, options) {
             self.line(std::mem::replace(&mut label, " ".repeat(indent).into()) + part);
         }
+    }
+
+    /// The same for text that has lines of its own.
+    pub fn block(&mut self, label: impl Into<Line>, text: &str) {
+        let mut label = label.into();
+        let indent = " ".repeat(label.width());
+        text.lines()
+            .for_each(|line| self.item(std::mem::replace(&mut label, indent.plain()), &line.replace('\t', "    ")));
     }
 
     pub fn paragraph(&mut self, text: &str) {
@@ -155,46 +94,38 @@ impl Page {
         let fields: Vec<_> = fields.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
         let width = fields.iter().map(|(label, _)| label.len() + 2).max().unwrap_or(0);
         for (label, value) in fields {
-            self.item("  ".plain() + label.faint().padded(width), &value);
+            self.block("  ".plain() + label.faint().padded(width), &value);
         }
     }
 
+    /// Nothing, if there are no rows.
     pub fn table<const N: usize>(&mut self, headers: [&str; N], rows: impl IntoIterator<Item = [Line; N]>) {
-        let mut table = Table::new();
-        table
-            .load_style(presets::NOTHING)
-            .force_no_tty()
-            .set_header(headers.map(|header| header.faint().paint(self.is_coloured)));
-        table.add_rows(rows.into_iter().map(|row| row.map(|cell| cell.paint(self.is_coloured))));
-        if table.is_empty() {
-            return;
+        let rows: Vec<[Line; N]> = std::iter::once(headers.map(Tint::faint)).chain(rows).collect();
+        if rows.len() > 1 {
+            table::write(&rows, self.medium, &mut self.text);
         }
-        if let Some(width) = self.width {
-            table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+    }
+
+    /// Someone else's text, which keeps its bytes in a pipe and is made printable for a terminal.
+    pub fn payload(&mut self, text: &str) {
+        if !self.medium.is_terminal {
+            return self.document(text);
         }
-        let kept_whole = self.whole_columns(&table.column_max_content_widths());
-        for (at, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, if at + 1 < N { COLUMN_GAP } else { 0 }));
-            if kept_whole.contains(&at) {
-                column.set_constraint(ColumnConstraint::ContentWidth);
+        for c in text.chars() {
+            match is_unprintable(c) && !matches!(c, '\n' | '\t') {
+                true => self.text.extend(c.escape_default()),
+                false => self.text.push(c),
             }
         }
-        self.text.push_str(&table.trim_fmt());
-        self.text.push('\n');
     }
 
-    /// The narrowest columns stay whole for as long as the others keep room to wrap in.
-    fn whole_columns(&self, widths: &[u16]) -> Vec<usize> {
-        let mut columns: Vec<usize> = (0..widths.len()).collect();
-        columns.sort_by_key(|at| widths[*at]);
-        let (mut room, mut others) = (usize::from(self.width.unwrap_or(u16::MAX)), widths.len());
-        let fits = |at: &usize| {
-            others -= 1;
-            let left = room.checked_sub(usize::from(widths[*at].saturating_add(COLUMN_GAP)));
-            room = left.unwrap_or(0);
-            left.is_some_and(|left| left >= others * WRAPPING_ROOM)
-        };
-        columns.into_iter().take_while(fits).collect()
+    /// A JSON document, likewise.
+    pub fn json(&mut self, document: &impl Serialize) {
+        self.document(&if self.medium.is_terminal { json_text(document) } else { indented(document) });
+    }
+
+    pub fn refusal(&mut self, why: &str) {
+        self.refusals.push(why.to_owned());
     }
 
     /// Text in a format of its own, which has already been made safe for that format.

@@ -18,6 +18,8 @@ pub enum Voucher {
 pub enum Need {
     Execute(Voucher),
     Reach(Voucher),
+    /// Hand the content of any file back to the caller.
+    Disclose,
     /// A command or flag that is for people only.
     ActAsPerson,
 }
@@ -33,6 +35,7 @@ pub fn decide(need: Need, caller: Caller) -> Decision {
         (Caller::Person, _) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Repository) | Need::Reach(Voucher::Repository)) => Decision::Ask,
+        (Caller::Model, Need::Disclose) => Decision::Ask,
         (Caller::Model, Need::ActAsPerson) => Decision::Deny,
     }
 }

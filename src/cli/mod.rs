@@ -55,7 +55,7 @@ static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GR
 
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
-    let matches = match CATALOG.command().try_get_matches_from(&words) {
+    let matches = match CATALOG.parse(&words) {
         Ok(matches) => matches,
         Err(cause) => return refuse(&cause, &words).into(),
     };

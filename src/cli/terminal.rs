@@ -14,9 +14,9 @@ use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::{
-    capability::{Line, Outcome, Page, Prompt, Tint, json_text},
+    capability::{Line, Medium, Outcome, Page, Prompt, Tint},
     error::Error,
-    sys::{env, events::Events, paths, text::printable},
+    sys::{cancel::Cancel, env, events::Events, input, paths, text::printable},
 };
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -39,14 +39,14 @@ impl Terminal {
     /// Prints the outcome, and gives the exit code.
     pub fn show(&self, outcome: &Outcome, as_json: bool) -> u8 {
         self.clear_progress();
-        let text = if as_json {
-            json_text(&outcome.json())
+        let mut page = self.page(&io::stdout());
+        if as_json {
+            outcome.json(&mut page)
         } else {
-            let mut page = self.page(&io::stdout());
-            outcome.text(&mut page);
-            page.into_text()
-        };
-        let exit_code = outcome.exit_code().max(self.print(&text));
+            outcome.text(&mut page)
+        }
+        let exit_code = outcome.exit_code().max(self.print(&page.text));
+        self.diagnose(page.refusals.iter().map(|why| "refused: ".bad() + why));
         if let Some(error) = outcome.error() {
             self.complain(error);
         }
@@ -84,7 +84,7 @@ impl Terminal {
         let mut page = self.page(&io::stderr());
         lines.into_iter().for_each(|line| page.line(line));
         // With stderr gone, there is nowhere left to say so.
-        let write = || drop(io::stderr().write_all(page.into_text().as_bytes()));
+        let write = || drop(io::stderr().write_all(page.text.as_bytes()));
         match &*lock(&self.progress) {
             Some(bar) => bar.suspend(write),
             None => write(),
@@ -95,7 +95,8 @@ impl Terminal {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
         let home = env::home().map(|home| paths::real(&home));
-        Page::new(width.filter(|width| *width > 0), self.is_coloured(stream), home.as_deref())
+        let (is_coloured, is_terminal) = (self.is_coloured(stream), stream.is_terminal());
+        Page::new(Medium { width: width.filter(|width| *width > 0), is_coloured, is_terminal }, home.as_deref())
     }
 
     fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
@@ -148,6 +149,13 @@ impl Events for Terminal {
 }
 
 impl Prompt for Terminal {
+    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
+        if io::stdin().is_terminal() {
+            self.diagnose(["Paste the text, then press Ctrl-D on a line of its own.".faint()]);
+        }
+        input::read(io::stdin().as_fd(), limit, cancel)
+    }
+
     fn confirm(&self, plan: &str) -> Option<bool> {
         if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
             return None;

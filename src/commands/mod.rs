@@ -4,9 +4,12 @@ mod check;
 mod completions;
 mod config;
 mod doctor;
+mod handoff;
 mod health;
 mod iterate;
+mod ledger;
 mod man;
+mod memory;
 mod projects;
 mod schema;
 mod status;
@@ -26,6 +29,24 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<projects::add::Add>(),
     Declaration::of::<projects::remove::Remove>(),
     Declaration::of::<projects::scan::Scan>(),
+    Declaration::of::<ledger::list::List>(),
+    Declaration::of::<ledger::show::Show>(),
+    Declaration::of::<ledger::verify::Verify>(),
+    Declaration::of::<ledger::apply::Apply>(),
+    Declaration::of::<ledger::status::Status>(),
+    Declaration::of::<ledger::propose::Propose>(),
+    Declaration::of::<ledger::review::Review>(),
+    Declaration::of::<ledger::sign::Sign>(),
+    Declaration::of::<handoff::list::List>(),
+    Declaration::of::<handoff::show::Show>(),
+    Declaration::of::<handoff::status::Status>(),
+    Declaration::of::<handoff::propose::Propose>(),
+    Declaration::of::<handoff::review::Review>(),
+    Declaration::of::<handoff::close::Close>(),
+    Declaration::of::<memory::show::Show>(),
+    Declaration::of::<memory::add::Add>(),
+    Declaration::of::<memory::remove::Remove>(),
+    Declaration::of::<memory::search::Search>(),
     Declaration::of::<config::list::List>(),
     Declaration::of::<config::get::Get>(),
     Declaration::of::<config::set::Set>(),
@@ -39,6 +60,9 @@ pub const ALL: &[Declaration] = &[
 
 pub const GROUPS: &[Group] = &[
     Group { name: "projects", about: "Keep the registry of your projects", default: Some("list") },
+    Group { name: "ledger", about: "Exchange sealed proposals and reviews, in cw's format", default: Some("list") },
+    Group { name: "handoff", about: "Propose and review work on the local board", default: Some("list") },
+    Group { name: "memory", about: "Keep a notebook for each project", default: Some("show") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
     Group { name: "tool", about: "Use a command as a model would", default: None },
 ];

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render, json_text},
+    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render},
     error::Result,
 };
 
@@ -67,6 +67,6 @@ impl Render for Report {
     const IS_DOCUMENT: bool = true;
 
     fn text(&self, page: &mut Page) {
-        page.document(&json_text(self));
+        page.json(self);
     }
 }

@@ -65,6 +65,20 @@ pub const GIT_READER: Setting = Setting {
     kind: Kind::Choice(&["auto", "git"]),
     about: "`auto` reads repositories in process where that is exact; `git` always asks the git program",
 };
+pub const HANDOFF_DIR: Setting = Setting {
+    key: "handoffDir",
+    variable: "CHIME_HANDOFF_DIR",
+    default: None,
+    kind: Kind::Path,
+    about: "The folder of ledger entries",
+};
+pub const AGENT: Setting = Setting {
+    key: "agent",
+    variable: "CHIME_AGENT",
+    default: None,
+    kind: Kind::Text,
+    about: "Your name on the handoff board; without it, the login name",
+};
 
 pub const SETTINGS: &[Setting] = &[
     DEVELOPER_DIR,
@@ -72,13 +86,8 @@ pub const SETTINGS: &[Setting] = &[
     CHECK_JOBS,
     HEALTH_TIMEOUT,
     GIT_READER,
-    Setting {
-        key: "handoffDir",
-        variable: "CHIME_HANDOFF_DIR",
-        default: None,
-        kind: Kind::Path,
-        about: "The folder of ledger entries (kept for other tools; no command reads it yet)",
-    },
+    HANDOFF_DIR,
+    AGENT,
     Setting {
         key: "backend",
         variable: "CHIME_BACKEND",

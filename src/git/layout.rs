@@ -43,6 +43,11 @@ pub fn enclosing_root(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| !above.ends_with(".git") && is_repository(above))
 }
 
+/// If `root` is a linked worktree, the repository that it belongs to.
+pub fn main_repository(root: &Path) -> Option<PathBuf> {
+    Layout::of(root).main_repository().map(Path::to_owned)
+}
+
 pub struct Layout {
     /// Holds what belongs to this work tree: `HEAD`, the index, a paused merge.
     pub git_dir: PathBuf,

@@ -24,7 +24,7 @@ pub use self::{
     changes::Changes,
     history::{Unpushed, Upstream},
     index::{Index, TrackedFile},
-    layout::{Operation, enclosing_root, is_repository},
+    layout::{Operation, enclosing_root, is_repository, main_repository},
     repo::Repo,
     state::State,
     store::{Commit, Id},

@@ -3,6 +3,7 @@
 mod discover;
 mod entry;
 mod infer;
+mod mention;
 mod registry;
 mod select;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 pub use self::{
     entry::{Acceptance, Entry, REPO_FILE, RepoFile},
     infer::infer,
+    mention::Mention,
     registry::{Addition, Registry, Saved},
     select::{Request, Selection},
 };

@@ -37,6 +37,11 @@ impl Time {
         Self(Timestamp::from_second(seconds.max(0)).unwrap_or(Timestamp::MAX))
     }
 
+    /// As JavaScript writes it, with exactly three decimals.
+    pub fn with_millis(self) -> String {
+        format!("{:.3}", self.0)
+    }
+
     pub fn seconds_since(self, earlier: Self) -> i64 {
         (self.0.as_second() - earlier.0.as_second()).max(0)
     }

@@ -1,6 +1,6 @@
 //! JSON that people edit: comments and trailing commas are read, and survive a change.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use jsonc_parser::{
     ParseOptions,
@@ -45,6 +45,30 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> 
             "correct that value; chime has not changed the file",
         )
     })
+}
+
+/// The values with their places in the text, or `None` if there are only comments and white space.
+pub fn syntax_tree<'a>(text: &'a str, path: &Path) -> Result<Option<jsonc_parser::ast::Value<'a>>> {
+    let parsed = jsonc_parser::parse_to_ast(text, &jsonc_parser::CollectOptions::default(), &SYNTAX);
+    parsed.map(|parsed| parsed.value).map_err(|cause| damaged(path, &cause))
+}
+
+/// JavaScript writes half of an emoji as an escape that Rust cannot read. U+FFFD takes its place, at the same length.
+pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut readable, mut at) = (Cow::Borrowed(json), 0);
+    while let Some(offset) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        at += match unit_at(at) {
+            Some(0xD800..0xDC00) if matches!(unit_at(at + 6), Some(0xDC00..0xE000)) => 12,
+            Some(0xD800..0xE000) => {
+                readable.to_mut().replace_range(at..at + 6, "\\ufffd");
+                6
+            }
+            _ => 2,
+        };
+    }
+    readable
 }
 
 /// `value` as a `T`, or which key is wrong and why.

@@ -12,7 +12,7 @@ use std::{
 
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
-    process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid},
+    process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid},
 };
 
 use super::{
@@ -55,6 +55,7 @@ pub struct Process<'a> {
     timeout: Duration,
     input: Option<&'a [u8]>,
     merged: bool,
+    has_terminal: bool,
 }
 
 pub struct Output {
@@ -70,11 +71,11 @@ impl<'a> Process<'a> {
     #[expect(clippy::disallowed_methods, reason = "the one place that starts processes")]
     pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
         let mut command = Command::new(program);
-        command.current_dir(folder).process_group(0);
+        command.current_dir(folder);
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
             command.env_remove(name);
         }
-        Self { command, timeout, input: None, merged: false }
+        Self { command, timeout, input: None, merged: false, has_terminal: false }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -98,6 +99,12 @@ impl<'a> Process<'a> {
         self
     }
 
+    /// Lets it ask for a passphrase, which it can do only from chime's own process group.
+    pub fn with_terminal(mut self) -> Self {
+        self.has_terminal = true;
+        self
+    }
+
     /// Nothing in the process group outlives this call.
     pub fn run(self, cancel: &Cancel) -> Result<Output> {
         cancel.check()?;
@@ -114,7 +121,10 @@ impl<'a> Process<'a> {
     }
 
     fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
-        let Self { mut command, timeout, input, merged } = self;
+        let Self { mut command, timeout, input, merged, has_terminal } = self;
+        if !has_terminal {
+            command.process_group(0);
+        }
         let (tail, tail_end) = io::pipe()?;
         let mut pipes = Pipes { tail: Stream::open(tail), stdout: Stream::default() };
         if merged {
@@ -155,8 +165,9 @@ struct Group(Child);
 
 impl Group {
     fn signal(&self, signal: Signal) {
-        // It fails only if no member is left.
-        let _ = kill_process_group(Pid::from_child(&self.0), signal);
+        // A child with the terminal leads no group. Otherwise this fails only if no member is left.
+        let leader = Pid::from_child(&self.0);
+        let _ = kill_process_group(leader, signal).or_else(|_| kill_process(leader, signal));
     }
 
     /// Leaves the leader unreaped, so that its id cannot pass to a stranger before the last signal.

@@ -15,18 +15,34 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// A settings file's text, or `None` if there is no such file. A pipe is read too, for `<(…)`.
 pub fn read(path: &Path) -> Result<Option<String>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<String>> {
     let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("{} {why}", path.display()), hint);
-    match File::open(path).and_then(|file| read_bounded(file, MAX_FILE_BYTES)) {
-        Ok(bytes) => decode(&bytes)
-            .map(|text| Some(text.into_owned()))
-            .ok_or_else(|| refuse("is not UTF-8 or UTF-16 text", "save it as UTF-8")),
+    match File::open(path).and_then(|file| read_bounded(file, limit)) {
+        Ok(bytes) => {
+            let text = decode(&bytes).map(Cow::into_owned).or_else(|| windows_1252(&bytes));
+            text.map(Some).ok_or_else(|| refuse("is not text", "save it as UTF-8"))
+        }
         Err(cause) => match cause.kind() {
             io::ErrorKind::NotFound => Ok(None),
-            io::ErrorKind::FileTooLarge => Err(refuse("is larger than 16 MiB", "check that it is the right file")),
+            io::ErrorKind::FileTooLarge => {
+                Err(refuse(&format!("is larger than {} MiB", limit >> 20), "check that it is the right file"))
+            }
             io::ErrorKind::IsADirectory => Err(refuse("is a folder", "a file is needed here")),
             _ => Err(Error::io("read", path, &cause)),
         },
     }
+}
+
+/// What older Windows editors save, perhaps after lines that were UTF-8. Text has no NUL.
+fn windows_1252(bytes: &[u8]) -> Option<String> {
+    let chunks = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).utf8_chunks();
+    let pieces = chunks.flat_map(|chunk| {
+        [chunk.valid().into(), encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
+    });
+    (!bytes.contains(&0)).then(|| pieces.collect())
 }
 
 /// The bytes of a regular file in a project, where a name may also be a pipe or a device.
@@ -80,7 +96,7 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// The text on one line, with each unprintable character spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(is_unprintable) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

@@ -72,7 +72,16 @@ fn the_docs_name_every_error_code_finding_and_setting() {
         schema["report"]["$defs"][name]["enum"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect()
     };
     let keys = crate::world::column(&settings["settings"], "key");
-    for (page, words) in [("scripting", choices("Code")), ("doctor", choices("FindingId")), ("settings", keys)] {
+    let ledger: serde_json::Value = serde_json::from_str(&world.chime("schema ledger verify").stdout).unwrap();
+    let refusals = ledger["report"]["$defs"]["Refusal"]["enum"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it.as_str().unwrap())
+        .collect();
+    for (page, words) in
+        [("ledger", refusals), ("scripting", choices("Code")), ("doctor", choices("FindingId")), ("settings", keys)]
+    {
         let text = fs::read_to_string(root().join(format!("docs/{page}.md"))).unwrap();
         words.iter().for_each(|word| assert!(text.contains(&format!("`{word}`")), "docs/{page}.md lacks {word}"));
     }

@@ -21,6 +21,7 @@ fn bash_completes_flags_names_and_folders() {
     };
     assert_eq!(complete("chime doctor --ci we"), r"website we\$\(touch\ ran\) webbing/");
     assert_eq!(complete("chime -C . projects show web"), "website");
+    assert_eq!(complete("chime memory add x --project webs"), "website");
     assert_eq!(complete("chime doctor --min"), "--min-score");
     assert_eq!(complete("chime doctor --fail-on "), "warn fail");
     assert_eq!(complete("chime doctor --fail-on w"), "warn");
@@ -31,7 +32,12 @@ fn bash_completes_flags_names_and_folders() {
 #[ignore = "needs fish"]
 fn fish_completes_names() {
     let world = with_projects();
-    for line in ["chime status webs", "chime self-iterate api webs", "chime projects remove webs"] {
+    for line in [
+        "chime status webs",
+        "chime self-iterate api webs",
+        "chime projects remove webs",
+        "chime memory add x --project webs",
+    ] {
         let run = world
             .run(world.command("fish").args(["-c", &format!("chime completions fish | source; complete -C '{line}'")]));
         assert_eq!(run.stdout.trim(), "website", "{line}: {}", run.stderr);
@@ -50,7 +56,12 @@ fn zsh_completes_names() {
         zpty -r -m shell said '*ready*'
         zpty -w shell "$1"$'\t\C-aprint -r -- > ~/line \C-e; exit'
         while zpty -r shell said; do :; done"#;
-    for line in ["chime doctor --ci webs", "chime projects show webs"] {
+    for line in [
+        "chime doctor --ci webs",
+        "chime projects show webs",
+        "chime memory show webs",
+        "chime memory add x --project webs",
+    ] {
         world.run(world.command("timeout").args(["60", "zsh", "-f", "-c", script, "zsh", line]));
         assert_eq!(world.read("line").trim(), format!("{line}ite"));
     }

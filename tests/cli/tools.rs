@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::world::{Run, World};
 
-const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save"];
+const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save", "out"];
 
 pub fn commands(world: &World) -> Vec<Value> {
     serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()
@@ -14,10 +14,16 @@ fn call(world: &World, tool: &str, arguments: &Value) -> Run {
     world.run(world.command("chime").args(["tool", "call", tool, "--json", "--arguments", &arguments.to_string()]))
 }
 
+fn afresh(world: &World) -> &World {
+    let _ = std::fs::remove_dir_all(world.home.join(".chime"));
+    world
+}
+
 fn sample(name: &str, schema: &Value) -> Value {
     match schema["type"].as_str().unwrap() {
         "boolean" => json!(true),
         "integer" => json!(if name == "expect" { 200 } else { 2 }),
+        _ if matches!(name, "decision" | "verdict") && schema["enum"].is_null() => json!("approved"),
         "array" => json!([sample(name, &schema["items"])]),
         _ => schema["enum"].get(0).cloned().unwrap_or(json!("5")),
     }
@@ -45,21 +51,31 @@ fn each_argument_does_what_its_flag_does() {
         }
         let required: Vec<&str> =
             command["arguments"]["required"].as_array().unwrap().iter().map(|key| key.as_str().unwrap()).collect();
-        assert_eq!(call(&world, tool, &json!({})).stdout.contains("\"usage\""), !required.is_empty(), "{name}");
+        assert_eq!(
+            call(&world, tool, &json!({})).stdout.contains("required arguments"),
+            !required.is_empty(),
+            "{name}"
+        );
         // `--format` is the one flag that cannot go with `--json`.
         for key in properties.keys().filter(|key| *key != "format") {
             let chosen = properties.iter().filter(|(other, _)| *other == key || required.contains(&other.as_str()));
             let arguments: Map<_, _> = chosen.map(|(key, schema)| (key.clone(), sample(key, schema))).collect();
             let words = arguments.iter().map(|(key, value)| {
-                match (help.contains(&format!("--{}", kebab(key))), value.get(0).unwrap_or(value)) {
+                match (
+                    help.contains(&format!("  --{} ", kebab(key))) || help.contains(&format!(", --{} ", kebab(key))),
+                    value.get(0).unwrap_or(value),
+                ) {
                     (true, Value::Bool(_)) => format!("--{}", kebab(key)),
                     (true, value) => format!("--{} {value}", kebab(key)),
                     (false, value) => value.to_string(),
                 }
             });
-            let by_hand = world.chime(&format!("{name} --json {}", words.collect::<Vec<_>>().join(" ")));
-            assert!(!by_hand.stdout.contains("\"usage\""), "{}", by_hand.snapshot());
-            assert_eq!(call(&world, tool, &arguments.into()).snapshot(), by_hand.snapshot(), "{name} {key}");
+            let by_hand = afresh(&world).chime(&format!("{name} --json {}", words.collect::<Vec<_>>().join(" ")));
+            assert!(!by_hand.stdout.contains("; see --help"), "{}", by_hand.snapshot());
+            let as_tool = call(afresh(&world), tool, &arguments.into());
+            if !["has no stdin", "needs-consent"].iter().any(|refusal| as_tool.stdout.contains(refusal)) {
+                assert_eq!(as_tool.snapshot(), by_hand.snapshot(), "{name} {key}");
+            }
         }
         for stranger in PEOPLE_ONLY_FLAGS.iter().chain(&["nope", "json", "color"]) {
             assert_eq!(call(&world, tool, &json!({*stranger: true})).report(2)["error"]["code"], "usage");
@@ -72,6 +88,16 @@ fn a_value_cannot_become_a_flag() {
     let world = World::with_app("start");
     assert_eq!(call(&world, "projects_scan", &json!({"dir": "--save"})).report(2)["error"]["code"], "missing-folder");
     assert_eq!(call(&world, "doctor", &json!({"all": "yes"})).report(2)["error"]["code"], "usage");
+}
+
+#[test]
+fn a_tool_call_has_no_stdin_and_discloses_no_file() {
+    let world = World::with_app("put secret");
+    for arguments in [json!({}), json!({"files": ["/dev/stdin"]})] {
+        assert_eq!(call(&world, "ledger_verify", &arguments).report(2)["error"]["code"], "usage");
+    }
+    call(&world, "ledger_propose", &json!({"to": "a", "title": "t", "rationale": "r", "diffFile": "app/secret"}))
+        .report(5);
 }
 
 #[test]
@@ -128,6 +154,23 @@ fn reports_match_their_schemas() {
         ("config list", ""),
         ("config get", "backend"),
         ("config check", ""),
+        ("ledger propose", "--to a --title t --rationale r --out inbox"),
+        ("ledger review", "x approve --out inbox"),
+        ("ledger verify", "inbox/*"),
+        ("ledger verify", "--entry {}"),
+        ("ledger apply", "--entry {}"),
+        ("ledger list", "inbox"),
+        ("ledger list", "inbox gone"),
+        ("ledger show", "$(basename inbox/$(ls inbox | head -1) .json) --dir inbox"),
+        ("handoff propose", "--title t --files a"),
+        ("handoff review", "P1 approve"),
+        ("handoff status", "P1"),
+        ("handoff list", ""),
+        ("handoff close", "P1 done"),
+        ("memory add", "x --project app"),
+        ("memory show", "app"),
+        ("memory search", "x"),
+        ("memory remove", "x --project app"),
         ("schema", "doctor"),
         ("man", ""),
         ("completions", "zsh"),

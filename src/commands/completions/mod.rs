@@ -54,9 +54,9 @@ impl Capability for Completions {
                 command.get_positionals().any(|arg| arg.get_value_names().is_some_and(|names| names[0] == value_name))
             };
             let declarations = cx.catalog.declarations.iter().filter(takes);
-            declarations.flat_map(|it| [&[it.name], it.aliases].concat()).map(str::to_owned).collect()
+            declarations.flat_map(|it| std::iter::once(it.name.to_owned()).chain(it.alias_names())).collect()
         };
-        let (by_name_or_path, by_name) = (taking("PROJECTS"), taking("NAME"));
+        let (by_name_or_path, by_name) = ([taking("PROJECTS"), taking("PROJECT")].concat(), taking("NAME"));
         let script = match self.shell {
             Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name)
                 .replace("@FLAGS_WITH_VALUES@", &Vec::from_iter(flags_with_values(&cx.catalog.command())).join(" | ")),
@@ -93,6 +93,10 @@ fn zsh(generated: &str) -> String {
         Some((":name" | "':name", about)) if about.contains("registry") => {
             line.replace(":_default'", ":_chime_projects'")
         }
+        Some(("'::name", _)) => line.replace(":_files -/'", ":_chime_projects_or_folders'"),
+        None if line.starts_with("'--project=") || line.contains(")--project=") => {
+            line.replace(":_files -/'", ":_chime_projects_or_folders'")
+        }
         _ => line.to_owned(),
     };
     let script = generated.lines().map(|line| with_projects(line) + "\n").collect::<String>();
@@ -110,7 +114,8 @@ fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
         format!("complete -c chime -n \"{condition}\" -f -a \"(chime projects list --names 2>/dev/null){more}\"\n")
     };
     let with_paths = by_name_or_path.iter().map(|command| line(command, " (__fish_complete_directories)"));
-    with_paths.chain(by_name.iter().map(|command| line(command, ""))).collect()
+    let for_flag = "complete -c chime -n \"__fish_prev_arg_in --project\" -l project -x -a \"(chime projects list --names 2>/dev/null)\"\n";
+    with_paths.chain(by_name.iter().map(|command| line(command, ""))).chain([for_flag.to_owned()]).collect()
 }
 
 impl Render for Report {

@@ -4,6 +4,7 @@ _chime() {
     _chime_flags "${1:-chime}" "$current" "$previous"
     [[ "$current" == -* ]] && return 0
     case "$previous" in
+        --project) command=" status " ;;
         @FLAGS_WITH_VALUES@) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do

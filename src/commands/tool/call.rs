@@ -27,14 +27,8 @@ fn parse_object(text: &str) -> Result<Map<String, Value>, serde_json::Error> {
 }
 
 /// The report of the tool that was called.
-#[derive(JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct Report(#[schemars(with = "Map<String, Value>")] Outcome);
-
-impl Serialize for Report {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.0.json().serialize(to)
-    }
-}
 
 impl Capability for Call {
     const NAME: &'static str = "tool call";

@@ -1,0 +1,43 @@
+use super::propose::Report;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::Result,
+    handoff::{Board, Status},
+};
+
+/// Close a proposal; no later review opens it again
+#[derive(clap::Args)]
+pub struct Close {
+    /// The proposal's id, such as P1
+    id: String,
+
+    /// How it ended
+    #[arg(ignore_case = true)]
+    outcome: Outcome,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Outcome {
+    Merged,
+    Rejected,
+    Done,
+}
+
+impl Capability for Close {
+    const NAME: &'static str = "handoff close";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Record that the work has landed", "chime handoff close P1 merged")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let status = match self.outcome {
+            Outcome::Merged => Status::Merged,
+            Outcome::Rejected => Status::Rejected,
+            Outcome::Done => Status::Done,
+        };
+        let proposal = Board::new(cx.settings, cx.cancel)?.close(&self.id, status)?;
+        Ok(Report { id: proposal.id().to_owned(), proposal })
+    }
+}

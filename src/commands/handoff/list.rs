@@ -1,0 +1,70 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    handoff::{Agent, Board, Consensus, Entry},
+    sys::words::shortened,
+};
+
+/// List the open handoffs: the board's proposals that are not closed
+#[derive(clap::Args)]
+pub struct List {
+    /// Also list those that were merged, rejected or done
+    #[arg(long)]
+    closed: bool,
+
+    /// Only those for this agent, or for all
+    #[arg(long, value_name = "AGENT")]
+    to: Option<Agent>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// Oldest first.
+    proposals: Vec<Row>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Row {
+    #[serde(flatten)]
+    proposal: Entry,
+    consensus: Consensus,
+}
+
+impl Capability for List {
+    const NAME: &'static str = "handoff list";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("What is waiting for one agent?", "chime handoff list --to codex")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let is_wanted = |proposal: &Entry| {
+            let is_addressed =
+                self.to.as_ref().is_none_or(|agent| [agent, &Agent::everyone()].contains(&&proposal.addressee()));
+            is_addressed && (self.closed || !proposal.status().is_closed())
+        };
+        let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
+        let rows = threads.filter_map(|thread| {
+            Some(Row { proposal: thread.proposal.filter(is_wanted)?, consensus: thread.consensus })
+        });
+        Ok(Report { proposals: rows.collect() })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        if self.proposals.is_empty() {
+            return page.paragraph("no open handoffs: add one with `chime handoff propose --title TITLE`");
+        }
+        let cells = self.proposals.iter().map(|Row { proposal, consensus }| {
+            let [from, to, title] = ["from", "to", "title"].map(|key| shortened(proposal.text(key), 100).plain());
+            let votes = format!("+{} -{}", consensus.approve, consensus.request_changes);
+            [proposal.id().strong(), super::tinted(proposal.status()), votes.plain(), from, to, title]
+        });
+        page.table(["ID", "STATUS", "VOTES", "FROM", "TO", "TITLE"], cells);
+    }
+}

@@ -1,0 +1,43 @@
+pub mod close;
+pub mod list;
+pub mod propose;
+pub mod review;
+pub mod show;
+pub mod status;
+
+use crate::{
+    capability::{Context, Line, Tint},
+    config::AGENT,
+    error::{Code, Error, Result},
+    handoff::{Agent, Status},
+    sys::login,
+};
+
+/// `--from`, else the `agent` setting, else the login name.
+fn author(flag: Option<Agent>, cx: &Context) -> Result<Agent> {
+    if let Some(agent) = flag {
+        return Ok(agent);
+    }
+    let name = cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default();
+    name.parse().map_err(|why| {
+        Error::new(Code::BadSetting, format!("cannot write as `{name}`: {why}"), "give --from NAME, or set CHIME_AGENT")
+    })
+}
+
+fn parse_filled(text: &str) -> Result<String, &'static str> {
+    filled(Some(text.to_owned())).ok_or("it must not be empty")
+}
+
+fn filled(text: Option<String>) -> Option<String> {
+    text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn tinted(status: Status) -> Line {
+    let word = status.to_string();
+    match status {
+        Status::Open => word.warn(),
+        Status::Accepted => word.good(),
+        Status::ChangesRequested => word.bad(),
+        Status::Rejected | Status::Merged | Status::Done => word.faint(),
+    }
+}

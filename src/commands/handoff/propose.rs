@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    handoff::{Agent, Board, Draft, Entry},
+    projects::Mention,
+    sys::clock::Time,
+};
+
+/// Put a proposal on the local board, for other agents to review
+#[derive(clap::Args)]
+pub struct Propose {
+    /// What to do, in one line
+    #[arg(long, value_parser = super::parse_filled)]
+    title: String,
+
+    /// Why to do it
+    #[arg(long, allow_hyphen_values = true)]
+    rationale: Option<String>,
+
+    /// The files that it touches, with commas between them
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    files: Vec<String>,
+
+    /// A suggested branch
+    #[arg(long)]
+    branch: Option<String>,
+
+    /// The project that it is about: a registry name or a path
+    #[arg(long, value_hint = clap::ValueHint::DirPath)]
+    project: Option<PathBuf>,
+
+    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name]
+    #[arg(long, value_name = "AGENT")]
+    from: Option<Agent>,
+
+    /// Who it is for
+    #[arg(long, value_name = "AGENT", default_value = "all")]
+    to: Agent,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    pub(super) id: String,
+    pub(super) proposal: Entry,
+}
+
+impl Capability for Propose {
+    const NAME: &'static str = "handoff propose";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Ask another agent for a review",
+        "chime handoff propose --title 'Retry uploads' --files src/upload.rs --to codex",
+    )];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let mention = |written: PathBuf| Mention::find(Some(&written), cx.folder, cx.settings, cx.cancel, |_| false);
+        let draft = Draft {
+            from: super::author(self.from, cx)?,
+            to: self.to,
+            title: self.title,
+            rationale: super::filled(self.rationale),
+            files: self.files.into_iter().filter_map(|file| super::filled(Some(file))).collect(),
+            branch: super::filled(self.branch),
+            project: self.project.map(mention).transpose()?.map(|mention| mention.reference()),
+        };
+        let proposal = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
+        Ok(Report { id: proposal.id().to_owned(), proposal })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.item(self.id.strong() + "  " + super::tinted(self.proposal.status()) + "  ", self.proposal.text("title"));
+    }
+}

@@ -1,0 +1,79 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::show;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
+    sys::clock::Time,
+};
+
+/// Vote or comment on a proposal, or on something outside the board such as a pull request
+///
+/// Each agent has one vote, its latest. The author's own approval does not count.
+#[derive(clap::Args)]
+pub struct Review {
+    /// A proposal's id such as P1, or any other reference such as PR#4
+    #[arg(value_name = "ID|REF", value_parser = super::parse_filled)]
+    id: String,
+
+    /// The verdict; the ledger's approved and rejected work too
+    #[arg(ignore_case = true)]
+    verdict: Vote,
+
+    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name]
+    #[arg(long, value_name = "AGENT")]
+    from: Option<Agent>,
+
+    /// What you found
+    #[arg(long, allow_hyphen_values = true)]
+    comment: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    id: String,
+    /// Whether it is a vote that can move the proposal: not a comment, the author's approval, or too late.
+    counted: bool,
+    review: Entry,
+    /// The proposal's, after this review.
+    status: Status,
+    consensus: Consensus,
+}
+
+impl Capability for Review {
+    const NAME: &'static str = "handoff review";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Block a proposal", "chime handoff review P1 request-changes --from codex --comment 'It needs a test'")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (board, from) = (Board::new(cx.settings, cx.cancel)?, super::author(self.from, cx)?);
+        let Reviewed { review, is_own_approval, thread } =
+            board.review(&self.id, self.verdict, from, super::filled(self.comment), Time::now()?)?;
+        let status = thread.status();
+        if is_own_approval {
+            cx.events.warn("the author's own approval is recorded, and does not count");
+        }
+        if status.is_closed() {
+            cx.events.warn(&format!("{} is closed as {status}, and stays so", thread.about));
+        }
+        let counted = self.verdict != Vote::Comment && !is_own_approval && !status.is_closed();
+        Ok(Report { id: review.id().to_owned(), counted, review, status, consensus: thread.consensus })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(self.id.strong() + "  " + self.review.text("title"));
+        page.line(
+            format!("{} is ", self.review.text("about")).plain()
+                + super::tinted(self.status)
+                + ": "
+                + show::tally(&self.consensus),
+        );
+    }
+}

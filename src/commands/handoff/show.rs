@@ -1,0 +1,65 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    handoff::{Board, Consensus, Thread},
+    sys::words::count,
+};
+
+/// Show a proposal with its reviews and their consensus, and exit 0 whatever that is
+#[derive(clap::Args)]
+pub struct Show {
+    /// A proposal's id such as P1, or a reference that has reviews
+    id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report(pub(super) Thread);
+
+impl Capability for Show {
+    const NAME: &'static str = "handoff show";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Read a proposal and its reviews", "chime handoff show P1")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Board::new(cx.settings, cx.cancel)?.thread(&self.id).map(Report)
+    }
+}
+
+pub(super) fn tally(consensus: &Consensus) -> String {
+    let counts = [
+        (consensus.approve, "approval"),
+        (consensus.request_changes, "change request"),
+        (consensus.comment, "comment"),
+    ];
+    counts.map(|(number, noun)| count(number, noun)).join(", ")
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        let Self(thread) = self;
+        let proposal = thread.proposal.clone().unwrap_or_default();
+        page.item(thread.about.strong() + "  " + super::tinted(thread.status()) + "  ", proposal.text("title"));
+        let keys = [
+            ("from", "from"),
+            ("to", "to"),
+            ("project", "project"),
+            ("branch", "ref"),
+            ("created", "createdAt"),
+            ("rationale", "body"),
+        ];
+        let fields = keys.map(|(label, key)| (label, proposal.text(key).to_owned()));
+        let more = [("files", proposal.files().join(", ")), ("votes", tally(&thread.consensus))];
+        page.fields(fields.into_iter().chain(more).map(|(label, text)| (label, super::filled(Some(text)))));
+        page.gap_if(!thread.reviews.is_empty());
+        for review in &thread.reviews {
+            page.line(review.id().faint() + "  " + review.text("from").strong() + "  " + review.text("verdict"));
+            page.block("    ", review.text("body"));
+        }
+    }
+}

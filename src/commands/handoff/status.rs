@@ -1,0 +1,43 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::show;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    error::Result,
+    handoff::{self, Board},
+};
+
+/// Show a proposal with its reviews, and exit 0 only while it is accepted
+#[derive(clap::Args)]
+pub struct Status {
+    /// A proposal's id such as P1, or a reference that has reviews
+    id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report(show::Report);
+
+impl Capability for Status {
+    const NAME: &'static str = "handoff status";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Gate a script on the board's consensus", "chime handoff status P1")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Ok(Report(show::Report(Board::new(cx.settings, cx.cancel)?.thread(&self.id)?)))
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        let Self(show::Report(thread)) = self;
+        (thread.status() == handoff::Status::Accepted).into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        self.0.text(page);
+    }
+}

@@ -1,0 +1,162 @@
+//! Where the ledger's commands find their entries, and what they ask of them.
+
+use std::{
+    cell::OnceCell,
+    io,
+    path::{Path, PathBuf},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::Context,
+    config::{HANDOFF_DIR, Origin},
+    error::{Code, Error, Result},
+    ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
+    sys::{input, paths, words::some_of},
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The inbox", about = None, long_about = None)]
+pub struct Place {
+    /// The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]
+    #[arg(long, visible_alias = "ledger-dir", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub dir: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Asking more of an entry", about = None, long_about = None)]
+pub struct Demands {
+    /// Refuse an entry that has keys outside the seal
+    #[arg(long)]
+    strict: bool,
+
+    /// Refuse an entry that is not signed by the principal in its `from`
+    #[arg(long, value_name = "ALLOWED_SIGNERS", value_hint = clap::ValueHint::FilePath)]
+    signers: Option<PathBuf>,
+}
+
+/// What named the folder.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Arg,
+    Env,
+    Config,
+}
+
+impl Place {
+    pub fn folders(&self, cx: &Context) -> Result<(Vec<Folder>, Source)> {
+        let hint = "give --dir DIR, or run `chime config set handoffDir DIR`";
+        if self.dir.iter().any(|dir| dir.as_os_str().is_empty()) {
+            return Err(Error::new(Code::Usage, "the ledger folder's name is empty", hint));
+        }
+        if !self.dir.is_empty() {
+            let folders = self.dir.iter().map(|dir| Folder { name: paths::text(dir), path: cx.resolve(dir) });
+            return Ok((folders.collect(), Source::Arg));
+        }
+        let source = match cx.settings.lookup(&HANDOFF_DIR)?.1 {
+            Origin::Env => Source::Env,
+            Origin::Config => Source::Config,
+            Origin::Default => return Err(Error::new(Code::NoSelection, "no ledger folder is set", hint)),
+        };
+        let path = cx.settings.path(&HANDOFF_DIR)?;
+        Ok((vec![Folder { name: paths::text(&path), path }], source))
+    }
+
+    pub fn inbox(&self, policy: &Policy, cx: &Context) -> Result<Inbox> {
+        Inbox::read(&self.folders(cx)?.0, policy, cx.cancel)
+    }
+}
+
+impl Demands {
+    pub fn policy(&self, kind: Option<Kind>, cx: &Context) -> Result<Policy> {
+        let signers = self.signers.as_ref().map(|path| Signers::read(&cx.input_file(path)?, cx.cancel)).transpose()?;
+        Ok(Policy { kind, is_strict: self.strict, signers })
+    }
+}
+
+/// One entry, as the caller gave it.
+pub enum Given {
+    Stdin,
+    Pasted(String),
+    /// A file, or an id in the inbox.
+    Named(PathBuf),
+}
+
+impl Given {
+    /// Those that are named, then the pasted one. Stdin stands in for none.
+    pub fn all(named: impl IntoIterator<Item = PathBuf>, pasted: Option<String>) -> Vec<Self> {
+        let named = named.into_iter().map(|path| if path == Path::new("-") { Self::Stdin } else { Self::Named(path) });
+        let all: Vec<Self> = named.chain(pasted.map(Self::Pasted)).collect();
+        if all.is_empty() { vec![Self::Stdin] } else { all }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::Stdin => "-".to_owned(),
+            Self::Pasted(_) => "--entry".to_owned(),
+            Self::Named(path) => paths::text(path),
+        }
+    }
+}
+
+pub struct Opener<'a> {
+    place: &'a Place,
+    policy: &'a Policy,
+    cx: &'a Context<'a>,
+    /// Read at most once, and only to look up ids.
+    inbox: OnceCell<Result<Inbox>>,
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(place: &'a Place, policy: &'a Policy, cx: &'a Context<'a>) -> Self {
+        Self { place, policy, cx, inbox: OnceCell::new() }
+    }
+
+    /// The entry and its file, if it has one. An error means that there was nothing to judge.
+    pub fn open(&self, given: &Given) -> Result<(Entry, Option<PathBuf>)> {
+        let (mut entry, file) = self.read(given)?;
+        self.cx.cancel.check()?;
+        self.policy.apply(&mut entry, || file.clone())?;
+        if entry.is_ok() && !entry.unsealed.is_empty() {
+            let keys = some_of(&entry.unsealed);
+            self.cx
+                .events
+                .warn(&format!("{}: outside the seal, so anyone may have written them: {keys}", given.label()));
+        }
+        Ok((entry, file))
+    }
+
+    fn read(&self, given: &Given) -> Result<(Entry, Option<PathBuf>)> {
+        let written = match given {
+            Given::Stdin => return Ok((judge(self.cx.stdin(MAX_BYTES)?, Path::new("stdin"))?, None)),
+            Given::Pasted(text) if text.len() as u64 > MAX_BYTES => {
+                return Ok((Entry::read(Err::<&str, _>(io::ErrorKind::FileTooLarge.into())), None));
+            }
+            Given::Pasted(text) => return Ok((Entry::read(Ok(text)), None)),
+            Given::Named(written) => written,
+        };
+        // An id always means the inbox's entry, whatever file of that name lies here.
+        if let Some(id) = written.to_str().filter(|word| word.starts_with("ldg-") && !word.contains(['/', '.'])) {
+            let inbox = self.inbox.get_or_init(|| self.place.inbox(&Policy::default(), self.cx));
+            let (entry, file) = inbox.as_ref().map_err(Error::clone)?.open(id, self.cx.cancel)?;
+            return Ok((entry, Some(file)));
+        }
+        let path = self.cx.input_file(written)?;
+        Ok((judge(input::read_path(&path, MAX_BYTES, self.cx.cancel), written)?, Some(path)))
+    }
+}
+
+fn judge(bytes: io::Result<Vec<u8>>, name: &Path) -> Result<Entry> {
+    match bytes {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory) => Err(Error::new(
+            Code::BadFile,
+            format!("cannot read an entry from `{}`: {cause}", name.display()),
+            "give a file or an ldg- id; `chime ledger list` verifies a folder",
+        )),
+        Err(cause) if cause.kind() != io::ErrorKind::FileTooLarge => Err(Error::io("read", name, &cause)),
+        bytes => Ok(Entry::read(bytes)),
+    }
+}

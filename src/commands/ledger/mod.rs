@@ -1,0 +1,10 @@
+pub mod apply;
+mod inputs;
+pub mod list;
+mod printed;
+pub mod propose;
+pub mod review;
+pub mod show;
+pub mod sign;
+pub mod status;
+pub mod verify;

@@ -1,0 +1,49 @@
+//! What `propose` and `review` share: cw's reading of their flags, and the entry that they print.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Context, Page, Render},
+    error::Result,
+    ledger::{Content, Sealed, trim},
+    sys::clock::Time,
+};
+
+/// The sealed entry.
+#[derive(Serialize, JsonSchema)]
+pub struct Report(Sealed);
+
+impl Report {
+    pub fn seal(from: String, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
+        let entry = Sealed::new(from, to, content, Time::now()?.with_millis())?;
+        out.map(|folder| entry.save(&cx.resolve(folder))).transpose()?;
+        Ok(Self(entry))
+    }
+}
+
+impl Render for Report {
+    const IS_DOCUMENT: bool = true;
+
+    fn text(&self, page: &mut Page) {
+        page.json(self);
+    }
+}
+
+pub fn parse_label(text: &str) -> Result<String, &'static str> {
+    Some(trim(text).to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
+}
+
+/// As in cw, a flag that is given once is split at commas, and one that is repeated is not.
+pub fn items(values: &[String]) -> Vec<String> {
+    match values {
+        [only] => tidy(only.split(',')),
+        _ => tidy(values.iter().map(String::as_str)),
+    }
+}
+
+pub fn tidy<'a>(items: impl Iterator<Item = &'a str>) -> Vec<String> {
+    items.map(trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}

@@ -1,0 +1,103 @@
+use std::{
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use super::printed::{Report, items, parse_label};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Need},
+    error::{Code, Error, Result},
+    ledger::{Content, MAX_BYTES, trim},
+    sys::input,
+};
+
+/// Print a sealed proposal, for another agent or repository to verify
+#[derive(clap::Args)]
+pub struct Propose {
+    /// Who proposes it
+    #[arg(long, value_name = "NAME", default_value = "chime", value_parser = parse_label)]
+    from: String,
+
+    /// The agent or repository that it is for
+    #[arg(long, value_name = "NAME", value_parser = parse_label)]
+    to: String,
+
+    /// What to do, in one line
+    #[arg(long, value_parser = parse_label)]
+    title: String,
+
+    /// Why to do it
+    #[arg(long, value_parser = parse_label, allow_hyphen_values = true)]
+    rationale: String,
+
+    /// The files that it touches, with commas between them
+    #[arg(long, value_name = "A,B")]
+    files: Vec<String>,
+
+    /// The change, as a unified diff
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    diff: Option<String>,
+
+    /// Take the diff from this file, byte for byte; `-` is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "diff", value_hint = clap::ValueHint::FilePath)]
+    diff_file: Option<PathBuf>,
+
+    /// Also save the entry in DIR, as <id>.json
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    out: Option<PathBuf>,
+}
+
+impl Capability for Propose {
+    const NAME: &'static str = "ledger propose";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const PEOPLE_ONLY: &'static [&'static str] = &["out"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Seal a change and put it in the inbox",
+        "chime ledger propose --to web --title Retry --rationale Flaky --diff-file a.patch --out inbox",
+    )];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let diff = self.diff_file.as_ref().map(|file| read_diff(file, cx)).transpose()?.or(self.diff);
+        if self.diff_file.is_some() && diff.as_deref().is_some_and(|diff| trim(diff).is_empty()) {
+            cx.events.warn("the diff is empty, so the proposal will have nothing to apply");
+        }
+        let suggested_diff = diff.filter(|diff| !trim(diff).is_empty()).unwrap_or_default();
+        let content = Content::Proposal {
+            title: self.title,
+            rationale: self.rationale,
+            target_files: items(&self.files),
+            suggested_diff,
+        };
+        Report::seal(self.from, self.to, content, self.out.as_deref(), cx)
+    }
+}
+
+fn read_diff(file: &Path, cx: &Context) -> Result<String> {
+    let bytes = if file == Path::new("-") {
+        cx.stdin(MAX_BYTES)?
+    } else {
+        let path = cx.input_file(file)?;
+        cx.permit(
+            Need::Disclose,
+            &format!("put the content of {} in an entry", path.display()),
+            "chime ledger propose",
+        )?;
+        input::read_path(&path, MAX_BYTES, cx.cancel)
+    };
+    let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("the diff in `{}` {why}", file.display()), hint);
+    let bytes = bytes.map_err(|cause| match cause.kind() {
+        ErrorKind::FileTooLarge => refuse("is larger than 64 MiB", "split the change into several proposals"),
+        ErrorKind::NotFound | ErrorKind::IsADirectory => refuse(&format!("cannot be read: {cause}"), "check the path"),
+        _ => Error::io("read", file, &cause),
+    })?;
+    // ASCII saved as UTF-16 without a byte order mark is valid UTF-8, with a NUL in every pair.
+    let is_utf16 = bytes.iter().take(2).any(|byte| *byte == 0);
+    String::from_utf8(bytes).ok().filter(|_| !is_utf16).ok_or_else(|| {
+        refuse(
+            "is not UTF-8, and an entry cannot hold it unchanged",
+            "write it with `git diff --output=FILE`; for a file in another encoding, mark that `binary` in .gitattributes and add --binary",
+        )
+    })
+}

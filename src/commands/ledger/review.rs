@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use super::printed::{Report, items, parse_label, tidy};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::{Code, Error, Result},
+    ledger::{Content, Verdict},
+};
+
+/// Print a sealed review of a proposal, or of something outside the ledger such as a pull request
+#[derive(clap::Args)]
+pub struct Review {
+    /// What is reviewed: an ldg- id or any other reference
+    #[arg(value_parser = parse_label)]
+    id: Option<String>,
+
+    /// The verdict: approved (or approve), or rejected (or request-changes)
+    #[arg(value_name = "VERDICT", value_parser = parse_verdict)]
+    decision: Option<Verdict>,
+
+    /// cw's spelling of ID
+    #[arg(long, value_name = "ID", value_parser = parse_label, conflicts_with = "id")]
+    target: Option<String>,
+
+    /// cw's spelling of VERDICT
+    #[arg(long, value_parser = parse_verdict, conflicts_with = "decision")]
+    verdict: Option<Verdict>,
+
+    /// Who reviews it
+    #[arg(long, value_name = "NAME", default_value = "chime", value_parser = parse_label)]
+    from: String,
+
+    /// The agent or repository that it is for
+    #[arg(long, value_name = "NAME", default_value = "all", value_parser = parse_label)]
+    to: String,
+
+    /// What you found, with commas between the items
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    findings: Vec<String>,
+
+    /// One thing that you found, which may hold commas; repeatable
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    finding: Vec<String>,
+
+    /// Also save the entry in DIR, as <id>.json
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    out: Option<PathBuf>,
+}
+
+fn parse_verdict(word: &str) -> Result<Verdict, &'static str> {
+    match word.trim().to_lowercase().as_str() {
+        "approved" | "approve" => Ok(Verdict::Approved),
+        "rejected" | "reject" | "request-changes" => Ok(Verdict::Rejected),
+        "comment" => Err("a sealed review approves or rejects; only `chime handoff review` has comments"),
+        _ => Err("write approved or rejected"),
+    }
+}
+
+impl Capability for Review {
+    const NAME: &'static str = "ledger review";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const PEOPLE_ONLY: &'static [&'static str] = &["out"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Approve a proposal", "chime ledger review ldg-5c2be369d84d601d approved --from codex --out inbox")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let Some((target, verdict)) = self.id.or(self.target).zip(self.decision.or(self.verdict)) else {
+            return Err(Error::new(
+                Code::Usage,
+                "a review needs a target and a verdict",
+                "give ID VERDICT, or --target ID --verdict VERDICT",
+            ));
+        };
+        let findings = [items(&self.findings), tidy(self.finding.iter().map(String::as_str))].concat();
+        Report::seal(self.from, self.to, Content::Review { target, verdict, findings }, self.out.as_deref(), cx)
+    }
+}

@@ -1,0 +1,81 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::inputs::{Given, Opener, Place};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    error::{Code, Error, Result},
+    ledger::{self, Failure, Policy},
+    sys::paths,
+};
+
+/// Sign an intact entry with an SSH key, writing FILE.sig beside it
+///
+/// The signature covers the entry's digest, in the namespace chime-ledger. --signers accepts it if
+/// the key is listed under the name in the entry's `from`.
+#[derive(clap::Args)]
+pub struct Sign {
+    /// The entry's file, or its ldg- id
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    file: PathBuf,
+
+    /// A private key, or the public key of one that ssh-agent holds
+    #[arg(long, value_hint = clap::ValueHint::FilePath)]
+    key: PathBuf,
+
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    id: Option<String>,
+    /// The principal that the key must be listed under.
+    from: Option<String>,
+    /// The signature's path. Null if the entry is refused.
+    signature: Option<String>,
+    failed_checks: Vec<Failure>,
+}
+
+impl Capability for Sign {
+    const NAME: &'static str = "ledger sign";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Sign an entry of your own", "chime ledger sign entry.json --key ~/.ssh/id_ed25519")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (entry, file) = Opener::new(&self.place, &Policy::default(), cx).open(&Given::Named(self.file))?;
+        let file = file.filter(|file| file.is_file() && !file.starts_with("/dev/fd") && !file.ends_with("/dev/stdin"));
+        let file = file
+            .ok_or_else(|| Error::new(Code::Usage, "a signature lies beside a regular file", "save the entry first"))?;
+        let digest = entry.text("digest").filter(|_| entry.is_ok());
+        let signature =
+            digest.map(|digest| ledger::sign(&file, &digest, &cx.resolve(&self.key), cx.cancel)).transpose()?;
+        let signature = signature.as_deref().map(paths::text);
+        Ok(Report {
+            id: entry.text("id"),
+            from: entry.text("from"),
+            signature,
+            failed_checks: Vec::from_iter(entry.failure),
+        })
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        self.signature.is_some().into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        self.failed_checks.iter().for_each(|failure| page.refusal(&failure.to_string()));
+        if let Some(signature) = &self.signature {
+            let from = self.from.as_deref().unwrap_or("?");
+            page.line("signed  ".good() + page.path(signature) + format!("  for the principal {from}").faint());
+        }
+    }
+}

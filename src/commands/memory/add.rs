@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::{Code, Error, Result},
+    notes::{Note, Section},
+    sys::paths,
+};
+
+/// Remember something about a project, as a bullet in its notebook
+#[derive(clap::Args)]
+pub struct Add {
+    /// The note, which may have several lines
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+
+    /// A registry name or a path [default: the repository around the current folder]
+    #[arg(long, value_hint = clap::ValueHint::DirPath)]
+    project: Option<PathBuf>,
+
+    /// Verified Facts, Failed Attempts, Last Session or Next Run; those names work too
+    #[arg(long, default_value = "facts", ignore_case = true)]
+    section: Section,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    project: String,
+    /// The notebook's file.
+    path: String,
+    #[serde(flatten)]
+    note: Note,
+}
+
+impl Capability for Add {
+    const NAME: &'static str = "memory add";
+    const ALIASES: &'static [&'static str] = &["note"];
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Spare the next session a dead end",
+        "chime memory add 'Raising the timeout did not help' --section failed",
+    )];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (shelf, project) = super::open(self.project.as_deref(), cx)?;
+        let note = shelf.change(&project.name, cx.cancel, |notebook| {
+            notebook
+                .add(self.section, &self.text)
+                .ok_or_else(|| Error::new(Code::Usage, "the note is empty", "give the text to remember"))
+        })?;
+        Ok(Report { path: paths::text(&shelf.path(&project.name)), project: project.name, note })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(
+            format!("Noted for {} under {}  ", self.project, self.note.section).plain() + page.path(&self.path).faint(),
+        );
+    }
+}

@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    error::{Code, Error, Result},
+    notes::{Note, Notebook},
+    sys::words::{shortened, some_of},
+};
+
+/// Take a note out of a project's notebook; exit 1 if none matches
+///
+/// It removes the note with exactly this text, or else the only one that contains it.
+#[derive(clap::Args)]
+pub struct Remove {
+    /// The note's text, or a part that no other note has
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+
+    /// A registry name or a path [default: the repository around the current folder]
+    #[arg(long, value_hint = clap::ValueHint::DirPath)]
+    project: Option<PathBuf>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    project: String,
+    /// The notes that were removed: several only if they were alike.
+    notes: Vec<Note>,
+}
+
+impl Capability for Remove {
+    const NAME: &'static str = "memory remove";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Forget what is no longer true", "chime memory remove 'needs Node 18'")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let wanted = Notebook::normal_form(&self.text);
+        if wanted.is_empty() {
+            return Err(Error::new(Code::Usage, "the text is empty", "give the note's text, or a part of it"));
+        }
+        let (shelf, project) = super::open(self.project.as_deref(), cx)?;
+        let notes = shelf.change(&project.name, cx.cancel, |notebook| {
+            let notes = choose(notebook.notes(), &wanted)?;
+            notebook.remove(&notes);
+            Ok(notes)
+        })?;
+        Ok(Report { project: project.name, notes })
+    }
+}
+
+fn choose(notes: Vec<Note>, wanted: &str) -> Result<Vec<Note>> {
+    let part = wanted.to_lowercase();
+    let matching = notes.into_iter().filter(|note| note.is_bullet && note.text.to_lowercase().contains(&part));
+    let (exact, others): (Vec<Note>, Vec<Note>) = matching.partition(|note| note.text == wanted);
+    if !exact.is_empty() {
+        return Ok(exact);
+    }
+    if others.iter().all(|note| note.text == others[0].text) {
+        return Ok(others);
+    }
+    let texts: Vec<String> = others.iter().map(|note| format!("`{}`", shortened(&note.text, 60))).collect();
+    Err(Error::new(
+        Code::Usage,
+        format!("{} notes contain that: {}", texts.len(), some_of(&texts)),
+        "give more of the one to remove",
+    ))
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        (!self.notes.is_empty()).into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        if self.notes.is_empty() {
+            page.refusal(&format!("no note of {} has that text; see `chime memory show`", self.project));
+        }
+        self.notes.iter().for_each(|note| page.block(format!("Removed from {}: ", note.section).faint(), &note.text));
+    }
+}

@@ -1,0 +1,214 @@
+//! Proposing, reviewing and closing.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Agent, Consensus, Entry, Status, Vote,
+    entry::{Kind, Subject, Written},
+    file::BoardFile,
+};
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, clock::Time, store::Locked},
+};
+
+pub struct Board {
+    path: PathBuf,
+    cancel: Cancel,
+}
+
+pub struct Draft {
+    pub from: Agent,
+    pub to: Agent,
+    pub title: String,
+    pub rationale: Option<String>,
+    pub files: Vec<String>,
+    pub branch: Option<String>,
+    pub project: Option<String>,
+}
+
+/// A proposal, or an outside reference, with its reviews.
+#[derive(Serialize, JsonSchema)]
+pub struct Thread {
+    /// Null for an outside reference. Its `status` follows from the reviews until it is closed.
+    pub proposal: Option<Entry>,
+    /// Oldest first.
+    pub reviews: Vec<Entry>,
+    pub consensus: Consensus,
+    /// The proposal's id, or the reference.
+    #[serde(skip)]
+    pub about: String,
+}
+
+pub struct Reviewed {
+    pub review: Entry,
+    pub is_own_approval: bool,
+    pub thread: Thread,
+}
+
+impl Thread {
+    /// Another agent may have added a review and left the stored status as it was.
+    fn new(about: &str, mut proposal: Option<Entry>, reviews: Vec<Entry>) -> Self {
+        let consensus = Consensus::of(&reviews, proposal.as_ref().and_then(Entry::author).as_ref());
+        if let Some(proposal) = proposal.as_mut().filter(|proposal| !proposal.status().is_closed()) {
+            proposal.set_status(consensus.verdict);
+        }
+        Self { proposal, reviews, consensus, about: about.to_owned() }
+    }
+
+    fn of(entries: &[Entry], about: &str, proposal: Option<usize>) -> Self {
+        let reviews = entries.iter().filter(|entry| is_review(entry) && same_reference(entry.text("about"), about));
+        Self::new(about, proposal.map(|at| entries[at].clone()), reviews.cloned().collect())
+    }
+
+    pub fn status(&self) -> Status {
+        self.proposal.as_ref().map_or(self.consensus.verdict, Entry::status)
+    }
+}
+
+impl Board {
+    pub fn new(settings: &Settings, cancel: &Cancel) -> Result<Self> {
+        Ok(Self { path: settings.own_file("handoff/ledger.json")?, cancel: cancel.clone() })
+    }
+
+    /// One for each proposal, oldest first.
+    pub fn threads(&self) -> Result<Vec<Thread>> {
+        let (reviews, others): (Vec<Entry>, Vec<Entry>) =
+            BoardFile::read(&self.path)?.entries.into_iter().partition(is_review);
+        let mut by_subject: HashMap<String, Vec<Entry>> = HashMap::new();
+        for review in reviews {
+            by_subject.entry(review.text("about").trim().to_ascii_lowercase()).or_default().push(review);
+        }
+        let thread = |proposal: Entry| {
+            let id = proposal.id().to_owned();
+            Thread::new(&id, Some(proposal), by_subject.remove(&id.to_ascii_lowercase()).unwrap_or_default())
+        };
+        Ok(others.into_iter().filter(is_proposal).map(thread).collect())
+    }
+
+    /// By a proposal's id, a review's id, or an outside reference that has reviews.
+    pub fn thread(&self, reference: &str) -> Result<Thread> {
+        let entries = BoardFile::read(&self.path)?.entries;
+        let review = entries.iter().find(|entry| is_review(entry) && same_reference(entry.id(), reference));
+        let about = review.map_or(reference, |review| review.text("about"));
+        let proposal = position(&entries, about)?;
+        let thread = Thread::of(&entries, proposal.map_or(about, |at| entries[at].id()), proposal);
+        if proposal.is_none() && thread.reviews.is_empty() { Err(unknown(&entries, reference)) } else { Ok(thread) }
+    }
+
+    pub fn propose(&self, draft: Draft, now: Time) -> Result<Entry> {
+        let Draft { from, to, title, rationale, files, branch, project } = draft;
+        self.change(|file| {
+            let (id, kind, status, created_at) =
+                (next_id(&file.entries, 'P'), Kind::Proposal, Status::Open, now.with_millis());
+            let subject = Subject { target: files, branch, project, ..Subject::default() };
+            file.append(&Written { id, kind, from, to, title, body: rationale, subject, status, created_at });
+            Ok(newest(file))
+        })
+    }
+
+    pub fn review(
+        &self,
+        reference: &str,
+        vote: Vote,
+        from: Agent,
+        comment: Option<String>,
+        now: Time,
+    ) -> Result<Reviewed> {
+        self.change(|file| {
+            let proposal = position(&file.entries, reference)?;
+            if proposal.is_none() && number(reference, 'R').is_some() {
+                return Err(unknown(&file.entries, reference));
+            }
+            let about = proposal.map_or(reference, |at| file.entries[at].id()).to_owned();
+            let author = proposal.and_then(|at| file.entries[at].author());
+            let is_own_approval = vote == Vote::Approve && author.as_ref() == Some(&from);
+            file.append(&Written {
+                id: next_id(&file.entries, 'R'),
+                kind: Kind::Review,
+                title: format!("{from} review of {about}: {vote}"),
+                from,
+                to: author.unwrap_or_else(Agent::everyone),
+                body: comment,
+                subject: Subject { about: Some(about.clone()), verdict: Some(vote), ..Subject::default() },
+                status: Status::Done,
+                created_at: now.with_millis(),
+            });
+            let thread = Thread::of(&file.entries, &about, proposal);
+            if let Some(at) = proposal.filter(|at| file.entries[*at].status() != thread.status()) {
+                file.set_status(at, thread.status());
+            }
+            Ok(Reviewed { review: newest(file), is_own_approval, thread })
+        })
+    }
+
+    pub fn close(&self, id: &str, status: Status) -> Result<Entry> {
+        self.change(|file| {
+            let at = position(&file.entries, id)?.ok_or_else(|| unknown(&file.entries, id))?;
+            file.set_status(at, status);
+            Ok(file.entries[at].clone())
+        })
+    }
+
+    fn change<R>(&self, change: impl FnOnce(&mut BoardFile) -> Result<R>) -> Result<R> {
+        let lock = Locked::acquire(&self.path, &self.cancel)?;
+        let mut file = BoardFile::read(&self.path)?;
+        let outcome = change(&mut file)?;
+        lock.write(file.into_text(&self.path)?.as_bytes()).map(|()| outcome)
+    }
+}
+
+fn newest(file: &BoardFile) -> Entry {
+    file.entries.last().cloned().unwrap_or_default()
+}
+
+fn is_proposal(entry: &Entry) -> bool {
+    entry.kind() == Some(Kind::Proposal) && !entry.id().is_empty()
+}
+
+fn is_review(entry: &Entry) -> bool {
+    entry.kind() == Some(Kind::Review)
+}
+
+fn same_reference(a: &str, b: &str) -> bool {
+    a.trim().eq_ignore_ascii_case(b.trim())
+}
+
+/// Where the proposal is, or `None` for an outside reference.
+fn position(entries: &[Entry], reference: &str) -> Result<Option<usize>> {
+    let mut found =
+        entries.iter().enumerate().filter(|(_, entry)| is_proposal(entry) && same_reference(entry.id(), reference));
+    match (found.next(), found.next()) {
+        (Some((at, _)), None) => Ok(Some(at)),
+        (Some(_), Some(_)) => Err(Error::new(
+            Code::BadFile,
+            format!("two proposals on the board have the id {reference}, so a review could mean either"),
+            "give one of them another id in handoff/ledger.json",
+        )),
+        (None, _) if number(reference, 'P').is_some() => Err(unknown(entries, reference)),
+        (None, _) => Ok(None),
+    }
+}
+
+fn unknown(entries: &[Entry], id: &str) -> Error {
+    let newest =
+        entries.iter().rfind(|entry| is_proposal(entry)).map(|entry| format!("the newest is {}; ", entry.id()));
+    let hint = format!("{}see `chime handoff list --closed`", newest.unwrap_or_default());
+    Error::new(Code::UnknownEntry, format!("the board has no proposal `{id}`"), hint)
+}
+
+/// The number in an id such as `P12`. One too long to count with is no id that chime would reach.
+fn number(id: &str, letter: char) -> Option<u128> {
+    let digits = id.trim().strip_prefix([letter, letter.to_ascii_lowercase()])?;
+    (digits.len() <= 38 && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().ok())?
+}
+
+/// Also above any id that a review speaks of, so a new proposal inherits no votes from a deleted one.
+fn next_id(entries: &[Entry], letter: char) -> String {
+    let used = entries.iter().flat_map(|entry| [entry.id(), entry.text("about")]).filter_map(|id| number(id, letter));
+    format!("{letter}{}", used.max().unwrap_or(0) + 1)
+}

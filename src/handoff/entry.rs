@@ -1,0 +1,160 @@
+//! One proposal or review, as chime writes it and as other agents may have.
+
+use std::{borrow::Cow, str::FromStr};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::sys::words::{self, display_as_json};
+
+/// A name in lower case, with `-` for each run of other characters.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Agent(String);
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "EntryKind")]
+pub enum Kind {
+    Proposal,
+    Review,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Vote {
+    #[value(alias = "approved")]
+    Approve,
+    #[value(aliases = ["rejected", "reject"])]
+    RequestChanges,
+    Comment,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Open,
+    Accepted,
+    ChangesRequested,
+    Rejected,
+    Merged,
+    Done,
+}
+display_as_json!(Agent, Vote, Status);
+
+impl Agent {
+    pub fn everyone() -> Self {
+        Self("all".to_owned())
+    }
+}
+
+impl FromStr for Agent {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let slug = words::split(name).collect::<Vec<_>>().join("-");
+        if slug.is_empty() { Err("a name needs a letter from a to z, or a digit") } else { Ok(Self(slug)) }
+    }
+}
+
+impl Status {
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Rejected | Self::Merged | Self::Done)
+    }
+}
+
+/// What chime writes. Entries of other agents may lack any of these keys, or have more.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "BoardEntry", extend("required" = []))]
+pub struct Written {
+    pub id: String,
+    pub kind: Kind,
+    pub from: Agent,
+    pub to: Agent,
+    pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub status: Status,
+    pub created_at: String,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Subject {
+    /// A proposal's files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub target: Vec<String>,
+    /// A proposal's suggested branch.
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// A proposal's project: a registry name or a path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// A review's proposal, or an outside reference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Vote>,
+}
+
+/// An entry with every key that it has. One odd value must not hide a vote, so each is read by itself.
+#[derive(Clone, Default, Serialize)]
+pub struct Entry(Map<String, Value>);
+
+impl JsonSchema for Entry {
+    fn schema_name() -> Cow<'static, str> {
+        Written::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Written::json_schema(generator)
+    }
+}
+
+impl From<Value> for Entry {
+    fn from(value: Value) -> Self {
+        if let Value::Object(keys) = value { Self(keys) } else { Self::default() }
+    }
+}
+
+impl Entry {
+    /// Empty if the key is missing or holds something else.
+    pub fn text(&self, key: &str) -> &str {
+        self.0.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub fn id(&self) -> &str {
+        self.text("id").trim()
+    }
+
+    pub(super) fn kind(&self) -> Option<Kind> {
+        Kind::deserialize(self.0.get("kind")?).ok()
+    }
+
+    pub fn author(&self) -> Option<Agent> {
+        self.text("from").parse().ok()
+    }
+
+    pub fn addressee(&self) -> Agent {
+        self.text("to").parse().unwrap_or_else(|_| Agent::everyone())
+    }
+
+    pub fn vote(&self) -> Option<Vote> {
+        clap::ValueEnum::from_str(self.text("verdict").trim(), true).ok()
+    }
+
+    pub fn status(&self) -> Status {
+        Status::deserialize(Value::from(self.text("status").trim().to_lowercase())).unwrap_or(Status::Open)
+    }
+
+    pub fn files(&self) -> Vec<&str> {
+        self.0.get("target").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    pub(super) fn set_status(&mut self, status: Status) {
+        self.0.insert("status".to_owned(), status.to_string().into());
+    }
+}

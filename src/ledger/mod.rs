@@ -1,0 +1,18 @@
+//! Sealed proposals and reviews, in cool-workflow's wire format. `docs/ledger.md` describes it.
+
+mod approval;
+mod canonical;
+mod checks;
+mod inbox;
+mod seal;
+mod signature;
+mod verify;
+
+pub use self::{
+    approval::{Approval, Resolution, Standing},
+    checks::{Check, Failure, Refusal},
+    inbox::{Folder, Inbox, Listed},
+    seal::{Content, Kind, Sealed, Verdict, trim},
+    signature::{Signers, sign},
+    verify::{Entry, MAX_BYTES, Policy},
+};

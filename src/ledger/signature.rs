@@ -1,0 +1,113 @@
+//! Who wrote an entry: a detached SSH signature over its digest, made and checked by `ssh-keygen`.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use tempfile::NamedTempFile;
+
+use super::{Check, Entry, Failure, Refusal};
+use crate::{
+    error::{Code, Error, Result},
+    sys::{
+        cancel::Cancel,
+        process::{Output, Process},
+        store, text,
+    },
+};
+
+const NAMESPACE: &str = "chime-ledger";
+const MAX_SIGNATURE_BYTES: u64 = 64 << 10;
+const MAX_PRINCIPAL_BYTES: usize = 1024;
+const VERIFY_TIMEOUT: Duration = Duration::from_secs(30);
+/// Long enough to type a passphrase or touch a security key.
+const SIGN_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// An allowed-signers file.
+pub struct Signers {
+    plain_copy: NamedTempFile,
+    cancel: Cancel,
+}
+
+impl Signers {
+    pub fn read(path: &Path, cancel: &Cancel) -> Result<Self> {
+        let list = text::read(path)?.ok_or_else(|| {
+            let message = format!("there is no allowed-signers file at {}", path.display());
+            Error::new(Code::BadFile, message, "write one line for each author: their name, then their public key")
+        })?;
+        Ok(Self { plain_copy: plain_copy(&list)?, cancel: cancel.clone() })
+    }
+
+    /// The outer error means that it could not be checked, and the inner one that it is refused.
+    pub(super) fn check(&self, entry: &Entry, file: Option<&Path>) -> Result<Result<(), Failure>> {
+        let refuse = |code, detail: String| Ok(Err(Failure::new(Check::Signature, code, detail)));
+        let Some(path) = file.map(signature_path) else {
+            return refuse(
+                Refusal::LedgerUnsigned,
+                "a signature lies beside a file, and this entry came from none".to_owned(),
+            );
+        };
+        let signature = match text::read_regular(&path, MAX_SIGNATURE_BYTES) {
+            Ok(bytes) => plain_copy(text::decode_lossy(&bytes).trim())?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                return refuse(Refusal::LedgerUnsigned, format!("there is no signature at {}", path.display()));
+            }
+            Err(cause) => {
+                return refuse(Refusal::LedgerBadSignature, format!("cannot read {}: {cause}", path.display()));
+            }
+        };
+        let is_a_name =
+            |from: &String| (1..=MAX_PRINCIPAL_BYTES).contains(&from.len()) && !from.contains(['\0', '\u{fffd}']);
+        let Some((from, digest)) = entry.text("from").filter(is_a_name).zip(entry.text("digest")) else {
+            return refuse(Refusal::LedgerBadSignature, "`from` is not a name that anyone could sign under".to_owned());
+        };
+        let output = ssh_keygen("verify", VERIFY_TIMEOUT)
+            .args(["-I", &from])
+            .args(["-f".as_ref(), self.plain_copy.path(), "-s".as_ref(), signature.path()])
+            .input(digest.as_bytes())
+            .run(&self.cancel)?;
+        match output.status {
+            Some(status) if status.success() => Ok(Ok(())),
+            _ => refuse(Refusal::LedgerBadSignature, format!("not signed by a key that is allowed for `{from}`")),
+        }
+    }
+}
+
+/// Signs `digest` and saves the signature beside `file`.
+pub fn sign(file: &Path, digest: &str, key: &Path, cancel: &Cancel) -> Result<PathBuf> {
+    let signer = ssh_keygen("sign", SIGN_TIMEOUT).args(["-f".as_ref(), key]).input(digest.as_bytes());
+    let Output { status, stdout, tail, .. } = signer.with_terminal().run(cancel)?;
+    if !status.is_some_and(|status| status.success()) {
+        let said = String::from_utf8_lossy(&tail);
+        return Err(Error::new(
+            Code::BadFile,
+            format!(
+                "ssh-keygen cannot sign with {}: {}",
+                key.display(),
+                said.lines().last().unwrap_or("it gave no answer").trim()
+            ),
+            "give --key a private key that only you can read, or the public key of one that ssh-agent holds",
+        ));
+    }
+    let path = signature_path(file);
+    store::publish(&path, &stdout).map(|()| path)
+}
+
+fn signature_path(file: &Path) -> PathBuf {
+    file.with_added_extension("sig")
+}
+
+fn ssh_keygen<'a>(action: &str, timeout: Duration) -> Process<'a> {
+    Process::new("ssh-keygen", Path::new("/"), timeout).args(["-Y", action, "-n", NAMESPACE])
+}
+
+/// `ssh-keygen` reads neither a BOM nor UTF-16, nor a signature with CRLF.
+fn plain_copy(text: &str) -> Result<NamedTempFile> {
+    let copy = || {
+        let mut file = NamedTempFile::new()?;
+        file.write_all(format!("{}\n", text.replace("\r\n", "\n").replace('\r', "\n")).as_bytes()).map(|()| file)
+    };
+    copy().map_err(|cause| Error::io("write a file in", &tempfile::env::temp_dir(), &cause))
+}

@@ -1,0 +1,96 @@
+//! Project memory: one Markdown notebook for each project, which people edit too.
+
+mod notebook;
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, CONTROLS};
+
+pub use self::notebook::{Note, Notebook, Section};
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, store::Locked, text},
+};
+
+const REPOSITORY_FILE: &str = "PROJECT_MEMORY.md";
+const UNSAFE_IN_NAME: &AsciiSet = &CONTROLS.add(b'/').add(b'\\');
+const MAX_NAME_BYTES: usize = 200;
+
+/// The folder of notebooks.
+pub struct Shelf {
+    folder: PathBuf,
+}
+
+impl Shelf {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self { folder: settings.own_file("memory")? })
+    }
+
+    /// Whatever the name, the file is directly in the folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        let escape = |c: char| match c.is_ascii() {
+            true => percent_encoding::utf8_percent_encode(&c.to_string(), UNSAFE_IN_NAME).to_string(),
+            false => c.to_string(),
+        };
+        self.folder.join(name.chars().map(escape).collect::<String>() + ".md")
+    }
+
+    /// The names that have a notebook, in order.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let children = match self.folder.read_dir() {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+            children => children.map_err(|cause| Error::io("read", &self.folder, &cause))?,
+        };
+        // Editors leave `.#name.md` and `._name.md` beside a file.
+        let name = |file: &str| {
+            let stem = file.strip_suffix(".md").filter(|stem| !stem.starts_with(".#") && !stem.starts_with("._"))?;
+            Some(stem.replace("%2F", "/").replace("%5C", "\\"))
+        };
+        let files = children.flatten().filter(|child| child.path().is_file());
+        let mut names: Vec<String> = files.filter_map(|child| name(child.file_name().to_str()?)).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Option<Notebook>> {
+        if name.len() > MAX_NAME_BYTES {
+            let message = format!("a notebook's name may have at most {MAX_NAME_BYTES} bytes");
+            return Err(Error::new(Code::Usage, message, "register the project under a shorter name"));
+        }
+        Ok(text::read(&self.path(name))?.as_deref().map(Notebook::parse))
+    }
+
+    /// Saves the notebook if `change` alters it.
+    pub fn change<R>(&self, name: &str, cancel: &Cancel, change: impl FnOnce(&mut Notebook) -> Result<R>) -> Result<R> {
+        // One lock for all, beside the folder, leaves nothing but notebooks in it.
+        let lock = Locked::acquire(&self.folder, cancel)?;
+        let mut notebook = self
+            .read(name)?
+            .filter(|notebook| !notebook.text().trim().is_empty())
+            .unwrap_or_else(|| Notebook::new(name));
+        let before = notebook.text();
+        let outcome = change(&mut notebook)?;
+        let (path, after) = (self.path(name), notebook.text());
+        if after.len() as u64 > text::MAX_FILE_BYTES {
+            return Err(Error::new(
+                Code::BadFile,
+                format!("{} would be larger than 16 MiB", path.display()),
+                "remove some notes",
+            ));
+        }
+        if after != before {
+            lock.write_file(&path, after.as_bytes())?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// The notebook that a repository keeps itself. A link that leaves the repository is not followed.
+pub fn in_repository(project: &Path) -> Result<Option<(PathBuf, Notebook)>> {
+    let path = project.join(REPOSITORY_FILE);
+    if !path.canonicalize().is_ok_and(|real| real.starts_with(project) && real.is_file()) {
+        return Ok(None);
+    }
+    Ok(text::read(&path)?.map(|text| (path, Notebook::parse(&text))))
+}

@@ -1,0 +1,64 @@
+//! Reads a file or a pipe to its end, up to a limit, and stops for Ctrl-C.
+
+use std::{
+    fs::File,
+    io,
+    os::fd::{AsFd, BorrowedFd},
+    path::Path,
+};
+
+use rustix::{
+    buffer::spare_capacity,
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::Errno,
+};
+
+use super::cancel::{Cancel, TICK};
+
+const CHUNK: usize = 64 << 10;
+
+pub fn read_path(path: &Path, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
+    read(File::open(path)?.as_fd(), limit, cancel)
+}
+
+/// Fails with `FileTooLarge` past the limit.
+pub fn read(source: BorrowedFd, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let is_ready = || {
+        let patience = Timespec::try_from(TICK).ok();
+        !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], patience.as_ref()), Ok(0) | Err(Errno::INTR))
+    };
+    fill(source, limit, &mut bytes, cancel, is_ready).map(|()| bytes)
+}
+
+/// For a source that never blocks. A small file costs two system calls, and no allocation if `bytes` is reused.
+pub fn read_ready(source: BorrowedFd, limit: u64, bytes: &mut Vec<u8>, cancel: &Cancel) -> io::Result<()> {
+    bytes.clear();
+    fill(source, limit, bytes, cancel, || true)
+}
+
+fn fill(
+    source: BorrowedFd,
+    limit: u64,
+    bytes: &mut Vec<u8>,
+    cancel: &Cancel,
+    is_ready: impl Fn() -> bool,
+) -> io::Result<()> {
+    while !cancel.requested() {
+        if !is_ready() {
+            continue;
+        }
+        bytes.reserve(CHUNK);
+        match rustix::io::read(source, spare_capacity(bytes)) {
+            Ok(0) => return Ok(()),
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(cause) => return Err(cause.into()),
+        }
+        let is_known_to_be_larger =
+            || bytes.len() >= CHUNK && rustix::fs::fstat(source).is_ok_and(|file| file.st_size as u64 > limit);
+        if bytes.len() as u64 > limit || is_known_to_be_larger() {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+    }
+    Err(io::ErrorKind::Interrupted.into())
+}

@@ -1,0 +1,137 @@
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::world::{Dice, World, column};
+
+const FILE: &str = ".chime/memory/app.md";
+
+fn notes(world: &World) -> Value {
+    world.json("memory show app", 0)["notebook"]["notes"].clone()
+}
+
+#[test]
+fn notes_go_to_the_end_of_their_section() {
+    let world = World::with_app("start; put PROJECT_MEMORY.md '# Ours\n- Deploys are on Fridays'");
+    world.sh("app/src", "chime memory add One; chime memory note '- Later' --section 'NEXT RUN'; chime memory add Two; chime memory add No --section Failed");
+    assert_snapshot!(world.chime("-C app memory").snapshot());
+}
+
+#[test]
+fn hand_edits_survive_and_a_missing_section_is_restored() {
+    let world = World::with_app("start");
+    let written = "Intro\n\n## verified facts:\n* mine\n  more\n\n### Detail\n```\n## Next Run\n```\n\n## Own\nprose\n\n## Next Run\n- last";
+    world.write(FILE, written);
+    world.sh("app", "chime memory add fact; chime memory add next --section next");
+    assert_snapshot!(world.read(FILE));
+    world.sh("app", "chime memory remove fact; chime memory remove next");
+    assert_eq!(world.read(FILE).replace("## Failed Attempts\n\n## Last Session\n\n", ""), format!("{written}\n"));
+}
+
+#[test]
+fn a_notebook_reads_however_it_was_saved() {
+    let world = World::with_app("start; chime memory add café");
+    let (clean, expected) = (world.read(FILE), notes(&world));
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let ansi = clean.chars().map(|c| if c == '—' { 0x97 } else { c as u8 }).collect();
+    for saved in [
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ansi,
+        clean.replace('\n', "\r").into(),
+        windows.into_bytes(),
+    ] {
+        world.write(FILE, saved);
+        assert_eq!(notes(&world), expected);
+        world.json("memory add more --project app", 0);
+        assert_eq!(column(&notes(&world), "text"), ["café", "more"]);
+    }
+    assert!(!world.read(FILE).replace("\r\n", "").contains('\n'));
+}
+
+#[test]
+fn any_note_stays_one_bullet_and_forges_nothing() {
+    const LINES: &[&str] = &[
+        "## Next Run",
+        "# x",
+        "- item",
+        "  - deep",
+        "```",
+        "~~~",
+        "---",
+        "===",
+        "\\# x",
+        "plain",
+        "",
+        " ## Last Session",
+    ];
+    let (world, mut dice) = (World::with_app("start"), Dice(9));
+    let mut added = Vec::new();
+    for _ in 0..60 {
+        let text: String = (0..4)
+            .flat_map(|_| [dice.pick(LINES), dice.pick(&["\n", "\r\n", "\r", "\u{2028}"])])
+            .chain(["end"])
+            .collect();
+        added.push(
+            world.run(world.command("chime").args(["memory", "add", "--json", "--project=app", "--", &text])).report(0)
+                ["text"]
+                .clone(),
+        );
+    }
+    let (file, notes) = (world.read(FILE), notes(&world));
+    assert_eq!(json!(column(&notes, "text")), json!(added));
+    assert_eq!(column(&notes, "section"), ["Verified Facts"; 60]);
+    let starting = |mark| file.lines().filter(|line| line.trim_start().starts_with(mark)).count();
+    assert_eq!((starting("#"), starting("- "), starting("```")), (5, 60, 0));
+}
+
+#[test]
+fn no_name_escapes_the_folder() {
+    let world = World::with_app("start; put ~/secret; ln -s ../secret PROJECT_MEMORY.md");
+    for name in ["../../escape", "/nowhere/x", "''", &"x".repeat(300)] {
+        world.json(&format!("memory add x --project {name}"), 2);
+    }
+    world.register(json!([{"name": "../../up", "path": "app"}]));
+    world.json("-C app memory add x", 0);
+    assert_eq!(world.sh(".", "find . -name '*.md' -type f"), "./.chime/memory/..%2F..%2Fup.md\n");
+    assert_eq!(column(&world.json("memory search x", 0)["hits"], "project"), ["../../up"]);
+    assert!(world.json("-C app memory show", 0)["projectMemory"].is_null());
+}
+
+#[test]
+fn a_name_is_checked_against_the_registry_if_there_is_one() {
+    let world = World::with_app("start; git worktree add -q ../aside");
+    world.json("memory add x --project anything", 0);
+    assert_eq!(world.json("-C app memory add x --project src", 0)["project"], "src");
+    world.register(json!([{"name": "website", "path": "app"}]));
+    assert_eq!(world.error_code("memory add x --project websiet", 2), "unknown-project");
+    world.json("memory show anything", 0);
+    assert_eq!(world.json("-C aside memory add x", 0)["project"], "website");
+    assert_eq!(world.error_code("memory add x", 2), "no-selection");
+}
+
+#[test]
+fn remove_takes_one_note_and_never_guesses() {
+    let world =
+        World::with_app("start; for note in Node 'Node 18' 'Node 20\nand later'; do chime memory add \"$note\"; done");
+    let remove = |text: &str, code| world.json(&format!("memory remove '{text}' --project app"), code);
+    remove("node", 2);
+    remove("Ruby", 1);
+    remove("Node", 0);
+    remove("later", 0);
+    assert_eq!(column(&notes(&world), "text"), ["Node 18"]);
+}
+
+#[test]
+fn search_needs_every_word_and_spans_notebooks() {
+    let world = World::new();
+    world.sh(".", "chime memory add 'Upload TIMEOUT is 30s' --project a; chime memory add 'timeout on upload' --project b; chime memory add upload --project b");
+    assert_eq!(column(&world.json("memory search timeout upload", 0)["hits"], "project"), ["a", "b"]);
+    world.json("memory search nothing", 1);
+    world.write(".chime/memory/bad.md", b"\0\xff\0");
+    assert_eq!(world.json("memory search 30s", 3)["hits"][0]["section"], "Verified Facts");
+}
+
+#[test]
+fn notes_at_the_same_time_all_land() {
+    let world = World::with_app("start; for n in $(seq 40); do chime memory add note$n & done; wait");
+    assert_eq!(notes(&world).as_array().unwrap().len(), 40);
+}
