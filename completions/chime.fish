@@ -264,7 +264,7 @@ complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l strict -d 'Refuse an entry that has keys outside the seal'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it [default: chime]' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l to -d 'The agent or repository that it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
@@ -280,7 +280,7 @@ complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l target -d 'cw\'s spelling of ID' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l verdict -d 'cw\'s spelling of VERDICT' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it [default: chime]' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l to -d 'The agent or repository that it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l findings -d 'What you found, with commas between the items' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l finding -d 'One thing that you found, which may hold commas; repeatable' -r

@@ -5,18 +5,21 @@ use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use super::{Line, Medium};
 
 const COLUMN_GAP: usize = 2;
+/// One endless cell must not make every row as long.
+const MAX_PADDING: usize = 200;
 const WRAPPING_ROOM: usize = 16;
 
 /// The first row is the header.
 pub fn write<const N: usize>(rows: &[[Line; N]], medium: Medium, out: &mut String) {
-    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0).min(MAX_PADDING));
     let needed = widths.iter().sum::<usize>() + COLUMN_GAP * (N - 1);
     match medium.width.filter(|width| needed > usize::from(*width)) {
         Some(width) => out.extend([&wrapped(rows, &widths, width, medium.is_coloured), "\n"]),
         None => rows.iter().for_each(|row| {
             for (cell, width) in row.iter().zip(widths) {
                 cell.paint(medium.is_coloured, out);
-                out.extend(std::iter::repeat_n(' ', width + COLUMN_GAP - cell.width()));
+                out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
             }
             out.truncate(out.trim_end_matches(' ').len());
             out.push('\n');
@@ -37,7 +40,9 @@ fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, is_
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_width(width);
     table.add_rows(rows.iter().map(|row| row.each_ref().map(painted)));
-    let kept_whole = whole_columns(widths, width.into());
+    // People copy ids, so that column is never wrapped.
+    let id_column = rows[0].iter().position(|header| header.clone().into_plain() == "ID");
+    let kept_whole = whole_columns(widths, id_column, width.into());
     for (at, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, if at + 1 < N { COLUMN_GAP as u16 } else { 0 }));
         if kept_whole.contains(&at) {
@@ -48,15 +53,15 @@ fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, is_
 }
 
 /// The narrowest columns stay whole for as long as the others keep room to wrap in.
-fn whole_columns(widths: &[usize], mut room: usize) -> Vec<usize> {
+fn whole_columns(widths: &[usize], first: Option<usize>, mut room: usize) -> Vec<usize> {
     let mut columns: Vec<usize> = (0..widths.len()).collect();
-    columns.sort_by_key(|at| widths[*at]);
+    columns.sort_by_key(|at| (Some(*at) != first, widths[*at]));
     let mut others = widths.len();
     let fits = |at: &usize| {
         others -= 1;
         let left = room.checked_sub(widths[*at] + COLUMN_GAP);
         room = left.unwrap_or(0);
-        left.is_some_and(|left| left >= others * WRAPPING_ROOM)
+        left.is_some_and(|left| Some(*at) == first || left >= others * WRAPPING_ROOM)
     };
     columns.into_iter().take_while(fits).collect()
 }

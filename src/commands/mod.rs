@@ -11,6 +11,7 @@ mod ledger;
 mod man;
 mod memory;
 mod projects;
+mod prose;
 mod schema;
 mod status;
 mod survey;

@@ -40,13 +40,16 @@ pub struct Thread {
     pub reviews: Vec<Entry>,
     pub consensus: Consensus,
     /// The proposal's id, or the reference.
-    #[serde(skip)]
     pub about: String,
+    /// The proposal's, or for an outside reference the consensus.
+    pub status: Status,
 }
 
 pub struct Reviewed {
     pub review: Entry,
     pub is_own_approval: bool,
+    /// The proposal that an outside reference such as `#1` may have meant.
+    pub near_miss: Option<String>,
     pub thread: Thread,
 }
 
@@ -54,10 +57,11 @@ impl Thread {
     /// Another agent may have added a review and left the stored status as it was.
     fn new(about: &str, mut proposal: Option<Entry>, reviews: Vec<Entry>) -> Self {
         let consensus = Consensus::of(&reviews, proposal.as_ref().and_then(Entry::author).as_ref());
-        if let Some(proposal) = proposal.as_mut().filter(|proposal| !proposal.status().is_closed()) {
+        if let Some(proposal) = proposal.as_mut().filter(|proposal| proposal.status().is_up_for_review()) {
             proposal.set_status(consensus.verdict);
         }
-        Self { proposal, reviews, consensus, about: about.to_owned() }
+        let status = proposal.as_ref().map_or(consensus.verdict, Entry::status);
+        Self { proposal, reviews, consensus, about: about.to_owned(), status }
     }
 
     fn of(entries: &[Entry], about: &str, proposal: Option<usize>) -> Self {
@@ -65,8 +69,20 @@ impl Thread {
         Self::new(about, proposal.map(|at| entries[at].clone()), reviews.cloned().collect())
     }
 
-    pub fn status(&self) -> Status {
-        self.proposal.as_ref().map_or(self.consensus.verdict, Entry::status)
+    /// What chime could not make sense of.
+    pub fn doubts(&self) -> Vec<String> {
+        let unread = self.reviews.iter().filter(|review| review.vote().is_none());
+        let verdicts = unread.map(|review| {
+            format!("{} has the unknown verdict `{}`, which is no vote", review.id(), review.text("verdict"))
+        });
+        let odd = self.proposal.iter().filter(|_| self.status == Status::Other);
+        verdicts
+            .chain(
+                odd.map(|it| {
+                    format!("{} has the unknown status `{}`, which no vote changes", it.id(), it.text("status"))
+                }),
+            )
+            .collect()
     }
 }
 
@@ -139,18 +155,24 @@ impl Board {
                 created_at: now.with_millis(),
             });
             let thread = Thread::of(&file.entries, &about, proposal);
-            if let Some(at) = proposal.filter(|at| file.entries[*at].status() != thread.status()) {
-                file.set_status(at, thread.status());
+            if let Some(at) = proposal.filter(|at| file.entries[*at].status() != thread.status) {
+                file.set_status(at, thread.status);
             }
-            Ok(Reviewed { review: newest(file), is_own_approval, thread })
+            let bare: String = reference.chars().filter(char::is_ascii_alphanumeric).collect();
+            let meant = format!("P{}", bare.trim_start_matches(['P', 'p']));
+            let near_miss =
+                Some(meant).filter(|id| proposal.is_none() && matches!(position(&file.entries, id), Ok(Some(_))));
+            Ok(Reviewed { review: newest(file), is_own_approval, near_miss, thread })
         })
     }
 
-    pub fn close(&self, id: &str, status: Status) -> Result<Entry> {
+    /// Gives the proposal, and the status that it had.
+    pub fn close(&self, id: &str, status: Status) -> Result<(Entry, Status)> {
         self.change(|file| {
             let at = position(&file.entries, id)?.ok_or_else(|| unknown(&file.entries, id))?;
+            let before = file.entries[at].status();
             file.set_status(at, status);
-            Ok(file.entries[at].clone())
+            Ok((file.entries[at].clone(), before))
         })
     }
 

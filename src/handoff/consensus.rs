@@ -28,6 +28,8 @@ impl Consensus {
             match review.vote() {
                 Some(Vote::Comment) => comment += 1,
                 Some(vote) => drop(latest.insert(review.author(), vote)),
+                // A verdict that cannot be read may be a block, so no approval outlasts it.
+                None if latest.get(&review.author()) == Some(&Vote::Approve) => drop(latest.remove(&review.author())),
                 None => {}
             }
         }

@@ -26,7 +26,7 @@ pub enum Kind {
 pub enum Vote {
     #[value(alias = "approved")]
     Approve,
-    #[value(aliases = ["rejected", "reject"])]
+    #[value(aliases = ["rejected", "reject", "changes-requested"])]
     RequestChanges,
     Comment,
 }
@@ -40,8 +40,15 @@ pub enum Status {
     Rejected,
     Merged,
     Done,
+    /// Another tool's word, which chime leaves as it is and never takes for accepted.
+    #[serde(other)]
+    Other,
 }
 display_as_json!(Agent, Vote, Status);
+
+fn slug(text: &str) -> String {
+    words::split(text).collect::<Vec<_>>().join("-")
+}
 
 impl Agent {
     pub fn everyone() -> Self {
@@ -53,12 +60,17 @@ impl FromStr for Agent {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let slug = words::split(name).collect::<Vec<_>>().join("-");
+        let slug = slug(name);
         if slug.is_empty() { Err("a name needs a letter from a to z, or a digit") } else { Ok(Self(slug)) }
     }
 }
 
 impl Status {
+    /// Whether votes decide it.
+    pub fn is_up_for_review(self) -> bool {
+        matches!(self, Self::Open | Self::Accepted | Self::ChangesRequested)
+    }
+
     pub fn is_closed(self) -> bool {
         matches!(self, Self::Rejected | Self::Merged | Self::Done)
     }
@@ -126,12 +138,23 @@ impl Entry {
         self.0.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
+    /// `Request_Changes` is `request-changes`.
+    fn keyword(&self, key: &str) -> String {
+        slug(self.text(key))
+    }
+
+    /// A copy without this key, for a report that has its own of that name.
+    pub fn without(mut self, key: &str) -> Self {
+        self.0.shift_remove(key);
+        self
+    }
+
     pub fn id(&self) -> &str {
         self.text("id").trim()
     }
 
     pub(super) fn kind(&self) -> Option<Kind> {
-        Kind::deserialize(self.0.get("kind")?).ok()
+        Kind::deserialize(Value::from(self.keyword("kind"))).ok()
     }
 
     pub fn author(&self) -> Option<Agent> {
@@ -143,11 +166,14 @@ impl Entry {
     }
 
     pub fn vote(&self) -> Option<Vote> {
-        clap::ValueEnum::from_str(self.text("verdict").trim(), true).ok()
+        clap::ValueEnum::from_str(&self.keyword("verdict"), true).ok()
     }
 
     pub fn status(&self) -> Status {
-        Status::deserialize(Value::from(self.text("status").trim().to_lowercase())).unwrap_or(Status::Open)
+        match self.text("status").trim() {
+            "" => Status::Open,
+            _ => Status::deserialize(Value::from(self.keyword("status"))).unwrap_or(Status::Other),
+        }
     }
 
     pub fn files(&self) -> Vec<&str> {

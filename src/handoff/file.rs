@@ -10,8 +10,12 @@ use crate::{
     sys::{jsonc, text},
 };
 
+const MAX_BYTES: u64 = 64 << 20;
+
 pub struct BoardFile {
     text: String,
+    /// Why the text may not be written back, if it may not.
+    writable: Result<()>,
     pub entries: Vec<Entry>,
     /// For each entry, where its status is written.
     statuses: Vec<StatusPlace>,
@@ -28,7 +32,9 @@ enum StatusPlace {
 
 impl BoardFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = text::read_up_to(path, MAX_BYTES)?.unwrap_or_else(|| "[]\n".to_owned());
+        let saved = text::read_saved(path, MAX_BYTES)?;
+        let writable = saved.as_ref().map_or(Ok(()), |saved| saved.require_certain(path));
+        let text = saved.map_or_else(|| "[]\n".to_owned(), |saved| saved.text);
         let readable = jsonc::without_lone_surrogates(&text);
         // An empty file may be another program's write in progress, so it is no empty board.
         let Some(ast::Value::Array(array)) = jsonc::syntax_tree(&readable, path)? else {
@@ -43,7 +49,7 @@ impl BoardFile {
         let statuses = array.elements.iter().map(status_place).collect();
         let entries = array.elements.into_iter().map(|element| serde_json::Value::from(element).into()).collect();
         drop(readable);
-        Ok(Self { text, entries, statuses, end, splices: Vec::new() })
+        Ok(Self { text, writable, entries, statuses, end, splices: Vec::new() })
     }
 
     /// At most once for each read.
@@ -68,6 +74,7 @@ impl BoardFile {
     }
 
     pub fn into_text(mut self, path: &Path) -> Result<String> {
+        self.writable?;
         self.splices.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
         self.splices.into_iter().for_each(|(range, new)| self.text.replace_range(range, &new));
         if self.text.len() as u64 > MAX_BYTES {
@@ -77,8 +84,6 @@ impl BoardFile {
         Ok(self.text)
     }
 }
-
-const MAX_BYTES: u64 = 64 << 20;
 
 fn status_place(element: &ast::Value) -> StatusPlace {
     let properties = element.as_object().map_or(&[][..], |object| &object.properties);

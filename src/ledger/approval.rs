@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Check, Entry, Failure, Inbox, Listed, Refusal};
+use super::{Check, Entry, Failure, Inbox, Kind, Listed, Refusal};
 use crate::sys::words::{count, display_as_json, some_of};
 
 /// In the order that people want to see them.
@@ -88,7 +88,7 @@ fn counts(review: &Listed, proposal: &Listed) -> bool {
 impl Inbox {
     pub fn resolve(&self) -> Resolution {
         let mut by_target: HashMap<&str, Vec<&Listed>> = HashMap::new();
-        for review in self.entries.iter().filter(|listed| listed.is_verified("review")) {
+        for review in self.entries.iter().filter(|listed| listed.is_verified(Kind::Review)) {
             by_target.entry(review.target.as_deref().unwrap_or_default()).or_default().push(review);
         }
         let resolve = |(position, proposal): (usize, &Listed)| {
@@ -101,7 +101,7 @@ impl Inbox {
                 resolution == Standing::Approved && !answers.iter().any(|review| counts(review, proposal));
             Resolved { id, title: proposal.title.clone(), resolution, reviews, position, is_self_approved }
         };
-        let verified = self.entries.iter().enumerate().filter(|(_, listed)| listed.is_verified("proposal"));
+        let verified = self.entries.iter().enumerate().filter(|(_, listed)| listed.is_verified(Kind::Proposal));
         let mut proposals: Vec<Resolved> = verified.map(resolve).collect();
         proposals.sort_by(|a, b| a.id.cmp(&b.id));
         let [pending, approved, rejected, contested] =
@@ -111,16 +111,19 @@ impl Inbox {
     }
 
     pub fn approval(&self, id: &str) -> Approval {
-        let is_it = |listed: &&Listed| listed.is_verified("proposal") && listed.id.as_deref() == Some(id);
+        let is_it = |listed: &&Listed| listed.is_verified(Kind::Proposal) && listed.id.as_deref() == Some(id);
         let proposals: Vec<&Listed> = self.entries.iter().filter(is_it).collect();
-        let answers =
-            self.entries.iter().filter(|listed| listed.is_verified("review") && listed.target.as_deref() == Some(id));
+        let answers = self
+            .entries
+            .iter()
+            .filter(|listed| listed.is_verified(Kind::Review) && listed.target.as_deref() == Some(id));
         let counted = |review| proposals.first().is_some_and(|proposal| counts(review, proposal));
         let reviews: Vec<Review> =
             answers.map(|review| Review { counted: counted(review), listed: review.clone() }).collect();
         let resolution = Standing::of(reviews.iter().filter(|review| review.counted).map(|review| &review.listed));
-        let refused: Vec<&str> =
-            self.entries.iter().filter(|listed| !listed.ok).map(|listed| listed.file.as_str()).collect();
+        let named =
+            |listed: &Listed| Some(format!("{} ({})", listed.path.display(), listed.failed_checks.first()?.code));
+        let refused: Vec<String> = self.entries.iter().filter_map(named).collect();
         let reason = match resolution {
             // A refused file may be the rejection that someone wants overlooked.
             _ if !refused.is_empty() => Some(format!(

@@ -15,7 +15,7 @@ use rustix::fs::{Mode, OFlags};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Check, Entry, Failure, MAX_BYTES, Policy, Refusal};
+use super::{Check, Entry, Failure, Kind, MAX_BYTES, Policy, Refusal};
 use crate::{
     error::{Code, Error, Result},
     sys::{cancel::Cancel, input},
@@ -49,6 +49,8 @@ pub struct Listed {
     #[serde(skip)]
     pub(super) digest: Option<String>,
     #[serde(skip)]
+    verified_kind: Option<Kind>,
+    #[serde(skip)]
     pub path: PathBuf,
 }
 
@@ -60,6 +62,7 @@ impl Listed {
     fn new(file: String, path: PathBuf, entry: Entry) -> Self {
         let [id, kind, from, to, title, target, verdict, digest] =
             ["id", "kind", "from", "to", "title", "target", "verdict", "digest"].map(|key| entry.text(key));
+        let verified_kind = entry.kind();
         let (ok, failed_checks) = (entry.is_ok(), Vec::from_iter(entry.failure));
         let (dirs, unsealed_fields) = (Vec::new(), entry.unsealed);
         Self {
@@ -76,6 +79,7 @@ impl Listed {
             dirs,
             unsealed_fields,
             digest,
+            verified_kind,
             path,
         }
     }
@@ -88,8 +92,8 @@ impl Listed {
         }
     }
 
-    pub fn is_verified(&self, kind: &str) -> bool {
-        self.ok && self.kind.as_deref() == Some(kind)
+    pub fn is_verified(&self, kind: Kind) -> bool {
+        self.verified_kind == Some(kind)
     }
 
     /// The failure, if this row stands for a folder that could not be read.

@@ -13,6 +13,6 @@ pub use self::{
     checks::{Check, Failure, Refusal},
     inbox::{Folder, Inbox, Listed},
     seal::{Content, Kind, Sealed, Verdict, trim},
-    signature::{Signers, sign},
+    signature::{Signers, sign, signature_path},
     verify::{Entry, MAX_BYTES, Policy},
 };

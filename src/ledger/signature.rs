@@ -19,6 +19,7 @@ use crate::{
 };
 
 const NAMESPACE: &str = "chime-ledger";
+const HOW_TO_LIST: &str = "write one line for each author: their name, then their public key";
 const MAX_SIGNATURE_BYTES: u64 = 64 << 10;
 const MAX_PRINCIPAL_BYTES: usize = 1024;
 const VERIFY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -35,8 +36,12 @@ impl Signers {
     pub fn read(path: &Path, cancel: &Cancel) -> Result<Self> {
         let list = text::read(path)?.ok_or_else(|| {
             let message = format!("there is no allowed-signers file at {}", path.display());
-            Error::new(Code::BadFile, message, "write one line for each author: their name, then their public key")
+            Error::new(Code::BadFile, message, HOW_TO_LIST)
         })?;
+        if list.starts_with("ssh-ed25519 ") || list.starts_with("ssh-rsa ") || list.starts_with("ecdsa-sha2-") {
+            let message = format!("{} starts with a key, and names nobody", path.display());
+            return Err(Error::new(Code::BadFile, message, HOW_TO_LIST));
+        }
         Ok(Self { plain_copy: plain_copy(&list)?, cancel: cancel.clone() })
     }
 
@@ -81,21 +86,20 @@ pub fn sign(file: &Path, digest: &str, key: &Path, cancel: &Cancel) -> Result<Pa
     let Output { status, stdout, tail, .. } = signer.with_terminal().run(cancel)?;
     if !status.is_some_and(|status| status.success()) {
         let said = String::from_utf8_lossy(&tail);
+        let mut reasons: Vec<&str> =
+            said.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('@')).collect();
+        reasons.dedup();
         return Err(Error::new(
             Code::BadFile,
-            format!(
-                "ssh-keygen cannot sign with {}: {}",
-                key.display(),
-                said.lines().last().unwrap_or("it gave no answer").trim()
-            ),
-            "give --key a private key that only you can read, or the public key of one that ssh-agent holds",
+            format!("ssh-keygen cannot sign with {}: {}", key.display(), reasons.join(" ")),
+            "check the key's path, permissions and passphrase; a public key works if ssh-agent holds its private one",
         ));
     }
     let path = signature_path(file);
     store::publish(&path, &stdout).map(|()| path)
 }
 
-fn signature_path(file: &Path) -> PathBuf {
+pub fn signature_path(file: &Path) -> PathBuf {
     file.with_added_extension("sig")
 }
 

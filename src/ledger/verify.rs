@@ -80,6 +80,11 @@ impl Entry {
         }
     }
 
+    /// Its kind, if it passed.
+    pub fn kind(&self) -> Option<Kind> {
+        self.object.as_ref().filter(|_| self.is_ok()).and_then(kind)
+    }
+
     /// A value that is a string.
     pub fn text(&self, key: &str) -> Option<String> {
         self.object.as_ref()?.text(key)
@@ -111,7 +116,7 @@ impl Policy {
     pub fn apply(&self, entry: &mut Entry, file: impl FnOnce() -> Option<PathBuf>) -> Result<()> {
         if let Some(wanted) = self.kind {
             let code = if wanted == Kind::Proposal { LedgerNotAProposal } else { LedgerNotAReview };
-            entry.require(Check::ExpectedKind, |entry| match entry.object.as_ref().and_then(kind) {
+            entry.require(Check::ExpectedKind, |entry| match entry.kind() {
                 Some(kind) if kind == wanted => Ok(()),
                 _ => Err(Failure::new(Check::ExpectedKind, code, format!("a {wanted} was asked for"))),
             });

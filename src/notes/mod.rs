@@ -54,21 +54,24 @@ impl Shelf {
     }
 
     pub fn read(&self, name: &str) -> Result<Option<Notebook>> {
+        Ok(self.saved(name)?.map(|saved| Notebook::parse(&saved.text)))
+    }
+
+    fn saved(&self, name: &str) -> Result<Option<text::Saved>> {
         if name.len() > MAX_NAME_BYTES {
             let message = format!("a notebook's name may have at most {MAX_NAME_BYTES} bytes");
             return Err(Error::new(Code::Usage, message, "register the project under a shorter name"));
         }
-        Ok(text::read(&self.path(name))?.as_deref().map(Notebook::parse))
+        text::read_saved(&self.path(name), text::MAX_FILE_BYTES)
     }
 
     /// Saves the notebook if `change` alters it.
     pub fn change<R>(&self, name: &str, cancel: &Cancel, change: impl FnOnce(&mut Notebook) -> Result<R>) -> Result<R> {
         // One lock for all, beside the folder, leaves nothing but notebooks in it.
         let lock = Locked::acquire(&self.folder, cancel)?;
-        let mut notebook = self
-            .read(name)?
-            .filter(|notebook| !notebook.text().trim().is_empty())
-            .unwrap_or_else(|| Notebook::new(name));
+        let saved = self.saved(name)?.unwrap_or_default();
+        let mut notebook =
+            if saved.text.trim().is_empty() { Notebook::new(name) } else { Notebook::parse(&saved.text) };
         let before = notebook.text();
         let outcome = change(&mut notebook)?;
         let (path, after) = (self.path(name), notebook.text());
@@ -80,7 +83,7 @@ impl Shelf {
             ));
         }
         if after != before {
-            lock.write_file(&path, after.as_bytes())?;
+            lock.write_file(&path, &saved.encode(&after))?;
         }
         Ok(outcome)
     }

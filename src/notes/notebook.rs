@@ -5,7 +5,10 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::sys::{text, words};
+use crate::{
+    error::{Code, Error, Result},
+    sys::{text, words},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Section {
@@ -19,6 +22,8 @@ pub enum Section {
     Next,
 }
 
+/// Every note carries its heading, so an endless one must not be copied whole.
+const MAX_TITLE_CHARS: usize = 200;
 const SECTIONS: [Section; 4] = [Section::Facts, Section::Failed, Section::Last, Section::Next];
 
 impl Section {
@@ -83,15 +88,21 @@ impl Notebook {
         self.lines.concat()
     }
 
-    /// For each line, whether it is in a code fence that is closed.
+    /// For each line, whether it is in a code fence or a comment that is closed.
     fn fenced(&self) -> Vec<bool> {
         let (mut fenced, mut open) = (vec![false; self.lines.len()], None::<(usize, &str)>);
         for (at, line) in self.lines.iter().map(|line| line.trim()).enumerate() {
             let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'));
             let (fence, rest) = line.split_at(mark.map_or(0, |mark| line.len() - line.trim_start_matches(mark).len()));
+            let closes = |opening| match opening {
+                "<!--" => line.contains("-->"),
+                _ => rest.is_empty() && fence.starts_with(opening),
+            };
             match open {
                 None if fence.len() >= 3 && !rest.contains('`') => open = Some((at, fence)),
-                Some((start, opening)) if rest.is_empty() && fence.starts_with(opening) => {
+                None if line.starts_with("<!--") && line.contains("-->") => fenced[at] = true,
+                None if line.starts_with("<!--") => open = Some((at, "<!--")),
+                Some((start, opening)) if closes(opening) => {
                     fenced[start..=at].fill(true);
                     open = None;
                 }
@@ -103,29 +114,38 @@ impl Notebook {
 
     fn parts(&self) -> Vec<Part> {
         let fenced = self.fenced();
-        let mut parts: Vec<Part> = Vec::new();
-        for (at, line) in self.lines.iter().enumerate().filter(|(at, _)| !fenced[*at]) {
-            let title = line.trim_start_matches([' ', '\u{feff}']).trim_start_matches('#');
-            let (indent, level) = (
-                line.len() - line.trim_start_matches(' ').len(),
-                line[..line.len() - title.len()].matches('#').count(),
-            );
-            let part = Part {
-                title: title.trim().trim_end_matches('#').trim_end().to_owned(),
-                heading: at,
-                body: at + 1..self.lines.len(),
-            };
-            // One of the four is known at any level, and without its space.
-            let is_known = level > 0 && indent < 4 && SECTIONS.iter().any(|section| part.is(*section));
-            if is_known || (indent == 0 && matches!(level, 1 | 2) && title.starts_with(char::is_whitespace)) {
-                parts.last_mut().into_iter().for_each(|last| last.body.end = at);
-                parts.push(part);
-            }
+        let mut parts: Vec<Part> =
+            (0..self.lines.len()).filter(|at| !fenced[*at]).filter_map(|at| self.part_from(at)).collect();
+        for next in 1..parts.len() {
+            parts[next - 1].body.end = parts[next].heading;
         }
         parts
     }
 
-    /// Each bullet with its indented lines, and each other line that says something.
+    /// If this line is a heading, the part from there to the end of the file.
+    fn part_from(&self, heading: usize) -> Option<Part> {
+        let line = &self.lines[heading];
+        let marked = line.trim_start_matches([' ', '\u{feff}']);
+        let title = marked.trim_start_matches('#');
+        let (indent, level) = (line.len() - marked.len(), marked.len() - title.len());
+        let is_underline = |next: &str| next.len() >= 3 && next.chars().all(|c| matches!(c, '-' | '='));
+        let is_underlined = title.starts_with(char::is_alphabetic)
+            && level == 0
+            && self.lines.get(heading + 1).is_some_and(|next| is_underline(next.trim()));
+        if indent >= 4 || (level == 0 && !is_underlined) {
+            return None;
+        }
+        let part = Part {
+            title: words::shortened(title.trim().trim_end_matches('#').trim_end(), MAX_TITLE_CHARS),
+            heading,
+            body: heading + 1 + usize::from(is_underlined)..self.lines.len(),
+        };
+        // One of the four is known at any level, underlined, or without its space.
+        let is_known = SECTIONS.iter().any(|section| part.is(*section));
+        (is_known || (indent == 0 && matches!(level, 1 | 2) && title.starts_with(char::is_whitespace))).then_some(part)
+    }
+
+    /// Each bullet, at any depth, with its indented lines, and each other line that says something.
     pub fn notes(&self) -> Vec<Note> {
         let (fenced, parts) = (self.fenced(), self.parts());
         let opening = ("", 0..parts.first().map_or(self.lines.len(), |first| first.heading));
@@ -136,15 +156,16 @@ impl Notebook {
             let mut open: Option<Note> = None;
             for at in body.filter(|at| !self.lines[*at].trim().is_empty()) {
                 let line = self.lines[at].trim_end();
-                if let Some(note) = open.as_mut().filter(|note| note.is_bullet && line.starts_with([' ', '\t'])) {
-                    note.text.extend(["\n", &unescape(line.strip_prefix("  ").unwrap_or(line.trim_start()))]);
-                    note.length = at + 2 - note.line;
-                    continue;
-                }
                 let bullet = line
                     .trim_start()
                     .strip_prefix(['-', '*', '+'])
                     .filter(|rest| rest.starts_with([' ', '\t']) && !fenced[at]);
+                let continues = |note: &&mut Note| note.is_bullet && bullet.is_none() && line.starts_with([' ', '\t']);
+                if let Some(note) = open.as_mut().filter(continues) {
+                    note.text.extend(["\n", &unescape(line.strip_prefix("  ").unwrap_or(line.trim_start()))]);
+                    note.length = at + 2 - note.line;
+                    continue;
+                }
                 let text = bullet.map_or_else(|| line.trim().to_owned(), |rest| unescape(rest.trim_start()));
                 notes.extend(open.replace(Note {
                     section: section.to_owned(),
@@ -171,7 +192,7 @@ impl Notebook {
         self.restore_sections();
         let part = self.parts().into_iter().find(|part| part.is(section))?;
         let last = part.body.clone().rfind(|at| !self.lines[*at].trim().is_empty());
-        let at = last.unwrap_or(part.heading) + 1;
+        let at = last.map_or(part.body.start, |last| last + 1);
         self.insert(at, bullet);
         Some(Note {
             section: section.title().to_owned(),
@@ -182,11 +203,29 @@ impl Notebook {
         })
     }
 
-    pub fn remove(&mut self, notes: &[Note]) {
+    /// Removes the bullets with exactly this text, or else the only one that contains it.
+    pub fn remove(&mut self, text: &str) -> Result<Vec<Note>> {
+        let wanted = clean_lines(text).join("\n");
+        if wanted.is_empty() {
+            return Err(Error::new(Code::Usage, "the text is empty", "give the note's text, or a part of it"));
+        }
+        let part = wanted.to_lowercase();
+        let mut notes = self.notes();
+        notes.retain(|note| note.is_bullet && note.text.to_lowercase().contains(&part));
+        if notes.iter().any(|note| note.text == wanted) {
+            notes.retain(|note| note.text == wanted);
+        }
+        if notes.iter().any(|note| note.text != notes[0].text) {
+            let texts: Vec<String> =
+                notes.iter().map(|note| format!("`{}`", words::shortened(&note.text, 60))).collect();
+            let message = format!("{} notes contain that: {}", texts.len(), words::some_of(&texts));
+            return Err(Error::new(Code::Usage, message, "give more of the one to remove"));
+        }
         let mut is_removed = vec![false; self.lines.len()];
         notes.iter().for_each(|note| is_removed[note.line - 1..][..note.length].fill(true));
         let mut is_removed = is_removed.into_iter();
         self.lines.retain(|_| is_removed.next() == Some(false));
+        Ok(notes)
     }
 
     /// Puts each missing section before the next one that is there.
@@ -210,11 +249,6 @@ impl Notebook {
             before.push_str(self.ending);
         }
         self.lines.splice(at..at, lines.into_iter().map(|line| line + self.ending));
-    }
-
-    /// The text as `add` would store it.
-    pub fn normal_form(text: &str) -> String {
-        clean_lines(text).join("\n")
     }
 }
 

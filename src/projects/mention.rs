@@ -40,7 +40,7 @@ impl Mention {
             if !registry.projects.is_empty() && !is_known_elsewhere(word) {
                 registry.position(word)?;
             }
-            return Ok(Self { name: word.to_owned(), path: None, is_registered: false });
+            return Ok(Self { name: word.trim().to_owned(), path: None, is_registered: false });
         }
         let chosen = chosen.map_err(|error| match error.code {
             Code::NoSelection => Error { hint: "name one with --project".to_owned(), ..error },

@@ -88,7 +88,9 @@ pub fn edit<T: DeserializeOwned, R>(
     change: impl FnOnce(Option<T>, &CstRootNode) -> Result<R>,
 ) -> Result<R> {
     let file = Locked::acquire(path, cancel)?;
-    let before = text::read(path)?.unwrap_or_default();
+    let saved = text::read_saved(path, text::MAX_FILE_BYTES)?.unwrap_or_default();
+    saved.require_certain(path)?;
+    let before = saved.text;
     let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
     let outcome = change(parse(&before, path)?, &tree)?;
     let mut after = tree.to_string();

@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    collections::HashMap,
     fs::File,
     io::{self, Read},
     path::Path,
@@ -15,16 +16,47 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// A settings file's text, or `None` if there is no such file. A pipe is read too, for `<(…)`.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    read_up_to(path, MAX_FILE_BYTES)
+    Ok(read_saved(path, MAX_FILE_BYTES)?.map(|saved| saved.text))
 }
 
-pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<String>> {
+/// A file's text, with what it takes to write it back unharmed.
+#[derive(Default)]
+pub struct Saved {
+    pub text: String,
+    /// The file's bytes, if its encoding had to be guessed.
+    guessed_from: Option<Vec<u8>>,
+}
+
+impl Saved {
+    /// For a file that must be Unicode, a guess is good enough to read and not to change.
+    pub fn require_certain(&self, path: &Path) -> Result<()> {
+        let message = || format!("{} is not UTF-8 or UTF-16, so changing it could garble it", path.display());
+        self.guessed_from.as_ref().map_or(Ok(()), |_| Err(Error::new(Code::BadFile, message(), "save it as UTF-8")))
+    }
+
+    /// `new` as UTF-8, but that each line whose encoding was guessed keeps its old bytes.
+    pub fn encode(&self, new: &str) -> Vec<u8> {
+        let old_lines = self.guessed_from.iter().flat_map(|bytes| bytes.split(|byte| b"\r\n".contains(byte)));
+        let guessed = old_lines.filter(|line| str::from_utf8(line).is_err());
+        let old_bytes: HashMap<String, &[u8]> = guessed.filter_map(|line| Some((windows_1252(line)?, line))).collect();
+        let pieces = new.split_inclusive(['\r', '\n']).flat_map(|line| {
+            let (content, ending) = line.split_at(line.trim_end_matches(['\r', '\n']).len());
+            [old_bytes.get(content).copied().unwrap_or(content.as_bytes()), ending.as_bytes()]
+        });
+        pieces.collect::<Vec<_>>().concat()
+    }
+}
+
+pub fn read_saved(path: &Path, limit: u64) -> Result<Option<Saved>> {
     let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("{} {why}", path.display()), hint);
     match File::open(path).and_then(|file| read_bounded(file, limit)) {
-        Ok(bytes) => {
-            let text = decode(&bytes).map(Cow::into_owned).or_else(|| windows_1252(&bytes));
-            text.map(Some).ok_or_else(|| refuse("is not text", "save it as UTF-8"))
-        }
+        Ok(bytes) => match decode(&bytes) {
+            Some(text) => Ok(Some(Saved { text: text.into_owned(), guessed_from: None })),
+            None => {
+                let text = windows_1252(&bytes).ok_or_else(|| refuse("is not text", "save it as UTF-8"))?;
+                Ok(Some(Saved { text, guessed_from: Some(bytes) }))
+            }
+        },
         Err(cause) => match cause.kind() {
             io::ErrorKind::NotFound => Ok(None),
             io::ErrorKind::FileTooLarge => {

@@ -47,6 +47,11 @@ fn assert_cleared(cases: &[(&str, &str, &str)]) {
 fn work_tree_fixes() {
     assert_cleared(&[
         ("git", "put a.txt", "test -f a.txt"),
+        (
+            "operation",
+            "healthy; two_sides; ! git merge side; put a.txt both; git add a.txt; put a.txt later",
+            "git show HEAD:a.txt | grep both; grep later a.txt",
+        ),
         ("clean-tree", "healthy; put src/venv/mod.rs", "git show HEAD:src/venv/mod.rs"),
         (
             "clean-tree",
@@ -239,6 +244,14 @@ fn no_fix_overwrites_a_file_starts_a_conflict_or_publishes_a_secret() {
     let theirs = "from_elsewhere 'put a.txt theirs; put conf.log; git add -f conf.log; share'";
     let cases = [
         ("sync", format!("{theirs}; put conf.log mine"), "conf.log"),
+        ("sync", format!("{theirs}; put conf.log/mine"), "conf.log"),
+        ("sync", "from_elsewhere 'put x.log/y; git add -f x.log; share'; put x.log mine".to_owned(), "x.log"),
+        ("sync", format!("{theirs}; save; key id_rsa; git add id_rsa"), "id_rsa"),
+        (
+            "operation",
+            "two_sides; ! git rebase side; put a.txt both; git add a.txt; put a.txt later".to_owned(),
+            "--patch",
+        ),
         ("sync", format!("{theirs}; put a.txt mine"), "a.txt"),
         ("sync", format!("{theirs}; put a.txt mine; save"), "a.txt"),
         ("sync", "key id_rsa; save; git rm -q id_rsa; save".to_owned(), "id_rsa"),

@@ -171,3 +171,36 @@ fn another_tool_can_take_the_lock() {
     world.sh(".chime/handoff", script);
     assert_eq!(column(&board(&world), "id"), ["P7", "P8"]);
 }
+
+#[test]
+fn another_tools_spelling_never_opens_the_gate() {
+    let world = World::new();
+    let review =
+        |kind: &str, verdict: &str| json!({"id": "R", "kind": kind, "from": "b", "about": "P1", "verdict": verdict});
+    let cases = [
+        ("open", review("Review", "Request_Changes")),
+        ("open", review("review", "changes-requested")),
+        ("open", review("review", "nack")),
+        ("withdrawn", json!({})),
+    ];
+    for (status, last) in cases {
+        world.write(
+            FILE,
+            json!([{"id": "P1", "kind": "proposal", "from": "a", "status": status}, review("review", "approve"), last])
+                .to_string(),
+        );
+        world.json("handoff status P1", 1);
+    }
+    assert!(world.chime("handoff review P1 approve --from c").stderr.contains("`withdrawn`"));
+    assert_eq!(board(&world)[0]["status"], "withdrawn");
+    assert!(world.chime("handoff review '#1' rejected").stderr.contains("did you mean P1?"));
+}
+
+#[test]
+fn a_board_in_a_guessed_encoding_is_read_and_not_changed() {
+    let (world, saved) = (World::new(), b"[{\"id\": \"P1\", \"kind\": \"proposal\", \"title\": \"caf\xe9\"}]");
+    world.write(FILE, saved);
+    assert_eq!(world.json("handoff show P1", 0)["proposal"]["title"], "café");
+    assert_eq!(world.error_code("handoff propose --title t", 2), "bad-file");
+    assert_eq!(std::fs::read(world.home.join(FILE)).unwrap(), saved);
+}

@@ -231,3 +231,19 @@ fn the_canonical_text_is_javascripts_for_random_values() {
     world.sh("inbox", "node ../seal.js");
     assert_eq!(world.json("ledger list inbox", 0)["count"], 2000);
 }
+
+#[test]
+fn a_slip_on_the_command_line_is_not_sealed_in_silence() {
+    let world = World::new();
+    for line in [
+        "ledger propose --to a --title t --rationale --diff=abc",
+        "ledger review x rejected --finding --out=inbox",
+        "memory add --sectoin",
+    ] {
+        assert_eq!(world.error_code(line, 2), "usage");
+    }
+    for target in ["entry.json", "ldg-5c2be369", "LDG-5C2BE369D84D601D"] {
+        assert!(world.chime(&format!("ledger review {target} rejected")).stderr.contains("resolve no proposal"));
+    }
+    assert!(world.shell("CHIME_AGENT=claude chime ledger review PR#4 approved").stderr.contains("--from"));
+}

@@ -110,6 +110,21 @@ fn an_id_never_stands_for_another_entry() {
 }
 
 #[test]
+fn a_narrow_table_keeps_ids_whole() {
+    let (world, _) = with_proposal();
+    let id = seal(
+        &world,
+        "propose --from claude-code --to cool-workflow --rationale r --title 'Retry uploads with back-off when the server answers 503'",
+    );
+    seal(&world, &format!("review {id} approve --from claude-code"));
+    let table = world.shell("COLUMNS=80 chime ledger list").stdout;
+    assert!(
+        table.contains(&id) && table.lines().all(|line| line.len() <= 80) && table.contains("2 pending"),
+        "{table}"
+    );
+}
+
+#[test]
 fn an_entrys_text_cannot_drive_the_terminal() {
     let (world, _) = with_proposal();
     let id =

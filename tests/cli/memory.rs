@@ -135,3 +135,20 @@ fn notes_at_the_same_time_all_land() {
     let world = World::with_app("start; for n in $(seq 40); do chime memory add note$n & done; wait");
     assert_eq!(notes(&world).as_array().unwrap().len(), 40);
 }
+
+#[test]
+fn a_line_in_another_encoding_keeps_its_bytes() {
+    let (world, saved) = (World::with_app("start"), b"## Verified Facts\n- \xcf\xf0\xe8");
+    world.write(FILE, saved);
+    world.sh("app", "echo piped | chime memory add -");
+    assert!(std::fs::read(world.home.join(FILE)).unwrap().starts_with(&[saved, &b"\n- piped\n"[..]].concat()));
+}
+
+#[test]
+fn nested_bullets_comments_and_underlined_headings_read_as_markdown_has_them() {
+    let world = World::with_app("start");
+    world.write(FILE, "Verified Facts\n---\n- parent\n  - one\n  - two\n<!--\n## Next Run\n- hidden\n-->\n");
+    world.sh("app", "chime memory remove one; chime memory add last");
+    assert_eq!(column(&notes(&world), "text"), ["parent", "two", "last"]);
+    assert_eq!(column(&notes(&world), "section"), ["Verified Facts"; 3]);
+}

@@ -37,7 +37,10 @@ impl Capability for Close {
             Outcome::Rejected => Status::Rejected,
             Outcome::Done => Status::Done,
         };
-        let proposal = Board::new(cx.settings, cx.cancel)?.close(&self.id, status)?;
+        let (proposal, before) = Board::new(cx.settings, cx.cancel)?.close(&self.id, status)?;
+        if before.is_closed() && before != status {
+            cx.events.warn(&format!("{} was already closed as {before}", proposal.id()));
+        }
         Ok(Report { id: proposal.id().to_owned(), proposal })
     }
 }

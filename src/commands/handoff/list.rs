@@ -49,7 +49,7 @@ impl Capability for List {
         };
         let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
         let rows = threads.filter_map(|thread| {
-            Some(Row { proposal: thread.proposal.filter(is_wanted)?, consensus: thread.consensus })
+            Some(Row { proposal: thread.proposal.filter(is_wanted)?.without("consensus"), consensus: thread.consensus })
         });
         Ok(Report { proposals: rows.collect() })
     }

@@ -35,7 +35,7 @@ fn filled(text: Option<String>) -> Option<String> {
 fn tinted(status: Status) -> Line {
     let word = status.to_string();
     match status {
-        Status::Open => word.warn(),
+        Status::Open | Status::Other => word.warn(),
         Status::Accepted => word.good(),
         Status::ChangesRequested => word.bad(),
         Status::Rejected | Status::Merged | Status::Done => word.faint(),

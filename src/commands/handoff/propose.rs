@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::prose,
     error::Result,
     handoff::{Agent, Board, Draft, Entry},
     projects::Mention,
@@ -19,7 +20,7 @@ pub struct Propose {
     title: String,
 
     /// Why to do it
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = prose::parse)]
     rationale: Option<String>,
 
     /// The files that it touches, with commas between them

@@ -4,6 +4,7 @@ use serde::Serialize;
 use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::prose,
     error::Result,
     handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
     sys::clock::Time,
@@ -27,7 +28,7 @@ pub struct Review {
     from: Option<Agent>,
 
     /// What you found
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = prose::parse)]
     comment: Option<String>,
 }
 
@@ -52,16 +53,20 @@ impl Capability for Review {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (board, from) = (Board::new(cx.settings, cx.cancel)?, super::author(self.from, cx)?);
-        let Reviewed { review, is_own_approval, thread } =
+        let Reviewed { review, is_own_approval, near_miss, thread } =
             board.review(&self.id, self.verdict, from, super::filled(self.comment), Time::now()?)?;
-        let status = thread.status();
+        let status = thread.status;
+        thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));
+        if let Some(id) = near_miss {
+            cx.events.warn(&format!("`{}` is recorded as an outside reference; did you mean {id}?", thread.about));
+        }
         if is_own_approval {
             cx.events.warn("the author's own approval is recorded, and does not count");
         }
         if status.is_closed() {
             cx.events.warn(&format!("{} is closed as {status}, and stays so", thread.about));
         }
-        let counted = self.verdict != Vote::Comment && !is_own_approval && !status.is_closed();
+        let counted = self.verdict != Vote::Comment && !is_own_approval && status.is_up_for_review();
         Ok(Report { id: review.id().to_owned(), counted, review, status, consensus: thread.consensus })
     }
 }

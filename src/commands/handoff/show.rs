@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    handoff::{Board, Consensus, Thread},
+    handoff::{Board, Consensus, Thread, Vote},
     sys::words::count,
 };
 
@@ -27,8 +27,14 @@ impl Capability for Show {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Board::new(cx.settings, cx.cancel)?.thread(&self.id).map(Report)
+        report(&self.id, cx)
     }
+}
+
+pub(super) fn report(id: &str, cx: &Context) -> Result<Report> {
+    let thread = Board::new(cx.settings, cx.cancel)?.thread(id)?;
+    thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));
+    Ok(Report(thread))
 }
 
 pub(super) fn tally(consensus: &Consensus) -> String {
@@ -44,7 +50,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         let Self(thread) = self;
         let proposal = thread.proposal.clone().unwrap_or_default();
-        page.item(thread.about.strong() + "  " + super::tinted(thread.status()) + "  ", proposal.text("title"));
+        page.item(thread.about.strong() + "  " + super::tinted(thread.status) + "  ", proposal.text("title"));
         let keys = [
             ("from", "from"),
             ("to", "to"),
@@ -58,7 +64,16 @@ impl Render for Report {
         page.fields(fields.into_iter().chain(more).map(|(label, text)| (label, super::filled(Some(text)))));
         page.gap_if(!thread.reviews.is_empty());
         for review in &thread.reviews {
-            page.line(review.id().faint() + "  " + review.text("from").strong() + "  " + review.text("verdict"));
+            let is_own = review.vote() == Some(Vote::Approve) && review.author() == proposal.author();
+            let aside = if is_own { " (does not count)" } else { "" };
+            page.line(
+                review.id().faint()
+                    + "  "
+                    + review.text("from").strong()
+                    + "  "
+                    + review.text("verdict")
+                    + aside.faint(),
+            );
             page.block("    ", review.text("body"));
         }
     }

@@ -5,7 +5,7 @@ use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::Result,
-    handoff::{self, Board},
+    handoff,
 };
 
 /// Show a proposal with its reviews, and exit 0 only while it is accepted
@@ -27,14 +27,14 @@ impl Capability for Status {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Ok(Report(show::Report(Board::new(cx.settings, cx.cancel)?.thread(&self.id)?)))
+        show::report(&self.id, cx).map(Report)
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         let Self(show::Report(thread)) = self;
-        (thread.status() == handoff::Status::Accepted).into()
+        (thread.status == handoff::Status::Accepted).into()
     }
 
     fn text(&self, page: &mut Page) {

@@ -7,7 +7,7 @@ use super::inputs::{Demands, Place, Source};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::Result,
-    ledger::{Inbox, Listed, Resolution, Standing},
+    ledger::{Inbox, Kind, Listed, Resolution, Standing},
     sys::words::{count, shortened, some_of},
 };
 
@@ -122,7 +122,7 @@ impl Render for Report {
         let is_here =
             |target: &str| self.resolution.proposals.binary_search_by(|it| it.id.as_str().cmp(target)).is_ok();
         let others =
-            self.entries.iter().filter(|it| it.is_verified("review") && !it.target.as_deref().is_some_and(is_here));
+            self.entries.iter().filter(|it| it.is_verified(Kind::Review) && !it.target.as_deref().is_some_and(is_here));
         page.gap();
         page.table(
             ["VERDICT", "ID", "FROM", "OTHER TARGET"],
@@ -136,11 +136,13 @@ impl Render for Report {
             page.item("  ", &failure.to_string());
         }
         let Resolution { pending, approved, rejected, contested, .. } = self.resolution;
+        let alone = proposals.iter().filter(|proposal| proposal.is_self_approved).count();
+        let (pending, approved) = (pending + alone, approved - alone);
         page.gap();
         page.paragraph(&format!(
-            "{}: {pending} pending, {contested} contested, {approved} approved, {rejected} rejected. {} refused.",
+            "{}: {pending} pending, {contested} contested, {approved} approved, {rejected} rejected. Refused: {}.",
             count(proposals.len(), "proposal"),
-            count(refused().count(), "file"),
+            refused().count(),
         ));
     }
 }

@@ -7,18 +7,27 @@ use serde::Serialize;
 
 use crate::{
     capability::{Context, Page, Render},
+    commands::prose,
+    config::AGENT,
     error::Result,
     ledger::{Content, Sealed, trim},
-    sys::clock::Time,
+    sys::{clock::Time, env},
 };
+
+const DEFAULT_AUTHOR: &str = "chime";
 
 /// The sealed entry.
 #[derive(Serialize, JsonSchema)]
 pub struct Report(Sealed);
 
 impl Report {
-    pub fn seal(from: String, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
-        let entry = Sealed::new(from, to, content, Time::now()?.with_millis())?;
+    pub fn seal(from: Option<String>, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
+        // The same agent's review under its own name would pass for someone else's.
+        if let Some(agent) = env::text(AGENT.variable).filter(|agent| from.is_none() && agent != DEFAULT_AUTHOR) {
+            cx.events.warn(&format!("this entry is from `{DEFAULT_AUTHOR}`; give --from to write as `{agent}`"));
+        }
+        let entry =
+            Sealed::new(from.unwrap_or_else(|| DEFAULT_AUTHOR.to_owned()), to, content, Time::now()?.with_millis())?;
         out.map(|folder| entry.save(&cx.resolve(folder))).transpose()?;
         Ok(Self(entry))
     }
@@ -33,7 +42,7 @@ impl Render for Report {
 }
 
 pub fn parse_label(text: &str) -> Result<String, &'static str> {
-    Some(trim(text).to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
+    Some(trim(&prose::parse(text)?).to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
 }
 
 /// As in cw, a flag that is given once is split at commas, and one that is repeated is not.

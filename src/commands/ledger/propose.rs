@@ -6,6 +6,7 @@ use std::{
 use super::printed::{Report, items, parse_label};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need},
+    commands::prose,
     error::{Code, Error, Result},
     ledger::{Content, MAX_BYTES, trim},
     sys::input,
@@ -14,9 +15,9 @@ use crate::{
 /// Print a sealed proposal, for another agent or repository to verify
 #[derive(clap::Args)]
 pub struct Propose {
-    /// Who proposes it
-    #[arg(long, value_name = "NAME", default_value = "chime", value_parser = parse_label)]
-    from: String,
+    /// Who proposes it [default: chime]
+    #[arg(long, value_name = "NAME", value_parser = parse_label)]
+    from: Option<String>,
 
     /// The agent or repository that it is for
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
@@ -27,7 +28,7 @@ pub struct Propose {
     title: String,
 
     /// Why to do it
-    #[arg(long, value_parser = parse_label, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_label)]
     rationale: String,
 
     /// The files that it touches, with commas between them
@@ -35,7 +36,7 @@ pub struct Propose {
     files: Vec<String>,
 
     /// The change, as a unified diff
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = prose::parse)]
     diff: Option<String>,
 
     /// Take the diff from this file, byte for byte; `-` is stdin

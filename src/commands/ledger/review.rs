@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::printed::{Report, items, parse_label, tidy};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
+    commands::prose,
     error::{Code, Error, Result},
     ledger::{Content, Verdict},
 };
@@ -26,20 +27,20 @@ pub struct Review {
     #[arg(long, value_parser = parse_verdict, conflicts_with = "decision")]
     verdict: Option<Verdict>,
 
-    /// Who reviews it
-    #[arg(long, value_name = "NAME", default_value = "chime", value_parser = parse_label)]
-    from: String,
+    /// Who reviews it [default: chime]
+    #[arg(long, value_name = "NAME", value_parser = parse_label)]
+    from: Option<String>,
 
     /// The agent or repository that it is for
     #[arg(long, value_name = "NAME", default_value = "all", value_parser = parse_label)]
     to: String,
 
     /// What you found, with commas between the items
-    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = prose::parse)]
     findings: Vec<String>,
 
     /// One thing that you found, which may hold commas; repeatable
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = prose::parse)]
     finding: Vec<String>,
 
     /// Also save the entry in DIR, as <id>.json
@@ -73,6 +74,12 @@ impl Capability for Review {
                 "give ID VERDICT, or --target ID --verdict VERDICT",
             ));
         };
+        let is_id = target
+            .strip_prefix("ldg-")
+            .is_some_and(|hex| hex.len() == 16 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')));
+        if !is_id && (target.to_lowercase().contains("ldg-") || target.ends_with(".json")) {
+            cx.events.warn(&format!("`{target}` is not an entry's whole id, so this review will resolve no proposal"));
+        }
         let findings = [items(&self.findings), tidy(self.finding.iter().map(String::as_str))].concat();
         Report::seal(self.from, self.to, Content::Review { target, verdict, findings }, self.out.as_deref(), cx)
     }

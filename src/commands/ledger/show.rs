@@ -6,7 +6,7 @@ use super::{inputs::Place, list};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::Result,
-    ledger::{Entry, Failure, Policy, Standing},
+    ledger::{Entry, Failure, Kind, Policy, Standing},
     sys::paths,
 };
 
@@ -27,6 +27,8 @@ pub struct Show {
 pub struct Report {
     id: String,
     file: String,
+    /// Whether every file of the inbox verifies. If not, a review may be missing here.
+    all_ok: bool,
     /// What the seal covers, with its id and digest. Null if it is refused.
     entry: Option<Values>,
     /// For a proposal, without the author's own approvals.
@@ -48,6 +50,11 @@ impl Capability for Show {
     fn run(self, cx: &Context) -> Result<Report> {
         let (inbox, id) = (self.place.inbox(&Policy::default(), cx)?, self.id.trim());
         let (entry, file) = inbox.open(id, cx.cancel)?;
+        if entry.is_ok() && !inbox.is_ok() {
+            cx.events.warn(
+                "other files of the inbox are refused, so nothing in it counts as approved; see `chime ledger list`",
+            );
+        }
         let approval = inbox.approval(id);
         let whole = approval.reviews.iter().map(|review| review.listed.reopen(cx.cancel));
         let mut reviews: Vec<Values> = whole.filter_map(|review| Entry::sealed_values(&review)).collect();
@@ -55,9 +62,9 @@ impl Capability for Show {
         Ok(Report {
             id: id.to_owned(),
             file: paths::text(&file),
+            all_ok: inbox.is_ok(),
             entry: entry.sealed_values(),
-            resolution: (entry.is_ok() && entry.text("kind").as_deref() == Some("proposal"))
-                .then_some(approval.resolution),
+            resolution: (entry.kind() == Some(Kind::Proposal)).then_some(approval.resolution),
             reviews,
             failed_checks: Vec::from_iter(entry.failure),
             unsealed_fields: entry.unsealed,

@@ -54,6 +54,9 @@ impl Capability for Sign {
         let file = file
             .ok_or_else(|| Error::new(Code::Usage, "a signature lies beside a regular file", "save the entry first"))?;
         let digest = entry.text("digest").filter(|_| entry.is_ok());
+        if digest.is_some() && ledger::signature_path(&file).exists() {
+            cx.events.warn("the entry has a signature already, which this one replaces");
+        }
         let signature =
             digest.map(|digest| ledger::sign(&file, &digest, &cx.resolve(&self.key), cx.cancel)).transpose()?;
         let signature = signature.as_deref().map(paths::text);
@@ -75,7 +78,9 @@ impl Render for Report {
         self.failed_checks.iter().for_each(|failure| page.refusal(&failure.to_string()));
         if let Some(signature) = &self.signature {
             let from = self.from.as_deref().unwrap_or("?");
-            page.line("signed  ".good() + page.path(signature) + format!("  for the principal {from}").faint());
+            page.line(
+                "signed  ".good() + page.path(signature) + format!("  list this key under the name {from}").faint(),
+            );
         }
     }
 }

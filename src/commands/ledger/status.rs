@@ -5,7 +5,7 @@ use super::inputs::{Demands, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    ledger::Approval,
+    ledger::{Approval, Kind},
 };
 
 /// Exit 0 only if the inbox verifies and someone other than the author has approved the proposal
@@ -42,7 +42,7 @@ impl Capability for Status {
     fn run(self, cx: &Context) -> Result<Report> {
         let (inbox, id) = (self.place.inbox(&self.demands.policy(None, cx)?, cx)?, self.id.trim());
         let found = inbox.find(id)?;
-        if found.is_verified("review") && found.id.as_deref() == Some(id) {
+        if found.is_verified(Kind::Review) && found.id.as_deref() == Some(id) {
             let hint = format!("ask about what it reviews, {}", found.target.as_deref().unwrap_or("its target"));
             return Err(Error::new(Code::Usage, format!("{id} is a review, not a proposal"), hint));
         }

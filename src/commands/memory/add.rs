@@ -5,16 +5,17 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::prose,
     error::{Code, Error, Result},
     notes::{Note, Section},
-    sys::paths,
+    sys::{paths, text},
 };
 
 /// Remember something about a project, as a bullet in its notebook
 #[derive(clap::Args)]
 pub struct Add {
-    /// The note, which may have several lines
-    #[arg(allow_hyphen_values = true)]
+    /// The note, which may have several lines; `-` reads stdin
+    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
     text: String,
 
     /// A registry name or a path [default: the repository around the current folder]
@@ -48,13 +49,22 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (shelf, project) = super::open(self.project.as_deref(), cx)?;
+        let text = if self.text == "-" { from_stdin(cx)? } else { self.text };
         let note = shelf.change(&project.name, cx.cancel, |notebook| {
             notebook
-                .add(self.section, &self.text)
+                .add(self.section, &text)
                 .ok_or_else(|| Error::new(Code::Usage, "the note is empty", "give the text to remember"))
         })?;
         Ok(Report { path: paths::text(&shelf.path(&project.name)), project: project.name, note })
     }
+}
+
+fn from_stdin(cx: &Context) -> Result<String> {
+    let refuse = |why: String| {
+        Error::new(Code::Usage, format!("cannot take a note from stdin: {why}"), "give at most 16 MiB of UTF-8")
+    };
+    let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
+    text::decode(&bytes).map(Into::into).ok_or_else(|| refuse("it is not text".to_owned()))
 }
 
 impl Render for Report {

@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    error::{Code, Error, Result},
-    notes::{Note, Notebook},
-    sys::words::{shortened, some_of},
+    error::Result,
+    notes::Note,
 };
 
 /// Take a note out of a project's notebook; exit 1 if none matches
@@ -40,36 +39,10 @@ impl Capability for Remove {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let wanted = Notebook::normal_form(&self.text);
-        if wanted.is_empty() {
-            return Err(Error::new(Code::Usage, "the text is empty", "give the note's text, or a part of it"));
-        }
         let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let notes = shelf.change(&project.name, cx.cancel, |notebook| {
-            let notes = choose(notebook.notes(), &wanted)?;
-            notebook.remove(&notes);
-            Ok(notes)
-        })?;
+        let notes = shelf.change(&project.name, cx.cancel, |notebook| notebook.remove(&self.text))?;
         Ok(Report { project: project.name, notes })
     }
-}
-
-fn choose(notes: Vec<Note>, wanted: &str) -> Result<Vec<Note>> {
-    let part = wanted.to_lowercase();
-    let matching = notes.into_iter().filter(|note| note.is_bullet && note.text.to_lowercase().contains(&part));
-    let (exact, others): (Vec<Note>, Vec<Note>) = matching.partition(|note| note.text == wanted);
-    if !exact.is_empty() {
-        return Ok(exact);
-    }
-    if others.iter().all(|note| note.text == others[0].text) {
-        return Ok(others);
-    }
-    let texts: Vec<String> = others.iter().map(|note| format!("`{}`", shortened(&note.text, 60))).collect();
-    Err(Error::new(
-        Code::Usage,
-        format!("{} notes contain that: {}", texts.len(), some_of(&texts)),
-        "give more of the one to remove",
-    ))
 }
 
 impl Render for Report {

@@ -66,7 +66,10 @@ impl Capability for Search {
                     let notes = notebook.iter().flat_map(|notebook| notebook.notes()).filter(has_all);
                     report.hits.extend(notes.map(|note| Hit { project: name.clone(), note }));
                 }
-                Err(error) => report.unread = Some(Error { code: Code::Incomplete, ..error }),
+                Err(error) => {
+                    let earlier = report.unread.replace(Error { code: Code::Incomplete, ..error });
+                    earlier.iter().for_each(|earlier| cx.events.warn(&earlier.message));
+                }
             }
         }
         Ok(report)

@@ -10,6 +10,7 @@ use crate::{
     error::Result,
     git::{self, Repo, Upstream},
     script::Script,
+    strays,
     sys::{
         shell::quote,
         words::{count, some_of},
@@ -98,6 +99,14 @@ impl Plan<'_> {
         }
         let mut script = self.script();
         if self.repo.changes()?.staged() > 0 {
+            // The merge needs them committed, and the push would then publish them.
+            if let Some(secret) = strays::changed_secrets(self.repo)?.first() {
+                return Ok(Finding::new(
+                    Id::Sync,
+                    title,
+                    self.by_hand(&format!("Keep the secret in {secret} out of git first")),
+                ));
+            }
             script = script.then("git commit -m 'Save staged work'");
         }
         let advice = "Merge their commits, then push. If you rewrote yours on purpose, use `git push --force-with-lease` instead.";
@@ -115,10 +124,13 @@ impl Plan<'_> {
         let (changes, index) = (repo.changes()?, repo.index()?);
         let edited: HashSet<&BString> =
             changes.tracked.iter().map(|change| &change.path).chain(&changes.conflicted).collect();
-        // Git would overwrite an ignored file without a word.
+        // Git would overwrite an ignored file without a word, also to make room for a folder.
         let is_in_the_way = |path: &BString| {
-            index.file(path).is_none()
-                && repo.root().join(OsStr::from_bytes(path)).symlink_metadata().is_ok_and(|file| !file.is_dir())
+            let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
+            ways.any(|way| {
+                let on_disk = repo.root().join(OsStr::from_bytes(way)).symlink_metadata();
+                index.file(way).is_none() && on_disk.is_ok_and(|file| !file.is_dir() || way == path)
+            })
         };
         let blocked: Vec<_> = incoming
             .iter()

@@ -90,7 +90,13 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
         return Ok(Some(Finding::new(Id::Operation, title, advice)));
     }
     let mut script = Script::at(repo.root());
-    if changes.unstaged() > 0 {
+    // The others commit what is staged and leave the rest, but a rebase wants everything staged.
+    if operation == Operation::Rebase && changes.unstaged() > 0 {
+        let is_restaged = changes.tracked.iter().any(|change| change.is_staged && change.is_unstaged);
+        if is_restaged || !strays::changed_secrets(repo)?.is_empty() {
+            let advice = format!("Choose what to keep with `{git} add --patch`, then run `{git} rebase --continue`.");
+            return Ok(Some(Finding::new(Id::Operation, title, advice)));
+        }
         script = script.then("git add -u");
     }
     let is_empty_pick = changes.tracked.is_empty() && matches!(operation, Operation::CherryPick | Operation::Revert);
