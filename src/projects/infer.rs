@@ -6,7 +6,7 @@ use super::Entry;
 use crate::{
     error::{Code, Error, Result},
     folder::Folder,
-    sys::paths,
+    sys::{paths, words},
     toolchain::{
         self, Package, gate,
         version::{Format, Version},
@@ -36,8 +36,10 @@ pub fn infer(name: &str, folder: &Folder, home: &Path) -> Result<Entry> {
     })
 }
 
+/// The first sentence, short enough for a table.
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    words::shortened(text.split_inclusive(". ").next().unwrap_or_default().trim_end(), 120)
 }
 
 fn stored_path(path: &Path, home: &Path) -> Result<String> {

@@ -12,6 +12,8 @@ use git2::ConfigLevel;
 pub fn prepare() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
+        // Git does not hash an object again on each read either.
+        git2::opts::strict_hash_verification(false);
         for level in [ConfigLevel::System, ConfigLevel::XDG, ConfigLevel::Global] {
             // SAFETY: this changes a global of libgit2, which is sound while no other thread is
             // inside the library. Every user comes through this `Once` first.

@@ -83,12 +83,14 @@ impl Store for Library {
     }
 
     fn refs(&self, prefix: &str) -> Result<Vec<Ref>> {
-        let mut refs = Vec::new();
+        let (objects, mut refs) = (self.0.odb()?, Vec::new());
         for reference in self.0.references_glob(&format!("{prefix}*"))? {
             let reference = reference?;
             let target = match (reference.target_peel(), reference.target()) {
                 (Some(peeled), _) => peeled,
-                (None, Some(_)) if reference.is_tag() => reference.peel(ObjectType::Any)?.id(),
+                (None, Some(direct)) if reference.is_tag() && objects.read_header(direct)?.1 == ObjectType::Tag => {
+                    reference.peel(ObjectType::Any)?.id()
+                }
                 (None, Some(direct)) => direct,
                 // An alias such as `origin/HEAD`, which git skips too when it points nowhere.
                 (None, None) => match reference.resolve().ok().and_then(|direct| direct.target()) {

@@ -24,10 +24,12 @@ const READING_NAMES: &[&str] = &[
     "prettier:check",
     "vet",
 ];
-const PYTHON_SYNTAX: &str = "import ast,pathlib; [ast.parse(p.read_bytes(), str(p)) for p in pathlib.Path().rglob('*.py') \
-    if not any(d[0] == '.' or d in ('venv', 'site-packages', 'node_modules') for d in p.parts)]";
+const PYTHON_SYNTAX: &str = concat!(
+    r#"import ast,pathlib; [ast.parse(p.read_bytes(), str(p)) for p in pathlib.Path().rglob("*.py") "#,
+    r#"if not any(d[0] == "." or d in ("venv", "site-packages", "node_modules") for d in p.parts)]"#,
+);
 const RUBY_SYNTAX: &str =
-    "Dir['**/*.rb'].grep_v(%r{^vendor/}).each { |f| RubyVM::InstructionSequence.compile_file(f) }";
+    r#"Dir["**/*.rb"].grep_v(%r{^vendor/}).each { |f| RubyVM::InstructionSequence.compile_file(f) }"#;
 
 pub struct Inferred {
     pub command: Vec<String>,
