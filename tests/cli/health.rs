@@ -26,7 +26,9 @@ fn up_is_a_final_2xx_or_the_expected_code() {
 #[test]
 fn a_site_that_is_down_has_a_cause() {
     let (world, server) = (World::new(), Server::start());
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    // The near end of a connection holds a port on which nothing listens, and which no other test can take.
+    let connection = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+    let closed = connection.local_addr().unwrap();
     let cases = [
         (format!("http://{closed}/"), "refused"),
         (server.url("/200").replace("http", "https"), "tls"),
