@@ -41,6 +41,7 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'Keep the 
 complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
 complete -c chime -n "__fish_chime_needs_command" -f -a "handoff" -d 'Propose and review work on the local board'
 complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "colima" -d 'Keep Colima\'s disk small'
 complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
@@ -412,6 +413,76 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be given back'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "preview" -d 'Show what `colima clean`, or with --deep `colima compact`, would do'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "clean" -d 'Give Colima\'s unused disk space back to the host, with no downtime'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "recover" -d 'Settle a compaction that was cut short'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l fail-above -d 'Exit 1 if the disk takes more than this on the host, such as 40G' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l disk -d 'Preview `compact --disk FILE`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l deep -d 'Preview `compact`: also the downtime, the room needed, and what stands in the way'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l unused-images -d 'Preview `compact --unused-images`'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l dry-run -d 'Only show the plan, as `colima preview` does'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l disk -d 'Only copy, compare and swap this image of a stopped VM; needs no Colima' -r -F
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l confirm -d 'Go ahead'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l unused-images -d 'Also remove the tagged images that no container uses, which may exist nowhere else'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l dry-run -d 'Only show the plan, as `colima preview --deep` does, and exit 0'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "show" -d 'Print the job that runs `colima clean`'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Have launchd or systemd run `colima clean`, daily at 03:00 unless told otherwise'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "remove" -d 'Stop running `colima clean` on a schedule'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -486,21 +557,22 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -524,6 +596,12 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be given back'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "preview" -d 'Show what `colima clean`, or with --deep `colima compact`, would do'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "clean" -d 'Give Colima\'s unused disk space back to the host, with no downtime'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Settle a compaction that was cut short'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
@@ -540,3 +618,16 @@ complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_prev_arg_in --project" -l project -x -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l at -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l every -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l scheduler -x -a "launchd systemd"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l profile -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l timeout -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from install" -l at -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from install" -l every -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from install" -l scheduler -x -a "launchd systemd"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from install" -l profile -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from install" -l timeout -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from remove" -l scheduler -x -a "launchd systemd"
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from remove" -l profile -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from remove" -l timeout -x -a ""

@@ -14,6 +14,7 @@ pub enum Code {
     Usage,
     UnknownCommand,
     UnknownEntry,
+    UnknownProfile,
     UnknownProject,
     UnknownSetting,
     UnknownTag,
@@ -23,15 +24,33 @@ pub enum Code {
     MissingFolder,
     NoSelection,
     NothingToCheck,
+    AutoRemoveContainer,
     BadRow,
+    ConfigChanged,
+    CopyDiffers,
+    DiskChanged,
+    DiskInUse,
+    DiskNotMounted,
     GitFailed,
     Incomplete,
+    InventoryDiffers,
     Io,
+    LeftoverFile,
     Locked,
     MissingProject,
+    NoRoom,
+    ProgramFailed,
+    RecoveryPending,
+    StoreUnformatted,
+    UncleanFilesystem,
     UnsafeOwner,
+    UnsupportedDisk,
+    UnsupportedRuntime,
+    VmNotRunning,
     MissingProgram,
     NoHome,
+    NoScheduler,
+    NoVm,
     NeedsConsent,
     Interrupted,
 }
@@ -40,10 +59,13 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            Usage | UnknownCommand | UnknownEntry | UnknownProject | UnknownSetting | UnknownTag
+            Usage | UnknownCommand | UnknownEntry | UnknownProfile | UnknownProject | UnknownSetting | UnknownTag
             | AlreadyRegistered | BadFile | BadSetting | MissingFolder | NoSelection | NothingToCheck => 2,
-            BadRow | GitFailed | Incomplete | Io | Locked | MissingProject | UnsafeOwner => 3,
-            MissingProgram | NoHome => 4,
+            AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
+            | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
+            | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
+            | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
+            MissingProgram | NoHome | NoScheduler | NoVm => 4,
             NeedsConsent => 5,
             Interrupted => 130,
         }
@@ -74,6 +96,10 @@ impl Error {
             _ => "check the path and the disk, then try again",
         };
         Self::new(Code::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
+    }
+
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
     }
 
     pub fn interrupted() -> Self {

@@ -3,8 +3,10 @@
 mod capability;
 mod checks;
 mod cli;
+mod colima;
 mod commands;
 mod config;
+mod disk;
 mod doctor;
 mod error;
 mod folder;
@@ -16,6 +18,7 @@ mod notes;
 mod projects;
 mod review;
 mod risk;
+mod schedule;
 mod script;
 mod secrets;
 mod strays;

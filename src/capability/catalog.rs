@@ -25,7 +25,7 @@ pub struct Declaration {
     report_schema: fn() -> Schema,
 }
 
-/// The first word of several capabilities.
+/// The first word, or words, of several capabilities.
 pub struct Group {
     pub name: &'static str,
     pub about: &'static str,
@@ -71,7 +71,7 @@ impl Declaration {
     }
 
     fn group(&self) -> Option<&str> {
-        self.name.split_once(' ').map(|(group, _)| group)
+        self.name.rsplit_once(' ').map(|(group, _)| group)
     }
 
     pub fn command(&self) -> Command {
@@ -109,38 +109,45 @@ impl Declaration {
 
 impl Catalog {
     pub fn command(&self) -> Command {
-        let mut root = (self.root)();
-        for declaration in self.declarations {
-            match self.groups.iter().find(|group| Some(group.name) == declaration.group()) {
-                None => root = root.subcommand(declaration.command()),
-                Some(group) if root.find_subcommand(group.name).is_none() => {
-                    root = root.subcommand(self.group_command(group))
-                }
-                Some(_) => {}
-            }
-        }
-        root
+        self.with_members((self.root)(), "")
     }
 
-    fn group_command(&self, group: &Group) -> Command {
-        let members = || self.declarations.iter().filter(|declaration| declaration.group() == Some(group.name));
-        Command::new(group.name)
+    fn members(&self, prefix: &str) -> impl Iterator<Item = (&Declaration, &str)> {
+        self.declarations.iter().filter_map(move |member| Some((member, member.name.strip_prefix(prefix)?)))
+    }
+
+    /// Adds the capabilities and groups whose names start with `prefix`, in the order of the list.
+    fn with_members(&self, parent: Command, prefix: &str) -> Command {
+        self.members(prefix).fold(parent, |parent, (member, rest)| match rest.split_once(' ') {
+            None => parent.subcommand(member.command()),
+            Some((word, _)) if parent.find_subcommand(word).is_some() => parent,
+            Some((word, _)) => {
+                let group = self.groups.iter().find(|group| group.name.strip_prefix(prefix) == Some(word));
+                parent.subcommands(group.map(|group| self.group_command(group, word)))
+            }
+        })
+    }
+
+    fn group_command(&self, group: &Group, word: &str) -> Command {
+        let prefix = format!("{} ", group.name);
+        let command = Command::new(word.to_owned())
             .about(group.about)
             .subcommand_required(group.default.is_none())
             .disable_help_subcommand(true)
-            .subcommands(members().map(Declaration::command))
-            .after_help(examples_help(members().filter_map(|member| member.examples.first())))
+            .after_help(examples_help(self.members(&prefix).filter_map(|(member, _)| member.examples.first())));
+        self.with_members(command, &prefix)
     }
 
     /// Parses a command line, in which a group's default verb may be left out before a flag.
     pub fn parse(&self, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
         self.command().try_get_matches_from(words).or_else(|cause| {
-            let verb_after = |(at, word): (usize, &OsString)| {
-                Some((at + 1, self.groups.iter().find(|group| word == group.name)?.default?))
+            let verb_at = |at: usize| {
+                let is_before = |group: &&Group| {
+                    words[..at].ends_with(&group.name.split(' ').map(OsString::from).collect::<Vec<_>>())
+                };
+                Some((at, self.groups.iter().find(is_before)?.default?))
             };
-            let is_flag =
-                |(at, _): &(usize, &str)| words.get(*at).is_some_and(|next| next.as_encoded_bytes().starts_with(b"-"));
-            match words.iter().enumerate().skip(1).find_map(verb_after).filter(is_flag) {
+            match (2..words.len()).filter(|at| words[*at].as_encoded_bytes().starts_with(b"-")).find_map(verb_at) {
                 Some((at, verb)) if cause.kind() == ErrorKind::UnknownArgument => self
                     .command()
                     .try_get_matches_from([&words[..at], &[verb.into()], &words[at..]].concat())

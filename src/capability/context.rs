@@ -3,6 +3,7 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, paths},
+    sys::{cancel::Cancel, events::Events, paths, work::Work},
 };
 
 /// The person's side of the call.
@@ -42,7 +43,11 @@ impl Context<'_> {
         paths::resolve(written, self.folder, self.settings.home().ok())
     }
 
-    /// The same for a file to read. A tool call has no stdin, so it may not name a pipe or a device.
+    pub fn work(&self, timeout: Duration) -> Work<'_> {
+        Work { cancel: self.cancel, events: self.events, timeout }
+    }
+
+    /// Where a file to read is. A tool call has no stdin, so it may not name a pipe or a device.
     pub fn input_file(&self, written: &Path) -> Result<PathBuf> {
         let path = self.resolve(written);
         let is_stream = path.starts_with("/dev") || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
@@ -64,6 +69,10 @@ impl Context<'_> {
     pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
         let refusal = match decide(need, self.caller) {
             Decision::Allow => return Ok(()),
+            Decision::Deny if self.caller == Caller::Person => {
+                let message = format!("nothing was changed: it takes --confirm to {plan}");
+                return Err(Error::new(Code::NeedsConsent, message, format!("run `{by_hand}`")));
+            }
             Decision::Deny => format!("only a person may {plan}"),
             Decision::Ask => match self.prompt.confirm(plan) {
                 Some(true) => return Ok(()),

@@ -48,6 +48,8 @@ pub enum Effect {
     Record,
     /// Runs a project's code.
     Exec,
+    /// Deletes data, or stops what is running.
+    Destroy,
 }
 
 /// Whether a model is offered a capability.

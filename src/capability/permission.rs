@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
-    /// Their own command line is their consent.
+    /// Their own command line is their consent, but for destroying.
     Person,
     Model,
 }
@@ -20,6 +20,10 @@ pub enum Need {
     Reach(Voucher),
     /// Hand the content of any file back to the caller.
     Disclose,
+    /// Delete what can be made again, such as a cache.
+    Tidy,
+    /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
+    Destroy,
     /// A command or flag that is for people only.
     ActAsPerson,
 }
@@ -32,10 +36,11 @@ pub enum Decision {
 
 pub fn decide(need: Need, caller: Caller) -> Decision {
     match (caller, need) {
+        (Caller::Person, Need::Destroy) => Decision::Deny,
         (Caller::Person, _) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Repository) | Need::Reach(Voucher::Repository)) => Decision::Ask,
-        (Caller::Model, Need::Disclose) => Decision::Ask,
+        (Caller::Model, Need::Disclose | Need::Tidy | Need::Destroy) => Decision::Ask,
         (Caller::Model, Need::ActAsPerson) => Decision::Deny,
     }
 }

@@ -78,7 +78,9 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
         catalog: &CATALOG,
     };
     let outcome = CATALOG.dispatch(matches, &cx);
-    cancel.check().map(|()| outcome)
+    // A command that tidied up after an interruption has said how it left things.
+    let has_explained = outcome.error().is_some_and(|error| error.code == Code::Interrupted);
+    if has_explained { Ok(outcome) } else { cancel.check().map(|()| outcome) }
 }
 
 /// clap cannot see a conflict between a global flag and a command's own.

@@ -107,6 +107,26 @@ impl Terminal {
         }
     }
 
+    /// Once a bar has appeared, the next takes its place at once.
+    fn show_progress(&self, template: &str, total: Option<u64>, message: &str) {
+        let is_showing = lock(&self.progress).as_ref().is_some_and(|bar| !bar.is_hidden());
+        self.clear_progress();
+        let Some(style) = ProgressStyle::with_template(template).ok().filter(|_| is_capable(&io::stderr())) else {
+            return;
+        };
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+        *lock(&self.progress) = Some(bar.with_style(style.progress_chars("=> ")).with_message(message.to_owned()));
+        let progress = std::sync::Arc::clone(&self.progress);
+        // Without the thread there is no bar, which harms nothing.
+        let _ = thread::Builder::new().spawn(move || {
+            thread::sleep(if is_showing { Duration::ZERO } else { PROGRESS_DELAY });
+            if let Some(bar) = lock(&progress).as_ref().filter(|bar| bar.is_hidden()) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(PROGRESS_TICK);
+            }
+        });
+    }
+
     fn clear_progress(&self) {
         if let Some(bar) = lock(&self.progress).take() {
             bar.finish_and_clear();
@@ -124,20 +144,21 @@ impl Events for Terminal {
     }
 
     fn start(&self, total: usize) {
-        self.clear_progress();
-        let style = ProgressStyle::with_template("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}");
-        let Some(style) = style.ok().filter(|_| is_capable(&io::stderr())) else { return };
-        let bar = ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden());
-        *lock(&self.progress) = Some(bar.with_style(style.progress_chars("=> ")));
-        let progress = std::sync::Arc::clone(&self.progress);
-        // Without the thread there is no bar, which harms nothing.
-        let _ = thread::Builder::new().spawn(move || {
-            thread::sleep(PROGRESS_DELAY);
-            if let Some(bar) = &*lock(&progress) {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(PROGRESS_TICK);
-            }
-        });
+        self.show_progress("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}", Some(total as u64), "");
+    }
+
+    fn step(&self, name: &str, total_bytes: Option<u64>) {
+        let template = match total_bytes {
+            Some(_) => "{spinner} {msg} [{bar:16}] {bytes}/{total_bytes}, {eta} left",
+            None => "{spinner} {msg} {elapsed}",
+        };
+        self.show_progress(template, total_bytes, name);
+    }
+
+    fn moved(&self, bytes: u64) {
+        if let Some(bar) = &*lock(&self.progress) {
+            bar.inc(bytes);
+        }
     }
 
     fn advance(&self, subject: &str) {

@@ -1,6 +1,7 @@
 //! One capability a file, and the only list of them.
 
 mod check;
+mod colima;
 mod completions;
 mod config;
 mod doctor;
@@ -48,6 +49,14 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<memory::add::Add>(),
     Declaration::of::<memory::remove::Remove>(),
     Declaration::of::<memory::search::Search>(),
+    Declaration::of::<colima::status::Status>(),
+    Declaration::of::<colima::preview::Preview>(),
+    Declaration::of::<colima::clean::Clean>(),
+    Declaration::of::<colima::compact::Compact>(),
+    Declaration::of::<colima::recover::Recover>(),
+    Declaration::of::<colima::schedule::show::Show>(),
+    Declaration::of::<colima::schedule::install::Install>(),
+    Declaration::of::<colima::schedule::remove::Remove>(),
     Declaration::of::<config::list::List>(),
     Declaration::of::<config::get::Get>(),
     Declaration::of::<config::set::Set>(),
@@ -64,6 +73,8 @@ pub const GROUPS: &[Group] = &[
     Group { name: "ledger", about: "Exchange sealed proposals and reviews, in cw's format", default: Some("list") },
     Group { name: "handoff", about: "Propose and review work on the local board", default: Some("list") },
     Group { name: "memory", about: "Keep a notebook for each project", default: Some("show") },
+    Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
+    Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
     Group { name: "tool", about: "Use a command as a model would", default: None },
 ];

@@ -42,6 +42,11 @@ impl Time {
         format!("{:.3}", self.0)
     }
 
+    /// Such as `20260304T050607Z`.
+    pub fn for_file_name(self) -> String {
+        self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
+    }
+
     pub fn seconds_since(self, earlier: Self) -> i64 {
         (self.0.as_second() - earlier.0.as_second()).max(0)
     }

@@ -35,3 +35,16 @@ pub fn current_dir() -> Result<PathBuf> {
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
+
+/// This program, by a name that outlives an upgrade: a package manager links it from `PATH` into a versioned folder.
+pub fn own_program() -> Result<PathBuf> {
+    let real = env::current_exe().and_then(|path| path.canonicalize());
+    let real = real.map_err(|cause| Error::io("find", "chime".as_ref(), &cause))?;
+    Ok(on_path("chime").find(|path| path.canonicalize().is_ok_and(|it| it == real)).unwrap_or(real))
+}
+
+/// The files of this name in the absolute folders of `PATH`.
+pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<PathBuf> = env::split_paths(&value("PATH").unwrap_or_default()).collect();
+    folders.into_iter().map(move |folder| folder.join(program)).filter(|path| path.is_absolute() && path.is_file())
+}

@@ -8,4 +8,10 @@ pub trait Events: Sync {
 
     /// One step, about `subject`, is done.
     fn advance(&self, subject: &str);
+
+    /// A long step begins, with the bytes that it will move if those are known.
+    fn step(&self, name: &str, total_bytes: Option<u64>);
+
+    /// The step has moved this many more.
+    fn moved(&self, bytes: u64);
 }

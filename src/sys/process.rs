@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    fs::File,
     io::{self, PipeReader, Read, Write},
     os::unix::process::CommandExt,
     path::Path,
@@ -17,7 +18,7 @@ use rustix::{
 
 use super::{
     cancel::{Cancel, TICK},
-    shell,
+    redact, shell, text, words,
 };
 use crate::error::{Code, Error, Result};
 
@@ -46,6 +47,7 @@ const MODEL_KEYS: &[&str] = &[
     "OPENROUTER_API_KEY",
 ];
 const MAX_STDOUT_BYTES: usize = 512 << 20;
+const MAX_QUOTED_CHARS: usize = 400;
 const TAIL_BYTES: usize = 64 << 10;
 /// How long a group has to clean up between `SIGTERM` and `SIGKILL`.
 const GRACE: Duration = Duration::from_millis(300);
@@ -56,6 +58,8 @@ pub struct Process<'a> {
     input: Option<&'a [u8]>,
     merged: bool,
     has_terminal: bool,
+    log: Option<File>,
+    watch: Option<&'a dyn Fn() -> bool>,
 }
 
 pub struct Output {
@@ -67,6 +71,28 @@ pub struct Output {
     pub elapsed: Duration,
 }
 
+impl Output {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// Names the command, and quotes the last that it said.
+    pub fn failure(&self, command_line: &str) -> Error {
+        let command = words::shortened(command_line, MAX_QUOTED_CHARS);
+        let Some(status) = self.status else {
+            let message = format!("`{command}` did not finish in {:.0} seconds", self.elapsed.as_secs_f64());
+            return Error::new(Code::ProgramFailed, message, "see whether it hangs by hand too, or raise --timeout");
+        };
+        let said = redact::urls(&text::without_styles(&String::from_utf8_lossy(&self.tail)));
+        let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let why = match &lines[lines.len().saturating_sub(2)..] {
+            [] => status.to_string(),
+            last => words::shortened(&last.join("; "), MAX_QUOTED_CHARS),
+        };
+        Error::new(Code::ProgramFailed, format!("`{command}` failed: {why}"), "mend that, and try again")
+    }
+}
+
 impl<'a> Process<'a> {
     #[expect(clippy::disallowed_methods, reason = "the one place that starts processes")]
     pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
@@ -75,7 +101,7 @@ impl<'a> Process<'a> {
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
             command.env_remove(name);
         }
-        Self { command, timeout, input: None, merged: false, has_terminal: false }
+        Self { command, timeout, input: None, merged: false, has_terminal: false, log: None, watch: None }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -85,6 +111,13 @@ impl<'a> Process<'a> {
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.command.env(name, value);
+        self
+    }
+
+    pub fn without_env(mut self, names: &[&str]) -> Self {
+        for name in names {
+            self.command.env_remove(name);
+        }
         self
     }
 
@@ -105,7 +138,34 @@ impl<'a> Process<'a> {
         self
     }
 
-    /// Nothing in the process group outlives this call.
+    /// For a program that starts a daemon, or must finish even if chime is killed. Its output goes to `log`, and
+    /// what it leaves running stays, unless the deadline passes.
+    pub fn logged(mut self, log: File) -> Self {
+        self.log = Some(log);
+        self
+    }
+
+    /// `may_go_on` is asked many times a second, and a no ends the program as the deadline would.
+    pub fn watched(mut self, may_go_on: &'a dyn Fn() -> bool) -> Self {
+        self.watch = Some(may_go_on);
+        self
+    }
+
+    pub fn command_line(&self) -> String {
+        shell::join(std::iter::once(self.command.get_program()).chain(self.command.get_args()))
+    }
+
+    /// What a program that must succeed printed.
+    pub fn text(self, cancel: &Cancel) -> Result<String> {
+        let line = self.command_line();
+        let output = self.run(cancel)?;
+        match output.succeeded() {
+            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            false => Err(output.failure(&line)),
+        }
+    }
+
+    /// Nothing in the process group outlives this call, unless it is `logged`.
     pub fn run(self, cancel: &Cancel) -> Result<Output> {
         cancel.check()?;
         let program = shell::quote(self.command.get_program());
@@ -121,7 +181,7 @@ impl<'a> Process<'a> {
     }
 
     fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
-        let Self { mut command, timeout, input, merged, has_terminal } = self;
+        let Self { mut command, timeout, input, merged, has_terminal, log, watch } = self;
         if !has_terminal {
             command.process_group(0);
         }
@@ -135,6 +195,9 @@ impl<'a> Process<'a> {
             command.stdout(stdout_end);
         }
         command.stderr(tail_end).stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
+        if let Some(log) = &log {
+            command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+        }
         let started = Instant::now();
         let mut group = Group(command.spawn()?);
         // The command holds our copies of the writing ends, and a pipe ends only without them.
@@ -144,13 +207,16 @@ impl<'a> Process<'a> {
                 // A program that stops reading says why through its exit code.
                 scope.spawn(move || stdin.write_all(bytes).ok());
             }
-            let finished = pipes.drain_while(&group, || started.elapsed() < timeout && !cancel.requested());
+            let is_patient = || started.elapsed() < timeout && !cancel.requested() && watch.is_none_or(|watch| watch());
+            let finished = pipes.drain_while(&group, is_patient);
             if !matches!(finished, Ok(true)) {
                 group.signal(Signal::TERM);
                 let asked = Instant::now();
                 let _ = pipes.drain_while(&group, || asked.elapsed() < GRACE);
             }
-            group.signal(Signal::KILL);
+            if log.is_none() || !matches!(finished, Ok(true)) {
+                group.signal(Signal::KILL);
+            }
             let status = group.0.wait()?;
             io::Result::Ok(finished?.then_some(status))
         })?;

@@ -23,6 +23,10 @@ pub struct Locked {
 impl Locked {
     /// Takes an exclusive `flock` on `<path>.lock`, which the system frees if the holder dies.
     pub fn acquire(path: &Path, cancel: &Cancel) -> Result<Self> {
+        Self::acquire_within(path, LOCK_PATIENCE, cancel)
+    }
+
+    pub fn acquire_within(path: &Path, patience: Duration, cancel: &Cancel) -> Result<Self> {
         create_folder_for(path)?;
         let lock_path = path.with_added_extension("lock");
         let failed = |cause: io::Error| Error::io("lock", &lock_path, &cause);
@@ -32,10 +36,10 @@ impl Locked {
             match lock.try_lock() {
                 Ok(()) => return Ok(Self { path: path.to_owned(), _lock: lock }),
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
-                Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
+                Err(TryLockError::WouldBlock) if started.elapsed() > patience => {
                     return Err(Error::new(
                         Code::Locked,
-                        format!("another program has held {} for 30 seconds", lock_path.display()),
+                        format!("another program has held {} for {} seconds", lock_path.display(), patience.as_secs()),
                         "let it finish, or stop it, and try again",
                     ));
                 }
@@ -45,6 +49,11 @@ impl Locked {
                 }
             }
         }
+    }
+
+    /// Whether somebody has the right just now. It writes nothing.
+    pub fn is_held(path: &Path) -> bool {
+        is_locked(&path.with_added_extension("lock"))
     }
 
     /// Replaces the file in one step, readable by its owner only.
@@ -63,13 +72,37 @@ impl Locked {
     }
 }
 
+pub fn is_locked(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Makes a change to the names in a file's folder survive a power cut.
+pub fn sync_folder_of(path: &Path) -> Result<()> {
+    File::open(parent(path)).and_then(|it| it.sync_all()).map_err(|cause| Error::io("sync", parent(path), &cause))
+}
+
+/// Removes a file for good. One that is not there is no error.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Ok(()) => sync_folder_of(path),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(cause) => Err(Error::io("remove", path, &cause)),
+    }
+}
+
 /// Replaces, in one step, a file that is for others to read.
 pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(
-        path,
-        bytes,
-        tempfile::Builder::new().prefix(".chime-").suffix(".tmp").permissions(Permissions::from_mode(0o666)),
-    )
+    publish_as(path, bytes, 0o666)
+}
+
+/// The same for a file that only its owner may write, whatever the umask: launchd refuses any other.
+pub fn publish_guarded(path: &Path, bytes: &[u8]) -> Result<()> {
+    publish_as(path, bytes, 0o644)
+}
+
+fn publish_as(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
+    let permissions = Permissions::from_mode(mode);
+    replace(path, bytes, tempfile::Builder::new().prefix(".chime-").suffix(".tmp").permissions(permissions))
 }
 
 fn replace(target: &Path, bytes: &[u8], draft: &tempfile::Builder) -> Result<()> {
@@ -83,7 +116,7 @@ fn replace(target: &Path, bytes: &[u8], draft: &tempfile::Builder) -> Result<()>
     replace().map_err(|cause| Error::io("write", target, &cause))
 }
 
-fn create_folder_for(file: &Path) -> Result<()> {
+pub fn create_folder_for(file: &Path) -> Result<()> {
     let folder = parent(file);
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|cause| Error::io("create", folder, &cause))
 }

@@ -13,9 +13,17 @@ fn every_help_has_an_example_and_every_example_parses() {
     let world = World::new();
     let names: Vec<String> =
         commands(&world).iter().map(|command| command["name"].as_str().unwrap().to_owned()).collect();
-    for name in
-        names.iter().map(String::as_str).chain(["", "projects", "config", "tool", "ledger", "handoff", "memory"])
-    {
+    for name in names.iter().map(String::as_str).chain([
+        "",
+        "projects",
+        "config",
+        "tool",
+        "ledger",
+        "handoff",
+        "memory",
+        "colima",
+        "colima schedule",
+    ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =
             help.split_once("Examples:").unwrap().1.lines().filter(|line| line.starts_with("  chime ")).collect();

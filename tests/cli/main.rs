@@ -2,6 +2,7 @@
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests start programs, and fail by panicking")]
 
 mod check;
+mod colima;
 mod config;
 mod contract;
 mod doctor;

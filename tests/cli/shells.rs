@@ -42,6 +42,8 @@ fn fish_completes_names() {
             .run(world.command("fish").args(["-c", &format!("chime completions fish | source; complete -C '{line}'")]));
         assert_eq!(run.stdout.trim(), "website", "{line}: {}", run.stderr);
     }
+    let third_level = "chime completions fish | source; complete -C 'chime colima schedule install --ev'";
+    assert_eq!(world.run(world.command("fish").args(["-c", third_level])).stdout, "--every\n");
 }
 
 #[test]

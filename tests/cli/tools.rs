@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::world::{Run, World};
 
-const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save", "out"];
+const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save", "out", "confirm", "disk", "at", "every"];
 
 pub fn commands(world: &World) -> Vec<Value> {
     serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()
@@ -129,9 +129,11 @@ fn a_model_runs_and_reaches_only_what_the_registry_declares() {
 }
 
 #[test]
-#[ignore = "needs Python's jsonschema"]
+#[ignore = "needs Python's jsonschema, root and the rig"]
 fn reports_match_their_schemas() {
-    let world = World::with_app(
+    let world = crate::colima::Rig::running();
+    world.sh(
+        "app",
         "start; put package.json '{\"scripts\": {\"lint\": \"true\"}}'; put node_modules/x; save; put new.js",
     );
     let server = crate::server::Server::start();
@@ -171,6 +173,14 @@ fn reports_match_their_schemas() {
         ("memory show", "app"),
         ("memory search", "x"),
         ("memory remove", "x --project app"),
+        ("colima status", ""),
+        ("colima preview", "--deep"),
+        ("colima clean", ""),
+        ("colima clean", "--dry-run"),
+        ("colima compact", ""),
+        ("colima compact", "--confirm"),
+        ("colima recover", ""),
+        ("colima schedule show", ""),
         ("schema", "doctor"),
         ("man", ""),
         ("completions", "zsh"),

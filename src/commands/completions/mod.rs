@@ -61,7 +61,11 @@ impl Capability for Completions {
             Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name)
                 .replace("@FLAGS_WITH_VALUES@", &Vec::from_iter(flags_with_values(&cx.catalog.command())).join(" | ")),
             Shell::Zsh => zsh(&generated(clap_complete::Shell::Zsh)),
-            Shell::Fish => generated(clap_complete::Shell::Fish) + &fish(&by_name_or_path, &by_name),
+            Shell::Fish => {
+                generated(clap_complete::Shell::Fish)
+                    + &fish(&by_name_or_path, &by_name)
+                    + &fish_third_level(cx.catalog.declarations)
+            }
         };
         Ok(Report { shell: self.shell, script })
     }
@@ -116,6 +120,26 @@ fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
     let with_paths = by_name_or_path.iter().map(|command| line(command, " (__fish_complete_directories)"));
     let for_flag = "complete -c chime -n \"__fish_prev_arg_in --project\" -l project -x -a \"(chime projects list --names 2>/dev/null)\"\n";
     with_paths.chain(by_name.iter().map(|command| line(command, ""))).chain([for_flag.to_owned()]).collect()
+}
+
+/// clap's script for fish knows the flags of two levels of commands only.
+fn fish_third_level(declarations: &[Declaration]) -> String {
+    let flags = |declaration: &Declaration| -> Vec<String> {
+        let [group, inner, verb] = declaration.name.split(' ').collect::<Vec<_>>()[..] else { return Vec::new() };
+        let seen = "and __fish_seen_subcommand_from";
+        let condition = format!("__fish_chime_using_subcommand {group}; {seen} {inner}; {seen} {verb}");
+        let flag = |arg: &clap::Arg| {
+            let choices: Vec<String> = arg.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
+            let value = if arg.get_action().takes_values() {
+                format!(" -x -a \"{}\"", choices.join(" "))
+            } else {
+                String::new()
+            };
+            Some(format!("complete -c chime -n \"{condition}\" -l {}{value}\n", arg.get_long()?))
+        };
+        declaration.command().get_arguments().filter_map(flag).collect()
+    };
+    declarations.iter().flat_map(flags).collect()
 }
 
 impl Render for Report {

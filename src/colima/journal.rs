@@ -1,0 +1,265 @@
+//! What a compaction writes down before each step, so that `recover` can settle it.
+
+use std::{
+    fs::{DirBuilder, File},
+    io::{self, Read, Seek, SeekFrom, Write},
+    os::unix::{
+        ffi::OsStrExt,
+        fs::{DirBuilderExt, OpenOptionsExt},
+    },
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Profile, claim::Claim, inventory::Inventory};
+use crate::{
+    config::Settings,
+    disk::{Stamp, Swap},
+    error::{Code, Error, Result},
+    sys::{
+        cancel::TICK,
+        clock::Time,
+        jsonc, paths,
+        process::Process,
+        store::{self, Locked},
+        words,
+        work::Work,
+    },
+};
+
+const VERSION: u32 = 1;
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LONE_DISK_PREFIX: &str = "disk-";
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Filling,
+    Stopping,
+    Copying,
+    Swapping,
+    Starting,
+    /// All was checked, and only the rollback disk is left to delete.
+    Finishing,
+}
+
+words::display_as_json!(Phase);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    version: u32,
+    pub phase: Phase,
+    /// As Lima names it, which may be a link to `disk`.
+    pub named_disk: PathBuf,
+    pub disk: PathBuf,
+    pub original: Stamp,
+    pub copy: Option<Stamp>,
+    /// `None` for `--disk`.
+    pub vm: Option<VmRecord>,
+}
+
+impl Entry {
+    pub fn new(phase: Phase, named_disk: &Path, vm: Option<VmRecord>) -> Result<Self> {
+        let (named_disk, disk) = (named_disk.to_owned(), paths::real(named_disk));
+        Ok(Self { version: VERSION, phase, original: Stamp::of(&disk)?, copy: None, named_disk, disk, vm })
+    }
+
+    pub fn swap(&self) -> Swap {
+        Swap::of(&self.disk)
+    }
+}
+
+/// How the VM must be when it is back.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct VmRecord {
+    pub manifests: PathBuf,
+    pub uuid: String,
+    pub docker_context: Option<String>,
+    pub inventory: Inventory,
+}
+
+/// chime's own files for this work.
+pub struct Journals {
+    folder: PathBuf,
+    manifests: PathBuf,
+}
+
+impl Journals {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self { folder: settings.own_file("colima")?, manifests: settings.own_file("colima-compact")? })
+    }
+
+    pub fn of_profile(&self, profile: &Profile) -> Place {
+        self.place(&profile.id)
+    }
+
+    pub(super) fn of_lone_disk(&self, disk: &Path) -> Place {
+        let digest = Sha256::digest(disk.as_os_str().as_bytes());
+        self.place(&digest[..8].iter().fold(LONE_DISK_PREFIX.to_owned(), |name, byte| format!("{name}{byte:02x}")))
+    }
+
+    /// Those of `--disk` that were cut short.
+    pub fn pending_lone_disks(&self) -> Vec<Place> {
+        let names = self.folder.read_dir().into_iter().flatten().flatten().map(|file| paths::name(&file.path()));
+        let mut names: Vec<String> = names.filter(|name| name.starts_with(LONE_DISK_PREFIX)).collect();
+        names.sort();
+        names
+            .iter()
+            .filter_map(|name| Some(self.place(name.strip_suffix(".json")?)))
+            .filter(Place::needs_recovery)
+            .collect()
+    }
+
+    fn place(&self, name: &str) -> Place {
+        Place {
+            path: self.folder.join(format!("{name}.json")),
+            claimant: self.folder.join(format!("chime-compacts-{name}")),
+        }
+    }
+
+    /// Makes a folder, named after the time, that no other run has.
+    pub(super) fn new_manifest_folder(&self) -> Result<PathBuf> {
+        let time = Time::now()?.for_file_name();
+        let mut folder = self.manifests.join(&time);
+        store::create_folder_for(&folder)?;
+        for number in 2.. {
+            match DirBuilder::new().mode(0o700).create(&folder) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                    folder.set_file_name(format!("{time}-{number}"))
+                }
+                Err(cause) => return Err(Error::io("create", &folder, &cause)),
+                Ok(()) => break,
+            }
+        }
+        Ok(folder)
+    }
+}
+
+/// Where one disk's journal is, while there is one.
+pub struct Place {
+    path: PathBuf,
+    claimant: PathBuf,
+}
+
+impl Place {
+    pub fn is_being_written(&self) -> bool {
+        self.path.exists() && Locked::is_held(&self.path)
+    }
+
+    pub fn needs_recovery(&self) -> bool {
+        self.path.exists() && !Locked::is_held(&self.path)
+    }
+
+    pub fn claim_on(&self, disk: &Path) -> Option<Claim> {
+        Claim::on(disk, &self.claimant)
+    }
+
+    pub(super) fn lock(self, work: Work) -> Result<Journal> {
+        let locked =
+            Locked::acquire_within(&self.path, LOCK_PATIENCE, work.cancel).map_err(|error| match error.code {
+                Code::Locked => {
+                    Error::new(error.code, "another chime is at work on this disk", "let it finish, and try again")
+                }
+                _ => error,
+            })?;
+        Ok(Journal { place: self, locked })
+    }
+}
+
+/// The sole right to work on one disk.
+pub struct Journal {
+    pub place: Place,
+    locked: Locked,
+}
+
+impl Journal {
+    pub fn is_pending(&self) -> bool {
+        self.place.path.exists()
+    }
+
+    pub fn read(&self) -> Result<Option<Entry>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let path = &self.place.path;
+        let damaged = |error: Error| {
+            error.with_hint(
+                "keep any .chime-old file beside the disk until you have checked your data; then delete both",
+            )
+        };
+        match jsonc::read::<Versioned>(path).map_err(damaged)? {
+            None if !self.is_pending() => Ok(None),
+            None => Err(damaged(Error::new(Code::BadFile, format!("{} is empty", path.display()), ""))),
+            Some(Versioned { version: VERSION }) => jsonc::read(path).map_err(damaged),
+            Some(_) => {
+                Err(Error::new(Code::BadFile, format!("a later chime wrote {}", path.display()), "upgrade chime"))
+            }
+        }
+    }
+
+    pub fn write(&self, entry: &mut Entry, phase: Phase) -> Result<()> {
+        entry.phase = phase;
+        self.save(&self.place.path, entry)
+    }
+
+    pub fn save(&self, path: &Path, content: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string_pretty(content).map_err(|cause| {
+            Error::new(Code::BadFile, format!("cannot write {}: {cause}", path.display()), "use paths that are UTF-8")
+        })?;
+        self.save_bytes(path, (json + "\n").as_bytes())
+    }
+
+    pub fn save_bytes(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.locked.write_file(path, bytes)
+    }
+
+    pub fn close(&self) -> Result<()> {
+        store::remove(&self.place.path)
+    }
+}
+
+/// The output of the steps that must finish even if chime is killed. A step holds a lock on it while it runs.
+pub struct Log(PathBuf);
+
+impl Log {
+    pub fn in_folder(manifests: &Path) -> Self {
+        Self(manifests.join("steps.log"))
+    }
+
+    /// Ctrl-C takes effect when the step is over.
+    pub fn run(&self, step: Process, work: Work) -> Result<()> {
+        let (line, failed) = (step.command_line(), |cause: io::Error| Error::io("write", &self.0, &cause));
+        store::create_folder_for(&self.0)?;
+        let mut file =
+            File::options().read(true).append(true).create(true).mode(0o600).open(&self.0).map_err(failed)?;
+        // Neither a full disk nor a daemon that still holds the lock may keep the VM down.
+        let _ = (writeln!(file, "$ {line}"), file.try_lock());
+        let start = file.metadata().map_err(failed)?.len();
+        let output = step.logged(file.try_clone().map_err(failed)?).run(work.to_the_end().cancel);
+        let _ = file.unlock();
+        let mut output = output?;
+        if output.succeeded() {
+            return Ok(());
+        }
+        let _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut output.tail));
+        Err(output.failure(&line).with_hint(format!("see {}, mend the cause, and try again", self.0.display())))
+    }
+
+    /// Waits for a step that a killed chime left running.
+    pub fn await_last_step(&self, work: Work) -> Result<()> {
+        let started = Instant::now();
+        work.events.step("Waiting for the last step", None);
+        while store::is_locked(&self.0) && started.elapsed() < work.timeout {
+            work.cancel.check()?;
+            std::thread::sleep(TICK);
+        }
+        Ok(())
+    }
+}

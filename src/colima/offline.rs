@@ -1,0 +1,69 @@
+//! The part of a compaction that is the same with and without a VM: copy, compare, swap.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use super::{
+    journal::{Entry, Journal, Phase},
+    survey::require_uuid,
+    vm::live_processes,
+};
+use crate::{
+    disk::{Image, InPlace, Room, Stamp},
+    error::{Code, Error, Result},
+    sys::work::Work,
+};
+
+/// How long a VM's process may take to exit after Colima calls it stopped.
+const EXIT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Repeats a check for as long as a VM that was just stopped may still hold its disk.
+pub fn patiently(work: Work, check: impl Fn() -> Result<()>) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match check() {
+            Err(error) if error.code == Code::DiskInUse && started.elapsed() < EXIT_PATIENCE => {
+                work.cancel.check()?;
+                std::thread::sleep(Duration::from_millis(200));
+            }
+            result => return result,
+        }
+    }
+}
+
+/// No VM can be using the disk: no process has it open, and Lima's files do not say so.
+pub fn require_idle(image: &Image, instance: &Path, work: Work) -> Result<()> {
+    image.require_closed(work)?;
+    match live_processes(instance).first() {
+        None => Ok(()),
+        Some(id) => Err(Error::new(
+            Code::DiskInUse,
+            format!("a pid file in {} names process {id}, which is alive", instance.display()),
+            "stop that VM, and try again",
+        )),
+    }
+}
+
+/// After an error, `Swap::settle` puts things right. The original stays if the copy is no smaller.
+pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<InPlace> {
+    if let Some(claim) = journal.place.claim_on(&entry.named_disk) {
+        claim.take()?;
+    }
+    entry.original = Stamp::of(&entry.disk)?;
+    let (image, swap) = (Image::inspect(&entry.disk)?, entry.swap());
+    image.require_copyable(work)?;
+    let filesystems = image.require_clean(work)?;
+    entry.vm.as_ref().map_or(Ok(()), |vm| require_uuid(&image, &filesystems, &vm.uuid))?;
+    Room::beside(&image.path)?.require(0, "the copy")?;
+    journal.write(entry, Phase::Copying)?;
+    swap.prepare(&image, work)?;
+    if Image::inspect(&swap.new)?.physical_bytes >= image.physical_bytes {
+        return swap.discard_copy().map(|()| InPlace::Original);
+    }
+    work.cancel.check()?;
+    entry.copy = Some(Stamp::of(&swap.new)?);
+    journal.write(entry, Phase::Swapping)?;
+    swap.commit(entry.original, work).map(|()| InPlace::Copy)
+}

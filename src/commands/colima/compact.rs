@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Target, lines, preview};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    colima::{
+        Journals,
+        compact::{self, Compaction, Outcome},
+        lone_disk,
+        plan::Plan,
+    },
+    error::{Error, Result},
+    sys::{shell, size},
+};
+
+/// Shrink Colima's disk as far as it goes, restarting the VM only if cleaning is not enough
+///
+/// Without --confirm it prints the plan, changes nothing and exits 5. With it, chime cleans, and if the disk is still
+/// large, stops the VM, swaps in a sparse copy that it has compared byte for byte, starts the VM, checks what Docker
+/// holds, and restarts the containers. Containers, their images and all volumes stay.
+#[derive(clap::Args)]
+pub struct Compact {
+    /// Go ahead
+    #[arg(long)]
+    confirm: bool,
+
+    /// Also remove the tagged images that no container uses, which may exist nowhere else
+    #[arg(long)]
+    unused_images: bool,
+
+    /// Only copy, compare and swap this image of a stopped VM; needs no Colima
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "unused_images"])]
+    disk: Option<PathBuf>,
+
+    /// Only show the plan, as `colima preview --deep` does, and exit 0
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Report {
+    Done(Compaction),
+    Planned(Plan),
+}
+
+impl Capability for Compact {
+    const NAME: &'static str = "colima compact";
+    const EFFECT: Effect = Effect::Destroy;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const PEOPLE_ONLY: &'static [&'static str] = &["confirm", "disk"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Read the plan", "chime colima compact"),
+        ("Carry it out", "chime colima compact --confirm"),
+        ("Shrink the disk of a stopped Lima VM", "chime colima compact --disk ~/.lima/default/diffdisk --confirm"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        if self.dry_run || !self.confirm {
+            let plan = preview::deep(&self.target, self.disk.as_deref(), self.unused_images, cx)?;
+            if self.dry_run {
+                return Ok(Report::Planned(plan));
+            }
+            if let Err(refusal) = self.ask(&plan, cx) {
+                return Ok(Report::Planned(Plan { failure: Some(refusal), ..plan }));
+            }
+        }
+        let compaction = match &self.disk {
+            Some(disk) => lone_disk::run(&cx.resolve(disk), &Journals::new(cx.settings)?, self.target.work(cx)),
+            None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, self.unused_images)),
+        };
+        compaction.map(Report::Done)
+    }
+}
+
+impl Compact {
+    fn ask(&self, plan: &Plan, cx: &Context) -> Result<(), Error> {
+        let by_hand = match (&self.disk, self.unused_images) {
+            (Some(disk), _) => format!("chime colima compact --confirm --disk {}", shell::quote(cx.resolve(disk))),
+            (None, true) => self.target.profile(cx)?.command("chime colima compact --confirm --unused-images"),
+            (None, false) => self.target.profile(cx)?.command("chime colima compact --confirm"),
+        };
+        cx.permit(Need::Destroy, &preview::in_short(plan), &by_hand)
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        match self {
+            Self::Done(done) => done.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete),
+            Self::Planned(plan) => plan.verdict(),
+        }
+    }
+
+    fn text(&self, page: &mut Page) {
+        let done = match self {
+            Self::Done(done) => done,
+            Self::Planned(plan) => return plan.text(page),
+        };
+        if let Some(recovery) = &done.recovery {
+            lines::recovery(page, recovery);
+            page.gap();
+        }
+        let subject = done.profile.as_ref().map_or_else(|| page.path(&done.disk), |name| format!("profile {name}"));
+        let freed = size::text(done.sizes.freed_bytes);
+        page.line(match done.outcome {
+            Outcome::Trimmed => format!("Trimming was enough: {subject} gave {freed} back, with no downtime").strong(),
+            Outcome::Compacted => format!("Compacted {subject}, and gave {freed} back").strong(),
+            Outcome::AlreadyCompact => format!("A copy of {subject} would be no smaller").strong(),
+            Outcome::Incomplete => format!("Did not finish compacting {subject}").bad(),
+        });
+        page.fields(lines::measured(done.sizes, &done.tidied).into_iter().chain([
+            ("downtime", done.downtime_ms.map(|millis| format!("{} s", millis.div_ceil(1000)))),
+            ("restarted", lines::names(&done.restarted_containers)),
+            ("manifests", done.manifests.as_ref().map(|folder| page.path(folder))),
+        ]));
+        lines::notes(page, &done.tidied.notes);
+    }
+}

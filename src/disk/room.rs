@@ -1,0 +1,49 @@
+//! The host's free space, of which a reserve is never used.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    error::{Code, Error, Result},
+    sys::{
+        size::{self, GIB},
+        sparse,
+    },
+};
+
+const MAX_RESERVE_BYTES: u64 = 2 * GIB;
+
+pub struct Room {
+    pub free_bytes: u64,
+    pub reserve_bytes: u64,
+    folder: PathBuf,
+}
+
+impl Room {
+    /// On the volume that holds `file`, or would.
+    pub fn beside(file: &Path) -> Result<Self> {
+        let folder = file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(file).to_owned();
+        let volume = sparse::volume_of(&folder).map_err(|cause| Error::io("measure", &folder, &cause))?;
+        let reserve_bytes = MAX_RESERVE_BYTES.min(volume.total_bytes / 20);
+        Ok(Self { free_bytes: volume.free_bytes, reserve_bytes, folder })
+    }
+
+    pub fn needed_for(&self, bytes: u64) -> u64 {
+        bytes.saturating_add(self.reserve_bytes)
+    }
+
+    /// `purpose` is a noun, such as "the copy".
+    pub fn require(&self, bytes: u64, purpose: &str) -> Result<()> {
+        let reserve = size::text(self.reserve_bytes);
+        self.require_free(self.needed_for(bytes), &format!("{purpose}, with a reserve of {reserve},"))
+    }
+
+    /// The same for work that may use the reserve.
+    pub fn require_free(&self, bytes: u64, purpose: &str) -> Result<()> {
+        if bytes <= self.free_bytes {
+            return Ok(());
+        }
+        let [needed, free, lacking] = [bytes, self.free_bytes, bytes - self.free_bytes].map(size::text);
+        let message = format!("{purpose} needs {needed}, and {} has {free} free", self.folder.display());
+        Err(Error::new(Code::NoRoom, message, format!("free at least {lacking} on that volume, and try again")))
+    }
+}

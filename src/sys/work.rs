@@ -1,0 +1,46 @@
+//! What long work needs from its caller.
+
+use std::{ffi::OsStr, path::Path, sync::LazyLock, time::Duration};
+
+use super::{cancel::Cancel, events::Events, process::Process};
+
+static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    pub cancel: &'a Cancel,
+    pub events: &'a dyn Events,
+    /// How long one program may run.
+    pub timeout: Duration,
+}
+
+impl Work<'_> {
+    /// For steps that must not be left half done. A second Ctrl-C still exits.
+    pub fn to_the_end(self) -> Self {
+        Self { cancel: &NEVER, ..self }
+    }
+
+    /// A program that has no use for the current folder.
+    pub fn program<'p>(&self, name: impl AsRef<OsStr>) -> Process<'p> {
+        Process::new(name, Path::new("/"), self.timeout)
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    struct Unheard;
+
+    impl Events for Unheard {
+        fn warn(&self, _: &str) {}
+        fn start(&self, _: usize) {}
+        fn advance(&self, _: &str) {}
+        fn step(&self, _: &str, _: Option<u64>) {}
+        fn moved(&self, _: u64) {}
+    }
+
+    pub fn quiet() -> Work<'static> {
+        Work { cancel: &NEVER, events: &Unheard, timeout: Duration::from_secs(60) }
+    }
+}

@@ -1,0 +1,82 @@
+use serde_json::{Value, json};
+
+use super::rig::{JUNK_BYTES, MIB, Rig, said};
+
+/// The other tests write to the same volume meanwhile.
+fn without_host_figures(mut report: Value) -> Value {
+    report["hostFreeBytes"].take();
+    report["disk"]["physicalBytes"].take();
+    report["reclaimable"].take();
+    report["offline"].take();
+    report
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn clean_removes_only_dangling_images_and_cache_and_measures_the_host() {
+    let rig = Rig::running();
+    rig.script(
+        r"image 1M spare:1; up done -v other:/other; engine stop done
+        put build/Dockerfile 'FROM scratch
+        COPY blob /'
+        head -c 6M /dev/urandom > build/blob
+        DOCKER_BUILDKIT=1 vm/old-docker -H unix://$HOME/.colima/default/docker.sock build -q -t built build; engine rmi built",
+    );
+    let contents = rig.contents();
+    let dangling = rig.script("image 4M");
+    rig.add_junk();
+
+    let plan = without_host_figures(rig.json("colima preview", 0));
+    assert_eq!(plan["removes"]["danglingImages"][0]["id"], dangling.trim());
+    assert!(plan["removes"]["buildCacheBytes"].as_u64().unwrap() >= 6 * MIB);
+    assert_eq!(without_host_figures(rig.json("colima clean --dry-run", 0)), plan);
+    let deep = without_host_figures(rig.json("colima preview --deep", 0));
+    assert_eq!(without_host_figures(rig.json("colima compact --dry-run", 0)), deep);
+    assert!(!rig.was_called("ssh -- sudo fstrim") && !rig.home.join(".chime").exists());
+
+    let (before, report) = (rig.physical_bytes(), rig.json("colima clean", 0));
+    assert_eq!(report["removedImages"], plan["removes"]["danglingImages"]);
+    assert!(report["removedBuildCacheBytes"].as_u64().unwrap() >= 6 * MIB);
+    let freed = report["freedBytes"].as_u64().unwrap();
+    assert!(freed > JUNK_BYTES && freed.abs_diff(before - rig.physical_bytes()) < MIB, "{report:#}");
+    rig.assert_settled(&contents);
+    assert!(!rig.was_called("stop"));
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_trim_that_does_nothing_or_fails_is_no_saving() {
+    let rig = Rig::bloated();
+    let report = rig.json("colima clean", 0);
+    assert_eq!(report["freedBytes"], 0);
+    assert!(report["notes"][0].as_str().unwrap().contains("chime colima compact"));
+    rig.on("before ssh -- sudo fstrim*", "echo 'the discard operation is not supported' >&2; false");
+    let report = rig.json("colima clean", 3);
+    assert!(said(&report, "program-failed").contains("not supported") && report["trimmed"] == false);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn other_runtimes_lose_no_image_and_incus_is_not_trimmed() {
+    let rig = Rig::running();
+    rig.script("image 1M");
+    let contents = rig.contents();
+    for (runtime, is_trimmed) in [("incus", false), ("containerd", true), ("docker+k3s", true)] {
+        rig.write("vm/runtime", runtime);
+        let report = rig.json("colima clean", 0);
+        assert_eq!((&report["trimmed"], &report["skipped"]), (&json!(is_trimmed), &json!(!is_trimmed)));
+        assert_eq!((rig.contents(), rig.was_called("ssh -- sudo fstrim")), (contents.clone(), is_trimmed));
+    }
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_vm_without_a_data_disk_is_trimmed_and_never_stopped() {
+    let rig = Rig::bloated();
+    rig.sh(".colima/_lima", "mv _disks/colima/datadisk colima/diffdisk; ln -s diffdisk colima/disk");
+    assert_eq!(rig.json("colima status", 0)["disk"]["kind"], "root");
+    assert!(said(&rig.compact(3), "unsupported-disk").contains("only trims"));
+    rig.sh(".", "rm vm/no-discard");
+    assert!(rig.json("colima clean", 0)["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
+    assert!(!rig.was_called("stop"));
+}

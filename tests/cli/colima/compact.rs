@@ -1,0 +1,107 @@
+use std::os::unix::fs::MetadataExt;
+
+use serde_json::{Value, json};
+
+use super::rig::{JUNK_BYTES, MIB, Rig, command_after, said};
+use crate::world::column;
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_whole_cycle_keeps_every_container_image_and_volume_as_it_was() {
+    let rig = Rig::stopped("work").boot().bloat();
+    rig.script(&format!(
+        "up web --restart unless-stopped --tmpfs /scratch -v /anonymous -e PASSWORD=hunter2
+        engine exec web sh -c 'echo layer > /own; echo kept > /anonymous/file'
+        up nap; engine pause nap
+        up off --restart always; engine stop off
+        engine create --name fresh base:1 sleep 1
+        image 1M spare:1
+        docker context create far --docker host=unix://$HOME/far.sock; docker context use far
+        chmod 640 '{0}'; chown 12:34 '{0}'",
+        rig.disk.display()
+    ));
+    let (contents, inode) = (rig.contents(), rig.inode());
+
+    let plan = rig.json("colima compact -p work", 5);
+    assert_eq!((&plan["blockers"], &plan["offline"]["restarts"]), (&json!([]), &json!(["db", "nap", "web"])));
+    assert_eq!(plan["keeps"]["unusedImages"][0]["tags"], json!(["spare:1"]));
+    let warnings = plan["warnings"].to_string();
+    assert!(warnings.contains("nap is paused") && warnings.contains("web loses what is in its tmpfs: /scratch"));
+    assert!(!rig.home.join(".chime").exists() && !rig.was_called("ssh -- sudo fstrim"));
+
+    let report = rig.shell(&format!("{} --json", command_after(&said(&plan, "needs-consent"), "| run"))).report(0);
+    assert_eq!((&report["outcome"], &report["zeroFilled"]), (&json!("compacted"), &json!(true)));
+    assert_eq!(report["restartedContainers"], json!(["db", "web", "nap"]));
+    assert!(
+        report["physicalBytesBefore"].as_u64().unwrap() > JUNK_BYTES && rig.physical_bytes() < 60 * MIB,
+        "{report:#}"
+    );
+    assert!(report["physicalBytesAfter"].as_u64().unwrap().abs_diff(rig.physical_bytes()) < 4 * MIB);
+    rig.assert_settled(&contents);
+    let disk = rig.disk.metadata().unwrap();
+    assert_eq!((disk.mode() & 0o7777, disk.uid(), disk.gid(), disk.ino() == inode), (0o640, 12, 34, false));
+    assert_eq!(rig.script("engine exec web busybox cat /own; docker context inspect -f '{{.Name}}'"), "layer\nfar\n");
+
+    let folder = ".chime/colima-compact/20260304T120000Z";
+    assert_eq!(report["manifests"], json!(rig.home.join(folder)));
+    let manifest: Value = serde_json::from_str(&rig.read(&format!("{folder}/manifest.json"))).unwrap();
+    assert_eq!(column(&manifest["inventory"]["containers"], "name"), ["db", "fresh", "nap", "off", "web"]);
+    assert_eq!(rig.shell("grep -r hunter2 .chime").code, 1);
+
+    assert_eq!(rig.compact(0)["outcome"], "trimmed");
+    rig.assert_passes_fsck();
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn where_trimming_is_enough_the_vm_keeps_running_and_tagged_images_go_only_on_request() {
+    let rig = Rig::running();
+    rig.script("up brief --rm");
+    let contents = rig.contents();
+    rig.script("image 1M spare:1; engine tag spare:1 spare:latest");
+    rig.add_junk();
+    let report = rig.compact(0);
+    assert_eq!(
+        (&report["outcome"], &report["downtimeMs"], &report["removedImages"]),
+        (&json!("trimmed"), &json!(null), &json!([]))
+    );
+    assert!(report["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
+
+    let plan = rig.json("colima compact --unused-images", 5);
+    assert!(said(&plan, "needs-consent").contains("delete the images spare:1, spare:latest"));
+    assert_eq!(
+        rig.json("colima compact --unused-images --confirm", 0)["removedImages"],
+        plan["removes"]["unusedImages"]
+    );
+    rig.assert_settled(&contents);
+    assert!(!rig.was_called("stop"));
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn free_space_that_is_already_zeros_is_not_filled_even_if_the_trim_fails() {
+    let rig = Rig::running();
+    rig.script("head -c 150M /dev/zero > vm/m/zeros; sync -f vm/m; rm vm/m/zeros");
+    rig.on("before ssh -- sudo fstrim*", "echo 'not supported' >&2; false");
+    let (contents, report) = (rig.contents(), rig.compact(0));
+    assert_eq!((&report["outcome"], &report["zeroFilled"]), (&json!("compacted"), &json!(false)));
+    assert!(report["notes"].to_string().contains("not supported"));
+    rig.assert_settled(&contents);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_second_chime_and_a_start_of_the_vm_are_kept_out() {
+    let rig = Rig::bloated();
+    let contents = rig.contents();
+    rig.on("before stop", "rm ~/vm/hook; cd; chime colima clean --json > clean; chime colima status --json > status");
+    // Held up at the swap, with the VM stopped.
+    let slow = "strace -o /dev/null -e trace=linkat -e inject=linkat:delay_enter=3s chime colima compact --confirm";
+    let start =
+        "until grep -qs swapping .chime/colima/colima.json; do kill -0 $! || exit 9; sleep 0.05; done; ! colima start";
+    let run = rig.shell(&format!("{slow} & {start} && wait $!"));
+    assert!(run.code == 0 && run.stderr.contains("in use by instance chime-compacts-colima"), "{}", run.snapshot());
+    assert!(rig.read("clean").contains("another chime is at work"));
+    assert!(rig.read("status").contains("under way") && rig.read("status").contains(r#""recoveryPending": false"#));
+    rig.assert_settled(&contents);
+}

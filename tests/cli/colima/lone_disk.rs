@@ -1,0 +1,179 @@
+//! `compact --disk`, with no Colima on PATH.
+
+use std::{fs, os::unix::fs::MetadataExt};
+
+use serde_json::{Value, json};
+
+use super::rig::{LOGICAL_BYTES, MIB, killed_at_sync, said, with_tools};
+use crate::world::{World, column};
+
+/// `vm/disk` has 8 MiB of files, and zeros in place of all its holes. `was` is its twin.
+fn with_disk(table: &str) -> World {
+    let world = World::new();
+    script(
+        &world,
+        &format!(
+            "mkdir tree vm; head -c 8M /dev/urandom > tree/keep; ext4 was {table} tree; cp --sparse=never was vm/disk"
+        ),
+    );
+    world
+}
+
+fn script(world: &World, script: &str) -> String {
+    world.sh(".", &with_tools(script))
+}
+
+fn compact(world: &World, file: &str, code: i32) -> Value {
+    world.json(&format!("colima compact --confirm --disk {file}"), code)
+}
+
+#[track_caller]
+fn assert_whole(world: &World) {
+    assert_eq!(script(world, "cmp was vm/disk; ls -A vm; ls .chime/colima | grep -v lock || true"), "disk\n");
+}
+
+#[test]
+fn a_file_that_is_no_disk_image_is_bad_input() {
+    let world = World::new();
+    world.sh(".", "put notes; : > empty; mkfifo pipe; head -c 70000 /dev/urandom > noise");
+    let before = world.fingerprint();
+    for file in ["notes", "empty", "pipe", "noise", ".", "missing", "/dev/zero"] {
+        said(&compact(&world, file, 2), "bad-file");
+    }
+    assert_eq!(world.error_code("colima compact --disk notes --profile work", 2), "usage");
+    assert_eq!(world.fingerprint(), before);
+}
+
+#[test]
+#[ignore = "needs root, e2fsprogs and fdisk"]
+fn a_raw_disk_shrinks_and_keeps_its_bytes_owner_mode_and_links() {
+    for table in ["dos", "gpt"] {
+        let world = with_disk(table);
+        script(&world, "chown 12:34 vm/disk; chmod 640 vm/disk; ln -s vm/disk link");
+        let disk = world.home.join("vm/disk");
+        rustix::fs::setxattr(&disk, "user.backup", b"never", rustix::fs::XattrFlags::empty()).unwrap();
+        let before = world.fingerprint();
+        let plan = world.json("colima compact --disk link", 5);
+        assert!(plan["reclaimable"]["totalBytes"].as_u64().unwrap() > 300 * MIB && plan["blockers"] == json!([]));
+        assert_eq!(world.fingerprint(), before);
+
+        let (report, file) = (compact(&world, "link", 0), disk.metadata().unwrap());
+        assert!(report["physicalBytesBefore"].as_u64().unwrap() >= LOGICAL_BYTES && file.blocks() * 512 < 10 * MIB);
+        assert_eq!(
+            (&report["outcome"], &report["physicalBytesAfter"]),
+            (&json!("compacted"), &json!(file.blocks() * 512))
+        );
+        assert_eq!((file.mode() & 0o7777, file.uid(), file.gid()), (0o640, 12, 34));
+        assert_eq!(rustix::fs::getxattr(&disk, "user.backup", &mut [0_u8; 9]), Ok(5));
+        script(
+            &world,
+            "test -L link; e2fsck -fn 'link?offset=1048576'; debugfs -R 'cat keep' 'link?offset=1048576' | cmp - tree/keep",
+        );
+        assert_eq!(compact(&world, "link", 0)["outcome"], "already-compact");
+        assert_whole(&world);
+    }
+}
+
+#[test]
+#[ignore = "needs root, e2fsprogs and fdisk"]
+fn a_disk_in_use_or_unclean_is_refused() {
+    let world = with_disk("gpt");
+    let refusal = |code: &str| {
+        assert_eq!(column(&world.json("colima preview --disk vm/disk", 0)["blockers"], "code"), [code]);
+        said(&compact(&world, "vm/disk", 3), code)
+    };
+    let reader = fs::File::open(world.home.join("vm/disk")).unwrap();
+    assert!(refusal("disk-in-use").contains(&format!("(process {})", std::process::id())));
+    drop(reader);
+
+    script(&world, "mkdir m; mount -o loop,offset=1048576 vm/disk m; cp vm/disk crashed");
+    let while_mounted = world.chime("colima compact --confirm --disk vm/disk --json");
+    script(&world, "umount m; mv crashed vm/disk");
+    assert!(said(&while_mounted.report(3), "disk-in-use").contains("/dev/loop"));
+    assert!(refusal("unclean-filesystem").contains("not unmounted cleanly"));
+
+    script(&world, "mkdir -p _disks/a; cp was _disks/a/datadisk; ln -s ~/gone _disks/a/in_use_by");
+    assert!(said(&compact(&world, "_disks/a/datadisk", 3), "disk-in-use").contains("limactl disk unlock a"));
+    assert_eq!(script(&world, "ls _disks/a"), "datadisk\nin_use_by\n");
+}
+
+#[test]
+#[ignore = "needs e2fsprogs, fdisk and strace"]
+fn a_kill_at_any_step_leaves_a_whole_disk() {
+    let world = with_disk("dos");
+    let mut swaps = Vec::new();
+    for nth in 1.. {
+        if killed_at_sync(&world, nth, "colima compact --confirm --disk vm/disk").code != 137 {
+            break;
+        }
+        script(&world, "cmp was vm/disk");
+        swaps.extend(world.json("colima recover", 0)["recoveries"][0]["swapped"].as_bool());
+        assert_whole(&world);
+        script(&world, "head -c 9M /dev/zero | dd of=vm/disk bs=1M seek=200 conv=notrunc");
+    }
+    swaps.dedup();
+    assert_eq!(swaps, [false, true]);
+}
+
+#[test]
+#[ignore = "needs e2fsprogs, fdisk and strace"]
+fn a_failing_device_or_a_late_writer_leaves_the_original() {
+    let world = with_disk("gpt");
+    let under =
+        |fault: &str| format!("strace -f -o /dev/null {fault} chime colima compact --confirm --disk vm/disk --json");
+    let faults = [
+        ("-e trace=pwrite64 -e inject=pwrite64:error=ENOSPC", "no-room"),
+        ("-e trace=pwrite64 -e inject=pwrite64:error=EIO", "io"),
+        // A write that is acknowledged and lost.
+        ("-e trace=pwrite64 -e inject=pwrite64:retval=4096:when=1", "copy-differs"),
+        ("-e trace=linkat -e inject=linkat:error=EPERM", "io"),
+    ];
+    for (fault, code) in faults {
+        assert!(said(&world.shell(&under(fault)).report(3), code).contains("the original disk is in place"));
+        assert_whole(&world);
+    }
+    let slow = under("-e trace=linkat -e inject=linkat:delay_exit=2s");
+    let write =
+        "until [ -e vm/disk.chime-old ]; do kill -0 $! || exit 9; sleep 0.02; done; echo late | tee -a was >> vm/disk";
+    said(&world.shell(&format!("{slow} & {write}; wait $!")).report(3), "disk-changed");
+    assert_whole(&world);
+}
+
+#[test]
+#[ignore = "needs e2fsprogs, fdisk and qemu-img"]
+fn qcow2_goes_through_qemu_img_and_keeps_its_backing_file() {
+    let world = with_disk("gpt");
+    script(
+        &world,
+        "mv vm/disk vm/base; qemu-img create -q -f qcow2 -o cluster_size=128k -b base -F raw 'vm/a,b:c'
+        qemu-io -c 'write -P 0 200M 40M' -c 'write -P 7 250M 1M' \"$PWD/vm/a,b:c\"; cp 'vm/a,b:c' vm/twin",
+    );
+    let without_qemu =
+        world.shell(&format!("PATH=/nowhere {} colima compact --confirm --disk vm/twin --json", crate::world::CHIME));
+    assert!(said(&without_qemu.report(4), "missing-program").contains("brew install qemu"));
+
+    let report = compact(&world, "vm/a,b:c", 0);
+    assert!(report["freedBytes"].as_u64().unwrap() > 39 * MIB && report["logicalBytes"] == LOGICAL_BYTES, "{report:#}");
+    let info =
+        script(&world, r#"qemu-img compare -q vm/twin "$PWD/vm/a,b:c"; qemu-img info --output=json "$PWD/vm/a,b:c""#);
+    let info: Value = serde_json::from_str(&info).unwrap();
+    assert_eq!((&info["backing-filename"], &info["cluster-size"]), (&json!("base"), &json!(131_072)));
+
+    script(&world, "qemu-img snapshot -c saved vm/twin");
+    assert!(said(&compact(&world, "vm/twin", 3), "unsupported-disk").contains("snapshots"));
+    script(
+        &world,
+        "debugfs -w -R 'feature needs_recovery' 'was?offset=1048576'; qemu-img convert -O qcow2 was crashed",
+    );
+    said(&compact(&world, "crashed", 3), "unclean-filesystem");
+}
+
+#[test]
+fn a_journal_that_cannot_be_read_is_kept() {
+    let world = World::new();
+    for (text, why) in [("{\"version\": 1, \"pha", "line 1"), ("", "empty"), (r#"{"version": 2}"#, "upgrade chime")] {
+        world.write(".chime/colima/colima.json", text);
+        assert!(said(&world.json("colima recover", 2), "bad-file").contains(why));
+        assert_eq!(world.read(".chime/colima/colima.json"), text);
+    }
+}

@@ -1,0 +1,127 @@
+//! Each reason not to go offline, in the plan and in the run.
+
+use super::rig::{Rig, said};
+use crate::world::column;
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn each_cause_is_named_and_the_vm_stays_up() {
+    let rig = Rig::bloated();
+    let (contents, inode) = (rig.contents(), rig.inode());
+    rig.sh(
+        ".",
+        "cp .colima/_store/colima.json store; cp .colima/default/colima.yaml yaml; ln -s .colima/_lima/_disks/colima d",
+    );
+    let (mend_store, mend_yaml) = ("cp store .colima/_store/colima.json", "cp yaml .colima/default/colima.yaml");
+    let cases = [
+        ("up brief --rm -v /anonymous", "auto-remove-container", "brief", "engine rm -fv brief"),
+        ("echo docker+k3s > vm/runtime", "unsupported-runtime", "k3s", "rm vm/runtime"),
+        ("echo containerd > vm/runtime", "unsupported-runtime", "containerd", "rm vm/runtime"),
+        ("echo incus > vm/runtime", "unsupported-runtime", "incus", "rm vm/runtime"),
+        ("rm .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
+        (": > .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
+        ("sed -i s/true/false/ .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
+        (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "`disk`", mend_yaml),
+        ("echo 'runtime: \"incus\"' > .colima/default/colima.yaml", "config-changed", "`runtime`", mend_yaml),
+        ("put d/datadisk.chime-old", "leftover-file", "chime-old", "rm d/datadisk.chime-old"),
+        ("ln d/datadisk twin", "unsupported-disk", "hard links", "rm twin"),
+        (
+            "mv d/datadisk real; yes shdw | head -c 200M > d/datadisk",
+            "unsupported-disk",
+            "neither",
+            "mv real d/datadisk",
+        ),
+        ("mv d/datadisk real; ext4 d/datadisk", "disk-not-mounted", "which is not in", "mv real d/datadisk"),
+        ("echo Broken > vm/status", "vm-not-running", "broken", "rm vm/status"),
+    ];
+    for (spoil, code, cause, mend) in cases {
+        rig.script(spoil);
+        assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), [code], "{spoil}");
+        assert!(said(&rig.compact(3), code).contains(cause), "{spoil}");
+        rig.script(mend);
+    }
+    assert!(!rig.was_called("stop") && !rig.was_called("ssh -- sudo dd") && rig.inode() == inode);
+    rig.assert_settled(&contents);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_container_with_rm_that_starts_late_still_stops_the_run() {
+    let rig = Rig::bloated();
+    rig.on("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
+    assert!(said(&rig.compact(3), "auto-remove-container").contains("late"));
+    assert!(!rig.was_called("stop"));
+    assert_eq!(rig.script("engine ps --format '{{.Names}}' | sort"), "db\nlate\n");
+    rig.assert_settled(&rig.contents());
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
+    let rig = Rig::bloated();
+    let (contents, inode, disk) = (rig.contents(), rig.inode(), rig.disk.display());
+    let cases = [
+        // `colima stop` exits 0 and stops nothing.
+        (
+            "before stop",
+            "echo Broken > ~/vm/status".to_owned(),
+            "vm-not-running",
+            "broken after `colima stop`",
+            "rm vm/status",
+        ),
+        (
+            "after stop",
+            format!("sleep 99 < '{disk}' > /dev/null 2>&1 & echo $! > ~/pid"),
+            "disk-in-use",
+            "open in sleep",
+            "kill $(cat pid)",
+        ),
+        (
+            "after stop",
+            format!("sleep 99 >> '{disk}' 2>&1 & echo $! > ~/pid"),
+            "disk-in-use",
+            "open for writing",
+            "kill $(cat pid)",
+        ),
+        (
+            "after stop",
+            "echo 1 > ~/.colima/_lima/colima/vz.pid".to_owned(),
+            "disk-in-use",
+            "process 1,",
+            "rm .colima/_lima/colima/vz.pid",
+        ),
+        (
+            "after stop",
+            format!("ln -s /other \"$(dirname '{disk}')/in_use_by\""),
+            "program-failed",
+            "locks the disk for /other",
+            "rm .colima/_lima/_disks/colima/in_use_by",
+        ),
+        (
+            "after stop",
+            format!("debugfs -w -R 'feature needs_recovery' '{disk}?offset=1048576'"),
+            "unclean-filesystem",
+            "not unmounted cleanly",
+            "true",
+        ),
+    ];
+    for (moment, spoil, code, cause, mend) in cases {
+        rig.on(moment, &spoil);
+        let report = rig.compact(3);
+        assert!(said(&report, code).contains(cause), "{report:#}");
+        rig.script(&format!("rm vm/hook; {mend}; chime colima recover"));
+        rig.assert_settled(&contents);
+        assert_eq!(rig.inode(), inode);
+    }
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_file_system_with_recorded_errors_is_refused() {
+    let rig = Rig::bloated();
+    rig.script(&format!(
+        "colima stop; debugfs -w -R 'ssv state 3' '{}?offset=1048576'; colima start; : > vm/calls",
+        rig.disk.display()
+    ));
+    assert!(said(&rig.compact(3), "unclean-filesystem").contains("e2fsck") && !rig.was_called("stop"));
+}

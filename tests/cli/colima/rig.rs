@@ -1,0 +1,197 @@
+//! A Colima profile in a temporary home.
+
+use std::{
+    fs,
+    ops::Deref,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use serde_json::Value;
+
+use crate::world::{Run, World};
+
+pub const MIB: u64 = 1 << 20;
+pub const LOGICAL_BYTES: u64 = 320 * MIB;
+pub const JUNK_BYTES: u64 = 120 * MIB;
+
+/// Shell functions. `engine` is the client, aimed at the rig.
+const TOOLS: &str = r#"
+PATH=$PATH:/usr/sbin:/sbin
+engine() { docker -H "unix://$HOME/.colima/$(cat ~/vm/name)/docker.sock" "$@"; }
+up() { name=$1; shift; engine run -d --name "$name" --network none --stop-timeout 0 "$@" base:1 sleep 9999 > /dev/null; }
+image() { tree=$(mktemp -d ~/tree.XXXXXX); head -c "$1" /dev/urandom > "$tree/data"; tar -C "$tree" -c . | engine import - ${2-}; rm -r "$tree"; }
+ext4() { truncate -s 320M "$1"; printf 'label: %s\nstart=2048, size=651264\n' "${2-gpt}" | sfdisk -q "$1"; mke2fs -q -t ext4 -b 4096 -E offset=1048576 ${3+-d "$3"} "$1" 325632k; }
+"#;
+
+pub fn with_tools(script: &str) -> String {
+    format!("{TOOLS}{script}")
+}
+
+pub struct Rig {
+    world: World,
+    pub name: &'static str,
+    pub disk: PathBuf,
+}
+
+impl Deref for Rig {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl Rig {
+    /// Colima's files for a stopped VM whose disk is all holes. It needs no tools.
+    pub fn stopped(name: &'static str) -> Self {
+        let (world, id) =
+            (World::new(), if name == "default" { "colima".to_owned() } else { format!("colima-{name}") });
+        world.write("bin/colima", include_str!("stand-in.sh"));
+        world.write("vm/name", name);
+        world.write(&format!(".colima/_store/{id}.json"), r#"{"disk_formatted":true,"disk_runtime":"docker"}"#);
+        for folder in [name, &format!("_lima/{id}")] {
+            world.write(&format!(".colima/{folder}/colima.yaml"), "cpu: 2\ndisk: 100\nruntime: docker\n");
+        }
+        world.sh(".", &format!("chmod +x bin/colima; mkdir -p .colima/_lima/_disks/{id}"));
+        let disk = world.home.join(format!(".colima/_lima/_disks/{id}/datadisk"));
+        fs::File::create(&disk).unwrap().set_len(LOGICAL_BYTES).unwrap();
+        Self { world, name, disk }
+    }
+
+    /// A running VM with a container, `db`, that has files in the volume `data`.
+    pub fn running() -> Self {
+        Self::stopped("default").boot()
+    }
+
+    /// The same with deleted data that only a zero-fill and a copy give back.
+    pub fn bloated() -> Self {
+        Self::running().bloat()
+    }
+
+    pub fn bloat(self) -> Self {
+        self.write("vm/no-discard", "");
+        self.add_junk();
+        self
+    }
+
+    pub fn boot(self) -> Self {
+        let engine = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/rig");
+        assert!(engine.exists(), "run .ci/rig first");
+        let (engine, disk) = (engine.display(), self.disk.display());
+        self.script(&format!(
+            "echo '{engine}/usr/sbin:{engine}/usr/bin:'$PATH > vm/path
+            ln -s '{engine}/usr/bin/docker' vm/old-docker
+            command -v docker || ln -s ../vm/old-docker bin/docker
+            ext4 '{disk}'
+            colima -p {} start
+            mkdir -p base/bin
+            cp $(PATH='{engine}/bin:{engine}/usr/bin' command -v busybox) base/bin
+            for name in sh sleep; do ln -s busybox base/bin/$name; done
+            tar -C base -c . | engine import - base:1
+            up db -v data:/data
+            for name in a b c; do head -c 3M /dev/urandom > vm/m/docker/volumes/data/_data/$name; done
+            sync -f vm/m; : > vm/calls",
+            self.name
+        ));
+        self
+    }
+
+    pub fn script(&self, script: &str) -> String {
+        self.sh(".", &with_tools(script))
+    }
+
+    pub fn add_junk(&self) {
+        self.script(&format!("yes | head -c {JUNK_BYTES} > vm/m/junk; sync -f vm/m; rm vm/m/junk"));
+    }
+
+    /// Runs `script` when a call matches `pattern`, such as `before start*`. A failure fails the call.
+    pub fn on(&self, pattern: &str, script: &str) {
+        let pattern = pattern.replace(' ', "\\ ");
+        self.write("vm/hook", with_tools(&format!("case $1 in {pattern}) {script} ;; esac")));
+    }
+
+    pub fn physical_bytes(&self) -> u64 {
+        self.disk.metadata().unwrap().blocks() * 512
+    }
+
+    pub fn inode(&self) -> u64 {
+        self.disk.metadata().unwrap().ino()
+    }
+
+    pub fn beside_the_disk(&self) -> Vec<String> {
+        let files = self.disk.parent().unwrap().read_dir().unwrap();
+        let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn was_called(&self, verb: &str) -> bool {
+        self.read("vm/calls").lines().any(|call| call.split_once(": ").unwrap().1.starts_with(verb))
+    }
+
+    /// The containers with their states, the images, the volumes and the hashes of the volumes' files.
+    pub fn contents(&self) -> String {
+        self.script(
+            "engine ps -a --format '{{.Names}} {{.ID}} {{.State}}' | sort
+            engine image ls --format '{{.Repository}} {{.ID}}' | sort
+            engine volume ls -q
+            cd vm/m/docker/volumes; find */_data -type f | sort | xargs sha256sum",
+        )
+    }
+
+    pub fn compact(&self, code: i32) -> Value {
+        self.chime(&format!("colima compact --confirm --json -p {}", self.name)).report(code)
+    }
+
+    pub fn journal(&self) -> Option<Value> {
+        Some(serde_json::from_slice(&fs::read(self.home.join(".chime/colima/colima.json")).ok()?).unwrap())
+    }
+
+    /// All is as it was, and nothing of chime's is left.
+    #[track_caller]
+    pub fn assert_settled(&self, contents: &str) {
+        assert_eq!(self.contents(), contents);
+        assert_eq!(self.beside_the_disk(), ["datadisk", "in_use_by"]);
+        assert_eq!(self.disk.metadata().unwrap().len(), LOGICAL_BYTES);
+        assert!(!self.home.join("vm/m/.chime-fill").exists() && self.journal().is_none());
+    }
+
+    pub fn assert_passes_fsck(&self) {
+        self.script(&format!(
+            "rm -f vm/hook; colima -p {} stop; e2fsck -fn '{}?offset=1048576'",
+            self.name,
+            self.disk.display()
+        ));
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        let stop = format!(
+            "[ -e vm/path ] || exit; rm -f vm/hook vm/status; colima -p {} stop; ! mountpoint -q .colima || umount -l .colima",
+            self.name
+        );
+        self.shell(&with_tools(&stop));
+    }
+}
+
+/// Runs chime until its `nth` call of `fsync`, and kills it there. The exit code is then 137.
+pub fn killed_at_sync(world: &World, nth: usize, line: &str) -> Run {
+    world.shell(&format!(
+        "strace -o /dev/null -e trace=fsync -e inject=fsync:signal=KILL:when={nth} chime {line}; exit $?"
+    ))
+}
+
+/// The message and the hint of a report's error, which must have this code.
+#[track_caller]
+pub fn said(report: &Value, code: &str) -> String {
+    assert_eq!(report["error"]["code"], code, "{report:#}");
+    format!("{} | {}", report["error"]["message"].as_str().unwrap(), report["error"]["hint"].as_str().unwrap())
+}
+
+/// The command between backticks that follows `lead`.
+#[track_caller]
+pub fn command_after<'a>(text: &'a str, lead: &str) -> &'a str {
+    text.split_once(lead).unwrap_or_else(|| panic!("{text}")).1.split('`').nth(1).unwrap()
+}

@@ -1,0 +1,121 @@
+use serde_json::json;
+
+use super::rig::{JUNK_BYTES, LOGICAL_BYTES, MIB, Rig, said};
+use crate::world::{CHIME, World, column};
+
+#[test]
+fn without_colima_each_command_says_how_to_install_it() {
+    let world = World::new();
+    for verb in ["status", "preview", "clean", "compact", "compact --confirm"] {
+        let report = world.shell(&format!("PATH=/nowhere {CHIME} colima {verb} --json")).report(4);
+        assert!(said(&report, "missing-program").contains("brew install colima"));
+    }
+    assert_eq!(world.shell(&format!("PATH=/nowhere {CHIME} colima recover --json")).report(0)["recoveries"], json!([]));
+    assert_eq!(world.home.read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_stopped_vm_is_measured_and_never_started() {
+    let rig = Rig::stopped("default");
+    rig.sh(".", &format!("head -c 2097152 /dev/urandom | dd of='{}' conv=notrunc 2> /dev/null", rig.disk.display()));
+    rig.write("vm/quiet", "");
+    let before = rig.fingerprint();
+    let report = rig.json("colima status", 0);
+    assert_eq!(
+        (&report["state"], &report["guest"], &report["recoveryPending"]),
+        (&json!("stopped"), &json!(null), &json!(false))
+    );
+    assert_eq!(report["disk"]["logicalBytes"], LOGICAL_BYTES);
+    assert_eq!(report["disk"]["physicalBytes"], rig.physical_bytes());
+    rig.json("colima --fail-above 1M", 1);
+    rig.json(&format!("colima status --fail-above {}", rig.physical_bytes()), 0);
+    assert_eq!(rig.error_code("colima status --fail-above lots", 2), "usage");
+    assert_eq!(rig.json("colima clean", 0)["skipped"], true);
+    assert_eq!(rig.chime("colima clean").stdout, "Skipped profile default: the VM is stopped.\n");
+    assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), ["vm-not-running"]);
+    assert_eq!(rig.fingerprint(), before);
+    assert!(said(&rig.compact(3), "vm-not-running").contains("`colima start`"));
+    assert!(!rig.home.join(".colima/_lima/colima/ha.pid").exists());
+}
+
+#[test]
+fn a_profile_is_named_as_colima_names_it() {
+    let rig = Rig::stopped("work");
+    for line in
+        ["chime colima --profile work", "chime colima -p colima-work", "COLIMA_PROFILE=work chime colima status"]
+    {
+        let report = rig.shell(&format!("{line} --json")).report(0);
+        assert_eq!((&report["profile"], &report["disk"]["path"]), (&json!("work"), &json!(rig.disk)));
+    }
+    assert!(said(&rig.json("colima status", 4), "no-vm").contains("work"));
+    assert!(said(&rig.json("colima clean -p wrok", 2), "unknown-profile").contains("did you mean `work`"));
+    for name in ["../work", "-x", "a b"] {
+        assert_eq!(rig.error_code(&format!("colima status '--profile={name}'"), 2), "usage");
+    }
+}
+
+#[test]
+fn the_variables_that_move_colima_s_files_are_followed() {
+    let rig = Rig::stopped("default");
+    rig.sh(".", "cp -R .colima moved; cp -R .colima/_lima lima; put .lima/colima/diffdisk");
+    let status = |variables: &str| rig.shell(&format!("{variables} chime colima status --json")).report(0);
+    let disk_in = |home: &str| json!(rig.home.join(home).join("_disks/colima/datadisk"));
+    assert_eq!(status("COLIMA_HOME=moved")["disk"]["path"], disk_in("moved/_lima"));
+    assert_eq!(status("COLIMA_HOME=/not/there")["disk"]["path"], disk_in(".colima/_lima"));
+    let report = status("LIMA_HOME=$HOME/lima");
+    assert_eq!(report["disk"]["path"], disk_in("lima"));
+    let others = [rig.disk.clone(), rig.home.join(".lima/colima/diffdisk")];
+    assert_eq!(column(&report["otherDisks"], "path"), others.each_ref().map(|path| path.to_str().unwrap()));
+}
+
+#[test]
+fn a_stale_lock_and_a_deleted_vm_are_reported_and_left_alone() {
+    let rig = Rig::stopped("default");
+    rig.sh(".", "ln -s ~/.colima/_lima/colima .colima/_lima/_disks/colima/in_use_by");
+    assert!(rig.json("colima status", 0)["notes"][0].as_str().unwrap().contains("limactl disk unlock colima"));
+    rig.sh(".", "rm -r .colima/_lima/colima");
+    assert_eq!(rig.json("colima status", 0)["state"], "missing");
+    said(&rig.compact(3), "vm-not-running");
+    assert_eq!(rig.beside_the_disk(), ["datadisk", "in_use_by"]);
+}
+
+#[test]
+fn a_model_may_look_and_must_ask_for_the_rest() {
+    let rig = Rig::stopped("default");
+    let call =
+        |tool: &str, arguments: &str, code| rig.json(&format!("tool call {tool} --arguments '{arguments}'"), code);
+    call("colima_preview", r#"{"deep": true}"#, 0);
+    call("colima_clean", r#"{"dryRun": true}"#, 0);
+    assert!(said(&call("colima_clean", "{}", 5), "needs-consent").contains("prune the dangling images"));
+    assert!(said(&call("colima_compact", "{}", 5), "needs-consent").contains("chime colima compact --confirm"));
+    call("colima_compact", r#"{"confirm": true}"#, 2);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_running_vm_is_described_by_its_own_engine_only() {
+    let rig = Rig::stopped("work").boot();
+    rig.add_junk();
+    rig.script("image 8M; image 5M spare:1; docker context create far --docker host=unix://$HOME/far.sock; docker context use far");
+    let report =
+        rig.shell("DOCKER_HOST=unix://$HOME/far.sock DOCKER_CONTEXT=far chime colima status -p work --json").report(0);
+    assert_eq!(column(&report["docker"], "kind"), ["images", "containers", "volumes", "build-cache"]);
+    let figure = |pointer: &str| report.pointer(pointer).unwrap().as_u64().unwrap();
+    assert_eq!((figure("/docker/0/count"), figure("/docker/1/activeCount")), (3, 1));
+    let expected = [
+        ("/docker/2/sizeBytes", 9 * MIB, MIB),
+        ("/reclaimable/danglingImagesBytes", 8 * MIB, MIB),
+        ("/reclaimable/unusedImagesBytes", 5 * MIB, MIB),
+        ("/guest/usedBytes", 24 * MIB, 2 * MIB),
+        ("/reclaimable/deletedBytes", JUNK_BYTES, JUNK_BYTES / 2),
+    ];
+    for (pointer, bytes, tolerance) in expected {
+        assert!(figure(pointer).abs_diff(bytes) < tolerance, "{pointer}: {report:#}");
+    }
+    rig.sh(".", "ln -sf ../vm/old-docker bin/docker");
+    assert_eq!(rig.json("colima status -p work", 0)["docker"], report["docker"]);
+
+    rig.on("before ssh*", "echo 'connection refused' >&2; false");
+    let report = rig.json("colima status -p work --fail-above 1", 3);
+    assert!(said(&report, "program-failed").contains("connection refused") && report["disk"]["physicalBytes"].is_u64());
+}
