@@ -51,6 +51,8 @@ pub struct Compaction {
     #[serde(flatten)]
     pub tidied: Tidied,
     pub zero_filled: bool,
+    /// Null if no copy was finished.
+    pub copy_and_compare_ms: Option<u64>,
     /// From stopping the containers to having them back. Null if they kept running.
     pub downtime_ms: Option<u64>,
     pub restarted_containers: Vec<String>,
@@ -72,6 +74,7 @@ impl Compaction {
             sizes: Sizes::since(image, room)?,
             tidied: Tidied::default(),
             zero_filled: false,
+            copy_and_compare_ms: None,
             downtime_ms: None,
             restarted_containers: Vec::new(),
             manifests: None,
@@ -143,6 +146,7 @@ impl Run<'_> {
         let replaced = filled
             .and_then(|()| self.stop(&mut entry))
             .and_then(|()| offline::replace(self.journal, &mut entry, vm.work));
+        self.report.copy_and_compare_ms = replaced.as_ref().ok().copied().map(clock::millis);
         if !self.journal.is_pending() {
             replaced.clone().map_err(stayed_up)?;
         }

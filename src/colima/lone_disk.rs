@@ -11,7 +11,7 @@ use super::{
 use crate::{
     disk::{Format, Image, Room, Swap},
     error::{Code, Error, Result},
-    sys::work::Work,
+    sys::{clock, work::Work},
 };
 
 /// A file that is no disk image is bad input.
@@ -54,6 +54,7 @@ pub fn run(path: &Path, journals: &Journals, work: Work) -> Result<Compaction> {
         journal.write(&mut entry, Phase::Copying)?;
     }
     let replaced = offline::replace(&journal, &mut entry, work);
+    report.copy_and_compare_ms = replaced.as_ref().ok().copied().map(clock::millis);
     let result = match (replaced, recover::without_vm(&journal, &entry)) {
         (_, Err(error)) => Err(error),
         (Err(cause), Ok(recovery)) => {

@@ -11,7 +11,7 @@ use super::{
     vm::live_processes,
 };
 use crate::{
-    disk::{Image, InPlace, Room, Stamp},
+    disk::{Image, Room, Stamp},
     error::{Code, Error, Result},
     sys::work::Work,
 };
@@ -46,8 +46,9 @@ pub fn require_idle(image: &Image, instance: &Path, work: Work) -> Result<()> {
     }
 }
 
-/// After an error, `Swap::settle` puts things right. The original stays if the copy is no smaller.
-pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<InPlace> {
+/// Gives the time of the copy and the comparison. The original stays if the copy is no smaller. After an error,
+/// `Swap::settle` puts things right.
+pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<Duration> {
     if let Some(claim) = journal.place.claim_on(&entry.named_disk) {
         claim.take()?;
     }
@@ -58,12 +59,14 @@ pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<InPla
     entry.vm.as_ref().map_or(Ok(()), |vm| require_uuid(&image, &filesystems, &vm.uuid))?;
     Room::beside(&image.path)?.require(0, "the copy")?;
     journal.write(entry, Phase::Copying)?;
+    let started = Instant::now();
     swap.prepare(&image, work)?;
+    let elapsed = started.elapsed();
     if Image::inspect(&swap.new)?.physical_bytes >= image.physical_bytes {
-        return swap.discard_copy().map(|()| InPlace::Original);
+        return swap.discard_copy().map(|()| elapsed);
     }
     work.cancel.check()?;
     entry.copy = Some(Stamp::of(&swap.new)?);
     journal.write(entry, Phase::Swapping)?;
-    swap.commit(entry.original, work).map(|()| InPlace::Copy)
+    swap.commit(entry.original, work).map(|()| elapsed)
 }
