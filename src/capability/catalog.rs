@@ -157,20 +157,24 @@ impl Catalog {
         })
     }
 
-    /// Runs what a parsed command line asks for.
-    pub fn dispatch(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
-        let (mut words, mut matches) = (Vec::new(), matches);
+    /// What a parsed command line asks for, with its arguments unless it is a group's default.
+    pub fn chosen<'a>(&self, mut matches: &'a ArgMatches) -> Result<(&Declaration, Option<&'a ArgMatches>)> {
+        let mut words = Vec::new();
         while let Some((word, inner)) = matches.subcommand() {
             words.push(word);
             matches = inner;
         }
-        let run = || {
-            let declaration = self.named(&words.join(" "))?;
-            if declaration.name.split(' ').count() == words.len() {
-                return Ok(declaration.run(matches, cx));
+        let declaration = self.named(&words.join(" "))?;
+        Ok((declaration, (declaration.name.split(' ').count() == words.len()).then_some(matches)))
+    }
+
+    pub fn dispatch(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
+        let run = || match self.chosen(matches)? {
+            (declaration, Some(matches)) => Ok(declaration.run(matches, cx)),
+            (declaration, None) => {
+                let defaults = declaration.command().try_get_matches_from([declaration.name]);
+                Ok(declaration.run(&defaults.map_err(|cause| usage_error(&cause))?, cx))
             }
-            let defaults = declaration.command().try_get_matches_from([declaration.name]);
-            Ok(declaration.run(&defaults.map_err(|cause| usage_error(&cause))?, cx))
         };
         run().unwrap_or_else(|error: Error| error.into())
     }

@@ -70,7 +70,7 @@ impl Context<'_> {
         let refusal = match decide(need, self.caller) {
             Decision::Allow => return Ok(()),
             Decision::Deny if self.caller == Caller::Person => {
-                let message = format!("nothing was changed: it takes --confirm to {plan}");
+                let message = "nothing was changed: that takes --confirm";
                 return Err(Error::new(Code::NeedsConsent, message, format!("run `{by_hand}`")));
             }
             Decision::Deny => format!("only a person may {plan}"),

@@ -12,7 +12,7 @@ use clap::{ArgMatches, ColorChoice, CommandFactory, Parser, error::ErrorKind};
 
 use self::terminal::Terminal;
 use crate::{
-    capability::{Caller, Catalog, Context, Outcome, usage_error},
+    capability::{Caller, Catalog, Context, Effect, Outcome, usage_error},
     commands,
     config::Settings,
     error::{Code, Error, Result},
@@ -78,9 +78,12 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
         catalog: &CATALOG,
     };
     let outcome = CATALOG.dispatch(matches, &cx);
-    // A command that tidied up after an interruption has said how it left things.
-    let has_explained = outcome.error().is_some_and(|error| error.code == Code::Interrupted);
-    if has_explained { Ok(outcome) } else { cancel.check().map(|()| outcome) }
+    // A command that changes things knows how far it came, and may have had to go on to the end.
+    if CATALOG.chosen(matches).is_ok_and(|(declaration, _)| declaration.effect == Effect::Destroy) {
+        Ok(outcome)
+    } else {
+        cancel.check().map(|()| outcome)
+    }
 }
 
 /// clap cannot see a conflict between a global flag and a command's own.

@@ -77,7 +77,8 @@ impl Terminal {
     }
 
     fn complain(&self, error: &Error) {
-        self.diagnose(["error: ".bad() + &error.message, "hint: ".command() + &error.hint]);
+        let hints = error.hint.lines().map(|hint| "hint: ".command() + hint);
+        self.diagnose(["error: ".bad() + &error.message].into_iter().chain(hints));
     }
 
     fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {

@@ -11,6 +11,8 @@ use crate::{
     sys::{paths, shell::quote, store},
 };
 
+pub const CLAIMANT_PREFIX: &str = "chime-compacts-";
+
 pub struct Claim {
     link: PathBuf,
     /// What our own link points at. Lima shows its last part as the instance that has the disk.
@@ -34,13 +36,17 @@ impl Claim {
         let [name, lima] = [1, 3].map(|levels| self.link.ancestors().nth(levels).unwrap_or(&self.link));
         let unlock = format!("LIMA_HOME={} limactl disk unlock {}", quote(lima), quote(paths::name(name)));
         let hint = match super::vm::live_processes(&holder).is_empty() {
+            _ if paths::name(&holder).starts_with(CLAIMANT_PREFIX) => {
+                "another run of chime holds it; let that finish, or run `chime colima recover` for its profile"
+                    .to_owned()
+            }
             true => format!("no process of that VM is alive, so the lock looks stale; `{unlock}` removes it"),
             false => "stop that VM, and try again".to_owned(),
         };
         Err(Error::new(Code::DiskInUse, message, hint))
     }
 
-    fn is_ours(&self) -> bool {
+    pub fn is_ours(&self) -> bool {
         fs::read_link(&self.link).is_ok_and(|target| target == self.ours)
     }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{
     DockerImage, Journals, Runtime, State, Survey, Vm,
     docker::{Docker, Kind},
+    refusals,
     vm::Listing,
 };
 use crate::{
@@ -68,6 +69,24 @@ pub struct Cleaning {
     pub failure: Option<Error>,
 }
 
+/// What becomes of the tagged images that no container uses.
+pub enum Tagged {
+    Keep,
+    RemoveAll,
+    /// Those that a person has just been shown.
+    Remove(Vec<DockerImage>),
+}
+
+impl Tagged {
+    fn allows(&self, image: &DockerImage) -> bool {
+        match self {
+            Self::Keep => false,
+            Self::RemoveAll => true,
+            Self::Remove(shown) => shown.iter().any(|it| it.id == image.id && it.tags == image.tags),
+        }
+    }
+}
+
 /// Why there is nothing for `clean` to do.
 pub fn reason_to_skip(listing: Listing) -> Option<String> {
     match (listing.state, listing.runtime) {
@@ -88,41 +107,47 @@ pub fn run(vm: Vm, journals: &Journals) -> Result<Cleaning> {
     }
     let survey = Survey::of_listed(vm, listing)?;
     let mut tidied = Tidied::default();
-    let failure = reason.is_none().then(|| tidy(vm, &survey, false, &mut tidied).err()).flatten();
+    let failure = reason.is_none().then(|| tidy(vm, &survey, &Tagged::Keep, &mut tidied).err()).flatten();
     let sizes = Sizes::since(&survey.disk.image, &survey.room)?;
     let usage = survey.inside.usage.filter(|_| tidied.trimmed).and_then(|_| survey.guest(vm).usage().ok());
     if let Some(usage) = usage.filter(|usage| sizes.physical_bytes_after > survey.good_size_bytes(*usage)) {
-        let (used, compact) = (size::text(usage.used_bytes), vm.profile.command("chime colima compact"));
-        tidied.notes.push(format!("The guest uses only {used}, so the trim did not reach the host. See `{compact}`."));
+        let next = match refusals::is_compactable(vm.profile, &survey) {
+            Ok(()) => format!("See `{}`.", vm.profile.command("chime colima compact")),
+            Err(error) => format!("chime cannot do more: {error}."),
+        };
+        tidied.notes.push(format!(
+            "The guest uses only {}, so the trim did not reach the host. {next}",
+            size::text(usage.used_bytes)
+        ));
     }
     let (profile, state) = (vm.profile.name.clone(), listing.state);
     Ok(Cleaning { profile, state, skipped: reason.is_some(), reason, sizes, tidied, failure })
 }
 
 pub fn recovery_pending(vm: Vm) -> Error {
-    let message = format!("a compaction of profile {} was cut short, and is not settled yet", vm.profile.name);
+    let message = format!("a compaction of profile {} is not settled yet", vm.profile.name);
     Error::new(Code::RecoveryPending, message, format!("run `{}`", vm.profile.command("chime colima recover")))
 }
 
 /// A failure of Docker's does not keep the trim from running.
-pub(super) fn tidy(vm: Vm, survey: &Survey, removes_tagged: bool, tidied: &mut Tidied) -> Result<()> {
+pub(super) fn tidy(vm: Vm, survey: &Survey, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
     let surveyed = survey.failure.clone().map_or(Ok(()), Err);
     if survey.inside.usage.is_none() {
         return surveyed;
     }
-    let pruned = surveyed.and_then(|()| prune(&vm.docker(), survey, removes_tagged, tidied));
+    let pruned = surveyed.and_then(|()| prune(&vm.docker(), survey, tagged, tidied));
     let trimmed = survey.guest(vm).trim();
     tidied.trimmed = trimmed.is_ok();
     pruned.and(trimmed)
 }
 
-fn prune(docker: &Docker, survey: &Survey, removes_tagged: bool, tidied: &mut Tidied) -> Result<()> {
+fn prune(docker: &Docker, survey: &Survey, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
     let Some(before) = &survey.inside.inventory else { return Ok(()) };
     docker.work.events.step("Pruning", None);
     if survey.listing.kubernetes {
         tidied.notes.push("Kubernetes shares Docker's images, so none was removed.".to_owned());
     } else {
-        for image in survey.removable_images().1.iter().filter(|_| removes_tagged) {
+        for image in survey.removable_images().tagged.iter().filter(|image| tagged.allows(image)) {
             if let Err(error) = docker.remove_image(image) {
                 docker.work.cancel.check()?;
                 tidied.notes.push(format!("Kept {}: {error}", image.name()));
@@ -133,7 +158,9 @@ fn prune(docker: &Docker, survey: &Survey, removes_tagged: bool, tidied: &mut Ti
         tidied.removed_images = before.images.iter().filter(|image| !left.contains(&image.id)).cloned().collect();
     }
     docker.prune_build_cache()?;
-    let left: u64 = docker.space()?.iter().filter(|row| row.kind == Kind::BuildCache).map(|row| row.size_bytes).sum();
-    tidied.removed_build_cache_bytes = before.bytes(Kind::BuildCache, |row| row.size_bytes).saturating_sub(left);
+    if let Ok(space) = docker.space() {
+        let left: u64 = space.iter().filter(|row| row.kind == Kind::BuildCache).map(|row| row.size_bytes).sum();
+        tidied.removed_build_cache_bytes = before.bytes(Kind::BuildCache, |row| row.size_bytes).saturating_sub(left);
+    }
     Ok(())
 }

@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use super::{
     Journals, State, Survey, Usage, Vm,
-    clean::{self, Sizes, Tidied},
-    fill,
+    clean::{self, Sizes, Tagged, Tidied},
+    fill::Fill,
+    guest::Guest,
     inventory::Inventory,
-    journal::{Entry, Journal, Log, Phase, VmRecord},
+    journal::{Entry, Journal, Phase, VmRecord},
+    log::Log,
     offline,
     recover::{self, Recovery},
     refusals,
@@ -90,7 +92,7 @@ impl Compaction {
     }
 }
 
-pub fn run(vm: Vm, journals: &Journals, removes_tagged: bool) -> Result<Compaction> {
+pub fn run(vm: Vm, journals: &Journals, tagged: &Tagged) -> Result<Compaction> {
     let place = journals.of_profile(vm.profile);
     if !place.needs_recovery() {
         // So that a mistyped profile leaves no lock file.
@@ -98,15 +100,16 @@ pub fn run(vm: Vm, journals: &Journals, removes_tagged: bool) -> Result<Compacti
     }
     let journal = place.lock(vm.work)?;
     let recovery = recover::pending(&journal, vm)?;
+    recovery.as_ref().and_then(|it| it.unsettled.clone().or_else(|| it.fault())).map_or(Ok(()), Err)?;
     let survey = Survey::take(vm)?;
     if clean::reason_to_skip(survey.listing).is_some() || survey.failure.is_some() {
-        refusals::all(vm, &survey).into_iter().next().map_or(Ok(()), Err)?;
+        refusals::first_of(refusals::all(vm, &survey))?;
     }
     let manifests = journals.new_manifest_folder()?;
     let mut report = Compaction::begin(&survey.disk.image, &survey.room, recovery)?;
     (report.profile, report.manifests) = (Some(vm.profile.name.clone()), Some(paths::text(&manifests)));
     let mut run = Run { vm, journal: &journal, manifests: &manifests, report: &mut report };
-    let result = run.all(&survey, removes_tagged);
+    let result = run.all(&survey, tagged);
     Ok(report.end(result, &survey.disk.image, &survey.room))
 }
 
@@ -118,20 +121,20 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn all(&mut self, first: &Survey, removes_tagged: bool) -> Result<Outcome> {
+    fn all(&mut self, first: &Survey, tagged: &Tagged) -> Result<Outcome> {
         let vm = self.vm;
         if let Some(record) = self.record(first) {
             self.journal.save(&self.manifests.join("manifest.json"), &record)?;
         }
         // A VM that cannot trim is the very one that needs the rest.
-        let tidied = clean::tidy(vm, first, removes_tagged, &mut self.report.tidied);
+        let tidied = clean::tidy(vm, first, tagged, &mut self.report.tidied);
         let survey = Survey::take(vm)?;
         let usage = survey.inside.usage;
         if usage.is_some_and(|usage| survey.disk.image.physical_bytes <= survey.good_size_bytes(usage)) {
             return tidied.map(|()| Outcome::Trimmed);
         }
         self.report.tidied.notes.extend(tidied.err().map(|error| format!("Cleaning was incomplete: {error}")));
-        refusals::all(vm, &survey).into_iter().next().map_or(Ok(()), Err).map_err(stayed_up)?;
+        refusals::first_of(refusals::all(vm, &survey)).map_err(stayed_up)?;
         let Some((record, usage)) = self.record(&survey).zip(usage) else {
             return Err(vm.not_running(survey.listing.state));
         };
@@ -141,10 +144,14 @@ impl Run<'_> {
         self.journal.save_bytes(&self.manifests.join("store.json"), &store)?;
 
         let mut entry = Entry::new(Phase::Filling, &vm.profile.data_disk(), Some(record.clone()))?;
-        let filled = if needs_fill { self.fill(&mut entry, &survey, usage) } else { Ok(()) };
+        let mut fill = needs_fill.then(|| Fill::new(Guest::data(vm), entry.disk.clone(), survey.copy_bytes(usage)));
+        let log = Log::in_folder(self.manifests);
+        let filled = fill
+            .as_mut()
+            .map_or(Ok(()), |fill| self.journal.write(&mut entry, Phase::Filling).and_then(|()| fill.most(&log)));
         let stopped_at = Instant::now();
         let replaced = filled
-            .and_then(|()| self.stop(&mut entry))
+            .and_then(|()| self.stop(&mut entry, fill, &log))
             .and_then(|()| offline::replace(self.journal, &mut entry, vm.work));
         self.report.copy_and_compare_ms = replaced.as_ref().ok().copied().map(clock::millis);
         if !self.journal.is_pending() {
@@ -153,7 +160,7 @@ impl Run<'_> {
         let (record, was_stopped) = (entry.vm.clone().unwrap_or(record), entry.phase != Phase::Filling);
         let settled = recover::with_vm(self.journal, &mut entry, &record, vm.to_the_end());
         self.report.downtime_ms = was_stopped.then(|| clock::millis(stopped_at.elapsed()));
-        self.conclude(replaced.err(), settled, &record)
+        self.conclude(replaced.err(), settled)
     }
 
     fn record(&self, survey: &Survey) -> Option<VmRecord> {
@@ -178,21 +185,17 @@ impl Run<'_> {
         room.require(nonzero_bytes, "the copy").map(|()| false)
     }
 
-    fn fill(&mut self, entry: &mut Entry, survey: &Survey, usage: Usage) -> Result<()> {
-        self.journal.write(entry, Phase::Filling)?;
-        let (guest, log) = (survey.guest(self.vm), Log::in_folder(self.manifests));
-        fill::run(&guest, &entry.disk, survey.copy_bytes(usage), &log)?;
-        self.report.zero_filled = true;
-        guest.remove_zeros()
-    }
-
-    fn stop(&mut self, entry: &mut Entry) -> Result<()> {
-        let (vm, docker, log) = (self.vm, self.vm.docker(), Log::in_folder(self.manifests));
+    fn stop(&mut self, entry: &mut Entry, fill: Option<Fill>, log: &Log) -> Result<()> {
+        let (vm, docker) = (self.vm, self.vm.docker());
         let up = Inventory::take(&docker)?;
         refusals::none_auto_removed(&up.containers).and_then(|()| refusals::store_says_formatted(vm.profile))?;
         self.note_down(entry, up.clone())?;
         vm.work.events.step("Stopping containers", None);
-        docker.stop(&up.up().collect::<Vec<_>>(), &log)?;
+        docker.stop(&up.up().collect::<Vec<_>>(), log)?;
+        if let Some(mut fill) = fill {
+            fill.finish(log)?;
+            self.report.zero_filled = true;
+        }
         // Sizes hold still only now. The states to restore are those from before, or those of a newcomer.
         let mut still = Inventory::take(&docker)?;
         refusals::none_auto_removed(&still.containers)?;
@@ -203,8 +206,9 @@ impl Run<'_> {
         }
         self.note_down(entry, still)?;
         self.journal.save(&self.manifests.join("manifest-at-stop.json"), &entry.vm)?;
+        Guest::data(vm).sync()?;
         refusals::none_auto_removed(&docker.containers()?)?;
-        vm.stop(&log)?;
+        vm.stop(log)?;
         self.await_exit(entry)
     }
 
@@ -226,25 +230,26 @@ impl Run<'_> {
         offline::patiently(work, || offline::require_idle(&image, &self.vm.profile.instance(), work))
     }
 
-    fn conclude(&mut self, cause: Option<Error>, settled: Result<Recovery>, record: &VmRecord) -> Result<Outcome> {
-        let recovery = settled.map_err(|error| match &cause {
-            Some(cause) => Error { message: format!("{cause}; and then {error}"), ..error },
-            None => error,
-        })?;
-        self.report.restarted_containers.clone_from(&recovery.restarted_containers);
-        let grown_bytes =
-            Image::inspect(&recovery.disk)?.physical_bytes.saturating_sub(self.report.sizes.physical_bytes_before);
-        if cause.is_some() && grown_bytes > 64 * size::MIB {
+    fn conclude(&mut self, cause: Option<Error>, settled: Result<Recovery>) -> Result<Outcome> {
+        let size_now = Image::inspect(&self.report.disk).map_or(0, |image| image.physical_bytes);
+        let grown_bytes = size_now.saturating_sub(self.report.sizes.physical_bytes_before);
+        if grown_bytes > 64 * size::MIB {
             let grown = size::text(grown_bytes);
             self.report.tidied.notes.push(format!("The zero-fill left the disk {grown} larger, until a run finishes."));
         }
-        let place = if recovery.swapped { "the new disk is in place" } else { "the original disk is in place" };
-        let differences = (!recovery.differences.is_empty()).then(|| recover::differences(&recovery, record));
-        match (cause, differences) {
-            (None, None) => Ok(if recovery.swapped { Outcome::Compacted } else { Outcome::AlreadyCompact }),
-            (Some(cause), None) => Err(Error { message: format!("{cause}; {place}, and the VM is running"), ..cause }),
-            (Some(cause), Some(error)) => Err(Error { message: format!("{cause}; {place}, but {error}"), ..error }),
-            (None, Some(error)) => Err(Error { message: format!("{place}, but {error}"), ..error }),
+        let after_cause = |error: Error| match &cause {
+            Some(cause) => Error { message: format!("{cause}; and then {error}"), ..error },
+            None => error,
+        };
+        let recovery = settled.map_err(after_cause)?;
+        self.report.restarted_containers.clone_from(&recovery.restarted_containers);
+        let place = recovery.whereabouts();
+        let fault = || recovery.fault().map(|fault| Error { message: format!("{fault}; {place}"), ..fault });
+        recovery.unsettled.clone().or_else(fault).map(after_cause).map_or(Ok(()), Err)?;
+        match cause {
+            Some(cause) => Err(Error { message: format!("{cause}; {place}, and the VM is running"), ..cause }),
+            None if recovery.swapped => Ok(Outcome::Compacted),
+            None => Ok(Outcome::AlreadyCompact),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{journal::Log, vm::json_lines};
+use super::{log::Log, vm::json_lines};
 use crate::{
     error::{Code, Error, Result},
     sys::{process::Process, size, work::Work},
@@ -63,6 +63,29 @@ pub struct DockerImage {
     pub size_bytes: u64,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Created,
+    Running,
+    Restarting,
+    Paused,
+    Exited,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RestartPolicy {
+    Always,
+    UnlessStopped,
+    OnFailure,
+    #[default]
+    #[serde(other)]
+    No,
+}
+
 /// Without its environment and command, which may hold secrets.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -70,9 +93,9 @@ pub struct Container {
     pub id: String,
     pub name: String,
     pub image_id: String,
-    pub state: String,
+    pub state: State,
     pub started_at: String,
-    pub restart_policy: String,
+    pub restart_policy: RestartPolicy,
     pub auto_remove: bool,
     pub volumes: Vec<String>,
     pub tmpfs: Vec<String>,
@@ -80,11 +103,11 @@ pub struct Container {
 
 impl Container {
     pub fn is_up(&self) -> bool {
-        matches!(self.state.as_str(), "running" | "restarting") || self.is_paused()
+        matches!(self.state, State::Running | State::Restarting | State::Paused)
     }
 
     pub fn is_paused(&self) -> bool {
-        self.state == "paused"
+        self.state == State::Paused
     }
 }
 
@@ -127,7 +150,7 @@ mod wire {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
     pub struct State {
-        pub status: String,
+        pub status: super::State,
         #[serde(default)]
         pub started_at: String,
     }
@@ -136,7 +159,7 @@ mod wire {
     #[serde(rename_all = "PascalCase")]
     pub struct HostConfig {
         pub auto_remove: bool,
-        pub restart_policy: Option<Named>,
+        pub restart_policy: Option<Policy>,
         pub tmpfs: Option<BTreeMap<String, String>>,
     }
 
@@ -150,8 +173,15 @@ mod wire {
 
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
-    pub struct Named {
+    pub struct Policy {
+        pub name: RestartPolicy,
+    }
+
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    pub struct Volume {
         pub name: String,
+        pub options: Option<BTreeMap<String, String>>,
     }
 }
 
@@ -248,7 +278,16 @@ impl Docker<'_> {
     }
 
     pub fn volumes(&self) -> Result<Vec<String>> {
-        Ok(self.list::<wire::Named>(&["volume", "ls"])?.into_iter().map(|volume| volume.name).collect())
+        Ok(self.list::<wire::Volume>(&["volume", "ls"])?.into_iter().map(|volume| volume.name).collect())
+    }
+
+    /// Those of these volumes that live in memory.
+    pub fn in_memory(&self, volumes: &[&str]) -> Vec<String> {
+        let inspect =
+            |some: &[&str]| self.list::<wire::Volume>(&[&["volume", "inspect"], some].concat()).unwrap_or_default();
+        let is_tmpfs =
+            |volume: &wire::Volume| volume.options.iter().any(|it| it.get("type").is_some_and(|kind| kind == "tmpfs"));
+        volumes.chunks(IDS_PER_CALL).flat_map(inspect).filter(is_tmpfs).map(|volume| volume.name).collect()
     }
 
     pub fn storage_driver(&self) -> Result<String> {

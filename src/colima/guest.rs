@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Vm, journal::Log, vm::unreadable};
+use super::{Vm, log::Log, vm::unreadable};
 use crate::{
     error::{Code, Error, Result},
     sys::size::MIB,
@@ -52,6 +52,24 @@ impl<'a> Guest<'a> {
         ))
     }
 
+    /// ext4 turns read-only when a write fails, as it does when the host is full.
+    pub fn require_writable(&self) -> Result<()> {
+        let options =
+            self.run(&["sudo", "findmnt", "-n", "-o", "OPTIONS", "--mountpoint", &self.mount]).unwrap_or_default();
+        if !options.trim().split(',').any(|option| matches!(option, "ro" | "emergency_ro" | "shutdown")) {
+            return Ok(());
+        }
+        Err(Error::new(
+            Code::UncleanFilesystem,
+            "the VM's data disk has turned read-only after an error, so containers cannot write",
+            format!("make room on the host, and run `{}`", self.vm.profile.command("colima restart")),
+        ))
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        self.run(&["sync"]).map(drop)
+    }
+
     pub fn usage(&self) -> Result<Usage> {
         let said = self.run(&["df", "-Pk", &self.mount])?;
         let bytes =
@@ -63,7 +81,7 @@ impl<'a> Guest<'a> {
     /// Deleted blocks are not free, and so not trimmed, until the journal is written.
     pub fn trim(&self) -> Result<()> {
         self.vm.work.events.step("Trimming", None);
-        self.run(&["sync"]).and_then(|_| self.run(&["sudo", "fstrim", "-v", &self.mount])).map(drop)
+        self.sync().and_then(|()| self.run(&["sudo", "fstrim", "-v", &self.mount])).map(drop)
     }
 
     fn fill_file(&self) -> String {
@@ -83,6 +101,6 @@ impl<'a> Guest<'a> {
     }
 
     pub fn remove_zeros(&self) -> Result<()> {
-        self.run(&["sudo", "rm", "-f", &self.fill_file()]).and_then(|_| self.run(&["sync"])).map(drop)
+        self.run(&["sudo", "rm", "-f", &self.fill_file()]).and_then(|_| self.sync())
     }
 }

@@ -17,15 +17,33 @@ pub struct Inventory {
     pub containers: Vec<Container>,
     pub images: Vec<DockerImage>,
     pub volumes: Vec<String>,
+    /// Empty if Docker could not measure it.
     pub space: Vec<Space>,
+}
+
+/// Docker rounds its sizes.
+const ROUNDING_PERCENT: u64 = 2;
+/// With the containerd store, the size of the images has included layers of containers and of the build cache.
+const IMAGES_PERCENT: u64 = 50;
+
+/// The images of no container.
+#[derive(Default)]
+pub struct UnusedImages {
+    pub dangling: Vec<DockerImage>,
+    pub tagged: Vec<DockerImage>,
 }
 
 impl Inventory {
     pub fn take(docker: &Docker) -> Result<Self> {
         docker.work.events.step("Asking Docker", None);
+        let storage_driver = docker.storage_driver()?;
+        // With the containerd store, one damaged snapshot is enough for this to fail.
+        let space = docker
+            .space()
+            .inspect_err(|error| docker.work.events.warn(&format!("Docker's sizes are not known: {error}")));
         Ok(Self {
-            space: docker.space()?,
-            storage_driver: docker.storage_driver()?,
+            space: space.unwrap_or_default(),
+            storage_driver,
             images: docker.images()?,
             volumes: docker.volumes()?,
             containers: docker.containers()?,
@@ -36,11 +54,11 @@ impl Inventory {
         self.containers.iter().filter(|container| container.is_up())
     }
 
-    /// The images of no container: the dangling ones, and the tagged ones.
-    pub fn unused_images(&self) -> (Vec<DockerImage>, Vec<DockerImage>) {
+    pub fn unused_images(&self) -> UnusedImages {
         let used: HashSet<&str> = self.containers.iter().map(|container| container.image_id.as_str()).collect();
         let unused = self.images.iter().filter(|image| !used.contains(image.id.as_str()));
-        unused.cloned().partition(|image| image.tags.is_empty())
+        let (dangling, tagged) = unused.cloned().partition(|image| image.tags.is_empty());
+        UnusedImages { dangling, tagged }
     }
 
     pub fn bytes(&self, kind: Kind, figure: fn(&Space) -> u64) -> u64 {
@@ -57,10 +75,14 @@ impl Inventory {
         let missing = self.things().filter(|(kind, id, _)| !there.contains(&(*kind, *id)));
         losses.extend(missing.map(|(kind, _, name)| format!("{kind} {name} is missing")));
         // A container that starts with the engine may tidy up its files at once.
-        let divisor = if now.up().next().is_some() { 2 } else { 50 };
-        for (kind, divisor) in [(Kind::Images, 50), (Kind::Containers, divisor), (Kind::Volumes, divisor)] {
+        let tolerances = [
+            Some((Kind::Images, IMAGES_PERCENT)),
+            now.up().next().is_none().then_some((Kind::Containers, ROUNDING_PERCENT)),
+            now.up().all(|container| container.volumes.is_empty()).then_some((Kind::Volumes, ROUNDING_PERCENT)),
+        ];
+        for (kind, percent) in tolerances.into_iter().flatten().filter(|_| !now.space.is_empty()) {
             let [before, after] = [self, now].map(|inventory| inventory.bytes(kind, |row| row.size_bytes));
-            if before.saturating_sub(after) > before / divisor + MIB {
+            if before.saturating_sub(after) > before / 100 * percent + MIB {
                 losses.push(format!("{kind} take {}, not {}", size::text(after), size::text(before)));
             }
         }

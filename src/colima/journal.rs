@@ -1,14 +1,11 @@
 //! What a compaction writes down before each step, so that `recover` can settle it.
 
 use std::{
-    fs::{DirBuilder, File},
-    io::{self, Read, Seek, SeekFrom, Write},
-    os::unix::{
-        ffi::OsStrExt,
-        fs::{DirBuilderExt, OpenOptionsExt},
-    },
+    fs::DirBuilder,
+    io,
+    os::unix::{ffi::OsStrExt, fs::DirBuilderExt},
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use schemars::JsonSchema;
@@ -21,10 +18,8 @@ use crate::{
     disk::{Stamp, Swap},
     error::{Code, Error, Result},
     sys::{
-        cancel::TICK,
         clock::Time,
         jsonc, paths,
-        process::Process,
         store::{self, Locked},
         words,
         work::Work,
@@ -38,6 +33,7 @@ const LONE_DISK_PREFIX: &str = "disk-";
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
+    /// Nothing has been stopped yet.
     Filling,
     Stopping,
     Copying,
@@ -101,7 +97,7 @@ impl Journals {
 
     pub(super) fn of_lone_disk(&self, disk: &Path) -> Place {
         let digest = Sha256::digest(disk.as_os_str().as_bytes());
-        self.place(&digest[..8].iter().fold(LONE_DISK_PREFIX.to_owned(), |name, byte| format!("{name}{byte:02x}")))
+        self.place(&format!("{LONE_DISK_PREFIX}{}", words::hex(&digest[..8])))
     }
 
     /// Those of `--disk` that were cut short.
@@ -119,7 +115,7 @@ impl Journals {
     fn place(&self, name: &str) -> Place {
         Place {
             path: self.folder.join(format!("{name}.json")),
-            claimant: self.folder.join(format!("chime-compacts-{name}")),
+            claimant: self.folder.join(format!("{}{name}", super::claim::CLAIMANT_PREFIX)),
         }
     }
 
@@ -143,7 +139,7 @@ impl Journals {
 
 /// Where one disk's journal is, while there is one.
 pub struct Place {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     claimant: PathBuf,
 }
 
@@ -222,44 +218,5 @@ impl Journal {
 
     pub fn close(&self) -> Result<()> {
         store::remove(&self.place.path)
-    }
-}
-
-/// The output of the steps that must finish even if chime is killed. A step holds a lock on it while it runs.
-pub struct Log(PathBuf);
-
-impl Log {
-    pub fn in_folder(manifests: &Path) -> Self {
-        Self(manifests.join("steps.log"))
-    }
-
-    /// Ctrl-C takes effect when the step is over.
-    pub fn run(&self, step: Process, work: Work) -> Result<()> {
-        let (line, failed) = (step.command_line(), |cause: io::Error| Error::io("write", &self.0, &cause));
-        store::create_folder_for(&self.0)?;
-        let mut file =
-            File::options().read(true).append(true).create(true).mode(0o600).open(&self.0).map_err(failed)?;
-        // Neither a full disk nor a daemon that still holds the lock may keep the VM down.
-        let _ = (writeln!(file, "$ {line}"), file.try_lock());
-        let start = file.metadata().map_err(failed)?.len();
-        let output = step.logged(file.try_clone().map_err(failed)?).run(work.to_the_end().cancel);
-        let _ = file.unlock();
-        let mut output = output?;
-        if output.succeeded() {
-            return Ok(());
-        }
-        let _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut output.tail));
-        Err(output.failure(&line).with_hint(format!("see {}, mend the cause, and try again", self.0.display())))
-    }
-
-    /// Waits for a step that a killed chime left running.
-    pub fn await_last_step(&self, work: Work) -> Result<()> {
-        let started = Instant::now();
-        work.events.step("Waiting for the last step", None);
-        while store::is_locked(&self.0) && started.elapsed() < work.timeout {
-            work.cancel.check()?;
-            std::thread::sleep(TICK);
-        }
-        Ok(())
     }
 }

@@ -7,6 +7,7 @@ use super::{
     compact::{Compaction, Outcome},
     journal::{Entry, Phase, Place},
     offline, recover,
+    refusals::first_of,
 };
 use crate::{
     disk::{Format, Image, Room, Swap},
@@ -31,7 +32,11 @@ pub(super) fn refusals(path: &Path, image: &Image, place: &Place, work: Work) ->
     let idle = offline::require_idle(image, image.path.parent().unwrap_or(path), work);
     let unclaimed =
         place.claim_on(path).or_else(|| place.claim_on(&image.path)).map_or(Ok(()), |claim| claim.require_free());
-    let copyable = Swap::of(&image.path).require_no_leftovers().and_then(|()| image.require_copyable(work));
+    let swap = Swap::of(&image.path);
+    let copyable = swap
+        .require_usable_name()
+        .and_then(|()| swap.require_no_leftovers())
+        .and_then(|()| image.require_copyable(work));
     let is_readable = idle.is_ok() && copyable.is_ok();
     let clean = if is_readable { image.require_clean(work).map(drop) } else { Ok(()) };
     [idle.and(unclaimed), copyable, clean].into_iter().filter_map(Result::err).collect()
@@ -39,9 +44,9 @@ pub(super) fn refusals(path: &Path, image: &Image, place: &Place, work: Work) ->
 
 pub fn run(path: &Path, journals: &Journals, work: Work) -> Result<Compaction> {
     let journal = journals.of_lone_disk(&inspect(path)?.path).lock(work)?;
-    let recovery = journal.read()?.map(|entry| recover::without_vm(&journal, &entry)).transpose()?;
+    let recovery = journal.read()?.map(|entry| recover::without_vm(&journal, &entry, work)).transpose()?;
     let image = inspect(path)?;
-    refusals(path, &image, &journal.place, work).into_iter().next().map_or(Ok(()), Err)?;
+    first_of(refusals(path, &image, &journal.place, work))?;
     let room = Room::beside(&image.path)?;
     if room.require(image.physical_bytes, "the copy").is_err() {
         room.require(image.nonzero_bytes(work)?, "the copy")?;
@@ -55,16 +60,14 @@ pub fn run(path: &Path, journals: &Journals, work: Work) -> Result<Compaction> {
     }
     let replaced = offline::replace(&journal, &mut entry, work);
     report.copy_and_compare_ms = replaced.as_ref().ok().copied().map(clock::millis);
-    let result = match (replaced, recover::without_vm(&journal, &entry)) {
+    let result = match (replaced, recover::without_vm(&journal, &entry, work)) {
         (_, Err(error)) => Err(error),
-        (Err(cause), Ok(recovery)) => {
-            let place = if recovery.swapped { "the new disk is in place" } else { "the original disk is in place" };
-            Err(Error { message: format!("{cause}; {place}"), ..cause })
-        }
+        (Err(cause), Ok(recovery)) => Err(Error { message: format!("{cause}; {}", recovery.whereabouts()), ..cause }),
         (Ok(_), Ok(recovery)) => Ok(if recovery.swapped { Outcome::Compacted } else { Outcome::AlreadyCompact }),
     };
     if matches!(result, Ok(Outcome::AlreadyCompact)) {
-        let note = "Only zeros can be left out. Trim or zero-fill the free space inside the VM first.";
+        let note = "Only zeros can be left out. In the VM, first run `sudo fstrim -av`. If that does not help, and the host has \
+ room for the whole disk, fill it with `dd if=/dev/zero of=zeros bs=1M; sync; rm zeros`.";
         report.tidied.notes.push(note.to_owned());
     }
     Ok(report.end(result, &image, &room))

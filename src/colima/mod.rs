@@ -8,12 +8,14 @@ mod fill;
 mod guest;
 mod inventory;
 mod journal;
+mod log;
 pub mod lone_disk;
 mod offline;
 pub mod plan;
 mod profile;
 pub mod recover;
 mod refusals;
+mod restart;
 mod survey;
 mod vm;
 

@@ -13,13 +13,13 @@ use super::{
 use crate::{
     disk::{Image, Room, Stamp},
     error::{Code, Error, Result},
-    sys::work::Work,
+    sys::{holders, work::Work},
 };
 
 /// How long a VM's process may take to exit after Colima calls it stopped.
 const EXIT_PATIENCE: Duration = Duration::from_secs(5);
 
-/// Repeats a check for as long as a VM that was just stopped may still hold its disk.
+/// Repeats a check for as long as a VM that was just stopped, or a passing reader, may still hold the disk.
 pub fn patiently(work: Work, check: impl Fn() -> Result<()>) -> Result<()> {
     let started = Instant::now();
     loop {
@@ -65,8 +65,22 @@ pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<Durat
     if Image::inspect(&swap.new)?.physical_bytes >= image.physical_bytes {
         return swap.discard_copy().map(|()| elapsed);
     }
+    // An indexer or a backup may be having a look.
+    patiently(work, || image.require_closed(work))?;
     work.cancel.check()?;
     entry.copy = Some(Stamp::of(&swap.new)?);
     journal.write(entry, Phase::Swapping)?;
     swap.commit(entry.original, work).map(|()| elapsed)
+}
+
+/// Two VMs on one disk would ruin it. A reader, such as a backup, does no harm.
+pub fn require_no_writer(disk: &Path, work: Work) -> Result<()> {
+    patiently(work, || match holders::of(disk, work)?.iter().find(|holder| holder.may_write) {
+        None => Ok(()),
+        Some(writer) => Err(Error::new(
+            Code::DiskInUse,
+            format!("{} has {} open for writing", writer.name, disk.display()),
+            "stop that",
+        )),
+    })
 }

@@ -5,7 +5,11 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{DockerImage, Journals, Reclaimable, State, Survey, Vm, clean, inventory::Inventory, lone_disk, refusals};
+use super::{
+    DockerImage, Journals, Reclaimable, State, Survey, Vm, clean,
+    inventory::{Inventory, UnusedImages},
+    lone_disk, refusals,
+};
 use crate::{
     disk::{Image, Room},
     error::{Code, Error, Result},
@@ -84,7 +88,7 @@ pub struct Offline {
 impl Plan {
     pub fn for_vm(vm: Vm, journals: &Journals, level: Level, removes_tagged: bool) -> Result<Self> {
         let survey = Survey::take(vm)?;
-        let (dangling_images, mut kept) = survey.removable_images();
+        let UnusedImages { dangling: dangling_images, tagged: mut kept } = survey.removable_images();
         let unused_images = if removes_tagged { std::mem::take(&mut kept) } else { Vec::new() };
         let (inventory, reclaimable) = (survey.inside.inventory.as_ref(), survey.reclaimable());
         let build_cache_bytes = reclaimable.map_or(0, |it| it.build_cache_bytes);
@@ -170,6 +174,10 @@ impl Plan {
                     .push(format!("{name} is paused. It loses what is in memory, starts afresh and is paused again."));
             }
         }
+        let mounted: Vec<&str> = up().flat_map(|container| &container.volumes).map(String::as_str).collect();
+        let in_memory = vm.docker().in_memory(&mounted);
+        self.warnings
+            .extend(in_memory.iter().map(|name| format!("The volume {name} is a tmpfs, and loses what is in it.")));
         self.offline = Some(Offline {
             restarts: up().map(|container| container.name.clone()).collect(),
             downtime_seconds: RESTART_SECONDS + copy_seconds(survey.disk.image.physical_bytes, copy_bytes),

@@ -17,17 +17,12 @@ pub fn all(vm: Vm, survey: &Survey) -> Vec<Error> {
         return vec![vm.not_running(survey.listing.state)];
     }
     let image = &survey.disk.image;
-    let mut checks = vec![survey.failure.clone().map_or(Ok(()), Err), docker_alone(vm.profile, survey)];
+    let mut checks = vec![survey.failure.clone().map_or(Ok(()), Err), is_compactable(vm.profile, survey)];
     checks.extend(survey.inside.inventory.iter().map(|inventory| none_auto_removed(&inventory.containers)));
-    if survey.disk.kind == DiskKind::Root {
-        checks.push(Err(Error::new(
-            Code::UnsupportedDisk,
-            format!("the VM has no data disk, and keeps its data on the root disk {}", image.path.display()),
-            "chime only trims such a VM; one made by Colima 0.9 or later has a data disk",
-        )));
-    } else {
+    if survey.disk.kind == DiskKind::Data {
         let swap = Swap::of(&image.path);
-        checks.extend([swap.require_no_leftovers().and_then(|()| image.require_copyable(vm.work))]);
+        let is_free = swap.require_usable_name().and_then(|()| swap.require_no_leftovers());
+        checks.push(is_free.and_then(|()| image.require_copyable(vm.work)));
         checks.extend([store_says_formatted(vm.profile), configuration_is_applied(vm.profile)]);
     }
     if image.format == Format::Raw {
@@ -37,19 +32,40 @@ pub fn all(vm: Vm, survey: &Survey) -> Vec<Error> {
     checks.into_iter().filter_map(Result::err).collect()
 }
 
-fn docker_alone(profile: &Profile, survey: &Survey) -> Result<()> {
-    let (message, hint) = match survey.listing.runtime {
+pub fn first_of(refusals: Vec<Error>) -> Result<()> {
+    refusals.into_iter().next().map_or(Ok(()), Err)
+}
+
+/// Whether this kind of VM can go offline at all.
+pub fn is_compactable(profile: &Profile, survey: &Survey) -> Result<()> {
+    let by_hand = "zero-fill it and stop it yourself, then give its disk to `chime colima compact --disk`";
+    let (code, message, hint) = match survey.listing.runtime {
         _ if survey.listing.kubernetes => (
+            Code::UnsupportedRuntime,
             "Kubernetes (k3s) is in use, and stopping the VM would kill its pods".to_owned(),
             format!("turn it off in `{}` if the pods may go", profile.command("colima start --edit")),
         ),
+        _ if survey.listing.is_krunkit => (
+            Code::UnsupportedRuntime,
+            "Lima stops a krunkit VM without shutting the guest down".to_owned(),
+            "use `chime colima clean`, or a VM of type vz or qemu".to_owned(),
+        ),
+        Runtime::Docker if survey.disk.kind == DiskKind::Root => (
+            Code::UnsupportedDisk,
+            format!(
+                "the VM has no data disk, and keeps its data on the root disk {}",
+                survey.disk.image.path.display()
+            ),
+            "chime only trims such a VM; one made by Colima 0.9 or later has a data disk".to_owned(),
+        ),
         Runtime::Docker => return Ok(()),
         other => (
+            Code::UnsupportedRuntime,
             format!("the VM's runtime is {other}, whose data chime cannot check after a restart"),
-            "stop the VM yourself, and give its disk to `chime colima compact --disk`".to_owned(),
+            by_hand.to_owned(),
         ),
     };
-    Err(Error::new(Code::UnsupportedRuntime, message, hint))
+    Err(Error::new(code, message, hint))
 }
 
 /// One that was only created goes too, when the engine starts again.
@@ -64,7 +80,7 @@ pub fn none_auto_removed(containers: &[Container]) -> Result<()> {
             "a stop would delete what was started with --rm, and its anonymous volumes: {}",
             words::some_of(&names)
         ),
-        "let it finish, or stop it yourself, and try again",
+        "let it finish, or save its data and run it again without --rm",
     ))
 }
 
@@ -88,20 +104,23 @@ pub fn store_says_formatted(profile: &Profile) -> Result<()> {
     ))
 }
 
-/// A start applies what was edited since the last one.
+/// A start applies what was edited since the last one, and Colima's defaults if it cannot read the file.
 fn configuration_is_applied(profile: &Profile) -> Result<()> {
-    let files = [profile.folder(), profile.instance()].map(|folder| folder.join("colima.yaml"));
-    let values = |key| Some((top_level(&files[0], key)?, top_level(&files[1], key)?));
-    let gibibytes = |value: &str| value.parse::<u64>().ok();
-    let grows = values("disk").is_some_and(|(edited, applied)| {
-        gibibytes(&edited).zip(gibibytes(&applied)).is_some_and(|(new, old)| new > old)
-    });
-    let changes = [("disk", grows), ("runtime", values("runtime").is_some_and(|(edited, applied)| edited != applied))];
-    let Some((key, _)) = changes.into_iter().find(|(_, differs)| *differs) else { return Ok(()) };
+    let [edited, applied] = [profile.folder(), profile.instance()].map(|folder| folder.join("colima.yaml"));
+    let version = |path: &Path| Some((path.metadata().ok()?.modified().ok()?, std::fs::read(path).ok()?));
+    let gibibytes = |path: &Path| top_level(path, "disk")?.parse::<u64>().ok();
+    let fact = match (version(&edited), version(&applied)) {
+        (None, Some(_)) => "cannot be read",
+        (Some(new), Some(old)) if new.0 > old.0 && new.1 != old.1 => "was changed since the VM started",
+        _ if gibibytes(&edited).zip(gibibytes(&applied)).is_some_and(|(new, old)| new > old) => {
+            "asks for a larger disk"
+        }
+        _ => return Ok(()),
+    };
     Err(Error::new(
         Code::ConfigChanged,
-        format!("`{key}` in {} was changed since the VM started, and a restart would apply that", quote(&files[0])),
-        format!("apply it with `{}`, or undo the edit, and try again", profile.command("colima restart")),
+        format!("{} {fact}, so a restart would change the VM", edited.display()),
+        format!("restart it yourself first, or keep what is in force with `cp {} {}`", quote(&applied), quote(&edited)),
     ))
 }
 

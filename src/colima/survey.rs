@@ -7,7 +7,7 @@ use super::{
     Runtime, State, Usage, Vm,
     docker::{DockerImage, Kind},
     guest::Guest,
-    inventory::Inventory,
+    inventory::{Inventory, UnusedImages},
     vm::Listing,
 };
 use crate::{
@@ -95,6 +95,7 @@ impl Survey {
             if self.disk.image.format == Format::Raw {
                 require_uuid(&self.disk.image, &self.disk.image.filesystems(vm.work)?, &uuid)?;
             }
+            guest.require_writable()?;
             self.inside.uuid = Some(uuid);
         }
         self.inside.usage = Some(guest.usage()?);
@@ -111,8 +112,8 @@ impl Survey {
         }
     }
 
-    /// The dangling and the tagged images that may go. With Kubernetes, pods use images that no container does.
-    pub fn removable_images(&self) -> (Vec<DockerImage>, Vec<DockerImage>) {
+    /// With Kubernetes, pods use images that no container does.
+    pub fn removable_images(&self) -> UnusedImages {
         let inventory = self.inside.inventory.as_ref().filter(|_| !self.listing.kubernetes);
         inventory.map(Inventory::unused_images).unwrap_or_default()
     }
@@ -121,7 +122,7 @@ impl Survey {
         let usage = self.inside.usage.filter(|_| self.listing.runtime != Runtime::Incus)?;
         let unused = |kind| self.inside.inventory.as_ref().map_or(0, |it| it.bytes(kind, |row| row.unused_bytes));
         let sum = |images: &[DockerImage]| images.iter().map(|image| image.size_bytes).sum::<u64>();
-        let (dangling, tagged) = self.removable_images();
+        let UnusedImages { dangling, tagged } = self.removable_images();
         let deleted_bytes =
             self.disk.image.physical_bytes.saturating_sub(usage.used_bytes + self.overhead_bytes(usage));
         let dangling_images_bytes = sum(&dangling).min(unused(Kind::Images));
@@ -154,7 +155,10 @@ impl Survey {
 
     /// The most that the disk grows in a zero-fill.
     pub fn fill_growth_bytes(&self, usage: Usage) -> u64 {
-        usage.available_bytes.min(self.disk.image.logical_bytes.saturating_sub(self.disk.image.physical_bytes))
+        usage
+            .total_bytes
+            .saturating_sub(usage.used_bytes)
+            .min(self.disk.image.logical_bytes.saturating_sub(self.disk.image.physical_bytes))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, docker::Docker, journal::Log};
+use super::{Profile, docker::Docker, log::Log};
 use crate::{
     error::{Code, Error, Result},
     sys::{env, paths, process::Process, words, work::Work},
@@ -37,8 +37,9 @@ pub enum Runtime {
 
 words::display_as_json!(State, Runtime);
 
-#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[derive(Clone, Copy)]
 pub struct Listing {
+    pub is_krunkit: bool,
     pub state: State,
     pub runtime: Runtime,
     pub kubernetes: bool,
@@ -58,6 +59,7 @@ struct Listed {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Details {
+    driver: String,
     docker_socket: Option<String>,
     runtime: Option<String>,
     kubernetes: bool,
@@ -116,13 +118,18 @@ impl<'a> Vm<'a> {
         let details = if state == State::Running { self.details() } else { Details::default() };
         let named = details.runtime.as_deref().unwrap_or(&vm.runtime).split('+').next();
         let runtime = serde_json::from_value(named.into()).unwrap_or(Runtime::Unknown);
-        Ok(Listing { state, runtime, kubernetes: details.kubernetes || vm.runtime.ends_with("+k3s") })
+        Ok(Listing {
+            state,
+            runtime,
+            is_krunkit: details.driver.eq_ignore_ascii_case("krunkit"),
+            kubernetes: details.kubernetes || vm.runtime.ends_with("+k3s"),
+        })
     }
 
     fn unlisted(&self, vms: &[Listed]) -> Result<Listing> {
         let names: Vec<&str> = vms.iter().map(|vm| vm.name.as_str()).collect();
         if self.profile.data_disk().exists() {
-            Ok(Listing { state: State::Missing, runtime: Runtime::Unknown, kubernetes: false })
+            Ok(Listing { state: State::Missing, runtime: Runtime::Unknown, kubernetes: false, is_krunkit: false })
         } else if !self.profile.is_default() {
             Err(Error::unknown(Code::UnknownProfile, "Colima profile", &self.profile.name, names, "see `colima list`"))
         } else if names.is_empty() {

@@ -15,9 +15,10 @@ use crate::{
 };
 
 pub const BLOCK: usize = 4096;
-const PIECE: usize = 1 << 20;
-/// They mostly wait for the device, so the number of cores does not matter.
-const THREADS: usize = 8;
+/// Two of these fit in a core's cache.
+const PIECE: usize = 256 << 10;
+/// Enough to keep a device busy.
+const THREADS: usize = 4;
 
 /// The stretches, in whole blocks, that are not a hole in all of the files.
 struct Pieces<'a> {
@@ -45,7 +46,7 @@ impl Pieces<'_> {
     }
 }
 
-/// Calls `visit` with each piece's offset and two aligned buffers of its length. The first file is at `path`.
+/// Calls `visit` with each piece's offset and two buffers of its length. The first file is at `path`.
 pub fn each(
     path: &Path,
     files: &[&File],
@@ -54,13 +55,16 @@ pub fn each(
 ) -> Result<()> {
     let failed = |cause: io::Error| Error::io("read", path, &cause);
     let length = files[0].metadata().map_err(failed)?.len();
-    let pieces =
-        Mutex::new(Pieces { files: files.iter().map(|file| (*file, Some(0..0))).collect(), offset: 0, length });
+    // Where holes are in doubt, all of the file is one stretch.
+    let known = if sparse::has_whole_map(files[0]).map_err(failed)? { 0..0 } else { 0..length };
+    let pieces = Mutex::new(Pieces {
+        files: files.iter().map(|file| (*file, Some(known.clone()))).collect(),
+        offset: 0,
+        length,
+    });
     let pieces = || pieces.lock().unwrap_or_else(PoisonError::into_inner);
     let visit_many = || {
-        let mut memory = vec![0_u8; 2 * PIECE + BLOCK];
-        let aligned = memory.as_ptr().addr().wrapping_neg() % BLOCK;
-        let (one, other) = memory[aligned..].split_at_mut(PIECE);
+        let (mut one, mut other) = (vec![0_u8; PIECE], vec![0_u8; PIECE]);
         loop {
             work.cancel.check()?;
             let Some(piece) = pieces().next().map_err(failed)? else { return Ok(()) };

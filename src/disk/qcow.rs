@@ -29,6 +29,7 @@ pub fn logical_bytes(header: &[u8]) -> Option<u64> {
 pub struct Features {
     cluster_size: u64,
     backing_filename: Option<String>,
+    full_backing_filename: Option<String>,
     backing_filename_format: Option<String>,
     #[serde(default)]
     encrypted: bool,
@@ -67,7 +68,12 @@ impl Features {
             Error::new(Code::ProgramFailed, format!("cannot read what qemu-img said: {cause}"), "upgrade qemu-img")
         })?;
         let details = &features.format_specific.data;
+        let has_lost_backing = features
+            .full_backing_filename
+            .as_ref()
+            .is_some_and(|name| name.starts_with('/') && !Path::new(name).exists());
         let losses = [
+            (has_lost_backing, "has lost its backing file", "put that back; `qemu-img info` names it"),
             (!features.snapshots.is_empty(), "holds snapshots", "delete them with `qemu-img snapshot -d`"),
             (!details.bitmaps.is_empty(), "holds backup bitmaps", "delete them with `qemu-img bitmap --remove`"),
             (features.encrypted, "is encrypted", "trim it from inside the VM"),

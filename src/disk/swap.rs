@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Format, Image, qcow, raw, require_closed};
 use crate::{
     error::{Code, Error, Result},
-    sys::{shell::quote, sparse, store, work::Work},
+    sys::{paths, shell::quote, sparse, store, work::Work},
 };
 
 /// Tells a file from another, and from itself after a write. Device numbers change at a reboot, so there is none.
@@ -99,6 +99,11 @@ impl Swap {
         } else {
             raw::copy(&self.disk, &self.new, work).and_then(|()| raw::compare(&self.disk, &self.new, work))?;
         }
+        // This reads by offset, and so does not share the comparison's trust in the map of holes.
+        let made = Image::inspect(&self.new)?;
+        if made.format != image.format || made.filesystems(work)? != image.filesystems(work)? {
+            return Err(raw::differs(&self.new, "it does not show the same file systems"));
+        }
         for name in sparse::copy_attributes(&original, &copy) {
             work.events.warn(&format!("the new disk lacks the extended attribute {name}"));
         }
@@ -172,7 +177,29 @@ impl Swap {
 
     /// A command that puts the rollback disk in place and keeps the new one, with the path never absent.
     pub fn rollback_command(&self) -> String {
-        let [disk, aside, old] = [&self.disk, &self.disk.with_added_extension("chime-aside"), &self.old].map(quote);
-        format!("ln {disk} {aside} && mv {old} {disk}")
+        let asides = (1..).map(|number| self.disk.with_added_extension(format!("chime-aside-{number}")));
+        let aside = asides.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        let [disk, aside, old] = [&self.disk, &aside, &self.old].map(|path| quote(paths::name(path)));
+        format!("(cd {} && ln {disk} {aside} && mv {old} {disk})", quote(self.disk.parent().unwrap_or(&self.disk)))
+    }
+
+    /// The disks that a swap or a rollback has left beside this one, with the room that each takes.
+    pub fn spare_disks(&self) -> Vec<(PathBuf, u64)> {
+        let prefix = format!("{}.chime-", paths::name(&self.disk));
+        let files = self.disk.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+        let files = files.filter(|file| paths::name(&file.path()).starts_with(&prefix));
+        let mut disks: Vec<_> =
+            files.filter_map(|file| Some((file.path(), sparse::physical_bytes(&file.metadata().ok()?)))).collect();
+        disks.sort();
+        disks
+    }
+
+    /// The journal holds the path as text, and the copy's name is longer than the disk's.
+    pub fn require_usable_name(&self) -> Result<()> {
+        if self.disk.to_str().is_some() && paths::name(&self.new).len() <= 255 {
+            return Ok(());
+        }
+        let message = format!("the path {} is not UTF-8, or its last part is over 245 bytes", quote(&self.disk));
+        Err(Error::new(Code::UnsupportedDisk, message, "rename it, and try again"))
     }
 }

@@ -54,8 +54,10 @@ impl When {
     }
 
     pub fn parse_interval(text: &str) -> Result<Self, String> {
-        let interval = Some(clock::parse_duration(text)?).filter(|interval| *interval >= Duration::from_secs(60));
-        interval.map(|it| Self::Every { seconds: it.as_secs() }).ok_or_else(|| "the shortest interval is 1m".to_owned())
+        let interval = clock::parse_duration(text).ok().filter(|interval| *interval >= Duration::from_secs(60));
+        interval
+            .map(|it| Self::Every { seconds: it.as_secs() })
+            .ok_or_else(|| "write a time of at least 1m, like 30m, 6h or 7d".to_owned())
     }
 }
 

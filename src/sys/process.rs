@@ -85,7 +85,8 @@ impl Output {
         };
         let said = redact::urls(&text::without_styles(&String::from_utf8_lossy(&self.tail)));
         let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        let why = match &lines[lines.len().saturating_sub(2)..] {
+        let from_error = lines.iter().rposition(|line| line.starts_with("Error")).unwrap_or(0);
+        let why = match &lines[from_error.max(lines.len().saturating_sub(2))..] {
             [] => status.to_string(),
             last => words::shortened(&last.join("; "), MAX_QUOTED_CHARS),
         };

@@ -34,14 +34,29 @@ pub fn volume_of(path: &Path) -> io::Result<Volume> {
 
 /// The first stretch from `offset` on that is not a hole. Where the file system cannot tell, that is all the rest.
 pub fn next_data(file: &File, offset: u64) -> io::Result<Option<Range<u64>>> {
-    match seek(file, SeekFrom::Data(offset)) {
-        Ok(start) => Ok(Some(start..seek(file, SeekFrom::Hole(start))?)),
-        Err(Errno::NXIO) => Ok(None),
-        Err(Errno::INVAL | Errno::NOTSUP | Errno::NOTTY) => {
-            Ok(Some(offset..file.metadata()?.len()).filter(|rest| !rest.is_empty()))
-        }
-        Err(cause) => Err(cause.into()),
+    let length = file.metadata()?.len();
+    // macOS finds no hole at the end of a file, and from inside data would skip to the next stretch.
+    let end_from = |start| seek(file, SeekFrom::Hole(start)).unwrap_or(length);
+    let stretch = match end_from(offset) {
+        end if end > offset => offset..end,
+        _ => match seek(file, SeekFrom::Data(offset)) {
+            Ok(start) => start..end_from(start),
+            Err(Errno::NXIO) => return Ok(None),
+            Err(_) => offset..length,
+        },
+    };
+    let is_sound = stretch.start >= offset && !stretch.is_empty();
+    Ok(Some(if is_sound { stretch } else { offset..length }).filter(|stretch| !stretch.is_empty()))
+}
+
+/// Whether the stretches of data add up to the room that the file takes. APFS and ZFS have called data a hole.
+pub fn has_whole_map(file: &File) -> io::Result<bool> {
+    let (mut mapped, mut offset) = (0, 0);
+    while let Some(data) = next_data(file, offset)? {
+        (mapped, offset) = (mapped + (data.end - data.start), data.end);
     }
+    // The map itself takes some room.
+    Ok(mapped + mapped / 100 + (256 << 10) >= physical_bytes(&file.metadata()?))
 }
 
 /// Gives back the room of whole blocks, which then read as zeros.
@@ -66,13 +81,18 @@ pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     }
 }
 
-/// Asks that reads and writes go to the device and not to memory. They must then be of whole, aligned blocks.
-pub fn bypass_cache(file: &File) -> io::Result<()> {
-    #[cfg(target_os = "macos")]
-    return Ok(rustix::fs::fcntl_nocache(file, true)?);
-    #[cfg(not(target_os = "macos"))]
-    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::DIRECT)?)
+/// Has the device begin on what was just written, so that the final sync has little left to wait for.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+pub fn start_writeback(file: &File, bytes: Range<u64>) {
+    use std::os::fd::AsRawFd;
+    let (offset, length) = (bytes.start.cast_signed(), (bytes.end - bytes.start).cast_signed());
+    // SAFETY: the descriptor is open, and the rest are plain numbers. The final sync reports any failure.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), offset, length, libc::SYNC_FILE_RANGE_WRITE) };
 }
+
+#[cfg(not(target_os = "linux"))]
+pub fn start_writeback(_: &File, _: Range<u64>) {}
 
 /// Such as a backup exclusion, an access list or a security label. Gives the names of those that would not copy.
 pub fn copy_attributes(from: &File, to: &File) -> Vec<String> {

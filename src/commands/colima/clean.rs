@@ -29,8 +29,8 @@ pub struct Clean {
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Report {
-    Done(Cleaning),
-    Planned(Plan),
+    Done(Box<Cleaning>),
+    Planned(Box<Plan>),
 }
 
 impl Capability for Clean {
@@ -43,7 +43,7 @@ impl Capability for Clean {
 
     fn run(self, cx: &Context) -> Result<Report> {
         if self.dry_run {
-            return Ok(Report::Planned(preview::light(&self.target, cx)?));
+            return Ok(Report::Planned(preview::light(&self.target, cx)?.into()));
         }
         self.target.with_vm(cx, |vm, journals| {
             // A person's command line is their consent, and a plan takes seconds.
@@ -51,7 +51,7 @@ impl Capability for Clean {
                 let plan = preview::in_short(&preview::light(&self.target, cx)?);
                 cx.permit(Need::Tidy, &plan, &vm.profile.command("chime colima clean"))?;
             }
-            clean::run(vm, journals).map(Report::Done)
+            Ok(Report::Done(clean::run(vm, journals)?.into()))
         })
     }
 }
@@ -67,8 +67,8 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         match self {
             Self::Planned(plan) => plan.text(page),
-            Self::Done(Cleaning { profile, reason: Some(reason), .. }) => {
-                page.paragraph(&format!("Skipped profile {profile}: {reason}."))
+            Self::Done(done) if let Some(reason) = &done.reason => {
+                page.paragraph(&format!("Skipped profile {}: {reason}.", done.profile))
             }
             Self::Done(done) => {
                 page.line(

@@ -8,6 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
     colima::{
         Journals,
+        clean::Tagged,
         compact::{self, Compaction, Outcome},
         lone_disk,
         plan::Plan,
@@ -63,18 +64,27 @@ impl Capability for Compact {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
+        let mut tagged = if self.unused_images { Tagged::RemoveAll } else { Tagged::Keep };
         if self.dry_run || !self.confirm {
             let plan = preview::deep(&self.target, self.disk.as_deref(), self.unused_images, cx)?;
             if self.dry_run {
                 return Ok(Report::Planned(plan));
             }
             if let Err(refusal) = self.ask(&plan, cx) {
-                return Ok(Report::Planned(Plan { failure: Some(refusal), ..plan }));
+                let hint = match (plan.blockers.is_empty(), plan.removes.is_some()) {
+                    (true, _) => refusal.hint,
+                    (false, true) => {
+                        format!("{} to clean; it refuses to do more while something is blocked", refusal.hint)
+                    }
+                    (false, false) => format!("mend what is blocked, then {}", refusal.hint),
+                };
+                return Ok(Report::Planned(Plan { failure: Some(Error { hint, ..refusal }), ..plan }));
             }
+            tagged = Tagged::Remove(plan.removes.map(|removes| removes.unused_images).unwrap_or_default());
         }
         let compaction = match &self.disk {
             Some(disk) => lone_disk::run(&cx.resolve(disk), &Journals::new(cx.settings)?, self.target.work(cx)),
-            None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, self.unused_images)),
+            None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, &tagged)),
         };
         compaction.map(Report::Done)
     }

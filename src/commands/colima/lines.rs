@@ -22,15 +22,12 @@ pub fn reclaimable(bytes: Reclaimable) -> String {
         (bytes.dangling_images_bytes, "dangling images"),
         (bytes.build_cache_bytes, "build cache"),
     ];
-    let parts: Vec<String> = parts
-        .iter()
-        .filter(|(bytes, _)| *bytes > 0)
-        .map(|(bytes, what)| format!("{} {what}", size::text(*bytes)))
-        .collect();
-    if parts.is_empty() {
-        "nothing".to_owned()
-    } else {
-        format!("about {}: {}", size::text(bytes.total_bytes), parts.join(", "))
+    let parts: Vec<_> = parts.into_iter().filter(|(bytes, _)| *bytes > 0).collect();
+    let each: Vec<String> = parts.iter().map(|(bytes, what)| format!("{} {what}", size::text(*bytes))).collect();
+    match &each[..] {
+        [] => "nothing".to_owned(),
+        [only] => format!("about {only}"),
+        _ => format!("about {}: {}", size::text(bytes.total_bytes), each.join(", ")),
     }
 }
 
@@ -70,11 +67,15 @@ pub fn notes(page: &mut Page, notes: &[String]) {
 }
 
 pub fn recovery(page: &mut Page, recovery: &Recovery) {
-    page.line(format!("Settled a run that was cut short while {}", recovery.phase).strong());
+    let verb = if recovery.unsettled.is_some() { "Could not settle" } else { "Settled" };
+    page.line(format!("{verb} a run that had stopped while {}", recovery.phase).strong());
     let which = if recovery.swapped { "the compacted copy" } else { "the original" };
     page.fields([
         ("disk", Some(format!("{}, {which}", page.path(&recovery.disk)))),
         ("restarted", names(&recovery.restarted_containers)),
-        ("differences", Some(recovery.differences.join("\n")).filter(|text| !text.is_empty())),
+        (
+            "not as it was",
+            Some([&recovery.losses[..], &recovery.start_failures].concat().join("\n")).filter(|text| !text.is_empty()),
+        ),
     ]);
 }

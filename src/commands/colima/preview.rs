@@ -88,9 +88,16 @@ impl Render for Plan {
             self.profile.as_ref().map_or_else(|| page.path(&self.disk.path), |name| format!("profile {name}"));
         page.line(format!("Plan to {verb} {subject}").strong());
         let goes = self.removes.as_ref().map(|removes| {
-            let dangling = count(removes.dangling_images.len(), "dangling image");
-            format!("{dangling}, and {} of unused build cache", size::text(removes.build_cache_bytes))
+            let dangling = Some(removes.dangling_images.len())
+                .filter(|number| *number > 0)
+                .map(|number| count(number, "dangling image"));
+            let cache = Some(removes.build_cache_bytes)
+                .filter(|bytes| *bytes > 0)
+                .map(|bytes| format!("{} of build cache", size::text(bytes)));
+            lines::names(&Vec::from_iter(dangling.into_iter().chain(cache)))
+                .unwrap_or_else(|| "no dangling image, and no build cache".to_owned())
         });
+        let removes_tagged = self.removes.as_ref().is_some_and(|removes| !removes.unused_images.is_empty());
         let stays = self.keeps.as_ref().map(|keeps| {
             let counts =
                 [(keeps.containers.len(), "container"), (keeps.volumes.len(), "volume"), (keeps.image_count, "image")];
@@ -99,6 +106,11 @@ impl Render for Plan {
         let kept =
             self.keeps.as_ref().filter(|_| self.level == Level::Deep).and_then(|it| lines::images(&it.unused_images));
         let gain = self.reclaimable.map(|bytes| match self.profile {
+            Some(_) if removes_tagged => format!(
+                "up to {} of unused images, and besides {}",
+                size::text(bytes.unused_images_bytes),
+                lines::reclaimable(bytes)
+            ),
             Some(_) => lines::reclaimable(bytes),
             None => format!("{} of zeros", size::text(bytes.total_bytes)),
         });

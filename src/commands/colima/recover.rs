@@ -11,7 +11,8 @@ use crate::{
 /// Settle a compaction that was cut short
 ///
 /// Before the swap it removes chime's files, and after it, goes on with the checks. Either way it starts the VM and
-/// the containers that were running. It never goes back to the old disk by itself. With nothing to settle it exits 0.
+/// the containers that were running. It never goes back to the old disk by itself. Exit 1 if it is settled, but
+/// something is not as it was.
 #[derive(clap::Args)]
 pub struct Recover {
     #[command(flatten)]
@@ -44,7 +45,9 @@ impl Capability for Recover {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete)
+        self.failure
+            .clone()
+            .map_or_else(|| self.recoveries.iter().all(|it| it.fault().is_none()).into(), Verdict::Incomplete)
     }
 
     fn text(&self, page: &mut Page) {

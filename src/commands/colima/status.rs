@@ -5,6 +5,7 @@ use super::{Target, lines};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     colima::{Disk, DiskKind, Journals, OtherDisk, Reclaimable, Runtime, Space, State, Survey, Usage, Vm},
+    disk::Swap,
     error::{Error, Result},
     sys::size,
 };
@@ -58,6 +59,10 @@ impl Capability for Status {
 
     fn run(self, cx: &Context) -> Result<Report> {
         self.target.with_vm(cx, |vm, journals| {
+            if !journals.pending_lone_disks().is_empty() {
+                // Whoever uses --disk may have no Colima, and so get no report.
+                cx.events.warn("a `compact --disk` is not settled; run `chime colima recover`");
+            }
             let survey = Survey::take(vm)?;
             Ok(Report {
                 profile: vm.profile.name.clone(),
@@ -84,18 +89,21 @@ fn notes(vm: Vm, journals: &Journals, survey: &Survey) -> Vec<String> {
     let (place, recover) = (journals.of_profile(vm.profile), vm.profile.command("chime colima recover"));
     let explained = |error: Error| format!("{error}: {}.", error.hint);
     let claim = place.claim_on(&vm.profile.data_disk()).filter(|_| survey.listing.state != State::Running);
-    let has_journal = place.needs_recovery() || place.is_being_written();
-    let leftover = crate::disk::Swap::of(&survey.disk.image.path).require_no_leftovers().err().filter(|_| !has_journal);
+    let has_stray_claim = claim.as_ref().is_some_and(|claim| claim.is_ours()) && !place.is_being_written();
     let notes = [
-        place.needs_recovery().then(|| format!("A compaction was cut short. Run `{recover}`.")),
-        (!journals.pending_lone_disks().is_empty())
-            .then(|| "A `compact --disk` was cut short. Run `chime colima recover`.".to_owned()),
+        (place.needs_recovery() || has_stray_claim)
+            .then(|| format!("A compaction is not settled. `{recover}` does that, or says why not.")),
         place.is_being_written().then(|| "A compaction is under way.".to_owned()),
         claim.and_then(|claim| claim.require_free().err()).map(explained),
-        leftover.map(explained),
         (survey.disk.kind == DiskKind::Root).then(|| "This VM has no data disk, so chime only trims it.".to_owned()),
     ];
-    notes.into_iter().flatten().collect()
+    let spare = |(path, bytes): (std::path::PathBuf, u64)| match place.needs_recovery() || place.is_being_written() {
+        true => format!("{} takes {}.", path.display(), size::text(bytes)),
+        false => {
+            format!("{} takes {}. Delete it once you know that your data is whole.", path.display(), size::text(bytes))
+        }
+    };
+    notes.into_iter().flatten().chain(Swap::of(&survey.disk.image.path).spare_disks().into_iter().map(spare)).collect()
 }
 
 impl Report {

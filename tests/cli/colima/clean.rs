@@ -80,3 +80,17 @@ fn a_vm_without_a_data_disk_is_trimmed_and_never_stopped() {
     assert!(rig.json("colima clean", 0)["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
     assert!(!rig.was_called("stop"));
 }
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn an_engine_that_cannot_measure_itself_is_still_pruned() {
+    let rig = Rig::running();
+    rig.script("image 1M; rm -f bin/docker");
+    rig.write("bin/docker", "#!/bin/sh\n[ \"$3\" != system ] || { echo 'Error: no such snapshot' >&2; exit 1; }\nexec ~/vm/old-docker \"$@\"\n");
+    let run = rig.shell("chmod +x bin/docker; chime colima clean");
+    assert!(
+        run.code == 0 && run.stdout.contains("1 dangling image") && run.stderr.contains("no such snapshot"),
+        "{}",
+        run.snapshot()
+    );
+}

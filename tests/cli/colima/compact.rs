@@ -68,7 +68,8 @@ fn where_trimming_is_enough_the_vm_keeps_running_and_tagged_images_go_only_on_re
     assert!(report["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
 
     let plan = rig.json("colima compact --unused-images", 5);
-    assert!(said(&plan, "needs-consent").contains("delete the images spare:1, spare:latest"));
+    let asked = rig.json(r#"tool call colima_compact --arguments '{"unusedImages": true}'"#, 5);
+    assert!(said(&asked, "needs-consent").contains("delete the images spare:1, spare:latest"));
     assert_eq!(
         rig.json("colima compact --unused-images --confirm", 0)["removedImages"],
         plan["removes"]["unusedImages"]
@@ -104,4 +105,29 @@ fn a_second_chime_and_a_start_of_the_vm_are_kept_out() {
     assert!(rig.read("clean").contains("another chime is at work"));
     assert!(rig.read("status").contains("under way") && rig.read("status").contains(r#""recoveryPending": false"#));
     rig.assert_settled(&contents);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_disk_that_was_once_full_to_the_brim_needs_one_run() {
+    let rig = Rig::bloated();
+    rig.script("yes > vm/m/junk || sync -f vm/m; rm vm/m/junk");
+    assert_eq!(rig.compact(0)["outcome"], "compacted");
+    assert!(rig.physical_bytes() < 42 * MIB, "{}", rig.physical_bytes());
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn containers_that_tidy_up_exit_or_use_memory_are_no_failure_and_are_named() {
+    let rig = Rig::bloated();
+    rig.script(
+        "run() { name=$1 script=$2; shift 2; engine run -d --name $name --network none --stop-timeout 0 \"$@\" base:1 sh -c \"$script\"; }
+        run tidy 'busybox rm -f /c/*; sleep 9999' --restart always -v cache:/c
+        run once 'test -e /pid && exit 1; echo > /pid; sleep 9999'
+        engine volume create -o type=tmpfs -o device=tmpfs memory; up uses -v memory:/m
+        head -c 30M /dev/zero > vm/m/docker/volumes/cache/_data/file",
+    );
+    assert!(rig.json("colima compact", 5)["warnings"].to_string().contains("volume memory is a tmpfs"));
+    let run = rig.chime("colima compact --confirm");
+    assert!(run.code == 0 && run.stderr.contains("once was restarted, and has exited"), "{}", run.snapshot());
 }

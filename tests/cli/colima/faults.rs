@@ -82,6 +82,8 @@ fn ctrl_c_puts_things_back() {
         rig.assert_settled(&contents);
         assert_eq!(rig.inode(), inode);
     }
+    rig.on("before start*", "kill -INT $CHIME_PID");
+    assert_eq!(rig.compact(0)["outcome"], "compacted");
 }
 
 #[test]
@@ -168,18 +170,15 @@ fn a_loss_after_the_start_keeps_the_old_disk_and_the_printed_rollback_restores_a
         let message = said(&rig.compact(3), "inventory-differs");
         assert!(message.contains(loss), "{message}");
         said(&rig.json("colima recover", 3), "inventory-differs");
-        assert_eq!(
-            (rig.beside_the_disk(), rig.script("engine ps -q")),
-            (BOTH_DISKS.map(String::from).into(), String::new())
-        );
+        assert!(rig.disk.with_added_extension("chime-old").exists() && rig.script("engine ps -q").is_empty());
         rig.script(command_after(&message, "To go back"));
-        rig.script(&format!("rm '{}.chime-aside'", rig.disk.display()));
-        rig.assert_settled(&contents);
-        assert!(rig.physical_bytes() > JUNK_BYTES);
+        assert!(rig.contents() == contents && rig.physical_bytes() > JUNK_BYTES);
     }
+    assert!(rig.chime("colima status").stdout.contains("datadisk.chime-aside-4 takes"));
+    rig.script(&format!("rm '{}'.chime-aside-[1-4]", rig.disk.display()));
     rig.on("after start*", "engine rm gone");
     let run = rig.shell(command_after(&said(&rig.compact(3), "inventory-differs"), "To give up"));
-    assert!(run.code == 0 && run.stdout.contains("container gone is missing"), "{}", run.snapshot());
+    assert!(run.code == 1 && run.stdout.contains("container gone is missing"), "{}", run.snapshot());
     assert_eq!(rig.script("engine ps --format '{{.Names}}'"), "db\n");
     rig.assert_settled(&rig.contents());
 }
@@ -193,4 +192,49 @@ fn a_vm_that_was_deleted_meanwhile_is_not_made_anew() {
     rig.sh(".", "rm -r vm/hook .colima/_lima/colima; : > vm/calls");
     assert!(said(&rig.json("colima recover", 3), "vm-not-running").contains("missing"));
     assert!(!rig.was_called("start") && rig.beside_the_disk() == BOTH_DISKS[..2]);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_container_that_will_not_start_keeps_the_old_disk_and_is_no_reason_to_go_back() {
+    let rig = Rig::bloated();
+    rig.script("mkdir shared; up bound --mount type=bind,src=$HOME/shared,dst=/shared; rmdir shared");
+    let (contents, report) = (rig.contents(), rig.compact(3));
+    let message = said(&report, "inventory-differs");
+    assert!(message.contains("container bound did not start") && !message.contains("To go back"), "{message}");
+    assert!(report["restartedContainers"] == json!(["db"]) && rig.beside_the_disk() == BOTH_DISKS);
+    rig.script("mkdir shared; chime colima recover");
+    rig.assert_settled(&contents);
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_disk_that_is_away_keeps_its_journal_and_a_deleted_journal_leaves_no_lock() {
+    let rig = Rig::bloated();
+    rig.shell("strace -o /dev/null -e trace=linkat -e inject=linkat:signal=KILL chime colima compact --confirm; true");
+    rig.sh(".", "mv .colima/_lima/_disks away");
+    let message = said(&rig.json("colima recover", 3), "recovery-pending");
+    rig.sh(".", "mv away .colima/_lima/_disks");
+    assert!(
+        said(&rig.json(&format!("colima compact --confirm --disk '{}'", rig.disk.display()), 3), "disk-in-use")
+            .contains("colima recover")
+    );
+    rig.sh(".", command_after(&message, "gone for good"));
+    assert!(rig.chime("colima status").stdout.contains("chime colima recover"));
+    rig.script("chime colima recover; colima start");
+}
+
+#[test]
+#[ignore = "needs root and the rig"]
+fn a_guest_that_a_full_host_has_turned_read_only_is_reported() {
+    let rig = on_small_host("500M");
+    let contents = rig.contents();
+    rig.on("before ssh -- sudo dd*", "rm ~/vm/hook; cat /dev/zero > ~/.colima/hog; true");
+    let report = rig.compact(3);
+    assert!(report["error"]["message"].as_str().unwrap().contains("has 0 B free"), "{report:#}");
+    // Whether ext4 gives up depends on which write failed.
+    rig.script("rm .colima/hog; colima stop; colima start; chime colima recover || true; engine start db");
+    rig.assert_settled(&contents);
+    rig.on("before ssh -- sudo findmnt -n -o OPTIONS*", "printf emergency_ro,");
+    assert!(said(&rig.json("colima status", 3), "unclean-filesystem").contains("read-only"));
 }

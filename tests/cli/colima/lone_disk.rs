@@ -177,3 +177,31 @@ fn a_journal_that_cannot_be_read_is_kept() {
         assert_eq!(world.read(".chime/colima/colima.json"), text);
     }
 }
+
+#[test]
+#[ignore = "needs e2fsprogs, fdisk and strace"]
+fn a_file_system_that_misreports_holes_loses_nothing() {
+    let world = with_disk("gpt");
+    for lie in ["error=ENXIO", "retval=0", "retval=4096", "error=ENXIO:when=2+2"] {
+        script(&world, "cp --sparse=never was vm/disk; fallocate -p -o 512K -l 256K vm/disk");
+        let line = format!(
+            "strace -f -o /dev/null -e trace=lseek -e inject=lseek:{lie} chime colima compact --confirm --disk vm/disk"
+        );
+        assert!(matches!(world.shell(&line).code, 0 | 3));
+        assert_whole(&world);
+    }
+}
+
+#[test]
+fn xfs_and_btrfs_are_known_and_a_name_that_cannot_be_journalled_is_refused_at_once() {
+    let world = World::new();
+    let long = "n".repeat(250);
+    for (name, offset, magic) in [("xfs", 0, "XFSB"), ("btrfs", 0x10040, "_BHRfS_M"), (&long, 0, "XFSB")] {
+        let mut bytes = vec![0; 4 << 20];
+        bytes[offset..offset + magic.len()].copy_from_slice(magic.as_bytes());
+        world.write(name, &bytes);
+        compact(&world, name, if name == long { 3 } else { 0 });
+        assert_eq!(fs::read(world.home.join(name)).unwrap(), bytes);
+    }
+    assert_eq!(world.json("colima recover", 0)["recoveries"], json!([]));
+}

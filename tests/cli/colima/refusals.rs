@@ -21,8 +21,15 @@ fn each_cause_is_named_and_the_vm_stays_up() {
         ("rm .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
         (": > .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
         ("sed -i s/true/false/ .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
-        (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "`disk`", mend_yaml),
-        ("echo 'runtime: \"incus\"' > .colima/default/colima.yaml", "config-changed", "`runtime`", mend_yaml),
+        (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "was changed", mend_yaml),
+        (
+            "sed -i s/100/200/ .colima/default/colima.yaml; touch .colima/_lima/colima/colima.yaml",
+            "config-changed",
+            "larger disk",
+            mend_yaml,
+        ),
+        ("echo Krunkit > vm/driver", "unsupported-runtime", "krunkit", "rm vm/driver"),
+        ("rm .colima/default/colima.yaml", "config-changed", "cannot be read", mend_yaml),
         ("put d/datadisk.chime-old", "leftover-file", "chime-old", "rm d/datadisk.chime-old"),
         ("ln d/datadisk twin", "unsupported-disk", "hard links", "rm twin"),
         (

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Stands in for `colima`, with its files, its output and its traps. The VM is a loop mount and a real Docker engine.
-# Files in ~/vm steer it: status, runtime, no-discard, and hook, which runs before and after each call.
+# Files in ~/vm steer it: status, runtime, driver, no-discard, no-mount, and hook, which runs before and after each call.
 vm=$HOME/vm profile= base=${COLIMA_HOME:-$HOME/.colima}
 [ "$1" = -p ] && { profile=$2; shift 2; }
 name=$(cat "$vm/name") id=colima
@@ -48,7 +48,7 @@ ssh() {
     [ "$(state)" = Running ] || fail "$id is not running"
     case "$*" in
         "df -Pk /" | "df -Pk /mnt/lima-$id") df -Pk "$vm/m" ;;
-        "sudo findmnt -n -o UUID --mountpoint /mnt/lima-$id") findmnt -n -o UUID --mountpoint "$vm/m" ;;
+        "sudo findmnt -n -o $5 --mountpoint /mnt/lima-$id") findmnt -n -o "$5" --mountpoint "$vm/m" ;;
         sync) sync -f "$vm/m" ;;
         "sudo fstrim -v /" | "sudo fstrim -v /mnt/lima-$id") if [ -e "$vm/no-discard" ]; then echo "9 GiB trimmed"; else fstrim -v "$vm/m"; fi ;;
         "sudo dd if=/dev/zero of=/mnt/lima-$id/.chime-fill "*) shift 4; dd if=/dev/zero of="$vm/m/.chime-fill" "$@" ;;
@@ -64,7 +64,7 @@ case "$*" in
     "status --json")
         [ "$(state)" = Running ] || fail "$id is not running"
         case $runtime in *+k3s) kubernetes=true ;; *) kubernetes=false ;; esac
-        echo "{\"display_name\":\"$id\",\"runtime\":\"${runtime%+*}\",\"docker_socket\":\"$socket\",\"kubernetes\":$kubernetes}" ;;
+        echo "{\"display_name\":\"$id\",\"driver\":\"$(cat "$vm/driver" 2> /dev/null || echo QEMU)\",\"runtime\":\"${runtime%+*}\",\"docker_socket\":\"$socket\",\"kubernetes\":$kubernetes}" ;;
     start | "start --save-config=false") start ;;
     stop) stop ;;
     "ssh -- "*) (shift 2; ssh "$@") || exit ;;
