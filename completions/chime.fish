@@ -42,6 +42,15 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange se
 complete -c chime -n "__fish_chime_needs_command" -f -a "handoff" -d 'Propose and review work on the local board'
 complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a notebook for each project'
 complete -c chime -n "__fish_chime_needs_command" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_needs_command" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_needs_command" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_needs_command" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_needs_command" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_needs_command" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_needs_command" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_needs_command" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
 complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
@@ -483,6 +492,133 @@ complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "show" -d 'Print the job that runs `colima clean`'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Have launchd or systemd run `colima clean`, daily at 03:00 unless told otherwise'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "remove" -d 'Stop running `colima clean` on a schedule'
+complete -c chime -n "__fish_chime_using_subcommand chat" -l resume -d 'Go on with this session' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand chat" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand chat" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand chat" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand chat" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ask" -l resume -d 'Go on with this session' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ask" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ask" -l stdin -d 'Append stdin to the text'
+complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand ask" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ask" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "list" -d 'List the saved conversations, the latest first'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "remove" -d 'Delete saved conversations; what they cost stays on record'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l format -d 'markdown has the present branch, and jsonl all branches [default: markdown]' -r -f -a "markdown\t''
+jsonl\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand login" -l project -d 'The Google Cloud project [default: the one that gcloud uses]' -r
+complete -c chime -n "__fish_chime_using_subcommand login" -l location -d 'The Google Cloud location [default: us-central1]' -r
+complete -c chime -n "__fish_chime_using_subcommand login" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand login" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand login" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand login" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand logout" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand logout" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand logout" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand logout" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ping" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ping" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ping" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ping" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand route" -l backend -d 'The provider [default: the one in use]' -r
+complete -c chime -n "__fish_chime_using_subcommand route" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand route" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand route" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand route" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l backend -d 'The provider [default: the one in use]' -r
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l timeout -d 'How long OpenRouter may be silent' -r
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand tiers" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l sync -d 'First refresh the prices from OpenRouter, and forget which models were gone'
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand tiers" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand cost" -l since -d 'Count from so long ago, such as 7d, or from a date or time [default: all]' -r
+complete -c chime -n "__fish_chime_using_subcommand cost" -l by -d 'How to break it down' -r -f -a "model\t''
+day\t''
+session\t''
+project\t''"
+complete -c chime -n "__fish_chime_using_subcommand cost" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand cost" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand cost" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand cost" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -557,22 +693,31 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -602,6 +747,10 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Settle a compaction that was cut short'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "list" -d 'List the saved conversations, the latest first'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "remove" -d 'Delete saved conversations; what they cost stays on record'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'

@@ -12,10 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     Usage,
+    UnknownBackend,
     UnknownCommand,
     UnknownEntry,
     UnknownProfile,
     UnknownProject,
+    UnknownSession,
     UnknownSetting,
     UnknownTag,
     AlreadyRegistered,
@@ -27,6 +29,7 @@ pub enum Code {
     AutoRemoveContainer,
     BadRow,
     ConfigChanged,
+    ContextFull,
     CopyDiffers,
     DiskChanged,
     DiskInUse,
@@ -38,9 +41,12 @@ pub enum Code {
     LeftoverFile,
     Locked,
     MissingProject,
+    ModelRefused,
     NoRoom,
     ProgramFailed,
+    ProviderFailed,
     RecoveryPending,
+    StaleSignature,
     StoreUnformatted,
     UncleanFilesystem,
     UnsafeOwner,
@@ -48,10 +54,17 @@ pub enum Code {
     UnsupportedRuntime,
     VmNotRunning,
     MissingProgram,
+    NoBackend,
+    NoCredential,
     NoHome,
+    NoModel,
     NoScheduler,
     NoVm,
     NeedsConsent,
+    RepeatedCall,
+    ReplyCutShort,
+    RoundLimit,
+    SpendingCap,
     Interrupted,
 }
 
@@ -59,14 +72,17 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            Usage | UnknownCommand | UnknownEntry | UnknownProfile | UnknownProject | UnknownSetting | UnknownTag
-            | AlreadyRegistered | BadFile | BadSetting | MissingFolder | NoSelection | NothingToCheck => 2,
+            Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
+            | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
+            | MissingFolder | NoSelection | NothingToCheck => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
-            MissingProgram | NoHome | NoScheduler | NoVm => 4,
+            ContextFull | ModelRefused | ProviderFailed | StaleSignature => 3,
+            MissingProgram | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
             NeedsConsent => 5,
+            RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap => 6,
             Interrupted => 130,
         }
     }

@@ -1,5 +1,6 @@
 //! chime looks after all of a developer's repositories. `docs/architecture.md` explains the layout.
 
+mod agent;
 mod capability;
 mod checks;
 mod cli;
@@ -14,6 +15,7 @@ mod git;
 mod handoff;
 mod health;
 mod ledger;
+mod llm;
 mod notes;
 mod projects;
 mod review;
@@ -21,6 +23,7 @@ mod risk;
 mod schedule;
 mod script;
 mod secrets;
+mod spend;
 mod strays;
 mod sys;
 mod toolchain;

@@ -17,6 +17,7 @@ pub struct Declaration {
     pub name: &'static str,
     pub effect: Effect,
     pub exposure: Exposure,
+    pub is_interactive: bool,
     pub examples: &'static [(&'static str, &'static str)],
     pub(super) people_only: &'static [&'static str],
     aliases: &'static [&'static str],
@@ -46,6 +47,7 @@ impl Declaration {
             name: C::NAME,
             effect: C::EFFECT,
             exposure: C::EXPOSURE,
+            is_interactive: C::IS_INTERACTIVE,
             examples: C::EXAMPLES,
             people_only: C::PEOPLE_ONLY,
             aliases: C::ALIASES,
@@ -78,6 +80,11 @@ impl Declaration {
         let verb = self.name.rsplit(' ').next().unwrap_or(self.name);
         let command = (self.augment)(Command::new(verb)).visible_aliases(self.aliases);
         command.after_help(examples_help(self.examples.iter()))
+    }
+
+    pub fn description(&self) -> String {
+        let command = self.command();
+        command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default()
     }
 
     pub fn argument_schema(&self) -> Value {

@@ -7,22 +7,39 @@ use std::{
 };
 
 use super::{
-    Caller, Catalog, Need,
+    Caller, Catalog, Need, Outcome,
     permission::{Decision, decide},
 };
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, paths, work::Work},
+    sys::{cancel::Cancel, events::Events, paths, text::printable, work::Work},
 };
+
+pub const MODEL_AUTHOR: &str = "chime";
 
 /// The person's side of the call.
 pub trait Prompt: Sync {
     /// All of standard input, or `FileTooLarge` past the limit.
     fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
 
-    /// `None` when nobody is there.
-    fn confirm(&self, plan: &str) -> Option<bool>;
+    fn is_there(&self) -> bool;
+
+    /// The trimmed answer, or `None` when nobody is there or none came. A secret is not shown as it is typed.
+    fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
+
+    /// The next message of a conversation, or `None` at its end.
+    fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>>;
+
+    /// For a command that goes on afterwards.
+    fn show(&self, outcome: &Outcome);
+}
+
+/// What helps a person at a terminal to write a message.
+pub struct Editing<'a> {
+    pub status: &'a str,
+    pub history: &'a Path,
+    pub commands: &'a [&'a str],
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +82,15 @@ impl Context<'_> {
         }
     }
 
+    /// A model is `chime`. To put another name to its words it needs the person's consent.
+    pub fn permit_writing_as(&self, author: &str, by_hand: &str) -> Result<()> {
+        if author == MODEL_AUTHOR {
+            Ok(())
+        } else {
+            self.permit(Need::Impersonate, &format!("write as `{author}`"), by_hand)
+        }
+    }
+
     /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
     pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
         let refusal = match decide(need, self.caller) {
@@ -74,11 +100,13 @@ impl Context<'_> {
                 return Err(Error::new(Code::NeedsConsent, message, format!("run `{by_hand}`")));
             }
             Decision::Deny => format!("only a person may {plan}"),
-            Decision::Ask => match self.prompt.confirm(plan) {
-                Some(true) => return Ok(()),
-                Some(false) => format!("the person declined to {plan}"),
-                None => format!("it takes a person's consent to {plan}"),
-            },
+            Decision::Ask if !self.prompt.is_there() => format!("it takes a person's consent to {plan}"),
+            Decision::Ask => {
+                match self.prompt.ask(&format!("Allow chime to {}? [y/N] ", printable(plan)), false, self.cancel) {
+                    Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
+                    _ => self.cancel.check().map(|()| format!("the person declined to {plan}"))?,
+                }
+            }
         };
         Err(Error::new(Code::NeedsConsent, refusal, format!("a person can run `{by_hand}`")))
     }

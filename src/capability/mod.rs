@@ -14,7 +14,7 @@ use serde::Serialize;
 
 pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
-    context::{Context, Prompt},
+    context::{Context, Editing, MODEL_AUTHOR, Prompt},
     line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
     page::{Medium, Page},
@@ -29,6 +29,8 @@ pub trait Capability: clap::Args + 'static {
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const EXPOSURE: Exposure;
+    /// It talks with the person, and so refuses `--json`.
+    const IS_INTERACTIVE: bool = false;
     /// The fields that no tool call may set.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
     /// What each does, and its command line.

@@ -20,6 +20,8 @@ pub enum Need {
     Reach(Voucher),
     /// Hand the content of any file back to the caller.
     Disclose,
+    /// Write on the board or in the ledger under another name.
+    Impersonate,
     /// Delete what can be made again, such as a cache.
     Tidy,
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
@@ -40,7 +42,7 @@ pub fn decide(need: Need, caller: Caller) -> Decision {
         (Caller::Person, _) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
         (Caller::Model, Need::Execute(Voucher::Repository) | Need::Reach(Voucher::Repository)) => Decision::Ask,
-        (Caller::Model, Need::Disclose | Need::Tidy | Need::Destroy) => Decision::Ask,
+        (Caller::Model, Need::Disclose | Need::Impersonate | Need::Tidy | Need::Destroy) => Decision::Ask,
         (Caller::Model, Need::ActAsPerson) => Decision::Deny,
     }
 }

@@ -1,5 +1,8 @@
 //! The command line: parses it, runs the capability, prints the outcome and picks the exit code.
 
+mod editor;
+mod markdown;
+mod questions;
 mod terminal;
 
 use std::{
@@ -16,6 +19,7 @@ use crate::{
     commands,
     config::Settings,
     error::{Code, Error, Result},
+    llm::Backend,
     sys::{cancel::Cancel, env, paths},
 };
 
@@ -33,7 +37,7 @@ const EXAMPLES: &str = "\
 /// Looks after all of your repositories: their state, their health and their checks
 ///
 /// Every command takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
-/// 4 needs set-up, 5 needs consent, 130 interrupted.
+/// 4 needs set-up, 5 needs consent, 6 a limit was reached, 130 interrupted.
 #[derive(Parser)]
 #[command(name = "chime", bin_name = "chime", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(subcommand_required = true, arg_required_else_help = true, args_override_self = true)]
@@ -54,19 +58,35 @@ struct Globals {
 static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GROUPS, declarations: commands::ALL };
 
 pub fn main() -> ExitCode {
-    let words: Vec<OsString> = std::env::args_os().collect();
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.len() == 1 && terminal::is_all_terminal() && has_model() {
+        words.push("chat".into());
+    }
     let matches = match CATALOG.parse(&words) {
         Ok(matches) => matches,
         Err(cause) => return refuse(&cause, &words).into(),
     };
-    let terminal = Terminal::new(matches.get_one("color").copied().unwrap_or_default());
+    let terminal = Terminal::new(matches.get_one("color").copied().unwrap_or_default(), matches.get_flag("json"));
     let outcome = run(&matches, &terminal).unwrap_or_else(Outcome::from);
-    terminal.show(&outcome, matches.get_flag("json")).into()
+    terminal.conclude(&outcome).into()
+}
+
+fn has_model() -> bool {
+    let backend = env::current_dir().and_then(|folder| Backend::choose(None, &Settings::new(&folder)));
+    !backend.is_err_and(|error| matches!(error.code, Code::NoBackend | Code::NoHome))
 }
 
 fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     refuse_two_formats(matches)?;
     let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
+    let (declaration, _) = CATALOG.chosen(matches)?;
+    if declaration.is_interactive && matches.get_flag("json") {
+        return Err(Error::new(
+            Code::Usage,
+            format!("`{}` is interactive, and has no --json", declaration.name),
+            "use `chime ask --json`",
+        ));
+    }
     let (settings, cancel) = (Settings::new(&folder), Cancel::on_signals());
     let cx = Context {
         folder: &folder,
@@ -79,11 +99,7 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     };
     let outcome = CATALOG.dispatch(matches, &cx);
     // A command that changes things knows how far it came, and may have had to go on to the end.
-    if CATALOG.chosen(matches).is_ok_and(|(declaration, _)| declaration.effect == Effect::Destroy) {
-        Ok(outcome)
-    } else {
-        cancel.check().map(|()| outcome)
-    }
+    if declaration.effect == Effect::Destroy { Ok(outcome) } else { cancel.check().map(|()| outcome) }
 }
 
 /// clap cannot see a conflict between a global flag and a command's own.
@@ -111,10 +127,10 @@ fn refuse(cause: &clap::Error, words: &[OsString]) -> u8 {
         "--color" => flags.get(at + 1)?.parse().ok(),
         _ => flag.strip_prefix("--color=")?.parse().ok(),
     });
-    let terminal = Terminal::new(colour.unwrap_or_default());
+    let terminal = Terminal::new(colour.unwrap_or_default(), flags.contains(&"--json"));
     match cause.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => terminal.show_help(&cause.render(), false),
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => terminal.show_help(&cause.render(), true),
-        _ => terminal.show(&usage_error(cause).into(), flags.contains(&"--json")),
+        _ => terminal.conclude(&usage_error(cause).into()),
     }
 }

@@ -1,11 +1,14 @@
-//! The three standard streams: results, diagnostics, progress and questions.
+//! What chime prints: results, answers as they come, diagnostics and progress.
 #![expect(clippy::disallowed_methods, reason = "the one place that talks to the person")]
 
 use std::{
     io::{self, IsTerminal, Write},
     os::fd::AsFd,
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU8, Ordering::Relaxed},
+    },
     thread,
     time::Duration,
 };
@@ -13,18 +16,37 @@ use std::{
 use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::markdown::Markdown;
 use crate::{
-    capability::{Line, Medium, Outcome, Page, Prompt, Tint},
+    capability::{Line, Medium, Outcome, Page, Tint},
     error::Error,
-    sys::{cancel::Cancel, env, events::Events, input, paths, text::printable},
+    sys::{env, events::Events, paths, text::printable},
 };
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+const PREVIEW_CHARS: usize = 60;
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 pub struct Terminal {
     colour: ColorChoice,
+    is_json: bool,
+    /// Of the reply that is coming.
+    answer: Mutex<Option<Answer>>,
+    /// What a failure to print calls for.
+    least_exit_code: AtomicU8,
     progress: std::sync::Arc<Mutex<Option<ProgressBar>>>,
+}
+
+enum Answer {
+    Rendered(Markdown),
+    /// A pipe gets the model's own bytes.
+    Raw {
+        is_mid_line: bool,
+    },
+}
+
+pub fn is_all_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -32,15 +54,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Terminal {
-    pub fn new(colour: ColorChoice) -> Self {
-        Self { colour, progress: std::sync::Arc::default() }
+    pub fn new(colour: ColorChoice, is_json: bool) -> Self {
+        Self {
+            colour,
+            is_json,
+            answer: Mutex::default(),
+            least_exit_code: AtomicU8::new(0),
+            progress: std::sync::Arc::default(),
+        }
     }
 
     /// Prints the outcome, and gives the exit code.
-    pub fn show(&self, outcome: &Outcome, as_json: bool) -> u8 {
+    pub fn conclude(&self, outcome: &Outcome) -> u8 {
         self.clear_progress();
         let mut page = self.page(&io::stdout());
-        if as_json {
+        if self.is_json {
             outcome.json(&mut page)
         } else {
             outcome.text(&mut page)
@@ -69,11 +97,13 @@ impl Terminal {
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 let error = Error::io("write to", Path::new("standard output"), &cause);
-                self.complain(&error);
-                error.code.exit_code()
+                if self.least_exit_code.swap(error.code.exit_code(), Relaxed) == 0 {
+                    self.complain(&error);
+                }
             }
-            _ => 0,
+            _ => {}
         }
+        self.least_exit_code.load(Relaxed)
     }
 
     fn complain(&self, error: &Error) {
@@ -81,7 +111,7 @@ impl Terminal {
         self.diagnose(["error: ".bad() + &error.message].into_iter().chain(hints));
     }
 
-    fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {
+    pub(super) fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {
         let mut page = self.page(&io::stderr());
         lines.into_iter().for_each(|line| page.line(line));
         // With stderr gone, there is nowhere left to say so.
@@ -93,11 +123,14 @@ impl Terminal {
     }
 
     fn page(&self, stream: &(impl IsTerminal + AsFd)) -> Page {
+        Page::new(self.medium(stream), env::home().map(|home| paths::real(&home)).as_deref())
+    }
+
+    fn medium(&self, stream: &(impl IsTerminal + AsFd)) -> Medium {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
-        let home = env::home().map(|home| paths::real(&home));
         let (is_coloured, is_terminal) = (self.is_coloured(stream), stream.is_terminal());
-        Page::new(Medium { width: width.filter(|width| *width > 0), is_coloured, is_terminal }, home.as_deref())
+        Medium { width: width.filter(|width| *width > 0), is_coloured, is_terminal }
     }
 
     fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
@@ -128,7 +161,7 @@ impl Terminal {
         });
     }
 
-    fn clear_progress(&self) {
+    pub(super) fn clear_progress(&self) {
         if let Some(bar) = lock(&self.progress).take() {
             bar.finish_and_clear();
         }
@@ -151,7 +184,7 @@ impl Events for Terminal {
     fn step(&self, name: &str, total_bytes: Option<u64>) {
         let template = match total_bytes {
             Some(_) => "{spinner} {msg} [{bar:16}] {bytes}/{total_bytes}, {eta} left",
-            None => "{spinner} {msg} {elapsed}",
+            None => "{spinner} {elapsed} {wide_msg}",
         };
         self.show_progress(template, total_bytes, name);
     }
@@ -162,30 +195,55 @@ impl Events for Terminal {
         }
     }
 
+    fn inform(&self, activity: &str) {
+        self.diagnose([format!("[chime] {activity}").faint()]);
+    }
+
+    fn answer(&self, piece: &str) {
+        if self.is_json || piece.is_empty() {
+            return;
+        }
+        let mut answer = lock(&self.answer);
+        let begin = || {
+            if io::stdout().is_terminal() {
+                Answer::Rendered(Markdown::default())
+            } else {
+                Answer::Raw { is_mid_line: false }
+            }
+        };
+        match answer.get_or_insert_with(begin) {
+            Answer::Raw { is_mid_line } => {
+                // The pipe may end on the same terminal.
+                self.clear_progress();
+                *is_mid_line = !piece.ends_with('\n');
+                self.print(piece);
+            }
+            Answer::Rendered(markdown) => {
+                let lines = markdown.feed(piece, self.medium(&io::stdout()));
+                let bar = lock(&self.progress).clone().unwrap_or_else(ProgressBar::hidden);
+                // The end of a line that is not whole yet shows beside the spinner.
+                let start = markdown.partial.char_indices().rev().nth(PREVIEW_CHARS).map_or(0, |(at, _)| at);
+                bar.set_message(printable(&markdown.partial[start..]).into_owned());
+                if !lines.is_empty() {
+                    bar.suspend(|| self.print(&lines));
+                }
+            }
+        }
+    }
+
+    fn end_answer(&self) {
+        self.clear_progress();
+        match lock(&self.answer).take() {
+            Some(Answer::Rendered(markdown)) => self.print(&markdown.finish(self.medium(&io::stdout()))),
+            Some(Answer::Raw { is_mid_line: true }) => self.print("\n"),
+            _ => return,
+        };
+    }
+
     fn advance(&self, subject: &str) {
         if let Some(bar) = &*lock(&self.progress) {
             bar.set_message(printable(subject).into_owned());
             bar.inc(1);
         }
-    }
-}
-
-impl Prompt for Terminal {
-    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
-        if io::stdin().is_terminal() {
-            self.diagnose(["Paste the text, then press Ctrl-D on a line of its own.".faint()]);
-        }
-        input::read(io::stdin().as_fd(), limit, cancel)
-    }
-
-    fn confirm(&self, plan: &str) -> Option<bool> {
-        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return None;
-        }
-        // Holding stdin keeps two questions from being asked at once.
-        let mut lines = io::stdin().lines();
-        self.clear_progress();
-        write!(io::stderr(), "Allow chime to {}? [y/N] ", printable(plan)).ok()?;
-        Some(matches!(lines.next()?.ok()?.trim().to_lowercase().as_str(), "y" | "yes"))
     }
 }

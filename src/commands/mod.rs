@@ -1,5 +1,6 @@
 //! One capability a file, and the only list of them.
 
+mod chat;
 mod check;
 mod colima;
 mod completions;
@@ -11,9 +12,11 @@ mod iterate;
 mod ledger;
 mod man;
 mod memory;
+mod model;
 mod projects;
 mod prose;
 mod schema;
+mod sessions;
 mod status;
 mod survey;
 mod tool;
@@ -57,6 +60,18 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<colima::schedule::show::Show>(),
     Declaration::of::<colima::schedule::install::Install>(),
     Declaration::of::<colima::schedule::remove::Remove>(),
+    Declaration::of::<chat::repl::Chat>(),
+    Declaration::of::<chat::ask::Ask>(),
+    Declaration::of::<sessions::list::List>(),
+    Declaration::of::<sessions::show::Show>(),
+    Declaration::of::<sessions::export::Export>(),
+    Declaration::of::<sessions::remove::Remove>(),
+    Declaration::of::<model::login::Login>(),
+    Declaration::of::<model::logout::Logout>(),
+    Declaration::of::<model::ping::Ping>(),
+    Declaration::of::<model::route::Route>(),
+    Declaration::of::<model::tiers::Tiers>(),
+    Declaration::of::<model::cost::Cost>(),
     Declaration::of::<config::list::List>(),
     Declaration::of::<config::get::Get>(),
     Declaration::of::<config::set::Set>(),
@@ -75,6 +90,7 @@ pub const GROUPS: &[Group] = &[
     Group { name: "memory", about: "Keep a notebook for each project", default: Some("show") },
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
+    Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
     Group { name: "tool", about: "Use a command as a model would", default: None },
 ];

@@ -51,11 +51,10 @@ impl Capability for Schema {
 }
 
 fn describe(declaration: &Declaration) -> Description {
-    let command = declaration.command();
     Description {
         name: declaration.name,
         tool: (declaration.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
-        description: command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default(),
+        description: declaration.description(),
         effect: declaration.effect,
         exposure: declaration.exposure,
         arguments: declaration.argument_schema(),

@@ -1,10 +1,11 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
+mod models;
 mod table;
 
 use std::{
     path::{Path, PathBuf},
-    sync::OnceLock,
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
@@ -12,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-pub use self::table::*;
+pub use self::{models::*, table::*};
 use crate::{
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock, env, jsonc, paths, words::display_as_json},
@@ -20,6 +21,9 @@ use crate::{
 
 /// Variables that chime reads though they are not settings.
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW"];
+
+/// Keys of the file that hold a table, and have no variable.
+const SECTIONS: &[&str] = &["providers", "models"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -35,7 +39,8 @@ pub struct Settings {
     home: Option<PathBuf>,
     chime_home: Option<PathBuf>,
     start: PathBuf,
-    file: OnceLock<Result<Map<String, Value>>>,
+    /// As it was last read.
+    file: Mutex<Option<Arc<Map<String, Value>>>>,
 }
 
 impl Settings {
@@ -46,7 +51,7 @@ impl Settings {
             Some(moved) => Some(paths::resolve(Path::new(&moved), start, home.as_deref())),
             None => home.as_ref().map(|home| home.join(".chime")),
         };
-        Self { home, chime_home, start: start.to_owned(), file: OnceLock::new() }
+        Self { home, chime_home, start: start.to_owned(), file: Mutex::default() }
     }
 
     pub fn home(&self) -> Result<&Path> {
@@ -62,16 +67,28 @@ impl Settings {
         self.own_file("config.json")
     }
 
-    pub fn file(&self) -> Result<&Map<String, Value>> {
+    pub fn file(&self) -> Result<Arc<Map<String, Value>>> {
         let read = || match self.file_path() {
             Ok(path) => jsonc::read(&path).map(Option::unwrap_or_default),
             // A container may have no home at all, and then it has no settings.
             Err(_) => Ok(Map::new()),
         };
-        self.file.get_or_init(read).as_ref().map_err(Error::clone)
+        let mut known = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*known {
+            Some(file) => Ok(Arc::clone(file)),
+            None => Ok(Arc::clone(known.insert(Arc::new(read()?)))),
+        }
     }
 
-    fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
+    /// One of `SECTIONS`.
+    pub fn section<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
+        let section = self.file()?.get(key).filter(|value| !value.is_null()).map(jsonc::typed).transpose();
+        let wrong =
+            |why| Error::new(Code::BadSetting, format!("{key} in config.json is wrong: {why}"), "correct that value");
+        section.map(Option::unwrap_or_default).map_err(wrong)
+    }
+
+    pub fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
         Ok(match self.file()?.get(setting.key) {
             None | Some(Value::Null) => None,
             Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.is_empty()),
@@ -104,6 +121,32 @@ impl Settings {
         self.parsed(setting, parse_count)
     }
 
+    pub fn tokens(&self, setting: &Setting) -> Result<u64> {
+        self.parsed(setting, parse_tokens)
+    }
+
+    pub fn is_on(&self, setting: &Setting) -> Result<bool> {
+        self.parsed(setting, parse_switch)
+    }
+
+    pub fn cap(&self, setting: &Setting) -> Result<Option<f64>> {
+        self.parsed(setting, parse_cap).map(|cap| cap.0)
+    }
+
+    pub fn text(&self, setting: &Setting) -> Result<Option<String>> {
+        self.first_text(&[setting])
+    }
+
+    /// Of settings that say the same thing, the first that a variable gives, or else the first in the file.
+    pub fn first_text(&self, settings: &[&Setting]) -> Result<Option<String>> {
+        let values = settings.iter().map(|setting| self.lookup(setting)).collect::<Result<Vec<_>>>()?;
+        let filled = values.into_iter().filter_map(|(value, origin)| Some((value?.trim().to_owned(), origin)));
+        Ok(filled
+            .filter(|(value, _)| !value.is_empty())
+            .min_by_key(|(_, origin)| *origin != Origin::Env)
+            .map(|(value, _)| value))
+    }
+
     pub fn choice<T: DeserializeOwned>(&self, setting: &Setting) -> Result<T> {
         self.parsed(setting, |text| setting.kind.validate(text).and_then(|()| jsonc::typed(&text.into())))
     }
@@ -126,7 +169,9 @@ impl Settings {
                 None => jsonc::unset(&object, setting.key),
             }
             Ok(())
-        })
+        })?;
+        *self.file.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        Ok(())
     }
 
     fn stored_form(&self, setting: &Setting, text: &str) -> Result<Value> {
@@ -137,6 +182,7 @@ impl Settings {
         Ok(match setting.kind {
             Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
             Kind::Count => parse_count(text).map_or(text.into(), Value::from),
+            Kind::Tokens => parse_tokens(text).map_or(text.into(), Value::from),
             _ => text.into(),
         })
     }
@@ -161,7 +207,7 @@ impl Settings {
     /// What is probably a slip: unknown variables and keys, and variables that hide the file's value.
     pub fn warnings(&self) -> Result<Vec<String>> {
         let variables = || SETTINGS.iter().map(|setting| setting.variable).chain(OTHER_VARIABLES.iter().copied());
-        let keys = || SETTINGS.iter().map(|setting| setting.key);
+        let keys = || SETTINGS.iter().map(|setting| setting.key).chain(SECTIONS.iter().copied());
         let mut unknown: Vec<String> =
             env::names().filter(|name| name.starts_with("CHIME_") && !variables().any(|known| known == name)).collect();
         unknown.sort();

@@ -1,6 +1,6 @@
 //! Every setting, declared once.
 
-use super::Origin;
+use super::{Origin, models::*};
 use crate::{
     error::{Code, Error, Result},
     sys::clock,
@@ -20,6 +20,9 @@ pub enum Kind {
     Path,
     Duration,
     Count,
+    Tokens,
+    Switch,
+    Cap,
     Choice(&'static [&'static str]),
 }
 
@@ -88,27 +91,21 @@ pub const SETTINGS: &[Setting] = &[
     GIT_READER,
     HANDOFF_DIR,
     AGENT,
-    Setting {
-        key: "backend",
-        variable: "CHIME_BACKEND",
-        default: None,
-        kind: Kind::Choice(&["anthropic", "gemini", "vertex"]),
-        about: "The model provider (kept for other tools; no command reads it yet)",
-    },
-    Setting {
-        key: "project",
-        variable: "CHIME_VERTEX_PROJECT",
-        default: None,
-        kind: Kind::Text,
-        about: "The Google Cloud project for Vertex (kept for other tools; no command reads it yet)",
-    },
-    Setting {
-        key: "location",
-        variable: "CHIME_VERTEX_LOCATION",
-        default: None,
-        kind: Kind::Text,
-        about: "The Google Cloud location for Vertex (kept for other tools; no command reads it yet)",
-    },
+    BACKEND,
+    VERTEX_PROJECT,
+    VERTEX_LOCATION,
+    MODEL,
+    TIER_CHEAP,
+    TIER_BALANCED,
+    TIER_STRONG,
+    ROUTER,
+    MAX_ITERATIONS,
+    MAX_TOKENS,
+    MODEL_TIMEOUT,
+    CAP_RUN,
+    CAP_HOUR,
+    CAP_TASK,
+    USER_NAME,
 ];
 
 impl Setting {
@@ -136,6 +133,9 @@ impl Kind {
             Self::Text | Self::Path => Ok(()),
             Self::Duration => clock::parse_duration(text).map(drop),
             Self::Count => parse_count(text).map(drop),
+            Self::Tokens => parse_tokens(text).map(drop),
+            Self::Switch => parse_switch(text).map(drop),
+            Self::Cap => parse_cap(text).map(drop),
             Self::Choice(choices) if choices.contains(&text) => Ok(()),
             Self::Choice(choices) => Err(format!("choose one of {}", choices.join(", "))),
         }
@@ -145,4 +145,31 @@ impl Kind {
 pub fn parse_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=256).contains(count));
     count.ok_or_else(|| "give a whole number from 1 to 256".to_owned())
+}
+
+pub fn parse_tokens(text: &str) -> Result<u64, String> {
+    let tokens = text.parse().ok().filter(|tokens| (1..=1_000_000).contains(tokens));
+    tokens.ok_or_else(|| "give a whole number from 1 to 1000000".to_owned())
+}
+
+pub(super) fn parse_switch(text: &str) -> Result<bool, String> {
+    match text.to_lowercase().as_str() {
+        "1" | "on" | "true" | "yes" => Ok(true),
+        "0" | "off" | "false" | "no" => Ok(false),
+        _ => Err("give on or off, or 1 or 0".to_owned()),
+    }
+}
+
+/// US dollars, or `None` for off.
+#[derive(Clone, Copy)]
+pub struct Cap(pub Option<f64>);
+
+pub fn parse_cap(text: &str) -> Result<Cap, String> {
+    let dollars = text.trim().trim_start_matches('$').parse().ok().filter(|dollars| (0.0..=1e6).contains(dollars));
+    match dollars {
+        None if !text.trim().eq_ignore_ascii_case("off") => {
+            Err("give US dollars, such as 2 or 0.50, or off".to_owned())
+        }
+        dollars => Ok(Cap(dollars)),
+    }
 }

@@ -15,7 +15,11 @@ use crate::error::{Error, Result};
 pub const TICK: Duration = Duration::from_millis(25);
 
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    is_requested: Arc<AtomicBool>,
+    /// By a signal other than Ctrl-C.
+    is_final: Arc<AtomicBool>,
+}
 
 impl Cancel {
     /// The first Ctrl-C, termination or hang-up cancels the work. A second one exits.
@@ -23,14 +27,32 @@ impl Cancel {
         let cancel = Self::default();
         for signal in [SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)) {
             // If this fails the signal keeps its default action, which also stops chime.
-            let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.0.clone())
-                .and_then(|_| signal_hook::flag::register(signal, cancel.0.clone()));
+            let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.is_requested.clone())
+                .and_then(|_| signal_hook::flag::register(signal, cancel.is_requested.clone()));
+            if signal != SIGINT {
+                let _ = signal_hook::flag::register(signal, cancel.is_final.clone());
+            }
         }
         cancel
     }
 
     pub fn requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_requested.load(Ordering::Relaxed)
+    }
+
+    /// Runs something that blocks and has nothing to tidy up. A signal meanwhile counts as the second.
+    pub fn exiting_at_once<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let was_requested = self.is_requested.swap(true, Ordering::Relaxed);
+        let result = wait();
+        self.is_requested.store(was_requested, Ordering::Relaxed);
+        result
+    }
+
+    /// Lets work go on after a Ctrl-C, and gives whether it may.
+    pub fn resume(&self) -> bool {
+        let is_final = self.is_final.load(Ordering::Relaxed);
+        self.is_requested.store(is_final, Ordering::Relaxed);
+        !is_final
     }
 
     pub fn check(&self) -> Result<()> {

@@ -47,6 +47,24 @@ impl Time {
         self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
     }
 
+    pub fn unix_seconds(self) -> i64 {
+        self.0.as_second()
+    }
+
+    /// Reads a length of time before this one, a time, or a date, which starts at local midnight.
+    pub fn earlier(self, text: &str) -> Option<Self> {
+        let text = text.trim();
+        let midnight = || {
+            text.parse::<jiff::civil::DateTime>()
+                .ok()?
+                .to_zoned_datetime(jiff::tz::TimeZone::system())
+                .ok()
+                .map(|it| it.timestamp())
+        };
+        let before = parse_duration(text).ok().and_then(|length| self.0.checked_sub(length).ok());
+        before.or_else(|| text.parse().ok()).or_else(midnight).map(Self)
+    }
+
     pub fn seconds_since(self, earlier: Self) -> i64 {
         (self.0.as_second() - earlier.0.as_second()).max(0)
     }
@@ -106,6 +124,12 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         Some(_) => Err("a time must be between 1ms and 3650d".to_owned()),
         None => Err("write a time like 90, 90s, 5m, 2h or 7d".to_owned()),
     }
+}
+
+/// As in `Retry-After`.
+pub fn until_http_date(text: &str) -> Option<Duration> {
+    let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok()?;
+    Some(Duration::from_secs(Time(then).seconds_since(Time::now().ok()?).unsigned_abs()))
 }
 
 pub fn millis(duration: Duration) -> u64 {

@@ -14,4 +14,13 @@ pub trait Events: Sync {
 
     /// The step has moved this many more.
     fn moved(&self, bytes: u64);
+
+    /// What an agent is doing.
+    fn inform(&self, activity: &str);
+
+    /// More of a model's answer.
+    fn answer(&self, piece: &str);
+
+    /// A reply has ended, whole or not.
+    fn end_answer(&self);
 }

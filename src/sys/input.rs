@@ -24,11 +24,28 @@ pub fn read_path(path: &Path, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>
 /// Fails with `FileTooLarge` past the limit.
 pub fn read(source: BorrowedFd, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let is_ready = || {
-        let patience = Timespec::try_from(TICK).ok();
-        !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], patience.as_ref()), Ok(0) | Err(Errno::INTR))
-    };
-    fill(source, limit, &mut bytes, cancel, is_ready).map(|()| bytes)
+    fill(source, limit, &mut bytes, cancel, || is_ready(source)).map(|()| bytes)
+}
+
+fn is_ready(source: BorrowedFd) -> bool {
+    let patience = Timespec::try_from(TICK).ok();
+    !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], patience.as_ref()), Ok(0) | Err(Errno::INTR))
+}
+
+/// One line without its ending, or `None` at the end. It takes no byte of the next line.
+pub fn line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Option<Vec<u8>>> {
+    let (mut line, mut byte) = (Vec::new(), [0]);
+    while !cancel.requested() {
+        match is_ready(source).then(|| rustix::io::read(source, &mut byte)) {
+            None | Some(Err(Errno::INTR)) => {}
+            Some(Ok(0)) => return Ok(Some(line).filter(|line| !line.is_empty())),
+            Some(Ok(_)) if byte == *b"\n" => return Ok(Some(line)),
+            Some(Ok(_)) if line.len() >= limit => return Err(io::ErrorKind::FileTooLarge.into()),
+            Some(Ok(_)) => line.extend(byte),
+            Some(Err(cause)) => return Err(cause.into()),
+        }
+    }
+    Err(io::ErrorKind::Interrupted.into())
 }
 
 /// For a source that never blocks. A small file costs two system calls, and no allocation if `bytes` is reused.

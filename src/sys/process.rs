@@ -38,13 +38,34 @@ const GIT_LOCATIONS: &[&str] = &[
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
 ];
-const MODEL_KEYS: &[&str] = &[
+pub const MODEL_KEYS: &[&str] = &[
+    "AI_GATEWAY_API_KEY",
     "ANTHROPIC_API_KEY",
     "ANTHROPIC_AUTH_TOKEN",
+    "BASETEN_API_KEY",
+    "CEREBRAS_API_KEY",
+    "CLOUDFLARE_API_KEY",
+    "DASHSCOPE_API_KEY",
+    "DEEPINFRA_API_KEY",
+    "DEEPSEEK_API_KEY",
+    "FIREWORKS_API_KEY",
     "GEMINI_API_KEY",
     "GOOGLE_API_KEY",
+    "GROQ_API_KEY",
+    "HF_TOKEN",
+    "KIMI_API_KEY",
+    "MINIMAX_API_KEY",
+    "MISTRAL_API_KEY",
+    "MOONSHOT_API_KEY",
+    "NVIDIA_API_KEY",
     "OPENAI_API_KEY",
+    "OPENCODE_API_KEY",
     "OPENROUTER_API_KEY",
+    "SAMBANOVA_API_KEY",
+    "TOGETHER_API_KEY",
+    "XAI_API_KEY",
+    "XIAOMI_API_KEY",
+    "ZAI_API_KEY",
 ];
 const MAX_STDOUT_BYTES: usize = 512 << 20;
 const MAX_QUOTED_CHARS: usize = 400;
@@ -58,6 +79,7 @@ pub struct Process<'a> {
     input: Option<&'a [u8]>,
     merged: bool,
     has_terminal: bool,
+    is_interactive: bool,
     log: Option<File>,
     watch: Option<&'a dyn Fn() -> bool>,
 }
@@ -102,7 +124,16 @@ impl<'a> Process<'a> {
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
             command.env_remove(name);
         }
-        Self { command, timeout, input: None, merged: false, has_terminal: false, log: None, watch: None }
+        Self {
+            command,
+            timeout,
+            input: None,
+            merged: false,
+            has_terminal: false,
+            is_interactive: false,
+            log: None,
+            watch: None,
+        }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -136,6 +167,12 @@ impl<'a> Process<'a> {
     /// Lets it ask for a passphrase, which it can do only from chime's own process group.
     pub fn with_terminal(mut self) -> Self {
         self.has_terminal = true;
+        self
+    }
+
+    /// Lets it talk with the person. What it prints goes to chime's stderr.
+    pub fn interactive(mut self) -> Self {
+        (self.has_terminal, self.is_interactive) = (true, true);
         self
     }
 
@@ -182,7 +219,7 @@ impl<'a> Process<'a> {
     }
 
     fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
-        let Self { mut command, timeout, input, merged, has_terminal, log, watch } = self;
+        let Self { mut command, timeout, input, merged, has_terminal, is_interactive, log, watch } = self;
         if !has_terminal {
             command.process_group(0);
         }
@@ -198,6 +235,10 @@ impl<'a> Process<'a> {
         command.stderr(tail_end).stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
         if let Some(log) = &log {
             command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+        }
+        if is_interactive {
+            #[expect(clippy::disallowed_methods, reason = "the child talks, and chime does not")]
+            command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());
         }
         let started = Instant::now();
         let mut group = Group(command.spawn()?);

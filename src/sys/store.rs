@@ -100,6 +100,11 @@ pub fn publish_guarded(path: &Path, bytes: &[u8]) -> Result<()> {
     publish_as(path, bytes, 0o644)
 }
 
+/// Replaces, in one step, an owner-only file that needs no lock.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    create_folder_for(path).and_then(|()| publish_as(path, bytes, 0o600))
+}
+
 fn publish_as(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     let permissions = Permissions::from_mode(mode);
     replace(path, bytes, tempfile::Builder::new().prefix(".chime-").suffix(".tmp").permissions(permissions))

@@ -68,6 +68,11 @@ pub fn read_saved(path: &Path, limit: u64) -> Result<Option<Saved>> {
     }
 }
 
+/// The same for bytes from a pipe.
+pub fn from_bytes(bytes: &[u8]) -> Option<String> {
+    decode(bytes).map(Cow::into_owned).or_else(|| windows_1252(bytes)).filter(|text| !text.contains('\0'))
+}
+
 /// What older Windows editors save, perhaps after lines that were UTF-8. Text has no NUL.
 fn windows_1252(bytes: &[u8]) -> Option<String> {
     let chunks = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).utf8_chunks();

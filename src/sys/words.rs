@@ -27,6 +27,11 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
+/// The first line that is not empty, shortened.
+pub fn first_line(text: &str, most: usize) -> String {
+    shortened(text.trim_start().lines().next().unwrap_or_default(), most)
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

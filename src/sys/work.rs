@@ -38,6 +38,9 @@ pub mod tests {
         fn advance(&self, _: &str) {}
         fn step(&self, _: &str, _: Option<u64>) {}
         fn moved(&self, _: u64) {}
+        fn inform(&self, _: &str) {}
+        fn answer(&self, _: &str) {}
+        fn end_answer(&self) {}
     }
 
     pub fn quiet() -> Work<'static> {

@@ -23,6 +23,7 @@ fn every_help_has_an_example_and_every_example_parses() {
         "memory",
         "colima",
         "colima schedule",
+        "sessions",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

@@ -165,14 +165,13 @@ fn a_damaged_index_is_an_error_row_and_never_a_crash() {
             1 => damaged[dice.below(16)] = dice.below(256) as u8,
             _ => damaged[dice.below(sound.len())] = dice.below(256) as u8,
         }
+        // With too high a count of entries git reads past the end, and two runs of it need not agree.
+        let is_undefined = damaged.get(8..12) > sound.get(8..12);
         world.write("app/.git/index", damaged);
         let git_reads_it = world.shell("git -C app --no-optional-locks status --porcelain; test $? = 0").code == 0;
         let run = world.chime("status app --json");
-        assert_eq!(
-            (run.code, run.stderr.contains("panicked")),
-            (if git_reads_it { 0 } else { 3 }, false),
-            "{number}: {}",
-            run.snapshot()
-        );
+        let is_right =
+            if is_undefined { matches!(run.code, 0 | 3) } else { run.code == if git_reads_it { 0 } else { 3 } };
+        assert!(is_right && !run.stderr.contains("panicked"), "{number}: {}", run.snapshot());
     }
 }

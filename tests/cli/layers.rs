@@ -5,7 +5,10 @@ use std::{fs, path::Path};
 const ORDER: &[&str] = &[
     "cli",
     "commands",
+    "agent",
     "capability",
+    "llm",
+    "spend",
     "colima",
     "disk",
     "schedule",

@@ -1,6 +1,7 @@
 //! Drives the real program, with a temporary home, an empty environment and a fixed clock.
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests start programs, and fail by panicking")]
 
+mod chat;
 mod check;
 mod colima;
 mod config;

@@ -70,7 +70,8 @@ fn each_argument_does_what_its_flag_does() {
                     (false, value) => value.to_string(),
                 }
             });
-            let by_hand = afresh(&world).chime(&format!("{name} --json {}", words.collect::<Vec<_>>().join(" ")));
+            let by_hand = afresh(&world)
+                .shell(&format!("CHIME_AGENT=chime chime {name} --json {}", words.collect::<Vec<_>>().join(" ")));
             assert!(!by_hand.stdout.contains("; see --help"), "{}", by_hand.snapshot());
             let as_tool = call(afresh(&world), tool, &arguments.into());
             if !["has no stdin", "needs-consent"].iter().any(|refusal| as_tool.stdout.contains(refusal)) {
@@ -181,6 +182,11 @@ fn reports_match_their_schemas() {
         ("colima compact", "--confirm"),
         ("colima recover", ""),
         ("colima schedule show", ""),
+        ("route", "hi"),
+        ("tiers", ""),
+        ("cost", ""),
+        ("sessions list", ""),
+        ("logout", ""),
         ("schema", "doctor"),
         ("man", ""),
         ("completions", "zsh"),

@@ -3,7 +3,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    config::BACKEND,
     error::{Error, Result},
+    llm::{Models, Providers, keys::Keys},
     projects::Registry,
     sys::clock::Time,
 };
@@ -30,9 +32,24 @@ impl Capability for Check {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let bad_rows = Registry::read(cx.settings)?.projects.into_iter().filter_map(|project| project.problem);
-        let problems = cx.settings.invalid()?.into_iter().chain(Time::now().err()).chain(bad_rows).collect();
+        let problems = cx
+            .settings
+            .invalid()?
+            .into_iter()
+            .chain(Time::now().err())
+            .chain(bad_rows)
+            .chain(model_problems(cx))
+            .collect();
         Ok(Report { problems, warnings: cx.settings.warnings()? })
     }
+}
+
+fn model_problems(cx: &Context) -> Vec<Error> {
+    let providers = || {
+        let (providers, backend) = (Providers::load(cx.settings)?, cx.settings.text(&BACKEND)?);
+        providers.names().chain(backend.as_deref()).try_for_each(|name| providers.named(name).map(drop))
+    };
+    [providers().err(), Models::load(cx.settings).err(), Keys::load(cx.settings).err()].into_iter().flatten().collect()
 }
 
 impl Render for Report {

@@ -4,8 +4,9 @@ use serde::Serialize;
 use super::{Keys, Standing};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    config::{Origin, Setting, Settings},
+    config::{BACKEND, Origin, Setting},
     error::Result,
+    llm::Providers,
 };
 
 /// Save a setting in config.json, keeping the file's comments and other keys
@@ -38,8 +39,11 @@ impl Capability for Set {
 
 pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Report> {
     let setting = Setting::named(key)?;
+    if let Some(backend) = value.filter(|_| setting.key == BACKEND.key) {
+        Providers::load(cx.settings)?.named(backend)?;
+    }
     cx.settings.save(setting, value, cx.cancel)?;
-    let standing = Standing::read(setting, &Settings::new(cx.folder))?;
+    let standing = Standing::read(setting, cx.settings)?;
     if standing.origin == Origin::Env {
         cx.events.warn(&format!("the file is saved, but {} is set and overrides it", setting.variable));
     }

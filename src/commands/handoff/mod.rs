@@ -6,19 +6,22 @@ pub mod show;
 pub mod status;
 
 use crate::{
-    capability::{Context, Line, Tint},
+    capability::{Caller, Context, Line, MODEL_AUTHOR, Tint},
     config::AGENT,
     error::{Code, Error, Result},
     handoff::{Agent, Status},
     sys::login,
 };
 
-/// `--from`, else the `agent` setting, else the login name.
-fn author(flag: Option<Agent>, cx: &Context) -> Result<Agent> {
+/// `--from`, else the `agent` setting, else the login name. A model has a name of its own.
+fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
     if let Some(agent) = flag {
-        return Ok(agent);
+        return cx.permit_writing_as(&agent.to_string(), &format!("{by_hand} --from {agent} …")).map(|()| agent);
     }
-    let name = cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default();
+    let name = match cx.caller {
+        Caller::Model => MODEL_AUTHOR.to_owned(),
+        Caller::Person => cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
+    };
     name.parse().map_err(|why| {
         Error::new(Code::BadSetting, format!("cannot write as `{name}`: {why}"), "give --from NAME, or set CHIME_AGENT")
     })

@@ -63,7 +63,7 @@ impl Capability for Propose {
     fn run(self, cx: &Context) -> Result<Report> {
         let mention = |written: PathBuf| Mention::find(Some(&written), cx.folder, cx.settings, cx.cancel, |_| false);
         let draft = Draft {
-            from: super::author(self.from, cx)?,
+            from: super::author(self.from, "chime handoff propose", cx)?,
             to: self.to,
             title: self.title,
             rationale: super::filled(self.rationale),

@@ -52,7 +52,8 @@ impl Capability for Review {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (board, from) = (Board::new(cx.settings, cx.cancel)?, super::author(self.from, cx)?);
+        let (board, from) =
+            (Board::new(cx.settings, cx.cancel)?, super::author(self.from, "chime handoff review", cx)?);
         let Reviewed { review, is_own_approval, near_miss, thread } =
             board.review(&self.id, self.verdict, from, super::filled(self.comment), Time::now()?)?;
         let status = thread.status;

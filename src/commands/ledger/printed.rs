@@ -22,6 +22,13 @@ pub struct Report(Sealed);
 
 impl Report {
     pub fn seal(from: Option<String>, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
+        if let Some(author) = &from {
+            let verb = if matches!(content, Content::Review { .. }) { "review" } else { "propose" };
+            cx.permit_writing_as(
+                author,
+                &format!("chime ledger {verb} --from {} …", crate::sys::shell::quote(author)),
+            )?;
+        }
         // The same agent's review under its own name would pass for someone else's.
         if let Some(agent) = env::text(AGENT.variable).filter(|agent| from.is_none() && agent != DEFAULT_AUTHOR) {
             cx.events.warn(&format!("this entry is from `{DEFAULT_AUTHOR}`; give --from to write as `{agent}`"));

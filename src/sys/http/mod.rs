@@ -1,6 +1,8 @@
 //! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
 
-use std::{io, net::IpAddr, sync::Arc, sync::LazyLock, time::Duration};
+mod stream;
+
+use std::{io, sync::Arc, sync::LazyLock, time::Duration};
 
 use ureq::{
     Agent, Proxy,
@@ -8,6 +10,7 @@ use ureq::{
 };
 use url::{Host, Url};
 
+pub use self::stream::{Response, send};
 use super::{env, redact};
 
 /// Why a request got no answer.
@@ -43,22 +46,24 @@ pub fn parse_url(text: &str) -> Result<Url, String> {
     }
 }
 
-/// One GET, which follows no redirect.
+/// It follows no redirect, so a key cannot be led to another host.
+fn agent(idle_connections: usize) -> Agent {
+    #[allow(deprecated, reason = "its post-quantum successor may need cmake to build")]
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    Agent::config_builder()
+        .tls_config(tls.build())
+        .user_agent(concat!("chime/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .max_idle_connections(idle_connections)
+        .build()
+        .new_agent()
+}
+
 pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
-    static AGENT: LazyLock<Agent> = LazyLock::new(|| {
-        #[allow(deprecated, reason = "its post-quantum successor may need cmake to build")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("chime/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .max_idle_connections(0)
-            .build()
-            .new_agent()
-    });
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(0));
     let proxy = proxy_for(url)?;
     let is_proxied = proxy.is_some();
     let mut bare = url.clone();
@@ -98,14 +103,18 @@ fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
     }
 }
 
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => true,
+    }
+}
+
 fn is_direct(url: &Url, no_proxy: &str) -> bool {
-    let (host, is_loopback) = match url.host() {
-        Some(Host::Domain(name)) => (name.to_owned(), name == "localhost"),
-        Some(Host::Ipv4(address)) => (address.to_string(), address.is_loopback()),
-        Some(Host::Ipv6(address)) => (IpAddr::from(address).to_string(), address.is_loopback()),
-        None => return true,
-    };
-    is_loopback
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    is_loopback(url)
         || no_proxy.split([',', ' ']).any(|entry| {
             let domain = entry.trim_start_matches(['*', '.']).to_ascii_lowercase();
             entry == "*" || host == domain || (!domain.is_empty() && host.ends_with(&format!(".{domain}")))

@@ -1,0 +1,14 @@
+//! A model that calls chime's commands: the loop, its tools, and the sessions that record it.
+
+mod bound;
+mod compaction;
+mod prompt;
+pub mod session;
+mod setup;
+mod toolbox;
+mod turn;
+
+pub use self::{
+    setup::{ModelFlags, Setup},
+    turn::{Agent, TurnReport},
+};

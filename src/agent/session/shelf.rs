@@ -1,0 +1,138 @@
+//! `~/.chime/sessions/`.
+
+use std::{
+    fs::File,
+    hash::{BuildHasher, RandomState},
+    path::{Path, PathBuf},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Content, Session,
+    file::{self, Header, VERSION, Writer},
+};
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{clock::Time, paths, store, words},
+};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    pub id: String,
+    pub door: String,
+    pub folder: String,
+    pub created_at: String,
+    pub updated_at: String,
+    /// The person's messages, on all branches.
+    pub turns: usize,
+    /// The start of the first.
+    pub title: String,
+}
+
+impl Session {
+    pub fn listing(&self) -> Listing {
+        let Header { id, door, folder, created_at, .. } = self.header.clone();
+        let asked = || {
+            self.entries
+                .values()
+                .filter_map(|entry| if let Content::User { text } = &entry.content { Some(text) } else { None })
+        };
+        Listing {
+            updated_at: self.entries.values().next_back().map_or(&created_at, |entry| &entry.time).clone(),
+            turns: asked().count(),
+            title: asked().next().map(|text| words::first_line(text, 60)).unwrap_or_default(),
+            id,
+            door,
+            folder,
+            created_at,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.writer.path
+    }
+}
+
+pub struct Shelf(PathBuf);
+
+impl Shelf {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        settings.own_file("sessions").map(Self)
+    }
+
+    /// Nothing is written until it has an entry.
+    pub fn start(&self, door: &str, folder: &Path) -> Result<Session> {
+        let id = words::hex(&RandomState::new().hash_one(()).to_be_bytes()[..5]);
+        let writer = Writer::at(self.0.join(format!("{id}.jsonl")));
+        let header = Header {
+            version: VERSION,
+            id,
+            door: door.to_owned(),
+            folder: paths::text(folder),
+            created_at: Time::now()?.with_millis(),
+        };
+        Ok(Session { header, entries: Default::default(), writer })
+    }
+
+    /// A new session with the present branch of `session`.
+    pub fn fork(&self, session: &Session, leaf: Option<u64>, folder: &Path) -> Result<Session> {
+        let mut fork = self.start(&session.header.door, folder)?;
+        session.branch(leaf).into_iter().try_for_each(|entry| fork.append(entry.content.clone())).map(|()| fork)
+    }
+
+    /// The latest first. An empty one is from a crash before its first write.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let files = self
+            .0
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|file| Some((file.metadata().ok()?, file.path())));
+        let files = files.filter(|(file, path)| file.len() > 0 && path.extension() == Some("jsonl".as_ref()));
+        let mut files: Vec<_> = files.map(|(file, path)| (file.modified().ok(), path)).collect();
+        files.sort();
+        files.into_iter().rev().map(|(_, path)| path).collect()
+    }
+
+    /// By its id, or a start of it that no other has.
+    pub fn find(&self, wanted: &str) -> Result<PathBuf> {
+        let (files, wanted) = (self.files(), wanted.trim());
+        let ids: Vec<&str> = files.iter().filter_map(|path| path.file_stem()?.to_str()).collect();
+        match ids.iter().copied().filter(|id| !wanted.is_empty() && id.starts_with(wanted)).collect::<Vec<_>>()[..] {
+            [id] => Ok(self.0.join(format!("{id}.jsonl"))),
+            [] => Err(Error::unknown(Code::UnknownSession, "session", wanted, ids, "see `chime sessions list`")),
+            ref many => Err(Error::new(
+                Code::UnknownSession,
+                format!("`{wanted}` could be {}", words::some_of(many)),
+                "give more of the id",
+            )),
+        }
+    }
+
+    pub fn latest(&self, door: &str, folder: &Path) -> Result<PathBuf> {
+        let is_here = |path: &PathBuf| {
+            file::header(path).is_some_and(|header| header.door == door && header.folder == paths::text(folder))
+        };
+        self.files().into_iter().find(is_here).ok_or_else(|| {
+            let hint = "leave out --continue, or give --resume an id from `chime sessions list`";
+            Error::new(Code::UnknownSession, format!("no session was started in {}", folder.display()), hint)
+        })
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Session> {
+        file::read(path)
+    }
+
+    pub fn resume(&self, path: &Path) -> Result<Session> {
+        file::open(path)
+    }
+
+    pub fn remove(&self, path: &Path) -> Result<()> {
+        file::lock(path, &mut File::options()).and_then(|_held| store::remove(path))
+    }
+}

@@ -1,0 +1,103 @@
+//! The flags of every command that calls a model, and what follows from them.
+
+use std::{path::Path, time::Duration};
+
+use crate::{
+    capability::Context,
+    config::{self, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER, Settings},
+    error::Result,
+    llm::{Backend, Chosen, Client, Models, Tier, Tiers, Usage},
+    spend::{Book, Budget, Caps, Payer, Usd},
+    sys::{clock, paths},
+};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelFlags {
+    /// The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama
+    #[arg(long, value_name = "NAME")]
+    pub backend: Option<String>,
+
+    /// Use this model for every tier
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub model: Option<String>,
+
+    /// Use this tier, whatever is asked
+    #[arg(long)]
+    pub tier: Option<Tier>,
+
+    /// How many times a turn may call the model [default: 8]
+    #[arg(long, value_name = "N", value_parser = config::parse_count)]
+    max_rounds: Option<usize>,
+
+    /// How long one reply may be, with its reasoning [default: 2048]
+    #[arg(long, value_name = "N", value_parser = config::parse_tokens)]
+    max_tokens: Option<u64>,
+
+    /// The most that one turn may cost, in US dollars, or off [default: 2]
+    #[arg(long, value_name = "USD", value_parser = config::parse_cap)]
+    max_cost: Option<config::Cap>,
+
+    /// How long the provider may be silent [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
+    timeout: Option<Duration>,
+}
+
+pub struct Setup {
+    pub flags: ModelFlags,
+    pub backend: Backend,
+    pub models: Models,
+    pub is_routing: bool,
+    pub max_rounds: usize,
+    pub max_tokens: u64,
+    caps: Caps,
+    timeout: Duration,
+}
+
+impl Setup {
+    /// Fails, before anything is stored or sent, if no call could be made.
+    pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
+        let settings = cx.settings;
+        let caps = Caps::of(settings)?;
+        let setup = Self {
+            is_routing: settings.is_on(&ROUTER)?,
+            max_rounds: flags.max_rounds.map_or_else(|| settings.count(&MAX_ITERATIONS), Ok)?,
+            max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(&MAX_TOKENS), Ok)?,
+            caps: Caps { run: flags.max_cost.map_or(caps.run, |cap| cap.0.map(Usd::from_dollars)), ..caps },
+            timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
+            backend: Backend::choose(flags.backend.as_deref(), settings)?,
+            models: Models::load(settings)?,
+            flags,
+        };
+        setup.backend.require_ready(settings, cx.work(setup.timeout))?;
+        setup.candidates(setup.flags.tier.unwrap_or(Tier::Balanced), settings).map(|_| setup)
+    }
+
+    pub fn candidates(&self, tier: Tier, settings: &Settings) -> Result<Vec<String>> {
+        Tiers { backend: &self.backend, settings, only: self.flags.model.as_deref() }.candidates(tier, &self.models)
+    }
+
+    /// Such as "vertex, from your login; ANTHROPIC_API_KEY is ignored".
+    pub fn describe_backend(&self) -> String {
+        let source = match self.backend.chosen {
+            Chosen::Flag => "as you asked",
+            Chosen::Env => "from CHIME_BACKEND",
+            Chosen::Login => "from your saved login",
+            Chosen::Key => "from its key",
+        };
+        let ignored = self.backend.ignored_key.as_ref().map(|variable| format!("; {variable} is ignored"));
+        format!("{}, {source}{}", self.backend.name, ignored.unwrap_or_default())
+    }
+
+    /// For one run.
+    pub fn budget(&self, session: Option<&str>, cx: &Context) -> Result<Budget> {
+        let project = cx.folder.ancestors().find(|folder: &&Path| folder.join(".git").exists()).map(paths::name);
+        let payer = Payer { session: session.map(str::to_owned), project, task: None };
+        Ok(Budget::new(Book::open(cx.settings)?, self.caps, payer))
+    }
+
+    pub fn client<'a>(&'a mut self, budget: &'a mut Budget, cx: &'a Context) -> Client<'a> {
+        let (backend, models, work) = (&self.backend, &mut self.models, cx.work(self.timeout));
+        Client { backend, models, budget, settings: cx.settings, work, usage: Usage::default() }
+    }
+}

@@ -1,0 +1,165 @@
+//! The capabilities as a model's tools: a few up front, and two that reach the rest.
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::bound;
+use crate::{
+    capability::{Catalog, Context, Declaration, Effect, Exposure, Outcome},
+    error::{Code, Error, Result},
+    llm::{Call, Tool, ToolResult},
+    sys::jsonc,
+};
+
+const HELP: &str = "tool_help";
+const CALL: &str = "tool_call";
+
+/// The list stays the same for a whole conversation.
+pub fn tools(catalog: &Catalog) -> Vec<Tool> {
+    let mut groups: Vec<&str> = offered(catalog).filter(|it| it.exposure == Exposure::OnDemand).map(group).collect();
+    groups.dedup();
+    let help = Tool {
+        name: HELP.to_owned(),
+        description: "List a group's further tools, with their arguments. colima is Docker's disk".to_owned(),
+        schema: json!({"type": "object", "properties": {"group": {"type": "string", "enum": groups}}, "required": ["group"]}),
+    };
+    let call = Tool {
+        name: CALL.to_owned(),
+        description: "Call a tool that tool_help lists".to_owned(),
+        schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object"}}, "required": ["name"]}),
+    };
+    offered(catalog).filter(|it| it.exposure == Exposure::UpFront).map(describe).chain([help, call]).collect()
+}
+
+fn offered(catalog: &Catalog) -> impl Iterator<Item = &Declaration> {
+    catalog.declarations.iter().filter(|declaration| declaration.exposure != Exposure::PeopleOnly)
+}
+
+fn group(declaration: &Declaration) -> &str {
+    declaration.name.split(' ').next().unwrap_or_default()
+}
+
+fn describe(declaration: &Declaration) -> Tool {
+    let mut schema = declaration.argument_schema();
+    if let Some(schema) = schema.as_object_mut() {
+        schema.retain(|key, value| key != "additionalProperties" && *value != json!([]));
+    }
+    Tool { name: declaration.tool_name(), description: declaration.description(), schema }
+}
+
+enum Target<'a> {
+    Help,
+    Capability(&'a Declaration),
+}
+
+/// A call, with `tool_call` unwrapped.
+pub struct Resolved<'a> {
+    pub name: String,
+    pub arguments: Map<String, Value>,
+    target: Result<Target<'a>>,
+}
+
+pub struct Finished {
+    pub result: ToolResult,
+    /// From exit code 2 up. A plain no is a result like any other.
+    pub error: Option<Error>,
+}
+
+impl<'a> Resolved<'a> {
+    pub fn new(call: &Call, catalog: &'a Catalog) -> Self {
+        let (name, arguments) = match call.parsed_arguments().map_err(|cause| cause.to_string()) {
+            Ok(arguments) if call.name == CALL => match unwrapped(arguments) {
+                Ok((name, arguments)) => (name, Ok(arguments)),
+                Err(why) => (call.name.clone(), Err(why)),
+            },
+            arguments => (call.name.clone(), arguments),
+        };
+        let target = match &arguments {
+            Err(why) => Err(Error::new(
+                Code::Usage,
+                format!("the arguments are not the JSON object that {name} takes: {why}"),
+                "follow its schema",
+            )),
+            Ok(_) if name == HELP => Ok(Target::Help),
+            Ok(_) => catalog
+                .named(&name)
+                .ok()
+                .filter(|it| it.exposure != Exposure::PeopleOnly)
+                .map(Target::Capability)
+                .ok_or_else(|| {
+                    let names: Vec<String> = offered(catalog).map(Declaration::tool_name).collect();
+                    Error::unknown(
+                        Code::UnknownCommand,
+                        "tool",
+                        &name,
+                        names.iter().map(String::as_str),
+                        "see tool_help",
+                    )
+                }),
+        };
+        Self { name, arguments: arguments.unwrap_or_default(), target }
+    }
+
+    pub fn only_reads(&self) -> bool {
+        !matches!(self.target, Ok(Target::Capability(declaration)) if declaration.effect != Effect::Read)
+    }
+
+    /// The same for two calls that differ only in the order of their arguments.
+    pub fn signature(&self) -> String {
+        let mut arguments = Value::from(self.arguments.clone());
+        arguments.sort_all_objects();
+        format!("{} {arguments}", self.name)
+    }
+
+    pub fn run(&self, cx: &Context) -> Finished {
+        let outcome = match &self.target {
+            Ok(Target::Help) => return self.help(cx),
+            Ok(Target::Capability(declaration)) => declaration.call(&self.arguments, cx),
+            Err(error) => error.clone().into(),
+        };
+        self.finished(&outcome, cx)
+    }
+
+    fn finished(&self, outcome: &Outcome, cx: &Context) -> Finished {
+        let (mut report, error) = (serde_json::to_value(outcome).unwrap_or_default(), outcome.error().cloned());
+        if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
+            let own = || tools(cx.catalog).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
+            report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();
+        }
+        Finished { result: ToolResult { content: bound::json(&report, cx.settings), is_error: error.is_some() }, error }
+    }
+
+    fn help(&self, cx: &Context) -> Finished {
+        let wanted = self.arguments.get("group").and_then(Value::as_str).unwrap_or_default();
+        let listed = |tool: Tool| json!({"name": tool.name, "description": tool.description, "arguments": tool.schema});
+        let tools: Vec<Value> =
+            offered(cx.catalog).filter(|it| group(it) == wanted).map(describe).map(listed).collect();
+        if tools.is_empty() {
+            let error =
+                Error::unknown(Code::Usage, "group", wanted, offered(cx.catalog).map(group), "follow the schema");
+            return self.finished(&error.into(), cx);
+        }
+        Finished {
+            result: ToolResult { content: bound::json(&json!({"tools": tools}), cx.settings), is_error: false },
+            error: None,
+        }
+    }
+}
+
+fn unwrapped(arguments: Map<String, Value>) -> Result<(String, Map<String, Value>), String> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Wrapper {
+        name: String,
+        #[serde(default)]
+        arguments: Value,
+    }
+    let Wrapper { name, arguments } = jsonc::typed(&arguments.into())?;
+    let arguments = match arguments {
+        Value::Null => Ok(Map::new()),
+        // Models often write an object with no fixed shape as text.
+        Value::String(text) => serde_json::from_str(&text).map_err(|cause| cause.to_string()),
+        other => jsonc::typed(&other),
+    };
+    Ok((name, arguments?))
+}

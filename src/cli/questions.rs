@@ -1,0 +1,66 @@
+//! What chime reads from the person.
+#![expect(clippy::disallowed_methods, reason = "the one place that listens to the person")]
+
+use std::{
+    io::{self, IsTerminal, Write},
+    os::fd::AsFd,
+};
+
+use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcgetattr, tcsetattr};
+
+use super::{editor, terminal::Terminal};
+use crate::{
+    capability::{Editing, Outcome, Prompt, Tint},
+    error::{Error, Result},
+    sys::{cancel::Cancel, input, text},
+};
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+impl Prompt for Terminal {
+    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
+        if io::stdin().is_terminal() {
+            self.diagnose(["Paste the text, then press Ctrl-D on a line of its own.".faint()]);
+        }
+        input::read(io::stdin().as_fd(), limit, cancel)
+    }
+
+    fn is_there(&self) -> bool {
+        io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
+
+    fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
+        // Holding stdin keeps two questions from being asked at once.
+        let stdin = self.is_there().then(|| io::stdin().lock())?;
+        self.clear_progress();
+        let usual = tcgetattr(&stdin).ok()?;
+        let mut modes = usual.clone();
+        modes.local_modes.set(LocalModes::ECHO, !is_secret);
+        // What was typed before the question is no answer to it.
+        let _ = (tcsetattr(&stdin, OptionalActions::Now, &modes), tcflush(&stdin, QueueSelector::IFlush));
+        let answer = io::stderr()
+            .write_all(question.as_bytes())
+            .and_then(|()| input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel));
+        let _ = tcsetattr(&stdin, OptionalActions::Now, &usual);
+        let answer = answer.ok().flatten();
+        if is_secret || answer.is_none() {
+            self.diagnose(["".plain()]);
+        }
+        Some(String::from_utf8_lossy(&answer?).trim().to_owned())
+    }
+
+    fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {
+        self.clear_progress();
+        if self.is_there() {
+            self.diagnose(["".plain(), editing.status.faint()]);
+            return editor::message(editing, cancel);
+        }
+        let line = input::line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
+        let line = cancel.check().and(line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause)))?;
+        Ok(line.map(|bytes| text::from_bytes(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned())))
+    }
+
+    fn show(&self, outcome: &Outcome) {
+        self.conclude(outcome);
+    }
+}

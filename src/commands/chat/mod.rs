@@ -1,0 +1,48 @@
+//! The conversational door.
+
+pub mod ask;
+mod guide;
+pub mod repl;
+mod slash;
+
+use crate::{
+    agent::{Agent, ModelFlags, Setup, session::Shelf},
+    capability::Context,
+    error::{Code, Result},
+};
+
+const DOOR: &str = "chat";
+
+#[derive(clap::Args)]
+struct Opening {
+    /// Go on with the latest session that was started in this folder
+    #[arg(short = 'c', long = "continue")]
+    go_on: bool,
+
+    /// Go on with this session
+    #[arg(long, value_name = "ID", conflicts_with = "go_on")]
+    resume: Option<String>,
+
+    #[command(flatten)]
+    flags: ModelFlags,
+}
+
+impl Opening {
+    fn agent(self, cx: &Context) -> Result<Agent> {
+        let shelf = Shelf::new(cx.settings)?;
+        let earlier = match (&self.resume, self.go_on) {
+            (Some(id), _) => Some(shelf.find(id)?),
+            (None, true) => Some(shelf.latest(DOOR, cx.folder)?),
+            (None, false) => None,
+        };
+        let setup = match Setup::ready(self.flags.clone(), cx) {
+            Err(error) if error.code == Code::NoBackend && cx.prompt.is_there() => {
+                guide::run(cx)?.then_some(()).ok_or(error)?;
+                Setup::ready(self.flags, cx)?
+            }
+            setup => setup?,
+        };
+        let session = earlier.map_or_else(|| shelf.start(DOOR, cx.folder), |path| shelf.resume(&path))?;
+        Agent::new(setup, session, cx)
+    }
+}

@@ -1,0 +1,142 @@
+//! The commands of the chat itself. No model sees them.
+
+use std::ffi::OsString;
+
+use serde::Serialize;
+
+use super::{DOOR, repl::Conversation};
+use crate::{
+    agent::{Setup, session::Shelf},
+    capability::{Context, Line, Outcome, Page, Render, Tint, usage_error},
+    error::{Code, Error, Result},
+    llm::{Providers, Tier},
+    sys::words,
+};
+
+const COMMANDS: &[(&str, &str, &str)] = &[
+    ("/help", "", "this list"),
+    ("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
+    ("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
+    ("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
+    ("/tree", "[N]", "show the branches, or go on from message N"),
+    ("/fork", "[N]", "copy this branch, up to message N, to a new session"),
+    ("/new", "", "start a new session"),
+    ("/compact", "", "replace the history with a summary"),
+    ("/strong", "TEXT", "ask the strong tier"),
+    ("/balanced", "TEXT", "ask the balanced tier"),
+    ("/cheap", "TEXT", "ask the cheap tier"),
+    ("/fast", "TEXT", "the same"),
+    ("/exit", "", "leave; so do `exit` and Ctrl-D"),
+];
+
+pub fn names() -> Vec<&'static str> {
+    COMMANDS.iter().map(|(name, ..)| *name).collect()
+}
+
+/// A message may well start with a path.
+pub fn is_command(typed: &str) -> bool {
+    let word = typed.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
+    word.is_some_and(|word| word.chars().all(|c| c.is_ascii_alphabetic()))
+}
+
+#[derive(Serialize)]
+struct Notice {
+    #[serde(skip)]
+    lines: Vec<Line>,
+}
+
+impl Render for Notice {
+    fn text(&self, page: &mut Page) {
+        self.lines.iter().cloned().for_each(|line| page.line(line));
+    }
+}
+
+fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
+    Outcome::of(Ok(Notice { lines: lines.into_iter().map(Into::into).collect() }))
+}
+
+pub fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
+    dispatch(&typed.split_whitespace().collect::<Vec<_>>(), chat, cx).unwrap_or_else(Outcome::from)
+}
+
+fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
+    let (shelf, session) = (Shelf::new(cx.settings)?, &mut chat.agent.session);
+    Ok(match *words {
+        ["/help"] => {
+            let line =
+                |(name, rest, about): &(&str, &str, &str)| (name.command() + " " + rest.faint()).padded(26) + about;
+            notice(
+                COMMANDS
+                    .iter()
+                    .map(line)
+                    .chain(["Alt-Enter, Ctrl-J or a final \\ starts a new line. Ctrl-C stops a turn.".faint()]),
+            )
+        }
+        ["/model", ref choice @ ..] if choice.len() <= 2 => model(choice, chat, cx)?,
+        ["/cost"] => {
+            cx.events.inform(&format!("this chat has cost {}", chat.spent));
+            command(&["cost"], cx)?
+        }
+        ["/cost", ref flags @ ..] => command(&[&["cost"], flags].concat(), cx)?,
+        ["/settings"] => command(&["config", "list"], cx)?,
+        ["/settings", key] => command(&["config", "get", key], cx)?,
+        ["/settings", key, ref value @ ..] => {
+            let saved = command(&["config", "set", "--", key, &value.join(" ")], cx)?;
+            chat.agent.reconfigure(Setup::ready(chat.agent.setup.flags.clone(), cx)?, cx)?;
+            chat.note_model(cx).map(|()| saved)?
+        }
+        ["/tree"] => tree(chat),
+        ["/tree", number] => session.move_to(session.point(Some(number))?).map(|()| tree(chat))?,
+        ["/fork"] | ["/fork", _] => {
+            *session = shelf.fork(session, session.point(words.get(1).copied())?, cx.folder)?;
+            notice([format!("This is now the session {}.", session.id())])
+        }
+        ["/new"] => {
+            *session = shelf.start(DOOR, cx.folder)?;
+            notice(["This is a new session."])
+        }
+        ["/compact"] if session.messages().len() < 2 => notice(["There is nothing to compact."]),
+        ["/compact"] => {
+            chat.spent = chat.spent + chat.agent.compact(cx)?;
+            notice(["The history is now a summary. The session's file keeps all of it."])
+        }
+        _ => match COMMANDS.iter().find(|(name, ..)| *name == words[0]) {
+            Some((name, rest, _)) => {
+                Error::new(Code::Usage, format!("{name} does not take that"), format!("usage: {name} {rest}")).into()
+            }
+            None => Error::unknown(Code::UnknownCommand, "command of the chat", words[0], names(), "see /help").into(),
+        },
+    })
+}
+
+fn command(words: &[&str], cx: &Context) -> Result<Outcome> {
+    let words: Vec<OsString> = ["chime"].iter().chain(words).map(OsString::from).collect();
+    Ok(cx.catalog.dispatch(&cx.catalog.parse(&words).map_err(|cause| usage_error(&cause))?, cx))
+}
+
+fn model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
+    let mut flags = chat.agent.setup.flags.clone();
+    let is_backend = |name: &str| Providers::load(cx.settings).and_then(|providers| providers.named(name)).is_ok();
+    match *choice {
+        [] => {}
+        ["auto"] => (flags.model, flags.tier) = (None, None),
+        [backend] if is_backend(backend) => (flags.backend, flags.model) = (Some(backend.to_owned()), None),
+        [model] => flags.model = Some(model.to_owned()),
+        [backend, model, ..] => (flags.backend, flags.model) = (Some(backend.to_owned()), Some(model.to_owned())),
+    }
+    chat.agent.reconfigure(Setup::ready(flags, cx)?, cx)?;
+    chat.note_model(cx)?;
+    let setup = &chat.agent.setup;
+    let line = |tier: Tier| Ok(format!("  {tier}").faint().padded(12) + &setup.candidates(tier, cx.settings)?[0]);
+    let lines = [Ok(setup.describe_backend().strong())].into_iter().chain(Tier::ALL.map(line));
+    lines.collect::<Result<Vec<_>>>().map(notice)
+}
+
+fn tree(chat: &Conversation) -> Outcome {
+    let nodes = chat.agent.session.tree();
+    let lines = nodes.iter().map(|node| {
+        let text = format!("{:>3}  {}{}", node.number, "│ ".repeat(node.depth), words::first_line(node.text, 60));
+        if node.is_on_branch { "*".good() + text } else { " ".plain() + text.faint() }
+    });
+    notice(lines.chain(["* marks this branch. /tree N goes on from the answer to N, and 0 is the start.".faint()]))
+}

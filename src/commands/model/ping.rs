@@ -1,0 +1,106 @@
+use std::time::Instant;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    agent::{ModelFlags, Setup},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    error::{Code, Error, Result},
+    llm::{Backend, Message, Request, Tier},
+    spend::Usd,
+    sys::clock,
+};
+
+const MAX_TOKENS: u64 = 64;
+
+/// Make one tiny call to see that a backend works
+///
+/// It asks the cheap tier, unless told otherwise.
+#[derive(clap::Args)]
+pub struct Ping {
+    /// The backends to try [default: the one in use]
+    backends: Vec<String>,
+
+    #[command(flatten)]
+    flags: ModelFlags,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    backends: Vec<Row>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    backend: String,
+    ok: bool,
+    model: Option<String>,
+    latency_ms: Option<u64>,
+    cost_usd: Usd,
+    error: Option<Error>,
+}
+
+impl Capability for Ping {
+    const NAME: &'static str = "ping";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Try the backend in use", "chime ping"), ("Try two", "chime ping anthropic gemini")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let mut wanted: Vec<Option<&str>> = self.backends.iter().map(|name| Some(name.as_str())).collect();
+        if wanted.is_empty() {
+            wanted.push(self.flags.backend.as_deref());
+        }
+        let names =
+            wanted.into_iter().map(|name| Ok(Backend::choose(name, cx.settings)?.name)).collect::<Result<Vec<_>>>()?;
+        let row = |backend: String| {
+            let (mut flags, mut row) = (self.flags.clone(), Row { backend: backend.clone(), ..Row::default() });
+            (flags.backend, flags.tier) = (Some(backend), flags.tier.or(Some(Tier::Cheap)));
+            let error = call(flags, &mut row, cx).err();
+            Row { ok: error.is_none(), error, ..row }
+        };
+        Ok(Report { backends: names.into_iter().map(row).collect() })
+    }
+}
+
+fn call(flags: ModelFlags, row: &mut Row, cx: &Context) -> Result<()> {
+    let mut setup = Setup::ready(flags, cx)?;
+    let mut candidates = setup.candidates(setup.flags.tier.unwrap_or(Tier::Cheap), cx.settings)?;
+    let (mut budget, messages) = (setup.budget(None, cx)?, [Message::User("Reply with one word: pong".to_owned())]);
+    let request = Request { system: "", tools: &[], messages: &messages, max_tokens: MAX_TOKENS.min(setup.max_tokens) };
+    let started = Instant::now();
+    let answer = setup.client(&mut budget, cx).ask(&mut candidates, request, false);
+    (row.model, row.cost_usd) = (Some(candidates.remove(0)), budget.spent());
+    answer.map(|_| row.latency_ms = Some(clock::millis(started.elapsed())))
+}
+
+impl Render for Report {
+    /// As for a site, a provider that is down is a plain no.
+    fn verdict(&self) -> Verdict {
+        let errors =
+            self.backends.iter().filter_map(|row| row.error.clone()).filter(|error| error.code != Code::ProviderFailed);
+        errors
+            .max_by_key(|error| error.code.exit_code())
+            .map_or_else(|| self.backends.iter().all(|row| row.ok).into(), Verdict::Incomplete)
+    }
+
+    fn text(&self, page: &mut Page) {
+        let cells = |row: &Row| {
+            let detail = match &row.error {
+                Some(error) => format!("{error}; {}", error.hint),
+                None => format!("{} ms, {}", row.latency_ms.unwrap_or(0), row.cost_usd),
+            };
+            [
+                row.backend.strong(),
+                if row.ok { "ok".good() } else { "failed".bad() },
+                row.model.as_deref().unwrap_or("").plain(),
+                detail.plain(),
+            ]
+        };
+        page.table(["BACKEND", "RESULT", "MODEL", "DETAIL"], self.backends.iter().map(cells));
+    }
+}

@@ -1,0 +1,5 @@
+pub mod export;
+pub mod list;
+pub mod remove;
+pub mod show;
+mod transcript;

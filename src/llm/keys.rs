@@ -1,0 +1,53 @@
+//! The providers' variables: from the environment, or else from `~/.chime/env`. A project's `.env` is never read.
+
+use std::{collections::BTreeMap, os::unix::fs::MetadataExt};
+
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, env, shell::quote, store::Locked, text},
+};
+
+pub struct Keys(BTreeMap<String, String>);
+
+impl Keys {
+    pub fn load(settings: &Settings) -> Result<Self> {
+        let path = settings.own_file("env")?;
+        let Some(text) = text::read(&path)? else { return Ok(Self(BTreeMap::new())) };
+        if path.metadata().is_ok_and(|file| file.mode() & 0o077 != 0) {
+            let message = format!("{} holds keys, and others may read or write it", path.display());
+            return Err(Error::new(Code::NoCredential, message, format!("run `chmod 600 {}`", quote(&path))));
+        }
+        let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+        // The line may be a bare key, so the error does not quote it.
+        let bad_line = |number| {
+            Error::new(Code::BadFile, format!("line {number} of {} is not NAME=value", path.display()), "correct it")
+        };
+        lines.map(|(line, number)| assignment(line).ok_or_else(|| bad_line(number))).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn get(&self, variable: &str) -> Option<String> {
+        let filled = |value: &str| Some(value.trim().to_owned()).filter(|value| !value.is_empty());
+        env::text(variable).and_then(|value| filled(&value)).or_else(|| filled(self.0.get(variable)?))
+    }
+
+    /// Of two lines for one variable, the later counts.
+    pub fn save(settings: &Settings, variable: &str, key: &str, cancel: &Cancel) -> Result<()> {
+        let path = settings.own_file("env")?;
+        let locked = Locked::acquire(&path, cancel)?;
+        let old = text::read(&path)?.unwrap_or_default();
+        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+        locked.write(format!("{old}{gap}{variable}={key}\n").as_bytes())
+    }
+}
+
+fn assignment(line: &str) -> Option<(String, String)> {
+    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let (name, value) = (name.trim(), value.trim());
+    let value = match value.chars().next() {
+        Some(quote @ ('"' | '\'')) => value[1..].split_once(quote)?.0,
+        _ => value.split_whitespace().next().filter(|word| !word.starts_with('#')).unwrap_or_default(),
+    };
+    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_name.then(|| (name.to_owned(), value.to_owned()))
+}

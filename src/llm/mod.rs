@@ -1,0 +1,24 @@
+//! Language models: which one, how to ask it, and what that costs.
+
+mod backend;
+mod client;
+mod conversation;
+mod failure;
+pub mod gcloud;
+pub mod keys;
+mod models;
+mod protocol;
+mod providers;
+pub mod route;
+mod sse;
+mod tiers;
+
+pub use self::{
+    backend::{Backend, Chosen},
+    client::{Answer, Client},
+    conversation::{Call, Exchange, Message, Request, Stop, Tool, ToolResult, Turn, Usage},
+    models::{Models, Price, PriceSource},
+    providers::Providers,
+    route::Tier,
+    tiers::Tiers,
+};

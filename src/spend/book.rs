@@ -1,0 +1,138 @@
+//! `~/.chime/spend.db`: one row for each call that was sent.
+
+use std::{fs::File, os::unix::fs::OpenOptionsExt, path::PathBuf, time::Duration};
+
+use rusqlite::{Connection, TransactionBehavior};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Usd;
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::store,
+};
+
+/// The database's `user_version` is the number of these that it has had.
+const MIGRATIONS: &[&str] = &["
+    CREATE TABLE calls (
+        id INTEGER PRIMARY KEY,
+        at INTEGER NOT NULL, -- Unix seconds
+        backend TEXT NOT NULL,
+        model TEXT NOT NULL,
+        session TEXT,
+        project TEXT,
+        task TEXT,
+        nano_usd INTEGER NOT NULL, -- the reservation, until it is settled
+        is_settled INTEGER NOT NULL DEFAULT 0,
+        input_tokens INTEGER NOT NULL DEFAULT 0,
+        output_tokens INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+    CREATE INDEX calls_by_time ON calls (at);
+    CREATE INDEX calls_by_task ON calls (task) WHERE task IS NOT NULL;
+"];
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grouping {
+    Model,
+    Day,
+    Session,
+    Project,
+}
+
+crate::sys::words::display_as_json!(Grouping);
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Total {
+    /// Null for the calls of no session, or of no project.
+    pub key: Option<String>,
+    pub calls: i64,
+    /// Under way, cut off, or answered without a count. Each is charged its worst case.
+    pub unsettled_calls: i64,
+    pub input_tokens: i64,
+    pub output_tokens: i64,
+    pub cost_usd: Usd,
+}
+
+pub struct Book {
+    pub(super) database: Connection,
+    path: PathBuf,
+}
+
+impl Book {
+    pub fn open(settings: &Settings) -> Result<Self> {
+        Self::at(settings.own_file("spend.db")?)
+    }
+
+    /// `None` if nothing was ever spent.
+    pub fn existing(settings: &Settings) -> Result<Option<Self>> {
+        Some(settings.own_file("spend.db")?).filter(|path| path.exists()).map(Self::at).transpose()
+    }
+
+    pub(super) fn at(path: PathBuf) -> Result<Self> {
+        store::create_folder_for(&path)?;
+        // SQLite would let everyone read it. An existing file is not opened: closing it would drop SQLite's locks.
+        let _ = File::options().write(true).create_new(true).mode(0o600).open(&path);
+        let mut book = Self { database: Connection::open(&path).map_err(|cause| failed(&path, &cause))?, path };
+        match book.migrate().map_err(|cause| book.failed(&cause))? {
+            version if version > MIGRATIONS.len() => {
+                Err(Error::new(Code::BadFile, format!("a later chime wrote {}", book.path.display()), "upgrade chime"))
+            }
+            _ => Ok(book),
+        }
+    }
+
+    /// Gives the version that it found.
+    fn migrate(&mut self) -> rusqlite::Result<usize> {
+        self.database.busy_timeout(LOCK_PATIENCE)?;
+        let version = |database: &Connection| {
+            database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
+        };
+        let found = version(&self.database)?;
+        if found < MIGRATIONS.len() {
+            let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            for (number, migration) in (1..).zip(MIGRATIONS).skip(version(&change)?) {
+                change.execute_batch(migration).and_then(|()| change.pragma_update(None, "user_version", number))?;
+            }
+            change.commit()?;
+        }
+        Ok(found)
+    }
+
+    pub(super) fn failed(&self, cause: &rusqlite::Error) -> Error {
+        failed(&self.path, cause)
+    }
+
+    /// Days come in order, in local time, and the rest dearest first.
+    pub fn totals(&self, since_unix: i64, grouping: Grouping) -> Result<Vec<Total>> {
+        let (key, order) = match grouping {
+            Grouping::Model => ("model", "6 DESC, 1"),
+            Grouping::Day => ("date(at, 'unixepoch', 'localtime')", "1"),
+            Grouping::Session => ("session", "6 DESC, 1"),
+            Grouping::Project => ("project", "6 DESC, 1"),
+        };
+        let query = format!(
+            "SELECT {key}, count(*), sum(NOT is_settled), sum(input_tokens), sum(output_tokens), sum(nano_usd)
+             FROM calls WHERE at >= ?1 GROUP BY 1 ORDER BY {order}"
+        );
+        let total = |row: &rusqlite::Row| {
+            let (key, calls, unsettled_calls, input_tokens, output_tokens, nano_usd) = row.try_into()?;
+            Ok(Total { key, calls, unsettled_calls, input_tokens, output_tokens, cost_usd: Usd(nano_usd) })
+        };
+        let totals = || self.database.prepare(&query)?.query_map([since_unix], total)?.collect::<rusqlite::Result<_>>();
+        totals().map_err(|cause| self.failed(&cause))
+    }
+}
+
+fn failed(path: &std::path::Path, cause: &rusqlite::Error) -> Error {
+    let message = format!("cannot use the record of spending, {}: {cause}", path.display());
+    match cause.sqlite_error_code() {
+        Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => {
+            Error::new(Code::BadFile, message, "move that file aside; the caps then start from nothing")
+        }
+        _ => Error::new(Code::Io, message, "check the disk and the file's permissions; no model is called without it"),
+    }
+}

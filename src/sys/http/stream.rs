@@ -1,0 +1,137 @@
+//! A request whose body is read as it comes. A thread does the blocking, so that Ctrl-C and silence end it at once.
+
+use std::{
+    io::Read,
+    sync::{
+        LazyLock,
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use ureq::{
+    Agent,
+    http::{HeaderMap, Request},
+};
+
+use super::{Failure, Fault, agent, classify, parse_url, proxy_for};
+use crate::sys::{cancel::TICK, work::Work};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+const MAX_BODY_BYTES: usize = 64 << 20;
+
+enum Progress {
+    Head(u16, HeaderMap),
+    Piece(Vec<u8>),
+    End,
+}
+
+type Sent = Result<Progress, Failure>;
+
+pub struct Response {
+    pub status: u16,
+    headers: HeaderMap,
+    progress: Receiver<Sent>,
+    received_bytes: usize,
+}
+
+/// A POST of JSON, or with no body a GET. The work's timeout is how long the server may be silent.
+pub fn send(
+    url: &str,
+    headers: Vec<(&'static str, String)>,
+    json: Option<Vec<u8>>,
+    work: Work,
+) -> Result<Response, Failure> {
+    let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
+    let exchange = move || {
+        let end = exchange(&url, headers, json, &sender);
+        let _ = sender.send(end.map(|()| Progress::End));
+    };
+    thread::Builder::new().spawn(exchange).map_err(|cause| failure(Fault::Refused, cause))?;
+    let mut response = Response { status: 0, headers: HeaderMap::new(), progress, received_bytes: 0 };
+    if let Progress::Head(status, headers) = response.receive(work)? {
+        (response.status, response.headers) = (status, headers);
+    }
+    Ok(response)
+}
+
+fn failure(fault: Fault, detail: impl ToString) -> Failure {
+    Failure { fault, detail: detail.to_string() }
+}
+
+fn exchange(
+    url: &str,
+    headers: Vec<(&'static str, String)>,
+    json: Option<Vec<u8>>,
+    sender: &SyncSender<Sent>,
+) -> Result<(), Failure> {
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4));
+    let proxy = proxy_for(&parse_url(url).map_err(|why| failure(Fault::Refused, why))?)?;
+    let is_proxied = proxy.is_some();
+    let request =
+        if json.is_some() { Request::post(url).header("content-type", "application/json") } else { Request::get(url) };
+    let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
+    let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(Fault::Refused, cause))?;
+    let request = AGENT.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_PATIENCE)).build();
+    let response = AGENT.run(request).map_err(|cause| match cause {
+        // Nothing was sent.
+        ureq::Error::Timeout(_) => failure(Fault::Refused, "no connection in time"),
+        ureq::Error::Io(cause)
+            if matches!(cause.kind(), std::io::ErrorKind::NetworkUnreachable | std::io::ErrorKind::HostUnreachable) =>
+        {
+            failure(Fault::Refused, cause)
+        }
+        _ => classify(&cause, is_proxied),
+    })?;
+    let (head, body) = response.into_parts();
+    let (mut reader, mut buffer) = (body.into_reader(), vec![0; 16 << 10]);
+    let mut progress = Progress::Head(head.status.as_u16(), head.headers);
+    while sender.send(Ok(progress)).is_ok() {
+        progress = match reader.read(&mut buffer).map_err(|cause| failure(Fault::Network, cause))? {
+            0 => break,
+            length => Progress::Piece(buffer[..length].to_vec()),
+        };
+    }
+    Ok(())
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// `None` at the end.
+    pub fn next_piece(&mut self, work: Work) -> Result<Option<Vec<u8>>, Failure> {
+        let Progress::Piece(piece) = self.receive(work)? else { return Ok(None) };
+        self.received_bytes += piece.len();
+        if self.received_bytes > MAX_BODY_BYTES {
+            Err(failure(Fault::Network, "it is over 64 MiB"))
+        } else {
+            Ok(Some(piece))
+        }
+    }
+
+    pub fn whole_body(&mut self, work: Work) -> Result<Vec<u8>, Failure> {
+        let mut body = Vec::new();
+        while let Some(piece) = self.next_piece(work)? {
+            body.extend(piece);
+        }
+        Ok(body)
+    }
+
+    fn receive(&self, work: Work) -> Sent {
+        let started = Instant::now();
+        while !work.cancel.requested() {
+            match self.progress.recv_timeout(TICK) {
+                Ok(sent) => return sent,
+                Err(RecvTimeoutError::Disconnected) => return Ok(Progress::End),
+                Err(RecvTimeoutError::Timeout) if started.elapsed() > work.timeout => {
+                    return Err(failure(Fault::Timeout, "no answer in time"));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(failure(Fault::Network, "interrupted"))
+    }
+}

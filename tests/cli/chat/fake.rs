@@ -1,0 +1,194 @@
+//! A loopback server that plays a script, and a world that has it for every backend.
+
+use std::{
+    collections::VecDeque,
+    io::{BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    ops::Deref,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use serde_json::Value;
+
+use super::dialects::{self, KEY, Received};
+use crate::world::World;
+
+pub const BACKENDS: [&str; 3] = ["anthropic", "gemini", "openai"];
+
+#[derive(Clone)]
+pub enum Step {
+    Reply {
+        text: String,
+        calls: Vec<(String, String)>,
+        ending: Ending,
+    },
+    /// A status, more header lines, and a body.
+    Raw(u16, &'static str, String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Whole,
+    CutShort,
+    /// The connection closes before the last event.
+    Broken,
+    /// The last event never comes.
+    Silent,
+}
+
+pub fn say(text: &str) -> Step {
+    Step::Reply { text: text.to_owned(), calls: Vec::new(), ending: Ending::Whole }
+}
+
+pub fn call(calls: &[(&str, &str)]) -> Step {
+    let calls = calls.iter().map(|(name, arguments)| ((*name).to_owned(), (*arguments).to_owned())).collect();
+    Step::Reply { text: String::new(), calls, ending: Ending::Whole }
+}
+
+pub fn status(code: u16, body: Value) -> Step {
+    Step::Raw(code, "retry-after: 0\r\n", body.to_string())
+}
+
+pub fn events(events: &[Value]) -> Step {
+    Step::Raw(200, "", dialects::stream(events))
+}
+
+impl Step {
+    pub fn ending(self, ending: Ending) -> Self {
+        let Self::Reply { text, calls, .. } = self else { return self };
+        Self::Reply { text, calls, ending }
+    }
+}
+
+#[derive(Default)]
+struct State {
+    script: VecDeque<Step>,
+    received: Vec<Received>,
+    complaints: Vec<String>,
+    has_disowned_signatures: bool,
+}
+
+pub struct Fake {
+    world: World,
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl Deref for Fake {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl Fake {
+    /// Every key is present, so Anthropic is the default.
+    pub fn playing(script: impl IntoIterator<Item = Step>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let fake = Self {
+            world: World::new(),
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
+        let state = Arc::clone(&fake.state);
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let state = Arc::clone(&state);
+                thread::spawn(move || serve(stream, &state));
+            }
+        });
+        fake.with_keys(&["ANTHROPIC", "GEMINI", "OPENAI", "OPENROUTER", "DEEPSEEK"]);
+        fake.then(script);
+        fake
+    }
+
+    pub fn with_keys(&self, names: &[&str]) {
+        let bases = ["ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX", "OPENAI", "OPENROUTER", "DEEPSEEK", "OLLAMA"];
+        let lines = bases.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));
+        self.write(
+            ".chime/env",
+            lines.chain(names.iter().map(|name| format!("{name}_API_KEY={KEY}\n"))).collect::<String>(),
+        );
+        self.sh(".", "chmod 600 .chime/env");
+    }
+
+    pub fn then(&self, script: impl IntoIterator<Item = Step>) -> &Self {
+        self.state.lock().unwrap().script.extend(script);
+        self
+    }
+
+    pub fn disown_signatures(&self) {
+        self.state.lock().unwrap().has_disowned_signatures = true;
+    }
+
+    pub fn received(&self) -> Vec<Received> {
+        self.state.lock().unwrap().received.clone()
+    }
+
+    pub fn last(&self) -> Received {
+        self.received().pop().unwrap()
+    }
+
+    pub fn await_requests(&self, count: usize) {
+        until(|| self.received().len() >= count);
+    }
+}
+
+#[track_caller]
+pub fn until(is_so: impl Fn() -> bool) {
+    assert!((0..3000).any(|_| is_so() || (thread::sleep(Duration::from_millis(20)), false).1), "it never came to be");
+}
+
+impl Drop for Fake {
+    fn drop(&mut self) {
+        let state = self.state.lock().unwrap();
+        assert!(
+            thread::panicking() || state.complaints.is_empty() && state.script.is_empty(),
+            "{} steps left; {:?}",
+            state.script.len(),
+            state.complaints
+        );
+    }
+}
+
+fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
+    let mut reader = BufReader::new(stream.try_clone()?);
+    let lines: Vec<String> =
+        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head = lines.join("\n").to_lowercase();
+    let mut body =
+        vec![
+            0;
+            head.lines().find_map(|line| line.strip_prefix("content-length: ")).map_or(0, |it| it.parse().unwrap())
+        ];
+    reader.read_exact(&mut body)?;
+    let path = lines[0].split(' ').nth(1).unwrap().to_owned();
+    let request = Received { path, head, bytes: body.len(), body: serde_json::from_slice(&body).unwrap_or_default() };
+    let (step, number) = {
+        let mut state = state.lock().unwrap();
+        let verdict = if body.is_empty() { Ok(()) } else { request.check(!state.has_disowned_signatures) };
+        let step = verdict.and_then(|()| state.script.pop_front().ok_or("the script is over".to_owned()));
+        state.complaints.extend(step.as_ref().err().map(|rule| format!("{rule}: {}", request.said())));
+        state.received.push(request.clone());
+        (
+            step.unwrap_or_else(|rule| Step::Raw(422, "", serde_json::json!({"error": rule}).to_string())),
+            state.received.len(),
+        )
+    };
+    match step {
+        Step::Raw(code, headers, body) => {
+            write!(stream, "HTTP/1.1 {code} X\r\n{headers}connection: close\r\n\r\n{body}")
+        }
+        Step::Reply { text, calls, ending } => {
+            let mut events = dialects::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
+            events.truncate(events.len() - usize::from(matches!(ending, Ending::Broken | Ending::Silent)));
+            stream.write_all(
+                format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events)).as_bytes(),
+            )?;
+            if ending == Ending::Silent { reader.read_to_end(&mut Vec::new()).map(drop) } else { Ok(()) }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Which backend is used, and its credential.
+
+use serde_json::{Value, json};
+
+use super::{
+    dialects::KEY,
+    fake::{Fake, Step, say, status},
+};
+use crate::world::World;
+
+const GCLOUD: &str = r#"#!/bin/sh
+echo "$*" >> ~/gcloud-calls
+case $* in
+    *print-access-token) [ -e ~/signed-in ] && echo token$(wc -l < ~/gcloud-calls) | tr -d ' ' || { echo 'no credentials' >&2; exit 1; } ;;
+    *login) echo 'Your browser has been opened'; touch ~/signed-in ;;
+    config*) echo '(unset)' >&2 ;;
+    projects*) cat ~/projects ;;
+esac"#;
+
+#[test]
+fn with_nothing_set_up_it_says_how_and_reads_no_project_s_env() {
+    let world = World::with_app("put .env ANTHROPIC_API_KEY=k");
+    for line in ["-C app ask hi", "ping"] {
+        let hint = world.shell(&format!("GROQ_API_KEY=k chime {line} --json")).report(4)["error"]["hint"].to_string();
+        assert!(hint.contains("chime login") && hint.contains("ANTHROPIC_API_KEY"));
+    }
+    assert!(world.json("ask hi --backend ollama", 4)["error"]["hint"].to_string().contains("--model"));
+    assert_eq!(world.error_code("ask hi --backend antropic", 2), "unknown-backend");
+    assert_eq!(world.error_code("config set backend antropic", 2), "unknown-backend");
+    assert_eq!(world.chime("chat < /dev/null").code, 4);
+    assert!(!world.home.join(".chime").exists());
+}
+
+#[test]
+fn the_variable_beats_the_login_which_beats_the_keys_in_their_order() {
+    let fake = Fake::playing([say("Hi")]);
+    let backend =
+        |variables: &str| fake.shell(&format!("{variables} chime route x --json")).report(0)["backend"].clone();
+    let keys = ["OPENROUTER", "OPENAI", "GOOGLE", "ANTHROPIC"];
+    for (count, wanted) in (1..).zip(["openrouter", "openai", "gemini", "anthropic"]) {
+        fake.with_keys(&keys[..count]);
+        assert_eq!(backend(""), wanted);
+    }
+    fake.json("login Gemini", 0);
+    assert!(
+        fake.chime("ask hi")
+            .stderr
+            .starts_with("[chime] backend=gemini, from your saved login; ANTHROPIC_API_KEY is ignored")
+    );
+    assert_eq!(backend("CHIME_BACKEND=openai"), "openai");
+    assert_eq!((fake.json("logout", 0)["backend"].clone(), backend("")), (json!("gemini"), json!("anthropic")));
+}
+
+#[test]
+fn the_key_file_reads_as_people_write_it_and_must_be_private() {
+    let fake = Fake::playing([say("Hi")]);
+    fake.write(
+        ".chime/env",
+        format!(
+            "\u{feff}# mine\r\nexport ANTHROPIC_API_KEY = \"{KEY}\" # work\r\n\r\nANTHROPIC_BASE_URL={}/v1/\r\n",
+            fake.url
+        ),
+    );
+    fake.json("ask hi", 0);
+    fake.write(".chime/env", KEY);
+    assert!(!fake.json("ask hi", 2).to_string().contains(KEY));
+    assert!(
+        fake.shell("chmod 644 .chime/env; chime ask hi --json").report(4)["error"]["hint"]
+            .to_string()
+            .contains("chmod 600")
+    );
+}
+
+#[test]
+fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
+    let fake = Fake::playing([status(401, json!({})), say("Hi"), say("Hi")]);
+    fake.write("bin/gcloud", GCLOUD);
+    fake.sh(".", "chmod +x bin/gcloud; printf 'one\ntwo\n' > projects");
+    assert!(fake.json("login", 4)["error"]["message"].to_string().contains("one, two"));
+    fake.write("projects", "only\n");
+    assert_eq!(fake.json("login", 0)["openedBrowser"], false);
+    let saved: Value = serde_json::from_str(&fake.read(".chime/config.json")).unwrap();
+    assert_eq!(saved, json!({"backend": "vertex", "project": "only", "location": "us-central1"}));
+
+    fake.write(".config/gcloud/application_default_credentials.json", r#"{"quota_project_id": "payer"}"#);
+    fake.json("ask hi", 0);
+    let [refused, renewed] = [0, 1].map(|at| fake.received()[at].head.clone());
+    assert!(refused != renewed && renewed.contains("x-goog-user-project: payer"));
+    fake.shell("CHIME_VERTEX_PROJECT=p2 CHIME_VERTEX_LOCATION=global chime ask hi --json").report(0);
+    assert!(
+        fake.last()
+            .path
+            .starts_with("/v1/projects/p2/locations/global/publishers/google/models/gemini-2.5-flash-lite:")
+    );
+    fake.shell("CHIME_VERTEX_LOCATION=example.com/ chime ask hi --json").report(2);
+    assert_eq!(fake.shell("grep -r token[0-9] .chime").code, 1);
+    assert!(
+        fake.shell("rm signed-in; chime ask hi --json").report(4)["error"]["hint"].to_string().contains("chime login")
+    );
+}
+
+#[test]
+fn ping_makes_one_tiny_call_to_each() {
+    let fake = Fake::playing([say("pong"), say("pong"), Step::Raw(418, "", String::new())]);
+    assert_eq!(fake.json("ping", 0)["backends"][0]["model"], "claude-haiku-5-5");
+    assert!(fake.last().bytes < 300);
+    let report = fake.json("ping gemini openai", 1);
+    assert_eq!((&report["backends"][0]["ok"], &report["backends"][1]["ok"]), (&json!(true), &json!(false)));
+    assert_eq!(fake.error_code("ping groq", 4), "no-credential");
+}

@@ -1,0 +1,12 @@
+//! The real binary against a strict fake of each model API.
+
+mod dialects;
+mod fake;
+mod login;
+mod peers;
+mod providers;
+mod routing;
+mod sessions;
+mod spending;
+mod terminal;
+mod turns;

@@ -1,0 +1,77 @@
+//! Servers that others wrote.
+
+use std::{
+    net::{TcpListener, TcpStream},
+    process::{Child, Stdio},
+};
+
+use serde_json::json;
+
+use super::fake::{BACKENDS, until};
+use crate::world::{CHIME, World, column};
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+#[test]
+#[ignore = "needs Node, and aimock from .ci/run"]
+fn aimock_s_replies_are_read_on_every_protocol() {
+    let world = World::new();
+    let fixtures = json!({"fixtures": [
+        {"match": {"userMessage": "jobs", "hasToolResult": true}, "response": {"content": "There are four, said at some length."}},
+        {"match": {"userMessage": "jobs"}, "response": {"toolCalls": [
+            {"name": "tool_call", "arguments": {"name": "config_get", "arguments": {"key": "checkJobs"}}},
+            {"name": "projects_list", "arguments": {}},
+        ]}},
+    ]});
+    world.write("fixtures.json", fixtures.to_string());
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/node_modules/@copilotkit/aimock/dist/cli.js");
+    let words = [
+        program,
+        "--host",
+        "127.0.0.1",
+        "--port",
+        &address.port().to_string(),
+        "--fixtures",
+        "fixtures.json",
+        "--strict",
+    ];
+    let _server = Running(world.command("node").args(words).stdout(Stdio::null()).spawn().unwrap());
+    until(|| TcpStream::connect(address).is_ok());
+    let variables = format!(
+        "ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=http://{address} GEMINI_API_KEY=k GOOGLE_GEMINI_BASE_URL=http://{address} \
+         OPENAI_API_KEY=k OPENAI_BASE_URL=http://{address}/v1"
+    );
+    for backend in BACKENDS {
+        let report =
+            world.shell(&format!("{variables} chime ask 'how many jobs?' --backend {backend} --json")).report(0);
+        assert_eq!(column(&report["toolCalls"], "name"), ["config_get", "projects_list"]);
+        assert!(
+            report["toolCalls"][0]["ok"] == true && report["text"] == "There are four, said at some length.",
+            "{report:#}"
+        );
+    }
+}
+
+/// `.ci/run` skips this one by name. It costs about a cent.
+#[test]
+#[ignore = "calls a real provider: set a key, or CHIME_BACKEND"]
+fn live_smoke_test() {
+    let world = World::new();
+    let mut ask = std::process::Command::new(CHIME);
+    ask.env("CHIME_HOME", &world.home).args([
+        "ask",
+        "--json",
+        "--max-cost",
+        "0.25",
+        "Call projects_list, then say how many projects I have.",
+    ]);
+    let report = world.run(&mut ask).report(0);
+    assert!(column(&report["toolCalls"], "name").contains(&"projects_list") && report["text"] != "", "{report:#}");
+}

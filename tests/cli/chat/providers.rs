@@ -1,0 +1,205 @@
+//! Faults of the wire, and the ways in which providers differ.
+
+use serde_json::{Value, json};
+
+use super::{
+    dialects::KEY,
+    fake::{BACKENDS, Ending, Fake, Step, call, events, say, status},
+};
+use crate::world::column;
+
+const REMEMBER: (&str, &str) = ("memory_add", r#"{"text": "noted", "project": "."}"#);
+
+fn message(report: &Value) -> String {
+    format!("{} {} | {}", report["error"]["code"], report["error"]["message"], report["error"]["hint"])
+}
+
+#[test]
+fn a_cut_stream_or_an_error_inside_a_200_runs_nothing_and_is_retried() {
+    for backend in BACKENDS {
+        let overloaded =
+            json!({"type": "error", "error": {"type": "overloaded_error", "code": 503, "message": "Overloaded"}});
+        for fault in [
+            call(&[REMEMBER]).ending(Ending::Broken),
+            events(std::slice::from_ref(&overloaded)),
+            Step::Raw(200, "", overloaded.to_string()),
+        ] {
+            let fake = Fake::playing([fault, say("Whole")]);
+            let report = fake.json(&format!("ask x --backend {backend}"), 0);
+            assert_eq!((&report["text"], &report["toolCalls"]), (&json!("Whole"), &json!([])));
+        }
+    }
+    let fake = Fake::playing([say("Never").ending(Ending::Silent), say("Whole")]);
+    assert!(fake.chime("ask x --timeout 1s").stderr.contains("no answer in time; trying again"));
+}
+
+#[test]
+fn each_vendor_s_word_on_retrying_is_followed() {
+    let fake = Fake::playing((0..3).map(|_| status(529, json!({"error": {"message": "Overloaded"}}))));
+    assert!(message(&fake.json("ask x", 3)).contains("HTTP 529: Overloaded"));
+    fake.then([Step::Raw(500, "x-should-retry: false\r\nrequest-id: req_1\r\n", "<html>".to_owned())]);
+    assert!(message(&fake.json("ask x", 3)).contains("HTTP 500 (request req_1)"));
+    fake.then([Step::Raw(400, "x-should-retry: true\r\nretry-after-ms: 200\r\n", String::new()), say("Now")]);
+    assert!(fake.chime("ask x").stderr.contains("trying again in 0.2 s"));
+    fake.then([Step::Raw(429, "retry-after: Wed, 04 Mar 2026 13:00:00 GMT\r\n", String::new())]);
+    assert!(message(&fake.json("ask x", 3)).contains("a wait of 3600 seconds"));
+
+    let exhausted = |detail: Value| {
+        Step::Raw(429, "", json!([{"error": {"code": 429, "message": "Quota", "details": [detail]}}]).to_string())
+    };
+    fake.then([
+        exhausted(json!({"retryDelay": "0.3s"})),
+        exhausted(json!({"violations": [{"quotaId": "RequestsPerDayPerModel"}]})),
+    ]);
+    let run = fake.chime("ask x --backend gemini");
+    assert!(
+        run.code == 3 && run.stderr.contains("trying again in 0.3 s") && run.stderr.contains("the day's quota"),
+        "{}",
+        run.stderr
+    );
+
+    fake.then([
+        status(401, json!({"error": {"message": format!("Incorrect key {KEY}")}})),
+        status(429, json!({"error": {"code": "insufficient_quota"}})),
+    ]);
+    let refused = message(&fake.json("ask x --backend openai", 4));
+    assert!(refused.contains("OPENAI_API_KEY") && !refused.contains(KEY));
+    fake.json("ask x --backend openai", 4);
+}
+
+#[test]
+fn an_empty_or_malformed_reply_is_tried_once_more_and_never_stored() {
+    let ended = |reason: &str| events(&[json!({"candidates": [{"finishReason": reason}]})]);
+    let fake = Fake::playing([ended("STOP"), ended("MALFORMED_FUNCTION_CALL"), ended("SAFETY"), say("Fine")]);
+    assert!(message(&fake.json("ask one --backend gemini", 3)).contains("MALFORMED_FUNCTION_CALL"));
+    assert_eq!(fake.error_code("ask two --backend gemini --continue", 3), "model-refused");
+    fake.json("ask three --backend gemini --continue", 0);
+    assert_eq!(fake.last().body["contents"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn calls_are_told_apart_without_an_index_or_an_id() {
+    let whole = |name: &str| json!({"name": name, "arguments": "{}"});
+    let streams = [
+        [
+            json!({"index": 0, "id": "a", "function": whole("projects_list")}),
+            json!({"index": 0, "id": "b", "function": whole("handoff_list")}),
+        ],
+        [json!({"function": whole("projects_list")}), json!({"function": {"name": "handoff_list", "arguments": {}}})],
+        [
+            json!({"index": 0, "id": "", "function": whole("projects_list")}),
+            json!({"index": 1, "function": {"name": "handoff_list"}}),
+        ],
+    ];
+    for calls in streams {
+        let [one, other] = calls.map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]}));
+        let fake = Fake::playing([events(&[one, other, json!("[DONE]")]), say("Both")]);
+        let report = fake.json("ask x --backend ollama --model m", 0);
+        assert_eq!(
+            (column(&report["toolCalls"], "name"), &report["costUsd"]),
+            (vec!["projects_list", "handoff_list"], &json!(0.0))
+        );
+    }
+}
+
+#[test]
+fn openrouter_s_reasoning_is_merged_and_echoed_and_its_bill_is_taken() {
+    let delta = |delta: Value| json!({"choices": [{"delta": delta}]});
+    let detail = |text: &str, signature: &str| {
+        delta(
+            json!({"reasoning_details": [{"type": "reasoning.text", "index": 0, "text": text, "signature": signature}]}),
+        )
+    };
+    let called = delta(
+        json!({"tool_calls": [{"id": "a", "function": {"name": "projects_list"}, "extra_content": {"google": "sig"}}]}),
+    );
+    let billed = json!({"usage": {"prompt_tokens": 1, "completion_tokens": 1, "cost": 0.25}});
+    let fake = Fake::playing([
+        events(&[detail("Hm", ""), detail("m", "sig"), detail("", ""), called, billed, json!("[DONE]")]),
+        say("None"),
+    ]);
+    assert_eq!(fake.json("ask x --backend openrouter", 0)["costUsd"], 0.25305);
+    let (body, merged) =
+        (fake.last().body, json!([{"type": "reasoning.text", "index": 0, "text": "Hmm", "signature": "sig"}]));
+    assert_eq!(
+        (&body["messages"][2]["reasoning_details"], &body["cache_control"]["type"]),
+        (&merged, &json!("ephemeral"))
+    );
+    assert_eq!(body["messages"][2]["tool_calls"][0]["extra_content"], json!({"google": "sig"}));
+}
+
+#[test]
+fn ollama_s_silent_truncation_is_pointed_out() {
+    let chunk =
+        json!({"choices": [{"delta": {"content": "Eh"}}], "usage": {"prompt_tokens": 4096, "completion_tokens": 2}});
+    let fake = Fake::playing([events(&[chunk, json!("[DONE]")]), say("Fine")]);
+    assert!(fake.chime("ask x --backend ollama --model m").stderr.contains("OLLAMA_CONTEXT_LENGTH"));
+    assert!(!fake.chime("ask x --backend ollama --model m").stderr.contains("warning"));
+}
+
+#[test]
+fn a_conversation_moves_between_providers_and_each_gets_its_own_signatures_back() {
+    let fake = Fake::playing([]);
+    let backends = [
+        "anthropic",
+        "gemini --model gemini-3.8-flash",
+        "deepseek --model deepseek-flash",
+        "openai",
+        "gemini",
+        "anthropic",
+    ];
+    for (at, backend) in backends.into_iter().enumerate() {
+        fake.then([call(&[("projects_list", "{}"), ("handoff_list", "{}")]), say("Nothing")]);
+        fake.json(&format!("ask x --backend {backend} {}", if at > 0 { "--continue" } else { "" }), 0);
+        assert_eq!(fake.last().results().len(), 2 * at + 2);
+    }
+    assert_eq!(fake.last().said().matches("\"signature\"").count(), 3);
+}
+
+#[test]
+fn signatures_that_are_no_longer_accepted_are_dropped_for_good() {
+    let fake = Fake::playing([call(&[("projects_list", "{}")]), say("None")]);
+    fake.json("ask x", 0);
+    fake.disown_signatures();
+    fake.then([
+        status(400, json!({"error": {"message": "The block is bound to a different conversation"}})),
+        say("a"),
+        say("b"),
+    ]);
+    for kept in [0, 1] {
+        fake.json("ask x --continue", 0);
+        assert_eq!(fake.last().said().matches("\"signature\"").count(), kept);
+    }
+}
+
+#[test]
+fn a_model_that_is_gone_gives_way_to_its_successor_which_is_remembered() {
+    let gone =
+        || status(404, json!({"error": {"code": 404, "message": "This model is no longer available to new users"}}));
+    let fake =
+        Fake::playing([Step::Raw(404, "", "<html>".to_owned()), gone(), gone(), gone(), say("a"), say("b"), gone()]);
+    assert!(message(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
+    assert_eq!(fake.error_code("ask x --backend gemini", 4), "no-model");
+    assert!(
+        fake.chime("ask x --backend gemini").stderr.contains("no longer has gemini-2.5-flash; using gemini-3.8-flash")
+    );
+    assert_eq!(fake.json("ask x --backend gemini", 0)["model"], "gemini-3.8-flash");
+    assert_eq!(fake.json("route x --backend gemini", 0)["model"], "gemini-3.8-flash");
+    assert!(message(&fake.json("ask x --backend gemini --model mine", 4)).contains("--model"));
+}
+
+#[test]
+fn config_adds_a_provider_and_a_price() {
+    let fake = Fake::playing([say("Mine")]);
+    let provider = json!({"baseUrl": fake.url, "keyVariables": ["CORP_KEY"], "tiers": {"balanced": ["own"]}});
+    let config = json!({"providers": {"corp": provider}, "models": {"own": {"inputUsd": 2, "outputUsd": 10}}});
+    fake.write(".chime/config.json", config.to_string());
+    assert!(message(&fake.json("ask x --backend corp", 4)).contains("CORP_KEY"));
+    assert_eq!(fake.shell("CORP_KEY=k chime ask hi --backend corp --json").report(0)["costUsd"], 0.004);
+    assert_eq!(fake.json("config check", 0)["warnings"], json!([]));
+    fake.write(
+        ".chime/config.json",
+        r#"{"providers": {"corp": {"baseURL": "x"}}, "models": {"own": {"inputUsd": -1, "outputUsd": 1}}}"#,
+    );
+    assert_eq!(fake.json("config check", 1)["problems"].as_array().unwrap().len(), 2);
+}

@@ -1,0 +1,90 @@
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::fake::{Ending, Fake, call, say, status};
+use crate::world::column;
+
+/// Of one reply of the fake's, from claude-sonnet-5-5.
+const COST: f64 = 0.00305;
+
+#[test]
+fn every_call_is_recorded_and_can_be_broken_down() {
+    let fake = Fake::playing([say("a"), status(400, json!({})), say("b"), say("pong")]);
+    assert_eq!(fake.json("cost", 0)["totalUsd"], 0.0);
+    fake.sh("app", "start");
+    let first = fake.shell("CHIME_NOW=2026-03-01T12:00:00Z chime -C app/src ask x --json").report(0);
+    assert_eq!(first["costUsd"], COST);
+    assert_eq!(fake.json("ask x", 3)["costUsd"], 0.0);
+    fake.json("ask x", 0);
+    fake.json("ping --tier strong", 0);
+    let report = fake.json("cost", 0);
+    assert_eq!((&report["totalUsd"], &report["rateLevel"]), (&json!(0.0122), &json!("green")));
+    assert_eq!(column(&report["groups"], "key"), ["claude-opus-5-5", "claude-sonnet-5-5"]);
+    assert_eq!(column(&fake.json("cost --by day", 0)["groups"], "key"), ["2026-03-01", "2026-03-04"]);
+    assert_eq!(fake.json("cost --by project", 0)["groups"][1]["key"], "app");
+    assert!(fake.json("cost --by session", 0).to_string().contains(first["session"].as_str().unwrap()));
+    for since in ["2d", "2026-03-03", "2026-03-04T11:00:00Z"] {
+        assert_eq!(fake.json(&format!("cost --since {since}"), 0)["totalUsd"], 0.00915);
+    }
+    fake.json("cost --since yesterday", 2);
+    assert!(fake.sh(".", "ls -l .chime/spend.db").starts_with("-rw-------"));
+}
+
+#[test]
+fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
+    let fake = Fake::playing([]);
+    for (limit, remedy) in [
+        ("CHIME_CAP_RUN_USD=0 chime ask x", "--max-cost"),
+        ("CHIME_CAP_HOUR_USD=0.01 chime ask x", "CHIME_CAP_HOUR_USD"),
+        ("chime ping --max-cost 0", "--max-cost"),
+    ] {
+        let error = &fake.shell(&format!("{limit} --json")).report(6)["error"];
+        assert!(error["code"] == "spending-cap" && error["hint"].as_str().unwrap().contains(remedy));
+    }
+    fake.json("ask x --max-tokens 1000000", 6);
+    fake.shell("CHIME_CAP_RUN_USD=lots chime ask x --json").report(2);
+    fake.then([say("Free"), say("Dear")]).json("ask x --backend ollama --model m --max-cost 0", 0);
+    fake.shell("CHIME_CAP_RUN_USD=0 chime ask x --max-tokens 1000000 --max-cost off --json").report(0);
+}
+
+#[test]
+fn a_turn_never_overshoots_its_cap() {
+    // Each reply costs $0.20305 here, and its worst case is a little more.
+    let fake = Fake::playing((0..2).map(|at| call(&[("memory_search", &format!(r#"{{"query": "{at}"}}"#))])));
+    fake.write(
+        ".chime/config.json",
+        r#"{"models": {"dear": {"inputUsd": 2, "outputUsd": 2010, "cacheReadUsd": 0.1}}}"#,
+    );
+    assert_eq!(fake.json("ask x --model dear --max-tokens 100 --max-cost 0.6", 6)["costUsd"], 0.4061);
+}
+
+#[test]
+fn processes_cannot_slip_past_together_and_a_killed_call_stays_charged() {
+    let fake = Fake::playing((0..2).map(|_| say("Never").ending(Ending::Silent)));
+    // The worst case of each is a little over $4.
+    let start = |_| {
+        let mut ask = fake.command("chime");
+        ask.args(["ask", "x", "--max-tokens", "400000", "--max-cost", "off"]).env("CHIME_CAP_HOUR_USD", "10");
+        ask.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    };
+    let children = std::cell::RefCell::new(Vec::from_iter((0..8).map(start)));
+    let is_refused =
+        |child: &mut std::process::Child| child.try_wait().unwrap().is_some_and(|status| status.code() == Some(6));
+    super::fake::until(|| children.borrow_mut().iter_mut().map(is_refused).filter(|it| *it).count() == 6);
+    fake.await_requests(2);
+    children.borrow_mut().iter_mut().for_each(|child| drop((child.kill(), child.wait())));
+    let report = fake.json("cost", 0);
+    assert!((8.0..8.2).contains(&report["totalUsd"].as_f64().unwrap()), "{report:#}");
+    assert_eq!((&report["groups"][0]["unsettledCalls"], &report["rateLevel"]), (&json!(2), &json!("red")));
+    fake.shell("CHIME_CAP_HOUR_USD=8 CHIME_NOW=2026-03-04T12:59:59Z chime ask x --json").report(6);
+    fake.then([say("Again")]).shell("CHIME_CAP_HOUR_USD=8 CHIME_NOW=2026-03-04T13:00:00Z chime ask x --json").report(0);
+}
+
+#[test]
+fn a_damaged_record_stops_all_calls_and_is_kept() {
+    let fake = Fake::playing([]);
+    fake.write(".chime/spend.db", "not a database, and long enough to be taken for one".repeat(9));
+    assert_eq!(fake.error_code("ask x", 2), "bad-file");
+    assert!(fake.read(".chime/spend.db").starts_with("not a"));
+}

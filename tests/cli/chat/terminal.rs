@@ -1,0 +1,127 @@
+//! The chat on a pty, which tmux provides and reads back.
+
+use serde_json::json;
+
+use super::{
+    dialects::KEY,
+    fake::{Ending, Fake, call, say, until},
+};
+
+struct Screen<'a>(&'a Fake);
+
+impl<'a> Screen<'a> {
+    fn running(fake: &'a Fake, line: &str) -> Self {
+        let screen = Self(fake);
+        fake.write("start", format!("trap : INT; {line}; echo exit $?; sleep 600"));
+        screen.tmux(&["-u", "-f", "/dev/null", "new-session", "-d", "-x", "60", "-y", "80", "sh start"]);
+        screen
+    }
+
+    fn tmux(&self, words: &[&str]) -> String {
+        self.0.run(self.0.command("tmux").env("LANG", "C.UTF-8").args(["-S", "socket"]).args(words)).stdout
+    }
+
+    fn text(&self) -> String {
+        self.tmux(&["capture-pane", "-p", "-J"]).trim_end().to_owned()
+    }
+
+    #[track_caller]
+    fn shows(&self, wanted: &str) -> &Self {
+        until(|| self.text().contains(wanted));
+        self
+    }
+
+    #[track_caller]
+    fn at_prompt(&self) -> &Self {
+        until(|| self.text().ends_with("\n>"));
+        self
+    }
+
+    fn keys(&self, keys: &[&str]) -> &Self {
+        self.tmux(&[&["send-keys"], keys].concat());
+        self
+    }
+}
+
+impl Drop for Screen<'_> {
+    fn drop(&mut self) {
+        let text = self.text();
+        self.tmux(&["kill-server"]);
+        if std::thread::panicking() {
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn bare_chime_chats_with_editing_history_paste_and_markdown() {
+    let markdown = "# Title\n**Bold** \u{1b}[2Jwords that go on and on, for much more than sixty columns\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```sh\ngit *push*\n```";
+    let fake = Fake::playing([say(markdown), say("Second"), say("Third"), say("Fourth")]);
+    let screen = Screen::running(&fake, "chime");
+    screen
+        .shows("claude-sonnet-5-5 · $0.00 · 0% of context")
+        .at_prompt()
+        .keys(&["helo", "Left", "l", "End", " you two", "Enter"])
+        .shows("$0.003");
+    let text = screen.text();
+    assert!(
+        text.contains("\nTitle")
+            && text.contains("Bold \\u{1b}[2Jwords")
+            && text.contains("│")
+            && text.contains("  git *push*"),
+        "{text}"
+    );
+    assert!(!text.contains("```") && fake.last().said().contains("hello you two"));
+
+    screen.at_prompt().keys(&["Up", "M-Enter", "b\\", "Enter", "c", "Enter"]).shows("Second");
+    assert!(fake.last().said().contains(r"hello you two\nb\nc"));
+    screen.at_prompt().tmux(&["set-buffer", "p1\np2", ";", "paste-buffer", "-p"]);
+    screen.shows("p2").keys(&["Enter"]).shows("Third");
+    assert!(fake.last().said().contains(r"p1\np2"));
+    screen
+        .at_prompt()
+        .keys(&["/se", "Tab", "userName Sam", "Enter"])
+        .shows("userName = Sam")
+        .at_prompt()
+        .keys(&["x", "Enter"])
+        .shows("Fourth");
+    assert!(fake.last().body["system"].to_string().contains("Sam"));
+    screen.at_prompt().keys(&["C-d"]).shows("chime chat --resume").shows("exit 0");
+    assert!(fake.sh(".", "ls -l .chime/history").starts_with("-rw-------"));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn ctrl_c_stops_the_turn_and_not_the_chat_and_consent_is_asked_for() {
+    let check = || call(&[("check", r#"{"projects": ["./app"]}"#)]);
+    let fake =
+        Fake::playing([say("Begun\n").ending(Ending::Silent), check(), check(), say("Declined"), check(), say("Ran")]);
+    fake.sh("app", &format!("start; put .chime.json '{}'", json!({"check": ["touch", "ran"]})));
+    let screen = Screen::running(&fake, "chime chat");
+    screen.at_prompt().keys(&["one", "Enter"]).shows("Begun").keys(&["C-c"]).shows("[chime] stopped");
+    for answer in [&["C-c"][..], &["Enter"], &["y", "Enter"]] {
+        assert!(!fake.home.join("app/ran").exists());
+        screen.at_prompt().keys(&["check", "Enter"]);
+        until(|| screen.text().ends_with("[y/N]"));
+        screen.shows("touch ran").keys(answer);
+    }
+    screen.shows("Ran").at_prompt().keys(&["junk", "C-c"]).at_prompt().keys(&["exit", "Enter"]).shows("exit 0");
+    assert!(fake.home.join("app/ran").exists());
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_first_run_guides_the_set_up_and_never_shows_the_key() {
+    let fake = Fake::playing([say("Welcome")]);
+    fake.with_keys(&[]);
+    let screen = Screen::running(&fake, "chime; chime ask hi");
+    screen
+        .shows("Usage:")
+        .shows("A number")
+        .keys(&["2", "Enter"])
+        .shows("Paste your ANTHROPIC_API_KEY")
+        .keys(&[KEY, "Enter"]);
+    assert!(!screen.shows("Welcome").shows("exit 0").text().contains(KEY));
+    assert!(fake.read(".chime/env").ends_with(&format!("ANTHROPIC_API_KEY={KEY}\n")));
+}
