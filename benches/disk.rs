@@ -8,7 +8,7 @@ use std::{io::Result, time::Duration};
 
 use rig::{Bench, CHIME};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const COMPACT: [&str; 6] = [CHIME, "colima", "compact", "--confirm", "--disk", "disk"];
 const CONVERT: &str = "qemu-img convert -f raw -O raw -S 4k disk copy";
 const COMPARE: &str = "qemu-img compare -q -f raw -F raw disk copy";

@@ -15,10 +15,9 @@ use crate::{
 };
 
 pub const BLOCK: usize = 4096;
-/// Two of these fit in a core's cache.
-const PIECE: usize = 256 << 10;
-/// Enough to keep a device busy.
-const THREADS: usize = 4;
+const PIECE: usize = 1 << 20;
+/// They mostly wait for the device, so the number of cores does not matter.
+const THREADS: usize = 8;
 
 /// The stretches, in whole blocks, that are not a hole in all of the files.
 struct Pieces<'a> {
@@ -46,7 +45,7 @@ impl Pieces<'_> {
     }
 }
 
-/// Calls `visit` with each piece's offset and two buffers of its length. The first file is at `path`.
+/// Calls `visit` with each piece's offset and two aligned buffers of its length. The first file is at `path`.
 pub fn each(
     path: &Path,
     files: &[&File],
@@ -64,7 +63,9 @@ pub fn each(
     });
     let pieces = || pieces.lock().unwrap_or_else(PoisonError::into_inner);
     let visit_many = || {
-        let (mut one, mut other) = (vec![0_u8; PIECE], vec![0_u8; PIECE]);
+        let mut memory = vec![0_u8; 2 * PIECE + BLOCK];
+        let aligned = memory.as_ptr().addr().wrapping_neg() % BLOCK;
+        let (one, other) = memory[aligned..].split_at_mut(PIECE);
         loop {
             work.cancel.check()?;
             let Some(piece) = pieces().next().map_err(failed)? else { return Ok(()) };

@@ -41,23 +41,25 @@ impl<'a> Original<'a> {
     }
 }
 
+/// Goes around the cache where it can, so that what is compared is what the device holds.
 struct Draft<'a> {
     path: &'a Path,
     file: File,
+    uncached: Option<File>,
 }
 
 impl<'a> Draft<'a> {
     fn open(path: &'a Path) -> Result<Self> {
-        let file = File::options().read(true).write(true).open(path);
-        Ok(Self { path, file: file.map_err(|cause| Error::io("open", path, &cause))? })
+        let open = || File::options().read(true).write(true).open(path);
+        let uncached = open().ok().filter(|file| sparse::bypass_cache(file).is_ok());
+        Ok(Self { path, file: open().map_err(|cause| Error::io("open", path, &cause))?, uncached })
     }
 
-    fn read(&self, bytes: &mut [u8], offset: u64) -> Result<()> {
-        self.file.read_exact_at(bytes, offset).map_err(|cause| self.failed("read", &cause))
-    }
-
-    fn write(&self, bytes: &[u8], offset: u64) -> Result<()> {
-        self.file.write_all_at(bytes, offset).map_err(|cause| self.failed("write", &cause))
+    fn access(&self, verb: &str, mut access: impl FnMut(&File) -> io::Result<()>) -> Result<()> {
+        let is_not_misaligned =
+            |result: &io::Result<()>| !matches!(result, Err(it) if it.kind() == io::ErrorKind::InvalidInput);
+        let result = self.uncached.as_ref().map(&mut access).filter(is_not_misaligned);
+        result.unwrap_or_else(|| access(&self.file)).map_err(|cause| self.failed(verb, &cause))
     }
 
     fn failed(&self, verb: &str, cause: &io::Error) -> Error {
@@ -70,7 +72,7 @@ impl<'a> Draft<'a> {
     fn punch_zeros(&self, work: Work) -> Result<()> {
         work.events.step("Punching holes", Some(self.physical_bytes()?));
         pieces::each(self.path, &[&self.file], work, |offset, [bytes, _]| {
-            self.read(bytes, offset)?;
+            self.access("read", |file| file.read_exact_at(bytes, offset))?;
             for (_, run) in pieces::runs(bytes).filter(|(is_zero, _)| *is_zero) {
                 let _ =
                     sparse::punch(&self.file, offset + run.start as u64..offset + (run.end - run.end % BLOCK) as u64);
@@ -107,12 +109,10 @@ pub fn copy(from: &Path, to: &Path, work: Work) -> Result<()> {
     pieces::each(from, &[&original.file], work, |offset, [bytes, _]| {
         original.read(bytes, offset)?;
         Room::beside(to)?.require(bytes.len() as u64, "the rest of the copy")?;
-        for (_, run) in pieces::runs(bytes).filter(|(is_zero, _)| !is_zero) {
+        pieces::runs(bytes).filter(|(is_zero, _)| !is_zero).try_for_each(|(_, run)| {
             written.fetch_add(run.len() as u64, Relaxed);
-            draft.write(&bytes[run.clone()], offset + run.start as u64)?;
-        }
-        sparse::start_writeback(&draft.file, offset..offset + bytes.len() as u64);
-        Ok(())
+            draft.access("write", |file| file.write_all_at(&bytes[run.clone()], offset + run.start as u64))
+        })
     })?;
     draft.file.sync_all().map_err(|cause| draft.failed("write", &cause))?;
     let written = written.into_inner();
@@ -129,7 +129,7 @@ pub fn compare(original: &Path, copy: &Path, work: Work) -> Result<()> {
     }
     pieces::each(original.path, &[&original.file, &draft.file], work, |offset, [wanted, found]| {
         original.read(wanted, offset)?;
-        draft.read(found, offset)?;
+        draft.access("read", |file| file.read_exact_at(found, offset))?;
         if wanted == found {
             return Ok(());
         }

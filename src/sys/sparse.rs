@@ -81,18 +81,13 @@ pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     }
 }
 
-/// Has the device begin on what was just written, so that the final sync has little left to wait for.
-#[cfg(target_os = "linux")]
-#[expect(unsafe_code)]
-pub fn start_writeback(file: &File, bytes: Range<u64>) {
-    use std::os::fd::AsRawFd;
-    let (offset, length) = (bytes.start.cast_signed(), (bytes.end - bytes.start).cast_signed());
-    // SAFETY: the descriptor is open, and the rest are plain numbers. The final sync reports any failure.
-    unsafe { libc::sync_file_range(file.as_raw_fd(), offset, length, libc::SYNC_FILE_RANGE_WRITE) };
+/// Asks that reads and writes go to the device and not to memory. They must then be of whole, aligned blocks.
+pub fn bypass_cache(file: &File) -> io::Result<()> {
+    #[cfg(target_os = "macos")]
+    return Ok(rustix::fs::fcntl_nocache(file, true)?);
+    #[cfg(not(target_os = "macos"))]
+    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::DIRECT)?)
 }
-
-#[cfg(not(target_os = "linux"))]
-pub fn start_writeback(_: &File, _: Range<u64>) {}
 
 /// Such as a backup exclusion, an access list or a security label. Gives the names of those that would not copy.
 pub fn copy_attributes(from: &File, to: &File) -> Vec<String> {
