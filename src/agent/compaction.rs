@@ -27,20 +27,22 @@ pub fn run(
     client.work.events.inform("compacting the conversation");
     let whole = transcript(&session.messages());
     let mut most_bytes = client.models.price(client.backend, &candidates[0]).0.context() as usize;
+    let mut max_tokens = SUMMARY_TOKENS;
     let answer = loop {
         most_bytes = most_bytes.min(whole.len());
         let messages = [Message::User(ends(&whole, most_bytes))];
-        let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens: SUMMARY_TOKENS };
+        let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens };
         match client.ask(candidates, request, false) {
             // The context of a local model is not known beforehand.
             Err(error) if error.code == Code::ContextFull && most_bytes > 2000 => most_bytes /= 2,
+            Ok(answer) if answer.stop == Stop::CutShort && max_tokens == SUMMARY_TOKENS => max_tokens *= 4,
             answer => break answer?,
         }
     };
-    if matches!(answer.stop, Stop::Refused(_)) || answer.turn.text.trim().is_empty() {
+    if answer.stop != Stop::Done || answer.turn.text.trim().is_empty() {
         return Err(Error::new(
             Code::ProviderFailed,
-            "the model wrote no summary, so the history stays as it was",
+            "the model wrote no whole summary, so the history stays as it was",
             "try again, or start a new session",
         ));
     }

@@ -1,6 +1,7 @@
 //! A model that calls chime's commands: the loop, its tools, and the sessions that record it.
 
 mod bound;
+mod calls;
 mod compaction;
 mod prompt;
 pub mod session;

@@ -26,7 +26,7 @@ pub fn tools(catalog: &Catalog) -> Vec<Tool> {
     let call = Tool {
         name: CALL.to_owned(),
         description: "Call a tool that tool_help lists".to_owned(),
-        schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object"}}, "required": ["name"]}),
+        schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}}, "required": ["name"]}),
     };
     offered(catalog).filter(|it| it.exposure == Exposure::UpFront).map(describe).chain([help, call]).collect()
 }
@@ -122,6 +122,12 @@ impl<'a> Resolved<'a> {
 
     fn finished(&self, outcome: &Outcome, cx: &Context) -> Finished {
         let (mut report, error) = (serde_json::to_value(outcome).unwrap_or_default(), outcome.error().cloned());
+        // A command on many projects has the cause in a row.
+        let rows = report["projects"].as_array().into_iter().flatten();
+        let denial = rows.map(|row| &row["error"]).find(|it| it["code"] == json!(Code::NeedsConsent));
+        let denial =
+            denial.and_then(|it| Some(Error::new(Code::NeedsConsent, it["message"].as_str()?, it["hint"].as_str()?)));
+        let error = denial.or(error);
         if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
             let own = || tools(cx.catalog).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
             report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();

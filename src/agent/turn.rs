@@ -1,26 +1,23 @@
 //! The loop: ask, run the calls, feed the results back. It knows no provider.
 
-use std::{collections::HashMap, thread};
-
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use super::{
-    Setup, compaction, prompt,
+    Setup,
+    calls::{CallReport, Calls},
+    compaction, prompt,
     session::{Content, Session},
-    toolbox::{self, Finished, Resolved},
+    toolbox,
 };
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    llm::{Answer, Call, Client, Request, Stop, Tier, Tool, Usage, route},
+    llm::{Answer, Client, PriceSource, Request, Stop, Tier, Tool, Usage, route},
     spend::Usd,
     sys::words,
 };
 
-const MAX_REPEATS: usize = 5;
-const MAX_AT_ONCE: usize = 8;
 /// Of the context, at which the history is summarised.
 const FULL_PERCENT: u64 = 80;
 
@@ -40,15 +37,6 @@ pub struct TurnReport {
     pub cost_usd: Usd,
     #[serde(skip)]
     pub failure: Option<Error>,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-pub struct CallReport {
-    name: String,
-    arguments: Map<String, Value>,
-    /// False where the model got an error in place of a result.
-    ok: bool,
-    error: Option<Error>,
 }
 
 pub struct Agent {
@@ -83,6 +71,10 @@ impl Agent {
         }
         let candidates = setup.candidates(route.tier, cx.settings)?;
         cx.events.inform(&format!("tier={} ({})", route.tier, candidates[0]));
+        if let (price, PriceSource::Cautious) = setup.models.price(&setup.backend, &candidates[0]) {
+            let (input, output) = (price.input_usd, price.output_usd);
+            cx.events.inform(&format!("its price is not known, so ${input} in and ${output} out are charged for a million tokens; see `chime tiers --sync`"));
+        }
         let (mut budget, max_rounds) = (setup.budget(Some(session.id()), cx)?, setup.max_rounds);
         let blank = Request { system, tools, messages: &[], max_tokens: setup.max_tokens };
         let client = setup.client(&mut budget, cx);
@@ -93,15 +85,15 @@ impl Agent {
             candidates,
             blank,
             text: String::new(),
-            calls: Vec::new(),
-            seen: HashMap::new(),
+            calls: Calls::default(),
+            has_compacted: false,
         };
         let ended = run.rounds(&message, max_rounds);
         let ended = ended.and(run.session.answer_open_calls());
         let is_denied = |call: &&CallReport| {
             call.error.as_ref().is_some_and(|it| it.code == Code::NeedsConsent) && !cx.prompt.is_there()
         };
-        let denied: Vec<CallReport> = run.calls.iter().filter(is_denied).cloned().collect();
+        let denied: Vec<CallReport> = run.calls.reports.iter().filter(is_denied).cloned().collect();
         let failures = denied.first().and_then(|call| call.error.clone()).into_iter().chain(ended.err());
         Ok(TurnReport {
             failure: failures.max_by_key(|error| error.code.exit_code()),
@@ -112,7 +104,7 @@ impl Agent {
             usage: run.client.usage,
             cost_usd: run.client.budget.spent(),
             text: run.text,
-            tool_calls: run.calls,
+            tool_calls: run.calls.reports,
             denied,
         })
     }
@@ -144,15 +136,22 @@ struct Run<'a> {
     /// A request but for its messages.
     blank: Request<'a>,
     text: String,
-    calls: Vec<CallReport>,
-    seen: HashMap<String, usize>,
+    calls: Calls,
+    has_compacted: bool,
 }
 
 impl Run<'_> {
     fn rounds(&mut self, message: &str, max_rounds: usize) -> Result<()> {
+        let before = self.session.point(None)?;
         self.session.append(Content::User { text: message.to_owned() })?;
-        for _ in 0..max_rounds {
-            let Answer { turn, stop } = self.ask(message)?;
+        for round in 0..max_rounds {
+            let Answer { turn, stop } = self.ask(message).or_else(|error| {
+                // A message that is too dear or too long would block every later one.
+                if round == 0 && matches!(error.code, Code::SpendingCap | Code::ContextFull) {
+                    self.session.move_to(before)?;
+                }
+                Err(error)
+            })?;
             let calls = turn.calls.clone();
             if !turn.text.trim().is_empty() {
                 self.text.clone_from(&turn.text);
@@ -160,7 +159,7 @@ impl Run<'_> {
             self.session.append(Content::Model(turn))?;
             match stop {
                 Stop::Done if calls.is_empty() => return Ok(()),
-                Stop::Done | Stop::Paused => self.run_calls(&calls)?,
+                Stop::Done | Stop::Paused => self.calls.run(&calls, self.session, self.cx)?,
                 Stop::CutShort => {
                     let message = format!("the reply was cut short, with a limit of {} tokens", self.blank.max_tokens);
                     return Err(Error::new(
@@ -190,9 +189,11 @@ impl Run<'_> {
             let messages = self.session.messages();
             let request = Request { messages: &messages, ..self.blank };
             let context = self.client.models.price(self.client.backend, &self.candidates[0]).0.context();
-            if may_compact && (is_full || percent(request.likely_prompt_tokens(), context) >= FULL_PERCENT) {
+            // If it still looks full after one summary, the message itself is what is long.
+            let looks_full = !self.has_compacted && percent(request.likely_prompt_tokens(), context) >= FULL_PERCENT;
+            if may_compact && (is_full || looks_full) {
                 compaction::run(self.session, &mut self.client, &mut self.candidates, Some(message))?;
-                may_compact = false;
+                (may_compact, self.has_compacted) = (false, true);
                 continue;
             }
             match self.client.ask(&mut self.candidates, request, true) {
@@ -203,50 +204,5 @@ impl Run<'_> {
                 answer => return answer,
             }
         }
-    }
-
-    /// In order, with neighbours that only read side by side.
-    fn run_calls(&mut self, calls: &[Call]) -> Result<()> {
-        let cx = self.cx;
-        let calls: Vec<(usize, Resolved)> =
-            calls.iter().map(|call| Resolved::new(call, cx.catalog)).enumerate().collect();
-        for batch in calls
-            .chunk_by(|one, next| one.1.only_reads() && next.1.only_reads())
-            .flat_map(|reads| reads.chunks(MAX_AT_ONCE))
-        {
-            cx.cancel.check()?;
-            batch.iter().try_for_each(|(_, call)| self.admit(call))?;
-            let finished: Vec<Finished> = thread::scope(|scope| {
-                let running: Vec<_> = batch.iter().map(|(_, call)| scope.spawn(|| call.run(cx))).collect();
-                running
-                    .into_iter()
-                    .map(|call| call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                    .collect()
-            });
-            for ((at, call), Finished { result, error }) in batch.iter().zip(finished) {
-                if let Some(error) = error.as_ref().filter(|error| error.code != Code::Interrupted) {
-                    cx.events.inform(&format!("{} failed: {}", call.name, words::shortened(&error.message, 200)));
-                }
-                self.calls.push(CallReport {
-                    name: call.name.clone(),
-                    arguments: call.arguments.clone(),
-                    ok: error.is_none(),
-                    error,
-                });
-                self.session.append(Content::Result { call: *at, result })?;
-            }
-        }
-        cx.cancel.check()
-    }
-
-    fn admit(&mut self, call: &Resolved) -> Result<()> {
-        let shown = words::shortened(&call.signature(), 160);
-        let times = self.seen.entry(call.signature()).and_modify(|times| *times += 1).or_insert(1);
-        if *times >= MAX_REPEATS {
-            let message = format!("the model made the same call {MAX_REPEATS} times: {shown}");
-            return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
-        }
-        self.cx.events.inform(shown.trim_end_matches(" {}"));
-        Ok(())
     }
 }

@@ -54,9 +54,8 @@ pub fn message(editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {
         let mut editor =
             rustyline::Editor::<Commands, FileHistory>::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
         editor.set_helper(Some(Commands(editing.commands.iter().map(|name| (*name).to_owned()).collect())));
-        for key in [KeyEvent(KeyCode::Enter, Modifiers::ALT), KeyEvent::ctrl('J')] {
-            editor.bind_sequence(key, Cmd::Newline);
-        }
+        // Not Ctrl-J too: an Enter that was typed ahead arrives as that.
+        editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         // The chat works without its history.
         let _ = editor.load_history(editing.history);
         let line = editor.readline("> ")?;

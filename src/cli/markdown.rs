@@ -45,13 +45,27 @@ impl Markdown {
         if !self.is_in_code && !line.trim().is_empty() {
             // With more indentation, a nested item would be taken for code.
             let indent = (line.len() - line.trim_start_matches(' ').len()).min(3);
-            return table + &render(&format!("{}{}", " ".repeat(indent), line.trim_start_matches(' ')), medium);
+            return table
+                + &render(
+                    &format!("{}{}", " ".repeat(indent), with_literal_stars(line.trim_start_matches(' '))),
+                    medium,
+                );
         }
         // Code is never wrapped, so that it can be copied.
         let mut page = Page::new(medium, None);
         page.line("  ".plain() + line.command());
         table + &page.text
     }
+}
+
+/// termimad would take the stars of `2 * 3 * 4` for emphasis. A first one that stands alone is a bullet.
+fn with_literal_stars(line: &str) -> String {
+    let mut is_in_code = false;
+    let word = |(at, word): (usize, &str)| {
+        is_in_code ^= word.matches('`').count() % 2 == 1;
+        if word == "*" && at > 0 && !is_in_code { "\\*".to_owned() } else { word.to_owned() }
+    };
+    line.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn render(markdown: &str, medium: Medium) -> String {

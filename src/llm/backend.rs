@@ -86,6 +86,10 @@ impl Backend {
         }
     }
 
+    pub fn misplaced_settings(&self) -> impl Iterator<Item = &String> {
+        self.keys.names().filter(|name| name.starts_with("CHIME_"))
+    }
+
     pub fn is_google_sign_in(&self) -> bool {
         self.provider.protocol == Protocol::Vertex
     }
@@ -104,7 +108,9 @@ impl Backend {
     /// What to do about a credential that was refused.
     pub(super) fn credential_hint(&self) -> String {
         match key_in(&self.provider, &self.keys) {
-            Some((variable, _)) => format!("check the key in {variable}, and its account's credit and rights"),
+            Some((variable, _)) => {
+                format!("check {variable}, here or in ~/.chime/env, and its account's credit and rights")
+            }
             None if self.is_google_sign_in() => {
                 "run `chime login`, and check that the project has Vertex AI enabled".to_owned()
             }

@@ -5,19 +5,16 @@ use std::time::{Duration, Instant};
 use super::{
     Backend, Models, Request, Stop, Turn, Usage,
     backend::Endpoint,
-    failure::{Charge, Failure, Kind},
+    failure::{Charge, Failure, Kind, LONGEST_WAIT},
     protocol::{self, Reply},
     providers::{Protocol, Quirk},
 };
 use crate::{
     config::Settings,
-    error::{Code, Error, Result},
+    error::Result,
     spend::{Budget, Tokens, Usd},
     sys::{cancel::TICK, work::Work},
 };
-
-/// A longer wait is the person's to decide on.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 pub struct Answer {
     pub turn: Turn,
@@ -48,17 +45,18 @@ impl Client<'_> {
                 }
                 Err(failure) => failure,
             };
-            let [model, successor, ..] = &candidates[..] else { return Err(self.explain(&failure, &candidates[0])) };
+            let [model, successor, ..] = &candidates[..] else {
+                return Err(failure.explain(self.backend, &candidates[0]));
+            };
             if failure.kind != Kind::NoSuchModel {
-                return Err(self.explain(&failure, model));
+                return Err(failure.explain(self.backend, model));
             }
-            self.work
-                .events
-                .inform(&format!("{} no longer has {model}; using {successor} from now on", self.backend.name));
+            self.work.events.inform(&format!("{} does not have {model}; using {successor}", self.backend.name));
             gone.push(candidates.remove(0));
         }
     }
 
+    /// The outer error is chime's own, such as a cap, and the inner the provider's.
     fn with_retries(&mut self, model: &str, request: Request, is_shown: bool) -> Result<Result<Answer, Failure>> {
         let (retries, first_wait) = match self.backend.provider.protocol {
             Protocol::Gemini | Protocol::Vertex => (4, Duration::from_secs(1)),
@@ -145,33 +143,5 @@ impl Client<'_> {
                 "the server's context window looks full, and it drops what does not fit; start it with OLLAMA_CONTEXT_LENGTH=32768",
             );
         }
-    }
-
-    fn explain(&self, failure: &Failure, model: &str) -> Error {
-        let (code, hint) = match failure.kind {
-            Kind::Credential => (Code::NoCredential, self.backend.credential_hint()),
-            Kind::NoSuchModel => {
-                (Code::NoModel, "name another with --model; `chime tiers` shows those in use".to_owned())
-            }
-            Kind::Overflow => (Code::ContextFull, "send less, or choose a model with a larger context".to_owned()),
-            Kind::StaleSignature => (Code::StaleSignature, "start a new session".to_owned()),
-            Kind::DailyQuota => {
-                (Code::ProviderFailed, "the day's quota is spent; wait, or choose another model or backend".to_owned())
-            }
-            Kind::Passing(Some(wait)) if wait > LONGEST_WAIT => {
-                (Code::ProviderFailed, format!("it asks for a wait of {} seconds", wait.as_secs()))
-            }
-            Kind::Passing(_) | Kind::Useless => {
-                (Code::ProviderFailed, "try again later, or with another --model".to_owned())
-            }
-            Kind::Unreachable => (
-                Code::ProviderFailed,
-                format!("check the network, the server and {}", self.backend.base_url_variable()),
-            ),
-            Kind::Final => {
-                (Code::ProviderFailed, format!("check the model's name and {}", self.backend.base_url_variable()))
-            }
-        };
-        Error::new(code, format!("{} ({model}) failed: {}", self.backend.name, failure.message), hint)
     }
 }

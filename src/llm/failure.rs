@@ -5,8 +5,14 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Usage;
-use crate::sys::{clock, http, words};
+use super::{Backend, Usage};
+use crate::{
+    error::{Code, Error},
+    sys::{clock, http, words},
+};
+
+/// A longer wait is the person's to decide on.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 const OVERFLOW_SIGNS: &[&str] = &[
     "prompt is too long",
@@ -18,8 +24,7 @@ const OVERFLOW_SIGNS: &[&str] = &[
     "context window",
     "request_too_large",
 ];
-const NO_MODEL_SIGNS: &[&str] =
-    &["not found", "not_found", "not exist", "no longer available", "not a valid model", "no endpoints found"];
+const NO_MODEL_SIGNS: &[&str] = &["not found", "not_found", "not exist", "no longer available", "not a valid model"];
 const NO_CREDIT_SIGNS: &[&str] =
     &["insufficient_quota", "billing_error", "credit balance", "api key not valid", "api_key_invalid"];
 
@@ -57,6 +62,7 @@ pub struct Failure {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Said {
+    #[serde(alias = "detail")]
     message: String,
     code: Value,
     r#type: Option<String>,
@@ -97,9 +103,11 @@ impl Failure {
             (Some("true"), _) => Kind::Passing(asked),
             (_, kind) => kind,
         };
+        // Behind a gateway that gave up, the model may have run.
+        let charge = if matches!(response.status, 504 | 524) { Charge::Unknown } else { Charge::Nothing };
         let id = response.header("request-id").map(|id| format!(" (request {id})")).unwrap_or_default();
         let said = if failure.message.is_empty() { String::new() } else { format!(": {}", failure.message) };
-        Self { message: format!("HTTP {}{said}{id}", response.status), charge: Charge::Nothing, ..failure }
+        Self { message: format!("HTTP {}{said}{id}", response.status), charge, ..failure }
     }
 
     /// Without a status, the error came inside a stream.
@@ -128,12 +136,52 @@ impl Failure {
             _ if shows(NO_CREDIT_SIGNS) => Kind::Credential,
             400 | 413 if status == 413 || shows(OVERFLOW_SIGNS) => Kind::Overflow,
             400 if shows(&["signature", "bound to a different conversation"]) => Kind::StaleSignature,
-            400 | 404 if text.contains("model") && shows(NO_MODEL_SIGNS) || shows(&["no endpoints found"]) => {
+            400 | 404 if text.contains("model") && shows(NO_MODEL_SIGNS) || shows(&["no endpoints found for"]) => {
                 Kind::NoSuchModel
             }
             408 | 409 | 429 | 500.. => Kind::Passing(details().find_map(delay)),
             _ => Kind::Final,
         };
         Self { kind, message: words::shortened(said.message.trim(), 500), charge: Charge::Unknown }
+    }
+}
+
+impl Failure {
+    pub fn explain(&self, backend: &Backend, model: &str) -> Error {
+        let (code, hint) = match self.kind {
+            Kind::Credential => (Code::NoCredential, backend.credential_hint()),
+            Kind::NoSuchModel => {
+                (Code::NoModel, "name another with --model; `chime tiers` shows those in use".to_owned())
+            }
+            Kind::Overflow => (Code::ContextFull, "send less, or choose a model with a larger context".to_owned()),
+            Kind::StaleSignature => (Code::StaleSignature, "start a new session".to_owned()),
+            Kind::DailyQuota => {
+                (Code::ProviderFailed, "the day's quota is spent; wait, or choose another model or backend".to_owned())
+            }
+            Kind::Passing(Some(wait)) if wait > LONGEST_WAIT => {
+                (Code::ProviderFailed, format!("it asks for a wait of {} seconds", wait.as_secs()))
+            }
+            Kind::Passing(_) | Kind::Useless => {
+                (Code::ProviderFailed, "try again later, or with another --model".to_owned())
+            }
+            Kind::Unreachable => (Code::ProviderFailed, {
+                let address = backend
+                    .base_url(None)
+                    .map(|url| format!(" at {}", url.origin().ascii_serialization()))
+                    .unwrap_or_default();
+                format!(
+                    "check that the server{address} is running and can be reached; {} moves it",
+                    backend.base_url_variable()
+                )
+            }),
+            Kind::Final => (
+                Code::ProviderFailed,
+                format!(
+                    "if that does not say what is wrong, check the model's name and {}",
+                    backend.base_url_variable()
+                ),
+            ),
+        };
+        Error::new(code, format!("{} ({model}) failed: {}", backend.name, self.message), hint)
     }
 }

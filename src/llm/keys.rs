@@ -26,6 +26,10 @@ impl Keys {
         lines.map(|(line, number)| assignment(line).ok_or_else(|| bad_line(number))).collect::<Result<_>>().map(Self)
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.keys()
+    }
+
     pub fn get(&self, variable: &str) -> Option<String> {
         let filled = |value: &str| Some(value.trim().to_owned()).filter(|value| !value.is_empty());
         env::text(variable).and_then(|value| filled(&value)).or_else(|| filled(self.0.get(variable)?))

@@ -128,7 +128,8 @@ impl Models {
         if let Some(price) = self.configured.get(model) {
             return (*price, PriceSource::Config);
         }
-        if backend.is_free() {
+        // Ollama runs these on its own servers.
+        if backend.is_free() && !model.ends_with("cloud") {
             return (Price { input_usd: 0.0, output_usd: 0.0, ..CAUTIOUS }, PriceSource::Local);
         }
         // What OpenRouter gives away is not free anywhere else.
@@ -137,6 +138,10 @@ impl Models {
                 && (price.output_usd > 0.0 || self.learnt.prices.contains_key(model) && backend.name == "openrouter")
         };
         match (find(&self.learnt.prices).filter(applies), built_in) {
+            // For open weights, OpenRouter lists its cheapest host.
+            (Some(synced), Some(own)) if backend.provider.tiers.is_empty() && synced.output_usd < own.output_usd => {
+                (own, PriceSource::BuiltIn)
+            }
             (Some(synced), _) => (Price { long: built_in.and_then(|price| price.long), ..synced }, PriceSource::Synced),
             (None, Some(price)) => (price, PriceSource::BuiltIn),
             (None, None) => (CAUTIOUS, PriceSource::Cautious),

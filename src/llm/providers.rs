@@ -9,7 +9,7 @@ use super::Tier;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::jsonc,
+    sys::{jsonc, process},
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -31,6 +31,8 @@ pub enum Quirk {
     ReasoningContent,
     /// It caches Anthropic's models only when asked to.
     CacheControl,
+    /// Its `usage.cost` is what it charged, in dollars.
+    ReportsCost,
     /// It drops the start of a prompt that is too long, and says nothing.
     TruncatesSilently,
 }
@@ -61,7 +63,10 @@ impl Providers {
         for (name, changes) in settings.section::<Table>("providers")? {
             table.entry(name).or_default().extend(changes);
         }
-        Ok(Self(table))
+        let providers = Self(table);
+        let usable = providers.names().filter_map(|name| providers.named(name).ok());
+        process::withhold(usable.flat_map(|(_, provider)| provider.key_variables));
+        Ok(providers)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

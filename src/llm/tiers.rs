@@ -2,8 +2,9 @@
 
 use super::{Backend, Models, Tier};
 use crate::{
-    config::{MODEL, Settings, TIER_BALANCED, TIER_CHEAP, TIER_STRONG},
+    config::{BACKEND, MODEL, Setting, Settings, TIER_BALANCED, TIER_CHEAP, TIER_STRONG},
     error::{Code, Error, Result},
+    sys::env,
 };
 
 pub struct Tiers<'a> {
@@ -18,9 +19,9 @@ impl Tiers<'_> {
     pub fn list(&self, tier: Tier) -> Result<Vec<String>> {
         let written = match (self.only, tier) {
             (Some(model), _) => Some(model.to_owned()),
-            (None, Tier::Cheap) => self.settings.text(&TIER_CHEAP)?,
-            (None, Tier::Strong) => self.settings.text(&TIER_STRONG)?,
-            (None, Tier::Balanced) => self.settings.first_text(&[&TIER_BALANCED, &MODEL])?,
+            (None, Tier::Cheap) => self.setting(&[&TIER_CHEAP])?,
+            (None, Tier::Strong) => self.setting(&[&TIER_STRONG])?,
+            (None, Tier::Balanced) => self.setting(&[&TIER_BALANCED, &MODEL])?,
         };
         let names =
             |text: String| text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
@@ -30,10 +31,22 @@ impl Tiers<'_> {
             _ if !models.is_empty() => Ok(models),
             Tier::Balanced => {
                 let message = format!("the backend {} has no default model", self.backend.name);
-                Err(Error::new(Code::NoModel, message, "name one with --model, or with `chime config set model NAME`"))
+                Err(Error::new(
+                    Code::NoModel,
+                    message,
+                    "name one with --model, in a chat with `/model BACKEND NAME`, or for good with `chime config set model NAME`",
+                ))
             }
             _ => self.list(Tier::Balanced),
         }
+    }
+
+    /// The models in the file are those of the login in the file.
+    fn setting(&self, settings: &[&Setting]) -> Result<Option<String>> {
+        let is_another_s =
+            self.settings.in_file(&BACKEND)?.is_some_and(|saved| !saved.eq_ignore_ascii_case(&self.backend.name));
+        let is_in_env = settings.iter().any(|setting| env::value(setting.variable).is_some());
+        Ok(self.settings.first_text(settings)?.filter(|_| is_in_env || !is_another_s))
     }
 
     /// Without those that are known to be gone, unless all are.

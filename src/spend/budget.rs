@@ -74,7 +74,7 @@ impl Budget {
         let in_hour = change.query_row(&format!("{sum} at > ?1"), [now - 3600], |row| row.get(0))?;
         let on_task = change.query_row(&format!("{sum} task = ?1"), [task], |row| row.get(0))?;
         let limits = [
-            (&CAP_RUN, self.caps.run, self.spent, "in this run"),
+            (&CAP_RUN, self.caps.run, self.spent, "in this turn"),
             (&CAP_HOUR, self.caps.hour, Usd(in_hour), "in the last hour"),
             (&CAP_TASK, self.caps.task.filter(|_| task.is_some()), Usd(on_task), "on this task"),
         ];
@@ -119,7 +119,10 @@ impl Budget {
 
 fn how_to_raise(cap: &Setting) -> String {
     let flag = if cap.key == CAP_RUN.key { "--max-cost, " } else { "" };
-    format!("raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap", cap.variable, cap.key)
+    format!(
+        "raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap, and a long chat costs less after /compact",
+        cap.variable, cap.key
+    )
 }
 
 #[cfg(test)]

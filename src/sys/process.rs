@@ -1,12 +1,14 @@
 //! Runs a program in its own process group, with a deadline and bounded output.
 
 use std::{
+    collections::BTreeSet,
     ffi::OsStr,
     fs::File,
     io::{self, PipeReader, Read, Write},
     os::unix::process::CommandExt,
     path::Path,
     process::{Child, Command, ExitStatus, Stdio},
+    sync::{Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
 };
@@ -67,11 +69,17 @@ pub const MODEL_KEYS: &[&str] = &[
     "XIAOMI_API_KEY",
     "ZAI_API_KEY",
 ];
+static OTHER_KEYS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 const MAX_STDOUT_BYTES: usize = 512 << 20;
 const MAX_QUOTED_CHARS: usize = 400;
 const TAIL_BYTES: usize = 64 << 10;
 /// How long a group has to clean up between `SIGTERM` and `SIGKILL`.
 const GRACE: Duration = Duration::from_millis(300);
+
+/// Keeps the keys of providers that the person has added from every later process too.
+pub fn withhold(variables: impl IntoIterator<Item = String>) {
+    OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).extend(variables);
+}
 
 pub struct Process<'a> {
     command: Command,
@@ -122,6 +130,9 @@ impl<'a> Process<'a> {
         let mut command = Command::new(program);
         command.current_dir(folder);
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
+            command.env_remove(name);
+        }
+        for name in OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             command.env_remove(name);
         }
         Self {

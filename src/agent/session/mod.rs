@@ -91,7 +91,13 @@ impl Session {
     pub fn messages(&self) -> Vec<Message> {
         let branch = self.branch(self.leaf());
         let start = branch.iter().rposition(|entry| matches!(entry.content, Content::Summary { .. }));
-        fold(&branch[start.unwrap_or(0)..])
+        let mut messages = fold(&branch[start.unwrap_or(0)..]);
+        for at in 1 + usize::from(start.is_some())..messages.len() {
+            if let [Message::User(unanswered), Message::User(_)] = &mut messages[at - 1..=at] {
+                *unanswered += "\n[This turn was stopped or failed. Act on it only if you are asked again.]";
+            }
+        }
+        messages
     }
 
     /// For a person to read: the whole of the present branch.

@@ -69,7 +69,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
                 COMMANDS
                     .iter()
                     .map(line)
-                    .chain(["Alt-Enter, Ctrl-J or a final \\ starts a new line. Ctrl-C stops a turn.".faint()]),
+                    .chain(["Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint()]),
             )
         }
         ["/model", ref choice @ ..] if choice.len() <= 2 => model(choice, chat, cx)?,

@@ -35,7 +35,7 @@ pub struct Propose {
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name]
+    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a model, chime]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 

@@ -23,7 +23,7 @@ pub struct Review {
     #[arg(ignore_case = true)]
     verdict: Vote,
 
-    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name]
+    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name; for a model, chime]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 

@@ -50,9 +50,14 @@ impl Capability for Login {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let backend = Backend::choose(Some(&self.backend), cx.settings)?;
+        let is_change = cx.settings.in_file(&BACKEND)?.is_some_and(|saved| saved != backend.name);
+        let earlier_model = cx.settings.in_file(&MODEL)?;
         let report =
             if backend.is_google_sign_in() { self.with_google(&backend, cx)? } else { self.with_key(&backend, cx)? };
         cx.settings.save(&BACKEND, Some(&backend.name), cx.cancel)?;
+        if is_change && earlier_model == cx.settings.in_file(&MODEL)? {
+            super::logout::forget_model(cx)?;
+        }
         if let (Some(other), Origin::Env) = cx.settings.lookup(&BACKEND)?
             && other != backend.name
         {

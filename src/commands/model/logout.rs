@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
-    config::{BACKEND, VERTEX_LOCATION, VERTEX_PROJECT},
+    config::{BACKEND, MODEL, VERTEX_LOCATION, VERTEX_PROJECT},
     error::Result,
 };
 
@@ -33,8 +33,19 @@ impl Capability for Logout {
                 cx.settings.save(setting, None, cx.cancel)?;
             }
         }
+        if backend.is_some() {
+            forget_model(cx)?;
+        }
         Ok(Report { backend })
     }
+}
+
+/// Another backend would not know it.
+pub(super) fn forget_model(cx: &Context) -> Result<()> {
+    let Some(model) = cx.settings.in_file(&MODEL)? else { return Ok(()) };
+    cx.events
+        .warn(&format!("the saved model, {model}, went with the old login; `chime config set model NAME` saves one"));
+    cx.settings.save(&MODEL, None, cx.cancel)
 }
 
 impl Render for Report {

@@ -8,7 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
     llm::{Backend, Message, Request, Tier},
-    spend::Usd,
+    spend::{Budget, Usd},
     sys::clock,
 };
 
@@ -51,30 +51,37 @@ impl Capability for Ping {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut wanted: Vec<Option<&str>> = self.backends.iter().map(|name| Some(name.as_str())).collect();
+        let mut wanted: Vec<Option<&str>> =
+            self.flags.backend.iter().chain(&self.backends).map(|name| Some(name.as_str())).collect();
         if wanted.is_empty() {
-            wanted.push(self.flags.backend.as_deref());
+            wanted.push(None);
         }
         let names =
             wanted.into_iter().map(|name| Ok(Backend::choose(name, cx.settings)?.name)).collect::<Result<Vec<_>>>()?;
+        let mut budget = None;
         let row = |backend: String| {
             let (mut flags, mut row) = (self.flags.clone(), Row { backend: backend.clone(), ..Row::default() });
             (flags.backend, flags.tier) = (Some(backend), flags.tier.or(Some(Tier::Cheap)));
-            let error = call(flags, &mut row, cx).err();
+            let error = call(flags, &mut budget, &mut row, cx).err();
             Row { ok: error.is_none(), error, ..row }
         };
         Ok(Report { backends: names.into_iter().map(row).collect() })
     }
 }
 
-fn call(flags: ModelFlags, row: &mut Row, cx: &Context) -> Result<()> {
+fn call(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
     let mut setup = Setup::ready(flags, cx)?;
     let mut candidates = setup.candidates(setup.flags.tier.unwrap_or(Tier::Cheap), cx.settings)?;
-    let (mut budget, messages) = (setup.budget(None, cx)?, [Message::User("Reply with one word: pong".to_owned())]);
+    let budget = match budget {
+        Some(budget) => budget,
+        None => budget.insert(setup.budget(None, cx)?),
+    };
+    let (before, messages) = (budget.spent(), [Message::User("Reply with one word: pong".to_owned())]);
     let request = Request { system: "", tools: &[], messages: &messages, max_tokens: MAX_TOKENS.min(setup.max_tokens) };
     let started = Instant::now();
-    let answer = setup.client(&mut budget, cx).ask(&mut candidates, request, false);
-    (row.model, row.cost_usd) = (Some(candidates.remove(0)), budget.spent());
+    let answer = setup.client(budget, cx).ask(&mut candidates, request, false);
+    (row.model, row.cost_usd) =
+        (Some(candidates.remove(0)), Usd::from_dollars(budget.spent().dollars() - before.dollars()));
     answer.map(|_| row.latency_ms = Some(clock::millis(started.elapsed())))
 }
 

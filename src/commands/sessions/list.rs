@@ -46,7 +46,7 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        if self.sessions.is_empty() {
+        if self.sessions.is_empty() && self.unreadable.is_empty() {
             page.line("No sessions yet. `chime chat` starts one.");
         }
         let cells = |it: &Listing| {

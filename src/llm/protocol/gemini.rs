@@ -47,6 +47,30 @@ pub struct Body<'a> {
 #[serde(rename_all = "camelCase")]
 struct Generation {
     max_output_tokens: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thinking_config: Option<Thinking>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Thinking {
+    ThinkingBudget(u64),
+    ThinkingLevel(&'static str),
+}
+
+/// Left to itself, a model may think away all of a small limit.
+fn thinking(model: &str, max_tokens: u64) -> Option<Thinking> {
+    match model {
+        _ if !(512..=8192).contains(&max_tokens) || model.contains("lite") => None,
+        _ if model.contains("gemini-2.5") => Some(Thinking::ThinkingBudget(max_tokens / 2)),
+        _ if model.contains("gemini-3") || model.contains("gemini-4") => Some(Thinking::ThinkingLevel("LOW")),
+        _ => None,
+    }
+}
+
+/// It refuses the ids that later ones give their calls, and needs no signature.
+fn is_before_3(model: &str) -> bool {
+    model.contains("gemini-2")
 }
 
 #[derive(Serialize)]
@@ -155,7 +179,10 @@ pub fn body<'a>(backend: &str, model: &str, request: Request<'a>) -> Body<'a> {
         contents,
         tools: (!request.tools.is_empty())
             .then(|| [Tools { function_declarations: request.tools.iter().map(declare).collect() }]),
-        generation_config: Generation { max_output_tokens: request.max_tokens },
+        generation_config: Generation {
+            max_output_tokens: request.max_tokens,
+            thinking_config: thinking(model, request.max_tokens),
+        },
     }
 }
 
@@ -169,12 +196,15 @@ fn replayed(turn: &Turn, backend: &str, model: &str) -> Vec<Part> {
         let calls = turn.calls.iter().map(|it| Part { function_call: Some(call(it)), ..Part::default() });
         Part::of_text(&turn.text).into_iter().chain(calls).collect()
     };
-    let native = turn.native_for(backend).and_then(|parts| Vec::<Part>::deserialize(parts).ok());
+    let native = turn
+        .native_for(backend)
+        .filter(|_| is_before_3(&turn.model) || !is_before_3(model))
+        .and_then(|parts| Vec::<Part>::deserialize(parts).ok());
     let is_its_own = native.is_some() && turn.model == model;
     let mut parts = native.unwrap_or_else(rebuilt);
     if let Some(first) = parts.iter_mut().find(|part| part.function_call.is_some())
         && !is_its_own
-        && !model.contains("gemini-2")
+        && !is_before_3(model)
     {
         first.thought_signature.get_or_insert_with(|| NO_SIGNATURE.to_owned());
     }

@@ -8,10 +8,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::{
-    Backend, Request, Stop, Turn, Usage,
+    Backend, Request, Stop, Turn,
     backend::Endpoint,
     failure::{Failure, Kind},
-    providers::Protocol,
+    providers::{Protocol, Quirk},
     sse,
 };
 use crate::sys::{http, jsonc, work::Work};
@@ -59,7 +59,8 @@ pub fn exchange(
             read(response, openai::Stream::default(), work, show)
         }
     }?;
-    reply.turn.usage = reply.turn.usage.filter(|usage| *usage != Usage::default());
+    reply.turn.usage = reply.turn.usage.filter(|usage| usage.prompt_tokens() > 0);
+    reply.billed_usd = reply.billed_usd.filter(|_| backend.has(Quirk::ReportsCost));
     match reply.stop {
         Stop::Done if reply.turn.text.trim().is_empty() && reply.turn.calls.is_empty() => {
             return Err(Failure::of_reply(Kind::Useless, "the reply was empty", reply.turn.usage));

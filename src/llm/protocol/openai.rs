@@ -109,7 +109,17 @@ pub fn body<'a>(backend: &Backend, model: &'a str, request: Request<'a>) -> Body
                 content.extend(["\n\n", more]);
                 continue;
             }
-            (Message::User(text), _) => {
+            (Message::User(text), last) => {
+                // Mistral refuses the person's word straight after a tool's.
+                if matches!(last, Some(Sent::Tool { .. })) {
+                    let reasoning_content = backend.has(Quirk::ReasoningContent).then(String::new);
+                    let reasoning = Reasoning { reasoning_content, ..Reasoning::default() };
+                    messages.push(Sent::Assistant {
+                        content: "(The turn ended here.)",
+                        tool_calls: Vec::new(),
+                        reasoning,
+                    });
+                }
                 messages.push(Sent::User { content: text.clone() });
                 continue;
             }
@@ -168,11 +178,24 @@ struct Choice {
 
 #[derive(Deserialize)]
 struct Delta {
-    content: Option<String>,
+    content: Option<Content>,
     refusal: Option<String>,
     tool_calls: Option<Vec<CallDelta>>,
     #[serde(flatten)]
     reasoning: Reasoning,
+}
+
+/// Mistral's reasoning models send parts.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    Parts(Vec<Part>),
+}
+
+#[derive(Deserialize)]
+struct Part {
+    text: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -198,6 +221,8 @@ struct Counts {
     prompt_tokens_details: Option<PromptDetails>,
     prompt_cache_hit_tokens: Option<u64>,
     cost: Option<Value>,
+    /// With the person's own key for the model, `cost` is only OpenRouter's fee.
+    is_byok: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -293,7 +318,8 @@ impl Stream {
             cache_read_tokens: cached,
             cache_write_tokens: 0,
         });
-        self.billed_usd = counts.cost.and_then(|cost| cost.as_f64()).filter(|cost| *cost > 0.0);
+        self.billed_usd =
+            counts.cost.and_then(|cost| cost.as_f64()).filter(|cost| *cost > 0.0 && counts.is_byok != Some(true));
     }
 }
 
@@ -314,7 +340,11 @@ impl Decoder for Stream {
         let Some(choice) = choice else { return Ok(false) };
         self.finish_reason = choice.finish_reason.filter(|reason| !reason.is_empty()).or(self.finish_reason.take());
         if let Some(delta) = choice.delta {
-            let text = delta.content.unwrap_or_default();
+            let text = match delta.content {
+                Some(Content::Text(text)) => text,
+                Some(Content::Parts(parts)) => parts.into_iter().filter_map(|part| part.text).collect(),
+                None => String::new(),
+            };
             show(&text);
             self.turn.text += &text;
             self.refusal.extend(delta.refusal);

@@ -200,6 +200,10 @@ impl Received {
         list(&self.body["tools"])
             .iter()
             .try_for_each(|tool| check_tool(&tool["function"]["name"], &tool["function"]["parameters"]))?;
+        need(
+            !list(&self.body["messages"]).windows(2).any(|two| two[0]["role"] == "tool" && two[1]["role"] == "user"),
+            "no user straight after a tool",
+        )?;
         let mut open: Vec<&Value> = Vec::new();
         for message in list(&self.body["messages"]) {
             if message["role"] == "tool" {

@@ -108,3 +108,13 @@ fn ping_makes_one_tiny_call_to_each() {
     assert_eq!((&report["backends"][0]["ok"], &report["backends"][1]["ok"]), (&json!(true), &json!(false)));
     assert_eq!(fake.error_code("ping groq", 4), "no-credential");
 }
+
+#[test]
+fn a_saved_model_stays_with_its_login() {
+    let world = World::new();
+    world.sh(".", "chime login ollama; chime config set model llama");
+    assert_eq!(world.json("route x", 0)["model"], "llama");
+    assert_eq!(world.json("route x --backend anthropic", 0)["model"], "claude-sonnet-5-5");
+    world.json("login anthropic", 0);
+    assert_eq!(world.json("route x", 0)["model"], "claude-sonnet-5-5");
+}

@@ -75,6 +75,8 @@ fn an_empty_or_malformed_reply_is_tried_once_more_and_never_stored() {
     assert_eq!(fake.error_code("ask two --backend gemini --continue", 3), "model-refused");
     fake.json("ask three --backend gemini --continue", 0);
     assert_eq!(fake.last().body["contents"].as_array().unwrap().len(), 1);
+    assert_eq!(fake.last().said().matches("was stopped or failed").count(), 1);
+    assert_eq!(fake.last().body["generationConfig"]["thinkingConfig"], json!({"thinkingBudget": 1024}));
 }
 
 #[test]
@@ -181,7 +183,7 @@ fn a_model_that_is_gone_gives_way_to_its_successor_which_is_remembered() {
     assert!(message(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
     assert_eq!(fake.error_code("ask x --backend gemini", 4), "no-model");
     assert!(
-        fake.chime("ask x --backend gemini").stderr.contains("no longer has gemini-2.5-flash; using gemini-3.8-flash")
+        fake.chime("ask x --backend gemini").stderr.contains("does not have gemini-2.5-flash; using gemini-3.8-flash")
     );
     assert_eq!(fake.json("ask x --backend gemini", 0)["model"], "gemini-3.8-flash");
     assert_eq!(fake.json("route x --backend gemini", 0)["model"], "gemini-3.8-flash");
@@ -197,9 +199,27 @@ fn config_adds_a_provider_and_a_price() {
     assert!(message(&fake.json("ask x --backend corp", 4)).contains("CORP_KEY"));
     assert_eq!(fake.shell("CORP_KEY=k chime ask hi --backend corp --json").report(0)["costUsd"], 0.004);
     assert_eq!(fake.json("config check", 0)["warnings"], json!([]));
+    fake.register(json!([{"name": "app", "path": ".", "check": ["sh", "-c", "echo key=$CORP_KEY.; false"]}]));
+    fake.then([call(&[("check", r#"{"all": true}"#)]), say("Failed")])
+        .shell("CORP_KEY=k chime ask x --backend corp --json")
+        .report(0);
+    assert!(fake.last().results()[0].contains("key=."));
     fake.write(
         ".chime/config.json",
         r#"{"providers": {"corp": {"baseURL": "x"}}, "models": {"own": {"inputUsd": -1, "outputUsd": 1}}}"#,
     );
     assert_eq!(fake.json("config check", 1)["problems"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_cost_that_is_only_a_fee_or_a_count_without_the_prompt_is_not_believed() {
+    let text = json!({"choices": [{"delta": {"content": [{"type": "thinking"}, {"type": "text", "text": "Parts"}]}}]});
+    let reply = |usage: Value| events(&[text.clone(), json!({"usage": usage}), json!("[DONE]")]);
+    let fake = Fake::playing([
+        reply(json!({"prompt_tokens": 1000, "cost": 0.0001, "is_byok": true})),
+        reply(json!({"completion_tokens": 1})),
+    ]);
+    let report = fake.json("ask x --backend openrouter", 0);
+    assert_eq!((&report["text"], &report["costUsd"]), (&json!("Parts"), &json!(0.002)));
+    assert!(fake.json("ask x --backend openrouter", 0)["costUsd"].as_f64().unwrap() > 0.02);
 }

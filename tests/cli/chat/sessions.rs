@@ -125,8 +125,9 @@ fn the_history_is_summarised_on_request_near_the_limit_and_when_the_provider_say
     fake.shell(r"printf '%s\n' first /compact second | chime chat");
     assert!(is_summarised("Summary one") && fake.received()[1].said().contains("Old answer"));
 
-    fake.then([status(400, json!({"error": {"message": "prompt is too long"}})), say("Summary two"), say("c")]);
-    assert_eq!(fake.json("ask third --continue", 0)["costUsd"], 0.0061);
+    let too_long = status(400, json!({"error": {"message": "prompt is too long"}}));
+    fake.then([too_long, say("Half a").ending(Ending::CutShort), say("Summary two"), say("c")]);
+    assert_eq!(fake.json("ask third --continue", 0)["costUsd"], 0.00915);
     assert!(is_summarised("Summary two") && fake.last().said().contains("third"));
 
     fake.write(

@@ -51,7 +51,7 @@ fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
 #[test]
 fn a_turn_never_overshoots_its_cap() {
     // Each reply costs $0.20305 here, and its worst case is a little more.
-    let fake = Fake::playing((0..2).map(|at| call(&[("memory_search", &format!(r#"{{"query": "{at}"}}"#))])));
+    let fake = Fake::playing((0..2).map(|at| call(&[("status", &format!(r#"{{"all": {}}}"#, at == 0))])));
     fake.write(
         ".chime/config.json",
         r#"{"models": {"dear": {"inputUsd": 2, "outputUsd": 2010, "cacheReadUsd": 0.1}}}"#,
@@ -87,4 +87,13 @@ fn a_damaged_record_stops_all_calls_and_is_kept() {
     fake.write(".chime/spend.db", "not a database, and long enough to be taken for one".repeat(9));
     assert_eq!(fake.error_code("ask x", 2), "bad-file");
     assert!(fake.read(".chime/spend.db").starts_with("not a"));
+}
+
+#[test]
+fn a_prompt_that_is_too_dear_is_refused_and_does_not_block_its_session() {
+    let fake = Fake::playing([say("a"), say("b")]);
+    fake.json("ask first", 0);
+    fake.shell("yes long | head -c 900000 | chime ask - --continue --max-tokens 1 --tier balanced --json").report(6);
+    fake.json("ask next --continue", 0);
+    assert!(fake.last().said().contains("first") && !fake.last().said().contains("long"));
 }

@@ -56,7 +56,7 @@ impl Drop for Screen<'_> {
 #[test]
 #[ignore = "needs tmux"]
 fn bare_chime_chats_with_editing_history_paste_and_markdown() {
-    let markdown = "# Title\n**Bold** \u{1b}[2Jwords that go on and on, for much more than sixty columns\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```sh\ngit *push*\n```";
+    let markdown = "# Title\n2 * 3 * 4\n**Bold** \u{1b}[2Jwords that go on and on, for much more than sixty columns\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```sh\ngit *push*\n```";
     let fake = Fake::playing([say(markdown), say("Second"), say("Third"), say("Fourth")]);
     let screen = Screen::running(&fake, "chime");
     screen
@@ -72,7 +72,7 @@ fn bare_chime_chats_with_editing_history_paste_and_markdown() {
             && text.contains("  git *push*"),
         "{text}"
     );
-    assert!(!text.contains("```") && fake.last().said().contains("hello you two"));
+    assert!(text.contains("2 * 3 * 4") && !text.contains("```") && fake.last().said().contains("hello you two"));
 
     screen.at_prompt().keys(&["Up", "M-Enter", "b\\", "Enter", "c", "Enter"]).shows("Second");
     assert!(fake.last().said().contains(r"hello you two\nb\nc"));

@@ -85,6 +85,7 @@ fn what_a_model_gets_wrong_goes_back_to_it() {
             r#""ok":false"#,
             r#""value":"4""#,
         ];
+        assert_eq!(fake.last().results().len(), expected.len());
         for (result, sign) in fake.last().results().iter().zip(expected) {
             assert!(result.contains(sign), "{backend}: {result}");
         }
@@ -137,6 +138,7 @@ fn with_nobody_to_ask_a_call_is_denied_and_listed() {
     fake.sh("app", r#"start; put .chime.json '{"check": ["touch", "ran"]}'"#);
     let report = fake.shell("CHIME_AGENT=me chime ask x --json").report(5);
     assert_eq!(column(&report["denied"], "name"), ["check", "handoff_review", "ledger_review"]);
+    assert!(report["error"]["message"].as_str().unwrap().contains("touch ran"));
     assert!(report["text"] == "I may not" && !fake.home.join("app/ran").exists());
     let board: Value = serde_json::from_str(&fake.read(".chime/handoff/ledger.json")).unwrap();
     assert_eq!(column(&board, "from"), ["chime"]);
@@ -152,7 +154,7 @@ fn calls_that_only_read_run_side_by_side() {
     let fake = Fake::playing([call(&[("health", &half(0)), ("health", &half(1))]), say("Up")]);
     fake.register(rows.collect());
     fake.json("ask x", 0);
-    assert!(fake.last().results().iter().all(|result| result.starts_with(r#"{"ok":true"#)));
+    assert_eq!(fake.last().results().iter().filter(|result| result.starts_with(r#"{"ok":true"#)).count(), 2);
 }
 
 #[test]

@@ -1,0 +1,82 @@
+//! Runs the tool calls of one turn, and keeps count of them.
+
+use std::{collections::HashMap, thread};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{
+    session::{Content, Session},
+    toolbox::{Finished, Resolved},
+};
+use crate::{
+    capability::Context,
+    error::{Code, Error, Result},
+    llm::Call,
+    sys::words,
+};
+
+const MAX_REPEATS: usize = 5;
+const MAX_AT_ONCE: usize = 8;
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct CallReport {
+    name: String,
+    arguments: Map<String, Value>,
+    /// False where the model got an error in place of a result.
+    ok: bool,
+    pub(super) error: Option<Error>,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    pub reports: Vec<CallReport>,
+    seen: HashMap<String, usize>,
+}
+
+impl Calls {
+    /// In order, with neighbours that only read side by side.
+    pub fn run(&mut self, calls: &[Call], session: &mut Session, cx: &Context) -> Result<()> {
+        let calls: Vec<(usize, Resolved)> =
+            calls.iter().map(|call| Resolved::new(call, cx.catalog)).enumerate().collect();
+        for batch in calls
+            .chunk_by(|one, next| one.1.only_reads() && next.1.only_reads())
+            .flat_map(|reads| reads.chunks(MAX_AT_ONCE))
+        {
+            cx.cancel.check()?;
+            batch.iter().try_for_each(|(_, call)| self.admit(call, cx))?;
+            let finished: Vec<Finished> = thread::scope(|scope| {
+                let running: Vec<_> = batch.iter().map(|(_, call)| scope.spawn(|| call.run(cx))).collect();
+                running
+                    .into_iter()
+                    .map(|call| call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    .collect()
+            });
+            for ((at, call), Finished { result, error }) in batch.iter().zip(finished) {
+                if let Some(error) = error.as_ref().filter(|error| error.code != Code::Interrupted) {
+                    cx.events.inform(&format!("{} failed: {}", call.name, words::shortened(&error.message, 200)));
+                }
+                self.reports.push(CallReport {
+                    name: call.name.clone(),
+                    arguments: call.arguments.clone(),
+                    ok: error.is_none(),
+                    error,
+                });
+                session.append(Content::Result { call: *at, result })?;
+            }
+        }
+        cx.cancel.check()
+    }
+
+    fn admit(&mut self, call: &Resolved, cx: &Context) -> Result<()> {
+        let shown = words::shortened(&call.signature(), 160);
+        let times = self.seen.entry(call.signature()).and_modify(|times| *times += 1).or_insert(1);
+        if *times >= MAX_REPEATS {
+            let message = format!("the model made the same call {MAX_REPEATS} times: {shown}");
+            return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
+        }
+        cx.events.inform(shown.trim_end_matches(" {}"));
+        Ok(())
+    }
+}
