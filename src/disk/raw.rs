@@ -190,8 +190,10 @@ mod tests {
 
     #[test]
     #[cfg(target_os = "linux")]
-    fn room_that_the_map_of_holes_does_not_explain_has_the_whole_file_read() {
-        let folder = tempfile::tempdir().unwrap();
+    fn only_room_that_nothing_explains_has_the_whole_file_read() {
+        use rustix::fs::{FallocateFlags, fallocate};
+        // The usual folder may be a tmpfs, which cannot list its extents.
+        let folder = tempfile::tempdir_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
         let path = folder.path().join("original");
         let file = image(&path, &[(0, b"table")]);
         let visited = || {
@@ -202,9 +204,9 @@ mod tests {
             };
             pieces::each(&path, &[&file], quiet(), count).map(|()| bytes.into_inner()).unwrap()
         };
+        fallocate(&file, FallocateFlags::empty(), 4 * MIB, 4 * MIB).unwrap();
         assert!(visited() < MIB);
-        // Such room is allocated, and reported as a hole.
-        rustix::fs::fallocate(&file, rustix::fs::FallocateFlags::empty(), 2 * MIB, 4 * MIB).unwrap();
+        fallocate(&file, FallocateFlags::KEEP_SIZE, 16 * MIB, 4 * MIB).unwrap();
         assert_eq!(visited(), LENGTH);
     }
 

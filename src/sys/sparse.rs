@@ -55,8 +55,59 @@ pub fn has_whole_map(file: &File) -> io::Result<bool> {
     while let Some(data) = next_data(file, offset)? {
         (mapped, offset) = (mapped + (data.end - data.start), data.end);
     }
+    let metadata = file.metadata()?;
+    let explained = mapped + unwritten_bytes(file, metadata.len());
     // The map itself takes some room.
-    Ok(mapped + mapped / 100 + (256 << 10) >= physical_bytes(&file.metadata()?))
+    Ok(explained + explained / 100 + (256 << 10) >= physical_bytes(&metadata))
+}
+
+/// Room that is allocated and was never written, as `mke2fs` leaves for its journal. It is rightly called a hole.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn unwritten_bytes(file: &File, length: u64) -> u64 {
+    use std::os::fd::AsRawFd;
+    const FS_IOC_FIEMAP: u32 = 0xC020_660B;
+    const UNWRITTEN: u32 = 0x800;
+    const EXTENTS: usize = 256;
+    #[derive(Clone, Copy, Default)]
+    #[repr(C)]
+    struct Extent {
+        logical: u64,
+        physical: u64,
+        length: u64,
+        reserved64: [u64; 2],
+        flags: u32,
+        reserved: [u32; 3],
+    }
+    #[repr(C)]
+    struct Map {
+        start: u64,
+        length: u64,
+        flags: u32,
+        mapped: u32,
+        room: u32,
+        reserved: u32,
+        extents: [Extent; EXTENTS],
+    }
+
+    let (mut total, mut start) = (0, 0);
+    while start < length {
+        let extents = [Extent::default(); EXTENTS];
+        let mut map =
+            Map { start, length: length - start, flags: 0, mapped: 0, room: EXTENTS as u32, reserved: 0, extents };
+        // SAFETY: the descriptor is open, and `map` has the layout of `struct fiemap`, with room for as many extents as it says.
+        let is_known = unsafe { libc::ioctl(file.as_raw_fd(), FS_IOC_FIEMAP as _, &raw mut map) } == 0;
+        let extents = &map.extents[..EXTENTS.min(map.mapped as usize)];
+        let Some(last) = extents.last().filter(|last| is_known && last.logical + last.length > start) else { break };
+        total += extents.iter().filter(|extent| extent.flags & UNWRITTEN != 0).map(|extent| extent.length).sum::<u64>();
+        start = last.logical + last.length;
+    }
+    total
+}
+
+#[cfg(not(target_os = "linux"))]
+fn unwritten_bytes(_: &File, _: u64) -> u64 {
+    0
 }
 
 /// Gives back the room of whole blocks, which then read as zeros.
