@@ -74,11 +74,16 @@ impl Setup {
                 .warn(&format!("{name} has no effect in ~/.chime/env; save it with `chime config set {name} VALUE`"));
         }
         setup.backend.require_ready(settings, cx.work(setup.timeout))?;
-        setup.candidates(setup.flags.tier.unwrap_or(Tier::Balanced), settings).map(|_| setup)
+        setup.unrouted_candidates(settings).map(|_| setup)
     }
 
     pub fn candidates(&self, tier: Tier, settings: &Settings) -> Result<Vec<String>> {
         Tiers { backend: &self.backend, settings, only: self.flags.model.as_deref() }.candidates(tier, &self.models)
+    }
+
+    /// For a call that no message routes: those of `--tier`, or else the balanced ones.
+    pub fn unrouted_candidates(&self, settings: &Settings) -> Result<Vec<String>> {
+        self.candidates(self.flags.tier.unwrap_or(Tier::Balanced), settings)
     }
 
     /// Such as "vertex, from your login; ANTHROPIC_API_KEY is ignored".

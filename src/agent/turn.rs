@@ -111,7 +111,7 @@ impl Agent {
 
     /// Gives what that cost.
     pub fn compact(&mut self, cx: &Context) -> Result<Usd> {
-        let mut candidates = self.setup.candidates(self.setup.flags.tier.unwrap_or(Tier::Balanced), cx.settings)?;
+        let mut candidates = self.setup.unrouted_candidates(cx.settings)?;
         let mut budget = self.setup.budget(Some(self.session.id()), cx)?;
         compaction::run(&mut self.session, &mut self.setup.client(&mut budget, cx), &mut candidates, None)
             .map(|()| budget.spent())
@@ -183,17 +183,17 @@ impl Run<'_> {
 
     /// Mends the history once for each fault that a provider may find with it.
     fn ask(&mut self, message: &str) -> Result<Answer> {
-        let (mut may_compact, mut may_unsign) = (self.session.messages().len() > 1, true);
-        let mut is_full = false;
+        let (mut is_full, mut is_summarised, mut may_unsign) = (false, false, true);
         loop {
             let messages = self.session.messages();
-            let request = Request { messages: &messages, ..self.blank };
+            let (request, may_compact) =
+                (Request { messages: &messages, ..self.blank }, !is_summarised && messages.len() > 1);
             let context = self.client.models.price(self.client.backend, &self.candidates[0]).0.context();
             // If it still looks full after one summary, the message itself is what is long.
             let looks_full = !self.has_compacted && percent(request.likely_prompt_tokens(), context) >= FULL_PERCENT;
             if may_compact && (is_full || looks_full) {
                 compaction::run(self.session, &mut self.client, &mut self.candidates, Some(message))?;
-                (may_compact, self.has_compacted) = (false, true);
+                (is_summarised, self.has_compacted) = (true, true);
                 continue;
             }
             match self.client.ask(&mut self.candidates, request, true) {

@@ -26,6 +26,12 @@ impl From<bool> for Verdict {
     }
 }
 
+impl From<Option<Error>> for Verdict {
+    fn from(failure: Option<Error>) -> Self {
+        failure.map_or(Self::Yes, Self::Incomplete)
+    }
+}
+
 pub trait Render: Send {
     /// The report is a document in its own right, so `--json` adds no `ok` to it.
     const IS_DOCUMENT: bool = false;

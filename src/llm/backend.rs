@@ -51,8 +51,6 @@ pub(super) struct Endpoint {
     pub base: String,
     pub headers: Vec<(&'static str, String)>,
     pub secret: Option<String>,
-    /// A server on this machine that takes no key costs nothing.
-    pub is_free: bool,
 }
 
 impl Backend {
@@ -144,6 +142,7 @@ impl Backend {
         http::parse_url(&written).map_err(|why| unusable(format!("is `{}`, but {why}", redact::urls(&written))))
     }
 
+    /// A server on this machine that takes no key costs nothing.
     pub fn is_free(&self) -> bool {
         let takes_no_key = self.provider.key_variables.is_empty() && !self.is_google_sign_in();
         takes_no_key && self.base_url(None).is_ok_and(|url| http::is_loopback(&url))
@@ -188,7 +187,7 @@ impl Backend {
             Protocol::Gemini if !base.ends_with("/v1") => format!("{}/v1beta", base.trim_end_matches("/v1beta")),
             _ => base,
         };
-        Ok(Endpoint { base, headers, secret: key.map(|(_, key)| key), is_free: self.is_free() })
+        Ok(Endpoint { base, headers, secret: key.map(|(_, key)| key) })
     }
 
     fn vertex_endpoint(&self, settings: &Settings, work: Work) -> Result<Endpoint> {
@@ -208,7 +207,7 @@ impl Backend {
         let mut headers = vec![("authorization", format!("Bearer {token}"))];
         headers.extend(gcloud::quota_project(settings).map(|project| ("x-goog-user-project", project)));
         let base = format!("{host}/v1/projects/{project}/locations/{location}/publishers/google");
-        Ok(Endpoint { base, headers, secret: Some(token), is_free: false })
+        Ok(Endpoint { base, headers, secret: Some(token) })
     }
 
     /// Gives whether there was one, so that another try may fare better.

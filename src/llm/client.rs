@@ -76,7 +76,7 @@ impl Client<'_> {
             let wait = match failure.kind {
                 _ if kinds.len() >= retries => None,
                 Kind::Passing(asked) => Some(asked.unwrap_or(backoff)).filter(|wait| *wait <= LONGEST_WAIT),
-                Kind::Unreachable if !endpoint.is_free && kinds.len() < 2 => Some(backoff),
+                Kind::Unreachable if !self.backend.is_free() && kinds.len() < 2 => Some(backoff),
                 Kind::Useless if is_new => Some(Duration::ZERO),
                 Kind::Credential if is_new && self.backend.forget_token() => Some(Duration::ZERO),
                 _ => None,

@@ -60,11 +60,13 @@ pub struct Providers(Table);
 impl Providers {
     pub fn load(settings: &Settings) -> Result<Self> {
         let mut table: Table = toml::from_str(include_str!("providers.toml")).expect("a test reads the table");
-        for (name, changes) in settings.section::<Table>("providers")? {
+        let configured: Table = settings.section("providers")?;
+        for (name, changes) in configured.clone() {
             table.entry(name).or_default().extend(changes);
         }
         let providers = Self(table);
-        let usable = providers.names().filter_map(|name| providers.named(name).ok());
+        // The keys of the built-in rows are always withheld.
+        let usable = configured.keys().filter_map(|name| providers.named(name).ok());
         process::withhold(usable.flat_map(|(_, provider)| provider.key_variables));
         Ok(providers)
     }

@@ -63,7 +63,7 @@ fn stdin(cx: &Context) -> Result<String> {
 
 impl Render for TurnReport {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete)
+        self.failure.clone().into()
     }
 
     /// The answer was shown as it came.

@@ -6,7 +6,7 @@ use crate::{
     agent::Agent,
     capability::{Capability, Context, Editing, Effect, Exposure, Outcome, Page, Render, Verdict},
     error::{Code, Error, Result},
-    llm::{Tier, route},
+    llm::route,
     spend::Usd,
 };
 
@@ -84,8 +84,7 @@ impl Capability for Chat {
 
 impl Conversation {
     pub fn note_model(&mut self, cx: &Context) -> Result<()> {
-        let setup = &self.agent.setup;
-        self.model = setup.candidates(setup.flags.tier.unwrap_or(Tier::Balanced), cx.settings)?.remove(0);
+        self.model = self.agent.setup.unrouted_candidates(cx.settings)?.remove(0);
         Ok(())
     }
 
@@ -104,7 +103,7 @@ impl Conversation {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete)
+        self.failure.clone().into()
     }
 
     fn text(&self, _: &mut Page) {}

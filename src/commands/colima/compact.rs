@@ -104,7 +104,7 @@ impl Compact {
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         match self {
-            Self::Done(done) => done.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete),
+            Self::Done(done) => done.failure.clone().into(),
             Self::Planned(plan) => plan.verdict(),
         }
     }

@@ -79,7 +79,7 @@ pub(super) fn in_short(plan: &Plan) -> String {
 
 impl Render for Plan {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or(Verdict::Yes, Verdict::Incomplete)
+        self.failure.clone().into()
     }
 
     fn text(&self, page: &mut Page) {

@@ -71,7 +71,7 @@ impl Capability for Ping {
 
 fn call(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
     let mut setup = Setup::ready(flags, cx)?;
-    let mut candidates = setup.candidates(setup.flags.tier.unwrap_or(Tier::Cheap), cx.settings)?;
+    let mut candidates = setup.unrouted_candidates(cx.settings)?;
     let budget = match budget {
         Some(budget) => budget,
         None => budget.insert(setup.budget(None, cx)?),
