@@ -36,7 +36,7 @@ const EXAMPLES: &str = "\
 
 /// Looks after all of your repositories: their state, their health and their checks
 ///
-/// Every command takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
+/// Every command but chat takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
 /// 4 needs set-up, 5 needs consent, 6 a limit was reached, 130 interrupted.
 #[derive(Parser)]
 #[command(name = "chime", bin_name = "chime", version, after_help = EXAMPLES, max_term_width = 100)]
