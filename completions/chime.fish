@@ -51,6 +51,7 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "ping" -d 'Make one tiny
 complete -c chime -n "__fish_chime_needs_command" -f -a "route" -d 'Show which tier and model a message would go to, and why'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tiers" -d 'List each tier\'s models, with their prices'
 complete -c chime -n "__fish_chime_needs_command" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_needs_command" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
 complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
@@ -59,6 +60,8 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "man" -d 'Print a manual
 complete -c chime -n "__fish_chime_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand status" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l peer -d 'Add the projects of this chime from `mcp list`, or with NAME:PROJECT one of them; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -108,6 +111,8 @@ large-files\t''
 ci\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l peer -d 'Add the projects of this chime from `mcp list`, or with NAME:PROJECT one of them; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -274,7 +279,7 @@ complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l strict -d 'Refuse an entry that has keys outside the seal'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it [default: chime]' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it [default: chime, or an MCP caller\'s name]' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l to -d 'The agent or repository that it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
@@ -290,7 +295,7 @@ complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l target -d 'cw\'s spelling of ID' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l verdict -d 'cw\'s spelling of VERDICT' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it [default: chime]' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it [default: chime, or an MCP caller\'s name]' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l to -d 'The agent or repository that it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l findings -d 'What you found, with commas between the items' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l finding -d 'One thing that you found, which may hold commas; repeatable' -r
@@ -346,7 +351,7 @@ complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l branch -d 'A suggested branch' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l project -d 'The project that it is about: a registry name or a path' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a model, chime]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l to -d 'Who it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -354,7 +359,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name; for a model, chime]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l comment -d 'What you found' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -619,6 +624,103 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand cost" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand cost" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand cost" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "serve" -d 'Offer chime\'s commands as tools to an MCP client, on stdin and stdout or over HTTP'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "config" -d 'Print what to paste into a client\'s settings, so that it starts chime as a server'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "tools" -d 'Start or reach a server, and list its tools with their arguments'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "trust" -d 'Set what a model may do with a server or a peer'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen; it starts none'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l as -d 'Who the caller is on the board and in the ledger [default: its client\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l groups -d 'Offer only these commands or groups, such as doctor,handoff' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l http -d 'Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8723 or a port alone' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l host -d 'A name by which clients or a proxy reach this server; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l read-only -d 'Offer only the tools that change nothing and run nothing'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l no-auth -d 'Ask for no token, for a client that cannot send a header; on loopback only'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l without-tls -d 'Serve an address other than loopback, though chime has no TLS to hide the token'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l as -d 'Who it is on the board and in the ledger [default: CLIENT]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l groups -d 'Offer only these commands or groups, such as doctor,handoff' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l read-only -d 'Offer only the tools that change nothing and run nothing'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l url -d 'The address of a Streamable HTTP server' -r -f
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s H -l header -d 'A header for an address, such as \'Authorization: Bearer ${TOKEN}\'; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s e -l env -d 'A variable for a program, which inherits next to none; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l cwd -d 'Where a program starts [default: the current folder of each use]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l args -d 'The tool\'s arguments, as a JSON object' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l calls -d 'The calls themselves' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l stop-on-error -d 'Make no further call after one has failed'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -l timeout -d 'How long `allow` waits for the list of tools' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from journal" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from journal" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from journal" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from journal" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -693,31 +795,32 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -751,6 +854,16 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "remove" -d 'Delete saved conversations; what they cost stays on record'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "serve" -d 'Offer chime\'s commands as tools to an MCP client, on stdin and stdout or over HTTP'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "config" -d 'Print what to paste into a client\'s settings, so that it starts chime as a server'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "tools" -d 'Start or reach a server, and list its tools with their arguments'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "trust" -d 'Set what a model may do with a server or a peer'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen; it starts none'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'

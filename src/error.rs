@@ -1,14 +1,14 @@
 //! The one error type: a stable code, what happened, and what to do next.
 
-use std::{fmt, io, path::Path};
+use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The kind of failure. Scripts may match on these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     Usage,
@@ -17,9 +17,11 @@ pub enum Code {
     UnknownEntry,
     UnknownProfile,
     UnknownProject,
+    UnknownServer,
     UnknownSession,
     UnknownSetting,
     UnknownTag,
+    UnknownTool,
     AlreadyRegistered,
     BadFile,
     BadSetting,
@@ -46,6 +48,7 @@ pub enum Code {
     ProgramFailed,
     ProviderFailed,
     RecoveryPending,
+    ServerFailed,
     StaleSignature,
     StoreUnformatted,
     UncleanFilesystem,
@@ -74,12 +77,12 @@ impl Code {
         match self {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
-            | MissingFolder | NoSelection | NothingToCheck => 2,
+            | UnknownServer | UnknownTool | MissingFolder | NoSelection | NothingToCheck => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
-            ContextFull | ModelRefused | ProviderFailed | StaleSignature => 3,
+            ContextFull | ModelRefused | ProviderFailed | ServerFailed | StaleSignature => 3,
             MissingProgram | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
             NeedsConsent => 5,
             RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap => 6,
@@ -89,7 +92,7 @@ impl Code {
 }
 
 /// Why something could not be done.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Error {
     pub code: Code,
     /// What happened, and to which file or project.
@@ -116,6 +119,11 @@ impl Error {
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
+    }
+
+    /// The first of those with the highest exit code.
+    pub fn worst<E: Borrow<Self>>(errors: impl IntoIterator<Item = E>) -> Option<E> {
+        errors.into_iter().min_by_key(|error| Reverse(error.borrow().code.exit_code()))
     }
 
     pub fn interrupted() -> Self {

@@ -13,19 +13,26 @@ use crate::{
 
 const HELP: &str = "tool_help";
 const CALL: &str = "tool_call";
+/// The group whose tools reach the person's MCP servers.
+const SERVERS: &str = "mcp";
 
 /// The list stays the same for a whole conversation.
 pub fn tools(catalog: &Catalog) -> Vec<Tool> {
-    let mut groups: Vec<&str> = offered(catalog).filter(|it| it.exposure == Exposure::OnDemand).map(group).collect();
+    let mut groups: Vec<&str> =
+        offered(catalog).filter(|it| it.exposure == Exposure::OnDemand).map(Declaration::family).collect();
     groups.dedup();
+    let groups = format!(
+        "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
+        groups.join(", ")
+    );
     let help = Tool {
         name: HELP.to_owned(),
-        description: "List a group's further tools, with their arguments. colima is Docker's disk".to_owned(),
-        schema: json!({"type": "object", "properties": {"group": {"type": "string", "enum": groups}}, "required": ["group"]}),
+        description: "List a group's further tools, with their arguments".to_owned(),
+        schema: json!({"type": "object", "properties": {"group": {"type": "string", "description": groups}}, "required": ["group"]}),
     };
     let call = Tool {
         name: CALL.to_owned(),
-        description: "Call a tool that tool_help lists".to_owned(),
+        description: "Call a tool that tool_help lists; a server's is SERVER.TOOL".to_owned(),
         schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}}, "required": ["name"]}),
     };
     offered(catalog).filter(|it| it.exposure == Exposure::UpFront).map(describe).chain([help, call]).collect()
@@ -33,10 +40,6 @@ pub fn tools(catalog: &Catalog) -> Vec<Tool> {
 
 fn offered(catalog: &Catalog) -> impl Iterator<Item = &Declaration> {
     catalog.declarations.iter().filter(|declaration| declaration.exposure != Exposure::PeopleOnly)
-}
-
-fn group(declaration: &Declaration) -> &str {
-    declaration.name.split(' ').next().unwrap_or_default()
 }
 
 fn describe(declaration: &Declaration) -> Tool {
@@ -139,16 +142,23 @@ impl<'a> Resolved<'a> {
         let wanted = self.arguments.get("group").and_then(Value::as_str).unwrap_or_default();
         let listed = |tool: Tool| json!({"name": tool.name, "description": tool.description, "arguments": tool.schema});
         let tools: Vec<Value> =
-            offered(cx.catalog).filter(|it| group(it) == wanted).map(describe).map(listed).collect();
+            offered(cx.catalog).filter(|it| it.family() == wanted).map(describe).map(listed).collect();
+        let of_servers = |verb: &str, arguments: Map<String, Value>| {
+            cx.catalog.named(&format!("{SERVERS} {verb}")).map_or_else(Outcome::from, |it| it.call(&arguments, cx))
+        };
         if tools.is_empty() {
-            let error =
-                Error::unknown(Code::Usage, "group", wanted, offered(cx.catalog).map(group), "follow the schema");
-            return self.finished(&error.into(), cx);
+            let outcome = of_servers("tools", Map::from_iter([("server".to_owned(), wanted.into())]));
+            let groups = offered(cx.catalog).map(Declaration::family);
+            let slip =
+                Error::unknown(Code::Usage, "group or server", wanted, groups, "the group mcp lists the servers");
+            let is_slip = outcome.error().is_some_and(|error| error.code == Code::UnknownServer);
+            return self.finished(&if is_slip { slip.into() } else { outcome }, cx);
         }
-        Finished {
-            result: ToolResult { content: bound::json(&json!({"tools": tools}), cx.settings), is_error: false },
-            error: None,
+        let mut help = json!({"tools": tools});
+        if wanted == SERVERS {
+            help["servers"] = json!(of_servers("list", Map::new()))["servers"].take();
         }
+        Finished { result: ToolResult { content: bound::json(&help, cx.settings), is_error: false }, error: None }
     }
 }
 
@@ -167,5 +177,12 @@ fn unwrapped(arguments: Map<String, Value>) -> Result<(String, Map<String, Value
         Value::String(text) => serde_json::from_str(&text).map_err(|cause| cause.to_string()),
         other => jsonc::typed(&other),
     };
-    Ok((name, arguments?))
+    // No tool of chime's has a dot in its name.
+    Ok(match name.split_once('.') {
+        Some((server, tool)) => {
+            let call = [("server", server.into()), ("tool", tool.into()), ("args", arguments?.into())];
+            (format!("{SERVERS}_call"), call.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        }
+        None => (name, arguments?),
+    })
 }

@@ -96,7 +96,7 @@ impl Agent {
         let denied: Vec<CallReport> = run.calls.reports.iter().filter(is_denied).cloned().collect();
         let failures = denied.first().and_then(|call| call.error.clone()).into_iter().chain(ended.err());
         Ok(TurnReport {
-            failure: failures.max_by_key(|error| error.code.exit_code()),
+            failure: Error::worst(failures),
             session: run.session.id().to_owned(),
             backend: run.client.backend.name.clone(),
             tier: route.tier,

@@ -13,6 +13,9 @@ enum Scalar {
     Boolean,
     Integer,
     Text,
+    /// JSON, which a tool passes as it is and a command line as text.
+    Object,
+    Objects,
 }
 
 struct Field {
@@ -33,9 +36,12 @@ impl Field {
     fn scalar(&self) -> Scalar {
         let integers =
             [TypeId::of::<u8>(), TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
+        let is = |id: TypeId| self.arg.get_value_parser().type_id() == id;
         match self.arg.get_action() {
             ArgAction::SetTrue => Scalar::Boolean,
-            _ if integers.iter().any(|integer| self.arg.get_value_parser().type_id() == *integer) => Scalar::Integer,
+            _ if integers.into_iter().any(is) => Scalar::Integer,
+            _ if is(TypeId::of::<Map<String, Value>>()) => Scalar::Object,
+            _ if is(TypeId::of::<Vec<Value>>()) => Scalar::Objects,
             _ => Scalar::Text,
         }
     }
@@ -50,6 +56,8 @@ impl Field {
         let one = match self.scalar() {
             Scalar::Boolean => json!({"type": "boolean"}),
             Scalar::Integer => json!({"type": "integer", "minimum": 0}),
+            Scalar::Object => json!({"type": "object"}),
+            Scalar::Objects => json!({"type": "array", "items": {"type": "object"}}),
             Scalar::Text if choices.is_empty() => json!({"type": "string"}),
             Scalar::Text => json!({"type": "string", "enum": choices}),
         };
@@ -69,7 +77,10 @@ impl Field {
         let with_flag = |text: String| flag.as_ref().map_or_else(|| text.clone(), |flag| format!("{flag}={text}"));
         let word = |value: &Value| match (self.scalar(), value) {
             (Scalar::Boolean, Value::Bool(is_on)) => Ok(flag.clone().filter(|_| *is_on)),
-            (Scalar::Text, Value::String(text)) => Ok(Some(with_flag(text.clone()))),
+            (Scalar::Text | Scalar::Object | Scalar::Objects, Value::String(text)) => Ok(Some(with_flag(text.clone()))),
+            (Scalar::Object, Value::Object(_)) | (Scalar::Objects, Value::Array(_)) => {
+                Ok(Some(with_flag(value.to_string())))
+            }
             (Scalar::Integer | Scalar::Text, Value::Number(number)) => Ok(Some(with_flag(number.to_string()))),
             _ => Err(Error::new(
                 Code::Usage,

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command, error::ErrorKind};
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Caller, Capability, Context, Effect, Exposure, Need, Outcome, arguments};
+use super::{Capability, Context, Effect, Exposure, Need, Outcome, arguments};
 use crate::{
     error::{Code, Error, Result},
     sys::redact,
@@ -17,7 +17,7 @@ pub struct Declaration {
     pub name: &'static str,
     pub effect: Effect,
     pub exposure: Exposure,
-    pub is_interactive: bool,
+    pub reaches_out: bool,
     pub examples: &'static [(&'static str, &'static str)],
     pub(super) people_only: &'static [&'static str],
     aliases: &'static [&'static str],
@@ -47,7 +47,7 @@ impl Declaration {
             name: C::NAME,
             effect: C::EFFECT,
             exposure: C::EXPOSURE,
-            is_interactive: C::IS_INTERACTIVE,
+            reaches_out: C::REACHES_OUT,
             examples: C::EXAMPLES,
             people_only: C::PEOPLE_ONLY,
             aliases: C::ALIASES,
@@ -70,6 +70,11 @@ impl Declaration {
         self.aliases
             .iter()
             .map(|alias| self.group().map_or_else(|| (*alias).to_owned(), |group| format!("{group} {alias}")))
+    }
+
+    /// The first word of its name.
+    pub fn family(&self) -> &'static str {
+        self.name.split(' ').next().unwrap_or_default()
     }
 
     fn group(&self) -> Option<&str> {
@@ -101,7 +106,7 @@ impl Declaration {
 
     /// Runs it as a tool. The arguments become a command line, so both are held to the same rules.
     pub fn call(&self, arguments: &Map<String, Value>, cx: &Context) -> Outcome {
-        let cx = Context { caller: Caller::Model, ..*cx };
+        let cx = cx.as_tool();
         let decode = || {
             if self.exposure == Exposure::PeopleOnly {
                 cx.permit(Need::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;

@@ -3,6 +3,7 @@
 mod arguments;
 mod catalog;
 mod context;
+mod kept;
 mod line;
 mod outcome;
 mod page;
@@ -14,7 +15,8 @@ use serde::Serialize;
 
 pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
-    context::{Context, Editing, MODEL_AUTHOR, Prompt},
+    context::{Context, Editing, Nobody, Prompt},
+    kept::Kept,
     line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
     page::{Medium, Page},
@@ -29,8 +31,8 @@ pub trait Capability: clap::Args + 'static {
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const EXPOSURE: Exposure;
-    /// It talks with the person, and so refuses `--json`.
-    const IS_INTERACTIVE: bool = false;
+    /// It asks hosts that the person may not own.
+    const REACHES_OUT: bool = false;
     /// The fields that no tool call may set.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
     /// What each does, and its command line.

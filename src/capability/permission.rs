@@ -4,7 +4,10 @@
 pub enum Caller {
     /// Their own command line is their consent, but for destroying.
     Person,
+    /// In a chat, or behind an MCP client on this machine.
     Model,
+    /// An MCP client over HTTP, which has a model's rights within what the person has registered.
+    Remote,
 }
 
 /// Who chose the command or the address.
@@ -18,6 +21,12 @@ pub enum Voucher {
 pub enum Need {
     Execute(Voucher),
     Reach(Voucher),
+    /// Name a file or folder other than a registered project or the ledger's.
+    NamePath,
+    /// Use an MCP server or a peer, which the person may have allowed for good.
+    CallPeer {
+        is_allowed: bool,
+    },
     /// Hand the content of any file back to the caller.
     Disclose,
     /// Write on the board or in the ledger under another name.
@@ -40,9 +49,11 @@ pub fn decide(need: Need, caller: Caller) -> Decision {
     match (caller, need) {
         (Caller::Person, Need::Destroy) => Decision::Deny,
         (Caller::Person, _) => Decision::Allow,
-        (Caller::Model, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
+        (_, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
+        (Caller::Remote, _) | (_, Need::ActAsPerson) => Decision::Deny,
+        (Caller::Model, Need::NamePath | Need::CallPeer { is_allowed: true }) => Decision::Allow,
+        (Caller::Model, Need::CallPeer { is_allowed: false }) => Decision::Ask,
         (Caller::Model, Need::Execute(Voucher::Repository) | Need::Reach(Voucher::Repository)) => Decision::Ask,
         (Caller::Model, Need::Disclose | Need::Impersonate | Need::Tidy | Need::Destroy) => Decision::Ask,
-        (Caller::Model, Need::ActAsPerson) => Decision::Deny,
     }
 }

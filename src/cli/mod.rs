@@ -15,7 +15,7 @@ use clap::{ArgMatches, ColorChoice, CommandFactory, Parser, error::ErrorKind};
 
 use self::terminal::Terminal;
 use crate::{
-    capability::{Caller, Catalog, Context, Effect, Outcome, usage_error},
+    capability::{Caller, Catalog, Context, Effect, Kept, Outcome, usage_error},
     commands,
     config::Settings,
     error::{Code, Error, Result},
@@ -36,7 +36,7 @@ const EXAMPLES: &str = "\
 
 /// Looks after all of your repositories: their state, their health and their checks
 ///
-/// Every command but chat takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
+/// Every command that reports takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
 /// 4 needs set-up, 5 needs consent, 6 a limit was reached, 130 interrupted.
 #[derive(Parser)]
 #[command(name = "chime", bin_name = "chime", version, after_help = EXAMPLES, max_term_width = 100)]
@@ -80,13 +80,6 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     refuse_two_formats(matches)?;
     let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
     let (declaration, _) = CATALOG.chosen(matches)?;
-    if declaration.is_interactive && matches.get_flag("json") {
-        return Err(Error::new(
-            Code::Usage,
-            format!("`{}` is interactive, and has no --json", declaration.name),
-            "use `chime ask --json`",
-        ));
-    }
     let (settings, cancel) = (Settings::new(&folder), Cancel::on_signals());
     let cx = Context {
         folder: &folder,
@@ -95,6 +88,9 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
         events: terminal,
         prompt: terminal,
         caller: Caller::Person,
+        author: "chime",
+        kept: &Kept::default(),
+        is_json: matches.get_flag("json"),
         catalog: &CATALOG,
     };
     let outcome = CATALOG.dispatch(matches, &cx);

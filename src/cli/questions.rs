@@ -4,6 +4,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     os::fd::AsFd,
+    sync::atomic::Ordering,
 };
 
 use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcgetattr, tcsetattr};
@@ -61,6 +62,11 @@ impl Prompt for Terminal {
     }
 
     fn show(&self, outcome: &Outcome) {
+        self.conclude(outcome);
+    }
+
+    fn show_line(&self, outcome: &Outcome) {
+        self.is_one_a_line.store(true, Ordering::Relaxed);
         self.conclude(outcome);
     }
 }

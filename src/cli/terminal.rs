@@ -7,7 +7,7 @@ use std::{
     path::Path,
     sync::{
         Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU8, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
     },
     thread,
     time::Duration,
@@ -30,6 +30,7 @@ const PROGRESS_TICK: Duration = Duration::from_millis(100);
 pub struct Terminal {
     colour: ColorChoice,
     is_json: bool,
+    pub(super) is_one_a_line: AtomicBool,
     /// Of the reply that is coming.
     answer: Mutex<Option<Answer>>,
     /// What a failure to print calls for.
@@ -58,6 +59,7 @@ impl Terminal {
         Self {
             colour,
             is_json,
+            is_one_a_line: AtomicBool::new(false),
             answer: Mutex::default(),
             least_exit_code: AtomicU8::new(0),
             progress: std::sync::Arc::default(),
@@ -72,6 +74,9 @@ impl Terminal {
             outcome.json(&mut page)
         } else {
             outcome.text(&mut page)
+        }
+        if self.is_json && self.is_one_a_line.load(Relaxed) {
+            page.text = page.text.lines().map(str::trim_start).chain(["\n"]).collect();
         }
         let exit_code = outcome.exit_code().max(self.print(&page.text));
         self.diagnose(page.refusals.iter().map(|why| "refused: ".bad() + why));
@@ -192,6 +197,12 @@ impl Events for Terminal {
     fn moved(&self, bytes: u64) {
         if let Some(bar) = &*lock(&self.progress) {
             bar.inc(bytes);
+        }
+    }
+
+    fn detail(&self, text: &str) {
+        if let Some(bar) = &*lock(&self.progress) {
+            bar.set_message(printable(text).into_owned());
         }
     }
 

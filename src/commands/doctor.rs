@@ -2,9 +2,14 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, de::IgnoredAny};
 
-use super::survey::{self, Choice, Row};
+use serde_json::json;
+
+use super::{
+    peers::{Answer, Peers},
+    survey::{self, Choice, Row},
+};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict, json_text},
     doctor::{self, Case, Diagnosis, Finding, Grade, Id, Options, Rule, Severity, baseline::Baseline, markdown, sarif},
@@ -30,7 +35,7 @@ pub struct Doctor {
     fail_on: Option<Threshold>,
 
     /// Exit 1 only on findings that this earlier --json report lacks
-    #[arg(long, value_name = "REPORT.json")]
+    #[arg(long, value_name = "REPORT.json", conflicts_with = "peer")]
     baseline: Option<PathBuf>,
 
     /// Skip what is about one's own working copy: clean-tree, sync, unpushed, operation, stash, staleness
@@ -55,6 +60,9 @@ pub struct Doctor {
 
     #[command(flatten)]
     choice: Choice,
+
+    #[command(flatten)]
+    peers: Peers,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -112,16 +120,21 @@ impl Capability for Doctor {
         let skipped =
             Id::all().filter(|id| self.skip.contains(id) || (self.ci && id.is_about_working_copy())).collect();
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
-        let chosen = survey::select(&self.choice.request(), cx)?.projects;
-        let mut projects = survey::examine(&chosen, cx, |project, folder| {
-            let mut diagnosis = doctor::examine(project, folder, &options, cx.events)?;
-            baseline.iter().for_each(|baseline| baseline.mark(&project.name, chosen.len() == 1, &mut diagnosis));
-            Ok(diagnosis)
-        })?;
+        let chosen = self.peers.select(&self.choice, false, cx)?.projects;
+        let locally = || {
+            survey::examine(&chosen, cx, |project, folder| {
+                let mut diagnosis = doctor::examine(project, folder, &options, cx.events)?;
+                baseline.iter().for_each(|baseline| baseline.mark(&project.name, chosen.len() == 1, &mut diagnosis));
+                Ok(diagnosis)
+            })
+        };
+        let arguments = json!({"ci": self.ci, "skip": self.skip, "noRepoIgnores": self.no_repo_ignores});
+        let (mut projects, answers) = self.peers.beside("doctor", arguments, &self.choice, cx, locally)?;
+        projects.extend(answers.into_iter().flat_map(|answer: Answer<_, IgnoredAny>| answer.projects));
         projects.sort_by_key(|row| row.found.as_ref().map(|diagnosis| diagnosis.score));
         let is_gate = self.min_score.is_some() || self.fail_on.is_some() || baseline.is_some();
-        let failures =
-            is_gate.then(|| survey::found(&projects).flat_map(|(row, found)| self.failure(&row.name, found)).collect());
+        let failures = is_gate
+            .then(|| survey::found(&projects).flat_map(|(row, found)| self.failure(&row.label(), found)).collect());
         Ok(Report { projects, failures, explanation: None, format: self.format })
     }
 }
@@ -180,7 +193,7 @@ impl Render for Report {
 
 fn case(row: &Row<Diagnosis>) -> Option<Case<'_>> {
     let diagnosis = row.found.as_ref().map(Ok).or(row.error.as_ref().map(Err))?;
-    Some(Case { name: &row.name, path: &row.path, diagnosis })
+    Some(Case { name: row.label(), path: &row.path, diagnosis })
 }
 
 fn graded(text: &str, grade: Grade) -> Line {
@@ -203,7 +216,7 @@ fn show_findings(page: &mut Page, row: &Row<Diagnosis>, found: &Diagnosis) {
     let toolchains: Vec<String> = found.toolchains.iter().map(ToString::to_string).collect();
     let score = graded(&format!("{}/100 {}", found.score, found.grade), found.grade);
     page.line(Line::join(
-        [row.name.strong(), score, page.path(&row.path).faint(), toolchains.join(", ").faint()],
+        [row.label().strong(), score, row.place(&row.path, page).faint(), toolchains.join(", ").faint()],
         "  ",
     ));
     if found.findings.is_empty() {
@@ -219,7 +232,8 @@ fn show_findings(page: &mut Page, row: &Row<Diagnosis>, found: &Diagnosis) {
         page.item(label, &format!("{new}{}", finding.title));
         page.item("      ", &finding.advice);
         if let Some(fix) = &finding.fix {
-            page.line("      $ ".faint() + fix.command());
+            let machine = row.peer().map(|peer| format!("on {peer} ")).unwrap_or_default();
+            page.line(format!("      {machine}$ ").faint() + fix.command());
         }
     }
     for accepted in &found.accepted {
@@ -240,12 +254,17 @@ fn show_board(page: &mut Page, rows: &[Row<Diagnosis>]) {
         };
         let accepted =
             if found.accepted.is_empty() { String::new() } else { format!(" ({} accepted)", found.accepted.len()) };
-        [row.name.strong(), graded(&format!("{:>3} {}", found.score, found.grade), found.grade), top + accepted.faint()]
+        [
+            row.label().strong(),
+            graded(&format!("{:>3} {}", found.score, found.grade), found.grade),
+            top + accepted.faint(),
+        ]
     });
     page.table(["PROJECT", "SCORE", "TOP FINDING"], cells);
     page.gap();
+    let for_peers = if rows.iter().any(|row| row.peer().is_some()) { ", or --peer PEER:NAME" } else { "" };
     page.paragraph(&format!(
-        "{}. For all findings and their fixes: chime doctor NAME|PATH",
+        "{}. For all findings and their fixes: chime doctor NAME|PATH{for_peers}",
         count(rows.len(), "project")
     ));
 }

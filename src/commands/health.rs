@@ -70,6 +70,7 @@ impl Capability for Health {
     const NAME: &'static str = "health";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
+    const REACHES_OUT: bool = true;
     const PEOPLE_ONLY: &'static [&'static str] = &["url"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Is everything up?", "chime health --all"),
@@ -86,7 +87,13 @@ impl Capability for Health {
         }
         for text in &self.url {
             let url = parse(text, Code::Usage, "--url")?;
-            targets.push(Row { name: redact::urls(text), path: String::new(), found: Some(Some(url)), error: None });
+            targets.push(Row {
+                name: redact::urls(text),
+                path: String::new(),
+                peer: None,
+                found: Some(Some(url)),
+                error: None,
+            });
         }
         let (names, urls): (Vec<&str>, Vec<Url>) =
             survey::found(&targets).filter_map(|(row, url)| Some((row.name.as_str(), url.clone()?))).unzip();
@@ -101,6 +108,7 @@ impl Capability for Health {
             found: row.found.map(&mut site),
             name: row.name,
             path: row.path,
+            peer: None,
             error: row.error,
         });
         Ok(Report { projects: projects.collect() })

@@ -53,7 +53,7 @@ impl Capability for Man {
             let words = self.command.iter().flat_map(|word| word.split(' '));
             return Ok(Report { pages: vec![page(words.into_iter().try_fold(&root, subcommand)?)], folder: None });
         };
-        let folder = cx.resolve(&out);
+        let folder = cx.resolve(&out)?;
         std::fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
         let (mut pending, mut pages) = (vec![&root], Vec::new());
         while let Some(command) = pending.pop() {

@@ -11,8 +11,10 @@ mod health;
 mod iterate;
 mod ledger;
 mod man;
+mod mcp;
 mod memory;
 mod model;
+mod peers;
 mod projects;
 mod prose;
 mod schema;
@@ -72,6 +74,16 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<model::route::Route>(),
     Declaration::of::<model::tiers::Tiers>(),
     Declaration::of::<model::cost::Cost>(),
+    Declaration::of::<mcp::serve::Serve>(),
+    Declaration::of::<mcp::config::Config>(),
+    Declaration::of::<mcp::list::List>(),
+    Declaration::of::<mcp::add::Add>(),
+    Declaration::of::<mcp::remove::Remove>(),
+    Declaration::of::<mcp::tools::Tools>(),
+    Declaration::of::<mcp::call::Call>(),
+    Declaration::of::<mcp::batch::Batch>(),
+    Declaration::of::<mcp::trust::Trust>(),
+    Declaration::of::<mcp::journal::Journal>(),
     Declaration::of::<config::list::List>(),
     Declaration::of::<config::get::Get>(),
     Declaration::of::<config::set::Set>(),
@@ -91,6 +103,7 @@ pub const GROUPS: &[Group] = &[
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
+    Group { name: "mcp", about: "Offer chime to other agents, and use their servers", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
     Group { name: "tool", about: "Use a command as a model would", default: None },
 ];

@@ -1,14 +1,21 @@
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::survey::{self, Choice, Row};
+use serde_json::json;
+
+use super::{
+    peers::{Answer, Peers},
+    survey::{self, Choice, Row},
+};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::Result,
     git::State,
-    projects::Request,
     risk::{self, Risk},
     sys::{
         clock::{Time, ago, short_age},
@@ -35,6 +42,9 @@ pub struct Status {
 
     #[command(flatten)]
     choice: Choice,
+
+    #[command(flatten)]
+    peers: Peers,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,8 +58,16 @@ pub struct Report {
     is_filtered: bool,
 }
 
+/// What a peer's report has besides its rows.
+#[derive(Deserialize)]
+struct Extent {
+    examined: u32,
+    #[serde(flatten)]
+    coverage: Option<Coverage>,
+}
+
 /// With --at-risk: how far the answer reaches.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Coverage {
     /// The registry, the searched folders and the named projects.
@@ -60,7 +78,7 @@ struct Coverage {
     ignored_files_examined: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct ProjectStatus {
     version: Option<String>,
@@ -86,16 +104,20 @@ impl Capability for Status {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
-        let selection = survey::select(&Request { everywhere: self.at_risk, ..self.choice.request() }, cx)?;
+        let selection = self.peers.select(&self.choice, self.at_risk, cx)?;
         let listed: HashSet<&Path> = selection.projects.iter().map(|project| project.path.as_path()).collect();
-        let mut projects = survey::examine(&selection.projects, cx, |project, folder| {
-            let git = folder.repo().map(|repo| State::read(repo, now)).transpose()?;
-            let (version, version_source) =
-                project.version(folder, &Package::find(folder))?.map(|it| (it.number, it.source)).unzip();
-            let at_risk = self.at_risk.then(|| risk::assess(folder, &|path| listed.contains(path))).transpose()?;
-            let needs_attention = git.as_ref().is_none_or(State::needs_attention);
-            Ok(ProjectStatus { version, version_source, git, needs_attention, at_risk })
-        })?;
+        let locally = || {
+            survey::examine(&selection.projects, cx, |project, folder| {
+                let git = folder.repo().map(|repo| State::read(repo, now)).transpose()?;
+                let (version, version_source) =
+                    project.version(folder, &Package::find(folder))?.map(|it| (it.number, it.source)).unzip();
+                let at_risk = self.at_risk.then(|| risk::assess(folder, &|path| listed.contains(path))).transpose()?;
+                let needs_attention = git.as_ref().is_none_or(State::needs_attention);
+                Ok(ProjectStatus { version, version_source, git, needs_attention, at_risk })
+            })
+        };
+        let arguments = json!({"attention": self.attention, "atRisk": self.at_risk});
+        let (mut projects, answers) = self.peers.beside("status", arguments, &self.choice, cx, locally)?;
         projects.retain(|row| {
             row.found.as_ref().is_none_or(|status| match &status.at_risk {
                 Some(risks) => !risks.is_empty(),
@@ -103,12 +125,22 @@ impl Capability for Status {
             })
         });
         let texts = |paths: &[std::path::PathBuf]| paths.iter().map(|path| paths::text(path)).collect();
-        let coverage = self.at_risk.then(|| Coverage {
+        let mut coverage = self.at_risk.then(|| Coverage {
             looked_in: texts(&selection.looked_in),
             not_examined: texts(&selection.loose),
             ignored_files_examined: false,
         });
-        Ok(Report { projects, examined: selection.projects.len(), coverage, is_filtered: self.attention })
+        let mut examined = selection.projects.len();
+        for Answer { peer, projects: rows, rest } in answers {
+            let (theirs, their_coverage) = rest.map_or((0, None), |it: Extent| (it.examined as usize, it.coverage));
+            examined += theirs.max(rows.len());
+            projects.extend(rows);
+            if let Some((ours, theirs)) = coverage.as_mut().zip(their_coverage) {
+                ours.looked_in.extend(theirs.looked_in.iter().map(|path| format!("{peer}:{path}")));
+                ours.not_examined.extend(theirs.not_examined.iter().map(|path| format!("{peer}:{path}")));
+            }
+        }
+        Ok(Report { projects, examined, coverage, is_filtered: self.attention })
     }
 }
 
@@ -161,14 +193,17 @@ impl Render for Report {
 }
 
 fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatus)>) {
-    let position: std::collections::HashMap<&str, usize> =
-        rows.iter().enumerate().map(|(at, (row, _))| (row.path.as_str(), at)).collect();
-    let main = |status: &ProjectStatus| position.get(status.git.as_ref()?.worktree_of.as_deref()?).copied();
-    rows.sort_by_key(|(row, status)| (main(status).unwrap_or(position[row.path.as_str()]), main(status).is_some()));
+    let position: HashMap<(Option<&str>, &str), usize> =
+        rows.iter().enumerate().map(|(at, (row, _))| ((row.peer(), row.path.as_str()), at)).collect();
+    let main = |row: &Row<_>| {
+        let status: &ProjectStatus = row.found.as_ref()?;
+        position.get(&(row.peer(), status.git.as_ref()?.worktree_of.as_deref()?)).copied()
+    };
+    rows.sort_by_key(|(row, _)| (main(row).unwrap_or(position[&(row.peer(), row.path.as_str())]), main(row).is_some()));
     let cells = rows.iter().map(|(row, status)| {
         let git = status.git.as_ref();
         [
-            if main(status).is_some() { "└ ".faint() + &row.name } else { row.name.strong() },
+            if main(row).is_some() { "└ ".faint() + row.label() } else { row.label().strong() },
             status.version.as_deref().unwrap_or("-").plain(),
             git.map_or("-".to_owned(), branch).plain(),
             state(git),
@@ -182,7 +217,7 @@ fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatu
 }
 
 fn show_card(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus) {
-    page.line(row.name.strong() + "  " + page.path(&row.path).faint());
+    page.line(row.label().strong() + "  " + row.place(&row.path, page).faint());
     let git = status.git.as_ref();
     let following =
         |git: &State| git.upstream.as_ref().map(|upstream| format!(", following {upstream}")).unwrap_or_default();
@@ -201,23 +236,29 @@ fn show_card(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus) 
         ("state", Some(state(git).into_plain())),
         (
             "commit",
-            last.map(|last| format!("{} {} ({}, {})", &last.id[..7], last.subject, last.author, ago(last.age_seconds))),
+            last.map(|last| {
+                format!("{} {} ({}, {})", abbreviated(&last.id), last.subject, last.author, ago(last.age_seconds))
+            }),
         ),
         ("fetched", git.filter(|git| !git.remotes.is_empty()).map(fetched)),
-        ("worktree of", git.and_then(|git| git.worktree_of.as_ref()).map(|main| page.path(main))),
+        ("worktree of", git.and_then(|git| git.worktree_of.as_ref()).map(|main| row.place(main, page))),
     ]);
 }
 
 fn show_risks(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus) {
-    page.line(row.name.strong() + "  " + page.path(&row.path).faint());
+    page.line(row.label().strong() + "  " + row.place(&row.path, page).faint());
     for risk in status.at_risk.iter().flatten() {
-        let within = risk.within.as_ref().map(|place| format!("in {}: ", page.path(place))).unwrap_or_default();
+        let within = risk.within.as_ref().map(|place| format!("in {}: ", row.place(place, page))).unwrap_or_default();
         page.item("  - ".warn(), &format!("{within}{}", risk.detail));
     }
 }
 
+fn abbreviated(id: &str) -> &str {
+    id.get(..7).unwrap_or(id)
+}
+
 fn branch(git: &State) -> String {
-    let detached = || format!("detached {}", git.head.as_deref().map_or("?", |id| &id[..7]));
+    let detached = || format!("detached {}", git.head.as_deref().map_or("?", abbreviated));
     git.branch.clone().unwrap_or_else(detached)
 }
 
@@ -234,7 +275,7 @@ fn state(git: Option<&State>) -> Line {
     let unpushed: Vec<&str> = unpushed.map(|place| place.branch.as_deref().unwrap_or("HEAD")).collect();
     let parts = [
         git.operation.map(|operation| format!("{operation} in progress").bad()),
-        Some(if git.dirty { git.changes.warn() } else { "clean".good() }),
+        Some(if git.dirty { git.changes().warn() } else { "clean".good() }),
         git.head.is_none().then(|| "no commits yet".faint()),
         number(git.ahead, "ahead"),
         number(git.behind, "behind"),

@@ -1,17 +1,17 @@
 //! What the commands on many projects share: choosing them, visiting them, and one row for each.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Page, Tint, Verdict},
+    capability::{Caller, Context, Need, Page, Tint, Verdict},
     error::{Code, Error, Result},
     folder::Folder,
     git::Git,
-    projects::{Project, Request, Selection},
+    projects::{Mention, Project, Request, Selection},
     sys::{
         env, paths,
         words::{count, some_of},
@@ -52,9 +52,22 @@ impl Choice {
 }
 
 pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
-    let selection = request.select(cx.folder, cx.settings, cx.cancel)?;
+    for root in request.roots {
+        cx.permit(Need::NamePath, &format!("search `{}`", root.display()), "chime")?;
+    }
+    let selection = match cx.caller {
+        Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
+        Caller::Person | Caller::Model => request.select(cx.folder, cx.settings, cx.cancel)?,
+    };
     selection.bad_rows.iter().for_each(|bad| cx.events.warn(&bad.message));
     Ok(selection)
+}
+
+pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<Mention> {
+    match cx.caller {
+        Caller::Remote => Mention::registered(written, cx.settings),
+        Caller::Person | Caller::Model => Mention::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere),
+    }
 }
 
 /// One project's part of a report. A project that cannot be read has `error`, and only its name and path.
@@ -63,16 +76,40 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
 pub struct Row<T> {
     pub name: String,
     pub path: String,
+    /// With --peer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peer: Option<Machine>,
     #[serde(flatten)]
     pub found: Option<T>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
 }
 
+/// The peer that has the project, or null for this machine.
+#[derive(Clone, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Machine(pub Option<String>);
+
 impl<T> Row<T> {
+    pub fn peer(&self) -> Option<&str> {
+        self.peer.as_ref()?.0.as_deref()
+    }
+
+    /// Its name, after its peer's. The row of a peer that is down has only that.
+    pub fn label(&self) -> String {
+        self.peer()
+            .filter(|_| !self.path.is_empty())
+            .map_or_else(|| self.name.clone(), |peer| format!("{peer}:{}", self.name))
+    }
+
+    /// A path on its machine.
+    pub fn place(&self, path: &str, page: &Page) -> String {
+        self.peer().map_or_else(|| page.path(path), |peer| format!("{peer}:{path}"))
+    }
+
     pub fn new(project: &Project, result: Result<T>) -> Self {
         let (found, error) = result.map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
-        Self { name: project.name.clone(), path: paths::text(&project.path), found, error }
+        Self { name: project.name.clone(), path: paths::text(&project.path), peer: None, found, error }
     }
 }
 
@@ -110,12 +147,8 @@ pub fn visit<T: Send>(
 
 /// `answer`, unless a project could not be read: then it is not the whole answer.
 pub fn verdict<T>(rows: &[Row<T>], answer: Verdict) -> Verdict {
-    let failed: Vec<(&str, &Error)> =
-        rows.iter().filter_map(|row| Some((row.name.as_str(), row.error.as_ref()?))).collect();
-    let Some((_, worst)) = failed.iter().rev().max_by_key(|(_, error)| error.code.exit_code()) else {
-        return answer;
-    };
-    let names: Vec<&str> = failed.iter().map(|(name, _)| *name).collect();
+    let Some(worst) = Error::worst(rows.iter().filter_map(|row| row.error.as_ref())) else { return answer };
+    let names: Vec<String> = rows.iter().filter(|row| row.error.is_some()).map(Row::label).collect();
     let message = format!("no answer for {}: {}", count(names.len(), "project"), some_of(&names));
     let code = if worst.code.exit_code() > Code::Incomplete.exit_code() { worst.code } else { Code::Incomplete };
     Verdict::Incomplete(Error::new(code, message, "the report gives each one's error, and what to do about it"))
@@ -141,7 +174,7 @@ pub fn show_none(page: &mut Page) {
 pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
     for (row, error) in rows.iter().filter_map(|row| Some((row, row.error.as_ref()?))) {
         page.gap();
-        page.line(row.name.strong() + "  " + "error".bad());
+        page.line(row.label().strong() + "  " + "error".bad());
         page.item("  ", &error.message);
         page.line("  hint: ".faint() + &error.hint);
     }

@@ -1,5 +1,6 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
+mod keys;
 mod models;
 mod table;
 
@@ -13,14 +14,14 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-pub use self::{models::*, table::*};
+pub use self::{keys::Keys, models::*, table::*};
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock, env, jsonc, paths, words::display_as_json},
+    sys::{cancel::Cancel, clock, env, jsonc, paths, process, words::display_as_json},
 };
 
 /// Variables that chime reads though they are not settings.
-const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW"];
+const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// Keys of the file that hold a table, and have no variable.
 const SECTIONS: &[&str] = &["providers", "models"];

@@ -83,6 +83,14 @@ pub const AGENT: Setting = Setting {
     about: "Your name on the handoff board; without it, the login name",
 };
 
+pub const MCP_TIMEOUT: Setting = Setting {
+    key: "mcpTimeout",
+    variable: "CHIME_MCP_TIMEOUT",
+    default: Some("60s"),
+    kind: Kind::Duration,
+    about: "How long an MCP server or a peer may take to start, and to answer one request",
+};
+
 pub const SETTINGS: &[Setting] = &[
     DEVELOPER_DIR,
     CHECK_TIMEOUT,
@@ -91,6 +99,7 @@ pub const SETTINGS: &[Setting] = &[
     GIT_READER,
     HANDOFF_DIR,
     AGENT,
+    MCP_TIMEOUT,
     BACKEND,
     VERTEX_PROJECT,
     VERTEX_LOCATION,

@@ -150,7 +150,7 @@ pub fn differs(copy: &Path, how: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::work::tests::quiet;
+    use crate::sys::work::Work;
 
     const LENGTH: u64 = 9 * MIB + 700;
 
@@ -168,11 +168,11 @@ mod tests {
         image(&original, &[(5, &[7; 5000]), (MIB, &vec![0; 2 << 20]), (LENGTH - 3, b"end")]);
         for offset in [0, 5004, 2 * MIB, 6 * MIB + 1, LENGTH - 1] {
             let file = File::create(&draft).unwrap();
-            copy(&original, &draft, quiet()).unwrap();
-            compare(&original, &draft, quiet()).unwrap();
+            copy(&original, &draft, Work::unheard()).unwrap();
+            compare(&original, &draft, Work::unheard()).unwrap();
             assert_eq!(std::fs::read(&original).unwrap(), std::fs::read(&draft).unwrap());
             file.write_all_at(&[1], offset).unwrap();
-            let error = compare(&original, &draft, quiet()).unwrap_err();
+            let error = compare(&original, &draft, Work::unheard()).unwrap_err();
             assert!(error.message.ends_with(&format!("byte {offset} is another")), "{error}");
         }
     }
@@ -183,9 +183,9 @@ mod tests {
         let (original, draft) = (folder.path().join("original"), folder.path().join("draft"));
         image(&original, &[(0, b"table"), (8 * MIB, b"data")]);
         let file = image(&draft, &[(0, b"table")]);
-        assert!(compare(&original, &draft, quiet()).unwrap_err().message.contains("byte 8388608"));
+        assert!(compare(&original, &draft, Work::unheard()).unwrap_err().message.contains("byte 8388608"));
         file.set_len(MIB).unwrap();
-        assert!(compare(&original, &draft, quiet()).unwrap_err().message.contains("its length"));
+        assert!(compare(&original, &draft, Work::unheard()).unwrap_err().message.contains("its length"));
     }
 
     #[test]
@@ -202,7 +202,7 @@ mod tests {
                 bytes.fetch_add(piece.len() as u64, Relaxed);
                 Ok(())
             };
-            pieces::each(&path, &[&file], quiet(), count).map(|()| bytes.into_inner()).unwrap()
+            pieces::each(&path, &[&file], Work::unheard(), count).map(|()| bytes.into_inner()).unwrap()
         };
         fallocate(&file, FallocateFlags::empty(), 4 * MIB, 4 * MIB).unwrap();
         assert!(visited() < MIB);
@@ -216,7 +216,7 @@ mod tests {
         let path = folder.path().join("draft");
         image(&path, &[(0, &vec![0; LENGTH as usize]), (4095, b"ab"), (LENGTH - 1, b"z")]);
         let (content, draft) = (std::fs::read(&path).unwrap(), Draft::open(&path).unwrap());
-        draft.punch_zeros(quiet()).unwrap();
+        draft.punch_zeros(Work::unheard()).unwrap();
         assert!(draft.physical_bytes().unwrap() < MIB);
         assert_eq!(std::fs::read(&path).unwrap(), content);
     }

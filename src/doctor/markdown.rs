@@ -12,18 +12,18 @@ pub fn render(cases: &[Case]) -> String {
         let row = |case: &Case| match case.diagnosis {
             Ok(found) => {
                 let top = found.findings.first().map(|finding| escape(&finding.title)).unwrap_or_default();
-                format!("| {} | {} | {} | {top} |", escape(case.name), found.score, found.grade)
+                format!("| {} | {} | {} | {top} |", escape(&case.name), found.score, found.grade)
             }
-            Err(_) => format!("| {} | | | could not be read |", escape(case.name)),
+            Err(_) => format!("| {} | | | could not be read |", escape(&case.name)),
         };
         let header = ["| project | score | grade | top finding |", "| --- | ---: | --- | --- |"].map(str::to_owned);
         blocks.push(header.into_iter().chain(cases.iter().map(row)).collect::<Vec<_>>().join("\n"));
     }
     for case in cases {
         match case.diagnosis {
-            Ok(found) => blocks.extend(section(case.name, found)),
+            Ok(found) => blocks.extend(section(&case.name, found)),
             Err(error) => {
-                blocks.extend([format!("## {}", escape(case.name)), format!("**Error:** {}", escape(&error.message))])
+                blocks.extend([format!("## {}", escape(&case.name)), format!("**Error:** {}", escape(&error.message))])
             }
         }
     }

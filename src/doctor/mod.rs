@@ -10,7 +10,7 @@ pub mod sarif;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::probes::Subject;
 pub use self::{
@@ -32,7 +32,7 @@ pub struct Options {
     pub now: Time,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Grade {
     A,
     B,
@@ -42,7 +42,7 @@ pub enum Grade {
 }
 display_as_json!(Grade);
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Diagnosis {
     pub toolchains: Vec<Toolchain>,
     /// 100, less 20 for each id that fails and 8 for each that warns, and at least 0.
@@ -56,7 +56,7 @@ pub struct Diagnosis {
 
 /// A project's name and path with its diagnosis, as the other formats need them.
 pub struct Case<'a> {
-    pub name: &'a str,
+    pub name: String,
     pub path: &'a str,
     pub diagnosis: Result<&'a Diagnosis, &'a Error>,
 }

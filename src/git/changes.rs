@@ -81,12 +81,14 @@ impl Changes {
         !(self.tracked.is_empty() && self.untracked.is_empty() && self.conflicted.is_empty())
     }
 
-    /// Such as "1 conflict, 2 staged, 1 untracked".
     pub fn summary(&self) -> String {
-        let conflicts = self.conflicted.len();
-        let kinds = [(self.staged(), "staged"), (self.unstaged(), "unstaged"), (self.untracked.len(), "untracked")];
-        let others =
-            kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, kind)| format!("{number} {kind}"));
-        (conflicts > 0).then(|| count(conflicts, "conflict")).into_iter().chain(others).collect::<Vec<_>>().join(", ")
+        summary(self.conflicted.len(), self.staged(), self.unstaged(), self.untracked.len())
     }
+}
+
+/// Such as "1 conflict, 2 staged, 1 untracked".
+pub(super) fn summary(conflicts: usize, staged: usize, unstaged: usize, untracked: usize) -> String {
+    let kinds = [(staged, "staged"), (unstaged, "unstaged"), (untracked, "untracked")];
+    let others = kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, kind)| format!("{number} {kind}"));
+    (conflicts > 0).then(|| count(conflicts, "conflict")).into_iter().chain(others).collect::<Vec<_>>().join(", ")
 }

@@ -1,16 +1,16 @@
 //! A repository's state, as `chime status` reports it.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Operation, Repo};
+use super::{Operation, Repo, changes};
 use crate::{
     error::Result,
     sys::{clock::Time, paths},
 };
 
 /// The counts mean what they mean in `git status --porcelain=v2`.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "GitState")]
 pub struct State {
@@ -47,18 +47,16 @@ pub struct State {
     pub bare: bool,
     /// For a linked worktree, the path of its repository.
     pub worktree_of: Option<String>,
-    #[serde(skip)]
-    pub changes: String,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct UnpushedCommits {
     /// Null for a detached HEAD.
     pub branch: Option<String>,
     pub commits: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LastCommit {
     pub id: String,
@@ -107,8 +105,11 @@ impl State {
             root: paths::text(repo.root()),
             bare: repo.is_bare(),
             worktree_of: repo.layout.main_repository().map(paths::text),
-            changes: changes.summary(),
         })
+    }
+
+    pub fn changes(&self) -> String {
+        changes::summary(self.conflicted, self.staged, self.unstaged, self.untracked)
     }
 
     pub fn needs_attention(&self) -> bool {

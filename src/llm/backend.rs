@@ -11,11 +11,10 @@ use url::Url;
 
 use super::{
     Providers, gcloud,
-    keys::Keys,
     providers::{Protocol, Provider, Quirk},
 };
 use crate::{
-    config::{BACKEND, Origin, Settings, VERTEX_LOCATION},
+    config::{BACKEND, Keys, Origin, Settings, VERTEX_LOCATION},
     error::{Code, Error, Result},
     sys::{http, redact, work::Work},
 };

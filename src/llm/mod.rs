@@ -5,12 +5,10 @@ mod client;
 mod conversation;
 mod failure;
 pub mod gcloud;
-pub mod keys;
 mod models;
 mod protocol;
 mod providers;
 pub mod route;
-mod sse;
 mod tiers;
 
 pub use self::{

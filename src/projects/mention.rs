@@ -66,6 +66,14 @@ impl Mention {
         Ok(Self { name, is_registered: row_at(&main).is_some(), path: Some(chosen.path) })
     }
 
+    pub fn registered(written: Option<&Path>, settings: &Settings) -> Result<Self> {
+        let unnamed =
+            || Error::new(Code::NoSelection, "no project is named", "give `project` a name from projects_list");
+        let mut registry = Registry::read(settings)?;
+        let row = registry.projects.swap_remove(registry.registered(written.ok_or_else(unnamed)?)?);
+        Ok(Self { name: row.name, path: Some(row.path), is_registered: true })
+    }
+
     /// What finds it again from any folder.
     pub fn reference(self) -> String {
         self.path.filter(|_| !self.is_registered).map_or(self.name, |path| paths::text(&path))

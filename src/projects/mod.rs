@@ -10,7 +10,7 @@ mod select;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     entry::{Acceptance, Entry, REPO_FILE, RepoFile},
@@ -40,7 +40,7 @@ pub struct Project {
 }
 
 /// Who said something about a project.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Declarer {
     /// The person, in their registry.

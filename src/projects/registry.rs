@@ -85,6 +85,16 @@ impl Registry {
         })
     }
 
+    /// By a row's name or its whole path, without a look at the disk.
+    pub fn registered(&self, written: &Path) -> Result<usize> {
+        let by_path = || self.projects.iter().position(|project| project.path == written && written.is_absolute());
+        let name = paths::text(written);
+        self.position(&name).ok().or_else(by_path).ok_or_else(|| {
+            let names = self.projects.iter().map(|project| project.name.as_str());
+            Error::unknown(Code::UnknownProject, "registered project", &name, names, "use a name from projects_list")
+        })
+    }
+
     /// Adds a row for a folder that has none, under a name that is free.
     pub fn add(settings: &Settings, cancel: &Cancel, addition: &Addition) -> Result<()> {
         Self::edit(settings, cancel, |registry, _, rows| {

@@ -65,7 +65,26 @@ impl Request<'_> {
         for root in self.roots {
             selector.add_root(root)?;
         }
-        let mut selection = selector.finish();
+        Ok(self.with_tags(selector.finish()))
+    }
+
+    /// From the registry alone, by a row's name or path. With no name, that is every row.
+    pub fn select_registered(&self, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
+        let mut selector = Selector::new(Path::new("/"), settings, cancel)?;
+        selector.require_tags(self.tags)?;
+        for name in self.names {
+            let row = selector.registry.registered(name)?;
+            selector.selection.looked_in.push(selector.registry.projects[row].path.clone());
+            selector.add_row(row);
+        }
+        if self.all || self.names.is_empty() {
+            (0..selector.registry.projects.len()).for_each(|row| selector.add_row(row));
+            selector.selection.looked_in.push(Registry::file(settings)?);
+        }
+        Ok(self.with_tags(selector.finish()))
+    }
+
+    fn with_tags(&self, mut selection: Selection) -> Selection {
         if !self.tags.is_empty() {
             // A bad row's tags are unknown, so it stays in sight.
             selection.projects.retain(|project| match &project.entry {
@@ -73,7 +92,7 @@ impl Request<'_> {
                 None => project.problem.as_ref().is_some_and(|problem| problem.code == Code::BadRow),
             });
         }
-        Ok(selection)
+        selection
     }
 }
 

@@ -36,6 +36,10 @@ impl Cancel {
         cancel
     }
 
+    pub fn request(&self) {
+        self.is_requested.store(true, Ordering::Relaxed);
+    }
+
     pub fn requested(&self) -> bool {
         self.is_requested.load(Ordering::Relaxed)
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{env, words::count};
 use crate::error::{Code, Error, Result};
@@ -42,6 +42,10 @@ impl Time {
         format!("{:.3}", self.0)
     }
 
+    pub fn to_the_second(self) -> String {
+        format!("{:.0}", self.0)
+    }
+
     /// Such as `20260304T050607Z`.
     pub fn for_file_name(self) -> String {
         self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
@@ -77,6 +81,12 @@ impl Time {
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
 }
 

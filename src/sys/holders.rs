@@ -106,7 +106,7 @@ pub fn named_by(pid_file: &Path) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::work::tests::quiet;
+    use crate::sys::work::Work;
 
     #[test]
     #[ignore = "needs lsof"]
@@ -114,13 +114,17 @@ mod tests {
         let (file, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
         let we_may_write = || {
             let us = format!("(process {})", std::process::id());
-            by_lsof(&path, "lsof", quiet()).unwrap().iter().find(|it| it.name.ends_with(&us)).map(|it| it.may_write)
+            by_lsof(&path, "lsof", Work::unheard())
+                .unwrap()
+                .iter()
+                .find(|it| it.name.ends_with(&us))
+                .map(|it| it.may_write)
         };
         assert_eq!(we_may_write(), Some(true));
         drop(file);
         assert_eq!(we_may_write(), None);
         let _reader = fs::File::open(&path).unwrap();
         assert_eq!(we_may_write(), Some(false));
-        assert!(by_lsof(&path.with_extension("gone"), "lsof", quiet()).is_err());
+        assert!(by_lsof(&path.with_extension("gone"), "lsof", Work::unheard()).is_err());
     }
 }

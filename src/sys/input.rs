@@ -2,9 +2,11 @@
 
 use std::{
     fs::File,
-    io,
+    io::{self, BufRead, BufReader, Read},
     os::fd::{AsFd, BorrowedFd},
     path::Path,
+    sync::mpsc::{Receiver, sync_channel},
+    thread,
 };
 
 use rustix::{
@@ -46,6 +48,24 @@ pub fn line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Opt
         }
     }
     Err(io::ErrorKind::Interrupted.into())
+}
+
+pub struct TooLong;
+
+/// The lines that are not blank, from a thread that does the blocking. One past the limit is told at once, and skipped.
+pub fn lines(source: impl Read + Send + 'static, limit: usize) -> io::Result<Receiver<Result<Vec<u8>, TooLong>>> {
+    let (mut reader, (sender, lines)) = (BufReader::with_capacity(CHUNK, source), sync_channel(4));
+    let mut forward = move || loop {
+        let mut line = Vec::new();
+        reader.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+        if line.len() > limit && !line.ends_with(b"\n") {
+            sender.send(Err(TooLong)).ok()?;
+            reader.skip_until(b'\n').ok()?;
+        } else if !line.trim_ascii().is_empty() {
+            sender.send(Ok(line)).ok()?;
+        }
+    };
+    thread::Builder::new().spawn(move || -> Option<()> { forward() }).map(|_| lines)
 }
 
 /// For a source that never blocks. A small file costs two system calls, and no allocation if `bytes` is reused.

@@ -2,6 +2,7 @@
 
 pub mod cancel;
 pub mod clock;
+pub mod companion;
 pub mod env;
 pub mod events;
 pub mod holders;
@@ -12,6 +13,7 @@ pub mod libgit;
 pub mod login;
 pub mod paths;
 pub mod process;
+pub mod random;
 pub mod redact;
 pub mod shell;
 pub mod size;

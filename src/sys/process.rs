@@ -69,6 +69,7 @@ pub const MODEL_KEYS: &[&str] = &[
     "XIAOMI_API_KEY",
     "ZAI_API_KEY",
 ];
+pub const MCP_TOKEN: &str = "CHIME_MCP_TOKEN";
 static OTHER_KEYS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 const MAX_STDOUT_BYTES: usize = 512 << 20;
 const MAX_QUOTED_CHARS: usize = 400;
@@ -79,6 +80,17 @@ const GRACE: Duration = Duration::from_millis(300);
 /// Keeps the keys of providers that the person has added from every later process too.
 pub fn withhold(variables: impl IntoIterator<Item = String>) {
     OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).extend(variables);
+}
+
+pub(super) fn cannot_run(program: &str, cause: &io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => Error::new(
+            Code::MissingProgram,
+            format!("cannot find the program {program}"),
+            "install it, or put it on PATH",
+        ),
+        _ => Error::io("run", Path::new(program), cause),
+    }
 }
 
 pub struct Process<'a> {
@@ -129,7 +141,7 @@ impl<'a> Process<'a> {
     pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
         let mut command = Command::new(program);
         command.current_dir(folder);
-        for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS) {
+        for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS).chain([&MCP_TOKEN]) {
             command.env_remove(name);
         }
         for name in OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
@@ -218,14 +230,7 @@ impl<'a> Process<'a> {
     pub fn run(self, cancel: &Cancel) -> Result<Output> {
         cancel.check()?;
         let program = shell::quote(self.command.get_program());
-        let output = self.supervise(cancel).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::new(
-                Code::MissingProgram,
-                format!("cannot find the program {program}"),
-                "install it, or put it on PATH",
-            ),
-            _ => Error::io("run", Path::new(&program), &cause),
-        })?;
+        let output = self.supervise(cancel).map_err(|cause| cannot_run(&program, &cause))?;
         cancel.check().map(|()| output)
     }
 

@@ -45,7 +45,7 @@ fn push_without_parameters(clean: &mut String, url: &str) {
     }
 }
 
-fn is_secret(name: &str) -> bool {
+pub fn is_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     SECRET_PARAMETERS.iter().any(|word| name.contains(word))
 }

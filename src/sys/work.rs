@@ -2,7 +2,11 @@
 
 use std::{ffi::OsStr, path::Path, sync::LazyLock, time::Duration};
 
-use super::{cancel::Cancel, events::Events, process::Process};
+use super::{
+    cancel::Cancel,
+    events::{Events, Unheard},
+    process::Process,
+};
 
 static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
@@ -15,6 +19,11 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
+    /// For work that has no caller any more.
+    pub fn unheard() -> Self {
+        Work { cancel: &NEVER, events: &Unheard, timeout: Duration::from_secs(60) }
+    }
+
     /// For steps that must not be left half done. A second Ctrl-C still exits.
     pub fn to_the_end(self) -> Self {
         Self { cancel: &NEVER, ..self }
@@ -23,27 +32,5 @@ impl Work<'_> {
     /// A program that has no use for the current folder.
     pub fn program<'p>(&self, name: impl AsRef<OsStr>) -> Process<'p> {
         Process::new(name, Path::new("/"), self.timeout)
-    }
-}
-
-#[cfg(test)]
-pub mod tests {
-    use super::*;
-
-    struct Unheard;
-
-    impl Events for Unheard {
-        fn warn(&self, _: &str) {}
-        fn start(&self, _: usize) {}
-        fn advance(&self, _: &str) {}
-        fn step(&self, _: &str, _: Option<u64>) {}
-        fn moved(&self, _: u64) {}
-        fn inform(&self, _: &str) {}
-        fn answer(&self, _: &str) {}
-        fn end_answer(&self) {}
-    }
-
-    pub fn quiet() -> Work<'static> {
-        Work { cancel: &NEVER, events: &Unheard, timeout: Duration::from_secs(60) }
     }
 }

@@ -24,6 +24,7 @@ fn every_help_has_an_example_and_every_example_parses() {
         "colima",
         "colima schedule",
         "sessions",
+        "mcp",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

@@ -5,8 +5,10 @@ use std::{fs, path::Path};
 const ORDER: &[&str] = &[
     "cli",
     "commands",
+    "serve",
     "agent",
     "capability",
+    "mcp",
     "llm",
     "spend",
     "colima",

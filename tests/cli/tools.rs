@@ -24,6 +24,8 @@ fn sample(name: &str, schema: &Value) -> Value {
         "boolean" => json!(true),
         "integer" => json!(if name == "expect" { 200 } else { 2 }),
         _ if matches!(name, "decision" | "verdict") && schema["enum"].is_null() => json!("approved"),
+        "object" => json!({}),
+        "array" if name == "calls" => json!("[]"),
         "array" => json!([sample(name, &schema["items"])]),
         _ => schema["enum"].get(0).cloned().unwrap_or(json!("5")),
     }

@@ -40,12 +40,14 @@ impl Capability for Chat {
     const NAME: &'static str = "chat";
     const EFFECT: Effect = Effect::Destroy;
     const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const IS_INTERACTIVE: bool = true;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Start talking", "chime chat"), ("Go on where you left off", "chime chat --continue")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
+        if cx.is_json {
+            return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
+        }
         let mut chat = Conversation { agent: self.opening.agent(cx)?, spent: Usd::default(), model: String::new() };
         chat.note_model(cx)?;
         cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
@@ -70,7 +72,7 @@ impl Capability for Chat {
                 Some(error) if error.code == Code::Interrupted => cx.events.inform("stopped"),
                 error => {
                     cx.prompt.show(&outcome);
-                    failure = error.cloned().into_iter().chain(failure).max_by_key(|error| error.code.exit_code());
+                    failure = Error::worst(failure.into_iter().chain(error.cloned()));
                 }
             }
         }

@@ -83,7 +83,7 @@ impl Capability for Compact {
             tagged = Tagged::Remove(plan.removes.map(|removes| removes.unused_images).unwrap_or_default());
         }
         let compaction = match &self.disk {
-            Some(disk) => lone_disk::run(&cx.resolve(disk), &Journals::new(cx.settings)?, self.target.work(cx)),
+            Some(disk) => lone_disk::run(&cx.resolve(disk)?, &Journals::new(cx.settings)?, self.target.work(cx)),
             None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, &tagged)),
         };
         compaction.map(Report::Done)
@@ -93,7 +93,7 @@ impl Capability for Compact {
 impl Compact {
     fn ask(&self, plan: &Plan, cx: &Context) -> Result<(), Error> {
         let by_hand = match (&self.disk, self.unused_images) {
-            (Some(disk), _) => format!("chime colima compact --confirm --disk {}", shell::quote(cx.resolve(disk))),
+            (Some(disk), _) => format!("chime colima compact --confirm --disk {}", shell::quote(cx.resolve(disk)?)),
             (None, true) => self.target.profile(cx)?.command("chime colima compact --confirm --unused-images"),
             (None, false) => self.target.profile(cx)?.command("chime colima compact --confirm"),
         };

@@ -57,7 +57,7 @@ pub(super) fn light(target: &Target, cx: &Context) -> Result<Plan> {
 
 pub(super) fn deep(target: &Target, disk: Option<&Path>, removes_tagged: bool, cx: &Context) -> Result<Plan> {
     match disk {
-        Some(disk) => Plan::for_lone_disk(&cx.resolve(disk), &Journals::new(cx.settings)?, target.work(cx)),
+        Some(disk) => Plan::for_lone_disk(&cx.resolve(disk)?, &Journals::new(cx.settings)?, target.work(cx)),
         None => target.with_vm(cx, |vm, journals| Plan::for_vm(vm, journals, Level::Deep, removes_tagged)),
     }
 }

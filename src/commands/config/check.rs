@@ -3,9 +3,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    config::BACKEND,
+    config::{BACKEND, Keys},
     error::{Error, Result},
-    llm::{Models, Providers, keys::Keys},
+    llm::{Models, Providers},
     projects::Registry,
     sys::clock::Time,
 };

@@ -6,7 +6,7 @@ pub mod show;
 pub mod status;
 
 use crate::{
-    capability::{Caller, Context, Line, MODEL_AUTHOR, Tint},
+    capability::{Caller, Context, Line, Need, Tint},
     config::AGENT,
     error::{Code, Error, Result},
     handoff::{Agent, Status},
@@ -16,10 +16,13 @@ use crate::{
 /// `--from`, else the `agent` setting, else the login name. A model has a name of its own.
 fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
     if let Some(agent) = flag {
-        return cx.permit_writing_as(&agent.to_string(), &format!("{by_hand} --from {agent} …")).map(|()| agent);
+        if cx.author.parse::<Agent>().as_ref() != Ok(&agent) {
+            cx.permit(Need::Impersonate, &format!("write as `{agent}`"), &format!("{by_hand} --from {agent} …"))?;
+        }
+        return Ok(agent);
     }
     let name = match cx.caller {
-        Caller::Model => MODEL_AUTHOR.to_owned(),
+        Caller::Model | Caller::Remote => cx.author.to_owned(),
         Caller::Person => cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
     };
     name.parse().map_err(|why| {

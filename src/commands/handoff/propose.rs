@@ -5,10 +5,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::prose,
+    commands::{prose, survey},
     error::Result,
     handoff::{Agent, Board, Draft, Entry},
-    projects::Mention,
     sys::clock::Time,
 };
 
@@ -35,7 +34,7 @@ pub struct Propose {
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a model, chime]
+    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 
@@ -61,7 +60,7 @@ impl Capability for Propose {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mention = |written: PathBuf| Mention::find(Some(&written), cx.folder, cx.settings, cx.cancel, |_| false);
+        let mention = |written: PathBuf| survey::mention(Some(&written), cx, |_| false);
         let draft = Draft {
             from: super::author(self.from, "chime handoff propose", cx)?,
             to: self.to,

@@ -53,8 +53,8 @@ impl Place {
             return Err(Error::new(Code::Usage, "the ledger folder's name is empty", hint));
         }
         if !self.dir.is_empty() {
-            let folders = self.dir.iter().map(|dir| Folder { name: paths::text(dir), path: cx.resolve(dir) });
-            return Ok((folders.collect(), Source::Arg));
+            let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::text(dir), path: cx.resolve(dir)? }));
+            return Ok((folders.collect::<Result<_>>()?, Source::Arg));
         }
         let source = match cx.settings.lookup(&HANDOFF_DIR)?.1 {
             Origin::Env => Source::Env,

@@ -6,15 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Page, Render},
+    capability::{Caller, Context, Need, Page, Render},
     commands::prose,
     config::AGENT,
     error::Result,
     ledger::{Content, Sealed, trim},
-    sys::{clock::Time, env},
+    sys::{clock::Time, env, shell},
 };
-
-const DEFAULT_AUTHOR: &str = "chime";
 
 /// The sealed entry.
 #[derive(Serialize, JsonSchema)]
@@ -22,20 +20,18 @@ pub struct Report(Sealed);
 
 impl Report {
     pub fn seal(from: Option<String>, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
-        if let Some(author) = &from {
+        if let Some(author) = from.as_ref().filter(|author| *author != cx.author) {
             let verb = if matches!(content, Content::Review { .. }) { "review" } else { "propose" };
-            cx.permit_writing_as(
-                author,
-                &format!("chime ledger {verb} --from {} …", crate::sys::shell::quote(author)),
-            )?;
+            let by_hand = format!("chime ledger {verb} --from {} …", shell::quote(author));
+            cx.permit(Need::Impersonate, &format!("write as `{author}`"), &by_hand)?;
         }
         // The same agent's review under its own name would pass for someone else's.
-        if let Some(agent) = env::text(AGENT.variable).filter(|agent| from.is_none() && agent != DEFAULT_AUTHOR) {
-            cx.events.warn(&format!("this entry is from `{DEFAULT_AUTHOR}`; give --from to write as `{agent}`"));
+        let agent = env::text(AGENT.variable).filter(|_| from.is_none() && cx.caller == Caller::Person);
+        if let Some(agent) = agent.filter(|agent| agent != cx.author) {
+            cx.events.warn(&format!("this entry is from `{}`; give --from to write as `{agent}`", cx.author));
         }
-        let entry =
-            Sealed::new(from.unwrap_or_else(|| DEFAULT_AUTHOR.to_owned()), to, content, Time::now()?.with_millis())?;
-        out.map(|folder| entry.save(&cx.resolve(folder))).transpose()?;
+        let entry = Sealed::new(from.unwrap_or_else(|| cx.author.to_owned()), to, content, Time::now()?.with_millis())?;
+        out.map(|folder| entry.save(&cx.resolve(folder)?)).transpose()?;
         Ok(Self(entry))
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 /// Print a sealed proposal, for another agent or repository to verify
 #[derive(clap::Args)]
 pub struct Propose {
-    /// Who proposes it [default: chime]
+    /// Who proposes it [default: chime, or an MCP caller's name]
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
     from: Option<String>,
 

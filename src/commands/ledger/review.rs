@@ -27,7 +27,7 @@ pub struct Review {
     #[arg(long, value_parser = parse_verdict, conflicts_with = "decision")]
     verdict: Option<Verdict>,
 
-    /// Who reviews it [default: chime]
+    /// Who reviews it [default: chime, or an MCP caller's name]
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
     from: Option<String>,
 

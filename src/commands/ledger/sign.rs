@@ -58,7 +58,7 @@ impl Capability for Sign {
             cx.events.warn("the entry has a signature already, which this one replaces");
         }
         let signature =
-            digest.map(|digest| ledger::sign(&file, &digest, &cx.resolve(&self.key), cx.cancel)).transpose()?;
+            digest.map(|digest| ledger::sign(&file, &digest, &cx.resolve(&self.key)?, cx.cancel)).transpose()?;
         let signature = signature.as_deref().map(paths::text);
         Ok(Report {
             id: entry.text("id"),

@@ -157,8 +157,7 @@ impl Render for Report {
         match self {
             Self::One(verified) => verified.failed_checks.is_empty().into(),
             Self::Several { entries } => {
-                let worst =
-                    entries.iter().filter_map(|row| row.error.as_ref()).max_by_key(|error| error.code.exit_code());
+                let worst = Error::worst(entries.iter().filter_map(|row| row.error.as_ref()));
                 worst.cloned().map_or(entries.iter().all(|row| row.ok).into(), Verdict::Incomplete)
             }
         }

@@ -10,7 +10,7 @@ use crate::{capability::Context, error::Result, notes::Shelf, projects::Mention,
 /// A name that has a notebook is known, even if its project has left the registry.
 fn open(project: Option<&Path>, cx: &Context) -> Result<(Shelf, Mention)> {
     let shelf = Shelf::new(cx.settings)?;
-    let mention = Mention::find(project, cx.folder, cx.settings, cx.cancel, |name| shelf.path(name).is_file())?;
+    let mention = super::survey::mention(project, cx, |name| shelf.path(name).is_file())?;
     let folder_name = mention.path.as_deref().map(paths::name).filter(|name| *name != mention.name);
     if let Some(name) = folder_name.filter(|name| !shelf.path(&mention.name).exists() && shelf.path(name).is_file()) {
         let [old, new] = [&name, &mention.name].map(|name| paths::text(&shelf.path(name)));

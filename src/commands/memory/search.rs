@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
     notes::{Note, Shelf},
+    projects::Registry,
 };
 
 /// Find the notes, in any notebook, that have all of these words; exit 1 if there is none
@@ -52,6 +53,9 @@ impl Capability for Search {
         let shelf = Shelf::new(cx.settings)?;
         let names = match &self.project {
             Some(project) => vec![super::open(Some(project), cx)?.1.name],
+            None if cx.caller == Caller::Remote => {
+                Registry::read(cx.settings)?.projects.into_iter().map(|project| project.name).collect()
+            }
             None => shelf.names()?,
         };
         let has_all = |note: &Note| {

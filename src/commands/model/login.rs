@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    config::{BACKEND, MODEL, Origin, VERTEX_LOCATION, VERTEX_PROJECT},
+    config::{BACKEND, Keys, MODEL, Origin, VERTEX_LOCATION, VERTEX_PROJECT},
     error::{Code, Error, Result},
-    llm::{Backend, Tier, Tiers, gcloud, keys::Keys},
+    llm::{Backend, Tier, Tiers, gcloud},
     sys::words,
 };
 

@@ -90,9 +90,7 @@ impl Render for Report {
     fn verdict(&self) -> Verdict {
         let errors =
             self.backends.iter().filter_map(|row| row.error.clone()).filter(|error| error.code != Code::ProviderFailed);
-        errors
-            .max_by_key(|error| error.code.exit_code())
-            .map_or_else(|| self.backends.iter().all(|row| row.ok).into(), Verdict::Incomplete)
+        Error::worst(errors).map_or_else(|| self.backends.iter().all(|row| row.ok).into(), Verdict::Incomplete)
     }
 
     fn text(&self, page: &mut Page) {

@@ -42,7 +42,7 @@ impl Capability for Add {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut project = Project::at(paths::real(&cx.resolve(&self.path)));
+        let mut project = Project::at(paths::real(&cx.resolve(&self.path)?));
         if !project.path.is_dir() {
             let message = format!("there is no folder at `{}`", self.path.display());
             return Err(Error::new(Code::MissingFolder, message, "give the folder of the project"));

@@ -64,10 +64,11 @@ impl Capability for Scan {
                 Some((entry, change)) => Row {
                     name: entry.name.clone(),
                     path,
+                    peer: None,
                     found: Some(Scanned { row: change, card: entry.into() }),
                     error,
                 },
-                None => Row { name, path, found: None, error },
+                None => Row { name, path, peer: None, found: None, error },
             }
         });
         Ok(Report { projects: projects.collect(), saved: self.save })

@@ -12,7 +12,6 @@ use super::{
     backend::Endpoint,
     failure::{Failure, Kind},
     providers::{Protocol, Quirk},
-    sse,
 };
 use crate::sys::{http, jsonc, work::Work};
 
@@ -82,7 +81,7 @@ fn read(
         let body = response.whole_body(work).unwrap_or_default();
         return Err(Failure::of_status(&response, &body));
     }
-    let (mut parser, mut head, mut has_events) = (sse::Parser::default(), Vec::new(), false);
+    let (mut parser, mut head, mut has_events) = (http::sse::Parser::default(), Vec::new(), false);
     loop {
         let piece = response
             .next_piece(work)

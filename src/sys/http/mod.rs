@@ -1,5 +1,7 @@
 //! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
 
+pub mod inbound;
+pub mod sse;
 mod stream;
 
 use std::{io, sync::Arc, sync::LazyLock, time::Duration};
@@ -10,7 +12,9 @@ use ureq::{
 };
 use url::{Host, Url};
 
-pub use self::stream::{Response, send};
+pub use ureq::http::Method;
+
+pub use self::stream::{Response, request, send};
 use super::{env, redact};
 
 /// Why a request got no answer.
@@ -66,10 +70,9 @@ pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
     static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(0));
     let proxy = proxy_for(url)?;
     let is_proxied = proxy.is_some();
-    let mut bare = url.clone();
-    let _ = (bare.set_username(""), bare.set_password(None), bare.set_fragment(None));
+    let (bare, authorization) = without_credentials(url);
     let mut request = AGENT.get(bare.as_str());
-    if let Some(authorization) = basic_authorization(url) {
+    if let Some(authorization) = authorization {
         request = request.header("authorization", authorization);
     }
     let response = request.config().proxy(proxy).timeout_global(Some(timeout)).build().call();
@@ -81,12 +84,14 @@ pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
     })
 }
 
-/// ureq would send a URL's credentials without undoing their percent-encoding.
-fn basic_authorization(url: &Url) -> Option<String> {
+/// The address to ask, and its credentials as a header. ureq would send them without undoing their percent-encoding.
+pub fn without_credentials(url: &Url) -> (Url, Option<String>) {
     use base64::Engine;
     let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
     let decoded: Vec<u8> = percent_encoding::percent_decode_str(&pair).collect();
-    (pair != ":").then(|| format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(decoded)))
+    let mut bare = url.clone();
+    let _ = (bare.set_username(""), bare.set_password(None), bare.set_fragment(None));
+    (bare, (pair != ":").then(|| format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(decoded))))
 }
 
 /// curl's rules. ureq's own would send plain HTTP to `HTTPS_PROXY`, and loopback to any proxy.

@@ -12,7 +12,7 @@ use std::{
 
 use ureq::{
     Agent,
-    http::{HeaderMap, Request},
+    http::{HeaderMap, Method, Request},
 };
 
 use super::{Failure, Fault, agent, classify, parse_url, proxy_for};
@@ -43,9 +43,20 @@ pub fn send(
     json: Option<Vec<u8>>,
     work: Work,
 ) -> Result<Response, Failure> {
+    let headers = headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    request(if json.is_some() { Method::POST } else { Method::GET }, url, headers, json, work)
+}
+
+pub fn request(
+    method: Method,
+    url: &str,
+    headers: Vec<(String, String)>,
+    json: Option<Vec<u8>>,
+    work: Work,
+) -> Result<Response, Failure> {
     let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
     let exchange = move || {
-        let end = exchange(&url, headers, json, &sender);
+        let end = exchange(method, &url, headers, json, &sender);
         let _ = sender.send(end.map(|()| Progress::End));
     };
     thread::Builder::new().spawn(exchange).map_err(|cause| failure(Fault::Refused, cause))?;
@@ -61,16 +72,17 @@ fn failure(fault: Fault, detail: impl ToString) -> Failure {
 }
 
 fn exchange(
+    method: Method,
     url: &str,
-    headers: Vec<(&'static str, String)>,
+    headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
     sender: &SyncSender<Sent>,
 ) -> Result<(), Failure> {
     static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4));
     let proxy = proxy_for(&parse_url(url).map_err(|why| failure(Fault::Refused, why))?)?;
     let is_proxied = proxy.is_some();
-    let request =
-        if json.is_some() { Request::post(url).header("content-type", "application/json") } else { Request::get(url) };
+    let request = Request::builder().method(method).uri(url);
+    let request = if json.is_some() { request.header("content-type", "application/json") } else { request };
     let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
     let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(Fault::Refused, cause))?;
     let request = AGENT.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_PATIENCE)).build();

@@ -57,11 +57,11 @@ impl Place {
 fn job(profile: &Profile, slot: &Slot, timing: &Timing, cx: &Context) -> Result<Job> {
     let words = [&plain_text(env::own_program()?)?, "colima", "clean", "--profile", &profile.name];
     let folders = FOLDER_VARIABLES.into_iter().filter_map(|name| Some((name, cx.resolve(env::value(name)?.as_ref()))));
-    let variables = env::value("PATH").map(|path| ("PATH", PathBuf::from(path))).into_iter().chain(folders);
+    let variables = env::value("PATH").map(|path| ("PATH", Ok(PathBuf::from(path)))).into_iter().chain(folders);
     Ok(Job {
         description: format!("chime cleans the Colima profile {}", profile.name),
         words: words.map(str::to_owned).into(),
-        environment: variables.map(|(name, value)| Ok((name, plain_text(value)?))).collect::<Result<_>>()?,
+        environment: variables.map(|(name, value)| Ok((name, plain_text(value?)?))).collect::<Result<_>>()?,
         when: timing.chosen().unwrap_or(DEFAULT_TIME),
         log: plain_text(cx.settings.own_file(&format!("logs/{}.log", slot.name))?)?,
     })

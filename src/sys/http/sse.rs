@@ -1,10 +1,17 @@
 //! Server-sent events, from bytes that arrive in any pieces. Every protocol here names its events in their data.
 
+use std::time::Duration;
+
 #[derive(Default)]
 pub struct Parser {
     line: Vec<u8>,
     data: String,
     is_after_cr: bool,
+    id: Option<String>,
+    /// Where a broken stream would go on.
+    pub last_id: Option<String>,
+    /// How long to wait before that.
+    pub retry: Option<Duration>,
 }
 
 impl Parser {
@@ -21,14 +28,25 @@ impl Parser {
         events
     }
 
+    /// For the stream that takes this one's place.
+    pub fn resumed(&self) -> Self {
+        Self { id: self.last_id.clone(), last_id: self.last_id.clone(), retry: self.retry, ..Self::default() }
+    }
+
     fn end_line(&mut self) -> Option<String> {
         let line = std::mem::take(&mut self.line);
         if line.is_empty() {
+            self.last_id.clone_from(&self.id);
             let data = std::mem::take(&mut self.data);
             return Some(data.trim().to_owned()).filter(|data| !data.is_empty());
         }
         let line = String::from_utf8_lossy(&line);
-        self.data.extend([line.trim_start_matches('\u{feff}').strip_prefix("data:")?, "\n"]);
+        match line.trim_start_matches('\u{feff}').split_once(':')? {
+            ("data", data) => self.data.extend([data, "\n"]),
+            ("id", id) => self.id = Some(id.trim().to_owned()).filter(|id| !id.is_empty()),
+            ("retry", millis) => self.retry = Some(Duration::from_millis(millis.trim().parse().ok()?)),
+            _ => {}
+        }
         None
     }
 }

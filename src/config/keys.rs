@@ -1,4 +1,5 @@
-//! The providers' variables: from the environment, or else from `~/.chime/env`. A project's `.env` is never read.
+//! Keys and other variables of providers and servers: from the environment, or else from `~/.chime/env`.
+//! A project's `.env` is never read.
 
 use std::{collections::BTreeMap, os::unix::fs::MetadataExt};
 
@@ -26,7 +27,7 @@ impl Keys {
         lines.map(|(line, number)| assignment(line).ok_or_else(|| bad_line(number))).collect::<Result<_>>().map(Self)
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
         self.0.keys()
     }
 

@@ -1,0 +1,87 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Link, Patience};
+use crate::{
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    error::Result,
+    mcp::{ToolResult, wire::Object},
+};
+
+/// Call one tool of a server; exit 1 if the tool says that it failed
+#[derive(clap::Args)]
+pub struct Call {
+    /// The server's name
+    server: String,
+
+    /// The tool's name
+    tool: String,
+
+    /// The tool's arguments, as a JSON object
+    #[arg(long, alias = "arguments", value_name = "JSON", value_parser = parse_object)]
+    args: Option<Object>,
+
+    #[command(flatten)]
+    patience: Patience,
+}
+
+fn parse_object(text: &str) -> Result<Object, serde_json::Error> {
+    serde_json::from_str(text)
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    server: String,
+    tool: String,
+    #[serde(flatten)]
+    result: ToolResult,
+}
+
+impl Capability for Call {
+    const NAME: &'static str = "mcp call";
+    const EFFECT: Effect = Effect::Exec;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Read a peer's board", r#"chime mcp call desk handoff_list --args '{"to": "codex"}'"#)];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let mut link = Link::open(&self.server, self.patience, cx)?;
+        cx.events.step(&format!("asking {}", self.server), None);
+        let result = call(&mut link, &self.tool, &self.args.unwrap_or_default(), cx)?;
+        Ok(Report { server: self.server, tool: self.tool, result })
+    }
+}
+
+pub(super) fn call(link: &mut Link, tool: &str, arguments: &Object, cx: &Context) -> Result<ToolResult> {
+    let mut result = link.call(tool, arguments)?;
+    if cx.caller != Caller::Person {
+        result.trim_for_model();
+    }
+    Ok(result)
+}
+
+pub(super) fn show(page: &mut Page, result: &ToolResult) {
+    for block in &result.content {
+        match block.text() {
+            Some(text) => page.payload(&if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") }),
+            None => page.line(format!("[{}; --json has it]", block.label()).faint()),
+        }
+    }
+    if result.content.is_empty() && !result.structured_content.is_null() {
+        page.json(&result.structured_content);
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        (!self.result.is_error).into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        show(page, &self.result);
+        if self.result.is_error {
+            page.refusal(&format!("`{}` of `{}` says that it failed", self.tool, self.server));
+        }
+    }
+}

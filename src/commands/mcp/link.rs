@@ -1,0 +1,155 @@
+//! The one way to a server, which keeps its journal and passes the gate.
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use serde_json::json;
+
+use crate::{
+    capability::{Caller, Context, Need},
+    config::MCP_TIMEOUT,
+    error::{Code, Error, Result},
+    mcp::{Change, Connection, Journal, Pool, Server, Tool, ToolResult, Trust, wire::Object},
+    sys::{
+        clock::{Time, parse_duration},
+        shell::{self, quote},
+        words::{shortened, some_of},
+    },
+};
+
+const MAX_SHOWN_CHARS: usize = 2000;
+
+#[derive(Clone, Copy, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Patience {
+    /// How long a server or peer may take to answer [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
+}
+
+pub struct Link<'a> {
+    pub server: Server,
+    /// As of the last list of tools.
+    pub trust: Trust,
+    connection: Arc<Mutex<Connection>>,
+    tools: Option<Vec<Tool>>,
+    timeout: Duration,
+    cx: &'a Context<'a>,
+}
+
+impl<'a> Link<'a> {
+    /// It starts nothing yet.
+    pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
+        cx.permit(Need::CallPeer { is_allowed: true }, "use another server", "chime mcp")?;
+        let server = super::servers(cx).named(name)?;
+        let journal = Journal::of(&server, cx.settings)?;
+        Ok(Self {
+            trust: usable(journal.trust(&journal.read()?), &server)?,
+            timeout: patience.timeout.map_or_else(|| cx.settings.duration(&MCP_TIMEOUT), Ok)?,
+            connection: cx.kept.get::<Pool>().connection(&server, cx.settings)?,
+            tools: None,
+            server,
+            cx,
+        })
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn protocol_version(&self) -> Option<&'static str> {
+        self.connection().version()
+    }
+
+    pub fn has_answered(&self) -> bool {
+        self.tools.is_some()
+    }
+
+    /// As last listed.
+    pub fn known_tools(&self) -> &[Tool] {
+        self.tools.as_deref().unwrap_or_default()
+    }
+
+    /// Lists the tools afresh, and gives how they have changed.
+    pub fn refresh(&mut self) -> Result<Vec<Change>> {
+        let tools = self.connection().tools(self.cx.work(self.timeout))?;
+        let (trust, changes) =
+            Journal::of(&self.server, self.cx.settings)?.observe(&tools, Time::now()?, self.cx.cancel)?;
+        (self.trust, self.tools) = (usable(trust, &self.server)?, Some(tools));
+        Ok(changes)
+    }
+
+    /// A model's call is judged by the tools as they are just then, since a server need not say that they changed.
+    pub fn tools(&mut self) -> Result<&[Tool]> {
+        if self.tools.is_none() || self.cx.caller != Caller::Person || self.connection().is_list_stale() {
+            let changes = self.refresh()?;
+            if !changes.is_empty() {
+                let what = changes.iter().map(|change| change.tool.as_deref().unwrap_or("its definition"));
+                let drop =
+                    if changes.iter().any(|change| change.lowered_trust) { ", so its trust is now `ask`" } else { "" };
+                let (name, what) = (&self.server.name, some_of(&Vec::from_iter(what)));
+                self.cx.events.warn(&format!(
+                    "the server `{name}` has changed ({what}){drop}; see `chime mcp journal {}`",
+                    quote(name)
+                ));
+            }
+        }
+        Ok(self.known_tools())
+    }
+
+    pub fn tool(&mut self, name: &str) -> Result<Tool> {
+        let (noun, fallback) =
+            (format!("tool of `{}`", self.server.name), format!("see `chime mcp tools {}`", quote(&self.server.name)));
+        let tools = self.tools()?;
+        let names = tools.iter().map(|tool| tool.name.as_str());
+        let tool = tools.iter().find(|tool| tool.name == name).cloned();
+        tool.ok_or_else(|| Error::unknown(Code::UnknownTool, &noun, name, names, &fallback))
+    }
+
+    pub fn call(&mut self, name: &str, arguments: &Object) -> Result<ToolResult> {
+        let (tool, server, written) = (self.tool(name)?, &self.server.name, json!(arguments).to_string());
+        let shown = match written.chars().count() {
+            length if length > MAX_SHOWN_CHARS => {
+                format!("{} ({length} characters in all)", shortened(&written, MAX_SHOWN_CHARS))
+            }
+            _ => written.clone(),
+        };
+        let by_hand = shell::join([
+            "chime",
+            "mcp",
+            "call",
+            server,
+            name,
+            "--args",
+            if shown == written { &written } else { "…" },
+        ]);
+        let need = Need::CallPeer { is_allowed: self.trust == Trust::Allow };
+        self.cx.permit(need, &format!("call `{name}` on the server `{server}` with {shown}"), &by_hand).map_err(
+            |error| {
+                let hint = format!("{}, or `chime mcp trust {} allow`", error.hint, quote(server));
+                if error.code == Code::NeedsConsent { error.with_hint(hint) } else { error }
+            },
+        )?;
+        self.connection().call(&tool, arguments, self.cx.work(self.timeout))
+    }
+}
+
+fn usable(trust: Option<Trust>, server: &Server) -> Result<Trust> {
+    let (name, lift) = (&server.name, format!("`chime mcp trust {} ask`", quote(&server.name)));
+    let (message, hint) = match trust {
+        Some(Trust::Refuse) => {
+            (format!("the trust of the server `{name}` is `refuse`"), format!("a person can run {lift}"))
+        }
+        Some(trust) => return Ok(trust),
+        None => (
+            format!(
+                "the server `{name}` ({}) is the project's, and is not trusted as it is written now",
+                server.definition()?.target()
+            ),
+            format!("a person can read {}, and then run {lift}", server.file.display()),
+        ),
+    };
+    Err(Error::new(Code::NeedsConsent, message, hint))
+}

@@ -1,0 +1,43 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::list::Listed;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    mcp::Journal,
+};
+
+/// Take a server out of ~/.chime/mcp.json, with its trust and its journal
+#[derive(clap::Args)]
+pub struct Remove {
+    /// The server's name
+    server: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// As it was.
+    server: Listed,
+}
+
+impl Capability for Remove {
+    const NAME: &'static str = "mcp remove";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Forget a server", "chime mcp remove files")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let server = super::servers(cx).named(&self.server)?;
+        let listed = Listed::new(&server, cx);
+        super::servers(cx).remove(&server, cx.cancel)?;
+        Journal::of(&server, cx.settings)?.forget().map(|()| Report { server: listed })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line("Removed ".plain() + self.server.name.strong() + " from " + page.path(&self.server.file));
+    }
+}

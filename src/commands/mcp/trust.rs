@@ -1,0 +1,92 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Link, Patience, journal,
+    list::{self, Listed},
+};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+    mcp::{Change, Journal, Trust as Level},
+    sys::{clock::parse_duration, words::count},
+};
+
+/// Set what a model may do with a server or a peer
+///
+/// With `allow` it calls freely, until a tool changes; chime lists the tools now, to know what you
+/// allowed. With `ask` each of its calls needs your consent. With `refuse` nobody uses the server.
+/// For a server of the project's .mcp.json, `ask` or `allow` also lets it start, as it is written now.
+#[derive(clap::Args)]
+pub struct Trust {
+    /// The server's name
+    server: String,
+
+    /// How far to trust it
+    #[arg(ignore_case = true)]
+    level: Level,
+
+    /// How long `allow` waits for the list of tools
+    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = parse_duration)]
+    timeout: Duration,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    server: Listed,
+    /// With `allow`, if the server answered: the tools that it covers.
+    tools: Option<Vec<String>>,
+    /// What had changed unseen, and is now allowed too.
+    changes: Vec<Change>,
+}
+
+impl Capability for Trust {
+    const NAME: &'static str = "mcp trust";
+    const EFFECT: Effect = Effect::Exec;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Let a model call a peer without asking", "chime mcp trust desk allow"),
+        ("Let this project's server start", "chime mcp trust db ask"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let server = super::servers(cx).named(&self.server)?;
+        let (journal, mut tools, mut changes) = (Journal::of(&server, cx.settings)?, None, Vec::new());
+        if self.level != Level::Refuse {
+            server.definition()?;
+            journal.set_trust(Level::Ask, cx.cancel)?;
+        }
+        if self.level == Level::Allow {
+            cx.events.step(&format!("asking {}", self.server), None);
+            let listed = Link::open(&self.server, Patience { timeout: Some(self.timeout) }, cx).and_then(|mut link| {
+                changes = link.refresh()?;
+                Ok(link.known_tools().iter().map(|tool| tool.name.clone()).collect())
+            });
+            cx.cancel.check()?;
+            tools = listed
+                .map_err(|error| cx.events.warn(&format!("its tools are not checked now, as {}", error.message)))
+                .ok();
+        }
+        journal.set_trust(self.level, cx.cancel)?;
+        Ok(Report { server: Listed::new(&server, cx), tools, changes })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(self.server.name.strong() + "  " + list::tinted(self.server.trust));
+        page.fields([
+            ("target", self.server.target.clone()),
+            ("given", Some(self.server.given.join(", ")).filter(|given| !given.is_empty())),
+            ("defined in", Some(page.path(&self.server.file))),
+            (
+                "covers",
+                self.tools.as_ref().map(|tools| format!("{}: {}", count(tools.len(), "tool"), tools.join(", "))),
+            ),
+        ]);
+        self.changes.iter().for_each(|change| journal::show(page, change));
+    }
+}

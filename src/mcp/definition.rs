@@ -1,0 +1,191 @@
+//! One entry of `mcpServers`, as the usual clients write it.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::headers;
+use crate::{
+    error::{Code, Error, Result},
+    sys::{http, jsonc, redact, shell, words::display_as_json},
+};
+
+/// A shorter secret would blank out ordinary words of a message.
+const MIN_SECRET_CHARS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Transport {
+    Stdio,
+    Http,
+}
+display_as_json!(Transport);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object with a `command` or a `url`")]
+pub struct Definition {
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<Word>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, Word>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    #[serde(alias = "httpUrl", alias = "serverUrl", skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, Word>,
+    #[serde(skip_serializing)]
+    pub disabled: bool,
+}
+
+/// Text, which people also write as a number or a boolean.
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Word(String);
+
+impl From<String> for Word {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl TryFrom<Value> for Word {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::String(text) => Ok(Self(text)),
+            Value::Number(_) | Value::Bool(_) => Ok(Self(value.to_string())),
+            _ => Err("it must be text"),
+        }
+    }
+}
+
+/// A definition with its variables filled in.
+pub struct Endpoint {
+    pub address: Address,
+    /// What no message may repeat.
+    secrets: Vec<String>,
+}
+
+pub enum Address {
+    Program { command: String, args: Vec<String>, env: Vec<(String, String)>, folder: PathBuf },
+    Url { url: url::Url, headers: Vec<(String, String)> },
+}
+
+impl Definition {
+    /// The error says what is wrong with it.
+    pub fn parse(written: &Value) -> Result<Self, String> {
+        let mut written = written.clone();
+        written.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null() && value != ""));
+        let definition: Self = jsonc::typed(&written)?;
+        let bad_header = definition.headers.keys().find(|name| !headers::is_name(name));
+        match (&definition.command, &definition.url, definition.kind.as_deref()) {
+            (None, None, _) => Err("it has neither `command` nor `url`".to_owned()),
+            (Some(_), Some(_), _) => Err("it has both `command` and `url`".to_owned()),
+            (.., Some(kind @ ("sse" | "ws"))) => {
+                Err(format!("its type is `{kind}`, and chime speaks stdio and Streamable HTTP, usually at /mcp"))
+            }
+            _ if bad_header.is_some() => Err("one of its `headers` has a name that HTTP does not allow".to_owned()),
+            _ => Ok(definition),
+        }
+    }
+
+    pub fn transport(&self) -> Transport {
+        if self.url.is_some() { Transport::Http } else { Transport::Stdio }
+    }
+
+    /// The address or the command line, without credentials.
+    pub fn target(&self) -> String {
+        let names_secret = |flag: &str| redact::is_secret(flag) && !flag.contains('/');
+        let mut is_secret = false;
+        let args = self.args.iter().map(|Word(word)| {
+            let follows_flag =
+                std::mem::replace(&mut is_secret, word.starts_with('-') && names_secret(word) && !word.contains('='));
+            match word.split_inclusive(['=', ':']).next().filter(|name| name.len() < word.len() && names_secret(name)) {
+                _ if word.contains("${") => word.clone(),
+                _ if follows_flag && !word.starts_with('-') => "***".to_owned(),
+                Some(name) => format!("{name}***"),
+                None => redact::urls(word),
+            }
+        });
+        self.url.as_deref().map_or_else(|| shell::join(self.command.clone().into_iter().chain(args)), redact::urls)
+    }
+
+    /// `place` says where a written path points.
+    pub(super) fn endpoint(
+        &self,
+        server: &str,
+        variable: impl Fn(&str) -> Result<Option<String>>,
+        place: impl Fn(&str) -> PathBuf,
+    ) -> Result<Endpoint> {
+        let mut secrets = Vec::new();
+        let mut fill = |text: &str| {
+            expand(text, |name, default| {
+                let value = variable(name)?;
+                secrets.extend(value.clone().filter(|_| redact::is_secret(name)));
+                value.or(default.map(str::to_owned)).ok_or_else(|| {
+                    let message = format!("the server `{server}` needs the variable {name}, which is not set");
+                    Error::new(Code::NoCredential, message, format!("export {name}, or put it in ~/.chime/env"))
+                })
+            })
+        };
+        let unusable = |why: String| {
+            Error::new(Code::BadFile, format!("the server `{server}` is not usable: {why}"), "correct its definition")
+        };
+        let written = if self.url.is_some() { &self.headers } else { &self.env };
+        let pairs =
+            written.iter().map(|(name, Word(value))| Ok((name.clone(), fill(value)?))).collect::<Result<Vec<_>>>()?;
+        let secret_values = pairs.iter().filter(|(name, _)| redact::is_secret(name));
+        let secret_values: Vec<String> =
+            secret_values.filter_map(|(_, value)| Some(value.rsplit(' ').next()?.to_owned())).collect();
+        let address = if let Some(url) = &self.url {
+            let url =
+                http::parse_url(&fill(url)?).map_err(|why| unusable(format!("its `url` is no web address: {why}")))?;
+            if let Some((name, _)) = pairs.iter().find(|(_, value)| value.contains(char::is_control)) {
+                return Err(unusable(format!("its header {name} holds a control character")));
+            }
+            Address::Url { url, headers: pairs }
+        } else {
+            let command = fill(self.command.as_deref().unwrap_or_default())?;
+            let folder = place(&fill(self.cwd.as_deref().unwrap_or("."))?);
+            if !folder.is_dir() {
+                return Err(unusable(format!("there is no folder at {}", folder.display())));
+            }
+            let command = if command.starts_with("~/") { place(&command).display().to_string() } else { command };
+            let args = self.args.iter().map(|Word(word)| fill(word)).collect::<Result<_>>()?;
+            Address::Program { command, args, env: pairs, folder }
+        };
+        secrets.extend(secret_values);
+        secrets.retain(|secret| secret.len() >= MIN_SECRET_CHARS);
+        Ok(Endpoint { address, secrets })
+    }
+}
+
+impl Endpoint {
+    pub fn without_secrets(&self, text: &str) -> String {
+        redact::urls(&self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***")))
+    }
+}
+
+/// Fills in `${NAME}`, `${NAME:-default}` and `${env:NAME}`. Any other `$` is text.
+fn expand(mut text: &str, mut value: impl FnMut(&str, Option<&str>) -> Result<String>) -> Result<String> {
+    let mut filled = String::new();
+    while let Some((before, (inside, after))) =
+        text.split_once("${").and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    {
+        let (name, default) = inside.split_once(":-").map_or((inside, None), |(name, default)| (name, Some(default)));
+        let name = name.strip_prefix("env:").unwrap_or(name);
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        filled += before;
+        filled += &if is_name { value(name, default)? } else { format!("${{{inside}}}") };
+        text = after;
+    }
+    Ok(filled + text)
+}

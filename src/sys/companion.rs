@@ -1,0 +1,155 @@
+//! A program that lives beside chime and talks in lines. Its whole group ends with chime, even if chime is killed.
+#![expect(clippy::disallowed_methods, reason = "the one place that starts programs which stay")]
+
+use std::{
+    io::{self, Read, Write},
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Child, Command, ExitStatus, Stdio},
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::{
+    cancel::TICK,
+    env,
+    input::{self, TooLong},
+    process::cannot_run,
+    shell, text,
+};
+use crate::error::Result;
+
+const INHERITED: [&str; 6] = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+const TAIL_BYTES: usize = 4 << 10;
+const MAX_UNSENT_LINES: usize = 64;
+/// For each of closing its input and `SIGTERM`.
+const GRACE: Duration = Duration::from_secs(1);
+/// Leads the group, and ends it once chime's end of the pipe closes. A parent-death signal would be Linux only, reach
+/// no grandchild, and come when the starting thread ends.
+const GUARD: &str = "trap '' TERM; read _; kill -s TERM 0; /bin/sleep 1; kill -s KILL 0";
+
+pub struct Companion {
+    child: Child,
+    guard: Child,
+    input: Option<SyncSender<Vec<u8>>>,
+    lines: Receiver<Result<Vec<u8>, TooLong>>,
+    tail: Arc<Mutex<Vec<u8>>>,
+}
+
+pub enum Heard {
+    Line(Vec<u8>),
+    TooLong,
+    /// Not for a moment.
+    Nothing,
+    End,
+}
+
+impl Companion {
+    /// Of chime's environment it gets only what says who and where the person is.
+    pub fn start(
+        program: &str,
+        args: &[String],
+        variables: &[(String, String)],
+        folder: &Path,
+        line_limit: usize,
+    ) -> Result<Self> {
+        let mut guard = Command::new("/bin/sh");
+        guard.args(["-c", GUARD]).env_clear().process_group(0).stdin(Stdio::piped());
+        let guard = guard.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let mut guard = guard.map_err(|cause| cannot_run("/bin/sh", &cause))?;
+        let mut command = Command::new(program);
+        command.args(args).current_dir(folder).process_group(Pid::from_child(&guard).as_raw_pid());
+        command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::value(name)?))));
+        command.envs(variables.iter().cloned());
+        match spawn(command, line_limit) {
+            Ok((child, Pipes { input, lines, tail })) => Ok(Self { child, guard, input: Some(input), lines, tail }),
+            Err(cause) => {
+                let _ = (kill_process_group(Pid::from_child(&guard), Signal::KILL), guard.wait());
+                Err(cannot_run(&shell::quote(program), &cause))
+            }
+        }
+    }
+
+    /// Never blocks. A program that has stopped reading shows it by its silence.
+    pub fn say(&self, mut line: Vec<u8>) {
+        line.push(b'\n');
+        self.input.iter().for_each(|input| drop(input.try_send(std::mem::take(&mut line))));
+    }
+
+    pub fn listen(&mut self) -> Heard {
+        // A child of its own may hold the pipe open.
+        let has_ended = self.status().is_some();
+        match self.lines.recv_timeout(if has_ended { TICK * 8 } else { TICK }) {
+            Ok(line) => line.map_or(Heard::TooLong, Heard::Line),
+            Err(RecvTimeoutError::Timeout) if !has_ended => Heard::Nothing,
+            Err(_) => Heard::End,
+        }
+    }
+
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok().flatten()
+    }
+
+    /// The end of its stderr.
+    pub fn last_words(&self) -> String {
+        text::without_styles(&String::from_utf8_lossy(&self.tail.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// Closes its input, and gives it a moment to end and to be heard out.
+    pub fn hang_up(&mut self) -> Option<ExitStatus> {
+        self.input = None;
+        let started = Instant::now();
+        while self.status().is_none() && started.elapsed() < GRACE {
+            let _ = self.lines.try_recv();
+            thread::sleep(Duration::from_millis(1));
+        }
+        while Arc::strong_count(&self.tail) > 1 && started.elapsed() < TICK {
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.status()
+    }
+}
+
+impl Drop for Companion {
+    fn drop(&mut self) {
+        // The guard is not reaped yet, so the group's id is still ours.
+        let group = Pid::from_child(&self.guard);
+        if self.input.is_some() {
+            self.hang_up();
+        }
+        let _ = kill_process_group(group, Signal::TERM);
+        self.hang_up();
+        let _ = (kill_process_group(group, Signal::KILL), self.child.kill(), self.child.wait(), self.guard.wait());
+    }
+}
+
+struct Pipes {
+    input: SyncSender<Vec<u8>>,
+    lines: Receiver<Result<Vec<u8>, TooLong>>,
+    tail: Arc<Mutex<Vec<u8>>>,
+}
+
+/// Each pipe has a thread, so that none can stall chime or the program.
+fn spawn(mut command: Command, line_limit: usize) -> io::Result<(Child, Pipes)> {
+    let ((its_stdin, mut stdin), (stdout, its_stdout), (mut stderr, its_stderr)) =
+        (io::pipe()?, io::pipe()?, io::pipe()?);
+    let ((input, unsent), tail) = (sync_channel::<Vec<u8>>(MAX_UNSENT_LINES), Arc::<Mutex<Vec<u8>>>::default());
+    thread::Builder::new().spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
+    let pipes = Pipes { input, lines: input::lines(stdout, line_limit)?, tail: Arc::clone(&tail) };
+    thread::Builder::new().spawn(move || {
+        let mut chunk = [0; TAIL_BYTES];
+        while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+            let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+            let excess = (tail.len() + length).saturating_sub(TAIL_BYTES);
+            tail.drain(..excess);
+            tail.extend(&chunk[..length]);
+        }
+    })?;
+    Ok((command.stdin(its_stdin).stdout(its_stdout).stderr(its_stderr).spawn()?, pipes))
+}
