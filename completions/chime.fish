@@ -351,7 +351,7 @@ complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l branch -d 'A suggested branch' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l project -d 'The project that it is about: a registry name or a path' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l to -d 'Who it is for' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -359,7 +359,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l comment -d 'What you found' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -635,7 +635,7 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "tools" -d 'Start or reach a server, and list its tools with their arguments'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "tools" -d 'Start or reach a server and list its tools, or show one with its arguments'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "trust" -d 'Set what a model may do with a server or a peer'
@@ -671,7 +671,7 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcomm
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l url -d 'The address of a Streamable HTTP server' -r -f
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s H -l header -d 'A header for an address, such as \'Authorization: Bearer ${TOKEN}\'; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s e -l env -d 'A variable for a program, which inherits next to none; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l cwd -d 'Where a program starts [default: the current folder of each use]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l cwd -d 'Where a program starts [default: your home folder]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -859,7 +859,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "tools" -d 'Start or reach a server, and list its tools with their arguments'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "tools" -d 'Start or reach a server and list its tools, or show one with its arguments'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "trust" -d 'Set what a model may do with a server or a peer'

@@ -111,7 +111,12 @@ impl Gate {
         let Some((program, args)) = self.command.split_first() else { unreachable!("an empty command is no gate") };
         // Which folder a relative program starts from differs between systems.
         let program = if program.contains('/') { self.dir.join(program) } else { program.into() };
-        let output = Process::new(program, &self.dir, timeout).args(args).env("PWD", &self.dir).merged().run(cancel)?;
+        let output = Process::new(program, &self.dir, timeout)
+            .args(args)
+            .env("PWD", &self.dir)
+            .merged()
+            .tethered()
+            .run(cancel)?;
         Ok(Run {
             outcome: match output.status {
                 None => Outcome::Timeout,

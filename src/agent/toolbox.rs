@@ -8,13 +8,12 @@ use crate::{
     capability::{Catalog, Context, Declaration, Effect, Exposure, Outcome},
     error::{Code, Error, Result},
     llm::{Call, Tool, ToolResult},
+    mcp::GROUP as SERVERS,
     sys::jsonc,
 };
 
 const HELP: &str = "tool_help";
 const CALL: &str = "tool_call";
-/// The group whose tools reach the person's MCP servers.
-const SERVERS: &str = "mcp";
 
 /// The list stays the same for a whole conversation.
 pub fn tools(catalog: &Catalog) -> Vec<Tool> {
@@ -128,9 +127,7 @@ impl<'a> Resolved<'a> {
         // A command on many projects has the cause in a row.
         let rows = report["projects"].as_array().into_iter().flatten();
         let denial = rows.map(|row| &row["error"]).find(|it| it["code"] == json!(Code::NeedsConsent));
-        let denial =
-            denial.and_then(|it| Some(Error::new(Code::NeedsConsent, it["message"].as_str()?, it["hint"].as_str()?)));
-        let error = denial.or(error);
+        let error = denial.and_then(|it| jsonc::typed(it).ok()).or(error);
         if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
             let own = || tools(cx.catalog).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
             report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();

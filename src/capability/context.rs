@@ -13,7 +13,13 @@ use super::{
 use crate::{
     config::{HANDOFF_DIR, Settings},
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, paths, text::printable, work::Work},
+    sys::{
+        cancel::Cancel,
+        events::Events,
+        paths,
+        text::{printable, with_hidden_shown},
+        work::Work,
+    },
 };
 
 /// The person's side of the call.
@@ -127,9 +133,7 @@ impl Context<'_> {
     pub fn stdin(&self, limit: u64) -> Result<io::Result<Vec<u8>>> {
         match self.caller {
             Caller::Person => Ok(self.prompt.stdin(limit, self.cancel)),
-            Caller::Model | Caller::Remote => {
-                Err(Error::new(Code::Usage, "a tool call has no stdin", "pass the text as an argument"))
-            }
+            _ => Err(Error::new(Code::Usage, "a tool call has no stdin", "pass the text as an argument")),
         }
     }
 
@@ -146,10 +150,15 @@ impl Context<'_> {
                     "it has only the registered projects, their declared gates and addresses, and the ledger folder";
                 return Err(Error::new(Code::NeedsConsent, format!("a caller over HTTP may not {plan}"), hint));
             }
+            Decision::Deny if self.caller == Caller::Client => format!("an MCP client may not {plan}"),
             Decision::Deny => format!("only a person may {plan}"),
             Decision::Ask if !self.prompt.is_there() => format!("it takes a person's consent to {plan}"),
             Decision::Ask => {
-                match self.prompt.ask(&format!("Allow chime to {}? [y/N] ", printable(plan)), false, self.cancel) {
+                match self.prompt.ask(
+                    &format!("Allow chime to {}? [y/N] ", printable(&with_hidden_shown(plan))),
+                    false,
+                    self.cancel,
+                ) {
                     Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
                     _ => self.cancel.check().map(|()| format!("the person declined to {plan}"))?,
                 }

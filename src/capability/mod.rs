@@ -33,6 +33,8 @@ pub trait Capability: clap::Args + 'static {
     const EXPOSURE: Exposure;
     /// It asks hosts that the person may not own.
     const REACHES_OUT: bool = false;
+    /// It takes something out of chime's own files, where others of its effect only add.
+    const REMOVES: bool = false;
     /// The fields that no tool call may set.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
     /// What each does, and its command line.

@@ -33,6 +33,10 @@ impl Page {
         Self { text: String::new(), refusals: Vec::new(), medium, home: home.map(Path::to_owned) }
     }
 
+    pub fn is_terminal(&self) -> bool {
+        self.medium.is_terminal
+    }
+
     /// A path with `~` for the home folder.
     pub fn path(&self, path: impl AsRef<Path>) -> String {
         let inner = self

@@ -4,8 +4,9 @@
 pub enum Caller {
     /// Their own command line is their consent, but for destroying.
     Person,
-    /// In a chat, or behind an MCP client on this machine.
     Model,
+    /// A model behind an MCP client on this machine. It must not borrow the person's credentials for other servers.
+    Client,
     /// An MCP client over HTTP, which has a model's rights within what the person has registered.
     Remote,
 }
@@ -50,10 +51,14 @@ pub fn decide(need: Need, caller: Caller) -> Decision {
         (Caller::Person, Need::Destroy) => Decision::Deny,
         (Caller::Person, _) => Decision::Allow,
         (_, Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person)) => Decision::Allow,
-        (Caller::Remote, _) | (_, Need::ActAsPerson) => Decision::Deny,
-        (Caller::Model, Need::NamePath | Need::CallPeer { is_allowed: true }) => Decision::Allow,
-        (Caller::Model, Need::CallPeer { is_allowed: false }) => Decision::Ask,
-        (Caller::Model, Need::Execute(Voucher::Repository) | Need::Reach(Voucher::Repository)) => Decision::Ask,
-        (Caller::Model, Need::Disclose | Need::Impersonate | Need::Tidy | Need::Destroy) => Decision::Ask,
+        (Caller::Remote, _) | (Caller::Client, Need::CallPeer { .. }) | (_, Need::ActAsPerson) => Decision::Deny,
+        (_, Need::NamePath | Need::CallPeer { is_allowed: true }) => Decision::Allow,
+        (
+            _,
+            Need::Execute(Voucher::Repository)
+            | Need::Reach(Voucher::Repository)
+            | Need::CallPeer { is_allowed: false },
+        ) => Decision::Ask,
+        (_, Need::Disclose | Need::Impersonate | Need::Tidy | Need::Destroy) => Decision::Ask,
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     capability::Context,
     error::{Code, Error, Result},
     git,
+    mcp::{ToolResult, wire::Object},
     projects::{Request, Selection},
     sys::{jsonc, words::first_line},
 };
@@ -76,12 +77,9 @@ impl Peers {
     pub fn select(&self, choice: &Choice, everywhere: bool, cx: &Context) -> Result<Selection> {
         let request = Request { everywhere, ..choice.request() };
         if self.peers.is_empty() || !choice.is_empty() {
-            // The tag may be one that only a peer has.
             return match survey::select(&request, cx) {
-                Err(error) if error.code == Code::UnknownTag && !self.peers.is_empty() => {
-                    cx.events.warn(&format!("on this machine, {}", error.message));
-                    Ok(Selection::default())
-                }
+                // It may be one that only a peer has.
+                Err(error) if error.code == Code::UnknownTag && !self.peers.is_empty() => Ok(Selection::default()),
                 selection => selection,
             };
         }
@@ -107,29 +105,16 @@ impl Peers {
     {
         let mut links = Vec::new();
         for (peer, projects) in self.wanted() {
-            let mut arguments = arguments.as_object().cloned().unwrap_or_default();
-            arguments.extend(
-                [
-                    ("all", json!(projects.is_empty())),
-                    ("projects", json!(projects)),
-                    ("tag", json!(choice.request().tags)),
-                ]
-                .map(|(key, value)| (key.to_owned(), value)),
-            );
-            arguments.retain(|_, value| *value != false && *value != json!([]));
+            let arguments = with_choice(&arguments, &projects, choice);
             match Link::open(peer, self.patience, cx) {
                 Err(error) if error.code == Code::UnknownServer => return Err(error),
                 link => links.push((peer, link, arguments)),
             }
         }
-        let (mut rows, answers) = thread::scope(|scope| {
+        let (mut rows, answers): Board<T, Rest> = thread::scope(|scope| {
             let asked = links.into_iter().map(|(peer, link, arguments)| {
                 scope.spawn(move || {
-                    let result = link.and_then(|mut link| link.call(tool, &arguments));
-                    let said = |result: &crate::mcp::ToolResult| {
-                        result.content.iter().find_map(|block| block.text()).map(|text| first_line(text, 200))
-                    };
-                    let answer = result.and_then(|result| read(peer, &result.structured_content, said(&result)));
+                    let answer = link.and_then(|mut link| read(peer, &link.call(tool, &arguments)?));
                     answer.unwrap_or_else(|error| failed(peer, error))
                 })
             });
@@ -140,19 +125,26 @@ impl Peers {
             };
             rows.map(|rows| (rows, asked.into_iter().map(join).collect()))
         })?;
+        let knows_no_tag = |answer: &Answer<T, Rest>| answer.rest.is_none() && answer.projects.is_empty();
+        if rows.is_empty() && !answers.is_empty() && answers.iter().all(knows_no_tag) {
+            survey::select(&choice.request(), cx)?;
+        }
         rows.iter_mut().for_each(|row| row.peer = (!self.peers.is_empty()).then_some(Machine(None)));
         cx.cancel.check().map(|()| (rows, answers))
     }
 }
 
+/// Only what is set, so that a peer of another version has less to refuse.
+fn with_choice(arguments: &Value, projects: &[&str], choice: &Choice) -> Object {
+    let choice = json!({"all": projects.is_empty(), "projects": projects, "tag": choice.request().tags});
+    let all = [arguments, &choice].into_iter().filter_map(Value::as_object).flatten();
+    all.filter(|(_, value)| **value != false && **value != json!([]))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
+}
+
 fn failed<T, Rest>(peer: &str, error: Error) -> Answer<T, Rest> {
-    let row = Row {
-        name: peer.to_owned(),
-        path: String::new(),
-        peer: Some(Machine(Some(peer.to_owned()))),
-        found: None,
-        error: Some(error),
-    };
+    let row = Row::named(peer.to_owned(), String::new(), Err(error)).on(peer);
     Answer { peer: peer.to_owned(), projects: vec![row], rest: None }
 }
 
@@ -167,11 +159,9 @@ fn reported_by(peer: &str, error: Error) -> Error {
     Error::new(code, format!("`{peer}` says: {}", error.message), format!("on `{peer}`: {}", error.hint))
 }
 
-fn read<T: DeserializeOwned, Rest: DeserializeOwned>(
-    peer: &str,
-    report: &Value,
-    said: Option<String>,
-) -> Result<Answer<T, Rest>> {
+fn read<T: DeserializeOwned, Rest: DeserializeOwned>(peer: &str, result: &ToolResult) -> Result<Answer<T, Rest>> {
+    let report = &result.structured_content;
+    let said = result.content.iter().find_map(|block| block.text()).map(|text| first_line(text, 200));
     let unreadable = |why: String| unreadable(peer, &why);
     let rows = match jsonc::typed(report) {
         Ok(Report { projects: Some(rows), .. }) => rows,
@@ -187,8 +177,7 @@ fn read<T: DeserializeOwned, Rest: DeserializeOwned>(
             Some(error) => Err(jsonc::typed(&error).map_or_else(unreadable, |error| reported_by(peer, error))),
             None => jsonc::typed(row).map_err(unreadable),
         };
-        let (found, error) = found.map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
-        Ok(Row { name, path, peer: Some(Machine(Some(peer.to_owned()))), found, error })
+        Ok(Row::named(name, path, found).on(peer))
     };
     let projects = rows.iter().map(row).collect::<Result<_>>()?;
     Ok(Answer { peer: peer.to_owned(), projects, rest: Some(jsonc::typed(report).map_err(unreadable)?) })

@@ -57,7 +57,7 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
     }
     let selection = match cx.caller {
         Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
-        Caller::Person | Caller::Model => request.select(cx.folder, cx.settings, cx.cancel)?,
+        Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
     selection.bad_rows.iter().for_each(|bad| cx.events.warn(&bad.message));
     Ok(selection)
@@ -66,7 +66,9 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
 pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<Mention> {
     match cx.caller {
         Caller::Remote => Mention::registered(written, cx.settings),
-        Caller::Person | Caller::Model => Mention::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere),
+        Caller::Person | Caller::Model | Caller::Client => {
+            Mention::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
+        }
     }
 }
 
@@ -108,8 +110,16 @@ impl<T> Row<T> {
     }
 
     pub fn new(project: &Project, result: Result<T>) -> Self {
+        Self::named(project.name.clone(), paths::text(&project.path), result)
+    }
+
+    pub fn named(name: String, path: String, result: Result<T>) -> Self {
         let (found, error) = result.map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
-        Self { name: project.name.clone(), path: paths::text(&project.path), peer: None, found, error }
+        Self { name, path, peer: None, found, error }
+    }
+
+    pub fn on(self, peer: &str) -> Self {
+        Self { peer: Some(Machine(Some(peer.to_owned()))), ..self }
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
     wire::{Fault, Object},
 };
 use crate::{
-    config::Settings,
+    config::{AGENT, Settings},
     error::{Code, Error, Result},
     sys::{jsonc, words::shortened, work::Work},
 };
@@ -42,16 +42,27 @@ impl Pool {
         if let Some((_, connection)) = connections.get(&key).filter(|(hash, _)| *hash == server.hash()) {
             return Ok(Arc::clone(connection));
         }
-        let connection = Connection { name: server.name.clone(), endpoint: server.endpoint(settings)?, dialogue: None };
+        // On a peer's board, two machines must not be one author.
+        let client = settings.text(&AGENT)?.map_or("chime".to_owned(), |agent| format!("chime-{agent}"));
+        let connection =
+            Connection { name: server.name.clone(), endpoint: server.endpoint(settings)?, client, dialogue: None };
         let connection = Arc::new(Mutex::new(connection));
         connections.insert(key, (server.hash(), Arc::clone(&connection)));
         Ok(connection)
     }
 }
 
+pub enum Called {
+    Answered(ToolResult),
+    /// The server has forgotten chime, so the call may be sent again. One that was cut off may have run, and is an error.
+    NotRun(Error),
+}
+
 pub struct Connection {
     name: String,
     endpoint: Endpoint,
+    /// What chime calls itself.
+    client: String,
     dialogue: Option<Dialogue>,
 }
 
@@ -66,86 +77,61 @@ impl Connection {
         self.dialogue.as_mut().is_none_or(|dialogue| dialogue.have_tools_changed || !dialogue.is_open())
     }
 
+    /// Starts the server, or its session, if need be.
     pub fn tools(&mut self, work: Work) -> Result<Vec<Tool>> {
-        self.converse(work, |dialogue, name| {
-            let (listed, is_whole) = list_pages(dialogue, Wait::new(work))?;
-            if !is_whole {
-                work.events.warn(&format!("the server `{name}` never ends its list of tools, so some may be missing"));
-            }
-            let mut names = HashSet::new();
-            let usable = |listed: &Value| {
-                let tool: Tool = jsonc::typed(listed)?;
-                if dialogue.mirrors_arguments() {
-                    headers::for_arguments(tool.input_schema(), &Value::Null)
-                        .map_err(|why| format!("{}: {why}", tool.name))?;
-                }
-                if names.insert(tool.name.clone()) { Ok(tool) } else { Err(format!("{} is listed twice", tool.name)) }
-            };
-            let warn = |why: String| {
-                work.events.warn(&format!("a tool of `{name}` is left out: {}", shortened(&why, MAX_QUOTED_CHARS)))
-            };
-            Ok(listed.iter().map(usable).filter_map(|tool| tool.map_err(warn).ok()).collect())
-        })
-    }
-
-    pub fn call(&mut self, tool: &Tool, arguments: &Object, work: Work) -> Result<ToolResult> {
-        self.converse(work, |dialogue, _| {
-            let (wait, mut params) = (Wait::new(work), json!({"name": tool.name, "arguments": arguments}));
-            let headers = headers::for_arguments(tool.input_schema(), &params["arguments"]);
-            let headers = headers.ok().filter(|_| dialogue.mirrors_arguments()).unwrap_or_default();
-            for _ in 0..MAX_ROUNDS {
-                let mut result = match dialogue.ask("tools/call", params.clone(), headers.clone(), wait) {
-                    Err(Trouble::Fault(fault)) if fault.code == Fault::INVALID_PARAMS => {
-                        return Err(bad_arguments(tool, &fault));
-                    }
-                    result => result?,
-                };
-                let wants_input = result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty());
-                match result["resultType"].as_str().unwrap_or("complete") {
-                    "complete" => {
-                        return jsonc::typed(&result)
-                            .map_err(|why| Trouble::Broken(format!("sent no tool result: {why}")));
-                    }
-                    "input_required" if !wants_input => params["requestState"] = result["requestState"].take(),
-                    _ => {
-                        return Err(Trouble::Broken(
-                            "asks for input or for a kind of result that chime does not offer".to_owned(),
-                        ));
-                    }
-                }
-            }
-            Err(Trouble::Broken(format!("asked for the same call {MAX_ROUNDS} times")))
-        })
-    }
-
-    /// Only a request that the server has disowned is sent again: one that was cut off may have run.
-    fn converse<T>(&mut self, work: Work, ask: impl Fn(&mut Dialogue, &str) -> Result<T, Trouble>) -> Result<T> {
         work.cancel.check()?;
-        let mut attempt = || {
-            self.dialogue.take_if(|dialogue| !dialogue.is_open());
-            let dialogue = match &mut self.dialogue {
-                Some(dialogue) => dialogue,
-                closed => closed.insert(Dialogue::open(&self.endpoint.address, Wait::new(work))?),
-            };
-            match ask(dialogue, &self.name) {
-                Err(Trouble::SessionLost) => {
-                    let mut dialogue = self.dialogue.take().ok_or(Trouble::SessionLost)?;
-                    dialogue.initialize(Wait::new(work))?;
-                    dialogue.have_tools_changed = true;
-                    ask(self.dialogue.insert(dialogue), &self.name)
-                }
-                answer => answer,
-            }
+        let listed = match self.list(work) {
+            Err(Trouble::SessionLost(_)) => self.list(work),
+            listed => listed,
         };
-        attempt().or_else(|trouble| {
-            if matches!(trouble, Trouble::Ended(_) | Trouble::SessionLost) {
-                self.dialogue = None;
+        let (listed, is_whole) = listed.map_err(|trouble| self.error(trouble, work))?;
+        if !is_whole {
+            work.events
+                .warn(&format!("the server `{}` never ends its list of tools, so some may be missing", self.name));
+        }
+        let mirrors_arguments = self.dialogue.as_ref().is_some_and(Dialogue::mirrors_arguments);
+        let mut names = HashSet::new();
+        let usable = |listed: &Value| {
+            let tool: Tool = jsonc::typed(listed)?;
+            if mirrors_arguments {
+                headers::for_arguments(tool.input_schema(), &Value::Null)
+                    .map_err(|why| format!("{}: {why}", tool.name))?;
             }
-            work.cancel.check().and(Err(self.error(trouble, work)))
-        })
+            if names.insert(tool.name.clone()) { Ok(tool) } else { Err(format!("{} is listed twice", tool.name)) }
+        };
+        let warn = |why: String| {
+            work.events.warn(&format!("a tool of `{}` is left out: {}", self.name, shortened(&why, MAX_QUOTED_CHARS)))
+        };
+        Ok(listed.iter().map(usable).filter_map(|tool| tool.map_err(warn).ok()).collect())
+    }
+
+    fn list(&mut self, work: Work) -> Result<(Vec<Value>, bool), Trouble> {
+        self.dialogue.take_if(|dialogue| !dialogue.is_open());
+        let dialogue = match &mut self.dialogue {
+            Some(dialogue) => dialogue,
+            closed => closed.insert(Dialogue::open(&self.endpoint.address, &self.client, Wait::new(work))?),
+        };
+        list_pages(dialogue, Wait::new(work))
+    }
+
+    /// Only on the server that listed the tool, since another start of it may have another definition.
+    pub fn call(&mut self, tool: &Tool, arguments: &Object, work: Work) -> Result<Called> {
+        work.cancel.check()?;
+        let called = match self.dialogue.as_mut().and_then(|dialogue| dialogue.is_open().then_some(dialogue)) {
+            Some(dialogue) => call(dialogue, tool, arguments, Wait::new(work)),
+            None => Err(Trouble::SessionLost("it ended before the call".to_owned())),
+        };
+        match called {
+            Ok(result) => Ok(Called::Answered(result)),
+            Err(lost @ Trouble::SessionLost(_)) => Ok(Called::NotRun(self.error(lost, work))),
+            Err(trouble) => Err(self.error(trouble, work)),
+        }
     }
 
     fn error(&self, trouble: Trouble, work: Work) -> Error {
+        if work.cancel.requested() {
+            return Error::interrupted();
+        }
         let check = "see that it runs, and check its definition with `chime mcp list`";
         let (code, what, hint) = match &trouble {
             Trouble::Failed(error) => (error.code, format!("failed: {}", error.message), error.hint.as_str()),
@@ -164,7 +150,7 @@ impl Connection {
                 format!("answered HTTP {status}, and no MCP: {said}"),
                 "check its address, which usually ends in /mcp",
             ),
-            Trouble::SessionLost => (Code::ServerFailed, "refused the request in a new session too".to_owned(), check),
+            Trouble::SessionLost(said) => (Code::ServerFailed, format!("disowned a new session too: {said}"), check),
             Trouble::Ended(how) => (Code::ServerFailed, format!("ended before it answered {how}"), check),
             Trouble::Silent(said) => (
                 Code::ServerFailed,
@@ -180,6 +166,37 @@ impl Connection {
             hint,
         )
     }
+}
+
+fn call(dialogue: &mut Dialogue, tool: &Tool, arguments: &Object, wait: Wait) -> Result<ToolResult, Trouble> {
+    let headers = headers::for_arguments(tool.input_schema(), &json!(arguments));
+    let headers = headers.ok().filter(|_| dialogue.mirrors_arguments()).unwrap_or_default();
+    let mut state = Value::Null;
+    for _ in 0..MAX_ROUNDS {
+        let mut params = json!({"name": tool.name, "arguments": arguments});
+        if !state.is_null() {
+            params["requestState"] = state;
+        }
+        let result = match dialogue.ask("tools/call", params, headers.clone(), wait) {
+            Err(Trouble::Fault(fault)) if fault.code == Fault::INVALID_PARAMS => {
+                return Err(bad_arguments(tool, &fault));
+            }
+            result => result?,
+        };
+        let wants_input = result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty());
+        match result["resultType"].as_str().unwrap_or("complete") {
+            "complete" => {
+                return jsonc::typed(&result).map_err(|why| Trouble::Broken(format!("sent no tool result: {why}")));
+            }
+            "input_required" if !wants_input => state = result["requestState"].clone(),
+            _ => {
+                return Err(Trouble::Broken(
+                    "asks for input or for a kind of result that chime does not offer".to_owned(),
+                ));
+            }
+        }
+    }
+    Err(Trouble::Broken(format!("asked for the same call {MAX_ROUNDS} times")))
 }
 
 fn bad_arguments(tool: &Tool, fault: &Fault) -> Trouble {

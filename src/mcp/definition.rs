@@ -1,12 +1,15 @@
 //! One entry of `mcpServers`, as the usual clients write it.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::headers;
+use super::{headers, mask};
 use crate::{
     error::{Code, Error, Result},
     sys::{http, jsonc, redact, shell, words::display_as_json},
@@ -14,6 +17,7 @@ use crate::{
 
 /// A shorter secret would blank out ordinary words of a message.
 const MIN_SECRET_CHARS: usize = 6;
+const NO_SECRETS: [&str; 6] = ["HOME", "PATH", "PWD", "TMPDIR", "USER", "LOGNAME"];
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -67,6 +71,18 @@ impl TryFrom<Value> for Word {
     }
 }
 
+/// What a person needs to know of a definition.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Summary {
+    /// Its address or command line.
+    pub target: String,
+    /// Its variables or headers: the names, and for a project's server the values that are no secret.
+    pub given: Vec<String>,
+    /// The person's own variables that it gets.
+    pub reads: BTreeSet<String>,
+    pub cwd: Option<String>,
+}
+
 /// A definition with its variables filled in.
 pub struct Endpoint {
     pub address: Address,
@@ -84,7 +100,7 @@ impl Definition {
     pub fn parse(written: &Value) -> Result<Self, String> {
         let mut written = written.clone();
         written.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null() && value != ""));
-        let definition: Self = jsonc::typed(&written)?;
+        let definition: Self = jsonc::typed(&written).map_err(|why| mask::complaint(&why))?;
         let bad_header = definition.headers.keys().find(|name| !headers::is_name(name));
         match (&definition.command, &definition.url, definition.kind.as_deref()) {
             (None, None, _) => Err("it has neither `command` nor `url`".to_owned()),
@@ -101,27 +117,38 @@ impl Definition {
         if self.url.is_some() { Transport::Http } else { Transport::Stdio }
     }
 
-    /// The address or the command line, without credentials.
-    pub fn target(&self) -> String {
-        let names_secret = |flag: &str| redact::is_secret(flag) && !flag.contains('/');
-        let mut is_secret = false;
-        let args = self.args.iter().map(|Word(word)| {
-            let follows_flag =
-                std::mem::replace(&mut is_secret, word.starts_with('-') && names_secret(word) && !word.contains('='));
-            match word.split_inclusive(['=', ':']).next().filter(|name| name.len() < word.len() && names_secret(name)) {
-                _ if word.contains("${") => word.clone(),
-                _ if follows_flag && !word.starts_with('-') => "***".to_owned(),
-                Some(name) => format!("{name}***"),
-                None => redact::urls(word),
-            }
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.command.as_deref().into_iter().chain(self.args.iter().map(|Word(word)| word.as_str()))
+    }
+
+    fn pairs(&self) -> &BTreeMap<String, Word> {
+        if self.url.is_some() { &self.headers } else { &self.env }
+    }
+
+    /// The person's own is shown without credentials. A project's is there to be judged, so no mask may hide a part.
+    pub(super) fn summary(&self, is_of_project: bool) -> Summary {
+        let words = if is_of_project { self.words().map(str::to_owned).collect() } else { mask::words(self.words()).0 };
+        let given = self.pairs().iter().map(|(name, Word(value))| match is_of_project && !redact::is_secret(name) {
+            true => format!("{name}={}", redact::urls(value)),
+            false => name.clone(),
         });
-        self.url.as_deref().map_or_else(|| shell::join(self.command.clone().into_iter().chain(args)), redact::urls)
+        let mut reads = BTreeSet::new();
+        let values = self.pairs().values().map(|Word(value)| value.as_str());
+        for text in self.words().chain(values).chain(self.url.as_deref()).chain(self.cwd.as_deref()) {
+            let _ = expand(text, |name, _| {
+                reads.insert(name.to_owned());
+                Ok(String::new())
+            });
+        }
+        let target = self.url.as_deref().map_or_else(|| shell::join(words), redact::urls);
+        Summary { target, given: given.collect(), reads, cwd: self.cwd.clone() }
     }
 
     /// `place` says where a written path points.
     pub(super) fn endpoint(
         &self,
         server: &str,
+        usual_cwd: &str,
         variable: impl Fn(&str) -> Result<Option<String>>,
         place: impl Fn(&str) -> PathBuf,
     ) -> Result<Endpoint> {
@@ -129,7 +156,7 @@ impl Definition {
         let mut fill = |text: &str| {
             expand(text, |name, default| {
                 let value = variable(name)?;
-                secrets.extend(value.clone().filter(|_| redact::is_secret(name)));
+                secrets.extend(value.clone().filter(|_| !NO_SECRETS.contains(&name)));
                 value.or(default.map(str::to_owned)).ok_or_else(|| {
                     let message = format!("the server `{server}` needs the variable {name}, which is not set");
                     Error::new(Code::NoCredential, message, format!("export {name}, or put it in ~/.chime/env"))
@@ -139,9 +166,11 @@ impl Definition {
         let unusable = |why: String| {
             Error::new(Code::BadFile, format!("the server `{server}` is not usable: {why}"), "correct its definition")
         };
-        let written = if self.url.is_some() { &self.headers } else { &self.env };
-        let pairs =
-            written.iter().map(|(name, Word(value))| Ok((name.clone(), fill(value)?))).collect::<Result<Vec<_>>>()?;
+        let pairs = self
+            .pairs()
+            .iter()
+            .map(|(name, Word(value))| Ok((name.clone(), fill(value)?)))
+            .collect::<Result<Vec<_>>>()?;
         let secret_values = pairs.iter().filter(|(name, _)| redact::is_secret(name));
         let secret_values: Vec<String> =
             secret_values.filter_map(|(_, value)| Some(value.rsplit(' ').next()?.to_owned())).collect();
@@ -154,15 +183,20 @@ impl Definition {
             Address::Url { url, headers: pairs }
         } else {
             let command = fill(self.command.as_deref().unwrap_or_default())?;
-            let folder = place(&fill(self.cwd.as_deref().unwrap_or("."))?);
+            let folder = place(&fill(self.cwd.as_deref().unwrap_or(usual_cwd))?);
             if !folder.is_dir() {
                 return Err(unusable(format!("there is no folder at {}", folder.display())));
+            }
+            if command.contains(' ') && !place(&command).exists() && !folder.join(&command).exists() {
+                return Err(unusable(
+                    "its `command` is no file, and has spaces; put the arguments in `args`".to_owned(),
+                ));
             }
             let command = if command.starts_with("~/") { place(&command).display().to_string() } else { command };
             let args = self.args.iter().map(|Word(word)| fill(word)).collect::<Result<_>>()?;
             Address::Program { command, args, env: pairs, folder }
         };
-        secrets.extend(secret_values);
+        secrets.extend(secret_values.into_iter().chain(mask::words(self.words()).1));
         secrets.retain(|secret| secret.len() >= MIN_SECRET_CHARS);
         Ok(Endpoint { address, secrets })
     }

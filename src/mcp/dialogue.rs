@@ -19,18 +19,20 @@ pub struct Dialogue {
     /// `None` during `initialize`.
     version: Option<&'static str>,
     is_http: bool,
+    introduction: Value,
+    is_lost: bool,
     requests: u64,
     /// The server has said so since this was last cleared.
     pub have_tools_changed: bool,
 }
 
 impl Dialogue {
-    pub fn open(address: &Address, wait: Wait) -> Result<Self, Trouble> {
-        let mut dialogue = Self::new(address)?;
+    pub fn open(address: &Address, client: &str, wait: Wait) -> Result<Self, Trouble> {
+        let mut dialogue = Self::new(address, client)?;
         match dialogue.negotiate(wait) {
             // Some legacy programs die of a request that comes before the handshake.
             Err(Trouble::Ended(_)) => {
-                dialogue = Self::new(address)?;
+                dialogue = Self::new(address, client)?;
                 dialogue.initialize(wait)?;
             }
             negotiated => negotiated?,
@@ -38,10 +40,18 @@ impl Dialogue {
         Ok(dialogue)
     }
 
-    fn new(address: &Address) -> Result<Self, Trouble> {
+    fn new(address: &Address, client: &str) -> Result<Self, Trouble> {
         let (channel, is_http) =
             (channel::open(address).map_err(Trouble::Failed)?, matches!(address, Address::Url { .. }));
-        Ok(Self { channel, version: None, is_http, requests: 0, have_tools_changed: false })
+        Ok(Self {
+            channel,
+            version: None,
+            is_http,
+            introduction: wire::introduction(client),
+            is_lost: false,
+            requests: 0,
+            have_tools_changed: false,
+        })
     }
 
     pub fn version(&self) -> &'static str {
@@ -53,7 +63,7 @@ impl Dialogue {
     }
 
     pub fn is_open(&mut self) -> bool {
-        self.channel.is_open()
+        !self.is_lost && self.channel.is_open()
     }
 
     fn negotiate(&mut self, wait: Wait) -> Result<(), Trouble> {
@@ -94,9 +104,9 @@ impl Dialogue {
         }
     }
 
-    pub fn initialize(&mut self, wait: Wait) -> Result<(), Trouble> {
+    fn initialize(&mut self, wait: Wait) -> Result<(), Trouble> {
         self.version = None;
-        let params = json!({"protocolVersion": LEGACY[0], "capabilities": {}, "clientInfo": wire::introduction()});
+        let params = json!({"protocolVersion": LEGACY[0], "capabilities": {}, "clientInfo": self.introduction.clone()});
         let named = &self.ask("initialize", params, Vec::new(), wait)?["protocolVersion"];
         self.version = Some(LEGACY.into_iter().find(|version| named == version).ok_or_else(|| unknown_version(named))?);
         self.send(Message::notification("notifications/initialized", Value::Null), Vec::new(), wait)
@@ -118,11 +128,12 @@ impl Dialogue {
         if self.version == Some(MODERN) {
             let meta = &mut params["_meta"];
             (meta[wire::META_VERSION], meta[wire::META_CAPABILITIES]) = (MODERN.into(), json!({}));
-            meta[wire::META_CLIENT] = wire::introduction();
+            meta[wire::META_CLIENT] = self.introduction.clone();
         }
         let request = Message::Request(Request { id: id.clone(), method: method.to_owned(), params });
         let answer = self.send(request, headers, wait).and_then(|()| self.answer_to(&id, wait));
         self.channel.abandon();
+        self.is_lost |= matches!(answer, Err(Trouble::SessionLost(_) | Trouble::Ended(_)));
         // Over modern HTTP, the closed stream has said it.
         if matches!(answer, Err(Trouble::Silent(_))) && method.starts_with("tools/") && !self.mirrors_arguments() {
             let cancellation = Message::notification(wire::CANCELLED, json!({"requestId": id}));
@@ -153,6 +164,7 @@ impl Dialogue {
                     return Err(Trouble::Fault(fault));
                 }
                 Message::Response(_) => {}
+                Message::Request(_) if self.mirrors_arguments() => {}
                 Message::Request(Request { id, method, .. }) => {
                     let result = if method == "ping" { Ok(json!({})) } else { Err(Fault::unknown_method(&method)) };
                     self.send(Message::Response(Response { id: Some(id), result }), Vec::new(), wait)?;

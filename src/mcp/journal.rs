@@ -87,6 +87,9 @@ pub struct Record {
     server: String,
     /// The hash of the entry that `trust` is about.
     definition: Option<String>,
+    /// That entry, as it may be shown.
+    #[serde(default)]
+    summary: Value,
     trust: Trust,
     /// `None` until the server has listed them.
     pub tools: Option<BTreeMap<String, Seen>>,
@@ -135,9 +138,28 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub fn set_trust(&self, trust: Trust, cancel: &Cancel) -> Result<()> {
+    pub fn set_trust(&self, trust: Trust, now: Time, cancel: &Cancel) -> Result<()> {
         let file = Locked::acquire(&self.path, cancel)?;
-        self.write(&file, Record { trust, definition: Some(self.server.hash()), ..self.read()? })
+        let record = self.read()?;
+        let redefined = Vec::from_iter(self.redefinition(&record, now));
+        self.write(&file, Record { trust, ..record }, &redefined)
+    }
+
+    /// How the server's entry differs from the one on record, if it does.
+    pub fn redefinition(&self, record: &Record, at: Time) -> Option<Change> {
+        let (old_hash, new_hash) = (Some(record.definition.clone()?), Some(self.server.hash()));
+        let mut fields = Vec::new();
+        compare(&[], Some(&record.summary), Some(&json!(self.server.summary().unwrap_or_default())), &mut fields);
+        let kind = ChangeKind::Redefined;
+        (old_hash != new_hash).then_some(Change {
+            at,
+            kind,
+            tool: None,
+            old_hash,
+            new_hash,
+            fields,
+            lowered_trust: false,
+        })
     }
 
     pub fn forget(&self) -> Result<()> {
@@ -147,44 +169,42 @@ impl<'a> Journal<'a> {
     /// Records the tools as they are now. Gives the trust that is left, and what is new. The first list is no change.
     pub fn observe(&self, tools: &[Tool], now: Time, cancel: &Cancel) -> Result<(Option<Trust>, Vec<Change>)> {
         let file = Locked::acquire(&self.path, cancel)?;
-        let mut record = self.read()?;
+        let record = self.read()?;
         if self.trust(&record).is_none_or(|trust| trust == Trust::Refuse) {
             return Ok((self.trust(&record), Vec::new()));
         }
         let seen = |tool: &Tool| {
             (tool.name.clone(), Seen { hash: hash(&json!(tool)), definition: tool.definition.clone().into() })
         };
-        let (tools, definition): (BTreeMap<_, _>, _) = (tools.iter().map(seen).collect(), Some(self.server.hash()));
-        let mut changes = record.tools.as_ref().map(|old| changes(old, &tools, now)).unwrap_or_default();
-        if record.definition.is_some() && record.definition != definition {
-            let (old_hash, new_hash) = (record.definition.clone(), definition.clone());
-            let kind = ChangeKind::Redefined;
-            changes.insert(
-                0,
-                Change { at: now, kind, tool: None, old_hash, new_hash, fields: Vec::new(), lowered_trust: false },
-            );
-        }
+        let tools: BTreeMap<_, _> = tools.iter().map(seen).collect();
+        let of_tools = record.tools.iter().flat_map(|old| changes(old, &tools, now));
+        let mut changes: Vec<Change> = self.redefinition(&record, now).into_iter().chain(of_tools).collect();
         for change in changes.iter_mut().filter(|change| change.kind != ChangeKind::Removed) {
             change.lowered_trust = record.trust == Trust::Allow;
         }
         let trust = if changes.iter().any(|change| change.lowered_trust) { Trust::Ask } else { record.trust };
         if !changes.is_empty() || record.tools.is_none() {
-            let mut bytes = 0;
-            let is_beyond = |change: &Change| {
-                bytes += json!(change).to_string().len();
-                bytes > KEPT_CHANGE_BYTES
-            };
-            let first_kept = record.changes.iter().rposition(is_beyond).map_or(0, |at| at + 1);
-            record.changes = [&record.changes[first_kept..], &changes].concat();
-            self.write(&file, Record { trust, definition, tools: Some(tools), ..record })?;
+            self.write(&file, Record { trust, tools: Some(tools), ..record }, &changes)?;
         }
         Ok((Some(trust), changes))
     }
 
-    fn write(&self, file: &Locked, record: Record) -> Result<()> {
-        file.write(
-            format!("{}\n", json!(Record { version: VERSION, server: self.server.name.clone(), ..record })).as_bytes(),
-        )
+    fn write(&self, file: &Locked, record: Record, new_changes: &[Change]) -> Result<()> {
+        let mut bytes = 0;
+        let is_beyond = |change: &Change| {
+            bytes += json!(change).to_string().len();
+            bytes > KEPT_CHANGE_BYTES
+        };
+        let first_kept = record.changes.iter().rposition(is_beyond).map_or(0, |at| at + 1);
+        let record = Record {
+            version: VERSION,
+            server: self.server.name.clone(),
+            definition: Some(self.server.hash()),
+            summary: json!(self.server.summary().unwrap_or_default()),
+            changes: [&record.changes[first_kept..], new_changes].concat(),
+            ..record
+        };
+        file.write(format!("{}\n", json!(record)).as_bytes())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Definition, definition::Endpoint, journal::hash, wire::Object};
+use super::{Definition, Summary, definition::Endpoint, journal::hash, wire::Object};
 use crate::{
     config::{Keys, Settings},
     error::{Code, Error, Result},
@@ -22,6 +22,8 @@ struct File {
     mcp_servers: Option<Object>,
     /// VS Code's word.
     servers: Option<Object>,
+    #[serde(flatten)]
+    others: Object,
 }
 
 impl File {
@@ -36,7 +38,7 @@ pub struct Server {
     pub file: PathBuf,
     /// The repository wrote it, and not the person.
     pub is_of_project: bool,
-    /// Where it starts.
+    /// What `.` means in its definition.
     folder: PathBuf,
     written: Value,
 }
@@ -47,6 +49,10 @@ impl Server {
             let message = format!("the server `{}` in {} is not usable: {why}", self.name, self.file.display());
             Error::new(Code::BadFile, message, "correct it there; the other servers still work")
         })
+    }
+
+    pub fn summary(&self) -> Result<Summary> {
+        Ok(self.definition()?.summary(self.is_of_project))
     }
 
     /// Of all that is written about it, unknown keys too.
@@ -64,8 +70,11 @@ impl Server {
             env::text(name)
                 .map_or_else(|| Ok(Keys::load(settings)?.get(name)), |value| Ok(Some(value.trim().to_owned())))
         };
-        definition
-            .endpoint(&self.name, variable, |path| paths::resolve(Path::new(path), &self.folder, settings.home().ok()))
+        // In a repository, `npx` or `python -m` would run that repository's code in the place of the person's server.
+        let usual_cwd = if self.is_of_project { "." } else { "~" };
+        definition.endpoint(&self.name, usual_cwd, variable, |path| {
+            paths::resolve(Path::new(path), &self.folder, settings.home().ok())
+        })
     }
 }
 
@@ -145,7 +154,15 @@ impl Servers<'_> {
 }
 
 fn read(file: PathBuf, folder: &Path, is_of_project: bool) -> Result<Vec<Server>> {
-    let entries = jsonc::read::<File>(&file)?.unwrap_or_default().entries().into_iter();
+    let entries = jsonc::read::<File>(&file)?.unwrap_or_default();
+    let is_server = |(_, it): &(&String, &Value)| it["command"].is_string() || it["url"].is_string();
+    if let (None, None, Some((name, _))) =
+        (&entries.mcp_servers, &entries.servers, entries.others.iter().find(is_server))
+    {
+        let message = format!("in {}, the server `{name}` is not inside `mcpServers`", file.display());
+        return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));
+    }
+    let entries = entries.entries().into_iter();
     Ok(entries
         .map(|(name, written)| Server { name, file: file.clone(), is_of_project, folder: folder.to_owned(), written })
         .collect())

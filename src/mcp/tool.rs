@@ -57,13 +57,20 @@ impl Content {
 }
 
 impl ToolResult {
+    /// Whether `text` is only the structured content again.
+    pub fn is_repeated_by(&self, text: &str) -> bool {
+        serde_json::from_str::<Value>(text).is_ok_and(|it| !it.is_null() && it == self.structured_content)
+    }
+
     /// Without what a model would pay for and could not use: base64, and text that repeats the structured content.
     pub fn trim_for_model(&mut self) {
-        let repeats = |text: &str| serde_json::from_str::<Value>(text).is_ok_and(|it| it == self.structured_content);
-        self.content.retain(|block| self.structured_content.is_null() || !block.text().is_some_and(repeats));
+        let content = std::mem::take(&mut self.content).into_iter();
+        self.content = content.filter(|block| !block.text().is_some_and(|text| self.is_repeated_by(text))).collect();
         for Content(block) in &mut self.content {
             block.shift_remove("data");
-            block.get_mut("resource").and_then(Value::as_object_mut).map(|resource| resource.shift_remove("blob"));
+            if let Some(Value::Object(resource)) = block.get_mut("resource") {
+                resource.shift_remove("blob");
+            }
         }
     }
 }

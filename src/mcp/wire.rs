@@ -79,8 +79,8 @@ impl Fault {
 }
 
 /// How chime introduces itself, to a client and to a server.
-pub fn introduction() -> Value {
-    json!({"name": "chime", "version": env!("CARGO_PKG_VERSION")})
+pub fn introduction(name: &str) -> Value {
+    json!({"name": name, "version": env!("CARGO_PKG_VERSION")})
 }
 
 impl Id {

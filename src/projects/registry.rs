@@ -91,7 +91,13 @@ impl Registry {
         let name = paths::text(written);
         self.position(&name).ok().or_else(by_path).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
-            Error::unknown(Code::UnknownProject, "registered project", &name, names, "use a name from projects_list")
+            Error::unknown(
+                Code::UnknownProject,
+                "registered project",
+                &name,
+                names,
+                "use a name that `projects list` gives",
+            )
         })
     }
 

@@ -66,7 +66,9 @@ impl Call<'_> {
     /// `None` if it was given up, as then no answer may be sent.
     pub fn run(self, server: &Context, audience: &mut impl Audience) -> Option<Result<Value, Fault>> {
         // Settings are read afresh, since a server outlives changes to them.
-        let (settings, cancel, (sender, events)) = (Settings::new(server.folder), Cancel::default(), channel());
+        let settings = Settings::new(server.folder);
+        let cancel = Cancel::default();
+        let (sender, events) = channel();
         let (mut progress, mut warnings) = (Progress::new(self.progress_token.clone()), Vec::new());
         let outcome = thread::scope(|scope| {
             let work = || {
@@ -144,8 +146,12 @@ impl Progress {
         self.last_sent = Some((Instant::now(), self.done));
         let beats = f64::from(self.beats);
         let mut params = json!({"progressToken": token, "progress": self.done as f64 + beats / (beats + 30.0)});
-        self.total.iter().for_each(|total| params["total"] = (*total).into());
-        self.subject.iter().for_each(|subject| params["message"] = format!("{subject} is done").into());
+        if let Some(total) = self.total {
+            params["total"] = total.into();
+        }
+        if let Some(subject) = &self.subject {
+            params["message"] = format!("{subject} is done").into();
+        }
         Some(Message::notification(wire::PROGRESS, params))
     }
 }

@@ -23,9 +23,12 @@ use crate::{
     },
 };
 
+const MIN_SAFE_CHARS: usize = 16;
+
 pub struct Token {
     /// Digests have one length, so comparing them does not tell the token's.
     digest: [u8; 32],
+    pub is_guessable: bool,
     /// `None` where the variable gave it.
     pub file: Option<PathBuf>,
 }
@@ -63,7 +66,7 @@ impl Token {
                 "make it one word of ASCII, or remove it, and chime makes one",
             ));
         }
-        Ok(Self { digest: Sha256::digest(token).into(), file })
+        Ok(Self { digest: Sha256::digest(token).into(), is_guessable: token.len() < MIN_SAFE_CHARS, file })
     }
 
     fn is_in(&self, authorization: &str) -> bool {

@@ -35,8 +35,9 @@ const IDLE_TICK: Duration = Duration::from_millis(250);
 /// Until it is interrupted.
 pub fn run(server: &Server, listener: &TcpListener, guard: &Guard) -> Result<()> {
     listener.set_nonblocking(true).map_err(|cause| Error::io("listen on", "the socket".as_ref(), &cause))?;
-    let (endpoint, connections, cancel) =
-        (&Endpoint { server, guard, sessions: Sessions::default() }, &AtomicUsize::new(0), server.cx.cancel);
+    let endpoint = &Endpoint { server, guard, sessions: Sessions::default() };
+    let connections = &AtomicUsize::new(0);
+    let cancel = server.cx.cancel;
     thread::scope(|scope| {
         while !cancel.requested() {
             match listener.accept() {

@@ -9,10 +9,8 @@ use serde_json::{Value, json};
 use crate::{
     capability::{Catalog, Declaration, Effect, Exposure},
     error::{Code, Error, Result},
+    mcp,
 };
-
-/// A client has servers of its own, and must not borrow the person's credentials for others.
-const OTHER_SERVERS: &str = "mcp";
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -29,7 +27,7 @@ pub struct Narrowing {
 impl Narrowing {
     pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a Declaration>> {
         let may_be_served = |it: &&Declaration| {
-            it.exposure != Exposure::PeopleOnly && it.effect != Effect::Destroy && it.family() != OTHER_SERVERS
+            it.exposure != Exposure::PeopleOnly && it.effect != Effect::Destroy && it.family() != mcp::GROUP
         };
         let mut offered: Vec<&Declaration> = catalog.declarations.iter().filter(may_be_served).collect();
         let mut known: Vec<&str> = offered.iter().map(|it| it.family()).collect();
@@ -64,7 +62,7 @@ pub fn tool(declaration: &Declaration) -> Value {
         "annotations": {
             "readOnlyHint": effect == Effect::Read,
             // In MCP, all that is not purely additive is destructive.
-            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || declaration.name.ends_with(" remove"),
+            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || declaration.removes,
             "idempotentHint": effect == Effect::Read,
             "openWorldHint": effect == Effect::Exec || declaration.reaches_out,
         },

@@ -6,6 +6,7 @@ use super::{call::Call, offer};
 use crate::{
     capability::{Context, Declaration},
     error::{Code, Error},
+    handoff::Agent,
     mcp::wire::{self, Fault, Id, LEGACY, MODERN, Request},
     sys::words::shortened,
 };
@@ -50,7 +51,7 @@ pub enum Step<'a> {
 
 impl Client {
     fn from(info: &Value) -> Self {
-        let name = info["name"].as_str().map(str::trim).filter(|name| !name.is_empty());
+        let name = info["name"].as_str().map(str::trim).filter(|name| name.parse::<Agent>().is_ok());
         Self { name: shortened(name.unwrap_or(UNNAMED_CLIENT), MAX_NAME_CHARS) }
     }
 }
@@ -67,7 +68,8 @@ impl Era {
 
     pub fn complete(self, mut result: Value) -> Value {
         if self == Self::Modern {
-            (result["resultType"], result["_meta"][wire::META_SERVER]) = ("complete".into(), wire::introduction());
+            (result["resultType"], result["_meta"][wire::META_SERVER]) =
+                ("complete".into(), wire::introduction("chime"));
         }
         result
     }
@@ -91,7 +93,7 @@ impl<'a> Server<'a> {
                 let (mut result, wanted) = (about(), &request.params["protocolVersion"]);
                 result["protocolVersion"] =
                     LEGACY.into_iter().find(|version| wanted == version).unwrap_or(LEGACY[0]).into();
-                result["serverInfo"] = wire::introduction();
+                result["serverInfo"] = wire::introduction("chime");
                 return Ok(Step::Initialized(Client::from(&request.params["clientInfo"]), result));
             }
             (Era::Legacy, "ping", _) => return Ok(Step::Answer(json!({}))),

@@ -34,7 +34,9 @@ impl Sessions {
         let (name, mut all) = (random::token()?, self.all());
         if all.len() >= MAX_SESSIONS {
             let idlest = all.iter().min_by_key(|(_, session)| (!session.running.is_empty(), session.last_used));
-            idlest.map(|(name, _)| name.clone()).and_then(|name| all.remove(&name));
+            if let Some(idlest) = idlest.map(|(name, _)| name.clone()) {
+                all.remove(&idlest);
+            }
         }
         all.insert(name.clone(), Session { client, last_used: Instant::now(), running: HashMap::new() });
         Ok(name)
@@ -55,13 +57,19 @@ impl Sessions {
     /// Runs `work` as the session's request `id`.
     pub fn running<T>(&self, name: &str, id: &Id, work: impl FnOnce(Cancel) -> T) -> T {
         let cancel = Cancel::default();
-        self.all().get_mut(name).map(|session| session.running.insert(id.clone(), cancel.clone()));
+        if let Some(session) = self.all().get_mut(name) {
+            session.running.insert(id.clone(), cancel.clone());
+        }
         let result = work(cancel);
-        self.all().get_mut(name).map(|session| session.running.remove(id));
+        if let Some(session) = self.all().get_mut(name) {
+            session.running.remove(id);
+        }
         result
     }
 
     pub fn cancel(&self, name: &str, id: &Id) {
-        self.all().get(name).and_then(|session| session.running.get(id)).map(Cancel::request);
+        if let Some(cancel) = self.all().get(name).and_then(|session| session.running.get(id)) {
+            cancel.request();
+        }
     }
 }

@@ -66,8 +66,11 @@ pub fn run(server: &Server) -> Result<()> {
                     }
                 }
                 Ok((Message::Notification { method, params }, _)) if method == wire::CANCELLED => {
-                    Id::of(&params["requestId"])
-                        .and_then(|id| connection.jobs().unanswered.get(&id).map(Cancel::request));
+                    if let Some(cancel) =
+                        Id::of(&params["requestId"]).and_then(|id| connection.jobs().unanswered.get(&id).cloned())
+                    {
+                        cancel.request();
+                    }
                 }
                 Ok(_) => {}
             }
@@ -108,7 +111,9 @@ impl<'a> Connection<'a> {
             let is_wanted = !audience.has_given_up() && !self.server.cx.cancel.requested();
             let result = is_wanted.then(|| call.run(&self.server.cx, &mut audience)).flatten();
             self.jobs().unanswered.remove(&id);
-            result.into_iter().for_each(|result| say(Message::Response(Response { id: Some(id.clone()), result })));
+            if let Some(result) = result {
+                say(Message::Response(Response { id: Some(id), result }));
+            }
         }
     }
 

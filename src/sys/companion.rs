@@ -5,7 +5,7 @@ use std::{
     io::{self, Read, Write},
     os::unix::process::CommandExt,
     path::Path,
-    process::{Child, Command, ExitStatus, Stdio},
+    process::{Child, Command, ExitStatus},
     sync::{
         Arc, Mutex, PoisonError,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
@@ -14,14 +14,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::Signal;
 
 use super::{
     cancel::TICK,
     env,
     input::{self, TooLong},
     process::cannot_run,
-    shell, text,
+    shell,
+    tether::Tether,
+    text,
 };
 use crate::error::Result;
 
@@ -30,13 +32,10 @@ const TAIL_BYTES: usize = 4 << 10;
 const MAX_UNSENT_LINES: usize = 64;
 /// For each of closing its input and `SIGTERM`.
 const GRACE: Duration = Duration::from_secs(1);
-/// Leads the group, and ends it once chime's end of the pipe closes. A parent-death signal would be Linux only, reach
-/// no grandchild, and come when the starting thread ends.
-const GUARD: &str = "trap '' TERM; read _; kill -s TERM 0; /bin/sleep 1; kill -s KILL 0";
 
 pub struct Companion {
     child: Child,
-    guard: Child,
+    tether: Option<Tether>,
     input: Option<SyncSender<Vec<u8>>>,
     lines: Receiver<Result<Vec<u8>, TooLong>>,
     tail: Arc<Mutex<Vec<u8>>>,
@@ -59,27 +58,34 @@ impl Companion {
         folder: &Path,
         line_limit: usize,
     ) -> Result<Self> {
-        let mut guard = Command::new("/bin/sh");
-        guard.args(["-c", GUARD]).env_clear().process_group(0).stdin(Stdio::piped());
-        let guard = guard.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let mut guard = guard.map_err(|cause| cannot_run("/bin/sh", &cause))?;
         let mut command = Command::new(program);
-        command.args(args).current_dir(folder).process_group(Pid::from_child(&guard).as_raw_pid());
+        command.args(args).current_dir(folder).process_group(0);
         command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::value(name)?))));
         command.envs(variables.iter().cloned());
-        match spawn(command, line_limit) {
-            Ok((child, Pipes { input, lines, tail })) => Ok(Self { child, guard, input: Some(input), lines, tail }),
-            Err(cause) => {
-                let _ = (kill_process_group(Pid::from_child(&guard), Signal::KILL), guard.wait());
-                Err(cannot_run(&shell::quote(program), &cause))
-            }
-        }
+        Self::spawn(command, line_limit).map_err(|cause| cannot_run(&shell::quote(program), &cause))
+    }
+
+    /// Each pipe has a thread, so that none can stall chime or the program.
+    fn spawn(mut command: Command, line_limit: usize) -> io::Result<Self> {
+        let (its_stdin, mut stdin) = io::pipe()?;
+        let (input, unsent) = sync_channel::<Vec<u8>>(MAX_UNSENT_LINES);
+        thread::Builder::new().spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
+        let (stdout, its_stdout) = io::pipe()?;
+        let lines = input::lines(stdout, line_limit)?;
+        let (stderr, its_stderr) = io::pipe()?;
+        let tail = Arc::<Mutex<Vec<u8>>>::default();
+        let kept = Arc::clone(&tail);
+        thread::Builder::new().spawn(move || keep_tail(stderr, &kept))?;
+        let child = command.stdin(its_stdin).stdout(its_stdout).stderr(its_stderr).spawn()?;
+        Ok(Self { tether: Tether::to(&child), child, input: Some(input), lines, tail })
     }
 
     /// Never blocks. A program that has stopped reading shows it by its silence.
     pub fn say(&self, mut line: Vec<u8>) {
         line.push(b'\n');
-        self.input.iter().for_each(|input| drop(input.try_send(std::mem::take(&mut line))));
+        if let Some(input) = &self.input {
+            let _ = input.try_send(line);
+        }
     }
 
     pub fn listen(&mut self) -> Heard {
@@ -118,38 +124,23 @@ impl Companion {
 
 impl Drop for Companion {
     fn drop(&mut self) {
-        // The guard is not reaped yet, so the group's id is still ours.
-        let group = Pid::from_child(&self.guard);
         if self.input.is_some() {
             self.hang_up();
         }
-        let _ = kill_process_group(group, Signal::TERM);
-        self.hang_up();
-        let _ = (kill_process_group(group, Signal::KILL), self.child.kill(), self.child.wait(), self.guard.wait());
+        if let Some(tether) = self.tether.take() {
+            tether.signal(Signal::TERM);
+            self.hang_up();
+        }
+        let _ = (self.child.kill(), self.child.wait());
     }
 }
 
-struct Pipes {
-    input: SyncSender<Vec<u8>>,
-    lines: Receiver<Result<Vec<u8>, TooLong>>,
-    tail: Arc<Mutex<Vec<u8>>>,
-}
-
-/// Each pipe has a thread, so that none can stall chime or the program.
-fn spawn(mut command: Command, line_limit: usize) -> io::Result<(Child, Pipes)> {
-    let ((its_stdin, mut stdin), (stdout, its_stdout), (mut stderr, its_stderr)) =
-        (io::pipe()?, io::pipe()?, io::pipe()?);
-    let ((input, unsent), tail) = (sync_channel::<Vec<u8>>(MAX_UNSENT_LINES), Arc::<Mutex<Vec<u8>>>::default());
-    thread::Builder::new().spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
-    let pipes = Pipes { input, lines: input::lines(stdout, line_limit)?, tail: Arc::clone(&tail) };
-    thread::Builder::new().spawn(move || {
-        let mut chunk = [0; TAIL_BYTES];
-        while let Ok(length @ 1..) = stderr.read(&mut chunk) {
-            let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-            let excess = (tail.len() + length).saturating_sub(TAIL_BYTES);
-            tail.drain(..excess);
-            tail.extend(&chunk[..length]);
-        }
-    })?;
-    Ok((command.stdin(its_stdin).stdout(its_stdout).stderr(its_stderr).spawn()?, pipes))
+fn keep_tail(mut stream: impl Read, tail: &Mutex<Vec<u8>>) {
+    let mut chunk = [0; TAIL_BYTES];
+    while let Ok(length @ 1..) = stream.read(&mut chunk) {
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let excess = (tail.len() + length).saturating_sub(TAIL_BYTES);
+        tail.drain(..excess);
+        tail.extend(&chunk[..length]);
+    }
 }

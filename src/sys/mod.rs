@@ -19,6 +19,7 @@ pub mod shell;
 pub mod size;
 pub mod sparse;
 pub mod store;
+mod tether;
 pub mod text;
 pub mod words;
 pub mod work;

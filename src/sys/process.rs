@@ -20,7 +20,9 @@ use rustix::{
 
 use super::{
     cancel::{Cancel, TICK},
-    redact, shell, text, words,
+    redact, shell,
+    tether::Tether,
+    text, words,
 };
 use crate::error::{Code, Error, Result};
 
@@ -100,6 +102,7 @@ pub struct Process<'a> {
     merged: bool,
     has_terminal: bool,
     is_interactive: bool,
+    is_tethered: bool,
     log: Option<File>,
     watch: Option<&'a dyn Fn() -> bool>,
 }
@@ -154,6 +157,7 @@ impl<'a> Process<'a> {
             merged: false,
             has_terminal: false,
             is_interactive: false,
+            is_tethered: false,
             log: None,
             watch: None,
         }
@@ -206,6 +210,12 @@ impl<'a> Process<'a> {
         self
     }
 
+    /// For a program that may run long. It ends even if chime is killed, at the cost of one more process.
+    pub fn tethered(mut self) -> Self {
+        self.is_tethered = true;
+        self
+    }
+
     /// `may_go_on` is asked many times a second, and a no ends the program as the deadline would.
     pub fn watched(mut self, may_go_on: &'a dyn Fn() -> bool) -> Self {
         self.watch = Some(may_go_on);
@@ -235,7 +245,7 @@ impl<'a> Process<'a> {
     }
 
     fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
-        let Self { mut command, timeout, input, merged, has_terminal, is_interactive, log, watch } = self;
+        let Self { mut command, timeout, input, merged, has_terminal, is_interactive, is_tethered, log, watch } = self;
         if !has_terminal {
             command.process_group(0);
         }
@@ -258,6 +268,7 @@ impl<'a> Process<'a> {
         }
         let started = Instant::now();
         let mut group = Group(command.spawn()?);
+        let _tether = (is_tethered && !has_terminal).then(|| Tether::to(&group.0));
         // The command holds our copies of the writing ends, and a pipe ends only without them.
         drop(command);
         let status = thread::scope(|scope| {

@@ -147,6 +147,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
+/// For text that a person is asked to judge: what takes no room on a screen, and a model still reads, is spelled out.
+pub fn with_hidden_shown(text: &str) -> String {
+    let is_hidden = |c| {
+        matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}')
+            || matches!(c, '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E0FFF}')
+    };
+    text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
 /// Drops the sequences that colour text and move the cursor.
 pub fn without_styles(text: &str) -> String {
     let mut pieces = text.split("\u{1b}[");

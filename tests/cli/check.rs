@@ -1,29 +1,11 @@
-use std::{thread::sleep, time::Duration};
-
 use serde_json::{Value, json};
 
-use crate::world::{World, column};
+use crate::world::{World, column, until};
 
 fn with_gate(script: &str) -> World {
     let world = World::with_app("start");
     world.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", script], "checkDir": "src", "fullGate": "make all", "doctor": ["true"]}]));
     world
-}
-
-fn eventually(is_so: impl Fn() -> bool) {
-    assert!(
-        (0..3000).any(|_| is_so() || {
-            sleep(Duration::from_millis(10));
-            false
-        }),
-        "it never came to be"
-    );
-}
-
-fn assert_ended(world: &World) {
-    let pid = world.read("app/src/pid");
-    // A zombie has ended too, in a container whose first process reaps nothing.
-    eventually(|| world.shell(&format!("ps -o stat= -p {} | grep -qv Z", pid.trim())).code == 1);
 }
 
 #[test]
@@ -42,17 +24,17 @@ fn a_failure_gives_the_exit_code_and_the_last_twenty_lines() {
 fn a_timeout_kills_the_whole_group() {
     let world = with_gate("trap '' TERM; sleep 600 & echo $! > pid; wait");
     assert_eq!(world.only("check app --timeout 2s", 1)["result"], "timeout");
-    assert_ended(&world);
+    world.await_end_of("app/src/pid");
 }
 
 #[test]
 fn an_interrupt_kills_the_gate_and_exits_130() {
     let world = with_gate("sleep 600 & echo $! > pid; touch ready; wait");
     let chime = world.command("chime").args(["check", "app"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-    eventually(|| world.home.join("app/src/ready").exists());
+    until(|| world.home.join("app/src/ready").exists());
     world.sh(".", &format!("kill -INT {}", chime.id()));
     assert_eq!(chime.wait_with_output().unwrap().status.code(), Some(130));
-    assert_ended(&world);
+    world.await_end_of("app/src/pid");
 }
 
 #[test]

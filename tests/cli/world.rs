@@ -5,7 +5,9 @@ use std::{
     fs,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
-    process::{Command, Output},
+    process::{Child, Command, Output},
+    thread,
+    time::Duration,
 };
 
 use serde_json::Value;
@@ -130,6 +132,18 @@ impl World {
         self.json(line, code)["error"]["code"].as_str().unwrap().to_owned()
     }
 
+    /// Waits until the process whose id is in this file has ended, or is a zombie that nothing reaps.
+    #[track_caller]
+    pub fn await_end_of(&self, pid_file: &str) {
+        let pid = self.read(pid_file);
+        until(|| self.shell(&format!("ps -o stat= -p {} | grep -qv Z", pid.trim().parse::<u32>().unwrap())).code == 1);
+    }
+
+    #[track_caller]
+    pub fn await_text(&self, path: &str) {
+        until(|| fs::read(self.home.join(path)).is_ok_and(|bytes| !bytes.is_empty()));
+    }
+
     /// The size and change times of everything in the home.
     pub fn fingerprint(&self) -> BTreeMap<PathBuf, [i64; 5]> {
         let (mut pending, mut seen) = (vec![self.home.clone()], BTreeMap::new());
@@ -188,5 +202,19 @@ impl Dice {
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
+    }
+}
+
+#[track_caller]
+pub fn until(is_so: impl Fn() -> bool) {
+    assert!((0..3000).any(|_| is_so() || (thread::sleep(Duration::from_millis(20)), false).1), "it never came to be");
+}
+
+/// A program that the test ends.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
     }
 }

@@ -22,7 +22,7 @@ fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
         return Ok(agent);
     }
     let name = match cx.caller {
-        Caller::Model | Caller::Remote => cx.author.to_owned(),
+        Caller::Model | Caller::Client | Caller::Remote => cx.author.to_owned(),
         Caller::Person => cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
     };
     name.parse().map_err(|why| {

@@ -34,7 +34,7 @@ pub struct Propose {
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]
+    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has its own]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 

@@ -23,7 +23,7 @@ pub struct Review {
     #[arg(ignore_case = true)]
     verdict: Vote,
 
-    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name; for a tool, its caller]
+    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has its own]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 

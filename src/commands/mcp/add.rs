@@ -18,7 +18,7 @@ use crate::{
 /// or ~/.chime/env, and not stored here.
 #[derive(clap::Args)]
 pub struct Add {
-    /// What to call it: letters, digits, `-`, `_` and `.`
+    /// What to call it: letters, digits, `-` and `_`
     #[arg(value_name = "SERVER", value_parser = parse_name)]
     name: String,
 
@@ -38,17 +38,15 @@ pub struct Add {
     #[arg(long, short, value_name = "NAME=VALUE")]
     env: Vec<String>,
 
-    /// Where a program starts [default: the current folder of each use]
+    /// Where a program starts [default: your home folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     cwd: Option<PathBuf>,
 }
 
 fn parse_name(name: &str) -> Result<String, &'static str> {
     let is_plain =
-        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    is_plain
-        .then(|| name.to_owned())
-        .ok_or("the server's name comes first, and has only letters, digits, `-`, `_` and `.`")
+        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    is_plain.then(|| name.to_owned()).ok_or("the server's name comes first, and has only letters, digits, `-` and `_`")
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -121,9 +119,20 @@ impl Add {
         }
         let cwd = self.cwd.as_ref().map(|folder| cx.resolve(folder)).transpose()?.map(|folder| paths::text(&folder));
         let mut words = self.command.clone();
-        // From another folder, `./server` would be another program.
-        for word in words.iter_mut().filter(|word| cwd.is_none() && word.contains('/') && !word.starts_with(['/', '-']))
+        if let [word] = words.as_slice()
+            && word
+                .split('/')
+                .next()
+                .and_then(|host| host.rsplit_once(':'))
+                .is_some_and(|(_, port)| port.parse::<u16>().is_ok())
         {
+            return Err(usage("that looks like an address, so start it with http:// or https://"));
+        }
+        // It will start in the home folder, where `./server` or `main.py` would be another file.
+        let may_be_path = |(at, word): &(usize, &mut String)| {
+            cwd.is_none() && !word.starts_with(['/', '-']) && (word.contains('/') || (*at > 0 && word.contains('.')))
+        };
+        for (_, word) in words.iter_mut().enumerate().filter(may_be_path) {
             let path = cx.resolve(word.as_ref())?;
             if path.is_file() || (path.is_dir() && word.starts_with('.')) {
                 *word = paths::text(&path);

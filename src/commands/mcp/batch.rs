@@ -12,7 +12,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
     mcp::{ToolResult, wire::Object},
-    sys::{jsonc, text, words::count},
+    sys::{jsonc, shell::quote, text, words::count},
 };
 
 const MAX_CALLS: usize = 10_000;
@@ -130,6 +130,10 @@ impl Capability for Batch {
 impl Batch {
     fn wanted(&self, cx: &Context) -> Result<Vec<(String, Wanted)>> {
         let refuse = |why: String| Error::new(Code::Usage, why, FORM);
+        if let Some(file) = self.server.as_ref().filter(|word| word.ends_with(".json") && self.file.is_none()) {
+            let hint = format!("give the server first, or run `chime mcp batch < {}`", quote(file));
+            return Err(Error::new(Code::Usage, format!("`{file}` stands where the server's name belongs"), hint));
+        }
         let calls = match (&self.calls, self.file.as_deref().filter(|file| *file != Path::new("-"))) {
             (Some(calls), _) => Some(calls.clone()),
             (None, Some(file)) => {

@@ -49,6 +49,9 @@ impl Capability for Call {
         let mut link = Link::open(&self.server, self.patience, cx)?;
         cx.events.step(&format!("asking {}", self.server), None);
         let result = call(&mut link, &self.tool, &self.args.unwrap_or_default(), cx)?;
+        if result.is_error && cx.caller == Caller::Person && !cx.is_json {
+            cx.events.warn(&format!("`{}` of `{}` says that it failed", self.tool, self.server));
+        }
         Ok(Report { server: self.server, tool: self.tool, result })
     }
 }
@@ -64,6 +67,7 @@ pub(super) fn call(link: &mut Link, tool: &str, arguments: &Object, cx: &Context
 pub(super) fn show(page: &mut Page, result: &ToolResult) {
     for block in &result.content {
         match block.text() {
+            Some(text) if page.is_terminal() && result.is_repeated_by(text) => page.json(&result.structured_content),
             Some(text) => page.payload(&if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") }),
             None => page.line(format!("[{}; --json has it]", block.label()).faint()),
         }
@@ -80,8 +84,5 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         show(page, &self.result);
-        if self.result.is_error {
-            page.refusal(&format!("`{}` of `{}` says that it failed", self.tool, self.server));
-        }
     }
 }

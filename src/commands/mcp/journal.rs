@@ -8,7 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Error, Result},
     mcp::{self, Change, Server, Trust},
-    sys::words::count,
+    sys::{clock::Time, text::with_hidden_shown, words::count},
 };
 
 /// Show how each server's tools have changed, as far as chime has seen; it starts none
@@ -32,7 +32,7 @@ struct Row {
     trust: Option<Trust>,
     /// The hash of each tool's definition, by its name. Null before the first use.
     hashes: Option<BTreeMap<String, String>>,
-    /// Oldest first.
+    /// Oldest first. An edit of its entry has the time at which chime first acted on it, or else the present one.
     changes: Vec<Change>,
 }
 
@@ -53,8 +53,14 @@ impl Capability for Journal {
             let journal = mcp::Journal::of(server, cx.settings)?;
             let record = journal.read()?;
             let trust = journal.trust(&record);
+            let unrecorded = journal.redefinition(&record, Time::now()?);
             let hashes = record.tools.map(|tools| tools.into_iter().map(|(name, seen)| (name, seen.hash)).collect());
-            Ok(Row { name: server.name.clone(), trust, hashes, changes: record.changes })
+            Ok(Row {
+                name: server.name.clone(),
+                trust,
+                hashes,
+                changes: record.changes.into_iter().chain(unrecorded).collect(),
+            })
         };
         Ok(Report { servers: servers.iter().map(row).collect::<Result<_>>()?, unread })
     }
@@ -73,7 +79,9 @@ pub(super) fn show(page: &mut Page, change: &Change) {
     for field in &change.fields {
         page.line(format!("    {}", field.path));
         for (mark, text) in [("    - ".bad(), &field.before), ("    + ".good(), &field.after)] {
-            text.iter().for_each(|text| page.block(mark.clone(), if text.is_empty() { "\"\"" } else { text }));
+            if let Some(text) = text {
+                page.block(mark, &if text.is_empty() { "\"\"".to_owned() } else { with_hidden_shown(text) });
+            }
         }
     }
 }

@@ -11,15 +11,15 @@ use crate::{
     capability::{Caller, Context, Need},
     config::MCP_TIMEOUT,
     error::{Code, Error, Result},
-    mcp::{Change, Connection, Journal, Pool, Server, Tool, ToolResult, Trust, wire::Object},
+    mcp::{Called, Change, Connection, Journal, Pool, Server, Summary, Tool, ToolResult, Trust, wire::Object},
     sys::{
         clock::{Time, parse_duration},
         shell::{self, quote},
-        words::{shortened, some_of},
+        words::some_of,
     },
 };
 
-const MAX_SHOWN_CHARS: usize = 2000;
+const MAX_HINT_BYTES: usize = 1000;
 
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -42,7 +42,7 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     /// It starts nothing yet.
     pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
-        cx.permit(Need::CallPeer { is_allowed: true }, "use another server", "chime mcp")?;
+        cx.permit(Need::CallPeer { is_allowed: true }, "use another server", "chime mcp call")?;
         let server = super::servers(cx).named(name)?;
         let journal = Journal::of(&server, cx.settings)?;
         Ok(Self {
@@ -109,30 +109,41 @@ impl<'a> Link<'a> {
     }
 
     pub fn call(&mut self, name: &str, arguments: &Object) -> Result<ToolResult> {
-        let (tool, server, written) = (self.tool(name)?, &self.server.name, json!(arguments).to_string());
-        let shown = match written.chars().count() {
-            length if length > MAX_SHOWN_CHARS => {
-                format!("{} ({length} characters in all)", shortened(&written, MAX_SHOWN_CHARS))
+        let (mut permitted, mut may_resend) = (None, true);
+        loop {
+            let tool = self.tool(name)?;
+            let judged = Some((tool.definition.clone(), self.trust));
+            if permitted != judged {
+                self.permit(name, arguments)?;
+                permitted = judged;
             }
-            _ => written.clone(),
-        };
+            match self.connection().call(&tool, arguments, self.cx.work(self.timeout))? {
+                Called::Answered(result) => return Ok(result),
+                Called::NotRun(_) if std::mem::take(&mut may_resend) => {}
+                Called::NotRun(error) => return Err(error),
+            }
+        }
+    }
+
+    /// The person sees all of the arguments, since what was cut could be what matters.
+    fn permit(&self, tool: &str, arguments: &Object) -> Result<()> {
+        let (server, written) = (&self.server.name, json!(arguments).to_string());
         let by_hand = shell::join([
             "chime",
             "mcp",
             "call",
             server,
-            name,
+            tool,
             "--args",
-            if shown == written { &written } else { "…" },
+            if written.len() > MAX_HINT_BYTES { "…" } else { &written },
         ]);
         let need = Need::CallPeer { is_allowed: self.trust == Trust::Allow };
-        self.cx.permit(need, &format!("call `{name}` on the server `{server}` with {shown}"), &by_hand).map_err(
+        self.cx.permit(need, &format!("call `{tool}` on the server `{server}` with {written}"), &by_hand).map_err(
             |error| {
                 let hint = format!("{}, or `chime mcp trust {} allow`", error.hint, quote(server));
                 if error.code == Code::NeedsConsent { error.with_hint(hint) } else { error }
             },
-        )?;
-        self.connection().call(&tool, arguments, self.cx.work(self.timeout))
+        )
     }
 }
 
@@ -143,13 +154,15 @@ fn usable(trust: Option<Trust>, server: &Server) -> Result<Trust> {
             (format!("the trust of the server `{name}` is `refuse`"), format!("a person can run {lift}"))
         }
         Some(trust) => return Ok(trust),
-        None => (
-            format!(
-                "the server `{name}` ({}) is the project's, and is not trusted as it is written now",
-                server.definition()?.target()
-            ),
-            format!("a person can read {}, and then run {lift}", server.file.display()),
-        ),
+        None => {
+            let Summary { target, reads, .. } = server.summary()?;
+            let reads = Vec::from_iter(reads).join(", ");
+            let gets = if reads.is_empty() { reads } else { format!(", and would get your {reads}") };
+            (
+                format!("the project's server `{name}` is not trusted as it is written now: it is `{target}`{gets}"),
+                format!("a person can read {}, and then run {lift}", server.file.display()),
+            )
+        }
     };
     Err(Error::new(Code::NeedsConsent, message, hint))
 }

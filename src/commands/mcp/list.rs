@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    mcp::{Journal, Server, Transport, Trust},
+    mcp::{Journal, Server, Summary, Transport, Trust},
     sys::{paths, words::shortened},
 };
 
@@ -28,10 +28,8 @@ pub struct Listed {
     /// That is the project's `.mcp.json`.
     project: bool,
     transport: Option<Transport>,
-    /// Its address or command line, without credentials.
-    pub target: Option<String>,
-    /// The names of the variables or headers that it is given.
-    pub given: Vec<String>,
+    #[serde(flatten)]
+    pub summary: Option<Summary>,
     disabled: bool,
     /// Null for a project's server that is not trusted as it is written now.
     pub trust: Option<Trust>,
@@ -49,8 +47,7 @@ impl Listed {
             file: paths::text(&server.file),
             project: server.is_of_project,
             transport: definition.map(|it| it.transport()),
-            target: definition.map(|it| it.target()),
-            given: definition.iter().flat_map(|it| it.env.keys().chain(it.headers.keys())).cloned().collect(),
+            summary: server.summary().ok(),
             disabled: definition.is_some_and(|it| it.disabled),
             trust: trust.as_ref().ok().copied().flatten(),
             error: parsed.err().or(trust.err()),
@@ -116,7 +113,8 @@ impl Render for Report {
                 (None, true) => "disabled".faint(),
                 (None, false) => tinted(server.trust),
             };
-            let target = server.target.as_ref().or(server.error.as_ref().map(|error| &error.message));
+            let target =
+                server.summary.as_ref().map(|it| &it.target).or(server.error.as_ref().map(|error| &error.message));
             let from = if server.project { "project" } else { "you" };
             [
                 server.name.strong(),

@@ -79,7 +79,7 @@ impl Capability for Serve {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let caller = if self.http.is_some() { Caller::Remote } else { Caller::Model };
+        let caller = if self.http.is_some() { Caller::Remote } else { Caller::Client };
         let server = Server {
             cx: Context { caller, ..*cx },
             tools: self.narrowing.offered(cx.catalog)?,
@@ -139,6 +139,9 @@ impl Serve {
             Some(_) => format!("clients send the bearer token in {}", token_file.as_deref().unwrap_or(MCP_TOKEN)),
             None => "there is no token, so any program or user on this machine can call them".to_owned(),
         });
+        if token.as_ref().is_some_and(|token| token.is_guessable) {
+            cx.events.warn("the token is short enough to guess; without one of yours, chime makes a long one");
+        }
         let tools = server.tools.iter().map(|tool| tool.tool_name()).collect();
         cx.prompt.show_line(&Outcome::of(Ok(Report { url: Some(url), token_file, tools })));
         serve::http::run(server, &listener, &Guard { token, names: self.host, address: address.ip() })

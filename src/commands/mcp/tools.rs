@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Start or reach a server, and list its tools with their arguments
+/// Start or reach a server and list its tools, or show one with its arguments
 #[derive(clap::Args)]
 pub struct Tools {
     /// The server's name

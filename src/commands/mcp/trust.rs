@@ -9,9 +9,13 @@ use super::{
 };
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    error::Result,
+    error::{Code, Result},
     mcp::{Change, Journal, Trust as Level},
-    sys::{clock::parse_duration, words::count},
+    sys::{
+        clock::{Time, parse_duration},
+        text::with_hidden_shown,
+        words::count,
+    },
 };
 
 /// Set what a model may do with a server or a peer
@@ -54,23 +58,36 @@ impl Capability for Trust {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let server = super::servers(cx).named(&self.server)?;
-        let (journal, mut tools, mut changes) = (Journal::of(&server, cx.settings)?, None, Vec::new());
+        let journal = Journal::of(&server, cx.settings)?;
+        let was_refused = journal.trust(&journal.read()?) == Some(Level::Refuse);
+        let set = |level| journal.set_trust(level, Time::now()?, cx.cancel);
         if self.level != Level::Refuse {
             server.definition()?;
-            journal.set_trust(Level::Ask, cx.cancel)?;
         }
+        let (mut tools, mut changes) = (None, Vec::new());
         if self.level == Level::Allow {
+            set(Level::Ask)?;
             cx.events.step(&format!("asking {}", self.server), None);
-            let listed = Link::open(&self.server, Patience { timeout: Some(self.timeout) }, cx).and_then(|mut link| {
-                changes = link.refresh()?;
-                Ok(link.known_tools().iter().map(|tool| tool.name.clone()).collect())
-            });
-            cx.cancel.check()?;
-            tools = listed
-                .map_err(|error| cx.events.warn(&format!("its tools are not checked now, as {}", error.message)))
-                .ok();
+            match Link::open(&self.server, Patience { timeout: Some(self.timeout) }, cx)
+                .and_then(|mut link| Ok((link.refresh()?, link)))
+            {
+                Ok((seen, link)) => {
+                    (changes, tools) = (seen, Some(link.known_tools().iter().map(|tool| tool.name.clone()).collect()))
+                }
+                Err(error) if error.code == Code::Interrupted => {
+                    return if was_refused { set(Level::Refuse).and(Err(error)) } else { Err(error) };
+                }
+                Err(error) => {
+                    let allowed = if journal.read()?.tools.is_some() {
+                        "the tools that it last had"
+                    } else {
+                        "whatever tools it lists first"
+                    };
+                    cx.events.warn(&format!("{}; so you allow {allowed}", error.message));
+                }
+            }
         }
-        journal.set_trust(self.level, cx.cancel)?;
+        set(self.level)?;
         Ok(Report { server: Listed::new(&server, cx), tools, changes })
     }
 }
@@ -78,9 +95,13 @@ impl Capability for Trust {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         page.line(self.server.name.strong() + "  " + list::tinted(self.server.trust));
+        let summary = self.server.summary.as_ref();
+        let filled = |text: String| Some(with_hidden_shown(&text)).filter(|text| !text.is_empty());
         page.fields([
-            ("target", self.server.target.clone()),
-            ("given", Some(self.server.given.join(", ")).filter(|given| !given.is_empty())),
+            ("target", summary.and_then(|it| filled(it.target.clone()))),
+            ("starts in", summary.and_then(|it| filled(it.cwd.clone()?))),
+            ("given", summary.and_then(|it| filled(it.given.join(", ")))),
+            ("gets your", summary.and_then(|it| filled(Vec::from_iter(it.reads.clone()).join(", ")))),
             ("defined in", Some(page.path(&self.server.file))),
             (
                 "covers",

@@ -34,6 +34,7 @@ impl Capability for Remove {
     const NAME: &'static str = "memory remove";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::OnDemand;
+    const REMOVES: bool = true;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Forget what is no longer true", "chime memory remove 'needs Node 18'")];
     type Report = Report;

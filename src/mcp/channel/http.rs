@@ -79,9 +79,17 @@ impl Http {
             Ok(Message::Response(answer)) => Some(answer.result),
             _ => None,
         };
+        let fault = answer.as_ref().and_then(|answer| answer.as_ref().err());
+        // The specification says 404, and the reference server 400. A fault of the request's own is neither.
+        let is_lost = status == 404
+            || (status == 400
+                && fault.is_none_or(|fault| {
+                    fault.code > wire::Fault::INVALID_REQUEST || fault.message.to_lowercase().contains("session")
+                }));
+        if is_lost && self.session.take().is_some() {
+            return Err(Trouble::SessionLost(fault.map_or(format!("HTTP {status}"), |fault| fault.message.clone())));
+        }
         match (status, answer) {
-            // The specification says 404, and the reference server 400.
-            (400 | 404, _) if self.session.take().is_some() => Err(Trouble::SessionLost),
             (401 | 403, Some(Err(fault))) => Err(Trouble::Status(status, fault.message)),
             (_, Some(result)) => {
                 self.received.push_back(Message::Response(wire::Response { id: Some(id), result }));
@@ -157,10 +165,6 @@ impl Channel for Http {
                 Err(trouble) => return Err(trouble),
             }
         }
-    }
-
-    fn is_open(&mut self) -> bool {
-        true
     }
 
     fn abandon(&mut self) {

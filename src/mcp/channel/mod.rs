@@ -21,7 +21,7 @@ pub enum Trouble {
     /// An HTTP status with no JSON-RPC error, and what came with it.
     Status(u16, String),
     /// The server has forgotten the handshake, and so has not acted on the request.
-    SessionLost,
+    SessionLost(String),
     /// The program has ended, and how.
     Ended(String),
     /// The deadline passed, or the work was cancelled. With what the server last said on the side.
@@ -67,7 +67,9 @@ pub trait Channel: Send {
     /// The next message that may bear on the last request.
     fn receive(&mut self, wait: Wait) -> Result<Message, Trouble>;
 
-    fn is_open(&mut self) -> bool;
+    fn is_open(&mut self) -> bool {
+        true
+    }
 
     /// Stops listening for the answer to the last request.
     fn abandon(&mut self) {}

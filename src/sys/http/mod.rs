@@ -1,5 +1,6 @@
 //! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
 
+mod hang_up;
 pub mod inbound;
 pub mod sse;
 mod stream;
@@ -9,6 +10,10 @@ use std::{io, sync::Arc, sync::LazyLock, time::Duration};
 use ureq::{
     Agent, Proxy,
     tls::{RootCerts, TlsConfig},
+    unversioned::{
+        resolver::DefaultResolver,
+        transport::{Connector, DefaultConnector},
+    },
 };
 use url::{Host, Url};
 
@@ -56,14 +61,14 @@ fn agent(idle_connections: usize) -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    Agent::config_builder()
+    let config = Agent::config_builder()
         .tls_config(tls.build())
         .user_agent(concat!("chime/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         .max_redirects(0)
         .max_idle_connections(idle_connections)
-        .build()
-        .new_agent()
+        .build();
+    Agent::with_parts(config, DefaultConnector::new().chain(hang_up::HangingUp), DefaultResolver::default())
 }
 
 pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {

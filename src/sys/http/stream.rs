@@ -3,7 +3,7 @@
 use std::{
     io::Read,
     sync::{
-        LazyLock,
+        Arc, LazyLock,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     },
     thread,
@@ -15,7 +15,7 @@ use ureq::{
     http::{HeaderMap, Method, Request},
 };
 
-use super::{Failure, Fault, agent, classify, parse_url, proxy_for};
+use super::{Failure, Fault, agent, classify, hang_up, parse_url, proxy_for};
 use crate::sys::{cancel::TICK, work::Work};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
@@ -34,6 +34,7 @@ pub struct Response {
     headers: HeaderMap,
     progress: Receiver<Sent>,
     received_bytes: usize,
+    _interest: Arc<()>,
 }
 
 /// A POST of JSON, or with no body a GET. The work's timeout is how long the server may be silent.
@@ -55,12 +56,16 @@ pub fn request(
     work: Work,
 ) -> Result<Response, Failure> {
     let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
+    let interest = Arc::new(());
+    let watched = Arc::downgrade(&interest);
     let exchange = move || {
+        hang_up::unless(watched);
         let end = exchange(method, &url, headers, json, &sender);
         let _ = sender.send(end.map(|()| Progress::End));
     };
     thread::Builder::new().spawn(exchange).map_err(|cause| failure(Fault::Refused, cause))?;
-    let mut response = Response { status: 0, headers: HeaderMap::new(), progress, received_bytes: 0 };
+    let mut response =
+        Response { status: 0, headers: HeaderMap::new(), progress, received_bytes: 0, _interest: interest };
     if let Progress::Head(status, headers) = response.receive(work)? {
         (response.status, response.headers) = (status, headers);
     }

@@ -7,13 +7,12 @@ use std::{
     ops::Deref,
     sync::{Arc, Mutex},
     thread,
-    time::Duration,
 };
 
 use serde_json::Value;
 
 use super::dialects::{self, KEY, Received};
-use crate::world::World;
+use crate::world::{World, until};
 
 pub const BACKENDS: [&str; 3] = ["anthropic", "gemini", "openai"];
 
@@ -135,11 +134,6 @@ impl Fake {
     pub fn await_requests(&self, count: usize) {
         until(|| self.received().len() >= count);
     }
-}
-
-#[track_caller]
-pub fn until(is_so: impl Fn() -> bool) {
-    assert!((0..3000).any(|_| is_so() || (thread::sleep(Duration::from_millis(20)), false).1), "it never came to be");
 }
 
 impl Drop for Fake {

@@ -1,7 +1,7 @@
 //! The real binary against a strict fake of each model API.
 
 mod dialects;
-mod fake;
+pub mod fake;
 mod login;
 mod peers;
 mod providers;

@@ -2,21 +2,14 @@
 
 use std::{
     net::{TcpListener, TcpStream},
-    process::{Child, Stdio},
+    process::Stdio,
 };
 
 use serde_json::json;
 
-use super::fake::{BACKENDS, until};
-use crate::world::{CHIME, World, column};
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
+use super::fake::BACKENDS;
+use crate::world::until;
+use crate::world::{CHIME, Running, World, column};
 
 #[test]
 #[ignore = "needs Node, and aimock from .ci/run"]

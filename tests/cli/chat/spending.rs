@@ -71,7 +71,7 @@ fn processes_cannot_slip_past_together_and_a_killed_call_stays_charged() {
     let children = std::cell::RefCell::new(Vec::from_iter((0..8).map(start)));
     let is_refused =
         |child: &mut std::process::Child| child.try_wait().unwrap().is_some_and(|status| status.code() == Some(6));
-    super::fake::until(|| children.borrow_mut().iter_mut().map(is_refused).filter(|it| *it).count() == 6);
+    crate::world::until(|| children.borrow_mut().iter_mut().map(is_refused).filter(|it| *it).count() == 6);
     fake.await_requests(2);
     children.borrow_mut().iter_mut().for_each(|child| drop((child.kill(), child.wait())));
     let report = fake.json("cost", 0);

@@ -1,57 +1,13 @@
-//! The chat on a pty, which tmux provides and reads back.
+//! The chat on a terminal.
 
 use serde_json::json;
 
 use super::{
     dialects::KEY,
-    fake::{Ending, Fake, call, say, until},
+    fake::{Ending, Fake, call, say},
 };
-
-struct Screen<'a>(&'a Fake);
-
-impl<'a> Screen<'a> {
-    fn running(fake: &'a Fake, line: &str) -> Self {
-        let screen = Self(fake);
-        fake.write("start", format!("trap : INT; {line}; echo exit $?; sleep 600"));
-        screen.tmux(&["-u", "-f", "/dev/null", "new-session", "-d", "-x", "60", "-y", "80", "sh start"]);
-        screen
-    }
-
-    fn tmux(&self, words: &[&str]) -> String {
-        self.0.run(self.0.command("tmux").env("LANG", "C.UTF-8").args(["-S", "socket"]).args(words)).stdout
-    }
-
-    fn text(&self) -> String {
-        self.tmux(&["capture-pane", "-p", "-J"]).trim_end().to_owned()
-    }
-
-    #[track_caller]
-    fn shows(&self, wanted: &str) -> &Self {
-        until(|| self.text().contains(wanted));
-        self
-    }
-
-    #[track_caller]
-    fn at_prompt(&self) -> &Self {
-        until(|| self.text().ends_with("\n>"));
-        self
-    }
-
-    fn keys(&self, keys: &[&str]) -> &Self {
-        self.tmux(&[&["send-keys"], keys].concat());
-        self
-    }
-}
-
-impl Drop for Screen<'_> {
-    fn drop(&mut self) {
-        let text = self.text();
-        self.tmux(&["kill-server"]);
-        if std::thread::panicking() {
-            let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
-        }
-    }
-}
+use crate::screen::Screen;
+use crate::world::until;
 
 #[test]
 #[ignore = "needs tmux"]

@@ -1,0 +1,222 @@
+//! The server on stdio.
+
+use serde_json::{Value, json};
+
+use super::rig::{MODERN, Piped, call, initialize, modern, request, slow_call, with_slow_gate};
+use crate::{
+    tools::commands,
+    world::{World, column},
+};
+
+fn tools(world: &World, flags: &[&str]) -> Value {
+    Piped::initialized(world, flags).ask(&request(1, "tools/list", json!({})))["result"]["tools"].take()
+}
+
+#[test]
+fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
+    let world = World::new();
+    let (all, commands) = (tools(&world, &[]), commands(&world));
+    let is_served = |command: &&Value| {
+        command["tool"]
+            .as_str()
+            .is_some_and(|name| !name.starts_with("mcp_") && !["colima_clean", "colima_compact"].contains(&name))
+    };
+    let served: Vec<&Value> = commands.iter().filter(is_served).collect();
+    assert_eq!(served.len(), all.as_array().unwrap().len());
+    for (tool, command) in all.as_array().unwrap().iter().zip(served) {
+        assert_eq!((&tool["name"], &tool["inputSchema"]), (&command["tool"], &command["arguments"]));
+        assert_eq!(tool["annotations"]["readOnlyHint"], command["effect"] == "read");
+        assert_eq!(tool["annotations"]["destructiveHint"], tool["name"] == "check" || tool["name"] == "memory_remove");
+        assert_eq!(tool["outputSchema"]["type"], "object");
+    }
+    assert_eq!(
+        column(&tools(&world, &["--groups", "doctor,memory", "--read-only"]), "name"),
+        ["doctor", "memory_show", "memory_search"]
+    );
+    let mut narrowed = Piped::initialized(&world, &["--read-only"]);
+    for hidden in ["handoff_propose", "check", "colima_clean", "config_set", "mcp_call", "config set"] {
+        assert_eq!(narrowed.ask(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
+    }
+    for flags in ["--groups docter", "--groups mcp", "--groups check --read-only", "--as '!'", "--json", "--no-auth"] {
+        assert_eq!(world.chime(&format!("mcp serve {flags} < /dev/null")).code, 2, "{flags}");
+    }
+}
+
+#[test]
+fn each_era_is_answered_in_its_own_terms() {
+    let world = World::new();
+    let mut client = Piped::new(&world, &[]);
+    assert_eq!(client.ask(&request(1, "tools/list", json!({})))["error"]["code"], -32602);
+    let discovered = client.ask(&modern(request("d", "server/discover", json!({}))))["result"].take();
+    assert_eq!((&discovered["supportedVersions"], &discovered["resultType"]), (&json!([MODERN]), &json!("complete")));
+    assert_eq!(discovered["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "chime");
+    assert!(client.ask(&modern(request(1, "tools/list", json!({}))))["result"]["ttlMs"].is_u64());
+    assert_eq!(client.ask(&modern(request(1, "ping", json!({}))))["error"]["code"], -32601);
+    let future: Value =
+        serde_json::from_str(&modern(request(1, "tools/list", json!({}))).to_string().replace(MODERN, "2099-01-01"))
+            .unwrap();
+    assert_eq!(client.ask(&future)["error"]["data"], json!({"supported": [MODERN], "requested": "2099-01-01"}));
+    for (wanted, agreed) in [("2024-11-05", "2024-11-05"), ("2025-06-18", "2025-06-18"), ("1999-01-01", "2025-11-25")] {
+        assert_eq!(client.ask(&initialize(wanted))["result"]["protocolVersion"], agreed);
+    }
+    assert_eq!(client.ask(&request(u64::MAX, "ping", json!({})))["result"], json!({}));
+    assert_eq!(client.ask(&request(1, "tools/list", json!({"cursor": "x"})))["error"]["code"], -32602);
+    assert_eq!(client.ask(&request(1, "prompts/list", json!({})))["error"]["code"], -32601);
+}
+
+#[test]
+fn a_result_is_the_json_report_and_only_exit_2_and_above_is_an_error() {
+    let world = World::with_app("start");
+    let mut client = Piped::initialized(&world, &[]);
+    for (arguments, line, code) in [
+        (json!({"projects": ["app"]}), "doctor app", 0),
+        (json!({"projects": ["app"], "minScore": 100}), "doctor app --min-score 100", 1),
+        (json!({"projects": ["nope"]}), "doctor nope", 2),
+        (json!({"projects": ["./gone"]}), "doctor ./gone", 3),
+    ] {
+        let (result, report) = (client.result("doctor", arguments), world.json(line, code));
+        assert_eq!((&result["structuredContent"], &result["isError"]), (&report, &json!(code >= 2)));
+        assert_eq!(result["content"][0]["text"], report.to_string());
+    }
+    assert_eq!(client.result("doctor", json!({"minScore": "high"}))["isError"], true);
+    world.chime("config set checkJobs 7");
+    assert_eq!(client.result("config_get", json!({"key": "checkJobs"}))["structuredContent"]["value"], "7");
+}
+
+#[test]
+fn a_caller_writes_under_its_own_name_only() {
+    let world = World::new();
+    let (mut client, mut named) = (Piped::initialized(&world, &[]), Piped::initialized(&world, &["--as", "codex"]));
+    let proposal = json!({"to": "a", "title": "t", "rationale": "r"});
+    client.result("handoff_propose", proposal.clone());
+    client.ask(&modern(call(1, "handoff_propose", proposal.clone())));
+    named.ask(&modern(call(1, "handoff_propose", proposal.clone())));
+    client.result("handoff_propose", json!({"title": "t", "from": "old-agent"}));
+    assert_eq!(
+        column(&serde_json::from_str(&world.read(".chime/handoff/ledger.json")).unwrap(), "from"),
+        ["old-agent", "new-agent", "codex", "old-agent"]
+    );
+    assert_eq!(named.result("ledger_propose", proposal)["structuredContent"]["from"], "codex");
+    for tool in ["handoff_review", "ledger_review"] {
+        for from in ["chime", "claude"] {
+            let result = named.result(tool, json!({"id": "P3", "verdict": "approve", "from": from}));
+            assert_eq!(result["structuredContent"]["error"]["code"], "needs-consent");
+        }
+    }
+    let own = named.result("handoff_review", json!({"id": "P3", "verdict": "approve"}));
+    assert!(
+        own["structuredContent"]["counted"] == false
+            && own["content"][1]["text"].as_str().unwrap().starts_with("warning: ")
+    );
+}
+
+#[test]
+fn check_runs_only_a_gate_that_the_registry_declares() {
+    let world = World::with_app(r#"start; put .chime.json '{"check": ["touch", "ran"]}'"#);
+    let mut client = Piped::initialized(&world, &[]);
+    world.register(json!([{"name": "app", "path": "app"}]));
+    assert_eq!(
+        client.result("check", json!({"all": true, "infer": true}))["structuredContent"]["error"]["code"],
+        "needs-consent"
+    );
+    assert!(!world.home.join("app/ran").exists());
+    world.register(json!([{"name": "app", "path": "app", "check": ["touch", "ran"]}]));
+    assert!(client.result("check", json!({"all": true}))["isError"] == false && world.home.join("app/ran").exists());
+}
+
+#[test]
+fn a_bad_message_gets_an_error_and_the_server_lives_on() {
+    let world = World::new();
+    let mut client = Piped::initialized(&world, &[]);
+    let (deep, long) = ("[".repeat(100_000), request(1, "ping", json!({"pad": "x".repeat(5 << 20)})).to_string());
+    for (line, code) in [
+        (&b"{"[..], -32700),
+        (b"\xff\xfe", -32700),
+        (deep.as_bytes(), -32700),
+        (long.as_bytes(), -32600),
+        (b"7", -32600),
+        (br#"[{"jsonrpc":"2.0","id":1,"method":"ping"}]"#, -32600),
+        (br#"{"id":1,"method":"ping"}"#, -32600),
+        (br#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#, -32600),
+        (br#"{"jsonrpc":"2.0","id":1,"method":7}"#, -32600),
+        (br#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":[]}"#, -32602),
+        (br#"{"jsonrpc":"2.0","id":1,"method":"tools/call"}"#, -32602),
+        (
+            br#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"status","arguments":1,"_meta":1}}"#,
+            -32602,
+        ),
+    ] {
+        client.write(&[line, b"\n"].concat());
+        assert_eq!(client.next()["error"]["code"], code, "{}", String::from_utf8_lossy(&line[..line.len().min(80)]));
+    }
+    client.write(
+        "\r\n{\"jsonrpc\":\"2.0\",\"method\":\"nope\"}\n{\"jsonrpc\":\"2.0\",\"id\":9,\"result\":{}}\n".as_bytes(),
+    );
+    client.write(
+        "\u{feff}{\"jsonrpc\":\"2.0\",\"id\":\"last\",\"method\":\"ping\",\"params\":{\"half\":\"\\ud83d\"}}\r\n"
+            .as_bytes(),
+    );
+    assert_eq!(client.finish(), [json!({"jsonrpc": "2.0", "id": "last", "result": {}})]);
+}
+
+#[test]
+fn a_slow_call_sends_progress_holds_up_no_other_and_can_be_cancelled() {
+    let world = with_slow_gate();
+    let mut client = Piped::initialized(&world, &[]);
+    client.send(&slow_call("slow"));
+    let [first, second] = [client.next(), client.next()].map(|mut message| message["params"].take());
+    assert!(
+        first["progressToken"] == "p"
+            && first["total"] == 1
+            && first["progress"].as_f64() < second["progress"].as_f64()
+    );
+    assert_eq!(client.result("projects_list", json!({}))["isError"], false);
+    assert_eq!(client.ask(&slow_call("slow"))["error"]["code"], -32600);
+    world.await_text("slow/pid");
+    client.send(&json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}}));
+    world.await_end_of("slow/pid");
+    assert!(client.finish().iter().all(|message| message.get("id").is_none()));
+}
+
+#[test]
+fn every_call_before_the_end_of_stdin_is_answered() {
+    let world = World::new();
+    let mut client = Piped::initialized(&world, &[]);
+    (0..100).for_each(|id| client.send(&call(id, "handoff_propose", json!({"title": "t"}))));
+    assert_eq!(client.finish().iter().filter(|answer| answer["result"]["isError"] == false).count(), 100);
+    assert_eq!(world.json("handoff list", 0)["proposals"].as_array().unwrap().len(), 100);
+}
+
+#[test]
+fn a_client_that_is_gone_or_a_signal_ends_the_gate() {
+    let world = with_slow_gate();
+    world.write("calls", format!("{}\n", modern(call(1, "check", json!({"all": true})))));
+    assert_eq!(world.shell("chime mcp serve < calls | until test -s slow/pid; do sleep 0.05; done").code, 0);
+    world.await_end_of("slow/pid");
+    for (signal, code) in [("TERM", Some(130)), ("KILL", None)] {
+        world.write("slow/pid", "");
+        let mut client = Piped::initialized(&world, &[]);
+        client.send(&slow_call("slow"));
+        world.await_text("slow/pid");
+        world.shell(&format!("kill -{signal} {}", client.server.0.id()));
+        assert_eq!(client.server.0.wait().unwrap().code(), code);
+        world.await_end_of("slow/pid");
+    }
+}
+
+#[test]
+fn the_printed_settings_start_the_server() {
+    let world = World::new();
+    for client in ["claude", "codex", "gemini", "cursor"] {
+        let printed = world.shell(&format!("CHIME_HOME='it\"s' chime mcp config {client} --groups handoff")).stdout;
+        let server = match client {
+            "codex" => toml::from_str::<Value>(&printed).unwrap()["mcp_servers"]["chime"].take(),
+            _ => serde_json::from_str::<Value>(&printed).unwrap()["mcpServers"]["chime"].take(),
+        };
+        world.write(".chime/mcp.json", json!({"mcpServers": {"it": server}}).to_string());
+        let report = world.json(r#"mcp call it handoff_propose --args '{"title": "t"}'"#, 0);
+        assert_eq!(report["structuredContent"]["proposal"]["from"], client);
+        assert!(world.read("it\"s/handoff/ledger.json").contains(client));
+        assert_eq!(world.error_code("mcp call it status", 2), "unknown-tool");
+    }
+}

@@ -1,0 +1,263 @@
+//! The server over HTTP.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    os::unix::fs::MetadataExt,
+    thread,
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+
+use super::rig::{Reply, Served, TOKEN, call, initialize, modern, request, slow_call, with_slow_gate};
+use crate::{
+    tools::commands,
+    world::{World, names},
+};
+
+fn discover() -> Value {
+    modern(request(1, "server/discover", json!({})))
+}
+
+#[test]
+fn a_request_needs_the_token_and_a_host_and_origin_of_the_server_s_own() {
+    let world = World::new();
+    let served = Served::new(&world, "--host chime.test");
+    let (shorter, longer, lower) =
+        (format!("Bearer {}", &TOKEN[1..]), format!("Bearer {TOKEN}x"), format!("bearer {TOKEN}"));
+    for (header, value, status) in [
+        ("authorization", "", 401),
+        ("authorization", "Bearer", 401),
+        ("authorization", TOKEN, 401),
+        ("authorization", &shorter, 401),
+        ("authorization", &longer, 401),
+        ("authorization", &lower, 200),
+        ("origin", "http://evil.test", 403),
+        ("origin", "http://localhost.evil.test", 403),
+        ("origin", "http://evil.test@localhost", 403),
+        ("origin", "null", 403),
+        ("origin", "http://localhost:3000", 200),
+        ("origin", "https://chime.test", 200),
+        ("host", "", 403),
+        ("host", "evil.test", 403),
+        ("host", "localhost/evil.test", 403),
+        ("host", "192.0.2.1", 403),
+        ("host", "[::1]:9", 200),
+        ("host", "Chime.Test:443", 200),
+        ("content-type", "text/plain", 415),
+        ("content-type", "application/json; charset=utf-8", 200),
+        ("mcp-method", "tools/list", 400),
+        ("mcp-protocol-version", "", 400),
+    ] {
+        let reply = served.post(&[(header, value)], &discover());
+        assert_eq!(
+            (reply.status, reply.header("www-authenticate").is_some()),
+            (status, status == 401),
+            "{header}: {value}"
+        );
+    }
+    assert_eq!(served.post(&[("host", "localhost"), ("host", "evil.test")], &discover()).status, 403);
+    assert_eq!(
+        served.post(&[("mcp-name", "status")], &modern(call(1, "check", json!({})))).json()["error"]["code"],
+        -32020
+    );
+    for (verb, status) in
+        [("GET /mcp", 405), ("DELETE /mcp", 405), ("OPTIONS /mcp", 405), ("POST /", 404), ("POST /mcp", 400)]
+    {
+        assert_eq!(Reply::read(served.start(verb, &[], "")).status, status, "{verb}");
+    }
+}
+
+#[test]
+fn a_token_is_made_once_kept_private_and_never_printed() {
+    let world = World::new();
+    let start = || Served::by(&world, "exec chime mcp serve --http localhost:0 --json 2> log");
+    let (first, second) = (start(), start());
+    let token = world.read(".chime/mcp/token");
+    for served in [first, second] {
+        assert_eq!(served.post(&[], &discover()).status, 401);
+        assert_eq!(served.post(&[("authorization", &format!("Bearer {}", token.trim()))], &discover()).status, 200);
+    }
+    assert!(
+        token.trim().len() == 64
+            && !world.read("log").contains(token.trim())
+            && world.read("log").contains("mcp/token")
+    );
+    assert_eq!(world.home.join(".chime/mcp/token").metadata().unwrap().mode() & 0o777, 0o600);
+    for damage in ["chmod 644 .chime/mcp/token", "chmod 600 .chime/mcp/token; : > .chime/mcp/token"] {
+        world.sh(".", damage);
+        assert_eq!(world.error_code("mcp serve --http 0", 4), "no-credential");
+    }
+}
+
+#[test]
+fn only_loopback_is_served_unasked_and_without_a_token() {
+    let world = World::new();
+    for address in ["0.0.0.0:0", "[::]:0", "192.0.2.1:0"] {
+        let refusal = world.json(&format!("mcp serve --http '{address}'"), 2)["error"].take();
+        assert!(refusal["hint"].as_str().unwrap().contains("--without-tls"));
+        assert_eq!(world.error_code(&format!("mcp serve --http '{address}' --without-tls --no-auth"), 2), "usage");
+    }
+    let served = Served::new(&world, "--no-auth");
+    assert_eq!(served.post(&[("authorization", "")], &discover()).status, 200);
+    assert_eq!(served.post(&[("origin", "http://evil.test")], &discover()).status, 403);
+    assert_eq!(world.error_code(&format!("mcp serve --http {}", served.address), 3), "io");
+}
+
+#[test]
+fn a_legacy_session_keeps_its_client_s_name_until_it_is_ended() {
+    let world = World::new();
+    let served = Served::new(&world, "");
+    let handshake = served.post(&[], &initialize("2025-06-18"));
+    let session = [("mcp-session-id", handshake.header("mcp-session-id").unwrap())];
+    assert_eq!(served.post(&session, &json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).status, 202);
+    let propose = call(1, "handoff_propose", json!({"title": "t"}));
+    assert_eq!(served.post(&session, &propose).json()["result"]["structuredContent"]["proposal"]["from"], "old-agent");
+    assert_eq!(served.post(&[], &propose).status, 400);
+    assert_eq!(served.post(&[session[0], ("mcp-protocol-version", "1999-01-01")], &propose).status, 400);
+    assert_eq!(Reply::read(served.start("DELETE /mcp", &session, "")).status, 200);
+    assert_eq!(served.post(&session, &propose).status, 404);
+}
+
+#[test]
+fn a_modern_client_cancels_by_leaving_and_a_legacy_one_by_saying_so() {
+    let world = with_slow_gate();
+    let served = Served::new(&world, "");
+    let mut events = BufReader::new(served.start("POST /mcp", &[], &modern(slow_call("slow")).to_string())).lines();
+    assert!(events.any(|line| line.unwrap().contains("notifications/progress")));
+    assert_eq!(served.result("projects_list", json!({}))["isError"], false);
+    world.await_text("slow/pid");
+    drop(events);
+    world.await_end_of("slow/pid");
+
+    world.write("slow/pid", "");
+    let [own, other] =
+        [(); 2].map(|()| served.post(&[], &initialize("2025-11-25")).header("mcp-session-id").unwrap().to_owned());
+    let waiting = served.start("POST /mcp", &[("mcp-session-id", &own)], &slow_call("slow").to_string());
+    world.await_text("slow/pid");
+    let cancellation = json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}});
+    served.post(&[("mcp-session-id", &other)], &cancellation);
+    let mut events = BufReader::new(waiting).lines().map(Result::unwrap).filter(|line| line.starts_with("data:"));
+    assert!(events.nth(2).unwrap().contains("progress"));
+    served.post(&[("mcp-session-id", &own)], &cancellation);
+    world.await_end_of("slow/pid");
+    assert!(events.all(|event| !event.contains("result")));
+}
+
+#[test]
+fn size_connections_and_slowness_are_bounded() {
+    let world = World::new();
+    let served = Served::new(&world, "");
+    let (body, chunked) = (discover().to_string(), [("content-length", ""), ("transfer-encoding", "chunked")]);
+    let mirror = [("mcp-protocol-version", super::rig::MODERN), ("mcp-method", "server/discover")];
+    let in_chunks = format!("1\r\n{{\r\n{:x};x=y\r\n{}\r\n0\r\n\r\n", body.len() - 1, &body[1..]);
+    for (headers, body, status) in [
+        (&[("content-length", "99999999999")][..], "", 413),
+        (&[], &" ".repeat(5 << 20), 413),
+        (&chunked, "ffffffff\r\n", 413),
+        (&chunked, "nope\r\n", 400),
+        (&[chunked, mirror].concat(), &in_chunks, 200),
+        (&chunked[1..], &body, 400),
+        (&[("content-length", "-1")], "", 400),
+        (&[("expect", "100-continue")], &body, 200),
+        (&[("padding", &"x".repeat(20_000))], &body, 431),
+    ] {
+        assert_eq!(
+            Reply::read(served.start("POST /mcp", headers, body)).status,
+            status,
+            "{:.60}",
+            format!("{headers:?}")
+        );
+    }
+    let (mut dripping, idle) = (served.connect(), Vec::from_iter((0..70).map(|_| served.connect())));
+    assert_eq!(Reply::read(served.connect()).status, 503);
+    let answer = dripping.try_clone().unwrap();
+    thread::spawn(move || {
+        while dripping.write_all(b"P").is_ok() {
+            thread::sleep(Duration::from_millis(200))
+        }
+    });
+    assert_eq!(Reply::read(answer).status, 408);
+    assert!(idle.into_iter().all(|stream| matches!(Reply::read(stream).status, 408 | 503)));
+    assert_eq!(served.post(&[], &discover()).status, 200);
+}
+
+#[test]
+fn a_caller_reaches_no_path_of_its_choosing() {
+    let world = World::with_app("start");
+    let mark = "unlisted";
+    world.sh(
+        "Developer/private",
+        &format!("start; git switch -qc {mark}; put PROJECT_MEMORY.md '- {mark}'; chime memory add {mark}"),
+    );
+    world.sh(
+        ".",
+        &format!(
+            "chime ledger propose --to a --title {mark} --rationale r --out Developer/private > Developer/entry.json"
+        ),
+    );
+    world.sh(".", "chime ledger propose --to a --title open --rationale r --out inbox; chime config set handoffDir inbox; ln -s ../Developer inbox/link");
+    let served = Served::by(
+        &world,
+        &format!("cd Developer/private; CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0 --json"),
+    );
+    let report = |tool: &str, arguments| served.result(tool, arguments)["structuredContent"].take();
+    assert_eq!(report("status", json!({"all": true}))["projects"], json!([]));
+    world.register(json!([{"name": "app", "path": "app"}]));
+    for arguments in [json!({}), json!({"all": true, "atRisk": true}), json!({"projects": [world.home.join("app")]})] {
+        assert_eq!(names(&report("status", arguments)), ["app"]);
+    }
+    let id = report("ledger_list", json!({}))["entries"][0]["id"].take();
+    for file in [id.clone(), json!(format!("~/inbox/{}.json", id.as_str().unwrap()))] {
+        assert_eq!(report("ledger_verify", json!({"files": [file]}))["ok"], true);
+    }
+    assert_eq!(report("memory_search", json!({"words": [mark]}))["hits"], json!([]));
+    assert_eq!(report("memory_show", json!({}))["error"]["code"], "no-selection");
+
+    // Each text argument of each tool is answered alike for a path that exists and for one that does not.
+    let listed = served.post(&[], &modern(request(1, "tools/list", json!({})))).body;
+    for command in commands(&world).iter().filter(|command| listed.contains(&format!("\"name\":{}", command["tool"]))) {
+        let (tool, schema) = (command["tool"].as_str().unwrap(), &command["arguments"]);
+        let is_text = |property: &Value| {
+            [property, &property["items"]].iter().any(|it| it["type"] == "string" && it["enum"].is_null())
+        };
+        for (key, _) in schema["properties"].as_object().unwrap().iter().filter(|(_, property)| is_text(property)) {
+            for path in
+                ["~/Developer/private", "../entry.json", "~/inbox/../Developer/private", "~/inbox/link/entry.json"]
+            {
+                let mut arguments: Value = schema["required"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|key| (key.as_str().unwrap(), "approve"))
+                    .collect();
+                let [there, absent] = [path.to_owned(), path.replace("private", "pivrate").replace("entry.", "etnry.")]
+                    .map(|path| {
+                        arguments[key] = path.into();
+                        report(tool, arguments.clone())
+                    });
+                assert!(!there.to_string().contains(mark), "{tool} {key}: {there}");
+                assert_eq!(
+                    (&there["ok"], &there["error"]["code"]),
+                    (&absent["ok"], &absent["error"]["code"]),
+                    "{tool} {key} {path}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_gate_does_not_get_the_token_and_a_caller_does_not_get_the_peers() {
+    let world = super::rig::with_stub();
+    world.sh("app", "start");
+    world.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", "test -z \"$CHIME_MCP_TOKEN\""]}]));
+    let served = Served::new(&world, "");
+    assert_eq!(served.result("check", json!({}))["structuredContent"]["ok"], true);
+    assert_eq!(
+        served.result("status", json!({"peer": ["stub"]}))["structuredContent"]["error"]["code"],
+        "needs-consent"
+    );
+    let on_stdio = super::rig::Piped::initialized(&world, &[]).result("status", json!({"peer": ["stub"]}));
+    assert!(on_stdio["isError"] == true && super::rig::noted(&world, "starts") == 0);
+}
