@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --args | --arguments | --as | --at | --backend | --base | --baseline | --branch | --by | --calls | --color | --comment | --cwd | --diff | --diff-file | --dir | --disk | --entry | --env | --every | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --groups | --header | --host | --http | --jobs | --key | --kind | --location | --max-cost | --max-rounds | --max-tokens | --min-score | --model | --name | --out | --peer | --profile | --project | --rationale | --resume | --root | --scheduler | --section | --signers | --since | --skip | --tag | --target | --tier | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -j | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --color | --comment | --context | --cwd | --diff | --diff-file | --dir | --disk | --end | --entry | --env | --every | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mode | --model | --name | --offset | --out | --peer | --profile | --project | --rationale | --reason | --resume | --root | --scheduler | --section | --signers | --since | --skip | --start | --tag | --target | --text | --tier | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -63,8 +63,14 @@ _chime_flags() {
             chime,check)
                 cmd="chime__subcmd__check"
                 ;;
+            chime,code)
+                cmd="chime__subcmd__code"
+                ;;
             chime,colima)
                 cmd="chime__subcmd__colima"
+                ;;
+            chime,commit)
+                cmd="chime__subcmd__commit"
                 ;;
             chime,completions)
                 cmd="chime__subcmd__completions"
@@ -77,6 +83,9 @@ _chime_flags() {
                 ;;
             chime,doctor)
                 cmd="chime__subcmd__doctor"
+                ;;
+            chime,file)
+                cmd="chime__subcmd__file"
                 ;;
             chime,handoff)
                 cmd="chime__subcmd__handoff"
@@ -114,6 +123,12 @@ _chime_flags() {
             chime,projects)
                 cmd="chime__subcmd__projects"
                 ;;
+            chime,redo)
+                cmd="chime__subcmd__redo"
+                ;;
+            chime,request-network-access)
+                cmd="chime__subcmd__request__subcmd__network__subcmd__access"
+                ;;
             chime,route)
                 cmd="chime__subcmd__route"
                 ;;
@@ -126,14 +141,26 @@ _chime_flags() {
             chime,sessions)
                 cmd="chime__subcmd__sessions"
                 ;;
+            chime,shell)
+                cmd="chime__subcmd__shell"
+                ;;
+            chime,show-plan)
+                cmd="chime__subcmd__show__subcmd__plan"
+                ;;
             chime,status)
                 cmd="chime__subcmd__status"
                 ;;
             chime,tiers)
                 cmd="chime__subcmd__tiers"
                 ;;
+            chime,todo)
+                cmd="chime__subcmd__todo"
+                ;;
             chime,tool)
                 cmd="chime__subcmd__tool"
+                ;;
+            chime,undo)
+                cmd="chime__subcmd__undo"
                 ;;
             chime__subcmd__colima,clean)
                 cmd="chime__subcmd__colima__subcmd__clean"
@@ -177,6 +204,27 @@ _chime_flags() {
             chime__subcmd__config,unset)
                 cmd="chime__subcmd__config__subcmd__unset"
                 ;;
+            chime__subcmd__file,find)
+                cmd="chime__subcmd__file__subcmd__find"
+                ;;
+            chime__subcmd__file,grep)
+                cmd="chime__subcmd__file__subcmd__grep"
+                ;;
+            chime__subcmd__file,insert)
+                cmd="chime__subcmd__file__subcmd__insert"
+                ;;
+            chime__subcmd__file,read)
+                cmd="chime__subcmd__file__subcmd__read"
+                ;;
+            chime__subcmd__file,replace)
+                cmd="chime__subcmd__file__subcmd__replace"
+                ;;
+            chime__subcmd__file,undo)
+                cmd="chime__subcmd__file__subcmd__undo"
+                ;;
+            chime__subcmd__file,write)
+                cmd="chime__subcmd__file__subcmd__write"
+                ;;
             chime__subcmd__handoff,close)
                 cmd="chime__subcmd__handoff__subcmd__close"
                 ;;
@@ -204,8 +252,14 @@ _chime_flags() {
             chime__subcmd__help,check)
                 cmd="chime__subcmd__help__subcmd__check"
                 ;;
+            chime__subcmd__help,code)
+                cmd="chime__subcmd__help__subcmd__code"
+                ;;
             chime__subcmd__help,colima)
                 cmd="chime__subcmd__help__subcmd__colima"
+                ;;
+            chime__subcmd__help,commit)
+                cmd="chime__subcmd__help__subcmd__commit"
                 ;;
             chime__subcmd__help,completions)
                 cmd="chime__subcmd__help__subcmd__completions"
@@ -218,6 +272,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,doctor)
                 cmd="chime__subcmd__help__subcmd__doctor"
+                ;;
+            chime__subcmd__help,file)
+                cmd="chime__subcmd__help__subcmd__file"
                 ;;
             chime__subcmd__help,handoff)
                 cmd="chime__subcmd__help__subcmd__handoff"
@@ -255,6 +312,12 @@ _chime_flags() {
             chime__subcmd__help,projects)
                 cmd="chime__subcmd__help__subcmd__projects"
                 ;;
+            chime__subcmd__help,redo)
+                cmd="chime__subcmd__help__subcmd__redo"
+                ;;
+            chime__subcmd__help,request-network-access)
+                cmd="chime__subcmd__help__subcmd__request__subcmd__network__subcmd__access"
+                ;;
             chime__subcmd__help,route)
                 cmd="chime__subcmd__help__subcmd__route"
                 ;;
@@ -264,14 +327,26 @@ _chime_flags() {
             chime__subcmd__help,sessions)
                 cmd="chime__subcmd__help__subcmd__sessions"
                 ;;
+            chime__subcmd__help,shell)
+                cmd="chime__subcmd__help__subcmd__shell"
+                ;;
+            chime__subcmd__help,show-plan)
+                cmd="chime__subcmd__help__subcmd__show__subcmd__plan"
+                ;;
             chime__subcmd__help,status)
                 cmd="chime__subcmd__help__subcmd__status"
                 ;;
             chime__subcmd__help,tiers)
                 cmd="chime__subcmd__help__subcmd__tiers"
                 ;;
+            chime__subcmd__help,todo)
+                cmd="chime__subcmd__help__subcmd__todo"
+                ;;
             chime__subcmd__help,tool)
                 cmd="chime__subcmd__help__subcmd__tool"
+                ;;
+            chime__subcmd__help,undo)
+                cmd="chime__subcmd__help__subcmd__undo"
                 ;;
             chime__subcmd__help__subcmd__colima,clean)
                 cmd="chime__subcmd__help__subcmd__colima__subcmd__clean"
@@ -314,6 +389,27 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__config,unset)
                 cmd="chime__subcmd__help__subcmd__config__subcmd__unset"
+                ;;
+            chime__subcmd__help__subcmd__file,find)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__find"
+                ;;
+            chime__subcmd__help__subcmd__file,grep)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__grep"
+                ;;
+            chime__subcmd__help__subcmd__file,insert)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__insert"
+                ;;
+            chime__subcmd__help__subcmd__file,read)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__read"
+                ;;
+            chime__subcmd__help__subcmd__file,replace)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__replace"
+                ;;
+            chime__subcmd__help__subcmd__file,undo)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__undo"
+                ;;
+            chime__subcmd__help__subcmd__file,write)
+                cmd="chime__subcmd__help__subcmd__file__subcmd__write"
                 ;;
             chime__subcmd__help__subcmd__handoff,close)
                 cmd="chime__subcmd__help__subcmd__handoff__subcmd__close"
@@ -535,7 +631,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status doctor check health iterate self-iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status doctor check health iterate self-iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -700,6 +796,75 @@ _chime_flags() {
                     return 0
                     ;;
                 --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__code)
+            opts="-c -C -h --stdin --verify --continue --resume --backend --model --tier --max-cost --timeout --mode --allow-host --allow-path --max-rounds --max-tokens --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --resume)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --backend)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tier)
+                    COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mode)
+                    COMPREPLY=($(compgen -W "build plan ask yolo" -- "${cur}"))
+                    return 0
+                    ;;
+                --allow-host)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-rounds)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1107,6 +1272,39 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__commit)
+            opts="-m -C -h --message --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --message)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__completions)
             opts="-C -h --json --color --help bash zsh fish"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1183,7 +1381,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1233,7 +1431,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1258,7 +1456,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1362,6 +1560,262 @@ _chime_flags() {
                     return 0
                     ;;
                 --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file)
+            opts="-C -h --json --color --help read write replace insert undo find grep"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__find)
+            opts="-C -h --limit --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__grep)
+            opts="-g -i -F -C -h --glob --ignore-case --fixed-strings --context --limit --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --glob)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -g)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__insert)
+            opts="-C -h --before --after --text --stdin --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --before)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__read)
+            opts="-C -h --offset --limit --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --offset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__replace)
+            opts="-C -h --start --end --text --stdin --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --start)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --end)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__undo)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__file__subcmd__write)
+            opts="-C -h --text --stdin --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1654,7 +2108,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1696,6 +2150,20 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__check)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__code)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1849,6 +2317,20 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__commit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__completions)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1964,6 +2446,118 @@ _chime_flags() {
         chime__subcmd__help__subcmd__doctor)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file)
+            opts="read write replace insert undo find grep"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__find)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__grep)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__insert)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__read)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__replace)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__undo)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__file__subcmd__write)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2605,6 +3199,34 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__redo)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__request__subcmd__network__subcmd__access)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__route)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -2703,6 +3325,34 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__shell)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__show__subcmd__plan)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__status)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -2718,6 +3368,20 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__tiers)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__todo)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2748,6 +3412,20 @@ _chime_flags() {
         chime__subcmd__help__subcmd__tool__subcmd__call)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__undo)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -4114,6 +4792,60 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__redo)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__request__subcmd__network__subcmd__access)
+            opts="-C -h --reason --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__route)
             opts="-C -h --backend --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -4297,6 +5029,72 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__shell)
+            opts="-C -h --timeout --mode --allow-host --allow-path --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mode)
+                    COMPREPLY=($(compgen -W "build plan ask yolo" -- "${cur}"))
+                    return 0
+                    ;;
+                --allow-host)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__show__subcmd__plan)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__status)
             opts="-C -h --attention --at-risk --all --root --tag --peer --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -4374,6 +5172,31 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__todo)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__tool)
             opts="-C -h --json --color --help call"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -4410,6 +5233,31 @@ _chime_flags() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__undo)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0

@@ -44,6 +44,15 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a note
 complete -c chime -n "__fish_chime_needs_command" -f -a "colima" -d 'Keep Colima\'s disk small'
 complete -c chime -n "__fish_chime_needs_command" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
 complete -c chime -n "__fish_chime_needs_command" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_needs_command" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
+complete -c chime -n "__fish_chime_needs_command" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
+complete -c chime -n "__fish_chime_needs_command" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_needs_command" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
+complete -c chime -n "__fish_chime_needs_command" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
+complete -c chime -n "__fish_chime_needs_command" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
+complete -c chime -n "__fish_chime_needs_command" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
+complete -c chime -n "__fish_chime_needs_command" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
 complete -c chime -n "__fish_chime_needs_command" -f -a "sessions" -d 'Read and remove saved conversations'
 complete -c chime -n "__fish_chime_needs_command" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
 complete -c chime -n "__fish_chime_needs_command" -f -a "logout" -d 'Forget the saved login'
@@ -532,6 +541,155 @@ complete -c chime -n "__fish_chime_using_subcommand ask" -l stdin -d 'Append std
 complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Go on with the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand ask" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ask" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand code" -l resume -d 'Go on with this session' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
+plan\t'The project is read-only'
+ask\t'Each edit and each command waits for you'
+yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand code" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-rounds -d 'How many times a turn may call the model [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand code" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand code" -l stdin -d 'Append stdin to the task'
+complete -c chime -n "__fish_chime_using_subcommand code" -l verify -d 'Run the project\'s gate after the edits, and hand a failure back to the model; exit 1 if it still fails'
+complete -c chime -n "__fish_chime_using_subcommand code" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand code" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand code" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand undo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand undo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand undo" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand undo" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand redo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand redo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand redo" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand redo" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "read" -d 'Show a text file, with an anchor for each line to edit it by'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "write" -d 'Create a file, with its folders, or replace all of one that has been read'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "replace" -d 'Swap whole lines, from one anchor to another; empty text deletes them'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "insert" -d 'Add lines before or after an anchor'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "undo" -d 'Take back the last write, replace or insert in a file; exit 1 if it has been changed since'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "find" -d 'List the files that are not ignored, by name; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "grep" -d 'Search the files that are not ignored, with an anchor for each line; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l offset -d 'The first line to show, from 1' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l limit -d 'At most this many lines' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l text -d 'The new text, without anchors' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l start -d 'The first line\'s anchor, such as 12:a3f9' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l end -d 'The last line\'s anchor [default: start]' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l text -d 'The new text, without anchors' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l before -d 'Put them above this line' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l after -d 'Put them below this line' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l text -d 'The new text, without anchors' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l limit -d 'At most this many' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s g -l glob -d 'Only such files, as in \'*.rs\' or \'!tests/**\'' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l context -d 'Also show this many lines around each match' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l limit -d 'At most this many matches' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s i -l ignore-case -d 'Match in any case'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s F -l fixed-strings -d 'The pattern is plain text'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand shell" -l timeout -d 'End it after this long [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand shell" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
+plan\t'The project is read-only'
+ask\t'Each edit and each command waits for you'
+yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand shell" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand shell" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand shell" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand shell" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand shell" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand shell" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand commit" -s m -l message -d 'The commit message' -r
+complete -c chime -n "__fish_chime_using_subcommand commit" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand commit" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand commit" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand commit" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand todo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand todo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand todo" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand todo" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand show-plan" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand show-plan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand show-plan" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand show-plan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l reason -d 'What they are needed for' -r
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -795,32 +953,41 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -850,6 +1017,13 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Settle a compaction that was cut short'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "read" -d 'Show a text file, with an anchor for each line to edit it by'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "write" -d 'Create a file, with its folders, or replace all of one that has been read'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "replace" -d 'Swap whole lines, from one anchor to another; empty text deletes them'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "insert" -d 'Add lines before or after an anchor'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "undo" -d 'Take back the last write, replace or insert in a file; exit 1 if it has been changed since'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "find" -d 'List the files that are not ignored, by name; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "grep" -d 'Search the files that are not ignored, with an anchor for each line; exit 1 if none matches'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "list" -d 'List the saved conversations, the latest first'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'

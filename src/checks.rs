@@ -1,7 +1,7 @@
 //! Chooses a project's gate, and runs it.
 
 use std::{
-    os::unix::process::ExitStatusExt,
+    ffi::OsString,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -13,7 +13,13 @@ use crate::{
     error::{Code, Error, Result},
     folder::Folder,
     projects::{Project, REPO_FILE, RepoFile},
-    sys::{cancel::Cancel, clock, paths, process::Process, redact, shell, text, words::display_as_json},
+    sys::{
+        cancel::Cancel,
+        clock, paths,
+        process::{Output, Process},
+        redact, shell, text,
+        words::display_as_json,
+    },
     toolchain::{Package, gate},
 };
 
@@ -107,26 +113,40 @@ impl Gate {
         Err(Error::new(Code::BadRow, format!("checkDir {} {fault}", self.dir.display()), "correct `checkDir`"))
     }
 
-    pub fn run(&self, timeout: Duration, cancel: &Cancel) -> Result<Run> {
-        let Some((program, args)) = self.command.split_first() else { unreachable!("an empty command is no gate") };
+    /// The program and its arguments.
+    pub fn words(&self) -> Vec<OsString> {
         // Which folder a relative program starts from differs between systems.
-        let program = if program.contains('/') { self.dir.join(program) } else { program.into() };
-        let output = Process::new(program, &self.dir, timeout)
+        let word = |(at, word): (usize, &String)| {
+            if at == 0 && word.contains('/') { self.dir.join(word).into() } else { word.into() }
+        };
+        self.command.iter().enumerate().map(word).collect()
+    }
+
+    pub fn run(&self, timeout: Duration, cancel: &Cancel) -> Result<Run> {
+        let words = self.words();
+        let Some((program, args)) = words.split_first() else { unreachable!("an empty command is no gate") };
+        Process::new(program, &self.dir, timeout)
             .args(args)
             .env("PWD", &self.dir)
             .merged()
             .tethered()
-            .run(cancel)?;
-        Ok(Run {
+            .run(cancel)
+            .map(Run::from)
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        Self {
             outcome: match output.status {
                 None => Outcome::Timeout,
                 Some(status) if status.success() => Outcome::Pass,
                 Some(_) => Outcome::Fail,
             },
-            exit_code: output.status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal))),
+            exit_code: output.exit_code(),
             duration_ms: clock::millis(output.elapsed),
             tail: last_lines(&output.tail),
-        })
+        }
     }
 }
 

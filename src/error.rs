@@ -22,6 +22,7 @@ pub enum Code {
     UnknownSetting,
     UnknownTag,
     UnknownTool,
+    UnreadFile,
     AlreadyRegistered,
     BadFile,
     BadSetting,
@@ -49,6 +50,7 @@ pub enum Code {
     ProviderFailed,
     RecoveryPending,
     ServerFailed,
+    SnapshotFailed,
     StaleSignature,
     StoreUnformatted,
     UncleanFilesystem,
@@ -77,12 +79,12 @@ impl Code {
         match self {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
-            | UnknownServer | UnknownTool | MissingFolder | NoSelection | NothingToCheck => 2,
+            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
-            ContextFull | ModelRefused | ProviderFailed | ServerFailed | StaleSignature => 3,
+            ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature => 3,
             MissingProgram | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
             NeedsConsent => 5,
             RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap => 6,

@@ -22,17 +22,29 @@ pub fn json(result: &Value, settings: &Settings) -> String {
     if compact.len() <= MAX_BYTES {
         return compact;
     }
-    let whole = format!("{result:#}\n");
-    let place = keep(&whole, settings).unwrap_or_else(|error| format!("no file ({error})"));
-    let lines: Vec<&str> = whole.lines().map(str::trim_start).collect();
-    let head = fitting(lines.iter().copied(), 50);
-    let mut tail = fitting(lines[head.len()..].iter().rev().copied(), 25);
+    cut(&format!("{result:#}\n"), true, 100, settings)
+}
+
+/// For one of two streams in a result, leaving room for their escapes.
+pub fn stream(text: &str, settings: &Settings) -> String {
+    const PERCENT: usize = 35;
+    let fits = text.len() <= MAX_BYTES * PERCENT / 100 && text.lines().count() <= MAX_LINES / 2;
+    if fits { text.to_owned() } else { cut(text, false, PERCENT, settings) }
+}
+
+/// To this share of the limits.
+fn cut(whole: &str, is_json: bool, percent: usize, settings: &Settings) -> String {
+    let place = keep(whole, if is_json { "json" } else { "txt" }, settings)
+        .unwrap_or_else(|error| format!("no file ({error})"));
+    let lines: Vec<&str> = whole.lines().map(|line| if is_json { line.trim_start() } else { line }).collect();
+    let head = fitting(lines.iter().copied(), percent / 2);
+    let mut tail = fitting(lines[head.len()..].iter().rev().copied(), percent / 4);
     tail.reverse();
     let middle = &lines[head.len()..lines.len() - tail.len()];
     let is_alarming = |line: &&str| {
         !line.contains("\": null") && SIGNS_OF_ERROR.iter().any(|sign| line.to_lowercase().contains(sign))
     };
-    let errors = fitting(middle.iter().copied().filter(is_alarming), 20);
+    let errors = fitting(middle.iter().copied().filter(is_alarming), percent / 5);
     let notice = format!(
         "[cut: {} lines are left out but for any errors below, and long ones shortened; all is in {place}]",
         middle.len()
@@ -52,7 +64,7 @@ fn fitting<'a>(lines: impl Iterator<Item = &'a str>, percent: usize) -> Vec<Stri
         .collect()
 }
 
-fn keep(whole: &str, settings: &Settings) -> Result<String> {
+fn keep(whole: &str, extension: &str, settings: &Settings) -> Result<String> {
     let folder = settings.own_file("outputs")?;
     let is_old = |file: &std::fs::DirEntry| {
         file.metadata().and_then(|it| it.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
@@ -60,6 +72,6 @@ fn keep(whole: &str, settings: &Settings) -> Result<String> {
     for file in folder.read_dir().into_iter().flatten().flatten().filter(is_old) {
         let _ = std::fs::remove_file(file.path());
     }
-    let path = folder.join(format!("{}.json", words::hex(&Sha256::digest(whole)[..8])));
+    let path = folder.join(format!("{}.{extension}", words::hex(&Sha256::digest(whole)[..8])));
     store::write_private(&path, whole.as_bytes()).map(|()| path.display().to_string())
 }

@@ -38,8 +38,7 @@ pub struct Calls {
 impl Calls {
     /// In order, with neighbours that only read side by side.
     pub fn run(&mut self, calls: &[Call], session: &mut Session, cx: &Context) -> Result<()> {
-        let calls: Vec<(usize, Resolved)> =
-            calls.iter().map(|call| Resolved::new(call, cx.catalog)).enumerate().collect();
+        let calls: Vec<(usize, Resolved)> = calls.iter().map(|call| Resolved::new(call, cx)).enumerate().collect();
         for batch in calls
             .chunk_by(|one, next| one.1.only_reads() && next.1.only_reads())
             .flat_map(|reads| reads.chunks(MAX_AT_ONCE))
@@ -69,14 +68,22 @@ impl Calls {
         cx.cancel.check()
     }
 
+    /// After a change of files, running the tests or reading a file once more is no loop. Repeating `latest` still is.
+    pub fn forgive_all_but(&mut self, latest: &[Call], cx: &Context) {
+        let latest =
+            latest.iter().map(|call| Resolved::new(call, cx)).filter(|call| call.is_edit() || latest.len() == 1);
+        let latest: Vec<String> = latest.map(|call| call.signature()).collect();
+        self.seen.retain(|signature, _| latest.contains(signature));
+    }
+
     fn admit(&mut self, call: &Resolved, cx: &Context) -> Result<()> {
-        let shown = words::shortened(&call.signature(), 160);
+        let shown = words::shortened(&call.shown(), 160);
         let times = self.seen.entry(call.signature()).and_modify(|times| *times += 1).or_insert(1);
         if *times >= MAX_REPEATS {
             let message = format!("the model made the same call {MAX_REPEATS} times: {shown}");
             return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
         }
-        cx.events.inform(shown.trim_end_matches(" {}"));
+        cx.events.inform(&shown);
         Ok(())
     }
 }

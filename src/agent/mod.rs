@@ -1,6 +1,6 @@
 //! A model that calls chime's commands: the loop, its tools, and the sessions that record it.
 
-mod bound;
+pub mod bound;
 mod calls;
 mod compaction;
 mod prompt;
@@ -11,5 +11,5 @@ mod turn;
 
 pub use self::{
     setup::{ModelFlags, Setup},
-    turn::{Agent, TurnReport},
+    turn::{Agent, Guide, Next, TurnReport, Unguided},
 };

@@ -3,8 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use crate::{
-    capability::Context,
-    config::{self, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER, Settings},
+    capability::{Context, Door},
+    config::{self, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER, Settings},
     error::Result,
     llm::{Backend, Chosen, Client, Models, Tier, Tiers, Usage},
     spend::{Book, Budget, Caps, Payer, Usd},
@@ -50,6 +50,8 @@ pub struct Setup {
     pub is_routing: bool,
     pub max_rounds: usize,
     pub max_tokens: u64,
+    /// Those that set the two above.
+    pub limit_variables: [&'static str; 2],
     caps: Caps,
     timeout: Duration,
 }
@@ -59,10 +61,16 @@ impl Setup {
     pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
+        let limits = if cx.door() == Door::Coder {
+            [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS]
+        } else {
+            [&MAX_ITERATIONS, &MAX_TOKENS]
+        };
         let setup = Self {
+            limit_variables: limits.map(|setting| setting.variable),
             is_routing: settings.is_on(&ROUTER)?,
-            max_rounds: flags.max_rounds.map_or_else(|| settings.count(&MAX_ITERATIONS), Ok)?,
-            max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(&MAX_TOKENS), Ok)?,
+            max_rounds: flags.max_rounds.map_or_else(|| settings.count(limits[0]), Ok)?,
+            max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(limits[1]), Ok)?,
             caps: Caps { run: flags.max_cost.map_or(caps.run, |cap| cap.0.map(Usd::from_dollars)), ..caps },
             timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::bound;
 use crate::{
-    capability::{Catalog, Context, Declaration, Effect, Exposure, Outcome},
+    capability::{Context, Declaration, Door, Effect, Exposure, Outcome},
     error::{Code, Error, Result},
     llm::{Call, Tool, ToolResult},
     mcp::GROUP as SERVERS,
@@ -16,9 +16,9 @@ const HELP: &str = "tool_help";
 const CALL: &str = "tool_call";
 
 /// The list stays the same for a whole conversation.
-pub fn tools(catalog: &Catalog) -> Vec<Tool> {
+pub fn tools(cx: &Context) -> Vec<Tool> {
     let mut groups: Vec<&str> =
-        offered(catalog).filter(|it| it.exposure == Exposure::OnDemand).map(Declaration::family).collect();
+        offered(cx).filter(|it| it.exposure_behind(cx.door()) == Exposure::OnDemand).map(Declaration::family).collect();
     groups.dedup();
     let groups = format!(
         "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
@@ -34,11 +34,15 @@ pub fn tools(catalog: &Catalog) -> Vec<Tool> {
         description: "Call a tool that tool_help lists; a server's is SERVER.TOOL".to_owned(),
         schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}}, "required": ["name"]}),
     };
-    offered(catalog).filter(|it| it.exposure == Exposure::UpFront).map(describe).chain([help, call]).collect()
+    offered(cx)
+        .filter(|it| it.exposure_behind(cx.door()) == Exposure::UpFront)
+        .map(describe)
+        .chain([help, call])
+        .collect()
 }
 
-fn offered(catalog: &Catalog) -> impl Iterator<Item = &Declaration> {
-    catalog.declarations.iter().filter(|declaration| declaration.exposure != Exposure::PeopleOnly)
+fn offered<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Declaration> {
+    cx.catalog.declarations.iter().filter(|it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly)
 }
 
 fn describe(declaration: &Declaration) -> Tool {
@@ -68,7 +72,7 @@ pub struct Finished {
 }
 
 impl<'a> Resolved<'a> {
-    pub fn new(call: &Call, catalog: &'a Catalog) -> Self {
+    pub fn new(call: &Call, cx: &'a Context) -> Self {
         let (name, arguments) = match call.parsed_arguments().map_err(|cause| cause.to_string()) {
             Ok(arguments) if call.name == CALL => match unwrapped(arguments) {
                 Ok((name, arguments)) => (name, Ok(arguments)),
@@ -83,13 +87,14 @@ impl<'a> Resolved<'a> {
                 "follow its schema",
             )),
             Ok(_) if name == HELP => Ok(Target::Help),
-            Ok(_) => catalog
+            Ok(_) => cx
+                .catalog
                 .named(&name)
                 .ok()
-                .filter(|it| it.exposure != Exposure::PeopleOnly)
+                .filter(|it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly)
                 .map(Target::Capability)
                 .ok_or_else(|| {
-                    let names: Vec<String> = offered(catalog).map(Declaration::tool_name).collect();
+                    let names: Vec<String> = offered(cx).map(Declaration::tool_name).collect();
                     Error::unknown(
                         Code::UnknownCommand,
                         "tool",
@@ -106,11 +111,27 @@ impl<'a> Resolved<'a> {
         !matches!(self.target, Ok(Target::Capability(declaration)) if declaration.effect != Effect::Read)
     }
 
+    pub fn is_edit(&self) -> bool {
+        matches!(self.target, Ok(Target::Capability(declaration)) if declaration.effect == Effect::Edit)
+    }
+
     /// The same for two calls that differ only in the order of their arguments.
     pub fn signature(&self) -> String {
         let mut arguments = Value::from(self.arguments.clone());
         arguments.sort_all_objects();
         format!("{} {arguments}", self.name)
+    }
+
+    /// For the person to follow along. The coder's calls can hold whole files, so they show only what they are about.
+    pub fn shown(&self) -> String {
+        match &self.target {
+            Ok(Target::Capability(declaration)) if declaration.door == Door::Coder => {
+                let about =
+                    ["command", "pattern", "path"].into_iter().filter_map(|key| self.arguments.get(key)?.as_str());
+                Vec::from_iter([self.name.as_str()].into_iter().chain(about)).join(" ")
+            }
+            _ => self.signature().trim_end_matches(" {}").to_owned(),
+        }
     }
 
     pub fn run(&self, cx: &Context) -> Finished {
@@ -129,7 +150,7 @@ impl<'a> Resolved<'a> {
         let denial = rows.map(|row| &row["error"]).find(|it| it["code"] == json!(Code::NeedsConsent));
         let error = denial.and_then(|it| jsonc::typed(it).ok()).or(error);
         if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
-            let own = || tools(cx.catalog).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
+            let own = || tools(cx).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
             report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();
         }
         Finished { result: ToolResult { content: bound::json(&report, cx.settings), is_error: error.is_some() }, error }
@@ -138,14 +159,13 @@ impl<'a> Resolved<'a> {
     fn help(&self, cx: &Context) -> Finished {
         let wanted = self.arguments.get("group").and_then(Value::as_str).unwrap_or_default();
         let listed = |tool: Tool| json!({"name": tool.name, "description": tool.description, "arguments": tool.schema});
-        let tools: Vec<Value> =
-            offered(cx.catalog).filter(|it| it.family() == wanted).map(describe).map(listed).collect();
+        let tools: Vec<Value> = offered(cx).filter(|it| it.family() == wanted).map(describe).map(listed).collect();
         let of_servers = |verb: &str, arguments: Map<String, Value>| {
             cx.catalog.named(&format!("{SERVERS} {verb}")).map_or_else(Outcome::from, |it| it.call(&arguments, cx))
         };
         if tools.is_empty() {
             let outcome = of_servers("tools", Map::from_iter([("server".to_owned(), wanted.into())]));
-            let groups = offered(cx.catalog).map(Declaration::family);
+            let groups = offered(cx).map(Declaration::family);
             let slip =
                 Error::unknown(Code::Usage, "group or server", wanted, groups, "the group mcp lists the servers");
             let is_slip = outcome.error().is_some_and(|error| error.code == Code::UnknownServer);

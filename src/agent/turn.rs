@@ -39,26 +39,65 @@ pub struct TurnReport {
     pub failure: Option<Error>,
 }
 
+/// What a door adds to the loop.
+pub trait Guide {
+    fn after_calls(&mut self, _cx: &Context) -> Next {
+        Next::GoOn { has_changed_files: false }
+    }
+
+    /// Why the turn is not over, though the model has no more calls to make.
+    fn objection(&mut self, _cx: &Context) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+pub enum Next {
+    GoOn {
+        has_changed_files: bool,
+    },
+    /// The turn ends with this text.
+    Answer(String),
+}
+
+pub struct Unguided;
+
+impl Guide for Unguided {}
+
 pub struct Agent {
     pub setup: Setup,
     pub session: Session,
+    /// The project's own, which follow the system prompt.
+    pub instructions: String,
     system: String,
     tools: Vec<Tool>,
 }
 
 impl Agent {
     pub fn new(setup: Setup, session: Session, cx: &Context) -> Result<Self> {
-        Ok(Self { setup, session, system: prompt::secretary(cx)?, tools: toolbox::tools(cx.catalog) })
+        Ok(Self {
+            setup,
+            session,
+            system: prompt::for_door(cx)?,
+            tools: toolbox::tools(cx),
+            instructions: String::new(),
+        })
     }
 
     pub fn reconfigure(&mut self, setup: Setup, cx: &Context) -> Result<()> {
-        (self.system, self.setup) = (prompt::secretary(cx)?, setup);
+        (self.system, self.setup) = (prompt::for_door(cx)?, setup);
         Ok(())
     }
 
     /// The router sees `typed`, and not `attached`.
-    pub fn turn(&mut self, typed: &str, attached: Option<&str>, cx: &Context) -> Result<TurnReport> {
-        let Self { setup, session, system, tools } = self;
+    pub fn turn(
+        &mut self,
+        typed: &str,
+        attached: Option<&str>,
+        guide: &mut dyn Guide,
+        cx: &Context,
+    ) -> Result<TurnReport> {
+        let Self { setup, session, system, instructions, tools } = self;
+        let system = &format!("{system}{instructions}");
         let route = route::choose(typed, setup.flags.tier, setup.is_routing);
         let message = [route.text]
             .into_iter()
@@ -76,6 +115,7 @@ impl Agent {
             cx.events.inform(&format!("its price is not known, so ${input} in and ${output} out are charged for a million tokens; see `chime tiers --sync`"));
         }
         let (mut budget, max_rounds) = (setup.budget(Some(session.id()), cx)?, setup.max_rounds);
+        let limit_variables = setup.limit_variables;
         let blank = Request { system, tools, messages: &[], max_tokens: setup.max_tokens };
         let client = setup.client(&mut budget, cx);
         let mut run = Run {
@@ -87,8 +127,9 @@ impl Agent {
             text: String::new(),
             calls: Calls::default(),
             has_compacted: false,
+            limit_variables,
         };
-        let ended = run.rounds(&message, max_rounds);
+        let ended = run.rounds(&message, max_rounds, guide);
         let ended = ended.and(run.session.answer_open_calls());
         let is_denied = |call: &&CallReport| {
             call.error.as_ref().is_some_and(|it| it.code == Code::NeedsConsent) && !cx.prompt.is_there()
@@ -138,10 +179,12 @@ struct Run<'a> {
     text: String,
     calls: Calls,
     has_compacted: bool,
+    limit_variables: [&'static str; 2],
 }
 
 impl Run<'_> {
-    fn rounds(&mut self, message: &str, max_rounds: usize) -> Result<()> {
+    fn rounds(&mut self, message: &str, max_rounds: usize, guide: &mut dyn Guide) -> Result<()> {
+        let [rounds_variable, tokens_variable] = self.limit_variables;
         let before = self.session.point(None)?;
         self.session.append(Content::User { text: message.to_owned() })?;
         for round in 0..max_rounds {
@@ -158,14 +201,32 @@ impl Run<'_> {
             }
             self.session.append(Content::Model(turn))?;
             match stop {
-                Stop::Done if calls.is_empty() => return Ok(()),
-                Stop::Done | Stop::Paused => self.calls.run(&calls, self.session, self.cx)?,
+                Stop::Done if calls.is_empty() => {
+                    if !self.steer()? {
+                        let Some(text) = guide.objection(self.cx)? else { return Ok(()) };
+                        self.session.append(Content::Aside { text })?;
+                    }
+                }
+                Stop::Done | Stop::Paused => {
+                    let ran = self.calls.run(&calls, self.session, self.cx);
+                    match (guide.after_calls(self.cx), ran?) {
+                        (Next::GoOn { has_changed_files: true }, ()) => self.calls.forgive_all_but(&calls, self.cx),
+                        (Next::GoOn { .. }, ()) => {}
+                        (Next::Answer(text), ()) => {
+                            self.cx.events.answer(&text);
+                            self.cx.events.end_answer();
+                            self.text = text;
+                            return Ok(());
+                        }
+                    }
+                    self.steer()?;
+                }
                 Stop::CutShort => {
                     let message = format!("the reply was cut short, with a limit of {} tokens", self.blank.max_tokens);
                     return Err(Error::new(
                         Code::ReplyCutShort,
                         message,
-                        "raise --max-tokens or CHIME_MAX_TOKENS, or ask it to go on",
+                        format!("raise --max-tokens or {tokens_variable}, or ask it to go on"),
                     ));
                 }
                 Stop::Refused(why) => {
@@ -178,7 +239,17 @@ impl Run<'_> {
             }
         }
         let message = format!("the model was still calling tools after {}", words::count(max_rounds, "round"));
-        Err(Error::new(Code::RoundLimit, message, "raise --max-rounds or CHIME_MAX_ITERATIONS, or ask it to go on"))
+        Err(Error::new(
+            Code::RoundLimit,
+            message,
+            format!("raise --max-rounds or {rounds_variable}, or ask it to go on"),
+        ))
+    }
+
+    /// Passes on what the person has typed meanwhile, and gives whether there was anything.
+    fn steer(&mut self) -> Result<bool> {
+        let text = self.cx.prompt.typed().join("\n");
+        if text.is_empty() { Ok(false) } else { self.session.append(Content::Aside { text }).map(|()| true) }
     }
 
     /// Mends the history once for each fault that a provider may find with it.

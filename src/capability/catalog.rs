@@ -6,7 +6,7 @@ use clap::{ArgMatches, Command, error::ErrorKind};
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Capability, Context, Effect, Exposure, Need, Outcome, arguments};
+use super::{Capability, Context, Door, Effect, Exposure, Need, Outcome, arguments};
 use crate::{
     error::{Code, Error, Result},
     sys::redact,
@@ -17,6 +17,7 @@ pub struct Declaration {
     pub name: &'static str,
     pub effect: Effect,
     pub exposure: Exposure,
+    pub door: Door,
     pub reaches_out: bool,
     pub removes: bool,
     pub examples: &'static [(&'static str, &'static str)],
@@ -48,6 +49,7 @@ impl Declaration {
             name: C::NAME,
             effect: C::EFFECT,
             exposure: C::EXPOSURE,
+            door: C::DOOR,
             reaches_out: C::REACHES_OUT,
             removes: C::REMOVES,
             examples: C::EXAMPLES,
@@ -60,6 +62,14 @@ impl Declaration {
                 )
             },
             report_schema: Outcome::schema::<C::Report>,
+        }
+    }
+
+    pub fn exposure_behind(&self, door: Door) -> Exposure {
+        match (self.door, door, self.exposure) {
+            (Door::Coder, Door::Secretary, _) => Exposure::PeopleOnly,
+            (Door::Secretary, Door::Coder, Exposure::UpFront) => Exposure::OnDemand,
+            (.., exposure) => exposure,
         }
     }
 
@@ -110,7 +120,7 @@ impl Declaration {
     pub fn call(&self, arguments: &Map<String, Value>, cx: &Context) -> Outcome {
         let cx = cx.as_tool();
         let decode = || {
-            if self.exposure == Exposure::PeopleOnly {
+            if self.exposure_behind(cx.door()) == Exposure::PeopleOnly {
                 cx.permit(Need::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
             }
             let words = arguments::command_line(self, arguments)?;

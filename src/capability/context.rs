@@ -6,73 +6,12 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    Caller, Catalog, Kept, Need, Outcome,
-    permission::{Decision, decide},
-};
+use super::{Access, Caller, Catalog, Door, Kept, Need, Prompt, Rights};
 use crate::{
     config::{HANDOFF_DIR, Settings},
     error::{Code, Error, Result},
-    sys::{
-        cancel::Cancel,
-        events::Events,
-        paths,
-        text::{printable, with_hidden_shown},
-        work::Work,
-    },
+    sys::{cancel::Cancel, events::Events, paths, work::Work},
 };
-
-/// The person's side of the call.
-pub trait Prompt: Sync {
-    /// All of standard input, or `FileTooLarge` past the limit.
-    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
-
-    fn is_there(&self) -> bool;
-
-    /// The trimmed answer, or `None` when nobody is there or none came. A secret is not shown as it is typed.
-    fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
-
-    /// The next message of a conversation, or `None` at its end.
-    fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>>;
-
-    /// For a command that goes on afterwards.
-    fn show(&self, outcome: &Outcome);
-
-    /// The same for one that goes on under `--json`, which from here on has one object a line.
-    fn show_line(&self, outcome: &Outcome);
-}
-
-/// For a caller with no person behind it, whatever terminal the process has.
-pub struct Nobody;
-
-impl Prompt for Nobody {
-    fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
-        Ok(Vec::new())
-    }
-
-    fn is_there(&self) -> bool {
-        false
-    }
-
-    fn ask(&self, _: &str, _: bool, _: &Cancel) -> Option<String> {
-        None
-    }
-
-    fn message(&self, _: &Editing, _: &Cancel) -> Result<Option<String>> {
-        Ok(None)
-    }
-
-    fn show(&self, _: &Outcome) {}
-
-    fn show_line(&self, _: &Outcome) {}
-}
-
-/// What helps a person at a terminal to write a message.
-pub struct Editing<'a> {
-    pub status: &'a str,
-    pub history: &'a Path,
-    pub commands: &'a [&'a str],
-}
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -85,6 +24,8 @@ pub struct Context<'a> {
     pub caller: Caller,
     /// What a tool's caller is called on the board and in the ledger.
     pub author: &'a str,
+    /// Behind the door that edits.
+    pub rights: Option<&'a Rights>,
     pub kept: &'a Kept,
     /// `--json` was given, which a command that talks on stdout must refuse.
     pub is_json: bool,
@@ -98,7 +39,14 @@ impl Context<'_> {
         if self.caller == Caller::Remote && !self.is_in_ledger(&path)? {
             self.permit(Need::NamePath, &format!("name the path `{}`", written.display()), "chime")?;
         }
+        if self.rights.is_some() {
+            self.open(&path, Access::Read)?;
+        }
         Ok(path)
+    }
+
+    pub fn door(&self) -> Door {
+        if self.rights.is_some() { Door::Coder } else { Door::Secretary }
     }
 
     /// The text is judged first, so that the answer tells nothing of what lies outside.
@@ -135,35 +83,5 @@ impl Context<'_> {
             Caller::Person => Ok(self.prompt.stdin(limit, self.cancel)),
             _ => Err(Error::new(Code::Usage, "a tool call has no stdin", "pass the text as an argument")),
         }
-    }
-
-    /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
-    pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
-        let refusal = match decide(need, self.caller) {
-            Decision::Allow => return Ok(()),
-            Decision::Deny if self.caller == Caller::Person => {
-                let message = "nothing was changed: that takes --confirm";
-                return Err(Error::new(Code::NeedsConsent, message, format!("run `{by_hand}`")));
-            }
-            Decision::Deny if self.caller == Caller::Remote => {
-                let hint =
-                    "it has only the registered projects, their declared gates and addresses, and the ledger folder";
-                return Err(Error::new(Code::NeedsConsent, format!("a caller over HTTP may not {plan}"), hint));
-            }
-            Decision::Deny if self.caller == Caller::Client => format!("an MCP client may not {plan}"),
-            Decision::Deny => format!("only a person may {plan}"),
-            Decision::Ask if !self.prompt.is_there() => format!("it takes a person's consent to {plan}"),
-            Decision::Ask => {
-                match self.prompt.ask(
-                    &format!("Allow chime to {}? [y/N] ", printable(&with_hidden_shown(plan))),
-                    false,
-                    self.cancel,
-                ) {
-                    Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
-                    _ => self.cancel.check().map(|()| format!("the person declined to {plan}"))?,
-                }
-            }
-        };
-        Err(Error::new(Code::NeedsConsent, refusal, format!("a person can run `{by_hand}`")))
     }
 }

@@ -2,12 +2,15 @@
 
 mod arguments;
 mod catalog;
+mod consent;
 mod context;
 mod kept;
 mod line;
 mod outcome;
 mod page;
 mod permission;
+mod prompt;
+mod rights;
 mod table;
 
 use schemars::JsonSchema;
@@ -15,12 +18,14 @@ use serde::Serialize;
 
 pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
-    context::{Context, Editing, Nobody, Prompt},
+    context::Context,
     kept::Kept,
     line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
     page::{Medium, Page},
     permission::{Caller, Need, Voucher},
+    prompt::{Editing, Nobody, Prompt},
+    rights::{Access, Grants, Mode, Rights},
 };
 use crate::error::Result;
 
@@ -31,6 +36,7 @@ pub trait Capability: clap::Args + 'static {
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const EXPOSURE: Exposure;
+    const DOOR: Door = Door::Secretary;
     /// It asks hosts that the person may not own.
     const REACHES_OUT: bool = false;
     /// It takes something out of chime's own files, where others of its effect only add.
@@ -52,6 +58,8 @@ pub enum Effect {
     Read,
     /// Changes chime's own files, or writes where the person said to.
     Record,
+    /// Changes a project's files.
+    Edit,
     /// Runs a project's code.
     Exec,
     /// Deletes data, or stops what is running.
@@ -65,4 +73,12 @@ pub enum Exposure {
     UpFront,
     OnDemand,
     PeopleOnly,
+}
+
+/// Behind which door a model finds a capability. The coder has the secretary's too, on demand.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Door {
+    Secretary,
+    Coder,
 }

@@ -24,13 +24,21 @@ pub struct Page {
     pub text: String,
     /// Why the answer is no, where `text` is a payload and has no room to say so.
     pub refusals: Vec<String>,
+    /// What a command said on its stderr, which goes to chime's.
+    pub asides: String,
     medium: Medium,
     home: Option<PathBuf>,
 }
 
 impl Page {
     pub fn new(medium: Medium, home: Option<&Path>) -> Self {
-        Self { text: String::new(), refusals: Vec::new(), medium, home: home.map(Path::to_owned) }
+        Self {
+            text: String::new(),
+            refusals: Vec::new(),
+            asides: String::new(),
+            medium,
+            home: home.map(Path::to_owned),
+        }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -121,6 +129,17 @@ impl Page {
                 false => self.text.push(c),
             }
         }
+    }
+
+    /// One line of it, after a label.
+    pub fn labelled(&mut self, label: Line, text: &str) {
+        label.paint(self.medium.is_coloured, &mut self.text);
+        self.payload(text);
+        self.text.push('\n');
+    }
+
+    pub fn aside(&mut self, text: &str) {
+        self.asides.push_str(text);
     }
 
     /// A JSON document, likewise.

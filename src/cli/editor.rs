@@ -45,7 +45,7 @@ impl Highlighter for Commands {}
 impl Helper for Commands {}
 
 /// `None` at Ctrl-D. Ctrl-C clears the line. The editor lives for one message, so that it holds no signal meanwhile.
-pub fn message(editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {
+pub fn message(editing: &Editing, draft: &str, cancel: &Cancel) -> Result<Option<String>> {
     let read = || {
         let config = Config::builder()
             .behavior(Behavior::PreferTerm)
@@ -58,7 +58,7 @@ pub fn message(editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         // The chat works without its history.
         let _ = editor.load_history(editing.history);
-        let line = editor.readline("> ")?;
+        let line = editor.readline_with_initial("> ", (draft, ""))?;
         if editor.add_history_entry(&line)? && store::create_folder_for(editing.history).is_ok() {
             let _ = editor.append_history(editing.history);
         }

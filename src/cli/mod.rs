@@ -4,6 +4,7 @@ mod editor;
 mod markdown;
 mod questions;
 mod terminal;
+mod typing;
 
 use std::{
     ffi::OsString,
@@ -20,7 +21,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     llm::Backend,
-    sys::{cancel::Cancel, env, paths},
+    sys::{cancel::Cancel, env, inside, paths},
 };
 
 const EXAMPLES: &str = "\
@@ -59,6 +60,9 @@ static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GR
 
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.first().is_some_and(|program| program == inside::PROGRAM) {
+        return inside::become_command(&words[1..]).into();
+    }
     if words.len() == 1 && terminal::is_all_terminal() && has_model() {
         words.push("chat".into());
     }
@@ -89,13 +93,18 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
         prompt: terminal,
         caller: Caller::Person,
         author: "chime",
+        rights: None,
         kept: &Kept::default(),
         is_json: matches.get_flag("json"),
         catalog: &CATALOG,
     };
     let outcome = CATALOG.dispatch(matches, &cx);
     // A command that changes things knows how far it came, and may have had to go on to the end.
-    if declaration.effect == Effect::Destroy { Ok(outcome) } else { cancel.check().map(|()| outcome) }
+    if matches!(declaration.effect, Effect::Destroy | Effect::Edit) {
+        Ok(outcome)
+    } else {
+        cancel.check().map(|()| outcome)
+    }
 }
 
 /// clap cannot see a conflict between a global flag and a command's own.

@@ -9,9 +9,12 @@ use std::{
 
 use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcgetattr, tcsetattr};
 
-use super::{editor, terminal::Terminal};
+use super::{
+    editor,
+    terminal::{Terminal, lock},
+};
 use crate::{
-    capability::{Editing, Outcome, Prompt, Tint},
+    capability::{Editing, Outcome, Page, Prompt, Tint},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
@@ -35,7 +38,7 @@ impl Prompt for Terminal {
         let stdin = self.is_there().then(|| io::stdin().lock())?;
         self.clear_progress();
         let usual = tcgetattr(&stdin).ok()?;
-        let mut modes = usual.clone();
+        let mut modes = lock(&self.usual_modes).clone().unwrap_or_else(|| usual.clone());
         modes.local_modes.set(LocalModes::ECHO, !is_secret);
         // What was typed before the question is no answer to it.
         let _ = (tcsetattr(&stdin, OptionalActions::Now, &modes), tcflush(&stdin, QueueSelector::IFlush));
@@ -54,7 +57,11 @@ impl Prompt for Terminal {
         self.clear_progress();
         if self.is_there() {
             self.diagnose(["".plain(), editing.status.faint()]);
-            return editor::message(editing, cancel);
+            let (line, draft) = {
+                let mut typing = lock(&self.typing);
+                typing.take_line().map_or_else(|| (None, typing.take_draft()), |line| (Some(line), String::new()))
+            };
+            return line.map_or_else(|| editor::message(editing, &draft, cancel), |line| Ok(Some(line)));
         }
         let line = input::line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
         let line = cancel.check().and(line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause)))?;
@@ -63,6 +70,18 @@ impl Prompt for Terminal {
 
     fn show(&self, outcome: &Outcome) {
         self.conclude(outcome);
+    }
+
+    fn present(&self, draw: &dyn Fn(&mut Page)) {
+        self.draw_aside(draw);
+    }
+
+    fn listening(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
+        if self.is_there() { self.listen_during(cancel, work) } else { work() }
+    }
+
+    fn typed(&self) -> Vec<String> {
+        lock(&self.typing).take_messages()
     }
 
     fn show_line(&self, outcome: &Outcome) {

@@ -16,7 +16,9 @@ use std::{
 use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::markdown::Markdown;
+use rustix::termios::Termios;
+
+use super::{markdown::Markdown, typing::Typing};
 use crate::{
     capability::{Line, Medium, Outcome, Page, Tint},
     error::Error,
@@ -25,6 +27,7 @@ use crate::{
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PREVIEW_CHARS: usize = 60;
+const DRAFT_CHARS: usize = 40;
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 pub struct Terminal {
@@ -33,6 +36,9 @@ pub struct Terminal {
     pub(super) is_one_a_line: AtomicBool,
     /// Of the reply that is coming.
     answer: Mutex<Option<Answer>>,
+    pub(super) typing: Mutex<Typing>,
+    /// While keys are read one by one.
+    pub(super) usual_modes: Mutex<Option<Termios>>,
     /// What a failure to print calls for.
     least_exit_code: AtomicU8,
     progress: std::sync::Arc<Mutex<Option<ProgressBar>>>,
@@ -50,7 +56,7 @@ pub fn is_all_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -61,6 +67,8 @@ impl Terminal {
             is_json,
             is_one_a_line: AtomicBool::new(false),
             answer: Mutex::default(),
+            typing: Mutex::default(),
+            usual_modes: Mutex::default(),
             least_exit_code: AtomicU8::new(0),
             progress: std::sync::Arc::default(),
         }
@@ -79,6 +87,7 @@ impl Terminal {
             page.text = page.text.lines().map(str::trim_start).chain(["\n"]).collect();
         }
         let exit_code = outcome.exit_code().max(self.print(&page.text));
+        self.draw_aside(&|aside| aside.payload(&page.asides));
         self.diagnose(page.refusals.iter().map(|why| "refused: ".bad() + why));
         if let Some(error) = outcome.error() {
             self.complain(error);
@@ -117,8 +126,16 @@ impl Terminal {
     }
 
     pub(super) fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {
+        let lines = Vec::from_iter(lines);
+        self.draw_aside(&|page| lines.iter().for_each(|line| page.line(line.clone())));
+    }
+
+    pub(super) fn draw_aside(&self, draw: &dyn Fn(&mut Page)) {
         let mut page = self.page(&io::stderr());
-        lines.into_iter().for_each(|line| page.line(line));
+        draw(&mut page);
+        if page.text.is_empty() {
+            return;
+        }
         // With stderr gone, there is nowhere left to say so.
         let write = || drop(io::stderr().write_all(page.text.as_bytes()));
         match &*lock(&self.progress) {
@@ -150,11 +167,14 @@ impl Terminal {
     fn show_progress(&self, template: &str, total: Option<u64>, message: &str) {
         let is_showing = lock(&self.progress).as_ref().is_some_and(|bar| !bar.is_hidden());
         self.clear_progress();
-        let Some(style) = ProgressStyle::with_template(template).ok().filter(|_| is_capable(&io::stderr())) else {
+        let Some(style) =
+            ProgressStyle::with_template(&format!("{{prefix}}{template}")).ok().filter(|_| is_capable(&io::stderr()))
+        else {
             return;
         };
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
         *lock(&self.progress) = Some(bar.with_style(style.progress_chars("=> ")).with_message(message.to_owned()));
+        self.show_draft();
         let progress = std::sync::Arc::clone(&self.progress);
         // Without the thread there is no bar, which harms nothing.
         let _ = thread::Builder::new().spawn(move || {
@@ -164,6 +184,15 @@ impl Terminal {
                 bar.enable_steady_tick(PROGRESS_TICK);
             }
         });
+    }
+
+    /// What the person is typing stands before the spinner.
+    pub(super) fn show_draft(&self) {
+        let draft = lock(&self.typing).draft();
+        let start = draft.char_indices().rev().nth(DRAFT_CHARS).map_or(0, |(at, _)| at);
+        if let Some(bar) = &*lock(&self.progress) {
+            bar.set_prefix(if draft.is_empty() { draft } else { format!("> {}  ", printable(&draft[start..])) });
+        }
     }
 
     pub(super) fn clear_progress(&self) {

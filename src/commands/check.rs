@@ -3,14 +3,18 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::survey::{self, Choice, Row};
+use super::{
+    code::workspace,
+    survey::{self, Choice, Row},
+};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
-    checks::{Gate, Outcome, Source},
+    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Rights, Tint, Verdict, Voucher},
+    checks::{Gate, Outcome, Run, Source},
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
     git::Git,
     projects::{Project, RepoFile},
+    sandbox::Job,
     sys::{clock::parse_duration, redact, shell::quote},
     toolchain::Package,
 };
@@ -132,10 +136,15 @@ impl Check {
         if self.dry_run {
             return skipped(Some(gate), Skip::DryRun);
         }
-        let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
-        let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
-        cx.permit(Need::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
-        let run = gate.run(timeout, cx.cancel)?;
+        let run = match cx.rights {
+            Some(rights) => run_behind_door(&gate, rights, timeout, cx)?,
+            None => {
+                let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
+                let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
+                cx.permit(Need::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
+                gate.run(timeout, cx.cancel)?
+            }
+        };
         Ok(Checked {
             result: run.outcome,
             reason: None,
@@ -146,6 +155,15 @@ impl Check {
             full_gate,
         })
     }
+}
+
+/// In the sandbox, whoever declared it, since the model may have edited what it runs.
+pub fn run_behind_door(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
+    let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
+    let (ran, _) = workspace::run(&job, &gate.display(), rights, cx.work(timeout), cx)?;
+    let mut run = Run::from(ran.output);
+    run.tail.extend(ran.blocked_hosts.iter().map(|host| format!("[the sandbox has no grant for {host}]")));
+    Ok(run)
 }
 
 impl Render for Report {

@@ -2,10 +2,13 @@
 
 mod chat;
 mod check;
+mod code;
 mod colima;
 mod completions;
 mod config;
+mod diff;
 mod doctor;
+mod file;
 mod handoff;
 mod health;
 mod iterate;
@@ -64,6 +67,21 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<colima::schedule::remove::Remove>(),
     Declaration::of::<chat::repl::Chat>(),
     Declaration::of::<chat::ask::Ask>(),
+    Declaration::of::<code::start::Code>(),
+    Declaration::of::<code::undo::Undo>(),
+    Declaration::of::<code::undo::Redo>(),
+    Declaration::of::<file::read::Read>(),
+    Declaration::of::<file::write::Write>(),
+    Declaration::of::<file::replace::Replace>(),
+    Declaration::of::<file::insert::Insert>(),
+    Declaration::of::<file::undo::Undo>(),
+    Declaration::of::<file::find::Find>(),
+    Declaration::of::<file::grep::Grep>(),
+    Declaration::of::<code::shell::Shell>(),
+    Declaration::of::<code::commit::Commit>(),
+    Declaration::of::<code::todo::Todo>(),
+    Declaration::of::<code::plan::ShowPlan>(),
+    Declaration::of::<code::network::RequestNetworkAccess>(),
     Declaration::of::<sessions::list::List>(),
     Declaration::of::<sessions::show::Show>(),
     Declaration::of::<sessions::export::Export>(),
@@ -102,6 +120,7 @@ pub const GROUPS: &[Group] = &[
     Group { name: "memory", about: "Keep a notebook for each project", default: Some("show") },
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
+    Group { name: "file", about: "Read, search and edit files by anchored lines", default: None },
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "mcp", about: "Offer chime to other agents, and use their servers", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Declaration, Door, Effect, Exposure, Page, Render},
     error::Result,
 };
 
@@ -29,6 +29,7 @@ pub struct Description {
     description: String,
     effect: Effect,
     exposure: Exposure,
+    door: Door,
     /// Its flags and positionals in camelCase, less those for people only.
     arguments: Value,
     report: Value,
@@ -57,6 +58,7 @@ fn describe(declaration: &Declaration) -> Description {
         description: declaration.description(),
         effect: declaration.effect,
         exposure: declaration.exposure,
+        door: declaration.door,
         arguments: declaration.argument_schema(),
         report: declaration.report_schema().into(),
     }

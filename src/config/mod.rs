@@ -1,5 +1,7 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
+mod bounds;
+mod hosts;
 mod keys;
 mod models;
 mod table;
@@ -14,7 +16,13 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-pub use self::{keys::Keys, models::*, table::*};
+pub use self::{
+    bounds::{Bounds, Zone, is_read_only_name},
+    hosts::HostGrant,
+    keys::Keys,
+    models::*,
+    table::*,
+};
 use crate::{
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock, env, jsonc, paths, process, words::display_as_json},
@@ -24,7 +32,7 @@ use crate::{
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// Keys of the file that hold a table, and have no variable.
-const SECTIONS: &[&str] = &["providers", "models"];
+const SECTIONS: &[&str] = &["providers", "models", "network"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -90,8 +98,14 @@ impl Settings {
     }
 
     pub fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
-        Ok(match self.file()?.get(setting.key) {
+        let file = self.file()?;
+        let nested = || setting.key.split_once('.').and_then(|(section, key)| file.get(section)?.get(key));
+        Ok(match file.get(setting.key).or_else(nested) {
             None | Some(Value::Null) => None,
+            Some(Value::Array(items)) if matches!(setting.kind, Kind::Hosts) => Some(
+                Vec::from_iter(items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)))
+                    .join(","),
+            ),
             Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.is_empty()),
             Some(other) => Some(other.to_string()),
         })
@@ -130,6 +144,10 @@ impl Settings {
         self.parsed(setting, parse_switch)
     }
 
+    pub fn hosts(&self, setting: &Setting) -> Result<Vec<HostGrant>> {
+        self.parsed(setting, HostGrant::list)
+    }
+
     pub fn cap(&self, setting: &Setting) -> Result<Option<f64>> {
         self.parsed(setting, parse_cap).map(|cap| cap.0)
     }
@@ -165,6 +183,11 @@ impl Settings {
         let stored = value.map(|text| self.stored_form(setting, text.trim())).transpose()?;
         jsonc::edit(&self.file_path()?, cancel, |_: Option<Map<String, Value>>, tree| {
             let object = tree.object_value_or_set();
+            if let Some((section, key)) =
+                setting.key.split_once('.').and_then(|(section, key)| Some((object.object_value(section)?, key)))
+            {
+                jsonc::unset(&section, key);
+            }
             match &stored {
                 Some(value) => jsonc::set(&object, setting.key, value),
                 None => jsonc::unset(&object, setting.key),

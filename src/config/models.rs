@@ -67,6 +67,20 @@ pub const MAX_TOKENS: Setting = Setting {
     kind: Kind::Tokens,
     about: "How long one reply may be, with its reasoning",
 };
+pub const CODE_MAX_ITERATIONS: Setting = Setting {
+    key: "codeMaxIterations",
+    variable: "CHIME_CODE_MAX_ITERATIONS",
+    default: Some("50"),
+    kind: Kind::Count,
+    about: "How many times a turn of `chime code` may call the model",
+};
+pub const CODE_MAX_TOKENS: Setting = Setting {
+    key: "codeMaxTokens",
+    variable: "CHIME_CODE_MAX_TOKENS",
+    default: Some("16384"),
+    kind: Kind::Tokens,
+    about: "How long one reply in `chime code` may be, with its reasoning",
+};
 pub const MODEL_TIMEOUT: Setting = Setting {
     key: "modelTimeout",
     variable: "CHIME_MODEL_TIMEOUT",

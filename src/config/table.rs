@@ -1,6 +1,6 @@
 //! Every setting, declared once.
 
-use super::{Origin, models::*};
+use super::{HostGrant, Origin, models::*};
 use crate::{
     error::{Code, Error, Result},
     sys::clock,
@@ -23,6 +23,7 @@ pub enum Kind {
     Tokens,
     Switch,
     Cap,
+    Hosts,
     Choice(&'static [&'static str]),
 }
 
@@ -91,6 +92,21 @@ pub const MCP_TIMEOUT: Setting = Setting {
     about: "How long an MCP server or a peer may take to start, and to answer one request",
 };
 
+pub const SHELL_TIMEOUT: Setting = Setting {
+    key: "shellTimeout",
+    variable: "CHIME_SHELL_TIMEOUT",
+    default: Some("5m"),
+    kind: Kind::Duration,
+    about: "How long a command in the sandbox may run",
+};
+pub const NETWORK_ALLOW: Setting = Setting {
+    key: "network.allow",
+    variable: "CHIME_NETWORK_ALLOW",
+    default: None,
+    kind: Kind::Hosts,
+    about: "The hosts that the sandbox may always reach, with commas between them",
+};
+
 pub const SETTINGS: &[Setting] = &[
     DEVELOPER_DIR,
     CHECK_TIMEOUT,
@@ -100,6 +116,8 @@ pub const SETTINGS: &[Setting] = &[
     HANDOFF_DIR,
     AGENT,
     MCP_TIMEOUT,
+    SHELL_TIMEOUT,
+    NETWORK_ALLOW,
     BACKEND,
     VERTEX_PROJECT,
     VERTEX_LOCATION,
@@ -110,6 +128,8 @@ pub const SETTINGS: &[Setting] = &[
     ROUTER,
     MAX_ITERATIONS,
     MAX_TOKENS,
+    CODE_MAX_ITERATIONS,
+    CODE_MAX_TOKENS,
     MODEL_TIMEOUT,
     CAP_RUN,
     CAP_HOUR,
@@ -144,6 +164,7 @@ impl Kind {
             Self::Count => parse_count(text).map(drop),
             Self::Tokens => parse_tokens(text).map(drop),
             Self::Switch => parse_switch(text).map(drop),
+            Self::Hosts => HostGrant::list(text).map(drop),
             Self::Cap => parse_cap(text).map(drop),
             Self::Choice(choices) if choices.contains(&text) => Ok(()),
             Self::Choice(choices) => Err(format!("choose one of {}", choices.join(", "))),
@@ -161,7 +182,7 @@ pub fn parse_tokens(text: &str) -> Result<u64, String> {
     tokens.ok_or_else(|| "give a whole number from 1 to 1000000".to_owned())
 }
 
-pub(super) fn parse_switch(text: &str) -> Result<bool, String> {
+pub fn parse_switch(text: &str) -> Result<bool, String> {
     match text.to_lowercase().as_str() {
         "1" | "on" | "true" | "yes" => Ok(true),
         "0" | "off" | "false" | "no" => Ok(false),

@@ -48,6 +48,12 @@ pub fn main_repository(root: &Path) -> Option<PathBuf> {
     Layout::of(root).main_repository().map(Path::to_owned)
 }
 
+/// The git folder of the work tree at `root`, and then the one that it shares. None if it is no work tree.
+pub fn folders(root: &Path) -> Vec<PathBuf> {
+    let Layout { git_dir, common_dir } = Layout::of(root);
+    [git_dir, common_dir].iter().filter(|folder| *folder != root).map(|folder| paths::real(folder)).collect()
+}
+
 pub struct Layout {
     /// Holds what belongs to this work tree: `HEAD`, the index, a paused merge.
     pub git_dir: PathBuf,

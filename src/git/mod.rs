@@ -12,6 +12,7 @@ mod ignore;
 mod index;
 mod layout;
 mod leftovers;
+mod listing;
 mod program;
 mod repo;
 mod state;
@@ -24,7 +25,8 @@ pub use self::{
     changes::Changes,
     history::{Unpushed, Upstream},
     index::{Index, TrackedFile},
-    layout::{Operation, enclosing_root, is_repository, main_repository},
+    layout::{Operation, enclosing_root, folders, is_repository, main_repository},
+    listing::{submodule_folders, tracked_paths},
     repo::Repo,
     state::State,
     store::{Commit, Id},

@@ -51,6 +51,12 @@ impl Server {
         })
     }
 
+    pub fn may_run_project_code(&self) -> bool {
+        let is_relative = |cwd: &String| !cwd.starts_with(['/', '~']);
+        self.definition()
+            .is_ok_and(|it| it.command.is_some() && (self.is_of_project || it.cwd.as_ref().is_some_and(is_relative)))
+    }
+
     pub fn summary(&self) -> Result<Summary> {
         Ok(self.definition()?.summary(self.is_of_project))
     }

@@ -7,7 +7,7 @@ use schemars::{
 use serde_json::{Value, json};
 
 use crate::{
-    capability::{Catalog, Declaration, Effect, Exposure},
+    capability::{Catalog, Declaration, Door, Effect, Exposure},
     error::{Code, Error, Result},
     mcp,
 };
@@ -27,7 +27,9 @@ pub struct Narrowing {
 impl Narrowing {
     pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a Declaration>> {
         let may_be_served = |it: &&Declaration| {
-            it.exposure != Exposure::PeopleOnly && it.effect != Effect::Destroy && it.family() != mcp::GROUP
+            it.exposure_behind(Door::Secretary) != Exposure::PeopleOnly
+                && it.effect != Effect::Destroy
+                && it.family() != mcp::GROUP
         };
         let mut offered: Vec<&Declaration> = catalog.declarations.iter().filter(may_be_served).collect();
         let mut known: Vec<&str> = offered.iter().map(|it| it.family()).collect();

@@ -142,6 +142,11 @@ pub fn until_http_date(text: &str) -> Option<Duration> {
     Some(Duration::from_secs(Time(then).seconds_since(Time::now().ok()?).unsigned_abs()))
 }
 
+/// What file systems stamp files with, which `CHIME_NOW` does not change.
+pub fn system_ns() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| i64::try_from(since.as_nanos()).unwrap_or(i64::MAX))
+}
+
 pub fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
 }

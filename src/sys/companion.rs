@@ -61,6 +61,7 @@ impl Companion {
         let mut command = Command::new(program);
         command.args(args).current_dir(folder).process_group(0);
         command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::value(name)?))));
+        command.envs(env::narrowed_path().map(|path| ("PATH", path)));
         command.envs(variables.iter().cloned());
         Self::spawn(command, line_limit).map_err(|cause| cannot_run(&shell::quote(program), &cause))
     }

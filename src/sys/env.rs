@@ -1,7 +1,12 @@
 //! The process's environment.
 #![expect(clippy::disallowed_methods, reason = "the one place that reads the environment")]
 
-use std::{env, ffi::OsString, path::PathBuf};
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 use crate::error::{Code, Error, Result};
 
@@ -45,6 +50,25 @@ pub fn own_program() -> Result<PathBuf> {
 
 /// The files of this name in the absolute folders of `PATH`.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<PathBuf> = env::split_paths(&value("PATH").unwrap_or_default()).collect();
+    let folders: Vec<PathBuf> =
+        env::split_paths(&narrowed_path().or_else(|| value("PATH")).unwrap_or_default()).collect();
     folders.into_iter().map(move |folder| folder.join(program)).filter(|path| path.is_absolute() && path.is_file())
+}
+
+static NARROWED_PATH: OnceLock<OsString> = OnceLock::new();
+
+/// From now on chime's own helpers, such as git, are not looked for in a folder that a model can write, as they would
+/// be with the project's `.venv/bin` on `PATH`.
+pub fn distrust(folder: &Path) {
+    let is_safe = |entry: &PathBuf| {
+        entry.is_absolute() && !entry.starts_with(folder) && !super::paths::followed(entry).starts_with(folder)
+    };
+    let safe =
+        env::join_paths(env::split_paths(&value("PATH").unwrap_or_default()).filter(is_safe)).unwrap_or_default();
+    // An empty one would mean the current folder.
+    NARROWED_PATH.get_or_init(|| if safe.is_empty() { "/usr/bin:/bin".into() } else { safe });
+}
+
+pub fn narrowed_path() -> Option<OsString> {
+    NARROWED_PATH.get().cloned()
 }

@@ -16,6 +16,31 @@ pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
+/// Where an absolute path leads, whether or not there is anything there yet.
+pub fn followed(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let (mut place, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
+    loop {
+        let mut parts = rest.components();
+        match parts.next() {
+            None => return place,
+            Some(Component::CurDir) => {}
+            Some(Component::ParentDir) => drop(place.pop()),
+            Some(part) => place.push(part),
+        }
+        rest = match std::fs::read_link(&place) {
+            Ok(target) if links < MAX_LINKS => {
+                links += 1;
+                place.pop();
+                target.join(parts.as_path())
+            }
+            // The system gives up here too, and a path beneath a device leads nowhere.
+            Ok(_) => return PathBuf::from("/dev/null/too-many-links"),
+            Err(_) => parts.as_path().to_owned(),
+        };
+    }
+}
+
 pub fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }

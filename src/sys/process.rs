@@ -4,8 +4,11 @@ use std::{
     collections::BTreeSet,
     ffi::OsStr,
     fs::File,
-    io::{self, PipeReader, Read, Write},
-    os::unix::process::CommandExt,
+    io::{self, Write},
+    os::{
+        fd::OwnedFd,
+        unix::process::{CommandExt, ExitStatusExt},
+    },
     path::Path,
     process::{Child, Command, ExitStatus, Stdio},
     sync::{Mutex, PoisonError},
@@ -13,13 +16,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid},
-};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
 use super::{
     cancel::{Cancel, TICK},
+    env,
+    pipes::{Keep, Pipes, Stream},
     redact, shell,
     tether::Tether,
     text, words,
@@ -73,9 +75,7 @@ pub const MODEL_KEYS: &[&str] = &[
 ];
 pub const MCP_TOKEN: &str = "CHIME_MCP_TOKEN";
 static OTHER_KEYS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-const MAX_STDOUT_BYTES: usize = 512 << 20;
 const MAX_QUOTED_CHARS: usize = 400;
-const TAIL_BYTES: usize = 64 << 10;
 /// How long a group has to clean up between `SIGTERM` and `SIGKILL`.
 const GRACE: Duration = Duration::from_millis(300);
 
@@ -99,6 +99,9 @@ pub struct Process<'a> {
     command: Command,
     timeout: Duration,
     input: Option<&'a [u8]>,
+    stdin: Option<OwnedFd>,
+    /// Of each stream.
+    kept_bytes: Option<usize>,
     merged: bool,
     has_terminal: bool,
     is_interactive: bool,
@@ -119,6 +122,11 @@ pub struct Output {
 impl Output {
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
+    }
+
+    /// As a shell gives it: 128 plus its number for a signal. `None` when the deadline passed.
+    pub fn exit_code(&self) -> Option<i32> {
+        self.status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal)))
     }
 
     /// Names the command, and quotes the last that it said.
@@ -143,7 +151,7 @@ impl<'a> Process<'a> {
     #[expect(clippy::disallowed_methods, reason = "the one place that starts processes")]
     pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
         let mut command = Command::new(program);
-        command.current_dir(folder);
+        command.current_dir(folder).envs(env::narrowed_path().map(|path| ("PATH", path)));
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS).chain([&MCP_TOKEN]) {
             command.env_remove(name);
         }
@@ -154,6 +162,8 @@ impl<'a> Process<'a> {
             command,
             timeout,
             input: None,
+            stdin: None,
+            kept_bytes: None,
             merged: false,
             has_terminal: false,
             is_interactive: false,
@@ -173,7 +183,7 @@ impl<'a> Process<'a> {
         self
     }
 
-    pub fn without_env(mut self, names: &[&str]) -> Self {
+    pub fn without_env(mut self, names: &[impl AsRef<OsStr>]) -> Self {
         for name in names {
             self.command.env_remove(name);
         }
@@ -182,6 +192,17 @@ impl<'a> Process<'a> {
 
     pub fn input(mut self, bytes: &'a [u8]) -> Self {
         self.input = Some(bytes);
+        self
+    }
+
+    pub fn stdin(mut self, source: OwnedFd) -> Self {
+        self.stdin = Some(source);
+        self
+    }
+
+    /// For output of any length. Of each stream it keeps the start and the end, with this many bytes together.
+    pub fn keeping(mut self, bytes: usize) -> Self {
+        self.kept_bytes = Some(bytes);
         self
     }
 
@@ -245,20 +266,37 @@ impl<'a> Process<'a> {
     }
 
     fn supervise(self, cancel: &Cancel) -> io::Result<Output> {
-        let Self { mut command, timeout, input, merged, has_terminal, is_interactive, is_tethered, log, watch } = self;
+        let Self {
+            mut command,
+            timeout,
+            input,
+            stdin,
+            kept_bytes,
+            merged,
+            has_terminal,
+            is_interactive,
+            is_tethered,
+            log,
+            watch,
+        } = self;
         if !has_terminal {
             command.process_group(0);
         }
         let (tail, tail_end) = io::pipe()?;
-        let mut pipes = Pipes { tail: Stream::open(tail), stdout: Stream::default() };
+        let mut pipes =
+            Pipes { tail: Stream::open(tail, kept_bytes.map_or(Keep::Tail, Keep::Ends)), stdout: Stream::default() };
         if merged {
             command.stdout(tail_end.try_clone()?);
         } else {
             let (stdout, stdout_end) = io::pipe()?;
-            pipes.stdout = Stream::open(stdout);
+            pipes.stdout = Stream::open(stdout, kept_bytes.map_or(Keep::Whole, Keep::Ends));
             command.stdout(stdout_end);
         }
-        command.stderr(tail_end).stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
+        command.stderr(tail_end).stdin(if input.is_some() {
+            Stdio::piped()
+        } else {
+            stdin.map_or(Stdio::null(), Stdio::from)
+        });
         if let Some(log) = &log {
             command.stdout(log.try_clone()?).stderr(log.try_clone()?);
         }
@@ -277,11 +315,11 @@ impl<'a> Process<'a> {
                 scope.spawn(move || stdin.write_all(bytes).ok());
             }
             let is_patient = || started.elapsed() < timeout && !cancel.requested() && watch.is_none_or(|watch| watch());
-            let finished = pipes.drain_while(&group, is_patient);
+            let finished = drain_while(&mut pipes, &group, is_patient);
             if !matches!(finished, Ok(true)) {
                 group.signal(Signal::TERM);
                 let asked = Instant::now();
-                let _ = pipes.drain_while(&group, || asked.elapsed() < GRACE);
+                let _ = drain_while(&mut pipes, &group, || asked.elapsed() < GRACE);
             }
             if log.is_none() || !matches!(finished, Ok(true)) {
                 group.signal(Signal::KILL);
@@ -292,7 +330,12 @@ impl<'a> Process<'a> {
         // A daemon that left the group may hold a pipe open for ever, so take only what is there.
         let ended = Instant::now();
         while pipes.is_open() && ended.elapsed() < GRACE && pipes.read_ready(Duration::ZERO)? {}
-        Ok(Output { status, stdout: pipes.stdout.bytes, tail: pipes.tail.bytes, elapsed: started.elapsed() })
+        Ok(Output {
+            status,
+            stdout: pipes.stdout.into_bytes(),
+            tail: pipes.tail.into_bytes(),
+            elapsed: started.elapsed(),
+        })
     }
 }
 
@@ -312,75 +355,19 @@ impl Group {
     }
 }
 
-#[derive(Default)]
-struct Stream {
-    pipe: Option<PipeReader>,
-    bytes: Vec<u8>,
-}
-
-impl Stream {
-    fn open(pipe: PipeReader) -> Self {
-        Self { pipe: Some(pipe), bytes: Vec::new() }
-    }
-
-    fn read_once(&mut self) -> io::Result<()> {
-        let Some(pipe) = &mut self.pipe else { return Ok(()) };
-        let mut chunk = [0; 32 << 10];
-        match pipe.read(&mut chunk)? {
-            0 => self.pipe = None,
-            length => self.bytes.extend_from_slice(&chunk[..length]),
+/// Reads until the leader exits (true) or patience ends (false).
+fn drain_while(pipes: &mut Pipes, group: &Group, is_patient: impl Fn() -> bool) -> io::Result<bool> {
+    let mut pause = Duration::from_micros(20);
+    while !group.leader_exited()? {
+        if !is_patient() {
+            return Ok(false);
         }
-        Ok(())
-    }
-}
-
-struct Pipes {
-    stdout: Stream,
-    tail: Stream,
-}
-
-impl Pipes {
-    fn is_open(&self) -> bool {
-        self.stdout.pipe.is_some() || self.tail.pipe.is_some()
-    }
-
-    /// Reads until the leader exits (true) or patience ends (false).
-    fn drain_while(&mut self, group: &Group, is_patient: impl Fn() -> bool) -> io::Result<bool> {
-        let mut pause = Duration::from_micros(20);
-        while !group.leader_exited()? {
-            if !is_patient() {
-                return Ok(false);
-            }
-            if self.is_open() {
-                self.read_ready(TICK)?;
-            } else {
-                thread::sleep(pause);
-                pause = TICK.min(pause * 2);
-            }
+        if pipes.is_open() {
+            pipes.read_ready(TICK)?;
+        } else {
+            thread::sleep(pause);
+            pause = TICK.min(pause * 2);
         }
-        Ok(true)
     }
-
-    /// Whether either pipe had anything to say within `patience`.
-    fn read_ready(&mut self, patience: Duration) -> io::Result<bool> {
-        let streams = [&mut self.stdout, &mut self.tail].into_iter();
-        let open: Vec<_> = streams.filter(|stream| stream.pipe.is_some()).collect();
-        let pipes = open.iter().filter_map(|stream| stream.pipe.as_ref());
-        let mut watched: Vec<_> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-        match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
-            Ok(0) | Err(rustix::io::Errno::INTR) => return Ok(false),
-            other => other?,
-        };
-        let ready: Vec<bool> = watched.iter().map(|pipe| !pipe.revents().is_empty()).collect();
-        for (stream, _) in open.into_iter().zip(ready).filter(|(_, ready)| *ready) {
-            stream.read_once()?;
-        }
-        if self.tail.bytes.len() > 2 * TAIL_BYTES {
-            self.tail.bytes.drain(..self.tail.bytes.len() - TAIL_BYTES);
-        }
-        if self.stdout.bytes.len() > MAX_STDOUT_BYTES {
-            return Err(io::Error::other("it wrote more than 512 MiB"));
-        }
-        Ok(true)
-    }
+    Ok(true)
 }

@@ -121,6 +121,36 @@ fn replace(target: &Path, bytes: &[u8], draft: &tempfile::Builder) -> Result<()>
     replace().map_err(|cause| Error::io("write", target, &cause))
 }
 
+/// Removes each folder in `all` in which nothing has changed for so long. It looks once a day.
+pub fn prune_unused(all: &Path, age: Duration, may_go: impl Fn(&Path) -> bool) {
+    let is_within = |path: &Path, age| {
+        path.symlink_metadata().and_then(|it| it.modified()).is_ok_and(|time| time.elapsed().unwrap_or_default() < age)
+    };
+    let children = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|child| child.path());
+    let stamp = all.join("pruned");
+    if is_within(&stamp, Duration::from_secs(86_400)) || File::create(&stamp).is_err() {
+        return;
+    }
+    for folder in children(all).filter(|folder| folder.is_dir() && !is_within(folder, age)) {
+        if !children(&folder).any(|child| is_within(&child, age)) && may_go(&folder) {
+            remove_tree(&folder);
+        }
+    }
+}
+
+/// As far as it can. Go makes its cache read-only.
+fn remove_tree(folder: &Path) {
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let children = folder.read_dir().into_iter().flatten().flatten();
+        folders.extend(
+            children.filter(|child| child.file_type().is_ok_and(|kind| kind.is_dir())).map(|child| child.path()),
+        );
+    }
+    let _ = fs::remove_dir_all(folder);
+}
+
 pub fn create_folder_for(file: &Path) -> Result<()> {
     let folder = parent(file);
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|cause| Error::io("create", folder, &cause))

@@ -33,6 +33,20 @@ pub enum Content {
         text: String,
         request: Option<String>,
     },
+    /// Said to the model within a turn, by the person or by chime.
+    Aside {
+        text: String,
+    },
+    /// The session's turns whose changes to files are in effect from here on, oldest first.
+    Files {
+        turns: Vec<String>,
+    },
+    /// It holds from here on along this branch.
+    #[serde(rename_all = "camelCase")]
+    Switch {
+        name: String,
+        is_on: bool,
+    },
     /// The signatures before it are no longer sent.
     Unsigned,
     /// The conversation goes on from this entry's parent.
@@ -132,7 +146,7 @@ fn fold(entries: &[&Entry]) -> Vec<Message> {
     let mut messages = Vec::new();
     for entry in entries {
         match &entry.content {
-            Content::User { text } => messages.push(Message::User(text.clone())),
+            Content::User { text } | Content::Aside { text } => messages.push(Message::User(text.clone())),
             Content::Model(turn) => messages
                 .push(Message::Model(Exchange { results: vec![no_result(); turn.calls.len()], turn: turn.clone() })),
             Content::Result { call, result } => {
@@ -158,7 +172,7 @@ fn fold(entries: &[&Entry]) -> Vec<Message> {
                     }
                 }
             }
-            Content::Moved | Content::Unknown => {}
+            Content::Files { .. } | Content::Switch { .. } | Content::Moved | Content::Unknown => {}
         }
     }
     messages

@@ -1,6 +1,6 @@
 //! A session as the tree of the person's messages, which are numbered from 1 in the order they were sent.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Content, Session};
 use crate::error::{Code, Error, Result};
@@ -31,7 +31,7 @@ impl Session {
                     spans.push(Span { parent: number, text, last_entry: entry.id });
                     number = spans.len();
                 }
-                Content::Moved => {}
+                Content::Moved | Content::Switch { .. } => {}
                 _ if number > 0 => spans[number - 1].last_entry = entry.id,
                 _ => {}
             }
@@ -72,7 +72,28 @@ impl Session {
         number.parse().ok().and_then(end_of).ok_or_else(unknown)
     }
 
+    pub fn switch(&self, wanted: &str) -> Option<bool> {
+        self.branch(self.leaf()).into_iter().rev().find_map(|entry| match &entry.content {
+            Content::Switch { name, is_on } if name == wanted => Some(*is_on),
+            _ => None,
+        })
+    }
+
+    /// The turns whose changes were in effect at a point.
+    pub fn files_at(&self, point: Option<u64>) -> Vec<String> {
+        self.branch(point).into_iter().rev().find_map(|entry| turns_of(&entry.content)).cloned().unwrap_or_default()
+    }
+
+    /// On any branch.
+    pub fn turns_with_files(&self) -> HashSet<&str> {
+        self.entries.values().filter_map(|entry| turns_of(&entry.content)).flatten().map(String::as_str).collect()
+    }
+
     pub fn move_to(&mut self, point: Option<u64>) -> Result<()> {
         if point == self.leaf() { Ok(()) } else { self.append_to(point, Content::Moved) }
     }
+}
+
+fn turns_of(content: &Content) -> Option<&Vec<String>> {
+    if let Content::Files { turns } = content { Some(turns) } else { None }
 }

@@ -2,7 +2,7 @@ use std::io;
 
 use super::Opening;
 use crate::{
-    agent::TurnReport,
+    agent::{Agent, TurnReport, Unguided},
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::{Code, Error, Result},
     sys::text,
@@ -40,15 +40,25 @@ impl Capability for Ask {
 
     fn run(self, cx: &Context) -> Result<TurnReport> {
         let mut agent = self.opening.agent(cx)?;
-        let (typed, attached) = match self.text.join(" ") {
-            typed if typed == "-" => (stdin(cx)?, None),
-            typed => (typed, self.stdin.then(|| stdin(cx)).transpose()?),
-        };
-        if agent.setup.backend.ignored_key.is_some() {
-            cx.events.inform(&format!("backend={}", agent.setup.describe_backend()));
-        }
-        agent.turn(&typed, attached.as_deref(), cx)
+        let (typed, attached) = message(&self.text, self.stdin, &agent, cx)?;
+        agent.turn(&typed, attached.as_deref(), &mut Unguided, cx)
     }
+}
+
+/// What was typed, and what is attached to it.
+pub fn message(
+    words: &[String],
+    attaches_stdin: bool,
+    agent: &Agent,
+    cx: &Context,
+) -> Result<(String, Option<String>)> {
+    if agent.setup.backend.ignored_key.is_some() {
+        cx.events.inform(&format!("backend={}", agent.setup.describe_backend()));
+    }
+    Ok(match words.join(" ") {
+        typed if typed == "-" => (stdin(cx)?, None),
+        typed => (typed, attaches_stdin.then(|| stdin(cx)).transpose()?),
+    })
 }
 
 fn stdin(cx: &Context) -> Result<String> {

@@ -3,18 +3,21 @@
 pub mod ask;
 mod guide;
 pub mod repl;
-mod slash;
+pub mod slash;
 
 use crate::{
     agent::{Agent, ModelFlags, Setup, session::Shelf},
-    capability::Context,
+    capability::{Context, Door},
     error::{Code, Result},
 };
 
-const DOOR: &str = "chat";
+/// The command that goes on with this door's sessions, and their header's `door`.
+fn door(cx: &Context) -> &'static str {
+    if cx.door() == Door::Coder { "code" } else { "chat" }
+}
 
 #[derive(clap::Args)]
-struct Opening {
+pub struct Opening {
     /// Go on with the latest session that was started in this folder
     #[arg(short = 'c', long = "continue")]
     go_on: bool,
@@ -28,11 +31,11 @@ struct Opening {
 }
 
 impl Opening {
-    fn agent(self, cx: &Context) -> Result<Agent> {
+    pub fn agent(self, cx: &Context) -> Result<Agent> {
         let shelf = Shelf::new(cx.settings)?;
         let earlier = match (&self.resume, self.go_on) {
             (Some(id), _) => Some(shelf.find(id)?),
-            (None, true) => Some(shelf.latest(DOOR, cx.folder)?),
+            (None, true) => Some(shelf.latest(door(cx), cx.folder)?),
             (None, false) => None,
         };
         let setup = match Setup::ready(self.flags.clone(), cx) {
@@ -42,7 +45,7 @@ impl Opening {
             }
             setup => setup?,
         };
-        let session = earlier.map_or_else(|| shelf.start(DOOR, cx.folder), |path| shelf.resume(&path))?;
+        let session = earlier.map_or_else(|| shelf.start(door(cx), cx.folder), |path| shelf.resume(&path))?;
         Agent::new(setup, session, cx)
     }
 }

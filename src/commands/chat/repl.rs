@@ -3,8 +3,9 @@ use serde::Serialize;
 
 use super::{Opening, slash};
 use crate::{
-    agent::Agent,
+    agent::{Agent, TurnReport, Unguided},
     capability::{Capability, Context, Editing, Effect, Exposure, Outcome, Page, Render, Verdict},
+    commands::code::coder::Coder,
     error::{Code, Error, Result},
     llm::route,
     spend::Usd,
@@ -26,10 +27,13 @@ pub struct Report {
     /// The worst that a turn came to, if nobody was watching.
     #[serde(skip)]
     failure: Option<Error>,
+    #[serde(skip)]
+    has_refusal: bool,
 }
 
-pub(super) struct Conversation {
+pub(super) struct Conversation<'a> {
     pub agent: Agent,
+    pub coder: Option<Coder<'a>>,
     /// Since the chat was opened.
     pub spent: Usd,
     /// The one that answered last, or would.
@@ -48,64 +52,76 @@ impl Capability for Chat {
         if cx.is_json {
             return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
         }
-        let mut chat = Conversation { agent: self.opening.agent(cx)?, spent: Usd::default(), model: String::new() };
-        chat.note_model(cx)?;
-        cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
-        if let listing @ crate::agent::session::Listing { turns: 1.., .. } = chat.agent.session.listing() {
-            cx.events.inform(&format!("going on with {}: {}", listing.id, listing.title));
-        }
-        let (history, commands, mut failure) = (cx.settings.own_file("history")?, slash::names(), None::<Error>);
-        while let Some(line) =
-            cx.prompt.message(&Editing { status: &chat.status(), history: &history, commands: &commands }, cx.cancel)?
-        {
-            let outcome = match line.trim() {
-                "" => continue,
-                "exit" | "quit" | "/exit" | "/quit" => break,
-                typed if route::forced(typed).is_none() && slash::is_command(typed) => slash::run(typed, &mut chat, cx),
-                typed => chat.say(typed, cx),
-            };
-            let was_interrupted = cx.cancel.requested();
-            if was_interrupted && !(cx.prompt.is_there() && cx.cancel.resume()) {
-                return Err(Error::interrupted());
-            }
-            match outcome.error() {
-                Some(error) if error.code == Code::Interrupted => cx.events.inform("stopped"),
-                error => {
-                    cx.prompt.show(&outcome);
-                    failure = Error::worst(failure.into_iter().chain(error.cloned()));
-                }
-            }
-        }
-        if cx.prompt.is_there() && chat.agent.session.path().exists() {
-            cx.events.inform(&format!("go on with `chime chat --resume {}`", chat.agent.session.id()));
-        }
-        let failure = failure.filter(|_| !cx.prompt.is_there());
-        Ok(Report { failure: failure.map(|error| Error { message: format!("a turn failed: {error}"), ..error }) })
+        converse(self.opening.agent(cx)?, None, cx)
     }
 }
 
-impl Conversation {
+pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
+    let mut chat = Conversation { agent, coder, spent: Usd::default(), model: String::new() };
+    chat.note_model(cx)?;
+    cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
+    if let listing @ crate::agent::session::Listing { turns: 1.., .. } = chat.agent.session.listing() {
+        cx.events.inform(&format!("going on with {}: {}", listing.id, listing.title));
+    }
+    let (history, commands, mut failure) = (cx.settings.own_file("history")?, slash::names(cx), None::<Error>);
+    let mut has_refusal = false;
+    while let Some(line) =
+        cx.prompt.message(&Editing { status: &chat.status(cx), history: &history, commands: &commands }, cx.cancel)?
+    {
+        let outcome = match line.trim() {
+            "" => continue,
+            "exit" | "quit" | "/exit" | "/quit" => break,
+            typed if route::forced(typed).is_none() && slash::is_command(typed) => slash::run(typed, &mut chat, cx),
+            typed => chat.say(typed, cx),
+        };
+        let was_interrupted = cx.cancel.requested();
+        if was_interrupted && !(cx.prompt.is_there() && cx.cancel.resume()) {
+            return Err(Error::interrupted());
+        }
+        match outcome.error() {
+            Some(error) if error.code == Code::Interrupted => cx.events.inform("stopped"),
+            error => {
+                cx.prompt.show(&outcome);
+                has_refusal |= outcome.exit_code() == 1 && chat.coder.is_some();
+                failure = Error::worst(failure.into_iter().chain(error.cloned()));
+            }
+        }
+    }
+    if cx.prompt.is_there() && chat.agent.session.path().exists() {
+        cx.events.inform(&format!("go on with `chime {} --resume {}`", super::door(cx), chat.agent.session.id()));
+    }
+    let failure = failure.filter(|_| !cx.prompt.is_there());
+    Ok(Report {
+        has_refusal: has_refusal && !cx.prompt.is_there(),
+        failure: failure.map(|error| Error { message: format!("a turn failed: {error}"), ..error }),
+    })
+}
+
+impl Conversation<'_> {
     pub fn note_model(&mut self, cx: &Context) -> Result<()> {
         self.model = self.agent.setup.unrouted_candidates(cx.settings)?.remove(0);
         Ok(())
     }
 
-    fn status(&self) -> String {
-        format!("{} · {} · {}% of context", self.model, self.spent, self.agent.context_percent(&self.model))
+    fn status(&self, cx: &Context) -> String {
+        let place = self.coder.as_ref().map(|coder| coder.status(cx) + " · ").unwrap_or_default();
+        format!("{place}{} · {} · {}% of context", self.model, self.spent, self.agent.context_percent(&self.model))
     }
 
     fn say(&mut self, typed: &str, cx: &Context) -> Outcome {
-        let report = self.agent.turn(typed, None, cx);
-        if let Ok(report) = &report {
-            (self.spent, self.model) = (self.spent + report.cost_usd, report.model.clone());
+        let mut note = |turn: &TurnReport| (self.spent, self.model) = (self.spent + turn.cost_usd, turn.model.clone());
+        match &mut self.coder {
+            Some(coder) => {
+                Outcome::of(coder.turn(&mut self.agent, typed, None, cx).inspect(|report| note(&report.turn)))
+            }
+            None => Outcome::of(self.agent.turn(typed, None, &mut Unguided, cx).inspect(note)),
         }
-        Outcome::of(report)
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().into()
+        self.failure.clone().map_or((!self.has_refusal).into(), Verdict::Incomplete)
     }
 
     fn text(&self, _: &mut Page) {}

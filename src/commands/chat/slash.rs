@@ -4,10 +4,11 @@ use std::ffi::OsString;
 
 use serde::Serialize;
 
-use super::{DOOR, repl::Conversation};
+use super::{door, repl::Conversation};
 use crate::{
     agent::{Setup, session::Shelf},
-    capability::{Context, Line, Outcome, Page, Render, Tint, usage_error},
+    capability::{Context, Door, Line, Outcome, Page, Render, Tint, Verdict, usage_error},
+    commands::code,
     error::{Code, Error, Result},
     llm::{Providers, Tier},
     sys::words,
@@ -29,8 +30,12 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("/exit", "", "leave; so do `exit` and Ctrl-D"),
 ];
 
-pub fn names() -> Vec<&'static str> {
-    COMMANDS.iter().map(|(name, ..)| *name).collect()
+fn commands(cx: &Context) -> impl Iterator<Item = &'static (&'static str, &'static str, &'static str)> {
+    (if cx.door() == Door::Coder { code::slash::COMMANDS } else { &[] }).iter().chain(COMMANDS)
+}
+
+pub fn names(cx: &Context) -> Vec<&'static str> {
+    commands(cx).map(|(name, ..)| *name).collect()
 }
 
 /// A message may well start with a path.
@@ -43,31 +48,49 @@ pub fn is_command(typed: &str) -> bool {
 struct Notice {
     #[serde(skip)]
     lines: Vec<Line>,
+    is_refusal: bool,
 }
 
 impl Render for Notice {
+    fn verdict(&self) -> Verdict {
+        (!self.is_refusal).into()
+    }
+
     fn text(&self, page: &mut Page) {
         self.lines.iter().cloned().for_each(|line| page.line(line));
     }
 }
 
-fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
-    Outcome::of(Ok(Notice { lines: lines.into_iter().map(Into::into).collect() }))
+pub fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
+    Outcome::of(Ok(Notice { lines: lines.into_iter().map(Into::into).collect(), is_refusal: false }))
 }
 
-pub fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
+pub(super) fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
     dispatch(&typed.split_whitespace().collect::<Vec<_>>(), chat, cx).unwrap_or_else(Outcome::from)
 }
 
 fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
     let (shelf, session) = (Shelf::new(cx.settings)?, &mut chat.agent.session);
+    if let Some(coder) = &mut chat.coder {
+        if let Some(outcome) = code::slash::run(words, coder, session, cx)? {
+            return Ok(outcome);
+        }
+        if let ["/tree" | "/fork", number] = *words
+            && !code::slash::move_files(session.point(Some(number))?, coder, session, cx)?
+        {
+            return Ok(Outcome::of(Ok(Notice {
+                lines: vec!["The conversation stays where it is.".plain()],
+                is_refusal: true,
+            })));
+        }
+    }
     Ok(match *words {
         ["/help"] => {
-            let line =
-                |(name, rest, about): &(&str, &str, &str)| (name.command() + " " + rest.faint()).padded(26) + about;
+            let line = |(name, rest, about): &(&str, &str, &str)| {
+                (name.command() + " " + rest.faint()).padded(if cx.door() == Door::Coder { 29 } else { 26 }) + about
+            };
             notice(
-                COMMANDS
-                    .iter()
+                commands(cx)
                     .map(line)
                     .chain(["Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint()]),
             )
@@ -92,7 +115,10 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             notice([format!("This is now the session {}.", session.id())])
         }
         ["/new"] => {
-            *session = shelf.start(DOOR, cx.folder)?;
+            *session = shelf.start(door(cx), cx.folder)?;
+            if let Some(coder) = &mut chat.coder {
+                code::slash::start_afresh(coder, cx);
+            }
             notice(["This is a new session."])
         }
         ["/compact"] if session.messages().len() < 2 => notice(["There is nothing to compact."]),
@@ -100,11 +126,13 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             chat.spent = chat.spent + chat.agent.compact(cx)?;
             notice(["The history is now a summary. The session's file keeps all of it."])
         }
-        _ => match COMMANDS.iter().find(|(name, ..)| *name == words[0]) {
+        _ => match commands(cx).find(|(name, ..)| *name == words[0]) {
             Some((name, rest, _)) => {
                 Error::new(Code::Usage, format!("{name} does not take that"), format!("usage: {name} {rest}")).into()
             }
-            None => Error::unknown(Code::UnknownCommand, "command of the chat", words[0], names(), "see /help").into(),
+            None => {
+                Error::unknown(Code::UnknownCommand, "command of the chat", words[0], names(cx), "see /help").into()
+            }
         },
     })
 }

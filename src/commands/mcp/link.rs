@@ -42,11 +42,16 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     /// It starts nothing yet.
     pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
-        cx.permit(Need::CallPeer { is_allowed: true }, "use another server", "chime mcp call")?;
+        cx.permit(Need::StartPeer, "use another server", "chime mcp call")?;
         let server = super::servers(cx).named(name)?;
         let journal = Journal::of(&server, cx.settings)?;
+        let trust = usable(journal.trust(&journal.read()?), &server)?;
+        if cx.rights.is_some() && server.may_run_project_code() {
+            let plan = format!("use the server `{name}`, which runs outside the sandbox and among the project's files");
+            cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("chime mcp tools {}", quote(name)))?;
+        }
         Ok(Self {
-            trust: usable(journal.trust(&journal.read()?), &server)?,
+            trust,
             timeout: patience.timeout.map_or_else(|| cx.settings.duration(&MCP_TIMEOUT), Ok)?,
             connection: cx.kept.get::<Pool>().connection(&server, cx.settings)?,
             tools: None,

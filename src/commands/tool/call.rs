@@ -3,7 +3,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Outcome, Page, Render, Verdict},
+    capability::{Capability, Context, Door, Effect, Exposure, Outcome, Page, Render, Verdict},
+    commands::code::workspace::Permissions,
     error::Result,
 };
 
@@ -41,7 +42,9 @@ impl Capability for Call {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Ok(Report(cx.catalog.named(&self.name)?.call(&self.arguments.unwrap_or_default(), cx)))
+        let declaration = cx.catalog.named(&self.name)?;
+        let rights = (declaration.door == Door::Coder).then(|| Permissions::default().rights(cx)).transpose()?;
+        Ok(Report(declaration.call(&self.arguments.unwrap_or_default(), &Context { rights: rights.as_ref(), ..*cx })))
     }
 }
 

@@ -100,11 +100,14 @@ pub fn without_credentials(url: &Url) -> (Url, Option<String>) {
 }
 
 /// curl's rules. ureq's own would send plain HTTP to `HTTPS_PROXY`, and loopback to any proxy.
-fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
+pub fn proxy_address(url: &Url) -> Option<String> {
     let either_case = |name: &str| env::text(name).or_else(|| env::text(&name.to_uppercase()));
     let proxy = either_case(&format!("{}_proxy", url.scheme())).or_else(|| either_case("all_proxy"));
-    let exempt = either_case("no_proxy").unwrap_or_default();
-    match proxy.filter(|_| !is_direct(url, &exempt)) {
+    proxy.filter(|_| !is_direct(url, &either_case("no_proxy").unwrap_or_default()))
+}
+
+fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
+    match proxy_address(url) {
         Some(address) => Proxy::new(&address).map(Some).map_err(|_| Failure {
             fault: Fault::Proxy,
             detail: "the proxy variable does not hold a usable URL".to_owned(),

@@ -1,0 +1,80 @@
+//! Puts a need before the gate, and before the person where the gate says so.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Access, Caller, Context, Mode, Need, Page, Rights,
+    permission::{Decision, decide},
+};
+use crate::{
+    config::Zone,
+    error::{Code, Error, Result},
+    sys::{
+        paths,
+        shell::quote,
+        text::{printable, with_hidden_shown},
+    },
+};
+
+impl Context<'_> {
+    /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
+    pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
+        self.permit_showing(need, plan, by_hand, &|_| {})
+    }
+
+    /// If the person is asked, they see `detail` first.
+    pub fn permit_showing(&self, need: Need, plan: &str, by_hand: &str, detail: &dyn Fn(&mut Page)) -> Result<()> {
+        let mode = self.rights.map(Rights::mode);
+        let usual_hint = format!("a person can run `{by_hand}`");
+        let (refusal, hint) = match decide(need, self.caller, mode) {
+            Decision::Allow => return Ok(()),
+            Decision::Deny => match (self.caller, need) {
+                (Caller::Person, _) => {
+                    ("nothing was changed: that takes --confirm".to_owned(), format!("run `{by_hand}`"))
+                }
+                (Caller::Remote, _) => (
+                    format!("a caller over HTTP may not {plan}"),
+                    "it has only the registered projects, their declared gates and addresses, and the ledger folder"
+                        .to_owned(),
+                ),
+                (Caller::Client, _) => (format!("an MCP client may not {plan}"), usual_hint),
+                (_, Need::Open(Zone::Hidden, _)) => (
+                    format!("a model may not {plan}: credentials and chime's own files are hidden"),
+                    "do without it".to_owned(),
+                ),
+                (_, Need::Open(..) | Need::Change(_) | Need::Commit) if mode == Some(Mode::Plan) => (
+                    format!("in plan mode a model may not {plan}"),
+                    "it can call show_plan; a person can use --mode build".to_owned(),
+                ),
+                _ => (format!("only a person may {plan}"), usual_hint),
+            },
+            Decision::Ask if !self.prompt.is_there() => (format!("it takes a person's consent to {plan}"), usual_hint),
+            Decision::Ask => {
+                self.prompt.present(detail);
+                let question = format!("Allow chime to {}? [y/N] ", printable(&with_hidden_shown(plan)));
+                match self.prompt.ask(&question, false, self.cancel) {
+                    Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
+                    _ => (self.cancel.check().map(|()| format!("the person declined to {plan}"))?, usual_hint),
+                }
+            }
+        };
+        Err(Error::new(Code::NeedsConsent, refusal, hint))
+    }
+
+    /// Where a path leads, once this caller may go there. The person's yes holds for that path from then on.
+    pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
+        let path = paths::followed(&paths::resolve(written, self.folder, self.settings.home().ok()));
+        let zone = self.rights.map_or(Zone::Outside, |rights| rights.zone(&path, access));
+        let plan = match (access, zone) {
+            (Access::Read, Zone::Outside) => format!("read {}, outside the project", path.display()),
+            (Access::Write, Zone::Outside) => format!("change {}, outside the project", path.display()),
+            (Access::Read, _) => format!("read {}", written.display()),
+            (Access::Write, _) => format!("change {}", written.display()),
+        };
+        self.permit(Need::Open(zone, access), &plan, &format!("chime code --allow-path {}", quote(&path)))?;
+        if let Some(rights) = self.rights.filter(|rights| zone == Zone::Outside && rights.mode() != Mode::Yolo) {
+            rights.grants().paths.push((path.clone(), access));
+        }
+        Ok(path)
+    }
+}

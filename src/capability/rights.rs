@@ -1,0 +1,76 @@
+//! The rights of the door that edits: a project, a mode, and what the person has granted besides.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    config::{Bounds, HostGrant, Zone},
+    sys::words::display_as_json,
+};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// Free inside the project, with commands in a sandbox
+    #[default]
+    Build,
+    /// The project is read-only
+    Plan,
+    /// Each edit and each command waits for you
+    Ask,
+    /// No limits and no sandbox
+    Yolo,
+}
+display_as_json!(Mode);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Default)]
+pub struct Grants {
+    pub mode: Mode,
+    pub hosts: Vec<HostGrant>,
+    /// Outside the project. A folder's grant covers what is in it.
+    pub paths: Vec<(PathBuf, Access)>,
+}
+
+pub struct Rights {
+    pub bounds: Bounds,
+    grants: Mutex<Grants>,
+}
+
+impl Rights {
+    pub fn new(bounds: Bounds, grants: Grants) -> Self {
+        Self { bounds, grants: Mutex::new(grants) }
+    }
+
+    pub fn grants(&self) -> MutexGuard<'_, Grants> {
+        self.grants.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.grants().mode
+    }
+
+    /// Of a path without symbolic links. A grant opens something hidden only by naming it.
+    pub fn zone(&self, path: &Path, access: Access) -> Zone {
+        let zone = self.bounds.zone(path);
+        let opens = |(granted, given): &(PathBuf, Access)| {
+            path.starts_with(granted)
+                && (*given == Access::Write || access == Access::Read)
+                && self.bounds.zone(granted) == zone
+        };
+        match zone {
+            Zone::Outside | Zone::Hidden if self.grants().paths.iter().any(opens) => Zone::Open,
+            zone => zone,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The door that edits.
+
+pub mod coder;
+pub mod commit;
+mod instructions;
+pub mod network;
+pub mod plan;
+pub mod shell;
+pub mod slash;
+pub mod start;
+pub mod todo;
+pub mod undo;
+pub mod workspace;

@@ -1,0 +1,99 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render},
+    error::{Code, Error, Result},
+    sys::text::with_hidden_shown,
+};
+
+/// In plan mode, show the person a plan; if they accept it the mode becomes build
+///
+/// Show it again if it changes, since their consent is to this text.
+#[derive(clap::Args)]
+pub struct ShowPlan {
+    /// The whole plan, in Markdown
+    #[arg(allow_hyphen_values = true)]
+    plan: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    accepted: bool,
+    /// What the person wants changed.
+    feedback: Option<String>,
+    /// From now on. Null outside a session.
+    mode: Option<Mode>,
+    #[serde(skip)]
+    plan: String,
+}
+
+#[derive(Default)]
+pub struct Planning {
+    /// The person stays for more turns, and so can judge a plan.
+    pub is_conversation: bool,
+    /// The one that made the mode build.
+    pub accepted: Option<String>,
+    /// With nobody to judge it, the plan ends the turn as its answer.
+    pub answer: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Plans(Mutex<Planning>);
+
+impl Plans {
+    pub fn state(&self) -> MutexGuard<'_, Planning> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Capability for ShowPlan {
+    const NAME: &'static str = "show-plan";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const DOOR: Door = Door::Coder;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Outside a session it only prints the plan", "chime show-plan '1. Add a test'")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let mut report = Report { accepted: false, feedback: None, mode: None, plan: self.plan.trim().to_owned() };
+        if report.plan.is_empty() {
+            return Err(Error::new(Code::Usage, "the plan is empty", "give its text"));
+        }
+        let Some(rights) = cx.rights else { return Ok(report) };
+        let plans = cx.kept.get::<Plans>();
+        let mut planning = plans.state();
+        if planning.accepted.take_if(|accepted| *accepted != report.plan).is_some() {
+            rights.grants().mode = Mode::Plan;
+        }
+        if rights.mode() != Mode::Plan {
+            cx.prompt.present(&|page| report.text(page));
+            report.accepted = planning.accepted.is_some();
+        } else if planning.is_conversation && cx.prompt.is_there() {
+            cx.prompt.present(&|page| report.text(page));
+            let answer =
+                cx.prompt.ask("Build this plan? [y/N, or say what to change] ", false, cx.cancel).unwrap_or_default();
+            cx.cancel.check()?;
+            match answer.to_lowercase().as_str() {
+                "y" | "yes" => {
+                    (report.accepted, planning.accepted, rights.grants().mode) =
+                        (true, Some(report.plan.clone()), Mode::Build)
+                }
+                "" | "n" | "no" => report.feedback = Some("Not this plan. Stop, and ask what to change.".to_owned()),
+                _ => report.feedback = Some(answer),
+            }
+        } else {
+            planning.answer = Some(report.plan.clone());
+        }
+        Ok(Report { mode: Some(rights.mode()), ..report })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.block("  ", &with_hidden_shown(&self.plan));
+    }
+}

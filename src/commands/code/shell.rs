@@ -1,0 +1,119 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::workspace::{self, Permissions};
+use crate::{
+    agent::bound,
+    capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    config::SHELL_TIMEOUT,
+    error::Result,
+    sandbox::{Job, Ran},
+    sys::{clock, env, text::without_styles},
+};
+
+/// Run a shell command in the project's sandbox; exit 1 if it fails
+///
+/// It can write to the project, $TMPDIR and private package caches, but not to .git. It has no network but for granted
+/// hosts, and no stdin. What it leaves running is ended.
+#[derive(clap::Args)]
+pub struct Shell {
+    /// The command, for bash
+    command: String,
+
+    /// End it after this long [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    permissions: Permissions,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// Null after a timeout. A command that a signal ended has 128 plus the signal's number.
+    exit_code: Option<i32>,
+    stdout: String,
+    stderr: String,
+    timed_out: bool,
+    duration_ms: u64,
+    sandboxed: bool,
+    /// Hosts that it tried to reach without a grant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    blocked_hosts: Vec<String>,
+    /// Read-only names that it made. They were moved out of the project, and the command counts as failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    set_aside: Vec<String>,
+}
+
+impl Capability for Shell {
+    const NAME: &'static str = "shell";
+    const EFFECT: Effect = Effect::Exec;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const DOOR: Door = Door::Coder;
+    const PEOPLE_ONLY: &'static [&'static str] = &["mode", "allow_host", "allow_path"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Run a stranger's tests", "chime shell 'make test'"),
+        ("Let it fetch its packages", "chime shell --allow-host '*.crates.io' 'cargo build'"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let own;
+        let rights = match cx.rights {
+            Some(rights) => rights,
+            None => {
+                own = self.permissions.rights(cx)?;
+                &own
+            }
+        };
+        let cx = &Context { rights: Some(rights), ..*cx };
+        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&SHELL_TIMEOUT), Ok)?;
+        let shell = env::on_path("bash").next().unwrap_or("/bin/sh".into());
+        let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
+        let job = Job { words, folder: cx.folder, is_merged: false };
+        let (Ran { output, blocked_hosts, set_aside }, sandboxed) =
+            workspace::run(&job, &self.command, rights, cx.work(timeout), cx)?;
+        let [stdout, stderr] = [&output.stdout, &output.tail].map(|bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            if cx.caller == Caller::Person {
+                text.into_owned()
+            } else {
+                bound::stream(&without_styles(&text), cx.settings)
+            }
+        });
+        let (exit_code, duration_ms) = (output.exit_code(), clock::millis(output.elapsed));
+        Ok(Report {
+            exit_code,
+            stdout,
+            stderr,
+            timed_out: exit_code.is_none(),
+            duration_ms,
+            sandboxed,
+            blocked_hosts,
+            set_aside,
+        })
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        (self.exit_code == Some(0) && self.set_aside.is_empty()).into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        page.payload(&self.stdout);
+        page.aside(&self.stderr);
+        if self.timed_out {
+            page.refusal("the command ran past its time, and was ended; raise --timeout");
+        }
+        if !self.blocked_hosts.is_empty() {
+            page.refusal(&format!("the sandbox has no grant for {}; give --allow-host", self.blocked_hosts.join(", ")));
+        }
+        if !self.set_aside.is_empty() {
+            page.refusal(&format!("no command may make {}; see ~/.chime/set-aside", self.set_aside.join(", ")));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    coder::{self, Coder},
+    plan::Plans,
+    workspace::Permissions,
+};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    commands::chat::{Opening, ask, repl},
+    error::{self, Error, Result},
+    sys::paths,
+};
+
+/// Have a model edit this project, with its commands in a sandbox and an undo for each turn
+///
+/// With a TASK it runs one turn and exits. Without one it is a conversation, in which /help lists the commands; what
+/// you type while it works steers it, and Esc stops it. Exit 5 if a call needed your consent and there was no terminal.
+#[derive(clap::Args)]
+#[command(mut_arg("max_rounds", |it| it.help("How many times a turn may call the model [default: 50]")))]
+#[command(mut_arg("max_tokens", |it| it.help("How long one reply may be, with its reasoning [default: 16384]")))]
+pub struct Code {
+    /// What to do; `-` reads it from stdin
+    task: Vec<String>,
+
+    /// Append stdin to the task
+    #[arg(long, requires = "task")]
+    stdin: bool,
+
+    /// Run the project's gate after the edits, and hand a failure back to the model; exit 1 if it still fails
+    #[arg(long)]
+    verify: bool,
+
+    #[command(flatten)]
+    opening: Opening,
+
+    #[command(flatten)]
+    permissions: Permissions,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum Report {
+    Turn(coder::Report),
+    Conversation(repl::Report),
+}
+
+impl Capability for Code {
+    const NAME: &'static str = "code";
+    const EFFECT: Effect = Effect::Destroy;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Work together", "chime code"),
+        ("One task, checked by the project's gate", "chime code 'make the parser accept tabs' --verify"),
+        ("Only a plan", "chime code --mode plan 'add retries to the uploader'"),
+    ];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        if self.task.is_empty() && cx.is_json {
+            return Err(Error::new(
+                error::Code::Usage,
+                "`code` with no task is interactive, and has no --json",
+                "give it a task",
+            ));
+        }
+        let rights = self.permissions.rights(cx)?;
+        let gate = self.verify.then(|| coder::gate(&rights, cx)).transpose()?;
+        let started_in = paths::real(cx.folder).strip_prefix(&rights.bounds.root).map(paths::text).unwrap_or_default();
+        let cx = &Context { rights: Some(&rights), folder: &rights.bounds.root, ..*cx };
+        let mut agent = self.opening.agent(cx)?;
+        let mut coder = Coder::open(&rights, gate, agent.session.path().exists(), cx)?;
+        coder.news.extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
+        if self.task.is_empty() {
+            cx.kept.get::<Plans>().state().is_conversation = true;
+            return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
+        }
+        let (typed, attached) = ask::message(&self.task, self.stdin, &agent, cx)?;
+        coder.turn(&mut agent, &typed, attached.as_deref(), cx).map(Report::Turn)
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        match self {
+            Self::Turn(report) => report.verdict(),
+            Self::Conversation(report) => report.verdict(),
+        }
+    }
+
+    fn text(&self, page: &mut Page) {
+        if let Self::Turn(report) = self {
+            report.text(page);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The project that the door opens on, and the one way in which its commands run.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    capability::{Access, Caller, Context, Grants, Mode, Need, Page, Rights, Tint},
+    config::{Bounds, HostGrant, NETWORK_ALLOW},
+    error::{Code, Error, Result},
+    git,
+    sandbox::{Attempt, Job, Policy, Ran, Sandbox},
+    snapshot::{Recorder, Scope},
+    sys::{env, paths, shell::quote, text::with_hidden_shown, words::shortened, work::Work},
+};
+
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = "Rights", about = None, long_about = None)]
+pub struct Permissions {
+    /// What may be done without asking
+    #[arg(long, default_value = "build", ignore_case = true)]
+    pub mode: Mode,
+
+    /// Let commands reach this host, such as crates.io or '*.npmjs.org'; repeatable
+    #[arg(long, value_name = "HOST", value_delimiter = ',')]
+    allow_host: Vec<HostGrant>,
+
+    /// Open this file or folder outside the project, for writing too; repeatable
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
+    allow_path: Vec<PathBuf>,
+}
+
+/// The repository around the current folder, or else that folder. Dotfiles kept in the home folder are not it.
+pub fn root(cx: &Context) -> Result<PathBuf> {
+    let (folder, home) = (paths::real(cx.folder), cx.settings.home()?);
+    Ok(git::enclosing_root(&folder)
+        .filter(|root| !home.starts_with(root))
+        .map_or_else(|| folder.clone(), Path::to_owned))
+}
+
+impl Permissions {
+    pub fn rights(&self, cx: &Context) -> Result<Rights> {
+        let (root, own) = (root(cx)?, paths::followed(&cx.settings.own_file("")?));
+        for (inner, what) in [(cx.settings.home()?, "your home folder"), (&own, "chime's own folder")] {
+            if inner.starts_with(&root) {
+                let message =
+                    format!("{} holds {what}, so it is too much to hand to an agent or a sandbox", root.display());
+                return Err(Error::new(Code::Usage, message, "change to one project's folder, or name it with -C"));
+            }
+        }
+        // A tool's whole output is kept there when its result is cut.
+        let mut paths = vec![(own.join("outputs"), Access::Read)];
+        for written in &self.allow_path {
+            let path = cx.resolve(written)?.canonicalize();
+            let missing = |_| {
+                Error::new(
+                    Code::MissingFolder,
+                    format!("there is nothing at `{}`", written.display()),
+                    "make it first, or give --allow-path its folder",
+                )
+            };
+            paths.push((path.map_err(missing)?, Access::Write));
+        }
+        env::distrust(&root);
+        let hosts = [cx.settings.hosts(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
+        Ok(Rights::new(
+            Bounds::new(root.clone(), git::folders(&root), cx.settings)?,
+            Grants { mode: self.mode, hosts, paths },
+        ))
+    }
+}
+
+/// Passes the gate, and then runs the job in the sandbox as a step that can be undone. Gives whether it was sandboxed.
+pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) -> Result<(Ran, bool)> {
+    let recorder = cx.kept.get::<Recorder>();
+    let detail = |page: &mut Page| page.block("  $ ".faint(), &with_hidden_shown(shown));
+    let by_hand = format!("chime shell --mode yolo {}", quote(shortened(shown, 500)));
+    let Grants { mode, hosts, paths } = rights.grants().clone();
+    let step = || {
+        if cx.caller != Caller::Person {
+            cx.events.step("Running", None);
+        }
+    };
+    if mode != Mode::Yolo {
+        cx.permit_showing(
+            Need::Run { is_sandboxed: true },
+            "run this in the sandbox",
+            &by_hand.replace(" --mode yolo", ""),
+            &detail,
+        )?;
+        let may_write = mode != Mode::Plan;
+        let writable = paths
+            .into_iter()
+            .filter(|(_, access)| *access == Access::Write && may_write)
+            .map(|(path, _)| path)
+            .collect();
+        let policy = Policy { bounds: &rights.bounds, may_write_project: may_write, hosts, writable };
+        let attempt = || {
+            step();
+            cx.kept.get::<Sandbox>().run(job, &policy, cx.settings, work)
+        };
+        let why = match if may_write { recorder.record(Scope::Project, work, attempt) } else { attempt() }? {
+            Attempt::Ran(ran) => return Ok((ran, true)),
+            Attempt::NoSandbox(why) => why,
+        };
+        let plan = format!("run this with all your rights, as there is no sandbox ({why})");
+        cx.permit_showing(Need::Run { is_sandboxed: false }, &plan, &by_hand, &detail)?;
+    }
+    let outside = || {
+        step();
+        job.run_outside(work)
+    };
+    recorder.record(Scope::Project, work, outside).map(|ran| (ran, false))
+}

@@ -1,0 +1,123 @@
+use std::{collections::BTreeSet, path::PathBuf};
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Room, target};
+use crate::{
+    capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Tint, Verdict},
+    edit::{Shown, search::Pattern},
+    error::Result,
+};
+
+const MODEL_MATCHES: usize = 100;
+const MODEL_LINE_CHARS: usize = 500;
+/// Searched side by side, and held in memory together.
+const FILES_AT_ONCE: usize = 256;
+
+/// Search the files that are not ignored, with an anchor for each line; exit 1 if none matches
+#[derive(clap::Args)]
+pub struct Grep {
+    /// A regular expression, as in ripgrep
+    pattern: String,
+
+    /// The file or folder to search
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
+    path: Option<PathBuf>,
+
+    /// Only such files, as in '*.rs' or '!tests/**'
+    #[arg(long, short)]
+    glob: Vec<String>,
+
+    /// Match in any case
+    #[arg(long, short)]
+    ignore_case: bool,
+
+    /// The pattern is plain text
+    #[arg(long, short = 'F')]
+    fixed_strings: bool,
+
+    /// Also show this many lines around each match
+    #[arg(long, value_name = "N")]
+    context: Option<usize>,
+
+    /// At most this many matches
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    lines: Vec<Hit>,
+    /// There are more matches than these.
+    more: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "GrepLine")]
+struct Hit {
+    path: String,
+    #[serde(flatten)]
+    line: Shown,
+    /// It is only near a match.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    context: bool,
+}
+
+impl Capability for Grep {
+    const NAME: &'static str = "file grep";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const DOOR: Door = Door::Coder;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Find a function, ready to edit", "chime file grep 'fn parse' src --context 3")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let pattern = Pattern::new(&self.pattern, self.ignore_case, self.fixed_strings)?;
+        let mut left = self.limit.unwrap_or(if cx.caller == Caller::Person { usize::MAX } else { MODEL_MATCHES });
+        let (mut report, mut room, reach) =
+            (Report { lines: Vec::new(), more: false }, Room::of(cx), self.context.unwrap_or(0));
+        for files in super::candidates(self.path.as_deref(), &self.glob, cx)?.chunks(FILES_AT_ONCE) {
+            cx.cancel.check()?;
+            let found: Vec<_> = files.par_iter().filter_map(|file| Some((file, pattern.search(file)?))).collect();
+            for (file, (document, matches)) in found {
+                let (path, taken) = (super::relative(file, cx), &matches[..matches.len().min(left)]);
+                let mut lines = BTreeSet::new();
+                for line in taken {
+                    let first = line.saturating_sub(reach).max(lines.last().map_or(0, |last| last + 1));
+                    lines.extend(first..line.saturating_add(reach).saturating_add(1).min(document.len()));
+                }
+                let shown: Vec<Shown> = lines
+                    .iter()
+                    .map_while(|line| room.fit(document.shown(*line), MODEL_LINE_CHARS, path.len() + 26))
+                    .collect();
+                target::note_shown(file, &document, &shown, cx);
+                (left, report.more) = (left - taken.len(), taken.len() < matches.len() || shown.len() < lines.len());
+                let hit = |line: Shown| Hit {
+                    path: path.clone(),
+                    context: matches.binary_search(&(line.anchor.number - 1)).is_err(),
+                    line,
+                };
+                report.lines.extend(shown.into_iter().map(hit));
+                if report.more {
+                    return Ok(report);
+                }
+            }
+        }
+        Ok(report)
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        (!self.lines.is_empty() || self.more).into()
+    }
+
+    fn text(&self, page: &mut Page) {
+        for Hit { path, line, context } in &self.lines {
+            super::show_line(page, if *context { path.faint() } else { path.command() } + "  ", line);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Room, target};
+use crate::{
+    capability::{Access, Capability, Context, Door, Effect, Exposure, Page, Render, Tint},
+    edit::{self, Shown},
+    error::{Code, Error, Result},
+};
+
+/// Show a text file, with an anchor for each line to edit it by
+#[derive(clap::Args)]
+pub struct Read {
+    /// The file
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    path: PathBuf,
+
+    /// The first line to show, from 1
+    #[arg(long, value_name = "LINE")]
+    offset: Option<usize>,
+
+    /// At most this many lines
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    path: String,
+    total_lines: usize,
+    lines: Vec<Shown>,
+    /// Where to go on, if the file does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+}
+
+impl Capability for Read {
+    const NAME: &'static str = "file read";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::UpFront;
+    const DOOR: Door = Door::Coder;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Get the anchors of twenty lines", "chime file read src/main.rs --offset 100 --limit 20")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let path = cx.open(&self.path, Access::Read)?;
+        let document = target::parse(&edit::read(&path)?.ok_or_else(|| target::missing(&self.path))?, &self.path)?;
+        let (first, total_lines, mut room) = (self.offset.unwrap_or(1).saturating_sub(1), document.len(), Room::of(cx));
+        if first > 0 && first >= total_lines {
+            return Err(Error::new(
+                Code::Usage,
+                format!("{} ends at line {total_lines}", self.path.display()),
+                "give a lower offset",
+            ));
+        }
+        let wanted = (first..total_lines).take(self.limit.unwrap_or(usize::MAX));
+        let lines: Vec<Shown> =
+            wanted.map_while(|line| room.fit(document.shown(line), target::MODEL_LINE_CHARS, 0)).collect();
+        target::note_shown(&path, &document, &lines, cx);
+        let next_offset = Some(first + lines.len() + 1).filter(|next| *next <= total_lines);
+        Ok(Report { path: super::relative(&path, cx), total_lines, lines, next_offset })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        self.lines.iter().for_each(|line| super::show_line(page, "".plain(), line));
+    }
+}

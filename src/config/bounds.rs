@@ -1,0 +1,100 @@
+//! What a coding agent may see and change. The file tools and the sandbox both go by this.
+
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
+
+use super::Settings;
+use crate::{
+    error::Result,
+    sys::{env, paths},
+};
+
+/// In the home folder. A shell's start-up files and history are here because people export keys in them.
+const HIDDEN_IN_HOME: &str = "\
+.chime .ssh .gnupg .netrc .git-credentials .env .pgpass .my.cnf .vault-token .password-store .local/share/keyrings \
+.aws .azure .oci .kube .boto .s3cfg .terraform.d .terraformrc .docker .colima .lima .orbstack .rd \
+.npmrc .yarnrc.yml .pypirc .gem/credentials .m2/settings.xml .gradle/gradle.properties .composer/auth.json \
+.cargo/credentials .cargo/credentials.toml .cache/huggingface/token .cache/huggingface/stored_tokens .huggingface \
+.claude .claude.json .codex .gemini .cursor .mozilla .thunderbird \
+.bashrc .bash_profile .profile .zshrc .zshenv .zprofile .bash_history .zsh_history .local/share/fish .python_history \
+Library/Keychains Library/Cookies Library/Safari";
+const HIDDEN_IN_CONFIG: &str = "\
+gcloud gh hub glab-cli git/credentials op sops age rclone doctl containers colima github-copilot anthropic fish \
+pypoetry/auth.toml google-chrome chromium";
+/// Each names a file or a folder of credentials.
+const HIDDEN_BY_VARIABLE: &str = "\
+GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AWS_WEB_IDENTITY_TOKEN_FILE \
+KUBECONFIG DOCKER_CONFIG DOCKER_CERT_PATH GNUPGHOME GH_CONFIG_DIR NETRC COLIMA_HOME LIMA_HOME NPM_CONFIG_USERCONFIG";
+const HIDDEN_ELSEWHERE: [&str; 4] = ["/etc/shadow", "/etc/ssh", "/etc/ssl/private", "/var/run/docker.sock"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Zone {
+    /// The project, or a path that the person has granted.
+    Open,
+    /// In the project, but it decides what runs or holds secrets.
+    Guarded,
+    Outside,
+    Hidden,
+}
+
+/// Every path here is free of symbolic links.
+pub struct Bounds {
+    pub root: PathBuf,
+    /// Wherever the project's repository keeps them.
+    pub git_folders: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
+}
+
+/// What no command may change. A Mac's file system ignores case.
+pub fn is_read_only_name(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes().to_ascii_lowercase();
+    name == b".git" || name == b".mcp.json" || name.starts_with(b".chime")
+}
+
+impl Bounds {
+    pub fn new(root: PathBuf, git_folders: Vec<PathBuf>, settings: &Settings) -> Result<Self> {
+        let home = settings.home()?;
+        let configs = [Some(home.join(".config")), env::value("XDG_CONFIG_HOME").map(PathBuf::from)];
+        let in_config =
+            configs.iter().flatten().flat_map(|folder| HIDDEN_IN_CONFIG.split(' ').map(|name| folder.join(name)));
+        let named = HIDDEN_BY_VARIABLE
+            .split(' ')
+            .filter_map(env::value)
+            .flat_map(|list| Vec::from_iter(std::env::split_paths(&list)));
+        let cargo = env::value("CARGO_HOME")
+            .map(|home| ["credentials", "credentials.toml"].map(|name| Path::new(&home).join(name)));
+        // People link these two into a dotfiles repository.
+        let own = [settings.own_file("")?, settings.own_file("env")?, settings.own_file("mcp.json")?];
+        let all = HIDDEN_IN_HOME
+            .split(' ')
+            .map(|name| home.join(name))
+            .chain(in_config)
+            .chain(named)
+            .chain(cargo.into_iter().flatten());
+        let all = all.chain(own).chain(HIDDEN_ELSEWHERE.map(PathBuf::from));
+        let is_usable = |path: &PathBuf| path.is_absolute() && !home.starts_with(path) && !path.starts_with("/dev");
+        let mut hidden: Vec<PathBuf> =
+            all.filter(is_usable).map(|path| paths::followed(&path)).filter(is_usable).collect();
+        hidden.sort();
+        hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
+        Ok(Self { root, git_folders, hidden })
+    }
+
+    pub fn zone(&self, path: &Path) -> Zone {
+        let inner = path.strip_prefix(&self.root);
+        // A project may itself lie in a hidden folder.
+        let hides = |hidden: &PathBuf| path.starts_with(hidden) && !(inner.is_ok() && self.root.starts_with(hidden));
+        let is_guarded =
+            |name: &OsStr| is_read_only_name(name) || name.as_encoded_bytes().to_ascii_lowercase().starts_with(b".env");
+        match inner {
+            _ if self.hidden.iter().any(hides) || path.starts_with("/proc") => Zone::Hidden,
+            Err(_) => Zone::Outside,
+            Ok(inner) if inner.iter().any(is_guarded) || self.git_folders.iter().any(|git| path.starts_with(git)) => {
+                Zone::Guarded
+            }
+            Ok(_) => Zone::Open,
+        }
+    }
+}

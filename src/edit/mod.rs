@@ -1,0 +1,16 @@
+//! Exact edits of text files: anchors, what an agent was shown, and the way back.
+
+mod anchor;
+mod backups;
+mod document;
+mod file;
+pub mod search;
+mod seen;
+
+pub use self::{
+    anchor::{Anchor, Shown},
+    backups::Backups,
+    document::{Document, Place},
+    file::{read, write},
+    seen::{Seen, View},
+};

@@ -1,0 +1,153 @@
+//! What an agent has been shown of each file, and under which numbers, so that its anchors mean what it saw.
+
+use std::{
+    collections::HashMap,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use super::{Anchor, Document, Place, anchor::Digest};
+
+/// One line, followed through the agent's own edits.
+#[derive(Clone)]
+struct Line {
+    digest: Digest,
+    /// The agent has seen or written it as it is now.
+    is_known: bool,
+    /// Its number as last told to the agent before the present message.
+    told: Option<usize>,
+    /// The same since an edit of this message, which the message's other calls cannot have meant.
+    told_since: Option<usize>,
+    /// Its number when the present message was written. `None` if that message made it.
+    at_start: Option<usize>,
+    /// The present message put it after an anchor, and its next insert there follows.
+    is_appended: bool,
+}
+
+#[derive(Default)]
+pub struct View {
+    lines: Vec<Line>,
+    /// By the present message.
+    is_edited: bool,
+}
+
+#[derive(Default)]
+pub struct Seen(Mutex<HashMap<PathBuf, View>>);
+
+impl Seen {
+    fn views(&self) -> MutexGuard<'_, HashMap<PathBuf, View>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The agent's view of a file that is now `document`.
+    pub fn with<T>(&self, path: &Path, document: &Document, work: impl FnOnce(&mut View) -> T) -> T {
+        let mut views = self.views();
+        let view = views.entry(path.to_owned()).or_default();
+        view.meet(document);
+        work(view)
+    }
+
+    /// The agent has read the results so far.
+    pub fn next_message(&self) {
+        for view in self.views().values_mut().filter(|view| view.is_edited) {
+            view.is_edited = false;
+            for (line, number) in view.lines.iter_mut().zip(1..) {
+                (line.told, line.at_start, line.is_appended) =
+                    (line.told_since.take().or(line.told), Some(number), false);
+            }
+        }
+    }
+
+    pub fn forget(&self) {
+        self.views().clear();
+    }
+}
+
+impl View {
+    /// After somebody else's change, only a line with the same text in the same place is still known.
+    fn meet(&mut self, document: &Document) {
+        let was_longer = self.lines.len() > document.len();
+        self.lines.truncate(document.len());
+        for at in 0..document.len() {
+            let (digest, at_start) = (document.digest(at), (!self.is_edited).then_some(at + 1));
+            let stranger = Line { digest, is_known: false, told: None, told_since: None, at_start, is_appended: false };
+            match self.lines.get_mut(at) {
+                Some(line) if line.digest == digest => {}
+                Some(line) => *line = stranger,
+                None => self.lines.push(stranger),
+            }
+        }
+        if let Some(last) = self.lines.last_mut().filter(|_| was_longer) {
+            last.is_known = false;
+        }
+    }
+
+    pub fn tell(&mut self, at: usize) {
+        let line = &mut self.lines[at];
+        line.is_known = true;
+        *if self.is_edited { &mut line.told_since } else { &mut line.told } = Some(at + 1);
+    }
+
+    pub fn knows_all(&self) -> bool {
+        self.lines.iter().all(|line| line.is_known)
+    }
+
+    /// Each line that the agent may mean.
+    pub fn candidates(&self, anchor: Anchor) -> Vec<usize> {
+        let numbered = |number: fn(&Line) -> Option<usize>| {
+            let fits = |line: &Line| number(line) == Some(anchor.number) && line.digest.short() == anchor.hash;
+            Vec::from_iter((0..self.lines.len()).filter(|at| fits(&self.lines[*at])))
+        };
+        Some(numbered(|line| line.told))
+            .filter(|told| !told.is_empty())
+            .unwrap_or_else(|| numbered(|line| line.at_start))
+    }
+
+    /// The lines from one anchor to the other, if that has one meaning and they are as they were shown.
+    pub fn range(&self, start: Anchor, end: Anchor) -> Option<Range<usize>> {
+        let ends = self.candidates(end);
+        let pairs = self.candidates(start).into_iter().flat_map(|first| ends.iter().map(move |last| (first, *last)));
+        let mut pairs: Vec<(usize, usize)> = pairs.filter(|(first, last)| first <= last).collect();
+        if pairs.len() > 1 {
+            pairs.retain(|(first, last)| first + end.number == last + start.number);
+        }
+        let [(first, last)] = pairs[..] else { return None };
+        let lines = &self.lines[first..=last];
+        // An anchor's hash vouches for its own line.
+        let is_known = lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known);
+        let is_untouched = lines.iter().zip(lines[0].at_start?..).all(|(line, number)| line.at_start == Some(number));
+        (is_known && is_untouched).then_some(first..last + 1)
+    }
+
+    /// Inserts after one anchor keep the order in which they were asked for.
+    pub fn after(&self, line: usize) -> Place {
+        Place::After(line + self.lines[line + 1..].iter().take_while(|line| line.is_appended).count())
+    }
+
+    /// The agent's edit at `place` has made the file `document`.
+    pub fn edited(&mut self, place: &Place, document: &Document) {
+        let gone = place.range();
+        let end = (gone.end + document.len()).saturating_sub(self.lines.len()).min(document.len());
+        let is_appended = matches!(place, Place::After(_));
+        let new = |at| Line {
+            digest: document.digest(at),
+            is_known: true,
+            told: None,
+            told_since: None,
+            at_start: None,
+            is_appended,
+        };
+        self.lines.splice(gone.clone(), (gone.start..end).map(new));
+        self.is_edited = true;
+        self.meet(document);
+    }
+
+    /// Of a file that the caller has written, or needs not be shown.
+    pub fn of_own(document: &Document) -> Self {
+        let mut view = Self::default();
+        view.meet(document);
+        view.lines.iter_mut().for_each(|line| line.is_known = true);
+        view
+    }
+}

@@ -1,0 +1,63 @@
+//! The variables that a sandboxed command loses and gains.
+
+use std::{ffi::OsString, path::Path};
+
+use super::Policy;
+use crate::sys::{env, redact, store, text, words};
+
+const SECRET_WORDS: [&str; 7] = ["key", "keys", "auth", "pass", "pat", "jwt", "dsn"];
+const SECRET_PARTS: [&str; 8] =
+    ["token", "secret", "password", "passwd", "passphrase", "credential", "apikey", "authorization"];
+/// The ways to the person's session and daemons, and to a proxy that chime does not filter.
+const WAYS_OUT: [&str; 10] =
+    ["CHIME_", "DOCKER_", "SSH_", "GPG_", "DBUS_", "TMUX", "DISPLAY", "WAYLAND_", "XDG_RUNTIME_DIR", "XAUTHORITY"];
+
+fn is_secret(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    SECRET_PARTS.iter().any(|part| lower.contains(part))
+        || words::split(name).any(|word| SECRET_WORDS.contains(&word.as_str()))
+}
+
+pub fn withheld() -> Vec<String> {
+    let holds_credentials = |name: &str| {
+        env::text(name).is_some_and(|value| redact::urls(&value) != value || value.contains("PRIVATE KEY-----"))
+    };
+    let is_way_out = |name: &str| {
+        WAYS_OUT.iter().any(|start| name.starts_with(start)) || name.to_ascii_lowercase().ends_with("_proxy")
+    };
+    // CI passes a token this way, and git refuses a part of such a list.
+    let is_git_setting = |name: &str| {
+        name.starts_with("GIT_CONFIG_")
+            && ["COUNT", "KEY", "VALUE", "PARAMETERS"].iter().any(|it| name[11..].starts_with(it))
+    };
+    env::names()
+        .filter(|name| is_secret(name) || is_way_out(name) || is_git_setting(name) || holds_credentials(name))
+        .collect()
+}
+
+pub fn variables(policy: &Policy, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
+    // The sandbox has a loopback of its own, for the project's tests. A grant means the machine's.
+    let is_granted =
+        |name: &&str| policy.hosts.iter().any(|grant| grant.host().to_string().trim_matches(['[', ']']) == *name);
+    let direct: Vec<&str> = ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
+    let mut variables: Vec<(&str, OsString)> = vec![
+        ("PATH", env::value("PATH").unwrap_or_default()),
+        ("NO_PROXY", direct.join(",").into()),
+        ("no_proxy", direct.join(",").into()),
+        ("NODE_USE_ENV_PROXY", "1".into()),
+        ("GIT_OPTIONAL_LOCKS", "0".into()),
+        ("GIT_TERMINAL_PROMPT", "0".into()),
+    ];
+    // npm keeps the address of its registry and the token for it in one file.
+    let npmrc = env::value("NPM_CONFIG_USERCONFIG").map_or_else(|| home.join(".npmrc"), Into::into);
+    if let Ok(Some(settings)) = text::read(&npmrc) {
+        let harmless = settings.lines().filter(|line| {
+            line.split_once('=').is_some_and(|(key, _)| !is_secret(key.rsplit(':').next().unwrap_or(key)))
+        });
+        let copy = scratch.join("npmrc");
+        if store::write_private(&copy, redact::urls(&Vec::from_iter(harmless).join("\n")).as_bytes()).is_ok() {
+            variables.push(("NPM_CONFIG_USERCONFIG", copy.into()));
+        }
+    }
+    variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}

@@ -1,0 +1,144 @@
+//! Runs a project's commands under the operating system's own limits.
+
+mod bubblewrap;
+mod caches;
+mod environment;
+mod proxy;
+mod seatbelt;
+mod sentry;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use tempfile::TempDir;
+
+use self::{caches::Caches, sentry::Sentry};
+use crate::{
+    config::{Bounds, HostGrant, Settings},
+    error::{Error, Result},
+    sys::{
+        env, paths,
+        process::{Output, Process},
+        work::Work,
+    },
+};
+
+/// Of each stream. Past it, the middle is left out.
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
+
+pub struct Job<'a> {
+    /// The program and its arguments.
+    pub words: Vec<OsString>,
+    pub folder: &'a Path,
+    /// Both streams go to `Output::tail`.
+    pub is_merged: bool,
+}
+
+pub struct Policy<'a> {
+    pub bounds: &'a Bounds,
+    pub may_write_project: bool,
+    pub hosts: Vec<HostGrant>,
+    /// Outside the project.
+    pub writable: Vec<PathBuf>,
+}
+
+pub struct Ran {
+    pub output: Output,
+    /// Those that it tried to reach, and that are not granted.
+    pub blocked_hosts: Vec<String>,
+    /// Read-only names that it made, and that were moved out of the project.
+    pub set_aside: Vec<String>,
+}
+
+pub enum Attempt {
+    Ran(Ran),
+    /// The command has not started, and why.
+    NoSandbox(String),
+}
+
+/// Keeps one scratch folder for all the commands of a session.
+#[derive(Default)]
+pub struct Sandbox {
+    scratch: Mutex<Option<TempDir>>,
+    lacks_overlays: AtomicBool,
+}
+
+/// All that a back end needs.
+struct Layout<'a> {
+    policy: &'a Policy<'a>,
+    home: &'a Path,
+    scratch: &'a Path,
+    caches: &'a Caches,
+    /// In the project.
+    read_only: &'a [PathBuf],
+    variables: Vec<(String, OsString)>,
+}
+
+impl Job<'_> {
+    /// `program` runs the job, or is its first word.
+    fn process(&self, program: impl AsRef<std::ffi::OsStr>, work: Work) -> Process<'static> {
+        let process =
+            Process::new(program, self.folder, work.timeout).env("PWD", self.folder).keeping(MAX_OUTPUT_BYTES);
+        if self.is_merged { process.merged() } else { process }
+    }
+
+    /// With all the person's rights.
+    pub fn run_outside(&self, work: Work) -> Result<Ran> {
+        let process = self
+            .process(&self.words[0], work)
+            .args(&self.words[1..])
+            .env("PATH", env::value("PATH").unwrap_or_default());
+        Ok(Ran { output: process.tethered().run(work.cancel)?, blocked_hosts: Vec::new(), set_aside: Vec::new() })
+    }
+}
+
+impl Sandbox {
+    fn scratch(&self) -> Result<PathBuf> {
+        let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = match &mut *scratch {
+            Some(folder) => folder,
+            none => {
+                let made = tempfile::Builder::new()
+                    .prefix("chime-scratch-")
+                    .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+                    .tempdir();
+                none.insert(made.map_err(|cause| Error::io("make", "a scratch folder".as_ref(), &cause))?)
+            }
+        };
+        Ok(paths::real(folder.path()))
+    }
+
+    pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, work: Work) -> Result<Attempt> {
+        let (home, scratch, sentry) = (settings.home()?, self.scratch()?, Sentry::post(policy.bounds));
+        let attempt = |with_overlays: bool| {
+            let caches = Caches::prepare(&policy.bounds.root, with_overlays, settings)?;
+            let variables =
+                environment::variables(policy, home, &scratch).into_iter().chain(caches.variables.clone()).collect();
+            let layout =
+                Layout { policy, home, scratch: &scratch, caches: &caches, read_only: &sentry.read_only, variables };
+            if cfg!(target_os = "macos") {
+                seatbelt::run(job, &layout, work)
+            } else {
+                bubblewrap::run(job, &layout, work)
+            }
+        };
+        let with_overlays = cfg!(target_os = "linux") && !self.lacks_overlays.load(Relaxed);
+        let mut attempted = attempt(with_overlays);
+        // Before 0.11 bubblewrap has none, and some file systems refuse them.
+        if with_overlays && matches!(attempted, Ok(Attempt::NoSandbox(_))) {
+            attempted = attempt(false);
+            self.lacks_overlays.store(matches!(attempted, Ok(Attempt::Ran(_))), Relaxed);
+        }
+        let set_aside = if policy.may_write_project { sentry.sweep(settings)? } else { Vec::new() };
+        attempted.map(|attempt| match attempt {
+            Attempt::Ran(ran) => Attempt::Ran(Ran { set_aside, ..ran }),
+            unavailable => unavailable,
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! macOS: a profile for `sandbox-exec`. Of two rules that fit, the later counts.
+
+use std::{ffi::OsString, fmt::Write, net::TcpListener, path::Path};
+
+use super::{Attempt, Job, Layout, Ran, environment, proxy};
+use crate::{
+    error::{Error, Result},
+    sys::{inside, words, work::Work},
+};
+
+const PROGRAM: &str = "/usr/bin/sandbox-exec";
+const BASE: &str = r#"(version 1)
+(deny default)
+(allow process-exec process-fork sysctl-read file-read* ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)
+(allow signal process-info* (target same-sandbox))
+(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.system.logger")
+  (global-name "com.apple.system.notification_center") (global-name "com.apple.bsd.dirhelper")
+  (global-name "com.apple.trustd.agent"))
+"#;
+
+/// Paths go in as parameters, so that none can be read as a rule.
+struct Profile {
+    rules: String,
+    parameters: Vec<OsString>,
+}
+
+impl Profile {
+    fn rule(&mut self, verdict: &str, path: &Path) {
+        let name = format!("P{}", self.parameters.len());
+        let _ = writeln!(self.rules, "({verdict} (subpath (param \"{name}\")))");
+        self.parameters.push([OsString::from(format!("-D{name}=")), path.into()].into_iter().collect());
+    }
+}
+
+fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
+    let (policy, root) = (layout.policy, &layout.policy.bounds.root);
+    let mut profile = Profile {
+        rules: format!("{BASE}(allow network-outbound (remote ip \"localhost:{proxy_port}\"))\n"),
+        parameters: Vec::new(),
+    };
+    let (above, others): (Vec<_>, Vec<_>) = policy.bounds.hidden.iter().partition(|hidden| root.starts_with(hidden));
+    above.into_iter().for_each(|path| profile.rule("deny file-read-data", path));
+    policy.writable.iter().for_each(|path| profile.rule("allow file-write*", path));
+    profile.rule("allow file-read*", root);
+    profile.rule(if policy.may_write_project { "allow file-write*" } else { "deny file-write*" }, root);
+    layout.read_only.iter().chain(&policy.bounds.git_folders).for_each(|path| profile.rule("deny file-write*", path));
+    others.into_iter().for_each(|path| profile.rule("deny file-read-data file-write*", path));
+    [layout.scratch, &layout.caches.moved]
+        .into_iter()
+        .for_each(|path| profile.rule("allow file-read* file-write*", path));
+    profile.parameters.into_iter().chain(["-p".into(), profile.rules.into(), "--".into()]).collect()
+}
+
+pub fn run(job: &Job, layout: &Layout, work: Work) -> Result<Attempt> {
+    let failed = |cause| Error::io("start", "the sandbox's proxy".as_ref(), &cause);
+    let listener = TcpListener::bind("127.0.0.1:0").map_err(failed)?;
+    let port = listener.local_addr().map_err(failed)?.port();
+    let arguments = arguments(layout, port);
+    // Its own failure looks like any command's, and inside another sandbox it always fails.
+    match job.process(PROGRAM, work).args(&arguments).args(["/usr/bin/true"]).run(work.cancel) {
+        Ok(probe) if probe.succeeded() => {}
+        Ok(probe) => {
+            return Ok(Attempt::NoSandbox(format!(
+                "sandbox-exec cannot start: {}",
+                words::first_line(&String::from_utf8_lossy(&probe.tail), 300)
+            )));
+        }
+        Err(error) => return work.cancel.check().map(|()| Attempt::NoSandbox(error.message)),
+    }
+    let process = job.process(PROGRAM, work).without_env(&environment::withheld()).env("TMPDIR", layout.scratch);
+    let process = inside::proxy_variables(port).fold(process, |process, (name, value)| process.env(name, value));
+    let process = layout.variables.iter().fold(process, |process, (name, value)| process.env(name, value));
+    let process = process.args(arguments).args(&job.words).tethered();
+    let (output, blocked) =
+        proxy::during(&layout.policy.hosts, || Some(listener), || process.run(work.cancel)).map_err(failed)?;
+    Ok(Attempt::Ran(Ran { output: output?, blocked_hosts: blocked.unwrap_or_default(), set_aside: Vec::new() }))
+}

@@ -1,0 +1,97 @@
+//! The shadow repository. It holds files' raw bytes, so no filter or setting of the person's git touches them.
+
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use git2::{ObjectType, Oid, Repository, RepositoryInitOptions};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Code, Error, Result},
+    sys::{libgit, words},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Blob([u8; 20]);
+
+impl Blob {
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        Oid::hash_object(ObjectType::Blob, bytes).ok().and_then(Self::from_oid)
+    }
+
+    fn from_oid(oid: Oid) -> Option<Self> {
+        oid.as_bytes().try_into().ok().map(Self)
+    }
+
+    pub fn parse(hex: &str) -> Option<Self> {
+        Oid::from_str(hex).ok().filter(|_| hex.len() == 40).and_then(Self::from_oid)
+    }
+
+    pub fn hex(self) -> String {
+        words::hex(&self.0)
+    }
+}
+
+pub struct Blobs {
+    repository: Repository,
+    folder: PathBuf,
+}
+
+fn failure(folder: &Path, why: &str) -> Error {
+    Error::new(
+        Code::SnapshotFailed,
+        format!("cannot use the snapshots in {}: {why}", folder.display()),
+        "check the disk, and that folder's permissions",
+    )
+}
+
+impl Blobs {
+    /// Makes it if need be.
+    pub fn open(folder: &Path) -> Result<Self> {
+        libgit::prepare();
+        let make = |_| Repository::init_opts(folder, RepositoryInitOptions::new().bare(true).external_template(false));
+        let repository =
+            Repository::open_bare(folder).or_else(make).map_err(|cause| failure(folder, cause.message()))?;
+        Ok(Self { repository, folder: folder.to_owned() })
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<Blob> {
+        let oid = self.repository.blob(bytes).map_err(|cause| failure(&self.folder, cause.message()))?;
+        Blob::from_oid(oid).ok_or_else(|| failure(&self.folder, "it is no SHA-1 repository"))
+    }
+
+    /// `name` is the file that it is a version of.
+    pub fn read(&self, blob: Blob, name: &str) -> Result<Vec<u8>> {
+        let found =
+            Oid::from_bytes(&blob.0).and_then(|oid| self.repository.find_blob(oid)).map(|it| it.content().to_vec());
+        found.ok().filter(|bytes| Blob::of(bytes) == Some(blob)).ok_or_else(|| {
+            Error::new(
+                Code::SnapshotFailed,
+                format!("the snapshot of {name} is missing or damaged"),
+                "that turn cannot be restored",
+            )
+        })
+    }
+
+    /// Before it becomes the only copy.
+    pub fn sync(&self, blob: Blob) {
+        let hex = blob.hex();
+        let _ =
+            File::open(self.folder.join("objects").join(&hex[..2]).join(&hex[2..])).and_then(|file| file.sync_all());
+    }
+
+    /// libgit2 has no `gc`, and writes each object as a file of its own.
+    pub fn keep_only(&self, kept: &HashSet<Blob>) {
+        for bucket in self.folder.join("objects").read_dir().into_iter().flatten().flatten() {
+            for file in bucket.path().read_dir().into_iter().flatten().flatten() {
+                let blob = Blob::parse(&format!("{}{}", bucket.file_name().display(), file.file_name().display()));
+                if blob.is_some_and(|blob| !kept.contains(&blob)) {
+                    let _ = fs::remove_file(file.path());
+                }
+            }
+        }
+    }
+}

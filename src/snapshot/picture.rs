@@ -1,0 +1,165 @@
+//! A project at one moment: each path's content, or that it was passed over.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    ffi::OsStr,
+    fs::Metadata,
+    os::unix::{ffi::OsStrExt, fs::MetadataExt},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, blobs::Blob};
+
+/// A path from the project's root, which need not be UTF-8.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Name(pub Vec<u8>);
+
+impl Name {
+    pub fn of(path: &Path) -> Self {
+        Self(path.as_os_str().as_bytes().to_vec())
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new(OsStr::from_bytes(&self.0))
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.0).into_owned()
+    }
+
+    /// Nearest first, without the root.
+    pub fn folders(&self) -> impl Iterator<Item = Self> {
+        memchr::memrchr_iter(b'/', &self.0).map(|at| Self(self.0[..at].to_vec()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum State {
+    Absent,
+    Folder {
+        mode: u32,
+    },
+    File {
+        blob: Blob,
+        mode: u32,
+    },
+    /// The blob is its target.
+    Link {
+        blob: Blob,
+    },
+}
+
+impl State {
+    pub fn blob(self) -> Option<Blob> {
+        match self {
+            Self::File { blob, .. } | Self::Link { blob } => Some(blob),
+            Self::Absent | Self::Folder { .. } => None,
+        }
+    }
+
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::Folder { .. })
+    }
+}
+
+/// If this is the same, so is the content, unless it changed within one tick of the file system's clock.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    inode: u64,
+    modified_ns: i64,
+    pub changed_ns: i64,
+}
+
+impl Stamp {
+    pub fn of(file: &Metadata) -> Self {
+        let ns = |seconds: i64, ns: i64| seconds.saturating_mul(1_000_000_000).saturating_add(ns);
+        Self {
+            size: file.len(),
+            inode: file.ino(),
+            modified_ns: ns(file.mtime(), file.mtime_nsec()),
+            changed_ns: ns(file.ctime(), file.ctime_nsec()),
+        }
+    }
+
+    pub fn was_settled_at(self, time_ns: i64) -> bool {
+        let tick_ns = if self.changed_ns % 1_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
+        self.changed_ns.saturating_add(tick_ns) < time_ns
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Kept(State),
+    /// With all that is in it.
+    Ignored,
+    TooLarge,
+    Unreadable,
+    /// A socket, a pipe or a device.
+    Special,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub content: Content,
+    pub stamp: Stamp,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Picture {
+    pub started_ns: i64,
+    pub entries: HashMap<Name, Entry>,
+}
+
+/// What happened between two pictures.
+#[derive(Default)]
+pub struct Difference {
+    pub changes: BTreeMap<Name, Change>,
+    /// These changed too, and cannot be taken back.
+    pub not_kept: Vec<Name>,
+}
+
+impl Picture {
+    /// `None` where it was passed over. A path is absent only if the folder that would hold it was looked into.
+    pub fn state(&self, name: &Name) -> Option<State> {
+        match self.entries.get(name).map(|entry| entry.content) {
+            Some(Content::Kept(state)) => Some(state),
+            Some(_) => None,
+            None => match name.folders().find_map(|folder| self.entries.get(&folder)).map(|entry| entry.content) {
+                Some(Content::Ignored | Content::Unreadable) => None,
+                _ => Some(State::Absent),
+            },
+        }
+    }
+
+    pub fn difference(&self, later: &Self) -> Difference {
+        let differing = later.entries.iter().filter(|(name, entry)| self.entries.get(name) != Some(entry));
+        let gone = self.entries.iter().filter(|(name, _)| !later.entries.contains_key(name));
+        let mut difference = Difference::default();
+        for (name, _) in differing.chain(gone) {
+            let is_lost = |picture: &Self| {
+                picture
+                    .entries
+                    .get(name)
+                    .is_some_and(|it| matches!(it.content, Content::TooLarge | Content::Unreadable))
+            };
+            match self.state(name).zip(later.state(name)) {
+                Some((before, after)) if before != after => {
+                    difference.changes.insert(name.clone(), Change { before, after });
+                }
+                None if is_lost(self) || is_lost(later) => difference.not_kept.push(name.clone()),
+                _ => {}
+            }
+        }
+        difference
+    }
+
+    pub fn too_large(&self) -> Vec<String> {
+        let large = self.entries.iter().filter(|(_, entry)| entry.content == Content::TooLarge);
+        let mut names: Vec<String> = large.map(|(name, _)| name.text()).collect();
+        names.sort();
+        names
+    }
+}

@@ -1,0 +1,212 @@
+//! Takes a picture before and after each step of a turn, so that what the person edits between steps is not the turn's.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::Path,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{RecvTimeoutError, channel},
+    },
+    thread,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    History, Name, Turn,
+    picture::{Content, Picture, Stamp},
+    scan::Scanner,
+};
+use crate::{
+    error::{Error, Result},
+    git,
+    sys::{
+        store::{self, Locked},
+        words::some_of,
+        work::Work,
+    },
+};
+
+const HEARTBEAT: Duration = Duration::from_millis(50);
+/// Files that have this start, each locked while its step runs.
+const STEP_PREFIX: &str = "step-";
+
+pub enum Scope<'a> {
+    /// A command, which may change anything.
+    Project,
+    /// It is kept even if it is ignored.
+    File(&'a Path),
+}
+
+/// The first line of a step's file. The picture before the step follows.
+#[derive(Serialize, Deserialize)]
+struct Step {
+    turn: Turn,
+    only: Option<Name>,
+}
+
+struct Recording {
+    history: Arc<History>,
+    turn: Option<Turn>,
+    /// How many steps have changed something.
+    changes: usize,
+    picture: Option<Picture>,
+    has_named_large_files: bool,
+}
+
+/// It records only while it has a history and a turn.
+#[derive(Default)]
+pub struct Recorder(Mutex<Option<Recording>>);
+
+impl Recorder {
+    fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn attach(&self, history: Arc<History>) {
+        *self.recording() =
+            Some(Recording { history, turn: None, changes: 0, picture: None, has_named_large_files: false });
+    }
+
+    /// Starts a turn or, with `None`, ends one. Gives the one that was under way.
+    pub fn switch(&self, turn: Option<Turn>) -> Option<Turn> {
+        std::mem::replace(&mut self.recording().as_mut()?.turn, turn)
+    }
+
+    /// It grows with each step that changes a file.
+    pub fn changes(&self) -> usize {
+        self.recording().as_ref().map_or(0, |recording| recording.changes)
+    }
+
+    /// If no picture can be taken first, `step` does not run.
+    pub fn record<T>(&self, scope: Scope, work: Work, step: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut recording = self.recording();
+        let Some(Recording { history, turn: Some(turn), changes, picture, has_named_large_files }) = &mut *recording
+        else {
+            return step();
+        };
+        let only = match scope {
+            Scope::Project => None,
+            Scope::File(path) => match path.strip_prefix(&history.root) {
+                Ok(inner) => Some(Name::of(inner)),
+                Err(_) => return step(),
+            },
+        };
+        let before = match &only {
+            Some(_) => take(history, only.as_ref(), &Picture::default(), Vec::new(), work)?,
+            None => {
+                let tracked = git::tracked_paths(&history.root).into_iter().map(Name);
+                let pinned = tracked.chain(turn.changes.files().map(|(name, _)| name.clone())).collect();
+                take(history, None, &picture.take().unwrap_or_else(|| history.last_picture()), pinned, work)?
+            }
+        };
+        let large = before.too_large();
+        if !large.is_empty() && !std::mem::replace(has_named_large_files, true) {
+            work.events.warn(&format!("undo cannot keep files over 16 MiB: {}", some_of(&large)));
+        }
+        let marker = history.folder.join(format!("{STEP_PREFIX}{}", turn.id));
+        let held = mark(history, &marker, &Step { turn: turn.clone(), only: only.clone() }, &before, work)?;
+        let result = beating(&held, step);
+        let work = work.to_the_end();
+        let after = take(history, only.as_ref(), &before, kept_files(&before), work)?;
+        let difference = before.difference(&after);
+        if !difference.changes.is_empty() || !difference.not_kept.is_empty() {
+            *changes += 1;
+            turn.add(difference);
+            history.keep(turn, &history.lock(work)?)?;
+        }
+        let _ = fs::remove_file(&marker);
+        if only.is_none() {
+            save_picture(history, &after);
+            *picture = Some(after);
+        }
+        result
+    }
+}
+
+fn take(history: &History, only: Option<&Name>, known: &Picture, pinned: Vec<Name>, work: Work) -> Result<Picture> {
+    let scanner = Scanner { root: &history.root, repository: &history.repository(), known, work };
+    only.map_or_else(|| scanner.whole(pinned.iter()), |name| scanner.one(name))
+}
+
+/// A file that a step makes git ignore has not been deleted.
+fn kept_files(picture: &Picture) -> Vec<Name> {
+    let kept =
+        picture.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
+    kept.map(|(name, _)| name.clone()).collect()
+}
+
+/// It is only a cache, so a failure costs time and nothing else.
+fn save_picture(history: &History, picture: &Picture) {
+    let save = || {
+        let mut draft = tempfile::NamedTempFile::new_in(&history.folder).ok()?;
+        draft.write_all(&postcard::to_stdvec(picture).ok()?).ok()?;
+        draft.persist(history.picture_file()).ok()
+    };
+    save();
+}
+
+fn mark(history: &History, marker: &Path, step: &Step, before: &Picture, work: Work) -> Result<File> {
+    // Else another chime could find it before it is locked.
+    let _lock = history.lock(work)?;
+    let write = || {
+        let mut file = File::create(marker)?;
+        file.lock()?;
+        file.write_all(format!("{}\n", serde_json::json!(step)).as_bytes())?;
+        file.write_all(&postcard::to_stdvec(before).map_err(std::io::Error::other)?).map(|()| file)
+    };
+    write().map_err(|cause| Error::io("write", marker, &cause))
+}
+
+/// Touches the file while `step` runs, so that its time says when a killed chime died.
+fn beating<T>(file: &File, step: impl FnOnce() -> T) -> T {
+    let (running, ended) = channel::<()>();
+    thread::scope(|scope| {
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+            }
+        });
+        let _running = running;
+        step()
+    })
+}
+
+/// Adds to its turn what the step of a killed chime had changed, and nothing that was changed after.
+pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Result<()> {
+    let files = history.folder.read_dir().into_iter().flatten().flatten();
+    for marker in files
+        .filter(|file| file.file_name().as_encoded_bytes().starts_with(STEP_PREFIX.as_bytes()))
+        .map(|file| file.path())
+    {
+        if store::is_locked(&marker) {
+            continue;
+        }
+        let read = || {
+            let bytes = fs::read(&marker).ok()?;
+            let (step, before) = bytes.split_at(memchr::memchr(b'\n', &bytes)? + 1);
+            Some((
+                serde_json::from_slice::<Step>(step).ok()?,
+                postcard::from_bytes::<Picture>(before).ok()?,
+                marker.metadata().ok()?,
+            ))
+        };
+        // One that is torn was never followed by its step.
+        if let Some((Step { mut turn, only }, before, metadata)) = read() {
+            let died_ns = Stamp::of(&metadata).changed_ns + 2 * HEARTBEAT.as_nanos() as i64;
+            let after = take(history, only.as_ref(), &before, kept_files(&before), work)?;
+            let mut difference = before.difference(&after);
+            difference
+                .changes
+                .retain(|name, _| after.entries.get(name).is_none_or(|entry| entry.stamp.changed_ns <= died_ns));
+            if !difference.changes.is_empty() {
+                turn.add(difference);
+                history.keep(&turn, lock)?;
+            }
+        }
+        store::remove(&marker)?;
+    }
+    Ok(())
+}

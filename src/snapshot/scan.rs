@@ -1,0 +1,221 @@
+//! Takes a picture of a project. It reads only the files whose stamp is new.
+
+use std::{
+    collections::HashMap,
+    fs::{self, Metadata},
+    io,
+    os::unix::fs::MetadataExt,
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
+
+use super::{
+    blobs::Blobs,
+    picture::{Content, Entry, Name, Picture, Stamp, State},
+};
+use crate::{
+    error::{Code, Error, Result},
+    git,
+    sys::{clock, paths, text, work::Work},
+};
+
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_PATHS: usize = 500_000;
+const MAX_NEW_BYTES: u64 = 4 << 30;
+/// Each level takes room on the stack.
+const MAX_DEPTH: usize = 100;
+
+/// A path that was looked at and not yet read. No metadata means that it is absent.
+enum Found {
+    Present(Metadata),
+    Passed(Content),
+}
+
+pub struct Scanner<'a> {
+    pub root: &'a Path,
+    pub repository: &'a Path,
+    /// An earlier picture, whose blobs are still there.
+    pub known: &'a Picture,
+    pub work: Work<'a>,
+}
+
+/// The ignore rules of a folder, and then those above it.
+struct Rules<'a>(Gitignore, Option<&'a Rules<'a>>);
+
+impl<'a> Rules<'a> {
+    fn read(folder: &Path, file: &Path, above: &'a Self) -> Option<Self> {
+        let (bytes, mut rules) = (text::read_regular(file, text::MAX_FILE_BYTES).ok()?, GitignoreBuilder::new(folder));
+        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+            // Git passes over a bad pattern too.
+            let _ = rules.add_line(None, line);
+        }
+        Some(Self(rules.build().ok()?, Some(above)))
+    }
+
+    fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let verdicts = std::iter::successors(Some(self), |rules| rules.1).map(|rules| rules.0.matched(path, is_folder));
+        verdicts.into_iter().find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}
+
+struct Walk<'a> {
+    scanner: &'a Scanner<'a>,
+    personal: Rules<'static>,
+    count: AtomicUsize,
+}
+
+impl Walk<'_> {
+    fn folder(&self, name: &Path, rules: &Rules, depth: usize) -> io::Result<Vec<(Name, Found)>> {
+        let folder = self.scanner.root.join(name);
+        let children = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        if self.count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.work.cancel.requested() {
+            return Ok(Vec::new());
+        }
+        let has = |file: &str| children.iter().any(|child| child.file_name() == file);
+        // A nested repository has its own rules only.
+        let rules = if has(".git") { &self.personal } else { rules };
+        let excludes = has(".git")
+            .then(|| Rules::read(&folder, &git::folders(&folder).pop()?.join("info/exclude"), rules))
+            .flatten();
+        let rules = excludes.as_ref().unwrap_or(rules);
+        let own = has(".gitignore").then(|| Rules::read(&folder, &folder.join(".gitignore"), rules)).flatten();
+        let rules = own.as_ref().unwrap_or(rules);
+        let (mut found, mut folders) = (Vec::with_capacity(children.len()), Vec::new());
+        for child in children {
+            let (inner, is_folder) = (name.join(child.file_name()), child.file_type().is_ok_and(|kind| kind.is_dir()));
+            if child.file_name() == ".git" || rules.ignores(&child.path(), is_folder) {
+                found.push((Name::of(&inner), Found::Passed(Content::Ignored)));
+                continue;
+            }
+            match child.metadata() {
+                Ok(metadata) if metadata.is_dir() => folders.push((inner, metadata)),
+                Ok(metadata) => found.push((Name::of(&inner), Found::Present(metadata))),
+                Err(_) => found.push((Name::of(&inner), Found::Passed(Content::Unreadable))),
+            }
+        }
+        let below = folders.into_par_iter().flat_map_iter(|(inner, metadata)| {
+            let below = (depth < MAX_DEPTH).then(|| self.folder(&inner, rules, depth + 1).ok()).flatten();
+            let own = if below.is_some() { Found::Present(metadata) } else { Found::Passed(Content::Unreadable) };
+            below.into_iter().flatten().chain([(Name::of(&inner), own)])
+        });
+        found.par_extend(below);
+        Ok(found)
+    }
+}
+
+impl Scanner<'_> {
+    /// All that is not ignored, and the `pinned` files even if they are.
+    pub fn whole<'a>(&self, pinned: impl Iterator<Item = &'a Name>) -> Result<Picture> {
+        let started_ns = clock::system_ns();
+        let walk = Walk {
+            scanner: self,
+            personal: Rules(GitignoreBuilder::new(self.root).build_global().0, None),
+            count: AtomicUsize::new(0),
+        };
+        let found =
+            walk.folder(Path::new(""), &walk.personal, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
+        self.work.cancel.check()?;
+        if walk.count.into_inner() > MAX_PATHS {
+            return Err(self.too_much("500,000 files"));
+        }
+        let mut picture = Picture { started_ns, entries: self.read(found)? };
+        let passed_over = pinned.filter(|name| picture.state(name).is_none());
+        // A folder that counted as looked into would make all in it seem absent.
+        let pinned = passed_over
+            .filter_map(|name| self.look(name))
+            .filter(|(_, found)| !matches!(found, Found::Present(it) if it.is_dir()));
+        let pinned = self.read(pinned.collect())?;
+        picture.entries.extend(pinned);
+        Ok(picture)
+    }
+
+    /// One path and the folders above it. It says nothing of any other path.
+    pub fn one(&self, name: &Name) -> Result<Picture> {
+        let found = name.folders().chain([name.clone()]).filter_map(|name| self.look(&name));
+        Ok(Picture { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
+    }
+
+    fn look(&self, name: &Name) -> Option<(Name, Found)> {
+        let path = self.root.join(name.path());
+        let is_behind_link = paths::followed(path.parent()?) != path.parent()?;
+        let found = match path.symlink_metadata() {
+            Ok(metadata) if !is_behind_link => Found::Present(metadata),
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Found::Passed(Content::Unreadable),
+            _ => Found::Passed(Content::Kept(State::Absent)),
+        };
+        Some((name.clone(), found))
+    }
+
+    fn read(&self, found: Vec<(Name, Found)>) -> Result<HashMap<Name, Entry>> {
+        let (mut entries, mut unread) = (HashMap::with_capacity(found.len()), Vec::new());
+        for (name, found) in found {
+            let (content, stamp) = match found {
+                Found::Passed(content) => (content, Stamp::default()),
+                Found::Present(it) if it.is_dir() => {
+                    (Content::Kept(State::Folder { mode: it.mode() & 0o7777 }), Stamp::default())
+                }
+                Found::Present(it) if !it.is_file() && !it.is_symlink() => (Content::Special, Stamp::default()),
+                Found::Present(it) if it.len() > MAX_FILE_BYTES => (Content::TooLarge, Stamp::of(&it)),
+                Found::Present(it) => match self.known.entries.get(&name) {
+                    Some(known)
+                        if known.stamp == Stamp::of(&it) && known.stamp.was_settled_at(self.known.started_ns) =>
+                    {
+                        (known.content, known.stamp)
+                    }
+                    _ => {
+                        unread.push((name, it));
+                        continue;
+                    }
+                },
+            };
+            entries.insert(name, Entry { content, stamp });
+        }
+        let bytes: u64 = unread.iter().map(|(_, metadata)| metadata.len()).sum();
+        if bytes > MAX_NEW_BYTES {
+            return Err(self.too_much("4 GiB of new files"));
+        }
+        if unread.len() > 100 {
+            self.work.events.step("Taking a snapshot", Some(bytes));
+        }
+        let (repository, root, work) = (self.repository, self.root, self.work);
+        let read = unread.into_par_iter().with_min_len(16).map_init(
+            || Blobs::open(repository),
+            |blobs, (name, metadata)| {
+                work.cancel.check()?;
+                let content = keep(&root.join(name.path()), &metadata, blobs.as_ref().map_err(Error::clone)?)?;
+                work.events.moved(metadata.len());
+                Ok((name, Entry { content, stamp: Stamp::of(&metadata) }))
+            },
+        );
+        entries.extend(read.collect::<Result<Vec<_>>>()?);
+        Ok(entries)
+    }
+
+    fn too_much(&self, limit: &str) -> Error {
+        let message = format!(
+            "{} has over {limit} that are not ignored, which is too much to keep for undo",
+            self.root.display()
+        );
+        Error::new(Code::SnapshotFailed, message, "list the bulky folders in .gitignore, or work in a smaller project")
+    }
+}
+
+/// A file's bytes, or a link's target.
+pub fn bytes_of(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
+    match metadata.is_symlink() {
+        true => fs::read_link(path).map(|target| target.into_os_string().into_encoded_bytes()),
+        false => text::read_regular(path, MAX_FILE_BYTES),
+    }
+}
+
+pub fn state_of(metadata: &Metadata, blob: super::blobs::Blob) -> State {
+    if metadata.is_symlink() { State::Link { blob } } else { State::File { blob, mode: metadata.mode() & 0o7777 } }
+}
+
+fn keep(path: &Path, metadata: &Metadata, blobs: &Blobs) -> Result<Content> {
+    let Ok(bytes) = bytes_of(path, metadata) else { return Ok(Content::Unreadable) };
+    Ok(Content::Kept(state_of(metadata, blobs.write(&bytes)?)))
+}
