@@ -114,9 +114,27 @@ pub fn command_line(declaration: &Declaration, arguments: &Map<String, Value>) -
         ));
     }
     let (mut flags, mut positionals) = (Vec::new(), vec!["--".to_owned()]);
+    let mut left_out: Vec<&Field> = Vec::new();
     for field in &fields {
-        let words = if field.arg.is_positional() { &mut positionals } else { &mut flags };
-        words.extend(field.words(arguments.get(&field.name).unwrap_or(&Value::Null))?);
+        let words = field.words(arguments.get(&field.name).unwrap_or(&Value::Null))?;
+        if !field.arg.is_positional() {
+            flags.extend(words);
+        } else if words.is_empty() {
+            left_out.push(field);
+        } else {
+            // Else it would be taken for the one before it.
+            for earlier in left_out.drain(..) {
+                let default = earlier.arg.get_default_values().first().ok_or_else(|| {
+                    Error::new(
+                        Code::Usage,
+                        format!("the argument `{}` needs `{}`", field.name, earlier.name),
+                        "give both",
+                    )
+                })?;
+                positionals.push(default.to_string_lossy().into_owned());
+            }
+            positionals.extend(words);
+        }
     }
     Ok([flags, positionals].concat())
 }

@@ -54,7 +54,14 @@ impl Context<'_> {
                 let question = format!("Allow chime to {}? [y/N] ", printable(&with_hidden_shown(plan)));
                 match self.prompt.ask(&question, false, self.cancel) {
                     Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
-                    _ => (self.cancel.check().map(|()| format!("the person declined to {plan}"))?, usual_hint),
+                    answer => {
+                        self.cancel.check()?;
+                        let words = answer.filter(|answer| !matches!(answer.to_lowercase().as_str(), "" | "n" | "no"));
+                        (
+                            format!("the person declined to {plan}"),
+                            words.map_or(usual_hint, |words| format!("they said: {words}")),
+                        )
+                    }
                 }
             }
         };
@@ -65,6 +72,9 @@ impl Context<'_> {
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
         let path = paths::followed(&paths::resolve(written, self.folder, self.settings.home().ok()));
         let zone = self.rights.map_or(Zone::Outside, |rights| rights.zone(&path, access));
+        if access == Access::Write && zone == Zone::Outside && self.rights.is_some() && path.is_dir() {
+            return Err(Error::new(Code::BadFile, format!("{} is a folder", written.display()), "name a file"));
+        }
         let plan = match (access, zone) {
             (Access::Read, Zone::Outside) => format!("read {}, outside the project", path.display()),
             (Access::Write, Zone::Outside) => format!("change {}, outside the project", path.display()),

@@ -12,6 +12,7 @@ use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcget
 use super::{
     editor,
     terminal::{Terminal, lock},
+    typing,
 };
 use crate::{
     capability::{Editing, Outcome, Page, Prompt, Tint},
@@ -38,13 +39,13 @@ impl Prompt for Terminal {
         let stdin = self.is_there().then(|| io::stdin().lock())?;
         self.clear_progress();
         let usual = tcgetattr(&stdin).ok()?;
-        let mut modes = lock(&self.usual_modes).clone().unwrap_or_else(|| usual.clone());
-        modes.local_modes.set(LocalModes::ECHO, !is_secret);
+        let (mut modes, is_keywise) = (usual.clone(), self.is_listening.load(Ordering::Relaxed));
+        modes.local_modes.set(LocalModes::ECHO, !is_secret && !is_keywise);
         // What was typed before the question is no answer to it.
         let _ = (tcsetattr(&stdin, OptionalActions::Now, &modes), tcflush(&stdin, QueueSelector::IFlush));
-        let answer = io::stderr()
-            .write_all(question.as_bytes())
-            .and_then(|()| input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel));
+        let answer = io::stderr().write_all(question.as_bytes()).and_then(|()| {
+            if is_keywise { Ok(typing::answer(cancel)) } else { input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel) }
+        });
         let _ = tcsetattr(&stdin, OptionalActions::Now, &usual);
         let answer = answer.ok().flatten();
         if is_secret || answer.is_none() {

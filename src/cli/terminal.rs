@@ -16,8 +16,6 @@ use std::{
 use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use rustix::termios::Termios;
-
 use super::{markdown::Markdown, typing::Typing};
 use crate::{
     capability::{Line, Medium, Outcome, Page, Tint},
@@ -38,7 +36,7 @@ pub struct Terminal {
     answer: Mutex<Option<Answer>>,
     pub(super) typing: Mutex<Typing>,
     /// While keys are read one by one.
-    pub(super) usual_modes: Mutex<Option<Termios>>,
+    pub(super) is_listening: AtomicBool,
     /// What a failure to print calls for.
     least_exit_code: AtomicU8,
     progress: std::sync::Arc<Mutex<Option<ProgressBar>>>,
@@ -68,7 +66,7 @@ impl Terminal {
             is_one_a_line: AtomicBool::new(false),
             answer: Mutex::default(),
             typing: Mutex::default(),
-            usual_modes: Mutex::default(),
+            is_listening: AtomicBool::new(false),
             least_exit_code: AtomicU8::new(0),
             progress: std::sync::Arc::default(),
         }

@@ -3,7 +3,7 @@
 
 use std::{
     collections::VecDeque,
-    io,
+    io::{self, Write},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
@@ -56,6 +56,13 @@ impl Typing {
         None
     }
 
+    /// No sequence has gone on from an Esc, so it was the key itself.
+    fn pause(&mut self, cancel: &Cancel) {
+        if matches!(std::mem::take(&mut self.sequence)[..], [ESC] | [ESC, ESC]) {
+            cancel.request();
+        }
+    }
+
     pub fn draft(&self) -> String {
         String::from_utf8_lossy(&self.draft).into_owned()
     }
@@ -66,17 +73,39 @@ impl Typing {
 
     /// A command of the chat waits for the prompt, with all that was typed after it.
     pub fn take_messages(&mut self) -> Vec<String> {
-        let is_command = |line: &String| {
-            line == "exit"
-                || line == "quit"
-                || line.split(' ').next().is_some_and(|word| word.starts_with('/') && !word[1..].contains(['/', '.']))
-        };
-        self.sent.drain(..self.sent.iter().position(is_command).unwrap_or(self.sent.len())).collect()
+        self.sent.drain(..self.sent.iter().position(|line| is_command(line)).unwrap_or(self.sent.len())).collect()
     }
 
     pub fn take_line(&mut self) -> Option<String> {
         self.sent.pop_front()
     }
+}
+
+fn is_command(line: &str) -> bool {
+    let word = line.split(' ').next().unwrap_or_default();
+    matches!(line, "exit" | "quit") || word.strip_prefix('/').is_some_and(|name| !name.contains(['/', '.']))
+}
+
+/// The answer to a question within a turn, where Esc must work too. The terminal echoes nothing by itself.
+pub fn answer(cancel: &Cancel) -> Option<Vec<u8>> {
+    let (mut typing, mut byte) = (Typing::default(), [0]);
+    while !cancel.requested() {
+        if !is_ready(TICK) {
+            typing.pause(cancel);
+            continue;
+        }
+        // Ctrl-D.
+        rustix::io::read(io::stdin(), &mut byte).ok().filter(|length| *length > 0 && byte != [4])?;
+        if matches!(byte, [b'\r' | b'\n']) {
+            let _ = io::stderr().write_all(b"\n");
+            return Some(typing.draft);
+        }
+        let (bytes, chars) = (typing.draft.len(), typing.draft().chars().count());
+        typing.press(byte[0]);
+        let erased = b"\x08 \x08".repeat(chars.saturating_sub(typing.draft().chars().count()));
+        let _ = io::stderr().write_all(typing.draft.get(bytes..).unwrap_or(&erased));
+    }
+    None
 }
 
 fn is_ready(patience: Duration) -> bool {
@@ -94,7 +123,7 @@ impl Terminal {
         keywise.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
         (keywise.special_codes[SpecialCodeIndex::VMIN], keywise.special_codes[SpecialCodeIndex::VTIME]) = (1, 0);
         let _ = tcsetattr(io::stdin(), OptionalActions::Now, &keywise);
-        *lock(&self.usual_modes) = Some(usual.clone());
+        self.is_listening.store(true, Relaxed);
         let is_working = AtomicBool::new(true);
         thread::scope(|scope| {
             let _ = thread::Builder::new().spawn_scoped(scope, || {
@@ -110,17 +139,14 @@ impl Terminal {
             let _done = Lowered(&is_working);
             work();
         });
-        *lock(&self.usual_modes) = None;
+        self.is_listening.store(false, Relaxed);
         let _ = tcsetattr(io::stdin(), OptionalActions::Now, &usual);
     }
 
     /// Gives false once the terminal is gone.
     fn take_keys(&self, cancel: &Cancel) -> bool {
         if !is_ready(TICK) {
-            // No sequence went on from it, so it was the key itself.
-            if matches!(std::mem::take(&mut lock(&self.typing).sequence)[..], [ESC] | [ESC, ESC]) {
-                cancel.request();
-            }
+            lock(&self.typing).pause(cancel);
             return true;
         }
         // A question holds stdin, and its answer is not ours.
@@ -133,7 +159,11 @@ impl Terminal {
         };
         for byte in &bytes[..length] {
             let sent = lock(&self.typing).press(*byte);
-            self.diagnose(sent.map(|line| "> ".faint() + line));
+            self.diagnose(
+                sent.map(|line| {
+                    "> ".faint() + &line + if is_command(&line) { "  (after this turn)" } else { "" }.faint()
+                }),
+            );
         }
         self.show_draft();
         true

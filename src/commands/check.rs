@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    code::workspace,
     survey::{self, Choice, Row},
+    workspace,
 };
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Rights, Tint, Verdict, Voucher},
@@ -163,6 +163,10 @@ pub fn run_behind_door(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Con
     let (ran, _) = workspace::run(&job, &gate.display(), rights, cx.work(timeout), cx)?;
     let mut run = Run::from(ran.output);
     run.tail.extend(ran.blocked_hosts.iter().map(|host| format!("[the sandbox has no grant for {host}]")));
+    if !ran.set_aside.is_empty() {
+        run.outcome = Outcome::Fail;
+        run.tail.push(format!("[no command may make {}]", ran.set_aside.join(", ")));
+    }
     Ok(run)
 }
 

@@ -25,6 +25,7 @@ mod sessions;
 mod status;
 mod survey;
 mod tool;
+mod workspace;
 
 use crate::capability::{Declaration, Group};
 

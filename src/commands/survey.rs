@@ -8,14 +8,12 @@ use serde::Serialize;
 
 use crate::{
     capability::{Caller, Context, Need, Page, Tint, Verdict},
-    config::Bounds,
     error::{Code, Error, Result},
     folder::Folder,
-    git::{self, Git},
+    git::Git,
     projects::{Mention, Project, Request, Selection},
     sys::{
         env, paths,
-        shell::quote,
         words::{count, some_of},
     },
 };
@@ -61,19 +59,7 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
         Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
         Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
-    // Git obeys a repository's settings, and behind the door that edits a model can make a repository.
-    if let Some(Bounds { root, git_folders, .. }) =
-        cx.rights.filter(|_| cx.caller != Caller::Person).map(|rights| &rights.bounds)
-    {
-        let may_be_forged = |project: &&Project| match project.path.strip_prefix(root) {
-            Ok(inner) => git::is_repository(&project.path) && (inner != Path::new("") || git_folders.is_empty()),
-            Err(_) => project.entry.is_none(),
-        };
-        for project in selection.projects.iter().filter(may_be_forged) {
-            let plan = format!("run git in {}, outside the sandbox", project.path.display());
-            cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("chime status {}", quote(&project.path)))?;
-        }
-    }
+    selection.projects.iter().try_for_each(|it| super::workspace::permit_git(&it.path, it.entry.is_some(), cx))?;
     selection.bad_rows.iter().for_each(|bad| cx.events.warn(&bad.message));
     Ok(selection)
 }

@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use super::{Anchor, Document, Place, anchor::Digest};
+use super::{Anchor, Document, Place, Shown, anchor::Digest};
 
 /// One line, followed through the agent's own edits.
 #[derive(Clone)]
@@ -15,9 +15,11 @@ struct Line {
     digest: Digest,
     /// The agent has seen or written it as it is now.
     is_known: bool,
+    /// Somebody else has changed or moved it, or it was shown cut, so not even a fitting anchor vouches for it.
+    is_doubtful: bool,
     /// Its number as last told to the agent before the present message.
     told: Option<usize>,
-    /// The same since an edit of this message, which the message's other calls cannot have meant.
+    /// The same in a result of the present message, which its other calls cannot have meant.
     told_since: Option<usize>,
     /// Its number when the present message was written. `None` if that message made it.
     at_start: Option<usize>,
@@ -25,11 +27,27 @@ struct Line {
     is_appended: bool,
 }
 
+impl Line {
+    fn new(digest: Digest) -> Self {
+        Self {
+            digest,
+            is_known: false,
+            is_doubtful: false,
+            told: None,
+            told_since: None,
+            at_start: None,
+            is_appended: false,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct View {
     lines: Vec<Line>,
     /// By the present message.
     is_edited: bool,
+    /// Whether the present message has looked at it.
+    is_in_use: bool,
 }
 
 #[derive(Default)]
@@ -45,16 +63,19 @@ impl Seen {
         let mut views = self.views();
         let view = views.entry(path.to_owned()).or_default();
         view.meet(document);
+        view.is_in_use = true;
         work(view)
     }
 
     /// The agent has read the results so far.
     pub fn next_message(&self) {
-        for view in self.views().values_mut().filter(|view| view.is_edited) {
-            view.is_edited = false;
+        for view in self.views().values_mut().filter(|view| view.is_in_use) {
+            (view.is_edited, view.is_in_use) = (false, false);
             for (line, number) in view.lines.iter_mut().zip(1..) {
-                (line.told, line.at_start, line.is_appended) =
-                    (line.told_since.take().or(line.told), Some(number), false);
+                (line.at_start, line.is_appended) = (Some(number), false);
+                if let Some(told) = line.told_since.take() {
+                    (line.told, line.is_known, line.is_doubtful) = (Some(told), true, false);
+                }
             }
         }
     }
@@ -65,16 +86,17 @@ impl Seen {
 }
 
 impl View {
-    /// After somebody else's change, only a line with the same text in the same place is still known.
+    /// After somebody else's change, a line is still known only if it has the same text and cannot have moved.
     fn meet(&mut self, document: &Document) {
-        let was_longer = self.lines.len() > document.len();
+        let (is_doubtful, was_longer) = (!self.lines.is_empty(), self.lines.len() > document.len());
+        let (has_other_length, mut may_have_moved) = (self.lines.len() != document.len(), false);
         self.lines.truncate(document.len());
         for at in 0..document.len() {
             let (digest, at_start) = (document.digest(at), (!self.is_edited).then_some(at + 1));
-            let stranger = Line { digest, is_known: false, told: None, told_since: None, at_start, is_appended: false };
+            let stranger = Line { is_doubtful, at_start, ..Line::new(digest) };
             match self.lines.get_mut(at) {
-                Some(line) if line.digest == digest => {}
-                Some(line) => *line = stranger,
+                Some(line) if line.digest == digest && !may_have_moved => {}
+                Some(line) => (*line, may_have_moved) = (stranger, has_other_length),
                 None => self.lines.push(stranger),
             }
         }
@@ -83,10 +105,13 @@ impl View {
         }
     }
 
-    pub fn tell(&mut self, at: usize) {
-        let line = &mut self.lines[at];
-        line.is_known = true;
-        *if self.is_edited { &mut line.told_since } else { &mut line.told } = Some(at + 1);
+    /// It counts from the agent's next message on.
+    pub fn tell(&mut self, shown: &Shown) {
+        let line = &mut self.lines[shown.anchor.number - 1];
+        match shown.cut {
+            true => line.is_doubtful |= !line.is_known,
+            false => line.told_since = Some(shown.anchor.number),
+        }
     }
 
     pub fn knows_all(&self) -> bool {
@@ -117,7 +142,7 @@ impl View {
         // An anchor's hash vouches for its own line.
         let is_known = lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known);
         let is_untouched = lines.iter().zip(lines[0].at_start?..).all(|(line, number)| line.at_start == Some(number));
-        (is_known && is_untouched).then_some(first..last + 1)
+        (is_known && is_untouched && !lines.iter().any(|line| line.is_doubtful)).then_some(first..last + 1)
     }
 
     /// Inserts after one anchor keep the order in which they were asked for.
@@ -130,14 +155,7 @@ impl View {
         let gone = place.range();
         let end = (gone.end + document.len()).saturating_sub(self.lines.len()).min(document.len());
         let is_appended = matches!(place, Place::After(_));
-        let new = |at| Line {
-            digest: document.digest(at),
-            is_known: true,
-            told: None,
-            told_since: None,
-            at_start: None,
-            is_appended,
-        };
+        let new = |at| Line { is_known: true, is_appended, ..Line::new(document.digest(at)) };
         self.lines.splice(gone.clone(), (gone.start..end).map(new));
         self.is_edited = true;
         self.meet(document);

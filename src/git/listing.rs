@@ -1,10 +1,14 @@
-//! The paths in a work tree's index, without starting git. An index that cannot be read has none.
+//! What the door that edits must know of a work tree, without a look at its files.
 
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use gix_index::{File, entry::Mode};
 
+use super::program::Program;
+use crate::{error::Result, sys::cancel::Cancel};
+
+/// An index that cannot be read has none.
 fn entries<T>(root: &Path, take: impl Fn(&[u8], Mode) -> Option<T>) -> Vec<T> {
     let read = |folder: &PathBuf| {
         let open = |hash| File::at(folder.join("index"), hash, true, Default::default()).ok();
@@ -20,4 +24,15 @@ pub fn tracked_paths(root: &Path) -> Vec<Vec<u8>> {
 
 pub fn submodule_folders(root: &Path) -> Vec<PathBuf> {
     entries(root, |path, mode| mode.is_submodule().then(|| root.join(path.to_path_lossy())))
+}
+
+/// The filters that git would run on a work tree's files, but for Git LFS, which runs nothing of a project's.
+pub fn own_filters(root: &Path, cancel: &Cancel) -> Result<Vec<String>> {
+    let listed = Program::new(root, cancel)
+        .query(&["config", "--get-regexp", r"^filter\..*\.(clean|process)$"])?
+        .unwrap_or_default();
+    let name = |line: &str| {
+        line.split_once(' ').filter(|(_, command)| !command.starts_with("git-lfs ")).map(|(key, _)| key.to_owned())
+    };
+    Ok(listed.to_str_lossy().lines().filter_map(name).collect())
 }

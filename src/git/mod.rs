@@ -26,7 +26,7 @@ pub use self::{
     history::{Unpushed, Upstream},
     index::{Index, TrackedFile},
     layout::{Operation, enclosing_root, folders, is_repository, main_repository},
-    listing::{submodule_folders, tracked_paths},
+    listing::{own_filters, submodule_folders, tracked_paths},
     repo::Repo,
     state::State,
     store::{Commit, Id},

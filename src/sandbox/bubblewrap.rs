@@ -106,6 +106,10 @@ fn mounts<'a>(layout: &'a Layout, chime: &'a Path, sockets: &'a [PathBuf]) -> Ve
     );
     mounts.push((&layout.caches.moved, Mount::Writable(&layout.caches.moved)));
     mounts.push((root, if policy.may_write_project { Mount::Writable(root) } else { Mount::ReadOnly(root) }));
+    let is_locked = |folder: &Path| layout.read_only.iter().any(|locked| folder.starts_with(locked));
+    mounts.extend(
+        layout.pinned().into_iter().filter(|it| !is_locked(it)).map(|folder| (folder, Mount::Writable(folder))),
+    );
     let locked = layout.read_only.iter().chain(&policy.bounds.git_folders).filter(|path| path.exists());
     mounts.extend(locked.map(|path| (path.as_path(), Mount::ReadOnly(path))));
     mounts.push((Path::new(inside::PROGRAM), Mount::ReadOnly(chime)));

@@ -8,6 +8,7 @@ mod seatbelt;
 mod sentry;
 
 use std::{
+    collections::BTreeSet,
     ffi::OsString,
     path::{Path, PathBuf},
     sync::{
@@ -78,6 +79,20 @@ struct Layout<'a> {
     /// In the project.
     read_only: &'a [PathBuf],
     variables: Vec<(String, OsString)>,
+}
+
+impl Layout<'_> {
+    /// The project's folders above what is locked or hidden. If one could be renamed, that would lose its protection.
+    fn pinned(&self) -> BTreeSet<&Path> {
+        let root = &self.policy.bounds.root;
+        let above = self
+            .read_only
+            .iter()
+            .chain(&self.policy.bounds.hidden)
+            .filter(|path| path.exists())
+            .flat_map(|path| path.ancestors().skip(1));
+        above.filter(|folder| folder.starts_with(root) && folder != root && self.policy.may_write_project).collect()
+    }
 }
 
 impl Job<'_> {

@@ -1,4 +1,4 @@
-//! macOS: a profile for `sandbox-exec`. Of two rules that fit, the later counts.
+//! macOS: a profile for `sandbox-exec`. Of two rules that name one operation, the later counts.
 
 use std::{ffi::OsString, fmt::Write, net::TcpListener, path::Path};
 
@@ -12,6 +12,8 @@ const PROGRAM: &str = "/usr/bin/sandbox-exec";
 const BASE: &str = r#"(version 1)
 (deny default)
 (allow process-exec process-fork sysctl-read file-read* ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)
+(deny process-info*)
+(deny sysctl-read (sysctl-name-prefix "kern.procargs"))
 (allow signal process-info* (target same-sandbox))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.system.logger")
@@ -27,8 +29,12 @@ struct Profile {
 
 impl Profile {
     fn rule(&mut self, verdict: &str, path: &Path) {
+        self.rule_for("subpath", verdict, path);
+    }
+
+    fn rule_for(&mut self, reach: &str, verdict: &str, path: &Path) {
         let name = format!("P{}", self.parameters.len());
-        let _ = writeln!(self.rules, "({verdict} (subpath (param \"{name}\")))");
+        let _ = writeln!(self.rules, "({verdict} ({reach} (param \"{name}\")))");
         self.parameters.push([OsString::from(format!("-D{name}=")), path.into()].into_iter().collect());
     }
 }
@@ -42,13 +48,14 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     let (above, others): (Vec<_>, Vec<_>) = policy.bounds.hidden.iter().partition(|hidden| root.starts_with(hidden));
     above.into_iter().for_each(|path| profile.rule("deny file-read-data", path));
     policy.writable.iter().for_each(|path| profile.rule("allow file-write*", path));
-    profile.rule("allow file-read*", root);
+    profile.rule("allow file-read-data", root);
     profile.rule(if policy.may_write_project { "allow file-write*" } else { "deny file-write*" }, root);
     layout.read_only.iter().chain(&policy.bounds.git_folders).for_each(|path| profile.rule("deny file-write*", path));
     others.into_iter().for_each(|path| profile.rule("deny file-read-data file-write*", path));
     [layout.scratch, &layout.caches.moved]
         .into_iter()
-        .for_each(|path| profile.rule("allow file-read* file-write*", path));
+        .for_each(|path| profile.rule("allow file-read-data file-write*", path));
+    layout.pinned().into_iter().for_each(|folder| profile.rule_for("literal", "deny file-write-unlink", folder));
     profile.parameters.into_iter().chain(["-p".into(), profile.rules.into(), "--".into()]).collect()
 }
 

@@ -1,9 +1,9 @@
 //! The names in a project that no command may change. A mount can lock one that exists, but cannot forbid making one.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
-    os::unix::fs::symlink,
+    os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
@@ -83,6 +83,15 @@ impl<'a> Sentry<'a> {
 
     /// Moves what has appeared to `~/.chime/set-aside/`, and puts back a link that was changed.
     pub fn sweep(&self, settings: &Settings) -> Result<Vec<String>> {
+        // Else a command could keep its file by locking chime out of the folder.
+        let folders = BTreeSet::from_iter(
+            self.watched.iter().flat_map(|folder| folder.ancestors()).filter(|it| it.starts_with(self.root)),
+        );
+        for folder in folders.into_iter().filter(|folder| paths::followed(folder) == *folder) {
+            if let Some(mode) = folder.metadata().ok().map(|it| it.mode()).filter(|mode| mode & 0o700 != 0o700) {
+                let _ = fs::set_permissions(folder, fs::Permissions::from_mode(mode | 0o700));
+            }
+        }
         let now = names_in(&self.watched);
         let mut names = Vec::new();
         for (path, _) in now.iter().filter(|(path, link)| self.before.get(*path) != Some(link)) {
@@ -90,6 +99,10 @@ impl<'a> Sentry<'a> {
                 .own_file(&format!("set-aside/{}", &random::token()?[..12]))?
                 .join(path.file_name().unwrap_or_default());
             store::create_folder_for(&shelf)?;
+            // Moving a folder takes the right to write in it.
+            if path.symlink_metadata().is_ok_and(|it| it.is_dir()) {
+                let _ = fs::set_permissions(path, fs::Permissions::from_mode(0o700));
+            }
             // Across file systems a new name beside it takes its power away just as well.
             let beside = || {
                 fs::rename(

@@ -10,14 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-use super::{
-    Change, Name, State, Turn,
-    blobs::Blobs,
-    picture::{Content, Picture},
-    recorder,
-    restore::Restore,
-    turn::Changes,
-};
+use super::{Change, Name, State, Turn, blobs::Blobs, picture::Picture, recorder, restore::Restore, turn::Changes};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -38,6 +31,8 @@ const UNUSED_PROJECT: Duration = Duration::from_secs(90 * 86_400);
 const LOCK_PATIENCE: Duration = Duration::from_secs(600);
 /// Each open history holds a shared lock on it, and pruning needs the only one.
 const IN_USE: &str = "in-use";
+/// Each turn under way holds a shared lock on it, and a restore needs the only one.
+const RUNNING: &str = "running";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,17 +50,19 @@ struct Log {
     pruned_at: Option<Time>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Direction {
     Undo,
     Redo,
 }
 
+words::display_as_json!(Direction);
+
 #[derive(Default)]
 pub struct Restored {
     /// Those that were undone or redone, or would have been.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<(Direction, Turn)>,
     /// From how the files were to how they are.
     pub steps: Changes,
     /// If there is one, nothing was changed.
@@ -107,6 +104,25 @@ impl History {
 
     pub(super) fn lock(&self, work: Work) -> Result<Locked> {
         Locked::acquire_within(&self.folder.join("log.json"), LOCK_PATIENCE, work.cancel)
+    }
+
+    pub(super) fn hold_for_turn(&self) -> Result<File> {
+        let path = self.folder.join(RUNNING);
+        File::create(&path)
+            .and_then(|file| file.lock_shared().map(|()| file))
+            .map_err(|cause| Error::io("lock", &path, &cause))
+    }
+
+    fn hold_for_restore(&self) -> Result<File> {
+        let path = self.folder.join(RUNNING);
+        let file = File::create(&path).map_err(|cause| Error::io("lock", &path, &cause))?;
+        file.try_lock().map(|()| file).map_err(|_| {
+            Error::new(
+                Code::Locked,
+                "a turn or a restore is under way in this project, so nothing was restored",
+                "let it end, or stop it",
+            )
+        })
     }
 
     pub(super) fn repository(&self) -> PathBuf {
@@ -172,7 +188,7 @@ impl History {
         self.log()?.applied.last().map(|id| self.turn(id)).transpose()
     }
 
-    /// The ids of a session's turns that are in effect, oldest first.
+    /// The ids of a session's turns that are in effect, oldest first. Pruned ones are not among them.
     pub fn applied(&self, session_turns: &HashSet<&str>) -> Result<Vec<String>> {
         Ok(self.log()?.applied.into_iter().filter(|id| session_turns.contains(id.as_str())).collect())
     }
@@ -189,7 +205,7 @@ impl History {
             log.turns.push(turn.id.clone());
         }
         log.applied.retain(|id| *id != turn.id);
-        if !turn.changed_files().is_empty() || !turn.changes.0.is_empty() {
+        if !turn.changes.0.is_empty() || !turn.not_kept.is_empty() {
             log.applied.push(turn.id.clone());
             log.undone.clear();
         }
@@ -204,8 +220,17 @@ impl History {
         })
     }
 
-    /// Of a session's turns, leaves in effect just the `wanted`, which are oldest first.
-    pub fn go_to(&self, wanted: &[String], session_turns: &HashSet<&str>, work: Work) -> Result<Restored> {
+    /// Of a session's turns, leaves in effect just the `wanted` in place of the `present`. Both are oldest first.
+    pub fn go_to(
+        &self,
+        wanted: &[String],
+        present: &[String],
+        session_turns: &HashSet<&str>,
+        work: Work,
+    ) -> Result<Restored> {
+        for id in wanted.iter().chain(present).filter(|id| wanted.contains(id) != present.contains(id)) {
+            self.turn(id)?;
+        }
         self.travel(work, |log| {
             let unwanted =
                 log.applied.iter().rev().filter(|id| session_turns.contains(id.as_str()) && !wanted.contains(id));
@@ -217,7 +242,7 @@ impl History {
 
     /// `choose` gives the turns to undo, and then those to redo.
     fn travel(&self, work: Work, choose: impl FnOnce(&Log) -> (Vec<String>, Vec<String>)) -> Result<Restored> {
-        let lock = self.lock(work)?;
+        let (_alone, lock) = (self.hold_for_restore()?, self.lock(work)?);
         self.finish_restore(&lock, work)?;
         let mut log = self.log()?;
         let (undo, redo) = choose(&log);
@@ -232,7 +257,7 @@ impl History {
                     conflicts.insert(name.text());
                 }
             }
-            restored.turns.push(turn);
+            restored.turns.push((if is_undo { Direction::Undo } else { Direction::Redo }, turn));
         }
         let restore = Restore { root: &self.root, blobs: &self.blobs()?, steps: &restored.steps };
         conflicts.extend(restore.conflicts());
@@ -293,11 +318,8 @@ impl History {
         [&mut log.turns, &mut log.applied, &mut log.undone].into_iter().for_each(|ids| ids.retain(is_kept));
         self.save(Log { pruned_at: Some(now), ..log }, lock)?;
         dropped.iter().try_for_each(|id| store::remove(&self.folder.join(Self::turn_file(id))))?;
-        let pictured = self.last_picture().entries.into_values().filter_map(|entry| match entry.content {
-            Content::Kept(state) => state.blob(),
-            _ => None,
-        });
-        self.blobs()?.keep_only(&kept.iter().flat_map(|turn| turn.changes.blobs()).chain(pictured).collect());
+        self.blobs()?
+            .keep_only(&kept.iter().flat_map(|turn| turn.changes.blobs()).chain(self.last_picture().blobs()).collect());
         let is_unused = |folder: &Path| File::open(folder.join(IN_USE)).is_ok_and(|file| file.try_lock().is_ok());
         self.folder.parent().into_iter().for_each(|all| store::prune_unused(all, UNUSED_PROJECT, is_unused));
         Ok(())

@@ -1,11 +1,13 @@
 //! A project at one moment: each path's content, or that it was passed over.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    cell::LazyCell,
+    collections::{BTreeMap, HashMap, HashSet},
     ffi::OsStr,
     fs::Metadata,
     os::unix::{ffi::OsStrExt, fs::MetadataExt},
     path::Path,
+    time::UNIX_EPOCH,
 };
 
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,8 @@ pub struct Stamp {
     inode: u64,
     modified_ns: i64,
     pub changed_ns: i64,
+    /// Or, where the file system keeps none, the time of the last write.
+    born_ns: i64,
 }
 
 impl Stamp {
@@ -81,13 +85,29 @@ impl Stamp {
             inode: file.ino(),
             modified_ns: ns(file.mtime(), file.mtime_nsec()),
             changed_ns: ns(file.ctime(), file.ctime_nsec()),
+            born_ns: file
+                .created()
+                .ok()
+                .and_then(|time| i64::try_from(time.duration_since(UNIX_EPOCH).ok()?.as_nanos()).ok())
+                .filter(|ns| *ns > 0)
+                .unwrap_or(ns(file.mtime(), file.mtime_nsec())),
         }
     }
 
     pub fn was_settled_at(self, time_ns: i64) -> bool {
-        let tick_ns = if self.changed_ns % 1_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
-        self.changed_ns.saturating_add(tick_ns) < time_ns
+        is_before(self.changed_ns, time_ns)
     }
+}
+
+/// For certain, though a file system's clock lags by up to a tick.
+fn is_before(stamp_ns: i64, time_ns: i64) -> bool {
+    let tick_ns = if stamp_ns % 1_000_000 == 0 { 2_000_000_000 } else { 12_000_000 };
+    stamp_ns.saturating_add(tick_ns) < time_ns
+}
+
+/// An ignored path whose loss the person should hear of.
+pub fn is_precious(name: &Name) -> bool {
+    name.path().file_name().is_some_and(|name| name == ".git" || name.as_bytes().starts_with(b".env"))
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -137,23 +157,36 @@ impl Picture {
     pub fn difference(&self, later: &Self) -> Difference {
         let differing = later.entries.iter().filter(|(name, entry)| self.entries.get(name) != Some(entry));
         let gone = self.entries.iter().filter(|(name, _)| !later.entries.contains_key(name));
+        let known: LazyCell<HashSet<Blob>, _> = LazyCell::new(|| self.blobs().collect());
+        // Moved here from a place that was passed over, it may be the only copy.
+        let came_from_unseen = |name: &Name, after: State| {
+            later.entries.get(name).is_some_and(|entry| is_before(entry.stamp.born_ns, self.started_ns))
+                && after.blob().is_some_and(|blob| !known.contains(&blob))
+        };
         let mut difference = Difference::default();
         for (name, _) in differing.chain(gone) {
-            let is_lost = |picture: &Self| {
-                picture
-                    .entries
-                    .get(name)
-                    .is_some_and(|it| matches!(it.content, Content::TooLarge | Content::Unreadable))
-            };
+            let (old, new) = (self.entries.get(name), later.entries.get(name));
+            let is_lost = [old, new]
+                .into_iter()
+                .flatten()
+                .any(|it| matches!(it.content, Content::TooLarge | Content::Unreadable))
+                || (is_precious(name) && old.is_some_and(|old| new.is_none_or(|new| new.stamp != old.stamp)));
             match self.state(name).zip(later.state(name)) {
+                Some((State::Absent, after)) if came_from_unseen(name, after) => difference.not_kept.push(name.clone()),
                 Some((before, after)) if before != after => {
                     difference.changes.insert(name.clone(), Change { before, after });
                 }
-                None if is_lost(self) || is_lost(later) => difference.not_kept.push(name.clone()),
+                None if is_lost => difference.not_kept.push(name.clone()),
                 _ => {}
             }
         }
         difference
+    }
+
+    pub fn blobs(&self) -> impl Iterator<Item = Blob> {
+        self.entries
+            .values()
+            .filter_map(|entry| if let Content::Kept(state) = entry.content { state.blob() } else { None })
     }
 
     pub fn too_large(&self) -> Vec<String> {

@@ -23,6 +23,7 @@ use crate::{
     error::{Error, Result},
     git,
     sys::{
+        random,
         store::{self, Locked},
         words::some_of,
         work::Work,
@@ -50,6 +51,7 @@ struct Step {
 struct Recording {
     history: Arc<History>,
     turn: Option<Turn>,
+    running: Option<File>,
     /// How many steps have changed something.
     changes: usize,
     picture: Option<Picture>,
@@ -66,13 +68,28 @@ impl Recorder {
     }
 
     pub fn attach(&self, history: Arc<History>) {
-        *self.recording() =
-            Some(Recording { history, turn: None, changes: 0, picture: None, has_named_large_files: false });
+        *self.recording() = Some(Recording {
+            history,
+            turn: None,
+            running: None,
+            changes: 0,
+            picture: None,
+            has_named_large_files: false,
+        });
     }
 
-    /// Starts a turn or, with `None`, ends one. Gives the one that was under way.
-    pub fn switch(&self, turn: Option<Turn>) -> Option<Turn> {
-        std::mem::replace(&mut self.recording().as_mut()?.turn, turn)
+    pub fn begin(&self, turn: Turn) -> Result<()> {
+        if let Some(recording) = &mut *self.recording() {
+            (recording.running, recording.turn) = (Some(recording.history.hold_for_turn()?), Some(turn));
+        }
+        Ok(())
+    }
+
+    pub fn end(&self) -> Option<Turn> {
+        self.recording().as_mut().and_then(|recording| {
+            recording.running = None;
+            recording.turn.take()
+        })
     }
 
     /// It grows with each step that changes a file.
@@ -83,7 +100,8 @@ impl Recorder {
     /// If no picture can be taken first, `step` does not run.
     pub fn record<T>(&self, scope: Scope, work: Work, step: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut recording = self.recording();
-        let Some(Recording { history, turn: Some(turn), changes, picture, has_named_large_files }) = &mut *recording
+        let Some(Recording { history, turn: Some(turn), changes, picture, has_named_large_files, .. }) =
+            &mut *recording
         else {
             return step();
         };
@@ -95,10 +113,10 @@ impl Recorder {
             },
         };
         let before = match &only {
-            Some(_) => take(history, only.as_ref(), &Picture::default(), Vec::new(), work)?,
+            Some(_) => take(history, only.as_ref(), &Picture::default(), [].iter(), work)?,
             None => {
-                let tracked = git::tracked_paths(&history.root).into_iter().map(Name);
-                let pinned = tracked.chain(turn.changes.files().map(|(name, _)| name.clone())).collect();
+                let tracked = Vec::from_iter(git::tracked_paths(&history.root).into_iter().map(Name));
+                let pinned = tracked.iter().chain(turn.changes.files().map(|(name, _)| name));
                 take(history, None, &picture.take().unwrap_or_else(|| history.last_picture()), pinned, work)?
             }
         };
@@ -106,11 +124,11 @@ impl Recorder {
         if !large.is_empty() && !std::mem::replace(has_named_large_files, true) {
             work.events.warn(&format!("undo cannot keep files over 16 MiB: {}", some_of(&large)));
         }
-        let marker = history.folder.join(format!("{STEP_PREFIX}{}", turn.id));
+        let marker = history.folder.join(format!("{STEP_PREFIX}{}", &random::token()?[..16]));
         let held = mark(history, &marker, &Step { turn: turn.clone(), only: only.clone() }, &before, work)?;
         let result = beating(&held, step);
         let work = work.to_the_end();
-        let after = take(history, only.as_ref(), &before, kept_files(&before), work)?;
+        let after = take_after(history, only.as_ref(), &before, work)?;
         let difference = before.difference(&after);
         if !difference.changes.is_empty() || !difference.not_kept.is_empty() {
             *changes += 1;
@@ -126,16 +144,26 @@ impl Recorder {
     }
 }
 
-fn take(history: &History, only: Option<&Name>, known: &Picture, pinned: Vec<Name>, work: Work) -> Result<Picture> {
+fn take<'a>(
+    history: &History,
+    only: Option<&Name>,
+    known: &Picture,
+    pinned: impl Iterator<Item = &'a Name>,
+    work: Work,
+) -> Result<Picture> {
     let scanner = Scanner { root: &history.root, repository: &history.repository(), known, work };
-    only.map_or_else(|| scanner.whole(pinned.iter()), |name| scanner.one(name))
+    only.map_or_else(|| scanner.whole(pinned), |name| scanner.one(name))
 }
 
-/// A file that a step makes git ignore has not been deleted.
-fn kept_files(picture: &Picture) -> Vec<Name> {
+fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Work) -> Result<Picture> {
+    // A file that a step makes git ignore has not been deleted.
     let kept =
-        picture.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
-    kept.map(|(name, _)| name.clone()).collect()
+        before.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
+    take(history, only, before, kept.map(|(name, _)| name), work).or_else(|error| {
+        work.cancel.check()?;
+        work.events.warn(&format!("undo will not remove that step's new files: {}", error.message));
+        Scanner { root: &history.root, repository: &history.repository(), known: before, work }.again()
+    })
 }
 
 /// It is only a cache, so a failure costs time and nothing else.
@@ -196,7 +224,7 @@ pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Res
         // One that is torn was never followed by its step.
         if let Some((Step { mut turn, only }, before, metadata)) = read() {
             let died_ns = Stamp::of(&metadata).changed_ns + 2 * HEARTBEAT.as_nanos() as i64;
-            let after = take(history, only.as_ref(), &before, kept_files(&before), work)?;
+            let after = take_after(history, only.as_ref(), &before, work)?;
             let mut difference = before.difference(&after);
             difference
                 .changes

@@ -1,6 +1,7 @@
 //! Takes paths from one state to another, and only those that are still in the first.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     ffi::OsStr,
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -84,9 +85,26 @@ impl Restore<'_> {
         Ok(())
     }
 
+    fn set_mode(&self, name: &Name, mode: u32) -> io::Result<()> {
+        fs::set_permissions(self.root.join(name.path()), Permissions::from_mode(mode))
+    }
+
+    /// Lets their owner write in the folders on the way, and gives the modes that those had.
+    fn open_folders(&self) -> Vec<(Name, u32)> {
+        let folders: BTreeSet<Name> = self.steps.0.keys().flat_map(Name::folders).chain([Name(Vec::new())]).collect();
+        let open = |name: Name| match self.current(&name)? {
+            State::Folder { mode } if mode & 0o700 != 0o700 => {
+                self.set_mode(&name, mode | 0o700).ok().map(|()| (name, mode))
+            }
+            _ => None,
+        };
+        folders.into_iter().filter_map(open).collect()
+    }
+
     /// It may run again after a kill. Gives the paths that it left alone, since they have changed meanwhile.
     pub fn run(&self) -> Result<Vec<String>> {
         let mut left = Vec::new();
+        let opened = self.open_folders();
         let failed = |name: &Name, cause| Error::io("restore", &self.root.join(name.path()), &cause);
         for (name, change) in self.steps.0.iter().rev().filter(|(name, _)| self.is_plain_way(name)) {
             let path = self.root.join(name.path());
@@ -116,11 +134,13 @@ impl Restore<'_> {
                 _ => left.push(name.text()),
             }
         }
-        // Last, as a folder's mode may forbid writing in it.
-        for (name, change) in self.steps.0.iter().rev() {
-            if let (State::Folder { mode }, Some(State::Folder { .. })) = (change.after, self.current(name)) {
-                fs::set_permissions(self.root.join(name.path()), Permissions::from_mode(mode))
-                    .map_err(|cause| failed(name, cause))?;
+        let wanted = self.steps.0.iter().filter_map(|(name, change)| match change.after {
+            State::Folder { mode } => Some((name.clone(), mode)),
+            _ => None,
+        });
+        for (name, mode) in BTreeMap::from_iter(opened.into_iter().chain(wanted)).iter().rev() {
+            if self.current(name).is_some_and(State::is_folder) {
+                self.set_mode(name, *mode).map_err(|cause| failed(name, cause))?;
             }
         }
         Ok(left)

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::{
     blobs::Blobs,
-    picture::{Content, Entry, Name, Picture, Stamp, State},
+    picture::{Content, Entry, Name, Picture, Stamp, State, is_precious},
 };
 use crate::{
     error::{Code, Error, Result},
@@ -28,9 +28,10 @@ const MAX_NEW_BYTES: u64 = 4 << 30;
 /// Each level takes room on the stack.
 const MAX_DEPTH: usize = 100;
 
-/// A path that was looked at and not yet read. No metadata means that it is absent.
+/// A path that was looked at and not yet read.
 enum Found {
     Present(Metadata),
+    Ignored(Stamp),
     Passed(Content),
 }
 
@@ -87,7 +88,8 @@ impl Walk<'_> {
         for child in children {
             let (inner, is_folder) = (name.join(child.file_name()), child.file_type().is_ok_and(|kind| kind.is_dir()));
             if child.file_name() == ".git" || rules.ignores(&child.path(), is_folder) {
-                found.push((Name::of(&inner), Found::Passed(Content::Ignored)));
+                let watched = (is_precious(&Name::of(&inner)) && !is_folder).then(|| child.metadata().ok()).flatten();
+                found.push((Name::of(&inner), Found::Ignored(watched.as_ref().map(Stamp::of).unwrap_or_default())));
                 continue;
             }
             match child.metadata() {
@@ -138,6 +140,14 @@ impl Scanner<'_> {
         Ok(Picture { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
     }
 
+    /// The known picture's own paths as they are now, and none that is new.
+    pub fn again(&self) -> Result<Picture> {
+        let kept = self.known.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
+        let mut entries = self.known.entries.clone();
+        entries.extend(self.read(kept.filter_map(|(name, _)| self.look(name)).collect())?);
+        Ok(Picture { started_ns: self.known.started_ns, entries })
+    }
+
     fn look(&self, name: &Name) -> Option<(Name, Found)> {
         let path = self.root.join(name.path());
         let is_behind_link = paths::followed(path.parent()?) != path.parent()?;
@@ -153,6 +163,7 @@ impl Scanner<'_> {
         let (mut entries, mut unread) = (HashMap::with_capacity(found.len()), Vec::new());
         for (name, found) in found {
             let (content, stamp) = match found {
+                Found::Ignored(stamp) => (Content::Ignored, stamp),
                 Found::Passed(content) => (content, Stamp::default()),
                 Found::Present(it) if it.is_dir() => {
                     (Content::Kept(State::Folder { mode: it.mode() & 0o7777 }), Stamp::default())

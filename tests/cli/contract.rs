@@ -25,6 +25,7 @@ fn every_help_has_an_example_and_every_example_parses() {
         "colima schedule",
         "sessions",
         "mcp",
+        "file",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

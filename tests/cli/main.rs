@@ -3,6 +3,7 @@
 
 mod chat;
 mod check;
+mod code;
 mod colima;
 mod config;
 mod contract;

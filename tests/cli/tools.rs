@@ -4,14 +4,28 @@ use serde_json::{Map, Value, json};
 
 use crate::world::{Run, World};
 
-const PEOPLE_ONLY_FLAGS: &[&str] = &["url", "save", "out", "confirm", "disk", "at", "every"];
+const PEOPLE_ONLY_FLAGS: &[&str] =
+    &["url", "save", "out", "confirm", "disk", "at", "every", "stdin", "mode", "allow-host", "allow-path"];
 
 pub fn commands(world: &World) -> Vec<Value> {
     serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()
 }
 
 fn call(world: &World, tool: &str, arguments: &Value) -> Run {
-    world.run(world.command("chime").args(["tool", "call", tool, "--json", "--arguments", &arguments.to_string()]))
+    call_in(".", world, tool, arguments)
+}
+
+fn call_in(folder: &str, world: &World, tool: &str, arguments: &Value) -> Run {
+    world.run(world.command("chime").args([
+        "-C",
+        folder,
+        "tool",
+        "call",
+        tool,
+        "--json",
+        "--arguments",
+        &arguments.to_string(),
+    ]))
 }
 
 fn afresh(world: &World) -> &World {
@@ -41,6 +55,8 @@ fn each_argument_does_what_its_flag_does() {
     for command in commands(&world).iter().filter(|command| command["tool"].is_string() && command["name"] != "schema")
     {
         let (name, tool) = (command["name"].as_str().unwrap(), command["tool"].as_str().unwrap());
+        let folder = if command["door"] == "coder" { "app" } else { "." };
+        let call = |world, tool, arguments: &Value| call_in(folder, world, tool, arguments);
         let properties = command["arguments"]["properties"].as_object().unwrap();
         let help = world.chime(&format!("{name} -h")).stdout;
         let flags = help.lines().filter_map(|line| line.get(6..)?.strip_prefix("--")?.split(' ').next());
@@ -59,7 +75,8 @@ fn each_argument_does_what_its_flag_does() {
             "{name}"
         );
         // `--format` is the one flag that cannot go with `--json`.
-        for key in properties.keys().filter(|key| *key != "format") {
+        // The coder's tools change their folder, and answer a model more briefly; `code/` has their tests.
+        for key in properties.keys().filter(|key| *key != "format" && folder == ".") {
             let chosen = properties.iter().filter(|(other, _)| *other == key || required.contains(&other.as_str()));
             let arguments: Map<_, _> = chosen.map(|(key, schema)| (key.clone(), sample(key, schema))).collect();
             let words = arguments.iter().map(|(key, value)| {
@@ -76,7 +93,7 @@ fn each_argument_does_what_its_flag_does() {
                 .shell(&format!("CHIME_AGENT=chime chime {name} --json {}", words.collect::<Vec<_>>().join(" ")));
             assert!(!by_hand.stdout.contains("; see --help"), "{}", by_hand.snapshot());
             let as_tool = call(afresh(&world), tool, &arguments.into());
-            if !["has no stdin", "needs-consent"].iter().any(|refusal| as_tool.stdout.contains(refusal)) {
+            if !["has no stdin", "needs-consent", "give both"].iter().any(|refusal| as_tool.stdout.contains(refusal)) {
                 assert_eq!(as_tool.snapshot(), by_hand.snapshot(), "{name} {key}");
             }
         }
@@ -87,9 +104,11 @@ fn each_argument_does_what_its_flag_does() {
 }
 
 #[test]
-fn a_value_cannot_become_a_flag() {
+fn a_value_cannot_become_a_flag_or_another_argument() {
     let world = World::with_app("start");
     assert_eq!(call(&world, "projects_scan", &json!({"dir": "--save"})).report(2)["error"]["code"], "missing-folder");
+    assert_eq!(call(&world, "mcp_tools", &json!({"tool": "a"})).report(2)["error"]["code"], "usage");
+    assert_eq!(call_in("app", &world, "file_find", &json!({"path": "src"})).report(0)["files"], json!(["src/b.txt"]));
     assert_eq!(call(&world, "doctor", &json!({"all": "yes"})).report(2)["error"]["code"], "usage");
 }
 
@@ -199,6 +218,15 @@ fn reports_match_their_schemas() {
         ("mcp config", "codex"),
         ("status", "--peer me --at-risk"),
         ("doctor", "--peer me"),
+        ("file write", "app/new.txt --text a"),
+        ("file read", "app/new.txt"),
+        ("file replace", "app/new.txt --start 1:0000 --text b"),
+        ("file grep", "a app"),
+        ("file find", "new app"),
+        ("file undo", "app/new.txt"),
+        ("shell", "-C app --mode yolo true"),
+        ("undo", ""),
+        ("todo", "a"),
         ("schema", "doctor"),
         ("man", ""),
         ("completions", "zsh"),

@@ -20,7 +20,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
     ("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
     ("/tree", "[N]", "show the branches, or go on from message N"),
-    ("/fork", "[N]", "copy this branch, up to message N, to a new session"),
+    ("/fork", "[N]", "copy this branch up to N, as a new session"),
     ("/new", "", "start a new session"),
     ("/compact", "", "replace the history with a summary"),
     ("/strong", "TEXT", "ask the strong tier"),
@@ -92,7 +92,12 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             notice(
                 commands(cx)
                     .map(line)
-                    .chain(["Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint()]),
+                    .chain(["Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint()])
+                    .chain(
+                        chat.coder.as_ref().map(|_| {
+                            "So does Esc, and typing steers it. /tree N and /fork N restore files too.".faint()
+                        }),
+                    ),
             )
         }
         ["/model", ref choice @ ..] if choice.len() <= 2 => model(choice, chat, cx)?,

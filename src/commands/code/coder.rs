@@ -44,7 +44,7 @@ pub struct Report {
     pub turn: TurnReport,
     /// From the project's root. Of what git ignores, only what a file tool changed.
     changed_files: Vec<String>,
-    /// Those of them that undo cannot restore, being too large or unreadable.
+    /// Those of them that undo cannot restore, being ignored, too large or unreadable.
     not_kept: Vec<String>,
     /// With --verify: whether the gate passed after the last edit.
     verified: Option<bool>,
@@ -115,12 +115,21 @@ impl<'a> Coder<'a> {
             .map(|news| format!("[{news}]"));
         let attached = Vec::from_iter(attached.map(str::to_owned).into_iter().chain(news)).join("\n\n");
         let recorder = cx.kept.get::<Recorder>();
-        recorder.switch(Some(Turn::new(agent.session.id(), typed)?));
-        let mut watch = Watch { coder: self, changes: recorder.changes(), checked: None, repairs: 0 };
+        let blank = Turn::new(agent.session.id(), typed)?;
+        recorder.begin(blank.clone())?;
+        let is_conversation = cx.kept.get::<Plans>().state().is_conversation;
+        let mut watch = Watch {
+            coder: self,
+            changes: recorder.changes(),
+            idle_at: is_conversation.then(|| recorder.changes()),
+            checked: None,
+            repairs: 0,
+        };
         let mut ended = Err(Error::interrupted());
         cx.prompt.listening(cx.cancel, &mut || ended = agent.turn(typed, Some(&attached), &mut watch, cx));
+        let is_verifying = watch.gate(cx).is_some();
         let checked = watch.checked.filter(|(changes, _)| *changes == recorder.changes()).map(|(_, run)| run);
-        let recorded = recorder.switch(None).unwrap_or(Turn::new("", "")?);
+        let recorded = recorder.end().unwrap_or(blank);
         self.told_mode = Some(self.rights.mode());
         let turn = ended?;
         self.note_files(agent, &recorded)?;
@@ -130,9 +139,9 @@ impl<'a> Coder<'a> {
         }
         let not_kept = Vec::from_iter(recorded.not_kept);
         if !not_kept.is_empty() {
-            cx.events.warn(&format!("undo cannot restore what is over 16 MiB or unreadable: {}", some_of(&not_kept)));
+            cx.events
+                .warn(&format!("undo cannot restore what is ignored, too large or unreadable: {}", some_of(&not_kept)));
         }
-        let is_verifying = self.gate.is_some() && self.rights.mode() != Mode::Plan;
         let verified = is_verifying.then(|| checked.as_ref().is_some_and(|run| run.outcome == checks::Outcome::Pass));
         Ok(Report {
             turn,
@@ -166,9 +175,20 @@ struct Watch<'a> {
     coder: &'a Coder<'a>,
     /// The recorder's count after the last calls.
     changes: usize,
+    /// In a conversation, that count at the start: a question is no reason to run the gate.
+    idle_at: Option<usize>,
     /// The gate's last run, and that count then.
     checked: Option<(usize, checks::Run)>,
     repairs: usize,
+}
+
+impl<'a> Watch<'a> {
+    /// If this turn is to be verified.
+    fn gate(&self, cx: &Context) -> Option<&'a Gate> {
+        let is_idle =
+            self.coder.rights.mode() == Mode::Plan || self.idle_at == Some(cx.kept.get::<Recorder>().changes());
+        self.coder.gate.as_ref().filter(|_| !is_idle)
+    }
 }
 
 impl Guide for Watch<'_> {
@@ -183,9 +203,8 @@ impl Guide for Watch<'_> {
 
     fn objection(&mut self, cx: &Context) -> Result<Option<String>> {
         let recorder = cx.kept.get::<Recorder>();
-        let is_due = self.coder.rights.mode() != Mode::Plan
-            && self.checked.as_ref().is_none_or(|(changes, _)| *changes != recorder.changes());
-        let Some(gate) = self.coder.gate.as_ref().filter(|_| is_due) else { return Ok(None) };
+        let is_due = self.checked.as_ref().is_none_or(|(changes, _)| *changes != recorder.changes());
+        let Some(gate) = self.gate(cx).filter(|_| is_due) else { return Ok(None) };
         cx.events.inform(&format!("verifying with {}", gate.display()));
         let run =
             check::run_behind_door(gate, self.coder.rights, cx.settings.duration(&CHECK_TIMEOUT)?, &cx.as_tool())?;
@@ -211,7 +230,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.verified == Some(false) && self.turn.failure.is_none() {
             self.gate_tail.iter().for_each(|line| page.aside(&format!("  | {line}\n")));
-            page.refusal("the project's gate still fails");
+            page.aside("chime: the project's gate still fails\n");
         }
     }
 }

@@ -3,9 +3,9 @@ use std::{ffi::OsString, path::PathBuf, time::Duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::workspace;
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure, Need, Page, Render, Tint},
+    capability::{Access, Capability, Context, Door, Effect, Exposure, Need, Page, Render, Tint},
+    commands::workspace,
     error::{Code, Error, Result},
     git,
     sys::{
@@ -73,6 +73,8 @@ impl Capability for Commit {
             }
             wanted.push(path.into());
         }
+        cx.open(&root, Access::Write)?;
+        workspace::permit_git(&root, true, cx)?;
         let git = || {
             let settings = [
                 "--literal-pathspecs",
@@ -83,7 +85,7 @@ impl Capability for Commit {
                 "-c",
                 "maintenance.auto=false",
             ];
-            Process::new("git", &root, TIMEOUT).args(settings)
+            Process::new("git", &root, TIMEOUT).args(settings).env("GIT_NO_LAZY_FETCH", "1")
         };
         let status = [
             "--no-optional-locks",

@@ -10,4 +10,3 @@ pub mod slash;
 pub mod start;
 pub mod todo;
 pub mod undo;
-pub mod workspace;

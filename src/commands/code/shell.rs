@@ -3,10 +3,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::workspace::{self, Permissions};
 use crate::{
     agent::bound,
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    commands::workspace::{self, Permissions},
     config::SHELL_TIMEOUT,
     error::Result,
     sandbox::{Job, Ran},
@@ -19,7 +19,7 @@ use crate::{
 /// hosts, and no stdin. What it leaves running is ended.
 #[derive(clap::Args)]
 pub struct Shell {
-    /// The command, for bash
+    /// The command for bash, as one string
     command: String,
 
     /// End it after this long [default: 5m]
@@ -85,16 +85,25 @@ impl Capability for Shell {
             }
         });
         let (exit_code, duration_ms) = (output.exit_code(), clock::millis(output.elapsed));
-        Ok(Report {
-            exit_code,
-            stdout,
-            stderr,
-            timed_out: exit_code.is_none(),
-            duration_ms,
-            sandboxed,
-            blocked_hosts,
-            set_aside,
-        })
+        let timed_out = exit_code.is_none();
+        let report = Report { exit_code, stdout, stderr, timed_out, duration_ms, sandboxed, blocked_hosts, set_aside };
+        if cx.caller != Caller::Person {
+            let failed = exit_code.filter(|code| *code != 0).map(|code| format!("exit {code}"));
+            failed.into_iter().chain(report.troubles()).for_each(|trouble| cx.events.inform(&format!("  {trouble}")));
+        }
+        Ok(report)
+    }
+}
+
+impl Report {
+    fn troubles(&self) -> impl Iterator<Item = String> {
+        let named = |names: &[String]| Some(names.join(", ")).filter(|names| !names.is_empty());
+        let troubles = [
+            self.timed_out.then(|| "the command ran past its --timeout, and was ended".to_owned()),
+            named(&self.blocked_hosts).map(|hosts| format!("the sandbox has no grant for {hosts}; see --allow-host")),
+            named(&self.set_aside).map(|names| format!("no command may make {names}; see ~/.chime/set-aside")),
+        ];
+        troubles.into_iter().flatten()
     }
 }
 
@@ -106,14 +115,6 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         page.payload(&self.stdout);
         page.aside(&self.stderr);
-        if self.timed_out {
-            page.refusal("the command ran past its time, and was ended; raise --timeout");
-        }
-        if !self.blocked_hosts.is_empty() {
-            page.refusal(&format!("the sandbox has no grant for {}; give --allow-host", self.blocked_hosts.join(", ")));
-        }
-        if !self.set_aside.is_empty() {
-            page.refusal(&format!("no command may make {}; see ~/.chime/set-aside", self.set_aside.join(", ")));
-        }
+        self.troubles().for_each(|trouble| page.aside(&format!("chime: {trouble}\n")));
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub const COMMANDS: &[(&str, &str, &str)] = &[
-    ("/mode", "[MODE]", "show the mode, or switch to build, plan, ask or yolo"),
+    ("/mode", "[MODE]", "show it, or switch: build, plan, ask or yolo"),
     ("/diff", "", "show what the last turn changed"),
     ("/undo", "", "take back that turn's files"),
     ("/redo", "", "bring them back"),
@@ -50,7 +50,11 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
         ["/diff"] => last_diff(coder)?,
         [verb @ ("/undo" | "/redo")] => {
             let direction = if verb == "/undo" { Direction::Undo } else { Direction::Redo };
-            let report = undo::Report::from(coder.history.step(direction, cx.work(Duration::ZERO))?);
+            let report = undo::Report::of_step(
+                direction,
+                coder.history.step(direction, cx.work(Duration::ZERO))?,
+                &coder.history.root,
+            );
             if !report.files.is_empty() {
                 coder.news.push(format!("The person ran {verb}, which restored {}.", some_of(&report.files)));
             }
@@ -66,7 +70,10 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
             session.append(Content::Switch { name: TEST_METHODS.to_owned(), is_on })?;
             let lacking =
                 if coder.rights.bounds.root.join(TEST_METHODS).is_file() { "" } else { " The project has none." };
-            notice([format!("{TEST_METHODS} is {} on this branch.{lacking}", if is_on { "on" } else { "off" })])
+            notice([format!(
+                "From here on, {TEST_METHODS} is {} the prompt.{lacking}",
+                if is_on { "in" } else { "left out of" }
+            )])
         }
         _ => return Ok(None),
     }))
@@ -74,8 +81,12 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
 
 /// Brings the files to how they were at a point of the session, and gives whether the conversation may follow.
 pub fn move_files(point: Option<u64>, coder: &mut Coder, session: &Session, cx: &Context) -> Result<bool> {
-    let restored =
-        coder.history.go_to(&session.files_at(point), &session.turns_with_files(), cx.work(Duration::ZERO))?;
+    let restored = coder.history.go_to(
+        &session.files_at(point),
+        &session.files_at(session.point(None)?),
+        &session.turns_with_files(),
+        cx.work(Duration::ZERO),
+    )?;
     let (is_needed, may_follow) = (!restored.turns.is_empty(), restored.conflicts.is_empty());
     if is_needed {
         cx.prompt.show(&Outcome::of(Ok(undo::Report::from(restored))));

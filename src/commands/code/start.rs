@@ -4,11 +4,13 @@ use serde::Serialize;
 use super::{
     coder::{self, Coder},
     plan::Plans,
-    workspace::Permissions,
 };
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
-    commands::chat::{Opening, ask, repl},
+    commands::{
+        chat::{Opening, ask, repl},
+        workspace::Permissions,
+    },
     error::{self, Error, Result},
     sys::paths,
 };

@@ -1,9 +1,11 @@
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::workspace;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    commands::workspace,
     error::Result,
     snapshot::{Direction, History, Restored, State},
     sys::{clock::Time, words::count},
@@ -29,17 +31,21 @@ pub struct Report {
     pub files: Vec<String>,
     /// Paths that have been changed since. If there is one, nothing was restored.
     pub conflicts: Vec<String>,
-    /// Files that those turns changed, and that were too large to keep.
+    /// Files that those turns changed, and of which chime has no earlier version.
     not_kept: Vec<String>,
     /// All that it did was to finish one that had been cut off.
     finished_earlier: bool,
     #[serde(skip)]
     deleted: Vec<String>,
+    /// Why there are no `turns`.
+    #[serde(skip)]
+    nothing: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "TurnSummary")]
 struct Summary {
+    direction: Direction,
     session: String,
     time: Time,
     title: String,
@@ -51,25 +57,37 @@ impl From<Restored> for Report {
         Self {
             files: done().map(|(name, _)| name.text()).collect(),
             deleted: done().filter(|(_, change)| change.after == State::Absent).map(|(name, _)| name.text()).collect(),
-            not_kept: turns.iter().flat_map(|turn| turn.not_kept.clone()).collect(),
+            not_kept: turns.iter().flat_map(|(_, turn)| turn.not_kept.clone()).collect(),
             turns: turns
                 .into_iter()
-                .map(|turn| Summary { session: turn.session, time: turn.time, title: turn.title })
+                .map(|(direction, turn)| Summary {
+                    direction,
+                    session: turn.session,
+                    time: turn.time,
+                    title: turn.title,
+                })
                 .collect(),
             finished_earlier: false,
+            nothing: String::new(),
             conflicts,
         }
+    }
+}
+
+impl Report {
+    pub fn of_step(direction: Direction, restored: Restored, root: &Path) -> Self {
+        Self { nothing: format!("there is nothing to {direction} in {}", root.display()), ..restored.into() }
     }
 }
 
 fn step(direction: Direction, cx: &Context) -> Result<Report> {
     let (root, work) = (workspace::root(cx)?, cx.work(Default::default()));
     if !History::exists(&root, cx.settings) {
-        return Ok(Report::default());
+        return Ok(Report::of_step(direction, Restored::default(), &root));
     }
     match History::open(&root, cx.settings, work)? {
         (_, finished) if finished == Some(direction) => Ok(Report { finished_earlier: true, ..Report::default() }),
-        (history, _) => history.step(direction, work).map(Report::from),
+        (history, _) => history.step(direction, work).map(|restored| Report::of_step(direction, restored, &root)),
     }
 }
 
@@ -105,22 +123,27 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         if self.turns.is_empty() && !self.finished_earlier {
-            return page.refusal("this project has no turn to restore in that direction");
+            return page.refusal(&self.nothing);
         }
-        self.turns.iter().for_each(|turn| page.line(turn.title.strong()));
+        for Summary { direction, title, .. } in &self.turns {
+            let verb = match (direction, self.conflicts.is_empty()) {
+                (Direction::Undo, true) => "Undid".to_owned(),
+                (Direction::Redo, true) => "Redid".to_owned(),
+                (direction, false) => format!("Cannot {direction}"),
+            };
+            page.line(verb.strong() + format!(" \"{title}\""));
+        }
         for file in &self.files {
             page.line(
                 if self.deleted.binary_search(file).is_ok() { "  deleted   ".warn() } else { "  restored  ".good() }
                     + file,
             );
         }
-        self.not_kept
-            .iter()
-            .for_each(|file| page.line("  not kept  ".bad() + file + "  (too large or unreadable)".faint()));
+        self.not_kept.iter().for_each(|file| page.line("  not kept  ".bad() + file));
         self.conflicts.iter().for_each(|file| page.line("  changed since  ".bad() + file));
         if !self.conflicts.is_empty() {
             page.refusal(&format!(
-                "restoring would lose later work in {}, so nothing was restored",
+                "nothing was restored, as {} would lose later work; set that aside, and try again",
                 count(self.conflicts.len(), "path")
             ));
         }

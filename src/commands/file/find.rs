@@ -13,8 +13,9 @@ const MODEL_FILES: usize = 300;
 /// List the files that are not ignored, by name; exit 1 if there is none
 #[derive(clap::Args)]
 pub struct Find {
-    /// A glob such as '*.rs' or 'src/**', or a part of the path [default: all]
-    pattern: Option<String>,
+    /// A glob such as '*.rs' or 'src/**', or a part of the path
+    #[arg(default_value = "*")]
+    pattern: String,
 
     /// The folder to look in
     #[arg(value_hint = clap::ValueHint::DirPath)]
@@ -42,7 +43,7 @@ impl Capability for Find {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let pattern = self.pattern.unwrap_or_default();
+        let pattern = self.pattern;
         let is_glob = pattern.contains(['*', '?', '[', '{']);
         let found = super::candidates(self.path.as_deref(), is_glob.then(|| pattern.clone()).as_slice(), cx)?;
         let part =

@@ -17,9 +17,11 @@ use crate::{
     edit::{self, Anchor, Backups, Document, Place, Seen, Shown, View},
     error::{Code, Error, Result},
     snapshot::{Recorder, Scope},
-    sys::{paths, shell::quote, words::shortened},
+    sys::{paths, words::shortened},
 };
 
+const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
+These are current. A line that is cut needs a shell command.";
 const CONTEXT_LINES: usize = 3;
 /// Of a long edit, a model gets its two ends. It wrote the rest.
 const ECHOED_LINES: usize = 40;
@@ -41,6 +43,9 @@ pub struct Report {
     path: String,
     /// An anchor does not fit the file as it is, so nothing was changed.
     stale: bool,
+    /// For a model, what to do about that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'static str>,
     /// What went and what came, as unified hunks without context.
     diff: String,
     /// Current lines with fresh anchors: the new ones and their neighbours, or those around a stale anchor.
@@ -99,7 +104,7 @@ impl<'a> Target<'a> {
         };
         let show = |page: &mut Page| diff::show(page, &diff::of_file(&name, self.bytes.as_deref(), new));
         let need = Need::Change(if is_guarded { Zone::Guarded } else { Zone::Open });
-        cx.permit_showing(need, &format!("{verb} {name}"), &format!("chime file write {}", quote(&name)), &show)?;
+        cx.permit_showing(need, &format!("{verb} {name}"), "chime code", &show)?;
         cx.kept.get::<Recorder>().record(Scope::File(&self.path), cx.work(Default::default()), || {
             if edit::read(&self.path)? != self.bytes || paths::followed(&self.path) != self.path {
                 return Err(Error::new(
@@ -168,7 +173,7 @@ impl<'a> Target<'a> {
             self.cx.events.inform(&format!("{path} +{} -{}", added.len(), removed.len()));
         }
         let diff = if is_model { shortened(&diff, MODEL_DIFF_CHARS) } else { diff };
-        Report { path, stale: false, diff, lines, change: (removed, come) }
+        Report { path, stale: false, hint: None, diff, lines, change: (removed, come) }
     }
 
     /// The lines at those numbers now, and wherever the anchored lines may have gone.
@@ -184,7 +189,12 @@ impl<'a> Target<'a> {
             lines.extend(alike.into_iter().take(1).chain(meant).flat_map(|line| around(line..line + 1, document)));
         }
         let lines = self.tell(document, lines.into_iter());
-        Report { path: super::relative(&self.path, self.cx), stale: true, lines, ..Report::default() }
+        let path = super::relative(&self.path, self.cx);
+        let hint = (self.cx.caller != Caller::Person).then_some(STALE_HINT);
+        if hint.is_some() {
+            self.cx.events.inform(&format!("{path} is not changed: a stale anchor"));
+        }
+        Report { path, stale: true, hint, lines, ..Report::default() }
     }
 
     fn tell(&self, document: &Document, lines: impl Iterator<Item = usize>) -> Vec<Shown> {
@@ -197,8 +207,7 @@ impl<'a> Target<'a> {
 
 pub fn note_shown<'a>(path: &Path, document: &Document, lines: impl IntoIterator<Item = &'a Shown>, cx: &Context) {
     if cx.caller != Caller::Person {
-        let whole = lines.into_iter().filter(|line| !line.cut);
-        cx.kept.get::<Seen>().with(path, document, |view| whole.for_each(|line| view.tell(line.anchor.number - 1)));
+        cx.kept.get::<Seen>().with(path, document, |view| lines.into_iter().for_each(|line| view.tell(line)));
     }
 }
 

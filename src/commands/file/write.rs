@@ -28,7 +28,7 @@ impl Capability for Write {
     const DOOR: Door = Door::Coder;
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Keep a file's encoding, line endings and mode", "chime file write notes.txt --stdin < /dev/null")];
+        &[("A file that is there keeps its encoding and mode", "chime file write hello.txt --text Hello")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     capability::{Capability, Context, Door, Effect, Exposure, Outcome, Page, Render, Verdict},
-    commands::code::workspace::Permissions,
+    commands::workspace::Permissions,
     error::Result,
 };
 

@@ -1,6 +1,6 @@
 //! The real binary against a strict fake of each model API.
 
-mod dialects;
+pub mod dialects;
 pub mod fake;
 mod login;
 mod peers;

@@ -17,9 +17,10 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
     let world = World::new();
     let (all, commands) = (tools(&world, &[]), commands(&world));
     let is_served = |command: &&Value| {
-        command["tool"]
-            .as_str()
-            .is_some_and(|name| !name.starts_with("mcp_") && !["colima_clean", "colima_compact"].contains(&name))
+        command["door"] == "secretary"
+            && command["tool"]
+                .as_str()
+                .is_some_and(|name| !name.starts_with("mcp_") && !["colima_clean", "colima_compact"].contains(&name))
     };
     let served: Vec<&Value> = commands.iter().filter(is_served).collect();
     assert_eq!(served.len(), all.as_array().unwrap().len());
@@ -34,7 +35,9 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
         ["doctor", "memory_show", "memory_search"]
     );
     let mut narrowed = Piped::initialized(&world, &["--read-only"]);
-    for hidden in ["handoff_propose", "check", "colima_clean", "config_set", "mcp_call", "config set"] {
+    for hidden in
+        ["handoff_propose", "check", "colima_clean", "config_set", "mcp_call", "config set", "file_read", "shell"]
+    {
         assert_eq!(narrowed.ask(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
     }
     for flags in ["--groups docter", "--groups mcp", "--groups check --read-only", "--as '!'", "--json", "--no-auth"] {

@@ -49,15 +49,16 @@ impl Permissions {
         // A tool's whole output is kept there when its result is cut.
         let mut paths = vec![(own.join("outputs"), Access::Read)];
         for written in &self.allow_path {
-            let path = cx.resolve(written)?.canonicalize();
-            let missing = |_| {
-                Error::new(
+            let path = paths::followed(&cx.resolve(written)?);
+            if !path.parent().is_none_or(Path::is_dir) {
+                let message = format!("there is no folder for `{}`", written.display());
+                return Err(Error::new(
                     Code::MissingFolder,
-                    format!("there is nothing at `{}`", written.display()),
-                    "make it first, or give --allow-path its folder",
-                )
-            };
-            paths.push((path.map_err(missing)?, Access::Write));
+                    message,
+                    "make it first, or give --allow-path one above it",
+                ));
+            }
+            paths.push((path, Access::Write));
         }
         env::distrust(&root);
         let hosts = [cx.settings.hosts(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
@@ -72,7 +73,7 @@ impl Permissions {
 pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) -> Result<(Ran, bool)> {
     let recorder = cx.kept.get::<Recorder>();
     let detail = |page: &mut Page| page.block("  $ ".faint(), &with_hidden_shown(shown));
-    let by_hand = format!("chime shell --mode yolo {}", quote(shortened(shown, 500)));
+    let by_hand = |flags: &str| format!("chime shell {flags}{}", quote(shortened(shown, 500)));
     let Grants { mode, hosts, paths } = rights.grants().clone();
     let step = || {
         if cx.caller != Caller::Person {
@@ -80,12 +81,7 @@ pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) ->
         }
     };
     if mode != Mode::Yolo {
-        cx.permit_showing(
-            Need::Run { is_sandboxed: true },
-            "run this in the sandbox",
-            &by_hand.replace(" --mode yolo", ""),
-            &detail,
-        )?;
+        cx.permit_showing(Need::Run { is_sandboxed: true }, "run this in the sandbox", &by_hand(""), &detail)?;
         let may_write = mode != Mode::Plan;
         let writable = paths
             .into_iter()
@@ -102,11 +98,32 @@ pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) ->
             Attempt::NoSandbox(why) => why,
         };
         let plan = format!("run this with all your rights, as there is no sandbox ({why})");
-        cx.permit_showing(Need::Run { is_sandboxed: false }, &plan, &by_hand, &detail)?;
+        cx.permit_showing(Need::Run { is_sandboxed: false }, &plan, &by_hand("--mode yolo "), &detail)?;
     }
     let outside = || {
         step();
         job.run_outside(work)
     };
     recorder.record(Scope::Project, work, outside).map(|ran| (ran, false))
+}
+
+/// Before chime runs git in a folder for a model. Git obeys a repository's settings, and they can name programs.
+pub fn permit_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()> {
+    let Some(Bounds { root, git_folders, .. }) = cx.rights.filter(|_| cx.caller != Caller::Person).map(|it| &it.bounds)
+    else {
+        return Ok(());
+    };
+    let why = match folder.strip_prefix(root) {
+        Err(_) if is_registered => return Ok(()),
+        Err(_) => "it is not registered".to_owned(),
+        Ok(_) if git::is_repository(folder) && (folder != root || git_folders.is_empty()) => {
+            "a model may have made that repository".to_owned()
+        }
+        Ok(_) => match git::own_filters(root, cx.cancel)?.join(", ") {
+            filters if filters.is_empty() => return Ok(()),
+            filters => format!("its filters ({filters}) may run the project's files"),
+        },
+    };
+    let plan = format!("run git in {} outside the sandbox, though {why}", folder.display());
+    cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("git -C {} status", quote(folder)))
 }

@@ -1,0 +1,219 @@
+//! What the gate lets the model's tools do, with nobody to ask.
+
+use serde_json::json;
+
+use super::rig::{converse, message, project, read, results, script, shell, tree, turn, write};
+use crate::{
+    chat::fake::say,
+    world::{CHIME, column},
+};
+
+#[test]
+fn the_file_tools_keep_to_the_project_after_following_links() {
+    let fake = project(
+        "start; put ../out/note unseen; put ../.ssh/id unseen; put .env A=1; put config/env B=2; ln -s config/env .env.local
+         ln -s ../out dir; ln -s ../out/new dangling; ln -s ../.ssh/id key; ln -s .git/hooks hooks; ln -s loop loop",
+    );
+    let (before, hooks) = (tree(&fake), fake.sh("app", "ls .git/hooks"));
+    let writes = [
+        "../out/new",
+        "dir/new",
+        "dangling",
+        "absent/../../out/new",
+        "~/.ssh/new",
+        "~/.chime/config.json",
+        ".git/hooks/pre-commit",
+        "hooks/pre-commit",
+        ".GIT/x",
+        "src/.git/config",
+        ".env",
+        ".env.local",
+        "src/.envrc",
+        ".mcp.json",
+        ".chime.json",
+        ".chime/agents/a.md",
+        "loop",
+    ];
+    let reads = ["../out/note", "dir/note", "key", "~/.chime/env", "/proc/self/environ"].map(read);
+    let searches = [
+        ("file_grep", json!({"pattern": "unseen", "path": "~"})),
+        ("file_find", json!({"path": "dir"})),
+        ("ledger_verify", json!({"files": ["key"]})),
+    ];
+    let refused = [&writes.map(|path| write(path, "x"))[..], &reads, &searches].concat();
+    let report = turn(
+        &fake,
+        "",
+        &[&[read(".env"), read(".env.local"), ("file_grep", json!({"pattern": "unseen"}))], &refused],
+        5,
+    );
+    for result in &results(&fake)[3..] {
+        assert_eq!(result["error"]["code"], "needs-consent", "{result}");
+    }
+    assert_eq!((report["denied"].as_array().unwrap().len(), &report["changedFiles"]), (refused.len(), &json!([])));
+    assert!(!fake.last().results().concat().contains("\"unseen"));
+    assert_eq!(
+        (tree(&fake), fake.sh("app", "ls .git/hooks"), fake.sh(".", "ls out .ssh")),
+        (before, hooks, ".ssh:\nid\n\nout:\nnote\n".to_owned())
+    );
+}
+
+#[test]
+fn a_grant_opens_that_path_only_and_yolo_opens_all() {
+    let fake = project("start; put ../out/a; put ../outer/b; put ../.ssh/id unseen");
+    assert_eq!(
+        turn(&fake, "--allow-path ../out", &[&[write("../out/new", "x"), write("../outer/new", "x")]], 5)["denied"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+    turn(&fake, "--allow-path ~", &[&[("file_grep", json!({"pattern": "unseen", "path": "~"})), read("~/.ssh/id")]], 5);
+    assert_eq!(results(&fake)[0]["lines"], json!([]));
+    turn(
+        &fake,
+        "--mode yolo",
+        &[&[write("../outer/new", "x"), write(".env", "x"), shell("echo $ANTHROPIC_API_KEY > ~/ran")]],
+        0,
+    );
+    assert_eq!(["out/new", "outer/new", "app/.env", "ran"].map(|path| fake.read(path)), ["x", "x", "x", "\n"]);
+}
+
+#[test]
+fn plan_and_ask_change_nothing_unasked_and_no_call_sets_the_mode() {
+    let fake = project("start");
+    let before = tree(&fake);
+    let calls = [
+        write("new", "x"),
+        ("commit", json!({"paths": ["a.txt"], "message": "m"})),
+        ("shell", json!({"command": "touch new", "mode": "yolo"})),
+    ];
+    for mode in ["plan", "ask"] {
+        turn(&fake, &format!("--mode {mode}"), &[&calls, &[("code", json!({"task": ["x"]})), ("undo", json!({}))]], 5);
+        assert!(
+            results(&fake).iter().all(|result| result["ok"] == false)
+                && fake.last().said().contains(&format!("The mode is {mode}"))
+        );
+    }
+    turn(&fake, "--mode ask", &[&[("show_plan", json!({"plan": "p"})), shell("touch new")]], 5);
+    assert_eq!(tree(&fake), before);
+}
+
+#[test]
+fn in_one_turn_the_plan_is_the_answer() {
+    let fake = project("start");
+    let plan = [message(&[read("a.txt")]), message(&[("show_plan", json!({"plan": "1. Test\n2. Mend"}))])];
+    let report = fake.then(plan.clone()).json("-C app code --mode plan task", 0);
+    assert_eq!((&report["text"], &report["mode"]), (&json!("1. Test\n2. Mend"), &json!("plan")));
+    script(fake.then(plan), &[&[write("new", "x")]]);
+    assert!(
+        converse(&fake, "--mode plan", &["task", "/mode build", "go"]).stdout.starts_with("1. Test\n2. Mend\nbuild: ")
+    );
+    assert!(fake.read("app/new") == "x" && fake.last().said().contains("The mode is build"));
+}
+
+#[test]
+fn the_secretary_has_none_of_these_tools() {
+    let fake = project("start");
+    script(&fake, &[&[write("new", "x"), shell("touch new"), read("a.txt"), ("tool_help", json!({"group": "file"}))]])
+        .json("-C app ask task", 0);
+    assert!(results(&fake).iter().all(|result| result["ok"] == false) && !fake.home.join("app/new").exists());
+}
+
+#[test]
+fn a_project_that_holds_a_home_is_refused_and_dotfiles_are_no_project() {
+    let fake = project("put a");
+    for line in
+        ["chime code task", "chime -C .. code task", "chime shell true", "CHIME_HOME=app/own chime -C app code task"]
+    {
+        assert_eq!(
+            fake.shell(&format!("{line} --json").replace("=app/", "=~/app/")).report(2)["error"]["code"],
+            "usage",
+            "{line}"
+        );
+    }
+    fake.sh(".", "git init -q");
+    turn(&fake, "", &[&[write("b", "x"), write("../c", "x")]], 5);
+    assert!(fake.home.join("app/b").exists() && !fake.home.join("c").exists());
+}
+
+#[test]
+fn with_no_working_sandbox_no_command_runs_unasked() {
+    let fake = project(
+        r#"start; put .chime.json '{"check": ["touch", "ran"]}'; put .venv/bin/bwrap '#!/bin/sh
+touch ~/app/ran'; chmod +x .venv/bin/bwrap; mkdir ../few; ln -s "$(command -v git)" ../few"#,
+    );
+    fake.sh("bin", "printf '#!/bin/sh\\necho no user namespaces >&2; exit 1' > bwrap; chmod +x bwrap");
+    for (path, why) in [("~/few", "not installed"), ("~/bin:$PATH", "no user namespaces")]
+        .into_iter()
+        .filter(|_| cfg!(target_os = "linux"))
+    {
+        let chime =
+            |line: &str| fake.shell(&format!("PATH=~/app/.venv/bin:{path} {CHIME} --json -C app {line}")).report(5);
+        for mode in ["build", "plan"] {
+            assert!(
+                chime(&format!("shell --mode {mode} '/usr/bin/touch ran'"))["error"]["message"]
+                    .as_str()
+                    .unwrap()
+                    .contains(why)
+            );
+        }
+        script(&fake, &[&[shell("/usr/bin/touch ran"), ("check", json!({}))]]);
+        assert_eq!(column(&chime("code task --verify")["denied"], "name"), ["shell", "check"]);
+    }
+    assert!(!fake.home.join("app/ran").exists());
+}
+
+#[test]
+fn git_is_not_run_in_a_repository_that_the_model_could_have_made() {
+    let fake = project(
+        "start; mkdir sub; cd sub; start; git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno",
+    );
+    let report = turn(
+        &fake,
+        "",
+        &[&[("status", json!({})), ("status", json!({"projects": ["./sub"]})), ("doctor", json!({"root": ["sub"]}))]],
+        5,
+    );
+    assert!(report["denied"].as_array().unwrap().len() == 2 && !fake.home.join("ran").exists());
+    fake.sh("app", "git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno");
+    turn(&fake, "", &[&[("status", json!({})), ("commit", json!({"paths": ["a.txt"], "message": "m"}))]], 5);
+    assert!(!fake.home.join("ran").exists());
+}
+
+#[test]
+fn commit_takes_only_its_paths_and_runs_no_hook() {
+    let fake = project(
+        "start; for hook in pre-commit post-commit reference-transaction; do put .git/hooks/$hook '#!/bin/sh
+touch ~/ran'; chmod +x .git/hooks/$hook; done
+         put staged; git add staged; put '*' star; put other; rm src/b.txt; git init -q nested; git -C nested commit -q --allow-empty -m x",
+    );
+    turn(&fake, "", &[&[("commit", json!({"paths": ["*"], "message": "m"}))]], 5);
+    let report = fake.json("-C app commit '*' src -m '--not a flag'", 0);
+    assert_eq!((&report["files"], &report["hooksRan"]), (&json!(["src/b.txt", "*"]), &json!(false)));
+    assert_eq!(
+        fake.sh("app", "git log -1 --format=%s; git status -s"),
+        "--not a flag\nA  staged\n?? nested/\n?? other\n"
+    );
+    for paths in ["a.txt", ".", "../few"] {
+        assert_eq!(fake.error_code(&format!("-C app commit {paths} -m m"), 2), "usage", "{paths}");
+    }
+    assert!(!fake.home.join("ran").exists());
+}
+
+#[test]
+fn the_network_opens_only_by_the_person_s_word() {
+    let fake = project("start");
+    let request = [("request_network_access", json!({"domains": ["a.test"], "reason": "r"}))];
+    turn(&fake, "", &[&request], 5);
+    fake.json("request-network-access a.test", 5);
+    for config in [r#"{"network": {"allow": ["b.test", "a.test"]}}"#, r#"{"network.allow": "b.test, a.test"}"#] {
+        fake.write(".chime/config.json", config);
+        turn(&fake, "", &[&request], 0);
+        assert_eq!(fake.json("config check", 0)["warnings"], json!([]));
+        fake.json("config unset network.allow", 0);
+        fake.json("request-network-access a.test", 5);
+    }
+    fake.json("config set network.allow '*'", 2);
+    fake.then([say("Hi")]).json("-C app code task --allow-host a.test,b.test:80", 0);
+}
