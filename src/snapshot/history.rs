@@ -93,6 +93,10 @@ impl History {
         let is_alone = in_use.try_lock().is_ok();
         in_use.lock_shared().map_err(failed)?;
         let history = Self { root: root.to_owned(), folder, _in_use: in_use };
+        if !history.repository().exists() {
+            // It would vouch for blobs that are gone.
+            store::remove(&history.picture_file())?;
+        }
         history.blobs()?;
         let was_restoring = history.finish_restore(&lock, work)?;
         recorder::settle_killed(&history, &lock, work)?;

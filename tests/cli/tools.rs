@@ -233,7 +233,7 @@ fn reports_match_their_schemas() {
     ];
     let validate = "import json, jsonschema; jsonschema.validate(json.load(open('report.json')), json.load(open('schema.json'))['report'])";
     for (command, rest) in cases {
-        world.shell(&format!("chime schema {command} > schema.json; chime {command} {rest} --json > report.json"));
+        world.shell(&format!("chime schema {command} > schema.json; chime --json {command} {rest} > report.json"));
         let run = world.run(world.command("/usr/bin/python3").args(["-c", validate]));
         assert_eq!(run.code, 0, "{command} {rest}: {}", run.stderr);
     }

@@ -100,6 +100,10 @@ fn a_missing_or_damaged_snapshot_changes_nothing() {
         let after = tree(&fake);
         fake.sh(".", &format!("cd .chime/snapshots/*/; {damage}"));
         assert!(matches!(fake.chime("-C app undo").code, 2 | 3) && tree(&fake) == after, "{damage}");
+        if damage == "rm -r git" {
+            run(&fake, "rm -r src");
+            assert!(fake.chime("-C app undo").code == 0 && tree(&fake) == after);
+        }
     }
 }
 
