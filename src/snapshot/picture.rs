@@ -157,11 +157,15 @@ impl Picture {
     pub fn difference(&self, later: &Self) -> Difference {
         let differing = later.entries.iter().filter(|(name, entry)| self.entries.get(name) != Some(entry));
         let gone = self.entries.iter().filter(|(name, _)| !later.entries.contains_key(name));
-        let known: LazyCell<HashSet<Blob>, _> = LazyCell::new(|| self.blobs().collect());
+        let blobs: LazyCell<HashSet<Blob>, _> = LazyCell::new(|| self.blobs().collect());
+        let inodes: LazyCell<HashSet<u64>, _> = LazyCell::new(|| {
+            self.entries.values().filter(|it| matches!(it.content, Content::Kept(_))).map(|it| it.stamp.inode).collect()
+        });
         // Moved here from a place that was passed over, it may be the only copy.
         let came_from_unseen = |name: &Name, after: State| {
-            later.entries.get(name).is_some_and(|entry| is_before(entry.stamp.born_ns, self.started_ns))
-                && after.blob().is_some_and(|blob| !known.contains(&blob))
+            let is_older =
+                |it: &Entry| is_before(it.stamp.born_ns, self.started_ns) && !inodes.contains(&it.stamp.inode);
+            later.entries.get(name).is_some_and(is_older) && after.blob().is_some_and(|blob| !blobs.contains(&blob))
         };
         let mut difference = Difference::default();
         for (name, _) in differing.chain(gone) {

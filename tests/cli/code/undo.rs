@@ -295,7 +295,10 @@ fn what_came_from_an_ignored_place_is_not_deleted_and_a_lost_env_is_named() {
     let fake = project(
         "start; printf '.env\\n/data\\n' > .gitignore; put src/.env secret; put data/set rows; put .env top; sleep 0.05",
     );
-    assert_eq!(run(&fake, "mv src web; mv data sets")["notKept"], json!(["sets/set", "src/.env"]));
+    assert_eq!(
+        run(&fake, "mv src web; echo more >> web/b.txt; mv data sets")["notKept"],
+        json!(["sets/set", "src/.env"])
+    );
     assert_eq!(run(&fake, "rm .env")["notKept"], json!([".env"]));
     assert_eq!(
         [0, 1].map(|_| fake.json("-C app undo", 0)["files"].take()),
