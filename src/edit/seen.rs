@@ -19,7 +19,9 @@ struct Line {
     is_doubtful: bool,
     /// Its number as last told to the agent before the present message.
     told: Option<usize>,
-    /// The same in a result of the present message, which its other calls cannot have meant.
+    /// Its numbers before the replies to the agent's own edits gave it others.
+    told_earlier: Vec<usize>,
+    /// Its number in a result of the present message, which its other calls cannot have meant.
     told_since: Option<usize>,
     /// Its number when the present message was written. `None` if that message made it.
     at_start: Option<usize>,
@@ -34,6 +36,7 @@ impl Line {
             is_known: false,
             is_doubtful: false,
             told: None,
+            told_earlier: Vec::new(),
             told_since: None,
             at_start: None,
             is_appended: false,
@@ -70,10 +73,15 @@ impl Seen {
     /// The agent has read the results so far.
     pub fn next_message(&self) {
         for view in self.views().values_mut().filter(|view| view.is_in_use) {
-            (view.is_edited, view.is_in_use) = (false, false);
+            view.is_in_use = false;
+            let was_edited = std::mem::take(&mut view.is_edited);
             for (line, number) in view.lines.iter_mut().zip(1..) {
                 (line.at_start, line.is_appended) = (Some(number), false);
                 if let Some(told) = line.told_since.take() {
+                    match line.told.filter(|earlier| was_edited && *earlier != told) {
+                        Some(earlier) => line.told_earlier.push(earlier),
+                        None => line.told_earlier.clear(),
+                    }
                     (line.told, line.is_known, line.is_doubtful) = (Some(told), true, false);
                 }
             }
@@ -118,25 +126,29 @@ impl View {
         self.lines.iter().all(|line| line.is_known)
     }
 
-    /// Each line that the agent may mean.
+    /// Whether showing the line again would tell the agent nothing.
+    pub fn is_current(&self, at: usize) -> bool {
+        self.lines[at].is_known && !self.lines[at].is_doubtful && self.lines[at].told == Some(at + 1)
+    }
+
+    /// Each line that the agent may mean, under any number that it has had.
     pub fn candidates(&self, anchor: Anchor) -> Vec<usize> {
-        let numbered = |number: fn(&Line) -> Option<usize>| {
-            let fits = |line: &Line| number(line) == Some(anchor.number) && line.digest.short() == anchor.hash;
-            Vec::from_iter((0..self.lines.len()).filter(|at| fits(&self.lines[*at])))
+        let alike = Vec::from_iter((0..self.lines.len()).filter(|at| self.lines[*at].digest.short() == anchor.hash));
+        let fits = |line: &Line| {
+            // Of a line that was not shown here, as after `--continue`, the number may be from any time.
+            let present = line.at_start.filter(|_| line.is_known || alike.len() == 1);
+            line.told.iter().chain(&line.told_earlier).chain(&present).any(|number| *number == anchor.number)
         };
-        Some(numbered(|line| line.told))
-            .filter(|told| !told.is_empty())
-            .unwrap_or_else(|| numbered(|line| line.at_start))
+        alike.iter().copied().filter(|at| fits(&self.lines[*at])).collect()
     }
 
     /// The lines from one anchor to the other, if that has one meaning and they are as they were shown.
     pub fn range(&self, start: Anchor, end: Anchor) -> Option<Range<usize>> {
         let ends = self.candidates(end);
         let pairs = self.candidates(start).into_iter().flat_map(|first| ends.iter().map(move |last| (first, *last)));
-        let mut pairs: Vec<(usize, usize)> = pairs.filter(|(first, last)| first <= last).collect();
-        if pairs.len() > 1 {
-            pairs.retain(|(first, last)| first + end.number == last + start.number);
-        }
+        // Else one end could be taken by an old number, and the other by a new one.
+        let pairs =
+            Vec::from_iter(pairs.filter(|(first, last)| first <= last && first + end.number == last + start.number));
         let [(first, last)] = pairs[..] else { return None };
         let lines = &self.lines[first..=last];
         // An anchor's hash vouches for its own line.

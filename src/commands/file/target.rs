@@ -179,9 +179,13 @@ impl<'a> Target<'a> {
     /// The lines at those numbers now, and wherever the anchored lines may have gone.
     fn stale(&self, document: &Document, start: Anchor, end: Anchor) -> Report {
         let last = document.len().saturating_sub(1);
+        let between = (start.number - 1).min(last)..end.number.min(document.len());
+        // A range that is too long for one reply comes in several.
         let mut lines: BTreeSet<usize> =
-            around((start.number - 1).min(last)..end.number.min(document.len()), document).collect();
+            self.view(document, |view| between.filter(|at| !view.is_current(*at)).collect());
         for anchor in [start, end] {
+            let at = (anchor.number - 1).min(last);
+            lines.extend(around(at..at + 1, document));
             let mut alike: Vec<usize> =
                 (0..document.len()).filter(|line| document.shown(*line).anchor.hash == anchor.hash).collect();
             alike.sort_by_key(|line| line.abs_diff(anchor.number));

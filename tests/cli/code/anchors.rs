@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::rig::{Call, anchor, project, read, replace, results, shell, turn, write};
+use crate::chat::fake::Fake;
 
 fn insert(place: &str, line: (usize, &str), text: &str) -> Call {
     ("file_insert", json!({"path": "f", place: anchor(line.0, line.1), "text": text}))
@@ -121,4 +122,35 @@ fn a_line_is_not_seen_by_chance_by_half_or_in_the_same_message() {
         turn(&fake, "--mode yolo", &[&[look], &[shell(change)], edits], 0);
         assert!(results(&fake).last().unwrap()["stale"] == true && !fake.read("app/f").contains("lost"), "{change}");
     }
+}
+
+#[test]
+fn an_old_number_never_finds_another_line_of_the_same_text() {
+    let functions = "for n in 1 2 3 4 5 6 7 8; do printf 'fn f%s {\\n  b%s\\n}\\n' $n $n; done > f";
+    let names = |fake: &Fake| fake.sh("app", "grep -v '^[ }]' f | tr -d 'fn {\\n'");
+    let shift = [replace("f", (1, "fn f1 {"), (3, "}"), ""), one((19, "fn f7 {"), "fn f7 {")];
+    let fake = project(functions);
+    turn(&fake, "", &[&[read("f")], &shift, &[replace("f", (13, "fn f5 {"), (18, "}"), "")]], 0);
+    assert_eq!(names(&fake), "23478");
+
+    let fake = project(functions);
+    let after_sixth = |number| [insert("after", (number, "}"), "X")];
+    turn(&fake, "", &[&[read("f")], &shift, &after_sixth(18)], 0);
+    assert_eq!(results(&fake)[3]["stale"], true);
+    turn(&fake, "--continue", &[&after_sixth(18), &after_sixth(15)], 0);
+    assert_eq!(names(&fake), "23456X78");
+
+    let fake = project(functions);
+    let by_own_count = [replace("f", (7, "fn f2 {"), (12, "}"), "")];
+    turn(&fake, "", &[&[read("f")], &[insert("after", (3, "}"), "X\nY\nZ")], &by_own_count], 0);
+    assert_eq!(names(&fake), "1XYZ45678");
+}
+
+#[test]
+fn a_range_too_long_for_one_reply_is_shown_in_several() {
+    let fake = project("seq -f '%060g' 700 > f");
+    let [first, last] = [2, 699].map(|number| format!("{number:060}"));
+    let all = [replace("f", (2, &first), (699, &last), "")];
+    turn(&fake, "", &[&all[..]; 3], 0);
+    assert_eq!(fake.read("app/f").lines().count(), 2);
 }
