@@ -296,6 +296,13 @@ impl History {
         if !left.is_empty() {
             work.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(&left)));
         }
+        let is_to_go =
+            |name: &Name| steps.0.get(name).is_some_and(|it| it.before.is_folder() && it.after == State::Absent);
+        let outermost = steps.0.keys().filter(|name| is_to_go(name) && !name.folders().any(|it| is_to_go(&it)));
+        let full = Vec::from_iter(outermost.filter(|name| self.root.join(name.path()).is_dir()).map(Name::text));
+        if !full.is_empty() {
+            work.events.warn(&format!("folders stay for the ignored or later files in them: {}", some_of(&full)));
+        }
         self.save(log, lock).map(|()| Some(direction))
     }
 

@@ -167,6 +167,13 @@ impl Picture {
                 |it: &Entry| is_before(it.stamp.born_ns, self.started_ns) && !inodes.contains(&it.stamp.inode);
             later.entries.get(name).is_some_and(is_older) && after.blob().is_some_and(|blob| !blobs.contains(&blob))
         };
+        // As pytest and ruff make their caches.
+        let ignores_itself = |folder: &Name| {
+            later
+                .entries
+                .get(&Name::of(&folder.path().join(".gitignore")))
+                .is_some_and(|it| it.content == Content::Ignored)
+        };
         let mut difference = Difference::default();
         for (name, _) in differing.chain(gone) {
             let (old, new) = (self.entries.get(name), later.entries.get(name));
@@ -177,6 +184,7 @@ impl Picture {
                 || (is_precious(name) && old.is_some_and(|old| new.is_none_or(|new| new.stamp != old.stamp)));
             match self.state(name).zip(later.state(name)) {
                 Some((State::Absent, after)) if came_from_unseen(name, after) => difference.not_kept.push(name.clone()),
+                Some((State::Absent, State::Folder { .. })) if ignores_itself(name) => {}
                 Some((before, after)) if before != after => {
                     difference.changes.insert(name.clone(), Change { before, after });
                 }

@@ -124,7 +124,10 @@ impl Scanner<'_> {
             return Err(self.too_much("500,000 files"));
         }
         let mut picture = Picture { started_ns, entries: self.read(found)? };
-        let passed_over = pinned.filter(|name| picture.state(name).is_none());
+        let tracked = self.tracked_in_nested_repositories(&picture);
+        let is_passed_over = |name: &&Name| picture.state(name).is_none();
+        let pinned = Vec::from_iter(pinned.filter(is_passed_over));
+        let passed_over = pinned.into_iter().chain(tracked.iter().filter(is_passed_over));
         // A folder that counted as looked into would make all in it seem absent.
         let pinned = passed_over
             .filter_map(|name| self.look(name))
@@ -132,6 +135,15 @@ impl Scanner<'_> {
         let pinned = self.read(pinned.collect())?;
         picture.entries.extend(pinned);
         Ok(picture)
+    }
+
+    fn tracked_in_nested_repositories(&self, picture: &Picture) -> Vec<Name> {
+        let folders = picture.entries.keys().filter_map(|name| name.0.strip_suffix(b"/.git"));
+        let tracked = |folder: &[u8]| {
+            let paths = git::tracked_paths(&self.root.join(Name(folder.to_vec()).path()));
+            Vec::from_iter(paths.iter().map(|path| Name([folder, b"/", path].concat())))
+        };
+        folders.flat_map(tracked).collect()
     }
 
     /// One path and the folders above it. It says nothing of any other path.

@@ -317,3 +317,16 @@ fn a_step_that_makes_too_much_or_locks_a_folder_can_still_be_undone() {
     assert_eq!(fake.json("-C app undo", 0)["files"], json!(["a.txt", "src/b.txt"]));
     assert_eq!(fake.sh("app", "git status -s; ls -ld src | cut -c1-4"), "?? bulk/\ndrwx\n");
 }
+
+#[test]
+fn ignored_files_hide_no_tracked_one_use_up_no_undo_and_are_named_where_they_stay() {
+    let fake = project(
+        "start; put .gitignore '*.log'; put src/a.log; mkdir sub; cd sub; start; put x.lock old; save; put .gitignore '*.lock'",
+    );
+    run(&fake, "echo new > sub/x.lock; mv src web");
+    run(&fake, "mkdir -p .cache/v; echo '*' > .cache/.gitignore");
+    let undone = fake.chime("-C app undo --json");
+    assert_eq!(undone.report(0)["files"], json!(["src/b.txt", "sub/x.lock", "web/b.txt"]));
+    assert!(undone.stderr.contains("later files in them: web\n"), "{}", undone.stderr);
+    assert_eq!(fake.sh("app", "cat sub/x.lock; ls web"), "old\na.log\n");
+}
