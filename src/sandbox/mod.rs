@@ -114,23 +114,26 @@ impl Job<'_> {
 }
 
 impl Sandbox {
-    fn scratch(&self) -> Result<PathBuf> {
+    fn scratch(&self, root: &Path) -> Result<PathBuf> {
         let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = match &mut *scratch {
             Some(folder) => folder,
             none => {
+                let is_usable = |it: &PathBuf| it.is_absolute() && it.is_dir() && !paths::real(it).starts_with(root);
+                let place = env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into());
                 let made = tempfile::Builder::new()
                     .prefix("chime-scratch-")
                     .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-                    .tempdir();
-                none.insert(made.map_err(|cause| Error::io("make", "a scratch folder".as_ref(), &cause))?)
+                    .tempdir_in(&place);
+                none.insert(made.map_err(|cause| Error::io("make a scratch folder in", &place, &cause))?)
             }
         };
         Ok(paths::real(folder.path()))
     }
 
     pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, work: Work) -> Result<Attempt> {
-        let (home, scratch, sentry) = (settings.home()?, self.scratch()?, Sentry::post(policy.bounds));
+        let (home, scratch, sentry) =
+            (settings.home()?, self.scratch(&policy.bounds.root)?, Sentry::post(policy.bounds));
         let attempt = |with_overlays: bool| {
             let caches = Caches::prepare(&policy.bounds.root, with_overlays, settings)?;
             let variables =

@@ -15,8 +15,8 @@ use crate::{
 
 /// Run a shell command in the project's sandbox; exit 1 if it fails
 ///
-/// It can write to the project, $TMPDIR and private package caches, but not to .git. It has no network but for granted
-/// hosts, and no stdin. What it leaves running is ended.
+/// It can write to the project, $TMPDIR and private package caches, but not to any .git, so clone into $TMPDIR. It has
+/// no network but for granted hosts, and no stdin. What it leaves running is ended.
 #[derive(clap::Args)]
 pub struct Shell {
     /// The command for bash, as one string

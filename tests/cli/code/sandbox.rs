@@ -246,3 +246,13 @@ Version: 1'; put a-1.dist-info/WHEEL 'Wheel-Version: 1.0'; : > a-1.dist-info/REC
         assert_eq!(caches(), before);
     }
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_scratch_folder_is_outside_the_project_whatever_tmpdir_says() {
+    let fake = project("start");
+    for folder in ["", "absent", "$HOME/absent", "$HOME/app/src"] {
+        let command = "echo > $TMPDIR/x && find . -name 'chime-*'";
+        assert_eq!(sandboxed(&fake, &format!("TMPDIR={folder} shell"), command, 0)["stdout"], "");
+    }
+}
