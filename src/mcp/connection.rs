@@ -80,7 +80,9 @@ impl Connection {
     /// Starts the server, or its session, if need be.
     pub fn tools(&mut self, work: Work) -> Result<Vec<Tool>> {
         work.cancel.check()?;
+        let was_running = self.dialogue.is_some();
         let listed = match self.list(work) {
+            Err(Trouble::Ended(_)) if was_running => self.list(work),
             Err(Trouble::SessionLost(_)) => self.list(work),
             listed => listed,
         };

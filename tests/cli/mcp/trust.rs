@@ -223,3 +223,14 @@ fn a_project_s_entry_is_shown_whole_with_what_it_would_read() {
         assert!(said.contains("key=1; touch x") && said.contains("your") && said.contains("DEPLOY"), "{said}");
     }
 }
+
+#[test]
+fn a_server_that_is_on_its_way_out_is_started_anew_for_the_next_call() {
+    let fake = Fake::playing([]);
+    add_stub(&fake);
+    fake.write("stub/act", "text bye; read -r line; exit");
+    fake.json("mcp trust stub allow", 0);
+    let calls = ["act", "echo"].map(|tool| call(&[("tool_call", &format!(r#"{{"name": "stub.{tool}"}}"#))]));
+    fake.then(calls).then([say("Done")]).json("ask go", 0);
+    assert!(fake.last().results()[1].contains("call 1 in"), "{:?}", fake.last().results());
+}
