@@ -73,7 +73,7 @@ fn a_first_run_guides_the_set_up_and_never_shows_the_key() {
     fake.with_keys(&[]);
     let screen = Screen::running(&fake, "chime; chime ask hi");
     screen
-        .shows("Usage:")
+        .shows("chime status --all --at-risk")
         .shows("A number")
         .keys(&["2", "Enter"])
         .shows("Paste your ANTHROPIC_API_KEY")
