@@ -21,7 +21,7 @@ use crate::{
 };
 
 const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
-These are current. A line that is cut needs a shell command.";
+These are current; if the range goes on past them, read the rest. A line that is cut needs a shell command.";
 const CONTEXT_LINES: usize = 3;
 /// Of a long edit, a model gets its two ends. It wrote the rest.
 const ECHOED_LINES: usize = 40;
