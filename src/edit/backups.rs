@@ -67,7 +67,7 @@ impl Backups {
     pub fn of(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let all = settings.own_file("edits")?;
         store::prune_unused(&all, KEPT_FOR, |_| true);
-        let folder = all.join(&hash(path.as_os_str().as_encoded_bytes())[..32]);
+        let folder = all.join(paths::key(path));
         Ok(Self { path: paths::text(path), _lock: Locked::acquire(&folder.join("edit"), cancel)?, folder })
     }
 

@@ -8,12 +8,10 @@ use std::{
     time::Duration,
 };
 
-use sha2::{Digest, Sha256};
-
 use crate::{
     config::Settings,
     error::{Error, Result},
-    sys::{env, paths, store, words},
+    sys::{env, paths, store},
 };
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
@@ -61,7 +59,7 @@ impl Caches {
     pub fn prepare(root: &Path, with_overlays: bool, settings: &Settings) -> Result<Self> {
         let all = settings.own_file("layers")?;
         store::prune_unused(&all, KEPT_FOR, |folder| !store::is_locked(&folder.join(IN_USE)));
-        let (folder, in_use) = claim(&all, &words::hex(&Sha256::digest(root.as_os_str().as_encoded_bytes())[..16]))?;
+        let (folder, in_use) = claim(&all, &paths::key(root))?;
         let mut caches =
             Self { overlays: Vec::new(), moved: folder.join("moved"), variables: Vec::new(), _in_use: in_use };
         let make = |path: &Path| fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause));

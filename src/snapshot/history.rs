@@ -8,7 +8,6 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use sha2::{Digest, Sha256};
 
 use super::{Change, Name, State, Turn, blobs::Blobs, picture::Picture, recorder, restore::Restore, turn::Changes};
 use crate::{
@@ -77,7 +76,7 @@ pub struct History {
 
 impl History {
     fn folder_of(root: &Path, settings: &Settings) -> Result<PathBuf> {
-        Ok(settings.own_file("snapshots")?.join(words::hex(&Sha256::digest(root.as_os_str().as_encoded_bytes())[..16])))
+        Ok(settings.own_file("snapshots")?.join(paths::key(root)))
     }
 
     pub fn exists(root: &Path, settings: &Settings) -> bool {

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 /// Where `written` points: `~` is `home`, and a relative path starts at `base`.
 pub fn resolve(written: &Path, base: &Path, home: Option<&Path>) -> PathBuf {
     let joined = match (written.strip_prefix("~"), home) {
@@ -53,4 +55,9 @@ pub fn name(path: &Path) -> String {
 /// serde's own way fails on a name that is not UTF-8.
 pub fn serialize<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(&path.to_string_lossy())
+}
+
+/// The name under which chime stores what belongs to this path. Stored folders depend on it.
+pub fn key(path: &Path) -> String {
+    super::words::hex(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..16])
 }
