@@ -138,6 +138,10 @@ impl<'a> Journal<'a> {
         }
     }
 
+    pub fn read_trust(&self) -> Result<Option<Trust>> {
+        Ok(self.trust(&self.read()?))
+    }
+
     pub fn set_trust(&self, trust: Trust, now: Time, cancel: &Cancel) -> Result<()> {
         let file = Locked::acquire(&self.path, cancel)?;
         let record = self.read()?;

@@ -44,8 +44,7 @@ impl<'a> Link<'a> {
     pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
         cx.permit(Need::StartPeer, "use another server", "chime mcp call")?;
         let server = super::servers(cx).named(name)?;
-        let journal = Journal::of(&server, cx.settings)?;
-        let trust = usable(journal.trust(&journal.read()?), &server)?;
+        let trust = usable(Journal::of(&server, cx.settings)?.read_trust()?, &server)?;
         if cx.rights.is_some() && server.may_run_project_code() {
             let plan = format!("use the server `{name}`, which runs outside the sandbox and among the project's files");
             cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("chime mcp tools {}", quote(name)))?;

@@ -39,7 +39,7 @@ pub struct Listed {
 
 impl Listed {
     pub fn new(server: &Server, cx: &Context) -> Self {
-        let trust = Journal::of(server, cx.settings).and_then(|journal| Ok(journal.trust(&journal.read()?)));
+        let trust = Journal::of(server, cx.settings).and_then(|journal| journal.read_trust());
         let parsed = server.definition();
         let definition = parsed.as_ref().ok();
         Self {

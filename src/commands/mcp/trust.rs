@@ -59,7 +59,7 @@ impl Capability for Trust {
     fn run(self, cx: &Context) -> Result<Report> {
         let server = super::servers(cx).named(&self.server)?;
         let journal = Journal::of(&server, cx.settings)?;
-        let was_refused = journal.trust(&journal.read()?) == Some(Level::Refuse);
+        let was_refused = journal.read_trust()? == Some(Level::Refuse);
         let set = |level| journal.set_trust(level, Time::now()?, cx.cancel);
         if self.level != Level::Refuse {
             server.definition()?;
