@@ -45,7 +45,7 @@ impl Capability for Replace {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (end, text) = (self.end.unwrap_or(self.start), self.text.get(cx)?);
-        // A model's two anchors may be from before and after an edit of its own.
+        // A model may have mixed old and new numbers, so it gets a stale reply with the current lines.
         if end.number < self.start.number && cx.caller == Caller::Person {
             return Err(Error::new(Code::Usage, format!("--end {end} is before --start {}", self.start), "swap them"));
         }
