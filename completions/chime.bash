@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --color | --comment | --context | --cwd | --diff | --diff-file | --dir | --disk | --end | --entry | --env | --every | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mode | --model | --name | --offset | --out | --peer | --profile | --project | --rationale | --reason | --resume | --root | --scheduler | --section | --signers | --since | --skip | --start | --tag | --target | --text | --tier | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --color | --comment | --context | --cwd | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mode | --model | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --resume | --root | --scheduler | --section | --signers | --since | --skip | --start | --tag | --target | --text | --tier | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -17,7 +17,7 @@ _chime() {
     done
     case "$command" in
         " status "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " memory show "*) with_folders=yes ;;
-        " projects show "* | " projects remove "*) ;;
+        " projects show "* | " projects remove "* | " wiki show "* | " wiki remove "*) ;;
         *) return 0 ;;
     esac
     [[ -z "$current" ]] && COMPREPLY=()
@@ -96,6 +96,9 @@ _chime_flags() {
             chime,help)
                 cmd="chime__subcmd__help"
                 ;;
+            chime,index)
+                cmd="chime__subcmd__index"
+                ;;
             chime,iterate)
                 cmd="chime__subcmd__iterate"
                 ;;
@@ -161,6 +164,12 @@ _chime_flags() {
                 ;;
             chime,undo)
                 cmd="chime__subcmd__undo"
+                ;;
+            chime,web)
+                cmd="chime__subcmd__web"
+                ;;
+            chime,wiki)
+                cmd="chime__subcmd__wiki"
                 ;;
             chime__subcmd__colima,clean)
                 cmd="chime__subcmd__colima__subcmd__clean"
@@ -285,6 +294,9 @@ _chime_flags() {
             chime__subcmd__help,help)
                 cmd="chime__subcmd__help__subcmd__help"
                 ;;
+            chime__subcmd__help,index)
+                cmd="chime__subcmd__help__subcmd__index"
+                ;;
             chime__subcmd__help,iterate)
                 cmd="chime__subcmd__help__subcmd__iterate"
                 ;;
@@ -347,6 +359,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,undo)
                 cmd="chime__subcmd__help__subcmd__undo"
+                ;;
+            chime__subcmd__help,web)
+                cmd="chime__subcmd__help__subcmd__web"
+                ;;
+            chime__subcmd__help,wiki)
+                cmd="chime__subcmd__help__subcmd__wiki"
                 ;;
             chime__subcmd__help__subcmd__colima,clean)
                 cmd="chime__subcmd__help__subcmd__colima__subcmd__clean"
@@ -428,6 +446,30 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__handoff,status)
                 cmd="chime__subcmd__help__subcmd__handoff__subcmd__status"
+                ;;
+            chime__subcmd__help__subcmd__index,build)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__build"
+                ;;
+            chime__subcmd__help__subcmd__index,clear)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__clear"
+                ;;
+            chime__subcmd__help__subcmd__index,estimate)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__estimate"
+                ;;
+            chime__subcmd__help__subcmd__index,search)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__search"
+                ;;
+            chime__subcmd__help__subcmd__index,status)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__status"
+                ;;
+            chime__subcmd__help__subcmd__index,tags)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__tags"
+                ;;
+            chime__subcmd__help__subcmd__index,update)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__update"
+                ;;
+            chime__subcmd__help__subcmd__index,watch)
+                cmd="chime__subcmd__help__subcmd__index__subcmd__watch"
                 ;;
             chime__subcmd__help__subcmd__ledger,apply)
                 cmd="chime__subcmd__help__subcmd__ledger__subcmd__apply"
@@ -524,6 +566,51 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__tool,call)
                 cmd="chime__subcmd__help__subcmd__tool__subcmd__call"
+                ;;
+            chime__subcmd__help__subcmd__web,fetch)
+                cmd="chime__subcmd__help__subcmd__web__subcmd__fetch"
+                ;;
+            chime__subcmd__help__subcmd__web,search)
+                cmd="chime__subcmd__help__subcmd__web__subcmd__search"
+                ;;
+            chime__subcmd__help__subcmd__wiki,add)
+                cmd="chime__subcmd__help__subcmd__wiki__subcmd__add"
+                ;;
+            chime__subcmd__help__subcmd__wiki,list)
+                cmd="chime__subcmd__help__subcmd__wiki__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__wiki,remove)
+                cmd="chime__subcmd__help__subcmd__wiki__subcmd__remove"
+                ;;
+            chime__subcmd__help__subcmd__wiki,search)
+                cmd="chime__subcmd__help__subcmd__wiki__subcmd__search"
+                ;;
+            chime__subcmd__help__subcmd__wiki,show)
+                cmd="chime__subcmd__help__subcmd__wiki__subcmd__show"
+                ;;
+            chime__subcmd__index,build)
+                cmd="chime__subcmd__index__subcmd__build"
+                ;;
+            chime__subcmd__index,clear)
+                cmd="chime__subcmd__index__subcmd__clear"
+                ;;
+            chime__subcmd__index,estimate)
+                cmd="chime__subcmd__index__subcmd__estimate"
+                ;;
+            chime__subcmd__index,search)
+                cmd="chime__subcmd__index__subcmd__search"
+                ;;
+            chime__subcmd__index,status)
+                cmd="chime__subcmd__index__subcmd__status"
+                ;;
+            chime__subcmd__index,tags)
+                cmd="chime__subcmd__index__subcmd__tags"
+                ;;
+            chime__subcmd__index,update)
+                cmd="chime__subcmd__index__subcmd__update"
+                ;;
+            chime__subcmd__index,watch)
+                cmd="chime__subcmd__index__subcmd__watch"
                 ;;
             chime__subcmd__ledger,apply)
                 cmd="chime__subcmd__ledger__subcmd__apply"
@@ -624,6 +711,27 @@ _chime_flags() {
             chime__subcmd__tool,call)
                 cmd="chime__subcmd__tool__subcmd__call"
                 ;;
+            chime__subcmd__web,fetch)
+                cmd="chime__subcmd__web__subcmd__fetch"
+                ;;
+            chime__subcmd__web,search)
+                cmd="chime__subcmd__web__subcmd__search"
+                ;;
+            chime__subcmd__wiki,add)
+                cmd="chime__subcmd__wiki__subcmd__add"
+                ;;
+            chime__subcmd__wiki,list)
+                cmd="chime__subcmd__wiki__subcmd__list"
+                ;;
+            chime__subcmd__wiki,remove)
+                cmd="chime__subcmd__wiki__subcmd__remove"
+                ;;
+            chime__subcmd__wiki,search)
+                cmd="chime__subcmd__wiki__subcmd__search"
+                ;;
+            chime__subcmd__wiki,show)
+                cmd="chime__subcmd__wiki__subcmd__show"
+                ;;
             *)
                 ;;
         esac
@@ -631,7 +739,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status doctor check health iterate self-iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1381,7 +1489,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1431,7 +1539,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1456,7 +1564,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2108,7 +2216,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2684,6 +2792,132 @@ _chime_flags() {
         chime__subcmd__help__subcmd__help)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index)
+            opts="search build update status estimate tags watch clear"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__build)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__clear)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__estimate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__search)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__status)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__tags)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__update)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__index__subcmd__watch)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -3430,6 +3664,469 @@ _chime_flags() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__web)
+            opts="fetch search"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__web__subcmd__fetch)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__web__subcmd__search)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki)
+            opts="list show add remove search"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki__subcmd__add)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki__subcmd__remove)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki__subcmd__search)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__wiki__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index)
+            opts="-C -h --json --color --help search build update status estimate tags watch clear"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__build)
+            opts="-C -h --project --embeddings --confirm --max-cost --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__clear)
+            opts="-C -h --project --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__estimate)
+            opts="-C -h --project --embeddings --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__search)
+            opts="-C -h --limit --path --include-tag --exclude-tag --all --project --ranking --embeddings --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --include-tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --ranking)
+                    COMPREPLY=($(compgen -W "both keywords vectors" -- "${cur}"))
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__status)
+            opts="-C -h --project --embeddings --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__tags)
+            opts="-C -h --project --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__update)
+            opts="-C -h --project --embeddings --confirm --max-cost --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__index__subcmd__watch)
+            opts="-C -h --project --embeddings --confirm --max-cost --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --embeddings)
+                    COMPREPLY=($(compgen -W "builtin voyage openrouter local custom none" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -5254,6 +5951,255 @@ _chime_flags() {
         chime__subcmd__undo)
             opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__web)
+            opts="-C -h --json --color --help fetch search"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__web__subcmd__fetch)
+            opts="-C -h --page --whole --timeout --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --page)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__web__subcmd__search)
+            opts="-C -h --limit --backend --timeout --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --backend)
+                    COMPREPLY=($(compgen -W "brave tavily exa searxng" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki)
+            opts="-C -h --json --color --help list show add remove search"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki__subcmd__add)
+            opts="-C -h --append --replace --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki__subcmd__remove)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki__subcmd__search)
+            opts="-C -h --limit --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__wiki__subcmd__show)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -41,6 +41,9 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'Keep the 
 complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
 complete -c chime -n "__fish_chime_needs_command" -f -a "handoff" -d 'Propose and review work on the local board'
 complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "index" -d 'Find code by what it does'
+complete -c chime -n "__fish_chime_needs_command" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "web" -d 'Read a page as Markdown, and search the web'
 complete -c chime -n "__fish_chime_needs_command" -f -a "colima" -d 'Keep Colima\'s disk small'
 complete -c chime -n "__fish_chime_needs_command" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
 complete -c chime -n "__fish_chime_needs_command" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
@@ -436,6 +439,199 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "search" -d 'Find code by what it does, or by a name; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "build" -d 'Index this project, with a vector for each chunk'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "update" -d 'Index and embed what has changed, also after a pause'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "status" -d 'Show what the index holds, and what was left out and why'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "estimate" -d 'Show the tokens and the cost of embedding what has no vector yet; it sends nothing'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "tags" -d 'List the tags that `.index_tag` files give to folders'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, with a line for each change'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "clear" -d 'Remove this project\'s index, with its vectors and your consent to a remote provider'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l path -d 'Only this folder, file or glob, from the project\'s root' -r -F
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l include-tag -d 'Only the folders with one of these tags' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l exclude-tag -d 'Not the folders with these tags' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l ranking -d 'What to rank by' -r -f -a "both\t''
+keywords\t''
+vectors\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l all -d 'Every project that has an index'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+voyage\t'Voyage AI, with VOYAGE_API_KEY'
+openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
+local\t'An OpenAI-compatible server on this machine, by default Ollama'
+custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
+none\t'Keywords only'"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "list" -d 'List the wiki\'s pages'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "show" -d 'Print a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "add" -d 'Write a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "remove" -d 'Move a page to the wiki\'s .trash'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "search" -d 'Search the person\'s wiki and notebooks, best first; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l append -d 'If there is such a page, add the text at its end'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l replace -d 'If there is such a page, move it to the wiki\'s .trash'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -f -a "fetch" -d 'Read a web page as Markdown, or a PDF as text, about 24 KB at a time'
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -f -a "search" -d 'Search the web, once the wiki has no answer; exit 1 if nothing is found'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l page -d 'Which part of a long text, from 1' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l timeout -d 'How long it may take, redirects included [default: 30s]' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l whole -d 'All of the text'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits, up to 20' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l backend -d 'Ask only this one' -r -f -a "brave\t''
+tavily\t''
+exa\t''
+searxng\t''"
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l timeout -d 'How long each may take [default: 30s]' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -953,41 +1149,44 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "index" -d 'Find code by what it does'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "web" -d 'Read a page as Markdown, and search the web'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -1011,6 +1210,21 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "search" -d 'Find code by what it does, or by a name; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "build" -d 'Index this project, with a vector for each chunk'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "update" -d 'Index and embed what has changed, also after a pause'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "status" -d 'Show what the index holds, and what was left out and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "estimate" -d 'Show the tokens and the cost of embedding what has no vector yet; it sends nothing'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "tags" -d 'List the tags that `.index_tag` files give to folders'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, with a line for each change'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "clear" -d 'Remove this project\'s index, with its vectors and your consent to a remote provider'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "list" -d 'List the wiki\'s pages'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "show" -d 'Print a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "add" -d 'Write a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "remove" -d 'Move a page to the wiki\'s .trash'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "search" -d 'Search the person\'s wiki and notebooks, best first; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from web" -f -a "fetch" -d 'Read a web page as Markdown, or a PDF as text, about 24 KB at a time'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from web" -f -a "search" -d 'Search the web, once the wiki has no answer; exit 1 if nothing is found'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be given back'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "preview" -d 'Show what `colima clean`, or with --deep `colima compact`, would do'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "clean" -d 'Give Colima\'s unused disk space back to the host, with no downtime'
@@ -1053,6 +1267,8 @@ complete -c chime -n "__fish_chime_using_subcommand self-iterate" -f -a "(chime 
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_prev_arg_in --project" -l project -x -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l at -x -a ""
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l every -x -a ""

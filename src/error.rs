@@ -15,6 +15,7 @@ pub enum Code {
     UnknownBackend,
     UnknownCommand,
     UnknownEntry,
+    UnknownPage,
     UnknownProfile,
     UnknownProject,
     UnknownServer,
@@ -23,6 +24,7 @@ pub enum Code {
     UnknownTag,
     UnknownTool,
     UnreadFile,
+    AlreadyExists,
     AlreadyRegistered,
     BadFile,
     BadSetting,
@@ -37,6 +39,7 @@ pub enum Code {
     DiskChanged,
     DiskInUse,
     DiskNotMounted,
+    FetchFailed,
     GitFailed,
     Incomplete,
     InventoryDiffers,
@@ -53,12 +56,14 @@ pub enum Code {
     SnapshotFailed,
     StaleSignature,
     StoreUnformatted,
+    TooManyFiles,
     UncleanFilesystem,
     UnsafeOwner,
     UnsupportedDisk,
     UnsupportedRuntime,
     VmNotRunning,
     MissingProgram,
+    ModelChanged,
     NoBackend,
     NoCredential,
     NoHome,
@@ -79,13 +84,15 @@ impl Code {
         match self {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
-            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck => 2,
+            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck | UnknownPage
+            | AlreadyExists => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
-            ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature => 3,
-            MissingProgram | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
+            ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature
+            | FetchFailed | TooManyFiles => 3,
+            MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
             NeedsConsent => 5,
             RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap => 6,
             Interrupted => 130,
@@ -129,7 +136,7 @@ impl Error {
     }
 
     pub fn interrupted() -> Self {
-        Self::new(Code::Interrupted, "interrupted", "run the command again to start over")
+        Self::new(Code::Interrupted, "interrupted", "run the command again")
     }
 
     /// A name that is not among `known`. The hint offers the nearest one, or else `fallback`.

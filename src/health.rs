@@ -15,13 +15,12 @@ use crate::{
     sys::{
         cancel::Cancel,
         clock,
-        http::{self, Fault},
+        http::{self, Fault, MAX_REDIRECTS},
         words::display_as_json,
     },
 };
 
 const MAX_AT_ONCE: usize = 128;
-const MAX_REDIRECTS: usize = 10;
 const POLL_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
@@ -122,13 +121,12 @@ fn attempt(url: &Url, expect: Option<u16>, timeout: Duration) -> Answer {
         if expect.map_or((200..300).contains(&status), |expected| expected == status) {
             break None;
         }
-        let Some(location) = head.location.filter(|_| matches!(status, 301..=303 | 307 | 308)) else {
+        let Some(location) = head.location.filter(|_| http::is_redirect(status)) else {
             let wanted = expect.map_or_else(|| "2xx".to_owned(), |expected| expected.to_string());
             break Some((Cause::Status, format!("answered {status}, not {wanted}")));
         };
         redirects += 1;
-        // `join` keeps the credentials only where the location names no host.
-        match url.join(&location).ok().filter(|next| matches!(next.scheme(), "http" | "https")) {
+        match http::redirected(&url, &location) {
             Some(next) if redirects <= MAX_REDIRECTS => url = next,
             Some(_) => {
                 break Some((Cause::Redirect, format!("more than {MAX_REDIRECTS} redirects")));

@@ -10,11 +10,14 @@ mod config;
 mod disk;
 mod doctor;
 mod edit;
+mod embed;
 mod error;
 mod folder;
+mod fulltext;
 mod git;
 mod handoff;
 mod health;
+mod index;
 mod ledger;
 mod llm;
 mod mcp;
@@ -32,6 +35,7 @@ mod spend;
 mod strays;
 mod sys;
 mod toolchain;
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::main()

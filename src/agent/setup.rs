@@ -7,7 +7,7 @@ use crate::{
     config::{self, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER, Settings},
     error::Result,
     llm::{Backend, Chosen, Client, Models, Tier, Tiers, Usage},
-    spend::{Book, Budget, Caps, Payer, Usd},
+    spend::{Book, Budget, Caps, Payer},
     sys::{clock, paths},
 };
 
@@ -71,7 +71,7 @@ impl Setup {
             is_routing: settings.is_on(&ROUTER)?,
             max_rounds: flags.max_rounds.map_or_else(|| settings.count(limits[0]), Ok)?,
             max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(limits[1]), Ok)?,
-            caps: Caps { run: flags.max_cost.map_or(caps.run, |cap| cap.0.map(Usd::from_dollars)), ..caps },
+            caps: caps.with_run(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
             models: Models::load(settings)?,

@@ -18,6 +18,7 @@ pub struct Declaration {
     pub effect: Effect,
     pub exposure: Exposure,
     pub door: Door,
+    is_for_coding: bool,
     pub reaches_out: bool,
     pub removes: bool,
     pub examples: &'static [(&'static str, &'static str)],
@@ -50,6 +51,7 @@ impl Declaration {
             effect: C::EFFECT,
             exposure: C::EXPOSURE,
             door: C::DOOR,
+            is_for_coding: C::IS_FOR_CODING,
             reaches_out: C::REACHES_OUT,
             removes: C::REMOVES,
             examples: C::EXAMPLES,
@@ -68,6 +70,7 @@ impl Declaration {
     pub fn exposure_behind(&self, door: Door) -> Exposure {
         match (self.door, door, self.exposure) {
             (Door::Coder, Door::Secretary, _) => Exposure::PeopleOnly,
+            (_, Door::Coder, _) if self.is_for_coding => Exposure::UpFront,
             (Door::Secretary, Door::Coder, Exposure::UpFront) => Exposure::OnDemand,
             (.., exposure) => exposure,
         }

@@ -29,6 +29,9 @@ impl Context<'_> {
         let (refusal, hint) = match decide(need, self.caller, mode) {
             Decision::Allow => return Ok(()),
             Decision::Deny => match (self.caller, need) {
+                (Caller::Person, Need::SendCode) => {
+                    (format!("nothing was sent: it takes --confirm to {plan}"), format!("run `{by_hand}`"))
+                }
                 (Caller::Person, _) => {
                     ("nothing was changed: that takes --confirm".to_owned(), format!("run `{by_hand}`"))
                 }

@@ -37,6 +37,8 @@ pub trait Capability: clap::Args + 'static {
     const EFFECT: Effect;
     const EXPOSURE: Exposure;
     const DOOR: Door = Door::Secretary;
+    /// The coder has it up front, though it is the secretary's.
+    const IS_FOR_CODING: bool = false;
     /// It asks hosts that the person may not own.
     const REACHES_OUT: bool = false;
     /// It takes something out of chime's own files, where others of its effect only add.

@@ -44,6 +44,12 @@ pub enum Need {
     Commit,
     /// Let commands reach more hosts.
     OpenNetwork,
+    /// Ask a public host that the person has not granted for a page.
+    Fetch,
+    /// Send a project's code to a remote embedder, without `--confirm`.
+    SendCode,
+    /// Read the wiki or the code index, or search the web with the person's keys.
+    Find,
     /// Hand the content of any file back to the caller.
     Disclose,
     /// Write on the board or in the ledger under another name.
@@ -68,6 +74,7 @@ pub fn decide(need: Need, caller: Caller, mode: Option<Mode>) -> Decision {
     let is_person = caller == Caller::Person;
     match (need, mode) {
         (Need::Destroy, _) if is_person => Deny,
+        (Need::SendCode, _) => Deny,
         // Here the person has chosen a mode, and it binds their own command too.
         (Need::Run { .. }, Some(Mode::Yolo)) | (Need::Run { is_sandboxed: true }, Some(Mode::Build | Mode::Plan)) => {
             Allow
@@ -78,18 +85,28 @@ pub fn decide(need: Need, caller: Caller, mode: Option<Mode>) -> Decision {
         _ if caller == Caller::Remote => Deny,
         (Need::ActAsPerson, _) => Deny,
         (Need::Open(..) | Need::Change(_) | Need::Run { .. } | Need::Commit | Need::OpenNetwork, None) => Deny,
-        (Need::Open(..) | Need::Change(_) | Need::Commit | Need::OpenNetwork | Need::Disclose, Some(Mode::Yolo)) => {
-            Allow
-        }
+        (
+            Need::Open(..) | Need::Change(_) | Need::Commit | Need::OpenNetwork | Need::Fetch | Need::Disclose,
+            Some(Mode::Yolo),
+        ) => Allow,
         (Need::Open(_, Access::Write) | Need::Change(_) | Need::Commit, Some(Mode::Plan))
         | (Need::Open(Zone::Hidden, _), _) => Deny,
         (Need::Open(Zone::Open | Zone::Guarded, _), _)
         | (Need::Change(Zone::Open), Some(Mode::Build))
-        | (Need::NamePath, _) => Allow,
+        | (Need::NamePath | Need::Find, _) => Allow,
         (Need::StartPeer | Need::CallPeer { .. }, _) if caller == Caller::Client => Deny,
         // A server may edit the project too.
         (Need::CallPeer { is_allowed: true }, None | Some(Mode::Build | Mode::Yolo)) | (Need::StartPeer, _) => Allow,
         (Need::Open(..) | Need::Change(_) | Need::Commit | Need::OpenNetwork | Need::CallPeer { .. }, _) => Ask,
-        (Need::Execute(_) | Need::Reach(_) | Need::Disclose | Need::Impersonate | Need::Tidy | Need::Destroy, _) => Ask,
+        (
+            Need::Execute(_)
+            | Need::Reach(_)
+            | Need::Fetch
+            | Need::Disclose
+            | Need::Impersonate
+            | Need::Tidy
+            | Need::Destroy,
+            _,
+        ) => Ask,
     }
 }

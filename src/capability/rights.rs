@@ -44,12 +44,14 @@ pub struct Grants {
 
 pub struct Rights {
     pub bounds: Bounds,
+    /// Those of the grants that the person typed, and no model asked for.
+    pub named_hosts: Vec<HostGrant>,
     grants: Mutex<Grants>,
 }
 
 impl Rights {
     pub fn new(bounds: Bounds, grants: Grants) -> Self {
-        Self { bounds, grants: Mutex::new(grants) }
+        Self { bounds, named_hosts: grants.hosts.clone(), grants: Mutex::new(grants) }
     }
 
     pub fn grants(&self) -> MutexGuard<'_, Grants> {

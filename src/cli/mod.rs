@@ -1,5 +1,6 @@
 //! The command line: parses it, runs the capability, prints the outcome and picks the exit code.
 
+mod converter;
 mod editor;
 mod markdown;
 mod questions;
@@ -62,6 +63,9 @@ pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     if words.first().is_some_and(|program| program == inside::PROGRAM) {
         return inside::become_command(&words[1..]).into();
+    }
+    if words.first().is_some_and(|program| program == crate::web::convert::PROGRAM) {
+        return converter::main().into();
     }
     if words.len() == 1 && terminal::is_all_terminal() && has_model() {
         words.push("chat".into());

@@ -11,6 +11,7 @@ mod doctor;
 mod file;
 mod handoff;
 mod health;
+mod index;
 mod iterate;
 mod ledger;
 mod man;
@@ -25,6 +26,8 @@ mod sessions;
 mod status;
 mod survey;
 mod tool;
+mod web;
+mod wiki;
 mod workspace;
 
 use crate::capability::{Declaration, Group};
@@ -58,6 +61,21 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<memory::add::Add>(),
     Declaration::of::<memory::remove::Remove>(),
     Declaration::of::<memory::search::Search>(),
+    Declaration::of::<index::search::Search>(),
+    Declaration::of::<index::build::Build>(),
+    Declaration::of::<index::build::Update>(),
+    Declaration::of::<index::status::Status>(),
+    Declaration::of::<index::estimate::Estimate>(),
+    Declaration::of::<index::tags::Tags>(),
+    Declaration::of::<index::watch::Watch>(),
+    Declaration::of::<index::clear::Clear>(),
+    Declaration::of::<wiki::list::List>(),
+    Declaration::of::<wiki::show::Show>(),
+    Declaration::of::<wiki::add::Add>(),
+    Declaration::of::<wiki::remove::Remove>(),
+    Declaration::of::<wiki::search::Search>(),
+    Declaration::of::<web::fetch::Fetch>(),
+    Declaration::of::<web::search::Search>(),
     Declaration::of::<colima::status::Status>(),
     Declaration::of::<colima::preview::Preview>(),
     Declaration::of::<colima::clean::Clean>(),
@@ -119,6 +137,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "ledger", about: "Exchange sealed proposals and reviews, in cw's format", default: Some("list") },
     Group { name: "handoff", about: "Propose and review work on the local board", default: Some("list") },
     Group { name: "memory", about: "Keep a notebook for each project", default: Some("show") },
+    Group { name: "index", about: "Find code by what it does", default: Some("status") },
+    Group { name: "wiki", about: "Keep and search notes that belong to no one project", default: Some("list") },
+    Group { name: "web", about: "Read a page as Markdown, and search the web", default: None },
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
     Group { name: "file", about: "Read, search and edit files by anchored lines", default: None },

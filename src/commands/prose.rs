@@ -1,4 +1,48 @@
-//! Parsers for the free text that people put in flags.
+//! The free text that people put on a command line.
+
+use crate::{
+    capability::Context,
+    error::{Code, Error, Result},
+    sys::text,
+};
+
+const MAX_QUERY_BYTES: usize = 4000;
+
+/// A command that takes one lists `more` as for people only.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Query {
+    /// What to look for, in plain words
+    #[arg(allow_hyphen_values = true, value_parser = parse)]
+    query: String,
+
+    /// The rest of a query that has no quotes around it
+    #[arg(hide = true)]
+    more: Vec<String>,
+}
+
+impl Query {
+    /// The start of an endless one.
+    pub fn text(&self) -> Result<String> {
+        let all = [std::slice::from_ref(&self.query), &self.more].concat().join(" ");
+        match all.trim() {
+            "" => Err(Error::new(Code::Usage, "there is no word to look for", "give at least one")),
+            all => Ok(all[..all.floor_char_boundary(MAX_QUERY_BYTES)].to_owned()),
+        }
+    }
+}
+
+/// The text, or stdin in place of `-`.
+pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
+    if text != "-" {
+        return Ok(text);
+    }
+    let refuse = |why: String| {
+        Error::new(Code::Usage, format!("cannot take a note from stdin: {why}"), "give at most 16 MiB of text")
+    };
+    let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
+    text::from_bytes(&bytes).ok_or_else(|| refuse("it is not text".to_owned()))
+}
 
 /// Such text may start with a hyphen. One word like `--out=x` is a flag all the same, that follows an empty variable.
 pub fn parse(text: &str) -> Result<String, &'static str> {

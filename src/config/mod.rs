@@ -1,6 +1,7 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
 mod bounds;
+mod finding;
 mod hosts;
 mod keys;
 mod models;
@@ -18,6 +19,7 @@ use serde_json::{Map, Value};
 
 pub use self::{
     bounds::{Bounds, Zone, is_read_only_name},
+    finding::*,
     hosts::HostGrant,
     keys::Keys,
     models::*,
@@ -25,14 +27,14 @@ pub use self::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock, env, jsonc, paths, process, words::display_as_json},
+    sys::{cancel::Cancel, clock, env, http, jsonc, paths, process, redact, size, words::display_as_json},
 };
 
 /// Variables that chime reads though they are not settings.
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// Keys of the file that hold a table, and have no variable.
-const SECTIONS: &[&str] = &["providers", "models", "network"];
+const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -61,6 +63,16 @@ impl Settings {
             None => home.as_ref().map(|home| home.join(".chime")),
         };
         Self { home, chime_home, start: start.to_owned(), file: Mutex::default() }
+    }
+
+    /// For work that goes on while the person changes the file.
+    pub fn afresh(&self) -> Self {
+        Self {
+            home: self.home.clone(),
+            chime_home: self.chime_home.clone(),
+            start: self.start.clone(),
+            file: Mutex::default(),
+        }
     }
 
     pub fn home(&self) -> Result<&Path> {
@@ -102,7 +114,7 @@ impl Settings {
         let nested = || setting.key.split_once('.').and_then(|(section, key)| file.get(section)?.get(key));
         Ok(match file.get(setting.key).or_else(nested) {
             None | Some(Value::Null) => None,
-            Some(Value::Array(items)) if matches!(setting.kind, Kind::Hosts) => Some(
+            Some(Value::Array(items)) if matches!(setting.kind, Kind::Hosts | Kind::List) => Some(
                 Vec::from_iter(items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)))
                     .join(","),
             ),
@@ -146,6 +158,20 @@ impl Settings {
 
     pub fn hosts(&self, setting: &Setting) -> Result<Vec<HostGrant>> {
         self.parsed(setting, HostGrant::list)
+    }
+
+    pub fn list(&self, setting: &Setting) -> Result<Vec<String>> {
+        let items =
+            |text: &str| Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect());
+        self.parsed(setting, items)
+    }
+
+    pub fn size(&self, setting: &Setting) -> Result<u64> {
+        self.parsed(setting, size::parse)
+    }
+
+    pub fn url(&self, setting: &Setting) -> Result<Option<url::Url>> {
+        self.parsed(setting, |text| (!text.is_empty()).then(|| http::parse_url(text)).transpose())
     }
 
     pub fn cap(&self, setting: &Setting) -> Result<Option<f64>> {
@@ -199,10 +225,9 @@ impl Settings {
     }
 
     fn stored_form(&self, setting: &Setting, text: &str) -> Result<Value> {
-        setting
-            .kind
-            .validate(text)
-            .map_err(|why| Error::new(Code::BadSetting, format!("`{text}` is not a value for {}", setting.key), why))?;
+        setting.kind.validate(text).map_err(|why| {
+            Error::new(Code::BadSetting, format!("`{}` is not a value for {}", redact::urls(text), setting.key), why)
+        })?;
         Ok(match setting.kind {
             Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
             Kind::Count => parse_count(text).map_or(text.into(), Value::from),
@@ -253,6 +278,7 @@ impl Settings {
             if let (Some(variable), Some(saved)) = (env::text(setting.variable), self.in_file(setting)?)
                 && variable != saved
             {
+                let [variable, saved] = [variable, saved].map(|value| redact::urls(&value));
                 warnings.push(format!(
                     "{} is `{variable}`, which overrides {} = `{saved}` in config.json",
                     setting.variable, setting.key

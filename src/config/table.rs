@@ -1,9 +1,9 @@
 //! Every setting, declared once.
 
-use super::{HostGrant, Origin, models::*};
+use super::{HostGrant, Origin, finding::*, models::*};
 use crate::{
     error::{Code, Error, Result},
-    sys::clock,
+    sys::{clock, http, redact, size},
 };
 
 pub struct Setting {
@@ -24,6 +24,10 @@ pub enum Kind {
     Switch,
     Cap,
     Hosts,
+    /// With commas between its items.
+    List,
+    Size,
+    Url,
     Choice(&'static [&'static str]),
 }
 
@@ -104,7 +108,7 @@ pub const NETWORK_ALLOW: Setting = Setting {
     variable: "CHIME_NETWORK_ALLOW",
     default: None,
     kind: Kind::Hosts,
-    about: "The hosts that the sandbox may always reach, with commas between them",
+    about: "The hosts that the sandbox and a model's fetch may always reach, with commas between them",
 };
 
 pub const SETTINGS: &[Setting] = &[
@@ -135,6 +139,15 @@ pub const SETTINGS: &[Setting] = &[
     CAP_HOUR,
     CAP_TASK,
     USER_NAME,
+    INDEX_EMBEDDINGS,
+    INDEX_MODEL,
+    INDEX_ENDPOINT,
+    INDEX_KEY_VARIABLE,
+    INDEX_MODEL_DIR,
+    INDEX_EXCLUDE_FOLDERS,
+    INDEX_MAX_FILE_SIZE,
+    WEB_TIMEOUT,
+    SEARXNG_URL,
 ];
 
 impl Setting {
@@ -151,7 +164,7 @@ impl Setting {
             Origin::Env => (self.variable.to_owned(), format!("change or unset {}", self.variable)),
             _ => (format!("{} in config.json", self.key), format!("run `chime config set {} VALUE`", self.key)),
         };
-        Error::new(Code::BadSetting, format!("{place} is `{value}`: {why}"), remedy)
+        Error::new(Code::BadSetting, format!("{place} is `{}`: {why}", redact::urls(value)), remedy)
     }
 }
 
@@ -159,7 +172,9 @@ impl Kind {
     pub(super) fn validate(&self, text: &str) -> Result<(), String> {
         match self {
             Self::Text | Self::Path if text.is_empty() => Err("give a value that is not empty".to_owned()),
-            Self::Text | Self::Path => Ok(()),
+            Self::Text | Self::Path | Self::List => Ok(()),
+            Self::Size => size::parse(text).map(drop),
+            Self::Url => http::parse_url(text).map(drop),
             Self::Duration => clock::parse_duration(text).map(drop),
             Self::Count => parse_count(text).map(drop),
             Self::Tokens => parse_tokens(text).map(drop),

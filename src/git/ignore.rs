@@ -11,48 +11,81 @@ use std::{
 use bstr::ByteSlice;
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
-use super::Repo;
-use crate::sys::text;
+use super::{
+    Repo,
+    config::{Config, Entry},
+    layout::Layout,
+    program::Program,
+};
+use crate::sys::{cancel::Cancel, text};
 
 /// `None` when a file of patterns is there but cannot be read as git would read it.
 type Patterns = Option<Vec<Pattern>>;
 
 /// The rules in force in one folder.
 pub struct Rules<'outer> {
-    root: &'outer Path,
-    case: Case,
+    source: Source<'outer>,
     /// The folder, relative to the root, with a final slash unless it is the root.
     folder: &'outer [u8],
     own: OnceLock<Patterns>,
     outer: Outer<'outer>,
 }
 
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    root: &'a Path,
+    /// Of the file of patterns in each folder.
+    name: &'static str,
+    case: Case,
+    /// The patterns count as their author meant them, even where git would pass over their file.
+    is_generous: bool,
+}
+
 enum Outer<'outer> {
     Folder(&'outer Rules<'outer>),
     /// The person's own file and `info/exclude`.
-    Files([PathBuf; 2], OnceLock<Patterns>),
+    Files(Vec<PathBuf>, OnceLock<Patterns>),
 }
 
 impl<'outer> Rules<'outer> {
     pub fn of(repo: &'outer Repo) -> Option<Self> {
-        let personal = repo.config.personal_file("core.excludesfile", "ignore", repo.root()).unwrap_or_default();
-        let files = [personal, repo.layout.common_dir.join("info/exclude")];
-        let case = if repo.config.flag("core.ignorecase") == Some(true) { Case::Fold } else { Case::Sensitive };
-        let outer = Outer::Files(files, OnceLock::new());
-        (!repo.is_bare()).then(|| Self { root: repo.root(), case, folder: b"", own: OnceLock::new(), outer })
+        (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, false))
+    }
+
+    /// For a folder that need not be a repository, nor one that git can read.
+    pub fn generous(root: &'outer Path, settings: &IgnoreSettings) -> Self {
+        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, true)
+    }
+
+    fn at_root(root: &'outer Path, config: &Config, common_dir: &Path, is_generous: bool) -> Self {
+        let personal = config.personal_file("core.excludesfile", "ignore", root).unwrap_or_default();
+        let case = if config.flag("core.ignorecase") == Some(true) { Case::Fold } else { Case::Sensitive };
+        let outer = Outer::Files(vec![personal, common_dir.join("info/exclude")], OnceLock::new());
+        Self {
+            source: Source { root, name: ".gitignore", case, is_generous },
+            folder: b"",
+            own: OnceLock::new(),
+            outer,
+        }
+    }
+
+    /// The rules, at the root, of another tool's files in the same format.
+    pub fn of_files_named(&self, name: &'static str) -> Self {
+        let outer = Outer::Files(Vec::new(), OnceLock::new());
+        Self { source: Source { name, ..self.source }, folder: b"", own: OnceLock::new(), outer }
     }
 
     /// The rules inside `folder`, a child of this one, given from the root with a final slash.
     pub fn inside(&'outer self, folder: &'outer [u8]) -> Self {
-        Self { root: self.root, case: self.case, folder, own: OnceLock::new(), outer: Outer::Folder(self) }
+        Self { source: self.source, folder, own: OnceLock::new(), outer: Outer::Folder(self) }
     }
 
     /// Whether a child of this folder is ignored, or `None` if that is in doubt. `path` starts at the root.
     pub fn ignore(&self, path: &[u8], is_dir: bool) -> Option<bool> {
         let own = self.own.get_or_init(|| {
-            let file = self.root.join(OsStr::from_bytes(self.folder)).join(".gitignore");
+            let file = self.source.root.join(OsStr::from_bytes(self.folder)).join(self.source.name);
             // Git refuses to follow a `.gitignore` that is a link.
-            if file.is_symlink() { None } else { read(&[file]) }
+            if !self.source.is_generous && file.is_symlink() { None } else { self.source.read(&[file]) }
         });
         let relative = &path[self.folder.len()..];
         if let Some(verdict) = self.last_match(own.as_ref()?, relative, is_dir) {
@@ -61,7 +94,7 @@ impl<'outer> Rules<'outer> {
         match &self.outer {
             Outer::Folder(outer) => outer.ignore(path, is_dir),
             Outer::Files(files, patterns) => {
-                let patterns = patterns.get_or_init(|| read(files)).as_ref()?;
+                let patterns = patterns.get_or_init(|| self.source.read(files)).as_ref()?;
                 Some(self.last_match(patterns, path, is_dir).unwrap_or(false))
             }
         }
@@ -82,7 +115,7 @@ impl<'outer> Rules<'outer> {
                 path.as_bstr(),
                 name_start,
                 Some(is_dir),
-                self.case,
+                self.source.case,
                 Mode::NO_MATCH_SLASH_LITERAL,
             )
         };
@@ -90,16 +123,34 @@ impl<'outer> Rules<'outer> {
     }
 }
 
-fn read(files: &[PathBuf]) -> Patterns {
-    let mut patterns = Vec::new();
-    for file in files {
-        match text::read_regular(file, text::MAX_FILE_BYTES) {
-            // Git reads UTF-16 as nonsense, and the pattern parser as different nonsense.
-            Ok(bytes) if bytes.contains(&0) => return None,
-            Ok(bytes) => patterns.extend(gix_ignore::parse(&bytes, false).map(|(pattern, ..)| pattern)),
-            Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-            Err(_) => return None,
+impl Source<'_> {
+    fn read(self, files: &[PathBuf]) -> Patterns {
+        let mut patterns = Vec::new();
+        let mut add = |bytes: &[u8]| patterns.extend(gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern));
+        for file in files {
+            match text::read_regular(file, text::MAX_FILE_BYTES) {
+                Ok(bytes) if self.is_generous => add(text::with_unix_endings(text::from_bytes(&bytes)?).as_bytes()),
+                // Git reads UTF-16 as nonsense, and the pattern parser as different nonsense.
+                Ok(bytes) if bytes.contains(&0) => return None,
+                Ok(bytes) => add(&bytes),
+                Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+                // People write `core.excludesFile = /dev/null`.
+                Err(_) if self.is_generous && !file.is_file() => {}
+                Err(_) => return None,
+            }
         }
+        Some(patterns)
     }
-    Some(patterns)
+}
+
+/// Those of git's settings that bear on what it ignores.
+pub struct IgnoreSettings(Config);
+
+impl IgnoreSettings {
+    /// Where git is missing or fails, they are its defaults.
+    pub fn read(root: &Path, cancel: &Cancel) -> Self {
+        let args = ["config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"];
+        let listed = Program::new(root, cancel).query(&args).ok().flatten().unwrap_or_default();
+        Self(Config(listed.split_str("\0").map(Entry::parse).collect()))
+    }
 }

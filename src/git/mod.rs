@@ -24,6 +24,7 @@ use self::config::Personal;
 pub use self::{
     changes::Changes,
     history::{Unpushed, Upstream},
+    ignore::{IgnoreSettings, Rules},
     index::{Index, TrackedFile},
     layout::{Operation, enclosing_root, folders, is_repository, main_repository},
     listing::{own_filters, submodule_folders, tracked_paths},

@@ -1,6 +1,6 @@
 //! Makes one call: through the spending gate, with retries, and down a tier's list if a model is gone.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{
     Backend, Models, Request, Stop, Turn, Usage,
@@ -13,7 +13,7 @@ use crate::{
     config::Settings,
     error::Result,
     spend::{Budget, Tokens, Usd},
-    sys::{cancel::TICK, work::Work},
+    sys::work::Work,
 };
 
 pub struct Answer {
@@ -84,11 +84,7 @@ impl Client<'_> {
             let Some(wait) = wait else { return Ok(Err(failure)) };
             self.work.events.inform(&format!("{}; trying again in {:.1} s", failure.message, wait.as_secs_f64()));
             kinds.push(failure.kind);
-            let started = Instant::now();
-            while let Some(left) = wait.checked_sub(started.elapsed()) {
-                self.work.cancel.check()?;
-                std::thread::sleep(left.min(TICK));
-            }
+            self.work.cancel.sleep(wait)?;
         }
     }
 

@@ -3,6 +3,7 @@
 mod backend;
 mod client;
 mod conversation;
+mod embeddings;
 mod failure;
 pub mod gcloud;
 mod models;
@@ -15,6 +16,7 @@ pub use self::{
     backend::{Backend, Chosen},
     client::{Answer, Client},
     conversation::{Call, Exchange, Message, Request, Stop, Tool, ToolResult, Turn, Usage},
+    embeddings::{EmbeddingServer, Purpose},
     models::{Models, Price, PriceSource},
     providers::Providers,
     route::Tier,

@@ -148,6 +148,12 @@ impl Models {
         }
     }
 
+    /// For a million tokens, if it is known.
+    pub fn embedding_usd(&self, model: &str) -> Option<f64> {
+        let name = model.rsplit('/').next().unwrap_or(model);
+        self.configured.get(model).or_else(|| self.built_in.get(name)).map(|price| price.input_usd)
+    }
+
     pub fn is_gone(&self, backend: &str, model: &str) -> bool {
         self.learnt.gone.get(backend).is_some_and(|models| models.contains(model))
     }

@@ -1,12 +1,18 @@
-//! Project memory: one Markdown notebook for each project, which people edit too.
+//! Markdown that people edit too: one notebook for each project, and the wiki.
 
 mod notebook;
+mod search;
+mod wiki;
 
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, CONTROLS};
 
-pub use self::notebook::{Note, Notebook, Section};
+pub use self::{
+    notebook::{Note, Notebook, Section},
+    search::{Match, Text, search},
+    wiki::{Existing, Wiki, WikiPage},
+};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},

@@ -12,7 +12,10 @@ use std::{
 use rustix::event::{PollFd, PollFlags, poll};
 use url::{Host, Position, Url};
 
-use crate::{config::HostGrant, sys::http};
+use crate::{
+    config::HostGrant,
+    sys::http::{self, address::Range},
+};
 
 const MAX_CONNECTIONS: usize = 256;
 const MAX_HEAD_BYTES: u64 = 64 << 10;
@@ -64,11 +67,8 @@ fn accept(listener: &TcpListener, ended: &io::PipeReader, filter: &Arc<Filter>) 
 
 /// A name that anybody can point anywhere must not lead to this machine, or to a cloud's metadata.
 fn may_connect(host: &Host, address: IpAddr) -> bool {
-    let is_near = match address.to_canonical() {
-        IpAddr::V4(it) => it.is_loopback() || it.is_link_local() || it.octets()[0] == 0,
-        IpAddr::V6(it) => it.is_loopback() || it.is_unicast_link_local() || it.is_unspecified(),
-    };
-    !is_near || !matches!(host, Host::Domain(name) if name != "localhost")
+    !matches!(Range::of(address), Range::Loopback | Range::LinkLocal)
+        || !matches!(host, Host::Domain(name) if name != "localhost")
 }
 
 fn refuse(mut client: &TcpStream, status: &str, why: &str) -> io::Result<()> {
@@ -90,9 +90,7 @@ impl Filter {
         };
         let is_tunnel = method == "CONNECT";
         let url = http::parse_url(&if is_tunnel { format!("https://{target}") } else { target.to_owned() }).ok();
-        let place =
-            |url: &Url| Some((Host::parse(url.host_str()?.trim_end_matches('.')).ok()?, url.port_or_known_default()?));
-        let Some(((host, port), url)) = url.and_then(|url| Some((place(&url)?, url))) else {
+        let Some(((host, port), url)) = url.and_then(|url| Some((http::host_and_port(&url)?, url))) else {
             return refuse(client, "400 Bad Request", "this is chime's HTTP proxy");
         };
         if !self.hosts.iter().any(|grant| grant.covers(&host, port)) {

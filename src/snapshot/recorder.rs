@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     History, Name, Turn,
-    picture::{Content, Picture, Stamp},
+    picture::{Content, Picture},
     scan::Scanner,
 };
 use crate::{
@@ -24,6 +24,7 @@ use crate::{
     git,
     sys::{
         random,
+        stamp::Stamp,
         store::{self, Locked},
         words::some_of,
         work::Work,

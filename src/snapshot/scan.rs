@@ -14,12 +14,12 @@ use rayon::prelude::*;
 
 use super::{
     blobs::Blobs,
-    picture::{Content, Entry, Name, Picture, Stamp, State, is_precious},
+    picture::{Content, Entry, Name, Picture, State, is_precious},
 };
 use crate::{
     error::{Code, Error, Result},
     git,
-    sys::{clock, paths, text, work::Work},
+    sys::{clock, paths, stamp::Stamp, text, work::Work},
 };
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -1,8 +1,8 @@
 //! `~/.chime/spend.db`: one row for each call that was sent.
 
-use std::{fs::File, os::unix::fs::OpenOptionsExt, path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,10 +10,9 @@ use super::Usd;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::store,
+    sys::database,
 };
 
-/// The database's `user_version` is the number of these that it has had.
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE calls (
         id INTEGER PRIMARY KEY,
@@ -31,7 +30,6 @@ const MIGRATIONS: &[&str] = &["
     CREATE INDEX calls_by_time ON calls (at);
     CREATE INDEX calls_by_task ON calls (task) WHERE task IS NOT NULL;
 "];
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -73,33 +71,8 @@ impl Book {
     }
 
     pub(super) fn at(path: PathBuf) -> Result<Self> {
-        store::create_folder_for(&path)?;
-        // SQLite would let everyone read it. An existing file is not opened: closing it would drop SQLite's locks.
-        let _ = File::options().write(true).create_new(true).mode(0o600).open(&path);
-        let mut book = Self { database: Connection::open(&path).map_err(|cause| failed(&path, &cause))?, path };
-        match book.migrate().map_err(|cause| book.failed(&cause))? {
-            version if version > MIGRATIONS.len() => {
-                Err(Error::new(Code::BadFile, format!("a later chime wrote {}", book.path.display()), "upgrade chime"))
-            }
-            _ => Ok(book),
-        }
-    }
-
-    /// Gives the version that it found.
-    fn migrate(&mut self) -> rusqlite::Result<usize> {
-        self.database.busy_timeout(LOCK_PATIENCE)?;
-        let version = |database: &Connection| {
-            database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
-        };
-        let found = version(&self.database)?;
-        if found < MIGRATIONS.len() {
-            let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for (number, migration) in (1..).zip(MIGRATIONS).skip(version(&change)?) {
-                change.execute_batch(migration).and_then(|()| change.pragma_update(None, "user_version", number))?;
-            }
-            change.commit()?;
-        }
-        Ok(found)
+        let database = database::open(&path, "", MIGRATIONS, |cause| failed(&path, &cause))?;
+        Ok(Self { database, path })
     }
 
     pub(super) fn failed(&self, cause: &rusqlite::Error) -> Error {
@@ -129,10 +102,9 @@ impl Book {
 
 fn failed(path: &std::path::Path, cause: &rusqlite::Error) -> Error {
     let message = format!("cannot use the record of spending, {}: {cause}", path.display());
-    match cause.sqlite_error_code() {
-        Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => {
-            Error::new(Code::BadFile, message, "move that file aside; the caps then start from nothing")
-        }
-        _ => Error::new(Code::Io, message, "check the disk and the file's permissions; no model is called without it"),
+    if database::is_damage(cause) {
+        Error::new(Code::BadFile, message, "move that file aside; the caps then start from nothing")
+    } else {
+        Error::new(Code::Io, message, "check the disk and the file's permissions; no model is called without it")
     }
 }

@@ -4,7 +4,7 @@ use rusqlite::{TransactionBehavior, params};
 
 use super::{Book, Usd};
 use crate::{
-    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Setting, Settings},
+    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Setting, Settings},
     error::{Code, Error, Result},
     sys::clock::Time,
 };
@@ -21,6 +21,11 @@ impl Caps {
     pub fn of(settings: &Settings) -> Result<Self> {
         let cap = |setting| settings.cap(setting).map(|cap| cap.map(Usd::from_dollars));
         Ok(Self { run: cap(&CAP_RUN)?, hour: cap(&CAP_HOUR)?, task: cap(&CAP_TASK)? })
+    }
+
+    /// With the value of `--max-cost`.
+    pub fn with_run(self, flag: Option<Cap>) -> Self {
+        Self { run: flag.map_or(self.run, |cap| cap.0.map(Usd::from_dollars)), ..self }
     }
 }
 
@@ -74,14 +79,14 @@ impl Budget {
         let in_hour = change.query_row(&format!("{sum} at > ?1"), [now - 3600], |row| row.get(0))?;
         let on_task = change.query_row(&format!("{sum} task = ?1"), [task], |row| row.get(0))?;
         let limits = [
-            (&CAP_RUN, self.caps.run, self.spent, "in this turn"),
+            (&CAP_RUN, self.caps.run, self.spent, if session.is_some() { "in this turn" } else { "in this run" }),
             (&CAP_HOUR, self.caps.hour, Usd(in_hour), "in the last hour"),
             (&CAP_TASK, self.caps.task.filter(|_| task.is_some()), Usd(on_task), "on this task"),
         ];
         for (setting, cap, spent, span) in limits {
             if let Some(cap) = cap.filter(|cap| worst > Usd(0) && spent + worst > *cap) {
                 let message = format!("the next call could cost {worst}, and {spent} of {cap} is spent {span}");
-                return Ok(Err(Error::new(Code::SpendingCap, message, how_to_raise(setting))));
+                return Ok(Err(Error::new(Code::SpendingCap, message, how_to_raise(setting, session.is_some()))));
             }
         }
         change.execute(
@@ -117,12 +122,10 @@ impl Budget {
     }
 }
 
-fn how_to_raise(cap: &Setting) -> String {
+fn how_to_raise(cap: &Setting, is_session: bool) -> String {
     let flag = if cap.key == CAP_RUN.key { "--max-cost, " } else { "" };
-    format!(
-        "raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap, and a long chat costs less after /compact",
-        cap.variable, cap.key
-    )
+    let saving = if is_session { ", and a long chat costs less after /compact" } else { "" };
+    format!("raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap{saving}", cap.variable, cap.key)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
     mpsc::{Receiver, RecvTimeoutError},
 };
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -61,6 +61,16 @@ impl Cancel {
 
     pub fn check(&self) -> Result<()> {
         if self.requested() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// Unparking the thread makes it look at once.
+    pub fn sleep(&self, time: Duration) -> Result<()> {
+        let started = Instant::now();
+        while let Some(left) = time.checked_sub(started.elapsed()) {
+            self.check()?;
+            std::thread::park_timeout(left.min(TICK));
+        }
+        self.check()
     }
 
     /// The next message, or `None` once every sender is gone.

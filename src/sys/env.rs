@@ -48,6 +48,12 @@ pub fn own_program() -> Result<PathBuf> {
     Ok(on_path("chime").find(|path| path.canonicalize().is_ok_and(|it| it == real)).unwrap_or(real))
 }
 
+/// This very program. On Linux that holds even after its file was replaced, by an upgrade or by a model's build.
+pub fn running_program() -> Result<PathBuf> {
+    let link = Path::new("/proc/self/exe");
+    if link.is_symlink() { Ok(link.to_owned()) } else { own_program() }
+}
+
 /// The files of this name in the absolute folders of `PATH`.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
     let folders: Vec<PathBuf> =

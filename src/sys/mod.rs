@@ -3,6 +3,7 @@
 pub mod cancel;
 pub mod clock;
 pub mod companion;
+pub mod database;
 pub mod env;
 pub mod events;
 pub mod holders;
@@ -20,6 +21,7 @@ pub mod redact;
 pub mod shell;
 pub mod size;
 pub mod sparse;
+pub mod stamp;
 pub mod store;
 mod tether;
 pub mod text;

@@ -69,6 +69,7 @@ pub const MODEL_KEYS: &[&str] = &[
     "OPENROUTER_API_KEY",
     "SAMBANOVA_API_KEY",
     "TOGETHER_API_KEY",
+    "VOYAGE_API_KEY",
     "XAI_API_KEY",
     "XIAOMI_API_KEY",
     "ZAI_API_KEY",
@@ -175,6 +176,12 @@ impl<'a> Process<'a> {
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         self.command.args(args);
+        self
+    }
+
+    /// What it takes its own name to be.
+    pub fn named(mut self, name: &str) -> Self {
+        self.command.arg0(name);
         self
     }
 

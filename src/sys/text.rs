@@ -73,6 +73,15 @@ pub fn from_bytes(bytes: &[u8]) -> Option<String> {
     decode(bytes).map(Cow::into_owned).or_else(|| windows_1252(bytes)).filter(|text| !text.contains('\0'))
 }
 
+/// A lone `\r` ends a line only in a text that has no `\n`.
+pub fn with_unix_endings(text: String) -> String {
+    match (text.contains('\r'), text.contains('\n')) {
+        (false, _) => text,
+        (true, true) => text.replace("\r\n", "\n"),
+        (true, false) => text.replace('\r', "\n"),
+    }
+}
+
 /// What older Windows editors save, perhaps after lines that were UTF-8. Text has no NUL.
 fn windows_1252(bytes: &[u8]) -> Option<String> {
     let chunks = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).utf8_chunks();

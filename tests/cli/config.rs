@@ -42,3 +42,14 @@ fn chime_home_moves_every_file() {
     assert!(world.read("moved/config.json").contains("checkJobs") && world.read("moved/projects.json").contains("app"));
     assert!(!world.home.join(".chime").exists());
 }
+
+#[test]
+fn the_password_in_an_address_is_never_shown() {
+    let lines = "export CHIME_SEARXNG_URL=http://me:sesame@a.invalid; chime config set web.searxngUrl http://me:sesame@b.invalid
+        chime config list; chime config check; chime config set index.endpoint ftp://me:sesame@c.invalid";
+    let shown = World::new().shell(lines).snapshot();
+    assert!(
+        !shown.contains("sesame") && ["a", "b", "c"].iter().all(|host| shown.contains(&format!("//{host}.invalid"))),
+        "{shown}"
+    );
+}

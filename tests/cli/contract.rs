@@ -26,6 +26,9 @@ fn every_help_has_an_example_and_every_example_parses() {
         "sessions",
         "mcp",
         "file",
+        "index",
+        "wiki",
+        "web",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

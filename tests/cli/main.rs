@@ -9,6 +9,7 @@ mod config;
 mod contract;
 mod doctor;
 mod doctor_ci;
+mod find;
 mod fixes;
 mod generated;
 mod git_agreement;

@@ -4,8 +4,22 @@ use serde_json::{Map, Value, json};
 
 use crate::world::{Run, World};
 
-const PEOPLE_ONLY_FLAGS: &[&str] =
-    &["url", "save", "out", "confirm", "disk", "at", "every", "stdin", "mode", "allow-host", "allow-path"];
+const PEOPLE_ONLY_FLAGS: &[&str] = &[
+    "url",
+    "save",
+    "out",
+    "confirm",
+    "disk",
+    "at",
+    "every",
+    "stdin",
+    "mode",
+    "allow-host",
+    "allow-path",
+    "whole",
+    "ranking",
+    "embeddings",
+];
 
 pub fn commands(world: &World) -> Vec<Value> {
     serde_json::from_str::<Value>(&world.chime("schema").stdout).unwrap()["commands"].as_array().unwrap().clone()

@@ -142,7 +142,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
     })
 }
 
-fn command(words: &[&str], cx: &Context) -> Result<Outcome> {
+pub fn command(words: &[&str], cx: &Context) -> Result<Outcome> {
     let words: Vec<OsString> = ["chime"].iter().chain(words).map(OsString::from).collect();
     Ok(cx.catalog.dispatch(&cx.catalog.parse(&words).map_err(|cause| usage_error(&cause))?, cx))
 }

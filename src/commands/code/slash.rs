@@ -9,7 +9,10 @@ use super::{coder::Coder, instructions::TEST_METHODS, plan::Plans, todo::Todos, 
 use crate::{
     agent::session::{Content, Session},
     capability::{Context, Mode, Outcome, Page, Render},
-    commands::{chat::slash::notice, diff},
+    commands::{
+        chat::slash::{command, notice},
+        diff,
+    },
     config::parse_switch,
     edit::Seen,
     error::{Code, Error, Result},
@@ -23,6 +26,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("/undo", "", "take back that turn's files"),
     ("/redo", "", "bring them back"),
     ("/todo", "", "show the model's list of steps"),
+    ("/index", "[VERB …]", "as `chime index`: status, build, search and the rest"),
     ("/dotestmethods", "[true|false]", "whether TESTMETHODS.md is in the prompt"),
 ];
 
@@ -61,6 +65,8 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
             Outcome::of(Ok(report))
         }
         ["/todo"] => Outcome::of(Ok(cx.kept.get::<Todos>().list().clone())),
+        ["/index", "watch", ..] => notice(["While this conversation is open, the index is kept fresh."]),
+        ["/index", ref rest @ ..] => command(&[&["index"], rest].concat(), cx)?,
         ["/dotestmethods"] | ["/dotestmethods", _] => {
             let toggled = || Ok(!session.switch(TEST_METHODS).unwrap_or(true));
             let is_on = words.get(1).map_or_else(toggled, |word| parse_switch(word));
@@ -117,6 +123,10 @@ fn last_diff(coder: &Coder) -> Result<Outcome> {
             text += &format!("Mode {old:o} became {new:o}\n");
         }
     }
-    text.extend(turn.not_kept.iter().map(|name| format!("{name} changed, and is too large to show\n")));
+    text.extend(
+        turn.not_kept
+            .iter()
+            .map(|name| format!("{name} changed, and was not kept: it is ignored, too large or unreadable\n")),
+    );
     Ok(Outcome::of(Ok(Diff(text))))
 }

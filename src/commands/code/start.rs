@@ -9,6 +9,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     commands::{
         chat::{Opening, ask, repl},
+        index,
         workspace::Permissions,
     },
     error::{self, Error, Result},
@@ -75,12 +76,14 @@ impl Capability for Code {
         let mut agent = self.opening.agent(cx)?;
         let mut coder = Coder::open(&rights, gate, agent.session.path().exists(), cx)?;
         coder.news.extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
-        if self.task.is_empty() {
-            cx.kept.get::<Plans>().state().is_conversation = true;
-            return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
-        }
-        let (typed, attached) = ask::message(&self.task, self.stdin, &agent, cx)?;
-        coder.turn(&mut agent, &typed, attached.as_deref(), cx).map(Report::Turn)
+        index::watch::during(&rights.bounds.root, cx, || {
+            if self.task.is_empty() {
+                cx.kept.get::<Plans>().state().is_conversation = true;
+                return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
+            }
+            let (typed, attached) = ask::message(&self.task, self.stdin, &agent, cx)?;
+            coder.turn(&mut agent, &typed, attached.as_deref(), cx).map(Report::Turn)
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::{
     config::{Origin, SETTINGS, Setting, Settings},
     error::Result,
+    sys::redact,
 };
 
 /// One setting as it stands.
@@ -31,7 +32,7 @@ impl Standing {
         let (value, origin) = settings.lookup(setting)?;
         Ok(Self {
             key: setting.key,
-            value,
+            value: value.as_deref().map(redact::urls),
             origin,
             variable: setting.variable,
             default: setting.default,

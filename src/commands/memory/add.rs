@@ -8,7 +8,7 @@ use crate::{
     commands::prose,
     error::{Code, Error, Result},
     notes::{Note, Section},
-    sys::{paths, text},
+    sys::paths,
 };
 
 /// Remember something about a project, as a bullet in its notebook
@@ -49,7 +49,7 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let text = if self.text == "-" { from_stdin(cx)? } else { self.text };
+        let text = prose::or_stdin(self.text, cx)?;
         let note = shelf.change(&project.name, cx.cancel, |notebook| {
             notebook
                 .add(self.section, &text)
@@ -57,14 +57,6 @@ impl Capability for Add {
         })?;
         Ok(Report { path: paths::text(&shelf.path(&project.name)), project: project.name, note })
     }
-}
-
-fn from_stdin(cx: &Context) -> Result<String> {
-    let refuse = |why: String| {
-        Error::new(Code::Usage, format!("cannot take a note from stdin: {why}"), "give at most 16 MiB of UTF-8")
-    };
-    let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
-    text::decode(&bytes).map(Into::into).ok_or_else(|| refuse("it is not text".to_owned()))
 }
 
 impl Render for Report {

@@ -5,7 +5,13 @@ pub mod show;
 
 use std::path::Path;
 
-use crate::{capability::Context, error::Result, notes::Shelf, projects::Mention, sys::paths};
+use crate::{
+    capability::Context,
+    error::{Code, Error, Result},
+    notes::{Note, Shelf},
+    projects::Mention,
+    sys::paths,
+};
 
 /// A name that has a notebook is known, even if its project has left the registry.
 fn open(project: Option<&Path>, cx: &Context) -> Result<(Shelf, Mention)> {
@@ -18,4 +24,39 @@ fn open(project: Option<&Path>, cx: &Context) -> Result<(Shelf, Mention)> {
             .warn(&format!("{old} is named after this project's folder; if it is this project's, rename it to {new}"));
     }
     Ok((shelf, mention))
+}
+
+/// Those that can be read. `unread` keeps the last failure, and the earlier ones become warnings.
+pub fn read_each<T>(
+    names: Vec<String>,
+    read: impl Fn(&str) -> Result<T>,
+    unread: &mut Option<Error>,
+    cx: &Context,
+) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for name in names {
+        cx.cancel.check()?;
+        match read(&name) {
+            Ok(one) => all.push(one),
+            Err(error) => {
+                let earlier = unread.replace(Error { code: Code::Incomplete, ..error });
+                earlier.iter().for_each(|earlier| cx.events.warn(&earlier.message));
+            }
+        }
+    }
+    Ok(all)
+}
+
+/// Each note of these notebooks, after its project.
+pub fn notes(
+    shelf: &Shelf,
+    names: Vec<String>,
+    unread: &mut Option<Error>,
+    cx: &Context,
+) -> Result<Vec<(String, Note)>> {
+    let read = |name: &str| {
+        let notes = shelf.read(name)?.into_iter().flat_map(|notebook| notebook.notes());
+        Ok(Vec::from_iter(notes.map(|note| (name.to_owned(), note))))
+    };
+    read_each(names, read, unread, cx).map(|notes| notes.concat())
 }

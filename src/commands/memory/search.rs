@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    error::{Code, Error, Result},
-    notes::{Note, Shelf},
+    error::{Error, Result},
+    notes::{self, Note, Shelf, Text},
     projects::Registry,
 };
 
@@ -45,11 +45,6 @@ impl Capability for Search {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let words: Vec<String> =
-            self.words.iter().flat_map(|words| words.split_whitespace()).map(str::to_lowercase).collect();
-        if words.is_empty() {
-            return Err(Error::new(Code::Usage, "there is no word to look for", "give at least one"));
-        }
         let shelf = Shelf::new(cx.settings)?;
         let names = match &self.project {
             Some(project) => vec![super::open(Some(project), cx)?.1.name],
@@ -58,25 +53,13 @@ impl Capability for Search {
             }
             None => shelf.names()?,
         };
-        let has_all = |note: &Note| {
-            let text = note.text.to_lowercase();
-            words.iter().all(|word| text.contains(word))
-        };
-        let mut report = Report { hits: Vec::new(), unread: None };
-        for name in names {
-            cx.cancel.check()?;
-            match shelf.read(&name) {
-                Ok(notebook) => {
-                    let notes = notebook.iter().flat_map(|notebook| notebook.notes()).filter(has_all);
-                    report.hits.extend(notes.map(|note| Hit { project: name.clone(), note }));
-                }
-                Err(error) => {
-                    let earlier = report.unread.replace(Error { code: Code::Incomplete, ..error });
-                    earlier.iter().for_each(|earlier| cx.events.warn(&earlier.message));
-                }
-            }
-        }
-        Ok(report)
+        let mut unread = None;
+        let notes = super::notes(&shelf, names, &mut unread, cx)?;
+        let texts = Vec::from_iter(notes.iter().map(|(_, note)| Text { title: "", body: &note.text }));
+        let matches =
+            notes::search(&texts, &self.words.join(" "), cx.cancel)?.into_iter().filter(|it| it.has_every_word);
+        let hits = matches.map(|it| notes[it.at].clone()).map(|(project, note)| Hit { project, note }).collect();
+        Ok(Report { hits, unread })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
 
+pub mod address;
 mod hang_up;
 pub mod inbound;
 pub mod sse;
@@ -11,7 +12,7 @@ use ureq::{
     Agent, Proxy,
     tls::{RootCerts, TlsConfig},
     unversioned::{
-        resolver::DefaultResolver,
+        resolver::{DefaultResolver, Resolver},
         transport::{Connector, DefaultConnector},
     },
 };
@@ -19,7 +20,7 @@ use url::{Host, Url};
 
 pub use ureq::http::Method;
 
-pub use self::stream::{Response, request, send};
+pub use self::stream::{Response, get_from, request, send};
 use super::{env, redact};
 
 /// Why a request got no answer.
@@ -55,8 +56,19 @@ pub fn parse_url(text: &str) -> Result<Url, String> {
     }
 }
 
+pub const MAX_REDIRECTS: usize = 10;
+
+pub fn is_redirect(status: u16) -> bool {
+    matches!(status, 301..=303 | 307 | 308)
+}
+
+/// Where a redirect leads, if that is a web address. The credentials stay only where the location names no host.
+pub fn redirected(from: &Url, location: &str) -> Option<Url> {
+    from.join(location).ok().filter(|next| matches!(next.scheme(), "http" | "https"))
+}
+
 /// It follows no redirect, so a key cannot be led to another host.
-fn agent(idle_connections: usize) -> Agent {
+fn agent(idle_connections: usize, resolver: impl Resolver) -> Agent {
     #[allow(deprecated, reason = "its post-quantum successor may need cmake to build")]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
@@ -68,11 +80,11 @@ fn agent(idle_connections: usize) -> Agent {
         .max_redirects(0)
         .max_idle_connections(idle_connections)
         .build();
-    Agent::with_parts(config, DefaultConnector::new().chain(hang_up::HangingUp), DefaultResolver::default())
+    Agent::with_parts(config, DefaultConnector::new().chain(hang_up::HangingUp), resolver)
 }
 
 pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
-    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(0));
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(0, DefaultResolver::default()));
     let proxy = proxy_for(url)?;
     let is_proxied = proxy.is_some();
     let (bare, authorization) = without_credentials(url);
@@ -114,6 +126,11 @@ fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
         }),
         None => Ok(None),
     }
+}
+
+/// A name's final dot makes no other host.
+pub fn host_and_port(url: &Url) -> Option<(Host, u16)> {
+    Some((Host::parse(url.host_str()?.trim_end_matches('.')).ok()?, url.port_or_known_default()?))
 }
 
 pub fn is_loopback(url: &Url) -> bool {

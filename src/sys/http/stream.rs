@@ -2,6 +2,7 @@
 
 use std::{
     io::Read,
+    net::SocketAddr,
     sync::{
         Arc, LazyLock,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
@@ -13,9 +14,14 @@ use std::{
 use ureq::{
     Agent,
     http::{HeaderMap, Method, Request},
+    unversioned::resolver::DefaultResolver,
 };
+use url::Url;
 
-use super::{Failure, Fault, agent, classify, hang_up, parse_url, proxy_for};
+use super::{
+    Failure, Fault, address::Pinned, agent, classify, hang_up, is_redirect, parse_url, proxy_address, proxy_for,
+    without_credentials,
+};
 use crate::sys::{cancel::TICK, work::Work};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
@@ -34,6 +40,8 @@ pub struct Response {
     headers: HeaderMap,
     progress: Receiver<Sent>,
     received_bytes: usize,
+    /// A longer body is a failure.
+    pub most_bytes: usize,
     _interest: Arc<()>,
 }
 
@@ -55,17 +63,51 @@ pub fn request(
     json: Option<Vec<u8>>,
     work: Work,
 ) -> Result<Response, Failure> {
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4, DefaultResolver::default()));
+    start(AGENT.clone(), method, url, headers, json, work)
+}
+
+/// A GET that connects to one of these addresses, whatever the name leads to by now. With none, it is a plain one.
+pub fn get_from(
+    addresses: &[SocketAddr],
+    url: &Url,
+    mut headers: Vec<(String, String)>,
+    work: Work,
+) -> Result<Response, Failure> {
+    let (bare, authorization) = without_credentials(url);
+    headers.extend(authorization.map(|value| ("authorization".to_owned(), value)));
+    // Behind a proxy, the connection is to the proxy.
+    if addresses.is_empty() || proxy_address(url).is_some() {
+        return request(Method::GET, bare.as_str(), headers, None, work);
+    }
+    start(agent(0, Pinned(addresses.to_vec())), Method::GET, bare.as_str(), headers, None, work)
+}
+
+fn start(
+    agent: Agent,
+    method: Method,
+    url: &str,
+    headers: Vec<(String, String)>,
+    json: Option<Vec<u8>>,
+    work: Work,
+) -> Result<Response, Failure> {
     let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
     let interest = Arc::new(());
     let watched = Arc::downgrade(&interest);
     let exchange = move || {
         hang_up::unless(watched);
-        let end = exchange(method, &url, headers, json, &sender);
+        let end = exchange(&agent, method, &url, headers, json, &sender);
         let _ = sender.send(end.map(|()| Progress::End));
     };
     thread::Builder::new().spawn(exchange).map_err(|cause| failure(Fault::Refused, cause))?;
-    let mut response =
-        Response { status: 0, headers: HeaderMap::new(), progress, received_bytes: 0, _interest: interest };
+    let mut response = Response {
+        status: 0,
+        headers: HeaderMap::new(),
+        progress,
+        received_bytes: 0,
+        most_bytes: MAX_BODY_BYTES,
+        _interest: interest,
+    };
     if let Progress::Head(status, headers) = response.receive(work)? {
         (response.status, response.headers) = (status, headers);
     }
@@ -77,21 +119,21 @@ fn failure(fault: Fault, detail: impl ToString) -> Failure {
 }
 
 fn exchange(
+    agent: &Agent,
     method: Method,
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
     sender: &SyncSender<Sent>,
 ) -> Result<(), Failure> {
-    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4));
     let proxy = proxy_for(&parse_url(url).map_err(|why| failure(Fault::Refused, why))?)?;
     let is_proxied = proxy.is_some();
     let request = Request::builder().method(method).uri(url);
     let request = if json.is_some() { request.header("content-type", "application/json") } else { request };
     let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
     let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(Fault::Refused, cause))?;
-    let request = AGENT.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_PATIENCE)).build();
-    let response = AGENT.run(request).map_err(|cause| match cause {
+    let request = agent.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_PATIENCE)).build();
+    let response = agent.run(request).map_err(|cause| match cause {
         // Nothing was sent.
         ureq::Error::Timeout(_) => failure(Fault::Refused, "no connection in time"),
         ureq::Error::Io(cause)
@@ -118,12 +160,18 @@ impl Response {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// Where a redirect leads, as the server wrote it.
+    pub fn redirect(&self) -> Option<String> {
+        let location = self.headers.get("location").filter(|_| is_redirect(self.status))?;
+        Some(String::from_utf8_lossy(location.as_bytes()).into_owned())
+    }
+
     /// `None` at the end.
     pub fn next_piece(&mut self, work: Work) -> Result<Option<Vec<u8>>, Failure> {
         let Progress::Piece(piece) = self.receive(work)? else { return Ok(None) };
         self.received_bytes += piece.len();
-        if self.received_bytes > MAX_BODY_BYTES {
-            Err(failure(Fault::Network, "it is over 64 MiB"))
+        if self.received_bytes > self.most_bytes {
+            Err(failure(Fault::Network, format!("it is over {} MiB", self.most_bytes >> 20)))
         } else {
             Ok(Some(piece))
         }

@@ -4,7 +4,7 @@ mod anchors;
 mod conversation;
 mod files;
 mod modes;
-mod rig;
+pub mod rig;
 mod sandbox;
 mod terminal;
 mod undo;

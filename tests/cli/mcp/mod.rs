@@ -4,7 +4,7 @@ mod client;
 mod client_http;
 mod official;
 mod peers;
-mod rig;
+pub mod rig;
 mod serve;
 mod serve_http;
 mod trust;

@@ -27,7 +27,9 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
     for (tool, command) in all.as_array().unwrap().iter().zip(served) {
         assert_eq!((&tool["name"], &tool["inputSchema"]), (&command["tool"], &command["arguments"]));
         assert_eq!(tool["annotations"]["readOnlyHint"], command["effect"] == "read");
-        assert_eq!(tool["annotations"]["destructiveHint"], tool["name"] == "check" || tool["name"] == "memory_remove");
+        let is_destructive =
+            ["check", "memory_remove", "wiki_add", "wiki_remove"].iter().any(|name| tool["name"] == *name);
+        assert_eq!(tool["annotations"]["destructiveHint"], is_destructive);
         assert_eq!(tool["outputSchema"]["type"], "object");
     }
     assert_eq!(

@@ -1,4 +1,6 @@
-//! Recognises private keys and `.env` values. A value never leaves this file.
+//! Recognises private keys and `.env` values. A value never leaves this module.
+
+pub mod suspect;
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 

@@ -1,0 +1,51 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Which;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    error::Result,
+    index::Index,
+    sys::{paths, size},
+};
+
+/// Remove this project's index, with its vectors and your consent to a remote provider
+#[derive(clap::Args)]
+pub struct Clear {
+    #[command(flatten)]
+    which: Which,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The project's folder.
+    project: String,
+    /// False if there was no index.
+    cleared: bool,
+    freed_bytes: u64,
+}
+
+impl Capability for Clear {
+    const NAME: &'static str = "index clear";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const REMOVES: bool = true;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get the disk space back", "chime index clear")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let root = self.which.named(cx)?;
+        let freed = Index::clear(&root, cx.settings, cx.cancel)?;
+        Ok(Report { project: paths::text(&root), cleared: freed.is_some(), freed_bytes: freed.unwrap_or(0) })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(match self.cleared {
+            true => format!("Removed the index of {} ({})", page.path(&self.project), size::text(self.freed_bytes)),
+            false => format!("{} has no index", page.path(&self.project)),
+        });
+    }
+}

@@ -1,0 +1,69 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Embeddings, Which};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    embed::Embedder,
+    error::Result,
+    index,
+    sys::{paths, size, words::count},
+};
+
+/// Show the tokens and the cost of embedding what has no vector yet; it sends nothing
+#[derive(clap::Args)]
+pub struct Estimate {
+    #[command(flatten)]
+    which: Which,
+
+    #[command(flatten)]
+    embeddings: Embeddings,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// The project's folder.
+    project: String,
+    files: usize,
+    model: Option<String>,
+    #[serde(flatten)]
+    estimate: index::Estimate,
+}
+
+impl Capability for Estimate {
+    const NAME: &'static str = "index estimate";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("What would a hosted model cost?", "chime index estimate --embeddings voyage")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (index, refreshed) = self.which.refreshed(cx)?;
+        let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
+        let (project, model) = (paths::text(&index.root), embedder.as_ref().map(Embedder::model));
+        Ok(Report { project, files: refreshed.files.len(), model, estimate: index.estimate(embedder.as_ref())? })
+    }
+}
+
+pub(super) fn summary(estimate: &index::Estimate) -> String {
+    format!("{}, about {} tokens for {}", count(estimate.chunks_to_embed, "chunk"), estimate.tokens, estimate.cost_usd)
+}
+
+pub(super) fn show(estimate: &index::Estimate, page: &mut Page) {
+    let guess = "not known, so this is a cautious guess; set it under `models` in config.json";
+    page.fields([
+        ("to embed", Some(summary(estimate))),
+        ("price", (!estimate.price_known).then(|| guess.to_owned())),
+        ("sent to", Some(estimate.remote.clone().unwrap_or_else(|| "nobody: it stays on this machine".to_owned()))),
+        ("download", (estimate.download_bytes > 0).then(|| format!("{}, once", size::text(estimate.download_bytes)))),
+    ]);
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(page.path(&self.project).strong() + "  " + self.model.as_deref().unwrap_or("keywords only"));
+        show(&self.estimate, page);
+    }
+}

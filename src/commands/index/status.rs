@@ -1,0 +1,90 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Embeddings, Which};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    embed::Embedder,
+    error::Result,
+    index::{Coverage, LeftOut, VectorState},
+    sys::{paths, size, words::count},
+};
+
+/// Show what the index holds, and what was left out and why
+#[derive(clap::Args)]
+pub struct Status {
+    #[command(flatten)]
+    which: Which,
+
+    #[command(flatten)]
+    embeddings: Embeddings,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The project's folder.
+    project: String,
+    /// The index's file.
+    path: String,
+    #[serde(skip)]
+    bytes: u64,
+    files: usize,
+    /// Such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
+    model: Option<String>,
+    /// Where the person has agreed that this project's code may go.
+    consent: Option<String>,
+    #[serde(flatten)]
+    coverage: Coverage,
+    left_out: Vec<LeftOut>,
+}
+
+impl Capability for Status {
+    const NAME: &'static str = "index status";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Why is a file never found?", "chime index status")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (index, refreshed) = self.which.refreshed(cx)?;
+        let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
+        Ok(Report {
+            project: paths::text(&index.root),
+            path: paths::text(&index.path),
+            bytes: index.bytes(),
+            files: refreshed.files.len(),
+            model: embedder.as_ref().map(Embedder::model),
+            consent: index.state()?.consent,
+            coverage: index.coverage(embedder.as_ref())?,
+            left_out: refreshed.left_out(),
+        })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        let Coverage { vectors, chunks, missing_vectors, paused, notice } = &self.coverage;
+        let vectors = match (vectors, &self.model) {
+            (VectorState::Off, _) | (_, None) => "none: keywords only".to_owned(),
+            (_, Some(model)) => format!("{} of {chunks}, by {model}", chunks - missing_vectors),
+        };
+        page.line(page.path(&self.project).strong());
+        page.fields([
+            ("indexed", Some(format!("{} in {}", count(*chunks, "chunk"), count(self.files, "file")))),
+            ("vectors", Some(vectors)),
+            ("paused", paused.then(|| "until `chime index update`".to_owned())),
+            ("may go to", self.consent.clone()),
+            ("stored in", Some(format!("{} ({})", page.path(&self.path), size::text(self.bytes)))),
+        ]);
+        page.gap_if(!self.left_out.is_empty());
+        let row = |it: &LeftOut| {
+            [it.reason.to_string(), it.files.to_string(), it.folders.to_string(), it.examples.join(", ")]
+                .map(Into::into)
+        };
+        page.table(["LEFT OUT", "FILES", "FOLDERS", "SUCH AS"], self.left_out.iter().map(row));
+        page.gap_if(notice.is_some());
+        notice.iter().for_each(|notice| page.item("note: ".warn(), notice));
+    }
+}

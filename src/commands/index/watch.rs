@@ -1,0 +1,77 @@
+use std::{path::Path, thread};
+
+use super::build::{Report, Terms, Verb};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Outcome},
+    error::Result,
+    index::{Round, Watcher},
+    sys::{cancel::Cancel, events::Unheard, work::Work},
+};
+
+/// Keep the index fresh until Ctrl-C, with a line for each change
+///
+/// More than 50 files changed at once pause the embedding until `chime index update`. --max-cost is for each change.
+#[derive(clap::Args)]
+pub struct Watch {
+    #[command(flatten)]
+    terms: Terms,
+}
+
+impl Capability for Watch {
+    const NAME: &'static str = "index watch";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const REACHES_OUT: bool = true;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Beside your editor", "chime index watch")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let first = self.terms.run(Verb::Watch, cx)?;
+        if first.failure.is_some() {
+            return Ok(first);
+        }
+        let mut was_paused = first.coverage.paused;
+        cx.prompt.show_line(&Outcome::of(Ok(first)));
+        let mut watcher = Watcher::new(self.terms.which.named(cx)?, cx.settings);
+        (watcher.provider, watcher.cap) = (self.terms.embeddings.embeddings, self.terms.max_cost);
+        loop {
+            let Some(Round { index, refreshed, embedded, cost, failure }) = watcher.round(super::work(cx)?)? else {
+                continue;
+            };
+            let is_paused = index.state()?.is_paused;
+            let is_news = std::mem::replace(&mut was_paused, is_paused) != is_paused || failure.is_some();
+            if is_news || refreshed.changed.len() + refreshed.removed + embedded > 0 {
+                let mut report =
+                    Report::of(&index, &refreshed, index.embedder(watcher.provider, &cx.settings.afresh())?.as_ref())?;
+                (report.embedded, report.cost_usd, report.failure) = (embedded, cost, failure);
+                // What is missing just after a change is about to be made.
+                report.coverage.notice.take_if(|_| !is_paused);
+                cx.prompt.show_line(&Outcome::of(Ok(report)));
+            }
+        }
+    }
+}
+
+/// Keeps the index fresh while `session` runs, if there is one. It says nothing: a search tells what is missing.
+pub fn during<T>(root: &Path, cx: &Context, session: impl FnOnce() -> T) -> T {
+    struct Stop<'a>(&'a Cancel, Option<thread::Thread>);
+    impl Drop for Stop<'_> {
+        fn drop(&mut self) {
+            self.0.request();
+            self.1.iter().for_each(thread::Thread::unpark);
+        }
+    }
+    let (cancel, mut watcher) = (Cancel::default(), Watcher::new(root.to_owned(), cx.settings));
+    let Ok(Work { timeout, .. }) = super::work(cx) else { return session() };
+    watcher.is_unasked = true;
+    let watch = || {
+        while !cancel.requested() {
+            let _ = watcher.round(Work { cancel: &cancel, events: &Unheard, timeout });
+        }
+    };
+    thread::scope(|threads| {
+        let watching = thread::Builder::new().spawn_scoped(threads, watch);
+        let _stop = Stop(&cancel, watching.ok().map(|it| it.thread().clone()));
+        session()
+    })
+}

@@ -1,0 +1,3 @@
+pub mod fetch;
+mod guard;
+pub mod search;

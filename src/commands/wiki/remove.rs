@@ -1,0 +1,43 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    error::Result,
+    sys::paths,
+};
+
+/// Move a page to the wiki's .trash
+#[derive(clap::Args)]
+pub struct Remove {
+    /// Its name or its title
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    name: String,
+    /// Where it is now.
+    trash: String,
+}
+
+impl Capability for Remove {
+    const NAME: &'static str = "wiki remove";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const REMOVES: bool = true;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Drop what is out of date", "chime wiki remove release-steps")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (name, trash) = super::open(cx)?.remove(&self.name, cx.cancel)?;
+        Ok(Report { name, trash: paths::text(&trash) })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.line(format!("Moved {} to {}", self.name, page.path(&self.trash)));
+    }
+}

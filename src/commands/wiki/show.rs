@@ -1,0 +1,42 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::list::Listed;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    error::Result,
+};
+
+/// Print a page of the wiki
+#[derive(clap::Args)]
+pub struct Show {
+    /// Its name or its title
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    #[serde(flatten)]
+    page: Listed,
+    text: String,
+}
+
+impl Capability for Show {
+    const NAME: &'static str = "wiki show";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read one", "chime wiki show release-steps")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let wiki = super::open(cx)?;
+        let page = wiki.read(&wiki.find(&self.name)?)?;
+        Ok(Report { page: Listed::from(&page), text: page.text })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.payload(&self.text);
+    }
+}

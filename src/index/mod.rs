@@ -1,0 +1,27 @@
+//! A project's code index: chunks of its files, their keywords and their vectors.
+
+mod chunks;
+mod coverage;
+mod filter;
+mod left_out;
+mod lookup;
+mod rank;
+mod refresh;
+mod store;
+mod syntax;
+mod tags;
+mod walk;
+mod watch;
+
+pub use self::{
+    coverage::{Coverage, Estimate, VectorState},
+    filter::Filter,
+    left_out::{LeftOut, Reason},
+    lookup::{Found, Ranking},
+    rank::{Hit, best},
+    refresh::{MOST_AT_ONCE, Refreshed},
+    store::Index,
+    tags::{Tags, tag_name},
+    walk::Scope,
+    watch::{Round, Watcher},
+};

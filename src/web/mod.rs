@@ -1,0 +1,16 @@
+//! Reads pages and searches the web.
+
+mod charset;
+pub mod convert;
+mod fetch;
+mod html;
+mod pages;
+mod reach;
+mod search;
+
+pub use self::{
+    fetch::{Document, Guard, fetch},
+    pages::pages,
+    reach::{is_granted, unnamed_address},
+    search::{Backend, Engine, Link},
+};

@@ -1,0 +1,97 @@
+//! Where chunks start and end.
+
+use crate::world::{Dice, World};
+
+/// `start-end symbol` of each chunk, in order. Every chunk matches its file's folder.
+fn chunks(name: &str, text: &str) -> String {
+    let world = World::with_app("start");
+    world.write(&format!("app/zebra/{name}"), text);
+    let mut hits = world.json("-C app index search zebra --limit 256", 0)["hits"].as_array().unwrap().clone();
+    hits.sort_by_key(|hit| hit["startLine"].as_u64());
+    let chunk = |hit: &serde_json::Value| {
+        format!("{}-{} {}", hit["startLine"], hit["endLine"], hit["symbol"].as_str().unwrap_or("-"))
+    };
+    Vec::from_iter(hits.iter().map(chunk)).join(", ")
+}
+
+#[test]
+fn chunks_follow_functions_and_types() {
+    for (name, text, expected) in [
+        (
+            "a.rs",
+            "use a;\n\n/// Doc.\n#[derive(Clone)]\nstruct Map<K>(K);\n\nimpl<K> Get for &Map<K> {\n    // Why.\n    fn get() {\n    }\n}\nconst MOST: u8 = 1;\n",
+            "1-1 -, 3-5 Map, 7-7 Map, 8-10 Map::get, 12-12 MOST",
+        ),
+        (
+            "a.py",
+            "import a\n@cache\ndef f():\n    pass\n\nclass A:\n    x = 1\n\n    def m(self):\n        pass\n",
+            "1-1 -, 2-4 f, 6-7 A, 9-10 A.m",
+        ),
+        (
+            "a.js",
+            "/** Doc. */\nexport const f = () => {\n}\nclass A {\n  m() {}\n}\nexports.g = function () {\n}\n",
+            "1-3 f, 4-4 A, 5-5 A.m, 7-8 g",
+        ),
+        (
+            "a.ts",
+            "export interface A {\n  b: 1\n}\ntype B = A\nexport default async function f<T>(a: T) {\n}\nenum E {}\n",
+            "1-3 A, 4-4 B, 5-6 f, 7-7 E",
+        ),
+        ("a.tsx", "function View() {\n  return <a>b</a>\n}\n", "1-3 View"),
+        (
+            "a.go",
+            "package a\n\n// Doc.\ntype S struct {\n}\n\nfunc (s *S) Run() {\n}\nfunc main() {}\n",
+            "1-1 -, 3-5 S, 7-8 S.Run, 9-9 main",
+        ),
+        ("a.c", "int f() {\n}\nint g() {\n}\n", "1-4 -"),
+    ] {
+        assert_eq!(chunks(name, text), expected, "{name}");
+    }
+}
+
+#[test]
+fn windows_overlap_so_that_neighbours_are_found_together() {
+    let world = World::with_app("start; seq 400 | sed 's/.*/line& of a long text with no structure/' > a.txt");
+    for line in (1..400).step_by(7) {
+        let hit = world.json(&format!("-C app index search line{line} line{}", line + 1), 0)["hits"][0].take();
+        let [start, end] = ["startLine", "endLine"].map(|key| hit[key].as_u64().unwrap());
+        assert!(start <= line && line < end && end - start < 50, "{line}: {hit}");
+        assert!(hit["snippet"].to_string().contains(&format!("line{line} ")), "{line}: {hit}");
+    }
+}
+
+#[test]
+fn every_word_of_broken_code_is_found_at_its_line() {
+    let (world, mut dice) = (World::with_app("start"), Dice(3));
+    let endless = "é ".repeat(1500);
+    let pieces = [
+        "fn ", "def ", "class ", "func ", "impl A ", "const ", "x = ", "() ", "{", "}", ":", "\n", "\n", "\n    ",
+        "// ", "\"", "=>", "\n\n", &endless,
+    ];
+    let mut marks = Vec::new();
+    for (file, extension) in ["rs", "py", "js", "ts", "go", "txt"].iter().cycle().take(18).enumerate() {
+        let mut text = String::new();
+        for step in 0..120 {
+            text += dice.pick(&pieces);
+            if dice.below(30) == 0 {
+                marks.push((
+                    format!("m{file}x{step}"),
+                    format!("{file}.{extension}"),
+                    text.matches('\n').count() as u64 + 1,
+                ));
+                text += &format!(" m{file}x{step} ");
+            }
+        }
+        world.write(&format!("app/{file}.{extension}"), text);
+    }
+    world.write("app/deep.js", format!("{}deepest{}", "(function f() {\n".repeat(3000), "})\n".repeat(3000)));
+    marks.push(("deepest".into(), "deep.js".into(), 3001));
+    for (mark, path, line) in marks {
+        let hit = world.json(&format!("-C app index search {mark}"), 0)["hits"][0].take();
+        let has_line = (hit["startLine"].as_u64()..=hit["endLine"].as_u64()).contains(&Some(line));
+        assert!(
+            hit["path"] == path && has_line && hit["snippet"].to_string().contains(&mark),
+            "{mark} at {line}: {hit}"
+        );
+    }
+}

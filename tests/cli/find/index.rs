@@ -1,0 +1,257 @@
+//! The index by keywords: what it finds, what it leaves out, and that it is never stale.
+
+use serde_json::{Value, json};
+
+use super::site::found;
+use crate::{
+    code::rig::{project, results, turn},
+    world::{Dice, World, column},
+};
+
+const NOTHING: [&str; 0] = [];
+
+fn sorted(mut paths: Vec<String>) -> Vec<String> {
+    paths.sort();
+    paths
+}
+
+#[test]
+fn a_search_works_before_any_build_and_writes_nothing_in_the_project() {
+    let world = World::with_app(
+        "start; put src/net.rs 'use std::io;
+
+/// Tries again.
+pub fn retryUpload(times: u8) {
+    send()
+}'",
+    );
+    let in_project =
+        || Vec::from_iter(world.fingerprint().into_iter().filter(|it| it.0.starts_with(world.home.join("app"))));
+    let before = in_project();
+    let mut report = world.json("-C app/src index search retrying uploads", 0);
+    assert!(report["hits"][0]["score"].take().as_f64().unwrap() > 0.0);
+    let snippet = "/// Tries again.\npub fn retryUpload(times: u8) {\n    send()\n}";
+    let hit = json!({"path": "src/net.rs", "startLine": 3, "endLine": 6, "symbol": "retryUpload", "score": null, "snippet": snippet, "snippetLine": 3});
+    assert_eq!(
+        (&report["hits"], &report["ranking"], &report["vectors"]),
+        (&json!([hit]), &json!("keywords"), &json!("missing"))
+    );
+    let run = world.chime("-C app index search retry_upload");
+    assert!(run.stdout.starts_with("src/net.rs:3-6  retryUpload\n  3  /// Tries again.\n"), "{}", run.snapshot());
+    assert!(run.stderr.contains("vectors are missing") && run.stderr.contains("chime index build"));
+    assert_eq!(in_project(), before);
+    assert_eq!(world.sh(".", "find .chime -perm /077"), "");
+    assert_eq!(world.error_code("index search x", 2), "no-selection");
+}
+
+#[test]
+fn definitions_come_above_uses_and_tests_below_source() {
+    let world = World::with_app(
+        "start
+        put a_use.py 'def main():\n    load_config(load_config(load_config()))'
+        put tests/config.py 'def test_load_config():\n    assert load_config() == load_config()'
+        put inline.rs '#[cfg(test)]\nmod tests {\n    fn works() { load_config(); load_config(); load_config(); load_config() }\n}'
+        put z_def.py 'def load_config(path, mode, encoding, errors):\n    return open(path, mode, encoding, errors).read()'",
+    );
+    for query in ["load_config", "loadConfig", "'load config'"] {
+        assert_eq!(found(&world, query)[..2], ["z_def.py", "a_use.py"], "{query}");
+    }
+    world.sh("app", "for n in $(seq 20); do put many/$n.txt config; done");
+    assert_eq!([found(&world, "config").len(), found(&world, "config --limit 11").len()], [8, 11]);
+}
+
+#[test]
+fn any_text_is_a_query() {
+    let world = World::with_app("start; put a.py '# 连接数据库\nx = 1'; put b.txt 'near and not'");
+    for query in [
+        "\"",
+        "*",
+        "a\"b",
+        "(",
+        "-x",
+        "col:",
+        "^",
+        "{names}:x",
+        "'; DROP TABLE files",
+        "\u{1b}[2J",
+        "🙂",
+        &"long ".repeat(9000),
+    ] {
+        let run = world.run(world.command("chime").args(["-C", "app", "index", "search", query]));
+        assert!(run.code <= 1, "{query}: {}", run.snapshot());
+    }
+    assert_eq!([found(&world, "数据库"), found(&world, "'NEAR AND NOT'")], [["a.py"], ["b.txt"]]);
+    assert_eq!(world.error_code("-C app index search ' '", 2), "usage");
+}
+
+#[test]
+fn after_random_changes_the_index_answers_as_a_new_one_does() {
+    let (world, mut dice) = (World::with_app("start"), Dice(8));
+    let words = ["alpha", "gamma", "delta", "omega"];
+    for round in 0..25 {
+        let [one, other] = [0; 2].map(|_| format!("{}{}.py", dice.pick(&["", "src/"]), dice.below(4)));
+        let text = format!("{}def {}():\n    {}", "\n".repeat(dice.below(2)), dice.pick(&words), dice.pick(&words));
+        let change = match dice.below(6) {
+            0 => format!("rm -f {one}"),
+            1 => format!("mv {one} {other} || true"),
+            2 => format!("put .indexignore {one}"),
+            // As when an editor or rsync keeps the size and the time.
+            _ => format!("put {one} '{text}'; touch -t 202001010000 {one}"),
+        };
+        world.sh("app", &change);
+        let search = |home: &str| {
+            world.shell(&format!("CHIME_HOME={home} chime -C app index search {} --json", words[round % 4])).stdout
+        };
+        assert_eq!(search("kept"), search(&format!("new{round}")), "{round}: {change}");
+    }
+}
+
+#[test]
+fn what_is_left_out_is_never_found_and_is_counted() {
+    let world = World::with_app(
+        r#"start; put ok.txt needle; put secrets.rs 'let password = needle(token2_from_the_store);'; put .env.example 'NEEDLE_KEY='
+        put .gitignore 'out/\n*.log\n!kept.log'; sed -i.bak 's/\\n/\n/g' .gitignore; rm .gitignore.bak
+        put .git/info/exclude mine; git config core.excludesFile ~/personal; put ~/personal theirs
+        put src/.indexignore '*.gen'; put .contextignore docs/
+        for file in out/a a.log kept.log mine theirs src/a.gen docs/a web/node_modules/a .env id_rsa a.pem credentials.json yarn.lock; do put $file needle; done
+        put clone/a needle; git -C clone init -q; put ~/elsewhere needle; ln -s ~/elsewhere link; mkfifo pipe
+        printf 'needle\0' > blob; (echo needle; head -c 786426 /dev/zero | tr '\0' ' ') > over; head -c 786432 over > fits
+        put aws.py "needle = 'AKIA""Q7X2M4N8P1R5T9V3'"; put db.yml "needle:
+  password: ""k8Jd92mQx7Lp"; put url.go "// needle postgres://app:""k8Jd92mQx7Lp@db.corp.net/x"
+        put key.js "needle('-----BEGIN ""PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n')""#,
+    );
+    assert_eq!(
+        sorted(found(&world, "needle --limit 50")),
+        [".env.example", "fits", "kept.log", "ok.txt", "secrets.rs"]
+    );
+    let counts = |status: Value| {
+        let row = |it: &Value| format!("{} {}+{}", it["reason"].as_str().unwrap(), it["files"], it["folders"]);
+        Vec::from_iter(status["leftOut"].as_array().unwrap().iter().map(row)).join(", ")
+    };
+    let expected = "gitignore 3+1, indexignore 1+0, contextignore 0+1, excluded-folder 0+1, nested-repository 0+1, \
+        secret 8+0, binary 1+0, too-large 1+0, generated 1+0, link 1+0, unreadable 1+0";
+    assert_eq!(counts(world.json("-C app index status", 0)), expected);
+    world
+        .sh("app", "echo \"token: 'ghp_\"'a1B2c3D4e5F6g7H8i9J0'\"'\" >> ok.txt; chime config set index.maxFileSize 1K");
+    world.sh("app", "chime config set index.excludeFolders /src");
+    assert_eq!(sorted(found(&world, "needle two")), [".env.example", "kept.log", "secrets.rs", "web/node_modules/a"]);
+}
+
+#[test]
+fn a_part_of_a_repository_keeps_the_rules_above_it() {
+    let world = World::with_app("start; put .gitignore /web/out; put web/out/a needle; put web/b needle; put c needle");
+    world.register(json!([{"name": "site", "path": "app/web"}]));
+    assert_eq!(found(&world, "needle --project site"), ["b"]);
+    assert_eq!(world.error_code("index search needle --project siet", 2), "unknown-project");
+}
+
+#[test]
+fn files_read_the_same_however_they_were_saved() {
+    let text = "# café\n\ndef crème():\n    pass\n";
+    let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let ways: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+        &|text| text.into(),
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| text.replace('\n', "\r").into(),
+        &|text| text.chars().map(|c| c as u8).collect(),
+        &utf16,
+    ];
+    let answers = ways.map(|save| {
+        let world = World::with_app("start; put b.py crème");
+        [("a.py", text), (".indexignore", "b.py\nc\n"), (".index_tag", "été\n")]
+            .iter()
+            .for_each(|(name, text)| world.write(&format!("app/{name}"), save(text)));
+        world.json("-C app index search creme --include-tag été", 0)["hits"].take()
+    });
+    assert_eq!((column(&answers[0], "symbol"), &answers[0][0]["startLine"]), (vec!["crème"], &json!(3)));
+    assert!(answers.iter().all(|hits| *hits == answers[0]), "{answers:?}");
+}
+
+#[test]
+fn tags_and_paths_narrow_a_search_before_it_ranks() {
+    let world = World::with_app(
+        "start; for n in $(seq 12); do put old/deep/$n.txt 'needle needle'; done; put old/.index_tag 'Legacy, v1 # why'
+        put older/a.md 'a needle in more words'; put api/a.rs 'a needle in more words'; : > api/.index_tag",
+    );
+    assert_eq!(found(&world, "needle --include-tag api --limit 1"), ["api/a.rs"]);
+    assert_eq!(sorted(found(&world, "needle --exclude-tag LEGACY")), ["api/a.rs", "older/a.md"]);
+    assert_eq!(found(&world, "needle --include-tag api,v1 --exclude-tag legacy"), ["api/a.rs"]);
+    assert_eq!(found(&world, "needle --path old/ --limit 99").len(), 12);
+    assert_eq!(
+        [found(&world, "needle --path '*.md'"), found(&world, "needle --path ~/app/older/a.md")],
+        [["older/a.md"]; 2]
+    );
+    assert_eq!(column(&world.json("-C app/api index search needle --path .", 0)["hits"], "path"), ["api/a.rs"]);
+    assert_eq!(found(&world, "needle --path nowhere"), NOTHING);
+    assert!(
+        world.json("-C app index search needle --include-tag legacyy", 2)["error"]["hint"]
+            .to_string()
+            .contains("`legacy`")
+    );
+    let tags = world.json("-C app index tags", 0)["tags"].take();
+    assert_eq!(
+        (column(&tags, "name"), &tags[1]),
+        (vec!["api", "legacy", "v1"], &json!({"name": "legacy", "folders": ["old"], "files": 12}))
+    );
+    world.sh("app", "mv old/.index_tag older");
+    assert_eq!(found(&world, "needle --include-tag v1"), ["older/a.md"]);
+}
+
+#[test]
+fn all_spans_the_indexed_projects_and_outlasts_a_lost_or_damaged_one() {
+    let world = World::new();
+    world.json("index search needle --all", 2);
+    ["a", "b", "c"].iter().for_each(|name| drop(world.sh(name, "start; put n.txt needle")));
+    world.sh(".", "chime index status --project a; chime -C b index build --embeddings none; put a/m.txt needle");
+    let projects = |code| {
+        let hits = world.json("index search needle --all", code)["hits"].take();
+        column(&hits, "project").iter().map(|root| root.rsplit('/').next().unwrap()).collect::<String>()
+    };
+    assert_eq!(projects(0).chars().filter(|name| *name == 'a').count(), 2);
+    let damaged = world.json("-C a index status", 0)["path"].take();
+    std::fs::write(damaged.as_str().unwrap(), "x".repeat(5000)).unwrap();
+    assert_eq!(projects(3), "b");
+    assert!(world.json("-C a index search needle", 2)["error"]["hint"].to_string().contains("chime index clear"));
+    world.sh(".", "chime -C a index clear; chime -C a index search needle; rm -rf b");
+    assert_eq!(projects(0), "aa");
+    assert_eq!(
+        ["./b", "a", "a"].map(|it| world.json(&format!("index clear --project {it}"), 0)["cleared"].take()),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn searches_at_the_same_time_agree() {
+    let world = World::with_app("start; for n in $(seq 100); do put f$n.txt needle; done");
+    let all = "for n in $(seq 8); do chime index search needle --limit 200 --json > ~/out$n & done; wait; cat ~/out*";
+    assert_eq!(world.sh("app", all).matches("startLine").count(), 800);
+}
+
+#[test]
+fn the_coder_has_the_search_up_front_and_no_model_reads_what_it_was_not_given() {
+    let fake = project("start; put src/a.py 'def needle(): pass'; put ~/other/b.txt needle");
+    let search = |more: Value| ("index_search", json!({"query": "needle", "project": more}));
+    turn(&fake, "", &[&[search(Value::Null), search(json!("~/other"))]], 5);
+    assert_eq!((&results(&fake)[0]["hits"][0]["symbol"], &results(&fake)[1]["hits"]), (&json!("needle"), &Value::Null));
+    let body = fake.last().body;
+    assert!(
+        column(&body["tools"], "name").contains(&"index_search")
+            && body["system"].to_string().contains("wiki_search before the web")
+    );
+    let as_tool = r#"-C app tool call index_search --arguments '{"query": "needle", "project": "~/other"}'"#;
+    fake.json(as_tool, 5);
+    fake.json("-C other index status", 0);
+    fake.json(as_tool, 0);
+    fake.register(json!([{"name": "app", "path": "app"}]));
+    let served = crate::mcp::rig::Served::new(&fake, "");
+    for (tool, arguments) in [
+        ("index_search", json!({"query": "needle", "project": "app"})),
+        ("index_search", json!({"query": "needle", "all": true})),
+        ("wiki_list", json!({})),
+        ("web_search", json!({"query": "x"})),
+        ("web_fetch", json!({"url": fake.url})),
+    ] {
+        assert!(served.result(tool, arguments).to_string().contains("a caller over HTTP may not"), "{tool}");
+    }
+}
