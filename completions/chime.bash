@@ -3987,7 +3987,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__index__subcmd__status)
-            opts="-C -h --project --embeddings --json --color --help"
+            opts="-C -h --paths --project --embeddings --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

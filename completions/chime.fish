@@ -515,6 +515,7 @@ complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l paths -d 'List every path that is left out'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"

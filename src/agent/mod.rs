@@ -10,6 +10,6 @@ mod toolbox;
 mod turn;
 
 pub use self::{
-    setup::{ModelFlags, Setup},
+    setup::{ModelFlags, RunCap, Setup},
     turn::{Agent, Guide, Next, TurnReport, Unguided},
 };

@@ -1,6 +1,6 @@
 //! The flags of every command that calls a model, and what follows from them.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::OnceLock, time::Duration};
 
 use crate::{
     capability::{Context, Door},
@@ -43,6 +43,16 @@ pub struct ModelFlags {
     timeout: Option<Duration>,
 }
 
+/// The conversation's `--max-cost`, for the tools that spend too.
+#[derive(Default)]
+pub struct RunCap(OnceLock<Option<config::Cap>>);
+
+impl RunCap {
+    pub fn get(&self) -> Option<config::Cap> {
+        self.0.get().copied().flatten()
+    }
+}
+
 pub struct Setup {
     pub flags: ModelFlags,
     pub backend: Backend,
@@ -61,6 +71,7 @@ impl Setup {
     pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
+        cx.kept.get::<RunCap>().0.get_or_init(|| flags.max_cost);
         let limits = if cx.door() == Door::Coder {
             [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS]
         } else {

@@ -13,7 +13,7 @@ const MAX_QUERY_BYTES: usize = 4000;
 #[command(about = None, long_about = None)]
 pub struct Query {
     /// What to look for, in plain words
-    #[arg(allow_hyphen_values = true, value_parser = parse)]
+    #[arg(allow_hyphen_values = true)]
     query: String,
 
     /// The rest of a query that has no quotes around it

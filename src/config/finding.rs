@@ -27,7 +27,7 @@ pub const INDEX_KEY_VARIABLE: Setting = Setting {
     key: "index.keyVariable",
     variable: "CHIME_INDEX_KEY_VARIABLE",
     default: None,
-    kind: Kind::Text,
+    kind: Kind::Variable,
     about: "The name of the variable that holds the embedding server's key",
 };
 pub const INDEX_MODEL_DIR: Setting = Setting {

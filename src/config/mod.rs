@@ -57,6 +57,7 @@ pub struct Settings {
 impl Settings {
     /// Reads no file yet. Relative paths in variables begin at `start`.
     pub fn new(start: &Path) -> Self {
+        process::withhold(env::text(INDEX_KEY_VARIABLE.variable));
         let home = env::home().map(|home| paths::real(&home));
         let chime_home = match env::value("CHIME_HOME") {
             Some(moved) => Some(paths::resolve(Path::new(&moved), start, home.as_deref())),
@@ -97,7 +98,11 @@ impl Settings {
         let mut known = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         match &*known {
             Some(file) => Ok(Arc::clone(file)),
-            None => Ok(Arc::clone(known.insert(Arc::new(read()?)))),
+            None => {
+                let file = known.insert(Arc::new(read()?));
+                process::withhold(value_in(file, &INDEX_KEY_VARIABLE).and_then(Value::as_str).map(str::to_owned));
+                Ok(Arc::clone(file))
+            }
         }
     }
 
@@ -110,9 +115,7 @@ impl Settings {
     }
 
     pub fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
-        let file = self.file()?;
-        let nested = || setting.key.split_once('.').and_then(|(section, key)| file.get(section)?.get(key));
-        Ok(match file.get(setting.key).or_else(nested) {
+        Ok(match value_in(&*self.file()?, setting) {
             None | Some(Value::Null) => None,
             Some(Value::Array(items)) if matches!(setting.kind, Kind::Hosts | Kind::List) => Some(
                 Vec::from_iter(items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)))
@@ -164,6 +167,10 @@ impl Settings {
         let items =
             |text: &str| Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect());
         self.parsed(setting, items)
+    }
+
+    pub fn variable(&self, setting: &Setting) -> Result<Option<String>> {
+        self.parsed(setting, table::parse_variable)
     }
 
     pub fn size(&self, setting: &Setting) -> Result<u64> {
@@ -287,6 +294,11 @@ impl Settings {
         }
         Ok(warnings)
     }
+}
+
+/// A key with a dot may also be written as a table.
+fn value_in<'a>(file: &'a Map<String, Value>, setting: &Setting) -> Option<&'a Value> {
+    file.get(setting.key).or_else(|| setting.key.split_once('.').and_then(|(section, key)| file.get(section)?.get(key)))
 }
 
 fn no_home() -> Error {

@@ -28,6 +28,8 @@ pub enum Kind {
     List,
     Size,
     Url,
+    /// The name of one.
+    Variable,
     Choice(&'static [&'static str]),
 }
 
@@ -173,6 +175,7 @@ impl Kind {
         match self {
             Self::Text | Self::Path if text.is_empty() => Err("give a value that is not empty".to_owned()),
             Self::Text | Self::Path | Self::List => Ok(()),
+            Self::Variable => parse_variable(text).map(drop),
             Self::Size => size::parse(text).map(drop),
             Self::Url => http::parse_url(text).map(drop),
             Self::Duration => clock::parse_duration(text).map(drop),
@@ -190,6 +193,13 @@ impl Kind {
 pub fn parse_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=256).contains(count));
     count.ok_or_else(|| "give a whole number from 1 to 256".to_owned())
+}
+
+pub(super) fn parse_variable(text: &str) -> Result<Option<String>, String> {
+    match text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        true => Ok((!text.is_empty()).then(|| text.to_owned())),
+        false => Err("give the name of the variable that holds the key, and not the key".to_owned()),
+    }
 }
 
 pub fn parse_tokens(text: &str) -> Result<u64, String> {

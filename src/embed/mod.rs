@@ -2,54 +2,26 @@
 
 #[cfg_attr(not(feature = "builtin-embeddings"), path = "left_out.rs")]
 mod builtin;
+mod choice;
 mod vector;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use url::Url;
-
 use self::builtin::Builtin;
-pub use self::vector::Vector;
+pub use self::{
+    choice::{Choice, Provider},
+    vector::Vector,
+};
 use crate::{
-    config::{Cap, INDEX_EMBEDDINGS, INDEX_ENDPOINT, INDEX_KEY_VARIABLE, INDEX_MODEL, Keys, Setting, Settings},
-    error::{Code, Error, Result},
+    config::{Cap, Settings},
+    error::Result,
     fulltext,
-    llm::{EmbeddingServer, Models, Purpose},
+    llm::{EmbeddingServer, Purpose},
     spend::{Book, Budget, Caps, Payer, Usd},
-    sys::{env, http, process, words::display_as_json, work::Work},
+    sys::{env, work::Work},
 };
 
-/// For a model whose price is not known: several times the dearest that is.
-const CAUTIOUS_USD_PER_MILLION: f64 = 0.5;
 /// With chunks of 2 KB, this stays under every provider's limit on tokens.
 const TEXTS_PER_REQUEST: usize = 48;
 const TEXTS_PER_CORE: usize = 48;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// all-MiniLM-L6-v2, in process
-    Builtin,
-    /// Voyage AI, with VOYAGE_API_KEY
-    Voyage,
-    /// OpenRouter, with OPENROUTER_API_KEY
-    Openrouter,
-    /// An OpenAI-compatible server on this machine, by default Ollama
-    Local,
-    /// Any OpenAI-compatible server: set index.endpoint and index.model
-    Custom,
-    /// Keywords only
-    None,
-}
-display_as_json!(Provider);
-
-impl Provider {
-    /// The flag's, or else the setting's.
-    pub fn asked_for(flag: Option<Self>, settings: &Settings) -> Result<Option<Self>> {
-        let setting = || settings.text(&INDEX_EMBEDDINGS)?.map(|_| settings.choice(&INDEX_EMBEDDINGS)).transpose();
-        flag.map_or_else(setting, |flag| Ok(Some(flag)))
-    }
-}
 
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Engine {
@@ -58,11 +30,8 @@ enum Engine {
 }
 
 pub struct Embedder<'a> {
-    pub provider: Provider,
+    pub choice: Choice,
     engine: Engine,
-    /// Code that it gets leaves this machine, or may.
-    is_remote: bool,
-    pub is_price_known: bool,
     /// The value of `--max-cost`.
     pub cap: Option<Cap>,
     /// What its calls are booked to.
@@ -72,54 +41,13 @@ pub struct Embedder<'a> {
 
 impl<'a> Embedder<'a> {
     /// It loads nothing and asks nobody yet.
-    pub fn new(provider: Provider, settings: &'a Settings) -> Result<Option<Self>> {
-        let of = |engine, is_remote, is_price_known| {
-            Ok(Some(Self { provider, engine, is_remote, is_price_known, cap: None, project: None, settings }))
-        };
-        let (endpoint, model, key_variable) = match provider {
+    pub fn new(choice: Choice, settings: &'a Settings) -> Result<Option<Self>> {
+        let engine = match choice.provider {
             Provider::None => return Ok(None),
-            Provider::Builtin => return of(Engine::Builtin(Builtin::new(settings)?), false, true),
-            Provider::Voyage => (Some("https://api.voyageai.com/v1"), Some("voyage-code-4"), Some("VOYAGE_API_KEY")),
-            Provider::Openrouter => (
-                Some("https://openrouter.ai/api/v1"),
-                Some("openai/text-embedding-3-small"),
-                Some("OPENROUTER_API_KEY"),
-            ),
-            Provider::Local => (Some("http://localhost:11434/v1"), Some("nomic-embed-text"), None),
-            Provider::Custom => (None, None, None),
+            Provider::Builtin => Engine::Builtin(Builtin::new(settings)?),
+            _ => Engine::Server { server: choice.server(settings)?, budget: None },
         };
-        let unset = |setting: &Setting| {
-            let message = format!("{provider} embeddings need the setting {}", setting.key);
-            Error::new(Code::NoModel, message, format!("run `chime config set {} VALUE`", setting.key))
-        };
-        let key_variable = settings.text(&INDEX_KEY_VARIABLE)?.or(key_variable.map(Into::into));
-        if key_variable.as_ref().is_some_and(|name| name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')) {
-            let message = "index.keyVariable is not the name of a variable";
-            return Err(Error::new(Code::BadSetting, message, "put the key in a variable, and give its name"));
-        }
-        process::withhold(key_variable.clone());
-        let key =
-            key_variable.as_ref().map(|name| Keys::load(settings).map(|keys| keys.get(name))).transpose()?.flatten();
-        let is_voyage = provider == Provider::Voyage;
-        let is_mongodb_key = is_voyage && key.as_ref().is_some_and(|key| key.starts_with("al-"));
-        let endpoint = if is_mongodb_key { Some("https://ai.mongodb.com/v1") } else { endpoint };
-        let endpoint = settings.url(&INDEX_ENDPOINT)?.or_else(|| endpoint?.parse().ok());
-        let url = embeddings_url(endpoint.ok_or_else(|| unset(&INDEX_ENDPOINT))?);
-        let model = settings.text(&INDEX_MODEL)?.or(model.map(Into::into)).ok_or_else(|| unset(&INDEX_MODEL))?;
-        // Ollama runs its `cloud` models on its own servers.
-        let is_remote = provider != Provider::Local || !http::is_loopback(&url) || model.ends_with("cloud");
-        let price = if is_remote { Models::load(settings)?.embedding_usd(&model) } else { Some(0.0) };
-        let usd_per_million = price.unwrap_or(CAUTIOUS_USD_PER_MILLION);
-        let server = EmbeddingServer {
-            provider: provider.to_string(),
-            url,
-            model,
-            key_variable,
-            key,
-            is_voyage,
-            usd_per_million,
-        };
-        of(Engine::Server { server, budget: None }, is_remote, price.is_some())
+        Ok(Some(Self { choice, engine, cap: None, project: None, settings }))
     }
 
     /// Vectors compare only with those made under the same name.
@@ -128,7 +56,7 @@ impl<'a> Embedder<'a> {
             Engine::Builtin(builtin) => builtin.name(),
             Engine::Server { server, .. } => server.model.clone(),
         };
-        format!("{}:{name}", self.provider)
+        format!("{}:{name}", self.choice.provider)
     }
 
     fn server(&self) -> Option<&EmbeddingServer> {
@@ -140,7 +68,16 @@ impl<'a> Embedder<'a> {
 
     /// Where code would go, if that takes consent.
     pub fn remote_origin(&self) -> Option<String> {
-        self.server().filter(|_| self.is_remote).map(EmbeddingServer::origin)
+        self.server().filter(|server| server.is_remote).map(EmbeddingServer::origin)
+    }
+
+    /// What a consent is for.
+    pub fn recipient(&self) -> Option<String> {
+        self.remote_origin().map(|origin| format!("{} at {origin}", self.model()))
+    }
+
+    pub fn is_price_known(&self) -> bool {
+        self.server().is_none_or(|server| server.usd_per_million.is_some())
     }
 
     pub fn cost(&self, tokens: u64) -> Usd {
@@ -185,6 +122,7 @@ impl<'a> Embedder<'a> {
         self.embed(&[text], Purpose::Query, work).map(|mut vectors| vectors.pop())
     }
 
+    /// `model-refused` means that the server did not take one of these texts, and may take others.
     pub fn documents(&mut self, texts: &[&str], work: Work) -> Result<Vec<Vector>> {
         self.embed(texts, Purpose::Document, work)
     }
@@ -203,12 +141,4 @@ impl<'a> Embedder<'a> {
         };
         Ok(numbers?.iter().map(|numbers| Vector::new(numbers)).collect())
     }
-}
-
-/// People give the host alone, the base with its `/v1`, or the whole address.
-fn embeddings_url(mut endpoint: Url) -> Url {
-    let base = endpoint.path().trim_end_matches('/').trim_end_matches("/embeddings");
-    let is_host_alone = endpoint.path() == "/";
-    endpoint.set_path(&format!("{}/embeddings", if is_host_alone { "/v1" } else { base }));
-    endpoint
 }

@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::sys::words::display_as_json;
 
-const MAX_EXAMPLES: usize = 5;
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "LeftOutReason")]
@@ -34,17 +32,17 @@ pub struct LeftOut {
     pub files: usize,
     /// Whole ones, whose files are not counted.
     pub folders: usize,
-    /// The first five paths.
+    /// The first five paths, or with --paths all.
     pub examples: Vec<String>,
 }
 
 impl LeftOut {
     /// A folder's path ends in a slash.
-    pub(super) fn count(mut paths: Vec<(Reason, String)>) -> Vec<Self> {
+    pub fn count(mut paths: Vec<(Reason, String)>, examples: usize) -> Vec<Self> {
         paths.sort_unstable();
         let of = |paths: &[(Reason, String)]| {
             let folders = paths.iter().filter(|(_, path)| path.ends_with('/')).count();
-            let examples = paths.iter().take(MAX_EXAMPLES).map(|(_, path)| path.clone()).collect();
+            let examples = paths.iter().take(examples).map(|(_, path)| path.clone()).collect();
             Self { reason: paths[0].0, files: paths.len() - folders, folders, examples }
         };
         paths.chunk_by(|one, next| one.0 == next.0).map(of).collect()

@@ -1,12 +1,12 @@
 //! Scores one project's chunks against a query, by keywords and by vectors.
 
-use std::{collections::HashMap, ops::Range, thread};
+use std::{collections::HashMap, ops::Range, path::PathBuf, thread};
 
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coverage, Filter, Index, Refreshed, Scope, coverage::other_dimensions, rank::Role};
+use super::{Coverage, Filter, Index, Others, Refreshed, Scope, rank::Role};
 use crate::{
     embed::{Embedder, Provider, Vector},
     error::{Error, Result},
@@ -48,7 +48,7 @@ pub(super) struct Candidate {
 
 /// Every chunk that passes the filter.
 pub struct Found {
-    pub root: std::path::PathBuf,
+    pub root: PathBuf,
     pub refreshed: Refreshed,
     pub coverage: Coverage,
     /// Why the vectors that are there did not count.
@@ -111,22 +111,22 @@ impl Index {
         embedder: &mut Embedder,
         work: Work,
     ) -> Result<usize> {
-        let model = embedder.model();
+        let mismatch = self.other_dimensions(embedder);
         let mut add = || -> Result<usize> {
             let cosines = self.read(|database| cosines(database, meaning))?;
-            let cosines = cosines.ok_or_else(|| other_dimensions(&model))?;
+            let cosines = cosines.ok_or_else(|| mismatch.clone())?;
             for candidate in candidates.iter_mut() {
                 candidate.cosine = cosines.get(&candidate.key).copied();
             }
             Ok(candidates.iter().filter(|it| it.cosine.is_none()).count())
         };
         let mut missing = add()?;
-        let may_embed = missing > 0 && embedder.provider == Provider::Builtin && !self.state()?.is_paused;
+        let may_embed = missing > 0 && embedder.choice.provider == Provider::Builtin && !self.state()?.is_paused;
         if may_embed
             && !self.is_being_embedded()
             && self.estimate(Some(embedder))?.chunks_to_embed <= EMBEDDED_IN_PASSING
         {
-            self.embed_missing(embedder, &mut 0, work)?;
+            self.embed_missing(embedder, Others::Refuse, &mut 0, work)?;
             missing = add()?;
         }
         Ok(candidates.len() - missing)

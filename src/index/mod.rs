@@ -2,6 +2,7 @@
 
 mod chunks;
 mod coverage;
+mod embedding;
 mod filter;
 mod left_out;
 mod lookup;
@@ -15,11 +16,12 @@ mod watch;
 
 pub use self::{
     coverage::{Coverage, Estimate, VectorState},
+    embedding::Others,
     filter::Filter,
     left_out::{LeftOut, Reason},
     lookup::{Found, Ranking},
     rank::{Hit, best},
-    refresh::{MOST_AT_ONCE, Refreshed},
+    refresh::Refreshed,
     store::Index,
     tags::{Tags, tag_name},
     walk::Scope,

@@ -1,6 +1,6 @@
 //! Fuses the two scores of each chunk, and makes hits of the best.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -157,7 +157,11 @@ pub fn best(projects: &[Found], query: &str, limit: usize, names_projects: bool)
     by_file(&mut scored);
     scored.sort_unstable_by(best_first);
     let query = Query::new(query);
-    scored.iter().filter_map(|it| it.hit(&query, names_projects)).take(limit).collect()
+    let (hits, mut seen) = (scored.iter().filter_map(|it| it.hit(&query, names_projects)), HashSet::new());
+    // One endless line has many chunks.
+    hits.filter(|hit| seen.insert((hit.project.clone(), hit.path.clone(), hit.start_line, hit.end_line)))
+        .take(limit)
+        .collect()
 }
 
 impl Scored<'_> {

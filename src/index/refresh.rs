@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use rusqlite::{Connection, params};
 
 use super::{
-    Index, LeftOut, Reason, Scope, Tags,
+    Index, Reason, Scope, Tags,
     chunks::{self, Chunk},
-    walk::Entry,
+    walk::{self, Entry},
 };
 use crate::{
     error::Result,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// More changed files than this pause the embedding.
-pub const MOST_AT_ONCE: usize = 50;
+pub(super) const MOST_AT_ONCE: usize = 50;
 /// An interrupted refresh keeps what it has done, in steps of this many.
 const FILES_PER_CHANGE: usize = 2000;
 const FILES_IN_FLIGHT: usize = 256;
@@ -31,14 +31,11 @@ pub struct Refreshed {
     /// All that are indexed now.
     pub files: Vec<String>,
     pub tags: Tags,
-    left_out: Vec<(Reason, String)>,
+    /// A folder ends in a slash.
+    pub left_out: Vec<(Reason, String)>,
 }
 
 impl Refreshed {
-    pub fn left_out(&self) -> Vec<LeftOut> {
-        LeftOut::count(self.left_out.clone())
-    }
-
     fn note(&mut self, path: String, reason: Option<Reason>) {
         match reason {
             Some(reason) => self.left_out.push((reason, path)),
@@ -84,6 +81,12 @@ impl Index {
                 Entry::LeftOut(reason, path) => refreshed.note(path, Some(reason)),
                 Entry::Tag { tag, folder } => drop(refreshed.tags.0.entry(tag).or_default().insert(folder)),
             }
+        }
+        // As after a checkout of a branch that lacks `.indexignore`: what was held back must not go out unasked.
+        let is_new = |(.., known): &(String, _, Option<Known>)| known.is_none();
+        let mut touched = unread.iter().filter(|it| !is_new(it)).map(|(path, ..)| path).chain(known.keys());
+        if touched.any(|path| walk::holds_rules(path)) && unread.iter().any(is_new) && self.state()?.consent.is_some() {
+            self.pause()?;
         }
         if !known.is_empty() {
             self.change(|database| known.values().try_for_each(|gone| forget(database, gone.id)))?;

@@ -11,23 +11,22 @@ use rusqlite::{Connection, ToSql};
 
 use crate::{
     config::Settings,
-    embed::Provider,
+    embed::Choice,
     error::{Code, Error, Result},
     sys::{
         cancel::Cancel,
-        database, jsonc, paths,
+        database, paths,
         shell::quote,
         store::{self, Locked},
     },
 };
 
-/// A change to the chunks or the terms is a migration that empties `files`, `chunks` and `words`. The vectors stay.
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE state (
         root BLOB NOT NULL,
-        provider TEXT, -- the last that was chosen
+        choice TEXT, -- JSON, from the last that the person built with
         model TEXT, -- of the vectors
-        consent TEXT, -- the origin that code may go to
+        consent TEXT, -- the model and the origin that code may go to
         is_paused INTEGER NOT NULL DEFAULT 0
     ) STRICT;
     CREATE TABLE files (
@@ -63,11 +62,14 @@ pub struct Index {
     pub(super) database: Connection,
     pub path: PathBuf,
     pub root: PathBuf,
+    /// Otherwise it lasts only as long as this value, and `path` is where it would be.
+    pub is_stored: bool,
+    /// It is not the current folder's, so a hint must name it.
+    pub is_elsewhere: bool,
 }
 
-#[derive(Default)]
 pub struct State {
-    pub provider: Option<Provider>,
+    pub choice: Option<Choice>,
     pub model: Option<String>,
     pub consent: Option<String>,
     pub is_paused: bool,
@@ -83,25 +85,54 @@ impl Index {
         // SQLite does not wait for its turn to switch a new file to WAL.
         let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
         let database = database::open(&path, PRAGMAS, MIGRATIONS, |cause| failed(&path, Some(root), &cause))?;
-        let index = Self { database, path, root: root.to_owned() };
-        if !index.read(|it| it.prepare("SELECT 1 FROM state")?.exists([]))? {
-            index
-                .read(|it| it.execute("INSERT INTO state (root) VALUES (?1)", [root.as_os_str().as_encoded_bytes()]))?;
+        Self { database, path, root: root.to_owned(), is_stored: true, is_elsewhere: false }.with_state()
+    }
+
+    /// For a look that should leave no index behind where there was none.
+    pub fn open_or_draft(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
+        let path = Self::place(root, settings)?;
+        if path.exists() {
+            return Self::open(root, settings, cancel);
         }
-        Ok(index)
+        // With no name, SQLite keeps it in a temporary file as far as it outgrows the cache.
+        let draft = Connection::open("").and_then(|it| it.execute_batch(&MIGRATIONS.concat()).map(|()| it));
+        let database = draft.map_err(|cause| failed(&path, Some(root), &cause))?;
+        Self { database, path, root: root.to_owned(), is_stored: false, is_elsewhere: false }.with_state()
+    }
+
+    fn with_state(self) -> Result<Self> {
+        if !self.read(|it| it.prepare("SELECT 1 FROM state")?.exists([]))? {
+            self.read(|it| {
+                it.execute("INSERT INTO state (root) VALUES (?1)", [self.root.as_os_str().as_encoded_bytes()])
+            })?;
+        }
+        Ok(self)
+    }
+
+    /// By the person. A search makes an index too, whoever asks for it.
+    pub fn is_built(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<bool> {
+        Ok(Self::place(root, settings)?.exists() && Self::open(root, settings, cancel)?.state()?.choice.is_some())
     }
 
     /// The folder of each index, in order.
-    pub fn roots(settings: &Settings) -> Result<Vec<Result<PathBuf>>> {
+    pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
         let files = settings.own_file("index")?.read_dir().into_iter().flatten().flatten().map(|child| child.path());
         let root = |path: PathBuf| {
-            let read =
-                Connection::open(&path).and_then(|it| it.query_row("SELECT root FROM state", [], |row| row.get(0)));
-            read.map(|bytes| PathBuf::from(OsString::from_vec(bytes))).map_err(|cause| failed(&path, None, &cause))
+            let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
+            let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));
+            let bytes = path.exists().then(read).transpose().map_err(|cause| failed(&path, None, &cause))?;
+            Ok(bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes))))
         };
-        let mut roots = Vec::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "db")).map(root));
+        let databases = files.filter(|path| path.extension().is_some_and(|it| it == "db"));
+        let mut roots = Vec::from_iter(databases.filter_map(|path| root(path).transpose()));
         roots.sort_by_key(|root| root.as_ref().ok().cloned());
         Ok(roots)
+    }
+
+    /// For a hint.
+    pub fn command(&self, words: &str) -> String {
+        let project = self.is_elsewhere.then(|| format!(" --project {}", quote(&self.root)));
+        format!("chime index {words}{}", project.unwrap_or_default())
     }
 
     /// Gives the bytes that it took, if there was one. It works on a damaged index too.
@@ -120,8 +151,8 @@ impl Index {
     }
 
     /// The sole right to change its files and chunks.
-    pub(super) fn lock(&self, cancel: &Cancel) -> Result<Locked> {
-        Locked::acquire_within(&self.path, LOCK_PATIENCE, cancel)
+    pub(super) fn lock(&self, cancel: &Cancel) -> Result<Option<Locked>> {
+        self.is_stored.then(|| Locked::acquire_within(&self.path, LOCK_PATIENCE, cancel)).transpose()
     }
 
     pub(super) fn embedding_lock(&self) -> PathBuf {
@@ -141,19 +172,18 @@ impl Index {
     }
 
     pub fn state(&self) -> Result<State> {
-        let row = self.read(|it| {
-            it.query_row("SELECT provider, model, consent, is_paused FROM state", [], |row| row.try_into())
-        })?;
-        let (provider, model, consent, is_paused): (Option<String>, _, _, _) = row;
-        Ok(State { provider: provider.and_then(|name| jsonc::typed(&name.into()).ok()), model, consent, is_paused })
+        let row = self
+            .read(|it| it.query_row("SELECT choice, model, consent, is_paused FROM state", [], |row| row.try_into()))?;
+        let (choice, model, consent, is_paused): (Option<String>, _, _, _) = row;
+        Ok(State { choice: choice.and_then(|json| serde_json::from_str(&json).ok()), model, consent, is_paused })
     }
 
-    pub fn remember(&self, provider: Provider) -> Result<()> {
-        self.set("provider", provider.to_string())
+    pub fn remember(&self, choice: &Choice) -> Result<()> {
+        self.set("choice", serde_json::to_string(choice).ok())
     }
 
-    pub fn record_consent(&self, origin: &str) -> Result<()> {
-        self.set("consent", origin)
+    pub fn set_consent(&self, recipient: Option<String>) -> Result<()> {
+        self.set("consent", recipient)
     }
 
     /// An index with no vectors has nothing to pause: its first files are no burst.
@@ -166,9 +196,9 @@ impl Index {
         self.set("is_paused", false)
     }
 
-    /// It changes when any file's content does.
+    /// It changes when any chunk does.
     pub(super) fn digest(&self) -> Result<i64> {
-        self.read(|it| it.query_row("SELECT coalesce(sum(digest >> 24), 0) FROM files", [], |row| row.get(0)))
+        self.read(|it| it.query_row("SELECT coalesce(sum(key >> 28), 0) FROM chunks", [], |row| row.get(0)))
     }
 
     fn set(&self, column: &'static str, value: impl ToSql) -> Result<()> {

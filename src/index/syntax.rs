@@ -50,7 +50,7 @@ fn language(extension: &str) -> Option<Language> {
 
 /// In order. A file in another language has none.
 pub fn outline(path: &str, text: &str, cancel: &Cancel) -> Vec<Definition> {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension = &*path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
     let (mut parser, started) = (Parser::new(), Instant::now());
     let mut go_on = |_: &ParseState| match started.elapsed() < PATIENCE && !cancel.requested() {
         true => ControlFlow::Continue(()),
@@ -168,7 +168,10 @@ impl Reader<'_> {
         let name = words::shortened(self.text_of(name).trim_matches(['"', '\'']), MAX_NAME_CHARS);
         let receiver = field("receiver").and_then(|list| list.named_child(0)?.child_by_field_name("type"));
         let owner = receiver.map(|it| self.text_of(type_name(it))).or(place.owner);
-        let symbol = owner.map_or_else(|| name.clone(), |owner| [owner, self.separator, &name].concat());
+        let symbol = owner.map_or_else(
+            || name.clone(),
+            |owner| [&words::shortened(owner, MAX_NAME_CHARS), self.separator, &name].concat(),
+        );
         let is_module = kind == Kind::Holder && node.kind() != "impl_item";
         let is_local = kind != Kind::Holder && !node.kind().contains("class") && node.kind() != "trait_item";
         let inside = Place { owner: (!is_module).then_some(&name), is_local, ..place };

@@ -24,7 +24,7 @@ pub(super) fn read(folder: &Path) -> io::Result<Vec<String>> {
     let content = text::from_bytes(&text::read_regular(&folder.join(FILE), MAX_BYTES)?);
     let content = content.ok_or_else(|| io::Error::other("it is not text"))?;
     let lines = content.split(['\r', '\n']).filter_map(|line| line.split('#').next());
-    let words = lines.flat_map(|line| line.split(|c: char| c == ',' || c.is_whitespace()));
+    let words = lines.flat_map(|line| line.split(|c: char| ",;\"'[]".contains(c) || c.is_whitespace()));
     let tags = Vec::from_iter(words.filter(|word| !word.is_empty()).map(tag_name));
     Ok(if tags.is_empty() { vec![tag_name(&paths::name(folder))] } else { tags })
 }

@@ -13,6 +13,7 @@ use super::{Reason, tags};
 use crate::{
     config::{Bounds, INDEX_EXCLUDE_FOLDERS, INDEX_MAX_FILE_SIZE, Settings},
     error::{Code, Error, Result},
+    folder,
     git::{self, IgnoreSettings, Rules},
     secrets::suspect,
     sys::{cancel::Cancel, stamp::Stamp, text, words, work::Work},
@@ -63,6 +64,10 @@ struct Walk<'a> {
     work: Work<'a>,
 }
 
+pub(super) fn holds_rules(path: &str) -> bool {
+    OWN_IGNORE_FILES.iter().map(|(name, _)| *name).chain([".gitignore"]).any(|name| folder::split(path).1 == name)
+}
+
 impl Scope {
     pub fn new(root: PathBuf, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let mut hidden = Bounds::new(root.clone(), Vec::new(), settings)?.hidden;
@@ -108,10 +113,22 @@ impl Scope {
     }
 }
 
+/// Rules that cannot be read might have excluded anything.
+fn by_rule(rules: &[Rules; 3], path: &[u8], is_folder: bool) -> Option<Reason> {
+    let reasons = [Reason::Gitignore, OWN_IGNORE_FILES[0].1, OWN_IGNORE_FILES[1].1];
+    rules.iter().zip(reasons).find_map(|(rules, reason)| match rules.ignore(path, is_folder) {
+        Some(is_ignored) => is_ignored.then_some(reason),
+        None => Some(Reason::Unreadable),
+    })
+}
+
 impl Walk<'_> {
     fn down_to_project(&self, done: usize, rules: &[Rules; 3]) -> io::Result<Vec<Entry>> {
         match memchr::memchr(b'/', &self.prefix[done..]).map(|slash| done + slash + 1) {
-            Some(end) => self.down_to_project(end, &rules.each_ref().map(|it| it.inside(&self.prefix[..end]))),
+            Some(end) => match by_rule(rules, &self.prefix[..end - 1], true) {
+                Some(reason) => Ok(vec![Entry::LeftOut(reason, "./".to_owned())]),
+                None => self.down_to_project(end, &rules.each_ref().map(|it| it.inside(&self.prefix[..end]))),
+            },
             None => self.folder("", rules),
         }
     }
@@ -155,14 +172,7 @@ impl Walk<'_> {
 
     fn exclusion(&self, path: &str, name: &str, child: &DirEntry, rules: &[Rules; 3]) -> Option<Reason> {
         let (is_folder, path) = (path.ends_with('/'), path.trim_end_matches('/'));
-        let (whole, reasons) =
-            (self.path_in_repository(path), [Reason::Gitignore, OWN_IGNORE_FILES[0].1, OWN_IGNORE_FILES[1].1]);
-        // Rules that cannot be read might have excluded anything.
-        let by_rule = rules.iter().zip(reasons).find_map(|(rules, reason)| match rules.ignore(&whole, is_folder) {
-            Some(is_ignored) => is_ignored.then_some(reason),
-            None => Some(Reason::Unreadable),
-        });
-        by_rule
+        by_rule(rules, &self.path_in_repository(path), is_folder)
             .or_else(|| (is_folder && self.scope.excludes_folder(path, name)).then_some(Reason::ExcludedFolder))
             .or_else(|| self.scope.hidden.iter().any(|hidden| *hidden == child.path()).then_some(Reason::Secret))
     }

@@ -12,6 +12,8 @@ use crate::{
     sys::{http, work::Work},
 };
 
+/// For a model whose price is not known: several times the dearest that is.
+const CAUTIOUS_USD_PER_MILLION: f64 = 0.5;
 const MAX_RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A server with a small context gets shorter texts, down to this.
@@ -32,7 +34,9 @@ pub struct EmbeddingServer {
     pub key_variable: Option<String>,
     pub key: Option<String>,
     pub is_voyage: bool,
-    pub usd_per_million: f64,
+    /// What it gets leaves this machine, or may.
+    pub is_remote: bool,
+    pub usd_per_million: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -66,7 +70,7 @@ struct Counted {
 
 impl EmbeddingServer {
     pub fn cost(&self, tokens: u64) -> Usd {
-        Usd::from_dollars(tokens as f64 * self.usd_per_million / 1e6)
+        Usd::from_dollars(tokens as f64 * self.usd_per_million.unwrap_or(CAUTIOUS_USD_PER_MILLION) / 1e6)
     }
 
     pub fn origin(&self) -> String {
@@ -98,15 +102,8 @@ impl EmbeddingServer {
                 Ok(vectors) => return Ok(vectors),
                 Err(failure) => failure,
             };
-            // llama.cpp says so with a 500.
-            let is_overflow = failure.kind == Kind::Overflow || failure.message.contains("too large to process");
             match failure.kind {
-                _ if is_overflow && texts.len() > 1 => {
-                    let halves = texts.chunks(texts.len().div_ceil(2));
-                    let halves = halves.map(|half| self.embed(half, purpose, budget, work));
-                    return halves.collect::<Result<Vec<_>>>().map(|halves| halves.concat());
-                }
-                _ if is_overflow && most_bytes > LEAST_TEXT_BYTES => most_bytes = most_bytes * 2 / 3,
+                Kind::Overflow if texts.len() == 1 && most_bytes > LEAST_TEXT_BYTES => most_bytes = most_bytes * 2 / 3,
                 Kind::Passing(asked)
                     if purpose == Purpose::Document && retries < MAX_RETRIES && asked <= Some(LONGEST_WAIT) =>
                 {
@@ -161,7 +158,14 @@ impl EmbeddingServer {
             http::send(url.as_str(), headers, serde_json::to_vec(request).ok(), work).map_err(Failure::of_network)?;
         let body = response.whole_body(work).map_err(Failure::of_network)?;
         if response.status != 200 {
-            return Err(Failure::of_status(&response, &body));
+            let failure = Failure::of_status(&response, &body);
+            let kind = match (failure.kind, response.status) {
+                // llama.cpp says so with a 500.
+                _ if failure.message.contains("too large to process") => Kind::Overflow,
+                (Kind::Final, 400 | 422) => Kind::Useless,
+                (kind, _) => kind,
+            };
+            return Err(Failure { kind, ..failure });
         }
         let reply: Reply = serde_json::from_slice(&body)
             .map_err(|_| Failure::of_reply(Kind::Final, "its answer is no list of vectors", None))?;
@@ -179,6 +183,7 @@ impl EmbeddingServer {
                 (Code::ProviderFailed, format!("check that {} can be reached; index.endpoint moves it", self.origin()))
             }
             (Kind::Passing(_) | Kind::DailyQuota, _) => (Code::ProviderFailed, "try again later".to_owned()),
+            (Kind::Overflow | Kind::Useless, _) => (Code::ModelRefused, "check index.model".to_owned()),
             _ => (Code::ProviderFailed, "check index.endpoint and index.model".to_owned()),
         };
         Error::new(code, format!("{} ({}) failed: {}", self.provider, self.model, failure.message), hint)

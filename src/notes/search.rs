@@ -11,6 +11,7 @@ use crate::{
 };
 
 const MAX_WORDS: usize = 100;
+const SENTENCE_MARKS: &str = "?!.,;\"。？！，、；“”";
 
 pub struct Text<'a> {
     pub title: &'a str,
@@ -52,6 +53,7 @@ fn matches(texts: &[Text], query: &str, words: &[&str], cancel: &Cancel) -> rusq
     let lower = Vec::from_iter(texts.iter().map(|text| [text.title, "\n", text.body].concat().to_lowercase()));
     let mut complete = HashSet::<usize>::from_iter(0..texts.len());
     for word in words {
+        let word = Some(word.trim_matches(|c| SENTENCE_MARKS.contains(c))).filter(|it| !it.is_empty()).unwrap_or(word);
         // In `C++` or `--force` the punctuation is meant.
         let is_plain = word.chars().all(|c| c.is_alphanumeric() || c == '_');
         let (by_terms, word) = (scores(Query::of_parts(word).all().filter(|_| is_plain))?, word.to_lowercase());

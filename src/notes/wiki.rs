@@ -52,7 +52,11 @@ impl WikiPage {
     pub fn title(&self) -> String {
         let body =
             self.text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).map_or(&*self.text, |it| it.1);
-        let heading = body.trim_start().lines().next().and_then(|line| line.strip_prefix("# "));
+        let heading = match Vec::from_iter(body.trim_start().lines().take(2))[..] {
+            [line, under] if under.starts_with("==") => Some(line),
+            [line, ..] => line.strip_prefix("# "),
+            [] => None,
+        };
         words::shortened(heading.map_or(&*self.name, str::trim), MAX_TITLE_CHARS)
     }
 }

@@ -45,7 +45,11 @@ impl Serialize for Usd {
 
 impl fmt::Display for Usd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let decimals = if self.0 > 0 && self.dollars() < 0.1 { 4 } else { 2 };
+        let decimals = match self.0 {
+            1..100_000 => 6,
+            100_000..100_000_000 => 4,
+            _ => 2,
+        };
         write!(f, "${:.decimals$}", self.dollars())
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::char::decompose_compatible;
 
 use super::{charset, html};
 use crate::{
@@ -107,7 +108,16 @@ fn pdf(body: &[u8]) -> Result<String, String> {
         }));
         has_text |= !text.trim().is_empty();
         let remark = if matches!(read, Ok(Ok(()))) { "" } else { ", which could not be read whole" };
-        all += &format!("[PDF page {number}{remark}]\n{}\n\n", text.trim().replace('\0', ""));
+        all += &format!("[PDF page {number}{remark}]\n{}\n\n", without_ligatures(text.trim()));
     }
     if has_text { Ok(all) } else { Err("its PDF has no text that can be read; it may be a scan".to_owned()) }
+}
+
+/// With them, a search for "file" would miss it.
+fn without_ligatures(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars().filter(|c| *c != '\0') {
+        if ('ﬀ'..='ﬆ').contains(&c) { decompose_compatible(c, |part| plain.push(part)) } else { plain.push(c) }
+    }
+    plain
 }

@@ -7,10 +7,11 @@ mod html;
 mod pages;
 mod reach;
 mod search;
+mod table;
 
 pub use self::{
     fetch::{Document, Guard, fetch},
     pages::pages,
-    reach::{is_granted, unnamed_address},
+    reach::{is_granted, may_go_unchecked, unnamed_address},
     search::{Backend, Engine, Link},
 };

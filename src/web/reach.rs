@@ -30,6 +30,14 @@ pub fn unnamed_address(addresses: &[SocketAddr], named: &[HostGrant]) -> Option<
     addresses.iter().copied().find(|address| !is_open(address))
 }
 
+/// For a name that only a proxy can look up: the person has named it, or it is none that private networks use.
+pub fn may_go_unchecked(url: &Url, named: &[HostGrant]) -> bool {
+    const PRIVATE: &[&str] =
+        &["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "localhost", "svc"];
+    let ending = url.domain().and_then(|name| name.trim_end_matches('.').rsplit_once('.'));
+    is_granted(url, named) || ending.is_some_and(|(_, ending)| !PRIVATE.contains(&ending))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -52,6 +60,15 @@ mod tests {
         {
             assert!(is_open(address, ""), "{address}");
         }
+    }
+
+    #[test]
+    fn a_proxy_is_not_asked_for_an_unnamed_private_name() {
+        let may_go = |host, named| {
+            may_go_unchecked(&format!("http://{host}/").parse().unwrap(), &HostGrant::list(named).unwrap())
+        };
+        assert!(["wiki", "wiki.", "a.Internal", "a.localhost."].iter().all(|host| !may_go(*host, "example.com")));
+        assert!(may_go("wiki", "wiki") && may_go("a.example.com", ""));
     }
 
     #[test]

@@ -7,9 +7,9 @@ use crate::{
     config::{self, Cap},
     embed::{Embedder, Provider},
     error::{Error, Result},
-    index::{Coverage, Estimate, Index, Refreshed},
+    index::{Coverage, Estimate, Index, Others, Refreshed},
     spend::Usd,
-    sys::{paths, shell, words::count},
+    sys::{paths, words::count},
 };
 
 #[derive(clap::Args)]
@@ -110,12 +110,14 @@ impl Capability for Update {
 
 impl Terms {
     pub fn run(&self, verb: Verb, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(cx)?;
+        let (index, refreshed) = self.which.refreshed(Index::open, cx)?;
         let mut embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         let (mut embedded, mut estimate) = (0, None);
         let done = match &mut embedder {
             Some(embedder) => self.embed(verb, &index, embedder, (&mut embedded, &mut estimate), cx),
-            None if verb == Verb::Build => index.remember(Provider::None),
+            None if verb == Verb::Build => index
+                .remember(&index.choice(self.embeddings.embeddings, cx.settings)?)
+                .and_then(|()| index.set_consent(None)),
             None => Ok(()),
         };
         let cost_usd = embedder.as_ref().map(Embedder::spent).unwrap_or_default();
@@ -140,35 +142,49 @@ impl Terms {
                 return Ok(());
             }
         }
-        if let Some(origin) = embedder.remote_origin().filter(|_| !index.has_consent(embedder).unwrap_or(false)) {
+        if !index.has_consent(embedder)? {
             let due = estimate.insert(index.estimate(Some(embedder))?);
             if !self.confirm {
-                let plan = format!("send this project's code to {origin}");
-                cx.permit(Need::SendCode, &plan, &self.confirming(verb, embedder.provider))?;
+                let plan = format!("send this project's code to {}", embedder.remote_origin().unwrap_or_default());
+                cx.permit(Need::SendCode, &plan, &self.confirming(verb, index, embedder.choice.provider))?;
             }
             embedder.require_ready()?;
-            cx.events.inform(&format!("sending {}", estimate::summary(due)));
-            index.record_consent(&origin)?;
+            cx.events.inform(&format!("to embed: {}", estimate::summary(due)));
         }
         embedder.require_ready()?;
-        if verb != Verb::Watch {
-            index.resume()?;
-        } else if index.state()?.is_paused {
+        let earlier = index.state()?;
+        if verb == Verb::Watch && earlier.is_paused {
             return Ok(());
         }
+        index.resume().and_then(|()| index.set_consent(embedder.recipient()))?;
         embedder.cap = self.max_cost;
-        // Only afterwards: a provider that has never worked must not put aside the vectors that are there.
-        index.embed_missing(embedder, embedded, work).and_then(|()| index.remember(embedder.provider))
+        let done = index.embed_missing(
+            embedder,
+            if verb == Verb::Build { Others::Replace } else { Others::Refuse },
+            embedded,
+            work,
+        );
+        if cx.cancel.requested() && *embedded > 0 {
+            cx.events.inform(&format!("{} done; the next run goes on from there", count(*embedded, "chunk")));
+        }
+        // A provider that has never worked must not put aside the one that has.
+        if done.is_ok() || *embedded > 0 {
+            index.remember(&embedder.choice)?;
+        } else if index.state()?.consent == embedder.recipient() {
+            index.set_consent(earlier.consent)?;
+        }
+        done
     }
 
-    fn confirming(&self, verb: Verb, provider: Provider) -> String {
+    fn confirming(&self, verb: Verb, index: &Index, provider: Provider) -> String {
         let verb = match verb {
             Verb::Build => "build",
             Verb::Update => "update",
             Verb::Watch => "watch",
         };
-        let project = self.which.project.as_ref().map(|project| format!(" --project {}", shell::quote(project)));
-        format!("chime index {verb}{} --embeddings {provider} --confirm", project.unwrap_or_default())
+        let cap =
+            self.max_cost.map(|cap| format!(" --max-cost {}", cap.0.map_or("off".to_owned(), |usd| usd.to_string())));
+        index.command(&format!("{verb} --embeddings {provider}{} --confirm", cap.unwrap_or_default()))
     }
 }
 
@@ -197,7 +213,8 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         let mut done = vec![format!("{} changed", count(self.changed_files, "file"))];
         done.extend((self.removed_files > 0).then(|| format!("{} removed", self.removed_files)));
-        done.extend(self.model.as_ref().map(|_| format!("{} embedded", count(self.embedded, "chunk"))));
+        let is_embedding = self.embedded > 0 || self.model.is_some() && self.failure.is_none();
+        done.extend(is_embedding.then(|| format!("{} embedded", count(self.embedded, "chunk"))));
         done.extend((self.cost_usd > Usd::default()).then(|| self.cost_usd.to_string()));
         let all = format!("{} in {}", count(self.coverage.chunks, "chunk"), count(self.files, "file"));
         page.item(page.path(&self.project).strong() + "  ", &format!("{all}: {}", done.join(", ")));

@@ -6,7 +6,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     embed::Embedder,
     error::Result,
-    index,
+    index::{self, Index},
     sys::{paths, size, words::count},
 };
 
@@ -40,7 +40,7 @@ impl Capability for Estimate {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(cx)?;
+        let (index, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         let (project, model) = (paths::text(&index.root), embedder.as_ref().map(Embedder::model));
         Ok(Report { project, files: refreshed.files.len(), model, estimate: index.estimate(embedder.as_ref())? })

@@ -14,13 +14,13 @@ use std::{
 use super::{survey, workspace};
 use crate::{
     capability::{Access, Caller, Context, Need},
-    config::MODEL_TIMEOUT,
+    config::{MODEL_TIMEOUT, Settings},
     embed::Provider,
     error::{Code, Error, Result},
     git,
     index::{Index, Refreshed, Scope},
     projects::Registry,
-    sys::{paths, shell, work::Work},
+    sys::{cancel::Cancel, env, paths, shell, work::Work},
 };
 
 #[derive(clap::Args)]
@@ -60,11 +60,22 @@ impl Which {
         path.ok_or_else(|| Error::new(Code::UnknownProject, unknown, "give a registry name, or the project's folder"))
     }
 
-    fn refreshed(&self, cx: &Context) -> Result<(Index, Refreshed)> {
+    /// `open` is one of `Index`'s two ways.
+    fn refreshed(
+        &self,
+        open: fn(&Path, &Settings, &Cancel) -> Result<Index>,
+        cx: &Context,
+    ) -> Result<(Index, Refreshed)> {
         let scope = scope(self.named(cx)?, cx)?;
-        let index = Index::open(&scope.root, cx.settings, cx.cancel)?;
+        let mut index = open(&scope.root, cx.settings, cx.cancel)?;
+        index.is_elsewhere = is_elsewhere(&scope.root);
         index.refresh(&scope, cx.work(Duration::ZERO)).map(|refreshed| (index, refreshed))
     }
+}
+
+/// A hint is pasted into the shell, whose folder `-C` did not change.
+fn is_elsewhere(root: &Path) -> bool {
+    !env::current_dir().is_ok_and(|here| git::enclosing_root(&here).unwrap_or(&here) == root)
 }
 
 fn scope(root: PathBuf, cx: &Context) -> Result<Scope> {
@@ -85,13 +96,13 @@ fn scope(root: PathBuf, cx: &Context) -> Result<Scope> {
     Scope::new(root, cx.settings, cx.cancel)
 }
 
-/// Without the door that edits, a model has the repository here and those that the person has registered or indexed.
+/// Without the door that edits, a model has the repository here and those that the person has registered or built.
 fn permit_reading(root: &Path, cx: &Context) -> Result<()> {
     if cx.rights.is_some() {
         return cx.open(root, Access::Read).map(drop);
     }
     let is_given = root == workspace::root(cx)? && git::is_repository(root)
-        || Index::place(root, cx.settings)?.exists()
+        || Index::is_built(root, cx.settings, cx.cancel)?
         || Registry::read(cx.settings)?.projects.iter().any(|project| project.path == root);
     let by_hand = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);
     if is_given { Ok(()) } else { cx.permit(Need::Disclose, &format!("read the code in {}", root.display()), &by_hand) }

@@ -1,10 +1,14 @@
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Embeddings, Which};
 use crate::{
+    agent::RunCap,
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
     commands::prose,
     error::{Code, Error, Result},
@@ -13,7 +17,7 @@ use crate::{
 };
 
 /// A search that has keywords to fall back on should not wait long for a server.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Find code by what it does, or by a name; exit 1 if nothing fits
 #[derive(clap::Args)]
@@ -70,6 +74,7 @@ impl Capability for Search {
     const NAME: &'static str = "index search";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::OnDemand;
+    const REACHES_OUT: bool = true;
     const IS_FOR_CODING: bool = true;
     const PEOPLE_ONLY: &'static [&'static str] = &["more", "ranking", "embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
@@ -87,7 +92,7 @@ impl Capability for Search {
             true => self.everywhere(query, cx)?,
             false => (vec![self.look_up(self.which.named(cx)?, query, cx)?], None),
         };
-        let mut notices = self.slips(&projects)?;
+        let mut notices = self.slips(&projects, cx)?;
         for found in &projects {
             let unused = found.failure.as_ref().map(|why| format!("only keywords rank, as {why}; {}", why.hint));
             let notice = unused.or(found.coverage.notice.clone()).filter(|_| self.ranking != Ranking::Keywords);
@@ -95,7 +100,7 @@ impl Capability for Search {
             notices.extend(notice.map(|notice| place + &notice));
         }
         let used_vectors = projects.iter().any(|found| found.used_vectors);
-        if self.ranking == Ranking::Vectors && !used_vectors {
+        if self.ranking == Ranking::Vectors && !used_vectors && !projects.iter().all(Found::is_empty) {
             let none = || Error::new(Code::NoModel, "there are no vectors to rank by", "run `chime index build`");
             return Err(projects.into_iter().find_map(|found| found.failure).unwrap_or_else(none));
         }
@@ -112,11 +117,13 @@ impl Capability for Search {
 impl Search {
     fn look_up(&self, root: PathBuf, query: &str, cx: &Context) -> Result<Found> {
         let (filter, scope) = (self.filter(&root, cx), super::scope(root, cx)?);
-        let index = Index::open(&scope.root, cx.settings, cx.cancel)?;
-        let (embedder, unusable) = match index.embedder(self.embeddings.embeddings, cx.settings) {
+        let mut index = Index::open(&scope.root, cx.settings, cx.cancel)?;
+        index.is_elsewhere = super::is_elsewhere(&scope.root);
+        let (mut embedder, unusable) = match index.embedder(self.embeddings.embeddings, cx.settings) {
             Err(error) if error.code.exit_code() == Code::NoModel.exit_code() => (None, Some(error)),
             embedder => (embedder?, None),
         };
+        embedder.iter_mut().for_each(|it| it.cap = cx.kept.get::<RunCap>().get());
         let work = super::work(cx)?;
         let work = Work { timeout: work.timeout.min(PATIENCE), ..work };
         let mut found = index.look_up((query, self.ranking, &filter), &scope, embedder, work)?;
@@ -127,7 +134,7 @@ impl Search {
     /// A project that cannot be searched leaves the answer incomplete. One that is gone does not.
     fn everywhere(&self, query: &str, cx: &Context) -> Result<(Vec<Found>, Option<Error>)> {
         cx.permit(Need::Find, "read a project's code", "chime index")?;
-        let (roots, mut projects, mut failures) = (Index::roots(cx.settings)?, Vec::new(), Vec::new());
+        let (roots, mut projects, mut failures) = (Index::roots(cx.settings, cx.cancel)?, Vec::new(), Vec::new());
         if roots.is_empty() {
             return Err(Error::new(Code::NoSelection, "no project has an index yet", "run `chime index build` in one"));
         }
@@ -160,20 +167,29 @@ impl Search {
     }
 
     /// A tag to keep that no folder has is an error, as it could only give nothing.
-    fn slips(&self, projects: &[Found]) -> Result<Vec<String>> {
+    fn slips(&self, projects: &[Found], cx: &Context) -> Result<Vec<String>> {
         let known = || projects.iter().flat_map(|found| found.refreshed.tags.0.keys()).map(String::as_str);
         let slip = |tag: &String| {
             let is_known = known().any(|known| known == tag_name(tag));
             (!is_known).then(|| Error::unknown(Code::UnknownTag, "tag", tag, known(), "see `chime index tags`"))
         };
         self.include_tag.iter().find_map(slip).map_or(Ok(()), Err)?;
-        let is_narrowed = !self.path.is_empty() || !self.include_tag.is_empty() || !self.exclude_tag.is_empty();
-        let nothing = match is_narrowed {
-            true => "no indexed file is at those paths and has those tags",
-            false => "no file is indexed; `chime index status` says why",
+        let why_not = |found: &Found| {
+            let wanted = self.filter(&found.root, cx).paths;
+            let is_meant = |path: &str| {
+                wanted
+                    .iter()
+                    .any(|it| path.ends_with('/') && format!("{it}/").starts_with(path) || Filter::names(it, path))
+            };
+            let (reason, path) = found.refreshed.left_out.iter().filter(|(_, path)| is_meant(path)).min()?;
+            Some(format!("{path} is left out ({reason})"))
+        };
+        let nothing = || match self.path.len() + self.include_tag.len() + self.exclude_tag.len() {
+            0 => "no file is indexed; `chime index status` says why".to_owned(),
+            _ => projects.iter().find_map(why_not).unwrap_or_else(|| "no indexed file passes those filters".to_owned()),
         };
         let slips = self.exclude_tag.iter().filter_map(slip).map(|slip| format!("{slip}; {}", slip.hint));
-        Ok(slips.chain(projects.iter().all(Found::is_empty).then(|| nothing.to_owned())).collect())
+        Ok(slips.chain(projects.iter().all(Found::is_empty).then(nothing)).collect())
     }
 }
 

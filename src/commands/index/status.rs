@@ -6,13 +6,17 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     embed::Embedder,
     error::Result,
-    index::{Coverage, LeftOut, VectorState},
+    index::{Coverage, Index, LeftOut, VectorState},
     sys::{paths, size, words::count},
 };
 
 /// Show what the index holds, and what was left out and why
 #[derive(clap::Args)]
 pub struct Status {
+    /// List every path that is left out
+    #[arg(long)]
+    paths: bool,
+
     #[command(flatten)]
     which: Which,
 
@@ -25,10 +29,12 @@ pub struct Status {
 pub struct Report {
     /// The project's folder.
     project: String,
-    /// The index's file.
-    path: String,
+    /// The index's file, or null before the first search or build.
+    path: Option<String>,
     #[serde(skip)]
     bytes: u64,
+    #[serde(skip)]
+    is_listing: bool,
     files: usize,
     /// Such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
     model: Option<String>,
@@ -44,21 +50,23 @@ impl Capability for Status {
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::OnDemand;
     const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Why is a file never found?", "chime index status")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Why is a file never found?", "chime index status --paths")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(cx)?;
+        let (index, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         Ok(Report {
             project: paths::text(&index.root),
-            path: paths::text(&index.path),
+            path: index.is_stored.then(|| paths::text(&index.path)),
+            is_listing: self.paths,
             bytes: index.bytes(),
             files: refreshed.files.len(),
             model: embedder.as_ref().map(Embedder::model),
             consent: index.state()?.consent,
             coverage: index.coverage(embedder.as_ref())?,
-            left_out: refreshed.left_out(),
+            left_out: LeftOut::count(refreshed.left_out, if self.paths { usize::MAX } else { 5 }),
         })
     }
 }
@@ -71,19 +79,31 @@ impl Render for Report {
             (_, Some(model)) => format!("{} of {chunks}, by {model}", chunks - missing_vectors),
         };
         page.line(page.path(&self.project).strong());
+        let stored = |path| format!("{} ({})", page.path(path), size::text(self.bytes));
         page.fields([
             ("indexed", Some(format!("{} in {}", count(*chunks, "chunk"), count(self.files, "file")))),
             ("vectors", Some(vectors)),
             ("paused", paused.then(|| "until `chime index update`".to_owned())),
             ("may go to", self.consent.clone()),
-            ("stored in", Some(format!("{} ({})", page.path(&self.path), size::text(self.bytes)))),
+            (
+                "stored in",
+                Some(self.path.as_ref().map_or("nothing yet: a search or a build stores it".to_owned(), stored)),
+            ),
         ]);
         page.gap_if(!self.left_out.is_empty());
         let row = |it: &LeftOut| {
             [it.reason.to_string(), it.files.to_string(), it.folders.to_string(), it.examples.join(", ")]
                 .map(Into::into)
         };
-        page.table(["LEFT OUT", "FILES", "FOLDERS", "SUCH AS"], self.left_out.iter().map(row));
+        if self.is_listing {
+            let rows = self
+                .left_out
+                .iter()
+                .flat_map(|it| it.examples.iter().map(|path| [it.reason.to_string().plain(), path.plain()]));
+            page.table(["LEFT OUT", "PATH"], rows);
+        } else {
+            page.table(["LEFT OUT", "FILES", "FOLDERS", "SUCH AS"], self.left_out.iter().map(row));
+        }
         page.gap_if(notice.is_some());
         notice.iter().for_each(|notice| page.item("note: ".warn(), notice));
     }

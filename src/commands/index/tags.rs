@@ -5,6 +5,7 @@ use super::Which;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
+    index::Index,
 };
 
 /// List the tags that `.index_tag` files give to folders
@@ -37,7 +38,7 @@ impl Capability for Tags {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (_, refreshed) = self.which.refreshed(cx)?;
+        let (_, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
         let tags = refreshed.tags.0.iter().map(|(name, folders)| Tag {
             name: name.clone(),
             folders: folders.iter().map(|folder| folder.strip_suffix('/').unwrap_or(".").to_owned()).collect(),

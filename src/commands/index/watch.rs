@@ -2,6 +2,7 @@ use std::{path::Path, thread};
 
 use super::build::{Report, Terms, Verb};
 use crate::{
+    agent::RunCap,
     capability::{Capability, Context, Effect, Exposure, Outcome},
     error::Result,
     index::{Round, Watcher},
@@ -30,22 +31,20 @@ impl Capability for Watch {
         if first.failure.is_some() {
             return Ok(first);
         }
-        let mut was_paused = first.coverage.paused;
         cx.prompt.show_line(&Outcome::of(Ok(first)));
+        cx.events.inform("watching; Ctrl-C ends it");
         let mut watcher = Watcher::new(self.terms.which.named(cx)?, cx.settings);
         (watcher.provider, watcher.cap) = (self.terms.embeddings.embeddings, self.terms.max_cost);
+        let is_news = |round: &Round| {
+            round.failure.is_some() || round.refreshed.changed.len() + round.refreshed.removed + round.embedded > 0
+        };
         loop {
-            let Some(Round { index, refreshed, embedded, cost, failure }) = watcher.round(super::work(cx)?)? else {
-                continue;
-            };
-            let is_paused = index.state()?.is_paused;
-            let is_news = std::mem::replace(&mut was_paused, is_paused) != is_paused || failure.is_some();
-            if is_news || refreshed.changed.len() + refreshed.removed + embedded > 0 {
-                let mut report =
-                    Report::of(&index, &refreshed, index.embedder(watcher.provider, &cx.settings.afresh())?.as_ref())?;
+            if let Some(Round { index, refreshed, embedded, cost, failure }) =
+                watcher.look(super::work(cx)?)?.filter(is_news)
+            {
+                let settings = cx.settings.afresh();
+                let mut report = Report::of(&index, &refreshed, index.embedder(watcher.provider, &settings)?.as_ref())?;
                 (report.embedded, report.cost_usd, report.failure) = (embedded, cost, failure);
-                // What is missing just after a change is about to be made.
-                report.coverage.notice.take_if(|_| !is_paused);
                 cx.prompt.show_line(&Outcome::of(Ok(report)));
             }
         }
@@ -63,10 +62,10 @@ pub fn during<T>(root: &Path, cx: &Context, session: impl FnOnce() -> T) -> T {
     }
     let (cancel, mut watcher) = (Cancel::default(), Watcher::new(root.to_owned(), cx.settings));
     let Ok(Work { timeout, .. }) = super::work(cx) else { return session() };
-    watcher.is_unasked = true;
+    (watcher.is_unasked, watcher.cap) = (true, cx.kept.get::<RunCap>().get());
     let watch = || {
         while !cancel.requested() {
-            let _ = watcher.round(Work { cancel: &cancel, events: &Unheard, timeout });
+            let _ = watcher.look(Work { cancel: &cancel, events: &Unheard, timeout });
         }
     };
     thread::scope(|threads| {

@@ -124,7 +124,7 @@ fn address(written: &str) -> Result<Url> {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         page.payload(&self.text);
-        if self.text.trim().is_empty() {
+        if self.text.trim().is_empty() && self.format == Format::Html {
             page.aside("note: the page has no text; it may need JavaScript\n");
         } else if !self.text.ends_with('\n') {
             page.payload("\n");

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use url::{Host, Url};
+use url::{Host, Position, Url};
 
 use crate::{
     capability::{Context, Door, Mode, Need, Page, Tint},
@@ -62,8 +62,7 @@ impl Guard for ForModel<'_> {
         if [&self.named, &of_session, &agreed].iter().any(|grants| web::is_granted(url, grants)) {
             return Ok(());
         }
-        let host = url.host_str().unwrap_or_default();
-        let place = url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"));
+        let place = place(url);
         let address = |page: &mut Page| page.block("  ".plain(), &words::shortened(&redact::urls(url.as_str()), 2000));
         self.cx.permit_showing(
             Need::Fetch,
@@ -71,16 +70,28 @@ impl Guard for ForModel<'_> {
             &self.how_to_grant(&place),
             &address,
         )?;
-        // A mode that asks nobody may end.
-        agreed.extend(place.parse().ok().filter(|_| self.cx.rights.is_none_or(|it| it.mode() != Mode::Yolo)));
+        // A mode that asks nobody may end. A yes to the plain name covers its two usual ports, and no pattern.
+        if self.cx.rights.is_none_or(|it| it.mode() != Mode::Yolo) && !place.contains('*') {
+            let ports: &[&str] = if url.port().is_some() { &[""] } else { &[":80", ":443"] };
+            agreed.extend(ports.iter().filter_map(|port| format!("{place}{port}").parse().ok()));
+        }
         Ok(())
     }
 
     fn permit_addresses(&self, url: &Url, addresses: &[SocketAddr]) -> Result<()> {
-        let Some(address) = web::unnamed_address(addresses, &self.named) else { return Ok(()) };
-        let (url, grant) = (redact::urls(url.as_str()), self.how_to_grant(&address.to_string()));
-        let message =
-            format!("a model may not fetch {url}: {} is not public, and the person has not named it", address.ip());
-        Err(Error::new(Code::NeedsConsent, message, format!("a person can run `{grant}`")))
+        let (what, grant) = match web::unnamed_address(addresses, &self.named) {
+            Some(address) if url.domain() == Some("localhost") => (address.ip().to_string(), place(url)),
+            Some(address) => (address.ip().to_string(), address.to_string()),
+            None if addresses.is_empty() && !web::may_go_unchecked(url, &self.named) => (place(url), place(url)),
+            None => return Ok(()),
+        };
+        let url = redact::urls(url.as_str());
+        let message = format!("a model may not fetch {url}: {what} is not public, and the person has not named it");
+        Err(Error::new(Code::NeedsConsent, message, format!("a person can run `{}`", self.how_to_grant(&grant))))
     }
+}
+
+/// Its host, with its port if that is not the usual one.
+fn place(url: &Url) -> String {
+    url[Position::BeforeHost..Position::AfterPort].to_owned()
 }

@@ -91,3 +91,26 @@ impl Resolver for Pinned {
         Ok(addresses)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{io::Write, net::TcpListener};
+
+    use super::*;
+
+    #[test]
+    fn a_request_goes_to_the_address_that_was_checked() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let checked = listener.local_addr().unwrap();
+        let serving = thread::spawn(move || {
+            let (mut stream, _) = listener.accept().unwrap();
+            stream.write_all(b"HTTP/1.1 204 X\r\n\r\n").map(|()| stream)
+        });
+        // Looked up again, it would lead to a listener that never answers.
+        let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://localhost:{}/", silent.local_addr().unwrap().port()).parse().unwrap();
+        let response = super::super::get_from(&[checked], &url, Vec::new(), Work::unheard());
+        assert_eq!(response.ok().map(|it| it.status), Some(204));
+        serving.join().unwrap().unwrap();
+    }
+}

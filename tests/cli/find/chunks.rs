@@ -95,3 +95,12 @@ fn every_word_of_broken_code_is_found_at_its_line() {
         );
     }
 }
+
+#[test]
+fn an_endless_name_or_line_takes_up_neither_the_disk_nor_the_hits() {
+    let world = World::with_app("start");
+    world.write("app/a.go", format!("package a\nfunc (a {}) f(){{\n{}}}", "Tx".repeat(20_000), "x()\n".repeat(20_000)));
+    world.write("app/b.js", "needle(1);".repeat(5000));
+    assert_eq!(world.json("-C app index search needle", 0)["hits"].as_array().unwrap().len(), 1);
+    assert!(world.json("-C app index clear", 0)["freedBytes"].as_u64().unwrap() < 2 << 20);
+}

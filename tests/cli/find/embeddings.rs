@@ -81,7 +81,9 @@ fn no_code_goes_to_a_remote_provider_without_consent() {
     world.json("-C app index update", 5);
     assert_eq!(world.json("-C app index search dog", 0)["ranking"], "keywords");
     embed_with(&world, &site);
-    world.sh("app", "chime index clear");
+    world.json("-C app index build --embeddings openrouter", 5);
+    world.shell("CHIME_INDEX_MODEL=dearer chime -C app index build --json").report(5);
+    world.sh("app", "chime index build --embeddings none");
     world.json("-C app index build --embeddings voyage", 5);
     assert_eq!((site.asked().len(), other.asked().len()), (3, 0));
 }
@@ -92,7 +94,15 @@ fn the_caps_stop_a_build_and_leave_a_search_its_keywords() {
     let world = garage(&site);
     assert_eq!(world.error_code("-C app index build --embeddings voyage --confirm --max-cost 0", 6), "spending-cap");
     assert!(site.asked().is_empty());
-    world.sh("app", "chime index build --embeddings voyage; chime config set capHourUsd 0.0001");
+    let hint = world.json("-C app index build --embeddings voyage --max-cost 0.5", 5)["error"]["hint"].take();
+    assert_eq!(
+        hint,
+        format!(
+            "run `chime index build --embeddings voyage --max-cost 0.5 --confirm --project {}/app`",
+            world.home.display()
+        )
+    );
+    world.sh("app", "chime index build --embeddings voyage --confirm; chime config set capHourUsd 0.0001");
     let report = world.json("-C app index search car", 0);
     assert!(report["ranking"] == "keywords" && report["notices"].to_string().contains("capHourUsd"), "{report}");
     assert_eq!(site.asked().len(), 1);
@@ -172,4 +182,55 @@ fn a_server_may_be_busy_small_or_wrong() {
     world.sh("app", "chime config set index.model wider; put new.txt");
     assert_eq!(world.error_code("-C app index update", 4), "model-changed");
     assert_eq!(world.json("-C app index search car", 0)["ranking"], "keywords");
+}
+
+#[test]
+fn a_text_that_the_server_refuses_holds_up_no_other() {
+    let site = Site::new(|asked| match asked.body["model"] == "picky" || inputs(asked).concat().contains("poison") {
+        true => reply(400, "", r#"{"error": {"message": "no"}}"#),
+        false => vectors(asked),
+    });
+    let world = garage(&site);
+    world.sh("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py; put bad.txt poison");
+    let report = world.json("-C app index build --embeddings local", 3);
+    assert!(report["embedded"] == 104 && report["error"]["hint"].to_string().contains("bad.txt"), "{report}");
+    let before = site.asked().len();
+    assert_eq!(world.shell("CHIME_INDEX_MODEL=picky chime -C app index build --json").report(3)["embedded"], 0);
+    assert!(site.asked().len() - before < 30);
+}
+
+#[test]
+fn each_index_keeps_its_own_server_and_its_key_reaches_no_command() {
+    let (site, world) = (Site::new(vectors), World::with_app(GARAGE));
+    let once = format!(
+        "export MINE=sesame CHIME_INDEX_KEY_VARIABLE=MINE CHIME_INDEX_MODEL=m CHIME_INDEX_ENDPOINT={}",
+        site.url("")
+    );
+    world.sh("app", &format!("{once}; chime index build --embeddings custom --confirm"));
+    assert_eq!(world.shell("MINE=sesame chime -C app index search automobile --json").report(0)["ranking"], "both");
+    let echo = "chime shell --mode yolo 'echo is $MINE'";
+    assert_eq!(world.sh("app", &format!("{once}; {echo}")), "is\n");
+    assert_eq!(world.sh("app", &format!("chime config set index.keyVariable MINE >&2; MINE=sesame {echo}")), "is\n");
+    assert_eq!(world.error_code("config set index.keyVariable sk-pasted", 2), "bad-setting");
+}
+
+#[test]
+fn an_update_that_waited_for_a_rebuild_does_not_undo_it() {
+    let gate = std::sync::Arc::new(std::sync::Barrier::new(2));
+    let site = Site::new({
+        let gate = gate.clone();
+        move |asked| {
+            (asked.number == 2).then(|| gate.wait());
+            vectors(asked)
+        }
+    });
+    let world = garage(&site);
+    world.sh("app", "chime index build --embeddings local");
+    let start = |line: &str| Running(world.command("sh").args(["-c", line]).stdout(Stdio::null()).spawn().unwrap());
+    let _build = start("CHIME_INDEX_MODEL=new exec chime -C app index build");
+    until(|| site.asked().len() == 2);
+    let mut update = start("exec chime -C app index update 2> waiting");
+    world.await_text("waiting");
+    gate.wait();
+    assert_eq!((update.0.wait().unwrap().code(), site.asked().len()), (Some(4), 2));
 }

@@ -164,3 +164,28 @@ fn size_time_and_redirects_have_limits() {
         assert_eq!(world.error_code(&format!("web fetch {address}"), 2), "usage");
     }
 }
+
+#[test]
+fn tables_and_marks_keep_their_meaning() {
+    for (html, expected) in [
+        ("<table><tr><th>Plan<th>Price<tr><th>Pro<td>2|0</table>", "| Plan | Price |\n| - | - |\n| Pro | 2\\|0 |"),
+        (
+            "<table><caption>Of</caption><tr><th>A<td>1<tr><td><td>2</table>",
+            "Of\n\n|  |  |\n| - | - |\n| A | 1 |\n|  | 2 |",
+        ),
+        (
+            "<table><tr><th colspan=2>On<th>OK<tr><td rowspan=2>os<td>x<td>y<tr><td>arm<td>n<tr hidden><td>z</table>",
+            "| On |  | OK |\n| - | - | - |\n| os | x | y |\n| os | arm | n |",
+        ),
+        ("<table><tr><td><h1>Laid out</h1><td><p>Text</table>", "# Laid out\n\nText"),
+        ("2<sup>31</sup>-1, x<sub>n+1</sub>, <s>20</s> 10", "2^31-1, x_(n+1), ~~20~~ 10"),
+        ("<h2 hidden>a</h2><table style='display: none'><tr><td>b</table><a hidden href=x>c</a>d", "d"),
+        ("<pre><code>A = <a href='/g'>Global</a></code></pre>", "```\nA = Global\n```"),
+        (
+            "<meta http-equiv=Refresh content='0; URL=https://a.invalid/b'>x",
+            "This page leads on to <https://a.invalid/b>\n\nx",
+        ),
+    ] {
+        assert_eq!(fetch(typed("text/html", html), 0)["text"], expected, "{html}");
+    }
+}

@@ -131,6 +131,7 @@ fn what_is_left_out_is_never_found_and_is_counted() {
     let expected = "gitignore 3+1, indexignore 1+0, contextignore 0+1, excluded-folder 0+1, nested-repository 0+1, \
         secret 8+0, binary 1+0, too-large 1+0, generated 1+0, link 1+0, unreadable 1+0";
     assert_eq!(counts(world.json("-C app index status", 0)), expected);
+    assert_eq!(world.chime("-C app index status --paths").stdout.matches("\nsecret ").count(), 8);
     world
         .sh("app", "echo \"token: 'ghp_\"'a1B2c3D4e5F6g7H8i9J0'\"'\" >> ok.txt; chime config set index.maxFileSize 1K");
     world.sh("app", "chime config set index.excludeFolders /src");
@@ -142,6 +143,11 @@ fn a_part_of_a_repository_keeps_the_rules_above_it() {
     let world = World::with_app("start; put .gitignore /web/out; put web/out/a needle; put web/b needle; put c needle");
     world.register(json!([{"name": "site", "path": "app/web"}]));
     assert_eq!(found(&world, "needle --project site"), ["b"]);
+    assert_eq!(found(&world, "needle --project ./web/out"), NOTHING);
+    assert_eq!(
+        world.json("-C app index search needle --path web/out/a", 1)["notices"][0],
+        "web/out/ is left out (gitignore)"
+    );
     assert_eq!(world.error_code("index search needle --project siet", 2), "unknown-project");
 }
 
@@ -149,7 +155,8 @@ fn a_part_of_a_repository_keeps_the_rules_above_it() {
 fn files_read_the_same_however_they_were_saved() {
     let text = "# café\n\ndef crème():\n    pass\n";
     let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Save; 6] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
@@ -171,7 +178,7 @@ fn files_read_the_same_however_they_were_saved() {
 #[test]
 fn tags_and_paths_narrow_a_search_before_it_ranks() {
     let world = World::with_app(
-        "start; for n in $(seq 12); do put old/deep/$n.txt 'needle needle'; done; put old/.index_tag 'Legacy, v1 # why'
+        "start; for n in $(seq 12); do put old/deep/$n.txt 'needle needle'; done; put old/.index_tag '\"Legacy\", v1; # why'
         put older/a.md 'a needle in more words'; put api/a.rs 'a needle in more words'; : > api/.index_tag",
     );
     assert_eq!(found(&world, "needle --include-tag api --limit 1"), ["api/a.rs"]);
@@ -203,7 +210,7 @@ fn all_spans_the_indexed_projects_and_outlasts_a_lost_or_damaged_one() {
     let world = World::new();
     world.json("index search needle --all", 2);
     ["a", "b", "c"].iter().for_each(|name| drop(world.sh(name, "start; put n.txt needle")));
-    world.sh(".", "chime index status --project a; chime -C b index build --embeddings none; put a/m.txt needle");
+    world.sh(".", "chime index search one --project a; chime -C c index status; chime -C b index build --embeddings none; put a/m.txt needle");
     let projects = |code| {
         let hits = world.json("index search needle --all", code)["hits"].take();
         column(&hits, "project").iter().map(|root| root.rsplit('/').next().unwrap()).collect::<String>()
@@ -241,7 +248,9 @@ fn the_coder_has_the_search_up_front_and_no_model_reads_what_it_was_not_given() 
     );
     let as_tool = r#"-C app tool call index_search --arguments '{"query": "needle", "project": "~/other"}'"#;
     fake.json(as_tool, 5);
-    fake.json("-C other index status", 0);
+    fake.json("-C other index search needle", 0);
+    fake.json(as_tool, 5);
+    fake.json("-C other index build --embeddings none", 0);
     fake.json(as_tool, 0);
     fake.register(json!([{"name": "app", "path": "app"}]));
     let served = crate::mcp::rig::Served::new(&fake, "");

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::site::{Site, embed_with, found, vectors};
 use crate::{
-    code::rig::project,
+    code::rig::{converse, project},
     world::{Running, World, until},
 };
 
@@ -52,7 +52,7 @@ fn a_burst_that_a_search_sees_pauses_too_but_touching_files_is_none() {
     world.sh("app", "chime index build --embeddings local; touch f*; chime index search one");
     assert_eq!(world.json("-C app index status", 0)["paused"], false);
     world.sh("app", "for file in f*; do echo more >> $file; done");
-    assert!(world.json("-C app index search more", 0)["notices"].to_string().contains("many files changed at once"));
+    assert!(world.json("-C app index search more", 0)["notices"].to_string().contains("embedding is paused"));
 }
 
 #[test]
@@ -75,4 +75,28 @@ fn an_open_conversation_keeps_the_index_fresh_and_has_its_commands() {
         "{}",
         fake.read("said")
     );
+}
+
+#[test]
+fn losing_an_ignore_file_sends_nothing_unasked_and_clearing_ends_a_watch() {
+    let (site, world) =
+        (Site::new(vectors), World::with_app("start; put .indexignore private; put private/a withheld"));
+    embed_with(&world, &site);
+    let line = "exec chime -C app index watch --embeddings custom --confirm > lines 2>&1";
+    let mut watch = Running(world.command("sh").env("CHIME_INDEX_MODEL", "m").args(["-c", line]).spawn().unwrap());
+    world.await_text("lines");
+    world.sh("app", "rm .indexignore");
+    until(|| world.read("lines").contains("paused"));
+    assert!(!has_embedded(&site, "withheld"));
+    world.sh("app", "chime index clear");
+    assert_eq!(watch.0.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_conversation_s_cap_binds_its_searches_too() {
+    let (site, fake) = (Site::new(vectors), project("start"));
+    embed_with(&fake, &site);
+    fake.sh("app", "CHIME_INDEX_MODEL=m chime index build --embeddings custom --confirm");
+    assert!(converse(&fake, "--max-cost 0", &["/index search one"]).stderr.contains("only keywords rank"));
+    assert_eq!(site.asked().len(), 1);
 }

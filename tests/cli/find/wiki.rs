@@ -63,10 +63,12 @@ fn any_text_is_a_query_for_pages_and_notebooks_alike() {
         ("->", "old"),
         ("--delete rsync", "deploying"),
         ("read_timeout", "web"),
+        ("--delete", "deploying"),
     ] {
         assert_eq!(found(&world, query), [name], "{query}");
     }
-    assert_eq!(world.json("wiki search rsync kubernetes", 0)["partial"], true);
+    let is_partial = |query: &str| world.json(&format!("wiki search {query}"), 0)["partial"].take();
+    assert_eq!(["rsync kubernetes", "'with rsync?'", "备份？"].map(is_partial), [true, false, false]);
     for query in ["\"", "*", "NEAR(", "title:", "zz OR", "^", "🙂", "%", "_"] {
         assert_eq!(found(&world, query), [""; 0], "{query}");
     }
