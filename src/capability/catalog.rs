@@ -136,7 +136,7 @@ impl Declaration {
 
 impl Catalog {
     pub fn command(&self) -> Command {
-        self.with_members((self.root)(), "")
+        self.with_members((self.root)(), "", &|_| true)
     }
 
     fn members(&self, prefix: &str) -> impl Iterator<Item = (&Declaration, &str)> {
@@ -144,13 +144,15 @@ impl Catalog {
     }
 
     /// Adds the capabilities and groups whose names start with `prefix`, in the order of the list.
-    fn with_members(&self, parent: Command, prefix: &str) -> Command {
-        self.members(prefix).fold(parent, |parent, (member, rest)| match rest.split_once(' ') {
-            None => parent.subcommand(member.command()),
-            Some((word, _)) if parent.find_subcommand(word).is_some() => parent,
-            Some((word, _)) => {
-                let group = self.groups.iter().find(|group| group.name.strip_prefix(prefix) == Some(word));
-                parent.subcommands(group.map(|group| self.group_command(group, word)))
+    fn with_members(&self, parent: Command, prefix: &str, is_wanted: &dyn Fn(&Declaration) -> bool) -> Command {
+        self.members(prefix).filter(|(member, _)| is_wanted(member)).fold(parent, |parent, (member, rest)| {
+            match rest.split_once(' ') {
+                None => parent.subcommand(member.command()),
+                Some((word, _)) if parent.find_subcommand(word).is_some() => parent,
+                Some((word, _)) => {
+                    let group = self.groups.iter().find(|group| group.name.strip_prefix(prefix) == Some(word));
+                    parent.subcommands(group.map(|group| self.group_command(group, word)))
+                }
             }
         })
     }
@@ -162,11 +164,17 @@ impl Catalog {
             .subcommand_required(group.default.is_none())
             .disable_help_subcommand(true)
             .after_help(examples_help(self.members(&prefix).filter_map(|(member, _)| member.examples.first())));
-        self.with_members(command, &prefix)
+        self.with_members(command, &prefix, &|_| true)
     }
 
     /// Parses a command line, in which a group's default verb may be left out before a flag.
     pub fn parse(&self, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
+        // Building every command takes longer than most take to run. Only help and errors need them all.
+        let is_named = |member: &Declaration| words.iter().any(|word| word == member.family());
+        match self.with_members((self.root)(), "", &is_named).try_get_matches_from(words) {
+            Err(cause) if cause.kind() != ErrorKind::DisplayVersion => {}
+            parsed => return parsed,
+        }
         self.command().try_get_matches_from(words).or_else(|cause| {
             let verb_at = |at: usize| {
                 let is_before = |group: &&Group| {
