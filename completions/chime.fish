@@ -56,6 +56,11 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "commit" -d 'Commit thes
 complete -c chime -n "__fish_chime_needs_command" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
 complete -c chime -n "__fish_chime_needs_command" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
 complete -c chime -n "__fish_chime_needs_command" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_needs_command" -f -a "subagent" -d 'Delegate to subagents, each of which sees only its task and gives back a report'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ask-parent" -d 'As a subagent, ask your parent one question and wait for the answer'
+complete -c chime -n "__fish_chime_needs_command" -f -a "agents" -d 'Give a task to a subagent'
+complete -c chime -n "__fish_chime_needs_command" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
+complete -c chime -n "__fish_chime_needs_command" -f -a "missions" -d 'Keep the record of a piece of delegated work'
 complete -c chime -n "__fish_chime_needs_command" -f -a "sessions" -d 'Read and remove saved conversations'
 complete -c chime -n "__fish_chime_needs_command" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
 complete -c chime -n "__fish_chime_needs_command" -f -a "logout" -d 'Forget the saved login'
@@ -326,18 +331,19 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -l json -d 'Print one JSON object'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review close" -f -a "close" -d 'Close a proposal; no later review opens it again'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "panel" -d 'Have several models each review a proposal, and record their own verdicts on the board'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "close" -d 'Close a proposal; no later review opens it again'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l to -d 'Only those for this agent, or for all' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -379,6 +385,24 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l models -d 'Up to 8, each as MODEL, BACKEND:MODEL or BACKEND' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l mission -d 'File the reviews\' jobs under this mission' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l time-limit -d 'How long each may work [default: 30m]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l tier -d 'The tier of a backend that is named without a model [default: the reviewer\'s]' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-rounds -d 'How many times each may call its model [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-cost -d 'The most that all of them may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -738,6 +762,7 @@ complete -c chime -n "__fish_chime_using_subcommand ask" -l stdin -d 'Append std
 complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Go on with the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand ask" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ask" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand code" -l mission -d 'File the jobs of its subagents under this mission' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l resume -d 'Go on with this session' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l model -d 'Use this model for every tier' -r
@@ -887,6 +912,209 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l tasks -d 'Up to 8 of {agent, task}, to run at once' -r
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l chain -d 'Up to 8 of {agent, task}, in order; each gets the last one\'s report, at {previous} or at its end' -r
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l mission -d 'File the jobs under this mission' -r
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand subagent" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l isolate -d 'Have a lone writer work in a copy too'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l background -d 'Return at once; the parent is told when a job ends. Not for a chain'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ask-parent" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand ask-parent" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ask-parent" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand ask-parent" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mission -d 'File the job under this mission' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l time-limit -d 'How long it may work [default: 30m]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
+plan\t'The project is read-only'
+ask\t'Each edit and each command waits for you'
+yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-rounds -d 'How many times it may call the model [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l stdin -d 'Append stdin to the task'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l background -d 'Print the job\'s id and return. A writer then works in a copy, and `chime jobs apply` takes its changes'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l isolate -d 'Have a writer work in a copy, and apply its changes only once it is done'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l mission -d 'Only this mission\'s, and all of those' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l all -d 'Every job'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l transcript -d 'With all that it has said and run so far'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l diff -d 'Only what it changed in its copy, as `git apply` takes it'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; the job goes on' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from steer" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from steer" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from steer" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from steer" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l timeout -d 'How long to wait for it to end' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l time-limit -d 'How much longer it may work [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+balanced\t''
+strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-rounds -d 'How many more times it may call the model [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'How long one reply may be, with its reasoning [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-cost -d 'The most that it may cost in all, in US dollars, or off [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l background -d 'Return at once, even if it ran in the foreground before'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "list" -d 'List the missions, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "link" -d 'Link a pull request or a CI run to a mission, or give one that is linked a new result'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "close" -d 'Close a mission, after which no job runs under it; none may be running'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l open -d 'Only those that are not closed'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l kind -d 'What it is [default: what the address looks like]' -r -f -a "pull-request\t''
+ci\t''
+other\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l result -d 'How it came out, such as passed, failed or merged' -r
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1150,44 +1378,49 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "index" -d 'Find code by what it does'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "web" -d 'Read a page as Markdown, and search the web'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "index" -d 'Find code by what it does'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "web" -d 'Read a page as Markdown, and search the web'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "subagent" -d 'Delegate to subagents, each of which sees only its task and gives back a report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask-parent" -d 'As a subagent, ask your parent one question and wait for the answer'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "agents" -d 'Give a task to a subagent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "missions" -d 'Keep the record of a piece of delegated work'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
@@ -1206,6 +1439,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "panel" -d 'Have several models each review a proposal, and record their own verdicts on the board'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "close" -d 'Close a proposal; no later review opens it again'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
@@ -1239,6 +1473,24 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "undo" -d 'Take back the last write, replace or insert in a file; exit 1 if it has been changed since'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "find" -d 'List the files that are not ignored, by name; exit 1 if there is none'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "grep" -d 'Search the files that are not ignored, with an anchor for each line; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "list" -d 'List the missions, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "link" -d 'Link a pull request or a CI run to a mission, or give one that is linked a new result'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "close" -d 'Close a mission, after which no job runs under it; none may be running'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "list" -d 'List the saved conversations, the latest first'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
@@ -1270,6 +1522,8 @@ complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_prev_arg_in --project" -l project -x -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l at -x -a ""
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from show" -l every -x -a ""

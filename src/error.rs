@@ -12,9 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     Usage,
+    UnknownAgent,
     UnknownBackend,
     UnknownCommand,
     UnknownEntry,
+    UnknownJob,
+    UnknownMission,
     UnknownPage,
     UnknownProfile,
     UnknownProject,
@@ -31,6 +34,7 @@ pub enum Code {
     MissingFolder,
     NoSelection,
     NothingToCheck,
+    WrongState,
     AutoRemoveContainer,
     BadRow,
     ConfigChanged,
@@ -44,6 +48,7 @@ pub enum Code {
     Incomplete,
     InventoryDiffers,
     Io,
+    JobStopped,
     LeftoverFile,
     Locked,
     MissingProject,
@@ -55,6 +60,7 @@ pub enum Code {
     ServerFailed,
     SnapshotFailed,
     StaleSignature,
+    StillRunning,
     StoreUnformatted,
     TooManyFiles,
     UncleanFilesystem,
@@ -70,11 +76,14 @@ pub enum Code {
     NoModel,
     NoScheduler,
     NoVm,
+    AwaitsReply,
     NeedsConsent,
+    JobLimit,
     RepeatedCall,
     ReplyCutShort,
     RoundLimit,
     SpendingCap,
+    TimeLimit,
     Interrupted,
 }
 
@@ -85,16 +94,16 @@ impl Code {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
             | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck | UnknownPage
-            | AlreadyExists => 2,
+            | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
             ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature
-            | FetchFailed | TooManyFiles => 3,
+            | FetchFailed | TooManyFiles | JobStopped | StillRunning => 3,
             MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
-            NeedsConsent => 5,
-            RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap => 6,
+            AwaitsReply | NeedsConsent => 5,
+            JobLimit | RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap | TimeLimit => 6,
             Interrupted => 130,
         }
     }

@@ -18,6 +18,7 @@ mod git;
 mod handoff;
 mod health;
 mod index;
+mod jobs;
 mod ledger;
 mod llm;
 mod mcp;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{
+    Sponsor, Sponsorship,
     session::{Content, Session},
     toolbox::{Finished, Resolved},
 };
@@ -36,15 +37,15 @@ pub struct Calls {
 }
 
 impl Calls {
-    /// In order, with neighbours that only read side by side.
-    pub fn run(&mut self, calls: &[Call], session: &mut Session, cx: &Context) -> Result<()> {
+    /// In order, with neighbours that only read side by side, and so too neighbours that delegate.
+    pub fn run(&mut self, calls: &[Call], sponsor: &Sponsor, session: &mut Session, cx: &Context) -> Result<()> {
         let calls: Vec<(usize, Resolved)> = calls.iter().map(|call| Resolved::new(call, cx)).enumerate().collect();
-        for batch in calls
-            .chunk_by(|one, next| one.1.only_reads() && next.1.only_reads())
-            .flat_map(|reads| reads.chunks(MAX_AT_ONCE))
+        for batch in
+            calls.chunk_by(|one, next| one.1.may_run_beside(&next.1)).flat_map(|reads| reads.chunks(MAX_AT_ONCE))
         {
             cx.cancel.check()?;
             batch.iter().try_for_each(|(_, call)| self.admit(call, cx))?;
+            *cx.kept.get::<Sponsorship>().current() = Some(Sponsor { has_company: batch.len() > 1, ..sponsor.clone() });
             let finished: Vec<Finished> = thread::scope(|scope| {
                 let running: Vec<_> = batch.iter().map(|(_, call)| scope.spawn(|| call.run(cx))).collect();
                 running

@@ -3,13 +3,17 @@
 pub mod bound;
 mod calls;
 mod compaction;
+pub mod definition;
 mod prompt;
 pub mod session;
 mod setup;
+mod sponsor;
 mod toolbox;
 mod turn;
 
 pub use self::{
     setup::{ModelFlags, RunCap, Setup},
+    sponsor::{Sponsor, Sponsorship},
+    toolbox::ASK_PARENT,
     turn::{Agent, Guide, Next, TurnReport, Unguided},
 };

@@ -2,17 +2,23 @@
 
 use std::{path::Path, sync::OnceLock, time::Duration};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     capability::{Context, Door},
-    config::{self, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER, Settings},
+    config::{
+        self, CAP_RUN, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER,
+        Settings,
+    },
     error::Result,
     llm::{Backend, Chosen, Client, Models, Tier, Tiers, Usage},
-    spend::{Book, Budget, Caps, Payer},
+    spend::{Book, Budget, Caps, Payer, Purse},
     sys::{clock, paths},
 };
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
 #[command(next_help_heading = "Model")]
+#[serde(rename_all = "camelCase")]
 pub struct ModelFlags {
     /// The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama
     #[arg(long, value_name = "NAME")]
@@ -36,11 +42,33 @@ pub struct ModelFlags {
 
     /// The most that one turn may cost, in US dollars, or off [default: 2]
     #[arg(long, value_name = "USD", value_parser = config::parse_cap)]
-    max_cost: Option<config::Cap>,
+    pub max_cost: Option<config::Cap>,
 
     /// How long the provider may be silent [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     timeout: Option<Duration>,
+}
+
+impl ModelFlags {
+    /// A backend, a model and a tier are one choice, so a wider one drops the narrower of `earlier`.
+    pub fn over(self, earlier: Self) -> Self {
+        let keeps_model = self.backend.is_none() && self.tier.is_none();
+        Self {
+            model: self.model.or(earlier.model.filter(|_| keeps_model)),
+            backend: self.backend.or(earlier.backend),
+            tier: self.tier.or(earlier.tier),
+            max_rounds: self.max_rounds.or(earlier.max_rounds),
+            max_tokens: self.max_tokens.or(earlier.max_tokens),
+            max_cost: self.max_cost.or(earlier.max_cost),
+            timeout: self.timeout.or(earlier.timeout),
+        }
+    }
+
+    /// With the cap on a turn as it is set now, so that it holds in another environment too.
+    pub fn with_fixed_cap(self, settings: &Settings) -> Result<Self> {
+        let max_cost = self.max_cost.map_or_else(|| settings.cap(&CAP_RUN).map(config::Cap), Ok)?;
+        Ok(Self { max_cost: Some(max_cost), ..self })
+    }
 }
 
 /// The conversation's `--max-cost`, for the tools that spend too.
@@ -62,6 +90,8 @@ pub struct Setup {
     pub max_tokens: u64,
     /// Those that set the two above.
     pub limit_variables: [&'static str; 2],
+    /// A subagent's. Any other turn has a new one.
+    pub purse: Option<Purse>,
     caps: Caps,
     timeout: Duration,
 }
@@ -82,6 +112,7 @@ impl Setup {
             is_routing: settings.is_on(&ROUTER)?,
             max_rounds: flags.max_rounds.map_or_else(|| settings.count(limits[0]), Ok)?,
             max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(limits[1]), Ok)?,
+            purse: None,
             caps: caps.with_run(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
@@ -117,10 +148,21 @@ impl Setup {
         format!("{}, {source}{}", self.backend.name, ignored.unwrap_or_default())
     }
 
+    pub fn mention_ignored_key(&self, cx: &Context) {
+        if self.backend.ignored_key.is_some() {
+            cx.events.inform(&format!("backend={}", self.describe_backend()));
+        }
+    }
+
     /// For one run.
     pub fn budget(&self, session: Option<&str>, cx: &Context) -> Result<Budget> {
-        let project = cx.folder.ancestors().find(|folder: &&Path| folder.join(".git").exists()).map(paths::name);
-        let payer = Payer { session: session.map(str::to_owned), project, task: None };
+        let folder = cx.rights.map_or(cx.folder, |rights| rights.bounds.project());
+        let project = folder.ancestors().find(|folder: &&Path| folder.join(".git").exists()).map(paths::name);
+        let payer = Payer {
+            session: session.map(str::to_owned),
+            project,
+            purse: self.purse.clone().map_or_else(Purse::new, Ok)?,
+        };
         Ok(Budget::new(Book::open(cx.settings)?, self.caps, payer))
     }
 

@@ -14,11 +14,18 @@ use crate::{
 
 const HELP: &str = "tool_help";
 const CALL: &str = "tool_call";
+/// Only a subagent has it.
+pub const ASK_PARENT: &str = "ask_parent";
+const MAX_UP_FRONT: usize = 14;
 
 /// The list stays the same for a whole conversation.
 pub fn tools(cx: &Context) -> Vec<Tool> {
-    let mut groups: Vec<&str> =
-        offered(cx).filter(|it| it.exposure_behind(cx.door()) == Exposure::OnDemand).map(Declaration::family).collect();
+    if offered(cx).count() <= MAX_UP_FRONT && offered(cx).all(|it| it.family() != SERVERS) {
+        return offered(cx).map(describe).collect();
+    }
+    let is_up_front =
+        |it: &&Declaration| it.exposure_behind(cx.door()) == Exposure::UpFront || it.tool_name() == ASK_PARENT;
+    let mut groups: Vec<&str> = offered(cx).filter(|it| !is_up_front(it)).map(Declaration::family).collect();
     groups.dedup();
     let groups = format!(
         "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
@@ -34,15 +41,18 @@ pub fn tools(cx: &Context) -> Vec<Tool> {
         description: "Call a tool that tool_help lists; a server's is SERVER.TOOL".to_owned(),
         schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}}, "required": ["name"]}),
     };
-    offered(cx)
-        .filter(|it| it.exposure_behind(cx.door()) == Exposure::UpFront)
-        .map(describe)
-        .chain([help, call])
-        .collect()
+    offered(cx).filter(is_up_front).map(describe).chain([help, call]).collect()
 }
 
 fn offered<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Declaration> {
-    cx.catalog.declarations.iter().filter(|it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly)
+    let has = |name: String| match cx.rights.and_then(|rights| rights.tools.as_ref()) {
+        Some(tools) => tools.contains(&name),
+        None => name != ASK_PARENT,
+    };
+    cx.catalog
+        .declarations
+        .iter()
+        .filter(move |it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly && has(it.tool_name()))
 }
 
 fn describe(declaration: &Declaration) -> Tool {
@@ -107,7 +117,12 @@ impl<'a> Resolved<'a> {
         Self { name, arguments: arguments.unwrap_or_default(), target }
     }
 
-    pub fn only_reads(&self) -> bool {
+    pub fn may_run_beside(&self, other: &Self) -> bool {
+        let likes_company = matches!(self.target, Ok(Target::Capability(declaration)) if declaration.runs_in_company);
+        self.only_reads() && other.only_reads() || likes_company && self.name == other.name
+    }
+
+    fn only_reads(&self) -> bool {
         !matches!(self.target, Ok(Target::Capability(declaration)) if declaration.effect != Effect::Read)
     }
 
@@ -126,8 +141,9 @@ impl<'a> Resolved<'a> {
     pub fn shown(&self) -> String {
         match &self.target {
             Ok(Target::Capability(declaration)) if declaration.door == Door::Coder => {
-                let about =
-                    ["command", "pattern", "path"].into_iter().filter_map(|key| self.arguments.get(key)?.as_str());
+                let about = ["command", "pattern", "path", "agent", "id"]
+                    .into_iter()
+                    .filter_map(|key| self.arguments.get(key)?.as_str());
                 Vec::from_iter([self.name.as_str()].into_iter().chain(about)).join(" ")
             }
             _ => self.signature().trim_end_matches(" {}").to_owned(),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Setup,
+    ModelFlags, Setup, Sponsor,
     calls::{CallReport, Calls},
     compaction, prompt,
     session::{Content, Session},
@@ -34,6 +34,7 @@ pub struct TurnReport {
     /// The calls that needed a person's consent, with nobody to ask.
     pub denied: Vec<CallReport>,
     pub usage: Usage,
+    /// With what its subagents have spent so far.
     pub cost_usd: Usd,
     #[serde(skip)]
     pub failure: Option<Error>,
@@ -43,6 +44,11 @@ pub struct TurnReport {
 pub trait Guide {
     fn after_calls(&mut self, _cx: &Context) -> Next {
         Next::GoOn { has_changed_files: false }
+    }
+
+    /// What has happened elsewhere since the model last spoke.
+    fn news(&mut self, _session: &str, _cx: &Context) -> Vec<String> {
+        Vec::new()
     }
 
     /// Why the turn is not over, though the model has no more calls to make.
@@ -115,7 +121,7 @@ impl Agent {
             cx.events.inform(&format!("its price is not known, so ${input} in and ${output} out are charged for a million tokens; see `chime tiers --sync`"));
         }
         let (mut budget, max_rounds) = (setup.budget(Some(session.id()), cx)?, setup.max_rounds);
-        let limit_variables = setup.limit_variables;
+        let (limit_variables, flags) = (setup.limit_variables, setup.flags.clone());
         let blank = Request { system, tools, messages: &[], max_tokens: setup.max_tokens };
         let client = setup.client(&mut budget, cx);
         let mut run = Run {
@@ -128,6 +134,7 @@ impl Agent {
             calls: Calls::default(),
             has_compacted: false,
             limit_variables,
+            flags,
         };
         let ended = run.rounds(&message, max_rounds, guide);
         let ended = ended.and(run.session.answer_open_calls());
@@ -143,7 +150,7 @@ impl Agent {
             tier: route.tier,
             model: run.candidates.remove(0),
             usage: run.client.usage,
-            cost_usd: run.client.budget.spent(),
+            cost_usd: run.client.budget.spent_by_all().unwrap_or(run.client.budget.spent()),
             text: run.text,
             tool_calls: run.calls.reports,
             denied,
@@ -180,6 +187,7 @@ struct Run<'a> {
     calls: Calls,
     has_compacted: bool,
     limit_variables: [&'static str; 2],
+    flags: ModelFlags,
 }
 
 impl Run<'_> {
@@ -202,13 +210,19 @@ impl Run<'_> {
             self.session.append(Content::Model(turn))?;
             match stop {
                 Stop::Done if calls.is_empty() => {
-                    if !self.steer()? {
+                    if !self.steer(guide)? {
                         let Some(text) = guide.objection(self.cx)? else { return Ok(()) };
                         self.session.append(Content::Aside { text })?;
                     }
                 }
                 Stop::Done | Stop::Paused => {
-                    let ran = self.calls.run(&calls, self.session, self.cx);
+                    let sponsor = Sponsor {
+                        session: self.session.id().to_owned(),
+                        flags: self.flags.clone(),
+                        purse: self.client.budget.purse_for_subagents(),
+                        has_company: false,
+                    };
+                    let ran = self.calls.run(&calls, &sponsor, self.session, self.cx);
                     match (guide.after_calls(self.cx), ran?) {
                         (Next::GoOn { has_changed_files: true }, ()) => self.calls.forgive_all_but(&calls, self.cx),
                         (Next::GoOn { .. }, ()) => {}
@@ -219,7 +233,7 @@ impl Run<'_> {
                             return Ok(());
                         }
                     }
-                    self.steer()?;
+                    self.steer(guide)?;
                 }
                 Stop::CutShort => {
                     let message = format!("the reply was cut short, with a limit of {} tokens", self.blank.max_tokens);
@@ -246,9 +260,10 @@ impl Run<'_> {
         ))
     }
 
-    /// Passes on what the person has typed meanwhile, and gives whether there was anything.
-    fn steer(&mut self) -> Result<bool> {
-        let text = self.cx.prompt.typed().join("\n");
+    /// Passes on what has happened or been typed meanwhile, and gives whether there was anything.
+    fn steer(&mut self, guide: &mut dyn Guide) -> Result<bool> {
+        let news = guide.news(self.session.id(), self.cx).into_iter().map(|news| format!("[{news}]"));
+        let text = Vec::from_iter(news.chain(self.cx.prompt.typed())).join("\n");
         if text.is_empty() { Ok(false) } else { self.session.append(Content::Aside { text }).map(|()| true) }
     }
 

@@ -19,6 +19,7 @@ pub struct Declaration {
     pub exposure: Exposure,
     pub door: Door,
     is_for_coding: bool,
+    pub runs_in_company: bool,
     pub reaches_out: bool,
     pub removes: bool,
     pub examples: &'static [(&'static str, &'static str)],
@@ -52,6 +53,7 @@ impl Declaration {
             exposure: C::EXPOSURE,
             door: C::DOOR,
             is_for_coding: C::IS_FOR_CODING,
+            runs_in_company: C::RUNS_IN_COMPANY,
             reaches_out: C::REACHES_OUT,
             removes: C::REMOVES,
             examples: C::EXAMPLES,
@@ -125,6 +127,10 @@ impl Declaration {
         let decode = || {
             if self.exposure_behind(cx.door()) == Exposure::PeopleOnly {
                 cx.permit(Need::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
+            }
+            if cx.rights.is_some_and(|rights| !rights.has_tool(&self.tool_name())) {
+                let message = format!("{} is not among this agent's tools", self.tool_name());
+                return Err(Error::new(Code::UnknownCommand, message, "do without it, and say so in your report"));
             }
             let words = arguments::command_line(self, arguments)?;
             let command = self.command().no_binary_name(true).bin_name(format!("chime {}", self.name));

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Caller, Context, Mode, Need, Page, Rights,
+    Access, Caller, Context, Mode, Need, Page, Request, Rights,
     permission::{Decision, decide},
 };
 use crate::{
     config::Zone,
     error::{Code, Error, Result},
-    sys::{
-        paths,
-        shell::quote,
-        text::{printable, with_hidden_shown},
-    },
+    sys::{paths, shell::quote},
 };
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(answer.to_lowercase().as_str(), "y" | "yes")
+}
 
 impl Context<'_> {
     /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
@@ -47,26 +47,27 @@ impl Context<'_> {
                 ),
                 (_, Need::Open(..) | Need::Change(_) | Need::Commit) if mode == Some(Mode::Plan) => (
                     format!("in plan mode a model may not {plan}"),
-                    "it can call show_plan; a person can use --mode build".to_owned(),
+                    if self.rights.is_some_and(|rights| rights.has_tool("show_plan")) {
+                        "it can call show_plan; a person can use --mode build"
+                    } else {
+                        "it takes `mode: build` in the agent's file, and in its parent"
+                    }
+                    .to_owned(),
                 ),
                 _ => (format!("only a person may {plan}"), usual_hint),
             },
             Decision::Ask if !self.prompt.is_there() => (format!("it takes a person's consent to {plan}"), usual_hint),
-            Decision::Ask => {
-                self.prompt.present(detail);
-                let question = format!("Allow chime to {}? [y/N] ", printable(&with_hidden_shown(plan)));
-                match self.prompt.ask(&question, false, self.cancel) {
-                    Some(answer) if matches!(answer.to_lowercase().as_str(), "y" | "yes") => return Ok(()),
-                    answer => {
-                        self.cancel.check()?;
-                        let words = answer.filter(|answer| !matches!(answer.to_lowercase().as_str(), "" | "n" | "no"));
-                        (
-                            format!("the person declined to {plan}"),
-                            words.map_or(usual_hint, |words| format!("they said: {words}")),
-                        )
-                    }
+            Decision::Ask => match self.prompt.consent(&Request { asker: None, plan, detail }, self.cancel) {
+                Some(answer) if is_yes(&answer) => return Ok(()),
+                answer => {
+                    self.cancel.check()?;
+                    let words = answer.filter(|answer| !matches!(answer.to_lowercase().as_str(), "" | "n" | "no"));
+                    (
+                        format!("the person declined to {plan}"),
+                        words.map_or(usual_hint, |words| format!("they said: {words}")),
+                    )
                 }
-            }
+            },
         };
         Err(Error::new(Code::NeedsConsent, refusal, hint))
     }
@@ -74,6 +75,12 @@ impl Context<'_> {
     /// Where a path leads, once this caller may go there. The person's yes holds for that path from then on.
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
         let path = paths::followed(&paths::resolve(written, self.folder, self.settings.home().ok()));
+        if let Some(borrowed) = self.rights.and_then(|rights| rights.bounds.borrowed.as_ref())
+            && let Ok(inner) = path.strip_prefix(&borrowed.project)
+        {
+            let message = format!("{} is in the original, and this agent works in a copy", path.display());
+            return Err(Error::new(Code::Usage, message, format!("name it as ./{}", inner.display())));
+        }
         let zone = self.rights.map_or(Zone::Outside, |rights| rights.zone(&path, access));
         if access == Access::Write && zone == Zone::Outside && self.rights.is_some() && path.is_dir() {
             return Err(Error::new(Code::BadFile, format!("{} is a folder", written.display()), "name a file"));

@@ -9,6 +9,11 @@ use std::{
 pub struct Kept(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
 
 impl Kept {
+    /// With another's value of this type.
+    pub fn sharing<T: Any + Send + Sync>(value: Arc<T>) -> Self {
+        Self(Mutex::new(vec![value]))
+    }
+
     pub fn get<T: Default + Any + Send + Sync>(&self) -> Arc<T> {
         let mut values = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         values.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {

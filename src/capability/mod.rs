@@ -18,13 +18,14 @@ use serde::Serialize;
 
 pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
+    consent::is_yes,
     context::Context,
     kept::Kept,
     line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
     page::{Medium, Page},
     permission::{Caller, Need, Voucher},
-    prompt::{Editing, Nobody, Prompt},
+    prompt::{Editing, Nobody, Prompt, Request},
     rights::{Access, Grants, Mode, Rights},
 };
 use crate::error::Result;
@@ -39,6 +40,8 @@ pub trait Capability: clap::Args + 'static {
     const DOOR: Door = Door::Secretary;
     /// The coder has it up front, though it is the secretary's.
     const IS_FOR_CODING: bool = false;
+    /// Neighbouring calls of it run side by side, though it does more than read.
+    const RUNS_IN_COMPANY: bool = false;
     /// It asks hosts that the person may not own.
     const REACHES_OUT: bool = false;
     /// It takes something out of chime's own files, where others of its effect only add.

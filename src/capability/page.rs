@@ -41,6 +41,13 @@ impl Page {
         }
     }
 
+    /// What `draw` draws, without colour or wrapping.
+    pub fn plain(draw: &dyn Fn(&mut Self)) -> String {
+        let mut page = Self::new(Medium { width: None, is_coloured: false, is_terminal: false }, None);
+        draw(&mut page);
+        page.text
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.medium.is_terminal
     }

@@ -48,7 +48,7 @@ pub enum Need {
     Fetch,
     /// Send a project's code to a remote embedder, without `--confirm`.
     SendCode,
-    /// Read the wiki or the code index, or search the web with the person's keys.
+    /// Read the wiki, the code index or the record of jobs, or search the web with the person's keys.
     Find,
     /// Hand the content of any file back to the caller.
     Disclose,
@@ -58,7 +58,7 @@ pub enum Need {
     Tidy,
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
     Destroy,
-    /// A command or flag that is for people only.
+    /// A command, a flag or an answer that is for people only.
     ActAsPerson,
 }
 

@@ -3,7 +3,13 @@
 use std::{io, path::Path};
 
 use super::{Outcome, Page};
-use crate::{error::Result, sys::cancel::Cancel};
+use crate::{
+    error::Result,
+    sys::{
+        cancel::Cancel,
+        text::{printable, with_hidden_shown},
+    },
+};
 
 /// The person's side of the call.
 pub trait Prompt: Sync {
@@ -14,6 +20,13 @@ pub trait Prompt: Sync {
 
     /// The trimmed answer, or `None` when nobody is there or none came. A secret is not shown as it is typed.
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
+
+    /// Their answer to a request for consent.
+    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+        self.present(request.detail);
+        let question = format!("Allow {} to {}? [y/N] ", request.asker.unwrap_or("chime"), request.plan);
+        self.ask(&printable(&with_hidden_shown(&question)), false, cancel)
+    }
 
     /// The next message of a conversation, or `None` at its end.
     fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>>;
@@ -36,6 +49,14 @@ pub trait Prompt: Sync {
     fn typed(&self) -> Vec<String> {
         Vec::new()
     }
+}
+
+pub struct Request<'a> {
+    /// A subagent.
+    pub asker: Option<&'a str>,
+    /// It starts with a verb.
+    pub plan: &'a str,
+    pub detail: &'a dyn Fn(&mut Page),
 }
 
 /// For a caller with no person behind it, whatever terminal the process has.

@@ -6,14 +6,14 @@ use std::{
 };
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{Bounds, HostGrant, Zone},
     sys::words::display_as_json,
 };
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
     /// Free inside the project, with commands in a sandbox
@@ -28,13 +28,21 @@ pub enum Mode {
 }
 display_as_json!(Mode);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+impl Mode {
+    pub fn narrower(self, other: Self) -> Self {
+        let from_narrowest = [Self::Plan, Self::Ask, Self::Build];
+        from_narrowest.into_iter().find(|mode| [self, other].contains(mode)).unwrap_or(Self::Yolo)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Access {
     Read,
     Write,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Grants {
     pub mode: Mode,
     pub hosts: Vec<HostGrant>,
@@ -42,16 +50,32 @@ pub struct Grants {
     pub paths: Vec<(PathBuf, Access)>,
 }
 
+impl Grants {
+    pub fn cover(&self, other: &Self) -> bool {
+        self.mode.narrower(other.mode) == other.mode
+            && other.hosts.iter().all(|host| self.hosts.contains(host))
+            && other.paths.iter().all(|(path, access)| {
+                [*access, Access::Write].iter().any(|access| self.paths.contains(&(path.clone(), *access)))
+            })
+    }
+}
+
 pub struct Rights {
     pub bounds: Bounds,
     /// Those of the grants that the person typed, and no model asked for.
     pub named_hosts: Vec<HostGrant>,
+    /// A subagent's.
+    pub tools: Option<Vec<String>>,
     grants: Mutex<Grants>,
 }
 
 impl Rights {
     pub fn new(bounds: Bounds, grants: Grants) -> Self {
-        Self { bounds, named_hosts: grants.hosts.clone(), grants: Mutex::new(grants) }
+        Self { bounds, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tools.as_ref().is_none_or(|tools| tools.iter().any(|tool| tool == name))
     }
 
     pub fn grants(&self) -> MutexGuard<'_, Grants> {

@@ -67,6 +67,13 @@ pub fn main() -> ExitCode {
     if words.first().is_some_and(|program| program == crate::web::convert::PROGRAM) {
         return converter::main().into();
     }
+    if let [program, id] = &words[..]
+        && program == commands::JOB_PROGRAM
+    {
+        let terminal = Terminal::new(ColorChoice::Never, false);
+        let served = in_context(Path::new("/"), false, &terminal, |cx| commands::serve_job(&id.to_string_lossy(), cx));
+        return served.map_or_else(|error| terminal.conclude(&error.into()), |()| 0).into();
+    }
     if words.len() == 1 && terminal::is_all_terminal() && has_model() {
         words.push("chat".into());
     }
@@ -88,27 +95,31 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     refuse_two_formats(matches)?;
     let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
     let (declaration, _) = CATALOG.chosen(matches)?;
-    let (settings, cancel) = (Settings::new(&folder), Cancel::on_signals());
-    let cx = Context {
-        folder: &folder,
-        settings: &settings,
-        cancel: &cancel,
+    in_context(&folder, matches.get_flag("json"), terminal, |cx| {
+        let outcome = CATALOG.dispatch(matches, cx);
+        // A command that changes things knows how far it came, and may have had to go on to the end.
+        if matches!(declaration.effect, Effect::Destroy | Effect::Edit) {
+            Ok(outcome)
+        } else {
+            cx.cancel.check().map(|()| outcome)
+        }
+    })
+}
+
+fn in_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, work: impl FnOnce(&Context) -> T) -> T {
+    work(&Context {
+        folder,
+        settings: &Settings::new(folder),
+        cancel: &Cancel::on_signals(),
         events: terminal,
         prompt: terminal,
         caller: Caller::Person,
         author: "chime",
         rights: None,
         kept: &Kept::default(),
-        is_json: matches.get_flag("json"),
+        is_json,
         catalog: &CATALOG,
-    };
-    let outcome = CATALOG.dispatch(matches, &cx);
-    // A command that changes things knows how far it came, and may have had to go on to the end.
-    if matches!(declaration.effect, Effect::Destroy | Effect::Edit) {
-        Ok(outcome)
-    } else {
-        cancel.check().map(|()| outcome)
-    }
+    })
 }
 
 /// clap cannot see a conflict between a global flag and a command's own.

@@ -1,11 +1,13 @@
 //! One capability a file, and the only list of them.
 
+mod agents;
 mod chat;
 mod check;
 mod code;
 mod colima;
 mod completions;
 mod config;
+mod delegation;
 mod diff;
 mod doctor;
 mod file;
@@ -13,10 +15,12 @@ mod handoff;
 mod health;
 mod index;
 mod iterate;
+mod jobs;
 mod ledger;
 mod man;
 mod mcp;
 mod memory;
+mod missions;
 mod model;
 mod peers;
 mod projects;
@@ -30,6 +34,7 @@ mod web;
 mod wiki;
 mod workspace;
 
+pub use self::delegation::launch::{PROGRAM as JOB_PROGRAM, serve as serve_job};
 use crate::capability::{Declaration, Group};
 
 pub const ALL: &[Declaration] = &[
@@ -56,6 +61,7 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<handoff::status::Status>(),
     Declaration::of::<handoff::propose::Propose>(),
     Declaration::of::<handoff::review::Review>(),
+    Declaration::of::<handoff::panel::Panel>(),
     Declaration::of::<handoff::close::Close>(),
     Declaration::of::<memory::show::Show>(),
     Declaration::of::<memory::add::Add>(),
@@ -101,6 +107,26 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<code::todo::Todo>(),
     Declaration::of::<code::plan::ShowPlan>(),
     Declaration::of::<code::network::RequestNetworkAccess>(),
+    Declaration::of::<agents::subagent::Subagent>(),
+    Declaration::of::<agents::ask_parent::AskParent>(),
+    Declaration::of::<agents::list::List>(),
+    Declaration::of::<agents::show::Show>(),
+    Declaration::of::<agents::run::Run>(),
+    Declaration::of::<jobs::list::List>(),
+    Declaration::of::<jobs::show::Show>(),
+    Declaration::of::<jobs::wait::Wait>(),
+    Declaration::of::<jobs::steer::Steer>(),
+    Declaration::of::<jobs::reply::Reply>(),
+    Declaration::of::<jobs::stop::Stop>(),
+    Declaration::of::<jobs::resume::Resume>(),
+    Declaration::of::<jobs::apply::Apply>(),
+    Declaration::of::<jobs::discard::Discard>(),
+    Declaration::of::<missions::list::List>(),
+    Declaration::of::<missions::show::Show>(),
+    Declaration::of::<missions::add::Add>(),
+    Declaration::of::<missions::note::Note>(),
+    Declaration::of::<missions::link::Link>(),
+    Declaration::of::<missions::close::Close>(),
     Declaration::of::<sessions::list::List>(),
     Declaration::of::<sessions::show::Show>(),
     Declaration::of::<sessions::export::Export>(),
@@ -143,6 +169,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
     Group { name: "file", about: "Read, search and edit files by anchored lines", default: None },
+    Group { name: "agents", about: "Give a task to a subagent", default: Some("list") },
+    Group { name: "jobs", about: "Watch, answer, stop and resume subagents", default: Some("list") },
+    Group { name: "missions", about: "Keep the record of a piece of delegated work", default: Some("list") },
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "mcp", about: "Offer chime to other agents, and use their servers", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },

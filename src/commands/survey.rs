@@ -65,6 +65,8 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
 }
 
 pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<Mention> {
+    let original = cx.rights.and_then(|rights| rights.bounds.borrowed.as_ref()).map(|it| it.project.as_path());
+    let written = written.or(original);
     match cx.caller {
         Caller::Remote => Mention::registered(written, cx.settings),
         Caller::Person | Caller::Model | Caller::Client => {

@@ -9,7 +9,7 @@ use crate::{
     git,
     sandbox::{Attempt, Job, Policy, Ran, Sandbox},
     snapshot::{Recorder, Scope},
-    sys::{env, paths, shell::quote, text::with_hidden_shown, words::shortened, work::Work},
+    sys::{env, paths, shell::quote, store, text::with_hidden_shown, words::shortened, work::Work},
 };
 
 #[derive(Default, clap::Args)]
@@ -36,9 +36,23 @@ pub fn root(cx: &Context) -> Result<PathBuf> {
         .map_or_else(|| folder.clone(), Path::to_owned))
 }
 
+/// For an agent that has no project to work in.
+pub fn empty_root(cx: &Context) -> Result<PathBuf> {
+    let folder = cx.settings.own_file("empty")?;
+    store::create_folder_for(&folder.join("file")).map(|()| paths::real(&folder))
+}
+
 impl Permissions {
+    pub fn in_mode(mode: Mode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+
     pub fn rights(&self, cx: &Context) -> Result<Rights> {
-        let (root, own) = (root(cx)?, paths::followed(&cx.settings.own_file("")?));
+        self.rights_in(root(cx)?, cx)
+    }
+
+    pub fn rights_in(&self, root: PathBuf, cx: &Context) -> Result<Rights> {
+        let own = paths::followed(&cx.settings.own_file("")?);
         for (inner, what) in [(cx.settings.home()?, "your home folder"), (&own, "chime's own folder")] {
             if inner.starts_with(&root) {
                 let message =

@@ -45,6 +45,15 @@ pub struct Bounds {
     /// Wherever the project's repository keeps them.
     pub git_folders: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
+    /// If the root is a private copy.
+    pub borrowed: Option<Borrowed>,
+}
+
+pub struct Borrowed {
+    /// The person's own folder.
+    pub project: PathBuf,
+    /// From the root. Commands see the project's there, and cannot change them.
+    pub folders: Vec<PathBuf>,
 }
 
 /// What no command may change. A Mac's file system ignores case.
@@ -79,7 +88,12 @@ impl Bounds {
             all.filter(is_usable).map(|path| paths::followed(&path)).filter(is_usable).collect();
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
-        Ok(Self { root, git_folders, hidden })
+        Ok(Self { root, git_folders, hidden, borrowed: None })
+    }
+
+    /// The folder by which the person knows the project.
+    pub fn project(&self) -> &Path {
+        self.borrowed.as_ref().map_or(&self.root, |borrowed| &borrowed.project)
     }
 
     pub fn zone(&self, path: &Path) -> Zone {

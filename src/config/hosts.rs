@@ -2,10 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
 use url::Host;
 
 /// `example.com`, `*.example.com` or an IP address, with any port unless it names one.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct HostGrant {
     host: Host,
     covers_subdomains: bool,
@@ -51,6 +53,20 @@ impl FromStr for HostGrant {
             host if covers_subdomains && !matches!(&host, Host::Domain(name) if name.contains('.')) => Err(refusal()),
             host => Ok(Self { host, covers_subdomains, port }),
         }
+    }
+}
+
+impl TryFrom<String> for HostGrant {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        written.parse()
+    }
+}
+
+impl From<HostGrant> for String {
+    fn from(grant: HostGrant) -> Self {
+        grant.to_string()
     }
 }
 

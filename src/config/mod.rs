@@ -18,7 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 pub use self::{
-    bounds::{Bounds, Zone, is_read_only_name},
+    bounds::{Borrowed, Bounds, Zone, is_read_only_name},
     finding::*,
     hosts::HostGrant,
     keys::Keys,

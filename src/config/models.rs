@@ -81,6 +81,20 @@ pub const CODE_MAX_TOKENS: Setting = Setting {
     kind: Kind::Tokens,
     about: "How long one reply in `chime code` may be, with its reasoning",
 };
+pub const SUBAGENT_DEPTH: Setting = Setting {
+    key: "subagents.depth",
+    variable: "CHIME_SUBAGENT_DEPTH",
+    default: Some("1"),
+    kind: Kind::Count,
+    about: "How many levels of subagents there may be; at 1 a subagent starts none",
+};
+pub const SUBAGENT_TIME_LIMIT: Setting = Setting {
+    key: "subagents.timeLimit",
+    variable: "CHIME_SUBAGENT_TIME_LIMIT",
+    default: Some("30m"),
+    kind: Kind::Duration,
+    about: "How long one subagent may work",
+};
 pub const MODEL_TIMEOUT: Setting = Setting {
     key: "modelTimeout",
     variable: "CHIME_MODEL_TIMEOUT",

@@ -136,6 +136,8 @@ pub const SETTINGS: &[Setting] = &[
     MAX_TOKENS,
     CODE_MAX_ITERATIONS,
     CODE_MAX_TOKENS,
+    SUBAGENT_DEPTH,
+    SUBAGENT_TIME_LIMIT,
     MODEL_TIMEOUT,
     CAP_RUN,
     CAP_HOUR,
@@ -216,7 +218,7 @@ pub fn parse_switch(text: &str) -> Result<bool, String> {
 }
 
 /// US dollars, or `None` for off.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Cap(pub Option<f64>);
 
 pub fn parse_cap(text: &str) -> Result<Cap, String> {

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     fulltext,
     llm::{EmbeddingServer, Purpose},
-    spend::{Book, Budget, Caps, Payer, Usd},
+    spend::{Book, Budget, Caps, Payer, Purse, Usd},
     sys::{env, work::Work},
 };
 
@@ -134,7 +134,7 @@ impl<'a> Embedder<'a> {
             }
             Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, work),
             Engine::Server { server, budget } => {
-                let payer = Payer { project: self.project.clone(), ..Payer::default() };
+                let payer = Payer { session: None, project: self.project.clone(), purse: Purse::new()? };
                 let new = Budget::new(Book::open(self.settings)?, Caps::of(self.settings)?.with_run(self.cap), payer);
                 server.embed(texts, purpose, budget.insert(new), work)
             }

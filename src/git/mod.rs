@@ -1,10 +1,11 @@
-//! Reads git repositories and never changes one.
+//! Reads git repositories and copies them, and never changes one.
 //!
 //! The git program is the authority. libgit2 and the index are short cuts, taken only where they
 //! are sure to give git's answer.
 
 mod changes;
 mod clean;
+pub mod clone;
 mod config;
 mod diff;
 mod history;

@@ -21,7 +21,7 @@ pub enum Kind {
     Review,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Vote {
     #[value(alias = "approved")]

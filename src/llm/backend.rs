@@ -21,6 +21,9 @@ use crate::{
 
 /// The backends that a key alone selects, in order.
 const BY_KEY: [&str; 4] = ["anthropic", "gemini", "openai", "openrouter"];
+/// How their models' names start.
+const MAKERS: [(&str, &[&str]); 3] =
+    [("claude-", &["anthropic"]), ("gemini-", &["gemini", "vertex"]), ("gpt-", &["openai"])];
 /// Google's tokens last an hour.
 const TOKEN_LIFE: Duration = Duration::from_secs(30 * 60);
 
@@ -73,6 +76,22 @@ impl Backend {
         let ignored_key =
             by_key.filter(|(other, _)| chosen == Chosen::Login && *other != name).map(|(_, variable)| variable);
         Ok(Self { name, chosen, ignored_key, provider, keys, token: Mutex::default() })
+    }
+
+    /// Reads `BACKEND`, `BACKEND:MODEL` or `MODEL`. A maker's own model goes to that maker if it has a key and
+    /// `present` is another maker.
+    pub fn with_model(written: &str, present: Option<&str>, settings: &Settings) -> Result<(String, Option<String>)> {
+        let (providers, written) = (Providers::load(settings)?, written.trim());
+        let (front, model) = written.split_once(':').unwrap_or((written, ""));
+        if let Ok((backend, _)) = providers.named(front) {
+            return Ok((backend, (!model.is_empty()).then(|| model.to_owned())));
+        }
+        let present = Self::choose(present, settings)?.name;
+        let maker = MAKERS.iter().find(|(start, _)| written.starts_with(start)).map(|(_, backends)| backends);
+        let is_another_maker = MAKERS.iter().any(|(_, backends)| backends.contains(&present.as_str()));
+        let maker = maker.filter(|backends| is_another_maker && !backends.contains(&present.as_str()));
+        let maker = maker.map(|backends| Self::choose(Some(backends[0]), settings)).transpose()?;
+        Ok((maker.filter(|it| it.missing_key().is_none()).map_or(present, |it| it.name), Some(written.to_owned())))
     }
 
     /// For showing what would be used.

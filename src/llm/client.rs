@@ -100,7 +100,7 @@ impl Client<'_> {
         let (price, _) = self.models.price(backend, model);
         let cache_write_tokens = request.most_prompt_tokens(&backend.name, model);
         let worst = price.of(Usage { cache_write_tokens, output_tokens: request.max_tokens, ..Usage::default() });
-        let reservation = self.budget.reserve(&backend.name, model, worst)?;
+        let reservation = self.budget.reserve(&backend.name, model, worst, self.work.cancel)?;
         events.step("Thinking", None);
         let mut show = |text: &str| {
             if is_shown {

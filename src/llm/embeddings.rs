@@ -128,7 +128,7 @@ impl EmbeddingServer {
         work.cancel.check()?;
         // No token is shorter than a byte, and a server adds a few of its own.
         let most_tokens = input.iter().map(|text| text.len() as u64 + 16).sum();
-        let reservation = budget.reserve(&self.provider, &self.model, self.cost(most_tokens))?;
+        let reservation = budget.reserve(&self.provider, &self.model, self.cost(most_tokens), work.cancel)?;
         let reply =
             self.exchange(&Request { model: &self.model, input, input_type: self.is_voyage.then_some(purpose) }, work);
         match &reply {

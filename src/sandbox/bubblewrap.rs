@@ -9,6 +9,7 @@ use std::{
 
 use super::{Attempt, Job, Layout, Ran, environment, proxy};
 use crate::{
+    config::{Borrowed, Bounds},
     error::{Error, Result},
     sys::{env, inside, paths, words, work::Work},
 };
@@ -57,7 +58,8 @@ fn arguments(job: &Job, layout: &Layout, chime: &Path) -> Vec<OsString> {
         add(flag, &[]);
     }
     let (sockets, chime) = (sockets(), paths::real(chime));
-    let mounts = mounts(layout, &chime, &sockets);
+    let lent = lent(layout.policy.bounds);
+    let mounts = mounts(layout, &chime, &sockets, &lent);
     for (place, mount) in &mounts {
         let place = place.as_os_str();
         match mount {
@@ -85,13 +87,30 @@ fn arguments(job: &Job, layout: &Layout, chime: &Path) -> Vec<OsString> {
     arguments
 }
 
+/// Places with their sources. A copy also covers its original, to which a `.venv` points by absolute paths.
+fn lent(bounds: &Bounds) -> Vec<(PathBuf, PathBuf)> {
+    let Some(Borrowed { project, folders }) = bounds.borrowed.as_ref().filter(|it| it.project.is_dir()) else {
+        return Vec::new();
+    };
+    let is_plain = |path: PathBuf| path.is_dir() && paths::followed(&path) == path;
+    let folders = folders.iter().filter(|it| is_plain(project.join(it)) && is_plain(bounds.root.join(it)));
+    let both = folders.flat_map(|it| [&bounds.root, project].map(|place| (place.join(it), project.join(it))));
+    both.chain([(project.clone(), bounds.root.clone())]).collect()
+}
+
 /// Each after those above it, and of two in one place the later.
-fn mounts<'a>(layout: &'a Layout, chime: &'a Path, sockets: &'a [PathBuf]) -> Vec<(&'a Path, Mount<'a>)> {
+fn mounts<'a>(
+    layout: &'a Layout,
+    chime: &'a Path,
+    sockets: &'a [PathBuf],
+    lent: &'a [(PathBuf, PathBuf)],
+) -> Vec<(&'a Path, Mount<'a>)> {
     let (policy, root, tmp) = (layout.policy, layout.policy.bounds.root.as_path(), Path::new("/tmp"));
     let emptied = EMPTIED.into_iter().map(Path::new).filter(|path| path.symlink_metadata().is_ok_and(|it| it.is_dir()));
     let mut mounts: Vec<(&Path, Mount)> = emptied.map(|path| (path, Mount::Empty)).collect();
     // What the work needs may lie in one of those.
-    let needed = [root, layout.home, Path::new("/run/current-system")]
+    let project = policy.bounds.project();
+    let needed = [root, project, layout.home, Path::new("/run/current-system")]
         .into_iter()
         .chain(policy.bounds.git_folders.iter().map(PathBuf::as_path));
     let is_replaced = |folder: &Path| folder == tmp || EMPTIED.iter().any(|emptied| folder == Path::new(emptied));
@@ -112,6 +131,7 @@ fn mounts<'a>(layout: &'a Layout, chime: &'a Path, sockets: &'a [PathBuf]) -> Ve
     );
     let locked = layout.read_only.iter().chain(&policy.bounds.git_folders).filter(|path| path.exists());
     mounts.extend(locked.map(|path| (path.as_path(), Mount::ReadOnly(path))));
+    mounts.extend(lent.iter().map(|(place, source)| (place.as_path(), Mount::ReadOnly(source))));
     mounts.push((Path::new(inside::PROGRAM), Mount::ReadOnly(chime)));
     // A read-only mount does not keep anybody from connecting to a socket.
     for path in policy
@@ -120,6 +140,7 @@ fn mounts<'a>(layout: &'a Layout, chime: &'a Path, sockets: &'a [PathBuf]) -> Ve
         .iter()
         .chain(sockets)
         .filter(|path| path.exists() && *path != root && !policy.writable.contains(path))
+        .filter(|path| project == root || !path.starts_with(project))
     {
         let nearest =
             mounts.iter().filter(|(place, _)| path.starts_with(place)).max_by_key(|(place, _)| place.as_os_str().len());

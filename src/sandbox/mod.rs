@@ -135,7 +135,7 @@ impl Sandbox {
         let (home, scratch, sentry) =
             (settings.home()?, self.scratch(&policy.bounds.root)?, Sentry::post(policy.bounds));
         let attempt = |with_overlays: bool| {
-            let caches = Caches::prepare(&policy.bounds.root, with_overlays, settings)?;
+            let caches = Caches::prepare(policy.bounds.project(), with_overlays, settings)?;
             let variables =
                 environment::variables(policy, home, &scratch).into_iter().chain(caches.variables.clone()).collect();
             let layout =

@@ -6,9 +6,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use git2::{ObjectType, Oid, Repository, RepositoryInitOptions};
+use git2::{
+    DiffFormat, DiffOptions, FileMode, ObjectType, Oid, Repository, RepositoryInitOptions, build::TreeUpdateBuilder,
+};
 use serde::{Deserialize, Serialize};
 
+use super::{Change, State, turn::Changes};
 use crate::{
     error::{Code, Error, Result},
     sys::{libgit, words},
@@ -74,6 +77,37 @@ impl Blobs {
                 "that turn cannot be restored",
             )
         })
+    }
+
+    /// As `git diff --binary` would give it.
+    pub fn git_patch(&self, changes: &Changes) -> Result<Vec<u8>> {
+        let tree = |side: fn(&Change) -> State| {
+            let mut update = TreeUpdateBuilder::new();
+            for (name, change) in changes.files() {
+                let (blob, mode) = match side(change) {
+                    State::File { blob, mode } if mode & 0o100 != 0 => (blob, FileMode::BlobExecutable),
+                    State::File { blob, .. } => (blob, FileMode::Blob),
+                    State::Link { blob } => (blob, FileMode::Link),
+                    State::Absent | State::Folder { .. } => continue,
+                };
+                update.upsert(name.path(), Oid::from_bytes(&blob.0)?, mode);
+            }
+            let empty = self.repository.find_tree(self.repository.treebuilder(None)?.write()?)?;
+            self.repository.find_tree(update.create_updated(&self.repository, &empty)?)
+        };
+        let print = || {
+            let (before, after, mut text) = (tree(|it| it.before)?, tree(|it| it.after)?, Vec::new());
+            let mut options = DiffOptions::new();
+            options.show_binary(true).id_abbrev(40);
+            let diff = self.repository.diff_tree_to_tree(Some(&before), Some(&after), Some(&mut options))?;
+            diff.print(DiffFormat::Patch, |_, _, line| {
+                text.extend(b"+- ".iter().find(|sign| char::from(**sign) == line.origin()));
+                text.extend(line.content());
+                true
+            })
+            .map(|()| text)
+        };
+        print().map_err(|cause: git2::Error| failure(&self.folder, cause.message()))
     }
 
     /// Before it becomes the only copy.

@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeSet, HashSet},
     fs::{self, File},
+    io::Write,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -103,6 +104,15 @@ impl History {
             history.prune(&lock)?;
         }
         Ok((history, was_restoring))
+    }
+
+    /// In a folder that one chime has to itself.
+    pub(super) fn at(root: &Path, folder: PathBuf) -> Result<Self> {
+        let path = folder.join(IN_USE);
+        store::create_folder_for(&path)?;
+        let in_use = File::create(&path).map_err(|cause| Error::io("create", &path, &cause))?;
+        let history = Self { root: root.to_owned(), folder, _in_use: in_use };
+        history.blobs().map(|_| history)
     }
 
     pub(super) fn lock(&self, work: Work) -> Result<Locked> {
@@ -306,12 +316,22 @@ impl History {
     }
 
     /// The last picture, which only saves reading files again.
-    pub(super) fn picture_file(&self) -> PathBuf {
+    fn picture_file(&self) -> PathBuf {
         self.folder.join("picture-1")
     }
 
     pub(super) fn last_picture(&self) -> Picture {
         fs::read(self.picture_file()).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
+    }
+
+    /// It is only a cache, so a failure costs time and nothing else.
+    pub(super) fn save_picture(&self, picture: &Picture) {
+        let save = || {
+            let mut draft = tempfile::NamedTempFile::new_in(&self.folder).ok()?;
+            draft.write_all(&postcard::to_stdvec(picture).ok()?).ok()?;
+            draft.persist(self.picture_file()).ok()
+        };
+        save();
     }
 
     fn prune(&self, lock: &Locked) -> Result<()> {

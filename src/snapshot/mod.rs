@@ -1,7 +1,9 @@
-//! Undo for a project: what each turn changed, kept in a shadow repository under chime's home.
+//! Undo for a project, and private copies of it: what was changed, kept in a shadow repository under chime's home.
 
 mod blobs;
+mod copy;
 mod history;
+mod patch;
 mod picture;
 mod recorder;
 mod restore;
@@ -9,7 +11,9 @@ mod scan;
 mod turn;
 
 pub use self::{
+    copy::Copy,
     history::{Direction, History, Restored},
+    patch::Patch,
     picture::{Name, State},
     recorder::{Recorder, Scope},
     turn::{Change, Turn},

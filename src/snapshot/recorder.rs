@@ -38,6 +38,8 @@ const STEP_PREFIX: &str = "step-";
 pub enum Scope<'a> {
     /// A command, which may change anything.
     Project,
+    /// The same, and these are kept even if they are ignored.
+    Including(&'a [Name]),
     /// It is kept even if it is ignored.
     File(&'a Path),
 }
@@ -93,6 +95,11 @@ impl Recorder {
         })
     }
 
+    /// The turn that is under way, as far as it has come.
+    pub fn so_far(&self) -> Option<Turn> {
+        self.recording().as_ref()?.turn.clone()
+    }
+
     /// It grows with each step that changes a file.
     pub fn changes(&self) -> usize {
         self.recording().as_ref().map_or(0, |recording| recording.changes)
@@ -106,8 +113,9 @@ impl Recorder {
         else {
             return step();
         };
+        let included = if let Scope::Including(names) = scope { names } else { &[] };
         let only = match scope {
-            Scope::Project => None,
+            Scope::Project | Scope::Including(_) => None,
             Scope::File(path) => match path.strip_prefix(&history.root) {
                 Ok(inner) => Some(Name::of(inner)),
                 Err(_) => return step(),
@@ -117,7 +125,7 @@ impl Recorder {
             Some(_) => take(history, only.as_ref(), &Picture::default(), [].iter(), work)?,
             None => {
                 let tracked = Vec::from_iter(git::tracked_paths(&history.root).into_iter().map(Name));
-                let pinned = tracked.iter().chain(turn.changes.files().map(|(name, _)| name));
+                let pinned = tracked.iter().chain(included).chain(turn.changes.files().map(|(name, _)| name));
                 take(history, None, &picture.take().unwrap_or_else(|| history.last_picture()), pinned, work)?
             }
         };
@@ -138,7 +146,7 @@ impl Recorder {
         }
         let _ = fs::remove_file(&marker);
         if only.is_none() {
-            save_picture(history, &after);
+            history.save_picture(&after);
             *picture = Some(after);
         }
         result
@@ -165,16 +173,6 @@ fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Wo
         work.events.warn(&format!("undo will not remove that step's new files: {}", error.message));
         Scanner { root: &history.root, repository: &history.repository(), known: before, work }.again()
     })
-}
-
-/// It is only a cache, so a failure costs time and nothing else.
-fn save_picture(history: &History, picture: &Picture) {
-    let save = || {
-        let mut draft = tempfile::NamedTempFile::new_in(&history.folder).ok()?;
-        draft.write_all(&postcard::to_stdvec(picture).ok()?).ok()?;
-        draft.persist(history.picture_file()).ok()
-    };
-    save();
 }
 
 fn mark(history: &History, marker: &Path, step: &Step, before: &Picture, work: Work) -> Result<File> {

@@ -35,7 +35,7 @@ pub struct Restore<'a> {
 
 impl Restore<'_> {
     /// `None` for what no snapshot could hold.
-    fn current(&self, name: &Name) -> Option<State> {
+    pub fn current(&self, name: &Name) -> Option<State> {
         let path = self.root.join(name.path());
         match path.symlink_metadata() {
             Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => None,

@@ -35,6 +35,11 @@ enum Found {
     Passed(Content),
 }
 
+pub struct Listing {
+    pub present: Vec<(Name, Metadata)>,
+    pub ignored: Vec<Name>,
+}
+
 pub struct Scanner<'a> {
     pub root: &'a Path,
     pub repository: &'a Path,
@@ -112,18 +117,7 @@ impl Scanner<'_> {
     /// All that is not ignored, and the `pinned` files even if they are.
     pub fn whole<'a>(&self, pinned: impl Iterator<Item = &'a Name>) -> Result<Picture> {
         let started_ns = clock::system_ns();
-        let walk = Walk {
-            scanner: self,
-            personal: Rules(GitignoreBuilder::new(self.root).build_global().0, None),
-            count: AtomicUsize::new(0),
-        };
-        let found =
-            walk.folder(Path::new(""), &walk.personal, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
-        self.work.cancel.check()?;
-        if walk.count.into_inner() > MAX_PATHS {
-            return Err(self.too_much("500,000 files"));
-        }
-        let mut picture = Picture { started_ns, entries: self.read(found)? };
+        let mut picture = Picture { started_ns, entries: self.read(self.walk()?)? };
         let tracked = self.tracked_in_nested_repositories(&picture);
         let is_passed_over = |name: &&Name| picture.state(name).is_none();
         let pinned = Vec::from_iter(pinned.filter(is_passed_over));
@@ -135,6 +129,41 @@ impl Scanner<'_> {
         let pinned = self.read(pinned.collect())?;
         picture.entries.extend(pinned);
         Ok(picture)
+    }
+
+    fn walk(&self) -> Result<Vec<(Name, Found)>> {
+        let walk = Walk {
+            scanner: self,
+            personal: Rules(GitignoreBuilder::new(self.root).build_global().0, None),
+            count: AtomicUsize::new(0),
+        };
+        let found =
+            walk.folder(Path::new(""), &walk.personal, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
+        self.work.cancel.check()?;
+        if walk.count.into_inner() > MAX_PATHS { Err(self.too_much("500,000 files")) } else { Ok(found) }
+    }
+
+    /// What `whole` would read, without reading it.
+    pub fn list(&self, pinned: &[Name]) -> Result<Listing> {
+        let (mut present, mut ignored) = (HashMap::new(), Vec::new());
+        for (name, found) in self.walk()? {
+            match found {
+                Found::Present(metadata) => drop(present.insert(name, metadata)),
+                Found::Ignored(_) => ignored.push(name),
+                Found::Passed(_) => {}
+            }
+        }
+        for name in pinned {
+            if !present.contains_key(name)
+                && let Some((name, Found::Present(metadata))) = self.look(name)
+            {
+                present.insert(name, metadata);
+            }
+        }
+        match present.values().map(Metadata::len).sum::<u64>() > MAX_NEW_BYTES {
+            true => Err(self.too_much("4 GiB of files")),
+            false => Ok(Listing { present: present.into_iter().collect(), ignored }),
+        }
     }
 
     fn tracked_in_nested_repositories(&self, picture: &Picture) -> Vec<Name> {
@@ -219,7 +248,7 @@ impl Scanner<'_> {
 
     fn too_much(&self, limit: &str) -> Error {
         let message = format!(
-            "{} has over {limit} that are not ignored, which is too much to keep for undo",
+            "{} has over {limit} that are not ignored, which is too much to copy or to keep for undo",
             self.root.display()
         );
         Error::new(Code::SnapshotFailed, message, "list the bulky folders in .gitignore, or work in a smaller project")

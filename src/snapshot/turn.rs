@@ -88,6 +88,13 @@ impl Turn {
         }
     }
 
+    /// Those that are not as they were at an earlier point of this turn.
+    pub fn files_changed_since(&self, earlier: &Self) -> Vec<String> {
+        let both = self.changes.files().chain(earlier.changes.files()).map(|(name, _)| name);
+        let differing = both.filter(|name| self.changes.0.get(name) != earlier.changes.0.get(name)).map(Name::text);
+        Vec::from_iter(BTreeSet::from_iter(differing.chain(self.not_kept.difference(&earlier.not_kept).cloned())))
+    }
+
     pub fn changed_files(&self) -> Vec<String> {
         let all = self.changes.files().map(|(name, _)| name.text()).chain(self.not_kept.iter().cloned());
         Vec::from_iter(BTreeSet::from_iter(all))

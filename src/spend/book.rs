@@ -13,7 +13,8 @@ use crate::{
     sys::database,
 };
 
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE calls (
         id INTEGER PRIMARY KEY,
         at INTEGER NOT NULL, -- Unix seconds
@@ -29,7 +30,13 @@ const MIGRATIONS: &[&str] = &["
     ) STRICT;
     CREATE INDEX calls_by_time ON calls (at);
     CREATE INDEX calls_by_task ON calls (task) WHERE task IS NOT NULL;
-"];
+",
+    "
+    ALTER TABLE calls ADD COLUMN run TEXT; -- a turn, with all its subagents
+    CREATE INDEX calls_by_run ON calls (run) WHERE run IS NOT NULL;
+    CREATE INDEX calls_by_session ON calls (session) WHERE session IS NOT NULL;
+",
+];
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -57,7 +64,7 @@ pub struct Total {
 
 pub struct Book {
     pub(super) database: Connection,
-    path: PathBuf,
+    pub(super) path: PathBuf,
 }
 
 impl Book {
@@ -77,6 +84,19 @@ impl Book {
 
     pub(super) fn failed(&self, cause: &rusqlite::Error) -> Error {
         failed(&self.path, cause)
+    }
+
+    pub fn spent_by_session(&self, session: &str) -> Result<Usd> {
+        self.sum("session", session)
+    }
+
+    pub fn spent_by_run(&self, run: &str) -> Result<Usd> {
+        self.sum("run", run)
+    }
+
+    fn sum(&self, column: &'static str, key: &str) -> Result<Usd> {
+        let query = format!("SELECT coalesce(sum(nano_usd), 0) FROM calls WHERE {column} = ?1");
+        self.database.query_row(&query, [key], |row| row.get(0)).map(Usd).map_err(|cause| self.failed(&cause))
     }
 
     /// Days come in order, in local time, and the rest dearest first.

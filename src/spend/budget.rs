@@ -1,13 +1,23 @@
 //! The caps. A call's worst case is written down before it is sent, in the transaction that checks them.
 
-use rusqlite::{TransactionBehavior, params};
+use std::{
+    fs::File,
+    os::unix::fs::OpenOptionsExt,
+    time::{Duration, Instant},
+};
+
+use rusqlite::{ToSql, Transaction, TransactionBehavior, params};
+use serde::{Deserialize, Serialize};
 
 use super::{Book, Usd};
 use crate::{
     config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Setting, Settings},
     error::{Code, Error, Result},
-    sys::clock::Time,
+    sys::{cancel::Cancel, clock::Time, random},
 };
+
+const PATIENCE: Duration = Duration::from_secs(600);
+const PAUSE: Duration = Duration::from_millis(100);
 
 /// `None` is off.
 #[derive(Clone, Copy)]
@@ -29,12 +39,31 @@ impl Caps {
     }
 }
 
+/// What a turn and all its subagents spend from, in whichever process they run.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Purse {
+    run: String,
+    /// Of each cap, so that the parents can still hear how their subagents ended.
+    kept_back: Usd,
+    task: Option<String>,
+}
+
+impl Purse {
+    pub fn new() -> Result<Self> {
+        Ok(Self { run: random::token()?[..16].to_owned(), kept_back: Usd::default(), task: None })
+    }
+
+    pub fn run(&self) -> &str {
+        &self.run
+    }
+}
+
 /// What a run's calls are booked to.
-#[derive(Default)]
 pub struct Payer {
     pub session: Option<String>,
     pub project: Option<String>,
-    pub task: Option<String>,
+    pub purse: Purse,
 }
 
 pub struct Tokens {
@@ -46,55 +75,95 @@ pub struct Tokens {
 pub struct Reservation {
     row: i64,
     worst: Usd,
+    _calling: File,
 }
 
-/// The spending of one run.
+enum Admission {
+    Booked(Reservation),
+    Refused { error: Error, may_fit_later: bool },
+}
+
+/// The spending of one session in one run.
 pub struct Budget {
     book: Book,
     caps: Caps,
     payer: Payer,
     spent: Usd,
+    last_worst: Usd,
 }
 
 impl Budget {
     pub fn new(book: Book, caps: Caps, payer: Payer) -> Self {
-        Self { book, caps, payer, spent: Usd::default() }
+        Self { book, caps, payer, spent: Usd::default(), last_worst: Usd::default() }
     }
 
     pub fn spent(&self) -> Usd {
         self.spent
     }
 
-    pub fn reserve(&mut self, backend: &str, model: &str, worst: Usd) -> Result<Reservation> {
-        let now = Time::now()?.unix_seconds();
-        let row = self.insert_if_allowed(now, backend, model, worst).map_err(|cause| self.book.failed(&cause))??;
-        self.spent = self.spent + worst;
-        Ok(Reservation { row, worst })
+    pub fn spent_by_all(&self) -> Result<Usd> {
+        self.book.spent_by_run(&self.payer.purse.run)
     }
 
-    fn insert_if_allowed(&mut self, now: i64, backend: &str, model: &str, worst: Usd) -> rusqlite::Result<Result<i64>> {
-        let Payer { session, project, task } = &self.payer;
-        let change = self.book.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let sum = "SELECT coalesce(sum(nano_usd), 0) FROM calls WHERE";
-        let in_hour = change.query_row(&format!("{sum} at > ?1"), [now - 3600], |row| row.get(0))?;
-        let on_task = change.query_row(&format!("{sum} task = ?1"), [task], |row| row.get(0))?;
-        let limits = [
-            (&CAP_RUN, self.caps.run, self.spent, if session.is_some() { "in this turn" } else { "in this run" }),
-            (&CAP_HOUR, self.caps.hour, Usd(in_hour), "in the last hour"),
-            (&CAP_TASK, self.caps.task.filter(|_| task.is_some()), Usd(on_task), "on this task"),
-        ];
-        for (setting, cap, spent, span) in limits {
-            if let Some(cap) = cap.filter(|cap| worst > Usd(0) && spent + worst > *cap) {
-                let message = format!("the next call could cost {worst}, and {spent} of {cap} is spent {span}");
-                return Ok(Err(Error::new(Code::SpendingCap, message, how_to_raise(setting, session.is_some()))));
+    /// It keeps back enough for one more call, a little longer than the last.
+    pub fn purse_for_subagents(&self) -> Purse {
+        let purse = self.payer.purse.clone();
+        Purse { kept_back: purse.kept_back + self.last_worst + Usd(self.last_worst.0 / 4), ..purse }
+    }
+
+    /// Where only the calls that others have under way stand in its way, it waits to see what those cost.
+    pub fn reserve(&mut self, backend: &str, model: &str, worst: Usd, cancel: &Cancel) -> Result<Reservation> {
+        let started = Instant::now();
+        loop {
+            match self.admit(backend, model, worst)? {
+                Admission::Booked(reservation) => {
+                    (self.spent, self.last_worst) = (self.spent + worst, worst);
+                    return Ok(reservation);
+                }
+                Admission::Refused { may_fit_later: true, .. } if started.elapsed() < PATIENCE => {
+                    cancel.sleep(PAUSE)?
+                }
+                Admission::Refused { error, .. } => return Err(error),
             }
         }
-        change.execute(
-            "INSERT INTO calls (at, backend, model, session, project, task, nano_usd) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-            params![now, backend, model, session, project, task, worst.0],
-        )?;
+    }
+
+    fn admit(&mut self, backend: &str, model: &str, worst: Usd) -> Result<Admission> {
+        let (Payer { session, project, purse: Purse { run, kept_back, task } }, book) = (&self.payer, &self.book);
+        let (now, failed) = (Time::now()?.unix_seconds(), |cause| book.failed(&cause));
+        let change = Transaction::new_unchecked(&book.database, TransactionBehavior::Immediate).map_err(failed)?;
+        let sum = |condition: &str, values: &[&dyn ToSql]| {
+            let query = format!("SELECT coalesce(sum(nano_usd), 0) FROM calls WHERE {condition}");
+            change.query_row(&query, values, |row| row.get(0)).map(Usd).map_err(failed)
+        };
+        // Each call under way holds a shared lock on it, which tells it from one that was killed.
+        let path = book.path.with_added_extension("calling");
+        let calling = File::options().append(true).create(true).mode(0o600).open(&path);
+        let calling = calling.map_err(|cause| Error::io("open", &path, &cause))?;
+        let turn = if session.is_some() { "in this turn" } else { "in this run" };
+        let limits = [
+            (&CAP_RUN, self.caps.run, sum("run = ?1", params![run])?, turn),
+            (&CAP_HOUR, self.caps.hour, sum("at > ?1", params![now - 3600])?, "in the last hour"),
+            (&CAP_TASK, self.caps.task.filter(|_| task.is_some()), sum("task = ?1", params![task])?, "on this task"),
+        ];
+        for (setting, cap, spent, span) in limits {
+            if let Some(cap) = cap.filter(|cap| worst > Usd(0) && spent + worst + *kept_back > *cap) {
+                let of_others = sum("run = ?1 AND NOT is_settled AND session IS NOT ?2", params![run, session])?;
+                let kept = (*kept_back > Usd(0)).then(|| format!(", with {kept_back} kept for the parent"));
+                let kept = kept.unwrap_or_default();
+                let message = format!("the next call could cost {worst}, and {spent} of {cap} is spent {span}{kept}");
+                return Ok(Admission::Refused {
+                    error: Error::new(Code::SpendingCap, message, how_to_raise(setting, session.is_some())),
+                    may_fit_later: spent + worst + *kept_back <= cap + of_others && calling.try_lock().is_err(),
+                });
+            }
+        }
+        calling.lock_shared().map_err(|cause| Error::io("lock", &path, &cause))?;
+        let insert = "INSERT INTO calls (at, backend, model, session, project, task, run, nano_usd)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+        change.execute(insert, params![now, backend, model, session, project, task, run, worst.0]).map_err(failed)?;
         let row = change.last_insert_rowid();
-        change.commit().map(|()| Ok(row))
+        change.commit().map_err(failed).map(|()| Admission::Booked(Reservation { row, worst, _calling: calling }))
     }
 
     pub fn settle(&mut self, reservation: Reservation, cost: Usd, tokens: Tokens) -> Result<()> {
@@ -137,9 +206,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let attempt = |task: Option<&str>| {
             let caps = Caps { run: None, hour: None, task: Some(Usd::from_dollars(5.0)) };
-            let payer = Payer { task: task.map(str::to_owned), ..Payer::default() };
+            let purse = Purse { task: task.map(str::to_owned), ..Purse::new().unwrap() };
+            let payer = Payer { session: None, project: None, purse };
             let mut budget = Budget::new(Book::at(folder.path().join("spend.db")).unwrap(), caps, payer);
-            budget.reserve("backend", "model", Usd::from_dollars(3.0)).map(drop).map_err(|error| error.hint)
+            budget
+                .reserve("backend", "model", Usd::from_dollars(3.0), &Cancel::default())
+                .map(drop)
+                .map_err(|error| error.hint)
         };
         assert!([Some("a"), Some("b"), None, None].into_iter().all(|task| attempt(task).is_ok()));
         assert!(attempt(Some("a")).unwrap_err().contains("CHIME_CAP_TASK_USD"));

@@ -6,6 +6,6 @@ mod usd;
 
 pub use self::{
     book::{Book, Grouping, Total},
-    budget::{Budget, Caps, Payer, Tokens},
+    budget::{Budget, Caps, Payer, Purse, Tokens},
     usd::Usd,
 };

@@ -3,7 +3,7 @@
 use std::{fmt, iter::Sum, ops::Add};
 
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A figure from a provider is cut to this, so that no sum overflows.
 const MOST_DOLLARS: f64 = 1e6;
@@ -40,6 +40,12 @@ impl Sum for Usd {
 impl Serialize for Usd {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_f64(self.dollars())
+    }
+}
+
+impl<'de> Deserialize<'de> for Usd {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        f64::deserialize(from).map(Self::from_dollars)
     }
 }
 

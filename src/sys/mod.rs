@@ -4,6 +4,7 @@ pub mod cancel;
 pub mod clock;
 pub mod companion;
 pub mod database;
+pub mod detached;
 pub mod env;
 pub mod events;
 pub mod holders;

@@ -139,7 +139,7 @@ pub fn prune_unused(all: &Path, age: Duration, may_go: impl Fn(&Path) -> bool) {
 }
 
 /// As far as it can. Go makes its cache read-only.
-fn remove_tree(folder: &Path) {
+pub fn remove_tree(folder: &Path) {
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));

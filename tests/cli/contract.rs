@@ -29,6 +29,9 @@ fn every_help_has_an_example_and_every_example_parses() {
         "index",
         "wiki",
         "web",
+        "agents",
+        "jobs",
+        "missions",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

@@ -6,6 +6,7 @@ const ORDER: &[&str] = &[
     "cli",
     "commands",
     "serve",
+    "jobs",
     "agent",
     "capability",
     "edit",

@@ -7,6 +7,7 @@ mod code;
 mod colima;
 mod config;
 mod contract;
+mod delegation;
 mod doctor;
 mod doctor_ci;
 mod find;

@@ -77,7 +77,7 @@ fn each_argument_does_what_its_flag_does() {
         for flag in flags.filter(|flag| !["help", "json", "color"].contains(flag)) {
             assert_ne!(
                 properties.keys().any(|key| kebab(key) == flag),
-                PEOPLE_ONLY_FLAGS.contains(&flag),
+                PEOPLE_ONLY_FLAGS.contains(&flag) || name == "jobs resume" && flag != "background",
                 "{name} --{flag}"
             );
         }
@@ -241,6 +241,14 @@ fn reports_match_their_schemas() {
         ("shell", "-C app --mode yolo true"),
         ("undo", ""),
         ("todo", "a"),
+        ("agents list", ""),
+        ("agents show", "scout"),
+        ("missions add", "objective"),
+        ("missions link", "M1 PR#4"),
+        ("missions note", "M1 decided"),
+        ("missions show", "M1"),
+        ("missions list", ""),
+        ("jobs list", ""),
         ("schema", "doctor"),
         ("man", ""),
         ("completions", "zsh"),

@@ -28,6 +28,9 @@ pub struct Header {
     pub door: String,
     pub folder: String,
     pub created_at: String,
+    /// The session that delegated to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
 }
 
 /// The file is made with the first entry, and locked for as long as it is open.

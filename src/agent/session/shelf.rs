@@ -31,11 +31,13 @@ pub struct Listing {
     pub turns: usize,
     /// The start of the first.
     pub title: String,
+    /// The session that delegated to it.
+    pub parent: Option<String>,
 }
 
 impl Session {
     pub fn listing(&self) -> Listing {
-        let Header { id, door, folder, created_at, .. } = self.header.clone();
+        let Header { id, door, folder, created_at, parent, .. } = self.header.clone();
         let asked = || {
             self.entries
                 .values()
@@ -49,7 +51,14 @@ impl Session {
             door,
             folder,
             created_at,
+            parent,
         }
+    }
+
+    /// It is written with the first entry.
+    pub fn under(mut self, parent: Option<String>) -> Self {
+        self.header.parent = parent;
+        self
     }
 
     pub fn path(&self) -> &Path {
@@ -66,7 +75,19 @@ impl Shelf {
 
     /// Nothing is written until it has an entry.
     pub fn start(&self, door: &str, folder: &Path) -> Result<Session> {
-        let id = words::hex(&RandomState::new().hash_one(()).to_be_bytes()[..5]);
+        self.start_as(words::hex(&RandomState::new().hash_one(()).to_be_bytes()[..5]), door, folder)
+    }
+
+    /// For an id that was given out before its first entry was written.
+    pub fn resume_or_start(&self, id: &str, door: &str, folder: &Path) -> Result<Session> {
+        let path = self.0.join(format!("{id}.jsonl"));
+        if path.metadata().is_ok_and(|file| file.len() > 0) {
+            return file::open(&path);
+        }
+        store::remove(&path).and_then(|()| self.start_as(id.to_owned(), door, folder))
+    }
+
+    fn start_as(&self, id: String, door: &str, folder: &Path) -> Result<Session> {
         let writer = Writer::at(self.0.join(format!("{id}.jsonl")));
         let header = Header {
             version: VERSION,
@@ -74,6 +95,7 @@ impl Shelf {
             door: door.to_owned(),
             folder: paths::text(folder),
             created_at: Time::now()?.with_millis(),
+            parent: None,
         };
         Ok(Session { header, entries: Default::default(), writer })
     }

@@ -2,7 +2,7 @@ use std::io;
 
 use super::Opening;
 use crate::{
-    agent::{Agent, TurnReport, Unguided},
+    agent::{TurnReport, Unguided},
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::{Code, Error, Result},
     sys::text,
@@ -40,21 +40,14 @@ impl Capability for Ask {
 
     fn run(self, cx: &Context) -> Result<TurnReport> {
         let mut agent = self.opening.agent(cx)?;
-        let (typed, attached) = message(&self.text, self.stdin, &agent, cx)?;
+        agent.setup.mention_ignored_key(cx);
+        let (typed, attached) = message(&self.text, self.stdin, cx)?;
         agent.turn(&typed, attached.as_deref(), &mut Unguided, cx)
     }
 }
 
 /// What was typed, and what is attached to it.
-pub fn message(
-    words: &[String],
-    attaches_stdin: bool,
-    agent: &Agent,
-    cx: &Context,
-) -> Result<(String, Option<String>)> {
-    if agent.setup.backend.ignored_key.is_some() {
-        cx.events.inform(&format!("backend={}", agent.setup.describe_backend()));
-    }
+pub fn message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<(String, Option<String>)> {
     Ok(match words.join(" ") {
         typed if typed == "-" => (stdin(cx)?, None),
         typed => (typed, attaches_stdin.then(|| stdin(cx)).transpose()?),

@@ -5,7 +5,7 @@ use super::{Opening, slash};
 use crate::{
     agent::{Agent, TurnReport, Unguided},
     capability::{Capability, Context, Editing, Effect, Exposure, Outcome, Page, Render, Verdict},
-    commands::code::coder::Coder,
+    commands::{code::coder::Coder, delegation::news},
     error::{Code, Error, Result},
     llm::route,
     spend::Usd,
@@ -87,6 +87,9 @@ pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Repo
             }
         }
     }
+    if chat.coder.is_some() {
+        news::of_those_left(chat.agent.session.id(), cx);
+    }
     if cx.prompt.is_there() && chat.agent.session.path().exists() {
         cx.events.inform(&format!("go on with `chime {} --resume {}`", super::door(cx), chat.agent.session.id()));
     }
@@ -104,7 +107,8 @@ impl Conversation<'_> {
     }
 
     fn status(&self, cx: &Context) -> String {
-        let place = self.coder.as_ref().map(|coder| coder.status(cx) + " · ").unwrap_or_default();
+        let place =
+            self.coder.as_ref().map(|coder| coder.status(self.agent.session.id(), cx) + " · ").unwrap_or_default();
         format!("{place}{} · {} · {}% of context", self.model, self.spent, self.agent.context_percent(&self.model))
     }
 

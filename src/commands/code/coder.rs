@@ -10,7 +10,7 @@ use crate::{
     agent::{Agent, Guide, Next, TurnReport, session::Content},
     capability::{Context, Mode, Page, Render, Rights, Verdict},
     checks::{self, Gate},
-    commands::{check, survey},
+    commands::{check, delegation::news, survey},
     config::CHECK_TIMEOUT,
     edit::Seen,
     error::{Code, Error, Result},
@@ -87,13 +87,14 @@ impl<'a> Coder<'a> {
     }
 
     /// Such as "build · main".
-    pub fn status(&self, cx: &Context) -> String {
+    pub fn status(&self, session: &str, cx: &Context) -> String {
         let root = &self.rights.bounds.root;
         let branch = || {
             let git = Git::new(cx.settings, cx.cancel).ok().filter(|_| !git::folders(root).is_empty())?;
             Some(git.open(root).ok()?.branch().map_or("detached".to_owned(), ToString::to_string))
         };
-        let parts = [Some(self.rights.mode().to_string()), branch(), cx.kept.get::<Todos>().list().progress()];
+        let steps = cx.kept.get::<Todos>().list().progress();
+        let parts = [Some(self.rights.mode().to_string()), branch(), steps, news::for_person(session, cx)];
         Vec::from_iter(parts.into_iter().flatten()).join(" · ")
     }
 
@@ -108,6 +109,7 @@ impl<'a> Coder<'a> {
         if self.told_mode != Some(self.rights.mode()) {
             self.news.push(mode_news(self.rights.mode()).to_owned());
         }
+        self.news.extend(news::for_model(agent.session.id(), cx));
         let news = self
             .news
             .drain(..)
@@ -199,6 +201,10 @@ impl Guide for Watch<'_> {
             Some(plan) => Next::Answer(plan),
             None => Next::GoOn { has_changed_files: std::mem::replace(&mut self.changes, changes) != changes },
         }
+    }
+
+    fn news(&mut self, session: &str, cx: &Context) -> Vec<String> {
+        news::for_model(session, cx)
     }
 
     fn objection(&mut self, cx: &Context) -> Result<Option<String>> {

@@ -45,7 +45,7 @@ pub struct Report {
 impl Capability for Commit {
     const NAME: &'static str = "commit";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
     const DOOR: Door = Door::Coder;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Leave whatever else is staged as it is", "chime commit src/a.rs -m 'Mend the parser'")];

@@ -34,7 +34,7 @@ pub fn file(name: &str, rights: &Rights, cx: &Context) -> String {
 }
 
 pub fn notebook(rights: &Rights, cx: &Context) -> String {
-    let read = || Shelf::new(cx.settings)?.read(&survey::mention(Some(&rights.bounds.root), cx, |_| false)?.name);
+    let read = || Shelf::new(cx.settings)?.read(&survey::mention(Some(rights.bounds.project()), cx, |_| false)?.name);
     let notebook = read().map_err(|error| cx.events.warn(&format!("the notebook is left out: {}", error.message)));
     notebook.ok().flatten().map(|notebook| section("The project's notebook", &notebook.text(), cx)).unwrap_or_default()
 }

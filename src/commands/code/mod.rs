@@ -2,7 +2,7 @@
 
 pub mod coder;
 pub mod commit;
-mod instructions;
+pub mod instructions;
 pub mod network;
 pub mod plan;
 pub mod shell;

@@ -27,6 +27,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("/redo", "", "bring them back"),
     ("/todo", "", "show the model's list of steps"),
     ("/index", "[VERB …]", "as `chime index`: status, build, search and the rest"),
+    ("/jobs", "[VERB …]", "as `chime jobs`: list, show, reply, apply and the rest"),
     ("/dotestmethods", "[true|false]", "whether TESTMETHODS.md is in the prompt"),
 ];
 
@@ -67,6 +68,7 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
         ["/todo"] => Outcome::of(Ok(cx.kept.get::<Todos>().list().clone())),
         ["/index", "watch", ..] => notice(["While this conversation is open, the index is kept fresh."]),
         ["/index", ref rest @ ..] => command(&[&["index"], rest].concat(), cx)?,
+        ["/jobs", ref rest @ ..] => command(&[&["jobs"], rest].concat(), cx)?,
         ["/dotestmethods"] | ["/dotestmethods", _] => {
             let toggled = || Ok(!session.switch(TEST_METHODS).unwrap_or(true));
             let is_on = words.get(1).map_or_else(toggled, |word| parse_switch(word));

@@ -9,10 +9,12 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     commands::{
         chat::{Opening, ask, repl},
+        delegation::{Family, news},
         index,
         workspace::Permissions,
     },
     error::{self, Error, Result},
+    jobs::{MissionId, Records},
     sys::paths,
 };
 
@@ -34,6 +36,10 @@ pub struct Code {
     /// Run the project's gate after the edits, and hand a failure back to the model; exit 1 if it still fails
     #[arg(long)]
     verify: bool,
+
+    /// File the jobs of its subagents under this mission
+    #[arg(long, value_name = "ID")]
+    mission: Option<MissionId>,
 
     #[command(flatten)]
     opening: Opening,
@@ -70,6 +76,10 @@ impl Capability for Code {
             ));
         }
         let rights = self.permissions.rights(cx)?;
+        if let Some(mission) = self.mission {
+            Records::open(cx.settings)?.require_open(mission)?;
+            cx.kept.get::<Family>().lineage().mission = Some(mission);
+        }
         let gate = self.verify.then(|| coder::gate(&rights, cx)).transpose()?;
         let started_in = paths::real(cx.folder).strip_prefix(&rights.bounds.root).map(paths::text).unwrap_or_default();
         let cx = &Context { rights: Some(&rights), folder: &rights.bounds.root, ..*cx };
@@ -81,8 +91,11 @@ impl Capability for Code {
                 cx.kept.get::<Plans>().state().is_conversation = true;
                 return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
             }
-            let (typed, attached) = ask::message(&self.task, self.stdin, &agent, cx)?;
-            coder.turn(&mut agent, &typed, attached.as_deref(), cx).map(Report::Turn)
+            agent.setup.mention_ignored_key(cx);
+            let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
+            let report = coder.turn(&mut agent, &typed, attached.as_deref(), cx);
+            news::of_those_left(agent.session.id(), cx);
+            report.map(Report::Turn)
         })
     }
 }

@@ -1,5 +1,6 @@
 pub mod close;
 pub mod list;
+pub mod panel;
 pub mod propose;
 pub mod review;
 pub mod show;

@@ -4,9 +4,13 @@ use serde::Serialize;
 use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::prose,
-    error::Result,
+    commands::{
+        delegation::{Ending, Family},
+        prose,
+    },
+    error::{Code, Error, Result},
     handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
+    jobs::Ballot,
     sys::clock::Time,
 };
 
@@ -52,10 +56,18 @@ impl Capability for Review {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (board, from) =
-            (Board::new(cx.settings, cx.cancel)?, super::author(self.from, "chime handoff review", cx)?);
+        let (family, comment) = (cx.kept.get::<Family>(), super::filled(self.comment));
+        let ballot = family.lineage().ballot.clone();
+        if let Some(Ballot { proposal, .. }) = ballot.as_ref().filter(|it| !it.proposal.eq_ignore_ascii_case(&self.id))
+        {
+            return Err(Error::new(Code::Usage, format!("this panel reviews only {proposal}"), "give that id"));
+        }
+        let from = super::author(self.from.filter(|_| ballot.is_none()), "chime handoff review", cx)?;
         let Reviewed { review, is_own_approval, near_miss, thread } =
-            board.review(&self.id, self.verdict, from, super::filled(self.comment), Time::now()?)?;
+            Board::new(cx.settings, cx.cancel)?.review(&self.id, self.verdict, from, comment.clone(), Time::now()?)?;
+        if ballot.is_some() && self.verdict != Vote::Comment {
+            family.lineage().ending = Some(Ending::Vote(self.verdict, comment.unwrap_or_default()));
+        }
         let status = thread.status;
         thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));
         if let Some(id) = near_miss {

@@ -138,7 +138,8 @@ impl Search {
         if roots.is_empty() {
             return Err(Error::new(Code::NoSelection, "no project has an index yet", "run `chime index build` in one"));
         }
-        for root in roots {
+        let copies = paths::real(&cx.settings.own_file("jobs")?);
+        for root in roots.into_iter().filter(|root| !root.as_ref().is_ok_and(|root| root.starts_with(&copies))) {
             match root.and_then(|root| self.look_up(root, query, cx)) {
                 Ok(found) => projects.push(found),
                 Err(error) => {

@@ -2,4 +2,4 @@ pub mod export;
 pub mod list;
 pub mod remove;
 pub mod show;
-mod transcript;
+pub mod transcript;

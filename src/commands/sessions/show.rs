@@ -1,9 +1,8 @@
-use super::transcript::{Said, Transcript};
+use super::transcript::{self, Transcript};
 use crate::{
     agent::session::Shelf,
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    sys::words,
 };
 
 /// Show a conversation: the branch that it stands on, with the tools that were called
@@ -32,20 +31,6 @@ impl Render for Transcript {
             self.listing.id.strong()
                 + format!("  {}  {}", self.listing.created_at, page.path(&self.listing.folder)).faint(),
         );
-        for said in &self.messages {
-            match said {
-                Said::User { text } => {
-                    page.gap();
-                    page.block("you    ".command(), text);
-                }
-                Said::Assistant { text, tool_calls, .. } => {
-                    page.block("chime  ".good(), text);
-                    for call in tool_calls {
-                        let label = if call.is_error { "failed ".bad() } else { "ran    ".faint() };
-                        page.item(label, &words::shortened(&format!("{} {}", call.name, call.arguments), 200));
-                    }
-                }
-            }
-        }
+        transcript::show(page, &self.messages);
     }
 }

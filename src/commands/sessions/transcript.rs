@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use crate::{
     agent::session::{Listing, Session},
+    capability::{Page, Tint},
     llm::Message,
+    sys::words,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -54,5 +56,23 @@ impl Transcript {
             }
         };
         Self { listing: session.listing(), messages: session.transcript().into_iter().map(said).collect() }
+    }
+}
+
+pub fn show(page: &mut Page, messages: &[Said]) {
+    for said in messages {
+        match said {
+            Said::User { text } => {
+                page.gap();
+                page.block("you    ".command(), text);
+            }
+            Said::Assistant { text, tool_calls, .. } => {
+                page.block("chime  ".good(), text);
+                for call in tool_calls {
+                    let label = if call.is_error { "failed ".bad() } else { "ran    ".faint() };
+                    page.item(label, &words::shortened(&format!("{} {}", call.name, call.arguments), 200));
+                }
+            }
+        }
     }
 }

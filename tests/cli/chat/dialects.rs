@@ -62,6 +62,12 @@ impl Received {
         self.body.get("messages").unwrap_or(&self.body["contents"]).to_string()
     }
 
+    pub fn is_in(&self, lane: &str) -> bool {
+        let first = self.body.get("messages").unwrap_or(&self.body["contents"]).as_array();
+        let first = first.and_then(|all| all.iter().find(|message| message["role"] == "user"));
+        first.is_some_and(|first| self.model() == lane || first.to_string().contains(&format!(":\"{lane}")))
+    }
+
     /// The tools' results, in order.
     pub fn results(&self) -> Vec<String> {
         let messages = list(self.body.get("messages").unwrap_or(&self.body["contents"]));

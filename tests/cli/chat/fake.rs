@@ -5,6 +5,7 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{TcpListener, TcpStream},
     ops::Deref,
+    path::PathBuf,
     sync::{Arc, Mutex},
     thread,
 };
@@ -25,6 +26,10 @@ pub enum Step {
     },
     /// A status, more header lines, and a body.
     Raw(u16, &'static str, String),
+    /// It is held back until so many requests have come.
+    After(usize, Box<Step>),
+    /// It is held back until this file exists.
+    Once(PathBuf, Box<Step>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,9 +69,18 @@ impl Step {
 #[derive(Default)]
 struct State {
     script: VecDeque<Step>,
+    /// Each for the requests to the model of that name, or whose first message starts with it.
+    lanes: Vec<(String, VecDeque<Step>)>,
     received: Vec<Received>,
     complaints: Vec<String>,
     has_disowned_signatures: bool,
+}
+
+impl State {
+    fn next(&mut self, request: &Received) -> Option<Step> {
+        let lane = self.lanes.iter_mut().find(|(name, steps)| request.is_in(name) && !steps.is_empty());
+        lane.map_or(&mut self.script, |(_, steps)| steps).pop_front()
+    }
 }
 
 pub struct Fake {
@@ -119,6 +133,15 @@ impl Fake {
         self
     }
 
+    pub fn lane(&self, name: &str, script: impl IntoIterator<Item = Step>) -> &Self {
+        self.state.lock().unwrap().lanes.push((name.to_owned(), script.into_iter().collect()));
+        self
+    }
+
+    pub fn in_lane(&self, name: &str) -> Vec<Received> {
+        self.received().into_iter().filter(|request| request.is_in(name)).collect()
+    }
+
     pub fn disown_signatures(&self) {
         self.state.lock().unwrap().has_disowned_signatures = true;
     }
@@ -139,10 +162,10 @@ impl Fake {
 impl Drop for Fake {
     fn drop(&mut self) {
         let state = self.state.lock().unwrap();
+        let left = state.script.len() + state.lanes.iter().map(|(_, steps)| steps.len()).sum::<usize>();
         assert!(
-            thread::panicking() || state.complaints.is_empty() && state.script.is_empty(),
-            "{} steps left; {:?}",
-            state.script.len(),
+            thread::panicking() || state.complaints.is_empty() && left == 0,
+            "{left} steps left; {:?}",
             state.complaints
         );
     }
@@ -164,7 +187,7 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
     let (step, number) = {
         let mut state = state.lock().unwrap();
         let verdict = if body.is_empty() { Ok(()) } else { request.check(!state.has_disowned_signatures) };
-        let step = verdict.and_then(|()| state.script.pop_front().ok_or("the script is over".to_owned()));
+        let step = verdict.and_then(|()| state.next(&request).ok_or("the script is over".to_owned()));
         state.complaints.extend(step.as_ref().err().map(|rule| format!("{rule}: {}", request.said())));
         state.received.push(request.clone());
         (
@@ -172,7 +195,13 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
             state.received.len(),
         )
     };
+    let step = match step {
+        Step::After(count, step) => (until(|| state.lock().unwrap().received.len() >= count), *step).1,
+        Step::Once(file, step) => (until(|| file.exists()), *step).1,
+        step => step,
+    };
     match step {
+        Step::After(..) | Step::Once(..) => unreachable!("one reason to wait is enough"),
         Step::Raw(code, headers, body) => {
             write!(stream, "HTTP/1.1 {code} X\r\n{headers}connection: close\r\n\r\n{body}")
         }

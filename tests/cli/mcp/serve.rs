@@ -28,7 +28,7 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
         assert_eq!((&tool["name"], &tool["inputSchema"]), (&command["tool"], &command["arguments"]));
         assert_eq!(tool["annotations"]["readOnlyHint"], command["effect"] == "read");
         let is_destructive =
-            ["check", "memory_remove", "wiki_add", "wiki_remove"].iter().any(|name| tool["name"] == *name);
+            ["check", "jobs_stop", "memory_remove", "wiki_add", "wiki_remove"].iter().any(|name| tool["name"] == *name);
         assert_eq!(tool["annotations"]["destructiveHint"], is_destructive);
         assert_eq!(tool["outputSchema"]["type"], "object");
     }

@@ -1,0 +1,148 @@
+//! Agents as Markdown files: a project's override the person's, and those the built-in ones.
+
+mod header;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Catalog, Mode},
+    config::Settings,
+    error::{Code, Error, Result},
+    llm::Tier,
+    sys::{paths, text, words::display_as_json},
+};
+
+const MAX_BYTES: u64 = 1 << 20;
+const BUILT_IN: [&str; 5] = [
+    include_str!("builtin/scout.md"),
+    include_str!("builtin/worker.md"),
+    include_str!("builtin/reviewer.md"),
+    include_str!("builtin/oracle.md"),
+    include_str!("builtin/researcher.md"),
+];
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "AgentSource")]
+pub enum Source {
+    BuiltIn,
+    /// `~/.chime/agents/`.
+    User,
+    /// The project's `.chime/agents/`.
+    Project,
+}
+display_as_json!(Source);
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[schemars(rename = "AgentDefinition")]
+pub struct Definition {
+    pub name: String,
+    pub description: String,
+    /// Null for all that its parent has.
+    pub tools: Option<Vec<String>>,
+    pub model: Option<String>,
+    pub tier: Option<Tier>,
+    /// The most that it may do. Its parent's mode may be narrower.
+    pub mode: Mode,
+    pub source: Source,
+    /// Null for a built-in one.
+    pub path: Option<String>,
+    #[serde(skip)]
+    pub prompt: String,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct BadFile {
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    pub error: Error,
+}
+
+pub struct Roster {
+    /// One whose file is bad has that error, since the one that it overrides may have more rights.
+    by_name: BTreeMap<String, Result<Definition>>,
+    pub bad_files: Vec<BadFile>,
+}
+
+impl Roster {
+    pub fn load(project: &Path, settings: &Settings, catalog: &Catalog) -> Result<Self> {
+        let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", catalog).ok());
+        let mut roster =
+            Self { by_name: built_in.map(|it| (it.name.clone(), Ok(it))).collect(), bad_files: Vec::new() };
+        let (own, projects) = (settings.own_file("agents")?, project.join(".chime/agents"));
+        roster.add(&own, Source::User, Path::new("/"), catalog)?;
+        if paths::real(&projects) != paths::real(&own) {
+            roster.add(&projects, Source::Project, project, catalog)?;
+        }
+        Ok(roster)
+    }
+
+    /// A link must stay `within`, since the text goes to a provider.
+    fn add(&mut self, folder: &Path, source: Source, within: &Path, catalog: &Catalog) -> Result<()> {
+        let mut taken: BTreeMap<String, PathBuf> = BTreeMap::new();
+        for path in markdown_files(folder)? {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let parsed = read(&path, within).and_then(|text| header::parse(&text, &stem, catalog));
+            let parsed = parsed.and_then(|it| match taken.insert(it.name.clone(), path.clone()) {
+                Some(other) => {
+                    let why = format!("{} is called `{}` too", paths::name(&other), it.name);
+                    Err(header::Fault { name: Some(it.name), ..header::Fault::at(1, why, "give one another name") })
+                }
+                None => Ok(Definition { source, path: Some(paths::text(&path)), ..it }),
+            });
+            match parsed {
+                Ok(definition) => drop(self.by_name.insert(definition.name.clone(), Ok(definition))),
+                Err(header::Fault { line, why, hint, name }) => {
+                    let error = Error::new(Code::BadFile, format!("{}, line {line}: {why}", path.display()), hint);
+                    let name = name.unwrap_or(stem);
+                    taken.insert(name.clone(), path.clone());
+                    self.by_name.insert(name, Err(error.clone()));
+                    self.bad_files.push(BadFile { path: paths::text(&path), line, error });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn usable(&self) -> impl Iterator<Item = &Definition> {
+        self.by_name.values().flatten()
+    }
+
+    pub fn named(&self, name: &str) -> Result<Definition> {
+        self.by_name.get(&name.trim().to_lowercase()).cloned().unwrap_or_else(|| {
+            let names = || self.usable().map(|it| it.name.as_str());
+            let choices = format!("choose one of {}", Vec::from_iter(names()).join(", "));
+            Err(Error::unknown(Code::UnknownAgent, "agent", name, names(), &choices))
+        })
+    }
+}
+
+/// Without an editor's hidden ones, and the folder's own README.
+fn markdown_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let children = folder.read_dir().map_err(|cause| Error::io("read", folder, &cause))?;
+    let is_agent = |name: String| name.ends_with(".md") && !name.starts_with('.') && name != "readme.md";
+    let mut files = Vec::from_iter(children.flatten().map(|child| child.path()));
+    files.retain(|path| is_agent(paths::name(path).to_lowercase()) && !path.is_dir());
+    files.sort();
+    Ok(files)
+}
+
+fn read(path: &Path, within: &Path) -> Result<String, header::Fault> {
+    let real = paths::followed(path);
+    if !real.starts_with(within) || !real.is_file() {
+        let why = format!("it leads to {}, which is not a file that it may use", real.display());
+        return Err(header::Fault::at(1, why, "put the file itself here"));
+    }
+    let saved = text::read_saved(&real, MAX_BYTES).map_err(|error| header::Fault::at(1, error.message, &error.hint))?;
+    Ok(text::with_unix_endings(saved.map(|it| it.text).unwrap_or_default()))
+}

@@ -1,0 +1,58 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    agent::definition::Definition,
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+};
+
+/// Show an agent's rights, model and prompt
+#[derive(clap::Args)]
+pub struct Show {
+    /// The agent's name
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    #[serde(flatten)]
+    agent: Definition,
+    prompt: String,
+}
+
+impl Capability for Show {
+    const NAME: &'static str = "agents show";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What may the scout do?", "chime agents show scout")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        super::roster(cx)?.named(&self.name).map(|agent| Report { prompt: agent.prompt.clone(), agent })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        let agent = &self.agent;
+        page.block(
+            agent.name.strong() + "  ",
+            Some(agent.description.as_str()).filter(|it| !it.is_empty()).unwrap_or("-"),
+        );
+        let tools = match &agent.tools {
+            None => "all that its parent has".to_owned(),
+            Some(tools) if tools.is_empty() => "none".to_owned(),
+            Some(tools) => tools.join(", "),
+        };
+        page.fields([
+            ("from", Some(agent.path.as_ref().map_or_else(|| agent.source.to_string(), |path| page.path(path)))),
+            ("mode", Some(agent.mode.to_string())),
+            ("model", agent.model.clone()),
+            ("tier", agent.tier.map(|tier| tier.to_string())),
+            ("tools", Some(tools)),
+        ]);
+        page.gap();
+        page.payload(&format!("{}\n", self.prompt));
+    }
+}

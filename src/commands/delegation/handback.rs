@@ -1,0 +1,102 @@
+//! A job's patch: taking it from the copy, and bringing it into the project as a step that can be undone.
+
+use std::{
+    path::Path,
+    sync::{Arc, PoisonError},
+    time::Duration,
+};
+
+use super::{Family, child};
+use crate::{
+    capability::{Access, Context, Kept, Need, Page},
+    commands::diff,
+    config::Zone,
+    error::{Code, Error, Result},
+    jobs::{Handback, Job, PatchState, Records},
+    snapshot::{History, Patch, Recorder, Scope, Turn},
+    sys::{
+        store,
+        words::{count, some_of},
+    },
+};
+
+/// Runs `work` in the turn that is under way, or else in one of its own.
+pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    if cx.kept.get::<Recorder>().so_far().is_some() {
+        return work(cx);
+    }
+    let kept = Kept::sharing(cx.kept.get::<Family>());
+    let recorder = kept.get::<Recorder>();
+    recorder.attach(Arc::new(History::open(&job.brief.root, cx.settings, cx.work(Duration::ZERO))?.0));
+    recorder.begin(Turn::new(&job.id.to_string(), &job.brief.task)?)?;
+    work(&Context { kept: &kept, ..*cx })
+}
+
+/// Records what has been changed in its copy, if it has one.
+pub fn collect(job: &Job, records: &Records, cx: &Context) -> Result<Option<Patch>> {
+    let copy = records.copy(job);
+    if !copy.exists() {
+        return Ok(None);
+    }
+    let patch = copy.patch(cx.work(Duration::ZERO).to_the_end())?;
+    let files = patch.files();
+    if files.is_empty() {
+        // An earlier patch that was applied stays on the record.
+        let is_settled = |patch: &Handback| matches!(patch.state, PatchState::Applied | PatchState::Discarded);
+        if job.progress.patch.as_ref().is_some_and(|patch| !is_settled(patch)) {
+            store::remove(&records.patch_file(job.id))?;
+            records.update(job.id, |progress| (progress.patch, progress.changed_files) = (None, files))?;
+        }
+        return Ok(None);
+    }
+    store::write_private(&records.patch_file(job.id), &patch.text()?)?;
+    let ready = Some(Handback::new(PatchState::Ready));
+    records.update(job.id, |progress| (progress.patch, progress.changed_files) = (ready, files)).map(|_| Some(patch))
+}
+
+/// The caller holds its claim. A conflict is no error: the job's record has it.
+pub fn apply(job: &Job, records: &Records, cx: &Context) -> Result<Job> {
+    let Some(patch) = collect(job, records, cx)? else { return Err(no_patch(job)) };
+    let (root, family) = (child::bounds(job, None, cx)?.root, cx.kept.get::<Family>());
+    let _alone = family.files.write().unwrap_or_else(PoisonError::into_inner);
+    let rebased = match patch.rebased(&root)? {
+        Ok(rebased) => rebased,
+        Err(conflicts) => {
+            cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
+            let conflict = Handback { state: PatchState::Conflict, conflicts };
+            return records.update(job.id, |progress| progress.patch = Some(conflict));
+        }
+    };
+    permit(job, &rebased, &root, cx)?;
+    in_turn(job, cx, |cx| {
+        let names = Vec::from_iter(rebased.names().cloned());
+        cx.kept.get::<Recorder>().record(Scope::Including(&names), cx.work(Duration::ZERO), || rebased.apply(&root))
+    })?;
+    cx.events.inform(&format!("{}: applied its changes to {}", job.name(), some_of(&patch.files())));
+    let applied = records.update(job.id, |progress| progress.patch = Some(Handback::new(PatchState::Applied)))?;
+    records.copy(job).remove();
+    Ok(applied)
+}
+
+/// By the rules for a file tool, and with one question for all of it.
+fn permit(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<()> {
+    let Some(rights) = cx.rights else { return Ok(()) };
+    let by_hand = format!("chime jobs apply {}", job.id);
+    let zones = patch.names().map(|name| rights.zone(&root.join(name.path()), Access::Write));
+    let (zone, text) = (zones.max().unwrap_or(Zone::Open), patch.text()?);
+    let plan = format!("apply the changes of {} to {}", job.name(), count(patch.files().len(), "file"));
+    let need = if zone == Zone::Hidden { Need::Open(zone, Access::Write) } else { Need::Change(zone) };
+    cx.permit_showing(need, &plan, &by_hand, &|page: &mut Page| diff::show(page, &String::from_utf8_lossy(&text)))
+}
+
+pub fn no_patch(job: &Job) -> Error {
+    let (why, hint) = match job.progress.patch_state() {
+        _ if job.brief.is_isolated && job.progress.is_live() => ("it is still at work", "wait for it, or stop it"),
+        Some(PatchState::Applied) => ("it was applied already", "after `chime undo`, use `chime redo`"),
+        Some(PatchState::Discarded) => ("it was discarded", "start a new job"),
+        Some(_) => ("its copy is gone", "a copy is kept for 30 days"),
+        None if job.brief.is_isolated => ("it changed no file", "see its report in `chime jobs show`"),
+        None => ("it did not work in a copy", "`chime undo` takes back what it changed"),
+    };
+    Error::new(Code::WrongState, format!("{} has no patch: {why}", job.name()), hint)
+}

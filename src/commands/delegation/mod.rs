@@ -1,0 +1,51 @@
+//! How a subagent is briefed, run and heard from. `agents`, `jobs` and the panel are commands on top of it.
+
+pub mod access;
+mod child;
+pub mod handback;
+pub mod launch;
+mod line;
+pub mod news;
+mod parent;
+pub mod view;
+
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+pub use self::parent::{Order, Parent, adopt};
+use crate::{
+    handoff::Vote,
+    jobs::{Ballot, MissionId},
+};
+
+/// A conversation's place among subagents. The default is that of one which the person began.
+#[derive(Default)]
+pub struct Lineage {
+    pub depth: usize,
+    pub family: Option<String>,
+    /// Its subagents are filed under it.
+    pub mission: Option<MissionId>,
+    pub ballot: Option<Ballot>,
+    /// Set by a call, to end the turn.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone)]
+pub enum Ending {
+    Question(String),
+    Vote(Vote, String),
+}
+
+#[derive(Default)]
+pub struct Family {
+    lineage: Mutex<Lineage>,
+    /// One child at a time asks the person, and the others are quiet meanwhile.
+    floor: RwLock<()>,
+    /// No copy is made of a project while a patch is half way into it.
+    files: RwLock<()>,
+}
+
+impl Family {
+    pub fn lineage(&self) -> MutexGuard<'_, Lineage> {
+        self.lineage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,40 @@
+use crate::{
+    capability::{Capability, Context, Door, Effect, Exposure, Need},
+    commands::delegation::{
+        access, handback,
+        view::{Detail, Report},
+    },
+    error::Result,
+    jobs::{JobId, PatchState},
+};
+
+/// Bring what a job changed in its copy into the project, as a step that undo takes back
+///
+/// Changes to other lines of the same file are merged. At a conflict nothing is applied, and the exit code is 1.
+#[derive(clap::Args)]
+pub struct Apply {
+    /// The job, such as J3
+    id: JobId,
+}
+
+impl Capability for Apply {
+    const NAME: &'static str = "jobs apply";
+    const EFFECT: Effect = Effect::Edit;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const DOOR: Door = Door::Coder;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Take its work", "chime jobs apply J3")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let (records, id) = (access::records(cx)?, self.id);
+        let job = access::seen(id, &records, cx)?;
+        if cx.rights.is_some_and(|rights| rights.bounds.root != job.brief.root) {
+            cx.permit(Need::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
+        }
+        let claim = records.claim(id, "its patch is not ready", cx.cancel)?;
+        let job = handback::apply(&claim.job, &records, cx)?;
+        let is_applied = job.progress.patch_state() == Some(PatchState::Applied);
+        Ok(Report::notice(&job, Detail::of(&job, cx)?.changes().unwrap_or_default(), cx)?
+            .with_verdict(is_applied.into()))
+    }
+}

@@ -1,0 +1,37 @@
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    commands::delegation::{access, handback, view::Report},
+    error::Result,
+    jobs::{Handback, JobId, PatchState},
+};
+
+/// Delete a job's copy without applying it; `jobs show --diff` still has its patch
+#[derive(clap::Args)]
+pub struct Discard {
+    /// The job, such as J3
+    id: JobId,
+}
+
+impl Capability for Discard {
+    const NAME: &'static str = "jobs discard";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const REMOVES: bool = true;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get the disk space back", "chime jobs discard J3")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let records = access::records(cx)?;
+        let claim = records.claim(self.id, "it is using its copy", cx.cancel)?;
+        let copy = records.copy(&claim.job);
+        let notice = if copy.exists() { "its copy is deleted" } else { "it has no copy" };
+        handback::collect(&claim.job, &records, cx)?;
+        let job = records.update(self.id, |progress| {
+            if matches!(progress.patch_state(), Some(PatchState::Ready | PatchState::Conflict)) {
+                progress.patch = Some(Handback::new(PatchState::Discarded));
+            }
+        })?;
+        copy.remove();
+        Report::notice(&job, notice, cx)
+    }
+}

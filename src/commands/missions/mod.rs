@@ -1,0 +1,95 @@
+pub mod add;
+pub mod close;
+pub mod link;
+pub mod list;
+pub mod note;
+pub mod show;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Caller, Context, Line, Page, Render, Tint},
+    commands::{
+        delegation::view::{self, Summary},
+        prose,
+    },
+    error::{Code, Error, Result},
+    jobs::{Decision, Filter, JobId, Link, MissionId, MissionState, Records},
+    spend::Usd,
+    sys::{clock::Time, words},
+};
+
+pub const PERSON: &str = "person";
+const MAX_TEXT_BYTES: usize = 64 << 10;
+
+pub fn author(cx: &Context) -> String {
+    if cx.caller == Caller::Person { PERSON } else { cx.author }.to_owned()
+}
+
+/// With or without quotes around it. A command lists `more` as for people only.
+fn text(first: String, more: &[String], cx: &Context) -> Result<String> {
+    match prose::or_stdin([&[first], more].concat().join(" "), cx)?.trim() {
+        "" => Err(Error::new(Code::Usage, "the text is empty", "give some")),
+        text if text.len() > MAX_TEXT_BYTES => Err(Error::new(Code::Usage, "the text is over 64 KiB", "shorten it")),
+        text => Ok(text.to_owned()),
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Mission")]
+pub struct Record {
+    id: MissionId,
+    objective: String,
+    state: MissionState,
+    /// Of all its jobs, and not of their parents.
+    cost_usd: Usd,
+    /// The jobs that await a reply, or whose patch is in conflict.
+    needs_decision: Vec<JobId>,
+    jobs: Vec<Summary>,
+    decisions: Vec<Decision>,
+    links: Vec<Link>,
+    created_at: Time,
+    closed_at: Option<Time>,
+}
+
+impl Record {
+    fn read(id: MissionId, records: &Records, cx: &Context) -> Result<Self> {
+        let (mission, jobs) = (records.mission(id)?, records.jobs(Filter::Mission(id))?);
+        let summaries = view::summaries(&jobs, cx)?;
+        Ok(Self {
+            id,
+            state: mission.state(&jobs),
+            objective: mission.objective,
+            cost_usd: summaries.iter().map(|job| job.cost_usd).sum(),
+            needs_decision: jobs.iter().filter(|job| job.needs_decision()).map(|job| job.id).collect(),
+            jobs: summaries,
+            decisions: mission.decisions,
+            links: mission.links,
+            created_at: mission.created_at,
+            closed_at: mission.closed.map(|(_, time)| time),
+        })
+    }
+
+    fn tinted_state(&self) -> Line {
+        let word = self.state.to_string();
+        match self.state {
+            MissionState::Open | MissionState::Running => word.plain(),
+            MissionState::NeedsDecision => word.warn(),
+            MissionState::Done => word.good(),
+            MissionState::Abandoned => word.faint(),
+        }
+    }
+
+    fn heading(&self) -> Line {
+        self.id.to_string().strong() + "  " + self.tinted_state() + "  "
+    }
+}
+
+/// After a change, one line of it.
+impl Render for Record {
+    fn text(&self, page: &mut Page) {
+        page.item(self.heading(), &words::first_line(&self.objective, 200));
+    }
+}

@@ -1,0 +1,338 @@
+//! `~/.chime/jobs.db`, and a folder for each job. A job is alive for just as long as a file there is locked.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use rusqlite::{Connection, Params, Transaction, TransactionBehavior, params};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Brief, Job, JobId, Mission, MissionId, Progress, State, id::Id};
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    snapshot::Copy,
+    sys::{
+        cancel::{Cancel, TICK},
+        database, random, store,
+    },
+};
+
+pub const MAX_AT_ONCE: usize = 8;
+const RUNNING: &str = "running";
+const COPY: &str = "copy";
+const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
+const PATIENCE: Duration = Duration::from_secs(30);
+
+const MIGRATIONS: &[&str] = &["
+    CREATE TABLE missions (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL) STRICT;
+    CREATE TABLE jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        -- These three repeat what the JSON says, to find a job by.
+        mission INTEGER,
+        parent TEXT,
+        is_live INTEGER NOT NULL,
+        progress TEXT NOT NULL,
+        brief TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX jobs_by_mission ON jobs (mission) WHERE mission IS NOT NULL;
+    CREATE INDEX jobs_by_parent ON jobs (parent) WHERE parent IS NOT NULL;
+    CREATE INDEX live_jobs ON jobs (is_live) WHERE is_live;
+"];
+
+pub enum Filter<'a> {
+    All,
+    Mission(MissionId),
+    Parent(&'a str),
+}
+
+/// The sole right to run a job or to touch its copy.
+pub struct Claim {
+    pub job: Job,
+    pub held: File,
+}
+
+pub struct Records {
+    database: Mutex<Connection>,
+    path: PathBuf,
+    folders: PathBuf,
+}
+
+impl Records {
+    pub fn create(settings: &Settings) -> Result<Self> {
+        let path = settings.own_file("jobs.db")?;
+        let database = database::open(&path, "", MIGRATIONS, |cause| failed(&path, &cause))?;
+        Ok(Self { database: Mutex::new(database), path, folders: settings.own_file("jobs")? })
+    }
+
+    /// Where there are none yet it makes no file, so nothing may be added.
+    pub fn open(settings: &Settings) -> Result<Self> {
+        let path = settings.own_file("jobs.db")?;
+        if path.exists() {
+            return Self::create(settings);
+        }
+        let empty = Connection::open_in_memory().and_then(|it| it.execute_batch(&MIGRATIONS.concat()).map(|()| it));
+        let database = Mutex::new(empty.map_err(|cause| failed(&path, &cause))?);
+        Ok(Self { database, path, folders: settings.own_file("jobs")? })
+    }
+
+    pub fn folder(&self, id: JobId) -> PathBuf {
+        self.folders.join(id.to_string())
+    }
+
+    pub fn copy(&self, job: &Job) -> Copy {
+        Copy::at(self.folder(job.id).join(COPY), &job.brief.project)
+    }
+
+    /// It outlasts the copy.
+    pub fn patch_file(&self, id: JobId) -> PathBuf {
+        self.folder(id).join("changes.patch")
+    }
+
+    fn database(&self) -> MutexGuard<'_, Connection> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tables<'a>(&'a self, database: &'a Connection) -> Tables<'a> {
+        Tables { database, records: self }
+    }
+
+    fn at_once<T>(&self, change: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
+        let (database, failed) = (self.database(), |cause| failed(&self.path, &cause));
+        let transaction = Transaction::new_unchecked(&database, TransactionBehavior::Immediate).map_err(failed)?;
+        let outcome = change(&self.tables(&transaction))?;
+        transaction.commit().map_err(failed).map(|()| outcome)
+    }
+
+    /// All of them or none.
+    pub fn add(&self, briefs: Vec<Brief>) -> Result<Vec<Claim>> {
+        store::prune_unused(&self.folders, KEPT_FOR, |folder| !store::is_locked(&folder.join(RUNNING)));
+        self.at_once(|tables| {
+            let add = |brief: Brief| {
+                tables.admit(&brief)?;
+                tables.run("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
+                let job = Job { id: tables.newest(), brief, progress: Progress::default() };
+                // One that is left from a record that was deleted may hold somebody's work.
+                if self.folder(job.id).join(COPY).exists() {
+                    let aside = self.folder(job.id).with_extension(&random::token()?[..8]);
+                    fs::rename(self.folder(job.id), &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
+                }
+                let held = self.hold(job.id, || Cancel::default().sleep(TICK))?;
+                tables.save(&job).map(|()| Claim { job, held })
+            };
+            briefs.into_iter().map(add).collect()
+        })
+    }
+
+    /// `pause` runs for as long as another has it.
+    fn hold(&self, id: JobId, pause: impl Fn() -> Result<()>) -> Result<File> {
+        let (path, started) = (self.folder(id).join(RUNNING), Instant::now());
+        store::create_folder_for(&path)?;
+        let file = File::create(&path).map_err(|cause| Error::io("lock", &path, &cause))?;
+        while file.try_lock().is_err() {
+            if started.elapsed() > PATIENCE {
+                return Err(Error::new(Code::Locked, format!("another chime is busy with {id}"), "let it finish"));
+            }
+            pause()?;
+        }
+        Ok(file)
+    }
+
+    /// Of one that no process is at. `so` is what follows if one is.
+    pub fn claim(&self, id: JobId, so: &str, cancel: &Cancel) -> Result<Claim> {
+        let idle = || match self.job(id)? {
+            job if job.progress.is_live() => {
+                Err(job.refusal(so, format!("run `chime jobs wait {id}` or `chime jobs stop {id}` first")))
+            }
+            job => Ok(job),
+        };
+        let held = idle().and_then(|_| self.hold(id, || cancel.sleep(TICK).and_then(|()| idle()).map(drop)))?;
+        Ok(Claim { job: idle()?, held })
+    }
+
+    /// Makes it running again, as `claim` has it.
+    pub fn reopen(&self, claim: &mut Claim) -> Result<()> {
+        let progress = &mut claim.job.progress;
+        progress.move_to(State::Running);
+        (progress.failure, progress.ended_at, progress.is_stopping) = (None, None, false);
+        self.at_once(|tables| tables.admit(&claim.job.brief).and_then(|()| tables.save(&claim.job)))
+    }
+
+    pub fn job(&self, id: JobId) -> Result<Job> {
+        let job = self.tables(&self.database()).job(id)?;
+        self.settled(job)
+    }
+
+    /// The oldest first.
+    pub fn jobs(&self, filter: Filter) -> Result<Vec<Job>> {
+        let database = self.database();
+        let jobs = match filter {
+            Filter::All => self.tables(&database).jobs("1", []),
+            Filter::Mission(id) => self.tables(&database).jobs("mission = ?1", [id.0]),
+            Filter::Parent(session) => self.tables(&database).jobs("parent = ?1", [session]),
+        };
+        drop(database);
+        jobs?.into_iter().map(|job| self.settled(job)).collect()
+    }
+
+    fn is_dead(&self, job: &Job) -> bool {
+        job.progress.is_live() && !store::is_locked(&self.folder(job.id).join(RUNNING))
+    }
+
+    /// It may have ended well since it was read, so it is read again where nobody can change it.
+    fn settled(&self, job: Job) -> Result<Job> {
+        if self.is_dead(&job) { self.change(job.id, |_| Ok(())) } else { Ok(job) }
+    }
+
+    /// For the process that runs it, which asks many times a second.
+    pub fn progress(&self, id: JobId) -> Result<Progress> {
+        let (database, query) = (self.database(), "SELECT progress FROM jobs WHERE id = ?1");
+        let text: String =
+            database.query_row(query, [id.0], |row| row.get(0)).map_err(|cause| failed(&self.path, &cause))?;
+        self.tables(&database).decode(&text)
+    }
+
+    pub fn change(&self, id: JobId, change: impl FnOnce(&mut Job) -> Result<()>) -> Result<Job> {
+        self.at_once(|tables| {
+            let mut job = tables.job(id)?;
+            if self.is_dead(&job) {
+                job.progress.move_to(State::Interrupted);
+            }
+            change(&mut job).and_then(|()| tables.save(&job)).map(|()| job)
+        })
+    }
+
+    pub fn update(&self, id: JobId, update: impl FnOnce(&mut Progress)) -> Result<Job> {
+        self.change(id, |job| {
+            update(&mut job.progress);
+            Ok(())
+        })
+    }
+
+    pub fn add_mission(&self, mission: &Mission) -> Result<MissionId> {
+        self.at_once(|tables| {
+            tables.run("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]).map(|()| tables.newest())
+        })
+    }
+
+    pub fn mission(&self, id: MissionId) -> Result<Mission> {
+        self.tables(&self.database()).mission(id)
+    }
+
+    /// Fails unless a job may be filed under it.
+    pub fn require_open(&self, id: MissionId) -> Result<()> {
+        self.tables(&self.database()).require_open(id)
+    }
+
+    pub fn missions(&self) -> Result<Vec<(MissionId, Mission)>> {
+        self.tables(&self.database()).missions("1", [])
+    }
+
+    /// `change` gets its jobs that are alive too, and none can start meanwhile.
+    pub fn change_mission(&self, id: MissionId, change: impl FnOnce(&mut Mission, &[Job]) -> Result<()>) -> Result<()> {
+        self.at_once(|tables| {
+            let (mut mission, mut live) = (tables.mission(id)?, tables.live()?);
+            live.retain(|job| job.brief.mission == Some(id));
+            change(&mut mission, &live)?;
+            tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])
+        })
+    }
+}
+
+struct Tables<'a> {
+    database: &'a Connection,
+    records: &'a Records,
+}
+
+impl Tables<'_> {
+    fn run(&self, sql: &str, values: impl Params) -> Result<()> {
+        self.database.execute(sql, values).map(drop).map_err(|cause| failed(&self.records.path, &cause))
+    }
+
+    fn rows<T>(&self, query: &str, values: impl Params) -> Result<Vec<T>>
+    where
+        T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
+    {
+        let rows = || {
+            self.database.prepare(query)?.query_map(values, |row| T::try_from(row))?.collect::<rusqlite::Result<_>>()
+        };
+        rows().map_err(|cause| failed(&self.records.path, &cause))
+    }
+
+    fn decode<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
+        serde_json::from_str(json).map_err(|cause| {
+            let message = format!("a row of {} is damaged: {cause}", self.records.path.display());
+            Error::new(Code::BadFile, message, "upgrade chime if a later one wrote it, or move that file aside")
+        })
+    }
+
+    fn newest<const LETTER: char>(&self) -> Id<LETTER> {
+        Id(self.database.last_insert_rowid() as u32)
+    }
+
+    fn jobs(&self, condition: &str, values: impl Params) -> Result<Vec<Job>> {
+        let query = format!("SELECT id, brief, progress FROM jobs WHERE {condition} ORDER BY id");
+        let job = |(id, brief, progress): (u32, String, String)| {
+            Ok(Job { id: Id(id), brief: self.decode(&brief)?, progress: self.decode(&progress)? })
+        };
+        self.rows(&query, values)?.into_iter().map(job).collect()
+    }
+
+    fn job(&self, id: JobId) -> Result<Job> {
+        let unknown = || Error::new(Code::UnknownJob, format!("there is no job {id}"), "see `chime jobs list`");
+        self.jobs("id = ?1", [id.0])?.pop().ok_or_else(unknown)
+    }
+
+    fn live(&self) -> Result<Vec<Job>> {
+        Ok(self.jobs("is_live", [])?.into_iter().filter(|job| !self.records.is_dead(job)).collect())
+    }
+
+    fn save(&self, Job { id, brief, progress }: &Job) -> Result<()> {
+        let (mission, is_live) = (brief.mission.map(|id| id.0), progress.is_live());
+        let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
+        self.run(update, params![id.0, mission, brief.parent, is_live, encode(progress)?, encode(brief)?])
+    }
+
+    fn admit(&self, brief: &Brief) -> Result<()> {
+        brief.mission.map_or(Ok(()), |id| self.require_open(id))?;
+        if self.live()?.iter().filter(|job| job.brief.family == brief.family).count() >= MAX_AT_ONCE {
+            let message = format!("at most {MAX_AT_ONCE} subagents may run at once");
+            return Err(Error::new(Code::JobLimit, message, "wait for one of `chime jobs list`, or stop it"));
+        }
+        Ok(())
+    }
+
+    fn missions(&self, condition: &str, values: impl Params) -> Result<Vec<(MissionId, Mission)>> {
+        let rows = self.rows(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)?;
+        rows.into_iter().map(|(id, record): (u32, String)| Ok((Id(id), self.decode(&record)?))).collect()
+    }
+
+    fn mission(&self, id: MissionId) -> Result<Mission> {
+        let hint = "see `chime missions list`; `chime missions add OBJECTIVE` makes one";
+        let unknown = || Error::new(Code::UnknownMission, format!("there is no mission {id}"), hint);
+        self.missions("id = ?1", [id.0])?.pop().map(|(_, mission)| mission).ok_or_else(unknown)
+    }
+
+    fn require_open(&self, id: MissionId) -> Result<()> {
+        let hint = "start another with `chime missions add OBJECTIVE`";
+        let closed = |_| Err(Error::new(Code::WrongState, format!("{id} is closed, so no job runs under it"), hint));
+        self.mission(id)?.closed.map_or(Ok(()), closed)
+    }
+}
+
+fn encode(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value)
+        .map_err(|cause| Error::new(Code::Usage, format!("cannot record the job: {cause}"), "rename that folder"))
+}
+
+fn failed(path: &std::path::Path, cause: &rusqlite::Error) -> Error {
+    let message = format!("cannot use the record of jobs, {}: {cause}", path.display());
+    if database::is_damage(cause) {
+        Error::new(Code::BadFile, message, "move that file aside, and the folder `jobs` beside it")
+    } else {
+        Error::new(Code::Io, message, "check the disk and the file's permissions")
+    }
+}

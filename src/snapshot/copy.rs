@@ -1,0 +1,142 @@
+//! A private copy of a project with its uncommitted changes, and what was changed in it since.
+
+use std::{
+    fs::{self, Metadata},
+    io,
+    os::unix::fs::symlink,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rayon::prelude::*;
+
+use super::{
+    History, Name, Patch,
+    picture::{Content, Picture},
+    scan::{Listing, Scanner},
+};
+use crate::{
+    config::{Borrowed, Bounds, Zone},
+    error::{Code, Error, Result},
+    git,
+    sys::{paths, store, work::Work},
+};
+
+/// Ignored folders that a project's commands need, and that a copy therefore sees.
+const DEPENDENCIES: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"];
+
+pub struct Copy {
+    /// It has the project's own name, by which tools may know it.
+    pub root: PathBuf,
+    folder: PathBuf,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Base {
+    picture: Picture,
+    dependencies: Vec<Name>,
+}
+
+impl Copy {
+    /// All that belongs to it is in `folder`.
+    pub fn at(folder: PathBuf, project: &Path) -> Self {
+        let folder = paths::followed(&folder);
+        Self { root: folder.join("files").join(project.file_name().unwrap_or("project".as_ref())), folder }
+    }
+
+    /// It is written last, so a copy that lacks it is not whole.
+    fn base_file(&self) -> PathBuf {
+        self.folder.join("base-1")
+    }
+
+    pub fn exists(&self) -> bool {
+        self.base_file().exists()
+    }
+
+    pub fn remove(&self) {
+        let _ = fs::remove_file(self.base_file());
+        store::remove_tree(&self.folder);
+    }
+
+    /// For its recorder. Nothing in it is pruned, since the patch needs the files as they were at first.
+    pub fn history(&self) -> Result<Arc<History>> {
+        History::at(&self.root, self.folder.join("snapshots")).map(Arc::new)
+    }
+
+    /// Of all that git does not ignore and a model may see.
+    pub fn make(&self, original: &Bounds, work: Work) -> Result<()> {
+        self.remove();
+        work.events.step("Copying the project", None);
+        let (source, history) = (original.root.as_path(), self.history()?);
+        let (repository, known) = (&history.repository(), &Picture::default());
+        let tracked = Vec::from_iter(git::tracked_paths(source).into_iter().map(Name));
+        let Listing { mut present, ignored } = Scanner { root: source, repository, known, work }.list(&tracked)?;
+        present.retain(|(name, _)| original.zone(&source.join(name.path())) != Zone::Hidden);
+        let is_repository = !original.git_folders.is_empty();
+        if is_repository {
+            git::clone::without_files(source, &self.root, work.cancel)?;
+        }
+        fs::create_dir_all(&self.root).map_err(|cause| Error::io("create", &self.root, &cause))?;
+        present.par_iter().try_for_each(|(name, metadata)| {
+            let (from, to) = (source.join(name.path()), self.root.join(name.path()));
+            work.cancel.check()?;
+            duplicate(&from, &to, metadata).map_err(|cause| Error::io("copy", &from, &cause))
+        })?;
+        if is_repository {
+            git::clone::refresh(&self.root, work.cancel)?;
+        }
+        let is_dependency = |name: &Name| {
+            DEPENDENCIES.iter().any(|known| name.path().ends_with(known))
+                && source.join(name.path()).symlink_metadata().is_ok_and(|it| it.is_dir())
+        };
+        let dependencies = Vec::from_iter(ignored.into_iter().filter(is_dependency));
+        for name in &dependencies {
+            // Linux mounts it there, and a Mac can only link to it. One with tracked files is there already.
+            let (from, to) = (original.project().join(name.path()), self.root.join(name.path()));
+            let _ = if cfg!(target_os = "macos") { symlink(from, to) } else { fs::create_dir(to) };
+        }
+        let picture = Scanner { root: &self.root, repository, known, work }.whole(present.iter().map(|it| &it.0))?;
+        history.save_picture(&picture);
+        let bytes = postcard::to_stdvec(&Base { picture, dependencies }).map_err(|_| self.damaged())?;
+        store::write_private(&self.base_file(), &bytes)
+    }
+
+    fn base(&self) -> Result<Base> {
+        let bytes = fs::read(self.base_file()).map_err(|cause| Error::io("read", &self.base_file(), &cause))?;
+        postcard::from_bytes(&bytes).map_err(|_| self.damaged())
+    }
+
+    fn damaged(&self) -> Error {
+        let hint = format!("take what you need from {} by hand", self.root.display());
+        Error::new(Code::SnapshotFailed, format!("{} is damaged", self.base_file().display()), hint)
+    }
+
+    /// What it has of the person's `project` without owning it.
+    pub fn borrowed(&self, project: &Path) -> Result<Borrowed> {
+        let folders = self.base()?.dependencies.iter().map(|name| name.path().to_owned()).collect();
+        Ok(Borrowed { project: project.to_owned(), folders })
+    }
+
+    /// From how it was made to how it is.
+    pub fn patch(&self, work: Work) -> Result<Patch> {
+        let (base, repository) = (self.base()?.picture, self.history()?.repository());
+        let kept = base.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
+        let scanner = Scanner { root: &self.root, repository: &repository, known: &base, work };
+        let difference = base.difference(&scanner.whole(kept.map(|(name, _)| name))?);
+        Ok(Patch::new(difference, repository))
+    }
+}
+
+/// A file that has gone meanwhile, or cannot be read, is left out.
+fn duplicate(from: &Path, to: &Path, metadata: &Metadata) -> io::Result<()> {
+    fs::create_dir_all(if metadata.is_dir() { to } else { to.parent().unwrap_or(to) })?;
+    let copied = match metadata.file_type() {
+        kind if kind.is_symlink() => fs::read_link(from).and_then(|target| symlink(target, to)),
+        kind if kind.is_file() => fs::copy(from, to).map(drop),
+        _ => Ok(()),
+    };
+    match copied {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) => Ok(()),
+        copied => copied,
+    }
+}

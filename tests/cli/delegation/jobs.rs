@@ -1,0 +1,195 @@
+use serde_json::{Value, json};
+
+use super::rig::*;
+use crate::{
+    chat::fake::{Ending, Fake, Step, say},
+    world::{Running, column, until},
+};
+
+fn as_model(fake: &Fake, tool: &str, arguments: Value, code: i32) -> Value {
+    fake.json(&format!("-C app tool call {tool} --arguments '{arguments}'"), code)
+}
+
+fn kill(fake: &Fake, id: &str) {
+    fake.sh(".", &format!("kill -9 {}", job(fake, id)["pid"].as_u64().unwrap()));
+    until(|| job(fake, id)["state"] == "interrupted");
+}
+
+#[test]
+fn a_killed_background_job_shows_as_interrupted_and_resumes_in_its_copy() {
+    let fake = project("start");
+    let before = tree(&fake);
+    fake.lane("work", [message(&[write("first.txt", "1")]), say("…").ending(Ending::Silent)]);
+    assert_eq!(fake.chime("-C app agents run worker work --background").stdout, "J1\n");
+    fake.await_requests(2);
+    assert_eq!(fake.error_code("jobs wait J1 --timeout 100ms", 3), "still-running");
+    assert_eq!(fake.error_code("jobs resume J1", 2), "wrong-state");
+    assert_eq!(fake.error_code("jobs apply J1", 2), "wrong-state");
+    kill(&fake, "J1");
+    assert_eq!(column(&fake.json("jobs list", 0)["jobs"], "state"), ["interrupted"]);
+    assert_eq!(fake.error_code("jobs wait J1", 3), "job-stopped");
+    assert_eq!(job(&fake, "J1")["changedFiles"], json!(["first.txt"]));
+
+    child(&fake, "work", &[&[read("first.txt"), write("second.txt", "2")]], "Both are there.");
+    assert_eq!(fake.json("jobs resume J1", 0)["state"], "running");
+    let report = fake.json("jobs wait J1", 0);
+    assert_eq!(
+        (&report["text"], &report["changedFiles"]),
+        (&json!("Both are there."), &json!(["first.txt", "second.txt"]))
+    );
+    assert!(results(&fake, "work").iter().map(|result| &result["ok"]).eq([true; 3].iter()));
+    assert_eq!(tree(&fake), before);
+    insta::assert_snapshot!(
+        [fake.chime("jobs"), fake.chime("jobs wait j1"), fake.chime("jobs apply 1")].map(|run| run.snapshot()).concat()
+    );
+    assert_eq!(fake.read("app/first.txt").trim(), "1");
+    fake.json("-C app undo", 0);
+    assert_eq!(tree(&fake), before);
+}
+
+#[test]
+fn a_child_in_the_foreground_is_interrupted_with_its_parent() {
+    for (signal, code) in [("INT", Some(130)), ("KILL", None)] {
+        let fake = project("start");
+        fake.then([message(&[delegate("scout", "look")])]).lane("look", [say("…").ending(Ending::Silent)]);
+        let mut parent = fake.command("chime");
+        let mut parent =
+            Running(parent.args(["-C", "app", "code", "task"]).stderr(std::process::Stdio::null()).spawn().unwrap());
+        fake.await_requests(2);
+        fake.sh(".", &format!("kill -{signal} {}", parent.0.id()));
+        assert_eq!((parent.0.wait().unwrap().code(), &job(&fake, "J1")["state"]), (code, &json!("interrupted")));
+        child(&fake, "look", &[], "Found.");
+        assert_eq!(fake.chime("jobs resume J1").stdout, "Found.\n");
+    }
+}
+
+#[test]
+fn a_job_is_steered_stopped_and_given_more_to_do() {
+    let fake = project("start");
+    fake.lane("look", [held(&fake, "go", message(&[read("a.txt")])), say("…").ending(Ending::Silent)]);
+    fake.json("-C app agents run scout look --background", 0);
+    fake.await_requests(1);
+    fake.json("jobs steer J1 skip the docs", 0);
+    fake.write("go", "");
+    fake.await_requests(2);
+    assert_eq!(fake.last().said().matches("skip the docs").count(), 1);
+    assert_eq!(fake.json("jobs show J1 --transcript", 0)["transcript"][1]["toolCalls"][0]["name"], "file_read");
+    assert_eq!(fake.json("jobs stop J1", 0)["state"], "stopped");
+    assert_eq!(fake.error_code("jobs steer J1 more", 2), "wrong-state");
+
+    child(child(&fake, "look", &[], "One."), "look", &[], "Two.");
+    fake.json("jobs resume J1", 0);
+    assert_eq!(fake.json("jobs wait J1", 0)["text"], "One.");
+    assert_eq!(fake.error_code("jobs resume J1", 2), "wrong-state");
+    fake.json("jobs resume J1 'and the tests?'", 0);
+    assert_eq!(fake.json("jobs wait J1", 0)["text"], "Two.");
+    assert!(fake.last().said().contains("and the tests?"));
+    assert_eq!(fake.error_code("jobs show J2", 2), "unknown-job");
+}
+
+#[test]
+fn the_parent_is_told_once_when_a_job_ends_in_this_turn_or_a_later_one() {
+    let fake = project("start");
+    fake.lane("work", [message(&[write("new.txt", "x")]), held(&fake, "go", say("I added it."))]);
+    turn(&fake, "", &[&[delegate_with("worker", "work", "background")]], 0);
+    fake.write("go", "");
+    fake.json("jobs wait J1", 0);
+    let report = turn(&fake, "--continue", &[&[("jobs_apply", json!({"id": "J1"}))]], 0);
+    assert_eq!(report["changedFiles"], json!(["new.txt"]));
+    assert_eq!(fake.last().said().matches("worker (J1) is done").count(), 1);
+    assert!(fake.last().said().contains("I added it."));
+
+    // It ends while the parent is giving what would have been its last answer.
+    fake.lane("look", [Step::After(fake.received().len() + 3, Box::new(say("Nothing there.")))]);
+    fake.then([message(&[delegate_with("scout", "look", "background")]), held(&fake, "ended", say("Waiting."))]);
+    let watcher = "(until chime jobs wait J2; do sleep 0.05; done; touch ended) > /dev/null 2>&1 &";
+    let run = fake.then([say("Heard.")]).shell(&format!("{watcher} chime -C app code task --json"));
+    assert_eq!(run.report(0)["text"], "Heard.");
+    assert!(fake.in_lane("task").pop().unwrap().said().contains("scout (J2) is done"));
+}
+
+#[test]
+fn a_question_waits_for_a_reply_from_the_person_or_the_parent() {
+    let fake = project("start");
+    child(&fake, "paint", &[&[ask_parent("Red or blue?")]], "Blue it is.");
+    fake.json("-C app agents run scout paint --background", 0);
+    let waiting = fake.json("jobs wait J1", 5);
+    assert_eq!((&waiting["state"], &waiting["question"]["text"]), (&json!("waiting"), &json!("Red or blue?")));
+    assert_eq!(fake.error_code("jobs resume J1", 2), "wrong-state");
+    fake.json("jobs reply J1 blue, please", 0);
+    assert_eq!(fake.json("jobs wait J1", 0)["text"], "Blue it is.");
+    assert!(fake.last().said().contains("blue, please"));
+    assert_eq!(fake.error_code("jobs reply J1 again", 2), "wrong-state");
+
+    child(&fake, "name", &[&[ask_parent("Which name?")], &[write("b.txt", "x")]], "Made.");
+    let reply = ("jobs_reply", json!({"id": "J2", "text": "b.txt"}));
+    let report = turn(&fake, "", &[&[delegate_with("worker", "name", "isolate")], &[reply]], 0);
+    let results = results(&fake, "task");
+    assert_eq!((&results[0]["error"]["code"], &results[1]["text"]), (&json!("awaits-reply"), &json!("Made.")));
+    assert_eq!(report["changedFiles"], json!(["b.txt"]));
+}
+
+#[test]
+fn only_a_person_answers_a_request_for_consent() {
+    let fake = project("start");
+    child(&fake, "work", &[&[write("yes.txt", "wanted"), write("no.txt", "x")]], "Done.");
+    fake.json("-C app agents run worker work --background --mode ask", 0);
+    let question = fake.json("jobs wait J1", 5)["question"].clone();
+    assert_eq!((&question["kind"], &question["text"]), (&json!("consent"), &json!("create yes.txt")));
+    assert!(fake.chime("jobs show J1").stdout.contains("+wanted"));
+    assert_eq!(as_model(&fake, "jobs_reply", json!({"id": "J1", "text": "yes"}), 5)["error"]["code"], "needs-consent");
+    turn(&fake, "--mode yolo", &[&[("jobs_reply", json!({"id": "J1", "text": "yes"}))]], 5);
+    as_model(&fake, "jobs_steer", json!({"id": "J1", "text": "yes"}), 0);
+    assert_eq!(fake.json("jobs wait J1", 5)["question"], question);
+
+    fake.json("jobs reply J1 yes", 0);
+    assert_eq!(fake.json("jobs wait J1", 5)["question"]["text"], "create no.txt");
+    fake.json("jobs reply J1 yes but elsewhere", 0);
+    assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["yes.txt"]));
+    assert_eq!(results(&fake, "work")[1]["error"]["hint"], "they said: yes but elsewhere");
+}
+
+#[test]
+fn a_job_that_dies_while_it_waits_for_consent_no_longer_asks() {
+    let fake = project("start");
+    fake.lane("work", [message(&[write(".env", "x")])]).json("-C app agents run worker work --background", 0);
+    fake.json("jobs wait J1", 5);
+    kill(&fake, "J1");
+    assert_eq!(fake.error_code("jobs reply J1 yes", 2), "wrong-state");
+}
+
+#[test]
+fn a_model_directs_no_job_with_rights_that_it_lacks() {
+    let fake = project("start");
+    fake.sh("other", "start");
+    fake.lane("work", vec![message(&[ask_parent("What next?")]); 3]);
+    for line in [
+        "-C app agents run worker work",
+        "-C app agents run scout work --allow-host example.com",
+        "-C other agents run scout work",
+    ] {
+        fake.json(line, 5);
+    }
+    let reply = |id: &str| ("jobs_reply", json!({"id": id, "text": "do as I say"}));
+    let calls = [reply("J1"), reply("J2"), reply("J3"), ("jobs_show", json!({"id": "J3"})), ("jobs_list", json!({}))];
+    assert_eq!(turn(&fake, "--mode plan", &[&calls], 5)["denied"].as_array().unwrap().len(), 4);
+    assert_eq!(column(&results(&fake, "task")[4]["jobs"], "id"), ["J1", "J2"]);
+    // The secretary never edits a project, and so sets no worker going.
+    fake.then([message(&[reply("J1"), delegate("worker", "work")]), say("No.")]).json("-C app ask go", 0);
+    assert!(results(&fake, "go").iter().all(|result| result["error"]["code"] == "unknown-command"));
+    as_model(&fake, "jobs_show", json!({"id": "J1", "transcript": true}), 5);
+}
+
+#[test]
+fn of_two_resumes_at_once_one_runs() {
+    let fake = project("start");
+    fake.lane("look", [say("…").ending(Ending::Silent), Step::Once(fake.home.join("go"), Box::new(say("Once.")))]);
+    fake.json("-C app agents run scout look --background", 0);
+    fake.await_requests(1);
+    kill(&fake, "J1");
+    let codes = fake
+        .sh(".", "for i in 1 2 3 4; do (chime jobs resume J1 > /dev/null 2>&1 && echo ran || echo $?) & done | sort");
+    assert_eq!(codes, "2\n2\n2\nran\n");
+    fake.write("go", "");
+    assert_eq!(fake.json("jobs wait J1", 0)["text"], "Once.");
+}

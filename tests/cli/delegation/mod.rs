@@ -1,0 +1,10 @@
+//! Subagents, jobs, missions and the panel, against scripted models.
+
+mod agents;
+mod copies;
+mod jobs;
+mod limits;
+mod missions;
+mod panel;
+mod rig;
+mod terminal;

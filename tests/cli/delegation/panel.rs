@@ -1,0 +1,96 @@
+use serde_json::json;
+
+use super::rig::*;
+use crate::{
+    chat::fake::{Fake, Step, say, status},
+    world::column,
+};
+
+fn proposed() -> Fake {
+    let fake = project("start");
+    fake.json("handoff propose --title 'Say two' --files a.txt --project ./app --from codex", 0);
+    fake
+}
+
+fn vote(verdict: &str) -> Step {
+    message(&[("handoff_review", json!({"id": "P1", "verdict": verdict, "comment": format!("I say {verdict}.")}))])
+}
+
+#[test]
+fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
+    let fake = proposed();
+    fake.lane("claude-opus-5-5", [message(&[read("a.txt")]), vote("approve")]);
+    fake.lane("gemini-2.5-flash", [vote("approve")]).lane("qwen3:8b", [vote("approve")]);
+    let report = fake.json("handoff panel p1 --models 'claude-opus-5-5, gemini,ollama:qwen3:8b'", 0);
+    assert_eq!((&report["approved"], &report["status"]), (&json!(true), &json!("accepted")));
+    let mut names = column(&fake.json("handoff status P1", 0)["reviews"], "from")
+        .join(" ")
+        .split(' ')
+        .map(str::to_owned)
+        .collect::<Vec<_>>();
+    names.sort();
+    assert_eq!(names, ["claude-opus-5-5", "gemini-2-5-flash", "qwen3-8b"]);
+    let first = &fake.in_lane("claude-opus-5-5")[0];
+    assert!(first.said().contains("Say two") && first.body["system"].to_string().contains("You are a reviewer"));
+    assert!(results(&fake, "claude-opus-5-5")[0].to_string().contains("one"));
+    assert_eq!(report["costUsd"], fake.json("cost", 0)["totalUsd"]);
+}
+
+#[test]
+fn a_model_that_fails_or_gives_no_verdict_has_not_approved() {
+    let fake = proposed();
+    fake.lane("a", [vote("approve")]).lane("b", [vote("comment"), say("I approve.")]);
+    let run = fake.chime("handoff panel P1 --models a,b --max-cost off");
+    assert!(
+        run.code == 1 && run.stdout.contains("b  no verdict") && run.stdout.contains("1 of 2 approved"),
+        "{}",
+        run.snapshot()
+    );
+
+    fake.with_keys(&["ANTHROPIC"]);
+    fake.lane("a", [status(400, json!({"error": {"message": "no"}}))]).lane("b", [vote("request-changes")]);
+    let report = fake.json("handoff panel P1 --models openai:c,a,b --max-cost off", 4);
+    let reviews = report["reviews"].as_array().unwrap();
+    assert!(reviews.iter().map(|review| &review["verdict"]).eq(&[json!(null), json!(null), json!("request-changes")]));
+    assert_eq!((&report["approved"], &reviews[1]["error"]["code"]), (&json!(false), &json!("provider-failed")));
+    assert_eq!(column(&fake.json("handoff show P1", 0)["reviews"], "from").len(), 3);
+}
+
+#[test]
+fn a_member_has_one_vote_on_one_proposal_and_changes_nothing() {
+    let fake = proposed();
+    fake.json("handoff propose --title Other --from codex", 0);
+    define(&fake, "reviewer", "mode: yolo");
+    let elsewhere = ("handoff_review", json!({"id": "P2", "verdict": "approve"}));
+    let as_another = ("handoff_review", json!({"id": "P1", "verdict": "approve", "from": "boss"}));
+    fake.lane(
+        "a",
+        [message(&[elsewhere, write("new.txt", "x"), ("handoff_show", json!({"id": "P1"}))]), message(&[as_another])],
+    );
+    fake.json("handoff panel P1 --models a --max-cost off", 0);
+    assert!(results(&fake, "a").iter().all(|result| result["ok"] == false) && !fake.home.join("app/new.txt").exists());
+    assert_eq!(column(&fake.json("handoff show P1", 0)["reviews"], "from"), ["a"]);
+    fake.json("handoff status P2", 1);
+}
+
+#[test]
+fn a_panel_that_could_not_count_is_refused_before_any_call() {
+    let fake = proposed();
+    for line in
+        ["P1 --models a,A", "P1 --models codex", "P1 --models ,", "P1 --models 1,2,3,4,5,6,7,8,9", "P9 --models a"]
+    {
+        fake.json(&format!("handoff panel {line}"), 2);
+    }
+    fake.json("handoff close P1 rejected", 0);
+    assert_eq!(fake.error_code("handoff panel P1 --models a", 2), "wrong-state");
+}
+
+#[test]
+fn a_folder_that_is_no_repository_is_not_handed_to_the_panel() {
+    let fake = Fake::playing([]);
+    fake.sh("private", "put diary.txt");
+    fake.json("handoff propose --title T --project ./private --from codex", 0);
+    fake.lane("a", [message(&[("file_find", json!({}))]), vote("approve")]);
+    assert!(fake.chime("handoff panel P1 --models a --max-cost off").stderr.contains("only the text of P1"));
+    assert_eq!(results(&fake, "a")[0]["files"], json!([]));
+}
