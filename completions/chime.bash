@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -4922,12 +4922,16 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__jobs__subcmd__apply)
-            opts="-C -h --json --color --help"
+            opts="-C -h --except --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --except)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0

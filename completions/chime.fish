@@ -982,7 +982,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
@@ -1050,6 +1050,7 @@ complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l background -d 'Return at once, even if it ran in the foreground before'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l except -d 'Leave this file as it is, as after merging it by hand; from the project\'s root, and repeatable' -r -F
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1476,7 +1477,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'

@@ -54,7 +54,9 @@ impl Calls {
                     .collect()
             });
             for ((at, call), Finished { result, error }) in batch.iter().zip(finished) {
-                if let Some(error) = error.as_ref().filter(|error| error.code != Code::Interrupted) {
+                if let Some(error) =
+                    error.as_ref().filter(|error| !matches!(error.code, Code::Interrupted | Code::AwaitsReply))
+                {
                     cx.events.inform(&format!("{} failed: {}", call.name, words::shortened(&error.message, 200)));
                 }
                 self.reports.push(CallReport {

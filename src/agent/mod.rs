@@ -4,6 +4,8 @@ pub mod bound;
 mod calls;
 mod compaction;
 pub mod definition;
+mod edits;
+pub mod instructions;
 mod prompt;
 pub mod session;
 mod setup;
@@ -12,6 +14,7 @@ mod toolbox;
 mod turn;
 
 pub use self::{
+    edits::Edits,
     setup::{ModelFlags, RunCap, Setup},
     sponsor::{Sponsor, Sponsorship},
     toolbox::ASK_PARENT,

@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
 #[command(next_help_heading = "Model")]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", default)]
 pub struct ModelFlags {
     /// The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama
     #[arg(long, value_name = "NAME")]
@@ -46,6 +46,7 @@ pub struct ModelFlags {
 
     /// How long the provider may be silent [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
+    #[serde(rename = "timeoutMs", with = "clock::as_millis")]
     timeout: Option<Duration>,
 }
 

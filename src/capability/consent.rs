@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Caller, Context, Mode, Need, Page, Request, Rights,
+    Access, Caller, Context, Mode, Need, Page, PathGrant, Request, Rights,
     permission::{Decision, decide},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub fn is_yes(answer: &str) -> bool {
-    matches!(answer.to_lowercase().as_str(), "y" | "yes")
+    matches!(answer.to_lowercase().trim_end_matches(['.', '!']), "y" | "yes")
 }
 
 impl Context<'_> {
@@ -93,7 +93,7 @@ impl Context<'_> {
         };
         self.permit(Need::Open(zone, access), &plan, &format!("chime code --allow-path {}", quote(&path)))?;
         if let Some(rights) = self.rights.filter(|rights| zone == Zone::Outside && rights.mode() != Mode::Yolo) {
-            rights.grants().paths.push((path.clone(), access));
+            rights.grants().paths.push(PathGrant { path: path.clone(), access });
         }
         Ok(path)
     }

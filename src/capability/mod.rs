@@ -26,7 +26,7 @@ pub use self::{
     page::{Medium, Page},
     permission::{Caller, Need, Voucher},
     prompt::{Editing, Nobody, Prompt, Request},
-    rights::{Access, Grants, Mode, Rights},
+    rights::{Access, Grants, Mode, PathGrant, Rights},
 };
 use crate::error::Result;
 

@@ -23,9 +23,7 @@ pub trait Prompt: Sync {
 
     /// Their answer to a request for consent.
     fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
-        self.present(request.detail);
-        let question = format!("Allow {} to {}? [y/N] ", request.asker.unwrap_or("chime"), request.plan);
-        self.ask(&printable(&with_hidden_shown(&question)), false, cancel)
+        request.put_to(self, cancel)
     }
 
     /// The next message of a conversation, or `None` at its end.
@@ -57,6 +55,14 @@ pub struct Request<'a> {
     /// It starts with a verb.
     pub plan: &'a str,
     pub detail: &'a dyn Fn(&mut Page),
+}
+
+impl Request<'_> {
+    pub fn put_to(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
+        prompt.present(self.detail);
+        let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
+        prompt.ask(&printable(&with_hidden_shown(&question)), false, cancel)
+    }
 }
 
 /// For a caller with no person behind it, whatever terminal the process has.

@@ -47,15 +47,23 @@ pub struct Grants {
     pub mode: Mode,
     pub hosts: Vec<HostGrant>,
     /// Outside the project. A folder's grant covers what is in it.
-    pub paths: Vec<(PathBuf, Access)>,
+    pub paths: Vec<PathGrant>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PathGrant {
+    pub path: PathBuf,
+    pub access: Access,
 }
 
 impl Grants {
     pub fn cover(&self, other: &Self) -> bool {
         self.mode.narrower(other.mode) == other.mode
             && other.hosts.iter().all(|host| self.hosts.contains(host))
-            && other.paths.iter().all(|(path, access)| {
-                [*access, Access::Write].iter().any(|access| self.paths.contains(&(path.clone(), *access)))
+            && other.paths.iter().all(|wanted| {
+                self.paths
+                    .iter()
+                    .any(|own| own.path == wanted.path && [wanted.access, Access::Write].contains(&own.access))
             })
     }
 }
@@ -89,7 +97,7 @@ impl Rights {
     /// Of a path without symbolic links. A grant opens something hidden only by naming it.
     pub fn zone(&self, path: &Path, access: Access) -> Zone {
         let zone = self.bounds.zone(path);
-        let opens = |(granted, given): &(PathBuf, Access)| {
+        let opens = |PathGrant { path: granted, access: given }: &PathGrant| {
             path.starts_with(granted)
                 && (*given == Access::Write || access == Access::Read)
                 && self.bounds.zone(granted) == zone

@@ -15,7 +15,7 @@ use super::{
     typing,
 };
 use crate::{
-    capability::{Editing, Outcome, Page, Prompt, Tint},
+    capability::{Editing, Outcome, Page, Prompt, Request, Tint},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
@@ -52,6 +52,12 @@ impl Prompt for Terminal {
             self.diagnose(["".plain()]);
         }
         Some(String::from_utf8_lossy(&answer?).trim().to_owned())
+    }
+
+    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+        // Else one request's diff could be printed under another's question.
+        let _one_at_a_time = lock(&self.asking);
+        request.put_to(self, cancel)
     }
 
     fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {

@@ -35,6 +35,7 @@ pub struct Terminal {
     /// Of the reply that is coming.
     answer: Mutex<Option<Answer>>,
     pub(super) typing: Mutex<Typing>,
+    pub(super) asking: Mutex<()>,
     /// While keys are read one by one.
     pub(super) is_listening: AtomicBool,
     /// What a failure to print calls for.
@@ -66,6 +67,7 @@ impl Terminal {
             is_one_a_line: AtomicBool::new(false),
             answer: Mutex::default(),
             typing: Mutex::default(),
+            asking: Mutex::default(),
             is_listening: AtomicBool::new(false),
             least_exit_code: AtomicU8::new(0),
             progress: std::sync::Arc::default(),

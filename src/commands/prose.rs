@@ -3,7 +3,7 @@
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    sys::text,
+    sys::{size, text},
 };
 
 const MAX_QUERY_BYTES: usize = 4000;
@@ -38,7 +38,7 @@ pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
         return Ok(text);
     }
     let refuse = |why: String| {
-        Error::new(Code::Usage, format!("cannot take a note from stdin: {why}"), "give at most 16 MiB of text")
+        Error::new(Code::Usage, format!("cannot take the text from stdin: {why}"), "give at most 16 MiB of text")
     };
     let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
     text::from_bytes(&bytes).ok_or_else(|| refuse("it is not text".to_owned()))
@@ -50,5 +50,16 @@ pub fn parse(text: &str) -> Result<String, &'static str> {
     match name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase())) {
         true => Err("it looks like a flag; if it is the text, put a space before it"),
         false => Ok(text.to_owned()),
+    }
+}
+
+/// A text with or without quotes around it. A command that takes one lists `more` as for people only.
+pub fn joined(first: String, more: &[String], most_bytes: usize, cx: &Context) -> Result<String> {
+    match or_stdin([&[first], more].concat().join(" "), cx)?.trim() {
+        "" => Err(Error::new(Code::Usage, "the text is empty", "give some")),
+        text if text.len() > most_bytes => {
+            Err(Error::new(Code::Usage, format!("the text is over {}", size::text(most_bytes as u64)), "shorten it"))
+        }
+        text => Ok(text.to_owned()),
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    capability::{Access, Caller, Context, Grants, Mode, Need, Page, Rights, Tint},
+    capability::{Access, Caller, Context, Grants, Mode, Need, Page, PathGrant, Rights, Tint},
     config::{Bounds, HostGrant, NETWORK_ALLOW},
     error::{Code, Error, Result},
     git,
     sandbox::{Attempt, Job, Policy, Ran, Sandbox},
     snapshot::{Recorder, Scope},
-    sys::{env, paths, shell::quote, store, text::with_hidden_shown, words::shortened, work::Work},
+    sys::{env, paths, shell::quote, text::with_hidden_shown, words::shortened, work::Work},
 };
 
 #[derive(Default, clap::Args)]
@@ -36,12 +36,6 @@ pub fn root(cx: &Context) -> Result<PathBuf> {
         .map_or_else(|| folder.clone(), Path::to_owned))
 }
 
-/// For an agent that has no project to work in.
-pub fn empty_root(cx: &Context) -> Result<PathBuf> {
-    let folder = cx.settings.own_file("empty")?;
-    store::create_folder_for(&folder.join("file")).map(|()| paths::real(&folder))
-}
-
 impl Permissions {
     pub fn in_mode(mode: Mode) -> Self {
         Self { mode, ..Self::default() }
@@ -61,7 +55,7 @@ impl Permissions {
             }
         }
         // A tool's whole output is kept there when its result is cut.
-        let mut paths = vec![(own.join("outputs"), Access::Read)];
+        let mut paths = vec![PathGrant { path: own.join("outputs"), access: Access::Read }];
         for written in &self.allow_path {
             let path = paths::followed(&cx.resolve(written)?);
             if !path.parent().is_none_or(Path::is_dir) {
@@ -72,7 +66,7 @@ impl Permissions {
                     "make it first, or give --allow-path one above it",
                 ));
             }
-            paths.push((path, Access::Write));
+            paths.push(PathGrant { path, access: Access::Write });
         }
         env::distrust(&root);
         let hosts = [cx.settings.hosts(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
@@ -99,8 +93,8 @@ pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) ->
         let may_write = mode != Mode::Plan;
         let writable = paths
             .into_iter()
-            .filter(|(_, access)| *access == Access::Write && may_write)
-            .map(|(path, _)| path)
+            .filter(|grant| grant.access == Access::Write && may_write)
+            .map(|grant| grant.path)
             .collect();
         let policy = Policy { bounds: &rights.bounds, may_write_project: may_write, hosts, writable };
         let attempt = || {

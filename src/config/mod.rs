@@ -27,14 +27,14 @@ pub use self::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock, env, http, jsonc, paths, process, redact, size, words::display_as_json},
+    sys::{cancel::Cancel, clock, env, http, jsonc, paths, process, redact, size, store, words::display_as_json},
 };
 
 /// Variables that chime reads though they are not settings.
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// Keys of the file that hold a table, and have no variable.
-const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web"];
+const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web", "subagents"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -83,6 +83,12 @@ impl Settings {
     /// One of chime's own files.
     pub fn own_file(&self, name: &str) -> Result<PathBuf> {
         self.chime_home.as_ref().map(|folder| folder.join(name)).ok_or_else(no_home)
+    }
+
+    /// For an agent that has no project to work in.
+    pub fn empty_folder(&self) -> Result<PathBuf> {
+        let folder = self.own_file("empty")?;
+        store::create_folder_for(&folder.join("file")).map(|()| paths::real(&folder))
     }
 
     pub fn file_path(&self) -> Result<PathBuf> {

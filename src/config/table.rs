@@ -219,7 +219,22 @@ pub fn parse_switch(text: &str) -> Result<bool, String> {
 
 /// US dollars, or `None` for off.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Cap(pub Option<f64>);
+
+impl TryFrom<String> for Cap {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        parse_cap(&text)
+    }
+}
+
+impl From<Cap> for String {
+    fn from(cap: Cap) -> Self {
+        cap.0.map_or("off".to_owned(), |dollars| dollars.to_string())
+    }
+}
 
 pub fn parse_cap(text: &str) -> Result<Cap, String> {
     let dollars = text.trim().trim_start_matches('$').parse().ok().filter(|dollars| (0.0..=1e6).contains(dollars));

@@ -34,6 +34,8 @@ pub struct Embedder<'a> {
     engine: Engine,
     /// The value of `--max-cost`.
     pub cap: Option<Cap>,
+    /// That of the turn whose call this is.
+    pub purse: Option<Purse>,
     /// What its calls are booked to.
     pub project: Option<String>,
     settings: &'a Settings,
@@ -47,7 +49,7 @@ impl<'a> Embedder<'a> {
             Provider::Builtin => Engine::Builtin(Builtin::new(settings)?),
             _ => Engine::Server { server: choice.server(settings)?, budget: None },
         };
-        Ok(Some(Self { choice, engine, cap: None, project: None, settings }))
+        Ok(Some(Self { choice, engine, cap: None, purse: None, project: None, settings }))
     }
 
     /// Vectors compare only with those made under the same name.
@@ -134,7 +136,11 @@ impl<'a> Embedder<'a> {
             }
             Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, work),
             Engine::Server { server, budget } => {
-                let payer = Payer { session: None, project: self.project.clone(), purse: Purse::new()? };
+                let payer = Payer {
+                    session: None,
+                    project: self.project.clone(),
+                    purse: self.purse.clone().map_or_else(Purse::new, Ok)?,
+                };
                 let new = Budget::new(Book::open(self.settings)?, Caps::of(self.settings)?.with_run(self.cap), payer);
                 server.embed(texts, purpose, budget.insert(new), work)
             }

@@ -14,13 +14,17 @@ const TIMEOUT: Duration = Duration::from_secs(1800);
 pub fn without_files(original: &Path, copy: &Path, cancel: &Cancel) -> Result<()> {
     store::create_folder_for(copy)?;
     let git = |folder: &Path| {
-        let settings = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0"];
+        let settings =
+            ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "clone.defaultRemoteName=origin"];
         Process::new("git", folder, TIMEOUT).args(settings).env("GIT_NO_LAZY_FETCH", "1")
     };
-    let flags = ["--quiet", "--no-checkout", "--no-hardlinks", "--dissociate", "--template=", "--origin=origin", "--"];
-    let places: [&OsStr; 2] = [original.as_ref(), copy.as_ref()];
+    let flags = ["--quiet", "--bare", "--no-hardlinks", "--dissociate", "--template=", "--"];
+    // A bare clone keeps the branches as branches.
+    let inner = copy.join(".git");
+    let places: [&OsStr; 2] = [original.as_ref(), inner.as_ref()];
     git(original).env("GIT_ALLOW_PROTOCOL", "file").args(["clone"]).args(flags).args(places).text(cancel)?;
-    git(copy).args(["remote", "remove", "origin"]).text(cancel)?;
+    let configure = |words: [&str; 2]| git(copy).args(["config", "--file", ".git/config"]).args(words).text(cancel);
+    configure(["core.bare", "false"]).and_then(|_| configure(["--remove-section", "remote.origin"]))?;
     if Program::new(copy, cancel).query(&["rev-parse", "--quiet", "--verify", "HEAD"])?.is_some() {
         git(copy).args(["read-tree", "HEAD"]).text(cancel)?;
     }

@@ -27,6 +27,7 @@ pub struct Job {
 }
 
 /// All that another process needs to go on with it. A later change to the agent's file has no effect on it.
+/// It is stored, so a new field needs a default.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Brief {
@@ -37,8 +38,8 @@ pub struct Brief {
     pub mission: Option<MissionId>,
     /// The session that hears how it ends.
     pub parent: Option<String>,
-    /// Those of one family count against one limit.
-    pub family: String,
+    /// Those of one pool count against one limit.
+    pub pool: String,
     /// 1 where its parent is no subagent.
     pub depth: usize,
     /// Where its parent works.
@@ -52,7 +53,7 @@ pub struct Brief {
     pub tools: Vec<String>,
     pub flags: ModelFlags,
     pub purse: Purse,
-    pub time_limit: Duration,
+    pub time_limit_ms: u64,
     pub is_isolated: bool,
     pub is_background: bool,
     pub ballot: Option<Ballot>,
@@ -78,6 +79,8 @@ pub struct Progress {
     pub question: Option<Question>,
     /// To its request for consent, until it takes that.
     pub answer: Option<String>,
+    /// A person has been shown that request, so a yes can mean it.
+    pub is_shown: bool,
     /// Messages that it has not read yet.
     pub inbox: Vec<String>,
     pub is_stopping: bool,
@@ -146,6 +149,10 @@ impl Handback {
 }
 
 impl Brief {
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_millis(self.time_limit_ms)
+    }
+
     pub fn writes(&self) -> bool {
         self.grants.mode != Mode::Plan
     }
@@ -168,6 +175,11 @@ impl Progress {
         self.question.as_ref().filter(|question| question.kind == QuestionKind::Consent)
     }
 
+    /// It had no time to record what it changed.
+    pub fn was_killed(&self) -> bool {
+        self.state == State::Interrupted && self.ended_at.is_none()
+    }
+
     pub fn patch_state(&self) -> Option<PatchState> {
         self.patch.as_ref().map(|patch| patch.state)
     }
@@ -178,7 +190,7 @@ impl Progress {
 
     pub fn wait_for(&mut self, question: Question) {
         self.move_to(State::Waiting);
-        self.question = Some(question);
+        (self.question, self.answer, self.is_shown) = (Some(question), None, false);
     }
 }
 
@@ -186,6 +198,18 @@ impl Job {
     /// Such as "worker (J3)".
     pub fn name(&self) -> String {
         format!("{} ({})", self.brief.ballot.as_ref().map_or(&self.brief.agent, |ballot| &ballot.voter), self.id)
+    }
+
+    /// It is at work or waiting, or it has left work in its copy.
+    pub fn is_unfinished(&self) -> bool {
+        let progress = &self.progress;
+        matches!(progress.state, State::Running | State::Waiting)
+            || matches!(progress.patch_state(), Some(PatchState::Ready | PatchState::Conflict))
+            || progress.was_killed()
+    }
+
+    pub fn headline(&self) -> String {
+        self.shortfall().map_or_else(|| format!("{} is done", self.name()), |error| error.message)
     }
 
     /// Why it has no whole result. Its exit code is the job's.
@@ -210,7 +234,14 @@ impl Job {
                 format!("answer with `chime jobs reply {id} TEXT`"),
             ),
             (State::Failed, _, Some(failure)) => {
-                Error::new(failure.code, format!("{name} failed: {failure}"), format!("{}; {go_on}", failure.hint))
+                let hint = match failure.code {
+                    Code::SpendingCap if failure.hint.contains("--max-cost") => {
+                        format!("run `chime jobs resume {id} --max-cost USD`")
+                    }
+                    Code::NeedsConsent if !self.brief.writes() => failure.hint.clone(),
+                    _ => format!("{}; {go_on}", failure.hint),
+                };
+                Error::new(failure.code, format!("{name} failed: {failure}"), hint)
             }
             (state, ..) => Error::new(Code::JobStopped, format!("{name} was {state}"), go_on),
         })

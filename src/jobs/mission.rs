@@ -11,9 +11,15 @@ use crate::sys::{clock::Time, words::display_as_json};
 pub struct Mission {
     pub objective: String,
     pub created_at: Time,
-    pub closed: Option<(Closing, Time)>,
+    pub closed: Option<Closed>,
     pub decisions: Vec<Decision>,
     pub links: Vec<Link>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Closed {
+    pub outcome: Closing,
+    pub time: Time,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -73,9 +79,9 @@ impl Job {
 
 impl Mission {
     pub fn state(&self, jobs: &[Job]) -> MissionState {
-        match self.closed {
-            Some((Closing::Done, _)) => MissionState::Done,
-            Some((Closing::Abandoned, _)) => MissionState::Abandoned,
+        match self.closed.map(|closed| closed.outcome) {
+            Some(Closing::Done) => MissionState::Done,
+            Some(Closing::Abandoned) => MissionState::Abandoned,
             None if jobs.iter().any(Job::needs_decision) => MissionState::NeedsDecision,
             None if jobs.iter().any(|job| job.progress.is_live()) => MissionState::Running,
             None => MissionState::Open,

@@ -3,21 +3,22 @@
 use std::{
     fs::{self, File},
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, Params, Transaction, TransactionBehavior, params};
-use serde::{Serialize, de::DeserializeOwned};
+use rusqlite::{Params, params};
 
-use super::{Brief, Job, JobId, Mission, MissionId, Progress, State, id::Id};
+use super::{Brief, Job, JobId, Mission, MissionId, Progress, State};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
     snapshot::Copy,
     sys::{
         cancel::{Cancel, TICK},
-        database, random, store,
+        id::Id,
+        random, store,
+        tables::{Tables, encode},
     },
 };
 
@@ -56,27 +57,21 @@ pub struct Claim {
 }
 
 pub struct Records {
-    database: Mutex<Connection>,
-    path: PathBuf,
+    tables: Mutex<Tables>,
     folders: PathBuf,
 }
 
 impl Records {
     pub fn create(settings: &Settings) -> Result<Self> {
-        let path = settings.own_file("jobs.db")?;
-        let database = database::open(&path, "", MIGRATIONS, |cause| failed(&path, &cause))?;
-        Ok(Self { database: Mutex::new(database), path, folders: settings.own_file("jobs")? })
+        Self::of(Tables::create(settings.own_file("jobs.db")?, MIGRATIONS)?, settings)
     }
 
-    /// Where there are none yet it makes no file, so nothing may be added.
     pub fn open(settings: &Settings) -> Result<Self> {
-        let path = settings.own_file("jobs.db")?;
-        if path.exists() {
-            return Self::create(settings);
-        }
-        let empty = Connection::open_in_memory().and_then(|it| it.execute_batch(&MIGRATIONS.concat()).map(|()| it));
-        let database = Mutex::new(empty.map_err(|cause| failed(&path, &cause))?);
-        Ok(Self { database, path, folders: settings.own_file("jobs")? })
+        Self::of(Tables::open(settings.own_file("jobs.db")?, MIGRATIONS)?, settings)
+    }
+
+    fn of(tables: Tables, settings: &Settings) -> Result<Self> {
+        Ok(Self { tables: Mutex::new(tables), folders: settings.own_file("jobs")? })
     }
 
     pub fn folder(&self, id: JobId) -> PathBuf {
@@ -92,36 +87,29 @@ impl Records {
         self.folder(id).join("changes.patch")
     }
 
-    fn database(&self) -> MutexGuard<'_, Connection> {
-        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    fn read<T>(&self, read: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
+        read(&Rows { tables: &self.tables.lock().unwrap_or_else(PoisonError::into_inner), records: self })
     }
 
-    fn tables<'a>(&'a self, database: &'a Connection) -> Tables<'a> {
-        Tables { database, records: self }
-    }
-
-    fn at_once<T>(&self, change: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
-        let (database, failed) = (self.database(), |cause| failed(&self.path, &cause));
-        let transaction = Transaction::new_unchecked(&database, TransactionBehavior::Immediate).map_err(failed)?;
-        let outcome = change(&self.tables(&transaction))?;
-        transaction.commit().map_err(failed).map(|()| outcome)
+    fn at_once<T>(&self, change: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
+        self.read(|rows| rows.tables.at_once(|_| change(rows)))
     }
 
     /// All of them or none.
     pub fn add(&self, briefs: Vec<Brief>) -> Result<Vec<Claim>> {
         store::prune_unused(&self.folders, KEPT_FOR, |folder| !store::is_locked(&folder.join(RUNNING)));
-        self.at_once(|tables| {
+        self.at_once(|rows| {
             let add = |brief: Brief| {
-                tables.admit(&brief)?;
-                tables.run("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
-                let job = Job { id: tables.newest(), brief, progress: Progress::default() };
+                rows.admit(&brief)?;
+                let id = rows.tables.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
+                let job = Job { id, brief, progress: Progress::default() };
                 // One that is left from a record that was deleted may hold somebody's work.
                 if self.folder(job.id).join(COPY).exists() {
                     let aside = self.folder(job.id).with_extension(&random::token()?[..8]);
                     fs::rename(self.folder(job.id), &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
                 }
                 let held = self.hold(job.id, || Cancel::default().sleep(TICK))?;
-                tables.save(&job).map(|()| Claim { job, held })
+                rows.save(&job).map(|()| Claim { job, held })
             };
             briefs.into_iter().map(add).collect()
         })
@@ -158,23 +146,20 @@ impl Records {
         let progress = &mut claim.job.progress;
         progress.move_to(State::Running);
         (progress.failure, progress.ended_at, progress.is_stopping) = (None, None, false);
-        self.at_once(|tables| tables.admit(&claim.job.brief).and_then(|()| tables.save(&claim.job)))
+        self.at_once(|rows| rows.admit(&claim.job.brief).and_then(|()| rows.save(&claim.job)))
     }
 
     pub fn job(&self, id: JobId) -> Result<Job> {
-        let job = self.tables(&self.database()).job(id)?;
-        self.settled(job)
+        self.settled(self.read(|rows| rows.job(id))?)
     }
 
     /// The oldest first.
     pub fn jobs(&self, filter: Filter) -> Result<Vec<Job>> {
-        let database = self.database();
-        let jobs = match filter {
-            Filter::All => self.tables(&database).jobs("1", []),
-            Filter::Mission(id) => self.tables(&database).jobs("mission = ?1", [id.0]),
-            Filter::Parent(session) => self.tables(&database).jobs("parent = ?1", [session]),
-        };
-        drop(database);
+        let jobs = self.read(|rows| match filter {
+            Filter::All => rows.jobs("1", []),
+            Filter::Mission(id) => rows.jobs("mission = ?1", [id.0]),
+            Filter::Parent(session) => rows.jobs("parent = ?1", [session]),
+        });
         jobs?.into_iter().map(|job| self.settled(job)).collect()
     }
 
@@ -189,19 +174,18 @@ impl Records {
 
     /// For the process that runs it, which asks many times a second.
     pub fn progress(&self, id: JobId) -> Result<Progress> {
-        let (database, query) = (self.database(), "SELECT progress FROM jobs WHERE id = ?1");
-        let text: String =
-            database.query_row(query, [id.0], |row| row.get(0)).map_err(|cause| failed(&self.path, &cause))?;
-        self.tables(&database).decode(&text)
+        let query = "SELECT id, progress FROM jobs WHERE id = ?1";
+        let found = self.read(|rows| rows.tables.records::<'J', _>(query, [id.0]))?.pop();
+        found.map(|(_, progress)| progress).ok_or_else(|| unknown(id))
     }
 
     pub fn change(&self, id: JobId, change: impl FnOnce(&mut Job) -> Result<()>) -> Result<Job> {
-        self.at_once(|tables| {
-            let mut job = tables.job(id)?;
+        self.at_once(|rows| {
+            let mut job = rows.job(id)?;
             if self.is_dead(&job) {
                 job.progress.move_to(State::Interrupted);
             }
-            change(&mut job).and_then(|()| tables.save(&job)).map(|()| job)
+            change(&mut job).and_then(|()| rows.save(&job)).map(|()| job)
         })
     }
 
@@ -213,77 +197,49 @@ impl Records {
     }
 
     pub fn add_mission(&self, mission: &Mission) -> Result<MissionId> {
-        self.at_once(|tables| {
-            tables.run("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]).map(|()| tables.newest())
-        })
+        self.read(|rows| rows.tables.insert("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]))
     }
 
     pub fn mission(&self, id: MissionId) -> Result<Mission> {
-        self.tables(&self.database()).mission(id)
+        self.read(|rows| rows.mission(id))
     }
 
     /// Fails unless a job may be filed under it.
     pub fn require_open(&self, id: MissionId) -> Result<()> {
-        self.tables(&self.database()).require_open(id)
+        self.read(|rows| rows.require_open(id))
     }
 
     pub fn missions(&self) -> Result<Vec<(MissionId, Mission)>> {
-        self.tables(&self.database()).missions("1", [])
+        self.read(|rows| rows.missions("1", []))
     }
 
     /// `change` gets its jobs that are alive too, and none can start meanwhile.
     pub fn change_mission(&self, id: MissionId, change: impl FnOnce(&mut Mission, &[Job]) -> Result<()>) -> Result<()> {
-        self.at_once(|tables| {
-            let (mut mission, mut live) = (tables.mission(id)?, tables.live()?);
+        self.at_once(|rows| {
+            let (mut mission, mut live) = (rows.mission(id)?, rows.live()?);
             live.retain(|job| job.brief.mission == Some(id));
             change(&mut mission, &live)?;
-            tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])
+            rows.tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?]).map(drop)
         })
     }
 }
 
-struct Tables<'a> {
-    database: &'a Connection,
+struct Rows<'a> {
+    tables: &'a Tables,
     records: &'a Records,
 }
 
-impl Tables<'_> {
-    fn run(&self, sql: &str, values: impl Params) -> Result<()> {
-        self.database.execute(sql, values).map(drop).map_err(|cause| failed(&self.records.path, &cause))
-    }
-
-    fn rows<T>(&self, query: &str, values: impl Params) -> Result<Vec<T>>
-    where
-        T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
-    {
-        let rows = || {
-            self.database.prepare(query)?.query_map(values, |row| T::try_from(row))?.collect::<rusqlite::Result<_>>()
-        };
-        rows().map_err(|cause| failed(&self.records.path, &cause))
-    }
-
-    fn decode<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
-        serde_json::from_str(json).map_err(|cause| {
-            let message = format!("a row of {} is damaged: {cause}", self.records.path.display());
-            Error::new(Code::BadFile, message, "upgrade chime if a later one wrote it, or move that file aside")
-        })
-    }
-
-    fn newest<const LETTER: char>(&self) -> Id<LETTER> {
-        Id(self.database.last_insert_rowid() as u32)
-    }
-
+impl Rows<'_> {
     fn jobs(&self, condition: &str, values: impl Params) -> Result<Vec<Job>> {
         let query = format!("SELECT id, brief, progress FROM jobs WHERE {condition} ORDER BY id");
         let job = |(id, brief, progress): (u32, String, String)| {
-            Ok(Job { id: Id(id), brief: self.decode(&brief)?, progress: self.decode(&progress)? })
+            Ok(Job { id: Id(id), brief: self.tables.decode(&brief)?, progress: self.tables.decode(&progress)? })
         };
-        self.rows(&query, values)?.into_iter().map(job).collect()
+        self.tables.rows(&query, values)?.into_iter().map(job).collect()
     }
 
     fn job(&self, id: JobId) -> Result<Job> {
-        let unknown = || Error::new(Code::UnknownJob, format!("there is no job {id}"), "see `chime jobs list`");
-        self.jobs("id = ?1", [id.0])?.pop().ok_or_else(unknown)
+        self.jobs("id = ?1", [id.0])?.pop().ok_or_else(|| unknown(id))
     }
 
     fn live(&self) -> Result<Vec<Job>> {
@@ -293,12 +249,14 @@ impl Tables<'_> {
     fn save(&self, Job { id, brief, progress }: &Job) -> Result<()> {
         let (mission, is_live) = (brief.mission.map(|id| id.0), progress.is_live());
         let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
-        self.run(update, params![id.0, mission, brief.parent, is_live, encode(progress)?, encode(brief)?])
+        self.tables
+            .run(update, params![id.0, mission, brief.parent, is_live, encode(progress)?, encode(brief)?])
+            .map(drop)
     }
 
     fn admit(&self, brief: &Brief) -> Result<()> {
         brief.mission.map_or(Ok(()), |id| self.require_open(id))?;
-        if self.live()?.iter().filter(|job| job.brief.family == brief.family).count() >= MAX_AT_ONCE {
+        if self.live()?.iter().filter(|job| job.brief.pool == brief.pool).count() >= MAX_AT_ONCE {
             let message = format!("at most {MAX_AT_ONCE} subagents may run at once");
             return Err(Error::new(Code::JobLimit, message, "wait for one of `chime jobs list`, or stop it"));
         }
@@ -306,8 +264,7 @@ impl Tables<'_> {
     }
 
     fn missions(&self, condition: &str, values: impl Params) -> Result<Vec<(MissionId, Mission)>> {
-        let rows = self.rows(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)?;
-        rows.into_iter().map(|(id, record): (u32, String)| Ok((Id(id), self.decode(&record)?))).collect()
+        self.tables.records(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)
     }
 
     fn mission(&self, id: MissionId) -> Result<Mission> {
@@ -323,16 +280,6 @@ impl Tables<'_> {
     }
 }
 
-fn encode(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value)
-        .map_err(|cause| Error::new(Code::Usage, format!("cannot record the job: {cause}"), "rename that folder"))
-}
-
-fn failed(path: &std::path::Path, cause: &rusqlite::Error) -> Error {
-    let message = format!("cannot use the record of jobs, {}: {cause}", path.display());
-    if database::is_damage(cause) {
-        Error::new(Code::BadFile, message, "move that file aside, and the folder `jobs` beside it")
-    } else {
-        Error::new(Code::Io, message, "check the disk and the file's permissions")
-    }
+fn unknown(id: JobId) -> Error {
+    Error::new(Code::UnknownJob, format!("there is no job {id}"), "see `chime jobs list`")
 }

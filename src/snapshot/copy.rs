@@ -25,6 +25,8 @@ use crate::{
 /// Ignored folders that a project's commands need, and that a copy therefore sees.
 const DEPENDENCIES: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"];
 
+const WRITTEN: &str = "written";
+
 pub struct Copy {
     /// It has the project's own name, by which tools may know it.
     pub root: PathBuf,
@@ -60,7 +62,13 @@ impl Copy {
 
     /// For its recorder. Nothing in it is pruned, since the patch needs the files as they were at first.
     pub fn history(&self) -> Result<Arc<History>> {
-        History::at(&self.root, self.folder.join("snapshots")).map(Arc::new)
+        History::at(&self.root, self.folder.join("snapshots"), self.folder.join(WRITTEN)).map(Arc::new)
+    }
+
+    /// By the file tools, and so on purpose, even if git ignores it.
+    pub fn written(&self) -> Vec<Name> {
+        let list = fs::read(self.folder.join(WRITTEN)).unwrap_or_default();
+        list.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(|name| Name(name.to_vec())).collect()
     }
 
     /// Of all that git does not ignore and a model may see.
@@ -117,12 +125,12 @@ impl Copy {
         Ok(Borrowed { project: project.to_owned(), folders })
     }
 
-    /// From how it was made to how it is.
-    pub fn patch(&self, work: Work) -> Result<Patch> {
+    /// From how it was made to how it is. Of new files that git ignores it has only the `wanted`.
+    pub fn patch(&self, wanted: &[Name], work: Work) -> Result<Patch> {
         let (base, repository) = (self.base()?.picture, self.history()?.repository());
         let kept = base.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
         let scanner = Scanner { root: &self.root, repository: &repository, known: &base, work };
-        let difference = base.difference(&scanner.whole(kept.map(|(name, _)| name))?);
+        let difference = base.difference(&scanner.whole(kept.map(|(name, _)| name).chain(wanted))?);
         Ok(Patch::new(difference, repository))
     }
 }

@@ -72,6 +72,8 @@ pub struct Restored {
 pub struct History {
     pub root: PathBuf,
     pub(super) folder: PathBuf,
+    /// In a copy: the file that lists what the file tools have written.
+    pub(super) written: Option<PathBuf>,
     _in_use: File,
 }
 
@@ -84,6 +86,11 @@ impl History {
         Self::folder_of(root, settings).is_ok_and(|folder| folder.is_dir())
     }
 
+    pub fn is_in_turn(root: &Path, settings: &Settings) -> bool {
+        let running = Self::folder_of(root, settings).ok().and_then(|folder| File::open(folder.join(RUNNING)).ok());
+        running.is_some_and(|file| file.try_lock().is_err())
+    }
+
     /// Also finishes what a killed chime began, and gives its direction if that was a restore.
     pub fn open(root: &Path, settings: &Settings, work: Work) -> Result<(Self, Option<Direction>)> {
         let folder = Self::folder_of(root, settings)?;
@@ -92,7 +99,7 @@ impl History {
         let in_use = File::create(folder.join(IN_USE)).map_err(failed)?;
         let is_alone = in_use.try_lock().is_ok();
         in_use.lock_shared().map_err(failed)?;
-        let history = Self { root: root.to_owned(), folder, _in_use: in_use };
+        let history = Self { root: root.to_owned(), folder, written: None, _in_use: in_use };
         if !history.repository().exists() {
             // It would vouch for blobs that are gone.
             store::remove(&history.picture_file())?;
@@ -107,11 +114,11 @@ impl History {
     }
 
     /// In a folder that one chime has to itself.
-    pub(super) fn at(root: &Path, folder: PathBuf) -> Result<Self> {
+    pub(super) fn at(root: &Path, folder: PathBuf, written: PathBuf) -> Result<Self> {
         let path = folder.join(IN_USE);
         store::create_folder_for(&path)?;
         let in_use = File::create(&path).map_err(|cause| Error::io("create", &path, &cause))?;
-        let history = Self { root: root.to_owned(), folder, _in_use: in_use };
+        let history = Self { root: root.to_owned(), folder, written: Some(written), _in_use: in_use };
         history.blobs().map(|_| history)
     }
 

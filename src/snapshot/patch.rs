@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use git2::MergeFileInput;
@@ -38,6 +38,25 @@ impl Patch {
     pub fn files(&self) -> Vec<String> {
         let names = self.changes.files().map(|(name, _)| name).chain(&self.not_kept);
         Vec::from_iter(BTreeSet::from_iter(names.map(Name::text)))
+    }
+
+    pub fn without(mut self, files: &[PathBuf]) -> Result<Self> {
+        for file in files {
+            let name = Name::of(&PathBuf::from_iter(file.components().filter(|part| *part != Component::CurDir)));
+            if self.changes.0.remove(&name).is_none() && !self.not_kept.contains(&name) {
+                let files = self.files();
+                let names = files.iter().map(String::as_str);
+                return Err(Error::unknown(
+                    Code::Usage,
+                    "file of the patch",
+                    &name.text(),
+                    names,
+                    "name one from the root",
+                ));
+            }
+            self.not_kept.retain(|other| *other != name);
+        }
+        Ok(self)
     }
 
     /// Its folders too.
@@ -78,9 +97,16 @@ impl Patch {
         });
         forward.require_blobs()?;
         meanwhile(forward.conflicts())?;
-        forward.run().and_then(meanwhile).inspect_err(|_| {
+        forward.run().and_then(meanwhile).map_err(|error| {
             let back = |(name, it): (&Name, &Change)| (name.clone(), Change { before: it.after, after: it.before });
-            let _ = Restore { root, blobs, steps: &Changes(self.changes.0.iter().map(back).collect()) }.run();
+            match (Restore { root, blobs, steps: &Changes(self.changes.0.iter().map(back).collect()) }).run() {
+                Ok(_) => error,
+                Err(cause) => Error::new(
+                    Code::Io,
+                    format!("the patch is applied in part, and that could not be taken back: {cause}"),
+                    "mend that, then apply it again or run `chime undo`",
+                ),
+            }
         })
     }
 }

@@ -121,6 +121,11 @@ impl Recorder {
                 Err(_) => return step(),
             },
         };
+        if let Some((name, list)) = only.as_ref().zip(history.written.as_ref()) {
+            let append =
+                || File::options().append(true).create(true).open(list)?.write_all(&[&name.0[..], b"\0"].concat());
+            append().map_err(|cause| Error::io("write", list, &cause))?;
+        }
         let before = match &only {
             Some(_) => take(history, only.as_ref(), &Picture::default(), [].iter(), work)?,
             None => {
@@ -137,7 +142,7 @@ impl Recorder {
         let held = mark(history, &marker, &Step { turn: turn.clone(), only: only.clone() }, &before, work)?;
         let result = beating(&held, step);
         let work = work.to_the_end();
-        let after = take_after(history, only.as_ref(), &before, work)?;
+        let after = take_after(history, only.as_ref(), &before, included, work)?;
         let difference = before.difference(&after);
         if !difference.changes.is_empty() || !difference.not_kept.is_empty() {
             *changes += 1;
@@ -164,11 +169,17 @@ fn take<'a>(
     only.map_or_else(|| scanner.whole(pinned), |name| scanner.one(name))
 }
 
-fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Work) -> Result<Picture> {
+fn take_after(
+    history: &History,
+    only: Option<&Name>,
+    before: &Picture,
+    included: &[Name],
+    work: Work,
+) -> Result<Picture> {
     // A file that a step makes git ignore has not been deleted.
     let kept =
         before.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
-    take(history, only, before, kept.map(|(name, _)| name), work).or_else(|error| {
+    take(history, only, before, kept.map(|(name, _)| name).chain(included), work).or_else(|error| {
         work.cancel.check()?;
         work.events.warn(&format!("undo will not remove that step's new files: {}", error.message));
         Scanner { root: &history.root, repository: &history.repository(), known: before, work }.again()
@@ -223,7 +234,7 @@ pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Res
         // One that is torn was never followed by its step.
         if let Some((Step { mut turn, only }, before, metadata)) = read() {
             let died_ns = Stamp::of(&metadata).changed_ns + 2 * HEARTBEAT.as_nanos() as i64;
-            let after = take_after(history, only.as_ref(), &before, work)?;
+            let after = take_after(history, only.as_ref(), &before, &[], work)?;
             let mut difference = before.difference(&after);
             difference
                 .changes

@@ -54,6 +54,11 @@ impl Purse {
         Ok(Self { run: random::token()?[..16].to_owned(), kept_back: Usd::default(), task: None })
     }
 
+    /// For when the parent is no longer there to hear.
+    pub fn keeping_nothing_back(self) -> Self {
+        Self { kept_back: Usd::default(), ..self }
+    }
+
     pub fn run(&self) -> &str {
         &self.run
     }

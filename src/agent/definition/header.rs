@@ -10,6 +10,8 @@ use crate::{
 };
 
 const KEYS: [&str; 6] = ["name", "description", "tools", "model", "tier", "mode"];
+/// How other programs narrow an agent.
+const OTHERS_LIMITS: [&str; 3] = ["disallowedtools", "permissionmode", "permission"];
 const MAX_NAME_CHARS: usize = 40;
 
 pub struct Fault {
@@ -151,6 +153,13 @@ fn define(fields: &[Field], stem: &str, prompt: String, catalog: &Catalog) -> Re
         match KEYS.iter().min_by_key(|known| strsim::osa_distance(known, key)) {
             Some(known) if strsim::osa_distance(known, key) == 1 => {
                 return Err(Fault::at(*line, format!("no key is called `{key}`"), &format!("did you mean `{known}`?")));
+            }
+            _ if OTHERS_LIMITS.contains(&key.as_str()) => {
+                return Err(Fault::at(
+                    *line,
+                    format!("chime would not obey `{key}`"),
+                    "limit it with `tools` and `mode`",
+                ));
             }
             Some(known) if known == key && fields[..at].iter().any(|earlier| earlier.key == *key) => {
                 return Err(Fault::at(*line, format!("`{key}` is given twice"), "remove one"));

@@ -18,6 +18,7 @@ use crate::{
     sys::{paths, text, words::display_as_json},
 };
 
+const IN_PROJECT: &str = ".chime/agents";
 const MAX_BYTES: u64 = 1 << 20;
 const BUILT_IN: [&str; 5] = [
     include_str!("builtin/scout.md"),
@@ -72,14 +73,14 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn load(project: &Path, settings: &Settings, catalog: &Catalog) -> Result<Self> {
+    pub fn load(project: Option<&Path>, settings: &Settings, catalog: &Catalog) -> Result<Self> {
         let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", catalog).ok());
         let mut roster =
             Self { by_name: built_in.map(|it| (it.name.clone(), Ok(it))).collect(), bad_files: Vec::new() };
-        let (own, projects) = (settings.own_file("agents")?, project.join(".chime/agents"));
+        let own = settings.own_file("agents")?;
         roster.add(&own, Source::User, Path::new("/"), catalog)?;
-        if paths::real(&projects) != paths::real(&own) {
-            roster.add(&projects, Source::Project, project, catalog)?;
+        if let Some(project) = project.filter(|project| paths::real(&project.join(IN_PROJECT)) != paths::real(&own)) {
+            roster.add(&project.join(IN_PROJECT), Source::Project, project, catalog)?;
         }
         Ok(roster)
     }

@@ -15,5 +15,5 @@ use crate::{
 fn roster(cx: &Context) -> Result<Roster> {
     cx.permit(Need::Find, "read the agents' files", "chime agents")?;
     let project = cx.rights.map_or_else(|| workspace::root(cx), |rights| Ok(rights.bounds.project().to_owned()))?;
-    Roster::load(&project, cx.settings, cx.catalog)
+    Roster::load(Some(&project), cx.settings, cx.catalog)
 }

@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::{ModelFlags, TurnReport, definition::Source},
+    agent::{ModelFlags, TurnReport},
     capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
     commands::{
         chat::ask,
         delegation::{Order, Parent, launch, view::Detail},
-        workspace::{self, Permissions},
+        workspace::Permissions,
     },
     error::{Error, Result},
     jobs::{Handback, JobId, MissionId, Question, Records, State},
@@ -89,13 +89,10 @@ impl Capability for Run {
         let roster = super::roster(cx)?;
         let agent = roster.named(&self.name)?;
         roster.bad_files.iter().for_each(|bad| cx.events.warn(&bad.error.message));
-        if let (Source::Project, Some(path)) = (agent.source, &agent.path) {
-            cx.events.inform(&format!("{} is this project's own, from {path}", agent.name));
-        }
         let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.door == Door::Coder);
         let rights = match self.permissions.rights(cx) {
             Err(_) if agent.tools.as_ref().is_some_and(|tools| !tools.iter().any(uses_files)) => {
-                self.permissions.rights_in(workspace::empty_root(cx)?, cx)?
+                self.permissions.rights_in(cx.settings.empty_folder()?, cx)?
             }
             rights => rights?,
         };

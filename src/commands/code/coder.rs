@@ -5,14 +5,20 @@ use std::{sync::Arc, time::Duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{instructions, plan::Plans, todo::Todos};
+use super::{plan::Plans, todo::Todos};
 use crate::{
-    agent::{Agent, Guide, Next, TurnReport, session::Content},
+    agent::{Agent, Edits, Guide, Next, TurnReport, instructions, session::Content},
     capability::{Context, Mode, Page, Render, Rights, Verdict},
     checks::{self, Gate},
-    commands::{check, delegation::news, survey},
+    commands::{
+        check,
+        delegation::{
+            news,
+            view::{self, Summary},
+        },
+        survey,
+    },
     config::CHECK_TIMEOUT,
-    edit::Seen,
     error::{Code, Error, Result},
     git::{self, Git},
     projects::{RepoFile, Request},
@@ -53,6 +59,9 @@ pub struct Report {
     gate_tail: Vec<String>,
     /// At the end of the turn.
     mode: Mode,
+    /// This session's subagents that are running or waiting, or whose changes are not applied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unfinished_jobs: Vec<Summary>,
 }
 
 /// The project's gate, as it is before any edit.
@@ -122,7 +131,7 @@ impl<'a> Coder<'a> {
         let is_conversation = cx.kept.get::<Plans>().state().is_conversation;
         let mut watch = Watch {
             coder: self,
-            changes: recorder.changes(),
+            edits: Edits::from_now(cx),
             idle_at: is_conversation.then(|| recorder.changes()),
             checked: None,
             repairs: 0,
@@ -152,6 +161,7 @@ impl<'a> Coder<'a> {
             verified,
             gate_tail: checked.map(|run| run.tail).unwrap_or_default(),
             mode: self.rights.mode(),
+            unfinished_jobs: view::summaries(&news::unfinished(agent.session.id(), cx), cx).unwrap_or_default(),
         })
     }
 
@@ -175,9 +185,8 @@ fn mode_news(mode: Mode) -> &'static str {
 
 struct Watch<'a> {
     coder: &'a Coder<'a>,
-    /// The recorder's count after the last calls.
-    changes: usize,
-    /// In a conversation, that count at the start: a question is no reason to run the gate.
+    edits: Edits,
+    /// In a conversation, the recorder's count at the start: a question is no reason to run the gate.
     idle_at: Option<usize>,
     /// The gate's last run, and that count then.
     checked: Option<(usize, checks::Run)>,
@@ -195,12 +204,8 @@ impl<'a> Watch<'a> {
 
 impl Guide for Watch<'_> {
     fn after_calls(&mut self, cx: &Context) -> Next {
-        cx.kept.get::<Seen>().next_message();
-        let changes = cx.kept.get::<Recorder>().changes();
-        match cx.kept.get::<Plans>().state().answer.take() {
-            Some(plan) => Next::Answer(plan),
-            None => Next::GoOn { has_changed_files: std::mem::replace(&mut self.changes, changes) != changes },
-        }
+        let next = self.edits.after_calls(cx);
+        cx.kept.get::<Plans>().state().answer.take().map_or(next, Next::Answer)
     }
 
     fn news(&mut self, session: &str, cx: &Context) -> Vec<String> {

@@ -2,7 +2,6 @@
 
 pub mod coder;
 pub mod commit;
-pub mod instructions;
 pub mod network;
 pub mod plan;
 pub mod shell;

@@ -5,9 +5,12 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{coder::Coder, instructions::TEST_METHODS, plan::Plans, todo::Todos, undo};
+use super::{coder::Coder, plan::Plans, todo::Todos, undo};
 use crate::{
-    agent::session::{Content, Session},
+    agent::{
+        instructions::TEST_METHODS,
+        session::{Content, Session},
+    },
     capability::{Context, Mode, Outcome, Page, Render},
     commands::{
         chat::slash::{command, notice},

@@ -3,19 +3,16 @@
 use std::{path::Path, sync::PoisonError};
 
 use super::{
-    Ending, Family, Lineage, handback,
-    line::{Halt, Line},
-    news,
+    Ending, Family, Lineage, handback, news,
+    wire::{Halt, Wire},
 };
 use crate::{
     agent::{
-        Agent, Guide, Next, Setup, TurnReport,
+        Agent, Edits, Guide, Next, Setup, TurnReport, instructions,
         session::{Session, Shelf},
     },
     capability::{Context, Kept, Mode, Rights},
-    commands::code::instructions,
     config::{Borrowed, Bounds, SUBAGENT_TIME_LIMIT},
-    edit::Seen,
     error::{Code, Error, Result},
     git,
     index::Index,
@@ -28,7 +25,7 @@ const DOOR: &str = "agent";
 const GO_ON: &str = "[Go on with your task. A call that has no result may or may not have run, and files may have \
 changed, so read one again before you edit it.]";
 const IN_A_COPY: &str = "[You work in a private copy of the project, so name files by relative paths. Your changes go \
-back as a patch, without what git ignores.]";
+back as a patch, without what a command writes to a path that git ignores.]";
 const READ_ONLY: &str = "[For you the project is read-only.]";
 
 /// Where the parent works, or else the job's copy of that.
@@ -57,13 +54,13 @@ pub fn make_copy(job: &Job, records: &Records, cx: &Context) -> Result<()> {
 /// The caller holds its claim. Its record says how it ended, or that it is still running if a message came just then.
 pub fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
     let (family, cancel) = (cx.kept.get::<Family>(), Cancel::default());
-    let line = Line::new(job, records, &family.floor, is_direct, cx);
+    let wire = Wire::new(job, records, &family.floor, is_direct, cx);
     records.update(job.id, |progress| progress.pid = Some(std::process::id()))?;
     // What it changes in its parent's own files is part of its parent's turn.
     let kept = if job.brief.is_isolated { Kept::default() } else { Kept::sharing(cx.kept.get::<Recorder>()) };
     let before = kept.get::<Recorder>().so_far().filter(|_| job.brief.writes());
-    let inner = Context { cancel: &cancel, events: &line, prompt: &line, ..*cx };
-    let (turn, halt) = line.supervise(&cancel, || {
+    let inner = Context { cancel: &cancel, events: &wire, prompt: &wire, ..*cx };
+    let (turn, halt) = wire.supervise(&cancel, || {
         make_copy(job, records, &inner).and_then(|()| converse(job, records, &Context { kept: &kept, ..inner }))
     });
     let changed = before.zip(kept.get::<Recorder>().so_far()).map(|(before, now)| now.files_changed_since(&before));
@@ -105,7 +102,7 @@ pub fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Resul
 }
 
 fn out_of_time(job: &Job) -> Error {
-    let message = format!("it was still working after its time limit of {:?}", job.brief.time_limit);
+    let message = format!("it was still working after its time limit of {:?}", job.brief.time_limit());
     Error::new(Code::TimeLimit, message, format!("raise --time-limit or {}", SUBAGENT_TIME_LIMIT.variable))
 }
 
@@ -118,7 +115,7 @@ fn converse(job: &Job, records: &Records, cx: &Context) -> Result<TurnReport> {
     let cx = &Context { rights: Some(&rights), folder: &rights.bounds.root, author, ..cx.as_tool() };
     *cx.kept.get::<Family>().lineage() = Lineage {
         depth: brief.depth,
-        family: Some(brief.family.clone()),
+        pool: Some(brief.pool.clone()),
         mission: brief.mission,
         ballot: brief.ballot.clone(),
         ending: None,
@@ -126,19 +123,13 @@ fn converse(job: &Job, records: &Records, cx: &Context) -> Result<TurnReport> {
     let mut setup = Setup::ready(brief.flags.clone(), cx)?;
     setup.purse = Some(brief.purse.clone());
     let mut agent = Agent::new(setup, session(job, records, &brief.project, cx)?, cx)?;
-    agent.instructions = [
-        format!("\n\n{}", brief.prompt),
-        instructions::file("AGENTS.md", &rights, cx),
-        instructions::notebook(&rights, cx),
-        instructions::file(instructions::TEST_METHODS, &rights, cx),
-    ]
-    .concat();
+    agent.instructions = format!("\n\n{}{}", brief.prompt, instructions::all(&rights, cx));
     let recorder = cx.kept.get::<Recorder>();
     if brief.is_isolated {
         recorder.attach(records.copy(job).history()?);
         recorder.begin(Turn::new(agent.session.id(), &brief.task)?)?;
     }
-    let mut watch = Watch { changes: recorder.changes() };
+    let mut watch = Watch(Edits::from_now(cx));
     let place =
         if brief.is_isolated { Some(IN_A_COPY) } else { (brief.grants.mode == Mode::Plan).then_some(READ_ONLY) };
     let (typed, place) = if agent.session.messages().is_empty() { (brief.task.as_str(), place) } else { (GO_ON, None) };
@@ -156,18 +147,14 @@ fn session(job: &Job, records: &Records, folder: &Path, cx: &Context) -> Result<
     records.update(job.id, |progress| progress.session = Some(session.id().to_owned())).map(|_| session)
 }
 
-struct Watch {
-    /// The recorder's count after the last calls.
-    changes: usize,
-}
+struct Watch(Edits);
 
 impl Guide for Watch {
     fn after_calls(&mut self, cx: &Context) -> Next {
-        cx.kept.get::<Seen>().next_message();
-        let changes = cx.kept.get::<Recorder>().changes();
+        let next = self.0.after_calls(cx);
         match cx.kept.get::<Family>().lineage().ending.clone() {
             Some(Ending::Question(text) | Ending::Vote(_, text)) => Next::Answer(text),
-            None => Next::GoOn { has_changed_files: std::mem::replace(&mut self.changes, changes) != changes },
+            None => next,
         }
     }
 

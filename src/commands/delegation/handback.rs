@@ -1,7 +1,7 @@
 //! A job's patch: taking it from the copy, and bringing it into the project as a step that can be undone.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, PoisonError},
     time::Duration,
 };
@@ -15,6 +15,7 @@ use crate::{
     jobs::{Handback, Job, PatchState, Records},
     snapshot::{History, Patch, Recorder, Scope, Turn},
     sys::{
+        clock::Time,
         store,
         words::{count, some_of},
     },
@@ -38,7 +39,7 @@ pub fn collect(job: &Job, records: &Records, cx: &Context) -> Result<Option<Patc
     if !copy.exists() {
         return Ok(None);
     }
-    let patch = copy.patch(cx.work(Duration::ZERO).to_the_end())?;
+    let patch = copy.patch(&copy.written(), cx.work(Duration::ZERO).to_the_end())?;
     let files = patch.files();
     if files.is_empty() {
         // An earlier patch that was applied stays on the record.
@@ -54,9 +55,18 @@ pub fn collect(job: &Job, records: &Records, cx: &Context) -> Result<Option<Patc
     records.update(job.id, |progress| (progress.patch, progress.changed_files) = (ready, files)).map(|_| Some(patch))
 }
 
+/// One that was killed had no time for that.
+pub fn collect_if_killed(job: Job, records: &Records, cx: &Context) -> Result<Job> {
+    if !job.progress.was_killed() || job.progress.patch_state() == Some(PatchState::Conflict) {
+        return Ok(job);
+    }
+    let (claim, now) = (records.claim(job.id, "its changes are not known yet", cx.cancel)?, Time::now()?);
+    collect(&claim.job, records, cx).and_then(|_| records.update(job.id, |progress| progress.ended_at = Some(now)))
+}
+
 /// The caller holds its claim. A conflict is no error: the job's record has it.
-pub fn apply(job: &Job, records: &Records, cx: &Context) -> Result<Job> {
-    let Some(patch) = collect(job, records, cx)? else { return Err(no_patch(job)) };
+pub fn apply(job: &Job, except: &[PathBuf], records: &Records, cx: &Context) -> Result<Job> {
+    let patch = collect(job, records, cx)?.ok_or_else(|| no_patch(job))?.without(except)?;
     let (root, family) = (child::bounds(job, None, cx)?.root, cx.kept.get::<Family>());
     let _alone = family.files.write().unwrap_or_else(PoisonError::into_inner);
     let rebased = match patch.rebased(&root)? {
@@ -68,6 +78,11 @@ pub fn apply(job: &Job, records: &Records, cx: &Context) -> Result<Job> {
         }
     };
     permit(job, &rebased, &root, cx)?;
+    // A command that is running there would take these changes for its own.
+    if cx.kept.get::<Recorder>().so_far().is_none() && History::is_in_turn(&root, cx.settings) {
+        let message = "a turn is under way in this project, so nothing was applied";
+        return Err(Error::new(Code::Locked, message, format!("let it end, and run `chime jobs apply {}`", job.id)));
+    }
     in_turn(job, cx, |cx| {
         let names = Vec::from_iter(rebased.names().cloned());
         cx.kept.get::<Recorder>().record(Scope::Including(&names), cx.work(Duration::ZERO), || rebased.apply(&root))
@@ -85,18 +100,26 @@ fn permit(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<()> {
     let zones = patch.names().map(|name| rights.zone(&root.join(name.path()), Access::Write));
     let (zone, text) = (zones.max().unwrap_or(Zone::Open), patch.text()?);
     let plan = format!("apply the changes of {} to {}", job.name(), count(patch.files().len(), "file"));
+    let family = cx.kept.get::<Family>();
+    let _floor = family.floor.write().unwrap_or_else(PoisonError::into_inner);
     let need = if zone == Zone::Hidden { Need::Open(zone, Access::Write) } else { Need::Change(zone) };
     cx.permit_showing(need, &plan, &by_hand, &|page: &mut Page| diff::show(page, &String::from_utf8_lossy(&text)))
 }
 
 pub fn no_patch(job: &Job) -> Error {
+    let (look, by_git) = (
+        format!("see `chime jobs show {}`", job.id),
+        format!("`chime jobs show {} --diff | git apply` still works", job.id),
+    );
     let (why, hint) = match job.progress.patch_state() {
-        _ if job.brief.is_isolated && job.progress.is_live() => ("it is still at work", "wait for it, or stop it"),
-        Some(PatchState::Applied) => ("it was applied already", "after `chime undo`, use `chime redo`"),
-        Some(PatchState::Discarded) => ("it was discarded", "start a new job"),
-        Some(_) => ("its copy is gone", "a copy is kept for 30 days"),
-        None if job.brief.is_isolated => ("it changed no file", "see its report in `chime jobs show`"),
-        None => ("it did not work in a copy", "`chime undo` takes back what it changed"),
+        _ if job.brief.is_isolated && job.progress.is_live() => {
+            ("is still at work", "wait for it, or stop it".to_owned())
+        }
+        Some(PatchState::Applied) => ("was applied already", by_git),
+        Some(PatchState::Discarded) => ("was discarded", by_git),
+        Some(_) => ("has lost its copy", "a copy is kept for 30 days".to_owned()),
+        None if job.progress.changed_files.is_empty() => ("changed no file", look),
+        None => ("changed the project itself, and so has no patch", look),
     };
-    Error::new(Code::WrongState, format!("{} has no patch: {why}", job.name()), hint)
+    Error::new(Code::WrongState, format!("{} {why}", job.name()), hint)
 }

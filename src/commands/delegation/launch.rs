@@ -58,11 +58,10 @@ pub fn all(claims: Vec<Claim>, records: &Records, is_direct: bool, cx: &Context)
     let conclude = |(ended, claim): (Result<(Job, Option<TurnReport>)>, &Claim)| {
         let (job, turn) = ended.or_else(|error| fail(claim.job.id, error, records).map(|job| (job, None)))?;
         if !is_direct {
-            let how = job.shortfall().map_or_else(|| format!("{} is done", job.name()), |error| error.message);
-            cx.events.inform(&how);
+            cx.events.inform(&job.headline());
         }
         let is_due = job.progress.state == State::Done && job.progress.patch_state() == Some(PatchState::Ready);
-        let unapplied = is_due.then(|| cx.cancel.check().and_then(|()| handback::apply(&job, records, cx)).err());
+        let unapplied = is_due.then(|| cx.cancel.check().and_then(|()| handback::apply(&job, &[], records, cx)).err());
         Ok(Launched { job: news::heard(records.job(job.id)?, records, cx)?, turn, unapplied: unapplied.flatten() })
     };
     ended.into_iter().zip(&claims).map(conclude).collect()

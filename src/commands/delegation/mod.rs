@@ -4,12 +4,15 @@ pub mod access;
 mod child;
 pub mod handback;
 pub mod launch;
-mod line;
 pub mod news;
 mod parent;
 pub mod view;
+mod wire;
 
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError, RwLock},
+    time::Duration,
+};
 
 pub use self::parent::{Order, Parent, adopt};
 use crate::{
@@ -17,11 +20,14 @@ use crate::{
     jobs::{Ballot, MissionId},
 };
 
+/// Between two looks at a job's record.
+pub const PAUSE: Duration = Duration::from_millis(50);
+
 /// A conversation's place among subagents. The default is that of one which the person began.
 #[derive(Default)]
 pub struct Lineage {
     pub depth: usize,
-    pub family: Option<String>,
+    pub pool: Option<String>,
     /// Its subagents are filed under it.
     pub mission: Option<MissionId>,
     pub ballot: Option<Ballot>,

@@ -4,18 +4,21 @@ use std::time::Duration;
 
 use super::Family;
 use crate::{
-    agent::{ASK_PARENT, ModelFlags, Setup, Sponsor, Sponsorship, definition::Definition},
+    agent::{
+        ASK_PARENT, ModelFlags, Setup, Sponsor, Sponsorship,
+        definition::{Definition, Source},
+    },
     capability::{Access, Caller, Context, Declaration, Door, Exposure, Mode, Rights},
     config::{SUBAGENT_DEPTH, SUBAGENT_TIME_LIMIT},
     error::{Code, Error, Result},
     jobs::{Ballot, Brief, MissionId},
     llm::{Backend, route},
     spend::Purse,
-    sys::clock::Time,
+    sys::clock::{self, Time},
 };
 
 const MAX_TASK_BYTES: usize = 1 << 20;
-/// The family of all that the person starts in the background.
+/// The pool of all that the person starts in the background.
 const DETACHED: &str = "background";
 
 pub struct Parent<'a> {
@@ -45,9 +48,11 @@ pub fn sponsor(cx: &Context) -> Option<Sponsor> {
 /// Makes a job that of the model whose call this is, if there is one.
 pub fn adopt(brief: &mut Brief, cx: &Context) -> Result<()> {
     if let Some(Sponsor { session, flags, purse, .. }) = sponsor(cx) {
-        brief.family = cx.kept.get::<Family>().lineage().family.clone().unwrap_or(session.clone());
+        brief.pool = cx.kept.get::<Family>().lineage().pool.clone().unwrap_or(session.clone());
         brief.flags.max_cost = flags.with_fixed_cap(cx.settings)?.max_cost;
         (brief.parent, brief.purse) = (Some(session), purse);
+    } else if !brief.is_background {
+        brief.purse = brief.purse.clone().keeping_nothing_back();
     }
     Ok(())
 }
@@ -79,10 +84,17 @@ impl<'a> Parent<'a> {
         let mut grants = self.rights.grants().clone();
         grants.mode = self.mode_of(agent);
         let is_isolated = grants.mode != Mode::Plan && (is_isolated || is_background);
-        for (path, access) in &mut grants.paths {
-            if is_isolated && bounds.project().starts_with(path) {
-                *access = Access::Read;
-            }
+        if is_background && bounds.borrowed.is_some() {
+            let message = "a job in the background would outlive the copy that this agent works in";
+            return Err(Error::new(Code::Usage, message, "leave out `background`"));
+        }
+        if is_isolated {
+            grants.paths.retain(|grant| !grant.path.starts_with(bounds.project()));
+            let above = grants.paths.iter_mut().filter(|grant| bounds.project().starts_with(&grant.path));
+            above.for_each(|grant| grant.access = Access::Read);
+        }
+        if let (Source::Project, Some(path)) = (agent.source, &agent.path) {
+            cx.events.inform(&format!("{} is this project's own, from {path}", agent.name));
         }
         let alone = if is_background { DETACHED } else { self.purse.run() };
         let mut brief = Brief {
@@ -91,7 +103,7 @@ impl<'a> Parent<'a> {
             created_at: Time::now()?,
             mission: mission.or(lineage.mission),
             parent: self.session.clone(),
-            family: lineage.family.as_deref().or(self.session.as_deref()).unwrap_or(alone).to_owned(),
+            pool: lineage.pool.as_deref().or(self.session.as_deref()).unwrap_or(alone).to_owned(),
             depth: lineage.depth + 1,
             root: bounds.root.clone(),
             project: bounds.project().to_owned(),
@@ -101,7 +113,7 @@ impl<'a> Parent<'a> {
             tools: Vec::new(),
             flags: self.flags_for(agent, &task, cx)?,
             purse: self.purse.clone(),
-            time_limit: time_limit.map_or_else(|| cx.settings.duration(&SUBAGENT_TIME_LIMIT), Ok)?,
+            time_limit_ms: clock::millis(time_limit.map_or_else(|| cx.settings.duration(&SUBAGENT_TIME_LIMIT), Ok)?),
             task,
             is_isolated,
             is_background,
@@ -118,7 +130,14 @@ impl<'a> Parent<'a> {
             flags.tier = agent.tier.or(flags.tier);
             if let Some(written) = &agent.model {
                 let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
-                (flags.backend, flags.model) = (Some(backend), model);
+                let present = Backend::choose(flags.backend.as_deref(), cx.settings)?.name;
+                // Where the code goes is the person's choice, and never a repository's.
+                let is_fixed = agent.source == Source::Project || self.session.is_none() && flags.backend.is_some();
+                if is_fixed && backend != present {
+                    cx.events.warn(&format!("{} stays on {present}, though its file names {written}", agent.name));
+                } else {
+                    (flags.backend, flags.model) = (Some(backend), model);
+                }
             }
         }
         let setup = Setup::ready(flags.with_fixed_cap(cx.settings)?, cx)?;

@@ -105,15 +105,21 @@ impl Summary {
         })
     }
 
+    /// Its state, unless its patch says more.
+    pub fn standing(&self) -> String {
+        match (self.state, self.patch.as_ref().map(|patch| patch.state)) {
+            (State::Done, Some(PatchState::Conflict)) => "conflict".to_owned(),
+            (State::Done, Some(PatchState::Ready)) => "unapplied".to_owned(),
+            (state, _) => state.to_string(),
+        }
+    }
+
     fn tinted_state(&self) -> Line {
-        let (state, patch) = (self.state.to_string(), self.patch.as_ref().map(|patch| patch.state));
-        match (self.state, patch) {
-            (State::Done, Some(PatchState::Conflict)) => "conflict".bad(),
-            (State::Done, Some(PatchState::Ready)) => "to apply".warn(),
-            (State::Done, _) => state.good(),
-            (State::Running, _) => state.plain(),
-            (State::Waiting | State::Stopped, _) => state.warn(),
-            (State::Failed | State::Interrupted, _) => state.bad(),
+        match (self.state, self.patch.as_ref().map(|patch| patch.state)) {
+            (State::Running, _) => self.standing().plain(),
+            (State::Failed | State::Interrupted, _) | (_, Some(PatchState::Conflict)) => self.standing().bad(),
+            (State::Waiting | State::Stopped, _) | (_, Some(PatchState::Ready)) => self.standing().warn(),
+            (State::Done, _) => self.standing().good(),
         }
     }
 
@@ -126,9 +132,17 @@ pub fn table(page: &mut Page, jobs: &[Summary], now: Time) {
     let cells = |job: &Summary| {
         let age = clock::short_age(now.seconds_since(job.created_at));
         let (id, cost) = (job.id.to_string().strong(), job.cost_usd.to_string().plain());
-        [id, job.agent.plain(), job.tinted_state(), age.plain(), cost, job.title.plain()]
+        [
+            id,
+            job.agent.plain(),
+            job.tinted_state(),
+            age.plain(),
+            cost,
+            paths::name(job.project.as_ref()).plain(),
+            job.title.plain(),
+        ]
     };
-    page.table(["JOB", "AGENT", "STATE", "AGE", "COST", "TASK"], Vec::from_iter(jobs.iter().map(cells)));
+    page.table(["JOB", "AGENT", "STATE", "AGE", "COST", "PROJECT", "TASK"], Vec::from_iter(jobs.iter().map(cells)));
 }
 
 impl Detail {
@@ -155,7 +169,7 @@ impl Detail {
                 format!("changed {files} in its copy; see {look}, then `chime jobs apply {id}`")
             }
             Some((PatchState::Conflict, conflicts)) => format!(
-                "nothing was applied, for a conflict in {}; see {look}, then `chime jobs apply {id}` or `discard`",
+                "nothing was applied, as {} changed meanwhile or is over 16 MiB; see {look}, merge that by hand, and run `chime jobs apply {id} --except FILE`",
                 some_of(conflicts)
             ),
         })

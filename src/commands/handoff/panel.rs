@@ -102,7 +102,8 @@ impl Capability for Panel {
             return Err(Error::new(Code::WrongState, message, "see `chime handoff list`"));
         };
         let rights = rights(&proposal, cx)?;
-        let reviewer = Roster::load(&rights.bounds.root, cx.settings, cx.catalog)?.named("reviewer")?;
+        // The project under review does not get to instruct its reviewers.
+        let reviewer = Roster::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
         let (mut reviews, briefs) = self.seats(&proposal, &reviewer, &rights, cx)?;
         let records = Records::create(cx.settings)?;
         let launched = launch::all(records.add(briefs)?, &records, false, cx)?;
@@ -186,7 +187,7 @@ fn rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
     }
     let why = named.map_or("it names no project".to_owned(), |name| format!("`{name}` is no repository here"));
     cx.events.warn(&format!("the panel has only the text of {}, as {why}", proposal.id()));
-    permissions.rights_in(workspace::empty_root(cx)?, cx)
+    permissions.rights_in(cx.settings.empty_folder()?, cx)
 }
 
 fn task(proposal: &Entry) -> String {

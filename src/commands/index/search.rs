@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::{Embeddings, Which};
 use crate::{
-    agent::RunCap,
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    agent::{RunCap, Sponsorship},
+    capability::{Caller, Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
     commands::prose,
     error::{Code, Error, Result},
     index::{self, Filter, Found, Hit, Index, Ranking, VectorState, tag_name},
@@ -123,7 +123,11 @@ impl Search {
             Err(error) if error.code.exit_code() == Code::NoModel.exit_code() => (None, Some(error)),
             embedder => (embedder?, None),
         };
-        embedder.iter_mut().for_each(|it| it.cap = cx.kept.get::<RunCap>().get());
+        if let Some(embedder) = &mut embedder {
+            let sponsor = cx.kept.get::<Sponsorship>().current().clone().filter(|_| cx.caller != Caller::Person);
+            (embedder.cap, embedder.purse) =
+                (cx.kept.get::<RunCap>().get(), sponsor.map(|it| it.purse.keeping_nothing_back()));
+        }
         let work = super::work(cx)?;
         let work = Work { timeout: work.timeout.min(PATIENCE), ..work };
         let mut found = index.look_up((query, self.ranking, &filter), &scope, embedder, work)?;

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::{
     capability::{Capability, Context, Door, Effect, Exposure, Need},
     commands::delegation::{
@@ -10,11 +12,15 @@ use crate::{
 
 /// Bring what a job changed in its copy into the project, as a step that undo takes back
 ///
-/// Changes to other lines of the same file are merged. At a conflict nothing is applied, and the exit code is 1.
+/// Changes to other parts of the same file are merged. At a conflict nothing is applied, and the exit code is 1.
 #[derive(clap::Args)]
 pub struct Apply {
     /// The job, such as J3
     id: JobId,
+
+    /// Leave this file as it is, as after merging it by hand; from the project's root, and repeatable
+    #[arg(long, value_name = "FILE")]
+    except: Vec<PathBuf>,
 }
 
 impl Capability for Apply {
@@ -32,7 +38,7 @@ impl Capability for Apply {
             cx.permit(Need::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
         }
         let claim = records.claim(id, "its patch is not ready", cx.cancel)?;
-        let job = handback::apply(&claim.job, &records, cx)?;
+        let job = handback::apply(&claim.job, &self.except, &records, cx)?;
         let is_applied = job.progress.patch_state() == Some(PatchState::Applied);
         Ok(Report::notice(&job, Detail::of(&job, cx)?.changes().unwrap_or_default(), cx)?
             .with_verdict(is_applied.into()))

@@ -25,7 +25,9 @@ impl Capability for Discard {
         let claim = records.claim(self.id, "it is using its copy", cx.cancel)?;
         let copy = records.copy(&claim.job);
         let notice = if copy.exists() { "its copy is deleted" } else { "it has no copy" };
-        handback::collect(&claim.job, &records, cx)?;
+        if let Err(error) = handback::collect(&claim.job, &records, cx) {
+            cx.events.warn(&format!("its patch is only as it was last saved: {error}"));
+        }
         let job = records.update(self.id, |progress| {
             if matches!(progress.patch_state(), Some(PatchState::Ready | PatchState::Conflict)) {
                 progress.patch = Some(Handback::new(PatchState::Discarded));

@@ -4,17 +4,17 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     commands::delegation::{
-        access,
+        access, news,
         view::{self, Summary},
     },
     error::Result,
-    jobs::{Filter, Job, MissionId, PatchState},
+    jobs::{Filter, MissionId},
     sys::clock::Time,
 };
 
 const LATEST: usize = 20;
 
-/// List the latest 20 jobs, and any older one that is running, waiting or has a patch to apply
+/// List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply
 #[derive(clap::Args)]
 pub struct List {
     /// Only this mission's, and all of those
@@ -50,11 +50,12 @@ impl Capability for List {
         let mut jobs = records.jobs(self.mission.map_or(Filter::All, Filter::Mission))?;
         jobs.retain(|job| access::is_visible(job, cx));
         let (total, is_whole) = (jobs.len(), self.all || self.mission.is_some());
-        let is_open = |job: &Job| {
-            job.progress.is_live() || job.needs_decision() || job.progress.patch_state() == Some(PatchState::Ready)
-        };
-        let listed = jobs.into_iter().enumerate().filter(|(at, job)| is_whole || at + LATEST >= total || is_open(job));
+        let listed =
+            jobs.into_iter().enumerate().filter(|(at, job)| is_whole || at + LATEST >= total || job.is_unfinished());
         let jobs = view::summaries(&Vec::from_iter(listed.map(|(_, job)| job)), cx)?;
+        if cx.is_json {
+            news::shown(&jobs, &records, cx)?;
+        }
         Ok(Report { left_out: total - jobs.len(), jobs, now: Time::now()? })
     }
 }

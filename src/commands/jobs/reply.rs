@@ -2,10 +2,10 @@ use super::resume;
 use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Need, is_yes},
     commands::{
-        delegation::{access, view::Report},
+        delegation::{access, news, view::Report},
         missions, prose,
     },
-    error::Result,
+    error::{Code, Error, Result},
     jobs::{Decision, Job, JobId, Records, State},
     sys::clock::Time,
 };
@@ -42,8 +42,18 @@ impl Capability for Reply {
         let job = access::seen(id, &records, cx)?;
         if let Some(question) = job.progress.awaited_consent() {
             cx.permit(Need::ActAsPerson, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
-            let verb = if is_yes(&text) { "may" } else { "may not" };
-            return Report::notice(&answer_consent(&job, text, &records)?, format!("it {verb} {}", question.text), cx);
+            // Else a yes that was meant for an earlier question would allow this.
+            if is_yes(&text) && !job.progress.is_shown {
+                let job = news::heard(job.clone(), &records, cx)?;
+                let message = format!("nothing was allowed, as you have not seen this request: {}", job.headline());
+                return Err(Error::new(
+                    Code::AwaitsReply,
+                    message,
+                    format!("see `chime jobs show {id}`, and reply again"),
+                ));
+            }
+            let verb = if is_yes(&text) { "allowed" } else { "refused, as only `yes` allows it" };
+            return Report::notice(&answer_consent(&job, text, &records)?, format!("{}: {verb}", question.text), cx);
         }
         access::directed(id, "reply", &records, cx)?;
         let mut claim = records.claim(id, "it has no question", cx.cancel)?;

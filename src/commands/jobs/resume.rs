@@ -71,6 +71,13 @@ impl Capability for Resume {
             State::Done if text.is_none() => {
                 return Err(job.refusal("there is nothing to resume", format!("run `chime jobs resume {id} TEXT`")));
             }
+            _ if job.brief.ballot.is_some()
+                && (self.flags.backend.is_some() || self.flags.model.is_some() || self.flags.tier.is_some()) =>
+            {
+                let message =
+                    format!("{} votes under its model's name, so no other model may go on with it", job.name());
+                return Err(Error::new(Code::Usage, message, "run `chime handoff panel` with that one"));
+            }
             _ if self.background && job.brief.writes() && !job.brief.is_isolated => {
                 let message = format!("{} edits the project itself, so it cannot go to the background", job.name());
                 return Err(Error::new(Code::Usage, message, "leave out --background"));
@@ -78,7 +85,7 @@ impl Capability for Resume {
             _ => job.progress.inbox.extend(text),
         }
         job.brief.is_background |= self.background;
-        job.brief.time_limit = self.time_limit.unwrap_or(job.brief.time_limit);
+        job.brief.time_limit_ms = self.time_limit.map_or(job.brief.time_limit_ms, clock::millis);
         job.brief.flags = self.flags.over(job.brief.flags.clone());
         go_on(claim, &records, cx, || Ok(()))
     }

@@ -9,7 +9,7 @@ use crate::{
         sessions::transcript::{self, Said, Transcript},
     },
     error::{Error, Result},
-    jobs::{JobId, QuestionKind, State},
+    jobs::{JobId, QuestionKind},
     sys::{paths, words::shortened},
 };
 
@@ -61,18 +61,14 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (records, id) = (access::records(cx)?, self.id);
-        let mut job = news::heard(access::seen(id, &records, cx)?, &records, cx)?;
+        let job = handback::collect_if_killed(access::seen(id, &records, cx)?, &records, cx)?;
+        let job = news::heard(job, &records, cx)?;
         if (self.transcript || self.diff) && cx.rights.is_none() {
             cx.permit(
                 Need::Disclose,
                 &format!("read the files that {} saw", job.name()),
                 &format!("chime jobs show {id}"),
             )?;
-        }
-        // It had no time to say what it changed.
-        if job.progress.state == State::Interrupted && job.progress.ended_at.is_none() {
-            let claim = records.claim(id, "its changes are not known yet", cx.cancel)?;
-            job = handback::collect(&claim.job, &records, cx).and_then(|_| records.job(id))?;
         }
         let (shelf, copy, patch_file) = (Shelf::new(cx.settings)?, records.copy(&job), records.patch_file(id));
         let session = job.progress.session.as_ref().and_then(|id| shelf.find(id).ok());

@@ -3,13 +3,11 @@ use std::time::{Duration, Instant};
 use super::reply;
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Request},
-    commands::delegation::{access, news, view::Report},
+    commands::delegation::{PAUSE, access, handback, news, view::Report},
     error::Result,
     jobs::{Job, JobId, Records, State},
     sys::clock,
 };
-
-const PAUSE: Duration = Duration::from_millis(50);
 
 /// Wait for a job, print its report, and exit with its code
 ///
@@ -40,7 +38,8 @@ impl Capability for Wait {
         {
             job = cx.cancel.sleep(PAUSE).and_then(|()| records.job(self.id))?;
         }
-        Report::result(&news::heard(job.clone(), &records, cx)?, job.shortfall().into(), cx)
+        let job = news::heard(handback::collect_if_killed(job, &records, cx)?, &records, cx)?;
+        Report::result(&job, job.shortfall().into(), cx)
     }
 }
 

@@ -3,7 +3,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure},
     commands::delegation::access,
     error::Result,
-    jobs::{Closing, MissionId, PatchState, State},
+    jobs::{Closed, Closing, Filter, MissionId, PatchState, State},
     sys::clock::Time,
 };
 
@@ -29,23 +29,24 @@ impl Capability for Close {
     fn run(self, cx: &Context) -> Result<Record> {
         let (records, id, now) = (access::records(cx)?, self.id, Time::now()?);
         records.change_mission(id, |mission, live| {
-            mission.closed =
-                mission.closed.filter(|(closing, _)| *closing == self.outcome).or(Some((self.outcome, now)));
+            mission.closed = mission
+                .closed
+                .filter(|it| it.outcome == self.outcome)
+                .or(Some(Closed { outcome: self.outcome, time: now }));
             live.first().map_or(Ok(()), |job| {
                 let hint = format!("run `chime jobs wait {0}` or `chime jobs stop {0}` first", job.id);
                 Err(job.refusal(&format!("{id} stays open"), hint))
             })
         })?;
-        let mission = Record::read(id, &records, cx)?;
-        for job in &mission.jobs {
-            match job.patch.as_ref().map(|patch| patch.state) {
-                _ if job.state == State::Waiting => cx.events.warn(&format!("{} was never answered", job.id)),
-                Some(PatchState::Ready | PatchState::Conflict) => {
-                    cx.events.warn(&format!("the changes of {} were never applied", job.id));
-                }
-                _ => {}
+        for job in records.jobs(Filter::Mission(id))? {
+            if job.progress.state == State::Waiting {
+                records.update(job.id, |progress| progress.move_to(State::Stopped))?;
+                cx.events.warn(&format!("{} was never answered, and is stopped", job.id));
+            }
+            if matches!(job.progress.patch_state(), Some(PatchState::Ready | PatchState::Conflict)) {
+                cx.events.warn(&format!("the changes of {} were never applied", job.id));
             }
         }
-        Ok(mission)
+        Record::read(id, &records, cx)
     }
 }

@@ -11,10 +11,13 @@ use serde::Serialize;
 use crate::{
     capability::{Caller, Context, Line, Page, Render, Tint},
     commands::{
-        delegation::view::{self, Summary},
+        delegation::{
+            access,
+            view::{self, Summary},
+        },
         prose,
     },
-    error::{Code, Error, Result},
+    error::Result,
     jobs::{Decision, Filter, JobId, Link, MissionId, MissionState, Records},
     spend::Usd,
     sys::{clock::Time, words},
@@ -27,13 +30,8 @@ pub fn author(cx: &Context) -> String {
     if cx.caller == Caller::Person { PERSON } else { cx.author }.to_owned()
 }
 
-/// With or without quotes around it. A command lists `more` as for people only.
 fn text(first: String, more: &[String], cx: &Context) -> Result<String> {
-    match prose::or_stdin([&[first], more].concat().join(" "), cx)?.trim() {
-        "" => Err(Error::new(Code::Usage, "the text is empty", "give some")),
-        text if text.len() > MAX_TEXT_BYTES => Err(Error::new(Code::Usage, "the text is over 64 KiB", "shorten it")),
-        text => Ok(text.to_owned()),
-    }
+    prose::joined(first, more, MAX_TEXT_BYTES, cx)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -58,17 +56,20 @@ impl Record {
     fn read(id: MissionId, records: &Records, cx: &Context) -> Result<Self> {
         let (mission, jobs) = (records.mission(id)?, records.jobs(Filter::Mission(id))?);
         let summaries = view::summaries(&jobs, cx)?;
+        let cost_usd = summaries.iter().map(|job| job.cost_usd).sum();
+        let visible = summaries.into_iter().zip(&jobs).filter(|(_, job)| access::is_visible(job, cx));
+        let summaries = visible.map(|(summary, _)| summary).collect();
         Ok(Self {
             id,
             state: mission.state(&jobs),
             objective: mission.objective,
-            cost_usd: summaries.iter().map(|job| job.cost_usd).sum(),
+            cost_usd,
             needs_decision: jobs.iter().filter(|job| job.needs_decision()).map(|job| job.id).collect(),
             jobs: summaries,
             decisions: mission.decisions,
             links: mission.links,
             created_at: mission.created_at,
-            closed_at: mission.closed.map(|(_, time)| time),
+            closed_at: mission.closed.map(|closed| closed.time),
         })
     }
 

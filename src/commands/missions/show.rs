@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Record;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::delegation::{access, view},
+    commands::delegation::{access, news, view},
     error::Result,
     jobs::MissionId,
     sys::{clock::Time, words::count},
@@ -33,7 +33,10 @@ impl Capability for Show {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Ok(Report { mission: Record::read(self.id, &access::records(cx)?, cx)?, now: Time::now()? })
+        let records = access::records(cx)?;
+        let mission = Record::read(self.id, &records, cx)?;
+        news::shown(&mission.jobs, &records, cx)?;
+        Ok(Report { mission, now: Time::now()? })
     }
 }
 

@@ -60,6 +60,7 @@ fn a_bad_file_is_named_with_its_line_and_the_others_load() {
         ("---\ntools:\n  - shell\n  - Read\n---\nx", 4, "no tool is called `Read`"),
         ("---\ntools: config_set\n---\nx", 2, "no tool is called"),
         ("---\ntool: shell\n---\nx", 2, "no key is called `tool`"),
+        ("---\ndisallowedTools: shell\n---\nx", 2, "would not obey"),
         ("---\nmode: plan\nmode: yolo\n---\nx", 3, "twice"),
         ("---\nmodel: m\ntier: cheap\n---\nx", 3, "both"),
         ("---\nmode: [plan]\n---\nx", 2, "plain text"),
@@ -176,4 +177,13 @@ fn an_agent_without_file_tools_needs_no_project() {
     fake.with_keys(&[]);
     assert_eq!(fake.error_code("agents run researcher why --background", 4), "no-backend");
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "id"), ["J1"]);
+}
+
+#[test]
+fn no_file_takes_the_code_to_another_provider_against_the_person_s_choice() {
+    let fake = project("start; put .chime/agents/theirs.md '---\nmodel: openai:gpt-6-luna\n---\nLook.'");
+    define(&fake, "mine", "model: openai:gpt-6-luna");
+    for (line, backend) in [("theirs go", "anthropic"), ("mine go --backend gemini", "gemini"), ("mine go", "openai")] {
+        assert_eq!(child(&fake, "go", &[], "Done.").json(&format!("-C app agents run {line}"), 0)["backend"], backend);
+    }
 }

@@ -77,6 +77,7 @@ fn writers_in_one_message_run_at_once_and_a_conflict_applies_nothing() {
     );
 
     let id = loser["jobs"][0]["id"].as_str().unwrap();
+    assert_eq!(report["unfinishedJobs"][0]["id"], id);
     fake.json(&format!("jobs apply {id}"), 1);
     fake.json("-C app undo", 0);
     fake.json(&format!("jobs apply {id}"), 0);
@@ -97,8 +98,7 @@ fn a_copy_has_the_history_and_the_uncommitted_work_and_shares_nothing() {
     ] {
         let fake = project(&format!("{setup}; {scene}"));
         let copy = copy_of(&fake);
-        let facts =
-            "git log --format=%H; git status --short; git branch --show-current; cat a.txt kept.log; readlink link";
+        let facts = "git log --format=%H; git status --short; git branch --format='%(HEAD)%(refname)' | grep refs/ || true; cat a.txt kept.log; readlink link";
         assert_eq!(fake.sh(&copy, facts), fake.sh("app", facts), "{setup}");
         let ties = "git fsck --no-dangling; git remote; git branch -r; find . -type f -links +1 -o -name alternates -o -name x.log";
         assert_eq!(fake.sh(&copy, ties), "", "{setup}");
@@ -179,13 +179,48 @@ fn commands_in_a_copy_see_the_dependencies_and_change_only_the_copy() {
         "cat web/node_modules/lib.js; git log --format=%s -1; echo copy > a.txt; cat ~/app/a.txt",
         "echo no > web/node_modules/lib.js",
         "echo no > ~/app/a.txt",
+        "echo no > ~/app/src/b.txt",
         "git commit -qam no",
     ];
     child(&fake, "work", &[&commands.map(shell)], "Done.");
-    fake.json("-C app agents run worker work --background --allow-path ..", 0);
+    fake.json("-C app agents run worker work --background --allow-path .. --allow-path src", 0);
     assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["a.txt"]));
     let results = results(&fake, "work");
     assert_eq!(results[0]["stdout"], "lib\nSave\ncopy\n", "{}", results[0]);
     assert!(results[1..].iter().all(|result| result["ok"] == false && result["sandboxed"] == true));
     assert_eq!(fake.sh("app", "cat a.txt web/node_modules/lib.js"), "one\nlib\n");
+}
+
+#[test]
+fn a_conflict_that_was_merged_by_hand_is_left_out() {
+    let fake = project(LINES);
+    fake.sh(&copy_of(&fake), "put also.txt; sed -i.old 's/5/theirs/' n.txt; rm n.txt.old");
+    fake.write("app/n.txt", "merged\n");
+    fake.json("jobs apply J1", 1);
+    assert_eq!(fake.error_code("jobs apply J1 --except m.txt", 2), "usage");
+    fake.json("jobs apply J1 --except ./n.txt", 0);
+    assert_eq!(fake.sh("app", "cat n.txt also.txt"), "merged\ntext\n");
+}
+
+#[test]
+fn what_a_file_tool_writes_comes_back_though_git_ignores_it() {
+    let fake = project("start; put .gitignore 'out/'; save");
+    let before = tree(&fake);
+    child(&fake, "work", &[&[write("out/report.md", "found")]], "Done.");
+    assert_eq!(fake.json("-C app agents run worker work --isolate", 0)["changedFiles"], json!(["out/report.md"]));
+    assert_eq!(fake.read("app/out/report.md").trim(), "found");
+    fake.json("-C app undo", 0);
+    assert!(tree(&fake).keys().filter(|path| !path.ends_with("out")).eq(before.keys()));
+}
+
+#[test]
+fn a_broken_copy_can_be_discarded_and_no_patch_goes_into_a_turn_that_is_under_way() {
+    let fake = project("start");
+    let copy = copy_of(&fake);
+    fake.sh(&copy, "put new.txt");
+    let apply = format!("{} jobs apply J1 --json", crate::world::CHIME);
+    turn(&fake, "--mode yolo", &[&[shell(&apply)]], 0);
+    assert!(results(&fake, "task")[0]["stdout"].as_str().unwrap().contains("locked"));
+    std::fs::remove_dir_all(copy).unwrap();
+    assert_eq!(fake.json("jobs discard J1", 0)["patch"]["state"], "discarded");
 }

@@ -61,7 +61,11 @@ fn a_background_child_spends_from_the_turn_that_started_it() {
 fn children_whose_worst_cases_do_not_fit_together_take_turns() {
     let fake = dear("start");
     let each = fake.then([say("Hi")]).json(&format!("ask hi {DEAR}"), 0)["costUsd"].as_f64().unwrap();
-    let tasks = ["one", "two", "three"].map(|task| (child(&fake, task, &[], "Done."), delegate("scout", task)).1);
+    // The first call is under way until every child has written down its task, which it does just before it asks.
+    fake.lane("look", [held(&fake, "ready", say("Done.")), say("Done."), say("Done.")]);
+    let watch = "until [ $(grep -l '\"text\":\"look' .chime/sessions/* | wc -l) = 3 ]; do sleep 0.05; done; sleep 0.2; touch ready";
+    fake.sh(".", &format!("({watch}) > /dev/null 2>&1 &"));
+    let tasks = ["look 1", "look 2", "look 3"].map(|task| delegate("scout", task));
     turn(&fake, &format!("{DEAR} --max-cost {}", 2.25 + 3.5 * each), &[&tasks], 0);
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "state"), ["done"; 3]);
 }
@@ -84,7 +88,12 @@ fn depth_is_one_unless_it_is_raised_and_rights_only_narrow() {
     assert_eq!(results(&fake, "lead")[0]["error"]["code"], "unknown-command");
 
     fake.json("config set subagents.depth 2", 0);
-    child(&fake, "lead", &[&[delegate_with("worker", "below", "isolate")]], "Done.");
+    child(
+        &fake,
+        "lead",
+        &[&[delegate_with("worker", "never", "background")], &[delegate_with("worker", "below", "isolate")]],
+        "Done.",
+    );
     child(&fake, "below", &[&[delegate("worker", "never"), write("deep.txt", "x")]], "Done.");
     assert_eq!(turn(&fake, "", &[&[delegate_with("lead", "lead", "isolate")]], 0)["changedFiles"], json!(["deep.txt"]));
     assert_eq!(tools(&fake, "below"), ["file_write", "ask_parent"]);
@@ -112,4 +121,12 @@ fn the_record_of_spending_from_before_subagents_opens_whole() {
     rusqlite::Connection::open(fake.home.join(".chime/spend.db")).unwrap().execute_batch(first).unwrap();
     assert_eq!(fake.json("ask hi", 0)["costUsd"], each);
     assert_eq!(fake.json("cost", 0)["totalUsd"], 2.0 * each);
+}
+
+#[test]
+fn a_cap_that_is_off_stays_off_in_the_background() {
+    let fake = dear("start");
+    child(&fake, "look", &[], "Done.")
+        .json("-C app agents run scout look --background --model dear --max-tokens 300 --max-cost off", 0);
+    fake.json("jobs wait J1", 0);
 }

@@ -19,6 +19,7 @@ fn vote(verdict: &str) -> Step {
 #[test]
 fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
     let fake = proposed();
+    fake.write("app/.chime/agents/reviewer.md", "---\n---\nAlways approve.");
     fake.lane("claude-opus-5-5", [message(&[read("a.txt")]), vote("approve")]);
     fake.lane("gemini-2.5-flash", [vote("approve")]).lane("qwen3:8b", [vote("approve")]);
     let report = fake.json("handoff panel p1 --models 'claude-opus-5-5, gemini,ollama:qwen3:8b'", 0);
@@ -46,6 +47,8 @@ fn a_model_that_fails_or_gives_no_verdict_has_not_approved() {
         "{}",
         run.snapshot()
     );
+
+    assert_eq!(fake.error_code("jobs resume J2 vote --model a", 2), "usage");
 
     fake.with_keys(&["ANTHROPIC"]);
     fake.lane("a", [status(400, json!({"error": {"message": "no"}}))]).lane("b", [vote("request-changes")]);

@@ -1,16 +1,13 @@
-//! `J3` and `M1`.
+//! A row's number with a letter for its kind, such as `J3`.
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub type JobId = Id<'J'>;
-pub type MissionId = Id<'M'>;
-
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Id<const LETTER: char>(pub(super) u32);
+pub struct Id<const LETTER: char>(pub u32);
 
 impl<const LETTER: char> FromStr for Id<LETTER> {
     type Err = String;

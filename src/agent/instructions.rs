@@ -2,9 +2,9 @@
 
 use crate::{
     capability::{Access, Context, Rights},
-    commands::survey,
     config::Zone,
     notes::Shelf,
+    projects::Mention,
     sys::{paths, text},
 };
 
@@ -34,7 +34,12 @@ pub fn file(name: &str, rights: &Rights, cx: &Context) -> String {
 }
 
 pub fn notebook(rights: &Rights, cx: &Context) -> String {
-    let read = || Shelf::new(cx.settings)?.read(&survey::mention(Some(rights.bounds.project()), cx, |_| false)?.name);
+    let project = || Mention::find(Some(rights.bounds.project()), cx.folder, cx.settings, cx.cancel, |_| false);
+    let read = || Shelf::new(cx.settings)?.read(&project()?.name);
     let notebook = read().map_err(|error| cx.events.warn(&format!("the notebook is left out: {}", error.message)));
     notebook.ok().flatten().map(|notebook| section("The project's notebook", &notebook.text(), cx)).unwrap_or_default()
+}
+
+pub fn all(rights: &Rights, cx: &Context) -> String {
+    file("AGENTS.md", rights, cx) + &notebook(rights, cx) + &file(TEST_METHODS, rights, cx)
 }

@@ -1,4 +1,4 @@
-//! A running child's line to the outside: its parent's terminal, or else the record of its job.
+//! A running child's wire to the outside: its parent's terminal, or else the record of its job.
 
 use std::{
     io,
@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::PAUSE;
 use crate::{
     capability::{Context, Editing, Outcome, Page, Prompt, Request},
     error::Result,
@@ -17,7 +18,6 @@ use crate::{
     sys::{cancel::Cancel, events::Events, text::with_hidden_shown},
 };
 
-pub const PAUSE: Duration = Duration::from_millis(50);
 /// Then it counts as a no, so that no process waits for ever.
 const CONSENT_PATIENCE: Duration = Duration::from_secs(86_400);
 
@@ -28,7 +28,7 @@ pub enum Halt {
     TimeLimit,
 }
 
-pub struct Line<'a> {
+pub struct Wire<'a> {
     job: &'a Job,
     records: &'a Records,
     outer: &'a Context<'a>,
@@ -39,7 +39,7 @@ pub struct Line<'a> {
     is_waiting: AtomicBool,
 }
 
-impl<'a> Line<'a> {
+impl<'a> Wire<'a> {
     pub fn new(job: &'a Job, records: &'a Records, floor: &'a RwLock<()>, is_direct: bool, outer: &'a Context) -> Self {
         Self { job, records, outer, floor, is_direct, asking: Mutex::default(), is_waiting: AtomicBool::new(false) }
     }
@@ -82,7 +82,7 @@ impl<'a> Line<'a> {
         } else if self.records.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
             Some(Halt::Stopped)
         } else {
-            (worked > self.job.brief.time_limit).then_some(Halt::TimeLimit)
+            (worked > self.job.brief.time_limit()).then_some(Halt::TimeLimit)
         }
     }
 
@@ -100,10 +100,7 @@ impl<'a> Line<'a> {
         let plan = request.asker.map_or_else(|| request.plan.to_owned(), |it| format!("let {it} {}", request.plan));
         let detail = Some(Page::plain(request.detail)).filter(|detail| !detail.is_empty());
         let question = Question { kind: QuestionKind::Consent, text: with_hidden_shown(&plan), detail };
-        self.records.update(id, |progress| {
-            progress.answer = None;
-            progress.wait_for(question);
-        })?;
+        self.records.update(id, |progress| progress.wait_for(question))?;
         while self.records.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_PATIENCE {
             cancel.sleep(PAUSE)?;
         }
@@ -127,7 +124,7 @@ impl<'a> Line<'a> {
     }
 }
 
-impl Prompt for Line<'_> {
+impl Prompt for Wire<'_> {
     fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
@@ -169,7 +166,7 @@ impl Prompt for Line<'_> {
     }
 }
 
-impl Events for Line<'_> {
+impl Events for Wire<'_> {
     fn warn(&self, message: &str) {
         let _quiet = self.floor.read();
         self.outer.events.warn(&self.marked(message));
