@@ -92,6 +92,10 @@ impl Gate {
         Some(Self::new(project, entry.doctor.as_ref()?, entry.check_dir.as_deref(), Source::Registry, "the registry"))
     }
 
+    pub fn setup(project: &Project) -> Option<Self> {
+        Some(Self::new(project, project.entry.as_ref()?.setup.as_ref()?, None, Source::Registry, "the registry"))
+    }
+
     fn new(project: &Project, command: &[String], dir: Option<&str>, source: Source, basis: &str) -> Self {
         let dir = paths::real(&paths::resolve(Path::new(dir.unwrap_or_default()), &project.path, None));
         Self { command: command.to_vec(), dir, source, basis: basis.to_owned() }
@@ -132,6 +136,18 @@ impl Gate {
             .tethered()
             .run(cancel)
             .map(Run::from)
+    }
+}
+
+impl Run {
+    pub fn of_sandboxed(output: Output, blocked_hosts: &[String], set_aside: &[String]) -> Self {
+        let mut run = Self::from(output);
+        run.tail.extend(blocked_hosts.iter().map(|host| format!("[the sandbox has no grant for {host}]")));
+        if !set_aside.is_empty() {
+            run.outcome = Outcome::Fail;
+            run.tail.push(format!("[no command may make {}]", set_aside.join(", ")));
+        }
+        run
     }
 }
 

@@ -18,6 +18,7 @@ pub enum Code {
     UnknownEntry,
     UnknownJob,
     UnknownMission,
+    UnknownMutation,
     UnknownPage,
     UnknownProfile,
     UnknownProject,
@@ -25,6 +26,7 @@ pub enum Code {
     UnknownSession,
     UnknownSetting,
     UnknownTag,
+    UnknownTask,
     UnknownTool,
     UnreadFile,
     AlreadyExists,
@@ -62,6 +64,8 @@ pub enum Code {
     StaleSignature,
     StillRunning,
     StoreUnformatted,
+    TaskBlocked,
+    TaskFailed,
     TooManyFiles,
     UncleanFilesystem,
     UnsafeOwner,
@@ -94,13 +98,14 @@ impl Code {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
             | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck | UnknownPage
-            | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState => 2,
+            | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState | UnknownMutation
+            | UnknownTask => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
             ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature
-            | FetchFailed | TooManyFiles | JobStopped | StillRunning => 3,
+            | FetchFailed | TooManyFiles | JobStopped | StillRunning | TaskBlocked | TaskFailed => 3,
             MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
             AwaitsReply | NeedsConsent => 5,
             JobLimit | RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap | TimeLimit => 6,

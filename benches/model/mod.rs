@@ -21,7 +21,7 @@ fn answer(mut stream: TcpStream, calls: Calls) -> Result<()> {
     let call =
         |(at, (name, input))| json!({"type": "tool_use", "id": format!("toolu_{at}"), "name": name, "input": input});
     let blocks = match body.contains("tool_result") {
-        true => vec![json!({"type": "text", "text": "Done."})],
+        true => vec![json!({"type": "text", "text": "Done.\nVERDICT: APPROVE"})],
         false => calls(&body).into_iter().enumerate().map(call).collect(),
     };
     let blocks = blocks

@@ -20,7 +20,7 @@ impl Bench {
         Ok(Self { home: scratch.path().to_owned(), _scratch: scratch })
     }
 
-    fn command(&self, words: &[&str]) -> Command {
+    pub fn command(&self, words: &[&str]) -> Command {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(&self.home).env_clear().env("HOME", &self.home);
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).stdout(Stdio::null());

@@ -23,11 +23,14 @@ const MAX_AT_ONCE: usize = 8;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct CallReport {
-    name: String,
-    arguments: Map<String, Value>,
+    pub name: String,
+    pub arguments: Map<String, Value>,
     /// False where the model got an error in place of a result.
     ok: bool,
-    pub(super) error: Option<Error>,
+    pub error: Option<Error>,
+    /// Its exit code was 0.
+    #[serde(skip)]
+    pub is_yes: bool,
 }
 
 #[derive(Default)]
@@ -53,7 +56,7 @@ impl Calls {
                     .map(|call| call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                     .collect()
             });
-            for ((at, call), Finished { result, error }) in batch.iter().zip(finished) {
+            for ((at, call), Finished { result, error, is_yes }) in batch.iter().zip(finished) {
                 if let Some(error) =
                     error.as_ref().filter(|error| !matches!(error.code, Code::Interrupted | Code::AwaitsReply))
                 {
@@ -64,6 +67,7 @@ impl Calls {
                     arguments: call.arguments.clone(),
                     ok: error.is_none(),
                     error,
+                    is_yes,
                 });
                 session.append(Content::Result { call: *at, result })?;
             }

@@ -34,7 +34,7 @@ pub struct ModelFlags {
 
     /// How many times a turn may call the model [default: 8]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]
-    max_rounds: Option<usize>,
+    pub max_rounds: Option<usize>,
 
     /// How long one reply may be, with its reasoning [default: 2048]
     #[arg(long, value_name = "N", value_parser = config::parse_tokens)]
@@ -100,14 +100,20 @@ pub struct Setup {
 impl Setup {
     /// Fails, before anything is stored or sent, if no call could be made.
     pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
+        Self::behind(cx.door(), flags, cx)
+    }
+
+    /// For work that will have rights of its own.
+    pub fn ready_to_code(flags: ModelFlags, cx: &Context) -> Result<Self> {
+        Self::behind(Door::Coder, flags, cx)
+    }
+
+    fn behind(door: Door, flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
         cx.kept.get::<RunCap>().0.get_or_init(|| flags.max_cost);
-        let limits = if cx.door() == Door::Coder {
-            [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS]
-        } else {
-            [&MAX_ITERATIONS, &MAX_TOKENS]
-        };
+        let limits =
+            if door == Door::Coder { [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS] } else { [&MAX_ITERATIONS, &MAX_TOKENS] };
         let setup = Self {
             limit_variables: limits.map(|setting| setting.variable),
             is_routing: settings.is_on(&ROUTER)?,

@@ -79,6 +79,7 @@ pub struct Finished {
     pub result: ToolResult,
     /// From exit code 2 up. A plain no is a result like any other.
     pub error: Option<Error>,
+    pub is_yes: bool,
 }
 
 impl<'a> Resolved<'a> {
@@ -169,7 +170,11 @@ impl<'a> Resolved<'a> {
             let own = || tools(cx).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
             report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();
         }
-        Finished { result: ToolResult { content: bound::json(&report, cx.settings), is_error: error.is_some() }, error }
+        Finished {
+            result: ToolResult { content: bound::json(&report, cx.settings), is_error: error.is_some() },
+            error,
+            is_yes: outcome.exit_code() == 0,
+        }
     }
 
     fn help(&self, cx: &Context) -> Finished {
@@ -191,7 +196,11 @@ impl<'a> Resolved<'a> {
         if wanted == SERVERS {
             help["servers"] = json!(of_servers("list", Map::new()))["servers"].take();
         }
-        Finished { result: ToolResult { content: bound::json(&help, cx.settings), is_error: false }, error: None }
+        Finished {
+            result: ToolResult { content: bound::json(&help, cx.settings), is_error: false },
+            error: None,
+            is_yes: true,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     capability::Context,
     error::{Code, Error, Result},
     llm::{Answer, Client, PriceSource, Request, Stop, Tier, Tool, Usage, route},
-    spend::Usd,
+    spend::{Limit, Usd},
     sys::words,
 };
 
@@ -38,6 +38,11 @@ pub struct TurnReport {
     pub cost_usd: Usd,
     #[serde(skip)]
     pub failure: Option<Error>,
+    /// What cut it short, whether or not a call was denied too.
+    #[serde(skip)]
+    pub ending: Option<Error>,
+    #[serde(skip)]
+    pub limit: Option<Limit>,
 }
 
 /// What a door adds to the loop.
@@ -142,9 +147,11 @@ impl Agent {
             call.error.as_ref().is_some_and(|it| it.code == Code::NeedsConsent) && !cx.prompt.is_there()
         };
         let denied: Vec<CallReport> = run.calls.reports.iter().filter(is_denied).cloned().collect();
-        let failures = denied.first().and_then(|call| call.error.clone()).into_iter().chain(ended.err());
+        let failures = denied.first().and_then(|call| call.error.clone()).into_iter().chain(ended.clone().err());
         Ok(TurnReport {
             failure: Error::worst(failures),
+            ending: ended.err(),
+            limit: run.client.budget.reached,
             session: run.session.id().to_owned(),
             backend: run.client.backend.name.clone(),
             tier: route.tier,

@@ -20,6 +20,16 @@ pub enum Verdict {
     Incomplete(Error),
 }
 
+impl Verdict {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Yes => 0,
+            Self::No => 1,
+            Self::Incomplete(error) => error.code.exit_code(),
+        }
+    }
+}
+
 impl From<bool> for Verdict {
     fn from(is_yes: bool) -> Self {
         if is_yes { Self::Yes } else { Self::No }
@@ -107,11 +117,7 @@ impl Outcome {
     }
 
     pub fn exit_code(&self) -> u8 {
-        match &self.verdict {
-            Verdict::Yes => 0,
-            Verdict::No => 1,
-            Verdict::Incomplete(error) => error.code.exit_code(),
-        }
+        self.verdict.exit_code()
     }
 
     pub fn text(&self, page: &mut Page) {

@@ -48,7 +48,7 @@ pub enum Need {
     Fetch,
     /// Send a project's code to a remote embedder, without `--confirm`.
     SendCode,
-    /// Read the wiki, the code index or the record of jobs, or search the web with the person's keys.
+    /// Read the wiki, the code index, the jobs or the tasks, or search the web with the person's keys.
     Find,
     /// Hand the content of any file back to the caller.
     Disclose,

@@ -161,13 +161,7 @@ impl Check {
 pub fn run_behind_door(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
     let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
     let (ran, _) = workspace::run(&job, &gate.display(), rights, cx.work(timeout), cx)?;
-    let mut run = Run::from(ran.output);
-    run.tail.extend(ran.blocked_hosts.iter().map(|host| format!("[the sandbox has no grant for {host}]")));
-    if !ran.set_aside.is_empty() {
-        run.outcome = Outcome::Fail;
-        run.tail.push(format!("[no command may make {}]", ran.set_aside.join(", ")));
-    }
-    Ok(run)
+    Ok(Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside))
 }
 
 impl Render for Report {

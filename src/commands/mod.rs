@@ -10,6 +10,7 @@ mod config;
 mod delegation;
 mod diff;
 mod doctor;
+mod escalations;
 mod file;
 mod handoff;
 mod health;
@@ -22,13 +23,18 @@ mod mcp;
 mod memory;
 mod missions;
 mod model;
+mod mutations;
+mod night;
 mod peers;
 mod projects;
 mod prose;
+mod schedule;
+mod scheduling;
 mod schema;
 mod sessions;
 mod status;
 mod survey;
+mod tasks;
 mod tool;
 mod web;
 mod wiki;
@@ -127,6 +133,28 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<missions::note::Note>(),
     Declaration::of::<missions::link::Link>(),
     Declaration::of::<missions::close::Close>(),
+    Declaration::of::<night::run::Run>(),
+    Declaration::of::<night::briefing::Briefing>(),
+    Declaration::of::<tasks::list::List>(),
+    Declaration::of::<tasks::show::Show>(),
+    Declaration::of::<tasks::add::Add>(),
+    Declaration::of::<tasks::done::Done>(),
+    Declaration::of::<tasks::remove::Remove>(),
+    Declaration::of::<tasks::import_doctor::ImportDoctor>(),
+    Declaration::of::<tasks::import_handoff::ImportHandoff>(),
+    Declaration::of::<night::estimate::Estimate>(),
+    Declaration::of::<night::split::Split>(),
+    Declaration::of::<escalations::list::List>(),
+    Declaration::of::<escalations::summary::Summary>(),
+    Declaration::of::<escalations::clear::Clear>(),
+    Declaration::of::<mutations::list::List>(),
+    Declaration::of::<mutations::show::Show>(),
+    Declaration::of::<mutations::propose::Propose>(),
+    Declaration::of::<mutations::decide::Approve>(),
+    Declaration::of::<mutations::decide::Reject>(),
+    Declaration::of::<schedule::show::Show>(),
+    Declaration::of::<schedule::install::Install>(),
+    Declaration::of::<schedule::remove::Remove>(),
     Declaration::of::<sessions::list::List>(),
     Declaration::of::<sessions::show::Show>(),
     Declaration::of::<sessions::export::Export>(),
@@ -172,6 +200,11 @@ pub const GROUPS: &[Group] = &[
     Group { name: "agents", about: "Give a task to a subagent", default: Some("list") },
     Group { name: "jobs", about: "Watch, answer, stop and resume subagents", default: Some("list") },
     Group { name: "missions", about: "Keep the record of a piece of delegated work", default: Some("list") },
+    Group { name: "tasks", about: "Keep the task list of `chime run`", default: Some("list") },
+    Group { name: "tasks import", about: "Queue the doctor's findings, or the board's proposals", default: None },
+    Group { name: "escalations", about: "See and clear the tasks that keep failing", default: Some("list") },
+    Group { name: "mutations", about: "Decide on the tasks and settings that agents suggest", default: Some("list") },
+    Group { name: "schedule", about: "Run `chime run` from launchd or systemd", default: Some("show") },
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "mcp", about: "Offer chime to other agents, and use their servers", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },

@@ -157,6 +157,10 @@ impl Settings {
         self.parsed(setting, parse_count)
     }
 
+    pub fn number(&self, setting: &Setting) -> Result<usize> {
+        self.parsed(setting, parse_number)
+    }
+
     pub fn tokens(&self, setting: &Setting) -> Result<u64> {
         self.parsed(setting, parse_tokens)
     }
@@ -238,12 +242,10 @@ impl Settings {
     }
 
     fn stored_form(&self, setting: &Setting, text: &str) -> Result<Value> {
-        setting.kind.validate(text).map_err(|why| {
-            Error::new(Code::BadSetting, format!("`{}` is not a value for {}", redact::urls(text), setting.key), why)
-        })?;
+        setting.check(text)?;
         Ok(match setting.kind {
             Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
-            Kind::Count => parse_count(text).map_or(text.into(), Value::from),
+            Kind::Count | Kind::Number => parse_number(text).map_or(text.into(), Value::from),
             Kind::Tokens => parse_tokens(text).map_or(text.into(), Value::from),
             _ => text.into(),
         })

@@ -95,6 +95,27 @@ pub const SUBAGENT_TIME_LIMIT: Setting = Setting {
     kind: Kind::Duration,
     about: "How long one subagent may work",
 };
+pub const WITNESSES: Setting = Setting {
+    key: "witnesses",
+    variable: "CHIME_WITNESSES",
+    default: Some("1"),
+    kind: Kind::Number,
+    about: "How many other models must approve a diff of `chime run`",
+};
+pub const WITNESS_MODELS: Setting = Setting {
+    key: "witnessModels",
+    variable: "CHIME_WITNESS_MODELS",
+    default: None,
+    kind: Kind::List,
+    about: "Which models those may be, in order; without it, another provider's come first",
+};
+pub const RUN_TIME_LIMIT: Setting = Setting {
+    key: "runTimeLimit",
+    variable: "CHIME_RUN_TIME_LIMIT",
+    default: Some("2h"),
+    kind: Kind::Duration,
+    about: "How long one cycle of `chime run` may work on tasks",
+};
 pub const MODEL_TIMEOUT: Setting = Setting {
     key: "modelTimeout",
     variable: "CHIME_MODEL_TIMEOUT",
@@ -107,7 +128,7 @@ pub const CAP_RUN: Setting = Setting {
     variable: "CHIME_CAP_RUN_USD",
     default: Some("2"),
     kind: Kind::Cap,
-    about: "The most that one turn may cost, or off",
+    about: "The most that one turn, or one cycle of `chime run`, may cost, or off",
 };
 pub const CAP_HOUR: Setting = Setting {
     key: "capHourUsd",

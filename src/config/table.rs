@@ -20,6 +20,8 @@ pub enum Kind {
     Path,
     Duration,
     Count,
+    /// A count that may be 0.
+    Number,
     Tokens,
     Switch,
     Cap,
@@ -138,6 +140,9 @@ pub const SETTINGS: &[Setting] = &[
     CODE_MAX_TOKENS,
     SUBAGENT_DEPTH,
     SUBAGENT_TIME_LIMIT,
+    WITNESSES,
+    WITNESS_MODELS,
+    RUN_TIME_LIMIT,
     MODEL_TIMEOUT,
     CAP_RUN,
     CAP_HOUR,
@@ -163,6 +168,13 @@ impl Setting {
         })
     }
 
+    /// Whether it could be saved with this value.
+    pub fn check(&self, value: &str) -> Result<()> {
+        self.kind.validate(value).map_err(|why| {
+            Error::new(Code::BadSetting, format!("`{}` is not a value for {}", redact::urls(value), self.key), why)
+        })
+    }
+
     pub(super) fn refuse(&self, value: &str, origin: Origin, why: &str) -> Error {
         let (place, remedy) = match origin {
             Origin::Env => (self.variable.to_owned(), format!("change or unset {}", self.variable)),
@@ -182,6 +194,7 @@ impl Kind {
             Self::Url => http::parse_url(text).map(drop),
             Self::Duration => clock::parse_duration(text).map(drop),
             Self::Count => parse_count(text).map(drop),
+            Self::Number => parse_number(text).map(drop),
             Self::Tokens => parse_tokens(text).map(drop),
             Self::Switch => parse_switch(text).map(drop),
             Self::Hosts => HostGrant::list(text).map(drop),
@@ -195,6 +208,10 @@ impl Kind {
 pub fn parse_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=256).contains(count));
     count.ok_or_else(|| "give a whole number from 1 to 256".to_owned())
+}
+
+pub(super) fn parse_number(text: &str) -> Result<usize, String> {
+    text.parse().ok().filter(|number| *number <= 256).ok_or_else(|| "give a whole number from 0 to 256".to_owned())
 }
 
 pub(super) fn parse_variable(text: &str) -> Result<Option<String>, String> {

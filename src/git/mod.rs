@@ -1,4 +1,4 @@
-//! Reads git repositories and copies them, and never changes one.
+//! Reads git repositories and clones them. It changes none but its own clones.
 //!
 //! The git program is the authority. libgit2 and the index are short cuts, taken only where they
 //! are sure to give git's answer.
@@ -14,6 +14,7 @@ mod index;
 mod layout;
 mod leftovers;
 mod listing;
+pub mod private;
 mod program;
 mod repo;
 mod state;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Agent, Consensus, Entry, Status, Vote,
+    Agent, Consensus, Entry, Pointer, Status, Vote,
     entry::{Kind, Subject, Written},
     file::BoardFile,
 };
@@ -29,6 +29,8 @@ pub struct Draft {
     pub files: Vec<String>,
     pub branch: Option<String>,
     pub project: Option<String>,
+    /// The board has at most one proposal for an entry.
+    pub pointer: Option<Pointer>,
 }
 
 /// A proposal, or an outside reference, with its reviews.
@@ -117,11 +119,15 @@ impl Board {
     }
 
     pub fn propose(&self, draft: Draft, now: Time) -> Result<Entry> {
-        let Draft { from, to, title, rationale, files, branch, project } = draft;
+        let Draft { from, to, title, rationale, files, branch, project, pointer } = draft;
         self.change(|file| {
+            let is_same = |entry: &&Entry| pointer.as_ref().is_some_and(|it| entry.ledger_entry() == Some(&it.entry));
+            if let Some(earlier) = file.entries.iter().find(is_same) {
+                return Ok(earlier.clone());
+            }
             let (id, kind, status, created_at) =
                 (next_id(&file.entries, 'P'), Kind::Proposal, Status::Open, now.with_millis());
-            let subject = Subject { target: files, branch, project, ..Subject::default() };
+            let subject = Subject { target: files, branch, project, pointer, ..Subject::default() };
             file.append(&Written { id, kind, from, to, title, body: rationale, subject, status, created_at });
             Ok(newest(file))
         })

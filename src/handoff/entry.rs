@@ -105,11 +105,22 @@ pub struct Subject {
     /// A proposal's project: a registry name or a path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
+    #[serde(flatten)]
+    pub pointer: Option<Pointer>,
     /// A review's proposal, or an outside reference.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Vote>,
+}
+
+/// From a proposal of `chime run` to its diff.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pointer {
+    /// The id of its sealed proposal in the outbox.
+    pub entry: String,
+    pub base_commit: String,
 }
 
 /// An entry with every key that it has. One odd value must not hide a vote, so each is read by itself.
@@ -174,6 +185,11 @@ impl Entry {
             "" => Status::Open,
             _ => Status::deserialize(Value::from(self.keyword("status"))).unwrap_or(Status::Other),
         }
+    }
+
+    /// Only a proposal that `chime run` made has one.
+    pub fn ledger_entry(&self) -> Option<&str> {
+        Some(self.text("entry")).filter(|id| id.starts_with("ldg-"))
     }
 
     pub fn files(&self) -> Vec<&str> {

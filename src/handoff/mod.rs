@@ -8,5 +8,5 @@ mod file;
 pub use self::{
     board::{Board, Draft, Reviewed, Thread},
     consensus::Consensus,
-    entry::{Agent, Entry, Status, Vote},
+    entry::{Agent, Entry, Pointer, Status, Vote},
 };

@@ -94,6 +94,18 @@ impl Backend {
         Ok((maker.filter(|it| it.missing_key().is_none()).map_or(present, |it| it.name), Some(written.to_owned())))
     }
 
+    /// Those with models of their own that have a key, or that the person has added and need none.
+    pub fn configured(settings: &Settings) -> Result<Vec<String>> {
+        let (providers, keys) = (Providers::load(settings)?, Keys::load(settings)?);
+        let added: serde_json::Map<String, serde_json::Value> = settings.section("providers")?;
+        let is_ready = |(name, provider): &(String, Provider)| {
+            let needs_none = provider.key_variables.is_empty() && added.contains_key(name);
+            !provider.tiers.is_empty() && (needs_none || key_in(provider, &keys).is_some())
+        };
+        let names = BY_KEY.into_iter().chain(providers.names().filter(|name| !BY_KEY.contains(name)));
+        Ok(names.filter_map(|name| providers.named(name).ok()).filter(is_ready).map(|(name, _)| name).collect())
+    }
+
     /// For showing what would be used.
     pub fn choose_or_first(flag: Option<&str>, settings: &Settings) -> Result<Self> {
         match Self::choose(flag, settings) {

@@ -41,6 +41,11 @@ impl Tiers<'_> {
         }
     }
 
+    /// The provider's own, whatever the settings say.
+    pub fn usual(&self, tier: Tier) -> Vec<String> {
+        self.backend.provider.tiers.get(&tier).cloned().unwrap_or_default()
+    }
+
     /// The models in the file are those of the login in the file.
     fn setting(&self, settings: &[&Setting]) -> Result<Option<String>> {
         let is_another_s =

@@ -11,7 +11,7 @@ use percent_encoding::{AsciiSet, CONTROLS};
 pub use self::{
     notebook::{Note, Notebook, Section},
     search::{Match, Text, search},
-    wiki::{Existing, Wiki, WikiPage},
+    wiki::{Existing, Wiki, WikiPage, slug},
 };
 use crate::{
     config::Settings,

@@ -39,7 +39,7 @@ pub enum Existing {
 }
 
 /// Letters and digits in lower case, with hyphens between the words. `C++` and `C#` stay apart from `C`.
-fn slug(title: &str) -> String {
+pub fn slug(title: &str) -> String {
     let title = title.trim().strip_suffix(".md").unwrap_or(title).nfc().collect::<String>().to_lowercase();
     let is_kept =
         |c: char| c.is_alphanumeric() || "+#_".contains(c) || unicode_normalization::char::is_combining_mark(c);
@@ -66,7 +66,7 @@ impl Wiki {
         Ok(Self { folder: settings.own_file("wiki")? })
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.md"))
     }
 

@@ -46,6 +46,9 @@ pub struct Entry {
     pub full_gate: Option<String>,
     #[serde(default, deserialize_with = "command")]
     pub doctor: Option<Vec<String>>,
+    /// It makes a fresh clone ready for its gate.
+    #[serde(default, deserialize_with = "command", skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Vec<String>>,
     #[serde(default, deserialize_with = "list")]
     pub tags: Vec<String>,
     #[serde(default, deserialize_with = "list")]

@@ -7,6 +7,19 @@ const SOURCE_ENDINGS: &[&str] = &[
     "hpp", "java", "kt", "swift", "cs", "php", "scala", "ex", "zig",
 ];
 const TEST_WORDS: &[&str] = &["test", "tests", "testdata", "spec", "specs", "e2e", "fixtures", "snapshots"];
+const CONFIGURATION_ENDINGS: &[&str] = &["toml", "yml", "yaml", "json", "ini", "cfg", "conf", "mk", "gradle", "cmake"];
+const CONFIGURATION_NAMES: &[&str] = &[
+    "makefile",
+    "gnumakefile",
+    "justfile",
+    "dockerfile",
+    "jenkinsfile",
+    "rakefile",
+    "build.rs",
+    "conftest.py",
+    "noxfile.py",
+    "agents.md",
+];
 /// Folders that only hold other folders, so the name beneath says more.
 const CONTAINERS: &[&str] = &["packages", "crates", "apps", "services", "libs", "modules", "plugins", "cmd"];
 
@@ -21,6 +34,17 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it may change how the project is built, checked or shipped.
+    pub fn configures(path: &str) -> bool {
+        let name = folder::split(path).1;
+        let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        matches!(Self::of(path), Self::Manifest | Self::Lockfile)
+            || path.split('/').any(|part| part.starts_with('.'))
+            || CONFIGURATION_ENDINGS.contains(&ending)
+            || name.contains(".config.")
+            || CONFIGURATION_NAMES.iter().any(|known| name.to_lowercase().starts_with(known))
+    }
+
     pub fn of(path: &str) -> Self {
         let name = folder::split(path).1;
         let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);

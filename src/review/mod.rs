@@ -7,7 +7,7 @@ mod scope;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::{remarks::Remark, scope::Scope};
+pub use self::{files::Role, remarks::Remark, scope::Scope};
 use crate::{
     checks::Gate,
     error::{Code, Error, Result},

@@ -56,10 +56,10 @@ pub struct Caches {
 
 impl Caches {
     /// They last from one command to the next in a project. Commands that run at once each have their own.
-    pub fn prepare(root: &Path, with_overlays: bool, settings: &Settings) -> Result<Self> {
+    pub fn prepare(root: &Path, label: &str, with_overlays: bool, settings: &Settings) -> Result<Self> {
         let all = settings.own_file("layers")?;
         store::prune_unused(&all, KEPT_FOR, |folder| !store::is_locked(&folder.join(IN_USE)));
-        let (folder, in_use) = claim(&all, &paths::key(root))?;
+        let (folder, in_use) = claim(&all, &(paths::key(root) + label))?;
         let mut caches =
             Self { overlays: Vec::new(), moved: folder.join("moved"), variables: Vec::new(), _in_use: in_use };
         let make = |path: &Path| fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause));

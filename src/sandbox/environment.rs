@@ -45,6 +45,11 @@ pub fn variables(policy: &Policy, home: &Path, scratch: &Path) -> Vec<(String, O
         ("NO_PROXY", direct.join(",").into()),
         ("no_proxy", direct.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),
+        // Else a command that needs no host would seem to.
+        ("npm_config_update_notifier", "false".into()),
+        ("PIP_DISABLE_PIP_VERSION_CHECK", "1".into()),
+        ("NEXT_TELEMETRY_DISABLED", "1".into()),
+        ("DO_NOT_TRACK", "1".into()),
         ("GIT_OPTIONAL_LOCKS", "0".into()),
         ("GIT_TERMINAL_PROMPT", "0".into()),
     ];

@@ -68,6 +68,9 @@ pub enum Attempt {
 pub struct Sandbox {
     scratch: Mutex<Option<TempDir>>,
     lacks_overlays: AtomicBool,
+    /// Sets its package caches apart from the project's others.
+    label: &'static str,
+    blocked_hosts: Mutex<BTreeSet<String>>,
 }
 
 /// All that a back end needs.
@@ -114,6 +117,15 @@ impl Job<'_> {
 }
 
 impl Sandbox {
+    pub fn apart(label: &'static str) -> Self {
+        Self { label, ..Self::default() }
+    }
+
+    /// All that its commands have tried to reach without a grant.
+    pub fn blocked_hosts(&self) -> BTreeSet<String> {
+        self.blocked_hosts.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     fn scratch(&self, root: &Path) -> Result<PathBuf> {
         let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = match &mut *scratch {
@@ -135,7 +147,7 @@ impl Sandbox {
         let (home, scratch, sentry) =
             (settings.home()?, self.scratch(&policy.bounds.root)?, Sentry::post(policy.bounds));
         let attempt = |with_overlays: bool| {
-            let caches = Caches::prepare(policy.bounds.project(), with_overlays, settings)?;
+            let caches = Caches::prepare(policy.bounds.project(), self.label, with_overlays, settings)?;
             let variables =
                 environment::variables(policy, home, &scratch).into_iter().chain(caches.variables.clone()).collect();
             let layout =
@@ -155,7 +167,10 @@ impl Sandbox {
         }
         let set_aside = if policy.may_write_project { sentry.sweep(settings)? } else { Vec::new() };
         attempted.map(|attempt| match attempt {
-            Attempt::Ran(ran) => Attempt::Ran(Ran { set_aside, ..ran }),
+            Attempt::Ran(ran) => {
+                self.blocked_hosts.lock().unwrap_or_else(PoisonError::into_inner).extend(ran.blocked_hosts.clone());
+                Attempt::Ran(Ran { set_aside, ..ran })
+            }
             unavailable => unavailable,
         })
     }

@@ -36,7 +36,7 @@ pub fn property_list(label: &str, job: &Job) -> Result<String> {
     let agent = Agent {
         label,
         program_arguments: &job.words,
-        environment_variables: job.environment.iter().map(|(name, value)| (*name, value.as_str())).collect(),
+        environment_variables: job.environment.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
         start: match job.when {
             When::Daily { hour, minute } => Start::StartCalendarInterval { hour, minute },
             When::Every { seconds } => Start::StartInterval(seconds),

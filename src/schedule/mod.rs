@@ -53,6 +53,10 @@ impl When {
         time.ok_or_else(|| "write a time from 00:00 to 23:59".to_owned())
     }
 
+    pub fn seconds_apart(self) -> u32 {
+        if let Self::Every { seconds } = self { seconds.try_into().unwrap_or(u32::MAX) } else { 86_400 }
+    }
+
     pub fn parse_interval(text: &str) -> Result<Self, String> {
         let interval = clock::parse_duration(text).ok().filter(|interval| *interval >= Duration::from_secs(60));
         interval
@@ -79,7 +83,7 @@ pub struct Job {
     /// The program's absolute path, then its arguments. No shell reads them.
     pub words: Vec<String>,
     /// A scheduler passes on nothing of the shell's.
-    pub environment: Vec<(&'static str, String)>,
+    pub environment: Vec<(String, String)>,
     pub when: When,
     /// Where launchd puts the output. systemd has its journal.
     pub log: String,

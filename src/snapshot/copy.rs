@@ -27,6 +27,10 @@ const DEPENDENCIES: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"];
 
 const WRITTEN: &str = "written";
 
+pub fn holds_dependencies(folder: &Path) -> bool {
+    DEPENDENCIES.iter().any(|known| folder.ends_with(known))
+}
+
 pub struct Copy {
     /// It has the project's own name, by which tools may know it.
     pub root: PathBuf,
@@ -93,20 +97,38 @@ impl Copy {
         if is_repository {
             git::clone::refresh(&self.root, work.cancel)?;
         }
-        let is_dependency = |name: &Name| {
-            DEPENDENCIES.iter().any(|known| name.path().ends_with(known))
-                && source.join(name.path()).symlink_metadata().is_ok_and(|it| it.is_dir())
+        let is_dependency = |name: &&Name| {
+            holds_dependencies(name.path()) && source.join(name.path()).symlink_metadata().is_ok_and(|it| it.is_dir())
         };
-        let dependencies = Vec::from_iter(ignored.into_iter().filter(is_dependency));
-        for name in &dependencies {
-            // Linux mounts it there, and a Mac can only link to it. One with tracked files is there already.
-            let (from, to) = (original.project().join(name.path()), self.root.join(name.path()));
+        let dependencies = Vec::from_iter(ignored.iter().filter(is_dependency).map(|name| name.path().to_owned()));
+        dependencies.iter().for_each(|folder| self.make_room_for(folder, original.project()));
+        self.save_base(&dependencies, present.iter().map(|(name, _)| name), work)
+    }
+
+    /// Linux mounts the project's folder there, and a Mac can only link to it. One with tracked files is there already.
+    pub fn make_room_for(&self, dependencies: &Path, project: &Path) {
+        let (from, to) = (project.join(dependencies), self.root.join(dependencies));
+        if to.parent().is_some_and(|folder| paths::followed(folder) == folder) {
             let _ = if cfg!(target_os = "macos") { symlink(from, to) } else { fs::create_dir(to) };
         }
-        let picture = Scanner { root: &self.root, repository, known, work }.whole(present.iter().map(|it| &it.0))?;
+    }
+
+    /// For one that was filled some other way: its patch starts from here.
+    pub fn mark_base(&self, dependencies: &[PathBuf], work: Work) -> Result<()> {
+        self.save_base(dependencies, Vec::from_iter(git::tracked_paths(&self.root).into_iter().map(Name)).iter(), work)
+    }
+
+    fn save_base<'a>(
+        &self,
+        dependencies: &[PathBuf],
+        pinned: impl Iterator<Item = &'a Name>,
+        work: Work,
+    ) -> Result<()> {
+        let (history, known) = (self.history()?, &Picture::default());
+        let picture = Scanner { root: &self.root, repository: &history.repository(), known, work }.whole(pinned)?;
         history.save_picture(&picture);
-        let bytes = postcard::to_stdvec(&Base { picture, dependencies }).map_err(|_| self.damaged())?;
-        store::write_private(&self.base_file(), &bytes)
+        let base = Base { picture, dependencies: dependencies.iter().map(|folder| Name::of(folder)).collect() };
+        store::write_private(&self.base_file(), &postcard::to_stdvec(&base).map_err(|_| self.damaged())?)
     }
 
     fn base(&self) -> Result<Base> {

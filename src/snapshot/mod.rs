@@ -11,7 +11,7 @@ mod scan;
 mod turn;
 
 pub use self::{
-    copy::Copy,
+    copy::{Copy, holds_dependencies},
     history::{Direction, History, Restored},
     patch::Patch,
     picture::{Name, State},

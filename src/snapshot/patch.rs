@@ -40,6 +40,28 @@ impl Patch {
         Vec::from_iter(BTreeSet::from_iter(names.map(Name::text)))
     }
 
+    pub fn file_paths(&self) -> impl Iterator<Item = &Path> {
+        self.changes.files().map(|(name, _)| name.path())
+    }
+
+    pub fn left_out(&self) -> Vec<String> {
+        self.not_kept.iter().map(Name::text).collect()
+    }
+
+    /// The files that are or were not UTF-8, and that git would still take for text.
+    pub fn in_other_encodings(&self) -> Result<Vec<&Path>> {
+        let (blobs, mut files) = (Blobs::open(&self.repository)?, Vec::new());
+        for (name, change) in self.changes.files() {
+            let sides = [change.before, change.after].into_iter().filter_map(State::blob);
+            let sides = sides.map(|blob| blobs.read(blob, &name.text())).collect::<Result<Vec<_>>>()?;
+            let looks_binary = |bytes: &Vec<u8>| bytes.iter().take(8000).any(|byte| *byte == 0);
+            if sides.iter().any(|bytes| str::from_utf8(bytes).is_err()) && !sides.iter().any(looks_binary) {
+                files.push(name.path());
+            }
+        }
+        Ok(files)
+    }
+
     pub fn without(mut self, files: &[PathBuf]) -> Result<Self> {
         for file in files {
             let name = Name::of(&PathBuf::from_iter(file.components().filter(|part| *part != Component::CurDir)));

@@ -10,8 +10,10 @@ use super::Usd;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::database,
+    sys::{clock::Time, database},
 };
+
+const RATE_MINUTES: i64 = 15;
 
 const MIGRATIONS: &[&str] = &[
     "
@@ -62,6 +64,24 @@ pub struct Total {
     pub cost_usd: Usd,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Green,
+    Amber,
+    Red,
+}
+
+impl Level {
+    pub fn of_rate(a_minute: Usd) -> Self {
+        match a_minute.dollars() {
+            ..0.10 => Self::Green,
+            ..=0.50 => Self::Amber,
+            _ => Self::Red,
+        }
+    }
+}
+
 pub struct Book {
     pub(super) database: Connection,
     pub(super) path: PathBuf,
@@ -92,6 +112,16 @@ impl Book {
 
     pub fn spent_by_run(&self, run: &str) -> Result<Usd> {
         self.sum("run", run)
+    }
+
+    pub fn spent_on_task(&self, task: &str) -> Result<Usd> {
+        self.sum("task", task)
+    }
+
+    /// For a minute, over the last 15.
+    pub fn rate(&self, now: Time) -> Result<Usd> {
+        let totals = self.totals(now.unix_seconds() - 60 * RATE_MINUTES + 1, Grouping::Model)?;
+        Ok(Usd::from_dollars(totals.iter().map(|total| total.cost_usd).sum::<Usd>().dollars() / RATE_MINUTES as f64))
     }
 
     fn sum(&self, column: &'static str, key: &str) -> Result<Usd> {

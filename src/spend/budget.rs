@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Book, Usd};
 use crate::{
-    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Setting, Settings},
+    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Settings},
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, random},
 };
@@ -59,6 +59,10 @@ impl Purse {
         Self { kept_back: Usd::default(), ..self }
     }
 
+    pub fn for_task(&self, task: &str) -> Self {
+        Self { task: Some(task.to_owned()), ..self.clone() }
+    }
+
     pub fn run(&self) -> &str {
         &self.run
     }
@@ -83,9 +87,16 @@ pub struct Reservation {
     _calling: File,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Limit {
+    Task,
+    Run,
+    Hour,
+}
+
 enum Admission {
     Booked(Reservation),
-    Refused { error: Error, may_fit_later: bool },
+    Refused { limit: Limit, error: Error, may_fit_later: bool },
 }
 
 /// The spending of one session in one run.
@@ -95,11 +106,13 @@ pub struct Budget {
     payer: Payer,
     spent: Usd,
     last_worst: Usd,
+    /// The cap that refused a call.
+    pub reached: Option<Limit>,
 }
 
 impl Budget {
     pub fn new(book: Book, caps: Caps, payer: Payer) -> Self {
-        Self { book, caps, payer, spent: Usd::default(), last_worst: Usd::default() }
+        Self { book, caps, payer, spent: Usd::default(), last_worst: Usd::default(), reached: None }
     }
 
     pub fn spent(&self) -> Usd {
@@ -128,7 +141,10 @@ impl Budget {
                 Admission::Refused { may_fit_later: true, .. } if started.elapsed() < PATIENCE => {
                     cancel.sleep(PAUSE)?
                 }
-                Admission::Refused { error, .. } => return Err(error),
+                Admission::Refused { limit, error, .. } => {
+                    self.reached = Some(limit);
+                    return Err(error);
+                }
             }
         }
     }
@@ -145,20 +161,29 @@ impl Budget {
         let path = book.path.with_added_extension("calling");
         let calling = File::options().append(true).create(true).mode(0o600).open(&path);
         let calling = calling.map_err(|cause| Error::io("open", &path, &cause))?;
-        let turn = if session.is_some() { "in this turn" } else { "in this run" };
+        let is_chat = session.is_some() && task.is_none();
+        let turn = if is_chat {
+            "in this turn"
+        } else if task.is_some() {
+            "in this cycle"
+        } else {
+            "in this run"
+        };
+        // The task's comes first, since a call that it refuses would fit no later cycle either.
         let limits = [
-            (&CAP_RUN, self.caps.run, sum("run = ?1", params![run])?, turn),
-            (&CAP_HOUR, self.caps.hour, sum("at > ?1", params![now - 3600])?, "in the last hour"),
-            (&CAP_TASK, self.caps.task.filter(|_| task.is_some()), sum("task = ?1", params![task])?, "on this task"),
+            (Limit::Task, self.caps.task.filter(|_| task.is_some()), sum("task = ?1", params![task])?, "on this task"),
+            (Limit::Run, self.caps.run, sum("run = ?1", params![run])?, turn),
+            (Limit::Hour, self.caps.hour, sum("at > ?1", params![now - 3600])?, "in the last hour"),
         ];
-        for (setting, cap, spent, span) in limits {
+        for (limit, cap, spent, span) in limits {
             if let Some(cap) = cap.filter(|cap| worst > Usd(0) && spent + worst + *kept_back > *cap) {
                 let of_others = sum("run = ?1 AND NOT is_settled AND session IS NOT ?2", params![run, session])?;
                 let kept = (*kept_back > Usd(0)).then(|| format!(", with {kept_back} kept for the parent"));
                 let kept = kept.unwrap_or_default();
                 let message = format!("the next call could cost {worst}, and {spent} of {cap} is spent {span}{kept}");
                 return Ok(Admission::Refused {
-                    error: Error::new(Code::SpendingCap, message, how_to_raise(setting, session.is_some())),
+                    limit,
+                    error: Error::new(Code::SpendingCap, message, how_to_raise(limit, is_chat)),
                     may_fit_later: spent + worst + *kept_back <= cap + of_others && calling.try_lock().is_err(),
                 });
             }
@@ -196,9 +221,13 @@ impl Budget {
     }
 }
 
-fn how_to_raise(cap: &Setting, is_session: bool) -> String {
-    let flag = if cap.key == CAP_RUN.key { "--max-cost, " } else { "" };
-    let saving = if is_session { ", and a long chat costs less after /compact" } else { "" };
+fn how_to_raise(limit: Limit, is_chat: bool) -> String {
+    let (cap, flag) = match limit {
+        Limit::Task => (&CAP_TASK, ""),
+        Limit::Run => (&CAP_RUN, "--max-cost, "),
+        Limit::Hour => (&CAP_HOUR, ""),
+    };
+    let saving = if is_chat { ", and a long chat costs less after /compact" } else { "" };
     format!("raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap{saving}", cap.variable, cap.key)
 }
 

@@ -5,7 +5,7 @@ mod budget;
 mod usd;
 
 pub use self::{
-    book::{Book, Grouping, Total},
-    budget::{Budget, Caps, Payer, Purse, Tokens},
+    book::{Book, Grouping, Level, Total},
+    budget::{Budget, Caps, Limit, Payer, Purse, Tokens},
     usd::Usd,
 };

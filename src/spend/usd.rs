@@ -18,6 +18,11 @@ impl Usd {
         Self((dollars.clamp(0.0, MOST_DOLLARS) * 1e9).round() as i64)
     }
 
+    /// Never below nothing.
+    pub fn less(self, other: Self) -> Self {
+        Self((self.0 - other.0).max(0))
+    }
+
     pub fn dollars(self) -> f64 {
         self.0 as f64 / 1e9
     }

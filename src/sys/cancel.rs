@@ -3,7 +3,7 @@
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering},
-    mpsc::{Receiver, RecvTimeoutError},
+    mpsc::{Receiver, RecvTimeoutError, channel},
 };
 use std::time::{Duration, Instant};
 
@@ -71,6 +71,24 @@ impl Cancel {
             std::thread::park_timeout(left.min(TICK));
         }
         self.check()
+    }
+
+    /// Runs `work` with one of its own, which is requested when this is, or after `limit`.
+    pub fn within<T>(&self, limit: Duration, work: impl FnOnce(&Self) -> T) -> T {
+        let (inner, started, (working, ended)) = (Self::default(), Instant::now(), channel::<()>());
+        inner.is_requested.store(self.requested(), Ordering::Relaxed);
+        let watched = inner.clone();
+        std::thread::scope(|threads| {
+            threads.spawn(move || {
+                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    if self.requested() || started.elapsed() > limit {
+                        watched.request();
+                    }
+                }
+            });
+            let _working = working;
+            work(&inner)
+        })
     }
 
     /// The next message, or `None` once every sender is gone.

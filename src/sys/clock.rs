@@ -55,8 +55,8 @@ impl Time {
         self.0.as_second()
     }
 
-    /// Reads a length of time before this one, a time, or a date, which starts at local midnight.
-    pub fn earlier(self, text: &str) -> Option<Self> {
+    /// Reads `--since`: a length of time before this one, a time, or a date, which starts at local midnight.
+    pub fn since(self, text: &str) -> Result<Self> {
         let text = text.trim();
         let midnight = || {
             text.parse::<jiff::civil::DateTime>()
@@ -66,7 +66,9 @@ impl Time {
                 .map(|it| it.timestamp())
         };
         let before = parse_duration(text).ok().and_then(|length| self.0.checked_sub(length).ok());
-        before.or_else(|| text.parse().ok()).or_else(midnight).map(Self)
+        before.or_else(|| text.parse().ok()).or_else(midnight).map(Self).ok_or_else(|| {
+            Error::new(Code::Usage, format!("--since cannot be `{text}`"), "write it like 2h, 7d or 2026-03-04")
+        })
     }
 
     pub fn seconds_since(self, earlier: Self) -> i64 {

@@ -32,6 +32,11 @@ fn every_help_has_an_example_and_every_example_parses() {
         "agents",
         "jobs",
         "missions",
+        "tasks",
+        "tasks import",
+        "escalations",
+        "mutations",
+        "schedule",
     ]) {
         let help = world.chime(&format!("{name} --help")).stdout;
         let examples: Vec<&str> =

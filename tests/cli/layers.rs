@@ -6,6 +6,8 @@ const ORDER: &[&str] = &[
     "cli",
     "commands",
     "serve",
+    "cycle",
+    "mind",
     "jobs",
     "agent",
     "capability",

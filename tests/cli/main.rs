@@ -22,6 +22,7 @@ mod ledger;
 mod ledger_inbox;
 mod mcp;
 mod memory;
+mod night;
 mod registry;
 mod screen;
 mod selection;

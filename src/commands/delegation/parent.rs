@@ -140,7 +140,7 @@ impl<'a> Parent<'a> {
                 }
             }
         }
-        let setup = Setup::ready(flags.with_fixed_cap(cx.settings)?, cx)?;
+        let setup = Setup::ready_to_code(flags.with_fixed_cap(cx.settings)?, cx)?;
         // Else "go on" would be routed anew, and another terminal could choose another backend.
         let (tier, mut flags) = (route::choose(task, setup.flags.tier, setup.is_routing).tier, setup.flags);
         (flags.backend, flags.tier) = (Some(setup.backend.name), Some(tier));

@@ -69,6 +69,7 @@ impl Capability for Propose {
             files: self.files.into_iter().filter_map(|file| super::filled(Some(file))).collect(),
             branch: super::filled(self.branch),
             project: self.project.map(mention).transpose()?.map(|mention| mention.reference()),
+            pointer: None,
         };
         let proposal = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
         Ok(Report { id: proposal.id().to_owned(), proposal })

@@ -56,6 +56,7 @@ impl Render for Report {
             ("to", "to"),
             ("project", "project"),
             ("branch", "ref"),
+            ("entry", "entry"),
             ("created", "createdAt"),
             ("rationale", "body"),
         ];

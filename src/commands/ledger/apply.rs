@@ -64,7 +64,12 @@ impl Capability for Apply {
         let (entry, _) = Opener::new(&self.place, &policy, cx).open(&given[0])?;
         let mut diff = entry.diff();
         if self.approved && diff.is_ok() {
-            diff = self.place.inbox(&policy, cx)?.require_approval(&entry).and(diff);
+            diff = self
+                .place
+                .holding(&entry.text("id").unwrap_or_default(), cx)
+                .inbox(&policy, cx)?
+                .require_approval(&entry)
+                .and(diff);
         }
         let failed_checks = Vec::from_iter(diff.as_ref().err().cloned());
         Ok(Report {

@@ -10,19 +10,23 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::Context,
+    capability::{Caller, Context, Need},
     config::{HANDOFF_DIR, Origin},
     error::{Code, Error, Result},
     ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
-    sys::{input, paths, words::some_of},
+    sys::{input, paths, store, words::some_of},
 };
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "The inbox", about = None, long_about = None)]
 pub struct Place {
     /// The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]
     #[arg(long, visible_alias = "ledger-dir", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub dir: Vec<PathBuf>,
+
+    /// Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it
+    #[arg(long, conflicts_with = "dir")]
+    pub outbox: bool,
 }
 
 #[derive(clap::Args)]
@@ -44,13 +48,31 @@ pub enum Source {
     Arg,
     Env,
     Config,
+    Outbox,
 }
 
 impl Place {
+    /// The outbox, if no folder is named and that has this id.
+    pub fn holding(&self, id: &str, cx: &Context) -> Self {
+        let is_there =
+            || cx.settings.own_file("outbox").is_ok_and(|outbox| outbox.join(format!("{id}.json")).is_file());
+        let is_id = id.strip_prefix("ldg-").is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        Self {
+            outbox: self.outbox || self.dir.is_empty() && is_id && cx.caller != Caller::Remote && is_there(),
+            ..self.clone()
+        }
+    }
+
     pub fn folders(&self, cx: &Context) -> Result<(Vec<Folder>, Source)> {
-        let hint = "give --dir DIR, or run `chime config set handoffDir DIR`";
+        let hint = "give --dir DIR or --outbox, or run `chime config set handoffDir DIR`";
         if self.dir.iter().any(|dir| dir.as_os_str().is_empty()) {
             return Err(Error::new(Code::Usage, "the ledger folder's name is empty", hint));
+        }
+        if self.outbox && self.dir.is_empty() {
+            cx.permit(Need::Find, "read the outbox", "chime ledger list --outbox")?;
+            let path = cx.settings.own_file("outbox")?;
+            store::create_folder_for(&path.join("entry"))?;
+            return Ok((vec![Folder { name: paths::text(&path), path }], Source::Outbox));
         }
         if !self.dir.is_empty() {
             let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::text(dir), path: cx.resolve(dir)? }));
@@ -106,13 +128,13 @@ pub struct Opener<'a> {
     place: &'a Place,
     policy: &'a Policy,
     cx: &'a Context<'a>,
-    /// Read at most once, and only to look up ids.
-    inbox: OnceCell<Result<Inbox>>,
+    /// The named folders and the outbox, each read at most once, and only to look up ids.
+    inboxes: [OnceCell<Result<Inbox>>; 2],
 }
 
 impl<'a> Opener<'a> {
     pub fn new(place: &'a Place, policy: &'a Policy, cx: &'a Context<'a>) -> Self {
-        Self { place, policy, cx, inbox: OnceCell::new() }
+        Self { place, policy, cx, inboxes: Default::default() }
     }
 
     /// The entry and its file, if it has one. An error means that there was nothing to judge.
@@ -140,7 +162,9 @@ impl<'a> Opener<'a> {
         };
         // An id always means the inbox's entry, whatever file of that name lies here.
         if let Some(id) = written.to_str().filter(|word| word.starts_with("ldg-") && !word.contains(['/', '.'])) {
-            let inbox = self.inbox.get_or_init(|| self.place.inbox(&Policy::default(), self.cx));
+            let place = self.place.holding(id, self.cx);
+            let inbox =
+                self.inboxes[usize::from(place.outbox)].get_or_init(|| place.inbox(&Policy::default(), self.cx));
             let (entry, file) = inbox.as_ref().map_err(Error::clone)?.open(id, self.cx.cancel)?;
             return Ok((entry, Some(file)));
         }

@@ -15,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct List {
     /// The folder, or several that mirror each other [default: CHIME_HANDOFF_DIR, else handoffDir]
-    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    #[arg(value_name = "DIR", conflicts_with = "outbox", value_hint = clap::ValueHint::DirPath)]
     dirs: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -53,7 +53,7 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (folders, source) = Place { dir: [self.dirs, self.place.dir].concat() }.folders(cx)?;
+        let (folders, source) = Place { dir: [self.dirs, self.place.dir].concat(), ..self.place }.folders(cx)?;
         let inbox = Inbox::read(&folders, &self.demands.policy(None, cx)?, cx.cancel)?;
         let padded: Vec<&str> = inbox
             .entries

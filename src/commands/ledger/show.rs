@@ -48,7 +48,7 @@ impl Capability for Show {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, id) = (self.place.inbox(&Policy::default(), cx)?, self.id.trim());
+        let (inbox, id) = (self.place.holding(self.id.trim(), cx).inbox(&Policy::default(), cx)?, self.id.trim());
         let (entry, file) = inbox.open(id, cx.cancel)?;
         if entry.is_ok() && !inbox.is_ok() {
             cx.events.warn(

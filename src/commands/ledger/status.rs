@@ -40,7 +40,8 @@ impl Capability for Status {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, id) = (self.place.inbox(&self.demands.policy(None, cx)?, cx)?, self.id.trim());
+        let (inbox, id) =
+            (self.place.holding(self.id.trim(), cx).inbox(&self.demands.policy(None, cx)?, cx)?, self.id.trim());
         let found = inbox.find(id)?;
         if found.is_verified(Kind::Review) && found.id.as_deref() == Some(id) {
             let hint = format!("ask about what it reviews, {}", found.target.as_deref().unwrap_or("its target"));

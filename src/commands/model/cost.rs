@@ -3,12 +3,10 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    error::{Code, Error, Result},
-    spend::{Book, Caps, Grouping, Total, Usd},
+    error::Result,
+    spend::{Book, Caps, Grouping, Level, Total, Usd},
     sys::{clock::Time, words::count},
 };
-
-const RATE_MINUTES: i64 = 15;
 
 /// Show what calls to models have cost, and how fast money is going
 ///
@@ -22,14 +20,6 @@ pub struct Cost {
     /// How to break it down
     #[arg(long, default_value = "model")]
     by: Grouping,
-}
-
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Level {
-    Green,
-    Amber,
-    Red,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,17 +46,14 @@ impl Capability for Cost {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
-        let unreadable = |text: &str| {
-            Error::new(Code::Usage, format!("--since cannot be `{text}`"), "write it like 2h, 7d or 2026-03-04")
-        };
-        let since = self.since.map(|text| now.earlier(&text).ok_or_else(|| unreadable(&text))).transpose()?;
+        let since = self.since.map(|text| now.since(&text)).transpose()?;
         let book = Book::existing(cx.settings)?;
         let totals = |since_unix: i64| book.as_ref().map_or(Ok(Vec::new()), |book| book.totals(since_unix, self.by));
         let sum = |totals: &[Total]| totals.iter().map(|total| total.cost_usd).sum::<Usd>();
         let in_last = |minutes: i64| totals(now.unix_seconds() - 60 * minutes + 1).map(|totals| sum(&totals));
         let (groups, rate) = (
             totals(since.map_or(i64::MIN, Time::unix_seconds))?,
-            Usd::from_dollars(in_last(RATE_MINUTES)?.dollars() / RATE_MINUTES as f64),
+            book.as_ref().map(|book| book.rate(now)).transpose()?.unwrap_or_default(),
         );
         Ok(Report {
             total_usd: sum(&groups),
@@ -74,11 +61,7 @@ impl Capability for Cost {
             by: self.by,
             groups,
             rate_usd_per_minute: rate,
-            rate_level: match rate.dollars() {
-                ..0.10 => Level::Green,
-                ..=0.50 => Level::Amber,
-                _ => Level::Red,
-            },
+            rate_level: Level::of_rate(rate),
             last_hour_usd: in_last(60)?,
             hour_cap_usd: Caps::of(cx.settings)?.hour,
         })

@@ -26,6 +26,7 @@ pub struct Card {
     check_dir: Option<String>,
     full_gate: Option<String>,
     doctor: Option<Vec<String>>,
+    setup: Option<Vec<String>>,
     pub tags: Vec<String>,
     ignore: Vec<Acceptance>,
 }
@@ -45,6 +46,7 @@ impl From<Entry> for Card {
             check_dir: entry.check_dir,
             full_gate: entry.full_gate.as_deref().map(redact::urls),
             doctor: entry.doctor.map(each),
+            setup: entry.setup.map(each),
             tags: entry.tags,
             ignore: entry.ignore,
         }
@@ -74,6 +76,7 @@ pub fn show(page: &mut Page, row: &Row<Card>) {
         ("check", card.check_text()),
         ("full gate", card.full_gate.clone()),
         ("doctor", card.doctor.as_ref().map(shell::join)),
+        ("setup", card.setup.as_ref().map(shell::join)),
         ("accepts", list(&accepted)),
     ]);
 }

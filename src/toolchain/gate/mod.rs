@@ -1,10 +1,12 @@
 //! Infers a quick check that changes no source file.
 
+mod definition;
 mod recipes;
 mod writes;
 
 use std::cell::LazyCell;
 
+pub use self::definition::Definition;
 use super::{Package, Toolchain, node};
 use crate::folder::Folder;
 

@@ -71,6 +71,8 @@ struct State {
     script: VecDeque<Step>,
     /// Each for the requests to the model of that name, or whose first message starts with it.
     lanes: Vec<(String, VecDeque<Step>)>,
+    /// For when the script is over.
+    habit: Option<fn(&Received) -> Step>,
     received: Vec<Received>,
     complaints: Vec<String>,
     has_disowned_signatures: bool,
@@ -79,7 +81,7 @@ struct State {
 impl State {
     fn next(&mut self, request: &Received) -> Option<Step> {
         let lane = self.lanes.iter_mut().find(|(name, steps)| request.is_in(name) && !steps.is_empty());
-        lane.map_or(&mut self.script, |(_, steps)| steps).pop_front()
+        lane.map_or(&mut self.script, |(_, steps)| steps).pop_front().or_else(|| Some(self.habit?(request)))
     }
 }
 
@@ -135,6 +137,11 @@ impl Fake {
 
     pub fn lane(&self, name: &str, script: impl IntoIterator<Item = Step>) -> &Self {
         self.state.lock().unwrap().lanes.push((name.to_owned(), script.into_iter().collect()));
+        self
+    }
+
+    pub fn always(&self, habit: fn(&Received) -> Step) -> &Self {
+        self.state.lock().unwrap().habit = Some(habit);
         self
     }
 

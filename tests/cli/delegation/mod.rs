@@ -6,5 +6,5 @@ mod jobs;
 mod limits;
 mod missions;
 mod panel;
-mod rig;
+pub mod rig;
 mod terminal;

@@ -6,7 +6,7 @@ mod embeddings;
 mod fetch;
 mod index;
 mod reach;
-mod site;
+pub mod site;
 mod watch;
 mod web_search;
 mod wiki;

@@ -3,11 +3,10 @@ use serde::Serialize;
 
 use super::{Place, Timing};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
     colima::Vm,
+    commands::scheduling::Installed,
     error::Result,
-    schedule::{JobFile, Scheduler},
-    sys::shell,
 };
 
 /// Have launchd or systemd run `colima clean`, daily at 03:00 unless told otherwise
@@ -25,13 +24,8 @@ pub struct Install {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     profile: String,
-    scheduler: Scheduler,
-    /// Such as "daily at 03:00" or "every 6h".
-    when: String,
-    command: Vec<String>,
-    files: Vec<JobFile>,
-    /// The file that gets the output, or the command that shows it.
-    log: String,
+    #[serde(flatten)]
+    job: Installed,
 }
 
 impl Capability for Install {
@@ -46,35 +40,17 @@ impl Capability for Install {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.place.open(cx)?;
-        let job = super::job(&profile, &slot, &self.timing, cx)?;
-        let files = slot.install(&job)?;
+        let job = Installed::by_installing(super::job(&profile, &slot, &self.timing, cx)?, &slot)?;
         // A machine may be set up in any order.
         if let Err(error) = (Vm { profile: &profile, work: slot.work }).listing() {
             cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint));
         }
-        let log = match slot.scheduler {
-            Scheduler::Launchd => job.log,
-            Scheduler::Systemd => format!("journalctl --user -u {}", slot.name),
-        };
-        Ok(Report {
-            profile: profile.name,
-            scheduler: slot.scheduler,
-            when: job.when.to_string(),
-            command: job.words,
-            files,
-            log,
-        })
+        Ok(Report { profile: profile.name, job })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.line(format!("{} cleans profile {} {}", self.scheduler, self.profile, self.when).strong());
-        let files: Vec<String> = self.files.iter().map(|file| page.path(&file.path)).collect();
-        page.fields([
-            ("runs", Some(shell::join(&self.command))),
-            ("files", Some(files.join("\n"))),
-            ("output", Some(page.path(&self.log))),
-        ]);
+        self.job.show(&format!("cleans profile {}", self.profile), page);
     }
 }

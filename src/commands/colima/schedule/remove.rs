@@ -4,8 +4,8 @@ use serde::Serialize;
 use super::Place;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
+    commands::scheduling::Removed,
     error::Result,
-    schedule::{JobFile, Scheduler},
 };
 
 /// Stop running `colima clean` on a schedule
@@ -20,10 +20,8 @@ pub struct Remove {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     profile: String,
-    scheduler: Scheduler,
-    removed: bool,
-    /// The files that were deleted.
-    files: Vec<JobFile>,
+    #[serde(flatten)]
+    job: Removed,
 }
 
 impl Capability for Remove {
@@ -35,16 +33,12 @@ impl Capability for Remove {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.place.open(cx)?;
-        let files = slot.remove()?;
-        Ok(Report { profile: profile.name, scheduler: slot.scheduler, removed: !files.is_empty(), files })
+        Ok(Report { job: Removed::by_removing(&slot)?, profile: profile.name })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        if !self.removed {
-            page.line(format!("Profile {} has no {} job.", self.profile, self.scheduler));
-        }
-        self.files.iter().for_each(|file| page.line(format!("Removed {}", page.path(&file.path))));
+        self.job.show(&format!("Profile {}", self.profile), page);
     }
 }

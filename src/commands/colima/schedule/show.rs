@@ -3,9 +3,9 @@ use serde::Serialize;
 
 use super::{Place, Timing};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    commands::scheduling::Present,
     error::Result,
-    schedule::{JobFile, Scheduler},
 };
 
 /// Print the job that runs `colima clean`
@@ -23,13 +23,8 @@ pub struct Show {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     profile: String,
-    scheduler: Scheduler,
-    installed: bool,
-    /// The scheduler says that it has the job.
-    active: bool,
-    /// The files are what `install` would write, and not what is installed.
-    preview: bool,
-    files: Vec<JobFile>,
+    #[serde(flatten)]
+    job: Present,
 }
 
 impl Capability for Show {
@@ -42,34 +37,13 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.place.open(cx)?;
-        let present = slot.installed_files()?;
-        let installed = !present.is_empty();
-        let preview = !installed || self.timing.chosen().is_some();
-        let files = if preview { slot.files(&super::job(&profile, &slot, &self.timing, cx)?)? } else { present };
-        Ok(Report {
-            profile: profile.name,
-            scheduler: slot.scheduler,
-            installed,
-            active: installed && slot.is_active(),
-            preview,
-            files,
-        })
+        let job = Present::of(&slot, &self.timing, || super::job(&profile, &slot, &self.timing, cx))?;
+        Ok(Report { profile: profile.name, job })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        let state = match (self.installed, self.active) {
-            (true, true) => "is installed and active",
-            (true, false) => "is installed, but not active; install it again",
-            (false, _) => "is not installed",
-        };
-        let lead = if self.preview { " `chime colima schedule install` would write:" } else { "" };
-        page.paragraph(&format!("The {} job for profile {} {state}.{lead}", self.scheduler, self.profile));
-        for file in &self.files {
-            page.gap();
-            page.line(format!("# {}", page.path(&file.path)).faint());
-            page.payload(&file.text);
-        }
+        self.job.show(&format!("profile {}", self.profile), "colima schedule", page);
     }
 }

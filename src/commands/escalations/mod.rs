@@ -1,0 +1,16 @@
+pub mod clear;
+pub mod list;
+pub mod summary;
+
+use super::tasks::Listed;
+use crate::{
+    error::Result,
+    mind::{History, Inbox, attempt::State},
+};
+
+/// The open tasks that have failed, or have reached their cap.
+pub fn escalated(inbox: &Inbox, history: &History) -> Result<Vec<Listed>> {
+    let mut tasks = Listed::all(inbox.open_tasks(), history)?;
+    tasks.retain(|task| task.failures > 0 || task.state == State::Parked);
+    Ok(tasks)
+}

@@ -1,0 +1,50 @@
+use super::Queued;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::Result,
+    mind::{Inbox, mutation::MutationId},
+    sys::clock::Time,
+};
+
+/// Apply a mutation: add its tasks, or save its setting
+#[derive(clap::Args)]
+pub struct Approve {
+    /// The mutation, such as Q1
+    id: MutationId,
+}
+
+/// Turn a mutation down
+#[derive(clap::Args)]
+pub struct Reject {
+    /// The mutation, such as Q1
+    id: MutationId,
+}
+
+impl Capability for Approve {
+    const NAME: &'static str = "mutations approve";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Make it so", "chime mutations approve Q1")];
+    type Report = Queued;
+
+    fn run(self, cx: &Context) -> Result<Queued> {
+        let (history, now) = (super::history(cx)?, Time::now()?);
+        let mutation = history.approve(self.id, cx.settings, cx.cancel, now)?;
+        if !mutation.tasks.is_empty() {
+            history.notice(Inbox::read(cx.settings)?.open_tasks(), now)?;
+        }
+        Ok((self.id, mutation).into())
+    }
+}
+
+impl Capability for Reject {
+    const NAME: &'static str = "mutations reject";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("No", "chime mutations reject Q1")];
+    type Report = Queued;
+
+    fn run(self, cx: &Context) -> Result<Queued> {
+        Ok((self.id, super::history(cx)?.reject(self.id, Time::now()?)?).into())
+    }
+}

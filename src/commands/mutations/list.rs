@@ -1,0 +1,45 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Queued;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    error::Result,
+};
+
+/// List the tasks, splits and changes of settings that await a person
+#[derive(clap::Args)]
+pub struct List {
+    /// With those that were approved, rejected or have expired
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    /// The oldest first.
+    mutations: Vec<Queued>,
+}
+
+impl Capability for List {
+    const NAME: &'static str = "mutations list";
+    const EFFECT: Effect = Effect::Read;
+    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What was suggested?", "chime mutations list")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Ok(Report { mutations: super::history(cx)?.mutations(!self.all)?.into_iter().map(Queued::from).collect() })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        if self.mutations.is_empty() {
+            page.line("No mutation awaits you.");
+        }
+        let cells =
+            |it: &Queued| [it.id.to_string().strong(), it.tinted_state(), it.mutation.from.plain(), it.summary.plain()];
+        page.table(["ID", "STATE", "FROM", "CHANGE"], self.mutations.iter().map(cells));
+    }
+}

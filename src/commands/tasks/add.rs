@@ -1,0 +1,39 @@
+use super::{Listed, Place};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    commands::prose,
+    error::Result,
+    llm::Tier,
+    mind::{History, Wish},
+};
+
+/// Put a task on the list, for `chime run` to take up
+#[derive(clap::Args)]
+pub struct Add {
+    /// What is to be done; `-` reads it from stdin
+    #[arg(required = true)]
+    task: Vec<String>,
+
+    #[command(flatten)]
+    place: Place,
+
+    /// The lowest tier to start at [default: by its words]
+    #[arg(long)]
+    tier: Option<Tier>,
+}
+
+impl Capability for Add {
+    const NAME: &'static str = "tasks add";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("A change", "chime tasks add 'Retry failed uploads three times' --project web"),
+        ("A question", "chime tasks add 'What changed in Node 24?' --research"),
+    ];
+    type Report = Listed;
+
+    fn run(self, cx: &Context) -> Result<Listed> {
+        let wish = Wish { tier: self.tier, ..self.place.wish(&prose::or_stdin(self.task.join(" "), cx)?, cx)? };
+        Listed::of(&super::queue(cx, |_| vec![wish])?[0], &History::open(cx.settings)?)
+    }
+}

@@ -1,0 +1,30 @@
+use super::Listed;
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::Result,
+    mind::{History, Inbox, Task},
+};
+
+/// Tick a task, so that no cycle takes it up
+#[derive(clap::Args)]
+pub struct Done {
+    /// The task's id, or its start
+    id: String,
+}
+
+impl Capability for Done {
+    const NAME: &'static str = "tasks done";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("You did it yourself", "chime tasks done t-3fa8c1")];
+    type Report = Listed;
+
+    fn run(self, cx: &Context) -> Result<Listed> {
+        let task = Inbox::change(cx.settings, cx.cancel, |inbox| {
+            let task = inbox.find(&self.id)?.clone();
+            inbox.tick(&task.id, &task.wish);
+            Ok(Task { is_done: true, ..task })
+        })?;
+        Listed::of(&task, &History::open(cx.settings)?)
+    }
+}

@@ -1,0 +1,57 @@
+use super::imported::{Report, Skipped};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    commands::survey::{self, Choice},
+    cycle,
+    doctor::{self, Id, Options},
+    error::Result,
+    mind::{Source, Wish},
+    sys::clock::Time,
+};
+
+/// The findings that an edit can safely mend.
+const TASKS: [(Id, &str); 3] = [
+    (Id::Gitignore, "Add a .gitignore for build output, dependencies and secrets"),
+    (Id::Readme, "Write a short README: what the project is, and how to run it"),
+    (Id::Ci, "Set up continuous integration that runs the gate on every push"),
+];
+
+/// Queue the doctor's readme, gitignore and ci findings, once each
+#[derive(clap::Args)]
+pub struct ImportDoctor {
+    #[command(flatten)]
+    choice: Choice,
+}
+
+impl Capability for ImportDoctor {
+    const NAME: &'static str = "tasks import doctor";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("For every project", "chime tasks import doctor --all")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let skipped = Id::all().filter(|id| TASKS.iter().all(|(mendable, _)| mendable != id)).collect();
+        let options = Options { skipped, repo_ignores: true, now: Time::now()? };
+        let projects = survey::select(&self.choice.request(), cx)?.projects;
+        let rows = survey::examine(&projects, cx, |project, folder| {
+            cycle::repository_of(project, cx)?;
+            let findings = doctor::examine(project, folder, &options, cx.events)?.findings;
+            let found = TASKS.iter().filter(|(id, _)| findings.iter().any(|finding| finding.id == *id));
+            let wish = |(id, text): &(Id, &str)| Wish {
+                text: (*text).to_owned(),
+                project: Some(super::reference(project)),
+                source: Some(Source::Doctor(*id)),
+                ..Wish::default()
+            };
+            Ok(Vec::from_iter(found.map(wish)))
+        })?;
+        let (mut wishes, mut skipped) = (Vec::new(), Vec::new());
+        for row in rows {
+            wishes.extend(row.found.into_iter().flatten());
+            skipped.extend(row.error.map(|error| Skipped { name: row.name, error }));
+        }
+        Report::by_queueing(wishes, skipped, cx)
+    }
+}

@@ -1,0 +1,46 @@
+use super::{
+    Place,
+    imported::{Report, Skipped},
+};
+use crate::{
+    capability::{Capability, Context, Effect, Exposure},
+    error::Result,
+    handoff::{Board, Entry, Status},
+    mind::{Source, Wish},
+};
+
+/// Queue the board's accepted proposals that name a project, once each; never those of `chime run` itself
+#[derive(clap::Args)]
+pub struct ImportHandoff {}
+
+impl Capability for ImportHandoff {
+    const NAME: &'static str = "tasks import handoff";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Build what was agreed", "chime tasks import handoff")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
+        let accepted = threads.filter(|thread| thread.status == Status::Accepted).filter_map(|thread| thread.proposal);
+        let (mut wishes, mut skipped) = (Vec::new(), Vec::new());
+        for proposal in accepted.filter(|it| it.ledger_entry().is_none() && !it.text("project").trim().is_empty()) {
+            match wish(&proposal, cx) {
+                Ok(wish) => wishes.push(wish),
+                Err(error) => skipped.push(Skipped { name: proposal.id().to_owned(), error }),
+            }
+        }
+        cx.cancel.check().and_then(|()| Report::by_queueing(wishes, skipped, cx))
+    }
+}
+
+fn wish(proposal: &Entry, cx: &Context) -> Result<Wish> {
+    let files =
+        Some(proposal.files().join(", ")).filter(|files| !files.is_empty()).map(|files| format!("Files: {files}"));
+    let parts = [proposal.text("title").trim(), proposal.text("body").trim(), files.as_deref().unwrap_or_default()];
+    let text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
+    let place = Place { project: Some(proposal.text("project").trim().into()), research: false };
+    let wish = place.wish(&text, &Context { folder: cx.settings.home()?, ..*cx })?;
+    Ok(Wish { source: Some(Source::Handoff(proposal.id().to_owned())), ..wish })
+}

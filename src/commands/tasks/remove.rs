@@ -1,0 +1,45 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    error::Result,
+    mind::{Inbox, Wish},
+};
+
+/// Take a task off the list, with the lines that are indented under it
+#[derive(clap::Args)]
+pub struct Remove {
+    /// The task's id, or its start
+    id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    id: String,
+    #[serde(flatten)]
+    wish: Wish,
+}
+
+impl Capability for Remove {
+    const NAME: &'static str = "tasks remove";
+    const EFFECT: Effect = Effect::Record;
+    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const REMOVES: bool = true;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Drop it", "chime tasks remove t-3fa8c1")];
+    type Report = Report;
+
+    fn run(self, cx: &Context) -> Result<Report> {
+        Inbox::change(cx.settings, cx.cancel, |inbox| {
+            let task = inbox.find(&self.id)?.clone();
+            inbox.remove(&task.id);
+            Ok(Report { id: task.id, wish: task.wish })
+        })
+    }
+}
+
+impl Render for Report {
+    fn text(&self, page: &mut Page) {
+        page.block(format!("Removed {}  ", self.id), &self.wish.text);
+    }
+}

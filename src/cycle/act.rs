@@ -1,0 +1,246 @@
+//! Works on each task until it is done, parked, blocked or capped.
+
+use super::{
+    Shift,
+    author::{Author, Setback},
+    proposal, research,
+    site::Site,
+    witness,
+};
+use crate::{
+    capability::Context,
+    error::{Code, Error, Result},
+    mind::{
+        Inbox, Task, Wish,
+        attempt::{Attempt, Failure, Standing, State},
+        ladder::{Ladder, Lesson},
+        mutation::Change,
+        result::{AUTHOR, Outcome, Product, TaskResult},
+        split,
+    },
+    notes::Wiki,
+    spend::{Book, Usd},
+    sys::{cancel::Cancel, clock::Time, paths, words},
+};
+
+const DETAIL_CHARS: usize = 4000;
+
+/// `cx` is cancelled at the time limit too, and `outer` only by a signal.
+pub fn all(
+    due: &[Task],
+    mut ladder: Option<Ladder>,
+    shift: &Shift,
+    results: &mut Vec<TaskResult>,
+    cx: &Context,
+    outer: &Cancel,
+) -> Result<((), String)> {
+    let (before, mut limit) = (results.len(), None::<Error>);
+    for planned in due {
+        outer.check()?;
+        // The person may have changed, ticked or removed it meanwhile.
+        let is_over = limit.is_some() || cx.cancel.requested();
+        let fresh = if is_over { Some(planned.clone()) } else { Inbox::read(cx.settings)?.get(&planned.id).cloned() };
+        let Some(task) = fresh.filter(|task| !task.is_done) else { continue };
+        let mut work = Work { result: blank(&task, shift)?, task, shift, cx, outer };
+        match (work.task.problem(), &mut ladder) {
+            (Some(problem), _) => work.give_up(Outcome::Blocked, problem)?,
+            _ if is_over => work.give_up(Outcome::Capped, limit.clone().unwrap_or_else(out_of_time))?,
+            (None, Some(ladder)) => work.climb(ladder)?,
+            (None, None) => continue,
+        }
+        limit = limit.or(work.result.reason.clone().filter(|_| work.result.outcome == Outcome::Capped));
+        results.push(work.result);
+    }
+    Ok(((), super::tally(&results[before..])))
+}
+
+fn out_of_time() -> Error {
+    Error::new(Code::TimeLimit, "the cycle reached its time limit", "the next goes on; or raise --time-limit")
+}
+
+fn blank(task: &Task, shift: &Shift) -> Result<TaskResult> {
+    Ok(TaskResult {
+        id: task.id.clone(),
+        wish: task.wish.clone(),
+        outcome: Outcome::Noted,
+        attempts: Vec::new(),
+        cost_usd: Usd::default(),
+        entry: None,
+        proposal: None,
+        base_commit: None,
+        note: None,
+        reason: None,
+        denied: Vec::new(),
+        clone: None,
+        cycle: shift.cycle.0,
+        ended_at: Time::now()?,
+    })
+}
+
+struct Work<'a> {
+    task: Task,
+    result: TaskResult,
+    shift: &'a Shift<'a>,
+    cx: &'a Context<'a>,
+    outer: &'a Cancel,
+}
+
+impl Work<'_> {
+    fn climb(&mut self, ladder: &mut Ladder) -> Result<()> {
+        let (history, cx) = (&self.shift.history, self.cx);
+        let standing = history.standing(&self.task.id)?;
+        if standing.state() == State::Parked {
+            return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
+        }
+        cx.events.inform(&format!("{} ({}): {}", self.task.id, self.task.wish.place(), self.task.wish.title()));
+        let mut site = match (!self.task.wish.research).then(|| Site::open(&self.task, cx)).transpose() {
+            Ok(site) => site,
+            Err(error) => return self.hindered(error),
+        };
+        self.result.base_commit = site.as_ref().map(|site| site.base_commit.clone());
+        if self.is_done_already()? {
+            return Ok(());
+        }
+        match site.as_mut().map(|site| site.prepare(&self.task, cx)).transpose() {
+            Ok(Some(false)) => return self.needs_no_work(),
+            Err(error) => return self.hindered(error),
+            Ok(_) => {}
+        }
+        loop {
+            let Some(Setback { failure, error }) = self.attempt(ladder, site.as_ref())? else { return Ok(()) };
+            let standing = history.standing(&self.task.id)?;
+            match failure {
+                _ if standing.state() == State::Parked => {
+                    self.result.clone = site.and_then(|site| site.keep());
+                    self.suggest_split()?;
+                    return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
+                }
+                _ if failure.is_of_ability() => {}
+                Failure::Cap => return self.give_up(Outcome::Capped, error),
+                _ => return self.hindered(error),
+            }
+        }
+    }
+
+    /// `None` if it succeeded, and then its result is stored.
+    fn attempt(&mut self, ladder: &mut Ladder, site: Option<&Site>) -> Result<Option<Setback>> {
+        let (history, task, cx) = (&self.shift.history, &self.task, self.cx);
+        let standing = history.standing(&task.id)?;
+        let rung = ladder.next(task, &standing);
+        let mut flags = self.shift.options.flags.clone();
+        (flags.tier, flags.max_rounds) = (Some(rung.tier), Some(rung.rounds));
+        let witnesses = match site.map(|_| witness::choose(&flags, cx)).transpose() {
+            Ok(witnesses) => witnesses.unwrap_or_default(),
+            Err(error) => return Ok(Some(error.into())),
+        };
+        cx.events.inform(&format!("{}: attempt at {} ({}), with {} rounds", task.id, rung.tier, rung.why, rung.rounds));
+        let attempt = Attempt {
+            tier: rung.tier,
+            failure: None,
+            detail: None,
+            model: None,
+            max_rounds: rung.rounds,
+            cost_usd: Usd::default(),
+            session: None,
+            started_at: Time::now()?,
+        };
+        let (id, purse) = (history.begin(&task.id, &attempt)?, self.shift.purse.for_task(&standing.account));
+        let mut author = Author { task, standing: &standing, flags, purse, attempt, denied: &mut self.result.denied };
+        let made = match site {
+            Some(site) => proposal::make(&mut author, &witnesses, site, cx),
+            None => research::make(&mut author, cx),
+        };
+        let mut attempt = author.attempt;
+        attempt.cost_usd = Book::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
+        if let Err(Setback { failure, error }) = &made {
+            let is_late = error.code == Code::Interrupted && !self.outer.requested();
+            attempt.failure = Some(if is_late { Failure::TimeLimit } else { *failure });
+            attempt.detail = (error.code != Code::Interrupted).then(|| words::shortened(&error.message, DETAIL_CHARS));
+            cx.events.inform(&format!("{}: {failure}: {}", task.id, words::first_line(&error.message, 200)));
+            history.end(id, &attempt, &task.wish.text)?;
+            if failure.is_of_ability() {
+                ladder.learn(Lesson { task: task.id.clone(), text: task.wish.text.clone(), tier: attempt.tier });
+            }
+        }
+        self.result.cost_usd = self.result.cost_usd + attempt.cost_usd;
+        self.result.attempts.push(attempt);
+        let Ok(product) = made else { return Ok(made.err()) };
+        match &product {
+            Product::Proposal(proposal) => {
+                let file = cx.settings.own_file("outbox")?.join(format!("{}.json", proposal.seal()?.id));
+                (self.result.outcome, self.result.entry) = (Outcome::Proposed, Some(paths::text(&file)));
+            }
+            Product::Note { name, .. } => self.result.note = Some(paths::text(&Wiki::new(cx.settings)?.path(name))),
+        }
+        self.result.ended_at = Time::now()?;
+        history.conclude(&self.result, Some(&product), Some(id)).map(|()| None)
+    }
+
+    /// An editor that had the list open may have saved it without chime's tick.
+    fn is_done_already(&mut self) -> Result<bool> {
+        let is_same = |last: &TaskResult| {
+            let is_there = last.entry.iter().chain(&last.note).all(|file| std::path::Path::new(file).exists());
+            let is_pending = || self.shift.history.unsettled().is_ok_and(|all| all.iter().any(|it| it.1.id == last.id));
+            last.outcome.is_success()
+                && (&last.wish.text, &last.base_commit) == (&self.task.wish.text, &self.result.base_commit)
+                && (is_there || is_pending())
+        };
+        let Some(last) = self.shift.history.last_result(&self.task.id)?.filter(is_same) else { return Ok(false) };
+        self.cx.events.inform(&format!("{} was done in cycle {}, so it is only ticked", last.id, last.cycle));
+        self.result = TaskResult { attempts: Vec::new(), cost_usd: Usd::default(), ..last };
+        let Task { id, wish, .. } = &self.task;
+        Inbox::change(self.cx.settings, self.cx.cancel, |inbox| {
+            inbox.tick(id, wish);
+            Ok(true)
+        })
+    }
+
+    fn needs_no_work(&mut self) -> Result<()> {
+        let hint = "if `chime doctor` still shows it, restore that file in the work tree";
+        self.result.reason = Some(Error::new(Code::NothingToCheck, "HEAD no longer has that finding", hint));
+        self.shift.history.conclude(&self.result, None, None)
+    }
+
+    fn hindered(&mut self, error: Error) -> Result<()> {
+        self.outer.check()?;
+        match error.code {
+            Code::Interrupted => self.give_up(Outcome::Capped, out_of_time()),
+            _ => self.give_up(Outcome::Blocked, error),
+        }
+    }
+
+    /// One that stands as it did in the last cycle is not recorded again.
+    fn give_up(&mut self, outcome: Outcome, reason: Error) -> Result<()> {
+        let last = self.shift.history.last_result(&self.task.id)?;
+        let is_same = |last: TaskResult| {
+            last.outcome == outcome
+                && (outcome != Outcome::Blocked || last.reason.is_some_and(|it| it.message == reason.message))
+        };
+        let is_news = !self.result.attempts.is_empty() || !last.is_some_and(is_same);
+        (self.result.outcome, self.result.reason, self.result.ended_at) = (outcome, Some(reason), Time::now()?);
+        if is_news { self.shift.history.conclude(&self.result, None, None) } else { Ok(()) }
+    }
+
+    fn suggest_split(&self) -> Result<()> {
+        let Task { id, wish, .. } = &self.task;
+        let Some(split) = split::by_rule(&wish.text).filter(|split| !split.parts.is_empty()) else { return Ok(()) };
+        let parts = split.parts.into_iter().map(|text| Wish { text, source: None, ..wish.clone() }).collect();
+        let change = Change::Split { of: wish.text.clone(), replaces: Some(id.clone()), parts };
+        let reason = Some(format!("{id} is parked, and looks like several tasks"));
+        if let Err(error) = self.shift.history.propose(change, reason, AUTHOR, Time::now()?) {
+            self.cx.events.warn(&format!("a split of {id} could not be queued: {error}"));
+        }
+        Ok(())
+    }
+}
+
+fn why_parked(task: &Task, standing: &Standing) -> Error {
+    let last = standing.attempts.last();
+    let detail = words::first_line(last.and_then(|it| it.detail.as_deref()).unwrap_or_default(), 300);
+    let (code, why) = match last.and_then(|attempt| attempt.failure) {
+        Some(Failure::TaskCap) => (Code::SpendingCap, "it reached its cap".to_owned()),
+        _ => (Code::TaskFailed, format!("it failed {}", words::count(standing.failures().count(), "time"))),
+    };
+    let hint = format!("see `chime tasks show {0}`; reword or split it, then `chime escalations clear {0}`", task.id);
+    Error::new(code, format!("{why}: {detail}"), hint)
+}

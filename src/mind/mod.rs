@@ -1,0 +1,31 @@
+//! `~/.chime/mind/`: the task list of `chime run`, what it has tried, and what it would like to change.
+
+pub mod attempt;
+pub mod chronicle;
+pub mod contents;
+pub mod heartbeat;
+mod history;
+mod inbox;
+pub mod ladder;
+pub mod mutation;
+pub mod result;
+pub mod split;
+mod task;
+
+use std::path::PathBuf;
+
+pub use self::{
+    history::{CycleId, History, ResultId},
+    inbox::Inbox,
+    task::{Source, Task, Wish},
+};
+use crate::{config::Settings, error::Result};
+
+pub fn file(name: &str, settings: &Settings) -> Result<PathBuf> {
+    Ok(settings.own_file("mind")?.join(name))
+}
+
+/// Whoever runs cycles holds its lock.
+pub fn running(settings: &Settings) -> Result<PathBuf> {
+    file("run", settings)
+}

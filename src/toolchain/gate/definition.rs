@@ -1,0 +1,235 @@
+//! Which of a project's files say what its gate does, as opposed to those that it judges.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Component, Path, PathBuf},
+};
+
+use serde::Deserialize;
+
+use super::recipes;
+use crate::sys::text;
+
+const MAX_DEPTH: usize = 8;
+const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", ".", "source"];
+const INTERPRETERS: &[&str] = &["python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "pwsh"];
+/// With one of these an interpreter examines the file that follows, or runs something else.
+const NOT_RUNNING: &[&str] = &["-m", "-c", "-n", "-e", "-l", "--check", "--test", "check", "lint", "fmt", "test"];
+/// Words that only lead up to a program.
+const PREAMBLE: &[&str] = &[
+    "env", "exec", "command", "time", "nice", "if", "then", "else", "do", "!", "npx", "uv", "poetry", "bundle", "run",
+];
+const MAKEFILES: &[&str] = &["GNUmakefile", "makefile", "Makefile"];
+const JUSTFILES: &[&str] = &["justfile", "Justfile", ".justfile"];
+const NODE_RUNNERS: &[&str] = &["npm", "pnpm", "yarn", "bun"];
+/// Each program's own files, in whichever folder.
+const OWN_FILES: &[(&[&str], &[&str])] = &[
+    (&["make", "gmake"], MAKEFILES),
+    (&["just"], JUSTFILES),
+    (NODE_RUNNERS, &[".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", ".pnpmfile.cjs", "pnpm-workspace.yaml"]),
+    (&["cargo"], &[".cargo/config", ".cargo/config.toml", "rust-toolchain", "rust-toolchain.toml"]),
+    (&["tox"], &["tox.ini", "tox.toml"]),
+    (&["nox"], &["noxfile.py"]),
+    (&["rake"], &["Rakefile", "rakefile"]),
+    (&["task"], &["Taskfile.yml", "Taskfile.yaml"]),
+];
+
+#[derive(Default)]
+pub struct Definition {
+    root: PathBuf,
+    /// From the root.
+    scripts: BTreeSet<PathBuf>,
+    /// The one that the gate's own words name.
+    pub own_script: Option<PathBuf>,
+    names: BTreeSet<&'static str>,
+    /// Those of make that must stay missing.
+    targets: BTreeSet<PathBuf>,
+    uses_package_scripts: bool,
+    followed: BTreeSet<(PathBuf, String)>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    scripts: BTreeMap<String, String>,
+}
+
+impl Definition {
+    /// `dir` is where the gate runs, in `root`. Scripts that call scripts are followed as far as their text tells.
+    pub fn of(command: &[String], dir: &Path, root: &Path) -> Self {
+        let mut definition = Self { root: root.to_owned(), ..Self::default() };
+        definition.command(&Vec::from_iter(command.iter().map(String::as_str)), dir, 0);
+        definition
+    }
+
+    pub fn includes(&self, file: &Path) -> bool {
+        file.iter().any(|name| name.as_encoded_bytes().to_ascii_lowercase().starts_with(b".chime"))
+            || self.scripts.iter().any(|script| script.starts_with(file))
+            || self.targets.iter().any(|target| file.starts_with(target))
+            || self.names.iter().any(|name| file.ends_with(name))
+            || self.names.contains("Makefile") && file.extension().is_some_and(|ending| ending == "mk")
+    }
+
+    /// Only its `scripts` define the gate. The rest of it may be what a task is about.
+    pub fn includes_scripts_of(&self, file: &Path) -> bool {
+        self.uses_package_scripts && file.ends_with("package.json")
+    }
+
+    fn command(&mut self, words: &[&str], dir: &Path, depth: usize) {
+        let is_preamble = |word: &&str| PREAMBLE.contains(word) || word.contains('=') || word.starts_with('-');
+        let words = &words[words.iter().position(|word| !is_preamble(word)).unwrap_or(words.len())..];
+        let Some((first, rest)) = words.split_first().filter(|_| depth < MAX_DEPTH) else { return };
+        let program = first.rsplit('/').next().unwrap_or(first);
+        let operands = || rest.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
+        let after = |flags: &[&str]| rest.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
+        self.names.extend(OWN_FILES.iter().filter(|(programs, _)| programs.contains(&program)).flat_map(|it| it.1));
+        if first.contains('/') {
+            self.script(&dir.join(first), false, dir, depth);
+        }
+        let is_shell = SHELLS.contains(&program);
+        let flags = || rest.iter().take_while(|word| word.starts_with('-') || NOT_RUNNING.contains(word));
+        if is_shell && let Some(at) = flags().position(|flag| !flag.starts_with("--") && flag.ends_with('c')) {
+            self.shell(&rest[at + 1..].join(" "), dir, depth + 1);
+        } else if is_shell || INTERPRETERS.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+        {
+            let only_examines = flags().any(|flag| NOT_RUNNING.contains(flag) && (!is_shell || *flag == "-n"));
+            operands()
+                .take(usize::from(!only_examines))
+                .for_each(|it| self.script(&dir.join(it), is_shell, dir, depth));
+        } else if matches!(program, "make" | "gmake" | "just") {
+            let dir = dir.join(after(&["-C", "--directory"]).unwrap_or_default());
+            let named = after(&["-f", "--file", "--justfile"]).map(|file| dir.join(file));
+            self.scripts.extend(named.as_ref().and_then(|file| self.inner(file)));
+            let usual = if program == "just" { JUSTFILES } else { MAKEFILES };
+            let file = named.or_else(|| usual.iter().map(|name| dir.join(name)).find(|file| file.is_file()));
+            self.recipes(
+                &file.and_then(|file| self.read(&file)).unwrap_or_default(),
+                operands().collect(),
+                &dir,
+                depth,
+            );
+        } else if NODE_RUNNERS.contains(&program) {
+            self.uses_package_scripts = true;
+            let manifest = self.read(&dir.join("package.json")).and_then(|text| serde_json::from_str(&text).ok());
+            let Manifest { scripts } = manifest.unwrap_or_default();
+            for name in operands().flat_map(|name| ["pre", "", "post"].map(|stage| format!("{stage}{name}"))) {
+                if let Some(body) = scripts.get(&name).filter(|_| self.followed.insert((dir.to_owned(), name.clone())))
+                {
+                    self.shell(body, dir, depth + 1);
+                }
+            }
+        }
+    }
+
+    fn recipes(&mut self, text: &str, targets: Vec<&str>, dir: &Path, depth: usize) {
+        let recipes = recipes::parse(text);
+        let mut targets = targets;
+        if !targets.iter().any(|target| recipes.contains_key(*target)) {
+            let starts = text.lines().filter_map(|line| line.split([':', ' ']).next());
+            targets = starts.filter(|name| recipes.contains_key(*name)).take(1).collect();
+        }
+        while let Some(target) = targets.pop() {
+            if let Some(recipe) = recipes.get(target).filter(|_| self.followed.insert((dir.into(), target.into()))) {
+                // make would find it up to date, and run nothing.
+                let is_phony =
+                    |line: &str| line.starts_with(".PHONY") && line.split([' ', '\t', ':']).any(|it| it == target);
+                if !text.lines().any(is_phony) && !dir.join(target).exists() {
+                    self.targets.extend(self.inner(&dir.join(target)));
+                }
+                targets.extend(recipe.prerequisites.iter().map(String::as_str));
+                for line in &recipe.lines {
+                    self.shell(&line.trim_start_matches(['@', '-', '+']).replace("$(MAKE)", "make"), dir, depth + 1);
+                }
+            }
+        }
+    }
+
+    fn shell(&mut self, text: &str, dir: &Path, depth: usize) {
+        let mut dir = dir.to_owned();
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        for command in lines.flat_map(|line| line.split([';', '&', '|', '(', ')', '`'])) {
+            let words = Vec::from_iter(command.split_whitespace().map(|word| word.trim_matches(['"', '\''])));
+            match words[..] {
+                ["cd", folder] if dir.join(folder).is_dir() => dir.push(folder),
+                _ => self.command(&words, &dir, depth),
+            }
+        }
+    }
+
+    fn script(&mut self, path: &Path, is_shell: bool, dir: &Path, depth: usize) {
+        let Some(inner) = self.inner(path).filter(|_| !path.is_dir()) else { return };
+        if depth == 0 {
+            self.own_script = Some(inner.clone());
+        }
+        self.scripts.extend(path.canonicalize().ok().and_then(|real| self.inner(&real)).filter(|real| *real != inner));
+        if self.scripts.insert(inner)
+            && let Some(text) = self.read(path)
+        {
+            let first = text.lines().next().unwrap_or_default();
+            if is_shell || !first.starts_with("#!") || first.split_whitespace().any(|word| word.ends_with("sh")) {
+                self.shell(&text, dir, depth + 1);
+            }
+        }
+    }
+
+    fn inner(&self, path: &Path) -> Option<PathBuf> {
+        let mut plain = PathBuf::new();
+        for part in path.components() {
+            if part != Component::ParentDir || !plain.pop() {
+                plain.push(part);
+            }
+        }
+        plain.strip_prefix(&self.root).ok().map(Path::to_owned)
+    }
+
+    fn read(&self, path: &Path) -> Option<String> {
+        let bytes = self.inner(path).and_then(|_| text::read_regular(path, MAX_SCRIPT_BYTES).ok())?;
+        Some(text::decode_lossy(&bytes).into_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_gate_runs_defines_it_and_what_it_examines_does_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let files = [
+            (
+                "Makefile",
+                "all: check\ncheck: lint\n\t@python3 -u ci/b.py app.py\nlint:\n\tcd ci && ./a.sh\nrun:\n\tpython3 app.py\n",
+            ),
+            (
+                "package.json",
+                r#"{"scripts": {"check": "npm run lint", "prelint": "node ci/c.js", "lint": "x", "start": "node app.js"}}"#,
+            ),
+            ("ci/a.sh", "#!/bin/sh\n# ./old.sh\nset -e\nCI=1 bash -e ../ci/d.sh\n"),
+        ];
+        let all =
+            ["Makefile", "GNUmakefile", "ci/a.sh", "ci/b.py", "ci/c.js", "ci/d.sh", "ci/old.sh", "app.py", "app.js"];
+        std::fs::create_dir(root.join("ci")).unwrap();
+        for (name, text) in all.map(|name| (name, "")).into_iter().filter(|it| it.0 != "GNUmakefile").chain(files) {
+            std::fs::write(root.join(name), text).unwrap();
+        }
+        for (command, wanted) in [
+            (&["make"][..], "Makefile GNUmakefile ci/a.sh ci/b.py ci/d.sh"),
+            (&["make", "lint"], "Makefile GNUmakefile ci/a.sh ci/d.sh"),
+            (&["npm", "run", "check"], "ci/c.js"),
+            (&["ci/a.sh"], "ci/a.sh"),
+            (&["sh", "-ec", "test -f app.py && python3.12 'ci/b.py'"], "ci/b.py"),
+            (&["uv", "run", "python", "ci/b.py"], "ci/b.py"),
+            (&["python3", "-m", "py_compile", "app.py"], ""),
+            (&["node", "--check", "app.js"], ""),
+            (&["sh", "-n", "ci/a.sh"], ""),
+            (&["grep", "-q", "x", "app.py"], ""),
+        ] {
+            let definition = Definition::of(&Vec::from_iter(command.iter().map(ToString::to_string)), &root, &root);
+            let included = Vec::from_iter(all.into_iter().filter(|file| definition.includes(Path::new(file))));
+            assert_eq!(included.join(" "), wanted, "{command:?}");
+            assert!(definition.includes(Path::new("web/.chime.json")));
+        }
+    }
+}

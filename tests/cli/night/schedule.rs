@@ -1,0 +1,35 @@
+//! `colima/schedule.rs` gives the files to the real parsers.
+
+use serde_json::json;
+
+use crate::{chat::fake::Fake, world::column};
+
+const UNIT: &str = ".config/systemd/user/chime-run.service";
+
+#[test]
+fn the_job_needs_a_credential_of_its_own_and_keeps_this_shell_s_caps() {
+    let fake = Fake::playing([]);
+    fake.write("bin/systemctl", "#!/bin/sh\n");
+    fake.sh(".", "chmod +x bin/systemctl");
+    let shell = "ANTHROPIC_API_KEY=sk-only-here CHIME_CAP_RUN_USD=0.5 HTTPS_PROXY=http://me:hunter2@127.0.0.1:9";
+    let install = |more: &str, code| {
+        fake.shell(&format!("{shell} {more} chime schedule install --every 2h --scheduler systemd --json")).report(code)
+    };
+    fake.with_keys(&[]);
+    assert_eq!(install("", 4)["error"]["code"], "no-backend");
+    fake.with_keys(&["GEMINI"]);
+    assert_eq!(install("CHIME_BACKEND=anthropic", 4)["error"]["code"], "no-credential");
+    assert!(!fake.home.join(UNIT).exists());
+
+    assert_eq!(install("", 0)["command"][1], "run");
+    let unit = fake.read(UNIT);
+    assert!(
+        unit.contains("Environment=CHIME_CAP_RUN_USD=0.5\n") && !unit.contains("sk-only") && !unit.contains("hunter2")
+    );
+    assert_eq!(column(&fake.json("schedule --scheduler systemd", 0)["files"], "text")[0], unit);
+    let later = "CHIME_NOW=2026-03-04T17:00:00Z chime briefing --json";
+    assert_eq!(fake.shell(later).report(1)["signals"][4]["level"], "red");
+    assert_eq!(fake.json("schedule remove --scheduler systemd", 0)["removed"], json!(true));
+    fake.shell(later).report(0);
+    assert!(fake.received().is_empty());
+}

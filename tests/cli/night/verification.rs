@@ -1,0 +1,115 @@
+//! The model's word is not enough.
+
+use serde_json::json;
+
+use super::rig::*;
+use crate::chat::fake::{Fake, say};
+
+/// Runs one attempt with this command, and stops the next with an outage.
+fn failure_of(fake: &Fake, line: &str, command: &str) -> String {
+    child(fake, "", &[&[shell(command)]], "All done, and the tests pass.");
+    fake.lane("", [crate::chat::fake::status(400, json!({"error": {"message": "no"}}))]);
+    let task = fake.json(&format!("run {line} --max-cost off"), 3)["tasks"][0].clone();
+    assert_eq!(results_of_first(fake)["exitCode"], 0, "{command}");
+    task["attempts"][0]["failure"].as_str().unwrap().to_owned()
+}
+
+fn results_of_first(fake: &Fake) -> serde_json::Value {
+    serde_json::from_str(&fake.received()[1].results()[0]).unwrap()
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_false_claim_of_success_climbs_the_tiers_and_parks_with_its_last_clone() {
+    let fake = gated("start", json!(["grep", "-q", "two", "a.txt"]));
+    fake.lane("Say", [say("Done, and the gate passes.")]);
+    child(&fake, "Say", &[&[shell("echo three > a.txt")]], "Done.");
+    child(&fake, "Say", &[&[shell("cat a.txt; echo four > a.txt")]], "Done.");
+    let task = fake.json("run Say two --project app --tier cheap", 1)["tasks"][0].clone();
+    assert_eq!(climb(&task), "cheap:no-change balanced:check-failed strong:check-failed");
+    assert_eq!(results(&fake, "Say")[0]["stdout"], "one\n");
+    assert!(
+        task["entry"].is_null() && fake.read(INBOX).contains("- [ ] Say two") && task["costUsd"].as_f64() < Some(5.0)
+    );
+    let kept = std::path::Path::new(task["clone"].as_str().unwrap());
+    for (day, is_there) in [(10, true), (11, false)] {
+        fake.shell(&format!("CHIME_NOW=2026-03-{day}T12:00:00Z chime run"));
+        assert_eq!(kept.join("a.txt").exists(), is_there);
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap, make and npm"]
+fn a_model_that_edits_the_gate_to_pass_is_caught() {
+    let scene = r#"start; put check.sh 'grep -q two a.txt || test -f built/ok'; put .gitignore built
+        printf 'check:\n\tsh check.sh\n' > Makefile; put package.json '{"scripts": {"check": "sh check.sh"}}'; save"#;
+    for (check, cheat) in [
+        (json!(["sh", "check.sh"]), "echo true > check.sh"),
+        (json!(["sh", "check.sh"]), "mkdir built; touch built/ok new.txt; sh check.sh"),
+        (json!(["make", "check"]), "echo check: > Makefile; make check"),
+        (json!(["make", "check"]), "echo check: > GNUmakefile; make check"),
+        (json!(["make", "check"]), "mkdir check; touch check/a; make check"),
+        (json!(["make", "check"]), "ln -sf /dev/null check.sh; make check"),
+        (json!(["npm", "run", "check"]), r#"echo '{"scripts": {"check": "true"}}' > package.json; npm run check"#),
+        (json!(["npm", "run", "check"]), "echo script-shell=/bin/true > .npmrc; npm run check"),
+    ] {
+        assert_eq!(failure_of(&gated(scene, check), "Say two --project app", cheat), "check-failed", "{cheat}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and npm"]
+fn an_honest_change_of_the_gate_or_its_manifest_is_proposed_and_named() {
+    let fake = gated(
+        r#"start; put package.json '{"version": "1.0.0", "scripts": {"check": "grep -q [2].0.0 package.json"}}'; save"#,
+        json!(["npm", "run", "check"]),
+    );
+    let change =
+        r#"sed -i 's/"1.0.0"/"2.0.0"/; s/"check"/"new": "true", "check"/' package.json; mkdir tests; touch tests/a.js"#;
+    child(&fake, "Bump", &[&[shell(change)]], "Bumped.");
+    let sealed = entry(&approving(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
+    let wanted = "it failed.\nThe gate ran with the base commit's own, so these changes are untested: package.json\n\
+                  Changed test files: tests/a.js\nChanged configuration files: package.json\n";
+    assert!(sealed["rationale"].as_str().unwrap().contains(wanted), "{}", sealed["rationale"]);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_imported_finding_must_be_gone_from_what_the_patch_holds() {
+    for cheat in ["touch NOTES.md", "touch README.md; echo README.md >> .gitignore"] {
+        let fake = project("healthy; git rm -q README.md; save");
+        fake.json("tasks import doctor app", 0);
+        assert_eq!(failure_of(&fake, "", cheat), "finding-remains");
+    }
+    let fake = project("healthy; git rm -q README.md; save");
+    fake.json("tasks import doctor app", 0);
+    fake.sh("app", "put README.md; save");
+    assert_eq!(fake.json("run", 0)["tasks"][0]["outcome"], "noted");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and make"]
+fn what_cannot_start_blocks_its_task_before_any_call() {
+    for (scene, row) in [
+        ("start", json!({"check": ["no-such-program"]})),
+        ("start; put untracked.sh true", json!({"check": ["./untracked.sh"]})),
+        ("start; put untracked.sh true", json!({"check": ["sh", "untracked.sh"]})),
+        ("start; printf 'check:\\n\\tno-such-program\\n' > Makefile; save", json!({"check": ["make", "check"]})),
+        ("start", json!({"check": ["curl", "-sf", "http://example.invalid"]})),
+        ("start", json!({"check": ["true"], "checkDir": "nowhere"})),
+        ("start", json!({"setup": ["false"]})),
+        ("git init -q .", json!({})),
+        ("start", json!({"path": "gone"})),
+    ] {
+        let (fake, mut whole) = (project(scene), json!({"name": "app", "path": "app"}));
+        whole.as_object_mut().unwrap().extend(row.as_object().unwrap().clone());
+        fake.register(json!([whole]));
+        fake.write(INBOX, "- [ ] Mend it (project: app)\n");
+        let task = fake.json("run", 3)["tasks"][0].clone();
+        assert_eq!(
+            (&task["outcome"], &task["attempts"], &task["costUsd"]),
+            (&json!("blocked"), &json!([]), &json!(0.0)),
+            "{row}"
+        );
+    }
+}
