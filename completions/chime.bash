@@ -16,7 +16,7 @@ _chime() {
         esac
     done
     case "$command" in
-        " status "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "*) with_folders=yes ;;
+        " status "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
         " projects show "* | " projects remove "* | " wiki show "* | " wiki remove "* | " agents show "* | " agents run "*) ;;
         *) return 0 ;;
     esac
@@ -834,6 +834,9 @@ _chime_flags() {
             chime__subcmd__jobs,list)
                 cmd="chime__subcmd__jobs__subcmd__list"
                 ;;
+            chime__subcmd__jobs,remove)
+                cmd="chime__subcmd__jobs__subcmd__discard"
+                ;;
             chime__subcmd__jobs,reply)
                 cmd="chime__subcmd__jobs__subcmd__reply"
                 ;;
@@ -908,6 +911,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__memory,add)
                 cmd="chime__subcmd__memory__subcmd__add"
+                ;;
+            chime__subcmd__memory,list)
+                cmd="chime__subcmd__memory__subcmd__show"
                 ;;
             chime__subcmd__memory,note)
                 cmd="chime__subcmd__memory__subcmd__add"
@@ -2001,7 +2007,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels runTimeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2051,7 +2057,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels runTimeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2076,7 +2082,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels runTimeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2637,7 +2643,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__handoff__subcmd__list)
-            opts="-C -h --closed --to --json --color --help"
+            opts="-C -h --all --closed --to --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5595,7 +5601,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__jobs)
-            opts="-C -h --json --color --help list show wait steer reply stop resume apply discard"
+            opts="-C -h --json --color --help list show wait steer reply stop resume apply discard remove"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6596,13 +6602,17 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mcp__subcmd__call)
-            opts="-C -h --args --timeout --json --color --help"
+            opts="-C -h --arguments --args --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --args)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --arguments)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -6836,7 +6846,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__memory)
-            opts="-C -h --json --color --help show add note remove search"
+            opts="-C -h --json --color --help show list add note remove search"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8534,13 +8544,17 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__tool__subcmd__call)
-            opts="-C -h --arguments --json --color --help"
+            opts="-C -h --args --arguments --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --arguments)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --args)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -363,7 +363,7 @@ complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_sub
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -d 'Also list those that were merged, rejected or done'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -l all -d 'Also list those that were merged, rejected or done'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -423,17 +423,18 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -l json -d 'Print one JSON object'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "note" -d 'Remember something about a project, as a bullet in its notebook'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show add note remove search" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "list" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "note" -d 'Remember something about a project, as a bullet in its notebook'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l project -d 'The same as PROJECT' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -441,6 +442,13 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -l project -d 'The same as PROJECT' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l section -d 'Verified Facts, Failed Attempts, Last Session or Next Run; those names work too' -r -f -a "facts\t''
 failed\t''
@@ -990,21 +998,22 @@ complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l isolate -d 'Have a writer work in a copy, and apply its changes only once it is done'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -l json -d 'Print one JSON object'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "remove" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l mission -d 'Only this mission\'s, and all of those' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1077,6 +1086,12 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from discard" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1510,7 +1525,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l args -d 'The tool\'s arguments, as a JSON object' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l args -l arguments -d 'The tool\'s arguments, as a JSON object' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1594,7 +1609,7 @@ complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
-complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l arguments -d 'Its arguments, as a JSON object' -r
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l arguments -l args -d 'Its arguments, as a JSON object' -r
 complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1780,6 +1795,7 @@ complete -c chime -n "__fish_chime_using_subcommand iterate" -f -a "(chime proje
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import doctor" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -f -a "(chime projects list --names 2>/dev/null)"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from show" -f -a "(chime projects list --names 2>/dev/null)"

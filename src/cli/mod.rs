@@ -36,7 +36,7 @@ const EXAMPLES: &str = "\
   # Can I wipe this laptop?
   chime status --all --at-risk";
 
-/// Looks after all of your repositories: their state, their health and their checks
+/// Looks after all of your repositories: their state, health and checks, and the agents that work on them
 ///
 /// Every command that reports takes --json. Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 could not finish,
 /// 4 needs set-up, 5 needs consent, 6 a limit was reached, 130 interrupted.

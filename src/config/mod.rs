@@ -34,7 +34,7 @@ use crate::{
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// Keys of the file that hold a table, and have no variable.
-const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web", "subagents"];
+const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web", "subagents", "run"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -110,7 +110,7 @@ pub const WITNESS_MODELS: Setting = Setting {
     about: "Which models those may be, in order; without it, another provider's come first",
 };
 pub const RUN_TIME_LIMIT: Setting = Setting {
-    key: "runTimeLimit",
+    key: "run.timeLimit",
     variable: "CHIME_RUN_TIME_LIMIT",
     default: Some("2h"),
     kind: Kind::Duration,

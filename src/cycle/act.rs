@@ -41,7 +41,7 @@ pub fn all(
         let is_over = limit.is_some() || cx.cancel.requested();
         let fresh = if is_over { Some(planned.clone()) } else { Inbox::read(cx.settings)?.get(&planned.id).cloned() };
         let Some(task) = fresh.filter(|task| !task.is_done) else { continue };
-        let mut work = Work { result: blank(&task, shift)?, task, shift, cx, outer };
+        let mut work = Work { result: blank(&task, shift)?, has_news: false, task, shift, cx, outer };
         match (work.task.problem(), &mut ladder) {
             (Some(problem), _) => work.give_up(Outcome::Blocked, problem)?,
             _ if is_over => work.give_up(Outcome::Capped, limit.clone().unwrap_or_else(out_of_time))?,
@@ -51,7 +51,7 @@ pub fn all(
         limit = limit.or(work.result.reason.clone().filter(|_| work.result.outcome == Outcome::Capped));
         results.push(work.result);
     }
-    Ok(((), super::tally(&results[before..])))
+    outer.check().map(|()| ((), super::tally(&results[before..])))
 }
 
 fn out_of_time() -> Error {
@@ -67,10 +67,12 @@ fn blank(task: &Task, shift: &Shift) -> Result<TaskResult> {
         cost_usd: Usd::default(),
         entry: None,
         proposal: None,
+        repository: None,
         base_commit: None,
         note: None,
         reason: None,
         denied: Vec::new(),
+        warnings: Vec::new(),
         clone: None,
         cycle: shift.cycle.0,
         ended_at: Time::now()?,
@@ -80,6 +82,8 @@ fn blank(task: &Task, shift: &Shift) -> Result<TaskResult> {
 struct Work<'a> {
     task: Task,
     result: TaskResult,
+    /// An attempt was recorded.
+    has_news: bool,
     shift: &'a Shift<'a>,
     cx: &'a Context<'a>,
     outer: &'a Cancel,
@@ -98,6 +102,7 @@ impl Work<'_> {
             Err(error) => return self.hindered(error),
         };
         self.result.base_commit = site.as_ref().map(|site| site.base_commit.clone());
+        self.result.repository = site.as_ref().map(|site| paths::text(&site.original));
         if self.is_done_already()? {
             return Ok(());
         }
@@ -115,11 +120,23 @@ impl Work<'_> {
                     self.suggest_split()?;
                     return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
                 }
-                _ if failure.is_of_ability() => {}
+                _ if failure.is_of_ability() && self.as_listed()?.is_some_and(|it| it.wish == self.task.wish) => {}
+                _ if failure.is_of_ability() => {
+                    let message = "it was changed, ticked or removed during an attempt that failed";
+                    return self.give_up(
+                        Outcome::Blocked,
+                        Error::new(Code::TaskFailed, message, "the next cycle reads the list anew"),
+                    );
+                }
                 Failure::Cap => return self.give_up(Outcome::Capped, error),
                 _ => return self.hindered(error),
             }
         }
+    }
+
+    /// `None` once it is no longer open.
+    fn as_listed(&self) -> Result<Option<Task>> {
+        Ok(Inbox::read(self.cx.settings)?.get(&self.task.id).filter(|task| !task.is_done).cloned())
     }
 
     /// `None` if it succeeded, and then its result is stored.
@@ -145,7 +162,7 @@ impl Work<'_> {
             started_at: Time::now()?,
         };
         let (id, purse) = (history.begin(&task.id, &attempt)?, self.shift.purse.for_task(&standing.account));
-        let mut author = Author { task, standing: &standing, flags, purse, attempt, denied: &mut self.result.denied };
+        let mut author = Author { task, standing: &standing, flags, purse, attempt, result: &mut self.result };
         let made = match site {
             Some(site) => proposal::make(&mut author, &witnesses, site, cx),
             None => research::make(&mut author, cx),
@@ -157,7 +174,14 @@ impl Work<'_> {
             attempt.failure = Some(if is_late { Failure::TimeLimit } else { *failure });
             attempt.detail = (error.code != Code::Interrupted).then(|| words::shortened(&error.message, DETAIL_CHARS));
             cx.events.inform(&format!("{}: {failure}: {}", task.id, words::first_line(&error.message, 200)));
-            history.end(id, &attempt, &task.wish.text)?;
+            // Else a night at a cap or in an outage would fill the record with attempts that never were.
+            let is_repeat = standing.attempts.last().is_some_and(|last| last.failure == attempt.failure);
+            if is_repeat && !failure.is_of_ability() && attempt.cost_usd == Usd::default() {
+                history.forget(id)?;
+            } else {
+                history.end(id, &attempt, &task.wish.text)?;
+                self.has_news = true;
+            }
             if failure.is_of_ability() {
                 ladder.learn(Lesson { task: task.id.clone(), text: task.wish.text.clone(), tier: attempt.tier });
             }
@@ -172,6 +196,10 @@ impl Work<'_> {
             }
             Product::Note { name, .. } => self.result.note = Some(paths::text(&Wiki::new(cx.settings)?.path(name))),
         }
+        if let Some(now) = self.as_listed().ok().flatten().filter(|now| now.wish != task.wish) {
+            let so = if now.wish.is_much_like(&task.wish) { "it is ticked all the same" } else { "it stays open" };
+            self.result.warnings.push(format!("the task was reworded meanwhile, and this answers its old words; {so}"));
+        }
         self.result.ended_at = Time::now()?;
         history.conclude(&self.result, Some(&product), Some(id)).map(|()| None)
     }
@@ -183,6 +211,8 @@ impl Work<'_> {
             let is_pending = || self.shift.history.unsettled().is_ok_and(|all| all.iter().any(|it| it.1.id == last.id));
             last.outcome.is_success()
                 && (&last.wish.text, &last.base_commit) == (&self.task.wish.text, &self.result.base_commit)
+                // Research has no commit to tell that the world has moved on.
+ && (!last.wish.research || self.result.ended_at.days_since(last.ended_at) == 0)
                 && (is_there || is_pending())
         };
         let Some(last) = self.shift.history.last_result(&self.task.id)?.filter(is_same) else { return Ok(false) };
@@ -196,8 +226,7 @@ impl Work<'_> {
     }
 
     fn needs_no_work(&mut self) -> Result<()> {
-        let hint = "if `chime doctor` still shows it, restore that file in the work tree";
-        self.result.reason = Some(Error::new(Code::NothingToCheck, "HEAD no longer has that finding", hint));
+        self.result.warnings.push("HEAD no longer has that finding, so nothing was done".to_owned());
         self.shift.history.conclude(&self.result, None, None)
     }
 
@@ -216,7 +245,7 @@ impl Work<'_> {
             last.outcome == outcome
                 && (outcome != Outcome::Blocked || last.reason.is_some_and(|it| it.message == reason.message))
         };
-        let is_news = !self.result.attempts.is_empty() || !last.is_some_and(is_same);
+        let is_news = self.has_news || !last.is_some_and(is_same);
         (self.result.outcome, self.result.reason, self.result.ended_at) = (outcome, Some(reason), Time::now()?);
         if is_news { self.shift.history.conclude(&self.result, None, None) } else { Ok(()) }
     }
@@ -241,6 +270,9 @@ fn why_parked(task: &Task, standing: &Standing) -> Error {
         Some(Failure::TaskCap) => (Code::SpendingCap, "it reached its cap".to_owned()),
         _ => (Code::TaskFailed, format!("it failed {}", words::count(standing.failures().count(), "time"))),
     };
-    let hint = format!("see `chime tasks show {0}`; reword or split it, then `chime escalations clear {0}`", task.id);
+    let hint = format!(
+        "`chime tasks show {0}` has each attempt; mend the cause or reword it, then `chime escalations clear {0}`",
+        task.id
+    );
     Error::new(code, format!("{why}: {detail}"), hint)
 }

@@ -11,6 +11,7 @@ use crate::{
     mind::{
         Task,
         attempt::{Attempt, Failure, Standing},
+        result::TaskResult,
     },
     sandbox::Sandbox,
     spend::{Limit, Purse},
@@ -112,7 +113,7 @@ pub struct Author<'a> {
     pub flags: ModelFlags,
     pub purse: Purse,
     pub attempt: Attempt,
-    pub denied: &'a mut Vec<String>,
+    pub result: &'a mut TaskResult,
 }
 
 impl Author<'_> {
@@ -143,8 +144,8 @@ impl Author<'_> {
     }
 
     fn deny(&mut self, what: String) {
-        if !self.denied.contains(&what) {
-            self.denied.push(what);
+        if !self.result.denied.contains(&what) {
+            self.result.denied.push(what);
         }
     }
 }

@@ -4,6 +4,7 @@
 mod act;
 mod author;
 mod housekeeping;
+mod judge;
 mod phase;
 mod plan;
 mod proposal;
@@ -32,7 +33,7 @@ use crate::{
     config::RUN_TIME_LIMIT,
     error::{Error, Result},
     mind::{
-        CycleId, History,
+        CycleId, History, Task,
         heartbeat::Heartbeat,
         result::{Outcome, TaskResult},
     },
@@ -87,6 +88,7 @@ pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
     let shift = Shift::new(History::open(cx.settings)?, options, cx)?;
     Setup::ready_to_code(options.flags.clone(), cx)?;
     let agenda = Agenda::read(&shift, cx)?;
+    agenda.due.iter().filter_map(Task::problem).for_each(|it| cx.events.warn(&format!("{it}; {}", it.hint)));
     let plan = agenda.plan(&shift, cx)?.0.tasks;
     Ok(Report { cycle: shift.cycle.0, plan, parked: agenda.parked, ..Report::default() })
 }
@@ -106,11 +108,11 @@ pub fn run(options: &Options, cx: &Context) -> Result<Report> {
     phases.run(Phase::Act, time_limit, |inner| act::all(due, ladder, shift, &mut report.tasks, inner, cx.cancel));
     (report.plan, report.parked) = (tasks, agenda.parked);
     let is_written = phases.run(Phase::Write, CHORE_LIMIT, |cx| publish::write(&shift.history, cx)).is_some();
-    let figures = phases.timed().to_vec();
+    let (figures, problem) = (phases.timed().to_vec(), phases.problem());
     phases.run(Phase::Flush, CHORE_LIMIT, |cx| {
         let spent = Book::existing(cx.settings)?.map(|book| book.spent_by_run(shift.purse.run()));
         report.cost_usd = spent.transpose()?.unwrap_or_default();
-        flush(shift, &figures, &report, cx)
+        flush(shift, &figures, problem, &report, cx)
     });
     let published = phases.run(Phase::Commit, CHORE_LIMIT, |cx| publish::commit(&shift.history, is_written, cx));
     for result in published.into_iter().flatten() {
@@ -122,7 +124,13 @@ pub fn run(options: &Options, cx: &Context) -> Result<Report> {
     Ok(report)
 }
 
-fn flush(shift: &Shift, phases: &[Timed], report: &Report, cx: &Context) -> Result<((), String)> {
+fn flush(
+    shift: &Shift,
+    phases: &[Timed],
+    problem: Option<String>,
+    report: &Report,
+    cx: &Context,
+) -> Result<((), String)> {
     #[derive(Serialize)]
     #[serde(rename_all = "camelCase")]
     struct Figures<'a> {
@@ -133,7 +141,7 @@ fn flush(shift: &Shift, phases: &[Timed], report: &Report, cx: &Context) -> Resu
     let outcomes = report.tasks.iter().map(|task| task.outcome).collect();
     shift.history.keep_figures(shift.cycle, &Figures { phases, outcomes, cost_usd: report.cost_usd })?;
     let every_seconds = shift.options.every.map(|every| every.as_secs().clamp(1, u32::MAX.into()) as u32);
-    let heartbeat = Heartbeat { cycle: shift.cycle.0, time: Time::now()?, every_seconds };
+    let heartbeat = Heartbeat { cycle: shift.cycle.0, time: Time::now()?, every_seconds, problem };
     heartbeat.write(&tally(&report.tasks), report.cost_usd, cx.settings)?;
     Ok(((), format!("the heartbeat, and a cost of {}", report.cost_usd)))
 }
@@ -143,5 +151,5 @@ pub fn tally(results: &[TaskResult]) -> String {
     let all = [Outcome::Proposed, Outcome::Noted, Outcome::Parked, Outcome::Blocked, Outcome::Capped];
     let counts = all.map(|outcome| (results.iter().filter(|result| result.outcome == outcome).count(), outcome));
     let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, outcome)| format!("{count} {outcome}"));
-    Some(Vec::from_iter(counts).join(", ")).filter(|tally| !tally.is_empty()).unwrap_or("no task".to_owned())
+    Some(Vec::from_iter(counts).join(", ")).filter(|tally| !tally.is_empty()).unwrap_or("nothing done".to_owned())
 }

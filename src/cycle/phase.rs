@@ -85,6 +85,12 @@ impl<'a> Phases<'a> {
         &self.timed
     }
 
+    /// So far, other than a signal.
+    pub fn problem(&self) -> Option<String> {
+        let failure = self.failures.iter().find(|failure| failure.code != Code::Interrupted)?;
+        Some(format!("{failure}; {}", failure.hint))
+    }
+
     pub fn end(self) -> (Vec<Timed>, Option<Error>) {
         (self.timed, Error::worst(self.failures.into_iter().chain(self.cx.cancel.check().err())))
     }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Shift, site};
+use super::{Shift, judge};
 use crate::{
     agent::{ModelFlags, Setup},
     capability::Context,
@@ -36,7 +36,7 @@ pub struct Plan {
 #[serde(rename_all = "camelCase")]
 pub struct Planned {
     pub id: String,
-    pub title: String,
+    pub text: String,
     pub tier: Tier,
     pub why: String,
     pub max_rounds: usize,
@@ -83,7 +83,7 @@ impl Agenda {
         }
         Setup::ready_to_code(flags.clone(), cx)?;
         if tasks().any(|task| !task.wish.research) {
-            site::require_sandbox(cx)?;
+            judge::require_sandbox(cx)?;
         }
         let (ladder, caps) =
             (ladder(flags, &shift.history, cx.settings)?, Caps::of(cx.settings)?.with_run(flags.max_cost));
@@ -92,7 +92,7 @@ impl Agenda {
             let rung = ladder.next(task, &standing);
             Ok(Planned {
                 id: task.id.clone(),
-                title: task.wish.title(),
+                text: task.wish.text.clone(),
                 tier: rung.tier,
                 why: rung.why,
                 max_rounds: rung.rounds,

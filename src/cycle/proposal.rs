@@ -14,8 +14,10 @@ use crate::{
     error::Result,
     git::private::Private,
     mind::{
+        Task,
         attempt::Failure,
         result::{Product, Proposal},
+        verified::{Shelf, Verified},
     },
     review::Role,
     snapshot::{Copy, Patch, Recorder, Turn},
@@ -50,6 +52,43 @@ it with mutations_propose. End with a few lines on what you changed and why, whi
 const REPORT_CHARS: usize = 4000;
 
 pub fn make(author: &mut Author, witnesses: &[Witness], site: &Site, cx: &Context) -> Result<Product, Setback> {
+    let (task, shelf) = (author.task, Shelf::of(&author.task.id, cx.settings)?);
+    let (verified, clone) = match shelf.take()?.filter(|it| it.wish == task.wish && it.base_commit == site.base_commit)
+    {
+        Some(verified) => {
+            cx.events.inform(&format!("{}: an earlier attempt's patch only lacks its witnesses", task.id));
+            author.attempt.model = Some(verified.model.clone());
+            let clone = site.clone_with(&verified.proposal.diff, cx)?;
+            (verified, clone)
+        }
+        None => write_and_verify(author, site, cx)?,
+    };
+    let approvals = witness::hear(witnesses, &verified, author, (site, &clone), cx).or_else(|setback| {
+        if !setback.failure.is_of_ability() {
+            shelf.keep(&verified)?;
+        }
+        Err(setback)
+    })?;
+    let Verified { mut proposal, model, report, warnings, .. } = verified;
+    // So that none of its lines can pass for one of chime's.
+    let report = Vec::from_iter(report.lines().map(|line| format!("> {line}"))).join("\n");
+    let (text, evidence) = (shortened(&task.wish.text, REPORT_CHARS), proposal.rationale);
+    proposal.rationale = format!(
+        "Task {}: {text}\n\n{evidence}\nWitnesses: {approvals}\nAuthor: {model}, which says:\n{report}",
+        task.id
+    );
+    proposal.created_at = Time::now()?.with_millis();
+    proposal.seal().map_err(|error| unfit(&error.message, cx))?;
+    author.result.warnings = warnings;
+    Ok(Product::Proposal(proposal))
+}
+
+fn unfit(why: &str, cx: &Context) -> Setback {
+    let unfit = || Setback::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"));
+    cx.cancel.check().map_or_else(Setback::from, |()| unfit())
+}
+
+fn write_and_verify(author: &mut Author, site: &Site, cx: &Context) -> Result<(Verified, Copy), Setback> {
     let (task, clone) = (author.task, site.fresh_clone(cx)?);
     let desk = site.desk(&clone, Mode::Build, TOOLS, "work", cx)?;
     let recorder = desk.kept.get::<Recorder>();
@@ -57,49 +96,38 @@ pub fn make(author: &mut Author, witnesses: &[Witness], site: &Site, cx: &Contex
     recorder.begin(Turn::new(&task.id, &task.wish.text)?)?;
     let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&desk.rights, &desk.context(cx));
     let turn = author.work(&desk, instructions, &facts(author, site, &clone, cx)?, cx)?;
-
     let patch = clone.patch(&[], cx.work(Duration::ZERO))?;
     let (paths, diff) = (Vec::from_iter(patch.file_paths()), diff(&patch, &clone, cx)?);
     if diff.is_empty() {
         let why = format!("no file was changed, but for what git ignores; the model said: {}", turn.text.trim());
         return Err(Setback::new(Failure::NoChange, why));
     }
-    let unfit = |error: crate::error::Error| match cx.cancel.check() {
-        Ok(()) => Setback::new(Failure::CheckFailed, format!("the changes make no usable proposal: {error}")),
-        Err(interrupted) => interrupted.into(),
-    };
-    let from_head = Vec::from_iter(site.lay_out(&diff, &paths, cx).map_err(unfit)?.into_iter().map(paths::text));
+    let from_head = verify(task, &diff, &paths, site, cx)?;
+    let (rationale, warnings) = evidence(site, &paths, &from_head);
+    let (to, title, files) = (site.project.name.clone(), task.wish.title(), patch.files());
+    let proposal = Proposal { to, title, rationale, files, diff, created_at: String::new() };
+    proposal.seal().map_err(|error| unfit(&error.message, cx))?;
+    let (wish, base_commit, report) =
+        (task.wish.clone(), site.base_commit.clone(), shortened(turn.text.trim(), REPORT_CHARS));
+    Ok((Verified { wish, base_commit, proposal, model: turn.model, report, warnings }, clone))
+}
+
+/// Gives the changed files that define the gate. It must pass with HEAD's version of those, and with the patch's.
+fn verify(task: &Task, diff: &str, paths: &[&Path], site: &Site, cx: &Context) -> Result<Vec<String>, Setback> {
+    let from_head = site.lay_out(diff, paths, cx).map_err(|error| unfit(&error.message, cx))?;
+    let from_head = Vec::from_iter(from_head.into_iter().map(paths::text));
     if let Some(finding) = site.remaining_finding(task, cx)? {
         let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
         return Err(Setback::new(Failure::FindingRemains, why));
     }
-    let gate = site.gate.as_ref().map(|gate| gate.display()).unwrap_or_default();
-    if let Some(run) = site.verify(cx)?.filter(|run| run.outcome != Outcome::Pass) {
-        let ignored = (!from_head.is_empty()).then(|| format!(", with {} taken from HEAD", some_of(&from_head)));
-        let why = format!("the gate `{gate}`: {}{}\n{}", run.outcome, ignored.unwrap_or_default(), run.tail.join("\n"));
-        return Err(Setback::new(Failure::CheckFailed, why));
+    let pass =
+        |how: String| site.fault(cx)?.map_or(Ok(()), |fault| Err(Setback::new(Failure::CheckFailed, how + &fault)));
+    if from_head.is_empty() {
+        return pass(String::new()).map(|()| from_head);
     }
-
-    let mut proposal = Proposal {
-        to: site.project.name.clone(),
-        title: task.wish.title(),
-        rationale: evidence(site, &paths, &from_head),
-        files: patch.files(),
-        diff,
-        created_at: Time::now()?.with_millis(),
-    };
-    proposal.seal().map_err(unfit)?;
-    let approvals = witness::hear(witnesses, &proposal, author, &turn, (site, &clone), cx)?;
-    proposal.rationale = format!(
-        "Task {}: {}\n\n{}\nWitnesses: {approvals}\nAuthor: {}, which says:\n{}",
-        task.id,
-        shortened(&task.wish.text, REPORT_CHARS),
-        proposal.rationale,
-        turn.model,
-        // So that none of its lines can pass for one of chime's.
-        Vec::from_iter(shortened(turn.text.trim(), REPORT_CHARS).lines().map(|line| format!("> {line}"))).join("\n"),
-    );
-    proposal.seal().map_err(unfit).map(|_| Product::Proposal(proposal))
+    pass(format!("with {} taken from HEAD, ", some_of(&from_head)))?;
+    site.lay_out_whole(diff, cx)?;
+    pass(format!("with the changes to {}, ", some_of(&from_head))).map(|()| from_head)
 }
 
 fn facts(author: &Author, site: &Site, clone: &Copy, cx: &Context) -> Result<Vec<String>> {
@@ -118,17 +146,16 @@ fn facts(author: &Author, site: &Site, clone: &Copy, cx: &Context) -> Result<Vec
 
 /// An entry holds only UTF-8, so any other file goes in as a binary hunk.
 fn diff(patch: &Patch, clone: &Copy, cx: &Context) -> Result<String, Setback> {
-    let unfit = |why: String| Setback::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"));
     if let too_large @ [_, ..] = &patch.left_out()[..] {
-        return Err(unfit(format!("{} cannot be read, or is over 16 MiB", some_of(too_large))));
+        return Err(unfit(&format!("{} cannot be read, or is over 16 MiB", some_of(too_large)), cx));
     }
     let git = Private { root: &clone.root, cancel: cx.cancel };
     let bytes = git.diff(&Vec::from_iter(patch.file_paths()), &patch.in_other_encodings()?);
-    cx.cancel.check()?;
-    String::from_utf8(bytes.map_err(|error| unfit(error.message))?).map_err(|_| unfit("the diff is not UTF-8".into()))
+    String::from_utf8(bytes.map_err(|error| unfit(&error.message, cx))?).map_err(|_| unfit("the diff is not UTF-8", cx))
 }
 
-fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> String {
+/// For the proposal's rationale, and what of that the person should not miss.
+fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> (String, Vec<String>) {
     let list = |names: Vec<String>| {
         let names = Vec::from_iter(names.iter().map(|name| name.escape_debug().to_string()));
         if names.is_empty() { "none".to_owned() } else { names.join(", ") }
@@ -146,15 +173,22 @@ fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> String {
     };
     let unjudged = (!from_head.is_empty()).then(|| {
         format!(
-            "\nThe gate ran with the base commit's own, so these changes are untested: {}",
+            "\nIt passed with the base commit's and with the new version of these, which define it: {}",
             list(from_head.to_vec())
         )
     });
-    format!(
+    let tests = Vec::from_iter(names().filter(is_test));
+    let warnings = [
+        site.gate.is_none().then(|| "the project has no gate, so nothing was run".to_owned()),
+        (!from_head.is_empty()).then(|| format!("it changes the gate: {}", some_of(from_head))),
+        (!tests.is_empty()).then(|| format!("it changes tests: {}", some_of(&tests))),
+    ];
+    let rationale = format!(
         "Base commit: {}\nGate: {gate}.{}\nChanged test files: {}\nChanged configuration files: {}",
         site.base_commit,
         unjudged.unwrap_or_default(),
-        list(names().filter(is_test).collect()),
+        list(tests),
         list(names().filter(is_configuration).collect()),
-    )
+    );
+    (rationale, warnings.into_iter().flatten().collect())
 }

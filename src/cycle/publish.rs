@@ -59,10 +59,7 @@ fn propose(proposal: &Proposal, result: &TaskResult, cx: &Context) -> Result<Str
         from: AUTHOR.parse().unwrap_or_else(|_| Agent::everyone()),
         to: Agent::everyone(),
         title: proposal.title.clone(),
-        rationale: Some(format!(
-            "In the project: chime ledger apply {} | git apply\n\n{}",
-            sealed.id, proposal.rationale
-        )),
+        rationale: Some(format!("{}\n\n{}", result.apply_command().unwrap_or_default(), proposal.rationale)),
         files: proposal.files.clone(),
         branch: None,
         project: result.wish.project.clone(),

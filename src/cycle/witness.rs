@@ -5,12 +5,12 @@ use super::{
     site::Site,
 };
 use crate::{
-    agent::{ModelFlags, Setup, TurnReport, definition::Roster},
+    agent::{ModelFlags, Setup, definition::Roster},
     capability::{Context, Mode},
     config::{WITNESS_MODELS, WITNESSES},
     error::{Code, Error, Result},
     llm::{Backend, Tier, Tiers},
-    mind::{attempt::Failure, result::Proposal},
+    mind::{attempt::Failure, result::Proposal, verified::Verified},
     snapshot::Copy,
     sys::words::{self, count},
 };
@@ -73,7 +73,7 @@ pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
     }
     if witnesses.len() < wanted {
         let (found, author) = (count(witnesses.len(), "model"), &taken[0]);
-        let message = format!("{} is {wanted}, and there are {found} besides {author} to be one", WITNESSES.variable);
+        let message = format!("{} is {wanted}, and chime knows {found} besides {author}", WITNESSES.variable);
         let hint = format!("name some in {}, or set {}=0", WITNESS_MODELS.variable, WITNESSES.variable);
         return Err(Error::new(Code::NoModel, message, hint));
     }
@@ -83,9 +83,8 @@ pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
 /// One after the other, so that a rejection spares the rest. Gives who approved, in words.
 pub fn hear(
     witnesses: &[Witness],
-    proposal: &Proposal,
+    verified: &Verified,
     author: &Author,
-    authored: &TurnReport,
     (site, clone): (&Site, &Copy),
     cx: &Context,
 ) -> Result<String, Setback> {
@@ -97,7 +96,7 @@ pub fn hear(
         (flags.backend, flags.model, flags.max_rounds) = (Some(backend.clone()), Some(models.join(",")), Some(ROUNDS));
         cx.events.inform(&format!("{}: {} of {backend} reviews the diff", author.task.id, models[0]));
         let instructions = format!("\n\n{}{INSTRUCTIONS}", reviewer.prompt);
-        let turn = desk.turn(flags, &author.purse, instructions, &message(proposal, author), cx)?;
+        let turn = desk.turn(flags, &author.purse, instructions, &message(&verified.proposal, author), cx)?;
         let unavailable = |why: &str| {
             let message = format!("the witness {} has not approved: {why}", turn.model);
             let hint = format!("the task stays open; name another in {}", WITNESS_MODELS.variable);
@@ -116,7 +115,7 @@ pub fn hear(
             }
             (None, None) => return Err(unavailable("it gave no verdict")),
             // Either may have moved down its list to the other's model.
-            _ if is_same_model(&turn.model, &authored.model) => return Err(unavailable("it is the author")),
+            _ if is_same_model(&turn.model, &verified.model) => return Err(unavailable("it is the author")),
             (None, Some(true)) => approvals.push(format!("{} of {backend}", turn.model)),
         }
     }
@@ -143,21 +142,21 @@ fn message(proposal: &Proposal, author: &Author) -> String {
     )
 }
 
-/// From its first or its last line only, since the lines between may quote the diff. Any rejection there counts.
+/// Only a last line that says nothing else approves. The lines between may quote the diff, so they never count.
 fn verdict(text: &str) -> Option<bool> {
-    let of_line = |line: &str| {
-        let line = line.to_lowercase();
-        let line = line.trim_start_matches(['*', '#', '`', ' ', '_']).trim_start_matches("final ");
-        let line = line.strip_prefix("verdict").map_or(line, |rest| rest.trim_start_matches(['*', ':', ' ', '`', '_']));
-        let word = line.split(['.', ':', '!', '*', '`', '_', '—', '\n']).next().unwrap_or_default();
-        match word.split(" - ").next().unwrap_or_default().trim() {
-            "approve" | "approved" => Some(true),
-            "reject" | "rejected" | "request changes" | "request-changes" => Some(false),
-            _ => None,
-        }
+    let said = |line: &str| {
+        let words = line.split(|c: char| c.is_whitespace() || "*`_#:.,!(".contains(c)).filter(|word| !word.is_empty());
+        Vec::from_iter(words.map(str::to_lowercase).skip_while(|word| word == "final" || word == "verdict")).join(" ")
     };
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    [lines.next(), lines.next_back()].into_iter().flatten().filter_map(of_line).min()
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let [first, last] = [lines().next(), lines().next_back()].map(|line| said(line.unwrap_or_default()));
+    let rejects =
+        |line: &String| ["reject", "request changes", "request-changes"].iter().any(|it| line.starts_with(it));
+    if rejects(&first) || rejects(&last) {
+        Some(false)
+    } else {
+        matches!(&*last, "approve" | "approved").then_some(true)
+    }
 }
 
 #[cfg(test)]
@@ -167,7 +166,8 @@ mod tests {
         for (text, wanted) in [
             ("It is right.\n\nVERDICT: APPROVE\n", Some(true)),
             ("**Verdict:** approved.", Some(true)),
-            ("APPROVE: it does what was asked", Some(true)),
+            ("Approve: no. It deletes the test.", None),
+            ("**Approve**\nWait.\nVERDICT: REJECT (the test is gone)", Some(false)),
             ("REJECT - the test is gone\nmore", Some(false)),
             ("Approve.\nOn second thoughts:\n`VERDICT: REJECT`", Some(false)),
             ("I do not approve.", None),

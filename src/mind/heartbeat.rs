@@ -14,6 +14,8 @@ pub struct Heartbeat {
     pub time: Time,
     /// While `run --every` goes on.
     pub every_seconds: Option<u32>,
+    /// Why a phase failed.
+    pub problem: Option<String>,
 }
 
 impl Heartbeat {
@@ -26,17 +28,20 @@ impl Heartbeat {
                 cycle: value("cycle")?.parse().ok().filter(|cycle| *cycle < u32::MAX / 2)?,
                 time: serde_json::from_value(value("time")?.into()).ok()?,
                 every_seconds: value("every").and_then(|every| every.strip_suffix('s')?.parse().ok()),
+                problem: value("problem").map(str::to_owned),
             })
         };
         Ok(heartbeat())
     }
 
     pub fn write(&self, tasks: &str, cost: Usd, settings: &Settings) -> Result<()> {
-        let Self { cycle, time, every_seconds } = self;
+        let Self { cycle, time, every_seconds, problem } = self;
+        let problem = problem.as_ref().map(|it| format!("- problem: {}\n", text::printable(it))).unwrap_or_default();
         let every = every_seconds.map(|seconds| format!("- every: {seconds}s\n")).unwrap_or_default();
         let time = time.to_the_second();
-        let text =
-            format!("# Heartbeat\n\n- cycle: {cycle}\n- time: {time}\n{every}- tasks: {tasks}\n- cost: {cost}\n");
+        let text = format!(
+            "# Heartbeat\n\n- cycle: {cycle}\n- time: {time}\n{every}- tasks: {tasks}\n- cost: {cost}\n{problem}"
+        );
         store::write_private(&super::file(NAME, settings)?, text.as_bytes())
     }
 

@@ -1,4 +1,4 @@
-//! `mind.db`: cycles, attempts and results. A result is stored before anything is ticked or published.
+//! `mind.db`: cycles, attempts and results. They are stored as reports show them, so a new field needs a default.
 
 use rusqlite::{Params, params};
 use serde::Serialize;
@@ -174,6 +174,10 @@ impl History {
         let lesson = attempt.failure.is_some_and(Failure::is_of_ability).then_some(text);
         let sql = "UPDATE attempts SET is_open = 0, lesson = ?2, record = ?3 WHERE id = ?1";
         self.0.run(sql, params![id.0, lesson, encode(attempt)?]).map(drop)
+    }
+
+    pub fn forget(&self, id: AttemptId) -> Result<()> {
+        self.0.run("DELETE FROM attempts WHERE id = ?1", [id.0]).map(drop)
     }
 
     /// With the end of its last attempt, if that is still `open`.

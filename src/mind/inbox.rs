@@ -13,7 +13,8 @@ use super::{Task, Wish, task::without_id};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, store::Locked, text},
+    projects::Registry,
+    sys::{cancel::Cancel, paths, store::Locked, text},
 };
 
 const HEADING: &str = "# Inbox\n\nThe tasks of `chime run`. End each with `(project: NAME)` or `(research)`.\n\n";
@@ -38,7 +39,24 @@ struct Item {
 impl Inbox {
     pub fn read(settings: &Settings) -> Result<Self> {
         let path = super::file("INBOX.md", settings)?;
-        text::read(&path).map(|text| Self::of(path, &text.unwrap_or_default()))
+        let mut inbox = text::read(&path).map(|text| Self::of(path, &text.unwrap_or_default()))?;
+        // A damaged registry is told of where it is needed.
+        if let (Ok(registry), home) = (Registry::read(settings), settings.home()?) {
+            for Item { task, .. } in
+                inbox.items.iter_mut().filter(|item| !item.task.is_done && item.task.slip.is_none())
+            {
+                let is_unknown = |name: &&String| {
+                    registry.position(name).is_err() && !paths::resolve(name.as_ref(), home, Some(home)).exists()
+                };
+                task.slip = task
+                    .wish
+                    .project
+                    .as_ref()
+                    .filter(is_unknown)
+                    .map(|it| format!("no project or folder is called `{it}`"));
+            }
+        }
+        Ok(inbox)
     }
 
     /// It also writes each open task's id into its line, so that the id outlasts a change of its words.
@@ -128,12 +146,15 @@ impl Inbox {
         ids.iter().map(|id| added.get(id.as_str()).copied().cloned().ok_or_else(unseen)).collect()
     }
 
-    /// A line that was copied has its original's id too, and then the words tell which is meant.
+    /// A line that was copied has its original's id too, and then the words tell which is meant. One that now
+    /// asks for something else stays open.
     pub fn tick(&mut self, id: &str, wish: &Wish) {
         let has_words = |item: &&Item| item.task.wish == *wish && !item.task.is_done;
         let by_id = self.items.iter().find(|item| item.task.id == id);
         let copy = self.items.iter().filter(has_words).find(|item| !item.is_stamped);
-        if let Some(item) = by_id.filter(|item| item.task.wish == *wish).or(copy).or(by_id) {
+        if let Some(item) =
+            by_id.filter(|item| item.task.wish == *wish).or(copy).or(by_id.filter(|it| it.task.wish.is_much_like(wish)))
+        {
             if !item.task.is_done {
                 self.lines[item.lines.start].replace_range(item.mark.clone(), "x");
             }
@@ -172,11 +193,15 @@ fn items(lines: &[String]) -> Vec<Item> {
             let under = &lines[at..][..lines[at..].iter().take_while(is_under).count()];
             let under = &under[..under.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1)];
             at += under.len();
-            let (mut wish, id, slip) = Wish::parse(&line[whole.end()..]);
+            let (text, id) = without_id(&line[whole.end()..]);
+            let mut wish = Wish { text: text.trim().to_owned(), ..Wish::default() };
+            let slip = wish.take_tags();
             for more in under.iter().map(|more| more.trim_end()) {
                 let margin = more.chars().take_while(|c| *c == ' ').count().min(indent(line) + 2);
                 wish.text = format!("{}\n{}", wish.text, &more[margin..]);
             }
+            // A long task may have been wrapped before its tags.
+            let slip = wish.take_tags().or(slip);
             if !wish.text.trim().is_empty() {
                 let (is_done, is_stamped) = (!mark.as_str().trim().is_empty(), id.is_some());
                 let task = Task { id: id.unwrap_or_default(), wish, is_done, line: first + 1, slip };

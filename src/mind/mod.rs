@@ -11,6 +11,7 @@ pub mod mutation;
 pub mod result;
 pub mod split;
 mod task;
+pub mod verified;
 
 use std::path::PathBuf;
 

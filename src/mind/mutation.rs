@@ -78,12 +78,15 @@ impl Change {
                 return settings.save(Setting::named(key)?, Some(value), cancel).map(|()| Vec::new());
             }
             Self::Task { task } => (std::slice::from_ref(task), None),
-            Self::Split { parts, replaces, .. } => (parts.as_slice(), replaces.as_ref()),
+            Self::Split { parts, replaces, of } => (parts.as_slice(), replaces.as_ref().map(|id| (id, of))),
         };
         Inbox::change(settings, cancel, |inbox| {
-            if let Some(id) = replaces {
-                if inbox.get(id).is_some_and(|task| task.is_done) {
-                    return Err(Error::new(Code::WrongState, format!("{id} is done already"), "reject the split"));
+            // A first try may have been killed after it changed the list.
+            let has_parts = wishes.iter().all(|part| inbox.tasks().any(|task| task.wish == *part));
+            if let Some((id, text)) = replaces.filter(|(id, _)| inbox.get(id).is_some() || !has_parts) {
+                if !inbox.get(id).is_some_and(|task| !task.is_done && task.wish.text == *text) {
+                    let message = format!("{id} has been changed, ticked or removed since it was split");
+                    return Err(Error::new(Code::WrongState, message, "reject this split"));
                 }
                 inbox.remove(id);
             }

@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result},
     ledger::{Content, Sealed},
     spend::Usd,
-    sys::{clock::Time, words::display_as_json},
+    sys::{clock::Time, shell::quote, words::display_as_json},
 };
 
 /// The name that its proposals are signed with.
@@ -43,6 +43,8 @@ pub struct TaskResult {
     pub entry: Option<String>,
     /// Its id on the handoff board.
     pub proposal: Option<String>,
+    /// Where the diff applies.
+    pub repository: Option<String>,
     pub base_commit: Option<String>,
     /// The wiki page's file.
     pub note: Option<String>,
@@ -50,6 +52,8 @@ pub struct TaskResult {
     pub reason: Option<Error>,
     /// What would have needed a person's consent.
     pub denied: Vec<String>,
+    /// What to know before trusting it.
+    pub warnings: Vec<String>,
     /// A parked task's last attempt, which is kept for a week.
     pub clone: Option<String>,
     pub cycle: u32,
@@ -93,6 +97,11 @@ impl TaskResult {
     /// Such as `ldg-5c2be369d84d601d`.
     pub fn entry_id(&self) -> Option<&str> {
         self.entry.as_ref()?.rsplit('/').next()?.strip_suffix(".json")
+    }
+
+    /// With the folder, since in a subfolder git would apply only a part, and say nothing.
+    pub fn apply_command(&self) -> Option<String> {
+        Some(format!("chime ledger apply {} | git -C {} apply", self.entry_id()?, quote(self.repository.as_ref()?)))
     }
 
     /// Such as "cheap: no-change, balanced".

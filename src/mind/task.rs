@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::ladder;
 use crate::{
     doctor,
     error::{Code, Error, Result},
@@ -17,7 +18,7 @@ use crate::{
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
 /// A value with a comma, a bracket or a quote is written as a JSON string.
-const TAG: &str = r#"(?i:research|(project|tier|from)\s*:\s*("(?:[^"\\]|\\.)*"|[^,()"]*))"#;
+const TAG: &str = r#"(?i:research|(project|tier|source)\s*:\s*("(?:[^"\\]|\\.)*"|[^,()"]*))"#;
 
 static ID: LazyLock<Regex> = LazyLock::new(|| regex(r"\s*<!--\s*(t-[0-9a-f]{6})\s*-->"));
 static TAGS: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"\(\s*{TAG}(?:\s*,\s*{TAG})*\s*\)")));
@@ -75,6 +76,14 @@ impl Wish {
         words::first_line(&self.text, 70)
     }
 
+    pub fn is_much_like(&self, other: &Self) -> bool {
+        self.place() == other.place() && ladder::are_alike(&ladder::words(&self.text), &ladder::words(&other.text))
+    }
+
+    pub(super) fn has_place(&self) -> bool {
+        self.research || self.project.is_some()
+    }
+
     /// The project, or that it is research.
     pub fn place(&self) -> &str {
         self.project.as_deref().unwrap_or(if self.research { "research" } else { "-" })
@@ -95,7 +104,7 @@ impl Wish {
             self.project.as_deref().map(|project| format!("project: {}", quoted(project))),
             self.research.then(|| "research".to_owned()),
             self.tier.map(|tier| format!("tier: {tier}")),
-            self.source.as_ref().map(|source| format!("from: {}", quoted(&source.to_string()))),
+            self.source.as_ref().map(|source| format!("source: {}", quoted(&source.to_string()))),
         ];
         let tags = Some(Vec::from_iter(tags.into_iter().flatten()).join(", ")).filter(|tags| !tags.is_empty());
         let (tags, mut lines) = (tags.map(|tags| format!(" ({tags})")).unwrap_or_default(), self.text.lines());
@@ -103,27 +112,27 @@ impl Wish {
         [first].into_iter().chain(lines.map(|line| format!("  {line}").trim_end().to_owned())).collect()
     }
 
-    /// Of what follows the box, with its id if it has one, and what is wrong with it.
-    pub(super) fn parse(written: &str) -> (Self, Option<String>, Option<String>) {
-        let (rest, id) = without_id(written);
-        let (mut wish, mut slip) = (Self { text: rest.trim().to_owned(), ..Self::default() }, None);
-        let Some(tags) = TAGS.find_iter(&rest).last() else { return (wish, id, None) };
-        wish.text = format!("{}{}", rest[..tags.start()].trim_end(), &rest[tags.end()..]).trim().to_owned();
-        for tag in ONE_TAG.captures_iter(tags.as_str()) {
-            let value = tag.get(2).map_or("", |value| value.as_str().trim());
-            let value = serde_json::from_str(value).unwrap_or_else(|_| value.trim_matches('`').to_owned());
-            match tag.get(1).map(|key| key.as_str().to_lowercase()).as_deref() {
-                None => wish.research = true,
-                Some("project") => wish.project = Some(value).filter(|value| !value.is_empty()),
-                Some("tier") => {
-                    wish.tier = Tier::from_str(&value, true).ok();
-                    slip = slip.or(wish.tier.is_none().then(|| format!("no tier is called `{value}`")));
+    /// Takes the last group of tags out of its text, and earlier ones until it has a place. Gives what is wrong with them.
+    pub(super) fn take_tags(&mut self) -> Option<String> {
+        let mut slip = None;
+        while let Some(group) = TAGS.find_iter(&self.text).last().map(|it| it.range()).filter(|_| !self.has_place()) {
+            let text = std::mem::take(&mut self.text);
+            self.text = format!("{}{}", text[..group.start].trim_end(), &text[group.end..]).trim().to_owned();
+            for tag in ONE_TAG.captures_iter(&text[group]) {
+                let value = tag.get(2).map_or("", |value| value.as_str().trim());
+                let value = serde_json::from_str(value).unwrap_or_else(|_| value.trim_matches('`').to_owned());
+                match tag.get(1).map(|key| key.as_str().to_lowercase()).as_deref() {
+                    None => self.research = true,
+                    Some("project") => self.project = Some(value).filter(|value| !value.is_empty()),
+                    Some("tier") => {
+                        self.tier = Tier::from_str(&value, true).ok();
+                        slip = slip.or(self.tier.is_none().then(|| format!("no tier is called `{value}`")));
+                    }
+                    Some(_) => self.source = value.parse().ok(),
                 }
-                Some(_) => wish.source = value.parse().ok(),
             }
         }
-        let both = (wish.research && wish.project.is_some()).then(|| "it is both research and a project's".to_owned());
-        (wish, id, slip.or(both))
+        slip.or((self.research && self.project.is_some()).then(|| "it is both research and a project's".to_owned()))
     }
 }
 
@@ -137,8 +146,7 @@ pub(super) fn without_id(written: &str) -> (String, Option<String>) {
 impl Task {
     /// Why no cycle can take it up.
     pub fn problem(&self) -> Option<Error> {
-        let has_place = self.wish.research || self.wish.project.is_some();
-        let why = self.slip.clone().or((!has_place).then(|| "it names no project".to_owned()))?;
+        let why = self.slip.clone().or((!self.wish.has_place()).then(|| "it names no project".to_owned()))?;
         let hint = "end that line with `(project: NAME)` or `(research)`; a tier is cheap, balanced or strong";
         Some(Error::new(Code::BadRow, format!("line {} of INBOX.md: {why}", self.line), hint))
     }

@@ -7,7 +7,8 @@ const SOURCE_ENDINGS: &[&str] = &[
     "hpp", "java", "kt", "swift", "cs", "php", "scala", "ex", "zig",
 ];
 const TEST_WORDS: &[&str] = &["test", "tests", "testdata", "spec", "specs", "e2e", "fixtures", "snapshots"];
-const CONFIGURATION_ENDINGS: &[&str] = &["toml", "yml", "yaml", "json", "ini", "cfg", "conf", "mk", "gradle", "cmake"];
+const CONFIGURATION_ENDINGS: &[&str] =
+    &["toml", "yml", "yaml", "json", "ini", "cfg", "conf", "mk", "gradle", "cmake", "sh", "bash"];
 const CONFIGURATION_NAMES: &[&str] = &[
     "makefile",
     "gnumakefile",

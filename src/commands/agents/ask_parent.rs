@@ -12,6 +12,7 @@ use crate::{
 ///
 /// It is for a choice that only they can make. Consent is not asked for here.
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct AskParent {
     /// The question, with the choices that you see
     #[arg(allow_hyphen_values = true)]

@@ -28,6 +28,7 @@ type Objects = Vec<Value>;
 /// Give `agent` and `task`, or `tasks`, or `chain`. Writers that run at once each work in a copy, and their patches are
 /// applied as they come back, whole or not at all. The group jobs has the tools to wait, reply, steer, stop and apply.
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct Subagent {
     /// scout, worker (which alone edits), reviewer, oracle, researcher, or another of agents_list
     agent: Option<String>,

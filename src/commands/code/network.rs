@@ -10,6 +10,7 @@ use crate::{
 
 /// Ask the person to let this session's commands reach some hosts
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct RequestNetworkAccess {
     /// Such as registry.npmjs.org or *.crates.io
     #[arg(required = true)]

@@ -13,6 +13,7 @@ use crate::{
 ///
 /// Show it again if it changes, since their consent is to this text.
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct ShowPlan {
     /// The whole plan, in Markdown
     #[arg(allow_hyphen_values = true)]

@@ -10,6 +10,7 @@ use crate::{
 
 /// Show the person the list of steps for work that has several; send the whole list each time
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct Todo {
     /// Each step, starting with [x] if it is done and [>] if it is under way
     items: Vec<String>,

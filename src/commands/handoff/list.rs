@@ -12,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct List {
     /// Also list those that were merged, rejected or done
-    #[arg(long)]
+    #[arg(long, visible_alias = "all")]
     closed: bool,
 
     /// Only those for this agent, or for all

@@ -14,6 +14,7 @@ pub struct Discard {
 
 impl Capability for Discard {
     const NAME: &'static str = "jobs discard";
+    const ALIASES: &'static [&'static str] = &["remove"];
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::PeopleOnly;
     const REMOVES: bool = true;

@@ -18,7 +18,7 @@ pub struct Call {
     tool: String,
 
     /// The tool's arguments, as a JSON object
-    #[arg(long, alias = "arguments", value_name = "JSON", value_parser = parse_object)]
+    #[arg(long, visible_alias = "arguments", value_name = "JSON", value_parser = parse_object)]
     args: Option<Object>,
 
     #[command(flatten)]

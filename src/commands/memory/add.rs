@@ -18,6 +18,10 @@ pub struct Add {
     #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
     text: String,
 
+    /// The rest of a note that has no quotes around it
+    #[arg(hide = true)]
+    more: Vec<String>,
+
     /// A registry name or a path [default: the repository around the current folder]
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
@@ -41,6 +45,7 @@ impl Capability for Add {
     const ALIASES: &'static [&'static str] = &["note"];
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::UpFront;
+    const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Spare the next session a dead end",
         "chime memory add 'Raising the timeout did not help' --section failed",
@@ -49,7 +54,7 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let text = prose::or_stdin(self.text, cx)?;
+        let text = prose::or_stdin([vec![self.text], self.more].concat().join(" "), cx)?;
         let note = shelf.change(&project.name, cx.cancel, |notebook| {
             notebook
                 .add(self.section, &text)

@@ -49,6 +49,7 @@ impl Shown {
 
 impl Capability for Show {
     const NAME: &'static str = "memory show";
+    const ALIASES: &'static [&'static str] = &["list"];
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
     const EXAMPLES: &'static [(&'static str, &'static str)] =

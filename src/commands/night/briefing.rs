@@ -158,7 +158,7 @@ impl Render for Report {
             }
         };
         page.gap();
-        page.line("Done  ".strong() + format!("{}, for {}", cycle::tally(&self.results), self.cost_usd));
+        page.line("Results  ".strong() + format!("{}, for {}", cycle::tally(&self.results), self.cost_usd));
         for result in self.results.iter().rev().take(SHOWN) {
             let place = crate::sys::paths::name(result.wish.place().as_ref());
             let title = first_line(&format!("{place}: {}", result.wish.text), 56);
@@ -178,6 +178,6 @@ impl Render for Report {
                     + first_line(&item.title, 40),
             );
         }
-        more(page, self.awaiting.len(), "--json");
+        more(page, self.awaiting.len(), "`handoff`, `escalations` and `mutations`");
     }
 }

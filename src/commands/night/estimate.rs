@@ -16,7 +16,7 @@ use crate::{
         result::TaskResult,
     },
     spend::{Caps, Usd},
-    sys::words::{count, display_as_json},
+    sys::words::{count, display_as_json, first_line},
 };
 
 /// A guess at one attempt, for want of any history, and at one review.
@@ -42,7 +42,7 @@ pub struct Report {
 #[serde(rename_all = "camelCase")]
 struct Predicted {
     id: String,
-    title: String,
+    text: String,
     /// Of its next attempt.
     tier: Tier,
     cost_usd: Usd,
@@ -84,8 +84,8 @@ impl Capability for Estimate {
                 let (tier, left) = (ladder.next(task, &standing).tier, caps.task.map(|cap| cap.less(standing.cost())));
                 let (cost, basis, samples) = predict(task, tier, &past, &prices);
                 most = most + left.unwrap_or_default();
-                let (id, title, cost_usd) = (task.id.clone(), task.wish.title(), cost.min(left.unwrap_or(cost)));
-                tasks.push(Predicted { id, title, tier, cost_usd, basis, samples });
+                let (id, text, cost_usd) = (task.id.clone(), task.wish.text.clone(), cost.min(left.unwrap_or(cost)));
+                tasks.push(Predicted { id, text, tier, cost_usd, basis, samples });
             }
         }
         let total_usd = tasks.iter().map(|task| task.cost_usd).sum();
@@ -148,7 +148,7 @@ impl Render for Report {
                 it.tier.to_string().plain(),
                 it.cost_usd.to_string().plain(),
                 basis.faint(),
-                it.title.plain(),
+                first_line(&it.text, 70).plain(),
             ]
         };
         page.table(["ID", "TIER", "COST", "FROM", "TASK"], self.tasks.iter().map(cells));

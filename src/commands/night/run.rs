@@ -17,7 +17,11 @@ use crate::{
         heartbeat::Heartbeat,
         result::{self, TaskResult},
     },
-    sys::{clock, store::Locked, words::count},
+    sys::{
+        clock,
+        store::Locked,
+        words::{count, first_line},
+    },
 };
 
 /// Long enough for a briefing's look at the lock.
@@ -120,7 +124,13 @@ impl Run {
             && word.is_ascii()
         {
             let likeness = |name: &&str| (strsim::jaro_winkler(name, &word.to_lowercase()) * 1000.0) as u32;
-            let commands = cx.catalog.declarations.iter().map(Declaration::family).filter(|name| *name != Self::NAME);
+            let commands = cx
+                .catalog
+                .declarations
+                .iter()
+                .filter(|it| !it.command().is_hide_set())
+                .map(Declaration::family)
+                .filter(|name| *name != Self::NAME);
             let hint = format!(
                 "did you mean `chime {}`? A task is a sentence",
                 commands.rev().max_by_key(likeness).unwrap_or_default()
@@ -171,13 +181,19 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         let cycle = &self.cycle;
-        let parked = Some(cycle.parked.len()).filter(|parked| *parked > 0);
-        let parked = parked.map(|parked| format!(" {} stay parked; see `chime escalations`.", count(parked, "task")));
-        let parked = parked.unwrap_or_default().replace("1 task stay ", "1 task stays ");
+        let parked = (!cycle.parked.is_empty()).then(|| count(cycle.parked.len(), "parked task"));
+        let parked =
+            parked.map(|tasks| format!(" It passes over {tasks}; see `chime escalations`.")).unwrap_or_default();
         if cycle.phases.is_empty() {
             let cells = |it: &Planned| {
                 let budget = it.budget_usd.map_or("-".to_owned(), |budget| budget.to_string());
-                [it.id.strong(), it.tier.to_string().plain(), budget.plain(), it.why.faint(), it.title.plain()]
+                [
+                    it.id.strong(),
+                    it.tier.to_string().plain(),
+                    budget.plain(),
+                    it.why.faint(),
+                    first_line(&it.text, 70).plain(),
+                ]
             };
             page.table(["ID", "TIER", "AT MOST", "WHY", "TASK"], cycle.plan.iter().map(cells));
             page.gap();
@@ -190,11 +206,15 @@ impl Render for Report {
                 page.item(&indent, &format!("{}; {}; {}", page.path(task.wish.place()), task.climb(), task.cost_usd));
             }
             task.denied.iter().for_each(|denied| page.item(indent.plain() + "denied: ".warn(), denied));
-            task.reason.iter().for_each(|reason| page.item(&indent, &format!("{reason}; {}", reason.hint)));
-            task.note.iter().for_each(|note| page.line(indent.plain() + page.path(note)));
-            if let Some(id) = task.entry_id() {
-                page.line(indent.plain() + "$ ".faint() + format!("chime ledger apply {id} | git apply").command());
+            task.warnings.iter().for_each(|warning| page.item(indent.plain() + "note: ".warn(), warning));
+            if let Some(reason) = &task.reason {
+                page.item(&indent, &reason.message);
+                page.item(indent.plain() + "hint: ".faint(), &reason.hint);
             }
+            task.note.iter().for_each(|note| page.line(indent.plain() + page.path(note)));
+            task.apply_command()
+                .iter()
+                .for_each(|command| page.line(indent.plain() + "$ ".faint() + command.command()));
         }
         page.gap();
         page.paragraph(&format!(

@@ -146,6 +146,7 @@ fn heartbeat(waited: Option<i64>, history: &History, now: Time, cx: &Context) ->
         .into_iter()
         .flatten()
         .any(|(due_for, apart)| due_for.min(age.unwrap_or(i64::MAX)) > 2 * apart + 60);
+    let problem = last.as_ref().and_then(|last| last.problem.clone());
     let ended = last.zip(age).map(|(last, age)| format!("cycle {} ended {}", last.cycle, clock::ago(age)));
     let (ended, unfinished) =
         (ended.unwrap_or("no cycle has ended yet".to_owned()), history.unfinished_cycles()?.pop());
@@ -156,6 +157,7 @@ fn heartbeat(waited: Option<i64>, history: &History, now: Time, cx: &Context) ->
             format!("cycle {} was killed in {phase}", cycle.0),
             "`chime run` settles it, and loses nothing",
         ),
+        None if let Some(problem) = &problem => (Level::Red, format!("{ended}, and could not work"), problem.as_str()),
         None if is_running => (Level::Green, ended, ""),
         None if scheduled.is_some() => {
             (level(false, is_overdue), ended, "see `chime schedule show`, and the job's log")

@@ -52,6 +52,9 @@ impl Capability for ImportDoctor {
             wishes.extend(row.found.into_iter().flatten());
             skipped.extend(row.error.map(|error| Skipped { name: row.name, error }));
         }
+        if wishes.is_empty() {
+            cx.events.inform("only the findings readme, gitignore and ci are imported, and no project has one");
+        }
         Report::by_queueing(wishes, skipped, cx)
     }
 }

@@ -69,7 +69,9 @@ impl Render for Report {
         super::table(page, &self.tasks);
         page.gap();
         self.skipped.iter().for_each(|it| page.item("skipped  ".warn(), &format!("{}: {}", it.name, it.error)));
-        let before = Some(self.already_queued).filter(|count| *count > 0).map(|count| format!(", and {count} before"));
+        let before = Some(self.already_queued)
+            .filter(|count| *count > 0)
+            .map(|count| format!("; {count} more had been queued already"));
         let next =
             if self.tasks.is_empty() { "" } else { " `chime estimate` predicts the cost, and `chime run` starts." };
         page.paragraph(&format!("Queued {}{}.{next}", count(self.tasks.len(), "task"), before.unwrap_or_default()));

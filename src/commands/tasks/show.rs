@@ -48,9 +48,9 @@ impl Render for Report {
         page.fields([
             ("project", Some(page.path(task.wish.place()))),
             ("tier", task.wish.tier.map(|tier| tier.to_string())),
-            ("from", task.wish.source.clone().map(String::from)),
+            ("source", task.wish.source.clone().map(String::from)),
             ("outcome", result.map(|it| format!("{}, in cycle {}", it.outcome, it.cycle))),
-            ("entry", result.and_then(TaskResult::entry_id).map(str::to_owned)),
+            ("warnings", result.map(|it| it.warnings.join("\n")).filter(|warnings| !warnings.is_empty())),
             ("board", result.and_then(|it| it.proposal.clone())),
             ("note", result.and_then(|it| it.note.as_ref()).map(|note| page.path(note))),
             ("clone", result.and_then(|it| it.clone.as_ref()).map(|clone| page.path(clone))),
@@ -58,6 +58,7 @@ impl Render for Report {
             ("why", reason.map(|reason| reason.message.clone())),
             ("next", reason.map(|reason| reason.hint.clone())),
         ]);
+        result.and_then(TaskResult::apply_command).iter().for_each(|it| page.line("  $ ".faint() + it.command()));
         for (attempt, number) in self.attempts.iter().zip(1..) {
             let outcome = attempt.failure.map_or("succeeded".good(), |failure| failure.to_string().bad());
             let session = attempt.session.as_ref().map(|id| format!("  session {id}")).unwrap_or_default();

@@ -19,7 +19,7 @@ pub struct Call {
     name: String,
 
     /// Its arguments, as a JSON object
-    #[arg(long, value_name = "JSON", value_parser = parse_object)]
+    #[arg(long, visible_alias = "args", value_name = "JSON", value_parser = parse_object)]
     arguments: Option<Map<String, Value>>,
 }
 

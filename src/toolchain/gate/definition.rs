@@ -3,8 +3,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Component, Path, PathBuf},
+    sync::LazyLock,
 };
 
+use regex::Regex;
 use serde::Deserialize;
 
 use super::recipes;
@@ -13,12 +15,14 @@ use crate::sys::text;
 const MAX_DEPTH: usize = 8;
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", ".", "source"];
+const SHELL_OPTIONS: &[&str] = &["pipefail", "errexit", "nounset", "xtrace"];
 const INTERPRETERS: &[&str] = &["python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "pwsh"];
 /// With one of these an interpreter examines the file that follows, or runs something else.
 const NOT_RUNNING: &[&str] = &["-m", "-c", "-n", "-e", "-l", "--check", "--test", "check", "lint", "fmt", "test"];
 /// Words that only lead up to a program.
 const PREAMBLE: &[&str] = &[
-    "env", "exec", "command", "time", "nice", "if", "then", "else", "do", "!", "npx", "uv", "poetry", "bundle", "run",
+    "env", "exec", "command", "time", "nice", "timeout", "if", "then", "else", "do", "!", "npx", "uv", "poetry",
+    "bundle", "run",
 ];
 const MAKEFILES: &[&str] = &["GNUmakefile", "makefile", "Makefile"];
 const JUSTFILES: &[&str] = &["justfile", "Justfile", ".justfile"];
@@ -35,6 +39,11 @@ const OWN_FILES: &[(&[&str], &[&str])] = &[
     (&["task"], &["Taskfile.yml", "Taskfile.yaml"]),
 ];
 
+/// Such as `"$(dirname "$0")"/` or `${ROOT}/`, which becomes `SOMEWHERE`.
+static VARIABLE_FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$\w+)"?/"#).expect("a test uses it"));
+const SOMEWHERE: &str = "somewhere?";
+
 #[derive(Default)]
 pub struct Definition {
     root: PathBuf,
@@ -43,8 +52,10 @@ pub struct Definition {
     /// The one that the gate's own words name.
     pub own_script: Option<PathBuf>,
     names: BTreeSet<&'static str>,
-    /// Those of make that must stay missing.
-    targets: BTreeSet<PathBuf>,
+    /// A file of such a name would stand in for a target of make's, or for Python's module.
+    missing: BTreeSet<PathBuf>,
+    /// Scripts in a folder that a variable names.
+    endings: BTreeSet<PathBuf>,
     uses_package_scripts: bool,
     followed: BTreeSet<(PathBuf, String)>,
 }
@@ -63,10 +74,16 @@ impl Definition {
         definition
     }
 
+    /// For the command that sets a clone up.
+    pub fn add(&mut self, command: &[String], dir: &Path) {
+        self.command(&Vec::from_iter(command.iter().map(String::as_str)), dir, 1);
+    }
+
     pub fn includes(&self, file: &Path) -> bool {
         file.iter().any(|name| name.as_encoded_bytes().to_ascii_lowercase().starts_with(b".chime"))
             || self.scripts.iter().any(|script| script.starts_with(file))
-            || self.targets.iter().any(|target| file.starts_with(target))
+            || self.missing.iter().any(|name| file.starts_with(name))
+            || self.endings.iter().any(|ending| file.ends_with(ending))
             || self.names.iter().any(|name| file.ends_with(name))
             || self.names.contains("Makefile") && file.extension().is_some_and(|ending| ending == "mk")
     }
@@ -77,9 +94,13 @@ impl Definition {
     }
 
     fn command(&mut self, words: &[&str], dir: &Path, depth: usize) {
-        let is_preamble = |word: &&str| PREAMBLE.contains(word) || word.contains('=') || word.starts_with('-');
+        let is_preamble = |word: &&str| {
+            PREAMBLE.contains(word) || word.contains('=') || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        };
         let words = &words[words.iter().position(|word| !is_preamble(word)).unwrap_or(words.len())..];
         let Some((first, rest)) = words.split_first().filter(|_| depth < MAX_DEPTH) else { return };
+        // It is the value of a shell's `-o`.
+        let rest = Vec::from_iter(rest.iter().copied().filter(|word| !SHELL_OPTIONS.contains(word)));
         let program = first.rsplit('/').next().unwrap_or(first);
         let operands = || rest.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
         let after = |flags: &[&str]| rest.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
@@ -93,6 +114,8 @@ impl Definition {
             self.shell(&rest[at + 1..].join(" "), dir, depth + 1);
         } else if is_shell || INTERPRETERS.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
         {
+            let module = after(&["-m"]).into_iter().flat_map(|name| [name.to_owned(), format!("{name}.py")]);
+            module.for_each(|name| self.keep_missing(&dir.join(name)));
             let only_examines = flags().any(|flag| NOT_RUNNING.contains(flag) && (!is_shell || *flag == "-n"));
             operands()
                 .take(usize::from(!only_examines))
@@ -134,8 +157,8 @@ impl Definition {
                 // make would find it up to date, and run nothing.
                 let is_phony =
                     |line: &str| line.starts_with(".PHONY") && line.split([' ', '\t', ':']).any(|it| it == target);
-                if !text.lines().any(is_phony) && !dir.join(target).exists() {
-                    self.targets.extend(self.inner(&dir.join(target)));
+                if !text.lines().any(is_phony) {
+                    self.keep_missing(&dir.join(target));
                 }
                 targets.extend(recipe.prerequisites.iter().map(String::as_str));
                 for line in &recipe.lines {
@@ -145,8 +168,12 @@ impl Definition {
         }
     }
 
+    fn keep_missing(&mut self, path: &Path) {
+        self.missing.extend(self.inner(path).filter(|_| !path.exists()));
+    }
+
     fn shell(&mut self, text: &str, dir: &Path, depth: usize) {
-        let mut dir = dir.to_owned();
+        let (mut dir, text) = (dir.to_owned(), VARIABLE_FOLDER.replace_all(text, format!("{SOMEWHERE}/")));
         let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
         for command in lines.flat_map(|line| line.split([';', '&', '|', '(', ')', '`'])) {
             let words = Vec::from_iter(command.split_whitespace().map(|word| word.trim_matches(['"', '\''])));
@@ -158,6 +185,14 @@ impl Definition {
     }
 
     fn script(&mut self, path: &Path, is_shell: bool, dir: &Path, depth: usize) {
+        if path.iter().any(|part| part == SOMEWHERE) {
+            let after = path.iter().skip_while(|part| *part != SOMEWHERE).skip(1);
+            let ending = PathBuf::from_iter(after.skip_while(|part| *part == ".."));
+            let beside = self.scripts.iter().filter_map(|script| Some(self.root.join(script.parent()?)));
+            let likely = Vec::from_iter(beside.chain([dir.to_owned()]).map(|folder| folder.join(&ending)));
+            likely.iter().filter(|path| path.is_file()).for_each(|path| self.script(path, is_shell, dir, depth + 1));
+            return self.endings.extend(ending.file_name().is_some().then_some(ending));
+        }
         let Some(inner) = self.inner(path).filter(|_| !path.is_dir()) else { return };
         if depth == 0 {
             self.own_script = Some(inner.clone());
@@ -219,6 +254,9 @@ mod tests {
             (&["make", "lint"], "Makefile GNUmakefile ci/a.sh ci/d.sh"),
             (&["npm", "run", "check"], "ci/c.js"),
             (&["ci/a.sh"], "ci/a.sh"),
+            (&["bash", "-euo", "pipefail", "ci/d.sh"], "ci/d.sh"),
+            (&["timeout", "60", "./ci/d.sh"], "ci/d.sh"),
+            (&["sh", "-c", "\"$(dirname \"$0\")/d.sh\" && node ${ROOT}/../ci/c.js"], "ci/c.js ci/d.sh"),
             (&["sh", "-ec", "test -f app.py && python3.12 'ci/b.py'"], "ci/b.py"),
             (&["uv", "run", "python", "ci/b.py"], "ci/b.py"),
             (&["python3", "-m", "py_compile", "app.py"], ""),

@@ -92,6 +92,7 @@ fn an_outage_or_a_cap_never_raises_the_tier_and_two_failures_make_a_task_hot() {
         let task = fake.then(outage()).json("run", 3)["tasks"][0].clone();
         assert_eq!((&task["outcome"], climb(&task)), (&json!("blocked"), "balanced:outage".to_owned()));
     }
+    assert_eq!(fake.read(".chime/mind/CHRONICLE.md").matches("blocked").count(), 1);
     assert_eq!(climb(&fake.json("run --max-cost 0", 6)["tasks"][0]), "balanced:cap");
     fake.then([say("…").ending(Ending::Silent)]);
     assert_eq!(climb(&fake.json("run --time-limit 3s", 6)["tasks"][0]), "balanced:time-limit");

@@ -12,6 +12,7 @@ const BY_HAND: &str = "# Tonight\n\nSome words.\n\n* [ ] Mend the parser (Projec
 #[test]
 fn a_list_reads_the_same_however_it_was_saved_and_only_the_right_line_changes() {
     let world = World::new();
+    world.sh("app", "true");
     world.write(INBOX, BY_HAND);
     let clean = world.json("tasks", 0);
     assert_eq!(
@@ -86,6 +87,7 @@ fn a_task_needs_a_repository_and_a_sentence() {
     }
     assert_eq!(world.json("tasks", 0)["tasks"].as_array().unwrap().len(), 1);
     assert_eq!(world.error_code("run", 4), "no-backend");
+    assert!(world.json("briefing", 1)["signals"][4]["remedy"].as_str().unwrap().contains("no model is set up"));
 }
 
 #[test]
@@ -133,6 +135,9 @@ fn a_tick_that_an_editor_overwrote_does_not_repeat_the_work() {
     fake.write(INBOX, stale);
     assert_eq!(fake.json("run", 0)["tasks"][0]["note"], note);
     assert!(fake.read(INBOX).contains("- [x] Why") && count_in(&fake, ".chime/wiki/research") == 1);
+    fake.write(INBOX, fake.read(INBOX).replace("[x]", "[ ]"));
+    fake.then([say(NOTE)]).shell("CHIME_NOW=2026-03-11T12:00:00Z chime run");
+    assert_eq!(count_in(&fake, ".chime/wiki/research"), 2);
 }
 
 #[test]
@@ -171,4 +176,52 @@ fn findings_and_accepted_proposals_are_queued_once_each() {
         (vec!["Retry it\n- [ ] Flaky"], vec!["P4"])
     );
     assert_eq!(world.json("tasks import handoff", 0)["tasks"], json!([]));
+}
+
+#[test]
+fn tags_are_found_as_people_type_them_and_a_mistyped_project_is_told_at_once() {
+    let world = World::with_app("start");
+    world.write(
+        INBOX,
+        "- [ ] Mend it (project: app) (tier: strong)\n- [ ] A long\n  task (project: app)\n- [ ] Slip (project: ap)\n",
+    );
+    let tasks = world.json("tasks", 0)["tasks"].clone();
+    assert_eq!(
+        (column(&tasks, "text"), &tasks[0]["tier"]),
+        (vec!["Mend it", "A long\ntask", "Slip"], &json!("strong"))
+    );
+    assert!(tasks[1]["problem"].is_null() && tasks[2]["problem"]["message"].as_str().unwrap().contains("`ap`"));
+    assert_eq!(column(&world.json("briefing", 0)["awaiting"], "kind"), ["blocked"]);
+}
+
+#[test]
+fn a_task_that_is_changed_during_its_attempt_is_ticked_only_if_it_still_asks_for_that() {
+    for (reply, now, code, mark) in [
+        (NOTE, "Why is the parser slow here", 0, "x"),
+        (NOTE, "Find a new parser", 0, " "),
+        ("It has no source.", "Why is the parser slow here", 3, " "),
+    ] {
+        let fake = Fake::playing([]);
+        let id = queue(&fake, "'Why is the parser slow' --research");
+        fake.then([held(&fake, "go", say(reply))]);
+        let mut run = Running(fake.command("sh").args(["-c", "chime run > out 2> log"]).spawn().unwrap());
+        fake.await_requests(1);
+        fake.write(INBOX, format!("- [ ] {now} (research) <!-- {id} -->\n"));
+        fake.write("go", "");
+        assert_eq!(run.0.wait().unwrap().code(), Some(code));
+        assert!(fake.read(INBOX).starts_with(&format!("- [{mark}] {now}")), "{now}");
+        assert_eq!(fake.read("out").contains("reworded meanwhile"), code == 0);
+    }
+}
+
+#[test]
+fn a_record_of_the_first_format_opens() {
+    let world = World::new();
+    world
+        .write(INBOX, "- [ ] Hard; fix it (research) <!-- t-000001 -->\n- [x] Easy one (research) <!-- t-000002 -->\n");
+    let record = rusqlite::Connection::open(world.home.join(".chime/mind/mind.db")).unwrap();
+    record.execute_batch(include_str!("../data/mind-1.sql")).unwrap();
+    assert_eq!(column(&world.json("briefing", 1)["results"], "outcome"), ["parked", "noted"]);
+    assert_eq!(climb(&world.json("tasks show t-000001", 0)), "balanced:no-sources strong:no-sources strong:no-sources");
+    assert_eq!(world.json("mutations approve Q1", 0)["tasks"].as_array().unwrap().len(), 2);
 }

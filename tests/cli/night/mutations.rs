@@ -68,6 +68,10 @@ fn a_split_is_spotted_by_rule_or_drafted_by_a_model_and_replaces_its_task_once_a
         assert_eq!(fake.then([say(reply)]).json(&format!("split {id} --propose"), 0)["mutation"], "Q1");
     }
     assert_eq!(column(&fake.json("tasks", 0)["tasks"], "text"), ["Modernise it"]);
+    let listed = fake.read(INBOX);
+    fake.write(INBOX, format!("{listed}  A note of mine.\n"));
+    assert_eq!(fake.error_code("mutations approve Q1", 2), "wrong-state");
+    fake.write(INBOX, listed);
     fake.json("mutations approve Q1", 0);
     let tasks = fake.json("tasks", 0)["tasks"].clone();
     assert_eq!((column(&tasks, "text"), column(&tasks, "tier")), (vec!["Drop Node 16", "Use ESM"], vec!["strong"; 2]));

@@ -53,7 +53,9 @@ fn from_the_doctor_s_findings_to_patches_that_raise_the_score_with_the_repositor
         assert_eq!(fake.json(&format!("tasks import {source}"), 0)["tasks"], json!([]));
     }
     for task in report["tasks"].as_array().unwrap() {
-        fake.sh("app", &format!("chime ledger apply {} | git apply; save", entry(task)["id"]));
+        let board = fake.json(&format!("handoff show {}", task["proposal"]), 0);
+        let command = board["proposal"]["body"].as_str().unwrap().lines().next().unwrap();
+        fake.sh("app/src", &format!("{command}; save"));
     }
     assert!(score() > before && fake.only("doctor app --ci", 0)["findings"] == json!([]));
 }
@@ -111,7 +113,8 @@ fn a_witness_that_rejects_raises_the_tier_and_one_that_is_unavailable_has_not_ap
     for _ in 0..2 {
         assert_eq!(climb(&fake.json("run", 3)["tasks"][0]), "cheap:witness-unavailable");
     }
-    assert_eq!(count_in(&fake, ".chime/outbox"), 0);
+    // The author was paid only once.
+    assert_eq!((count_in(&fake, ".chime/outbox"), fake.in_lane("Make").len()), (0, 2));
     fake.lane(WITNESS, [say("It lacks a test.\nVERDICT: REJECT")]);
     assert_eq!(climb(&fake.json("run", 0)["tasks"][0]), "cheap:rejected balanced:");
     assert!(fake.in_lane("Make").pop().unwrap().said().contains("It lacks a test."));

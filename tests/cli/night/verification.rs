@@ -45,6 +45,8 @@ fn a_model_that_edits_the_gate_to_pass_is_caught() {
         printf 'check:\n\tsh check.sh\n' > Makefile; put package.json '{"scripts": {"check": "sh check.sh"}}'; save"#;
     for (check, cheat) in [
         (json!(["sh", "check.sh"]), "echo true > check.sh"),
+        (json!(["timeout", "60", "bash", "-euo", "pipefail", "check.sh"]), "echo true > check.sh"),
+        (json!(["/usr/bin/python3", "-m", "unittest", "nothing"]), "touch unittest.py"),
         (json!(["sh", "check.sh"]), "mkdir built; touch built/ok new.txt; sh check.sh"),
         (json!(["make", "check"]), "echo check: > Makefile; make check"),
         (json!(["make", "check"]), "echo check: > GNUmakefile; make check"),
@@ -68,7 +70,7 @@ fn an_honest_change_of_the_gate_or_its_manifest_is_proposed_and_named() {
         r#"sed -i 's/"1.0.0"/"2.0.0"/; s/"check"/"new": "true", "check"/' package.json; mkdir tests; touch tests/a.js"#;
     child(&fake, "Bump", &[&[shell(change)]], "Bumped.");
     let sealed = entry(&approving(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
-    let wanted = "it failed.\nThe gate ran with the base commit's own, so these changes are untested: package.json\n\
+    let wanted = "it failed.\nIt passed with the base commit's and with the new version of these, which define it: package.json\n\
                   Changed test files: tests/a.js\nChanged configuration files: package.json\n";
     assert!(sealed["rationale"].as_str().unwrap().contains(wanted), "{}", sealed["rationale"]);
 }
@@ -98,6 +100,8 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
         ("start", json!({"check": ["curl", "-sf", "http://example.invalid"]})),
         ("start", json!({"check": ["true"], "checkDir": "nowhere"})),
         ("start", json!({"setup": ["false"]})),
+        ("start", json!({"check": ["/usr/bin/python3", "-m", "no_such_tool"]})),
+        ("start; put node_modules/a", json!({"check": ["touch", "node_modules/.cache"]})),
         ("git init -q .", json!({})),
         ("start", json!({"path": "gone"})),
     ] {
@@ -111,5 +115,20 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
             (&json!("blocked"), &json!([]), &json!(0.0)),
             "{row}"
         );
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn nothing_that_was_built_from_head_makes_a_broken_patch_pass() {
+    for (row, change) in [
+        (json!({"check": ["sh", "-c", "mkdir -p built; cp *.txt built; cat built/a.txt"]}), "mv a.txt c.txt"),
+        (json!({"setup": ["cp", "a.txt", "built"], "check": ["grep", "one", "built"]}), "echo broken > a.txt"),
+        (json!({"check": ["sh", "app.sh"]}), "echo false > app.sh"),
+    ] {
+        let (fake, mut row) = (project("start; put .gitignore built; put app.sh true; save"), row);
+        (row["name"], row["path"]) = (json!("app"), json!("app"));
+        fake.register(json!([row]));
+        assert_eq!(failure_of(&fake, "Change it --project app", change), "check-failed", "{change}");
     }
 }

@@ -1,0 +1,180 @@
+//! Runs a project's gate in the sandbox: on HEAD, and then on a clean HEAD with only the patch, so that nothing which the
+//! patch leaves out can make it pass.
+
+use std::{path::Path, time::Duration};
+
+use serde_json::Value;
+
+use super::{author::Desk, site::Site};
+use crate::{
+    capability::{Context, Mode},
+    checks::{Gate, Outcome, Run},
+    config::{Bounds, CHECK_TIMEOUT, NETWORK_ALLOW, Origin},
+    doctor::Finding,
+    error::{Code, Error, Result},
+    git::Git,
+    mind::{Source, Task},
+    projects::RepoFile,
+    sandbox::{Attempt, Job, Policy, Sandbox},
+    snapshot::Copy,
+    sys::{paths, redact, shell, store, words::some_of},
+    toolchain::{Package, gate::Definition},
+};
+
+/// A clone builds from nothing, which takes longer than `chime check` allows by default.
+const COLD_TIMEOUT: Duration = Duration::from_secs(900);
+/// How tools say that the fault is the machine's, where their exit code does not.
+const SIGNS_OF_LACK: [&str; 6] = [
+    "Error 127",
+    "No rule to make target",
+    "Read-only file system",
+    "invalid go version",
+    "requires go >=",
+    "requires rustc",
+];
+
+pub fn require_sandbox(cx: &Context) -> Result<()> {
+    let root = cx.settings.empty_folder()?;
+    let desk = Desk::new(Bounds::new(root.clone(), Vec::new(), cx.settings)?, Mode::Plan, &[], "judge", cx)?;
+    let job = Job { words: vec!["true".into()], folder: &root, is_merged: true };
+    sandboxed(&job, &desk, cx).map(drop)
+}
+
+fn sandboxed(job: &Job, desk: &Desk, cx: &Context) -> Result<(Run, Vec<String>)> {
+    let is_set = cx.settings.lookup(&CHECK_TIMEOUT)?.1 != Origin::Default;
+    let work = cx.work(if is_set { cx.settings.duration(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
+    let (bounds, hosts) = (&desk.rights.bounds, desk.rights.named_hosts.clone());
+    let policy = Policy { bounds, may_write_project: true, hosts, writable: Vec::new() };
+    match desk.kept.get::<Sandbox>().run(job, &policy, cx.settings, work)? {
+        Attempt::Ran(ran) => Ok((Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside), ran.blocked_hosts)),
+        Attempt::NoSandbox(why) => {
+            let message = format!("`chime run` needs a working sandbox, and {why}");
+            Err(Error::new(Code::MissingProgram, message, "install bubblewrap, and see that `chime shell true` works"))
+        }
+    }
+}
+
+impl Site {
+    pub(super) fn set_up(&self, clone: &Copy, caches: &'static str, cx: &Context) -> Result<()> {
+        let Some(setup) = Gate::setup(&self.project_in(clone)) else { return Ok(()) };
+        match self.run(&setup, clone, caches, cx)? {
+            (run, _) if run.outcome == Outcome::Pass => Ok(()),
+            (run, hosts) => Err(cannot_start("setup command", &setup, &run, &hosts)),
+        }
+    }
+
+    fn run(&self, command: &Gate, clone: &Copy, caches: &'static str, cx: &Context) -> Result<(Run, Vec<String>)> {
+        cx.events.step(&format!("Running {}", command.display()), None);
+        let job = Job { words: command.words(), folder: &command.dir, is_merged: true };
+        sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)
+    }
+
+    /// Runs the gate on HEAD, and fails if it cannot start. Gives whether there is anything to do.
+    pub fn prepare(&mut self, task: &Task, cx: &Context) -> Result<bool> {
+        self.furnish(&self.judge, "HEAD", cx)?;
+        if matches!(task.wish.source, Some(Source::Doctor(_))) && self.finding(task, &self.judge, cx)?.is_none() {
+            return Ok(false);
+        }
+        let (project, git) = (self.project_in(&self.judge), Git::new(cx.settings, cx.cancel)?);
+        let folder = project.open(&git)?;
+        self.gate = Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder));
+        if let Some(gate) = &mut self.gate {
+            // A row may name the project's own files by absolute paths.
+            let moved = |path: &Path| Some(self.judge.root.join(path.strip_prefix(&self.original).ok()?));
+            gate.dir = moved(&gate.dir).unwrap_or(gate.dir.clone());
+            let words =
+                gate.command.iter().map(|word| moved(word.as_ref()).map_or(word.clone(), |it| paths::text(&it)));
+            self.definition = Definition::of(&Vec::from_iter(words), &gate.dir, &self.judge.root);
+        }
+        if let Some(setup) = Gate::setup(&project).filter(|_| self.gate.is_some()) {
+            self.definition.add(&setup.command, &setup.dir);
+        }
+        self.set_up(&self.judge, "judge", cx)?;
+        let Some(gate) = &self.gate else { return Ok(true) };
+        if !gate.dir.is_dir() || !gate.dir.starts_with(&self.judge.root) {
+            return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
+        }
+        let (run, hosts) = self.run(gate, &self.judge, "judge", cx)?;
+        let lacks_program = matches!(run.exit_code, Some(126 | 127))
+            || run.tail.iter().any(|line| shows_a_lack(line))
+            || self.definition.own_script.as_ref().is_some_and(|script| !self.judge.root.join(script).exists());
+        if run.outcome != Outcome::Pass && (lacks_program || run.outcome == Outcome::Timeout || !hosts.is_empty()) {
+            return Err(cannot_start("gate", gate, &run, &hosts));
+        }
+        cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.display(), run.outcome));
+        self.baseline = Some(run);
+        Ok(true)
+    }
+
+    /// Makes the judge's files HEAD's with this patch, but for what defines the gate. Gives which of `files` do that.
+    pub fn lay_out<'a>(&self, patch: &str, files: &[&'a Path], cx: &Context) -> Result<Vec<&'a Path>> {
+        let git = self.git(cx);
+        let mut kept = Vec::from_iter(files.iter().copied().filter(|file| self.definition.includes(file)));
+        let tree = git.patched(patch, &kept)?;
+        self.furnish(&self.judge, &tree, cx)?;
+        for file in files.iter().filter(|file| self.definition.includes_scripts_of(file)) {
+            let manifest = |tree| git.file(tree, file).map(|it| serde_json::from_slice::<Value>(&it?).ok());
+            let (old, new, path) = (manifest("HEAD")?, manifest(&tree)?, self.judge.root.join(file));
+            let scripts = |manifest: &Option<Value>| manifest.as_ref().and_then(|it| it.get("scripts")).cloned();
+            if old.is_some()
+                && scripts(&old) != scripts(&new)
+                && path.parent().is_some_and(|it| paths::followed(it) == it)
+            {
+                let mut mixed = new.filter(Value::is_object).or(old.clone()).unwrap_or_default();
+                mixed["scripts"] = scripts(&old).unwrap_or_else(|| serde_json::json!({}));
+                store::publish(&path, format!("{mixed:#}\n").as_bytes())?;
+                kept.push(file);
+            }
+        }
+        Ok(kept)
+    }
+
+    /// The same with the patch's own gate.
+    pub fn lay_out_whole(&self, patch: &str, cx: &Context) -> Result<()> {
+        self.furnish(&self.judge, &self.git(cx).patched(patch, &[])?, cx)
+    }
+
+    /// Of what was laid out.
+    pub fn remaining_finding(&self, task: &Task, cx: &Context) -> Result<Option<Finding>> {
+        self.finding(task, &self.judge, cx)
+    }
+
+    /// Sets up what was laid out, and runs the gate. Gives which of them failed, and how.
+    pub fn fault(&self, cx: &Context) -> Result<Option<String>> {
+        let Some(gate) = &self.gate else { return Ok(None) };
+        for command in Gate::setup(&self.project_in(&self.judge)).iter().chain([gate]) {
+            let (run, _) = self.run(command, &self.judge, "judge", cx)?;
+            if run.outcome != Outcome::Pass {
+                let is_old = self.baseline.as_ref().is_some_and(|it| it.outcome == run.outcome && it.tail == run.tail);
+                let how = if is_old { ", just as on HEAD" } else { "" };
+                return Ok(Some(format!("`{}`: {}{how}\n{}", command.display(), run.outcome, run.tail.join("\n"))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A module of the project's own that is missing may be what the task is about.
+fn shows_a_lack(line: &str) -> bool {
+    SIGNS_OF_LACK.iter().any(|sign| line.contains(sign))
+        || line.contains(": No module named") && !line.contains("Error")
+        || line.split_once("Cannot find module '").is_some_and(|(_, name)| !name.starts_with(['.', '/']))
+}
+
+fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
+    let last = || run.tail.iter().rfind(|line| !line.trim().is_empty());
+    let telling = run.tail.iter().find(|line| shows_a_lack(line)).or_else(last);
+    let said = redact::urls(telling.map_or("it said nothing", |line| line.trim()));
+    let (why, hint) = match run.outcome {
+        Outcome::Timeout => ("did not end in time".to_owned(), format!("raise {}", CHECK_TIMEOUT.variable)),
+        _ if !blocked_hosts.is_empty() => {
+            let grant = shell::join(["chime", "config", "set", NETWORK_ALLOW.key, &blocked_hosts.join(",")]);
+            (format!("needs {}", some_of(blocked_hosts)), format!("add to your standing grants, as with `{grant}`"))
+        }
+        _ => (
+            format!("failed: {said}"),
+            "install or commit what it needs, or have the row's `setup` command provide that".to_owned(),
+        ),
+    };
+    Error::new(Code::ProgramFailed, format!("in a clone of HEAD the {noun} `{}` {why}", command.display()), hint)
+}
