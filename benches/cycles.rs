@@ -7,7 +7,7 @@ mod rig;
 
 use std::{
     error::Error,
-    fs::File,
+    fs::{self, File},
     io::{BufRead, BufReader, Write},
     process::Stdio,
 };
@@ -21,6 +21,13 @@ const WINDOW: usize = 100;
 const EVERY: &str = "400ms";
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("with the list and the board emptied after each cycle");
+    measure(true)?;
+    println!("with both left to grow");
+    measure(false)
+}
+
+fn measure(is_emptied: bool) -> Result<(), Box<dyn Error>> {
     let bench = Bench::new()?;
     model::start(&bench.home, |body| match body.contains("Review this change") {
         true => vec![("file_read", json!({"path": "made.txt"}))],
@@ -35,6 +42,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut times, mut proposed) = (Vec::new(), 0);
     for (line, number) in BufReader::new(run.stdout.take().ok_or("no pipe")?).lines().zip(1..) {
         let mut list = File::options().append(true).open(bench.home.join(".chime/mind/INBOX.md"))?;
+        if is_emptied {
+            list.set_len(0)?;
+            fs::write(bench.home.join(".chime/handoff/ledger.json"), "[]")?;
+        }
         writeln!(list, "- [ ] Make file {number} (project: ~/app)")?;
         let report: Value = serde_json::from_str(&line?)?;
         let each = |key: &str| report[key].as_array().into_iter().flatten();

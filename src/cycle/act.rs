@@ -209,10 +209,11 @@ impl Work<'_> {
         let is_same = |last: &TaskResult| {
             let is_there = last.entry.iter().chain(&last.note).all(|file| std::path::Path::new(file).exists());
             let is_pending = || self.shift.history.unsettled().is_ok_and(|all| all.iter().any(|it| it.1.id == last.id));
+            // Research has no commit to tell that the world has moved on.
+            let is_current = !last.wish.research || self.result.ended_at.days_since(last.ended_at) == 0;
             last.outcome.is_success()
                 && (&last.wish.text, &last.base_commit) == (&self.task.wish.text, &self.result.base_commit)
-                // Research has no commit to tell that the world has moved on.
- && (!last.wish.research || self.result.ended_at.days_since(last.ended_at) == 0)
+                && is_current
                 && (is_there || is_pending())
         };
         let Some(last) = self.shift.history.last_result(&self.task.id)?.filter(is_same) else { return Ok(false) };
