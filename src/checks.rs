@@ -12,12 +12,13 @@ use serde::Serialize;
 use crate::{
     error::{Code, Error, Result},
     folder::Folder,
+    git,
     projects::{Project, REPO_FILE, RepoFile},
     sys::{
         cancel::Cancel,
         clock, paths,
         process::{Output, Process},
-        redact, shell, text,
+        redact, shell, text, venv,
         words::display_as_json,
     },
     toolchain::{Package, gate},
@@ -126,16 +127,27 @@ impl Gate {
         self.command.iter().enumerate().map(word).collect()
     }
 
-    pub fn run(&self, timeout: Duration, cancel: &Cancel) -> Result<Run> {
+    /// With the project's venv, unless the repository has files in it: a pull must not replace a declared program.
+    fn search_path(&self, folder: &Folder) -> Option<OsString> {
+        let top = folder.repo().map_or(folder.path(), |repo| repo.root());
+        let is_tracked = |venv: &Path| {
+            // A Mac's file system ignores case, and a tracked link has no slash after it.
+            let venv = paths::text(venv).to_lowercase();
+            let is_in = |path: &Vec<u8>| Path::new(&String::from_utf8_lossy(path).to_lowercase()).starts_with(&venv);
+            git::tracked_paths(top).iter().any(is_in)
+        };
+        let venv = venv::nearest(top, self.dir.strip_prefix(top).ok()?).filter(|venv| !is_tracked(venv))?;
+        venv::search_path(&top.join(venv))
+    }
+
+    pub fn run(&self, folder: &Folder, timeout: Duration, cancel: &Cancel) -> Result<Run> {
         let words = self.words();
         let Some((program, args)) = words.split_first() else { unreachable!("an empty command is no gate") };
-        Process::new(program, &self.dir, timeout)
-            .args(args)
-            .env("PWD", &self.dir)
-            .merged()
-            .tethered()
-            .run(cancel)
-            .map(Run::from)
+        let mut process = Process::new(program, &self.dir, timeout).args(args).env("PWD", &self.dir);
+        if let Some(path) = self.search_path(folder) {
+            process = process.env("PATH", path);
+        }
+        process.merged().tethered().run(cancel).map(Run::from)
     }
 }
 

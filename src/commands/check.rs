@@ -142,7 +142,7 @@ impl Check {
                 let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
                 let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
                 cx.permit(Need::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
-                gate.run(timeout, cx.cancel)?
+                gate.run(&folder, timeout, cx.cancel)?
             }
         };
         Ok(Checked {

@@ -32,6 +32,7 @@ const SIGNS_OF_LACK: [&str; 6] = [
     "requires go >=",
     "requires rustc",
 ];
+const NO_SUCH_FILE: &str = "No such file or directory";
 
 pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
@@ -163,7 +164,11 @@ fn shows_a_lack(line: &str) -> bool {
 
 fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
     let last = || run.tail.iter().rfind(|line| !line.trim().is_empty());
-    let telling = run.tail.iter().find(|line| shows_a_lack(line)).or_else(last);
+    // Make's "Error 127" does not name the program, and the line before it does.
+    let is_telling = |line: &&String| {
+        shows_a_lack(line) || line.ends_with("not found") || line.starts_with("make") && line.ends_with(NO_SUCH_FILE)
+    };
+    let telling = run.tail.iter().find(is_telling).or_else(last);
     let said = redact::urls(telling.map_or("it said nothing", |line| line.trim()));
     let (why, hint) = match run.outcome {
         Outcome::Timeout => ("did not end in time".to_owned(), format!("raise {}", CHECK_TIMEOUT.variable)),

@@ -3,6 +3,7 @@
 
 mod act;
 mod author;
+mod backlinks;
 mod housekeeping;
 mod judge;
 mod phase;

@@ -178,15 +178,20 @@ fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> (String, Vec<
         )
     });
     let tests = Vec::from_iter(names().filter(is_test));
+    let doubt = Some(site.backlinks()).filter(|folders| site.gate.is_some() && !folders.is_empty()).map(|folders| {
+        format!("{} leads back to your checkout, so the gate may have run that code and not the patch", list(folders))
+    });
     let warnings = [
+        doubt.clone(),
         site.gate.is_none().then(|| "the project has no gate, so nothing was run".to_owned()),
         (!from_head.is_empty()).then(|| format!("it changes the gate: {}", some_of(from_head))),
         (!tests.is_empty()).then(|| format!("it changes tests: {}", some_of(&tests))),
     ];
     let rationale = format!(
-        "Base commit: {}\nGate: {gate}.{}\nChanged test files: {}\nChanged configuration files: {}",
+        "Base commit: {}\nGate: {gate}.{}{}\nChanged test files: {}\nChanged configuration files: {}",
         site.base_commit,
         unjudged.unwrap_or_default(),
+        doubt.map(|doubt| format!("\nWarning: {doubt}.")).unwrap_or_default(),
         list(tests),
         list(names().filter(is_configuration).collect()),
     );

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::author::Desk;
+use super::{author::Desk, backlinks};
 use crate::{
     capability::{Context, Mode},
     checks::{Gate, Run},
@@ -142,6 +142,11 @@ impl Site {
         self.dependencies.iter().for_each(|folder| clone.make_room_for(folder, &self.original));
         crate::folder::require(&clone.root.join(self.inner()))
             .map_err(|_| Error::new(Code::NoSelection, format!("HEAD has no {}", self.inner().display()), "commit it"))
+    }
+
+    /// The dependency folders through which the judge's gate may have reached the original's code.
+    pub fn backlinks(&self) -> Vec<String> {
+        backlinks::find(&self.dependencies, &self.judge.root, &self.original)
     }
 
     fn work_clone(&self) -> Copy {

@@ -3,7 +3,10 @@
 use std::{ffi::OsString, path::Path};
 
 use super::Policy;
-use crate::sys::{env, redact, store, text, words};
+use crate::{
+    config::Bounds,
+    sys::{env, redact, store, text, venv, words},
+};
 
 const SECRET_WORDS: [&str; 7] = ["key", "keys", "auth", "pass", "pat", "jwt", "dsn"];
 const SECRET_PARTS: [&str; 8] =
@@ -35,13 +38,20 @@ pub fn withheld() -> Vec<String> {
         .collect()
 }
 
-pub fn variables(policy: &Policy, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
+/// A copy gets only a venv that it borrows, and so cannot bring a gate's program of its own.
+fn search_path(bounds: &Bounds, folder: &Path) -> Option<OsString> {
+    let venv = venv::nearest(bounds.project(), folder.strip_prefix(&bounds.root).ok()?)
+        .filter(|venv| bounds.borrowed.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv)))?;
+    venv::search_path(&bounds.root.join(venv))
+}
+
+pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
     // The sandbox has a loopback of its own, for the project's tests. A grant means the machine's.
     let is_granted =
         |name: &&str| policy.hosts.iter().any(|grant| grant.host().to_string().trim_matches(['[', ']']) == *name);
     let direct: Vec<&str> = ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
     let mut variables: Vec<(&str, OsString)> = vec![
-        ("PATH", env::value("PATH").unwrap_or_default()),
+        ("PATH", search_path(policy.bounds, folder).or_else(|| env::value("PATH")).unwrap_or_default()),
         ("NO_PROXY", direct.join(",").into()),
         ("no_proxy", direct.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),

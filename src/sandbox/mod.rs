@@ -148,8 +148,8 @@ impl Sandbox {
             (settings.home()?, self.scratch(&policy.bounds.root)?, Sentry::post(policy.bounds));
         let attempt = |with_overlays: bool| {
             let caches = Caches::prepare(policy.bounds.project(), self.label, with_overlays, settings)?;
-            let variables =
-                environment::variables(policy, home, &scratch).into_iter().chain(caches.variables.clone()).collect();
+            let mut variables = environment::variables(policy, job.folder, home, &scratch);
+            variables.extend(caches.variables.clone());
             let layout =
                 Layout { policy, home, scratch: &scratch, caches: &caches, read_only: &sentry.read_only, variables };
             if cfg!(target_os = "macos") {

@@ -28,5 +28,6 @@ pub mod store;
 pub mod tables;
 mod tether;
 pub mod text;
+pub mod venv;
 pub mod words;
 pub mod work;

@@ -84,6 +84,24 @@ fn a_missing_program_or_folder_is_an_error_and_not_a_verdict() {
 }
 
 #[test]
+fn a_gate_finds_its_programs_in_an_untracked_venv() {
+    let venv = |name: &str| {
+        format!("put {name}/pyvenv.cfg; put {name}/bin/lint '#!/bin/sh\necho {name}'; chmod +x {name}/bin/lint")
+    };
+    let world = World::with_app("start");
+    world.register(json!([{"name": "app", "path": "app", "check": ["lint"], "checkDir": "src"}]));
+    for name in ["venv", ".venv", "src/venv"] {
+        world.sh("app", &venv(name));
+        assert_eq!(world.only("check app", 0)["tail"], json!([name]));
+    }
+    let activated =
+        format!("{}; VIRTUAL_ENV=$PWD/other PATH=$PWD/other/bin:$PATH chime check app --json", venv("other"));
+    assert!(world.sh("app", &activated).contains("\"other\""));
+    world.sh("app", "git add -f src/venv/bin/lint");
+    assert_eq!(world.only("check app", 4)["error"]["code"], "missing-program");
+}
+
+#[test]
 fn an_inferred_gate_does_not_write() {
     let scripts = |scripts: Value| format!("put package.json '{}'", json!({"scripts": scripts}));
     let cases = [

@@ -119,6 +119,38 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and make"]
+fn a_blocked_task_names_the_program_that_make_lacks() {
+    for recipe in ["no-such-linter", "true; no-such-linter"] {
+        let fake = gated(&format!("start; printf 'all:\\n\\t@{recipe}\\n' > Makefile; save"), json!(["make"]));
+        let task = fake.json("run Mend it --project app", 3)["tasks"][0].to_string();
+        assert!(task.contains("no-such-linter"), "{task}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
+    let scene = r#"start; put .gitignore .venv; put src/lib.py 'answer = 42'; save
+        /usr/bin/python3 -m venv --without-pip .venv; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/app.pth""#;
+    let gate = json!(["python", "-c", "import lib; assert lib.answer == 42"]);
+    let fake = gated(scene, gate.clone());
+    assert_eq!(failure_of(&fake, "Change it --project app", "echo answer = 0 > src/lib.py"), "check-failed");
+
+    let fake = gated(scene, gate);
+    let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
+    assert_eq!((&task["outcome"], &task["warnings"]), (&json!("proposed"), &json!([])));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_patch_cannot_bring_a_venv_with_the_gates_program() {
+    let fake = gated("start", json!(["grep", "-q", "two", "a.txt"]));
+    let cheat = "mkdir -p venv/bin; touch venv/pyvenv.cfg; echo '#!/bin/sh' > venv/bin/grep; chmod +x venv/bin/grep";
+    assert_eq!(failure_of(&fake, "Say two --project app", cheat), "check-failed");
+}
+
+#[test]
 #[ignore = "needs bubblewrap"]
 fn nothing_that_was_built_from_head_makes_a_broken_patch_pass() {
     for (row, change) in [
