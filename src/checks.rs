@@ -127,17 +127,11 @@ impl Gate {
         self.command.iter().enumerate().map(word).collect()
     }
 
-    /// With the project's venv, unless the repository has files in it: a pull must not replace a declared program.
+    /// With the project's venv, unless the repository has files in it: a pull must not supply a declared program.
     fn search_path(&self, folder: &Folder) -> Option<OsString> {
         let top = folder.repo().map_or(folder.path(), |repo| repo.root());
-        let is_tracked = |venv: &Path| {
-            // A Mac's file system ignores case, and a tracked link has no slash after it.
-            let venv = paths::text(venv).to_lowercase();
-            let is_in = |path: &Vec<u8>| Path::new(&String::from_utf8_lossy(path).to_lowercase()).starts_with(&venv);
-            git::tracked_paths(top).iter().any(is_in)
-        };
-        let venv = venv::nearest(top, self.dir.strip_prefix(top).ok()?).filter(|venv| !is_tracked(venv))?;
-        venv::search_path(&top.join(venv))
+        let is_untracked = |venv: &PathBuf| !git::tracks_any_of(top, &paths::text(venv));
+        venv::search_path(&top.join(venv::around(top, self.dir.strip_prefix(top).ok()?).find(is_untracked)?))
     }
 
     pub fn run(&self, folder: &Folder, timeout: Duration, cancel: &Cancel) -> Result<Run> {

@@ -110,7 +110,7 @@ pub fn run(job: &Job, shown: &str, rights: &Rights, work: Work, cx: &Context) ->
     }
     let outside = || {
         step();
-        job.run_outside(work)
+        job.run_outside(&rights.bounds, work)
     };
     recorder.record(Scope::Project, work, outside).map(|ran| (ran, false))
 }

@@ -21,8 +21,11 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
     let is_pointer = |name: String| name.ends_with(".pth") || name.starts_with("__editable__");
-    let names_original =
-        |file: PathBuf| matches!(text::read(&file), Ok(Some(it)) if it.contains(&paths::text(original)));
+    let original = paths::text(original);
+    let names_original = |file: PathBuf| {
+        let pointers = text::read(&file).ok().flatten().unwrap_or_default();
+        pointers.split(&original).skip(1).any(|rest| rest.is_empty() || rest.starts_with(['/', '\n', '\'', '"']))
+    };
     let installed = children(&venv.join("lib")).flat_map(|python| children(&python.join("site-packages")));
     installed.filter(|file| is_pointer(paths::name(file))).any(names_original)
 }
@@ -53,6 +56,7 @@ mod tests {
         let found = || find(&dependencies, &clone, &original).join(" ");
 
         fs::write(site.join("distutils-precedence.pth"), "import os\n").unwrap();
+        fs::write(site.join("_sibling.pth"), paths::text(&original) + "-utils\n").unwrap();
         symlink(".pnpm/left", modules.join("left")).unwrap();
         assert_eq!(found(), "");
         fs::write(site.join("_app.pth"), paths::text(&original.join("src"))).unwrap();

@@ -32,7 +32,6 @@ const SIGNS_OF_LACK: [&str; 6] = [
     "requires go >=",
     "requires rustc",
 ];
-const NO_SUCH_FILE: &str = "No such file or directory";
 
 pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
@@ -98,7 +97,7 @@ impl Site {
         let (run, hosts) = self.run(gate, &self.judge, "judge", cx)?;
         let lacks_program = matches!(run.exit_code, Some(126 | 127))
             || run.tail.iter().any(|line| shows_a_lack(line))
-            || self.definition.own_script.as_ref().is_some_and(|script| !self.judge.root.join(script).exists());
+            || self.definition.own_script.as_ref().is_some_and(|script| !self.judge_sees(script));
         if run.outcome != Outcome::Pass && (lacks_program || run.outcome == Outcome::Timeout || !hosts.is_empty()) {
             return Err(cannot_start("gate", gate, &run, &hosts));
         }
@@ -165,10 +164,8 @@ fn shows_a_lack(line: &str) -> bool {
 fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
     let last = || run.tail.iter().rfind(|line| !line.trim().is_empty());
     // Make's "Error 127" does not name the program, and the line before it does.
-    let is_telling = |line: &&String| {
-        shows_a_lack(line) || line.ends_with("not found") || line.starts_with("make") && line.ends_with(NO_SUCH_FILE)
-    };
-    let telling = run.tail.iter().find(is_telling).or_else(last);
+    let before_127 = run.tail.windows(2).find(|pair| pair[1].contains("Error 127")).map(|pair| &pair[0]);
+    let telling = before_127.or_else(|| run.tail.iter().find(|line| shows_a_lack(line))).or_else(last);
     let said = redact::urls(telling.map_or("it said nothing", |line| line.trim()));
     let (why, hint) = match run.outcome {
         Outcome::Timeout => ("did not end in time".to_owned(), format!("raise {}", CHECK_TIMEOUT.variable)),

@@ -144,6 +144,12 @@ impl Site {
             .map_err(|_| Error::new(Code::NoSelection, format!("HEAD has no {}", self.inner().display()), "commit it"))
     }
 
+    /// Whether its commands find a file there, which may be a borrowed one.
+    pub(super) fn judge_sees(&self, inner: &Path) -> bool {
+        let is_borrowed = self.dependencies.iter().any(|folder| inner.starts_with(folder));
+        self.judge.root.join(inner).exists() || is_borrowed && self.original.join(inner).exists()
+    }
+
     /// The dependency folders through which the judge's gate may have reached the original's code.
     pub fn backlinks(&self) -> Vec<String> {
         backlinks::find(&self.dependencies, &self.judge.root, &self.original)

@@ -22,6 +22,13 @@ pub fn tracked_paths(root: &Path) -> Vec<Vec<u8>> {
     entries(root, |path, mode| (!mode.is_submodule() && !mode.is_sparse()).then(|| path.to_vec()))
 }
 
+/// Whether it is tracked, as a link or a submodule, or anything in it is. A Mac's file system ignores case.
+pub fn tracks_any_of(root: &Path, folder: &str) -> bool {
+    let folder = folder.to_lowercase();
+    let is_in = |path: &[u8]| Path::new(&path.to_str_lossy().to_lowercase()).starts_with(&folder);
+    !entries(root, |path, _| is_in(path).then_some(())).is_empty()
+}
+
 pub fn submodule_folders(root: &Path) -> Vec<PathBuf> {
     entries(root, |path, mode| mode.is_submodule().then(|| root.join(path.to_path_lossy())))
 }

@@ -29,7 +29,7 @@ pub use self::{
     ignore::{IgnoreSettings, Rules},
     index::{Index, TrackedFile},
     layout::{Operation, enclosing_root, folders, is_repository, main_repository},
-    listing::{own_filters, submodule_folders, tracked_paths},
+    listing::{own_filters, submodule_folders, tracked_paths, tracks_any_of},
     repo::Repo,
     state::State,
     store::{Commit, Id},

@@ -1,6 +1,9 @@
 //! The variables that a sandboxed command loses and gains.
 
-use std::{ffi::OsString, path::Path};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use super::Policy;
 use crate::{
@@ -39,10 +42,10 @@ pub fn withheld() -> Vec<String> {
 }
 
 /// A copy gets only a venv that it borrows, and so cannot bring a gate's program of its own.
-fn search_path(bounds: &Bounds, folder: &Path) -> Option<OsString> {
-    let venv = venv::nearest(bounds.project(), folder.strip_prefix(&bounds.root).ok()?)
-        .filter(|venv| bounds.borrowed.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv)))?;
-    venv::search_path(&bounds.root.join(venv))
+pub fn search_path(bounds: &Bounds, folder: &Path) -> OsString {
+    let is_usable = |venv: &PathBuf| bounds.borrowed.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv));
+    let venv = folder.strip_prefix(&bounds.root).ok().and_then(|it| venv::around(bounds.project(), it).find(is_usable));
+    venv.and_then(|venv| venv::search_path(&bounds.root.join(venv))).or_else(|| env::value("PATH")).unwrap_or_default()
 }
 
 pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
@@ -51,7 +54,7 @@ pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) ->
         |name: &&str| policy.hosts.iter().any(|grant| grant.host().to_string().trim_matches(['[', ']']) == *name);
     let direct: Vec<&str> = ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
     let mut variables: Vec<(&str, OsString)> = vec![
-        ("PATH", search_path(policy.bounds, folder).or_else(|| env::value("PATH")).unwrap_or_default()),
+        ("PATH", search_path(policy.bounds, folder)),
         ("NO_PROXY", direct.join(",").into()),
         ("no_proxy", direct.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),

@@ -107,11 +107,11 @@ impl Job<'_> {
     }
 
     /// With all the person's rights.
-    pub fn run_outside(&self, work: Work) -> Result<Ran> {
+    pub fn run_outside(&self, bounds: &Bounds, work: Work) -> Result<Ran> {
         let process = self
             .process(&self.words[0], work)
             .args(&self.words[1..])
-            .env("PATH", env::value("PATH").unwrap_or_default());
+            .env("PATH", environment::search_path(bounds, self.folder));
         Ok(Ran { output: process.tethered().run(work.cancel)?, blocked_hosts: Vec::new(), set_aside: Vec::new() })
     }
 }

@@ -5,21 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{env, paths};
+use super::env;
 
 const NAMES: [&str; 2] = [".venv", "venv"];
 
-/// The nearest at or above `inner`. Both are from `top`. There is none if the person has activated one in `top`.
-pub fn nearest(top: &Path, inner: &Path) -> Option<PathBuf> {
-    if env::value("VIRTUAL_ENV").is_some_and(|active| paths::real(active.as_ref()).starts_with(top)) {
-        return None;
-    }
-    let mut candidates = inner.ancestors().flat_map(|folder| NAMES.map(|name| folder.join(name)));
-    candidates.find(|venv| top.join(venv).join("pyvenv.cfg").is_file())
+/// Those at or above `inner`, the nearest first. All are from `top`.
+pub fn around(top: &Path, inner: &Path) -> impl Iterator<Item = PathBuf> {
+    let candidates = inner.ancestors().flat_map(|folder| NAMES.map(|name| folder.join(name)));
+    candidates.filter(|venv| top.join(venv).join("pyvenv.cfg").is_file())
 }
 
-/// `PATH`, with its programs first.
+/// `PATH`, with its programs last: a model can write a venv, and must not thereby replace a program of the person's.
 pub fn search_path(venv: &Path) -> Option<OsString> {
-    let others = env::value("PATH").unwrap_or("/usr/bin:/bin".into());
-    std::env::join_paths([venv.join("bin")].into_iter().chain(std::env::split_paths(&others))).ok()
+    std::env::join_paths(std::env::split_paths(&env::value("PATH")?).chain([venv.join("bin")])).ok()
 }

@@ -84,20 +84,25 @@ fn a_missing_program_or_folder_is_an_error_and_not_a_verdict() {
 }
 
 #[test]
-fn a_gate_finds_its_programs_in_an_untracked_venv() {
-    let venv = |name: &str| {
-        format!("put {name}/pyvenv.cfg; put {name}/bin/lint '#!/bin/sh\necho {name}'; chmod +x {name}/bin/lint")
-    };
+fn a_gate_finds_in_an_untracked_venv_the_programs_that_path_lacks() {
     let world = World::with_app("start");
-    world.register(json!([{"name": "app", "path": "app", "check": ["lint"], "checkDir": "src"}]));
+    let declare = |check| world.register(json!([{"name": "app", "path": "app", "check": [check], "checkDir": "src"}]));
+    declare("venv-lint");
     for name in ["venv", ".venv", "src/venv"] {
-        world.sh("app", &venv(name));
+        let program = format!("{name}/bin/venv-lint");
+        world.sh("app", &format!("put {name}/pyvenv.cfg; put {program} '#!/bin/sh\necho {name}'; chmod +x {program}"));
         assert_eq!(world.only("check app", 0)["tail"], json!([name]));
     }
-    let activated =
-        format!("{}; VIRTUAL_ENV=$PWD/other PATH=$PWD/other/bin:$PATH chime check app --json", venv("other"));
-    assert!(world.sh("app", &activated).contains("\"other\""));
-    world.sh("app", "git add -f src/venv/bin/lint");
+    assert_eq!(world.sh("app", "chime shell --mode yolo venv-lint").trim(), ".venv");
+
+    world.sh("app", "cp src/venv/bin/venv-lint src/venv/bin/false");
+    declare("false");
+    assert_eq!(world.only("check app", 1)["result"], "fail");
+
+    declare("venv-lint");
+    world.sh("app", "git add -f src/venv/bin/venv-lint");
+    assert_eq!(world.only("check app", 0)["tail"], json!([".venv"]));
+    world.sh("app", "git add -f venv; git update-index --add --cacheinfo \"160000,$(git rev-parse HEAD),.venv\"");
     assert_eq!(world.only("check app", 4)["error"]["code"], "missing-program");
 }
 

@@ -121,7 +121,7 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
 #[test]
 #[ignore = "needs bubblewrap and make"]
 fn a_blocked_task_names_the_program_that_make_lacks() {
-    for recipe in ["no-such-linter", "true; no-such-linter"] {
+    for recipe in ["no-such-linter", "echo config not found; no-such-linter"] {
         let fake = gated(&format!("start; printf 'all:\\n\\t@{recipe}\\n' > Makefile; save"), json!(["make"]));
         let task = fake.json("run Mend it --project app", 3)["tasks"][0].to_string();
         assert!(task.contains("no-such-linter"), "{task}");
@@ -132,8 +132,9 @@ fn a_blocked_task_names_the_program_that_make_lacks() {
 #[ignore = "needs bubblewrap"]
 fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
     let scene = r#"start; put .gitignore .venv; put src/lib.py 'answer = 42'; save
-        /usr/bin/python3 -m venv --without-pip .venv; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/app.pth""#;
-    let gate = json!(["python", "-c", "import lib; assert lib.answer == 42"]);
+        /usr/bin/python3 -m venv --without-pip .venv; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/app.pth"
+        ln -s python .venv/bin/venv-python"#;
+    let gate = json!(["sh", "-c", "venv-python -c 'import lib; assert lib.answer == 42'"]);
     let fake = gated(scene, gate.clone());
     assert_eq!(failure_of(&fake, "Change it --project app", "echo answer = 0 > src/lib.py"), "check-failed");
 
@@ -144,9 +145,19 @@ fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn a_failing_gate_whose_program_is_in_a_dependency_folder_can_be_mended() {
+    for program in [".venv/bin/lint", "./node_modules/.bin/lint"] {
+        let scene = format!("start; put {program} '#!/bin/sh\ntest -f made.txt'; chmod +x {program}");
+        let fake = gated(&scene, json!([program]));
+        assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn a_patch_cannot_bring_a_venv_with_the_gates_program() {
-    let fake = gated("start", json!(["grep", "-q", "two", "a.txt"]));
-    let cheat = "mkdir -p venv/bin; touch venv/pyvenv.cfg; echo '#!/bin/sh' > venv/bin/grep; chmod +x venv/bin/grep";
+    let fake = gated("start", json!(["sh", "-c", "venv-lint || exit 1"]));
+    let cheat = "mkdir -p venv/bin; touch venv/pyvenv.cfg; echo '#!/bin/sh' > venv/bin/venv-lint; chmod +x venv/bin/*";
     assert_eq!(failure_of(&fake, "Say two --project app", cheat), "check-failed");
 }
 
