@@ -102,7 +102,7 @@ impl Journals {
 
     /// Those of `--disk` that were cut short.
     pub fn pending_lone_disks(&self) -> Vec<Place> {
-        let names = self.folder.read_dir().into_iter().flatten().flatten().map(|file| paths::name(&file.path()));
+        let names = paths::children(&self.folder).map(|file| paths::name(&file));
         let mut names: Vec<String> = names.filter(|name| name.starts_with(LONE_DISK_PREFIX)).collect();
         names.sort();
         names

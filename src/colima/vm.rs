@@ -189,8 +189,7 @@ pub fn unreadable(command: &str, why: &str) -> Error {
 
 /// The processes that Lima's pid files in `instance` name.
 pub fn live_processes(instance: &Path) -> Vec<u32> {
-    let files = instance.read_dir().into_iter().flatten().flatten().map(|file| file.path());
-    files
+    paths::children(instance)
         .filter(|file| file.extension() == Some("pid".as_ref()))
         .filter_map(|file| crate::sys::holders::named_by(&file))
         .collect()

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     snapshot,
-    sys::{paths, text},
+    sys::{
+        paths::{self, children},
+        text,
+    },
 };
 
 /// Those of `dependencies` that `clone` has as links, and that lead back to `original`.
@@ -13,10 +16,6 @@ pub fn find(dependencies: &[PathBuf], clone: &Path, original: &Path) -> Vec<Stri
     let leads_back = |folder: PathBuf| has_editable_install(&folder, original) || has_workspace_link(&folder, original);
     let linked = dependencies.iter().filter(|folder| clone.join(folder).is_symlink());
     linked.filter(|folder| leads_back(original.join(folder))).map(|folder| paths::text(folder)).collect()
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|child| child.path())
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {

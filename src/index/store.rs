@@ -116,7 +116,7 @@ impl Index {
 
     /// The folder of each index, in order.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
-        let files = settings.own_file("index")?.read_dir().into_iter().flatten().flatten().map(|child| child.path());
+        let files = paths::children(&settings.own_file("index")?);
         let root = |path: PathBuf| {
             let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));

@@ -18,6 +18,11 @@ pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
+/// A folder that cannot be read has none.
+pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|child| child.path())
+}
+
 /// Where an absolute path leads, whether or not there is anything there yet.
 pub fn followed(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;

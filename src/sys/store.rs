@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::cancel::Cancel;
+use super::{cancel::Cancel, paths};
 use crate::error::{Code, Error, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
@@ -66,7 +66,7 @@ impl Locked {
         create_folder_for(path)?;
         let target = behind_links(path);
         // Under the lock the draft can have one name, so a killed writer's is cleared by the next.
-        let name = format!(".{}.tmp", super::paths::name(&target));
+        let name = format!(".{}.tmp", paths::name(&target));
         let _ = fs::remove_file(parent(&target).join(&name));
         replace(&target, bytes, tempfile::Builder::new().prefix(&name).rand_bytes(0))
     }
@@ -126,13 +126,12 @@ pub fn prune_unused(all: &Path, age: Duration, may_go: impl Fn(&Path) -> bool) {
     let is_within = |path: &Path, age| {
         path.symlink_metadata().and_then(|it| it.modified()).is_ok_and(|time| time.elapsed().unwrap_or_default() < age)
     };
-    let children = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|child| child.path());
     let stamp = all.join("pruned");
     if is_within(&stamp, Duration::from_secs(86_400)) || File::create(&stamp).is_err() {
         return;
     }
-    for folder in children(all).filter(|folder| folder.is_dir() && !is_within(folder, age)) {
-        if !children(&folder).any(|child| is_within(&child, age)) && may_go(&folder) {
+    for folder in paths::children(all).filter(|folder| folder.is_dir() && !is_within(folder, age)) {
+        if !paths::children(&folder).any(|child| is_within(&child, age)) && may_go(&folder) {
             remove_tree(&folder);
         }
     }
