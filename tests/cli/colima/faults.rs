@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::rig::{JUNK_BYTES, MIB, Rig, command_after, killed_at_sync, said};
+use super::rig::{JUNK_BYTES, MIB, Rig, command_after, keep_mounts_private, killed_at_sync, said};
 
 const BOTH_DISKS: [&str; 3] = ["datadisk", "datadisk.chime-old", "in_use_by"];
 
 /// Colima's home is a tmpfs of this size.
 fn on_small_host(size: &str) -> Rig {
     let rig = Rig::stopped("default");
+    keep_mounts_private(&rig);
     rig.sh(
         ".",
         &format!("mv .colima was; mkdir .colima; mount -t tmpfs -o size={size} tmpfs .colima; cp -a was/. .colima"),

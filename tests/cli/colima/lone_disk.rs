@@ -4,7 +4,7 @@ use std::{fs, os::unix::fs::MetadataExt};
 
 use serde_json::{Value, json};
 
-use super::rig::{LOGICAL_BYTES, MIB, killed_at_sync, said, with_tools};
+use super::rig::{LOGICAL_BYTES, MIB, keep_mounts_private, killed_at_sync, said, with_tools};
 use crate::world::{World, column};
 
 /// `vm/disk` has 8 MiB of files, and zeros in place of all its holes. `was` is its twin.
@@ -86,6 +86,7 @@ fn a_disk_in_use_or_unclean_is_refused() {
     assert!(refusal("disk-in-use").contains(&format!("(process {})", std::process::id())));
     drop(reader);
 
+    keep_mounts_private(&world);
     script(&world, "mkdir m; mount -o loop,offset=1048576 vm/disk m; cp vm/disk crashed");
     let while_mounted = world.chime("colima compact --confirm --disk vm/disk --json");
     script(&world, "umount m; mv crashed vm/disk");

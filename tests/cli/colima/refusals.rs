@@ -122,6 +122,18 @@ fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
     }
 }
 
+/// The sandbox of a test that runs alongside copies the mounts of the test program, as `unshare` does here.
+#[test]
+#[ignore = "needs root and the rig"]
+fn an_unclean_stop_is_seen_while_another_test_has_a_sandbox() {
+    let rig = Rig::bloated();
+    rig.script("nsenter -t $PPID -m unshare -m sh -c 'echo $$ > ~/pid; exec sleep 99' > /dev/null 2>&1 &");
+    rig.await_text("pid");
+    let spoil = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", rig.disk.display());
+    rig.on("after stop", &format!("{spoil}; kill $(cat ~/pid)"));
+    assert!(said(&rig.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
+}
+
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_file_system_with_recorded_errors_is_refused() {

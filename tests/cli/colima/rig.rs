@@ -28,6 +28,14 @@ pub fn with_tools(script: &str) -> String {
     format!("{TOOLS}{script}")
 }
 
+/// Gives this test's thread, and the programs that it starts, mounts of their own. Each sandbox of another test would
+/// otherwise copy them, and keep a disk mounted after this test has unmounted it.
+pub fn keep_mounts_private(world: &World) {
+    #[cfg(target_os = "linux")]
+    nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNS).expect("mounting needs root");
+    world.sh(".", "mount --make-rprivate /");
+}
+
 pub struct Rig {
     world: World,
     pub name: &'static str,
@@ -78,6 +86,7 @@ impl Rig {
     pub fn boot(self) -> Self {
         let engine = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/rig");
         assert!(engine.exists(), "run .ci/rig first");
+        keep_mounts_private(&self);
         let (engine, disk) = (engine.display(), self.disk.display());
         self.script(&format!(
             "echo '{engine}/usr/sbin:{engine}/usr/bin:'$PATH > vm/path
