@@ -1,21 +1,54 @@
-//! Dependency folders that lead back to the project's own code. Linux mounts the clone over that code. A Mac can only
-//! link to the folder, so a gate that goes through it tests the person's checkout and not the patch.
+//! Dependency folders through which a gate may test the person's code and not the patch. Some link back to it: Linux
+//! mounts the clone over that code, and a Mac cannot. Others hold a copy of it.
 
 use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use url::Url;
 
 use crate::{
     snapshot,
     sys::{
         paths::{self, children},
-        text,
+        text, venv,
     },
 };
 
-/// Those of `dependencies` that `clone` has as links, and that lead back to `original`.
+/// The `direct_url.json` of a Python package that was installed from a folder.
+#[derive(Deserialize)]
+struct InstalledFrom {
+    url: String,
+    dir_info: FolderInstall,
+}
+
+#[derive(Deserialize)]
+struct FolderInstall {
+    #[serde(default)]
+    editable: bool,
+}
+
+/// Those of `dependencies` that give `clone` the code of `original`.
 pub fn find(dependencies: &[PathBuf], clone: &Path, original: &Path) -> Vec<String> {
-    let leads_back = |folder: PathBuf| has_editable_install(&folder, original) || has_workspace_link(&folder, original);
-    let linked = dependencies.iter().filter(|folder| clone.join(folder).is_symlink());
-    linked.filter(|folder| leads_back(original.join(folder))).map(|folder| paths::text(folder)).collect()
+    let misleads = |folder: &&PathBuf| {
+        let (lent, seen) = (original.join(folder), clone.join(folder));
+        let is_replaced = !seen.is_symlink() && children(&seen).next().is_some();
+        seen.is_symlink() && (has_editable_install(&lent, original) || has_workspace_link(&lent, original))
+            || !is_replaced && has_installed_copy(&lent, original)
+    };
+    dependencies.iter().filter(misleads).map(|folder| paths::text(folder)).collect()
+}
+
+fn installed(venv: &Path) -> impl Iterator<Item = PathBuf> {
+    venv::site_packages(venv).flat_map(|folder| children(&folder))
+}
+
+fn has_installed_copy(venv: &Path, original: &Path) -> bool {
+    let copied_from = |package: PathBuf| {
+        let from: InstalledFrom = serde_json::from_str(&text::read(&package.join("direct_url.json")).ok()??).ok()?;
+        Url::parse(&from.url).ok()?.to_file_path().ok().filter(|_| !from.dir_info.editable)
+    };
+    let packages = installed(venv).filter(|it| paths::name(it).ends_with(".dist-info"));
+    packages.filter_map(copied_from).any(|source| paths::real(&source).starts_with(original))
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
@@ -25,8 +58,7 @@ fn has_editable_install(venv: &Path, original: &Path) -> bool {
         let pointers = text::read(&file).ok().flatten().unwrap_or_default();
         pointers.split(&original).skip(1).any(|rest| rest.is_empty() || rest.starts_with(['/', '\n', '\'', '"']))
     };
-    let installed = children(&venv.join("lib")).flat_map(|python| children(&python.join("site-packages")));
-    installed.filter(|file| is_pointer(paths::name(file))).any(names_original)
+    installed(venv).filter(|file| is_pointer(paths::name(file))).any(names_original)
 }
 
 fn has_workspace_link(modules: &Path, original: &Path) -> bool {

@@ -5,11 +5,11 @@ use std::{path::Path, time::Duration};
 
 use serde_json::Value;
 
-use super::{author::Desk, site::Site};
+use super::{author::Desk, lack::cannot_start, site::Site};
 use crate::{
     capability::{Context, Mode},
     checks::{Gate, Outcome, Run},
-    config::{Bounds, CHECK_TIMEOUT, NETWORK_ALLOW, Origin},
+    config::{Bounds, CHECK_TIMEOUT, Origin},
     doctor::Finding,
     error::{Code, Error, Result},
     git::Git,
@@ -17,21 +17,12 @@ use crate::{
     projects::RepoFile,
     sandbox::{Attempt, Job, Policy, Sandbox},
     snapshot::Copy,
-    sys::{paths, redact, shell, store, words::some_of},
+    sys::{paths, store},
     toolchain::{Package, gate::Definition},
 };
 
 /// A clone builds from nothing, which takes longer than `chime check` allows by default.
 const COLD_TIMEOUT: Duration = Duration::from_secs(900);
-/// How tools say that the fault is the machine's, where their exit code does not.
-const SIGNS_OF_LACK: [&str; 6] = [
-    "Error 127",
-    "No rule to make target",
-    "Read-only file system",
-    "invalid go version",
-    "requires go >=",
-    "requires rustc",
-];
 
 pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
@@ -95,11 +86,10 @@ impl Site {
             return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
         }
         let (run, hosts) = self.run(gate, &self.judge, "judge", cx)?;
-        let lacks_program = matches!(run.exit_code, Some(126 | 127))
-            || run.tail.iter().any(|line| shows_a_lack(line))
-            || self.definition.own_script.as_ref().is_some_and(|script| !self.judge_sees(script));
-        if run.outcome != Outcome::Pass && (lacks_program || run.outcome == Outcome::Timeout || !hosts.is_empty()) {
-            return Err(cannot_start("gate", gate, &run, &hosts));
+        if run.outcome != Outcome::Pass
+            && let Some(obstacle) = self.obstacle(gate, &run, &hosts)
+        {
+            return Err(obstacle);
         }
         cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.display(), run.outcome));
         self.baseline = Some(run);
@@ -152,31 +142,4 @@ impl Site {
         }
         Ok(None)
     }
-}
-
-/// A module of the project's own that is missing may be what the task is about.
-fn shows_a_lack(line: &str) -> bool {
-    SIGNS_OF_LACK.iter().any(|sign| line.contains(sign))
-        || line.contains(": No module named") && !line.contains("Error")
-        || line.split_once("Cannot find module '").is_some_and(|(_, name)| !name.starts_with(['.', '/']))
-}
-
-fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
-    let last = || run.tail.iter().rfind(|line| !line.trim().is_empty());
-    // Make's "Error 127" does not name the program, and the line before it does.
-    let before_127 = run.tail.windows(2).find(|pair| pair[1].contains("Error 127")).map(|pair| &pair[0]);
-    let telling = before_127.or_else(|| run.tail.iter().find(|line| shows_a_lack(line))).or_else(last);
-    let said = redact::urls(telling.map_or("it said nothing", |line| line.trim()));
-    let (why, hint) = match run.outcome {
-        Outcome::Timeout => ("did not end in time".to_owned(), format!("raise {}", CHECK_TIMEOUT.variable)),
-        _ if !blocked_hosts.is_empty() => {
-            let grant = shell::join(["chime", "config", "set", NETWORK_ALLOW.key, &blocked_hosts.join(",")]);
-            (format!("needs {}", some_of(blocked_hosts)), format!("add to your standing grants, as with `{grant}`"))
-        }
-        _ => (
-            format!("failed: {said}"),
-            "install or commit what it needs, or have the row's `setup` command provide that".to_owned(),
-        ),
-    };
-    Error::new(Code::ProgramFailed, format!("in a clone of HEAD the {noun} `{}` {why}", command.display()), hint)
 }

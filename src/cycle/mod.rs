@@ -6,6 +6,7 @@ mod author;
 mod backlinks;
 mod housekeeping;
 mod judge;
+mod lack;
 mod phase;
 mod plan;
 mod proposal;

@@ -179,7 +179,10 @@ fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> (String, Vec<
     });
     let tests = Vec::from_iter(names().filter(is_test));
     let doubt = Some(site.backlinks()).filter(|folders| site.gate.is_some() && !folders.is_empty()).map(|folders| {
-        format!("{} leads back to your checkout, so the gate may have run that code and not the patch", list(folders))
+        format!(
+            "{} links to your checkout's code or has a copy of it, so the gate may have run that and not the patch",
+            list(folders)
+        )
     });
     let warnings = [
         doubt.clone(),

@@ -13,7 +13,10 @@ use crate::{
     config::{Borrowed, Bounds},
     doctor::{self, Finding},
     error::{Code, Error, Result},
-    git::{self, Git, private::Private},
+    git::{
+        self, Git,
+        private::{Private, Untracked},
+    },
     mind::{Source, Task},
     projects::{Project, Request},
     snapshot::{self, Copy},
@@ -45,7 +48,10 @@ pub struct Site {
     /// All of the task's is in it.
     folder: PathBuf,
     pub(super) judge: Copy,
-    dependencies: Vec<PathBuf>,
+    /// The original's untracked folders that a clone borrows.
+    pub(super) dependencies: Vec<PathBuf>,
+    /// All else that git does not track there.
+    pub(super) left_behind: Vec<PathBuf>,
     pub base_commit: String,
     pub gate: Option<Gate>,
     pub definition: Definition,
@@ -87,8 +93,8 @@ impl Site {
         let project = request.select(cx.settings.home()?, cx.settings, cx.cancel)?.projects.swap_remove(0);
         let (original, clones) = (repository_of(&project, cx)?, cx.settings.own_file("clones")?);
         env::distrust(&paths::followed(&clones));
-        let mut dependencies = git::private::untracked_folders(&original, cx.cancel)?;
-        dependencies.retain(|folder| snapshot::holds_dependencies(folder));
+        let Untracked { folders, files } = git::private::untracked(&original, cx.cancel)?;
+        let (dependencies, others): (Vec<_>, _) = folders.into_iter().partition(|it| snapshot::holds_dependencies(it));
         let folder = clones.join(&task.id);
         store::remove_tree(&folder);
         let mut site = Self {
@@ -97,6 +103,7 @@ impl Site {
             original,
             folder,
             dependencies,
+            left_behind: [others, files].concat(),
             base_commit: String::new(),
             gate: None,
             definition: Definition::default(),
@@ -150,7 +157,7 @@ impl Site {
         self.judge.root.join(inner).exists() || is_borrowed && self.original.join(inner).exists()
     }
 
-    /// The dependency folders through which the judge's gate may have reached the original's code.
+    /// The dependency folders through which the judge's gate may have run the original's code.
     pub fn backlinks(&self) -> Vec<String> {
         backlinks::find(&self.dependencies, &self.judge.root, &self.original)
     }

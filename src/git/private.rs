@@ -107,9 +107,18 @@ fn listed(files: &[&Path]) -> Vec<u8> {
     files.iter().flat_map(|file| [file.as_os_str().as_bytes(), b"\0"]).collect::<Vec<_>>().concat()
 }
 
-/// The outermost folders of the person's work tree that hold no tracked file, ignored or not.
-pub fn untracked_folders(root: &Path, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+/// What git does not track in the person's work tree, ignored or not. A folder stands for all that is in it.
+pub struct Untracked {
+    pub folders: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+}
+
+pub fn untracked(root: &Path, cancel: &Cancel) -> Result<Untracked> {
     let listing = Program::new(root, cancel).run(&["ls-files", "--others", "--directory", "-z"])?;
-    let folders = listing.split(|byte| *byte == 0).filter_map(|name| name.strip_suffix(b"/"));
-    Ok(folders.map(|name| OsString::from_vec(name.to_vec()).into()).collect())
+    let path = |name: &[u8]| PathBuf::from(OsString::from_vec(name.to_vec()));
+    let names = || listing.split(|byte| *byte == 0).filter(|name| !name.is_empty());
+    Ok(Untracked {
+        folders: names().filter_map(|name| name.strip_suffix(b"/")).map(path).collect(),
+        files: names().filter(|name| !name.ends_with(b"/")).map(path).collect(),
+    })
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::env;
+use super::{env, paths::children};
 
 const NAMES: [&str; 2] = [".venv", "venv"];
 
@@ -13,6 +13,10 @@ const NAMES: [&str; 2] = [".venv", "venv"];
 pub fn around(top: &Path, inner: &Path) -> impl Iterator<Item = PathBuf> {
     let candidates = inner.ancestors().flat_map(|folder| NAMES.map(|name| folder.join(name)));
     candidates.filter(|venv| top.join(venv).join("pyvenv.cfg").is_file())
+}
+
+pub fn site_packages(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    children(&venv.join("lib")).map(|python| python.join("site-packages"))
 }
 
 /// `PATH`, with its programs last: a model can write a venv, and must not thereby replace a program of the person's.

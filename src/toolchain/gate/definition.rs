@@ -18,7 +18,15 @@ const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", ".", "source"];
 const SHELL_OPTIONS: &[&str] = &["pipefail", "errexit", "nounset", "xtrace"];
 const INTERPRETERS: &[&str] = &["python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "pwsh"];
 /// With one of these an interpreter examines the file that follows, or runs something else.
-const NOT_RUNNING: &[&str] = &["-m", "-c", "-n", "-e", "-l", "--check", "--test", "check", "lint", "fmt", "test"];
+const NOT_RUNNING: &[&str] =
+    &["-m", "-c", "-n", "-e", "-l", "--eval", "--check", "--test", "check", "lint", "fmt", "test"];
+/// The word after one of these is not the script.
+const OPTIONS_WITH_VALUE: &[(&str, &[&str])] = &[
+    ("python", &["-W", "-X"]),
+    ("node", &["-r", "--require", "--import", "--loader", "--experimental-loader"]),
+    ("ruby", &["-I", "-r"]),
+    ("perl", &["-I"]),
+];
 /// Words that only lead up to a program.
 const PREAMBLE: &[&str] = &[
     "env", "exec", "command", "time", "nice", "timeout", "if", "then", "else", "do", "!", "npx", "uv", "poetry",
@@ -99,9 +107,9 @@ impl Definition {
         };
         let words = &words[words.iter().position(|word| !is_preamble(word)).unwrap_or(words.len())..];
         let Some((first, rest)) = words.split_first().filter(|_| depth < MAX_DEPTH) else { return };
-        // It is the value of a shell's `-o`.
-        let rest = Vec::from_iter(rest.iter().copied().filter(|word| !SHELL_OPTIONS.contains(word)));
         let program = first.rsplit('/').next().unwrap_or(first);
+        let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let rest = plain_arguments(unversioned, rest);
         let operands = || rest.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
         let after = |flags: &[&str]| rest.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
         self.names.extend(OWN_FILES.iter().filter(|(programs, _)| programs.contains(&program)).flat_map(|it| it.1));
@@ -112,8 +120,7 @@ impl Definition {
         let flags = || rest.iter().take_while(|word| word.starts_with('-') || NOT_RUNNING.contains(word));
         if is_shell && let Some(at) = flags().position(|flag| !flag.starts_with("--") && flag.ends_with('c')) {
             self.shell(&rest[at + 1..].join(" "), dir, depth + 1);
-        } else if is_shell || INTERPRETERS.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-        {
+        } else if is_shell || INTERPRETERS.contains(&unversioned) {
             let module = after(&["-m"]).into_iter().flat_map(|name| [name.to_owned(), format!("{name}.py")]);
             module.for_each(|name| self.keep_missing(&dir.join(name)));
             let only_examines = flags().any(|flag| NOT_RUNNING.contains(flag) && (!is_shell || *flag == "-n"));
@@ -224,6 +231,17 @@ impl Definition {
     }
 }
 
+/// Without the values of options, and with an interpreter's bundle such as `-um` cut to the flag that decides.
+fn plain_arguments<'a>(program: &str, words: &[&'a str]) -> Vec<&'a str> {
+    let with_value = OPTIONS_WITH_VALUE.iter().find(|it| it.0 == program).map_or(&[][..], |it| it.1);
+    let is_value = |at: usize| SHELL_OPTIONS.contains(&words[at]) || at > 0 && with_value.contains(&words[at - 1]);
+    let unbundled = |word: &'a str| {
+        let is_bundle = INTERPRETERS.contains(&program) && word.len() <= 4 && word.rfind('-') == Some(0);
+        ["-c", "-e", "-m"].into_iter().find(|flag| is_bundle && word.ends_with(&flag[1..])).unwrap_or(word)
+    };
+    (0..words.len()).filter(|at| !is_value(*at)).map(|at| unbundled(words[at])).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -260,6 +278,10 @@ mod tests {
             (&["sh", "-ec", "test -f app.py && python3.12 'ci/b.py'"], "ci/b.py"),
             (&["uv", "run", "python", "ci/b.py"], "ci/b.py"),
             (&["python3", "-m", "py_compile", "app.py"], ""),
+            (&["python3", "-X", "dev", "-um", "py_compile", "app.py"], ""),
+            (&["python3", "-W", "error", "ci/b.py"], "ci/b.py"),
+            (&["node", "--import", "tsx", "ci/c.js"], "ci/c.js"),
+            (&["ruby", "-wc", "app.py"], ""),
             (&["node", "--check", "app.js"], ""),
             (&["sh", "-n", "ci/a.sh"], ""),
             (&["grep", "-q", "x", "app.py"], ""),

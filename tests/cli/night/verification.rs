@@ -96,6 +96,8 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
         ("start", json!({"check": ["no-such-program"]})),
         ("start; put untracked.sh true", json!({"check": ["./untracked.sh"]})),
         ("start; put untracked.sh true", json!({"check": ["sh", "untracked.sh"]})),
+        ("start", json!({"check": ["sh", "nowhere.sh"]})),
+        ("start", json!({"check": ["/usr/bin/python3", "-W", "error", "nowhere.py"]})),
         ("start; printf 'check:\\n\\tno-such-program\\n' > Makefile; save", json!({"check": ["make", "check"]})),
         ("start", json!({"check": ["curl", "-sf", "http://example.invalid"]})),
         ("start", json!({"check": ["true"], "checkDir": "nowhere"})),
@@ -125,6 +127,70 @@ fn a_blocked_task_names_the_program_that_make_lacks() {
         let fake = gated(&format!("start; printf 'all:\\n\\t@{recipe}\\n' > Makefile; save"), json!(["make"]));
         let task = fake.json("run Mend it --project app", 3)["tasks"][0].to_string();
         assert!(task.contains("no-such-linter"), "{task}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and npm"]
+fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
+    let venv = r#"/usr/bin/python3 -m venv --without-pip .venv; site=$(echo .venv/lib/*/site-packages)"#;
+    let python = |code: &str| json!({"check": ["/usr/bin/python3", "-Bc", code]});
+    let node = |code: &str| json!({"check": ["node", "-e", code]});
+    for (scene, mut row, remedy) in [
+        (format!("{venv}; put $site/dep/__init__.py"), python("import dep"), "`.venv/bin/python`"),
+        (
+            format!("{venv}; put $site/tool.py"),
+            json!({"check": ["/usr/bin/python3", "-m", "tool"], "checkDir": "src"}),
+            "`../.venv/bin/python`",
+        ),
+        (
+            String::new(),
+            json!({"setup": ["/usr/bin/python3", "-m", "venv", "--without-pip", "venv"], "check": ["venv-lint"]}),
+            "`venv/bin/python`",
+        ),
+        ("put src/_version.py".into(), python("import src._version"), "HEAD has no src/_version.py"),
+        ("put src/_fast.cpython-3.so".into(), python("import src._fast"), "HEAD has no src/_fast.cpython-3.so"),
+        ("put gen/api.py".into(), python("import gen.api"), "HEAD has no gen:"),
+        ("put src/version.json".into(), node("require('./src/version')"), "HEAD has no src/version.json"),
+        ("put dist/cli.js".into(), node("require(process.cwd() + '/dist/cli.js')"), "HEAD has no dist:"),
+    ] {
+        let fake = project(&format!("start; {scene}"));
+        (row["name"], row["path"]) = (json!("app"), json!("app"));
+        fake.register(json!([row]));
+        let task = fake.json("run Mend it --project app", 3)["tasks"][0].clone();
+        assert!(task["reason"]["hint"].as_str().unwrap().contains(remedy), "{task:#}");
+        assert!(fake.received().is_empty());
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and make"]
+fn a_module_that_nobody_has_or_an_error_that_make_ignores_is_no_obstacle() {
+    let litter = "start; put src/new.py.orig; put src/new/__pycache__/a.pyc; put elsewhere/new.py; put src/newer.py";
+    let makefile = r"start; printf 'all:\n\t-@optional-tool\n\t@test -f src/new.py\n' > Makefile; save";
+    for (scene, check) in [
+        (litter, json!(["/usr/bin/python3", "-Bc", "import src.new"])),
+        ("start", json!(["/usr/bin/python3", "--check-hash-based-pycs", "never", "-c", "import src.new"])),
+        (makefile, json!(["make"])),
+    ] {
+        let fake = gated(scene, check);
+        child(&fake, "Write", &[&[write("src/new.py", "pass\n")]], "Written.");
+        assert_eq!(approving(&fake, 1).json("run Write it --project app", 0)["tasks"][0]["outcome"], "proposed");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
+    for (source, folder_info, warnings) in
+        [("%61pp", "{}", 1), ("app", r#"{"editable": true}"#, 0), ("app-utils", "{}", 0)]
+    {
+        let origin = format!(r#"{{"dir_info": {folder_info}, "url": "file://'$HOME'/{source}"}}"#);
+        let scene = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
+        let fake = gated(&scene, json!(["true"]));
+        let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
+        assert_eq!(task["warnings"].as_array().unwrap().len(), warnings, "{task:#}");
+        assert_eq!(entry(&task)["rationale"].as_str().unwrap().matches("Warning: .venv").count(), warnings);
     }
 }
 
