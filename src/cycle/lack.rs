@@ -73,16 +73,15 @@ impl Site {
 
     /// For a module that the person has and the gate did not find. One that nobody has may be what the task is about.
     fn remedy(&self, missing: &Missing, inner: &Path) -> Option<String> {
-        if let Missing::Python(module) = missing {
-            let has_it =
-                |venv: &PathBuf| venv::site_packages(&self.original.join(venv)).any(|it| is_module(&it.join(module)));
-            if let Some(venv) = venv::around(&self.original, inner).find(has_it) {
-                return Some(name_by_path(&venv, inner));
-            }
-        }
         let (Missing::Python(module) | Missing::Node(module)) = missing;
-        let entry = self.left_behind.iter().find(|entry| supplies(&self.original, entry, module))?;
-        Some(format!("HEAD has no {}: commit it, or have the row's `setup` command make it", paths::text(entry)))
+        if let Some(entry) = self.left_behind.iter().find(|entry| supplies(&self.original, entry, module)) {
+            let entry = paths::text(entry);
+            return Some(format!("HEAD has no {entry}: commit it, or have the row's `setup` command make it"));
+        }
+        let Missing::Python(module) = missing else { return None };
+        let has_it =
+            |venv: &PathBuf| venv::module_folders(&self.original.join(venv)).any(|it| is_module(&it.join(module)));
+        venv::around(&self.original, inner).find(has_it).map(|venv| name_by_path(&venv, inner))
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{env, paths::children};
+use super::{env, paths::children, text};
 
 const NAMES: [&str; 2] = [".venv", "venv"];
 
@@ -17,6 +17,16 @@ pub fn around(top: &Path, inner: &Path) -> impl Iterator<Item = PathBuf> {
 
 pub fn site_packages(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     children(&venv.join("lib")).map(|python| python.join("site-packages"))
+}
+
+/// Where its Python finds modules. A `.pth` file adds the folders that it lists, as for an editable install.
+pub fn module_folders(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    site_packages(venv).flat_map(|site| {
+        let lists = children(&site).filter(|file| file.extension().is_some_and(|it| it == "pth"));
+        let lists = Vec::from_iter(lists.filter_map(|file| text::read(&file).ok()?));
+        let listed = lists.iter().flat_map(|list| list.lines()).map(|line| site.join(line.trim_end()));
+        Vec::from_iter(listed.filter(|it| it.is_dir()).chain([site.clone()]))
+    })
 }
 
 /// `PATH`, with its programs last: a model can write a venv, and must not thereby replace a program of the person's.

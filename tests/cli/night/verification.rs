@@ -139,6 +139,11 @@ fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
     for (scene, mut row, remedy) in [
         (format!("{venv}; put $site/dep/__init__.py"), python("import dep"), "`.venv/bin/python`"),
         (
+            format!("put src/own.py; save; {venv}; put $site/app.pth $PWD/src"),
+            python("import own"),
+            "`.venv/bin/python`",
+        ),
+        (
             format!("{venv}; put $site/tool.py"),
             json!({"check": ["/usr/bin/python3", "-m", "tool"], "checkDir": "src"}),
             "`../.venv/bin/python`",
