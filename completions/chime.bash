@@ -2643,7 +2643,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__handoff__subcmd__list)
-            opts="-C -h --all --closed --to --json --color --help"
+            opts="-C -h --open --all --closed --to --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5680,7 +5680,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__jobs__subcmd__list)
-            opts="-C -h --mission --all --json --color --help"
+            opts="-C -h --mission --open --all --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6939,7 +6939,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__memory__subcmd__search)
-            opts="-C -h --project --json --color --help"
+            opts="-C -h --project --limit --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6950,6 +6950,10 @@ _chime_flags() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
                     fi
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -7111,7 +7115,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__missions__subcmd__list)
-            opts="-C -h --open --json --color --help"
+            opts="-C -h --open --all --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7236,7 +7240,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mutations__subcmd__list)
-            opts="-C -h --all --json --color --help"
+            opts="-C -h --open --all --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8386,7 +8390,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__tasks__subcmd__list)
-            opts="-C -h --open --json --color --help"
+            opts="-C -h --open --all --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

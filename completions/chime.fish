@@ -363,7 +363,9 @@ complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_sub
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -l all -d 'Also list those that were merged, rejected or done'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -d 'Also list those that were merged, rejected or done, as --all does'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -479,6 +481,7 @@ complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l project -d 'Only this project\'s notebook: a registry name or a path' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits, the best ones [default: all]' -r
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1004,7 +1007,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "list" -d 'List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
@@ -1019,7 +1022,8 @@ complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcom
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l all -d 'Every job'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1098,7 +1102,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "list" -d 'List the missions, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "list" -d 'List the missions, closed ones too, with their state and cost'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
@@ -1108,7 +1112,8 @@ complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_su
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l open -d 'Only those that are not closed'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1179,7 +1184,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "list" -d 'List the tasks in INBOX.md'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "list" -d 'List the tasks in INBOX.md, ticked ones too'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "show" -d 'Show a task with all its attempts, and what came of it'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "add" -d 'Put a task on the list, for `chime run` to take up'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "done" -d 'Tick a task, so that no cycle takes it up'
@@ -1189,7 +1194,8 @@ complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l open -d 'Only those that are not ticked'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1297,7 +1303,8 @@ complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_s
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l all -d 'With those that were approved, rejected or have expired'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1735,7 +1742,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
@@ -1744,13 +1751,13 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "list" -d 'List the missions, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "list" -d 'List the missions, closed ones too, with their state and cost'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "link" -d 'Link a pull request or a CI run to a mission, or give one that is linked a new result'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "close" -d 'Close a mission, after which no job runs under it; none may be running'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "list" -d 'List the tasks in INBOX.md'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "list" -d 'List the tasks in INBOX.md, ticked ones too'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "show" -d 'Show a task with all its attempts, and what came of it'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "add" -d 'Put a task on the list, for `chime run` to take up'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "done" -d 'Tick a task, so that no cycle takes it up'

@@ -11,6 +11,7 @@ mod delegation;
 mod diff;
 mod doctor;
 mod escalations;
+mod extent;
 mod file;
 mod handoff;
 mod health;

@@ -6,7 +6,10 @@ use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::{tools::commands, world::World};
+use crate::{
+    tools::commands,
+    world::{World, column},
+};
 
 #[test]
 fn every_help_has_an_example_and_every_example_parses() {
@@ -155,4 +158,32 @@ fn it_works_with_no_home_and_says_when_git_is_missing() {
     world.shell("HOME=/nowhere chime doctor app --json").report(0);
     let report = world.shell(&format!("PATH=/nowhere {} status app --json", crate::world::CHIME)).report(4);
     assert_eq!(report["error"]["code"], "missing-program");
+}
+
+#[test]
+fn lists_of_things_that_get_finished_take_open_and_all_alike() {
+    let world = World::new();
+    let tasks = ["a", "b"].map(|word| {
+        world.json(&format!("handoff propose --title {word}"), 0);
+        world.json(&format!("missions add {word}"), 0);
+        world.json(&format!("mutations propose 'Study {word}' --research"), 0);
+        world.json(&format!("tasks add 'Study {word}' --research"), 0)["id"].as_str().unwrap().to_owned()
+    });
+    for finish in
+        ["handoff close P1 done", "missions close M1", "mutations reject Q1", &format!("tasks done {}", tasks[0])]
+    {
+        world.json(finish, 0);
+    }
+    for (group, noun, ids, by_default) in [
+        ("handoff", "proposals", ["P1", "P2"], 1),
+        ("missions", "missions", ["M1", "M2"], 0),
+        ("mutations", "mutations", ["Q1", "Q2"], 1),
+        ("tasks", "tasks", [&tasks[0], &tasks[1]], 0),
+    ] {
+        for (flag, first) in [("--all", 0), ("--open", 1), ("", by_default)] {
+            let report = world.json(&format!("{group} list {flag}"), 0);
+            assert_eq!(column(&report[noun], "id"), ids[first..], "{group} {flag}");
+        }
+        assert_eq!(world.error_code(&format!("{group} list --open --all"), 2), "usage");
+    }
 }

@@ -125,6 +125,7 @@ fn search_needs_every_word_and_spans_notebooks() {
     let world = World::new();
     world.sh(".", "chime memory add 'Upload TIMEOUT is 30s' --project a; chime memory add 'timeout on upload' --project b; chime memory add upload --project b");
     assert_eq!(column(&world.json("memory search timeout upload", 0)["hits"], "project"), ["a", "b"]);
+    assert_eq!(column(&world.json("memory search upload --limit 1", 0)["hits"], "text"), ["upload"]);
     world.json("memory search nothing", 1);
     world.write(".chime/memory/bad.md", b"\0\xff\0");
     assert_eq!(world.json("memory search 30s", 3)["hits"][0]["section"], "Verified Facts");

@@ -3,16 +3,20 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::extent::Extent,
     error::Result,
     handoff::{Agent, Board, Consensus, Entry},
-    sys::words::shortened,
+    sys::{paths, words::shortened},
 };
 
 /// List the open handoffs: the board's proposals that are not closed
 #[derive(clap::Args)]
 pub struct List {
-    /// Also list those that were merged, rejected or done
-    #[arg(long, visible_alias = "all")]
+    #[command(flatten)]
+    extent: Extent,
+
+    /// Also list those that were merged, rejected or done, as --all does
+    #[arg(long, conflicts_with = "open")]
     closed: bool,
 
     /// Only those for this agent, or for all
@@ -42,10 +46,11 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
+        let has_closed = self.extent.has_finished().unwrap_or(self.closed);
         let is_wanted = |proposal: &Entry| {
             let is_addressed =
                 self.to.as_ref().is_none_or(|agent| [agent, &Agent::everyone()].contains(&&proposal.addressee()));
-            is_addressed && (self.closed || !proposal.status().is_closed())
+            is_addressed && (has_closed || !proposal.status().is_closed())
         };
         let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
         let rows = threads.filter_map(|thread| {
@@ -61,9 +66,18 @@ impl Render for Report {
             return page.paragraph("no open handoffs: add one with `chime handoff propose --title TITLE`");
         }
         let cells = self.proposals.iter().map(|Row { proposal, consensus }| {
-            let [from, to, title] = ["from", "to", "title"].map(|key| shortened(proposal.text(key), 100).plain());
+            let [from, to, project, title] =
+                ["from", "to", "project", "title"].map(|key| shortened(proposal.text(key), 100));
+            let title = if project.is_empty() { title } else { format!("{}: {title}", paths::name(project.as_ref())) };
             let votes = format!("+{} -{}", consensus.approve, consensus.request_changes);
-            [proposal.id().strong(), super::tinted(proposal.status()), votes.plain(), from, to, title]
+            [
+                proposal.id().strong(),
+                super::tinted(proposal.status()),
+                votes.plain(),
+                from.plain(),
+                to.plain(),
+                title.plain(),
+            ]
         });
         page.table(["ID", "STATUS", "VOTES", "FROM", "TO", "TITLE"], cells);
     }

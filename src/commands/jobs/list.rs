@@ -3,9 +3,12 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
-    commands::delegation::{
-        access, news,
-        view::{self, Summary},
+    commands::{
+        delegation::{
+            access, news,
+            view::{self, Summary},
+        },
+        extent::Extent,
     },
     error::Result,
     jobs::{Filter, MissionId},
@@ -14,16 +17,15 @@ use crate::{
 
 const LATEST: usize = 20;
 
-/// List the latest 20 jobs, and any older one that is running, waiting, killed or has a patch to apply
+/// List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply
 #[derive(clap::Args)]
 pub struct List {
     /// Only this mission's, and all of those
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
 
-    /// Every job
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    extent: Extent,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -49,9 +51,10 @@ impl Capability for List {
         self.mission.map(|id| records.mission(id)).transpose()?;
         let mut jobs = records.jobs(self.mission.map_or(Filter::All, Filter::Mission))?;
         jobs.retain(|job| access::is_visible(job, cx));
-        let (total, is_whole) = (jobs.len(), self.all || self.mission.is_some());
-        let listed =
-            jobs.into_iter().enumerate().filter(|(at, job)| is_whole || at + LATEST >= total || job.is_unfinished());
+        let total = jobs.len();
+        let even_if_finished =
+            |at: usize| self.extent.has_finished().unwrap_or(self.mission.is_some() || at + LATEST >= total);
+        let listed = jobs.into_iter().enumerate().filter(|(at, job)| even_if_finished(*at) || job.is_unfinished());
         let jobs = view::summaries(&Vec::from_iter(listed.map(|(_, job)| job)), cx)?;
         if cx.is_json {
             news::shown(&jobs, &records, cx)?;
@@ -63,7 +66,11 @@ impl Capability for List {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.jobs.is_empty() {
-            page.line("No jobs yet. `chime agents run` starts one.");
+            page.line(if self.left_out == 0 {
+                "No jobs yet. `chime agents run` starts one."
+            } else {
+                "No job is unfinished."
+            });
         }
         view::table(page, &self.jobs, self.now);
         if self.left_out > 0 {

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    config,
     error::{Error, Result},
     notes::{self, Note, Shelf, Text},
     projects::Registry,
@@ -20,6 +21,10 @@ pub struct Search {
     /// Only this project's notebook: a registry name or a path
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
+
+    /// At most this many hits, the best ones [default: all]
+    #[arg(long, value_name = "N", value_parser = config::parse_count)]
+    limit: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,9 +61,12 @@ impl Capability for Search {
         let mut unread = None;
         let notes = super::notes(&shelf, names, &mut unread, cx)?;
         let texts = Vec::from_iter(notes.iter().map(|(_, note)| Text { title: "", body: &note.text }));
-        let matches =
-            notes::search(&texts, &self.words.join(" "), cx.cancel)?.into_iter().filter(|it| it.has_every_word);
-        let hits = matches.map(|it| notes[it.at].clone()).map(|(project, note)| Hit { project, note }).collect();
+        let mut matches = notes::search(&texts, &self.words.join(" "), cx.cancel)?;
+        matches.retain(|it| it.has_every_word);
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        matches.truncate(self.limit.unwrap_or(usize::MAX));
+        matches.sort_by_key(|it| it.at);
+        let hits = matches.iter().map(|it| notes[it.at].clone()).map(|(project, note)| Hit { project, note }).collect();
         Ok(Report { hits, unread })
     }
 }

@@ -4,17 +4,16 @@ use serde::Serialize;
 use super::Record;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::delegation::access,
+    commands::{delegation::access, extent::Extent},
     error::Result,
     sys::words,
 };
 
-/// List the missions, with their state and cost
+/// List the missions, closed ones too, with their state and cost
 #[derive(clap::Args)]
 pub struct List {
-    /// Only those that are not closed
-    #[arg(long)]
-    open: bool,
+    #[command(flatten)]
+    extent: Extent,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -33,7 +32,8 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let records = access::records(cx)?;
-        let listed = records.missions()?.into_iter().filter(|(_, mission)| !self.open || mission.closed.is_none());
+        let has_closed = self.extent.has_finished().unwrap_or(true);
+        let listed = records.missions()?.into_iter().filter(|(_, mission)| has_closed || mission.closed.is_none());
         Ok(Report { missions: listed.map(|(id, _)| Record::read(id, &records, cx)).collect::<Result<_>>()? })
     }
 }
@@ -41,7 +41,7 @@ impl Capability for List {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.missions.is_empty() {
-            page.line("No missions. `chime missions add OBJECTIVE` begins one.");
+            page.line("No mission is open. `chime missions add OBJECTIVE` begins one.");
         }
         let cells = |it: &Record| {
             let (jobs, cost) = (it.jobs.len().to_string().plain(), it.cost_usd.to_string().plain());

@@ -4,15 +4,15 @@ use serde::Serialize;
 use super::Queued;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::extent::Extent,
     error::Result,
 };
 
 /// List the tasks, splits and changes of settings that await a person
 #[derive(clap::Args)]
 pub struct List {
-    /// With those that were approved, rejected or have expired
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    extent: Extent,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -29,7 +29,8 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Ok(Report { mutations: super::history(cx)?.mutations(!self.all)?.into_iter().map(Queued::from).collect() })
+        let only_pending = !self.extent.has_finished().unwrap_or(false);
+        Ok(Report { mutations: super::history(cx)?.mutations(only_pending)?.into_iter().map(Queued::from).collect() })
     }
 }
 

@@ -4,16 +4,16 @@ use serde::Serialize;
 use super::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::extent::Extent,
     error::Result,
     sys::paths,
 };
 
-/// List the tasks in INBOX.md
+/// List the tasks in INBOX.md, ticked ones too
 #[derive(clap::Args)]
 pub struct List {
-    /// Only those that are not ticked
-    #[arg(long)]
-    open: bool,
+    #[command(flatten)]
+    extent: Extent,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -32,7 +32,9 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (inbox, history) = super::read(cx)?;
-        let tasks = Listed::all(inbox.tasks().filter(|task| !self.open || !task.is_done), &history)?;
+        inbox.remarks().iter().for_each(|remark| cx.events.warn(remark));
+        let has_ticked = self.extent.has_finished().unwrap_or(true);
+        let tasks = Listed::all(inbox.tasks().filter(|task| has_ticked || !task.is_done), &history)?;
         Ok(Report { file: paths::text(&inbox.path), tasks })
     }
 }
@@ -41,7 +43,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.tasks.is_empty() {
             page.paragraph(&format!(
-                "No tasks. `chime tasks add` queues one, and so does a line in {}.",
+                "No task is open. `chime tasks add` queues one, and so does a line in {}.",
                 page.path(&self.file)
             ));
         }

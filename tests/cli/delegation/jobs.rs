@@ -26,7 +26,7 @@ fn a_killed_background_job_shows_as_interrupted_and_resumes_in_its_copy() {
     assert_eq!(fake.error_code("jobs resume J1", 2), "wrong-state");
     assert_eq!(fake.error_code("jobs apply J1", 2), "wrong-state");
     kill(&fake, "J1");
-    assert_eq!(column(&fake.json("jobs list", 0)["jobs"], "state"), ["interrupted"]);
+    assert_eq!(column(&fake.json("jobs list --open", 0)["jobs"], "state"), ["interrupted"]);
     assert_eq!(fake.error_code("jobs wait J1", 3), "job-stopped");
     assert_eq!(job(&fake, "J1")["changedFiles"], json!(["first.txt"]));
 
@@ -43,6 +43,7 @@ fn a_killed_background_job_shows_as_interrupted_and_resumes_in_its_copy() {
         [fake.chime("jobs"), fake.chime("jobs wait j1"), fake.chime("jobs apply 1")].map(|run| run.snapshot()).concat()
     );
     assert_eq!(fake.read("app/first.txt").trim(), "1");
+    assert_eq!(fake.json("jobs --open", 0), json!({"ok": true, "jobs": [], "leftOut": 1}));
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
 }
