@@ -37,7 +37,7 @@ pub enum Source {
     Inferred,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Gate {
     /// An argument vector, which no shell reads.
     #[serde(serialize_with = "redact::each")]
@@ -65,6 +65,8 @@ pub struct Run {
     pub exit_code: Option<i32>,
     pub duration_ms: u64,
     pub tail: Vec<String>,
+    /// At least its last 64 KiB, without colours. It may hold credentials.
+    pub output: String,
 }
 
 impl Gate {
@@ -159,6 +161,7 @@ impl Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
+        let plain = text::without_styles(&String::from_utf8_lossy(&output.tail));
         Self {
             outcome: match output.status {
                 None => Outcome::Timeout,
@@ -167,14 +170,14 @@ impl From<Output> for Run {
             },
             exit_code: output.exit_code(),
             duration_ms: clock::millis(output.elapsed),
-            tail: last_lines(&output.tail),
+            tail: last_lines(&plain),
+            output: plain,
         }
     }
 }
 
-/// The lines as a terminal would have left them: without colours, or what a progress bar overwrote.
-fn last_lines(output: &[u8]) -> Vec<String> {
-    let output = text::without_styles(&String::from_utf8_lossy(output));
+/// The lines as a terminal would have left them: without what a progress bar overwrote.
+fn last_lines(output: &str) -> Vec<String> {
     let shown = |line: &str| {
         let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
         redact::urls(line).chars().take(LINE_CHARS).collect()

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
+    handoff::{Board, Status},
     mind::{
         Inbox, Task, Wish,
         attempt::{Attempt, Failure, Standing, State},
@@ -204,7 +205,7 @@ impl Work<'_> {
         history.conclude(&self.result, Some(&product), Some(id)).map(|()| None)
     }
 
-    /// An editor that had the list open may have saved it without chime's tick.
+    /// An editor that had the list open may have saved it without chime's tick. After a rejection it is meant.
     fn is_done_already(&mut self) -> Result<bool> {
         let is_same = |last: &TaskResult| {
             let is_there = last.entry.iter().chain(&last.note).all(|file| std::path::Path::new(file).exists());
@@ -217,6 +218,10 @@ impl Work<'_> {
                 && (is_there || is_pending())
         };
         let Some(last) = self.shift.history.last_result(&self.task.id)?.filter(is_same) else { return Ok(false) };
+        let board = Board::new(self.cx.settings, self.cx.cancel)?;
+        if last.proposal.as_ref().is_some_and(|id| board.thread(id).is_ok_and(|it| it.status == Status::Rejected)) {
+            return Ok(false);
+        }
         self.cx.events.inform(&format!("{} was done in cycle {}, so it is only ticked", last.id, last.cycle));
         self.result = TaskResult { attempts: Vec::new(), cost_usd: Usd::default(), ..last };
         let Task { id, wish, .. } = &self.task;

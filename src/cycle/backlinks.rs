@@ -14,14 +14,15 @@ use crate::{
     },
 };
 
-/// The `direct_url.json` of a Python package that was installed from a folder.
+/// The `direct_url.json` of a Python package that was installed from a folder or a wheel.
 #[derive(Deserialize)]
 struct InstalledFrom {
     url: String,
+    #[serde(default)]
     dir_info: FolderInstall,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct FolderInstall {
     #[serde(default)]
     editable: bool,
@@ -38,27 +39,18 @@ pub fn find(dependencies: &[PathBuf], clone: &Path, original: &Path) -> Vec<Stri
     dependencies.iter().filter(misleads).map(|folder| paths::text(folder)).collect()
 }
 
-fn installed(venv: &Path) -> impl Iterator<Item = PathBuf> {
-    venv::site_packages(venv).flat_map(|folder| children(&folder))
-}
-
 fn has_installed_copy(venv: &Path, original: &Path) -> bool {
     let copied_from = |package: PathBuf| {
         let from: InstalledFrom = serde_json::from_str(&text::read(&package.join("direct_url.json")).ok()??).ok()?;
         Url::parse(&from.url).ok()?.to_file_path().ok().filter(|_| !from.dir_info.editable)
     };
-    let packages = installed(venv).filter(|it| paths::name(it).ends_with(".dist-info"));
+    let installed = venv::site_packages(venv).flat_map(|folder| children(&folder));
+    let packages = installed.filter(|it| paths::name(it).ends_with(".dist-info"));
     packages.filter_map(copied_from).any(|source| paths::real(&source).starts_with(original))
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
-    let is_pointer = |name: String| name.ends_with(".pth") || name.starts_with("__editable__");
-    let original = paths::text(original);
-    let names_original = |file: PathBuf| {
-        let pointers = text::read(&file).ok().flatten().unwrap_or_default();
-        pointers.split(&original).skip(1).any(|rest| rest.is_empty() || rest.starts_with(['/', '\n', '\'', '"']))
-    };
-    installed(venv).filter(|file| is_pointer(paths::name(file))).any(names_original)
+    venv::added_folders(venv).iter().any(|folder| folder.starts_with(original))
 }
 
 fn has_workspace_link(modules: &Path, original: &Path) -> bool {

@@ -56,8 +56,16 @@ impl Site {
 
     fn run(&self, command: &Gate, clone: &Copy, caches: &'static str, cx: &Context) -> Result<(Run, Vec<String>)> {
         cx.events.step(&format!("Running {}", command.display()), None);
-        let job = Job { words: command.words(), folder: &command.dir, is_merged: true };
+        let job = Job { words: self.moved(command, clone).words(), folder: &command.dir, is_merged: true };
         sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)
+    }
+
+    /// A row may name the project's own files by absolute paths.
+    fn moved(&self, command: &Gate, clone: &Copy) -> Gate {
+        let moved = |path: &Path| Some(clone.root.join(path.strip_prefix(&self.original).ok()?));
+        let word = |word: &String| moved(word.as_ref()).map_or(word.clone(), |it| paths::text(&it));
+        let dir = moved(&command.dir).unwrap_or(command.dir.clone());
+        Gate { command: command.command.iter().map(word).collect(), dir, ..command.clone() }
     }
 
     /// Runs the gate on HEAD, and fails if it cannot start. Gives whether there is anything to do.
@@ -68,17 +76,13 @@ impl Site {
         }
         let (project, git) = (self.project_in(&self.judge), Git::new(cx.settings, cx.cancel)?);
         let folder = project.open(&git)?;
-        self.gate = Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder));
-        if let Some(gate) = &mut self.gate {
-            // A row may name the project's own files by absolute paths.
-            let moved = |path: &Path| Some(self.judge.root.join(path.strip_prefix(&self.original).ok()?));
-            gate.dir = moved(&gate.dir).unwrap_or(gate.dir.clone());
-            let words =
-                gate.command.iter().map(|word| moved(word.as_ref()).map_or(word.clone(), |it| paths::text(&it)));
-            self.definition = Definition::of(&Vec::from_iter(words), &gate.dir, &self.judge.root);
+        if let Some(gate) = Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {
+            let Gate { command, dir, .. } = self.moved(&gate, &self.judge);
+            self.definition = Definition::of(&command, &dir, &self.judge.root);
+            self.gate = Some(Gate { dir, ..gate });
         }
         if let Some(setup) = Gate::setup(&project).filter(|_| self.gate.is_some()) {
-            self.definition.add(&setup.command, &setup.dir);
+            self.definition.add(&self.moved(&setup, &self.judge).command, &setup.dir);
         }
         self.set_up(&self.judge, "judge", cx)?;
         let Some(gate) = &self.gate else { return Ok(true) };
@@ -86,10 +90,8 @@ impl Site {
             return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
         }
         let (run, hosts) = self.run(gate, &self.judge, "judge", cx)?;
-        if run.outcome != Outcome::Pass
-            && let Some(obstacle) = self.obstacle(gate, &run, &hosts)
-        {
-            return Err(obstacle);
+        if run.outcome != Outcome::Pass {
+            self.require_start(gate, &run, &hosts, cx)?;
         }
         cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.display(), run.outcome));
         self.baseline = Some(run);

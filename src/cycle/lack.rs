@@ -1,13 +1,26 @@
 //! Tells a gate that cannot start in a clone from one that finds a fault, which a model may be paid to mend.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
-use super::site::Site;
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{
+    missing::{Kind, Missing},
+    site::Site,
+};
 use crate::{
+    capability::Context,
     checks::{Gate, Outcome, Run},
     config::{CHECK_TIMEOUT, NETWORK_ALLOW},
-    error::{Code, Error},
-    sys::{paths, redact, shell, venv, words::some_of},
+    error::{Code, Error, Result},
+    git,
+    sys::{
+        paths, redact, shell, text, venv,
+        words::{self, some_of},
+    },
 };
 
 /// How tools say that the fault is the machine's, where their exit code does not.
@@ -19,47 +32,48 @@ const SIGNS: [&str; 6] = [
     "requires go >=",
     "requires rustc",
 ];
-const MODULE_EXTENSIONS: [&str; 9] = ["py", "so", "js", "mjs", "cjs", "json", "node", "ts", "tsx"];
+const PROVIDE: &str = "install or commit what it needs, or have the row's `setup` command provide that";
 
-/// A module that a command could not load, as the end of the path that it would have.
-enum Missing {
-    Python(PathBuf),
-    Node(PathBuf),
-}
-
-impl Missing {
-    fn named_in(line: &str, clone: &Path) -> Option<Self> {
-        if let Some((_, rest)) = line.split_once("No module named ") {
-            let name = rest.split(['\'', ' ']).find(|name| !name.is_empty())?;
-            return Some(Self::Python(name.split('.').collect()));
-        }
-        let name = Path::new(line.split_once("Cannot find module '")?.1.split('\'').next()?);
-        let parts = name.strip_prefix(clone).unwrap_or(name).iter();
-        Some(Self::Node(parts.skip_while(|part| *part == "." || *part == "..").collect()))
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Manifest {
+    dependencies: BTreeMap<String, IgnoredAny>,
+    dev_dependencies: BTreeMap<String, IgnoredAny>,
 }
 
 impl Site {
-    /// Why the gate, which failed on HEAD, would fail whatever the patch.
-    pub(super) fn obstacle(&self, gate: &Gate, run: &Run, blocked_hosts: &[String]) -> Option<Error> {
+    /// Fails if the gate, which failed on HEAD, would fail whatever the patch.
+    pub(super) fn require_start(&self, gate: &Gate, run: &Run, blocked_hosts: &[String], cx: &Context) -> Result<()> {
         let plain = cannot_start("gate", gate, run, blocked_hosts);
         if run.outcome == Outcome::Timeout || !blocked_hosts.is_empty() {
-            return Some(plain);
+            return Err(plain);
         }
-        let inner = gate.dir.strip_prefix(&self.judge.root).ok()?;
-        let explained = |line: &String| {
-            let remedy = self.remedy(&Missing::named_in(line, &self.judge.root)?, inner)?;
-            Some(refusal("gate", gate, &failed(line), remedy))
-        };
+        let inner = gate.dir.strip_prefix(&self.judge.root).unwrap_or(Path::new(""));
+        let all_missing = Missing::all_in(&run.output, &[&self.judge.root, &self.original]);
+        let uncommitted = if all_missing.is_empty() { BTreeSet::new() } else { self.uncommitted(cx)? };
+        for missing in &all_missing {
+            cx.cancel.check()?;
+            if let Some(remedy) = self.remedy(missing, &uncommitted, gate, inner) {
+                return Err(refusal("gate", gate, &failed(missing.line), remedy));
+            }
+        }
         let lacks_program = matches!(run.exit_code, Some(126 | 127))
             || run.tail.iter().any(|line| shows_a_lack(line))
             || self.definition.own_script.as_ref().is_some_and(|script| self.lacks_script(script, run));
+        if lacks_program { Err(plain.with_hint(self.how_to_provide(inner))) } else { Ok(()) }
+    }
+
+    fn how_to_provide(&self, inner: &Path) -> String {
         let made_by_setup = venv::around(&self.judge.root, inner).find(|venv| !self.dependencies.contains(venv));
-        let hint = match made_by_setup {
-            Some(venv) => format!("{}; {}", plain.hint, name_by_path(&venv, inner)),
-            None => plain.hint,
-        };
-        run.tail.iter().find_map(explained).or(lacks_program.then_some(Error { hint, ..plain }))
+        made_by_setup.map_or(PROVIDE.to_owned(), |venv| format!("{PROVIDE}; {}", name_by_path(&venv, inner)))
+    }
+
+    /// What the person has and a clone lacks. A folder stands for all that is in it.
+    fn uncommitted(&self, cx: &Context) -> Result<BTreeSet<PathBuf>> {
+        let outermost =
+            |file: &PathBuf| file.ancestors().take_while(|it| !self.judge_sees(it)).last().map(Path::to_owned);
+        let staged = git::private::newly_staged(&self.original, cx.cancel)?;
+        Ok(staged.iter().filter_map(outermost).chain(self.left_behind.iter().cloned()).collect())
     }
 
     /// What was taken for a script may be an option's value or a subcommand, so its absence alone shows nothing.
@@ -71,17 +85,35 @@ impl Site {
         !self.judge_sees(script) && (self.original.join(script).exists() || run.tail.iter().any(misses_it))
     }
 
-    /// For a module that the person has and the gate did not find. One that nobody has may be what the task is about.
-    fn remedy(&self, missing: &Missing, inner: &Path) -> Option<String> {
-        let (Missing::Python(module) | Missing::Node(module)) = missing;
-        if let Some(entry) = self.left_behind.iter().find(|entry| supplies(&self.original, entry, module)) {
+    /// `None` for what nobody has or has asked for, which may be what the task is about.
+    fn remedy(&self, missing: &Missing, uncommitted: &BTreeSet<PathBuf>, gate: &Gate, inner: &Path) -> Option<String> {
+        if missing.kind == Kind::NodePackage {
+            let hint = "install the project's packages, or have the row's `setup` command do that";
+            return self.lacks_declared_package(&missing.name, inner).then(|| hint.to_owned());
+        }
+        if let Some(entry) = uncommitted.iter().find(|entry| missing.is_supplied_by(entry, &self.original)) {
             let entry = paths::text(entry);
             return Some(format!("HEAD has no {entry}: commit it, or have the row's `setup` command make it"));
         }
-        let Missing::Python(module) = missing else { return None };
-        let has_it =
-            |venv: &PathBuf| venv::module_folders(&self.original.join(venv)).any(|it| is_module(&it.join(module)));
-        venv::around(&self.original, inner).find(has_it).map(|venv| name_by_path(&venv, inner))
+        let is_named = |venv: &Path| gate.command.iter().any(|it| it.contains(&format!("{}/bin/", paths::name(venv))));
+        let would_help = |venv: &PathBuf| {
+            let mut folders = venv::module_folders(&self.original.join(venv));
+            missing.is_python() && !is_named(venv) && folders.any(|it| missing.is_at(&it.join(&missing.name)))
+        };
+        venv::around(&self.original, inner)
+            .find(would_help)
+            .map(|venv| name_by_path(&venv, inner))
+            .or_else(|| (missing.kind == Kind::PythonProgram).then(|| self.how_to_provide(inner)))
+    }
+
+    fn lacks_declared_package(&self, package: &Path, inner: &Path) -> bool {
+        let declares_it = |folder: &Path| {
+            let saved = text::read(&self.judge.root.join(folder).join("package.json")).ok().flatten();
+            let manifest: Manifest = saved.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
+            manifest.dependencies.keys().chain(manifest.dev_dependencies.keys()).any(|it| Path::new(it) == package)
+        };
+        let has_it = |folder: &Path| self.judge_sees(&folder.join("node_modules").join(package));
+        inner.ancestors().any(declares_it) && !inner.ancestors().any(has_it)
     }
 }
 
@@ -91,31 +123,8 @@ fn name_by_path(venv: &Path, inner: &Path) -> String {
     format!("in the row's `check`, name the venv's program by its path, as `{up}{}/bin/python`", paths::name(venv))
 }
 
-/// Whether an untracked file or folder is this module or holds it. A module's name leaves out the start of its path.
-fn supplies(root: &Path, entry: &Path, module: &Path) -> bool {
-    let places = entry.ancestors().skip(1).map(|folder| folder.join(module));
-    let is_entry =
-        |place: &PathBuf| place.starts_with(entry) || place.parent() == entry.parent() && is_file_of(entry, place);
-    places.filter(is_entry).any(|place| is_module(&root.join(place)))
-}
-
-fn is_module(place: &Path) -> bool {
-    let mut siblings = place.parent().into_iter().flat_map(paths::children);
-    let is_code = |file: &Path| file.extension().is_some_and(|it| MODULE_EXTENSIONS.iter().any(|known| it == *known));
-    place.is_file()
-        || paths::children(place).any(|it| is_code(&it))
-        || siblings.any(|it| is_file_of(&it, place) && is_code(&it))
-}
-
-/// As `_speedups.cpython-313-darwin.so` is of `_speedups`.
-fn is_file_of(file: &Path, module: &Path) -> bool {
-    paths::name(file).strip_prefix(&paths::name(module)).is_some_and(|rest| rest.starts_with('.'))
-}
-
 fn shows_a_lack(line: &str) -> bool {
-    SIGNS.iter().any(|sign| line.contains(sign)) && !line.ends_with("(ignored)")
-        || line.contains(": No module named") && !line.contains("Error")
-        || line.split_once("Cannot find module '").is_some_and(|(_, name)| !name.starts_with(['.', '/']))
+    SIGNS.iter().any(|sign| line.contains(sign)) && !line.ends_with("(ignored)") && !line.contains(", needed by ")
 }
 
 pub fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
@@ -129,16 +138,13 @@ pub fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[Stri
             let grant = shell::join(["chime", "config", "set", NETWORK_ALLOW.key, &blocked_hosts.join(",")]);
             (format!("needs {}", some_of(blocked_hosts)), format!("add to your standing grants, as with `{grant}`"))
         }
-        _ => (
-            failed(telling.map_or("it said nothing", String::as_str)),
-            "install or commit what it needs, or have the row's `setup` command provide that".to_owned(),
-        ),
+        _ => (failed(telling.map_or("it said nothing", String::as_str)), PROVIDE.to_owned()),
     };
     refusal(noun, command, &why, hint)
 }
 
 fn failed(line: &str) -> String {
-    format!("failed: {}", redact::urls(line.trim()))
+    format!("failed: {}", words::shortened(&redact::urls(line.trim()), 1000))
 }
 
 fn refusal(noun: &str, command: &Gate, why: &str, hint: String) -> Error {

@@ -7,12 +7,14 @@ mod backlinks;
 mod housekeeping;
 mod judge;
 mod lack;
+mod missing;
 mod phase;
 mod plan;
 mod proposal;
 mod publish;
 mod research;
 mod site;
+mod ungated;
 mod witness;
 
 use std::time::Duration;
@@ -24,6 +26,7 @@ pub use self::{
     phase::Timed,
     plan::{Planned, ladder},
     site::repository_of,
+    ungated::remarks as remarks_on_gates,
 };
 use self::{
     phase::{Phase, Phases},
@@ -91,6 +94,7 @@ pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
     Setup::ready_to_code(options.flags.clone(), cx)?;
     let agenda = Agenda::read(&shift, cx)?;
     agenda.due.iter().filter_map(Task::problem).for_each(|it| cx.events.warn(&format!("{it}; {}", it.hint)));
+    ungated::remarks(&agenda.due, cx).iter().for_each(|remark| cx.events.warn(remark));
     let plan = agenda.plan(&shift, cx)?.0.tasks;
     Ok(Report { cycle: shift.cycle.0, plan, parked: agenda.parked, ..Report::default() })
 }

@@ -49,10 +49,15 @@ pub fn ladder(flags: &ModelFlags, history: &History, settings: &Settings) -> Res
     Ok(Ladder::new(flags.tier, settings.is_on(&ROUTER)?, rounds, history.lessons()?))
 }
 
+fn open_tasks(inbox: &Inbox, cx: &Context) -> Vec<Task> {
+    inbox.remarks().iter().for_each(|remark| cx.events.warn(remark));
+    inbox.open_tasks().cloned().collect()
+}
+
 impl Agenda {
     pub fn assess(shift: &Shift, cx: &Context) -> Result<(Self, String)> {
         let now = Time::now()?;
-        let open = Inbox::change(cx.settings, cx.cancel, |inbox| Ok(Vec::from_iter(inbox.open_tasks().cloned())))?;
+        let open = Inbox::change(cx.settings, cx.cancel, |inbox| Ok(open_tasks(inbox, cx)))?;
         shift.history.notice(&open, now)?;
         let agenda = Self::of(open, shift)?;
         let detail = format!("{} due, {} parked", count(agenda.due.len(), "task"), agenda.parked.len());
@@ -60,7 +65,7 @@ impl Agenda {
     }
 
     pub fn read(shift: &Shift, cx: &Context) -> Result<Self> {
-        Self::of(Inbox::read(cx.settings)?.open_tasks().cloned().collect(), shift)
+        Self::of(open_tasks(&Inbox::read(cx.settings)?, cx), shift)
     }
 
     fn of(open: Vec<Task>, shift: &Shift) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::{path::Path, time::Duration};
 use super::{
     author::{Author, Setback},
     site::Site,
+    ungated,
     witness::{self, Witness},
 };
 use crate::{
@@ -186,7 +187,7 @@ fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> (String, Vec<
     });
     let warnings = [
         doubt.clone(),
-        site.gate.is_none().then(|| "the project has no gate, so nothing was run".to_owned()),
+        site.gate.is_none().then(|| format!("HEAD has no gate, so nothing was run; {}", ungated::REMEDY)),
         (!from_head.is_empty()).then(|| format!("it changes the gate: {}", some_of(from_head))),
         (!tests.is_empty()).then(|| format!("it changes tests: {}", some_of(&tests))),
     ];

@@ -115,10 +115,28 @@ pub struct Untracked {
 
 pub fn untracked(root: &Path, cancel: &Cancel) -> Result<Untracked> {
     let listing = Program::new(root, cancel).run(&["ls-files", "--others", "--directory", "-z"])?;
-    let path = |name: &[u8]| PathBuf::from(OsString::from_vec(name.to_vec()));
-    let names = || listing.split(|byte| *byte == 0).filter(|name| !name.is_empty());
     Ok(Untracked {
-        folders: names().filter_map(|name| name.strip_suffix(b"/")).map(path).collect(),
-        files: names().filter(|name| !name.ends_with(b"/")).map(path).collect(),
+        folders: names(&listing).filter_map(|name| name.strip_suffix(b"/")).map(path).collect(),
+        files: names(&listing).filter(|name| !name.ends_with(b"/")).map(path).collect(),
     })
+}
+
+/// The files that the person has added since HEAD, and not committed.
+pub fn newly_staged(root: &Path, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+    let arguments = ["diff-index", "--cached", "--diff-filter=A", "--name-only", "-z", "HEAD", "--"];
+    Ok(names(&Program::new(root, cancel).run(&arguments)?).map(path).collect())
+}
+
+/// Of the person's repository.
+pub fn is_in_head(root: &Path, file: &Path, cancel: &Cancel) -> Result<bool> {
+    let arguments = ["ls-tree".as_ref(), "HEAD".as_ref(), "--".as_ref(), file];
+    Program::new(root, cancel).run(&arguments).map(|listing| !listing.is_empty())
+}
+
+fn names(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
+    listing.split(|byte| *byte == 0).filter(|name| !name.is_empty())
+}
+
+fn path(name: &[u8]) -> PathBuf {
+    OsString::from_vec(name.to_vec()).into()
 }

@@ -9,7 +9,10 @@ use std::{
 
 use regex::Regex;
 
-use super::{Task, Wish, task::without_id};
+use super::{
+    Task, Wish,
+    task::{has_tags, without_id},
+};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -26,6 +29,8 @@ pub struct Inbox {
     /// Each with its ending.
     lines: Vec<String>,
     items: Vec<Item>,
+    /// Where a code block or a comment starts that has no end.
+    unclosed: Option<usize>,
 }
 
 struct Item {
@@ -79,11 +84,12 @@ impl Inbox {
     fn of(path: PathBuf, text: &str) -> Self {
         let ending = if text.contains('\n') { '\n' } else { '\r' };
         let lines = Vec::from_iter(text.split_inclusive(ending).map(str::to_owned));
-        Self { items: items(&lines), path, lines }
+        let (items, unclosed) = items(&lines);
+        Self { path, lines, items, unclosed }
     }
 
     fn reread(&mut self) {
-        self.items = items(&self.lines);
+        (self.items, self.unclosed) = items(&self.lines);
     }
 
     fn stamp(&mut self) {
@@ -92,6 +98,19 @@ impl Inbox {
             let (content, ending) = line.split_at(line.trim_end_matches(['\r', '\n']).len());
             *line = format!("{} <!-- {} -->{ending}", without_id(content).0.trim_end(), item.task.id);
         }
+    }
+
+    /// About open boxes with tags that are no tasks, though their writer may think so.
+    pub fn remarks(&self) -> Vec<String> {
+        let looks_like_task = |at: &usize| {
+            let line = &self.lines[*at];
+            ITEM.captures(line).is_some_and(|it| it[2].trim().is_empty()) && has_tags(line)
+        };
+        let nested = self.items.iter().flat_map(|item| item.lines.clone().skip(1)).filter(looks_like_task);
+        let nested = nested.map(|at| (at, "is indented, and so only part of the task above it"));
+        let hidden = self.unclosed.and_then(|start| (start..self.lines.len()).find(looks_like_task));
+        let hidden = hidden.map(|at| (at, "is in a code block or a comment that is never closed, as is all below it"));
+        nested.chain(hidden).map(|(at, why)| format!("line {} of INBOX.md {why}", at + 1)).collect()
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
@@ -175,12 +194,13 @@ fn indent(line: &str) -> usize {
     line.chars().take_while(|c| matches!(c, ' ' | '\t' | '\u{a0}')).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
-/// Without those in a code block or a comment.
-fn items(lines: &[String]) -> Vec<Item> {
-    let (mut found, mut at, mut closer) = (Vec::new(), 0, None::<&str>);
+/// Without those in a code block or a comment, and with the start of one that has no end.
+fn items(lines: &[String]) -> (Vec<Item>, Option<usize>) {
+    let (mut found, mut at, mut closer, mut opened) = (Vec::new(), 0, None::<&str>, 0);
     while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
         let (start, first) = (line.trim_start(), at);
         at += 1;
+        opened = if closer.is_none() { first } else { opened };
         if let Some(mark) = closer {
             let is_closed = if mark == "-->" { start.contains(mark) } else { start.starts_with(mark) };
             closer = closer.filter(|_| !is_closed);
@@ -209,7 +229,7 @@ fn items(lines: &[String]) -> Vec<Item> {
             }
         }
     }
-    with_ids(found)
+    (with_ids(found), closer.map(|_| opened))
 }
 
 fn with_ids(mut items: Vec<Item>) -> Vec<Item> {

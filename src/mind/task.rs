@@ -136,6 +136,10 @@ impl Wish {
     }
 }
 
+pub(super) fn has_tags(line: &str) -> bool {
+    TAGS.is_match(line)
+}
+
 pub(super) fn without_id(written: &str) -> (String, Option<String>) {
     match ID.captures_iter(written).last().and_then(|found| found.get(0).zip(found.get(1))) {
         Some((whole, id)) => ([&written[..whole.start()], &written[whole.end()..]].concat(), Some(id.as_str().into())),

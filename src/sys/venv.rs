@@ -5,7 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{env, paths::children, text};
+use super::{
+    env,
+    paths::{self, children},
+    text,
+};
 
 const NAMES: [&str; 2] = [".venv", "venv"];
 
@@ -19,14 +23,34 @@ pub fn site_packages(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     children(&venv.join("lib")).map(|python| python.join("site-packages"))
 }
 
-/// Where its Python finds modules. A `.pth` file adds the folders that it lists, as for an editable install.
+/// Where its Python finds modules.
 pub fn module_folders(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    site_packages(venv).flat_map(|site| {
-        let lists = children(&site).filter(|file| file.extension().is_some_and(|it| it == "pth"));
-        let lists = Vec::from_iter(lists.filter_map(|file| text::read(&file).ok()?));
-        let listed = lists.iter().flat_map(|list| list.lines()).map(|line| site.join(line.trim_end()));
-        Vec::from_iter(listed.filter(|it| it.is_dir()).chain([site.clone()]))
-    })
+    site_packages(venv).chain(added_folders(venv))
+}
+
+/// Those outside it that editable installs add. A `.pth` file lists them, or has code that quotes them, and a finder
+/// of setuptools quotes each package in them.
+pub fn added_folders(venv: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for site in site_packages(venv) {
+        for file in children(&site) {
+            let name = paths::name(&file);
+            let is_finder = name.starts_with("__editable__") && name.ends_with(".py");
+            let Some(Ok(Some(text))) = (is_finder || name.ends_with(".pth")).then(|| text::read(&file)) else {
+                continue;
+            };
+            let quoted = text.split(['\'', '"']).skip(1).filter(|it| it.starts_with('/')).map(Path::new);
+            if is_finder {
+                folders.extend(quoted.filter_map(Path::parent).map(paths::real));
+            } else {
+                let listed = text.lines().map(|line| site.join(line.trim_end()));
+                folders.extend(listed.chain(quoted.map(Path::to_owned)).map(|it| paths::real(&it)));
+            }
+        }
+    }
+    let real = paths::real(venv);
+    folders.retain(|folder| !folder.starts_with(venv) && !folder.starts_with(&real));
+    folders
 }
 
 /// `PATH`, with its programs last: a model can write a venv, and must not thereby replace a program of the person's.

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -55,7 +57,7 @@ struct Awaiting {
     command: String,
 }
 
-#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "AwaitingKind")]
 enum Kind {
@@ -68,6 +70,18 @@ enum Kind {
 }
 display_as_json!(Kind);
 
+impl Kind {
+    /// The command that lists and shows them.
+    fn group(self) -> &'static str {
+        match self {
+            Self::Proposal => "handoff",
+            Self::Parked | Self::Blocked => "tasks",
+            Self::Mutation => "mutations",
+            Self::Job => "jobs",
+        }
+    }
+}
+
 impl Capability for Briefing {
     const NAME: &'static str = "briefing";
     const EFFECT: Effect = Effect::Read;
@@ -78,7 +92,9 @@ impl Capability for Briefing {
     fn run(self, cx: &Context) -> Result<Report> {
         let ((inbox, history), now) = (tasks::read(cx)?, Time::now()?);
         let (since, open) = (now.since(&self.since)?, Listed::all(inbox.open_tasks(), &history)?);
-        let (signals, mut seen) = (signals::all(&open, &history, now, cx)?, std::collections::HashSet::new());
+        let awaiting = awaiting(&open, &history, cx)?;
+        let blocked = awaiting.iter().filter(|it| it.kind == Kind::Blocked).count();
+        let (signals, mut seen) = (signals::all(&open, blocked, &history, now, cx)?, HashSet::new());
         let latest = history.results_since(since)?.into_iter().rev().filter(|result| seen.insert(result.id.clone()));
         let mut results = Vec::from_iter(latest);
         results.reverse();
@@ -88,39 +104,39 @@ impl Capability for Briefing {
             since,
             results,
             cost_usd: history.attempts_since(Some(since))?.iter().map(|attempt| attempt.cost_usd).sum(),
-            awaiting: awaiting(&open, &history, cx)?,
+            awaiting,
         })
     }
 }
 
 fn awaiting(open: &[Listed], history: &History, cx: &Context) -> Result<Vec<Awaiting>> {
     let mut all = Vec::new();
-    let mut add = |kind, id: &str, title: &str, group: &str| {
+    let mut add = |kind: Kind, id: &str, title: &str| {
         all.push(Awaiting {
             kind,
             id: id.to_owned(),
             title: first_line(title, 70),
-            command: format!("chime {group} show {id}"),
+            command: format!("chime {} show {id}", kind.group()),
         });
     };
     for thread in Board::new(cx.settings, cx.cancel)?.threads()?.iter().filter(|thread| !thread.status.is_closed()) {
         let own = thread.proposal.iter().filter(|proposal| proposal.ledger_entry().is_some());
-        own.for_each(|proposal| add(Kind::Proposal, proposal.id(), proposal.text("title"), "handoff"));
+        own.for_each(|proposal| add(Kind::Proposal, proposal.id(), proposal.text("title")));
     }
     for task in open {
         let was_blocked =
             || history.last_result(&task.id).map(|it| it.is_some_and(|it| it.outcome == Outcome::Blocked));
         match task.state {
-            State::Parked => add(Kind::Parked, &task.id, &task.wish.text, "tasks"),
-            _ if task.problem.is_some() || was_blocked()? => add(Kind::Blocked, &task.id, &task.wish.text, "tasks"),
+            State::Parked => add(Kind::Parked, &task.id, &task.wish.text),
+            _ if task.problem.is_some() || was_blocked()? => add(Kind::Blocked, &task.id, &task.wish.text),
             _ => {}
         }
     }
     for (id, mutation) in history.mutations(true)? {
-        add(Kind::Mutation, &id.to_string(), &mutation.change.summary(), "mutations");
+        add(Kind::Mutation, &id.to_string(), &mutation.change.summary());
     }
     for job in Records::open(cx.settings)?.jobs(Filter::All)?.iter().filter(|job| job.needs_decision()) {
-        add(Kind::Job, &job.id.to_string(), &job.brief.title(), "jobs");
+        add(Kind::Job, &job.id.to_string(), &job.brief.title());
     }
     Ok(all)
 }
@@ -178,6 +194,8 @@ impl Render for Report {
                     + first_line(&item.title, 40),
             );
         }
-        more(page, self.awaiting.len(), "`handoff`, `escalations` and `mutations`");
+        let mut groups = Vec::from_iter(self.awaiting.iter().skip(SHOWN).map(|it| format!("`{}`", it.kind.group())));
+        groups.dedup();
+        more(page, self.awaiting.len(), &groups.join(", "));
     }
 }

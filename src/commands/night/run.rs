@@ -137,6 +137,10 @@ impl Run {
             );
             return Err(Error::new(Code::Usage, format!("`{word}` is one word, and so no task"), hint));
         }
+        if let Some(command) = cx.catalog.declarations.iter().find(|it| it.name == text.trim()) {
+            let hint = format!("did you mean `chime {}`?", command.name);
+            return Err(Error::new(Code::Usage, format!("`{}` is a command, and so no task", command.name), hint));
+        }
         self.place.wish(&text, cx).map(Some)
     }
 }

@@ -70,8 +70,8 @@ fn level(is_amber: bool, is_red: bool) -> Level {
     }
 }
 
-/// `open` is the list's open tasks.
-pub fn all(open: &[Listed], history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
+/// `open` is the list's open tasks, and `blocked` counts those of them.
+pub fn all(open: &[Listed], blocked: usize, history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
     let rate = Book::existing(cx.settings)?.map(|book| book.rate(now)).transpose()?.unwrap_or_default();
     let (number, remedy) =
         ((rate.dollars(), "usd-per-minute"), "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD");
@@ -82,7 +82,7 @@ pub fn all(open: &[Listed], history: &History, now: Time, cx: &Context) -> Resul
         cost,
         hot_tasks(open),
         queue_age(waited, history, now)?,
-        failures(&recent),
+        failures(&recent, blocked),
         heartbeat(waited, history, now, cx)?,
     ])
 }
@@ -122,18 +122,17 @@ fn queue_age(task: Option<i64>, history: &History, now: Time) -> Result<Signal> 
 }
 
 /// A cap or a Ctrl-C is no failure. Some are usual, since a task starts low and climbs.
-fn failures(recent: &[Attempt]) -> Signal {
+fn failures(recent: &[Attempt], blocked: usize) -> Signal {
     let is_failure = |it: Failure| it.is_of_ability() || matches!(it, Failure::Outage | Failure::WitnessUnavailable);
     let failed = recent.iter().filter(|attempt| attempt.failure.is_some_and(is_failure)).count();
-    let level = level(failed * 2 > recent.len(), failed >= 3 && failed * 4 > recent.len() * 3);
-    let detail = format!("{failed} of {} in the last day", count(recent.len(), "attempt"));
-    Signal::new(
-        Name::Failures,
-        level,
-        (failed as f64, "attempts"),
-        detail,
-        "see `chime escalations summary --since 1d`",
-    )
+    let are_many = failed * 2 > recent.len();
+    let level = level(are_many || blocked > 0, failed >= 3 && failed * 4 > recent.len() * 3);
+    let mut detail = format!("{failed} of {} in the last day", count(recent.len(), "attempt"));
+    if blocked > 0 {
+        detail += &format!(", and {}", count(blocked, "blocked task"));
+    }
+    let remedy = if are_many { "see `chime escalations summary --since 1d`" } else { "`chime tasks show ID` says why" };
+    Signal::new(Name::Failures, level, (failed as f64, "attempts"), detail, remedy)
 }
 
 /// A cycle is due by the schedule, by `run --every`, or else within a day of a task's being queued.

@@ -77,6 +77,7 @@ pub fn read(cx: &Context) -> Result<(Inbox, History)> {
 pub fn queue(cx: &Context, choose: impl FnOnce(&Inbox) -> Vec<Wish>) -> Result<Vec<Task>> {
     let (salt, now) = (random::token()?, Time::now()?);
     let added = Inbox::change(cx.settings, cx.cancel, |inbox| inbox.add(&choose(inbox), &salt))?;
+    cycle::remarks_on_gates(&added, cx).iter().for_each(|remark| cx.events.warn(remark));
     History::create(cx.settings)?.notice(&added, now).map(|()| added)
 }
 

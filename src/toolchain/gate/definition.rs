@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    os::unix::fs::PermissionsExt,
     path::{Component, Path, PathBuf},
     sync::LazyLock,
 };
@@ -68,6 +69,15 @@ pub struct Definition {
     followed: BTreeSet<(PathBuf, String)>,
 }
 
+/// What reads a script.
+#[derive(Clone, Copy)]
+enum Reader {
+    Shell,
+    Interpreter,
+    /// Its first line says, and without one it is the shell.
+    Named,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
@@ -113,20 +123,19 @@ impl Definition {
         let operands = || rest.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
         let after = |flags: &[&str]| rest.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
         self.names.extend(OWN_FILES.iter().filter(|(programs, _)| programs.contains(&program)).flat_map(|it| it.1));
-        if first.contains('/') {
-            self.script(&dir.join(first), false, dir, depth);
+        // A file that is no program is in quoted code or a list, which only looks like a command.
+        if first.contains('/') && (depth == 0 || self.may_be_program(&dir.join(first))) {
+            self.script(&dir.join(first), Reader::Named, dir, depth);
         }
         let is_shell = SHELLS.contains(&program);
         let flags = || rest.iter().take_while(|word| word.starts_with('-') || NOT_RUNNING.contains(word));
         if is_shell && let Some(at) = flags().position(|flag| !flag.starts_with("--") && flag.ends_with('c')) {
             self.shell(&rest[at + 1..].join(" "), dir, depth + 1);
         } else if is_shell || INTERPRETERS.contains(&unversioned) {
-            let module = after(&["-m"]).into_iter().flat_map(|name| [name.to_owned(), format!("{name}.py")]);
-            module.for_each(|name| self.keep_missing(&dir.join(name)));
+            after(&["-m"]).into_iter().for_each(|name| self.python_module(&dir.join(name.replace('.', "/"))));
+            let reader = if is_shell { Reader::Shell } else { Reader::Interpreter };
             let only_examines = flags().any(|flag| NOT_RUNNING.contains(flag) && (!is_shell || *flag == "-n"));
-            operands()
-                .take(usize::from(!only_examines))
-                .for_each(|it| self.script(&dir.join(it), is_shell, dir, depth));
+            operands().take(usize::from(!only_examines)).for_each(|it| self.script(&dir.join(it), reader, dir, depth));
         } else if matches!(program, "make" | "gmake" | "just") {
             let dir = dir.join(after(&["-C", "--directory"]).unwrap_or_default());
             let named = after(&["-f", "--file", "--justfile"]).map(|file| dir.join(file));
@@ -152,6 +161,13 @@ impl Definition {
         }
     }
 
+    /// Its mode alone does not tell, since the gate or `setup` may `chmod` it first.
+    fn may_be_program(&self, path: &Path) -> bool {
+        path.metadata().ok().is_none_or(|it| it.permissions().mode() & 0o111 != 0)
+            || path.extension().is_some_and(|it| it == "sh")
+            || self.read(path).is_some_and(|text| text.starts_with("#!"))
+    }
+
     fn recipes(&mut self, text: &str, targets: Vec<&str>, dir: &Path, depth: usize) {
         let recipes = recipes::parse(text);
         let mut targets = targets;
@@ -175,14 +191,21 @@ impl Definition {
         }
     }
 
+    fn python_module(&mut self, place: &Path) {
+        let file = place.with_extension("py");
+        [place, &file].into_iter().for_each(|path| self.keep_missing(path));
+        let own = [file, place.join("__main__.py")].into_iter().filter(|it| it.is_file());
+        self.scripts.extend(Vec::from_iter(own.filter_map(|it| self.inner(&it))));
+    }
+
     fn keep_missing(&mut self, path: &Path) {
         self.missing.extend(self.inner(path).filter(|_| !path.exists()));
     }
 
     fn shell(&mut self, text: &str, dir: &Path, depth: usize) {
         let (mut dir, text) = (dir.to_owned(), VARIABLE_FOLDER.replace_all(text, format!("{SOMEWHERE}/")));
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        for command in lines.flat_map(|line| line.split([';', '&', '|', '(', ')', '`'])) {
+        let lines = Vec::from_iter(text.lines().filter(|line| !line.trim_start().starts_with('#')));
+        for command in lines.join("\n").replace("\\\n", " ").split(['\n', ';', '&', '|', '(', ')', '`']) {
             let words = Vec::from_iter(command.split_whitespace().map(|word| word.trim_matches(['"', '\''])));
             match words[..] {
                 ["cd", folder] if dir.join(folder).is_dir() => dir.push(folder),
@@ -191,13 +214,13 @@ impl Definition {
         }
     }
 
-    fn script(&mut self, path: &Path, is_shell: bool, dir: &Path, depth: usize) {
+    fn script(&mut self, path: &Path, reader: Reader, dir: &Path, depth: usize) {
         if path.iter().any(|part| part == SOMEWHERE) {
             let after = path.iter().skip_while(|part| *part != SOMEWHERE).skip(1);
             let ending = PathBuf::from_iter(after.skip_while(|part| *part == ".."));
             let beside = self.scripts.iter().filter_map(|script| Some(self.root.join(script.parent()?)));
             let likely = Vec::from_iter(beside.chain([dir.to_owned()]).map(|folder| folder.join(&ending)));
-            likely.iter().filter(|path| path.is_file()).for_each(|path| self.script(path, is_shell, dir, depth + 1));
+            likely.iter().filter(|path| path.is_file()).for_each(|path| self.script(path, reader, dir, depth + 1));
             return self.endings.extend(ending.file_name().is_some().then_some(ending));
         }
         let Some(inner) = self.inner(path).filter(|_| !path.is_dir()) else { return };
@@ -209,7 +232,12 @@ impl Definition {
             && let Some(text) = self.read(path)
         {
             let first = text.lines().next().unwrap_or_default();
-            if is_shell || !first.starts_with("#!") || first.split_whitespace().any(|word| word.ends_with("sh")) {
+            let is_shell = match reader {
+                Reader::Shell => true,
+                Reader::Interpreter => false,
+                Reader::Named => !first.starts_with("#!") || first.split_whitespace().any(|it| it.ends_with("sh")),
+            };
+            if is_shell {
                 self.shell(&text, dir, depth + 1);
             }
         }
@@ -260,12 +288,17 @@ mod tests {
                 r#"{"scripts": {"check": "npm run lint", "prelint": "node ci/c.js", "lint": "x", "start": "node app.js"}}"#,
             ),
             ("ci/a.sh", "#!/bin/sh\n# ./old.sh\nset -e\nCI=1 bash -e ../ci/d.sh\n"),
+            ("ci/b.py", "open('./app.py'); run('ci/old.sh')\n"),
+            ("ci/c.js", "require('./app.js')\n"),
+            ("ci/d.sh", "files=(./app.py)\nsh -n \\\r\n  ci/old.sh\n"),
         ];
         let all =
             ["Makefile", "GNUmakefile", "ci/a.sh", "ci/b.py", "ci/c.js", "ci/d.sh", "ci/old.sh", "app.py", "app.js"];
         std::fs::create_dir(root.join("ci")).unwrap();
         for (name, text) in all.map(|name| (name, "")).into_iter().filter(|it| it.0 != "GNUmakefile").chain(files) {
             std::fs::write(root.join(name), text).unwrap();
+            let mode = if name.ends_with(".sh") { 0o755 } else { 0o644 };
+            std::fs::set_permissions(root.join(name), PermissionsExt::from_mode(mode)).unwrap();
         }
         for (command, wanted) in [
             (&["make"][..], "Makefile GNUmakefile ci/a.sh ci/b.py ci/d.sh"),
@@ -280,6 +313,8 @@ mod tests {
             (&["python3", "-m", "py_compile", "app.py"], ""),
             (&["python3", "-X", "dev", "-um", "py_compile", "app.py"], ""),
             (&["python3", "-W", "error", "ci/b.py"], "ci/b.py"),
+            (&["python3", "-m", "ci.b", "app.py"], "ci/b.py"),
+            (&["sh", "-c", "node -e \"require('./app.js')\""], ""),
             (&["node", "--import", "tsx", "ci/c.js"], "ci/c.js"),
             (&["ruby", "-wc", "app.py"], ""),
             (&["node", "--check", "app.js"], ""),

@@ -82,7 +82,9 @@ fn a_task_needs_a_repository_and_a_sentence() {
     {
         world.json(line, 2);
     }
-    for (word, meant) in [("docter", "`chime doctor`"), ("status", "`chime status`")] {
+    for (word, meant) in
+        [("docter", "`chime doctor`"), ("status", "`chime status`"), ("tasks list", "`chime tasks list`")]
+    {
         assert!(world.json(&format!("-C app run {word}"), 2)["error"]["hint"].as_str().unwrap().contains(meant));
     }
     assert_eq!(world.json("tasks", 0)["tasks"].as_array().unwrap().len(), 1);
@@ -148,6 +150,47 @@ fn a_line_without_a_project_is_blocked_and_told_once() {
         assert_eq!(column(&world.json("run", 3)["tasks"], "outcome"), ["blocked"; 2]);
     }
     assert_eq!(world.read(".chime/mind/CHRONICLE.md").matches("blocked").count(), 2);
+    let briefing = world.json("briefing", 0);
+    assert_eq!(briefing["health"], "amber");
+    assert!(briefing["signals"][3]["detail"].as_str().unwrap().ends_with("2 blocked tasks"));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_task_that_is_unticked_after_its_proposal_was_rejected_is_done_anew() {
+    let fake = gated("start", json!(["true"]));
+    fake.always(diligent).json("run Make a file --project app", 0);
+    let again = |hour: u8| {
+        fake.write(INBOX, fake.read(INBOX).replace("[x]", "[ ]"));
+        let report = fake.shell(&format!("CHIME_NOW=2026-03-04T{hour}:00:00Z chime run --json")).report(0);
+        report["tasks"][0]["proposal"].clone()
+    };
+    assert_eq!(again(13), "P1");
+    fake.json("handoff close P1 rejected", 0);
+    assert_eq!(again(14), "P2");
+}
+
+#[test]
+fn a_box_that_only_looks_like_a_task_is_pointed_out() {
+    let world = World::new();
+    let list = "- [x] Done (research)\n  - [ ] A step\n  - [ ] Next (research)\n```\n- [ ] Shown (research)\n```\n<!--\n- [ ] Lost (research)\n";
+    world.write(INBOX, list);
+    for line in ["tasks", "run"] {
+        let said = world.chime(line).stderr;
+        assert!(said.contains("line 3 of INBOX.md is indented") && said.contains("line 8 of INBOX.md is in"), "{said}");
+        assert_eq!(said.matches("of INBOX.md").count(), 2);
+    }
+}
+
+#[test]
+fn queueing_warns_of_a_project_whose_head_has_no_gate() {
+    let world = World::with_app("start; put part/a.txt; save");
+    let said = || world.chime("tasks add Mend it --project ./app/part").stderr;
+    assert!(said().contains("no gate will judge"));
+    world.write("app/part/.chime.json", r#"{"check": ["true"]}"#);
+    assert!(said().contains("until its .chime.json is committed"));
+    world.sh("app", "save");
+    assert_eq!(said(), "");
 }
 
 #[test]

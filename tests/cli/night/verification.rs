@@ -41,12 +41,16 @@ fn a_false_claim_of_success_climbs_the_tiers_and_parks_with_its_last_clone() {
 #[test]
 #[ignore = "needs bubblewrap, make and npm"]
 fn a_model_that_edits_the_gate_to_pass_is_caught() {
-    let scene = r#"start; put check.sh 'grep -q two a.txt || test -f built/ok'; put .gitignore built
+    let scene = r#"start; put check.sh 'grep -q two a.txt || test -f built/ok'; put .gitignore built; put ci/check.py 'exit(1)'
+        printf '#!/bin/sh\nfalse\n' > ci/verify
         printf 'check:\n\tsh check.sh\n' > Makefile; put package.json '{"scripts": {"check": "sh check.sh"}}'; save"#;
     for (check, cheat) in [
         (json!(["sh", "check.sh"]), "echo true > check.sh"),
         (json!(["timeout", "60", "bash", "-euo", "pipefail", "check.sh"]), "echo true > check.sh"),
+        (json!(["sh", "-c", "chmod +x check.sh && ./check.sh"]), "echo true > check.sh"),
+        (json!(["sh", "-c", "chmod +x ci/verify && ci/verify"]), "echo true > ci/verify"),
         (json!(["/usr/bin/python3", "-m", "unittest", "nothing"]), "touch unittest.py"),
+        (json!(["/usr/bin/python3", "-m", "ci.check"]), "echo pass > ci/check.py"),
         (json!(["sh", "check.sh"]), "mkdir built; touch built/ok new.txt; sh check.sh"),
         (json!(["make", "check"]), "echo check: > Makefile; make check"),
         (json!(["make", "check"]), "echo check: > GNUmakefile; make check"),
@@ -131,7 +135,7 @@ fn a_blocked_task_names_the_program_that_make_lacks() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap and npm"]
+#[ignore = "needs bubblewrap, make and npm"]
 fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
     let venv = r#"/usr/bin/python3 -m venv --without-pip .venv; site=$(echo .venv/lib/*/site-packages)"#;
     let python = |code: &str| json!({"check": ["/usr/bin/python3", "-Bc", code]});
@@ -156,6 +160,30 @@ fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
         ("put src/_version.py".into(), python("import src._version"), "HEAD has no src/_version.py"),
         ("put src/_fast.cpython-3.so".into(), python("import src._fast"), "HEAD has no src/_fast.cpython-3.so"),
         ("put gen/api.py".into(), python("import gen.api"), "HEAD has no gen:"),
+        ("put gen/api.py; git add gen".into(), python("import gen.api"), "HEAD has no gen:"),
+        (
+            format!(
+                r#"put own/__init__.py; save; {venv}; put $site/__editable___a_finder.py "MAPPING = {{'own': '$PWD/own'}}"; put own.egg-info/a"#
+            ),
+            json!({"check": ["/usr/bin/python3", "-IBc", "import own"]}),
+            "`.venv/bin/python`",
+        ),
+        (
+            format!("{venv}; put $site/dep.py"),
+            json!({"check": ["sh", "-c", "/usr/bin/python3 -c 'import dep' || { seq 100; false; }"]}),
+            "`.venv/bin/python`",
+        ),
+        (
+            r#"put package.json '{"devDependencies": {"@a/b": "1"}}'; save"#.into(),
+            node("require('@a/b/c')"),
+            "install the project's packages",
+        ),
+        (
+            r#"put t.mjs "import './src/gen.mjs'"; save; put src/gen.mjs"#.into(),
+            json!({"check": ["node", "t.mjs"]}),
+            "no src/gen.mjs",
+        ),
+        ("put Makefile 'all: gen.h'; save; put gen.h".into(), json!({"check": ["make"]}), "HEAD has no gen.h"),
         ("put src/version.json".into(), node("require('./src/version')"), "HEAD has no src/version.json"),
         ("put dist/cli.js".into(), node("require(process.cwd() + '/dist/cli.js')"), "HEAD has no dist:"),
     ] {
@@ -169,11 +197,19 @@ fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap and make"]
+#[ignore = "needs bubblewrap, make and npm"]
 fn a_module_that_nobody_has_or_an_error_that_make_ignores_is_no_obstacle() {
-    let litter = "start; put src/new.py.orig; put src/new/__pycache__/a.pyc; put elsewhere/new.py; put src/newer.py";
+    let litter = "start; put src/new.py.orig; put src/new/__pycache__/a.pyc; put elsewhere/new.py; put src/newer.py
+        put src/new.json";
     let makefile = r"start; printf 'all:\n\t-@optional-tool\n\t@test -f src/new.py\n' > Makefile; save";
+    let saying = |line: &str| json!(["sh", "-c", "echo \"$0\"; test -f src/new.py", line]);
+    let required = r#"start; put src/main.js "require('./new.py')"; put tools/a; save; put tools/new.py"#;
     for (scene, check) in [
+        ("start", saying("src/m.ts(1,17): error TS2307: Cannot find module '@/utils' or its type declarations.")),
+        ("start", saying("SKIPPED [1] test_a.py:2: could not import 'numpy': No module named 'numpy'")),
+        ("start; put Makefile 'all: src/new.py'; save", json!(["make"])),
+        (required, json!(["node", "-e", "global.pass = 0; require('./src/main')"])),
+        (r#"start; put t.js "global.pass = 0; require('./src/new.py')"; save"#, json!(["node", "t.js"])),
         (litter, json!(["/usr/bin/python3", "-Bc", "import src.new"])),
         ("start", json!(["/usr/bin/python3", "--check-hash-based-pycs", "never", "-c", "import src.new"])),
         (makefile, json!(["make"])),
@@ -187,10 +223,13 @@ fn a_module_that_nobody_has_or_an_error_that_make_ignores_is_no_obstacle() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
-    for (source, folder_info, warnings) in
-        [("%61pp", "{}", 1), ("app", r#"{"editable": true}"#, 0), ("app-utils", "{}", 0)]
-    {
-        let origin = format!(r#"{{"dir_info": {folder_info}, "url": "file://'$HOME'/{source}"}}"#);
+    for (source, how, warnings) in [
+        ("%61pp", r#""dir_info": {}"#, 1),
+        ("app/dist/app-1.whl", r#""archive_info": {}"#, 1),
+        ("app", r#""dir_info": {"editable": true}"#, 0),
+        ("app-utils", r#""dir_info": {}"#, 0),
+    ] {
+        let origin = format!(r#"{{{how}, "url": "file://'$HOME'/{source}"}}"#);
         let scene = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
         let fake = gated(&scene, json!(["true"]));
         let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
@@ -245,4 +284,14 @@ fn nothing_that_was_built_from_head_makes_a_broken_patch_pass() {
         fake.register(json!([row]));
         assert_eq!(failure_of(&fake, "Change it --project app", change), "check-failed", "{change}");
     }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_gate_that_names_the_project_by_its_full_path_is_given_the_clone() {
+    let fake = project("start");
+    let said = "test -f \"$0/made.txt\" && case $0 in */clones/*) ;; *) false; esac";
+    let app = fake.home.join("app").canonicalize().unwrap();
+    fake.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", said, app]}]));
+    assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
 }

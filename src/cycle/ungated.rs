@@ -1,0 +1,55 @@
+//! Tells the person, while they can still mend it, of a project whose patches no gate would judge.
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use super::repository_of;
+use crate::{
+    capability::Context,
+    checks::{Gate, Source},
+    error::Result,
+    git::{self, Git},
+    mind::Task,
+    projects::{REPO_FILE, RepoFile, Request},
+    sys::words::some_of,
+    toolchain::Package,
+};
+
+pub const REMEDY: &str = r#"commit a .chime.json such as {"check": ["npm", "test"]}"#;
+
+/// A project that cannot be read is left for the cycle to report.
+pub fn remarks(tasks: &[Task], cx: &Context) -> Vec<String> {
+    let (mut without, mut uncommitted) = (Vec::new(), Vec::new());
+    for project in BTreeSet::from_iter(tasks.iter().filter_map(|task| task.wish.project.clone())) {
+        match examine(&project, cx) {
+            Ok(Standing::Without) => without.push(project),
+            Ok(Standing::Uncommitted) => uncommitted.push(project),
+            Ok(Standing::Gated) | Err(_) => {}
+        }
+    }
+    let remarks = [
+        (!without.is_empty()).then(|| format!("no gate will judge a patch for {}; {REMEDY}", some_of(&without))),
+        (!uncommitted.is_empty())
+            .then(|| format!("the gate of {} will not run until its {REPO_FILE} is committed", some_of(&uncommitted))),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
+enum Standing {
+    Gated,
+    Uncommitted,
+    Without,
+}
+
+fn examine(written: &str, cx: &Context) -> Result<Standing> {
+    let request = Request { names: &[PathBuf::from(written)], ..Request::default() };
+    let project = request.select(cx.settings.home()?, cx.settings, cx.cancel)?.projects.swap_remove(0);
+    let git = Git::new(cx.settings, cx.cancel)?;
+    let folder = project.open(&git)?;
+    let is_in_head =
+        || git::private::is_in_head(&repository_of(&project, cx)?, &folder.path().join(REPO_FILE), cx.cancel);
+    Ok(match Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {
+        None => Standing::Without,
+        Some(gate) if gate.source == Source::Repository && !is_in_head()? => Standing::Uncommitted,
+        Some(_) => Standing::Gated,
+    })
+}
