@@ -177,7 +177,7 @@ impl Render for Report {
         } else {
             survey::nothing_to_check(
                 "no project has a gate",
-                "declare `check` (or `doctor`, for --doctor) in the registry",
+                r#"declare one in .chime.json or the registry, as "check": ["npm", "test"]; --doctor needs a row's `doctor`"#,
             )
         };
         survey::verdict(&self.projects, answer)

@@ -225,7 +225,7 @@ fn position(entries: &[Entry], reference: &str) -> Result<Option<usize>> {
 fn unknown(entries: &[Entry], id: &str) -> Error {
     let newest =
         entries.iter().rfind(|entry| is_proposal(entry)).map(|entry| format!("the newest is {}; ", entry.id()));
-    let hint = format!("{}see `chime handoff list --closed`", newest.unwrap_or_default());
+    let hint = format!("{}see `chime handoff list --all`", newest.unwrap_or_default());
     Error::new(Code::UnknownEntry, format!("the board has no proposal `{id}`"), hint)
 }
 

@@ -115,7 +115,7 @@ pub fn no_patch(job: &Job) -> Error {
         _ if job.brief.is_isolated && job.progress.is_live() => {
             ("is still at work", "wait for it, or stop it".to_owned())
         }
-        Some(PatchState::Applied) => ("was applied already", by_git),
+        Some(PatchState::Applied) => ("was applied already", format!("if you undid that, `chime redo`; {by_git}")),
         Some(PatchState::Discarded) => ("was discarded", by_git),
         Some(_) => ("has lost its copy", "a copy is kept for 30 days".to_owned()),
         None if job.progress.changed_files.is_empty() => ("changed no file", look),

@@ -178,7 +178,7 @@ fn judge(bytes: io::Result<Vec<u8>>, name: &Path) -> Result<Entry> {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory) => Err(Error::new(
             Code::BadFile,
             format!("cannot read an entry from `{}`: {cause}", name.display()),
-            "give a file or an ldg- id; `chime ledger list` verifies a folder",
+            "give a file or an ldg- id, which `chime handoff show` has for a proposal of `chime run`; `chime ledger list` verifies a folder",
         )),
         Err(cause) if cause.kind() != io::ErrorKind::FileTooLarge => Err(Error::io("read", name, &cause)),
         bytes => Ok(Entry::read(bytes)),
