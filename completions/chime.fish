@@ -83,17 +83,19 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command
 complete -c chime -n "__fish_chime_needs_command" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
 complete -c chime -n "__fish_chime_needs_command" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
 complete -c chime -n "__fish_chime_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand status" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
-complete -c chime -n "__fish_chime_using_subcommand status" -l peer -d 'Add the projects of this chime from `mcp list`, or with NAME:PROJECT one of them; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand status" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand status" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l tag -d 'Only registered projects with this tag; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l peer -d 'Add the projects of this chime from `mcp list`, or NAME:PROJECT for one; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand status" -l attention -d 'Only projects with changes, stashes, commits to push or pull, a paused operation, or no git'
 complete -c chime -n "__fish_chime_using_subcommand status" -l at-risk -d 'Only projects with work that exists nowhere else; exit 1 if there is one'
-complete -c chime -n "__fish_chime_using_subcommand status" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand status" -l ignored -d 'With --at-risk, count ignored files too'
+complete -c chime -n "__fish_chime_using_subcommand status" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l min-score -d 'Exit 1 if a project scores under N' -r
@@ -134,23 +136,25 @@ staleness\t''
 stash\t''
 large-files\t''
 ci\t''"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l peer -d 'Add the projects of this chime from `mcp list`, or with NAME:PROJECT one of them; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l peer -d 'Add the projects of this chime from `mcp list`, or NAME:PROJECT for one; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l ci -d 'Skip what is about one\'s own working copy: clean-tree, sync, unpushed, operation, stash, staleness'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l no-repo-ignores -d 'Do not let a repository\'s .chime.json accept findings'
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand check" -s j -l jobs -d 'How many gates run at once [default: 4]' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate, and all that it started, after this long [default: 120s]' -r
-complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand check" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand check" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -158,40 +162,43 @@ complete -c chime -n "__fish_chime_using_subcommand check" -s C -d 'Run as if st
 complete -c chime -n "__fish_chime_using_subcommand check" -l doctor -d 'Run the registry\'s `doctor` command instead of `check`'
 complete -c chime -n "__fish_chime_using_subcommand check" -l infer -d 'Also run the gates of projects that were only discovered'
 complete -c chime -n "__fish_chime_using_subcommand check" -l dry-run -d 'Say what would run, and run nothing'
-complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand check" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand health" -l url -d 'Ask this address, with no project needed; repeatable' -r -f
 complete -c chime -n "__fish_chime_using_subcommand health" -l expect -d 'The status that means up, instead of any 2xx' -r
 complete -c chime -n "__fish_chime_using_subcommand health" -l timeout -d 'How long a site may take to answer, redirects included [default: 8s]' -r
 complete -c chime -n "__fish_chime_using_subcommand health" -l wait -d 'Keep asking until each is up, for at most this long' -r
-complete -c chime -n "__fish_chime_using_subcommand health" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand health" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand health" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand health" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand health" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand health" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand health" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand health" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l root -d 'The projects under DIR, up to three levels down; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l tag -d 'Only registered projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l all -d 'Every registered project, or with no registry whatever is under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l all -d 'Every registered project, or with no registry all under ~/Developer'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -233,11 +240,13 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l depth -d 'How many levels to go down [default: as the last time, or 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Write what was found to the registry'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Write what was found to the registry, and remember the folder'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l forget -d 'Stop remembering the folder; its projects stay registered'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1525,7 +1534,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1533,7 +1542,7 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcomm
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from tools" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l args -l arguments -d 'The tool\'s arguments, as a JSON object' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1541,7 +1550,7 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcomm
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l calls -d 'The calls themselves' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l timeout -d 'How long a server or peer may take to answer [default: 60s]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1572,7 +1581,7 @@ complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "unset" -d 'Take a setting out of config.json'
-complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "check" -d 'Check the settings, the CHIME_* variables and the registry; exit 1 if a value is not usable'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "check" -d 'Check the settings, the CHIME_* variables and the other files that you edit; exit 1 if a value is not usable'
 complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1792,7 +1801,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "unset" -d 'Take a setting out of config.json'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "check" -d 'Check the settings, the CHIME_* variables and the registry; exit 1 if a value is not usable'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "check" -d 'Check the settings, the CHIME_* variables and the other files that you edit; exit 1 if a value is not usable'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tool" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
 complete -c chime -n "__fish_chime_using_subcommand status" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"
@@ -1825,4 +1834,5 @@ complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule; and __fish_seen_subcommand_from remove" -l timeout -x -a ""
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import; and __fish_seen_subcommand_from doctor" -l all
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import; and __fish_seen_subcommand_from doctor" -l root -x -a ""
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import; and __fish_seen_subcommand_from doctor" -l depth -x -a ""
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import; and __fish_seen_subcommand_from doctor" -l tag -x -a ""

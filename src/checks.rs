@@ -16,7 +16,7 @@ use crate::{
     projects::{Project, REPO_FILE, RepoFile},
     sys::{
         cancel::Cancel,
-        clock, paths,
+        clock, env, paths,
         process::{Output, Process},
         redact, shell, text, venv,
         words::display_as_json,
@@ -100,8 +100,14 @@ impl Gate {
     }
 
     fn new(project: &Project, command: &[String], dir: Option<&str>, source: Source, basis: &str) -> Self {
-        let dir = paths::real(&paths::resolve(Path::new(dir.unwrap_or_default()), &project.path, None));
-        Self { command: command.to_vec(), dir, source, basis: basis.to_owned() }
+        let home = env::home().map(|home| paths::real(&home));
+        let dir = paths::real(&paths::resolve(Path::new(dir.unwrap_or_default()), &project.path, home.as_deref()));
+        // No shell reads the command, so this is the only place where `~` can become the home folder.
+        let with_home = |word: &String| match (word.strip_prefix('~'), &home) {
+            (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => paths::text(home) + rest,
+            _ => word.clone(),
+        };
+        Self { command: command.iter().map(with_home).collect(), dir, source, basis: basis.to_owned() }
     }
 
     pub fn display(&self) -> String {

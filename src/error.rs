@@ -4,6 +4,7 @@ use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -161,10 +162,11 @@ impl Error {
         known: impl IntoIterator<Item = &'a str>,
         fallback: &str,
     ) -> Self {
-        let lower = name.to_lowercase();
+        let plain = |name: &str| name.nfkc().collect::<String>().to_lowercase();
+        let lower = plain(name);
         let nearest = known
             .into_iter()
-            .map(|candidate| (strsim::jaro_winkler(&lower, &candidate.to_lowercase()), candidate))
+            .map(|candidate| (strsim::jaro_winkler(&lower, &plain(candidate)), candidate))
             .filter(|(likeness, _)| *likeness > 0.75)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = match nearest {

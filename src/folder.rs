@@ -29,6 +29,14 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
     "Pods",
     "DerivedData",
 ];
+/// More folders that only tools write to. Unlike those above, discovery has no need to know them.
+#[rustfmt::skip]
+const CACHE_FOLDERS: &[&str] = &[
+    ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".angular", ".cache", "coverage", "out", ".pnpm-store",
+    ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", "htmlcov", ".gradle", "obj", "_build", "deps", ".dart_tool",
+    ".build", ".terraform", ".direnv",
+];
+const GENERATED_FILES: &[&str] = &[".DS_Store", ".pyc", ".o", ".class", ".tsbuildinfo", ".eslintcache"];
 const TEST_DATA_WORDS: &[&str] = &[
     "test",
     "tests",
@@ -54,6 +62,20 @@ const TEST_DATA_WORDS: &[&str] = &[
 
 pub fn holds_dependencies(folder_name: &str) -> bool {
     DEPENDENCY_FOLDERS.contains(&folder_name)
+}
+
+/// Whether a tool makes this file or folder again when it is lost.
+pub fn is_generated(path: &Path) -> bool {
+    let name = paths::name(path);
+    if !path.is_dir() {
+        return GENERATED_FILES.iter().any(|ending| name.ends_with(ending));
+    }
+    holds_dependencies(&name)
+        || CACHE_FOLDERS.contains(&name.as_str())
+        || name.ends_with(".egg-info")
+        || name.starts_with("cmake-build-")
+        || (name == "bin" && path.with_file_name("obj").is_dir())
+        || ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(|marker| path.join(marker).exists())
 }
 
 /// Whether any word in `path` marks it as a test, a fixture or an example.
@@ -115,6 +137,18 @@ impl<'git> Folder<'git> {
         self.repo.as_ref()
     }
 
+    /// Whether a repository lies below it, or may. Starting one here would hide those from a search.
+    pub fn holds_repository(&self) -> bool {
+        let is_home = env::home().is_some_and(|home| paths::real(&home).starts_with(&self.path));
+        let mut walk = ignore::WalkBuilder::new(&self.path).standard_filters(false).build();
+        is_home
+            || walk.any(|entry| {
+                entry.map_or(true, |it| {
+                    it.file_type().is_some_and(|kind| kind.is_dir()) && git::is_repository(it.path())
+                })
+            })
+    }
+
     /// The folders above the project, up to the root of its repository.
     pub fn outer_dirs(&self) -> impl Iterator<Item = String> {
         (1..=self.prefix.iter().filter(|byte| **byte == b'/').count()).map(|depth| vec![".."; depth].join("/"))
@@ -146,7 +180,7 @@ impl<'git> Folder<'git> {
     /// The text of a file on disk, unless it is missing, unreadable or over 16 MiB.
     pub fn read(&self, path: &str) -> Option<String> {
         let bytes = text::read_regular(&self.path.join(self.may_hold(path).then_some(path)?), text::MAX_FILE_BYTES);
-        Some(text::decode_lossy(&bytes.ok()?).into_owned())
+        Some(text::decode(&bytes.ok()?).text.into_owned())
     }
 
     /// The tracked files whose paths start with `start`, with that cut off.
@@ -199,7 +233,10 @@ fn unreadable(path: &Path, cause: &io::Error) -> Error {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Error::new(
             Code::MissingProject,
             format!("there is no folder at {}", path.display()),
-            "correct the path; `chime projects remove NAME` forgets a registered project",
+            paths::hint_for_missing(
+                path,
+                "correct the path; `chime projects remove NAME` forgets a registered project",
+            ),
         ),
         _ => Error::io("read", path, cause),
     }

@@ -108,9 +108,10 @@ fn poll(url: &Url, terms: Terms, give_up_at: Option<Instant>, cancel: &Cancel) -
 fn attempt(url: &Url, expect: Option<u16>, timeout: Duration) -> Answer {
     let started = Instant::now();
     let (mut url, mut http_code, mut redirects) = (url.clone(), None, 0);
+    let mut cookies = http::Cookies::default();
     let down = loop {
         let left = timeout.saturating_sub(started.elapsed()).max(Duration::from_millis(1));
-        let head = match http::get(&url, left) {
+        let head = match http::get(&url, &mut cookies, left) {
             Ok(head) => head,
             Err(failure) => {
                 http_code = None;

@@ -1,10 +1,14 @@
 //! Uncommitted files that do not belong in a commit.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use bstr::{BString, ByteSlice};
 
-use crate::{error::Result, git::Repo, secrets};
+use crate::{
+    error::Result,
+    git::Repo,
+    secrets::{self, Exposure},
+};
 
 /// Untracked secrets, installed dependencies and other repositories, each by its topmost path.
 pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
@@ -16,14 +20,14 @@ pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
         _ => false,
     };
     let mut strays: Vec<BString> = Vec::new();
-    for path in repo.untracked_files()? {
+    for path in repo.shown_untracked_files()? {
         if strays.last().is_some_and(|last| is_within(&path, last)) {
             continue;
         }
         let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
         if let Some(installed) = ways.find(|way| is_installed(way.as_bytes())) {
             strays.push(installed.as_bytes().into());
-        } else if path.ends_with(b"/") || secrets::on_disk(repo.root(), &path).is_some() {
+        } else if path.ends_with(b"/") || secrets::would_be_stored(repo, &path)? {
             strays.push(path.trim_end_with(|c| c == '/').into());
         }
     }
@@ -38,11 +42,20 @@ pub fn changed_secrets(repo: &Repo) -> Result<Vec<BString>> {
         let is_staged_one = change.is_staged
             && secrets::is_named_like_one(&change.path)
             && secrets::in_blob(repo, &change.path, file.id())?.is_some();
-        if is_staged_one || secrets::on_disk(repo.root(), &change.path).is_some() {
+        if is_staged_one || secrets::would_be_stored(repo, &change.path)? {
             found.push(change.path.clone());
         }
     }
     Ok(found)
+}
+
+/// What committing all the work would expose, once the `strays` are kept out of it.
+pub fn exposure(repo: &Repo, strays: &[BString]) -> Result<Exposure> {
+    let kept_out: HashSet<&[u8]> = strays.iter().map(|path| path.as_slice()).collect();
+    let mut untracked = repo.shown_untracked_files()?;
+    untracked
+        .retain(|path| !path.find_iter("/").chain([path.len()]).any(|end| kept_out.contains(&path[..end].as_bytes())));
+    Exposure::of_all_changes(repo, &untracked, strays)
 }
 
 /// Whether `path` is `outer`, or lies under it.

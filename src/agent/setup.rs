@@ -126,10 +126,6 @@ impl Setup {
             models: Models::load(settings)?,
             flags,
         };
-        for name in setup.backend.misplaced_settings() {
-            cx.events
-                .warn(&format!("{name} has no effect in ~/.chime/env; save it with `chime config set {name} VALUE`"));
-        }
         setup.backend.require_ready(settings, cx.work(setup.timeout))?;
         setup.unrouted_candidates(settings).map(|_| setup)
     }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     config::Zone,
     error::{Code, Error, Result},
-    sys::{paths, shell::quote},
+    sys::{paths, shell::quote, spelling},
 };
 
 pub fn is_yes(answer: &str) -> bool {
@@ -74,7 +74,7 @@ impl Context<'_> {
 
     /// Where a path leads, once this caller may go there. The person's yes holds for that path from then on.
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
-        let path = paths::followed(&paths::resolve(written, self.folder, self.settings.home().ok()));
+        let path = spelling::stored_path(&paths::resolve(written, self.folder, self.settings.home().ok()));
         if let Some(borrowed) = self.rights.and_then(|rights| rights.bounds.borrowed.as_ref())
             && let Ok(inner) = path.strip_prefix(&borrowed.project)
         {

@@ -96,6 +96,7 @@ fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome> {
     let folder = start_folder(matches.get_one::<PathBuf>("folder").map(PathBuf::as_path))?;
     let (declaration, _) = CATALOG.chosen(matches)?;
     in_context(&folder, matches.get_flag("json"), terminal, |cx| {
+        commands::startup::prepare(declaration.name, cx);
         let outcome = CATALOG.dispatch(matches, cx);
         // A command that changes things knows how far it came, and may have had to go on to the end.
         if matches!(declaration.effect, Effect::Destroy | Effect::Edit) {
@@ -135,9 +136,11 @@ fn start_folder(written: Option<&Path>) -> Result<PathBuf> {
     let Some(written) = written else { return env::current_dir() };
     let base = if written.is_absolute() { PathBuf::new() } else { env::current_dir()? };
     let folder = paths::real(&paths::resolve(written, &base, env::home().as_deref()));
-    folder.is_dir().then_some(folder).ok_or_else(|| {
-        Error::new(Code::MissingFolder, format!("there is no folder at `{}`", written.display()), "give -C a folder")
-    })
+    if !folder.is_dir() {
+        let message = format!("there is no folder at `{}`", written.display());
+        return Err(Error::new(Code::MissingFolder, message, paths::hint_for_missing(&folder, "give -C a folder")));
+    }
+    Ok(folder)
 }
 
 /// Shows help, the version or a usage error. The flags that say how are read from the raw words.

@@ -72,7 +72,7 @@ impl Prompt for Terminal {
         }
         let line = input::line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
         let line = cancel.check().and(line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause)))?;
-        Ok(line.map(|bytes| text::from_bytes(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned())))
+        Ok(line.map(|bytes| text::decode(&bytes).text.into_owned()))
     }
 
     fn show(&self, outcome: &Outcome) {

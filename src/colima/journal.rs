@@ -101,15 +101,16 @@ impl Journals {
     }
 
     /// Those of `--disk` that were cut short.
-    pub fn pending_lone_disks(&self) -> Vec<Place> {
-        let names = paths::children(&self.folder).map(|file| paths::name(&file));
+    pub fn pending_lone_disks(&self) -> Result<Vec<Place>> {
+        let names = paths::list(&self.folder)?.into_iter().map(|file| paths::name(&file));
         let mut names: Vec<String> = names.filter(|name| name.starts_with(LONE_DISK_PREFIX)).collect();
         names.sort();
-        names
+        let places = names
             .iter()
             .filter_map(|name| Some(self.place(name.strip_suffix(".json")?)))
             .filter(Place::needs_recovery)
-            .collect()
+            .collect();
+        Ok(places)
     }
 
     fn place(&self, name: &str) -> Place {

@@ -76,7 +76,7 @@ pub fn run(vm: Vm, journals: &Journals, recoveries: &mut Vec<Recovery>) -> Resul
     let place = journals.of_profile(vm.profile);
     let has_claim = place.claim_on(&vm.profile.data_disk()).is_some_and(|claim| claim.is_ours());
     let own = if has_claim || place.path.exists() { settle(place.lock(vm.work)) } else { Ok(()) };
-    journals.pending_lone_disks().into_iter().map(|place| settle(place.lock(vm.work))).fold(own, Result::and)
+    journals.pending_lone_disks()?.into_iter().map(|place| settle(place.lock(vm.work))).fold(own, Result::and)
 }
 
 pub(super) fn pending(journal: &Journal, vm: Vm) -> Result<Option<Recovery>> {

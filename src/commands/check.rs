@@ -113,7 +113,13 @@ impl Check {
         let folder = project.open(git)?;
         let gate = match self.doctor {
             true => Gate::doctor(project),
-            false => Gate::find(project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)),
+            false => {
+                let own = RepoFile::read(folder.path())?;
+                for slip in &own.slips {
+                    cx.events.warn(slip);
+                }
+                Gate::find(project, &own, &folder, &Package::find(&folder))
+            }
         };
         let full_gate = project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls);
         let skipped = |gate, reason| {

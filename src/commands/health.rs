@@ -116,7 +116,7 @@ impl Capability for Health {
 }
 
 fn declared_url(project: &Project, cx: &Context) -> Result<Option<Url>> {
-    let Some((text, declarer)) = project.deployed_url()? else { return Ok(None) };
+    let Some((text, declarer)) = project.deployed_url(cx.events)? else { return Ok(None) };
     let url = parse(&text, Code::BadRow, "deployedUrl")?;
     let voucher = if declarer == Declarer::Registry { Voucher::Person } else { Voucher::Repository };
     let plan = format!("send a GET to {}", redact::urls(url.as_str()));

@@ -33,6 +33,7 @@ mod schedule;
 mod scheduling;
 mod schema;
 mod sessions;
+pub mod startup;
 mod status;
 mod survey;
 mod tasks;

@@ -21,7 +21,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(next_help_heading = "Other machines", about = None, long_about = None)]
 pub struct Peers {
-    /// Add the projects of this chime from `mcp list`, or with NAME:PROJECT one of them; repeatable
+    /// Add the projects of this chime from `mcp list`, or NAME:PROJECT for one; repeatable
     ///
     /// With no project chosen here, a whole peer goes beside --all and the current repository.
     #[arg(long = "peer", id = "peer", value_name = "NAME")]
@@ -56,6 +56,10 @@ struct Named {
 }
 
 impl Peers {
+    pub fn is_given(&self) -> bool {
+        !self.peers.is_empty()
+    }
+
     /// Each peer once, with the projects wanted of it, or none for all.
     fn wanted(&self) -> Vec<(&str, Vec<&str>)> {
         let mut wanted: Vec<(&str, Vec<&str>)> = Vec::new();
@@ -74,8 +78,8 @@ impl Peers {
     }
 
     /// This machine's projects.
-    pub fn select(&self, choice: &Choice, everywhere: bool, cx: &Context) -> Result<Selection> {
-        let request = Request { everywhere, ..choice.request() };
+    pub fn select(&self, choice: &Choice, is_exhaustive: bool, cx: &Context) -> Result<Selection> {
+        let request = Request { is_exhaustive, searches_folders: true, ..choice.request() };
         if self.peers.is_empty() || !choice.is_empty() {
             return match survey::select(&request, cx) {
                 // It may be one that only a peer has.

@@ -41,7 +41,7 @@ pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
         Error::new(Code::Usage, format!("cannot take the text from stdin: {why}"), "give at most 16 MiB of text")
     };
     let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
-    text::from_bytes(&bytes).ok_or_else(|| refuse("it is not text".to_owned()))
+    text::decode(&bytes).checked().map(String::from).map_err(|why| refuse(format!("it {why}")))
 }
 
 /// Such text may start with a hyphen. One word like `--out=x` is a flag all the same, that follows an empty variable.

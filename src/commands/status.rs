@@ -1,6 +1,6 @@
 use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
 };
 
 use schemars::JsonSchema;
@@ -13,10 +13,11 @@ use super::{
     survey::{self, Choice, Row},
 };
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::Result,
     git::State,
-    risk::{self, Risk},
+    projects::Root,
+    risk::{self, Question, Risk},
     sys::{
         clock::{Time, ago, short_age},
         paths,
@@ -24,6 +25,8 @@ use crate::{
     },
     toolchain::Package,
 };
+
+const MAX_SHOWN_PATHS: usize = 20;
 
 /// Show each project's version, branch, changes and distance from its remote
 ///
@@ -36,9 +39,14 @@ pub struct Status {
 
     /// Only projects with work that exists nowhere else; exit 1 if there is one
     ///
-    /// With --all it covers both the registry and ~/Developer. Ignored files are not examined.
+    /// It searches each chosen folder whole, whatever --depth says. With --all it covers the registry, the scanned
+    /// folders, ~/Developer and your dotfiles. Ignored files, such as .env, are listed and do not count.
     #[arg(long)]
     at_risk: bool,
+
+    /// With --at-risk, count ignored files too
+    #[arg(long, requires = "at_risk")]
+    ignored: bool,
 
     #[command(flatten)]
     choice: Choice,
@@ -52,6 +60,9 @@ pub struct Report {
     projects: Vec<Row<ProjectStatus>>,
     /// How many projects were chosen, before --attention or --at-risk left some out.
     examined: usize,
+    /// With --all: the repositories in the scanned folders that are not registered, and so not among `projects`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unregistered: Vec<String>,
     #[serde(flatten)]
     coverage: Option<Coverage>,
     #[serde(skip)]
@@ -74,8 +85,11 @@ struct Coverage {
     looked_in: Vec<String>,
     /// What lies in a searched folder and belongs to no project.
     not_examined: Vec<String>,
-    /// Always false.
+    /// Whether `ignoredFiles` count as at risk, as they do with --ignored.
     ignored_files_examined: bool,
+    /// Ignored files outside build and dependency folders. A folder with many stands for them, and ends in a slash.
+    #[serde(default)]
+    ignored_files: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -90,6 +104,9 @@ struct ProjectStatus {
     /// With --at-risk: what would be lost.
     #[serde(skip_serializing_if = "Option::is_none")]
     at_risk: Option<Vec<Risk>>,
+    /// The report lists these once for all projects, since most projects that have some are not at risk.
+    #[serde(skip)]
+    ignored_files: Vec<PathBuf>,
 }
 
 impl Capability for Status {
@@ -105,30 +122,50 @@ impl Capability for Status {
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
         let selection = self.peers.select(&self.choice, self.at_risk, cx)?;
-        let listed: HashSet<&Path> = selection.projects.iter().map(|project| project.path.as_path()).collect();
+        let request = self.choice.request();
+        let question = Question {
+            folders: selection.looked_in.iter().map(PathBuf::as_path).collect(),
+            projects: selection.projects.iter().map(|project| project.path.as_path()).collect(),
+            is_about_all: request.all || (self.choice.is_empty() && self.peers.is_given()),
+            home: cx.settings.home().ok(),
+            counts_ignored_files: self.ignored,
+        };
         let locally = || {
             survey::examine(&selection.projects, cx, |project, folder| {
                 let git = folder.repo().map(|repo| State::read(repo, now)).transpose()?;
                 let (version, version_source) =
                     project.version(folder, &Package::find(folder))?.map(|it| (it.number, it.source)).unzip();
-                let at_risk = self.at_risk.then(|| risk::assess(folder, &|path| listed.contains(path))).transpose()?;
+                let assessment = self.at_risk.then(|| risk::assess(folder, &question)).transpose()?;
+                let (at_risk, ignored_files) = assessment.map(|it| (it.risks, it.ignored_files)).unzip();
                 let needs_attention = git.as_ref().is_none_or(State::needs_attention);
-                Ok(ProjectStatus { version, version_source, git, needs_attention, at_risk })
+                Ok(ProjectStatus {
+                    version,
+                    version_source,
+                    git,
+                    needs_attention,
+                    at_risk,
+                    ignored_files: ignored_files.unwrap_or_default(),
+                })
             })
         };
-        let arguments = json!({"attention": self.attention, "atRisk": self.at_risk});
+        let arguments = json!({"attention": self.attention, "atRisk": self.at_risk, "ignored": self.ignored});
         let (mut projects, answers) = self.peers.beside("status", arguments, &self.choice, cx, locally)?;
+        let ignored_files: BTreeSet<String> = survey::found(&projects)
+            .flat_map(|(_, status)| &status.ignored_files)
+            .map(|path| paths::text(path))
+            .collect();
         projects.retain(|row| {
             row.found.as_ref().is_none_or(|status| match &status.at_risk {
                 Some(risks) => !risks.is_empty(),
                 None => status.needs_attention || !self.attention,
             })
         });
-        let texts = |paths: &[std::path::PathBuf]| paths.iter().map(|path| paths::text(path)).collect();
+        let texts = |paths: &[PathBuf]| paths.iter().map(|path| paths::text(path)).collect();
         let mut coverage = self.at_risk.then(|| Coverage {
             looked_in: texts(&selection.looked_in),
             not_examined: texts(&selection.loose),
-            ignored_files_examined: false,
+            ignored_files_examined: self.ignored,
+            ignored_files: ignored_files.into_iter().collect(),
         });
         let mut examined = selection.projects.len();
         for Answer { peer, projects: rows, rest } in answers {
@@ -138,9 +175,15 @@ impl Capability for Status {
             if let Some((ours, theirs)) = coverage.as_mut().zip(their_coverage) {
                 ours.looked_in.extend(theirs.looked_in.iter().map(|path| format!("{peer}:{path}")));
                 ours.not_examined.extend(theirs.not_examined.iter().map(|path| format!("{peer}:{path}")));
+                ours.ignored_files.extend(theirs.ignored_files.iter().map(|path| format!("{peer}:{path}")));
             }
         }
-        Ok(Report { projects, examined, coverage, is_filtered: self.attention })
+        let mut unregistered = Vec::new();
+        if request.all && request.tags.is_empty() && !self.at_risk && cx.caller != Caller::Remote {
+            unregistered = Root::unregistered(cx.settings, cx.cancel, cx.events)?;
+            unregistered.retain(|path| !question.projects.contains(path.as_path()));
+        }
+        Ok(Report { projects, examined, unregistered: texts(&unregistered), coverage, is_filtered: self.attention })
     }
 }
 
@@ -160,6 +203,11 @@ impl Render for Report {
             (_, None) => show_table(page, rows.clone()),
         }
         survey::show_errors(page, &self.projects);
+        show_paths(
+            page,
+            "Not registered, and so not examined; `chime projects scan --save` adds them:",
+            &self.unregistered,
+        );
         if self.examined == 0 {
             return;
         }
@@ -169,19 +217,18 @@ impl Render for Report {
             unread => format!(", {unread} not read"),
         };
         if let Some(coverage) = &self.coverage {
-            let list = |page: &Page, paths: &[String]| paths.iter().map(|path| page.path(path)).collect::<Vec<_>>();
+            show_paths(page, "In no project, and so not examined:", &coverage.not_examined);
+            if !coverage.ignored_files_examined {
+                show_paths(
+                    page,
+                    "Ignored files, which no remote has; --ignored counts them as at risk:",
+                    &coverage.ignored_files,
+                );
+            }
             page.gap();
             page.line(format!("{all}: {} at risk{unread}", rows.len()).strong());
-            page.paragraph(&format!(
-                "Looked in {}. Ignored files were not examined.",
-                list(page, &coverage.looked_in).join(", ")
-            ));
-            if !coverage.not_examined.is_empty() {
-                page.paragraph(&format!(
-                    "In no project, and so not examined: {}.",
-                    list(page, &coverage.not_examined).join(", ")
-                ));
-            }
+            let places: Vec<String> = coverage.looked_in.iter().map(|path| page.path(path)).collect();
+            page.paragraph(&format!("Looked in {}.", places.join(", ")));
         } else if self.examined > 1 || (self.is_filtered && self.projects.is_empty()) {
             let needy = rows.iter().filter(|(_, status)| status.needs_attention).count();
             page.gap();
@@ -189,6 +236,20 @@ impl Render for Report {
                 format!("{all}: {needy} {} attention{unread}", if needy == 1 { "needs" } else { "need" }).faint(),
             );
         }
+    }
+}
+
+fn show_paths(page: &mut Page, heading: &str, paths: &[String]) {
+    if paths.is_empty() {
+        return;
+    }
+    page.gap();
+    page.paragraph(heading);
+    for path in paths.iter().take(MAX_SHOWN_PATHS) {
+        page.line(format!("  {}", page.path(path)));
+    }
+    if paths.len() > MAX_SHOWN_PATHS {
+        page.line(format!("  and {} more, which --json lists", paths.len() - MAX_SHOWN_PATHS).faint());
     }
 }
 

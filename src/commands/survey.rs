@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Caller, Context, Need, Page, Tint, Verdict},
+    config::parse_count,
     error::{Code, Error, Result},
     folder::Folder,
     git::Git,
@@ -18,25 +19,28 @@ use crate::{
     },
 };
 
-pub const NO_PROJECTS_HINT: &str =
-    "register some with `chime projects scan DIR --save`, or give --root a folder that has some within three levels";
+pub const NO_PROJECTS_HINT: &str = "register some with `chime projects scan DIR --save`, or give --root a folder that has some within three levels, or a greater --depth";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing projects", about = None, long_about = None)]
 pub struct Choice {
-    /// Registry names or paths [default: the repository around the current folder]
+    /// Registry names or paths [default: the repository here]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     projects: Vec<PathBuf>,
 
-    /// Every registered project, or with no registry whatever is under ~/Developer
+    /// Every registered project, or with no registry all under ~/Developer
     #[arg(long)]
     all: bool,
 
-    /// The projects under DIR, up to three levels down; repeatable
+    /// The projects under DIR; repeatable
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     root: Vec<PathBuf>,
 
-    /// Only registered projects with this tag; repeat it to allow several
+    /// Levels to search [default: 3]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    depth: Option<usize>,
+
+    /// Only registered projects with this tag; repeatable
     #[arg(long)]
     tag: Vec<String>,
 }
@@ -47,7 +51,14 @@ impl Choice {
     }
 
     pub fn request(&self) -> Request<'_> {
-        Request { names: &self.projects, all: self.all, roots: &self.root, tags: &self.tag, everywhere: false }
+        Request {
+            names: &self.projects,
+            all: self.all,
+            roots: &self.root,
+            tags: &self.tag,
+            depth: self.depth,
+            ..Request::default()
+        }
     }
 }
 
@@ -60,7 +71,9 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
         Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
     selection.projects.iter().try_for_each(|it| super::workspace::permit_git(&it.path, it.entry.is_some(), cx))?;
-    selection.bad_rows.iter().for_each(|bad| cx.events.warn(&bad.message));
+    for warning in &selection.warnings {
+        cx.events.warn(warning);
+    }
     Ok(selection)
 }
 

@@ -9,7 +9,7 @@ use crate::{
     git,
     sandbox::{Attempt, Job, Policy, Ran, Sandbox},
     snapshot::{Recorder, Scope},
-    sys::{env, paths, shell::quote, text::with_hidden_shown, words::shortened, work::Work},
+    sys::{env, paths, shell::quote, spelling, text::with_hidden_shown, words::shortened, work::Work},
 };
 
 #[derive(Default, clap::Args)]
@@ -30,7 +30,7 @@ pub struct Permissions {
 
 /// The repository around the current folder, or else that folder. Dotfiles kept in the home folder are not it.
 pub fn root(cx: &Context) -> Result<PathBuf> {
-    let (folder, home) = (paths::real(cx.folder), cx.settings.home()?);
+    let (folder, home) = (spelling::stored_path(cx.folder), cx.settings.home()?);
     Ok(git::enclosing_root(&folder)
         .filter(|root| !home.starts_with(root))
         .map_or_else(|| folder.clone(), Path::to_owned))
@@ -57,7 +57,7 @@ impl Permissions {
         // A tool's whole output is kept there when its result is cut.
         let mut paths = vec![PathGrant { path: own.join("outputs"), access: Access::Read }];
         for written in &self.allow_path {
-            let path = paths::followed(&cx.resolve(written)?);
+            let path = spelling::stored_path(&cx.resolve(written)?);
             if !path.parent().is_none_or(Path::is_dir) {
                 let message = format!("there is no folder for `{}`", written.display());
                 return Err(Error::new(

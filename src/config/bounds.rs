@@ -8,25 +8,44 @@ use std::{
 use super::Settings;
 use crate::{
     error::Result,
-    sys::{env, paths},
+    sys::{env, names, spelling},
 };
 
 /// In the home folder. A shell's start-up files and history are here because people export keys in them.
-const HIDDEN_IN_HOME: &str = "\
-.chime .ssh .gnupg .netrc .git-credentials .env .pgpass .my.cnf .vault-token .password-store .local/share/keyrings \
-.aws .azure .oci .kube .boto .s3cfg .terraform.d .terraformrc .docker .colima .lima .orbstack .rd \
-.npmrc .yarnrc.yml .pypirc .gem/credentials .m2/settings.xml .gradle/gradle.properties .composer/auth.json \
-.cargo/credentials .cargo/credentials.toml .cache/huggingface/token .cache/huggingface/stored_tokens .huggingface \
-.claude .claude.json .codex .gemini .cursor .mozilla .thunderbird \
-.bashrc .bash_profile .profile .zshrc .zshenv .zprofile .bash_history .zsh_history .local/share/fish .python_history \
-Library/Keychains Library/Cookies Library/Safari";
-const HIDDEN_IN_CONFIG: &str = "\
-gcloud gh hub glab-cli git/credentials op sops age rclone doctl containers colima github-copilot anthropic fish \
-pypoetry/auth.toml google-chrome chromium";
+#[rustfmt::skip]
+const HIDDEN_IN_HOME: &[&str] = &[
+    ".chime", ".ssh", ".gnupg", ".netrc", ".git-credentials", ".env", ".pgpass", ".my.cnf", ".vault-token",
+    ".password-store", ".local/share/keyrings",
+    ".aws", ".azure", ".oci", ".kube", ".boto", ".s3cfg", ".terraform.d", ".terraformrc", ".docker", ".colima",
+    ".lima", ".orbstack", ".rd",
+    ".npmrc", ".yarnrc.yml", ".pypirc", ".gem/credentials", ".m2/settings.xml", ".gradle/gradle.properties",
+    ".composer/auth.json",
+    ".cargo/credentials", ".cargo/credentials.toml", ".cache/huggingface/token", ".cache/huggingface/stored_tokens",
+    ".huggingface",
+    ".claude", ".claude.json", ".codex", ".gemini", ".cursor", ".mozilla", ".thunderbird",
+    ".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".bash_history", ".zsh_history",
+    ".local/share/fish", ".python_history",
+    "Library/Keychains", "Library/Cookies", "Library/Safari",
+    "Library/Mail", "Library/Messages", "Library/Group Containers", "Library/Preferences/pnpm/rc",
+    "Library/Preferences/.wrangler",
+];
+/// In the folder of settings, which on a Mac is also `~/Library/Application Support`.
+#[rustfmt::skip]
+const HIDDEN_IN_CONFIG: &[&str] = &[
+    "gcloud", "gh", "hub", "glab-cli", "git/credentials", "op", "sops", "age", "rclone", "doctl", "containers",
+    "colima", "github-copilot", "anthropic", "fish",
+    "pypoetry/auth.toml", "google-chrome", "chromium",
+    "Google/Chrome", "Firefox", "BraveSoftware", "Microsoft Edge", "microsoft-edge", "Arc", "Vivaldi",
+    "com.vercel.cli", "Bitwarden CLI", "pip/pip.conf", "Chromium",
+];
 /// Each names a file or a folder of credentials.
-const HIDDEN_BY_VARIABLE: &str = "\
-GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AWS_WEB_IDENTITY_TOKEN_FILE \
-KUBECONFIG DOCKER_CONFIG DOCKER_CERT_PATH GNUPGHOME GH_CONFIG_DIR NETRC COLIMA_HOME LIMA_HOME NPM_CONFIG_USERCONFIG";
+#[rustfmt::skip]
+const HIDDEN_BY_VARIABLE: &[&str] = &[
+    "GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG", "AWS_SHARED_CREDENTIALS_FILE", "AWS_CONFIG_FILE",
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+    "KUBECONFIG", "DOCKER_CONFIG", "DOCKER_CERT_PATH", "GNUPGHOME", "GH_CONFIG_DIR", "NETRC", "COLIMA_HOME",
+    "LIMA_HOME", "NPM_CONFIG_USERCONFIG",
+];
 const HIDDEN_ELSEWHERE: [&str; 4] = ["/etc/shadow", "/etc/ssh", "/etc/ssl/private", "/var/run/docker.sock"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +64,8 @@ pub struct Bounds {
     /// Wherever the project's repository keeps them.
     pub git_folders: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
+    /// The same, case-folded, since a path that does not exist yet has no stored spelling.
+    pub hidden_folded: Vec<String>,
     /// If the root is a private copy.
     pub borrowed: Option<Borrowed>,
 }
@@ -58,18 +79,26 @@ pub struct Borrowed {
 
 /// What no command may change. A Mac's file system ignores case.
 pub fn is_read_only_name(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes().to_ascii_lowercase();
-    name == b".git" || name == b".mcp.json" || name.starts_with(b".chime")
+    if !name.as_encoded_bytes().starts_with(b".") {
+        return false;
+    }
+    let name = names::folded(name);
+    name == ".git" || name == ".mcp.json" || name.starts_with(".chime")
 }
 
 impl Bounds {
     pub fn new(root: PathBuf, git_folders: Vec<PathBuf>, settings: &Settings) -> Result<Self> {
         let home = settings.home()?;
-        let configs = [Some(home.join(".config")), env::value("XDG_CONFIG_HOME").map(PathBuf::from)];
+        let configs = [
+            Some(home.join(".config")),
+            Some(home.join("Library/Application Support")),
+            env::value("XDG_CONFIG_HOME").map(PathBuf::from),
+        ];
         let in_config =
-            configs.iter().flatten().flat_map(|folder| HIDDEN_IN_CONFIG.split(' ').map(|name| folder.join(name)));
+            configs.iter().flatten().flat_map(|folder| HIDDEN_IN_CONFIG.iter().map(|name| folder.join(name)));
         let named = HIDDEN_BY_VARIABLE
-            .split(' ')
+            .iter()
+            .copied()
             .filter_map(env::value)
             .flat_map(|list| Vec::from_iter(std::env::split_paths(&list)));
         let cargo = env::value("CARGO_HOME")
@@ -77,7 +106,7 @@ impl Bounds {
         // People link these two into a dotfiles repository.
         let own = [settings.own_file("")?, settings.own_file("env")?, settings.own_file("mcp.json")?];
         let all = HIDDEN_IN_HOME
-            .split(' ')
+            .iter()
             .map(|name| home.join(name))
             .chain(in_config)
             .chain(named)
@@ -85,10 +114,11 @@ impl Bounds {
         let all = all.chain(own).chain(HIDDEN_ELSEWHERE.map(PathBuf::from));
         let is_usable = |path: &PathBuf| path.is_absolute() && !home.starts_with(path) && !path.starts_with("/dev");
         let mut hidden: Vec<PathBuf> =
-            all.filter(is_usable).map(|path| paths::followed(&path)).filter(is_usable).collect();
+            all.filter(is_usable).map(|path| spelling::stored_path(&path)).filter(is_usable).collect();
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
-        Ok(Self { root, git_folders, hidden, borrowed: None })
+        let hidden_folded = hidden.iter().map(names::folded).collect();
+        Ok(Self { root, git_folders, hidden, hidden_folded, borrowed: None })
     }
 
     /// The folder by which the person knows the project.
@@ -99,11 +129,13 @@ impl Bounds {
     pub fn zone(&self, path: &Path) -> Zone {
         let inner = path.strip_prefix(&self.root);
         // A project may itself lie in a hidden folder.
-        let hides = |hidden: &PathBuf| path.starts_with(hidden) && !(inner.is_ok() && self.root.starts_with(hidden));
-        let is_guarded =
-            |name: &OsStr| is_read_only_name(name) || name.as_encoded_bytes().to_ascii_lowercase().starts_with(b".env");
+        let (folded, folded_root) = (names::folded(path), names::folded(&self.root));
+        let is_under =
+            |path: &str, top: &str| path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let hides = |hidden: &String| is_under(&folded, hidden) && !(inner.is_ok() && is_under(&folded_root, hidden));
+        let is_guarded = |name: &OsStr| is_read_only_name(name) || names::folded(name).starts_with(".env");
         match inner {
-            _ if self.hidden.iter().any(hides) || path.starts_with("/proc") => Zone::Hidden,
+            _ if self.hidden_folded.iter().any(hides) || path.starts_with("/proc") => Zone::Hidden,
             Err(_) => Zone::Outside,
             Ok(inner) if inner.iter().any(is_guarded) || self.git_folders.iter().any(|git| path.starts_with(git)) => {
                 Zone::Guarded

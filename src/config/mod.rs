@@ -1,10 +1,12 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
 mod bounds;
+mod file;
 mod finding;
 mod hosts;
 mod keys;
 mod models;
+mod slips;
 mod table;
 
 use std::{
@@ -13,10 +15,12 @@ use std::{
     time::Duration,
 };
 
+use jsonc_parser::cst::CstObject;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
+use self::file::File;
 pub use self::{
     bounds::{Borrowed, Bounds, Zone, is_read_only_name},
     finding::*,
@@ -27,14 +31,11 @@ pub use self::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock, env, http, jsonc, paths, process, redact, size, store, words::display_as_json},
+    sys::{
+        cancel::Cancel, clock, drafts, env, http, jsonc, lenient, paths, process, redact, size, spelling, store,
+        words::display_as_json,
+    },
 };
-
-/// Variables that chime reads though they are not settings.
-const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
-
-/// Keys of the file that hold a table, and have no variable.
-const SECTIONS: &[&str] = &["providers", "models", "network", "index", "web", "subagents", "run"];
 
 /// Where a setting's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -51,18 +52,27 @@ pub struct Settings {
     chime_home: Option<PathBuf>,
     start: PathBuf,
     /// As it was last read.
-    file: Mutex<Option<Arc<Map<String, Value>>>>,
+    file: Mutex<Option<Arc<File>>>,
 }
 
 impl Settings {
     /// Reads no file yet. Relative paths in variables begin at `start`.
     pub fn new(start: &Path) -> Self {
-        process::withhold(env::text(INDEX_KEY_VARIABLE.variable));
-        let home = env::home().map(|home| paths::real(&home));
+        process::withhold(env::text(INDEX_KEY_VARIABLE.variable).map(|name| name.trim().to_owned()));
+        // The address of a provider, an embedder or a search engine may have a password in it.
+        let is_address = |name: &String| {
+            name.ends_with("_BASE_URL") || name.ends_with("SEARXNG_URL") || name == INDEX_ENDPOINT.variable
+        };
+        let has_password = |name: &String| env::text(name).is_some_and(|url| redact::urls(&url) != url);
+        process::withhold(env::names().filter(is_address).filter(has_password));
+        let home = env::home().map(|home| spelling::stored_path(&home));
         let chime_home = match env::value("CHIME_HOME") {
             Some(moved) => Some(paths::resolve(Path::new(&moved), start, home.as_deref())),
             None => home.as_ref().map(|home| home.join(".chime")),
         };
+        if let Some(folder) = &chime_home {
+            drafts::keep_records_in(folder.join("drafts"));
+        }
         Self { home, chime_home, start: start.to_owned(), file: Mutex::default() }
     }
 
@@ -95,38 +105,32 @@ impl Settings {
         self.own_file("config.json")
     }
 
-    pub fn file(&self) -> Result<Arc<Map<String, Value>>> {
-        let read = || match self.file_path() {
-            Ok(path) => jsonc::read(&path).map(Option::unwrap_or_default),
-            // A container may have no home at all, and then it has no settings.
-            Err(_) => Ok(Map::new()),
-        };
+    fn file(&self) -> Result<Arc<File>> {
         let mut known = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*known {
-            Some(file) => Ok(Arc::clone(file)),
-            None => {
-                let file = known.insert(Arc::new(read()?));
-                process::withhold(value_in(file, &INDEX_KEY_VARIABLE).and_then(Value::as_str).map(str::to_owned));
-                Ok(Arc::clone(file))
-            }
+        if let Some(file) = &*known {
+            return Ok(Arc::clone(file));
         }
+        // A container may have no home at all, and then it has no settings.
+        let file = self.file_path().map_or_else(|_| Ok(File::default()), |path| File::read(&path))?;
+        process::withhold(key_variables(&file));
+        Ok(Arc::clone(known.insert(Arc::new(file))))
     }
 
-    /// One of `SECTIONS`.
+    /// `providers` or `models`.
     pub fn section<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
-        let section = self.file()?.get(key).filter(|value| !value.is_null()).map(jsonc::typed).transpose();
+        let section = self.file()?.get(key).filter(|value| !value.is_null()).map(lenient::read_whole).transpose();
         let wrong =
             |why| Error::new(Code::BadSetting, format!("{key} in config.json is wrong: {why}"), "correct that value");
         section.map(Option::unwrap_or_default).map_err(wrong)
     }
 
     pub fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
-        Ok(match value_in(&*self.file()?, setting) {
+        let item = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+        Ok(match self.file()?.get(setting.key) {
             None | Some(Value::Null) => None,
-            Some(Value::Array(items)) if matches!(setting.kind, Kind::Hosts | Kind::List) => Some(
-                Vec::from_iter(items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)))
-                    .join(","),
-            ),
+            Some(Value::Array(items)) if setting.takes_a_list() => {
+                Some(Vec::from_iter(items.iter().map(item)).join(","))
+            }
             Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.is_empty()),
             Some(other) => Some(other.to_string()),
         })
@@ -144,6 +148,7 @@ impl Settings {
     }
 
     fn parsed<T>(&self, setting: &Setting, parse: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+        self.require_no_slip(setting)?;
         let (value, origin) = self.lookup(setting)?;
         let value = value.unwrap_or_default();
         parse(value.trim()).map_err(|why| setting.refuse(&value, origin, &why))
@@ -210,7 +215,9 @@ impl Settings {
     }
 
     pub fn choice<T: DeserializeOwned>(&self, setting: &Setting) -> Result<T> {
-        self.parsed(setting, |text| setting.kind.validate(text).and_then(|()| jsonc::typed(&text.into())))
+        self.parsed(setting, |text| {
+            setting.kind.validate(text).and_then(|()| lenient::read(&text.into())).map(|(choice, _)| choice)
+        })
     }
 
     /// A relative path in the file begins at the home folder, as in the registry.
@@ -226,11 +233,7 @@ impl Settings {
         let stored = value.map(|text| self.stored_form(setting, text.trim())).transpose()?;
         jsonc::edit(&self.file_path()?, cancel, |_: Option<Map<String, Value>>, tree| {
             let object = tree.object_value_or_set();
-            if let Some((section, key)) =
-                setting.key.split_once('.').and_then(|(section, key)| Some((object.object_value(section)?, key)))
-            {
-                jsonc::unset(&section, key);
-            }
+            remove_other_spellings(&object, "", setting);
             match &stored {
                 Some(value) => jsonc::set(&object, setting.key, value),
                 None => jsonc::unset(&object, setting.key),
@@ -268,27 +271,9 @@ impl Settings {
         Ok(errors)
     }
 
-    /// What is probably a slip: unknown variables and keys, and variables that hide the file's value.
-    pub fn warnings(&self) -> Result<Vec<String>> {
-        let variables = || SETTINGS.iter().map(|setting| setting.variable).chain(OTHER_VARIABLES.iter().copied());
-        let keys = || SETTINGS.iter().map(|setting| setting.key).chain(SECTIONS.iter().copied());
-        let mut unknown: Vec<String> =
-            env::names().filter(|name| name.starts_with("CHIME_") && !variables().any(|known| known == name)).collect();
-        unknown.sort();
-        let mut slips: Vec<Error> = unknown
-            .iter()
-            .map(|name| Error::unknown(Code::UnknownSetting, "variable of chime", name, variables(), "unset it"))
-            .collect();
-        for key in self.file()?.keys().filter(|key| !keys().any(|known| known == *key)) {
-            slips.push(Error::unknown(
-                Code::UnknownSetting,
-                "setting",
-                key,
-                keys(),
-                "remove it from config.json, unless another program reads it",
-            ));
-        }
-        let mut warnings: Vec<_> = slips.iter().map(|slip| format!("{}; {}", slip.message, slip.hint)).collect();
+    /// The variables that hide the file's value.
+    pub fn overrides(&self) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
         for setting in SETTINGS {
             if let (Some(variable), Some(saved)) = (env::text(setting.variable), self.in_file(setting)?)
                 && variable != saved
@@ -304,9 +289,28 @@ impl Settings {
     }
 }
 
-/// A key with a dot may also be written as a table.
-fn value_in<'a>(file: &'a Map<String, Value>, setting: &Setting) -> Option<&'a Value> {
-    file.get(setting.key).or_else(|| setting.key.split_once('.').and_then(|(section, key)| file.get(section)?.get(key)))
+/// Leaves the setting only under its documented key, so that what is saved is what counts.
+fn remove_other_spellings(object: &CstObject, parents: &str, setting: &Setting) {
+    for property in object.properties() {
+        let name = property.decoded_name().unwrap_or_default();
+        let path = format!("{parents}{name}");
+        match (file::known_key(&path), property.object_value()) {
+            _ if lenient::is_comment(&name) || (parents.is_empty() && name == setting.key) => {}
+            (Some(key), _) if key == setting.key => property.remove(),
+            (None, Some(inner)) => remove_other_spellings(&inner, &format!("{path}."), setting),
+            _ => {}
+        }
+    }
+}
+
+/// The variables that the file names as holding keys. A provider counts even if its entry has a fault.
+fn key_variables(file: &File) -> Vec<String> {
+    let providers = file.get("providers").and_then(Value::as_object).into_iter().flat_map(Map::values);
+    let fields = providers.filter_map(Value::as_object).flatten();
+    let named = fields.filter(|(field, _)| field.to_lowercase().contains("key")).map(|(_, names)| names);
+    let lists = named.chain(file.get(INDEX_KEY_VARIABLE.key));
+    let names = lists.flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
+    names.filter_map(Value::as_str).map(|name| name.trim().to_owned()).collect()
 }
 
 fn no_home() -> Error {

@@ -3,7 +3,7 @@
 use super::{HostGrant, Origin, finding::*, models::*};
 use crate::{
     error::{Code, Error, Result},
-    sys::{clock, http, redact, size},
+    sys::{clock, http, names, redact, size, words},
 };
 
 pub struct Setting {
@@ -162,10 +162,18 @@ pub const SETTINGS: &[Setting] = &[
 impl Setting {
     /// The setting with this key or variable.
     pub fn named(name: &str) -> Result<&'static Self> {
-        SETTINGS.iter().find(|setting| setting.key == name || setting.variable == name).ok_or_else(|| {
+        let is_named =
+            |setting: &&Self| [setting.key, setting.variable].iter().any(|it| names::key(it) == names::key(name));
+        SETTINGS.iter().find(is_named).ok_or_else(|| {
             let keys = SETTINGS.iter().map(|setting| setting.key);
             Error::unknown(Code::UnknownSetting, "setting", name, keys, "see `chime config list`")
         })
+    }
+
+    /// In the file, its value may be a JSON list too.
+    pub(super) fn takes_a_list(&self) -> bool {
+        let models = [MODEL.key, TIER_CHEAP.key, TIER_BALANCED.key, TIER_STRONG.key];
+        matches!(self.kind, Kind::Hosts | Kind::List) || models.contains(&self.key)
     }
 
     /// Whether it could be saved with this value.
@@ -199,7 +207,7 @@ impl Kind {
             Self::Switch => parse_switch(text).map(drop),
             Self::Hosts => HostGrant::list(text).map(drop),
             Self::Cap => parse_cap(text).map(drop),
-            Self::Choice(choices) if choices.contains(&text) => Ok(()),
+            Self::Choice(choices) if choices.iter().any(|choice| choice.eq_ignore_ascii_case(text)) => Ok(()),
             Self::Choice(choices) => Err(format!("choose one of {}", choices.join(", "))),
         }
     }
@@ -227,11 +235,7 @@ pub fn parse_tokens(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_switch(text: &str) -> Result<bool, String> {
-    match text.to_lowercase().as_str() {
-        "1" | "on" | "true" | "yes" => Ok(true),
-        "0" | "off" | "false" | "no" => Ok(false),
-        _ => Err("give on or off, or 1 or 0".to_owned()),
-    }
+    words::yes_or_no(text).ok_or_else(|| "give on or off, or 1 or 0".to_owned())
 }
 
 /// US dollars, or `None` for off.

@@ -3,7 +3,7 @@
 use super::{
     Shift,
     author::{Author, Setback},
-    proposal, research,
+    machine, proposal, research,
     site::Site,
     witness,
 };
@@ -20,6 +20,7 @@ use crate::{
         split,
     },
     notes::Wiki,
+    projects::Registry,
     spend::{Book, Usd},
     sys::{cancel::Cancel, clock::Time, paths, words},
 };
@@ -35,21 +36,33 @@ pub fn all(
     cx: &Context,
     outer: &Cancel,
 ) -> Result<((), String)> {
-    let (before, mut limit) = (results.len(), None::<Error>);
+    let before = results.len();
+    if due.is_empty() {
+        return outer.check().map(|()| ((), super::tally(&[])));
+    }
+    let mut inbox = Inbox::read(cx.settings)?;
+    let registry = Registry::read(cx.settings);
+    // After a cap or a refused key, each further task would meet the same, so none is cloned, checked or sent.
+    let mut stop: Option<(Outcome, Error)> = None;
     for planned in due {
         outer.check()?;
-        // The person may have changed, ticked or removed it meanwhile.
-        let is_over = limit.is_some() || cx.cancel.requested();
-        let fresh = if is_over { Some(planned.clone()) } else { Inbox::read(cx.settings)?.get(&planned.id).cloned() };
-        let Some(task) = fresh.filter(|task| !task.is_done) else { continue };
-        let mut work = Work { result: blank(&task, shift)?, has_news: false, task, shift, cx, outer };
-        match (work.task.problem(), &mut ladder) {
-            (Some(problem), _) => work.give_up(Outcome::Blocked, problem)?,
-            _ if is_over => work.give_up(Outcome::Capped, limit.clone().unwrap_or_else(out_of_time))?,
-            (None, Some(ladder)) => work.climb(ladder)?,
-            (None, None) => continue,
+        if stop.is_none() && cx.cancel.requested() {
+            stop = Some((Outcome::Capped, out_of_time()));
         }
-        limit = limit.or(work.result.reason.clone().filter(|_| work.result.outcome == Outcome::Capped));
+        // The person may have changed, ticked or removed it meanwhile.
+        inbox.refresh(cx.settings)?;
+        let Some(task) = inbox.get(&planned.id).filter(|task| !task.is_done).cloned() else { continue };
+        let result = blank(&task, shift)?;
+        let mut work = Work { result, has_news: false, task, inbox: &mut inbox, registry: &registry, shift, cx, outer };
+        match (work.task.problem(), stop.clone(), &mut ladder) {
+            (Some(problem), ..) => work.give_up(Outcome::Blocked, problem)?,
+            (None, Some((outcome, reason)), _) => work.give_up(outcome, reason)?,
+            (None, None, Some(ladder)) => work.climb(ladder)?,
+            (None, None, None) => continue,
+        }
+        let TaskResult { outcome, reason, .. } = &work.result;
+        let stops_all = |reason: &Error| *outcome == Outcome::Capped || reason.code == Code::NoCredential;
+        stop = stop.or(reason.clone().filter(stops_all).map(|reason| (*outcome, reason)));
         results.push(work.result);
     }
     outer.check().map(|()| ((), super::tally(&results[before..])))
@@ -85,6 +98,9 @@ struct Work<'a> {
     result: TaskResult,
     /// An attempt was recorded.
     has_news: bool,
+    inbox: &'a mut Inbox,
+    /// Only a project's task needs it, so research goes on though it is damaged.
+    registry: &'a Result<Registry>,
     shift: &'a Shift<'a>,
     cx: &'a Context<'a>,
     outer: &'a Cancel,
@@ -98,7 +114,8 @@ impl Work<'_> {
             return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
         }
         cx.events.inform(&format!("{} ({}): {}", self.task.id, self.task.wish.place(), self.task.wish.title()));
-        let mut site = match (!self.task.wish.research).then(|| Site::open(&self.task, cx)).transpose() {
+        let open = || Site::open(&self.task, self.registry.as_ref().map_err(Error::clone)?, cx);
+        let mut site = match (!self.task.wish.research).then(open).transpose() {
             Ok(site) => site,
             Err(error) => return self.hindered(error),
         };
@@ -136,13 +153,14 @@ impl Work<'_> {
     }
 
     /// `None` once it is no longer open.
-    fn as_listed(&self) -> Result<Option<Task>> {
-        Ok(Inbox::read(self.cx.settings)?.get(&self.task.id).filter(|task| !task.is_done).cloned())
+    fn as_listed(&mut self) -> Result<Option<Task>> {
+        self.inbox.refresh(self.cx.settings)?;
+        Ok(self.inbox.get(&self.task.id).filter(|task| !task.is_done).cloned())
     }
 
     /// `None` if it succeeded, and then its result is stored.
     fn attempt(&mut self, ladder: &mut Ladder, site: Option<&Site>) -> Result<Option<Setback>> {
-        let (history, task, cx) = (&self.shift.history, &self.task, self.cx);
+        let (history, task, cx) = (&self.shift.history, &self.task.clone(), self.cx);
         let standing = history.standing(&task.id)?;
         let rung = ladder.next(task, &standing);
         let mut flags = self.shift.options.flags.clone();
@@ -168,6 +186,7 @@ impl Work<'_> {
             Some(site) => proposal::make(&mut author, &witnesses, site, cx),
             None => research::make(&mut author, cx),
         };
+        let made = made.map_err(|setback| machine::unless_disk_is_full(setback, cx));
         let mut attempt = author.attempt;
         attempt.cost_usd = Book::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
         if let Err(Setback { failure, error }) = &made {

@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 
 use serde_json::Value;
 
-use super::{author::Desk, lack::cannot_start, site::Site};
+use super::{author::Desk, lack::cannot_start, machine, site::Site};
 use crate::{
     capability::{Context, Mode},
     checks::{Gate, Outcome, Run},
@@ -57,7 +57,11 @@ impl Site {
     fn run(&self, command: &Gate, clone: &Copy, caches: &'static str, cx: &Context) -> Result<(Run, Vec<String>)> {
         cx.events.step(&format!("Running {}", command.display()), None);
         let job = Job { words: self.moved(command, clone).words(), folder: &command.dir, is_merged: true };
-        sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)
+        let (run, blocked_hosts) = sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)?;
+        if run.outcome != Outcome::Pass {
+            machine::require_room(&run, cx)?;
+        }
+        Ok((run, blocked_hosts))
     }
 
     /// A row may name the project's own files by absolute paths.

@@ -7,6 +7,7 @@ mod backlinks;
 mod housekeeping;
 mod judge;
 mod lack;
+mod machine;
 mod missing;
 mod phase;
 mod plan;

@@ -94,7 +94,7 @@ fn write_and_verify(author: &mut Author, site: &Site, cx: &Context) -> Result<(V
     let desk = site.desk(&clone, Mode::Build, TOOLS, "work", cx)?;
     let recorder = desk.kept.get::<Recorder>();
     recorder.attach(clone.history()?);
-    recorder.begin(Turn::new(&task.id, &task.wish.text)?)?;
+    recorder.begin(Turn::new(&task.id, &task.wish.text)?, cx.work(Duration::ZERO))?;
     let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&desk.rights, &desk.context(cx));
     let turn = author.work(&desk, instructions, &facts(author, site, &clone, cx)?, cx)?;
     let patch = clone.patch(&[], cx.work(Duration::ZERO))?;

@@ -18,7 +18,7 @@ use crate::{
         private::{Private, Untracked},
     },
     mind::{Source, Task},
-    projects::{Project, Request},
+    projects::{Project, Registry},
     snapshot::{self, Copy},
     sys::{clock::Time, env, events::Unheard, paths, store},
     toolchain::gate::Definition,
@@ -66,6 +66,7 @@ pub fn repository_of(project: &Project, cx: &Context) -> Result<PathBuf> {
     let folder = project.open(&git)?;
     let refuse = |why: &str, hint| Err(Error::new(Code::NoSelection, format!("{} {why}", project.name), hint));
     match folder.repo() {
+        None if folder.holds_repository() => refuse("is a folder of repositories", "name one of them"),
         None => refuse("is not a git repository, so there is no HEAD to clone", "run `git init` there, and commit"),
         Some(repo) if repo.is_bare() => refuse("is a bare repository", "name a clone of it"),
         Some(repo) if cx.settings.home()?.starts_with(repo.root()) => {
@@ -87,10 +88,8 @@ pub fn prune(now: Time, cx: &Context) -> Result<usize> {
 }
 
 impl Site {
-    pub fn open(task: &Task, cx: &Context) -> Result<Self> {
-        let names = [PathBuf::from(task.wish.project.clone().unwrap_or_default())];
-        let request = Request { names: &names, ..Request::default() };
-        let project = request.select(cx.settings.home()?, cx.settings, cx.cancel)?.projects.swap_remove(0);
+    pub fn open(task: &Task, registry: &Registry, cx: &Context) -> Result<Self> {
+        let project = registry.project(task.wish.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
         let (original, clones) = (repository_of(&project, cx)?, cx.settings.own_file("clones")?);
         env::distrust(&paths::followed(&clones));
         let Untracked { folders, files } = git::private::untracked(&original, cx.cancel)?;

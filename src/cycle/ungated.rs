@@ -1,6 +1,6 @@
 //! Tells the person, while they can still mend it, of a project whose patches no gate would judge.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::collections::BTreeSet;
 
 use super::repository_of;
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     git::{self, Git},
     mind::Task,
-    projects::{REPO_FILE, RepoFile, Request},
+    projects::{REPO_FILE, Registry, RepoFile},
     sys::words::some_of,
     toolchain::Package,
 };
@@ -19,8 +19,11 @@ pub const REMEDY: &str = r#"commit a .chime.json such as {"check": ["npm", "test
 /// A project that cannot be read is left for the cycle to report.
 pub fn remarks(tasks: &[Task], cx: &Context) -> Vec<String> {
     let (mut without, mut uncommitted) = (Vec::new(), Vec::new());
+    let (Ok(registry), Ok(git)) = (Registry::read(cx.settings), Git::new(cx.settings, cx.cancel)) else {
+        return Vec::new();
+    };
     for project in BTreeSet::from_iter(tasks.iter().filter_map(|task| task.wish.project.clone())) {
-        match examine(&project, cx) {
+        match examine(&project, &registry, &git, cx) {
             Ok(Standing::Without) => without.push(project),
             Ok(Standing::Uncommitted) => uncommitted.push(project),
             Ok(Standing::Gated) | Err(_) => {}
@@ -40,11 +43,9 @@ enum Standing {
     Without,
 }
 
-fn examine(written: &str, cx: &Context) -> Result<Standing> {
-    let request = Request { names: &[PathBuf::from(written)], ..Request::default() };
-    let project = request.select(cx.settings.home()?, cx.settings, cx.cancel)?.projects.swap_remove(0);
-    let git = Git::new(cx.settings, cx.cancel)?;
-    let folder = project.open(&git)?;
+fn examine(written: &str, registry: &Registry, git: &Git, cx: &Context) -> Result<Standing> {
+    let project = registry.project(written, cx.settings, cx.cancel)?;
+    let folder = project.open(git)?;
     let is_in_head =
         || git::private::is_in_head(&repository_of(&project, cx)?, &folder.path().join(REPO_FILE), cx.cancel);
     Ok(match Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {

@@ -106,6 +106,10 @@ pub fn hear(
             (Some(it), _) if matches!(it.failure, Failure::Cap | Failure::TaskCap | Failure::Interrupted) => {
                 return Err(it);
             }
+            (Some(Setback { error, .. }), _) if error.code == Code::NoCredential => {
+                let message = unavailable(&error.message).error.message;
+                return Err(Setback { failure: Failure::WitnessUnavailable, error: Error { message, ..error } });
+            }
             (Some(Setback { error, .. }), _) => return Err(unavailable(&error.message)),
             (None, Some(false)) => {
                 return Err(Setback::new(

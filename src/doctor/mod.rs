@@ -20,7 +20,7 @@ pub use self::{
 use crate::{
     error::{Code, Error, Result},
     folder::Folder,
-    projects::{Declarer, Project, RepoFile},
+    projects::{Acceptance, Declarer, Project, REPO_FILE, RepoFile},
     sys::{clock::Time, events::Events, words::display_as_json},
     toolchain::{self, Package, Toolchain},
 };
@@ -63,7 +63,15 @@ pub struct Case<'a> {
 
 pub fn examine(project: &Project, folder: &Folder, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
     let own = RepoFile::read(folder.path())?;
-    own.slips().for_each(|slip| events.warn(&format!("{}: {}; {}", project.name, slip.message, slip.hint)));
+    for slip in &own.slips {
+        events.warn(slip);
+    }
+    if let Some(entry) = &project.entry {
+        Acceptance::require_no_slip(&entry.unknown_keys, "the registry")?;
+    }
+    if options.repo_ignores {
+        Acceptance::require_no_slip(&own.unknown_keys, REPO_FILE)?;
+    }
     let packages = Package::find(folder);
     let subject = Subject { project, folder, own: &own, packages: &packages, now: options.now };
     let mut found = Vec::new();

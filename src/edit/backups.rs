@@ -32,6 +32,9 @@ struct Header {
     existed: bool,
     /// The hash of what the edit wrote.
     written: String,
+    /// The hash of the old bytes. Backups of chime 0.1 have none.
+    #[serde(default)]
+    kept: Option<String>,
 }
 
 pub struct Backup {
@@ -72,18 +75,23 @@ impl Backups {
     }
 
     /// Oldest first.
-    fn numbers(&self) -> Vec<u64> {
-        let files = self.folder.read_dir().into_iter().flatten().flatten();
-        let mut numbers: Vec<u64> = files.filter_map(|file| file.file_name().to_str()?.parse().ok()).collect();
+    fn numbers(&self) -> Result<Vec<u64>> {
+        let files = paths::list(&self.folder)?;
+        let mut numbers: Vec<u64> = files.iter().filter_map(|file| paths::name(file).parse().ok()).collect();
         numbers.sort_unstable();
-        numbers
+        Ok(numbers)
     }
 
     /// Before the edit is made.
     pub fn push(&self, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
-        let header =
-            Header { version: VERSION, path: self.path.clone(), existed: before.is_some(), written: hash(after) };
-        let (numbers, header) = (self.numbers(), format!("{}\n", serde_json::json!(header)));
+        let header = Header {
+            version: VERSION,
+            path: self.path.clone(),
+            existed: before.is_some(),
+            written: hash(after),
+            kept: before.map(hash),
+        };
+        let (numbers, header) = (self.numbers()?, format!("{}\n", serde_json::json!(header)));
         let next = numbers.last().map_or(1, |last| last + 1);
         store::write_private(
             &self.folder.join(next.to_string()),
@@ -94,13 +102,14 @@ impl Backups {
 
     /// Passes over an edit that never reached the file, or was taken back in another way.
     pub fn last(&self, current: Option<&[u8]>) -> Result<Option<Backup>> {
-        for number in self.numbers().into_iter().rev() {
+        for number in self.numbers()?.into_iter().rev() {
             let file = self.folder.join(number.to_string());
             let bytes = fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))?;
             let (header, before) = bytes.split_at(memchr::memchr(b'\n', &bytes).map_or(0, |at| at + 1));
             let header = serde_json::from_slice(header)
                 .ok()
                 .filter(|header: &Header| header.version <= VERSION)
+                .filter(|header| header.kept.as_ref().is_none_or(|kept| *kept == hash(before)))
                 .ok_or_else(|| {
                     Error::new(
                         Code::BadFile,

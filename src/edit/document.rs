@@ -2,23 +2,12 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::anchor::{Anchor, Digest, Shown};
+use crate::sys::text;
 
 const MAX_LINES: usize = 2_000_000;
-const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    /// Any bytes that are not valid stay as they are.
-    Utf8,
-    /// Latin-1 as Windows extends it.
-    Windows1252,
-    Utf16 {
-        is_little_endian: bool,
-    },
-}
 
 /// Where text goes, by the index of lines.
 #[derive(Clone)]
@@ -40,9 +29,8 @@ impl Place {
 }
 
 pub struct Document {
-    mark: &'static [u8],
-    encoding: Encoding,
-    /// UTF-16 is held as UTF-8, which loses nothing.
+    form: Form,
+    /// The file's own bytes after the byte order mark. UTF-16 is held as UTF-8, in which a line ends at one byte.
     body: Vec<u8>,
     /// Where each line starts, and then where the last ends.
     starts: Vec<usize>,
@@ -50,54 +38,73 @@ pub struct Document {
     separator: u8,
 }
 
+/// How a file was saved.
+#[derive(Clone, Copy)]
+struct Form {
+    encoding: &'static Encoding,
+    has_byte_order_mark: bool,
+    /// Some of its bytes are not valid in the encoding, so it can be shown and not edited.
+    has_errors: bool,
+}
+
 impl Default for Document {
     fn default() -> Self {
-        Self::new(b"", Encoding::Utf8, Vec::new())
+        Self::new(Form { encoding: UTF_8, has_byte_order_mark: false, has_errors: false }, Vec::new())
     }
 }
 
 impl Document {
     /// The error says what it is instead.
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
-        let (mark, encoding, body): (&[u8], _, _) = match bytes {
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err("is UTF-32, which chime does not edit"),
-            [0xFF, 0xFE, rest @ ..] => {
-                (b"\xFF\xFE", Encoding::Utf16 { is_little_endian: true }, from_utf16(rest, u16::from_le_bytes)?)
-            }
-            [0xFE, 0xFF, rest @ ..] => {
-                (b"\xFE\xFF", Encoding::Utf16 { is_little_endian: false }, from_utf16(rest, u16::from_be_bytes)?)
-            }
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (UTF8_MARK, Encoding::Utf8, rest.to_vec()),
-            _ if str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) => {
-                (b"", Encoding::Windows1252, bytes.to_vec())
-            }
-            _ => (b"", Encoding::Utf8, bytes.to_vec()),
-        };
-        match memchr::memchr(0, &body) {
-            Some(_) => Err("is binary, or UTF-16 without a byte order mark"),
-            None if memchr::memchr2_iter(b'\n', b'\r', &body).count() > 2 * MAX_LINES
-                || memchr::memchr_iter(b'\n', &body).count() > MAX_LINES =>
-            {
-                Err("has over 2,000,000 lines")
-            }
-            None => Ok(Self::new(mark, encoding, body)),
+        let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+        // Searches meet many binary files, and naming their encoding would be slow and of no use.
+        if !has_byte_order_mark && memchr::memchr(0, bytes).is_some() {
+            return Err(text::HAS_NUL);
         }
+        let decoded = text::decode(bytes);
+        let body = if decoded.is_unicode() { decoded.text.as_bytes() } else { bytes };
+        if memchr::memchr(0, body).is_some() {
+            return Err(text::HAS_NUL);
+        }
+        if memchr::memchr2_iter(b'\n', b'\r', body).count() > 2 * MAX_LINES
+            || memchr::memchr_iter(b'\n', body).count() > MAX_LINES
+        {
+            return Err("has over 2,000,000 lines");
+        }
+        let form = Form { encoding: decoded.encoding, has_byte_order_mark, has_errors: decoded.has_errors };
+        Ok(Self::new(form, body.to_vec()))
     }
 
-    fn new(mark: &'static [u8], encoding: Encoding, body: Vec<u8>) -> Self {
+    fn new(form: Form, body: Vec<u8>) -> Self {
         let separator = if !body.contains(&b'\n') && body.contains(&b'\r') { b'\r' } else { b'\n' };
         let mut starts: Vec<usize> =
             [0].into_iter().chain(memchr::memchr_iter(separator, &body).map(|at| at + 1)).collect();
         if starts.last() != Some(&body.len()) {
             starts.push(body.len());
         }
-        Self { mark, encoding, body, starts, separator }
+        Self { form, body, starts, separator }
+    }
+
+    /// The name of the file's encoding, unless that is UTF-8.
+    pub fn other_encoding(&self) -> Option<&'static str> {
+        (self.form.encoding != UTF_8).then(|| self.form.encoding.name())
+    }
+
+    /// Why the file can be shown and not edited, as the rest of a sentence that starts with its name.
+    pub fn damage(&self) -> Option<String> {
+        self.form.has_errors.then(|| format!("has bytes that are not valid {}", self.form.encoding.name()))
+    }
+
+    fn body_encoding(&self) -> &'static Encoding {
+        self.form.encoding.output_encoding()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Encoding::Utf16 { is_little_endian } = self.encoding else { return [self.mark, &self.body].concat() };
-        let unit = if is_little_endian { u16::to_le_bytes } else { u16::to_be_bytes };
-        self.mark.iter().copied().chain(String::from_utf8_lossy(&self.body).encode_utf16().flat_map(unit)).collect()
+        if !self.form.has_byte_order_mark {
+            return self.body.clone();
+        }
+        let marked = format!("\u{feff}{}", String::from_utf8_lossy(&self.body));
+        text::encode(&marked, self.form.encoding).expect("an encoding with a byte order mark has every character")
     }
 
     pub fn len(&self) -> usize {
@@ -112,11 +119,7 @@ impl Document {
     }
 
     pub fn text(&self, line: usize) -> Cow<'_, str> {
-        let (content, _) = self.parts(line);
-        let piece = |chunk: std::str::Utf8Chunk| {
-            chunk.valid().to_owned() + &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
-        };
-        str::from_utf8(content).map_or_else(|_| content.utf8_chunks().map(piece).collect::<String>().into(), Cow::from)
+        self.body_encoding().decode_without_bom_handling(self.parts(line).0).0
     }
 
     pub(super) fn digest(&self, line: usize) -> Digest {
@@ -139,21 +142,34 @@ impl Document {
         endings.find(|ending| !ending.is_empty()).unwrap_or(b"\n")
     }
 
-    fn encode<'a>(&self, text: &'a str) -> Result<Cow<'a, [u8]>, String> {
+    /// Whether the file has a UTF-8 line, though its encoding is another that gives each byte a character.
+    pub fn mixes_encodings(&self) -> bool {
+        let is_utf8 = |content: &[u8]| !content.is_ascii() && str::from_utf8(content).is_ok();
+        self.form.encoding.is_single_byte() && (0..self.len()).any(|line| is_utf8(self.parts(line).0))
+    }
+
+    /// Fails unless the file would still be valid in its own encoding with this text in it.
+    fn require_writable(&self, text: &str) -> Result<(), String> {
+        if let Some(damage) = self.damage() {
+            return Err(format!("it {damage}"));
+        }
         if text.contains('\0') {
             return Err("the text has a NUL, which would make the file binary".to_owned());
         }
-        if self.encoding != Encoding::Windows1252 {
-            return Ok(text.as_bytes().into());
+        if !text.is_ascii() && self.mixes_encodings() {
+            return Err(format!("it mixes UTF-8 with {}, so only ASCII is safe in it", self.form.encoding.name()));
         }
-        match text.chars().find(|c| !c.is_ascii() && WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4])).2) {
-            Some(c) => Err(format!("the file is Latin-1, which has no `{c}`")),
-            None => Ok(WINDOWS_1252.encode(text).0),
-        }
+        Ok(())
+    }
+
+    fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
+        text::encode(text, self.body_encoding())
+            .map_err(|lacking| format!("it is in {}, which has no `{lacking}`", self.form.encoding.name()))
     }
 
     /// With the lines of `text` at `place`. They take their neighbours' ending, and a last line that had none has none.
     pub fn spliced(&self, place: &Place, text: &str) -> Result<Self, String> {
+        self.require_writable(text)?;
         let Range { start, end } = place.range();
         let ending = self.ending_near(if let Place::After(line) = place { *line } else { start });
         let lines: Vec<&str> = if text.is_empty() && start == end { vec![""] } else { text.lines().collect() };
@@ -163,7 +179,7 @@ impl Document {
             body.extend(ending);
         }
         for (at, line) in lines.iter().enumerate() {
-            body.extend(&*self.encode(line)?);
+            body.extend(self.encode(line)?);
             body.extend(match at + 1 == lines.len() {
                 // Without an ending, an empty line would be no line.
                 true if lacks_final_ending && !line.is_empty() => b"",
@@ -172,25 +188,20 @@ impl Document {
             });
         }
         body.extend(&self.body[self.starts[end]..]);
-        Ok(Self::new(self.mark, self.encoding, body))
+        Ok(Self::new(self.form, body))
     }
 
     /// Other text in this file's encoding. If all its lines end alike, lines that end in `\n` take that ending.
     pub fn rewritten(&self, text: &str) -> Result<Self, String> {
+        self.require_writable(text)?;
         let ending = self.ending_near(0);
         let is_uniform = (0..self.len()).all(|line| self.ending_near(line) == ending);
-        let text = if self.mark.is_empty() { text } else { text.trim_start_matches('\u{feff}') };
+        let text = if self.form.has_byte_order_mark { text.trim_start_matches('\u{feff}') } else { text };
         let text = if is_uniform && !text.contains('\r') {
             &text.replace('\n', &String::from_utf8_lossy(ending))
         } else {
             text
         };
-        Ok(Self::new(self.mark, self.encoding, self.encode(text)?.into_owned()))
+        Ok(Self::new(self.form, self.encode(text)?))
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, &'static str> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text = String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit))).ok().filter(|_| rest.is_empty());
-    text.map(String::into_bytes).ok_or("is damaged UTF-16")
 }

@@ -1,15 +1,15 @@
 //! Reads a file to edit, and replaces it in one step.
 
 use std::{
-    fs::{self, Permissions},
-    io::{self, Write},
-    os::unix::fs::{MetadataExt, PermissionsExt, fchown},
+    fs::{self, File},
+    io,
+    os::unix::fs::{MetadataExt, fchown},
     path::Path,
 };
 
 use crate::{
     error::{Code, Error, Result},
-    sys::text,
+    sys::{drafts::Drafts, text},
 };
 
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -31,20 +31,16 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// `path` has no symbolic link. The file keeps its mode, and as far as the system allows its owner.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let old = path.metadata().ok();
-        let permissions = Permissions::from_mode(if old.is_some() { 0o600 } else { 0o666 });
-        let mut draft =
-            tempfile::Builder::new().prefix(".chime-").suffix(".tmp").permissions(permissions).tempfile_in(folder)?;
-        draft.write_all(bytes)?;
-        if let Some(old) = old {
-            let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(io::Error::from)
+    let folder = path.parent().unwrap_or(path);
+    let drafts = Drafts::in_folders([folder])?;
+    let old = path.metadata().ok();
+    let keep_mode_and_owner = |draft: &File| {
+        let Some(old) = &old else { return Ok(()) };
+        let _ = fchown(draft, Some(old.uid()), Some(old.gid()));
+        draft.set_permissions(old.permissions())
     };
-    write().map_err(|cause| Error::io("write", path, &cause))
+    let mode = if old.is_some() { 0o600 } else { 0o666 };
+    fs::create_dir_all(folder)
+        .and_then(|()| drafts.write_file(path, bytes, mode, keep_mode_and_owner))
+        .map_err(|cause| Error::io("write", path, &cause))
 }

@@ -6,6 +6,7 @@ mod document;
 mod file;
 pub mod search;
 mod seen;
+pub mod walk;
 
 pub use self::{
     anchor::{Anchor, Shown},

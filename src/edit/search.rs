@@ -1,44 +1,36 @@
-//! Finds files and lines, with ripgrep's libraries and its ignore rules.
+//! Matches names against globs and lines against a pattern, with ripgrep's libraries.
 
-use std::path::{Path, PathBuf};
+use std::{io, path::Path};
 
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, sinks};
-use ignore::{WalkBuilder, overrides::OverrideBuilder};
+use ignore::overrides::{Override, OverrideBuilder};
 
-use super::{Document, file};
+use super::{Document, file, walk::Reason};
 use crate::{
     error::{Code, Error, Result},
-    sys::{text, work::Work},
+    sys::{names, text},
 };
 
-/// The files at or under `start`, in order. Globs only narrow: they bring back nothing that is ignored.
-pub fn files(start: &Path, globs: &[String], is_open: impl Fn(&Path) -> bool, work: Work) -> Result<Vec<PathBuf>> {
-    let bad_glob = |cause: ignore::Error| {
-        Error::new(Code::Usage, cause.to_string(), "write a glob such as '*.rs' or 'src/**/test_*'")
-    };
-    let mut wanted = OverrideBuilder::new(start);
-    for glob in globs {
-        wanted.add(glob.trim_start_matches("./")).map_err(bad_glob)?;
-    }
-    let wanted = wanted.build().map_err(bad_glob)?;
-    let mut walk = WalkBuilder::new(start);
-    walk.hidden(false).require_git(false).current_dir(start).filter_entry(|entry| entry.file_name() != ".git");
-    let mut files = Vec::new();
-    for entry in walk.add_custom_ignore_filename(".rgignore").build() {
-        work.cancel.check()?;
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| !kind.is_dir()) => {
-                if (entry.depth() == 0 || !wanted.matched(entry.path(), false).is_ignore()) && is_open(entry.path()) {
-                    files.push(entry.into_path());
-                }
-            }
-            Ok(_) => {}
-            Err(cause) => work.events.warn(&cause.to_string()),
+/// Globs only narrow a search: they bring back nothing that is ignored.
+pub struct Globs(Override);
+
+impl Globs {
+    pub fn new(globs: &[String]) -> Result<Self> {
+        let bad_glob = |cause: ignore::Error| {
+            Error::new(Code::Usage, cause.to_string(), "write a glob such as '*.rs' or 'src/**/test_*'")
+        };
+        let mut wanted = OverrideBuilder::new(".");
+        for glob in globs {
+            wanted.add(&names::as_typed(glob.trim_start_matches("./"))).map_err(bad_glob)?;
         }
+        wanted.build().map(Self).map_err(bad_glob)
     }
-    files.sort();
-    Ok(files)
+
+    /// `path` is from the folder that is searched.
+    pub fn allow(&self, path: &Path) -> bool {
+        self.0.is_empty() || !self.0.matched(names::as_typed(path), false).is_ignore()
+    }
 }
 
 pub struct Pattern(RegexMatcher);
@@ -57,18 +49,35 @@ impl Pattern {
         })
     }
 
-    /// The file and its lines that match, if it is text and has any. A symbolic link is not followed.
-    pub fn search(&self, path: &Path) -> Option<(Document, Vec<usize>)> {
-        let bytes = text::read_regular(path, file::MAX_BYTES).ok().filter(|_| !path.is_symlink())?;
-        let is_plain = memchr::memchr2(b'\r', 0, &bytes).is_none()
-            && str::from_utf8(&bytes).is_ok_and(|it| !it.starts_with('\u{feff}'));
-        if is_plain {
-            let lines = Some(self.lines(&bytes)).filter(|lines| !lines.is_empty())?;
-            return Some((Document::parse(&bytes).ok()?, lines));
+    /// The file and its lines that match, if it has any, or why it cannot be searched.
+    pub fn search(&self, path: &Path) -> Result<Option<(Document, Vec<usize>)>, Reason> {
+        match path.symlink_metadata() {
+            Ok(file) if file.is_symlink() => return Err(Reason::Link),
+            Ok(file) if !file.is_file() => return Err(Reason::Binary),
+            _ => {}
         }
-        let document = Document::parse(&bytes).ok()?;
-        let plain = document.plain();
-        Some((document, self.lines(plain.as_bytes()))).filter(|(_, lines)| !lines.is_empty())
+        let bytes = text::read_regular(path, file::MAX_BYTES).map_err(|cause| match cause.kind() {
+            io::ErrorKind::FileTooLarge => Reason::TooLarge,
+            _ => Reason::Unreadable,
+        })?;
+        let parse = || {
+            Document::parse(&bytes).map_err(|why| if why == text::HAS_NUL { Reason::Binary } else { Reason::TooLarge })
+        };
+        let is_plain = memchr::memchr2(b'\r', 0, &bytes).is_none()
+            && str::from_utf8(&bytes).is_ok_and(|text| !text.starts_with('\u{feff}'));
+        if is_plain {
+            let lines = self.lines(&bytes);
+            return Ok(if lines.is_empty() { None } else { Some((parse()?, lines)) });
+        }
+        let document = parse()?;
+        let mut lines = self.lines(document.plain().as_bytes());
+        // One stray byte makes a UTF-8 file read as another encoding, which must not hide its matches.
+        if document.mixes_encodings() {
+            lines.extend(self.lines(&bytes));
+            lines.sort_unstable();
+            lines.dedup();
+        }
+        Ok((!lines.is_empty()).then_some((document, lines)))
     }
 
     fn lines(&self, text: &[u8]) -> Vec<usize> {

@@ -84,6 +84,11 @@ impl Changes {
     pub fn summary(&self) -> String {
         summary(self.conflicted.len(), self.staged(), self.unstaged(), self.untracked.len())
     }
+
+    /// It is empty if no tracked file has changed.
+    pub fn summary_of_tracked(&self) -> String {
+        summary(self.conflicted.len(), self.staged(), self.unstaged(), 0)
+    }
 }
 
 /// Such as "1 conflict, 2 staged, 1 untracked".

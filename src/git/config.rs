@@ -40,6 +40,10 @@ impl Entry {
 pub struct Config(pub Vec<Entry>);
 
 impl Config {
+    pub fn ask(program: &Program) -> Result<Self> {
+        Ok(Self(program.run(&["config", "--list", "-z"])?.split_str("\0").map(Entry::parse).collect()))
+    }
+
     pub fn all<'a>(&'a self, key: &[u8]) -> impl DoubleEndedIterator<Item = &'a BStr> {
         let entries = self.0.iter().filter(move |entry| entry.key == key);
         entries.map(|entry| entry.value.as_ref().map_or(b"true".as_bstr(), |value| value.as_bstr()))

@@ -93,22 +93,6 @@ impl Repo<'_> {
         }
     }
 
-    /// The wanted files, in each of their versions, that pushing `tips` would send.
-    pub fn unpushed_files(&self, tips: &[Id], is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<(Id, BString)>> {
-        let tips: String = tips.iter().map(|tip| format!("{tip}\n")).collect();
-        let args = ["rev-list", "--objects", "--missing=allow-any", "--stdin", "--not", "--remotes"];
-        let listing = self.program.run_with_input(&args, tips.as_bytes())?;
-        let named = listing.lines().filter_map(|line| line.split_once_str(" ")).filter(|(_, path)| is_wanted(path));
-        let named: Vec<(&[u8], &[u8])> = named.collect();
-        if named.is_empty() {
-            return Ok(Vec::new());
-        }
-        let ids: Vec<u8> = named.iter().flat_map(|(id, _)| [id, &b"\n"[..]].concat()).collect();
-        let kinds = self.program.run_with_input(&["cat-file", "--batch-check=%(objecttype)"], &ids)?;
-        let blobs = named.into_iter().zip(kinds.lines()).filter(|(_, kind)| *kind == b"blob");
-        blobs.map(|((id, path), _)| Ok((self.program.id(id)?, path.into()))).collect()
-    }
-
     /// A file as it was in a commit, unless it was not there or is not on this machine.
     pub fn content_at(&self, commit: Id, path: &str) -> Result<Option<Vec<u8>>> {
         let blob = self.program.rev_parse(format!("{commit}:{path}").as_bytes())?;

@@ -55,7 +55,7 @@ impl Unpushed {
     }
 }
 
-fn key(section: &str, subject: &[u8], name: &str) -> Vec<u8> {
+pub(super) fn key(section: &str, subject: &[u8], name: &str) -> Vec<u8> {
     [section.as_bytes(), b".", subject, b".", name.as_bytes()].concat()
 }
 
@@ -208,7 +208,7 @@ impl Repo<'_> {
 }
 
 /// What the `*` in one side of a refspec stands for in `name`.
-fn star_match<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
+pub(super) fn star_match<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
     match pattern.split_once_str("*") {
         Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
         None => (pattern == name).then_some(&[]),
@@ -216,7 +216,7 @@ fn star_match<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
 }
 
 /// Commits by number, so that a walk for each of many branches stays cheap.
-struct Graph {
+pub(super) struct Graph {
     numbers: HashMap<Id, usize>,
     parents: Vec<Vec<usize>>,
     /// The last walk that reached each commit, counting from 1.
@@ -225,14 +225,14 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(nodes: &[Node]) -> Self {
+    pub fn new(nodes: &[Node]) -> Self {
         let numbers: HashMap<Id, usize> = nodes.iter().zip(0..).map(|(node, number)| (node.id, number)).collect();
         let parents = nodes.iter().map(|node| node.parents.iter().filter_map(|id| numbers.get(id).copied()).collect());
         Self { parents: parents.collect(), marks: vec![0; nodes.len()], numbers, walks: 0 }
     }
 
     /// How many commits `tip` reaches, or with `only_new` how many that no earlier walk did.
-    fn mark(&mut self, tip: Id, only_new: bool) -> usize {
+    pub fn mark(&mut self, tip: Id, only_new: bool) -> usize {
         self.walks += 1;
         let (mut pending, mut reached) = (Vec::from_iter(self.numbers.get(&tip).copied()), 0);
         while let Some(commit) = pending.pop() {

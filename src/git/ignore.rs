@@ -37,8 +37,18 @@ struct Source<'a> {
     /// Of the file of patterns in each folder.
     name: &'static str,
     case: Case,
-    /// The patterns count as their author meant them, even where git would pass over their file.
-    is_generous: bool,
+    reading: Reading,
+}
+
+/// What to make of a file of patterns that git would pass over, such as a link or one in UTF-16.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// The file puts every answer in doubt, so that git itself is asked.
+    Doubtful,
+    /// The file has no patterns, as for git.
+    AsGit,
+    /// The patterns count as their author meant them.
+    Generous,
 }
 
 enum Outer<'outer> {
@@ -49,24 +59,30 @@ enum Outer<'outer> {
 
 impl<'outer> Rules<'outer> {
     pub fn of(repo: &'outer Repo) -> Option<Self> {
-        (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, false))
+        (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, Reading::Doubtful))
     }
 
     /// For a folder that need not be a repository, nor one that git can read.
     pub fn generous(root: &'outer Path, settings: &IgnoreSettings) -> Self {
-        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, true)
+        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Reading::Generous)
     }
 
-    fn at_root(root: &'outer Path, config: &Config, common_dir: &Path, is_generous: bool) -> Self {
+    /// For a search, which must show all that git would show. `root` need not be a repository.
+    pub fn as_git(root: &'outer Path, settings: &IgnoreSettings) -> Self {
+        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Reading::AsGit)
+    }
+
+    /// The rules of another tool's files in the same format, from `root` down.
+    pub fn of_other_tool(root: &'outer Path, name: &'static str) -> Self {
+        let source = Source { root, name, case: Case::Sensitive, reading: Reading::Generous };
+        Self { source, folder: b"", own: OnceLock::new(), outer: Outer::Files(Vec::new(), OnceLock::new()) }
+    }
+
+    fn at_root(root: &'outer Path, config: &Config, common_dir: &Path, reading: Reading) -> Self {
         let personal = config.personal_file("core.excludesfile", "ignore", root).unwrap_or_default();
         let case = if config.flag("core.ignorecase") == Some(true) { Case::Fold } else { Case::Sensitive };
         let outer = Outer::Files(vec![personal, common_dir.join("info/exclude")], OnceLock::new());
-        Self {
-            source: Source { root, name: ".gitignore", case, is_generous },
-            folder: b"",
-            own: OnceLock::new(),
-            outer,
-        }
+        Self { source: Source { root, name: ".gitignore", case, reading }, folder: b"", own: OnceLock::new(), outer }
     }
 
     /// The rules, at the root, of another tool's files in the same format.
@@ -82,20 +98,28 @@ impl<'outer> Rules<'outer> {
 
     /// Whether a child of this folder is ignored, or `None` if that is in doubt. `path` starts at the root.
     pub fn ignore(&self, path: &[u8], is_dir: bool) -> Option<bool> {
+        self.verdict(path, is_dir).map(|verdict| verdict.unwrap_or(false))
+    }
+
+    /// Like `ignore`, but the inner `None` says that no pattern matches, not even one with a `!`.
+    pub fn verdict(&self, path: &[u8], is_dir: bool) -> Option<Option<bool>> {
         let own = self.own.get_or_init(|| {
             let file = self.source.root.join(OsStr::from_bytes(self.folder)).join(self.source.name);
             // Git refuses to follow a `.gitignore` that is a link.
-            if !self.source.is_generous && file.is_symlink() { None } else { self.source.read(&[file]) }
+            if self.source.reading != Reading::Generous && file.is_symlink() {
+                return (self.source.reading == Reading::AsGit).then(Vec::new);
+            }
+            self.source.read(&[file])
         });
         let relative = &path[self.folder.len()..];
         if let Some(verdict) = self.last_match(own.as_ref()?, relative, is_dir) {
-            return Some(verdict);
+            return Some(Some(verdict));
         }
         match &self.outer {
-            Outer::Folder(outer) => outer.ignore(path, is_dir),
+            Outer::Folder(outer) => outer.verdict(path, is_dir),
             Outer::Files(files, patterns) => {
                 let patterns = patterns.get_or_init(|| self.source.read(files)).as_ref()?;
-                Some(self.last_match(patterns, path, is_dir).unwrap_or(false))
+                Some(self.last_match(patterns, path, is_dir))
             }
         }
     }
@@ -129,14 +153,16 @@ impl Source<'_> {
         let mut add = |bytes: &[u8]| patterns.extend(gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern));
         for file in files {
             match text::read_regular(file, text::MAX_FILE_BYTES) {
-                Ok(bytes) if self.is_generous => add(text::with_unix_endings(text::from_bytes(&bytes)?).as_bytes()),
-                // Git reads UTF-16 as nonsense, and the pattern parser as different nonsense.
-                Ok(bytes) if bytes.contains(&0) => return None,
-                Ok(bytes) => add(&bytes),
+                Ok(bytes) if self.reading == Reading::Generous => {
+                    add(text::with_unix_endings(text::decode(&bytes).checked().ok()?.into_owned()).as_bytes());
+                }
+                Ok(bytes) if !bytes.contains(&0) => add(&bytes),
                 Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
                 // People write `core.excludesFile = /dev/null`.
-                Err(_) if self.is_generous && !file.is_file() => {}
-                Err(_) => return None,
+                Err(_) if self.reading == Reading::Generous && !file.is_file() => {}
+                // Git reads UTF-16 as nonsense, and passes over a file that it cannot open.
+                _ if self.reading == Reading::AsGit => {}
+                _ => return None,
             }
         }
         Some(patterns)

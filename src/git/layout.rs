@@ -48,6 +48,13 @@ pub fn main_repository(root: &Path) -> Option<PathBuf> {
     Layout::of(root).main_repository().map(Path::to_owned)
 }
 
+/// The linked worktrees of the repository at `root` that lie inside it.
+pub fn worktrees_inside(root: &Path) -> Vec<PathBuf> {
+    let mut worktrees = Layout::of(root).linked_worktrees();
+    worktrees.retain(|path| path.starts_with(root) && path != root);
+    worktrees
+}
+
 /// The git folder of the work tree at `root`, and then the one that it shares. None if it is no work tree.
 pub fn folders(root: &Path) -> Vec<PathBuf> {
     let Layout { git_dir, common_dir } = Layout::of(root);
@@ -129,12 +136,12 @@ impl Layout {
     }
 }
 
-fn small_file(path: &Path) -> std::io::Result<Vec<u8>> {
+pub(super) fn small_file(path: &Path) -> std::io::Result<Vec<u8>> {
     text::read_regular(path, text::MAX_FILE_BYTES)
 }
 
 /// The path that a file such as `.git` or `commondir` holds after `prefix`.
-fn pointer(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
+pub(super) fn pointer(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
     let content = small_file(file).ok()?;
     let target = OsStr::from_bytes(content.strip_prefix(prefix)?.trim_ascii_end());
     Some(paths::real(&file.parent()?.join(target)))

@@ -1,80 +1,118 @@
-//! Commits that a repository keeps for work trees that are no longer there.
+//! What a repository keeps besides its own work tree: git folders whose work trees are gone, and a work tree elsewhere.
 
 use std::{
     ffi::OsStr,
+    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
 
-use super::{Repo, layout};
-use crate::error::Result;
+use super::{
+    Repo,
+    layout::{self, Layout},
+};
+use crate::{
+    error::{Code, Error, Result},
+    sys::{env, paths, shell::quote},
+};
 
-const MAX_NAME_DEPTH: usize = 16;
-
-pub struct Leftover {
-    /// The folder inside `.git` that holds them.
-    pub git_dir: PathBuf,
-    pub commits: usize,
-}
+/// Where a paused rebase or merge keeps what `--autostash` put aside. No reference under `refs/` holds it.
+const AUTOSTASHES: [&str; 3] = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
 
 impl Repo<'_> {
-    /// Unpushed commits and stashes of submodules that were removed or deinitialised.
-    pub fn in_absent_submodules(&self) -> Result<Vec<Leftover>> {
+    /// The git folders of submodules that were removed or deinitialised.
+    pub fn absent_submodules(&self) -> Result<Vec<Self>> {
         let present: Vec<PathBuf> =
-            self.submodules()?.iter().map(|path| layout::Layout::of(&self.root().join(path)).git_dir).collect();
-        let (mut pending, mut leftovers) = (vec![(self.layout.git_dir.join("modules"), 0)], Vec::new());
-        while let Some((folder, depth)) = pending.pop() {
-            for git_dir in
-                children(&folder).into_iter().filter(|path| depth < MAX_NAME_DEPTH && !present.contains(path))
-            {
-                if !layout::is_repository(&git_dir) {
-                    pending.push((git_dir, depth + 1));
-                    continue;
+            self.submodules()?.iter().map(|path| Layout::of(&self.root().join(path)).git_dir).collect();
+        let mut absent = Vec::new();
+        // A submodule's name may have slashes, which become folders.
+        let mut pending = vec![self.layout.git_dir.join("modules")];
+        while let Some(folder) = pending.pop() {
+            for git_dir in folders_in(&folder)?.into_iter().filter(|path| !present.contains(path)) {
+                if layout::is_repository(&git_dir) {
+                    absent.push(self.open_git_dir(&git_dir, None)?);
+                } else {
+                    pending.push(git_dir);
                 }
-                // Its settings may still name a work tree that is gone.
-                let place = ["--git-dir".as_ref(), git_dir.as_os_str(), "--work-tree".as_ref(), git_dir.as_os_str()];
-                let commits =
-                    self.count(&place, &["--exclude=refs/tags/*", "--all", "--not", "--remotes"].map(OsStr::new))?;
-                pending.push((git_dir.join("modules"), depth + 1));
-                leftovers.push(Leftover { git_dir, commits });
             }
         }
-        leftovers.retain(|leftover| leftover.commits > 0);
-        Ok(leftovers)
+        Ok(absent)
     }
 
-    /// Commits on the detached `HEAD` of a linked worktree whose folder is missing.
-    pub fn in_absent_worktrees(&self) -> Result<Vec<Leftover>> {
-        let present: Vec<PathBuf> =
-            self.linked_worktrees().iter().map(|root| layout::Layout::of(root).git_dir).collect();
-        let mut leftovers = Vec::new();
-        for git_dir in
-            children(&self.layout.common_dir.join("worktrees")).into_iter().filter(|path| !present.contains(path))
-        {
-            let head = Path::new("worktrees").join(git_dir.file_name().unwrap_or_default()).join("HEAD");
-            let range = [
-                "--ignore-missing".as_ref(),
-                head.as_os_str(),
-                "--not".as_ref(),
-                "--branches".as_ref(),
-                "--remotes".as_ref(),
-            ];
-            leftovers.push(Leftover { commits: self.count(&[], &range)?, git_dir });
+    /// The git folders of linked worktrees whose folders are missing. One that cannot be read is an error.
+    pub fn absent_worktrees(&self) -> Result<Vec<Self>> {
+        let mut absent = Vec::new();
+        for git_dir in folders_in(&self.layout.common_dir.join("worktrees"))? {
+            let is_present = layout::pointer(&git_dir.join("gitdir"), b"").map(|dot_git| paths::exists(&dot_git));
+            if paths::exists(&git_dir.join("HEAD"))? && is_present.transpose()? != Some(true) {
+                absent.push(self.open_git_dir(&git_dir, None)?);
+            }
         }
-        leftovers.retain(|leftover| leftover.commits > 0);
-        Ok(leftovers)
+        Ok(absent)
     }
 
-    fn count(&self, place: &[&OsStr], range: &[&OsStr]) -> Result<usize> {
-        let said =
-            self.program.run(&[place, &["rev-list", "--count"].map(OsStr::new), range, &["--".as_ref()]].concat())?;
-        String::from_utf8_lossy(&said).trim().parse().map_err(|_| self.program.garbled("count of commits"))
+    /// The folders of submodules that are not checked out and still hold files, which `git status` does not show.
+    pub fn filled_submodule_folders(&self) -> Result<Vec<String>> {
+        let mut filled = Vec::new();
+        for link in self.index()?.files(b"").filter(|file| file.is_submodule()) {
+            let folder = self.root().join(OsStr::from_bytes(link.path));
+            if folder.is_dir() && !layout::is_repository(&folder) && !paths::list(&folder)?.is_empty() {
+                filled.push(link.path.to_string());
+            }
+        }
+        Ok(filled)
+    }
+
+    pub fn has_autostash(&self) -> bool {
+        AUTOSTASHES.iter().any(|name| self.layout.git_dir.join(name).exists())
+    }
+
+    /// For a git folder without a work tree: whether its index holds a change.
+    pub fn has_staged_changes(&self) -> Result<bool> {
+        if !self.layout.git_dir.join("index").exists() {
+            return Ok(false);
+        }
+        let base = self.head().map_or_else(|| super::Id::empty_tree(self.config.hash_kind()), |head| head.id);
+        Ok(self.program.query(&["diff-index", "--cached", "--quiet", &base.to_string(), "--"])?.is_none())
+    }
+
+    /// The repository with the work tree that it has elsewhere, as dotfiles do in the home folder.
+    pub fn with_outside_work_tree(&self) -> Result<Option<Self>> {
+        let git_dir = &self.layout.git_dir;
+        let declared = self.config.get("core.worktree").filter(|_| !self.is_linked_worktree());
+        if let Some(tree) = declared.map(|tree| paths::real(&git_dir.join(OsStr::from_bytes(tree)))) {
+            return (tree != self.root()).then(|| self.open_git_dir(git_dir, Some(&tree))).transpose();
+        }
+        if !self.is_bare() || !git_dir.join("index").exists() {
+            return Ok(None);
+        }
+        // An alias gives the work tree with each command, so the index is the only sign of where it is.
+        let mut best = None;
+        for tree in
+            [env::home().map(|home| paths::real(&home)), git_dir.parent().map(Path::to_owned)].into_iter().flatten()
+        {
+            let repo = self.open_git_dir(git_dir, Some(&tree))?;
+            let files = || repo.index().map(|index| index.files(b""));
+            if files()?.next().is_none() {
+                return Ok(None);
+            }
+            let there =
+                files()?.filter(|file| tree.join(OsStr::from_bytes(file.path)).symlink_metadata().is_ok()).count();
+            if there > best.as_ref().map_or(0, |(most, _)| *most) {
+                best = Some((there, repo));
+            }
+        }
+        let unknown = || {
+            let message = format!("{} has been used with a work tree, which chime cannot find", git_dir.display());
+            Error::new(
+                Code::GitFailed,
+                message,
+                format!("name it with `git -C {} config core.worktree DIR`", quote(git_dir)),
+            )
+        };
+        best.map(|(_, repo)| Some(repo)).ok_or_else(unknown)
     }
 }
 
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let children = folder.read_dir().into_iter().flatten().flatten();
-    let mut folders: Vec<PathBuf> =
-        children.filter(|child| child.file_type().is_ok_and(|kind| kind.is_dir())).map(|child| child.path()).collect();
-    folders.sort();
-    folders
+fn folders_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(paths::list(folder)?.into_iter().filter(|child| !child.is_file() && !child.is_symlink()).collect())
 }

@@ -3,6 +3,7 @@
 //! The git program is the authority. libgit2 and the index are short cuts, taken only where they
 //! are sure to give git's answer.
 
+mod backups;
 mod changes;
 mod clean;
 pub mod clone;
@@ -10,6 +11,7 @@ mod config;
 mod diff;
 mod history;
 mod ignore;
+mod ignored;
 mod index;
 mod layout;
 mod leftovers;
@@ -19,20 +21,23 @@ mod program;
 mod repo;
 mod state;
 mod store;
+mod stored;
 
 use std::{path::Path, sync::OnceLock};
 
 use self::config::Personal;
 pub use self::{
+    backups::Refs,
     changes::Changes,
     history::{Unpushed, Upstream},
     ignore::{IgnoreSettings, Rules},
     index::{Index, TrackedFile},
-    layout::{Operation, enclosing_root, folders, is_repository, main_repository},
+    layout::{Operation, enclosing_root, folders, is_repository, main_repository, worktrees_inside},
     listing::{own_filters, submodule_folders, tracked_paths, tracks_any_of},
     repo::Repo,
     state::State,
     store::{Commit, Id},
+    stored::Object,
 };
 use crate::{
     config::{GIT_READER, GitReader, Settings},

@@ -19,12 +19,19 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Program {
     root: PathBuf,
+    /// The git folder, where the work tree does not point to it.
+    git_dir: Option<PathBuf>,
     cancel: Cancel,
 }
 
 impl Program {
     pub fn new(root: &Path, cancel: &Cancel) -> Self {
-        Self { root: root.to_owned(), cancel: cancel.clone() }
+        Self { root: root.to_owned(), git_dir: None, cancel: cancel.clone() }
+    }
+
+    /// For a git folder with this work tree, whatever its settings say.
+    pub fn with_git_dir(git_dir: &Path, work_tree: &Path, cancel: &Cancel) -> Self {
+        Self { git_dir: Some(git_dir.to_owned()), ..Self::new(work_tree, cancel) }
     }
 
     pub fn root(&self) -> &Path {
@@ -34,6 +41,25 @@ impl Program {
     /// What git printed.
     pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         self.success(self.output(self.process(args))?)
+    }
+
+    /// Like `run`, but a warning is a failure too, since git only warns of a reference that it cannot read.
+    pub fn run_without_warnings(&self, args: &[&str]) -> Result<Vec<u8>> {
+        let output = self.output(self.process(args))?;
+        let said = String::from_utf8_lossy(&output.tail).into_owned();
+        let listing = self.success(output)?;
+        match said.lines().find_map(|line| line.strip_prefix("warning: ignoring ")) {
+            Some(what) => {
+                let hint = format!("run `git -C {} fsck` to see what is wrong", shell::quote(&self.root));
+                Err(Error::new(Code::GitFailed, format!("git cannot read {}: {what}", self.root.display()), hint))
+            }
+            None => Ok(listing),
+        }
+    }
+
+    /// Like `run`, with another folder in place of the repository's objects.
+    pub fn run_with_objects_in(&self, objects: &Path, args: &[&OsStr]) -> Result<Vec<u8>> {
+        self.success(self.output(self.process(args).env("GIT_OBJECT_DIRECTORY", objects))?)
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
@@ -50,7 +76,11 @@ impl Program {
     }
 
     fn process<'a>(&self, args: &[impl AsRef<OsStr>]) -> Process<'a> {
-        Process::new("git", &self.root, TIMEOUT)
+        let mut process = Process::new("git", &self.root, TIMEOUT);
+        if let Some(git_dir) = &self.git_dir {
+            process = process.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", &self.root);
+        }
+        process
             .args(["--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"])
             .args(args)
             .env("LC_ALL", "C")

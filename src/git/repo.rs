@@ -11,13 +11,16 @@ use bstr::{BStr, BString, ByteSlice};
 
 use super::{
     Changes, Commit, Git, Id, Index, Operation, clean,
-    config::{Config, Entry},
+    config::Config,
     ignore::Rules,
     layout::{self, Layout},
     program::Program,
     store::{Head, Library, Store},
 };
-use crate::error::{Code, Result};
+use crate::{
+    error::{Code, Result},
+    sys::{env, paths},
+};
 
 pub struct Repo<'git> {
     git: &'git Git,
@@ -36,22 +39,44 @@ impl<'git> Repo<'git> {
         let program = Program::new(root, &git.cancel);
         let opened = git.short_cuts.then(|| Library::open(root)).flatten();
         let personal = git.personal()?;
+        let layout = Layout::of(root);
         let (library, config, is_bare) = match opened.filter(|_| !personal.is_conditional) {
             Some((library, own)) => (Some(library), personal.around(own), false),
             None => {
                 // This comes first: unlike `git config`, it fails where git does not trust the owner.
                 let is_bare = program.run(&["rev-parse", "--is-bare-repository"])?.starts_with(b"true");
-                let listing = program.run(&["config", "--list", "-z"])?;
-                (None, Config(listing.split_str("\0").map(Entry::parse).collect()), is_bare)
+                let config = Config::ask(&program)?;
+                // `git init --separate-git-dir` leaves a git folder that is not bare, and does not know its work tree.
+                let lacks_work_tree = layout.git_dir == root && config.get("core.worktree").is_none();
+                (None, config, is_bare || lacks_work_tree)
             }
         };
+        Self::from_parts(git, program, library, layout, config, is_bare)
+    }
+
+    /// Opens a git folder that belongs to this repository, with this work tree or with none.
+    pub(super) fn open_git_dir(&self, git_dir: &Path, work_tree: Option<&Path>) -> Result<Self> {
+        let program = Program::with_git_dir(git_dir, work_tree.unwrap_or(git_dir), &self.git.cancel);
+        let config = Config::ask(&program)?;
+        Self::from_parts(self.git, program, None, Layout::of(git_dir), config, work_tree.is_none())
+    }
+
+    fn from_parts(
+        git: &'git Git,
+        program: Program,
+        library: Option<Library>,
+        layout: Layout,
+        config: Config,
+        is_bare: bool,
+    ) -> Result<Self> {
+        let head = Head { branch: None, commit: None };
         let mut repo = Self {
             git,
             program,
             library,
-            layout: Layout::of(root),
+            layout,
             config,
-            head: Head { branch: None, commit: None },
+            head,
             is_bare,
             index: OnceCell::new(),
             changes: OnceCell::new(),
@@ -127,6 +152,19 @@ impl<'git> Repo<'git> {
         }
         let listing = super::index::list_files(&self.program, &self.config, &["--others", "--exclude-standard"])?;
         Ok(listing.split_str("\0").filter(|path| !path.is_empty()).map(BString::from).collect())
+    }
+
+    /// Whether no advice may add an untracked file: `git status` was told not to show them, or they are a whole home.
+    pub fn hides_untracked(&self) -> bool {
+        let is_home = || env::home().is_some_and(|home| paths::real(&home).starts_with(self.root()));
+        self.config.flag("status.showuntrackedfiles") == Some(false)
+            || self.config.get("core.worktree").is_some_and(|_| self.layout.git_dir == self.root())
+            || is_home()
+    }
+
+    /// The untracked files that advice may speak of.
+    pub fn shown_untracked_files(&self) -> Result<Vec<BString>> {
+        if self.hides_untracked() { Ok(Vec::new()) } else { self.untracked_files() }
     }
 
     /// Whether the ignore rules cover this file, which need not exist.

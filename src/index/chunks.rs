@@ -38,7 +38,8 @@ pub fn read(path: &Path, most_bytes: u64) -> Result<String, Reason> {
         let start = &text.as_bytes()[..text.len().min(4096)];
         start.iter().filter(is_control).count() <= 1 + start.len() / 50 && !start.starts_with(b"%PDF-")
     };
-    text::from_bytes(&bytes).filter(is_text).map(text::with_unix_endings).ok_or(Reason::Binary)
+    let text = text::decode(&bytes).checked().ok().map(String::from);
+    text.filter(is_text).map(text::with_unix_endings).ok_or(Reason::Binary)
 }
 
 pub fn digest(text: &str) -> i64 {

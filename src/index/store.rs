@@ -111,12 +111,13 @@ impl Index {
 
     /// By the person. A search makes an index too, whoever asks for it.
     pub fn is_built(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<bool> {
-        Ok(Self::place(root, settings)?.exists() && Self::open(root, settings, cancel)?.state()?.choice.is_some())
+        Ok(paths::exists(&Self::place(root, settings)?)?
+            && Self::open(root, settings, cancel)?.state()?.choice.is_some())
     }
 
     /// The folder of each index, in order.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
-        let files = paths::children(&settings.own_file("index")?);
+        let files = paths::list(&settings.own_file("index")?)?.into_iter();
         let root = |path: PathBuf| {
             let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));

@@ -21,8 +21,8 @@ pub fn tag_name(written: &str) -> String {
 
 /// Spaces, commas and lines set tags apart, and `#` starts a comment. A file with none gives its folder's name.
 pub(super) fn read(folder: &Path) -> io::Result<Vec<String>> {
-    let content = text::from_bytes(&text::read_regular(&folder.join(FILE), MAX_BYTES)?);
-    let content = content.ok_or_else(|| io::Error::other("it is not text"))?;
+    let content = text::read_regular(&folder.join(FILE), MAX_BYTES)?;
+    let content = text::decode(&content).checked().map_err(|why| io::Error::other(format!("it {why}")))?;
     let lines = content.split(['\r', '\n']).filter_map(|line| line.split('#').next());
     let words = lines.flat_map(|line| line.split(|c: char| ",;\"'[]".contains(c) || c.is_whitespace()));
     let tags = Vec::from_iter(words.filter(|word| !word.is_empty()).map(tag_name));

@@ -55,7 +55,7 @@ impl Signers {
             );
         };
         let signature = match text::read_regular(&path, MAX_SIGNATURE_BYTES) {
-            Ok(bytes) => plain_copy(text::decode_lossy(&bytes).trim())?,
+            Ok(bytes) => plain_copy(text::decode(&bytes).text.trim())?,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 return refuse(Refusal::LedgerUnsigned, format!("there is no signature at {}", path.display()));
             }

@@ -141,7 +141,7 @@ impl Policy {
 
 fn parse(bytes: &[u8]) -> Result<Object, Failure> {
     let not_json = |why: String| Failure::without_detail(Check::Parse, LedgerBadJson, why);
-    let text = text::decode(bytes).ok_or_else(|| not_json("it is not UTF-8 or UTF-16 text".to_owned()))?;
+    let text = text::decode(bytes).checked_unicode().map_err(|why| not_json(format!("it {why}")))?;
     let json = unfenced(&text).unwrap_or(&text);
     match Object::parse(json) {
         Ok(object) => {

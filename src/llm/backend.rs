@@ -114,10 +114,6 @@ impl Backend {
         }
     }
 
-    pub fn misplaced_settings(&self) -> impl Iterator<Item = &String> {
-        self.keys.names().filter(|name| name.starts_with("CHIME_"))
-    }
-
     pub fn is_google_sign_in(&self) -> bool {
         self.provider.protocol == Protocol::Vertex
     }

@@ -9,7 +9,7 @@ use super::Tier;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{jsonc, process},
+    sys::{lenient, names},
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -38,7 +38,7 @@ pub enum Quirk {
 }
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Provider {
     pub protocol: Protocol,
     /// `{NAME}` stands for a variable.
@@ -61,14 +61,15 @@ impl Providers {
     pub fn load(settings: &Settings) -> Result<Self> {
         let mut table: Table = toml::from_str(include_str!("providers.toml")).expect("a test reads the table");
         let configured: Table = settings.section("providers")?;
-        for (name, changes) in configured.clone() {
-            table.entry(name).or_default().extend(changes);
+        for (name, changes) in configured {
+            // `OpenAI` must change the built-in row, or calls would still go to that row's address.
+            let built_in =
+                table.keys().find(|known| **known != name && names::key(known) == names::key(&name)).cloned();
+            let row = table.entry(built_in.unwrap_or(name)).or_default();
+            row.retain(|key, _| changes.keys().all(|changed| names::key(changed) != names::key(key)));
+            row.extend(changes);
         }
-        let providers = Self(table);
-        // The keys of the built-in rows are always withheld.
-        let usable = configured.keys().filter_map(|name| providers.named(name).ok());
-        process::withhold(usable.flat_map(|(_, provider)| provider.key_variables));
-        Ok(providers)
+        Ok(Self(table))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -77,14 +78,15 @@ impl Providers {
 
     /// Its name in the table too. `llama.cpp` and `OpenAI` are found.
     pub fn named(&self, wanted: &str) -> Result<(String, Provider)> {
-        let plain = |name: &str| name.to_lowercase().replace(['.', '-', '_', ' '], "");
-        let found =
-            self.0.get_key_value(wanted).or_else(|| self.0.iter().find(|(name, _)| plain(name) == plain(wanted)));
+        let found = self
+            .0
+            .get_key_value(wanted)
+            .or_else(|| self.0.iter().find(|(name, _)| names::key(name) == names::key(wanted)));
         let Some((name, row)) = found else {
             let fallback = format!("choose one of {}", self.names().collect::<Vec<_>>().join(", "));
             return Err(Error::unknown(Code::UnknownBackend, "backend", wanted, self.names(), &fallback));
         };
-        let provider = jsonc::typed(&row.clone().into()).map_err(|why| {
+        let provider = lenient::read_whole(&row.clone().into()).map_err(|why| {
             Error::new(
                 Code::BadSetting,
                 format!("providers.{name} in config.json is wrong: {why}"),

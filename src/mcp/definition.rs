@@ -12,11 +12,17 @@ use serde_json::Value;
 use super::{headers, mask};
 use crate::{
     error::{Code, Error, Result},
-    sys::{http, jsonc, redact, shell, words::display_as_json},
+    sys::{
+        http,
+        lenient::{self, UnknownKey},
+        names, redact, shell,
+        words::display_as_json,
+    },
 };
 
 /// A shorter secret would blank out ordinary words of a message.
 const MIN_SECRET_CHARS: usize = 6;
+const TOOL_FILTER_WORDS: [&str; 7] = ["allow", "deny", "block", "include", "exclude", "enable", "disable"];
 const NO_SECRETS: [&str; 6] = ["HOME", "PATH", "PWD", "TMPDIR", "USER", "LOGNAME"];
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -46,6 +52,11 @@ pub struct Definition {
     pub headers: BTreeMap<String, Word>,
     #[serde(skip_serializing)]
     pub disabled: bool,
+    /// Some clients write `"enabled": false` instead.
+    #[serde(skip_serializing)]
+    pub enabled: Option<bool>,
+    #[serde(skip)]
+    pub unknown_keys: Vec<UnknownKey>,
 }
 
 /// Text, which people also write as a number or a boolean.
@@ -100,7 +111,13 @@ impl Definition {
     pub fn parse(written: &Value) -> Result<Self, String> {
         let mut written = written.clone();
         written.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null() && value != ""));
-        let definition: Self = jsonc::typed(&written).map_err(|why| mask::complaint(&why))?;
+        let (mut definition, unknown_keys): (Self, _) = lenient::read(&written).map_err(|why| mask::complaint(&why))?;
+        if let Some(limit) = unknown_keys.iter().find(|key| is_meant_as_limit(key)) {
+            return Err(format!("a limit would not hold, as {limit}"));
+        }
+        definition.unknown_keys = unknown_keys;
+        definition.disabled |= definition.enabled == Some(false);
+        definition.kind = definition.kind.map(|kind| kind.to_lowercase());
         let bad_header = definition.headers.keys().find(|name| !headers::is_name(name));
         match (&definition.command, &definition.url, definition.kind.as_deref()) {
             (None, None, _) => Err("it has neither `command` nor `url`".to_owned()),
@@ -111,6 +128,19 @@ impl Definition {
             _ if bad_header.is_some() => Err("one of its `headers` has a name that HTTP does not allow".to_owned()),
             _ => Ok(definition),
         }
+    }
+
+    /// The variables with credentials that chime itself sends to this server.
+    pub(super) fn header_variables(&self) -> Vec<String> {
+        let mut variables = Vec::new();
+        for (_, Word(value)) in self.headers.iter().filter(|(name, _)| redact::is_secret(name)) {
+            let _ = expand(value, |name, _| {
+                variables.push(name.to_owned());
+                Ok(String::new())
+            });
+        }
+        variables.retain(|name| !NO_SECRETS.contains(&name.as_str()));
+        variables
     }
 
     pub fn transport(&self) -> Transport {
@@ -192,13 +222,28 @@ impl Definition {
                     "its `command` is no file, and has spaces; put the arguments in `args`".to_owned(),
                 ));
             }
-            let command = if command.starts_with("~/") { place(&command).display().to_string() } else { command };
-            let args = self.args.iter().map(|Word(word)| fill(word)).collect::<Result<_>>()?;
+            let with_home = |word: String| {
+                if word == "~" || word.starts_with("~/") { place(&word).display().to_string() } else { word }
+            };
+            let command = with_home(command);
+            let args = self.args.iter().map(|Word(word)| fill(word).map(with_home)).collect::<Result<_>>()?;
+            let pairs = pairs.into_iter().map(|(name, value)| (name, with_home(value))).collect();
             Address::Program { command, args, env: pairs, folder }
         };
         secrets.extend(secret_values.into_iter().chain(mask::words(self.words()).1));
         secrets.retain(|secret| secret.len() >= MIN_SECRET_CHARS);
         Ok(Endpoint { address, secrets })
+    }
+}
+
+/// Whether a key would turn the server or some of its tools off, in another client or if it were spelled right.
+fn is_meant_as_limit(unknown: &UnknownKey) -> bool {
+    let key = names::key(&unknown.key);
+    let picks_tools = key.contains("tool") && TOOL_FILTER_WORDS.iter().any(|word| key.contains(word));
+    match unknown.nearest {
+        Some("enabled") => true,
+        Some("disabled") => !unknown.is_blank,
+        _ => !unknown.is_blank && (picks_tools || key == "readonly"),
     }
 }
 

@@ -10,7 +10,12 @@ use crate::{
     config::{Keys, Settings},
     error::{Code, Error, Result},
     git,
-    sys::{cancel::Cancel, env, jsonc, paths},
+    sys::{
+        cancel::Cancel,
+        env, jsonc,
+        lenient::{self, UnknownKey},
+        names, paths,
+    },
 };
 
 const OWN_FILE: &str = "mcp.json";
@@ -22,8 +27,6 @@ struct File {
     mcp_servers: Option<Object>,
     /// VS Code's word.
     servers: Option<Object>,
-    #[serde(flatten)]
-    others: Object,
 }
 
 impl File {
@@ -41,6 +44,8 @@ pub struct Server {
     /// What `.` means in its definition.
     folder: PathBuf,
     written: Value,
+    /// The unknown keys at the top of its file, which the first server carries so that they are named once.
+    file_keys: Vec<UnknownKey>,
 }
 
 impl Server {
@@ -49,6 +54,13 @@ impl Server {
             let message = format!("the server `{}` in {} is not usable: {why}", self.name, self.file.display());
             Error::new(Code::BadFile, message, "correct it there; the other servers still work")
         })
+    }
+
+    /// Warnings of its keys that have no effect.
+    pub fn slips(&self) -> Vec<String> {
+        let unknown = self.definition().map(|definition| definition.unknown_keys).unwrap_or_default();
+        let own = unknown.iter().map(|key| format!("for the server `{}` in {}, {key}", self.name, self.file.display()));
+        self.file_keys.iter().map(|key| format!("in {}, {key}", self.file.display())).chain(own).collect()
     }
 
     pub fn may_run_project_code(&self) -> bool {
@@ -99,10 +111,16 @@ impl Servers<'_> {
         read(self.own_file()?, self.folder, false)
     }
 
+    /// The variables with credentials that chime sends to the person's servers. A file with a fault names none.
+    pub fn header_variables(&self) -> Vec<String> {
+        let definitions = self.own().unwrap_or_default().into_iter().filter_map(|server| server.definition().ok());
+        definitions.flat_map(|definition| definition.header_variables()).collect()
+    }
+
     pub fn of_project(&self) -> Result<Vec<Server>> {
         let root = paths::real(git::enclosing_root(self.folder).unwrap_or(self.folder));
         let file = root.join(PROJECT_FILE);
-        if file.is_file() { read(file, &root, true) } else { Ok(Vec::new()) }
+        if paths::exists(&file)? && file.is_file() { read(file, &root, true) } else { Ok(Vec::new()) }
     }
 
     /// The person's own comes first, so a repository cannot pass its server off as theirs.
@@ -126,11 +144,18 @@ impl Servers<'_> {
         before: impl FnOnce(&Server) -> Result<()>,
     ) -> Result<Server> {
         let (file, folder) = (self.own_file()?, self.folder.to_owned());
-        let server = Server { name: name.to_owned(), file, is_of_project: false, folder, written: json!(definition) };
-        jsonc::edit(&server.file, cancel, |file: Option<File>, tree| {
-            let file = file.unwrap_or_default();
-            let key = if file.servers.is_some() && file.mcp_servers.is_none() { "servers" } else { "mcpServers" };
-            if file.entries().contains_key(name) {
+        let server = Server {
+            name: name.to_owned(),
+            file,
+            is_of_project: false,
+            folder,
+            written: json!(definition),
+            file_keys: Vec::new(),
+        };
+        jsonc::edit(&server.file, cancel, |file: Option<Object>, tree| {
+            let tables = table_keys(&file.unwrap_or_default());
+            let key = tables.first().map_or("mcpServers", String::as_str);
+            if self.own()?.iter().any(|other| other.name == name) {
                 let hint = format!("choose another name, or run `chime mcp remove {name}` first");
                 return Err(Error::new(
                     Code::AlreadyRegistered,
@@ -151,25 +176,46 @@ impl Servers<'_> {
                 format!("`{}` is defined in {}, and chime edits no project", server.name, server.file.display());
             return Err(Error::new(Code::Usage, message, "edit that file, or set its trust to `refuse`"));
         }
-        jsonc::edit(&server.file, cancel, |_: Option<File>, tree| {
-            let tables = ["mcpServers", "servers"].map(|key| tree.object_value()?.object_value(key));
-            tables.iter().flatten().for_each(|table| jsonc::unset(table, &server.name));
+        jsonc::edit(&server.file, cancel, |file: Option<Object>, tree| {
+            for key in table_keys(&file.unwrap_or_default()) {
+                if let Some(table) = tree.object_value().and_then(|top| top.object_value(&key)) {
+                    jsonc::unset(&table, &server.name);
+                }
+            }
             Ok(())
         })
     }
 }
 
+/// The keys under which the file has its servers, as it spells them, with `mcpServers` first.
+fn table_keys(file: &Object) -> Vec<String> {
+    let spelled = |table| file.keys().filter(move |key| !lenient::is_comment(key) && names::key(key) == table);
+    spelled("mcpservers").chain(spelled("servers")).cloned().collect()
+}
+
 fn read(file: PathBuf, folder: &Path, is_of_project: bool) -> Result<Vec<Server>> {
-    let entries = jsonc::read::<File>(&file)?.unwrap_or_default();
-    let is_server = |(_, it): &(&String, &Value)| it["command"].is_string() || it["url"].is_string();
-    if let (None, None, Some((name, _))) =
-        (&entries.mcp_servers, &entries.servers, entries.others.iter().find(is_server))
-    {
-        let message = format!("in {}, the server `{name}` is not inside `mcpServers`", file.display());
-        return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));
+    let written = jsonc::read::<Value>(&file)?.unwrap_or_else(|| json!({}));
+    let (entries, unknown): (File, _) = lenient::read(&written).map_err(|why| jsonc::wrong_shape(&file, &why))?;
+    let is_server =
+        |entry: &Value| ["command", "url"].iter().any(|key| lenient::get(entry, key).is_some_and(Value::is_string));
+    let has_table = entries.mcp_servers.is_some() || entries.servers.is_some();
+    for name in unknown.iter().map(|unknown| &unknown.key).filter(|_| !has_table) {
+        if is_server(&written[name]) {
+            let message = format!("in {}, the server `{name}` is not inside `mcpServers`", file.display());
+            return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));
+        }
+        if written[name].as_object().is_some_and(|table| !table.is_empty()) {
+            let message = format!("{} has `{name}`, and no `mcpServers`", file.display());
+            return Err(Error::new(Code::BadFile, message, "put the servers directly under `mcpServers`"));
+        }
     }
+    let unknown_keys: Vec<UnknownKey> = unknown.into_iter().filter(|key| !key.is_blank).collect();
     let entries = entries.entries().into_iter();
     Ok(entries
-        .map(|(name, written)| Server { name, file: file.clone(), is_of_project, folder: folder.to_owned(), written })
+        .enumerate()
+        .map(|(at, (name, written))| {
+            let file_keys = if at == 0 { unknown_keys.clone() } else { Vec::new() };
+            Server { name, file: file.clone(), is_of_project, folder: folder.to_owned(), written, file_keys }
+        })
         .collect())
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::sys::jsonc;
+use crate::sys::{jsonc, text};
 
 /// Has no handshake: each request says its version and its client in `_meta`.
 pub const MODERN: &str = "2026-07-28";
@@ -98,8 +98,8 @@ impl Message {
     pub fn parse(bytes: &[u8]) -> Result<Self, Response> {
         let unreadable =
             |why: String| Fault::new(Fault::PARSE, format!("the message is not JSON: {why}")).answering(None);
-        let text = str::from_utf8(bytes).map_err(|cause| unreadable(cause.to_string()))?;
-        let text = jsonc::without_lone_surrogates(text.trim_start_matches('\u{feff}'));
+        let text = text::decode(bytes).checked_unicode().map_err(|why| unreadable(format!("it {why}")))?;
+        let text = jsonc::without_lone_surrogates(&text);
         let mut message: Value = serde_json::from_str(&text).map_err(|cause| unreadable(cause.to_string()))?;
         let id = Id::of(&message["id"]);
         let invalid = |why: &str| Fault::new(Fault::INVALID_REQUEST, why).answering(id.clone());

@@ -1,57 +1,47 @@
 //! `INBOX.md`, a checklist that people edit at any time. It is read afresh for each change, which touches only its lines.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-    path::PathBuf,
-    sync::LazyLock,
-};
-
-use regex::Regex;
+use std::{collections::HashMap, path::PathBuf};
 
 use super::{
     Task, Wish,
-    task::{has_tags, without_id},
+    checklist::{Checklist, Item},
+    task::without_id,
 };
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
     projects::Registry,
-    sys::{cancel::Cancel, paths, store::Locked, text},
+    sys::{cancel::Cancel, clock, notes_file::NotesFile, paths, stamp::Stamp, store::Locked, text},
 };
 
 const HEADING: &str = "# Inbox\n\nThe tasks of `chime run`. End each with `(project: NAME)` or `(research)`.\n\n";
-static ITEM: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(\s*)(?:[-*+]|\d+[.)])\s*\[(\s?|[xX])\](?:\s+|$)").expect("a test uses it"));
 
 pub struct Inbox {
     pub path: PathBuf,
     /// Each with its ending.
     lines: Vec<String>,
     items: Vec<Item>,
-    /// Where a code block or a comment starts that has no end.
-    unclosed: Option<usize>,
-}
-
-struct Item {
-    task: Task,
-    lines: Range<usize>,
-    /// What is between its brackets.
-    mark: Range<usize>,
-    is_stamped: bool,
+    /// The place of each id among the items.
+    by_id: HashMap<String, usize>,
+    remarks: Vec<String>,
+    /// The file's stamp when it was read, if a later change is sure to alter it.
+    stamp: Option<Stamp>,
 }
 
 impl Inbox {
     pub fn read(settings: &Settings) -> Result<Self> {
         let path = super::file("INBOX.md", settings)?;
-        let mut inbox = text::read(&path).map(|text| Self::of(path, &text.unwrap_or_default()))?;
+        let now_ns = clock::system_ns();
+        let stamp = path.metadata().ok().map(|file| Stamp::of(&file)).filter(|stamp| stamp.was_settled_at(now_ns));
+        let saved = NotesFile::read(&path)?.unwrap_or_default();
+        let mut inbox = Self { stamp, ..Self::of(path, &saved.text) };
         // A damaged registry is told of where it is needed.
         if let (Ok(registry), home) = (Registry::read(settings), settings.home()?) {
             for Item { task, .. } in
                 inbox.items.iter_mut().filter(|item| !item.task.is_done && item.task.slip.is_none())
             {
                 let is_unknown = |name: &&String| {
-                    registry.position(name).is_err() && !paths::resolve(name.as_ref(), home, Some(home)).exists()
+                    registry.row_named(name).is_none() && !paths::resolve(name.as_ref(), home, Some(home)).exists()
                 };
                 task.slip = task
                     .wish
@@ -64,11 +54,19 @@ impl Inbox {
         Ok(inbox)
     }
 
+    /// Reads the list again, unless it is known not to have changed.
+    pub fn refresh(&mut self, settings: &Settings) -> Result<()> {
+        if self.stamp.is_none() || self.stamp != self.path.metadata().ok().map(|file| Stamp::of(&file)) {
+            *self = Self::read(settings)?;
+        }
+        Ok(())
+    }
+
     /// It also writes each open task's id into its line, so that the id outlasts a change of its words.
     pub fn change<T>(settings: &Settings, cancel: &Cancel, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let path = super::file("INBOX.md", settings)?;
         let lock = Locked::acquire(&path, cancel)?;
-        let saved = text::read_saved(&path, text::MAX_FILE_BYTES)?.unwrap_or_default();
+        let saved = NotesFile::read(&path)?.unwrap_or_default();
         let mut inbox = Self::of(path, &saved.text);
         inbox.stamp();
         let outcome = change(&mut inbox)?;
@@ -84,12 +82,15 @@ impl Inbox {
     fn of(path: PathBuf, text: &str) -> Self {
         let ending = if text.contains('\n') { '\n' } else { '\r' };
         let lines = Vec::from_iter(text.split_inclusive(ending).map(str::to_owned));
-        let (items, unclosed) = items(&lines);
-        Self { path, lines, items, unclosed }
+        let mut inbox =
+            Self { path, lines, items: Vec::new(), by_id: HashMap::new(), remarks: Vec::new(), stamp: None };
+        inbox.reread();
+        inbox
     }
 
     fn reread(&mut self) {
-        (self.items, self.unclosed) = items(&self.lines);
+        Checklist { items: self.items, remarks: self.remarks } = Checklist::parse(&self.lines);
+        self.by_id = self.items.iter().enumerate().map(|(at, item)| (item.task.id.clone(), at)).collect();
     }
 
     fn stamp(&mut self) {
@@ -100,17 +101,9 @@ impl Inbox {
         }
     }
 
-    /// About open boxes with tags that are no tasks, though their writer may think so.
-    pub fn remarks(&self) -> Vec<String> {
-        let looks_like_task = |at: &usize| {
-            let line = &self.lines[*at];
-            ITEM.captures(line).is_some_and(|it| it[2].trim().is_empty()) && has_tags(line)
-        };
-        let nested = self.items.iter().flat_map(|item| item.lines.clone().skip(1)).filter(looks_like_task);
-        let nested = nested.map(|at| (at, "is indented, and so only part of the task above it"));
-        let hidden = self.unclosed.and_then(|start| (start..self.lines.len()).find(looks_like_task));
-        let hidden = hidden.map(|at| (at, "is in a code block or a comment that is never closed, as is all below it"));
-        nested.chain(hidden).map(|(at, why)| format!("line {} of INBOX.md {why}", at + 1)).collect()
+    /// Warnings of lines that are no tasks, or not wholly obeyed, though their writer may think so.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
@@ -122,7 +115,7 @@ impl Inbox {
     }
 
     pub fn get(&self, id: &str) -> Option<&Task> {
-        self.tasks().find(|task| task.id == id)
+        self.by_id.get(id).map(|at| &self.items[*at].task)
     }
 
     /// By its id, or a start of it that no other has.
@@ -168,16 +161,15 @@ impl Inbox {
     /// A line that was copied has its original's id too, and then the words tell which is meant. One that now
     /// asks for something else stays open.
     pub fn tick(&mut self, id: &str, wish: &Wish) {
-        let has_words = |item: &&Item| item.task.wish == *wish && !item.task.is_done;
-        let by_id = self.items.iter().find(|item| item.task.id == id);
-        let copy = self.items.iter().filter(has_words).find(|item| !item.is_stamped);
-        if let Some(item) =
-            by_id.filter(|item| item.task.wish == *wish).or(copy).or(by_id.filter(|it| it.task.wish.is_much_like(wish)))
-        {
-            if !item.task.is_done {
-                self.lines[item.lines.start].replace_range(item.mark.clone(), "x");
-            }
-            self.reread();
+        let by_id = self.by_id.get(id).copied();
+        let is_copy = |item: &Item| item.task.wish == *wish && !item.task.is_done && !item.is_stamped;
+        let meant = by_id
+            .filter(|at| self.items[*at].task.wish == *wish)
+            .or_else(|| self.items.iter().position(is_copy))
+            .or_else(|| by_id.filter(|at| self.items[*at].task.wish.is_much_like(wish)));
+        if let Some(item) = meant.map(|at| &mut self.items[at]).filter(|item| !item.task.is_done) {
+            self.lines[item.lines.start].replace_range(item.mark.clone(), "x");
+            item.task.is_done = true;
         }
     }
 
@@ -188,65 +180,4 @@ impl Inbox {
             self.reread();
         }
     }
-}
-
-fn indent(line: &str) -> usize {
-    line.chars().take_while(|c| matches!(c, ' ' | '\t' | '\u{a0}')).map(|c| if c == '\t' { 4 } else { 1 }).sum()
-}
-
-/// Without those in a code block or a comment, and with the start of one that has no end.
-fn items(lines: &[String]) -> (Vec<Item>, Option<usize>) {
-    let (mut found, mut at, mut closer, mut opened) = (Vec::new(), 0, None::<&str>, 0);
-    while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
-        let (start, first) = (line.trim_start(), at);
-        at += 1;
-        opened = if closer.is_none() { first } else { opened };
-        if let Some(mark) = closer {
-            let is_closed = if mark == "-->" { start.contains(mark) } else { start.starts_with(mark) };
-            closer = closer.filter(|_| !is_closed);
-        } else if start.starts_with("<!--") {
-            closer = Some("-->").filter(|mark| !start.contains(mark));
-        } else if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| start.starts_with(fence)) {
-            closer = Some(fence).filter(|fence| !start.trim_start_matches(['`', '~']).contains(fence));
-        } else if let Some((whole, mark)) = ITEM.captures(line).and_then(|it| it.get(0).zip(it.get(2))) {
-            let is_under = |other: &&String| other.trim().is_empty() || indent(other) >= indent(line) + 2;
-            let under = &lines[at..][..lines[at..].iter().take_while(is_under).count()];
-            let under = &under[..under.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1)];
-            at += under.len();
-            let (text, id) = without_id(&line[whole.end()..]);
-            let mut wish = Wish { text: text.trim().to_owned(), ..Wish::default() };
-            let slip = wish.take_tags();
-            for more in under.iter().map(|more| more.trim_end()) {
-                let margin = more.chars().take_while(|c| *c == ' ').count().min(indent(line) + 2);
-                wish.text = format!("{}\n{}", wish.text, &more[margin..]);
-            }
-            // A long task may have been wrapped before its tags.
-            let slip = wish.take_tags().or(slip);
-            if !wish.text.trim().is_empty() {
-                let (is_done, is_stamped) = (!mark.as_str().trim().is_empty(), id.is_some());
-                let task = Task { id: id.unwrap_or_default(), wish, is_done, line: first + 1, slip };
-                found.push(Item { task, lines: first..at, mark: mark.range(), is_stamped });
-            }
-        }
-    }
-    (with_ids(found), closer.map(|_| opened))
-}
-
-fn with_ids(mut items: Vec<Item>) -> Vec<Item> {
-    let mut taken = HashSet::new();
-    for item in items.iter_mut().filter(|item| item.is_stamped) {
-        item.is_stamped = taken.insert(item.task.id.clone());
-    }
-    // Equal lines would each try every id that the earlier ones took.
-    let mut tried = HashMap::<String, usize>::new();
-    for Item { task, .. } in items.iter_mut().filter(|item| !item.is_stamped) {
-        let salt = tried.entry(task.wish.id("")).or_default();
-        loop {
-            (task.id, *salt) = (task.wish.id(&salt.to_string()), *salt + 1);
-            if taken.insert(task.id.clone()) {
-                break;
-            }
-        }
-    }
-    items
 }

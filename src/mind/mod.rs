@@ -1,6 +1,7 @@
 //! `~/.chime/mind/`: the task list of `chime run`, what it has tried, and what it would like to change.
 
 pub mod attempt;
+mod checklist;
 pub mod chronicle;
 pub mod contents;
 pub mod heartbeat;

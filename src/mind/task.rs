@@ -22,6 +22,10 @@ const TAG: &str = r#"(?i:research|(project|tier|source)\s*:\s*("(?:[^"\\]|\\.)*"
 
 static ID: LazyLock<Regex> = LazyLock::new(|| regex(r"\s*<!--\s*(t-[0-9a-f]{6})\s*-->"));
 static TAGS: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"\(\s*{TAG}(?:\s*,\s*{TAG})*\s*\)")));
+/// Brackets that name a tier, under any key or none.
+static TIER_LIKE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)[(\[（]\s*(?:tier\W[^()\[\]]*|(?:\w+\s*[:=：]\s*)?(?:cheap|balanced|strong))\s*[)\]）]")
+});
 static ONE_TAG: LazyLock<Regex> = LazyLock::new(|| regex(TAG));
 
 fn regex(pattern: &str) -> Regex {
@@ -138,6 +142,11 @@ impl Wish {
 
 pub(super) fn has_tags(line: &str) -> bool {
     TAGS.is_match(line)
+}
+
+/// What is left in the first line of a task's text, and was probably meant as a tag.
+pub(super) fn unread_tag(text: &str) -> Option<&str> {
+    TIER_LIKE.find(text.lines().next()?).map(|found| found.as_str())
 }
 
 pub(super) fn without_id(written: &str) -> (String, Option<String>) {

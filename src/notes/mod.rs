@@ -16,7 +16,7 @@ pub use self::{
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, store::Locked, text},
+    sys::{cancel::Cancel, events::Events, notes_file::NotesFile, paths, store::Locked, text},
 };
 
 const REPOSITORY_FILE: &str = "PROJECT_MEMORY.md";
@@ -44,17 +44,14 @@ impl Shelf {
 
     /// The names that have a notebook, in order.
     pub fn names(&self) -> Result<Vec<String>> {
-        let children = match self.folder.read_dir() {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-            children => children.map_err(|cause| Error::io("read", &self.folder, &cause))?,
-        };
         // Editors leave `.#name.md` and `._name.md` beside a file.
         let name = |file: &str| {
             let stem = file.strip_suffix(".md").filter(|stem| !stem.starts_with(".#") && !stem.starts_with("._"))?;
             Some(stem.replace("%2F", "/").replace("%5C", "\\"))
         };
-        let files = children.flatten().filter(|child| child.path().is_file());
-        let mut names: Vec<String> = files.filter_map(|child| name(child.file_name().to_str()?)).collect();
+        // A broken link stays, so that reading it says what is wrong.
+        let files = paths::list(&self.folder)?.into_iter().filter(|path| path.is_file() || !path.exists());
+        let mut names: Vec<String> = files.filter_map(|path| name(path.file_name()?.to_str()?)).collect();
         names.sort();
         Ok(names)
     }
@@ -63,12 +60,12 @@ impl Shelf {
         Ok(self.saved(name)?.map(|saved| Notebook::parse(&saved.text)))
     }
 
-    fn saved(&self, name: &str) -> Result<Option<text::Saved>> {
+    fn saved(&self, name: &str) -> Result<Option<NotesFile>> {
         if name.len() > MAX_NAME_BYTES {
             let message = format!("a notebook's name may have at most {MAX_NAME_BYTES} bytes");
             return Err(Error::new(Code::Usage, message, "register the project under a shorter name"));
         }
-        text::read_saved(&self.path(name), text::MAX_FILE_BYTES)
+        NotesFile::read(&self.path(name))
     }
 
     /// Saves the notebook if `change` alters it.
@@ -96,10 +93,14 @@ impl Shelf {
 }
 
 /// The notebook that a repository keeps itself. A link that leaves the repository is not followed.
-pub fn in_repository(project: &Path) -> Result<Option<(PathBuf, Notebook)>> {
+pub fn in_repository(project: &Path, events: &dyn Events) -> Result<Option<(PathBuf, Notebook)>> {
     let path = project.join(REPOSITORY_FILE);
-    if !path.canonicalize().is_ok_and(|real| real.starts_with(project) && real.is_file()) {
+    if path.symlink_metadata().is_err() {
         return Ok(None);
     }
-    Ok(text::read(&path)?.map(|text| (path, Notebook::parse(&text))))
+    if !path.canonicalize().is_ok_and(|real| real.starts_with(project) && real.is_file()) {
+        events.warn(&format!("{} is left out, as it leads to no file in the project", path.display()));
+        return Ok(None);
+    }
+    Ok(NotesFile::read(&path)?.map(|file| (path, Notebook::parse(&file.text))))
 }

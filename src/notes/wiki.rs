@@ -1,6 +1,6 @@
 //! `~/.chime/wiki/`: Markdown pages, in any folders, which people edit too.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ignore::WalkBuilder;
 use unicode_normalization::UnicodeNormalization;
@@ -10,6 +10,9 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         cancel::Cancel,
+        names,
+        notes_file::NotesFile,
+        paths,
         store::{self, Locked},
         text, words,
     },
@@ -21,6 +24,15 @@ const TRASH: &str = ".trash";
 
 pub struct Wiki {
     folder: PathBuf,
+}
+
+#[derive(Default)]
+pub struct WikiListing {
+    pub names: Vec<String>,
+    /// Folders that cannot be read, and links that lead nowhere.
+    pub unlisted: Vec<Error>,
+    /// Markdown files that are no pages, since a page's name is UTF-8 and ends in `.md`.
+    pub misnamed: Vec<PathBuf>,
 }
 
 pub struct WikiPage {
@@ -70,18 +82,40 @@ impl Wiki {
         self.folder.join(format!("{name}.md"))
     }
 
-    /// In order. Hidden files and folders, such as an editor's, are no pages.
+    /// The pages' names, in order. Hidden files and folders, such as an editor's, are no pages.
     pub fn names(&self) -> Result<Vec<String>> {
-        match self.folder.read_dir() {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-            children => drop(children.map_err(|cause| Error::io("read", &self.folder, &cause))?),
+        self.listing().map(|listing| listing.names)
+    }
+
+    /// The same, with whatever may hold a page and could not be listed.
+    pub fn listing(&self) -> Result<WikiListing> {
+        let mut listing = WikiListing::default();
+        if paths::list(&self.folder)?.is_empty() {
+            return Ok(listing);
         }
-        let walk = WalkBuilder::new(&self.folder).standard_filters(false).hidden(true).follow_links(true).build();
-        let name = |path: &Path| Some(path.strip_prefix(&self.folder).ok()?.to_str()?.strip_suffix(".md")?.to_owned());
-        let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        let mut names = Vec::from_iter(files.filter_map(|entry| name(entry.path())));
-        names.sort();
-        Ok(names)
+        let unlisted = |why: String| {
+            Error::new(Code::Incomplete, format!("a part of the wiki is left out: {why}"), "mend or remove it")
+        };
+        for entry in WalkBuilder::new(&self.folder).standard_filters(false).hidden(true).follow_links(true).build() {
+            let path = match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => entry.into_path(),
+                Ok(_) => continue,
+                Err(cause) => {
+                    listing.unlisted.push(unlisted(cause.to_string()));
+                    continue;
+                }
+            };
+            let extension = path.extension().map(names::folded).unwrap_or_default();
+            match path.strip_prefix(&self.folder).ok().and_then(|inner| inner.to_str()?.strip_suffix(".md")) {
+                Some(name) => listing.names.push(name.to_owned()),
+                None if ["md", "markdown"].contains(&extension.as_str()) => {
+                    listing.misnamed.push(path);
+                }
+                None => {}
+            }
+        }
+        listing.names.sort();
+        Ok(listing)
     }
 
     /// `name` is one of `names`.
@@ -89,7 +123,7 @@ impl Wiki {
         let path = self.path(name);
         Ok(WikiPage {
             name: name.to_owned(),
-            text: text::with_unix_endings(text::read(&path)?.unwrap_or_default()),
+            text: text::with_unix_endings(NotesFile::read(&path)?.unwrap_or_default().text),
             path,
         })
     }
@@ -112,11 +146,12 @@ impl Wiki {
         if let Some(name) = self.existing(written)? {
             return Ok(name);
         }
-        let names = self.names()?;
+        let WikiListing { names, unlisted, .. } = self.listing()?;
         let has_title =
             |name: &&String| self.read(name).is_ok_and(|page| page.title().eq_ignore_ascii_case(written.trim()));
         match Vec::from_iter(names.iter().filter(has_title))[..] {
             [name] => Ok(name.clone()),
+            [] if !unlisted.is_empty() => Err(unlisted[0].clone()),
             _ => Err(Error::unknown(
                 Code::UnknownPage,
                 "page",
@@ -158,7 +193,7 @@ impl Wiki {
                 ));
             }
             (Some(_), Existing::Append) => {
-                let old = text::read_saved(&self.path(&name), text::MAX_FILE_BYTES)?.unwrap_or_default();
+                let old = NotesFile::read(&self.path(&name))?.unwrap_or_default();
                 let more = format!("{}\n{body}\n", if old.text.ends_with('\n') { "" } else { "\n" });
                 old.encode(
                     &[old.text.as_str(), &more.replace('\n', if old.text.contains("\r\n") { "\r\n" } else { "\n" })]

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::search;
 use crate::{
     error::{Error, Result},
     folder, git,
@@ -13,7 +14,7 @@ use crate::{
     toolchain,
 };
 
-const DEPTH: usize = 3;
+pub const DEFAULT_DEPTH: usize = 3;
 
 pub struct Place {
     /// Free of symbolic links.
@@ -28,6 +29,17 @@ pub struct Discovery {
     pub places: Vec<Place>,
     /// What lies outside every project, each given by its topmost folder or file.
     pub loose: Vec<PathBuf>,
+    /// The folders outside every project that lie one level past the depth.
+    pub too_deep: Vec<PathBuf>,
+    /// Hidden folders and parts of projects that cannot be read, and so may hold a repository.
+    pub unreadable: Vec<Error>,
+}
+
+impl Discovery {
+    /// Whether it found a repository other than the root.
+    pub fn has_inner_repository(&self) -> bool {
+        self.places.iter().any(|place| !place.relative.as_os_str().is_empty() && git::is_repository(&place.path))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +60,10 @@ struct Visit {
 }
 
 /// `root` must be free of symbolic links. Breadth first, so a folder is met by its shortest way.
-pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
+pub fn discover(root: &Path, max_depth: usize, cancel: &Cancel) -> Result<Discovery> {
     let mut places = Vec::new();
+    let mut too_deep = Vec::new();
+    let mut unreadable = Vec::new();
     let mut seen = HashSet::from([root.to_owned()]);
     let mut queue = VecDeque::from([Visit {
         path: root.to_owned(),
@@ -63,8 +77,12 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
         cancel.check()?;
         let depth = relative.components().count();
         if git::is_repository(&path) {
-            places.push(Place { path, relative, problem: None });
-            continue;
+            places.push(Place { path: path.clone(), relative: relative.clone(), problem: None });
+            // A workspace may be a small repository of its own, with the clones inside it.
+            if depth > 0 || git::folders(&path).is_empty() {
+                continue;
+            }
+            (interest, is_in_project) = (Interest::Repositories, true);
         }
         if interest == Interest::OnlyItself {
             continue;
@@ -72,7 +90,10 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
         let children = match children(&path) {
             Ok(children) => children,
             Err(cause) if depth == 0 => return Err(Error::io("read", &path, &cause)),
-            Err(_) if interest != Interest::AnyProject => continue,
+            Err(cause) if interest != Interest::AnyProject => {
+                unreadable.push(Error::io("read", &path, &cause));
+                continue;
+            }
             Err(cause) => {
                 places.push(Place { problem: Some(Error::io("read", &path, &cause)), path, relative });
                 continue;
@@ -86,7 +107,7 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
             places.push(Place { path: path.clone(), relative: relative.clone(), problem: None });
             (interest, is_in_project) = (Interest::Repositories, true);
         }
-        for child in children {
+        for child in children.into_iter().filter(|child| child.name != ".git") {
             let (name, relative) = (child.text(), relative.join(&child.name));
             let own_interest = match &name {
                 name if folder::holds_dependencies(name) => Interest::OnlyItself,
@@ -98,19 +119,45 @@ pub fn discover(root: &Path, cancel: &Cancel) -> Result<Discovery> {
             if is_new && !is_hidden_file && !is_in_project {
                 outside.push(relative.clone());
             }
-            if let Some(path) = child.folder.filter(|target| depth < DEPTH && seen.insert(target.clone())) {
-                queue.push_back(Visit { path, relative, interest: interest.max(own_interest), is_in_project });
+            let Some(path) = child.folder.filter(|target| !seen.contains(target)) else { continue };
+            let interest = interest.max(own_interest);
+            // With no limit, the search for work at risk follows. It needs from here only what has no git.
+            let is_covered = max_depth == usize::MAX
+                && depth >= DEFAULT_DEPTH
+                && (child.is_link || interest != Interest::AnyProject);
+            if depth < max_depth && !is_covered && !search::is_system_folder(&path) {
+                seen.insert(path.clone());
+                queue.push_back(Visit { path, relative, interest, is_in_project });
+            } else if depth >= max_depth && interest == Interest::AnyProject {
+                too_deep.push(path);
             }
         }
     }
     // A stray `package.json` in `~/Developer` does not make one project of all that is there.
     if root_has_manifest && !places.iter().any(|place| git::is_repository(&place.path)) {
         let whole = Place { path: root.to_owned(), relative: PathBuf::new(), problem: None };
-        return Ok(Discovery { places: vec![whole], loose: Vec::new() });
+        return Ok(Discovery { places: vec![whole], unreadable, ..Discovery::default() });
     }
+    let parts = search::parts_of_others(root, places.iter().map(|place| place.path.as_path()));
+    places.retain(|place| !parts.contains(&place.path));
+    add_inner_worktrees(&mut places);
     places.sort_by(|a, b| a.relative.cmp(&b.relative));
     let loose = topmost_loose(&outside, &places).map(|relative| root.join(relative)).collect();
-    Ok(Discovery { places, loose })
+    too_deep.retain(|path| !seen.contains(path));
+    Ok(Discovery { places, loose, too_deep, unreadable })
+}
+
+/// The search does not enter a repository, but the repository knows where its worktrees are.
+fn add_inner_worktrees(places: &mut Vec<Place>) {
+    let mut known: HashSet<PathBuf> = places.iter().map(|place| place.path.clone()).collect();
+    let mut inner = Vec::new();
+    for place in places.iter() {
+        for path in git::worktrees_inside(&place.path).into_iter().filter(|path| known.insert(path.clone())) {
+            let relative = place.relative.join(path.strip_prefix(&place.path).unwrap_or(&path));
+            inner.push(Place { path, relative, problem: None });
+        }
+    }
+    places.extend(inner);
 }
 
 /// Those of `outside` that lead to no project, though the folder above them does.
@@ -126,6 +173,7 @@ struct Child {
     name: std::ffi::OsString,
     /// Where it really is, if it is a folder or a link to one.
     folder: Option<PathBuf>,
+    is_link: bool,
 }
 
 impl Child {
@@ -145,8 +193,8 @@ fn children(path: &Path) -> io::Result<Vec<Child>> {
             true => child.path().canonicalize().ok().filter(|target| target.is_dir() && !path.starts_with(target)),
             false => kind.is_dir().then(|| child.path()),
         };
-        children.push((kind.is_symlink(), Child { name: child.file_name(), folder }));
+        children.push(Child { name: child.file_name(), folder, is_link: kind.is_symlink() });
     }
-    children.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
-    Ok(children.into_iter().map(|(_, child)| child).collect())
+    children.sort_by(|a, b| (a.is_link, &a.name).cmp(&(b.is_link, &b.name)));
+    Ok(children)
 }

@@ -1,17 +1,14 @@
 //! What people write about a project: a row of the registry, and a repository's `.chime.json`.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::{
-    Deserialize, Deserializer, Serialize,
-    de::{Error as _, IgnoredAny},
-};
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{jsonc, words},
+    sys::{jsonc, lenient::UnknownKey, names, paths, words},
     toolchain::version::Format,
 };
 
@@ -53,6 +50,8 @@ pub struct Entry {
     pub tags: Vec<String>,
     #[serde(default, deserialize_with = "list")]
     pub ignore: Vec<Acceptance>,
+    #[serde(skip)]
+    pub unknown_keys: Vec<UnknownKey>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,8 +65,11 @@ pub struct RepoFile {
     pub deployed_url: Option<String>,
     #[serde(deserialize_with = "list")]
     pub ignore: Vec<Acceptance>,
-    #[serde(flatten)]
-    unknown: BTreeMap<String, IgnoredAny>,
+    /// Warnings of its keys that have no effect. A later release may read them, so they are no error.
+    #[serde(skip)]
+    pub slips: Vec<String>,
+    #[serde(skip)]
+    pub unknown_keys: Vec<UnknownKey>,
 }
 
 /// A finding of the doctor that its owner has decided to live with.
@@ -82,25 +84,46 @@ pub struct Acceptance {
     pub reason: String,
 }
 
-impl RepoFile {
-    /// A warning for each key that nothing reads. A later release may, so it is no error.
-    pub fn slips(&self) -> impl Iterator<Item = Error> {
-        let known = ["check", "checkDir", "deployedUrl", "ignore"];
-        let keys = self.unknown.keys().filter(|key| !key.starts_with(['$', '/']));
-        keys.map(move |key| Error::unknown(Code::BadFile, "key of .chime.json", key, known, "remove it"))
+impl Entry {
+    /// Its tags, in the form in which they are compared. People also write several in one string.
+    pub fn folded_tags(&self) -> impl Iterator<Item = String> {
+        self.tags.iter().flat_map(|tag| tag.split(',').chain([tag.as_str()])).map(|tag| names::folded(tag.trim()))
     }
+}
 
+impl RepoFile {
     pub fn read(project: &Path) -> Result<Self> {
         let path = project.join(REPO_FILE);
-        match path.metadata() {
-            Err(_) => Ok(Self::default()),
-            Ok(file) if file.is_file() => jsonc::read(&path).map(Option::unwrap_or_default),
-            Ok(_) => Err(Error::new(Code::BadFile, format!("{} is not a file", path.display()), "remove or rename it")),
+        if !project.is_dir() || !paths::exists(&path)? {
+            return Ok(Self::default());
         }
+        if !path.is_file() {
+            return Err(Error::new(Code::BadFile, format!("{} is not a file", path.display()), "remove or rename it"));
+        }
+        let (file, unknown_keys): (Self, _) = jsonc::read_leniently(&path)?;
+        let slips = unknown_keys.iter().map(|key| format!("in {}, {key}", path.display())).collect();
+        Ok(Self { slips, unknown_keys, ..file })
     }
 }
 
 impl Acceptance {
+    /// Fails for a slip in `path`, without which an acceptance covers every finding with its id.
+    pub fn require_no_slip(unknown_keys: &[UnknownKey], place: &str) -> Result<()> {
+        let is_meant_as_path = |unknown: &&UnknownKey| {
+            let key = names::key(&unknown.key);
+            let names_files =
+                ["path", "file", "folder", "dir", "glob", "pattern"].iter().any(|word| key.starts_with(word));
+            unknown.parents.starts_with("ignore.") && (unknown.nearest == Some("path") || names_files)
+        };
+        match unknown_keys.iter().find(is_meant_as_path) {
+            Some(key) => {
+                let message = format!("an `ignore` entry in {place} would accept too much, as {key}");
+                Err(Error::new(Code::BadRow, message, "name the file, folder or pattern with `path`"))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn covers(&self, id: &str, path: Option<&str>) -> bool {
         let covers_path = |pattern: &String| {
             let pattern = pattern.trim_start_matches("./").trim_matches('/');

@@ -51,7 +51,11 @@ impl Mention {
         }
         if !chosen.path.is_dir() {
             let message = format!("there is no folder at {}", chosen.path.display());
-            return Err(Error::new(Code::MissingFolder, message, "give a registry name, or the project's folder"));
+            return Err(Error::new(
+                Code::MissingFolder,
+                message,
+                paths::hint_for_missing(&chosen.path, "give a registry name, or the project's folder"),
+            ));
         }
         let row_at = |path: &Path| registry.projects.iter().find(|row| row.path == path && row.entry.is_some());
         // The worktrees of a repository share what is known about it.

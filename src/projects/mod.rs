@@ -5,6 +5,8 @@ mod entry;
 mod infer;
 mod mention;
 mod registry;
+mod roots;
+mod search;
 mod select;
 
 use std::path::PathBuf;
@@ -13,17 +15,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
+    discover::DEFAULT_DEPTH,
     entry::{Acceptance, Entry, REPO_FILE, RepoFile},
     infer::infer,
     mention::Mention,
     registry::{Addition, Registry, Saved},
+    roots::Root,
     select::{Request, Selection},
 };
 use crate::{
     error::{Error, Result},
     folder::Folder,
     git::Git,
-    sys::{paths, words::display_as_json},
+    sys::{events::Events, paths, words::display_as_json},
     toolchain::{Package, version::Version},
 };
 
@@ -55,6 +59,12 @@ impl Project {
         Self { name: paths::name(&path), path, entry: None, is_only_discovered: false, problem: None }
     }
 
+    /// Warnings of the keys in its row that have no effect.
+    pub fn slips(&self) -> impl Iterator<Item = String> {
+        let unknown = self.entry.iter().flat_map(|entry| &entry.unknown_keys);
+        unknown.map(|key| format!("in the registry's row `{}`, {key}", self.name))
+    }
+
     pub fn open<'git>(&self, git: &'git Git) -> Result<Folder<'git>> {
         self.problem.clone().map_or_else(|| Folder::open(git, &self.path), Err)
     }
@@ -73,7 +83,7 @@ impl Project {
     }
 
     /// Needs no git, so a site can be watched whose repository is damaged or elsewhere.
-    pub fn deployed_url(&self) -> Result<Option<(String, Declarer)>> {
+    pub fn deployed_url(&self, events: &dyn Events) -> Result<Option<(String, Declarer)>> {
         if let Some(problem) = &self.problem {
             return Err(problem.clone());
         }
@@ -81,6 +91,10 @@ impl Project {
             return Ok(Some((url, Declarer::Registry)));
         }
         crate::folder::require(&self.path)?;
-        Ok(RepoFile::read(&self.path)?.deployed_url.map(|url| (url, Declarer::Repository)))
+        let own = RepoFile::read(&self.path)?;
+        for slip in &own.slips {
+            events.warn(slip);
+        }
+        Ok(own.deployed_url.map(|url| (url, Declarer::Repository)))
     }
 }

@@ -14,7 +14,7 @@ use super::{Entry, Project};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, jsonc, paths, words::display_as_json},
+    sys::{cancel::Cancel, jsonc, lenient, paths, words::display_as_json},
 };
 
 const FILE_NAME: &str = "projects.json";
@@ -23,6 +23,10 @@ const FILE_NAME: &str = "projects.json";
 pub struct Registry {
     /// One for each row, in order. A bad row is a project with a `problem`.
     pub projects: Vec<Project>,
+    /// The first row of each name, and of each path.
+    by_name: HashMap<String, usize>,
+    by_path: HashMap<PathBuf, usize>,
+    bad_rows: Vec<usize>,
 }
 
 /// A row to save, and the folder that it is about.
@@ -59,13 +63,13 @@ impl Registry {
         let mut first_row = HashMap::new();
         let mut projects = Vec::new();
         for (row, number) in rows.iter().zip(1..) {
-            let text = |key| row.get(key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+            let text = |key| lenient::get(row, key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
             let name = text("name").map_or_else(|| format!("row {number}"), str::to_owned);
             let path = text("path").map(|path| paths::real(&paths::resolve(Path::new(path), home, Some(home))));
             let entry = match *first_row.entry(name.clone()).or_insert(number) {
                 _ if !row.is_object() => Err("it is not an object with a name and a path".to_owned()),
                 first if first != number => Err(format!("row {first} has the same name")),
-                _ => jsonc::typed::<Entry>(row),
+                _ => lenient::read(row).map(|(entry, unknown_keys)| Entry { unknown_keys, ..entry }),
             };
             let problem = entry.as_ref().err().map(|why| {
                 let named = text("name").map(|name| format!(" (`{name}`)")).unwrap_or_default();
@@ -74,11 +78,30 @@ impl Registry {
             });
             projects.push(Project { name, entry: entry.ok(), problem, ..Project::at(path.unwrap_or_default()) });
         }
-        Ok(Self { projects })
+        let last_first = || projects.iter().enumerate().rev();
+        Ok(Self {
+            by_name: last_first().map(|(at, project)| (project.name.clone(), at)).collect(),
+            by_path: last_first().map(|(at, project)| (project.path.clone(), at)).collect(),
+            bad_rows: (0..projects.len()).filter(|at| projects[*at].problem.is_some()).collect(),
+            projects,
+        })
     }
 
+    pub fn row_named(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn row_at(&self, path: &Path) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    pub(super) fn bad_rows(&self) -> &[usize] {
+        &self.bad_rows
+    }
+
+    /// Like `row_named`, with an error that offers the nearest name.
     pub fn position(&self, name: &str) -> Result<usize> {
-        self.projects.iter().position(|project| project.name == name).ok_or_else(|| {
+        self.row_named(name).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
             let fallback = format!("see `chime projects list`, or write a folder as ./{name}");
             Error::unknown(Code::UnknownProject, "project", name, names, &fallback)
@@ -87,9 +110,9 @@ impl Registry {
 
     /// By a row's name or its whole path, without a look at the disk.
     pub fn registered(&self, written: &Path) -> Result<usize> {
-        let by_path = || self.projects.iter().position(|project| project.path == written && written.is_absolute());
+        let by_path = || self.row_at(written).filter(|_| written.is_absolute());
         let name = paths::text(written);
-        self.position(&name).ok().or_else(by_path).ok_or_else(|| {
+        self.row_named(&name).or_else(by_path).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
             Error::unknown(
                 Code::UnknownProject,
@@ -145,11 +168,9 @@ impl Registry {
         additions: Vec<Addition>,
         write: impl Fn(Option<usize>, &Map<String, Value>),
     ) -> Vec<(Entry, Saved)> {
-        let numbered = self.projects.iter().enumerate().rev();
-        let by_path: HashMap<&Path, usize> = numbered.map(|(at, project)| (project.path.as_path(), at)).collect();
         let mut taken: HashSet<String> = self.projects.iter().map(|project| project.name.clone()).collect();
         let merge_one = |Addition { folder, mut entry }| {
-            let Some(&at) = by_path.get(folder.as_path()) else {
+            let Some(at) = self.row_at(&folder) else {
                 entry.name = free_name(&entry.name, &mut taken);
                 write(None, &stored(&entry));
                 return (entry, Saved::Added);
@@ -164,7 +185,7 @@ impl Registry {
                 .chain(&missing)
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect();
-            (jsonc::typed(&whole.into()).unwrap_or(entry), saved)
+            (lenient::read(&whole.into()).map_or(entry, |(merged, _)| merged), saved)
         };
         additions.into_iter().map(merge_one).collect()
     }
@@ -204,7 +225,7 @@ fn stored(entry: &Entry) -> Map<String, Value> {
 /// The part of `inferred` that `written` says nothing about. Keys that work together go together.
 fn gaps(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
     const PAIRS: &[[&str; 2]] = &[["check", "checkDir"], ["versionFile", "versionKind"]];
-    let is_written = |key: &str| written.get(key).is_some();
+    let is_written = |key: &str| lenient::get(written, key).is_some();
     inferred.retain(|key, _| match PAIRS.iter().find(|pair| pair.contains(&key.as_str())) {
         Some(pair) => !pair.iter().any(|key| is_written(key)),
         None => !is_written(key),

@@ -5,24 +5,36 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Project, REPO_FILE, Registry, discover::discover};
+use super::{
+    DEFAULT_DEPTH, Entry, Project, REPO_FILE, Registry, Root,
+    discover::{Discovery, discover},
+    search,
+};
 use crate::{
     config::{DEVELOPER_DIR, Origin, Settings},
     error::{Code, Error, Result},
     folder::Folder,
     git,
-    sys::{cancel::Cancel, paths},
+    sys::{
+        cancel::Cancel,
+        names, paths,
+        words::{count, some_of},
+    },
     toolchain,
 };
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
     pub names: &'a [PathBuf],
     pub all: bool,
     pub roots: &'a [PathBuf],
     pub tags: &'a [String],
-    /// `all` covers the developer folder even where there is a registry.
-    pub everywhere: bool,
+    /// How many levels a search goes down.
+    pub depth: Option<usize>,
+    /// A named or current folder that is not under git, and that holds repositories, is searched like a root.
+    pub searches_folders: bool,
+    /// No repository may be missed. Each chosen folder is searched whole, and `all` covers every known place.
+    pub is_exhaustive: bool,
 }
 
 #[derive(Default)]
@@ -32,94 +44,109 @@ pub struct Selection {
     pub looked_in: Vec<PathBuf>,
     /// What lies in a searched folder and belongs to no project.
     pub loose: Vec<PathBuf>,
-    /// The registry's bad rows that are not among `projects`.
-    pub bad_rows: Vec<Error>,
+    /// What was passed over: bad rows that are not among `projects`, and folders that were not searched.
+    pub warnings: Vec<String>,
 }
 
 struct Selector<'a> {
-    registry: Registry,
-    rows_by_path: HashMap<PathBuf, usize>,
+    request: &'a Request<'a>,
+    registry: &'a Registry,
     chosen_rows: HashSet<usize>,
     chosen_paths: HashSet<PathBuf>,
     /// For an unregistered project's position, the name to use if its own is not unique.
     longer_names: HashMap<usize, String>,
+    searched: Vec<PathBuf>,
     selection: Selection,
     start: &'a Path,
     settings: &'a Settings,
     cancel: &'a Cancel,
 }
 
+impl Registry {
+    /// The project that a task or a proposal names, by a row's name or by a path from the home folder.
+    pub fn project(&self, written: &str, settings: &Settings, cancel: &Cancel) -> Result<Project> {
+        let request = Request { names: &[written.into()], ..Request::default() };
+        Ok(request.select_in(self, settings.home()?, settings, cancel)?.projects.swap_remove(0))
+    }
+}
+
 impl Request<'_> {
     pub fn select(&self, start: &Path, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
-        let mut selector = Selector::new(start, settings, cancel)?;
-        selector.require_tags(self.tags)?;
+        self.select_in(&Registry::read(settings)?, start, settings, cancel)
+    }
+
+    fn select_in(&self, registry: &Registry, start: &Path, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
+        let mut selector = Selector::new(self, registry, start, settings, cancel)?;
         for name in self.names {
             selector.add_named(name)?;
         }
         let is_open = self.names.is_empty() && self.roots.is_empty();
         if self.all || (is_open && !self.tags.is_empty()) {
-            selector.add_all(self.everywhere && self.all)?;
+            selector.add_all()?;
         } else if is_open {
             selector.add_current()?;
         }
         for root in self.roots {
             selector.add_root(root)?;
         }
-        Ok(self.with_tags(selector.finish()))
+        selector.add_inner_repositories()?;
+        if self.all && self.is_exhaustive && self.tags.is_empty() {
+            selector.add_rest_of_home()?;
+        }
+        Ok(selector.finish())
     }
 
     /// From the registry alone, by a row's name or path. With no name, that is every row.
     pub fn select_registered(&self, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
-        let mut selector = Selector::new(Path::new("/"), settings, cancel)?;
-        selector.require_tags(self.tags)?;
+        let registry = &Registry::read(settings)?;
+        let mut selector = Selector::new(self, registry, Path::new("/"), settings, cancel)?;
         for name in self.names {
-            let row = selector.registry.registered(name)?;
-            selector.selection.looked_in.push(selector.registry.projects[row].path.clone());
+            let row = registry.registered(name)?;
+            selector.selection.looked_in.push(registry.projects[row].path.clone());
             selector.add_row(row);
         }
         if self.all || self.names.is_empty() {
-            (0..selector.registry.projects.len()).for_each(|row| selector.add_row(row));
+            (0..registry.projects.len()).for_each(|row| selector.add_row(row));
             selector.selection.looked_in.push(Registry::file(settings)?);
         }
-        Ok(self.with_tags(selector.finish()))
+        selector.add_inner_repositories()?;
+        Ok(selector.finish())
     }
 
-    fn with_tags(&self, mut selection: Selection) -> Selection {
-        if !self.tags.is_empty() {
-            // A bad row's tags are unknown, so it stays in sight.
-            selection.projects.retain(|project| match &project.entry {
-                Some(entry) => entry.tags.iter().any(|tag| self.tags.contains(tag)),
-                None => project.problem.as_ref().is_some_and(|problem| problem.code == Code::BadRow),
-            });
+    /// A bad row's tags are unknown, so it stays in sight.
+    fn allows(&self, project: &Project) -> bool {
+        let is_wanted = |tag: String| self.tags.iter().any(|wanted| names::folded(wanted.trim()) == tag);
+        match &project.entry {
+            _ if self.tags.is_empty() => true,
+            Some(entry) => entry.folded_tags().any(is_wanted),
+            None => project.problem.as_ref().is_some_and(|problem| problem.code == Code::BadRow),
         }
-        selection
     }
 }
 
 impl<'a> Selector<'a> {
-    fn new(start: &'a Path, settings: &'a Settings, cancel: &'a Cancel) -> Result<Self> {
-        let registry = Registry::read(settings)?;
-        let rows = registry.projects.iter().enumerate().rev();
+    fn new(
+        request: &'a Request,
+        registry: &'a Registry,
+        start: &'a Path,
+        settings: &'a Settings,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
+        for tag in request.tags {
+            require_tag(tag, registry)?;
+        }
         Ok(Self {
-            rows_by_path: rows.map(|(at, project)| (project.path.clone(), at)).collect(),
+            request,
             registry,
             chosen_rows: HashSet::new(),
             chosen_paths: HashSet::new(),
             longer_names: HashMap::new(),
+            searched: Vec::new(),
             selection: Selection::default(),
             start,
             settings,
             cancel,
         })
-    }
-
-    fn require_tags(&self, tags: &[String]) -> Result<()> {
-        let entries = self.registry.projects.iter().filter_map(|project| project.entry.as_ref());
-        let known: BTreeSet<&str> = entries.flat_map(|entry| &entry.tags).map(String::as_str).collect();
-        let Some(tag) = tags.iter().find(|tag| !known.contains(tag.as_str())) else {
-            return Ok(());
-        };
-        Err(Error::unknown(Code::UnknownTag, "tag", tag, known, "add it to the `tags` of a row in the registry"))
     }
 
     fn resolve(&self, written: &Path) -> PathBuf {
@@ -130,19 +157,25 @@ impl<'a> Selector<'a> {
         let text = paths::text(written);
         let path = self.resolve(written);
         let is_path = matches!(text.as_str(), "." | ".." | "~") || text.contains('/');
-        match self.registry.position(&text) {
-            // `scan` gives names such as `work/api`, which must not hide a folder of that name.
-            Ok(row) if !(is_path && path.exists()) => {
-                self.selection.looked_in.push(self.registry.projects[row].path.clone());
-                self.add_row(row);
-            }
-            Err(unknown) if !is_path && (text.is_empty() || !path.is_dir()) => return Err(unknown),
-            _ => {
-                let is_own = self.rows_by_path.contains_key(&path) || declares_a_project(&path);
-                let root = git::enclosing_root(&path).filter(|_| !is_own && path.is_dir() && self.is_tracked(&path));
-                self.add_folder(root.unwrap_or(&path).to_owned(), text);
-            }
+        // `scan` gives names such as `work/api`, which must not hide a folder of that name.
+        if let Some(row) = self.registry.row_named(&text).filter(|_| !(is_path && path.exists())) {
+            self.selection.looked_in.push(self.registry.projects[row].path.clone());
+            self.add_row(row);
+            return Ok(());
         }
+        if !is_path && (text.is_empty() || !path.is_dir()) {
+            return self.registry.position(&text).map(drop).map_err(|error| {
+                let hint = paths::hint_for_missing(&path, &error.hint);
+                error.with_hint(hint)
+            });
+        }
+        let is_registered = self.registry.row_at(&path).is_some();
+        if !is_registered && self.add_folder_of_repositories(&path)? {
+            return Ok(());
+        }
+        let is_own = is_registered || declares_a_project(&path);
+        let root = git::enclosing_root(&path).filter(|_| !is_own && path.is_dir() && self.is_tracked(&path));
+        self.add_folder(root.unwrap_or(&path).to_owned(), text);
         Ok(())
     }
 
@@ -152,10 +185,35 @@ impl<'a> Selector<'a> {
         git.is_ok_and(|git| Folder::open(&git, path).is_ok_and(|folder| folder.repo().is_some()))
     }
 
+    /// Gives whether `path` is a folder of repositories, and so has been searched.
+    fn add_folder_of_repositories(&mut self, path: &Path) -> Result<bool> {
+        if !self.request.searches_folders || path.read_dir().is_err() || git::is_repository(path) {
+            return Ok(false);
+        }
+        if git::enclosing_root(path).is_some() && self.is_tracked(path) {
+            return Ok(false);
+        }
+        let found = discover(path, self.depth(), self.cancel)?;
+        if !found.has_inner_repository() {
+            return Ok(false);
+        }
+        // A project without git may have a clone inside it, and its own files must not drop out of the answer.
+        if declares_a_project(path) {
+            self.add(Project::at(path.to_owned()), paths::text(path));
+        }
+        self.add_found(path.to_owned(), found);
+        Ok(true)
+    }
+
     fn add_current(&mut self) -> Result<()> {
         let root = git::enclosing_root(self.start);
         let mut inside = self.start.ancestors().take_while(|above| root.is_none_or(|root| above.starts_with(root)));
-        let registered = inside.find(|above| self.rows_by_path.contains_key(*above));
+        let registered = inside.find(|above| self.registry.row_at(above).is_some());
+        // Only a dotfiles repository in the home folder gives way to a folder of repositories below it.
+        let is_in_project = registered.or(root).is_some_and(|it| self.settings.home().ok() != Some(it));
+        if !is_in_project && self.add_folder_of_repositories(self.start)? {
+            return Ok(());
+        }
         let path = registered.or(root).ok_or_else(|| {
             Error::new(
                 Code::NoSelection,
@@ -172,48 +230,137 @@ impl<'a> Selector<'a> {
         self.add(Project::at(path), longer_name);
     }
 
-    fn add_all(&mut self, everywhere: bool) -> Result<()> {
+    fn add_all(&mut self) -> Result<()> {
         let rows = self.registry.projects.len();
         (0..rows).for_each(|row| self.add_row(row));
         if rows > 0 {
             self.selection.looked_in.push(Registry::file(self.settings)?);
         }
-        if rows == 0 || everywhere {
+        let is_everywhere = self.request.is_exhaustive && self.request.all;
+        if rows == 0 || is_everywhere {
             let folder = self.settings.path(&DEVELOPER_DIR)?;
-            if folder.is_dir() || self.settings.lookup(&DEVELOPER_DIR)?.1 != Origin::Default {
+            if folder.symlink_metadata().is_ok() || self.settings.lookup(&DEVELOPER_DIR)?.1 != Origin::Default {
                 self.add_root(&folder)?;
             }
         }
+        if is_everywhere {
+            for root in Root::all(self.settings)? {
+                match root.require_folder() {
+                    Ok(()) => self.add_root(&root.path)?,
+                    Err(problem) => self.add_discovered(root.path, Some(problem), None),
+                }
+            }
+        }
         Ok(())
+    }
+
+    fn depth(&self) -> usize {
+        if self.request.is_exhaustive { usize::MAX } else { self.request.depth.unwrap_or(DEFAULT_DEPTH) }
     }
 
     fn add_root(&mut self, written: &Path) -> Result<()> {
         let root = self.resolve(written);
         if written.as_os_str().is_empty() || !root.is_dir() {
             let message = format!("there is no folder to search at `{}`", written.display());
-            return Err(Error::new(Code::MissingFolder, message, "give the folder that holds your projects"));
+            let hint = paths::hint_for_missing(&root, "give the folder that holds your projects");
+            return Err(Error::new(Code::MissingFolder, message, hint));
         }
-        self.search(root)
+        if !self.searched.contains(&root) {
+            let found = discover(&root, self.depth(), self.cancel)?;
+            self.add_found(root, found);
+        }
+        Ok(())
     }
 
-    fn search(&mut self, root: PathBuf) -> Result<()> {
-        let found = discover(&root, self.cancel)?;
+    fn add_found(&mut self, root: PathBuf, found: Discovery) {
         for place in found.places {
-            let project = Project { is_only_discovered: true, problem: place.problem, ..Project::at(place.path) };
-            let relative = Some(paths::text(&place.relative)).filter(|relative| !relative.is_empty());
-            let longer_name = relative.unwrap_or_else(|| project.name.clone());
-            self.add(project, longer_name);
+            self.add_discovered(place.path, place.problem, Some(&place.relative));
+        }
+        if !found.too_deep.is_empty() {
+            let folders: Vec<String> = found.too_deep.iter().map(|path| paths::text(path)).collect();
+            let depth = count(self.depth(), "level");
+            self.selection
+                .warnings
+                .push(format!("not searched, being over {depth} down (see --depth): {}", some_of(&folders)));
+        }
+        // An exhaustive search meets these again, and then they are errors.
+        if !self.request.is_exhaustive {
+            self.selection.warnings.extend(found.unreadable.iter().map(|error| format!("not searched: {error}")));
         }
         self.selection.loose.extend(found.loose);
-        self.selection.looked_in.push(root);
+        self.selection.looked_in.push(root.clone());
+        self.searched.push(root);
+    }
+
+    /// `relative` is the way there from the folder that was searched.
+    fn add_discovered(&mut self, path: PathBuf, problem: Option<Error>, relative: Option<&Path>) {
+        let project = Project { is_only_discovered: true, problem, ..Project::at(path) };
+        let relative = relative.map(paths::text).filter(|relative| !relative.is_empty());
+        let longer_name = relative.unwrap_or_else(|| project.name.clone());
+        self.add(project, longer_name);
+    }
+
+    /// Leaves out the projects that lack the tags. An exhaustive search then adds what lies inside the others.
+    fn add_inner_repositories(&mut self) -> Result<()> {
+        self.keep_tagged();
+        if !self.request.is_exhaustive {
+            return Ok(());
+        }
+        let projects = self.selection.projects.iter().filter(|project| project.problem.is_none());
+        let mut tops: Vec<PathBuf> = projects.map(|project| project.path.clone()).collect();
+        if self.request.tags.is_empty() {
+            tops.extend(self.searched.clone());
+        }
+        self.search_whole(tops)
+    }
+
+    fn search_whole(&mut self, mut tops: Vec<PathBuf>) -> Result<()> {
+        tops.sort();
+        tops.dedup_by(|inner, outer| inner.starts_with(outer));
+        for top in tops.iter().filter(|top| top.is_dir()) {
+            let found = search::repositories_under(top, self.cancel)?;
+            let repositories = found.repositories.into_iter().map(|path| (path, None));
+            for (path, problem) in repositories.chain(found.unreadable.into_iter().map(|(path, it)| (path, Some(it)))) {
+                let relative = path.strip_prefix(top.parent().unwrap_or(top)).map(Path::to_owned).ok();
+                self.add_discovered(path, problem, relative.as_deref());
+            }
+        }
         Ok(())
+    }
+
+    fn add_rest_of_home(&mut self) -> Result<()> {
+        let Ok(home) = self.settings.home() else { return Ok(()) };
+        let covered: Vec<PathBuf> = self.searched.iter().chain(&self.chosen_paths).cloned().collect();
+        let rest = search::rest_of_home(home, &covered);
+        for path in &rest.repositories {
+            self.add_discovered(path.clone(), None, path.strip_prefix(home).ok());
+        }
+        self.selection.loose.extend(rest.loose);
+        self.search_whole(rest.repositories.into_iter().filter(|path| !home.starts_with(path)).collect())
+    }
+
+    fn keep_tagged(&mut self) {
+        let all = std::mem::take(&mut self.selection.projects).into_iter().enumerate();
+        let mut longer_names = HashMap::new();
+        for (at, project) in all {
+            if self.request.allows(&project) {
+                longer_names.extend(self.longer_names.remove(&at).map(|name| (self.selection.projects.len(), name)));
+                self.selection.projects.push(project);
+            } else {
+                self.chosen_paths.remove(&project.path);
+                if let Some(row) = self.registry.row_at(&project.path) {
+                    self.chosen_rows.remove(&row);
+                }
+            }
+        }
+        self.longer_names = longer_names;
     }
 
     fn add(&mut self, project: Project, longer_name: String) {
         if self.chosen_paths.contains(&project.path) {
             return;
         }
-        if let Some(&row) = self.rows_by_path.get(&project.path) {
+        if let Some(row) = self.registry.row_at(&project.path) {
             return self.add_row(row);
         }
         self.chosen_paths.insert(project.path.clone());
@@ -238,12 +385,25 @@ impl<'a> Selector<'a> {
                 self.longer_names.get(&at).and(project.path.strip_prefix(above).ok()).map(paths::text)
             });
         }
-        let unchosen =
-            self.registry.projects.into_iter().enumerate().filter(|(row, _)| !self.chosen_rows.contains(row));
-        self.selection.bad_rows = unchosen.filter_map(|(_, project)| project.problem).collect();
+        let unchosen = self.registry.bad_rows().iter().filter(|row| !self.chosen_rows.contains(row));
+        let problems = unchosen.filter_map(|row| self.registry.projects[*row].problem.as_ref());
+        self.selection.warnings.extend(problems.map(|problem| problem.message.clone()));
+        // With --tag, a slip in the key `tags` would leave its row out.
+        let concerned = if self.request.tags.is_empty() { &self.selection.projects } else { &self.registry.projects };
+        self.selection.warnings.extend(concerned.iter().flat_map(Project::slips));
         self.selection.loose.retain(|path| !self.chosen_paths.contains(path));
         self.selection
     }
+}
+
+fn require_tag(tag: &str, registry: &Registry) -> Result<()> {
+    let entries = || registry.projects.iter().filter_map(|project| project.entry.as_ref());
+    let wanted = names::folded(tag.trim());
+    if entries().flat_map(Entry::folded_tags).any(|known| known == wanted) {
+        return Ok(());
+    }
+    let known: BTreeSet<&str> = entries().flat_map(|entry| &entry.tags).map(String::as_str).collect();
+    Err(Error::unknown(Code::UnknownTag, "tag", tag, known, "add it to the `tags` of a row in the registry"))
 }
 
 fn rename_twins(projects: &mut [Project], new_name: impl Fn(usize, &Project) -> Option<String>) {

@@ -34,7 +34,13 @@ pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<
     let Some(repo) = folder.repo() else {
         let message =
             format!("{} is not under version control, so it has no changes to review", folder.path().display());
-        return Err(Error::new(Code::GitFailed, message, format!("run `git -C {} init`", quote(folder.path()))));
+        let place = quote(folder.path());
+        let hint = if folder.holds_repository() {
+            format!("review the repositories in it with `chime iterate --root {place}`")
+        } else {
+            format!("run `git -C {place} init`")
+        };
+        return Err(Error::new(Code::GitFailed, message, hint));
     };
     let scope = Scope::read(repo, base)?;
     let (keep, change) = remarks::all(repo, &scope)?;
@@ -45,7 +51,7 @@ pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<
     if Gate::find(project, &RepoFile::read(folder.path())?, folder, &Package::find(folder)).is_some() {
         next.push(format!("chime check {}", quote(folder.path())));
     }
-    if scope.conflicted == 0 {
+    if scope.conflicted == 0 && !change.iter().any(|remark| remark.id == remarks::Id::Secrets) {
         let is_diverged = change.iter().any(|remark| remark.id == remarks::Id::Diverged);
         next.extend(
             landing_steps(repo, &scope, is_diverged)?
@@ -60,19 +66,21 @@ pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<
 fn landing_steps(repo: &Repo, scope: &Scope, is_diverged: bool) -> Result<Vec<String>> {
     let changes = repo.changes()?;
     let is_stray = |path: &[u8]| scope.strays.iter().any(|stray| stray == path.strip_suffix(b"/").unwrap_or(path));
-    let new: Vec<String> = changes.untracked.iter().filter(|path| !is_stray(path)).take(6).map(word).collect();
+    let untracked = if repo.hides_untracked() { &[][..] } else { &changes.untracked };
+    let is_dirty = !changes.tracked.is_empty() || !untracked.is_empty();
+    // A new folder is added whole, so each stray in it must have been ignored first, as the remark's command does.
+    let new: Vec<String> = untracked.iter().filter(|path| !is_stray(path)).take(6).map(word).collect();
     let add_new = match new.len() {
         0 => None,
         1..=5 => Some(format!("git --literal-pathspecs add -- {}", new.join(" "))),
         _ => Some("git add --interactive".to_owned()),
     };
     let is_unpushed = repo.unpushed()?.iter().any(|place| place.branch.as_ref().map(AsRef::as_ref) == repo.branch());
-    let remote =
-        repo.push_remote().filter(|_| repo.branch().is_some() && !is_diverged && (is_unpushed || changes.is_dirty()));
+    let remote = repo.push_remote().filter(|_| repo.branch().is_some() && !is_diverged && (is_unpushed || is_dirty));
     let steps = [
         (scope.unstaged > 0).then(|| "git add --patch".to_owned()),
         add_new,
-        changes.is_dirty().then(|| "git commit".to_owned()),
+        is_dirty.then(|| "git commit".to_owned()),
         remote.map(|remote| format!("git push -u -- {} HEAD", word(remote))),
     ];
     Ok(steps.into_iter().flatten().collect())

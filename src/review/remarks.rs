@@ -15,6 +15,8 @@ use crate::{
     folder,
     git::{Repo, Upstream},
     script::Script,
+    secrets::Exposure,
+    strays,
     sys::{
         shell::{self, quote},
         text,
@@ -33,6 +35,7 @@ const MIXED_AREAS: usize = 4;
 pub enum Id {
     ConflictMarkers,
     StrayFiles,
+    Secrets,
     Diverged,
     DefaultBranch,
     DetachedHead,
@@ -84,6 +87,9 @@ struct Reviewer<'a> {
 pub fn all(repo: &Repo, scope: &Scope) -> Result<(Vec<Remark>, Vec<Remark>)> {
     let git = format!("git -C {}", quote(repo.root()));
     let mut reviewer = Reviewer { repo, scope, git, keep: Vec::new(), change: Vec::new() };
+    if !scope.files.is_empty() || !scope.strays.is_empty() || scope.commits > 0 {
+        reviewer.secrets()?;
+    }
     if !scope.files.is_empty() || !scope.strays.is_empty() {
         reviewer.conflicts()?;
         reviewer.strays();
@@ -109,6 +115,29 @@ impl Reviewer<'_> {
             let remark =
                 Remark::about(Id::ConflictMarkers, "Resolve the conflicts, and take out the conflict markers", paths);
             self.change.push(remark.with(format!("{} grep --untracked -n -E '^(<{{7}}|>{{7}})( |$)'", self.git)));
+        }
+        Ok(())
+    }
+
+    /// With this remark, the next steps neither commit nor push.
+    fn secrets(&mut self) -> Result<()> {
+        let tips = Vec::from_iter(self.repo.head().map(|head| head.id));
+        let remote = self.repo.push_remote();
+        let of_push = remote.map(|remote| Exposure::of_push(self.repo, &tips, Some(&remote))).transpose()?;
+        let checks = [
+            (of_push.unwrap_or_default(), "Pushing", "Take any secret out of those commits first."),
+            (
+                strays::exposure(self.repo, &self.scope.strays)?,
+                "Committing everything",
+                "Ignore or clean what must stay here first.",
+            ),
+        ];
+        for (exposure, action, remedy) in checks {
+            if let Some(objection) = exposure.objection(action) {
+                let paths =
+                    Vec::from_iter(BTreeSet::from_iter(exposure.suspects.into_iter().chain(exposure.unchecked)));
+                self.change.push(Remark { paths, ..Remark::new(Id::Secrets, format!("{objection} {remedy}")) });
+            }
         }
         Ok(())
     }
@@ -229,9 +258,8 @@ impl Reviewer<'_> {
     fn changes_pins(&self, manifest: &str) -> Result<bool> {
         let before = self.scope.since.map(|since| self.repo.content_at(since, manifest)).transpose()?.flatten();
         let now = text::read_regular(&self.repo.root().join(manifest), text::MAX_FILE_BYTES).ok();
-        let pins = |content: Option<Vec<u8>>| {
-            toolchain::pinned_part(folder::split(manifest).1, &text::decode_lossy(&content?))
-        };
+        let pins =
+            |content: Option<Vec<u8>>| toolchain::pinned_part(folder::split(manifest).1, &text::decode(&content?).text);
         Ok(pins(before).zip(pins(now)).is_none_or(|(before, now)| before != now))
     }
 
@@ -264,7 +292,7 @@ impl Reviewer<'_> {
         if !docs.is_empty() && self.scope.files.iter().any(|file| file.role == Role::Source) {
             self.keep.push(Remark::about(Id::Documented, "Docs change with the code", docs));
         }
-        if !self.repo.changes()?.is_dirty() {
+        if !self.repo.changes()?.is_dirty() && !self.change.iter().any(|remark| remark.id == Id::Secrets) {
             self.keep.push(Remark::new(
                 Id::Committed,
                 format!("All of it is committed, in {}.", count(self.scope.commits, "commit")),

@@ -88,7 +88,7 @@ impl Scope {
         for (path, lines) in counted.into_iter().flatten() {
             counts.entry(path).and_modify(|count| *count = Some((lines.added, lines.removed)));
         }
-        counts.extend(repo.untracked_files()?.into_iter().map(|path| (path, None)));
+        counts.extend(repo.shown_untracked_files()?.into_iter().map(|path| (path, None)));
 
         let strays = [strays::changed_secrets(repo)?, strays::untracked(repo)?].concat();
         let stray_paths: HashSet<&[u8]> = strays.iter().map(|path| path.as_bytes()).collect();
@@ -100,7 +100,7 @@ impl Scope {
         for (path, count) in counts {
             let content =
                 text::read_regular(&repo.root().join(OsStr::from_bytes(&path)), MAX_READ_BYTES).unwrap_or_default();
-            let content = Some(text::decode_lossy(&content)).filter(|text| !text.contains('\0')).unwrap_or_default();
+            let content = Some(text::decode(&content).text).filter(|text| !text.contains('\0')).unwrap_or_default();
             let (added, removed) = count.unwrap_or_else(|| (content.lines().count(), 0));
             (lines_added, lines_removed) = (lines_added + added, lines_removed + removed);
             let path = path.to_str_lossy().into_owned();

@@ -125,7 +125,9 @@ fn mounts<'a>(
     );
     mounts.push((&layout.caches.moved, Mount::Writable(&layout.caches.moved)));
     mounts.push((root, if policy.may_write_project { Mount::Writable(root) } else { Mount::ReadOnly(root) }));
-    let is_locked = |folder: &Path| layout.read_only.iter().any(|locked| folder.starts_with(locked));
+    let is_locked = |folder: &Path| {
+        layout.read_only.iter().chain(&policy.bounds.git_folders).any(|locked| folder.starts_with(locked))
+    };
     mounts.extend(
         layout.pinned().into_iter().filter(|it| !is_locked(it)).map(|folder| (folder, Mount::Writable(folder))),
     );

@@ -55,14 +55,21 @@ pub struct Caches {
 }
 
 impl Caches {
+    pub(super) fn only_moved(moved: PathBuf, in_use: File) -> Self {
+        Self { overlays: Vec::new(), moved, variables: Vec::new(), _in_use: in_use }
+    }
+
     /// They last from one command to the next in a project. Commands that run at once each have their own.
     pub fn prepare(root: &Path, label: &str, with_overlays: bool, settings: &Settings) -> Result<Self> {
         let all = settings.own_file("layers")?;
         store::prune_unused(&all, KEPT_FOR, |folder| !store::is_locked(&folder.join(IN_USE)));
         let (folder, in_use) = claim(&all, &(paths::key(root) + label))?;
-        let mut caches =
-            Self { overlays: Vec::new(), moved: folder.join("moved"), variables: Vec::new(), _in_use: in_use };
+        let mut caches = Self::only_moved(folder.join("moved"), in_use);
         let make = |path: &Path| fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause));
+        // An earlier command may have swapped the folder for a link, whose target the next one would be granted.
+        if caches.moved.is_symlink() {
+            store::remove(&caches.moved)?;
+        }
         make(&caches.moved)?;
         for (variable, usual) in CACHES {
             let named = env::value(variable).or_else(|| env::value(&variable.to_uppercase())).map(PathBuf::from);

@@ -4,6 +4,7 @@ mod bubblewrap;
 mod caches;
 mod environment;
 mod proxy;
+mod scratch;
 mod seatbelt;
 mod sentry;
 
@@ -17,14 +18,11 @@ use std::{
     },
 };
 
-use tempfile::TempDir;
-
-use self::{caches::Caches, sentry::Sentry};
+use self::{caches::Caches, scratch::Scratch, sentry::Sentry};
 use crate::{
     config::{Bounds, HostGrant, Settings},
-    error::{Error, Result},
+    error::Result,
     sys::{
-        env, paths,
         process::{Output, Process},
         work::Work,
     },
@@ -66,7 +64,7 @@ pub enum Attempt {
 /// Keeps one scratch folder for all the commands of a session.
 #[derive(Default)]
 pub struct Sandbox {
-    scratch: Mutex<Option<TempDir>>,
+    scratch: Mutex<Option<Scratch>>,
     lacks_overlays: AtomicBool,
     /// Sets its package caches apart from the project's others.
     label: &'static str,
@@ -85,16 +83,20 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// The project's folders above what is locked or hidden. If one could be renamed, that would lose its protection.
+    /// The writable folders above the project and above what is locked or hidden. If one could be renamed, what is in
+    /// it would lose its protection.
     fn pinned(&self) -> BTreeSet<&Path> {
-        let root = &self.policy.bounds.root;
-        let above = self
-            .read_only
-            .iter()
-            .chain(&self.policy.bounds.hidden)
-            .filter(|path| path.exists())
-            .flat_map(|path| path.ancestors().skip(1));
-        above.filter(|folder| folder.starts_with(root) && folder != root && self.policy.may_write_project).collect()
+        let Policy { bounds, may_write_project, writable, .. } = self.policy;
+        let protected = self.read_only.iter().chain(&bounds.hidden).chain(&bounds.git_folders).chain([&bounds.root]);
+        let is_writable = |folder: &&Path| {
+            if folder.starts_with(&bounds.root) {
+                return *may_write_project && **folder != bounds.root;
+            }
+            let is_granted =
+                |top: &PathBuf| folder.starts_with(top) && folder != top && bounds.zone(top) == bounds.zone(folder);
+            writable.iter().any(is_granted)
+        };
+        protected.filter(|path| path.exists()).flat_map(|path| path.ancestors().skip(1)).filter(is_writable).collect()
     }
 }
 
@@ -128,19 +130,11 @@ impl Sandbox {
 
     fn scratch(&self, root: &Path) -> Result<PathBuf> {
         let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let folder = match &mut *scratch {
-            Some(folder) => folder,
-            none => {
-                let is_usable = |it: &PathBuf| it.is_absolute() && it.is_dir() && !paths::real(it).starts_with(root);
-                let place = env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into());
-                let made = tempfile::Builder::new()
-                    .prefix("chime-scratch-")
-                    .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-                    .tempdir_in(&place);
-                none.insert(made.map_err(|cause| Error::io("make a scratch folder in", &place, &cause))?)
-            }
+        let scratch = match &mut *scratch {
+            Some(made) => made,
+            none => none.insert(Scratch::make(root)?),
         };
-        Ok(paths::real(folder.path()))
+        scratch.path().map(Path::to_owned)
     }
 
     pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, work: Work) -> Result<Attempt> {

@@ -41,8 +41,14 @@ fn names_in(folders: &[PathBuf]) -> BTreeMap<PathBuf, Option<PathBuf>> {
 /// In nested repositories and a monorepo's parts, and directly in an ignored folder, which may be a clone.
 fn nested(root: &Path) -> Vec<PathBuf> {
     let found = Mutex::new(Vec::new());
-    WalkBuilder::new(root).hidden(false).ignore(false).require_git(false).current_dir(root).build_parallel().run(
-        || {
+    WalkBuilder::new(root)
+        .hidden(false)
+        .ignore(false)
+        .parents(false)
+        .require_git(false)
+        .current_dir(root)
+        .build_parallel()
+        .run(|| {
             Box::new(|entry| {
                 let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir())) else {
                     return WalkState::Continue;
@@ -61,8 +67,7 @@ fn nested(root: &Path) -> Vec<PathBuf> {
                 found.lock().unwrap_or_else(PoisonError::into_inner).extend(here);
                 WalkState::Continue
             })
-        },
-    );
+        });
     found.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 

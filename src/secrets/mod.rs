@@ -1,11 +1,13 @@
 //! Recognises private keys and `.env` values. A value never leaves this module.
 
+mod exposure;
 pub mod suspect;
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
 use bstr::ByteSlice;
 
+pub use self::exposure::Exposure;
 use crate::{
     error::Result,
     folder,
@@ -146,8 +148,18 @@ fn file_name(path: &[u8]) -> &[u8] {
 
 pub fn on_disk(root: &Path, path: &[u8]) -> Option<Secret> {
     let is_suspect = (is_named_like_one(path) || may_be_bare_key(path, None)) && !is_test_data(&path.to_str_lossy());
-    let content = is_suspect.then(|| text::read_regular(&root.join(OsStr::from_bytes(path)), MAX_BYTES))?;
+    let file = root.join(OsStr::from_bytes(path));
+    // Of a link, git stores only where it points.
+    let content = (is_suspect && !file.is_symlink()).then(|| text::read_regular(&file, MAX_BYTES))?;
     in_content(path, &content.ok()?)
+}
+
+/// Whether `git add` would store a secret for this file. A filter may encrypt it first.
+pub fn would_be_stored(repo: &Repo, path: &[u8]) -> Result<bool> {
+    if on_disk(repo.root(), path).is_none() {
+        return Ok(false);
+    }
+    Ok(repo.filtered(path)?.is_none_or(|stored| in_content(path, &stored).is_some()))
 }
 
 pub fn in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
@@ -158,7 +170,7 @@ pub fn in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
 }
 
 fn in_content(path: &[u8], content: &[u8]) -> Option<Secret> {
-    let (path, content) = (path.to_str_lossy(), text::decode_lossy(content));
+    let (path, content) = (path.to_str_lossy(), text::decode(content).text);
     if holds_private_key(&content) {
         return Some(Secret::PrivateKey);
     }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{Change, State, turn::Changes};
 use crate::{
     error::{Code, Error, Result},
-    sys::{libgit, words},
+    sys::{libgit, stamp::Stamp, store, words},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,6 +36,16 @@ impl Blob {
     pub fn hex(self) -> String {
         words::hex(&self.0)
     }
+
+    fn file_in(self, repository: &Path) -> PathBuf {
+        let hex = self.hex();
+        repository.join(format!("objects/{}/{}", &hex[..2], &hex[2..]))
+    }
+
+    /// Whether its stored copy is there, and has not been touched since that time.
+    pub fn is_unchanged_since(self, time_ns: i64, repository: &Path) -> bool {
+        self.file_in(repository).metadata().is_ok_and(|file| file.len() > 0 && Stamp::of(&file).was_settled_at(time_ns))
+    }
 }
 
 pub struct Blobs {
@@ -55,22 +65,39 @@ impl Blobs {
     /// Makes it if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         libgit::prepare();
-        let make = |_| Repository::init_opts(folder, RepositoryInitOptions::new().bare(true).external_template(false));
+        let make = |_| {
+            // A chime that was killed while it made the repository has left these, and libgit2 would stop at them.
+            for lock in ["config.lock", "HEAD.lock"] {
+                let _ = std::fs::remove_file(folder.join(lock));
+            }
+            Repository::init_opts(folder, RepositoryInitOptions::new().bare(true).external_template(false))
+        };
         let repository =
             Repository::open_bare(folder).or_else(make).map_err(|cause| failure(folder, cause.message()))?;
         Ok(Self { repository, folder: folder.to_owned() })
     }
 
+    /// A copy that is there already is read first, and replaced if it is damaged.
     pub fn write(&self, bytes: &[u8]) -> Result<Blob> {
-        let oid = self.repository.blob(bytes).map_err(|cause| failure(&self.folder, cause.message()))?;
-        Blob::from_oid(oid).ok_or_else(|| failure(&self.folder, "it is no SHA-1 repository"))
+        let blob = Blob::of(bytes).ok_or_else(|| failure(&self.folder, "it is no SHA-1 repository"))?;
+        let file = blob.file_in(&self.folder);
+        if file.exists() {
+            if self.content(blob).is_some_and(|stored| stored == bytes) {
+                return Ok(blob);
+            }
+            store::remove(&file)?;
+        }
+        self.repository.blob(bytes).map_err(|cause| failure(&self.folder, cause.message()))?;
+        Ok(blob)
+    }
+
+    fn content(&self, blob: Blob) -> Option<Vec<u8>> {
+        Some(self.repository.find_blob(Oid::from_bytes(&blob.0).ok()?).ok()?.content().to_vec())
     }
 
     /// `name` is the file that it is a version of.
     pub fn read(&self, blob: Blob, name: &str) -> Result<Vec<u8>> {
-        let found =
-            Oid::from_bytes(&blob.0).and_then(|oid| self.repository.find_blob(oid)).map(|it| it.content().to_vec());
-        found.ok().filter(|bytes| Blob::of(bytes) == Some(blob)).ok_or_else(|| {
+        self.content(blob).filter(|bytes| Blob::of(bytes) == Some(blob)).ok_or_else(|| {
             Error::new(
                 Code::SnapshotFailed,
                 format!("the snapshot of {name} is missing or damaged"),
@@ -110,11 +137,9 @@ impl Blobs {
         print().map_err(|cause: git2::Error| failure(&self.folder, cause.message()))
     }
 
-    /// Before it becomes the only copy.
-    pub fn sync(&self, blob: Blob) {
-        let hex = blob.hex();
-        let _ =
-            File::open(self.folder.join("objects").join(&hex[..2]).join(&hex[2..])).and_then(|file| file.sync_all());
+    /// Makes the blobs survive a power cut, before they may become the only copies.
+    pub fn sync(&self, blobs: impl Iterator<Item = Blob>) -> Result<()> {
+        store::sync_under(&self.folder, &blobs.map(|blob| blob.file_in(&self.folder)).collect::<Vec<_>>())
     }
 
     /// libgit2 has no `gc`, and writes each object as a file of its own.

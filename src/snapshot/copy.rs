@@ -59,6 +59,11 @@ impl Copy {
         self.base_file().exists()
     }
 
+    /// Like `exists`, but a folder that cannot be read is an error.
+    pub fn is_there(&self) -> Result<bool> {
+        paths::exists(&self.base_file())
+    }
+
     pub fn remove(&self) {
         let _ = fs::remove_file(self.base_file());
         store::remove_tree(&self.folder);
@@ -82,7 +87,8 @@ impl Copy {
         let (source, history) = (original.root.as_path(), self.history()?);
         let (repository, known) = (&history.repository(), &Picture::default());
         let tracked = Vec::from_iter(git::tracked_paths(source).into_iter().map(Name));
-        let Listing { mut present, ignored } = Scanner { root: source, repository, known, work }.list(&tracked)?;
+        let Listing { mut present, ignored } =
+            Scanner { root: source, repository, known, is_for_undo: false, work }.list(&tracked)?;
         present.retain(|(name, _)| original.zone(&source.join(name.path())) != Zone::Hidden);
         let is_repository = !original.git_folders.is_empty();
         if is_repository {
@@ -125,7 +131,8 @@ impl Copy {
         work: Work,
     ) -> Result<()> {
         let (history, known) = (self.history()?, &Picture::default());
-        let picture = Scanner { root: &self.root, repository: &history.repository(), known, work }.whole(pinned)?;
+        let picture = Scanner { root: &self.root, repository: &history.repository(), known, is_for_undo: false, work }
+            .whole(pinned)?;
         history.save_picture(&picture);
         let base = Base { picture, dependencies: dependencies.iter().map(|folder| Name::of(folder)).collect() };
         store::write_private(&self.base_file(), &postcard::to_stdvec(&base).map_err(|_| self.damaged())?)
@@ -151,7 +158,7 @@ impl Copy {
     pub fn patch(&self, wanted: &[Name], work: Work) -> Result<Patch> {
         let (base, repository) = (self.base()?.picture, self.history()?.repository());
         let kept = base.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
-        let scanner = Scanner { root: &self.root, repository: &repository, known: &base, work };
+        let scanner = Scanner { root: &self.root, repository: &repository, known: &base, is_for_undo: false, work };
         let difference = base.difference(&scanner.whole(kept.map(|(name, _)| name).chain(wanted))?);
         Ok(Patch::new(difference, repository))
     }

@@ -10,7 +10,9 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Change, Name, State, Turn, blobs::Blobs, picture::Picture, recorder, restore::Restore, turn::Changes};
+use super::{
+    Change, Name, Patch, State, Turn, blobs::Blobs, picture::Picture, recorder, restore::Restore, turn::Changes,
+};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -18,7 +20,7 @@ use crate::{
         clock::Time,
         paths,
         store::{self, Locked},
-        words::{self, some_of},
+        words,
         work::Work,
     },
 };
@@ -27,16 +29,18 @@ const VERSION: u32 = 1;
 const KEPT_TURNS: usize = 100;
 const KEPT_DAYS: i64 = 30;
 const UNUSED_PROJECT: Duration = Duration::from_secs(90 * 86_400);
-/// A first snapshot holds the lock for as long as it takes.
+/// A large restore holds the lock for as long as it takes.
 const LOCK_PATIENCE: Duration = Duration::from_secs(600);
 /// Each open history holds a shared lock on it, and pruning needs the only one.
 const IN_USE: &str = "in-use";
 /// Each turn under way holds a shared lock on it, and a restore needs the only one.
 const RUNNING: &str = "running";
+/// The last picture of chime 0.1, whose blobs were neither synced nor checked.
+const UNSYNCED_PICTURE: &str = "picture-1";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Log {
+pub(super) struct Log {
     version: u32,
     project: String,
     /// Every turn that is kept, oldest first.
@@ -45,9 +49,35 @@ struct Log {
     applied: Vec<String>,
     /// The last is what redo brings back.
     undone: Vec<String>,
-    /// The two lists above are as they will be once this is done.
-    restoring: Option<(Direction, Changes)>,
+    /// A restore that chime 0.1 began. The two lists above are as they will be once it is done.
+    pub restoring: Option<(Direction, Changes)>,
     pruned_at: Option<Time>,
+}
+
+impl Log {
+    /// Makes this turn the one that undo takes back, if it has changed anything.
+    fn add(&mut self, turn: &Turn) {
+        if !self.turns.contains(&turn.id) {
+            self.turns.push(turn.id.clone());
+        }
+        self.applied.retain(|id| *id != turn.id);
+        if !turn.changes.0.is_empty() || !turn.not_kept.is_empty() {
+            self.applied.push(turn.id.clone());
+            self.undone.clear();
+        }
+    }
+}
+
+/// One of the history's own files, or `None` if it is not there.
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("read", path, &cause)),
+        Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
+            let hint = "upgrade chime if a later one wrote it; deleting that file gives up the undo that it holds";
+            Error::new(Code::BadFile, format!("{} is damaged: {cause}", path.display()), hint)
+        }),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -82,13 +112,17 @@ impl History {
         Ok(settings.own_file("snapshots")?.join(paths::key(root)))
     }
 
-    pub fn exists(root: &Path, settings: &Settings) -> bool {
-        Self::folder_of(root, settings).is_ok_and(|folder| folder.is_dir())
+    pub fn exists(root: &Path, settings: &Settings) -> Result<bool> {
+        paths::exists(&Self::folder_of(root, settings)?)
     }
 
-    pub fn is_in_turn(root: &Path, settings: &Settings) -> bool {
-        let running = Self::folder_of(root, settings).ok().and_then(|folder| File::open(folder.join(RUNNING)).ok());
-        running.is_some_and(|file| file.try_lock().is_err())
+    pub(super) fn is_locked(root: &Path, settings: &Settings) -> bool {
+        Self::folder_of(root, settings).is_ok_and(|folder| Locked::is_held(&folder.join("log.json")))
+    }
+
+    /// Keeps transactions out of the project, if it has a history, for an edit that is no part of a turn.
+    pub fn lock_for_edit(root: &Path, settings: &Settings, work: Work) -> Result<Option<Locked>> {
+        Self::exists(root, settings)?.then(|| Self::open(root, settings, work)?.0.lock(work)).transpose()
     }
 
     /// Also finishes what a killed chime began, and gives its direction if that was a restore.
@@ -100,13 +134,9 @@ impl History {
         let is_alone = in_use.try_lock().is_ok();
         in_use.lock_shared().map_err(failed)?;
         let history = Self { root: root.to_owned(), folder, written: None, _in_use: in_use };
-        if !history.repository().exists() {
-            // It would vouch for blobs that are gone.
-            store::remove(&history.picture_file())?;
-        }
+        store::remove(&history.folder.join(UNSYNCED_PICTURE))?;
         history.blobs()?;
-        let was_restoring = history.finish_restore(&lock, work)?;
-        recorder::settle_killed(&history, &lock, work)?;
+        let was_restoring = history.recover(&lock, work)?;
         if is_alone {
             history.prune(&lock)?;
         }
@@ -122,8 +152,17 @@ impl History {
         history.blobs().map(|_| history)
     }
 
+    /// Takes the project's one lock, and then finishes what a killed holder of it began.
     pub(super) fn lock(&self, work: Work) -> Result<Locked> {
-        Locked::acquire_within(&self.folder.join("log.json"), LOCK_PATIENCE, work.cancel)
+        let lock = Locked::acquire_within(&self.folder.join("log.json"), LOCK_PATIENCE, work.cancel)?;
+        self.recover(&lock, work)?;
+        Ok(lock)
+    }
+
+    fn recover(&self, lock: &Locked, work: Work) -> Result<Option<Direction>> {
+        let direction = self.finish_transaction(lock, work)?;
+        recorder::settle_killed(self, lock, work)?;
+        Ok(direction)
     }
 
     pub(super) fn hold_for_turn(&self) -> Result<File> {
@@ -133,14 +172,15 @@ impl History {
             .map_err(|cause| Error::io("lock", &path, &cause))
     }
 
+    /// Refuses while a turn runs, since its commands would take a restored file for their own work.
     fn hold_for_restore(&self) -> Result<File> {
         let path = self.folder.join(RUNNING);
         let file = File::create(&path).map_err(|cause| Error::io("lock", &path, &cause))?;
         file.try_lock().map(|()| file).map_err(|_| {
             Error::new(
                 Code::Locked,
-                "a turn or a restore is under way in this project, so nothing was restored",
-                "let it end, or stop it",
+                "a turn is under way in this project, so no file was changed",
+                "let it end or stop it, and try again",
             )
         })
     }
@@ -149,27 +189,12 @@ impl History {
         self.folder.join("git")
     }
 
-    fn blobs(&self) -> Result<Blobs> {
+    pub(super) fn blobs(&self) -> Result<Blobs> {
         Blobs::open(&self.repository())
     }
 
-    fn read<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let path = self.folder.join(name);
-        match fs::read(&path) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            Err(cause) => Err(Error::io("read", &path, &cause)),
-            Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
-                let hint = format!(
-                    "upgrade chime if a later one wrote it; deleting {} gives up this project's undo",
-                    self.folder.display()
-                );
-                Error::new(Code::BadFile, format!("{} is damaged: {cause}", path.display()), hint)
-            }),
-        }
-    }
-
-    fn log(&self) -> Result<Log> {
-        match self.read::<Log>("log.json")?.unwrap_or_default() {
+    pub(super) fn log(&self) -> Result<Log> {
+        match read_json::<Log>(&self.folder.join("log.json"))?.unwrap_or_default() {
             log if log.version <= VERSION => Ok(log),
             _ => Err(Error::new(
                 Code::BadFile,
@@ -179,7 +204,7 @@ impl History {
         }
     }
 
-    fn save(&self, log: Log, lock: &Locked) -> Result<()> {
+    pub(super) fn save(&self, log: Log, lock: &Locked) -> Result<()> {
         lock.write(
             serde_json::json!(Log { version: VERSION, project: paths::text(&self.root), ..log }).to_string().as_bytes(),
         )
@@ -190,7 +215,7 @@ impl History {
     }
 
     fn stored_turn(&self, id: &str) -> Result<Option<Turn>> {
-        self.read(&Self::turn_file(id))
+        read_json(&self.folder.join(Self::turn_file(id)))
     }
 
     fn turn(&self, id: &str) -> Result<Turn> {
@@ -219,17 +244,47 @@ impl History {
 
     /// Saves a turn as far as it has come.
     pub(super) fn keep(&self, turn: &Turn, lock: &Locked) -> Result<()> {
-        lock.write_file(&self.folder.join(Self::turn_file(&turn.id)), serde_json::json!(turn).to_string().as_bytes())?;
+        self.save_turn(turn, lock)?;
         let mut log = self.log()?;
-        if !log.turns.contains(&turn.id) {
-            log.turns.push(turn.id.clone());
-        }
-        log.applied.retain(|id| *id != turn.id);
-        if !turn.changes.0.is_empty() || !turn.not_kept.is_empty() {
-            log.applied.push(turn.id.clone());
-            log.undone.clear();
-        }
+        log.add(turn);
         self.save(log, lock)
+    }
+
+    pub(super) fn save_turn(&self, turn: &Turn, lock: &Locked) -> Result<()> {
+        lock.write_file(&self.folder.join(Self::turn_file(&turn.id)), serde_json::json!(turn).to_string().as_bytes())
+    }
+
+    /// Applies a patch as a turn of its own. The inner error has the paths in conflict.
+    pub fn apply(&self, patch: &Patch, mut turn: Turn, work: Work) -> Result<Result<(), Vec<String>>> {
+        let lock = self.lock(work)?;
+        let _alone = self.hold_for_restore()?;
+        self.apply_in(patch, &mut turn, &lock, work)
+    }
+
+    /// Applies a patch as a step of `turn`, on top of the files as they are under this lock.
+    pub(super) fn apply_in(
+        &self,
+        patch: &Patch,
+        turn: &mut Turn,
+        lock: &Locked,
+        work: Work,
+    ) -> Result<Result<(), Vec<String>>> {
+        let steps = match patch.rebased(&self.root)? {
+            Ok(rebased) => rebased.into_steps(&self.blobs()?)?,
+            Err(conflicts) => return Ok(Err(conflicts)),
+        };
+        if steps.0.is_empty() {
+            return Ok(Ok(()));
+        }
+        let mut longer = turn.clone();
+        for (name, change) in &steps.0 {
+            longer.changes.then(name, *change);
+        }
+        let mut log = self.log()?;
+        log.add(&longer);
+        self.transact(Direction::Redo, &steps, log, Some(longer.clone()), lock, work)?;
+        *turn = longer;
+        Ok(Ok(()))
     }
 
     /// By one turn.
@@ -262,8 +317,8 @@ impl History {
 
     /// `choose` gives the turns to undo, and then those to redo.
     fn travel(&self, work: Work, choose: impl FnOnce(&Log) -> (Vec<String>, Vec<String>)) -> Result<Restored> {
-        let (_alone, lock) = (self.hold_for_restore()?, self.lock(work)?);
-        self.finish_restore(&lock, work)?;
+        let lock = self.lock(work)?;
+        let _alone = self.hold_for_restore()?;
         let mut log = self.log()?;
         let (undo, redo) = choose(&log);
         let (mut restored, mut conflicts) = (Restored::default(), BTreeSet::new());
@@ -279,52 +334,20 @@ impl History {
             }
             restored.turns.push((if is_undo { Direction::Undo } else { Direction::Redo }, turn));
         }
-        let restore = Restore { root: &self.root, blobs: &self.blobs()?, steps: &restored.steps };
-        conflicts.extend(restore.conflicts());
+        conflicts.extend(Restore::new(&self.root, &self.blobs()?, &restored.steps).conflicts());
         restored.conflicts = Vec::from_iter(conflicts);
         if restored.conflicts.is_empty() && !restored.turns.is_empty() {
-            restore.require_blobs().and(work.cancel.check())?;
             let direction = if redo.is_empty() { Direction::Undo } else { Direction::Redo };
             log.applied = log.applied.into_iter().filter(|id| !undo.contains(id)).chain(redo.clone()).collect();
             log.undone = log.undone.into_iter().filter(|id| !redo.contains(id)).chain(undo).collect();
-            self.save(Log { restoring: Some((direction, restored.steps.clone())), ..log }, &lock)?;
-            self.restore(&lock, work)?;
+            self.transact(direction, &restored.steps, log, None, &lock, work)?;
         }
         Ok(restored)
     }
 
-    fn finish_restore(&self, lock: &Locked, work: Work) -> Result<Option<Direction>> {
-        let was_restoring = self.restore(lock, work)?;
-        if was_restoring.is_some() {
-            work.events.inform("finished a restore that was cut off");
-        }
-        Ok(was_restoring)
-    }
-
-    fn restore(&self, lock: &Locked, work: Work) -> Result<Option<Direction>> {
-        let mut log = self.log()?;
-        let Some((direction, steps)) = log.restoring.take() else { return Ok(None) };
-        let left = Restore { root: &self.root, blobs: &self.blobs()?, steps: &steps }.run();
-        let left = left.map_err(|error| Error {
-            hint: format!("{}; `chime undo` then finishes this restore", error.hint),
-            ..error
-        })?;
-        if !left.is_empty() {
-            work.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(&left)));
-        }
-        let is_to_go =
-            |name: &Name| steps.0.get(name).is_some_and(|it| it.before.is_folder() && it.after == State::Absent);
-        let outermost = steps.0.keys().filter(|name| is_to_go(name) && !name.folders().any(|it| is_to_go(&it)));
-        let full = Vec::from_iter(outermost.filter(|name| self.root.join(name.path()).is_dir()).map(Name::text));
-        if !full.is_empty() {
-            work.events.warn(&format!("folders stay for the ignored or later files in them: {}", some_of(&full)));
-        }
-        self.save(log, lock).map(|()| Some(direction))
-    }
-
     /// The last picture, which only saves reading files again.
     fn picture_file(&self) -> PathBuf {
-        self.folder.join("picture-1")
+        self.folder.join("picture-2")
     }
 
     pub(super) fn last_picture(&self) -> Picture {

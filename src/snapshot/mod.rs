@@ -8,6 +8,7 @@ mod picture;
 mod recorder;
 mod restore;
 mod scan;
+mod transaction;
 mod turn;
 
 pub use self::{
@@ -16,5 +17,6 @@ pub use self::{
     patch::Patch,
     picture::{Name, State},
     recorder::{Recorder, Scope},
+    transaction::finish_abandoned,
     turn::{Change, Turn},
 };

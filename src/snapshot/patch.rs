@@ -1,4 +1,4 @@
-//! What was changed in a copy, and bringing all of that or none into the project as it is now.
+//! What was changed in a copy, and how that fits the project as it is now.
 
 use std::{
     collections::BTreeSet,
@@ -15,10 +15,7 @@ use super::{
     scan,
     turn::Changes,
 };
-use crate::{
-    error::{Code, Error, Result},
-    sys::words::some_of,
-};
+use crate::error::{Code, Error, Result};
 
 pub struct Patch {
     changes: Changes,
@@ -94,7 +91,7 @@ impl Patch {
     /// The same changes, on top of what has happened in `root` meanwhile. The inner error has the paths in conflict.
     pub fn rebased(&self, root: &Path) -> Result<Result<Self, Vec<String>>> {
         let (blobs, mut changes) = (Blobs::open(&self.repository)?, self.changes.clone());
-        let planned = Restore { root, blobs: &blobs, steps: &self.changes };
+        let planned = Restore::new(root, &blobs, &self.changes);
         for (name, change) in &mut changes.0 {
             match planned.current(name) {
                 Some(current) if current == change.after => change.before = current,
@@ -104,32 +101,21 @@ impl Patch {
             }
         }
         changes.0.retain(|_, change| change.before != change.after);
-        let mut conflicts = Restore { root, blobs: &blobs, steps: &changes }.conflicts();
+        let mut conflicts = Restore::new(root, &blobs, &changes).conflicts();
         conflicts.extend(self.not_kept.iter().map(Name::text));
         let rebased = Self { changes, not_kept: Vec::new(), repository: self.repository.clone() };
         Ok(if conflicts.is_empty() { Ok(rebased) } else { Err(conflicts) })
     }
 
-    /// For one that is rebased. If it cannot do all, it takes back what it did.
-    pub fn apply(&self, root: &Path) -> Result<()> {
-        let blobs = &Blobs::open(&self.repository)?;
-        let (forward, meanwhile) = (Restore { root, blobs, steps: &self.changes }, |names: Vec<String>| {
-            let message = format!("{} changed meanwhile, so nothing was applied", some_of(&names));
-            if names.is_empty() { Ok(()) } else { Err(Error::new(Code::UnreadFile, message, "apply it again")) }
-        });
-        forward.require_blobs()?;
-        meanwhile(forward.conflicts())?;
-        forward.run().and_then(meanwhile).map_err(|error| {
-            let back = |(name, it): (&Name, &Change)| (name.clone(), Change { before: it.after, after: it.before });
-            match (Restore { root, blobs, steps: &Changes(self.changes.0.iter().map(back).collect()) }).run() {
-                Ok(_) => error,
-                Err(cause) => Error::new(
-                    Code::Io,
-                    format!("the patch is applied in part, and that could not be taken back: {cause}"),
-                    "mend that, then apply it again or run `chime undo`",
-                ),
+    /// The changes, once both sides of each are stored among the project's own blobs, which outlast the copy.
+    pub(super) fn into_steps(self, project_blobs: &Blobs) -> Result<Changes> {
+        let blobs = Blobs::open(&self.repository)?;
+        for (name, change) in self.changes.files() {
+            for blob in [change.before, change.after].into_iter().filter_map(State::blob) {
+                project_blobs.write(&blobs.read(blob, &name.text())?)?;
             }
-        })
+        }
+        Ok(self.changes)
     }
 }
 

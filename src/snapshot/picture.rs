@@ -87,6 +87,12 @@ pub struct Entry {
     pub stamp: Stamp,
 }
 
+impl Entry {
+    pub fn blob(&self) -> Option<Blob> {
+        if let Content::Kept(state) = self.content { state.blob() } else { None }
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Picture {
     pub started_ns: i64,
@@ -156,9 +162,7 @@ impl Picture {
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = Blob> {
-        self.entries
-            .values()
-            .filter_map(|entry| if let Content::Kept(state) = entry.content { state.blob() } else { None })
+        self.entries.values().filter_map(Entry::blob)
     }
 
     pub fn too_large(&self) -> Vec<String> {

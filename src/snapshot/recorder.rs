@@ -15,7 +15,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    History, Name, Turn,
+    History, Name, Patch, Turn,
     picture::{Content, Picture},
     scan::Scanner,
 };
@@ -23,7 +23,7 @@ use crate::{
     error::{Error, Result},
     git,
     sys::{
-        random,
+        paths, random,
         stamp::Stamp,
         store::{self, Locked},
         words::some_of,
@@ -38,8 +38,6 @@ const STEP_PREFIX: &str = "step-";
 pub enum Scope<'a> {
     /// A command, which may change anything.
     Project,
-    /// The same, and these are kept even if they are ignored.
-    Including(&'a [Name]),
     /// It is kept even if it is ignored.
     File(&'a Path),
 }
@@ -81,9 +79,12 @@ impl Recorder {
         });
     }
 
-    pub fn begin(&self, turn: Turn) -> Result<()> {
+    pub fn begin(&self, turn: Turn, work: Work) -> Result<()> {
         if let Some(recording) = &mut *self.recording() {
-            (recording.running, recording.turn) = (Some(recording.history.hold_for_turn()?), Some(turn));
+            // No transaction can begin during a turn, so one that was cut off before it is finished now.
+            let _lock = recording.history.lock(work)?;
+            recording.running = Some(recording.history.hold_for_turn()?);
+            recording.turn = Some(turn);
         }
         Ok(())
     }
@@ -105,6 +106,16 @@ impl Recorder {
         self.recording().as_ref().map_or(0, |recording| recording.changes)
     }
 
+    /// Applies a patch as a step of the turn that is under way in `root`, as `History::apply` does. `None` if there is none.
+    pub fn apply(&self, patch: &Patch, root: &Path, work: Work) -> Option<Result<Result<(), Vec<String>>>> {
+        let mut recording = self.recording();
+        let Recording { history, turn, changes, .. } = recording.as_mut().filter(|it| it.history.root == root)?;
+        let turn = turn.as_mut()?;
+        let applied = history.lock(work).and_then(|lock| history.apply_in(patch, turn, &lock, work));
+        *changes += usize::from(matches!(applied, Ok(Ok(()))));
+        Some(applied)
+    }
+
     /// If no picture can be taken first, `step` does not run.
     pub fn record<T>(&self, scope: Scope, work: Work, step: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut recording = self.recording();
@@ -113,9 +124,8 @@ impl Recorder {
         else {
             return step();
         };
-        let included = if let Scope::Including(names) = scope { names } else { &[] };
         let only = match scope {
-            Scope::Project | Scope::Including(_) => None,
+            Scope::Project => None,
             Scope::File(path) => match path.strip_prefix(&history.root) {
                 Ok(inner) => Some(Name::of(inner)),
                 Err(_) => return step(),
@@ -130,7 +140,7 @@ impl Recorder {
             Some(_) => take(history, only.as_ref(), &Picture::default(), [].iter(), work)?,
             None => {
                 let tracked = Vec::from_iter(git::tracked_paths(&history.root).into_iter().map(Name));
-                let pinned = tracked.iter().chain(included).chain(turn.changes.files().map(|(name, _)| name));
+                let pinned = tracked.iter().chain(turn.changes.files().map(|(name, _)| name));
                 take(history, None, &picture.take().unwrap_or_else(|| history.last_picture()), pinned, work)?
             }
         };
@@ -142,7 +152,7 @@ impl Recorder {
         let held = mark(history, &marker, &Step { turn: turn.clone(), only: only.clone() }, &before, work)?;
         let result = beating(&held, step);
         let work = work.to_the_end();
-        let after = take_after(history, only.as_ref(), &before, included, work)?;
+        let after = take_after(history, only.as_ref(), &before, work)?;
         let difference = before.difference(&after);
         if !difference.changes.is_empty() || !difference.not_kept.is_empty() {
             *changes += 1;
@@ -165,24 +175,31 @@ fn take<'a>(
     pinned: impl Iterator<Item = &'a Name>,
     work: Work,
 ) -> Result<Picture> {
-    let scanner = Scanner { root: &history.root, repository: &history.repository(), known, work };
+    let scanner = Scanner {
+        root: &history.root,
+        repository: &history.repository(),
+        known,
+        is_for_undo: history.written.is_none(),
+        work,
+    };
     only.map_or_else(|| scanner.whole(pinned), |name| scanner.one(name))
 }
 
-fn take_after(
-    history: &History,
-    only: Option<&Name>,
-    before: &Picture,
-    included: &[Name],
-    work: Work,
-) -> Result<Picture> {
+fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Work) -> Result<Picture> {
     // A file that a step makes git ignore has not been deleted.
     let kept =
         before.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
-    take(history, only, before, kept.map(|(name, _)| name).chain(included), work).or_else(|error| {
+    take(history, only, before, kept.map(|(name, _)| name), work).or_else(|error| {
         work.cancel.check()?;
         work.events.warn(&format!("undo will not remove that step's new files: {}", error.message));
-        Scanner { root: &history.root, repository: &history.repository(), known: before, work }.again()
+        Scanner {
+            root: &history.root,
+            repository: &history.repository(),
+            known: before,
+            is_for_undo: history.written.is_none(),
+            work,
+        }
+        .again()
     })
 }
 
@@ -195,7 +212,12 @@ fn mark(history: &History, marker: &Path, step: &Step, before: &Picture, work: W
         file.write_all(format!("{}\n", serde_json::json!(step)).as_bytes())?;
         file.write_all(&postcard::to_stdvec(before).map_err(std::io::Error::other)?).map(|()| file)
     };
-    write().map_err(|cause| Error::io("write", marker, &cause))
+    let file = write().map_err(|cause| Error::io("write", marker, &cause))?;
+    // After a power cut, only this file says what the step has overwritten.
+    if history.written.is_none() {
+        store::sync_under(&history.folder, &[marker.to_owned()])?;
+    }
+    Ok(file)
 }
 
 /// Touches the file while `step` runs, so that its time says when a killed chime died.
@@ -214,12 +236,8 @@ fn beating<T>(file: &File, step: impl FnOnce() -> T) -> T {
 
 /// Adds to its turn what the step of a killed chime had changed, and nothing that was changed after.
 pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Result<()> {
-    let files = history.folder.read_dir().into_iter().flatten().flatten();
-    for marker in files
-        .filter(|file| file.file_name().as_encoded_bytes().starts_with(STEP_PREFIX.as_bytes()))
-        .map(|file| file.path())
-    {
-        if store::is_locked(&marker) {
+    for marker in paths::list(&history.folder)? {
+        if !paths::name(&marker).starts_with(STEP_PREFIX) || store::is_locked(&marker) {
             continue;
         }
         let read = || {
@@ -234,7 +252,7 @@ pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Res
         // One that is torn was never followed by its step.
         if let Some((Step { mut turn, only }, before, metadata)) = read() {
             let died_ns = Stamp::of(&metadata).changed_ns + 2 * HEARTBEAT.as_nanos() as i64;
-            let after = take_after(history, only.as_ref(), &before, &[], work)?;
+            let after = take_after(history, only.as_ref(), &before, work)?;
             let mut difference = before.difference(&after);
             difference
                 .changes

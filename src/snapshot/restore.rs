@@ -1,15 +1,12 @@
 //! Takes paths from one state to another, and only those that are still in the first.
 
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet},
-    ffi::OsStr,
     fs::{self, File, Permissions},
-    io::{self, Write},
-    os::unix::{
-        ffi::OsStrExt,
-        fs::{MetadataExt, OpenOptionsExt, PermissionsExt, symlink},
-    },
-    path::Path,
+    io,
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::{Path, PathBuf},
 };
 
 use super::{
@@ -20,36 +17,61 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    sys::paths,
+    sys::{
+        drafts::Drafts,
+        paths,
+        spelling::{self, Listings},
+        store,
+    },
 };
 
-/// One name, so that a killed restore's is cleared by the next.
-const DRAFT: &str = ".chime-restore.tmp";
+/// What chime 0.1 called its drafts. One that it left would keep a folder from being removed.
+const OLD_DRAFT: &str = ".chime-restore.tmp";
 
 pub struct Restore<'a> {
-    pub root: &'a Path,
-    pub blobs: &'a Blobs,
+    root: &'a Path,
+    blobs: &'a Blobs,
     /// From `before` to `after`.
-    pub steps: &'a Changes,
+    steps: &'a Changes,
+    listings: RefCell<Listings>,
 }
 
-impl Restore<'_> {
+impl<'a> Restore<'a> {
+    pub fn new(root: &'a Path, blobs: &'a Blobs, steps: &'a Changes) -> Self {
+        Self { root, blobs, steps, listings: RefCell::default() }
+    }
+
     /// `None` for what no snapshot could hold.
     pub fn current(&self, name: &Name) -> Option<State> {
         let path = self.root.join(name.path());
         match path.symlink_metadata() {
             Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => None,
-            Ok(it) if self.is_plain_way(name) && it.is_dir() => Some(State::Folder { mode: it.mode() & 0o7777 }),
-            Ok(it) if self.is_plain_way(name) => {
-                Some(scan::state_of(&it, Blob::of(&scan::bytes_of(&path, &it).ok()?)?))
-            }
-            _ => Some(State::Absent),
+            Ok(_) if !self.is_plain_way(name) || self.is_other_spelling(name) => Some(State::Absent),
+            Ok(it) if it.is_dir() => Some(State::Folder { mode: it.mode() & 0o7777 }),
+            Ok(it) => Some(scan::state_of(&it, Blob::of(&scan::bytes_of(&path, &it).ok()?)?)),
+            Err(_) => Some(State::Absent),
         }
     }
 
     /// No symbolic link leads to it.
     fn is_plain_way(&self, name: &Name) -> bool {
         self.root.join(name.path()).parent().is_some_and(|folder| paths::followed(folder) == folder)
+    }
+
+    /// On a disk that ignores case, the name finds a file that is called otherwise.
+    fn is_other_spelling(&self, name: &Name) -> bool {
+        let mut way = name.folders().chain([name.clone()]).filter(|part| !part.0.is_empty());
+        way.any(|part| self.listings.borrow_mut().is_other_spelling(&self.root.join(part.path())))
+    }
+
+    /// Writing at this name would hit a file that is spelled otherwise, and that these steps do not remove.
+    fn is_taken_by_other_spelling(&self, name: &Name) -> bool {
+        if !self.is_plain_way(name) || !self.is_other_spelling(name) {
+            return false;
+        }
+        let stored = spelling::stored_path(&self.root.join(name.path()));
+        let step = stored.strip_prefix(self.root).ok().and_then(|inner| self.steps.0.get(&Name::of(inner)));
+        step.is_none_or(|step| step.after != State::Absent)
     }
 
     /// The paths at which going on would destroy something that no snapshot has.
@@ -68,6 +90,7 @@ impl Restore<'_> {
                 children.into_iter().any(|child| !steps.contains_key(&Name::of(&name.path().join(child.file_name()))))
             };
             !is_expected
+                || (change.after != State::Absent && self.is_taken_by_other_spelling(name))
                 || (change.after != State::Absent && name.folders().any(blocks_way))
                 || (current.is_folder() && change.after.blob().is_some() && holds_strangers())
         };
@@ -79,10 +102,24 @@ impl Restore<'_> {
         for (name, change) in &self.steps.0 {
             for blob in [change.before.blob(), change.after.blob()].into_iter().flatten() {
                 self.blobs.read(blob, &name.text())?;
-                self.blobs.sync(blob);
             }
         }
-        Ok(())
+        self.blobs.sync(self.steps.blobs())
+    }
+
+    /// The steps that are not done yet, which are all that taking this restore back may touch.
+    pub fn remaining(&self) -> Changes {
+        let remaining = self.steps.0.iter().filter(|(name, change)| self.current(name) != Some(change.after));
+        Changes(remaining.map(|(name, change)| (name.clone(), *change)).collect())
+    }
+
+    /// The outermost folders that were to go, and that stay for the files in them.
+    pub fn folders_that_stay(&self) -> Vec<String> {
+        let steps = &self.steps.0;
+        let is_to_go =
+            |name: &Name| steps.get(name).is_some_and(|it| it.before.is_folder() && it.after == State::Absent);
+        let outermost = steps.keys().filter(|name| is_to_go(name) && !name.folders().any(|it| is_to_go(&it)));
+        outermost.filter(|name| self.current(name).is_some_and(State::is_folder)).map(Name::text).collect()
     }
 
     fn set_mode(&self, name: &Name, mode: u32) -> io::Result<()> {
@@ -104,12 +141,15 @@ impl Restore<'_> {
     /// It may run again after a kill. Gives the paths that it left alone, since they have changed meanwhile.
     pub fn run(&self) -> Result<Vec<String>> {
         let mut left = Vec::new();
+        let parent = |name: &Name| self.root.join(name.path().parent().unwrap_or(name.path()));
+        let folders: BTreeSet<PathBuf> = self.steps.0.keys().map(parent).collect();
+        let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path))?;
         let opened = self.open_folders();
         let failed = |name: &Name, cause| Error::io("restore", &self.root.join(name.path()), &cause);
         for (name, change) in self.steps.0.iter().rev().filter(|(name, _)| self.is_plain_way(name)) {
             let path = self.root.join(name.path());
-            let _ = fs::remove_file(path.with_file_name(DRAFT));
-            if change.before.is_folder() && !change.after.is_folder() {
+            let _ = fs::remove_file(path.with_file_name(OLD_DRAFT));
+            if change.before.is_folder() && !change.after.is_folder() && !self.is_other_spelling(name) {
                 // One that holds ignored or later files stays.
                 let _ = fs::remove_dir(&path);
             } else if change.before.blob().is_some()
@@ -117,6 +157,9 @@ impl Restore<'_> {
                 && self.current(name) == Some(change.before)
             {
                 fs::remove_file(&path).map_err(|cause| failed(name, cause))?;
+            }
+            if path.symlink_metadata().is_err() {
+                self.listings.borrow_mut().remove(&path);
             }
         }
         for (name, change) in &self.steps.0 {
@@ -126,14 +169,23 @@ impl Restore<'_> {
                 after
                     if current == Some(after) || (current.is_some_and(State::is_folder) && after.blob().is_none()) => {}
                 State::Absent => left.push(name.text()),
+                State::Folder { .. } if self.is_other_spelling(name) && !self.is_taken_by_other_spelling(name) => {
+                    self.respell_folder(name).map_err(|cause| failed(name, cause))?;
+                }
+                _ if self.is_other_spelling(name) => left.push(name.text()),
                 after if (current == Some(change.before) || is_cleared) && self.is_plain_way(name) => {
                     let bytes =
                         after.blob().map(|blob| self.blobs.read(blob, &name.text())).transpose()?.unwrap_or_default();
-                    put(&self.root.join(name.path()), after, &bytes).map_err(|cause| failed(name, cause))?;
+                    let path = self.root.join(name.path());
+                    put(&path, after, &bytes, &drafts).map_err(|cause| failed(name, cause))?;
+                    self.listings.borrow_mut().add(&path);
                 }
                 _ => left.push(name.text()),
             }
         }
+        let changed =
+            folders.into_iter().filter(|folder| folder != self.root && folder.is_dir() && File::open(folder).is_ok());
+        store::sync_under(self.root, &changed.chain([self.root.to_owned()]).collect::<Vec<_>>())?;
         let wanted = self.steps.0.iter().filter_map(|(name, change)| match change.after {
             State::Folder { mode } => Some((name.clone(), mode)),
             _ => None,
@@ -145,20 +197,24 @@ impl Restore<'_> {
         }
         Ok(left)
     }
+
+    /// A folder whose name changed only in case could not be removed, for the ignored files in it.
+    fn respell_folder(&self, name: &Name) -> io::Result<()> {
+        let path = self.root.join(name.path());
+        let stored = spelling::other_spelling(&path).unwrap_or_else(|| path.clone());
+        fs::rename(&stored, &path)?;
+        self.listings.take();
+        Ok(())
+    }
 }
 
-fn put(path: &Path, state: State, bytes: &[u8]) -> io::Result<()> {
+fn put(path: &Path, state: State, bytes: &[u8], drafts: &Drafts) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let draft = path.with_file_name(DRAFT);
-    let write = |mode| {
-        let mut file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;
-        file.write_all(bytes)?;
-        file.set_permissions(Permissions::from_mode(mode)).and_then(|()| file.sync_all())
-    };
-    let drafted = match state {
-        State::File { mode, .. } => write(mode),
-        State::Link { .. } => symlink(OsStr::from_bytes(bytes), &draft),
-        State::Folder { .. } | State::Absent => return fs::create_dir(path),
-    };
-    drafted.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    match state {
+        State::File { mode, .. } => {
+            drafts.write_file(path, bytes, 0o600, |draft| draft.set_permissions(Permissions::from_mode(mode)))
+        }
+        State::Link { .. } => drafts.write_link(path, bytes),
+        State::Folder { .. } | State::Absent => fs::create_dir(path),
+    }
 }

@@ -1,7 +1,7 @@
 //! Takes a picture of a project. It reads only the files whose stamp is new.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs::{self, Metadata},
     io,
     os::unix::fs::MetadataExt,
@@ -13,13 +13,13 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
 use super::{
-    blobs::Blobs,
+    blobs::{Blob, Blobs},
     picture::{Content, Entry, Name, Picture, State, is_precious},
 };
 use crate::{
     error::{Code, Error, Result},
     git,
-    sys::{clock, paths, stamp::Stamp, text, work::Work},
+    sys::{clock, paths, spelling::Listings, stamp::Stamp, text, work::Work},
 };
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -43,8 +43,10 @@ pub struct Listing {
 pub struct Scanner<'a> {
     pub root: &'a Path,
     pub repository: &'a Path,
-    /// An earlier picture, whose blobs are still there.
+    /// An earlier picture, which spares reading the files that have not changed.
     pub known: &'a Picture,
+    /// Undo will rely on the blobs, so each is checked and synced. A private copy needs neither.
+    pub is_for_undo: bool,
     pub work: Work<'a>,
 }
 
@@ -54,7 +56,7 @@ struct Rules<'a>(Gitignore, Option<&'a Rules<'a>>);
 impl<'a> Rules<'a> {
     fn read(folder: &Path, file: &Path, above: &'a Self) -> Option<Self> {
         let (bytes, mut rules) = (text::read_regular(file, text::MAX_FILE_BYTES).ok()?, GitignoreBuilder::new(folder));
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+        for line in text::utf8(&bytes).lines() {
             // Git passes over a bad pattern too.
             let _ = rules.add_line(None, line);
         }
@@ -123,8 +125,9 @@ impl Scanner<'_> {
         let pinned = Vec::from_iter(pinned.filter(is_passed_over));
         let passed_over = pinned.into_iter().chain(tracked.iter().filter(is_passed_over));
         // A folder that counted as looked into would make all in it seem absent.
+        let listings = &mut Listings::default();
         let pinned = passed_over
-            .filter_map(|name| self.look(name))
+            .filter_map(|name| self.look(name, listings))
             .filter(|(_, found)| !matches!(found, Found::Present(it) if it.is_dir()));
         let pinned = self.read(pinned.collect())?;
         picture.entries.extend(pinned);
@@ -153,9 +156,10 @@ impl Scanner<'_> {
                 Found::Passed(_) => {}
             }
         }
+        let listings = &mut Listings::default();
         for name in pinned {
             if !present.contains_key(name)
-                && let Some((name, Found::Present(metadata))) = self.look(name)
+                && let Some((name, Found::Present(metadata))) = self.look(name, listings)
             {
                 present.insert(name, metadata);
             }
@@ -177,7 +181,8 @@ impl Scanner<'_> {
 
     /// One path and the folders above it. It says nothing of any other path.
     pub fn one(&self, name: &Name) -> Result<Picture> {
-        let found = name.folders().chain([name.clone()]).filter_map(|name| self.look(&name));
+        let listings = &mut Listings::default();
+        let found = name.folders().chain([name.clone()]).filter_map(|name| self.look(&name, listings));
         Ok(Picture { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
     }
 
@@ -185,15 +190,19 @@ impl Scanner<'_> {
     pub fn again(&self) -> Result<Picture> {
         let kept = self.known.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
         let mut entries = self.known.entries.clone();
-        entries.extend(self.read(kept.filter_map(|(name, _)| self.look(name)).collect())?);
+        let listings = &mut Listings::default();
+        entries.extend(self.read(kept.filter_map(|(name, _)| self.look(name, listings)).collect())?);
         Ok(Picture { started_ns: self.known.started_ns, entries })
     }
 
-    fn look(&self, name: &Name) -> Option<(Name, Found)> {
+    fn look(&self, name: &Name, listings: &mut Listings) -> Option<(Name, Found)> {
         let path = self.root.join(name.path());
         let is_behind_link = paths::followed(path.parent()?) != path.parent()?;
+        // After a rename that changed only the case, a Mac's disk still finds the file under its old name.
+        let mut way = name.folders().chain([name.clone()]).map(|part| self.root.join(part.path()));
+        let is_other_spelling = way.any(|part| listings.is_other_spelling(&part));
         let found = match path.symlink_metadata() {
-            Ok(metadata) if !is_behind_link => Found::Present(metadata),
+            Ok(metadata) if !is_behind_link && !is_other_spelling => Found::Present(metadata),
             Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Found::Passed(Content::Unreadable),
             _ => Found::Passed(Content::Kept(State::Absent)),
         };
@@ -201,7 +210,12 @@ impl Scanner<'_> {
     }
 
     fn read(&self, found: Vec<(Name, Found)>) -> Result<HashMap<Name, Entry>> {
-        let (mut entries, mut unread) = (HashMap::with_capacity(found.len()), Vec::new());
+        if found.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let mut entries = HashMap::with_capacity(found.len());
+        let mut unread = Vec::new();
+        let doubtful = self.doubtful_blobs();
         for (name, found) in found {
             let (content, stamp) = match found {
                 Found::Ignored(stamp) => (Content::Ignored, stamp),
@@ -213,7 +227,9 @@ impl Scanner<'_> {
                 Found::Present(it) if it.len() > MAX_FILE_BYTES => (Content::TooLarge, Stamp::of(&it)),
                 Found::Present(it) => match self.known.entries.get(&name) {
                     Some(known)
-                        if known.stamp == Stamp::of(&it) && known.stamp.was_settled_at(self.known.started_ns) =>
+                        if known.stamp == Stamp::of(&it)
+                            && known.stamp.was_settled_at(self.known.started_ns)
+                            && known.blob().is_none_or(|blob| !doubtful.contains(&blob)) =>
                     {
                         (known.content, known.stamp)
                     }
@@ -242,8 +258,22 @@ impl Scanner<'_> {
                 Ok((name, Entry { content, stamp: Stamp::of(&metadata) }))
             },
         );
-        entries.extend(read.collect::<Result<Vec<_>>>()?);
+        let read = read.collect::<Result<Vec<_>>>()?;
+        if self.is_for_undo && !read.is_empty() {
+            Blobs::open(repository)?.sync(read.iter().filter_map(|(_, entry)| entry.blob()))?;
+        }
+        entries.extend(read);
         Ok(entries)
+    }
+
+    /// The known picture's blobs whose stored copies have changed or gone since it was begun.
+    fn doubtful_blobs(&self) -> HashSet<Blob> {
+        if !self.is_for_undo {
+            return HashSet::new();
+        }
+        let (repository, checked_ns) = (self.repository, self.known.started_ns);
+        let blobs = self.known.entries.par_iter().filter_map(|(_, entry)| entry.blob());
+        blobs.filter(|blob| !blob.is_unchanged_since(checked_ns, repository)).collect()
     }
 
     fn too_much(&self, limit: &str) -> Error {
@@ -263,7 +293,7 @@ pub fn bytes_of(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
     }
 }
 
-pub fn state_of(metadata: &Metadata, blob: super::blobs::Blob) -> State {
+pub fn state_of(metadata: &Metadata, blob: Blob) -> State {
     if metadata.is_symlink() { State::Link { blob } } else { State::File { blob, mode: metadata.mode() & 0o7777 } }
 }
 

@@ -52,6 +52,10 @@ impl Changes {
         self.0.values().flat_map(|change| [change.before.blob(), change.after.blob()]).flatten()
     }
 
+    pub(super) fn reversed(&self) -> Self {
+        Self(self.0.iter().map(|(name, it)| (name.clone(), Change { before: it.after, after: it.before })).collect())
+    }
+
     /// Gives false if `next` does not start where these end, and then takes `next` alone.
     pub(super) fn then(&mut self, name: &Name, next: Change) -> bool {
         let earlier = self.0.remove(name);

@@ -94,7 +94,8 @@ impl Book {
 
     /// `None` if nothing was ever spent.
     pub fn existing(settings: &Settings) -> Result<Option<Self>> {
-        Some(settings.own_file("spend.db")?).filter(|path| path.exists()).map(Self::at).transpose()
+        let path = settings.own_file("spend.db")?;
+        crate::sys::paths::exists(&path)?.then(|| Self::at(path)).transpose()
     }
 
     pub(super) fn at(path: PathBuf) -> Result<Self> {

@@ -1,16 +1,22 @@
 //! JSON that people edit: comments and trailing commas are read, and survive a change.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, collections::HashSet, path::Path};
 
 use jsonc_parser::{
-    ParseOptions,
+    ParseOptions, ast,
     cst::{CstInputValue, CstObject, CstRootNode},
     errors::ParseError,
 };
-use serde::de::DeserializeOwned;
+use serde::{Deserializer, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{cancel::Cancel, redact, store::Locked, text};
+use super::{
+    cancel::Cancel,
+    lenient::{self, UnknownKey},
+    redact,
+    store::Locked,
+    text,
+};
 use crate::error::{Code, Error, Result};
 
 /// Anything looser would let a typing slip change the meaning in silence.
@@ -38,13 +44,44 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> 
         return Ok(None);
     }
     let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
-    typed(&value).map(Some).map_err(|why| {
-        Error::new(
-            Code::BadFile,
-            format!("{} has the wrong shape: {why}", path.display()),
-            "correct that value; chime has not changed the file",
-        )
-    })
+    typed(&value).map(Some).map_err(|why| wrong_shape(path, &why))
+}
+
+/// Like `read`, but with keys in any spelling, and with those that `T` does not have.
+pub fn read_leniently<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, Vec<UnknownKey>)> {
+    match read::<Value>(path)? {
+        Some(value) => lenient::read(&value).map_err(|why| wrong_shape(path, &why)),
+        None => Ok((T::default(), Vec::new())),
+    }
+}
+
+pub fn wrong_shape(path: &Path, why: &str) -> Error {
+    let message = format!("{} has the wrong shape: {why}", path.display());
+    Error::new(Code::BadFile, message, "correct that value; chime has not changed the file")
+}
+
+/// The keys that one object of the file has twice, at any depth. Only the last of them counts.
+pub fn repeated_keys(path: &Path) -> Result<Vec<String>> {
+    let text = text::read(path)?.unwrap_or_default();
+    let mut pending = Vec::from_iter(syntax_tree(&text, path)?);
+    let mut repeated = Vec::new();
+    while let Some(value) = pending.pop() {
+        match value {
+            ast::Value::Array(array) => pending.extend(array.elements),
+            ast::Value::Object(object) => {
+                let mut seen = HashSet::new();
+                for property in object.properties {
+                    let key = property.name.into_string();
+                    if !lenient::is_comment(&key) && !seen.insert(key.clone()) {
+                        repeated.push(key);
+                    }
+                    pending.push(property.value);
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(repeated)
 }
 
 /// The values with their places in the text, or `None` if there are only comments and white space.
@@ -73,6 +110,10 @@ pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
 
 /// `value` as a `T`, or which key is wrong and why.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    typed_from(value)
+}
+
+pub(super) fn typed_from<'a, T: DeserializeOwned>(value: impl Deserializer<'a>) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         redact::urls(&match error.path().iter().next() {
             Some(_) => format!("`{}`: {}", error.path(), error.inner()),

@@ -1,8 +1,14 @@
 //! Paths as people write and read them.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    io,
+    path::{Component, Path, PathBuf},
+};
 
 use sha2::{Digest, Sha256};
+
+use super::names;
+use crate::error::{Code, Error, Result};
 
 /// Where `written` points: `~` is `home`, and a relative path starts at `base`.
 pub fn resolve(written: &Path, base: &Path, home: Option<&Path>) -> PathBuf {
@@ -18,7 +24,59 @@ pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-/// A folder that cannot be read has none.
+/// Whether something is at `path`. Unlike `Path::exists`, it fails where that cannot be known.
+pub fn exists(path: &Path) -> Result<bool> {
+    match path.metadata() {
+        Ok(_) => Ok(true),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => refuse_broken_link(path).map(|()| false),
+        Err(cause) => Err(Error::io("read", path, &cause)),
+    }
+}
+
+/// For a path that was not found. A link to what is missing, such as a disk that is not mounted, is not "nothing".
+pub fn refuse_broken_link(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+    let Some(link) = nearest.filter(|nearest| !nearest.exists()) else { return Ok(()) };
+    let message = format!("{} is a link to {}, which is missing", link.display(), followed(link).display());
+    Err(Error::new(Code::BadFile, message, "restore what it points to, or remove the link"))
+}
+
+/// What is in a folder, in order. A folder that is not there has nothing, and one that cannot be read is an error.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !exists(folder)? {
+        return Ok(Vec::new());
+    }
+    let read = || folder.read_dir()?.map(|child| child.map(|child| child.path())).collect::<io::Result<Vec<_>>>();
+    let mut children = read().map_err(|cause| Error::io("read", folder, &cause))?;
+    children.sort();
+    Ok(children)
+}
+
+/// For an absolute path that leads nowhere: the only one that differs from it just in Unicode form or punctuation.
+pub fn lookalike(path: &Path) -> Option<PathBuf> {
+    let mut found = PathBuf::new();
+    for part in path {
+        if found.join(part).symlink_metadata().is_ok() {
+            found.push(part);
+            continue;
+        }
+        let wanted = names::as_typed(part);
+        let mut alike =
+            children(&found).filter(|child| child.file_name().is_some_and(|name| names::as_typed(name) == wanted));
+        found = alike.next().filter(|_| alike.next().is_none())?;
+    }
+    (found != path).then_some(found)
+}
+
+/// The hint for a path that leads nowhere: the path that looks the same, or else `fallback`.
+pub fn hint_for_missing(path: &Path, fallback: &str) -> String {
+    match lookalike(path) {
+        Some(real) => format!("did you mean `{}`? It differs in an accent's form or in punctuation", real.display()),
+        None => fallback.to_owned(),
+    }
+}
+
+/// For tidying up, where a folder that cannot be read may count as empty. A report uses `list`.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|child| child.path())
 }

@@ -74,13 +74,14 @@ pub const MODEL_KEYS: &[&str] = &[
     "XIAOMI_API_KEY",
     "ZAI_API_KEY",
 ];
+pub const SEARCH_KEYS: &[&str] = &["BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "EXA_API_KEY", "TAVILY_API_KEY"];
 pub const MCP_TOKEN: &str = "CHIME_MCP_TOKEN";
 static OTHER_KEYS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 const MAX_QUOTED_CHARS: usize = 400;
 /// How long a group has to clean up between `SIGTERM` and `SIGKILL`.
 const GRACE: Duration = Duration::from_millis(300);
 
-/// Keeps the keys of providers that the person has added from every later process too.
+/// Keeps more variables from every later process: those in which the person has told chime to find a credential.
 pub fn withhold(variables: impl IntoIterator<Item = String>) {
     OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).extend(variables);
 }
@@ -153,7 +154,7 @@ impl<'a> Process<'a> {
     pub fn new(program: impl AsRef<OsStr>, folder: &Path, timeout: Duration) -> Self {
         let mut command = Command::new(program);
         command.current_dir(folder).envs(env::narrowed_path().map(|path| ("PATH", path)));
-        for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS).chain([&MCP_TOKEN]) {
+        for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS).chain(SEARCH_KEYS).chain([&MCP_TOKEN]) {
             command.env_remove(name);
         }
         for name in OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).iter() {

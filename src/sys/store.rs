@@ -1,6 +1,7 @@
 //! Changes chime's own files so that a crash or a second writer loses nothing.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError},
     io::{self, Write},
     os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt},
@@ -8,7 +9,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{cancel::Cancel, paths};
+use rayon::prelude::*;
+
+use super::{cancel::Cancel, drafts::Drafts, paths};
 use crate::error::{Code, Error, Result};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
@@ -65,6 +68,10 @@ impl Locked {
     pub fn write_file(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         create_folder_for(path)?;
         let target = behind_links(path);
+        if target != path {
+            // The link may lead into a dotfiles repository, where no draft may stay.
+            return publish_as(&target, bytes, 0o600);
+        }
         // Under the lock the draft can have one name, so a killed writer's is cleared by the next.
         let name = format!(".{}.tmp", paths::name(&target));
         let _ = fs::remove_file(parent(&target).join(&name));
@@ -79,6 +86,27 @@ pub fn is_locked(path: &Path) -> bool {
 /// Makes a change to the names in a file's folder survive a power cut.
 pub fn sync_folder_of(path: &Path) -> Result<()> {
     File::open(parent(path)).and_then(|it| it.sync_all()).map_err(|cause| Error::io("sync", parent(path), &cause))
+}
+
+/// Makes these files and folders, which lie under `top`, survive a power cut, with their names.
+pub fn sync_under(top: &Path, paths: &[PathBuf]) -> Result<()> {
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let failed = |cause| Error::io("sync", top, &cause);
+    let opened = File::open(top).map_err(failed)?;
+    // One call for the whole file system is far quicker than thousands of single ones.
+    #[cfg(target_os = "linux")]
+    if paths.len() > 200 {
+        return rustix::fs::syncfs(&opened).map_err(|cause| failed(cause.into()));
+    }
+    let with_folders = paths.iter().flat_map(|path| path.ancestors().take_while(|above| *above != top));
+    BTreeSet::from_iter(with_folders).par_iter().try_for_each(|path| {
+        let synced = File::open(path).and_then(|file| Ok(rustix::fs::fsync(file)?));
+        synced.map_err(|cause| Error::io("sync", path, &cause))
+    })?;
+    // On a Mac only this call empties the drive's own cache, and it is slow, so it comes once.
+    opened.sync_all().map_err(failed)
 }
 
 /// Removes a file for good. One that is not there is no error.
@@ -102,12 +130,14 @@ pub fn publish_guarded(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Replaces, in one step, an owner-only file that needs no lock.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
-    create_folder_for(path).and_then(|()| publish_as(path, bytes, 0o600))
+    create_folder_for(path)?;
+    replace(path, bytes, tempfile::Builder::new().prefix(".chime-").suffix(".tmp"))
 }
 
 fn publish_as(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
-    let permissions = Permissions::from_mode(mode);
-    replace(path, bytes, tempfile::Builder::new().prefix(".chime-").suffix(".tmp").permissions(permissions))
+    let drafts = Drafts::in_folders([parent(path)])?;
+    drafts.write_file(path, bytes, mode, |_| Ok(())).map_err(|cause| Error::io("write", path, &cause))?;
+    sync_folder_of(path)
 }
 
 fn replace(target: &Path, bytes: &[u8], draft: &tempfile::Builder) -> Result<()> {

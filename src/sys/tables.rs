@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{database, id::Id};
+use super::{database, id::Id, paths};
 use crate::error::{Code, Error, Result};
 
 pub struct Tables {
@@ -20,7 +20,7 @@ impl Tables {
 
     /// Where there is no file yet it makes none, so nothing may be added.
     pub fn open(path: PathBuf, migrations: &[&str]) -> Result<Self> {
-        if path.exists() {
+        if paths::exists(&path)? {
             return Self::create(path, migrations);
         }
         let empty = Connection::open_in_memory().and_then(|it| it.execute_batch(&migrations.concat()).map(|()| it));

@@ -1,64 +1,141 @@
-//! The one reader for files that people save, and the one filter for text bound for a terminal.
+//! Turns bytes into text, reads the files that people save, and filters text that is bound for a terminal.
 
 use std::{
     borrow::Cow,
-    collections::HashMap,
     fs::File,
     io::{self, Read},
     path::Path,
 };
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use rustix::fs::{Mode, OFlags};
 
+use super::paths;
 use crate::error::{Code, Error, Result};
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Text, with the encoding that its bytes were in.
+pub struct Decoded<'a> {
+    /// The text has no byte order mark.
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    /// Some bytes are not valid in the encoding, and U+FFFD stands for them.
+    pub has_errors: bool,
+}
+
+/// Decodes a file or a pipe. A byte order mark overrules the encoding that `encoding_of` names.
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    let (text, encoding, has_errors) = encoding_of(bytes, None).decode(bytes);
+    Decoded { text, encoding, has_errors }
+}
+
+/// The encoding that chardetng names for these bytes. It prefers those that are usual under the domain `country`.
+pub fn encoding_of(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
+    // chardetng says the same of valid UTF-8, but takes a hundred times as long.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(country, Utf8Detection::Allow)
+}
+
+impl<'a> Decoded<'a> {
+    /// The encoding is known for certain, from a byte order mark or because the bytes are valid UTF-8.
+    pub fn is_unicode(&self) -> bool {
+        [UTF_8, UTF_16LE, UTF_16BE].contains(&self.encoding)
+    }
+
+    /// Why the bytes are not text, as the rest of a sentence that starts with their name.
+    pub fn problem(&self) -> Option<String> {
+        if self.text.contains('\0') {
+            Some(HAS_NUL.to_owned())
+        } else if self.has_errors {
+            Some(format!("has bytes that are not valid {}", self.encoding.name()))
+        } else {
+            None
+        }
+    }
+
+    /// The text, or the `problem`.
+    pub fn checked(self) -> Result<Cow<'a, str>, String> {
+        self.problem().map_or(Ok(self.text), Err)
+    }
+
+    /// Like `checked`, for a format that allows only Unicode.
+    pub fn checked_unicode(self) -> Result<Cow<'a, str>, String> {
+        if self.is_unicode() { self.checked() } else { Err("is not UTF-8 or UTF-16".to_owned()) }
+    }
+}
+
+pub const HAS_NUL: &str = "has NUL bytes, so it is binary, UTF-32, or UTF-16 without a byte order mark";
+
+/// Encodes text in an encoding that `decode` named, or gives the first character that the encoding lacks.
+pub fn encode(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, char> {
+    // encoding_rs has no encoder for UTF-16.
+    if encoding == UTF_16LE {
+        return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    }
+    if encoding == UTF_16BE {
+        return Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    }
+    // An encoder may write another character in place of one that it lacks, so the bytes are read back.
+    let bytes = encoding.encode(text).0;
+    let read_back = encoding.decode_without_bom_handling(&bytes).0;
+    match text.chars().zip(read_back.chars()).find(|(wanted, written)| wanted != written) {
+        Some((lacking, _)) => Err(lacking),
+        None => Ok(bytes.into_owned()),
+    }
+}
+
+/// Decodes what a protocol defines as UTF-8.
+pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode_with_bom_removal(bytes).0
+}
 
 /// A settings file's text, or `None` if there is no such file. A pipe is read too, for `<(…)`.
 pub fn read(path: &Path) -> Result<Option<String>> {
     Ok(read_saved(path, MAX_FILE_BYTES)?.map(|saved| saved.text))
 }
 
-/// A file's text, with what it takes to write it back unharmed.
+/// A file's text, and whether its encoding had to be guessed.
 #[derive(Default)]
 pub struct Saved {
     pub text: String,
-    /// The file's bytes, if its encoding had to be guessed.
-    guessed_from: Option<Vec<u8>>,
+    is_guessed: bool,
 }
 
 impl Saved {
     /// For a file that must be Unicode, a guess is good enough to read and not to change.
     pub fn require_certain(&self, path: &Path) -> Result<()> {
-        let message = || format!("{} is not UTF-8 or UTF-16, so changing it could garble it", path.display());
-        self.guessed_from.as_ref().map_or(Ok(()), |_| Err(Error::new(Code::BadFile, message(), "save it as UTF-8")))
-    }
-
-    /// `new` as UTF-8, but that each line whose encoding was guessed keeps its old bytes.
-    pub fn encode(&self, new: &str) -> Vec<u8> {
-        let old_lines = self.guessed_from.iter().flat_map(|bytes| bytes.split(|byte| b"\r\n".contains(byte)));
-        let guessed = old_lines.filter(|line| str::from_utf8(line).is_err());
-        let old_bytes: HashMap<String, &[u8]> = guessed.filter_map(|line| Some((windows_1252(line)?, line))).collect();
-        let pieces = new.split_inclusive(['\r', '\n']).flat_map(|line| {
-            let (content, ending) = line.split_at(line.trim_end_matches(['\r', '\n']).len());
-            [old_bytes.get(content).copied().unwrap_or(content.as_bytes()), ending.as_bytes()]
-        });
-        pieces.collect::<Vec<_>>().concat()
+        if self.is_guessed {
+            return Err(not_text(path, "is not UTF-8 or UTF-16, so changing it could garble it"));
+        }
+        Ok(())
     }
 }
 
 pub fn read_saved(path: &Path, limit: u64) -> Result<Option<Saved>> {
+    let Some(bytes) = read_bytes(path, limit)? else { return Ok(None) };
+    let decoded = decode(&bytes);
+    let is_guessed = !decoded.is_unicode();
+    let text = decoded.checked().map_err(|why| not_text(path, &why))?;
+    Ok(Some(Saved { text: text.into_owned(), is_guessed }))
+}
+
+pub fn not_text(path: &Path, why: &str) -> Error {
+    Error::new(Code::BadFile, format!("{} {why}", path.display()), "save it as UTF-8")
+}
+
+/// The bytes of a file that people save, or `None` if there is no such file.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("{} {why}", path.display()), hint);
     match File::open(path).and_then(|file| read_bounded(file, limit)) {
-        Ok(bytes) => match decode(&bytes) {
-            Some(text) => Ok(Some(Saved { text: text.into_owned(), guessed_from: None })),
-            None => {
-                let text = windows_1252(&bytes).ok_or_else(|| refuse("is not text", "save it as UTF-8"))?;
-                Ok(Some(Saved { text, guessed_from: Some(bytes) }))
-            }
-        },
+        Ok(bytes) => Ok(Some(bytes)),
         Err(cause) => match cause.kind() {
-            io::ErrorKind::NotFound => Ok(None),
+            io::ErrorKind::NotFound => paths::refuse_broken_link(path).map(|()| None),
             io::ErrorKind::FileTooLarge => {
                 Err(refuse(&format!("is larger than {} MiB", limit >> 20), "check that it is the right file"))
             }
@@ -68,11 +145,6 @@ pub fn read_saved(path: &Path, limit: u64) -> Result<Option<Saved>> {
     }
 }
 
-/// The same for bytes from a pipe.
-pub fn from_bytes(bytes: &[u8]) -> Option<String> {
-    decode(bytes).map(Cow::into_owned).or_else(|| windows_1252(bytes)).filter(|text| !text.contains('\0'))
-}
-
 /// A lone `\r` ends a line only in a text that has no `\n`.
 pub fn with_unix_endings(text: String) -> String {
     match (text.contains('\r'), text.contains('\n')) {
@@ -80,15 +152,6 @@ pub fn with_unix_endings(text: String) -> String {
         (true, true) => text.replace("\r\n", "\n"),
         (true, false) => text.replace('\r', "\n"),
     }
-}
-
-/// What older Windows editors save, perhaps after lines that were UTF-8. Text has no NUL.
-fn windows_1252(bytes: &[u8]) -> Option<String> {
-    let chunks = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).utf8_chunks();
-    let pieces = chunks.flat_map(|chunk| {
-        [chunk.valid().into(), encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
-    });
-    (!bytes.contains(&0)).then(|| pieces.collect())
 }
 
 /// The bytes of a regular file in a project, where a name may also be a pipe or a device.
@@ -110,29 +173,6 @@ fn read_bounded(file: File, limit: u64) -> io::Result<Vec<u8>> {
         }
     }
     Err(io::ErrorKind::FileTooLarge.into())
-}
-
-/// UTF-8 or UTF-16, with or without a byte order mark.
-pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => str::from_utf8(rest).ok().map(Cow::from),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => str::from_utf8(bytes).ok().map(Cow::from),
-    }
-}
-
-/// Like `decode`, for text that is only examined and never written back.
-pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
-    decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<Cow<'static, str>> {
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    String::from_utf16(&units).ok().map(Cow::from)
 }
 
 /// Control characters, and those that reorder what a terminal shows.

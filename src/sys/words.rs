@@ -33,7 +33,8 @@ pub fn first_line(text: &str, most: usize) -> String {
 }
 
 pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xF]);
+    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
 }
 
 /// The runs of letters and digits in a name, in lower case.
@@ -56,4 +57,13 @@ pub(crate) use display_as_json;
 /// Matches as `.gitignore` does: `*` stays within one folder, and `**` crosses folders.
 pub fn glob(pattern: &str, text: &str) -> bool {
     gix_glob::wildmatch(pattern.into(), text.into(), gix_glob::wildmatch::Mode::NO_MATCH_SLASH_LITERAL)
+}
+
+/// Reads the ways in which people write a switch.
+pub fn yes_or_no(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "1" | "on" | "true" | "yes" => Some(true),
+        "0" | "off" | "false" | "no" => Some(false),
+        _ => None,
+    }
 }

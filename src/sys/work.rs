@@ -1,6 +1,11 @@
 //! What long work needs from its caller.
 
-use std::{ffi::OsStr, path::Path, sync::LazyLock, time::Duration};
+use std::{
+    ffi::OsStr,
+    path::Path,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
 
 use super::{
     cancel::Cancel,
@@ -27,6 +32,11 @@ impl Work<'_> {
     /// For steps that must not be left half done. A second Ctrl-C still exits.
     pub fn to_the_end(self) -> Self {
         Self { cancel: &NEVER, ..self }
+    }
+
+    /// With what is left of the timeout, counted from `started`.
+    pub fn since(self, started: Instant) -> Self {
+        Self { timeout: self.timeout.saturating_sub(started.elapsed()), ..self }
     }
 
     /// A program that has no use for the current folder.

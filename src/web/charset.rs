@@ -1,8 +1,9 @@
 //! Finds a page's character set in a browser's order: its mark, the header, its own word, and then a guess.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use regex::bytes::Regex;
+
+use crate::sys::text;
 
 /// Browsers look at the first 1,024 bytes, and start again if the word comes later.
 const DECLARED_WITHIN: usize = 64 << 10;
@@ -20,15 +21,5 @@ pub fn decode(body: &[u8], content_type: &str, is_html: bool) -> String {
         .map(|comment| comment.replace_all(&body[..body.len().min(DECLARED_WITHIN)], b""));
     // A page whose word could be read as ASCII is not the UTF-16 that it may claim to be.
     let in_page = || label(own_word, &start.ok()?).map(Encoding::output_encoding);
-    in_header.or_else(in_page).unwrap_or_else(|| guess(body)).decode(body).0.into_owned()
-}
-
-fn guess(body: &[u8]) -> &'static Encoding {
-    if str::from_utf8(body).is_ok() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let start = Encoding::ascii_valid_up_to(body).saturating_sub(16);
-    detector.feed(&body[start..body.len().min(start + DECLARED_WITHIN)], false);
-    detector.guess(None, Utf8Detection::Deny)
+    in_header.or_else(in_page).unwrap_or_else(|| text::encoding_of(body, None)).decode(body).0.into_owned()
 }

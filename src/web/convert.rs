@@ -50,7 +50,7 @@ impl Format {
     pub(super) fn of(media_type: &str, body: &[u8]) -> Option<Self> {
         let start = &body[..body.len().min(SNIFFED_BYTES)];
         let is_wide = encoding_rs::Encoding::for_bom(body).is_some();
-        let lower = String::from_utf8_lossy(start).trim_start_matches('\u{feff}').trim_start().to_ascii_lowercase();
+        let lower = text::utf8(start).trim_start().to_ascii_lowercase();
         let looks_like_html = ["<!doctype html", "<html", "<head", "<body"].iter().any(|tag| lower.starts_with(tag));
         match media_type {
             _ if lower.starts_with("%pdf-") => Some(Self::Pdf),

@@ -70,13 +70,16 @@ impl Fetch<'_> {
     }
 
     fn follow(&mut self, mut url: Url, guard: Option<&dyn Guard>) -> Result<(Url, Response)> {
+        let mut cookies = http::Cookies::default();
         for _ in 0..=MAX_REDIRECTS {
             let addresses = guard.map(|guard| self.admit(&url, guard)).transpose()?.unwrap_or_default();
             self.work.events.step("Fetching", None);
             let headers =
                 [("accept", ACCEPT), ("accept-encoding", "gzip")].map(|(name, value)| (name.into(), value.into()));
-            let response = http::get_from(&addresses, &url, headers.into(), self.left());
+            let cookie = cookies.header(&url).map(|cookie| ("cookie".to_owned(), cookie));
+            let response = http::get_from(&addresses, &url, headers.into_iter().chain(cookie).collect(), self.left());
             let response = response.map_err(|failure| unanswered(&url, &failure))?;
+            cookies.keep(response.headers(), &url);
             let Some(location) = response.redirect() else { return Ok((url, response)) };
             url = http::redirected(&url, &location).ok_or_else(|| {
                 failed(&url, "it redirects to something that is no web address", "try another address")

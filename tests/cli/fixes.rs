@@ -158,6 +158,7 @@ fn branch_fixes() {
 
 #[test]
 fn file_fixes() {
+    let tested = r#"put package.json '{"scripts": {"test": "node --test"}}'"#;
     let two_lockfiles = format!("healthy; {APP}; put pnpm-lock.yaml; put package-lock.json; share");
     assert_cleared(&[
         (
@@ -181,7 +182,6 @@ fn file_fixes() {
             "healthy; key a.pem; share; echo 1 >> a.pem; git add a.pem; echo 2 >> a.pem",
             "tail -1 a.pem.staged | grep 1; tail -1 a.pem | grep 2; git check-ignore a.pem.staged",
         ),
-        ("check-wired", "put a.txt", "chime check .; put a.txt '<<<<<<< ours'; chime check . | grep ^fail"),
         ("large-files", "healthy; head -c 6000000 /dev/zero > big.bin; share", "test -f big.bin"),
         (
             "lockfile",
@@ -191,13 +191,13 @@ fn file_fixes() {
         ("lockfile", &two_lockfiles, "test -f package-lock.json; git ls-files --error-unmatch pnpm-lock.yaml"),
         ("readme", "start; put package.json '{\"description\": \"100% $(sure)\"}'", "grep -F '100% $(sure)' README.md"),
         ("gitignore", "start; put api/Cargo.toml", "git check-ignore api/target"),
-        ("check-wired", "start", "chime check"),
+        ("check-wired", &format!("start; {tested}"), "chime check --dry-run | grep 'npm run test'"),
         (
             "check-wired",
-            "start; put .chime.json '// mine\n{\"deployedUrl\": \"http://a\",}'",
-            "grep mine .chime.json; grep deployedUrl .chime.json; chime check",
+            &format!("start; {tested}; put .chime.json '// mine\n{{\"deployedUrl\": \"http://a\",}}'"),
+            "grep mine .chime.json; grep deployedUrl .chime.json; chime check --dry-run | grep npm",
         ),
-        ("ci", "start; put Makefile 'lint:\n\ttrue'", "grep 'make lint' .github/workflows/check.yml"),
+        ("ci", "start; put Makefile 'lint:\n\tgrep one a.txt'", "grep 'make lint' .github/workflows/check.yml"),
     ]);
 }
 

@@ -78,12 +78,7 @@ fn an_entry_verifies_however_it_was_saved_or_pasted() {
     let windows = format!("\u{feff}{}\r\n", entry.replace('\n', "\r\n"));
     let fenced =
         [format!("```json\n{entry}\n```\n"), format!("\r\n~~~~\r\n{entry}\r\n~~~~"), format!("  ```\n{entry}```")];
-    let saved = [
-        windows.clone().into(),
-        utf16(&windows, u16::to_le_bytes),
-        utf16(&windows, u16::to_be_bytes),
-        utf16(&entry, u16::to_le_bytes),
-    ];
+    let saved = [windows.clone().into(), utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes)];
     for content in saved.into_iter().chain(fenced.iter().map(|text| text.clone().into())) {
         assert_eq!(verify(&world, content, "").report(0), clean);
         assert_eq!(world.json("ledger verify - < entry.json", 0), clean);

@@ -1,6 +1,8 @@
 //! Drives the real program, with a temporary home, an empty environment and a fixed clock.
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests start programs, and fail by panicking")]
 
+mod advice;
+mod at_risk;
 mod chat;
 mod check;
 mod code;
@@ -10,6 +12,7 @@ mod contract;
 mod delegation;
 mod doctor;
 mod doctor_ci;
+mod encodings;
 mod find;
 mod fixes;
 mod generated;
@@ -17,6 +20,7 @@ mod git_agreement;
 mod handoff;
 mod health;
 mod iterate;
+mod keys;
 mod layers;
 mod ledger;
 mod ledger_inbox;
@@ -28,6 +32,8 @@ mod screen;
 mod selection;
 mod server;
 mod shells;
+mod spelling;
 mod status;
 mod tools;
+mod unreadable;
 mod world;

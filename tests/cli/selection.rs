@@ -123,3 +123,30 @@ fn another_owners_repository_is_trusted_exactly_as_git_trusts_it() {
     world.sh(".", error["hint"].as_str().unwrap().split_once("run: ").unwrap().1);
     assert_eq!(world.only("status app", 0)["git"]["branch"], "main");
 }
+
+#[test]
+fn a_search_goes_as_deep_as_asked_and_says_where_it_stopped() {
+    let world = World::new();
+    world.sh("code", "start; put .gitignore '*/'");
+    world.sh("code/app", "start; git worktree add -q .trees/idea");
+    world.sh("code/a/b/c/deep", "start");
+    assert_eq!(names(&world.json("status --root code", 0)), ["code", "app", "idea"]);
+    assert!(names(&world.json("status --root code --depth 4", 0)).contains(&"deep"));
+    world.sh("code", "rm -rf .git");
+    assert!(world.chime("status --root code").stderr.contains("code/a/b/c/deep"));
+}
+
+#[test]
+fn a_folder_of_repositories_is_searched_and_never_made_one() {
+    let world = World::new();
+    world.sh("code/api", "start");
+    world.sh("code/web", "start");
+    for line in ["-C code status", "-C code doctor", "doctor code"] {
+        assert_eq!(names(&world.json(line, 0)), ["api", "web"], "{line}");
+    }
+    world.register(json!([{"name": "code", "path": "code"}]));
+    assert!(
+        !world.chime("doctor code").stdout.contains("$ git init")
+            && !world.json("doctor code", 0).to_string().contains("git init")
+    );
+}

@@ -51,6 +51,8 @@ fn answer(mut stream: TcpStream, requests: &Requests) -> std::io::Result<()> {
     let (status, location) = match path {
         "/silent" => return reader.read_to_end(&mut Vec::new()).map(drop),
         "/loop" => ("302", "/loop"),
+        "/sign-in" if head.iter().any(|line| line.to_lowercase() == "cookie: seen=1") => ("200", ""),
+        "/sign-in" => ("302", "/sign-in\r\nSet-Cookie: seen=1; Path=/"),
         "/third-time" => (if seen() < 3 { "503" } else { "200" }, ""),
         "/when-twenty-wait" => {
             while seen() < 20 {

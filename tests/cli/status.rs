@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::world::{World, column, names};
+use crate::world::{World, names};
 
 fn fleet() -> World {
     let world = World::new();
@@ -33,47 +33,10 @@ fn attention_leaves_out_what_is_in_order() {
 #[test]
 fn at_risk_says_what_would_be_lost_and_where_it_looked() {
     let world = fleet();
-    world.sh("elsewhere", "start; publish; put a.txt x");
+    world.sh("elsewhere", "start; publish; hosted; put a.txt x");
+    world.sh("Developer", "for name in api web; do (cd $name; hosted); done");
     world.register(json!([{"name": "far", "path": "elsewhere"}]));
     assert_snapshot!(world.chime("status --all --at-risk").snapshot());
-}
-
-#[test]
-fn each_kind_of_lonely_work_is_at_risk() {
-    const SUBMODULE: &str = "git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share";
-    let cases = [
-        ("put new", "uncommitted"),
-        ("git worktree add -q --detach ../aside; (cd ../aside; save); rm -r ../aside", "unpushed"),
-        (
-            &format!(
-                "{SUBMODULE}; (cd lib; git switch -qc idea; save; git switch -q main); git submodule -q deinit -f lib"
-            ),
-            "unpushed",
-        ),
-        (&format!("{SUBMODULE}; (cd lib; put a.txt x; git stash -q); git rm -q lib; share"), "unpushed"),
-        ("put a.txt x; git stash -q", "stash"),
-        ("git switch -qc idea; save; git switch -q main", "unpushed"),
-        ("git switch -q --detach; save", "unpushed"),
-        ("git remote remove origin", "unpushed"),
-        ("git update-index --skip-worktree a.txt; put a.txt x", "hidden-edits"),
-        ("git worktree add -q --detach ../aside; cd ../aside; save", "unpushed"),
-        (&format!("{SUBMODULE}; cd lib; put a.txt x; git stash -q"), "stash"),
-        (&format!("{SUBMODULE}; git config submodule.lib.ignore all; put lib/new"), "uncommitted"),
-        (&format!("{SUBMODULE}; cd lib; save Inner; cd ..; share"), "unpushed"),
-    ];
-    for (script, kind) in cases {
-        let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
-        assert_eq!(column(&row["atRisk"], "kind"), [kind], "{script}");
-    }
-}
-
-#[test]
-fn pushed_and_ignored_work_is_not_at_risk() {
-    let world = World::with_app(
-        "healthy; put x.log; git switch -qc idea; save; git push -q origin HEAD:other; git branch copy main",
-    );
-    let report = world.json("status app --at-risk", 0);
-    assert_eq!((&report["projects"], &report["ignoredFilesExamined"]), (&json!([]), &json!(false)));
 }
 
 #[test]

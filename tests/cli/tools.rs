@@ -7,6 +7,7 @@ use crate::world::{Run, World};
 const PEOPLE_ONLY_FLAGS: &[&str] = &[
     "url",
     "save",
+    "forget",
     "out",
     "confirm",
     "disk",
@@ -91,7 +92,9 @@ fn each_argument_does_what_its_flag_does() {
         // `--format` is the one flag that cannot go with `--json`.
         // The coder's tools change their folder, and answer a model more briefly; `code/` has their tests.
         for key in properties.keys().filter(|key| *key != "format" && folder == ".") {
-            let chosen = properties.iter().filter(|(other, _)| *other == key || required.contains(&other.as_str()));
+            let chosen = properties.iter().filter(|(other, _)| {
+                *other == key || required.contains(&other.as_str()) || (key == "ignored" && *other == "atRisk")
+            });
             let arguments: Map<_, _> = chosen.map(|(key, schema)| (key.clone(), sample(key, schema))).collect();
             let words = arguments.iter().map(|(key, value)| {
                 match (

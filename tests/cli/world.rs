@@ -21,7 +21,8 @@ set -e
 put() { mkdir -p "$(dirname -- "$1")"; printf '%s\n' "${2-text}" > "$1"; }
 save() { git add -A; git commit -q --allow-empty -m "${1-Save}"; }
 start() { git init -q -b main "$@" .; put a.txt one; put src/b.txt two; save First; }
-publish() { remote=$(mktemp -d "$HOME/.remote.XXXXXX"); git init -q --bare -b main "$remote"; git remote add origin "$remote"; git push -qu origin main; }
+publish() { mkdir -p ~/.remotes; remote=$(mktemp -d ~/.remotes/XXXXXX); git init -q --bare -b main "$remote"; git remote add origin "$remote"; git push -qu origin main; }
+hosted() { git remote set-url origin https://git.example.invalid/app; }
 share() { save "$@"; git push -q; }
 healthy() {
     git init -q -b main .; put a.txt one; put README.md; put LICENSE; put .gitignore '*.log'; put .github/workflows/ci.yml
@@ -111,6 +112,12 @@ impl World {
 
     pub fn shell(&self, line: &str) -> Run {
         self.run(self.command("sh").args(["-c", line]))
+    }
+
+    /// Like `chime`, where a file's mode binds even root.
+    pub fn unprivileged(&self, line: &str) -> Run {
+        let drop = "test $(id -u) = 0 && echo setpriv --bounding-set=-dac_override,-dac_read_search";
+        self.shell(&format!("$({drop}) chime {line}"))
     }
 
     /// The `--json` report, which must come with this exit code and keep the contract.

@@ -7,11 +7,27 @@ use super::{Definition, Source};
 use crate::{
     capability::{Catalog, Declaration, Door, Effect, Exposure, Mode},
     error::{Code, Error},
+    sys::names,
 };
 
 const KEYS: [&str; 6] = ["name", "description", "tools", "model", "tier", "mode"];
-/// How other programs narrow an agent.
-const OTHERS_LIMITS: [&str; 3] = ["disallowedtools", "permissionmode", "permission"];
+/// A key with one of these in it narrows an agent in another program, as `disallowedTools` and `maxTurns` do.
+const LIMIT_WORDS: &[&str] = &[
+    "tool",
+    "permission",
+    "allow",
+    "deny",
+    "denied",
+    "forbid",
+    "block",
+    "restrict",
+    "readonly",
+    "sandbox",
+    "limit",
+    "max",
+    "budget",
+    "disable",
+];
 const MAX_NAME_CHARS: usize = 40;
 
 pub struct Fault {
@@ -37,7 +53,9 @@ enum Shape {
 }
 
 struct Field {
+    /// In the form that all its spellings share.
     key: String,
+    written: String,
     line: usize,
     shape: Shape,
     /// Each with its line.
@@ -80,7 +98,13 @@ fn read_fields(yaml: &str, fields: &mut Vec<Field>) -> Result<(), Fault> {
             (Event::MappingEnd | Event::SequenceEnd, _) => depth -= 1,
             (Event::MappingStart(..), None) if depth == 0 => {}
             (Event::Scalar(key, ..), None) if depth == 1 => {
-                fields.push(Field { key: key.to_lowercase(), line, shape: Shape::One, items: Vec::new() });
+                fields.push(Field {
+                    key: names::key(&key),
+                    written: key.into_owned(),
+                    line,
+                    shape: Shape::One,
+                    items: Vec::new(),
+                });
                 is_in_value = true;
                 continue;
             }
@@ -148,16 +172,20 @@ impl Field {
 }
 
 fn define(fields: &[Field], stem: &str, prompt: String, catalog: &Catalog) -> Result<Definition, Fault> {
-    for (at, Field { key, line, .. }) in fields.iter().enumerate() {
+    for (at, Field { key, written, line, .. }) in fields.iter().enumerate() {
         // Other keys are other programs'. A slip, though, could leave the agent with more than was meant.
         match KEYS.iter().min_by_key(|known| strsim::osa_distance(known, key)) {
             Some(known) if strsim::osa_distance(known, key) == 1 => {
-                return Err(Fault::at(*line, format!("no key is called `{key}`"), &format!("did you mean `{known}`?")));
-            }
-            _ if OTHERS_LIMITS.contains(&key.as_str()) => {
                 return Err(Fault::at(
                     *line,
-                    format!("chime would not obey `{key}`"),
+                    format!("no key is called `{written}`"),
+                    &format!("did you mean `{known}`?"),
+                ));
+            }
+            _ if !KEYS.contains(&key.as_str()) && LIMIT_WORDS.iter().any(|word| key.contains(word)) => {
+                return Err(Fault::at(
+                    *line,
+                    format!("chime would not obey `{written}`"),
                     "limit it with `tools` and `mode`",
                 ));
             }
@@ -193,6 +221,11 @@ fn define(fields: &[Field], stem: &str, prompt: String, catalog: &Catalog) -> Re
         mode: mode.unwrap_or(if names_an_edit { Mode::Build } else { Mode::Plan }),
         source: Source::BuiltIn,
         path: None,
+        unknown_keys: fields
+            .iter()
+            .filter(|it| !KEYS.contains(&it.key.as_str()))
+            .map(|it| it.written.clone())
+            .collect(),
         prompt,
     })
 }

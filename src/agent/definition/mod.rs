@@ -55,6 +55,8 @@ pub struct Definition {
     /// Null for a built-in one.
     pub path: Option<String>,
     #[serde(skip)]
+    unknown_keys: Vec<String>,
+    #[serde(skip)]
     pub prompt: String,
 }
 
@@ -70,13 +72,18 @@ pub struct Roster {
     /// One whose file is bad has that error, since the one that it overrides may have more rights.
     by_name: BTreeMap<String, Result<Definition>>,
     pub bad_files: Vec<BadFile>,
+    /// Warnings of keys that have no effect, and of files that are not read.
+    pub slips: Vec<String>,
 }
 
 impl Roster {
     pub fn load(project: Option<&Path>, settings: &Settings, catalog: &Catalog) -> Result<Self> {
         let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", catalog).ok());
-        let mut roster =
-            Self { by_name: built_in.map(|it| (it.name.clone(), Ok(it))).collect(), bad_files: Vec::new() };
+        let mut roster = Self {
+            by_name: built_in.map(|it| (it.name.clone(), Ok(it))).collect(),
+            bad_files: Vec::new(),
+            slips: Vec::new(),
+        };
         let own = settings.own_file("agents")?;
         roster.add(&own, Source::User, Path::new("/"), catalog)?;
         if let Some(project) = project.filter(|project| paths::real(&project.join(IN_PROJECT)) != paths::real(&own)) {
@@ -88,7 +95,12 @@ impl Roster {
     /// A link must stay `within`, since the text goes to a provider.
     fn add(&mut self, folder: &Path, source: Source, within: &Path, catalog: &Catalog) -> Result<()> {
         let mut taken: BTreeMap<String, PathBuf> = BTreeMap::new();
-        for path in markdown_files(folder)? {
+        for path in visible_files(folder)? {
+            if path.is_dir() || !paths::name(&path).to_lowercase().ends_with(".md") {
+                self.slips
+                    .push(format!("{} is left out: an agent is a .md file directly in that folder", path.display()));
+                continue;
+            }
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             let parsed = read(&path, within).and_then(|text| header::parse(&text, &stem, catalog));
             let parsed = parsed.and_then(|it| match taken.insert(it.name.clone(), path.clone()) {
@@ -99,7 +111,13 @@ impl Roster {
                 None => Ok(Definition { source, path: Some(paths::text(&path)), ..it }),
             });
             match parsed {
-                Ok(definition) => drop(self.by_name.insert(definition.name.clone(), Ok(definition))),
+                Ok(definition) => {
+                    if !definition.unknown_keys.is_empty() {
+                        let keys = definition.unknown_keys.join(", ");
+                        self.slips.push(format!("in {}, these keys have no effect: {keys}", path.display()));
+                    }
+                    self.by_name.insert(definition.name.clone(), Ok(definition));
+                }
                 Err(header::Fault { line, why, hint, name }) => {
                     let error = Error::new(Code::BadFile, format!("{}, line {line}: {why}", path.display()), hint);
                     let name = name.unwrap_or(stem);
@@ -125,16 +143,14 @@ impl Roster {
     }
 }
 
-/// Without an editor's hidden ones, and the folder's own README.
-fn markdown_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
+/// Without an editor's hidden files and backups, and the folder's own README.
+fn visible_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.ancestors().take(2).any(Path::is_file) {
         return Ok(Vec::new());
     }
-    let children = folder.read_dir().map_err(|cause| Error::io("read", folder, &cause))?;
-    let is_agent = |name: String| name.ends_with(".md") && !name.starts_with('.') && name != "readme.md";
-    let mut files = Vec::from_iter(children.flatten().map(|child| child.path()));
-    files.retain(|path| is_agent(paths::name(path).to_lowercase()) && !path.is_dir());
-    files.sort();
+    let is_visible = |name: String| !name.starts_with('.') && !name.ends_with('~') && name != "readme.md";
+    let mut files = paths::list(folder)?;
+    files.retain(|path| is_visible(paths::name(path).to_lowercase()));
     Ok(files)
 }
 

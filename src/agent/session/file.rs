@@ -80,10 +80,22 @@ pub fn lock(path: &Path, options: &mut std::fs::OpenOptions) -> Result<File> {
 }
 
 /// Reads no more than the first line.
-pub fn header(path: &Path) -> Option<Header> {
-    let mut first = String::new();
-    BufReader::new(io::Read::take(File::open(path).ok()?, 1 << 16)).read_line(&mut first).ok()?;
-    serde_json::from_str(first.trim_start_matches('\u{feff}')).ok()
+pub fn header(path: &Path) -> Result<Header> {
+    let mut first = Vec::new();
+    let read =
+        File::open(path).and_then(|file| BufReader::new(io::Read::take(file, 1 << 16)).read_until(b'\n', &mut first));
+    read.map_err(|cause| Error::io("read", path, &cause))?;
+    value(&first).map_err(|why| damaged(path, 1, &why))
+}
+
+fn value<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
+    let line = text::decode(line).checked_unicode().map_err(|why| format!("it {why}"))?;
+    serde_json::from_str(&line).map_err(|cause| cause.to_string())
+}
+
+fn damaged(path: &Path, line: usize, why: &str) -> Error {
+    let message = format!("line {line} of {} is damaged: {}", path.display(), text::printable(why));
+    Error::new(Code::BadFile, message, "correct that line, or start a new session; chime has not changed the file")
 }
 
 /// To read only. A last line that a crash tore is left out.
@@ -109,20 +121,13 @@ struct Tail {
 fn parse(path: &Path) -> Result<(Session, Tail)> {
     let bytes = crate::sys::input::read_path(path, MAX_BYTES, &Default::default())
         .map_err(|cause| Error::io("read", path, &cause))?;
-    let bad_line = |number: usize, why: &str| {
-        let message = format!("line {number} of {} is damaged: {}", path.display(), text::printable(why));
-        Error::new(Code::BadFile, message, "correct that line, or start a new session; chime has not changed the file")
-    };
-    fn value<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
-        serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line))
-    }
     let mut lines =
         bytes.split_inclusive(|byte| *byte == b'\n').zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
     let first = lines.next().map_or(&[][..], |(line, _)| line);
     if value::<serde_json::Value>(first).is_ok_and(|header| header["version"].as_u64() > Some(VERSION.into())) {
         return Err(Error::new(Code::BadFile, format!("a later chime wrote {}", path.display()), "upgrade chime"));
     }
-    let header = value(first).map_err(|cause| bad_line(1, &cause.to_string()))?;
+    let header = value(first).map_err(|why| damaged(path, 1, &why))?;
     let (mut entries, mut whole) = (BTreeMap::new(), &bytes[..]);
     for (line, number) in lines {
         match value::<Entry>(line) {
@@ -132,9 +137,9 @@ fn parse(path: &Path) -> Result<(Session, Tail)> {
             {
                 entries.insert(entry.id, entry);
             }
-            Ok(_) => return Err(bad_line(number, "its id is out of order, or its parent is missing")),
+            Ok(_) => return Err(damaged(path, number, "its id is out of order, or its parent is missing")),
             Err(_) if !line.ends_with(b"\n") => whole = &bytes[..bytes.len() - line.len()],
-            Err(cause) => return Err(bad_line(number, &cause.to_string())),
+            Err(why) => return Err(damaged(path, number, &why)),
         }
     }
     let tail = Tail { whole_bytes: whole.len() as u64, needs_newline: !whole.ends_with(b"\n") };

@@ -41,6 +41,12 @@ pub enum Content {
     Files {
         turns: Vec<String>,
     },
+    /// The same, as a difference from the last such entry on the branch, so that the file grows only with the turns.
+    FilesChanged {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        removed: Vec<String>,
+        added: Vec<String>,
+    },
     /// It holds from here on along this branch.
     #[serde(rename_all = "camelCase")]
     Switch {
@@ -95,18 +101,25 @@ impl Session {
 
     /// From the root to `leaf`.
     fn branch(&self, leaf: Option<u64>) -> Vec<&Entry> {
+        self.branch_since(leaf, |_| false)
+    }
+
+    /// To `leaf`, from the last entry that `is_start`, or else from the root.
+    fn branch_since(&self, leaf: Option<u64>, is_start: impl Fn(&Content) -> bool) -> Vec<&Entry> {
         let entry = |id: Option<u64>| self.entries.get(&id?);
-        let mut branch: Vec<&Entry> = std::iter::successors(entry(leaf), |child| entry(child.parent)).collect();
+        let parent = |child: &&Entry| entry(child.parent).filter(|_| !is_start(&child.content));
+        let mut branch: Vec<&Entry> = std::iter::successors(entry(leaf), parent).collect();
         branch.reverse();
         branch
     }
 
     /// What a model is sent: the present branch, from its last summary on.
     pub fn messages(&self) -> Vec<Message> {
-        let branch = self.branch(self.leaf());
-        let start = branch.iter().rposition(|entry| matches!(entry.content, Content::Summary { .. }));
-        let mut messages = fold(&branch[start.unwrap_or(0)..]);
-        for at in 1 + usize::from(start.is_some())..messages.len() {
+        let is_summary = |content: &Content| matches!(content, Content::Summary { .. });
+        let branch = self.branch_since(self.leaf(), is_summary);
+        let has_summary = branch.first().is_some_and(|entry| is_summary(&entry.content));
+        let mut messages = fold(&branch);
+        for at in 1 + usize::from(has_summary)..messages.len() {
             if let [Message::User(unanswered), Message::User(_)] = &mut messages[at - 1..=at] {
                 *unanswered += "\n[This turn was stopped or failed. Act on it only if you are asked again.]";
             }
@@ -124,7 +137,7 @@ impl Session {
     /// After Ctrl-C, a limit or a crash.
     pub fn answer_open_calls(&mut self) -> Result<()> {
         let mut open = Vec::new();
-        for entry in self.branch(self.leaf()) {
+        for entry in self.branch_since(self.leaf(), |content| matches!(content, Content::Model(_))) {
             match &entry.content {
                 Content::Model(turn) => open = (0..turn.calls.len()).collect(),
                 Content::Result { call, .. } => open.retain(|at| at != call),
@@ -172,7 +185,11 @@ fn fold(entries: &[&Entry]) -> Vec<Message> {
                     }
                 }
             }
-            Content::Files { .. } | Content::Switch { .. } | Content::Moved | Content::Unknown => {}
+            Content::Files { .. }
+            | Content::FilesChanged { .. }
+            | Content::Switch { .. }
+            | Content::Moved
+            | Content::Unknown => {}
         }
     }
     messages

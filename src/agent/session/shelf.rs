@@ -107,23 +107,22 @@ impl Shelf {
     }
 
     /// The latest first. An empty one is from a crash before its first write.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let files = self
-            .0
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|file| Some((file.metadata().ok()?, file.path())));
-        let files = files.filter(|(file, path)| file.len() > 0 && path.extension() == Some("jsonl".as_ref()));
-        let mut files: Vec<_> = files.map(|(file, path)| (file.modified().ok(), path)).collect();
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in paths::list(&self.0)?.into_iter().filter(|path| path.extension() == Some("jsonl".as_ref())) {
+            // A file that cannot be examined stays, so that reading it says what is wrong.
+            match path.metadata() {
+                Ok(file) if file.len() == 0 => {}
+                file => files.push((file.and_then(|file| file.modified()).ok(), path)),
+            }
+        }
         files.sort();
-        files.into_iter().rev().map(|(_, path)| path).collect()
+        Ok(files.into_iter().rev().map(|(_, path)| path).collect())
     }
 
     /// By its id, or a start of it that no other has.
     pub fn find(&self, wanted: &str) -> Result<PathBuf> {
-        let (files, wanted) = (self.files(), wanted.trim());
+        let (files, wanted) = (self.files()?, wanted.trim());
         let ids: Vec<&str> = files.iter().filter_map(|path| path.file_stem()?.to_str()).collect();
         match ids.iter().copied().filter(|id| !wanted.is_empty() && id.starts_with(wanted)).collect::<Vec<_>>()[..] {
             [id] => Ok(self.0.join(format!("{id}.jsonl"))),
@@ -136,14 +135,23 @@ impl Shelf {
         }
     }
 
+    /// The session that `--continue` means. A later one whose header cannot be read may be that, so it is an error.
     pub fn latest(&self, door: &str, folder: &Path) -> Result<PathBuf> {
-        let is_here = |path: &PathBuf| {
-            file::header(path).is_some_and(|header| header.door == door && header.folder == paths::text(folder))
-        };
-        self.files().into_iter().find(is_here).ok_or_else(|| {
-            let hint = "leave out --continue, or give --resume an id from `chime sessions list`";
-            Error::new(Code::UnknownSession, format!("no session was started in {}", folder.display()), hint)
-        })
+        for path in self.files()? {
+            let header = file::header(&path).map_err(|error| {
+                let message = format!("cannot tell which session is the latest: {error}");
+                Error::new(
+                    error.code,
+                    message,
+                    "mend or remove that file, or give --resume an id from `chime sessions list`",
+                )
+            })?;
+            if header.door == door && header.folder == paths::text(folder) {
+                return Ok(path);
+            }
+        }
+        let hint = "leave out --continue, or give --resume an id from `chime sessions list`";
+        Err(Error::new(Code::UnknownSession, format!("no session was started in {}", folder.display()), hint))
     }
 
     pub fn read(&self, path: &Path) -> Result<Session> {

@@ -81,7 +81,36 @@ impl Session {
 
     /// The turns whose changes were in effect at a point.
     pub fn files_at(&self, point: Option<u64>) -> Vec<String> {
-        self.branch(point).into_iter().rev().find_map(|entry| turns_of(&entry.content)).cloned().unwrap_or_default()
+        let mut in_effect: Vec<String> = Vec::new();
+        for entry in self.branch_since(point, |content| matches!(content, Content::Files { .. })) {
+            if let Content::FilesChanged { removed, .. } = &entry.content
+                && !removed.is_empty()
+            {
+                in_effect.retain(|turn| !removed.contains(turn));
+            }
+            in_effect.extend(turns_of(&entry.content).into_iter().flatten().cloned());
+        }
+        in_effect
+    }
+
+    /// Records that just these turns are in effect from here on, oldest first.
+    pub fn set_files(&mut self, turns: Vec<String>) -> Result<()> {
+        // What is left of the earlier list is the start of the new one, and the rest is added.
+        let mut kept = 0;
+        let mut removed = Vec::new();
+        for earlier in self.files_at(self.leaf()) {
+            if turns.get(kept) == Some(&earlier) {
+                kept += 1;
+            } else {
+                removed.push(earlier);
+            }
+        }
+        let added = turns[kept..].to_vec();
+        if added.is_empty() && removed.is_empty() {
+            Ok(())
+        } else {
+            self.append(Content::FilesChanged { removed, added })
+        }
     }
 
     /// On any branch.
@@ -95,5 +124,8 @@ impl Session {
 }
 
 fn turns_of(content: &Content) -> Option<&Vec<String>> {
-    if let Content::Files { turns } = content { Some(turns) } else { None }
+    match content {
+        Content::Files { turns } | Content::FilesChanged { added: turns, .. } => Some(turns),
+        _ => None,
+    }
 }

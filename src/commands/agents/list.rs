@@ -28,6 +28,9 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let roster = super::roster(cx)?;
+        for slip in &roster.slips {
+            cx.events.warn(slip);
+        }
         Ok(Report { agents: roster.usable().cloned().collect(), bad_files: roster.bad_files })
     }
 }

@@ -88,6 +88,9 @@ impl Capability for Run {
     fn run(self, cx: &Context) -> Result<Report> {
         let roster = super::roster(cx)?;
         let agent = roster.named(&self.name)?;
+        for slip in &roster.slips {
+            cx.events.warn(slip);
+        }
         roster.bad_files.iter().for_each(|bad| cx.events.warn(&bad.error.message));
         let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.door == Door::Coder);
         let rights = match self.permissions.rights(cx) {

@@ -29,7 +29,11 @@ impl Capability for Show {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        super::roster(cx)?.named(&self.name).map(|agent| Report { prompt: agent.prompt.clone(), agent })
+        let roster = super::roster(cx)?;
+        for slip in &roster.slips {
+            cx.events.warn(slip);
+        }
+        roster.named(&self.name).map(|agent| Report { prompt: agent.prompt.clone(), agent })
     }
 }
 

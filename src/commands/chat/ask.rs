@@ -60,7 +60,7 @@ fn stdin(cx: &Context) -> Result<String> {
         io::ErrorKind::FileTooLarge => refusal("is over 8 MiB"),
         _ => Error::io("read", "stdin".as_ref(), &cause),
     })?;
-    let text = text::from_bytes(&bytes).ok_or_else(|| refusal("is not text"))?;
+    let text = text::decode(&bytes).checked().map_err(|why| refusal(&why))?;
     Ok(text.replace("\r\n", "\n").trim_end().to_owned())
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{plan::Plans, todo::Todos};
 use crate::{
-    agent::{Agent, Edits, Guide, Next, TurnReport, instructions, session::Content},
+    agent::{Agent, Edits, Guide, Next, TurnReport, instructions},
     capability::{Context, Mode, Page, Render, Rights, Verdict},
     checks::{self, Gate},
     commands::{
@@ -127,7 +127,7 @@ impl<'a> Coder<'a> {
         let attached = Vec::from_iter(attached.map(str::to_owned).into_iter().chain(news)).join("\n\n");
         let recorder = cx.kept.get::<Recorder>();
         let blank = Turn::new(agent.session.id(), typed)?;
-        recorder.begin(blank.clone())?;
+        recorder.begin(blank.clone(), cx.work(Duration::ZERO))?;
         let is_conversation = cx.kept.get::<Plans>().state().is_conversation;
         let mut watch = Watch {
             coder: self,
@@ -170,7 +170,7 @@ impl<'a> Coder<'a> {
         let session = &mut agent.session;
         let turns =
             self.history.applied(&session.turns_with_files().into_iter().chain([recorded.id.as_str()]).collect())?;
-        if turns == session.files_at(session.point(None)?) { Ok(()) } else { session.append(Content::Files { turns }) }
+        session.set_files(turns)
     }
 }
 

@@ -82,7 +82,7 @@ impl Report {
 
 fn step(direction: Direction, cx: &Context) -> Result<Report> {
     let (root, work) = (workspace::root(cx)?, cx.work(Default::default()));
-    if !History::exists(&root, cx.settings) {
+    if !History::exists(&root, cx.settings)? {
         return Ok(Report::of_step(direction, Restored::default(), &root));
     }
     match History::open(&root, cx.settings, work)? {

@@ -59,7 +59,7 @@ impl Capability for Status {
 
     fn run(self, cx: &Context) -> Result<Report> {
         self.target.with_vm(cx, |vm, journals| {
-            if !journals.pending_lone_disks().is_empty() {
+            if !journals.pending_lone_disks()?.is_empty() {
                 // Whoever uses --disk may have no Colima, and so get no report.
                 cx.events.warn("a `compact --disk` is not settled; run `chime colima recover`");
             }
@@ -74,7 +74,7 @@ impl Capability for Status {
                 reclaimable: survey.reclaimable(),
                 fail_above_bytes: self.fail_above,
                 recovery_pending: journals.of_profile(vm.profile).needs_recovery()
-                    || !journals.pending_lone_disks().is_empty(),
+                    || !journals.pending_lone_disks()?.is_empty(),
                 other_disks: vm.profile.other_disks(),
                 notes: notes(vm, journals, &survey),
                 docker: survey.inside.inventory.map(|inventory| inventory.space),

@@ -1,16 +1,21 @@
+use std::{collections::BTreeSet, path::Path};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    agent::definition::Roster,
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
+    git,
     llm::{Models, Providers},
-    projects::Registry,
-    sys::clock::Time,
+    mcp::Servers,
+    projects::{REPO_FILE, Registry, RepoFile},
+    sys::{clock::Time, jsonc},
 };
 
-/// Check the settings, the CHIME_* variables and the registry; exit 1 if a value is not usable
+/// Check the settings, the CHIME_* variables and the other files that you edit; exit 1 if a value is not usable
 #[derive(clap::Args)]
 pub struct Check {}
 
@@ -31,16 +36,77 @@ impl Capability for Check {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let bad_rows = Registry::read(cx.settings)?.projects.into_iter().filter_map(|project| project.problem);
-        let problems = cx
-            .settings
-            .invalid()?
-            .into_iter()
-            .chain(Time::now().err())
-            .chain(bad_rows)
-            .chain(model_problems(cx))
-            .collect();
-        Ok(Report { problems, warnings: cx.settings.warnings()? })
+        let registry = Registry::read(cx.settings)?;
+        let mut report = Report { problems: cx.settings.invalid()?, warnings: Vec::new() };
+        report.problems.extend(Time::now().err());
+        for slip in cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?) {
+            if slip.stops_commands() {
+                report.problems.push(slip.into_error());
+            } else {
+                report.warnings.push(slip.to_string());
+            }
+        }
+        report.warnings.extend(cx.settings.overrides()?);
+        report.add_projects(&registry, cx);
+        report.problems.extend(model_problems(cx));
+        report.add_servers(cx);
+        report.add_agents(cx);
+        Ok(report)
+    }
+}
+
+impl Report {
+    /// Of a project's own files and of the servers' and agents', a fault is a warning: other commands judge those.
+    fn warn_of(&mut self, found: Result<Vec<String>>) {
+        self.warnings.extend(found.unwrap_or_else(|error| vec![format!("{error}; {}", error.hint)]));
+    }
+
+    fn add_repeated_keys(&mut self, file: &Path) {
+        for key in jsonc::repeated_keys(file).unwrap_or_default() {
+            self.warnings
+                .push(format!("{} gives `{key}` twice in one object, and only the last counts", file.display()));
+        }
+    }
+
+    fn add_projects(&mut self, registry: &Registry, cx: &Context) {
+        if let Ok(file) = Registry::file(cx.settings) {
+            self.add_repeated_keys(&file);
+        }
+        for project in &registry.projects {
+            self.problems.extend(project.problem.clone());
+            self.warnings.extend(project.slips());
+        }
+        let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::Person);
+        let registered = registry.projects.iter().filter(|it| it.problem.is_none()).map(|it| it.path.as_path());
+        for folder in BTreeSet::from_iter(registered.chain(here)) {
+            self.warn_of(RepoFile::read(folder).map(|file| file.slips));
+            self.add_repeated_keys(&folder.join(REPO_FILE));
+        }
+    }
+
+    fn add_servers(&mut self, cx: &Context) {
+        let servers = Servers { settings: cx.settings, folder: cx.folder };
+        let Ok(own_file) = servers.own_file() else { return };
+        self.add_repeated_keys(&own_file);
+        for listed in [servers.own(), servers.of_project()] {
+            match listed {
+                Ok(listed) => {
+                    for server in listed {
+                        self.warn_of(server.definition().map(|_| server.slips()));
+                    }
+                }
+                Err(error) => self.warn_of(Err(error)),
+            }
+        }
+    }
+
+    fn add_agents(&mut self, cx: &Context) {
+        if cx.settings.home().is_ok() {
+            let roster = Roster::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog);
+            let bad_files =
+                |roster: &Roster| Vec::from_iter(roster.bad_files.iter().map(|it| it.error.message.clone()));
+            self.warn_of(roster.map(|roster| [bad_files(&roster), roster.slips].concat()));
+        }
     }
 }
 

@@ -33,8 +33,11 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let settings = SETTINGS.iter().map(|setting| Standing::read(setting, cx.settings)).collect::<Result<_>>()?;
-        let warnings = cx.settings.warnings()?;
-        warnings.iter().for_each(|warning| cx.events.warn(warning));
+        let overrides = cx.settings.overrides()?;
+        overrides.iter().for_each(|warning| cx.events.warn(warning));
+        // Every command has warned of the slips before it runs.
+        let slips = cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?);
+        let warnings = slips.map(|slip| slip.to_string()).chain(overrides).collect();
         Ok(Report { file: paths::text(&cx.settings.file_path()?), settings, warnings })
     }
 }

@@ -127,7 +127,7 @@ fn converse(job: &Job, records: &Records, cx: &Context) -> Result<TurnReport> {
     let recorder = cx.kept.get::<Recorder>();
     if brief.is_isolated {
         recorder.attach(records.copy(job).history()?);
-        recorder.begin(Turn::new(agent.session.id(), &brief.task)?)?;
+        recorder.begin(Turn::new(agent.session.id(), &brief.task)?, cx.work(std::time::Duration::ZERO))?;
     }
     let mut watch = Watch(Edits::from_now(cx));
     let place =

@@ -8,12 +8,12 @@ use std::{
 
 use super::{Family, child};
 use crate::{
-    capability::{Access, Context, Kept, Need, Page},
+    capability::{Access, Context, Kept, Need, Page, Rights},
     commands::diff,
     config::Zone,
     error::{Code, Error, Result},
     jobs::{Handback, Job, PatchState, Records},
-    snapshot::{History, Patch, Recorder, Scope, Turn},
+    snapshot::{History, Patch, Recorder, Turn},
     sys::{
         clock::Time,
         store,
@@ -29,14 +29,14 @@ pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result
     let kept = Kept::sharing(cx.kept.get::<Family>());
     let recorder = kept.get::<Recorder>();
     recorder.attach(Arc::new(History::open(&job.brief.root, cx.settings, cx.work(Duration::ZERO))?.0));
-    recorder.begin(Turn::new(&job.id.to_string(), &job.brief.task)?)?;
+    recorder.begin(Turn::new(&job.id.to_string(), &job.brief.task)?, cx.work(Duration::ZERO))?;
     work(&Context { kept: &kept, ..*cx })
 }
 
 /// Records what has been changed in its copy, if it has one.
 pub fn collect(job: &Job, records: &Records, cx: &Context) -> Result<Option<Patch>> {
     let copy = records.copy(job);
-    if !copy.exists() {
+    if !copy.is_there()? {
         return Ok(None);
     }
     let patch = copy.patch(&copy.written(), cx.work(Duration::ZERO).to_the_end())?;
@@ -69,37 +69,40 @@ pub fn apply(job: &Job, except: &[PathBuf], records: &Records, cx: &Context) -> 
     let patch = collect(job, records, cx)?.ok_or_else(|| no_patch(job))?.without(except)?;
     let (root, family) = (child::bounds(job, None, cx)?.root, cx.kept.get::<Family>());
     let _alone = family.files.write().unwrap_or_else(PoisonError::into_inner);
-    let rebased = match patch.rebased(&root)? {
-        Ok(rebased) => rebased,
-        Err(conflicts) => {
-            cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
-            let conflict = Handback { state: PatchState::Conflict, conflicts };
-            return records.update(job.id, |progress| progress.patch = Some(conflict));
-        }
-    };
-    permit(job, &rebased, &root, cx)?;
-    // A command that is running there would take these changes for its own.
-    if cx.kept.get::<Recorder>().so_far().is_none() && History::is_in_turn(&root, cx.settings) {
-        let message = "a turn is under way in this project, so nothing was applied";
-        return Err(Error::new(Code::Locked, message, format!("let it end, and run `chime jobs apply {}`", job.id)));
+    if let Err(conflicts) = permit_and_apply(job, &patch, &root, cx)? {
+        cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
+        let conflict = Handback { state: PatchState::Conflict, conflicts };
+        return records.update(job.id, |progress| progress.patch = Some(conflict));
     }
-    in_turn(job, cx, |cx| {
-        let names = Vec::from_iter(rebased.names().cloned());
-        cx.kept.get::<Recorder>().record(Scope::Including(&names), cx.work(Duration::ZERO), || rebased.apply(&root))
-    })?;
     cx.events.inform(&format!("{}: applied its changes to {}", job.name(), some_of(&patch.files())));
     let applied = records.update(job.id, |progress| progress.patch = Some(Handback::new(PatchState::Applied)))?;
     records.copy(job).remove();
     Ok(applied)
 }
 
-/// By the rules for a file tool, and with one question for all of it.
-fn permit(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<()> {
-    let Some(rights) = cx.rights else { return Ok(()) };
+/// The inner error has the paths in conflict.
+fn permit_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<Result<(), Vec<String>>> {
+    // The question comes before the project's lock is taken, since a person may be slow to answer.
+    if let Some(rights) = cx.rights {
+        match patch.rebased(root)? {
+            Ok(preview) => permit(job, patch, &preview, rights, root, cx)?,
+            Err(conflicts) => return Ok(Err(conflicts)),
+        }
+    }
+    let work = cx.work(Duration::ZERO);
+    if let Some(applied) = cx.kept.get::<Recorder>().apply(patch, root, work) {
+        return applied;
+    }
+    let (history, _) = History::open(root, cx.settings, work)?;
+    history.apply(patch, Turn::new(&job.id.to_string(), &job.brief.task)?, work)
+}
+
+/// Asks by the rules for a file tool, and with one question for all of it. The person is shown the `preview`.
+fn permit(job: &Job, patch: &Patch, preview: &Patch, rights: &Rights, root: &Path, cx: &Context) -> Result<()> {
     let by_hand = format!("chime jobs apply {}", job.id);
     let zones = patch.names().map(|name| rights.zone(&root.join(name.path()), Access::Write));
-    let (zone, text) = (zones.max().unwrap_or(Zone::Open), patch.text()?);
-    let plan = format!("apply the changes of {} to {}", job.name(), count(patch.files().len(), "file"));
+    let (zone, text) = (zones.max().unwrap_or(Zone::Open), preview.text()?);
+    let plan = format!("apply the changes of {} to {}", job.name(), count(preview.files().len(), "file"));
     let family = cx.kept.get::<Family>();
     let _floor = family.floor.write().unwrap_or_else(PoisonError::into_inner);
     let need = if zone == Zone::Hidden { Need::Open(zone, Access::Write) } else { Need::Change(zone) };

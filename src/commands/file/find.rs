@@ -3,9 +3,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::scope::{self, Skipped};
 use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
     error::Result,
+    sys::names,
 };
 
 const MODEL_FILES: usize = 300;
@@ -27,10 +29,14 @@ pub struct Find {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     files: Vec<String>,
     /// With those beyond the limit.
     total: usize,
+    /// The folders that were not looked into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_searched: Vec<Skipped>,
 }
 
 impl Capability for Find {
@@ -45,26 +51,24 @@ impl Capability for Find {
     fn run(self, cx: &Context) -> Result<Report> {
         let pattern = self.pattern;
         let is_glob = pattern.contains(['*', '?', '[', '{']);
-        let found = super::candidates(self.path.as_deref(), is_glob.then(|| pattern.clone()).as_slice(), cx)?;
-        let part =
-            if is_glob || pattern == "." { String::new() } else { pattern.trim_start_matches("./").to_lowercase() };
-        let mut files: Vec<String> = found
-            .iter()
-            .map(|path| super::relative(path, cx))
-            .filter(|path| path.to_lowercase().contains(&part))
-            .collect();
+        let (_, found) = scope::files(self.path.as_deref(), is_glob.then(|| pattern.clone()).as_slice(), cx)?;
+        let loose = |text: &str| names::as_typed(text).to_lowercase();
+        let part = if is_glob || pattern == "." { String::new() } else { loose(pattern.trim_start_matches("./")) };
+        let mut files: Vec<String> = found.files.iter().map(|path| super::relative(path, cx)).collect();
+        files.retain(|path| part.is_empty() || loose(path).contains(&part));
         let total = files.len();
         files.truncate(self.limit.unwrap_or(if cx.caller == Caller::Person { total } else { MODEL_FILES }));
-        Ok(Report { files, total })
+        Ok(Report { files, total, not_searched: Skipped::by_reason(found.skipped, cx) })
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        (self.total > 0).into()
+        scope::verdict(self.total > 0, &self.not_searched)
     }
 
     fn text(&self, page: &mut Page) {
         self.files.iter().for_each(|file| page.line(file));
+        scope::show(page, &self.not_searched);
     }
 }

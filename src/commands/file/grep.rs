@@ -4,10 +4,14 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Room, target};
+use super::{
+    Room,
+    scope::{self, Skipped},
+    target,
+};
 use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Tint, Verdict},
-    edit::{Shown, search::Pattern},
+    edit::{self, Shown, search::Pattern},
     error::Result,
 };
 
@@ -48,10 +52,14 @@ pub struct Grep {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     lines: Vec<Hit>,
     /// There are more matches than these.
     more: bool,
+    /// The files and folders that were not searched, though they are not ignored.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_searched: Vec<Skipped>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,12 +85,26 @@ impl Capability for Grep {
     fn run(self, cx: &Context) -> Result<Report> {
         let pattern = Pattern::new(&self.pattern, self.ignore_case, self.fixed_strings)?;
         let mut left = self.limit.unwrap_or(if cx.caller == Caller::Person { usize::MAX } else { MODEL_MATCHES });
-        let (mut report, mut room, reach) =
-            (Report { lines: Vec::new(), more: false }, Room::of(cx), self.context.unwrap_or(0));
-        for files in super::candidates(self.path.as_deref(), &self.glob, cx)?.chunks(FILES_AT_ONCE) {
+        let mut report = Report { lines: Vec::new(), more: false, not_searched: Vec::new() };
+        let mut room = Room::of(cx);
+        let reach = self.context.unwrap_or(0);
+        let (start, mut covered) = scope::files(self.path.as_deref(), &self.glob, cx)?;
+        'search: for files in covered.files.chunks(FILES_AT_ONCE) {
             cx.cancel.check()?;
-            let found: Vec<_> = files.par_iter().filter_map(|file| Some((file, pattern.search(file)?))).collect();
-            for (file, (document, matches)) in found {
+            let found: Vec<_> = files.par_iter().map(|file| (file, pattern.search(file))).collect();
+            for (file, searched) in found {
+                let (document, matches) = match searched {
+                    Ok(Some(found)) => found,
+                    Ok(None) => continue,
+                    Err(reason) => {
+                        // A file that was asked for by name is refused as `file read` would refuse it.
+                        if *file == start {
+                            target::parse(&edit::read(file)?.unwrap_or_default(), file)?;
+                        }
+                        covered.skipped.push((reason, file.clone()));
+                        continue;
+                    }
+                };
                 let (path, taken) = (super::relative(file, cx), &matches[..matches.len().min(left)]);
                 let mut lines = BTreeSet::new();
                 for line in taken {
@@ -102,22 +124,24 @@ impl Capability for Grep {
                 };
                 report.lines.extend(shown.into_iter().map(hit));
                 if report.more {
-                    return Ok(report);
+                    break 'search;
                 }
             }
         }
+        report.not_searched = Skipped::by_reason(covered.skipped, cx);
         Ok(report)
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        (!self.lines.is_empty() || self.more).into()
+        scope::verdict(!self.lines.is_empty() || self.more, &self.not_searched)
     }
 
     fn text(&self, page: &mut Page) {
         for Hit { path, line, context } in &self.lines {
             super::show_line(page, if *context { path.faint() } else { path.command() } + "  ", line);
         }
+        scope::show(page, &self.not_searched);
     }
 }

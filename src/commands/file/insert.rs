@@ -42,9 +42,11 @@ impl Capability for Insert {
     fn run(self, cx: &Context) -> Result<Report> {
         let unplaced = || Error::new(Code::Usage, "no place is given", "give an anchor for --before or --after");
         let (anchor, text) = (self.before.or(self.after).ok_or_else(unplaced)?, self.text.get(cx)?);
-        Target::open(&self.path, cx)?.splice(anchor, anchor, &text, |line, view| match self.before {
-            Some(_) => Place::Before(line.start),
-            None => view.after(line.start),
+        Target::open(&super::real_name(&self.path, cx), cx)?.splice(anchor, anchor, &text, |line, view| {
+            match self.before {
+                Some(_) => Place::Before(line.start),
+                None => view.after(line.start),
+            }
         })
     }
 }

@@ -3,6 +3,7 @@ pub mod grep;
 pub mod insert;
 pub mod read;
 pub mod replace;
+mod scope;
 mod target;
 pub mod undo;
 pub mod write;
@@ -10,11 +11,10 @@ pub mod write;
 use std::path::{Path, PathBuf};
 
 use crate::{
-    capability::{Access, Caller, Context, Line, Mode, Page, Tint},
-    config::Zone,
-    edit::{Shown, search},
+    capability::{Caller, Context, Line, Page, Tint},
+    edit::Shown,
     error::{Code, Error, Result},
-    sys::{paths, text, words},
+    sys::{paths, spelling, text, words},
 };
 
 /// So that a result stays whole within the limit of a tool's, and the model has seen all that counts as shown.
@@ -40,8 +40,7 @@ impl Text {
         };
         let from_stdin = || {
             let bytes = cx.stdin(MAX_STDIN_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
-            String::from_utf8(bytes)
-                .or_else(|it| text::from_bytes(it.as_bytes()).ok_or_else(|| refuse("it is not text".to_owned())))
+            text::decode(&bytes).checked().map(String::from).map_err(|why| refuse(format!("it {why}")))
         };
         self.text.map_or_else(from_stdin, Ok)
     }
@@ -73,21 +72,19 @@ fn show_line(page: &mut Page, label: Line, line: &Shown) {
 
 /// As the caller would write it.
 fn relative(path: &Path, cx: &Context) -> String {
-    paths::text(path.strip_prefix(paths::real(cx.folder)).unwrap_or(path))
+    let inner = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(spelling::stored_path(cx.folder)));
+    paths::text(inner.unwrap_or(path))
 }
 
-/// What `find` and `grep` look at.
-fn candidates(start: Option<&Path>, globs: &[String], cx: &Context) -> Result<Vec<PathBuf>> {
-    let written = start.unwrap_or(Path::new("."));
-    let start = cx.open(written, Access::Read)?;
-    if !start.exists() {
-        return Err(Error::new(
-            Code::MissingFolder,
-            format!("there is nothing at `{}`", written.display()),
-            "check the path",
-        ));
-    }
-    let rights = cx.rights.filter(|rights| cx.caller != Caller::Person && rights.mode() != Mode::Yolo);
-    let is_open = |path: &Path| rights.is_none_or(|rights| rights.zone(path, Access::Read) != Zone::Hidden);
-    search::files(&start, globs, is_open, cx.work(Default::default()))
+/// The path of a file that must exist. Where none is at `written`, it is that of the one whose name looks the same.
+fn real_name(written: &Path, cx: &Context) -> PathBuf {
+    let Some(real) = paths::lookalike(&paths::resolve(written, cx.folder, cx.settings.home().ok())) else {
+        return written.to_owned();
+    };
+    cx.events.warn(&format!(
+        "`{}` is taken to mean `{}`, which looks the same",
+        written.display(),
+        relative(&real, cx)
+    ));
+    real
 }

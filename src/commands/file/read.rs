@@ -30,6 +30,9 @@ pub struct Read {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     path: String,
+    /// The encoding that it was read in, unless that is UTF-8. Without a byte order mark it is a guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoding: Option<&'static str>,
     total_lines: usize,
     lines: Vec<Shown>,
     /// Where to go on, if the file does.
@@ -47,8 +50,11 @@ impl Capability for Read {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let path = cx.open(&self.path, Access::Read)?;
+        let path = cx.open(&super::real_name(&self.path, cx), Access::Read)?;
         let document = target::parse(&edit::read(&path)?.ok_or_else(|| target::missing(&self.path))?, &self.path)?;
+        if let Some(damage) = document.damage() {
+            cx.events.warn(&format!("{} {damage}; each is shown as U+FFFD", self.path.display()));
+        }
         let (first, total_lines, mut room) = (self.offset.unwrap_or(1).saturating_sub(1), document.len(), Room::of(cx));
         if first > 0 && first >= total_lines {
             return Err(Error::new(
@@ -62,7 +68,13 @@ impl Capability for Read {
             wanted.map_while(|line| room.fit(document.shown(line), target::MODEL_LINE_CHARS, 0)).collect();
         target::note_shown(&path, &document, &lines, cx);
         let next_offset = Some(first + lines.len() + 1).filter(|next| *next <= total_lines);
-        Ok(Report { path: super::relative(&path, cx), total_lines, lines, next_offset })
+        Ok(Report {
+            path: super::relative(&path, cx),
+            encoding: document.other_encoding(),
+            total_lines,
+            lines,
+            next_offset,
+        })
     }
 }
 

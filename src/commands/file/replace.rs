@@ -49,6 +49,7 @@ impl Capability for Replace {
         if end.number < self.start.number && cx.caller == Caller::Person {
             return Err(Error::new(Code::Usage, format!("--end {end} is before --start {}", self.start), "swap them"));
         }
-        Target::open(&self.path, cx)?.splice(self.start, end, &text, |lines, _| Place::Instead(lines))
+        Target::open(&super::real_name(&self.path, cx), cx)?
+            .splice(self.start, end, &text, |lines, _| Place::Instead(lines))
     }
 }

@@ -12,12 +12,13 @@ use serde::Serialize;
 use super::Room;
 use crate::{
     capability::{Access, Caller, Context, Need, Page, Render, Tint, Verdict},
-    commands::diff,
+    commands::{diff, workspace},
     config::Zone,
     edit::{self, Anchor, Backups, Document, Place, Seen, Shown, View},
     error::{Code, Error, Result},
-    snapshot::{Recorder, Scope},
-    sys::{paths, words::shortened},
+    git,
+    snapshot::{History, Recorder, Scope},
+    sys::{paths, store::Locked, words::shortened},
 };
 
 const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
@@ -35,6 +36,7 @@ pub struct Target<'a> {
     /// `None` if there is no such file.
     pub bytes: Option<Vec<u8>>,
     pub backups: Backups,
+    _project_lock: Option<Locked>,
     cx: &'a Context<'a>,
 }
 
@@ -68,11 +70,19 @@ pub fn parse(bytes: &[u8], written: &Path) -> Result<Document> {
         .map_err(|why| Error::new(Code::BadFile, format!("{} {why}", written.display()), "use a shell command for it"))
 }
 
+fn lock_project(file: &Path, cx: &Context) -> Result<Option<Locked>> {
+    let here = workspace::root(cx)?;
+    let root = git::enclosing_root(file).filter(|_| !file.starts_with(&here)).unwrap_or(&here);
+    History::lock_for_edit(root, cx.settings, cx.work(Default::default()))
+}
+
 impl<'a> Target<'a> {
     pub fn open(written: &'a Path, cx: &'a Context) -> Result<Self> {
         let path = cx.open(written, Access::Write)?;
+        // An agent's edit is part of a turn, which keeps undo and apply out by itself.
+        let project_lock = if cx.rights.is_none() { lock_project(&path, cx)? } else { None };
         let backups = Backups::of(&path, cx.settings, cx.cancel)?;
-        Ok(Self { written, bytes: edit::read(&path)?, path, backups, cx })
+        Ok(Self { written, bytes: edit::read(&path)?, path, backups, _project_lock: project_lock, cx })
     }
 
     pub fn document(&self) -> Result<Document> {
@@ -131,7 +141,11 @@ impl<'a> Target<'a> {
     }
 
     pub fn unwritable(&self, why: String) -> Error {
-        Error::new(Code::BadFile, format!("cannot write {}: {why}", self.written.display()), "give other text")
+        Error::new(
+            Code::BadFile,
+            format!("cannot write {}: {why}", self.written.display()),
+            "give other text, or convert the file to UTF-8",
+        )
     }
 
     /// Puts `text` where `place` says, if the lines from `start` to `end` are what the caller means.

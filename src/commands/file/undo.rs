@@ -45,7 +45,8 @@ impl Capability for Undo {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let target = Target::open(&self.path, cx)?;
+        let written = super::real_name(&self.path, cx);
+        let target = Target::open(&written, cx)?;
         let (path, current) = (super::relative(&target.path, cx), target.bytes.as_deref());
         let backup = match target.backups.last(current)? {
             Some(backup) if backup.fits(current) => backup,

@@ -8,6 +8,7 @@ use crate::{
     capability::{Capability, Context, Door, Effect, Exposure},
     edit::{Document, View},
     error::{Code, Error, Result},
+    sys::paths,
 };
 
 /// Create a file, with its folders, or replace all of one that has been read
@@ -34,6 +35,12 @@ impl Capability for Write {
     fn run(self, cx: &Context) -> Result<Report> {
         let text = self.text.get(cx)?;
         let target = Target::open(&self.path, cx)?;
+        if let Some(twin) = paths::lookalike(&target.path) {
+            cx.events.warn(&format!(
+                "this makes a second file beside `{}`, which looks the same",
+                super::relative(&twin, cx)
+            ));
+        }
         let old = if target.bytes.is_some() { target.document()? } else { Document::default() };
         if target.bytes.is_some() && !target.view(&old, |view| view.knows_all()) {
             let message = format!(

@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -12,8 +13,8 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
     commands::prose,
     error::{Code, Error, Result},
-    index::{self, Filter, Found, Hit, Index, Ranking, VectorState, tag_name},
-    sys::{paths, work::Work},
+    index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
+    sys::{paths, words::some_of, work::Work},
 };
 
 /// A search that has keywords to fall back on should not wait long for a server.
@@ -88,7 +89,7 @@ impl Capability for Search {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let query = &self.query.text()?;
-        let (projects, failure) = match self.all {
+        let (projects, mut failure) = match self.all {
             true => self.everywhere(query, cx)?,
             false => (vec![self.look_up(self.which.named(cx)?, query, cx)?], None),
         };
@@ -99,13 +100,23 @@ impl Capability for Search {
             let place = if self.all { paths::name(&found.root) + ": " } else { String::new() };
             notices.extend(notice.map(|notice| place + &notice));
         }
+        let hits = index::best(&projects, query, self.limit.unwrap_or(8), self.all);
+        for found in &projects {
+            let left_out = self.left_out(found, hits.is_empty(), cx);
+            if hits.is_empty() && left_out.contains_key(&Reason::Unreadable) {
+                let message = "nothing fits, but some paths cannot be read";
+                failure.get_or_insert(Error::new(Code::Incomplete, message, "make them readable, and search again"));
+            }
+            notices
+                .extend(left_out.iter().map(|(reason, paths)| format!("not searched ({reason}): {}", some_of(paths))));
+        }
         let used_vectors = projects.iter().any(|found| found.used_vectors);
         if self.ranking == Ranking::Vectors && !used_vectors && !projects.iter().all(Found::is_empty) {
             let none = || Error::new(Code::NoModel, "there are no vectors to rank by", "run `chime index build`");
             return Err(projects.into_iter().find_map(|found| found.failure).unwrap_or_else(none));
         }
         Ok(Report {
-            hits: index::best(&projects, query, self.limit.unwrap_or(8), self.all),
+            hits,
             ranking: if used_vectors { self.ranking } else { Ranking::Keywords },
             vectors: projects.iter().map(|found| found.coverage.vectors).max().unwrap_or(VectorState::Missing),
             notices,
@@ -169,6 +180,25 @@ impl Search {
         let tags = |written: &[String]| written.iter().map(|tag| tag_name(tag)).collect();
         let paths = self.path.iter().map(from_root).collect();
         Filter { paths, include_tags: tags(&self.include_tag), exclude_tags: tags(&self.exclude_tag) }
+    }
+
+    /// The paths that no rule of the person's excludes and that the index lacks. With hits, only trouble is named.
+    fn left_out(&self, found: &Found, has_no_hit: bool, cx: &Context) -> BTreeMap<Reason, Vec<String>> {
+        let wanted = self.filter(&found.root, cx).paths;
+        let mut by_reason: BTreeMap<Reason, Vec<String>> = BTreeMap::new();
+        for (reason, path) in &found.refreshed.left_out {
+            let is_named = match reason {
+                Reason::Unreadable | Reason::TooLarge => true,
+                Reason::Secret | Reason::Link | Reason::NestedRepository | Reason::Binary => has_no_hit,
+                _ => false,
+            };
+            if is_named && (wanted.is_empty() || wanted.iter().any(|it| Filter::names(it, path))) {
+                let shown = if self.all { paths::text(&found.root.join(path)) } else { path.clone() };
+                by_reason.entry(*reason).or_default().push(shown);
+            }
+        }
+        by_reason.values_mut().for_each(|paths| paths.sort());
+        by_reason
     }
 
     /// A tag to keep that no folder has is an error, as it could only give nothing.

@@ -151,7 +151,7 @@ impl Batch {
                     .stdin(text::MAX_FILE_BYTES)?
                     .map_err(|cause| refuse(format!("cannot read the calls from stdin: {cause}")))?;
                 jsonc::parse(
-                    &text::from_bytes(&bytes).ok_or_else(|| refuse("stdin is not text".to_owned()))?,
+                    &text::decode(&bytes).checked().map_err(|why| refuse(format!("stdin {why}")))?,
                     Path::new("stdin"),
                 )?
             }

@@ -24,7 +24,7 @@ const MAX_HINT_BYTES: usize = 1000;
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Patience {
-    /// How long a server or peer may take to answer [default: 60s]
+    /// How long a server or peer may take [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
 }
@@ -44,6 +44,9 @@ impl<'a> Link<'a> {
     pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
         cx.permit(Need::StartPeer, "use another server", "chime mcp call")?;
         let server = super::servers(cx).named(name)?;
+        for slip in server.slips() {
+            cx.events.warn(&slip);
+        }
         let trust = usable(Journal::of(&server, cx.settings)?.read_trust()?, &server)?;
         if cx.rights.is_some() && server.may_run_project_code() {
             let plan = format!("use the server `{name}`, which runs outside the sandbox and among the project's files");

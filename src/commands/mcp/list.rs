@@ -90,6 +90,9 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (servers, unread) = reachable(cx)?;
+        for slip in servers.iter().flat_map(Server::slips) {
+            cx.events.warn(&slip);
+        }
         Ok(Report { servers: servers.iter().map(|server| Listed::new(server, cx)).collect(), unread })
     }
 }

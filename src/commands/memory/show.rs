@@ -69,7 +69,7 @@ impl Capability for Show {
                 hint,
             ));
         }
-        let own = project.path.as_deref().map(notes::in_repository).transpose()?.flatten();
+        let own = project.path.as_deref().map(|path| notes::in_repository(path, cx.events)).transpose()?.flatten();
         Ok(Report {
             project: project.name,
             notebook,

@@ -45,7 +45,11 @@ impl Capability for Add {
         let mut project = Project::at(paths::real(&cx.resolve(&self.path)?));
         if !project.path.is_dir() {
             let message = format!("there is no folder at `{}`", self.path.display());
-            return Err(Error::new(Code::MissingFolder, message, "give the folder of the project"));
+            return Err(Error::new(
+                Code::MissingFolder,
+                message,
+                paths::hint_for_missing(&project.path, "give the folder of the project"),
+            ));
         }
         project.name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or(project.name);
         let inferred =

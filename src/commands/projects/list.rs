@@ -6,7 +6,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     commands::survey::{self, Row},
     error::Result,
-    projects::{Registry, Request},
+    projects::{Project, Registry, Request},
 };
 
 /// List the registered projects
@@ -38,7 +38,13 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let projects = match self.tag.is_empty() {
-            true => Registry::read(cx.settings)?.projects,
+            true => {
+                let projects = Registry::read(cx.settings)?.projects;
+                for slip in projects.iter().flat_map(Project::slips).filter(|_| !self.names) {
+                    cx.events.warn(&slip);
+                }
+                projects
+            }
             false => survey::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
         };
         let rows = projects.iter().map(|project| Row::new(project, project.row().map(Card::from)));

@@ -1,12 +1,11 @@
-use super::{
-    Place,
-    imported::{Report, Skipped},
-};
+use super::imported::{Report, Skipped};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
+    cycle,
     error::Result,
     handoff::{Board, Entry, Status},
     mind::{Source, Wish},
+    projects::Registry,
 };
 
 /// Queue the board's accepted proposals that name a project, once each; never those of `chime run` itself
@@ -25,8 +24,9 @@ impl Capability for ImportHandoff {
         let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
         let accepted = threads.filter(|thread| thread.status == Status::Accepted).filter_map(|thread| thread.proposal);
         let (mut wishes, mut skipped) = (Vec::new(), Vec::new());
+        let registry = Registry::read(cx.settings)?;
         for proposal in accepted.filter(|it| it.ledger_entry().is_none() && !it.text("project").trim().is_empty()) {
-            match wish(&proposal, cx) {
+            match wish(&proposal, &registry, cx) {
                 Ok(wish) => wishes.push(wish),
                 Err(error) => skipped.push(Skipped { name: proposal.id().to_owned(), error }),
             }
@@ -35,12 +35,14 @@ impl Capability for ImportHandoff {
     }
 }
 
-fn wish(proposal: &Entry, cx: &Context) -> Result<Wish> {
+fn wish(proposal: &Entry, registry: &Registry, cx: &Context) -> Result<Wish> {
     let files =
         Some(proposal.files().join(", ")).filter(|files| !files.is_empty()).map(|files| format!("Files: {files}"));
     let parts = [proposal.text("title").trim(), proposal.text("body").trim(), files.as_deref().unwrap_or_default()];
     let text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
-    let place = Place { project: Some(proposal.text("project").trim().into()), research: false };
-    let wish = place.wish(&text, &Context { folder: cx.settings.home()?, ..*cx })?;
-    Ok(Wish { source: Some(Source::Handoff(proposal.id().to_owned())), ..wish })
+    let wish = Wish::new(&text)?;
+    let project = registry.project(proposal.text("project").trim(), cx.settings, cx.cancel)?;
+    cycle::repository_of(&project, cx)?;
+    let source = Some(Source::Handoff(proposal.id().to_owned()));
+    Ok(Wish { project: Some(super::reference(&project)), source, ..wish })
 }

@@ -37,7 +37,7 @@ impl Report {
         let (registry, home, total) = (Registry::read(cx.settings)?, cx.settings.home()?, wishes.len());
         // A project may have been registered since it was imported by its path.
         let folder = |written: &String| -> PathBuf {
-            let row = registry.projects.iter().find(|project| project.name == *written);
+            let row = registry.row_named(written).map(|row| &registry.projects[row]);
             row.map_or_else(|| paths::resolve(written.as_ref(), home, Some(home)), |project| project.path.clone())
         };
         let key = |wish: &Wish| {

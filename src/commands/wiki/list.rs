@@ -3,7 +3,6 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    commands::memory::read_each,
     error::{Error, Result},
     notes::WikiPage,
     sys::paths,
@@ -44,7 +43,7 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (wiki, mut unread) = (super::open(cx)?, None);
-        let pages = read_each(wiki.names()?, |name| wiki.read(name).map(|page| Listed::from(&page)), &mut unread, cx)?;
+        let pages = super::pages(&wiki, &mut unread, cx)?.iter().map(Listed::from).collect();
         Ok(Report { pages, unread })
     }
 }

@@ -71,7 +71,7 @@ impl Capability for Search {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (query, wiki, shelf, mut unread) = (self.query.text()?, super::open(cx)?, Shelf::new(cx.settings)?, None);
-        let pages = memory::read_each(wiki.names()?, |name| wiki.read(name), &mut unread, cx)?;
+        let pages = super::pages(&wiki, &mut unread, cx)?;
         let notes = memory::notes(&shelf, shelf.names()?, &mut unread, cx)?;
         let titles = Vec::from_iter(pages.iter().map(|page| format!("{} {}", page.name, page.title())));
         let of_pages = pages.iter().zip(&titles).map(|(page, title)| Text { title, body: &page.text });

@@ -8,13 +8,11 @@ use crate::{
     folder,
     projects::REPO_FILE,
     script::Script,
+    secrets::suspect,
     sys::{jsonc, paths, redact, shell, text},
-    toolchain::{Toolchain, node},
+    toolchain::{Package, Toolchain, gate::verdict, node},
 };
 
-/// Any folder passes or fails this.
-const NO_CONFLICT_MARKERS: &[&str] =
-    &["sh", "-c", "! grep -rIn --exclude-dir=.git --exclude-dir=node_modules -E \"^<{7} \" ."];
 const CI_FILES: &[&str] = &[
     ".gitlab-ci.yml",
     ".circleci",
@@ -45,24 +43,33 @@ impl Subject<'_> {
     fn gate(&self) -> Option<Gate> {
         Gate::find(self.project, self.own, self.folder, self.packages)
     }
+
+    fn node_package_of(&self, gate: &Gate) -> Option<&Package> {
+        let mut packages = self.packages.iter().filter(|package| package.toolchain == Toolchain::Node);
+        packages.find(|package| self.folder.path().join(&package.dir) == gate.dir)
+    }
 }
 
 pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
     if subject.gate().is_some() {
         return Ok(None);
     }
-    let has_tests = |script: &String| !node::is_placeholder_test(script);
-    let tested = subject
-        .packages
-        .iter()
-        .find(|package| package.dir.is_empty() && package.facts.scripts.get("test").is_some_and(has_tests));
-    let command = tested
-        .map_or(NO_CONFLICT_MARKERS.to_vec(), |package| vec![package.manager(subject.folder).name, "run", "test"]);
+    let has_tests = |package: &&Package| {
+        let scripts = &package.facts.scripts;
+        scripts.get("test").is_some_and(|it| !node::is_placeholder_test(it))
+            && verdict::script_can_fail(scripts, "test")
+    };
+    let tested = subject.packages.iter().filter(|package| package.dir.is_empty()).find(has_tests);
     let finding = |advice: &str| {
         let advice =
             format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {advice}");
         Finding::new(Id::CheckWired, "No gate for `chime check` to run", advice)
     };
+    // A gate that passes on broken code is worse than none, so there is a fix only where the project has real tests.
+    let Some(tested) = tested else {
+        return Ok(Some(finding(r#"It must fail on broken code, like `"check": ["make", "lint"]`."#)));
+    };
+    let command = vec![tested.manager(subject.folder).name, "run", "test"];
     let file = subject.folder.path().join(REPO_FILE);
     let script = match text::read(&file)? {
         None => subject.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
@@ -77,8 +84,7 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
             script.then(format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(after.lines())))
         }
     };
-    let start = if tested.is_some() { "the test script" } else { "a search for conflict markers" };
-    Ok(Some(finding(&format!("The fix starts with {start}.")).fixed_by(script)))
+    Ok(Some(finding("The fix starts with the test script.").fixed_by(script)))
 }
 
 pub fn ci(subject: &Subject) -> Option<Finding> {
@@ -95,8 +101,21 @@ pub fn ci(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let root = folder.repo().map_or(folder.path(), |repo| repo.root());
+    let finding = |advice| Finding::new(Id::Ci, "No continuous integration", advice);
+    let can_fail = |gate: &Gate| {
+        let package = subject.node_package_of(gate);
+        verdict::gate_can_fail(&gate.command, package.map_or(&Default::default(), |package| &package.facts.scripts))
+    };
+    let Some(gate) = subject.gate().filter(can_fail) else {
+        return Some(finding("Declare a gate that fails on broken code first, and then run it on every push."));
+    };
+    if suspect::is_in("check.sh", &gate.command.join(" ")) {
+        return Some(finding(
+            "Run the project's gate on every push. Its command seems to hold a secret, which belongs in the CI's own store.",
+        ));
+    }
     // A JSON string is also a YAML one.
-    let command = serde_json::Value::from(ci_command(subject, root)).to_string();
+    let command = serde_json::Value::from(ci_command(subject, &gate, root)).to_string();
     let is_on_gitlab =
         folder.repo().is_some_and(|repo| repo.remotes().iter().any(|remote| remote.url.contains("gitlab")));
     let script = if is_on_gitlab {
@@ -107,21 +126,16 @@ pub fn ci(subject: &Subject) -> Option<Finding> {
         Script::at(root).then("mkdir -p .github/workflows").append(".github/workflows/check.yml", &lines)
     };
     let advice = "Run the project's gate on every push. The fix writes a first job; add the tools that it needs.";
-    Some(Finding::new(Id::Ci, "No continuous integration", advice).fixed_by(script))
+    Some(finding(advice).fixed_by(script))
 }
 
-fn ci_command(subject: &Subject, root: &std::path::Path) -> String {
-    let Some(gate) = subject.gate() else { return shell::join(NO_CONFLICT_MARKERS) };
+fn ci_command(subject: &Subject, gate: &Gate, root: &std::path::Path) -> String {
     let dir = gate.dir.strip_prefix(root).map(paths::text).ok().filter(|dir| !dir.is_empty());
-    let is_its_package = |package: &&crate::toolchain::Package| {
-        package.toolchain == Toolchain::Node && subject.folder.path().join(&package.dir) == gate.dir
-    };
-    let install =
-        subject.packages.iter().find(is_its_package).map(|package| match package.manager(subject.folder).name {
-            "npm" => "npm install".to_owned(),
-            "bun" => "npm install --global bun && bun install".to_owned(),
-            other => format!("corepack enable && {other} install"),
-        });
+    let install = subject.node_package_of(gate).map(|package| match package.manager(subject.folder).name {
+        "npm" => "npm install".to_owned(),
+        "bun" => "npm install --global bun && bun install".to_owned(),
+        other => format!("corepack enable && {other} install"),
+    });
     let steps = dir.map(|dir| shell::join(["cd", "--", &dir])).into_iter().chain(install).chain([gate.display()]);
     steps.collect::<Vec<_>>().join(" && ")
 }

@@ -8,6 +8,7 @@ use crate::{
     error::Result,
     git::{self, Repo, Unpushed},
     script::{Script, word},
+    secrets::Exposure,
     sys::{
         clock::Time,
         shell::quote,
@@ -19,6 +20,10 @@ const STALE_DAYS: i64 = 90;
 
 pub fn unpushed(repo: &Repo) -> Result<Option<Finding>> {
     let Some(remote) = repo.push_remote() else {
+        if let Some(objection) = Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
+            let advice = format!("Everything exists only here. {objection} {}", push::how_to_go_on(repo));
+            return Ok(Some(Finding::new(Id::Unpushed, "No remote", advice)));
+        }
         let git = format!("git -C {}", quote(repo.root()));
         let advice = format!(
             "Everything exists only here. Choose a host, then run `{git} remote add origin URL` and \
@@ -69,7 +74,7 @@ pub fn unpushed(repo: &Repo) -> Result<Option<Finding>> {
         false => "Push them. What has no branch, or would overwrite one there, goes to a new branch under rescue/.",
     };
     let tips: Vec<git::Id> = places.iter().map(|place| place.tip).collect();
-    push::unless_it_leaks(repo, &tips, Finding::new(Id::Unpushed, title, advice), script).map(Some)
+    push::unless_it_leaks(repo, &tips, &remote, Finding::new(Id::Unpushed, title, advice), script).map(Some)
 }
 
 /// Whether the remote's branch of that name, if it has one, would only move forward.

@@ -1,14 +1,14 @@
 //! What the fixes that push have in common.
 
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 
 use crate::{
     doctor::Finding,
     error::Result,
     git::{Id, Repo},
     script::{Script, word},
-    secrets,
-    sys::{shell::quote, words::some_of},
+    secrets::Exposure,
+    sys::shell::quote,
 };
 
 /// `flags` ends in a space unless it is empty, and `specs` are already quoted.
@@ -28,23 +28,16 @@ pub fn branch_word(repo: &Repo, branch: &BStr) -> Result<String> {
 }
 
 /// A published secret cannot be called back, so then a person must decide.
-pub fn unless_it_leaks(repo: &Repo, tips: &[Id], finding: Finding, script: Script) -> Result<Finding> {
-    let mut leaks = Vec::new();
-    for (id, path) in repo.unpushed_files(tips, secrets::is_named_like_one)? {
-        if secrets::in_blob(repo, &path, id)?.is_some() {
-            leaks.push(path.to_str_lossy().into_owned());
-        }
-    }
-    leaks.sort();
-    leaks.dedup();
-    if leaks.is_empty() {
-        return Ok(finding.fixed_by(script));
-    }
+pub fn unless_it_leaks(repo: &Repo, tips: &[Id], remote: &[u8], finding: Finding, script: Script) -> Result<Finding> {
+    Ok(match Exposure::of_push(repo, tips, Some(remote))?.objection("Pushing") {
+        Some(objection) => Finding { advice: format!("{objection} {}", how_to_go_on(repo)), ..finding },
+        None => finding.fixed_by(script),
+    })
+}
+
+pub fn how_to_go_on(repo: &Repo) -> String {
     let git = format!("git -C {}", quote(repo.root()));
-    let advice = format!(
-        "Pushing would publish the secret in {}. Take it out of those commits with `{git} rebase -i`, or replace the \
-         secret and then run `{git} push`.",
-        some_of(&leaks)
-    );
-    Ok(Finding { advice, ..finding })
+    format!(
+        "Look at those commits with `{git} log --patch`, and take any secret out with `{git} rebase -i` before you push."
+    )
 }

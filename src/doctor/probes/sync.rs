@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     git::{self, Repo, Upstream},
     script::Script,
-    strays,
+    secrets::Exposure,
     sys::{
         shell::quote,
         words::{count, some_of},
@@ -50,7 +50,7 @@ impl Plan<'_> {
 
     fn pushed(&self, finding: Finding, script: Script, flags: &str, remote: &BString) -> Result<Finding> {
         let step = push::command(self.repo, flags, remote, &[branch_word(self.repo, self.branch)?])?;
-        push::unless_it_leaks(self.repo, &[self.head], finding, script.then(step))
+        push::unless_it_leaks(self.repo, &[self.head], remote, finding, script.then(step))
     }
 
     fn unfollowed(&self, title: String, advice: &str) -> Finding {
@@ -100,12 +100,8 @@ impl Plan<'_> {
         let mut script = self.script();
         if self.repo.changes()?.staged() > 0 {
             // The merge needs them committed, and the push would then publish them.
-            if let Some(secret) = strays::changed_secrets(self.repo)?.first() {
-                return Ok(Finding::new(
-                    Id::Sync,
-                    title,
-                    self.by_hand(&format!("Keep the secret in {secret} out of git first")),
-                ));
+            if let Some(objection) = Exposure::of_staged(self.repo, &[])?.objection("Committing what is staged") {
+                return Ok(Finding::new(Id::Sync, title, self.by_hand(&format!("{objection} Unstage that first"))));
             }
             script = script.then("git commit -m 'Save staged work'");
         }

@@ -4,6 +4,8 @@ mod anthropic;
 mod gemini;
 mod openai;
 
+use std::time::Instant;
+
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -17,6 +19,8 @@ use crate::sys::{http, jsonc, work::Work};
 
 /// How much of a body that is no stream is kept, to look for an error in it.
 const ERROR_BYTES: usize = 64 << 10;
+/// Where the events of the three protocols carry the reply, as JSON pointers.
+const CONTENT_PLACES: [&str; 4] = ["/delta", "/content_block", "/choices/0/delta", "/candidates/0/content"];
 
 pub struct Reply {
     pub turn: Turn,
@@ -82,15 +86,20 @@ fn read(
         return Err(Failure::of_status(&response, &body));
     }
     let (mut parser, mut head, mut has_events) = (http::sse::Parser::default(), Vec::new(), false);
+    // Providers and proxies send keep-alives while nothing happens, so only more of the reply restarts the wait.
+    let mut last_progress = Instant::now();
     loop {
         let piece = response
-            .next_piece(work)
+            .next_piece(work.since(last_progress))
             .map_err(|failure| Failure::cut(format!("the reply broke off: {}", failure.detail)))?;
         // Some servers leave out the empty line after the last event.
         for data in parser.feed(piece.as_deref().unwrap_or(b"\n\n")) {
             has_events = true;
             if decoder.event(&data, show)? {
                 return decoder.finish();
+            }
+            if has_content(&data) {
+                last_progress = Instant::now();
             }
         }
         match piece {
@@ -100,6 +109,22 @@ fn read(
             None => return Err(not_a_stream(&head)),
         }
     }
+}
+
+/// Whether an event carries a part of the reply: text, reasoning or a call. A keep-alive has only names and counts.
+fn has_content(event: &str) -> bool {
+    fn is_filled(value: &Value) -> bool {
+        match value {
+            Value::String(text) => !text.is_empty(),
+            Value::Array(items) => items.iter().any(is_filled),
+            Value::Object(fields) => {
+                fields.iter().any(|(key, value)| key != "type" && key != "role" && is_filled(value))
+            }
+            _ => false,
+        }
+    }
+    let event: Value = parse(event).unwrap_or_default();
+    CONTENT_PLACES.iter().filter_map(|place| event.pointer(place)).any(is_filled)
 }
 
 fn not_a_stream(body: &[u8]) -> Failure {

@@ -1,6 +1,7 @@
 //! Blocking HTTP that trusts the system's certificates and follows the proxy variables.
 
 pub mod address;
+mod cookies;
 mod hang_up;
 pub mod inbound;
 pub mod sse;
@@ -20,7 +21,10 @@ use url::{Host, Url};
 
 pub use ureq::http::Method;
 
-pub use self::stream::{Response, get_from, request, send};
+pub use self::{
+    cookies::Cookies,
+    stream::{Response, get_from, request, send},
+};
 use super::{env, redact};
 
 /// Why a request got no answer.
@@ -83,7 +87,7 @@ fn agent(idle_connections: usize, resolver: impl Resolver) -> Agent {
     Agent::with_parts(config, DefaultConnector::new().chain(hang_up::HangingUp), resolver)
 }
 
-pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
+pub fn get(url: &Url, cookies: &mut Cookies, timeout: Duration) -> Result<Head, Failure> {
     static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(0, DefaultResolver::default()));
     let proxy = proxy_for(url)?;
     let is_proxied = proxy.is_some();
@@ -92,8 +96,12 @@ pub fn get(url: &Url, timeout: Duration) -> Result<Head, Failure> {
     if let Some(authorization) = authorization {
         request = request.header("authorization", authorization);
     }
+    if let Some(cookie) = cookies.header(url) {
+        request = request.header("cookie", cookie);
+    }
     let response = request.config().proxy(proxy).timeout_global(Some(timeout)).build().call();
     let response = response.map_err(|cause| classify(&cause, is_proxied))?;
+    cookies.keep(response.headers(), url);
     let location = response.headers().get("location");
     Ok(Head {
         status: response.status().as_u16(),

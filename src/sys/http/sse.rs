@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::sys::text;
+
 #[derive(Default)]
 pub struct Parser {
     line: Vec<u8>,
@@ -40,8 +42,8 @@ impl Parser {
             let data = std::mem::take(&mut self.data);
             return Some(data.trim().to_owned()).filter(|data| !data.is_empty());
         }
-        let line = String::from_utf8_lossy(&line);
-        match line.trim_start_matches('\u{feff}').split_once(':')? {
+        let line = text::utf8(&line);
+        match line.split_once(':')? {
             ("data", data) => self.data.extend([data, "\n"]),
             ("id", id) => self.id = Some(id.trim().to_owned()).filter(|id| !id.is_empty()),
             ("retry", millis) => self.retry = Some(Duration::from_millis(millis.trim().parse().ok()?)),

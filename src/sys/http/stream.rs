@@ -160,6 +160,10 @@ impl Response {
         self.headers.get(name)?.to_str().ok()
     }
 
+    pub fn headers(&self) -> &HeaderMap {
+        &self.headers
+    }
+
     /// Where a redirect leads, as the server wrote it.
     pub fn redirect(&self) -> Option<String> {
         let location = self.headers.get("location").filter(|_| is_redirect(self.status))?;
@@ -177,9 +181,11 @@ impl Response {
         }
     }
 
+    /// The work's timeout is for all of it, since a gateway may send white space to keep the connection open.
     pub fn whole_body(&mut self, work: Work) -> Result<Vec<u8>, Failure> {
+        let started = Instant::now();
         let mut body = Vec::new();
-        while let Some(piece) = self.next_piece(work)? {
+        while let Some(piece) = self.next_piece(work.since(started))? {
             body.extend(piece);
         }
         Ok(body)
@@ -188,12 +194,12 @@ impl Response {
     fn receive(&self, work: Work) -> Sent {
         let started = Instant::now();
         while !work.cancel.requested() {
+            if started.elapsed() >= work.timeout {
+                return Err(failure(Fault::Timeout, "no answer in time"));
+            }
             match self.progress.recv_timeout(TICK) {
                 Ok(sent) => return sent,
                 Err(RecvTimeoutError::Disconnected) => return Ok(Progress::End),
-                Err(RecvTimeoutError::Timeout) if started.elapsed() > work.timeout => {
-                    return Err(failure(Fault::Timeout, "no answer in time"));
-                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }

@@ -255,7 +255,7 @@ impl Definition {
 
     fn read(&self, path: &Path) -> Option<String> {
         let bytes = self.inner(path).and_then(|_| text::read_regular(path, MAX_SCRIPT_BYTES).ok())?;
-        Some(text::decode_lossy(&bytes).into_owned())
+        Some(text::decode(&bytes).text.into_owned())
     }
 }
 

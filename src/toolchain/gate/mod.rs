@@ -2,6 +2,7 @@
 
 mod definition;
 mod recipes;
+pub mod verdict;
 mod writes;
 
 use std::cell::LazyCell;
@@ -63,7 +64,9 @@ pub fn infer(folder: &Folder, packages: &[Package]) -> Option<Inferred> {
 fn from_scripts(folder: &Folder, package: &Package) -> Option<Inferred> {
     let scripts = &package.facts.scripts;
     let members = LazyCell::new(|| node::inner_scripts(folder, package));
-    let name = READING_NAMES.iter().find(|name| writes::script_only_reads(scripts, name, &|| &members))?;
+    let name = READING_NAMES.iter().find(|name| {
+        writes::script_only_reads(scripts, name, &|| &members) && verdict::script_can_fail(scripts, name)
+    })?;
     let command = [package.manager(folder).name, "run", name];
     Some(Inferred::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
 }
@@ -71,7 +74,9 @@ fn from_scripts(folder: &Folder, package: &Package) -> Option<Inferred> {
 fn from_recipes(folder: &Folder, program: &str, file_names: &[&str]) -> Option<Inferred> {
     let file = file_names.iter().find(|name| folder.is_on_disk(name))?;
     let recipes = recipes::parse(&folder.read(file)?);
-    let name = READING_NAMES.iter().find(|name| writes::recipe_only_reads(&recipes, name))?;
+    let name = READING_NAMES
+        .iter()
+        .find(|name| writes::recipe_only_reads(&recipes, name) && verdict::recipe_can_fail(&recipes, name))?;
     Some(Inferred::new(&[program, name], "", format!("the `{name}` target of {file}")))
 }
 

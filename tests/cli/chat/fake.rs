@@ -8,6 +8,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, Mutex},
     thread,
+    time::Duration,
 };
 
 use serde_json::Value;
@@ -40,6 +41,8 @@ pub enum Ending {
     Broken,
     /// The last event never comes.
     Silent,
+    /// This keep-alive comes again and again in place of the last event.
+    Stalled(&'static str),
 }
 
 pub fn say(text: &str) -> Step {
@@ -214,10 +217,14 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
         }
         Step::Reply { text, calls, ending } => {
             let mut events = dialects::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
-            events.truncate(events.len() - usize::from(matches!(ending, Ending::Broken | Ending::Silent)));
+            events.truncate(events.len() - usize::from(!matches!(ending, Ending::Whole | Ending::CutShort)));
             stream.write_all(
                 format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events)).as_bytes(),
             )?;
+            while let Ending::Stalled(keep_alive) = ending {
+                stream.write_all(keep_alive.as_bytes())?;
+                thread::sleep(Duration::from_millis(50));
+            }
             if ending == Ending::Silent { reader.read_to_end(&mut Vec::new()).map(drop) } else { Ok(()) }
         }
     }

@@ -206,7 +206,7 @@ fn config_adds_a_provider_and_a_price() {
     assert!(fake.last().results()[0].contains("key=."));
     fake.write(
         ".chime/config.json",
-        r#"{"providers": {"corp": {"baseURL": "x"}}, "models": {"own": {"inputUsd": -1, "outputUsd": 1}}}"#,
+        r#"{"providers": {"corp": {"baseURI": "x"}}, "models": {"own": {"inputUsd": -1, "outputUsd": 1}}}"#,
     );
     assert_eq!(fake.json("config check", 1)["problems"].as_array().unwrap().len(), 2);
 }
@@ -222,4 +222,13 @@ fn a_cost_that_is_only_a_fee_or_a_count_without_the_prompt_is_not_believed() {
     let report = fake.json("ask x --backend openrouter", 0);
     assert_eq!((&report["text"], &report["costUsd"]), (&json!("Parts"), &json!(0.002)));
     assert!(fake.json("ask x --backend openrouter", 0)["costUsd"].as_f64().unwrap() > 0.02);
+}
+
+#[test]
+fn keep_alives_do_not_hold_off_the_timeout() {
+    for keep_alive in ["event: ping\ndata: {\"type\": \"ping\"}\n\n", ": working\n\n", "\n"] {
+        let fake = Fake::playing([]);
+        fake.then(vec![say("Half").ending(Ending::Stalled(keep_alive)); 3]);
+        assert_eq!(fake.error_code("ask hi --timeout 300ms", 3), "provider-failed");
+    }
 }

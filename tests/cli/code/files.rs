@@ -59,7 +59,7 @@ fn an_edit_replies_with_fresh_anchors_and_a_stale_one_with_the_current_lines() {
 fn every_byte_outside_the_edit_stays() {
     let world = World::new();
     let (little, big) = (|text| utf16(text, u16::to_le_bytes), |text| utf16(text, u16::to_be_bytes));
-    let cases: [(&[u8], &str, usize, &[u8]); 12] = [
+    let cases: [(&[u8], &str, usize, &[u8]); 11] = [
         (b"\xEF\xBB\xBFa\r\nb\r\n", "--start", 0, b"\xEF\xBB\xBF\xC3\xA9\r\ny\r\nb\r\n"),
         (b"\xEF\xBB\xBFa\n", "--before", 0, b"\xEF\xBB\xBF\xC3\xA9\ny\na\n"),
         (b"a\nb\r\nc\n", "--after", 1, b"a\nb\r\n\xC3\xA9\r\ny\r\nc\n"),
@@ -68,8 +68,7 @@ fn every_byte_outside_the_edit_stays() {
         (b"a\r\nb", "--after", 1, b"a\r\nb\r\n\xC3\xA9\r\ny"),
         (b"a", "--before", 0, b"\xC3\xA9\ny\na"),
         (b"a\rb\r", "--start", 0, b"\xC3\xA9\ry\rb\r"),
-        (b"caf\xE9\x81\nb\n", "--start", 1, b"caf\xE9\x81\n\xE9\ny\n"),
-        (b"\xC3\xA9\xFF\nb\n", "--start", 1, b"\xC3\xA9\xFF\n\xC3\xA9\ny\n"),
+        (b"caf\xE9\nb\n", "--start", 1, b"caf\xE9\n\xE9\ny\n"),
         (&little("😀\r\nb"), "--start", 1, &little("😀\r\né\r\ny")),
         (&big("a\n"), "--after", 0, &big("a\né\ny\n")),
     ];
@@ -105,7 +104,9 @@ fn what_cannot_be_kept_whole_is_refused() {
         (&b"a\0b"[..], "binary"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
         (b"\xFF\xFEa\0\x00\xD8", "UTF-16"),
-        (b"caf\xE9\n", "Latin-1"),
+        (b"caf\xE9\n", "windows-1252"),
+        (b"\xEF\xBB\xBFcaf\xE9\n", "not valid UTF-8"),
+        (b"caf\xC3\xA9\ncaf\xE9\n", "mixes UTF-8"),
     ] {
         world.write("f", bytes);
         assert!(
@@ -146,6 +147,7 @@ fn edits_on_random_bytes_change_only_their_range() {
         let end = dice.pick(&[&b"z\n"[..], b"\nz"]);
         let old: Vec<u8> = (0..dice.below(30)).flat_map(|_| dice.pick(&pieces)).chain(end).copied().collect();
         let mark = if old.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
+        let is_damaged = mark > 0 && str::from_utf8(&old).is_err();
         let lines: Vec<&[u8]> = old[mark..].split_inclusive(|byte| *byte == b'\n').collect();
         world.write("f", &old);
         let (shown, first) = (anchors(&world, "f"), dice.below(lines.len()));
@@ -155,8 +157,12 @@ fn edits_on_random_bytes_change_only_their_range() {
             1 => (vec!["insert", "f", "--before", &shown[first]], first..first),
             _ => (vec!["insert", "f", "--after", &shown[first]], first + 1..first + 1),
         };
-        file(&world, &[&words[..], &["--text", text]].concat()).report(0);
+        file(&world, &[&words[..], &["--text", text]].concat()).report(if is_damaged { 2 } else { 0 });
         let new = fs::read(world.home.join("f")).unwrap();
+        if is_damaged {
+            assert_eq!(new, old);
+            continue;
+        }
         let (head, tail) = ([&old[..mark], &lines[..gone.start].concat()].concat(), lines[gone.end..].concat());
         let middle =
             new.strip_prefix(&head[..]).and_then(|rest| rest.strip_suffix(&tail[..])).map(String::from_utf8_lossy);

@@ -330,3 +330,49 @@ fn ignored_files_hide_no_tracked_one_use_up_no_undo_and_are_named_where_they_sta
     assert!(undone.stderr.contains("later files in them: web\n"), "{}", undone.stderr);
     assert_eq!(fake.sh("app", "cat sub/x.lock; ls web"), "old\na.log\n");
 }
+
+#[test]
+fn a_restore_that_version_1_left_half_done_is_finished() {
+    let fake = project("start");
+    run(&fake, "echo new > a.txt; echo new > src/b.txt");
+    let folder = fake.sh(".", "ls -d .chime/snapshots/*/git/..").trim().to_owned();
+    let parse = |path: &str| serde_json::from_str::<Value>(&fake.read(&format!("{folder}/{path}"))).unwrap();
+    let id = parse("log.json")["turns"][0].as_str().unwrap().to_owned();
+    let changes = parse(&format!("turns/{id}.json"))["changes"].take();
+    let steps: Vec<Value> = changes.as_array().unwrap().iter().map(|it| json!([it[0], it[2], it[1]])).collect();
+    let log = json!({"version": 1, "project": "x", "turns": [id], "applied": [], "undone": [id], "restoring": ["undo", steps], "prunedAt": null});
+    fake.write(&format!("{folder}/log.json"), log.to_string());
+    fake.write("app/a.txt", "one\n");
+    assert_eq!(
+        (&fake.json("-C app undo", 0)["finishedEarlier"], fake.read("app/src/b.txt").as_str()),
+        (&json!(true), "two\n")
+    );
+    fake.json("-C app redo", 0);
+}
+
+#[test]
+fn a_damaged_copy_is_stored_afresh_before_its_source_is_overwritten() {
+    for damage in [": > $blob", "rm $blob", "printf XXXX | dd of=$blob bs=1 seek=6 conv=notrunc"] {
+        let fake = project("start; put notes.txt 'my only copy'; sleep 0.05");
+        run(&fake, "echo new > a.txt");
+        let find = "blob=$(ls ~/.chime/snapshots/*/git/objects/$(git hash-object notes.txt | sed 's|..|&/|'))";
+        fake.sh("app", &format!("{find}; chmod u+w $blob; {damage}"));
+        run(&fake, "echo overwritten > notes.txt");
+        fake.json("-C app undo", 0);
+        assert_eq!(fake.read("app/notes.txt"), "my only copy\n", "{damage}");
+    }
+}
+
+#[test]
+fn a_late_turn_adds_no_more_to_its_session_than_an_early_one() {
+    let fake = project("start");
+    let add_turns = |flags: &str| {
+        for _ in 0..20 {
+            script(&fake, &[&[shell("echo x >> a.txt")]]);
+        }
+        converse(&fake, &format!("--mode yolo {flags}"), &["edit"; 20]);
+        fake.sh(".", "cat .chime/sessions/*.jsonl | wc -c").trim().parse::<usize>().unwrap()
+    };
+    let [first, second, third] = ["", "--continue", "--continue"].map(add_turns);
+    assert!(third - second < first * 11 / 10, "{first} {second} {third}");
+}

@@ -8,3 +8,4 @@ mod missions;
 mod panel;
 pub mod rig;
 mod terminal;
+mod transactions;

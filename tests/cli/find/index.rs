@@ -100,7 +100,7 @@ fn after_random_changes_the_index_answers_as_a_new_one_does() {
         };
         world.sh("app", &change);
         let search = |home: &str| {
-            world.shell(&format!("CHIME_HOME={home} chime -C app index search {} --json", words[round % 4])).stdout
+            world.shell(&format!("CHIME_HOME=~/{home} chime -C app index search {} --json", words[round % 4])).stdout
         };
         assert_eq!(search("kept"), search(&format!("new{round}")), "{round}: {change}");
     }

@@ -13,8 +13,8 @@ struct Pair {
 
 impl Pair {
     fn new() -> Self {
-        let (here, there) = (World::with_app("healthy"), World::with_app("start; put a.txt changed"));
-        there.sh("api", "healthy");
+        let (here, there) = (World::with_app("healthy; hosted"), World::with_app("start; put a.txt changed"));
+        there.sh("api", "healthy; hosted");
         here.register(json!([{"name": "app", "path": "app"}]));
         there.register(json!([{"name": "app", "path": "app"}, {"name": "api", "path": "api", "tags": ["work"]}]));
         let served = Served::new(&there, "--read-only");

@@ -5,6 +5,7 @@ mod climbing;
 mod kills;
 mod list;
 mod mutations;
+mod outages;
 mod pairs;
 mod proposals;
 mod rig;

@@ -1,0 +1,79 @@
+//! Reads `config.json`. A setting may be spelled in any case, with any separators, and with dots or as nested objects.
+
+use std::{collections::HashMap, path::Path};
+
+use jsonc_parser::ast;
+use serde_json::Value;
+
+use super::{SETTINGS, Setting};
+use crate::{
+    error::Result,
+    sys::{jsonc, lenient, names, text},
+};
+
+/// Keys that hold a table of their own, and have no variable.
+pub const SECTIONS: [&str; 2] = ["providers", "models"];
+
+#[derive(Default)]
+pub struct File {
+    /// By a setting's key, or a section's.
+    values: HashMap<&'static str, Written>,
+    /// The keys that nothing reads, as written.
+    pub unknown: Vec<String>,
+    /// The settings that are given twice with different values.
+    pub repeated: Vec<&'static str>,
+}
+
+struct Written {
+    value: Value,
+    /// It is at the top and spelled as documented, which is where `config set` writes.
+    is_exact: bool,
+}
+
+/// The setting or the section that a path of keys names.
+pub fn known_key(written: &str) -> Option<&'static str> {
+    let wanted = names::key(written);
+    let is_named = |setting: &&Setting| [setting.key, setting.variable].iter().any(|name| names::key(name) == wanted);
+    let section = || SECTIONS.into_iter().find(|section| *section == wanted);
+    SETTINGS.iter().find(is_named).map(|setting| setting.key).or_else(section)
+}
+
+impl File {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = text::read(path)?.unwrap_or_default();
+        let mut file = Self::default();
+        match jsonc::syntax_tree(&text, path)? {
+            Some(ast::Value::Object(object)) => file.add_object(object, ""),
+            Some(_) => return Err(jsonc::wrong_shape(path, "it must be an object, in braces")),
+            None => {}
+        }
+        Ok(file)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.values.get(key).map(|written| &written.value)
+    }
+
+    fn add_object(&mut self, object: ast::Object, parents: &str) {
+        for property in object.properties.into_iter().filter(|it| !lenient::is_comment(it.name.as_str())) {
+            let path = format!("{parents}{}", property.name.as_str());
+            match (known_key(&path), property.value) {
+                (Some(key), value) => {
+                    self.add(key, Written { value: value.into(), is_exact: key == path && parents.is_empty() })
+                }
+                (None, ast::Value::Object(inner)) => self.add_object(inner, &format!("{path}.")),
+                (None, _) => self.unknown.push(path),
+            }
+        }
+    }
+
+    fn add(&mut self, key: &'static str, written: Written) {
+        let earlier = self.values.get(key);
+        if earlier.is_some_and(|earlier| earlier.value != written.value) {
+            self.repeated.push(key);
+        }
+        if written.is_exact || earlier.is_none_or(|earlier| !earlier.is_exact) {
+            self.values.insert(key, written);
+        }
+    }
+}

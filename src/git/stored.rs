@@ -1,0 +1,98 @@
+//! Reads content as git would store or send it, which a link, a filter or the index may make differ from the disk.
+
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+use bstr::{BString, ByteSlice};
+
+use super::{Id, Repo};
+use crate::error::{Error, Result};
+
+/// A version of a file, or a commit with its message.
+pub struct Object {
+    pub id: Id,
+    /// `None` for a commit.
+    pub path: Option<BString>,
+    pub size: u64,
+}
+
+impl Repo<'_> {
+    /// What a clean filter, such as git-crypt's, makes of a file. `None` if git would store the file as it is.
+    ///
+    /// Git LFS counts as no filter, since a push sends the file all the same.
+    pub fn filtered(&self, path: &[u8]) -> Result<Option<Vec<u8>>> {
+        if !self
+            .config
+            .0
+            .iter()
+            .any(|entry| entry.key.starts_with(b"filter.") && !entry.key.starts_with(b"filter.lfs."))
+        {
+            return Ok(None);
+        }
+        let path = OsStr::from_bytes(path);
+        let attribute =
+            self.program.run(&["check-attr".as_ref(), "-z".as_ref(), "filter".as_ref(), "--".as_ref(), path])?;
+        if matches!(attribute.split_str("\0").nth(2), None | Some(b"unspecified" | b"unset" | b"set" | b"lfs")) {
+            return Ok(None);
+        }
+        // Git shows a filter's result only as an object, which must not be written into the repository.
+        let scratch =
+            tempfile::tempdir().map_err(|cause| Error::io("make a folder in", &tempfile::env::temp_dir(), &cause))?;
+        let id = self
+            .program
+            .run_with_objects_in(scratch.path(), &["hash-object".as_ref(), "-w".as_ref(), "--".as_ref(), path])?;
+        let args = ["cat-file".as_ref(), "blob".as_ref(), OsStr::from_bytes(id.trim())];
+        self.program.run_with_objects_in(scratch.path(), &args).map(Some)
+    }
+
+    /// The commits and file versions that pushing `tips` to `remote` would send. With no remote, that is all of them.
+    pub fn objects_to_push(&self, tips: &[Id], remote: Option<&[u8]>) -> Result<Vec<Object>> {
+        let tips: String = tips.iter().map(|tip| format!("{tip}\n")).collect();
+        let known = remote.map(|remote| format!("--remotes={}", remote.to_str_lossy()));
+        let mut args = vec!["rev-list", "--objects", "--missing=allow-any", "--stdin"];
+        args.extend(known.iter().flat_map(|known| ["--not", known]));
+        let listing = self.program.run_with_input(&args, tips.as_bytes())?;
+        let described = self.program.run_with_input(
+            &["cat-file", "--batch-check=%(objecttype) %(objectname) %(objectsize) %(rest)"],
+            &listing,
+        )?;
+        let mut objects = Vec::new();
+        for line in described.lines() {
+            if let [kind @ (b"blob" | b"commit"), id, size, path] = line.splitn_str(4, " ").collect::<Vec<_>>()[..] {
+                let size = size.to_str_lossy().parse().map_err(|_| self.program.garbled("object size"))?;
+                objects.push(Object { id: self.program.id(id)?, path: (kind == b"blob").then(|| path.into()), size });
+            }
+        }
+        Ok(objects)
+    }
+
+    /// The content of each object, in order.
+    pub fn contents(&self, objects: &[Object]) -> Result<Vec<Vec<u8>>> {
+        if objects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let request: String = objects.iter().map(|object| format!("{}\n", object.id)).collect();
+        let output = self.program.run_with_input(&["cat-file", "--batch"], request.as_bytes())?;
+        let mut rest = output.as_slice();
+        let content = |object: &Object| {
+            let (_header, body) = rest.split_once_str("\n")?;
+            let (content, after) = body.split_at_checked(usize::try_from(object.size).ok()?)?;
+            rest = after.strip_prefix(b"\n")?;
+            Some(content.to_vec())
+        };
+        objects.iter().map(content).collect::<Option<_>>().ok_or_else(|| self.program.garbled("objects"))
+    }
+
+    /// The commits at the tips of the local branches, and at `HEAD`.
+    pub fn branch_tips(&self) -> Result<Vec<Id>> {
+        let branches = self.ask(|store| store.refs("refs/heads/"))?;
+        Ok(branches.iter().map(|branch| branch.target).chain(self.head().map(|head| head.id)).collect())
+    }
+
+    pub fn stash_commits(&self) -> Result<Vec<Id>> {
+        self.program
+            .run(&["rev-list", "--walk-reflogs", "refs/stash", "--"])?
+            .lines()
+            .map(|hex| self.program.id(hex))
+            .collect()
+    }
+}

@@ -1,0 +1,25 @@
+//! Keeps cookies along one chain of redirects, as a browser would. Some sites redirect until theirs comes back.
+
+use cookie_store::CookieStore;
+use ureq::http::HeaderMap;
+use url::Url;
+
+#[derive(Default)]
+pub struct Cookies(CookieStore);
+
+impl Cookies {
+    /// Takes those that the answer from `url` sets.
+    pub fn keep(&mut self, headers: &HeaderMap, url: &Url) {
+        for line in headers.get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()) {
+            // A browser passes over a cookie that is malformed, expired or another site's.
+            let _ = self.0.parse(line, url);
+        }
+    }
+
+    /// The value of the `cookie` header for a request to `url`.
+    pub fn header(&self, url: &Url) -> Option<String> {
+        let pairs: Vec<String> =
+            self.0.get_request_values(url).map(|(name, value)| format!("{name}={value}")).collect();
+        (!pairs.is_empty()).then(|| pairs.join("; "))
+    }
+}

@@ -1,0 +1,149 @@
+//! `status --at-risk` exits 0 only if nothing would be lost.
+
+use serde_json::json;
+
+use crate::world::{World, column, names};
+
+#[test]
+fn each_kind_of_lonely_work_is_at_risk() {
+    const SUBMODULE: &str = "git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share";
+    let cases = [
+        ("put new", "uncommitted"),
+        ("git worktree add -q --detach ../aside; (cd ../aside; save); rm -r ../aside", "unpushed"),
+        (
+            &format!(
+                "{SUBMODULE}; (cd lib; git switch -qc idea; save; git switch -q main); git submodule -q deinit -f lib"
+            ),
+            "unpushed",
+        ),
+        (&format!("{SUBMODULE}; (cd lib; put a.txt x; git stash -q); git rm -q lib; share"), "unpushed"),
+        ("put a.txt x; git stash -q", "stash"),
+        ("git switch -qc idea; save; git switch -q main", "unpushed"),
+        ("git switch -q --detach; save", "unpushed"),
+        ("git remote remove origin", "unpushed"),
+        ("git update-index --skip-worktree a.txt; put a.txt x", "hidden-edits"),
+        ("git worktree add -q --detach ../aside; cd ../aside; save", "unpushed"),
+        (&format!("{SUBMODULE}; cd lib; put a.txt x; git stash -q"), "stash"),
+        (&format!("{SUBMODULE}; git config submodule.lib.ignore all; put lib/new"), "uncommitted"),
+        (&format!("{SUBMODULE}; cd lib; save Inner; cd ..; share"), "unpushed"),
+    ];
+    for (script, kind) in cases {
+        let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
+        assert_eq!(column(&row["atRisk"], "kind"), [kind], "{script}");
+    }
+}
+
+#[test]
+fn pushed_and_ignored_work_is_not_at_risk() {
+    let world = World::with_app(
+        "healthy; put x.log; git switch -qc idea; save; git push -q origin HEAD:other; git branch copy main",
+    );
+    let report = world.json("status app --at-risk", 0);
+    assert_eq!((&report["projects"], &report["ignoredFilesExamined"]), (&json!([]), &json!(false)));
+}
+
+#[test]
+fn any_reference_may_hold_work() {
+    for (script, holder) in [
+        ("save; git tag draft; git reset -q --hard @~", "tag draft"),
+        ("save; git update-ref refs/jj/keep/1 @; git reset -q --hard @~", "refs/jj/keep/1"),
+        ("git notes add -m Remember", "refs/notes/commits"),
+        ("git update-ref refs/tool/blob $(echo mine | git hash-object -w --stdin)", "refs/tool/blob"),
+        ("save; git update-ref refs/remotes/removed/main @; git reset -q --hard @~", "refs/remotes/removed/main"),
+    ] {
+        let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
+        assert!(column(&row["atRisk"], "detail")[0].contains(holder), "{script}\n{row:#}");
+    }
+}
+
+#[test]
+fn a_tag_that_a_fetch_has_seen_is_safe() {
+    let world = World::with_app("start; publish; save; git tag v1; git push -q origin v1; git reset -q --hard @~");
+    world.json("status app --at-risk", 1);
+    world.sh("app", "git fetch -q --tags");
+    world.json("status app --at-risk", 0);
+}
+
+#[test]
+fn a_repository_is_found_wherever_it_lies_under_a_root() {
+    for place in
+        ["a/b/c/d/e/f", "app/ignored/inner", "app/node_modules/patched", ".hidden/deep/er", "target/x", "app/.cache"]
+    {
+        let world = World::new();
+        world.sh("code/app", "start; printf 'ignored\\nnode_modules\\n.cache\\n' > .gitignore; save; publish");
+        world.json("status --root code --at-risk", 0);
+        world.sh(&format!("code/{place}"), "start");
+        let path = world.home.join("code").join(place);
+        assert_eq!(world.only("status --root code --at-risk --depth 1", 1)["path"], path.to_str().unwrap());
+    }
+}
+
+#[test]
+fn dotfiles_are_examined_with_their_work_tree() {
+    for folder in [".dotfiles", ".local/share/yadm/repo.git"] {
+        let world = World::new();
+        let dot = format!("dot() {{ git --git-dir=$HOME/{folder} --work-tree=$HOME \"$@\"; }}");
+        let setup = "put .zshrc; put Music/song; dot add .zshrc; dot commit -qm First; dot remote add origin https://git.example.invalid/dot
+            dot update-ref refs/remotes/origin/main main";
+        world.sh(".", &format!("{dot}; git init -q --bare -b main {folder}; {setup}"));
+        assert_eq!(world.json("status --all --at-risk", 0)["notExamined"], json!([world.home.join("Music")]));
+        world.write(".zshrc", "edited");
+        assert_eq!(column(&world.only("status --all --at-risk", 1)["atRisk"], "kind"), ["uncommitted"]);
+    }
+}
+
+#[test]
+fn a_remote_that_would_go_too_is_no_backup() {
+    let world = World::new();
+    world.sh("code/app", "start; publish");
+    world.register(json!([{"name": "app", "path": "code/app"}]));
+    let exits =
+        || ["app", "--root code", "--all"].map(|choice| world.chime(&format!("status --at-risk {choice}")).code);
+    assert_eq!(exits(), [0, 0, 1]);
+    world.sh("code/app", "mv ~/.remotes/* ../backup.git; git remote set-url origin file://$HOME/code/backup");
+    assert_eq!(exits(), [0, 1, 1]);
+    world.sh("code", "rm -rf backup.git");
+    assert_eq!(exits(), [1, 1, 1]);
+    world.sh("code/app", "hosted");
+    assert_eq!(exits(), [0, 0, 0]);
+}
+
+#[test]
+fn what_cannot_be_read_is_named_and_never_safe() {
+    for locked in ["code/other", "code/app/ignored", "code/app/src", "code/app/.git/refs/heads/idea"] {
+        let world = World::new();
+        world.sh("code/app", "start; put .gitignore ignored; save; publish; git branch idea/one");
+        world.sh(".", &format!("mkdir -p {locked}; chmod 0 {locked}"));
+        let run = world.unprivileged("status --root code --at-risk");
+        assert!(run.code == 3 && run.snapshot().contains(locked), "{}", run.snapshot());
+        world.sh(".", &format!("chmod 755 {locked}"));
+    }
+}
+
+#[test]
+fn ignored_files_are_listed_and_count_on_request() {
+    let world = World::with_app(
+        "start; printf '.env\\nnode_modules\\ntarget\\ndata\\n.DS_Store\\n' > .gitignore; put Cargo.toml; save; publish
+        put .env; put data/only.db; put node_modules/a/.env; put target/debug/app; put .DS_Store",
+    );
+    let listed = json!([world.home.join("app/.env"), world.home.join("app/data/only.db")]);
+    assert_eq!(world.json("status app --at-risk", 0)["ignoredFiles"], listed);
+    assert_eq!(column(&world.only("status app --at-risk --ignored", 1)["atRisk"], "kind"), ["ignored"]);
+    world.sh("app", "rm -r .env data");
+    world.json("status app --at-risk --ignored", 0);
+}
+
+#[test]
+fn a_scanned_folder_is_remembered_until_it_is_forgotten() {
+    let world = World::new();
+    world.sh("code/old", "start; publish; hosted");
+    world.json("projects scan code --save", 0);
+    world.sh("code/team/new", "start");
+    assert_eq!(world.json("status --all", 0)["unregistered"], json!([world.home.join("code/team/new")]));
+    assert_eq!(names(&world.json("status --all --at-risk", 1)), ["new"]);
+    assert_eq!(column(&world.json("projects scan", 0)["projects"], "row"), ["unchanged", "added"]);
+    world.sh(".", "mv code moved");
+    world.json("status --all --at-risk", 3);
+    world.sh(".", "mv moved code; chime projects scan code --forget");
+    assert!(world.json("status --all", 0).get("unregistered").is_none());
+}

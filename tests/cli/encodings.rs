@@ -1,0 +1,57 @@
+//! Files in the encodings from before Unicode.
+
+use std::fs;
+
+use encoding_rs::{EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use crate::world::{World, column};
+
+fn saved(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    encoding.encode(text).0.into_owned()
+}
+
+#[test]
+fn an_edit_keeps_a_file_valid_in_its_own_encoding_or_is_refused() {
+    for (encoding, old, new) in [
+        (GBK, "// 这个函数计算两个数的和，并返回结果", "// 返回它们的差"),
+        (SHIFT_JIS, "// この関数は二つの数の合計を表示します", "// 差を返します"),
+        (EUC_KR, "// 이 함수는 두 수의 합을 계산합니다", "// 차이를 반환합니다"),
+        (WINDOWS_1251, "// Эта функция вычисляет сумму двух чисел", "// Возвращает разность"),
+        (WINDOWS_1252, "// Die Größe wird für jede Zeile geprüft", "// Déjà vu"),
+    ] {
+        let world = World::new();
+        world.write("f", saved(&format!("{old}\n"), encoding));
+        let read = world.json("file read f", 0);
+        assert_eq!((column(&read["lines"], "text"), read["encoding"].as_str()), (vec![old], Some(encoding.name())));
+        let insert = format!("file insert f --after {} --text", column(&read["lines"], "anchor")[0]);
+        assert_eq!(world.error_code(&format!("{insert} 😀"), 2), "bad-file");
+        world.json(&format!("{insert} '{new}'"), 0);
+        assert_eq!(fs::read(world.home.join("f")).unwrap(), saved(&format!("{old}\n{new}\n"), encoding));
+    }
+}
+
+#[test]
+fn a_notebook_in_two_encodings_reads_right_and_is_saved_in_one() {
+    for by_hand in ["café", "Señor Muñoz", "naïve", "très", "Größe", "it’s 5 € – or £4", "São João", "25 °C"]
+    {
+        let world = World::new();
+        let kept = saved(&format!("## Verified Facts\n\n- {by_hand}\n"), WINDOWS_1252);
+        world.write(".chime/memory/app.md", [kept, "- déjà 日本\n".into()].concat());
+        let notes = format!("- {by_hand}\n- déjà 日本\n");
+        assert!(world.chime("memory show app").stdout.contains(&notes), "{by_hand}");
+        world.json("memory add more --project app", 0);
+        assert!(world.read(".chime/memory/app.md").contains(&notes), "{by_hand}");
+    }
+}
+
+#[test]
+fn what_does_not_decode_is_refused_with_its_cause() {
+    let world = World::new();
+    let without_mark: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause) in
+        [(&without_mark[..], "UTF-16 without a byte order mark"), (b"\xEF\xBB\xBF{\"a\xE9\": 1}", "not valid UTF-8")]
+    {
+        world.write(".chime/config.json", bytes);
+        assert!(world.json("config list", 2)["error"]["message"].as_str().unwrap().contains(cause));
+    }
+}

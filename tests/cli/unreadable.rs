@@ -1,0 +1,115 @@
+//! Trouble is never reported as "nothing there".
+
+use serde_json::json;
+
+use crate::{
+    chat::fake::{Fake, say},
+    world::{World, column},
+};
+
+/// Each path in chime's home, with the commands that read it.
+const READERS: &[(&str, &[&str])] = &[
+    ("projects.json", &["projects list", "status --all"]),
+    ("roots.json", &["projects scan", "status --all --at-risk"]),
+    ("config.json", &["config list"]),
+    ("mcp.json", &["mcp list"]),
+    ("agents", &["agents list"]),
+    ("memory", &["memory search needle", "memory show app", "wiki search needle"]),
+    ("memory/app.md", &["memory search needle", "memory show app", "wiki search needle"]),
+    ("wiki", &["wiki list", "wiki search needle"]),
+    ("wiki/page.md", &["wiki list", "wiki search needle"]),
+    ("sessions", &["sessions list", "ask again --continue"]),
+    ("spend.db", &["cost"]),
+    ("mind", &["tasks list", "briefing", "escalations list", "mutations list"]),
+    ("mind/INBOX.md", &["tasks list", "briefing"]),
+    ("jobs.db", &["jobs list", "missions list"]),
+    ("handoff/ledger.json", &["handoff list"]),
+];
+
+#[test]
+fn each_store_that_cannot_be_read_is_named() {
+    let fake = Fake::playing([say("Hi")]);
+    let fill = "(cd app; start); chime projects scan app --save; chime config set checkJobs 2; chime mcp add tool -- true
+        put .chime/agents/mine.md '---\nname: mine\n---\nWork.'; chime memory add needle --project app; chime wiki add page needle
+        chime ask hi; chime tasks add look --research; chime missions add goal; chime handoff propose --title needle";
+    fake.sh(".", &format!("mkdir app; {fill}"));
+    let mut silent = Vec::new();
+    for (path, commands) in READERS {
+        fake.sh(".chime", &format!("chmod 0 {path}"));
+        for command in *commands {
+            let run = fake.unprivileged(command);
+            if !run.stderr.contains(&format!(".chime/{path}")) && !run.stdout.contains(&format!(".chime/{path}")) {
+                silent.push(format!("{path}, {command}: {}", run.snapshot()));
+            }
+        }
+        fake.sh(".chime", &format!("chmod 700 {path}"));
+    }
+    assert!(silent.is_empty(), "{}", silent.join("\n"));
+}
+
+#[test]
+fn a_link_to_a_store_that_is_gone_is_no_empty_store() {
+    for (path, command) in [("projects.json", "status --all"), ("wiki", "wiki list"), ("sessions", "sessions list")] {
+        let world = World::new();
+        world.sh(".chime", &format!("ln -s /unmounted/{path} {path}"));
+        let run = world.chime(command);
+        assert!(run.code >= 2 && run.stderr.contains("/unmounted/"), "{}", run.snapshot());
+    }
+}
+
+#[test]
+fn continuing_never_passes_over_a_damaged_session() {
+    let fake = Fake::playing([say("One"), say("Two")]);
+    fake.json("ask first", 0);
+    let latest = fake.json("ask second", 0)["session"].as_str().unwrap().to_owned();
+    fake.write(&format!(".chime/sessions/{latest}.jsonl"), "{\"type\": \"sess\n");
+    for command in ["ask again --continue", "sessions list"] {
+        assert!(fake.chime(command).snapshot().contains(&format!("{latest}.jsonl")), "{command}");
+    }
+}
+
+#[test]
+fn a_search_names_what_it_left_out() {
+    let world = World::with_app(
+        "start; put locked/a.txt needle; put secret.txt needle; printf 'needle\\0' > bin; ln -s a.txt link",
+    );
+    world.sh("app", "chmod 0 locked secret.txt; truncate -s 65M huge.log");
+    let report = world.unprivileged("-C app file grep needle --json").report(3);
+    let skipped = &report["notSearched"];
+    assert_eq!(column(skipped, "reason"), ["unreadable", "too-large", "binary", "link"]);
+    assert_eq!(skipped[0]["paths"], json!(["locked", "secret.txt"]));
+    assert!(world.unprivileged("-C app file grep one").stderr.contains("huge.log"));
+    world.unprivileged("-C app file find needle --json").report(3);
+    let notices =
+        world.unprivileged("-C app index search needle --embeddings none --json").report(3)["notices"].to_string();
+    assert!(["locked/", "secret.txt", "huge.log", "bin"].iter().all(|path| notices.contains(path)), "{notices}");
+    world.sh("app", "chmod 700 locked");
+}
+
+#[test]
+fn a_search_reads_ignore_rules_as_git_does() {
+    let world = World::new();
+    world.sh(".", "put .gitignore '*'; put .config/git/ignore '*.global'");
+    let rules = "printf '*.gen\\n/build\\n!keep.gen\\n{a,b}.txt\\n' > .gitignore; echo local >> .git/info/exclude";
+    let files =
+        "for name in a.gen keep.gen forced.gen build/x build/forced src/build/x local x.global; do put $name; done";
+    world.sh("app", &format!("start; {rules}; {files}; git add -f forced.gen build/forced"));
+    for folder in ["app", "app/src"] {
+        let by_git = world.sh(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
+        assert_eq!(world.json(&format!("-C {folder} file find"), 0)["files"], json!(Vec::from_iter(by_git.lines())));
+    }
+}
+
+#[test]
+fn a_name_that_only_looks_different_is_opened_or_suggested() {
+    for (stored, typed) in [
+        ("cafe\u{301}.txt", "café.txt"),
+        ("Shot 9.41\u{202f}AM.txt", "Shot 9.41 AM.txt"),
+        ("it’s – so/a", "it's - so/a"),
+    ] {
+        let world = World::new();
+        world.write(stored, "found\n");
+        assert_eq!(world.json(&format!("file read \"{typed}\""), 0)["lines"][0]["text"], "found");
+        assert_eq!(world.json(&format!("file find \"{typed}\""), 0)["files"], json!([stored]));
+    }
+}
