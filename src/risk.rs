@@ -48,7 +48,7 @@ pub struct Question<'a> {
     pub folders: HashSet<&'a Path>,
     /// The projects that are examined in their own right.
     pub projects: HashSet<&'a Path>,
-    /// The question is about the whole machine.
+    /// Whether the person asked about the whole machine, with `--all`.
     pub is_about_all: bool,
     pub home: Option<&'a Path>,
     pub counts_ignored_files: bool,
@@ -200,7 +200,7 @@ impl Survey<'_> {
         let lacking = match (backups.is_empty(), backups.lost.join(", ")) {
             (true, lost) if lost.is_empty() => "and no remote".to_owned(),
             (false, lost) if lost.is_empty() => "that no remote has".to_owned(),
-            (_, lost) => format!("that no remote elsewhere has ({lost} is on this disk or missing)"),
+            (_, lost) => format!("that no remote elsewhere has (not a backup, as it would go too or is gone: {lost})"),
         };
         for unsaved in repo.unsaved(&backups, which)? {
             let what = if unsaved.commits == 0 { "content".to_owned() } else { count(unsaved.commits, "commit") };

@@ -71,7 +71,10 @@ pub fn main() -> ExitCode {
         && program == commands::JOB_PROGRAM
     {
         let terminal = Terminal::new(ColorChoice::Never, false);
-        let served = in_context(Path::new("/"), false, &terminal, |cx| commands::serve_job(&id.to_string_lossy(), cx));
+        let served = in_context(Path::new("/"), false, &terminal, |cx| {
+            commands::startup::withhold_keys(cx);
+            commands::serve_job(&id.to_string_lossy(), cx)
+        });
         return served.map_or_else(|error| terminal.conclude(&error.into()), |()| 0).into();
     }
     if words.len() == 1 && terminal::is_all_terminal() && has_model() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     code::undo::{Redo, Undo},
-    config,
+    config, workspace,
 };
 use crate::{
     capability::{Capability, Context},
@@ -13,19 +13,23 @@ use crate::{
     sys::{drafts, process},
 };
 
-/// Nothing here stops `command`. What it cannot do without, it reports itself.
+/// Tells `sys` which variables the person's files name as keys, before any program is started.
+pub fn withhold_keys(cx: &Context) {
+    process::withhold(cx.settings.key_variables());
+    process::withhold(Servers { settings: cx.settings, folder: cx.folder }.key_variables());
+}
+
+/// Trouble here is only a warning, since `command` reports for itself any file that it needs.
 pub fn prepare(command: &str, cx: &Context) {
-    // Reading the settings also tells `sys` which variables hold keys, before any program is started.
     let slips = cx.settings.slips_in_file().unwrap_or_default().into_iter().chain(cx.settings.slips_in_variables());
     for slip in slips.filter(|_| command != config::check::Check::NAME) {
         cx.events.warn(&slip.to_string());
     }
-    process::withhold(Servers { settings: cx.settings, folder: cx.folder }.header_variables());
+    withhold_keys(cx);
     drafts::remove_abandoned();
-    // These two finish a transaction themselves, since finishing an undo must not be followed by a second one.
-    if ![Undo::NAME, Redo::NAME].contains(&command)
-        && let Err(error) = snapshot::finish_abandoned(cx.settings, cx.work(Duration::ZERO))
-    {
+    // These two finish their own project's transaction, since finishing an undo must not be followed by a second one.
+    let own = [Undo::NAME, Redo::NAME].contains(&command).then(|| workspace::root(cx).ok()).flatten();
+    if let Err(error) = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.work(Duration::ZERO)) {
         cx.events.warn(&format!("{error}; {}", error.hint));
     }
 }

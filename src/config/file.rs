@@ -16,7 +16,7 @@ pub const SECTIONS: [&str; 2] = ["providers", "models"];
 
 #[derive(Default)]
 pub struct File {
-    /// By a setting's key, or a section's.
+    /// The values are stored under a setting's key, or a section's.
     values: HashMap<&'static str, Written>,
     /// The keys that nothing reads, as written.
     pub unknown: Vec<String>,
@@ -26,7 +26,7 @@ pub struct File {
 
 struct Written {
     value: Value,
-    /// It is at the top and spelled as documented, which is where `config set` writes.
+    /// The key is at the top and spelled as documented, which is where `config set` writes.
     is_exact: bool,
 }
 

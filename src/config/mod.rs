@@ -116,6 +116,11 @@ impl Settings {
         Ok(Arc::clone(known.insert(Arc::new(file))))
     }
 
+    /// The variables that `config.json` names as holding keys. A file that cannot be read names none.
+    pub fn key_variables(&self) -> Vec<String> {
+        self.file().map(|file| key_variables(&file)).unwrap_or_default()
+    }
+
     /// `providers` or `models`.
     pub fn section<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
         let section = self.file()?.get(key).filter(|value| !value.is_null()).map(lenient::read_whole).transpose();

@@ -58,6 +58,14 @@ impl Slip {
             limit: LIMITS.iter().find(|limit| Some(name_of(limit)) == meant).map(|limit| limit.key),
         }
     }
+
+    pub fn stops_commands(&self) -> bool {
+        self.limit.is_some()
+    }
+
+    pub fn into_error(self) -> Error {
+        Error::new(Code::BadSetting, format!("a limit is not applied: {}", self.message), self.hint)
+    }
 }
 
 /// The words of `capRunUSD` or `CHIME_CAP_RUN`, in lower case.
@@ -94,7 +102,12 @@ impl Settings {
 
     /// Variables that look like chime's and have no effect, also in `~/.chime/env`, which holds only keys.
     pub fn slips_in_variables(&self) -> Vec<Slip> {
-        let is_chimes = |name: &String| name.to_uppercase().starts_with("CHIME_");
+        let keys = self.key_variables();
+        // A name such as `CHIME_WORK_TOKEN` is the person's own, for a provider or an MCP server.
+        let is_key = |name: &String| {
+            keys.contains(name) || name.ends_with("_KEY") || (name.ends_with("_TOKEN") && !name.contains("MAX"))
+        };
+        let is_chimes = |name: &String| name.to_uppercase().starts_with("CHIME_") && !is_key(name);
         let is_known = |name: &String| {
             SETTINGS.iter().any(|setting| setting.variable == name) || OTHER_VARIABLES.contains(&name.as_str())
         };
@@ -106,8 +119,7 @@ impl Settings {
         });
         // What is wrong with that file is reported where a key is needed.
         let stored: Vec<String> = Keys::load(self).map(|keys| keys.names().cloned().collect()).unwrap_or_default();
-        let is_misplaced =
-            |name: &&String| is_chimes(name) && *name != process::MCP_TOKEN && env::value(name).is_none();
+        let is_misplaced = |name: &&String| is_chimes(name) && env::value(name).is_none();
         let misplaced = stored.iter().filter(is_misplaced).map(|name| Slip {
             hint: format!("save it with `chime config set {name} VALUE`, and take it out of that file"),
             ..Slip::unknown(name, format!("{name} has no effect in ~/.chime/env"), |it| it.variable, "")
@@ -125,16 +137,6 @@ impl Settings {
             Some(slip) => Err(slip.into_error()),
             None => Ok(()),
         }
-    }
-}
-
-impl Slip {
-    pub fn stops_commands(&self) -> bool {
-        self.limit.is_some()
-    }
-
-    pub fn into_error(self) -> Error {
-        Error::new(Code::BadSetting, format!("a limit would not hold: {}", self.message), self.hint)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     sys::cancel::Cancel,
 };
 
-/// ripgrep's own ignore files, which overrule git's. The first has the last word.
+/// ripgrep's own ignore files, which overrule git's. The first takes precedence.
 const IGNORE_FILES: [&str; 2] = [".rgignore", ".ignore"];
 /// Each level takes room on the stack.
 const MAX_DEPTH: usize = 200;

@@ -21,8 +21,6 @@ use crate::{
 
 /// Each work tree has these to itself.
 const OWN_REFS: [&str; 3] = ["refs/worktree/", "refs/bisect/", "refs/rewritten/"];
-/// Stashes are counted apart, and `git maintenance` only copies what a remote has.
-const NO_WORK: [&str; 2] = ["refs/stash", "refs/prefetch/"];
 /// A refspec may fetch straight into these, but local work goes there too.
 const LOCAL_REFS: [&str; 5] = ["refs/heads/", "refs/tags/", "refs/notes/", "refs/replace/", "refs/*"];
 
@@ -74,7 +72,7 @@ impl Repo<'_> {
             };
             let Some(url) = urls("url").into_iter().next() else { continue };
             let is_gone = self.folder_of(&url).is_some_and(|folder| !folder.exists() || is_lost(&folder));
-            // A push moves the tracking references too. A push address that is no folder is only there to forbid it.
+            // A push moves the tracking references too, so they prove nothing if each push goes to a lost folder.
             let is_lost_folder = |url: &BString| self.folder_of(url).is_some_and(|it| it.exists() && is_lost(&it));
             let push_urls = urls("pushurl");
             if is_gone || (!push_urls.is_empty() && push_urls.iter().all(is_lost_folder)) {
@@ -131,7 +129,7 @@ impl Repo<'_> {
         let is_branch = |it: &Reference| it.name.starts_with(b"refs/heads/");
         let was_fetched = |it: &Reference| !is_branch(it) && fetched.contains(&it.object);
         safe.extend(refs.iter().filter(|it| was_fetched(it)).filter_map(|it| it.commit));
-        refs.retain(|it| !was_fetched(it) && !NO_WORK.iter().any(|start| it.name.starts_with_str(start)));
+        refs.retain(|it| !was_fetched(it) && may_hold_work(&it.name));
         refs.retain(|it| it.commit.is_none_or(|commit| !safe.contains(&commit)));
         let detached = self
             .head()
@@ -222,6 +220,11 @@ fn by_namespace<'a>(refs: impl Iterator<Item = &'a Reference>, graph: &mut Graph
         is_tag: namespace == b"tags",
     };
     namespaces.into_iter().map(unsaved).collect()
+}
+
+/// Stashes are counted apart, and `git maintenance` only copies what a remote has.
+fn may_hold_work(name: &[u8]) -> bool {
+    name != b"refs/stash" && !name.starts_with(b"refs/prefetch/")
 }
 
 fn is_this_machine(host: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Reads content as git would store or send it, which a link, a filter or the index may make differ from the disk.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::PathBuf};
 
 use bstr::{BString, ByteSlice};
 
@@ -42,6 +42,14 @@ impl Repo<'_> {
             .run_with_objects_in(scratch.path(), &["hash-object".as_ref(), "-w".as_ref(), "--".as_ref(), path])?;
         let args = ["cat-file".as_ref(), "blob".as_ref(), OsStr::from_bytes(id.trim())];
         self.program.run_with_objects_in(scratch.path(), &args).map(Some)
+    }
+
+    /// Where Git LFS keeps the content that a push sends for this blob, if the blob is an LFS pointer.
+    pub fn lfs_file(&self, blob: &[u8]) -> Option<PathBuf> {
+        let mut fields = blob.strip_prefix(b"version https://git-lfs.github.com/spec/")?.lines();
+        let hash = fields.find_map(|field| field.strip_prefix(b"oid sha256:"))?.to_str().ok()?;
+        let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_hash.then(|| self.layout.common_dir.join("lfs/objects").join(&hash[..2]).join(&hash[2..4]).join(hash))
     }
 
     /// The commits and file versions that pushing `tips` to `remote` would send. With no remote, that is all of them.

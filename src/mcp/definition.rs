@@ -113,7 +113,7 @@ impl Definition {
         written.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null() && value != ""));
         let (mut definition, unknown_keys): (Self, _) = lenient::read(&written).map_err(|why| mask::complaint(&why))?;
         if let Some(limit) = unknown_keys.iter().find(|key| is_meant_as_limit(key)) {
-            return Err(format!("a limit would not hold, as {limit}"));
+            return Err(format!("a limit is not applied, as {limit}"));
         }
         definition.unknown_keys = unknown_keys;
         definition.disabled |= definition.enabled == Some(false);
@@ -131,11 +131,13 @@ impl Definition {
     }
 
     /// The variables with credentials that chime itself sends to this server.
-    pub(super) fn header_variables(&self) -> Vec<String> {
+    pub(super) fn key_variables(&self) -> Vec<String> {
         let mut variables = Vec::new();
-        for (_, Word(value)) in self.headers.iter().filter(|(name, _)| redact::is_secret(name)) {
+        let headers = self.headers.iter().map(|(header, Word(value))| (header.as_str(), value.as_str()));
+        for (header, value) in headers.chain(self.url.as_deref().map(|url| ("", url))) {
+            let is_credential = redact::is_secret(header) || header.eq_ignore_ascii_case("cookie");
             let _ = expand(value, |name, _| {
-                variables.push(name.to_owned());
+                variables.extend((is_credential || redact::is_secret(name)).then(|| name.to_owned()));
                 Ok(String::new())
             });
         }

@@ -112,9 +112,9 @@ impl Servers<'_> {
     }
 
     /// The variables with credentials that chime sends to the person's servers. A file with a fault names none.
-    pub fn header_variables(&self) -> Vec<String> {
+    pub fn key_variables(&self) -> Vec<String> {
         let definitions = self.own().unwrap_or_default().into_iter().filter_map(|server| server.definition().ok());
-        definitions.flat_map(|definition| definition.header_variables()).collect()
+        definitions.flat_map(|definition| definition.key_variables()).collect()
     }
 
     pub fn of_project(&self) -> Result<Vec<Server>> {

@@ -121,7 +121,7 @@ pub fn discover(root: &Path, max_depth: usize, cancel: &Cancel) -> Result<Discov
             }
             let Some(path) = child.folder.filter(|target| !seen.contains(target)) else { continue };
             let interest = interest.max(own_interest);
-            // With no limit, the search for work at risk follows. It needs from here only what has no git.
+            // An unlimited discovery is followed by `search`, which finds every repository but no project without git.
             let is_covered = max_depth == usize::MAX
                 && depth >= DEFAULT_DEPTH
                 && (child.is_link || interest != Interest::AnyProject);

@@ -61,10 +61,12 @@ pub fn repositories_under(top: &Path, cancel: &Cancel) -> Result<Found> {
 fn look_into(folder: &Path) -> io::Result<(bool, Vec<PathBuf>)> {
     let children = folder.read_dir()?.collect::<io::Result<Vec<DirEntry>>>()?;
     let child = |name: &str| children.iter().find(|child| child.file_name() == name);
-    // A folder that can be listed and not entered would hide its own marks.
-    if let Some(marker) = child(".git").or_else(|| child("HEAD")) {
-        marker.metadata()?;
-    }
+    // A folder that can be listed and not entered hides its files from git.
+    children
+        .first()
+        .map(DirEntry::metadata)
+        .filter(|found| !found.as_ref().is_err_and(paths::means_absent))
+        .transpose()?;
     // uv leaves an empty `.git` file in its cache, to keep git out.
     let is_marker = |dot_git: &DirEntry| dot_git.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
     let is_work_tree = child(".git").is_some_and(|dot_git| !is_marker(dot_git));
@@ -119,6 +121,13 @@ pub struct RestOfHome {
     pub repositories: Vec<PathBuf>,
     /// The other files and folders there that are not hidden.
     pub loose: Vec<PathBuf>,
+    pub unreadable: Vec<(PathBuf, Error)>,
+}
+
+impl RestOfHome {
+    fn list(&mut self, folder: PathBuf) -> Vec<PathBuf> {
+        paths::list(&folder).map_err(|error| self.unreadable.push((folder, error))).unwrap_or_default()
+    }
 }
 
 /// The home folder is not searched whole, since caches make that slow and a Mac forbids reading parts of it.
@@ -132,10 +141,7 @@ pub fn rest_of_home(home: &Path, covered: &[PathBuf]) -> RestOfHome {
     rest.repositories.extend(git::is_repository(home).then(|| home.to_owned()));
     let mut pending = vec![home.to_owned()];
     while let Some(folder) = pending.pop() {
-        let Ok(children) = paths::list(&folder) else {
-            rest.loose.push(folder);
-            continue;
-        };
+        let children = rest.list(folder);
         for child in
             children.into_iter().filter(|child| !child.ends_with(".git") && !covered.contains(&*paths::real(child)))
         {
@@ -148,8 +154,10 @@ pub fn rest_of_home(home: &Path, covered: &[PathBuf]) -> RestOfHome {
             }
         }
     }
-    let dotfiles = DOTFILE_FOLDERS.iter().flat_map(|folder| paths::children(&home.join(folder)));
-    rest.repositories.extend(dotfiles.filter(|path| git::is_repository(path)).map(|path| paths::real(&path)));
+    for folder in DOTFILE_FOLDERS {
+        let children = rest.list(home.join(folder));
+        rest.repositories.extend(children.iter().filter(|path| git::is_repository(path)).map(|path| paths::real(path)));
+    }
     rest.repositories.sort();
     rest.loose.sort();
     rest

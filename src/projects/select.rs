@@ -113,7 +113,7 @@ impl Request<'_> {
         Ok(selector.finish())
     }
 
-    /// A bad row's tags are unknown, so it stays in sight.
+    /// A bad row's tags are unknown, so it is always listed.
     fn allows(&self, project: &Project) -> bool {
         let is_wanted = |tag: String| self.tags.iter().any(|wanted| names::folded(wanted.trim()) == tag);
         match &project.entry {
@@ -170,7 +170,7 @@ impl<'a> Selector<'a> {
             });
         }
         let is_registered = self.registry.row_at(&path).is_some();
-        if !is_registered && self.add_folder_of_repositories(&path)? {
+        if !is_registered && self.add_folder_of_repositories(&path, true)? {
             return Ok(());
         }
         let is_own = is_registered || declares_a_project(&path);
@@ -186,7 +186,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Gives whether `path` is a folder of repositories, and so has been searched.
-    fn add_folder_of_repositories(&mut self, path: &Path) -> Result<bool> {
+    fn add_folder_of_repositories(&mut self, path: &Path, is_named: bool) -> Result<bool> {
         if !self.request.searches_folders || path.read_dir().is_err() || git::is_repository(path) {
             return Ok(false);
         }
@@ -198,7 +198,7 @@ impl<'a> Selector<'a> {
             return Ok(false);
         }
         // A project without git may have a clone inside it, and its own files must not drop out of the answer.
-        if declares_a_project(path) {
+        if declares_a_project(path) || (is_named && self.request.is_exhaustive && !found.loose.is_empty()) {
             self.add(Project::at(path.to_owned()), paths::text(path));
         }
         self.add_found(path.to_owned(), found);
@@ -211,7 +211,7 @@ impl<'a> Selector<'a> {
         let registered = inside.find(|above| self.registry.row_at(above).is_some());
         // Only a dotfiles repository in the home folder gives way to a folder of repositories below it.
         let is_in_project = registered.or(root).is_some_and(|it| self.settings.home().ok() != Some(it));
-        if !is_in_project && self.add_folder_of_repositories(self.start)? {
+        if !is_in_project && self.add_folder_of_repositories(self.start, false)? {
             return Ok(());
         }
         let path = registered.or(root).ok_or_else(|| {
@@ -281,7 +281,7 @@ impl<'a> Selector<'a> {
             let depth = count(self.depth(), "level");
             self.selection
                 .warnings
-                .push(format!("not searched, being over {depth} down (see --depth): {}", some_of(&folders)));
+                .push(format!("not searched, since they are over {depth} down (see --depth): {}", some_of(&folders)));
         }
         // An exhaustive search meets these again, and then they are errors.
         if !self.request.is_exhaustive {
@@ -334,6 +334,9 @@ impl<'a> Selector<'a> {
         let rest = search::rest_of_home(home, &covered);
         for path in &rest.repositories {
             self.add_discovered(path.clone(), None, path.strip_prefix(home).ok());
+        }
+        for (path, problem) in rest.unreadable {
+            self.add_discovered(path, Some(problem), None);
         }
         self.selection.loose.extend(rest.loose);
         self.search_whole(rest.repositories.into_iter().filter(|path| !home.starts_with(path)).collect())

@@ -3,7 +3,7 @@
 //! A published credential cannot be called back, and a withheld command costs little. So, unlike the doctor's finding,
 //! this reads every file, spares no tests, and counts what it could not read.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
 use bstr::{BString, ByteSlice};
 
@@ -99,6 +99,11 @@ impl Exposure {
         fits
     }
 
+    /// `None` if the file cannot be read, or is too much to read.
+    fn read(&mut self, file: &Path) -> Option<Vec<u8>> {
+        self.admits(file.metadata().ok()?.len()).then(|| text::read_regular(file, MAX_BYTES).ok())?
+    }
+
     fn add_objects(&mut self, repo: &Repo, objects: Vec<Object>) -> Result<()> {
         let label = |object: &Object| {
             object
@@ -109,8 +114,15 @@ impl Exposure {
         let (admitted, too_much): (Vec<Object>, Vec<Object>) = objects.into_iter().partition(|it| self.admits(it.size));
         self.unchecked.extend(too_much.iter().map(label));
         for (object, content) in admitted.iter().zip(repo.contents(&admitted)?) {
-            if is_suspect(object.path.as_ref().map_or(b"message.md", |path| path.as_slice()), &content) {
-                self.suspects.push(label(object));
+            let sent = match repo.lfs_file(&content).filter(|file| file.exists()) {
+                Some(file) => self.read(&file),
+                None => Some(content),
+            };
+            let path = object.path.as_ref().map_or(&b"message.md"[..], |path| path.as_slice());
+            match sent {
+                Some(sent) if is_suspect(path, &sent) => self.suspects.push(label(object)),
+                Some(_) => {}
+                None => self.unchecked.push(label(object)),
             }
         }
         Ok(())
@@ -119,14 +131,16 @@ impl Exposure {
     fn add_file(&mut self, repo: &Repo, path: &BString) -> Result<()> {
         let file = repo.root().join(OsStr::from_bytes(path));
         // Of a link git stores only where it points, and of a deleted file nothing.
-        let Some(metadata) = file.symlink_metadata().ok().filter(|it| it.is_file()) else { return Ok(()) };
-        match self.admits(metadata.len()).then(|| text::read_regular(&file, MAX_BYTES)) {
-            Some(Ok(content)) => {
+        if !file.symlink_metadata().is_ok_and(|file| file.is_file()) {
+            return Ok(());
+        }
+        match self.read(&file) {
+            Some(content) => {
                 if is_suspect(path, &content) && repo.filtered(path)?.is_none_or(|stored| is_suspect(path, &stored)) {
                     self.suspects.push(path.to_string());
                 }
             }
-            _ => self.unchecked.push(path.to_string()),
+            None => self.unchecked.push(path.to_string()),
         }
         Ok(())
     }

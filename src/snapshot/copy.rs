@@ -19,7 +19,7 @@ use crate::{
     config::{Borrowed, Bounds, Zone},
     error::{Code, Error, Result},
     git,
-    sys::{paths, store, work::Work},
+    sys::{paths, store, text, work::Work},
 };
 
 /// Ignored folders that a project's commands need, and that a copy therefore sees.
@@ -55,12 +55,8 @@ impl Copy {
         self.folder.join("base-1")
     }
 
-    pub fn exists(&self) -> bool {
-        self.base_file().exists()
-    }
-
-    /// Like `exists`, but a folder that cannot be read is an error.
-    pub fn is_there(&self) -> Result<bool> {
+    /// A copy that cannot be read is an error, since a new one would replace its work.
+    pub fn exists(&self) -> Result<bool> {
         paths::exists(&self.base_file())
     }
 
@@ -75,9 +71,9 @@ impl Copy {
     }
 
     /// By the file tools, and so on purpose, even if git ignores it.
-    pub fn written(&self) -> Vec<Name> {
-        let list = fs::read(self.folder.join(WRITTEN)).unwrap_or_default();
-        list.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(|name| Name(name.to_vec())).collect()
+    pub fn written(&self) -> Result<Vec<Name>> {
+        let list = text::read_bytes(&self.folder.join(WRITTEN), text::MAX_FILE_BYTES)?.unwrap_or_default();
+        Ok(list.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(|name| Name(name.to_vec())).collect())
     }
 
     /// Of all that git does not ignore and a model may see.

@@ -35,7 +35,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(600);
 const IN_USE: &str = "in-use";
 /// Each turn under way holds a shared lock on it, and a restore needs the only one.
 const RUNNING: &str = "running";
-/// The last picture of chime 0.1, whose blobs were neither synced nor checked.
+/// This picture of chime 0.1 is deleted, since the blobs that it vouches for were neither synced nor checked.
 const UNSYNCED_PICTURE: &str = "picture-1";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -99,6 +99,13 @@ pub struct Restored {
     pub conflicts: Vec<String>,
 }
 
+/// What came of applying a patch.
+pub enum Applied {
+    Done,
+    /// These paths have changed in the project too, so no file was changed.
+    Conflicts(Vec<String>),
+}
+
 pub struct History {
     pub root: PathBuf,
     pub(super) folder: PathBuf,
@@ -122,7 +129,8 @@ impl History {
 
     /// Keeps transactions out of the project, if it has a history, for an edit that is no part of a turn.
     pub fn lock_for_edit(root: &Path, settings: &Settings, work: Work) -> Result<Option<Locked>> {
-        Self::exists(root, settings)?.then(|| Self::open(root, settings, work)?.0.lock(work)).transpose()
+        let log = Self::folder_of(root, settings)?.join("log.json");
+        Self::exists(root, settings)?.then(|| Locked::acquire_within(&log, LOCK_PATIENCE, work.cancel)).transpose()
     }
 
     /// Also finishes what a killed chime began, and gives its direction if that was a restore.
@@ -254,27 +262,21 @@ impl History {
         lock.write_file(&self.folder.join(Self::turn_file(&turn.id)), serde_json::json!(turn).to_string().as_bytes())
     }
 
-    /// Applies a patch as a turn of its own. The inner error has the paths in conflict.
-    pub fn apply(&self, patch: &Patch, mut turn: Turn, work: Work) -> Result<Result<(), Vec<String>>> {
+    /// Applies a patch as a turn of its own.
+    pub fn apply(&self, patch: &Patch, mut turn: Turn, work: Work) -> Result<Applied> {
         let lock = self.lock(work)?;
         let _alone = self.hold_for_restore()?;
         self.apply_in(patch, &mut turn, &lock, work)
     }
 
     /// Applies a patch as a step of `turn`, on top of the files as they are under this lock.
-    pub(super) fn apply_in(
-        &self,
-        patch: &Patch,
-        turn: &mut Turn,
-        lock: &Locked,
-        work: Work,
-    ) -> Result<Result<(), Vec<String>>> {
+    pub(super) fn apply_in(&self, patch: &Patch, turn: &mut Turn, lock: &Locked, work: Work) -> Result<Applied> {
         let steps = match patch.rebased(&self.root)? {
             Ok(rebased) => rebased.into_steps(&self.blobs()?)?,
-            Err(conflicts) => return Ok(Err(conflicts)),
+            Err(conflicts) => return Ok(Applied::Conflicts(conflicts)),
         };
         if steps.0.is_empty() {
-            return Ok(Ok(()));
+            return Ok(Applied::Done);
         }
         let mut longer = turn.clone();
         for (name, change) in &steps.0 {
@@ -284,7 +286,7 @@ impl History {
         log.add(&longer);
         self.transact(Direction::Redo, &steps, log, Some(longer.clone()), lock, work)?;
         *turn = longer;
-        Ok(Ok(()))
+        Ok(Applied::Done)
     }
 
     /// By one turn.

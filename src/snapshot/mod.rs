@@ -13,7 +13,7 @@ mod turn;
 
 pub use self::{
     copy::{Copy, holds_dependencies},
-    history::{Direction, History, Restored},
+    history::{Applied, Direction, History, Restored},
     patch::Patch,
     picture::{Name, State},
     recorder::{Recorder, Scope},

@@ -15,7 +15,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    History, Name, Patch, Turn,
+    Applied, History, Name, Patch, Turn,
     picture::{Content, Picture},
     scan::Scanner,
 };
@@ -107,12 +107,12 @@ impl Recorder {
     }
 
     /// Applies a patch as a step of the turn that is under way in `root`, as `History::apply` does. `None` if there is none.
-    pub fn apply(&self, patch: &Patch, root: &Path, work: Work) -> Option<Result<Result<(), Vec<String>>>> {
+    pub fn apply(&self, patch: &Patch, root: &Path, work: Work) -> Option<Result<Applied>> {
         let mut recording = self.recording();
         let Recording { history, turn, changes, .. } = recording.as_mut().filter(|it| it.history.root == root)?;
         let turn = turn.as_mut()?;
         let applied = history.lock(work).and_then(|lock| history.apply_in(patch, turn, &lock, work));
-        *changes += usize::from(matches!(applied, Ok(Ok(()))));
+        *changes += usize::from(matches!(applied, Ok(Applied::Done)));
         Some(applied)
     }
 

@@ -20,7 +20,7 @@ use crate::{
     sys::{
         drafts::Drafts,
         paths,
-        spelling::{self, Listings},
+        spelling::{self, Listed, Listings},
         store,
     },
 };
@@ -45,10 +45,13 @@ impl<'a> Restore<'a> {
     pub fn current(&self, name: &Name) -> Option<State> {
         let path = self.root.join(name.path());
         match path.symlink_metadata() {
-            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => None,
-            Ok(_) if !self.is_plain_way(name) || self.is_other_spelling(name) => Some(State::Absent),
+            Err(cause) if !paths::means_absent(&cause) => None,
+            Ok(_) if !self.is_plain_way(name) || self.listed(name) != Listed::AsSpelled => Some(State::Absent),
             Ok(it) if it.is_dir() => Some(State::Folder { mode: it.mode() & 0o7777 }),
-            Ok(it) => Some(scan::state_of(&it, Blob::of(&scan::bytes_of(&path, &it).ok()?)?)),
+            Ok(file) => match scan::bytes_of(&path, &file) {
+                Ok(bytes) => Some(scan::state_of(&file, Blob::of(&bytes)?)),
+                Err(cause) => (cause.kind() == io::ErrorKind::NotFound).then_some(State::Absent),
+            },
             Err(_) => Some(State::Absent),
         }
     }
@@ -58,20 +61,30 @@ impl<'a> Restore<'a> {
         self.root.join(name.path()).parent().is_some_and(|folder| paths::followed(folder) == folder)
     }
 
-    /// On a disk that ignores case, the name finds a file that is called otherwise.
-    fn is_other_spelling(&self, name: &Name) -> bool {
-        let mut way = name.folders().chain([name.clone()]).filter(|part| !part.0.is_empty());
-        way.any(|part| self.listings.borrow_mut().is_other_spelling(&self.root.join(part.path())))
+    /// How the first part of the name that is not listed as it is spelled is listed.
+    fn listed(&self, name: &Name) -> Listed {
+        let way = name.folders().chain([name.clone()]).filter(|part| !part.0.is_empty());
+        let mut parts = way.map(|part| self.listings.borrow_mut().of(&self.root.join(part.path())));
+        parts.find(|listed| *listed != Listed::AsSpelled).unwrap_or(Listed::AsSpelled)
     }
 
-    /// Writing at this name would hit a file that is spelled otherwise, and that these steps do not remove.
+    /// Whether the name finds a file that is called otherwise, as it may on a disk that ignores case.
+    fn is_other_spelling(&self, name: &Name) -> bool {
+        self.listed(name) == Listed::Otherwise
+    }
+
+    /// Writing at this name would hit a file or a folder that is spelled otherwise, and that these steps do not remove.
     fn is_taken_by_other_spelling(&self, name: &Name) -> bool {
-        if !self.is_plain_way(name) || !self.is_other_spelling(name) {
-            return false;
-        }
-        let stored = spelling::stored_path(&self.root.join(name.path()));
-        let step = stored.strip_prefix(self.root).ok().and_then(|inner| self.steps.0.get(&Name::of(inner)));
-        step.is_none_or(|step| step.after != State::Absent)
+        let stays = |part: Name| {
+            let path = self.root.join(part.path());
+            if path.symlink_metadata().is_err() || !self.is_other_spelling(&part) {
+                return false;
+            }
+            let stored = spelling::stored_path(&path);
+            let step = stored.strip_prefix(self.root).ok().and_then(|inner| self.steps.0.get(&Name::of(inner)));
+            step.is_none_or(|step| step.after != State::Absent)
+        };
+        self.is_plain_way(name) && self.is_other_spelling(name) && name.folders().chain([name.clone()]).any(stays)
     }
 
     /// The paths at which going on would destroy something that no snapshot has.
@@ -138,13 +151,31 @@ impl<'a> Restore<'a> {
         folders.into_iter().filter_map(open).collect()
     }
 
-    /// It may run again after a kill. Gives the paths that it left alone, since they have changed meanwhile.
+    /// Takes the steps, and may be repeated after a kill. Gives the paths that it left alone, as they have changed.
     pub fn run(&self) -> Result<Vec<String>> {
+        let opened = self.open_folders();
+        let left = self.write_all().inspect_err(|_| drop(self.set_modes(opened.iter().cloned().collect())))?;
+        let wanted = self.steps.0.iter().filter_map(|(name, change)| match change.after {
+            State::Folder { mode } => Some((name.clone(), mode)),
+            _ => None,
+        });
+        self.set_modes(opened.into_iter().chain(wanted).collect())?;
+        Ok(left)
+    }
+
+    /// Inner folders come first, since an outer one's mode may shut them in.
+    fn set_modes(&self, modes: BTreeMap<Name, u32>) -> Result<()> {
+        for (name, mode) in modes.iter().rev().filter(|(name, _)| self.current(name).is_some_and(State::is_folder)) {
+            self.set_mode(name, *mode).map_err(|cause| Error::io("restore", &self.root.join(name.path()), &cause))?;
+        }
+        Ok(())
+    }
+
+    fn write_all(&self) -> Result<Vec<String>> {
         let mut left = Vec::new();
         let parent = |name: &Name| self.root.join(name.path().parent().unwrap_or(name.path()));
         let folders: BTreeSet<PathBuf> = self.steps.0.keys().map(parent).collect();
         let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path))?;
-        let opened = self.open_folders();
         let failed = |name: &Name, cause| Error::io("restore", &self.root.join(name.path()), &cause);
         for (name, change) in self.steps.0.iter().rev().filter(|(name, _)| self.is_plain_way(name)) {
             let path = self.root.join(name.path());
@@ -186,15 +217,6 @@ impl<'a> Restore<'a> {
         let changed =
             folders.into_iter().filter(|folder| folder != self.root && folder.is_dir() && File::open(folder).is_ok());
         store::sync_under(self.root, &changed.chain([self.root.to_owned()]).collect::<Vec<_>>())?;
-        let wanted = self.steps.0.iter().filter_map(|(name, change)| match change.after {
-            State::Folder { mode } => Some((name.clone(), mode)),
-            _ => None,
-        });
-        for (name, mode) in BTreeMap::from_iter(opened.into_iter().chain(wanted)).iter().rev() {
-            if self.current(name).is_some_and(State::is_folder) {
-                self.set_mode(name, *mode).map_err(|cause| failed(name, cause))?;
-            }
-        }
         Ok(left)
     }
 

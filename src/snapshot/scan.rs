@@ -9,7 +9,6 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
 use super::{
@@ -18,8 +17,14 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    git,
-    sys::{clock, paths, spelling::Listings, stamp::Stamp, text, work::Work},
+    git::{self, IgnoreSettings, Rules},
+    sys::{
+        clock, paths,
+        spelling::{Listed, Listings},
+        stamp::Stamp,
+        text,
+        work::Work,
+    },
 };
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -50,51 +55,30 @@ pub struct Scanner<'a> {
     pub work: Work<'a>,
 }
 
-/// The ignore rules of a folder, and then those above it.
-struct Rules<'a>(Gitignore, Option<&'a Rules<'a>>);
-
-impl<'a> Rules<'a> {
-    fn read(folder: &Path, file: &Path, above: &'a Self) -> Option<Self> {
-        let (bytes, mut rules) = (text::read_regular(file, text::MAX_FILE_BYTES).ok()?, GitignoreBuilder::new(folder));
-        for line in text::utf8(&bytes).lines() {
-            // Git passes over a bad pattern too.
-            let _ = rules.add_line(None, line);
-        }
-        Some(Self(rules.build().ok()?, Some(above)))
-    }
-
-    fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let verdicts = std::iter::successors(Some(self), |rules| rules.1).map(|rules| rules.0.matched(path, is_folder));
-        verdicts.into_iter().find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    }
-}
-
 struct Walk<'a> {
     scanner: &'a Scanner<'a>,
-    personal: Rules<'static>,
+    settings: IgnoreSettings,
     count: AtomicUsize,
 }
 
 impl Walk<'_> {
-    fn folder(&self, name: &Path, rules: &Rules, depth: usize) -> io::Result<Vec<(Name, Found)>> {
+    /// `outer` has the rules of the folder above, with the folder at which they start.
+    fn folder(&self, name: &Path, outer: Option<(&Rules, &Path)>, depth: usize) -> io::Result<Vec<(Name, Found)>> {
         let folder = self.scanner.root.join(name);
         let children = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
         if self.count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.work.cancel.requested() {
             return Ok(Vec::new());
         }
-        let has = |file: &str| children.iter().any(|child| child.file_name() == file);
         // A nested repository has its own rules only.
-        let rules = if has(".git") { &self.personal } else { rules };
-        let excludes = has(".git")
-            .then(|| Rules::read(&folder, &git::folders(&folder).pop()?.join("info/exclude"), rules))
-            .flatten();
-        let rules = excludes.as_ref().unwrap_or(rules);
-        let own = has(".gitignore").then(|| Rules::read(&folder, &folder.join(".gitignore"), rules)).flatten();
-        let rules = own.as_ref().unwrap_or(rules);
+        let outer = outer.filter(|_| children.iter().all(|child| child.file_name() != ".git"));
+        let top = outer.map_or(folder.as_path(), |(_, top)| top);
+        let from_top = |path: &Path| Name::of(path.strip_prefix(top).unwrap_or(path)).0;
+        let way = [from_top(&folder), b"/".to_vec()].concat();
+        let rules = outer.map_or_else(|| Rules::as_git(top, &self.settings), |(rules, _)| rules.inside(&way));
         let (mut found, mut folders) = (Vec::with_capacity(children.len()), Vec::new());
         for child in children {
             let (inner, is_folder) = (name.join(child.file_name()), child.file_type().is_ok_and(|kind| kind.is_dir()));
-            if child.file_name() == ".git" || rules.ignores(&child.path(), is_folder) {
+            if child.file_name() == ".git" || rules.ignore(&from_top(&child.path()), is_folder) == Some(true) {
                 let watched = (is_precious(&Name::of(&inner)) && !is_folder).then(|| child.metadata().ok()).flatten();
                 found.push((Name::of(&inner), Found::Ignored(watched.as_ref().map(Stamp::of).unwrap_or_default())));
                 continue;
@@ -106,7 +90,7 @@ impl Walk<'_> {
             }
         }
         let below = folders.into_par_iter().flat_map_iter(|(inner, metadata)| {
-            let below = (depth < MAX_DEPTH).then(|| self.folder(&inner, rules, depth + 1).ok()).flatten();
+            let below = (depth < MAX_DEPTH).then(|| self.folder(&inner, Some((&rules, top)), depth + 1).ok()).flatten();
             let own = if below.is_some() { Found::Present(metadata) } else { Found::Passed(Content::Unreadable) };
             below.into_iter().flatten().chain([(Name::of(&inner), own)])
         });
@@ -137,11 +121,10 @@ impl Scanner<'_> {
     fn walk(&self) -> Result<Vec<(Name, Found)>> {
         let walk = Walk {
             scanner: self,
-            personal: Rules(GitignoreBuilder::new(self.root).build_global().0, None),
+            settings: IgnoreSettings::read(self.root, self.work.cancel),
             count: AtomicUsize::new(0),
         };
-        let found =
-            walk.folder(Path::new(""), &walk.personal, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
+        let found = walk.folder(Path::new(""), None, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
         self.work.cancel.check()?;
         if walk.count.into_inner() > MAX_PATHS { Err(self.too_much("500,000 files")) } else { Ok(found) }
     }
@@ -200,10 +183,10 @@ impl Scanner<'_> {
         let is_behind_link = paths::followed(path.parent()?) != path.parent()?;
         // After a rename that changed only the case, a Mac's disk still finds the file under its old name.
         let mut way = name.folders().chain([name.clone()]).map(|part| self.root.join(part.path()));
-        let is_other_spelling = way.any(|part| listings.is_other_spelling(&part));
+        let is_other_spelling = way.any(|part| listings.of(&part) != Listed::AsSpelled);
         let found = match path.symlink_metadata() {
             Ok(metadata) if !is_behind_link && !is_other_spelling => Found::Present(metadata),
-            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Found::Passed(Content::Unreadable),
+            Err(cause) if !paths::means_absent(&cause) => Found::Passed(Content::Unreadable),
             _ => Found::Passed(Content::Kept(State::Absent)),
         };
         Some((name.clone(), found))

@@ -29,7 +29,7 @@ use crate::{
 
 /// This folder lies beside the projects' folders, so that one look finds every journal.
 const JOURNALS: &str = "journals";
-/// A journal's extension says which way it goes. Turning round is then a rename, which needs no free space.
+/// A journal's extension says which way it goes. Switching to a rollback is then a rename, which needs no free space.
 const FORWARD: &str = "forward";
 const BACK: &str = "back";
 
@@ -45,19 +45,21 @@ pub(super) struct Transaction {
     turn: Option<Turn>,
 }
 
-/// Finishes each transaction whose chime was killed, in whichever project.
-pub fn finish_abandoned(settings: &Settings, work: Work) -> Result<()> {
+/// Finishes each transaction whose chime was killed, in every project but `except`.
+pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: Work) -> Result<()> {
     let Ok(snapshots) = settings.own_file("snapshots") else { return Ok(()) };
-    for journal in paths::children(&snapshots.join(JOURNALS)) {
-        if !journal.extension().is_some_and(|it| it == FORWARD || it == BACK) {
-            continue;
-        }
-        let Some(Transaction { root, .. }) = read_json(&journal)? else { continue };
-        if root.path().is_dir() && !History::is_locked(root.path(), settings) {
+    let finish = |journal: &Path| {
+        let Some(Transaction { root, .. }) = read_json(journal)? else { return Ok(()) };
+        if except != Some(root.path()) && root.path().is_dir() && !History::is_locked(root.path(), settings) {
             History::open(root.path(), settings, work)?;
         }
-    }
-    Ok(())
+        Ok(())
+    };
+    let mut journals = paths::list(&snapshots.join(JOURNALS))?;
+    journals.retain(|journal| journal.extension().is_some_and(|way| way == FORWARD || way == BACK));
+    // One project's trouble must not keep the others half done.
+    let failures: Vec<Error> = journals.iter().filter_map(|journal| finish(journal).err()).collect();
+    Error::worst(failures).map_or(Ok(()), Err)
 }
 
 impl History {
@@ -65,7 +67,7 @@ impl History {
         self.folder.with_file_name(JOURNALS).join(paths::name(&self.folder)).with_extension(way)
     }
 
-    /// Makes all of `steps` or none. The caller has found no conflict, under this same lock.
+    /// Makes all of `steps` or none. The caller must have looked for conflicts while it held `lock`.
     pub(super) fn transact(
         &self,
         direction: Direction,
@@ -82,8 +84,14 @@ impl History {
         let transaction = Transaction { root: Name::of(&self.root), direction, steps: restore.remaining(), log, turn };
         self.write_journal(&transaction, lock)?;
         let failure = match self.run(&transaction.steps, work) {
-            Ok(left) if left.is_empty() => return self.commit(transaction, lock),
-            Ok(left) => Error::new(Code::UnreadFile, format!("{} changed meanwhile", some_of(&left)), "try again"),
+            Ok(left) if left.is_empty() => {
+                // Every file has changed by now, and the journal stays until a later chime can record that.
+                if let Err(error) = self.commit(transaction, lock) {
+                    work.events.warn(&format!("the files have changed, and the next command will record it: {error}"));
+                }
+                return Ok(());
+            }
+            Ok(left) => Error::new(Code::Io, format!("{} changed meanwhile", some_of(&left)), "try again"),
             Err(error) => error,
         };
         self.take_back(&transaction, work)?;
@@ -96,20 +104,20 @@ impl History {
         if let Some(transaction) = read_json(&self.journal(BACK))? {
             drafts::remove_abandoned();
             self.take_back(&transaction, work)?;
-            work.events.inform(&format!("took back a change to {} that was cut off", self.root.display()));
+            work.events.inform(&format!("rolled back an interrupted change to {}", self.root.display()));
         }
         let Some(transaction) = read_json::<Transaction>(&self.journal(FORWARD))? else { return Ok(None) };
         drafts::remove_abandoned();
         match self.run(&transaction.steps, work) {
             Ok(left) => {
                 warn_of_later_edits(&left, work);
-                work.events.inform(&format!("finished a change to {} that was cut off", self.root.display()));
+                work.events.inform(&format!("finished an interrupted change to {}", self.root.display()));
                 let direction = transaction.direction;
                 self.commit(transaction, lock).map(|()| Some(direction))
             }
             Err(error) => {
                 self.take_back(&transaction, work)?;
-                work.events.warn(&format!("took back a change that was cut off, and cannot be finished: {error}"));
+                work.events.warn(&format!("rolled back an interrupted change that could not be finished: {error}"));
                 Ok(None)
             }
         }

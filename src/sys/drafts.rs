@@ -28,7 +28,7 @@ pub fn keep_records_in(folder: PathBuf) {
     RECORDS.get_or_init(|| folder);
 }
 
-/// The right to make one draft at a time in each of some folders.
+/// Records the folders in which this process may leave a draft. It makes one at a time in each.
 pub struct Drafts {
     id: String,
     record: Option<(PathBuf, File)>,
@@ -98,9 +98,13 @@ pub fn remove_abandoned() {
         if store::is_locked(&record) || (folders.is_empty() && age < Some(TIME_TO_LOCK)) {
             continue;
         }
+        let mut is_any_left = false;
         for folder in folders.split(|byte| *byte == 0) {
-            let _ = fs::remove_file(Path::new(OsStr::from_bytes(folder)).join(draft_name(&paths::name(&record))));
+            let draft = Path::new(OsStr::from_bytes(folder)).join(draft_name(&paths::name(&record)));
+            is_any_left |= fs::remove_file(draft).is_err_and(|cause| !paths::means_absent(&cause));
         }
-        let _ = fs::remove_file(&record);
+        if !is_any_left {
+            let _ = fs::remove_file(&record);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::text::{self, Decoded};
 use crate::error::Result;
@@ -23,7 +23,7 @@ impl NotesFile {
         let Some(bytes) = text::read_bytes(path, text::MAX_FILE_BYTES)? else { return Ok(None) };
         let (text, encoding, has_errors) = encoding_of(&bytes).decode(&bytes);
         let decoded = Decoded { text, encoding, has_errors };
-        // A note may quote a NUL, which only in the first line speaks of the whole file.
+        // A note may quote a NUL, so only one in the first line marks the file as binary.
         if decoded.text.lines().next().is_some_and(|line| line.contains('\0')) {
             return Err(text::not_text(path, text::HAS_NUL));
         }
@@ -59,12 +59,25 @@ fn in_two_encodings(bytes: &[u8]) -> Option<String> {
     if added.is_empty() {
         return None;
     }
-    let other = encoding_of(&kept.concat());
+    let is_stray = |line: &&[u8]| line.utf8_chunks().map(|chunk| chunk.invalid().len()).sum::<usize>() == 1;
+    let other = if kept.iter().all(is_stray) { WINDOWS_1252 } else { encoding_of(&kept.concat()) };
     // A short line of Chinese or Japanese can be valid UTF-8 by chance, and then the whole file is in one encoding.
     let is_by_chance =
         |line: &&[u8]| !other.is_single_byte() && line.iter().filter(|it| !it.is_ascii()).all(|it| *it < 0xE0);
     if added.iter().all(is_by_chance) && encoding_of(bytes) == other {
         return None;
     }
-    Some(lines().map(|line| if is_utf8(line) { text::utf8(line) } else { other.decode(line).0 }).collect())
+    let mut text = String::new();
+    for line in lines() {
+        if is_utf8(line) || other == WINDOWS_1252 {
+            // A line of UTF-8 may itself have a stray byte, which chime 0.1 read in this way.
+            for chunk in line.utf8_chunks() {
+                text += chunk.valid();
+                text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            }
+        } else {
+            text += &other.decode_without_bom_handling_and_without_replacement(line)?;
+        }
+    }
+    Some(text)
 }

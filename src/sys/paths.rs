@@ -33,6 +33,12 @@ pub fn exists(path: &Path) -> Result<bool> {
     }
 }
 
+/// Whether an error says that nothing is at a path, and not that the disk failed to tell.
+pub fn means_absent(cause: &io::Error) -> bool {
+    let is_link_loop = cause.raw_os_error() == Some(rustix::io::Errno::LOOP.raw_os_error());
+    is_link_loop || matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
 /// For a path that was not found. A link to what is missing, such as a disk that is not mounted, is not "nothing".
 pub fn refuse_broken_link(path: &Path) -> Result<()> {
     let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok());

@@ -41,36 +41,56 @@ fn may_be_spelled_otherwise(path: &Path) -> bool {
     may_fold && path.symlink_metadata().is_ok()
 }
 
-/// Answers for many paths whether they are spelled as stored, and lists each folder once.
+/// How the folder of a path lists its last part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listed {
+    /// Also for a path that finds nothing, and in a folder that cannot be listed.
+    AsSpelled,
+    Otherwise,
+    /// The path still finds something, because the system remembers a name that has just been removed.
+    Not,
+}
+
+/// Answers for many paths whether they are spelled as stored, and lists a folder again only for a name that is new.
 #[derive(Default)]
-pub struct Listings(HashMap<PathBuf, HashSet<OsString>>);
+pub struct Listings(HashMap<PathBuf, Listing>);
+
+/// Each folded name with its spellings, of which a disk that tells case apart may have several.
+type Listing = HashMap<String, HashSet<OsString>>;
 
 impl Listings {
-    /// Whether `path` finds something only because the disk ignores how its last part is spelled.
-    pub fn is_other_spelling(&mut self, path: &Path) -> bool {
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
-        if !may_be_spelled_otherwise(path) || self.0.get(folder).is_some_and(|names| names.contains(name)) {
-            return false;
+    pub fn of(&mut self, path: &Path) -> Listed {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Listed::AsSpelled };
+        if !may_be_spelled_otherwise(path) {
+            return Listed::AsSpelled;
         }
-        let listed: HashSet<OsString> =
-            paths::children(folder).filter_map(|it| it.file_name().map(Into::into)).collect();
-        // A folder that cannot be listed says nothing against the spelling.
-        let is_other = !listed.is_empty() && !listed.contains(name);
-        self.0.insert(folder.to_owned(), listed);
-        is_other
+        let folded = names::folded(name);
+        let listing = self.0.entry(folder.to_owned()).or_default();
+        if listing.get(&folded).is_none_or(HashSet::is_empty) {
+            let Ok(children) = paths::list(folder) else { return Listed::AsSpelled };
+            listing.clear();
+            for child in children.iter().filter_map(|child| child.file_name()) {
+                listing.entry(names::folded(child)).or_default().insert(child.to_owned());
+            }
+        }
+        match listing.get(&folded) {
+            Some(spellings) if spellings.contains(name) => Listed::AsSpelled,
+            Some(_) => Listed::Otherwise,
+            None => Listed::Not,
+        }
     }
 
-    /// The caller has made this path.
+    /// Records a path that the caller has made.
     pub fn add(&mut self, path: &Path) {
-        if let Some((names, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
-            names.insert(name.to_owned());
+        if let Some((listing, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
+            listing.entry(names::folded(name)).or_default().insert(name.to_owned());
         }
     }
 
-    /// The caller has removed this path.
+    /// Records a path that the caller has removed.
     pub fn remove(&mut self, path: &Path) {
-        if let Some((names, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
-            names.remove(name);
+        if let Some((listing, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
+            listing.entry(names::folded(name)).or_default().remove(name);
         }
     }
 }

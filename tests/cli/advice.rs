@@ -80,6 +80,15 @@ fn a_file_is_judged_as_git_stores_it() {
 }
 
 #[test]
+fn a_file_in_git_lfs_is_judged_by_what_a_push_would_send() {
+    let pointer = "hash=$(printf '%064d' 0); put data.txt \"version https://git-lfs.github.com/spec/v1\noid sha256:$hash\nsize 41\"";
+    let world = World::with_app(&format!("{TOKEN}; healthy; {pointer}; save; put .git/lfs/objects/00/00/$hash $token"));
+    assert_eq!(finding(&world, "sync").unwrap()["fix"], Value::Null);
+    world.sh("app", "put .git/lfs/objects/00/00/* harmless");
+    assert!(finding(&world, "sync").unwrap()["fix"].is_string());
+}
+
+#[test]
 fn no_gate_is_offered_that_cannot_fail() {
     for script in [
         "true",

@@ -47,6 +47,7 @@ fn any_reference_may_hold_work() {
     for (script, holder) in [
         ("save; git tag draft; git reset -q --hard @~", "tag draft"),
         ("save; git update-ref refs/jj/keep/1 @; git reset -q --hard @~", "refs/jj/keep/1"),
+        ("save; git update-ref refs/stash-backup/1 @; git reset -q --hard @~", "refs/stash-backup/1"),
         ("git notes add -m Remember", "refs/notes/commits"),
         ("git update-ref refs/tool/blob $(echo mine | git hash-object -w --stdin)", "refs/tool/blob"),
         ("save; git update-ref refs/remotes/removed/main @; git reset -q --hard @~", "refs/remotes/removed/main"),
@@ -118,6 +119,23 @@ fn what_cannot_be_read_is_named_and_never_safe() {
         assert!(run.code == 3 && run.snapshot().contains(locked), "{}", run.snapshot());
         world.sh(".", &format!("chmod 755 {locked}"));
     }
+}
+
+#[test]
+fn an_unreadable_place_for_dotfiles_and_a_folder_that_cannot_be_entered_are_named() {
+    let world = World::with_app("start; publish; hosted; put src/b.txt edited; chmod 644 src; mkdir -m 0 ../.config");
+    for (choice, locked) in [("app", "app/src"), ("--all", ".config")] {
+        let run = world.unprivileged(&format!("status {choice} --at-risk"));
+        assert!(run.code == 3 && run.snapshot().contains(locked), "{}", run.snapshot());
+    }
+    world.sh(".", "chmod 755 app/src .config");
+}
+
+#[test]
+fn a_named_folder_s_own_files_are_at_risk_beside_a_safe_clone() {
+    let world = World::new();
+    world.sh("thesis/template", "start; publish; put ../chapter.tex");
+    assert_eq!(column(&world.only("status thesis --at-risk", 1)["atRisk"], "kind"), ["no-git"]);
 }
 
 #[test]

@@ -45,6 +45,20 @@ fn a_notebook_in_two_encodings_reads_right_and_is_saved_in_one() {
 }
 
 #[test]
+fn a_stray_byte_or_a_second_script_garbles_no_note() {
+    let russian = [saved("- Тесты требуют сети\n", WINDOWS_1251), "- 日本\n".into()].concat();
+    for (bytes, notes) in [
+        (&b"- caf\xC3\xA9 it\x92s\n- \xC3\xA0\n"[..], "- café it’s\n- à\n"),
+        (&russian, "- Тесты требуют сети\n- 日本\n"),
+    ] {
+        let world = World::new();
+        world.write(".chime/memory/app.md", [b"## Verified Facts\n\n", bytes].concat());
+        world.json("memory add more --project app", 0);
+        assert!(world.read(".chime/memory/app.md").contains(notes), "{}", world.read(".chime/memory/app.md"));
+    }
+}
+
+#[test]
 fn what_does_not_decode_is_refused_with_its_cause() {
     let world = World::new();
     let without_mark: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -44,7 +44,7 @@ pub fn bounds(job: &Job, copy: Option<&Records>, cx: &Context) -> Result<Bounds>
 
 pub fn make_copy(job: &Job, records: &Records, cx: &Context) -> Result<()> {
     let (copy, family) = (records.copy(job), cx.kept.get::<Family>());
-    if !job.brief.is_isolated || copy.exists() {
+    if !job.brief.is_isolated || copy.exists()? {
         return Ok(());
     }
     let _whole = family.files.read().unwrap_or_else(PoisonError::into_inner);

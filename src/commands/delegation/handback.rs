@@ -13,7 +13,7 @@ use crate::{
     config::Zone,
     error::{Code, Error, Result},
     jobs::{Handback, Job, PatchState, Records},
-    snapshot::{History, Patch, Recorder, Turn},
+    snapshot::{Applied, History, Patch, Recorder, Turn},
     sys::{
         clock::Time,
         store,
@@ -36,10 +36,10 @@ pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result
 /// Records what has been changed in its copy, if it has one.
 pub fn collect(job: &Job, records: &Records, cx: &Context) -> Result<Option<Patch>> {
     let copy = records.copy(job);
-    if !copy.is_there()? {
+    if !copy.exists()? {
         return Ok(None);
     }
-    let patch = copy.patch(&copy.written(), cx.work(Duration::ZERO).to_the_end())?;
+    let patch = copy.patch(&copy.written()?, cx.work(Duration::ZERO).to_the_end())?;
     let files = patch.files();
     if files.is_empty() {
         // An earlier patch that was applied stays on the record.
@@ -69,7 +69,7 @@ pub fn apply(job: &Job, except: &[PathBuf], records: &Records, cx: &Context) -> 
     let patch = collect(job, records, cx)?.ok_or_else(|| no_patch(job))?.without(except)?;
     let (root, family) = (child::bounds(job, None, cx)?.root, cx.kept.get::<Family>());
     let _alone = family.files.write().unwrap_or_else(PoisonError::into_inner);
-    if let Err(conflicts) = permit_and_apply(job, &patch, &root, cx)? {
+    if let Applied::Conflicts(conflicts) = permit_and_apply(job, &patch, &root, cx)? {
         cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
         let conflict = Handback { state: PatchState::Conflict, conflicts };
         return records.update(job.id, |progress| progress.patch = Some(conflict));
@@ -80,13 +80,12 @@ pub fn apply(job: &Job, except: &[PathBuf], records: &Records, cx: &Context) -> 
     Ok(applied)
 }
 
-/// The inner error has the paths in conflict.
-fn permit_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<Result<(), Vec<String>>> {
+fn permit_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<Applied> {
     // The question comes before the project's lock is taken, since a person may be slow to answer.
     if let Some(rights) = cx.rights {
         match patch.rebased(root)? {
             Ok(preview) => permit(job, patch, &preview, rights, root, cx)?,
-            Err(conflicts) => return Ok(Err(conflicts)),
+            Err(conflicts) => return Ok(Applied::Conflicts(conflicts)),
         }
     }
     let work = cx.work(Duration::ZERO);

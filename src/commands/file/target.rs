@@ -73,6 +73,9 @@ pub fn parse(bytes: &[u8], written: &Path) -> Result<Document> {
 fn lock_project(file: &Path, cx: &Context) -> Result<Option<Locked>> {
     let here = workspace::root(cx)?;
     let root = git::enclosing_root(file).filter(|_| !file.starts_with(&here)).unwrap_or(&here);
+    if !file.starts_with(root) {
+        return Ok(None);
+    }
     History::lock_for_edit(root, cx.settings, cx.work(Default::default()))
 }
 

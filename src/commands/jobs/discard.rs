@@ -25,7 +25,7 @@ impl Capability for Discard {
         let records = access::records(cx)?;
         let claim = records.claim(self.id, "it is using its copy", cx.cancel)?;
         let copy = records.copy(&claim.job);
-        let notice = if copy.exists() { "its copy is deleted" } else { "it has no copy" };
+        let notice = if copy.exists().unwrap_or(true) { "its copy is deleted" } else { "it has no copy" };
         if let Err(error) = handback::collect(&claim.job, &records, cx) {
             cx.events.warn(&format!("its patch is only as it was last saved: {error}"));
         }

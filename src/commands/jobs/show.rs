@@ -74,13 +74,13 @@ impl Capability for Show {
         let session = job.progress.session.as_ref().and_then(|id| shelf.find(id).ok());
         let messages =
             || session.map_or(Ok(Vec::new()), |path| shelf.read(&path).map(|it| Transcript::of(&it).messages));
-        let diff = || match patch_file.exists() {
+        let diff = || match paths::exists(&patch_file)? {
             true => std::fs::read(&patch_file).map_err(|cause| Error::io("read", &patch_file, &cause)),
             false => Err(handback::no_patch(&job)),
         };
         Ok(Report {
             job: Detail::of(&job, cx)?,
-            copy: copy.exists().then(|| paths::text(&copy.root)),
+            copy: copy.exists()?.then(|| paths::text(&copy.root)),
             transcript: self.transcript.then(messages).transpose()?,
             diff: self.diff.then(diff).transpose()?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
             patch_file: patch_file.exists().then(|| paths::text(&patch_file)),

@@ -7,28 +7,33 @@ use crate::toolchain::node::Scripts;
 
 /// These programs succeed whatever the code says.
 const IDLE_PROGRAMS: &[&str] = &["echo", "printf", "true", ":", "exit", "cd", "sleep", "pwd", "ls", "date", "#"];
+/// At the end of a pipeline, these hide the failure of what comes before them.
+const FILTERS: &[&str] = &["tee", "cat", "head", "tail", "sort", "sed", "wc"];
 /// These flags make a linter succeed whatever it finds.
 const FORGIVING_FLAGS: &[&str] = &["--exit-zero", "--issues-exit-code=0", "--no-fail", "--soft-fail"];
 /// The gate that chime 0.1 offered for any project was this search for conflict markers.
 const OLD_PLACEHOLDER: &str = r#"-E "^<{7} " ."#;
-/// A script or a recipe that leads through more of them than this is taken to go round in a circle.
+/// A script or a recipe that leads through more of them than this is treated as a cycle.
 const MAX_STEPS: usize = 16;
 
 /// `other` judges a word that names another script or recipe, and gives `None` for any other word.
 fn line_can_fail(line: &str, other: &dyn Fn(&str) -> Option<bool>) -> bool {
     // Only the last of `a; b` or `a || b` decides the exit code, and any of `a && b` does.
     let is_strict = line.contains("set -e");
+    let has_pipefail = line.contains("pipefail");
     let parts: Vec<&str> =
         split_outside_quotes(line, &[";", "\n"]).into_iter().filter(|it| !it.trim().is_empty()).collect();
     let deciding = if is_strict { &parts[..] } else { &parts[parts.len().saturating_sub(1)..] };
     deciding.iter().any(|part| match split_outside_quotes(part, &["||"])[..] {
-        [only] => split_outside_quotes(only, &["&&"]).iter().any(|command| command_can_fail(command, other)),
-        [.., last] => !is_forgiving(last),
+        [only] => {
+            split_outside_quotes(only, &["&&"]).iter().any(|command| command_can_fail(command, has_pipefail, other))
+        }
+        [first, .., last] => line_can_fail(first, other) && !is_forgiving(last),
         [] => false,
     })
 }
 
-/// The command after `||` has the last word. `exit 1` and `false` pass a failure on.
+/// The command after `||` decides the exit code. `exit 1` and `false` pass a failure on.
 fn is_forgiving(last: &str) -> bool {
     let words: Vec<&str> =
         last.split(|c: char| c.is_whitespace() || "(){};".contains(c)).filter(|it| !it.is_empty()).collect();
@@ -36,15 +41,22 @@ fn is_forgiving(last: &str) -> bool {
     !passes_on && words.first().is_some_and(|program| IDLE_PROGRAMS.contains(program))
 }
 
-fn command_can_fail(command: &str, other: &dyn Fn(&str) -> Option<bool>) -> bool {
+fn command_can_fail(command: &str, has_pipefail: bool, other: &dyn Fn(&str) -> Option<bool>) -> bool {
+    if let Some(inner) = command.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        return line_can_fail(inner, other);
+    }
+    if let [earlier @ .., last] = &split_outside_quotes(command, &["|"])[..]
+        && !earlier.is_empty()
+    {
+        let is_filter = last.split_whitespace().next().is_some_and(|program| FILTERS.contains(&program));
+        return has_pipefail || (!is_filter && command_can_fail(last, has_pipefail, other));
+    }
     let words: Vec<&str> = command.split_whitespace().map(|word| word.trim_start_matches('@')).collect();
     match words[..] {
         [] | ["set", ..] => false,
         // A status that was kept in a variable is the status of something that ran.
         ["exit", status] if status.starts_with('$') => true,
-        [program, ..] if IDLE_PROGRAMS.contains(&program.rsplit('/').next().unwrap_or(program)) => {
-            command.contains('|')
-        }
+        [program, ..] if IDLE_PROGRAMS.contains(&program.rsplit('/').next().unwrap_or(program)) => false,
         ["npm" | "pnpm" | "yarn" | "bun", "run", name] | ["npm" | "pnpm" | "yarn", name] => other(name).unwrap_or(true),
         _ => !words.iter().any(|word| FORGIVING_FLAGS.contains(word)),
     }
@@ -127,6 +139,9 @@ mod tests {
             "npm run idle",
             "flake8 --exit-zero",
             "tsc || echo failed",
+            "jest | tee out.log",
+            "(jest || true)",
+            "echo a || jest",
         ] {
             assert!(!can_fail(body), "{body}");
         }
@@ -137,6 +152,9 @@ mod tests {
             "jest || exit 1",
             "jest || { echo no; exit 1; }",
             "npm run real",
+            "set -o pipefail; jest | tee out.log",
+            "ls | xargs eslint",
+            "(cd web && jest)",
             "set -e; jest; echo done",
             "jest; s=$?; exit $s",
         ] {

@@ -3,6 +3,7 @@
 mod anchors;
 mod conversation;
 mod files;
+mod folded_case;
 mod modes;
 pub mod rig;
 mod sandbox;

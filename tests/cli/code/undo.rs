@@ -376,3 +376,10 @@ fn a_late_turn_adds_no_more_to_its_session_than_an_early_one() {
     let [first, second, third] = ["", "--continue", "--continue"].map(add_turns);
     assert!(third - second < first * 11 / 10, "{first} {second} {third}");
 }
+
+#[test]
+fn braces_in_an_ignore_rule_hide_nothing_from_undo_as_they_hide_nothing_from_git() {
+    let fake = project("start; put .gitignore '*.{js,map}'; put app.js mine");
+    run(&fake, "echo new > app.js");
+    assert_eq!(fake.json("-C app undo", 0)["files"], json!(["app.js"]));
+}

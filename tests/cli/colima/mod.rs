@@ -9,4 +9,4 @@ mod rig;
 mod schedule;
 mod status;
 
-pub use rig::Rig;
+pub use rig::{Rig, keep_mounts_private};

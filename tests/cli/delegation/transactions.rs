@@ -82,8 +82,10 @@ fn a_kill_or_a_full_disk_at_any_rename_of_an_apply_leaves_all_or_nothing() {
         for call in ["rename", "renameat"] {
             for nth in 1.. {
                 let fake = with_patches(1);
-                fake.shell(&format!("strace -o trace -e inject={call}:{fault}:when={nth} chime jobs apply J1; true"));
-                if fake.shell("grep -q -e INJECTED -e SIGKILL trace").code != 0 {
+                fake.shell(&format!(
+                    "strace -o trace -e trace={call} -e inject={call}:{fault}:when={nth} chime jobs apply J1; true"
+                ));
+                if fake.shell("grep -q -e INJECTED -e 'killed by SIGKILL' trace").code != 0 {
                     break;
                 }
                 faults += 1;
