@@ -27,11 +27,19 @@ pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
         let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
         if let Some(installed) = ways.find(|way| is_installed(way.as_bytes())) {
             strays.push(installed.as_bytes().into());
-        } else if path.ends_with(b"/") || secrets::would_be_stored(repo, &path)? {
+        } else if path.ends_with(b"/") || secrets::would_be_stored(repo, &path)? || is_own_env(repo, &path)? {
             strays.push(path.trim_end_with(|c| c == '/').into());
         }
     }
     Ok(strays)
+}
+
+/// Whether the file is one developer's own environment, whatever its values look like, and no filter encrypts it.
+fn is_own_env(repo: &Repo, path: &[u8]) -> Result<bool> {
+    let name = path.rsplit_str("/").next().unwrap_or_default();
+    let is_named = name == b".env" || (name.starts_with(b".env.") && name.ends_with(b".local"));
+    let is_link = || repo.root().join(OsStr::from_bytes(path)).is_symlink();
+    Ok(is_named && !is_link() && repo.filtered(path)?.is_none())
 }
 
 /// Staged or changed files that hold a secret, on disk or in the index.

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::{
     code::undo::{Redo, Undo},
-    config, workspace,
+    config,
+    delegation::handback,
+    workspace,
 };
 use crate::{
     capability::{Capability, Context},
@@ -29,7 +31,8 @@ pub fn prepare(command: &str, cx: &Context) {
     drafts::remove_abandoned();
     // These two finish their own project's transaction, since finishing an undo must not be followed by a second one.
     let own = [Undo::NAME, Redo::NAME].contains(&command).then(|| workspace::root(cx).ok()).flatten();
-    if let Err(error) = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.work(Duration::ZERO)) {
+    let finished = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.work(Duration::ZERO));
+    if let Err(error) = finished.and_then(|turns| turns.iter().try_for_each(|turn| handback::note_finished(turn, cx))) {
         cx.events.warn(&format!("{error}; {}", error.hint));
     }
 }

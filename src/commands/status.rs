@@ -67,6 +67,8 @@ pub struct Report {
     coverage: Option<Coverage>,
     #[serde(skip)]
     is_filtered: bool,
+    #[serde(skip)]
+    skips_hidden_folders: bool,
 }
 
 /// What a peer's report has besides its rows.
@@ -178,12 +180,21 @@ impl Capability for Status {
                 ours.ignored_files.extend(theirs.ignored_files.iter().map(|path| format!("{peer}:{path}")));
             }
         }
+        let skips_hidden_folders = request.all
+            && question.home.is_some_and(|home| !home.ancestors().any(|above| question.folders.contains(above)));
         let mut unregistered = Vec::new();
         if request.all && request.tags.is_empty() && !self.at_risk && cx.caller != Caller::Remote {
             unregistered = Root::unregistered(cx.settings, cx.cancel, cx.events)?;
             unregistered.retain(|path| !question.projects.contains(path.as_path()));
         }
-        Ok(Report { projects, examined, unregistered: texts(&unregistered), coverage, is_filtered: self.attention })
+        Ok(Report {
+            projects,
+            examined,
+            unregistered: texts(&unregistered),
+            coverage,
+            is_filtered: self.attention,
+            skips_hidden_folders,
+        })
     }
 }
 
@@ -229,6 +240,9 @@ impl Render for Report {
             page.line(format!("{all}: {} at risk{unread}", rows.len()).strong());
             let places: Vec<String> = coverage.looked_in.iter().map(|path| page.path(path)).collect();
             page.paragraph(&format!("Looked in {}.", places.join(", ")));
+            if self.skips_hidden_folders {
+                page.paragraph("The hidden folders in your home folder were not searched whole; --root ~ does that.");
+            }
         } else if self.examined > 1 || (self.is_filtered && self.projects.is_empty()) {
             let needy = rows.iter().filter(|(_, status)| status.needs_attention).count();
             page.gap();

@@ -126,7 +126,10 @@ impl Work<'_> {
         }
         match site.as_mut().map(|site| site.prepare(&self.task, cx)).transpose() {
             Ok(Some(false)) => return self.needs_no_work(),
-            Err(error) => return self.hindered(error),
+            Err(error) => {
+                drop(site);
+                return self.hindered(error);
+            }
             Ok(_) => {}
         }
         loop {
@@ -186,7 +189,11 @@ impl Work<'_> {
             Some(site) => proposal::make(&mut author, &witnesses, site, cx),
             None => research::make(&mut author, cx),
         };
-        let made = made.map_err(|setback| machine::unless_disk_is_full(setback, cx));
+        let made = made.map_err(|setback| machine::unless_disk_is_full(setback, author.attempt.session.as_deref(), cx));
+        // The record of this attempt needs some of the room that the clones have used up.
+        if let Some(site) = site.filter(|_| made.as_ref().is_err_and(|setback| setback.error.code == Code::NoRoom)) {
+            site.remove();
+        }
         let mut attempt = author.attempt;
         attempt.cost_usd = Book::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
         if let Err(Setback { failure, error }) = &made {

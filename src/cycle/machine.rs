@@ -2,10 +2,11 @@
 
 use super::author::Setback;
 use crate::{
+    agent::session::Shelf,
     capability::Context,
     checks::Run,
     error::{Code, Error, Result},
-    sys::{redact, size, sparse, words},
+    sys::{redact, size, sparse, text, words},
 };
 
 /// How the system, Node, SQLite and git say it, in lower case.
@@ -18,18 +19,25 @@ const SIGNS: [&str; 6] = [
     "out of diskspace",
 ];
 /// With less than this free, a command that failed without a word has most likely run out of room too.
-const LEAST_FREE_BYTES: u64 = size::MIB;
+const NONE_FREE_BYTES: u64 = size::MIB;
+/// With more than this free, those words come from something else, such as a test of a full disk.
+const LITTLE_FREE_BYTES: u64 = size::GIB;
 
-/// The error for a full disk, if `output` speaks of one or the clones' volume is one.
+/// The error for a full disk, if a volume that a cycle writes to is full, or is nearly full and `output` says so.
 fn full_disk(output: &str, cx: &Context) -> Option<Error> {
-    let clones = cx.settings.own_file("clones").ok()?;
-    let is_sign = |line: &&str| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
-    let said = output.lines().find(is_sign).map(|line| words::shortened(&redact::urls(line.trim()), 300));
-    let measured = || {
-        let free = sparse::volume_of(&clones).ok().filter(|volume| volume.total_bytes > 0)?.free_bytes;
-        (free < LEAST_FREE_BYTES).then(|| format!("only {} is free", size::text(free)))
+    let folders = [cx.settings.own_file("").ok()?, cx.settings.own_file("clones").ok()?, tempfile::env::temp_dir()];
+    let volumes = folders.iter().filter_map(|folder| Some((sparse::volume_of(folder).ok()?, folder)));
+    let sized = volumes.filter(|(volume, _)| volume.total_bytes > 0);
+    let (free, folder) =
+        sized.map(|(volume, folder)| (if volume.lacks_inodes { 0 } else { volume.free_bytes }, folder)).min()?;
+    let is_believed = |line: &str| free < LITTLE_FREE_BYTES || line.contains("quota exceeded");
+    let is_sign = |line: &&str| {
+        let line = line.to_lowercase();
+        SIGNS.iter().any(|sign| line.contains(sign)) && is_believed(&line)
     };
-    let hint = format!("free some space for {} and for TMPDIR; the next cycle then tries again", clones.display());
+    let said = output.lines().find(is_sign).map(|line| words::shortened(&redact::urls(line.trim()), 300));
+    let measured = || (free < NONE_FREE_BYTES).then(|| format!("only {} is free", size::text(free)));
+    let hint = format!("free some space for {}; the next cycle then tries again", folder.display());
     Some(Error::new(Code::NoRoom, format!("the disk is full: {}", said.or_else(measured)?), hint))
 }
 
@@ -39,7 +47,12 @@ pub fn require_room(run: &Run, cx: &Context) -> Result<()> {
 }
 
 /// Turns what looks like the model's failure into an outage, if a full disk explains it.
-pub fn unless_disk_is_full(setback: Setback, cx: &Context) -> Setback {
-    let cause = setback.failure.is_of_ability().then(|| full_disk(&setback.error.message, cx)).flatten();
+pub fn unless_disk_is_full(setback: Setback, session: Option<&str>, cx: &Context) -> Setback {
+    if !setback.failure.is_of_ability() {
+        return setback;
+    }
+    // Only the session has what the model's own commands printed.
+    let transcript = || text::read(&Shelf::new(cx.settings).ok()?.find(session?).ok()?).ok()?;
+    let cause = full_disk(&setback.error.message, cx).or_else(|| full_disk(&transcript()?.replace("\\n", "\n"), cx));
     cause.map_or(setback, Setback::from)
 }

@@ -190,6 +190,10 @@ impl Site {
         Ok(doctor::examine(&project, &project.open(&git)?, &options, &Unheard)?.findings.pop())
     }
 
+    pub fn remove(&self) {
+        store::remove_tree(&self.folder);
+    }
+
     /// Gives the folder of the last attempt, which now outlasts the cycle.
     pub fn keep(mut self) -> Option<String> {
         let (clone, now) = (self.work_clone(), Time::now().ok()?);
@@ -203,6 +207,6 @@ impl Site {
 
 impl Drop for Site {
     fn drop(&mut self) {
-        if self.is_kept { self.judge.remove() } else { store::remove_tree(&self.folder) }
+        if self.is_kept { self.judge.remove() } else { self.remove() }
     }
 }

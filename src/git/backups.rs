@@ -12,7 +12,6 @@ use bstr::{BStr, BString, ByteSlice};
 use super::{
     Id, Repo,
     history::{Graph, key, star_match},
-    layout::small_file,
 };
 use crate::{
     error::Result,
@@ -34,7 +33,7 @@ pub enum Refs {
 /// A repository's remotes, divided by whether they would outlast the disk.
 pub struct Backups {
     /// Each by its name and its address.
-    safe: Vec<(BString, BString)>,
+    pub(super) safe: Vec<(BString, BString)>,
     /// The names of those that would be lost too, or are gone already.
     pub lost: Vec<String>,
 }
@@ -125,7 +124,7 @@ impl Repo<'_> {
         let mut safe: HashSet<Id> = saved.iter().filter_map(|it| it.commit).collect();
         // The edge of a shallow clone came from a remote, even if no reference says so.
         safe.extend(self.layout.shallow_edge().into_iter().filter(|_| !backups.is_empty()));
-        let fetched = self.fetched_besides_branches(backups);
+        let fetched = self.received(backups);
         let is_branch = |it: &Reference| it.name.starts_with(b"refs/heads/");
         let was_fetched = |it: &Reference| !is_branch(it) && fetched.contains(&it.object);
         safe.extend(refs.iter().filter(|it| was_fetched(it)).filter_map(|it| it.commit));
@@ -186,20 +185,6 @@ impl Repo<'_> {
         };
         backups.safe.iter().any(|(remote, _)| is_of(remote)) || (name.starts_with(b"refs/remotes/") && is_subversion())
     }
-
-    /// The tags, notes and pull requests that the last fetch found at a backup. No reference records those.
-    fn fetched_besides_branches(&self, backups: &Backups) -> HashSet<Id> {
-        let record = [&self.layout.git_dir, &self.layout.common_dir]
-            .map(|it| small_file(&it.join("FETCH_HEAD")).unwrap_or_default())
-            .concat();
-        let fetched = |line: &[u8]| {
-            let (id, description) = (line.split_once_str("\t")?.0, line.rsplit_once_str("\t")?.1);
-            let from = comparable(description.rsplit_once_str(" of ")?.1);
-            let is_from_backup = backups.safe.iter().any(|(_, url)| comparable(url) == from);
-            Id::from_hex(id).ok().filter(|_| is_from_backup && !description.starts_with(b"branch "))
-        };
-        record.lines().filter_map(fetched).collect()
-    }
 }
 
 /// One entry for the tags, and one for each other tool's references, of which there may be thousands.
@@ -229,11 +214,4 @@ fn may_hold_work(name: &[u8]) -> bool {
 
 fn is_this_machine(host: &str) -> bool {
     matches!(host, "localhost" | "127.0.0.1" | "[::1]")
-}
-
-/// An address as `FETCH_HEAD` has it: without a user, a final slash or `.git`.
-fn comparable(url: &[u8]) -> &[u8] {
-    let url = url.split_once_str("://").map_or(url, |(_, rest)| rest);
-    let url = url.split_once_str("@").map_or(url, |(_, rest)| rest).trim_end_with(|c| c == '/');
-    url.strip_suffix(b".git").unwrap_or(url)
 }

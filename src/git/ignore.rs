@@ -153,8 +153,8 @@ impl Source<'_> {
         let mut add = |bytes: &[u8]| patterns.extend(gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern));
         for file in files {
             match text::read_regular(file, text::MAX_FILE_BYTES) {
-                Ok(bytes) if self.reading == Reading::Generous => {
-                    add(text::with_unix_endings(text::decode(&bytes).checked().ok()?.into_owned()).as_bytes());
+                Ok(bytes) if self.reading == Reading::Generous && !text::decode(&bytes).text.contains('\0') => {
+                    add(text::with_unix_endings(text::decode(&bytes).text.into_owned()).as_bytes());
                 }
                 Ok(bytes) if !bytes.contains(&0) => add(&bytes),
                 Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}

@@ -18,6 +18,7 @@ mod leftovers;
 mod listing;
 pub mod private;
 mod program;
+mod received;
 mod repo;
 mod state;
 mod store;

@@ -5,12 +5,15 @@ use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::PathBuf};
 use bstr::{BString, ByteSlice};
 
 use super::{Id, Repo};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    sys::text,
+};
 
 /// A version of a file, or a commit with its message.
 pub struct Object {
     pub id: Id,
-    /// `None` for a commit.
+    /// `None` for a commit or a tag.
     pub path: Option<BString>,
     pub size: u64,
 }
@@ -44,6 +47,21 @@ impl Repo<'_> {
         self.program.run_with_objects_in(scratch.path(), &args).map(Some)
     }
 
+    /// The content of a file at a revision, or `None` if it has no such file.
+    pub fn file_at(&self, revision: &str, path: &[u8]) -> Result<Option<Vec<u8>>> {
+        let name = [revision.as_bytes(), b":", path].concat();
+        let args = ["rev-parse".as_ref(), "--verify".as_ref(), "--quiet".as_ref(), OsStr::from_bytes(&name)];
+        let Some(id) = self.program.query(&args)? else { return Ok(None) };
+        Ok(self.blob(self.program.id(id.trim())?, text::MAX_FILE_BYTES).unwrap_or_default())
+    }
+
+    /// The remote's version of the current branch, or else its default branch.
+    pub fn pushed_base(&self, remote: &[u8]) -> Option<String> {
+        let branches = self.branch().map(|branch| branch.to_string()).into_iter().chain(["HEAD".to_owned()]);
+        let mut names = branches.map(|branch| format!("refs/remotes/{}/{branch}", remote.to_str_lossy()));
+        names.find(|name| matches!(self.program.query(&["rev-parse", "--verify", "--quiet", name]), Ok(Some(_))))
+    }
+
     /// Where Git LFS keeps the content that a push sends for this blob, if the blob is an LFS pointer.
     pub fn lfs_file(&self, blob: &[u8]) -> Option<PathBuf> {
         let mut fields = blob.strip_prefix(b"version https://git-lfs.github.com/spec/")?.lines();
@@ -57,6 +75,9 @@ impl Repo<'_> {
         let tips: String = tips.iter().map(|tip| format!("{tip}\n")).collect();
         let known = remote.map(|remote| format!("--remotes={}", remote.to_str_lossy()));
         let mut args = vec!["rev-list", "--objects", "--missing=allow-any", "--stdin"];
+        // With this setting a push also sends the tags on its commits, each with its message.
+        let tags = if self.config.flag("push.followtags") == Some(true) { self.tags_on(&tips)? } else { String::new() };
+        let tips = tips + &tags;
         args.extend(known.iter().flat_map(|known| ["--not", known]));
         let listing = self.program.run_with_input(&args, tips.as_bytes())?;
         let described = self.program.run_with_input(
@@ -65,12 +86,22 @@ impl Repo<'_> {
         )?;
         let mut objects = Vec::new();
         for line in described.lines() {
-            if let [kind @ (b"blob" | b"commit"), id, size, path] = line.splitn_str(4, " ").collect::<Vec<_>>()[..] {
+            if let [kind @ (b"blob" | b"commit" | b"tag"), id, size, path] =
+                line.splitn_str(4, " ").collect::<Vec<_>>()[..]
+            {
                 let size = size.to_str_lossy().parse().map_err(|_| self.program.garbled("object size"))?;
                 objects.push(Object { id: self.program.id(id)?, path: (kind == b"blob").then(|| path.into()), size });
             }
         }
         Ok(objects)
+    }
+
+    /// The tags that these commits contain. Both are given as ids, one to a line.
+    fn tags_on(&self, tips: &str) -> Result<String> {
+        let merged: Vec<String> = tips.lines().map(|tip| format!("--merged={tip}")).collect();
+        let mut args = vec!["for-each-ref", "--format=%(objectname)", "refs/tags/"];
+        args.extend(merged.iter().map(String::as_str));
+        Ok(self.program.run(&args)?.to_str_lossy().into_owned())
     }
 
     /// The content of each object, in order.

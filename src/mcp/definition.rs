@@ -7,7 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{headers, mask};
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
         http,
         lenient::{self, UnknownKey},
         names, redact, shell,
-        words::display_as_json,
+        words::{self, display_as_json},
     },
 };
 
@@ -53,7 +53,7 @@ pub struct Definition {
     #[serde(skip_serializing)]
     pub disabled: bool,
     /// Some clients write `"enabled": false` instead.
-    #[serde(skip_serializing)]
+    #[serde(skip_serializing, alias = "active", alias = "isActive")]
     pub enabled: Option<bool>,
     #[serde(skip)]
     pub unknown_keys: Vec<UnknownKey>,
@@ -115,6 +115,12 @@ impl Definition {
         if let Some(limit) = unknown_keys.iter().find(|key| is_meant_as_limit(key)) {
             return Err(format!("a limit is not applied, as {limit}"));
         }
+        let lists_some_tools = lenient::get(&written, "tools").is_some_and(|tools| tools.is_array() && tools[0] != "*");
+        if lists_some_tools || lenient::get(&written, "trust").is_some_and(|trust| trust == "refuse") {
+            return Err(
+                "a limit is not applied, as `tools` and `trust` have no effect; use `chime mcp trust`".to_owned()
+            );
+        }
         definition.unknown_keys = unknown_keys;
         definition.disabled |= definition.enabled == Some(false);
         definition.kind = definition.kind.map(|kind| kind.to_lowercase());
@@ -130,14 +136,16 @@ impl Definition {
         }
     }
 
-    /// The variables with credentials that chime itself sends to this server.
-    pub(super) fn key_variables(&self) -> Vec<String> {
+    /// The variables with credentials that chime itself would send to this server, even if its entry has a fault.
+    pub(super) fn key_variables(written: &Value) -> Vec<String> {
+        let headers = lenient::get(written, "headers").and_then(Value::as_object).into_iter().flat_map(Map::values);
+        let urls = ["url", "httpUrl"].into_iter().filter_map(|key| lenient::get(written, key));
         let mut variables = Vec::new();
-        let headers = self.headers.iter().map(|(header, Word(value))| (header.as_str(), value.as_str()));
-        for (header, value) in headers.chain(self.url.as_deref().map(|url| ("", url))) {
-            let is_credential = redact::is_secret(header) || header.eq_ignore_ascii_case("cookie");
-            let _ = expand(value, |name, _| {
-                variables.extend((is_credential || redact::is_secret(name)).then(|| name.to_owned()));
+        for (value, is_header) in headers.map(|value| (value, true)).chain(urls.map(|value| (value, false))) {
+            let _ = expand(value.as_str().unwrap_or_default(), |name, _| {
+                // An address may also name a host or a port, which a gate needs as much as the server does.
+                let is_place = words::split(name).any(|word| ["host", "hostname", "port"].contains(&word.as_str()));
+                variables.extend((is_header || !is_place).then(|| name.to_owned()));
                 Ok(String::new())
             });
         }

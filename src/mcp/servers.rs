@@ -113,8 +113,7 @@ impl Servers<'_> {
 
     /// The variables with credentials that chime sends to the person's servers. A file with a fault names none.
     pub fn key_variables(&self) -> Vec<String> {
-        let definitions = self.own().unwrap_or_default().into_iter().filter_map(|server| server.definition().ok());
-        definitions.flat_map(|definition| definition.key_variables()).collect()
+        self.own().unwrap_or_default().iter().flat_map(|server| Definition::key_variables(&server.written)).collect()
     }
 
     pub fn of_project(&self) -> Result<Vec<Server>> {
@@ -208,6 +207,11 @@ fn read(file: PathBuf, folder: &Path, is_of_project: bool) -> Result<Vec<Server>
             let message = format!("{} has `{name}`, and no `mcpServers`", file.display());
             return Err(Error::new(Code::BadFile, message, "put the servers directly under `mcpServers`"));
         }
+    }
+    let turns_off = |key: &&UnknownKey| !key.is_blank && names::key(&key.key).starts_with("disable");
+    if let Some(key) = unknown.iter().find(turns_off) {
+        let message = format!("a limit is not applied: in {}, {key}", file.display());
+        return Err(Error::new(Code::BadFile, message, r#"give each such server `"disabled": true` instead"#));
     }
     let unknown_keys: Vec<UnknownKey> = unknown.into_iter().filter(|key| !key.is_blank).collect();
     let entries = entries.entries().into_iter();

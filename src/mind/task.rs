@@ -159,7 +159,11 @@ pub(super) fn without_id(written: &str) -> (String, Option<String>) {
 impl Task {
     /// Why no cycle can take it up.
     pub fn problem(&self) -> Option<Error> {
-        let why = self.slip.clone().or((!self.wish.has_place()).then(|| "it names no project".to_owned()))?;
+        let no_place = || match unread_tag(&self.wish.text) {
+            Some(tag) => format!("it names no project, since the brackets with `{tag}` hold something that is no tag"),
+            None => "it names no project".to_owned(),
+        };
+        let why = self.slip.clone().or((!self.wish.has_place()).then(no_place))?;
         let hint = "end that line with `(project: NAME)` or `(research)`; a tier is cheap, balanced or strong";
         Some(Error::new(Code::BadRow, format!("line {} of INBOX.md: {why}", self.line), hint))
     }

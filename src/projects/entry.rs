@@ -46,7 +46,7 @@ pub struct Entry {
     /// It makes a fresh clone ready for its gate.
     #[serde(default, deserialize_with = "command", skip_serializing_if = "Option::is_none")]
     pub setup: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "list")]
+    #[serde(default, alias = "tag", deserialize_with = "tags")]
     pub tags: Vec<String>,
     #[serde(default, deserialize_with = "list")]
     pub ignore: Vec<Acceptance>,
@@ -146,8 +146,21 @@ fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
+fn tags<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::String(tags) => {
+            Ok(tags.split(',').map(|tag| tag.trim().to_owned()).filter(|tag| !tag.is_empty()).collect())
+        }
+        other => list(other).map_err(D::Error::custom),
+    }
+}
+
 fn command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
     let words = Option::<Vec<String>>::deserialize(Value::deserialize(from)?)
         .map_err(|_| D::Error::custom(r#"write a command as a list of words, such as ["npm", "run", "lint"]"#))?;
+    // With no shell to read it, the first program would get the rest as arguments, and a pass would mean nothing.
+    if let Some(operator) = words.iter().flatten().find(|word| ["&&", "||"].contains(&word.as_str())) {
+        return Err(D::Error::custom(format!(r#"`{operator}` needs a shell, as in ["sh", "-c", "a {operator} b"]"#)));
+    }
     Ok(words.filter(|words| !words.is_empty()))
 }

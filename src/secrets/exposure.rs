@@ -3,20 +3,26 @@
 //! A published credential cannot be called back, and a withheld command costs little. So, unlike the doctor's finding,
 //! this reads every file, spares no tests, and counts what it could not read.
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
 
 use bstr::{BString, ByteSlice};
 
-use super::{file_name, in_content, is_env, suspect};
+use super::{
+    HARMLESS_WORDS, SECRET_WORDS, assignments, file_name, holds_private_key, in_content, is_env, is_template, suspect,
+};
 use crate::{
     error::Result,
     git::{Id, MAX_SUBMODULE_DEPTH, Object, Repo},
-    sys::{text, words::some_of},
+    sys::{
+        text,
+        words::{self, some_of},
+    },
 };
 
 /// The most that one check reads, so that the doctor stays quick.
 const MAX_BYTES: u64 = 64 << 20;
-const CIPHER_MARKS: [&str; 5] = ["\0GITCRYPT", "$ANSIBLE_VAULT", "ENC[", "BEGIN PGP MESSAGE", "age-encryption.org"];
+const CIPHER_MARKS: [&str; 6] =
+    ["\0GITCRYPT", "$ANSIBLE_VAULT", "ENC[", "BEGIN PGP MESSAGE", "age-encryption.org", "encrypted:"];
 
 #[derive(Default)]
 pub struct Exposure {
@@ -43,7 +49,7 @@ impl Exposure {
             size: size.unwrap_or(u64::MAX),
         };
         let mut exposure = Self::default();
-        exposure.add_objects(repo, files.into_iter().zip(sizes).map(object).collect())?;
+        exposure.add_objects(repo, files.into_iter().zip(sizes).map(object).collect(), Some("HEAD"))?;
         Ok(exposure)
     }
 
@@ -72,7 +78,7 @@ impl Exposure {
             Some(format!("{action} would expose what looks like a secret in {}.", list(&self.suspects)))
         } else if !self.unchecked.is_empty() {
             Some(format!(
-                "{action} would include files that chime could not check for secrets: {}.",
+                "{action} would include files that are unreadable, or past the 64 MiB that chime checks for secrets: {}.",
                 list(&self.unchecked)
             ))
         } else {
@@ -82,7 +88,8 @@ impl Exposure {
 
     fn add_push(&mut self, repo: &Repo, tips: &[Id], remote: Option<&[u8]>, depth: usize) -> Result<()> {
         if !tips.is_empty() {
-            self.add_objects(repo, repo.objects_to_push(tips, remote)?)?;
+            let base = remote.and_then(|remote| repo.pushed_base(remote));
+            self.add_objects(repo, repo.objects_to_push(tips, remote)?, base.as_deref())?;
         }
         for path in repo.submodules()?.into_iter().filter(|_| depth < MAX_SUBMODULE_DEPTH) {
             let submodule = repo.open_related(path)?;
@@ -104,7 +111,8 @@ impl Exposure {
         self.admits(file.metadata().ok()?.len()).then(|| text::read_regular(file, MAX_BYTES).ok())?
     }
 
-    fn add_objects(&mut self, repo: &Repo, objects: Vec<Object>) -> Result<()> {
+    /// What a file already has at the revision `base` is not exposed again.
+    fn add_objects(&mut self, repo: &Repo, objects: Vec<Object>, base: Option<&str>) -> Result<()> {
         let label = |object: &Object| {
             object
                 .path
@@ -120,7 +128,7 @@ impl Exposure {
             };
             let path = object.path.as_ref().map_or(&b"message.md"[..], |path| path.as_slice());
             match sent {
-                Some(sent) if is_suspect(path, &sent) => self.suspects.push(label(object)),
+                Some(sent) if adds_suspect(repo, path, &sent, base)? => self.suspects.push(label(object)),
                 Some(_) => {}
                 None => self.unchecked.push(label(object)),
             }
@@ -136,7 +144,9 @@ impl Exposure {
         }
         match self.read(&file) {
             Some(content) => {
-                if is_suspect(path, &content) && repo.filtered(path)?.is_none_or(|stored| is_suspect(path, &stored)) {
+                if adds_suspect(repo, path, &content, Some("HEAD"))?
+                    && repo.filtered(path)?.is_none_or(|stored| is_suspect(path, &stored))
+                {
                     self.suspects.push(path.to_string());
                 }
             }
@@ -146,16 +156,47 @@ impl Exposure {
     }
 }
 
+/// Whether the file looks as if it holds a secret, in lines that its version at the revision `base` lacks.
+fn adds_suspect(repo: &Repo, path: &[u8], content: &[u8], base: Option<&str>) -> Result<bool> {
+    if !is_suspect(path, content) {
+        return Ok(false);
+    }
+    let Some(earlier) = base.map(|base| repo.file_at(base, path)).transpose()?.flatten() else { return Ok(true) };
+    let (earlier, now) = (text::decode(&earlier).text, text::decode(content).text);
+    let known: HashSet<&str> = earlier.lines().collect();
+    let added: Vec<&str> = now.lines().filter(|line| !known.contains(line)).collect();
+    // A new key has the old one's first line, without which it is not recognised.
+    Ok(holds_private_key(&now) || is_suspect(path, added.join("\n").as_bytes()))
+}
+
 fn is_suspect(path: &[u8], content: &[u8]) -> bool {
     let name = file_name(path).to_str_lossy();
     let text = text::decode(content).text;
     let is_kept_for_secrets = match &*name {
         ".npmrc" | ".yarnrc.yml" => text.lines().any(|line| is_registry_login(&line.to_lowercase())),
         // These are as often harmless as not, and their content tells.
-        _ if is_env(&name) || name.ends_with(".pem") => false,
+        _ if is_env(&name) => !is_template(&name) && assignments(&text).any(|(key, value)| sets_secret(key, value)),
+        _ if name.ends_with(".pem") => false,
+        "config.json" => text.contains(r#""auths""#) && text.contains(r#""auth""#),
         _ => suspect::is_name(&name) && !text.trim().is_empty() && !CIPHER_MARKS.iter().any(|mark| text.contains(mark)),
     };
-    is_kept_for_secrets || in_content(path, content).is_some() || suspect::is_in(&name, &text)
+    is_kept_for_secrets
+        || is_kubernetes_secret(&text)
+        || in_content(path, content).is_some()
+        || suspect::is_in(&name, &text)
+}
+
+/// A password need not look random to be one.
+fn sets_secret(key: &str, value: &str) -> bool {
+    let has = |list: &[&str]| words::split(key).any(|word| list.contains(&word.as_str()));
+    let is_literal =
+        !value.is_empty() && !value.starts_with('$') && !CIPHER_MARKS.iter().any(|mark| value.starts_with(mark));
+    (has(SECRET_WORDS) || has(&["pw", "pat", "auth"])) && !has(HARMLESS_WORDS) && is_literal
+}
+
+fn is_kubernetes_secret(text: &str) -> bool {
+    let has_line = |wanted: &[&str]| text.lines().any(|line| wanted.contains(&line.trim_end()));
+    has_line(&["kind: Secret"]) && has_line(&["data:", "stringData:"]) && !text.contains("{{") && !text.contains("ENC[")
 }
 
 fn is_registry_login(line: &str) -> bool {

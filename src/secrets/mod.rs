@@ -58,6 +58,7 @@ const TOKEN_PREFIXES: &[&str] = &[
     "AKIA",
     "AIza",
     "npm_",
+    "AGE-SECRET-KEY-",
     "pypi-",
     "hf_",
     "SG.",

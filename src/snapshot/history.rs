@@ -30,7 +30,7 @@ const KEPT_TURNS: usize = 100;
 const KEPT_DAYS: i64 = 30;
 const UNUSED_PROJECT: Duration = Duration::from_secs(90 * 86_400);
 /// A large restore holds the lock for as long as it takes.
-const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 /// Each open history holds a shared lock on it, and pruning needs the only one.
 const IN_USE: &str = "in-use";
 /// Each turn under way holds a shared lock on it, and a restore needs the only one.
@@ -114,6 +114,17 @@ pub struct History {
     _in_use: File,
 }
 
+/// Takes a project's lock, and says so if that takes more than a moment.
+fn acquire(log: &Path, work: Work) -> Result<Locked> {
+    Locked::acquire_within(log, Duration::from_secs(2), work.cancel).or_else(|error| {
+        if error.code != Code::Locked {
+            return Err(error);
+        }
+        work.events.inform("waiting for another chime that is changing this project");
+        Locked::acquire_within(log, LOCK_PATIENCE, work.cancel)
+    })
+}
+
 impl History {
     fn folder_of(root: &Path, settings: &Settings) -> Result<PathBuf> {
         Ok(settings.own_file("snapshots")?.join(paths::key(root)))
@@ -130,13 +141,13 @@ impl History {
     /// Keeps transactions out of the project, if it has a history, for an edit that is no part of a turn.
     pub fn lock_for_edit(root: &Path, settings: &Settings, work: Work) -> Result<Option<Locked>> {
         let log = Self::folder_of(root, settings)?.join("log.json");
-        Self::exists(root, settings)?.then(|| Locked::acquire_within(&log, LOCK_PATIENCE, work.cancel)).transpose()
+        Self::exists(root, settings)?.then(|| acquire(&log, work)).transpose()
     }
 
     /// Also finishes what a killed chime began, and gives its direction if that was a restore.
     pub fn open(root: &Path, settings: &Settings, work: Work) -> Result<(Self, Option<Direction>)> {
         let folder = Self::folder_of(root, settings)?;
-        let lock = Locked::acquire_within(&folder.join("log.json"), LOCK_PATIENCE, work.cancel)?;
+        let lock = acquire(&folder.join("log.json"), work)?;
         let failed = |cause| Error::io("lock", &folder.join(IN_USE), &cause);
         let in_use = File::create(folder.join(IN_USE)).map_err(failed)?;
         let is_alone = in_use.try_lock().is_ok();
@@ -162,7 +173,7 @@ impl History {
 
     /// Takes the project's one lock, and then finishes what a killed holder of it began.
     pub(super) fn lock(&self, work: Work) -> Result<Locked> {
-        let lock = Locked::acquire_within(&self.folder.join("log.json"), LOCK_PATIENCE, work.cancel)?;
+        let lock = acquire(&self.folder.join("log.json"), work)?;
         self.recover(&lock, work)?;
         Ok(lock)
     }

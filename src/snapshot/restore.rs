@@ -175,7 +175,7 @@ impl<'a> Restore<'a> {
         let mut left = Vec::new();
         let parent = |name: &Name| self.root.join(name.path().parent().unwrap_or(name.path()));
         let folders: BTreeSet<PathBuf> = self.steps.0.keys().map(parent).collect();
-        let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path))?;
+        let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path).chain([self.root]))?;
         let failed = |name: &Name, cause| Error::io("restore", &self.root.join(name.path()), &cause);
         for (name, change) in self.steps.0.iter().rev().filter(|(name, _)| self.is_plain_way(name)) {
             let path = self.root.join(name.path());

@@ -45,21 +45,28 @@ pub(super) struct Transaction {
     turn: Option<Turn>,
 }
 
-/// Finishes each transaction whose chime was killed, in every project but `except`.
-pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: Work) -> Result<()> {
-    let Ok(snapshots) = settings.own_file("snapshots") else { return Ok(()) };
-    let finish = |journal: &Path| {
-        let Some(Transaction { root, .. }) = read_json(journal)? else { return Ok(()) };
-        if except != Some(root.path()) && root.path().is_dir() && !History::is_locked(root.path(), settings) {
-            History::open(root.path(), settings, work)?;
+/// Finishes each transaction whose chime was killed, in every project but `except`. Gives the turns of the patches
+/// that thereby went in. One project's trouble is a warning, since it must not keep the others half done.
+pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: Work) -> Result<Vec<Turn>> {
+    let Ok(snapshots) = settings.own_file("snapshots") else { return Ok(Vec::new()) };
+    let finish = |journal: &Path| -> Result<Option<Turn>> {
+        let Some(Transaction { root, turn, .. }) = read_json(journal)? else { return Ok(None) };
+        if except == Some(root.path()) || !root.path().is_dir() || History::is_locked(root.path(), settings) {
+            return Ok(None);
         }
-        Ok(())
+        let (_, finished) = History::open(root.path(), settings, work)?;
+        Ok(turn.filter(|_| finished.is_some()))
     };
-    let mut journals = paths::list(&snapshots.join(JOURNALS))?;
-    journals.retain(|journal| journal.extension().is_some_and(|way| way == FORWARD || way == BACK));
-    // One project's trouble must not keep the others half done.
-    let failures: Vec<Error> = journals.iter().filter_map(|journal| finish(journal).err()).collect();
-    Error::worst(failures).map_or(Ok(()), Err)
+    let mut turns = Vec::new();
+    for journal in paths::list(&snapshots.join(JOURNALS))? {
+        if journal.extension().is_some_and(|way| way == FORWARD || way == BACK) {
+            match finish(&journal) {
+                Ok(turn) => turns.extend(turn),
+                Err(error) => work.events.warn(&format!("{error}; {}", error.hint)),
+            }
+        }
+    }
+    Ok(turns)
 }
 
 impl History {
@@ -91,7 +98,10 @@ impl History {
                 }
                 return Ok(());
             }
-            Ok(left) => Error::new(Code::Io, format!("{} changed meanwhile", some_of(&left)), "try again"),
+            Ok(left) => {
+                let hint = "try again; on a disk that ignores case, also see that no two of the names are the same";
+                Error::new(Code::Io, format!("{} changed meanwhile", some_of(&left)), hint)
+            }
             Err(error) => error,
         };
         self.take_back(&transaction, work)?;

@@ -22,6 +22,9 @@ use crate::error::Result;
 /// An empty record that is younger than this may be one that its owner is about to lock.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
+/// If all its folders are missing, they may be on a disk that is unplugged, so a record waits this long.
+const TIME_TO_RETURN: Duration = Duration::from_secs(30 * 86_400);
+
 static RECORDS: OnceLock<PathBuf> = OnceLock::new();
 
 pub fn keep_records_in(folder: PathBuf) {
@@ -98,9 +101,11 @@ pub fn remove_abandoned() {
         if store::is_locked(&record) || (folders.is_empty() && age < Some(TIME_TO_LOCK)) {
             continue;
         }
-        let mut is_any_left = false;
-        for folder in folders.split(|byte| *byte == 0) {
-            let draft = Path::new(OsStr::from_bytes(folder)).join(draft_name(&paths::name(&record)));
+        let folders: Vec<&Path> = folders.split(|byte| *byte == 0).map(|it| Path::new(OsStr::from_bytes(it))).collect();
+        let mut is_any_left = !folders.iter().any(|folder| folder.exists() || folder.as_os_str().is_empty())
+            && age < Some(TIME_TO_RETURN);
+        for folder in folders {
+            let draft = folder.join(draft_name(&paths::name(&record)));
             is_any_left |= fs::remove_file(draft).is_err_and(|cause| !paths::means_absent(&cause));
         }
         if !is_any_left {

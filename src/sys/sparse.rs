@@ -24,12 +24,17 @@ pub struct Volume {
     pub total_bytes: u64,
     /// What someone other than root may still write.
     pub free_bytes: u64,
+    pub lacks_inodes: bool,
 }
 
 pub fn volume_of(path: &Path) -> io::Result<Volume> {
     let volume = statvfs(path)?;
     let bytes = |blocks: u64| blocks.saturating_mul(volume.f_frsize);
-    Ok(Volume { total_bytes: bytes(volume.f_blocks), free_bytes: bytes(volume.f_bavail) })
+    Ok(Volume {
+        total_bytes: bytes(volume.f_blocks),
+        free_bytes: bytes(volume.f_bavail),
+        lacks_inodes: volume.f_files > 0 && volume.f_favail == 0,
+    })
 }
 
 /// The first stretch from `offset` on that is not a hole. Where the file system cannot tell, that is all the rest.

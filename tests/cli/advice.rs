@@ -42,12 +42,17 @@ fn no_advice_commits_or_pushes_a_credential() {
         ("put src/config.py $token; save; git rm -q src/config.py; save", true),
         ("git switch -qc idea; key deploy; save; git switch -q main", true),
         ("save \"Use $token\"", true),
+        ("git config push.followTags true; save; git tag -a v1 -m $token", false),
+        ("put .env NOTE=ghp_word", false),
+        ("put .env.production DB_PW=ghp_word", false),
+        ("put db.yaml 'kind: Secret\nstringData:\n  password: ghp_word'", false),
     ] {
         let world = World::with_app(&format!("{KEY}; {TOKEN}; healthy; {script}"));
         follow_all_advice(&world, "app");
         let holds_secret = |history: &str| world.shell(&format!("{history} --all -p | grep -e ghp_ -e MIIE")).code == 0;
         assert_eq!(holds_secret("git -C app log"), is_committed, "{script}");
         assert!(!holds_secret("git -C .remotes/* log"), "{script}");
+        assert_eq!(world.sh(".", "git -C .remotes/* tag"), "", "{script}");
     }
 }
 
@@ -56,6 +61,14 @@ fn harmless_work_is_still_committed_and_pushed() {
     let world = World::with_app("healthy; put src/config.py 'TOKEN = os.environ[\"TOKEN\"]'");
     follow_all_advice(&world, "app");
     world.sh(".", "git -C .remotes/* log --all -p | grep os.environ");
+}
+
+#[test]
+fn a_sample_token_that_the_remote_already_has_holds_nothing_back() {
+    let world =
+        World::with_app(&format!("{TOKEN}; healthy; put tests/auth.py $token; share; echo more >> tests/auth.py"));
+    follow_all_advice(&world, "app");
+    world.sh(".", "git -C .remotes/* log --all -p | grep +more");
 }
 
 #[test]
@@ -92,6 +105,7 @@ fn a_file_in_git_lfs_is_judged_by_what_a_push_would_send() {
 fn no_gate_is_offered_that_cannot_fail() {
     for script in [
         "true",
+        r#"put package.json '{"scripts": {"test": "node --test"}}'; save"#,
         r#"put package.json '{"scripts": {"lint": "eslint . || true", "test": "echo no tests yet"}}'"#,
         r#"put package.json '{"scripts": {"check": "npm run soon", "soon": "exit 0"}}'"#,
         "put Makefile 'lint:\n\t-flake8\ntest:\n\t@echo ok'",

@@ -66,6 +66,21 @@ fn a_tag_that_a_fetch_has_seen_is_safe() {
 }
 
 #[test]
+fn the_tags_of_a_fresh_clone_are_safe_and_a_packed_one_of_its_own_is_not() {
+    let world = World::new();
+    world.sh("origin", "start; save; git tag v1; git reset -q --hard @~; git clone -q . ../app");
+    world.json("status app --at-risk", 0);
+    for pack in ["git gc -q", "git pack-refs"] {
+        world.sh(
+            "app",
+            &format!("git fetch -q --tags; sleep 0.05; save Mine; git tag -f mine; git reset -q --hard @~; {pack}"),
+        );
+        assert!(world.only("status app --at-risk", 1)["atRisk"].to_string().contains("tag mine"));
+        world.sh(".", "rm -rf app; git clone -q origin app");
+    }
+}
+
+#[test]
 fn a_repository_is_found_wherever_it_lies_under_a_root() {
     for place in
         ["a/b/c/d/e/f", "app/ignored/inner", "app/node_modules/patched", ".hidden/deep/er", "target/x", "app/.cache"]

@@ -158,7 +158,7 @@ fn branch_fixes() {
 
 #[test]
 fn file_fixes() {
-    let tested = r#"put package.json '{"scripts": {"test": "node --test"}}'"#;
+    let tested = r#"put package.json '{"scripts": {"test": "node --test"}}'; put a.test.js; save"#;
     let two_lockfiles = format!("healthy; {APP}; put pnpm-lock.yaml; put package-lock.json; share");
     assert_cleared(&[
         (

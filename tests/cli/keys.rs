@@ -4,13 +4,14 @@ use serde_json::json;
 
 use crate::world::World;
 
-const KEYS: &str = "ANTHROPIC_API_KEY=sesame CORP_PASS=sesame VECTORS=sesame EXA_API_KEY=sesame DOCS=sesame PLAIN=kept";
+const KEYS: &str =
+    "ANTHROPIC_API_KEY=sesame CORP_PASS=sesame VECTORS=sesame EXA_API_KEY=sesame DOCS=sesame HOOK=sesame PLAIN=kept";
 
 fn configured(script: &str) -> World {
     let world = World::with_app(script);
     let providers = json!({"corp": {"baseUrl": "https://llm.example.invalid", "keyVariables": ["CORP_PASS"]}});
     world.write(".chime/config.json", json!({"providers": providers, "index.keyVariable": "VECTORS"}).to_string());
-    let docs = json!({"url": "https://docs.example.invalid", "headers": {"Authorization": "Bearer ${DOCS}"}});
+    let docs = json!({"url": "https://docs.example.invalid/${HOOK}", "headers": {"X-Docs": "${DOCS}"}});
     let local = json!({"command": "sh", "args": ["-c", "env > ~/seen"], "env": {"MINE": "${EXA_API_KEY}"}});
     world.write(".chime/mcp.json", json!({"mcpServers": {"docs": docs, "local": local}}).to_string());
     world

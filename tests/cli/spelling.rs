@@ -58,9 +58,15 @@ fn a_row_and_a_repository_s_file_are_obeyed_in_any_spelling() {
 fn a_tag_covers_its_rows_in_every_case() {
     let world = World::with_app("start; mkdir ../api; cd ../api; start");
     world.register(
-        json!([{"name": "app", "path": "app", "tags": ["Été"]}, {"name": "api", "path": "api", "tags": ["été"]}]),
+        json!([{"name": "app", "path": "app", "tags": ["Été"]}, {"name": "api", "path": "api", "tag": "oss, été"}]),
     );
     assert_eq!(names(&world.json("status --tag ÉTÉ", 0)), ["app", "api"]);
+}
+
+#[test]
+fn a_gate_that_needs_a_shell_does_not_pass_on_its_first_half() {
+    let world = World::with_app(r#"start; put .chime.json '{"check": ["true", "&&", "false"]}'"#);
+    assert!(world.only("check app", 3)["error"]["message"].as_str().unwrap().contains("needs a shell"));
 }
 
 #[test]
@@ -84,7 +90,14 @@ fn an_unknown_key_is_named_by_its_command_and_by_config_check() {
 #[test]
 fn a_restriction_that_chime_would_not_obey_stops_its_server_or_agent() {
     let world = World::with_app("start");
-    for limit in [r#""disabeld": true"#, r#""disabledTools": ["rm"]"#, r#""Disabled": "yes""#, r#""enabled": false"#] {
+    for limit in [
+        r#""disabeld": true"#,
+        r#""disabledTools": ["rm"]"#,
+        r#""Disabled": "yes""#,
+        r#""enabled": false"#,
+        r#""isActive": false"#,
+        r#""tools": ["ls"]"#,
+    ] {
         let server = format!(r#"{{"command": "touch", "args": ["~/started"], {limit}}}"#);
         world.write(".chime/mcp.json", format!(r#"{{"mcpServers": {{"a": {server}}}}}"#));
         assert!(world.chime("mcp tools a").code >= 2 && !world.home.join("started").exists(), "{limit}");

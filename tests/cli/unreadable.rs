@@ -66,6 +66,10 @@ fn continuing_never_passes_over_a_damaged_session() {
     for command in ["ask again --continue", "sessions list"] {
         assert!(fake.chime(command).snapshot().contains(&format!("{latest}.jsonl")), "{command}");
     }
+    fake.write(&format!(".chime/sessions/{latest}.jsonl"), "");
+    assert!(
+        fake.then([say("Three")]).chime("ask again --continue").stderr.contains(&format!("{latest}.jsonl is empty"))
+    );
 }
 
 #[test]
@@ -98,6 +102,12 @@ fn a_search_reads_ignore_rules_as_git_does() {
         let by_git = world.sh(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
         assert_eq!(world.json(&format!("-C {folder} file find"), 0)["files"], json!(Vec::from_iter(by_git.lines())));
     }
+}
+
+#[test]
+fn a_stray_byte_in_an_ignore_file_hides_no_file() {
+    let world = World::with_app(r"start; printf '\357\273\277src\n# caf\351\n' > .gitignore");
+    assert_eq!(column(&world.json("-C app index search one --embeddings none", 0)["hits"], "path"), ["a.txt"]);
 }
 
 #[test]

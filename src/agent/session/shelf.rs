@@ -1,6 +1,7 @@
 //! `~/.chime/sessions/`.
 
 use std::{
+    cmp::Reverse,
     fs::File,
     hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
@@ -16,7 +17,7 @@ use super::{
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{clock::Time, paths, store, words},
+    sys::{clock::Time, events::Events, paths, store, words},
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -106,18 +107,22 @@ impl Shelf {
         session.branch(leaf).into_iter().try_for_each(|entry| fork.append(entry.content.clone())).map(|()| fork)
     }
 
-    /// The latest first. An empty one is from a crash before its first write.
+    /// The latest first.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for path in paths::list(&self.0)?.into_iter().filter(|path| path.extension() == Some("jsonl".as_ref())) {
-            // A file that cannot be examined stays, so that reading it says what is wrong.
-            match path.metadata() {
-                Ok(file) if file.len() == 0 => {}
-                file => files.push((file.and_then(|file| file.modified()).ok(), path)),
-            }
+        let mut files = paths::list(&self.0)?;
+        files.retain(|path| path.extension() == Some("jsonl".as_ref()));
+        let modified = |path: &Path| path.metadata().or_else(|_| path.symlink_metadata())?.modified();
+        files.sort_by_cached_key(|path| Reverse((modified(path).ok(), path.clone())));
+        Ok(files)
+    }
+
+    /// Whether the file is empty, as after a crash before its first write. It is then left out, with a warning.
+    pub fn skips(path: &Path, events: &dyn Events) -> bool {
+        let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
+        if is_empty {
+            events.warn(&format!("{} is empty, and so left out; you may delete it", path.display()));
         }
-        files.sort();
-        Ok(files.into_iter().rev().map(|(_, path)| path).collect())
+        is_empty
     }
 
     /// By its id, or a start of it that no other has.
@@ -136,8 +141,8 @@ impl Shelf {
     }
 
     /// The session that `--continue` means. A later one whose header cannot be read may be that, so it is an error.
-    pub fn latest(&self, door: &str, folder: &Path) -> Result<PathBuf> {
-        for path in self.files()? {
+    pub fn latest(&self, door: &str, folder: &Path, events: &dyn Events) -> Result<PathBuf> {
+        for path in self.files()?.into_iter().filter(|path| !Self::skips(path, events)) {
             let header = file::header(&path).map_err(|error| {
                 let message = format!("cannot tell which session is the latest: {error}");
                 Error::new(

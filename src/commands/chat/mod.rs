@@ -35,7 +35,7 @@ impl Opening {
         let shelf = Shelf::new(cx.settings)?;
         let earlier = match (&self.resume, self.go_on) {
             (Some(id), _) => Some(shelf.find(id)?),
-            (None, true) => Some(shelf.latest(door(cx), cx.folder)?),
+            (None, true) => Some(shelf.latest(door(cx), cx.folder, cx.events)?),
             (None, false) => None,
         };
         let setup = match Setup::ready(self.flags.clone(), cx) {

@@ -75,6 +75,21 @@ pub fn apply(job: &Job, except: &[PathBuf], records: &Records, cx: &Context) -> 
         return records.update(job.id, |progress| progress.patch = Some(conflict));
     }
     cx.events.inform(&format!("{}: applied its changes to {}", job.name(), some_of(&patch.files())));
+    mark_applied(job, records)
+}
+
+/// Brings a job's record up to date, if `turn` is that of a `jobs apply` which was killed and has now been finished.
+pub fn note_finished(turn: &Turn, cx: &Context) -> Result<()> {
+    let Ok(id) = turn.session.parse() else { return Ok(()) };
+    let records = Records::open(cx.settings)?;
+    let job = records.job(id)?;
+    if job.progress.patch_state() == Some(PatchState::Ready) {
+        mark_applied(&job, &records)?;
+    }
+    Ok(())
+}
+
+fn mark_applied(job: &Job, records: &Records) -> Result<Job> {
     let applied = records.update(job.id, |progress| progress.patch = Some(Handback::new(PatchState::Applied)))?;
     records.copy(job).remove();
     Ok(applied)

@@ -35,9 +35,9 @@ impl Capability for Write {
     fn run(self, cx: &Context) -> Result<Report> {
         let text = self.text.get(cx)?;
         let target = Target::open(&self.path, cx)?;
-        if let Some(twin) = paths::lookalike(&target.path) {
+        if let Some(twin) = target.path.ancestors().find_map(paths::lookalike) {
             cx.events.warn(&format!(
-                "this makes a second file beside `{}`, which looks the same",
+                "this makes a second name beside `{}`, which looks the same",
                 super::relative(&twin, cx)
             ));
         }

@@ -8,7 +8,7 @@ use crate::{
         delegation::{access, handback, news, view::Detail},
         sessions::transcript::{self, Said, Transcript},
     },
-    error::{Error, Result},
+    error::{Code, Error, Result},
     jobs::{JobId, QuestionKind},
     sys::{paths, words::shortened},
 };
@@ -71,9 +71,14 @@ impl Capability for Show {
             )?;
         }
         let (shelf, copy, patch_file) = (Shelf::new(cx.settings)?, records.copy(&job), records.patch_file(id));
-        let session = job.progress.session.as_ref().and_then(|id| shelf.find(id).ok());
-        let messages =
-            || session.map_or(Ok(Vec::new()), |path| shelf.read(&path).map(|it| Transcript::of(&it).messages));
+        let read = |id: &String| shelf.read(&shelf.find(id)?).map(|session| Transcript::of(&session).messages);
+        let messages = || match job.progress.session.as_ref().map(read) {
+            Some(Err(error)) if error.code == Code::UnknownSession => {
+                cx.events.warn(&format!("it has no transcript, as {error}"));
+                Ok(Vec::new())
+            }
+            messages => messages.unwrap_or(Ok(Vec::new())),
+        };
         let diff = || match paths::exists(&patch_file)? {
             true => std::fs::read(&patch_file).map_err(|cause| Error::io("read", &patch_file, &cause)),
             false => Err(handback::no_patch(&job)),

@@ -27,7 +27,7 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (shelf, mut report) = (Shelf::new(cx.settings)?, Report { sessions: Vec::new(), unreadable: Vec::new() });
-        for path in shelf.files()? {
+        for path in shelf.files()?.into_iter().filter(|path| !Shelf::skips(path, cx.events)) {
             cx.cancel.check()?;
             match shelf.read(&path) {
                 Ok(session) => report.sessions.push(session.listing()),

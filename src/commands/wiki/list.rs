@@ -54,7 +54,7 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        if self.pages.is_empty() {
+        if self.pages.is_empty() && self.unread.is_none() {
             page.paragraph("The wiki has no page yet. Write one with `chime wiki add TITLE TEXT`.");
         }
         page.table(["NAME", "TITLE"], self.pages.iter().map(|it| [it.name.strong(), it.title.plain()]));

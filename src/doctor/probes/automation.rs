@@ -54,9 +54,12 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
     if subject.gate().is_some() {
         return Ok(None);
     }
+    // `node --test` and its like pass where there are no tests at all.
+    let has_test_files = subject.folder.tracked("")?.any(|file| folder::is_test_data(&file.path.to_string()));
     let has_tests = |package: &&Package| {
         let scripts = &package.facts.scripts;
-        scripts.get("test").is_some_and(|it| !node::is_placeholder_test(it))
+        scripts.get("test").is_some_and(|it| !node::is_placeholder_test(it) && !it.contains("--watch"))
+            && has_test_files
             && verdict::script_can_fail(scripts, "test")
     };
     let tested = subject.packages.iter().filter(|package| package.dir.is_empty()).find(has_tests);

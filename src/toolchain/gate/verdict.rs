@@ -52,8 +52,14 @@ fn command_can_fail(command: &str, has_pipefail: bool, other: &dyn Fn(&str) -> O
         return has_pipefail || (!is_filter && command_can_fail(last, has_pipefail, other));
     }
     let words: Vec<&str> = command.split_whitespace().map(|word| word.trim_start_matches('@')).collect();
-    match words[..] {
-        [] | ["set", ..] => false,
+    let is_setting = |word: &&&str| word.contains('=') || ["env", "cross-env"].contains(word);
+    let words = &words[words.iter().take_while(is_setting).count().min(words.len().saturating_sub(1))..];
+    match *words {
+        [] | ["set", ..] | [.., "&"] => false,
+        ["sh" | "bash", "-c", ..] => command
+            .split_once("-c")
+            .is_some_and(|(_, line)| line_can_fail(line.trim().trim_matches(['"', '\'']), other)),
+        ["run-s" | "run-p" | "npm-run-all", ref names @ ..] => names.iter().any(|name| other(name).unwrap_or(true)),
         // A status that was kept in a variable is the status of something that ran.
         ["exit", status] if status.starts_with('$') => true,
         [program, ..] if IDLE_PROGRAMS.contains(&program.rsplit('/').next().unwrap_or(program)) => false,
@@ -142,6 +148,10 @@ mod tests {
             "jest | tee out.log",
             "(jest || true)",
             "echo a || jest",
+            "jest &",
+            "cross-env CI=1 echo no",
+            "sh -c 'false || true'",
+            "run-s idle",
         ] {
             assert!(!can_fail(body), "{body}");
         }
@@ -155,6 +165,8 @@ mod tests {
             "set -o pipefail; jest | tee out.log",
             "ls | xargs eslint",
             "(cd web && jest)",
+            "CI=1 jest",
+            "run-s idle real",
             "set -e; jest; echo done",
             "jest; s=$?; exit $s",
         ] {

@@ -89,9 +89,11 @@ fn a_kill_or_a_full_disk_at_any_rename_of_an_apply_leaves_all_or_nothing() {
                     break;
                 }
                 faults += 1;
-                fake.json("jobs list", 0);
+                let state = job(&fake, "J1")["patch"]["state"].take();
                 if applied(&fake, 1).is_empty() {
                     fake.json("jobs apply J1", 0);
+                } else {
+                    assert_eq!(state, "applied", "{fault} at {call} {nth}");
                 }
                 fake.json("-C app undo", 0);
                 assert!(applied(&fake, 1).is_empty(), "{fault} at {call} {nth}");
@@ -107,6 +109,7 @@ fn the_draft_of_a_killed_edit_goes_with_the_next_command() {
     let fake = project("start");
     fake.shell("strace -o /dev/null -e inject=rename:signal=KILL chime file write app/a.txt --text new; true");
     assert!(fake.sh("app", "git status -s").starts_with("?? .chime-"));
+    fake.sh(".", "mv app away; chime config list; mv away app");
     fake.json("config list", 0);
     assert_eq!(fake.sh("app", "git status -s"), "");
 }

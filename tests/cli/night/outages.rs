@@ -3,21 +3,45 @@
 use serde_json::json;
 
 use super::rig::*;
-use crate::{chat::fake::status, world::column};
+use crate::{
+    chat::fake::{say, status},
+    colima::keep_mounts_private,
+    world::column,
+};
+
+#[test]
+#[ignore = "needs root and bubblewrap"]
+fn a_full_disk_blocks_a_task_and_never_parks_it() {
+    let fill = "head -c 30000000 /dev/zero > big";
+    let fill_and_tidy = format!("{fill}; status=$?; rm big; exit $status");
+    for (gate, command) in [
+        (fill_and_tidy.clone(), None),
+        (format!("test ! -f made.txt || {fill}"), Some("echo > made.txt")),
+        ("true".to_owned(), Some(fill_and_tidy.as_str())),
+    ] {
+        let fake = gated("start", json!(["sh", "-c", gate]));
+        keep_mounts_private(&fake);
+        fake.sh(
+            ".",
+            "mv .chime old; mkdir .chime; mount -t tmpfs -o size=16m,mode=700 tmpfs .chime; cp -a old/. .chime",
+        );
+        set(&fake, "witnesses", "0");
+        fake.then(command.into_iter().flat_map(|command| [message(&[shell(command)]), say("Done.")]));
+        queue(&fake, "make --project app");
+        let run = fake.chime("run --json");
+        fake.sh(".", "umount .chime");
+        let task = &run.report(3)["tasks"][0];
+        assert_eq!((&task["outcome"], &task["reason"]["code"]), (&json!("blocked"), &json!("no-room")), "{task:#}");
+    }
+}
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_full_disk_blocks_a_task_and_costs_it_no_attempt() {
-    let fake =
-        gated("start", json!(["sh", "-c", "test ! -f made.txt || echo built > /dev/full || cp a.txt /dev/full"]));
+fn a_test_that_only_speaks_of_a_full_disk_is_the_model_s_to_mend() {
+    let fake = gated("start", json!(["sh", "-c", "test -f made.txt || { echo No space left on device; exit 1; }"]));
     set(&fake, "witnesses", "0");
-    fake.always(diligent);
-    queue(&fake, "make --project app");
-    for _ in 0..4 {
-        let task = &fake.json("run", 3)["tasks"][0];
-        assert_eq!((&task["outcome"], &task["reason"]["code"]), (&json!("blocked"), &json!("no-room")), "{task:#}");
-    }
-    assert_eq!(fake.json("tasks list", 0)["tasks"][0]["state"], "open");
+    queue(fake.always(diligent), "make --project app");
+    assert_eq!(fake.json("run", 0)["tasks"][0]["outcome"], "proposed");
 }
 
 #[test]
