@@ -5,7 +5,7 @@ use serde_json::json;
 use super::rig::*;
 use crate::{
     chat::fake::{Ending, Fake, say, status},
-    find::site::{Site, reply},
+    search::site::{Site, reply},
     world::{World, column},
 };
 
