@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{
     Sponsor, Sponsorship,
     session::{Content, Session},
-    toolbox::{Finished, Resolved},
+    tools::{Finished, Resolved},
 };
 use crate::{
     capability::Context,

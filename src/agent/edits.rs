@@ -1,7 +1,10 @@
 //! What every turn that edits adds to the loop.
 
 use super::{Guide, Next};
-use crate::{capability::Context, edit::Seen, snapshot::Recorder};
+use crate::{
+    capability::Context,
+    workspace::{edit::Seen, snapshot::Recorder},
+};
 
 pub struct Edits {
     /// The recorder's count after the last calls.

@@ -3,8 +3,8 @@
 use crate::{
     capability::{Access, Context, Rights},
     config::Zone,
-    notes::Shelf,
-    projects::Mention,
+    project::Mention,
+    search::notes::Shelf,
     sys::{paths, text},
 };
 

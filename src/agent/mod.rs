@@ -1,22 +1,26 @@
 //! A model that calls chime's commands: the loop, its tools, and the sessions that record it.
 
-pub mod bound;
 mod calls;
+pub mod chat;
+pub mod coder;
 mod compaction;
 pub mod definition;
+pub mod delegation;
 mod edits;
 pub mod instructions;
+pub mod jobs;
+mod parent_turn;
 mod prompt;
 pub mod session;
 mod setup;
-mod sponsor;
-mod toolbox;
+mod tools;
+pub mod truncate;
 mod turn;
 
 pub use self::{
     edits::Edits,
+    parent_turn::{Sponsor, Sponsorship},
     setup::{ModelFlags, RunCap, Setup},
-    sponsor::{Sponsor, Sponsorship},
-    toolbox::ASK_PARENT,
+    tools::ASK_PARENT,
     turn::{Agent, Guide, Next, TurnReport, Unguided},
 };

@@ -11,8 +11,10 @@ use crate::{
         Settings,
     },
     error::Result,
-    llm::{Backend, Chosen, Client, Models, Tier, Tiers, Usage},
-    spend::{Book, Budget, Caps, Payer, Purse},
+    llm::{
+        Backend, Chosen, Client, Models, Tier, Tiers, Usage,
+        spend::{Book, Budget, Caps, Payer, Purse},
+    },
     sys::{clock, paths},
 };
 

@@ -8,13 +8,15 @@ use super::{
     calls::{CallReport, Calls},
     compaction, prompt,
     session::{Content, Session},
-    toolbox,
+    tools,
 };
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    llm::{Answer, Client, PriceSource, Request, Stop, Tier, Tool, Usage, route},
-    spend::{Limit, Usd},
+    llm::{
+        Answer, Client, PriceSource, Request, Stop, Tier, Tool, Usage, route,
+        spend::{Limit, Usd},
+    },
     sys::words,
 };
 
@@ -85,13 +87,7 @@ pub struct Agent {
 
 impl Agent {
     pub fn new(setup: Setup, session: Session, cx: &Context) -> Result<Self> {
-        Ok(Self {
-            setup,
-            session,
-            system: prompt::for_door(cx)?,
-            tools: toolbox::tools(cx),
-            instructions: String::new(),
-        })
+        Ok(Self { setup, session, system: prompt::for_door(cx)?, tools: tools::tools(cx), instructions: String::new() })
     }
 
     pub fn reconfigure(&mut self, setup: Setup, cx: &Context) -> Result<()> {

@@ -10,7 +10,7 @@ use super::{Access, Caller, Catalog, Door, Kept, Need, Prompt, Rights};
 use crate::{
     config::{HANDOFF_DIR, Settings},
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, paths, work::Work},
+    sys::{cancel::Cancel, events::Events, paths, task_control::Work},
 };
 
 #[derive(Clone, Copy)]

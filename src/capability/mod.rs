@@ -4,13 +4,13 @@ mod arguments;
 mod catalog;
 mod consent;
 mod context;
-mod kept;
 mod line;
 mod outcome;
 mod page;
 mod permission;
 mod prompt;
 mod rights;
+mod state;
 mod table;
 
 use schemars::JsonSchema;
@@ -20,13 +20,13 @@ pub use self::{
     catalog::{Catalog, Declaration, Group, usage_error},
     consent::is_yes,
     context::Context,
-    kept::Kept,
     line::{Line, Tint},
     outcome::{Outcome, Render, Verdict, json_text},
     page::{Medium, Page},
     permission::{Caller, Need, Voucher},
     prompt::{Editing, Nobody, Prompt, Request},
     rights::{Access, Grants, Mode, PathGrant, Rights},
+    state::Kept,
 };
 use crate::error::Result;
 

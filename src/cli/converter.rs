@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 
-use crate::web::convert;
+use crate::search::web::convert;
 
 /// Room for markup that is nested deeper than any browser keeps it.
 const STACK_BYTES: usize = 64 << 20;

@@ -22,7 +22,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     llm::Backend,
-    sys::{cancel::Cancel, env, inside, paths},
+    sys::{cancel::Cancel, env, paths, sandbox_init},
 };
 
 const EXAMPLES: &str = "\
@@ -61,10 +61,10 @@ static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GR
 
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    if words.first().is_some_and(|program| program == inside::PROGRAM) {
-        return inside::become_command(&words[1..]).into();
+    if words.first().is_some_and(|program| program == sandbox_init::PROGRAM) {
+        return sandbox_init::become_command(&words[1..]).into();
     }
-    if words.first().is_some_and(|program| program == crate::web::convert::PROGRAM) {
+    if words.first().is_some_and(|program| program == crate::search::web::convert::PROGRAM) {
         return converter::main().into();
     }
     if let [program, id] = &words[..]

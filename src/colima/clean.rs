@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use super::{
     DockerImage, Journals, Runtime, State, Survey, Vm,
+    disk::Room,
     docker::{Docker, Kind},
-    refusals,
+    preflight,
     vm::Listing,
 };
 use crate::{
-    disk::Room,
     error::{Code, Error, Result},
     sys::size,
 };
@@ -30,7 +30,7 @@ pub struct Sizes {
 
 impl Sizes {
     /// From the size that `image` and `room` had to their size now.
-    pub fn since(image: &crate::disk::Image, room: &Room) -> Result<Self> {
+    pub fn since(image: &crate::colima::disk::Image, room: &Room) -> Result<Self> {
         let physical_bytes_after = image.physical_bytes_now()?;
         Ok(Self {
             physical_bytes_before: image.physical_bytes,
@@ -111,7 +111,7 @@ pub fn run(vm: Vm, journals: &Journals) -> Result<Cleaning> {
     let sizes = Sizes::since(&survey.disk.image, &survey.room)?;
     let usage = survey.inside.usage.filter(|_| tidied.trimmed).and_then(|_| survey.guest(vm).usage().ok());
     if let Some(usage) = usage.filter(|usage| sizes.physical_bytes_after > survey.good_size_bytes(*usage)) {
-        let next = match refusals::is_compactable(vm.profile, &survey) {
+        let next = match preflight::is_compactable(vm.profile, &survey) {
             Ok(()) => format!("See `{}`.", vm.profile.command("chime colima compact")),
             Err(error) => format!("chime cannot do more: {error}."),
         };

@@ -11,18 +11,17 @@ use serde::Serialize;
 use super::{
     Journals, State, Survey, Usage, Vm,
     clean::{self, Sizes, Tagged, Tidied},
-    fill::Fill,
+    disk::{Image, Room},
     guest::Guest,
     inventory::Inventory,
     journal::{Entry, Journal, Phase, VmRecord},
     log::Log,
-    offline,
+    offline, preflight,
     recover::{self, Recovery},
-    refusals,
-    survey::worthwhile_bytes,
+    status::worthwhile_bytes,
+    zero_fill::Fill,
 };
 use crate::{
-    disk::{Image, Room},
     error::{Code, Error, Result},
     sys::{clock, paths, size},
 };
@@ -103,7 +102,7 @@ pub fn run(vm: Vm, journals: &Journals, tagged: &Tagged) -> Result<Compaction> {
     recovery.as_ref().and_then(|it| it.unsettled.clone().or_else(|| it.fault())).map_or(Ok(()), Err)?;
     let survey = Survey::take(vm)?;
     if clean::reason_to_skip(survey.listing).is_some() || survey.failure.is_some() {
-        refusals::first_of(refusals::all(vm, &survey))?;
+        preflight::first_of(preflight::all(vm, &survey))?;
     }
     let manifests = journals.new_manifest_folder()?;
     let mut report = Compaction::begin(&survey.disk.image, &survey.room, recovery)?;
@@ -134,7 +133,7 @@ impl Run<'_> {
             return tidied.map(|()| Outcome::Trimmed);
         }
         self.report.tidied.notes.extend(tidied.err().map(|error| format!("Cleaning was incomplete: {error}")));
-        refusals::first_of(refusals::all(vm, &survey)).map_err(stayed_up)?;
+        preflight::first_of(preflight::all(vm, &survey)).map_err(stayed_up)?;
         let Some((record, usage)) = self.record(&survey).zip(usage) else {
             return Err(vm.not_running(survey.listing.state));
         };
@@ -188,7 +187,7 @@ impl Run<'_> {
     fn stop(&mut self, entry: &mut Entry, fill: Option<Fill>, log: &Log) -> Result<()> {
         let (vm, docker) = (self.vm, self.vm.docker());
         let up = Inventory::take(&docker)?;
-        refusals::none_auto_removed(&up.containers).and_then(|()| refusals::store_says_formatted(vm.profile))?;
+        preflight::none_auto_removed(&up.containers).and_then(|()| preflight::store_says_formatted(vm.profile))?;
         self.note_down(entry, up.clone())?;
         vm.work.events.step("Stopping containers", None);
         docker.stop(&up.up().collect::<Vec<_>>(), log)?;
@@ -198,7 +197,7 @@ impl Run<'_> {
         }
         // Sizes hold still only now. The states to restore are those from before, or those of a newcomer.
         let mut still = Inventory::take(&docker)?;
-        refusals::none_auto_removed(&still.containers)?;
+        preflight::none_auto_removed(&still.containers)?;
         for container in &mut still.containers {
             if let Some(before) = up.up().find(|before| before.id == container.id) {
                 container.clone_from(before);
@@ -207,7 +206,7 @@ impl Run<'_> {
         self.note_down(entry, still)?;
         self.journal.save(&self.manifests.join("manifest-at-stop.json"), &entry.vm)?;
         Guest::data(vm).sync()?;
-        refusals::none_auto_removed(&docker.containers()?)?;
+        preflight::none_auto_removed(&docker.containers()?)?;
         vm.stop(log)?;
         self.await_exit(entry)
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{log::Log, vm::json_lines};
 use crate::{
     error::{Code, Error, Result},
-    sys::{process::Process, size, work::Work},
+    sys::{process::Process, size, task_control::Work},
 };
 
 /// Each of these could aim the client at another engine, or keep it from this one.

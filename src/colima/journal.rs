@@ -12,17 +12,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Profile, claim::Claim, inventory::Inventory};
+use super::{
+    Profile,
+    disk::{Stamp, Swap},
+    disk_lock::Claim,
+    inventory::Inventory,
+};
 use crate::{
     config::Settings,
-    disk::{Stamp, Swap},
     error::{Code, Error, Result},
     sys::{
         clock::Time,
         jsonc, paths,
         store::{self, Locked},
+        task_control::Work,
         words,
-        work::Work,
     },
 };
 
@@ -116,7 +120,7 @@ impl Journals {
     fn place(&self, name: &str) -> Place {
         Place {
             path: self.folder.join(format!("{name}.json")),
-            claimant: self.folder.join(format!("{}{name}", super::claim::CLAIMANT_PREFIX)),
+            claimant: self.folder.join(format!("{}{name}", super::disk_lock::CLAIMANT_PREFIX)),
         }
     }
 

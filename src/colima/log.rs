@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::TICK, process::Process, store, work::Work},
+    sys::{cancel::TICK, process::Process, store, task_control::Work},
 };
 
 pub struct Log(PathBuf);

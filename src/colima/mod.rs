@@ -1,29 +1,30 @@
 //! Keeps the disk of a Colima VM small. `docs/colima.md` gives the sequence, and why each step is there.
 
-mod claim;
 pub mod clean;
 pub mod compact;
+pub mod disk;
+mod disk_lock;
 mod docker;
-mod fill;
 mod guest;
 mod inventory;
 mod journal;
 mod log;
-pub mod lone_disk;
 mod offline;
 pub mod plan;
+mod preflight;
 mod profile;
 pub mod recover;
-mod refusals;
 mod restart;
-mod survey;
+pub mod standalone_disk;
+mod status;
 mod vm;
+mod zero_fill;
 
 pub use self::{
     docker::{DockerImage, Space},
     guest::Usage,
     journal::Journals,
     profile::{OtherDisk, Profile},
-    survey::{Disk, DiskKind, Reclaimable, Survey},
+    status::{Disk, DiskKind, Reclaimable, Survey},
     vm::{Runtime, State, Vm},
 };

@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::{
+    disk::{Image, Room, Stamp},
     journal::{Entry, Journal, Phase},
-    survey::require_uuid,
+    status::require_uuid,
     vm::live_processes,
 };
 use crate::{
-    disk::{Image, Room, Stamp},
     error::{Code, Error, Result},
-    sys::{holders, work::Work},
+    sys::{holders, task_control::Work},
 };
 
 /// How long a VM's process may take to exit after Colima calls it stopped.

@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use super::{
     DockerImage, Journals, Reclaimable, State, Survey, Vm, clean,
+    disk::{Image, Room},
     inventory::{Inventory, UnusedImages},
-    lone_disk, refusals,
+    preflight, standalone_disk,
 };
 use crate::{
-    disk::{Image, Room},
     error::{Code, Error, Result},
-    sys::{size::MIB, work::Work},
+    sys::{size::MIB, task_control::Work},
 };
 
 /// For the estimate of the downtime.
@@ -121,10 +121,10 @@ impl Plan {
     }
 
     pub fn for_lone_disk(path: &Path, journals: &Journals, work: Work) -> Result<Self> {
-        let image = lone_disk::inspect(path)?;
+        let image = standalone_disk::inspect(path)?;
         let (room, place) = (Room::beside(&image.path)?, journals.of_lone_disk(&image.path));
         let mut plan = Self::empty(Level::Deep, &image, &room);
-        plan.blockers = lone_disk::refusals(path, &image, &place, work);
+        plan.blockers = standalone_disk::refusals(path, &image, &place, work);
         let copy_bytes = image.nonzero_bytes(work)?.min(image.physical_bytes);
         plan.blockers.extend(room.require(copy_bytes, "the copy").err());
         let deleted_bytes = image.physical_bytes - copy_bytes;
@@ -158,7 +158,7 @@ impl Plan {
     }
 
     fn add_offline_part(&mut self, vm: Vm, survey: &Survey) {
-        self.blockers = refusals::all(vm, survey);
+        self.blockers = preflight::all(vm, survey);
         let Some(usage) = survey.inside.usage else { return };
         let pruned_bytes = self.reclaimable.map_or(0, |it| it.dangling_images_bytes + it.build_cache_bytes);
         let copy_bytes = survey.copy_bytes(usage).saturating_sub(pruned_bytes);

@@ -9,14 +9,14 @@ use serde::Serialize;
 
 use super::{
     Journals, Vm,
+    disk::InPlace,
     journal::{Entry, Journal, Phase, VmRecord},
     log::Log,
     offline, restart,
 };
 use crate::{
-    disk::InPlace,
     error::{Code, Error, Result},
-    sys::{paths, shell::quote, words, work::Work},
+    sys::{paths, shell::quote, task_control::Work, words},
 };
 
 #[derive(Clone, Serialize, JsonSchema)]

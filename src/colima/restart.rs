@@ -4,17 +4,16 @@ use std::{collections::HashMap, time::Duration};
 
 use super::{
     State, Vm,
+    disk::Room,
     docker::{Container, Docker, RestartPolicy},
     guest::Guest,
     inventory::Inventory,
     journal::{Entry, Phase, VmRecord},
     log::Log,
-    offline,
+    offline, preflight,
     recover::Recovery,
-    refusals,
 };
 use crate::{
-    disk::Room,
     error::{Error, Result},
     sys::shell::quote,
 };
@@ -70,7 +69,7 @@ pub fn run(entry: &Entry, record: &VmRecord, vm: Vm, recovery: &mut Recovery) ->
 }
 
 fn require_safe_start(entry: &Entry, record: &VmRecord, vm: Vm) -> Result<()> {
-    refusals::store_says_formatted(vm.profile).map_err(|error| {
+    preflight::store_says_formatted(vm.profile).map_err(|error| {
         let (saved, store) = (record.manifests.join("store.json"), vm.profile.store());
         error.with_hint(format!("do not start the VM before `cp {} {}`", quote(saved), quote(store)))
     })?;

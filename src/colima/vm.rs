@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Profile, docker::Docker, log::Log};
 use crate::{
     error::{Code, Error, Result},
-    sys::{env, paths, process::Process, words, work::Work},
+    sys::{env, paths, process::Process, task_control::Work, words},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

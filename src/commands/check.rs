@@ -3,20 +3,17 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    survey::{self, Choice, Row},
-    workspace,
-};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Rights, Tint, Verdict, Voucher},
-    checks::{Gate, Outcome, Run, Source},
+    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
-    git::Git,
-    projects::{Project, RepoFile},
-    sandbox::Job,
+    fleet::{
+        checks::{Gate, Outcome, Source, sandboxed::run_behind_door},
+        rows::{self, Row},
+        selection::{self, Choice},
+    },
+    project::{Project, RepoFile, git::Git, toolchain::Package},
     sys::{clock::parse_duration, redact, shell::quote},
-    toolchain::Package,
 };
 
 /// Run each project's quick gate: the declared one, else one inferred from its scripts or toolchain
@@ -102,8 +99,9 @@ impl Capability for Check {
     fn run(self, cx: &Context) -> Result<Report> {
         let jobs = self.jobs.map_or_else(|| cx.settings.count(&CHECK_JOBS), Ok)?;
         let timeout = self.timeout.map_or_else(|| cx.settings.duration(&CHECK_TIMEOUT), Ok)?;
-        let (chosen, git) = (survey::select(&self.choice.request(), cx)?.projects, Git::new(cx.settings, cx.cancel)?);
-        let projects = survey::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
+        let (chosen, git) =
+            (selection::select(&self.choice.request(), cx)?.projects, Git::new(cx.settings, cx.cancel)?);
+        let projects = rows::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
         Ok(Report { projects, dry_run: self.dry_run })
     }
 }
@@ -163,37 +161,30 @@ impl Check {
     }
 }
 
-/// In the sandbox, whoever declared it, since the model may have edited what it runs.
-pub fn run_behind_door(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
-    let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
-    let (ran, _) = workspace::run(&job, &gate.display(), rights, cx.work(timeout), cx)?;
-    Ok(Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside))
-}
-
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let checked = || survey::found(&self.projects).map(|(_, checked)| checked);
+        let checked = || rows::found(&self.projects).map(|(_, checked)| checked);
         let answer = if self.projects.is_empty() || checked().any(|checked| checked.runs()) {
-            survey::gate(
+            rows::gate(
                 self.projects.len(),
                 !checked().any(|checked| matches!(checked.result, Outcome::Fail | Outcome::Timeout)),
             )
         } else if checked().any(|checked| checked.gate.is_some()) {
-            survey::nothing_to_check("every project was skipped", "add --infer if you trust their code")
+            rows::nothing_to_check("every project was skipped", "add --infer if you trust their code")
         } else {
-            survey::nothing_to_check(
+            rows::nothing_to_check(
                 "no project has a gate",
                 r#"declare one in .chime.json or the registry, as "check": ["npm", "test"]; --doctor needs a row's `doctor`"#,
             )
         };
-        survey::verdict(&self.projects, answer)
+        rows::verdict(&self.projects, answer)
     }
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            survey::show_none(page);
+            rows::show_none(page);
         }
-        for (row, checked) in survey::found(&self.projects) {
+        for (row, checked) in rows::found(&self.projects) {
             let (label, remark) = match (checked.result, checked.exit_code) {
                 (Outcome::Skipped, _) if checked.runs() => ("would run".plain(), String::new()),
                 (Outcome::Skipped, _) => (
@@ -227,6 +218,6 @@ impl Render for Report {
                 page.line("  next, the full gate: ".faint() + full_gate);
             }
         }
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
     }
 }

@@ -3,17 +3,19 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Serialize, de::IgnoredAny};
-
 use serde_json::json;
 
-use super::{
-    peers::{Answer, Peers},
-    survey::{self, Choice, Row},
-};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict, json_text},
-    doctor::{self, Case, Diagnosis, Finding, Grade, Id, Options, Rule, Severity, baseline::Baseline, markdown, sarif},
     error::Result,
+    fleet::{
+        doctor::{
+            self, Case, Diagnosis, Finding, Grade, Id, Options, Rule, Severity, baseline::Baseline, markdown, sarif,
+        },
+        peers::{Answer, Peers},
+        rows::{self, Row},
+        selection::Choice,
+    },
     sys::{
         clock::Time,
         words::{count, some_of},
@@ -122,7 +124,7 @@ impl Capability for Doctor {
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
         let chosen = self.peers.select(&self.choice, false, cx)?.projects;
         let locally = || {
-            survey::examine(&chosen, cx, |project, folder| {
+            rows::examine(&chosen, cx, |project, folder| {
                 let mut diagnosis = doctor::examine(project, folder, &options, cx.events)?;
                 baseline.iter().for_each(|baseline| baseline.mark(&project.name, chosen.len() == 1, &mut diagnosis));
                 Ok(diagnosis)
@@ -134,7 +136,7 @@ impl Capability for Doctor {
         projects.sort_by_key(|row| row.found.as_ref().map(|diagnosis| diagnosis.score));
         let is_gate = self.min_score.is_some() || self.fail_on.is_some() || baseline.is_some();
         let failures = is_gate
-            .then(|| survey::found(&projects).flat_map(|(row, found)| self.failure(&row.label(), found)).collect());
+            .then(|| rows::found(&projects).flat_map(|(row, found)| self.failure(&row.label(), found)).collect());
         Ok(Report { projects, failures, explanation: None, format: self.format })
     }
 }
@@ -165,8 +167,8 @@ impl Doctor {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let answer = self.failures.as_ref().map(|failures| survey::gate(self.projects.len(), failures.is_empty()));
-        survey::verdict(&self.projects, answer.unwrap_or(Verdict::Yes))
+        let answer = self.failures.as_ref().map(|failures| rows::gate(self.projects.len(), failures.is_empty()));
+        rows::verdict(&self.projects, answer.unwrap_or(Verdict::Yes))
     }
 
     fn text(&self, page: &mut Page) {
@@ -177,11 +179,11 @@ impl Render for Report {
                 return page.document(&json_text(&sarif::render(&cases())));
             }
             (_, Some(Format::Markdown), _) => return page.document(&markdown::render(&cases())),
-            (_, None, []) => survey::show_none(page),
+            (_, None, []) => rows::show_none(page),
             (_, None, [row]) => row.found.iter().for_each(|found| show_findings(page, row, found)),
             (_, None, rows) => show_board(page, rows),
         }
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
         for (at, failure) in self.failures.iter().flatten().enumerate() {
             if at == 0 {
                 page.gap();
@@ -244,7 +246,7 @@ fn show_findings(page: &mut Page, row: &Row<Diagnosis>, found: &Diagnosis) {
 }
 
 fn show_board(page: &mut Page, rows: &[Row<Diagnosis>]) {
-    let cells = survey::found(rows).map(|(row, found)| {
+    let cells = rows::found(rows).map(|(row, found)| {
         let top = match found.findings.split_first() {
             None => "-".faint(),
             Some((top, rest)) => {

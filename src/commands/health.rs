@@ -4,13 +4,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
 
-use super::survey::{self, Choice, Row};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
     config::HEALTH_TIMEOUT,
     error::{Code, Error, Result},
-    health::{self, Answer, Cause, Terms},
-    projects::{Declarer, Project},
+    fleet::{
+        health::{self, Answer, Cause, Terms},
+        rows::{self, Row},
+        selection::{self, Choice},
+    },
+    project::{Declarer, Project},
     sys::{clock::parse_duration, http, redact, shell::quote},
 };
 
@@ -82,7 +85,7 @@ impl Capability for Health {
         let timeout = self.timeout.map_or_else(|| cx.settings.duration(&HEALTH_TIMEOUT), Ok)?;
         let mut targets = Vec::new();
         if self.url.is_empty() || !self.choice.is_empty() {
-            let chosen = survey::select(&self.choice.request(), cx)?.projects;
+            let chosen = selection::select(&self.choice.request(), cx)?.projects;
             targets.extend(chosen.iter().map(|project| Row::new(project, declared_url(project, cx))));
         }
         for text in &self.url {
@@ -96,7 +99,7 @@ impl Capability for Health {
             });
         }
         let (names, urls): (Vec<&str>, Vec<Url>) =
-            survey::found(&targets).filter_map(|(row, url)| Some((row.name.as_str(), url.clone()?))).unzip();
+            rows::found(&targets).filter_map(|(row, url)| Some((row.name.as_str(), url.clone()?))).unzip();
         cx.events.start(urls.len());
         let terms = Terms { expect: self.expect, timeout, wait: self.wait };
         let mut answers = health::probe_all(&urls, terms, cx.cancel, |at| cx.events.advance(names[at]))?.into_iter();
@@ -155,23 +158,23 @@ impl Site {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let sites = || survey::found(&self.projects).map(|(_, site)| site);
+        let sites = || rows::found(&self.projects).map(|(_, site)| site);
         let answer = if self.projects.is_empty() || sites().any(|site| !site.skipped) {
-            survey::gate(self.projects.len(), sites().all(|site| site.up != Some(false)))
+            rows::gate(self.projects.len(), sites().all(|site| site.up != Some(false)))
         } else {
-            survey::nothing_to_check(
+            rows::nothing_to_check(
                 "no project has a `deployedUrl`",
                 "set it in the registry or in .chime.json, or give --url",
             )
         };
-        survey::verdict(&self.projects, answer)
+        rows::verdict(&self.projects, answer)
     }
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            survey::show_none(page);
+            rows::show_none(page);
         }
-        let asked = || survey::found(&self.projects).filter(|(_, site)| !site.skipped);
+        let asked = || rows::found(&self.projects).filter(|(_, site)| !site.skipped);
         let cells = asked().map(|(row, site)| {
             [
                 if row.path.is_empty() { "-".faint() } else { row.name.strong() },
@@ -187,11 +190,11 @@ impl Render for Report {
             page.paragraph(&format!("{}: {detail}", row.name));
         }
         let skipped: Vec<&str> =
-            survey::found(&self.projects).filter(|(_, site)| site.skipped).map(|(row, _)| row.name.as_str()).collect();
+            rows::found(&self.projects).filter(|(_, site)| site.skipped).map(|(row, _)| row.name.as_str()).collect();
         if !skipped.is_empty() {
             page.gap();
             page.paragraph(&format!("Skipped, with no deployedUrl: {}", crate::sys::words::some_of(&skipped)));
         }
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
     }
 }

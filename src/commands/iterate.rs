@@ -1,11 +1,14 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::survey::{self, Choice, Row};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Result},
-    review::{self, Review, Scope},
+    fleet::{
+        review::{self, Review, Scope},
+        rows::{self, Row},
+        selection::{self, Choice},
+    },
     sys::words::count,
 };
 
@@ -39,9 +42,9 @@ impl Capability for Iterate {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let chosen = survey::select(&self.choice.request(), cx)?.projects;
+        let chosen = selection::select(&self.choice.request(), cx)?.projects;
         let projects =
-            survey::examine(&chosen, cx, |project, folder| review::review(project, folder, self.base.as_deref()))?;
+            rows::examine(&chosen, cx, |project, folder| review::review(project, folder, self.base.as_deref()))?;
         match projects.as_slice() {
             [Row { error: Some(error), .. }] if error.code == Code::Usage => Err(error.clone()),
             _ => Ok(Report { projects }),
@@ -51,14 +54,14 @@ impl Capability for Iterate {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        survey::verdict(&self.projects, Verdict::Yes)
+        rows::verdict(&self.projects, Verdict::Yes)
     }
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            survey::show_none(page);
+            rows::show_none(page);
         }
-        for (row, review) in survey::found(&self.projects) {
+        for (row, review) in rows::found(&self.projects) {
             let is_idle = review.scope.files_changed + review.scope.commits + review.change.len() == 0;
             page.gap_if(!is_idle);
             page.line(
@@ -84,7 +87,7 @@ impl Render for Report {
             }
             page.gap_if(self.projects.last().is_some_and(|last| last.name != row.name));
         }
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
     }
 }
 

@@ -7,11 +7,8 @@ mod code;
 mod colima;
 mod completions;
 mod config;
-mod delegation;
-mod diff;
 mod doctor;
 mod escalations;
-mod extent;
 mod file;
 mod handoff;
 mod health;
@@ -25,24 +22,22 @@ mod memory;
 mod missions;
 mod model;
 mod mutations;
-mod night;
-mod peers;
+mod open_or_all;
 mod projects;
-mod prose;
 mod schedule;
 mod scheduling;
 mod schema;
 mod sessions;
 pub mod startup;
 mod status;
-mod survey;
 mod tasks;
+mod text_args;
 mod tool;
+mod unattended;
 mod web;
 mod wiki;
-mod workspace;
 
-pub use self::delegation::launch::{PROGRAM as JOB_PROGRAM, serve as serve_job};
+pub use crate::agent::delegation::launch::{PROGRAM as JOB_PROGRAM, serve as serve_job};
 use crate::capability::{Declaration, Group};
 
 pub const ALL: &[Declaration] = &[
@@ -98,7 +93,7 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<colima::schedule::show::Show>(),
     Declaration::of::<colima::schedule::install::Install>(),
     Declaration::of::<colima::schedule::remove::Remove>(),
-    Declaration::of::<chat::repl::Chat>(),
+    Declaration::of::<chat::start::Chat>(),
     Declaration::of::<chat::ask::Ask>(),
     Declaration::of::<code::start::Code>(),
     Declaration::of::<code::undo::Undo>(),
@@ -135,8 +130,8 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<missions::note::Note>(),
     Declaration::of::<missions::link::Link>(),
     Declaration::of::<missions::close::Close>(),
-    Declaration::of::<night::run::Run>(),
-    Declaration::of::<night::briefing::Briefing>(),
+    Declaration::of::<unattended::run::Run>(),
+    Declaration::of::<unattended::briefing::Briefing>(),
     Declaration::of::<tasks::list::List>(),
     Declaration::of::<tasks::show::Show>(),
     Declaration::of::<tasks::add::Add>(),
@@ -144,8 +139,8 @@ pub const ALL: &[Declaration] = &[
     Declaration::of::<tasks::remove::Remove>(),
     Declaration::of::<tasks::import_doctor::ImportDoctor>(),
     Declaration::of::<tasks::import_handoff::ImportHandoff>(),
-    Declaration::of::<night::estimate::Estimate>(),
-    Declaration::of::<night::split::Split>(),
+    Declaration::of::<unattended::estimate::Estimate>(),
+    Declaration::of::<unattended::split::Split>(),
     Declaration::of::<escalations::list::List>(),
     Declaration::of::<escalations::summary::Summary>(),
     Declaration::of::<escalations::clear::Clear>(),

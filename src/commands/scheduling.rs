@@ -8,8 +8,11 @@ use serde::Serialize;
 use crate::{
     capability::{Context, Page, Tint},
     error::Result,
-    schedule::{Job, JobFile, Scheduler, Slot, When, plain_text},
-    sys::{env, shell},
+    sys::{
+        env,
+        schedule::{Job, JobFile, Scheduler, Slot, When, plain_text},
+        shell,
+    },
 };
 
 const DEFAULT_TIME: When = When::Daily { hour: 3, minute: 0 };

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use super::{
-    code::undo::{Redo, Undo},
-    config,
-    delegation::handback,
-    workspace,
-};
 use crate::{
+    agent::delegation::patch,
     capability::{Capability, Context},
-    mcp::Servers,
-    snapshot,
+    commands::{
+        code::undo::{Redo, Undo},
+        config,
+    },
+    mcp::client::Servers,
     sys::{drafts, process},
+    workspace::{permissions, snapshot},
 };
 
 /// Tells `sys` which variables the person's files name as keys, before any program is started.
@@ -30,9 +29,9 @@ pub fn prepare(command: &str, cx: &Context) {
     withhold_keys(cx);
     drafts::remove_abandoned();
     // These two finish their own project's transaction, since finishing an undo must not be followed by a second one.
-    let own = [Undo::NAME, Redo::NAME].contains(&command).then(|| workspace::root(cx).ok()).flatten();
+    let own = [Undo::NAME, Redo::NAME].contains(&command).then(|| permissions::root(cx).ok()).flatten();
     let finished = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.work(Duration::ZERO));
-    if let Err(error) = finished.and_then(|turns| turns.iter().try_for_each(|turn| handback::note_finished(turn, cx))) {
+    if let Err(error) = finished.and_then(|turns| turns.iter().try_for_each(|turn| patch::note_finished(turn, cx))) {
         cx.events.warn(&format!("{error}; {}", error.hint));
     }
 }

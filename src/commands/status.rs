@@ -5,25 +5,23 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
 use serde_json::json;
 
-use super::{
-    peers::{Answer, Peers},
-    survey::{self, Choice, Row},
-};
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::Result,
-    git::State,
-    projects::Root,
-    risk::{self, Question, Risk},
+    fleet::{
+        peers::{Answer, Peers},
+        risk::{self, Question, Risk},
+        rows::{self, Row},
+        selection::Choice,
+    },
+    project::{Root, git::State, toolchain::Package},
     sys::{
         clock::{Time, ago, short_age},
         paths,
         words::{count, some_of},
     },
-    toolchain::Package,
 };
 
 const MAX_SHOWN_PATHS: usize = 20;
@@ -133,7 +131,7 @@ impl Capability for Status {
             counts_ignored_files: self.ignored,
         };
         let locally = || {
-            survey::examine(&selection.projects, cx, |project, folder| {
+            rows::examine(&selection.projects, cx, |project, folder| {
                 let git = folder.repo().map(|repo| State::read(repo, now)).transpose()?;
                 let (version, version_source) =
                     project.version(folder, &Package::find(folder))?.map(|it| (it.number, it.source)).unzip();
@@ -152,7 +150,7 @@ impl Capability for Status {
         };
         let arguments = json!({"attention": self.attention, "atRisk": self.at_risk, "ignored": self.ignored});
         let (mut projects, answers) = self.peers.beside("status", arguments, &self.choice, cx, locally)?;
-        let ignored_files: BTreeSet<String> = survey::found(&projects)
+        let ignored_files: BTreeSet<String> = rows::found(&projects)
             .flat_map(|(_, status)| &status.ignored_files)
             .map(|path| paths::text(path))
             .collect();
@@ -201,19 +199,19 @@ impl Capability for Status {
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         let answer =
-            if self.coverage.is_some() { survey::gate(self.examined, self.projects.is_empty()) } else { Verdict::Yes };
-        survey::verdict(&self.projects, answer)
+            if self.coverage.is_some() { rows::gate(self.examined, self.projects.is_empty()) } else { Verdict::Yes };
+        rows::verdict(&self.projects, answer)
     }
 
     fn text(&self, page: &mut Page) {
-        let rows: Vec<_> = survey::found(&self.projects).collect();
+        let rows: Vec<_> = rows::found(&self.projects).collect();
         match (rows.as_slice(), &self.coverage) {
-            _ if self.examined == 0 => survey::show_none(page),
+            _ if self.examined == 0 => rows::show_none(page),
             (_, Some(_)) => rows.iter().for_each(|(row, status)| show_risks(page, row, status)),
             ([(row, status)], None) if self.examined == 1 => show_card(page, row, status),
             (_, None) => show_table(page, rows.clone()),
         }
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
         show_paths(
             page,
             "Not registered, and so not examined; `chime projects scan --save` adds them:",

@@ -1,13 +1,13 @@
 //! Where chime keeps its files, and the value of each setting. Variable beats file beats default.
 
-mod bounds;
 mod file;
-mod finding;
 mod hosts;
 mod keys;
 mod models;
-mod slips;
+mod path_policy;
+mod search;
 mod table;
+mod unknown_keys;
 
 use std::{
     path::{Path, PathBuf},
@@ -22,11 +22,11 @@ use serde_json::{Map, Value};
 
 use self::file::File;
 pub use self::{
-    bounds::{Borrowed, Bounds, Zone, is_read_only_name},
-    finding::*,
     hosts::HostGrant,
     keys::Keys,
     models::*,
+    path_policy::{Borrowed, Bounds, Zone, is_read_only_name},
+    search::*,
     table::*,
 };
 use crate::{

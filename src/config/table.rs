@@ -1,6 +1,6 @@
 //! Every setting, declared once.
 
-use super::{HostGrant, Origin, finding::*, models::*};
+use super::{HostGrant, Origin, models::*, search::*};
 use crate::{
     error::{Code, Error, Result},
     sys::{clock, http, names, redact, size, words},

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     config::{BACKEND, Keys, Origin, Settings, VERTEX_LOCATION},
     error::{Code, Error, Result},
-    sys::{http, redact, work::Work},
+    sys::{http, redact, task_control::Work},
 };
 
 /// The backends that a key alone selects, in order.

@@ -8,13 +8,9 @@ use super::{
     failure::{Charge, Failure, Kind, LONGEST_WAIT},
     protocol::{self, Reply},
     providers::{Protocol, Quirk},
-};
-use crate::{
-    config::Settings,
-    error::Result,
     spend::{Budget, Tokens, Usd},
-    sys::work::Work,
 };
+use crate::{config::Settings, error::Result, sys::task_control::Work};
 
 pub struct Answer {
     pub turn: Turn,

@@ -5,11 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::failure::{Charge, Failure, Kind, LONGEST_WAIT};
+use super::{
+    failure::{Charge, Failure, Kind, LONGEST_WAIT},
+    spend::{Budget, Tokens, Usd},
+};
 use crate::{
     error::{Code, Error, Result},
-    spend::{Budget, Tokens, Usd},
-    sys::{http, work::Work},
+    sys::{http, task_control::Work},
 };
 
 /// For a model whose price is not known: several times the dearest that is.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::{
     config::{Settings, VERTEX_PROJECT},
     error::{Code, Error, Result},
-    sys::{env, jsonc, process::Process, work::Work},
+    sys::{env, jsonc, process::Process, task_control::Work},
 };
 
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -10,6 +10,7 @@ mod models;
 mod protocol;
 mod providers;
 pub mod route;
+pub mod spend;
 mod tiers;
 
 pub use self::{

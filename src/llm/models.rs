@@ -8,12 +8,11 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Backend, Usage};
+use super::{Backend, Usage, spend::Usd};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    spend::Usd,
-    sys::{cancel::Cancel, http, jsonc, store::Locked, work::Work},
+    sys::{cancel::Cancel, http, jsonc, store::Locked, task_control::Work},
 };
 
 const CAUTIOUS: Price =

@@ -1,23 +1,9 @@
 //! The Model Context Protocol: its messages, and chime as a client of the person's servers.
 
-mod channel;
-mod connection;
-mod definition;
-mod dialogue;
+pub mod client;
 pub mod headers;
-mod journal;
-mod mask;
-mod servers;
-mod tool;
-pub mod wire;
-
-pub use self::{
-    connection::{Called, Connection, Pool},
-    definition::{Definition, Summary, Transport},
-    journal::{Change, Journal, Trust},
-    servers::{Server, Servers},
-    tool::{Tool, ToolResult},
-};
+pub mod messages;
+pub mod server;
 
 /// The commands that reach the person's servers.
 pub const GROUP: &str = "mcp";

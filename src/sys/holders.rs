@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::Path};
 
-use super::work::Work;
+use super::task_control::Work;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ pub fn named_by(pid_file: &Path) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::work::Work;
+    use crate::sys::task_control::Work;
 
     #[test]
     #[ignore = "needs lsof"]

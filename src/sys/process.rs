@@ -22,9 +22,8 @@ use super::{
     cancel::{Cancel, TICK},
     env,
     pipes::{Keep, Pipes, Stream},
-    redact, shell,
-    tether::Tether,
-    text, words,
+    process_group::Tether,
+    redact, shell, text, words,
 };
 use crate::error::{Code, Error, Result};
 

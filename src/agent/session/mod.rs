@@ -1,7 +1,7 @@
 //! A conversation as a tree of entries, in a file that only grows. The last entry is where it stands.
 
 mod file;
-mod shelf;
+mod store;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::file::{Header, Writer};
-pub use self::shelf::{Listing, Shelf};
+pub use self::store::{Listing, Shelf};
 use crate::{
     error::Result,
     llm::{Exchange, Message, ToolResult, Turn},

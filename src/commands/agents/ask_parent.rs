@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
+    agent::delegation::{Ending, Family},
     capability::{Capability, Context, Door, Effect, Exposure, Page, Render},
-    commands::delegation::{Ending, Family},
     error::{Code, Error, Result},
     sys::text::{printable, with_hidden_shown},
 };

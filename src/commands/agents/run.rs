@@ -4,16 +4,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::{ModelFlags, TurnReport},
-    capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
-    commands::{
-        chat::ask,
+    agent::{
+        ModelFlags, TurnReport,
         delegation::{Order, Parent, launch, view::Detail},
-        workspace::Permissions,
+        jobs::{Handback, JobId, MissionId, Question, Records, State},
     },
+    capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    commands::chat::ask,
     error::{Error, Result},
-    jobs::{Handback, JobId, MissionId, Question, Records, State},
     sys::clock,
+    workspace::permissions::Permissions,
 };
 
 /// Give one agent a task, as a job that can be watched, steered and resumed

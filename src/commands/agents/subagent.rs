@@ -3,19 +3,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    agent::{ModelFlags, definition::Definition},
-    capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render, Verdict},
-    commands::{
+    agent::{
+        ModelFlags,
+        definition::Definition,
         delegation::{
             Order, Parent,
             launch::{self, Launched},
             view::Detail,
         },
-        workspace::Permissions,
+        jobs::{Job, MAX_AT_ONCE, MissionId, Records},
     },
+    capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render, Verdict},
     error::{Code, Error, Result},
-    jobs::{Job, MAX_AT_ONCE, MissionId, Records},
     sys::jsonc,
+    workspace::permissions::Permissions,
 };
 
 const PREVIOUS: &str = "{previous}";

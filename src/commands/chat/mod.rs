@@ -1,20 +1,14 @@
 //! The conversational door.
 
 pub mod ask;
-mod guide;
-pub mod repl;
-pub mod slash;
+mod first_run;
+pub mod start;
 
 use crate::{
-    agent::{Agent, ModelFlags, Setup, session::Shelf},
-    capability::{Context, Door},
+    agent::{Agent, ModelFlags, Setup, chat::door, session::Shelf},
+    capability::Context,
     error::{Code, Result},
 };
-
-/// The command that goes on with this door's sessions, and their header's `door`.
-fn door(cx: &Context) -> &'static str {
-    if cx.door() == Door::Coder { "code" } else { "chat" }
-}
 
 #[derive(clap::Args)]
 pub struct Opening {
@@ -40,7 +34,7 @@ impl Opening {
         };
         let setup = match Setup::ready(self.flags.clone(), cx) {
             Err(error) if error.code == Code::NoBackend && cx.prompt.is_there() => {
-                guide::run(cx)?.then_some(()).ok_or(error)?;
+                first_run::run(cx)?.then_some(()).ok_or(error)?;
                 Setup::ready(self.flags, cx)?
             }
             setup => setup?,

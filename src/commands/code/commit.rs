@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use crate::{
     capability::{Access, Capability, Context, Door, Effect, Exposure, Need, Page, Render, Tint},
-    commands::workspace,
     error::{Code, Error, Result},
-    git,
+    project::git,
     sys::{
         paths,
         process::Process,
@@ -15,6 +14,7 @@ use crate::{
         text::with_hidden_shown,
         words::{count, some_of},
     },
+    workspace::permissions,
 };
 
 /// Signing may wait for a passphrase.
@@ -52,7 +52,7 @@ impl Capability for Commit {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let root = workspace::root(cx)?;
+        let root = permissions::root(cx)?;
         let refuse = |message: String, hint| Err(Error::new(Code::Usage, message, hint));
         if git::folders(&root).is_empty() {
             return refuse(format!("{} is not a git repository", root.display()), "a person can run `git init`");
@@ -74,7 +74,7 @@ impl Capability for Commit {
             wanted.push(path.into());
         }
         cx.open(&root, Access::Write)?;
-        workspace::permit_git(&root, true, cx)?;
+        permissions::permit_git(&root, true, cx)?;
         let git = || {
             let settings = [
                 "--literal-pathspecs",

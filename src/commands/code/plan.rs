@@ -1,9 +1,8 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
+    agent::coder::plans::Plans,
     capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render},
     error::{Code, Error, Result},
     sys::text::with_hidden_shown,
@@ -29,25 +28,6 @@ pub struct Report {
     mode: Option<Mode>,
     #[serde(skip)]
     plan: String,
-}
-
-#[derive(Default)]
-pub struct Planning {
-    /// The person stays for more turns, and so can judge a plan.
-    pub is_conversation: bool,
-    /// The one that made the mode build.
-    pub accepted: Option<String>,
-    /// With nobody to judge it, the plan ends the turn as its answer.
-    pub answer: Option<String>,
-}
-
-#[derive(Default)]
-pub struct Plans(Mutex<Planning>);
-
-impl Plans {
-    pub fn state(&self) -> MutexGuard<'_, Planning> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Capability for ShowPlan {

@@ -4,13 +4,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::bound,
+    agent::truncate,
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
-    commands::workspace::{self, Permissions},
     config::SHELL_TIMEOUT,
     error::Result,
-    sandbox::{Job, Ran},
     sys::{clock, env, text::without_styles},
+    workspace::{
+        command,
+        permissions::Permissions,
+        sandbox::{Job, Ran},
+    },
 };
 
 /// Run a shell command in the project's sandbox; exit 1 if it fails
@@ -75,13 +78,13 @@ impl Capability for Shell {
         let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
         let job = Job { words, folder: cx.folder, is_merged: false };
         let (Ran { output, blocked_hosts, set_aside }, sandboxed) =
-            workspace::run(&job, &self.command, rights, cx.work(timeout), cx)?;
+            command::run(&job, &self.command, rights, cx.work(timeout), cx)?;
         let [stdout, stderr] = [&output.stdout, &output.tail].map(|bytes| {
             let text = String::from_utf8_lossy(bytes);
             if cx.caller == Caller::Person {
                 text.into_owned()
             } else {
-                bound::stream(&without_styles(&text), cx.settings)
+                truncate::stream(&without_styles(&text), cx.settings)
             }
         });
         let (exit_code, duration_ms) = (output.exit_code(), clock::millis(output.elapsed));

@@ -1,21 +1,21 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    coder::{self, Coder},
-    plan::Plans,
-};
 use crate::{
+    agent::{
+        chat::repl,
+        coder::{self, Coder, plans::Plans},
+        delegation::{Family, notifications},
+        jobs::{MissionId, Records},
+    },
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     commands::{
-        chat::{Opening, ask, repl},
-        delegation::{Family, news},
+        chat::{Opening, ask},
         index,
-        workspace::Permissions,
     },
     error::{self, Error, Result},
-    jobs::{MissionId, Records},
     sys::paths,
+    workspace::permissions::Permissions,
 };
 
 /// Have a model edit this project, with its commands in a sandbox and an undo for each turn
@@ -94,7 +94,7 @@ impl Capability for Code {
             agent.setup.mention_ignored_key(cx);
             let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
             let report = coder.turn(&mut agent, &typed, attached.as_deref(), cx);
-            news::of_those_left(agent.session.id(), cx);
+            notifications::of_those_left(agent.session.id(), cx);
             report.map(Report::Turn)
         })
     }

@@ -10,8 +10,8 @@ use crate::{
         Journals,
         clean::Tagged,
         compact::{self, Compaction, Outcome},
-        lone_disk,
         plan::Plan,
+        standalone_disk,
     },
     error::{Error, Result},
     sys::{shell, size},
@@ -83,7 +83,7 @@ impl Capability for Compact {
             tagged = Tagged::Remove(plan.removes.map(|removes| removes.unused_images).unwrap_or_default());
         }
         let compaction = match &self.disk {
-            Some(disk) => lone_disk::run(&cx.resolve(disk)?, &Journals::new(cx.settings)?, self.target.work(cx)),
+            Some(disk) => standalone_disk::run(&cx.resolve(disk)?, &Journals::new(cx.settings)?, self.target.work(cx)),
             None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, &tagged)),
         };
         compaction.map(Report::Done)

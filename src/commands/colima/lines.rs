@@ -5,9 +5,9 @@ use crate::{
     colima::{
         DockerImage, Reclaimable,
         clean::{Sizes, Tidied},
+        disk::Image,
         recover::Recovery,
     },
-    disk::Image,
     sys::{size, words},
 };
 

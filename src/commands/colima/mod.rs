@@ -14,7 +14,7 @@ use crate::{
     capability::Context,
     colima::{Journals, Profile, Vm},
     error::Result,
-    sys::{clock::parse_duration, work::Work},
+    sys::{clock::parse_duration, task_control::Work},
 };
 
 #[derive(clap::Args)]

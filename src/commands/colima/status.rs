@@ -4,8 +4,7 @@ use serde::Serialize;
 use super::{Target, lines};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    colima::{Disk, DiskKind, Journals, OtherDisk, Reclaimable, Runtime, Space, State, Survey, Usage, Vm},
-    disk::Swap,
+    colima::{Disk, DiskKind, Journals, OtherDisk, Reclaimable, Runtime, Space, State, Survey, Usage, Vm, disk::Swap},
     error::{Error, Result},
     sys::size,
 };

@@ -8,10 +8,9 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
-    git,
     llm::{Models, Providers},
-    mcp::Servers,
-    projects::{REPO_FILE, Registry, RepoFile},
+    mcp::client::Servers,
+    project::{REPO_FILE, Registry, RepoFile, git},
     sys::{clock::Time, jsonc},
 };
 

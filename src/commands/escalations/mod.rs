@@ -2,10 +2,10 @@ pub mod clear;
 pub mod list;
 pub mod summary;
 
-use super::tasks::Listed;
 use crate::{
+    commands::tasks::Listed,
     error::Result,
-    mind::{History, Inbox, attempt::State},
+    unattended::tasks::{History, Inbox, attempt::State},
 };
 
 /// The open tasks that have failed, or have reached their cap.

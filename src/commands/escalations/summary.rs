@@ -7,10 +7,9 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     commands::tasks,
     error::Result,
-    llm::Tier,
-    mind::attempt::{Attempt, Failure, State},
-    spend::Usd,
+    llm::{Tier, spend::Usd},
     sys::{clock::Time, words::count},
+    unattended::tasks::attempt::{Attempt, Failure, State},
 };
 
 /// Count the attempts by tier, and the failures by kind

@@ -8,6 +8,7 @@ use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
     error::Result,
     sys::names,
+    workspace::lines,
 };
 
 const MODEL_FILES: usize = 300;
@@ -54,7 +55,7 @@ impl Capability for Find {
         let (_, found) = scope::files(self.path.as_deref(), is_glob.then(|| pattern.clone()).as_slice(), cx)?;
         let loose = |text: &str| names::as_typed(text).to_lowercase();
         let part = if is_glob || pattern == "." { String::new() } else { loose(pattern.trim_start_matches("./")) };
-        let mut files: Vec<String> = found.files.iter().map(|path| super::relative(path, cx)).collect();
+        let mut files: Vec<String> = found.files.iter().map(|path| lines::relative(path, cx)).collect();
         files.retain(|path| part.is_empty() || loose(path).contains(&part));
         let total = files.len();
         files.truncate(self.limit.unwrap_or(if cx.caller == Caller::Person { total } else { MODEL_FILES }));

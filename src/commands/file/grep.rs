@@ -4,15 +4,15 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    Room,
-    scope::{self, Skipped},
-    target,
-};
+use super::scope::{self, Skipped};
 use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Tint, Verdict},
-    edit::{self, Shown, search::Pattern},
     error::Result,
+    workspace::{
+        edit::{self, Shown, search::Pattern},
+        file_edit,
+        lines::{self, Room},
+    },
 };
 
 const MODEL_MATCHES: usize = 100;
@@ -99,13 +99,13 @@ impl Capability for Grep {
                     Err(reason) => {
                         // A file that was asked for by name is refused as `file read` would refuse it.
                         if *file == start {
-                            target::parse(&edit::read(file)?.unwrap_or_default(), file)?;
+                            file_edit::parse(&edit::read(file)?.unwrap_or_default(), file)?;
                         }
                         covered.skipped.push((reason, file.clone()));
                         continue;
                     }
                 };
-                let (path, taken) = (super::relative(file, cx), &matches[..matches.len().min(left)]);
+                let (path, taken) = (lines::relative(file, cx), &matches[..matches.len().min(left)]);
                 let mut lines = BTreeSet::new();
                 for line in taken {
                     let first = line.saturating_sub(reach).max(lines.last().map_or(0, |last| last + 1));
@@ -115,7 +115,7 @@ impl Capability for Grep {
                     .iter()
                     .map_while(|line| room.fit(document.shown(*line), MODEL_LINE_CHARS, path.len() + 26))
                     .collect();
-                target::note_shown(file, &document, &shown, cx);
+                file_edit::note_shown(file, &document, &shown, cx);
                 (left, report.more) = (left - taken.len(), taken.len() < matches.len() || shown.len() < lines.len());
                 let hit = |line: Shown| Hit {
                     path: path.clone(),
@@ -140,7 +140,7 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         for Hit { path, line, context } in &self.lines {
-            super::show_line(page, if *context { path.faint() } else { path.command() } + "  ", line);
+            lines::show_line(page, if *context { path.faint() } else { path.command() } + "  ", line);
         }
         scope::show(page, &self.not_searched);
     }

@@ -4,21 +4,18 @@ pub mod insert;
 pub mod read;
 pub mod replace;
 mod scope;
-mod target;
 pub mod undo;
 pub mod write;
 
 use std::path::{Path, PathBuf};
 
 use crate::{
-    capability::{Caller, Context, Line, Page, Tint},
-    edit::Shown,
+    capability::Context,
     error::{Code, Error, Result},
-    sys::{paths, spelling, text, words},
+    sys::{paths, text},
+    workspace::lines::relative,
 };
 
-/// So that a result stays whole within the limit of a tool's, and the model has seen all that counts as shown.
-const MODEL_BYTES: usize = 40_000;
 const MAX_STDIN_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
@@ -44,36 +41,6 @@ impl Text {
         };
         self.text.map_or_else(from_stdin, Ok)
     }
-}
-
-/// How many more lines a caller may be shown. A person has no limit.
-struct Room(Option<usize>);
-
-impl Room {
-    fn of(cx: &Context) -> Self {
-        Self((cx.caller != Caller::Person).then_some(MODEL_BYTES))
-    }
-
-    /// `extra` is what else goes with each line. A line of over `most_chars` is cut.
-    fn fit(&mut self, mut line: Shown, most_chars: usize, extra: usize) -> Option<Shown> {
-        let Some(left) = &mut self.0 else { return Some(line) };
-        let short = words::shortened(&line.text, most_chars);
-        (line.cut, line.text) = (short != line.text, short);
-        let (cost, is_first) = (serde_json::json!(line).to_string().len() + 1 + extra, *left == MODEL_BYTES);
-        let fits = cost <= *left || is_first;
-        *left = left.saturating_sub(cost);
-        fits.then_some(line)
-    }
-}
-
-fn show_line(page: &mut Page, label: Line, line: &Shown) {
-    page.labelled(label + line.anchor.to_string().faint() + "  ", &line.text);
-}
-
-/// As the caller would write it.
-fn relative(path: &Path, cx: &Context) -> String {
-    let inner = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(spelling::stored_path(cx.folder)));
-    paths::text(inner.unwrap_or(path))
 }
 
 /// The path of a file that must exist. Where none is at `written`, it is that of the one whose name looks the same.

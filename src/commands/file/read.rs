@@ -3,11 +3,14 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Room, target};
 use crate::{
     capability::{Access, Capability, Context, Door, Effect, Exposure, Page, Render, Tint},
-    edit::{self, Shown},
     error::{Code, Error, Result},
+    workspace::{
+        edit::{self, Shown},
+        file_edit,
+        lines::{self, Room},
+    },
 };
 
 /// Show a text file, with an anchor for each line to edit it by
@@ -51,7 +54,8 @@ impl Capability for Read {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let path = cx.open(&super::real_name(&self.path, cx), Access::Read)?;
-        let document = target::parse(&edit::read(&path)?.ok_or_else(|| target::missing(&self.path))?, &self.path)?;
+        let document =
+            file_edit::parse(&edit::read(&path)?.ok_or_else(|| file_edit::missing(&self.path))?, &self.path)?;
         if let Some(damage) = document.damage() {
             cx.events.warn(&format!("{} {damage}; each is shown as U+FFFD", self.path.display()));
         }
@@ -65,11 +69,11 @@ impl Capability for Read {
         }
         let wanted = (first..total_lines).take(self.limit.unwrap_or(usize::MAX));
         let lines: Vec<Shown> =
-            wanted.map_while(|line| room.fit(document.shown(line), target::MODEL_LINE_CHARS, 0)).collect();
-        target::note_shown(&path, &document, &lines, cx);
+            wanted.map_while(|line| room.fit(document.shown(line), file_edit::MODEL_LINE_CHARS, 0)).collect();
+        file_edit::note_shown(&path, &document, &lines, cx);
         let next_offset = Some(first + lines.len() + 1).filter(|next| *next <= total_lines);
         Ok(Report {
-            path: super::relative(&path, cx),
+            path: lines::relative(&path, cx),
             encoding: document.other_encoding(),
             total_lines,
             lines,
@@ -80,6 +84,6 @@ impl Capability for Read {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        self.lines.iter().for_each(|line| super::show_line(page, "".plain(), line));
+        self.lines.iter().for_each(|line| lines::show_line(page, "".plain(), line));
     }
 }

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
-use super::{
-    Text,
-    target::{Report, Target},
-};
+use super::Text;
 use crate::{
     capability::{Caller, Capability, Context, Door, Effect, Exposure},
-    edit::{Anchor, Place},
     error::{Code, Error, Result},
+    workspace::{
+        edit::{Anchor, Place},
+        file_edit::{Report, Target},
+    },
 };
 
 /// Swap whole lines, from one anchor to another; empty text deletes them

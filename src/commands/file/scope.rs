@@ -8,12 +8,15 @@ use serde::Serialize;
 use crate::{
     capability::{Access, Caller, Context, Mode, Page, Verdict},
     config::Zone,
-    edit::{
-        search::Globs,
-        walk::{Found, Reason, Walk},
-    },
     error::{Code, Error, Result},
     sys::words::some_of,
+    workspace::{
+        edit::{
+            search::Globs,
+            walk::{Found, Reason, Walk},
+        },
+        lines,
+    },
 };
 
 /// A model is told how many paths were left out, and only the first few of them.
@@ -56,7 +59,7 @@ impl Skipped {
         let group = |group: &[(Reason, PathBuf)]| Self {
             reason: group[0].0,
             total: group.len(),
-            paths: group.iter().take(most).map(|(_, path)| super::relative(path, cx)).collect(),
+            paths: group.iter().take(most).map(|(_, path)| lines::relative(path, cx)).collect(),
         };
         skipped.chunk_by(|one, next| one.0 == next.0).map(group).collect()
     }

@@ -3,11 +3,10 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::target::Target;
 use crate::{
     capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
-    commands::diff,
     error::Result,
+    workspace::{diff, file_edit::Target, lines},
 };
 
 /// Take back the last write, replace or insert in a file; exit 1 if it has been changed since
@@ -47,7 +46,7 @@ impl Capability for Undo {
     fn run(self, cx: &Context) -> Result<Report> {
         let written = super::real_name(&self.path, cx);
         let target = Target::open(&written, cx)?;
-        let (path, current) = (super::relative(&target.path, cx), target.bytes.as_deref());
+        let (path, current) = (lines::relative(&target.path, cx), target.bytes.as_deref());
         let backup = match target.backups.last(current)? {
             Some(backup) if backup.fits(current) => backup,
             other => {

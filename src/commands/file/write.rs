@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
-use super::{
-    Text,
-    target::{Report, Target},
-};
+use super::Text;
 use crate::{
     capability::{Capability, Context, Door, Effect, Exposure},
-    edit::{Document, View},
     error::{Code, Error, Result},
     sys::paths,
+    workspace::{
+        edit::{Document, View},
+        file_edit::{Report, Target},
+        lines,
+    },
 };
 
 /// Create a file, with its folders, or replace all of one that has been read
@@ -38,7 +39,7 @@ impl Capability for Write {
         if let Some(twin) = target.path.ancestors().find_map(paths::lookalike) {
             cx.events.warn(&format!(
                 "this makes a second name beside `{}`, which looks the same",
-                super::relative(&twin, cx)
+                lines::relative(&twin, cx)
             ));
         }
         let old = if target.bytes.is_some() { target.document()? } else { Document::default() };

@@ -2,7 +2,7 @@ use super::propose::Report;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
-    handoff::{Board, Status},
+    exchange::handoff::{Board, Status},
 };
 
 /// Close a proposal; no later review opens it again

@@ -3,9 +3,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::extent::Extent,
+    commands::open_or_all::Extent,
     error::Result,
-    handoff::{Agent, Board, Consensus, Entry},
+    exchange::handoff::{Agent, Board, Consensus, Entry},
     sys::{paths, words::shortened},
 };
 

@@ -10,7 +10,7 @@ use crate::{
     capability::{Caller, Context, Line, Need, Tint},
     config::AGENT,
     error::{Code, Error, Result},
-    handoff::{Agent, Status},
+    exchange::handoff::{Agent, Status},
     sys::login,
 };
 

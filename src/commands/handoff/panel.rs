@@ -8,20 +8,17 @@ use crate::{
     agent::{
         ModelFlags, Setup,
         definition::{Definition, Roster},
+        delegation::{Order, Parent, launch, view::Detail},
+        jobs::{Ballot, Brief, JobId, MAX_AT_ONCE, MissionId, Records, State},
     },
     capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Rights, Tint, Verdict},
-    commands::{
-        delegation::{Order, Parent, launch, view::Detail},
-        survey,
-        workspace::{self, Permissions},
-    },
     error::{Code, Error, Result},
-    git,
-    handoff::{Agent, Board, Consensus, Entry, Status, Vote},
-    jobs::{Ballot, Brief, JobId, MAX_AT_ONCE, MissionId, Records, State},
-    llm::{Backend, Tier},
-    spend::Usd,
+    exchange::handoff::{Agent, Board, Consensus, Entry, Status, Vote},
+    fleet::selection,
+    llm::{Backend, Tier, spend::Usd},
+    project::git,
     sys::{clock, paths},
+    workspace::permissions::{self, Permissions},
 };
 
 /// Have several models each review a proposal, and record their own verdicts on the board
@@ -176,8 +173,8 @@ impl Panel {
 fn rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
     let named = Some(proposal.text("project").trim()).filter(|name| !name.is_empty());
     let folder = match named {
-        Some(name) => survey::mention(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path),
-        None => Some(workspace::root(cx)?),
+        Some(name) => selection::mention(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path),
+        None => Some(permissions::root(cx)?),
     };
     let permissions = Permissions::in_mode(Mode::Plan);
     let repository = folder.map(|folder| paths::real(&folder)).filter(|folder| git::is_repository(folder));

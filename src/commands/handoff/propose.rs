@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::{prose, survey},
+    commands::text_args,
     error::Result,
-    handoff::{Agent, Board, Draft, Entry},
+    exchange::handoff::{Agent, Board, Draft, Entry},
+    fleet::selection,
     sys::clock::Time,
 };
 
@@ -19,7 +20,7 @@ pub struct Propose {
     title: String,
 
     /// Why to do it
-    #[arg(long, allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     rationale: Option<String>,
 
     /// The files that it touches, with commas between them
@@ -60,7 +61,7 @@ impl Capability for Propose {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mention = |written: PathBuf| survey::mention(Some(&written), cx, |_| false);
+        let mention = |written: PathBuf| selection::mention(Some(&written), cx, |_| false);
         let draft = Draft {
             from: super::author(self.from, "chime handoff propose", cx)?,
             to: self.to,

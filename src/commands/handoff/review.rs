@@ -3,14 +3,14 @@ use serde::Serialize;
 
 use super::show;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::{
+    agent::{
         delegation::{Ending, Family},
-        prose,
+        jobs::Ballot,
     },
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    commands::text_args,
     error::{Code, Error, Result},
-    handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
-    jobs::Ballot,
+    exchange::handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
     sys::clock::Time,
 };
 
@@ -32,7 +32,7 @@ pub struct Review {
     from: Option<Agent>,
 
     /// What you found
-    #[arg(long, allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     comment: Option<String>,
 }
 

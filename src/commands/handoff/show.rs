@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    handoff::{Board, Consensus, Thread, Vote},
+    exchange::handoff::{Board, Consensus, Thread, Vote},
     sys::words::count,
 };
 

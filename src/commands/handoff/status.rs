@@ -5,7 +5,7 @@ use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::Result,
-    handoff,
+    exchange::handoff,
 };
 
 /// Show a proposal with its reviews, and exit 0 only while it is accepted

@@ -5,10 +5,12 @@ use super::{Embeddings, Which, estimate};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
     config::{self, Cap},
-    embed::{Embedder, Provider},
     error::{Error, Result},
-    index::{Coverage, Estimate, Index, Others, Refreshed},
-    spend::Usd,
+    llm::spend::Usd,
+    search::{
+        embed::{Embedder, Provider},
+        index::{Coverage, Estimate, Index, Others, Refreshed},
+    },
     sys::{paths, words::count},
 };
 

@@ -5,7 +5,7 @@ use super::Which;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
-    index::Index,
+    search::index::Index,
     sys::{paths, size},
 };
 

@@ -4,9 +4,11 @@ use serde::Serialize;
 use super::{Embeddings, Which};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    embed::Embedder,
     error::Result,
-    index::{self, Index},
+    search::{
+        embed::Embedder,
+        index::{self, Index},
+    },
     sys::{paths, size, words::count},
 };
 

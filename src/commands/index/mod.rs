@@ -11,16 +11,18 @@ use std::{
     time::Duration,
 };
 
-use super::{survey, workspace};
 use crate::{
     capability::{Access, Caller, Context, Need},
     config::{MODEL_TIMEOUT, Settings},
-    embed::Provider,
     error::{Code, Error, Result},
-    git,
-    index::{Index, Refreshed, Scope},
-    projects::Registry,
-    sys::{cancel::Cancel, env, paths, shell, work::Work},
+    fleet::selection,
+    project::{Registry, git},
+    search::{
+        embed::Provider,
+        index::{Index, Refreshed, Scope},
+    },
+    sys::{cancel::Cancel, env, paths, shell, task_control::Work},
+    workspace::permissions,
 };
 
 #[derive(clap::Args)]
@@ -47,14 +49,14 @@ impl Which {
     /// Whether or not there is such a folder.
     fn named(&self, cx: &Context) -> Result<PathBuf> {
         cx.permit(Need::Find, "read a project's code", "chime index")?;
-        let Some(written) = &self.project else { return workspace::root(cx) };
+        let Some(written) = &self.project else { return permissions::root(cx) };
         let registry = Registry::read(cx.settings)?;
         let path = paths::resolve(written, cx.folder, cx.settings.home().ok());
         let is_registered = written.to_str().is_some_and(|name| registry.position(name).is_ok());
         if !is_registered && !path.exists() && Index::place(&path, cx.settings)?.exists() {
             return Ok(path);
         }
-        let mention = survey::mention(Some(written), cx, |_| false)?;
+        let mention = selection::mention(Some(written), cx, |_| false)?;
         let unknown = format!("no project is called `{}`", mention.name);
         let path = mention.path.map(|path| paths::real(&path));
         path.ok_or_else(|| Error::new(Code::UnknownProject, unknown, "give a registry name, or the project's folder"))
@@ -101,7 +103,7 @@ fn permit_reading(root: &Path, cx: &Context) -> Result<()> {
     if cx.rights.is_some() {
         return cx.open(root, Access::Read).map(drop);
     }
-    let is_given = root == workspace::root(cx)? && git::is_repository(root)
+    let is_given = root == permissions::root(cx)? && git::is_repository(root)
         || Index::is_built(root, cx.settings, cx.cancel)?
         || Registry::read(cx.settings)?.projects.iter().any(|project| project.path == root);
     let by_hand = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);

@@ -11,10 +11,10 @@ use super::{Embeddings, Which};
 use crate::{
     agent::{RunCap, Sponsorship},
     capability::{Caller, Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
-    commands::prose,
+    commands::text_args,
     error::{Code, Error, Result},
-    index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
-    sys::{paths, words::some_of, work::Work},
+    search::index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
+    sys::{paths, task_control::Work, words::some_of},
 };
 
 /// A search that has keywords to fall back on should not wait long for a server.
@@ -24,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
-    query: prose::Query,
+    query: text_args::Query,
 
     /// At most this many hits [default: 8]
     #[arg(long, value_name = "N", value_parser = crate::config::parse_count)]

@@ -4,9 +4,11 @@ use serde::Serialize;
 use super::{Embeddings, Which};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    embed::Embedder,
     error::Result,
-    index::{Coverage, Index, LeftOut, VectorState},
+    search::{
+        embed::Embedder,
+        index::{Coverage, Index, LeftOut, VectorState},
+    },
     sys::{paths, size, words::count},
 };
 

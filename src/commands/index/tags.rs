@@ -5,7 +5,7 @@ use super::Which;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    index::Index,
+    search::index::Index,
 };
 
 /// List the tags that `.index_tag` files give to folders

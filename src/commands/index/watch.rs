@@ -5,8 +5,8 @@ use crate::{
     agent::RunCap,
     capability::{Capability, Context, Effect, Exposure, Outcome},
     error::Result,
-    index::{Round, Watcher},
-    sys::{cancel::Cancel, events::Unheard, work::Work},
+    search::index::{Round, Watcher},
+    sys::{cancel::Cancel, events::Unheard, task_control::Work},
 };
 
 /// Keep the index fresh until Ctrl-C, with a line for each change

@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure, Need},
-    commands::delegation::{
-        access, handback,
-        view::{Detail, Report},
+    agent::{
+        delegation::{
+            access, patch,
+            view::{Detail, Report},
+        },
+        jobs::{JobId, PatchState},
     },
+    capability::{Capability, Context, Door, Effect, Exposure, Need},
     error::Result,
-    jobs::{JobId, PatchState},
 };
 
 /// Bring what a job changed in its copy into the project, as a step that undo takes back
@@ -38,7 +40,7 @@ impl Capability for Apply {
             cx.permit(Need::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
         }
         let claim = records.claim(id, "its patch is not ready", cx.cancel)?;
-        let job = handback::apply(&claim.job, &self.except, &records, cx)?;
+        let job = patch::apply(&claim.job, &self.except, &records, cx)?;
         let is_applied = job.progress.patch_state() == Some(PatchState::Applied);
         Ok(Report::notice(&job, Detail::of(&job, cx)?.changes().unwrap_or_default(), cx)?
             .with_verdict(is_applied.into()))

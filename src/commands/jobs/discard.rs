@@ -1,8 +1,10 @@
 use crate::{
+    agent::{
+        delegation::{access, patch, view::Report},
+        jobs::{Handback, JobId, PatchState},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::delegation::{access, handback, view::Report},
     error::Result,
-    jobs::{Handback, JobId, PatchState},
 };
 
 /// Delete a job's copy without applying it; `jobs show --diff` still has its patch
@@ -26,7 +28,7 @@ impl Capability for Discard {
         let claim = records.claim(self.id, "it is using its copy", cx.cancel)?;
         let copy = records.copy(&claim.job);
         let notice = if copy.exists().unwrap_or(true) { "its copy is deleted" } else { "it has no copy" };
-        if let Err(error) = handback::collect(&claim.job, &records, cx) {
+        if let Err(error) = patch::collect(&claim.job, &records, cx) {
             cx.events.warn(&format!("its patch is only as it was last saved: {error}"));
         }
         let job = records.update(self.id, |progress| {

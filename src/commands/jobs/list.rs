@@ -2,16 +2,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
-    commands::{
+    agent::{
         delegation::{
-            access, news,
+            access, notifications,
             view::{self, Summary},
         },
-        extent::Extent,
+        jobs::{Filter, MissionId},
     },
+    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    commands::open_or_all::Extent,
     error::Result,
-    jobs::{Filter, MissionId},
     sys::clock::Time,
 };
 
@@ -57,7 +57,7 @@ impl Capability for List {
         let listed = jobs.into_iter().enumerate().filter(|(at, job)| even_if_finished(*at) || job.is_unfinished());
         let jobs = view::summaries(&Vec::from_iter(listed.map(|(_, job)| job)), cx)?;
         if cx.is_json {
-            news::shown(&jobs, &records, cx)?;
+            notifications::shown(&jobs, &records, cx)?;
         }
         Ok(Report { left_out: total - jobs.len(), jobs, now: Time::now()? })
     }

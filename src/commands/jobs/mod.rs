@@ -8,8 +8,8 @@ pub mod steer;
 pub mod stop;
 pub mod wait;
 
-use crate::{capability::Context, commands::prose, error::Result};
+use crate::{capability::Context, commands::text_args, error::Result};
 
 fn message(first: String, more: &[String], cx: &Context) -> Result<String> {
-    prose::joined(first, more, 1 << 20, cx)
+    text_args::joined(first, more, 1 << 20, cx)
 }

@@ -1,12 +1,12 @@
 use super::resume;
 use crate::{
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Need, is_yes},
-    commands::{
-        delegation::{access, news, view::Report},
-        missions, prose,
+    agent::{
+        delegation::{access, notifications, view::Report},
+        jobs::{Decision, Job, JobId, Records, State},
     },
+    capability::{Caller, Capability, Context, Door, Effect, Exposure, Need, is_yes},
+    commands::{missions, text_args},
     error::{Code, Error, Result},
-    jobs::{Decision, Job, JobId, Records, State},
     sys::clock::Time,
 };
 
@@ -19,7 +19,7 @@ pub struct Reply {
     id: JobId,
 
     /// The answer; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
     /// The rest of a text that has no quotes around it
@@ -44,7 +44,7 @@ impl Capability for Reply {
             cx.permit(Need::ActAsPerson, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
             // Else a yes that was meant for an earlier question would allow this.
             if is_yes(&text) && !job.progress.is_shown {
-                let job = news::heard(job.clone(), &records, cx)?;
+                let job = notifications::heard(job.clone(), &records, cx)?;
                 let message = format!("nothing was allowed, as you have not seen this request: {}", job.headline());
                 return Err(Error::new(
                     Code::AwaitsReply,

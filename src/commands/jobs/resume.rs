@@ -1,14 +1,14 @@
 use std::time::Duration;
 
 use crate::{
-    agent::{ModelFlags, Setup},
-    capability::{Capability, Context, Door, Effect, Exposure},
-    commands::{
+    agent::{
+        ModelFlags, Setup,
         delegation::{self, access, launch, view::Report},
-        prose,
+        jobs::{Claim, JobId, Records, State},
     },
+    capability::{Capability, Context, Door, Effect, Exposure},
+    commands::text_args,
     error::{Code, Error, Result},
-    jobs::{Claim, JobId, Records, State},
     sys::clock,
 };
 
@@ -25,7 +25,7 @@ pub struct Resume {
     id: JobId,
 
     /// What to tell it first; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: Option<String>,
 
     /// The rest of a text that has no quotes around it

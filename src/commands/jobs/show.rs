@@ -2,14 +2,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::session::Shelf,
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint},
-    commands::{
-        delegation::{access, handback, news, view::Detail},
-        sessions::transcript::{self, Said, Transcript},
+    agent::{
+        delegation::{access, notifications, patch, view::Detail},
+        jobs::{JobId, QuestionKind},
+        session::Shelf,
     },
+    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint},
+    commands::sessions::transcript::{self, Said, Transcript},
     error::{Code, Error, Result},
-    jobs::{JobId, QuestionKind},
     sys::{paths, words::shortened},
 };
 
@@ -61,8 +61,8 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (records, id) = (access::records(cx)?, self.id);
-        let job = handback::collect_if_killed(access::seen(id, &records, cx)?, &records, cx)?;
-        let job = news::heard(job, &records, cx)?;
+        let job = patch::collect_if_killed(access::seen(id, &records, cx)?, &records, cx)?;
+        let job = notifications::heard(job, &records, cx)?;
         if (self.transcript || self.diff) && cx.rights.is_none() {
             cx.permit(
                 Need::Disclose,
@@ -81,7 +81,7 @@ impl Capability for Show {
         };
         let diff = || match paths::exists(&patch_file)? {
             true => std::fs::read(&patch_file).map_err(|cause| Error::io("read", &patch_file, &cause)),
-            false => Err(handback::no_patch(&job)),
+            false => Err(patch::no_patch(&job)),
         };
         Ok(Report {
             job: Detail::of(&job, cx)?,

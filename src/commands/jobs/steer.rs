@@ -1,11 +1,11 @@
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure},
-    commands::{
+    agent::{
         delegation::{access, view::Report},
-        prose,
+        jobs::{JobId, State},
     },
+    capability::{Capability, Context, Door, Effect, Exposure},
+    commands::text_args,
     error::Result,
-    jobs::{JobId, State},
 };
 
 /// Tell a running job something, which it reads after its current calls
@@ -15,7 +15,7 @@ pub struct Steer {
     id: JobId,
 
     /// What to tell it; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
     /// The rest of a text that has no quotes around it

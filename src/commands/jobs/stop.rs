@@ -1,10 +1,12 @@
 use std::time::{Duration, Instant};
 
 use crate::{
+    agent::{
+        delegation::{access, notifications, view::Report},
+        jobs::{Filter, Job, JobId, Records, State},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::delegation::{access, news, view::Report},
     error::{Code, Error, Result},
-    jobs::{Filter, Job, JobId, Records, State},
     sys::{
         cancel::TICK,
         clock::{self, Time},
@@ -33,7 +35,7 @@ impl Capability for Stop {
     fn run(self, cx: &Context) -> Result<Report> {
         let (records, id) = (access::records(cx)?, self.id);
         let before = access::seen(id, &records, cx)?.progress.state;
-        let job = news::heard(stop(id, Instant::now() + self.timeout, &records, cx)?, &records, cx)?;
+        let job = notifications::heard(stop(id, Instant::now() + self.timeout, &records, cx)?, &records, cx)?;
         let notice = match job.progress.state {
             State::Stopped if before != State::Stopped => format!("`chime jobs resume {id}` goes on with it"),
             _ => "it had ended already".to_owned(),

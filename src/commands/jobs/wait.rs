@@ -2,10 +2,12 @@ use std::time::{Duration, Instant};
 
 use super::reply;
 use crate::{
+    agent::{
+        delegation::{PAUSE, access, notifications, patch, view::Report},
+        jobs::{Job, JobId, Records, State},
+    },
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Request},
-    commands::delegation::{PAUSE, access, handback, news, view::Report},
     error::Result,
-    jobs::{Job, JobId, Records, State},
     sys::clock,
 };
 
@@ -38,7 +40,7 @@ impl Capability for Wait {
         {
             job = cx.cancel.sleep(PAUSE).and_then(|()| records.job(self.id))?;
         }
-        let job = news::heard(handback::collect_if_killed(job, &records, cx)?, &records, cx)?;
+        let job = notifications::heard(patch::collect_if_killed(job, &records, cx)?, &records, cx)?;
         Report::result(&job, job.shortfall().into(), cx)
     }
 }

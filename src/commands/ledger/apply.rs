@@ -7,7 +7,7 @@ use super::inputs::{Demands, Given, Opener, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::Result,
-    ledger::Failure,
+    exchange::ledger::Failure,
 };
 
 /// Verify a proposal and print its diff, ready for `git apply`; it never runs git

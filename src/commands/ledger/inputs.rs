@@ -13,7 +13,7 @@ use crate::{
     capability::{Caller, Context, Need},
     config::{HANDOFF_DIR, Origin},
     error::{Code, Error, Result},
-    ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
+    exchange::ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
     sys::{input, paths, store, words::some_of},
 };
 

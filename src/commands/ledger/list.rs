@@ -7,7 +7,7 @@ use super::inputs::{Demands, Place, Source};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::Result,
-    ledger::{Inbox, Kind, Listed, Resolution, Standing},
+    exchange::ledger::{Inbox, Kind, Listed, Resolution, Standing},
     sys::words::{count, shortened, some_of},
 };
 

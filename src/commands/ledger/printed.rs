@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use crate::{
     capability::{Caller, Context, Need, Page, Render},
-    commands::prose,
+    commands::text_args,
     config::AGENT,
     error::Result,
-    ledger::{Content, Sealed, trim},
+    exchange::ledger::{Content, Sealed, trim},
     sys::{clock::Time, env, shell},
 };
 
@@ -45,7 +45,7 @@ impl Render for Report {
 }
 
 pub fn parse_label(text: &str) -> Result<String, &'static str> {
-    Some(trim(&prose::parse(text)?).to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
+    Some(trim(&text_args::parse(text)?).to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
 }
 
 /// As in cw, a flag that is given once is split at commas, and one that is repeated is not.

@@ -6,9 +6,9 @@ use std::{
 use super::printed::{Report, items, parse_label};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need},
-    commands::prose,
+    commands::text_args,
     error::{Code, Error, Result},
-    ledger::{Content, MAX_BYTES, trim},
+    exchange::ledger::{Content, MAX_BYTES, trim},
     sys::input,
 };
 
@@ -36,7 +36,7 @@ pub struct Propose {
     files: Vec<String>,
 
     /// The change, as a unified diff
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text_args::parse)]
     diff: Option<String>,
 
     /// Take the diff from this file, byte for byte; `-` is stdin

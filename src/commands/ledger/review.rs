@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use super::printed::{Report, items, parse_label, tidy};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
-    commands::prose,
+    commands::text_args,
     error::{Code, Error, Result},
-    ledger::{Content, Verdict},
+    exchange::ledger::{Content, Verdict},
 };
 
 /// Print a sealed review of a proposal, or of something outside the ledger such as a pull request
@@ -36,11 +36,11 @@ pub struct Review {
     to: String,
 
     /// What you found, with commas between the items
-    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = text_args::parse)]
     findings: Vec<String>,
 
     /// One thing that you found, which may hold commas; repeatable
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text_args::parse)]
     finding: Vec<String>,
 
     /// Also save the entry in DIR, as <id>.json

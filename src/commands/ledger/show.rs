@@ -6,7 +6,7 @@ use super::{inputs::Place, list};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::Result,
-    ledger::{Entry, Failure, Kind, Policy, Standing},
+    exchange::ledger::{Entry, Failure, Kind, Policy, Standing},
     sys::paths,
 };
 

@@ -7,7 +7,7 @@ use super::inputs::{Given, Opener, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    ledger::{self, Failure, Policy},
+    exchange::ledger::{self, Failure, Policy},
     sys::paths,
 };
 

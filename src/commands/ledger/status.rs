@@ -5,7 +5,7 @@ use super::inputs::{Demands, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    ledger::{Approval, Kind},
+    exchange::ledger::{Approval, Kind},
 };
 
 /// Exit 0 only if the inbox verifies and someone other than the author has approved the proposal

@@ -7,7 +7,7 @@ use super::inputs::{Demands, Given, Opener, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    ledger::{Check, Entry, Failure, Kind, Refusal},
+    exchange::ledger::{Check, Entry, Failure, Kind, Refusal},
 };
 
 /// Check that entries are intact, which does not mean approved; exit 1 if one is refused

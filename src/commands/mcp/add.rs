@@ -8,7 +8,7 @@ use super::list::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::{Code, Error, Result},
-    mcp::{Definition, Journal},
+    mcp::client::{Definition, Journal, servers_in},
     sys::{http, paths},
 };
 
@@ -72,7 +72,7 @@ impl Capability for Add {
         Definition::parse(&json!(definition)).map_err(|why| usage(format!("that is no usable server: {why}")))?;
         // Trust that was given to an earlier server of this name is not this one's.
         let server =
-            super::servers(cx).add(&self.name, &definition, cx.cancel, |it| Journal::of(it, cx.settings)?.forget())?;
+            servers_in(cx).add(&self.name, &definition, cx.cancel, |it| Journal::of(it, cx.settings)?.forget())?;
         Ok(Report { server: Listed::new(&server, cx) })
     }
 }

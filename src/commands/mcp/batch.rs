@@ -7,11 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Link, Patience, call};
+use super::call;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    mcp::{ToolResult, wire::Object},
+    mcp::{
+        client::{Link, Patience, ToolResult},
+        messages::Object,
+    },
     sys::{jsonc, shell::quote, text, words::count},
 };
 

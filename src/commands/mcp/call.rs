@@ -1,11 +1,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Link, Patience};
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::Result,
-    mcp::{ToolResult, wire::Object},
+    mcp::{
+        client::{Link, Patience, ToolResult},
+        messages::Object,
+    },
 };
 
 /// Call one tool of a server; exit 1 if the tool says that it failed

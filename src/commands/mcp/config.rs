@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, json_text},
     error::{Code, Error, Result},
-    serve::Narrowing,
+    mcp::server::Narrowing,
     sys::{env, paths, words::display_as_json},
 };
 

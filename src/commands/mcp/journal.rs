@@ -7,7 +7,7 @@ use super::list;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Error, Result},
-    mcp::{self, Change, Server, Trust},
+    mcp::client::{self, Change, Server, Trust, servers_in},
     sys::{clock::Time, text::with_hidden_shown, words::count},
 };
 
@@ -46,11 +46,11 @@ impl Capability for Journal {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (servers, unread) = match &self.server {
-            Some(name) => (vec![super::servers(cx).named(name)?], None),
+            Some(name) => (vec![servers_in(cx).named(name)?], None),
             None => list::reachable(cx)?,
         };
         let row = |server: &Server| {
-            let journal = mcp::Journal::of(server, cx.settings)?;
+            let journal = client::Journal::of(server, cx.settings)?;
             let record = journal.read()?;
             let trust = journal.trust(&record);
             let unrecorded = journal.redefinition(&record, Time::now()?);

@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    mcp::{Journal, Server, Summary, Transport, Trust},
+    mcp::client::{Journal, Server, Summary, Transport, Trust, servers_in},
     sys::{paths, words::shortened},
 };
 
@@ -57,9 +57,9 @@ impl Listed {
 
 /// The person's servers and then the project's, with why the project's could not be read.
 pub fn reachable(cx: &Context) -> Result<(Vec<Server>, Option<Error>)> {
-    let mut servers = super::servers(cx).own()?;
+    let mut servers = servers_in(cx).own()?;
     let own: std::collections::HashSet<String> = servers.iter().map(|server| server.name.clone()).collect();
-    let of_project = super::servers(cx).of_project();
+    let of_project = servers_in(cx).of_project();
     for server in of_project.iter().flatten() {
         match own.contains(&server.name) {
             true => {

@@ -5,7 +5,7 @@ use super::list::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    mcp::Journal,
+    mcp::client::{Journal, servers_in},
 };
 
 /// Take a server out of ~/.chime/mcp.json, with its trust and its journal
@@ -29,9 +29,9 @@ impl Capability for Remove {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let server = super::servers(cx).named(&self.server)?;
+        let server = servers_in(cx).named(&self.server)?;
         let listed = Listed::new(&server, cx);
-        super::servers(cx).remove(&server, cx.cancel)?;
+        servers_in(cx).remove(&server, cx.cancel)?;
         Journal::of(&server, cx.settings)?.forget().map(|()| Report { server: listed })
     }
 }

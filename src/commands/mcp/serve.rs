@@ -7,8 +7,8 @@ use url::Host;
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Outcome, Page, Render},
     error::{Code, Error, Result},
-    handoff::Agent,
-    serve::{self, Guard, Narrowing, Server, Token},
+    exchange::handoff::Agent,
+    mcp::server::{self, Guard, Narrowing, Server, Token},
     sys::{paths, process::MCP_TOKEN, words::count},
 };
 
@@ -48,7 +48,7 @@ pub(super) fn parse_author(name: &str) -> Result<String, &'static str> {
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
-    let text = text.trim().trim_start_matches("http://").trim_end_matches(serve::http::PATH);
+    let text = text.trim().trim_start_matches("http://").trim_end_matches(server::http::PATH);
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text).parse();
     let address = port.map(|port| SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), port)).or_else(|_| text.parse());
     address.map_err(|_| "write a port, or an IP address and a port, such as 127.0.0.1:8723 or [::1]:8723")
@@ -99,7 +99,7 @@ impl Capability for Serve {
                     cx.events
                         .inform("waiting for an MCP client on stdin; `chime mcp config` sets one up, and Ctrl-C stops");
                 }
-                serve::stdio::run(&server)?;
+                server::stdio::run(&server)?;
             }
         }
         Ok(Report::default())
@@ -132,7 +132,7 @@ impl Serve {
             )
         };
         let listener = TcpListener::bind(address).map_err(unbound)?;
-        let url = format!("http://{}{}", listener.local_addr().map_err(unbound)?, serve::http::PATH);
+        let url = format!("http://{}{}", listener.local_addr().map_err(unbound)?, server::http::PATH);
         let token_file = token.as_ref().and_then(|token| token.file.as_deref()).map(paths::text);
         cx.events.inform(&format!("serving {} at {url}", count(server.tools.len(), "tool")));
         cx.events.inform(&match &token {
@@ -144,7 +144,7 @@ impl Serve {
         }
         let tools = server.tools.iter().map(|tool| tool.tool_name()).collect();
         cx.prompt.show_line(&Outcome::of(Ok(Report { url: Some(url), token_file, tools })));
-        serve::http::run(server, &listener, &Guard { token, names: self.host, address: address.ip() })
+        server::http::run(server, &listener, &Guard { token, names: self.host, address: address.ip() })
     }
 }
 

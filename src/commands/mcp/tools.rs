@@ -1,11 +1,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Link, Patience};
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, json_text},
     error::Result,
-    mcp::{Tool, Trust},
+    mcp::client::{Link, Patience, Tool, Trust},
     sys::{
         shell::quote,
         words::{count, first_line},

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Link, Patience, journal,
+    journal,
     list::{self, Listed},
 };
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::{Code, Result},
-    mcp::{Change, Journal, Trust as Level},
+    mcp::client::{Change, Journal, Link, Patience, Trust as Level, servers_in},
     sys::{
         clock::{Time, parse_duration},
         text::with_hidden_shown,
@@ -57,7 +57,7 @@ impl Capability for Trust {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let server = super::servers(cx).named(&self.server)?;
+        let server = servers_in(cx).named(&self.server)?;
         let journal = Journal::of(&server, cx.settings)?;
         let was_refused = journal.read_trust()? == Some(Level::Refuse);
         let set = |level| journal.set_trust(level, Time::now()?, cx.cancel);

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::prose,
+    commands::text_args,
     error::{Code, Error, Result},
-    notes::{Note, Section},
+    search::notes::{Note, Section},
     sys::paths,
 };
 
@@ -15,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Add {
     /// The note, which may have several lines; `-` reads stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
     /// The rest of a note that has no quotes around it
@@ -54,7 +54,7 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let text = prose::or_stdin([vec![self.text], self.more].concat().join(" "), cx)?;
+        let text = text_args::or_stdin([vec![self.text], self.more].concat().join(" "), cx)?;
         let note = shelf.change(&project.name, cx.cancel, |notebook| {
             notebook
                 .add(self.section, &text)

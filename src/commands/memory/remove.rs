@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::Result,
-    notes::Note,
+    search::notes::Note,
 };
 
 /// Take a note out of a project's notebook; exit 1 if none matches

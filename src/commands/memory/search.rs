@@ -7,8 +7,8 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     config,
     error::{Error, Result},
-    notes::{self, Note, Shelf, Text},
-    projects::Registry,
+    project::Registry,
+    search::notes::{self, Note, Shelf, Text},
 };
 
 /// Find the notes, in any notebook, that have all of these words; exit 1 if there is none

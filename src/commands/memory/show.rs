@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::{Code, Error, Result},
-    notes::{self, Note, Notebook},
+    search::notes::{self, Note, Notebook},
     sys::paths,
 };
 

@@ -1,9 +1,12 @@
 use super::Record;
 use crate::{
+    agent::{
+        delegation::access,
+        jobs::{Mission, Records},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::{delegation::access, prose},
+    commands::text_args,
     error::Result,
-    jobs::{Mission, Records},
     sys::clock::Time,
 };
 
@@ -11,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Add {
     /// What is to be achieved; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     objective: String,
 
     /// The rest of a text that has no quotes around it

@@ -1,9 +1,11 @@
 use super::Record;
 use crate::{
+    agent::{
+        delegation::access,
+        jobs::{Closed, Closing, Filter, MissionId, PatchState, State},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::delegation::access,
     error::Result,
-    jobs::{Closed, Closing, Filter, MissionId, PatchState, State},
     sys::clock::Time,
 };
 

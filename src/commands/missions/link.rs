@@ -1,9 +1,11 @@
 use super::Record;
 use crate::{
+    agent::{
+        delegation::access,
+        jobs::{self, LinkKind, MissionId},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::delegation::access,
     error::Result,
-    jobs::{self, LinkKind, MissionId},
     sys::{clock::Time, redact},
 };
 

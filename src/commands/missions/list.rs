@@ -3,8 +3,9 @@ use serde::Serialize;
 
 use super::Record;
 use crate::{
+    agent::delegation::access,
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::{delegation::access, extent::Extent},
+    commands::open_or_all::Extent,
     error::Result,
     sys::words,
 };

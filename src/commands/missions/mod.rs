@@ -9,17 +9,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Context, Line, Page, Render, Tint},
-    commands::{
+    agent::{
         delegation::{
             access,
             view::{self, Summary},
         },
-        prose,
+        jobs::{Decision, Filter, JobId, Link, MissionId, MissionState, Records},
     },
+    capability::{Caller, Context, Line, Page, Render, Tint},
+    commands::text_args,
     error::Result,
-    jobs::{Decision, Filter, JobId, Link, MissionId, MissionState, Records},
-    spend::Usd,
+    llm::spend::Usd,
     sys::{clock::Time, words},
 };
 
@@ -31,7 +31,7 @@ pub fn author(cx: &Context) -> String {
 }
 
 fn text(first: String, more: &[String], cx: &Context) -> Result<String> {
-    prose::joined(first, more, MAX_TEXT_BYTES, cx)
+    text_args::joined(first, more, MAX_TEXT_BYTES, cx)
 }
 
 #[derive(Serialize, JsonSchema)]

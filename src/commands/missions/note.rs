@@ -1,9 +1,12 @@
 use super::Record;
 use crate::{
+    agent::{
+        delegation::access,
+        jobs::{Decision, MissionId},
+    },
     capability::{Capability, Context, Effect, Exposure},
-    commands::{delegation::access, prose},
+    commands::text_args,
     error::Result,
-    jobs::{Decision, MissionId},
     sys::clock::Time,
 };
 
@@ -14,7 +17,7 @@ pub struct Note {
     id: MissionId,
 
     /// What was decided, and why; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
     /// The rest of a text that has no quotes around it

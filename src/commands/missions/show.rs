@@ -3,10 +3,12 @@ use serde::Serialize;
 
 use super::Record;
 use crate::{
+    agent::{
+        delegation::{access, notifications, view},
+        jobs::MissionId,
+    },
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::delegation::{access, news, view},
     error::Result,
-    jobs::MissionId,
     sys::{clock::Time, words::count},
 };
 
@@ -35,7 +37,7 @@ impl Capability for Show {
     fn run(self, cx: &Context) -> Result<Report> {
         let records = access::records(cx)?;
         let mission = Record::read(self.id, &records, cx)?;
-        news::shown(&mission.jobs, &records, cx)?;
+        notifications::shown(&mission.jobs, &records, cx)?;
         Ok(Report { mission, now: Time::now()? })
     }
 }

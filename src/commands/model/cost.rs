@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    spend::{Book, Caps, Grouping, Level, Total, Usd},
+    llm::spend::{Book, Caps, Grouping, Level, Total, Usd},
     sys::{clock::Time, words::count},
 };
 

@@ -7,8 +7,10 @@ use crate::{
     agent::{ModelFlags, Setup},
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    llm::{Backend, Message, Request, Tier},
-    spend::{Budget, Usd},
+    llm::{
+        Backend, Message, Request, Tier,
+        spend::{Budget, Usd},
+    },
     sys::clock,
 };
 

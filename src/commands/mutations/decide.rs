@@ -2,8 +2,8 @@ use super::Queued;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
-    mind::{Inbox, mutation::MutationId},
     sys::clock::Time,
+    unattended::tasks::{Inbox, mutation::MutationId},
 };
 
 /// Apply a mutation: add its tasks, or save its setting

@@ -9,11 +9,11 @@ use serde::Serialize;
 use crate::{
     capability::{Context, Line, Need, Page, Render, Tint},
     error::Result,
-    mind::{
+    sys::{redact, text::with_hidden_shown},
+    unattended::tasks::{
         History,
         mutation::{Change, Mutation, MutationId, State},
     },
-    sys::{redact, text::with_hidden_shown},
 };
 
 fn history(cx: &Context) -> Result<History> {
@@ -54,8 +54,9 @@ impl Render for Queued {
     fn text(&self, page: &mut Page) {
         let (mutation, id) = (&self.mutation, self.id);
         page.item(id.to_string().strong() + "  " + self.tinted_state() + "  ", &self.summary);
-        let wish =
-            |wish: &crate::mind::Wish| Some(format!("{} ({})", with_hidden_shown(&wish.text), page.path(wish.place())));
+        let wish = |wish: &crate::unattended::tasks::Wish| {
+            Some(format!("{} ({})", with_hidden_shown(&wish.text), page.path(wish.place())))
+        };
         let change = match &mutation.change {
             Change::Task { task } => vec![("task", wish(task))],
             Change::Split { replaces, parts, .. } => [("replaces", replaces.clone())]

@@ -1,11 +1,11 @@
 use super::Queued;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
-    commands::{missions, prose, tasks::Place},
+    commands::{missions, tasks::Place, text_args},
     config::{Kind, Setting},
     error::{Code, Error, Result},
-    mind::{History, mutation::Change},
     sys::{clock::Time, words::shortened},
+    unattended::tasks::{History, mutation::Change},
 };
 
 const REASON_CHARS: usize = 2000;
@@ -14,7 +14,7 @@ const REASON_CHARS: usize = 2000;
 #[derive(clap::Args)]
 pub struct Propose {
     /// The task, whole in itself
-    #[arg(allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     task: Option<String>,
 
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub struct Propose {
     value: Option<String>,
 
     /// Why
-    #[arg(long, allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     reason: Option<String>,
 }
 

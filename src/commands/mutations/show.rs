@@ -2,7 +2,7 @@ use super::Queued;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
-    mind::mutation::MutationId,
+    unattended::tasks::mutation::MutationId,
 };
 
 /// Show all that approving a mutation would do

@@ -7,10 +7,9 @@ use serde::Serialize;
 use super::show;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::survey::Row,
     error::{Code, Error, Result},
-    git::Git,
-    projects::{self, Addition, Entry, Project, Registry},
+    fleet::rows::Row,
+    project::{self, Addition, Entry, Project, Registry, git::Git},
     sys::paths,
 };
 
@@ -53,7 +52,7 @@ impl Capability for Add {
         }
         project.name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or(project.name);
         let inferred =
-            projects::infer(&project.name, &project.open(&Git::new(cx.settings, cx.cancel)?)?, cx.settings.home()?)?;
+            project::infer(&project.name, &project.open(&Git::new(cx.settings, cx.cancel)?)?, cx.settings.home()?)?;
         let addition = Addition { folder: project.path.clone(), entry: Entry { tags: self.tag, ..inferred } };
         Registry::add(cx.settings, cx.cancel, &addition)?;
         Ok(Report(show::Report { projects: [Row::new(&project, Ok(addition.entry.into()))] }))

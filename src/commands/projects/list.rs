@@ -1,12 +1,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::card::Card;
+use super::summary::Card;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    commands::survey::{self, Row},
     error::Result,
-    projects::{Project, Registry, Request},
+    fleet::{
+        rows::{self, Row},
+        selection,
+    },
+    project::{Project, Registry, Request},
 };
 
 /// List the registered projects
@@ -45,7 +48,7 @@ impl Capability for List {
                 }
                 projects
             }
-            false => survey::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
+            false => selection::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
         };
         let rows = projects.iter().map(|project| Row::new(project, project.row().map(Card::from)));
         Ok(Report { projects: rows.collect(), only_names: self.names })
@@ -54,24 +57,24 @@ impl Capability for List {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        survey::verdict(&self.projects, Verdict::Yes)
+        rows::verdict(&self.projects, Verdict::Yes)
     }
 
     fn text(&self, page: &mut Page) {
         if self.only_names {
-            return survey::found(&self.projects).for_each(|(row, _)| page.line(&row.name));
+            return rows::found(&self.projects).for_each(|(row, _)| page.line(&row.name));
         }
         if self.projects.is_empty() {
             return page.paragraph(
                 "no projects yet: register some with `chime projects scan DIR --save` or `chime projects add PATH`",
             );
         }
-        let cells = survey::found(&self.projects).map(|(row, card)| {
+        let cells = rows::found(&self.projects).map(|(row, card)| {
             let tags = card.tags.iter().map(|tag| format!(" #{tag}")).collect::<String>();
             let summary = card.summary.as_deref().unwrap_or("-").plain() + tags.faint();
             [row.name.strong(), card.kind.as_deref().unwrap_or("-").plain(), page.path(&row.path).faint(), summary]
         });
         page.table(["PROJECT", "KIND", "PATH", "SUMMARY"], cells.collect::<Vec<_>>());
-        survey::show_errors(page, &self.projects);
+        rows::show_errors(page, &self.projects);
     }
 }

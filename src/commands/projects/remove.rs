@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
-    projects::Registry,
+    project::Registry,
     sys::paths,
 };
 

@@ -3,13 +3,16 @@ use std::{collections::HashSet, path::PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::card::Card;
+use super::summary::Card;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
-    commands::survey::{self, Row},
     config::parse_count,
     error::{Code, Error, Result},
-    projects::{self, Addition, DEFAULT_DEPTH, Project, Registry, Request, Root, Saved},
+    fleet::{
+        rows::{self, Row},
+        selection,
+    },
+    project::{self, Addition, DEFAULT_DEPTH, Project, Registry, Request, Root, Saved},
     sys::{
         paths,
         words::{count, shortened},
@@ -79,8 +82,8 @@ impl Capability for Scan {
         }
         let chosen = self.search(&roots, cx)?;
         let home = cx.settings.home()?;
-        let mut rows = survey::examine(&chosen, cx, |project, folder| {
-            Ok(Addition { folder: project.path.clone(), entry: projects::infer(&project.name, folder, home)? })
+        let mut rows = rows::examine(&chosen, cx, |project, folder| {
+            Ok(Addition { folder: project.path.clone(), entry: project::infer(&project.name, folder, home)? })
         })?;
         let additions = rows.iter_mut().filter_map(|row| row.found.take()).collect();
         let mut merged = Registry::merge(cx.settings, cx.cancel, additions, self.save)?.into_iter();
@@ -137,7 +140,7 @@ impl Scan {
                         depth: Some(root.depth),
                         ..Request::default()
                     };
-                    projects.extend(survey::select(&request, cx)?.projects);
+                    projects.extend(selection::select(&request, cx)?.projects);
                 }
             }
         }
@@ -157,7 +160,7 @@ fn forget(root: &Root, cx: &Context) -> Result<()> {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        survey::verdict(&self.projects, Verdict::Yes)
+        rows::verdict(&self.projects, Verdict::Yes)
     }
 
     fn text(&self, page: &mut Page) {
@@ -168,7 +171,7 @@ impl Render for Report {
         if self.projects.is_empty() {
             return page.paragraph(&format!("no projects yet: no repository or manifest was found in {roots}"));
         }
-        let cells = survey::found(&self.projects).map(|(row, Scanned { row: change, card })| {
+        let cells = rows::found(&self.projects).map(|(row, Scanned { row: change, card })| {
             let change = match (change, self.saved) {
                 (Saved::Unchanged, _) => "known".faint(),
                 (Saved::Added, false) => "new".good(),
@@ -183,8 +186,8 @@ impl Render for Report {
             ]
         });
         page.table(["PROJECT", "KIND", "ROW", "GATE"], cells);
-        survey::show_errors(page, &self.projects);
-        let changed = survey::found(&self.projects).filter(|(_, scanned)| scanned.row != Saved::Unchanged).count();
+        rows::show_errors(page, &self.projects);
+        let changed = rows::found(&self.projects).filter(|(_, scanned)| scanned.row != Saved::Unchanged).count();
         page.gap();
         page.paragraph(&match (changed, self.saved) {
             (0, _) => "The registry has nothing to learn from this.".to_owned(),

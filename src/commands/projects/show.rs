@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::card::{self, Card};
+use super::summary::{self, Card};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
-    commands::survey::Row,
     error::Result,
-    projects::Registry,
+    fleet::rows::Row,
+    project::Registry,
 };
 
 /// Show a registered project's card: kind, summary, mantra, remotes, URL and gates
@@ -38,6 +38,6 @@ impl Capability for Show {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        card::show(page, &self.projects[0]);
+        summary::show(page, &self.projects[0]);
     }
 }

@@ -4,9 +4,12 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     commands::scheduling::{Installed, Runner, Timing},
     error::{Code, Error, Result},
-    mind::History,
-    schedule::{Job, Slot},
-    sys::{clock::Time, env},
+    sys::{
+        clock::Time,
+        env,
+        schedule::{Job, Slot},
+    },
+    unattended::tasks::History,
 };
 
 /// Have launchd or systemd run `chime run`, daily at 03:00 unless told otherwise

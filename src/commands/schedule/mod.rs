@@ -6,13 +6,15 @@ pub mod show;
 
 use std::time::Duration;
 
-use super::scheduling::{Runner, Timing};
 use crate::{
     capability::Context,
+    commands::scheduling::{Runner, Timing},
     config::{Kind, SETTINGS},
     error::Result,
-    schedule::{Job, Slot, plain_text},
-    sys::{env, redact},
+    sys::{
+        env, redact,
+        schedule::{Job, Slot, plain_text},
+    },
 };
 
 const PROXIES: [&str; 4] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"];

@@ -2,8 +2,8 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     commands::scheduling::{Removed, Runner},
     error::Result,
-    mind::History,
     sys::clock::Time,
+    unattended::tasks::History,
 };
 
 /// Stop running `chime run` on a schedule

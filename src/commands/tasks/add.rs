@@ -1,10 +1,10 @@
 use super::{Listed, Place};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
-    commands::prose,
+    commands::text_args,
     error::Result,
     llm::Tier,
-    mind::{History, Wish},
+    unattended::tasks::{History, Wish},
 };
 
 /// Put a task on the list, for `chime run` to take up
@@ -33,7 +33,7 @@ impl Capability for Add {
     type Report = Listed;
 
     fn run(self, cx: &Context) -> Result<Listed> {
-        let wish = Wish { tier: self.tier, ..self.place.wish(&prose::or_stdin(self.task.join(" "), cx)?, cx)? };
+        let wish = Wish { tier: self.tier, ..self.place.wish(&text_args::or_stdin(self.task.join(" "), cx)?, cx)? };
         Listed::of(&super::queue(cx, |_| vec![wish])?[0], &History::open(cx.settings)?)
     }
 }

@@ -2,7 +2,7 @@ use super::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
-    mind::{History, Inbox, Task},
+    unattended::tasks::{History, Inbox, Task},
 };
 
 /// Tick a task, so that no cycle takes it up

@@ -1,12 +1,17 @@
 use super::imported::{Report, Skipped};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
-    commands::survey::{self, Choice},
-    cycle,
-    doctor::{self, Id, Options},
     error::Result,
-    mind::{Source, Wish},
+    fleet::{
+        doctor::{self, Id, Options},
+        rows,
+        selection::{self, Choice},
+    },
     sys::clock::Time,
+    unattended::{
+        cycle,
+        tasks::{Source, Wish},
+    },
 };
 
 /// The findings that an edit can safely mend.
@@ -34,8 +39,8 @@ impl Capability for ImportDoctor {
     fn run(self, cx: &Context) -> Result<Report> {
         let skipped = Id::all().filter(|id| TASKS.iter().all(|(mendable, _)| mendable != id)).collect();
         let options = Options { skipped, repo_ignores: true, now: Time::now()? };
-        let projects = survey::select(&self.choice.request(), cx)?.projects;
-        let rows = survey::examine(&projects, cx, |project, folder| {
+        let projects = selection::select(&self.choice.request(), cx)?.projects;
+        let rows = rows::examine(&projects, cx, |project, folder| {
             cycle::repository_of(project, cx)?;
             let findings = doctor::examine(project, folder, &options, cx.events)?.findings;
             let found = TASKS.iter().filter(|(id, _)| findings.iter().any(|finding| finding.id == *id));

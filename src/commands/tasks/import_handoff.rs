@@ -1,11 +1,13 @@
 use super::imported::{Report, Skipped};
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
-    cycle,
     error::Result,
-    handoff::{Board, Entry, Status},
-    mind::{Source, Wish},
-    projects::Registry,
+    exchange::handoff::{Board, Entry, Status},
+    project::Registry,
+    unattended::{
+        cycle,
+        tasks::{Source, Wish},
+    },
 };
 
 /// Queue the board's accepted proposals that name a project, once each; never those of `chime run` itself

@@ -9,9 +9,9 @@ use super::Listed;
 use crate::{
     capability::{Context, Page, Render, Tint, Verdict},
     error::{Code, Error, Result},
-    mind::{History, Source, Wish},
-    projects::Registry,
+    project::Registry,
     sys::{paths, words::count},
+    unattended::tasks::{History, Source, Wish},
 };
 
 #[derive(Serialize, JsonSchema)]

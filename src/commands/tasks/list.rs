@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::extent::Extent,
+    commands::open_or_all::Extent,
     error::Result,
     sys::paths,
 };

@@ -14,16 +14,18 @@ use serde::Serialize;
 
 use crate::{
     capability::{Context, Line, Need, Page, Render, Tint},
-    commands::survey,
-    cycle,
     error::{Code, Error, Result},
-    mind::{
-        History, Inbox, Task, Wish,
-        attempt::{Failure, State},
-    },
-    projects::{Project, Request},
-    spend::Usd,
+    fleet::selection,
+    llm::spend::Usd,
+    project::{Project, Request},
     sys::{clock::Time, paths, random},
+    unattended::{
+        cycle,
+        tasks::{
+            History, Inbox, Task, Wish,
+            attempt::{Failure, State},
+        },
+    },
 };
 
 #[derive(Default, clap::Args)]
@@ -53,7 +55,7 @@ impl Place {
         let request = Request { names: &names, ..Request::default() };
         // A model in a clone means the person's project by `.`, and runs no git there.
         let start = cx.rights.map_or(cx.folder, |rights| rights.bounds.project());
-        let chosen = survey::select(&request, &Context { folder: start, rights: None, ..*cx });
+        let chosen = selection::select(&request, &Context { folder: start, rights: None, ..*cx });
         let chosen = chosen.map_err(|error| match error.code {
             Code::NoSelection => error.with_hint("give --project or --research"),
             _ => error,

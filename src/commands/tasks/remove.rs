@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
-    mind::{Inbox, Wish},
+    unattended::tasks::{Inbox, Wish},
 };
 
 /// Take a task off the list, with the lines that are indented under it

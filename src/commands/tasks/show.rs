@@ -5,7 +5,7 @@ use super::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
     error::Result,
-    mind::{attempt::Attempt, result::TaskResult},
+    unattended::tasks::{attempt::Attempt, result::TaskResult},
 };
 
 /// Show a task with all its attempts, and what came of it

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use crate::{
     capability::{Capability, Context, Door, Effect, Exposure, Outcome, Page, Render, Verdict},
-    commands::workspace::Permissions,
     error::Result,
+    workspace::permissions::Permissions,
 };
 
 /// Run a command from JSON arguments, with only the rights of a model

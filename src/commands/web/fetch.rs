@@ -7,13 +7,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
 
-use super::guard::ForModel;
 use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Page, Render},
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
+    search::web::{self, Document, Guard, convert::Format, guard::ForModel},
     sys::{clock, http, redact, words},
-    web::{self, Document, Guard, convert::Format},
 };
 
 /// Read a web page as Markdown, or a PDF as text, about 24 KB at a time

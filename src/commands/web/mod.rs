@@ -1,3 +1,2 @@
 pub mod fetch;
-mod guard;
 pub mod search;

@@ -5,11 +5,11 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
-    commands::prose,
+    commands::text_args,
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
+    search::web::{Backend, Engine, Link},
     sys::clock,
-    web::{Backend, Engine, Link},
 };
 
 /// Search the web, once the wiki has no answer; exit 1 if nothing is found
@@ -18,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
-    query: prose::Query,
+    query: text_args::Query,
 
     /// At most this many hits, up to 20
     #[arg(long, value_name = "N", default_value = "8", value_parser = clap::value_parser!(u8).range(1..=20))]

@@ -4,9 +4,9 @@ use serde::Serialize;
 use super::list::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::prose,
+    commands::text_args,
     error::Result,
-    notes::Existing,
+    search::notes::Existing,
     sys::paths,
 };
 
@@ -17,7 +17,7 @@ pub struct Add {
     title: String,
 
     /// Markdown; `-` reads stdin
-    #[arg(default_value = "-", allow_hyphen_values = true, value_parser = prose::parse)]
+    #[arg(default_value = "-", allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
     /// If there is such a page, add the text at its end
@@ -54,7 +54,8 @@ impl Capability for Add {
             (_, true) => Existing::Replace,
             _ => Existing::Refuse,
         };
-        let (page, trash) = super::open(cx)?.add(&self.title, &prose::or_stdin(self.text, cx)?, existing, cx.cancel)?;
+        let (page, trash) =
+            super::open(cx)?.add(&self.title, &text_args::or_stdin(self.text, cx)?, existing, cx.cancel)?;
         Ok(Report { page: Listed::from(&page), trash: trash.as_deref().map(paths::text) })
     }
 }

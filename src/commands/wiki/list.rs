@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
     error::{Error, Result},
-    notes::WikiPage,
+    search::notes::WikiPage,
     sys::paths,
 };
 

@@ -7,7 +7,7 @@ pub mod show;
 use crate::{
     capability::{Context, Need},
     error::{Error, Result},
-    notes::{Wiki, WikiPage},
+    search::notes::{Wiki, WikiPage},
 };
 
 fn open(cx: &Context) -> Result<Wiki> {

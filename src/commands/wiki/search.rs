@@ -5,11 +5,13 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    commands::{memory, prose},
+    commands::{memory, text_args},
     config,
     error::{Error, Result},
-    fulltext::Query,
-    notes::{self, Match, Shelf, Text},
+    search::{
+        fulltext::Query,
+        notes::{self, Match, Shelf, Text},
+    },
     sys::paths,
 };
 
@@ -21,7 +23,7 @@ const SNIPPET_CHARS: usize = 300;
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
-    query: prose::Query,
+    query: text_args::Query,
 
     /// At most this many hits [default: 8]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]

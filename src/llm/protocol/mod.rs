@@ -15,7 +15,7 @@ use super::{
     failure::{Failure, Kind},
     providers::{Protocol, Quirk},
 };
-use crate::sys::{http, jsonc, work::Work};
+use crate::sys::{http, jsonc, task_control::Work};
 
 /// How much of a body that is no stream is kept, to look for an error in it.
 const ERROR_BYTES: usize = 64 << 10;

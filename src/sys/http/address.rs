@@ -18,7 +18,7 @@ use ureq::{
 use url::Url;
 
 use super::{Failure, Fault};
-use crate::sys::{cancel::TICK, work::Work};
+use crate::sys::{cancel::TICK, task_control::Work};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {

@@ -3,7 +3,7 @@
 pub mod address;
 mod cookies;
 mod hang_up;
-pub mod inbound;
+pub mod server;
 pub mod sse;
 mod stream;
 

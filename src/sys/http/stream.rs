@@ -22,7 +22,7 @@ use super::{
     Failure, Fault, address::Pinned, agent, classify, hang_up, is_redirect, parse_url, proxy_address, proxy_for,
     without_credentials,
 };
-use crate::sys::{cancel::TICK, work::Work};
+use crate::sys::{cancel::TICK, task_control::Work};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
 const MAX_BODY_BYTES: usize = 64 << 20;

@@ -10,7 +10,7 @@ use crate::{
     colima::Profile,
     commands::scheduling::{Runner, Timing},
     error::Result,
-    schedule::{Job, Slot},
+    sys::schedule::{Job, Slot},
 };
 
 /// These say where Colima's and chime's files are.

@@ -1,0 +1,194 @@
+//! A running child's wire to the outside: its parent's terminal, or else the record of its job.
+
+use std::{
+    io,
+    sync::{
+        Mutex, PoisonError, RwLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::PAUSE;
+use crate::{
+    agent::jobs::{Job, Question, QuestionKind, Records, State},
+    capability::{Context, Editing, Outcome, Page, Prompt, Request},
+    error::Result,
+    sys::{cancel::Cancel, events::Events, text::with_hidden_shown},
+};
+
+/// Then it counts as a no, so that no process waits for ever.
+const CONSENT_PATIENCE: Duration = Duration::from_secs(86_400);
+
+/// Why a child was made to end.
+pub enum Halt {
+    Interrupted,
+    Stopped,
+    TimeLimit,
+}
+
+pub struct Wire<'a> {
+    job: &'a Job,
+    records: &'a Records,
+    outer: &'a Context<'a>,
+    floor: &'a RwLock<()>,
+    /// The person talks with this child alone, as with `chime code`.
+    is_direct: bool,
+    asking: Mutex<()>,
+    is_waiting: AtomicBool,
+}
+
+impl<'a> Wire<'a> {
+    pub fn new(job: &'a Job, records: &'a Records, floor: &'a RwLock<()>, is_direct: bool, outer: &'a Context) -> Self {
+        Self { job, records, outer, floor, is_direct, asking: Mutex::default(), is_waiting: AtomicBool::new(false) }
+    }
+
+    /// Runs `work`, and cancels it if need be. Time spent waiting for a person does not count.
+    pub fn supervise<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> (T, Option<Halt>) {
+        struct Over<'a>(&'a AtomicBool, thread::Thread);
+        impl Drop for Over<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Relaxed);
+                self.1.unpark();
+            }
+        }
+        let is_over = AtomicBool::new(false);
+        let watch = || {
+            let (mut worked, mut looked) = (Duration::ZERO, Instant::now());
+            while !is_over.load(Relaxed) {
+                let lap = std::mem::replace(&mut looked, Instant::now()).elapsed();
+                worked += if self.is_waiting.load(Relaxed) { Duration::ZERO } else { lap };
+                if let Some(halt) = self.halt(worked) {
+                    cancel.request();
+                    return Some(halt);
+                }
+                thread::park_timeout(PAUSE);
+            }
+            None
+        };
+        thread::scope(|threads| {
+            let watching = threads.spawn(watch);
+            let over = Over(&is_over, watching.thread().clone());
+            let outcome = work();
+            drop(over);
+            (outcome, watching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+
+    fn halt(&self, worked: Duration) -> Option<Halt> {
+        if self.outer.cancel.requested() {
+            Some(Halt::Interrupted)
+        } else if self.records.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
+            Some(Halt::Stopped)
+        } else {
+            (worked > self.job.brief.time_limit()).then_some(Halt::TimeLimit)
+        }
+    }
+
+    fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let _one_at_a_time = self.asking.lock().unwrap_or_else(PoisonError::into_inner);
+        self.is_waiting.store(true, Relaxed);
+        let _floor = self.floor.write().unwrap_or_else(PoisonError::into_inner);
+        let answer = wait();
+        self.is_waiting.store(false, Relaxed);
+        answer
+    }
+
+    fn await_consent(&self, request: &Request, cancel: &Cancel) -> Result<Option<String>> {
+        let (id, started) = (self.job.id, Instant::now());
+        let plan = request.asker.map_or_else(|| request.plan.to_owned(), |it| format!("let {it} {}", request.plan));
+        let detail = Some(Page::plain(request.detail)).filter(|detail| !detail.is_empty());
+        let question = Question { kind: QuestionKind::Consent, text: with_hidden_shown(&plan), detail };
+        self.records.update(id, |progress| progress.wait_for(question))?;
+        while self.records.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_PATIENCE {
+            cancel.sleep(PAUSE)?;
+        }
+        let mut answer = None;
+        self.records.update(id, |progress| {
+            answer = progress.answer.take();
+            progress.move_to(State::Running);
+        })?;
+        Ok(answer)
+    }
+
+    fn marked(&self, text: &str) -> String {
+        if self.is_direct { text.to_owned() } else { format!("{}: {text}", self.job.name()) }
+    }
+
+    /// Progress is not worth garbling a question for.
+    fn unless_asking(&self, tell: impl FnOnce(&dyn Events)) {
+        if let Ok(_quiet) = self.floor.try_read() {
+            tell(self.outer.events);
+        }
+    }
+}
+
+impl Prompt for Wire<'_> {
+    fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    fn is_there(&self) -> bool {
+        self.job.brief.is_background || self.outer.prompt.is_there()
+    }
+
+    fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
+        self.is_direct.then(|| self.waiting(|| self.outer.prompt.ask(question, is_secret, cancel)))?
+    }
+
+    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+        self.waiting(|| {
+            cancel.check().ok()?;
+            if self.job.brief.is_background {
+                return self.await_consent(request, cancel).ok()?;
+            }
+            let name = self.job.name();
+            self.outer.prompt.consent(&Request { asker: request.asker.or(Some(&name)), ..*request }, cancel)
+        })
+    }
+
+    fn message(&self, _: &Editing, _: &Cancel) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    fn show(&self, _: &Outcome) {}
+
+    fn show_line(&self, _: &Outcome) {}
+
+    fn typed(&self) -> Vec<String> {
+        let mut messages = Vec::new();
+        if self.records.progress(self.job.id).is_ok_and(|progress| !progress.inbox.is_empty()) {
+            let _ = self.records.update(self.job.id, |progress| messages = std::mem::take(&mut progress.inbox));
+        }
+        messages.extend(self.is_direct.then(|| self.outer.prompt.typed()).into_iter().flatten());
+        messages
+    }
+}
+
+impl Events for Wire<'_> {
+    fn warn(&self, message: &str) {
+        let _quiet = self.floor.read();
+        self.outer.events.warn(&self.marked(message));
+    }
+
+    fn step(&self, name: &str, _: Option<u64>) {
+        self.unless_asking(|events| events.step(&self.marked(name), None));
+    }
+
+    fn inform(&self, activity: &str) {
+        self.unless_asking(|events| events.inform(&self.marked(activity)));
+    }
+
+    fn answer(&self, piece: &str) {
+        if self.is_direct {
+            self.outer.events.answer(piece);
+        }
+    }
+
+    fn end_answer(&self) {
+        if self.is_direct {
+            self.outer.events.end_answer();
+        }
+    }
+}

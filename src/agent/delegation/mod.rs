@@ -1,0 +1,55 @@
+//! How a subagent is briefed, run and heard from. `agents`, `jobs` and the panel are commands on top of it.
+
+pub mod access;
+mod channel;
+mod child;
+pub mod launch;
+pub mod notifications;
+mod parent;
+pub mod patch;
+pub mod view;
+
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError, RwLock},
+    time::Duration,
+};
+
+pub use self::parent::{Order, Parent, adopt};
+use super::jobs::{Ballot, MissionId};
+use crate::exchange::handoff::Vote;
+
+/// Between two looks at a job's record.
+pub const PAUSE: Duration = Duration::from_millis(50);
+
+/// A conversation's place among subagents. The default is that of one which the person began.
+#[derive(Default)]
+pub struct Lineage {
+    pub depth: usize,
+    pub pool: Option<String>,
+    /// Its subagents are filed under it.
+    pub mission: Option<MissionId>,
+    pub ballot: Option<Ballot>,
+    /// Set by a call, to end the turn.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone)]
+pub enum Ending {
+    Question(String),
+    Vote(Vote, String),
+}
+
+#[derive(Default)]
+pub struct Family {
+    lineage: Mutex<Lineage>,
+    /// One child at a time asks the person, and the others are quiet meanwhile.
+    floor: RwLock<()>,
+    /// No copy is made of a project while a patch is half way into it.
+    files: RwLock<()>,
+}
+
+impl Family {
+    pub fn lineage(&self) -> MutexGuard<'_, Lineage> {
+        self.lineage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,166 @@
+//! Whoever delegates, a person or a model, and the brief that follows: never more rights than their own.
+
+use std::time::Duration;
+
+use super::Family;
+use crate::{
+    agent::{
+        ASK_PARENT, ModelFlags, Setup, Sponsor, Sponsorship,
+        definition::{Definition, Source},
+        jobs::{Ballot, Brief, MissionId},
+    },
+    capability::{Access, Caller, Context, Declaration, Door, Exposure, Mode, Rights},
+    config::{SUBAGENT_DEPTH, SUBAGENT_TIME_LIMIT},
+    error::{Code, Error, Result},
+    llm::{Backend, route, spend::Purse},
+    sys::clock::{self, Time},
+};
+
+const MAX_TASK_BYTES: usize = 1 << 20;
+/// The pool of all that the person starts in the background.
+const DETACHED: &str = "background";
+
+pub struct Parent<'a> {
+    rights: &'a Rights,
+    /// `None` for the person.
+    session: Option<String>,
+    pub flags: ModelFlags,
+    purse: Purse,
+    pub has_company: bool,
+}
+
+#[derive(Default)]
+pub struct Order {
+    pub task: String,
+    pub is_isolated: bool,
+    pub is_background: bool,
+    pub mission: Option<MissionId>,
+    pub time_limit: Option<Duration>,
+    pub ballot: Option<Ballot>,
+}
+
+/// The model whose call this is.
+pub fn sponsor(cx: &Context) -> Option<Sponsor> {
+    cx.kept.get::<Sponsorship>().current().clone().filter(|_| cx.caller != Caller::Person)
+}
+
+/// Makes a job that of the model whose call this is, if there is one.
+pub fn adopt(brief: &mut Brief, cx: &Context) -> Result<()> {
+    if let Some(Sponsor { session, flags, purse, .. }) = sponsor(cx) {
+        brief.pool = cx.kept.get::<Family>().lineage().pool.clone().unwrap_or(session.clone());
+        brief.flags.max_cost = flags.with_fixed_cap(cx.settings)?.max_cost;
+        (brief.parent, brief.purse) = (Some(session), purse);
+    } else if !brief.is_background {
+        brief.purse = brief.purse.clone().keeping_nothing_back();
+    }
+    Ok(())
+}
+
+impl<'a> Parent<'a> {
+    /// `flags` are the person's, and count only if no model is calling.
+    pub fn new(rights: &'a Rights, flags: ModelFlags, cx: &Context) -> Result<Self> {
+        Ok(match sponsor(cx) {
+            Some(Sponsor { session, flags, purse, has_company }) => {
+                Self { rights, session: Some(session), flags, purse, has_company }
+            }
+            None => Self { rights, session: None, flags, purse: Purse::new()?, has_company: false },
+        })
+    }
+
+    pub fn mode_of(&self, agent: &Definition) -> Mode {
+        agent.mode.narrower(self.rights.mode())
+    }
+
+    /// Fails, before anything is recorded, if the child could make no call.
+    pub fn brief(&self, agent: &Definition, order: Order, cx: &Context) -> Result<Brief> {
+        let Order { task, is_isolated, is_background, mission, time_limit, ballot } = order;
+        if task.trim().is_empty() || task.len() > MAX_TASK_BYTES {
+            let why = if task.trim().is_empty() { "is empty" } else { "is over 1 MiB" };
+            return Err(Error::new(Code::Usage, format!("the task for {} {why}", agent.name), "say what it is to do"));
+        }
+        let family = cx.kept.get::<Family>();
+        let (lineage, bounds) = (family.lineage(), &self.rights.bounds);
+        let mut grants = self.rights.grants().clone();
+        grants.mode = self.mode_of(agent);
+        let is_isolated = grants.mode != Mode::Plan && (is_isolated || is_background);
+        if is_background && bounds.borrowed.is_some() {
+            let message = "a job in the background would outlive the copy that this agent works in";
+            return Err(Error::new(Code::Usage, message, "leave out `background`"));
+        }
+        if is_isolated {
+            grants.paths.retain(|grant| !grant.path.starts_with(bounds.project()));
+            let above = grants.paths.iter_mut().filter(|grant| bounds.project().starts_with(&grant.path));
+            above.for_each(|grant| grant.access = Access::Read);
+        }
+        if let (Source::Project, Some(path)) = (agent.source, &agent.path) {
+            cx.events.inform(&format!("{} is this project's own, from {path}", agent.name));
+        }
+        let alone = if is_background { DETACHED } else { self.purse.run() };
+        let mut brief = Brief {
+            agent: agent.name.clone(),
+            prompt: agent.prompt.clone(),
+            created_at: Time::now()?,
+            mission: mission.or(lineage.mission),
+            parent: self.session.clone(),
+            pool: lineage.pool.as_deref().or(self.session.as_deref()).unwrap_or(alone).to_owned(),
+            depth: lineage.depth + 1,
+            root: bounds.root.clone(),
+            project: bounds.project().to_owned(),
+            borrowed: bounds.borrowed.as_ref().map(|it| it.folders.clone()).unwrap_or_default(),
+            grants,
+            named_hosts: self.rights.named_hosts.clone(),
+            tools: Vec::new(),
+            flags: self.flags_for(agent, &task, cx)?,
+            purse: self.purse.clone(),
+            time_limit_ms: clock::millis(time_limit.map_or_else(|| cx.settings.duration(&SUBAGENT_TIME_LIMIT), Ok)?),
+            task,
+            is_isolated,
+            is_background,
+            ballot,
+        };
+        brief.tools = self.tools_for(agent, &brief, cx)?;
+        Ok(brief)
+    }
+
+    /// The person's flags beat the agent's file, which beats what a parent happens to run on.
+    fn flags_for(&self, agent: &Definition, task: &str, cx: &Context) -> Result<ModelFlags> {
+        let (mut flags, is_chosen) = (self.flags.clone(), self.flags.model.is_some() || self.flags.tier.is_some());
+        if self.session.is_some() || !is_chosen {
+            flags.tier = agent.tier.or(flags.tier);
+            if let Some(written) = &agent.model {
+                let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
+                let present = Backend::choose(flags.backend.as_deref(), cx.settings)?.name;
+                // Where the code goes is the person's choice, and never a repository's.
+                let is_fixed = agent.source == Source::Project || self.session.is_none() && flags.backend.is_some();
+                if is_fixed && backend != present {
+                    cx.events.warn(&format!("{} stays on {present}, though its file names {written}", agent.name));
+                } else {
+                    (flags.backend, flags.model) = (Some(backend), model);
+                }
+            }
+        }
+        let setup = Setup::ready_to_code(flags.with_fixed_cap(cx.settings)?, cx)?;
+        // Else "go on" would be routed anew, and another terminal could choose another backend.
+        let (tier, mut flags) = (route::choose(task, setup.flags.tier, setup.is_routing).tier, setup.flags);
+        (flags.backend, flags.tier) = (Some(setup.backend.name), Some(tier));
+        Ok(flags)
+    }
+
+    fn tools_for(&self, agent: &Definition, brief: &Brief, cx: &Context) -> Result<Vec<String>> {
+        let is_listed = |name: &str| agent.tools.as_ref().is_none_or(|tools| tools.iter().any(|tool| tool == name));
+        let is_on_panel = brief.ballot.is_some();
+        let may_delegate = brief.depth < cx.settings.count(&SUBAGENT_DEPTH)? && is_listed("subagent") && !is_on_panel;
+        let is_given = |tool: &&Declaration| match (tool.family(), tool.tool_name().as_str()) {
+            _ if tool.exposure_behind(Door::Coder) == Exposure::PeopleOnly => false,
+            (_, ASK_PARENT) => !is_on_panel,
+            (_, name) if !self.rights.has_tool(name) => false,
+            // A member of a panel sees no other's verdict.
+            ("handoff", name) if is_on_panel => name == "handoff_review",
+            ("subagent" | "jobs", _) => may_delegate,
+            (_, "show_plan") => false,
+            (_, "commit") if brief.is_isolated || brief.root != brief.project => false,
+            (_, name) => is_listed(name),
+        };
+        Ok(cx.catalog.declarations.iter().filter(is_given).map(Declaration::tool_name).collect())
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds what a person wrote as a setting and chime does not read. A slip in a limit stops whatever it was to limit.
+
+use super::{Keys, SETTINGS, Setting, Settings, file, models::*, search::*};
+use crate::{
+    error::{Code, Error, Result},
+    sys::{env, names, process},
+};
+
+/// Variables that chime reads though they are not settings.
+const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
+
+/// The settings that cap spending, or restrict what a model may do or see.
+const LIMITS: &[Setting] = &[
+    CAP_RUN,
+    CAP_HOUR,
+    CAP_TASK,
+    MAX_ITERATIONS,
+    MAX_TOKENS,
+    CODE_MAX_ITERATIONS,
+    CODE_MAX_TOKENS,
+    SUBAGENT_DEPTH,
+    SUBAGENT_TIME_LIMIT,
+    WITNESSES,
+    RUN_TIME_LIMIT,
+    INDEX_EXCLUDE_FOLDERS,
+    INDEX_MAX_FILE_SIZE,
+];
+/// An unknown name with one of these words in it was meant as that limit, however far it is from its key.
+const TELLING_WORDS: [(&[&str], &Setting); 2] = [
+    (&["cap", "caps", "budget", "spend", "spending", "cost", "usd", "dollars"], &CAP_RUN),
+    (&["exclude", "excludes", "excluded"], &INDEX_EXCLUDE_FOLDERS),
+];
+
+pub struct Slip {
+    /// What has no effect, and where it is written.
+    pub message: String,
+    pub hint: String,
+    /// The key of the limit that it was meant as.
+    limit: Option<&'static str>,
+}
+
+impl Slip {
+    /// `name_of` gives a setting's name in the place where this one is written.
+    fn unknown(written: &str, message: String, name_of: fn(&Setting) -> &'static str, remedy: &str) -> Self {
+        let names = SETTINGS.iter().map(name_of).chain(file::SECTIONS).chain(OTHER_VARIABLES.iter().copied());
+        // All variables start alike, which must not make any two seem close.
+        let without_prefix = |name: &'static str| name.trim_start_matches("CHIME_");
+        let bare = if names::key(written).starts_with("chime") { written.get(6..).unwrap_or(written) } else { written };
+        let nearest = names::nearest(bare, names.clone().map(without_prefix));
+        let nearest = names.clone().find(|name| Some(without_prefix(name)) == nearest);
+        let words = words_of(written);
+        let by_word =
+            TELLING_WORDS.iter().find(|(telling, _)| words.iter().any(|word| telling.contains(&word.as_str())));
+        let meant = nearest.or(by_word.map(|(_, setting)| name_of(setting)));
+        Self {
+            message,
+            hint: meant.map_or(remedy.to_owned(), |name| format!("did you mean `{name}`? Otherwise {remedy}")),
+            limit: LIMITS.iter().find(|limit| Some(name_of(limit)) == meant).map(|limit| limit.key),
+        }
+    }
+
+    pub fn stops_commands(&self) -> bool {
+        self.limit.is_some()
+    }
+
+    pub fn into_error(self) -> Error {
+        Error::new(Code::BadSetting, format!("a limit is not applied: {}", self.message), self.hint)
+    }
+}
+
+/// The words of `capRunUSD` or `CHIME_CAP_RUN`, in lower case.
+fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    crate::sys::words::split(&spaced).collect()
+}
+
+fn limit_key(key: &str) -> Option<&'static str> {
+    LIMITS.iter().map(|limit| limit.key).find(|limit| *limit == key)
+}
+
+impl Settings {
+    /// Keys of `config.json` that have no effect.
+    pub fn slips_in_file(&self) -> Result<Vec<Slip>> {
+        let file = self.file()?;
+        let remedy = "remove it, or start it with `_` to keep it as a comment";
+        let unknown = file.unknown.iter().map(|key| {
+            Slip::unknown(key, format!("no setting is called `{key}`, which is in config.json"), |it| it.key, remedy)
+        });
+        let repeated = file.repeated.iter().map(|key| Slip {
+            message: format!("config.json gives {key} twice, with different values"),
+            hint: "remove one".to_owned(),
+            limit: limit_key(key),
+        });
+        Ok(unknown.chain(repeated).collect())
+    }
+
+    /// Variables that look like chime's and have no effect, also in `~/.chime/env`, which holds only keys.
+    pub fn slips_in_variables(&self) -> Vec<Slip> {
+        let keys = self.key_variables();
+        // A name such as `CHIME_WORK_TOKEN` is the person's own, for a provider or an MCP server.
+        let is_key = |name: &String| {
+            keys.contains(name) || name.ends_with("_KEY") || (name.ends_with("_TOKEN") && !name.contains("MAX"))
+        };
+        let is_chimes = |name: &String| name.to_uppercase().starts_with("CHIME_") && !is_key(name);
+        let is_known = |name: &String| {
+            SETTINGS.iter().any(|setting| setting.variable == name) || OTHER_VARIABLES.contains(&name.as_str())
+        };
+        let mut exported: Vec<String> = env::names().filter(|name| is_chimes(name) && !is_known(name)).collect();
+        exported.retain(|name| env::value(name).is_some());
+        exported.sort();
+        let unknown = exported.iter().map(|name| {
+            Slip::unknown(name, format!("no variable of chime is called `{name}`"), |it| it.variable, "unset it")
+        });
+        // What is wrong with that file is reported where a key is needed.
+        let stored: Vec<String> = Keys::load(self).map(|keys| keys.names().cloned().collect()).unwrap_or_default();
+        let is_misplaced = |name: &&String| is_chimes(name) && env::value(name).is_none();
+        let misplaced = stored.iter().filter(is_misplaced).map(|name| Slip {
+            hint: format!("save it with `chime config set {name} VALUE`, and take it out of that file"),
+            ..Slip::unknown(name, format!("{name} has no effect in ~/.chime/env"), |it| it.variable, "")
+        });
+        unknown.chain(misplaced).collect()
+    }
+
+    /// Fails if `setting` is a limit, and something that has no effect was meant as that limit.
+    pub(super) fn require_no_slip(&self, setting: &Setting) -> Result<()> {
+        if limit_key(setting.key).is_none() {
+            return Ok(());
+        }
+        let slips = self.slips_in_file()?.into_iter().chain(self.slips_in_variables());
+        match slips.into_iter().find(|slip| slip.limit == Some(setting.key)) {
+            Some(slip) => Err(slip.into_error()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::fmt::Display for Slip {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}; {}", self.message, self.hint)
+    }
+}

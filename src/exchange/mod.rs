@@ -1,0 +1,4 @@
+//! Proposals and reviews between agents.
+
+pub mod handoff;
+pub mod ledger;

@@ -1,0 +1,165 @@
+//! Answers from libgit2. Any error here means only that git is asked instead.
+
+use std::{ffi::OsStr, path::Path};
+
+use bstr::{BStr, ByteSlice};
+use git2::{ErrorCode, ObjectType, Oid, Repository, RepositoryOpenFlags};
+
+use super::{Commit, Head, Id, Node, Ref, Store};
+use crate::{
+    error::{Code, Error, Result},
+    project::git::config::Entry,
+    sys::{clock::Time, libgit},
+};
+
+/// Settings whose meaning libgit2 does not share with git in every case.
+const FOREIGN_KEYS: &[&str] = &["includeif.", "extensions.refstorage", "extensions.objectformat"];
+
+pub struct Library(Repository);
+
+impl From<git2::Error> for Error {
+    fn from(cause: git2::Error) -> Self {
+        declined(cause.message())
+    }
+}
+
+fn declined(why: &str) -> Error {
+    Error::new(Code::GitFailed, why, "set gitReader to git")
+}
+
+impl Library {
+    /// An ordinary repository of the present user's, with its own settings.
+    pub fn open(root: &Path) -> Option<(Self, Vec<Entry>)> {
+        libgit::prepare();
+        let repository = Repository::open_ext(root, RepositoryOpenFlags::NO_SEARCH, [] as [&OsStr; 0]).ok()?;
+        let mut settings = Vec::new();
+        let push = |entry: &git2::ConfigEntry| {
+            let value = entry.has_value().then(|| entry.value_bytes().into());
+            settings.push(Entry { key: entry.name_bytes().into(), value });
+        };
+        repository.config().ok()?.entries(None).ok()?.for_each(push).ok()?;
+        let is_foreign = settings.iter().any(|entry| FOREIGN_KEYS.iter().any(|key| entry.key.starts_with_str(key)));
+        (repository.workdir() == Some(root) && !is_foreign).then_some((Self(repository), settings))
+    }
+
+    /// libgit2 does not know `git replace`, which rewrites history as it is read.
+    fn walk(&self) -> Result<git2::Revwalk<'_>> {
+        if self.0.references_glob("refs/replace/*")?.next().is_some() {
+            return Err(declined("history has replacements"));
+        }
+        Ok(self.0.revwalk()?)
+    }
+}
+
+fn id(oid: Oid) -> Id {
+    Id::from_bytes_or_panic(oid.as_bytes())
+}
+
+fn oid(id: Id) -> Result<Oid> {
+    Ok(Oid::from_bytes(id.as_bytes())?)
+}
+
+impl Store for Library {
+    fn head(&self) -> Result<Head> {
+        let head = self.0.find_reference("HEAD")?;
+        let Some(name) = head.symbolic_target_bytes() else {
+            return Ok(Head { branch: None, commit: head.target().map(|oid| self.commit(id(oid))).transpose()? });
+        };
+        let branch = name.strip_prefix(b"refs/heads/").ok_or_else(|| declined("HEAD is not a branch"))?;
+        let commit = match self.0.find_reference(name.to_str().map_err(|_| declined("a name is not UTF-8"))?) {
+            Ok(tip) => Some(self.commit(id(tip.target().ok_or_else(|| declined("the branch is an alias"))?))?),
+            Err(cause) if cause.code() == ErrorCode::NotFound => None,
+            Err(cause) => return Err(cause.into()),
+        };
+        Ok(Head { branch: Some(branch.into()), commit })
+    }
+
+    fn resolve(&self, name: &BStr) -> Result<Option<Id>> {
+        match self.0.refname_to_id(name.to_str().map_err(|_| declined("a name is not UTF-8"))?) {
+            Ok(oid) => Ok(Some(id(oid))),
+            Err(cause) if cause.code() == ErrorCode::NotFound => Ok(None),
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    fn refs(&self, prefix: &str) -> Result<Vec<Ref>> {
+        let (objects, mut refs) = (self.0.odb()?, Vec::new());
+        for reference in self.0.references_glob(&format!("{prefix}*"))? {
+            let reference = reference?;
+            let target = match (reference.target_peel(), reference.target()) {
+                (Some(peeled), _) => peeled,
+                (None, Some(direct)) if reference.is_tag() && objects.read_header(direct)?.1 == ObjectType::Tag => {
+                    reference.peel(ObjectType::Any)?.id()
+                }
+                (None, Some(direct)) => direct,
+                // An alias such as `origin/HEAD`, which git skips too when it points nowhere.
+                (None, None) => match reference.resolve().ok().and_then(|direct| direct.target()) {
+                    Some(direct) => direct,
+                    None => continue,
+                },
+            };
+            refs.push(Ref { name: reference.name_bytes()[prefix.len()..].into(), target: id(target) });
+        }
+        refs.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(refs)
+    }
+
+    fn commit(&self, commit_id: Id) -> Result<Commit> {
+        let commit = self.0.find_commit(oid(commit_id)?)?;
+        let is_replaced = self.resolve(format!("refs/replace/{commit_id}").as_str().into())?.is_some();
+        if is_replaced || !matches!(commit.message_encoding(), Ok(None)) {
+            return Err(declined("the commit is replaced, or not in UTF-8"));
+        }
+        Ok(Commit {
+            id: commit_id,
+            tree: id(commit.tree_id()),
+            subject: commit.summary_bytes().unwrap_or_default().trim().to_str_lossy().into_owned(),
+            author: commit.author().name_bytes().to_str_lossy().into_owned(),
+            committed_at: Time::from_unix(commit.time().seconds()),
+        })
+    }
+
+    fn graph(&self, tips: &[Id], hidden: &[Id]) -> Result<Vec<Node>> {
+        let mut walk = self.walk()?;
+        for tip in tips {
+            walk.push(oid(*tip)?)?;
+        }
+        for tip in hidden {
+            walk.hide(oid(*tip)?)?;
+        }
+        let node = |oid: Result<Oid, git2::Error>| {
+            let commit = self.0.find_commit(oid?)?;
+            Ok(Node { id: id(commit.id()), parents: commit.parent_ids().map(id).collect() })
+        };
+        walk.map(node).collect()
+    }
+
+    fn newest(&self, tip: Id, depth: usize, wanted: &dyn Fn(Id) -> bool) -> Result<Option<Id>> {
+        let mut walk = self.walk()?;
+        walk.push(oid(tip)?)?;
+        for commit in walk.take(depth) {
+            let commit = id(commit?);
+            if wanted(commit) {
+                return Ok(Some(commit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn stashes(&self) -> Result<usize> {
+        // Asking libgit2 for a log that is not there would create it.
+        if !self.0.commondir().join("logs/refs/stash").is_file() {
+            return Ok(0);
+        }
+        Ok(self.0.reflog("refs/stash")?.len())
+    }
+
+    fn sizes(&self, blobs: &[Id]) -> Result<Vec<Option<u64>>> {
+        let objects = self.0.odb()?;
+        blobs.iter().map(|blob| Ok(Some(objects.read_header(oid(*blob)?)?.0 as u64))).collect()
+    }
+
+    fn blob(&self, id: Id) -> Result<Vec<u8>> {
+        Ok(self.0.find_blob(oid(id)?)?.content().to_vec())
+    }
+}

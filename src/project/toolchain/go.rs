@@ -1,0 +1,32 @@
+//! `go.mod`.
+
+use super::{Facts, Manager, Package};
+use crate::project::files::Folder;
+
+pub(super) const MANAGERS: &[Manager] = &[Manager { name: "go", lockfiles: &["go.sum"], lock: &["go", "mod", "tidy"] }];
+
+pub(super) fn read(_: &Folder, _: &Package, text: &str) -> Option<Facts> {
+    // A module that is replaced by a folder has no checksum.
+    let local: Vec<&str> = directives(text, "replace")
+        .filter_map(|rule| rule.split_once("=>"))
+        .filter(|(_, target)| target.trim_start().starts_with(['.', '/']))
+        .filter_map(|(module, _)| module.split_whitespace().next())
+        .collect();
+    let mut required = directives(text, "require").filter_map(|rule| rule.split_whitespace().next());
+    Some(Facts { has_dependencies: required.any(|module| !local.contains(&module)), ..Facts::default() })
+}
+
+/// The arguments of each `verb`, whether it stands alone or in a block.
+fn directives<'a>(text: &'a str, verb: &'a str) -> impl Iterator<Item = &'a str> {
+    let mut is_in_block = false;
+    text.lines().filter_map(move |line| {
+        let line = line.split("//").next()?.trim();
+        if is_in_block {
+            is_in_block = line != ")";
+            return is_in_block.then_some(line);
+        }
+        let rest = line.strip_prefix(verb)?.trim_start();
+        is_in_block = rest == "(";
+        (!rest.starts_with('(')).then_some(rest)
+    })
+}

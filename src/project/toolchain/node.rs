@@ -1,0 +1,143 @@
+//! `package.json`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    Facts, Manager, Package,
+    version::{Format, Version},
+};
+use crate::project::files::{self, Folder};
+
+pub(super) const MANAGERS: &[Manager] = &[
+    Manager { name: "pnpm", lockfiles: &["pnpm-lock.yaml"], lock: &["pnpm", "install", "--lockfile-only"] },
+    Manager { name: "yarn", lockfiles: &["yarn.lock"], lock: &["yarn", "install"] },
+    Manager { name: "bun", lockfiles: &["bun.lock", "bun.lockb"], lock: &["bun", "install", "--lockfile-only"] },
+    Manager {
+        name: "npm",
+        lockfiles: &["package-lock.json", "npm-shrinkwrap.json"],
+        lock: &["npm", "install", "--package-lock-only", "--ignore-scripts"],
+    },
+];
+const TELLTALES: &[(&str, &str)] = &[("pnpm-workspace.yaml", "pnpm"), (".yarnrc.yml", "yarn"), ("bunfig.toml", "bun")];
+
+pub type Scripts = BTreeMap<String, String>;
+
+/// npm lets most keys have several shapes, and one odd key must not hide the others.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Manifest {
+    name: Value,
+    version: Value,
+    description: Value,
+    private: Value,
+    main: Value,
+    module: Value,
+    exports: Value,
+    types: Value,
+    files: Value,
+    bin: Value,
+    publish_config: Value,
+    peer_dependencies: Value,
+    package_manager: Value,
+    workspaces: Value,
+    scripts: Value,
+    dependencies: Value,
+    dev_dependencies: Value,
+    optional_dependencies: Value,
+}
+
+impl Manifest {
+    fn dependencies(&self) -> impl Iterator<Item = &String> {
+        let lists = [&self.dependencies, &self.dev_dependencies, &self.optional_dependencies];
+        lists.into_iter().filter_map(Value::as_object).flat_map(|list| list.keys())
+    }
+
+    fn scripts(&self) -> Scripts {
+        let scripts = self.scripts.as_object().into_iter().flatten();
+        scripts.filter_map(|(name, body)| Some((name.clone(), body.as_str()?.to_owned()))).collect()
+    }
+
+    fn is_published(&self, scripts: &Scripts) -> bool {
+        let for_others = [
+            &self.exports,
+            &self.files,
+            &self.module,
+            &self.types,
+            &self.bin,
+            &self.publish_config,
+            &self.peer_dependencies,
+        ];
+        // `npm init` gives every application a `main`.
+        let looks_like_app = scripts.contains_key("start")
+            || scripts.contains_key("dev")
+            || scripts.get("test").is_some_and(|script| is_placeholder_test(script));
+        self.private != true
+            && self.name.is_string()
+            && (for_others.iter().any(|key| !key.is_null()) || (!self.main.is_null() && !looks_like_app))
+    }
+
+    fn members(&self) -> impl Iterator<Item = &str> {
+        let patterns = self.workspaces.get("packages").unwrap_or(&self.workspaces);
+        patterns.as_array().into_iter().flatten().filter_map(Value::as_str)
+    }
+}
+
+/// The `test` script that `npm init` writes, which only fails.
+pub fn is_placeholder_test(script: &str) -> bool {
+    script.contains("no test specified")
+}
+
+/// The scripts of the packages up to three folders below this one.
+pub(super) fn inner_scripts(folder: &Folder, package: &Package) -> Vec<Scripts> {
+    let (mut dirs, mut level) = (Vec::new(), vec![package.dir.clone()]);
+    for _ in 0..3 {
+        let inner = |dir: &String| {
+            let listing = folder.list(dir);
+            let names = listing
+                .iter()
+                .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !files::holds_dependencies(name));
+            names.map(|(name, _)| files::join(dir, name)).collect::<Vec<_>>()
+        };
+        level = level.iter().flat_map(inner).take(super::MAX_SEARCHED_FOLDERS).collect();
+        dirs.extend(level.iter().cloned());
+    }
+    let manifests = dirs.iter().filter_map(|dir| folder.read(&files::join(dir, "package.json")));
+    manifests
+        .filter_map(|text| serde_json::from_str::<Manifest>(&text).ok())
+        .map(|manifest| manifest.scripts())
+        .collect()
+}
+
+pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
+    let manifest: Manifest = serde_json::from_str(text).ok()?;
+    let scripts = manifest.scripts();
+    let named = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());
+    let implied = || TELLTALES.iter().find(|(file, _)| folder.is_on_disk(&package.file(file))).map(|(_, name)| *name);
+    let member_has_dependencies = |dir: &String| {
+        let member = folder
+            .read(&files::join(dir, "package.json"))
+            .and_then(|text| serde_json::from_str::<Manifest>(&text).ok());
+        member.is_some_and(|member| member.dependencies().next().is_some())
+    };
+    Some(Facts {
+        description: manifest.description.as_str().map(str::to_owned),
+        version: manifest.version.as_str().map(|number| Version::in_file(number, &package.manifest, Format::Json)),
+        has_dependencies: manifest.dependencies().next().is_some()
+            || super::members(folder, &package.dir, manifest.members()).iter().any(member_has_dependencies),
+        is_library: manifest.is_published(&scripts),
+        wants_no_lockfile: folder.is_on_disk(&package.file("deno.lock"))
+            || folder.read(&package.file(".npmrc")).is_some_and(|npmrc| turns_lockfile_off(&npmrc)),
+        manager: named.or_else(implied).and_then(|name| MANAGERS.iter().find(|manager| manager.name == name)),
+        has_typescript: manifest.dependencies().any(|name| name == "typescript"),
+        scripts,
+    })
+}
+
+fn turns_lockfile_off(npmrc: &str) -> bool {
+    npmrc.lines().filter_map(|line| line.split_once('=')).any(|(key, value)| {
+        matches!(key.trim(), "package-lock" | "lockfile") && value.trim().trim_start_matches('"').starts_with("false")
+    })
+}

@@ -1,0 +1,134 @@
+//! Finds a project's version.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Package;
+use crate::{error::Result, project::files::Folder};
+
+/// How a file holds a version: the registry's `versionKind`.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Json,
+    Cargo,
+    Changelog,
+    /// Known by the file's name.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone)]
+pub struct Version {
+    pub number: String,
+    /// A path in the project, or `tag NAME`.
+    pub source: String,
+    pub format: Format,
+}
+
+impl Version {
+    pub(super) fn in_file(number: &str, path: &str, format: Format) -> Self {
+        Self { number: number.trim().to_owned(), source: path.to_owned(), format }
+    }
+
+    /// The version in the file that the registry names.
+    pub fn declared(folder: &Folder, path: &str, format: Option<Format>) -> Option<Self> {
+        let text = folder.read(path)?;
+        let name = path.to_lowercase();
+        let format = format.filter(|format| *format != Format::Other).unwrap_or(match name.rsplit_once('.') {
+            Some((_, "json")) => Format::Json,
+            Some((_, "md")) => Format::Changelog,
+            _ if name.ends_with("cargo.toml") => Format::Cargo,
+            _ => Format::Other,
+        });
+        let number = match format {
+            Format::Json => serde_json::from_str::<serde_json::Value>(&text).ok()?.get("version")?.as_str()?.to_owned(),
+            Format::Cargo => super::rust::version(&text.parse().ok()?)?.to_owned(),
+            Format::Changelog => in_changelog(&text)?.to_owned(),
+            Format::Other => ["version", "__version__", "VERSION"]
+                .iter()
+                .find_map(|name| in_source(&text, name))
+                .or_else(|| leading_number(text.trim_start()))?
+                .to_owned(),
+        };
+        Some(Self::in_file(&number, path, format))
+    }
+
+    /// From the root's manifests, a `VERSION` file, a changelog, the nearest tag, or a manifest further down.
+    pub fn detect(folder: &Folder, packages: &[Package]) -> Result<Option<Self>> {
+        let in_manifests = |at_root: bool| {
+            let packages = packages.iter().filter(move |package| package.dir.is_empty() == at_root);
+            packages.filter_map(|package| package.facts.version.clone())
+        };
+        let in_files = |names: &'static [&str], format| {
+            let files = folder.top().keys().filter(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)));
+            files.filter_map(move |file| Self::declared(folder, file, Some(format)))
+        };
+        // Release tools leave `0.0.0` or `0.0.0-development` in a manifest and keep the truth elsewhere.
+        let written = in_manifests(true)
+            .filter(|version| !version.number.starts_with("0.0.0"))
+            .chain(in_files(&["version", "version.txt"], Format::Other))
+            .chain(in_files(&["changelog.md", "changelog", "changes.md", "history.md"], Format::Changelog))
+            .next();
+        if written.is_some() {
+            return Ok(written);
+        }
+        Ok(Self::tagged(folder)?.or_else(|| in_manifests(true).chain(in_manifests(false)).next()))
+    }
+
+    fn tagged(folder: &Folder) -> Result<Option<Self>> {
+        let Some(repo) = folder.repo() else { return Ok(None) };
+        let tags = repo.nearest_tags(|tag| in_tag(tag).is_some())?;
+        // Of `v1`, `v1.2.0-rc.1` and `v1.2.0` on one commit, the last says the most.
+        let rank = |number: &str| {
+            let release = number.split('-').next().unwrap_or(number);
+            (release.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u64>>(), release == number)
+        };
+        let best = tags.iter().filter_map(|tag| Some((in_tag(tag)?, tag))).max_by_key(|(number, _)| rank(number));
+        Ok(best.map(|(number, tag)| Self {
+            number: number.to_owned(),
+            source: format!("tag {tag}"),
+            format: Format::Other,
+        }))
+    }
+}
+
+/// `1.2` in `v1.2`, `jq-1.2` or `app@1.2`.
+fn in_tag(tag: &str) -> Option<&str> {
+    let after_name = || {
+        tag.match_indices(['-', '@', '/'])
+            .find_map(|(at, _)| leading_number(&tag[at + 1..]).filter(|number| number.contains('.')))
+    };
+    leading_number(tag).or_else(after_name)
+}
+
+/// The first `##` heading that starts with a digit after an optional `[` and `v`.
+fn in_changelog(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| {
+        let heading = line.strip_prefix("##")?.trim_start();
+        leading_number(heading.strip_prefix('[').unwrap_or(heading))
+    })
+}
+
+fn leading_number(text: &str) -> Option<&str> {
+    let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c)).unwrap_or(text.len());
+    text.starts_with(|c: char| c.is_ascii_digit()).then(|| text[..end].trim_end_matches(['.', '-']))
+}
+
+/// The quoted text that source code first assigns to `name`.
+pub(super) fn assigned<'a>(source: &'a str, name: &str) -> Option<&'a str> {
+    source.match_indices(name).find_map(|(start, _)| {
+        if source[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
+            return None;
+        }
+        let rest = source[start + name.len()..].trim_start();
+        let rest = rest.strip_prefix(": str").unwrap_or(rest).trim_start().strip_prefix('=')?.trim_start();
+        let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+        rest[1..].split([quote, '\n']).next()
+    })
+}
+
+pub(super) fn in_source<'a>(source: &'a str, name: &str) -> Option<&'a str> {
+    assigned(source, name).and_then(leading_number)
+}

@@ -1,0 +1,36 @@
+//! Takes the place of `builtin` in a chime that was built without it.
+
+use crate::{
+    config::Settings,
+    error::{Code, Error, Result},
+    sys::{cancel::Cancel, task_control::Work},
+};
+
+pub struct Builtin;
+
+impl Builtin {
+    pub fn new(_: &Settings) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn name(&self) -> String {
+        "all-MiniLM-L6-v2".to_owned()
+    }
+
+    pub fn require_files(&self) -> Result<()> {
+        let message = "this chime was built without the feature builtin-embeddings";
+        Err(Error::new(Code::NoModel, message, "install it with its default features, or choose other --embeddings"))
+    }
+
+    pub fn download_bytes(&self) -> u64 {
+        0
+    }
+
+    pub fn download(&self, _: Work) -> Result<()> {
+        self.require_files()
+    }
+
+    pub fn embed(&mut self, _: &[String], _: &Cancel) -> Result<Vec<Vec<f32>>> {
+        self.require_files().map(|()| Vec::new())
+    }
+}

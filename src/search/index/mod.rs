@@ -1,0 +1,29 @@
+//! A project's code index: chunks of its files, their keywords and their vectors.
+
+mod chunks;
+mod coverage;
+mod embedding;
+mod filter;
+mod lookup;
+mod rank;
+mod refresh;
+mod skipped;
+mod store;
+mod syntax;
+mod tags;
+mod walk;
+mod watch;
+
+pub use self::{
+    coverage::{Coverage, Estimate, VectorState},
+    embedding::Others,
+    filter::Filter,
+    lookup::{Found, Ranking},
+    rank::{Hit, best},
+    refresh::Refreshed,
+    skipped::{LeftOut, Reason},
+    store::Index,
+    tags::{Tags, tag_name},
+    walk::Scope,
+    watch::{Round, Watcher},
+};

@@ -1,0 +1,4 @@
+//! `chime run`: its cycles and its task list.
+
+pub mod cycle;
+pub mod tasks;
