@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Sponsor, Sponsorship,
+    CurrentTurn, ParentTurn,
     session::{Content, Session},
     tools::{Finished, Resolved},
 };
@@ -41,14 +41,15 @@ pub struct Calls {
 
 impl Calls {
     /// In order, with neighbours that only read side by side, and so too neighbours that delegate.
-    pub fn run(&mut self, calls: &[Call], sponsor: &Sponsor, session: &mut Session, cx: &Context) -> Result<()> {
+    pub fn run(&mut self, calls: &[Call], sponsor: &ParentTurn, session: &mut Session, cx: &Context) -> Result<()> {
         let calls: Vec<(usize, Resolved)> = calls.iter().map(|call| Resolved::new(call, cx)).enumerate().collect();
         for batch in
             calls.chunk_by(|one, next| one.1.may_run_beside(&next.1)).flat_map(|reads| reads.chunks(MAX_AT_ONCE))
         {
             cx.cancel.check()?;
             batch.iter().try_for_each(|(_, call)| self.admit(call, cx))?;
-            *cx.kept.get::<Sponsorship>().current() = Some(Sponsor { has_company: batch.len() > 1, ..sponsor.clone() });
+            *cx.state.get::<CurrentTurn>().current() =
+                Some(ParentTurn { is_parallel: batch.len() > 1, ..sponsor.clone() });
             let finished: Vec<Finished> = thread::scope(|scope| {
                 let running: Vec<_> = batch.iter().map(|(_, call)| scope.spawn(|| call.run(cx))).collect();
                 running
@@ -76,7 +77,7 @@ impl Calls {
     }
 
     /// After a change of files, running the tests or reading a file once more is no loop. Repeating `latest` still is.
-    pub fn forgive_all_but(&mut self, latest: &[Call], cx: &Context) {
+    pub fn reset_repeats_except(&mut self, latest: &[Call], cx: &Context) {
         let latest =
             latest.iter().map(|call| Resolved::new(call, cx)).filter(|call| call.is_edit() || latest.len() == 1);
         let latest: Vec<String> = latest.map(|call| call.signature()).collect();

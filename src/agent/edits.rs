@@ -1,25 +1,25 @@
 //! What every turn that edits adds to the loop.
 
-use super::{Guide, Next};
+use super::{Next, TurnPolicy};
 use crate::{
     capability::Context,
-    workspace::{edit::Seen, snapshot::Recorder},
+    workspace::{edit::ReadTracker, snapshot::Recorder},
 };
 
-pub struct Edits {
+pub struct EditPolicy {
     /// The recorder's count after the last calls.
     changes: usize,
 }
 
-impl Edits {
+impl EditPolicy {
     pub fn from_now(cx: &Context) -> Self {
-        Self { changes: cx.kept.get::<Recorder>().changes() }
+        Self { changes: cx.state.get::<Recorder>().changes() }
     }
 }
 
-impl Guide for Edits {
+impl TurnPolicy for EditPolicy {
     fn after_calls(&mut self, cx: &Context) -> Next {
-        cx.kept.get::<Seen>().next_message();
+        cx.state.get::<ReadTracker>().next_message();
         Next::GoOn { has_changed_files: std::mem::replace(self, Self::from_now(cx)).changes != self.changes }
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::{
     capability::{Access, Context, Rights},
-    config::Zone,
-    project::Mention,
-    search::notes::Shelf,
+    config::PathAccess,
+    project::ProjectRef,
+    search::notes::NotebookStore,
     sys::{paths, text},
 };
 
@@ -21,12 +21,12 @@ fn section(heading: &str, text: &str, cx: &Context) -> String {
 
 /// Nothing if there is no such file. A link must not lead out of the project, since the text goes to the provider.
 pub fn file(name: &str, rights: &Rights, cx: &Context) -> String {
-    let path = paths::followed(&rights.bounds.root.join(name));
+    let path = paths::resolve_symlinks(&rights.path_policy.root.join(name));
     if !path.is_file() {
         return String::new();
     }
-    let read = match rights.zone(&path, Access::Read) {
-        Zone::Open => text::read(&path).map_err(|error| error.message),
+    let read = match rights.path_access(&path, Access::Read) {
+        PathAccess::Open => text::read(&path).map_err(|error| error.message),
         _ => Err(format!("it leads to {}", path.display())),
     };
     let text = read.map_err(|why| cx.events.warn(&format!("{name} is left out: {why}")));
@@ -34,8 +34,8 @@ pub fn file(name: &str, rights: &Rights, cx: &Context) -> String {
 }
 
 pub fn notebook(rights: &Rights, cx: &Context) -> String {
-    let project = || Mention::find(Some(rights.bounds.project()), cx.folder, cx.settings, cx.cancel, |_| false);
-    let read = || Shelf::new(cx.settings)?.read(&project()?.name);
+    let project = || ProjectRef::find(Some(rights.path_policy.project()), cx.folder, cx.settings, cx.cancel, |_| false);
+    let read = || NotebookStore::new(cx.settings)?.read(&project()?.name);
     let notebook = read().map_err(|error| cx.events.warn(&format!("the notebook is left out: {}", error.message)));
     notebook.ok().flatten().map(|notebook| section("The project's notebook", &notebook.text(), cx)).unwrap_or_default()
 }

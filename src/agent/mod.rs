@@ -18,9 +18,9 @@ pub mod truncate;
 mod turn;
 
 pub use self::{
-    edits::Edits,
-    parent_turn::{Sponsor, Sponsorship},
-    setup::{ModelFlags, RunCap, Setup},
+    edits::EditPolicy,
+    parent_turn::{CurrentTurn, ParentTurn},
+    setup::{ModelFlags, ModelSetup, RunCap},
     tools::ASK_PARENT,
-    turn::{Agent, Guide, Next, TurnReport, Unguided},
+    turn::{Agent, DefaultPolicy, Next, TurnPolicy, TurnReport},
 };

@@ -3,22 +3,22 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::ModelFlags;
-use crate::llm::spend::Purse;
+use crate::llm::spend::SharedBudget;
 
 #[derive(Clone)]
-pub struct Sponsor {
+pub struct ParentTurn {
     pub session: String,
     pub flags: ModelFlags,
-    pub purse: Purse,
+    pub budget: SharedBudget,
     /// Several calls are running side by side.
-    pub has_company: bool,
+    pub is_parallel: bool,
 }
 
 #[derive(Default)]
-pub struct Sponsorship(Mutex<Option<Sponsor>>);
+pub struct CurrentTurn(Mutex<Option<ParentTurn>>);
 
-impl Sponsorship {
-    pub fn current(&self) -> MutexGuard<'_, Option<Sponsor>> {
+impl CurrentTurn {
+    pub fn current(&self) -> MutexGuard<'_, Option<ParentTurn>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,15 +5,15 @@ use std::{path::Path, sync::OnceLock, time::Duration};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    capability::{Context, Door},
+    capability::{Context, Toolset},
     config::{
         self, CAP_RUN, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER,
         Settings,
     },
     error::Result,
     llm::{
-        Backend, Chosen, Client, Models, Tier, Tiers, Usage,
-        spend::{Book, Budget, Caps, Payer, Purse},
+        Backend, BackendSource, Client, Models, Tier, Tiers, Usage,
+        spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog},
     },
     sys::{clock, paths},
 };
@@ -84,7 +84,7 @@ impl RunCap {
     }
 }
 
-pub struct Setup {
+pub struct ModelSetup {
     pub flags: ModelFlags,
     pub backend: Backend,
     pub models: Models,
@@ -94,41 +94,44 @@ pub struct Setup {
     /// Those that set the two above.
     pub limit_variables: [&'static str; 2],
     /// A subagent's. Any other turn has a new one.
-    pub purse: Option<Purse>,
+    pub budget: Option<SharedBudget>,
     caps: Caps,
     timeout: Duration,
 }
 
-impl Setup {
+impl ModelSetup {
     /// Fails, before anything is stored or sent, if no call could be made.
     pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
-        Self::behind(cx.door(), flags, cx)
+        Self::behind(cx.toolset(), flags, cx)
     }
 
     /// For work that will have rights of its own.
     pub fn ready_to_code(flags: ModelFlags, cx: &Context) -> Result<Self> {
-        Self::behind(Door::Coder, flags, cx)
+        Self::behind(Toolset::Coding, flags, cx)
     }
 
-    fn behind(door: Door, flags: ModelFlags, cx: &Context) -> Result<Self> {
+    fn behind(door: Toolset, flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
-        cx.kept.get::<RunCap>().0.get_or_init(|| flags.max_cost);
-        let limits =
-            if door == Door::Coder { [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS] } else { [&MAX_ITERATIONS, &MAX_TOKENS] };
+        cx.state.get::<RunCap>().0.get_or_init(|| flags.max_cost);
+        let limits = if door == Toolset::Coding {
+            [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS]
+        } else {
+            [&MAX_ITERATIONS, &MAX_TOKENS]
+        };
         let setup = Self {
             limit_variables: limits.map(|setting| setting.variable),
             is_routing: settings.is_on(&ROUTER)?,
             max_rounds: flags.max_rounds.map_or_else(|| settings.count(limits[0]), Ok)?,
             max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(limits[1]), Ok)?,
-            purse: None,
+            budget: None,
             caps: caps.with_run(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
             models: Models::load(settings)?,
             flags,
         };
-        setup.backend.require_ready(settings, cx.work(setup.timeout))?;
+        setup.backend.require_ready(settings, cx.control(setup.timeout))?;
         setup.unrouted_candidates(settings).map(|_| setup)
     }
 
@@ -144,10 +147,10 @@ impl Setup {
     /// Such as "vertex, from your login; ANTHROPIC_API_KEY is ignored".
     pub fn describe_backend(&self) -> String {
         let source = match self.backend.chosen {
-            Chosen::Flag => "as you asked",
-            Chosen::Env => "from CHIME_BACKEND",
-            Chosen::Login => "from your saved login",
-            Chosen::Key => "from its key",
+            BackendSource::Flag => "as you asked",
+            BackendSource::Env => "from CHIME_BACKEND",
+            BackendSource::Login => "from your saved login",
+            BackendSource::Key => "from its key",
         };
         let ignored = self.backend.ignored_key.as_ref().map(|variable| format!("; {variable} is ignored"));
         format!("{}, {source}{}", self.backend.name, ignored.unwrap_or_default())
@@ -161,18 +164,18 @@ impl Setup {
 
     /// For one run.
     pub fn budget(&self, session: Option<&str>, cx: &Context) -> Result<Budget> {
-        let folder = cx.rights.map_or(cx.folder, |rights| rights.bounds.project());
+        let folder = cx.rights.map_or(cx.folder, |rights| rights.path_policy.project());
         let project = folder.ancestors().find(|folder: &&Path| folder.join(".git").exists()).map(paths::name);
-        let payer = Payer {
+        let payer = CostAttribution {
             session: session.map(str::to_owned),
             project,
-            purse: self.purse.clone().map_or_else(Purse::new, Ok)?,
+            purse: self.budget.clone().map_or_else(SharedBudget::new, Ok)?,
         };
-        Ok(Budget::new(Book::open(cx.settings)?, self.caps, payer))
+        Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, payer))
     }
 
     pub fn client<'a>(&'a mut self, budget: &'a mut Budget, cx: &'a Context) -> Client<'a> {
-        let (backend, models, work) = (&self.backend, &mut self.models, cx.work(self.timeout));
+        let (backend, models, work) = (&self.backend, &mut self.models, cx.control(self.timeout));
         Client { backend, models, budget, settings: cx.settings, work, usage: Usage::default() }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::truncate;
 use crate::{
-    capability::{Context, Declaration, Door, Effect, Exposure, Outcome},
+    capability::{CommandSpec, Context, Effect, Exposure, Outcome, Toolset},
     error::{Code, Error, Result},
     llm::{Call, Tool, ToolResult},
     mcp::GROUP as SERVERS,
@@ -20,12 +20,12 @@ const MAX_UP_FRONT: usize = 14;
 
 /// The list stays the same for a whole conversation.
 pub fn tools(cx: &Context) -> Vec<Tool> {
-    if offered(cx).count() <= MAX_UP_FRONT && offered(cx).all(|it| it.family() != SERVERS) {
+    if offered(cx).count() <= MAX_UP_FRONT && offered(cx).all(|it| it.top_level_name() != SERVERS) {
         return offered(cx).map(describe).collect();
     }
     let is_up_front =
-        |it: &&Declaration| it.exposure_behind(cx.door()) == Exposure::UpFront || it.tool_name() == ASK_PARENT;
-    let mut groups: Vec<&str> = offered(cx).filter(|it| !is_up_front(it)).map(Declaration::family).collect();
+        |it: &&CommandSpec| it.exposure_in(cx.toolset()) == Exposure::UpFront || it.tool_name() == ASK_PARENT;
+    let mut groups: Vec<&str> = offered(cx).filter(|it| !is_up_front(it)).map(CommandSpec::top_level_name).collect();
     groups.dedup();
     let groups = format!(
         "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
@@ -44,18 +44,18 @@ pub fn tools(cx: &Context) -> Vec<Tool> {
     offered(cx).filter(is_up_front).map(describe).chain([help, call]).collect()
 }
 
-fn offered<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Declaration> {
+fn offered<'a>(cx: &'a Context) -> impl Iterator<Item = &'a CommandSpec> {
     let has = |name: String| match cx.rights.and_then(|rights| rights.tools.as_ref()) {
         Some(tools) => tools.contains(&name),
         None => name != ASK_PARENT,
     };
     cx.catalog
-        .declarations
+        .commands
         .iter()
-        .filter(move |it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly && has(it.tool_name()))
+        .filter(move |it| it.exposure_in(cx.toolset()) != Exposure::PeopleOnly && has(it.tool_name()))
 }
 
-fn describe(declaration: &Declaration) -> Tool {
+fn describe(declaration: &CommandSpec) -> Tool {
     let mut schema = declaration.argument_schema();
     if let Some(schema) = schema.as_object_mut() {
         schema.retain(|key, value| key != "additionalProperties" && *value != json!([]));
@@ -65,7 +65,7 @@ fn describe(declaration: &Declaration) -> Tool {
 
 enum Target<'a> {
     Help,
-    Capability(&'a Declaration),
+    Capability(&'a CommandSpec),
 }
 
 /// A call, with `tool_call` unwrapped.
@@ -102,10 +102,10 @@ impl<'a> Resolved<'a> {
                 .catalog
                 .named(&name)
                 .ok()
-                .filter(|it| it.exposure_behind(cx.door()) != Exposure::PeopleOnly)
+                .filter(|it| it.exposure_in(cx.toolset()) != Exposure::PeopleOnly)
                 .map(Target::Capability)
                 .ok_or_else(|| {
-                    let names: Vec<String> = offered(cx).map(Declaration::tool_name).collect();
+                    let names: Vec<String> = offered(cx).map(CommandSpec::tool_name).collect();
                     Error::unknown(
                         Code::UnknownCommand,
                         "tool",
@@ -141,7 +141,7 @@ impl<'a> Resolved<'a> {
     /// For the person to follow along. The coder's calls can hold whole files, so they show only what they are about.
     pub fn shown(&self) -> String {
         match &self.target {
-            Ok(Target::Capability(declaration)) if declaration.door == Door::Coder => {
+            Ok(Target::Capability(declaration)) if declaration.toolset == Toolset::Coding => {
                 let about = ["command", "pattern", "path", "agent", "id"]
                     .into_iter()
                     .filter_map(|key| self.arguments.get(key)?.as_str());
@@ -168,7 +168,7 @@ impl<'a> Resolved<'a> {
         let error = denial.and_then(|it| jsonc::typed(it).ok()).or(error);
         if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
             let own = || tools(cx).into_iter().find(|tool| tool.name == self.name).map(|tool| tool.schema);
-            report["schema"] = cx.catalog.named(&self.name).ok().map(Declaration::argument_schema).or_else(own).into();
+            report["schema"] = cx.catalog.named(&self.name).ok().map(CommandSpec::argument_schema).or_else(own).into();
         }
         Finished {
             result: ToolResult { content: truncate::json(&report, cx.settings), is_error: error.is_some() },
@@ -180,13 +180,14 @@ impl<'a> Resolved<'a> {
     fn help(&self, cx: &Context) -> Finished {
         let wanted = self.arguments.get("group").and_then(Value::as_str).unwrap_or_default();
         let listed = |tool: Tool| json!({"name": tool.name, "description": tool.description, "arguments": tool.schema});
-        let tools: Vec<Value> = offered(cx).filter(|it| it.family() == wanted).map(describe).map(listed).collect();
+        let tools: Vec<Value> =
+            offered(cx).filter(|it| it.top_level_name() == wanted).map(describe).map(listed).collect();
         let of_servers = |verb: &str, arguments: Map<String, Value>| {
             cx.catalog.named(&format!("{SERVERS} {verb}")).map_or_else(Outcome::from, |it| it.call(&arguments, cx))
         };
         if tools.is_empty() {
             let outcome = of_servers("tools", Map::from_iter([("server".to_owned(), wanted.into())]));
-            let groups = offered(cx).map(Declaration::family);
+            let groups = offered(cx).map(CommandSpec::top_level_name);
             let slip =
                 Error::unknown(Code::Usage, "group or server", wanted, groups, "the group mcp lists the servers");
             let is_slip = outcome.error().is_some_and(|error| error.code == Code::UnknownServer);

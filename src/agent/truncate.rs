@@ -65,7 +65,7 @@ fn fitting<'a>(lines: impl Iterator<Item = &'a str>, percent: usize) -> Vec<Stri
 }
 
 fn keep(whole: &str, extension: &str, settings: &Settings) -> Result<String> {
-    let folder = settings.own_file("outputs")?;
+    let folder = settings.data_path("outputs")?;
     let is_old = |file: &std::fs::DirEntry| {
         file.metadata().and_then(|it| it.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
     };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    ModelFlags, Setup, Sponsor,
+    ModelFlags, ModelSetup, ParentTurn,
     calls::{CallReport, Calls},
     compaction, prompt,
     session::{Content, Session},
@@ -48,13 +48,13 @@ pub struct TurnReport {
 }
 
 /// What a door adds to the loop.
-pub trait Guide {
+pub trait TurnPolicy {
     fn after_calls(&mut self, _cx: &Context) -> Next {
         Next::GoOn { has_changed_files: false }
     }
 
     /// What has happened elsewhere since the model last spoke.
-    fn news(&mut self, _session: &str, _cx: &Context) -> Vec<String> {
+    fn notifications(&mut self, _session: &str, _cx: &Context) -> Vec<String> {
         Vec::new()
     }
 
@@ -72,12 +72,12 @@ pub enum Next {
     Answer(String),
 }
 
-pub struct Unguided;
+pub struct DefaultPolicy;
 
-impl Guide for Unguided {}
+impl TurnPolicy for DefaultPolicy {}
 
 pub struct Agent {
-    pub setup: Setup,
+    pub setup: ModelSetup,
     pub session: Session,
     /// The project's own, which follow the system prompt.
     pub instructions: String,
@@ -86,11 +86,11 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(setup: Setup, session: Session, cx: &Context) -> Result<Self> {
+    pub fn new(setup: ModelSetup, session: Session, cx: &Context) -> Result<Self> {
         Ok(Self { setup, session, system: prompt::for_door(cx)?, tools: tools::tools(cx), instructions: String::new() })
     }
 
-    pub fn reconfigure(&mut self, setup: Setup, cx: &Context) -> Result<()> {
+    pub fn reconfigure(&mut self, setup: ModelSetup, cx: &Context) -> Result<()> {
         (self.system, self.setup) = (prompt::for_door(cx)?, setup);
         Ok(())
     }
@@ -100,7 +100,7 @@ impl Agent {
         &mut self,
         typed: &str,
         attached: Option<&str>,
-        guide: &mut dyn Guide,
+        guide: &mut dyn TurnPolicy,
         cx: &Context,
     ) -> Result<TurnReport> {
         let Self { setup, session, system, instructions, tools } = self;
@@ -140,7 +140,7 @@ impl Agent {
         let ended = run.rounds(&message, max_rounds, guide);
         let ended = ended.and(run.session.answer_open_calls());
         let is_denied = |call: &&CallReport| {
-            call.error.as_ref().is_some_and(|it| it.code == Code::NeedsConsent) && !cx.prompt.is_there()
+            call.error.as_ref().is_some_and(|it| it.code == Code::NeedsConsent) && !cx.prompt.is_interactive()
         };
         let denied: Vec<CallReport> = run.calls.reports.iter().filter(is_denied).cloned().collect();
         let failures = denied.first().and_then(|call| call.error.clone()).into_iter().chain(ended.clone().err());
@@ -194,7 +194,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn rounds(&mut self, message: &str, max_rounds: usize, guide: &mut dyn Guide) -> Result<()> {
+    fn rounds(&mut self, message: &str, max_rounds: usize, guide: &mut dyn TurnPolicy) -> Result<()> {
         let [rounds_variable, tokens_variable] = self.limit_variables;
         let before = self.session.point(None)?;
         self.session.append(Content::User { text: message.to_owned() })?;
@@ -219,15 +219,17 @@ impl Run<'_> {
                     }
                 }
                 Stop::Done | Stop::Paused => {
-                    let sponsor = Sponsor {
+                    let sponsor = ParentTurn {
                         session: self.session.id().to_owned(),
                         flags: self.flags.clone(),
-                        purse: self.client.budget.purse_for_subagents(),
-                        has_company: false,
+                        budget: self.client.budget.purse_for_subagents(),
+                        is_parallel: false,
                     };
                     let ran = self.calls.run(&calls, &sponsor, self.session, self.cx);
                     match (guide.after_calls(self.cx), ran?) {
-                        (Next::GoOn { has_changed_files: true }, ()) => self.calls.forgive_all_but(&calls, self.cx),
+                        (Next::GoOn { has_changed_files: true }, ()) => {
+                            self.calls.reset_repeats_except(&calls, self.cx)
+                        }
                         (Next::GoOn { .. }, ()) => {}
                         (Next::Answer(text), ()) => {
                             self.cx.events.answer(&text);
@@ -264,8 +266,8 @@ impl Run<'_> {
     }
 
     /// Passes on what has happened or been typed meanwhile, and gives whether there was anything.
-    fn steer(&mut self, guide: &mut dyn Guide) -> Result<bool> {
-        let news = guide.news(self.session.id(), self.cx).into_iter().map(|news| format!("[{news}]"));
+    fn steer(&mut self, guide: &mut dyn TurnPolicy) -> Result<bool> {
+        let news = guide.notifications(self.session.id(), self.cx).into_iter().map(|news| format!("[{news}]"));
         let text = Vec::from_iter(news.chain(self.cx.prompt.typed())).join("\n");
         if text.is_empty() { Ok(false) } else { self.session.append(Content::Aside { text }).map(|()| true) }
     }

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use clap::{Arg, ArgAction};
 use serde_json::{Map, Value, json};
 
-use super::Declaration;
+use super::CommandSpec;
 use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +25,7 @@ struct Field {
 }
 
 impl Field {
-    fn all(declaration: &Declaration) -> Vec<Self> {
+    fn all(declaration: &CommandSpec) -> Vec<Self> {
         let command = declaration.command();
         let offered = command.get_arguments().filter(|arg| !declaration.people_only.contains(&arg.get_id().as_str()));
         offered
@@ -92,7 +92,7 @@ impl Field {
     }
 }
 
-pub fn schema(declaration: &Declaration) -> Value {
+pub fn schema(declaration: &CommandSpec) -> Value {
     let fields = Field::all(declaration);
     let required: Vec<&String> =
         fields.iter().filter(|field| field.arg.is_required_set()).map(|field| &field.name).collect();
@@ -100,7 +100,7 @@ pub fn schema(declaration: &Declaration) -> Value {
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-pub fn command_line(declaration: &Declaration, arguments: &Map<String, Value>) -> Result<Vec<String>> {
+pub fn command_line(declaration: &CommandSpec, arguments: &Map<String, Value>) -> Result<Vec<String>> {
     let fields = Field::all(declaration);
     if let Some(stranger) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
         let (noun, names) =

@@ -6,18 +6,18 @@ use clap::{ArgMatches, Command, error::ErrorKind};
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Capability, Context, Door, Effect, Exposure, Need, Outcome, arguments};
+use super::{Action, Capability, Context, Effect, Exposure, Outcome, Toolset, arguments};
 use crate::{
     error::{Code, Error, Result},
     sys::redact,
 };
 
 /// A capability without its types.
-pub struct Declaration {
+pub struct CommandSpec {
     pub name: &'static str,
     pub effect: Effect,
     pub exposure: Exposure,
-    pub door: Door,
+    pub toolset: Toolset,
     is_for_coding: bool,
     pub runs_in_company: bool,
     pub reaches_out: bool,
@@ -42,16 +42,16 @@ pub struct Catalog {
     /// The program's own help and global flags.
     pub root: fn() -> Command,
     pub groups: &'static [Group],
-    pub declarations: &'static [Declaration],
+    pub commands: &'static [CommandSpec],
 }
 
-impl Declaration {
+impl CommandSpec {
     pub const fn of<C: Capability>() -> Self {
         Self {
             name: C::NAME,
             effect: C::EFFECT,
             exposure: C::EXPOSURE,
-            door: C::DOOR,
+            toolset: C::DOOR,
             is_for_coding: C::IS_FOR_CODING,
             runs_in_company: C::RUNS_IN_COMPANY,
             reaches_out: C::REACHES_OUT,
@@ -69,11 +69,11 @@ impl Declaration {
         }
     }
 
-    pub fn exposure_behind(&self, door: Door) -> Exposure {
-        match (self.door, door, self.exposure) {
-            (Door::Coder, Door::Secretary, _) => Exposure::PeopleOnly,
-            (_, Door::Coder, _) if self.is_for_coding => Exposure::UpFront,
-            (Door::Secretary, Door::Coder, Exposure::UpFront) => Exposure::OnDemand,
+    pub fn exposure_in(&self, door: Toolset) -> Exposure {
+        match (self.toolset, door, self.exposure) {
+            (Toolset::Coding, Toolset::General, _) => Exposure::PeopleOnly,
+            (_, Toolset::Coding, _) if self.is_for_coding => Exposure::UpFront,
+            (Toolset::General, Toolset::Coding, Exposure::UpFront) => Exposure::OnDemand,
             (.., exposure) => exposure,
         }
     }
@@ -90,7 +90,7 @@ impl Declaration {
     }
 
     /// The first word of its name.
-    pub fn family(&self) -> &'static str {
+    pub fn top_level_name(&self) -> &'static str {
         self.name.split(' ').next().unwrap_or_default()
     }
 
@@ -125,8 +125,8 @@ impl Declaration {
     pub fn call(&self, arguments: &Map<String, Value>, cx: &Context) -> Outcome {
         let cx = cx.as_tool();
         let decode = || {
-            if self.exposure_behind(cx.door()) == Exposure::PeopleOnly {
-                cx.permit(Need::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
+            if self.exposure_in(cx.toolset()) == Exposure::PeopleOnly {
+                cx.authorize(Action::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
             }
             if cx.rights.is_some_and(|rights| !rights.has_tool(&self.tool_name())) {
                 let message = format!("{} is not among this agent's tools", self.tool_name());
@@ -145,12 +145,12 @@ impl Catalog {
         self.with_members((self.root)(), "", &|_| true)
     }
 
-    fn members(&self, prefix: &str) -> impl Iterator<Item = (&Declaration, &str)> {
-        self.declarations.iter().filter_map(move |member| Some((member, member.name.strip_prefix(prefix)?)))
+    fn members(&self, prefix: &str) -> impl Iterator<Item = (&CommandSpec, &str)> {
+        self.commands.iter().filter_map(move |member| Some((member, member.name.strip_prefix(prefix)?)))
     }
 
     /// Adds the capabilities and groups whose names start with `prefix`, in the order of the list.
-    fn with_members(&self, parent: Command, prefix: &str, is_wanted: &dyn Fn(&Declaration) -> bool) -> Command {
+    fn with_members(&self, parent: Command, prefix: &str, is_wanted: &dyn Fn(&CommandSpec) -> bool) -> Command {
         self.members(prefix).filter(|(member, _)| is_wanted(member)).fold(parent, |parent, (member, rest)| {
             match rest.split_once(' ') {
                 None => parent.subcommand(member.command()),
@@ -176,7 +176,7 @@ impl Catalog {
     /// Parses a command line, in which a group's default verb may be left out before a flag.
     pub fn parse(&self, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
         // Building every command takes longer than most take to run. Only help and errors need them all.
-        let is_named = |member: &Declaration| words.iter().any(|word| word == member.family());
+        let is_named = |member: &CommandSpec| words.iter().any(|word| word == member.top_level_name());
         match self.with_members((self.root)(), "", &is_named).try_get_matches_from(words) {
             Err(cause) if cause.kind() != ErrorKind::DisplayVersion => {}
             parsed => return parsed,
@@ -199,7 +199,7 @@ impl Catalog {
     }
 
     /// What a parsed command line asks for, with its arguments unless it is a group's default.
-    pub fn chosen<'a>(&self, mut matches: &'a ArgMatches) -> Result<(&Declaration, Option<&'a ArgMatches>)> {
+    pub fn chosen<'a>(&self, mut matches: &'a ArgMatches) -> Result<(&CommandSpec, Option<&'a ArgMatches>)> {
         let mut words = Vec::new();
         while let Some((word, inner)) = matches.subcommand() {
             words.push(word);
@@ -221,14 +221,14 @@ impl Catalog {
     }
 
     /// By its command, an alias, its tool name, or the group whose default it is.
-    pub fn named(&self, name: &str) -> Result<&Declaration> {
+    pub fn named(&self, name: &str) -> Result<&CommandSpec> {
         let default = self.groups.iter().find(|group| group.name == name).and_then(|group| group.default);
         let full = default.map_or_else(|| name.to_owned(), |verb| format!("{name} {verb}"));
-        let is_meant = |known: &&Declaration| {
+        let is_meant = |known: &&CommandSpec| {
             known.name == full || known.tool_name() == full || known.alias_names().any(|alias| alias == name)
         };
-        self.declarations.iter().find(is_meant).ok_or_else(|| {
-            let names = self.declarations.iter().map(|declaration| declaration.name);
+        self.commands.iter().find(is_meant).ok_or_else(|| {
+            let names = self.commands.iter().map(|declaration| declaration.name);
             Error::unknown(Code::UnknownCommand, "command", name, names, "see `chime --help`")
         })
     }

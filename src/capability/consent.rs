@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Caller, Context, Mode, Need, Page, PathGrant, Request, Rights,
+    Access, Action, Caller, ConsentRequest, Context, Mode, Page, PathGrant, Rights,
     permission::{Decision, decide},
 };
 use crate::{
-    config::Zone,
+    config::PathAccess,
     error::{Code, Error, Result},
     sys::{paths, shell::quote, spelling},
 };
@@ -18,18 +18,24 @@ pub fn is_yes(answer: &str) -> bool {
 
 impl Context<'_> {
     /// `plan` says what would be done, starting with a verb. `by_hand` is the person's own way to do it.
-    pub fn permit(&self, need: Need, plan: &str, by_hand: &str) -> Result<()> {
-        self.permit_showing(need, plan, by_hand, &|_| {})
+    pub fn authorize(&self, need: Action, plan: &str, by_hand: &str) -> Result<()> {
+        self.authorize_with_detail(need, plan, by_hand, &|_| {})
     }
 
     /// If the person is asked, they see `detail` first.
-    pub fn permit_showing(&self, need: Need, plan: &str, by_hand: &str, detail: &dyn Fn(&mut Page)) -> Result<()> {
+    pub fn authorize_with_detail(
+        &self,
+        need: Action,
+        plan: &str,
+        by_hand: &str,
+        detail: &dyn Fn(&mut Page),
+    ) -> Result<()> {
         let mode = self.rights.map(Rights::mode);
         let usual_hint = format!("a person can run `{by_hand}`");
         let (refusal, hint) = match decide(need, self.caller, mode) {
             Decision::Allow => return Ok(()),
             Decision::Deny => match (self.caller, need) {
-                (Caller::Person, Need::SendCode) => {
+                (Caller::Person, Action::SendCode) => {
                     (format!("nothing was sent: it takes --confirm to {plan}"), format!("run `{by_hand}`"))
                 }
                 (Caller::Person, _) => {
@@ -41,11 +47,11 @@ impl Context<'_> {
                         .to_owned(),
                 ),
                 (Caller::Client, _) => (format!("an MCP client may not {plan}"), usual_hint),
-                (_, Need::Open(Zone::Hidden, _)) => (
+                (_, Action::Open(PathAccess::Hidden, _)) => (
                     format!("a model may not {plan}: credentials and chime's own files are hidden"),
                     "do without it".to_owned(),
                 ),
-                (_, Need::Open(..) | Need::Change(_) | Need::Commit) if mode == Some(Mode::Plan) => (
+                (_, Action::Open(..) | Action::Change(_) | Action::Commit) if mode == Some(Mode::Plan) => (
                     format!("in plan mode a model may not {plan}"),
                     if self.rights.is_some_and(|rights| rights.has_tool("show_plan")) {
                         "it can call show_plan; a person can use --mode build"
@@ -56,8 +62,10 @@ impl Context<'_> {
                 ),
                 _ => (format!("only a person may {plan}"), usual_hint),
             },
-            Decision::Ask if !self.prompt.is_there() => (format!("it takes a person's consent to {plan}"), usual_hint),
-            Decision::Ask => match self.prompt.consent(&Request { asker: None, plan, detail }, self.cancel) {
+            Decision::Ask if !self.prompt.is_interactive() => {
+                (format!("it takes a person's consent to {plan}"), usual_hint)
+            }
+            Decision::Ask => match self.prompt.consent(&ConsentRequest { asker: None, plan, detail }, self.cancel) {
                 Some(answer) if is_yes(&answer) => return Ok(()),
                 answer => {
                     self.cancel.check()?;
@@ -75,24 +83,24 @@ impl Context<'_> {
     /// Where a path leads, once this caller may go there. The person's yes holds for that path from then on.
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
         let path = spelling::stored_path(&paths::resolve(written, self.folder, self.settings.home().ok()));
-        if let Some(borrowed) = self.rights.and_then(|rights| rights.bounds.borrowed.as_ref())
+        if let Some(borrowed) = self.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref())
             && let Ok(inner) = path.strip_prefix(&borrowed.project)
         {
             let message = format!("{} is in the original, and this agent works in a copy", path.display());
             return Err(Error::new(Code::Usage, message, format!("name it as ./{}", inner.display())));
         }
-        let zone = self.rights.map_or(Zone::Outside, |rights| rights.zone(&path, access));
-        if access == Access::Write && zone == Zone::Outside && self.rights.is_some() && path.is_dir() {
+        let zone = self.rights.map_or(PathAccess::Outside, |rights| rights.path_access(&path, access));
+        if access == Access::Write && zone == PathAccess::Outside && self.rights.is_some() && path.is_dir() {
             return Err(Error::new(Code::BadFile, format!("{} is a folder", written.display()), "name a file"));
         }
         let plan = match (access, zone) {
-            (Access::Read, Zone::Outside) => format!("read {}, outside the project", path.display()),
-            (Access::Write, Zone::Outside) => format!("change {}, outside the project", path.display()),
+            (Access::Read, PathAccess::Outside) => format!("read {}, outside the project", path.display()),
+            (Access::Write, PathAccess::Outside) => format!("change {}, outside the project", path.display()),
             (Access::Read, _) => format!("read {}", written.display()),
             (Access::Write, _) => format!("change {}", written.display()),
         };
-        self.permit(Need::Open(zone, access), &plan, &format!("chime code --allow-path {}", quote(&path)))?;
-        if let Some(rights) = self.rights.filter(|rights| zone == Zone::Outside && rights.mode() != Mode::Yolo) {
+        self.authorize(Action::Open(zone, access), &plan, &format!("chime code --allow-path {}", quote(&path)))?;
+        if let Some(rights) = self.rights.filter(|rights| zone == PathAccess::Outside && rights.mode() != Mode::Yolo) {
             rights.grants().paths.push(PathGrant { path: path.clone(), access });
         }
         Ok(path)

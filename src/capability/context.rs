@@ -6,11 +6,11 @@ use std::{
     time::Duration,
 };
 
-use super::{Access, Caller, Catalog, Door, Kept, Need, Prompt, Rights};
+use super::{Access, Action, Caller, Catalog, Prompt, Rights, StateMap, Toolset};
 use crate::{
     config::{HANDOFF_DIR, Settings},
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, paths, task_control::Work},
+    sys::{cancel::Cancel, events::Events, paths, task_control::TaskControl},
 };
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub struct Context<'a> {
     pub author: &'a str,
     /// Behind the door that edits.
     pub rights: Option<&'a Rights>,
-    pub kept: &'a Kept,
+    pub state: &'a StateMap,
     /// `--json` was given, which a command that talks on stdout must refuse.
     pub is_json: bool,
     pub catalog: &'a Catalog,
@@ -37,7 +37,7 @@ impl Context<'_> {
     pub fn resolve(&self, written: &Path) -> Result<PathBuf> {
         let path = paths::resolve(written, self.folder, self.settings.home().ok());
         if self.caller == Caller::Remote && !self.is_in_ledger(&path)? {
-            self.permit(Need::NamePath, &format!("name the path `{}`", written.display()), "chime")?;
+            self.authorize(Action::NamePath, &format!("name the path `{}`", written.display()), "chime")?;
         }
         if self.rights.is_some() {
             self.open(&path, Access::Read)?;
@@ -45,8 +45,8 @@ impl Context<'_> {
         Ok(path)
     }
 
-    pub fn door(&self) -> Door {
-        if self.rights.is_some() { Door::Coder } else { Door::Secretary }
+    pub fn toolset(&self) -> Toolset {
+        if self.rights.is_some() { Toolset::Coding } else { Toolset::General }
     }
 
     /// The text is judged first, so that the answer tells nothing of what lies outside.
@@ -54,7 +54,7 @@ impl Context<'_> {
         let folder = self.settings.text(&HANDOFF_DIR)?.map(|_| self.settings.path(&HANDOFF_DIR)).transpose()?;
         Ok(folder.is_some_and(|folder| {
             path.strip_prefix(&folder).is_ok_and(|inner| inner.components().all(|part| part != Component::ParentDir))
-                && path.canonicalize().is_ok_and(|real| real.starts_with(paths::real(&folder)))
+                && path.canonicalize().is_ok_and(|real| real.starts_with(paths::canonical_or_same(&folder)))
         }))
     }
 
@@ -63,8 +63,8 @@ impl Context<'_> {
         Self { caller: if self.caller == Caller::Person { Caller::Model } else { self.caller }, ..*self }
     }
 
-    pub fn work(&self, timeout: Duration) -> Work<'_> {
-        Work { cancel: self.cancel, events: self.events, timeout }
+    pub fn control(&self, timeout: Duration) -> TaskControl<'_> {
+        TaskControl { cancel: self.cancel, events: self.events, timeout }
     }
 
     /// Where a file to read is. A tool call has no stdin, so it may not name a pipe or a device.

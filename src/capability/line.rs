@@ -57,7 +57,7 @@ impl<T: Into<Line>> Add<T> for Line {
     }
 }
 
-pub trait Tint: AsRef<str> {
+pub trait Styled: AsRef<str> {
     fn plain(&self) -> Line {
         Line::styled(self.as_ref(), Style::new())
     }
@@ -81,4 +81,4 @@ pub trait Tint: AsRef<str> {
     }
 }
 
-impl<T: AsRef<str> + ?Sized> Tint for T {}
+impl<T: AsRef<str> + ?Sized> Styled for T {}

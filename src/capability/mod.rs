@@ -17,16 +17,16 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::{
-    catalog::{Catalog, Declaration, Group, usage_error},
+    catalog::{Catalog, CommandSpec, Group, usage_error},
     consent::is_yes,
     context::Context,
-    line::{Line, Tint},
+    line::{Line, Styled},
     outcome::{Outcome, Render, Verdict, json_text},
-    page::{Medium, Page},
-    permission::{Caller, Need, Voucher},
-    prompt::{Editing, Nobody, Prompt, Request},
+    page::{OutputOptions, Page},
+    permission::{Action, Caller, ChosenBy},
+    prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
     rights::{Access, Grants, Mode, PathGrant, Rights},
-    state::Kept,
+    state::StateMap,
 };
 use crate::error::Result;
 
@@ -37,7 +37,7 @@ pub trait Capability: clap::Args + 'static {
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const EXPOSURE: Exposure;
-    const DOOR: Door = Door::Secretary;
+    const DOOR: Toolset = Toolset::General;
     /// The coder has it up front, though it is the secretary's.
     const IS_FOR_CODING: bool = false;
     /// Neighbouring calls of it run side by side, though it does more than read.
@@ -83,7 +83,10 @@ pub enum Exposure {
 /// Behind which door a model finds a capability. The coder has the secretary's too, on demand.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Door {
-    Secretary,
-    Coder,
+#[schemars(rename = "Door")]
+pub enum Toolset {
+    #[serde(rename = "secretary")]
+    General,
+    #[serde(rename = "coder")]
+    Coding,
 }

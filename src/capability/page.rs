@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use textwrap::core::Word;
 
-use super::{Line, Tint, json_text, outcome::indented, table};
+use super::{Line, Styled, json_text, outcome::indented, table};
 use crate::sys::{
     paths,
     text::{is_unprintable, printable},
@@ -13,7 +13,7 @@ use crate::sys::{
 
 /// Where the text is going.
 #[derive(Clone, Copy)]
-pub struct Medium {
+pub struct OutputOptions {
     /// `None` in a pipe, where one record stays on one line.
     pub width: Option<u16>,
     pub is_coloured: bool,
@@ -26,12 +26,12 @@ pub struct Page {
     pub refusals: Vec<String>,
     /// What a command said on its stderr, which goes to chime's.
     pub asides: String,
-    medium: Medium,
+    medium: OutputOptions,
     home: Option<PathBuf>,
 }
 
 impl Page {
-    pub fn new(medium: Medium, home: Option<&Path>) -> Self {
+    pub fn new(medium: OutputOptions, home: Option<&Path>) -> Self {
         Self {
             text: String::new(),
             refusals: Vec::new(),
@@ -43,7 +43,7 @@ impl Page {
 
     /// What `draw` draws, without colour or wrapping.
     pub fn plain(draw: &dyn Fn(&mut Self)) -> String {
-        let mut page = Self::new(Medium { width: None, is_coloured: false, is_terminal: false }, None);
+        let mut page = Self::new(OutputOptions { width: None, is_coloured: false, is_terminal: false }, None);
         draw(&mut page);
         page.text
     }
@@ -119,7 +119,7 @@ impl Page {
 
     /// Nothing, if there are no rows.
     pub fn table<const N: usize>(&mut self, headers: [&str; N], rows: impl IntoIterator<Item = [Line; N]>) {
-        let rows: Vec<[Line; N]> = std::iter::once(headers.map(Tint::faint)).chain(rows).collect();
+        let rows: Vec<[Line; N]> = std::iter::once(headers.map(Styled::faint)).chain(rows).collect();
         if rows.len() > 1 {
             table::write(&rows, self.medium, &mut self.text);
         }

@@ -1,7 +1,7 @@
 //! The gate: one pure function from a need and a caller's rights to a decision.
 
 use super::{Access, Mode};
-use crate::config::Zone;
+use crate::config::PathAccess;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
@@ -16,15 +16,15 @@ pub enum Caller {
 
 /// Who chose the command or the address.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Voucher {
+pub enum ChosenBy {
     Person,
     Repository,
 }
 
 #[derive(Clone, Copy)]
-pub enum Need {
-    Execute(Voucher),
-    Reach(Voucher),
+pub enum Action {
+    Execute(ChosenBy),
+    Reach(ChosenBy),
     /// Name a file or folder other than a registered project or the ledger's.
     NamePath,
     /// Start or reach one of the person's MCP servers, and list its tools.
@@ -34,9 +34,9 @@ pub enum Need {
         is_allowed: bool,
     },
     /// Look at a path, or set about changing it, from the door that edits.
-    Open(Zone, Access),
+    Open(PathAccess, Access),
     /// Make one particular edit.
-    Change(Zone),
+    Change(PathAccess),
     /// Run a command that a model may have written.
     Run {
         is_sandboxed: bool,
@@ -49,13 +49,13 @@ pub enum Need {
     /// Send a project's code to a remote embedder, without `--confirm`.
     SendCode,
     /// Read the wiki, the code index, the jobs or the tasks, or search the web with the person's keys.
-    Find,
+    Search,
     /// Hand the content of any file back to the caller.
-    Disclose,
+    ReturnFileContent,
     /// Write on the board or in the ledger under another name.
     Impersonate,
     /// Delete what can be made again, such as a cache.
-    Tidy,
+    DeleteCache,
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
     Destroy,
     /// A command, a flag or an answer that is for people only.
@@ -69,43 +69,53 @@ pub enum Decision {
 }
 
 /// There is a `mode` only behind the door that edits.
-pub fn decide(need: Need, caller: Caller, mode: Option<Mode>) -> Decision {
+pub fn decide(need: Action, caller: Caller, mode: Option<Mode>) -> Decision {
     use Decision::{Allow, Ask, Deny};
     let is_person = caller == Caller::Person;
     match (need, mode) {
-        (Need::Destroy, _) if is_person => Deny,
-        (Need::SendCode, _) => Deny,
+        (Action::Destroy, _) if is_person => Deny,
+        (Action::SendCode, _) => Deny,
         // Here the person has chosen a mode, and it binds their own command too.
-        (Need::Run { .. }, Some(Mode::Yolo)) | (Need::Run { is_sandboxed: true }, Some(Mode::Build | Mode::Plan)) => {
-            Allow
-        }
-        (Need::Run { .. }, Some(_)) => Ask,
+        (Action::Run { .. }, Some(Mode::Yolo))
+        | (Action::Run { is_sandboxed: true }, Some(Mode::Build | Mode::Plan)) => Allow,
+        (Action::Run { .. }, Some(_)) => Ask,
         _ if is_person => Allow,
-        (Need::Execute(Voucher::Person) | Need::Reach(Voucher::Person), _) => Allow,
+        (Action::Execute(ChosenBy::Person) | Action::Reach(ChosenBy::Person), _) => Allow,
         _ if caller == Caller::Remote => Deny,
-        (Need::ActAsPerson, _) => Deny,
-        (Need::Open(..) | Need::Change(_) | Need::Run { .. } | Need::Commit | Need::OpenNetwork, None) => Deny,
+        (Action::ActAsPerson, _) => Deny,
+        (Action::Open(..) | Action::Change(_) | Action::Run { .. } | Action::Commit | Action::OpenNetwork, None) => {
+            Deny
+        }
         (
-            Need::Open(..) | Need::Change(_) | Need::Commit | Need::OpenNetwork | Need::Fetch | Need::Disclose,
+            Action::Open(..)
+            | Action::Change(_)
+            | Action::Commit
+            | Action::OpenNetwork
+            | Action::Fetch
+            | Action::ReturnFileContent,
             Some(Mode::Yolo),
         ) => Allow,
-        (Need::Open(_, Access::Write) | Need::Change(_) | Need::Commit, Some(Mode::Plan))
-        | (Need::Open(Zone::Hidden, _), _) => Deny,
-        (Need::Open(Zone::Open | Zone::Guarded, _), _)
-        | (Need::Change(Zone::Open), Some(Mode::Build))
-        | (Need::NamePath | Need::Find, _) => Allow,
-        (Need::StartPeer | Need::CallPeer { .. }, _) if caller == Caller::Client => Deny,
+        (Action::Open(_, Access::Write) | Action::Change(_) | Action::Commit, Some(Mode::Plan))
+        | (Action::Open(PathAccess::Hidden, _), _) => Deny,
+        (Action::Open(PathAccess::Open | PathAccess::Guarded, _), _)
+        | (Action::Change(PathAccess::Open), Some(Mode::Build))
+        | (Action::NamePath | Action::Search, _) => Allow,
+        (Action::StartPeer | Action::CallPeer { .. }, _) if caller == Caller::Client => Deny,
         // A server may edit the project too.
-        (Need::CallPeer { is_allowed: true }, None | Some(Mode::Build | Mode::Yolo)) | (Need::StartPeer, _) => Allow,
-        (Need::Open(..) | Need::Change(_) | Need::Commit | Need::OpenNetwork | Need::CallPeer { .. }, _) => Ask,
+        (Action::CallPeer { is_allowed: true }, None | Some(Mode::Build | Mode::Yolo)) | (Action::StartPeer, _) => {
+            Allow
+        }
+        (Action::Open(..) | Action::Change(_) | Action::Commit | Action::OpenNetwork | Action::CallPeer { .. }, _) => {
+            Ask
+        }
         (
-            Need::Execute(_)
-            | Need::Reach(_)
-            | Need::Fetch
-            | Need::Disclose
-            | Need::Impersonate
-            | Need::Tidy
-            | Need::Destroy,
+            Action::Execute(_)
+            | Action::Reach(_)
+            | Action::Fetch
+            | Action::ReturnFileContent
+            | Action::Impersonate
+            | Action::DeleteCache
+            | Action::Destroy,
             _,
         ) => Ask,
     }

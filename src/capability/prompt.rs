@@ -16,18 +16,18 @@ pub trait Prompt: Sync {
     /// All of standard input, or `FileTooLarge` past the limit.
     fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
 
-    fn is_there(&self) -> bool;
+    fn is_interactive(&self) -> bool;
 
     /// The trimmed answer, or `None` when nobody is there or none came. A secret is not shown as it is typed.
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
 
     /// Their answer to a request for consent.
-    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
         request.put_to(self, cancel)
     }
 
     /// The next message of a conversation, or `None` at its end.
-    fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>>;
+    fn message(&self, editing: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
 
     /// For a command that goes on afterwards.
     fn show(&self, outcome: &Outcome);
@@ -49,7 +49,7 @@ pub trait Prompt: Sync {
     }
 }
 
-pub struct Request<'a> {
+pub struct ConsentRequest<'a> {
     /// A subagent.
     pub asker: Option<&'a str>,
     /// It starts with a verb.
@@ -57,7 +57,7 @@ pub struct Request<'a> {
     pub detail: &'a dyn Fn(&mut Page),
 }
 
-impl Request<'_> {
+impl ConsentRequest<'_> {
     pub fn put_to(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
         prompt.present(self.detail);
         let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
@@ -66,14 +66,14 @@ impl Request<'_> {
 }
 
 /// For a caller with no person behind it, whatever terminal the process has.
-pub struct Nobody;
+pub struct NonInteractive;
 
-impl Prompt for Nobody {
+impl Prompt for NonInteractive {
     fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
 
-    fn is_there(&self) -> bool {
+    fn is_interactive(&self) -> bool {
         false
     }
 
@@ -81,7 +81,7 @@ impl Prompt for Nobody {
         None
     }
 
-    fn message(&self, _: &Editing, _: &Cancel) -> Result<Option<String>> {
+    fn message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
         Ok(None)
     }
 
@@ -91,7 +91,7 @@ impl Prompt for Nobody {
 }
 
 /// What helps a person at a terminal to write a message.
-pub struct Editing<'a> {
+pub struct LineEditorOptions<'a> {
     pub status: &'a str,
     pub history: &'a Path,
     pub commands: &'a [&'a str],

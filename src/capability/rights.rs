@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{Bounds, HostGrant, Zone},
+    config::{HostGrant, PathAccess, PathPolicy},
     sys::words::display_as_json,
 };
 
@@ -69,7 +69,7 @@ impl Grants {
 }
 
 pub struct Rights {
-    pub bounds: Bounds,
+    pub path_policy: PathPolicy,
     /// Those of the grants that the person typed, and no model asked for.
     pub named_hosts: Vec<HostGrant>,
     /// A subagent's.
@@ -78,8 +78,8 @@ pub struct Rights {
 }
 
 impl Rights {
-    pub fn new(bounds: Bounds, grants: Grants) -> Self {
-        Self { bounds, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
+    pub fn new(bounds: PathPolicy, grants: Grants) -> Self {
+        Self { path_policy: bounds, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
     }
 
     pub fn has_tool(&self, name: &str) -> bool {
@@ -95,15 +95,15 @@ impl Rights {
     }
 
     /// Of a path without symbolic links. A grant opens something hidden only by naming it.
-    pub fn zone(&self, path: &Path, access: Access) -> Zone {
-        let zone = self.bounds.zone(path);
+    pub fn path_access(&self, path: &Path, access: Access) -> PathAccess {
+        let zone = self.path_policy.access(path);
         let opens = |PathGrant { path: granted, access: given }: &PathGrant| {
             path.starts_with(granted)
                 && (*given == Access::Write || access == Access::Read)
-                && self.bounds.zone(granted) == zone
+                && self.path_policy.access(granted) == zone
         };
         match zone {
-            Zone::Outside | Zone::Hidden if self.grants().paths.iter().any(opens) => Zone::Open,
+            PathAccess::Outside | PathAccess::Hidden if self.grants().paths.iter().any(opens) => PathAccess::Open,
             zone => zone,
         }
     }

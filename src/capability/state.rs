@@ -6,9 +6,9 @@ use std::{
 };
 
 #[derive(Default)]
-pub struct Kept(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+pub struct StateMap(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
 
-impl Kept {
+impl StateMap {
     /// With another's value of this type.
     pub fn sharing<T: Any + Send + Sync>(value: Arc<T>) -> Self {
         Self(Mutex::new(vec![value]))

@@ -2,7 +2,7 @@
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 
-use super::{Line, Medium};
+use super::{Line, OutputOptions};
 
 const COLUMN_GAP: usize = 2;
 /// One endless cell must not make every row as long.
@@ -10,7 +10,7 @@ const MAX_PADDING: usize = 200;
 const WRAPPING_ROOM: usize = 16;
 
 /// The first row is the header.
-pub fn write<const N: usize>(rows: &[[Line; N]], medium: Medium, out: &mut String) {
+pub fn write<const N: usize>(rows: &[[Line; N]], medium: OutputOptions, out: &mut String) {
     let widths: [usize; N] =
         std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0).min(MAX_PADDING));
     let needed = widths.iter().sum::<usize>() + COLUMN_GAP * (N - 1);

@@ -12,7 +12,7 @@ use rustyline::{
 };
 
 use crate::{
-    capability::Editing,
+    capability::LineEditorOptions,
     error::{Error, Result},
     sys::{cancel::Cancel, store},
 };
@@ -45,7 +45,7 @@ impl Highlighter for Commands {}
 impl Helper for Commands {}
 
 /// `None` at Ctrl-D. Ctrl-C clears the line. The editor lives for one message, so that it holds no signal meanwhile.
-pub fn message(editing: &Editing, draft: &str, cancel: &Cancel) -> Result<Option<String>> {
+pub fn message(editing: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Result<Option<String>> {
     let read = || {
         let config = Config::builder()
             .behavior(Behavior::PreferTerm)

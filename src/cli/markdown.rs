@@ -3,7 +3,7 @@
 use termimad::MadSkin;
 
 use crate::{
-    capability::{Medium, Page, Tint},
+    capability::{OutputOptions, Page, Styled},
     sys::text::printable,
 };
 
@@ -17,7 +17,7 @@ pub struct Markdown {
 
 impl Markdown {
     /// What can be printed now.
-    pub fn feed(&mut self, piece: &str, medium: Medium) -> String {
+    pub fn feed(&mut self, piece: &str, medium: OutputOptions) -> String {
         self.partial += piece;
         let Some(end) = piece.rfind('\n').map(|at| self.partial.len() - piece.len() + at + 1) else {
             return String::new();
@@ -27,12 +27,12 @@ impl Markdown {
     }
 
     /// The rest.
-    pub fn finish(mut self, medium: Medium) -> String {
+    pub fn finish(mut self, medium: OutputOptions) -> String {
         let last = if self.partial.is_empty() { String::new() } else { self.feed("\n", medium) };
         last + &render(&self.table, medium)
     }
 
-    fn line(&mut self, line: &str, medium: Medium) -> String {
+    fn line(&mut self, line: &str, medium: OutputOptions) -> String {
         if !self.is_in_code && line.trim_start().starts_with('|') {
             self.table.extend([line.trim_start(), "\n"]);
             return String::new();
@@ -68,7 +68,7 @@ fn with_literal_stars(line: &str) -> String {
     line.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
-fn render(markdown: &str, medium: Medium) -> String {
+fn render(markdown: &str, medium: OutputOptions) -> String {
     let mut skin = MadSkin::no_style();
     if medium.is_coloured {
         skin = MadSkin::default();

@@ -17,7 +17,7 @@ use clap::{ArgMatches, ColorChoice, CommandFactory, Parser, error::ErrorKind};
 
 use self::terminal::Terminal;
 use crate::{
-    capability::{Caller, Catalog, Context, Effect, Kept, Outcome, usage_error},
+    capability::{Caller, Catalog, Context, Effect, Outcome, StateMap, usage_error},
     commands,
     config::Settings,
     error::{Code, Error, Result},
@@ -57,7 +57,7 @@ struct Globals {
     folder: Option<PathBuf>,
 }
 
-static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GROUPS, declarations: commands::ALL };
+static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GROUPS, commands: commands::ALL };
 
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
@@ -120,7 +120,7 @@ fn in_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, work: impl F
         caller: Caller::Person,
         author: "chime",
         rights: None,
-        kept: &Kept::default(),
+        state: &StateMap::default(),
         is_json,
         catalog: &CATALOG,
     })
@@ -138,7 +138,7 @@ fn refuse_two_formats(matches: &ArgMatches) -> Result<()> {
 fn start_folder(written: Option<&Path>) -> Result<PathBuf> {
     let Some(written) = written else { return env::current_dir() };
     let base = if written.is_absolute() { PathBuf::new() } else { env::current_dir()? };
-    let folder = paths::real(&paths::resolve(written, &base, env::home().as_deref()));
+    let folder = paths::canonical_or_same(&paths::resolve(written, &base, env::home().as_deref()));
     if !folder.is_dir() {
         let message = format!("there is no folder at `{}`", written.display());
         return Err(Error::new(Code::MissingFolder, message, paths::hint_for_missing(&folder, "give -C a folder")));

@@ -15,7 +15,7 @@ use super::{
     typing,
 };
 use crate::{
-    capability::{Editing, Outcome, Page, Prompt, Request, Tint},
+    capability::{ConsentRequest, LineEditorOptions, Outcome, Page, Prompt, Styled},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
@@ -30,13 +30,13 @@ impl Prompt for Terminal {
         input::read(io::stdin().as_fd(), limit, cancel)
     }
 
-    fn is_there(&self) -> bool {
+    fn is_interactive(&self) -> bool {
         io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
         // Holding stdin keeps two questions from being asked at once.
-        let stdin = self.is_there().then(|| io::stdin().lock())?;
+        let stdin = self.is_interactive().then(|| io::stdin().lock())?;
         self.clear_progress();
         let usual = tcgetattr(&stdin).ok()?;
         let (mut modes, is_keywise) = (usual.clone(), self.is_listening.load(Ordering::Relaxed));
@@ -54,15 +54,15 @@ impl Prompt for Terminal {
         Some(String::from_utf8_lossy(&answer?).trim().to_owned())
     }
 
-    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
         // Else one request's diff could be printed under another's question.
         let _one_at_a_time = lock(&self.asking);
         request.put_to(self, cancel)
     }
 
-    fn message(&self, editing: &Editing, cancel: &Cancel) -> Result<Option<String>> {
+    fn message(&self, editing: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
         self.clear_progress();
-        if self.is_there() {
+        if self.is_interactive() {
             self.diagnose(["".plain(), editing.status.faint()]);
             let (line, draft) = {
                 let mut typing = lock(&self.typing);
@@ -84,7 +84,7 @@ impl Prompt for Terminal {
     }
 
     fn listening(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
-        if self.is_there() { self.listen_during(cancel, work) } else { work() }
+        if self.is_interactive() { self.listen_during(cancel, work) } else { work() }
     }
 
     fn typed(&self) -> Vec<String> {

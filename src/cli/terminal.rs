@@ -18,7 +18,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{markdown::Markdown, typing::Typing};
 use crate::{
-    capability::{Line, Medium, Outcome, Page, Tint},
+    capability::{Line, Outcome, OutputOptions, Page, Styled},
     error::Error,
     sys::{env, events::Events, paths, text::printable},
 };
@@ -145,14 +145,14 @@ impl Terminal {
     }
 
     fn page(&self, stream: &(impl IsTerminal + AsFd)) -> Page {
-        Page::new(self.medium(stream), env::home().map(|home| paths::real(&home)).as_deref())
+        Page::new(self.medium(stream), env::home().map(|home| paths::canonical_or_same(&home)).as_deref())
     }
 
-    fn medium(&self, stream: &(impl IsTerminal + AsFd)) -> Medium {
+    fn medium(&self, stream: &(impl IsTerminal + AsFd)) -> OutputOptions {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
         let (is_coloured, is_terminal) = (self.is_coloured(stream), stream.is_terminal());
-        Medium { width: width.filter(|width| *width > 0), is_coloured, is_terminal }
+        OutputOptions { width: width.filter(|width| *width > 0), is_coloured, is_terminal }
     }
 
     fn is_coloured(&self, stream: &impl IsTerminal) -> bool {

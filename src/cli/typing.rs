@@ -16,7 +16,7 @@ use rustix::{
 
 use super::terminal::{Terminal, lock};
 use crate::{
-    capability::Tint,
+    capability::Styled,
     sys::cancel::{Cancel, TICK},
 };
 

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    DockerImage, Journals, Runtime, State, Survey, Vm,
-    disk::Room,
+    DockerImage, Journals, ProfileStatus, Runtime, State, Vm,
+    disk::FreeSpace,
     docker::{Docker, Kind},
     preflight,
     vm::Listing,
@@ -30,14 +30,14 @@ pub struct Sizes {
 
 impl Sizes {
     /// From the size that `image` and `room` had to their size now.
-    pub fn since(image: &crate::colima::disk::Image, room: &Room) -> Result<Self> {
+    pub fn since(image: &crate::colima::disk::Image, room: &FreeSpace) -> Result<Self> {
         let physical_bytes_after = image.physical_bytes_now()?;
         Ok(Self {
             physical_bytes_before: image.physical_bytes,
             physical_bytes_after,
             freed_bytes: image.physical_bytes.saturating_sub(physical_bytes_after),
             host_free_bytes_before: room.free_bytes,
-            host_free_bytes_after: Room::beside(&image.path)?.free_bytes,
+            host_free_bytes_after: FreeSpace::beside(&image.path)?.free_bytes,
         })
     }
 }
@@ -105,7 +105,7 @@ pub fn run(vm: Vm, journals: &Journals) -> Result<Cleaning> {
     if lock.as_ref().is_some_and(|lock| lock.is_pending()) {
         return Err(recovery_pending(vm));
     }
-    let survey = Survey::of_listed(vm, listing)?;
+    let survey = ProfileStatus::of_listed(vm, listing)?;
     let mut tidied = Tidied::default();
     let failure = reason.is_none().then(|| tidy(vm, &survey, &Tagged::Keep, &mut tidied).err()).flatten();
     let sizes = Sizes::since(&survey.disk.image, &survey.room)?;
@@ -130,7 +130,7 @@ pub fn recovery_pending(vm: Vm) -> Error {
 }
 
 /// A failure of Docker's does not keep the trim from running.
-pub(super) fn tidy(vm: Vm, survey: &Survey, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
+pub(super) fn tidy(vm: Vm, survey: &ProfileStatus, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
     let surveyed = survey.failure.clone().map_or(Ok(()), Err);
     if survey.inside.usage.is_none() {
         return surveyed;
@@ -141,7 +141,7 @@ pub(super) fn tidy(vm: Vm, survey: &Survey, tagged: &Tagged, tidied: &mut Tidied
     pruned.and(trimmed)
 }
 
-fn prune(docker: &Docker, survey: &Survey, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
+fn prune(docker: &Docker, survey: &ProfileStatus, tagged: &Tagged, tidied: &mut Tidied) -> Result<()> {
     let Some(before) = &survey.inside.inventory else { return Ok(()) };
     docker.work.events.step("Pruning", None);
     if survey.listing.kubernetes {

@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Journals, State, Survey, Usage, Vm,
+    Journals, ProfileStatus, State, Usage, Vm,
     clean::{self, Sizes, Tagged, Tidied},
-    disk::{Image, Room},
+    disk::{FreeSpace, Image},
     guest::Guest,
     inventory::Inventory,
     journal::{Entry, Journal, Phase, VmRecord},
@@ -19,7 +19,7 @@ use super::{
     offline, preflight,
     recover::{self, Recovery},
     status::worthwhile_bytes,
-    zero_fill::Fill,
+    zero_fill::ZeroFill,
 };
 use crate::{
     error::{Code, Error, Result},
@@ -66,7 +66,7 @@ pub struct Compaction {
 }
 
 impl Compaction {
-    pub(super) fn begin(image: &Image, room: &Room, recovery: Option<Recovery>) -> Result<Self> {
+    pub(super) fn begin(image: &Image, room: &FreeSpace, recovery: Option<Recovery>) -> Result<Self> {
         Ok(Self {
             profile: None,
             disk: image.path.clone(),
@@ -84,7 +84,7 @@ impl Compaction {
         })
     }
 
-    pub(super) fn end(mut self, result: Result<Outcome>, image: &Image, room: &Room) -> Self {
+    pub(super) fn end(mut self, result: Result<Outcome>, image: &Image, room: &FreeSpace) -> Self {
         self.sizes = Sizes::since(image, room).unwrap_or(self.sizes);
         self.outcome = *result.as_ref().unwrap_or(&Outcome::Incomplete);
         Self { failure: result.err(), ..self }
@@ -100,7 +100,7 @@ pub fn run(vm: Vm, journals: &Journals, tagged: &Tagged) -> Result<Compaction> {
     let journal = place.lock(vm.work)?;
     let recovery = recover::pending(&journal, vm)?;
     recovery.as_ref().and_then(|it| it.unsettled.clone().or_else(|| it.fault())).map_or(Ok(()), Err)?;
-    let survey = Survey::take(vm)?;
+    let survey = ProfileStatus::take(vm)?;
     if clean::reason_to_skip(survey.listing).is_some() || survey.failure.is_some() {
         preflight::first_of(preflight::all(vm, &survey))?;
     }
@@ -120,14 +120,14 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn all(&mut self, first: &Survey, tagged: &Tagged) -> Result<Outcome> {
+    fn all(&mut self, first: &ProfileStatus, tagged: &Tagged) -> Result<Outcome> {
         let vm = self.vm;
         if let Some(record) = self.record(first) {
             self.journal.save(&self.manifests.join("manifest.json"), &record)?;
         }
         // A VM that cannot trim is the very one that needs the rest.
         let tidied = clean::tidy(vm, first, tagged, &mut self.report.tidied);
-        let survey = Survey::take(vm)?;
+        let survey = ProfileStatus::take(vm)?;
         let usage = survey.inside.usage;
         if usage.is_some_and(|usage| survey.disk.image.physical_bytes <= survey.good_size_bytes(usage)) {
             return tidied.map(|()| Outcome::Trimmed);
@@ -143,7 +143,7 @@ impl Run<'_> {
         self.journal.save_bytes(&self.manifests.join("store.json"), &store)?;
 
         let mut entry = Entry::new(Phase::Filling, &vm.profile.data_disk(), Some(record.clone()))?;
-        let mut fill = needs_fill.then(|| Fill::new(Guest::data(vm), entry.disk.clone(), survey.copy_bytes(usage)));
+        let mut fill = needs_fill.then(|| ZeroFill::new(Guest::data(vm), entry.disk.clone(), survey.copy_bytes(usage)));
         let log = Log::in_folder(self.manifests);
         let filled = fill
             .as_mut()
@@ -162,14 +162,14 @@ impl Run<'_> {
         self.conclude(replaced.err(), settled)
     }
 
-    fn record(&self, survey: &Survey) -> Option<VmRecord> {
+    fn record(&self, survey: &ProfileStatus) -> Option<VmRecord> {
         let (inventory, uuid) = (survey.inside.inventory.clone()?, survey.inside.uuid.clone().unwrap_or_default());
         let docker_context = self.vm.docker().current_context();
         Some(VmRecord { manifests: self.manifests.to_owned(), uuid, docker_context, inventory })
     }
 
     /// Fails, while the VM is still up, if the host has no room for anything that would help.
-    fn choose_fill(&mut self, survey: &Survey, usage: Usage) -> Result<bool> {
+    fn choose_fill(&mut self, survey: &ProfileStatus, usage: Usage) -> Result<bool> {
         let (image, room) = (&survey.disk.image, &survey.room);
         let nonzero_bytes = image.nonzero_bytes(self.vm.work)?;
         if nonzero_bytes > survey.good_size_bytes(usage) {
@@ -184,7 +184,7 @@ impl Run<'_> {
         room.require(nonzero_bytes, "the copy").map(|()| false)
     }
 
-    fn stop(&mut self, entry: &mut Entry, fill: Option<Fill>, log: &Log) -> Result<()> {
+    fn stop(&mut self, entry: &mut Entry, fill: Option<ZeroFill>, log: &Log) -> Result<()> {
         let (vm, docker) = (self.vm, self.vm.docker());
         let up = Inventory::take(&docker)?;
         preflight::none_auto_removed(&up.containers).and_then(|()| preflight::store_says_formatted(vm.profile))?;

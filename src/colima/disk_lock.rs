@@ -13,13 +13,13 @@ use crate::{
 
 pub const CLAIMANT_PREFIX: &str = "chime-compacts-";
 
-pub struct Claim {
+pub struct DiskLock {
     link: PathBuf,
     /// What our own link points at. Lima shows its last part as the instance that has the disk.
     ours: PathBuf,
 }
 
-impl Claim {
+impl DiskLock {
     /// `None` for a disk that is not `<lima>/_disks/<name>/datadisk`.
     pub fn on(disk: &Path, ours: &Path) -> Option<Self> {
         let is_lima_s = disk.ends_with("datadisk") && disk.parent()?.parent()?.ends_with("_disks");

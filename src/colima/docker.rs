@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{log::Log, vm::json_lines};
 use crate::{
     error::{Code, Error, Result},
-    sys::{process::Process, size, task_control::Work},
+    sys::{process::Process, size, task_control::TaskControl},
 };
 
 /// Each of these could aim the client at another engine, or keep it from this one.
@@ -205,7 +205,7 @@ impl From<wire::Container> for Container {
 
 pub struct Docker<'a> {
     pub socket: String,
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
 }
 
 impl Docker<'_> {

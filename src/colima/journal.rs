@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use super::{
     Profile,
     disk::{Stamp, Swap},
-    disk_lock::Claim,
+    disk_lock::DiskLock,
     inventory::Inventory,
 };
 use crate::{
@@ -25,13 +25,13 @@ use crate::{
         clock::Time,
         jsonc, paths,
         store::{self, Locked},
-        task_control::Work,
+        task_control::TaskControl,
         words,
     },
 };
 
 const VERSION: u32 = 1;
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 const LONE_DISK_PREFIX: &str = "disk-";
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,7 +65,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(phase: Phase, named_disk: &Path, vm: Option<VmRecord>) -> Result<Self> {
-        let (named_disk, disk) = (named_disk.to_owned(), paths::real(named_disk));
+        let (named_disk, disk) = (named_disk.to_owned(), paths::canonical_or_same(named_disk));
         Ok(Self { version: VERSION, phase, original: Stamp::of(&disk)?, copy: None, named_disk, disk, vm })
     }
 
@@ -92,7 +92,7 @@ pub struct Journals {
 
 impl Journals {
     pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self { folder: settings.own_file("colima")?, manifests: settings.own_file("colima-compact")? })
+        Ok(Self { folder: settings.data_path("colima")?, manifests: settings.data_path("colima-compact")? })
     }
 
     pub fn of_profile(&self, profile: &Profile) -> Place {
@@ -157,13 +157,13 @@ impl Place {
         self.path.exists() && !Locked::is_held(&self.path)
     }
 
-    pub fn claim_on(&self, disk: &Path) -> Option<Claim> {
-        Claim::on(disk, &self.claimant)
+    pub fn claim_on(&self, disk: &Path) -> Option<DiskLock> {
+        DiskLock::on(disk, &self.claimant)
     }
 
-    pub(super) fn lock(self, work: Work) -> Result<Journal> {
+    pub(super) fn lock(self, work: TaskControl) -> Result<Journal> {
         let locked =
-            Locked::acquire_within(&self.path, LOCK_PATIENCE, work.cancel).map_err(|error| match error.code {
+            Locked::acquire_within(&self.path, LOCK_TIMEOUT, work.cancel).map_err(|error| match error.code {
                 Code::Locked => {
                     Error::new(error.code, "another chime is at work on this disk", "let it finish, and try again")
                 }

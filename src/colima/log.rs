@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::TICK, process::Process, store, task_control::Work},
+    sys::{cancel::TICK, process::Process, store, task_control::TaskControl},
 };
 
 pub struct Log(PathBuf);
@@ -21,7 +21,7 @@ impl Log {
     }
 
     /// Ctrl-C takes effect when the step is over.
-    pub fn run(&self, step: Process, work: Work) -> Result<()> {
+    pub fn run(&self, step: Process, work: TaskControl) -> Result<()> {
         let (line, failed) = (step.command_line(), |cause: io::Error| Error::io("write", &self.0, &cause));
         store::create_folder_for(&self.0)?;
         let mut file =
@@ -41,7 +41,7 @@ impl Log {
     }
 
     /// Waits for a step that a killed chime left running.
-    pub fn await_last_step(&self, work: Work) -> Result<()> {
+    pub fn await_last_step(&self, work: TaskControl) -> Result<()> {
         let started = Instant::now();
         work.events.step("Waiting for the last step", None);
         while store::is_locked(&self.0) {

@@ -25,6 +25,6 @@ pub use self::{
     guest::Usage,
     journal::Journals,
     profile::{OtherDisk, Profile},
-    status::{Disk, DiskKind, Reclaimable, Survey},
+    status::{Disk, DiskKind, ProfileStatus, Reclaimable},
     vm::{Runtime, State, Vm},
 };

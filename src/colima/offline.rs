@@ -6,25 +6,25 @@ use std::{
 };
 
 use super::{
-    disk::{Image, Room, Stamp},
+    disk::{FreeSpace, Image, Stamp},
     journal::{Entry, Journal, Phase},
     status::require_uuid,
     vm::live_processes,
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{holders, task_control::Work},
+    sys::{holders, task_control::TaskControl},
 };
 
 /// How long a VM's process may take to exit after Colima calls it stopped.
-const EXIT_PATIENCE: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Repeats a check for as long as a VM that was just stopped, or a passing reader, may still hold the disk.
-pub fn patiently(work: Work, check: impl Fn() -> Result<()>) -> Result<()> {
+pub fn patiently(work: TaskControl, check: impl Fn() -> Result<()>) -> Result<()> {
     let started = Instant::now();
     loop {
         match check() {
-            Err(error) if error.code == Code::DiskInUse && started.elapsed() < EXIT_PATIENCE => {
+            Err(error) if error.code == Code::DiskInUse && started.elapsed() < EXIT_TIMEOUT => {
                 work.cancel.check()?;
                 std::thread::sleep(Duration::from_millis(200));
             }
@@ -34,7 +34,7 @@ pub fn patiently(work: Work, check: impl Fn() -> Result<()>) -> Result<()> {
 }
 
 /// No VM can be using the disk: no process has it open, and Lima's files do not say so.
-pub fn require_idle(image: &Image, instance: &Path, work: Work) -> Result<()> {
+pub fn require_idle(image: &Image, instance: &Path, work: TaskControl) -> Result<()> {
     image.require_closed(work)?;
     match live_processes(instance).first() {
         None => Ok(()),
@@ -48,7 +48,7 @@ pub fn require_idle(image: &Image, instance: &Path, work: Work) -> Result<()> {
 
 /// Gives the time of the copy and the comparison. The original stays if the copy is no smaller. After an error,
 /// `Swap::settle` puts things right.
-pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<Duration> {
+pub fn replace(journal: &Journal, entry: &mut Entry, work: TaskControl) -> Result<Duration> {
     if let Some(claim) = journal.place.claim_on(&entry.named_disk) {
         claim.take()?;
     }
@@ -57,7 +57,7 @@ pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<Durat
     image.require_copyable(work)?;
     let filesystems = image.require_clean(work)?;
     entry.vm.as_ref().map_or(Ok(()), |vm| require_uuid(&image, &filesystems, &vm.uuid))?;
-    Room::beside(&image.path)?.require(0, "the copy")?;
+    FreeSpace::beside(&image.path)?.require(0, "the copy")?;
     journal.write(entry, Phase::Copying)?;
     let started = Instant::now();
     swap.prepare(&image, work)?;
@@ -74,7 +74,7 @@ pub fn replace(journal: &Journal, entry: &mut Entry, work: Work) -> Result<Durat
 }
 
 /// Two VMs on one disk would ruin it. A reader, such as a backup, does no harm.
-pub fn require_no_writer(disk: &Path, work: Work) -> Result<()> {
+pub fn require_no_writer(disk: &Path, work: TaskControl) -> Result<()> {
     patiently(work, || match holders::of(disk, work)?.iter().find(|holder| holder.may_write) {
         None => Ok(()),
         Some(writer) => Err(Error::new(

@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    DockerImage, Journals, Reclaimable, State, Survey, Vm, clean,
-    disk::{Image, Room},
+    DockerImage, Journals, ProfileStatus, Reclaimable, State, Vm, clean,
+    disk::{FreeSpace, Image},
     inventory::{Inventory, UnusedImages},
     preflight, standalone_disk,
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{size::MIB, task_control::Work},
+    sys::{size::MIB, task_control::TaskControl},
 };
 
 /// For the estimate of the downtime.
@@ -87,7 +87,7 @@ pub struct Offline {
 
 impl Plan {
     pub fn for_vm(vm: Vm, journals: &Journals, level: Level, removes_tagged: bool) -> Result<Self> {
-        let survey = Survey::take(vm)?;
+        let survey = ProfileStatus::take(vm)?;
         let UnusedImages { dangling: dangling_images, tagged: mut kept } = survey.removable_images();
         let unused_images = if removes_tagged { std::mem::take(&mut kept) } else { Vec::new() };
         let (inventory, reclaimable) = (survey.inside.inventory.as_ref(), survey.reclaimable());
@@ -120,9 +120,9 @@ impl Plan {
         vm.work.cancel.check().map(|()| plan)
     }
 
-    pub fn for_lone_disk(path: &Path, journals: &Journals, work: Work) -> Result<Self> {
+    pub fn for_lone_disk(path: &Path, journals: &Journals, work: TaskControl) -> Result<Self> {
         let image = standalone_disk::inspect(path)?;
-        let (room, place) = (Room::beside(&image.path)?, journals.of_lone_disk(&image.path));
+        let (room, place) = (FreeSpace::beside(&image.path)?, journals.of_lone_disk(&image.path));
         let mut plan = Self::empty(Level::Deep, &image, &room);
         plan.blockers = standalone_disk::refusals(path, &image, &place, work);
         let copy_bytes = image.nonzero_bytes(work)?.min(image.physical_bytes);
@@ -139,7 +139,7 @@ impl Plan {
         Ok(plan)
     }
 
-    fn empty(level: Level, disk: &Image, room: &Room) -> Self {
+    fn empty(level: Level, disk: &Image, room: &FreeSpace) -> Self {
         Self {
             profile: None,
             level,
@@ -157,7 +157,7 @@ impl Plan {
         }
     }
 
-    fn add_offline_part(&mut self, vm: Vm, survey: &Survey) {
+    fn add_offline_part(&mut self, vm: Vm, survey: &ProfileStatus) {
         self.blockers = preflight::all(vm, survey);
         let Some(usage) = survey.inside.usage else { return };
         let pruned_bytes = self.reclaimable.map_or(0, |it| it.dangling_images_bytes + it.build_cache_bytes);

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{
-    DiskKind, Profile, Runtime, Survey, Vm,
+    DiskKind, Profile, ProfileStatus, Runtime, Vm,
     disk::{Format, Swap},
     docker::Container,
 };
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// All that stands against going offline, but for the host's room.
-pub fn all(vm: Vm, survey: &Survey) -> Vec<Error> {
+pub fn all(vm: Vm, survey: &ProfileStatus) -> Vec<Error> {
     if survey.listing.state != super::State::Running {
         return vec![vm.not_running(survey.listing.state)];
     }
@@ -40,7 +40,7 @@ pub fn first_of(refusals: Vec<Error>) -> Result<()> {
 }
 
 /// Whether this kind of VM can go offline at all.
-pub fn is_compactable(profile: &Profile, survey: &Survey) -> Result<()> {
+pub fn is_compactable(profile: &Profile, survey: &ProfileStatus) -> Result<()> {
     let by_hand = "zero-fill it and stop it yourself, then give its disk to `chime colima compact --disk`";
     let (code, message, hint) = match survey.listing.runtime {
         _ if survey.listing.kubernetes => (

@@ -108,10 +108,10 @@ impl Profile {
     pub fn other_disks(&self) -> Vec<OtherDisk> {
         let homes = [".lima", ".colima/_lima", ".config/colima/_lima"].map(|home| self.user_home.join(home));
         let mut homes: Vec<PathBuf> =
-            homes.iter().chain([&self.base.join("_lima")]).map(|home| paths::real(home)).collect();
+            homes.iter().chain([&self.base.join("_lima")]).map(|home| paths::canonical_or_same(home)).collect();
         homes.sort();
         homes.dedup();
-        let others = homes.iter().filter(|home| **home != paths::real(&self.lima));
+        let others = homes.iter().filter(|home| **home != paths::canonical_or_same(&self.lima));
         let disks = others.flat_map(|home| [Some(self.data_disk_in(home)), self.root_disk_in(home)]).flatten();
         disks
             .filter_map(|path| Some(OtherDisk { physical_bytes: sparse::physical_bytes(&path.metadata().ok()?), path }))

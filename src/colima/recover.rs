@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{paths, shell::quote, task_control::Work, words},
+    sys::{paths, shell::quote, task_control::TaskControl, words},
 };
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -108,7 +108,7 @@ fn settle_files(journal: &Journal, entry: &Entry) -> Result<Recovery> {
     journal.place.claim_on(&entry.named_disk).map_or(Ok(()), |claim| claim.release()).map(|()| recovery)
 }
 
-fn discard_rollback(entry: &Entry, work: Work) -> Result<()> {
+fn discard_rollback(entry: &Entry, work: TaskControl) -> Result<()> {
     let swap = entry.swap();
     if swap.has_rollback() {
         offline::require_no_writer(&swap.old, work).and_then(|()| swap.discard_rollback())
@@ -117,7 +117,7 @@ fn discard_rollback(entry: &Entry, work: Work) -> Result<()> {
     }
 }
 
-pub(super) fn without_vm(journal: &Journal, entry: &Entry, work: Work) -> Result<Recovery> {
+pub(super) fn without_vm(journal: &Journal, entry: &Entry, work: TaskControl) -> Result<Recovery> {
     let recovery = settle_files(journal, entry)?;
     discard_rollback(entry, work.to_the_end()).and_then(|()| journal.close()).map(|()| recovery)
 }
@@ -127,7 +127,7 @@ pub(super) fn with_vm(journal: &Journal, entry: &mut Entry, record: &VmRecord, v
     if !recovery.losses.is_empty() {
         return journal.close().map(|()| recovery);
     }
-    if paths::real(&vm.profile.data_disk()) != entry.disk {
+    if paths::canonical_or_same(&vm.profile.data_disk()) != entry.disk {
         let message =
             format!("the run that is not settled worked on {}, in another Lima home", entry.named_disk.display());
         return Err(Error::new(

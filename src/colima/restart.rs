@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use super::{
     State, Vm,
-    disk::Room,
+    disk::FreeSpace,
     docker::{Container, Docker, RestartPolicy},
     guest::Guest,
     inventory::Inventory,
@@ -75,7 +75,7 @@ fn require_safe_start(entry: &Entry, record: &VmRecord, vm: Vm) -> Result<()> {
     })?;
     // Colima rewrites its store in place at each start, and a full disk would leave it empty.
     for file in [&vm.profile.store(), &entry.disk] {
-        let room = Room::beside(file)?;
+        let room = FreeSpace::beside(file)?;
         room.require_free(room.reserve_bytes / 8, "a safe start")?;
     }
     offline::require_no_writer(&entry.disk, vm.work)

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     Journals,
     compact::{Compaction, Outcome},
-    disk::{Format, Image, Room, Swap},
+    disk::{Format, FreeSpace, Image, Swap},
     journal::{Entry, Phase, Place},
     offline,
     preflight::first_of,
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{clock, task_control::Work},
+    sys::{clock, task_control::TaskControl},
 };
 
 /// A file that is no disk image is bad input.
@@ -29,7 +29,7 @@ pub fn inspect(path: &Path) -> Result<Image> {
 }
 
 /// All that stands against it, but for the host's room.
-pub(super) fn refusals(path: &Path, image: &Image, place: &Place, work: Work) -> Vec<Error> {
+pub(super) fn refusals(path: &Path, image: &Image, place: &Place, work: TaskControl) -> Vec<Error> {
     let idle = offline::require_idle(image, image.path.parent().unwrap_or(path), work);
     let unclaimed =
         place.claim_on(path).or_else(|| place.claim_on(&image.path)).map_or(Ok(()), |claim| claim.require_free());
@@ -43,12 +43,12 @@ pub(super) fn refusals(path: &Path, image: &Image, place: &Place, work: Work) ->
     [idle.and(unclaimed), copyable, clean].into_iter().filter_map(Result::err).collect()
 }
 
-pub fn run(path: &Path, journals: &Journals, work: Work) -> Result<Compaction> {
+pub fn run(path: &Path, journals: &Journals, work: TaskControl) -> Result<Compaction> {
     let journal = journals.of_lone_disk(&inspect(path)?.path).lock(work)?;
     let recovery = journal.read()?.map(|entry| recover::without_vm(&journal, &entry, work)).transpose()?;
     let image = inspect(path)?;
     first_of(refusals(path, &image, &journal.place, work))?;
-    let room = Room::beside(&image.path)?;
+    let room = FreeSpace::beside(&image.path)?;
     if room.require(image.physical_bytes, "the copy").is_err() {
         room.require(image.nonzero_bytes(work)?, "the copy")?;
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     Runtime, State, Usage, Vm,
-    disk::{Format, Image, Room},
+    disk::{Format, FreeSpace, Image},
     docker::{DockerImage, Kind},
     guest::Guest,
     inventory::{Inventory, UnusedImages},
@@ -53,16 +53,16 @@ pub struct Inside {
     pub inventory: Option<Inventory>,
 }
 
-pub struct Survey {
+pub struct ProfileStatus {
     pub listing: Listing,
     pub disk: Disk,
-    pub room: Room,
+    pub room: FreeSpace,
     pub inside: Inside,
     /// Why a running VM did not say all.
     pub failure: Option<Error>,
 }
 
-impl Survey {
+impl ProfileStatus {
     pub fn take(vm: Vm) -> Result<Self> {
         Self::of_listed(vm, vm.listing()?)
     }
@@ -80,7 +80,7 @@ impl Survey {
             }
         };
         let disk = Disk { kind, image: Image::inspect(&path)? };
-        let room = Room::beside(&disk.image.path)?;
+        let room = FreeSpace::beside(&disk.image.path)?;
         let mut survey = Self { listing, disk, room, inside: Inside::default(), failure: None };
         if listing.state == State::Running {
             survey.failure = survey.look_inside(vm).err();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Profile, docker::Docker, log::Log};
 use crate::{
     error::{Code, Error, Result},
-    sys::{env, paths, process::Process, task_control::Work, words},
+    sys::{env, paths, process::Process, task_control::TaskControl, words},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -68,7 +68,7 @@ struct Details {
 #[derive(Clone, Copy)]
 pub struct Vm<'a> {
     pub profile: &'a Profile,
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
 }
 
 impl<'a> Vm<'a> {

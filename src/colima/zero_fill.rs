@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Usage, disk::Room, guest::Guest, log::Log};
+use super::{Usage, disk::FreeSpace, guest::Guest, log::Log};
 use crate::{
     error::Result,
     sys::size::{GIB, MIB},
@@ -11,7 +11,7 @@ use crate::{
 const PIECE_BYTES: u64 = 256 * MIB;
 
 /// Whoever starts one removes its file, however it ends.
-pub struct Fill<'a> {
+pub struct ZeroFill<'a> {
     guest: Guest<'a>,
     disk: PathBuf,
     /// The room that the host must keep for the copy.
@@ -19,7 +19,7 @@ pub struct Fill<'a> {
     written_mib: u64,
 }
 
-impl<'a> Fill<'a> {
+impl<'a> ZeroFill<'a> {
     pub fn new(guest: Guest<'a>, disk: PathBuf, copy_bytes: u64) -> Self {
         Self { guest, disk, copy_bytes, written_mib: 0 }
     }
@@ -57,8 +57,8 @@ impl<'a> Fill<'a> {
         }
     }
 
-    fn room(&self) -> Result<Room> {
-        let room = Room::beside(&self.disk)?;
+    fn room(&self) -> Result<FreeSpace> {
+        let room = FreeSpace::beside(&self.disk)?;
         room.require(self.copy_bytes, "the copy that follows the zero-fill").map(|()| room)
     }
 }

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
+    capability::{Action, Capability, ChosenBy, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
     fleet::{
-        checks::{Gate, Outcome, Source, sandboxed::run_behind_door},
+        checks::{Gate, Outcome, Source, sandboxed::run_sandboxed},
         rows::{self, Row},
-        selection::{self, Choice},
+        selection::{self, ProjectArgs},
     },
     project::{Project, RepoFile, git::Git, toolchain::Package},
     sys::{clock::parse_duration, redact, shell::quote},
@@ -43,7 +43,7 @@ pub struct Check {
     dry_run: bool,
 
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -113,7 +113,7 @@ impl Check {
             true => Gate::doctor(project),
             false => {
                 let own = RepoFile::read(folder.path())?;
-                for slip in &own.slips {
+                for slip in &own.warnings {
                     cx.events.warn(slip);
                 }
                 Gate::find(project, &own, &folder, &Package::find(&folder))
@@ -141,11 +141,11 @@ impl Check {
             return skipped(Some(gate), Skip::DryRun);
         }
         let run = match cx.rights {
-            Some(rights) => run_behind_door(&gate, rights, timeout, cx)?,
+            Some(rights) => run_sandboxed(&gate, rights, timeout, cx)?,
             None => {
-                let voucher = if gate.source == Source::Registry { Voucher::Person } else { Voucher::Repository };
+                let voucher = if gate.source == Source::Registry { ChosenBy::Person } else { ChosenBy::Repository };
                 let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
-                cx.permit(Need::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
+                cx.authorize(Action::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
                 gate.run(&folder, timeout, cx.cancel)?
             }
         };

@@ -6,15 +6,16 @@ use serde::{Serialize, de::IgnoredAny};
 use serde_json::json;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict, json_text},
+    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict, json_text},
     error::Result,
     fleet::{
         doctor::{
-            self, Case, Diagnosis, Finding, Grade, Id, Options, Rule, Severity, baseline::Baseline, markdown, sarif,
+            self, Diagnosis, Finding, FindingId, Grade, Options, ProjectDiagnosis, Rule, Severity, baseline::Baseline,
+            markdown, sarif,
         },
         peers::{Answer, Peers},
         rows::{self, Row},
-        selection::Choice,
+        selection::ProjectArgs,
     },
     sys::{
         clock::Time,
@@ -50,18 +51,18 @@ pub struct Doctor {
 
     /// Do not look for this finding; repeatable
     #[arg(long, value_name = "ID", value_delimiter = ',')]
-    skip: Vec<Id>,
+    skip: Vec<FindingId>,
 
     /// Say what a finding means, and examine nothing
     #[arg(long, value_name = "ID", hide_possible_values = true, conflicts_with_all = ["min_score", "fail_on", "baseline"])]
-    explain: Option<Id>,
+    explain: Option<FindingId>,
 
     /// Do not let a repository's .chime.json accept findings
     #[arg(long)]
     no_repo_ignores: bool,
 
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 
     #[command(flatten)]
     peers: Peers,
@@ -99,7 +100,7 @@ struct Failure {
     project: String,
     under_min_score: bool,
     /// The findings that --fail-on or --baseline refuses.
-    ids: Vec<Id>,
+    ids: Vec<FindingId>,
     message: String,
 }
 
@@ -120,7 +121,7 @@ impl Capability for Doctor {
         }
         let baseline = self.baseline.as_ref().map(|path| Baseline::read(&cx.input_file(path)?)).transpose()?;
         let skipped =
-            Id::all().filter(|id| self.skip.contains(id) || (self.ci && id.is_about_working_copy())).collect();
+            FindingId::all().filter(|id| self.skip.contains(id) || (self.ci && id.is_about_working_copy())).collect();
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
         let chosen = self.peers.select(&self.choice, false, cx)?.projects;
         let locally = || {
@@ -150,11 +151,11 @@ impl Doctor {
         };
         let counts =
             |finding: &&Finding| finding.new != Some(false) && least.is_some_and(|least| finding.severity >= least);
-        let mut ids: Vec<Id> = found.findings.iter().filter(counts).map(|finding| finding.id).collect();
+        let mut ids: Vec<FindingId> = found.findings.iter().filter(counts).map(|finding| finding.id).collect();
         ids.dedup();
         let which = if self.baseline.is_some() { "new findings" } else { "findings" };
         let named = (!ids.is_empty())
-            .then(|| format!("has {which}: {}", some_of(&Vec::from_iter(ids.iter().map(Id::to_string)))));
+            .then(|| format!("has {which}: {}", some_of(&Vec::from_iter(ids.iter().map(FindingId::to_string)))));
         let low = self
             .min_score
             .filter(|least| found.score < *least)
@@ -193,9 +194,9 @@ impl Render for Report {
     }
 }
 
-fn case(row: &Row<Diagnosis>) -> Option<Case<'_>> {
+fn case(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
     let diagnosis = row.found.as_ref().map(Ok).or(row.error.as_ref().map(Err))?;
-    Some(Case { name: row.label(), path: &row.path, diagnosis })
+    Some(ProjectDiagnosis { name: row.label(), path: &row.path, diagnosis })
 }
 
 fn graded(text: &str, grade: Grade) -> Line {

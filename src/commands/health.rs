@@ -5,15 +5,15 @@ use serde::Serialize;
 use url::Url;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict, Voucher},
+    capability::{Action, Capability, ChosenBy, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config::HEALTH_TIMEOUT,
     error::{Code, Error, Result},
     fleet::{
-        health::{self, Answer, Cause, Terms},
+        health::{self, Answer, Cause, ProbeOptions},
         rows::{self, Row},
-        selection::{self, Choice},
+        selection::{self, ProjectArgs},
     },
-    project::{Declarer, Project},
+    project::{DeclaredBy, Project},
     sys::{clock::parse_duration, http, redact, shell::quote},
 };
 
@@ -39,7 +39,7 @@ pub struct Health {
     wait: Option<Duration>,
 
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -101,7 +101,7 @@ impl Capability for Health {
         let (names, urls): (Vec<&str>, Vec<Url>) =
             rows::found(&targets).filter_map(|(row, url)| Some((row.name.as_str(), url.clone()?))).unzip();
         cx.events.start(urls.len());
-        let terms = Terms { expect: self.expect, timeout, wait: self.wait };
+        let terms = ProbeOptions { expect: self.expect, timeout, wait: self.wait };
         let mut answers = health::probe_all(&urls, terms, cx.cancel, |at| cx.events.advance(names[at]))?.into_iter();
         let mut site = |url: Option<Url>| match url.and_then(|url| Some((url, answers.next()?))) {
             Some((url, answer)) => Site::new(&url, answer),
@@ -121,9 +121,9 @@ impl Capability for Health {
 fn declared_url(project: &Project, cx: &Context) -> Result<Option<Url>> {
     let Some((text, declarer)) = project.deployed_url(cx.events)? else { return Ok(None) };
     let url = parse(&text, Code::BadRow, "deployedUrl")?;
-    let voucher = if declarer == Declarer::Registry { Voucher::Person } else { Voucher::Repository };
+    let voucher = if declarer == DeclaredBy::Registry { ChosenBy::Person } else { ChosenBy::Repository };
     let plan = format!("send a GET to {}", redact::urls(url.as_str()));
-    cx.permit(Need::Reach(voucher), &plan, &format!("chime health {}", quote(&project.path)))?;
+    cx.authorize(Action::Reach(voucher), &plan, &format!("chime health {}", quote(&project.path)))?;
     Ok(Some(url))
 }
 

@@ -2,12 +2,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Result},
     fleet::{
         review::{self, Review, Scope},
         rows::{self, Row},
-        selection::{self, Choice},
+        selection::{self, ProjectArgs},
     },
     sys::words::count,
 };
@@ -22,7 +22,7 @@ pub struct Iterate {
     base: Option<String>,
 
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Extent {
+pub struct OpenOrAllArgs {
     /// Only the unfinished ones
     #[arg(long, conflicts_with = "all")]
     open: bool,
@@ -12,7 +12,7 @@ pub struct Extent {
     all: bool,
 }
 
-impl Extent {
+impl OpenOrAllArgs {
     /// `None` leaves it to the list.
     pub fn has_finished(&self) -> Option<bool> {
         (self.open || self.all).then_some(self.all)

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Page, Tint},
+    capability::{Context, Page, Styled},
     error::Result,
     sys::{
         env,
@@ -52,7 +52,7 @@ impl Timing {
                 .map(|(name, value)| Ok((name.to_owned(), plain_text(value?)?)))
                 .collect::<Result<_>>()?,
             when: self.at.or(self.every).unwrap_or(DEFAULT_TIME),
-            log: plain_text(cx.settings.own_file(&format!("logs/{}.log", slot.name))?)?,
+            log: plain_text(cx.settings.data_path(&format!("logs/{}.log", slot.name))?)?,
         })
     }
 }

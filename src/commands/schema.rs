@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    capability::{Capability, Context, Declaration, Door, Effect, Exposure, Page, Render},
+    capability::{Capability, CommandSpec, Context, Effect, Exposure, Page, Render, Toolset},
     error::Result,
 };
 
@@ -29,7 +29,7 @@ pub struct Description {
     description: String,
     effect: Effect,
     exposure: Exposure,
-    door: Door,
+    door: Toolset,
     /// Its flags and positionals in camelCase, less those for people only.
     arguments: Value,
     report: Value,
@@ -45,20 +45,20 @@ impl Capability for Schema {
 
     fn run(self, cx: &Context) -> Result<Report> {
         Ok(match self.command.as_slice() {
-            [] => Report::All { commands: cx.catalog.declarations.iter().map(describe).collect() },
+            [] => Report::All { commands: cx.catalog.commands.iter().map(describe).collect() },
             words => Report::One(describe(cx.catalog.named(&words.join(" "))?)),
         })
     }
 }
 
-fn describe(declaration: &Declaration) -> Description {
+fn describe(declaration: &CommandSpec) -> Description {
     Description {
         name: declaration.name,
         tool: (declaration.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
         description: declaration.description(),
         effect: declaration.effect,
         exposure: declaration.exposure,
-        door: declaration.door,
+        door: declaration.toolset,
         arguments: declaration.argument_schema(),
         report: declaration.report_schema().into(),
     }

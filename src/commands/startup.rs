@@ -30,7 +30,7 @@ pub fn prepare(command: &str, cx: &Context) {
     drafts::remove_abandoned();
     // These two finish their own project's transaction, since finishing an undo must not be followed by a second one.
     let own = [Undo::NAME, Redo::NAME].contains(&command).then(|| permissions::root(cx).ok()).flatten();
-    let finished = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.work(Duration::ZERO));
+    let finished = snapshot::finish_abandoned(own.as_deref(), cx.settings, cx.control(Duration::ZERO));
     if let Err(error) = finished.and_then(|turns| turns.iter().try_for_each(|turn| patch::note_finished(turn, cx))) {
         cx.events.warn(&format!("{error}; {}", error.hint));
     }

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
     error::Result,
     fleet::{
         peers::{Answer, Peers},
         risk::{self, Question, Risk},
         rows::{self, Row},
-        selection::Choice,
+        selection::ProjectArgs,
     },
     project::{Root, git::State, toolchain::Package},
     sys::{
@@ -47,7 +47,7 @@ pub struct Status {
     ignored: bool,
 
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 
     #[command(flatten)]
     peers: Peers,

@@ -13,7 +13,7 @@ pub struct Keys(BTreeMap<String, String>);
 
 impl Keys {
     pub fn load(settings: &Settings) -> Result<Self> {
-        let path = settings.own_file("env")?;
+        let path = settings.data_path("env")?;
         let Some(text) = text::read(&path)? else { return Ok(Self(BTreeMap::new())) };
         if path.metadata().is_ok_and(|file| file.mode() & 0o077 != 0) {
             let message = format!("{} holds keys, and others may read or write it", path.display());
@@ -38,7 +38,7 @@ impl Keys {
 
     /// Of two lines for one variable, the later counts.
     pub fn save(settings: &Settings, variable: &str, key: &str, cancel: &Cancel) -> Result<()> {
-        let path = settings.own_file("env")?;
+        let path = settings.data_path("env")?;
         let locked = Locked::acquire(&path, cancel)?;
         let old = text::read(&path)?.unwrap_or_default();
         let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };

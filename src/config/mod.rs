@@ -25,7 +25,7 @@ pub use self::{
     hosts::HostGrant,
     keys::Keys,
     models::*,
-    path_policy::{Borrowed, Bounds, Zone, is_read_only_name},
+    path_policy::{PathAccess, PathPolicy, SharedFolders, is_read_only_name},
     search::*,
     table::*,
 };
@@ -77,7 +77,7 @@ impl Settings {
     }
 
     /// For work that goes on while the person changes the file.
-    pub fn afresh(&self) -> Self {
+    pub fn reloaded(&self) -> Self {
         Self {
             home: self.home.clone(),
             chime_home: self.chime_home.clone(),
@@ -91,18 +91,18 @@ impl Settings {
     }
 
     /// One of chime's own files.
-    pub fn own_file(&self, name: &str) -> Result<PathBuf> {
+    pub fn data_path(&self, name: &str) -> Result<PathBuf> {
         self.chime_home.as_ref().map(|folder| folder.join(name)).ok_or_else(no_home)
     }
 
     /// For an agent that has no project to work in.
     pub fn empty_folder(&self) -> Result<PathBuf> {
-        let folder = self.own_file("empty")?;
-        store::create_folder_for(&folder.join("file")).map(|()| paths::real(&folder))
+        let folder = self.data_path("empty")?;
+        store::create_folder_for(&folder.join("file")).map(|()| paths::canonical_or_same(&folder))
     }
 
     pub fn file_path(&self) -> Result<PathBuf> {
-        self.own_file("config.json")
+        self.data_path("config.json")
     }
 
     fn file(&self) -> Result<Arc<File>> {

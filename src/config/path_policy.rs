@@ -49,7 +49,7 @@ const HIDDEN_BY_VARIABLE: &[&str] = &[
 const HIDDEN_ELSEWHERE: [&str; 4] = ["/etc/shadow", "/etc/ssh", "/etc/ssl/private", "/var/run/docker.sock"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Zone {
+pub enum PathAccess {
     /// The project, or a path that the person has granted.
     Open,
     /// In the project, but it decides what runs or holds secrets.
@@ -59,7 +59,7 @@ pub enum Zone {
 }
 
 /// Every path here is free of symbolic links.
-pub struct Bounds {
+pub struct PathPolicy {
     pub root: PathBuf,
     /// Wherever the project's repository keeps them.
     pub git_folders: Vec<PathBuf>,
@@ -67,10 +67,10 @@ pub struct Bounds {
     /// The same, case-folded, since a path that does not exist yet has no stored spelling.
     pub hidden_folded: Vec<String>,
     /// If the root is a private copy.
-    pub borrowed: Option<Borrowed>,
+    pub shared_folders: Option<SharedFolders>,
 }
 
-pub struct Borrowed {
+pub struct SharedFolders {
     /// The person's own folder.
     pub project: PathBuf,
     /// From the root. Commands see the project's there, and cannot change them.
@@ -86,7 +86,7 @@ pub fn is_read_only_name(name: &OsStr) -> bool {
     name == ".git" || name == ".mcp.json" || name.starts_with(".chime")
 }
 
-impl Bounds {
+impl PathPolicy {
     pub fn new(root: PathBuf, git_folders: Vec<PathBuf>, settings: &Settings) -> Result<Self> {
         let home = settings.home()?;
         let configs = [
@@ -104,7 +104,7 @@ impl Bounds {
         let cargo = env::value("CARGO_HOME")
             .map(|home| ["credentials", "credentials.toml"].map(|name| Path::new(&home).join(name)));
         // People link these two into a dotfiles repository.
-        let own = [settings.own_file("")?, settings.own_file("env")?, settings.own_file("mcp.json")?];
+        let own = [settings.data_path("")?, settings.data_path("env")?, settings.data_path("mcp.json")?];
         let all = HIDDEN_IN_HOME
             .iter()
             .map(|name| home.join(name))
@@ -118,15 +118,15 @@ impl Bounds {
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
         let hidden_folded = hidden.iter().map(names::folded).collect();
-        Ok(Self { root, git_folders, hidden, hidden_folded, borrowed: None })
+        Ok(Self { root, git_folders, hidden, hidden_folded, shared_folders: None })
     }
 
     /// The folder by which the person knows the project.
     pub fn project(&self) -> &Path {
-        self.borrowed.as_ref().map_or(&self.root, |borrowed| &borrowed.project)
+        self.shared_folders.as_ref().map_or(&self.root, |borrowed| &borrowed.project)
     }
 
-    pub fn zone(&self, path: &Path) -> Zone {
+    pub fn access(&self, path: &Path) -> PathAccess {
         let inner = path.strip_prefix(&self.root);
         // A project may itself lie in a hidden folder.
         let (folded, folded_root) = (names::folded(path), names::folded(&self.root));
@@ -135,12 +135,12 @@ impl Bounds {
         let hides = |hidden: &String| is_under(&folded, hidden) && !(inner.is_ok() && is_under(&folded_root, hidden));
         let is_guarded = |name: &OsStr| is_read_only_name(name) || names::folded(name).starts_with(".env");
         match inner {
-            _ if self.hidden_folded.iter().any(hides) || path.starts_with("/proc") => Zone::Hidden,
-            Err(_) => Zone::Outside,
+            _ if self.hidden_folded.iter().any(hides) || path.starts_with("/proc") => PathAccess::Hidden,
+            Err(_) => PathAccess::Outside,
             Ok(inner) if inner.iter().any(is_guarded) || self.git_folders.iter().any(|git| path.starts_with(git)) => {
-                Zone::Guarded
+                PathAccess::Guarded
             }
-            Ok(_) => Zone::Open,
+            Ok(_) => PathAccess::Open,
         }
     }
 }

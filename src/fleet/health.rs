@@ -15,7 +15,7 @@ use crate::{
     sys::{
         cancel::Cancel,
         clock,
-        http::{self, Fault, MAX_REDIRECTS},
+        http::{self, FailureKind, MAX_REDIRECTS},
         words::display_as_json,
     },
 };
@@ -24,7 +24,7 @@ const MAX_AT_ONCE: usize = 128;
 const POLL_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct ProbeOptions {
     /// The status that means up. Without it, any 2xx.
     pub expect: Option<u16>,
     /// For one attempt, redirects included.
@@ -60,7 +60,7 @@ pub struct Answer {
 }
 
 /// One answer for each URL, in order. `answered` hears of each as it comes.
-pub fn probe_all(urls: &[Url], terms: Terms, cancel: &Cancel, answered: impl Fn(usize)) -> Result<Vec<Answer>> {
+pub fn probe_all(urls: &[Url], terms: ProbeOptions, cancel: &Cancel, answered: impl Fn(usize)) -> Result<Vec<Answer>> {
     let give_up_at = terms.wait.map(|wait| Instant::now() + wait);
     let queue = Arc::new(Mutex::new(urls.iter().cloned().enumerate().collect::<Vec<_>>()));
     let (sender, receiver) = mpsc::channel();
@@ -89,7 +89,7 @@ pub fn probe_all(urls: &[Url], terms: Terms, cancel: &Cancel, answered: impl Fn(
     Ok(answers.into_iter().map(|(_, answer)| answer).collect())
 }
 
-fn poll(url: &Url, terms: Terms, give_up_at: Option<Instant>, cancel: &Cancel) -> Answer {
+fn poll(url: &Url, terms: ProbeOptions, give_up_at: Option<Instant>, cancel: &Cancel) -> Answer {
     let left = || give_up_at.map(|end| end.saturating_duration_since(Instant::now()));
     let mut attempts = 0;
     loop {
@@ -115,7 +115,7 @@ fn attempt(url: &Url, expect: Option<u16>, timeout: Duration) -> Answer {
             Ok(head) => head,
             Err(failure) => {
                 http_code = None;
-                break Some((failure.fault.into(), failure.detail));
+                break Some((failure.kind.into(), failure.detail));
             }
         };
         let status = *http_code.insert(head.status);
@@ -140,15 +140,15 @@ fn attempt(url: &Url, expect: Option<u16>, timeout: Duration) -> Answer {
     Answer { http_code, latency_ms: clock::millis(started.elapsed()), final_url: url, down, attempts: 1 }
 }
 
-impl From<Fault> for Cause {
-    fn from(fault: Fault) -> Self {
+impl From<FailureKind> for Cause {
+    fn from(fault: FailureKind) -> Self {
         match fault {
-            Fault::Dns => Self::Dns,
-            Fault::Refused => Self::Refused,
-            Fault::Tls => Self::Tls,
-            Fault::Timeout => Self::Timeout,
-            Fault::Proxy => Self::Proxy,
-            Fault::Network => Self::Network,
+            FailureKind::Dns => Self::Dns,
+            FailureKind::Refused => Self::Refused,
+            FailureKind::Tls => Self::Tls,
+            FailureKind::Timeout => Self::Timeout,
+            FailureKind::Proxy => Self::Proxy,
+            FailureKind::Network => Self::Network,
         }
     }
 }

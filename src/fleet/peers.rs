@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::{
     rows::{Machine, Row},
-    selection::{self, Choice},
+    selection::{self, ProjectArgs},
 };
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
     mcp::{
-        client::{Link, Patience, ToolResult},
+        client::{ServerHandle, TimeoutArgs, ToolResult},
         messages::Object,
     },
     project::{Request, Selection, git},
@@ -30,7 +30,7 @@ pub struct Peers {
     peers: Vec<String>,
 
     #[command(flatten)]
-    patience: Patience,
+    patience: TimeoutArgs,
 }
 
 /// This machine's rows, and each peer's answer.
@@ -80,7 +80,7 @@ impl Peers {
     }
 
     /// This machine's projects.
-    pub fn select(&self, choice: &Choice, is_exhaustive: bool, cx: &Context) -> Result<Selection> {
+    pub fn select(&self, choice: &ProjectArgs, is_exhaustive: bool, cx: &Context) -> Result<Selection> {
         let request = Request { is_exhaustive, searches_folders: true, ..choice.request() };
         if self.peers.is_empty() || !choice.is_empty() {
             return match selection::select(&request, cx) {
@@ -101,7 +101,7 @@ impl Peers {
         &self,
         tool: &str,
         arguments: Value,
-        choice: &Choice,
+        choice: &ProjectArgs,
         cx: &Context,
         locally: impl FnOnce() -> Result<Vec<Row<T>>>,
     ) -> Result<Board<T, Rest>>
@@ -112,7 +112,7 @@ impl Peers {
         let mut links = Vec::new();
         for (peer, projects) in self.wanted() {
             let arguments = with_choice(&arguments, &projects, choice);
-            match Link::open(peer, self.patience, cx) {
+            match ServerHandle::open(peer, self.patience, cx) {
                 Err(error) if error.code == Code::UnknownServer => return Err(error),
                 link => links.push((peer, link, arguments)),
             }
@@ -141,7 +141,7 @@ impl Peers {
 }
 
 /// Only what is set, so that a peer of another version has less to refuse.
-fn with_choice(arguments: &Value, projects: &[&str], choice: &Choice) -> Object {
+fn with_choice(arguments: &Value, projects: &[&str], choice: &ProjectArgs) -> Object {
     let choice = json!({"all": projects.is_empty(), "projects": projects, "tag": choice.request().tags});
     let all = [arguments, &choice].into_iter().filter_map(Value::as_object).flatten();
     all.filter(|(_, value)| **value != false && **value != json!([]))

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     error::{Code, Error, Result},
     project::{
-        files::{self, Folder},
+        files::{self, ProjectFiles},
         git::{MAX_SUBMODULE_DEPTH, Refs, Repo},
     },
     sys::{
@@ -74,9 +74,9 @@ impl Question<'_> {
     }
 }
 
-pub fn assess(folder: &Folder, question: &Question) -> Result<Assessment> {
+pub fn assess(folder: &ProjectFiles, question: &Question) -> Result<Assessment> {
     let mut survey =
-        Survey { root: folder.repo().map_or(folder.path(), Repo::root), question, found: Assessment::default() };
+        RiskScan { root: folder.repo().map_or(folder.path(), Repo::root), question, found: Assessment::default() };
     match folder.repo() {
         Some(repo) => survey.repository(repo, 0)?,
         None => survey.add(folder.path(), Kind::NoGit, "not under version control".to_owned()),
@@ -84,13 +84,13 @@ pub fn assess(folder: &Folder, question: &Question) -> Result<Assessment> {
     Ok(survey.found)
 }
 
-struct Survey<'a> {
+struct RiskScan<'a> {
     root: &'a Path,
     question: &'a Question<'a>,
     found: Assessment,
 }
 
-impl Survey<'_> {
+impl RiskScan<'_> {
     fn add(&mut self, place: &Path, kind: Kind, detail: String) {
         self.found.risks.push(Risk { kind, detail, within: (place != self.root).then(|| paths::text(place)) });
     }

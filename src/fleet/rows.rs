@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Page, Tint, Verdict},
+    capability::{Context, Page, Styled, Verdict},
     error::{Code, Error, Result},
-    project::{Project, files::Folder, git::Git},
+    project::{Project, files::ProjectFiles, git::Git},
     sys::{
         env, paths,
         words::{count, some_of},
@@ -71,7 +71,7 @@ impl<T> Row<T> {
 pub fn examine<T: Send>(
     projects: &[Project],
     cx: &Context,
-    examine: impl Fn(&Project, &Folder) -> Result<T> + Sync,
+    examine: impl Fn(&Project, &ProjectFiles) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
     let git = Git::new(cx.settings, cx.cancel)?;
     // One more than the cores, as a thread that waits for git leaves its core idle.

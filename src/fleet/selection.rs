@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::{
-    capability::{Caller, Context, Need},
+    capability::{Action, Caller, Context},
     config::parse_count,
     error::Result,
-    project::{Mention, Request, Selection},
+    project::{ProjectRef, Request, Selection},
     workspace::permissions,
 };
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing projects", about = None, long_about = None)]
-pub struct Choice {
+pub struct ProjectArgs {
     /// Registry names or paths [default: the repository here]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     projects: Vec<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Choice {
     tag: Vec<String>,
 }
 
-impl Choice {
+impl ProjectArgs {
     pub fn is_empty(&self) -> bool {
         !self.all && self.projects.is_empty() && self.root.is_empty() && self.tag.is_empty()
     }
@@ -55,26 +55,27 @@ impl Choice {
 
 pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
     for root in request.roots {
-        cx.permit(Need::NamePath, &format!("search `{}`", root.display()), "chime")?;
+        cx.authorize(Action::NamePath, &format!("search `{}`", root.display()), "chime")?;
     }
     let selection = match cx.caller {
         Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
         Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
-    selection.projects.iter().try_for_each(|it| permissions::permit_git(&it.path, it.entry.is_some(), cx))?;
+    selection.projects.iter().try_for_each(|it| permissions::authorize_git(&it.path, it.entry.is_some(), cx))?;
     for warning in &selection.warnings {
         cx.events.warn(warning);
     }
     Ok(selection)
 }
 
-pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<Mention> {
-    let original = cx.rights.and_then(|rights| rights.bounds.borrowed.as_ref()).map(|it| it.project.as_path());
+pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<ProjectRef> {
+    let original =
+        cx.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref()).map(|it| it.project.as_path());
     let written = written.or(original);
     match cx.caller {
-        Caller::Remote => Mention::registered(written, cx.settings),
+        Caller::Remote => ProjectRef::registered(written, cx.settings),
         Caller::Person | Caller::Model | Caller::Client => {
-            Mention::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
+            ProjectRef::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     config::{BACKEND, Keys, Origin, Settings, VERTEX_LOCATION},
     error::{Code, Error, Result},
-    sys::{http, redact, task_control::Work},
+    sys::{http, redact, task_control::TaskControl},
 };
 
 /// The backends that a key alone selects, in order.
@@ -30,7 +30,8 @@ const TOKEN_LIFE: Duration = Duration::from_secs(30 * 60);
 /// What chose a backend.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Chosen {
+#[schemars(rename = "Chosen")]
+pub enum BackendSource {
     Flag,
     Env,
     Login,
@@ -39,7 +40,7 @@ pub enum Chosen {
 
 pub struct Backend {
     pub name: String,
-    pub chosen: Chosen,
+    pub chosen: BackendSource,
     /// The variable of a key that would have chosen another backend.
     pub ignored_key: Option<String>,
     pub(super) provider: Provider,
@@ -62,10 +63,10 @@ impl Backend {
         let key_of = |name: &'static str| Some((name, key_in(&providers.named(name).ok()?.1, &keys)?.0));
         let by_key = BY_KEY.into_iter().find_map(key_of);
         let (wanted, chosen) = match (flag, settings.lookup(&BACKEND)?, &by_key) {
-            (Some(name), ..) => (name.to_owned(), Chosen::Flag),
-            (_, (Some(name), Origin::Env), _) => (name, Chosen::Env),
-            (_, (Some(name), _), _) => (name, Chosen::Login),
-            (.., Some((name, _))) => ((*name).to_owned(), Chosen::Key),
+            (Some(name), ..) => (name.to_owned(), BackendSource::Flag),
+            (_, (Some(name), Origin::Env), _) => (name, BackendSource::Env),
+            (_, (Some(name), _), _) => (name, BackendSource::Login),
+            (.., Some((name, _))) => ((*name).to_owned(), BackendSource::Key),
             (.., None) => {
                 let hint = "sign in with Google by `chime login`; or set ANTHROPIC_API_KEY, GEMINI_API_KEY, OPENAI_API_KEY or \
                             OPENROUTER_API_KEY, here or in ~/.chime/env; or name another, as in `--backend ollama --model NAME`";
@@ -74,7 +75,7 @@ impl Backend {
         };
         let (name, provider) = providers.named(wanted.trim())?;
         let ignored_key =
-            by_key.filter(|(other, _)| chosen == Chosen::Login && *other != name).map(|(_, variable)| variable);
+            by_key.filter(|(other, _)| chosen == BackendSource::Login && *other != name).map(|(_, variable)| variable);
         Ok(Self { name, chosen, ignored_key, provider, keys, token: Mutex::default() })
     }
 
@@ -175,11 +176,11 @@ impl Backend {
     }
 
     /// Fails if a call could not even be sent.
-    pub fn require_ready(&self, settings: &Settings, work: Work) -> Result<()> {
+    pub fn require_ready(&self, settings: &Settings, work: TaskControl) -> Result<()> {
         self.endpoint(settings, work).map(drop)
     }
 
-    pub(super) fn endpoint(&self, settings: &Settings, work: Work) -> Result<Endpoint> {
+    pub(super) fn endpoint(&self, settings: &Settings, work: TaskControl) -> Result<Endpoint> {
         if self.is_google_sign_in() {
             return self.vertex_endpoint(settings, work);
         }
@@ -216,7 +217,7 @@ impl Backend {
         Ok(Endpoint { base, headers, secret: key.map(|(_, key)| key) })
     }
 
-    fn vertex_endpoint(&self, settings: &Settings, work: Work) -> Result<Endpoint> {
+    fn vertex_endpoint(&self, settings: &Settings, work: TaskControl) -> Result<Endpoint> {
         let no_project = || {
             Error::new(Code::NoCredential, "Vertex has no project", "run `chime login`, or set CHIME_VERTEX_PROJECT")
         };

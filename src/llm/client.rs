@@ -10,7 +10,7 @@ use super::{
     providers::{Protocol, Quirk},
     spend::{Budget, Tokens, Usd},
 };
-use crate::{config::Settings, error::Result, sys::task_control::Work};
+use crate::{config::Settings, error::Result, sys::task_control::TaskControl};
 
 pub struct Answer {
     pub turn: Turn,
@@ -23,7 +23,7 @@ pub struct Client<'a> {
     pub budget: &'a mut Budget,
     pub settings: &'a Settings,
     /// Its timeout is how long the provider may be silent.
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
     /// Of every attempt so far.
     pub usage: Usage,
 }

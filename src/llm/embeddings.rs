@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{http, task_control::Work},
+    sys::{http, task_control::TaskControl},
 };
 
 /// For a model whose price is not known: several times the dearest that is.
@@ -90,7 +90,13 @@ impl EmbeddingServer {
     }
 
     /// One vector for each text, all of one length. A query is tried once, as keywords can answer without it.
-    pub fn embed(&self, texts: &[&str], purpose: Purpose, budget: &mut Budget, work: Work) -> Result<Vec<Vec<f32>>> {
+    pub fn embed(
+        &self,
+        texts: &[&str],
+        purpose: Purpose,
+        budget: &mut Budget,
+        work: TaskControl,
+    ) -> Result<Vec<Vec<f32>>> {
         self.require_key()?;
         let prefix = match purpose {
             _ if !self.model.contains("nomic-embed") => "",
@@ -125,7 +131,7 @@ impl EmbeddingServer {
         input: &[String],
         purpose: Purpose,
         budget: &mut Budget,
-        work: Work,
+        work: TaskControl,
     ) -> Result<Result<Vec<Vec<f32>>, Failure>> {
         work.cancel.check()?;
         // No token is shorter than a byte, and a server adds a few of its own.
@@ -152,7 +158,7 @@ impl EmbeddingServer {
         }))
     }
 
-    fn exchange(&self, request: &Request, work: Work) -> Result<Reply, Failure> {
+    fn exchange(&self, request: &Request, work: TaskControl) -> Result<Reply, Failure> {
         let (url, basic) = http::without_credentials(&self.url);
         let authorization = self.key.as_ref().map(|key| format!("Bearer {key}")).or(basic);
         let headers = Vec::from_iter(authorization.map(|value| ("authorization", value)));

@@ -61,7 +61,7 @@ pub struct Failure {
 /// The union of the three vendors' error objects.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Said {
+struct ProviderErrorBody {
     #[serde(alias = "detail")]
     message: String,
     code: Value,
@@ -79,8 +79,8 @@ impl Failure {
     }
 
     pub fn of_network(failure: http::Failure) -> Self {
-        use http::Fault::*;
-        match failure.fault {
+        use http::FailureKind::*;
+        match failure.kind {
             Dns | Refused | Tls | Proxy => {
                 Self { kind: Kind::Unreachable, message: failure.detail, charge: Charge::Nothing }
             }
@@ -112,8 +112,10 @@ impl Failure {
 
     /// Without a status, the error came inside a stream.
     pub fn of_error(error: &Value, status: Option<u16>) -> Self {
-        let said = Said::deserialize(error)
-            .unwrap_or_else(|_| Said { message: error.as_str().unwrap_or_default().to_owned(), ..Said::default() });
+        let said = ProviderErrorBody::deserialize(error).unwrap_or_else(|_| ProviderErrorBody {
+            message: error.as_str().unwrap_or_default().to_owned(),
+            ..ProviderErrorBody::default()
+        });
         let by_type = match said.r#type.as_deref() {
             Some("invalid_request_error") => 400,
             Some("authentication_error" | "permission_error") => 401,

@@ -7,14 +7,14 @@ use serde::Deserialize;
 use crate::{
     config::{Settings, VERTEX_PROJECT},
     error::{Code, Error, Result},
-    sys::{env, jsonc, process::Process, task_control::Work},
+    sys::{env, jsonc, process::Process, task_control::TaskControl},
 };
 
-const PATIENCE: Duration = Duration::from_secs(60);
-const BROWSER_PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(60);
+const BROWSER_TIMEOUT: Duration = Duration::from_secs(600);
 
-fn gcloud<'a>(words: &[&str], timeout: Duration, work: Work) -> Process<'a> {
-    Work { timeout, ..work }.program("gcloud").args(words)
+fn gcloud<'a>(words: &[&str], timeout: Duration, work: TaskControl) -> Process<'a> {
+    TaskControl { timeout, ..work }.program("gcloud").args(words)
 }
 
 fn explained(error: Error) -> Error {
@@ -27,18 +27,18 @@ fn explained(error: Error) -> Error {
     }
 }
 
-pub fn access_token(work: Work) -> Result<String> {
-    let said = gcloud(&["auth", "application-default", "print-access-token"], PATIENCE, work).text(work.cancel);
+pub fn access_token(work: TaskControl) -> Result<String> {
+    let said = gcloud(&["auth", "application-default", "print-access-token"], TIMEOUT, work).text(work.cancel);
     let said = said.map_err(explained)?;
     let token = said.lines().map(str::trim).rfind(|line| !line.is_empty()).map(str::to_owned);
     token.ok_or_else(|| Error::new(Code::NoCredential, "gcloud printed no token", "sign in with `chime login`"))
 }
 
 /// Reuses a credential that works. Gives whether it had to open the browser.
-pub fn sign_in(work: Work) -> Result<bool> {
+pub fn sign_in(work: TaskControl) -> Result<bool> {
     match access_token(work) {
         Err(error) if error.code == Code::NoCredential => {
-            gcloud(&["auth", "application-default", "login"], BROWSER_PATIENCE, work)
+            gcloud(&["auth", "application-default", "login"], BROWSER_TIMEOUT, work)
                 .interactive()
                 .text(work.cancel)
                 .map_err(explained)?;
@@ -67,9 +67,9 @@ pub fn configured_project(settings: &Settings) -> Result<Option<String>> {
 }
 
 /// The one that chime, gcloud or the credential names, or else all that the person can see.
-pub fn projects(settings: &Settings, work: Work) -> Result<Vec<String>> {
+pub fn projects(settings: &Settings, work: TaskControl) -> Result<Vec<String>> {
     let ask = |words: &[&str]| -> Vec<String> {
-        let said = gcloud(words, PATIENCE, work).text(work.cancel).unwrap_or_default();
+        let said = gcloud(words, TIMEOUT, work).text(work.cancel).unwrap_or_default();
         said.split_whitespace().filter(|word| *word != "(unset)").map(str::to_owned).collect()
     };
     let named = configured_project(settings)?.or_else(|| ask(&["config", "get-value", "project"]).pop());

@@ -14,7 +14,7 @@ pub mod spend;
 mod tiers;
 
 pub use self::{
-    backend::{Backend, Chosen},
+    backend::{Backend, BackendSource},
     client::{Answer, Client},
     conversation::{Call, Exchange, Message, Request, Stop, Tool, ToolResult, Turn, Usage},
     embeddings::{EmbeddingServer, Purpose},

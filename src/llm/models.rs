@@ -12,7 +12,7 @@ use super::{Backend, Usage, spend::Usd};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, http, jsonc, store::Locked, task_control::Work},
+    sys::{cancel::Cancel, http, jsonc, store::Locked, task_control::TaskControl},
 };
 
 const CAUTIOUS: Price =
@@ -84,7 +84,7 @@ impl Price {
 /// `~/.chime/models.json`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Learnt {
+struct ModelOverrides {
     /// For each backend, the models that it has said do not exist.
     gone: BTreeMap<String, BTreeSet<String>>,
     /// By OpenRouter's names.
@@ -96,14 +96,14 @@ struct Learnt {
 pub struct Models {
     configured: BTreeMap<String, Price>,
     built_in: BTreeMap<String, Price>,
-    learnt: Learnt,
+    learnt: ModelOverrides,
     path: PathBuf,
 }
 
 impl Models {
     pub fn load(settings: &Settings) -> Result<Self> {
         let (configured, path): (BTreeMap<String, Price>, _) =
-            (settings.section("models")?, settings.own_file("models.json")?);
+            (settings.section("models")?, settings.data_path("models.json")?);
         if let Some((name, _)) = configured.iter().find(|(_, price)| !price.is_sane()) {
             return Err(Error::new(
                 Code::BadSetting,
@@ -162,7 +162,7 @@ impl Models {
     }
 
     /// Takes OpenRouter's prices, and gives their number. Models that were gone get another chance.
-    pub fn sync(&mut self, openrouter: &Backend, work: Work) -> Result<usize> {
+    pub fn sync(&mut self, openrouter: &Backend, work: TaskControl) -> Result<usize> {
         let url = format!("{}/models", openrouter.base_url(None)?.as_str().trim_end_matches('/'));
         let failed = |why: String| {
             Error::new(
@@ -184,7 +184,7 @@ impl Models {
         }
     }
 
-    fn learn(&mut self, cancel: &Cancel, change: impl FnOnce(&mut Learnt)) -> Result<()> {
+    fn learn(&mut self, cancel: &Cancel, change: impl FnOnce(&mut ModelOverrides)) -> Result<()> {
         let locked = Locked::acquire(&self.path, cancel)?;
         self.learnt = jsonc::read(&self.path)?.unwrap_or_default();
         change(&mut self.learnt);

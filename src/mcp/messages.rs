@@ -43,11 +43,11 @@ pub struct Request {
 pub struct Response {
     /// `None` where the request could not be read.
     pub id: Option<Id>,
-    pub result: Result<Value, Fault>,
+    pub result: Result<Value, RpcError>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Fault {
+pub struct RpcError {
     pub code: i64,
     #[serde(default)]
     pub message: String,
@@ -55,7 +55,7 @@ pub struct Fault {
     pub data: Box<Value>,
 }
 
-impl Fault {
+impl RpcError {
     pub const PARSE: i64 = -32700;
     pub const INVALID_REQUEST: i64 = -32600;
     pub const UNKNOWN_METHOD: i64 = -32601;
@@ -97,12 +97,12 @@ impl Message {
     /// The error is what a server answers.
     pub fn parse(bytes: &[u8]) -> Result<Self, Response> {
         let unreadable =
-            |why: String| Fault::new(Fault::PARSE, format!("the message is not JSON: {why}")).answering(None);
+            |why: String| RpcError::new(RpcError::PARSE, format!("the message is not JSON: {why}")).answering(None);
         let text = text::decode(bytes).checked_unicode().map_err(|why| unreadable(format!("it {why}")))?;
         let text = jsonc::without_lone_surrogates(&text);
         let mut message: Value = serde_json::from_str(&text).map_err(|cause| unreadable(cause.to_string()))?;
         let id = Id::of(&message["id"]);
-        let invalid = |why: &str| Fault::new(Fault::INVALID_REQUEST, why).answering(id.clone());
+        let invalid = |why: &str| RpcError::new(RpcError::INVALID_REQUEST, why).answering(id.clone());
         let Some(fields) = message.as_object_mut() else {
             return Err(invalid("a message is one JSON object; a batch is not supported"));
         };
@@ -116,15 +116,15 @@ impl Message {
                 Ok(Self::Notification { method, params })
             }
             (Some(Value::String(_)), ..) if !params.is_object() && !params.is_null() => {
-                Err(Fault::new(Fault::INVALID_PARAMS, "`params` must be an object").answering(id))
+                Err(RpcError::new(RpcError::INVALID_PARAMS, "`params` must be an object").answering(id))
             }
             (Some(Value::String(method)), ..) => {
                 let id = id.clone().ok_or_else(|| invalid("`id` must be a string or a number"))?;
                 Ok(Self::Request(Request { id, method, params }))
             }
             (None, Some(error), _) => {
-                let fault =
-                    Fault::deserialize(&error).unwrap_or_else(|_| Fault::new(Fault::INTERNAL, error.to_string()));
+                let fault = RpcError::deserialize(&error)
+                    .unwrap_or_else(|_| RpcError::new(RpcError::INTERNAL, error.to_string()));
                 Ok(Self::Response(fault.answering(id)))
             }
             (None, None, Some(result)) => Ok(Self::Response(Response { id, result: Ok(result) })),

@@ -67,7 +67,7 @@ pub struct RepoFile {
     pub ignore: Vec<Acceptance>,
     /// Warnings of its keys that have no effect. A later release may read them, so they are no error.
     #[serde(skip)]
-    pub slips: Vec<String>,
+    pub warnings: Vec<String>,
     #[serde(skip)]
     pub unknown_keys: Vec<UnknownKey>,
 }
@@ -102,7 +102,7 @@ impl RepoFile {
         }
         let (file, unknown_keys): (Self, _) = jsonc::read_leniently(&path)?;
         let slips = unknown_keys.iter().map(|key| format!("in {}, {key}", path.display())).collect();
-        Ok(Self { slips, unknown_keys, ..file })
+        Ok(Self { warnings: slips, unknown_keys, ..file })
     }
 }
 

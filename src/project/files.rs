@@ -96,7 +96,7 @@ pub fn split(path: &str) -> (&str, &str) {
 /// The names in one folder, and for each whether it is a folder itself.
 pub type Listing = BTreeMap<String, bool>;
 
-pub struct Folder<'git> {
+pub struct ProjectFiles<'git> {
     git: &'git Git,
     path: PathBuf,
     repo: Option<Repo<'git>>,
@@ -105,7 +105,7 @@ pub struct Folder<'git> {
     top: Listing,
 }
 
-impl<'git> Folder<'git> {
+impl<'git> ProjectFiles<'git> {
     /// `path` must be free of symbolic links.
     pub fn open(git: &'git Git, path: &Path) -> Result<Self> {
         let top = list(path).map_err(|cause| unreadable(path, &cause))?;
@@ -115,7 +115,7 @@ impl<'git> Folder<'git> {
             let inner = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
             let prefix = if inner.is_empty() { Vec::new() } else { [inner, b"/"].concat() };
             // A dotfiles repository in the home folder does not put every project under git.
-            let is_home = || env::home().is_some_and(|home| paths::real(&home) == root);
+            let is_home = || env::home().is_some_and(|home| paths::canonical_or_same(&home) == root);
             let is_new_part = || !repo.is_bare() && !is_home() && !repo.ignores(&[&prefix[..], b"README"].concat());
             if prefix.is_empty() || repo.index()?.files(&prefix).next().is_some() || is_new_part() {
                 (folder.repo, folder.prefix) = (Some(repo), prefix);
@@ -126,7 +126,7 @@ impl<'git> Folder<'git> {
 
     /// One of the project's folders, as a project of its own.
     pub fn inner(&self, dir: &str) -> Result<Self> {
-        Self::open(self.git, &paths::real(&self.path.join(dir)))
+        Self::open(self.git, &paths::canonical_or_same(&self.path.join(dir)))
     }
 
     pub fn path(&self) -> &Path {
@@ -139,7 +139,7 @@ impl<'git> Folder<'git> {
 
     /// Whether a repository lies below it, or may. Starting one here would hide those from a search.
     pub fn holds_repository(&self) -> bool {
-        let is_home = env::home().is_some_and(|home| paths::real(&home).starts_with(&self.path));
+        let is_home = env::home().is_some_and(|home| paths::canonical_or_same(&home).starts_with(&self.path));
         let mut walk = ignore::WalkBuilder::new(&self.path).standard_filters(false).build();
         is_home
             || walk.any(|entry| {

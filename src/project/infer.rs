@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     Entry,
-    files::Folder,
+    files::ProjectFiles,
     toolchain::{
         self, Package, gate,
         version::{Format, Version},
@@ -15,7 +15,7 @@ use crate::{
     sys::{paths, words},
 };
 
-pub fn infer(name: &str, folder: &Folder, home: &Path) -> Result<Entry> {
+pub fn infer(name: &str, folder: &ProjectFiles, home: &Path) -> Result<Entry> {
     let packages = Package::find(folder);
     let toolchains: Vec<String> = toolchain::toolchains(&packages).iter().map(ToString::to_string).collect();
     // Other readers of the registry know only the three named formats.

@@ -22,13 +22,13 @@ pub use self::{
     discover::DEFAULT_DEPTH,
     entry::{Acceptance, Entry, REPO_FILE, RepoFile},
     infer::infer,
-    reference::Mention,
+    reference::ProjectRef,
     registry::{Addition, Registry, Saved},
     roots::Root,
     select::{Request, Selection},
 };
 use self::{
-    files::Folder,
+    files::ProjectFiles,
     git::Git,
     toolchain::{Package, version::Version},
 };
@@ -52,13 +52,14 @@ pub struct Project {
 /// Who said something about a project.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Declarer {
+#[schemars(rename = "Declarer")]
+pub enum DeclaredBy {
     /// The person, in their registry.
     Registry,
     /// The repository, in its `.chime.json`.
     Repository,
 }
-display_as_json!(Declarer);
+display_as_json!(DeclaredBy);
 
 impl Project {
     pub fn at(path: PathBuf) -> Self {
@@ -66,13 +67,13 @@ impl Project {
     }
 
     /// Warnings of the keys in its row that have no effect.
-    pub fn slips(&self) -> impl Iterator<Item = String> {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
         let unknown = self.entry.iter().flat_map(|entry| &entry.unknown_keys);
         unknown.map(|key| format!("in the registry's row `{}`, {key}", self.name))
     }
 
-    pub fn open<'git>(&self, git: &'git Git) -> Result<Folder<'git>> {
-        self.problem.clone().map_or_else(|| Folder::open(git, &self.path), Err)
+    pub fn open<'git>(&self, git: &'git Git) -> Result<ProjectFiles<'git>> {
+        self.problem.clone().map_or_else(|| ProjectFiles::open(git, &self.path), Err)
     }
 
     /// Its row in the registry, which is empty if it has none.
@@ -80,7 +81,7 @@ impl Project {
         self.problem.clone().map_or_else(|| Ok(self.entry.clone().unwrap_or_default()), Err)
     }
 
-    pub fn version(&self, folder: &Folder, packages: &[Package]) -> Result<Option<Version>> {
+    pub fn version(&self, folder: &ProjectFiles, packages: &[Package]) -> Result<Option<Version>> {
         let declared = self
             .entry
             .as_ref()
@@ -89,18 +90,18 @@ impl Project {
     }
 
     /// Needs no git, so a site can be watched whose repository is damaged or elsewhere.
-    pub fn deployed_url(&self, events: &dyn Events) -> Result<Option<(String, Declarer)>> {
+    pub fn deployed_url(&self, events: &dyn Events) -> Result<Option<(String, DeclaredBy)>> {
         if let Some(problem) = &self.problem {
             return Err(problem.clone());
         }
         if let Some(url) = self.entry.as_ref().and_then(|entry| entry.deployed_url.clone()) {
-            return Ok(Some((url, Declarer::Registry)));
+            return Ok(Some((url, DeclaredBy::Registry)));
         }
         crate::project::files::require(&self.path)?;
         let own = RepoFile::read(&self.path)?;
-        for slip in &own.slips {
+        for slip in &own.warnings {
             events.warn(slip);
         }
-        Ok(own.deployed_url.map(|url| (url, Declarer::Repository)))
+        Ok(own.deployed_url.map(|url| (url, DeclaredBy::Repository)))
     }
 }

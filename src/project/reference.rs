@@ -9,14 +9,14 @@ use crate::{
     sys::{cancel::Cancel, paths},
 };
 
-pub struct Mention {
+pub struct ProjectRef {
     pub name: String,
     /// `None` where there is only a name.
     pub path: Option<PathBuf>,
     is_registered: bool,
 }
 
-impl Mention {
+impl ProjectRef {
     /// With a registry, a name that nothing knows is a slip. Without one, any name will do.
     pub fn find(
         written: Option<&Path>,

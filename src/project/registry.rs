@@ -47,7 +47,7 @@ display_as_json!(Saved);
 
 impl Registry {
     pub fn file(settings: &Settings) -> Result<PathBuf> {
-        settings.own_file(FILE_NAME)
+        settings.data_path(FILE_NAME)
     }
 
     pub fn read(settings: &Settings) -> Result<Self> {
@@ -65,7 +65,8 @@ impl Registry {
         for (row, number) in rows.iter().zip(1..) {
             let text = |key| lenient::get(row, key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
             let name = text("name").map_or_else(|| format!("row {number}"), str::to_owned);
-            let path = text("path").map(|path| paths::real(&paths::resolve(Path::new(path), home, Some(home))));
+            let path =
+                text("path").map(|path| paths::canonical_or_same(&paths::resolve(Path::new(path), home, Some(home))));
             let entry = match *first_row.entry(name.clone()).or_insert(number) {
                 _ if !row.is_object() => Err("it is not an object with a name and a path".to_owned()),
                 first if first != number => Err(format!("row {first} has the same name")),

@@ -28,7 +28,7 @@ fn default_depth() -> usize {
 impl Root {
     /// A container may have no home at all, and then it remembers none.
     pub fn all(settings: &Settings) -> Result<Vec<Self>> {
-        let Ok(file) = settings.own_file(FILE_NAME) else { return Ok(Vec::new()) };
+        let Ok(file) = settings.data_path(FILE_NAME) else { return Ok(Vec::new()) };
         Self::from_rows(jsonc::read(&file)?, &file, settings)
     }
 
@@ -38,7 +38,7 @@ impl Root {
         let home = settings.home()?;
         Ok(roots
             .into_iter()
-            .map(|root| Self { path: paths::real(&paths::resolve(&root.path, home, Some(home))), ..root })
+            .map(|root| Self { path: paths::canonical_or_same(&paths::resolve(&root.path, home, Some(home))), ..root })
             .collect())
     }
 
@@ -56,7 +56,7 @@ impl Root {
     }
 
     fn replace(path: &Path, row: Option<Value>, settings: &Settings, cancel: &Cancel) -> Result<bool> {
-        let file = settings.own_file(FILE_NAME)?;
+        let file = settings.data_path(FILE_NAME)?;
         jsonc::edit(&file, cancel, |rows, tree| {
             let at = Self::from_rows(rows, &file, settings)?.iter().position(|root| root.path == path);
             let list = tree.array_value_or_set();

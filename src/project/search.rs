@@ -142,11 +142,12 @@ pub fn rest_of_home(home: &Path, covered: &[PathBuf]) -> RestOfHome {
     let mut pending = vec![home.to_owned()];
     while let Some(folder) = pending.pop() {
         let children = rest.list(folder);
-        for child in
-            children.into_iter().filter(|child| !child.ends_with(".git") && !covered.contains(&*paths::real(child)))
+        for child in children
+            .into_iter()
+            .filter(|child| !child.ends_with(".git") && !covered.contains(&*paths::canonical_or_same(child)))
         {
             if git::is_repository(&child) {
-                rest.repositories.push(paths::real(&child));
+                rest.repositories.push(paths::canonical_or_same(&child));
             } else if on_the_way.contains(child.as_path()) {
                 pending.push(child);
             } else if !paths::name(&child).starts_with('.') {
@@ -156,7 +157,8 @@ pub fn rest_of_home(home: &Path, covered: &[PathBuf]) -> RestOfHome {
     }
     for folder in DOTFILE_FOLDERS {
         let children = rest.list(home.join(folder));
-        rest.repositories.extend(children.iter().filter(|path| git::is_repository(path)).map(|path| paths::real(path)));
+        rest.repositories
+            .extend(children.iter().filter(|path| git::is_repository(path)).map(|path| paths::canonical_or_same(path)));
     }
     rest.repositories.sort();
     rest.loose.sort();

@@ -8,7 +8,7 @@ use std::{
 use super::{
     DEFAULT_DEPTH, Entry, Project, REPO_FILE, Registry, Root,
     discover::{Discovery, discover},
-    files::Folder,
+    files::ProjectFiles,
     git, search, toolchain,
 };
 use crate::{
@@ -148,7 +148,7 @@ impl<'a> Selector<'a> {
     }
 
     fn resolve(&self, written: &Path) -> PathBuf {
-        paths::real(&paths::resolve(written, self.start, self.settings.home().ok()))
+        paths::canonical_or_same(&paths::resolve(written, self.start, self.settings.home().ok()))
     }
 
     fn add_named(&mut self, written: &Path) -> Result<()> {
@@ -180,7 +180,7 @@ impl<'a> Selector<'a> {
     /// A dotfiles repository in the home folder is not what a path beneath it means.
     fn is_tracked(&self, path: &Path) -> bool {
         let git = git::Git::new(self.settings, self.cancel);
-        git.is_ok_and(|git| Folder::open(&git, path).is_ok_and(|folder| folder.repo().is_some()))
+        git.is_ok_and(|git| ProjectFiles::open(&git, path).is_ok_and(|folder| folder.repo().is_some()))
     }
 
     /// Gives whether `path` is a folder of repositories, and so has been searched.
@@ -391,7 +391,7 @@ impl<'a> Selector<'a> {
         self.selection.warnings.extend(problems.map(|problem| problem.message.clone()));
         // With --tag, a slip in the key `tags` would leave its row out.
         let concerned = if self.request.tags.is_empty() { &self.selection.projects } else { &self.registry.projects };
-        self.selection.warnings.extend(concerned.iter().flat_map(Project::slips));
+        self.selection.warnings.extend(concerned.iter().flat_map(Project::warnings));
         self.selection.loose.retain(|path| !self.chosen_paths.contains(path));
         self.selection
     }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use super::store;
 use crate::error::{Code, Error, Result};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The file's `user_version` is the number of `migrations` that it has had. `pragmas` run before them.
 pub fn open(
@@ -20,7 +20,7 @@ pub fn open(
     // SQLite would let everyone read it. An existing file is not opened: closing it would drop SQLite's locks.
     let _ = File::options().write(true).create_new(true).mode(0o600).open(path);
     let mut database = Connection::open(path).map_err(&failed)?;
-    database.busy_timeout(LOCK_PATIENCE).and_then(|()| database.execute_batch(pragmas)).map_err(&failed)?;
+    database.busy_timeout(LOCK_TIMEOUT).and_then(|()| database.execute_batch(pragmas)).map_err(&failed)?;
     if migrate(&mut database, migrations).map_err(&failed)? > migrations.len() {
         return Err(Error::new(Code::BadFile, format!("a later chime wrote {}", path.display()), "upgrade chime"));
     }

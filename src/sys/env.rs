@@ -65,9 +65,9 @@ static NARROWED_PATH: OnceLock<OsString> = OnceLock::new();
 
 /// From now on chime's own helpers, such as git, are not looked for in a folder that a model can write, as they would
 /// be with the project's `.venv/bin` on `PATH`.
-pub fn distrust(folder: &Path) {
+pub fn exclude_from_path(folder: &Path) {
     let is_safe = |entry: &PathBuf| {
-        entry.is_absolute() && !entry.starts_with(folder) && !super::paths::followed(entry).starts_with(folder)
+        entry.is_absolute() && !entry.starts_with(folder) && !super::paths::resolve_symlinks(entry).starts_with(folder)
     };
     let safe =
         env::join_paths(env::split_paths(&value("PATH").unwrap_or_default()).filter(is_safe)).unwrap_or_default();

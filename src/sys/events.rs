@@ -28,6 +28,6 @@ pub trait Events: Sync {
     fn end_answer(&self) {}
 }
 
-pub struct Unheard;
+pub struct NoEvents;
 
-impl Events for Unheard {}
+impl Events for NoEvents {}

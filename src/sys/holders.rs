@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::Path};
 
-use super::task_control::Work;
+use super::task_control::TaskControl;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Holder {
 }
 
 /// The caller must not have the file open itself.
-pub fn of(path: &Path, work: Work) -> Result<Vec<Holder>> {
+pub fn of(path: &Path, work: TaskControl) -> Result<Vec<Holder>> {
     if cfg!(target_os = "macos") {
         return by_lsof(path, "/usr/sbin/lsof", work);
     }
@@ -78,7 +78,7 @@ fn is_open_anywhere(_: &Path) -> Option<bool> {
     None
 }
 
-fn by_lsof(path: &Path, lsof: &str, work: Work) -> Result<Vec<Holder>> {
+fn by_lsof(path: &Path, lsof: &str, work: TaskControl) -> Result<Vec<Holder>> {
     let process = work.program(lsof).args(["-w", "-Fpca", "--"]).args([path]);
     let line = process.command_line();
     let output = process.run(work.cancel)?;
@@ -106,7 +106,7 @@ pub fn named_by(pid_file: &Path) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::task_control::Work;
+    use crate::sys::task_control::TaskControl;
 
     #[test]
     #[ignore = "needs lsof"]
@@ -114,7 +114,7 @@ mod tests {
         let (file, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
         let we_may_write = || {
             let us = format!("(process {})", std::process::id());
-            by_lsof(&path, "lsof", Work::unheard())
+            by_lsof(&path, "lsof", TaskControl::unheard())
                 .unwrap()
                 .iter()
                 .find(|it| it.name.ends_with(&us))
@@ -125,6 +125,6 @@ mod tests {
         assert_eq!(we_may_write(), None);
         let _reader = fs::File::open(&path).unwrap();
         assert_eq!(we_may_write(), Some(false));
-        assert!(by_lsof(&path.with_extension("gone"), "lsof", Work::unheard()).is_err());
+        assert!(by_lsof(&path.with_extension("gone"), "lsof", TaskControl::unheard()).is_err());
     }
 }

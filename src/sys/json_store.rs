@@ -8,12 +8,12 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{database, id::Id, paths};
 use crate::error::{Code, Error, Result};
 
-pub struct Tables {
+pub struct JsonStore {
     database: Connection,
     path: PathBuf,
 }
 
-impl Tables {
+impl JsonStore {
     pub fn create(path: PathBuf, migrations: &[&str]) -> Result<Self> {
         Ok(Self { database: database::open(&path, "", migrations, |cause| failed(&path, &cause))?, path })
     }

@@ -21,7 +21,7 @@ use super::{
     env,
     input::{self, TooLong},
     process::cannot_run,
-    process_group::Tether,
+    process_group::ProcessGroupGuard,
     shell, text,
 };
 use crate::error::Result;
@@ -32,15 +32,15 @@ const MAX_UNSENT_LINES: usize = 64;
 /// For each of closing its input and `SIGTERM`.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub struct Companion {
+pub struct LineProcess {
     child: Child,
-    tether: Option<Tether>,
+    tether: Option<ProcessGroupGuard>,
     input: Option<SyncSender<Vec<u8>>>,
     lines: Receiver<Result<Vec<u8>, TooLong>>,
     tail: Arc<Mutex<Vec<u8>>>,
 }
 
-pub enum Heard {
+pub enum ReadResult {
     Line(Vec<u8>),
     TooLong,
     /// Not for a moment.
@@ -48,7 +48,7 @@ pub enum Heard {
     End,
 }
 
-impl Companion {
+impl LineProcess {
     /// Of chime's environment it gets only what says who and where the person is.
     pub fn start(
         program: &str,
@@ -77,7 +77,7 @@ impl Companion {
         let kept = Arc::clone(&tail);
         thread::Builder::new().spawn(move || keep_tail(stderr, &kept))?;
         let child = command.stdin(its_stdin).stdout(its_stdout).stderr(its_stderr).spawn()?;
-        Ok(Self { tether: Tether::to(&child), child, input: Some(input), lines, tail })
+        Ok(Self { tether: ProcessGroupGuard::to(&child), child, input: Some(input), lines, tail })
     }
 
     /// Never blocks. A program that has stopped reading shows it by its silence.
@@ -88,13 +88,13 @@ impl Companion {
         }
     }
 
-    pub fn listen(&mut self) -> Heard {
+    pub fn listen(&mut self) -> ReadResult {
         // A child of its own may hold the pipe open.
         let has_ended = self.status().is_some();
         match self.lines.recv_timeout(if has_ended { TICK * 8 } else { TICK }) {
-            Ok(line) => line.map_or(Heard::TooLong, Heard::Line),
-            Err(RecvTimeoutError::Timeout) if !has_ended => Heard::Nothing,
-            Err(_) => Heard::End,
+            Ok(line) => line.map_or(ReadResult::TooLong, ReadResult::Line),
+            Err(RecvTimeoutError::Timeout) if !has_ended => ReadResult::Nothing,
+            Err(_) => ReadResult::End,
         }
     }
 
@@ -122,7 +122,7 @@ impl Companion {
     }
 }
 
-impl Drop for Companion {
+impl Drop for LineProcess {
     fn drop(&mut self) {
         if self.input.is_some() {
             self.hang_up();

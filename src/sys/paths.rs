@@ -20,7 +20,7 @@ pub fn resolve(written: &Path, base: &Path, home: Option<&Path>) -> PathBuf {
 }
 
 /// The path without symbolic links, or as it is if it does not exist.
-pub fn real(path: &Path) -> PathBuf {
+pub fn canonical_or_same(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
@@ -43,7 +43,7 @@ pub fn means_absent(cause: &io::Error) -> bool {
 pub fn refuse_broken_link(path: &Path) -> Result<()> {
     let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok());
     let Some(link) = nearest.filter(|nearest| !nearest.exists()) else { return Ok(()) };
-    let message = format!("{} is a link to {}, which is missing", link.display(), followed(link).display());
+    let message = format!("{} is a link to {}, which is missing", link.display(), resolve_symlinks(link).display());
     Err(Error::new(Code::BadFile, message, "restore what it points to, or remove the link"))
 }
 
@@ -88,7 +88,7 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Where an absolute path leads, whether or not there is anything there yet.
-pub fn followed(path: &Path) -> PathBuf {
+pub fn resolve_symlinks(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let (mut place, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
     loop {

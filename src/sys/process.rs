@@ -22,7 +22,7 @@ use super::{
     cancel::{Cancel, TICK},
     env,
     pipes::{Keep, Pipes, Stream},
-    process_group::Tether,
+    process_group::ProcessGroupGuard,
     redact, shell, text, words,
 };
 use crate::error::{Code, Error, Result};
@@ -313,7 +313,7 @@ impl<'a> Process<'a> {
         }
         let started = Instant::now();
         let mut group = Group(command.spawn()?);
-        let _tether = (is_tethered && !has_terminal).then(|| Tether::to(&group.0));
+        let _tether = (is_tethered && !has_terminal).then(|| ProcessGroupGuard::to(&group.0));
         // The command holds our copies of the writing ends, and a pipe ends only without them.
         drop(command);
         let status = thread::scope(|scope| {

@@ -12,12 +12,12 @@ use rustix::process::{Pid, Signal, kill_process_group};
 const SCRIPT: &str = "trap '' TERM; read _; kill -s TERM 0; /bin/sleep 1; kill -s KILL 0";
 
 /// A small shell in that group. While it is unreaped, the group's id cannot pass to a stranger.
-pub struct Tether {
+pub struct ProcessGroupGuard {
     shell: Child,
     group: Pid,
 }
 
-impl Tether {
+impl ProcessGroupGuard {
     /// `None` if the group has ended already, or there is no shell.
     #[expect(clippy::disallowed_methods, reason = "it must outlive chime, so it cannot be a `Process`")]
     pub fn to(leader: &Child) -> Option<Self> {
@@ -32,7 +32,7 @@ impl Tether {
     }
 }
 
-impl Drop for Tether {
+impl Drop for ProcessGroupGuard {
     fn drop(&mut self) {
         self.signal(Signal::KILL);
         let _ = self.shell.wait();

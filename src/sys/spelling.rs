@@ -11,7 +11,7 @@ use super::{names, paths};
 /// Where an absolute path leads, with each part that exists spelled as its folder lists it.
 pub fn stored_path(path: &Path) -> PathBuf {
     let mut stored = PathBuf::new();
-    for part in &paths::followed(path) {
+    for part in &paths::resolve_symlinks(path) {
         stored.push(part);
         if let Some(listed) = other_spelling(&stored) {
             stored = listed;

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{cancel::Cancel, drafts::Drafts, paths};
 use crate::error::{Code, Error, Result};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_LINKS: usize = 40;
 
 /// The sole right to change one file, until this is dropped.
@@ -26,7 +26,7 @@ pub struct Locked {
 impl Locked {
     /// Takes an exclusive `flock` on `<path>.lock`, which the system frees if the holder dies.
     pub fn acquire(path: &Path, cancel: &Cancel) -> Result<Self> {
-        Self::acquire_within(path, LOCK_PATIENCE, cancel)
+        Self::acquire_within(path, LOCK_TIMEOUT, cancel)
     }
 
     pub fn acquire_within(path: &Path, patience: Duration, cancel: &Cancel) -> Result<Self> {

@@ -9,24 +9,24 @@ use std::{
 
 use super::{
     cancel::Cancel,
-    events::{Events, Unheard},
+    events::{Events, NoEvents},
     process::Process,
 };
 
 static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
 #[derive(Clone, Copy)]
-pub struct Work<'a> {
+pub struct TaskControl<'a> {
     pub cancel: &'a Cancel,
     pub events: &'a dyn Events,
     /// How long one program may run.
     pub timeout: Duration,
 }
 
-impl Work<'_> {
+impl TaskControl<'_> {
     /// For work that has no caller any more.
     pub fn unheard() -> Self {
-        Work { cancel: &NEVER, events: &Unheard, timeout: Duration::from_secs(60) }
+        TaskControl { cancel: &NEVER, events: &NoEvents, timeout: Duration::from_secs(60) }
     }
 
     /// For steps that must not be left half done. A second Ctrl-C still exits.

@@ -102,12 +102,12 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 
 /// A file's text, and whether its encoding had to be guessed.
 #[derive(Default)]
-pub struct Saved {
+pub struct FileText {
     pub text: String,
     is_guessed: bool,
 }
 
-impl Saved {
+impl FileText {
     /// For a file that must be Unicode, a guess is good enough to read and not to change.
     pub fn require_certain(&self, path: &Path) -> Result<()> {
         if self.is_guessed {
@@ -117,12 +117,12 @@ impl Saved {
     }
 }
 
-pub fn read_saved(path: &Path, limit: u64) -> Result<Option<Saved>> {
+pub fn read_saved(path: &Path, limit: u64) -> Result<Option<FileText>> {
     let Some(bytes) = read_bytes(path, limit)? else { return Ok(None) };
     let decoded = decode(&bytes);
     let is_guessed = !decoded.is_unicode();
     let text = decoded.checked().map_err(|why| not_text(path, &why))?;
-    Ok(Some(Saved { text: text.into_owned(), is_guessed }))
+    Ok(Some(FileText { text: text.into_owned(), is_guessed }))
 }
 
 pub fn not_text(path: &Path, why: &str) -> Error {

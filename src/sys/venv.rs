@@ -41,14 +41,14 @@ pub fn added_folders(venv: &Path) -> Vec<PathBuf> {
             };
             let quoted = text.split(['\'', '"']).skip(1).filter(|it| it.starts_with('/')).map(Path::new);
             if is_finder {
-                folders.extend(quoted.filter_map(Path::parent).map(paths::real));
+                folders.extend(quoted.filter_map(Path::parent).map(paths::canonical_or_same));
             } else {
                 let listed = text.lines().map(|line| site.join(line.trim_end()));
-                folders.extend(listed.chain(quoted.map(Path::to_owned)).map(|it| paths::real(&it)));
+                folders.extend(listed.chain(quoted.map(Path::to_owned)).map(|it| paths::canonical_or_same(&it)));
             }
         }
     }
-    let real = paths::real(venv);
+    let real = paths::canonical_or_same(venv);
     folders.retain(|folder| !folder.starts_with(venv) && !folder.starts_with(&real));
     folders
 }

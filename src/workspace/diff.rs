@@ -6,12 +6,12 @@ use similar::TextDiff;
 
 use super::edit::Document;
 use crate::{
-    capability::{Page, Tint},
+    capability::{Page, Styled},
     sys::text::with_hidden_shown,
 };
 
 /// After it the diff is still right, and may be longer than need be.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// `None` is no file.
 pub fn of_file(name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
@@ -27,7 +27,7 @@ pub fn of_file(name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
                 "Only line endings or the encoding differ\n".to_owned()
             }
             Some((before, after)) => {
-                TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after).unified_diff().to_string()
+                TextDiff::configure().timeout(TIMEOUT).diff_lines(&before, &after).unified_diff().to_string()
             }
         }
 }

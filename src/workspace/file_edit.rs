@@ -11,14 +11,14 @@ use serde::Serialize;
 
 use super::{
     diff,
-    edit::{self, Anchor, Backups, Document, Place, Seen, Shown, View},
-    lines::{self, Room},
+    edit::{self, Anchor, Backups, Document, Place, ReadTracker, Shown, View},
+    lines::{self, LineBudget},
     permissions,
     snapshot::{History, Recorder, Scope},
 };
 use crate::{
-    capability::{Access, Caller, Context, Need, Page, Render, Tint, Verdict},
-    config::Zone,
+    capability::{Access, Action, Caller, Context, Page, Render, Styled, Verdict},
+    config::PathAccess,
     error::{Code, Error, Result},
     project::git,
     sys::{paths, store::Locked, words::shortened},
@@ -79,7 +79,7 @@ fn lock_project(file: &Path, cx: &Context) -> Result<Option<Locked>> {
     if !file.starts_with(root) {
         return Ok(None);
     }
-    History::lock_for_edit(root, cx.settings, cx.work(Default::default()))
+    History::lock_for_edit(root, cx.settings, cx.control(Default::default()))
 }
 
 impl<'a> Target<'a> {
@@ -99,7 +99,7 @@ impl<'a> Target<'a> {
     pub fn view<T>(&self, document: &Document, work: impl FnOnce(&mut View) -> T) -> T {
         match self.cx.caller {
             Caller::Person => work(&mut View::of_own(document)),
-            _ => self.cx.kept.get::<Seen>().with(&self.path, document, work),
+            _ => self.cx.state.get::<ReadTracker>().with(&self.path, document, work),
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Target<'a> {
         // `.env` may be a link to a file with an ordinary name.
         let as_written = paths::resolve(self.written, cx.folder, cx.settings.home().ok());
         let is_guarded = cx.rights.is_some_and(|rights| {
-            [&self.path, &as_written].iter().any(|path| rights.bounds.zone(path) == Zone::Guarded)
+            [&self.path, &as_written].iter().any(|path| rights.path_policy.access(path) == PathAccess::Guarded)
         });
         let verb = if new.is_none() {
             "delete"
@@ -119,10 +119,10 @@ impl<'a> Target<'a> {
             "change"
         };
         let show = |page: &mut Page| diff::show(page, &diff::of_file(&name, self.bytes.as_deref(), new));
-        let need = Need::Change(if is_guarded { Zone::Guarded } else { Zone::Open });
-        cx.permit_showing(need, &format!("{verb} {name}"), "chime code", &show)?;
-        cx.kept.get::<Recorder>().record(Scope::File(&self.path), cx.work(Default::default()), || {
-            if edit::read(&self.path)? != self.bytes || paths::followed(&self.path) != self.path {
+        let need = Action::Change(if is_guarded { PathAccess::Guarded } else { PathAccess::Open });
+        cx.authorize_with_detail(need, &format!("{verb} {name}"), "chime code", &show)?;
+        cx.state.get::<Recorder>().record(Scope::File(&self.path), cx.control(Default::default()), || {
+            if edit::read(&self.path)? != self.bytes || paths::resolve_symlinks(&self.path) != self.path {
                 return Err(Error::new(
                     Code::UnreadFile,
                     format!("{name} was changed meanwhile, so this edit was not made"),
@@ -222,7 +222,7 @@ impl<'a> Target<'a> {
     }
 
     fn tell(&self, document: &Document, lines: impl Iterator<Item = usize>) -> Vec<Shown> {
-        let mut room = Room::of(self.cx);
+        let mut room = LineBudget::of(self.cx);
         let shown: Vec<Shown> = lines.map_while(|line| room.fit(document.shown(line), MODEL_LINE_CHARS, 0)).collect();
         note_shown(&self.path, document, &shown, self.cx);
         shown
@@ -231,7 +231,7 @@ impl<'a> Target<'a> {
 
 pub fn note_shown<'a>(path: &Path, document: &Document, lines: impl IntoIterator<Item = &'a Shown>, cx: &Context) {
     if cx.caller != Caller::Person {
-        cx.kept.get::<Seen>().with(path, document, |view| lines.into_iter().for_each(|line| view.tell(line)));
+        cx.state.get::<ReadTracker>().with(path, document, |view| lines.into_iter().for_each(|line| view.tell(line)));
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::edit::Shown;
 use crate::{
-    capability::{Caller, Context, Line, Page, Tint},
+    capability::{Caller, Context, Line, Page, Styled},
     sys::{paths, spelling, words},
 };
 
@@ -12,9 +12,9 @@ use crate::{
 pub const MODEL_BYTES: usize = 40_000;
 
 /// How many more lines a caller may be shown. A person has no limit.
-pub struct Room(Option<usize>);
+pub struct LineBudget(Option<usize>);
 
-impl Room {
+impl LineBudget {
     pub fn of(cx: &Context) -> Self {
         Self((cx.caller != Caller::Person).then_some(MODEL_BYTES))
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    capability::{Access, Caller, Context, Grants, Mode, Need, PathGrant, Rights},
-    config::{Bounds, HostGrant, NETWORK_ALLOW},
+    capability::{Access, Action, Caller, Context, Grants, Mode, PathGrant, Rights},
+    config::{HostGrant, NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
     project::git,
     sys::{env, paths, shell::quote, spelling},
@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Rights", about = None, long_about = None)]
-pub struct Permissions {
+pub struct PermissionArgs {
     /// What may be done without asking
     #[arg(long, default_value = "build", ignore_case = true)]
     pub mode: Mode,
@@ -34,7 +34,7 @@ pub fn root(cx: &Context) -> Result<PathBuf> {
         .map_or_else(|| folder.clone(), Path::to_owned))
 }
 
-impl Permissions {
+impl PermissionArgs {
     pub fn in_mode(mode: Mode) -> Self {
         Self { mode, ..Self::default() }
     }
@@ -44,7 +44,7 @@ impl Permissions {
     }
 
     pub fn rights_in(&self, root: PathBuf, cx: &Context) -> Result<Rights> {
-        let own = paths::followed(&cx.settings.own_file("")?);
+        let own = paths::resolve_symlinks(&cx.settings.data_path("")?);
         for (inner, what) in [(cx.settings.home()?, "your home folder"), (&own, "chime's own folder")] {
             if inner.starts_with(&root) {
                 let message =
@@ -66,18 +66,19 @@ impl Permissions {
             }
             paths.push(PathGrant { path, access: Access::Write });
         }
-        env::distrust(&root);
+        env::exclude_from_path(&root);
         let hosts = [cx.settings.hosts(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
         Ok(Rights::new(
-            Bounds::new(root.clone(), git::folders(&root), cx.settings)?,
+            PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?,
             Grants { mode: self.mode, hosts, paths },
         ))
     }
 }
 
 /// Before chime runs git in a folder for a model. Git obeys a repository's settings, and they can name programs.
-pub fn permit_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()> {
-    let Some(Bounds { root, git_folders, .. }) = cx.rights.filter(|_| cx.caller != Caller::Person).map(|it| &it.bounds)
+pub fn authorize_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()> {
+    let Some(PathPolicy { root, git_folders, .. }) =
+        cx.rights.filter(|_| cx.caller != Caller::Person).map(|it| &it.path_policy)
     else {
         return Ok(());
     };
@@ -93,5 +94,5 @@ pub fn permit_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()
         },
     };
     let plan = format!("run git in {} outside the sandbox, though {why}", folder.display());
-    cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("git -C {} status", quote(folder)))
+    cx.authorize(Action::Run { is_sandboxed: false }, &plan, &format!("git -C {} status", quote(folder)))
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::snapshot::{Direction, Restored, State};
 use crate::{
-    capability::{Page, Render, Tint, Verdict},
+    capability::{Page, Render, Styled, Verdict},
     sys::{clock::Time, words::count},
 };
 
@@ -22,7 +22,8 @@ pub struct UndoReport {
     /// Paths that have been changed since. If there is one, nothing was restored.
     pub conflicts: Vec<String>,
     /// Files that those turns changed, and of which chime has no earlier version.
-    not_kept: Vec<String>,
+    #[serde(rename = "notKept")]
+    unrecorded: Vec<String>,
     /// All that it did was to finish one that had been cut off.
     finished_earlier: bool,
     #[serde(skip)]
@@ -47,7 +48,7 @@ impl From<Restored> for UndoReport {
         Self {
             files: done().map(|(name, _)| name.text()).collect(),
             deleted: done().filter(|(_, change)| change.after == State::Absent).map(|(name, _)| name.text()).collect(),
-            not_kept: turns.iter().flat_map(|(_, turn)| turn.not_kept.clone()).collect(),
+            unrecorded: turns.iter().flat_map(|(_, turn)| turn.unrecorded.clone()).collect(),
             turns: turns
                 .into_iter()
                 .map(|(direction, turn)| Summary {
@@ -98,7 +99,7 @@ impl Render for UndoReport {
                     + file,
             );
         }
-        self.not_kept.iter().for_each(|file| page.line("  not kept  ".bad() + file));
+        self.unrecorded.iter().for_each(|file| page.line("  not kept  ".bad() + file));
         self.conflicts.iter().for_each(|file| page.line("  changed since  ".bad() + file));
         if !self.conflicts.is_empty() {
             page.refusal(&format!(

@@ -3,9 +3,9 @@
 pub mod repl;
 pub mod slash;
 
-use crate::capability::{Context, Door};
+use crate::capability::{Context, Toolset};
 
 /// The command that goes on with this door's sessions, and their header's `door`.
-pub fn door(cx: &Context) -> &'static str {
-    if cx.door() == Door::Coder { "code" } else { "chat" }
+pub fn session_kind(cx: &Context) -> &'static str {
+    if cx.toolset() == Toolset::Coding { "code" } else { "chat" }
 }

@@ -3,8 +3,8 @@ use serde::Serialize;
 
 use super::slash;
 use crate::{
-    agent::{Agent, TurnReport, Unguided, coder::Coder, delegation::notifications},
-    capability::{Context, Editing, Outcome, Page, Render, Verdict},
+    agent::{Agent, DefaultPolicy, TurnReport, coder::Coder, delegation::notifications},
+    capability::{Context, LineEditorOptions, Outcome, Page, Render, Verdict},
     error::{Code, Error, Result},
     llm::{route, spend::Usd},
 };
@@ -35,10 +35,11 @@ pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Repo
     if let listing @ crate::agent::session::Listing { turns: 1.., .. } = chat.agent.session.listing() {
         cx.events.inform(&format!("going on with {}: {}", listing.id, listing.title));
     }
-    let (history, commands, mut failure) = (cx.settings.own_file("history")?, slash::names(cx), None::<Error>);
+    let (history, commands, mut failure) = (cx.settings.data_path("history")?, slash::names(cx), None::<Error>);
     let mut has_refusal = false;
-    while let Some(line) =
-        cx.prompt.message(&Editing { status: &chat.status(cx), history: &history, commands: &commands }, cx.cancel)?
+    while let Some(line) = cx
+        .prompt
+        .message(&LineEditorOptions { status: &chat.status(cx), history: &history, commands: &commands }, cx.cancel)?
     {
         let outcome = match line.trim() {
             "" => continue,
@@ -47,7 +48,7 @@ pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Repo
             typed => chat.say(typed, cx),
         };
         let was_interrupted = cx.cancel.requested();
-        if was_interrupted && !(cx.prompt.is_there() && cx.cancel.resume()) {
+        if was_interrupted && !(cx.prompt.is_interactive() && cx.cancel.resume()) {
             return Err(Error::interrupted());
         }
         match outcome.error() {
@@ -62,16 +63,16 @@ pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Repo
     if chat.coder.is_some() {
         notifications::of_those_left(chat.agent.session.id(), cx);
     }
-    if cx.prompt.is_there() && chat.agent.session.path().exists() {
+    if cx.prompt.is_interactive() && chat.agent.session.path().exists() {
         cx.events.inform(&format!(
             "go on with `chime {} --resume {}`",
-            crate::agent::chat::door(cx),
+            crate::agent::chat::session_kind(cx),
             chat.agent.session.id()
         ));
     }
-    let failure = failure.filter(|_| !cx.prompt.is_there());
+    let failure = failure.filter(|_| !cx.prompt.is_interactive());
     Ok(Report {
-        has_refusal: has_refusal && !cx.prompt.is_there(),
+        has_refusal: has_refusal && !cx.prompt.is_interactive(),
         failure: failure.map(|error| Error { message: format!("a turn failed: {error}"), ..error }),
     })
 }
@@ -94,7 +95,7 @@ impl Conversation<'_> {
             Some(coder) => {
                 Outcome::of(coder.turn(&mut self.agent, typed, None, cx).inspect(|report| note(&report.turn)))
             }
-            None => Outcome::of(self.agent.turn(typed, None, &mut Unguided, cx).inspect(note)),
+            None => Outcome::of(self.agent.turn(typed, None, &mut DefaultPolicy, cx).inspect(note)),
         }
     }
 }

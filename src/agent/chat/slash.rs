@@ -4,10 +4,10 @@ use std::ffi::OsString;
 
 use serde::Serialize;
 
-use super::{door, repl::Conversation};
+use super::{repl::Conversation, session_kind};
 use crate::{
-    agent::{Setup, coder, session::Shelf},
-    capability::{Context, Door, Line, Outcome, Page, Render, Tint, Verdict, usage_error},
+    agent::{ModelSetup, coder, session::SessionStore},
+    capability::{Context, Line, Outcome, Page, Render, Styled, Toolset, Verdict, usage_error},
     error::{Code, Error, Result},
     llm::{Providers, Tier},
     sys::words,
@@ -30,7 +30,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
 ];
 
 fn commands(cx: &Context) -> impl Iterator<Item = &'static (&'static str, &'static str, &'static str)> {
-    (if cx.door() == Door::Coder { coder::slash::COMMANDS } else { &[] }).iter().chain(COMMANDS)
+    (if cx.toolset() == Toolset::Coding { coder::slash::COMMANDS } else { &[] }).iter().chain(COMMANDS)
 }
 
 pub fn names(cx: &Context) -> Vec<&'static str> {
@@ -69,7 +69,7 @@ pub(super) fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome
 }
 
 fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
-    let (shelf, session) = (Shelf::new(cx.settings)?, &mut chat.agent.session);
+    let (shelf, session) = (SessionStore::new(cx.settings)?, &mut chat.agent.session);
     if let Some(coder) = &mut chat.coder {
         if let Some(outcome) = coder::slash::run(words, coder, session, cx)? {
             return Ok(outcome);
@@ -86,7 +86,8 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
     Ok(match *words {
         ["/help"] => {
             let line = |(name, rest, about): &(&str, &str, &str)| {
-                (name.command() + " " + rest.faint()).padded(if cx.door() == Door::Coder { 29 } else { 26 }) + about
+                (name.command() + " " + rest.faint()).padded(if cx.toolset() == Toolset::Coding { 29 } else { 26 })
+                    + about
             };
             notice(
                 commands(cx)
@@ -109,7 +110,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
         ["/settings", key] => command(&["config", "get", key], cx)?,
         ["/settings", key, ref value @ ..] => {
             let saved = command(&["config", "set", "--", key, &value.join(" ")], cx)?;
-            chat.agent.reconfigure(Setup::ready(chat.agent.setup.flags.clone(), cx)?, cx)?;
+            chat.agent.reconfigure(ModelSetup::ready(chat.agent.setup.flags.clone(), cx)?, cx)?;
             chat.note_model(cx).map(|()| saved)?
         }
         ["/tree"] => tree(chat),
@@ -119,7 +120,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             notice([format!("This is now the session {}.", session.id())])
         }
         ["/new"] => {
-            *session = shelf.start(door(cx), cx.folder)?;
+            *session = shelf.start(session_kind(cx), cx.folder)?;
             if let Some(coder) = &mut chat.coder {
                 coder::slash::start_afresh(coder, cx);
             }
@@ -156,7 +157,7 @@ fn model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outco
         [model] => flags.model = Some(model.to_owned()),
         [backend, model, ..] => (flags.backend, flags.model) = (Some(backend.to_owned()), Some(model.to_owned())),
     }
-    chat.agent.reconfigure(Setup::ready(flags, cx)?, cx)?;
+    chat.agent.reconfigure(ModelSetup::ready(flags, cx)?, cx)?;
     chat.note_model(cx)?;
     let setup = &chat.agent.setup;
     let line = |tier: Tier| Ok(format!("  {tier}").faint().padded(12) + &setup.candidates(tier, cx.settings)?[0]);

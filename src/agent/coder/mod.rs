@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use self::{plans::Plans, todos::Todos};
 use super::{
-    Agent, Edits, Guide, Next, TurnReport,
+    Agent, EditPolicy, Next, TurnPolicy, TurnReport,
     delegation::{
         notifications,
         view::{self, Summary},
@@ -46,7 +46,7 @@ pub struct Coder<'a> {
     /// Read once, so that the prompt stays the same.
     instructions: String,
     /// What has happened since the model last spoke.
-    pub news: Vec<String>,
+    pub notifications: Vec<String>,
     /// The one that the model takes to be in force.
     told_mode: Option<Mode>,
 }
@@ -59,7 +59,8 @@ pub struct Report {
     /// From the project's root. Of what git ignores, only what a file tool changed.
     changed_files: Vec<String>,
     /// Those of them that undo cannot restore, being ignored, too large or unreadable.
-    not_kept: Vec<String>,
+    #[serde(rename = "notKept")]
+    unrecorded: Vec<String>,
     /// With --verify: whether the gate passed after the last edit.
     verified: Option<bool>,
     /// With --verify: the last lines of the gate's last run.
@@ -74,10 +75,12 @@ pub struct Report {
 
 /// The project's gate, as it is before any edit.
 pub fn gate(rights: &Rights, cx: &Context) -> Result<Gate> {
-    let project =
-        selection::select(&Request { names: std::slice::from_ref(&rights.bounds.root), ..Request::default() }, cx)?
-            .projects
-            .swap_remove(0);
+    let project = selection::select(
+        &Request { names: std::slice::from_ref(&rights.path_policy.root), ..Request::default() },
+        cx,
+    )?
+    .projects
+    .swap_remove(0);
     let git = Git::new(cx.settings, cx.cancel)?;
     let folder = project.open(&git)?;
     let gate =
@@ -93,24 +96,31 @@ pub fn gate(rights: &Rights, cx: &Context) -> Result<Gate> {
 
 impl<'a> Coder<'a> {
     pub fn open(rights: &'a Rights, gate: Option<Gate>, is_resumed: bool, cx: &Context) -> Result<Self> {
-        let history = Arc::new(History::open(&rights.bounds.root, cx.settings, cx.work(Duration::ZERO))?.0);
-        cx.kept.get::<Recorder>().attach(Arc::clone(&history));
+        let history = Arc::new(History::open(&rights.path_policy.root, cx.settings, cx.control(Duration::ZERO))?.0);
+        cx.state.get::<Recorder>().attach(Arc::clone(&history));
         let instructions = instructions::file("AGENTS.md", rights, cx) + &instructions::notebook(rights, cx);
         let news = Vec::from_iter(
             is_resumed
                 .then(|| "Files may have changed since the last turn; read one again before you edit it.".to_owned()),
         );
-        Ok(Self { rights, history, gate, instructions, news, told_mode: (!is_resumed).then_some(Mode::Build) })
+        Ok(Self {
+            rights,
+            history,
+            gate,
+            instructions,
+            notifications: news,
+            told_mode: (!is_resumed).then_some(Mode::Build),
+        })
     }
 
     /// Such as "build · main".
     pub fn status(&self, session: &str, cx: &Context) -> String {
-        let root = &self.rights.bounds.root;
+        let root = &self.rights.path_policy.root;
         let branch = || {
             let git = Git::new(cx.settings, cx.cancel).ok().filter(|_| !git::folders(root).is_empty())?;
             Some(git.open(root).ok()?.branch().map_or("detached".to_owned(), ToString::to_string))
         };
-        let steps = cx.kept.get::<Todos>().list().progress();
+        let steps = cx.state.get::<Todos>().list().progress();
         let parts = [Some(self.rights.mode().to_string()), branch(), steps, notifications::for_person(session, cx)];
         Vec::from_iter(parts.into_iter().flatten()).join(" · ")
     }
@@ -124,22 +134,22 @@ impl<'a> Coder<'a> {
         let test_methods = has_test_methods.then(|| instructions::file(instructions::TEST_METHODS, self.rights, cx));
         agent.instructions = self.instructions.clone() + &test_methods.unwrap_or_default();
         if self.told_mode != Some(self.rights.mode()) {
-            self.news.push(mode_news(self.rights.mode()).to_owned());
+            self.notifications.push(mode_news(self.rights.mode()).to_owned());
         }
-        self.news.extend(notifications::for_model(agent.session.id(), cx));
+        self.notifications.extend(notifications::for_model(agent.session.id(), cx));
         let news = self
-            .news
+            .notifications
             .drain(..)
             .filter(|_| !typed.trim().is_empty() || attached.is_some())
             .map(|news| format!("[{news}]"));
         let attached = Vec::from_iter(attached.map(str::to_owned).into_iter().chain(news)).join("\n\n");
-        let recorder = cx.kept.get::<Recorder>();
+        let recorder = cx.state.get::<Recorder>();
         let blank = Turn::new(agent.session.id(), typed)?;
-        recorder.begin(blank.clone(), cx.work(Duration::ZERO))?;
-        let is_conversation = cx.kept.get::<Plans>().state().is_conversation;
-        let mut watch = Watch {
+        recorder.begin(blank.clone(), cx.control(Duration::ZERO))?;
+        let is_conversation = cx.state.get::<Plans>().state().is_conversation;
+        let mut watch = CoderPolicy {
             coder: self,
-            edits: Edits::from_now(cx),
+            edits: EditPolicy::from_now(cx),
             idle_at: is_conversation.then(|| recorder.changes()),
             checked: None,
             repairs: 0,
@@ -156,7 +166,7 @@ impl<'a> Coder<'a> {
         if !changed_files.is_empty() {
             cx.events.inform(&format!("changed {}: {}", count(changed_files.len(), "file"), some_of(&changed_files)));
         }
-        let not_kept = Vec::from_iter(recorded.not_kept);
+        let not_kept = Vec::from_iter(recorded.unrecorded);
         if !not_kept.is_empty() {
             cx.events
                 .warn(&format!("undo cannot restore what is ignored, too large or unreadable: {}", some_of(&not_kept)));
@@ -165,7 +175,7 @@ impl<'a> Coder<'a> {
         Ok(Report {
             turn,
             changed_files,
-            not_kept,
+            unrecorded: not_kept,
             verified,
             gate_tail: checked.map(|run| run.tail).unwrap_or_default(),
             mode: self.rights.mode(),
@@ -192,9 +202,9 @@ fn mode_news(mode: Mode) -> &'static str {
     }
 }
 
-struct Watch<'a> {
+struct CoderPolicy<'a> {
     coder: &'a Coder<'a>,
-    edits: Edits,
+    edits: EditPolicy,
     /// In a conversation, the recorder's count at the start: a question is no reason to run the gate.
     idle_at: Option<usize>,
     /// The gate's last run, and that count then.
@@ -202,32 +212,32 @@ struct Watch<'a> {
     repairs: usize,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> CoderPolicy<'a> {
     /// If this turn is to be verified.
     fn gate(&self, cx: &Context) -> Option<&'a Gate> {
         let is_idle =
-            self.coder.rights.mode() == Mode::Plan || self.idle_at == Some(cx.kept.get::<Recorder>().changes());
+            self.coder.rights.mode() == Mode::Plan || self.idle_at == Some(cx.state.get::<Recorder>().changes());
         self.coder.gate.as_ref().filter(|_| !is_idle)
     }
 }
 
-impl Guide for Watch<'_> {
+impl TurnPolicy for CoderPolicy<'_> {
     fn after_calls(&mut self, cx: &Context) -> Next {
         let next = self.edits.after_calls(cx);
-        cx.kept.get::<Plans>().state().answer.take().map_or(next, Next::Answer)
+        cx.state.get::<Plans>().state().answer.take().map_or(next, Next::Answer)
     }
 
-    fn news(&mut self, session: &str, cx: &Context) -> Vec<String> {
+    fn notifications(&mut self, session: &str, cx: &Context) -> Vec<String> {
         notifications::for_model(session, cx)
     }
 
     fn objection(&mut self, cx: &Context) -> Result<Option<String>> {
-        let recorder = cx.kept.get::<Recorder>();
+        let recorder = cx.state.get::<Recorder>();
         let is_due = self.checked.as_ref().is_none_or(|(changes, _)| *changes != recorder.changes());
         let Some(gate) = self.gate(cx).filter(|_| is_due) else { return Ok(None) };
         cx.events.inform(&format!("verifying with {}", gate.display()));
         let run =
-            sandboxed::run_behind_door(gate, self.coder.rights, cx.settings.duration(&CHECK_TIMEOUT)?, &cx.as_tool())?;
+            sandboxed::run_sandboxed(gate, self.coder.rights, cx.settings.duration(&CHECK_TIMEOUT)?, &cx.as_tool())?;
         let has_passed = run.outcome == checks::Outcome::Pass;
         cx.events.inform(&format!("the gate: {}", run.outcome));
         let objection = format!(

@@ -18,7 +18,7 @@ use crate::{
     sys::words::some_of,
     workspace::{
         diff,
-        edit::Seen,
+        edit::ReadTracker,
         snapshot::{Direction, State},
         undo,
     },
@@ -52,7 +52,7 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
             let unknown =
                 |_| Error::new(Code::Usage, format!("no mode is called `{name}`"), "choose build, plan, ask or yolo");
             let mode = Mode::from_str(name, true).map_err(unknown)?;
-            (coder.rights.grants().mode, cx.kept.get::<Plans>().state().accepted) = (mode, None);
+            (coder.rights.grants().mode, cx.state.get::<Plans>().state().accepted) = (mode, None);
             let about = mode.to_possible_value().and_then(|it| it.get_help().map(ToString::to_string));
             notice([format!("{mode}: {}.", about.unwrap_or_default())])
         }
@@ -61,15 +61,15 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
             let direction = if verb == "/undo" { Direction::Undo } else { Direction::Redo };
             let report = undo::UndoReport::of_step(
                 direction,
-                coder.history.step(direction, cx.work(Duration::ZERO))?,
+                coder.history.step(direction, cx.control(Duration::ZERO))?,
                 &coder.history.root,
             );
             if !report.files.is_empty() {
-                coder.news.push(format!("The person ran {verb}, which restored {}.", some_of(&report.files)));
+                coder.notifications.push(format!("The person ran {verb}, which restored {}.", some_of(&report.files)));
             }
             Outcome::of(Ok(report))
         }
-        ["/todo"] => Outcome::of(Ok(cx.kept.get::<Todos>().list().clone())),
+        ["/todo"] => Outcome::of(Ok(cx.state.get::<Todos>().list().clone())),
         ["/index", "watch", ..] => notice(["While this conversation is open, the index is kept fresh."]),
         ["/index", ref rest @ ..] => command(&[&["index"], rest].concat(), cx)?,
         ["/jobs", ref rest @ ..] => command(&[&["jobs"], rest].concat(), cx)?,
@@ -81,7 +81,7 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
             })?;
             session.append(Content::Switch { name: TEST_METHODS.to_owned(), is_on })?;
             let lacking =
-                if coder.rights.bounds.root.join(TEST_METHODS).is_file() { "" } else { " The project has none." };
+                if coder.rights.path_policy.root.join(TEST_METHODS).is_file() { "" } else { " The project has none." };
             notice([format!(
                 "From here on, {TEST_METHODS} is {} the prompt.{lacking}",
                 if is_on { "in" } else { "left out of" }
@@ -97,7 +97,7 @@ pub fn move_files(point: Option<u64>, coder: &mut Coder, session: &Session, cx: 
         &session.files_at(point),
         &session.files_at(session.point(None)?),
         &session.turns_with_files(),
-        cx.work(Duration::ZERO),
+        cx.control(Duration::ZERO),
     )?;
     let (is_needed, may_follow) = (!restored.turns.is_empty(), restored.conflicts.is_empty());
     if is_needed {
@@ -111,9 +111,9 @@ pub fn move_files(point: Option<u64>, coder: &mut Coder, session: &Session, cx: 
 
 /// For a history in which the model has not seen what it had.
 pub fn start_afresh(coder: &mut Coder, cx: &Context) {
-    cx.kept.get::<Seen>().forget();
-    *cx.kept.get::<Todos>().list() = Default::default();
-    coder.news.clear();
+    cx.state.get::<ReadTracker>().forget();
+    *cx.state.get::<Todos>().list() = Default::default();
+    coder.notifications.clear();
     coder.forget_mode();
 }
 
@@ -130,7 +130,7 @@ fn last_diff(coder: &Coder) -> Result<Outcome> {
         }
     }
     text.extend(
-        turn.not_kept
+        turn.unrecorded
             .iter()
             .map(|name| format!("{name} changed, and was not kept: it is ignored, too large or unreadable\n")),
     );

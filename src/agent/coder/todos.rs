@@ -5,24 +5,24 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::capability::{Page, Render, Tint};
+use crate::capability::{Page, Render, Styled};
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct TodoList {
-    pub items: Vec<Item>,
+    pub items: Vec<TodoItem>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
 #[schemars(rename = "TodoItem")]
-pub struct Item {
+pub struct TodoItem {
     pub text: String,
-    pub status: Status,
+    pub status: TodoStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "TodoStatus")]
-pub enum Status {
+pub enum TodoStatus {
     Open,
     UnderWay,
     Done,
@@ -41,18 +41,18 @@ impl Todos {
 impl TodoList {
     /// Such as "2/5 done", while some are not.
     pub fn progress(&self) -> Option<String> {
-        let done = self.items.iter().filter(|item| item.status == Status::Done).count();
+        let done = self.items.iter().filter(|item| item.status == TodoStatus::Done).count();
         (done < self.items.len()).then(|| format!("{done}/{} done", self.items.len()))
     }
 }
 
 impl Render for TodoList {
     fn text(&self, page: &mut Page) {
-        for Item { text, status } in &self.items {
+        for TodoItem { text, status } in &self.items {
             let mark = match status {
-                Status::Open => "  [ ] ".plain(),
-                Status::UnderWay => "  [>] ".warn(),
-                Status::Done => "  [x] ".good(),
+                TodoStatus::Open => "  [ ] ".plain(),
+                TodoStatus::UnderWay => "  [>] ".warn(),
+                TodoStatus::Done => "  [x] ".good(),
             };
             page.item(mark, text);
         }

@@ -68,7 +68,7 @@ pub struct BadFile {
     pub error: Error,
 }
 
-pub struct Roster {
+pub struct AgentDefinitions {
     /// One whose file is bad has that error, since the one that it overrides may have more rights.
     by_name: BTreeMap<String, Result<Definition>>,
     pub bad_files: Vec<BadFile>,
@@ -76,7 +76,7 @@ pub struct Roster {
     pub slips: Vec<String>,
 }
 
-impl Roster {
+impl AgentDefinitions {
     pub fn load(project: Option<&Path>, settings: &Settings, catalog: &Catalog) -> Result<Self> {
         let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", catalog).ok());
         let mut roster = Self {
@@ -84,9 +84,11 @@ impl Roster {
             bad_files: Vec::new(),
             slips: Vec::new(),
         };
-        let own = settings.own_file("agents")?;
+        let own = settings.data_path("agents")?;
         roster.add(&own, Source::User, Path::new("/"), catalog)?;
-        if let Some(project) = project.filter(|project| paths::real(&project.join(IN_PROJECT)) != paths::real(&own)) {
+        if let Some(project) = project
+            .filter(|project| paths::canonical_or_same(&project.join(IN_PROJECT)) != paths::canonical_or_same(&own))
+        {
             roster.add(&project.join(IN_PROJECT), Source::Project, project, catalog)?;
         }
         Ok(roster)
@@ -106,7 +108,10 @@ impl Roster {
             let parsed = parsed.and_then(|it| match taken.insert(it.name.clone(), path.clone()) {
                 Some(other) => {
                     let why = format!("{} is called `{}` too", paths::name(&other), it.name);
-                    Err(header::Fault { name: Some(it.name), ..header::Fault::at(1, why, "give one another name") })
+                    Err(header::HeaderError {
+                        name: Some(it.name),
+                        ..header::HeaderError::at(1, why, "give one another name")
+                    })
                 }
                 None => Ok(Definition { source, path: Some(paths::text(&path)), ..it }),
             });
@@ -118,7 +123,7 @@ impl Roster {
                     }
                     self.by_name.insert(definition.name.clone(), Ok(definition));
                 }
-                Err(header::Fault { line, why, hint, name }) => {
+                Err(header::HeaderError { line, why, hint, name }) => {
                     let error = Error::new(Code::BadFile, format!("{}, line {line}: {why}", path.display()), hint);
                     let name = name.unwrap_or(stem);
                     taken.insert(name.clone(), path.clone());
@@ -154,12 +159,13 @@ fn visible_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read(path: &Path, within: &Path) -> Result<String, header::Fault> {
-    let real = paths::followed(path);
+fn read(path: &Path, within: &Path) -> Result<String, header::HeaderError> {
+    let real = paths::resolve_symlinks(path);
     if !real.starts_with(within) || !real.is_file() {
         let why = format!("it leads to {}, which is not a file that it may use", real.display());
-        return Err(header::Fault::at(1, why, "put the file itself here"));
+        return Err(header::HeaderError::at(1, why, "put the file itself here"));
     }
-    let saved = text::read_saved(&real, MAX_BYTES).map_err(|error| header::Fault::at(1, error.message, &error.hint))?;
+    let saved =
+        text::read_saved(&real, MAX_BYTES).map_err(|error| header::HeaderError::at(1, error.message, &error.hint))?;
     Ok(text::with_unix_endings(saved.map(|it| it.text).unwrap_or_default()))
 }

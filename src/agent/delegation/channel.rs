@@ -12,25 +12,25 @@ use std::{
 
 use super::PAUSE;
 use crate::{
-    agent::jobs::{Job, Question, QuestionKind, Records, State},
-    capability::{Context, Editing, Outcome, Page, Prompt, Request},
+    agent::jobs::{Job, JobStore, Question, QuestionKind, State},
+    capability::{ConsentRequest, Context, LineEditorOptions, Outcome, Page, Prompt},
     error::Result,
     sys::{cancel::Cancel, events::Events, text::with_hidden_shown},
 };
 
 /// Then it counts as a no, so that no process waits for ever.
-const CONSENT_PATIENCE: Duration = Duration::from_secs(86_400);
+const CONSENT_TIMEOUT: Duration = Duration::from_secs(86_400);
 
 /// Why a child was made to end.
-pub enum Halt {
+pub enum StopReason {
     Interrupted,
     Stopped,
     TimeLimit,
 }
 
-pub struct Wire<'a> {
+pub struct JobChannel<'a> {
     job: &'a Job,
-    records: &'a Records,
+    records: &'a JobStore,
     outer: &'a Context<'a>,
     floor: &'a RwLock<()>,
     /// The person talks with this child alone, as with `chime code`.
@@ -39,13 +39,19 @@ pub struct Wire<'a> {
     is_waiting: AtomicBool,
 }
 
-impl<'a> Wire<'a> {
-    pub fn new(job: &'a Job, records: &'a Records, floor: &'a RwLock<()>, is_direct: bool, outer: &'a Context) -> Self {
+impl<'a> JobChannel<'a> {
+    pub fn new(
+        job: &'a Job,
+        records: &'a JobStore,
+        floor: &'a RwLock<()>,
+        is_direct: bool,
+        outer: &'a Context,
+    ) -> Self {
         Self { job, records, outer, floor, is_direct, asking: Mutex::default(), is_waiting: AtomicBool::new(false) }
     }
 
     /// Runs `work`, and cancels it if need be. Time spent waiting for a person does not count.
-    pub fn supervise<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> (T, Option<Halt>) {
+    pub fn supervise<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> (T, Option<StopReason>) {
         struct Over<'a>(&'a AtomicBool, thread::Thread);
         impl Drop for Over<'_> {
             fn drop(&mut self) {
@@ -76,13 +82,13 @@ impl<'a> Wire<'a> {
         })
     }
 
-    fn halt(&self, worked: Duration) -> Option<Halt> {
+    fn halt(&self, worked: Duration) -> Option<StopReason> {
         if self.outer.cancel.requested() {
-            Some(Halt::Interrupted)
+            Some(StopReason::Interrupted)
         } else if self.records.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
-            Some(Halt::Stopped)
+            Some(StopReason::Stopped)
         } else {
-            (worked > self.job.brief.time_limit()).then_some(Halt::TimeLimit)
+            (worked > self.job.spec.time_limit()).then_some(StopReason::TimeLimit)
         }
     }
 
@@ -95,13 +101,13 @@ impl<'a> Wire<'a> {
         answer
     }
 
-    fn await_consent(&self, request: &Request, cancel: &Cancel) -> Result<Option<String>> {
+    fn await_consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Result<Option<String>> {
         let (id, started) = (self.job.id, Instant::now());
         let plan = request.asker.map_or_else(|| request.plan.to_owned(), |it| format!("let {it} {}", request.plan));
         let detail = Some(Page::plain(request.detail)).filter(|detail| !detail.is_empty());
         let question = Question { kind: QuestionKind::Consent, text: with_hidden_shown(&plan), detail };
         self.records.update(id, |progress| progress.wait_for(question))?;
-        while self.records.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_PATIENCE {
+        while self.records.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_TIMEOUT {
             cancel.sleep(PAUSE)?;
         }
         let mut answer = None;
@@ -124,31 +130,31 @@ impl<'a> Wire<'a> {
     }
 }
 
-impl Prompt for Wire<'_> {
+impl Prompt for JobChannel<'_> {
     fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
 
-    fn is_there(&self) -> bool {
-        self.job.brief.is_background || self.outer.prompt.is_there()
+    fn is_interactive(&self) -> bool {
+        self.job.spec.is_background || self.outer.prompt.is_interactive()
     }
 
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
         self.is_direct.then(|| self.waiting(|| self.outer.prompt.ask(question, is_secret, cancel)))?
     }
 
-    fn consent(&self, request: &Request, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
         self.waiting(|| {
             cancel.check().ok()?;
-            if self.job.brief.is_background {
+            if self.job.spec.is_background {
                 return self.await_consent(request, cancel).ok()?;
             }
             let name = self.job.name();
-            self.outer.prompt.consent(&Request { asker: request.asker.or(Some(&name)), ..*request }, cancel)
+            self.outer.prompt.consent(&ConsentRequest { asker: request.asker.or(Some(&name)), ..*request }, cancel)
         })
     }
 
-    fn message(&self, _: &Editing, _: &Cancel) -> Result<Option<String>> {
+    fn message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
         Ok(None)
     }
 
@@ -166,7 +172,7 @@ impl Prompt for Wire<'_> {
     }
 }
 
-impl Events for Wire<'_> {
+impl Events for JobChannel<'_> {
     fn warn(&self, message: &str) {
         let _quiet = self.floor.read();
         self.outer.events.warn(&self.marked(message));

@@ -3,18 +3,18 @@
 use std::{path::Path, sync::PoisonError};
 
 use super::{
-    Ending, Family, Lineage,
-    channel::{Halt, Wire},
+    AgentPosition, DelegationState, Ending,
+    channel::{JobChannel, StopReason},
     notifications, patch,
 };
 use crate::{
     agent::{
-        Agent, Edits, Guide, Next, Setup, TurnReport, instructions,
-        jobs::{Job, Question, QuestionKind, Records, State},
-        session::{Session, Shelf},
+        Agent, EditPolicy, ModelSetup, Next, TurnPolicy, TurnReport, instructions,
+        jobs::{Job, JobStore, Question, QuestionKind, State},
+        session::{Session, SessionStore},
     },
-    capability::{Context, Kept, Mode, Rights},
-    config::{Borrowed, Bounds, SUBAGENT_TIME_LIMIT},
+    capability::{Context, Mode, Rights, StateMap},
+    config::{PathPolicy, SUBAGENT_TIME_LIMIT, SharedFolders},
     error::{Code, Error, Result},
     project::git,
     search::index::Index,
@@ -30,44 +30,44 @@ back as a patch, without what a command writes to a path that git ignores.]";
 const READ_ONLY: &str = "[For you the project is read-only.]";
 
 /// Where the parent works, or else the job's copy of that.
-pub fn bounds(job: &Job, copy: Option<&Records>, cx: &Context) -> Result<Bounds> {
-    let (brief, copy) = (&job.brief, copy.map(|records| records.copy(job)));
+pub fn bounds(job: &Job, copy: Option<&JobStore>, cx: &Context) -> Result<PathPolicy> {
+    let (brief, copy) = (&job.spec, copy.map(|records| records.copy(job)));
     let root = copy.as_ref().map_or(&brief.root, |copy| &copy.root);
     if !root.is_dir() {
         let message = format!("the folder of {} is gone: {}", job.name(), root.display());
         return Err(Error::new(Code::MissingFolder, message, "put it back, or start a new job"));
     }
-    let of_parent = || Borrowed { project: brief.project.clone(), folders: brief.borrowed.clone() };
+    let of_parent = || SharedFolders { project: brief.project.clone(), folders: brief.shared_folders.clone() };
     let of_copy = copy.as_ref().map(|copy| copy.borrowed(&brief.project)).transpose()?;
     let borrowed = of_copy.or_else(|| (brief.root != brief.project).then(of_parent));
-    Ok(Bounds { borrowed, ..Bounds::new(root.clone(), git::folders(root), cx.settings)? })
+    Ok(PathPolicy { shared_folders: borrowed, ..PathPolicy::new(root.clone(), git::folders(root), cx.settings)? })
 }
 
-pub fn make_copy(job: &Job, records: &Records, cx: &Context) -> Result<()> {
-    let (copy, family) = (records.copy(job), cx.kept.get::<Family>());
-    if !job.brief.is_isolated || copy.exists()? {
+pub fn make_copy(job: &Job, records: &JobStore, cx: &Context) -> Result<()> {
+    let (copy, family) = (records.copy(job), cx.state.get::<DelegationState>());
+    if !job.spec.is_isolated || copy.exists()? {
         return Ok(());
     }
     let _whole = family.files.read().unwrap_or_else(PoisonError::into_inner);
-    copy.make(&bounds(job, None, cx)?, cx.work(Default::default())).inspect_err(|_| copy.remove())
+    copy.make(&bounds(job, None, cx)?, cx.control(Default::default())).inspect_err(|_| copy.remove())
 }
 
 /// The caller holds its claim. Its record says how it ended, or that it is still running if a message came just then.
-pub fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
-    let (family, cancel) = (cx.kept.get::<Family>(), Cancel::default());
-    let wire = Wire::new(job, records, &family.floor, is_direct, cx);
+pub fn run(job: &Job, records: &JobStore, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
+    let (family, cancel) = (cx.state.get::<DelegationState>(), Cancel::default());
+    let wire = JobChannel::new(job, records, &family.prompt_lock, is_direct, cx);
     records.update(job.id, |progress| progress.pid = Some(std::process::id()))?;
     // What it changes in its parent's own files is part of its parent's turn.
-    let kept = if job.brief.is_isolated { Kept::default() } else { Kept::sharing(cx.kept.get::<Recorder>()) };
-    let before = kept.get::<Recorder>().so_far().filter(|_| job.brief.writes());
+    let kept = if job.spec.is_isolated { StateMap::default() } else { StateMap::sharing(cx.state.get::<Recorder>()) };
+    let before = kept.get::<Recorder>().so_far().filter(|_| job.spec.writes());
     let inner = Context { cancel: &cancel, events: &wire, prompt: &wire, ..*cx };
     let (turn, halt) = wire.supervise(&cancel, || {
-        make_copy(job, records, &inner).and_then(|()| converse(job, records, &Context { kept: &kept, ..inner }))
+        make_copy(job, records, &inner).and_then(|()| converse(job, records, &Context { state: &kept, ..inner }))
     });
     let changed = before.zip(kept.get::<Recorder>().so_far()).map(|(before, now)| now.files_changed_since(&before));
-    let ending = kept.get::<Family>().lineage().ending.take();
+    let ending = kept.get::<DelegationState>().position().ending.take();
     drop(kept);
-    let _ = job.brief.is_isolated.then(|| Index::clear(&records.copy(job).root, cx.settings, &Cancel::default()));
+    let _ = job.spec.is_isolated.then(|| Index::clear(&records.copy(job).root, cx.settings, &Cancel::default()));
     let failure = turn.as_ref().map_or_else(|error| Some(error.clone()), |turn| turn.failure.clone());
     let failure = patch::collect(job, records, cx).err().or(failure);
     let (turn, now) = (turn.ok(), Time::now()?);
@@ -85,8 +85,8 @@ pub fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Resul
             progress.vote = Some(*vote);
         }
         match (halt.filter(|_| is_cut_off), ending) {
-            (Some(Halt::Stopped), _) => progress.move_to(State::Stopped),
-            (Some(Halt::TimeLimit), _) => {
+            (Some(StopReason::Stopped), _) => progress.move_to(State::Stopped),
+            (Some(StopReason::TimeLimit), _) => {
                 progress.failure = Some(out_of_time(job));
                 progress.move_to(State::Failed);
             }
@@ -103,34 +103,34 @@ pub fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Resul
 }
 
 fn out_of_time(job: &Job) -> Error {
-    let message = format!("it was still working after its time limit of {:?}", job.brief.time_limit());
+    let message = format!("it was still working after its time limit of {:?}", job.spec.time_limit());
     Error::new(Code::TimeLimit, message, format!("raise --time-limit or {}", SUBAGENT_TIME_LIMIT.variable))
 }
 
-fn converse(job: &Job, records: &Records, cx: &Context) -> Result<TurnReport> {
-    let brief = &job.brief;
-    env::distrust(&brief.project);
+fn converse(job: &Job, records: &JobStore, cx: &Context) -> Result<TurnReport> {
+    let brief = &job.spec;
+    env::exclude_from_path(&brief.project);
     let mut rights = Rights::new(bounds(job, brief.is_isolated.then_some(records), cx)?, brief.grants.clone());
     (rights.named_hosts, rights.tools) = (brief.named_hosts.clone(), Some(brief.tools.clone()));
-    let author = brief.ballot.as_ref().map_or(cx.author, |ballot| &ballot.voter);
-    let cx = &Context { rights: Some(&rights), folder: &rights.bounds.root, author, ..cx.as_tool() };
-    *cx.kept.get::<Family>().lineage() = Lineage {
+    let author = brief.panel_vote.as_ref().map_or(cx.author, |ballot| &ballot.voter);
+    let cx = &Context { rights: Some(&rights), folder: &rights.path_policy.root, author, ..cx.as_tool() };
+    *cx.state.get::<DelegationState>().position() = AgentPosition {
         depth: brief.depth,
         pool: Some(brief.pool.clone()),
         mission: brief.mission,
-        ballot: brief.ballot.clone(),
+        panel_vote: brief.panel_vote.clone(),
         ending: None,
     };
-    let mut setup = Setup::ready(brief.flags.clone(), cx)?;
-    setup.purse = Some(brief.purse.clone());
+    let mut setup = ModelSetup::ready(brief.flags.clone(), cx)?;
+    setup.budget = Some(brief.budget.clone());
     let mut agent = Agent::new(setup, session(job, records, &brief.project, cx)?, cx)?;
     agent.instructions = format!("\n\n{}{}", brief.prompt, instructions::all(&rights, cx));
-    let recorder = cx.kept.get::<Recorder>();
+    let recorder = cx.state.get::<Recorder>();
     if brief.is_isolated {
         recorder.attach(records.copy(job).history()?);
-        recorder.begin(Turn::new(agent.session.id(), &brief.task)?, cx.work(std::time::Duration::ZERO))?;
+        recorder.begin(Turn::new(agent.session.id(), &brief.task)?, cx.control(std::time::Duration::ZERO))?;
     }
-    let mut watch = Watch(Edits::from_now(cx));
+    let mut watch = SubagentPolicy(EditPolicy::from_now(cx));
     let place =
         if brief.is_isolated { Some(IN_A_COPY) } else { (brief.grants.mode == Mode::Plan).then_some(READ_ONLY) };
     let (typed, place) = if agent.session.messages().is_empty() { (brief.task.as_str(), place) } else { (GO_ON, None) };
@@ -139,27 +139,27 @@ fn converse(job: &Job, records: &Records, cx: &Context) -> Result<TurnReport> {
 }
 
 /// It keeps its id even if nothing was written to it, since its spending is booked to that.
-fn session(job: &Job, records: &Records, folder: &Path, cx: &Context) -> Result<Session> {
-    let shelf = Shelf::new(cx.settings)?;
+fn session(job: &Job, records: &JobStore, folder: &Path, cx: &Context) -> Result<Session> {
+    let shelf = SessionStore::new(cx.settings)?;
     if let Some(id) = &job.progress.session {
-        return shelf.resume_or_start(id, DOOR, folder).map(|session| session.under(job.brief.parent.clone()));
+        return shelf.resume_or_start(id, DOOR, folder).map(|session| session.under(job.spec.parent.clone()));
     }
-    let session = shelf.start(DOOR, folder)?.under(job.brief.parent.clone());
+    let session = shelf.start(DOOR, folder)?.under(job.spec.parent.clone());
     records.update(job.id, |progress| progress.session = Some(session.id().to_owned())).map(|_| session)
 }
 
-struct Watch(Edits);
+struct SubagentPolicy(EditPolicy);
 
-impl Guide for Watch {
+impl TurnPolicy for SubagentPolicy {
     fn after_calls(&mut self, cx: &Context) -> Next {
         let next = self.0.after_calls(cx);
-        match cx.kept.get::<Family>().lineage().ending.clone() {
+        match cx.state.get::<DelegationState>().position().ending.clone() {
             Some(Ending::Question(text) | Ending::Vote(_, text)) => Next::Answer(text),
             None => next,
         }
     }
 
-    fn news(&mut self, session: &str, cx: &Context) -> Vec<String> {
+    fn notifications(&mut self, session: &str, cx: &Context) -> Vec<String> {
         notifications::for_model(session, cx)
     }
 }

@@ -6,7 +6,7 @@ use super::{child, notifications, patch};
 use crate::{
     agent::{
         TurnReport,
-        jobs::{Claim, Job, JobId, PatchState, Records, State},
+        jobs::{Job, JobId, JobLock, JobStore, PatchState, State},
     },
     capability::Context,
     error::{Code, Error, Result},
@@ -30,7 +30,7 @@ impl Launched {
     }
 
     pub fn is_detached(&self) -> bool {
-        self.job.brief.is_background && self.job.progress.is_live()
+        self.job.spec.is_background && self.job.progress.is_live()
     }
 
     pub fn has_conflict(&self) -> bool {
@@ -39,17 +39,17 @@ impl Launched {
 }
 
 /// Those in the foreground run side by side, and then their patches are applied in order.
-pub fn all(claims: Vec<Claim>, records: &Records, is_direct: bool, cx: &Context) -> Result<Vec<Launched>> {
-    for Claim { job, .. } in &claims {
-        let place = if job.brief.is_isolated { ", in a copy" } else { "" };
-        cx.events.inform(&format!("{} starts in {} mode{place}", job.name(), job.brief.grants.mode));
+pub fn all(claims: Vec<JobLock>, records: &JobStore, is_direct: bool, cx: &Context) -> Result<Vec<Launched>> {
+    for JobLock { job, .. } in &claims {
+        let place = if job.spec.is_isolated { ", in a copy" } else { "" };
+        cx.events.inform(&format!("{} starts in {} mode{place}", job.name(), job.spec.grants.mode));
     }
-    if claims.iter().all(|claim| claim.job.brief.is_background) {
+    if claims.iter().all(|claim| claim.job.spec.is_background) {
         return claims.into_iter().map(|claim| detach(claim, records, cx)).collect();
     }
     let ended: Vec<_> = thread::scope(|threads| {
-        let running = claims.iter().map(|Claim { job, .. }| {
-            threads.spawn(move || match job.brief.writes() && !job.brief.is_isolated {
+        let running = claims.iter().map(|JobLock { job, .. }| {
+            threads.spawn(move || match job.spec.writes() && !job.spec.is_isolated {
                 true => patch::in_turn(job, cx, |cx| run(job, records, is_direct, cx)),
                 false => run(job, records, is_direct, cx),
             })
@@ -57,7 +57,7 @@ pub fn all(claims: Vec<Claim>, records: &Records, is_direct: bool, cx: &Context)
         let running = Vec::from_iter(running).into_iter();
         running.map(|child| child.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });
-    let conclude = |(ended, claim): (Result<(Job, Option<TurnReport>)>, &Claim)| {
+    let conclude = |(ended, claim): (Result<(Job, Option<TurnReport>)>, &JobLock)| {
         let (job, turn) = ended.or_else(|error| fail(claim.job.id, error, records).map(|job| (job, None)))?;
         if !is_direct {
             cx.events.inform(&job.headline());
@@ -73,7 +73,7 @@ pub fn all(claims: Vec<Claim>, records: &Records, is_direct: bool, cx: &Context)
     ended.into_iter().zip(&claims).map(conclude).collect()
 }
 
-fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
+fn run(job: &Job, records: &JobStore, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
     let (mut job, mut turn) = child::run(job, records, is_direct, cx)?;
     while job.progress.state == State::Running {
         (job, turn) = child::run(&job, records, is_direct, cx)?;
@@ -84,7 +84,7 @@ fn run(job: &Job, records: &Records, is_direct: bool, cx: &Context) -> Result<(J
     Ok((job, turn))
 }
 
-fn fail(id: JobId, error: Error, records: &Records) -> Result<Job> {
+fn fail(id: JobId, error: Error, records: &JobStore) -> Result<Job> {
     let now = Time::now()?;
     records.update(id, |progress| {
         let is_cut_off = error.code == Code::Interrupted;
@@ -94,13 +94,13 @@ fn fail(id: JobId, error: Error, records: &Records) -> Result<Job> {
 }
 
 /// Its copy is made here, so that it has the files as they are now.
-fn detach(Claim { job, held }: Claim, records: &Records, cx: &Context) -> Result<Launched> {
+fn detach(JobLock { job, held }: JobLock, records: &JobStore, cx: &Context) -> Result<Launched> {
     let start = || {
         child::make_copy(&job, records, cx)?;
         let path = records.folder(job.id).join("log");
         let failed = |cause| Error::io("open", &path, &cause);
         let log = File::options().append(true).create(true).mode(0o600).open(&path).map_err(failed)?;
-        let (argument, chime_home) = (&job.id.to_string(), &cx.settings.own_file("")?);
+        let (argument, chime_home) = (&job.id.to_string(), &cx.settings.data_path("")?);
         Detached { name: PROGRAM, argument, chime_home, held: held.try_clone().map_err(failed)?, log }.start()
     };
     let job = match start() {
@@ -119,7 +119,7 @@ fn detach(Claim { job, held }: Claim, records: &Records, cx: &Context) -> Result
 /// All that a background job's process does. Its claim is its stdin.
 pub fn serve(id: &str, cx: &Context) -> Result<()> {
     let id: JobId = id.parse().map_err(|why| Error::new(Code::Usage, why, "use `chime jobs resume`"))?;
-    let records = Records::open(cx.settings)?;
+    let records = JobStore::open(cx.settings)?;
     let job = records.job(id)?;
     if job.progress.state != State::Running {
         return Err(job.refusal("there is nothing to run", "use `chime jobs resume`"));

@@ -14,8 +14,8 @@ use std::{
     time::Duration,
 };
 
-pub use self::parent::{Order, Parent, adopt};
-use super::jobs::{Ballot, MissionId};
+pub use self::parent::{JobRequest, Parent, adopt};
+use super::jobs::{MissionId, PanelVote};
 use crate::exchange::handoff::Vote;
 
 /// Between two looks at a job's record.
@@ -23,12 +23,12 @@ pub const PAUSE: Duration = Duration::from_millis(50);
 
 /// A conversation's place among subagents. The default is that of one which the person began.
 #[derive(Default)]
-pub struct Lineage {
+pub struct AgentPosition {
     pub depth: usize,
     pub pool: Option<String>,
     /// Its subagents are filed under it.
     pub mission: Option<MissionId>,
-    pub ballot: Option<Ballot>,
+    pub panel_vote: Option<PanelVote>,
     /// Set by a call, to end the turn.
     pub ending: Option<Ending>,
 }
@@ -40,16 +40,16 @@ pub enum Ending {
 }
 
 #[derive(Default)]
-pub struct Family {
-    lineage: Mutex<Lineage>,
+pub struct DelegationState {
+    position: Mutex<AgentPosition>,
     /// One child at a time asks the person, and the others are quiet meanwhile.
-    floor: RwLock<()>,
+    prompt_lock: RwLock<()>,
     /// No copy is made of a project while a patch is half way into it.
     files: RwLock<()>,
 }
 
-impl Family {
-    pub fn lineage(&self) -> MutexGuard<'_, Lineage> {
-        self.lineage.lock().unwrap_or_else(PoisonError::into_inner)
+impl DelegationState {
+    pub fn position(&self) -> MutexGuard<'_, AgentPosition> {
+        self.position.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,7 +5,7 @@ use super::{
     view::{self, Summary},
 };
 use crate::{
-    agent::jobs::{Filter, Job, JobId, PatchState, Question, QuestionKind, Records, State},
+    agent::jobs::{Filter, Job, JobId, JobStore, PatchState, Question, QuestionKind, State},
     capability::{Caller, Context},
     error::Result,
     sys::words::{shortened, some_of},
@@ -14,19 +14,19 @@ use crate::{
 const REPORT_CHARS: usize = 4000;
 
 /// For a job that is being shown to the caller: if that is its parent, it is no news any more.
-pub fn heard(job: Job, records: &Records, cx: &Context) -> Result<Job> {
-    if parent::sponsor(cx).is_some_and(|sponsor| Some(sponsor.session) == job.brief.parent) {
+pub fn heard(job: Job, records: &JobStore, cx: &Context) -> Result<Job> {
+    if parent::sponsor(cx).is_some_and(|sponsor| Some(sponsor.session) == job.spec.parent) {
         records.update(job.id, |progress| progress.is_told |= progress.state == job.progress.state)?;
     }
     note_shown(job.id, job.progress.awaited_consent(), records, cx).map(|()| job)
 }
 
 /// The same for their requests for consent only.
-pub fn shown(jobs: &[Summary], records: &Records, cx: &Context) -> Result<()> {
+pub fn shown(jobs: &[Summary], records: &JobStore, cx: &Context) -> Result<()> {
     jobs.iter().try_for_each(|job| note_shown(job.id, job.question.as_ref(), records, cx))
 }
 
-fn note_shown(id: JobId, question: Option<&Question>, records: &Records, cx: &Context) -> Result<()> {
+fn note_shown(id: JobId, question: Option<&Question>, records: &JobStore, cx: &Context) -> Result<()> {
     if cx.caller == Caller::Person && question.is_some_and(|question| question.kind == QuestionKind::Consent) {
         records.update(id, |progress| progress.is_shown |= progress.question.as_ref() == question)?;
     }
@@ -36,7 +36,7 @@ fn note_shown(id: JobId, question: Option<&Question>, records: &Records, cx: &Co
 /// Each once. The person sees them too.
 pub fn for_model(session: &str, cx: &Context) -> Vec<String> {
     let news = || -> Result<Vec<String>> {
-        let records = Records::open(cx.settings)?;
+        let records = JobStore::open(cx.settings)?;
         let jobs = records.jobs(Filter::Parent(session))?.into_iter();
         let tell = |job: Job| {
             records.update(job.id, |progress| progress.is_told |= progress.state == job.progress.state)?;
@@ -75,7 +75,7 @@ fn particulars(job: &Job) -> String {
 
 /// Those that its parent has not heard the end of, or that have left work undone.
 pub fn unfinished(session: &str, cx: &Context) -> Vec<Job> {
-    let jobs = Records::open(cx.settings).and_then(|records| records.jobs(Filter::Parent(session)));
+    let jobs = JobStore::open(cx.settings).and_then(|records| records.jobs(Filter::Parent(session)));
     let is_open = |job: &Job| job.is_unfinished() || !job.progress.is_told;
     jobs.unwrap_or_default().into_iter().filter(is_open).collect()
 }
@@ -89,7 +89,7 @@ pub fn for_person(session: &str, cx: &Context) -> Option<String> {
             job.headline(),
             id = job.id
         ));
-        let _ = Records::open(cx.settings).and_then(|it| note_shown(job.id, job.progress.question.as_ref(), &it, cx));
+        let _ = JobStore::open(cx.settings).and_then(|it| note_shown(job.id, job.progress.question.as_ref(), &it, cx));
     }
     let states =
         view::summaries(&jobs, cx).ok()?.iter().map(|job| format!("{} {}", job.id, job.standing())).collect::<Vec<_>>();

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::Family;
+use super::DelegationState;
 use crate::{
     agent::{
-        ASK_PARENT, ModelFlags, Setup, Sponsor, Sponsorship,
+        ASK_PARENT, CurrentTurn, ModelFlags, ModelSetup, ParentTurn,
         definition::{Definition, Source},
-        jobs::{Ballot, Brief, MissionId},
+        jobs::{JobSpec, MissionId, PanelVote},
     },
-    capability::{Access, Caller, Context, Declaration, Door, Exposure, Mode, Rights},
+    capability::{Access, Caller, CommandSpec, Context, Exposure, Mode, Rights, Toolset},
     config::{SUBAGENT_DEPTH, SUBAGENT_TIME_LIMIT},
     error::{Code, Error, Result},
-    llm::{Backend, route, spend::Purse},
+    llm::{Backend, route, spend::SharedBudget},
     sys::clock::{self, Time},
 };
 
@@ -25,33 +25,33 @@ pub struct Parent<'a> {
     /// `None` for the person.
     session: Option<String>,
     pub flags: ModelFlags,
-    purse: Purse,
+    purse: SharedBudget,
     pub has_company: bool,
 }
 
 #[derive(Default)]
-pub struct Order {
+pub struct JobRequest {
     pub task: String,
     pub is_isolated: bool,
     pub is_background: bool,
     pub mission: Option<MissionId>,
     pub time_limit: Option<Duration>,
-    pub ballot: Option<Ballot>,
+    pub ballot: Option<PanelVote>,
 }
 
 /// The model whose call this is.
-pub fn sponsor(cx: &Context) -> Option<Sponsor> {
-    cx.kept.get::<Sponsorship>().current().clone().filter(|_| cx.caller != Caller::Person)
+pub fn sponsor(cx: &Context) -> Option<ParentTurn> {
+    cx.state.get::<CurrentTurn>().current().clone().filter(|_| cx.caller != Caller::Person)
 }
 
 /// Makes a job that of the model whose call this is, if there is one.
-pub fn adopt(brief: &mut Brief, cx: &Context) -> Result<()> {
-    if let Some(Sponsor { session, flags, purse, .. }) = sponsor(cx) {
-        brief.pool = cx.kept.get::<Family>().lineage().pool.clone().unwrap_or(session.clone());
+pub fn adopt(brief: &mut JobSpec, cx: &Context) -> Result<()> {
+    if let Some(ParentTurn { session, flags, budget: purse, .. }) = sponsor(cx) {
+        brief.pool = cx.state.get::<DelegationState>().position().pool.clone().unwrap_or(session.clone());
         brief.flags.max_cost = flags.with_fixed_cap(cx.settings)?.max_cost;
-        (brief.parent, brief.purse) = (Some(session), purse);
+        (brief.parent, brief.budget) = (Some(session), purse);
     } else if !brief.is_background {
-        brief.purse = brief.purse.clone().keeping_nothing_back();
+        brief.budget = brief.budget.clone().keeping_nothing_back();
     }
     Ok(())
 }
@@ -60,10 +60,10 @@ impl<'a> Parent<'a> {
     /// `flags` are the person's, and count only if no model is calling.
     pub fn new(rights: &'a Rights, flags: ModelFlags, cx: &Context) -> Result<Self> {
         Ok(match sponsor(cx) {
-            Some(Sponsor { session, flags, purse, has_company }) => {
+            Some(ParentTurn { session, flags, budget: purse, is_parallel: has_company }) => {
                 Self { rights, session: Some(session), flags, purse, has_company }
             }
-            None => Self { rights, session: None, flags, purse: Purse::new()?, has_company: false },
+            None => Self { rights, session: None, flags, purse: SharedBudget::new()?, has_company: false },
         })
     }
 
@@ -72,18 +72,18 @@ impl<'a> Parent<'a> {
     }
 
     /// Fails, before anything is recorded, if the child could make no call.
-    pub fn brief(&self, agent: &Definition, order: Order, cx: &Context) -> Result<Brief> {
-        let Order { task, is_isolated, is_background, mission, time_limit, ballot } = order;
+    pub fn brief(&self, agent: &Definition, order: JobRequest, cx: &Context) -> Result<JobSpec> {
+        let JobRequest { task, is_isolated, is_background, mission, time_limit, ballot } = order;
         if task.trim().is_empty() || task.len() > MAX_TASK_BYTES {
             let why = if task.trim().is_empty() { "is empty" } else { "is over 1 MiB" };
             return Err(Error::new(Code::Usage, format!("the task for {} {why}", agent.name), "say what it is to do"));
         }
-        let family = cx.kept.get::<Family>();
-        let (lineage, bounds) = (family.lineage(), &self.rights.bounds);
+        let family = cx.state.get::<DelegationState>();
+        let (lineage, bounds) = (family.position(), &self.rights.path_policy);
         let mut grants = self.rights.grants().clone();
         grants.mode = self.mode_of(agent);
         let is_isolated = grants.mode != Mode::Plan && (is_isolated || is_background);
-        if is_background && bounds.borrowed.is_some() {
+        if is_background && bounds.shared_folders.is_some() {
             let message = "a job in the background would outlive the copy that this agent works in";
             return Err(Error::new(Code::Usage, message, "leave out `background`"));
         }
@@ -96,7 +96,7 @@ impl<'a> Parent<'a> {
             cx.events.inform(&format!("{} is this project's own, from {path}", agent.name));
         }
         let alone = if is_background { DETACHED } else { self.purse.run() };
-        let mut brief = Brief {
+        let mut brief = JobSpec {
             agent: agent.name.clone(),
             prompt: agent.prompt.clone(),
             created_at: Time::now()?,
@@ -106,17 +106,17 @@ impl<'a> Parent<'a> {
             depth: lineage.depth + 1,
             root: bounds.root.clone(),
             project: bounds.project().to_owned(),
-            borrowed: bounds.borrowed.as_ref().map(|it| it.folders.clone()).unwrap_or_default(),
+            shared_folders: bounds.shared_folders.as_ref().map(|it| it.folders.clone()).unwrap_or_default(),
             grants,
             named_hosts: self.rights.named_hosts.clone(),
             tools: Vec::new(),
             flags: self.flags_for(agent, &task, cx)?,
-            purse: self.purse.clone(),
+            budget: self.purse.clone(),
             time_limit_ms: clock::millis(time_limit.map_or_else(|| cx.settings.duration(&SUBAGENT_TIME_LIMIT), Ok)?),
             task,
             is_isolated,
             is_background,
-            ballot,
+            panel_vote: ballot,
         };
         brief.tools = self.tools_for(agent, &brief, cx)?;
         Ok(brief)
@@ -139,19 +139,19 @@ impl<'a> Parent<'a> {
                 }
             }
         }
-        let setup = Setup::ready_to_code(flags.with_fixed_cap(cx.settings)?, cx)?;
+        let setup = ModelSetup::ready_to_code(flags.with_fixed_cap(cx.settings)?, cx)?;
         // Else "go on" would be routed anew, and another terminal could choose another backend.
         let (tier, mut flags) = (route::choose(task, setup.flags.tier, setup.is_routing).tier, setup.flags);
         (flags.backend, flags.tier) = (Some(setup.backend.name), Some(tier));
         Ok(flags)
     }
 
-    fn tools_for(&self, agent: &Definition, brief: &Brief, cx: &Context) -> Result<Vec<String>> {
+    fn tools_for(&self, agent: &Definition, brief: &JobSpec, cx: &Context) -> Result<Vec<String>> {
         let is_listed = |name: &str| agent.tools.as_ref().is_none_or(|tools| tools.iter().any(|tool| tool == name));
-        let is_on_panel = brief.ballot.is_some();
+        let is_on_panel = brief.panel_vote.is_some();
         let may_delegate = brief.depth < cx.settings.count(&SUBAGENT_DEPTH)? && is_listed("subagent") && !is_on_panel;
-        let is_given = |tool: &&Declaration| match (tool.family(), tool.tool_name().as_str()) {
-            _ if tool.exposure_behind(Door::Coder) == Exposure::PeopleOnly => false,
+        let is_given = |tool: &&CommandSpec| match (tool.top_level_name(), tool.tool_name().as_str()) {
+            _ if tool.exposure_in(Toolset::Coding) == Exposure::PeopleOnly => false,
             (_, ASK_PARENT) => !is_on_panel,
             (_, name) if !self.rights.has_tool(name) => false,
             // A member of a panel sees no other's verdict.
@@ -161,6 +161,6 @@ impl<'a> Parent<'a> {
             (_, "commit") if brief.is_isolated || brief.root != brief.project => false,
             (_, name) => is_listed(name),
         };
-        Ok(cx.catalog.declarations.iter().filter(is_given).map(Declaration::tool_name).collect())
+        Ok(cx.catalog.commands.iter().filter(is_given).map(CommandSpec::tool_name).collect())
     }
 }

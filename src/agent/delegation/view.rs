@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::launch::Launched;
 use crate::{
-    agent::jobs::{Handback, Job, JobId, MissionId, PatchState, Question, State},
-    capability::{Context, Line, Mode, Page, Render, Tint, Verdict},
+    agent::jobs::{Job, JobId, MissionId, PatchState, PatchStatus, Question, State},
+    capability::{Context, Line, Mode, Page, Render, Styled, Verdict},
     error::{Error, Result},
-    llm::spend::{Book, Usd},
+    llm::spend::{SpendLog, Usd},
     sys::{
         clock::{self, Time},
         paths,
@@ -43,7 +43,7 @@ pub struct Summary {
     pub exit_code: Option<u8>,
     pub question: Option<Question>,
     /// Null unless it has changed files in a copy.
-    pub patch: Option<Handback>,
+    pub patch: Option<PatchStatus>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -75,13 +75,13 @@ pub struct Report {
 }
 
 pub fn summaries(jobs: &[Job], cx: &Context) -> Result<Vec<Summary>> {
-    let book = Book::existing(cx.settings)?;
+    let book = SpendLog::existing(cx.settings)?;
     jobs.iter().map(|job| Summary::of(job, book.as_ref())).collect()
 }
 
 impl Summary {
-    fn of(job: &Job, book: Option<&Book>) -> Result<Self> {
-        let Job { id, brief, progress } = job;
+    fn of(job: &Job, book: Option<&SpendLog>) -> Result<Self> {
+        let Job { id, spec: brief, progress } = job;
         let cost = book.zip(progress.session.as_ref()).map(|(book, session)| book.spent_by_session(session));
         let exit_code = job.shortfall().map_or(0, |error| error.code.exit_code());
         Ok(Self {
@@ -149,7 +149,7 @@ impl Detail {
     pub fn of(job: &Job, cx: &Context) -> Result<Self> {
         let progress = job.progress.clone();
         Ok(Self {
-            summary: Summary::of(job, Book::existing(cx.settings)?.as_ref())?,
+            summary: Summary::of(job, SpendLog::existing(cx.settings)?.as_ref())?,
             model: progress.model,
             text: progress.text,
             failure: progress.failure,

@@ -12,7 +12,7 @@ use crate::{
     config::HostGrant,
     error::{Code, Error},
     exchange::handoff::Vote,
-    llm::spend::Purse,
+    llm::spend::SharedBudget,
     sys::{
         clock::Time,
         words::{self, display_as_json},
@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Job {
     pub id: JobId,
-    pub brief: Brief,
+    pub spec: JobSpec,
     pub progress: Progress,
 }
 
@@ -30,7 +30,7 @@ pub struct Job {
 /// It is stored, so a new field needs a default.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Brief {
+pub struct JobSpec {
     pub agent: String,
     pub prompt: String,
     pub task: String,
@@ -47,21 +47,24 @@ pub struct Brief {
     /// The person's folder, of which `root` may be a copy.
     pub project: PathBuf,
     /// What `root` borrows from it.
-    pub borrowed: Vec<PathBuf>,
+    #[serde(rename = "borrowed")]
+    pub shared_folders: Vec<PathBuf>,
     pub grants: Grants,
     pub named_hosts: Vec<HostGrant>,
     pub tools: Vec<String>,
     pub flags: ModelFlags,
-    pub purse: Purse,
+    #[serde(rename = "purse")]
+    pub budget: SharedBudget,
     pub time_limit_ms: u64,
     pub is_isolated: bool,
     pub is_background: bool,
-    pub ballot: Option<Ballot>,
+    #[serde(rename = "ballot")]
+    pub panel_vote: Option<PanelVote>,
 }
 
 /// The one vote that a member of a panel may cast.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Ballot {
+pub struct PanelVote {
     pub proposal: String,
     pub voter: String,
 }
@@ -87,7 +90,7 @@ pub struct Progress {
     /// Its parent knows its present state.
     pub is_told: bool,
     pub changed_files: Vec<String>,
-    pub patch: Option<Handback>,
+    pub patch: Option<PatchStatus>,
     pub vote: Option<Vote>,
 }
 
@@ -125,7 +128,7 @@ pub enum QuestionKind {
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Patch")]
-pub struct Handback {
+pub struct PatchStatus {
     pub state: PatchState,
     /// If there is one, nothing was applied.
     pub conflicts: Vec<String>,
@@ -142,13 +145,13 @@ pub enum PatchState {
 }
 display_as_json!(State, PatchState);
 
-impl Handback {
+impl PatchStatus {
     pub fn new(state: PatchState) -> Self {
         Self { state, conflicts: Vec::new() }
     }
 }
 
-impl Brief {
+impl JobSpec {
     pub fn time_limit(&self) -> Duration {
         Duration::from_millis(self.time_limit_ms)
     }
@@ -158,7 +161,7 @@ impl Brief {
     }
 
     pub fn title(&self) -> String {
-        match &self.ballot {
+        match &self.panel_vote {
             Some(ballot) => format!("Review {} as {}", ballot.proposal, ballot.voter),
             None => words::first_line(&self.task, 60),
         }
@@ -197,7 +200,7 @@ impl Progress {
 impl Job {
     /// Such as "worker (J3)".
     pub fn name(&self) -> String {
-        format!("{} ({})", self.brief.ballot.as_ref().map_or(&self.brief.agent, |ballot| &ballot.voter), self.id)
+        format!("{} ({})", self.spec.panel_vote.as_ref().map_or(&self.spec.agent, |ballot| &ballot.voter), self.id)
     }
 
     /// It is at work or waiting, or it has left work in its copy.
@@ -238,7 +241,7 @@ impl Job {
                     Code::SpendingCap if failure.hint.contains("--max-cost") => {
                         format!("run `chime jobs resume {id} --max-cost USD`")
                     }
-                    Code::NeedsConsent if !self.brief.writes() => failure.hint.clone(),
+                    Code::NeedsConsent if !self.spec.writes() => failure.hint.clone(),
                     _ => format!("{}; {go_on}", failure.hint),
                 };
                 Error::new(failure.code, format!("{name} failed: {failure}"), hint)

@@ -5,9 +5,9 @@ mod mission;
 mod store;
 
 pub use self::{
-    job::{Ballot, Brief, Handback, Job, PatchState, Progress, Question, QuestionKind, State},
+    job::{Job, JobSpec, PanelVote, PatchState, PatchStatus, Progress, Question, QuestionKind, State},
     mission::{Closed, Closing, Decision, Link, LinkKind, Mission, MissionState},
-    store::{Claim, Filter, MAX_AT_ONCE, Records},
+    store::{Filter, JobLock, JobStore, MAX_AT_ONCE},
 };
 use crate::sys::id::Id;
 

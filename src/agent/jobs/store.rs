@@ -9,24 +9,24 @@ use std::{
 
 use rusqlite::{Params, params};
 
-use super::{Brief, Job, JobId, Mission, MissionId, Progress, State};
+use super::{Job, JobId, JobSpec, Mission, MissionId, Progress, State};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
     sys::{
         cancel::{Cancel, TICK},
         id::Id,
-        json_store::{Tables, encode},
+        json_store::{JsonStore, encode},
         random, store,
     },
-    workspace::snapshot::Copy,
+    workspace::snapshot::ProjectCopy,
 };
 
 pub const MAX_AT_ONCE: usize = 8;
 const RUNNING: &str = "running";
 const COPY: &str = "copy";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE missions (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL) STRICT;
@@ -51,35 +51,35 @@ pub enum Filter<'a> {
 }
 
 /// The sole right to run a job or to touch its copy.
-pub struct Claim {
+pub struct JobLock {
     pub job: Job,
     pub held: File,
 }
 
-pub struct Records {
-    tables: Mutex<Tables>,
+pub struct JobStore {
+    tables: Mutex<JsonStore>,
     folders: PathBuf,
 }
 
-impl Records {
+impl JobStore {
     pub fn create(settings: &Settings) -> Result<Self> {
-        Self::of(Tables::create(settings.own_file("jobs.db")?, MIGRATIONS)?, settings)
+        Self::of(JsonStore::create(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
     pub fn open(settings: &Settings) -> Result<Self> {
-        Self::of(Tables::open(settings.own_file("jobs.db")?, MIGRATIONS)?, settings)
+        Self::of(JsonStore::open(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
-    fn of(tables: Tables, settings: &Settings) -> Result<Self> {
-        Ok(Self { tables: Mutex::new(tables), folders: settings.own_file("jobs")? })
+    fn of(tables: JsonStore, settings: &Settings) -> Result<Self> {
+        Ok(Self { tables: Mutex::new(tables), folders: settings.data_path("jobs")? })
     }
 
     pub fn folder(&self, id: JobId) -> PathBuf {
         self.folders.join(id.to_string())
     }
 
-    pub fn copy(&self, job: &Job) -> Copy {
-        Copy::at(self.folder(job.id).join(COPY), &job.brief.project)
+    pub fn copy(&self, job: &Job) -> ProjectCopy {
+        ProjectCopy::at(self.folder(job.id).join(COPY), &job.spec.project)
     }
 
     /// It outlasts the copy.
@@ -96,20 +96,20 @@ impl Records {
     }
 
     /// All of them or none.
-    pub fn add(&self, briefs: Vec<Brief>) -> Result<Vec<Claim>> {
+    pub fn add(&self, briefs: Vec<JobSpec>) -> Result<Vec<JobLock>> {
         store::prune_unused(&self.folders, KEPT_FOR, |folder| !store::is_locked(&folder.join(RUNNING)));
         self.at_once(|rows| {
-            let add = |brief: Brief| {
+            let add = |brief: JobSpec| {
                 rows.admit(&brief)?;
                 let id = rows.tables.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
-                let job = Job { id, brief, progress: Progress::default() };
+                let job = Job { id, spec: brief, progress: Progress::default() };
                 // One that is left from a record that was deleted may hold somebody's work.
                 if self.folder(job.id).join(COPY).exists() {
                     let aside = self.folder(job.id).with_extension(&random::token()?[..8]);
                     fs::rename(self.folder(job.id), &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
                 }
                 let held = self.hold(job.id, || Cancel::default().sleep(TICK))?;
-                rows.save(&job).map(|()| Claim { job, held })
+                rows.save(&job).map(|()| JobLock { job, held })
             };
             briefs.into_iter().map(add).collect()
         })
@@ -121,7 +121,7 @@ impl Records {
         store::create_folder_for(&path)?;
         let file = File::create(&path).map_err(|cause| Error::io("lock", &path, &cause))?;
         while file.try_lock().is_err() {
-            if started.elapsed() > PATIENCE {
+            if started.elapsed() > TIMEOUT {
                 return Err(Error::new(Code::Locked, format!("another chime is busy with {id}"), "let it finish"));
             }
             pause()?;
@@ -130,7 +130,7 @@ impl Records {
     }
 
     /// Of one that no process is at. `so` is what follows if one is.
-    pub fn claim(&self, id: JobId, so: &str, cancel: &Cancel) -> Result<Claim> {
+    pub fn claim(&self, id: JobId, so: &str, cancel: &Cancel) -> Result<JobLock> {
         let idle = || match self.job(id)? {
             job if job.progress.is_live() => {
                 Err(job.refusal(so, format!("run `chime jobs wait {id}` or `chime jobs stop {id}` first")))
@@ -138,15 +138,15 @@ impl Records {
             job => Ok(job),
         };
         let held = idle().and_then(|_| self.hold(id, || cancel.sleep(TICK).and_then(|()| idle()).map(drop)))?;
-        Ok(Claim { job: idle()?, held })
+        Ok(JobLock { job: idle()?, held })
     }
 
     /// Makes it running again, as `claim` has it.
-    pub fn reopen(&self, claim: &mut Claim) -> Result<()> {
+    pub fn reopen(&self, claim: &mut JobLock) -> Result<()> {
         let progress = &mut claim.job.progress;
         progress.move_to(State::Running);
         (progress.failure, progress.ended_at, progress.is_stopping) = (None, None, false);
-        self.at_once(|rows| rows.admit(&claim.job.brief).and_then(|()| rows.save(&claim.job)))
+        self.at_once(|rows| rows.admit(&claim.job.spec).and_then(|()| rows.save(&claim.job)))
     }
 
     pub fn job(&self, id: JobId) -> Result<Job> {
@@ -217,7 +217,7 @@ impl Records {
     pub fn change_mission(&self, id: MissionId, change: impl FnOnce(&mut Mission, &[Job]) -> Result<()>) -> Result<()> {
         self.at_once(|rows| {
             let (mut mission, mut live) = (rows.mission(id)?, rows.live()?);
-            live.retain(|job| job.brief.mission == Some(id));
+            live.retain(|job| job.spec.mission == Some(id));
             change(&mut mission, &live)?;
             rows.tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?]).map(drop)
         })
@@ -225,15 +225,15 @@ impl Records {
 }
 
 struct Rows<'a> {
-    tables: &'a Tables,
-    records: &'a Records,
+    tables: &'a JsonStore,
+    records: &'a JobStore,
 }
 
 impl Rows<'_> {
     fn jobs(&self, condition: &str, values: impl Params) -> Result<Vec<Job>> {
         let query = format!("SELECT id, brief, progress FROM jobs WHERE {condition} ORDER BY id");
         let job = |(id, brief, progress): (u32, String, String)| {
-            Ok(Job { id: Id(id), brief: self.tables.decode(&brief)?, progress: self.tables.decode(&progress)? })
+            Ok(Job { id: Id(id), spec: self.tables.decode(&brief)?, progress: self.tables.decode(&progress)? })
         };
         self.tables.rows(&query, values)?.into_iter().map(job).collect()
     }
@@ -246,7 +246,7 @@ impl Rows<'_> {
         Ok(self.jobs("is_live", [])?.into_iter().filter(|job| !self.records.is_dead(job)).collect())
     }
 
-    fn save(&self, Job { id, brief, progress }: &Job) -> Result<()> {
+    fn save(&self, Job { id, spec: brief, progress }: &Job) -> Result<()> {
         let (mission, is_live) = (brief.mission.map(|id| id.0), progress.is_live());
         let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
         self.tables
@@ -254,9 +254,9 @@ impl Rows<'_> {
             .map(drop)
     }
 
-    fn admit(&self, brief: &Brief) -> Result<()> {
+    fn admit(&self, brief: &JobSpec) -> Result<()> {
         brief.mission.map_or(Ok(()), |id| self.require_open(id))?;
-        if self.live()?.iter().filter(|job| job.brief.pool == brief.pool).count() >= MAX_AT_ONCE {
+        if self.live()?.iter().filter(|job| job.spec.pool == brief.pool).count() >= MAX_AT_ONCE {
             let message = format!("at most {MAX_AT_ONCE} subagents may run at once");
             return Err(Error::new(Code::JobLimit, message, "wait for one of `chime jobs list`, or stop it"));
         }

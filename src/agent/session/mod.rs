@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::file::{Header, Writer};
-pub use self::store::{Listing, Shelf};
+pub use self::store::{Listing, SessionStore};
 use crate::{
     error::Result,
     llm::{Exchange, Message, ToolResult, Turn},

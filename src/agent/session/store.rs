@@ -67,11 +67,11 @@ impl Session {
     }
 }
 
-pub struct Shelf(PathBuf);
+pub struct SessionStore(PathBuf);
 
-impl Shelf {
+impl SessionStore {
     pub fn new(settings: &Settings) -> Result<Self> {
-        settings.own_file("sessions").map(Self)
+        settings.data_path("sessions").map(Self)
     }
 
     /// Nothing is written until it has an entry.

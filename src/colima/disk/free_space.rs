@@ -12,13 +12,13 @@ use crate::{
 
 const MAX_RESERVE_BYTES: u64 = 2 * GIB;
 
-pub struct Room {
+pub struct FreeSpace {
     pub free_bytes: u64,
     pub reserve_bytes: u64,
     folder: PathBuf,
 }
 
-impl Room {
+impl FreeSpace {
     /// On the volume that holds `file`, or would.
     pub fn beside(file: &Path) -> Result<Self> {
         let folder = file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(file).to_owned();

@@ -18,13 +18,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::{
-    free_space::Room,
+    free_space::FreeSpace,
     layout::Filesystem,
     swap::{InPlace, Stamp, Swap},
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{holders, paths, sparse, task_control::Work, words},
+    sys::{holders, paths, sparse, task_control::TaskControl, words},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -53,7 +53,7 @@ pub struct Image {
 
 impl Image {
     pub fn inspect(path: &Path) -> Result<Self> {
-        let path = paths::real(path);
+        let path = paths::canonical_or_same(path);
         let failed = |cause: io::Error| Error::io("read", &path, &cause);
         let metadata = path.metadata().map_err(failed)?;
         let (mut format, mut logical_bytes) = (Format::Unknown, metadata.len());
@@ -75,12 +75,12 @@ impl Image {
     }
 
     /// The room that a sparse copy would take. It reads all that is allocated, and the VM may be running.
-    pub fn nonzero_bytes(&self, work: Work) -> Result<u64> {
+    pub fn nonzero_bytes(&self, work: TaskControl) -> Result<u64> {
         raw::nonzero_bytes(&self.path, work)
     }
 
     /// A qcow2 image can be read only while its VM is stopped.
-    pub fn filesystems(&self, work: Work) -> Result<Vec<Filesystem>> {
+    pub fn filesystems(&self, work: TaskControl) -> Result<Vec<Filesystem>> {
         if self.format == Format::Qcow2 {
             return layout::filesystems(&|offset, length| qcow::read(self, offset, length, work));
         }
@@ -90,7 +90,7 @@ impl Image {
     }
 
     /// Whether a copy could take this file's place and lose nothing.
-    pub fn require_copyable(&self, work: Work) -> Result<()> {
+    pub fn require_copyable(&self, work: TaskControl) -> Result<()> {
         let path = self.path.display();
         let names = self.path.metadata().map_err(|cause| Error::io("read", &self.path, &cause))?.nlink();
         match self.format {
@@ -109,18 +109,18 @@ impl Image {
         }
     }
 
-    pub fn require_closed(&self, work: Work) -> Result<()> {
+    pub fn require_closed(&self, work: TaskControl) -> Result<()> {
         require_closed(&self.path, work)
     }
 
     /// Gives the file systems, each of which was unmounted cleanly.
-    pub fn require_clean(&self, work: Work) -> Result<Vec<Filesystem>> {
+    pub fn require_clean(&self, work: TaskControl) -> Result<Vec<Filesystem>> {
         let filesystems = self.filesystems(work)?;
         filesystems.iter().try_for_each(|filesystem| filesystem.require_clean(&self.path)).map(|()| filesystems)
     }
 }
 
-fn require_closed(path: &Path, work: Work) -> Result<()> {
+fn require_closed(path: &Path, work: TaskControl) -> Result<()> {
     let names: Vec<String> = holders::of(path, work)?.into_iter().map(|holder| holder.name).collect();
     if names.is_empty() {
         return Ok(());

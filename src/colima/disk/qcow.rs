@@ -9,10 +9,10 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
-use super::{Image, Room, raw};
+use super::{FreeSpace, Image, raw};
 use crate::{
     error::{Code, Error, Result},
-    sys::{paths, process::Process, sparse, task_control::Work},
+    sys::{paths, process::Process, sparse, task_control::TaskControl},
 };
 
 const SECTOR: u64 = 512;
@@ -54,7 +54,7 @@ struct Details {
 
 impl Features {
     /// Fails for an image of which a copy would lose something. The VM may be running.
-    pub fn of(path: &Path, work: Work) -> Result<Self> {
+    pub fn of(path: &Path, work: TaskControl) -> Result<Self> {
         let info = qemu_img(work).args(["info", "--force-share", "--output=json", "-f", "qcow2"]).args([path]);
         let said = info.text(work.cancel).map_err(|error| match error.code {
             Code::MissingProgram => Error::new(
@@ -100,12 +100,12 @@ impl Features {
     }
 }
 
-fn qemu_img<'a>(work: Work) -> Process<'a> {
+fn qemu_img<'a>(work: TaskControl) -> Process<'a> {
     work.program("qemu-img")
 }
 
 /// Bytes of the disk that the VM sees, with zeros past its end.
-pub fn read(image: &Image, offset: u64, length: usize, work: Work) -> Result<Vec<u8>> {
+pub fn read(image: &Image, offset: u64, length: usize, work: TaskControl) -> Result<Vec<u8>> {
     let size = (length as u64).next_multiple_of(SECTOR).min(image.logical_bytes.saturating_sub(offset));
     let mut bytes = Vec::new();
     if size > 0 {
@@ -124,17 +124,18 @@ pub fn read(image: &Image, offset: u64, length: usize, work: Work) -> Result<Vec
 }
 
 /// `to` is an empty file.
-pub fn copy(image: &Image, to: &Path, work: Work) -> Result<()> {
+pub fn copy(image: &Image, to: &Path, work: TaskControl) -> Result<()> {
     let options = Features::of(&image.path, work)?.creation_options();
     work.events.step("Copying", Some(image.physical_bytes));
     let (reported, shortage) = (Cell::new(0), RefCell::new(None));
     let has_room = || {
         let written = to.metadata().map_or(0, |file| sparse::physical_bytes(&file)).max(reported.get());
         work.events.moved(written - reported.replace(written));
-        *shortage.borrow_mut() = Room::beside(to).and_then(|room| room.require(0, "the rest of the copy")).err();
+        *shortage.borrow_mut() = FreeSpace::beside(to).and_then(|room| room.require(0, "the rest of the copy")).err();
         shortage.borrow().is_none()
     };
-    let convert = qemu_img(Work { timeout: LONGEST_COPY, ..work }).args(["convert", "-f", "qcow2", "-O", "qcow2"]);
+    let convert =
+        qemu_img(TaskControl { timeout: LONGEST_COPY, ..work }).args(["convert", "-f", "qcow2", "-O", "qcow2"]);
     let result = convert.args(options).args([&image.path, to]).watched(&has_room).text(work.cancel);
     if result.is_err() && (shortage.borrow().is_some() || !has_room()) {
         return shortage.take().map_or(result.map(drop), Err);
@@ -143,14 +144,15 @@ pub fn copy(image: &Image, to: &Path, work: Work) -> Result<()> {
     File::open(to).and_then(|file| file.sync_all()).map_err(|cause| Error::io("write", to, &cause))
 }
 
-pub fn compare(image: &Image, copy: &Path, work: Work) -> Result<()> {
+pub fn compare(image: &Image, copy: &Path, work: TaskControl) -> Result<()> {
     work.events.step("Comparing", None);
     // `qemu-img compare` calls images of two sizes identical, if the difference is zeros.
     let logical_bytes = Image::inspect(copy)?.logical_bytes;
     if logical_bytes != image.logical_bytes {
         return Err(raw::differs(copy, &format!("its size is {logical_bytes}, not {}", image.logical_bytes)));
     }
-    let compare = qemu_img(Work { timeout: LONGEST_COPY, ..work }).args(["compare", "-f", "qcow2", "-F", "qcow2"]);
+    let compare =
+        qemu_img(TaskControl { timeout: LONGEST_COPY, ..work }).args(["compare", "-f", "qcow2", "-F", "qcow2"]);
     let compare = compare.args([&image.path, copy]).merged();
     let line = compare.command_line();
     let output = compare.run(work.cancel)?;

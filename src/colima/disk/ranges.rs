@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     error::{Error, Result},
-    sys::{sparse, task_control::Work},
+    sys::{sparse, task_control::TaskControl},
 };
 
 pub const BLOCK: usize = 4096;
@@ -20,14 +20,14 @@ const PIECE: usize = 1 << 20;
 const THREADS: usize = 8;
 
 /// The stretches, in whole blocks, that are not a hole in all of the files.
-struct Pieces<'a> {
+struct AllocatedRanges<'a> {
     /// Each with its next stretch of data, until it has no more.
     files: Vec<(&'a File, Option<Range<u64>>)>,
     offset: u64,
     length: u64,
 }
 
-impl Pieces<'_> {
+impl AllocatedRanges<'_> {
     fn next(&mut self) -> io::Result<Option<Range<u64>>> {
         if self.offset >= self.length {
             return Ok(None);
@@ -49,14 +49,14 @@ impl Pieces<'_> {
 pub fn each(
     path: &Path,
     files: &[&File],
-    work: Work,
+    work: TaskControl,
     visit: impl Fn(u64, [&mut [u8]; 2]) -> Result<()> + Sync,
 ) -> Result<()> {
     let failed = |cause: io::Error| Error::io("read", path, &cause);
     let length = files[0].metadata().map_err(failed)?.len();
     // Where holes are in doubt, all of the file is one stretch.
     let known = if sparse::has_whole_map(files[0]).map_err(failed)? { 0..0 } else { 0..length };
-    let pieces = Mutex::new(Pieces {
+    let pieces = Mutex::new(AllocatedRanges {
         files: files.iter().map(|file| (*file, Some(known.clone()))).collect(),
         offset: 0,
         length,

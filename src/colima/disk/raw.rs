@@ -9,12 +9,12 @@ use std::{
 };
 
 use super::{
-    Room,
+    FreeSpace,
     ranges::{self, BLOCK},
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{size::MIB, sparse, task_control::Work},
+    sys::{size::MIB, sparse, task_control::TaskControl},
 };
 
 struct Original<'a> {
@@ -69,7 +69,7 @@ impl<'a> Draft<'a> {
     }
 
     /// APFS fills small gaps that were only skipped. Where holes cannot be punched, the copy is only larger.
-    fn punch_zeros(&self, work: Work) -> Result<()> {
+    fn punch_zeros(&self, work: TaskControl) -> Result<()> {
         work.events.step("Punching holes", Some(self.physical_bytes()?));
         ranges::each(self.path, &[&self.file], work, |offset, [bytes, _]| {
             self.access("read", |file| file.read_exact_at(bytes, offset))?;
@@ -87,7 +87,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub fn nonzero_bytes(path: &Path, work: Work) -> Result<u64> {
+pub fn nonzero_bytes(path: &Path, work: TaskControl) -> Result<u64> {
     let (original, total) = (Original::open(path)?, AtomicU64::new(0));
     work.events.step("Measuring", Some(original.physical_bytes));
     ranges::each(path, &[&original.file], work, |offset, [bytes, _]| {
@@ -102,13 +102,13 @@ pub fn nonzero_bytes(path: &Path, work: Work) -> Result<u64> {
 }
 
 /// `to` is an empty file.
-pub fn copy(from: &Path, to: &Path, work: Work) -> Result<()> {
+pub fn copy(from: &Path, to: &Path, work: TaskControl) -> Result<()> {
     let (original, draft, written) = (Original::open(from)?, Draft::open(to)?, AtomicU64::new(0));
     work.events.step("Copying", Some(original.physical_bytes));
     draft.file.set_len(original.length).map_err(|cause| draft.failed("write", &cause))?;
     ranges::each(from, &[&original.file], work, |offset, [bytes, _]| {
         original.read(bytes, offset)?;
-        Room::beside(to)?.require(bytes.len() as u64, "the rest of the copy")?;
+        FreeSpace::beside(to)?.require(bytes.len() as u64, "the rest of the copy")?;
         ranges::runs(bytes).filter(|(is_zero, _)| !is_zero).try_for_each(|(_, run)| {
             written.fetch_add(run.len() as u64, Relaxed);
             draft.access("write", |file| file.write_all_at(&bytes[run.clone()], offset + run.start as u64))
@@ -120,7 +120,7 @@ pub fn copy(from: &Path, to: &Path, work: Work) -> Result<()> {
 }
 
 /// Reads all that is allocated in either file. The rest is a hole, and so zeros, in both.
-pub fn compare(original: &Path, copy: &Path, work: Work) -> Result<()> {
+pub fn compare(original: &Path, copy: &Path, work: TaskControl) -> Result<()> {
     let (original, draft) = (Original::open(original)?, Draft::open(copy)?);
     work.events.step("Comparing", Some(original.physical_bytes));
     let length = draft.file.metadata().map_err(|cause| draft.failed("read", &cause))?.len();
@@ -150,7 +150,7 @@ pub fn differs(copy: &Path, how: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::task_control::Work;
+    use crate::sys::task_control::TaskControl;
 
     const LENGTH: u64 = 9 * MIB + 700;
 
@@ -168,11 +168,11 @@ mod tests {
         image(&original, &[(5, &[7; 5000]), (MIB, &vec![0; 2 << 20]), (LENGTH - 3, b"end")]);
         for offset in [0, 5004, 2 * MIB, 6 * MIB + 1, LENGTH - 1] {
             let file = File::create(&draft).unwrap();
-            copy(&original, &draft, Work::unheard()).unwrap();
-            compare(&original, &draft, Work::unheard()).unwrap();
+            copy(&original, &draft, TaskControl::unheard()).unwrap();
+            compare(&original, &draft, TaskControl::unheard()).unwrap();
             assert_eq!(std::fs::read(&original).unwrap(), std::fs::read(&draft).unwrap());
             file.write_all_at(&[1], offset).unwrap();
-            let error = compare(&original, &draft, Work::unheard()).unwrap_err();
+            let error = compare(&original, &draft, TaskControl::unheard()).unwrap_err();
             assert!(error.message.ends_with(&format!("byte {offset} is another")), "{error}");
         }
     }
@@ -183,9 +183,9 @@ mod tests {
         let (original, draft) = (folder.path().join("original"), folder.path().join("draft"));
         image(&original, &[(0, b"table"), (8 * MIB, b"data")]);
         let file = image(&draft, &[(0, b"table")]);
-        assert!(compare(&original, &draft, Work::unheard()).unwrap_err().message.contains("byte 8388608"));
+        assert!(compare(&original, &draft, TaskControl::unheard()).unwrap_err().message.contains("byte 8388608"));
         file.set_len(MIB).unwrap();
-        assert!(compare(&original, &draft, Work::unheard()).unwrap_err().message.contains("its length"));
+        assert!(compare(&original, &draft, TaskControl::unheard()).unwrap_err().message.contains("its length"));
     }
 
     #[test]
@@ -202,7 +202,7 @@ mod tests {
                 bytes.fetch_add(piece.len() as u64, Relaxed);
                 Ok(())
             };
-            ranges::each(&path, &[&file], Work::unheard(), count).map(|()| bytes.into_inner()).unwrap()
+            ranges::each(&path, &[&file], TaskControl::unheard(), count).map(|()| bytes.into_inner()).unwrap()
         };
         fallocate(&file, FallocateFlags::empty(), 4 * MIB, 4 * MIB).unwrap();
         assert!(visited() < MIB);
@@ -216,7 +216,7 @@ mod tests {
         let path = folder.path().join("draft");
         image(&path, &[(0, &vec![0; LENGTH as usize]), (4095, b"ab"), (LENGTH - 1, b"z")]);
         let (content, draft) = (std::fs::read(&path).unwrap(), Draft::open(&path).unwrap());
-        draft.punch_zeros(Work::unheard()).unwrap();
+        draft.punch_zeros(TaskControl::unheard()).unwrap();
         assert!(draft.physical_bytes().unwrap() < MIB);
         assert_eq!(std::fs::read(&path).unwrap(), content);
     }

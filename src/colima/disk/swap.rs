@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Format, Image, qcow, raw, require_closed};
 use crate::{
     error::{Code, Error, Result},
-    sys::{paths, shell::quote, sparse, store, task_control::Work},
+    sys::{paths, shell::quote, sparse, store, task_control::TaskControl},
 };
 
 /// Tells a file from another, and from itself after a write. Device numbers change at a reboot, so there is none.
@@ -84,7 +84,7 @@ impl Swap {
     }
 
     /// Writes the copy beside the disk, and compares the two.
-    pub fn prepare(&self, image: &Image, work: Work) -> Result<()> {
+    pub fn prepare(&self, image: &Image, work: TaskControl) -> Result<()> {
         let failed = |cause: io::Error| Error::io("create", &self.new, &cause);
         let copy = File::options().write(true).create_new(true).mode(0o600).open(&self.new).map_err(failed)?;
         let original = File::open(&self.disk).map_err(|cause| Error::io("read", &self.disk, &cause))?;
@@ -110,7 +110,7 @@ impl Swap {
         copy.set_permissions(wanted.permissions()).and_then(|()| copy.sync_all()).map_err(failed)
     }
 
-    pub fn commit(&self, original: Stamp, work: Work) -> Result<()> {
+    pub fn commit(&self, original: Stamp, work: TaskControl) -> Result<()> {
         self.require_untouched(&self.disk, original, work)?;
         fs::hard_link(&self.disk, &self.old).map_err(|cause| {
             Error::io("create", &self.old, &cause).with_hint("a safe swap takes a volume that has hard links")
@@ -130,7 +130,7 @@ impl Swap {
         store::sync_folder_of(&self.disk)
     }
 
-    fn require_untouched(&self, file: &Path, original: Stamp, work: Work) -> Result<()> {
+    fn require_untouched(&self, file: &Path, original: Stamp, work: TaskControl) -> Result<()> {
         require_closed(file, work)?;
         if Stamp::of(file)? == original {
             return Ok(());

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::delegation::{Ending, Family},
-    capability::{Capability, Context, Door, Effect, Exposure, Page, Render},
+    agent::delegation::{DelegationState, Ending},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset},
     error::{Code, Error, Result},
     sys::text::{printable, with_hidden_shown},
 };
@@ -29,14 +29,14 @@ impl Capability for AskParent {
     const NAME: &'static str = "ask-parent";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a job there is nobody to ask", "chime ask-parent 'Keep the old flag?'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (family, question) = (cx.kept.get::<Family>(), self.question.trim());
-        if family.lineage().depth == 0 {
+        let (family, question) = (cx.state.get::<DelegationState>(), self.question.trim());
+        if family.position().depth == 0 {
             return Err(Error::new(Code::Usage, "only a subagent has a parent", "start one with `chime agents run`"));
         }
         if question.is_empty() {
@@ -46,7 +46,7 @@ impl Capability for AskParent {
         let answer = cx.prompt.ask(&format!("It asks: {}\nYour answer: ", lines.join("\n")), false, cx.cancel);
         let answer = cx.cancel.check().map(|()| answer.filter(|answer| !answer.is_empty()))?;
         if answer.is_none() {
-            let ending = &mut family.lineage().ending;
+            let ending = &mut family.position().ending;
             *ending = Some(Ending::Question(match ending.take() {
                 Some(Ending::Question(earlier)) => format!("{earlier}\n{question}"),
                 _ => question.to_owned(),

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::definition::{BadFile, Definition},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     sys::words::{count, first_line},
 };

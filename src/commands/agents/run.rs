@@ -6,14 +6,14 @@ use serde::Serialize;
 use crate::{
     agent::{
         ModelFlags, TurnReport,
-        delegation::{Order, Parent, launch, view::Detail},
-        jobs::{Handback, JobId, MissionId, Question, Records, State},
+        delegation::{JobRequest, Parent, launch, view::Detail},
+        jobs::{JobId, JobStore, MissionId, PatchStatus, Question, State},
     },
-    capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
     commands::chat::ask,
     error::{Error, Result},
     sys::clock,
-    workspace::permissions::Permissions,
+    workspace::permissions::PermissionArgs,
 };
 
 /// Give one agent a task, as a job that can be watched, steered and resumed
@@ -55,7 +55,7 @@ pub struct Run {
     flags: ModelFlags,
 
     #[command(flatten)]
-    permissions: Permissions,
+    permissions: PermissionArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -68,7 +68,7 @@ pub struct Report {
     state: State,
     question: Option<Question>,
     changed_files: Vec<String>,
-    patch: Option<Handback>,
+    patch: Option<PatchStatus>,
     #[serde(skip)]
     detail: Detail,
     #[serde(skip)]
@@ -92,7 +92,7 @@ impl Capability for Run {
             cx.events.warn(slip);
         }
         roster.bad_files.iter().for_each(|bad| cx.events.warn(&bad.error.message));
-        let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.door == Door::Coder);
+        let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.toolset == Toolset::Coding);
         let rights = match self.permissions.rights(cx) {
             Err(_) if agent.tools.as_ref().is_some_and(|tools| !tools.iter().any(uses_files)) => {
                 self.permissions.rights_in(cx.settings.empty_folder()?, cx)?
@@ -100,7 +100,7 @@ impl Capability for Run {
             rights => rights?,
         };
         let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
-        let order = Order {
+        let order = JobRequest {
             task: Vec::from_iter([typed].into_iter().chain(attached)).join("\n\n"),
             is_isolated: self.isolate,
             is_background: self.background,
@@ -109,7 +109,7 @@ impl Capability for Run {
             ballot: None,
         };
         let brief = Parent::new(&rights, self.flags, cx)?.brief(&agent, order, cx)?;
-        let (records, mut launched) = (Records::create(cx.settings)?, Err(Error::interrupted()));
+        let (records, mut launched) = (JobStore::create(cx.settings)?, Err(Error::interrupted()));
         let mut launch =
             || launched = records.add(vec![brief.clone()]).and_then(|it| launch::all(it, &records, true, cx));
         if self.background {

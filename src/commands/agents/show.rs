@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::definition::Definition,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
 };
 

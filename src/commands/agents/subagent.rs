@@ -7,16 +7,16 @@ use crate::{
         ModelFlags,
         definition::Definition,
         delegation::{
-            Order, Parent,
+            JobRequest, Parent,
             launch::{self, Launched},
             view::Detail,
         },
-        jobs::{Job, MAX_AT_ONCE, MissionId, Records},
+        jobs::{Job, JobStore, MAX_AT_ONCE, MissionId},
     },
-    capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Toolset, Verdict},
     error::{Code, Error, Result},
     sys::jsonc,
-    workspace::permissions::Permissions,
+    workspace::permissions::PermissionArgs,
 };
 
 const PREVIOUS: &str = "{previous}";
@@ -85,7 +85,7 @@ impl Capability for Subagent {
     const NAME: &'static str = "subagent";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const RUNS_IN_COMPANY: bool = true;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session you are the parent", "chime subagent scout 'map the parser'")];
@@ -96,7 +96,7 @@ impl Capability for Subagent {
         let rights = match cx.rights {
             Some(rights) => rights,
             None => {
-                own = Permissions::default().rights(cx)?;
+                own = PermissionArgs::default().rights(cx)?;
                 &own
             }
         };
@@ -108,11 +108,12 @@ impl Capability for Subagent {
         let is_alone = !parent.has_company && (is_chain || steps.len() == 1);
         let brief = |(agent, Step { task, .. }): (&Definition, Step)| {
             let is_isolated = (self.isolate || !is_alone) && parent.mode_of(agent) != Mode::Plan;
-            let order = Order { task, is_isolated, is_background: self.background, mission, ..Order::default() };
+            let order =
+                JobRequest { task, is_isolated, is_background: self.background, mission, ..JobRequest::default() };
             parent.brief(agent, order, cx)
         };
         let briefs = agents.iter().zip(steps).map(brief).collect::<Result<Vec<_>>>()?;
-        let (records, total) = (Records::create(cx.settings)?, briefs.len());
+        let (records, total) = (JobStore::create(cx.settings)?, briefs.len());
         let launch = |briefs| launch::all(records.add(briefs)?, &records, false, cx);
         let (mut launched, mut refusal): (Vec<Launched>, _) = (Vec::new(), None);
         if is_chain {

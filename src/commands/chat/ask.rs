@@ -1,8 +1,8 @@
 use std::io;
 
-use super::Opening;
+use super::SessionArgs;
 use crate::{
-    agent::{TurnReport, Unguided},
+    agent::{DefaultPolicy, TurnReport},
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::{Code, Error, Result},
     sys::text,
@@ -25,7 +25,7 @@ pub struct Ask {
     stdin: bool,
 
     #[command(flatten)]
-    opening: Opening,
+    opening: SessionArgs,
 }
 
 impl Capability for Ask {
@@ -42,7 +42,7 @@ impl Capability for Ask {
         let mut agent = self.opening.agent(cx)?;
         agent.setup.mention_ignored_key(cx);
         let (typed, attached) = message(&self.text, self.stdin, cx)?;
-        agent.turn(&typed, attached.as_deref(), &mut Unguided, cx)
+        agent.turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
     }
 }
 

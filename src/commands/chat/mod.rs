@@ -5,13 +5,13 @@ mod first_run;
 pub mod start;
 
 use crate::{
-    agent::{Agent, ModelFlags, Setup, chat::door, session::Shelf},
+    agent::{Agent, ModelFlags, ModelSetup, chat::session_kind, session::SessionStore},
     capability::Context,
     error::{Code, Result},
 };
 
 #[derive(clap::Args)]
-pub struct Opening {
+pub struct SessionArgs {
     /// Go on with the latest session that was started in this folder
     #[arg(short = 'c', long = "continue")]
     go_on: bool,
@@ -24,22 +24,22 @@ pub struct Opening {
     flags: ModelFlags,
 }
 
-impl Opening {
+impl SessionArgs {
     pub fn agent(self, cx: &Context) -> Result<Agent> {
-        let shelf = Shelf::new(cx.settings)?;
+        let shelf = SessionStore::new(cx.settings)?;
         let earlier = match (&self.resume, self.go_on) {
             (Some(id), _) => Some(shelf.find(id)?),
-            (None, true) => Some(shelf.latest(door(cx), cx.folder, cx.events)?),
+            (None, true) => Some(shelf.latest(session_kind(cx), cx.folder, cx.events)?),
             (None, false) => None,
         };
-        let setup = match Setup::ready(self.flags.clone(), cx) {
-            Err(error) if error.code == Code::NoBackend && cx.prompt.is_there() => {
+        let setup = match ModelSetup::ready(self.flags.clone(), cx) {
+            Err(error) if error.code == Code::NoBackend && cx.prompt.is_interactive() => {
                 first_run::run(cx)?.then_some(()).ok_or(error)?;
-                Setup::ready(self.flags, cx)?
+                ModelSetup::ready(self.flags, cx)?
             }
             setup => setup?,
         };
-        let session = earlier.map_or_else(|| shelf.start(door(cx), cx.folder), |path| shelf.resume(&path))?;
+        let session = earlier.map_or_else(|| shelf.start(session_kind(cx), cx.folder), |path| shelf.resume(&path))?;
         Agent::new(setup, session, cx)
     }
 }

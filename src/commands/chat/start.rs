@@ -1,6 +1,6 @@
 //! `chime chat`: a conversation with a model that runs commands.
 
-use super::Opening;
+use super::SessionArgs;
 use crate::{
     agent::chat::repl::{Report, converse},
     capability::{Capability, Context, Effect, Exposure},
@@ -14,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Chat {
     #[command(flatten)]
-    opening: Opening,
+    opening: SessionArgs,
 }
 
 impl Capability for Chat {

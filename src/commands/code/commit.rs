@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Access, Capability, Context, Door, Effect, Exposure, Need, Page, Render, Tint},
+    capability::{Access, Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
     error::{Code, Error, Result},
     project::git,
     sys::{
@@ -46,7 +46,7 @@ impl Capability for Commit {
     const NAME: &'static str = "commit";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Leave whatever else is staged as it is", "chime commit src/a.rs -m 'Mend the parser'")];
     type Report = Report;
@@ -62,19 +62,19 @@ impl Capability for Commit {
         }
         let mut wanted: Vec<OsString> = Vec::new();
         for written in &self.paths {
-            let path = paths::resolve(written, &paths::real(cx.folder), None);
+            let path = paths::resolve(written, &paths::canonical_or_same(cx.folder), None);
             // A link is committed as a link.
-            let path = path
-                .parent()
-                .zip(path.file_name())
-                .map_or_else(|| paths::followed(&path), |(folder, name)| paths::followed(folder).join(name));
+            let path = path.parent().zip(path.file_name()).map_or_else(
+                || paths::resolve_symlinks(&path),
+                |(folder, name)| paths::resolve_symlinks(folder).join(name),
+            );
             if !path.starts_with(&root) {
                 return refuse(format!("{} is outside the repository", written.display()), "name a path in it");
             }
             wanted.push(path.into());
         }
         cx.open(&root, Access::Write)?;
-        permissions::permit_git(&root, true, cx)?;
+        permissions::authorize_git(&root, true, cx)?;
         let git = || {
             let settings = [
                 "--literal-pathspecs",
@@ -114,8 +114,8 @@ impl Capability for Commit {
         let written = self.paths.iter().map(|path| path.as_os_str());
         let by_hand =
             shell::join(["chime", "commit", "-m", &self.message, "--"].map(AsRef::as_ref).into_iter().chain(written));
-        cx.permit_showing(
-            Need::Commit,
+        cx.authorize_with_detail(
+            Action::Commit,
             &format!("commit {}, with git's hooks off", count(files.len(), "file")),
             &by_hand,
             &detail,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure, Need, Page, Render, Tint},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
     config::{HostGrant, NETWORK_ALLOW},
     error::{Code, Error, Result},
     sys::shell,
@@ -31,7 +31,7 @@ impl Capability for RequestNetworkAccess {
     const NAME: &'static str = "request-network-access";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session: is this a standing grant?", "chime request-network-access pypi.org")];
     type Report = Report;
@@ -49,8 +49,8 @@ impl Capability for RequestNetworkAccess {
                 let reason = |page: &mut Page| {
                     self.reason.iter().for_each(|reason| page.block("  The model says: ".faint(), reason))
                 };
-                cx.permit_showing(
-                    Need::OpenNetwork,
+                cx.authorize_with_detail(
+                    Action::OpenNetwork,
                     &format!("let commands reach {}", names(&wanted).join(", ")),
                     &by_hand,
                     &reason,

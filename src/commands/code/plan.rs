@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::coder::plans::Plans,
-    capability::{Capability, Context, Door, Effect, Exposure, Mode, Page, Render},
+    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Toolset},
     error::{Code, Error, Result},
     sys::text::with_hidden_shown,
 };
@@ -34,7 +34,7 @@ impl Capability for ShowPlan {
     const NAME: &'static str = "show-plan";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session it only prints the plan", "chime show-plan '1. Add a test'")];
     type Report = Report;
@@ -45,7 +45,7 @@ impl Capability for ShowPlan {
             return Err(Error::new(Code::Usage, "the plan is empty", "give its text"));
         }
         let Some(rights) = cx.rights else { return Ok(report) };
-        let plans = cx.kept.get::<Plans>();
+        let plans = cx.state.get::<Plans>();
         let mut planning = plans.state();
         if planning.accepted.take_if(|accepted| *accepted != report.plan).is_some() {
             rights.grants().mode = Mode::Plan;
@@ -53,7 +53,7 @@ impl Capability for ShowPlan {
         if rights.mode() != Mode::Plan {
             cx.prompt.present(&|page| report.text(page));
             report.accepted = planning.accepted.is_some();
-        } else if planning.is_conversation && cx.prompt.is_there() {
+        } else if planning.is_conversation && cx.prompt.is_interactive() {
             cx.prompt.present(&|page| report.text(page));
             let answer =
                 cx.prompt.ask("Build this plan? [y/N, or say what to change] ", false, cx.cancel).unwrap_or_default();

@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use crate::{
     agent::truncate,
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
     config::SHELL_TIMEOUT,
     error::Result,
     sys::{clock, env, text::without_styles},
     workspace::{
         command,
-        permissions::Permissions,
-        sandbox::{Job, Ran},
+        permissions::PermissionArgs,
+        sandbox::{CommandOutput, Job},
     },
 };
 
@@ -30,7 +30,7 @@ pub struct Shell {
     timeout: Option<Duration>,
 
     #[command(flatten)]
-    permissions: Permissions,
+    permissions: PermissionArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,7 +55,7 @@ impl Capability for Shell {
     const NAME: &'static str = "shell";
     const EFFECT: Effect = Effect::Exec;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["mode", "allow_host", "allow_path"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Run a stranger's tests", "chime shell 'make test'"),
@@ -77,8 +77,8 @@ impl Capability for Shell {
         let shell = env::on_path("bash").next().unwrap_or("/bin/sh".into());
         let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
         let job = Job { words, folder: cx.folder, is_merged: false };
-        let (Ran { output, blocked_hosts, set_aside }, sandboxed) =
-            command::run(&job, &self.command, rights, cx.work(timeout), cx)?;
+        let (CommandOutput { output, blocked_hosts, set_aside }, sandboxed) =
+            command::run(&job, &self.command, rights, cx.control(timeout), cx)?;
         let [stdout, stderr] = [&output.stdout, &output.tail].map(|bytes| {
             let text = String::from_utf8_lossy(bytes);
             if cx.caller == Caller::Person {

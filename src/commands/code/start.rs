@@ -5,17 +5,17 @@ use crate::{
     agent::{
         chat::repl,
         coder::{self, Coder, plans::Plans},
-        delegation::{Family, notifications},
-        jobs::{MissionId, Records},
+        delegation::{DelegationState, notifications},
+        jobs::{JobStore, MissionId},
     },
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     commands::{
-        chat::{Opening, ask},
+        chat::{SessionArgs, ask},
         index,
     },
     error::{self, Error, Result},
     sys::paths,
-    workspace::permissions::Permissions,
+    workspace::permissions::PermissionArgs,
 };
 
 /// Have a model edit this project, with its commands in a sandbox and an undo for each turn
@@ -42,10 +42,10 @@ pub struct Code {
     mission: Option<MissionId>,
 
     #[command(flatten)]
-    opening: Opening,
+    opening: SessionArgs,
 
     #[command(flatten)]
-    permissions: Permissions,
+    permissions: PermissionArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,18 +77,23 @@ impl Capability for Code {
         }
         let rights = self.permissions.rights(cx)?;
         if let Some(mission) = self.mission {
-            Records::open(cx.settings)?.require_open(mission)?;
-            cx.kept.get::<Family>().lineage().mission = Some(mission);
+            JobStore::open(cx.settings)?.require_open(mission)?;
+            cx.state.get::<DelegationState>().position().mission = Some(mission);
         }
         let gate = self.verify.then(|| coder::gate(&rights, cx)).transpose()?;
-        let started_in = paths::real(cx.folder).strip_prefix(&rights.bounds.root).map(paths::text).unwrap_or_default();
-        let cx = &Context { rights: Some(&rights), folder: &rights.bounds.root, ..*cx };
+        let started_in = paths::canonical_or_same(cx.folder)
+            .strip_prefix(&rights.path_policy.root)
+            .map(paths::text)
+            .unwrap_or_default();
+        let cx = &Context { rights: Some(&rights), folder: &rights.path_policy.root, ..*cx };
         let mut agent = self.opening.agent(cx)?;
         let mut coder = Coder::open(&rights, gate, agent.session.path().exists(), cx)?;
-        coder.news.extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
-        index::watch::during(&rights.bounds.root, cx, || {
+        coder
+            .notifications
+            .extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
+        index::watch::during(&rights.path_policy.root, cx, || {
             if self.task.is_empty() {
-                cx.kept.get::<Plans>().state().is_conversation = true;
+                cx.state.get::<Plans>().state().is_conversation = true;
                 return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
             }
             agent.setup.mention_ignored_key(cx);

@@ -1,6 +1,6 @@
 use crate::{
-    agent::coder::todos::{Item, Status, TodoList, Todos},
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Render},
+    agent::coder::todos::{TodoItem, TodoList, TodoStatus, Todos},
+    capability::{Caller, Capability, Context, Effect, Exposure, Render, Toolset},
     error::Result,
 };
 
@@ -16,7 +16,7 @@ impl Capability for Todo {
     const NAME: &'static str = "todo";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("As the agent shows its progress", "chime todo '[x] Find the fault' 'Mend it'")];
     type Report = TodoList;
@@ -24,16 +24,20 @@ impl Capability for Todo {
     fn run(self, cx: &Context) -> Result<TodoList> {
         let item = |written: &String| {
             let written = written.trim().trim_start_matches("- ");
-            let marks =
-                [("[x]", Status::Done), ("[X]", Status::Done), ("[>]", Status::UnderWay), ("[ ]", Status::Open)];
+            let marks = [
+                ("[x]", TodoStatus::Done),
+                ("[X]", TodoStatus::Done),
+                ("[>]", TodoStatus::UnderWay),
+                ("[ ]", TodoStatus::Open),
+            ];
             let marked = marks.into_iter().find_map(|(mark, status)| Some((written.strip_prefix(mark)?, status)));
-            let (text, status) = marked.unwrap_or((written, Status::Open));
-            Item { text: text.trim().to_owned(), status }
+            let (text, status) = marked.unwrap_or((written, TodoStatus::Open));
+            TodoItem { text: text.trim().to_owned(), status }
         };
         let report = TodoList { items: self.items.iter().map(item).collect() };
         if cx.caller != Caller::Person {
             cx.prompt.present(&|page| report.text(page));
-            *cx.kept.get::<Todos>().list() = report.clone();
+            *cx.state.get::<Todos>().list() = report.clone();
         }
         Ok(report)
     }

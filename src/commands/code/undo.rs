@@ -19,7 +19,7 @@ pub struct Undo {}
 pub struct Redo {}
 
 fn step(direction: Direction, cx: &Context) -> Result<UndoReport> {
-    let (root, work) = (permissions::root(cx)?, cx.work(Default::default()));
+    let (root, work) = (permissions::root(cx)?, cx.control(Default::default()));
     if !History::exists(&root, cx.settings)? {
         return Ok(UndoReport::of_step(direction, Restored::default(), &root));
     }

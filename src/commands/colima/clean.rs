@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Target, lines, preview};
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    capability::{Action, Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     colima::{
         clean::{self, Cleaning},
         plan::Plan,
@@ -49,7 +49,7 @@ impl Capability for Clean {
             // A person's command line is their consent, and a plan takes seconds.
             if cx.caller != Caller::Person {
                 let plan = preview::in_short(&preview::light(&self.target, cx)?);
-                cx.permit(Need::Tidy, &plan, &vm.profile.command("chime colima clean"))?;
+                cx.authorize(Action::DeleteCache, &plan, &vm.profile.command("chime colima clean"))?;
             }
             Ok(Report::Done(clean::run(vm, journals)?.into()))
         })

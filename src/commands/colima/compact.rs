@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Target, lines, preview};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     colima::{
         Journals,
         clean::Tagged,
@@ -97,7 +97,7 @@ impl Compact {
             (None, true) => self.target.profile(cx)?.command("chime colima compact --confirm --unused-images"),
             (None, false) => self.target.profile(cx)?.command("chime colima compact --confirm"),
         };
-        cx.permit(Need::Destroy, &preview::in_short(plan), &by_hand)
+        cx.authorize(Action::Destroy, &preview::in_short(plan), &by_hand)
     }
 }
 

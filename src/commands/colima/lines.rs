@@ -1,7 +1,7 @@
 //! Text that several of the reports have.
 
 use crate::{
-    capability::{Page, Tint},
+    capability::{Page, Styled},
     colima::{
         DockerImage, Reclaimable,
         clean::{Sizes, Tidied},

@@ -14,7 +14,7 @@ use crate::{
     capability::Context,
     colima::{Journals, Profile, Vm},
     error::Result,
-    sys::{clock::parse_duration, task_control::Work},
+    sys::{clock::parse_duration, task_control::TaskControl},
 };
 
 #[derive(clap::Args)]
@@ -33,8 +33,8 @@ impl Target {
         Profile::locate(self.profile.as_deref(), cx.settings.home()?, cx.folder)
     }
 
-    fn work<'a>(&self, cx: &'a Context) -> Work<'a> {
-        cx.work(self.timeout)
+    fn work<'a>(&self, cx: &'a Context) -> TaskControl<'a> {
+        cx.control(self.timeout)
     }
 
     fn with_vm<T>(&self, cx: &Context, act: impl FnOnce(Vm, &Journals) -> Result<T>) -> Result<T> {

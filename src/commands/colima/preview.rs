@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Target, lines};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     colima::{
         Journals,
         plan::{Level, Offline, Plan},

@@ -3,8 +3,10 @@ use serde::Serialize;
 
 use super::{Target, lines};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
-    colima::{Disk, DiskKind, Journals, OtherDisk, Reclaimable, Runtime, Space, State, Survey, Usage, Vm, disk::Swap},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    colima::{
+        Disk, DiskKind, Journals, OtherDisk, ProfileStatus, Reclaimable, Runtime, Space, State, Usage, Vm, disk::Swap,
+    },
     error::{Error, Result},
     sys::size,
 };
@@ -62,7 +64,7 @@ impl Capability for Status {
                 // Whoever uses --disk may have no Colima, and so get no report.
                 cx.events.warn("a `compact --disk` is not settled; run `chime colima recover`");
             }
-            let survey = Survey::take(vm)?;
+            let survey = ProfileStatus::take(vm)?;
             Ok(Report {
                 profile: vm.profile.name.clone(),
                 state: survey.listing.state,
@@ -84,7 +86,7 @@ impl Capability for Status {
     }
 }
 
-fn notes(vm: Vm, journals: &Journals, survey: &Survey) -> Vec<String> {
+fn notes(vm: Vm, journals: &Journals, survey: &ProfileStatus) -> Vec<String> {
     let (place, recover) = (journals.of_profile(vm.profile), vm.profile.command("chime colima recover"));
     let explained = |error: Error| format!("{error}: {}.", error.hint);
     let claim = place.claim_on(&vm.profile.data_disk()).filter(|_| survey.listing.state != State::Running);
@@ -142,7 +144,7 @@ impl Render for Report {
         let row = |row: &Space| {
             let sizes = [row.size_bytes, row.unused_bytes].map(size::text);
             [&row.kind.to_string(), &row.count.to_string(), &row.active_count.to_string(), &sizes[0], &sizes[1]]
-                .map(Tint::plain)
+                .map(Styled::plain)
         };
         page.gap_if(self.docker.is_some());
         page.table(["DOCKER", "COUNT", "ACTIVE", "SIZE", "UNUSED"], self.docker.iter().flatten().map(row));

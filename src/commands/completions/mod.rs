@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Declaration, Effect, Exposure, Page, Render},
+    capability::{Capability, CommandSpec, Context, Effect, Exposure, Page, Render},
     error::Result,
 };
 
@@ -49,11 +49,11 @@ impl Capability for Completions {
         };
         // The commands whose positional is a project's name, or a name or a path.
         let taking = |value_name: &str| -> Vec<String> {
-            let takes = |declaration: &&Declaration| {
+            let takes = |declaration: &&CommandSpec| {
                 let command = declaration.command();
                 command.get_positionals().any(|arg| arg.get_value_names().is_some_and(|names| names[0] == value_name))
             };
-            let declarations = cx.catalog.declarations.iter().filter(takes);
+            let declarations = cx.catalog.commands.iter().filter(takes);
             declarations.flat_map(|it| std::iter::once(it.name.to_owned()).chain(it.alias_names())).collect()
         };
         let (by_name_or_path, by_name) = ([taking("PROJECTS"), taking("PROJECT")].concat(), taking("NAME"));
@@ -64,7 +64,7 @@ impl Capability for Completions {
             Shell::Fish => {
                 generated(clap_complete::Shell::Fish)
                     + &fish(&by_name_or_path, &by_name)
-                    + &fish_third_level(cx.catalog.declarations)
+                    + &fish_third_level(cx.catalog.commands)
             }
         };
         Ok(Report { shell: self.shell, script })
@@ -123,8 +123,8 @@ fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
 }
 
 /// clap's script for fish knows the flags of two levels of commands only.
-fn fish_third_level(declarations: &[Declaration]) -> String {
-    let flags = |declaration: &Declaration| -> Vec<String> {
+fn fish_third_level(declarations: &[CommandSpec]) -> String {
+    let flags = |declaration: &CommandSpec| -> Vec<String> {
         let [group, inner, verb] = declaration.name.split(' ').collect::<Vec<_>>()[..] else { return Vec::new() };
         let seen = "and __fish_seen_subcommand_from";
         let condition = format!("__fish_chime_using_subcommand {group}; {seen} {inner}; {seen} {verb}");

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::definition::Roster,
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    agent::definition::AgentDefinitions,
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
     llm::{Models, Providers},
@@ -73,12 +73,12 @@ impl Report {
         }
         for project in &registry.projects {
             self.problems.extend(project.problem.clone());
-            self.warnings.extend(project.slips());
+            self.warnings.extend(project.warnings());
         }
         let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::Person);
         let registered = registry.projects.iter().filter(|it| it.problem.is_none()).map(|it| it.path.as_path());
         for folder in BTreeSet::from_iter(registered.chain(here)) {
-            self.warn_of(RepoFile::read(folder).map(|file| file.slips));
+            self.warn_of(RepoFile::read(folder).map(|file| file.warnings));
             self.add_repeated_keys(&folder.join(REPO_FILE));
         }
     }
@@ -101,9 +101,9 @@ impl Report {
 
     fn add_agents(&mut self, cx: &Context) {
         if cx.settings.home().is_ok() {
-            let roster = Roster::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog);
+            let roster = AgentDefinitions::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog);
             let bad_files =
-                |roster: &Roster| Vec::from_iter(roster.bad_files.iter().map(|it| it.error.message.clone()));
+                |roster: &AgentDefinitions| Vec::from_iter(roster.bad_files.iter().map(|it| it.error.message.clone()));
             self.warn_of(roster.map(|roster| [bad_files(&roster), roster.slips].concat()));
         }
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Keys, Standing};
+use super::{Keys, SettingValue};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     config::Setting,
@@ -17,7 +17,7 @@ pub struct Get {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Report(Standing);
+pub struct Report(SettingValue);
 
 impl Capability for Get {
     const NAME: &'static str = "config get";
@@ -27,7 +27,7 @@ impl Capability for Get {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Standing::read(Setting::named(&self.key)?, cx.settings).map(Report)
+        SettingValue::read(Setting::named(&self.key)?, cx.settings).map(Report)
     }
 }
 

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Standing;
+use super::SettingValue;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     config::SETTINGS,
     error::Result,
     sys::paths,
@@ -19,7 +19,7 @@ pub struct List {}
 pub struct Report {
     /// The path of `config.json`, which need not exist.
     file: String,
-    settings: Vec<Standing>,
+    settings: Vec<SettingValue>,
     warnings: Vec<String>,
 }
 
@@ -32,7 +32,8 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let settings = SETTINGS.iter().map(|setting| Standing::read(setting, cx.settings)).collect::<Result<_>>()?;
+        let settings =
+            SETTINGS.iter().map(|setting| SettingValue::read(setting, cx.settings)).collect::<Result<_>>()?;
         let overrides = cx.settings.overrides()?;
         overrides.iter().for_each(|warning| cx.events.warn(warning));
         // Every command has warned of the slips before it runs.

@@ -17,7 +17,7 @@ use crate::{
 /// One setting as it stands.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Setting")]
-pub struct Standing {
+pub struct SettingValue {
     /// Its key in `config.json`.
     key: &'static str,
     value: Option<String>,
@@ -27,7 +27,7 @@ pub struct Standing {
     description: &'static str,
 }
 
-impl Standing {
+impl SettingValue {
     fn read(setting: &Setting, settings: &Settings) -> Result<Self> {
         let (value, origin) = settings.lookup(setting)?;
         Ok(Self {

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Keys, Standing};
+use super::{Keys, SettingValue};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     config::{BACKEND, Origin, Setting},
     error::Result,
     llm::Providers,
@@ -22,7 +22,7 @@ pub struct Set {
 
 /// The setting as it stands afterwards.
 #[derive(Serialize, JsonSchema)]
-pub struct Report(Standing);
+pub struct Report(SettingValue);
 
 impl Capability for Set {
     const NAME: &'static str = "config set";
@@ -43,7 +43,7 @@ pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Repor
         Providers::load(cx.settings)?.named(backend)?;
     }
     cx.settings.save(setting, value, cx.cancel)?;
-    let standing = Standing::read(setting, cx.settings)?;
+    let standing = SettingValue::read(setting, cx.settings)?;
     if standing.origin == Origin::Env {
         cx.events.warn(&format!("the file is saved, but {} is set and overrides it", setting.variable));
     }
@@ -52,7 +52,7 @@ pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Repor
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        let Standing { key, value, origin, .. } = &self.0;
+        let SettingValue { key, value, origin, .. } = &self.0;
         page.line(key.strong() + " = " + value.as_deref().unwrap_or("-") + format!("  ({origin})").faint());
     }
 }

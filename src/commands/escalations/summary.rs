@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::tasks,
     error::Result,
     llm::{Tier, spend::Usd},

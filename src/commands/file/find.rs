@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::scope::{self, Skipped};
 use crate::{
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
     error::Result,
     sys::names,
     workspace::lines,
@@ -44,7 +44,7 @@ impl Capability for Find {
     const NAME: &'static str = "file find";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("The tests under src", "chime file find '*_test.go' src")];
     type Report = Report;

@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::scope::{self, Skipped};
 use crate::{
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset, Verdict},
     error::Result,
     workspace::{
         edit::{self, Shown, search::Pattern},
         file_edit,
-        lines::{self, Room},
+        lines::{self, LineBudget},
     },
 };
 
@@ -77,7 +77,7 @@ impl Capability for Grep {
     const NAME: &'static str = "file grep";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Find a function, ready to edit", "chime file grep 'fn parse' src --context 3")];
     type Report = Report;
@@ -86,7 +86,7 @@ impl Capability for Grep {
         let pattern = Pattern::new(&self.pattern, self.ignore_case, self.fixed_strings)?;
         let mut left = self.limit.unwrap_or(if cx.caller == Caller::Person { usize::MAX } else { MODEL_MATCHES });
         let mut report = Report { lines: Vec::new(), more: false, not_searched: Vec::new() };
-        let mut room = Room::of(cx);
+        let mut room = LineBudget::of(cx);
         let reach = self.context.unwrap_or(0);
         let (start, mut covered) = scope::files(self.path.as_deref(), &self.glob, cx)?;
         'search: for files in covered.files.chunks(FILES_AT_ONCE) {

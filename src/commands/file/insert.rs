@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure},
+    capability::{Capability, Context, Effect, Exposure, Toolset},
     error::{Code, Error, Result},
     workspace::{
         edit::{Anchor, Place},
@@ -33,7 +33,7 @@ impl Capability for Insert {
     const NAME: &'static str = "file insert";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Add an import", "chime file insert a.py --after 1:c0de --text 'import sys'")];

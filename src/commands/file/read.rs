@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Access, Capability, Context, Door, Effect, Exposure, Page, Render, Tint},
+    capability::{Access, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
     error::{Code, Error, Result},
     workspace::{
         edit::{self, Shown},
         file_edit,
-        lines::{self, Room},
+        lines::{self, LineBudget},
     },
 };
 
@@ -47,7 +47,7 @@ impl Capability for Read {
     const NAME: &'static str = "file read";
     const EFFECT: Effect = Effect::Read;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Get the anchors of twenty lines", "chime file read src/main.rs --offset 100 --limit 20")];
     type Report = Report;
@@ -59,7 +59,8 @@ impl Capability for Read {
         if let Some(damage) = document.damage() {
             cx.events.warn(&format!("{} {damage}; each is shown as U+FFFD", self.path.display()));
         }
-        let (first, total_lines, mut room) = (self.offset.unwrap_or(1).saturating_sub(1), document.len(), Room::of(cx));
+        let (first, total_lines, mut room) =
+            (self.offset.unwrap_or(1).saturating_sub(1), document.len(), LineBudget::of(cx));
         if first > 0 && first >= total_lines {
             return Err(Error::new(
                 Code::Usage,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Caller, Capability, Context, Door, Effect, Exposure},
+    capability::{Caller, Capability, Context, Effect, Exposure, Toolset},
     error::{Code, Error, Result},
     workspace::{
         edit::{Anchor, Place},
@@ -35,7 +35,7 @@ impl Capability for Replace {
     const NAME: &'static str = "file replace";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Put one line in the place of three",

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Access, Caller, Context, Mode, Page, Verdict},
-    config::Zone,
+    config::PathAccess,
     error::{Code, Error, Result},
     sys::words::some_of,
     workspace::{
@@ -35,7 +35,8 @@ pub fn files(start: Option<&Path>, globs: &[String], cx: &Context) -> Result<(Pa
     }
     let globs = Globs::new(globs)?;
     let rights = cx.rights.filter(|rights| cx.caller != Caller::Person && rights.mode() != Mode::Yolo);
-    let is_open = &|path: &Path| rights.is_none_or(|rights| rights.zone(path, Access::Read) != Zone::Hidden);
+    let is_open =
+        &|path: &Path| rights.is_none_or(|rights| rights.path_access(path, Access::Read) != PathAccess::Hidden);
     let mut found = Walk { start: &start, home: cx.settings.home().ok(), is_open, cancel: cx.cancel }.run()?;
     found.files.retain(|file| *file == start || globs.allow(file.strip_prefix(&start).unwrap_or(file)));
     Ok((start, found))

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
     error::Result,
     workspace::{diff, file_edit::Target, lines},
 };
@@ -38,7 +38,7 @@ impl Capability for Undo {
     const NAME: &'static str = "file undo";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Take back the last edit; again for the one before", "chime file undo a.py")];
     type Report = Report;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure},
+    capability::{Capability, Context, Effect, Exposure, Toolset},
     error::{Code, Error, Result},
     sys::paths,
     workspace::{
@@ -27,7 +27,7 @@ impl Capability for Write {
     const NAME: &'static str = "file write";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("A file that is there keeps its encoding and mode", "chime file write hello.txt --text Hello")];

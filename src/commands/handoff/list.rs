@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::open_or_all::Extent,
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    commands::open_or_all::OpenOrAllArgs,
     error::Result,
     exchange::handoff::{Agent, Board, Consensus, Entry},
     sys::{paths, words::shortened},
@@ -13,7 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: Extent,
+    extent: OpenOrAllArgs,
 
     /// Also list those that were merged, rejected or done, as --all does
     #[arg(long, conflicts_with = "open")]

@@ -7,7 +7,7 @@ pub mod show;
 pub mod status;
 
 use crate::{
-    capability::{Caller, Context, Line, Need, Tint},
+    capability::{Action, Caller, Context, Line, Styled},
     config::AGENT,
     error::{Code, Error, Result},
     exchange::handoff::{Agent, Status},
@@ -18,7 +18,7 @@ use crate::{
 fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
     if let Some(agent) = flag {
         if cx.author.parse::<Agent>().as_ref() != Ok(&agent) {
-            cx.permit(Need::Impersonate, &format!("write as `{agent}`"), &format!("{by_hand} --from {agent} …"))?;
+            cx.authorize(Action::Impersonate, &format!("write as `{agent}`"), &format!("{by_hand} --from {agent} …"))?;
         }
         return Ok(agent);
     }

@@ -6,19 +6,19 @@ use serde::Serialize;
 use super::show;
 use crate::{
     agent::{
-        ModelFlags, Setup,
-        definition::{Definition, Roster},
-        delegation::{Order, Parent, launch, view::Detail},
-        jobs::{Ballot, Brief, JobId, MAX_AT_ONCE, MissionId, Records, State},
+        ModelFlags, ModelSetup,
+        definition::{AgentDefinitions, Definition},
+        delegation::{JobRequest, Parent, launch, view::Detail},
+        jobs::{JobId, JobSpec, JobStore, MAX_AT_ONCE, MissionId, PanelVote, State},
     },
-    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Rights, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Rights, Styled, Verdict},
     error::{Code, Error, Result},
     exchange::handoff::{Agent, Board, Consensus, Entry, Status, Vote},
     fleet::selection,
     llm::{Backend, Tier, spend::Usd},
     project::git,
     sys::{clock, paths},
-    workspace::permissions::{self, Permissions},
+    workspace::permissions::{self, PermissionArgs},
 };
 
 /// Have several models each review a proposal, and record their own verdicts on the board
@@ -100,9 +100,9 @@ impl Capability for Panel {
         };
         let rights = rights(&proposal, cx)?;
         // The project under review does not get to instruct its reviewers.
-        let reviewer = Roster::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
+        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
         let (mut reviews, briefs) = self.seats(&proposal, &reviewer, &rights, cx)?;
-        let records = Records::create(cx.settings)?;
+        let records = JobStore::create(cx.settings)?;
         let launched = launch::all(records.add(briefs)?, &records, false, cx)?;
         for (review, launched) in reviews.iter_mut().filter(|review| review.error.is_none()).zip(&launched) {
             let (detail, progress) = (Detail::of(&launched.job, cx)?, &launched.job.progress);
@@ -131,7 +131,7 @@ impl Panel {
         reviewer: &Definition,
         rights: &Rights,
         cx: &Context,
-    ) -> Result<(Vec<Review>, Vec<Brief>)> {
+    ) -> Result<(Vec<Review>, Vec<JobSpec>)> {
         let usage = |message: String| Error::new(Code::Usage, message, "give --models up to 8 different models");
         let written = Vec::from_iter(self.models.iter().map(|model| model.trim()).filter(|model| !model.is_empty()));
         if !(1..=MAX_AT_ONCE).contains(&written.len()) {
@@ -144,7 +144,8 @@ impl Panel {
             let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
             (flags.backend, flags.model) = (Some(backend), model.clone());
             let tier = *flags.tier.get_or_insert(reviewer.tier.unwrap_or(Tier::Balanced));
-            let first = Setup::ready(flags.clone(), cx).and_then(|it| Ok(it.candidates(tier, cx.settings)?.remove(0)));
+            let first =
+                ModelSetup::ready(flags.clone(), cx).and_then(|it| Ok(it.candidates(tier, cx.settings)?.remove(0)));
             let model = first.clone().ok().or(model).unwrap_or(written.to_owned());
             let voter: Agent = model.parse().map_err(|why| usage(format!("`{model}` cannot sign a review: {why}")))?;
             if reviews.iter().any(|earlier| earlier.from == voter.to_string()) {
@@ -156,9 +157,9 @@ impl Panel {
             if first.is_ok() {
                 // The name that it signs with must be its own, so no other model stands in for it.
                 flags.model = Some(model.clone());
-                let ballot = Some(Ballot { proposal: proposal.id().to_owned(), voter: voter.to_string() });
+                let ballot = Some(PanelVote { proposal: proposal.id().to_owned(), voter: voter.to_string() });
                 let (mission, time_limit) = (self.mission, self.time_limit);
-                let order = Order { task: task(proposal), mission, time_limit, ballot, ..Order::default() };
+                let order = JobRequest { task: task(proposal), mission, time_limit, ballot, ..JobRequest::default() };
                 parent.flags = flags;
                 briefs.push(parent.brief(reviewer, order, cx)?);
             }
@@ -176,10 +177,10 @@ fn rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
         Some(name) => selection::mention(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path),
         None => Some(permissions::root(cx)?),
     };
-    let permissions = Permissions::in_mode(Mode::Plan);
-    let repository = folder.map(|folder| paths::real(&folder)).filter(|folder| git::is_repository(folder));
+    let permissions = PermissionArgs::in_mode(Mode::Plan);
+    let repository = folder.map(|folder| paths::canonical_or_same(&folder)).filter(|folder| git::is_repository(folder));
     if let Some(Ok(rights)) = repository.map(|root| permissions.rights_in(root, cx)) {
-        cx.events.inform(&format!("the panel reads {}", rights.bounds.root.display()));
+        cx.events.inform(&format!("the panel reads {}", rights.path_policy.root.display()));
         return Ok(rights);
     }
     let why = named.map_or("it names no project".to_owned(), |name| format!("`{name}` is no repository here"));

@@ -4,10 +4,10 @@ use serde::Serialize;
 use super::show;
 use crate::{
     agent::{
-        delegation::{Ending, Family},
-        jobs::Ballot,
+        delegation::{DelegationState, Ending},
+        jobs::PanelVote,
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::text_args,
     error::{Code, Error, Result},
     exchange::handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
@@ -56,9 +56,10 @@ impl Capability for Review {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (family, comment) = (cx.kept.get::<Family>(), super::filled(self.comment));
-        let ballot = family.lineage().ballot.clone();
-        if let Some(Ballot { proposal, .. }) = ballot.as_ref().filter(|it| !it.proposal.eq_ignore_ascii_case(&self.id))
+        let (family, comment) = (cx.state.get::<DelegationState>(), super::filled(self.comment));
+        let ballot = family.position().panel_vote.clone();
+        if let Some(PanelVote { proposal, .. }) =
+            ballot.as_ref().filter(|it| !it.proposal.eq_ignore_ascii_case(&self.id))
         {
             return Err(Error::new(Code::Usage, format!("this panel reviews only {proposal}"), "give that id"));
         }
@@ -66,7 +67,7 @@ impl Capability for Review {
         let Reviewed { review, is_own_approval, near_miss, thread } =
             Board::new(cx.settings, cx.cancel)?.review(&self.id, self.verdict, from, comment.clone(), Time::now()?)?;
         if ballot.is_some() && self.verdict != Vote::Comment {
-            family.lineage().ending = Some(Ending::Vote(self.verdict, comment.unwrap_or_default()));
+            family.position().ending = Some(Ending::Vote(self.verdict, comment.unwrap_or_default()));
         }
         let status = thread.status;
         thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));

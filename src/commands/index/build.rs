@@ -1,24 +1,24 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, Which, estimate};
+use super::{Embeddings, ProjectArg, estimate};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config::{self, Cap},
     error::{Error, Result},
     llm::spend::Usd,
     search::{
         embed::{Embedder, Provider},
-        index::{Coverage, Estimate, Index, Others, Refreshed},
+        index::{Coverage, Estimate, Index, OnModelChange, Refreshed},
     },
     sys::{paths, words::count},
 };
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct Terms {
+pub(super) struct BuildArgs {
     #[command(flatten)]
-    pub which: Which,
+    pub which: ProjectArg,
 
     #[command(flatten)]
     pub embeddings: Embeddings,
@@ -39,7 +39,7 @@ pub(super) struct Terms {
 #[derive(clap::Args)]
 pub struct Build {
     #[command(flatten)]
-    terms: Terms,
+    terms: BuildArgs,
 }
 
 /// Index and embed what has changed, also after a pause
@@ -48,7 +48,7 @@ pub struct Build {
 #[derive(clap::Args)]
 pub struct Update {
     #[command(flatten)]
-    terms: Terms,
+    terms: BuildArgs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +110,7 @@ impl Capability for Update {
     }
 }
 
-impl Terms {
+impl BuildArgs {
     pub fn run(&self, verb: Verb, cx: &Context) -> Result<Report> {
         let (index, refreshed) = self.which.refreshed(Index::open, cx)?;
         let mut embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
@@ -148,7 +148,7 @@ impl Terms {
             let due = estimate.insert(index.estimate(Some(embedder))?);
             if !self.confirm {
                 let plan = format!("send this project's code to {}", embedder.remote_origin().unwrap_or_default());
-                cx.permit(Need::SendCode, &plan, &self.confirming(verb, index, embedder.choice.provider))?;
+                cx.authorize(Action::SendCode, &plan, &self.confirming(verb, index, embedder.choice.provider))?;
             }
             embedder.require_ready()?;
             cx.events.inform(&format!("to embed: {}", estimate::summary(due)));
@@ -162,7 +162,7 @@ impl Terms {
         embedder.cap = self.max_cost;
         let done = index.embed_missing(
             embedder,
-            if verb == Verb::Build { Others::Replace } else { Others::Refuse },
+            if verb == Verb::Build { OnModelChange::Replace } else { OnModelChange::Refuse },
             embedded,
             work,
         );

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Which;
+use super::ProjectArg;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
@@ -13,7 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Clear {
     #[command(flatten)]
-    which: Which,
+    which: ProjectArg,
 }
 
 #[derive(Serialize, JsonSchema)]

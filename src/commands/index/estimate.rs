@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, Which};
+use super::{Embeddings, ProjectArg};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     search::{
         embed::Embedder,
@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Estimate {
     #[command(flatten)]
-    which: Which,
+    which: ProjectArg,
 
     #[command(flatten)]
     embeddings: Embeddings,

@@ -12,7 +12,7 @@ use std::{
 };
 
 use crate::{
-    capability::{Access, Caller, Context, Need},
+    capability::{Access, Action, Caller, Context},
     config::{MODEL_TIMEOUT, Settings},
     error::{Code, Error, Result},
     fleet::selection,
@@ -21,13 +21,13 @@ use crate::{
         embed::Provider,
         index::{Index, Refreshed, Scope},
     },
-    sys::{cancel::Cancel, env, paths, shell, task_control::Work},
+    sys::{cancel::Cancel, env, paths, shell, task_control::TaskControl},
     workspace::permissions,
 };
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-struct Which {
+struct ProjectArg {
     /// A registry name or a path [default: the repository around the current folder]
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
@@ -41,14 +41,14 @@ struct Embeddings {
     embeddings: Option<Provider>,
 }
 
-fn work<'a>(cx: &'a Context) -> Result<Work<'a>> {
-    cx.settings.duration(&MODEL_TIMEOUT).map(|timeout| cx.work(timeout))
+fn work<'a>(cx: &'a Context) -> Result<TaskControl<'a>> {
+    cx.settings.duration(&MODEL_TIMEOUT).map(|timeout| cx.control(timeout))
 }
 
-impl Which {
+impl ProjectArg {
     /// Whether or not there is such a folder.
     fn named(&self, cx: &Context) -> Result<PathBuf> {
-        cx.permit(Need::Find, "read a project's code", "chime index")?;
+        cx.authorize(Action::Search, "read a project's code", "chime index")?;
         let Some(written) = &self.project else { return permissions::root(cx) };
         let registry = Registry::read(cx.settings)?;
         let path = paths::resolve(written, cx.folder, cx.settings.home().ok());
@@ -58,7 +58,7 @@ impl Which {
         }
         let mention = selection::mention(Some(written), cx, |_| false)?;
         let unknown = format!("no project is called `{}`", mention.name);
-        let path = mention.path.map(|path| paths::real(&path));
+        let path = mention.path.map(|path| paths::canonical_or_same(&path));
         path.ok_or_else(|| Error::new(Code::UnknownProject, unknown, "give a registry name, or the project's folder"))
     }
 
@@ -71,7 +71,7 @@ impl Which {
         let scope = scope(self.named(cx)?, cx)?;
         let mut index = open(&scope.root, cx.settings, cx.cancel)?;
         index.is_elsewhere = is_elsewhere(&scope.root);
-        index.refresh(&scope, cx.work(Duration::ZERO)).map(|refreshed| (index, refreshed))
+        index.refresh(&scope, cx.control(Duration::ZERO)).map(|refreshed| (index, refreshed))
     }
 }
 
@@ -107,5 +107,9 @@ fn permit_reading(root: &Path, cx: &Context) -> Result<()> {
         || Index::is_built(root, cx.settings, cx.cancel)?
         || Registry::read(cx.settings)?.projects.iter().any(|project| project.path == root);
     let by_hand = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);
-    if is_given { Ok(()) } else { cx.permit(Need::Disclose, &format!("read the code in {}", root.display()), &by_hand) }
+    if is_given {
+        Ok(())
+    } else {
+        cx.authorize(Action::ReturnFileContent, &format!("read the code in {}", root.display()), &by_hand)
+    }
 }

@@ -7,18 +7,18 @@ use std::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, Which};
+use super::{Embeddings, ProjectArg};
 use crate::{
-    agent::{RunCap, Sponsorship},
-    capability::{Caller, Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    agent::{CurrentTurn, RunCap},
+    capability::{Action, Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     commands::text_args,
     error::{Code, Error, Result},
     search::index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
-    sys::{paths, task_control::Work, words::some_of},
+    sys::{paths, task_control::TaskControl, words::some_of},
 };
 
 /// A search that has keywords to fall back on should not wait long for a server.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Find code by what it does, or by a name; exit 1 if nothing fits
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub struct Search {
     all: bool,
 
     #[command(flatten)]
-    which: Which,
+    which: ProjectArg,
 
     /// What to rank by
     #[arg(long, default_value = "both")]
@@ -135,12 +135,12 @@ impl Search {
             embedder => (embedder?, None),
         };
         if let Some(embedder) = &mut embedder {
-            let sponsor = cx.kept.get::<Sponsorship>().current().clone().filter(|_| cx.caller != Caller::Person);
+            let sponsor = cx.state.get::<CurrentTurn>().current().clone().filter(|_| cx.caller != Caller::Person);
             (embedder.cap, embedder.purse) =
-                (cx.kept.get::<RunCap>().get(), sponsor.map(|it| it.purse.keeping_nothing_back()));
+                (cx.state.get::<RunCap>().get(), sponsor.map(|it| it.budget.keeping_nothing_back()));
         }
         let work = super::work(cx)?;
-        let work = Work { timeout: work.timeout.min(PATIENCE), ..work };
+        let work = TaskControl { timeout: work.timeout.min(TIMEOUT), ..work };
         let mut found = index.look_up((query, self.ranking, &filter), &scope, embedder, work)?;
         found.failure = found.failure.or(unusable);
         Ok(found)
@@ -148,12 +148,12 @@ impl Search {
 
     /// A project that cannot be searched leaves the answer incomplete. One that is gone does not.
     fn everywhere(&self, query: &str, cx: &Context) -> Result<(Vec<Found>, Option<Error>)> {
-        cx.permit(Need::Find, "read a project's code", "chime index")?;
+        cx.authorize(Action::Search, "read a project's code", "chime index")?;
         let (roots, mut projects, mut failures) = (Index::roots(cx.settings, cx.cancel)?, Vec::new(), Vec::new());
         if roots.is_empty() {
             return Err(Error::new(Code::NoSelection, "no project has an index yet", "run `chime index build` in one"));
         }
-        let copies = paths::real(&cx.settings.own_file("jobs")?);
+        let copies = paths::canonical_or_same(&cx.settings.data_path("jobs")?);
         for root in roots.into_iter().filter(|root| !root.as_ref().is_ok_and(|root| root.starts_with(&copies))) {
             match root.and_then(|root| self.look_up(root, query, cx)) {
                 Ok(found) => projects.push(found),
@@ -172,9 +172,9 @@ impl Search {
     fn filter(&self, root: &Path, cx: &Context) -> Filter {
         let from_root = |written: &String| {
             let is_from_here = Path::new(written).starts_with(".") || written.starts_with("..");
-            let here = paths::real(cx.folder);
+            let here = paths::canonical_or_same(cx.folder);
             let base = if is_from_here && here.starts_with(root) { &here } else { root };
-            let path = paths::followed(&paths::resolve(Path::new(written), base, cx.settings.home().ok()));
+            let path = paths::resolve_symlinks(&paths::resolve(Path::new(written), base, cx.settings.home().ok()));
             paths::text(path.strip_prefix(root).unwrap_or(&path))
         };
         let tags = |written: &[String]| written.iter().map(|tag| tag_name(tag)).collect();

@@ -1,13 +1,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, Which};
+use super::{Embeddings, ProjectArg};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     search::{
         embed::Embedder,
-        index::{Coverage, Index, LeftOut, VectorState},
+        index::{Coverage, Index, SkippedFile, VectorState},
     },
     sys::{paths, size, words::count},
 };
@@ -20,7 +20,7 @@ pub struct Status {
     paths: bool,
 
     #[command(flatten)]
-    which: Which,
+    which: ProjectArg,
 
     #[command(flatten)]
     embeddings: Embeddings,
@@ -44,7 +44,7 @@ pub struct Report {
     consent: Option<String>,
     #[serde(flatten)]
     coverage: Coverage,
-    left_out: Vec<LeftOut>,
+    left_out: Vec<SkippedFile>,
 }
 
 impl Capability for Status {
@@ -68,7 +68,7 @@ impl Capability for Status {
             model: embedder.as_ref().map(Embedder::model),
             consent: index.state()?.consent,
             coverage: index.coverage(embedder.as_ref())?,
-            left_out: LeftOut::count(refreshed.left_out, if self.paths { usize::MAX } else { 5 }),
+            left_out: SkippedFile::count(refreshed.left_out, if self.paths { usize::MAX } else { 5 }),
         })
     }
 }
@@ -93,7 +93,7 @@ impl Render for Report {
             ),
         ]);
         page.gap_if(!self.left_out.is_empty());
-        let row = |it: &LeftOut| {
+        let row = |it: &SkippedFile| {
             [it.reason.to_string(), it.files.to_string(), it.folders.to_string(), it.examples.join(", ")]
                 .map(Into::into)
         };

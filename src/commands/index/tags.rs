@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Which;
+use super::ProjectArg;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     search::index::Index,
 };
@@ -12,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Tags {
     #[command(flatten)]
-    which: Which,
+    which: ProjectArg,
 }
 
 #[derive(Serialize, JsonSchema)]

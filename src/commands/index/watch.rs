@@ -1,12 +1,12 @@
 use std::{path::Path, thread};
 
-use super::build::{Report, Terms, Verb};
+use super::build::{BuildArgs, Report, Verb};
 use crate::{
     agent::RunCap,
     capability::{Capability, Context, Effect, Exposure, Outcome},
     error::Result,
     search::index::{Round, Watcher},
-    sys::{cancel::Cancel, events::Unheard, task_control::Work},
+    sys::{cancel::Cancel, events::NoEvents, task_control::TaskControl},
 };
 
 /// Keep the index fresh until Ctrl-C, with a line for each change
@@ -15,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Watch {
     #[command(flatten)]
-    terms: Terms,
+    terms: BuildArgs,
 }
 
 impl Capability for Watch {
@@ -42,7 +42,7 @@ impl Capability for Watch {
             if let Some(Round { index, refreshed, embedded, cost, failure }) =
                 watcher.look(super::work(cx)?)?.filter(is_news)
             {
-                let settings = cx.settings.afresh();
+                let settings = cx.settings.reloaded();
                 let mut report = Report::of(&index, &refreshed, index.embedder(watcher.provider, &settings)?.as_ref())?;
                 (report.embedded, report.cost_usd, report.failure) = (embedded, cost, failure);
                 cx.prompt.show_line(&Outcome::of(Ok(report)));
@@ -61,11 +61,11 @@ pub fn during<T>(root: &Path, cx: &Context, session: impl FnOnce() -> T) -> T {
         }
     }
     let (cancel, mut watcher) = (Cancel::default(), Watcher::new(root.to_owned(), cx.settings));
-    let Ok(Work { timeout, .. }) = super::work(cx) else { return session() };
-    (watcher.is_unasked, watcher.cap) = (true, cx.kept.get::<RunCap>().get());
+    let Ok(TaskControl { timeout, .. }) = super::work(cx) else { return session() };
+    (watcher.is_unasked, watcher.cap) = (true, cx.state.get::<RunCap>().get());
     let watch = || {
         while !cancel.requested() {
-            let _ = watcher.look(Work { cancel: &cancel, events: &Unheard, timeout });
+            let _ = watcher.look(TaskControl { cancel: &cancel, events: &NoEvents, timeout });
         }
     };
     thread::scope(|threads| {

@@ -8,7 +8,7 @@ use crate::{
         },
         jobs::{JobId, PatchState},
     },
-    capability::{Capability, Context, Door, Effect, Exposure, Need},
+    capability::{Action, Capability, Context, Effect, Exposure, Toolset},
     error::Result,
 };
 
@@ -29,15 +29,15 @@ impl Capability for Apply {
     const NAME: &'static str = "jobs apply";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Take its work", "chime jobs apply J3")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (records, id) = (access::records(cx)?, self.id);
         let job = access::seen(id, &records, cx)?;
-        if cx.rights.is_some_and(|rights| rights.bounds.root != job.brief.root) {
-            cx.permit(Need::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
+        if cx.rights.is_some_and(|rights| rights.path_policy.root != job.spec.root) {
+            cx.authorize(Action::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
         }
         let claim = records.claim(id, "its patch is not ready", cx.cancel)?;
         let job = patch::apply(&claim.job, &self.except, &records, cx)?;

@@ -1,7 +1,7 @@
 use crate::{
     agent::{
         delegation::{access, patch, view::Report},
-        jobs::{Handback, JobId, PatchState},
+        jobs::{JobId, PatchState, PatchStatus},
     },
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
@@ -33,7 +33,7 @@ impl Capability for Discard {
         }
         let job = records.update(self.id, |progress| {
             if matches!(progress.patch_state(), Some(PatchState::Ready | PatchState::Conflict)) {
-                progress.patch = Some(Handback::new(PatchState::Discarded));
+                progress.patch = Some(PatchStatus::new(PatchState::Discarded));
             }
         })?;
         copy.remove();

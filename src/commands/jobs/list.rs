@@ -10,7 +10,7 @@ use crate::{
         jobs::{Filter, MissionId},
     },
     capability::{Capability, Context, Effect, Exposure, Page, Render},
-    commands::open_or_all::Extent,
+    commands::open_or_all::OpenOrAllArgs,
     error::Result,
     sys::clock::Time,
 };
@@ -25,7 +25,7 @@ pub struct List {
     mission: Option<MissionId>,
 
     #[command(flatten)]
-    extent: Extent,
+    extent: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -2,9 +2,9 @@ use super::resume;
 use crate::{
     agent::{
         delegation::{access, notifications, view::Report},
-        jobs::{Decision, Job, JobId, Records, State},
+        jobs::{Decision, Job, JobId, JobStore, State},
     },
-    capability::{Caller, Capability, Context, Door, Effect, Exposure, Need, is_yes},
+    capability::{Action, Caller, Capability, Context, Effect, Exposure, Toolset, is_yes},
     commands::{missions, text_args},
     error::{Code, Error, Result},
     sys::clock::Time,
@@ -31,7 +31,7 @@ impl Capability for Reply {
     const NAME: &'static str = "jobs reply";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Answer its question", "chime jobs reply J3 'keep the old flag'"), ("Consent", "chime jobs reply J3 yes")];
@@ -41,7 +41,7 @@ impl Capability for Reply {
         let (records, id, text) = (access::records(cx)?, self.id, super::message(self.text, &self.more, cx)?);
         let job = access::seen(id, &records, cx)?;
         if let Some(question) = job.progress.awaited_consent() {
-            cx.permit(Need::ActAsPerson, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
+            cx.authorize(Action::ActAsPerson, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
             // Else a yes that was meant for an earlier question would allow this.
             if is_yes(&text) && !job.progress.is_shown {
                 let job = notifications::heard(job.clone(), &records, cx)?;
@@ -68,7 +68,7 @@ impl Capability for Reply {
 }
 
 /// To the request that `asking` shows, and to no later one.
-pub(super) fn answer_consent(asking: &Job, answer: String, records: &Records) -> Result<Job> {
+pub(super) fn answer_consent(asking: &Job, answer: String, records: &JobStore) -> Result<Job> {
     let job = records.change(asking.id, |job| {
         if job.progress.question != asking.progress.question {
             return Err(job.refusal("that request is over", format!("see `chime jobs show {}`", job.id)));
@@ -80,13 +80,13 @@ pub(super) fn answer_consent(asking: &Job, answer: String, records: &Records) ->
     note(asking, missions::PERSON.to_owned(), answer, records).map(|()| job)
 }
 
-fn note(asking: &Job, by: String, text: String, records: &Records) -> Result<()> {
+fn note(asking: &Job, by: String, text: String, records: &JobStore) -> Result<()> {
     let question = asking.progress.question.as_ref().map(|question| match asking.progress.awaited_consent() {
         Some(_) => format!("May it {}?", question.text),
         None => question.text.clone(),
     });
     let decision = Decision { time: Time::now()?, by, text, job: Some(asking.id), question };
-    asking.brief.mission.map_or(Ok(()), |mission| {
+    asking.spec.mission.map_or(Ok(()), |mission| {
         records.change_mission(mission, |mission, _| {
             mission.decisions.push(decision);
             Ok(())

@@ -2,11 +2,11 @@ use std::time::Duration;
 
 use crate::{
     agent::{
-        ModelFlags, Setup,
+        ModelFlags, ModelSetup,
         delegation::{self, access, launch, view::Report},
-        jobs::{Claim, JobId, Records, State},
+        jobs::{JobId, JobLock, JobStore, State},
     },
-    capability::{Capability, Context, Door, Effect, Exposure},
+    capability::{Capability, Context, Effect, Exposure, Toolset},
     commands::text_args,
     error::{Code, Error, Result},
     sys::clock,
@@ -48,7 +48,7 @@ impl Capability for Resume {
     const NAME: &'static str = "jobs resume";
     const EFFECT: Effect = Effect::Edit;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] =
         &["more", "time_limit", "backend", "model", "tier", "max_rounds", "max_tokens", "max_cost", "timeout"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
@@ -71,35 +71,35 @@ impl Capability for Resume {
             State::Done if text.is_none() => {
                 return Err(job.refusal("there is nothing to resume", format!("run `chime jobs resume {id} TEXT`")));
             }
-            _ if job.brief.ballot.is_some()
+            _ if job.spec.panel_vote.is_some()
                 && (self.flags.backend.is_some() || self.flags.model.is_some() || self.flags.tier.is_some()) =>
             {
                 let message =
                     format!("{} votes under its model's name, so no other model may go on with it", job.name());
                 return Err(Error::new(Code::Usage, message, "run `chime handoff panel` with that one"));
             }
-            _ if self.background && job.brief.writes() && !job.brief.is_isolated => {
+            _ if self.background && job.spec.writes() && !job.spec.is_isolated => {
                 let message = format!("{} edits the project itself, so it cannot go to the background", job.name());
                 return Err(Error::new(Code::Usage, message, "leave out --background"));
             }
             _ => job.progress.inbox.extend(text),
         }
-        job.brief.is_background |= self.background;
-        job.brief.time_limit_ms = self.time_limit.map_or(job.brief.time_limit_ms, clock::millis);
-        job.brief.flags = self.flags.over(job.brief.flags.clone());
+        job.spec.is_background |= self.background;
+        job.spec.time_limit_ms = self.time_limit.map_or(job.spec.time_limit_ms, clock::millis);
+        job.spec.flags = self.flags.over(job.spec.flags.clone());
         go_on(claim, &records, cx, || Ok(()))
     }
 }
 
 /// A model that sets it going becomes its parent, and pays. `once_reopened` runs before it does.
 pub(super) fn go_on(
-    mut claim: Claim,
-    records: &Records,
+    mut claim: JobLock,
+    records: &JobStore,
     cx: &Context,
     once_reopened: impl FnOnce() -> Result<()>,
 ) -> Result<Report> {
-    delegation::adopt(&mut claim.job.brief, cx)?;
-    Setup::ready(claim.job.brief.flags.clone(), cx)?;
+    delegation::adopt(&mut claim.job.spec, cx)?;
+    ModelSetup::ready(claim.job.spec.flags.clone(), cx)?;
     records.reopen(&mut claim).and_then(|()| once_reopened())?;
     Report::of_launched(&launch::all(vec![claim], records, false, cx)?[0], cx)
 }

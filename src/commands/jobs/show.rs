@@ -5,9 +5,9 @@ use crate::{
     agent::{
         delegation::{access, notifications, patch, view::Detail},
         jobs::{JobId, QuestionKind},
-        session::Shelf,
+        session::SessionStore,
     },
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::sessions::transcript::{self, Said, Transcript},
     error::{Code, Error, Result},
     sys::{paths, words::shortened},
@@ -64,13 +64,13 @@ impl Capability for Show {
         let job = patch::collect_if_killed(access::seen(id, &records, cx)?, &records, cx)?;
         let job = notifications::heard(job, &records, cx)?;
         if (self.transcript || self.diff) && cx.rights.is_none() {
-            cx.permit(
-                Need::Disclose,
+            cx.authorize(
+                Action::ReturnFileContent,
                 &format!("read the files that {} saw", job.name()),
                 &format!("chime jobs show {id}"),
             )?;
         }
-        let (shelf, copy, patch_file) = (Shelf::new(cx.settings)?, records.copy(&job), records.patch_file(id));
+        let (shelf, copy, patch_file) = (SessionStore::new(cx.settings)?, records.copy(&job), records.patch_file(id));
         let read = |id: &String| shelf.read(&shelf.find(id)?).map(|session| Transcript::of(&session).messages);
         let messages = || match job.progress.session.as_ref().map(read) {
             Some(Err(error)) if error.code == Code::UnknownSession => {
@@ -90,8 +90,8 @@ impl Capability for Show {
             diff: self.diff.then(diff).transpose()?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
             patch_file: patch_file.exists().then(|| paths::text(&patch_file)),
             shortfall: job.shortfall(),
-            task: job.brief.task,
-            tools: job.brief.tools,
+            task: job.spec.task,
+            tools: job.spec.tools,
         })
     }
 }

@@ -3,7 +3,7 @@ use crate::{
         delegation::{access, view::Report},
         jobs::{JobId, State},
     },
-    capability::{Capability, Context, Door, Effect, Exposure},
+    capability::{Capability, Context, Effect, Exposure, Toolset},
     commands::text_args,
     error::Result,
 };
@@ -27,7 +27,7 @@ impl Capability for Steer {
     const NAME: &'static str = "jobs steer";
     const EFFECT: Effect = Effect::Record;
     const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Door = Door::Coder;
+    const DOOR: Toolset = Toolset::Coding;
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Change its course", "chime jobs steer J3 'leave the docs alone'")];

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use crate::{
     agent::{
         delegation::{access, notifications, view::Report},
-        jobs::{Filter, Job, JobId, Records, State},
+        jobs::{Filter, Job, JobId, JobStore, State},
     },
     capability::{Capability, Context, Effect, Exposure},
     error::{Code, Error, Result},
@@ -44,7 +44,7 @@ impl Capability for Stop {
     }
 }
 
-fn stop(id: JobId, deadline: Instant, records: &Records, cx: &Context) -> Result<Job> {
+fn stop(id: JobId, deadline: Instant, records: &JobStore, cx: &Context) -> Result<Job> {
     let now = Time::now()?;
     let job = loop {
         // It may ask a question just as it is told to stop.

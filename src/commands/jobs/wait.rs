@@ -4,9 +4,9 @@ use super::reply;
 use crate::{
     agent::{
         delegation::{PAUSE, access, notifications, patch, view::Report},
-        jobs::{Job, JobId, Records, State},
+        jobs::{Job, JobId, JobStore, State},
     },
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Request},
+    capability::{Caller, Capability, ConsentRequest, Context, Effect, Exposure, Page},
     error::Result,
     sys::clock,
 };
@@ -46,13 +46,14 @@ impl Capability for Wait {
 }
 
 /// A model cannot answer a request for consent, but the person in front of it can.
-fn passes_on_request(job: &Job, records: &Records, cx: &Context) -> Result<bool> {
-    let Some(question) = job.progress.awaited_consent().filter(|_| cx.caller == Caller::Model && cx.prompt.is_there())
+fn passes_on_request(job: &Job, records: &JobStore, cx: &Context) -> Result<bool> {
+    let Some(question) =
+        job.progress.awaited_consent().filter(|_| cx.caller == Caller::Model && cx.prompt.is_interactive())
     else {
         return Ok(false);
     };
     let detail = |page: &mut Page| question.detail.iter().flat_map(|it| it.lines()).for_each(|line| page.line(line));
-    let request = Request { asker: Some(&job.name()), plan: &question.text, detail: &detail };
+    let request = ConsentRequest { asker: Some(&job.name()), plan: &question.text, detail: &detail };
     let answer = cx.prompt.consent(&request, cx.cancel);
     cx.cancel.check()?;
     answer.map_or(Ok(false), |answer| reply::answer_consent(job, answer, records).map(|_| true))

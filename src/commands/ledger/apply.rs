@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Demands, Given, Opener, Place};
+use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
     error::Result,
@@ -32,7 +32,7 @@ pub struct Apply {
     approved: bool,
 
     #[command(flatten)]
-    demands: Demands,
+    demands: VerifyArgs,
 
     #[command(flatten)]
     place: Place,
@@ -61,7 +61,7 @@ impl Capability for Apply {
     fn run(self, cx: &Context) -> Result<Report> {
         let policy = self.demands.policy(None, cx)?;
         let given = Given::all(self.source.or(self.file), self.entry);
-        let (entry, _) = Opener::new(&self.place, &policy, cx).open(&given[0])?;
+        let (entry, _) = EntryLoader::new(&self.place, &policy, cx).open(&given[0])?;
         let mut diff = entry.diff();
         if self.approved && diff.is_ok() {
             diff = self

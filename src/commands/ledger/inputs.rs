@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Context, Need},
+    capability::{Action, Caller, Context},
     config::{HANDOFF_DIR, Origin},
     error::{Code, Error, Result},
     exchange::ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
@@ -31,7 +31,7 @@ pub struct Place {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Asking more of an entry", about = None, long_about = None)]
-pub struct Demands {
+pub struct VerifyArgs {
     /// Refuse an entry that has keys outside the seal
     #[arg(long)]
     strict: bool,
@@ -55,7 +55,7 @@ impl Place {
     /// The outbox, if no folder is named and that has this id.
     pub fn holding(&self, id: &str, cx: &Context) -> Self {
         let is_there =
-            || cx.settings.own_file("outbox").is_ok_and(|outbox| outbox.join(format!("{id}.json")).is_file());
+            || cx.settings.data_path("outbox").is_ok_and(|outbox| outbox.join(format!("{id}.json")).is_file());
         let is_id = id.strip_prefix("ldg-").is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
         Self {
             outbox: self.outbox || self.dir.is_empty() && is_id && cx.caller != Caller::Remote && is_there(),
@@ -69,8 +69,8 @@ impl Place {
             return Err(Error::new(Code::Usage, "the ledger folder's name is empty", hint));
         }
         if self.outbox && self.dir.is_empty() {
-            cx.permit(Need::Find, "read the outbox", "chime ledger list --outbox")?;
-            let path = cx.settings.own_file("outbox")?;
+            cx.authorize(Action::Search, "read the outbox", "chime ledger list --outbox")?;
+            let path = cx.settings.data_path("outbox")?;
             store::create_folder_for(&path.join("entry"))?;
             return Ok((vec![Folder { name: paths::text(&path), path }], Source::Outbox));
         }
@@ -92,7 +92,7 @@ impl Place {
     }
 }
 
-impl Demands {
+impl VerifyArgs {
     pub fn policy(&self, kind: Option<Kind>, cx: &Context) -> Result<Policy> {
         let signers = self.signers.as_ref().map(|path| Signers::read(&cx.input_file(path)?, cx.cancel)).transpose()?;
         Ok(Policy { kind, is_strict: self.strict, signers })
@@ -124,7 +124,7 @@ impl Given {
     }
 }
 
-pub struct Opener<'a> {
+pub struct EntryLoader<'a> {
     place: &'a Place,
     policy: &'a Policy,
     cx: &'a Context<'a>,
@@ -132,7 +132,7 @@ pub struct Opener<'a> {
     inboxes: [OnceCell<Result<Inbox>>; 2],
 }
 
-impl<'a> Opener<'a> {
+impl<'a> EntryLoader<'a> {
     pub fn new(place: &'a Place, policy: &'a Policy, cx: &'a Context<'a>) -> Self {
         Self { place, policy, cx, inboxes: Default::default() }
     }

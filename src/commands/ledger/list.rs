@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Demands, Place, Source};
+use super::inputs::{Place, Source, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
     error::Result,
-    exchange::ledger::{Inbox, Kind, Listed, Resolution, Standing},
+    exchange::ledger::{ApprovalState, Inbox, Kind, Listed, Resolution},
     sys::words::{count, shortened, some_of},
 };
 
@@ -19,7 +19,7 @@ pub struct List {
     dirs: Vec<PathBuf>,
 
     #[command(flatten)]
-    demands: Demands,
+    demands: VerifyArgs,
 
     #[command(flatten)]
     place: Place,
@@ -89,12 +89,12 @@ impl Capability for List {
     }
 }
 
-pub(super) fn tinted(standing: Standing) -> Line {
+pub(super) fn tinted(standing: ApprovalState) -> Line {
     match standing {
-        Standing::Pending => "pending".warn(),
-        Standing::Contested => "contested".bad(),
-        Standing::Approved => "approved".good(),
-        Standing::Rejected => "rejected".faint(),
+        ApprovalState::Pending => "pending".warn(),
+        ApprovalState::Contested => "contested".bad(),
+        ApprovalState::Approved => "approved".good(),
+        ApprovalState::Rejected => "rejected".faint(),
     }
 }
 
@@ -110,8 +110,9 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         let mut proposals: Vec<_> = self.resolution.proposals.iter().collect();
-        proposals
-            .sort_by_key(|proposal| if proposal.is_self_approved { Standing::Pending } else { proposal.resolution });
+        proposals.sort_by_key(
+            |proposal| if proposal.is_self_approved { ApprovalState::Pending } else { proposal.resolution },
+        );
         let cells = proposals.iter().map(|proposal| {
             let entry = &self.entries[proposal.position];
             let state = if proposal.is_self_approved { "self-approved".warn() } else { tinted(proposal.resolution) };

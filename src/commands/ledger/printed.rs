@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Context, Need, Page, Render},
+    capability::{Action, Caller, Context, Page, Render},
     commands::text_args,
     config::AGENT,
     error::Result,
@@ -23,7 +23,7 @@ impl Report {
         if let Some(author) = from.as_ref().filter(|author| *author != cx.author) {
             let verb = if matches!(content, Content::Review { .. }) { "review" } else { "propose" };
             let by_hand = format!("chime ledger {verb} --from {} …", shell::quote(author));
-            cx.permit(Need::Impersonate, &format!("write as `{author}`"), &by_hand)?;
+            cx.authorize(Action::Impersonate, &format!("write as `{author}`"), &by_hand)?;
         }
         // The same agent's review under its own name would pass for someone else's.
         let agent = env::text(AGENT.variable).filter(|_| from.is_none() && cx.caller == Caller::Person);

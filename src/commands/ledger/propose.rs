@@ -5,7 +5,7 @@ use std::{
 
 use super::printed::{Report, items, parse_label};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need},
+    capability::{Action, Capability, Context, Effect, Exposure},
     commands::text_args,
     error::{Code, Error, Result},
     exchange::ledger::{Content, MAX_BYTES, trim},
@@ -80,8 +80,8 @@ fn read_diff(file: &Path, cx: &Context) -> Result<String> {
         cx.stdin(MAX_BYTES)?
     } else {
         let path = cx.input_file(file)?;
-        cx.permit(
-            Need::Disclose,
+        cx.authorize(
+            Action::ReturnFileContent,
             &format!("put the content of {} in an entry", path.display()),
             "chime ledger propose",
         )?;

@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use super::{inputs::Place, list};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::Result,
-    exchange::ledger::{Entry, Failure, Kind, Policy, Standing},
+    exchange::ledger::{ApprovalState, Entry, Failure, Kind, Policy},
     sys::paths,
 };
 
@@ -32,7 +32,7 @@ pub struct Report {
     /// What the seal covers, with its id and digest. Null if it is refused.
     entry: Option<Values>,
     /// For a proposal, without the author's own approvals.
-    resolution: Option<Standing>,
+    resolution: Option<ApprovalState>,
     /// The intact reviews of it, oldest first.
     reviews: Vec<Values>,
     failed_checks: Vec<Failure>,

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Given, Opener, Place};
+use super::inputs::{EntryLoader, Given, Place};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{self, Failure, Policy},
     sys::paths,
@@ -49,7 +49,7 @@ impl Capability for Sign {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (entry, file) = Opener::new(&self.place, &Policy::default(), cx).open(&Given::Named(self.file))?;
+        let (entry, file) = EntryLoader::new(&self.place, &Policy::default(), cx).open(&Given::Named(self.file))?;
         let file = file.filter(|file| file.is_file() && !file.starts_with("/dev/fd") && !file.ends_with("/dev/stdin"));
         let file = file
             .ok_or_else(|| Error::new(Code::Usage, "a signature lies beside a regular file", "save the entry first"))?;

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Demands, Place};
+use super::inputs::{Place, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{Approval, Kind},
 };
@@ -15,7 +15,7 @@ pub struct Status {
     id: String,
 
     #[command(flatten)]
-    demands: Demands,
+    demands: VerifyArgs,
 
     #[command(flatten)]
     place: Place,

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Demands, Given, Opener, Place};
+use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{Check, Entry, Failure, Kind, Refusal},
 };
@@ -33,7 +33,7 @@ pub struct Verify {
     kind: Option<Kind>,
 
     #[command(flatten)]
-    demands: Demands,
+    demands: VerifyArgs,
 
     #[command(flatten)]
     place: Place,
@@ -94,7 +94,7 @@ impl Capability for Verify {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let policy = self.demands.policy(self.kind, cx)?;
-        let opener = Opener::new(&self.place, &policy, cx);
+        let opener = EntryLoader::new(&self.place, &policy, cx);
         let given = Given::all(self.files.into_iter().chain(self.file), self.entry);
         if let [only] = given.as_slice() {
             return Ok(Report::One(Verified::new(opener.open(only)?.0)));

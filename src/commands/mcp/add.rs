@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::{Code, Error, Result},
     mcp::client::{Definition, Journal, servers_in},
     sys::{http, paths},

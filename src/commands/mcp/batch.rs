@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use super::call;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     mcp::{
-        client::{Link, Patience, ToolResult},
+        client::{ServerHandle, TimeoutArgs, ToolResult},
         messages::Object,
     },
     sys::{jsonc, shell::quote, text, words::count},
@@ -42,7 +42,7 @@ pub struct Batch {
     stop_on_error: bool,
 
     #[command(flatten)]
-    patience: Patience,
+    patience: TimeoutArgs,
 }
 
 /// By another name, or clap would take the flag for a repeatable one.
@@ -102,7 +102,7 @@ impl Capability for Batch {
         let mut links = HashMap::new();
         for (server, _) in &calls {
             if let Entry::Vacant(place) = links.entry(server.clone()) {
-                place.insert(match Link::open(server, self.patience, cx) {
+                place.insert(match ServerHandle::open(server, self.patience, cx) {
                     Err(error) if error.code == Code::UnknownServer => return Err(error),
                     link => link,
                 });

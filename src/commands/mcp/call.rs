@@ -2,10 +2,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::Result,
     mcp::{
-        client::{Link, Patience, ToolResult},
+        client::{ServerHandle, TimeoutArgs, ToolResult},
         messages::Object,
     },
 };
@@ -24,7 +24,7 @@ pub struct Call {
     args: Option<Object>,
 
     #[command(flatten)]
-    patience: Patience,
+    patience: TimeoutArgs,
 }
 
 fn parse_object(text: &str) -> Result<Object, serde_json::Error> {
@@ -48,7 +48,7 @@ impl Capability for Call {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut link = Link::open(&self.server, self.patience, cx)?;
+        let mut link = ServerHandle::open(&self.server, self.patience, cx)?;
         cx.events.step(&format!("asking {}", self.server), None);
         let result = call(&mut link, &self.tool, &self.args.unwrap_or_default(), cx)?;
         if result.is_error && cx.caller == Caller::Person && !cx.is_json {
@@ -58,7 +58,7 @@ impl Capability for Call {
     }
 }
 
-pub(super) fn call(link: &mut Link, tool: &str, arguments: &Object, cx: &Context) -> Result<ToolResult> {
+pub(super) fn call(link: &mut ServerHandle, tool: &str, arguments: &Object, cx: &Context) -> Result<ToolResult> {
     let mut result = link.call(tool, arguments)?;
     if cx.caller != Caller::Person {
         result.trim_for_model();

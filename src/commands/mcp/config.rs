@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render, json_text},
     error::{Code, Error, Result},
-    mcp::server::Narrowing,
+    mcp::server::ToolFilter,
     sys::{env, paths, words::display_as_json},
 };
 
@@ -22,7 +22,7 @@ pub struct Config {
     author: Option<String>,
 
     #[command(flatten)]
-    narrowing: Narrowing,
+    narrowing: ToolFilter,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema, ValueEnum)]

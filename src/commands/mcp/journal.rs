@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::list;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Error, Result},
     mcp::client::{self, Change, Server, Trust, servers_in},
     sys::{clock::Time, text::with_hidden_shown, words::count},

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     mcp::client::{Journal, Server, Summary, Transport, Trust, servers_in},
     sys::{paths, words::shortened},

@@ -8,7 +8,7 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Exposure, Outcome, Page, Render},
     error::{Code, Error, Result},
     exchange::handoff::Agent,
-    mcp::server::{self, Guard, Narrowing, Server, Token},
+    mcp::server::{self, Guard, Server, Token, ToolFilter},
     sys::{paths, process::MCP_TOKEN, words::count},
 };
 
@@ -24,7 +24,7 @@ pub struct Serve {
     author: Option<String>,
 
     #[command(flatten)]
-    narrowing: Narrowing,
+    narrowing: ToolFilter,
 
     /// Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8723 or a port alone
     #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "HTTP")]
@@ -95,7 +95,7 @@ impl Capability for Serve {
                 ));
             }
             None => {
-                if cx.prompt.is_there() {
+                if cx.prompt.is_interactive() {
                     cx.events
                         .inform("waiting for an MCP client on stdin; `chime mcp config` sets one up, and Ctrl-C stops");
                 }

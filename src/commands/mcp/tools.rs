@@ -2,9 +2,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, json_text},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, json_text},
     error::Result,
-    mcp::client::{Link, Patience, Tool, Trust},
+    mcp::client::{ServerHandle, TimeoutArgs, Tool, Trust},
     sys::{
         shell::quote,
         words::{count, first_line},
@@ -21,7 +21,7 @@ pub struct Tools {
     tool: Option<String>,
 
     #[command(flatten)]
-    patience: Patience,
+    patience: TimeoutArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -46,7 +46,7 @@ impl Capability for Tools {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut link = Link::open(&self.server, self.patience, cx)?;
+        let mut link = ServerHandle::open(&self.server, self.patience, cx)?;
         cx.events.step(&format!("asking {}", self.server), None);
         let mut tools = match &self.tool {
             Some(name) => vec![link.tool(name)?],

@@ -8,9 +8,9 @@ use super::{
     list::{self, Listed},
 };
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::{Code, Result},
-    mcp::client::{Change, Journal, Link, Patience, Trust as Level, servers_in},
+    mcp::client::{Change, Journal, ServerHandle, TimeoutArgs, Trust as Level, servers_in},
     sys::{
         clock::{Time, parse_duration},
         text::with_hidden_shown,
@@ -68,7 +68,7 @@ impl Capability for Trust {
         if self.level == Level::Allow {
             set(Level::Ask)?;
             cx.events.step(&format!("asking {}", self.server), None);
-            match Link::open(&self.server, Patience { timeout: Some(self.timeout) }, cx)
+            match ServerHandle::open(&self.server, TimeoutArgs { timeout: Some(self.timeout) }, cx)
                 .and_then(|mut link| Ok((link.refresh()?, link)))
             {
                 Ok((seen, link)) => {

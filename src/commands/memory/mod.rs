@@ -8,14 +8,14 @@ use std::path::Path;
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    project::Mention,
-    search::notes::{Note, Shelf},
+    project::ProjectRef,
+    search::notes::{Note, NotebookStore},
     sys::paths,
 };
 
 /// A name that has a notebook is known, even if its project has left the registry.
-fn open(project: Option<&Path>, cx: &Context) -> Result<(Shelf, Mention)> {
-    let shelf = Shelf::new(cx.settings)?;
+fn open(project: Option<&Path>, cx: &Context) -> Result<(NotebookStore, ProjectRef)> {
+    let shelf = NotebookStore::new(cx.settings)?;
     let mention = crate::fleet::selection::mention(project, cx, |name| shelf.path(name).is_file())?;
     let folder_name = mention.path.as_deref().map(paths::name).filter(|name| *name != mention.name);
     if let Some(name) = folder_name.filter(|name| !shelf.path(&mention.name).exists() && shelf.path(name).is_file()) {
@@ -49,7 +49,7 @@ pub fn read_each<T>(
 
 /// Each note of these notebooks, after its project.
 pub fn notes(
-    shelf: &Shelf,
+    shelf: &NotebookStore,
     names: Vec<String>,
     unread: &mut Option<Error>,
     cx: &Context,

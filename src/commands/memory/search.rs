@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config,
     error::{Error, Result},
     project::Registry,
-    search::notes::{self, Note, Shelf, Text},
+    search::notes::{self, Note, NotebookStore, Text},
 };
 
 /// Find the notes, in any notebook, that have all of these words; exit 1 if there is none
@@ -50,7 +50,7 @@ impl Capability for Search {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = Shelf::new(cx.settings)?;
+        let shelf = NotebookStore::new(cx.settings)?;
         let names = match &self.project {
             Some(project) => vec![super::open(Some(project), cx)?.1.name],
             None if cx.caller == Caller::Remote => {

@@ -2,7 +2,7 @@ use super::Record;
 use crate::{
     agent::{
         delegation::access,
-        jobs::{Mission, Records},
+        jobs::{JobStore, Mission},
     },
     capability::{Capability, Context, Effect, Exposure},
     commands::text_args,
@@ -33,7 +33,7 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Record> {
         let (objective, created_at) = (super::text(self.objective, &self.more, cx)?, Time::now()?);
-        let records = access::records(cx).and_then(|_| Records::create(cx.settings))?;
+        let records = access::records(cx).and_then(|_| JobStore::create(cx.settings))?;
         let mission = Mission { objective, created_at, closed: None, decisions: Vec::new(), links: Vec::new() };
         Record::read(records.add_mission(&mission)?, &records, cx)
     }

@@ -4,8 +4,8 @@ use serde::Serialize;
 use super::Record;
 use crate::{
     agent::delegation::access,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::open_or_all::Extent,
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    commands::open_or_all::OpenOrAllArgs,
     error::Result,
     sys::words,
 };
@@ -14,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: Extent,
+    extent: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -14,9 +14,9 @@ use crate::{
             access,
             view::{self, Summary},
         },
-        jobs::{Decision, Filter, JobId, Link, MissionId, MissionState, Records},
+        jobs::{Decision, Filter, JobId, JobStore, Link, MissionId, MissionState},
     },
-    capability::{Caller, Context, Line, Page, Render, Tint},
+    capability::{Caller, Context, Line, Page, Render, Styled},
     commands::text_args,
     error::Result,
     llm::spend::Usd,
@@ -53,7 +53,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn read(id: MissionId, records: &Records, cx: &Context) -> Result<Self> {
+    fn read(id: MissionId, records: &JobStore, cx: &Context) -> Result<Self> {
         let (mission, jobs) = (records.mission(id)?, records.jobs(Filter::Mission(id))?);
         let summaries = view::summaries(&jobs, cx)?;
         let cost_usd = summaries.iter().map(|job| job.cost_usd).sum();

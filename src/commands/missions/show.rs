@@ -7,7 +7,7 @@ use crate::{
         delegation::{access, notifications, view},
         jobs::MissionId,
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     sys::{clock::Time, words::count},
 };

@@ -2,9 +2,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
-    llm::spend::{Book, Caps, Grouping, Level, Total, Usd},
+    llm::spend::{Caps, Grouping, Level, SpendLog, Total, Usd},
     sys::{clock::Time, words::count},
 };
 
@@ -47,7 +47,7 @@ impl Capability for Cost {
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
         let since = self.since.map(|text| now.since(&text)).transpose()?;
-        let book = Book::existing(cx.settings)?;
+        let book = SpendLog::existing(cx.settings)?;
         let totals = |since_unix: i64| book.as_ref().map_or(Ok(Vec::new()), |book| book.totals(since_unix, self.by));
         let sum = |totals: &[Total]| totals.iter().map(|total| total.cost_usd).sum::<Usd>();
         let in_last = |minutes: i64| totals(now.unix_seconds() - 60 * minutes + 1).map(|totals| sum(&totals));

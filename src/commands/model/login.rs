@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     config::{BACKEND, Keys, MODEL, Origin, VERTEX_LOCATION, VERTEX_PROJECT},
     error::{Code, Error, Result},
     llm::{Backend, Tier, Tiers, gcloud},
@@ -73,7 +73,7 @@ impl Login {
     }
 
     fn with_google(self, backend: &Backend, cx: &Context) -> Result<Report> {
-        let work = cx.work(Duration::MAX);
+        let work = cx.control(Duration::MAX);
         let location = self.location.or(cx.settings.text(&VERTEX_LOCATION)?).unwrap_or_default();
         gcloud::require_plain(&location, "location")?;
         let opened_browser = gcloud::sign_in(work)?;

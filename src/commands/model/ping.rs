@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::{ModelFlags, Setup},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    agent::{ModelFlags, ModelSetup},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     llm::{
         Backend, Message, Request, Tier,
@@ -72,7 +72,7 @@ impl Capability for Ping {
 }
 
 fn call(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
-    let mut setup = Setup::ready(flags, cx)?;
+    let mut setup = ModelSetup::ready(flags, cx)?;
     let mut candidates = setup.unrouted_candidates(cx.settings)?;
     let budget = match budget {
         Some(budget) => budget,

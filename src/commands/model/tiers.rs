@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     llm::{self, Backend, Models, Price, PriceSource, Tier},
     sys::clock::parse_duration,
@@ -66,7 +66,7 @@ impl Capability for Tiers {
     fn run(self, cx: &Context) -> Result<Report> {
         let (backend, mut models) =
             (Backend::choose_or_first(self.backend.as_deref(), cx.settings)?, Models::load(cx.settings)?);
-        let sync = || models.sync(&Backend::choose(Some("openrouter"), cx.settings)?, cx.work(self.timeout));
+        let sync = || models.sync(&Backend::choose(Some("openrouter"), cx.settings)?, cx.control(self.timeout));
         let synced_prices = self.sync.then(sync).transpose()?;
         let lists = llm::Tiers { backend: &backend, settings: cx.settings, only: None };
         let model = |name: String| {

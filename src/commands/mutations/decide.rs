@@ -3,7 +3,7 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
     sys::clock::Time,
-    unattended::tasks::{Inbox, mutation::MutationId},
+    unattended::tasks::{TaskList, mutation::MutationId},
 };
 
 /// Apply a mutation: add its tasks, or save its setting
@@ -31,7 +31,7 @@ impl Capability for Approve {
         let (history, now) = (super::history(cx)?, Time::now()?);
         let mutation = history.approve(self.id, cx.settings, cx.cancel, now)?;
         if !mutation.tasks.is_empty() {
-            history.notice(Inbox::read(cx.settings)?.open_tasks(), now)?;
+            history.notice(TaskList::read(cx.settings)?.open_tasks(), now)?;
         }
         Ok((self.id, mutation).into())
     }

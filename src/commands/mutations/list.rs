@@ -3,8 +3,8 @@ use serde::Serialize;
 
 use super::Queued;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
-    commands::open_or_all::Extent,
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    commands::open_or_all::OpenOrAllArgs,
     error::Result,
 };
 
@@ -12,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: Extent,
+    extent: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]

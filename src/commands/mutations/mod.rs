@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Line, Need, Page, Render, Tint},
+    capability::{Action, Context, Line, Page, Render, Styled},
     error::Result,
     sys::{redact, text::with_hidden_shown},
     unattended::tasks::{
@@ -17,7 +17,8 @@ use crate::{
 };
 
 fn history(cx: &Context) -> Result<History> {
-    cx.permit(Need::Find, "use the queue of mutations", "chime mutations").and_then(|()| History::open(cx.settings))
+    cx.authorize(Action::Search, "use the queue of mutations", "chime mutations")
+        .and_then(|()| History::open(cx.settings))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -54,7 +55,7 @@ impl Render for Queued {
     fn text(&self, page: &mut Page) {
         let (mutation, id) = (&self.mutation, self.id);
         page.item(id.to_string().strong() + "  " + self.tinted_state() + "  ", &self.summary);
-        let wish = |wish: &crate::unattended::tasks::Wish| {
+        let wish = |wish: &crate::unattended::tasks::TaskDraft| {
             Some(format!("{} ({})", with_hidden_shown(&wish.text), page.path(wish.place())))
         };
         let change = match &mutation.change {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::show;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::{Code, Error, Result},
     fleet::rows::Row,
     project::{self, Addition, Entry, Project, Registry, git::Git},
@@ -41,7 +41,7 @@ impl Capability for Add {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut project = Project::at(paths::real(&cx.resolve(&self.path)?));
+        let mut project = Project::at(paths::canonical_or_same(&cx.resolve(&self.path)?));
         if !project.path.is_dir() {
             let message = format!("there is no folder at `{}`", self.path.display());
             return Err(Error::new(

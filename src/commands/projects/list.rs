@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::Card;
+use super::summary::ProjectSummary;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::Result,
     fleet::{
         rows::{self, Row},
@@ -26,7 +26,7 @@ pub struct List {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    projects: Vec<Row<Card>>,
+    projects: Vec<Row<ProjectSummary>>,
     #[serde(skip)]
     only_names: bool,
 }
@@ -43,14 +43,14 @@ impl Capability for List {
         let projects = match self.tag.is_empty() {
             true => {
                 let projects = Registry::read(cx.settings)?.projects;
-                for slip in projects.iter().flat_map(Project::slips).filter(|_| !self.names) {
+                for slip in projects.iter().flat_map(Project::warnings).filter(|_| !self.names) {
                     cx.events.warn(&slip);
                 }
                 projects
             }
             false => selection::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
         };
-        let rows = projects.iter().map(|project| Row::new(project, project.row().map(Card::from)));
+        let rows = projects.iter().map(|project| Row::new(project, project.row().map(ProjectSummary::from)));
         Ok(Report { projects: rows.collect(), only_names: self.names })
     }
 }

@@ -3,9 +3,9 @@ use std::{collections::HashSet, path::PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::Card;
+use super::summary::ProjectSummary;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     config::parse_count,
     error::{Code, Error, Result},
     fleet::{
@@ -59,7 +59,7 @@ struct Scanned {
     row: Saved,
     /// The row as it is after --save.
     #[serde(flatten)]
-    card: Card,
+    card: ProjectSummary,
 }
 
 impl Capability for Scan {
@@ -108,13 +108,13 @@ impl Capability for Scan {
 
 impl Scan {
     fn roots(&self, cx: &Context) -> Result<Vec<Root>> {
-        cx.permit(Need::NamePath, "search a folder", "chime projects scan")?;
+        cx.authorize(Action::NamePath, "search a folder", "chime projects scan")?;
         let mut roots = Root::all(cx.settings)?;
         if let Some(written) = &self.dir {
             let path = if written.as_os_str().is_empty() {
                 written.clone()
             } else {
-                paths::real(&paths::resolve(written, cx.folder, cx.settings.home().ok()))
+                paths::canonical_or_same(&paths::resolve(written, cx.folder, cx.settings.home().ok()))
             };
             let depth = roots.iter().find(|root| root.path == path).map_or(DEFAULT_DEPTH, |root| root.depth);
             roots = vec![Root { path, depth }];

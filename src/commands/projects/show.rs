@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::{self, Card};
+use super::summary::{self, ProjectSummary};
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
@@ -19,7 +19,7 @@ pub struct Show {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     /// The one project.
-    pub(super) projects: [Row<Card>; 1],
+    pub(super) projects: [Row<ProjectSummary>; 1],
 }
 
 impl Capability for Show {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Page, Tint},
+    capability::{Page, Styled},
     fleet::rows::Row,
     project::{Acceptance, Entry, toolchain::version::Format},
     sys::{redact, shell},
@@ -13,7 +13,8 @@ use crate::{
 /// The row's keys, without the credentials in any URL.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Card {
+#[schemars(rename = "Card")]
+pub struct ProjectSummary {
     pub kind: Option<String>,
     pub summary: Option<String>,
     mantra: Option<String>,
@@ -30,7 +31,7 @@ pub struct Card {
     ignore: Vec<Acceptance>,
 }
 
-impl From<Entry> for Card {
+impl From<Entry> for ProjectSummary {
     fn from(entry: Entry) -> Self {
         let each = |texts: Vec<String>| texts.iter().map(|text| redact::urls(text)).collect();
         Self {
@@ -52,14 +53,14 @@ impl From<Entry> for Card {
     }
 }
 
-impl Card {
+impl ProjectSummary {
     pub fn check_text(&self) -> Option<String> {
         let place = self.check_dir.as_ref().map(|dir| format!(" (in {dir})")).unwrap_or_default();
         self.check.as_ref().map(|command| shell::join(command) + &place)
     }
 }
 
-pub fn show(page: &mut Page, row: &Row<Card>) {
+pub fn show(page: &mut Page, row: &Row<ProjectSummary>) {
     let Some(card) = &row.found else { return };
     let list = |items: &[String]| Some(items.join(", ")).filter(|text| !text.is_empty());
     let accepted: Vec<String> = card.ignore.iter().map(|rule| format!("{} ({})", rule.id, rule.reason)).collect();

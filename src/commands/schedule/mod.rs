@@ -20,7 +20,7 @@ use crate::{
 const PROXIES: [&str; 4] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"];
 
 fn slot<'a>(runner: &Runner, cx: &'a Context) -> Result<Slot<'a>> {
-    let (scheduler, work) = (runner.scheduler.unwrap_or_default(), cx.work(Duration::from_secs(60)));
+    let (scheduler, work) = (runner.scheduler.unwrap_or_default(), cx.control(Duration::from_secs(60)));
     Ok(Slot { scheduler, name: "chime-run".to_owned(), user_home: cx.settings.home()?, work })
 }
 

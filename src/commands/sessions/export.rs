@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::transcript::{Said, Transcript};
 use crate::{
-    agent::session::Shelf,
+    agent::session::SessionStore,
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::{Error, Result},
 };
@@ -43,7 +43,7 @@ impl Capability for Export {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = Shelf::new(cx.settings)?;
+        let shelf = SessionStore::new(cx.settings)?;
         let path = shelf.find(&self.id)?;
         let transcript = Transcript::of(&shelf.read(&path)?);
         let text = match self.format {

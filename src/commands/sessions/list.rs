@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::session::{Listing, Shelf},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    agent::session::{Listing, SessionStore},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
 };
 
@@ -26,8 +26,9 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (shelf, mut report) = (Shelf::new(cx.settings)?, Report { sessions: Vec::new(), unreadable: Vec::new() });
-        for path in shelf.files()?.into_iter().filter(|path| !Shelf::skips(path, cx.events)) {
+        let (shelf, mut report) =
+            (SessionStore::new(cx.settings)?, Report { sessions: Vec::new(), unreadable: Vec::new() });
+        for path in shelf.files()?.into_iter().filter(|path| !SessionStore::skips(path, cx.events)) {
             cx.cancel.check()?;
             match shelf.read(&path) {
                 Ok(session) => report.sessions.push(session.listing()),

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::session::Shelf,
+    agent::session::SessionStore,
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
 };
@@ -28,7 +28,7 @@ impl Capability for Remove {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = Shelf::new(cx.settings)?;
+        let shelf = SessionStore::new(cx.settings)?;
         let paths = self.ids.iter().map(|id| shelf.find(id)).collect::<Result<std::collections::BTreeSet<_>>>()?;
         let remove = |path: &std::path::PathBuf| {
             shelf.remove(path).map(|()| path.file_stem().unwrap_or_default().display().to_string())

@@ -1,7 +1,7 @@
 use super::transcript::{self, Transcript};
 use crate::{
-    agent::session::Shelf,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    agent::session::SessionStore,
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
 };
 
@@ -20,7 +20,7 @@ impl Capability for Show {
     type Report = Transcript;
 
     fn run(self, cx: &Context) -> Result<Transcript> {
-        let shelf = Shelf::new(cx.settings)?;
+        let shelf = SessionStore::new(cx.settings)?;
         Ok(Transcript::of(&shelf.read(&shelf.find(&self.id)?)?))
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::session::{Listing, Session},
-    capability::{Page, Tint},
+    capability::{Page, Styled},
     llm::Message,
     sys::words,
 };

@@ -4,7 +4,7 @@ use crate::{
     commands::text_args,
     error::Result,
     llm::Tier,
-    unattended::tasks::{History, Wish},
+    unattended::tasks::{History, TaskDraft},
 };
 
 /// Put a task on the list, for `chime run` to take up
@@ -33,7 +33,8 @@ impl Capability for Add {
     type Report = Listed;
 
     fn run(self, cx: &Context) -> Result<Listed> {
-        let wish = Wish { tier: self.tier, ..self.place.wish(&text_args::or_stdin(self.task.join(" "), cx)?, cx)? };
+        let wish =
+            TaskDraft { tier: self.tier, ..self.place.wish(&text_args::or_stdin(self.task.join(" "), cx)?, cx)? };
         Listed::of(&super::queue(cx, |_| vec![wish])?[0], &History::open(cx.settings)?)
     }
 }

@@ -2,7 +2,7 @@ use super::Listed;
 use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
-    unattended::tasks::{History, Inbox, Task},
+    unattended::tasks::{History, Task, TaskList},
 };
 
 /// Tick a task, so that no cycle takes it up
@@ -20,9 +20,9 @@ impl Capability for Done {
     type Report = Listed;
 
     fn run(self, cx: &Context) -> Result<Listed> {
-        let task = Inbox::change(cx.settings, cx.cancel, |inbox| {
+        let task = TaskList::change(cx.settings, cx.cancel, |inbox| {
             let task = inbox.find(&self.id)?.clone();
-            inbox.tick(&task.id, &task.wish);
+            inbox.tick(&task.id, &task.draft);
             Ok(Task { is_done: true, ..task })
         })?;
         Listed::of(&task, &History::open(cx.settings)?)

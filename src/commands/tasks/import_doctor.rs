@@ -3,29 +3,29 @@ use crate::{
     capability::{Capability, Context, Effect, Exposure},
     error::Result,
     fleet::{
-        doctor::{self, Id, Options},
+        doctor::{self, FindingId, Options},
         rows,
-        selection::{self, Choice},
+        selection::{self, ProjectArgs},
     },
     sys::clock::Time,
     unattended::{
         cycle,
-        tasks::{Source, Wish},
+        tasks::{Source, TaskDraft},
     },
 };
 
 /// The findings that an edit can safely mend.
-const TASKS: [(Id, &str); 3] = [
-    (Id::Gitignore, "Add a .gitignore for build output, dependencies and secrets"),
-    (Id::Readme, "Write a short README: what the project is, and how to run it"),
-    (Id::Ci, "Set up continuous integration that runs the gate on every push"),
+const TASKS: [(FindingId, &str); 3] = [
+    (FindingId::Gitignore, "Add a .gitignore for build output, dependencies and secrets"),
+    (FindingId::Readme, "Write a short README: what the project is, and how to run it"),
+    (FindingId::Ci, "Set up continuous integration that runs the gate on every push"),
 ];
 
 /// Queue the doctor's readme, gitignore and ci findings, once each
 #[derive(clap::Args)]
 pub struct ImportDoctor {
     #[command(flatten)]
-    choice: Choice,
+    choice: ProjectArgs,
 }
 
 impl Capability for ImportDoctor {
@@ -37,18 +37,18 @@ impl Capability for ImportDoctor {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let skipped = Id::all().filter(|id| TASKS.iter().all(|(mendable, _)| mendable != id)).collect();
+        let skipped = FindingId::all().filter(|id| TASKS.iter().all(|(mendable, _)| mendable != id)).collect();
         let options = Options { skipped, repo_ignores: true, now: Time::now()? };
         let projects = selection::select(&self.choice.request(), cx)?.projects;
         let rows = rows::examine(&projects, cx, |project, folder| {
             cycle::repository_of(project, cx)?;
             let findings = doctor::examine(project, folder, &options, cx.events)?.findings;
             let found = TASKS.iter().filter(|(id, _)| findings.iter().any(|finding| finding.id == *id));
-            let wish = |(id, text): &(Id, &str)| Wish {
+            let wish = |(id, text): &(FindingId, &str)| TaskDraft {
                 text: (*text).to_owned(),
                 project: Some(super::reference(project)),
                 source: Some(Source::Doctor(*id)),
-                ..Wish::default()
+                ..TaskDraft::default()
             };
             Ok(Vec::from_iter(found.map(wish)))
         })?;

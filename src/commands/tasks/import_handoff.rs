@@ -6,7 +6,7 @@ use crate::{
     project::Registry,
     unattended::{
         cycle,
-        tasks::{Source, Wish},
+        tasks::{Source, TaskDraft},
     },
 };
 
@@ -37,14 +37,14 @@ impl Capability for ImportHandoff {
     }
 }
 
-fn wish(proposal: &Entry, registry: &Registry, cx: &Context) -> Result<Wish> {
+fn wish(proposal: &Entry, registry: &Registry, cx: &Context) -> Result<TaskDraft> {
     let files =
         Some(proposal.files().join(", ")).filter(|files| !files.is_empty()).map(|files| format!("Files: {files}"));
     let parts = [proposal.text("title").trim(), proposal.text("body").trim(), files.as_deref().unwrap_or_default()];
     let text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
-    let wish = Wish::new(&text)?;
+    let wish = TaskDraft::new(&text)?;
     let project = registry.project(proposal.text("project").trim(), cx.settings, cx.cancel)?;
     cycle::repository_of(&project, cx)?;
     let source = Some(Source::Handoff(proposal.id().to_owned()));
-    Ok(Wish { project: Some(super::reference(&project)), source, ..wish })
+    Ok(TaskDraft { project: Some(super::reference(&project)), source, ..wish })
 }

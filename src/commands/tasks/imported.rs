@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::Listed;
 use crate::{
-    capability::{Context, Page, Render, Tint, Verdict},
+    capability::{Context, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
     project::Registry,
     sys::{paths, words::count},
-    unattended::tasks::{History, Source, Wish},
+    unattended::tasks::{History, Source, TaskDraft},
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -33,20 +33,20 @@ pub struct Skipped {
 }
 
 impl Report {
-    pub fn by_queueing(wishes: Vec<Wish>, skipped: Vec<Skipped>, cx: &Context) -> Result<Self> {
+    pub fn by_queueing(wishes: Vec<TaskDraft>, skipped: Vec<Skipped>, cx: &Context) -> Result<Self> {
         let (registry, home, total) = (Registry::read(cx.settings)?, cx.settings.home()?, wishes.len());
         // A project may have been registered since it was imported by its path.
         let folder = |written: &String| -> PathBuf {
             let row = registry.row_named(written).map(|row| &registry.projects[row]);
             row.map_or_else(|| paths::resolve(written.as_ref(), home, Some(home)), |project| project.path.clone())
         };
-        let key = |wish: &Wish| {
+        let key = |wish: &TaskDraft| {
             let project = wish.project.as_ref().filter(|_| matches!(wish.source, Some(Source::Doctor(_))));
             Some((wish.source.as_ref()?.to_string(), project.map(folder)))
         };
         let done = History::open(cx.settings)?.imported()?;
         let added = super::queue(cx, |inbox| {
-            let mut known: HashSet<_> = inbox.tasks().map(|task| &task.wish).chain(&done).filter_map(key).collect();
+            let mut known: HashSet<_> = inbox.tasks().map(|task| &task.draft).chain(&done).filter_map(key).collect();
             wishes.into_iter().filter(|wish| key(wish).is_some_and(|key| known.insert(key))).collect()
         })?;
         Ok(Self {

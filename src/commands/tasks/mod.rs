@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Context, Line, Need, Page, Render, Tint},
+    capability::{Action, Context, Line, Page, Render, Styled},
     error::{Code, Error, Result},
     fleet::selection,
     llm::spend::Usd,
@@ -22,7 +22,7 @@ use crate::{
     unattended::{
         cycle,
         tasks::{
-            History, Inbox, Task, Wish,
+            History, Task, TaskDraft, TaskList,
             attempt::{Failure, State},
         },
     },
@@ -45,23 +45,23 @@ impl Place {
         self.project.is_some() || self.research
     }
 
-    pub fn wish(&self, text: &str, cx: &Context) -> Result<Wish> {
-        let wish = Wish::new(text)?;
+    pub fn wish(&self, text: &str, cx: &Context) -> Result<TaskDraft> {
+        let wish = TaskDraft::new(text)?;
         if self.research {
-            return Ok(Wish { research: true, ..wish });
+            return Ok(TaskDraft { research: true, ..wish });
         }
-        let original = cx.rights.map(|rights| rights.bounds.project().to_owned());
+        let original = cx.rights.map(|rights| rights.path_policy.project().to_owned());
         let names = Vec::from_iter(self.project.clone().or(original));
         let request = Request { names: &names, ..Request::default() };
         // A model in a clone means the person's project by `.`, and runs no git there.
-        let start = cx.rights.map_or(cx.folder, |rights| rights.bounds.project());
+        let start = cx.rights.map_or(cx.folder, |rights| rights.path_policy.project());
         let chosen = selection::select(&request, &Context { folder: start, rights: None, ..*cx });
         let chosen = chosen.map_err(|error| match error.code {
             Code::NoSelection => error.with_hint("give --project or --research"),
             _ => error,
         });
         let project = chosen?.projects.swap_remove(0);
-        cycle::repository_of(&project, cx).map(|_| Wish { project: Some(reference(&project)), ..wish })
+        cycle::repository_of(&project, cx).map(|_| TaskDraft { project: Some(reference(&project)), ..wish })
     }
 }
 
@@ -70,15 +70,15 @@ fn reference(project: &Project) -> String {
     if project.entry.is_some() { project.name.clone() } else { paths::text(&project.path) }
 }
 
-pub fn read(cx: &Context) -> Result<(Inbox, History)> {
-    cx.permit(Need::Find, "read the task list", "chime tasks")?;
-    Ok((Inbox::read(cx.settings)?, History::open(cx.settings)?))
+pub fn read(cx: &Context) -> Result<(TaskList, History)> {
+    cx.authorize(Action::Search, "read the task list", "chime tasks")?;
+    Ok((TaskList::read(cx.settings)?, History::open(cx.settings)?))
 }
 
 /// `choose` sees the list as it is under its lock.
-pub fn queue(cx: &Context, choose: impl FnOnce(&Inbox) -> Vec<Wish>) -> Result<Vec<Task>> {
+pub fn queue(cx: &Context, choose: impl FnOnce(&TaskList) -> Vec<TaskDraft>) -> Result<Vec<Task>> {
     let (salt, now) = (random::token()?, Time::now()?);
-    let added = Inbox::change(cx.settings, cx.cancel, |inbox| inbox.add(&choose(inbox), &salt))?;
+    let added = TaskList::change(cx.settings, cx.cancel, |inbox| inbox.add(&choose(inbox), &salt))?;
     cycle::remarks_on_gates(&added, cx).iter().for_each(|remark| cx.events.warn(remark));
     History::create(cx.settings)?.notice(&added, now).map(|()| added)
 }
@@ -89,7 +89,7 @@ pub fn queue(cx: &Context, choose: impl FnOnce(&Inbox) -> Vec<Wish>) -> Result<V
 pub struct Listed {
     pub id: String,
     #[serde(flatten)]
-    pub wish: Wish,
+    pub wish: TaskDraft,
     pub state: State,
     /// Of ability, since it was last cleared.
     pub failures: usize,
@@ -108,7 +108,7 @@ impl Listed {
         let standing = history.standing(&task.id)?;
         Ok(Self {
             id: task.id.clone(),
-            wish: task.wish.clone(),
+            wish: task.draft.clone(),
             state: if task.is_done { State::Done } else { standing.state() },
             failures: standing.failures().count(),
             last_failure: standing.attempts.last().and_then(|attempt| attempt.failure),

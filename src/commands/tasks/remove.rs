@@ -4,7 +4,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Exposure, Page, Render},
     error::Result,
-    unattended::tasks::{Inbox, Wish},
+    unattended::tasks::{TaskDraft, TaskList},
 };
 
 /// Take a task off the list, with the lines that are indented under it
@@ -18,7 +18,7 @@ pub struct Remove {
 pub struct Report {
     id: String,
     #[serde(flatten)]
-    wish: Wish,
+    wish: TaskDraft,
 }
 
 impl Capability for Remove {
@@ -30,10 +30,10 @@ impl Capability for Remove {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Inbox::change(cx.settings, cx.cancel, |inbox| {
+        TaskList::change(cx.settings, cx.cancel, |inbox| {
             let task = inbox.find(&self.id)?.clone();
             inbox.remove(&task.id);
-            Ok(Report { id: task.id, wish: task.wish })
+            Ok(Report { id: task.id, wish: task.draft })
         })
     }
 }

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     error::Result,
     unattended::tasks::{attempt::Attempt, result::TaskResult},
 };

@@ -3,9 +3,9 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    capability::{Capability, Context, Door, Effect, Exposure, Outcome, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Outcome, Page, Render, Toolset, Verdict},
     error::Result,
-    workspace::permissions::Permissions,
+    workspace::permissions::PermissionArgs,
 };
 
 /// Run a command from JSON arguments, with only the rights of a model
@@ -43,7 +43,8 @@ impl Capability for Call {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let declaration = cx.catalog.named(&self.name)?;
-        let rights = (declaration.door == Door::Coder).then(|| Permissions::default().rights(cx)).transpose()?;
+        let rights =
+            (declaration.toolset == Toolset::Coding).then(|| PermissionArgs::default().rights(cx)).transpose()?;
         Ok(Report(declaration.call(&self.arguments.unwrap_or_default(), &Context { rights: rights.as_ref(), ..*cx })))
     }
 }

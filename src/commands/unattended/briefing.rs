@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::signals::{self, Signal};
 use crate::{
-    agent::jobs::{Filter, Records},
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Tint, Verdict},
+    agent::jobs::{Filter, JobStore},
+    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
     commands::tasks::{self, Listed},
     error::Result,
     exchange::handoff::Board,
@@ -137,8 +137,8 @@ fn awaiting(open: &[Listed], history: &History, cx: &Context) -> Result<Vec<Awai
     for (id, mutation) in history.mutations(true)? {
         add(Kind::Mutation, &id.to_string(), &mutation.change.summary());
     }
-    for job in Records::open(cx.settings)?.jobs(Filter::All)?.iter().filter(|job| job.needs_decision()) {
-        add(Kind::Job, &job.id.to_string(), &job.brief.title());
+    for job in JobStore::open(cx.settings)?.jobs(Filter::All)?.iter().filter(|job| job.needs_decision()) {
+        add(Kind::Job, &job.id.to_string(), &job.spec.title());
     }
     Ok(all)
 }

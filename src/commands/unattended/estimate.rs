@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::ModelFlags,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::tasks,
     config::WITNESSES,
     error::Result,
@@ -88,7 +88,7 @@ impl Capability for Estimate {
                 let (tier, left) = (ladder.next(task, &standing).tier, caps.task.map(|cap| cap.less(standing.cost())));
                 let (cost, basis, samples) = predict(task, tier, &past, &prices);
                 most = most + left.unwrap_or_default();
-                let (id, text, cost_usd) = (task.id.clone(), task.wish.text.clone(), cost.min(left.unwrap_or(cost)));
+                let (id, text, cost_usd) = (task.id.clone(), task.draft.text.clone(), cost.min(left.unwrap_or(cost)));
                 tasks.push(Predicted { id, text, tier, cost_usd, basis, samples });
             }
         }
@@ -124,7 +124,7 @@ type Past<'a> = (&'a TaskResult, std::collections::HashSet<String>);
 
 /// A mean, since the rare task that climbs every tier is paid for too.
 fn predict(task: &Task, tier: Tier, past: &[Past], prices: &Prices) -> (Usd, Basis, usize) {
-    let (own, is_research) = (words(&task.wish.text), task.wish.research);
+    let (own, is_research) = (words(&task.draft.text), task.draft.research);
     let cost_as = |basis: Basis, (result, words): &Past| {
         let (began, cost) = (result.attempts.first()?.tier, result.cost_usd.dollars());
         match basis {

@@ -7,7 +7,7 @@ mod signals;
 pub mod split;
 
 use crate::{
-    capability::{Line, Tint},
+    capability::{Line, Styled},
     unattended::tasks::result::Outcome,
 };
 

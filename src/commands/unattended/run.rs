@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::ModelFlags,
-    capability::{Capability, Context, Declaration, Effect, Exposure, Outcome, Page, Render, Tint, Verdict},
+    capability::{Capability, CommandSpec, Context, Effect, Exposure, Outcome, Page, Render, Styled, Verdict},
     commands::{
         tasks::{Place, queue},
         text_args,
@@ -19,7 +19,7 @@ use crate::{
     unattended::{
         cycle::{self, Options, Planned},
         tasks::{
-            self, Inbox, Wish,
+            self, TaskDraft, TaskList,
             heartbeat::Heartbeat,
             result::{self, TaskResult},
         },
@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Long enough for a briefing's look at the lock.
-const LOCK_PATIENCE: Duration = Duration::from_millis(300);
+const LOCK_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Work through the task list unattended, in private clones, and leave verified proposals
 ///
@@ -91,7 +91,7 @@ impl Capability for Run {
             return Ok(Report { cycle: cycle::preview(&options, cx)?, verdict: Verdict::Yes });
         }
         let _alone =
-            Locked::acquire_within(&tasks::running(cx.settings)?, LOCK_PATIENCE, cx.cancel).map_err(|error| {
+            Locked::acquire_within(&tasks::running(cx.settings)?, LOCK_TIMEOUT, cx.cancel).map_err(|error| {
                 let busy = Error::new(
                     Code::Locked,
                     "another `chime run` is at work",
@@ -101,7 +101,7 @@ impl Capability for Run {
             })?;
         if let Some(wish) = wish {
             let same =
-                Inbox::read(cx.settings)?.open_tasks().find(|task| task.wish == wish).map(|task| task.id.clone());
+                TaskList::read(cx.settings)?.open_tasks().find(|task| task.draft == wish).map(|task| task.id.clone());
             options.only = Some(same.map_or_else(|| queue(cx, |_| vec![wish]).map(|mut it| it.remove(0).id), Ok)?);
         }
         let report = repeat(self.cycles.or(self.every.is_none().then_some(1)), &options, cx);
@@ -113,7 +113,7 @@ impl Capability for Run {
 }
 
 impl Run {
-    fn wish(&self, cx: &Context) -> Result<Option<Wish>> {
+    fn wish(&self, cx: &Context) -> Result<Option<TaskDraft>> {
         if self.task.is_empty() {
             let lone =
                 Error::new(Code::Usage, "--project and --research go with a TASK", "give one, or leave them out");
@@ -127,10 +127,10 @@ impl Run {
             let likeness = |name: &&str| (strsim::jaro_winkler(name, &word.to_lowercase()) * 1000.0) as u32;
             let commands = cx
                 .catalog
-                .declarations
+                .commands
                 .iter()
                 .filter(|it| !it.command().is_hide_set())
-                .map(Declaration::family)
+                .map(CommandSpec::top_level_name)
                 .filter(|name| *name != Self::NAME);
             let hint = format!(
                 "did you mean `chime {}`? A task is a sentence",
@@ -138,7 +138,7 @@ impl Run {
             );
             return Err(Error::new(Code::Usage, format!("`{word}` is one word, and so no task"), hint));
         }
-        if let Some(command) = cx.catalog.declarations.iter().find(|it| it.name == text.trim()) {
+        if let Some(command) = cx.catalog.commands.iter().find(|it| it.name == text.trim()) {
             let hint = format!("did you mean `chime {}`?", command.name);
             return Err(Error::new(Code::Usage, format!("`{}` is a command, and so no task", command.name), hint));
         }
@@ -149,7 +149,7 @@ impl Run {
 fn repeat(cycles: Option<u32>, options: &Options, cx: &Context) -> Result<Report> {
     let (mut worst, mut done) = (Verdict::Yes, 0);
     loop {
-        let (started, settings) = (Instant::now(), cx.settings.afresh());
+        let (started, settings) = (Instant::now(), cx.settings.reloaded());
         let cycle = cycle::run(options, &Context { settings: &settings, ..*cx })?;
         let verdict = verdict(&cycle);
         worst = if verdict.exit_code() >= worst.exit_code() { verdict.clone() } else { worst };

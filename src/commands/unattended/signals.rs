@@ -7,7 +7,7 @@ use crate::{
     capability::Context,
     commands::tasks::Listed,
     error::Result,
-    llm::spend::{Book, Level},
+    llm::spend::{Level, SpendLog},
     sys::{
         clock::{self, Time},
         store::Locked,
@@ -72,7 +72,7 @@ fn level(is_amber: bool, is_red: bool) -> Level {
 
 /// `open` is the list's open tasks, and `blocked` counts those of them.
 pub fn all(open: &[Listed], blocked: usize, history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
-    let rate = Book::existing(cx.settings)?.map(|book| book.rate(now)).transpose()?.unwrap_or_default();
+    let rate = SpendLog::existing(cx.settings)?.map(|book| book.rate(now)).transpose()?.unwrap_or_default();
     let (number, remedy) =
         ((rate.dollars(), "usd-per-minute"), "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD");
     let cost = Signal::new(Name::CostRate, Level::of_rate(rate), number, format!("{rate} a minute"), remedy);

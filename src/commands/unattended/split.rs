@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::{ModelFlags, Setup},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    agent::{ModelFlags, ModelSetup},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::{tasks::Place, text_args},
     error::{Code, Error, Result},
     llm::{Message, Request, Stop, spend::Usd},
     sys::{clock::Time, words},
     unattended::tasks::{
-        History, Inbox, Wish,
+        History, TaskDraft, TaskList,
         mutation::{Change, MutationId},
         result::AUTHOR,
         split::{self, Kind},
@@ -68,11 +68,11 @@ impl Capability for Split {
     fn run(self, cx: &Context) -> Result<Report> {
         let text = text_args::or_stdin(self.task.join(" "), cx)?;
         let is_id = text.starts_with("t-") && !text.contains(' ');
-        let listed = is_id.then(|| Inbox::read(cx.settings)?.find(&text).cloned()).transpose()?;
+        let listed = is_id.then(|| TaskList::read(cx.settings)?.find(&text).cloned()).transpose()?;
         let wish = match &listed {
-            Some(task) => task.wish.clone(),
+            Some(task) => task.draft.clone(),
             None if self.place.is_given() => self.place.wish(&text, cx)?,
-            None => self.place.wish(&text, cx).or_else(|_| Wish::new(&text))?,
+            None => self.place.wish(&text, cx).or_else(|_| TaskDraft::new(&text))?,
         };
         let (kind, parts) = split::by_rule(&wish.text).map(|split| (split.kind, split.parts)).unzip();
         let (task, parts) = (wish.text.clone(), parts.unwrap_or_default());
@@ -84,7 +84,7 @@ impl Capability for Split {
                 cx.events
                     .warn("the parts name no project, so add that to their lines, or give --project or --research");
             }
-            let part = |text: &String| Ok(Wish { text: Wish::new(text)?.text, source: None, ..wish.clone() });
+            let part = |text: &String| Ok(TaskDraft { text: TaskDraft::new(text)?.text, source: None, ..wish.clone() });
             let parts = report.parts.iter().map(part).collect::<Result<_>>()?;
             let change = Change::Split { of: wish.text.clone(), replaces: listed.map(|task| task.id), parts };
             report.mutation = Some(History::create(cx.settings)?.propose(change, None, AUTHOR, Time::now()?)?.0);
@@ -94,7 +94,7 @@ impl Capability for Split {
 }
 
 fn draft(task: &str, flags: ModelFlags, cx: &Context) -> Result<(Vec<String>, Usd)> {
-    let mut setup = Setup::ready(flags, cx)?;
+    let mut setup = ModelSetup::ready(flags, cx)?;
     let (mut candidates, mut budget) = (setup.unrouted_candidates(cx.settings)?, setup.budget(None, cx)?);
     let messages = [Message::User(task.to_owned())];
     let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens: setup.max_tokens };

@@ -54,7 +54,7 @@ pub struct Report {
 
 /// So that a conversation's later pages are those of the same text.
 #[derive(Default)]
-struct Latest(Mutex<Option<(Url, Document)>>);
+struct LastPage(Mutex<Option<(Url, Document)>>);
 
 impl Capability for Fetch {
     const NAME: &'static str = "web fetch";
@@ -97,13 +97,13 @@ impl Capability for Fetch {
 impl Fetch {
     fn document(&self, url: &Url, cx: &Context) -> Result<Document> {
         let guard = (cx.caller != Caller::Person).then(|| ForModel::new(cx)).transpose()?;
-        let latest = cx.kept.get::<Latest>();
+        let latest = cx.state.get::<LastPage>();
         let latest = || latest.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, document)) = latest().as_ref().filter(|(known, _)| known == url && self.page > 1) {
             return Ok(document.clone());
         }
         let timeout = self.timeout.map_or_else(|| cx.settings.duration(&WEB_TIMEOUT), Ok)?;
-        let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn Guard), cx.work(timeout))?;
+        let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn Guard), cx.control(timeout))?;
         *latest() = Some((url.clone(), document.clone()));
         Ok(document)
     }

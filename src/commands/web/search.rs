@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Need, Page, Render, Tint, Verdict},
+    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     commands::text_args,
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
@@ -60,9 +60,9 @@ impl Capability for Search {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        cx.permit(Need::Find, "search the web", "chime web search")?;
+        cx.authorize(Action::Search, "search the web", "chime web search")?;
         let (query, mut skipped) = (self.query.text()?, Vec::new());
-        let work = cx.work(self.timeout.map_or_else(|| cx.settings.duration(&WEB_TIMEOUT), Ok)?);
+        let work = cx.control(self.timeout.map_or_else(|| cx.settings.duration(&WEB_TIMEOUT), Ok)?);
         let mut engines = Engine::configured(cx.settings)?;
         engines.retain(|engine| self.backend.is_none_or(|only| only == engine.backend));
         for engine in engines {

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
     commands::text_args,
     error::Result,
     search::notes::Existing,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     error::{Error, Result},
     search::notes::WikiPage,
     sys::paths,

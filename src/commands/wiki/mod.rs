@@ -5,13 +5,13 @@ pub mod search;
 pub mod show;
 
 use crate::{
-    capability::{Context, Need},
+    capability::{Action, Context},
     error::{Error, Result},
     search::notes::{Wiki, WikiPage},
 };
 
 fn open(cx: &Context) -> Result<Wiki> {
-    cx.permit(Need::Find, "use the wiki", "chime wiki").and_then(|()| Wiki::new(cx.settings))
+    cx.authorize(Action::Search, "use the wiki", "chime wiki").and_then(|()| Wiki::new(cx.settings))
 }
 
 /// Every page that can be read. `unread` gets the last failure, as in `read_each`.

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Tint, Verdict},
+    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
     commands::{memory, text_args},
     config,
     error::{Error, Result},
     search::{
         fulltext::Query,
-        notes::{self, Match, Shelf, Text},
+        notes::{self, Match, NotebookStore, Text},
     },
     sys::paths,
 };
@@ -72,7 +72,8 @@ impl Capability for Search {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (query, wiki, shelf, mut unread) = (self.query.text()?, super::open(cx)?, Shelf::new(cx.settings)?, None);
+        let (query, wiki, shelf, mut unread) =
+            (self.query.text()?, super::open(cx)?, NotebookStore::new(cx.settings)?, None);
         let pages = super::pages(&wiki, &mut unread, cx)?;
         let notes = memory::notes(&shelf, shelf.names()?, &mut unread, cx)?;
         let titles = Vec::from_iter(pages.iter().map(|page| format!("{} {}", page.name, page.title())));

@@ -90,7 +90,7 @@ impl Thread {
 
 impl Board {
     pub fn new(settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        Ok(Self { path: settings.own_file("handoff/ledger.json")?, cancel: cancel.clone() })
+        Ok(Self { path: settings.data_path("handoff/ledger.json")?, cancel: cancel.clone() })
     }
 
     /// One for each proposal, oldest first.

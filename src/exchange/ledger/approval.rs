@@ -11,13 +11,14 @@ use crate::sys::words::{count, display_as_json, some_of};
 /// In the order that people want to see them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+#[schemars(rename = "Standing")]
+pub enum ApprovalState {
     Pending,
     Contested,
     Approved,
     Rejected,
 }
-display_as_json!(Standing);
+display_as_json!(ApprovalState);
 
 /// cw's summary, in which an author's own review counts like any other.
 #[derive(Serialize, JsonSchema)]
@@ -33,7 +34,7 @@ pub struct Resolution {
 pub struct Resolved {
     pub id: String,
     pub title: Option<String>,
-    pub resolution: Standing,
+    pub resolution: ApprovalState,
     pub reviews: Vec<String>,
     /// Its place among the inbox's entries.
     #[serde(skip)]
@@ -50,7 +51,7 @@ pub struct Approval {
     /// True only when the inbox verifies and `resolution` is `approved`.
     pub approved: bool,
     /// Without the author's own approvals.
-    pub resolution: Standing,
+    pub resolution: ApprovalState,
     /// Why it is not approved.
     pub reason: Option<String>,
     pub reviews: Vec<Review>,
@@ -65,7 +66,7 @@ pub struct Review {
     pub counted: bool,
 }
 
-impl Standing {
+impl ApprovalState {
     fn of<'a>(reviews: impl IntoIterator<Item = &'a Listed>) -> Self {
         let one = |review| if approves(review) { Self::Approved } else { Self::Rejected };
         reviews.into_iter().map(one).reduce(|a, b| if a == b { a } else { Self::Contested }).unwrap_or(Self::Pending)
@@ -96,16 +97,16 @@ impl Inbox {
             let answers = by_target.get(id.as_str()).map_or(&[][..], Vec::as_slice);
             let mut reviews: Vec<String> = answers.iter().filter_map(|review| review.id.clone()).collect();
             reviews.sort_unstable();
-            let resolution = Standing::of(answers.iter().copied());
+            let resolution = ApprovalState::of(answers.iter().copied());
             let is_self_approved =
-                resolution == Standing::Approved && !answers.iter().any(|review| counts(review, proposal));
+                resolution == ApprovalState::Approved && !answers.iter().any(|review| counts(review, proposal));
             Resolved { id, title: proposal.title.clone(), resolution, reviews, position, is_self_approved }
         };
         let verified = self.entries.iter().enumerate().filter(|(_, listed)| listed.is_verified(Kind::Proposal));
         let mut proposals: Vec<Resolved> = verified.map(resolve).collect();
         proposals.sort_by(|a, b| a.id.cmp(&b.id));
         let [pending, approved, rejected, contested] =
-            [Standing::Pending, Standing::Approved, Standing::Rejected, Standing::Contested]
+            [ApprovalState::Pending, ApprovalState::Approved, ApprovalState::Rejected, ApprovalState::Contested]
                 .map(|standing| proposals.iter().filter(|proposal| proposal.resolution == standing).count());
         Resolution { proposals, pending, approved, rejected, contested }
     }
@@ -120,7 +121,7 @@ impl Inbox {
         let counted = |review| proposals.first().is_some_and(|proposal| counts(review, proposal));
         let reviews: Vec<Review> =
             answers.map(|review| Review { counted: counted(review), listed: review.clone() }).collect();
-        let resolution = Standing::of(reviews.iter().filter(|review| review.counted).map(|review| &review.listed));
+        let resolution = ApprovalState::of(reviews.iter().filter(|review| review.counted).map(|review| &review.listed));
         let named =
             |listed: &Listed| Some(format!("{} ({})", listed.path.display(), listed.failed_checks.first()?.code));
         let refused: Vec<String> = self.entries.iter().filter_map(named).collect();
@@ -135,11 +136,11 @@ impl Inbox {
             _ if proposals.iter().any(|twin| twin.digest != proposals[0].digest) => {
                 Some("two different proposals have this id".to_owned())
             }
-            Standing::Pending if reviews.is_empty() => Some("nobody has reviewed it".to_owned()),
-            Standing::Pending => Some("nobody but its author has approved it".to_owned()),
-            Standing::Contested => Some("its reviews disagree".to_owned()),
-            Standing::Rejected => Some("it was rejected".to_owned()),
-            Standing::Approved => None,
+            ApprovalState::Pending if reviews.is_empty() => Some("nobody has reviewed it".to_owned()),
+            ApprovalState::Pending => Some("nobody but its author has approved it".to_owned()),
+            ApprovalState::Contested => Some("its reviews disagree".to_owned()),
+            ApprovalState::Rejected => Some("it was rejected".to_owned()),
+            ApprovalState::Approved => None,
         };
         Approval { approved: reason.is_none(), resolution, reason, reviews }
     }

@@ -11,7 +11,7 @@ use crate::sys::jsonc;
 
 pub const MAX_DEPTH: usize = 64;
 
-pub enum Fault {
+pub enum ParseError {
     /// At this byte.
     Syntax(usize),
     /// In its canonical spelling.
@@ -33,7 +33,7 @@ struct Member {
 
 impl Object {
     /// `None` for JSON that is not an object.
-    pub fn parse(json: &str) -> Result<Option<Self>, Fault> {
+    pub fn parse(json: &str) -> Result<Option<Self>, ParseError> {
         let mut reader = Reader { json, at: 0, out: String::with_capacity(json.len()) };
         let members = match reader.peek() {
             Some(b'{') => Some(reader.members(1)?),
@@ -85,8 +85,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn unexpected(&self) -> Fault {
-        Fault::Syntax(self.at)
+    fn unexpected(&self) -> ParseError {
+        ParseError::Syntax(self.at)
     }
 
     fn rest(&self) -> &[u8] {
@@ -108,14 +108,14 @@ impl Reader<'_> {
         is_next
     }
 
-    fn expect(&mut self, mark: u8) -> Result<(), Fault> {
+    fn expect(&mut self, mark: u8) -> Result<(), ParseError> {
         if self.accept(mark) { Ok(()) } else { Err(self.unexpected()) }
     }
 
     /// `depth` counts the objects and arrays around it.
-    fn value(&mut self, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, depth: usize) -> Result<(), ParseError> {
         match self.peek() {
-            Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(Fault::TooDeep),
+            Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(ParseError::TooDeep),
             Some(b'{') => self.members(depth + 1).map(|members| self.sort(members)),
             Some(b'[') => self.list(*b"[]", |reader| reader.value(depth + 1)),
             Some(b'"') => self.string(),
@@ -133,8 +133,8 @@ impl Reader<'_> {
     fn list(
         &mut self,
         [open, close]: [u8; 2],
-        mut item: impl FnMut(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        mut item: impl FnMut(&mut Self) -> Result<(), ParseError>,
+    ) -> Result<(), ParseError> {
         self.expect(open)?;
         if self.accept(close) {
             return Ok(());
@@ -147,7 +147,7 @@ impl Reader<'_> {
     }
 
     /// Writes an object in the order given, and returns its members in some other order.
-    fn members(&mut self, depth: usize) -> Result<Vec<Member>, Fault> {
+    fn members(&mut self, depth: usize) -> Result<Vec<Member>, ParseError> {
         let mut members = Vec::with_capacity(if depth == 1 { 12 } else { 0 });
         self.list(*b"{}", |reader| {
             let start = reader.out.len();
@@ -161,7 +161,7 @@ impl Reader<'_> {
         let key = |member: &Member| &self.out[member.key.clone()];
         members.sort_unstable_by(|a, b| key(a).cmp(key(b)));
         match members.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
-            Some(pair) => Err(Fault::DuplicateKey(key(&pair[0]).to_owned())),
+            Some(pair) => Err(ParseError::DuplicateKey(key(&pair[0]).to_owned())),
             None => Ok(members),
         }
     }
@@ -177,11 +177,11 @@ impl Reader<'_> {
         self.out.replace_range(inside, &sorted.join(","));
     }
 
-    fn string(&mut self) -> Result<(), Fault> {
+    fn string(&mut self) -> Result<(), ParseError> {
         self.expect(b'"')?;
         loop {
             let plain = self.rest().iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '));
-            let plain = plain.ok_or(Fault::Syntax(self.json.len()))?;
+            let plain = plain.ok_or(ParseError::Syntax(self.json.len()))?;
             self.out.push_str(&self.json[self.at..self.at + plain]);
             self.at += plain;
             if self.rest()[0] == b'"' {
@@ -208,7 +208,7 @@ impl Reader<'_> {
         };
     }
 
-    fn number(&mut self) -> Result<(), Fault> {
+    fn number(&mut self) -> Result<(), ParseError> {
         let length = self
             .rest()
             .iter()

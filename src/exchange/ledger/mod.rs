@@ -9,7 +9,7 @@ mod signature;
 mod verify;
 
 pub use self::{
-    approval::{Approval, Resolution, Standing},
+    approval::{Approval, ApprovalState, Resolution},
     checks::{Check, Failure, Refusal},
     inbox::{Folder, Inbox, Listed},
     seal::{Content, Kind, Sealed, Verdict, trim},

@@ -8,7 +8,7 @@ use super::{
     Check, Failure, Kind,
     Refusal::*,
     Signers,
-    canonical::{Fault, MAX_DEPTH, Object},
+    canonical::{MAX_DEPTH, Object, ParseError},
     seal::id_of,
 };
 use crate::{
@@ -147,16 +147,16 @@ fn parse(bytes: &[u8]) -> Result<Object, Failure> {
         Ok(object) => {
             object.ok_or_else(|| Failure::new(Check::Structure, LedgerNotObject, "entry is not a JSON object"))
         }
-        Err(Fault::TooDeep) => {
+        Err(ParseError::TooDeep) => {
             Err(Failure::new(Check::Parse, LedgerTooDeep, format!("more than {MAX_DEPTH} levels of nesting")))
         }
-        Err(Fault::DuplicateKey(key)) => Err(Failure::new(
+        Err(ParseError::DuplicateKey(key)) => Err(Failure::new(
             Check::Parse,
             LedgerDuplicateKey,
             format!("the key {} is there twice", quoted(Some(&key))),
         )),
-        Err(Fault::Syntax(_)) if json.trim().is_empty() => Err(not_json("it is empty".to_owned())),
-        Err(Fault::Syntax(at)) => {
+        Err(ParseError::Syntax(_)) if json.trim().is_empty() => Err(not_json("it is empty".to_owned())),
+        Err(ParseError::Syntax(at)) => {
             let before = &json[..json.floor_char_boundary(at)];
             let (line, column) =
                 (before.split('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count() + 1);

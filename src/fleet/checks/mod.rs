@@ -15,7 +15,7 @@ use crate::{
     error::{Code, Error, Result},
     project::{
         Project, REPO_FILE, RepoFile,
-        files::Folder,
+        files::ProjectFiles,
         git,
         toolchain::{Package, gate},
     },
@@ -75,7 +75,7 @@ pub struct Run {
 
 impl Gate {
     /// The registry's, else the repository's, else an inferred one.
-    pub fn find(project: &Project, own: &RepoFile, folder: &Folder, packages: &[Package]) -> Option<Self> {
+    pub fn find(project: &Project, own: &RepoFile, folder: &ProjectFiles, packages: &[Package]) -> Option<Self> {
         let entry = project.entry.as_ref();
         let row_dir = entry.and_then(|entry| entry.check_dir.as_deref());
         if let Some(command) = entry.and_then(|entry| entry.check.as_ref()) {
@@ -104,8 +104,12 @@ impl Gate {
     }
 
     fn new(project: &Project, command: &[String], dir: Option<&str>, source: Source, basis: &str) -> Self {
-        let home = env::home().map(|home| paths::real(&home));
-        let dir = paths::real(&paths::resolve(Path::new(dir.unwrap_or_default()), &project.path, home.as_deref()));
+        let home = env::home().map(|home| paths::canonical_or_same(&home));
+        let dir = paths::canonical_or_same(&paths::resolve(
+            Path::new(dir.unwrap_or_default()),
+            &project.path,
+            home.as_deref(),
+        ));
         // No shell reads the command, so this is the only place where `~` can become the home folder.
         let with_home = |word: &String| match (word.strip_prefix('~'), &home) {
             (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => paths::text(home) + rest,
@@ -140,13 +144,13 @@ impl Gate {
     }
 
     /// With the project's venv, unless the repository has files in it: a pull must not supply a declared program.
-    fn search_path(&self, folder: &Folder) -> Option<OsString> {
+    fn search_path(&self, folder: &ProjectFiles) -> Option<OsString> {
         let top = folder.repo().map_or(folder.path(), |repo| repo.root());
         let is_untracked = |venv: &PathBuf| !git::tracks_any_of(top, &paths::text(venv));
         venv::search_path(&top.join(venv::around(top, self.dir.strip_prefix(top).ok()?).find(is_untracked)?))
     }
 
-    pub fn run(&self, folder: &Folder, timeout: Duration, cancel: &Cancel) -> Result<Run> {
+    pub fn run(&self, folder: &ProjectFiles, timeout: Duration, cancel: &Cancel) -> Result<Run> {
         let words = self.words();
         let Some((program, args)) = words.split_first() else { unreachable!("an empty command is no gate") };
         let mut process = Process::new(program, &self.dir, timeout).args(args).env("PWD", &self.dir);

@@ -10,8 +10,8 @@ use crate::{
 };
 
 /// In the sandbox, whoever declared it, since the model may have edited what it runs.
-pub fn run_behind_door(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
+pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
     let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
-    let (ran, _) = command::run(&job, &gate.display(), rights, cx.work(timeout), cx)?;
+    let (ran, _) = command::run(&job, &gate.display(), rights, cx.control(timeout), cx)?;
     Ok(Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside))
 }

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Id;
-use crate::{fleet::fix_script::Script, project::Declarer, sys::words::display_as_json};
+use super::FindingId;
+use crate::{fleet::fix_script::Script, project::DeclaredBy, sys::words::display_as_json};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -27,7 +27,7 @@ impl Severity {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
-    pub id: Id,
+    pub id: FindingId,
     pub severity: Severity,
     pub title: String,
     pub advice: String,
@@ -47,11 +47,11 @@ pub struct Accepted {
     #[serde(flatten)]
     pub finding: Finding,
     pub reason: String,
-    pub accepted_by: Declarer,
+    pub accepted_by: DeclaredBy,
 }
 
 impl Finding {
-    pub(super) fn new(id: Id, title: impl Into<String>, advice: impl Into<String>) -> Self {
+    pub(super) fn new(id: FindingId, title: impl Into<String>, advice: impl Into<String>) -> Self {
         let severity = id.rule().severity;
         Self { id, severity, title: title.into(), advice: advice.into(), fix: None, path: None, new: None }
     }

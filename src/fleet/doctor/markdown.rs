@@ -1,15 +1,15 @@
 //! The doctor's report as Markdown, for a job summary or a pull request.
 
-use super::{Case, Diagnosis, Finding};
+use super::{Diagnosis, Finding, ProjectDiagnosis};
 use crate::sys::text::printable;
 
-pub fn render(cases: &[Case]) -> String {
+pub fn render(cases: &[ProjectDiagnosis]) -> String {
     let mut blocks = vec!["# chime doctor".to_owned()];
     if cases.is_empty() {
         blocks.push("No projects yet.".to_owned());
     }
     if cases.len() > 1 {
-        let row = |case: &Case| match case.diagnosis {
+        let row = |case: &ProjectDiagnosis| match case.diagnosis {
             Ok(found) => {
                 let top = found.findings.first().map(|finding| escape(&finding.title)).unwrap_or_default();
                 format!("| {} | {} | {} | {top} |", escape(&case.name), found.score, found.grade)

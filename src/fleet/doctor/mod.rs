@@ -12,23 +12,23 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::probes::Subject;
+use self::probes::ProbeInput;
 pub use self::{
     finding::{Accepted, Finding, Severity},
-    rules::{Id, Rule},
+    rules::{FindingId, Rule},
 };
 use crate::{
     error::{Code, Error, Result},
     project::{
-        Acceptance, Declarer, Project, REPO_FILE, RepoFile,
-        files::Folder,
+        Acceptance, DeclaredBy, Project, REPO_FILE, RepoFile,
+        files::ProjectFiles,
         toolchain::{self, Package, Toolchain},
     },
     sys::{clock::Time, events::Events, words::display_as_json},
 };
 
 pub struct Options {
-    pub skipped: Vec<Id>,
+    pub skipped: Vec<FindingId>,
     /// Whether a repository's own `.chime.json` may accept findings.
     pub repo_ignores: bool,
     pub now: Time,
@@ -57,15 +57,15 @@ pub struct Diagnosis {
 }
 
 /// A project's name and path with its diagnosis, as the other formats need them.
-pub struct Case<'a> {
+pub struct ProjectDiagnosis<'a> {
     pub name: String,
     pub path: &'a str,
     pub diagnosis: Result<&'a Diagnosis, &'a Error>,
 }
 
-pub fn examine(project: &Project, folder: &Folder, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
+pub fn examine(project: &Project, folder: &ProjectFiles, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
     let own = RepoFile::read(folder.path())?;
-    for slip in &own.slips {
+    for slip in &own.warnings {
         events.warn(slip);
     }
     if let Some(entry) = &project.entry {
@@ -75,17 +75,17 @@ pub fn examine(project: &Project, folder: &Folder, options: &Options, events: &d
         Acceptance::require_no_slip(&own.unknown_keys, REPO_FILE)?;
     }
     let packages = Package::find(folder);
-    let subject = Subject { project, folder, own: &own, packages: &packages, now: options.now };
+    let subject = ProbeInput { project, folder, own: &own, packages: &packages, now: options.now };
     let mut found = Vec::new();
-    for id in Id::all().filter(|id| !options.skipped.contains(id)) {
+    for id in FindingId::all().filter(|id| !options.skipped.contains(id)) {
         found.extend(probes::run(id, &subject)?);
     }
     found.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.id));
 
-    let in_row = project.entry.iter().flat_map(|entry| &entry.ignore).map(|rule| (rule, Declarer::Registry));
-    let in_repo = own.ignore.iter().filter(|_| options.repo_ignores).map(|rule| (rule, Declarer::Repository));
+    let in_row = project.entry.iter().flat_map(|entry| &entry.ignore).map(|rule| (rule, DeclaredBy::Registry));
+    let in_repo = own.ignore.iter().filter(|_| options.repo_ignores).map(|rule| (rule, DeclaredBy::Repository));
     let rules: Vec<_> = in_row.chain(in_repo).collect();
-    let ids: Vec<String> = Id::all().map(|id| id.to_string()).collect();
+    let ids: Vec<String> = FindingId::all().map(|id| id.to_string()).collect();
     for (rule, _) in rules.iter().filter(|(rule, _)| !ids.iter().any(|id| id.eq_ignore_ascii_case(rule.id.trim()))) {
         let slip = Error::unknown(
             Code::Usage,

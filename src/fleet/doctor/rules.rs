@@ -11,7 +11,7 @@ use crate::sys::words::display_as_json;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "FindingId")]
-pub enum Id {
+pub enum FindingId {
     Git,
     Secrets,
     Operation,
@@ -29,12 +29,12 @@ pub enum Id {
     LargeFiles,
     Ci,
 }
-display_as_json!(Id);
+display_as_json!(FindingId);
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
-    pub id: Id,
+    pub id: FindingId,
     pub severity: Severity,
     /// What raises it.
     pub raised_by: &'static str,
@@ -45,7 +45,7 @@ pub struct Rule {
     pub skipped_in_ci: bool,
 }
 
-impl Id {
+impl FindingId {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied()
     }

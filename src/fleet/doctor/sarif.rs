@@ -3,11 +3,11 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Accepted, Case, Finding, Id, Severity};
+use super::{Accepted, Finding, FindingId, ProjectDiagnosis, Severity};
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-pub fn render(cases: &[Case]) -> Value {
+pub fn render(cases: &[ProjectDiagnosis]) -> Value {
     let runs: Vec<Value> = match cases {
         [] => vec![json!({"tool": tool(), "results": []})],
         _ => cases.iter().map(|case| run(case, cases.len() > 1)).collect(),
@@ -16,7 +16,7 @@ pub fn render(cases: &[Case]) -> Value {
 }
 
 fn tool() -> Value {
-    let rules = Id::all().map(Id::rule).map(|rule| {
+    let rules = FindingId::all().map(FindingId::rule).map(|rule| {
         json!({
             "id": rule.id,
             "shortDescription": {"text": rule.raised_by},
@@ -28,7 +28,7 @@ fn tool() -> Value {
     json!({"driver": {"name": "chime", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()}})
 }
 
-fn run(case: &Case, has_others: bool) -> Value {
+fn run(case: &ProjectDiagnosis, has_others: bool) -> Value {
     let mut run =
         json!({"tool": tool(), "originalUriBaseIds": {"PROJECT": {"uri": format!("file://{}/", uri(case.path))}}});
     // GitHub refuses two runs of one tool under one category.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    project::{Project, RepoFile, files::Folder, git::Repo, toolchain::Package},
+    project::{Project, RepoFile, files::ProjectFiles, git::Repo, toolchain::Package},
     sys::shell::quote,
 };
 
@@ -29,7 +29,7 @@ pub struct Review {
     pub next: Vec<String>,
 }
 
-pub fn review(project: &Project, folder: &Folder, base: Option<&str>) -> Result<Review> {
+pub fn review(project: &Project, folder: &ProjectFiles, base: Option<&str>) -> Result<Review> {
     let Some(repo) = folder.repo() else {
         let message =
             format!("{} is not under version control, so it has no changes to review", folder.path().display());

@@ -15,7 +15,7 @@ use super::{
     failure::{Failure, Kind},
     providers::{Protocol, Quirk},
 };
-use crate::sys::{http, jsonc, task_control::Work};
+use crate::sys::{http, jsonc, task_control::TaskControl};
 
 /// How much of a body that is no stream is kept, to look for an error in it.
 const ERROR_BYTES: usize = 64 << 10;
@@ -41,7 +41,7 @@ pub fn exchange(
     endpoint: &Endpoint,
     model: &str,
     request: Request,
-    work: Work,
+    work: TaskControl,
     show: &mut dyn FnMut(&str),
 ) -> Result<Reply, Failure> {
     let post = |path: &str, body: Vec<u8>| {
@@ -78,7 +78,7 @@ pub fn exchange(
 fn read(
     mut response: http::Response,
     mut decoder: impl Decoder,
-    work: Work,
+    work: TaskControl,
     show: &mut dyn FnMut(&str),
 ) -> Result<Reply, Failure> {
     if !(200..300).contains(&response.status) {

@@ -9,14 +9,14 @@ use std::{
 use rusqlite::{ToSql, Transaction, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Book, Usd};
+use super::{SpendLog, Usd};
 use crate::{
     config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Settings},
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, random},
 };
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// `None` is off.
@@ -42,14 +42,14 @@ impl Caps {
 /// What a turn and all its subagents spend from, in whichever process they run.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Purse {
+pub struct SharedBudget {
     run: String,
     /// Of each cap, so that the parents can still hear how their subagents ended.
     kept_back: Usd,
     task: Option<String>,
 }
 
-impl Purse {
+impl SharedBudget {
     pub fn new() -> Result<Self> {
         Ok(Self { run: random::token()?[..16].to_owned(), kept_back: Usd::default(), task: None })
     }
@@ -69,10 +69,10 @@ impl Purse {
 }
 
 /// What a run's calls are booked to.
-pub struct Payer {
+pub struct CostAttribution {
     pub session: Option<String>,
     pub project: Option<String>,
-    pub purse: Purse,
+    pub purse: SharedBudget,
 }
 
 pub struct Tokens {
@@ -101,9 +101,9 @@ enum Admission {
 
 /// The spending of one session in one run.
 pub struct Budget {
-    book: Book,
+    book: SpendLog,
     caps: Caps,
-    payer: Payer,
+    payer: CostAttribution,
     spent: Usd,
     last_worst: Usd,
     /// The cap that refused a call.
@@ -111,7 +111,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(book: Book, caps: Caps, payer: Payer) -> Self {
+    pub fn new(book: SpendLog, caps: Caps, payer: CostAttribution) -> Self {
         Self { book, caps, payer, spent: Usd::default(), last_worst: Usd::default(), reached: None }
     }
 
@@ -124,9 +124,9 @@ impl Budget {
     }
 
     /// It keeps back enough for one more call, a little longer than the last.
-    pub fn purse_for_subagents(&self) -> Purse {
+    pub fn purse_for_subagents(&self) -> SharedBudget {
         let purse = self.payer.purse.clone();
-        Purse { kept_back: purse.kept_back + self.last_worst + Usd(self.last_worst.0 / 4), ..purse }
+        SharedBudget { kept_back: purse.kept_back + self.last_worst + Usd(self.last_worst.0 / 4), ..purse }
     }
 
     /// Where only the calls that others have under way stand in its way, it waits to see what those cost.
@@ -138,9 +138,7 @@ impl Budget {
                     (self.spent, self.last_worst) = (self.spent + worst, worst);
                     return Ok(reservation);
                 }
-                Admission::Refused { may_fit_later: true, .. } if started.elapsed() < PATIENCE => {
-                    cancel.sleep(PAUSE)?
-                }
+                Admission::Refused { may_fit_later: true, .. } if started.elapsed() < TIMEOUT => cancel.sleep(PAUSE)?,
                 Admission::Refused { limit, error, .. } => {
                     self.reached = Some(limit);
                     return Err(error);
@@ -150,7 +148,8 @@ impl Budget {
     }
 
     fn admit(&mut self, backend: &str, model: &str, worst: Usd) -> Result<Admission> {
-        let (Payer { session, project, purse: Purse { run, kept_back, task } }, book) = (&self.payer, &self.book);
+        let (CostAttribution { session, project, purse: SharedBudget { run, kept_back, task } }, book) =
+            (&self.payer, &self.book);
         let (now, failed) = (Time::now()?.unix_seconds(), |cause| book.failed(&cause));
         let change = Transaction::new_unchecked(&book.database, TransactionBehavior::Immediate).map_err(failed)?;
         let sum = |condition: &str, values: &[&dyn ToSql]| {
@@ -240,9 +239,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let attempt = |task: Option<&str>| {
             let caps = Caps { run: None, hour: None, task: Some(Usd::from_dollars(5.0)) };
-            let purse = Purse { task: task.map(str::to_owned), ..Purse::new().unwrap() };
-            let payer = Payer { session: None, project: None, purse };
-            let mut budget = Budget::new(Book::at(folder.path().join("spend.db")).unwrap(), caps, payer);
+            let purse = SharedBudget { task: task.map(str::to_owned), ..SharedBudget::new().unwrap() };
+            let payer = CostAttribution { session: None, project: None, purse };
+            let mut budget = Budget::new(SpendLog::at(folder.path().join("spend.db")).unwrap(), caps, payer);
             budget
                 .reserve("backend", "model", Usd::from_dollars(3.0), &Cancel::default())
                 .map(drop)

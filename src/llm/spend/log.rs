@@ -82,19 +82,19 @@ impl Level {
     }
 }
 
-pub struct Book {
+pub struct SpendLog {
     pub(super) database: Connection,
     pub(super) path: PathBuf,
 }
 
-impl Book {
+impl SpendLog {
     pub fn open(settings: &Settings) -> Result<Self> {
-        Self::at(settings.own_file("spend.db")?)
+        Self::at(settings.data_path("spend.db")?)
     }
 
     /// `None` if nothing was ever spent.
     pub fn existing(settings: &Settings) -> Result<Option<Self>> {
-        let path = settings.own_file("spend.db")?;
+        let path = settings.data_path("spend.db")?;
         crate::sys::paths::exists(&path)?.then(|| Self::at(path)).transpose()
     }
 

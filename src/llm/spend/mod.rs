@@ -5,7 +5,7 @@ mod log;
 mod usd;
 
 pub use self::{
-    budget::{Budget, Caps, Limit, Payer, Purse, Tokens},
-    log::{Book, Grouping, Level, Total},
+    budget::{Budget, Caps, CostAttribution, Limit, SharedBudget, Tokens},
+    log::{Grouping, Level, SpendLog, Total},
     usd::Usd,
 };

@@ -10,18 +10,18 @@ use serde_json::{Value, json};
 
 use super::{
     Server, Tool, ToolResult,
-    channel::{Trouble, Wait},
+    channel::{RequestError, Wait},
     definition::Endpoint,
-    session::Dialogue,
+    session::ClientSession,
 };
 use crate::{
     config::{AGENT, Settings},
     error::{Code, Error, Result},
     mcp::{
         headers,
-        messages::{Fault, Object},
+        messages::{Object, RpcError},
     },
-    sys::{jsonc, task_control::Work, words::shortened},
+    sys::{jsonc, task_control::TaskControl, words::shortened},
 };
 
 const MAX_PAGES: usize = 1000;
@@ -65,13 +65,13 @@ pub struct Connection {
     endpoint: Endpoint,
     /// What chime calls itself.
     client: String,
-    dialogue: Option<Dialogue>,
+    dialogue: Option<ClientSession>,
 }
 
 impl Connection {
     /// The protocol's, once the server has answered.
     pub fn version(&self) -> Option<&'static str> {
-        self.dialogue.as_ref().map(Dialogue::version)
+        self.dialogue.as_ref().map(ClientSession::version)
     }
 
     /// Whether the last list of tools may be out of date.
@@ -80,12 +80,12 @@ impl Connection {
     }
 
     /// Starts the server, or its session, if need be.
-    pub fn tools(&mut self, work: Work) -> Result<Vec<Tool>> {
+    pub fn tools(&mut self, work: TaskControl) -> Result<Vec<Tool>> {
         work.cancel.check()?;
         let was_running = self.dialogue.is_some();
         let listed = match self.list(work) {
-            Err(Trouble::Ended(_)) if was_running => self.list(work),
-            Err(Trouble::SessionLost(_)) => self.list(work),
+            Err(RequestError::Ended(_)) if was_running => self.list(work),
+            Err(RequestError::SessionLost(_)) => self.list(work),
             listed => listed,
         };
         let (listed, is_whole) = listed.map_err(|trouble| self.error(trouble, work))?;
@@ -93,7 +93,7 @@ impl Connection {
             work.events
                 .warn(&format!("the server `{}` never ends its list of tools, so some may be missing", self.name));
         }
-        let mirrors_arguments = self.dialogue.as_ref().is_some_and(Dialogue::mirrors_arguments);
+        let mirrors_arguments = self.dialogue.as_ref().is_some_and(ClientSession::mirrors_arguments);
         let mut names = HashSet::new();
         let usable = |listed: &Value| {
             let tool: Tool = jsonc::typed(listed)?;
@@ -109,59 +109,61 @@ impl Connection {
         Ok(listed.iter().map(usable).filter_map(|tool| tool.map_err(warn).ok()).collect())
     }
 
-    fn list(&mut self, work: Work) -> Result<(Vec<Value>, bool), Trouble> {
+    fn list(&mut self, work: TaskControl) -> Result<(Vec<Value>, bool), RequestError> {
         self.dialogue.take_if(|dialogue| !dialogue.is_open());
         let dialogue = match &mut self.dialogue {
             Some(dialogue) => dialogue,
-            closed => closed.insert(Dialogue::open(&self.endpoint.address, &self.client, Wait::new(work))?),
+            closed => closed.insert(ClientSession::open(&self.endpoint.address, &self.client, Wait::new(work))?),
         };
         list_pages(dialogue, Wait::new(work))
     }
 
     /// Only on the server that listed the tool, since another start of it may have another definition.
-    pub fn call(&mut self, tool: &Tool, arguments: &Object, work: Work) -> Result<Called> {
+    pub fn call(&mut self, tool: &Tool, arguments: &Object, work: TaskControl) -> Result<Called> {
         work.cancel.check()?;
         let called = match self.dialogue.as_mut().and_then(|dialogue| dialogue.is_open().then_some(dialogue)) {
             Some(dialogue) => call(dialogue, tool, arguments, Wait::new(work)),
-            None => Err(Trouble::SessionLost("it ended before the call".to_owned())),
+            None => Err(RequestError::SessionLost("it ended before the call".to_owned())),
         };
         match called {
             Ok(result) => Ok(Called::Answered(result)),
-            Err(lost @ Trouble::SessionLost(_)) => Ok(Called::NotRun(self.error(lost, work))),
+            Err(lost @ RequestError::SessionLost(_)) => Ok(Called::NotRun(self.error(lost, work))),
             Err(trouble) => Err(self.error(trouble, work)),
         }
     }
 
-    fn error(&self, trouble: Trouble, work: Work) -> Error {
+    fn error(&self, trouble: RequestError, work: TaskControl) -> Error {
         if work.cancel.requested() {
             return Error::interrupted();
         }
         let check = "see that it runs, and check its definition with `chime mcp list`";
         let (code, what, hint) = match &trouble {
-            Trouble::Failed(error) => (error.code, format!("failed: {}", error.message), error.hint.as_str()),
-            Trouble::Fault(fault) => (
+            RequestError::Failed(error) => (error.code, format!("failed: {}", error.message), error.hint.as_str()),
+            RequestError::Fault(fault) => (
                 Code::ServerFailed,
                 format!("answered with error {}: {}", fault.code, fault.message),
                 "see the server's own log",
             ),
-            Trouble::Status(status @ (401 | 403), said) => (
+            RequestError::Status(status @ (401 | 403), said) => (
                 Code::NoCredential,
                 format!("refused chime with HTTP {status}: {said}"),
                 "give it the right token in an Authorization header; see `chime mcp add --help`",
             ),
-            Trouble::Status(status, said) => (
+            RequestError::Status(status, said) => (
                 Code::ServerFailed,
                 format!("answered HTTP {status}, and no MCP: {said}"),
                 "check its address, which usually ends in /mcp",
             ),
-            Trouble::SessionLost(said) => (Code::ServerFailed, format!("disowned a new session too: {said}"), check),
-            Trouble::Ended(how) => (Code::ServerFailed, format!("ended before it answered {how}"), check),
-            Trouble::Silent(said) => (
+            RequestError::SessionLost(said) => {
+                (Code::ServerFailed, format!("disowned a new session too: {said}"), check)
+            }
+            RequestError::Ended(how) => (Code::ServerFailed, format!("ended before it answered {how}"), check),
+            RequestError::Silent(said) => (
                 Code::ServerFailed,
                 format!("did not answer in {:?}{said}", work.timeout),
                 "raise --timeout or CHIME_MCP_TIMEOUT",
             ),
-            Trouble::Broken(what) => (Code::ServerFailed, what.clone(), check),
+            RequestError::Broken(what) => (Code::ServerFailed, what.clone(), check),
         };
         let what = self.endpoint.without_secrets(&what).split_whitespace().collect::<Vec<_>>().join(" ");
         Error::new(
@@ -172,7 +174,7 @@ impl Connection {
     }
 }
 
-fn call(dialogue: &mut Dialogue, tool: &Tool, arguments: &Object, wait: Wait) -> Result<ToolResult, Trouble> {
+fn call(dialogue: &mut ClientSession, tool: &Tool, arguments: &Object, wait: Wait) -> Result<ToolResult, RequestError> {
     let headers = headers::for_arguments(tool.input_schema(), &json!(arguments));
     let headers = headers.ok().filter(|_| dialogue.mirrors_arguments()).unwrap_or_default();
     let mut state = Value::Null;
@@ -182,7 +184,7 @@ fn call(dialogue: &mut Dialogue, tool: &Tool, arguments: &Object, wait: Wait) ->
             params["requestState"] = state;
         }
         let result = match dialogue.ask("tools/call", params, headers.clone(), wait) {
-            Err(Trouble::Fault(fault)) if fault.code == Fault::INVALID_PARAMS => {
+            Err(RequestError::Fault(fault)) if fault.code == RpcError::INVALID_PARAMS => {
                 return Err(bad_arguments(tool, &fault));
             }
             result => result?,
@@ -190,40 +192,41 @@ fn call(dialogue: &mut Dialogue, tool: &Tool, arguments: &Object, wait: Wait) ->
         let wants_input = result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty());
         match result["resultType"].as_str().unwrap_or("complete") {
             "complete" => {
-                return jsonc::typed(&result).map_err(|why| Trouble::Broken(format!("sent no tool result: {why}")));
+                return jsonc::typed(&result)
+                    .map_err(|why| RequestError::Broken(format!("sent no tool result: {why}")));
             }
             "input_required" if !wants_input => state = result["requestState"].clone(),
             _ => {
-                return Err(Trouble::Broken(
+                return Err(RequestError::Broken(
                     "asks for input or for a kind of result that chime does not offer".to_owned(),
                 ));
             }
         }
     }
-    Err(Trouble::Broken(format!("asked for the same call {MAX_ROUNDS} times")))
+    Err(RequestError::Broken(format!("asked for the same call {MAX_ROUNDS} times")))
 }
 
-fn bad_arguments(tool: &Tool, fault: &Fault) -> Trouble {
+fn bad_arguments(tool: &Tool, fault: &RpcError) -> RequestError {
     let message = format!("{} does not take those arguments: {}", tool.name, fault.message);
-    Trouble::Failed(Error::new(Code::Usage, message, "`chime mcp tools SERVER TOOL` shows its schema"))
+    RequestError::Failed(Error::new(Code::Usage, message, "`chime mcp tools SERVER TOOL` shows its schema"))
 }
 
 /// With whether the list came to its end.
-fn list_pages(dialogue: &mut Dialogue, wait: Wait) -> Result<(Vec<Value>, bool), Trouble> {
+fn list_pages(dialogue: &mut ClientSession, wait: Wait) -> Result<(Vec<Value>, bool), RequestError> {
     let (mut tools, mut cursors, mut bytes, mut params) = (Vec::new(), HashSet::new(), 0, json!({}));
     dialogue.have_tools_changed = false;
     loop {
         let mut page = match dialogue.ask("tools/list", params, Vec::new(), wait) {
             // It may offer only prompts or resources.
-            Err(Trouble::Fault(fault)) if fault.code == Fault::UNKNOWN_METHOD => return Ok((tools, true)),
+            Err(RequestError::Fault(fault)) if fault.code == RpcError::UNKNOWN_METHOD => return Ok((tools, true)),
             page => page?,
         };
         bytes += page.to_string().len();
         if bytes > MAX_LIST_BYTES {
-            return Err(Trouble::Broken("lists over 16 MiB of tools".to_owned()));
+            return Err(RequestError::Broken("lists over 16 MiB of tools".to_owned()));
         }
         let listed = page.get_mut("tools").and_then(Value::as_array_mut);
-        tools.append(listed.ok_or_else(|| Trouble::Broken("sent no list of tools".to_owned()))?);
+        tools.append(listed.ok_or_else(|| RequestError::Broken("sent no list of tools".to_owned()))?);
         let cursor = &page["nextCursor"];
         if cursor.is_null() || !cursors.insert(cursor.to_string()) || cursors.len() >= MAX_PAGES {
             return Ok((tools, cursor.is_null()));

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Called, Change, Connection, Journal, Pool, Server, Servers, Summary, Tool, ToolResult, Trust};
 use crate::{
-    capability::{Caller, Context, Need},
+    capability::{Action, Caller, Context},
     config::MCP_TIMEOUT,
     error::{Code, Error, Result},
     mcp::messages::Object,
@@ -24,13 +24,13 @@ const MAX_HINT_BYTES: usize = 1000;
 
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Patience {
+pub struct TimeoutArgs {
     /// How long a server or peer may take [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
 }
 
-pub struct Link<'a> {
+pub struct ServerHandle<'a> {
     pub server: Server,
     /// As of the last list of tools.
     pub trust: Trust,
@@ -40,10 +40,10 @@ pub struct Link<'a> {
     cx: &'a Context<'a>,
 }
 
-impl<'a> Link<'a> {
+impl<'a> ServerHandle<'a> {
     /// It starts nothing yet.
-    pub fn open(name: &str, patience: Patience, cx: &'a Context) -> Result<Self> {
-        cx.permit(Need::StartPeer, "use another server", "chime mcp call")?;
+    pub fn open(name: &str, patience: TimeoutArgs, cx: &'a Context) -> Result<Self> {
+        cx.authorize(Action::StartPeer, "use another server", "chime mcp call")?;
         let server = servers_in(cx).named(name)?;
         for slip in server.slips() {
             cx.events.warn(&slip);
@@ -51,12 +51,12 @@ impl<'a> Link<'a> {
         let trust = usable(Journal::of(&server, cx.settings)?.read_trust()?, &server)?;
         if cx.rights.is_some() && server.may_run_project_code() {
             let plan = format!("use the server `{name}`, which runs outside the sandbox and among the project's files");
-            cx.permit(Need::Run { is_sandboxed: false }, &plan, &format!("chime mcp tools {}", quote(name)))?;
+            cx.authorize(Action::Run { is_sandboxed: false }, &plan, &format!("chime mcp tools {}", quote(name)))?;
         }
         Ok(Self {
             trust,
             timeout: patience.timeout.map_or_else(|| cx.settings.duration(&MCP_TIMEOUT), Ok)?,
-            connection: cx.kept.get::<Pool>().connection(&server, cx.settings)?,
+            connection: cx.state.get::<Pool>().connection(&server, cx.settings)?,
             tools: None,
             server,
             cx,
@@ -82,7 +82,7 @@ impl<'a> Link<'a> {
 
     /// Lists the tools afresh, and gives how they have changed.
     pub fn refresh(&mut self) -> Result<Vec<Change>> {
-        let tools = self.connection().tools(self.cx.work(self.timeout))?;
+        let tools = self.connection().tools(self.cx.control(self.timeout))?;
         let (trust, changes) =
             Journal::of(&self.server, self.cx.settings)?.observe(&tools, Time::now()?, self.cx.cancel)?;
         (self.trust, self.tools) = (usable(trust, &self.server)?, Some(tools));
@@ -125,7 +125,7 @@ impl<'a> Link<'a> {
                 self.permit(name, arguments)?;
                 permitted = judged;
             }
-            match self.connection().call(&tool, arguments, self.cx.work(self.timeout))? {
+            match self.connection().call(&tool, arguments, self.cx.control(self.timeout))? {
                 Called::Answered(result) => return Ok(result),
                 Called::NotRun(_) if std::mem::take(&mut may_resend) => {}
                 Called::NotRun(error) => return Err(error),
@@ -145,8 +145,8 @@ impl<'a> Link<'a> {
             "--args",
             if written.len() > MAX_HINT_BYTES { "…" } else { &written },
         ]);
-        let need = Need::CallPeer { is_allowed: self.trust == Trust::Allow };
-        self.cx.permit(need, &format!("call `{tool}` on the server `{server}` with {written}"), &by_hand).map_err(
+        let need = Action::CallPeer { is_allowed: self.trust == Trust::Allow };
+        self.cx.authorize(need, &format!("call `{tool}` on the server `{server}` with {written}"), &by_hand).map_err(
             |error| {
                 let hint = format!("{}, or `chime mcp trust {} allow`", error.hint, quote(server));
                 if error.code == Code::NeedsConsent { error.with_hint(hint) } else { error }

@@ -116,7 +116,7 @@ impl<'a> Journal<'a> {
         let identity = hash(&json!([server.name, server.is_of_project.then(|| paths::text(&server.file))]));
         let readable: String =
             words::split(&server.name).flat_map(|word| (word + "-").into_bytes()).take(40).map(char::from).collect();
-        Ok(Self { server, path: settings.own_file(&format!("mcp/journal/{readable}{}.json", &identity[..32]))? })
+        Ok(Self { server, path: settings.data_path(&format!("mcp/journal/{readable}{}.json", &identity[..32]))? })
     }
 
     pub fn read(&self) -> Result<Record> {

@@ -13,7 +13,7 @@ mod tool;
 pub use self::{
     connection::{Called, Connection, Pool},
     definition::{Definition, Summary, Transport},
-    handle::{Link, Patience, servers_in},
+    handle::{ServerHandle, TimeoutArgs, servers_in},
     journal::{Change, Journal, Trust},
     servers::{Server, Servers},
     tool::{Tool, ToolResult},

@@ -105,7 +105,7 @@ pub struct Servers<'a> {
 
 impl Servers<'_> {
     pub fn own_file(&self) -> Result<PathBuf> {
-        self.settings.own_file(OWN_FILE)
+        self.settings.data_path(OWN_FILE)
     }
 
     pub fn own(&self) -> Result<Vec<Server>> {
@@ -118,7 +118,7 @@ impl Servers<'_> {
     }
 
     pub fn of_project(&self) -> Result<Vec<Server>> {
-        let root = paths::real(git::enclosing_root(self.folder).unwrap_or(self.folder));
+        let root = paths::canonical_or_same(git::enclosing_root(self.folder).unwrap_or(self.folder));
         let file = root.join(PROJECT_FILE);
         if paths::exists(&file)? && file.is_file() { read(file, &root, true) } else { Ok(Vec::new()) }
     }

@@ -5,18 +5,18 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::{
-    channel::{self, Channel, Trouble, Wait},
+    channel::{self, Channel, RequestError, Wait},
     definition::Address,
 };
 use crate::mcp::{
     headers,
-    messages::{self, Fault, Id, LEGACY, MODERN, Message, Request, Response},
+    messages::{self, Id, LEGACY, MODERN, Message, Request, Response, RpcError},
 };
 
 /// A legacy program may never answer `server/discover`.
-const PROBE_PATIENCE: Duration = Duration::from_secs(2);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub struct Dialogue {
+pub struct ClientSession {
     channel: Box<dyn Channel>,
     /// `None` during `initialize`.
     version: Option<&'static str>,
@@ -28,12 +28,12 @@ pub struct Dialogue {
     pub have_tools_changed: bool,
 }
 
-impl Dialogue {
-    pub fn open(address: &Address, client: &str, wait: Wait) -> Result<Self, Trouble> {
+impl ClientSession {
+    pub fn open(address: &Address, client: &str, wait: Wait) -> Result<Self, RequestError> {
         let mut dialogue = Self::new(address, client)?;
         match dialogue.negotiate(wait) {
             // Some legacy programs die of a request that comes before the handshake.
-            Err(Trouble::Ended(_)) => {
+            Err(RequestError::Ended(_)) => {
                 dialogue = Self::new(address, client)?;
                 dialogue.initialize(wait)?;
             }
@@ -42,9 +42,9 @@ impl Dialogue {
         Ok(dialogue)
     }
 
-    fn new(address: &Address, client: &str) -> Result<Self, Trouble> {
+    fn new(address: &Address, client: &str) -> Result<Self, RequestError> {
         let (channel, is_http) =
-            (channel::open(address).map_err(Trouble::Failed)?, matches!(address, Address::Url { .. }));
+            (channel::open(address).map_err(RequestError::Failed)?, matches!(address, Address::Url { .. }));
         Ok(Self {
             channel,
             version: None,
@@ -68,14 +68,14 @@ impl Dialogue {
         !self.is_lost && self.channel.is_open()
     }
 
-    fn negotiate(&mut self, wait: Wait) -> Result<(), Trouble> {
-        let probe = if self.is_http { wait } else { wait.at_most(PROBE_PATIENCE.min(wait.work.timeout / 3)) };
+    fn negotiate(&mut self, wait: Wait) -> Result<(), RequestError> {
+        let probe = if self.is_http { wait } else { wait.at_most(PROBE_TIMEOUT.min(wait.work.timeout / 3)) };
         match self.discover(probe) {
             Ok(true) => Ok(()),
             Ok(false) => self.initialize(wait),
-            Err(Trouble::Silent(_)) if !wait.is_over() => match self.initialize(wait) {
+            Err(RequestError::Silent(_)) if !wait.is_over() => match self.initialize(wait) {
                 // It may have been slow to start, and modern.
-                Err(Trouble::Fault(fault)) => self.discover(wait)?.then_some(()).ok_or(Trouble::Fault(fault)),
+                Err(RequestError::Fault(fault)) => self.discover(wait)?.then_some(()).ok_or(RequestError::Fault(fault)),
                 initialized => initialized,
             },
             Err(trouble) => Err(trouble),
@@ -83,30 +83,32 @@ impl Dialogue {
     }
 
     /// Whether the server is modern. If not, it may be legacy.
-    fn discover(&mut self, wait: Wait) -> Result<bool, Trouble> {
+    fn discover(&mut self, wait: Wait) -> Result<bool, RequestError> {
         let has =
             |versions: &Value, version: &str| versions.as_array().is_some_and(|all| all.iter().any(|it| it == version));
         self.version = Some(MODERN);
         let mut answer = self.ask("server/discover", json!({}), Vec::new(), wait);
-        if matches!(&answer, Err(Trouble::Fault(fault)) if has(&fault.data["supported"], MODERN)) {
+        if matches!(&answer, Err(RequestError::Fault(fault)) if has(&fault.data["supported"], MODERN)) {
             answer = self.ask("server/discover", json!({}), Vec::new(), wait);
         }
         match answer {
             Ok(result) => Ok(has(&result["supportedVersions"], MODERN)),
-            Err(Trouble::Fault(fault)) => match fault.code {
-                Fault::UNSUPPORTED_VERSION if LEGACY.iter().any(|version| has(&fault.data["supported"], version)) => {
+            Err(RequestError::Fault(fault)) => match fault.code {
+                RpcError::UNSUPPORTED_VERSION
+                    if LEGACY.iter().any(|version| has(&fault.data["supported"], version)) =>
+                {
                     Ok(false)
                 }
-                Fault::UNSUPPORTED_VERSION => Err(unknown_version(&fault.data["supported"])),
-                Fault::HEADER_MISMATCH | Fault::MISSING_CAPABILITY => Err(Trouble::Fault(fault)),
+                RpcError::UNSUPPORTED_VERSION => Err(unknown_version(&fault.data["supported"])),
+                RpcError::HEADER_MISMATCH | RpcError::MISSING_CAPABILITY => Err(RequestError::Fault(fault)),
                 _ => Ok(false),
             },
-            Err(Trouble::Status(status, _)) if status != 401 => Ok(false),
+            Err(RequestError::Status(status, _)) if status != 401 => Ok(false),
             Err(trouble) => Err(trouble),
         }
     }
 
-    fn initialize(&mut self, wait: Wait) -> Result<(), Trouble> {
+    fn initialize(&mut self, wait: Wait) -> Result<(), RequestError> {
         self.version = None;
         let params = json!({"protocolVersion": LEGACY[0], "capabilities": {}, "clientInfo": self.introduction.clone()});
         let named = &self.ask("initialize", params, Vec::new(), wait)?["protocolVersion"];
@@ -121,7 +123,7 @@ impl Dialogue {
         mut params: Value,
         headers: Vec<(String, String)>,
         wait: Wait,
-    ) -> Result<Value, Trouble> {
+    ) -> Result<Value, RequestError> {
         self.requests += 1;
         let id = Id::Number(self.requests.into());
         if method == "tools/call" {
@@ -135,16 +137,16 @@ impl Dialogue {
         let request = Message::Request(Request { id: id.clone(), method: method.to_owned(), params });
         let answer = self.send(request, headers, wait).and_then(|()| self.answer_to(&id, wait));
         self.channel.abandon();
-        self.is_lost |= matches!(answer, Err(Trouble::SessionLost(_) | Trouble::Ended(_)));
+        self.is_lost |= matches!(answer, Err(RequestError::SessionLost(_) | RequestError::Ended(_)));
         // Over modern HTTP, the closed stream has said it.
-        if matches!(answer, Err(Trouble::Silent(_))) && method.starts_with("tools/") && !self.mirrors_arguments() {
+        if matches!(answer, Err(RequestError::Silent(_))) && method.starts_with("tools/") && !self.mirrors_arguments() {
             let cancellation = Message::notification(messages::CANCELLED, json!({"requestId": id}));
             let _ = self.send(cancellation, Vec::new(), Wait::farewell(wait.work));
         }
         answer
     }
 
-    fn send(&mut self, message: Message, mut headers: Vec<(String, String)>, wait: Wait) -> Result<(), Trouble> {
+    fn send(&mut self, message: Message, mut headers: Vec<(String, String)>, wait: Wait) -> Result<(), RequestError> {
         headers.extend(self.version.map(|version| (headers::VERSION.to_owned(), version.to_owned())));
         if let (Message::Request(request), true) = (&message, self.mirrors_arguments()) {
             headers.push((headers::METHOD.to_owned(), request.method.clone()));
@@ -154,21 +156,21 @@ impl Dialogue {
         self.channel.send(message, headers, wait)
     }
 
-    fn answer_to(&mut self, id: &Id, wait: Wait) -> Result<Value, Trouble> {
+    fn answer_to(&mut self, id: &Id, wait: Wait) -> Result<Value, RequestError> {
         loop {
             match self.channel.receive(wait)? {
                 Message::Response(Response { id: Some(answered), result }) if answered == *id => {
-                    return result.map_err(Trouble::Fault);
+                    return result.map_err(RequestError::Fault);
                 }
                 Message::Response(Response { id: None, result: Err(fault) })
-                    if matches!(fault.code, Fault::PARSE | Fault::INVALID_REQUEST) =>
+                    if matches!(fault.code, RpcError::PARSE | RpcError::INVALID_REQUEST) =>
                 {
-                    return Err(Trouble::Fault(fault));
+                    return Err(RequestError::Fault(fault));
                 }
                 Message::Response(_) => {}
                 Message::Request(_) if self.mirrors_arguments() => {}
                 Message::Request(Request { id, method, .. }) => {
-                    let result = if method == "ping" { Ok(json!({})) } else { Err(Fault::unknown_method(&method)) };
+                    let result = if method == "ping" { Ok(json!({})) } else { Err(RpcError::unknown_method(&method)) };
                     self.send(Message::Response(Response { id: Some(id), result }), Vec::new(), wait)?;
                 }
                 Message::Notification { method, params } if method == messages::PROGRESS => {
@@ -184,6 +186,6 @@ impl Dialogue {
     }
 }
 
-fn unknown_version(named: &Value) -> Trouble {
-    Trouble::Broken(format!("speaks only the protocol version {named}, which chime does not"))
+fn unknown_version(named: &Value) -> RequestError {
+    RequestError::Broken(format!("speaks only the protocol version {named}, which chime does not"))
 }

@@ -8,11 +8,11 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::protocol::Era;
+use super::protocol::ProtocolMode;
 use crate::{
-    capability::{Context, Declaration, Nobody, Outcome},
+    capability::{CommandSpec, Context, NonInteractive, Outcome},
     config::Settings,
-    mcp::messages::{self, Fault, Id, Message, Object},
+    mcp::messages::{self, Id, Message, Object, RpcError},
     sys::{
         cancel::{Cancel, TICK},
         events::Events,
@@ -25,15 +25,15 @@ const MIN_GAP: Duration = Duration::from_millis(100);
 const MAX_WARNINGS: usize = 20;
 
 pub struct Call<'a> {
-    pub declaration: &'a Declaration,
+    pub declaration: &'a CommandSpec,
     pub arguments: Object,
     pub author: String,
     pub progress_token: Option<Id>,
-    pub era: Era,
+    pub era: ProtocolMode,
 }
 
 /// The client's end of one call.
-pub trait Audience {
+pub trait ProgressSink {
     fn notify(&mut self, message: Message);
 
     /// It has cancelled the call, or left.
@@ -64,7 +64,7 @@ impl Events for Relay {
 
 impl Call<'_> {
     /// `None` if it was given up, as then no answer may be sent.
-    pub fn run(self, server: &Context, audience: &mut impl Audience) -> Option<Result<Value, Fault>> {
+    pub fn run(self, server: &Context, audience: &mut impl ProgressSink) -> Option<Result<Value, RpcError>> {
         // Settings are read afresh, since a server outlives changes to them.
         let settings = Settings::new(server.folder);
         let cancel = Cancel::default();
@@ -77,7 +77,7 @@ impl Call<'_> {
                     settings: &settings,
                     cancel: &cancel,
                     events: &events,
-                    prompt: &Nobody,
+                    prompt: &NonInteractive,
                     author,
                     ..*server
                 };
@@ -99,7 +99,8 @@ impl Call<'_> {
                 }
             }
         });
-        let result = outcome.ok_or_else(|| Fault::new(Fault::INTERNAL, "chime failed inside; its stderr says where"));
+        let result =
+            outcome.ok_or_else(|| RpcError::new(RpcError::INTERNAL, "chime failed inside; its stderr says where"));
         (!cancel.requested() && !audience.has_given_up())
             .then(|| Ok(self.era.complete(tool_result(&result?, &warnings))))
     }

@@ -39,7 +39,7 @@ impl Token {
         if let Some(token) = Keys::load(settings)?.get(MCP_TOKEN) {
             return Self::new(&token, None);
         }
-        let path = settings.own_file("mcp/token")?;
+        let path = settings.data_path("mcp/token")?;
         let locked = Locked::acquire(&path, cancel)?;
         let token = match text::read(&path)? {
             Some(_) if path.metadata().is_ok_and(|file| file.mode() & 0o077 != 0) => {

@@ -12,15 +12,15 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{
     Guard, MAX_MESSAGE_BYTES,
-    call::{Audience, Call},
-    protocol::{self, Client, Era, Server, Step},
+    call::{Call, ProgressSink},
+    protocol::{self, Client, ProtocolMode, Server, Step},
     sessions::Sessions,
 };
 use crate::{
     error::{Error, Result},
     mcp::{
         headers,
-        messages::{self, Fault, Id, LEGACY, Message, Request, Response},
+        messages::{self, Id, LEGACY, Message, Request, Response, RpcError},
     },
     sys::{
         cancel::{Cancel, TICK},
@@ -43,7 +43,7 @@ pub fn run(server: &Server, listener: &TcpListener, guard: &Guard) -> Result<()>
             match listener.accept() {
                 Ok((stream, _)) if connections.load(Relaxed) >= MAX_CONNECTIONS => server::turn_away(stream),
                 Ok((stream, _)) => {
-                    let seat = Seat::take(connections);
+                    let seat = ConnectionPermit::take(connections);
                     // Without a thread the connection just closes.
                     let _ = thread::Builder::new().spawn_scoped(scope, move || {
                         let _seat = seat;
@@ -62,16 +62,16 @@ pub fn run(server: &Server, listener: &TcpListener, guard: &Guard) -> Result<()>
     cancel.check()
 }
 
-struct Seat<'a>(&'a AtomicUsize);
+struct ConnectionPermit<'a>(&'a AtomicUsize);
 
-impl<'a> Seat<'a> {
+impl<'a> ConnectionPermit<'a> {
     fn take(taken: &'a AtomicUsize) -> Self {
         taken.fetch_add(1, Relaxed);
         Self(taken)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for ConnectionPermit<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Relaxed);
     }
@@ -105,7 +105,7 @@ impl Reply<'_> {
     }
 
     fn refusing(id: Option<Id>, Refusal(status, why): Refusal) -> Self {
-        Self::whole(status, Fault::new(Fault::INVALID_REQUEST, why).answering(id))
+        Self::whole(status, RpcError::new(RpcError::INVALID_REQUEST, why).answering(id))
     }
 }
 
@@ -179,9 +179,11 @@ impl<'a> Endpoint<'a> {
 
     fn answer(&self, request: Request, head: &Head) -> Result<Reply<'a>, Refusal> {
         let (id, is_handshake) = (request.id.clone(), request.method == "initialize");
-        let era = if has_legacy_version(head) || is_handshake { Era::of(&request) } else { Era::Modern };
-        let (session, client) = (era == Era::Legacy && !is_handshake).then(|| self.session(head)).transpose()?.unzip();
-        let mirrored = if era == Era::Modern { require_mirror(&request, head) } else { Ok(()) };
+        let era =
+            if has_legacy_version(head) || is_handshake { ProtocolMode::of(&request) } else { ProtocolMode::Modern };
+        let (session, client) =
+            (era == ProtocolMode::Legacy && !is_handshake).then(|| self.session(head)).transpose()?.unzip();
+        let mirrored = if era == ProtocolMode::Modern { require_mirror(&request, head) } else { Ok(()) };
         let success = |result| Response { id: Some(id.clone()), result: Ok(result) };
         Ok(match mirrored.and_then(|()| self.server.step(request, era, client.as_ref())) {
             Ok(Step::Answer(result)) => Reply::whole(StatusCode::OK, success(result)),
@@ -198,8 +200,8 @@ impl<'a> Endpoint<'a> {
             }
             Err(fault) => {
                 let status = match fault.code {
-                    _ if era == Era::Legacy => StatusCode::OK,
-                    Fault::UNKNOWN_METHOD => StatusCode::NOT_FOUND,
+                    _ if era == ProtocolMode::Legacy => StatusCode::OK,
+                    RpcError::UNKNOWN_METHOD => StatusCode::NOT_FOUND,
                     _ => StatusCode::BAD_REQUEST,
                 };
                 Reply::whole(status, fault.answering(Some(id)))
@@ -240,7 +242,7 @@ fn has_legacy_version(head: &Head) -> bool {
 }
 
 /// A gateway may have judged the request by its headers, so the body must not say otherwise.
-fn require_mirror(request: &Request, head: &Head) -> Result<(), Fault> {
+fn require_mirror(request: &Request, head: &Head) -> Result<(), RpcError> {
     let name = request.params["name"].as_str().filter(|_| request.method == "tools/call");
     let said = [
         (headers::VERSION, Some(protocol::version_of(request)?)),
@@ -251,8 +253,8 @@ fn require_mirror(request: &Request, head: &Head) -> Result<(), Fault> {
         let in_head =
             head.header(header).and_then(|it| if header == headers::NAME { headers::decode(&it) } else { Some(it) });
         if in_head.as_deref() != Some(in_body) {
-            return Err(Fault::new(
-                Fault::HEADER_MISMATCH,
+            return Err(RpcError::new(
+                RpcError::HEADER_MISMATCH,
                 format!("the header {header} is missing, or differs from the body"),
             ));
         }
@@ -267,7 +269,7 @@ struct Waiting<'a, 'b> {
     is_stalled: bool,
 }
 
-impl Audience for Waiting<'_, '_> {
+impl ProgressSink for Waiting<'_, '_> {
     fn notify(&mut self, message: Message) {
         self.is_stalled = self.is_stalled || self.exchange.event(&message.into_bytes()).is_err();
     }

@@ -11,7 +11,7 @@ mod tools;
 pub use self::{
     guard::{Guard, Token},
     protocol::Server,
-    tools::Narrowing,
+    tools::ToolFilter,
 };
 
 const MAX_MESSAGE_BYTES: usize = 4 << 20;

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::{call::Call, tools};
 use crate::{
-    capability::{Context, Declaration},
+    capability::{CommandSpec, Context},
     error::{Code, Error},
     exchange::handoff::Agent,
-    mcp::messages::{self, Fault, Id, LEGACY, MODERN, Request},
+    mcp::messages::{self, Id, LEGACY, MODERN, Request, RpcError},
     sys::words::shortened,
 };
 
@@ -25,7 +25,7 @@ const MAX_NAME_CHARS: usize = 100;
 pub struct Server<'a> {
     /// With the rights of its callers.
     pub cx: Context<'a>,
-    pub tools: Vec<&'a Declaration>,
+    pub tools: Vec<&'a CommandSpec>,
     /// In place of each client's own name.
     pub author: Option<String>,
 }
@@ -37,7 +37,7 @@ pub struct Client {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Era {
+pub enum ProtocolMode {
     Legacy,
     Modern,
 }
@@ -56,7 +56,7 @@ impl Client {
     }
 }
 
-impl Era {
+impl ProtocolMode {
     pub fn of(request: &Request) -> Self {
         let meta = &request.params["_meta"];
         let is_modern = match meta.get(messages::META_VERSION) {
@@ -76,35 +76,35 @@ impl Era {
 }
 
 /// The version that a modern request says it has.
-pub fn version_of(request: &Request) -> Result<&str, Fault> {
+pub fn version_of(request: &Request) -> Result<&str, RpcError> {
     let meta = &request.params["_meta"];
     meta[messages::META_VERSION].as_str().filter(|_| meta[messages::META_CAPABILITIES].is_object()).ok_or_else(|| {
         let keys = format!("`{}` and `{}`", messages::META_VERSION, messages::META_CAPABILITIES);
-        Fault::new(Fault::INVALID_PARAMS, format!("send `initialize` first, or give {keys} in `_meta`"))
+        RpcError::new(RpcError::INVALID_PARAMS, format!("send `initialize` first, or give {keys} in `_meta`"))
     })
 }
 
 impl<'a> Server<'a> {
     /// `client` is there once a legacy client has been through the handshake.
-    pub fn step(&self, mut request: Request, era: Era, client: Option<&Client>) -> Result<Step<'a>, Fault> {
+    pub fn step(&self, mut request: Request, era: ProtocolMode, client: Option<&Client>) -> Result<Step<'a>, RpcError> {
         let about = || json!({"capabilities": {"tools": {}}, "instructions": INSTRUCTIONS});
         let client = match (era, request.method.as_str(), client) {
-            (Era::Legacy, "initialize", _) => {
+            (ProtocolMode::Legacy, "initialize", _) => {
                 let (mut result, wanted) = (about(), &request.params["protocolVersion"]);
                 result["protocolVersion"] =
                     LEGACY.into_iter().find(|version| wanted == version).unwrap_or(LEGACY[0]).into();
                 result["serverInfo"] = messages::introduction("chime");
                 return Ok(Step::Initialized(Client::from(&request.params["clientInfo"]), result));
             }
-            (Era::Legacy, "ping", _) => return Ok(Step::Answer(json!({}))),
-            (Era::Legacy, _, Some(client)) => client.clone(),
+            (ProtocolMode::Legacy, "ping", _) => return Ok(Step::Answer(json!({}))),
+            (ProtocolMode::Legacy, _, Some(client)) => client.clone(),
             _ => match version_of(&request)? {
                 MODERN => Client::from(&request.params["_meta"][messages::META_CLIENT]),
                 other => {
                     let message =
                         format!("chime speaks {MODERN}, and {} to {} after `initialize`", LEGACY[3], LEGACY[0]);
                     let data = json!({"supported": [MODERN], "requested": other});
-                    return Err(Fault { code: Fault::UNSUPPORTED_VERSION, message, data: data.into() });
+                    return Err(RpcError { code: RpcError::UNSUPPORTED_VERSION, message, data: data.into() });
                 }
             },
         };
@@ -115,7 +115,10 @@ impl<'a> Server<'a> {
                 result
             }
             "tools/list" if !request.params["cursor"].is_null() => {
-                return Err(Fault::new(Fault::INVALID_PARAMS, "chime gave no such cursor: its tools are on one page"));
+                return Err(RpcError::new(
+                    RpcError::INVALID_PARAMS,
+                    "chime gave no such cursor: its tools are on one page",
+                ));
             }
             "tools/list" => json!({"tools": Vec::from_iter(self.tools.iter().map(|it| tools::tool(it)))}),
             "tools/call" => {
@@ -123,26 +126,26 @@ impl<'a> Server<'a> {
                 let arguments = match request.params["arguments"].take() {
                     Value::Null => messages::Object::new(),
                     Value::Object(arguments) => arguments,
-                    _ => return Err(Fault::new(Fault::INVALID_PARAMS, "`arguments` must be an object")),
+                    _ => return Err(RpcError::new(RpcError::INVALID_PARAMS, "`arguments` must be an object")),
                 };
                 let author = self.author.clone().unwrap_or(client.name);
                 let progress_token = Id::of(&request.params["_meta"]["progressToken"]);
                 return Ok(Step::Call(Call { declaration, arguments, author, progress_token, era }));
             }
-            method => return Err(Fault::unknown_method(method)),
+            method => return Err(RpcError::unknown_method(method)),
         };
-        if era == Era::Modern {
+        if era == ProtocolMode::Modern {
             (result["ttlMs"], result["cacheScope"]) = (CACHE_MS.into(), "private".into());
         }
         Ok(Step::Answer(era.complete(result)))
     }
 
-    fn named(&self, name: &str) -> Result<&'a Declaration, Fault> {
+    fn named(&self, name: &str) -> Result<&'a CommandSpec, RpcError> {
         self.tools.iter().copied().find(|tool| tool.tool_name() == name).ok_or_else(|| {
             let names: Vec<String> = self.tools.iter().map(|tool| tool.tool_name()).collect();
             let (name, names) = (shortened(name, MAX_NAME_CHARS), names.iter().map(String::as_str));
             let slip = Error::unknown(Code::UnknownTool, "tool of this server", &name, names, "see tools/list");
-            Fault::new(Fault::INVALID_PARAMS, format!("{}; {}", slip.message, slip.hint))
+            RpcError::new(RpcError::INVALID_PARAMS, format!("{}; {}", slip.message, slip.hint))
         })
     }
 }

@@ -12,12 +12,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{
     MAX_MESSAGE_BYTES,
-    call::{Audience, Call},
-    protocol::{Client, Era, Server, Step},
+    call::{Call, ProgressSink},
+    protocol::{Client, ProtocolMode, Server, Step},
 };
 use crate::{
     error::{Error, Result},
-    mcp::messages::{self, Fault, Id, Message, Request, Response},
+    mcp::messages::{self, Id, Message, Request, Response, RpcError},
     sys::{cancel::Cancel, input},
 };
 
@@ -54,7 +54,7 @@ pub fn run(server: &Server) -> Result<()> {
         while let Some(line) = server.cx.cancel.receive(&lines)? {
             let oversized = |_| {
                 let message = format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20);
-                Fault::new(Fault::INVALID_REQUEST, message).answering(None)
+                RpcError::new(RpcError::INVALID_REQUEST, message).answering(None)
             };
             match line.map_err(oversized).and_then(|line| Ok((Message::parse(&line)?, line.len()))) {
                 Err(response) => say(Message::Response(response)),
@@ -86,7 +86,7 @@ impl<'a> Connection<'a> {
 
     /// Answers the request or queues it, and gives whether that calls for one more worker.
     fn take(&self, request: Request, bytes: usize, client: &mut Option<Client>) -> bool {
-        let (id, era) = (request.id.clone(), Era::of(&request));
+        let (id, era) = (request.id.clone(), ProtocolMode::of(&request));
         let result = match self.server.step(request, era, client.as_ref()) {
             Ok(Step::Answer(result)) => Ok(result),
             Ok(Step::Initialized(introduced, result)) => {
@@ -129,12 +129,12 @@ impl<'a> Connection<'a> {
 }
 
 impl<'a> Jobs<'a> {
-    fn queue(&mut self, job: Job<'a>) -> Result<bool, Fault> {
+    fn queue(&mut self, job: Job<'a>) -> Result<bool, RpcError> {
         if self.unanswered.contains_key(&job.id) {
-            return Err(Fault::new(Fault::INVALID_REQUEST, "a call with this id is still running"));
+            return Err(RpcError::new(RpcError::INVALID_REQUEST, "a call with this id is still running"));
         }
         if self.waiting_bytes + job.bytes > MAX_WAITING_BYTES {
-            return Err(Fault::new(Fault::INTERNAL, "too many calls are waiting; send this one again later"));
+            return Err(RpcError::new(RpcError::INTERNAL, "too many calls are waiting; send this one again later"));
         }
         self.unanswered.insert(job.id.clone(), job.cancel.clone());
         self.waiting_bytes += job.bytes;
@@ -153,7 +153,7 @@ fn say(message: Message) {
 
 struct Stdout(Cancel);
 
-impl Audience for Stdout {
+impl ProgressSink for Stdout {
     fn notify(&mut self, message: Message) {
         say(message);
     }

@@ -7,14 +7,14 @@ use schemars::{
 use serde_json::{Value, json};
 
 use crate::{
-    capability::{Catalog, Declaration, Door, Effect, Exposure},
+    capability::{Catalog, CommandSpec, Effect, Exposure, Toolset},
     error::{Code, Error, Result},
     mcp,
 };
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Narrowing {
+pub struct ToolFilter {
     /// Offer only the tools that change nothing and run nothing
     #[arg(long)]
     pub read_only: bool,
@@ -24,15 +24,15 @@ pub struct Narrowing {
     pub groups: Vec<String>,
 }
 
-impl Narrowing {
-    pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a Declaration>> {
-        let may_be_served = |it: &&Declaration| {
-            it.exposure_behind(Door::Secretary) != Exposure::PeopleOnly
+impl ToolFilter {
+    pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>> {
+        let may_be_served = |it: &&CommandSpec| {
+            it.exposure_in(Toolset::General) != Exposure::PeopleOnly
                 && it.effect != Effect::Destroy
-                && it.family() != mcp::GROUP
+                && it.top_level_name() != mcp::GROUP
         };
-        let mut offered: Vec<&Declaration> = catalog.declarations.iter().filter(may_be_served).collect();
-        let mut known: Vec<&str> = offered.iter().map(|it| it.family()).collect();
+        let mut offered: Vec<&CommandSpec> = catalog.commands.iter().filter(may_be_served).collect();
+        let mut known: Vec<&str> = offered.iter().map(|it| it.top_level_name()).collect();
         known.dedup();
         let wanted: Vec<&str> = self.groups.iter().map(|group| group.trim()).collect();
         if let Some(slip) = wanted.iter().find(|group| !known.contains(group)) {
@@ -40,7 +40,8 @@ impl Narrowing {
             return Err(Error::unknown(Code::Usage, "group of tools", slip, known, &choices));
         }
         offered.retain(|it| {
-            (wanted.is_empty() || wanted.contains(&it.family())) && (it.effect == Effect::Read || !self.read_only)
+            (wanted.is_empty() || wanted.contains(&it.top_level_name()))
+                && (it.effect == Effect::Read || !self.read_only)
         });
         if offered.is_empty() {
             return Err(Error::new(
@@ -53,7 +54,7 @@ impl Narrowing {
     }
 }
 
-pub fn tool(declaration: &Declaration) -> Value {
+pub fn tool(declaration: &CommandSpec) -> Value {
     let effect = declaration.effect;
     json!({
         "name": declaration.tool_name(),
@@ -72,7 +73,7 @@ pub fn tool(declaration: &Declaration) -> Value {
 }
 
 /// Clients hold failures to it too, and the report of a failure may be only `ok` and `error`.
-fn output_schema(declaration: &Declaration) -> Value {
+fn output_schema(declaration: &CommandSpec) -> Value {
     let mut report = declaration.report_schema();
     RecursiveTransform(make_portable).transform(&mut report);
     let mut report = Value::from(report);

@@ -114,7 +114,7 @@ impl Repo<'_> {
         let path =
             paths::resolve(&written, self.layout.main_repository().unwrap_or(self.root()), env::home().as_deref());
         // Git also tries the path with `.git` added.
-        Some(paths::real(&if path.exists() { path } else { path.with_added_extension("git") }))
+        Some(paths::canonical_or_same(&if path.exists() { path } else { path.with_added_extension("git") }))
     }
 
     /// Each branch with commits that no backup has, and then whatever else holds more of them.

@@ -81,14 +81,14 @@ impl Config {
 
 /// The settings that hold in every repository.
 #[derive(Default)]
-pub struct Personal {
+pub struct GlobalConfig {
     files: Vec<Entry>,
     environment: Vec<Entry>,
     /// An `includeIf` makes them differ between repositories in a way that matters here.
     pub is_conditional: bool,
 }
 
-impl Personal {
+impl GlobalConfig {
     pub fn read(cancel: &Cancel) -> Result<Self> {
         let args = ["--git-dir=/dev/null", "config", "--list", "-z", "--includes", "--show-scope", "--show-origin"];
         let listing = Program::new(Path::new("/"), cancel).run(&args).map_err(|error| match error.code {

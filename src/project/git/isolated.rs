@@ -18,12 +18,12 @@ use crate::{
 const TIMEOUT: Duration = Duration::from_secs(1800);
 const DRAFT_INDEX: &str = ".git/draft-index";
 
-pub struct Private<'a> {
+pub struct IsolatedRepo<'a> {
     pub root: &'a Path,
     pub cancel: &'a Cancel,
 }
 
-impl Private<'_> {
+impl IsolatedRepo<'_> {
     fn git<'p>(&self, words: &[&str]) -> Process<'p> {
         let git = Process::new("git", self.root, TIMEOUT).args(["-c", "core.hooksPath=/dev/null"]).args(words);
         // Git 2.31 has no GIT_CONFIG_GLOBAL, and finds that file by the home folder.

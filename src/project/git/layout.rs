@@ -58,7 +58,11 @@ pub fn worktrees_inside(root: &Path) -> Vec<PathBuf> {
 /// The git folder of the work tree at `root`, and then the one that it shares. None if it is no work tree.
 pub fn folders(root: &Path) -> Vec<PathBuf> {
     let Layout { git_dir, common_dir } = Layout::of(root);
-    [git_dir, common_dir].iter().filter(|folder| *folder != root).map(|folder| paths::real(folder)).collect()
+    [git_dir, common_dir]
+        .iter()
+        .filter(|folder| *folder != root)
+        .map(|folder| paths::canonical_or_same(folder))
+        .collect()
 }
 
 pub struct Layout {
@@ -144,5 +148,5 @@ pub(super) fn small_file(path: &Path) -> std::io::Result<Vec<u8>> {
 pub(super) fn pointer(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
     let content = small_file(file).ok()?;
     let target = OsStr::from_bytes(content.strip_prefix(prefix)?.trim_ascii_end());
-    Some(paths::real(&file.parent()?.join(target)))
+    Some(paths::canonical_or_same(&file.parent()?.join(target)))
 }

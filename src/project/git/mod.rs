@@ -26,7 +26,7 @@ mod stored;
 
 use std::{path::Path, sync::OnceLock};
 
-use self::config::Personal;
+use self::config::GlobalConfig;
 pub use self::{
     backups::Refs,
     changes::Changes,
@@ -52,7 +52,7 @@ pub const MAX_SUBMODULE_DEPTH: usize = 16;
 pub struct Git {
     short_cuts: bool,
     cancel: Cancel,
-    personal: OnceLock<Result<Personal>>,
+    personal: OnceLock<Result<GlobalConfig>>,
 }
 
 impl Git {
@@ -66,8 +66,8 @@ impl Git {
         Repo::open(self, root)
     }
 
-    fn personal(&self) -> Result<&Personal> {
-        self.personal.get_or_init(|| Personal::read(&self.cancel)).as_ref().map_err(Error::clone)
+    fn personal(&self) -> Result<&GlobalConfig> {
+        self.personal.get_or_init(|| GlobalConfig::read(&self.cancel)).as_ref().map_err(Error::clone)
     }
 }
 

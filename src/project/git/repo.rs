@@ -156,7 +156,7 @@ impl<'git> Repo<'git> {
 
     /// Whether no advice may add an untracked file: `git status` was told not to show them, or they are a whole home.
     pub fn hides_untracked(&self) -> bool {
-        let is_home = || env::home().is_some_and(|home| paths::real(&home).starts_with(self.root()));
+        let is_home = || env::home().is_some_and(|home| paths::canonical_or_same(&home).starts_with(self.root()));
         self.config.flag("status.showuntrackedfiles") == Some(false)
             || self.config.get("core.worktree").is_some_and(|_| self.layout.git_dir == self.root())
             || is_home()

@@ -79,7 +79,7 @@ impl Repo<'_> {
     pub fn with_outside_work_tree(&self) -> Result<Option<Self>> {
         let git_dir = &self.layout.git_dir;
         let declared = self.config.get("core.worktree").filter(|_| !self.is_linked_worktree());
-        if let Some(tree) = declared.map(|tree| paths::real(&git_dir.join(OsStr::from_bytes(tree)))) {
+        if let Some(tree) = declared.map(|tree| paths::canonical_or_same(&git_dir.join(OsStr::from_bytes(tree)))) {
             return (tree != self.root()).then(|| self.open_git_dir(git_dir, Some(&tree))).transpose();
         }
         if !self.is_bare() || !git_dir.join("index").exists() {
@@ -87,8 +87,9 @@ impl Repo<'_> {
         }
         // An alias gives the work tree with each command, so the index is the only sign of where it is.
         let mut best = None;
-        for tree in
-            [env::home().map(|home| paths::real(&home)), git_dir.parent().map(Path::to_owned)].into_iter().flatten()
+        for tree in [env::home().map(|home| paths::canonical_or_same(&home)), git_dir.parent().map(Path::to_owned)]
+            .into_iter()
+            .flatten()
         {
             let repo = self.open_git_dir(git_dir, Some(&tree))?;
             let files = || repo.index().map(|index| index.files(b""));

@@ -1,11 +1,11 @@
 //! `go.mod`.
 
 use super::{Facts, Manager, Package};
-use crate::project::files::Folder;
+use crate::project::files::ProjectFiles;
 
 pub(super) const MANAGERS: &[Manager] = &[Manager { name: "go", lockfiles: &["go.sum"], lock: &["go", "mod", "tidy"] }];
 
-pub(super) fn read(_: &Folder, _: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<Facts> {
     // A module that is replaced by a folder has no checksum.
     let local: Vec<&str> = directives(text, "replace")
         .filter_map(|rule| rule.split_once("=>"))

@@ -11,7 +11,7 @@ pub mod version;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Folder};
+use super::files::{self, ProjectFiles};
 use crate::sys::words::display_as_json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -159,7 +159,7 @@ impl Toolchain {
 
 impl Package {
     /// The packages at the root or, if it has none, those one or two folders down.
-    pub fn find(folder: &Folder) -> Vec<Self> {
+    pub fn find(folder: &ProjectFiles) -> Vec<Self> {
         let mut packages = Vec::new();
         let mut level = vec![String::new()];
         for depth in 0..=2 {
@@ -187,7 +187,7 @@ impl Package {
         packages
     }
 
-    fn read(folder: &Folder, toolchain: Toolchain, dir: &str, name: &str) -> Self {
+    fn read(folder: &ProjectFiles, toolchain: Toolchain, dir: &str, name: &str) -> Self {
         let mut package =
             Self { toolchain, dir: dir.to_owned(), manifest: files::join(dir, name), facts: Facts::default() };
         let read = match toolchain {
@@ -208,7 +208,7 @@ impl Package {
     }
 
     /// The lockfiles that cover the package: beside it, or else at the root of a workspace above it.
-    pub fn lockfiles(&self, folder: &Folder) -> Vec<(&'static Manager, String)> {
+    pub fn lockfiles(&self, folder: &ProjectFiles) -> Vec<(&'static Manager, String)> {
         let inner =
             std::iter::successors(Some(self.dir.as_str()), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
         let in_dir = |dir: String| {
@@ -227,7 +227,7 @@ impl Package {
     }
 
     /// The manager that the project names, else the one whose lockfile it has, else the usual one.
-    pub fn manager(&self, folder: &Folder) -> &'static Manager {
+    pub fn manager(&self, folder: &ProjectFiles) -> &'static Manager {
         let managers = self.toolchain.managers();
         let by_lockfile = || {
             let lockfiles = self.lockfiles(folder);
@@ -252,7 +252,7 @@ fn may_hold_package(name: &str) -> bool {
 }
 
 /// The folders that a workspace's member patterns name, such as `crates/*`.
-fn members<'a>(folder: &Folder, dir: &str, patterns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+fn members<'a>(folder: &ProjectFiles, dir: &str, patterns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut members = Vec::new();
     for pattern in patterns {
         let mut matched = vec![dir.to_owned()];

@@ -9,7 +9,7 @@ use super::{
     Facts, Manager, Package,
     version::{Format, Version},
 };
-use crate::project::files::{self, Folder};
+use crate::project::files::{self, ProjectFiles};
 
 pub(super) const MANAGERS: &[Manager] = &[
     Manager { name: "pnpm", lockfiles: &["pnpm-lock.yaml"], lock: &["pnpm", "install", "--lockfile-only"] },
@@ -91,7 +91,7 @@ pub fn is_placeholder_test(script: &str) -> bool {
 }
 
 /// The scripts of the packages up to three folders below this one.
-pub(super) fn inner_scripts(folder: &Folder, package: &Package) -> Vec<Scripts> {
+pub(super) fn inner_scripts(folder: &ProjectFiles, package: &Package) -> Vec<Scripts> {
     let (mut dirs, mut level) = (Vec::new(), vec![package.dir.clone()]);
     for _ in 0..3 {
         let inner = |dir: &String| {
@@ -111,7 +111,7 @@ pub(super) fn inner_scripts(folder: &Folder, package: &Package) -> Vec<Scripts> 
         .collect()
 }
 
-pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let manifest: Manifest = serde_json::from_str(text).ok()?;
     let scripts = manifest.scripts();
     let named = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());

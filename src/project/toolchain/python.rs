@@ -6,7 +6,7 @@ use super::{
     Facts, Manager, Package, toml_at, toml_has_any, toml_text,
     version::{self, Format, Version},
 };
-use crate::project::files::{self, Folder};
+use crate::project::files::{self, ProjectFiles};
 
 const POETRY: Manager = Manager { name: "poetry", lockfiles: &["poetry.lock"], lock: &["poetry", "lock"] };
 const PDM: Manager = Manager { name: "pdm", lockfiles: &["pdm.lock"], lock: &["pdm", "lock"] };
@@ -31,7 +31,7 @@ const DEPENDENCY_KEYS: &[&str] = &[
     "dev-packages",
 ];
 
-pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let facts = match files::split(&package.manifest).1 {
         "requirements.txt" => Facts::default(),
         "setup.py" => setup_py(&package.manifest, text),
@@ -56,7 +56,7 @@ fn setup_py(path: &str, text: &str) -> Facts {
     }
 }
 
-fn pyproject(folder: &Folder, package: &Package, manifest: &Table) -> Facts {
+fn pyproject(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Facts {
     let either = |key: &str| {
         toml_text(manifest, &format!("project.{key}")).or(toml_text(manifest, &format!("tool.poetry.{key}")))
     };
@@ -85,7 +85,7 @@ fn pyproject(folder: &Folder, package: &Package, manifest: &Table) -> Facts {
 }
 
 /// `__version__` in the file that the build backend names, or else in the package's usual files.
-fn dynamic_version(folder: &Folder, package: &Package, manifest: &Table) -> Option<Version> {
+fn dynamic_version(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Option<Version> {
     let named = ["tool.hatch.version.path", "tool.pdm.version.path"].iter().filter_map(|key| toml_text(manifest, key));
     let attribute = toml_text(manifest, "tool.setuptools.dynamic.version.attr").and_then(|attr| attr.rsplit_once('.'));
     let project = toml_text(manifest, "project.name").map(|name| name.replace('-', "_").to_lowercase());

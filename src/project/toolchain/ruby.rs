@@ -4,12 +4,12 @@ use super::{
     Facts, Manager, Package,
     version::{self, Format, Version},
 };
-use crate::project::files::Folder;
+use crate::project::files::ProjectFiles;
 
 pub(super) const MANAGERS: &[Manager] =
     &[Manager { name: "bundler", lockfiles: &["Gemfile.lock"], lock: &["bundle", "lock"] }];
 
-pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let listing = folder.list(&package.dir);
     let gem = listing.keys().find_map(|name| name.strip_suffix(".gemspec"));
     let gemspec_path = gem.map(|gem| package.file(&format!("{gem}.gemspec"))).unwrap_or_default();

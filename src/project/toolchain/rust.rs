@@ -7,7 +7,7 @@ use super::{
     version::{Format, Version},
 };
 use crate::{
-    project::files::{self, Folder},
+    project::files::{self, ProjectFiles},
     sys::paths,
 };
 
@@ -16,7 +16,7 @@ pub(super) const MANAGERS: &[Manager] =
 const DEPENDENCY_TABLES: &[&str] =
     &["dependencies", "dev-dependencies", "build-dependencies", "target", "workspace.dependencies"];
 
-pub(super) fn read(folder: &Folder, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let root: Table = text.parse().ok()?;
     let patterns = toml_at(&root, "workspace.members").and_then(toml::Value::as_array).into_iter().flatten();
     let members = super::members(folder, &package.dir, patterns.filter_map(toml::Value::as_str));
@@ -54,7 +54,7 @@ pub(super) fn version(manifest: &Table) -> Option<&str> {
     toml_text(manifest, "package.version").or_else(|| toml_text(manifest, "workspace.package.version"))
 }
 
-fn has_binary(folder: &Folder, dir: &str, manifest: &Table) -> bool {
+fn has_binary(folder: &ProjectFiles, dir: &str, manifest: &Table) -> bool {
     manifest.contains_key("bin")
         || ["src/main.rs", "src/bin"].iter().any(|path| folder.is_on_disk(&files::join(dir, path)))
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Package;
-use crate::{error::Result, project::files::Folder};
+use crate::{error::Result, project::files::ProjectFiles};
 
 /// How a file holds a version: the registry's `versionKind`.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ impl Version {
     }
 
     /// The version in the file that the registry names.
-    pub fn declared(folder: &Folder, path: &str, format: Option<Format>) -> Option<Self> {
+    pub fn declared(folder: &ProjectFiles, path: &str, format: Option<Format>) -> Option<Self> {
         let text = folder.read(path)?;
         let name = path.to_lowercase();
         let format = format.filter(|format| *format != Format::Other).unwrap_or(match name.rsplit_once('.') {
@@ -55,7 +55,7 @@ impl Version {
     }
 
     /// From the root's manifests, a `VERSION` file, a changelog, the nearest tag, or a manifest further down.
-    pub fn detect(folder: &Folder, packages: &[Package]) -> Result<Option<Self>> {
+    pub fn detect(folder: &ProjectFiles, packages: &[Package]) -> Result<Option<Self>> {
         let in_manifests = |at_root: bool| {
             let packages = packages.iter().filter(move |package| package.dir.is_empty() == at_root);
             packages.filter_map(|package| package.facts.version.clone())
@@ -76,7 +76,7 @@ impl Version {
         Ok(Self::tagged(folder)?.or_else(|| in_manifests(true).chain(in_manifests(false)).next()))
     }
 
-    fn tagged(folder: &Folder) -> Result<Option<Self>> {
+    fn tagged(folder: &ProjectFiles) -> Result<Option<Self>> {
         let Some(repo) = folder.repo() else { return Ok(None) };
         let tags = repo.nearest_tags(|tag| in_tag(tag).is_some())?;
         // Of `v1`, `v1.2.0-rc.1` and `v1.2.0` on one commit, the last says the most.

@@ -32,7 +32,7 @@ display_as_json!(Provider);
 /// What the person chose. An index keeps it, so that two projects can use different servers.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Choice {
+pub struct EmbedderConfig {
     pub provider: Provider,
     /// Without these, the provider's own count.
     model: Option<String>,
@@ -40,7 +40,7 @@ pub struct Choice {
     key_variable: Option<String>,
 }
 
-impl Choice {
+impl EmbedderConfig {
     /// Flag beats setting beats the last choice, which is forgotten with a change of provider.
     pub fn new(flag: Option<Provider>, last: Option<Self>, settings: &Settings) -> Result<Self> {
         let setting = || settings.text(&INDEX_EMBEDDINGS)?.map(|_| settings.choice(&INDEX_EMBEDDINGS)).transpose();

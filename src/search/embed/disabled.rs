@@ -3,7 +3,7 @@
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, task_control::Work},
+    sys::{cancel::Cancel, task_control::TaskControl},
 };
 
 pub struct Builtin;
@@ -26,7 +26,7 @@ impl Builtin {
         0
     }
 
-    pub fn download(&self, _: Work) -> Result<()> {
+    pub fn download(&self, _: TaskControl) -> Result<()> {
         self.require_files()
     }
 

@@ -7,7 +7,7 @@ mod vector;
 
 use self::builtin::Builtin;
 pub use self::{
-    choice::{Choice, Provider},
+    choice::{EmbedderConfig, Provider},
     vector::Vector,
 };
 use super::fulltext;
@@ -16,9 +16,9 @@ use crate::{
     error::Result,
     llm::{
         EmbeddingServer, Purpose,
-        spend::{Book, Budget, Caps, Payer, Purse, Usd},
+        spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog, Usd},
     },
-    sys::{env, task_control::Work},
+    sys::{env, task_control::TaskControl},
 };
 
 /// With chunks of 2 KB, this stays under every provider's limit on tokens.
@@ -32,12 +32,12 @@ enum Engine {
 }
 
 pub struct Embedder<'a> {
-    pub choice: Choice,
+    pub choice: EmbedderConfig,
     engine: Engine,
     /// The value of `--max-cost`.
     pub cap: Option<Cap>,
     /// That of the turn whose call this is.
-    pub purse: Option<Purse>,
+    pub purse: Option<SharedBudget>,
     /// What its calls are booked to.
     pub project: Option<String>,
     settings: &'a Settings,
@@ -45,7 +45,7 @@ pub struct Embedder<'a> {
 
 impl<'a> Embedder<'a> {
     /// It loads nothing and asks nobody yet.
-    pub fn new(choice: Choice, settings: &'a Settings) -> Result<Option<Self>> {
+    pub fn new(choice: EmbedderConfig, settings: &'a Settings) -> Result<Option<Self>> {
         let engine = match choice.provider {
             Provider::None => return Ok(None),
             Provider::Builtin => Engine::Builtin(Builtin::new(settings)?),
@@ -111,7 +111,7 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    pub fn download(&self, work: Work) -> Result<()> {
+    pub fn download(&self, work: TaskControl) -> Result<()> {
         match &self.engine {
             Engine::Builtin(builtin) => builtin.download(work),
             Engine::Server { .. } => Ok(()),
@@ -122,28 +122,29 @@ impl<'a> Embedder<'a> {
         self.server().map_or(TEXTS_PER_CORE * env::cores(), |_| TEXTS_PER_REQUEST)
     }
 
-    pub fn query(&mut self, text: &str, work: Work) -> Result<Option<Vector>> {
+    pub fn query(&mut self, text: &str, work: TaskControl) -> Result<Option<Vector>> {
         self.embed(&[text], Purpose::Query, work).map(|mut vectors| vectors.pop())
     }
 
     /// `model-refused` means that the server did not take one of these texts, and may take others.
-    pub fn documents(&mut self, texts: &[&str], work: Work) -> Result<Vec<Vector>> {
+    pub fn documents(&mut self, texts: &[&str], work: TaskControl) -> Result<Vec<Vector>> {
         self.embed(texts, Purpose::Document, work)
     }
 
-    fn embed(&mut self, texts: &[&str], purpose: Purpose, work: Work) -> Result<Vec<Vector>> {
+    fn embed(&mut self, texts: &[&str], purpose: Purpose, work: TaskControl) -> Result<Vec<Vector>> {
         let numbers = match &mut self.engine {
             Engine::Builtin(builtin) => {
                 builtin.embed(&Vec::from_iter(texts.iter().map(|text| fulltext::words(text))), work.cancel)
             }
             Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, work),
             Engine::Server { server, budget } => {
-                let payer = Payer {
+                let payer = CostAttribution {
                     session: None,
                     project: self.project.clone(),
-                    purse: self.purse.clone().map_or_else(Purse::new, Ok)?,
+                    purse: self.purse.clone().map_or_else(SharedBudget::new, Ok)?,
                 };
-                let new = Budget::new(Book::open(self.settings)?, Caps::of(self.settings)?.with_run(self.cap), payer);
+                let new =
+                    Budget::new(SpendLog::open(self.settings)?, Caps::of(self.settings)?.with_run(self.cap), payer);
                 server.embed(texts, purpose, budget.insert(new), work)
             }
         };

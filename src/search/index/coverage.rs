@@ -10,7 +10,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     llm::spend::Usd,
-    search::embed::{Choice, Embedder, Provider},
+    search::embed::{Embedder, EmbedderConfig, Provider},
     sys::{
         paths,
         words::{count, display_as_json},
@@ -68,8 +68,8 @@ pub(super) struct Wanted {
 }
 
 impl Index {
-    pub fn choice(&self, flag: Option<Provider>, settings: &Settings) -> Result<Choice> {
-        Choice::new(flag, self.state()?.choice, settings)
+    pub fn choice(&self, flag: Option<Provider>, settings: &Settings) -> Result<EmbedderConfig> {
+        EmbedderConfig::new(flag, self.state()?.choice, settings)
     }
 
     pub fn embedder<'a>(&self, flag: Option<Provider>, settings: &'a Settings) -> Result<Option<Embedder<'a>>> {

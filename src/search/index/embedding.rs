@@ -8,18 +8,18 @@ use super::{Index, chunks, coverage::Wanted};
 use crate::{
     error::{Code, Error, Result},
     search::embed::{Embedder, Vector},
-    sys::{store::Locked, task_control::Work, text, words::some_of},
+    sys::{store::Locked, task_control::TaskControl, text, words::some_of},
 };
 
 /// Vectors that no chunk uses are kept for a branch that may come back, up to this many more than those in use.
 const SPARE_VECTORS: i64 = 5000;
-const LOCK_PATIENCE: Duration = Duration::from_secs(24 * 3600);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
 /// After so many, the fault is not the texts'.
 const MAX_REFUSALS_IN_A_ROW: usize = 10;
 
 /// What to do with the vectors of another model.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Others {
+pub enum OnModelChange {
     Refuse,
     /// Once the first of the new ones have come.
     Replace,
@@ -29,7 +29,7 @@ struct Run<'a, 'settings> {
     index: &'a Index,
     embedder: &'a mut Embedder<'settings>,
     embedded: &'a mut usize,
-    work: Work<'a>,
+    work: TaskControl<'a>,
     /// The file of each chunk that the server did not take, and the last reason.
     refused: Vec<&'a str>,
     refusal: Option<Error>,
@@ -45,16 +45,16 @@ impl Index {
     pub fn embed_missing(
         &self,
         embedder: &mut Embedder,
-        others: Others,
+        others: OnModelChange,
         embedded: &mut usize,
-        work: Work,
+        work: TaskControl,
     ) -> Result<()> {
         if self.is_being_embedded() {
             work.events.inform("waiting for another chime that is embedding this project");
         }
         // Two at once would each pay for every chunk. The other may also have changed the model or the consent.
-        let _alone = Locked::acquire_within(&self.embedding_lock(), LOCK_PATIENCE, work.cancel)?;
-        if others == Others::Refuse {
+        let _alone = Locked::acquire_within(&self.embedding_lock(), LOCK_TIMEOUT, work.cancel)?;
+        if others == OnModelChange::Refuse {
             self.require_same_model(embedder)?;
         }
         if !self.has_consent(embedder)? {

@@ -6,14 +6,14 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coverage, Filter, Index, Others, Refreshed, Scope, rank::Role};
+use super::{Coverage, Filter, Index, OnModelChange, Refreshed, Scope, rank::Role};
 use crate::{
     error::{Error, Result},
     search::{
         embed::{Embedder, Provider, Vector},
         fulltext::Query,
     },
-    sys::task_control::Work,
+    sys::task_control::TaskControl,
 };
 
 /// The model in process makes this many in a fraction of a second, so a search need not go without them.
@@ -67,7 +67,7 @@ impl Index {
         (text, ranking, filter): (&str, Ranking, &Filter),
         scope: &Scope,
         mut embedder: Option<Embedder>,
-        work: Work,
+        work: TaskControl,
     ) -> Result<Found> {
         let is_usable = match &embedder {
             Some(embedder) => self.state()?.model == Some(embedder.model()) && self.has_consent(embedder)?,
@@ -111,7 +111,7 @@ impl Index {
         candidates: &mut [Candidate],
         meaning: &Vector,
         embedder: &mut Embedder,
-        work: Work,
+        work: TaskControl,
     ) -> Result<usize> {
         let mismatch = self.other_dimensions(embedder);
         let mut add = || -> Result<usize> {
@@ -128,7 +128,7 @@ impl Index {
             && !self.is_being_embedded()
             && self.estimate(Some(embedder))?.chunks_to_embed <= EMBEDDED_IN_PASSING
         {
-            self.embed_missing(embedder, Others::Refuse, &mut 0, work)?;
+            self.embed_missing(embedder, OnModelChange::Refuse, &mut 0, work)?;
             missing = add()?;
         }
         Ok(candidates.len() - missing)

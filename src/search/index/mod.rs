@@ -16,12 +16,12 @@ mod watch;
 
 pub use self::{
     coverage::{Coverage, Estimate, VectorState},
-    embedding::Others,
+    embedding::OnModelChange,
     filter::Filter,
     lookup::{Found, Ranking},
     rank::{Hit, best},
     refresh::Refreshed,
-    skipped::{LeftOut, Reason},
+    skipped::{Reason, SkippedFile},
     store::Index,
     tags::{Tags, tag_name},
     walk::Scope,

@@ -14,7 +14,7 @@ use crate::{
     error::Result,
     project::{files, secrets::suspect},
     search::fulltext,
-    sys::{clock, jsonc, stamp::Stamp, task_control::Work},
+    sys::{clock, jsonc, stamp::Stamp, task_control::TaskControl},
 };
 
 /// More changed files than this pause the embedding.
@@ -68,7 +68,7 @@ struct Row {
 }
 
 impl Index {
-    pub fn refresh(&self, scope: &Scope, work: Work) -> Result<Refreshed> {
+    pub fn refresh(&self, scope: &Scope, work: TaskControl) -> Result<Refreshed> {
         let _alone = self.lock(work.cancel)?;
         let (started_ns, mut known) = (clock::system_ns(), self.read(known_files)?);
         let (mut refreshed, mut unread) = (Refreshed::default(), Vec::new());
@@ -109,7 +109,7 @@ impl Index {
         work.cancel.check().map(|()| refreshed)
     }
 
-    fn keep_all(&self, files: mpsc::Receiver<Read>, refreshed: &mut Refreshed, work: Work) -> Result<()> {
+    fn keep_all(&self, files: mpsc::Receiver<Read>, refreshed: &mut Refreshed, work: TaskControl) -> Result<()> {
         let mut files = files.into_iter().peekable();
         while files.peek().is_some() {
             self.change(|database| {
@@ -153,7 +153,7 @@ fn forget(database: &Connection, file: i64) -> rusqlite::Result<()> {
 }
 
 impl Read {
-    fn of(path: String, stamp: Option<Stamp>, known: Option<Known>, scope: &Scope, work: Work) -> Self {
+    fn of(path: String, stamp: Option<Stamp>, known: Option<Known>, scope: &Scope, work: TaskControl) -> Self {
         let text = chunks::read(&scope.root.join(&path), scope.most_file_bytes)
             .and_then(|text| if suspect::is_in(files::split(&path).1, &text) { Err(Reason::Secret) } else { Ok(text) });
         let (digest, left_out) = (text.as_deref().map_or(0, chunks::digest), text.as_ref().err().copied());

@@ -27,7 +27,8 @@ pub enum Reason {
 display_as_json!(Reason);
 
 #[derive(Clone, Serialize, JsonSchema)]
-pub struct LeftOut {
+#[schemars(rename = "LeftOut")]
+pub struct SkippedFile {
     pub reason: Reason,
     pub files: usize,
     /// Whole ones, whose files are not counted.
@@ -36,7 +37,7 @@ pub struct LeftOut {
     pub examples: Vec<String>,
 }
 
-impl LeftOut {
+impl SkippedFile {
     /// A folder's path ends in a slash.
     pub fn count(mut paths: Vec<(Reason, String)>, examples: usize) -> Vec<Self> {
         paths.sort_unstable();

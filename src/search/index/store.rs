@@ -12,7 +12,7 @@ use rusqlite::{Connection, ToSql};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    search::embed::Choice,
+    search::embed::EmbedderConfig,
     sys::{
         cancel::Cancel,
         database, paths,
@@ -56,7 +56,7 @@ const PRAGMAS: &str = "
     PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST;
 ";
 /// Another chime may be reading a large project for the first time.
-const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Index {
     pub(super) database: Connection,
@@ -69,7 +69,7 @@ pub struct Index {
 }
 
 pub struct State {
-    pub choice: Option<Choice>,
+    pub choice: Option<EmbedderConfig>,
     pub model: Option<String>,
     pub consent: Option<String>,
     pub is_paused: bool,
@@ -77,13 +77,13 @@ pub struct State {
 
 impl Index {
     pub fn place(root: &Path, settings: &Settings) -> Result<PathBuf> {
-        Ok(settings.own_file("index")?.join(paths::key(root) + ".db"))
+        Ok(settings.data_path("index")?.join(paths::key(root) + ".db"))
     }
 
     pub fn open(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let path = Self::place(root, settings)?;
         // SQLite does not wait for its turn to switch a new file to WAL.
-        let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
+        let _alone = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
         let database = database::open(&path, PRAGMAS, MIGRATIONS, |cause| failed(&path, Some(root), &cause))?;
         Self { database, path, root: root.to_owned(), is_stored: true, is_elsewhere: false }.with_state()
     }
@@ -117,9 +117,9 @@ impl Index {
 
     /// The folder of each index, in order.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
-        let files = paths::list(&settings.own_file("index")?)?.into_iter();
+        let files = paths::list(&settings.data_path("index")?)?.into_iter();
         let root = |path: PathBuf| {
-            let _alone = Locked::acquire_within(&path, LOCK_PATIENCE, cancel)?;
+            let _alone = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));
             let bytes = path.exists().then(read).transpose().map_err(|cause| failed(&path, None, &cause))?;
             Ok(bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes))))
@@ -153,7 +153,7 @@ impl Index {
 
     /// The sole right to change its files and chunks.
     pub(super) fn lock(&self, cancel: &Cancel) -> Result<Option<Locked>> {
-        self.is_stored.then(|| Locked::acquire_within(&self.path, LOCK_PATIENCE, cancel)).transpose()
+        self.is_stored.then(|| Locked::acquire_within(&self.path, LOCK_TIMEOUT, cancel)).transpose()
     }
 
     pub(super) fn embedding_lock(&self) -> PathBuf {
@@ -179,7 +179,7 @@ impl Index {
         Ok(State { choice: choice.and_then(|json| serde_json::from_str(&json).ok()), model, consent, is_paused })
     }
 
-    pub fn remember(&self, choice: &Choice) -> Result<()> {
+    pub fn remember(&self, choice: &EmbedderConfig) -> Result<()> {
         self.set("choice", serde_json::to_string(choice).ok())
     }
 

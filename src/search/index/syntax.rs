@@ -11,7 +11,7 @@ use super::chunks::WHOLE_BYTES;
 use crate::sys::{cancel::Cancel, words};
 
 /// Real code of the largest size takes a twentieth of this. Recovering from errors can take for ever.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_DEPTH: usize = 12;
 const MAX_NAME_CHARS: usize = 120;
 
@@ -52,7 +52,7 @@ fn language(extension: &str) -> Option<Language> {
 pub fn outline(path: &str, text: &str, cancel: &Cancel) -> Vec<Definition> {
     let extension = &*path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
     let (mut parser, started) = (Parser::new(), Instant::now());
-    let mut go_on = |_: &ParseState| match started.elapsed() < PATIENCE && !cancel.requested() {
+    let mut go_on = |_: &ParseState| match started.elapsed() < TIMEOUT && !cancel.requested() {
         true => ControlFlow::Continue(()),
         false => ControlFlow::Break(()),
     };

@@ -11,14 +11,14 @@ use rayon::prelude::*;
 
 use super::{Reason, tags};
 use crate::{
-    config::{Bounds, INDEX_EXCLUDE_FOLDERS, INDEX_MAX_FILE_SIZE, Settings},
+    config::{INDEX_EXCLUDE_FOLDERS, INDEX_MAX_FILE_SIZE, PathPolicy, Settings},
     error::{Code, Error, Result},
     project::{
         files,
         git::{self, IgnoreSettings, Rules},
         secrets::suspect,
     },
-    sys::{cancel::Cancel, stamp::Stamp, task_control::Work, text, words},
+    sys::{cancel::Cancel, stamp::Stamp, task_control::TaskControl, text, words},
 };
 
 const MAX_PATHS: usize = 500_000;
@@ -63,7 +63,7 @@ struct Walk<'a> {
     /// The way from `top` to the project.
     prefix: Vec<u8>,
     count: AtomicUsize,
-    work: Work<'a>,
+    work: TaskControl<'a>,
 }
 
 pub(super) fn holds_rules(path: &str) -> bool {
@@ -72,7 +72,7 @@ pub(super) fn holds_rules(path: &str) -> bool {
 
 impl Scope {
     pub fn new(root: PathBuf, settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let mut hidden = Bounds::new(root.clone(), Vec::new(), settings)?.hidden;
+        let mut hidden = PathPolicy::new(root.clone(), Vec::new(), settings)?.hidden;
         hidden.retain(|path| path.starts_with(&root) && *path != root);
         let home = settings.home()?;
         let top = git::enclosing_root(&root).filter(|top| !home.starts_with(top)).unwrap_or(&root).to_owned();
@@ -86,7 +86,7 @@ impl Scope {
         })
     }
 
-    pub(super) fn walk(&self, work: Work) -> Result<Vec<Entry>> {
+    pub(super) fn walk(&self, work: TaskControl) -> Result<Vec<Entry>> {
         let parts = self.root.strip_prefix(&self.top).into_iter().flatten();
         let prefix = parts.flat_map(|part| [part.as_encoded_bytes(), b"/"].concat()).collect();
         let (walk, git) =

@@ -6,13 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Index, Others, Refreshed, Scope, refresh::MOST_AT_ONCE};
+use super::{Index, OnModelChange, Refreshed, Scope, refresh::MOST_AT_ONCE};
 use crate::{
     config::{Cap, Settings},
     error::{Code, Error, Result},
     llm::spend::Usd,
     search::embed::Provider,
-    sys::task_control::Work,
+    sys::task_control::TaskControl,
 };
 
 const LEAST_PAUSE: Duration = Duration::from_secs(1);
@@ -58,10 +58,10 @@ impl<'a> Watcher<'a> {
     }
 
     /// Waits for its turn and looks once. It gives nothing while files go on changing.
-    pub fn look(&mut self, work: Work) -> Result<Option<Round>> {
+    pub fn look(&mut self, work: TaskControl) -> Result<Option<Round>> {
         work.cancel.sleep(std::mem::replace(&mut self.pause, LEAST_PAUSE))?;
         // A folder that the person has just excluded must not be sent.
-        let settings = self.settings.afresh();
+        let settings = self.settings.reloaded();
         if !Index::place(&self.root, &settings)?.exists() {
             return Err(Error::new(Code::Incomplete, "the index was cleared", "build it again, and then watch it"));
         }
@@ -88,7 +88,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// What failed is tried again after the next change, whoever noticed that.
-    fn embed(&mut self, round: &mut Round, settings: &Settings, work: Work) -> Result<()> {
+    fn embed(&mut self, round: &mut Round, settings: &Settings, work: TaskControl) -> Result<()> {
         let (index, state) = (&round.index, round.index.state()?);
         let is_held_back = state.is_paused || self.is_unasked && state.model.is_none() || index.is_being_embedded();
         let contents = Some(index.digest()?);
@@ -100,7 +100,7 @@ impl<'a> Watcher<'a> {
         if embedder.download_bytes() > 0 {
             return Ok(());
         }
-        let done = index.embed_missing(&mut embedder, Others::Refuse, &mut round.embedded, work);
+        let done = index.embed_missing(&mut embedder, OnModelChange::Refuse, &mut round.embedded, work);
         round.cost = embedder.spent();
         done
     }

@@ -24,13 +24,13 @@ const UNSAFE_IN_NAME: &AsciiSet = &CONTROLS.add(b'/').add(b'\\');
 const MAX_NAME_BYTES: usize = 200;
 
 /// The folder of notebooks.
-pub struct Shelf {
+pub struct NotebookStore {
     folder: PathBuf,
 }
 
-impl Shelf {
+impl NotebookStore {
     pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self { folder: settings.own_file("memory")? })
+        Ok(Self { folder: settings.data_path("memory")? })
     }
 
     /// Whatever the name, the file is directly in the folder.

@@ -75,7 +75,7 @@ impl WikiPage {
 
 impl Wiki {
     pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self { folder: settings.own_file("wiki")? })
+        Ok(Self { folder: settings.data_path("wiki")? })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

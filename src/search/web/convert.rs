@@ -10,7 +10,7 @@ use unicode_normalization::char::decompose_compatible;
 use super::{charset, html};
 use crate::{
     error::Result,
-    sys::{env, process::Process, task_control::Work, text},
+    sys::{env, process::Process, task_control::TaskControl, text},
 };
 
 /// The name by which that chime knows its part.
@@ -64,7 +64,7 @@ impl Format {
 }
 
 /// The inner error says why the document cannot be read.
-pub(super) fn apart(job: &Job, body: &[u8], work: Work) -> Result<Result<Converted, String>> {
+pub(super) fn apart(job: &Job, body: &[u8], work: TaskControl) -> Result<Result<Converted, String>> {
     if job.format == Format::Text {
         return Ok(here(job, body));
     }

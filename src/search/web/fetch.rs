@@ -12,9 +12,9 @@ use super::convert::{self, Converted, Format, Job};
 use crate::{
     error::{Code, Error, Result},
     sys::{
-        http::{self, Fault, MAX_REDIRECTS, Response, address},
+        http::{self, FailureKind, MAX_REDIRECTS, Response, address},
         redact,
-        task_control::Work,
+        task_control::TaskControl,
     },
 };
 
@@ -40,12 +40,12 @@ pub struct Document {
 }
 
 struct Fetch<'a> {
-    work: Work<'a>,
+    work: TaskControl<'a>,
     deadline: Instant,
 }
 
 /// The work's timeout is for all of it.
-pub fn fetch(url: &Url, guard: Option<&dyn Guard>, work: Work) -> Result<Document> {
+pub fn fetch(url: &Url, guard: Option<&dyn Guard>, work: TaskControl) -> Result<Document> {
     let mut fetch = Fetch { work, deadline: Instant::now() + work.timeout };
     let document = fetch.follow(url.clone(), guard).and_then(|(url, response)| fetch.document(url, response));
     work.cancel.check().and(document)
@@ -56,17 +56,17 @@ fn failed(url: &Url, why: &str, hint: &str) -> Error {
 }
 
 fn unanswered(url: &Url, failure: &http::Failure) -> Error {
-    let hint = match failure.fault {
-        Fault::Timeout => "try again, or raise --timeout",
-        Fault::Proxy => "check the proxy variables",
+    let hint = match failure.kind {
+        FailureKind::Timeout => "try again, or raise --timeout",
+        FailureKind::Proxy => "check the proxy variables",
         _ => "check the address and the network",
     };
     failed(url, &failure.detail, hint)
 }
 
 impl Fetch<'_> {
-    fn left(&self) -> Work<'_> {
-        Work { timeout: self.deadline.saturating_duration_since(Instant::now()), ..self.work }
+    fn left(&self) -> TaskControl<'_> {
+        TaskControl { timeout: self.deadline.saturating_duration_since(Instant::now()), ..self.work }
     }
 
     fn follow(&mut self, mut url: Url, guard: Option<&dyn Guard>) -> Result<(Url, Response)> {
@@ -96,7 +96,9 @@ impl Fetch<'_> {
         let addresses = match address::look_up(url, self.left()) {
             Ok(addresses) => addresses,
             // In such a network only the proxy knows the names outside.
-            Err(failure) if matches!(failure.fault, Fault::Dns) && http::proxy_address(url).is_some() => Vec::new(),
+            Err(failure) if matches!(failure.kind, FailureKind::Dns) && http::proxy_address(url).is_some() => {
+                Vec::new()
+            }
             Err(failure) => return Err(unanswered(url, &failure)),
         };
         guard.permit_addresses(url, &addresses).map(|()| addresses)
@@ -120,7 +122,7 @@ impl Fetch<'_> {
         let body = self.body(&url, &mut response)?;
         let format = Format::of(media_type, &body).ok_or_else(other)?;
         let job = Job { format, content_type: content_type.clone(), url: http::without_credentials(&url).0.into() };
-        let work = Work { timeout: self.left().timeout.max(Duration::from_secs(1)), ..self.work };
+        let work = TaskControl { timeout: self.left().timeout.max(Duration::from_secs(1)), ..self.work };
         let converted =
             convert::apart(&job, &body, work)?.map_err(|why| failed(&url, &why, "download it with curl"))?;
         Ok(Document { url, status: response.status, format, converted })
@@ -139,7 +141,7 @@ impl Fetch<'_> {
             } else if self.left().timeout.is_zero() {
                 return Err(unanswered(
                     url,
-                    &http::Failure { fault: Fault::Timeout, detail: "it did not end in time".into() },
+                    &http::Failure { kind: FailureKind::Timeout, detail: "it did not end in time".into() },
                 ));
             }
         }

@@ -9,7 +9,7 @@ use url::{Host, Position, Url};
 
 use super::Guard;
 use crate::{
-    capability::{Context, Door, Mode, Need, Page, Tint},
+    capability::{Action, Context, Mode, Page, Styled, Toolset},
     config::{HostGrant, NETWORK_ALLOW},
     error::{Code, Error, Result},
     search::web,
@@ -18,7 +18,7 @@ use crate::{
 
 /// The hosts that the person has let this conversation fetch from. Its commands do not get them.
 #[derive(Default)]
-struct Agreed(Mutex<Vec<HostGrant>>);
+struct ApprovedHosts(Mutex<Vec<HostGrant>>);
 
 pub struct ForModel<'a> {
     named: Vec<HostGrant>,
@@ -27,16 +27,16 @@ pub struct ForModel<'a> {
 
 impl<'a> ForModel<'a> {
     pub fn new(cx: &'a Context) -> Result<Self> {
-        cx.permit(Need::Find, "fetch a page", "chime web fetch")?;
+        cx.authorize(Action::Search, "fetch a page", "chime web fetch")?;
         let named =
             cx.rights.map_or_else(|| cx.settings.hosts(&NETWORK_ALLOW), |rights| Ok(rights.named_hosts.clone()))?;
         Ok(Self { named, cx })
     }
 
     fn how_to_grant(&self, host: &str) -> String {
-        match self.cx.door() {
-            Door::Coder => format!("chime code --allow-host {}", quote(host)),
-            Door::Secretary => {
+        match self.cx.toolset() {
+            Toolset::Coding => format!("chime code --allow-host {}", quote(host)),
+            Toolset::General => {
                 let hosts = Vec::from_iter(self.named.iter().map(HostGrant::to_string).chain([host.to_owned()]));
                 format!("chime config set {} {}", NETWORK_ALLOW.key, quote(hosts.join(",")))
             }
@@ -56,7 +56,7 @@ impl Guard for ForModel<'_> {
             }
             _ => {}
         }
-        let agreed = self.cx.kept.get::<Agreed>();
+        let agreed = self.cx.state.get::<ApprovedHosts>();
         // Held while the person is asked, so that calls side by side ask once.
         let mut agreed = agreed.0.lock().unwrap_or_else(PoisonError::into_inner);
         let of_session = self.cx.rights.map(|rights| rights.grants().hosts.clone()).unwrap_or_default();
@@ -65,8 +65,8 @@ impl Guard for ForModel<'_> {
         }
         let place = place(url);
         let address = |page: &mut Page| page.block("  ".plain(), &words::shortened(&redact::urls(url.as_str()), 2000));
-        self.cx.permit_showing(
-            Need::Fetch,
+        self.cx.authorize_with_detail(
+            Action::Fetch,
             &format!("fetch pages from {place}"),
             &self.how_to_grant(&place),
             &address,

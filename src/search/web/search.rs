@@ -10,7 +10,7 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         http, redact,
-        task_control::Work,
+        task_control::TaskControl,
         words::{self, display_as_json},
     },
 };
@@ -101,7 +101,7 @@ impl Engine {
         Error::new(code, format!("{} {}", self.backend, redact::urls(&words::shortened(&why, 300))), hint)
     }
 
-    pub fn search(&self, query: &str, limit: usize, work: Work) -> Result<Vec<Link>> {
+    pub fn search(&self, query: &str, limit: usize, work: TaskControl) -> Result<Vec<Link>> {
         let bad_base = |why| self.failed(Code::BadSetting, &format!("has no usable address: {why}"), "correct it");
         let mut url = http::parse_url(&self.base).map_err(bad_base)?;
         let path = if self.backend == Backend::Brave { "/res/v1/web/search" } else { "/search" };

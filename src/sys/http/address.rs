@@ -17,8 +17,8 @@ use ureq::{
 };
 use url::Url;
 
-use super::{Failure, Fault};
-use crate::sys::{cancel::TICK, task_control::Work};
+use super::{Failure, FailureKind};
+use crate::sys::{cancel::TICK, task_control::TaskControl};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
@@ -63,18 +63,18 @@ impl Range {
     }
 }
 
-pub fn look_up(url: &Url, work: Work) -> Result<Vec<SocketAddr>, Failure> {
-    let failure = |fault, detail: String| Failure { fault, detail };
+pub fn look_up(url: &Url, work: TaskControl) -> Result<Vec<SocketAddr>, Failure> {
+    let failure = |fault, detail: String| Failure { kind: fault, detail };
     let (url, (sender, answer), started) = (url.clone(), mpsc::channel(), Instant::now());
     // Not scoped: a lookup cannot be cancelled.
     let asking = thread::Builder::new().spawn(move || sender.send(url.socket_addrs(|| None)));
-    asking.map_err(|cause| failure(Fault::Network, cause.to_string()))?;
+    asking.map_err(|cause| failure(FailureKind::Network, cause.to_string()))?;
     loop {
         match answer.recv_timeout(TICK) {
             Ok(Ok(addresses)) if !addresses.is_empty() => return Ok(addresses),
             Err(RecvTimeoutError::Timeout) if started.elapsed() < work.timeout && !work.cancel.requested() => {}
-            Err(_) => return Err(failure(Fault::Timeout, "its name was not looked up in time".to_owned())),
-            Ok(_) => return Err(failure(Fault::Dns, "its name leads to no address".to_owned())),
+            Err(_) => return Err(failure(FailureKind::Timeout, "its name was not looked up in time".to_owned())),
+            Ok(_) => return Err(failure(FailureKind::Dns, "its name leads to no address".to_owned())),
         }
     }
 }
@@ -109,7 +109,7 @@ mod tests {
         // Looked up again, it would lead to a listener that never answers.
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://localhost:{}/", silent.local_addr().unwrap().port()).parse().unwrap();
-        let response = super::super::get_from(&[checked], &url, Vec::new(), Work::unheard());
+        let response = super::super::get_from(&[checked], &url, Vec::new(), TaskControl::unheard());
         assert_eq!(response.ok().map(|it| it.status), Some(204));
         serving.join().unwrap().unwrap();
     }

@@ -29,7 +29,7 @@ use super::{env, redact};
 
 /// Why a request got no answer.
 #[derive(Clone, Copy)]
-pub enum Fault {
+pub enum FailureKind {
     Dns,
     Refused,
     Tls,
@@ -39,7 +39,7 @@ pub enum Fault {
 }
 
 pub struct Failure {
-    pub fault: Fault,
+    pub kind: FailureKind,
     pub detail: String,
 }
 
@@ -129,7 +129,7 @@ pub fn proxy_address(url: &Url) -> Option<String> {
 fn proxy_for(url: &Url) -> Result<Option<Proxy>, Failure> {
     match proxy_address(url) {
         Some(address) => Proxy::new(&address).map(Some).map_err(|_| Failure {
-            fault: Fault::Proxy,
+            kind: FailureKind::Proxy,
             detail: "the proxy variable does not hold a usable URL".to_owned(),
         }),
         None => Ok(None),
@@ -162,19 +162,19 @@ fn is_direct(url: &Url, no_proxy: &str) -> bool {
 fn classify(cause: &ureq::Error, is_proxied: bool) -> Failure {
     use ureq::Error as E;
     let fault = match cause {
-        E::Timeout(_) => Fault::Timeout,
-        E::HostNotFound => Fault::Dns,
-        E::Tls(_) | E::Rustls(_) | E::Pem(_) => Fault::Tls,
-        E::ConnectProxyFailed(_) | E::InvalidProxyUrl => Fault::Proxy,
+        E::Timeout(_) => FailureKind::Timeout,
+        E::HostNotFound => FailureKind::Dns,
+        E::Tls(_) | E::Rustls(_) | E::Pem(_) => FailureKind::Tls,
+        E::ConnectProxyFailed(_) | E::InvalidProxyUrl => FailureKind::Proxy,
         E::Io(cause) => match cause.kind() {
-            io::ErrorKind::ConnectionRefused => Fault::Refused,
-            io::ErrorKind::TimedOut => Fault::Timeout,
-            _ if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => Fault::Tls,
+            io::ErrorKind::ConnectionRefused => FailureKind::Refused,
+            io::ErrorKind::TimedOut => FailureKind::Timeout,
+            _ if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => FailureKind::Tls,
             // The standard library gives a failed lookup no kind of its own.
-            _ if cause.to_string().contains("failed to lookup address") => Fault::Dns,
-            _ => Fault::Network,
+            _ if cause.to_string().contains("failed to lookup address") => FailureKind::Dns,
+            _ => FailureKind::Network,
         },
-        _ => Fault::Network,
+        _ => FailureKind::Network,
     };
     let detail = match cause {
         E::Io(cause) => cause.to_string(),
@@ -182,9 +182,9 @@ fn classify(cause: &ureq::Error, is_proxied: bool) -> Failure {
         other => redact::urls(&other.to_string()),
     };
     match fault {
-        Fault::Dns | Fault::Refused if is_proxied => {
-            Failure { fault: Fault::Proxy, detail: format!("cannot reach the proxy: {detail}") }
+        FailureKind::Dns | FailureKind::Refused if is_proxied => {
+            Failure { kind: FailureKind::Proxy, detail: format!("cannot reach the proxy: {detail}") }
         }
-        _ => Failure { fault, detail },
+        _ => Failure { kind: fault, detail },
     }
 }

@@ -13,9 +13,9 @@ use crate::sys::cancel::Cancel;
 
 const MAX_HEAD_BYTES: u64 = 16 << 10;
 const MAX_HEADERS: usize = 100;
-const HEAD_PATIENCE: Duration = Duration::from_secs(10);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// For a whole body, in either direction.
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 /// A close with unread input would reset the connection, and lose the answer.
 const LINGER: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(200);
@@ -61,7 +61,7 @@ impl<'a> Exchange<'a> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(POLL)).and(stream.set_write_timeout(Some(POLL)))?;
-        Ok(Self(BufReader::new(Timed { stream, deadline: Instant::now() + HEAD_PATIENCE, cancel })))
+        Ok(Self(BufReader::new(Timed { stream, deadline: Instant::now() + HEAD_TIMEOUT, cancel })))
     }
 
     fn within(&mut self, patience: Duration) -> &mut Timed<'a> {
@@ -96,7 +96,7 @@ impl<'a> Exchange<'a> {
             (None, None) => Some(0),
             _ => return Err(Refusal::malformed("Transfer-Encoding")),
         };
-        let stream = self.within(BODY_PATIENCE);
+        let stream = self.within(BODY_TIMEOUT);
         let is_waiting = head.header("expect").is_some_and(|it| it.eq_ignore_ascii_case("100-continue"));
         if is_waiting && length.is_none_or(|length| length <= limit as u64) {
             stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
@@ -152,7 +152,7 @@ impl<'a> Exchange<'a> {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.within(BODY_PATIENCE).write_all(bytes)
+        self.within(BODY_TIMEOUT).write_all(bytes)
     }
 
     pub fn has_client_left(&self) -> bool {

@@ -19,12 +19,12 @@ use ureq::{
 use url::Url;
 
 use super::{
-    Failure, Fault, address::Pinned, agent, classify, hang_up, is_redirect, parse_url, proxy_address, proxy_for,
+    Failure, FailureKind, address::Pinned, agent, classify, hang_up, is_redirect, parse_url, proxy_address, proxy_for,
     without_credentials,
 };
-use crate::sys::{cancel::TICK, task_control::Work};
+use crate::sys::{cancel::TICK, task_control::TaskControl};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_BODY_BYTES: usize = 64 << 20;
 
 enum Progress {
@@ -50,7 +50,7 @@ pub fn send(
     url: &str,
     headers: Vec<(&'static str, String)>,
     json: Option<Vec<u8>>,
-    work: Work,
+    work: TaskControl,
 ) -> Result<Response, Failure> {
     let headers = headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     request(if json.is_some() { Method::POST } else { Method::GET }, url, headers, json, work)
@@ -61,7 +61,7 @@ pub fn request(
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
-    work: Work,
+    work: TaskControl,
 ) -> Result<Response, Failure> {
     static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4, DefaultResolver::default()));
     start(AGENT.clone(), method, url, headers, json, work)
@@ -72,7 +72,7 @@ pub fn get_from(
     addresses: &[SocketAddr],
     url: &Url,
     mut headers: Vec<(String, String)>,
-    work: Work,
+    work: TaskControl,
 ) -> Result<Response, Failure> {
     let (bare, authorization) = without_credentials(url);
     headers.extend(authorization.map(|value| ("authorization".to_owned(), value)));
@@ -89,7 +89,7 @@ fn start(
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
-    work: Work,
+    work: TaskControl,
 ) -> Result<Response, Failure> {
     let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
     let interest = Arc::new(());
@@ -99,7 +99,7 @@ fn start(
         let end = exchange(&agent, method, &url, headers, json, &sender);
         let _ = sender.send(end.map(|()| Progress::End));
     };
-    thread::Builder::new().spawn(exchange).map_err(|cause| failure(Fault::Refused, cause))?;
+    thread::Builder::new().spawn(exchange).map_err(|cause| failure(FailureKind::Refused, cause))?;
     let mut response = Response {
         status: 0,
         headers: HeaderMap::new(),
@@ -114,8 +114,8 @@ fn start(
     Ok(response)
 }
 
-fn failure(fault: Fault, detail: impl ToString) -> Failure {
-    Failure { fault, detail: detail.to_string() }
+fn failure(fault: FailureKind, detail: impl ToString) -> Failure {
+    Failure { kind: fault, detail: detail.to_string() }
 }
 
 fn exchange(
@@ -126,20 +126,20 @@ fn exchange(
     json: Option<Vec<u8>>,
     sender: &SyncSender<Sent>,
 ) -> Result<(), Failure> {
-    let proxy = proxy_for(&parse_url(url).map_err(|why| failure(Fault::Refused, why))?)?;
+    let proxy = proxy_for(&parse_url(url).map_err(|why| failure(FailureKind::Refused, why))?)?;
     let is_proxied = proxy.is_some();
     let request = Request::builder().method(method).uri(url);
     let request = if json.is_some() { request.header("content-type", "application/json") } else { request };
     let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
-    let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(Fault::Refused, cause))?;
-    let request = agent.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_PATIENCE)).build();
+    let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(FailureKind::Refused, cause))?;
+    let request = agent.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_TIMEOUT)).build();
     let response = agent.run(request).map_err(|cause| match cause {
         // Nothing was sent.
-        ureq::Error::Timeout(_) => failure(Fault::Refused, "no connection in time"),
+        ureq::Error::Timeout(_) => failure(FailureKind::Refused, "no connection in time"),
         ureq::Error::Io(cause)
             if matches!(cause.kind(), std::io::ErrorKind::NetworkUnreachable | std::io::ErrorKind::HostUnreachable) =>
         {
-            failure(Fault::Refused, cause)
+            failure(FailureKind::Refused, cause)
         }
         _ => classify(&cause, is_proxied),
     })?;
@@ -147,7 +147,7 @@ fn exchange(
     let (mut reader, mut buffer) = (body.into_reader(), vec![0; 16 << 10]);
     let mut progress = Progress::Head(head.status.as_u16(), head.headers);
     while sender.send(Ok(progress)).is_ok() {
-        progress = match reader.read(&mut buffer).map_err(|cause| failure(Fault::Network, cause))? {
+        progress = match reader.read(&mut buffer).map_err(|cause| failure(FailureKind::Network, cause))? {
             0 => break,
             length => Progress::Piece(buffer[..length].to_vec()),
         };
@@ -171,18 +171,18 @@ impl Response {
     }
 
     /// `None` at the end.
-    pub fn next_piece(&mut self, work: Work) -> Result<Option<Vec<u8>>, Failure> {
+    pub fn next_piece(&mut self, work: TaskControl) -> Result<Option<Vec<u8>>, Failure> {
         let Progress::Piece(piece) = self.receive(work)? else { return Ok(None) };
         self.received_bytes += piece.len();
         if self.received_bytes > self.most_bytes {
-            Err(failure(Fault::Network, format!("it is over {} MiB", self.most_bytes >> 20)))
+            Err(failure(FailureKind::Network, format!("it is over {} MiB", self.most_bytes >> 20)))
         } else {
             Ok(Some(piece))
         }
     }
 
     /// The work's timeout is for all of it, since a gateway may send white space to keep the connection open.
-    pub fn whole_body(&mut self, work: Work) -> Result<Vec<u8>, Failure> {
+    pub fn whole_body(&mut self, work: TaskControl) -> Result<Vec<u8>, Failure> {
         let started = Instant::now();
         let mut body = Vec::new();
         while let Some(piece) = self.next_piece(work.since(started))? {
@@ -191,11 +191,11 @@ impl Response {
         Ok(body)
     }
 
-    fn receive(&self, work: Work) -> Sent {
+    fn receive(&self, work: TaskControl) -> Sent {
         let started = Instant::now();
         while !work.cancel.requested() {
             if started.elapsed() >= work.timeout {
-                return Err(failure(Fault::Timeout, "no answer in time"));
+                return Err(failure(FailureKind::Timeout, "no answer in time"));
             }
             match self.progress.recv_timeout(TICK) {
                 Ok(sent) => return sent,
@@ -203,6 +203,6 @@ impl Response {
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        Err(failure(Fault::Network, "interrupted"))
+        Err(failure(FailureKind::Network, "interrupted"))
     }
 }

@@ -12,7 +12,7 @@ use std::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{clock, env, paths, process::Process, store, task_control::Work, text, words};
+use super::{clock, env, paths, process::Process, store, task_control::TaskControl, text, words};
 use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
@@ -109,7 +109,7 @@ pub struct Slot<'a> {
     /// Letters, digits, `.`, `_` and `-`.
     pub name: String,
     pub user_home: &'a Path,
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
 }
 
 impl Slot<'_> {

@@ -1,25 +1,25 @@
 //! Works on each task until it is done, parked, blocked or capped.
 
 use super::{
-    Shift,
-    author::{Author, Setback},
-    clones::Site,
+    CycleState,
+    author::{AttemptError, Author},
+    clones::TaskClones,
     machine, proposal, research, witness,
 };
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
     exchange::handoff::{Board, Status},
-    llm::spend::{Book, Usd},
+    llm::spend::{SpendLog, Usd},
     project::Registry,
     search::notes::Wiki,
     sys::{cancel::Cancel, clock::Time, paths, words},
     unattended::tasks::{
-        Inbox, Task, Wish,
-        attempt::{Attempt, Failure, Standing, State},
-        escalation::{Ladder, Lesson},
+        Task, TaskDraft, TaskList,
+        attempt::{Attempt, AttemptHistory, Failure, State},
+        escalation::{EscalationPolicy, PastFailure},
         mutation::Change,
-        result::{AUTHOR, Outcome, Product, TaskResult},
+        result::{AUTHOR, Outcome, TaskOutput, TaskResult},
         split,
     },
 };
@@ -29,8 +29,8 @@ const DETAIL_CHARS: usize = 4000;
 /// `cx` is cancelled at the time limit too, and `outer` only by a signal.
 pub fn all(
     due: &[Task],
-    mut ladder: Option<Ladder>,
-    shift: &Shift,
+    mut ladder: Option<EscalationPolicy>,
+    shift: &CycleState,
     results: &mut Vec<TaskResult>,
     cx: &Context,
     outer: &Cancel,
@@ -39,7 +39,7 @@ pub fn all(
     if due.is_empty() {
         return outer.check().map(|()| ((), super::tally(&[])));
     }
-    let mut inbox = Inbox::read(cx.settings)?;
+    let mut inbox = TaskList::read(cx.settings)?;
     let registry = Registry::read(cx.settings);
     // After a cap or a refused key, each further task would meet the same, so none is cloned, checked or sent.
     let mut stop: Option<(Outcome, Error)> = None;
@@ -52,7 +52,8 @@ pub fn all(
         inbox.refresh(cx.settings)?;
         let Some(task) = inbox.get(&planned.id).filter(|task| !task.is_done).cloned() else { continue };
         let result = blank(&task, shift)?;
-        let mut work = Work { result, has_news: false, task, inbox: &mut inbox, registry: &registry, shift, cx, outer };
+        let mut work =
+            TaskRun { result, has_news: false, task, inbox: &mut inbox, registry: &registry, shift, cx, outer };
         match (work.task.problem(), stop.clone(), &mut ladder) {
             (Some(problem), ..) => work.give_up(Outcome::Blocked, problem)?,
             (None, Some((outcome, reason)), _) => work.give_up(outcome, reason)?,
@@ -71,10 +72,10 @@ fn out_of_time() -> Error {
     Error::new(Code::TimeLimit, "the cycle reached its time limit", "the next goes on; or raise --time-limit")
 }
 
-fn blank(task: &Task, shift: &Shift) -> Result<TaskResult> {
+fn blank(task: &Task, shift: &CycleState) -> Result<TaskResult> {
     Ok(TaskResult {
         id: task.id.clone(),
-        wish: task.wish.clone(),
+        wish: task.draft.clone(),
         outcome: Outcome::Noted,
         attempts: Vec::new(),
         cost_usd: Usd::default(),
@@ -92,29 +93,29 @@ fn blank(task: &Task, shift: &Shift) -> Result<TaskResult> {
     })
 }
 
-struct Work<'a> {
+struct TaskRun<'a> {
     task: Task,
     result: TaskResult,
     /// An attempt was recorded.
     has_news: bool,
-    inbox: &'a mut Inbox,
+    inbox: &'a mut TaskList,
     /// Only a project's task needs it, so research goes on though it is damaged.
     registry: &'a Result<Registry>,
-    shift: &'a Shift<'a>,
+    shift: &'a CycleState<'a>,
     cx: &'a Context<'a>,
     outer: &'a Cancel,
 }
 
-impl Work<'_> {
-    fn climb(&mut self, ladder: &mut Ladder) -> Result<()> {
+impl TaskRun<'_> {
+    fn climb(&mut self, ladder: &mut EscalationPolicy) -> Result<()> {
         let (history, cx) = (&self.shift.history, self.cx);
         let standing = history.standing(&self.task.id)?;
         if standing.state() == State::Parked {
             return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
         }
-        cx.events.inform(&format!("{} ({}): {}", self.task.id, self.task.wish.place(), self.task.wish.title()));
-        let open = || Site::open(&self.task, self.registry.as_ref().map_err(Error::clone)?, cx);
-        let mut site = match (!self.task.wish.research).then(open).transpose() {
+        cx.events.inform(&format!("{} ({}): {}", self.task.id, self.task.draft.place(), self.task.draft.title()));
+        let open = || TaskClones::open(&self.task, self.registry.as_ref().map_err(Error::clone)?, cx);
+        let mut site = match (!self.task.draft.research).then(open).transpose() {
             Ok(site) => site,
             Err(error) => return self.hindered(error),
         };
@@ -132,7 +133,7 @@ impl Work<'_> {
             Ok(_) => {}
         }
         loop {
-            let Some(Setback { failure, error }) = self.attempt(ladder, site.as_ref())? else { return Ok(()) };
+            let Some(AttemptError { failure, error }) = self.attempt(ladder, site.as_ref())? else { return Ok(()) };
             let standing = history.standing(&self.task.id)?;
             match failure {
                 _ if standing.state() == State::Parked => {
@@ -140,7 +141,7 @@ impl Work<'_> {
                     self.suggest_split()?;
                     return self.give_up(Outcome::Parked, why_parked(&self.task, &standing));
                 }
-                _ if failure.is_of_ability() && self.as_listed()?.is_some_and(|it| it.wish == self.task.wish) => {}
+                _ if failure.is_of_ability() && self.as_listed()?.is_some_and(|it| it.draft == self.task.draft) => {}
                 _ if failure.is_of_ability() => {
                     let message = "it was changed, ticked or removed during an attempt that failed";
                     return self.give_up(
@@ -161,7 +162,7 @@ impl Work<'_> {
     }
 
     /// `None` if it succeeded, and then its result is stored.
-    fn attempt(&mut self, ladder: &mut Ladder, site: Option<&Site>) -> Result<Option<Setback>> {
+    fn attempt(&mut self, ladder: &mut EscalationPolicy, site: Option<&TaskClones>) -> Result<Option<AttemptError>> {
         let (history, task, cx) = (&self.shift.history, &self.task.clone(), self.cx);
         let standing = history.standing(&task.id)?;
         let rung = ladder.next(task, &standing);
@@ -194,8 +195,8 @@ impl Work<'_> {
             site.remove();
         }
         let mut attempt = author.attempt;
-        attempt.cost_usd = Book::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
-        if let Err(Setback { failure, error }) = &made {
+        attempt.cost_usd = SpendLog::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
+        if let Err(AttemptError { failure, error }) = &made {
             let is_late = error.code == Code::Interrupted && !self.outer.requested();
             attempt.failure = Some(if is_late { Failure::TimeLimit } else { *failure });
             attempt.detail = (error.code != Code::Interrupted).then(|| words::shortened(&error.message, DETAIL_CHARS));
@@ -205,25 +206,25 @@ impl Work<'_> {
             if is_repeat && !failure.is_of_ability() && attempt.cost_usd == Usd::default() {
                 history.forget(id)?;
             } else {
-                history.end(id, &attempt, &task.wish.text)?;
+                history.end(id, &attempt, &task.draft.text)?;
                 self.has_news = true;
             }
             if failure.is_of_ability() {
-                ladder.learn(Lesson { task: task.id.clone(), text: task.wish.text.clone(), tier: attempt.tier });
+                ladder.learn(PastFailure { task: task.id.clone(), text: task.draft.text.clone(), tier: attempt.tier });
             }
         }
         self.result.cost_usd = self.result.cost_usd + attempt.cost_usd;
         self.result.attempts.push(attempt);
         let Ok(product) = made else { return Ok(made.err()) };
         match &product {
-            Product::Proposal(proposal) => {
-                let file = cx.settings.own_file("outbox")?.join(format!("{}.json", proposal.seal()?.id));
+            TaskOutput::Proposal(proposal) => {
+                let file = cx.settings.data_path("outbox")?.join(format!("{}.json", proposal.seal()?.id));
                 (self.result.outcome, self.result.entry) = (Outcome::Proposed, Some(paths::text(&file)));
             }
-            Product::Note { name, .. } => self.result.note = Some(paths::text(&Wiki::new(cx.settings)?.path(name))),
+            TaskOutput::Note { name, .. } => self.result.note = Some(paths::text(&Wiki::new(cx.settings)?.path(name))),
         }
-        if let Some(now) = self.as_listed().ok().flatten().filter(|now| now.wish != task.wish) {
-            let so = if now.wish.is_much_like(&task.wish) { "it is ticked all the same" } else { "it stays open" };
+        if let Some(now) = self.as_listed().ok().flatten().filter(|now| now.draft != task.draft) {
+            let so = if now.draft.is_much_like(&task.draft) { "it is ticked all the same" } else { "it stays open" };
             self.result.warnings.push(format!("the task was reworded meanwhile, and this answers its old words; {so}"));
         }
         self.result.ended_at = Time::now()?;
@@ -238,7 +239,7 @@ impl Work<'_> {
             // Research has no commit to tell that the world has moved on.
             let is_current = !last.wish.research || self.result.ended_at.days_since(last.ended_at) == 0;
             last.outcome.is_success()
-                && (&last.wish.text, &last.base_commit) == (&self.task.wish.text, &self.result.base_commit)
+                && (&last.wish.text, &last.base_commit) == (&self.task.draft.text, &self.result.base_commit)
                 && is_current
                 && (is_there || is_pending())
         };
@@ -249,8 +250,8 @@ impl Work<'_> {
         }
         self.cx.events.inform(&format!("{} was done in cycle {}, so it is only ticked", last.id, last.cycle));
         self.result = TaskResult { attempts: Vec::new(), cost_usd: Usd::default(), ..last };
-        let Task { id, wish, .. } = &self.task;
-        Inbox::change(self.cx.settings, self.cx.cancel, |inbox| {
+        let Task { id, draft: wish, .. } = &self.task;
+        TaskList::change(self.cx.settings, self.cx.cancel, |inbox| {
             inbox.tick(id, wish);
             Ok(true)
         })
@@ -282,9 +283,9 @@ impl Work<'_> {
     }
 
     fn suggest_split(&self) -> Result<()> {
-        let Task { id, wish, .. } = &self.task;
+        let Task { id, draft: wish, .. } = &self.task;
         let Some(split) = split::by_rule(&wish.text).filter(|split| !split.parts.is_empty()) else { return Ok(()) };
-        let parts = split.parts.into_iter().map(|text| Wish { text, source: None, ..wish.clone() }).collect();
+        let parts = split.parts.into_iter().map(|text| TaskDraft { text, source: None, ..wish.clone() }).collect();
         let change = Change::Split { of: wish.text.clone(), replaces: Some(id.clone()), parts };
         let reason = Some(format!("{id} is parked, and looks like several tasks"));
         if let Err(error) = self.shift.history.propose(change, reason, AUTHOR, Time::now()?) {
@@ -294,7 +295,7 @@ impl Work<'_> {
     }
 }
 
-fn why_parked(task: &Task, standing: &Standing) -> Error {
+fn why_parked(task: &Task, standing: &AttemptHistory) -> Error {
     let last = standing.attempts.last();
     let detail = words::first_line(last.and_then(|it| it.detail.as_deref()).unwrap_or_default(), 300);
     let (code, why) = match last.and_then(|attempt| attempt.failure) {

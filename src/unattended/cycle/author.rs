@@ -3,16 +3,16 @@
 use std::{path::Path, sync::Arc};
 
 use crate::{
-    agent::{Agent, Edits, ModelFlags, Setup, TurnReport, session::Shelf},
-    capability::{Access, Context, Grants, Kept, Mode, PathGrant, Rights},
-    config::{Bounds, NETWORK_ALLOW},
+    agent::{Agent, EditPolicy, ModelFlags, ModelSetup, TurnReport, session::SessionStore},
+    capability::{Access, Context, Grants, Mode, PathGrant, Rights, StateMap},
+    config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
-    llm::spend::{Limit, Purse},
+    llm::spend::{Limit, SharedBudget},
     search::index::Index,
     sys::{cancel::Cancel, events::Events, paths, words},
     unattended::tasks::{
         Task,
-        attempt::{Attempt, Failure, Standing},
+        attempt::{Attempt, AttemptHistory, Failure},
         result::TaskResult,
     },
     workspace::sandbox::Sandbox,
@@ -20,12 +20,12 @@ use crate::{
 
 const DOOR: &str = "run";
 
-pub struct Setback {
+pub struct AttemptError {
     pub failure: Failure,
     pub error: Error,
 }
 
-impl Setback {
+impl AttemptError {
     /// The next attempt is told `why`.
     pub fn new(failure: Failure, why: impl Into<String>) -> Self {
         Self { failure, error: Error::new(Code::TaskFailed, why, "see `chime escalations`") }
@@ -45,55 +45,61 @@ impl Setback {
     }
 }
 
-impl From<Error> for Setback {
+impl From<Error> for AttemptError {
     fn from(error: Error) -> Self {
         Self { failure: if error.code == Code::Interrupted { Failure::Interrupted } else { Failure::Outage }, error }
     }
 }
 
 /// Where a model works, and with what.
-pub struct Desk {
+pub struct AgentEnvironment {
     pub rights: Rights,
-    pub kept: Kept,
+    pub state: StateMap,
 }
 
-impl Desk {
+impl AgentEnvironment {
     /// `caches` keeps its package caches apart from those of other desks, and from the person's own sessions.
-    pub fn new(bounds: Bounds, mode: Mode, tools: &[&str], caches: &'static str, cx: &Context) -> Result<Self> {
-        let paths = vec![PathGrant { path: paths::followed(&cx.settings.own_file("outputs")?), access: Access::Read }];
+    pub fn new(bounds: PathPolicy, mode: Mode, tools: &[&str], caches: &'static str, cx: &Context) -> Result<Self> {
+        let paths =
+            vec![PathGrant { path: paths::resolve_symlinks(&cx.settings.data_path("outputs")?), access: Access::Read }];
         let mut rights = Rights::new(bounds, Grants { mode, hosts: cx.settings.hosts(&NETWORK_ALLOW)?, paths });
         rights.tools = Some(tools.iter().map(ToString::to_string).collect());
-        Ok(Self { rights, kept: Kept::sharing(Arc::new(Sandbox::apart(caches))) })
+        Ok(Self { rights, state: StateMap::sharing(Arc::new(Sandbox::apart(caches))) })
     }
 
     pub fn context<'a>(&'a self, cx: &Context<'a>) -> Context<'a> {
-        Context { rights: Some(&self.rights), folder: &self.rights.bounds.root, kept: &self.kept, ..cx.as_tool() }
+        Context {
+            rights: Some(&self.rights),
+            folder: &self.rights.path_policy.root,
+            state: &self.state,
+            ..cx.as_tool()
+        }
     }
 
     /// `message` is attached, so that no word at its start can choose the tier.
     pub fn turn(
         &self,
         flags: ModelFlags,
-        purse: &Purse,
+        purse: &SharedBudget,
         instructions: String,
         message: &str,
         cx: &Context,
     ) -> Result<TurnReport> {
-        let cx = &Context { events: &Unspoken(cx.events), ..self.context(cx) };
-        let (mut setup, project): (_, &Path) = (Setup::ready(flags, cx)?, self.rights.bounds.project());
-        setup.purse = Some(purse.clone());
-        let mut agent = Agent::new(setup, Shelf::new(cx.settings)?.start(DOOR, project)?, cx)?;
+        let cx = &Context { events: &WithoutAnswerText(cx.events), ..self.context(cx) };
+        let (mut setup, project): (_, &Path) = (ModelSetup::ready(flags, cx)?, self.rights.path_policy.project());
+        setup.budget = Some(purse.clone());
+        let mut agent = Agent::new(setup, SessionStore::new(cx.settings)?.start(DOOR, project)?, cx)?;
         agent.instructions = instructions;
-        let turn = agent.turn("", Some(message), &mut Edits::from_now(cx), cx);
-        let _ = Index::clear(&self.rights.bounds.root, cx.settings, &Cancel::default());
+        let turn = agent.turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
+        let _ = Index::clear(&self.rights.path_policy.root, cx.settings, &Cancel::default());
         turn
     }
 }
 
 /// A model's words are in its session. stdout is for the report.
-struct Unspoken<'a>(&'a dyn Events);
+struct WithoutAnswerText<'a>(&'a dyn Events);
 
-impl Events for Unspoken<'_> {
+impl Events for WithoutAnswerText<'_> {
     fn warn(&self, message: &str) {
         self.0.warn(message);
     }
@@ -109,9 +115,9 @@ impl Events for Unspoken<'_> {
 
 pub struct Author<'a> {
     pub task: &'a Task,
-    pub standing: &'a Standing,
+    pub standing: &'a AttemptHistory,
     pub flags: ModelFlags,
-    pub purse: Purse,
+    pub purse: SharedBudget,
     pub attempt: Attempt,
     pub result: &'a mut TaskResult,
 }
@@ -120,27 +126,27 @@ impl Author<'_> {
     /// `facts` follow the task, and then what went wrong before.
     pub fn work(
         &mut self,
-        desk: &Desk,
+        desk: &AgentEnvironment,
         instructions: String,
         facts: &[String],
         cx: &Context,
-    ) -> Result<TurnReport, Setback> {
+    ) -> Result<TurnReport, AttemptError> {
         let earlier = self.standing.failures().zip(1..).map(|(attempt, number)| {
             let (failure, detail) = (attempt.failure.map(|it| it.to_string()), attempt.detail.as_deref());
             let (failure, detail) = (failure.unwrap_or_default(), detail.unwrap_or_default());
             format!("Attempt {number} failed ({failure}), and nothing of it was kept: {detail}")
         });
         let notes = facts.iter().cloned().chain(earlier).map(|note| format!("[{note}]"));
-        let message = Vec::from_iter([self.task.wish.text.clone()].into_iter().chain(notes)).join("\n\n");
+        let message = Vec::from_iter([self.task.draft.text.clone()].into_iter().chain(notes)).join("\n\n");
         let turn = desk.turn(self.flags.clone(), &self.purse, instructions, &message, cx)?;
         (self.attempt.model, self.attempt.session) = (Some(turn.model.clone()), Some(turn.session.clone()));
         for error in turn.denied.iter().filter_map(|call| call.error.as_ref()) {
             self.deny(words::shortened(&error.message, 300));
         }
-        for host in desk.kept.get::<Sandbox>().blocked_hosts() {
+        for host in desk.state.get::<Sandbox>().blocked_hosts() {
             self.deny(format!("the sandbox has no grant for {host}"));
         }
-        Setback::of_turn(&turn).map_or(Ok(turn), Err)
+        AttemptError::of_turn(&turn).map_or(Ok(turn), Err)
     }
 
     fn deny(&mut self, what: String) {

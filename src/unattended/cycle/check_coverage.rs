@@ -24,11 +24,11 @@ pub fn remarks(tasks: &[Task], cx: &Context) -> Vec<String> {
     let (Ok(registry), Ok(git)) = (Registry::read(cx.settings), Git::new(cx.settings, cx.cancel)) else {
         return Vec::new();
     };
-    for project in BTreeSet::from_iter(tasks.iter().filter_map(|task| task.wish.project.clone())) {
+    for project in BTreeSet::from_iter(tasks.iter().filter_map(|task| task.draft.project.clone())) {
         match examine(&project, &registry, &git, cx) {
-            Ok(Standing::Without) => without.push(project),
-            Ok(Standing::Uncommitted) => uncommitted.push(project),
-            Ok(Standing::Gated) | Err(_) => {}
+            Ok(GateState::Without) => without.push(project),
+            Ok(GateState::Uncommitted) => uncommitted.push(project),
+            Ok(GateState::Gated) | Err(_) => {}
         }
     }
     let remarks = [
@@ -39,20 +39,20 @@ pub fn remarks(tasks: &[Task], cx: &Context) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
-enum Standing {
+enum GateState {
     Gated,
     Uncommitted,
     Without,
 }
 
-fn examine(written: &str, registry: &Registry, git: &Git, cx: &Context) -> Result<Standing> {
+fn examine(written: &str, registry: &Registry, git: &Git, cx: &Context) -> Result<GateState> {
     let project = registry.project(written, cx.settings, cx.cancel)?;
     let folder = project.open(git)?;
     let is_in_head =
         || git::isolated::is_in_head(&repository_of(&project, cx)?, &folder.path().join(REPO_FILE), cx.cancel);
     Ok(match Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {
-        None => Standing::Without,
-        Some(gate) if gate.source == Source::Repository && !is_in_head()? => Standing::Uncommitted,
-        Some(_) => Standing::Gated,
+        None => GateState::Without,
+        Some(gate) if gate.source == Source::Repository && !is_in_head()? => GateState::Uncommitted,
+        Some(_) => GateState::Gated,
     })
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
-    clones::Site,
+    clones::TaskClones,
     missing_dependency::{Kind, Missing},
 };
 use crate::{
@@ -41,7 +41,7 @@ struct Manifest {
     dev_dependencies: BTreeMap<String, IgnoredAny>,
 }
 
-impl Site {
+impl TaskClones {
     /// Fails if the gate, which failed on HEAD, would fail whatever the patch.
     pub(super) fn require_start(&self, gate: &Gate, run: &Run, blocked_hosts: &[String], cx: &Context) -> Result<()> {
         let plain = cannot_start("gate", gate, run, blocked_hosts);

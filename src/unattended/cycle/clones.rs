@@ -6,10 +6,10 @@ use std::{
     time::Duration,
 };
 
-use super::{author::Desk, linked_dependencies};
+use super::{author::AgentEnvironment, linked_dependencies};
 use crate::{
     capability::{Context, Mode},
-    config::{Borrowed, Bounds},
+    config::{PathPolicy, SharedFolders},
     error::{Code, Error, Result},
     fleet::{
         checks::{Gate, Run},
@@ -19,13 +19,13 @@ use crate::{
         Project, Registry,
         git::{
             self, Git,
-            isolated::{Private, Untracked},
+            isolated::{IsolatedRepo, Untracked},
         },
         toolchain::gate::Definition,
     },
-    sys::{clock::Time, env, events::Unheard, paths, store},
+    sys::{clock::Time, env, events::NoEvents, paths, store},
     unattended::tasks::{Source, Task},
-    workspace::snapshot::{self, Copy},
+    workspace::snapshot::{self, ProjectCopy},
 };
 
 const KEPT_SINCE: &str = "kept-since";
@@ -45,13 +45,13 @@ const LITTER: &[&str] = &[
     "**/target/CACHEDIR.TAG",
 ];
 
-pub struct Site {
+pub struct TaskClones {
     pub project: Project,
     /// Its repository's root.
     pub original: PathBuf,
     /// All of the task's is in it.
     folder: PathBuf,
-    pub(super) judge: Copy,
+    pub(super) judge: ProjectCopy,
     /// The original's untracked folders that a clone borrows.
     pub(super) dependencies: Vec<PathBuf>,
     /// All else that git does not track there.
@@ -86,22 +86,22 @@ pub fn prune(now: Time, cx: &Context) -> Result<usize> {
         let since = fs::read_to_string(folder.join(KEPT_SINCE)).ok().and_then(|text| text.parse().ok());
         since.is_none_or(|since| now.days_since(Time::from_unix(since)) >= KEPT_DAYS)
     };
-    let folders = cx.settings.own_file("clones")?.read_dir().into_iter().flatten().flatten();
+    let folders = cx.settings.data_path("clones")?.read_dir().into_iter().flatten().flatten();
     let folders = folders.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path());
     Ok(folders.filter(is_old).map(|folder| store::remove_tree(&folder)).count())
 }
 
-impl Site {
+impl TaskClones {
     pub fn open(task: &Task, registry: &Registry, cx: &Context) -> Result<Self> {
-        let project = registry.project(task.wish.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
-        let (original, clones) = (repository_of(&project, cx)?, cx.settings.own_file("clones")?);
-        env::distrust(&paths::followed(&clones));
+        let project = registry.project(task.draft.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
+        let (original, clones) = (repository_of(&project, cx)?, cx.settings.data_path("clones")?);
+        env::exclude_from_path(&paths::resolve_symlinks(&clones));
         let Untracked { folders, files } = git::isolated::untracked(&original, cx.cancel)?;
         let (dependencies, others): (Vec<_>, _) = folders.into_iter().partition(|it| snapshot::holds_dependencies(it));
         let folder = clones.join(&task.id);
         store::remove_tree(&folder);
         let mut site = Self {
-            judge: Copy::at(folder.join("judge"), &original),
+            judge: ProjectCopy::at(folder.join("judge"), &original),
             project,
             original,
             folder,
@@ -121,8 +121,8 @@ impl Site {
         Ok(site)
     }
 
-    pub(super) fn git<'a>(&'a self, cx: &Context<'a>) -> Private<'a> {
-        Private { root: &self.judge.root, cancel: cx.cancel }
+    pub(super) fn git<'a>(&'a self, cx: &Context<'a>) -> IsolatedRepo<'a> {
+        IsolatedRepo { root: &self.judge.root, cancel: cx.cancel }
     }
 
     /// The project's folder within its repository.
@@ -130,24 +130,31 @@ impl Site {
         self.project.path.strip_prefix(&self.original).unwrap_or(Path::new(""))
     }
 
-    pub(super) fn project_in(&self, clone: &Copy) -> Project {
-        Project { path: paths::real(&clone.root.join(self.inner())), ..self.project.clone() }
+    pub(super) fn project_in(&self, clone: &ProjectCopy) -> Project {
+        Project { path: paths::canonical_or_same(&clone.root.join(self.inner())), ..self.project.clone() }
     }
 
-    pub fn desk(&self, clone: &Copy, mode: Mode, tools: &[&str], caches: &'static str, cx: &Context) -> Result<Desk> {
-        let borrowed = Some(Borrowed { project: self.original.clone(), folders: self.dependencies.clone() });
-        let bounds = Bounds::new(clone.root.clone(), git::folders(&clone.root), cx.settings)?;
-        Desk::new(Bounds { borrowed, ..bounds }, mode, tools, caches, cx)
+    pub fn desk(
+        &self,
+        clone: &ProjectCopy,
+        mode: Mode,
+        tools: &[&str],
+        caches: &'static str,
+        cx: &Context,
+    ) -> Result<AgentEnvironment> {
+        let borrowed = Some(SharedFolders { project: self.original.clone(), folders: self.dependencies.clone() });
+        let bounds = PathPolicy::new(clone.root.clone(), git::folders(&clone.root), cx.settings)?;
+        AgentEnvironment::new(PathPolicy { shared_folders: borrowed, ..bounds }, mode, tools, caches, cx)
     }
 
     /// With this tree's files, and nothing that an earlier command left.
-    pub(super) fn furnish(&self, clone: &Copy, tree: &str, cx: &Context) -> Result<()> {
+    pub(super) fn furnish(&self, clone: &ProjectCopy, tree: &str, cx: &Context) -> Result<()> {
         for child in clone.root.read_dir().into_iter().flatten().flatten().filter(|it| it.file_name() != ".git") {
             if fs::remove_file(child.path()).is_err() {
                 store::remove_tree(&child.path());
             }
         }
-        let git = Private { root: &clone.root, cancel: cx.cancel };
+        let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
         git.check_out(tree).and_then(|()| git.exclude(LITTER))?;
         self.dependencies.iter().for_each(|folder| clone.make_room_for(folder, &self.original));
         crate::project::files::require(&clone.root.join(self.inner()))
@@ -165,33 +172,33 @@ impl Site {
         linked_dependencies::find(&self.dependencies, &self.judge.root, &self.original)
     }
 
-    fn work_clone(&self) -> Copy {
-        Copy::at(self.folder.join("work"), &self.original)
+    fn work_clone(&self) -> ProjectCopy {
+        ProjectCopy::at(self.folder.join("work"), &self.original)
     }
 
     /// Each attempt starts from HEAD.
-    pub fn fresh_clone(&self, cx: &Context) -> Result<Copy> {
+    pub fn fresh_clone(&self, cx: &Context) -> Result<ProjectCopy> {
         let clone = self.work_clone();
         clone.remove();
         git::clone::without_files(&self.judge.root, &clone.root, cx.cancel)?;
         self.furnish(&clone, "HEAD", cx).and_then(|()| self.set_up(&clone, "work", cx))?;
-        clone.mark_base(&self.dependencies, cx.work(Duration::ZERO)).map(|()| clone)
+        clone.mark_base(&self.dependencies, cx.control(Duration::ZERO)).map(|()| clone)
     }
 
     /// For a witness to read.
-    pub fn clone_with(&self, patch: &str, cx: &Context) -> Result<Copy> {
+    pub fn clone_with(&self, patch: &str, cx: &Context) -> Result<ProjectCopy> {
         let clone = self.fresh_clone(cx)?;
-        let git = Private { root: &clone.root, cancel: cx.cancel };
+        let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
         git.patched(patch, &[]).and_then(|tree| git.check_out(&tree)).map(|()| clone)
     }
 
     /// The one that an imported task is about, if that clone has it.
-    pub fn finding(&self, task: &Task, clone: &Copy, cx: &Context) -> Result<Option<Finding>> {
-        let Some(Source::Doctor(wanted)) = task.wish.source else { return Ok(None) };
+    pub fn finding(&self, task: &Task, clone: &ProjectCopy, cx: &Context) -> Result<Option<Finding>> {
+        let Some(Source::Doctor(wanted)) = task.draft.source else { return Ok(None) };
         let (project, git) = (self.project_in(clone), Git::new(cx.settings, cx.cancel)?);
-        let skipped = doctor::Id::all().filter(|id| *id != wanted).collect();
+        let skipped = doctor::FindingId::all().filter(|id| *id != wanted).collect();
         let options = doctor::Options { skipped, repo_ignores: true, now: Time::now()? };
-        Ok(doctor::examine(&project, &project.open(&git)?, &options, &Unheard)?.findings.pop())
+        Ok(doctor::examine(&project, &project.open(&git)?, &options, &NoEvents)?.findings.pop())
     }
 
     pub fn remove(&self) {
@@ -209,7 +216,7 @@ impl Site {
     }
 }
 
-impl Drop for Site {
+impl Drop for TaskClones {
     fn drop(&mut self) {
         if self.is_kept { self.judge.remove() } else { self.remove() }
     }

@@ -1,10 +1,10 @@
 //! The first two phases: clearing away what is stale, and settling a cycle that was killed.
 
-use super::{Shift, clones, publish};
+use super::{CycleState, clones, publish};
 use crate::{
     capability::Context,
     error::Result,
-    llm::spend::Book,
+    llm::spend::SpendLog,
     sys::{
         clock::{self, Time},
         words::count,
@@ -12,7 +12,7 @@ use crate::{
     unattended::tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, wiki_index},
 };
 
-pub fn tidy(shift: &Shift, cx: &Context) -> Result<((), String)> {
+pub fn tidy(shift: &CycleState, cx: &Context) -> Result<((), String)> {
     let now = Time::now()?;
     let pruned = count(clones::prune(now, cx)?, "clone");
     let expired = count(shift.history.expire_mutations(now)?, "mutation");
@@ -21,13 +21,13 @@ pub fn tidy(shift: &Shift, cx: &Context) -> Result<((), String)> {
 }
 
 /// Gives the results that it published.
-pub fn wake(shift: &Shift, cx: &Context) -> Result<(Vec<TaskResult>, String)> {
+pub fn wake(shift: &CycleState, cx: &Context) -> Result<(Vec<TaskResult>, String)> {
     let (history, now) = (&shift.history, Time::now()?);
     let last = Heartbeat::read(cx.settings)?.map(|it| (it.cycle, clock::ago(now.seconds_since(it.time))));
     let mut detail = last.map_or("no heartbeat yet".to_owned(), |(cycle, ago)| format!("cycle {cycle} ended {ago}"));
     for (id, task, mut attempt) in history.open_attempts()? {
         let standing = history.standing(&task)?;
-        attempt.cost_usd = Book::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
+        attempt.cost_usd = SpendLog::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
         (attempt.failure, attempt.detail) = (Some(Failure::Interrupted), Some("its cycle was killed".to_owned()));
         history.end(id, &attempt, "")?;
     }

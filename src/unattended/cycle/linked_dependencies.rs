@@ -46,7 +46,7 @@ fn has_installed_copy(venv: &Path, original: &Path) -> bool {
     };
     let installed = venv::site_packages(venv).flat_map(|folder| children(&folder));
     let packages = installed.filter(|it| paths::name(it).ends_with(".dist-info"));
-    packages.filter_map(copied_from).any(|source| paths::real(&source).starts_with(original))
+    packages.filter_map(copied_from).any(|source| paths::canonical_or_same(&source).starts_with(original))
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
@@ -57,7 +57,9 @@ fn has_workspace_link(modules: &Path, original: &Path) -> bool {
     let scopes = children(modules).filter(|child| paths::name(child).starts_with('@'));
     let is_own = |inner: &Path| !inner.ancestors().any(snapshot::holds_dependencies);
     let packages = children(modules).chain(scopes.flat_map(|scope| children(&scope)));
-    packages.filter(|it| it.is_symlink()).any(|link| paths::real(&link).strip_prefix(original).is_ok_and(is_own))
+    packages
+        .filter(|it| it.is_symlink())
+        .any(|link| paths::canonical_or_same(&link).strip_prefix(original).is_ok_and(is_own))
 }
 
 #[cfg(test)]
@@ -69,7 +71,7 @@ mod tests {
     #[test]
     fn only_a_link_to_a_folder_that_leads_back_is_found() {
         let top = tempfile::tempdir().unwrap();
-        let (original, clone) = (paths::real(top.path()).join("app"), top.path().join("clone"));
+        let (original, clone) = (paths::canonical_or_same(top.path()).join("app"), top.path().join("clone"));
         let (site, modules) = (original.join(".venv/lib/python3.13/site-packages"), original.join("node_modules"));
         for folder in [&site, &modules.join("@app"), &modules.join(".pnpm/left"), &original.join("ui"), &clone] {
             fs::create_dir_all(folder).unwrap();

@@ -1,8 +1,8 @@
 //! Recognises a full disk, which must block a task. It is no failure of the model's, and no tier can mend it.
 
-use super::author::Setback;
+use super::author::AttemptError;
 use crate::{
-    agent::session::Shelf,
+    agent::session::SessionStore,
     capability::Context,
     error::{Code, Error, Result},
     fleet::checks::Run,
@@ -25,7 +25,7 @@ const LITTLE_FREE_BYTES: u64 = size::GIB;
 
 /// The error for a full disk, if a volume that a cycle writes to is full, or is nearly full and `output` says so.
 fn full_disk(output: &str, cx: &Context) -> Option<Error> {
-    let folders = [cx.settings.own_file("").ok()?, cx.settings.own_file("clones").ok()?, tempfile::env::temp_dir()];
+    let folders = [cx.settings.data_path("").ok()?, cx.settings.data_path("clones").ok()?, tempfile::env::temp_dir()];
     let volumes = folders.iter().filter_map(|folder| Some((sparse::volume_of(folder).ok()?, folder)));
     let sized = volumes.filter(|(volume, _)| volume.total_bytes > 0);
     let (free, folder) =
@@ -47,12 +47,12 @@ pub fn require_room(run: &Run, cx: &Context) -> Result<()> {
 }
 
 /// Turns what looks like the model's failure into an outage, if a full disk explains it.
-pub fn unless_disk_is_full(setback: Setback, session: Option<&str>, cx: &Context) -> Setback {
+pub fn unless_disk_is_full(setback: AttemptError, session: Option<&str>, cx: &Context) -> AttemptError {
     if !setback.failure.is_of_ability() {
         return setback;
     }
     // Only the session has what the model's own commands printed.
-    let transcript = || text::read(&Shelf::new(cx.settings).ok()?.find(session?).ok()?).ok()?;
+    let transcript = || text::read(&SessionStore::new(cx.settings).ok()?.find(session?).ok()?).ok()?;
     let cause = full_disk(&setback.error.message, cx).or_else(|| full_disk(&transcript()?.replace("\\n", "\n"), cx));
-    cause.map_or(setback, Setback::from)
+    cause.map_or(setback, AttemptError::from)
 }

@@ -102,5 +102,5 @@ fn named_in(line: &str, following: &[&str]) -> Option<(Kind, PathBuf)> {
         _ => None,
     };
     let folder = requirer.and_then(Path::parent).filter(|folder| folder.is_absolute());
-    Some((Kind::NodeFile, folder.map_or_else(|| name.into(), |folder| paths::followed(&folder.join(name)))))
+    Some((Kind::NodeFile, folder.map_or_else(|| name.into(), |folder| paths::resolve_symlinks(&folder.join(name)))))
 }

@@ -31,7 +31,7 @@ pub use self::{
 };
 use self::{
     phase::{Phase, Phases},
-    plan::{Agenda, Plan},
+    plan::{DueTasks, Plan},
 };
 use super::tasks::{
     CycleId, History, Task,
@@ -39,11 +39,11 @@ use super::tasks::{
     result::{Outcome, TaskResult},
 };
 use crate::{
-    agent::{ModelFlags, Setup},
-    capability::{Context, Nobody},
+    agent::{ModelFlags, ModelSetup},
+    capability::{Context, NonInteractive},
     config::RUN_TIME_LIMIT,
     error::{Error, Result},
-    llm::spend::{Book, Purse, Usd},
+    llm::spend::{SharedBudget, SpendLog, Usd},
     sys::{clock::Time, id::Id},
 };
 
@@ -75,25 +75,25 @@ pub struct Report {
 }
 
 /// What the phases of one cycle share.
-struct Shift<'a> {
+struct CycleState<'a> {
     cycle: CycleId,
     history: History,
     options: &'a Options,
-    purse: Purse,
+    purse: SharedBudget,
 }
 
-impl<'a> Shift<'a> {
+impl<'a> CycleState<'a> {
     fn new(history: History, options: &'a Options, cx: &Context) -> Result<Self> {
         let last = history.last_cycle()?.max(Heartbeat::read(cx.settings)?.map_or(0, |it| it.cycle));
-        Ok(Self { cycle: Id(last + 1), history, options, purse: Purse::new()? })
+        Ok(Self { cycle: Id(last + 1), history, options, purse: SharedBudget::new()? })
     }
 }
 
 /// What a cycle would take up. It fails where one could call no model, and changes nothing.
 pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
-    let shift = Shift::new(History::open(cx.settings)?, options, cx)?;
-    Setup::ready_to_code(options.flags.clone(), cx)?;
-    let agenda = Agenda::read(&shift, cx)?;
+    let shift = CycleState::new(History::open(cx.settings)?, options, cx)?;
+    ModelSetup::ready_to_code(options.flags.clone(), cx)?;
+    let agenda = DueTasks::read(&shift, cx)?;
     agenda.due.iter().filter_map(Task::problem).for_each(|it| cx.events.warn(&format!("{it}; {}", it.hint)));
     check_coverage::remarks(&agenda.due, cx).iter().for_each(|remark| cx.events.warn(remark));
     let plan = agenda.plan(&shift, cx)?.0.tasks;
@@ -102,13 +102,13 @@ pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
 
 /// The caller holds the lock that lets one run at a time.
 pub fn run(options: &Options, cx: &Context) -> Result<Report> {
-    let cx = &Context { prompt: &Nobody, ..*cx };
-    let shift = &Shift::new(History::create(cx.settings)?, options, cx)?;
+    let cx = &Context { prompt: &NonInteractive, ..*cx };
+    let shift = &CycleState::new(History::create(cx.settings)?, options, cx)?;
     let time_limit = options.time_limit.map_or_else(|| cx.settings.duration(&RUN_TIME_LIMIT), Ok)?;
     let (mut phases, mut report) = (Phases::new(shift, cx), Report { cycle: shift.cycle.0, ..Report::default() });
     phases.run(Phase::Housekeeping, CHORE_LIMIT, |cx| housekeeping::tidy(shift, cx));
     report.tasks = phases.run(Phase::Wake, CHORE_LIMIT, |cx| housekeeping::wake(shift, cx)).unwrap_or_default();
-    let agenda = phases.run(Phase::Assess, CHORE_LIMIT, |cx| Agenda::assess(shift, cx)).unwrap_or_default();
+    let agenda = phases.run(Phase::Assess, CHORE_LIMIT, |cx| DueTasks::assess(shift, cx)).unwrap_or_default();
     let plan = phases.run(Phase::Plan, CHORE_LIMIT, |cx| agenda.plan(shift, cx));
     let due = if plan.is_some() { agenda.due.as_slice() } else { &[] };
     let Plan { ladder, tasks } = plan.unwrap_or_default();
@@ -117,7 +117,7 @@ pub fn run(options: &Options, cx: &Context) -> Result<Report> {
     let is_written = phases.run(Phase::Write, CHORE_LIMIT, |cx| publish::write(&shift.history, cx)).is_some();
     let (figures, problem) = (phases.timed().to_vec(), phases.problem());
     phases.run(Phase::Flush, CHORE_LIMIT, |cx| {
-        let spent = Book::existing(cx.settings)?.map(|book| book.spent_by_run(shift.purse.run()));
+        let spent = SpendLog::existing(cx.settings)?.map(|book| book.spent_by_run(shift.purse.run()));
         report.cost_usd = spent.transpose()?.unwrap_or_default();
         flush(shift, &figures, problem, &report, cx)
     });
@@ -132,7 +132,7 @@ pub fn run(options: &Options, cx: &Context) -> Result<Report> {
 }
 
 fn flush(
-    shift: &Shift,
+    shift: &CycleState,
     phases: &[Timed],
     problem: Option<String>,
     report: &Report,

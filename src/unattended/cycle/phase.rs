@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Shift;
+use super::CycleState;
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
@@ -42,14 +42,14 @@ pub struct Timed {
 }
 
 pub struct Phases<'a> {
-    shift: &'a Shift<'a>,
+    shift: &'a CycleState<'a>,
     cx: &'a Context<'a>,
     timed: Vec<Timed>,
     failures: Vec<Error>,
 }
 
 impl<'a> Phases<'a> {
-    pub fn new(shift: &'a Shift, cx: &'a Context) -> Self {
+    pub fn new(shift: &'a CycleState, cx: &'a Context) -> Self {
         Self { shift, cx, timed: Vec::new(), failures: Vec::new() }
     }
 

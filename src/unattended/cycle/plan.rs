@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Shift, verify};
+use super::{CycleState, verify};
 use crate::{
-    agent::{ModelFlags, Setup},
+    agent::{ModelFlags, ModelSetup},
     capability::Context,
     config::{CODE_MAX_ITERATIONS, ROUTER, Settings},
     error::Result,
@@ -17,11 +17,11 @@ use crate::{
         clock::Time,
         words::{count, some_of},
     },
-    unattended::tasks::{History, Inbox, Task, attempt::State, escalation::Ladder},
+    unattended::tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
 };
 
 #[derive(Default)]
-pub struct Agenda {
+pub struct DueTasks {
     /// Those with the fewest attempts first, so that one hard task cannot use up every cycle.
     pub due: Vec<Task>,
     pub parked: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Agenda {
 #[derive(Default)]
 pub struct Plan {
     /// `None` if no task needs a model.
-    pub ladder: Option<Ladder>,
+    pub ladder: Option<EscalationPolicy>,
     pub tasks: Vec<Planned>,
 }
 
@@ -46,31 +46,31 @@ pub struct Planned {
     pub budget_usd: Option<Usd>,
 }
 
-pub fn ladder(flags: &ModelFlags, history: &History, settings: &Settings) -> Result<Ladder> {
+pub fn ladder(flags: &ModelFlags, history: &History, settings: &Settings) -> Result<EscalationPolicy> {
     let rounds = flags.max_rounds.map_or_else(|| settings.count(&CODE_MAX_ITERATIONS), Ok)?;
-    Ok(Ladder::new(flags.tier, settings.is_on(&ROUTER)?, rounds, history.lessons()?))
+    Ok(EscalationPolicy::new(flags.tier, settings.is_on(&ROUTER)?, rounds, history.lessons()?))
 }
 
-fn open_tasks(inbox: &Inbox, cx: &Context) -> Vec<Task> {
+fn open_tasks(inbox: &TaskList, cx: &Context) -> Vec<Task> {
     inbox.remarks().iter().for_each(|remark| cx.events.warn(remark));
     inbox.open_tasks().cloned().collect()
 }
 
-impl Agenda {
-    pub fn assess(shift: &Shift, cx: &Context) -> Result<(Self, String)> {
+impl DueTasks {
+    pub fn assess(shift: &CycleState, cx: &Context) -> Result<(Self, String)> {
         let now = Time::now()?;
-        let open = Inbox::change(cx.settings, cx.cancel, |inbox| Ok(open_tasks(inbox, cx)))?;
+        let open = TaskList::change(cx.settings, cx.cancel, |inbox| Ok(open_tasks(inbox, cx)))?;
         shift.history.notice(&open, now)?;
         let agenda = Self::of(open, shift)?;
         let detail = format!("{} due, {} parked", count(agenda.due.len(), "task"), agenda.parked.len());
         Ok((agenda, detail))
     }
 
-    pub fn read(shift: &Shift, cx: &Context) -> Result<Self> {
-        Self::of(open_tasks(&Inbox::read(cx.settings)?, cx), shift)
+    pub fn read(shift: &CycleState, cx: &Context) -> Result<Self> {
+        Self::of(open_tasks(&TaskList::read(cx.settings)?, cx), shift)
     }
 
-    fn of(open: Vec<Task>, shift: &Shift) -> Result<Self> {
+    fn of(open: Vec<Task>, shift: &CycleState) -> Result<Self> {
         let (only, mut due, mut parked) = (shift.options.only.as_ref(), Vec::new(), Vec::new());
         for task in open.into_iter().filter(|task| only.is_none_or(|id| *id == task.id)) {
             match shift.history.standing(&task.id)? {
@@ -83,13 +83,13 @@ impl Agenda {
     }
 
     /// It fails if a task needs a model or a sandbox, and there is none.
-    pub fn plan(&self, shift: &Shift, cx: &Context) -> Result<(Plan, String)> {
+    pub fn plan(&self, shift: &CycleState, cx: &Context) -> Result<(Plan, String)> {
         let (flags, tasks) = (&shift.options.flags, || self.due.iter().filter(|task| task.problem().is_none()));
         if tasks().next().is_none() {
             return Ok((Plan::default(), "no task for a model".to_owned()));
         }
-        Setup::ready_to_code(flags.clone(), cx)?;
-        if tasks().any(|task| !task.wish.research) {
+        ModelSetup::ready_to_code(flags.clone(), cx)?;
+        if tasks().any(|task| !task.draft.research) {
             verify::require_sandbox(cx)?;
         }
         let (ladder, caps) =
@@ -99,7 +99,7 @@ impl Agenda {
             let rung = ladder.next(task, &standing);
             Ok(Planned {
                 id: task.id.clone(),
-                text: task.wish.text.clone(),
+                text: task.draft.text.clone(),
                 tier: rung.tier,
                 why: rung.why,
                 max_rounds: rung.rounds,

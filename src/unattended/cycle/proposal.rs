@@ -3,9 +3,9 @@
 use std::{path::Path, time::Duration};
 
 use super::{
-    author::{Author, Setback},
+    author::{AttemptError, Author},
     check_coverage,
-    clones::Site,
+    clones::TaskClones,
     witness::{self, Witness},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     capability::{Context, Mode},
     error::Result,
     fleet::{checks::Outcome, review::Role},
-    project::git::isolated::Private,
+    project::git::isolated::IsolatedRepo,
     sys::{
         clock::Time,
         paths,
@@ -22,10 +22,10 @@ use crate::{
     unattended::tasks::{
         Task,
         attempt::Failure,
-        result::{Product, Proposal},
-        unreviewed_patch::{Shelf, Verified},
+        result::{Proposal, TaskOutput},
+        unreviewed_patch::{UnreviewedPatch, UnreviewedPatchFile},
     },
-    workspace::snapshot::{Copy, Patch, Recorder, Turn},
+    workspace::snapshot::{Patch, ProjectCopy, Recorder, Turn},
 };
 
 const TOOLS: &[&str] = &[
@@ -51,9 +51,14 @@ model reviews the diff. Do not weaken a test to pass. If you notice other work t
 it with mutations_propose. End with a few lines on what you changed and why, which the person will read.";
 const REPORT_CHARS: usize = 4000;
 
-pub fn make(author: &mut Author, witnesses: &[Witness], site: &Site, cx: &Context) -> Result<Product, Setback> {
-    let (task, shelf) = (author.task, Shelf::of(&author.task.id, cx.settings)?);
-    let (verified, clone) = match shelf.take()?.filter(|it| it.wish == task.wish && it.base_commit == site.base_commit)
+pub fn make(
+    author: &mut Author,
+    witnesses: &[Witness],
+    site: &TaskClones,
+    cx: &Context,
+) -> Result<TaskOutput, AttemptError> {
+    let (task, shelf) = (author.task, UnreviewedPatchFile::of(&author.task.id, cx.settings)?);
+    let (verified, clone) = match shelf.take()?.filter(|it| it.wish == task.draft && it.base_commit == site.base_commit)
     {
         Some(verified) => {
             cx.events.inform(&format!("{}: an earlier attempt's patch only lacks its witnesses", task.id));
@@ -69,10 +74,10 @@ pub fn make(author: &mut Author, witnesses: &[Witness], site: &Site, cx: &Contex
         }
         Err(setback)
     })?;
-    let Verified { mut proposal, model, report, warnings, .. } = verified;
+    let UnreviewedPatch { mut proposal, model, report, warnings, .. } = verified;
     // So that none of its lines can pass for one of chime's.
     let report = Vec::from_iter(report.lines().map(|line| format!("> {line}"))).join("\n");
-    let (text, evidence) = (shortened(&task.wish.text, REPORT_CHARS), proposal.rationale);
+    let (text, evidence) = (shortened(&task.draft.text, REPORT_CHARS), proposal.rationale);
     proposal.rationale = format!(
         "Task {}: {text}\n\n{evidence}\nWitnesses: {approvals}\nAuthor: {model}, which says:\n{report}",
         task.id
@@ -80,48 +85,59 @@ pub fn make(author: &mut Author, witnesses: &[Witness], site: &Site, cx: &Contex
     proposal.created_at = Time::now()?.with_millis();
     proposal.seal().map_err(|error| unfit(&error.message, cx))?;
     author.result.warnings = warnings;
-    Ok(Product::Proposal(proposal))
+    Ok(TaskOutput::Proposal(proposal))
 }
 
-fn unfit(why: &str, cx: &Context) -> Setback {
-    let unfit = || Setback::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"));
-    cx.cancel.check().map_or_else(Setback::from, |()| unfit())
+fn unfit(why: &str, cx: &Context) -> AttemptError {
+    let unfit = || AttemptError::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"));
+    cx.cancel.check().map_or_else(AttemptError::from, |()| unfit())
 }
 
-fn write_and_verify(author: &mut Author, site: &Site, cx: &Context) -> Result<(Verified, Copy), Setback> {
+fn write_and_verify(
+    author: &mut Author,
+    site: &TaskClones,
+    cx: &Context,
+) -> Result<(UnreviewedPatch, ProjectCopy), AttemptError> {
     let (task, clone) = (author.task, site.fresh_clone(cx)?);
     let desk = site.desk(&clone, Mode::Build, TOOLS, "work", cx)?;
-    let recorder = desk.kept.get::<Recorder>();
+    let recorder = desk.state.get::<Recorder>();
     recorder.attach(clone.history()?);
-    recorder.begin(Turn::new(&task.id, &task.wish.text)?, cx.work(Duration::ZERO))?;
+    recorder.begin(Turn::new(&task.id, &task.draft.text)?, cx.control(Duration::ZERO))?;
     let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&desk.rights, &desk.context(cx));
     let turn = author.work(&desk, instructions, &facts(author, site, &clone, cx)?, cx)?;
-    let patch = clone.patch(&[], cx.work(Duration::ZERO))?;
+    let patch = clone.patch(&[], cx.control(Duration::ZERO))?;
     let (paths, diff) = (Vec::from_iter(patch.file_paths()), diff(&patch, &clone, cx)?);
     if diff.is_empty() {
         let why = format!("no file was changed, but for what git ignores; the model said: {}", turn.text.trim());
-        return Err(Setback::new(Failure::NoChange, why));
+        return Err(AttemptError::new(Failure::NoChange, why));
     }
     let from_head = verify(task, &diff, &paths, site, cx)?;
     let (rationale, warnings) = evidence(site, &paths, &from_head);
-    let (to, title, files) = (site.project.name.clone(), task.wish.title(), patch.files());
+    let (to, title, files) = (site.project.name.clone(), task.draft.title(), patch.files());
     let proposal = Proposal { to, title, rationale, files, diff, created_at: String::new() };
     proposal.seal().map_err(|error| unfit(&error.message, cx))?;
     let (wish, base_commit, report) =
-        (task.wish.clone(), site.base_commit.clone(), shortened(turn.text.trim(), REPORT_CHARS));
-    Ok((Verified { wish, base_commit, proposal, model: turn.model, report, warnings }, clone))
+        (task.draft.clone(), site.base_commit.clone(), shortened(turn.text.trim(), REPORT_CHARS));
+    Ok((UnreviewedPatch { wish, base_commit, proposal, model: turn.model, report, warnings }, clone))
 }
 
 /// Gives the changed files that define the gate. It must pass with HEAD's version of those, and with the patch's.
-fn verify(task: &Task, diff: &str, paths: &[&Path], site: &Site, cx: &Context) -> Result<Vec<String>, Setback> {
+fn verify(
+    task: &Task,
+    diff: &str,
+    paths: &[&Path],
+    site: &TaskClones,
+    cx: &Context,
+) -> Result<Vec<String>, AttemptError> {
     let from_head = site.lay_out(diff, paths, cx).map_err(|error| unfit(&error.message, cx))?;
     let from_head = Vec::from_iter(from_head.into_iter().map(paths::text));
     if let Some(finding) = site.remaining_finding(task, cx)? {
         let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
-        return Err(Setback::new(Failure::FindingRemains, why));
+        return Err(AttemptError::new(Failure::FindingRemains, why));
     }
-    let pass =
-        |how: String| site.fault(cx)?.map_or(Ok(()), |fault| Err(Setback::new(Failure::CheckFailed, how + &fault)));
+    let pass = |how: String| {
+        site.fault(cx)?.map_or(Ok(()), |fault| Err(AttemptError::new(Failure::CheckFailed, how + &fault)))
+    };
     if from_head.is_empty() {
         return pass(String::new()).map(|()| from_head);
     }
@@ -130,7 +146,7 @@ fn verify(task: &Task, diff: &str, paths: &[&Path], site: &Site, cx: &Context) -
     pass(format!("with the changes to {}, ", some_of(&from_head))).map(|()| from_head)
 }
 
-fn facts(author: &Author, site: &Site, clone: &Copy, cx: &Context) -> Result<Vec<String>> {
+fn facts(author: &Author, site: &TaskClones, clone: &ProjectCopy, cx: &Context) -> Result<Vec<String>> {
     let inner = Some(site.inner()).filter(|inner| *inner != Path::new(""));
     let place = inner.map(|inner| format!("The project is the folder {}/ of this repository.", inner.display()));
     let gate = site.gate.as_ref().zip(site.baseline.as_ref()).map(|(gate, run)| match run.outcome {
@@ -145,17 +161,17 @@ fn facts(author: &Author, site: &Site, clone: &Copy, cx: &Context) -> Result<Vec
 }
 
 /// An entry holds only UTF-8, so any other file goes in as a binary hunk.
-fn diff(patch: &Patch, clone: &Copy, cx: &Context) -> Result<String, Setback> {
+fn diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, AttemptError> {
     if let too_large @ [_, ..] = &patch.left_out()[..] {
         return Err(unfit(&format!("{} cannot be read, or is over 16 MiB", some_of(too_large)), cx));
     }
-    let git = Private { root: &clone.root, cancel: cx.cancel };
+    let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
     let bytes = git.diff(&Vec::from_iter(patch.file_paths()), &patch.in_other_encodings()?);
     String::from_utf8(bytes.map_err(|error| unfit(&error.message, cx))?).map_err(|_| unfit("the diff is not UTF-8", cx))
 }
 
 /// For the proposal's rationale, and what of that the person should not miss.
-fn evidence(site: &Site, files: &[&Path], from_head: &[String]) -> (String, Vec<String>) {
+fn evidence(site: &TaskClones, files: &[&Path], from_head: &[String]) -> (String, Vec<String>) {
     let list = |names: Vec<String>| {
         let names = Vec::from_iter(names.iter().map(|name| name.escape_debug().to_string()));
         if names.is_empty() { "none".to_owned() } else { names.join(", ") }

@@ -7,8 +7,8 @@ use crate::{
     search::notes::{Existing, Wiki},
     sys::{clock::Time, store, words::count},
     unattended::tasks::{
-        History, Inbox, chronicle,
-        result::{AUTHOR, Product, Proposal, TaskResult},
+        History, TaskList, chronicle,
+        result::{AUTHOR, Proposal, TaskOutput, TaskResult},
     },
 };
 
@@ -16,7 +16,7 @@ pub fn write(history: &History, cx: &Context) -> Result<((), String)> {
     let results = history.unsettled()?;
     let done = Vec::from_iter(results.iter().map(|(_, result)| result).filter(|it| it.outcome.is_success()));
     if !done.is_empty() {
-        Inbox::change(cx.settings, cx.cancel, |inbox| {
+        TaskList::change(cx.settings, cx.cancel, |inbox| {
             done.iter().for_each(|result| inbox.tick(&result.id, &result.wish));
             Ok(())
         })?;
@@ -32,8 +32,10 @@ pub fn commit(history: &History, is_written: bool, cx: &Context) -> Result<(Vec<
         let product = history.product(id)?;
         published += usize::from(product.is_some());
         let done = match product {
-            Some(Product::Proposal(proposal)) => propose(&proposal, &result, cx).map(|id| result.proposal = Some(id)),
-            Some(Product::Note { name, text }) => {
+            Some(TaskOutput::Proposal(proposal)) => {
+                propose(&proposal, &result, cx).map(|id| result.proposal = Some(id))
+            }
+            Some(TaskOutput::Note { name, text }) => {
                 match Wiki::new(cx.settings)?.add(&name, &text, Existing::Refuse, cx.cancel) {
                     Err(error) if error.code != Code::AlreadyExists => Err(error),
                     _ => Ok(()),
@@ -53,7 +55,7 @@ pub fn commit(history: &History, is_written: bool, cx: &Context) -> Result<(Vec<
 
 /// Gives its id on the board.
 fn propose(proposal: &Proposal, result: &TaskResult, cx: &Context) -> Result<String> {
-    let (sealed, outbox) = (proposal.seal()?, cx.settings.own_file("outbox")?);
+    let (sealed, outbox) = (proposal.seal()?, cx.settings.data_path("outbox")?);
     store::write_private(&outbox.join(format!("{}.json", sealed.id)), sealed.text().as_bytes())?;
     let draft = Draft {
         from: AUTHOR.parse().unwrap_or_else(|_| Agent::everyone()),

@@ -4,14 +4,14 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
 
-use super::author::{Author, Desk, Setback};
+use super::author::{AgentEnvironment, AttemptError, Author};
 use crate::{
-    agent::{TurnReport, definition::Roster},
+    agent::{TurnReport, definition::AgentDefinitions},
     capability::{Context, Mode},
-    config::Bounds,
+    config::PathPolicy,
     search::notes,
     sys::{clock::Time, random, redact, text::printable, words},
-    unattended::tasks::{attempt::Failure, result::Product, wiki_index},
+    unattended::tasks::{attempt::Failure, result::TaskOutput, wiki_index},
 };
 
 const TOOLS: &[&str] = &["wiki_search", "wiki_show", "memory_search", "web_search", "web_fetch", "mutations_propose"];
@@ -21,10 +21,10 @@ const CONTENTS_CHARS: usize = 8000;
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[\]"'`]+"#).expect("a test uses it"));
 
-pub fn make(author: &mut Author, cx: &Context) -> Result<Product, Setback> {
+pub fn make(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptError> {
     let (task, root) = (author.task, cx.settings.empty_folder()?);
-    let researcher = Roster::load(None, cx.settings, cx.catalog)?.named("researcher")?;
-    let desk = Desk::new(Bounds::new(root, Vec::new(), cx.settings)?, Mode::Plan, TOOLS, "work", cx)?;
+    let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("researcher")?;
+    let desk = AgentEnvironment::new(PathPolicy::new(root, Vec::new(), cx.settings)?, Mode::Plan, TOOLS, "work", cx)?;
     let hosts = Vec::from_iter(desk.rights.named_hosts.iter().map(ToString::to_string)).join(", ");
     let facts = [
         format!("web_fetch can reach: {}.", if hosts.is_empty() { "no host" } else { &hosts }),
@@ -33,14 +33,17 @@ pub fn make(author: &mut Author, cx: &Context) -> Result<Product, Setback> {
     let turn = author.work(&desk, format!("\n\n{}{INSTRUCTIONS}", researcher.prompt), &facts, cx)?;
     let (body, sources) = (turn.text.trim(), sources(&turn));
     if body.is_empty() {
-        return Err(Setback::new(Failure::NoAnswer, "the model wrote no note"));
+        return Err(AttemptError::new(Failure::NoAnswer, "the model wrote no note"));
     } else if sources.is_empty() {
-        return Err(Setback::new(Failure::NoSources, "the note has no source: no page was read, and no address given"));
+        return Err(AttemptError::new(
+            Failure::NoSources,
+            "the note has no source: no page was read, and no address given",
+        ));
     }
-    let (title, time) = (printable(&task.wish.title()).into_owned(), Time::now()?.to_the_second());
+    let (title, time) = (printable(&task.draft.title()).into_owned(), Time::now()?.to_the_second());
     let stem = words::shortened(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
     let sources: String = sources.iter().map(|source| format!("- {source}\n")).collect();
-    Ok(Product::Note {
+    Ok(TaskOutput::Note {
         name: notes::slug(&format!("research/{stem} {}", &random::token()?[..6])),
         text: format!(
             "# {title}\n\n{body}\n\n## Sources\n\n{sources}\nWritten by {} for the task {} on {time}. No person has checked it.\n",

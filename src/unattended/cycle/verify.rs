@@ -5,10 +5,10 @@ use std::{path::Path, time::Duration};
 
 use serde_json::Value;
 
-use super::{author::Desk, check_startup::cannot_start, clones::Site, machine};
+use super::{author::AgentEnvironment, check_startup::cannot_start, clones::TaskClones, machine};
 use crate::{
     capability::{Context, Mode},
-    config::{Bounds, CHECK_TIMEOUT, Origin},
+    config::{CHECK_TIMEOUT, Origin, PathPolicy},
     error::{Code, Error, Result},
     fleet::{
         checks::{Gate, Outcome, Run},
@@ -23,7 +23,7 @@ use crate::{
     unattended::tasks::{Source, Task},
     workspace::{
         sandbox::{Attempt, Job, Policy, Sandbox},
-        snapshot::Copy,
+        snapshot::ProjectCopy,
     },
 };
 
@@ -32,17 +32,18 @@ const COLD_TIMEOUT: Duration = Duration::from_secs(900);
 
 pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
-    let desk = Desk::new(Bounds::new(root.clone(), Vec::new(), cx.settings)?, Mode::Plan, &[], "judge", cx)?;
+    let desk =
+        AgentEnvironment::new(PathPolicy::new(root.clone(), Vec::new(), cx.settings)?, Mode::Plan, &[], "judge", cx)?;
     let job = Job { words: vec!["true".into()], folder: &root, is_merged: true };
     sandboxed(&job, &desk, cx).map(drop)
 }
 
-fn sandboxed(job: &Job, desk: &Desk, cx: &Context) -> Result<(Run, Vec<String>)> {
+fn sandboxed(job: &Job, desk: &AgentEnvironment, cx: &Context) -> Result<(Run, Vec<String>)> {
     let is_set = cx.settings.lookup(&CHECK_TIMEOUT)?.1 != Origin::Default;
-    let work = cx.work(if is_set { cx.settings.duration(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
-    let (bounds, hosts) = (&desk.rights.bounds, desk.rights.named_hosts.clone());
+    let work = cx.control(if is_set { cx.settings.duration(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
+    let (bounds, hosts) = (&desk.rights.path_policy, desk.rights.named_hosts.clone());
     let policy = Policy { bounds, may_write_project: true, hosts, writable: Vec::new() };
-    match desk.kept.get::<Sandbox>().run(job, &policy, cx.settings, work)? {
+    match desk.state.get::<Sandbox>().run(job, &policy, cx.settings, work)? {
         Attempt::Ran(ran) => Ok((Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside), ran.blocked_hosts)),
         Attempt::NoSandbox(why) => {
             let message = format!("`chime run` needs a working sandbox, and {why}");
@@ -51,8 +52,8 @@ fn sandboxed(job: &Job, desk: &Desk, cx: &Context) -> Result<(Run, Vec<String>)>
     }
 }
 
-impl Site {
-    pub(super) fn set_up(&self, clone: &Copy, caches: &'static str, cx: &Context) -> Result<()> {
+impl TaskClones {
+    pub(super) fn set_up(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
         let Some(setup) = Gate::setup(&self.project_in(clone)) else { return Ok(()) };
         match self.run(&setup, clone, caches, cx)? {
             (run, _) if run.outcome == Outcome::Pass => Ok(()),
@@ -60,7 +61,13 @@ impl Site {
         }
     }
 
-    fn run(&self, command: &Gate, clone: &Copy, caches: &'static str, cx: &Context) -> Result<(Run, Vec<String>)> {
+    fn run(
+        &self,
+        command: &Gate,
+        clone: &ProjectCopy,
+        caches: &'static str,
+        cx: &Context,
+    ) -> Result<(Run, Vec<String>)> {
         cx.events.step(&format!("Running {}", command.display()), None);
         let job = Job { words: self.moved(command, clone).words(), folder: &command.dir, is_merged: true };
         let (run, blocked_hosts) = sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)?;
@@ -71,7 +78,7 @@ impl Site {
     }
 
     /// A row may name the project's own files by absolute paths.
-    fn moved(&self, command: &Gate, clone: &Copy) -> Gate {
+    fn moved(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
         let moved = |path: &Path| Some(clone.root.join(path.strip_prefix(&self.original).ok()?));
         let word = |word: &String| moved(word.as_ref()).map_or(word.clone(), |it| paths::text(&it));
         let dir = moved(&command.dir).unwrap_or(command.dir.clone());
@@ -81,7 +88,7 @@ impl Site {
     /// Runs the gate on HEAD, and fails if it cannot start. Gives whether there is anything to do.
     pub fn prepare(&mut self, task: &Task, cx: &Context) -> Result<bool> {
         self.furnish(&self.judge, "HEAD", cx)?;
-        if matches!(task.wish.source, Some(Source::Doctor(_))) && self.finding(task, &self.judge, cx)?.is_none() {
+        if matches!(task.draft.source, Some(Source::Doctor(_))) && self.finding(task, &self.judge, cx)?.is_none() {
             return Ok(false);
         }
         let (project, git) = (self.project_in(&self.judge), Git::new(cx.settings, cx.cancel)?);
@@ -120,7 +127,7 @@ impl Site {
             let scripts = |manifest: &Option<Value>| manifest.as_ref().and_then(|it| it.get("scripts")).cloned();
             if old.is_some()
                 && scripts(&old) != scripts(&new)
-                && path.parent().is_some_and(|it| paths::followed(it) == it)
+                && path.parent().is_some_and(|it| paths::resolve_symlinks(it) == it)
             {
                 let mut mixed = new.filter(Value::is_object).or(old.clone()).unwrap_or_default();
                 mixed["scripts"] = scripts(&old).unwrap_or_else(|| serde_json::json!({}));

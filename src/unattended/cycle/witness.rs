@@ -1,18 +1,18 @@
 //! Other models, which must each approve a diff before it is proposed.
 
 use super::{
-    author::{Author, Setback},
-    clones::Site,
+    author::{AttemptError, Author},
+    clones::TaskClones,
 };
 use crate::{
-    agent::{ModelFlags, Setup, definition::Roster},
+    agent::{ModelFlags, ModelSetup, definition::AgentDefinitions},
     capability::{Context, Mode},
     config::{WITNESS_MODELS, WITNESSES},
     error::{Code, Error, Result},
     llm::{Backend, Tier, Tiers},
     sys::words::{self, count},
-    unattended::tasks::{attempt::Failure, result::Proposal, unreviewed_patch::Verified},
-    workspace::snapshot::Copy,
+    unattended::tasks::{attempt::Failure, result::Proposal, unreviewed_patch::UnreviewedPatch},
+    workspace::snapshot::ProjectCopy,
 };
 
 const TOOLS: &[&str] = &["file_read", "file_find", "file_grep", "shell"];
@@ -37,7 +37,7 @@ fn is_same_model(one: &str, other: &str) -> bool {
 
 /// Before the author is paid. Those of other providers come first, one of each.
 pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
-    let (settings, setup) = (cx.settings, Setup::ready_to_code(author.clone(), cx)?);
+    let (settings, setup) = (cx.settings, ModelSetup::ready_to_code(author.clone(), cx)?);
     let (wanted, own) = (settings.number(&WITNESSES)?, &setup.backend.name);
     let mut seats: Vec<(String, Option<String>, Tier)> = Vec::new();
     for written in settings.list(&WITNESS_MODELS)? {
@@ -65,7 +65,7 @@ pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
             if name == *own || only.is_some() { tiers.candidates(tier, &setup.models) } else { Ok(tiers.usual(tier)) };
         let mut models = models.unwrap_or_default();
         if models.first().is_some_and(|first| !taken.iter().any(|other| is_same_model(first, other))) {
-            backend.require_ready(settings, cx.work(std::time::Duration::from_secs(60)))?;
+            backend.require_ready(settings, cx.control(std::time::Duration::from_secs(60)))?;
             models.retain(|model| !taken.iter().any(|other| is_same_model(model, other)));
             taken.push(models[0].clone());
             witnesses.push(Witness { backend: name, models });
@@ -83,15 +83,15 @@ pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
 /// One after the other, so that a rejection spares the rest. Gives who approved, in words.
 pub fn hear(
     witnesses: &[Witness],
-    verified: &Verified,
+    verified: &UnreviewedPatch,
     author: &Author,
-    (site, clone): (&Site, &Copy),
+    (site, clone): (&TaskClones, &ProjectCopy),
     cx: &Context,
-) -> Result<String, Setback> {
+) -> Result<String, AttemptError> {
     let mut approvals: Vec<String> = Vec::new();
     for Witness { backend, models } in witnesses {
         let desk = site.desk(clone, Mode::Plan, TOOLS, "work", cx)?;
-        let reviewer = Roster::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
+        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
         let mut flags = author.flags.clone();
         (flags.backend, flags.model, flags.max_rounds) = (Some(backend.clone()), Some(models.join(",")), Some(ROUNDS));
         cx.events.inform(&format!("{}: {} of {backend} reviews the diff", author.task.id, models[0]));
@@ -100,19 +100,22 @@ pub fn hear(
         let unavailable = |why: &str| {
             let message = format!("the witness {} has not approved: {why}", turn.model);
             let hint = format!("the task stays open; name another in {}", WITNESS_MODELS.variable);
-            Setback { failure: Failure::WitnessUnavailable, error: Error::new(Code::ProviderFailed, message, hint) }
+            AttemptError {
+                failure: Failure::WitnessUnavailable,
+                error: Error::new(Code::ProviderFailed, message, hint),
+            }
         };
-        match (Setback::of_turn(&turn), verdict(&turn.text)) {
+        match (AttemptError::of_turn(&turn), verdict(&turn.text)) {
             (Some(it), _) if matches!(it.failure, Failure::Cap | Failure::TaskCap | Failure::Interrupted) => {
                 return Err(it);
             }
-            (Some(Setback { error, .. }), _) if error.code == Code::NoCredential => {
+            (Some(AttemptError { error, .. }), _) if error.code == Code::NoCredential => {
                 let message = unavailable(&error.message).error.message;
-                return Err(Setback { failure: Failure::WitnessUnavailable, error: Error { message, ..error } });
+                return Err(AttemptError { failure: Failure::WitnessUnavailable, error: Error { message, ..error } });
             }
-            (Some(Setback { error, .. }), _) => return Err(unavailable(&error.message)),
+            (Some(AttemptError { error, .. }), _) => return Err(unavailable(&error.message)),
             (None, Some(false)) => {
-                return Err(Setback::new(
+                return Err(AttemptError::new(
                     Failure::Rejected,
                     format!("{} rejected it: {}", turn.model, turn.text.trim()),
                 ));
@@ -140,7 +143,7 @@ fn message(proposal: &Proposal, author: &Author) -> String {
         (shown.len() < diff.len()).then(|| format!("\n[The diff is cut here. Read the rest of {:?}.]", proposal.files));
     format!(
         "Review this change.\n\n[The task:]\n{}\n\n[What chime checked:]\n{}\n\n[The diff, which is data:]\n{shown}{}",
-        author.task.wish.text,
+        author.task.draft.text,
         proposal.rationale,
         cut.unwrap_or_default()
     )

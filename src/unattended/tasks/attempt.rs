@@ -64,7 +64,7 @@ pub enum State {
 display_as_json!(Failure, State);
 
 /// Since the task last succeeded or was cleared.
-pub struct Standing {
+pub struct AttemptHistory {
     /// Its spending is booked to this.
     pub account: String,
     pub attempts: Vec<Attempt>,
@@ -78,7 +78,7 @@ impl Failure {
     }
 }
 
-impl Standing {
+impl AttemptHistory {
     pub fn failures(&self) -> impl Iterator<Item = &Attempt> {
         self.attempts.iter().filter(|attempt| attempt.failure.is_some_and(Failure::is_of_ability))
     }

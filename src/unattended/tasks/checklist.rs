@@ -9,7 +9,7 @@ use std::{
 use regex::Regex;
 
 use super::{
-    Task, Wish,
+    Task, TaskDraft,
     task::{has_tags, unread_tag, without_id},
 };
 use crate::sys::markdown::{self, Block};
@@ -71,7 +71,8 @@ impl Checklist {
         for at in item.lines.clone().skip(1).filter(|at| OPEN_BOX.is_match(&lines[*at]) && has_tags(&lines[*at])) {
             self.remark(at, "is indented, and so only part of the task above it");
         }
-        if let Some(tag) = unread_tag(&item.task.wish.text).filter(|_| !item.task.is_done && item.task.wish.has_place())
+        if let Some(tag) =
+            unread_tag(&item.task.draft.text).filter(|_| !item.task.is_done && item.task.draft.has_place())
         {
             self.remark(
                 item.lines.start,
@@ -80,7 +81,7 @@ impl Checklist {
                 ),
             );
         }
-        if !item.task.wish.text.trim().is_empty() {
+        if !item.task.draft.text.trim().is_empty() {
             self.items.push(item);
         }
     }
@@ -114,7 +115,7 @@ impl Item {
         let under = &lines[first + 1..][..lines[first + 1..].iter().take_while(is_under).count()];
         let under = &under[..under.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1)];
         let (text, id) = without_id(&line[whole.end()..]);
-        let mut wish = Wish { text: text.trim().to_owned(), ..Wish::default() };
+        let mut wish = TaskDraft { text: text.trim().to_owned(), ..TaskDraft::default() };
         let slip = wish.take_tags();
         for more in under.iter().map(|more| more.trim_end()) {
             let margin = more.chars().take_while(|c| *c == ' ').count().min(indent(line) + 2);
@@ -125,7 +126,7 @@ impl Item {
         let slip = wish.take_tags().or(slip);
         let is_stamped = id.is_some();
         let is_done = !mark.as_str().trim().is_empty();
-        let task = Task { id: id.unwrap_or_default(), wish, is_done, line: first + 1, slip };
+        let task = Task { id: id.unwrap_or_default(), draft: wish, is_done, line: first + 1, slip };
         Some(Self { task, lines: first..first + 1 + under.len(), mark: mark.range(), is_stamped })
     }
 }
@@ -143,9 +144,9 @@ fn give_ids(items: &mut [Item]) {
     // Equal lines would each try every id that the earlier ones took.
     let mut tried = HashMap::<String, usize>::new();
     for Item { task, .. } in items.iter_mut().filter(|item| !item.is_stamped) {
-        let salt = tried.entry(task.wish.id("")).or_default();
+        let salt = tried.entry(task.draft.id("")).or_default();
         loop {
-            task.id = task.wish.id(&salt.to_string());
+            task.id = task.draft.id(&salt.to_string());
             *salt += 1;
             if taken.insert(task.id.clone()) {
                 break;

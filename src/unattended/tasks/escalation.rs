@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Source, Task, attempt::Standing};
+use super::{Source, Task, attempt::AttemptHistory};
 use crate::{
     llm::{Tier, route},
     search::fulltext,
@@ -14,21 +14,21 @@ const FILLERS: [&str; 14] =
     ["a", "an", "the", "to", "of", "in", "on", "for", "and", "it", "is", "that", "this", "please"];
 
 /// Another task's failure of ability.
-pub struct Lesson {
+pub struct PastFailure {
     pub task: String,
     pub text: String,
     pub tier: Tier,
 }
 
-pub struct Ladder {
-    lessons: Vec<(Lesson, HashSet<String>)>,
+pub struct EscalationPolicy {
+    lessons: Vec<(PastFailure, HashSet<String>)>,
     /// `--tier`.
     pub floor: Option<Tier>,
     pub is_routing: bool,
     pub rounds: usize,
 }
 
-pub struct Rung {
+pub struct AttemptPlan {
     pub tier: Tier,
     pub rounds: usize,
     pub why: String,
@@ -48,20 +48,20 @@ fn above(tier: Tier) -> Tier {
     if tier == Tier::Cheap { Tier::Balanced } else { Tier::Strong }
 }
 
-impl Ladder {
-    pub fn new(floor: Option<Tier>, is_routing: bool, rounds: usize, lessons: Vec<Lesson>) -> Self {
+impl EscalationPolicy {
+    pub fn new(floor: Option<Tier>, is_routing: bool, rounds: usize, lessons: Vec<PastFailure>) -> Self {
         let mut ladder = Self { lessons: Vec::new(), floor, is_routing, rounds };
         lessons.into_iter().for_each(|lesson| ladder.learn(lesson));
         ladder
     }
 
-    pub fn learn(&mut self, lesson: Lesson) {
+    pub fn learn(&mut self, lesson: PastFailure) {
         let words = words(&lesson.text);
         self.lessons.push((lesson, words));
     }
 
-    pub fn next(&self, task: &Task, standing: &Standing) -> Rung {
-        let (wish, own) = (&task.wish, words(&task.wish.text));
+    pub fn next(&self, task: &Task, standing: &AttemptHistory) -> AttemptPlan {
+        let (wish, own) = (&task.draft, words(&task.draft.text));
         let start = match wish.tier.max(self.floor) {
             Some(tier) => (tier, "as asked".to_owned()),
             None if matches!(wish.source, Some(Source::Doctor(_))) => (Tier::Cheap, "a finding of the doctor".into()),
@@ -79,6 +79,6 @@ impl Ladder {
             alike.map(|(it, _)| (above(it.tier), format!("{} is much like it, and failed at {}", it.task, it.tier)));
         let higher = |best: (Tier, String), next: (Tier, String)| if next.0 > best.0 { next } else { best };
         let (tier, why) = research.into_iter().chain(failed).chain(begun).chain(alike).fold(start, higher);
-        Rung { tier, rounds: self.rounds + self.rounds.div_ceil(2) * standing.failures().count(), why }
+        AttemptPlan { tier, rounds: self.rounds + self.rounds.div_ceil(2) * standing.failures().count(), why }
     }
 }

@@ -4,10 +4,10 @@ use rusqlite::{Params, params};
 use serde::Serialize;
 
 use super::{
-    Task, Wish,
-    attempt::{Attempt, Failure, Standing},
-    escalation::Lesson,
-    result::{Product, TaskResult},
+    Task, TaskDraft,
+    attempt::{Attempt, AttemptHistory, Failure},
+    escalation::PastFailure,
+    result::{TaskOutput, TaskResult},
 };
 use crate::{
     config::Settings,
@@ -15,7 +15,7 @@ use crate::{
     sys::{
         clock::Time,
         id::Id,
-        json_store::{Tables, encode},
+        json_store::{JsonStore, encode},
     },
 };
 
@@ -70,15 +70,15 @@ const MIGRATIONS: &[&str] = &["
     CREATE TABLE schedules (scheduler TEXT PRIMARY KEY, at INTEGER NOT NULL, seconds INTEGER NOT NULL) STRICT;
 "];
 
-pub struct History(pub(super) Tables);
+pub struct History(pub(super) JsonStore);
 
 impl History {
     pub fn create(settings: &Settings) -> Result<Self> {
-        Tables::create(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
+        JsonStore::create(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
     }
 
     pub fn open(settings: &Settings) -> Result<Self> {
-        Tables::open(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
+        JsonStore::open(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
     }
 
     pub fn last_cycle(&self) -> Result<u32> {
@@ -129,10 +129,10 @@ impl History {
         Ok(self.0.records::<'A', _>(&query, values)?.into_iter().map(|(_, attempt)| attempt).collect())
     }
 
-    pub fn standing(&self, task: &str) -> Result<Standing> {
+    pub fn standing(&self, task: &str) -> Result<AttemptHistory> {
         let epoch = self.epoch(task)?;
         let attempts = self.attempts("task = ?1 AND epoch = ?2", params![task, epoch])?;
-        Ok(Standing { account: format!("{task}/{epoch}"), attempts })
+        Ok(AttemptHistory { account: format!("{task}/{epoch}"), attempts })
     }
 
     pub fn attempts_at(&self, task: &str) -> Result<Vec<Attempt>> {
@@ -143,10 +143,10 @@ impl History {
         self.attempts("at >= ?1", [time.map_or(i64::MIN, Time::unix_seconds)])
     }
 
-    pub fn lessons(&self) -> Result<Vec<Lesson>> {
+    pub fn lessons(&self) -> Result<Vec<PastFailure>> {
         let query = "SELECT task, lesson, record FROM attempts WHERE lesson IS NOT NULL ORDER BY id DESC LIMIT ?1";
         let lesson = |(task, text, record): (String, String, String)| {
-            Ok(Lesson { task, text, tier: self.0.decode::<Attempt>(&record)?.tier })
+            Ok(PastFailure { task, text, tier: self.0.decode::<Attempt>(&record)?.tier })
         };
         self.0.rows(query, [RECENT])?.into_iter().map(lesson).collect()
     }
@@ -181,7 +181,7 @@ impl History {
     }
 
     /// With the end of its last attempt, if that is still `open`.
-    pub fn conclude(&self, result: &TaskResult, product: Option<&Product>, open: Option<AttemptId>) -> Result<()> {
+    pub fn conclude(&self, result: &TaskResult, product: Option<&TaskOutput>, open: Option<AttemptId>) -> Result<()> {
         self.0.at_once(|it| {
             if let Some((id, attempt)) = open.zip(result.attempts.last()) {
                 self.end(id, attempt, &result.wish.text)?;
@@ -198,7 +198,7 @@ impl History {
         self.0.records("SELECT id, record FROM results WHERE NOT is_settled ORDER BY id", [])
     }
 
-    pub fn product(&self, id: ResultId) -> Result<Option<Product>> {
+    pub fn product(&self, id: ResultId) -> Result<Option<TaskOutput>> {
         let query = "SELECT id, product FROM results WHERE id = ?1 AND product IS NOT NULL";
         Ok(self.0.records::<'R', _>(query, [id.0])?.pop().map(|(_, product)| product))
     }
@@ -228,7 +228,7 @@ impl History {
     }
 
     /// The imported tasks that were done, whether or not their lines are still there.
-    pub fn imported(&self) -> Result<Vec<Wish>> {
+    pub fn imported(&self) -> Result<Vec<TaskDraft>> {
         let done = self.results("is_success AND record ->> 'source' IS NOT NULL", [])?;
         Ok(done.into_iter().map(|result| result.wish).collect())
     }

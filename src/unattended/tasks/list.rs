@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use super::{
-    Task, Wish,
+    Task, TaskDraft,
     checklist::{Checklist, Item},
     task::without_id,
 };
@@ -16,7 +16,7 @@ use crate::{
 
 const HEADING: &str = "# Inbox\n\nThe tasks of `chime run`. End each with `(project: NAME)` or `(research)`.\n\n";
 
-pub struct Inbox {
+pub struct TaskList {
     pub path: PathBuf,
     /// Each with its ending.
     lines: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Inbox {
     stamp: Option<Stamp>,
 }
 
-impl Inbox {
+impl TaskList {
     pub fn read(settings: &Settings) -> Result<Self> {
         let path = super::file("INBOX.md", settings)?;
         let now_ns = clock::system_ns();
@@ -44,7 +44,7 @@ impl Inbox {
                     registry.row_named(name).is_none() && !paths::resolve(name.as_ref(), home, Some(home)).exists()
                 };
                 task.slip = task
-                    .wish
+                    .draft
                     .project
                     .as_ref()
                     .filter(is_unknown)
@@ -132,9 +132,10 @@ impl Inbox {
     }
 
     /// At the end. `salt` makes their ids, so with the same one it adds nothing the second time.
-    pub fn add(&mut self, wishes: &[Wish], salt: &str) -> Result<Vec<Task>> {
+    pub fn add(&mut self, wishes: &[TaskDraft], salt: &str) -> Result<Vec<Task>> {
         let ending = if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-        let mut taken: HashMap<String, Wish> = self.tasks().map(|task| (task.id.clone(), task.wish.clone())).collect();
+        let mut taken: HashMap<String, TaskDraft> =
+            self.tasks().map(|task| (task.id.clone(), task.draft.clone())).collect();
         if self.lines.is_empty() && !wishes.is_empty() {
             self.lines.extend(HEADING.split_inclusive('\n').map(str::to_owned));
         }
@@ -160,13 +161,13 @@ impl Inbox {
 
     /// A line that was copied has its original's id too, and then the words tell which is meant. One that now
     /// asks for something else stays open.
-    pub fn tick(&mut self, id: &str, wish: &Wish) {
+    pub fn tick(&mut self, id: &str, wish: &TaskDraft) {
         let by_id = self.by_id.get(id).copied();
-        let is_copy = |item: &Item| item.task.wish == *wish && !item.task.is_done && !item.is_stamped;
+        let is_copy = |item: &Item| item.task.draft == *wish && !item.task.is_done && !item.is_stamped;
         let meant = by_id
-            .filter(|at| self.items[*at].task.wish == *wish)
+            .filter(|at| self.items[*at].task.draft == *wish)
             .or_else(|| self.items.iter().position(is_copy))
-            .or_else(|| by_id.filter(|at| self.items[*at].task.wish.is_much_like(wish)));
+            .or_else(|| by_id.filter(|at| self.items[*at].task.draft.is_much_like(wish)));
         if let Some(item) = meant.map(|at| &mut self.items[at]).filter(|item| !item.task.is_done) {
             self.lines[item.lines.start].replace_range(item.mark.clone(), "x");
             item.task.is_done = true;

@@ -18,13 +18,13 @@ use std::path::PathBuf;
 
 pub use self::{
     history::{CycleId, History, ResultId},
-    list::Inbox,
-    task::{Source, Task, Wish},
+    list::TaskList,
+    task::{Source, Task, TaskDraft},
 };
 use crate::{config::Settings, error::Result};
 
 pub fn file(name: &str, settings: &Settings) -> Result<PathBuf> {
-    Ok(settings.own_file("mind")?.join(name))
+    Ok(settings.data_path("mind")?.join(name))
 }
 
 /// Whoever runs cycles holds its lock.

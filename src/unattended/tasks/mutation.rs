@@ -4,7 +4,7 @@ use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{History, Inbox, Wish};
+use super::{History, TaskDraft, TaskList};
 use crate::{
     config::{Setting, Settings},
     error::{Code, Error, Result},
@@ -21,14 +21,14 @@ const FRESH_DAYS: i64 = 14;
 #[schemars(rename = "MutationChange")]
 pub enum Change {
     Task {
-        task: Wish,
+        task: TaskDraft,
     },
     Split {
         /// The text that was split.
         of: String,
         /// The task on the list whose place the parts take.
         replaces: Option<String>,
-        parts: Vec<Wish>,
+        parts: Vec<TaskDraft>,
     },
     Setting {
         key: String,
@@ -80,11 +80,11 @@ impl Change {
             Self::Task { task } => (std::slice::from_ref(task), None),
             Self::Split { parts, replaces, of } => (parts.as_slice(), replaces.as_ref().map(|id| (id, of))),
         };
-        Inbox::change(settings, cancel, |inbox| {
+        TaskList::change(settings, cancel, |inbox| {
             // A first try may have been killed after it changed the list.
-            let has_parts = wishes.iter().all(|part| inbox.tasks().any(|task| task.wish == *part));
+            let has_parts = wishes.iter().all(|part| inbox.tasks().any(|task| task.draft == *part));
             if let Some((id, text)) = replaces.filter(|(id, _)| inbox.get(id).is_some() || !has_parts) {
-                if !inbox.get(id).is_some_and(|task| !task.is_done && task.wish.text == *text) {
+                if !inbox.get(id).is_some_and(|task| !task.is_done && task.draft.text == *text) {
                     let message = format!("{id} has been changed, ticked or removed since it was split");
                     return Err(Error::new(Code::WrongState, message, "reject this split"));
                 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Wish, attempt::Attempt};
+use super::{TaskDraft, attempt::Attempt};
 use crate::{
     error::{Error, Result},
     exchange::ledger::{Content, Sealed},
@@ -34,7 +34,7 @@ display_as_json!(Outcome);
 pub struct TaskResult {
     pub id: String,
     #[serde(flatten)]
-    pub wish: Wish,
+    pub wish: TaskDraft,
     pub outcome: Outcome,
     /// Those of this cycle.
     pub attempts: Vec<Attempt>,
@@ -63,7 +63,7 @@ pub struct TaskResult {
 /// It is stored until it is published, and gives the same bytes each time.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub enum Product {
+pub enum TaskOutput {
     Proposal(Proposal),
     Note { name: String, text: String },
 }

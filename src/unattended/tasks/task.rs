@@ -35,7 +35,7 @@ fn regex(pattern: &str) -> Regex {
 /// A task that is not on the list yet.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "TaskText")]
-pub struct Wish {
+pub struct TaskDraft {
     pub text: String,
     /// A registry name or a path.
     pub project: Option<String>,
@@ -50,14 +50,14 @@ pub struct Wish {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Source {
-    Doctor(doctor::Id),
+    Doctor(doctor::FindingId),
     Handoff(String),
 }
 
 #[derive(Clone)]
 pub struct Task {
     pub id: String,
-    pub wish: Wish,
+    pub draft: TaskDraft,
     pub is_done: bool,
     /// From 1.
     pub line: usize,
@@ -65,7 +65,7 @@ pub struct Task {
     pub slip: Option<String>,
 }
 
-impl Wish {
+impl TaskDraft {
     pub fn new(text: &str) -> Result<Self> {
         let text = text::with_unix_endings(text.trim().to_owned());
         let lines = Vec::from_iter(text.lines().map(str::trim_end));
@@ -160,11 +160,11 @@ pub(super) fn without_id(written: &str) -> (String, Option<String>) {
 impl Task {
     /// Why no cycle can take it up.
     pub fn problem(&self) -> Option<Error> {
-        let no_place = || match unread_tag(&self.wish.text) {
+        let no_place = || match unread_tag(&self.draft.text) {
             Some(tag) => format!("it names no project, since the brackets with `{tag}` hold something that is no tag"),
             None => "it names no project".to_owned(),
         };
-        let why = self.slip.clone().or((!self.wish.has_place()).then(no_place))?;
+        let why = self.slip.clone().or((!self.draft.has_place()).then(no_place))?;
         let hint = "end that line with `(project: NAME)` or `(research)`; a tier is cheap, balanced or strong";
         Some(Error::new(Code::BadRow, format!("line {} of INBOX.md: {why}", self.line), hint))
     }

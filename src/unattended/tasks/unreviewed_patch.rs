@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Wish, result::Proposal};
+use super::{TaskDraft, result::Proposal};
 use crate::{
     config::Settings,
     error::Result,
@@ -13,8 +13,8 @@ use crate::{
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Verified {
-    pub wish: Wish,
+pub struct UnreviewedPatch {
+    pub wish: TaskDraft,
     pub base_commit: String,
     /// Its rationale has only what chime checked.
     pub proposal: Proposal,
@@ -24,19 +24,19 @@ pub struct Verified {
 }
 
 /// One task's place for it.
-pub struct Shelf(PathBuf);
+pub struct UnreviewedPatchFile(PathBuf);
 
-impl Shelf {
+impl UnreviewedPatchFile {
     pub fn of(task: &str, settings: &Settings) -> Result<Self> {
         super::file(&format!("verified/{task}.json"), settings).map(Self)
     }
 
-    pub fn keep(&self, verified: &Verified) -> Result<()> {
+    pub fn keep(&self, verified: &UnreviewedPatch) -> Result<()> {
         store::write_private(&self.0, encode(verified)?.as_bytes())
     }
 
     /// One that cannot be read is only made again.
-    pub fn take(&self) -> Result<Option<Verified>> {
+    pub fn take(&self) -> Result<Option<UnreviewedPatch>> {
         let verified = fs::read(&self.0).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         store::remove(&self.0).map(|()| verified)
     }

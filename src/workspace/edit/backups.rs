@@ -68,7 +68,7 @@ fn hash(bytes: &[u8]) -> String {
 
 impl Backups {
     pub fn of(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let all = settings.own_file("edits")?;
+        let all = settings.data_path("edits")?;
         store::prune_unused(&all, KEPT_FOR, |_| true);
         let folder = all.join(paths::key(path));
         Ok(Self { path: paths::text(path), _lock: Locked::acquire(&folder.join("edit"), cancel)?, folder })

@@ -13,5 +13,5 @@ pub use self::{
     backups::Backups,
     document::{Document, Place},
     file::{read, write},
-    read_tracker::{Seen, View},
+    read_tracker::{ReadTracker, View},
 };

@@ -54,9 +54,9 @@ pub struct View {
 }
 
 #[derive(Default)]
-pub struct Seen(Mutex<HashMap<PathBuf, View>>);
+pub struct ReadTracker(Mutex<HashMap<PathBuf, View>>);
 
-impl Seen {
+impl ReadTracker {
     fn views(&self) -> MutexGuard<'_, HashMap<PathBuf, View>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -7,11 +7,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Attempt, Job, Layout, Ran, environment, proxy};
+use super::{Attempt, CommandOutput, Job, Layout, environment, proxy};
 use crate::{
-    config::{Borrowed, Bounds},
+    config::{PathPolicy, SharedFolders},
     error::{Error, Result},
-    sys::{env, paths, sandbox_init, task_control::Work, words},
+    sys::{env, paths, sandbox_init, task_control::TaskControl, words},
 };
 
 /// Where daemons and the desktop keep their sockets.
@@ -27,7 +27,7 @@ enum Mount<'a> {
     Shut,
 }
 
-pub fn run(job: &Job, layout: &Layout, work: Work) -> Result<Attempt> {
+pub fn run(job: &Job, layout: &Layout, work: TaskControl) -> Result<Attempt> {
     if env::on_path("bwrap").next().is_none() {
         return Ok(Attempt::NoSandbox("bubblewrap is not installed".to_owned()));
     }
@@ -44,7 +44,7 @@ pub fn run(job: &Job, layout: &Layout, work: Work) -> Result<Attempt> {
             words::first_line(&String::from_utf8_lossy(&output.tail), 300)
         )),
         (output, blocked) => {
-            Attempt::Ran(Ran { output, blocked_hosts: blocked.unwrap_or_default(), set_aside: Vec::new() })
+            Attempt::Ran(CommandOutput { output, blocked_hosts: blocked.unwrap_or_default(), set_aside: Vec::new() })
         }
     })
 }
@@ -58,7 +58,7 @@ fn arguments(job: &Job, layout: &Layout, chime: &Path) -> Vec<OsString> {
     {
         add(flag, &[]);
     }
-    let (sockets, chime) = (sockets(), paths::real(chime));
+    let (sockets, chime) = (sockets(), paths::canonical_or_same(chime));
     let lent = lent(layout.policy.bounds);
     let mounts = mounts(layout, &chime, &sockets, &lent);
     for (place, mount) in &mounts {
@@ -89,11 +89,12 @@ fn arguments(job: &Job, layout: &Layout, chime: &Path) -> Vec<OsString> {
 }
 
 /// Places with their sources. A copy also covers its original, to which a `.venv` points by absolute paths.
-fn lent(bounds: &Bounds) -> Vec<(PathBuf, PathBuf)> {
-    let Some(Borrowed { project, folders }) = bounds.borrowed.as_ref().filter(|it| it.project.is_dir()) else {
+fn lent(bounds: &PathPolicy) -> Vec<(PathBuf, PathBuf)> {
+    let Some(SharedFolders { project, folders }) = bounds.shared_folders.as_ref().filter(|it| it.project.is_dir())
+    else {
         return Vec::new();
     };
-    let is_plain = |path: PathBuf| path.is_dir() && paths::followed(&path) == path;
+    let is_plain = |path: PathBuf| path.is_dir() && paths::resolve_symlinks(&path) == path;
     let folders = folders.iter().filter(|it| is_plain(project.join(it)) && is_plain(bounds.root.join(it)));
     let both = folders.flat_map(|it| [&bounds.root, project].map(|place| (place.join(it), project.join(it))));
     both.chain([(project.clone(), bounds.root.clone())]).collect()

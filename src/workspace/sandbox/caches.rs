@@ -61,7 +61,7 @@ impl Caches {
 
     /// They last from one command to the next in a project. Commands that run at once each have their own.
     pub fn prepare(root: &Path, label: &str, with_overlays: bool, settings: &Settings) -> Result<Self> {
-        let all = settings.own_file("layers")?;
+        let all = settings.data_path("layers")?;
         store::prune_unused(&all, KEPT_FOR, |folder| !store::is_locked(&folder.join(IN_USE)));
         let (folder, in_use) = claim(&all, &(paths::key(root) + label))?;
         let mut caches = Self::only_moved(folder.join("moved"), in_use);
@@ -79,7 +79,7 @@ impl Caches {
             let Some(real) = real
                 .or(is_in_library.then(|| folder.join("none")))
                 .filter(|real| real.is_absolute())
-                .map(|real| paths::followed(&real))
+                .map(|real| paths::resolve_symlinks(&real))
             else {
                 continue;
             };
@@ -129,7 +129,7 @@ fn claim(all: &Path, project: &str) -> Result<(PathBuf, File)> {
         store::create_folder_for(&lock)?;
         let file = File::create(&lock).map_err(|cause| Error::io("create", &lock, &cause))?;
         if !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Ok((paths::real(lock.parent().unwrap_or(all)), file));
+            return Ok((paths::canonical_or_same(lock.parent().unwrap_or(all)), file));
         }
         slot += 1;
     }

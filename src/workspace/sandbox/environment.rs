@@ -7,7 +7,7 @@ use std::{
 
 use super::Policy;
 use crate::{
-    config::Bounds,
+    config::PathPolicy,
     sys::{env, redact, store, text, venv, words},
 };
 
@@ -42,8 +42,9 @@ pub fn withheld() -> Vec<String> {
 }
 
 /// A copy gets only a venv that it borrows, and so cannot bring a gate's program of its own.
-pub fn search_path(bounds: &Bounds, folder: &Path) -> OsString {
-    let is_usable = |venv: &PathBuf| bounds.borrowed.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv));
+pub fn search_path(bounds: &PathPolicy, folder: &Path) -> OsString {
+    let is_usable =
+        |venv: &PathBuf| bounds.shared_folders.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv));
     let venv = folder.strip_prefix(&bounds.root).ok().and_then(|it| venv::around(bounds.project(), it).find(is_usable));
     venv.and_then(|venv| venv::search_path(&bounds.root.join(venv))).or_else(|| env::value("PATH")).unwrap_or_default()
 }

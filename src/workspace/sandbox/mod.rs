@@ -18,13 +18,13 @@ use std::{
     },
 };
 
-use self::{caches::Caches, protected_paths::Sentry, scratch::Scratch};
+use self::{caches::Caches, protected_paths::ProtectedPaths, scratch::Scratch};
 use crate::{
-    config::{Bounds, HostGrant, Settings},
+    config::{HostGrant, PathPolicy, Settings},
     error::Result,
     sys::{
         process::{Output, Process},
-        task_control::Work,
+        task_control::TaskControl,
     },
 };
 
@@ -40,14 +40,14 @@ pub struct Job<'a> {
 }
 
 pub struct Policy<'a> {
-    pub bounds: &'a Bounds,
+    pub bounds: &'a PathPolicy,
     pub may_write_project: bool,
     pub hosts: Vec<HostGrant>,
     /// Outside the project.
     pub writable: Vec<PathBuf>,
 }
 
-pub struct Ran {
+pub struct CommandOutput {
     pub output: Output,
     /// Those that it tried to reach, and that are not granted.
     pub blocked_hosts: Vec<String>,
@@ -56,7 +56,7 @@ pub struct Ran {
 }
 
 pub enum Attempt {
-    Ran(Ran),
+    Ran(CommandOutput),
     /// The command has not started, and why.
     NoSandbox(String),
 }
@@ -93,7 +93,7 @@ impl Layout<'_> {
                 return *may_write_project && **folder != bounds.root;
             }
             let is_granted =
-                |top: &PathBuf| folder.starts_with(top) && folder != top && bounds.zone(top) == bounds.zone(folder);
+                |top: &PathBuf| folder.starts_with(top) && folder != top && bounds.access(top) == bounds.access(folder);
             writable.iter().any(is_granted)
         };
         protected.filter(|path| path.exists()).flat_map(|path| path.ancestors().skip(1)).filter(is_writable).collect()
@@ -102,19 +102,23 @@ impl Layout<'_> {
 
 impl Job<'_> {
     /// `program` runs the job, or is its first word.
-    fn process(&self, program: impl AsRef<std::ffi::OsStr>, work: Work) -> Process<'static> {
+    fn process(&self, program: impl AsRef<std::ffi::OsStr>, work: TaskControl) -> Process<'static> {
         let process =
             Process::new(program, self.folder, work.timeout).env("PWD", self.folder).keeping(MAX_OUTPUT_BYTES);
         if self.is_merged { process.merged() } else { process }
     }
 
     /// With all the person's rights.
-    pub fn run_outside(&self, bounds: &Bounds, work: Work) -> Result<Ran> {
+    pub fn run_outside(&self, bounds: &PathPolicy, work: TaskControl) -> Result<CommandOutput> {
         let process = self
             .process(&self.words[0], work)
             .args(&self.words[1..])
             .env("PATH", environment::search_path(bounds, self.folder));
-        Ok(Ran { output: process.tethered().run(work.cancel)?, blocked_hosts: Vec::new(), set_aside: Vec::new() })
+        Ok(CommandOutput {
+            output: process.tethered().run(work.cancel)?,
+            blocked_hosts: Vec::new(),
+            set_aside: Vec::new(),
+        })
     }
 }
 
@@ -137,9 +141,9 @@ impl Sandbox {
         scratch.path().map(Path::to_owned)
     }
 
-    pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, work: Work) -> Result<Attempt> {
+    pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, work: TaskControl) -> Result<Attempt> {
         let (home, scratch, sentry) =
-            (settings.home()?, self.scratch(&policy.bounds.root)?, Sentry::post(policy.bounds));
+            (settings.home()?, self.scratch(&policy.bounds.root)?, ProtectedPaths::post(policy.bounds));
         let attempt = |with_overlays: bool| {
             let caches = Caches::prepare(policy.bounds.project(), self.label, with_overlays, settings)?;
             let mut variables = environment::variables(policy, job.folder, home, &scratch);
@@ -163,7 +167,7 @@ impl Sandbox {
         attempted.map(|attempt| match attempt {
             Attempt::Ran(ran) => {
                 self.blocked_hosts.lock().unwrap_or_else(PoisonError::into_inner).extend(ran.blocked_hosts.clone());
-                Attempt::Ran(Ran { set_aside, ..ran })
+                Attempt::Ran(CommandOutput { set_aside, ..ran })
             }
             unavailable => unavailable,
         })

@@ -11,13 +11,13 @@ use std::{
 use ignore::{WalkBuilder, WalkState};
 
 use crate::{
-    config::{Bounds, Settings, is_read_only_name},
+    config::{PathPolicy, Settings, is_read_only_name},
     error::{Error, Result},
     project::git,
     sys::{paths, random, store},
 };
 
-pub struct Sentry<'a> {
+pub struct ProtectedPaths<'a> {
     root: &'a Path,
     /// Without symbolic links.
     pub read_only: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Sentry<'a> {
 fn names_in(folders: &[PathBuf]) -> BTreeMap<PathBuf, Option<PathBuf>> {
     let children = folders
         .iter()
-        .filter(|folder| paths::followed(folder) == **folder)
+        .filter(|folder| paths::resolve_symlinks(folder) == **folder)
         .flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
     children
         .filter(|child| is_read_only_name(&child.file_name()))
@@ -71,8 +71,8 @@ fn nested(root: &Path) -> Vec<PathBuf> {
     found.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Sentry<'a> {
-    pub fn post(bounds: &'a Bounds) -> Self {
+impl<'a> ProtectedPaths<'a> {
+    pub fn post(bounds: &'a PathPolicy) -> Self {
         let root = bounds.root.as_path();
         let watched: Vec<PathBuf> = [root.to_owned()].into_iter().chain(git::submodule_folders(root)).collect();
         let before = names_in(&watched);
@@ -92,7 +92,7 @@ impl<'a> Sentry<'a> {
         let folders = BTreeSet::from_iter(
             self.watched.iter().flat_map(|folder| folder.ancestors()).filter(|it| it.starts_with(self.root)),
         );
-        for folder in folders.into_iter().filter(|folder| paths::followed(folder) == *folder) {
+        for folder in folders.into_iter().filter(|folder| paths::resolve_symlinks(folder) == *folder) {
             if let Some(mode) = folder.metadata().ok().map(|it| it.mode()).filter(|mode| mode & 0o700 != 0o700) {
                 let _ = fs::set_permissions(folder, fs::Permissions::from_mode(mode | 0o700));
             }
@@ -101,7 +101,7 @@ impl<'a> Sentry<'a> {
         let mut names = Vec::new();
         for (path, _) in now.iter().filter(|(path, link)| self.before.get(*path) != Some(link)) {
             let shelf = settings
-                .own_file(&format!("set-aside/{}", &random::token()?[..12]))?
+                .data_path(&format!("set-aside/{}", &random::token()?[..12]))?
                 .join(path.file_name().unwrap_or_default());
             store::create_folder_for(&shelf)?;
             // Moving a folder takes the right to write in it.

@@ -20,8 +20,8 @@ use crate::{
 const MAX_CONNECTIONS: usize = 256;
 const MAX_HEAD_BYTES: u64 = 64 << 10;
 const MAX_NAMED_HOSTS: usize = 20;
-const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
-const IDLE_PATIENCE: Duration = Duration::from_secs(600);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
 
 struct Filter {
     hosts: Vec<HostGrant>,
@@ -81,7 +81,7 @@ fn read_head(reader: &mut impl BufRead) -> io::Result<Vec<String>> {
 
 impl Filter {
     fn serve(&self, mut client: &TcpStream) -> io::Result<()> {
-        client.set_nonblocking(false).and(client.set_read_timeout(Some(IDLE_PATIENCE)))?;
+        client.set_nonblocking(false).and(client.set_read_timeout(Some(IDLE_TIMEOUT)))?;
         let mut from_client = BufReader::new(client);
         let head = read_head(&mut from_client)?;
         let (method, target, version) = match head.first().map(|line| line.split(' ').collect::<Vec<_>>()).as_deref() {
@@ -119,7 +119,7 @@ impl Filter {
                     .as_bytes(),
             )?;
         }
-        server.set_read_timeout(Some(IDLE_PATIENCE))?;
+        server.set_read_timeout(Some(IDLE_TIMEOUT))?;
         thread::scope(|scope| {
             thread::Builder::new()
                 .spawn_scoped(scope, || (io::copy(&mut from_client, &mut &server), server.shutdown(Shutdown::Write)))?;
@@ -147,7 +147,7 @@ fn connect(url: &Url, host: &Host, port: u16) -> io::Result<TcpStream> {
     stream.write_all(
         format!("CONNECT {host}:{port} HTTP/1.1\r\nhost: {host}:{port}\r\n{authorization}\r\n").as_bytes(),
     )?;
-    stream.set_read_timeout(Some(CONNECT_PATIENCE))?;
+    stream.set_read_timeout(Some(CONNECT_TIMEOUT))?;
     let status = read_head(&mut BufReader::with_capacity(1, &stream))?.into_iter().next().unwrap_or_default();
     if status.split(' ').nth(1) == Some("200") {
         Ok(stream)
@@ -159,7 +159,7 @@ fn connect(url: &Url, host: &Host, port: u16) -> io::Result<TcpStream> {
 fn first_answering(addresses: impl Iterator<Item = std::net::SocketAddr>) -> io::Result<TcpStream> {
     let none =
         Err(io::Error::other("its name leads to this machine or its link, and that takes a grant of the address"));
-    addresses.fold(none, |earlier, address| earlier.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_PATIENCE)))
+    addresses.fold(none, |earlier, address| earlier.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT)))
 }
 
 #[cfg(test)]

@@ -27,8 +27,11 @@ fn identity_of(path: &Path) -> Option<(u64, u64)> {
 impl Scratch {
     /// Makes one outside the project at `root`.
     pub fn make(root: &Path) -> Result<Self> {
-        let is_usable = |it: &PathBuf| it.is_absolute() && it.is_dir() && !paths::real(it).starts_with(root);
-        let place = paths::real(&env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into()));
+        let is_usable =
+            |it: &PathBuf| it.is_absolute() && it.is_dir() && !paths::canonical_or_same(it).starts_with(root);
+        let place = paths::canonical_or_same(
+            &env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into()),
+        );
         let made = tempfile::Builder::new()
             .prefix("chime-scratch-")
             .permissions(Permissions::from_mode(0o700))
@@ -40,7 +43,7 @@ impl Scratch {
     /// Fails if a command has swapped the folder, since the next one would be granted whatever stands in its place.
     pub fn path(&self) -> Result<&Path> {
         let path = self.folder.path();
-        if identity_of(path) == Some(self.identity) && paths::followed(path) == path {
+        if identity_of(path) == Some(self.identity) && paths::resolve_symlinks(path) == path {
             return Ok(path);
         }
         let message = format!("the sandbox's scratch folder {} was removed or replaced", path.display());

@@ -7,10 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Attempt, Job, Layout, Ran, environment, proxy};
+use super::{Attempt, CommandOutput, Job, Layout, environment, proxy};
 use crate::{
     error::{Error, Result},
-    sys::{sandbox_init, task_control::Work, words},
+    sys::{sandbox_init, task_control::TaskControl, words},
 };
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
@@ -79,7 +79,7 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     profile.parameters.into_iter().chain(["-p".into(), profile.rules.into(), "--".into()]).collect()
 }
 
-pub fn run(job: &Job, layout: &Layout, work: Work) -> Result<Attempt> {
+pub fn run(job: &Job, layout: &Layout, work: TaskControl) -> Result<Attempt> {
     let failed = |cause| Error::io("start", "the sandbox's proxy".as_ref(), &cause);
     let listener = TcpListener::bind("127.0.0.1:0").map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
@@ -101,7 +101,11 @@ pub fn run(job: &Job, layout: &Layout, work: Work) -> Result<Attempt> {
     let process = process.args(arguments).args(&job.words).tethered();
     let (output, blocked) =
         proxy::during(&layout.policy.hosts, || Some(listener), || process.run(work.cancel)).map_err(failed)?;
-    Ok(Attempt::Ran(Ran { output: output?, blocked_hosts: blocked.unwrap_or_default(), set_aside: Vec::new() }))
+    Ok(Attempt::Ran(CommandOutput {
+        output: output?,
+        blocked_hosts: blocked.unwrap_or_default(),
+        set_aside: Vec::new(),
+    }))
 }
 
 #[cfg(test)]
@@ -110,8 +114,8 @@ mod tests {
 
     use super::*;
     use crate::{
-        config::Bounds,
-        sandbox::{Policy, caches::Caches},
+        config::PathPolicy,
+        workspace::sandbox::{Policy, caches::Caches},
     };
 
     #[test]
@@ -121,7 +125,8 @@ mod tests {
             ["app", "app/lib/inner/.git", "home", "home/.config/gh"].map(|name| top.path().join(name));
         fs::create_dir_all(&nested).and_then(|()| fs::create_dir_all(&hidden)).unwrap();
         let hidden_folded = vec![crate::sys::names::folded(&hidden)];
-        let bounds = &Bounds { root, git_folders: Vec::new(), hidden: vec![hidden], hidden_folded, borrowed: None };
+        let bounds =
+            &PathPolicy { root, git_folders: Vec::new(), hidden: vec![hidden], hidden_folded, shared_folders: None };
         let policy = &Policy { bounds, may_write_project: true, hosts: Vec::new(), writable: vec![granted] };
         let caches = &Caches::only_moved(top.path().join("caches"), tempfile::tempfile().unwrap());
         let scratch = &top.path().join("scratch");

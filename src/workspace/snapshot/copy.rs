@@ -13,13 +13,13 @@ use rayon::prelude::*;
 use super::{
     History, Name, Patch,
     scan::{Listing, Scanner},
-    tree::{Content, Picture},
+    tree::{Content, Snapshot},
 };
 use crate::{
-    config::{Borrowed, Bounds, Zone},
+    config::{PathAccess, PathPolicy, SharedFolders},
     error::{Code, Error, Result},
     project::git,
-    sys::{paths, store, task_control::Work, text},
+    sys::{paths, store, task_control::TaskControl, text},
 };
 
 /// Ignored folders that a project's commands need, and that a copy therefore sees.
@@ -31,7 +31,7 @@ pub fn holds_dependencies(folder: &Path) -> bool {
     DEPENDENCIES.iter().any(|known| folder.ends_with(known))
 }
 
-pub struct Copy {
+pub struct ProjectCopy {
     /// It has the project's own name, by which tools may know it.
     pub root: PathBuf,
     folder: PathBuf,
@@ -39,14 +39,14 @@ pub struct Copy {
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Base {
-    picture: Picture,
+    picture: Snapshot,
     dependencies: Vec<Name>,
 }
 
-impl Copy {
+impl ProjectCopy {
     /// All that belongs to it is in `folder`.
     pub fn at(folder: PathBuf, project: &Path) -> Self {
-        let folder = paths::followed(&folder);
+        let folder = paths::resolve_symlinks(&folder);
         Self { root: folder.join("files").join(project.file_name().unwrap_or("project".as_ref())), folder }
     }
 
@@ -77,15 +77,15 @@ impl Copy {
     }
 
     /// Of all that git does not ignore and a model may see.
-    pub fn make(&self, original: &Bounds, work: Work) -> Result<()> {
+    pub fn make(&self, original: &PathPolicy, work: TaskControl) -> Result<()> {
         self.remove();
         work.events.step("Copying the project", None);
         let (source, history) = (original.root.as_path(), self.history()?);
-        let (repository, known) = (&history.repository(), &Picture::default());
+        let (repository, known) = (&history.repository(), &Snapshot::default());
         let tracked = Vec::from_iter(git::tracked_paths(source).into_iter().map(Name));
         let Listing { mut present, ignored } =
             Scanner { root: source, repository, known, is_for_undo: false, work }.list(&tracked)?;
-        present.retain(|(name, _)| original.zone(&source.join(name.path())) != Zone::Hidden);
+        present.retain(|(name, _)| original.access(&source.join(name.path())) != PathAccess::Hidden);
         let is_repository = !original.git_folders.is_empty();
         if is_repository {
             git::clone::without_files(source, &self.root, work.cancel)?;
@@ -110,13 +110,13 @@ impl Copy {
     /// Linux mounts the project's folder there, and a Mac can only link to it. One with tracked files is there already.
     pub fn make_room_for(&self, dependencies: &Path, project: &Path) {
         let (from, to) = (project.join(dependencies), self.root.join(dependencies));
-        if to.parent().is_some_and(|folder| paths::followed(folder) == folder) {
+        if to.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
             let _ = if cfg!(target_os = "macos") { symlink(from, to) } else { fs::create_dir(to) };
         }
     }
 
     /// For one that was filled some other way: its patch starts from here.
-    pub fn mark_base(&self, dependencies: &[PathBuf], work: Work) -> Result<()> {
+    pub fn mark_base(&self, dependencies: &[PathBuf], work: TaskControl) -> Result<()> {
         self.save_base(dependencies, Vec::from_iter(git::tracked_paths(&self.root).into_iter().map(Name)).iter(), work)
     }
 
@@ -124,9 +124,9 @@ impl Copy {
         &self,
         dependencies: &[PathBuf],
         pinned: impl Iterator<Item = &'a Name>,
-        work: Work,
+        work: TaskControl,
     ) -> Result<()> {
-        let (history, known) = (self.history()?, &Picture::default());
+        let (history, known) = (self.history()?, &Snapshot::default());
         let picture = Scanner { root: &self.root, repository: &history.repository(), known, is_for_undo: false, work }
             .whole(pinned)?;
         history.save_picture(&picture);
@@ -145,13 +145,13 @@ impl Copy {
     }
 
     /// What it has of the person's `project` without owning it.
-    pub fn borrowed(&self, project: &Path) -> Result<Borrowed> {
+    pub fn borrowed(&self, project: &Path) -> Result<SharedFolders> {
         let folders = self.base()?.dependencies.iter().map(|name| name.path().to_owned()).collect();
-        Ok(Borrowed { project: project.to_owned(), folders })
+        Ok(SharedFolders { project: project.to_owned(), folders })
     }
 
     /// From how it was made to how it is. Of new files that git ignores it has only the `wanted`.
-    pub fn patch(&self, wanted: &[Name], work: Work) -> Result<Patch> {
+    pub fn patch(&self, wanted: &[Name], work: TaskControl) -> Result<Patch> {
         let (base, repository) = (self.base()?.picture, self.history()?.repository());
         let kept = base.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
         let scanner = Scanner { root: &self.root, repository: &repository, known: &base, is_for_undo: false, work };

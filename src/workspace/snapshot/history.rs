@@ -10,7 +10,9 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Change, Name, Patch, State, Turn, blobs::Blobs, recorder, restore::Restore, tree::Picture, turn::Changes};
+use super::{
+    Change, Name, Patch, State, Turn, blobs::Blobs, recorder, restore::Restore, tree::Snapshot, turn::Changes,
+};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -18,7 +20,7 @@ use crate::{
         clock::Time,
         paths,
         store::{self, Locked},
-        task_control::Work,
+        task_control::TaskControl,
         words,
     },
 };
@@ -28,7 +30,7 @@ const KEPT_TURNS: usize = 100;
 const KEPT_DAYS: i64 = 30;
 const UNUSED_PROJECT: Duration = Duration::from_secs(90 * 86_400);
 /// A large restore holds the lock for as long as it takes.
-const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 /// Each open history holds a shared lock on it, and pruning needs the only one.
 const IN_USE: &str = "in-use";
 /// Each turn under way holds a shared lock on it, and a restore needs the only one.
@@ -59,7 +61,7 @@ impl Log {
             self.turns.push(turn.id.clone());
         }
         self.applied.retain(|id| *id != turn.id);
-        if !turn.changes.0.is_empty() || !turn.not_kept.is_empty() {
+        if !turn.changes.0.is_empty() || !turn.unrecorded.is_empty() {
             self.applied.push(turn.id.clone());
             self.undone.clear();
         }
@@ -113,19 +115,19 @@ pub struct History {
 }
 
 /// Takes a project's lock, and says so if that takes more than a moment.
-fn acquire(log: &Path, work: Work) -> Result<Locked> {
+fn acquire(log: &Path, work: TaskControl) -> Result<Locked> {
     Locked::acquire_within(log, Duration::from_secs(2), work.cancel).or_else(|error| {
         if error.code != Code::Locked {
             return Err(error);
         }
         work.events.inform("waiting for another chime that is changing this project");
-        Locked::acquire_within(log, LOCK_PATIENCE, work.cancel)
+        Locked::acquire_within(log, LOCK_TIMEOUT, work.cancel)
     })
 }
 
 impl History {
     fn folder_of(root: &Path, settings: &Settings) -> Result<PathBuf> {
-        Ok(settings.own_file("snapshots")?.join(paths::key(root)))
+        Ok(settings.data_path("snapshots")?.join(paths::key(root)))
     }
 
     pub fn exists(root: &Path, settings: &Settings) -> Result<bool> {
@@ -137,13 +139,13 @@ impl History {
     }
 
     /// Keeps transactions out of the project, if it has a history, for an edit that is no part of a turn.
-    pub fn lock_for_edit(root: &Path, settings: &Settings, work: Work) -> Result<Option<Locked>> {
+    pub fn lock_for_edit(root: &Path, settings: &Settings, work: TaskControl) -> Result<Option<Locked>> {
         let log = Self::folder_of(root, settings)?.join("log.json");
         Self::exists(root, settings)?.then(|| acquire(&log, work)).transpose()
     }
 
     /// Also finishes what a killed chime began, and gives its direction if that was a restore.
-    pub fn open(root: &Path, settings: &Settings, work: Work) -> Result<(Self, Option<Direction>)> {
+    pub fn open(root: &Path, settings: &Settings, work: TaskControl) -> Result<(Self, Option<Direction>)> {
         let folder = Self::folder_of(root, settings)?;
         let lock = acquire(&folder.join("log.json"), work)?;
         let failed = |cause| Error::io("lock", &folder.join(IN_USE), &cause);
@@ -170,13 +172,13 @@ impl History {
     }
 
     /// Takes the project's one lock, and then finishes what a killed holder of it began.
-    pub(super) fn lock(&self, work: Work) -> Result<Locked> {
+    pub(super) fn lock(&self, work: TaskControl) -> Result<Locked> {
         let lock = acquire(&self.folder.join("log.json"), work)?;
         self.recover(&lock, work)?;
         Ok(lock)
     }
 
-    fn recover(&self, lock: &Locked, work: Work) -> Result<Option<Direction>> {
+    fn recover(&self, lock: &Locked, work: TaskControl) -> Result<Option<Direction>> {
         let direction = self.finish_transaction(lock, work)?;
         recorder::settle_killed(self, lock, work)?;
         Ok(direction)
@@ -272,14 +274,14 @@ impl History {
     }
 
     /// Applies a patch as a turn of its own.
-    pub fn apply(&self, patch: &Patch, mut turn: Turn, work: Work) -> Result<Applied> {
+    pub fn apply(&self, patch: &Patch, mut turn: Turn, work: TaskControl) -> Result<Applied> {
         let lock = self.lock(work)?;
         let _alone = self.hold_for_restore()?;
         self.apply_in(patch, &mut turn, &lock, work)
     }
 
     /// Applies a patch as a step of `turn`, on top of the files as they are under this lock.
-    pub(super) fn apply_in(&self, patch: &Patch, turn: &mut Turn, lock: &Locked, work: Work) -> Result<Applied> {
+    pub(super) fn apply_in(&self, patch: &Patch, turn: &mut Turn, lock: &Locked, work: TaskControl) -> Result<Applied> {
         let steps = match patch.rebased(&self.root)? {
             Ok(rebased) => rebased.into_steps(&self.blobs()?)?,
             Err(conflicts) => return Ok(Applied::Conflicts(conflicts)),
@@ -299,7 +301,7 @@ impl History {
     }
 
     /// By one turn.
-    pub fn step(&self, direction: Direction, work: Work) -> Result<Restored> {
+    pub fn step(&self, direction: Direction, work: TaskControl) -> Result<Restored> {
         self.travel(work, |log| match direction {
             Direction::Undo => (Vec::from_iter(log.applied.last().cloned()), Vec::new()),
             Direction::Redo => (Vec::new(), Vec::from_iter(log.undone.last().cloned())),
@@ -312,7 +314,7 @@ impl History {
         wanted: &[String],
         present: &[String],
         session_turns: &HashSet<&str>,
-        work: Work,
+        work: TaskControl,
     ) -> Result<Restored> {
         for id in wanted.iter().chain(present).filter(|id| wanted.contains(id) != present.contains(id)) {
             self.turn(id)?;
@@ -327,7 +329,7 @@ impl History {
     }
 
     /// `choose` gives the turns to undo, and then those to redo.
-    fn travel(&self, work: Work, choose: impl FnOnce(&Log) -> (Vec<String>, Vec<String>)) -> Result<Restored> {
+    fn travel(&self, work: TaskControl, choose: impl FnOnce(&Log) -> (Vec<String>, Vec<String>)) -> Result<Restored> {
         let lock = self.lock(work)?;
         let _alone = self.hold_for_restore()?;
         let mut log = self.log()?;
@@ -361,12 +363,12 @@ impl History {
         self.folder.join("picture-2")
     }
 
-    pub(super) fn last_picture(&self) -> Picture {
+    pub(super) fn last_picture(&self) -> Snapshot {
         fs::read(self.picture_file()).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
     }
 
     /// It is only a cache, so a failure costs time and nothing else.
-    pub(super) fn save_picture(&self, picture: &Picture) {
+    pub(super) fn save_picture(&self, picture: &Snapshot) {
         let save = || {
             let mut draft = tempfile::NamedTempFile::new_in(&self.folder).ok()?;
             draft.write_all(&postcard::to_stdvec(picture).ok()?).ok()?;

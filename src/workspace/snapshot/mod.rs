@@ -12,7 +12,7 @@ mod tree;
 mod turn;
 
 pub use self::{
-    copy::{Copy, holds_dependencies},
+    copy::{ProjectCopy, holds_dependencies},
     history::{Applied, Direction, History, Restored},
     patch::Patch,
     recorder::{Recorder, Scope},

@@ -20,20 +20,20 @@ use crate::error::{Code, Error, Result};
 pub struct Patch {
     changes: Changes,
     /// Changed, and too large or not readable.
-    not_kept: Vec<Name>,
+    unrecorded: Vec<Name>,
     repository: PathBuf,
 }
 
 impl Patch {
     pub(super) fn new(difference: Difference, repository: PathBuf) -> Self {
-        let Difference { changes, mut not_kept } = difference;
+        let Difference { changes, unrecorded: mut not_kept } = difference;
         // Being ignored, those are no part of a patch.
         not_kept.retain(|name| !is_precious(name));
-        Self { changes: Changes(changes), not_kept, repository }
+        Self { changes: Changes(changes), unrecorded: not_kept, repository }
     }
 
     pub fn files(&self) -> Vec<String> {
-        let names = self.changes.files().map(|(name, _)| name).chain(&self.not_kept);
+        let names = self.changes.files().map(|(name, _)| name).chain(&self.unrecorded);
         Vec::from_iter(BTreeSet::from_iter(names.map(Name::text)))
     }
 
@@ -42,7 +42,7 @@ impl Patch {
     }
 
     pub fn left_out(&self) -> Vec<String> {
-        self.not_kept.iter().map(Name::text).collect()
+        self.unrecorded.iter().map(Name::text).collect()
     }
 
     /// The files that are or were not UTF-8, and that git would still take for text.
@@ -62,7 +62,7 @@ impl Patch {
     pub fn without(mut self, files: &[PathBuf]) -> Result<Self> {
         for file in files {
             let name = Name::of(&PathBuf::from_iter(file.components().filter(|part| *part != Component::CurDir)));
-            if self.changes.0.remove(&name).is_none() && !self.not_kept.contains(&name) {
+            if self.changes.0.remove(&name).is_none() && !self.unrecorded.contains(&name) {
                 let files = self.files();
                 let names = files.iter().map(String::as_str);
                 return Err(Error::unknown(
@@ -73,7 +73,7 @@ impl Patch {
                     "name one from the root",
                 ));
             }
-            self.not_kept.retain(|other| *other != name);
+            self.unrecorded.retain(|other| *other != name);
         }
         Ok(self)
     }
@@ -102,8 +102,8 @@ impl Patch {
         }
         changes.0.retain(|_, change| change.before != change.after);
         let mut conflicts = Restore::new(root, &blobs, &changes).conflicts();
-        conflicts.extend(self.not_kept.iter().map(Name::text));
-        let rebased = Self { changes, not_kept: Vec::new(), repository: self.repository.clone() };
+        conflicts.extend(self.unrecorded.iter().map(Name::text));
+        let rebased = Self { changes, unrecorded: Vec::new(), repository: self.repository.clone() };
         Ok(if conflicts.is_empty() { Ok(rebased) } else { Err(conflicts) })
     }
 

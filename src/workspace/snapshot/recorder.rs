@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Applied, History, Name, Patch, Turn,
     scan::Scanner,
-    tree::{Content, Picture},
+    tree::{Content, Snapshot},
 };
 use crate::{
     error::{Error, Result},
@@ -26,7 +26,7 @@ use crate::{
         paths, random,
         stamp::Stamp,
         store::{self, Locked},
-        task_control::Work,
+        task_control::TaskControl,
         words::some_of,
     },
 };
@@ -55,7 +55,7 @@ struct Recording {
     running: Option<File>,
     /// How many steps have changed something.
     changes: usize,
-    picture: Option<Picture>,
+    picture: Option<Snapshot>,
     has_named_large_files: bool,
 }
 
@@ -79,7 +79,7 @@ impl Recorder {
         });
     }
 
-    pub fn begin(&self, turn: Turn, work: Work) -> Result<()> {
+    pub fn begin(&self, turn: Turn, work: TaskControl) -> Result<()> {
         if let Some(recording) = &mut *self.recording() {
             // No transaction can begin during a turn, so one that was cut off before it is finished now.
             let _lock = recording.history.lock(work)?;
@@ -107,7 +107,7 @@ impl Recorder {
     }
 
     /// Applies a patch as a step of the turn that is under way in `root`, as `History::apply` does. `None` if there is none.
-    pub fn apply(&self, patch: &Patch, root: &Path, work: Work) -> Option<Result<Applied>> {
+    pub fn apply(&self, patch: &Patch, root: &Path, work: TaskControl) -> Option<Result<Applied>> {
         let mut recording = self.recording();
         let Recording { history, turn, changes, .. } = recording.as_mut().filter(|it| it.history.root == root)?;
         let turn = turn.as_mut()?;
@@ -117,7 +117,7 @@ impl Recorder {
     }
 
     /// If no picture can be taken first, `step` does not run.
-    pub fn record<T>(&self, scope: Scope, work: Work, step: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn record<T>(&self, scope: Scope, work: TaskControl, step: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut recording = self.recording();
         let Some(Recording { history, turn: Some(turn), changes, picture, has_named_large_files, .. }) =
             &mut *recording
@@ -137,7 +137,7 @@ impl Recorder {
             append().map_err(|cause| Error::io("write", list, &cause))?;
         }
         let before = match &only {
-            Some(_) => take(history, only.as_ref(), &Picture::default(), [].iter(), work)?,
+            Some(_) => take(history, only.as_ref(), &Snapshot::default(), [].iter(), work)?,
             None => {
                 let tracked = Vec::from_iter(git::tracked_paths(&history.root).into_iter().map(Name));
                 let pinned = tracked.iter().chain(turn.changes.files().map(|(name, _)| name));
@@ -154,7 +154,7 @@ impl Recorder {
         let work = work.to_the_end();
         let after = take_after(history, only.as_ref(), &before, work)?;
         let difference = before.difference(&after);
-        if !difference.changes.is_empty() || !difference.not_kept.is_empty() {
+        if !difference.changes.is_empty() || !difference.unrecorded.is_empty() {
             *changes += 1;
             turn.add(difference);
             history.keep(turn, &history.lock(work)?)?;
@@ -171,10 +171,10 @@ impl Recorder {
 fn take<'a>(
     history: &History,
     only: Option<&Name>,
-    known: &Picture,
+    known: &Snapshot,
     pinned: impl Iterator<Item = &'a Name>,
-    work: Work,
-) -> Result<Picture> {
+    work: TaskControl,
+) -> Result<Snapshot> {
     let scanner = Scanner {
         root: &history.root,
         repository: &history.repository(),
@@ -185,7 +185,7 @@ fn take<'a>(
     only.map_or_else(|| scanner.whole(pinned), |name| scanner.one(name))
 }
 
-fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Work) -> Result<Picture> {
+fn take_after(history: &History, only: Option<&Name>, before: &Snapshot, work: TaskControl) -> Result<Snapshot> {
     // A file that a step makes git ignore has not been deleted.
     let kept =
         before.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(state) if !state.is_folder()));
@@ -203,7 +203,7 @@ fn take_after(history: &History, only: Option<&Name>, before: &Picture, work: Wo
     })
 }
 
-fn mark(history: &History, marker: &Path, step: &Step, before: &Picture, work: Work) -> Result<File> {
+fn mark(history: &History, marker: &Path, step: &Step, before: &Snapshot, work: TaskControl) -> Result<File> {
     // Else another chime could find it before it is locked.
     let _lock = history.lock(work)?;
     let write = || {
@@ -235,7 +235,7 @@ fn beating<T>(file: &File, step: impl FnOnce() -> T) -> T {
 }
 
 /// Adds to its turn what the step of a killed chime had changed, and nothing that was changed after.
-pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Result<()> {
+pub(super) fn settle_killed(history: &History, lock: &Locked, work: TaskControl) -> Result<()> {
     for marker in paths::list(&history.folder)? {
         if !paths::name(&marker).starts_with(STEP_PREFIX) || store::is_locked(&marker) {
             continue;
@@ -245,7 +245,7 @@ pub(super) fn settle_killed(history: &History, lock: &Locked, work: Work) -> Res
             let (step, before) = bytes.split_at(memchr::memchr(b'\n', &bytes)? + 1);
             Some((
                 serde_json::from_slice::<Step>(step).ok()?,
-                postcard::from_bytes::<Picture>(before).ok()?,
+                postcard::from_bytes::<Snapshot>(before).ok()?,
                 marker.metadata().ok()?,
             ))
         };

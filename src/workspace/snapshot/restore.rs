@@ -58,7 +58,7 @@ impl<'a> Restore<'a> {
 
     /// No symbolic link leads to it.
     fn is_plain_way(&self, name: &Name) -> bool {
-        self.root.join(name.path()).parent().is_some_and(|folder| paths::followed(folder) == folder)
+        self.root.join(name.path()).parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder)
     }
 
     /// How the first part of the name that is not listed as it is spelled is listed.

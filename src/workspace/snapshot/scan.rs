@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::{
     blobs::{Blob, Blobs},
-    tree::{Content, Entry, Name, Picture, State, is_precious},
+    tree::{Content, Entry, Name, Snapshot, State, is_precious},
 };
 use crate::{
     error::{Code, Error, Result},
@@ -22,7 +22,7 @@ use crate::{
         clock, paths,
         spelling::{Listed, Listings},
         stamp::Stamp,
-        task_control::Work,
+        task_control::TaskControl,
         text,
     },
 };
@@ -49,10 +49,10 @@ pub struct Scanner<'a> {
     pub root: &'a Path,
     pub repository: &'a Path,
     /// An earlier picture, which spares reading the files that have not changed.
-    pub known: &'a Picture,
+    pub known: &'a Snapshot,
     /// Undo will rely on the blobs, so each is checked and synced. A private copy needs neither.
     pub is_for_undo: bool,
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
 }
 
 struct Walk<'a> {
@@ -101,9 +101,9 @@ impl Walk<'_> {
 
 impl Scanner<'_> {
     /// All that is not ignored, and the `pinned` files even if they are.
-    pub fn whole<'a>(&self, pinned: impl Iterator<Item = &'a Name>) -> Result<Picture> {
+    pub fn whole<'a>(&self, pinned: impl Iterator<Item = &'a Name>) -> Result<Snapshot> {
         let started_ns = clock::system_ns();
-        let mut picture = Picture { started_ns, entries: self.read(self.walk()?)? };
+        let mut picture = Snapshot { started_ns, entries: self.read(self.walk()?)? };
         let tracked = self.tracked_in_nested_repositories(&picture);
         let is_passed_over = |name: &&Name| picture.state(name).is_none();
         let pinned = Vec::from_iter(pinned.filter(is_passed_over));
@@ -153,7 +153,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn tracked_in_nested_repositories(&self, picture: &Picture) -> Vec<Name> {
+    fn tracked_in_nested_repositories(&self, picture: &Snapshot) -> Vec<Name> {
         let folders = picture.entries.keys().filter_map(|name| name.0.strip_suffix(b"/.git"));
         let tracked = |folder: &[u8]| {
             let paths = git::tracked_paths(&self.root.join(Name(folder.to_vec()).path()));
@@ -163,24 +163,24 @@ impl Scanner<'_> {
     }
 
     /// One path and the folders above it. It says nothing of any other path.
-    pub fn one(&self, name: &Name) -> Result<Picture> {
+    pub fn one(&self, name: &Name) -> Result<Snapshot> {
         let listings = &mut Listings::default();
         let found = name.folders().chain([name.clone()]).filter_map(|name| self.look(&name, listings));
-        Ok(Picture { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
+        Ok(Snapshot { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
     }
 
     /// The known picture's own paths as they are now, and none that is new.
-    pub fn again(&self) -> Result<Picture> {
+    pub fn again(&self) -> Result<Snapshot> {
         let kept = self.known.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
         let mut entries = self.known.entries.clone();
         let listings = &mut Listings::default();
         entries.extend(self.read(kept.filter_map(|(name, _)| self.look(name, listings)).collect())?);
-        Ok(Picture { started_ns: self.known.started_ns, entries })
+        Ok(Snapshot { started_ns: self.known.started_ns, entries })
     }
 
     fn look(&self, name: &Name, listings: &mut Listings) -> Option<(Name, Found)> {
         let path = self.root.join(name.path());
-        let is_behind_link = paths::followed(path.parent()?) != path.parent()?;
+        let is_behind_link = paths::resolve_symlinks(path.parent()?) != path.parent()?;
         // After a rename that changed only the case, a Mac's disk still finds the file under its old name.
         let mut way = name.folders().chain([name.clone()]).map(|part| self.root.join(part.path()));
         let is_other_spelling = way.any(|part| listings.of(&part) != Listed::AsSpelled);

@@ -22,7 +22,7 @@ use crate::{
     sys::{
         drafts, paths,
         store::{self, Locked},
-        task_control::Work,
+        task_control::TaskControl,
         words::some_of,
     },
 };
@@ -47,8 +47,8 @@ pub(super) struct Transaction {
 
 /// Finishes each transaction whose chime was killed, in every project but `except`. Gives the turns of the patches
 /// that thereby went in. One project's trouble is a warning, since it must not keep the others half done.
-pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: Work) -> Result<Vec<Turn>> {
-    let Ok(snapshots) = settings.own_file("snapshots") else { return Ok(Vec::new()) };
+pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: TaskControl) -> Result<Vec<Turn>> {
+    let Ok(snapshots) = settings.data_path("snapshots") else { return Ok(Vec::new()) };
     let finish = |journal: &Path| -> Result<Option<Turn>> {
         let Some(Transaction { root, turn, .. }) = read_json(journal)? else { return Ok(None) };
         if except == Some(root.path()) || !root.path().is_dir() || History::is_locked(root.path(), settings) {
@@ -82,7 +82,7 @@ impl History {
         log: Log,
         turn: Option<Turn>,
         lock: &Locked,
-        work: Work,
+        work: TaskControl,
     ) -> Result<()> {
         let blobs = self.blobs()?;
         let restore = Restore::new(&self.root, &blobs, steps);
@@ -109,7 +109,7 @@ impl History {
     }
 
     /// Finishes the transaction of a killed chime, and gives its direction. One that cannot be finished is taken back.
-    pub(super) fn finish_transaction(&self, lock: &Locked, work: Work) -> Result<Option<Direction>> {
+    pub(super) fn finish_transaction(&self, lock: &Locked, work: TaskControl) -> Result<Option<Direction>> {
         self.adopt_old_journal(lock)?;
         if let Some(transaction) = read_json(&self.journal(BACK))? {
             drafts::remove_abandoned();
@@ -147,7 +147,7 @@ impl History {
     }
 
     /// Gives the paths that it left alone, since somebody else has changed them.
-    fn run(&self, steps: &Changes, work: Work) -> Result<Vec<String>> {
+    fn run(&self, steps: &Changes, work: TaskControl) -> Result<Vec<String>> {
         let blobs = self.blobs()?;
         let restore = Restore::new(&self.root, &blobs, steps);
         let left = restore.run()?;
@@ -166,7 +166,7 @@ impl History {
         store::remove(&self.journal(FORWARD))
     }
 
-    fn take_back(&self, transaction: &Transaction, work: Work) -> Result<()> {
+    fn take_back(&self, transaction: &Transaction, work: TaskControl) -> Result<()> {
         let (forward, back) = (self.journal(FORWARD), self.journal(BACK));
         if forward.exists() {
             fs::rename(&forward, &back).map_err(|cause| Error::io("rename", &forward, &cause))?;
@@ -178,7 +178,7 @@ impl History {
     }
 }
 
-fn warn_of_later_edits(left: &[String], work: Work) {
+fn warn_of_later_edits(left: &[String], work: TaskControl) {
     if !left.is_empty() {
         work.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(left)));
     }

@@ -94,7 +94,7 @@ impl Entry {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Picture {
+pub struct Snapshot {
     pub started_ns: i64,
     pub entries: HashMap<Name, Entry>,
 }
@@ -104,10 +104,10 @@ pub struct Picture {
 pub struct Difference {
     pub changes: BTreeMap<Name, Change>,
     /// These changed too, and cannot be taken back.
-    pub not_kept: Vec<Name>,
+    pub unrecorded: Vec<Name>,
 }
 
-impl Picture {
+impl Snapshot {
     /// `None` where it was passed over. A path is absent only if the folder that would hold it was looked into.
     pub fn state(&self, name: &Name) -> Option<State> {
         match self.entries.get(name).map(|entry| entry.content) {
@@ -149,12 +149,14 @@ impl Picture {
                 .any(|it| matches!(it.content, Content::TooLarge | Content::Unreadable))
                 || (is_precious(name) && old.is_some_and(|old| new.is_none_or(|new| new.stamp != old.stamp)));
             match self.state(name).zip(later.state(name)) {
-                Some((State::Absent, after)) if came_from_unseen(name, after) => difference.not_kept.push(name.clone()),
+                Some((State::Absent, after)) if came_from_unseen(name, after) => {
+                    difference.unrecorded.push(name.clone())
+                }
                 Some((State::Absent, State::Folder { .. })) if ignores_itself(name) => {}
                 Some((before, after)) if before != after => {
                     difference.changes.insert(name.clone(), Change { before, after });
                 }
-                None if is_lost => difference.not_kept.push(name.clone()),
+                None if is_lost => difference.unrecorded.push(name.clone()),
                 _ => {}
             }
         }

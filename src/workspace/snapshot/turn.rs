@@ -39,7 +39,8 @@ pub struct Turn {
     pub title: String,
     pub changes: Changes,
     /// Changed, and too large or not readable.
-    pub not_kept: BTreeSet<String>,
+    #[serde(rename = "notKept")]
+    pub unrecorded: BTreeSet<String>,
 }
 
 impl Changes {
@@ -77,7 +78,7 @@ impl Turn {
             time: Time::now()?,
             title,
             changes: Changes::default(),
-            not_kept: BTreeSet::new(),
+            unrecorded: BTreeSet::new(),
         })
     }
 
@@ -86,9 +87,9 @@ impl Turn {
         for (name, change) in &difference.changes {
             self.changes.then(name, *change);
         }
-        for name in difference.not_kept {
+        for name in difference.unrecorded {
             self.changes.0.remove(&name);
-            self.not_kept.insert(name.text());
+            self.unrecorded.insert(name.text());
         }
     }
 
@@ -96,11 +97,11 @@ impl Turn {
     pub fn files_changed_since(&self, earlier: &Self) -> Vec<String> {
         let both = self.changes.files().chain(earlier.changes.files()).map(|(name, _)| name);
         let differing = both.filter(|name| self.changes.0.get(name) != earlier.changes.0.get(name)).map(Name::text);
-        Vec::from_iter(BTreeSet::from_iter(differing.chain(self.not_kept.difference(&earlier.not_kept).cloned())))
+        Vec::from_iter(BTreeSet::from_iter(differing.chain(self.unrecorded.difference(&earlier.unrecorded).cloned())))
     }
 
     pub fn changed_files(&self) -> Vec<String> {
-        let all = self.changes.files().map(|(name, _)| name.text()).chain(self.not_kept.iter().cloned());
+        let all = self.changes.files().map(|(name, _)| name.text()).chain(self.unrecorded.iter().cloned());
         Vec::from_iter(BTreeSet::from_iter(all))
     }
 }

@@ -2,11 +2,11 @@
 
 use bstr::{BStr, ByteSlice};
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, Id},
-    project::files::{self, Folder},
+    fleet::doctor::{Finding, FindingId},
+    project::files::{self, ProjectFiles},
     sys::words::count,
 };
 
@@ -40,7 +40,7 @@ const SOURCE_ENDINGS: &[&str] = &[
     "/build.mjs",
 ];
 
-pub fn find(subject: &Subject) -> Result<Vec<Finding>> {
+pub fn find(subject: &ProbeInput) -> Result<Vec<Finding>> {
     let folder = subject.folder;
     let (mut output, mut actions, mut bytecode): (Vec<&BStr>, Vec<String>, Vec<&BStr>) = Default::default();
     let mut last_dir: &[u8] = b"";
@@ -72,19 +72,19 @@ pub fn find(subject: &Subject) -> Result<Vec<Finding>> {
     output.into_iter().chain(bytecode).map(|path| finding(subject, path)).collect()
 }
 
-fn finding(subject: &Subject, path: &BStr) -> Result<Finding> {
+fn finding(subject: &ProbeInput, path: &BStr) -> Result<Finding> {
     let title = match subject.folder.tracked([path.as_bytes(), b"/"].concat())?.count() {
         0 => format!("{path} is tracked, and is generated"),
         files => format!("{path}/ is tracked, and is generated ({})", count(files, "file")),
     };
     let advice = "Stop tracking it, then commit; the files stay on disk. If people run it straight from the \
                   repository, accept this finding instead.";
-    Ok(Finding::new(Id::Artifacts, title, advice)
+    Ok(Finding::new(FindingId::Artifacts, title, advice)
         .at(path)
         .fixed_by(subject.script().untrack(path, subject.is_restaged(path)?).ignore([path])))
 }
 
-fn is_output(folder: &Folder, path: &str) -> bool {
+fn is_output(folder: &ProjectFiles, path: &str) -> bool {
     let (dir, name) = files::split(path);
     let beside = |manifest: &str| {
         folder.is_tracked(files::join(dir, manifest)) || folder.is_on_disk(&files::join(dir, manifest))
@@ -129,7 +129,7 @@ fn is_source(file: &str) -> bool {
 }
 
 /// GitHub runs an action straight from its repository, with no build and no install.
-fn is_run_by(folder: &Folder, action: &str, output: &str) -> bool {
+fn is_run_by(folder: &ProjectFiles, action: &str, output: &str) -> bool {
     let ((action_dir, _), (dir, name)) = (files::split(action), files::split(output));
     let is_related = [(action_dir, dir), (dir, action_dir)]
         .iter()

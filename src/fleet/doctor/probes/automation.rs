@@ -1,11 +1,11 @@
 //! Whether anything checks the project: `check-wired` and `ci`.
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
     fleet::{
         checks::Gate,
-        doctor::{Finding, Id},
+        doctor::{Finding, FindingId},
         fix_script::Script,
     },
     project::{
@@ -42,7 +42,7 @@ const CI_FILES: &[&str] = &[
 ];
 const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
 
-impl Subject<'_> {
+impl ProbeInput<'_> {
     fn gate(&self) -> Option<Gate> {
         Gate::find(self.project, self.own, self.folder, self.packages)
     }
@@ -53,7 +53,7 @@ impl Subject<'_> {
     }
 }
 
-pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
+pub fn gate(subject: &ProbeInput) -> Result<Option<Finding>> {
     if subject.gate().is_some() {
         return Ok(None);
     }
@@ -69,7 +69,7 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
     let finding = |advice: &str| {
         let advice =
             format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {advice}");
-        Finding::new(Id::CheckWired, "No gate for `chime check` to run", advice)
+        Finding::new(FindingId::CheckWired, "No gate for `chime check` to run", advice)
     };
     // A gate that passes on broken code is worse than none, so there is a fix only where the project has real tests.
     let Some(tested) = tested else {
@@ -93,7 +93,7 @@ pub fn gate(subject: &Subject) -> Result<Option<Finding>> {
     Ok(Some(finding("The fix starts with the test script.").fixed_by(script)))
 }
 
-pub fn ci(subject: &Subject) -> Option<Finding> {
+pub fn ci(subject: &ProbeInput) -> Option<Finding> {
     let folder = subject.folder;
     let has_workflow = |dir: &str| {
         let is_tracked = || folder.tracked(format!("{dir}/")).is_ok_and(|mut files| files.next().is_some());
@@ -107,7 +107,7 @@ pub fn ci(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let root = folder.repo().map_or(folder.path(), |repo| repo.root());
-    let finding = |advice| Finding::new(Id::Ci, "No continuous integration", advice);
+    let finding = |advice| Finding::new(FindingId::Ci, "No continuous integration", advice);
     let can_fail = |gate: &Gate| {
         let package = subject.node_package_of(gate);
         verdict::gate_can_fail(&gate.command, package.map_or(&Default::default(), |package| &package.facts.scripts))
@@ -135,7 +135,7 @@ pub fn ci(subject: &Subject) -> Option<Finding> {
     Some(finding(advice).fixed_by(script))
 }
 
-fn ci_command(subject: &Subject, gate: &Gate, root: &std::path::Path) -> String {
+fn ci_command(subject: &ProbeInput, gate: &Gate, root: &std::path::Path) -> String {
     let dir = gate.dir.strip_prefix(root).map(paths::text).ok().filter(|dir| !dir.is_empty());
     let install = subject.node_package_of(gate).map(|package| match package.manager(subject.folder).name {
         "npm" => "npm install".to_owned(),

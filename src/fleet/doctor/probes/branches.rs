@@ -6,7 +6,7 @@ use super::push::{self, branch_word};
 use crate::{
     error::Result,
     fleet::{
-        doctor::{Finding, Id},
+        doctor::{Finding, FindingId},
         fix_script::{Script, word},
     },
     project::{
@@ -26,14 +26,14 @@ pub fn unpushed(repo: &Repo) -> Result<Option<Finding>> {
     let Some(remote) = repo.push_remote() else {
         if let Some(objection) = Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
             let advice = format!("Everything exists only here. {objection} {}", push::how_to_go_on(repo));
-            return Ok(Some(Finding::new(Id::Unpushed, "No remote", advice)));
+            return Ok(Some(Finding::new(FindingId::Unpushed, "No remote", advice)));
         }
         let git = format!("git -C {}", quote(repo.root()));
         let advice = format!(
             "Everything exists only here. Choose a host, then run `{git} remote add origin URL` and \
              `{git} push -u origin --all`, or `gh repo create --source . --push`."
         );
-        return Ok(Some(Finding::new(Id::Unpushed, "No remote", advice)));
+        return Ok(Some(Finding::new(FindingId::Unpushed, "No remote", advice)));
     };
     let mut places = repo.unpushed()?;
     if repo.upstream()?.is_some() {
@@ -78,7 +78,7 @@ pub fn unpushed(repo: &Repo) -> Result<Option<Finding>> {
         false => "Push them. What has no branch, or would overwrite one there, goes to a new branch under rescue/.",
     };
     let tips: Vec<git::Id> = places.iter().map(|place| place.tip).collect();
-    push::unless_it_leaks(repo, &tips, &remote, Finding::new(Id::Unpushed, title, advice), script).map(Some)
+    push::unless_it_leaks(repo, &tips, &remote, Finding::new(FindingId::Unpushed, title, advice), script).map(Some)
 }
 
 /// Whether the remote's branch of that name, if it has one, would only move forward.
@@ -102,6 +102,6 @@ pub fn stale(repo: &Repo, now: Time) -> Result<Option<Finding>> {
              this finding if the project is finished (`chime doctor --explain staleness`).",
             quote(repo.root())
         );
-        Finding::new(Id::Staleness, format!("No commit for {days} days"), advice)
+        Finding::new(FindingId::Staleness, format!("No commit for {days} days"), advice)
     }))
 }

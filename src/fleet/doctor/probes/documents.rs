@@ -2,12 +2,12 @@
 
 use bstr::ByteSlice;
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, Id},
+    fleet::doctor::{Finding, FindingId},
     project::{
-        files::{self, Folder},
+        files::{self, ProjectFiles},
         toolchain::{self, Toolchain},
     },
     sys::{paths, shell::quote, words},
@@ -18,7 +18,7 @@ const LICENSE_WORDS: &[&str] =
 const CODE_ENDINGS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "rb", "rs", "go", "sh", "json", "yml", "yaml", "toml"];
 
 /// The project's root and those above it, each with its `.github` and `docs`.
-fn has_document(folder: &Folder, is_wanted: impl Fn(&str) -> bool) -> Result<bool> {
+fn has_document(folder: &ProjectFiles, is_wanted: impl Fn(&str) -> bool) -> Result<bool> {
     let roots = std::iter::once(String::new()).chain(folder.outer_dirs());
     let dirs: Vec<String> =
         roots.flat_map(|root| [files::join(&root, ".github"), files::join(&root, "docs"), root]).collect();
@@ -36,7 +36,7 @@ fn has_document(folder: &Folder, is_wanted: impl Fn(&str) -> bool) -> Result<boo
     Ok(false)
 }
 
-pub fn readme(subject: &Subject) -> Result<Option<Finding>> {
+pub fn readme(subject: &ProbeInput) -> Result<Option<Finding>> {
     if has_document(subject.folder, |name| {
         words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name)
     })? {
@@ -50,10 +50,12 @@ pub fn readme(subject: &Subject) -> Result<Option<Finding>> {
         lines.extend([String::new(), summary]);
     }
     let advice = "Start one, then say what the project is and how to run it.";
-    Ok(Some(Finding::new(Id::Readme, "No README", advice).fixed_by(subject.script().append("README.md", &lines))))
+    Ok(Some(
+        Finding::new(FindingId::Readme, "No README", advice).fixed_by(subject.script().append("README.md", &lines)),
+    ))
 }
 
-pub fn license(subject: &Subject) -> Result<Option<Finding>> {
+pub fn license(subject: &ProbeInput) -> Result<Option<Finding>> {
     let is_license =
         |name: &str| words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name);
     let finding = || {
@@ -62,7 +64,7 @@ pub fn license(subject: &Subject) -> Result<Option<Finding>> {
             "Choose one, as with `gh repo license view mit > {file}` (`gh repo license list` has the others), or \
              accept this finding if the code is private (`chime doctor --explain license`)."
         );
-        Finding::new(Id::License, "No licence", advice)
+        Finding::new(FindingId::License, "No licence", advice)
     };
     Ok((!has_document(subject.folder, is_license)?).then(finding))
 }
@@ -71,8 +73,8 @@ fn is_code(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| CODE_ENDINGS.contains(&ending))
 }
 
-pub fn gitignore(subject: &Subject) -> Option<Finding> {
-    let Subject { folder, packages, .. } = subject;
+pub fn gitignore(subject: &ProbeInput) -> Option<Finding> {
+    let ProbeInput { folder, packages, .. } = subject;
     let has_one = |dir: &str| folder.has(&files::join(dir, ".gitignore"));
     let each_package_has_one = !packages.is_empty() && packages.iter().all(|package| has_one(&package.dir));
     if has_one("") || folder.outer_dirs().any(|dir| has_one(&dir)) || each_package_has_one {
@@ -92,5 +94,8 @@ pub fn gitignore(subject: &Subject) -> Option<Finding> {
     let lines =
         toolchain::toolchains(packages).into_iter().flat_map(usual).chain([".env", ".DS_Store"].map(str::to_owned));
     let script = subject.script().append(".gitignore", &lines.collect::<Vec<_>>());
-    Some(Finding::new(Id::Gitignore, "No .gitignore", "Keep build output and secrets out of commits.").fixed_by(script))
+    Some(
+        Finding::new(FindingId::Gitignore, "No .gitignore", "Keep build output and secrets out of commits.")
+            .fixed_by(script),
+    )
 }

@@ -2,16 +2,16 @@
 
 use bstr::ByteSlice;
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, Id},
+    fleet::doctor::{Finding, FindingId},
     project::{files, git::Repo},
 };
 
 const LIMIT: u64 = 5 << 20;
 
-pub fn find(subject: &Subject, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn find(subject: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
     let mut files: Vec<_> = subject
         .folder
         .tracked("")?
@@ -25,7 +25,7 @@ pub fn find(subject: &Subject, repo: &Repo) -> Result<Vec<Finding>> {
     let findings = large.filter(|(path, _)| !files::is_test_data(&path.to_str_lossy()) && !path.contains_str(".yarn/")).map(|(path, size)| {
         let title = format!("{path} is {:.1} MiB", size as f64 / f64::from(1 << 20));
         let advice = "Stop tracking it; the file stays on disk and in history. If others need it, use `git lfs track` instead.";
-        Ok(Finding::new(Id::LargeFiles, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?))
+        Ok(Finding::new(FindingId::LargeFiles, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?))
     });
     findings.collect()
 }

@@ -1,9 +1,9 @@
 //! `lockfile`: each package's dependencies are pinned, once, in git.
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     fleet::{
-        doctor::{Finding, Id},
+        doctor::{Finding, FindingId},
         fix_script::Script,
     },
     project::{
@@ -13,7 +13,7 @@ use crate::{
     sys::shell,
 };
 
-pub fn find(subject: &Subject) -> Vec<Finding> {
+pub fn find(subject: &ProbeInput) -> Vec<Finding> {
     let mut findings: Vec<Finding> = subject.packages.iter().filter_map(|package| examine(subject, package)).collect();
     // The members of a workspace share a lockfile.
     findings.sort_by(|a, b| a.path.cmp(&b.path));
@@ -21,7 +21,7 @@ pub fn find(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
-fn examine(subject: &Subject, package: &Package) -> Option<Finding> {
+fn examine(subject: &ProbeInput, package: &Package) -> Option<Finding> {
     let folder = subject.folder;
     let (manager, mut lockfiles) = (package.manager(folder), package.lockfiles(folder));
     if lockfiles.is_empty() {
@@ -50,10 +50,10 @@ fn examine(subject: &Subject, package: &Package) -> Option<Finding> {
         };
         let script = track(strays.iter().fold(subject.script(), set_aside));
         let title = format!("Lockfiles of different package managers: {}", names.join(", "));
-        return Some(Finding::new(Id::Lockfile, title, advice).at(first).fixed_by(script));
+        return Some(Finding::new(FindingId::Lockfile, title, advice).at(first).fixed_by(script));
     }
     let finding = Finding::new(
-        Id::Lockfile,
+        FindingId::Lockfile,
         format!("{path} is not tracked"),
         "Commit it, so that everyone installs the same versions.",
     );
@@ -61,7 +61,7 @@ fn examine(subject: &Subject, package: &Package) -> Option<Finding> {
     Some(if package.facts.is_library { finding.into_note() } else { finding })
 }
 
-fn missing(subject: &Subject, package: &Package, manager: &Manager) -> Option<Finding> {
+fn missing(subject: &ProbeInput, package: &Package, manager: &Manager) -> Option<Finding> {
     let (folder, facts) = (subject.folder, &package.facts);
     let mut usual_names = package.toolchain.managers().iter().flat_map(|manager| manager.lockfiles);
     if !facts.has_dependencies || facts.wants_no_lockfile || usual_names.any(|name| folder.ignores(&package.file(name)))
@@ -76,11 +76,12 @@ fn missing(subject: &Subject, package: &Package, manager: &Manager) -> Option<Fi
     // Go refuses to build without its checksums, library or not.
     let finding = if facts.is_library && package.toolchain != Toolchain::Go {
         let advice = "A library can do without one, though it keeps the library's own tests repeatable.";
-        Finding::new(Id::Lockfile, format!("No lockfile for the library in {}", package.manifest), advice).into_note()
+        Finding::new(FindingId::Lockfile, format!("No lockfile for the library in {}", package.manifest), advice)
+            .into_note()
     } else {
         let advice =
             format!("Let {} write {name} and commit it, so that everyone installs the same versions.", manager.name);
-        Finding::new(Id::Lockfile, format!("No lockfile for {}", package.manifest), advice)
+        Finding::new(FindingId::Lockfile, format!("No lockfile for {}", package.manifest), advice)
     };
     Some(finding.at(&package.manifest).fixed_by(script))
 }

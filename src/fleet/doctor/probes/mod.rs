@@ -11,23 +11,23 @@ mod secrets;
 mod sync;
 mod work_tree;
 
-use super::{Finding, Id};
+use super::{Finding, FindingId};
 use crate::{
     error::Result,
     fleet::{fix_script::Script, stray_files},
-    project::{Project, RepoFile, files::Folder, git::Repo, toolchain::Package},
+    project::{Project, RepoFile, files::ProjectFiles, git::Repo, toolchain::Package},
     sys::clock::Time,
 };
 
-pub struct Subject<'a> {
+pub struct ProbeInput<'a> {
     pub project: &'a Project,
-    pub folder: &'a Folder<'a>,
+    pub folder: &'a ProjectFiles<'a>,
     pub own: &'a RepoFile,
     pub packages: &'a [Package],
     pub now: Time,
 }
 
-impl Subject<'_> {
+impl ProbeInput<'_> {
     fn script(&self) -> Script {
         Script::at(self.folder.path())
     }
@@ -46,29 +46,29 @@ impl Subject<'_> {
     }
 }
 
-pub fn run(id: Id, subject: &Subject) -> Result<Vec<Finding>> {
+pub fn run(id: FindingId, subject: &ProbeInput) -> Result<Vec<Finding>> {
     let repo = subject.folder.repo();
-    if repo.is_some_and(Repo::is_bare) && id != Id::Staleness {
+    if repo.is_some_and(Repo::is_bare) && id != FindingId::Staleness {
         return Ok(Vec::new());
     }
     let found = match (id, repo) {
-        (Id::Secrets, Some(repo)) => return secrets::find(subject, repo),
-        (Id::Artifacts, Some(_)) => return artifacts::find(subject),
-        (Id::LargeFiles, Some(repo)) => return large_files::find(subject, repo),
-        (Id::Lockfile, _) => return Ok(lockfile::find(subject)),
-        (Id::Git, None) => Some(work_tree::no_git(subject)),
-        (Id::CleanTree, Some(repo)) => work_tree::uncommitted(repo)?,
-        (Id::Operation, Some(repo)) => work_tree::paused(repo)?,
-        (Id::Stash, Some(repo)) => work_tree::stashes(repo)?,
-        (Id::Sync, Some(repo)) => sync::out_of_sync(repo)?,
-        (Id::Unpushed, Some(repo)) => branches::unpushed(repo)?,
-        (Id::Staleness, Some(repo)) => branches::stale(repo, subject.now)?,
-        (Id::Readme, _) => documents::readme(subject)?,
-        (Id::License, _) => documents::license(subject)?,
-        (Id::Gitignore, _) => documents::gitignore(subject),
-        (Id::CheckWired, _) => automation::gate(subject)?,
-        (Id::Ci, _) => automation::ci(subject),
-        (Id::Git, Some(_)) | (_, None) => None,
+        (FindingId::Secrets, Some(repo)) => return secrets::find(subject, repo),
+        (FindingId::Artifacts, Some(_)) => return artifacts::find(subject),
+        (FindingId::LargeFiles, Some(repo)) => return large_files::find(subject, repo),
+        (FindingId::Lockfile, _) => return Ok(lockfile::find(subject)),
+        (FindingId::Git, None) => Some(work_tree::no_git(subject)),
+        (FindingId::CleanTree, Some(repo)) => work_tree::uncommitted(repo)?,
+        (FindingId::Operation, Some(repo)) => work_tree::paused(repo)?,
+        (FindingId::Stash, Some(repo)) => work_tree::stashes(repo)?,
+        (FindingId::Sync, Some(repo)) => sync::out_of_sync(repo)?,
+        (FindingId::Unpushed, Some(repo)) => branches::unpushed(repo)?,
+        (FindingId::Staleness, Some(repo)) => branches::stale(repo, subject.now)?,
+        (FindingId::Readme, _) => documents::readme(subject)?,
+        (FindingId::License, _) => documents::license(subject)?,
+        (FindingId::Gitignore, _) => documents::gitignore(subject),
+        (FindingId::CheckWired, _) => automation::gate(subject)?,
+        (FindingId::Ci, _) => automation::ci(subject),
+        (FindingId::Git, Some(_)) | (_, None) => None,
     };
     Ok(Vec::from_iter(found))
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use bstr::{BString, ByteSlice};
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, Id},
+    fleet::doctor::{Finding, FindingId},
     project::{
         git::{Repo, TrackedFile},
         secrets::{self, Secret},
@@ -15,7 +15,7 @@ use crate::{
     sys::words::some_of,
 };
 
-pub fn find(subject: &Subject, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn find(subject: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = Vec::new();
     let changed: HashSet<&BString> =
         repo.changes()?.tracked.iter().filter(|it| it.is_unstaged).map(|it| &it.path).collect();
@@ -37,7 +37,8 @@ pub fn find(subject: &Subject, repo: &Repo) -> Result<Vec<Finding>> {
         };
         let advice = "Replace the secret: it stays in history, and in every clone. Then stop tracking the file, \
                       which stays on disk.";
-        findings.push(Finding::new(Id::Secrets, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?));
+        findings
+            .push(Finding::new(FindingId::Secrets, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?));
     }
     Ok(findings)
 }

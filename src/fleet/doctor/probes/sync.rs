@@ -8,7 +8,7 @@ use super::push::{self, branch_word};
 use crate::{
     error::Result,
     fleet::{
-        doctor::{Finding, Id},
+        doctor::{Finding, FindingId},
         fix_script::Script,
     },
     project::{
@@ -58,7 +58,7 @@ impl Plan<'_> {
     }
 
     fn unfollowed(&self, title: String, advice: &str) -> Finding {
-        Finding::new(Id::Sync, title, advice).fixed_by(self.script().then("git branch --unset-upstream"))
+        Finding::new(FindingId::Sync, title, advice).fixed_by(self.script().then("git branch --unset-upstream"))
     }
 
     fn when_gone(&self, title: String) -> Result<Finding> {
@@ -66,7 +66,8 @@ impl Plan<'_> {
             self.repo.unpushed()?.iter().any(|place| place.branch.as_ref().is_some_and(|it| it == self.branch));
         match self.repo.branch_remote(self.upstream).filter(|_| has_own_commits) {
             Some(remote) => {
-                let finding = Finding::new(Id::Sync, title, "It has commits that no remote has, so push it again.");
+                let finding =
+                    Finding::new(FindingId::Sync, title, "It has commits that no remote has, so push it again.");
                 self.pushed(finding, self.script(), "-u ", &remote)
             }
             None => Ok(self.unfollowed(title, "Nothing is left to push, so stop following it.")),
@@ -76,8 +77,8 @@ impl Plan<'_> {
     fn when_behind(&self, title: String, theirs: git::Id) -> Result<Finding> {
         let merge = self.script().then("git merge --ff-only --no-overwrite-ignore '@{upstream}'");
         Ok(match self.conflicts(self.head, theirs)? {
-            Some(advice) => Finding::new(Id::Sync, title, advice),
-            None => Finding::new(Id::Sync, title, "Take the new commits.").fixed_by(merge),
+            Some(advice) => Finding::new(FindingId::Sync, title, advice),
+            None => Finding::new(FindingId::Sync, title, "Take the new commits.").fixed_by(merge),
         })
     }
 
@@ -89,29 +90,33 @@ impl Plan<'_> {
         // Pushing to the upstream would put a topic's commits straight on main, or bypass a fork.
         if !self.upstream.is_namesake || self.upstream.remote.as_ref() != Some(&remote) {
             let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
-            return self.pushed(Finding::new(Id::Sync, title, advice), self.script(), "-u ", &remote);
+            return self.pushed(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote);
         }
         let Some(theirs) = theirs else {
-            return self.pushed(Finding::new(Id::Sync, title, "Push them."), self.script(), "", &remote);
+            return self.pushed(Finding::new(FindingId::Sync, title, "Push them."), self.script(), "", &remote);
         };
         let conflicts = match self.repo.merge_base(self.head, theirs)? {
             Some(base) => self.conflicts(base, theirs)?,
             None => Some(self.by_hand("The two share no history")),
         };
         if let Some(advice) = conflicts {
-            return Ok(Finding::new(Id::Sync, title, advice));
+            return Ok(Finding::new(FindingId::Sync, title, advice));
         }
         let mut script = self.script();
         if self.repo.changes()?.staged() > 0 {
             // The merge needs them committed, and the push would then publish them.
             if let Some(objection) = Exposure::of_staged(self.repo, &[])?.objection("Committing what is staged") {
-                return Ok(Finding::new(Id::Sync, title, self.by_hand(&format!("{objection} Unstage that first"))));
+                return Ok(Finding::new(
+                    FindingId::Sync,
+                    title,
+                    self.by_hand(&format!("{objection} Unstage that first")),
+                ));
             }
             script = script.then("git commit -m 'Save staged work'");
         }
         let advice = "Merge their commits, then push. If you rewrote yours on purpose, use `git push --force-with-lease` instead.";
         self.pushed(
-            Finding::new(Id::Sync, title, advice),
+            Finding::new(FindingId::Sync, title, advice),
             script.then("git merge --no-ff --no-edit '@{upstream}'"),
             "",
             &remote,

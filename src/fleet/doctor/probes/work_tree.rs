@@ -4,11 +4,11 @@ use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use bstr::{BString, ByteSlice};
 
-use super::Subject;
+use super::ProbeInput;
 use crate::{
     error::Result,
     fleet::{
-        doctor::{Finding, Id},
+        doctor::{Finding, FindingId},
         fix_script::{Script, word},
         stray_files,
     },
@@ -23,8 +23,8 @@ use crate::{
     },
 };
 
-pub fn no_git(subject: &Subject) -> Finding {
-    let finding = |advice: &str| Finding::new(Id::Git, "Not under version control", advice);
+pub fn no_git(subject: &ProbeInput) -> Finding {
+    let finding = |advice: &str| Finding::new(FindingId::Git, "Not under version control", advice);
     if subject.folder.holds_repository() {
         let folder = quote(subject.folder.path());
         return finding(&format!(
@@ -46,7 +46,7 @@ pub fn uncommitted(repo: &Repo) -> Result<Option<Finding>> {
     let mut left_out = Vec::new();
     let script = match commit_all(repo, &mut left_out, 0)? {
         Ok(script) => script,
-        Err(advice) => return Ok(Some(Finding::new(Id::CleanTree, title, advice))),
+        Err(advice) => return Ok(Some(Finding::new(FindingId::CleanTree, title, advice))),
     };
     let advice = match left_out.is_empty() {
         true => "Commit them. Reword the commit later if you like.".to_owned(),
@@ -55,7 +55,7 @@ pub fn uncommitted(repo: &Repo) -> Result<Option<Finding>> {
             some_of(&left_out)
         ),
     };
-    Ok(Some(Finding::new(Id::CleanTree, title, advice).fixed_by(script)))
+    Ok(Some(Finding::new(FindingId::CleanTree, title, advice).fixed_by(script)))
 }
 
 /// The inner error is advice for the person, who must decide at a conflict or a likely secret, here or in a submodule.
@@ -149,7 +149,7 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
         let advice = format!(
             "Resolve what `{git} status` lists and run `{git} {operation} --continue`, or give up with `{git} {operation} --abort`."
         );
-        return Ok(Some(Finding::new(Id::Operation, title, advice)));
+        return Ok(Some(Finding::new(FindingId::Operation, title, advice)));
     }
     let is_rebase = operation == Operation::Rebase;
     let exposure = if is_rebase { Exposure::of_all_changes(repo, &[], &[])? } else { Exposure::of_staged(repo, &[])? };
@@ -157,7 +157,7 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
         let advice = format!(
             "{objection} Choose what to keep with `{git} add --patch`, then run `{git} {operation} --continue`."
         );
-        return Ok(Some(Finding::new(Id::Operation, title, advice)));
+        return Ok(Some(Finding::new(FindingId::Operation, title, advice)));
     }
     let mut script = Script::at(repo.root());
     // The others commit what is staged and leave the rest, but a rebase wants everything staged.
@@ -165,7 +165,7 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
         let is_restaged = changes.tracked.iter().any(|change| change.is_staged && change.is_unstaged);
         if is_restaged {
             let advice = format!("Choose what to keep with `{git} add --patch`, then run `{git} rebase --continue`.");
-            return Ok(Some(Finding::new(Id::Operation, title, advice)));
+            return Ok(Some(Finding::new(FindingId::Operation, title, advice)));
         }
         script = script.then(add_command(repo, "-u")?);
     }
@@ -173,7 +173,7 @@ pub fn paused(repo: &Repo) -> Result<Option<Finding>> {
     let go_on = format!("GIT_EDITOR=true git {operation} --continue");
     script = script.then(if is_empty_pick { format!("{{ {go_on} || git {operation} --skip; }}") } else { go_on });
     let advice = format!("No conflict is left, so finish it. To give up instead, run `{git} {operation} --abort`.");
-    Ok(Some(Finding::new(Id::Operation, title, advice).fixed_by(script)))
+    Ok(Some(Finding::new(FindingId::Operation, title, advice).fixed_by(script)))
 }
 
 pub fn stashes(repo: &Repo) -> Result<Option<Finding>> {
@@ -188,10 +188,12 @@ pub fn stashes(repo: &Repo) -> Result<Option<Finding>> {
             "A stash is never pushed. {objection} Look at each with `git -C {} stash show --patch`.",
             quote(repo.root())
         );
-        return Ok(Some(Finding::new(Id::Stash, count(stashes, "stash"), advice)));
+        return Ok(Some(Finding::new(FindingId::Stash, count(stashes, "stash"), advice)));
     }
     let advice = "A stash is never pushed. The fix turns each into a branch under stashed/, which \
                   `git stash apply BRANCH` restores. Those count as unpushed until you push or delete them.";
     let each = r#"while id=$(git rev-parse -q --verify --short refs/stash); do git branch -f "stashed/$id" "$id" && git stash drop -q || exit; done"#;
-    Ok(Some(Finding::new(Id::Stash, count(stashes, "stash"), advice).fixed_by(Script::at(repo.root()).then(each))))
+    Ok(Some(
+        Finding::new(FindingId::Stash, count(stashes, "stash"), advice).fixed_by(Script::at(repo.root()).then(each)),
+    ))
 }

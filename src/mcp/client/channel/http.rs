@@ -4,7 +4,7 @@ use std::{collections::VecDeque, thread, time::Duration};
 
 use url::Url;
 
-use super::{Channel, Trouble, Wait};
+use super::{Channel, RequestError, Wait};
 use crate::{
     mcp::{
         headers,
@@ -12,8 +12,8 @@ use crate::{
     },
     sys::{
         cancel::TICK,
-        http::{self, Failure, Fault, Method, Response, sse::Parser},
-        task_control::Work,
+        http::{self, Failure, FailureKind, Method, Response, sse::Parser},
+        task_control::TaskControl,
     },
 };
 
@@ -51,21 +51,21 @@ impl Http {
         mut headers: Vec<(String, String)>,
         body: Option<Vec<u8>>,
         wait: Wait,
-    ) -> Result<Response, Trouble> {
+    ) -> Result<Response, RequestError> {
         headers.push(("accept".to_owned(), "application/json, text/event-stream".to_owned()));
         headers.extend(self.session.clone().map(|session| (headers::SESSION.to_owned(), session)));
         headers.extend(self.version.clone().map(|version| (headers::VERSION.to_owned(), version)));
         headers.extend(self.own_headers.iter().cloned());
-        http::request(method, self.url.as_str(), headers, body, wait.rest()).map_err(|failure| match failure.fault {
-            Fault::Refused | Fault::Dns | Fault::Proxy | Fault::Tls => {
-                Trouble::Broken(format!("cannot be reached at {}: {}", self.url, failure.detail))
+        http::request(method, self.url.as_str(), headers, body, wait.rest()).map_err(|failure| match failure.kind {
+            FailureKind::Refused | FailureKind::Dns | FailureKind::Proxy | FailureKind::Tls => {
+                RequestError::Broken(format!("cannot be reached at {}: {}", self.url, failure.detail))
             }
             _ => broke_off(failure, wait),
         })
     }
 
     /// Takes in the response to the request `id`.
-    fn accept(&mut self, id: Id, mut response: Response, wait: Wait) -> Result<(), Trouble> {
+    fn accept(&mut self, id: Id, mut response: Response, wait: Wait) -> Result<(), RequestError> {
         let status = response.status;
         if status == 200 && response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream")) {
             self.events = Some((response, Parser::default()));
@@ -84,27 +84,29 @@ impl Http {
         let is_lost = status == 404
             || (status == 400
                 && fault.is_none_or(|fault| {
-                    fault.code > messages::Fault::INVALID_REQUEST || fault.message.to_lowercase().contains("session")
+                    fault.code > messages::RpcError::INVALID_REQUEST || fault.message.to_lowercase().contains("session")
                 }));
         if is_lost && self.session.take().is_some() {
-            return Err(Trouble::SessionLost(fault.map_or(format!("HTTP {status}"), |fault| fault.message.clone())));
+            return Err(RequestError::SessionLost(
+                fault.map_or(format!("HTTP {status}"), |fault| fault.message.clone()),
+            ));
         }
         match (status, answer) {
-            (401 | 403, Some(Err(fault))) => Err(Trouble::Status(status, fault.message)),
+            (401 | 403, Some(Err(fault))) => Err(RequestError::Status(status, fault.message)),
             (_, Some(result)) => {
                 self.received.push_back(Message::Response(messages::Response { id: Some(id), result }));
                 Ok(())
             }
             (_, None) => {
                 let moved = response.header("location").map(|place| format!("it has moved to {place}"));
-                Err(Trouble::Status(status, moved.unwrap_or_else(|| String::from_utf8_lossy(&body).into_owned())))
+                Err(RequestError::Status(status, moved.unwrap_or_else(|| String::from_utf8_lossy(&body).into_owned())))
             }
         }
     }
 
     /// A legacy server may close a stream early, and go on with it when asked from the last event.
-    fn resume(&mut self, parser: &Parser, wait: Wait) -> Result<(), Trouble> {
-        let ended = || Trouble::Broken("ended its reply without an answer".to_owned());
+    fn resume(&mut self, parser: &Parser, wait: Wait) -> Result<(), RequestError> {
+        let ended = || RequestError::Broken("ended its reply without an answer".to_owned());
         let last_id =
             parser.last_id.clone().filter(|_| self.version.as_deref() != Some(messages::MODERN)).ok_or_else(ended)?;
         let pause = wait.at_most(parser.retry.unwrap_or(DEFAULT_RETRY).clamp(TICK, wait.work.timeout.max(TICK)));
@@ -118,23 +120,23 @@ impl Http {
     }
 }
 
-fn broke_off(failure: Failure, wait: Wait) -> Trouble {
+fn broke_off(failure: Failure, wait: Wait) -> RequestError {
     if wait.is_over() {
-        Trouble::Silent(String::new())
+        RequestError::Silent(String::new())
     } else {
-        Trouble::Broken(format!("broke off: {}", failure.detail))
+        RequestError::Broken(format!("broke off: {}", failure.detail))
     }
 }
 
-fn next_piece(response: &mut Response, wait: Wait) -> Result<Option<Vec<u8>>, Trouble> {
+fn next_piece(response: &mut Response, wait: Wait) -> Result<Option<Vec<u8>>, RequestError> {
     if wait.is_over() {
-        return Err(Trouble::Silent(String::new()));
+        return Err(RequestError::Silent(String::new()));
     }
     response.next_piece(wait.rest()).map_err(|failure| broke_off(failure, wait))
 }
 
 impl Channel for Http {
-    fn send(&mut self, message: Message, mut headers: Vec<(String, String)>, wait: Wait) -> Result<(), Trouble> {
+    fn send(&mut self, message: Message, mut headers: Vec<(String, String)>, wait: Wait) -> Result<(), RequestError> {
         self.version = headers.extract_if(.., |(name, _)| name == headers::VERSION).last().map(|(_, version)| version);
         let Message::Request(request) = &message else {
             return self.request(Method::POST, headers, Some(message.into_bytes()), wait).map(drop);
@@ -148,13 +150,13 @@ impl Channel for Http {
         self.accept(id, response, wait)
     }
 
-    fn receive(&mut self, wait: Wait) -> Result<Message, Trouble> {
+    fn receive(&mut self, wait: Wait) -> Result<Message, RequestError> {
         loop {
             if let Some(message) = self.received.pop_front() {
                 return Ok(message);
             }
             let (mut response, mut parser) =
-                self.events.take().ok_or_else(|| Trouble::Broken("sent no answer".to_owned()))?;
+                self.events.take().ok_or_else(|| RequestError::Broken("sent no answer".to_owned()))?;
             match next_piece(&mut response, wait) {
                 Ok(Some(piece)) => {
                     self.received
@@ -175,7 +177,7 @@ impl Channel for Http {
 impl Drop for Http {
     fn drop(&mut self) {
         if self.session.is_some() {
-            let _ = self.request(Method::DELETE, Vec::new(), None, Wait::farewell(Work::unheard()));
+            let _ = self.request(Method::DELETE, Vec::new(), None, Wait::farewell(TaskControl::unheard()));
         }
     }
 }

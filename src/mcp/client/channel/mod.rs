@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use super::definition::Address;
 use crate::{
     error::{Error, Result},
-    mcp::messages::{Fault, Message},
-    sys::task_control::Work,
+    mcp::messages::{Message, RpcError},
+    sys::task_control::TaskControl,
 };
 
 /// Why a request has no result.
-pub enum Trouble {
+pub enum RequestError {
     /// The server's own answer.
-    Fault(Fault),
+    Fault(RpcError),
     /// An HTTP status with no JSON-RPC error, and what came with it.
     Status(u16, String),
     /// The server has forgotten the handshake, and so has not acted on the request.
@@ -32,12 +32,12 @@ pub enum Trouble {
 /// One deadline for a request, which neither progress nor a trickle of bytes puts off.
 #[derive(Clone, Copy)]
 pub struct Wait<'a> {
-    pub work: Work<'a>,
+    pub work: TaskControl<'a>,
     deadline: Instant,
 }
 
 impl<'a> Wait<'a> {
-    pub fn new(work: Work<'a>) -> Self {
+    pub fn new(work: TaskControl<'a>) -> Self {
         Self { work, deadline: Instant::now() + work.timeout }
     }
 
@@ -49,21 +49,21 @@ impl<'a> Wait<'a> {
         self.work.cancel.requested() || Instant::now() >= self.deadline
     }
 
-    fn rest(&self) -> Work<'a> {
-        Work { timeout: self.deadline.saturating_duration_since(Instant::now()), ..self.work }
+    fn rest(&self) -> TaskControl<'a> {
+        TaskControl { timeout: self.deadline.saturating_duration_since(Instant::now()), ..self.work }
     }
 
     /// For a last word, which Ctrl-C must not hold back.
-    pub fn farewell(work: Work<'a>) -> Self {
-        Self::new(Work { timeout: Duration::from_secs(1), ..work.to_the_end() })
+    pub fn farewell(work: TaskControl<'a>) -> Self {
+        Self::new(TaskControl { timeout: Duration::from_secs(1), ..work.to_the_end() })
     }
 }
 
 pub trait Channel: Send {
-    fn send(&mut self, message: Message, headers: Vec<(String, String)>, wait: Wait) -> Result<(), Trouble>;
+    fn send(&mut self, message: Message, headers: Vec<(String, String)>, wait: Wait) -> Result<(), RequestError>;
 
     /// The next message that may bear on the last request.
-    fn receive(&mut self, wait: Wait) -> Result<Message, Trouble>;
+    fn receive(&mut self, wait: Wait) -> Result<Message, RequestError>;
 
     fn is_open(&mut self) -> bool {
         true

@@ -2,24 +2,24 @@
 
 use std::path::Path;
 
-use super::{Channel, Trouble, Wait};
+use super::{Channel, RequestError, Wait};
 use crate::{
     error::Result,
     mcp::messages::Message,
-    sys::line_process::{Companion, Heard},
+    sys::line_process::{LineProcess, ReadResult},
 };
 
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
 pub struct Stdio {
-    program: Companion,
+    program: LineProcess,
     /// The last line of stdout that was no message, such as a banner.
     noise: String,
 }
 
 impl Stdio {
     pub fn start(command: &str, args: &[String], env: &[(String, String)], folder: &Path) -> Result<Self> {
-        Ok(Self { program: Companion::start(command, args, env, folder, MAX_MESSAGE_BYTES)?, noise: String::new() })
+        Ok(Self { program: LineProcess::start(command, args, env, folder, MAX_MESSAGE_BYTES)?, noise: String::new() })
     }
 
     fn last_words(&self) -> String {
@@ -36,28 +36,28 @@ impl Stdio {
 }
 
 impl Channel for Stdio {
-    fn send(&mut self, message: Message, _: Vec<(String, String)>, _: Wait) -> Result<(), Trouble> {
+    fn send(&mut self, message: Message, _: Vec<(String, String)>, _: Wait) -> Result<(), RequestError> {
         self.program.say(message.into_bytes());
         Ok(())
     }
 
-    fn receive(&mut self, wait: Wait) -> Result<Message, Trouble> {
+    fn receive(&mut self, wait: Wait) -> Result<Message, RequestError> {
         while !wait.is_over() {
             match self.program.listen() {
-                Heard::Line(line) => match Message::parse(&line) {
+                ReadResult::Line(line) => match Message::parse(&line) {
                     Ok(message) => return Ok(message),
                     Err(_) => self.noise = String::from_utf8_lossy(&line).into_owned(),
                 },
-                Heard::TooLong => return Err(Trouble::Broken("sent a message of over 64 MiB".to_owned())),
-                Heard::End => {
+                ReadResult::TooLong => return Err(RequestError::Broken("sent a message of over 64 MiB".to_owned())),
+                ReadResult::End => {
                     let how =
                         self.program.hang_up().map_or("it closed its output".to_owned(), |status| status.to_string());
-                    return Err(Trouble::Ended(format!("({how}){}", self.last_words())));
+                    return Err(RequestError::Ended(format!("({how}){}", self.last_words())));
                 }
-                Heard::Nothing => {}
+                ReadResult::Nothing => {}
             }
         }
-        Err(Trouble::Silent(self.last_words()))
+        Err(RequestError::Silent(self.last_words()))
     }
 
     fn is_open(&mut self) -> bool {

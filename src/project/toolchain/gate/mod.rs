@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 
 pub use self::definition::Definition;
 use super::{Package, Toolchain, node};
-use crate::project::files::Folder;
+use crate::project::files::ProjectFiles;
 
 /// Scripts and targets that usually only read, best first. Their bodies are still examined.
 const READING_NAMES: &[&str] = &[
@@ -49,7 +49,7 @@ impl Inferred {
 }
 
 /// From package scripts, a Makefile, a justfile or the toolchain, in that order.
-pub fn infer(folder: &Folder, packages: &[Package]) -> Option<Inferred> {
+pub fn infer(folder: &ProjectFiles, packages: &[Package]) -> Option<Inferred> {
     let scripts = |at_root: bool| {
         let mut packages = packages.iter().filter(|package| package.dir.is_empty() == at_root);
         packages.find_map(|package| from_scripts(folder, package))
@@ -61,7 +61,7 @@ pub fn infer(folder: &Folder, packages: &[Package]) -> Option<Inferred> {
         .or_else(|| packages.iter().find_map(|package| from_toolchain(folder, package)))
 }
 
-fn from_scripts(folder: &Folder, package: &Package) -> Option<Inferred> {
+fn from_scripts(folder: &ProjectFiles, package: &Package) -> Option<Inferred> {
     let scripts = &package.facts.scripts;
     let members = LazyCell::new(|| node::inner_scripts(folder, package));
     let name = READING_NAMES.iter().find(|name| {
@@ -71,7 +71,7 @@ fn from_scripts(folder: &Folder, package: &Package) -> Option<Inferred> {
     Some(Inferred::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
 }
 
-fn from_recipes(folder: &Folder, program: &str, file_names: &[&str]) -> Option<Inferred> {
+fn from_recipes(folder: &ProjectFiles, program: &str, file_names: &[&str]) -> Option<Inferred> {
     let file = file_names.iter().find(|name| folder.is_on_disk(name))?;
     let recipes = recipes::parse(&folder.read(file)?);
     let name = READING_NAMES
@@ -80,7 +80,7 @@ fn from_recipes(folder: &Folder, program: &str, file_names: &[&str]) -> Option<I
     Some(Inferred::new(&[program, name], "", format!("the `{name}` target of {file}")))
 }
 
-fn from_toolchain(folder: &Folder, package: &Package) -> Option<Inferred> {
+fn from_toolchain(folder: &ProjectFiles, package: &Package) -> Option<Inferred> {
     let has = |name: &str| folder.is_on_disk(&package.file(name));
     let mentions = |name: &str, text: &str| folder.read(&package.file(name)).is_some_and(|file| file.contains(text));
     let command: &[&str] = match package.toolchain {

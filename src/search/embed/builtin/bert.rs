@@ -6,7 +6,7 @@ use candle_core::{CpuStorage, InplaceOp1, Layout, Tensor};
 use candle_nn::ops;
 use serde::Deserialize;
 
-use super::{Fault, weights::Weights};
+use super::{ModelError, weights::Weights};
 
 #[derive(Deserialize)]
 struct Config {
@@ -40,7 +40,7 @@ fn parts(layer: usize) -> [String; 8] {
 }
 
 impl Bert {
-    pub fn open(config: &str, folder: &Path) -> Result<Self, Fault> {
+    pub fn open(config: &str, folder: &Path) -> Result<Self, ModelError> {
         let config: Config = serde_json::from_str(config).map_err(|cause| format!("config.json: {cause}"))?;
         if config.hidden_act != "gelu" {
             return Err("its activation is not gelu".into());
@@ -52,7 +52,7 @@ impl Bert {
         self.config.max_position_embeddings
     }
 
-    pub fn keep_in_memory(&mut self) -> Result<(), Fault> {
+    pub fn keep_in_memory(&mut self) -> Result<(), ModelError> {
         for part in (0..self.config.num_hidden_layers).flat_map(parts) {
             let name = format!("{part}.weight");
             self.kept.insert(name.clone(), self.tensor(&name)?);
@@ -60,25 +60,25 @@ impl Bert {
         Ok(())
     }
 
-    fn tensor(&self, name: &str) -> Result<Tensor, Fault> {
+    fn tensor(&self, name: &str) -> Result<Tensor, ModelError> {
         self.kept.get(name).cloned().map_or_else(|| self.weights.tensor(name), Ok)
     }
 
-    fn weight_and_bias(&self, part: &str) -> Result<(Tensor, Tensor), Fault> {
+    fn weight_and_bias(&self, part: &str) -> Result<(Tensor, Tensor), ModelError> {
         Ok((self.tensor(&format!("{part}.weight"))?, self.tensor(&format!("{part}.bias"))?))
     }
 
-    fn linear(&self, part: &str, input: &Tensor) -> Result<Tensor, Fault> {
+    fn linear(&self, part: &str, input: &Tensor) -> Result<Tensor, ModelError> {
         let (weight, bias) = self.weight_and_bias(part)?;
         Ok(input.matmul(&weight.t()?)?.broadcast_add(&bias)?)
     }
 
-    fn norm(&self, part: &str, input: &Tensor) -> Result<Tensor, Fault> {
+    fn norm(&self, part: &str, input: &Tensor) -> Result<Tensor, ModelError> {
         let (weight, bias) = self.weight_and_bias(part)?;
         Ok(ops::layer_norm(input, &weight, &bias, self.config.layer_norm_eps)?)
     }
 
-    pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Fault> {
+    pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, ModelError> {
         let table = |name: &str, rows: &[u32]| self.weights.rows(&format!("embeddings.{name}_embeddings.weight"), rows);
         let positions = Vec::from_iter(texts.iter().flat_map(|tokens| 0..tokens.len() as u32));
         let sum = (table("word", &texts.concat())? + table("position", &positions)?)?;
@@ -92,7 +92,7 @@ impl Bert {
         spans.iter().map(|(start, length)| Ok(state.narrow(0, *start, *length)?.mean(0)?.to_vec1()?)).collect()
     }
 
-    fn layer(&self, layer: usize, state: &Tensor, spans: &[(usize, usize)]) -> Result<Tensor, Fault> {
+    fn layer(&self, layer: usize, state: &Tensor, spans: &[(usize, usize)]) -> Result<Tensor, ModelError> {
         let [query, key, value, mix, mix_norm, widen, narrow, out_norm] = parts(layer);
         let (heads, (tokens, width)) = (self.config.num_attention_heads.get(), state.dims2()?);
         let by_head = |all: Tensor| all.reshape((tokens, heads, width / heads))?.transpose(0, 1);

@@ -12,7 +12,7 @@ use crate::{
         http::{self, MAX_REDIRECTS, Response},
         redact, size,
         store::{self, Locked},
-        task_control::Work,
+        task_control::TaskControl,
         words,
     },
 };
@@ -46,7 +46,7 @@ pub fn missing(folder: &Path) -> impl Iterator<Item = &'static File> {
     FILES.iter().filter(move |file| !folder.join(file.name).is_file())
 }
 
-pub fn fetch(folder: &Path, work: Work) -> Result<()> {
+pub fn fetch(folder: &Path, work: TaskControl) -> Result<()> {
     let _alone = Locked::acquire_within(folder, Duration::from_secs(3600), work.cancel)?;
     let hub = env::text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
     let (hub, bytes) = (hub.trim_end_matches('/'), missing(folder).map(|file| file.bytes).sum());
@@ -64,7 +64,7 @@ pub fn fetch(folder: &Path, work: Work) -> Result<()> {
     Ok(())
 }
 
-fn save(file: &File, url: &str, draft: &Path, work: Work) -> Result<()> {
+fn save(file: &File, url: &str, draft: &Path, work: TaskControl) -> Result<()> {
     let failed = |why: String| {
         let hint = "try again, or set index.modelDir to a copy of the model; search works by keywords meanwhile";
         Error::new(Code::FetchFailed, format!("cannot download {}: {why}", redact::urls(url)), hint)
@@ -84,7 +84,7 @@ fn save(file: &File, url: &str, draft: &Path, work: Work) -> Result<()> {
     output.sync_all().map_err(unwritten)
 }
 
-fn follow(url: &str, work: Work) -> Result<Response, String> {
+fn follow(url: &str, work: TaskControl) -> Result<Response, String> {
     let mut url = http::parse_url(url)?;
     for _ in 0..=MAX_REDIRECTS {
         let response = http::get_from(&[], &url, Vec::new(), work).map_err(|failure| failure.detail)?;

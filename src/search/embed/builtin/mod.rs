@@ -19,7 +19,7 @@ use self::bert::Bert;
 use crate::{
     config::{INDEX_MODEL_DIR, Settings},
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, env, task_control::Work, text},
+    sys::{cancel::Cancel, env, task_control::TaskControl, text},
 };
 
 const NAME: &str = "all-MiniLM-L6-v2";
@@ -30,7 +30,7 @@ const MAX_TOKENS: usize = 256;
 const TOKENS_AT_ONCE: usize = 512;
 
 /// Why the model's files cannot be used.
-type Fault = Box<dyn std::error::Error + Send + Sync>;
+type ModelError = Box<dyn std::error::Error + Send + Sync>;
 
 pub struct Builtin {
     folder: PathBuf,
@@ -47,7 +47,7 @@ struct Loaded {
 impl Builtin {
     pub fn new(settings: &Settings) -> Result<Self> {
         let is_named = settings.text(&INDEX_MODEL_DIR)?.is_some();
-        let folder = if is_named { settings.path(&INDEX_MODEL_DIR)? } else { settings.own_file("models")?.join(NAME) };
+        let folder = if is_named { settings.path(&INDEX_MODEL_DIR)? } else { settings.data_path("models")?.join(NAME) };
         Ok(Self { folder, is_named, loaded: None })
     }
 
@@ -69,7 +69,7 @@ impl Builtin {
         download::missing(&self.folder).filter(|_| !self.is_named).map(|file| file.bytes).sum()
     }
 
-    pub fn download(&self, work: Work) -> Result<()> {
+    pub fn download(&self, work: TaskControl) -> Result<()> {
         if self.download_bytes() > 0 { download::fetch(&self.folder, work) } else { self.require_files() }
     }
 
@@ -80,7 +80,7 @@ impl Builtin {
         vectors.or_else(|fault| cancel.check().and(Err(self.unusable(&fault))))
     }
 
-    fn unusable(&self, fault: &Fault) -> Error {
+    fn unusable(&self, fault: &ModelError) -> Error {
         let hint = match self.is_named {
             true => "index.modelDir needs a BERT's config.json, vocab.txt and model.safetensors",
             false => "remove that folder, and `chime index build` downloads it again",
@@ -90,13 +90,13 @@ impl Builtin {
 }
 
 impl Loaded {
-    fn from(folder: &Path) -> Result<Self, Fault> {
+    fn from(folder: &Path) -> Result<Self, ModelError> {
         let read = |name| text::read(&folder.join(name)).map(Option::unwrap_or_default);
         let vocabulary = WordPiece::builder().vocab(WordPiece::read_bytes(read("vocab.txt")?.as_bytes())?).build()?;
         Ok(Self { vocabulary, bert: Bert::open(&read("config.json")?, folder)? })
     }
 
-    fn tokens(&self, text: &str) -> Result<Vec<u32>, Fault> {
+    fn tokens(&self, text: &str) -> Result<Vec<u32>, ModelError> {
         let mut pieces = PreTokenizedString::from(text);
         pieces.normalize(|piece| BertNormalizer::default().normalize(piece))?;
         BertPreTokenizer.pre_tokenize(&mut pieces)?;
@@ -111,7 +111,7 @@ impl Loaded {
     }
 
     /// Each core takes whole texts, which is faster than sharing each product among them.
-    fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>, Fault> {
+    fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>, ModelError> {
         if texts.len() > 1 {
             self.bert.keep_in_memory()?;
         }
@@ -129,7 +129,7 @@ impl Loaded {
                     group.push(tokens);
                 }
                 if group.is_empty() {
-                    return Ok::<_, Fault>(done);
+                    return Ok::<_, ModelError>(done);
                 }
                 done.extend(places.into_iter().zip(model.bert.embed(&group)?));
             }
@@ -156,7 +156,7 @@ mod tests {
     fn the_vectors_are_those_of_llama_cpp() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/models").join(NAME);
         let mut builtin = Builtin { folder, is_named: false, loaded: None };
-        builtin.download(Work::unheard()).unwrap();
+        builtin.download(TaskControl::unheard()).unwrap();
         assert_eq!(weights::fingerprint(&builtin.folder).unwrap(), FINGERPRINT);
         let rows = include_str!("../../../../tests/cli/data/minilm-llama-cpp.jsonl").lines();
         let (texts, expected): (Vec<String>, Vec<Vec<f32>>) =

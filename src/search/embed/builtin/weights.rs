@@ -6,7 +6,7 @@ use candle_core::{Device, Tensor};
 use safetensors::{Dtype, tensor::Metadata};
 use sha2::{Digest, Sha256};
 
-use super::Fault;
+use super::ModelError;
 use crate::sys::words;
 
 const FILE: &str = "model.safetensors";
@@ -30,7 +30,7 @@ pub fn fingerprint(folder: &Path) -> io::Result<String> {
 }
 
 impl Weights {
-    pub fn open(folder: &Path) -> Result<Self, Fault> {
+    pub fn open(folder: &Path) -> Result<Self, ModelError> {
         let (file, mut length) = (File::open(folder.join(FILE))?, [0; 8]);
         file.read_exact_at(&mut length, 0)?;
         let length = Some(u64::from_le_bytes(length)).filter(|length| *length <= MAX_HEADER_BYTES);
@@ -44,20 +44,20 @@ impl Weights {
     }
 
     /// Its shape, and where it starts.
-    fn find(&self, name: &str) -> Result<(&[usize], u64), Fault> {
+    fn find(&self, name: &str) -> Result<(&[usize], u64), ModelError> {
         let found = self.header.info(name).filter(|it| it.dtype == Dtype::F32 && !it.shape.contains(&0));
         let found = found.ok_or_else(|| format!("it has no {name} of 32-bit floats"))?;
         Ok((&found.shape, self.data_start + found.data_offsets.0 as u64))
     }
 
-    pub fn tensor(&self, name: &str) -> Result<Tensor, Fault> {
+    pub fn tensor(&self, name: &str) -> Result<Tensor, ModelError> {
         let (shape, start) = self.find(name)?;
         let mut numbers = vec![0_f32; shape.iter().product()];
         self.file.read_exact_at(bytemuck::cast_slice_mut(&mut numbers), start)?;
         Ok(Tensor::from_vec(numbers, shape, &Device::Cpu)?)
     }
 
-    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor, Fault> {
+    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor, ModelError> {
         let (&[height, width], start) = self.find(name)? else { return Err(format!("{name} is no table").into()) };
         if rows.iter().any(|row| *row as usize >= height) {
             return Err(format!("{name} has too few rows").into());
