@@ -21,6 +21,5 @@ pub use self::{
     edits::EditPolicy,
     parent_turn::{CurrentTurn, ParentTurn},
     setup::{ModelFlags, ModelSetup, RunCap},
-    tools::ASK_PARENT,
     turn::{Agent, DefaultPolicy, Next, TurnPolicy, TurnReport},
 };

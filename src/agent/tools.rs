@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::truncate;
 use crate::{
-    capability::{CommandSpec, Context, Effect, Exposure, Outcome, Toolset},
+    capability::{CommandSpec, Context, Effect, Exposure, Outcome, SubagentRule, Toolset},
     error::{Code, Error, Result},
     llm::{Call, Tool, ToolResult},
     mcp::GROUP as SERVERS,
@@ -14,17 +14,16 @@ use crate::{
 
 const HELP: &str = "tool_help";
 const CALL: &str = "tool_call";
-/// Only a subagent has it.
-pub const ASK_PARENT: &str = "ask_parent";
 const MAX_UP_FRONT: usize = 14;
 
 /// The list stays the same for a whole conversation.
 pub fn tools(cx: &Context) -> Vec<Tool> {
-    if offered(cx).count() <= MAX_UP_FRONT && offered(cx).all(|it| it.top_level_name() != SERVERS) {
+    if offered(cx).count() <= MAX_UP_FRONT && offered(cx).all(|it| !it.tool.is_mcp_client) {
         return offered(cx).map(describe).collect();
     }
-    let is_up_front =
-        |it: &&CommandSpec| it.exposure_in(cx.toolset()) == Exposure::UpFront || it.tool_name() == ASK_PARENT;
+    let is_up_front = |command: &&CommandSpec| {
+        command.tool.exposure_in(cx.toolset()) == Exposure::UpFront || command.tool.subagents == SubagentRule::Exclusive
+    };
     let mut groups: Vec<&str> = offered(cx).filter(|it| !is_up_front(it)).map(CommandSpec::top_level_name).collect();
     groups.dedup();
     let groups = format!(
@@ -45,14 +44,12 @@ pub fn tools(cx: &Context) -> Vec<Tool> {
 }
 
 fn offered<'a>(cx: &'a Context) -> impl Iterator<Item = &'a CommandSpec> {
-    let has = |name: String| match cx.rights.and_then(|rights| rights.tools.as_ref()) {
-        Some(tools) => tools.contains(&name),
-        None => name != ASK_PARENT,
+    let listed_tools = cx.rights.and_then(|rights| rights.tools.as_ref());
+    let is_available = move |command: &CommandSpec| match listed_tools {
+        Some(tools) => tools.contains(&command.tool_name()),
+        None => command.tool.subagents != SubagentRule::Exclusive,
     };
-    cx.catalog
-        .commands
-        .iter()
-        .filter(move |it| it.exposure_in(cx.toolset()) != Exposure::PeopleOnly && has(it.tool_name()))
+    cx.catalog.commands.iter().filter(move |command| command.tool.is_offered_in(cx.toolset()) && is_available(command))
 }
 
 fn describe(declaration: &CommandSpec) -> Tool {
@@ -102,7 +99,7 @@ impl<'a> Resolved<'a> {
                 .catalog
                 .named(&name)
                 .ok()
-                .filter(|it| it.exposure_in(cx.toolset()) != Exposure::PeopleOnly)
+                .filter(|it| it.tool.is_offered_in(cx.toolset()))
                 .map(Target::Capability)
                 .ok_or_else(|| {
                     let names: Vec<String> = offered(cx).map(CommandSpec::tool_name).collect();
@@ -119,7 +116,7 @@ impl<'a> Resolved<'a> {
     }
 
     pub fn may_run_beside(&self, other: &Self) -> bool {
-        let likes_company = matches!(self.target, Ok(Target::Capability(declaration)) if declaration.runs_in_company);
+        let likes_company = matches!(self.target, Ok(Target::Capability(declaration)) if declaration.tool.is_parallel);
         self.only_reads() && other.only_reads() || likes_company && self.name == other.name
     }
 
@@ -141,7 +138,7 @@ impl<'a> Resolved<'a> {
     /// For the person to follow along. The coder's calls can hold whole files, so they show only what they are about.
     pub fn shown(&self) -> String {
         match &self.target {
-            Ok(Target::Capability(declaration)) if declaration.toolset == Toolset::Coding => {
+            Ok(Target::Capability(declaration)) if declaration.tool.toolset == Toolset::Coding => {
                 let about = ["command", "pattern", "path", "agent", "id"]
                     .into_iter()
                     .filter_map(|key| self.arguments.get(key)?.as_str());

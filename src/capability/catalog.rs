@@ -6,7 +6,10 @@ use clap::{ArgMatches, Command, error::ErrorKind};
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Action, Capability, Context, Effect, Exposure, Outcome, Toolset, arguments};
+use super::{
+    Action, Capability, Context, Effect, Outcome, ToolPolicy, arguments,
+    hooks::{CallInfo, Hook, run_with_hooks},
+};
 use crate::{
     error::{Code, Error, Result},
     sys::redact,
@@ -16,12 +19,7 @@ use crate::{
 pub struct CommandSpec {
     pub name: &'static str,
     pub effect: Effect,
-    pub exposure: Exposure,
-    pub toolset: Toolset,
-    is_for_coding: bool,
-    pub runs_in_company: bool,
-    pub reaches_out: bool,
-    pub removes: bool,
+    pub tool: ToolPolicy,
     pub examples: &'static [(&'static str, &'static str)],
     pub(super) people_only: &'static [&'static str],
     aliases: &'static [&'static str],
@@ -43,6 +41,7 @@ pub struct Catalog {
     pub root: fn() -> Command,
     pub groups: &'static [Group],
     pub commands: &'static [CommandSpec],
+    pub hooks: &'static [&'static dyn Hook],
 }
 
 impl CommandSpec {
@@ -50,12 +49,7 @@ impl CommandSpec {
         Self {
             name: C::NAME,
             effect: C::EFFECT,
-            exposure: C::EXPOSURE,
-            toolset: C::DOOR,
-            is_for_coding: C::IS_FOR_CODING,
-            runs_in_company: C::RUNS_IN_COMPANY,
-            reaches_out: C::REACHES_OUT,
-            removes: C::REMOVES,
+            tool: C::TOOL,
             examples: C::EXAMPLES,
             people_only: C::PEOPLE_ONLY,
             aliases: C::ALIASES,
@@ -66,15 +60,6 @@ impl CommandSpec {
                 )
             },
             report_schema: Outcome::schema::<C::Report>,
-        }
-    }
-
-    pub fn exposure_in(&self, door: Toolset) -> Exposure {
-        match (self.toolset, door, self.exposure) {
-            (Toolset::Coding, Toolset::General, _) => Exposure::PeopleOnly,
-            (_, Toolset::Coding, _) if self.is_for_coding => Exposure::UpFront,
-            (Toolset::General, Toolset::Coding, Exposure::UpFront) => Exposure::OnDemand,
-            (.., exposure) => exposure,
         }
     }
 
@@ -118,14 +103,15 @@ impl CommandSpec {
     }
 
     pub fn run(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
-        (self.run)(matches, cx)
+        let call = CallInfo { command: self, caller: cx.caller };
+        run_with_hooks(cx.catalog.hooks, &call, || (self.run)(matches, cx))
     }
 
     /// Runs it as a tool. The arguments become a command line, so both are held to the same rules.
     pub fn call(&self, arguments: &Map<String, Value>, cx: &Context) -> Outcome {
         let cx = cx.as_tool();
         let decode = || {
-            if self.exposure_in(cx.toolset()) == Exposure::PeopleOnly {
+            if !self.tool.is_offered_in(cx.toolset()) {
                 cx.authorize(Action::ActAsPerson, &format!("use `{}`", self.name), &format!("chime {}", self.name))?;
             }
             if cx.rights.is_some_and(|rights| !rights.has_tool(&self.tool_name())) {

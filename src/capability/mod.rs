@@ -4,6 +4,7 @@ mod arguments;
 mod catalog;
 mod consent;
 mod context;
+mod hooks;
 mod line;
 mod outcome;
 mod page;
@@ -12,6 +13,7 @@ mod prompt;
 mod rights;
 mod state;
 mod table;
+mod tool_policy;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -27,6 +29,7 @@ pub use self::{
     prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
     rights::{Access, Grants, Mode, PathGrant, Rights},
     state::StateMap,
+    tool_policy::{Exposure, PanelRule, SubagentRule, ToolPolicy, Toolset},
 };
 use crate::error::Result;
 
@@ -36,16 +39,7 @@ pub trait Capability: clap::Args + 'static {
     const NAME: &'static str;
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
-    const EXPOSURE: Exposure;
-    const DOOR: Toolset = Toolset::General;
-    /// The coder has it up front, though it is the secretary's.
-    const IS_FOR_CODING: bool = false;
-    /// Neighbouring calls of it run side by side, though it does more than read.
-    const RUNS_IN_COMPANY: bool = false;
-    /// It asks hosts that the person may not own.
-    const REACHES_OUT: bool = false;
-    /// It takes something out of chime's own files, where others of its effect only add.
-    const REMOVES: bool = false;
+    const TOOL: ToolPolicy;
     /// The fields that no tool call may set.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
     /// What each does, and its command line.
@@ -69,24 +63,4 @@ pub enum Effect {
     Exec,
     /// Deletes data, or stops what is running.
     Destroy,
-}
-
-/// Whether a model is offered a capability.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Exposure {
-    UpFront,
-    OnDemand,
-    PeopleOnly,
-}
-
-/// Behind which door a model finds a capability. The coder has the secretary's too, on demand.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(rename = "Door")]
-pub enum Toolset {
-    #[serde(rename = "secretary")]
-    General,
-    #[serde(rename = "coder")]
-    Coding,
 }

@@ -57,7 +57,8 @@ struct Globals {
     folder: Option<PathBuf>,
 }
 
-static CATALOG: Catalog = Catalog { root: Globals::command, groups: commands::GROUPS, commands: commands::ALL };
+static CATALOG: Catalog =
+    Catalog { root: Globals::command, groups: commands::GROUPS, commands: commands::ALL, hooks: &[] };
 
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Action, Capability, ChosenBy, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, ChosenBy, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
     fleet::{
@@ -89,7 +89,7 @@ impl Checked {
 impl Capability for Check {
     const NAME: &'static str = "check";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Run this repository's gate", "chime check"),
         ("See what would run under a folder", "chime check --root ~/src --infer --dry-run"),

@@ -6,7 +6,7 @@ use serde::{Serialize, de::IgnoredAny};
 use serde_json::json;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict, json_text},
+    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict, json_text},
     error::Result,
     fleet::{
         doctor::{
@@ -107,7 +107,7 @@ struct Failure {
 impl Capability for Doctor {
     const NAME: &'static str = "doctor";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Score this repository", "chime doctor"),
         ("Rank every project, worst first", "chime doctor --all"),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::{
-    capability::{Action, Capability, ChosenBy, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, ChosenBy, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::HEALTH_TIMEOUT,
     error::{Code, Error, Result},
     fleet::{
@@ -72,8 +72,7 @@ struct Site {
 impl Capability for Health {
     const NAME: &'static str = "health";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["url"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Is everything up?", "chime health --all"),

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Result},
     fleet::{
         review::{self, Review, Scope},
@@ -34,7 +34,7 @@ impl Capability for Iterate {
     const NAME: &'static str = "iterate";
     const ALIASES: &'static [&'static str] = &["self-iterate"];
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Review this repository's work before you commit", "chime iterate"),
         ("Compare with another branch", "chime iterate --base origin/release"),

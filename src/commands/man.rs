@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::{Code, Error, Result},
     sys::{paths, words::count},
 };
@@ -39,7 +39,7 @@ struct ManPage {
 impl Capability for Man {
     const NAME: &'static str = "man";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read one page", "chime man doctor | man -l -"),
         ("Install them all", "chime man --out ~/.local/share/man/man1"),

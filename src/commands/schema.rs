@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    capability::{Capability, CommandSpec, Context, Effect, Exposure, Page, Render, Toolset},
+    capability::{Capability, CommandSpec, Context, Effect, Exposure, Page, Render, ToolPolicy, Toolset},
     error::Result,
 };
 
@@ -38,7 +38,7 @@ pub struct Description {
 impl Capability for Schema {
     const NAME: &'static str = "schema";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("What does `chime doctor --json` print?", "chime schema doctor")];
     type Report = Report;
@@ -54,11 +54,11 @@ impl Capability for Schema {
 fn describe(declaration: &CommandSpec) -> Description {
     Description {
         name: declaration.name,
-        tool: (declaration.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
+        tool: (declaration.tool.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
         description: declaration.description(),
         effect: declaration.effect,
-        exposure: declaration.exposure,
-        door: declaration.toolset,
+        exposure: declaration.tool.exposure,
+        door: declaration.tool.toolset,
         arguments: declaration.argument_schema(),
         report: declaration.report_schema().into(),
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
+    capability::{Caller, Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     fleet::{
         peers::{Answer, Peers},
@@ -112,7 +112,7 @@ struct ProjectStatus {
 impl Capability for Status {
     const NAME: &'static str = "status";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("What needs attention under a folder?", "chime status --root ~/src --attention"),
         ("Can I wipe this laptop?", "chime status --all --at-risk"),

@@ -5,7 +5,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::{Definition, Source};
 use crate::{
-    capability::{Catalog, CommandSpec, Effect, Exposure, Mode, Toolset},
+    capability::{Catalog, CommandSpec, Mode, Toolset},
     error::{Code, Error},
     sys::names,
 };
@@ -153,7 +153,7 @@ impl Field {
                 "write `tools: file_read, shell`",
             ));
         }
-        let all = || catalog.commands.iter().filter(|it| it.exposure_in(Toolset::Coding) != Exposure::PeopleOnly);
+        let all = || catalog.commands.iter().filter(|it| it.tool.is_offered_in(Toolset::Coding));
         let mut chosen: Vec<&CommandSpec> = Vec::new();
         for (text, line) in &self.items {
             for written in text.split([',', ' ', '\n']).filter(|word| !word.is_empty()) {
@@ -214,8 +214,7 @@ fn define(fields: &[Field], stem: &str, prompt: String, catalog: &Catalog) -> Re
         return Err(HeaderError::at(line("model").max(line("tier")), "it has both a model and a tier", "remove one"));
     }
     let tools = field("tools").map(|field| field.tools(catalog)).transpose()?;
-    let names_an_edit =
-        tools.iter().flatten().any(|tool| tool.effect == Effect::Edit && tool.top_level_name() == "file");
+    let names_an_edit = tools.iter().flatten().any(|tool| tool.tool.implies_build_mode);
     let mode = field("mode").map_or(Ok(None), Field::choice)?;
     Ok(Definition {
         name,

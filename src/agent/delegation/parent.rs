@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::DelegationState;
 use crate::{
     agent::{
-        ASK_PARENT, CurrentTurn, ModelFlags, ModelSetup, ParentTurn,
+        CurrentTurn, ModelFlags, ModelSetup, ParentTurn,
         definition::{Definition, Source},
         jobs::{JobSpec, MissionId, PanelVote},
     },
-    capability::{Access, Caller, CommandSpec, Context, Exposure, Mode, Rights, Toolset},
+    capability::{Access, Caller, CommandSpec, Context, Mode, PanelRule, Rights, SubagentRule, Toolset},
     config::{SUBAGENT_DEPTH, SUBAGENT_TIME_LIMIT},
     error::{Code, Error, Result},
     llm::{Backend, route, spend::SharedBudget},
@@ -150,16 +150,26 @@ impl<'a> Parent<'a> {
         let is_listed = |name: &str| agent.tools.as_ref().is_none_or(|tools| tools.iter().any(|tool| tool == name));
         let is_on_panel = brief.panel_vote.is_some();
         let may_delegate = brief.depth < cx.settings.count(&SUBAGENT_DEPTH)? && is_listed("subagent") && !is_on_panel;
-        let is_given = |tool: &&CommandSpec| match (tool.top_level_name(), tool.tool_name().as_str()) {
-            _ if tool.exposure_in(Toolset::Coding) == Exposure::PeopleOnly => false,
-            (_, ASK_PARENT) => !is_on_panel,
-            (_, name) if !self.rights.has_tool(name) => false,
-            // A member of a panel sees no other's verdict.
-            ("handoff", name) if is_on_panel => name == "handoff_review",
-            ("subagent" | "jobs", _) => may_delegate,
-            (_, "show_plan") => false,
-            (_, "commit") if brief.is_isolated || brief.root != brief.project => false,
-            (_, name) => is_listed(name),
+        let is_in_project = !brief.is_isolated && brief.root == brief.project;
+        let is_given = |command: &&CommandSpec| {
+            let policy = command.tool;
+            let name = command.tool_name();
+            if !policy.is_offered_in(Toolset::Coding) {
+                return false;
+            }
+            if policy.subagents != SubagentRule::Exclusive && !self.rights.has_tool(&name) {
+                return false;
+            }
+            if is_on_panel && policy.panel != PanelRule::LikeAnySubagent {
+                return policy.panel == PanelRule::Always;
+            }
+            match policy.subagents {
+                SubagentRule::WhenListed => is_listed(&name),
+                SubagentRule::InProjectOnly => is_in_project && is_listed(&name),
+                SubagentRule::WhenDelegating => may_delegate,
+                SubagentRule::Never => false,
+                SubagentRule::Exclusive => true,
+            }
         };
         Ok(cx.catalog.commands.iter().filter(is_given).map(CommandSpec::tool_name).collect())
     }

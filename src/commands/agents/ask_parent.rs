@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::delegation::{DelegationState, Ending},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::text::{printable, with_hidden_shown},
 };
@@ -28,8 +28,8 @@ pub struct Report {
 impl Capability for AskParent {
     const NAME: &'static str = "ask-parent";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy =
+        ToolPolicy::on_demand().coding_only().subagents(SubagentRule::Exclusive).panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a job there is nobody to ask", "chime ask-parent 'Keep the old flag?'")];
     type Report = Report;

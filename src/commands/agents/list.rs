@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::definition::{BadFile, Definition},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     sys::words::{count, first_line},
 };
@@ -22,7 +22,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "agents list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Who can take a task?", "chime agents list")];
     type Report = Report;
 

@@ -9,7 +9,7 @@ use crate::{
         delegation::{JobRequest, Parent, launch, view::Detail},
         jobs::{JobId, JobStore, MissionId, PatchStatus, Question, State},
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Toolset, Verdict},
     commands::chat::ask,
     error::{Error, Result},
     sys::clock,
@@ -78,7 +78,7 @@ pub struct Report {
 impl Capability for Run {
     const NAME: &'static str = "agents run";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Map the ground", "chime agents run scout 'where are uploads retried?'"),
         ("Work while you do something else", "chime agents run worker 'add a test for retries' --background"),
@@ -92,7 +92,7 @@ impl Capability for Run {
             cx.events.warn(slip);
         }
         roster.bad_files.iter().for_each(|bad| cx.events.warn(&bad.error.message));
-        let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.toolset == Toolset::Coding);
+        let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.tool.toolset == Toolset::Coding);
         let rights = match self.permissions.rights(cx) {
             Err(_) if agent.tools.as_ref().is_some_and(|tools| !tools.iter().any(uses_files)) => {
                 self.permissions.rights_in(cx.settings.empty_folder()?, cx)?

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::definition::Definition,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
 };
 
@@ -24,7 +24,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "agents show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What may the scout do?", "chime agents show scout")];
     type Report = Report;
 

@@ -13,7 +13,7 @@ use crate::{
         },
         jobs::{Job, JobStore, MAX_AT_ONCE, MissionId},
     },
-    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Toolset, Verdict},
+    capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     sys::jsonc,
     workspace::permissions::PermissionArgs,
@@ -84,9 +84,7 @@ pub struct Report {
 impl Capability for Subagent {
     const NAME: &'static str = "subagent";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
-    const RUNS_IN_COMPANY: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().parallel().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session you are the parent", "chime subagent scout 'map the parser'")];
     type Report = Report;

@@ -3,7 +3,7 @@ use std::io;
 use super::SessionArgs;
 use crate::{
     agent::{DefaultPolicy, TurnReport},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     sys::text,
 };
@@ -31,7 +31,7 @@ pub struct Ask {
 impl Capability for Ask {
     const NAME: &'static str = "ask";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Ask about your projects", "chime ask 'which of my projects have unpushed work?'"),
         ("Ask about a file", "chime ask --stdin 'why did this build fail?' < /dev/null"),

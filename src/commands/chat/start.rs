@@ -3,7 +3,7 @@
 use super::SessionArgs;
 use crate::{
     agent::chat::repl::{Report, converse},
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
 };
 
@@ -20,7 +20,7 @@ pub struct Chat {
 impl Capability for Chat {
     const NAME: &'static str = "chat";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Start talking", "chime chat"), ("Go on where you left off", "chime chat --continue")];
     type Report = Report;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Access, Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
+    capability::{Access, Action, Capability, Context, Effect, Page, Render, Styled, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     project::git,
     sys::{
@@ -45,8 +45,7 @@ pub struct Report {
 impl Capability for Commit {
     const NAME: &'static str = "commit";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::InProjectOnly);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Leave whatever else is staged as it is", "chime commit src/a.rs -m 'Mend the parser'")];
     type Report = Report;

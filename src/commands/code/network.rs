@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::{HostGrant, NETWORK_ALLOW},
     error::{Code, Error, Result},
     sys::shell,
@@ -30,8 +30,7 @@ pub struct Report {
 impl Capability for RequestNetworkAccess {
     const NAME: &'static str = "request-network-access";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session: is this a standing grant?", "chime request-network-access pypi.org")];
     type Report = Report;

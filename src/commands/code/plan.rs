@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::coder::plans::Plans,
-    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Toolset},
+    capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::text::with_hidden_shown,
 };
@@ -33,8 +33,7 @@ pub struct Report {
 impl Capability for ShowPlan {
     const NAME: &'static str = "show-plan";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().subagents(SubagentRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session it only prints the plan", "chime show-plan '1. Add a test'")];
     type Report = Report;

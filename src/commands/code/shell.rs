@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::truncate,
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     config::SHELL_TIMEOUT,
     error::Result,
     sys::{clock, env, text::without_styles},
@@ -54,8 +54,7 @@ pub struct Report {
 impl Capability for Shell {
     const NAME: &'static str = "shell";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const PEOPLE_ONLY: &'static [&'static str] = &["mode", "allow_host", "allow_path"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Run a stranger's tests", "chime shell 'make test'"),

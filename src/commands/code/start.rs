@@ -8,7 +8,7 @@ use crate::{
         delegation::{DelegationState, notifications},
         jobs::{JobStore, MissionId},
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     commands::{
         chat::{SessionArgs, ask},
         index,
@@ -59,7 +59,7 @@ pub enum Report {
 impl Capability for Code {
     const NAME: &'static str = "code";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Work together", "chime code"),
         ("One task, checked by the project's gate", "chime code 'make the parser accept tabs' --verify"),

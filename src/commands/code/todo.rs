@@ -1,6 +1,6 @@
 use crate::{
     agent::coder::todos::{TodoItem, TodoList, TodoStatus, Todos},
-    capability::{Caller, Capability, Context, Effect, Exposure, Render, Toolset},
+    capability::{Caller, Capability, Context, Effect, Render, ToolPolicy},
     error::Result,
 };
 
@@ -15,8 +15,7 @@ pub struct Todo {
 impl Capability for Todo {
     const NAME: &'static str = "todo";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("As the agent shows its progress", "chime todo '[x] Find the fault' 'Mend it'")];
     type Report = TodoList;

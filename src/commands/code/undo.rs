@@ -1,5 +1,5 @@
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     workspace::{
         permissions,
@@ -32,7 +32,7 @@ fn step(direction: Direction, cx: &Context) -> Result<UndoReport> {
 impl Capability for Undo {
     const NAME: &'static str = "undo";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Take back the last turn; again for the one before", "chime undo")];
     type Report = UndoReport;
@@ -45,7 +45,7 @@ impl Capability for Undo {
 impl Capability for Redo {
     const NAME: &'static str = "redo";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("It was right after all", "chime redo")];
     type Report = UndoReport;
 

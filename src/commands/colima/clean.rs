@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Target, lines, preview};
 use crate::{
-    capability::{Action, Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
         clean::{self, Cleaning},
         plan::Plan,
@@ -36,7 +36,7 @@ pub enum Report {
 impl Capability for Clean {
     const NAME: &'static str = "colima clean";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Give space back while you work", "chime colima clean")];
     type Report = Report;

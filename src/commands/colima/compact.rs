@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Target, lines, preview};
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
         Journals,
         clean::Tagged,
@@ -54,7 +54,7 @@ pub enum Report {
 impl Capability for Compact {
     const NAME: &'static str = "colima compact";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["confirm", "disk"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read the plan", "chime colima compact"),

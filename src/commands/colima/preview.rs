@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Target, lines};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
         Journals,
         plan::{Level, Offline, Plan},
@@ -35,7 +35,7 @@ pub struct Preview {
 impl Capability for Preview {
     const NAME: &'static str = "colima preview";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["disk"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("See what a clean would remove", "chime colima preview"),

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Target, lines};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     colima::recover::{self, Recovery},
     error::{Error, Result},
 };
@@ -30,7 +30,7 @@ pub struct Report {
 impl Capability for Recover {
     const NAME: &'static str = "colima recover";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Tidy up after a power cut", "chime colima recover")];
     type Report = Report;
 

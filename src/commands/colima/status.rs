@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Target, lines};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
         Disk, DiskKind, Journals, OtherDisk, ProfileStatus, Reclaimable, Runtime, Space, State, Usage, Vm, disk::Swap,
     },
@@ -51,7 +51,7 @@ pub struct Report {
 impl Capability for Status {
     const NAME: &'static str = "colima status";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("See what the disk takes", "chime colima status"),
         ("Clean only once it has grown", "chime colima status --fail-above 40G || chime colima clean"),

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, CommandSpec, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, CommandSpec, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
 };
 
@@ -33,7 +33,7 @@ pub struct Report {
 impl Capability for Completions {
     const NAME: &'static str = "completions";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("bash", "chime completions bash > ~/.local/share/bash-completion/completions/chime"),
         ("zsh, with ~/.zfunc in your fpath", "chime completions zsh > ~/.zfunc/_chime"),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::definition::AgentDefinitions,
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
     llm::{Models, Providers},
@@ -29,7 +29,7 @@ pub struct Report {
 impl Capability for Check {
     const NAME: &'static str = "config check";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Find slips after editing by hand", "chime config check")];
     type Report = Report;

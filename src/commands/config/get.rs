@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Keys, SettingValue};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     config::Setting,
     error::Result,
 };
@@ -22,7 +22,7 @@ pub struct Report(SettingValue);
 impl Capability for Get {
     const NAME: &'static str = "config get";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Print one value", "chime config get checkTimeout")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::SettingValue;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::SETTINGS,
     error::Result,
     sys::paths,
@@ -26,7 +26,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "config list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("See every setting and its origin", "chime config list")];
     type Report = Report;

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Keys, SettingValue};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::{BACKEND, Origin, Setting},
     error::Result,
     llm::Providers,
@@ -27,7 +27,7 @@ pub struct Report(SettingValue);
 impl Capability for Set {
     const NAME: &'static str = "config set";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Let --all look in another folder", "chime config set developerDir ~/src")];
     type Report = Report;

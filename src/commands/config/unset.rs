@@ -1,6 +1,6 @@
 use super::{Keys, set};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
 };
 
@@ -15,7 +15,7 @@ pub struct Unset {
 impl Capability for Unset {
     const NAME: &'static str = "config unset";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Go back to the default", "chime config unset checkTimeout")];
     type Report = set::Report;

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::tasks,
     error::Result,
     sys::words::{count, some_of},
@@ -28,7 +28,7 @@ pub struct Report {
 impl Capability for Clear {
     const NAME: &'static str = "escalations clear";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("After rewording it", "chime escalations clear t-3fa8c1")];
     type Report = Report;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::tasks,
     error::Result,
     llm::{Tier, spend::Usd},
@@ -50,7 +50,7 @@ struct OfFailure {
 impl Capability for Summary {
     const NAME: &'static str = "escalations summary";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Is the cheap tier worth it?", "chime escalations summary --since 7d")];
     type Report = Report;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::scope::{self, Skipped};
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
     sys::names,
     workspace::lines,
@@ -43,8 +43,7 @@ pub struct Report {
 impl Capability for Find {
     const NAME: &'static str = "file find";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("The tests under src", "chime file find '*_test.go' src")];
     type Report = Report;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::scope::{self, Skipped};
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     workspace::{
         edit::{self, Shown, search::Pattern},
@@ -76,8 +76,7 @@ struct Hit {
 impl Capability for Grep {
     const NAME: &'static str = "file grep";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Find a function, ready to edit", "chime file grep 'fn parse' src --context 3")];
     type Report = Report;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Toolset},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
         edit::{Anchor, Place},
@@ -32,8 +32,7 @@ pub struct Insert {
 impl Capability for Insert {
     const NAME: &'static str = "file insert";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().implies_build_mode();
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Add an import", "chime file insert a.py --after 1:c0de --text 'import sys'")];

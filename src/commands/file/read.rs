@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Access, Capability, Context, Effect, Exposure, Page, Render, Styled, Toolset},
+    capability::{Access, Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
         edit::{self, Shown},
@@ -46,8 +46,7 @@ pub struct Report {
 impl Capability for Read {
     const NAME: &'static str = "file read";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Get the anchors of twenty lines", "chime file read src/main.rs --offset 100 --limit 20")];
     type Report = Report;

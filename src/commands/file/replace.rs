@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Toolset},
+    capability::{Caller, Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
         edit::{Anchor, Place},
@@ -34,8 +34,7 @@ pub struct Replace {
 impl Capability for Replace {
     const NAME: &'static str = "file replace";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().implies_build_mode();
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Put one line in the place of three",

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Toolset, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
     workspace::{diff, file_edit::Target, lines},
 };
@@ -37,8 +37,7 @@ enum Refusal {
 impl Capability for Undo {
     const NAME: &'static str = "file undo";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().implies_build_mode();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Take back the last edit; again for the one before", "chime file undo a.py")];
     type Report = Report;

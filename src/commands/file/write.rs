@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::Text;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Toolset},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
     sys::paths,
     workspace::{
@@ -26,8 +26,7 @@ pub struct Write {
 impl Capability for Write {
     const NAME: &'static str = "file write";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::UpFront;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().implies_build_mode();
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("A file that is there keeps its encoding and mode", "chime file write hello.txt --text Hello")];

@@ -1,6 +1,6 @@
 use super::propose::Report;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     exchange::handoff::{Board, Status},
 };
@@ -26,7 +26,7 @@ enum Outcome {
 impl Capability for Close {
     const NAME: &'static str = "handoff close";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Record that the work has landed", "chime handoff close P1 merged")];
     type Report = Report;

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
     exchange::handoff::{Agent, Board, Consensus, Entry},
@@ -40,7 +40,7 @@ struct Row {
 impl Capability for List {
     const NAME: &'static str = "handoff list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("What is waiting for one agent?", "chime handoff list --to codex")];
     type Report = Report;

@@ -11,7 +11,7 @@ use crate::{
         delegation::{JobRequest, Parent, launch, view::Detail},
         jobs::{JobId, JobSpec, JobStore, MAX_AT_ONCE, MissionId, PanelVote, State},
     },
-    capability::{Capability, Context, Effect, Exposure, Mode, Page, Render, Rights, Styled, Verdict},
+    capability::{Capability, Context, Effect, Mode, Page, Render, Rights, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     exchange::handoff::{Agent, Board, Consensus, Entry, Status, Vote},
     fleet::selection,
@@ -85,7 +85,7 @@ struct Review {
 impl Capability for Panel {
     const NAME: &'static str = "handoff panel";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Three makers' opinions", "chime handoff panel P1 --models anthropic,gemini:gemini-2.5-pro,ollama:qwen3")];
     type Report = Report;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::text_args,
     error::Result,
     exchange::handoff::{Agent, Board, Draft, Entry},
@@ -53,7 +53,7 @@ pub struct Report {
 impl Capability for Propose {
     const NAME: &'static str = "handoff propose";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Ask another agent for a review",
         "chime handoff propose --title 'Retry uploads' --files src/upload.rs --to codex",

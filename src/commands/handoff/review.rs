@@ -7,7 +7,7 @@ use crate::{
         delegation::{DelegationState, Ending},
         jobs::PanelVote,
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
     exchange::handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
@@ -50,7 +50,7 @@ pub struct Report {
 impl Capability for Review {
     const NAME: &'static str = "handoff review";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().panel(PanelRule::Always);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Block a proposal", "chime handoff review P1 request-changes --from codex --comment 'It needs a test'")];
     type Report = Report;

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     error::Result,
     exchange::handoff::{Board, Consensus, Thread, Vote},
     sys::words::count,
@@ -21,7 +21,7 @@ pub struct Report(pub(super) Thread);
 impl Capability for Show {
     const NAME: &'static str = "handoff show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Read a proposal and its reviews", "chime handoff show P1")];
     type Report = Report;

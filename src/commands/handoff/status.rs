@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::show;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Page, PanelRule, Render, ToolPolicy, Verdict},
     error::Result,
     exchange::handoff,
 };
@@ -21,7 +21,7 @@ pub struct Report(show::Report);
 impl Capability for Status {
     const NAME: &'static str = "handoff status";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Gate a script on the board's consensus", "chime handoff status P1")];
     type Report = Report;

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Embeddings, ProjectArg, estimate};
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{self, Cap},
     error::{Error, Result},
     llm::spend::Usd,
@@ -84,8 +84,7 @@ pub struct Report {
 impl Capability for Build {
     const NAME: &'static str = "index build";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().open_world();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Search by meaning too, with no key", "chime index build"),
         ("With a hosted model", "chime index build --embeddings voyage --confirm"),
@@ -100,8 +99,7 @@ impl Capability for Build {
 impl Capability for Update {
     const NAME: &'static str = "index update";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().open_world();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("After a large merge", "chime index update")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::ProjectArg;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
     search::index::Index,
     sys::{paths, size},
@@ -29,8 +29,7 @@ pub struct Report {
 impl Capability for Clear {
     const NAME: &'static str = "index clear";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get the disk space back", "chime index clear")];
     type Report = Report;
 

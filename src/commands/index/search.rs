@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{Embeddings, ProjectArg};
 use crate::{
     agent::{CurrentTurn, RunCap},
-    capability::{Action, Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     commands::text_args,
     error::{Code, Error, Result},
     search::index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
@@ -74,9 +74,7 @@ pub struct Report {
 impl Capability for Search {
     const NAME: &'static str = "index search";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REACHES_OUT: bool = true;
-    const IS_FOR_CODING: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().up_front_when_coding().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["more", "ranking", "embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Where does that happen?", "chime index search 'retry a failed upload'"),

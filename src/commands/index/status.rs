@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Embeddings, ProjectArg};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     search::{
         embed::Embedder,
@@ -50,7 +50,7 @@ pub struct Report {
 impl Capability for Status {
     const NAME: &'static str = "index status";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Why is a file never found?", "chime index status --paths")];

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::ProjectArg;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     search::index::Index,
 };
@@ -32,7 +32,7 @@ struct Tag {
 impl Capability for Tags {
     const NAME: &'static str = "index tags";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("What can --include-tag and --exclude-tag take?", "chime index tags")];
     type Report = Report;

@@ -3,7 +3,7 @@ use std::{path::Path, thread};
 use super::build::{BuildArgs, Report, Verb};
 use crate::{
     agent::RunCap,
-    capability::{Capability, Context, Effect, Exposure, Outcome},
+    capability::{Capability, Context, Effect, Outcome, ToolPolicy},
     error::Result,
     search::index::{Round, Watcher},
     sys::{cancel::Cancel, events::NoEvents, task_control::TaskControl},
@@ -21,8 +21,7 @@ pub struct Watch {
 impl Capability for Watch {
     const NAME: &'static str = "index watch";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().open_world();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Beside your editor", "chime index watch")];
     type Report = Report;
 

@@ -8,7 +8,7 @@ use crate::{
         },
         jobs::{JobId, PatchState},
     },
-    capability::{Action, Capability, Context, Effect, Exposure, Toolset},
+    capability::{Action, Capability, Context, Effect, SubagentRule, ToolPolicy},
     error::Result,
 };
 
@@ -28,8 +28,7 @@ pub struct Apply {
 impl Capability for Apply {
     const NAME: &'static str = "jobs apply";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Take its work", "chime jobs apply J3")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use crate::{
         delegation::{access, patch, view::Report},
         jobs::{JobId, PatchState, PatchStatus},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
 };
 
@@ -18,8 +18,7 @@ impl Capability for Discard {
     const NAME: &'static str = "jobs discard";
     const ALIASES: &'static [&'static str] = &["remove"];
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get the disk space back", "chime jobs discard J3")];
     type Report = Report;
 

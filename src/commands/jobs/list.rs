@@ -9,7 +9,7 @@ use crate::{
         },
         jobs::{Filter, MissionId},
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, SubagentRule, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
     sys::clock::Time,
@@ -42,7 +42,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "jobs list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is running?", "chime jobs list")];
     type Report = Report;
 

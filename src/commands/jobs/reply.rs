@@ -4,7 +4,7 @@ use crate::{
         delegation::{access, notifications, view::Report},
         jobs::{Decision, Job, JobId, JobStore, State},
     },
-    capability::{Action, Caller, Capability, Context, Effect, Exposure, Toolset, is_yes},
+    capability::{Action, Caller, Capability, Context, Effect, SubagentRule, ToolPolicy, is_yes},
     commands::{missions, text_args},
     error::{Code, Error, Result},
     sys::clock::Time,
@@ -30,8 +30,7 @@ pub struct Reply {
 impl Capability for Reply {
     const NAME: &'static str = "jobs reply";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Answer its question", "chime jobs reply J3 'keep the old flag'"), ("Consent", "chime jobs reply J3 yes")];

@@ -6,7 +6,7 @@ use crate::{
         delegation::{self, access, launch, view::Report},
         jobs::{JobId, JobLock, JobStore, State},
     },
-    capability::{Capability, Context, Effect, Exposure, Toolset},
+    capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
     sys::clock,
@@ -47,8 +47,7 @@ pub struct Resume {
 impl Capability for Resume {
     const NAME: &'static str = "jobs resume";
     const EFFECT: Effect = Effect::Edit;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
     const PEOPLE_ONLY: &'static [&'static str] =
         &["more", "time_limit", "backend", "model", "tier", "max_rounds", "max_tokens", "max_cost", "timeout"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[

@@ -7,7 +7,7 @@ use crate::{
         jobs::{JobId, QuestionKind},
         session::SessionStore,
     },
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, SubagentRule, ToolPolicy},
     commands::sessions::transcript::{self, Said, Transcript},
     error::{Code, Error, Result},
     sys::{paths, words::shortened},
@@ -52,7 +52,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "jobs show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("What has it been doing?", "chime jobs show J3 --transcript"),
         ("Read its changes before you apply them", "chime jobs show J3 --diff"),

@@ -3,7 +3,7 @@ use crate::{
         delegation::{access, view::Report},
         jobs::{JobId, State},
     },
-    capability::{Capability, Context, Effect, Exposure, Toolset},
+    capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
     commands::text_args,
     error::Result,
 };
@@ -26,8 +26,7 @@ pub struct Steer {
 impl Capability for Steer {
     const NAME: &'static str = "jobs steer";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const DOOR: Toolset = Toolset::Coding;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Change its course", "chime jobs steer J3 'leave the docs alone'")];

@@ -5,7 +5,7 @@ use crate::{
         delegation::{access, notifications, view::Report},
         jobs::{Filter, Job, JobId, JobStore, State},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::{
         cancel::TICK,
@@ -27,8 +27,7 @@ pub struct Stop {
 impl Capability for Stop {
     const NAME: &'static str = "jobs stop";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("End it now", "chime jobs stop J3")];
     type Report = Report;
 

@@ -6,7 +6,7 @@ use crate::{
         delegation::{PAUSE, access, notifications, patch, view::Report},
         jobs::{Job, JobId, JobStore, State},
     },
-    capability::{Caller, Capability, ConsentRequest, Context, Effect, Exposure, Page},
+    capability::{Caller, Capability, ConsentRequest, Context, Effect, Page, SubagentRule, ToolPolicy},
     error::Result,
     sys::clock,
 };
@@ -27,7 +27,7 @@ pub struct Wait {
 impl Capability for Wait {
     const NAME: &'static str = "jobs wait";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get its result", "chime jobs wait J3 --timeout 10m")];
     type Report = Report;
 

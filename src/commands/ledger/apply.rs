@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
     exchange::ledger::Failure,
 };
@@ -53,7 +53,7 @@ pub struct Report {
 impl Capability for Apply {
     const NAME: &'static str = "ledger apply";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Apply a proposal once it is approved", "chime ledger apply ldg-5c2be369d84d601d --approved | git apply")];
     type Report = Report;

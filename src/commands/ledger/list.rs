@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::inputs::{Place, Source, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     exchange::ledger::{ApprovalState, Inbox, Kind, Listed, Resolution},
     sys::words::{count, shortened, some_of},
@@ -47,7 +47,7 @@ enum Folders {
 impl Capability for List {
     const NAME: &'static str = "ledger list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("What is waiting in this inbox?", "chime ledger list ~/handoff")];
     type Report = Report;

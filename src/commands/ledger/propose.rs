@@ -5,7 +5,7 @@ use std::{
 
 use super::printed::{Report, items, parse_label};
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure},
+    capability::{Action, Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
     exchange::ledger::{Content, MAX_BYTES, trim},
@@ -51,7 +51,7 @@ pub struct Propose {
 impl Capability for Propose {
     const NAME: &'static str = "ledger propose";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["out"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Seal a change and put it in the inbox",

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::printed::{Report, items, parse_label, tidy};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
     exchange::ledger::{Content, Verdict},
@@ -60,7 +60,7 @@ fn parse_verdict(word: &str) -> Result<Verdict, &'static str> {
 impl Capability for Review {
     const NAME: &'static str = "ledger review";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["out"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Approve a proposal", "chime ledger review ldg-5c2be369d84d601d approved --from codex --out inbox")];

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{inputs::Place, list};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     exchange::ledger::{ApprovalState, Entry, Failure, Kind, Policy},
     sys::paths,
@@ -42,7 +42,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "ledger show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Read a proposal before you review it", "chime ledger show ldg-5c2be369d84d601d")];
     type Report = Report;

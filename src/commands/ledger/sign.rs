@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::inputs::{EntryLoader, Given, Place};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{self, Failure, Policy},
     sys::paths,
@@ -43,7 +43,7 @@ pub struct Report {
 impl Capability for Sign {
     const NAME: &'static str = "ledger sign";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Sign an entry of your own", "chime ledger sign entry.json --key ~/.ssh/id_ed25519")];
     type Report = Report;

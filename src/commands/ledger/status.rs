@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::inputs::{Place, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{Approval, Kind},
 };
@@ -34,7 +34,7 @@ pub struct Report {
 impl Capability for Status {
     const NAME: &'static str = "ledger status";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Gate a script on a signed approval", "chime ledger status ldg-5c2be369d84d601d --signers allowed_signers")];
     type Report = Report;

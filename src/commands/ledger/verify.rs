@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     exchange::ledger::{Check, Entry, Failure, Kind, Refusal},
 };
@@ -85,7 +85,7 @@ struct Checked {
 impl Capability for Verify {
     const NAME: &'static str = "ledger verify";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Go on only with an intact proposal", "chime ledger verify entry.json --kind proposal"),
         ("Also check who wrote it", "chime ledger verify entry.json --signers allowed_signers"),

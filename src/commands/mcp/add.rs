@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     mcp::client::{Definition, Journal, servers_in},
     sys::{http, paths},
@@ -57,7 +57,7 @@ pub struct Report {
 impl Capability for Add {
     const NAME: &'static str = "mcp add";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("A program", "chime mcp add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes"),
         (

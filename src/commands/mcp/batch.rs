@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::call;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     mcp::{
         client::{ServerHandle, TimeoutArgs, ToolResult},
@@ -85,7 +85,7 @@ struct Row {
 impl Capability for Batch {
     const NAME: &'static str = "mcp batch";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
     const PEOPLE_ONLY: &'static [&'static str] = &["file"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         (

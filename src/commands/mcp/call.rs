@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     mcp::{
         client::{ServerHandle, TimeoutArgs, ToolResult},
@@ -42,7 +42,7 @@ pub struct Report {
 impl Capability for Call {
     const NAME: &'static str = "mcp call";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Read a peer's board", r#"chime mcp call desk handoff_list --args '{"to": "codex"}'"#)];
     type Report = Report;

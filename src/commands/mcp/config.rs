@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, json_text},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy, json_text},
     error::{Code, Error, Result},
     mcp::server::ToolFilter,
     sys::{env, paths, words::display_as_json},
@@ -47,7 +47,7 @@ pub struct Report {
 impl Capability for Config {
     const NAME: &'static str = "mcp config";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Let Claude Code use chime", "chime mcp config claude"),
         ("Let Codex use the board only", "chime mcp config codex --groups handoff >> ~/.codex/config.toml"),

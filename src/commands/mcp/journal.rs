@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::list;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Error, Result},
     mcp::client::{self, Change, Server, Trust, servers_in},
     sys::{clock::Time, text::with_hidden_shown, words::count},
@@ -39,7 +39,7 @@ struct Row {
 impl Capability for Journal {
     const NAME: &'static str = "mcp journal";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Why does this server ask again?", "chime mcp journal desk")];
     type Report = Report;

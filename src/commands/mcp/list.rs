@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     mcp::client::{Journal, Server, Summary, Transport, Trust, servers_in},
     sys::{paths, words::shortened},
@@ -83,7 +83,7 @@ pub fn tinted(trust: Option<Trust>) -> Line {
 impl Capability for List {
     const NAME: &'static str = "mcp list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Which servers are there, and how far are they trusted?", "chime mcp list")];
     type Report = Report;

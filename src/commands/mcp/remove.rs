@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     mcp::client::{Journal, servers_in},
 };
@@ -24,7 +24,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "mcp remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Forget a server", "chime mcp remove files")];
     type Report = Report;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use url::Host;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Outcome, Page, Render},
+    capability::{Caller, Capability, Context, Effect, Outcome, Page, Render, ToolPolicy},
     error::{Code, Error, Result},
     exchange::handoff::Agent,
     mcp::server::{self, Guard, Server, Token, ToolFilter},
@@ -71,7 +71,7 @@ pub struct Report {
 impl Capability for Serve {
     const NAME: &'static str = "mcp serve";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("What a client starts; `chime mcp config` sets that up", "chime mcp serve --as codex"),
         ("Be a peer that only reports", "chime mcp serve --http 127.0.0.1:8723 --read-only"),

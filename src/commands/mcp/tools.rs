@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, json_text},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, json_text},
     error::Result,
     mcp::client::{ServerHandle, TimeoutArgs, Tool, Trust},
     sys::{
@@ -38,7 +38,7 @@ pub struct Report {
 impl Capability for Tools {
     const NAME: &'static str = "mcp tools";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("What can this server do?", "chime mcp tools files"),
         ("What does one tool take?", "chime mcp tools files read_text_file"),

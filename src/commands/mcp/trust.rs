@@ -8,7 +8,7 @@ use super::{
     list::{self, Listed},
 };
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Result},
     mcp::client::{Change, Journal, ServerHandle, TimeoutArgs, Trust as Level, servers_in},
     sys::{
@@ -49,7 +49,7 @@ pub struct Report {
 impl Capability for Trust {
     const NAME: &'static str = "mcp trust";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Let a model call a peer without asking", "chime mcp trust desk allow"),
         ("Let this project's server start", "chime mcp trust db ask"),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
     search::notes::{Note, Section},
@@ -44,7 +44,7 @@ impl Capability for Add {
     const NAME: &'static str = "memory add";
     const ALIASES: &'static [&'static str] = &["note"];
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Spare the next session a dead end",

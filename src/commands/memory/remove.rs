@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     search::notes::Note,
 };
@@ -33,8 +33,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "memory remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Forget what is no longer true", "chime memory remove 'needs Node 18'")];
     type Report = Report;

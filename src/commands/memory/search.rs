@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config,
     error::{Error, Result},
     project::Registry,
@@ -44,7 +44,7 @@ struct Hit {
 impl Capability for Search {
     const NAME: &'static str = "memory search";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Has any project met this before?", "chime memory search upload timeout")];
     type Report = Report;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     search::notes::{self, Note, Notebook},
     sys::paths,
@@ -51,7 +51,7 @@ impl Capability for Show {
     const NAME: &'static str = "memory show";
     const ALIASES: &'static [&'static str] = &["list"];
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("What do we know about this project?", "chime memory show web")];
     type Report = Report;

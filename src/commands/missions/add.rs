@@ -4,7 +4,7 @@ use crate::{
         delegation::access,
         jobs::{JobStore, Mission},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::Result,
     sys::clock::Time,
@@ -25,7 +25,7 @@ pub struct Add {
 impl Capability for Add {
     const NAME: &'static str = "missions add";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Then give --mission its id", "chime missions add 'Retry failed uploads'")];

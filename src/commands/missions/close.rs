@@ -4,7 +4,7 @@ use crate::{
         delegation::access,
         jobs::{Closed, Closing, Filter, MissionId, PatchState, State},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     sys::clock::Time,
 };
@@ -23,7 +23,7 @@ pub struct Close {
 impl Capability for Close {
     const NAME: &'static str = "missions close";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("It is achieved", "chime missions close M1"), ("It is given up", "chime missions close M1 abandoned")];
     type Report = Record;

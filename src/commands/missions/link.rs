@@ -4,7 +4,7 @@ use crate::{
         delegation::access,
         jobs::{self, LinkKind, MissionId},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     sys::{clock::Time, redact},
 };
@@ -31,7 +31,7 @@ pub struct Link {
 impl Capability for Link {
     const NAME: &'static str = "missions link";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Its pull request", "chime missions link M1 https://example.com/me/app/pull/4"),
         ("From CI", "chime missions link M1 https://ci.example.com/81 --kind ci --result passed"),

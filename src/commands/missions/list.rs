@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Record;
 use crate::{
     agent::delegation::access,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
     sys::words,
@@ -26,7 +26,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "missions list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Which need a decision?", "chime missions list --open")];
     type Report = Report;

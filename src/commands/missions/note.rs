@@ -4,7 +4,7 @@ use crate::{
         delegation::access,
         jobs::{Decision, MissionId},
     },
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::Result,
     sys::clock::Time,
@@ -28,7 +28,7 @@ pub struct Note {
 impl Capability for Note {
     const NAME: &'static str = "missions note";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Keep the reason", "chime missions note M1 'Three retries, as the server allows no more'")];

@@ -7,7 +7,7 @@ use crate::{
         delegation::{access, notifications, view},
         jobs::MissionId,
     },
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     sys::{clock::Time, words::count},
 };
@@ -30,7 +30,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "missions show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("How does it stand?", "chime missions show M1")];
     type Report = Report;
 

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     llm::spend::{Caps, Grouping, Level, SpendLog, Total, Usd},
     sys::{clock::Time, words::count},
@@ -39,7 +39,7 @@ pub struct Report {
 impl Capability for Cost {
     const NAME: &'static str = "cost";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("This week, day by day", "chime cost --since 7d --by day")];
     type Report = Report;

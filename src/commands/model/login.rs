@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::{BACKEND, Keys, MODEL, Origin, VERTEX_LOCATION, VERTEX_PROJECT},
     error::{Code, Error, Result},
     llm::{Backend, Tier, Tiers, gcloud},
@@ -43,7 +43,7 @@ pub struct Report {
 impl Capability for Login {
     const NAME: &'static str = "login";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Use Gemini on Vertex AI, with no key", "chime login"), ("Always use Anthropic", "chime login anthropic")];
     type Report = Report;

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     config::{BACKEND, MODEL, VERTEX_LOCATION, VERTEX_PROJECT},
     error::Result,
 };
@@ -22,7 +22,7 @@ pub struct Report {
 impl Capability for Logout {
     const NAME: &'static str = "logout";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Let a key choose the backend again", "chime logout")];
     type Report = Report;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::{ModelFlags, ModelSetup},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     llm::{
         Backend, Message, Request, Tier,
@@ -47,7 +47,7 @@ struct Row {
 impl Capability for Ping {
     const NAME: &'static str = "ping";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Try the backend in use", "chime ping"), ("Try two", "chime ping anthropic gemini")];
     type Report = Report;

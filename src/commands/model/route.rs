@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::ROUTER,
     error::Result,
     llm::{Backend, Models, Tier, Tiers, route},
@@ -33,7 +33,7 @@ pub struct Report {
 impl Capability for Route {
     const NAME: &'static str = "route";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("See why it would cost more", "chime route 'debug my login page'")];
     type Report = Report;

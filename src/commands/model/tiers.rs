@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     llm::{self, Backend, Models, Price, PriceSource, Tier},
     sys::clock::parse_duration,
@@ -58,7 +58,7 @@ struct Model {
 impl Capability for Tiers {
     const NAME: &'static str = "tiers";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("See the models in use", "chime tiers"), ("Bring the prices up to date", "chime tiers --sync")];
     type Report = Report;

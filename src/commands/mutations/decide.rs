@@ -1,6 +1,6 @@
 use super::Queued;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     sys::clock::Time,
     unattended::tasks::{TaskList, mutation::MutationId},
@@ -23,7 +23,7 @@ pub struct Reject {
 impl Capability for Approve {
     const NAME: &'static str = "mutations approve";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Make it so", "chime mutations approve Q1")];
     type Report = Queued;
 
@@ -40,7 +40,7 @@ impl Capability for Approve {
 impl Capability for Reject {
     const NAME: &'static str = "mutations reject";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("No", "chime mutations reject Q1")];
     type Report = Queued;
 

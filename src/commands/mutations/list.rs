@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Queued;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
 };
@@ -24,7 +24,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "mutations list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What was suggested?", "chime mutations list")];
     type Report = Report;
 

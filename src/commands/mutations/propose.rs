@@ -1,6 +1,6 @@
 use super::Queued;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     commands::{missions, tasks::Place, text_args},
     config::{Kind, Setting},
     error::{Code, Error, Result},
@@ -36,7 +36,7 @@ pub struct Propose {
 impl Capability for Propose {
     const NAME: &'static str = "mutations propose";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("As an agent would", "chime mutations propose --setting witnesses --value 2 --reason 'One missed a fault'")];
     type Report = Queued;

@@ -1,6 +1,6 @@
 use super::Queued;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     unattended::tasks::mutation::MutationId,
 };
@@ -15,7 +15,7 @@ pub struct Show {
 impl Capability for Show {
     const NAME: &'static str = "mutations show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read it first", "chime mutations show Q1")];
     type Report = Queued;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::show;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     fleet::rows::Row,
     project::{self, Addition, Entry, Project, Registry, git::Git},
@@ -35,7 +35,7 @@ pub struct Report(show::Report);
 impl Capability for Add {
     const NAME: &'static str = "projects add";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Register a folder under another name", "chime projects add ~/src/website --name web --tag work")];
     type Report = Report;

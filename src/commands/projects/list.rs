@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::summary::ProjectSummary;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     fleet::{
         rows::{self, Row},
@@ -34,7 +34,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "projects list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::UpFront;
+    const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("List the projects tagged work", "chime projects list --tag work")];
     type Report = Report;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::summary::ProjectSummary;
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::parse_count,
     error::{Code, Error, Result},
     fleet::{
@@ -65,7 +65,7 @@ struct Scanned {
 impl Capability for Scan {
     const NAME: &'static str = "projects scan";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["save", "forget"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Register everything under a folder", "chime projects scan ~/Developer --save"),

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::summary::{self, ProjectSummary};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
     fleet::rows::Row,
     project::Registry,
@@ -25,7 +25,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "projects show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Show one project's card", "chime projects show web")];
     type Report = Report;
 

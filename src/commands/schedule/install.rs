@@ -1,7 +1,7 @@
 use serde::Deserialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Installed, Runner, Timing},
     error::{Code, Error, Result},
     sys::{
@@ -27,7 +27,7 @@ pub struct Install {
 impl Capability for Install {
     const NAME: &'static str = "schedule install";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Each night", "chime schedule install --at 02:00"), ("All day", "chime schedule install --every 1h")];
     type Report = Installed;

@@ -1,5 +1,5 @@
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Removed, Runner},
     error::Result,
     sys::clock::Time,
@@ -18,7 +18,7 @@ pub struct Remove {
 impl Capability for Remove {
     const NAME: &'static str = "schedule remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Remove the job", "chime schedule remove")];
     type Report = Removed;
 

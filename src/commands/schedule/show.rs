@@ -1,5 +1,5 @@
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Present, Runner, Timing},
     error::Result,
 };
@@ -19,7 +19,7 @@ pub struct Show {
 impl Capability for Show {
     const NAME: &'static str = "schedule show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read the job", "chime schedule show")];
     type Report = Present;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::transcript::{Said, Transcript};
 use crate::{
     agent::session::SessionStore,
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::{Error, Result},
 };
 
@@ -38,7 +38,7 @@ pub struct Report {
 impl Capability for Export {
     const NAME: &'static str = "sessions export";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Share one", "chime sessions export 3fa8 > chat.md")];
     type Report = Report;
 

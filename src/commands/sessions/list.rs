@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::session::{Listing, SessionStore},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
 };
 
@@ -21,7 +21,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "sessions list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Find one to resume", "chime sessions list")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::session::SessionStore,
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
 };
 
@@ -23,7 +23,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "sessions remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Delete one", "chime sessions remove 3fa8")];
     type Report = Report;
 

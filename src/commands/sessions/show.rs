@@ -1,7 +1,7 @@
 use super::transcript::{self, Transcript};
 use crate::{
     agent::session::SessionStore,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
 };
 
@@ -15,7 +15,7 @@ pub struct Show {
 impl Capability for Show {
     const NAME: &'static str = "sessions show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read one again", "chime sessions show 3fa8")];
     type Report = Transcript;
 

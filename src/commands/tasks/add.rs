@@ -1,6 +1,6 @@
 use super::{Listed, Place};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::Result,
     llm::Tier,
@@ -25,7 +25,7 @@ pub struct Add {
 impl Capability for Add {
     const NAME: &'static str = "tasks add";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("A change", "chime tasks add 'Retry failed uploads three times' --project web"),
         ("A question", "chime tasks add 'What changed in Node 24?' --research"),

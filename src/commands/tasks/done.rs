@@ -1,6 +1,6 @@
 use super::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     unattended::tasks::{History, Task, TaskList},
 };
@@ -15,7 +15,7 @@ pub struct Done {
 impl Capability for Done {
     const NAME: &'static str = "tasks done";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("You did it yourself", "chime tasks done t-3fa8c1")];
     type Report = Listed;
 

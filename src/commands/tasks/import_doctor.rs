@@ -1,6 +1,6 @@
 use super::imported::{Report, Skipped};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     fleet::{
         doctor::{self, FindingId, Options},
@@ -31,7 +31,7 @@ pub struct ImportDoctor {
 impl Capability for ImportDoctor {
     const NAME: &'static str = "tasks import doctor";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("For every project", "chime tasks import doctor --all")];
     type Report = Report;

@@ -1,6 +1,6 @@
 use super::imported::{Report, Skipped};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure},
+    capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     exchange::handoff::{Board, Entry, Status},
     project::Registry,
@@ -17,7 +17,7 @@ pub struct ImportHandoff {}
 impl Capability for ImportHandoff {
     const NAME: &'static str = "tasks import handoff";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Build what was agreed", "chime tasks import handoff")];
     type Report = Report;

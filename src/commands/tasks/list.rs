@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
     sys::paths,
@@ -26,7 +26,7 @@ pub struct Report {
 impl Capability for List {
     const NAME: &'static str = "tasks list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is queued?", "chime tasks list --open")];
     type Report = Report;
 

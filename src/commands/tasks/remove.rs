@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
     unattended::tasks::{TaskDraft, TaskList},
 };
@@ -24,8 +24,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "tasks remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::people_only().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Drop it", "chime tasks remove t-3fa8c1")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     unattended::tasks::{attempt::Attempt, result::TaskResult},
 };
@@ -28,7 +28,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "tasks show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Why is it parked?", "chime tasks show t-3fa8c1")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Outcome, Page, Render, Toolset, Verdict},
+    capability::{Capability, Context, Effect, Outcome, Page, Render, ToolPolicy, Toolset, Verdict},
     error::Result,
     workspace::permissions::PermissionArgs,
 };
@@ -34,7 +34,7 @@ pub struct Report(#[schemars(with = "Map<String, Value>")] Outcome);
 impl Capability for Call {
     const NAME: &'static str = "tool call";
     const EFFECT: Effect = Effect::Exec;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "Score every project, as a tool",
         r#"chime tool call doctor --arguments '{"all": true, "minScore": 75}' --json"#,
@@ -44,7 +44,7 @@ impl Capability for Call {
     fn run(self, cx: &Context) -> Result<Report> {
         let declaration = cx.catalog.named(&self.name)?;
         let rights =
-            (declaration.toolset == Toolset::Coding).then(|| PermissionArgs::default().rights(cx)).transpose()?;
+            (declaration.tool.toolset == Toolset::Coding).then(|| PermissionArgs::default().rights(cx)).transpose()?;
         Ok(Report(declaration.call(&self.arguments.unwrap_or_default(), &Context { rights: rights.as_ref(), ..*cx })))
     }
 }

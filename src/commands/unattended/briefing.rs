@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::signals::{self, Signal};
 use crate::{
     agent::jobs::{Filter, JobStore},
-    capability::{Capability, Context, Effect, Exposure, Line, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     commands::tasks::{self, Listed},
     error::Result,
     exchange::handoff::Board,
@@ -87,7 +87,7 @@ impl Kind {
 impl Capability for Briefing {
     const NAME: &'static str = "briefing";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("In the morning", "chime briefing")];
     type Report = Report;
 

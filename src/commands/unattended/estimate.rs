@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{
     agent::ModelFlags,
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::tasks,
     config::WITNESSES,
     error::Result,
@@ -72,7 +72,7 @@ display_as_json!(Basis);
 impl Capability for Estimate {
     const NAME: &'static str = "estimate";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Before the night", "chime estimate")];
     type Report = Report;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::ModelFlags,
-    capability::{Capability, CommandSpec, Context, Effect, Exposure, Outcome, Page, Render, Styled, Verdict},
+    capability::{Capability, CommandSpec, Context, Effect, Outcome, Page, Render, Styled, ToolPolicy, Verdict},
     commands::{
         tasks::{Place, queue},
         text_args,
@@ -76,7 +76,7 @@ pub struct Report {
 impl Capability for Run {
     const NAME: &'static str = "run";
     const EFFECT: Effect = Effect::Destroy;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("One cycle over the list", "chime run"),
         ("One task, now", "chime run 'Retry failed uploads three times' --project web"),

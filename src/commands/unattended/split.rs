@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::{ModelFlags, ModelSetup},
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::{tasks::Place, text_args},
     error::{Code, Error, Result},
     llm::{Message, Request, Stop, spend::Usd},
@@ -58,7 +58,7 @@ pub struct Report {
 impl Capability for Split {
     const NAME: &'static str = "split";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("By rule, for free", "chime split 'Fix the parser; update the docs'"),
         ("Divide a task that is parked", "chime split t-3fa8c1 --propose"),

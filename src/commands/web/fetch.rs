@@ -8,7 +8,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::{
-    capability::{Caller, Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy},
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
     search::web::{self, Document, Guard, convert::Format, guard::ForModel},
@@ -59,8 +59,7 @@ struct LastPage(Mutex<Option<(Url, Document)>>);
 impl Capability for Fetch {
     const NAME: &'static str = "web fetch";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["whole"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read a page", "chime web fetch https://semver.org"),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Action, Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     commands::text_args,
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
@@ -52,8 +52,7 @@ struct Skipped {
 impl Capability for Search {
     const NAME: &'static str = "web search";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REACHES_OUT: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("With BRAVE_API_KEY, or another back end's", "chime web search 'sqlite fts5 contentless delete'")];

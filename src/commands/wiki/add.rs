@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::text_args,
     error::Result,
     search::notes::Existing,
@@ -40,8 +40,7 @@ pub struct Report {
 impl Capability for Add {
     const NAME: &'static str = "wiki add";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Write something down", "chime wiki add 'Release steps' 'Tag first, then publish.'"),
         ("Keep a page from the web", "chime web fetch https://semver.org --whole | chime wiki add Semver"),

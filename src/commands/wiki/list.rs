@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Error, Result},
     search::notes::WikiPage,
     sys::paths,
@@ -37,7 +37,7 @@ impl From<&WikiPage> for Listed {
 impl Capability for List {
     const NAME: &'static str = "wiki list";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is written down?", "chime wiki list")];
     type Report = Report;
 

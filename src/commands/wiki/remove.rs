@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
     sys::paths,
 };
@@ -24,8 +24,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "wiki remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
-    const REMOVES: bool = true;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Drop what is out of date", "chime wiki remove release-steps")];
     type Report = Report;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render, Styled, Verdict},
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     commands::{memory, text_args},
     config,
     error::{Error, Result},
@@ -65,7 +65,7 @@ struct Hit {
 impl Capability for Search {
     const NAME: &'static str = "wiki search";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Before you ask the web", "chime wiki search 'how do we publish?'")];

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::list::Listed;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
 };
 
@@ -24,7 +24,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "wiki show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read one", "chime wiki show release-steps")];
     type Report = Report;
 

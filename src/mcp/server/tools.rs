@@ -7,9 +7,8 @@ use schemars::{
 use serde_json::{Value, json};
 
 use crate::{
-    capability::{Catalog, CommandSpec, Effect, Exposure, Toolset},
+    capability::{Catalog, CommandSpec, Effect, Toolset},
     error::{Code, Error, Result},
-    mcp,
 };
 
 #[derive(clap::Args)]
@@ -27,9 +26,7 @@ pub struct ToolFilter {
 impl ToolFilter {
     pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>> {
         let may_be_served = |it: &&CommandSpec| {
-            it.exposure_in(Toolset::General) != Exposure::PeopleOnly
-                && it.effect != Effect::Destroy
-                && it.top_level_name() != mcp::GROUP
+            it.tool.is_offered_in(Toolset::General) && it.effect != Effect::Destroy && !it.tool.is_mcp_client
         };
         let mut offered: Vec<&CommandSpec> = catalog.commands.iter().filter(may_be_served).collect();
         let mut known: Vec<&str> = offered.iter().map(|it| it.top_level_name()).collect();
@@ -65,9 +62,9 @@ pub fn tool(declaration: &CommandSpec) -> Value {
         "annotations": {
             "readOnlyHint": effect == Effect::Read,
             // In MCP, all that is not purely additive is destructive.
-            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || declaration.removes,
+            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || declaration.tool.is_destructive,
             "idempotentHint": effect == Effect::Read,
-            "openWorldHint": effect == Effect::Exec || declaration.reaches_out,
+            "openWorldHint": effect == Effect::Exec || declaration.tool.is_open_world,
         },
     })
 }

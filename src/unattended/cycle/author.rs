@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use crate::{
     agent::{Agent, EditPolicy, ModelFlags, ModelSetup, TurnReport, session::SessionStore},
-    capability::{Access, Context, Grants, Mode, PathGrant, Rights, StateMap},
+    capability::{Access, CommandSpec, Context, Grants, Mode, PathGrant, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
     llm::spend::{Limit, SharedBudget},
@@ -63,7 +63,9 @@ impl AgentEnvironment {
         let paths =
             vec![PathGrant { path: paths::resolve_symlinks(&cx.settings.data_path("outputs")?), access: Access::Read }];
         let mut rights = Rights::new(bounds, Grants { mode, hosts: cx.settings.hosts(&NETWORK_ALLOW)?, paths });
-        rights.tools = Some(tools.iter().map(ToString::to_string).collect());
+        // Looking each name up makes a misspelt or renamed tool an error, and not a tool that is silently missing.
+        let tool_names = tools.iter().map(|name| cx.catalog.named(name).map(CommandSpec::tool_name));
+        rights.tools = Some(tool_names.collect::<Result<_>>()?);
         Ok(Self { rights, state: StateMap::sharing(Arc::new(Sandbox::apart(caches))) })
     }
 

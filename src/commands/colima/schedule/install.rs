@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Place, Timing};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     colima::Vm,
     commands::scheduling::Installed,
     error::Result,
@@ -31,7 +31,7 @@ pub struct Report {
 impl Capability for Install {
     const NAME: &'static str = "colima schedule install";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Clean every day at lunch", "chime colima schedule install --at 12:30"),
         ("Clean one profile four times a day", "chime colima schedule install --every 6h --profile work"),

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Place;
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::Removed,
     error::Result,
 };
@@ -27,7 +27,7 @@ pub struct Report {
 impl Capability for Remove {
     const NAME: &'static str = "colima schedule remove";
     const EFFECT: Effect = Effect::Record;
-    const EXPOSURE: Exposure = Exposure::PeopleOnly;
+    const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Remove the job", "chime colima schedule remove")];
     type Report = Report;
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::{Place, Timing};
 use crate::{
-    capability::{Capability, Context, Effect, Exposure, Page, Render},
+    capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::Present,
     error::Result,
 };
@@ -30,7 +30,7 @@ pub struct Report {
 impl Capability for Show {
     const NAME: &'static str = "colima schedule show";
     const EFFECT: Effect = Effect::Read;
-    const EXPOSURE: Exposure = Exposure::OnDemand;
+    const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["at", "every"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read the job", "chime colima schedule show")];
     type Report = Report;
