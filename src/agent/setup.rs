@@ -69,7 +69,7 @@ impl ModelFlags {
 
     /// With the cap on a turn as it is set now, so that it holds in another environment too.
     pub fn with_fixed_cap(self, settings: &Settings) -> Result<Self> {
-        let max_cost = self.max_cost.map_or_else(|| settings.cap(&CAP_RUN).map(config::Cap), Ok)?;
+        let max_cost = self.max_cost.map_or_else(|| settings.get(&CAP_RUN).map(config::Cap), Ok)?;
         Ok(Self { max_cost: Some(max_cost), ..self })
     }
 }
@@ -114,19 +114,18 @@ impl ModelSetup {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
         cx.state.get::<RunCap>().0.get_or_init(|| flags.max_cost);
-        let limits = if door == Toolset::Coding {
-            [&CODE_MAX_ITERATIONS, &CODE_MAX_TOKENS]
-        } else {
-            [&MAX_ITERATIONS, &MAX_TOKENS]
+        let (rounds_setting, tokens_setting) = match door {
+            Toolset::Coding => (CODE_MAX_ITERATIONS, CODE_MAX_TOKENS),
+            Toolset::General => (MAX_ITERATIONS, MAX_TOKENS),
         };
         let setup = Self {
-            limit_variables: limits.map(|setting| setting.variable),
-            is_routing: settings.is_on(&ROUTER)?,
-            max_rounds: flags.max_rounds.map_or_else(|| settings.count(limits[0]), Ok)?,
-            max_tokens: flags.max_tokens.map_or_else(|| settings.tokens(limits[1]), Ok)?,
+            limit_variables: [rounds_setting.variable, tokens_setting.variable],
+            is_routing: settings.get(&ROUTER)?,
+            max_rounds: flags.max_rounds.map_or_else(|| settings.get(&rounds_setting), Ok)?,
+            max_tokens: flags.max_tokens.map_or_else(|| settings.get(&tokens_setting), Ok)?,
             budget: None,
             caps: caps.with_run(flags.max_cost),
-            timeout: flags.timeout.map_or_else(|| settings.duration(&MODEL_TIMEOUT), Ok)?,
+            timeout: flags.timeout.map_or_else(|| settings.get(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
             models: Models::load(settings)?,
             flags,

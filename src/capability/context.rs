@@ -51,7 +51,7 @@ impl Context<'_> {
 
     /// The text is judged first, so that the answer tells nothing of what lies outside.
     fn is_in_ledger(&self, path: &Path) -> Result<bool> {
-        let folder = self.settings.text(&HANDOFF_DIR)?.map(|_| self.settings.path(&HANDOFF_DIR)).transpose()?;
+        let folder = self.settings.get(&HANDOFF_DIR)?;
         Ok(folder.is_some_and(|folder| {
             path.strip_prefix(&folder).is_ok_and(|inner| inner.components().all(|part| part != Component::ParentDir))
                 && path.canonicalize().is_ok_and(|real| real.starts_with(paths::canonical_or_same(&folder)))

@@ -97,8 +97,8 @@ impl Capability for Check {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let jobs = self.jobs.map_or_else(|| cx.settings.count(&CHECK_JOBS), Ok)?;
-        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&CHECK_TIMEOUT), Ok)?;
+        let jobs = self.jobs.map_or_else(|| cx.settings.get(&CHECK_JOBS), Ok)?;
+        let timeout = self.timeout.map_or_else(|| cx.settings.get(&CHECK_TIMEOUT), Ok)?;
         let (chosen, git) =
             (selection::select(&self.choice.request(), cx)?.projects, Git::new(cx.settings, cx.cancel)?);
         let projects = rows::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;

@@ -81,7 +81,7 @@ impl Capability for Health {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&HEALTH_TIMEOUT), Ok)?;
+        let timeout = self.timeout.map_or_else(|| cx.settings.get(&HEALTH_TIMEOUT), Ok)?;
         let mut targets = Vec::new();
         if self.url.is_empty() || !self.choice.is_empty() {
             let chosen = selection::select(&self.choice.request(), cx)?.projects;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use jsonc_parser::ast;
 use serde_json::Value;
 
-use super::{SETTINGS, Setting};
+use super::{SETTINGS, SettingSpec};
 use crate::{
     error::Result,
     sys::{jsonc, lenient, names, text},
@@ -33,7 +33,8 @@ struct Written {
 /// The setting or the section that a path of keys names.
 pub fn known_key(written: &str) -> Option<&'static str> {
     let wanted = names::key(written);
-    let is_named = |setting: &&Setting| [setting.key, setting.variable].iter().any(|name| names::key(name) == wanted);
+    let is_named =
+        |setting: &&SettingSpec| [setting.key, setting.variable].iter().any(|name| names::key(name) == wanted);
     let section = || SECTIONS.into_iter().find(|section| *section == wanted);
     SETTINGS.iter().find(is_named).map(|setting| setting.key).or_else(section)
 }

@@ -4,15 +4,17 @@ mod file;
 mod hosts;
 mod keys;
 mod models;
+mod parser;
 mod path_policy;
 mod search;
+mod setting;
 mod table;
 mod unknown_keys;
+mod values;
 
 use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
-    time::Duration,
 };
 
 use jsonc_parser::cst::CstObject;
@@ -25,15 +27,17 @@ pub use self::{
     hosts::HostGrant,
     keys::Keys,
     models::*,
+    parser::Parser,
     path_policy::{PathAccess, PathPolicy, SharedFolders, is_read_only_name},
     search::*,
+    setting::{Setting, SettingSpec},
     table::*,
+    values::*,
 };
 use crate::{
     error::{Code, Error, Result},
     sys::{
-        cancel::Cancel, clock, drafts, env, http, jsonc, lenient, paths, process, redact, size, spelling, store,
-        words::display_as_json,
+        cancel::Cancel, drafts, env, jsonc, lenient, paths, process, redact, spelling, store, words::display_as_json,
     },
 };
 
@@ -129,7 +133,7 @@ impl Settings {
         section.map(Option::unwrap_or_default).map_err(wrong)
     }
 
-    pub fn in_file(&self, setting: &Setting) -> Result<Option<String>> {
+    pub fn in_file(&self, setting: &SettingSpec) -> Result<Option<String>> {
         let item = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
         Ok(match self.file()?.get(setting.key) {
             None | Some(Value::Null) => None,
@@ -142,7 +146,7 @@ impl Settings {
     }
 
     /// The value as it was written, valid or not.
-    pub fn lookup(&self, setting: &Setting) -> Result<(Option<String>, Origin)> {
+    pub fn lookup(&self, setting: &SettingSpec) -> Result<(Option<String>, Origin)> {
         Ok(if let Some(value) = env::text(setting.variable) {
             (Some(value), Origin::Env)
         } else if let Some(value) = self.in_file(setting)? {
@@ -152,65 +156,13 @@ impl Settings {
         })
     }
 
-    fn parsed<T>(&self, setting: &Setting, parse: impl Fn(&str) -> Result<T, String>) -> Result<T> {
-        self.require_no_slip(setting)?;
-        let (value, origin) = self.lookup(setting)?;
-        let value = value.unwrap_or_default();
-        parse(value.trim()).map_err(|why| setting.refuse(&value, origin, &why))
-    }
-
-    pub fn duration(&self, setting: &Setting) -> Result<Duration> {
-        self.parsed(setting, clock::parse_duration)
-    }
-
-    pub fn count(&self, setting: &Setting) -> Result<usize> {
-        self.parsed(setting, parse_count)
-    }
-
-    pub fn number(&self, setting: &Setting) -> Result<usize> {
-        self.parsed(setting, parse_number)
-    }
-
-    pub fn tokens(&self, setting: &Setting) -> Result<u64> {
-        self.parsed(setting, parse_tokens)
-    }
-
-    pub fn is_on(&self, setting: &Setting) -> Result<bool> {
-        self.parsed(setting, parse_switch)
-    }
-
-    pub fn hosts(&self, setting: &Setting) -> Result<Vec<HostGrant>> {
-        self.parsed(setting, HostGrant::list)
-    }
-
-    pub fn list(&self, setting: &Setting) -> Result<Vec<String>> {
-        let items =
-            |text: &str| Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect());
-        self.parsed(setting, items)
-    }
-
-    pub fn variable(&self, setting: &Setting) -> Result<Option<String>> {
-        self.parsed(setting, table::parse_variable)
-    }
-
-    pub fn size(&self, setting: &Setting) -> Result<u64> {
-        self.parsed(setting, size::parse)
-    }
-
-    pub fn url(&self, setting: &Setting) -> Result<Option<url::Url>> {
-        self.parsed(setting, |text| (!text.is_empty()).then(|| http::parse_url(text)).transpose())
-    }
-
-    pub fn cap(&self, setting: &Setting) -> Result<Option<f64>> {
-        self.parsed(setting, parse_cap).map(|cap| cap.0)
-    }
-
-    pub fn text(&self, setting: &Setting) -> Result<Option<String>> {
-        self.first_text(&[setting])
+    /// Returns the setting's value, or an error that says where the bad value is written.
+    pub fn get<T>(&self, setting: &Setting<T>) -> Result<T> {
+        (setting.parser.read)(self, &setting.spec())
     }
 
     /// Of settings that say the same thing, the first that a variable gives, or else the first in the file.
-    pub fn first_text(&self, settings: &[&Setting]) -> Result<Option<String>> {
+    pub fn first_text(&self, settings: &[SettingSpec]) -> Result<Option<String>> {
         let values = settings.iter().map(|setting| self.lookup(setting)).collect::<Result<Vec<_>>>()?;
         let filled = values.into_iter().filter_map(|(value, origin)| Some((value?.trim().to_owned(), origin)));
         Ok(filled
@@ -219,22 +171,8 @@ impl Settings {
             .map(|(value, _)| value))
     }
 
-    pub fn choice<T: DeserializeOwned>(&self, setting: &Setting) -> Result<T> {
-        self.parsed(setting, |text| {
-            setting.kind.validate(text).and_then(|()| lenient::read(&text.into())).map(|(choice, _)| choice)
-        })
-    }
-
-    /// A relative path in the file begins at the home folder, as in the registry.
-    pub fn path(&self, setting: &Setting) -> Result<PathBuf> {
-        let home = self.home()?;
-        let (value, origin) = self.lookup(setting)?;
-        let base = if origin == Origin::Env { &self.start } else { home };
-        Ok(paths::resolve(Path::new(&value.unwrap_or_default()), base, Some(home)))
-    }
-
     /// Saves `value` in the file, or with `None` takes the setting out of it.
-    pub fn save(&self, setting: &Setting, value: Option<&str>, cancel: &Cancel) -> Result<()> {
+    pub fn save(&self, setting: &SettingSpec, value: Option<&str>, cancel: &Cancel) -> Result<()> {
         let stored = value.map(|text| self.stored_form(setting, text.trim())).transpose()?;
         jsonc::edit(&self.file_path()?, cancel, |_: Option<Map<String, Value>>, tree| {
             let object = tree.object_value_or_set();
@@ -249,7 +187,7 @@ impl Settings {
         Ok(())
     }
 
-    fn stored_form(&self, setting: &Setting, text: &str) -> Result<Value> {
+    fn stored_form(&self, setting: &SettingSpec, text: &str) -> Result<Value> {
         setting.check(text)?;
         Ok(match setting.kind {
             Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
@@ -295,7 +233,7 @@ impl Settings {
 }
 
 /// Leaves the setting only under its documented key, so that what is saved is what counts.
-fn remove_other_spellings(object: &CstObject, parents: &str, setting: &Setting) {
+fn remove_other_spellings(object: &CstObject, parents: &str, setting: &SettingSpec) {
     for property in object.properties() {
         let name = property.decoded_name().unwrap_or_default();
         let path = format!("{parents}{name}");

@@ -1,6 +1,6 @@
 //! Finds what a person wrote as a setting and chime does not read. A slip in a limit stops whatever it was to limit.
 
-use super::{Keys, SETTINGS, Setting, Settings, file, models::*, search::*};
+use super::{Keys, SETTINGS, SettingSpec, Settings, file, models::*, search::*};
 use crate::{
     error::{Code, Error, Result},
     sys::{env, names, process},
@@ -10,25 +10,25 @@ use crate::{
 const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
 
 /// The settings that cap spending, or restrict what a model may do or see.
-const LIMITS: &[Setting] = &[
-    CAP_RUN,
-    CAP_HOUR,
-    CAP_TASK,
-    MAX_ITERATIONS,
-    MAX_TOKENS,
-    CODE_MAX_ITERATIONS,
-    CODE_MAX_TOKENS,
-    SUBAGENT_DEPTH,
-    SUBAGENT_TIME_LIMIT,
-    WITNESSES,
-    RUN_TIME_LIMIT,
-    INDEX_EXCLUDE_FOLDERS,
-    INDEX_MAX_FILE_SIZE,
+const LIMITS: &[SettingSpec] = &[
+    CAP_RUN.spec(),
+    CAP_HOUR.spec(),
+    CAP_TASK.spec(),
+    MAX_ITERATIONS.spec(),
+    MAX_TOKENS.spec(),
+    CODE_MAX_ITERATIONS.spec(),
+    CODE_MAX_TOKENS.spec(),
+    SUBAGENT_DEPTH.spec(),
+    SUBAGENT_TIME_LIMIT.spec(),
+    WITNESSES.spec(),
+    RUN_TIME_LIMIT.spec(),
+    INDEX_EXCLUDE_FOLDERS.spec(),
+    INDEX_MAX_FILE_SIZE.spec(),
 ];
 /// An unknown name with one of these words in it was meant as that limit, however far it is from its key.
-const TELLING_WORDS: [(&[&str], &Setting); 2] = [
-    (&["cap", "caps", "budget", "spend", "spending", "cost", "usd", "dollars"], &CAP_RUN),
-    (&["exclude", "excludes", "excluded"], &INDEX_EXCLUDE_FOLDERS),
+const TELLING_WORDS: [(&[&str], &SettingSpec); 2] = [
+    (&["cap", "caps", "budget", "spend", "spending", "cost", "usd", "dollars"], &CAP_RUN.spec()),
+    (&["exclude", "excludes", "excluded"], &INDEX_EXCLUDE_FOLDERS.spec()),
 ];
 
 pub struct Slip {
@@ -41,7 +41,7 @@ pub struct Slip {
 
 impl Slip {
     /// `name_of` gives a setting's name in the place where this one is written.
-    fn unknown(written: &str, message: String, name_of: fn(&Setting) -> &'static str, remedy: &str) -> Self {
+    fn unknown(written: &str, message: String, name_of: fn(&SettingSpec) -> &'static str, remedy: &str) -> Self {
         let names = SETTINGS.iter().map(name_of).chain(file::SECTIONS).chain(OTHER_VARIABLES.iter().copied());
         // All variables start alike, which must not make any two seem close.
         let without_prefix = |name: &'static str| name.trim_start_matches("CHIME_");
@@ -128,7 +128,7 @@ impl Settings {
     }
 
     /// Fails if `setting` is a limit, and something that has no effect was meant as that limit.
-    pub(super) fn require_no_slip(&self, setting: &Setting) -> Result<()> {
+    pub(super) fn require_no_slip(&self, setting: &SettingSpec) -> Result<()> {
         if limit_key(setting.key).is_none() {
             return Ok(());
         }

@@ -62,7 +62,7 @@ impl Backend {
         let (providers, keys) = (Providers::load(settings)?, Keys::load(settings)?);
         let key_of = |name: &'static str| Some((name, key_in(&providers.named(name).ok()?.1, &keys)?.0));
         let by_key = BY_KEY.into_iter().find_map(key_of);
-        let (wanted, chosen) = match (flag, settings.lookup(&BACKEND)?, &by_key) {
+        let (wanted, chosen) = match (flag, settings.lookup(&BACKEND.spec())?, &by_key) {
             (Some(name), ..) => (name.to_owned(), BackendSource::Flag),
             (_, (Some(name), Origin::Env), _) => (name, BackendSource::Env),
             (_, (Some(name), _), _) => (name, BackendSource::Login),
@@ -222,7 +222,7 @@ impl Backend {
             Error::new(Code::NoCredential, "Vertex has no project", "run `chime login`, or set CHIME_VERTEX_PROJECT")
         };
         let project = gcloud::configured_project(settings)?.ok_or_else(no_project)?;
-        let location = settings.text(&VERTEX_LOCATION)?.unwrap_or_default();
+        let location = settings.get(&VERTEX_LOCATION)?.unwrap_or_default();
         gcloud::require_plain(&project, "project").and_then(|()| gcloud::require_plain(&location, "location"))?;
         let host = self.base_url(Some(&vertex_host(&location)))?;
         let host = host.as_str().trim_end_matches('/').trim_end_matches("/v1");

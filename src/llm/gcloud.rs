@@ -63,7 +63,7 @@ pub fn quota_project(settings: &Settings) -> Option<String> {
 }
 
 pub fn configured_project(settings: &Settings) -> Result<Option<String>> {
-    Ok(settings.text(&VERTEX_PROJECT)?.or_else(|| env::text("GOOGLE_CLOUD_PROJECT")))
+    Ok(settings.get(&VERTEX_PROJECT)?.or_else(|| env::text("GOOGLE_CLOUD_PROJECT")))
 }
 
 /// The one that chime, gcloud or the credential names, or else all that the person can see.

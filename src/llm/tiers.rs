@@ -2,7 +2,7 @@
 
 use super::{Backend, Models, Tier};
 use crate::{
-    config::{BACKEND, MODEL, Setting, Settings, TIER_BALANCED, TIER_CHEAP, TIER_STRONG},
+    config::{BACKEND, MODEL, SettingSpec, Settings, TIER_BALANCED, TIER_CHEAP, TIER_STRONG},
     error::{Code, Error, Result},
     sys::env,
 };
@@ -19,9 +19,9 @@ impl Tiers<'_> {
     pub fn list(&self, tier: Tier) -> Result<Vec<String>> {
         let written = match (self.only, tier) {
             (Some(model), _) => Some(model.to_owned()),
-            (None, Tier::Cheap) => self.setting(&[&TIER_CHEAP])?,
-            (None, Tier::Strong) => self.setting(&[&TIER_STRONG])?,
-            (None, Tier::Balanced) => self.setting(&[&TIER_BALANCED, &MODEL])?,
+            (None, Tier::Cheap) => self.setting(&[TIER_CHEAP.spec()])?,
+            (None, Tier::Strong) => self.setting(&[TIER_STRONG.spec()])?,
+            (None, Tier::Balanced) => self.setting(&[TIER_BALANCED.spec(), MODEL.spec()])?,
         };
         let names =
             |text: String| text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
@@ -47,9 +47,11 @@ impl Tiers<'_> {
     }
 
     /// The models in the file are those of the login in the file.
-    fn setting(&self, settings: &[&Setting]) -> Result<Option<String>> {
-        let is_another_s =
-            self.settings.in_file(&BACKEND)?.is_some_and(|saved| !saved.eq_ignore_ascii_case(&self.backend.name));
+    fn setting(&self, settings: &[SettingSpec]) -> Result<Option<String>> {
+        let is_another_s = self
+            .settings
+            .in_file(&BACKEND.spec())?
+            .is_some_and(|saved| !saved.eq_ignore_ascii_case(&self.backend.name));
         let is_in_env = settings.iter().any(|setting| env::value(setting.variable).is_some());
         Ok(self.settings.first_text(settings)?.filter(|_| is_in_env || !is_another_s))
     }

@@ -236,8 +236,8 @@ impl<'a> Selector<'a> {
         }
         let is_everywhere = self.request.is_exhaustive && self.request.all;
         if rows == 0 || is_everywhere {
-            let folder = self.settings.path(&DEVELOPER_DIR)?;
-            if folder.symlink_metadata().is_ok() || self.settings.lookup(&DEVELOPER_DIR)?.1 != Origin::Default {
+            let folder = self.settings.get(&DEVELOPER_DIR)?;
+            if folder.symlink_metadata().is_ok() || self.settings.lookup(&DEVELOPER_DIR.spec())?.1 != Origin::Default {
                 self.add_root(&folder)?;
             }
         }

@@ -67,7 +67,7 @@ impl PermissionArgs {
             paths.push(PathGrant { path, access: Access::Write });
         }
         env::exclude_from_path(&root);
-        let hosts = [cx.settings.hosts(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
+        let hosts = [cx.settings.get(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
         Ok(Rights::new(
             PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?,
             Grants { mode: self.mode, hosts, paths },

@@ -236,8 +236,7 @@ impl TurnPolicy for CoderPolicy<'_> {
         let is_due = self.checked.as_ref().is_none_or(|(changes, _)| *changes != recorder.changes());
         let Some(gate) = self.gate(cx).filter(|_| is_due) else { return Ok(None) };
         cx.events.inform(&format!("verifying with {}", gate.display()));
-        let run =
-            sandboxed::run_sandboxed(gate, self.coder.rights, cx.settings.duration(&CHECK_TIMEOUT)?, &cx.as_tool())?;
+        let run = sandboxed::run_sandboxed(gate, self.coder.rights, cx.settings.get(&CHECK_TIMEOUT)?, &cx.as_tool())?;
         let has_passed = run.outcome == checks::Outcome::Pass;
         cx.events.inform(&format!("the gate: {}", run.outcome));
         let objection = format!(

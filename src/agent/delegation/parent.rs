@@ -112,7 +112,7 @@ impl<'a> Parent<'a> {
             tools: Vec::new(),
             flags: self.flags_for(agent, &task, cx)?,
             budget: self.purse.clone(),
-            time_limit_ms: clock::millis(time_limit.map_or_else(|| cx.settings.duration(&SUBAGENT_TIME_LIMIT), Ok)?),
+            time_limit_ms: clock::millis(time_limit.map_or_else(|| cx.settings.get(&SUBAGENT_TIME_LIMIT), Ok)?),
             task,
             is_isolated,
             is_background,
@@ -149,7 +149,7 @@ impl<'a> Parent<'a> {
     fn tools_for(&self, agent: &Definition, brief: &JobSpec, cx: &Context) -> Result<Vec<String>> {
         let is_listed = |name: &str| agent.tools.as_ref().is_none_or(|tools| tools.iter().any(|tool| tool == name));
         let is_on_panel = brief.panel_vote.is_some();
-        let may_delegate = brief.depth < cx.settings.count(&SUBAGENT_DEPTH)? && is_listed("subagent") && !is_on_panel;
+        let may_delegate = brief.depth < cx.settings.get(&SUBAGENT_DEPTH)? && is_listed("subagent") && !is_on_panel;
         let is_in_project = !brief.is_isolated && brief.root == brief.project;
         let is_given = |command: &&CommandSpec| {
             let policy = command.tool;

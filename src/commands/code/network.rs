@@ -37,7 +37,7 @@ impl Capability for RequestNetworkAccess {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let mut granted =
-            cx.rights.map_or_else(|| cx.settings.hosts(&NETWORK_ALLOW), |rights| Ok(rights.grants().hosts.clone()))?;
+            cx.rights.map_or_else(|| cx.settings.get(&NETWORK_ALLOW), |rights| Ok(rights.grants().hosts.clone()))?;
         let wanted: Vec<HostGrant> = self.domains.into_iter().filter(|host| !granted.contains(host)).collect();
         let names = |hosts: &[HostGrant]| Vec::from_iter(hosts.iter().map(HostGrant::to_string));
         granted.extend(wanted.clone());

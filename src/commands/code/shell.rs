@@ -72,7 +72,7 @@ impl Capability for Shell {
             }
         };
         let cx = &Context { rights: Some(rights), ..*cx };
-        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&SHELL_TIMEOUT), Ok)?;
+        let timeout = self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?;
         let shell = env::on_path("bash").next().unwrap_or("/bin/sh".into());
         let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
         let job = Job { words, folder: cx.folder, is_merged: false };

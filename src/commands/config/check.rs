@@ -111,7 +111,7 @@ impl Report {
 
 fn model_problems(cx: &Context) -> Vec<Error> {
     let providers = || {
-        let (providers, backend) = (Providers::load(cx.settings)?, cx.settings.text(&BACKEND)?);
+        let (providers, backend) = (Providers::load(cx.settings)?, cx.settings.get(&BACKEND)?);
         providers.names().chain(backend.as_deref()).try_for_each(|name| providers.named(name).map(drop))
     };
     [providers().err(), Models::load(cx.settings).err(), Keys::load(cx.settings).err()].into_iter().flatten().collect()

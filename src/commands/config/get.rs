@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::{Keys, SettingValue};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    config::Setting,
+    config::SettingSpec,
     error::Result,
 };
 
@@ -27,7 +27,7 @@ impl Capability for Get {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        SettingValue::read(Setting::named(&self.key)?, cx.settings).map(Report)
+        SettingValue::read(SettingSpec::named(&self.key)?, cx.settings).map(Report)
     }
 }
 

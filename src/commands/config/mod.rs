@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    config::{Origin, SETTINGS, Setting, Settings},
+    config::{Origin, SETTINGS, SettingSpec, Settings},
     error::Result,
     sys::redact,
 };
@@ -28,7 +28,7 @@ pub struct SettingValue {
 }
 
 impl SettingValue {
-    fn read(setting: &Setting, settings: &Settings) -> Result<Self> {
+    fn read(setting: &SettingSpec, settings: &Settings) -> Result<Self> {
         let (value, origin) = settings.lookup(setting)?;
         Ok(Self {
             key: setting.key,
@@ -41,7 +41,7 @@ impl SettingValue {
     }
 }
 
-/// Offers the keys to a shell's completion, and leaves it to `Setting::named` to refuse another.
+/// Offers the keys to a shell's completion, and leaves it to `SettingSpec::named` to refuse another.
 #[derive(Clone)]
 struct Keys;
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::{Keys, SettingValue};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
-    config::{BACKEND, Origin, Setting},
+    config::{BACKEND, Origin, SettingSpec},
     error::Result,
     llm::Providers,
 };
@@ -38,7 +38,7 @@ impl Capability for Set {
 }
 
 pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Report> {
-    let setting = Setting::named(key)?;
+    let setting = SettingSpec::named(key)?;
     if let Some(backend) = value.filter(|_| setting.key == BACKEND.key) {
         Providers::load(cx.settings)?.named(backend)?;
     }

@@ -24,7 +24,7 @@ fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
     }
     let name = match cx.caller {
         Caller::Model | Caller::Client | Caller::Remote => cx.author.to_owned(),
-        Caller::Person => cx.settings.lookup(&AGENT)?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
+        Caller::Person => cx.settings.lookup(&AGENT.spec())?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
     };
     name.parse().map_err(|why| {
         Error::new(Code::BadSetting, format!("cannot write as `{name}`: {why}"), "give --from NAME, or set CHIME_AGENT")

@@ -42,7 +42,7 @@ struct Embeddings {
 }
 
 fn work<'a>(cx: &'a Context) -> Result<TaskControl<'a>> {
-    cx.settings.duration(&MODEL_TIMEOUT).map(|timeout| cx.control(timeout))
+    cx.settings.get(&MODEL_TIMEOUT).map(|timeout| cx.control(timeout))
 }
 
 impl ProjectArg {

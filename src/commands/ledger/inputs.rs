@@ -78,12 +78,11 @@ impl Place {
             let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::text(dir), path: cx.resolve(dir)? }));
             return Ok((folders.collect::<Result<_>>()?, Source::Arg));
         }
-        let source = match cx.settings.lookup(&HANDOFF_DIR)?.1 {
-            Origin::Env => Source::Env,
-            Origin::Config => Source::Config,
-            Origin::Default => return Err(Error::new(Code::NoSelection, "no ledger folder is set", hint)),
+        let Some(path) = cx.settings.get(&HANDOFF_DIR)? else {
+            return Err(Error::new(Code::NoSelection, "no ledger folder is set", hint));
         };
-        let path = cx.settings.path(&HANDOFF_DIR)?;
+        let (_, origin) = cx.settings.lookup(&HANDOFF_DIR.spec())?;
+        let source = if origin == Origin::Env { Source::Env } else { Source::Config };
         Ok((vec![Folder { name: paths::text(&path), path }], source))
     }
 

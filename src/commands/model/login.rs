@@ -50,15 +50,15 @@ impl Capability for Login {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let backend = Backend::choose(Some(&self.backend), cx.settings)?;
-        let is_change = cx.settings.in_file(&BACKEND)?.is_some_and(|saved| saved != backend.name);
-        let earlier_model = cx.settings.in_file(&MODEL)?;
+        let is_change = cx.settings.in_file(&BACKEND.spec())?.is_some_and(|saved| saved != backend.name);
+        let earlier_model = cx.settings.in_file(&MODEL.spec())?;
         let report =
             if backend.is_google_sign_in() { self.with_google(&backend, cx)? } else { self.with_key(&backend, cx)? };
-        cx.settings.save(&BACKEND, Some(&backend.name), cx.cancel)?;
-        if is_change && earlier_model == cx.settings.in_file(&MODEL)? {
+        cx.settings.save(&BACKEND.spec(), Some(&backend.name), cx.cancel)?;
+        if is_change && earlier_model == cx.settings.in_file(&MODEL.spec())? {
             super::logout::forget_model(cx)?;
         }
-        if let (Some(other), Origin::Env) = cx.settings.lookup(&BACKEND)?
+        if let (Some(other), Origin::Env) = cx.settings.lookup(&BACKEND.spec())?
             && other != backend.name
         {
             cx.events.warn(&format!("CHIME_BACKEND is `{other}`, which overrides this login"));
@@ -74,7 +74,7 @@ impl Login {
 
     fn with_google(self, backend: &Backend, cx: &Context) -> Result<Report> {
         let work = cx.control(Duration::MAX);
-        let location = self.location.or(cx.settings.text(&VERTEX_LOCATION)?).unwrap_or_default();
+        let location = self.location.or(cx.settings.get(&VERTEX_LOCATION)?).unwrap_or_default();
         gcloud::require_plain(&location, "location")?;
         let opened_browser = gcloud::sign_in(work)?;
         let mut projects =
@@ -90,8 +90,8 @@ impl Login {
             )
         })?;
         gcloud::require_plain(&project, "project")?;
-        cx.settings.save(&VERTEX_PROJECT, Some(&project), cx.cancel)?;
-        cx.settings.save(&VERTEX_LOCATION, Some(&location), cx.cancel)?;
+        cx.settings.save(&VERTEX_PROJECT.spec(), Some(&project), cx.cancel)?;
+        cx.settings.save(&VERTEX_LOCATION.spec(), Some(&location), cx.cancel)?;
         Ok(Report { backend: backend.name.clone(), project: Some(project), location: Some(location), opened_browser })
     }
 
@@ -110,7 +110,7 @@ impl Login {
         }
         if let Err(error) = (Tiers { backend, settings: cx.settings, only: None }).list(Tier::Balanced) {
             match answer(&format!("Which of {}'s models? ", backend.name), false, cx) {
-                Some(model) => cx.settings.save(&MODEL, Some(&model), cx.cancel)?,
+                Some(model) => cx.settings.save(&MODEL.spec(), Some(&model), cx.cancel)?,
                 None => cx.events.warn(&format!("{error}; {}", error.hint)),
             }
         }

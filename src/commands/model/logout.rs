@@ -27,8 +27,8 @@ impl Capability for Logout {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let backend = cx.settings.in_file(&BACKEND)?;
-        for setting in [&BACKEND, &VERTEX_PROJECT, &VERTEX_LOCATION] {
+        let backend = cx.settings.in_file(&BACKEND.spec())?;
+        for setting in &[BACKEND.spec(), VERTEX_PROJECT.spec(), VERTEX_LOCATION.spec()] {
             if cx.settings.in_file(setting)?.is_some() {
                 cx.settings.save(setting, None, cx.cancel)?;
             }
@@ -42,10 +42,10 @@ impl Capability for Logout {
 
 /// Another backend would not know it.
 pub(super) fn forget_model(cx: &Context) -> Result<()> {
-    let Some(model) = cx.settings.in_file(&MODEL)? else { return Ok(()) };
+    let Some(model) = cx.settings.in_file(&MODEL.spec())? else { return Ok(()) };
     cx.events
         .warn(&format!("the saved model, {model}, went with the old login; `chime config set model NAME` saves one"));
-    cx.settings.save(&MODEL, None, cx.cancel)
+    cx.settings.save(&MODEL.spec(), None, cx.cancel)
 }
 
 impl Render for Report {

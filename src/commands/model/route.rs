@@ -40,7 +40,7 @@ impl Capability for Route {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (typed, backend) = (self.text.join(" "), Backend::choose_or_first(self.backend.as_deref(), cx.settings)?);
-        let route::Route { tier, reason, .. } = route::choose(&typed, None, cx.settings.is_on(&ROUTER)?);
+        let route::Route { tier, reason, .. } = route::choose(&typed, None, cx.settings.get(&ROUTER)?);
         let tiers = Tiers { backend: &backend, settings: cx.settings, only: None };
         let model = tiers.candidates(tier, &Models::load(cx.settings)?)?.remove(0);
         Ok(Report { tier, model, reason, backend: backend.name })

@@ -2,7 +2,7 @@ use super::Queued;
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     commands::{missions, tasks::Place, text_args},
-    config::{Kind, Setting},
+    config::{Kind, SettingSpec},
     error::{Code, Error, Result},
     sys::{clock::Time, words::shortened},
     unattended::tasks::{History, mutation::Change},
@@ -47,7 +47,7 @@ impl Capability for Propose {
         let change = match (filled(self.task), filled(self.setting), filled(self.value)) {
             (Some(text), None, None) => Change::Task { task: self.place.wish(&text, cx)? },
             (None, Some(key), Some(value)) => {
-                let setting = Setting::named(&key)?;
+                let setting = SettingSpec::named(&key)?;
                 setting.check(&value)?;
                 // Else it would mean whichever folder the person approves it in.
                 if matches!(setting.kind, Kind::Path) && !value.starts_with(['/', '~']) {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::{
     capability::Context,
     commands::scheduling::{Runner, Timing},
-    config::{Kind, SETTINGS},
+    config::{Kind, SETTINGS, SettingSpec},
     error::Result,
     sys::{
         env, redact,
@@ -26,7 +26,8 @@ fn slot<'a>(runner: &Runner, cx: &'a Context) -> Result<Slot<'a>> {
 
 /// A cap or an address that is set only in this shell must hold at night too. Others can read the job, so it has no key.
 fn job(slot: &Slot, timing: &Timing, cx: &Context) -> Result<Job> {
-    let (paths, others): (Vec<_>, Vec<_>) = SETTINGS.iter().partition(|setting| matches!(setting.kind, Kind::Path));
+    let (paths, others): (Vec<&SettingSpec>, Vec<&SettingSpec>) =
+        SETTINGS.iter().partition(|setting| matches!(setting.kind, Kind::Path));
     let folders =
         Vec::from_iter(["CHIME_HOME", "XDG_CONFIG_HOME"].into_iter().chain(paths.iter().map(|it| it.variable)));
     let mut job = timing.job("chime works through its task list".to_owned(), &["run"], &folders, slot, cx)?;

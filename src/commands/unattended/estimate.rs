@@ -111,7 +111,7 @@ impl Prices {
             tiers.candidates(tier, &models).map(|it| models.price(&backend, &it[0]).0.of(usage).dollars())
         };
         let attempts = Tier::ALL.iter().map(|tier| Ok((*tier, cost(*tier, ATTEMPT)?))).collect::<Result<_>>()?;
-        Ok(Self { attempts, reviews: cost(Tier::Balanced, REVIEW)? * cx.settings.number(&WITNESSES)? as f64 })
+        Ok(Self { attempts, reviews: cost(Tier::Balanced, REVIEW)? * cx.settings.get(&WITNESSES)? as f64 })
     }
 
     fn of(&self, tier: Tier, is_research: bool) -> f64 {

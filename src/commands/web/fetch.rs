@@ -101,7 +101,7 @@ impl Fetch {
         if let Some((_, document)) = latest().as_ref().filter(|(known, _)| known == url && self.page > 1) {
             return Ok(document.clone());
         }
-        let timeout = self.timeout.map_or_else(|| cx.settings.duration(&WEB_TIMEOUT), Ok)?;
+        let timeout = self.timeout.map_or_else(|| cx.settings.get(&WEB_TIMEOUT), Ok)?;
         let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn Guard), cx.control(timeout))?;
         *latest() = Some((url.clone(), document.clone()));
         Ok(document)

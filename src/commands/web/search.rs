@@ -61,7 +61,7 @@ impl Capability for Search {
     fn run(self, cx: &Context) -> Result<Report> {
         cx.authorize(Action::Search, "search the web", "chime web search")?;
         let (query, mut skipped) = (self.query.text()?, Vec::new());
-        let work = cx.control(self.timeout.map_or_else(|| cx.settings.duration(&WEB_TIMEOUT), Ok)?);
+        let work = cx.control(self.timeout.map_or_else(|| cx.settings.get(&WEB_TIMEOUT), Ok)?);
         let mut engines = Engine::configured(cx.settings)?;
         engines.retain(|engine| self.backend.is_none_or(|only| only == engine.backend));
         for engine in engines {

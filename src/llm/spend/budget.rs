@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{SpendLog, Usd};
 use crate::{
-    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Settings},
+    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Setting, Settings},
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, random},
 };
@@ -29,7 +29,7 @@ pub struct Caps {
 
 impl Caps {
     pub fn of(settings: &Settings) -> Result<Self> {
-        let cap = |setting| settings.cap(setting).map(|cap| cap.map(Usd::from_dollars));
+        let cap = |setting: &Setting<Option<f64>>| settings.get(setting).map(|cap| cap.map(Usd::from_dollars));
         Ok(Self { run: cap(&CAP_RUN)?, hour: cap(&CAP_HOUR)?, task: cap(&CAP_TASK)? })
     }
 

@@ -45,7 +45,7 @@ impl Pool {
             return Ok(Arc::clone(connection));
         }
         // On a peer's board, two machines must not be one author.
-        let client = settings.text(&AGENT)?.map_or("chime".to_owned(), |agent| format!("chime-{agent}"));
+        let client = settings.get(&AGENT)?.map_or("chime".to_owned(), |agent| format!("chime-{agent}"));
         let connection =
             Connection { name: server.name.clone(), endpoint: server.endpoint(settings)?, client, dialogue: None };
         let connection = Arc::new(Mutex::new(connection));

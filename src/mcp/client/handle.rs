@@ -55,7 +55,7 @@ impl<'a> ServerHandle<'a> {
         }
         Ok(Self {
             trust,
-            timeout: patience.timeout.map_or_else(|| cx.settings.duration(&MCP_TIMEOUT), Ok)?,
+            timeout: patience.timeout.map_or_else(|| cx.settings.get(&MCP_TIMEOUT), Ok)?,
             connection: cx.state.get::<Pool>().connection(&server, cx.settings)?,
             tools: None,
             server,

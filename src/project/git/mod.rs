@@ -57,7 +57,7 @@ pub struct Git {
 
 impl Git {
     pub fn new(settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let short_cuts = settings.choice::<GitReader>(&GIT_READER)? == GitReader::Auto;
+        let short_cuts = settings.get(&GIT_READER)? == GitReader::Auto;
         Ok(Self { short_cuts, cancel: cancel.clone(), personal: OnceLock::new() })
     }
 

@@ -1,11 +1,12 @@
 //! Which provider makes the vectors, and where its server is.
 
+use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::{
-    config::{INDEX_EMBEDDINGS, INDEX_ENDPOINT, INDEX_KEY_VARIABLE, INDEX_MODEL, Keys, Setting, Settings},
+    config::{INDEX_EMBEDDINGS, INDEX_ENDPOINT, INDEX_KEY_VARIABLE, INDEX_MODEL, Keys, SettingSpec, Settings},
     error::{Code, Error, Result},
     llm::{EmbeddingServer, Models},
     sys::{http, process, words::display_as_json},
@@ -43,21 +44,23 @@ pub struct EmbedderConfig {
 impl EmbedderConfig {
     /// Flag beats setting beats the last choice, which is forgotten with a change of provider.
     pub fn new(flag: Option<Provider>, last: Option<Self>, settings: &Settings) -> Result<Self> {
-        let setting = || settings.text(&INDEX_EMBEDDINGS)?.map(|_| settings.choice(&INDEX_EMBEDDINGS)).transpose();
-        let asked = flag.map_or_else(setting, |flag| Ok(Some(flag)))?;
+        let asked = match flag {
+            Some(provider) => Some(provider),
+            None => settings.get(&INDEX_EMBEDDINGS)?.and_then(|name| Provider::from_str(&name, true).ok()),
+        };
         let provider = asked.or(last.as_ref().map(|last| last.provider)).unwrap_or(Provider::Builtin);
         let plain = Self { provider, model: None, endpoint: None, key_variable: None };
         if matches!(provider, Provider::Builtin | Provider::None) {
             return Ok(plain);
         }
         let last = last.filter(|last| last.provider == provider).unwrap_or(plain);
-        let endpoint = settings.url(&INDEX_ENDPOINT)?.map(String::from).or(last.endpoint.clone());
+        let endpoint = settings.get(&INDEX_ENDPOINT)?.map(String::from).or(last.endpoint.clone());
         Ok(Self {
             provider,
-            model: settings.text(&INDEX_MODEL)?.or(last.model),
+            model: settings.get(&INDEX_MODEL)?.or(last.model),
             // One server's key is not for the next.
             key_variable: settings
-                .variable(&INDEX_KEY_VARIABLE)?
+                .get(&INDEX_KEY_VARIABLE)?
                 .or(last.key_variable.filter(|_| endpoint == last.endpoint)),
             endpoint,
         })
@@ -75,7 +78,7 @@ impl EmbedderConfig {
             Provider::Local => (Some("http://localhost:11434/v1"), Some("nomic-embed-text"), None),
             Provider::Custom | Provider::Builtin | Provider::None => (None, None, None),
         };
-        let unset = |setting: &Setting| {
+        let unset = |setting: &SettingSpec| {
             let message = format!("{provider} embeddings need the setting {}", setting.key);
             Error::new(Code::NoModel, message, format!("run `chime config set {} VALUE`", setting.key))
         };
@@ -87,8 +90,8 @@ impl EmbedderConfig {
         let is_mongodb_key = is_voyage && key.as_ref().is_some_and(|key| key.starts_with("al-"));
         let endpoint =
             self.endpoint.as_deref().or(if is_mongodb_key { Some("https://ai.mongodb.com/v1") } else { endpoint });
-        let url = embeddings_url(endpoint.and_then(|it| it.parse().ok()).ok_or_else(|| unset(&INDEX_ENDPOINT))?);
-        let model = self.model.clone().or(model.map(Into::into)).ok_or_else(|| unset(&INDEX_MODEL))?;
+        let url = embeddings_url(endpoint.and_then(|it| it.parse().ok()).ok_or_else(|| unset(&INDEX_ENDPOINT.spec()))?);
+        let model = self.model.clone().or(model.map(Into::into)).ok_or_else(|| unset(&INDEX_MODEL.spec()))?;
         // Ollama runs its `cloud` models on its own servers.
         let is_remote = provider != Provider::Local || !http::is_loopback(&url) || model.ends_with("cloud");
         let usd_per_million = if is_remote { Models::load(settings)?.embedding_usd(&model) } else { Some(0.0) };

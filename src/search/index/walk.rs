@@ -77,8 +77,8 @@ impl Scope {
         let home = settings.home()?;
         let top = git::enclosing_root(&root).filter(|top| !home.starts_with(top)).unwrap_or(&root).to_owned();
         Ok(Self {
-            most_file_bytes: settings.size(&INDEX_MAX_FILE_SIZE)?.min(text::MAX_FILE_BYTES),
-            excluded_folders: settings.list(&INDEX_EXCLUDE_FOLDERS)?,
+            most_file_bytes: settings.get(&INDEX_MAX_FILE_SIZE)?.min(text::MAX_FILE_BYTES),
+            excluded_folders: settings.get(&INDEX_EXCLUDE_FOLDERS)?,
             git: IgnoreSettings::read(&top, cancel),
             root,
             top,

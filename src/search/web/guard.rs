@@ -29,7 +29,7 @@ impl<'a> ForModel<'a> {
     pub fn new(cx: &'a Context) -> Result<Self> {
         cx.authorize(Action::Search, "fetch a page", "chime web fetch")?;
         let named =
-            cx.rights.map_or_else(|| cx.settings.hosts(&NETWORK_ALLOW), |rights| Ok(rights.named_hosts.clone()))?;
+            cx.rights.map_or_else(|| cx.settings.get(&NETWORK_ALLOW), |rights| Ok(rights.named_hosts.clone()))?;
         Ok(Self { named, cx })
     }
 

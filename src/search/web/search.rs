@@ -85,7 +85,7 @@ impl Engine {
             let key = Some(keys.get(backend.variable()).or_else(other_name)?);
             Some(Self { backend, base: moved.unwrap_or_else(|| base.to_owned()), key })
         };
-        let searxng = settings.text(&SEARXNG_URL)?.or_else(|| keys.get(Backend::Searxng.variable()));
+        let searxng = settings.get(&SEARXNG_URL)?.or_else(|| keys.get(Backend::Searxng.variable()));
         let engines = [
             hosted(Backend::Brave, "https://api.search.brave.com"),
             hosted(Backend::Tavily, "https://api.tavily.com"),

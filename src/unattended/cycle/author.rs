@@ -62,7 +62,7 @@ impl AgentEnvironment {
     pub fn new(bounds: PathPolicy, mode: Mode, tools: &[&str], caches: &'static str, cx: &Context) -> Result<Self> {
         let paths =
             vec![PathGrant { path: paths::resolve_symlinks(&cx.settings.data_path("outputs")?), access: Access::Read }];
-        let mut rights = Rights::new(bounds, Grants { mode, hosts: cx.settings.hosts(&NETWORK_ALLOW)?, paths });
+        let mut rights = Rights::new(bounds, Grants { mode, hosts: cx.settings.get(&NETWORK_ALLOW)?, paths });
         // Looking each name up makes a misspelt or renamed tool an error, and not a tool that is silently missing.
         let tool_names = tools.iter().map(|name| cx.catalog.named(name).map(CommandSpec::tool_name));
         rights.tools = Some(tool_names.collect::<Result<_>>()?);

@@ -104,7 +104,7 @@ pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
 pub fn run(options: &Options, cx: &Context) -> Result<Report> {
     let cx = &Context { prompt: &NonInteractive, ..*cx };
     let shift = &CycleState::new(History::create(cx.settings)?, options, cx)?;
-    let time_limit = options.time_limit.map_or_else(|| cx.settings.duration(&RUN_TIME_LIMIT), Ok)?;
+    let time_limit = options.time_limit.map_or_else(|| cx.settings.get(&RUN_TIME_LIMIT), Ok)?;
     let (mut phases, mut report) = (Phases::new(shift, cx), Report { cycle: shift.cycle.0, ..Report::default() });
     phases.run(Phase::Housekeeping, CHORE_LIMIT, |cx| housekeeping::tidy(shift, cx));
     report.tasks = phases.run(Phase::Wake, CHORE_LIMIT, |cx| housekeeping::wake(shift, cx)).unwrap_or_default();

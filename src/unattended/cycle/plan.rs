@@ -47,8 +47,8 @@ pub struct Planned {
 }
 
 pub fn ladder(flags: &ModelFlags, history: &History, settings: &Settings) -> Result<EscalationPolicy> {
-    let rounds = flags.max_rounds.map_or_else(|| settings.count(&CODE_MAX_ITERATIONS), Ok)?;
-    Ok(EscalationPolicy::new(flags.tier, settings.is_on(&ROUTER)?, rounds, history.lessons()?))
+    let rounds = flags.max_rounds.map_or_else(|| settings.get(&CODE_MAX_ITERATIONS), Ok)?;
+    Ok(EscalationPolicy::new(flags.tier, settings.get(&ROUTER)?, rounds, history.lessons()?))
 }
 
 fn open_tasks(inbox: &TaskList, cx: &Context) -> Vec<Task> {

@@ -39,8 +39,8 @@ pub fn require_sandbox(cx: &Context) -> Result<()> {
 }
 
 fn sandboxed(job: &Job, desk: &AgentEnvironment, cx: &Context) -> Result<(Run, Vec<String>)> {
-    let is_set = cx.settings.lookup(&CHECK_TIMEOUT)?.1 != Origin::Default;
-    let work = cx.control(if is_set { cx.settings.duration(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
+    let is_set = cx.settings.lookup(&CHECK_TIMEOUT.spec())?.1 != Origin::Default;
+    let work = cx.control(if is_set { cx.settings.get(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
     let (bounds, hosts) = (&desk.rights.path_policy, desk.rights.named_hosts.clone());
     let policy = Policy { bounds, may_write_project: true, hosts, writable: Vec::new() };
     match desk.state.get::<Sandbox>().run(job, &policy, cx.settings, work)? {

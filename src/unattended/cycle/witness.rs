@@ -38,9 +38,9 @@ fn is_same_model(one: &str, other: &str) -> bool {
 /// Before the author is paid. Those of other providers come first, one of each.
 pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
     let (settings, setup) = (cx.settings, ModelSetup::ready_to_code(author.clone(), cx)?);
-    let (wanted, own) = (settings.number(&WITNESSES)?, &setup.backend.name);
+    let (wanted, own) = (settings.get(&WITNESSES)?, &setup.backend.name);
     let mut seats: Vec<(String, Option<String>, Tier)> = Vec::new();
-    for written in settings.list(&WITNESS_MODELS)? {
+    for written in settings.get(&WITNESS_MODELS)? {
         let (backend, model) = Backend::with_model(&written, Some(own), settings)?;
         seats.push((backend, model, Tier::Balanced));
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{History, TaskDraft, TaskList};
 use crate::{
-    config::{Setting, Settings},
+    config::{SettingSpec, Settings},
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, id::Id, json_store::encode, redact, words},
 };
@@ -75,7 +75,7 @@ impl Change {
     fn apply(&self, salt: &str, settings: &Settings, cancel: &Cancel) -> Result<Vec<String>> {
         let (wishes, replaces) = match self {
             Self::Setting { key, value } => {
-                return settings.save(Setting::named(key)?, Some(value), cancel).map(|()| Vec::new());
+                return settings.save(SettingSpec::named(key)?, Some(value), cancel).map(|()| Vec::new());
             }
             Self::Task { task } => (std::slice::from_ref(task), None),
             Self::Split { parts, replaces, of } => (parts.as_slice(), replaces.as_ref().map(|id| (id, of))),

@@ -46,8 +46,12 @@ struct Loaded {
 
 impl Builtin {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let is_named = settings.text(&INDEX_MODEL_DIR)?.is_some();
-        let folder = if is_named { settings.path(&INDEX_MODEL_DIR)? } else { settings.data_path("models")?.join(NAME) };
+        let named_folder = settings.get(&INDEX_MODEL_DIR)?;
+        let is_named = named_folder.is_some();
+        let folder = match named_folder {
+            Some(folder) => folder,
+            None => settings.data_path("models")?.join(NAME),
+        };
         Ok(Self { folder, is_named, loaded: None })
     }
 
