@@ -1,6 +1,6 @@
 //! The one error type: a stable code, what happened, and what to do next.
 
-use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path};
+use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -123,11 +123,14 @@ pub struct Error {
     pub message: String,
     /// What to do next.
     pub hint: String,
+    /// The lower-level error behind this one, for code that must tell causes apart. It is never printed or stored.
+    #[serde(skip)]
+    pub source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into() }
+        Self { code, message: message.into(), hint: hint.into(), source: None }
     }
 
     /// A failed file operation; `action` is a verb such as "read".
@@ -138,7 +141,17 @@ impl Error {
             io::ErrorKind::StorageFull => "free some disk space and try again",
             _ => "check the path and the disk, then try again",
         };
-        Self::new(Code::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
+        // An `io::Error` cannot be cloned, so the source is a copy with the same OS code, or the same kind and text.
+        let source = match cause.raw_os_error() {
+            Some(code) => io::Error::from_raw_os_error(code),
+            None => io::Error::new(cause.kind(), cause.to_string()),
+        };
+        Self::new(Code::Io, format!("cannot {action} {}: {cause}", path.display()), hint).with_source(source)
+    }
+
+    /// Records the error that caused this one. Leave a cause out if its text may hold a secret.
+    pub fn with_source(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
@@ -183,4 +196,27 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        let source = self.source.as_deref()?;
+        Some(source)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_error_keeps_its_cause_out_of_its_json() {
+        let cause = io::Error::from_raw_os_error(libc::ENOSPC);
+        let error = Error::io("write", Path::new("a.txt"), &cause).with_hint("try again");
+
+        let source = std::error::Error::source(&error).unwrap().downcast_ref::<io::Error>().unwrap();
+        assert_eq!(source.kind(), io::ErrorKind::StorageFull);
+
+        let json = serde_json::to_value(&error).unwrap();
+        let keys: Vec<&String> = json.as_object().unwrap().keys().collect();
+        assert_eq!(keys, ["code", "message", "hint"]);
+    }
+}

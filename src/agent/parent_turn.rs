@@ -1,6 +1,6 @@
 //! What the turn that is under way passes on to the subagents that its calls start.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::ModelFlags;
 use crate::llm::spend::SharedBudget;
@@ -19,6 +19,6 @@ pub struct CurrentTurn(Mutex<Option<ParentTurn>>);
 
 impl CurrentTurn {
     pub fn current(&self) -> MutexGuard<'_, Option<ParentTurn>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

@@ -1,9 +1,8 @@
 //! What lasts from one call to the next, for as long as the command runs: one value of each type.
 
-use std::{
-    any::Any,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{any::Any, sync::Arc};
+
+use parking_lot::Mutex;
 
 #[derive(Default)]
 pub struct StateMap(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
@@ -15,7 +14,7 @@ impl StateMap {
     }
 
     pub fn get<T: Default + Any + Send + Sync>(&self) -> Arc<T> {
-        let mut values = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut values = self.0.lock();
         values.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
             let value = Arc::<T>::default();
             values.push(value.clone());

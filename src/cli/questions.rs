@@ -9,11 +9,7 @@ use std::{
 
 use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcgetattr, tcsetattr};
 
-use super::{
-    editor,
-    terminal::{Terminal, lock},
-    typing,
-};
+use super::{editor, terminal::Terminal, typing};
 use crate::{
     capability::{ConsentRequest, LineEditorOptions, Outcome, Page, Prompt, Styled},
     error::{Error, Result},
@@ -56,7 +52,7 @@ impl Prompt for Terminal {
 
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
         // Else one request's diff could be printed under another's question.
-        let _one_at_a_time = lock(&self.asking);
+        let _one_at_a_time = self.asking.lock();
         request.put_to(self, cancel)
     }
 
@@ -65,7 +61,7 @@ impl Prompt for Terminal {
         if self.is_interactive() {
             self.diagnose(["".plain(), editing.status.faint()]);
             let (line, draft) = {
-                let mut typing = lock(&self.typing);
+                let mut typing = self.typing.lock();
                 typing.take_line().map_or_else(|| (None, typing.take_draft()), |line| (Some(line), String::new()))
             };
             return line.map_or_else(|| editor::message(editing, &draft, cancel), |line| Ok(Some(line)));
@@ -88,7 +84,7 @@ impl Prompt for Terminal {
     }
 
     fn typed(&self) -> Vec<String> {
-        lock(&self.typing).take_messages()
+        self.typing.lock().take_messages()
     }
 
     fn show_line(&self, outcome: &Outcome) {

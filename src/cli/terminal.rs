@@ -5,16 +5,14 @@ use std::{
     io::{self, IsTerminal, Write},
     os::fd::AsFd,
     path::Path,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
     thread,
     time::Duration,
 };
 
 use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{markdown::Markdown, typing::Typing};
 use crate::{
@@ -53,10 +51,6 @@ enum Answer {
 
 pub fn is_all_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Terminal {
@@ -138,7 +132,7 @@ impl Terminal {
         }
         // With stderr gone, there is nowhere left to say so.
         let write = || drop(io::stderr().write_all(page.text.as_bytes()));
-        match &*lock(&self.progress) {
+        match &*self.progress.lock() {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
@@ -165,7 +159,7 @@ impl Terminal {
 
     /// Once a bar has appeared, the next takes its place at once.
     fn show_progress(&self, template: &str, total: Option<u64>, message: &str) {
-        let is_showing = lock(&self.progress).as_ref().is_some_and(|bar| !bar.is_hidden());
+        let is_showing = self.progress.lock().as_ref().is_some_and(|bar| !bar.is_hidden());
         self.clear_progress();
         let Some(style) =
             ProgressStyle::with_template(&format!("{{prefix}}{template}")).ok().filter(|_| is_capable(&io::stderr()))
@@ -173,13 +167,13 @@ impl Terminal {
             return;
         };
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
-        *lock(&self.progress) = Some(bar.with_style(style.progress_chars("=> ")).with_message(message.to_owned()));
+        *self.progress.lock() = Some(bar.with_style(style.progress_chars("=> ")).with_message(message.to_owned()));
         self.show_draft();
         let progress = std::sync::Arc::clone(&self.progress);
         // Without the thread there is no bar, which harms nothing.
         let _ = thread::Builder::new().spawn(move || {
             thread::sleep(if is_showing { Duration::ZERO } else { PROGRESS_DELAY });
-            if let Some(bar) = lock(&progress).as_ref().filter(|bar| bar.is_hidden()) {
+            if let Some(bar) = progress.lock().as_ref().filter(|bar| bar.is_hidden()) {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
                 bar.enable_steady_tick(PROGRESS_TICK);
             }
@@ -188,15 +182,15 @@ impl Terminal {
 
     /// What the person is typing stands before the spinner.
     pub(super) fn show_draft(&self) {
-        let draft = lock(&self.typing).draft();
+        let draft = self.typing.lock().draft();
         let start = draft.char_indices().rev().nth(DRAFT_CHARS).map_or(0, |(at, _)| at);
-        if let Some(bar) = &*lock(&self.progress) {
+        if let Some(bar) = &*self.progress.lock() {
             bar.set_prefix(if draft.is_empty() { draft } else { format!("> {}  ", printable(&draft[start..])) });
         }
     }
 
     pub(super) fn clear_progress(&self) {
-        if let Some(bar) = lock(&self.progress).take() {
+        if let Some(bar) = self.progress.lock().take() {
             bar.finish_and_clear();
         }
     }
@@ -224,13 +218,13 @@ impl Events for Terminal {
     }
 
     fn moved(&self, bytes: u64) {
-        if let Some(bar) = &*lock(&self.progress) {
+        if let Some(bar) = &*self.progress.lock() {
             bar.inc(bytes);
         }
     }
 
     fn detail(&self, text: &str) {
-        if let Some(bar) = &*lock(&self.progress) {
+        if let Some(bar) = &*self.progress.lock() {
             bar.set_message(printable(text).into_owned());
         }
     }
@@ -243,7 +237,7 @@ impl Events for Terminal {
         if self.is_json || piece.is_empty() {
             return;
         }
-        let mut answer = lock(&self.answer);
+        let mut answer = self.answer.lock();
         let begin = || {
             if io::stdout().is_terminal() {
                 Answer::Rendered(Markdown::default())
@@ -260,7 +254,7 @@ impl Events for Terminal {
             }
             Answer::Rendered(markdown) => {
                 let lines = markdown.feed(piece, self.medium(&io::stdout()));
-                let bar = lock(&self.progress).clone().unwrap_or_else(ProgressBar::hidden);
+                let bar = self.progress.lock().clone().unwrap_or_else(ProgressBar::hidden);
                 // The end of a line that is not whole yet shows beside the spinner.
                 let start = markdown.partial.char_indices().rev().nth(PREVIEW_CHARS).map_or(0, |(at, _)| at);
                 bar.set_message(printable(&markdown.partial[start..]).into_owned());
@@ -273,7 +267,7 @@ impl Events for Terminal {
 
     fn end_answer(&self) {
         self.clear_progress();
-        match lock(&self.answer).take() {
+        match self.answer.lock().take() {
             Some(Answer::Rendered(markdown)) => self.print(&markdown.finish(self.medium(&io::stdout()))),
             Some(Answer::Raw { is_mid_line: true }) => self.print("\n"),
             _ => return,
@@ -281,7 +275,7 @@ impl Events for Terminal {
     }
 
     fn advance(&self, subject: &str) {
-        if let Some(bar) = &*lock(&self.progress) {
+        if let Some(bar) = &*self.progress.lock() {
             bar.set_message(printable(subject).into_owned());
             bar.inc(1);
         }

@@ -14,7 +14,7 @@ use rustix::{
     termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr},
 };
 
-use super::terminal::{Terminal, lock};
+use super::terminal::Terminal;
 use crate::{
     capability::Styled,
     sys::cancel::{Cancel, TICK},
@@ -146,7 +146,7 @@ impl Terminal {
     /// Gives false once the terminal is gone.
     fn take_keys(&self, cancel: &Cancel) -> bool {
         if !is_ready(TICK) {
-            lock(&self.typing).pause(cancel);
+            self.typing.lock().pause(cancel);
             return true;
         }
         // A question holds stdin, and its answer is not ours.
@@ -158,7 +158,7 @@ impl Terminal {
             _ => return true,
         };
         for byte in &bytes[..length] {
-            let sent = lock(&self.typing).press(*byte);
+            let sent = self.typing.lock().press(*byte);
             self.diagnose(
                 sent.map(|line| {
                     "> ".faint() + &line + if is_command(&line) { "  (after this turn)" } else { "" }.faint()

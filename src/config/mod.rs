@@ -14,10 +14,11 @@ mod values;
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use jsonc_parser::cst::CstObject;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
@@ -110,7 +111,7 @@ impl Settings {
     }
 
     fn file(&self) -> Result<Arc<File>> {
-        let mut known = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.file.lock();
         if let Some(file) = &*known {
             return Ok(Arc::clone(file));
         }
@@ -183,7 +184,7 @@ impl Settings {
             }
             Ok(())
         })?;
-        *self.file.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *self.file.lock() = None;
         Ok(())
     }
 

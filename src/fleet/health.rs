@@ -1,11 +1,12 @@
 //! Asks sites whether they are up.
 
 use std::{
-    sync::{Arc, Mutex, mpsc},
+    sync::{Arc, mpsc},
     thread,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
@@ -66,7 +67,7 @@ pub fn probe_all(urls: &[Url], terms: ProbeOptions, cancel: &Cancel, answered: i
     let (sender, receiver) = mpsc::channel();
     for _ in 0..urls.len().min(MAX_AT_ONCE) {
         let (queue, sender, cancel) = (Arc::clone(&queue), sender.clone(), cancel.clone());
-        let next = move || queue.lock().ok()?.pop();
+        let next = move || queue.lock().pop();
         // Not scoped: a blocked socket cannot be cancelled, and Ctrl-C must not wait for it.
         let work = move || {
             while let Some((at, url)) = next() {

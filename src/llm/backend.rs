@@ -1,10 +1,8 @@
 //! Which provider to use, where it is, and the credential for it.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
@@ -226,7 +224,7 @@ impl Backend {
         gcloud::require_plain(&project, "project").and_then(|()| gcloud::require_plain(&location, "location"))?;
         let host = self.base_url(Some(&vertex_host(&location)))?;
         let host = host.as_str().trim_end_matches('/').trim_end_matches("/v1");
-        let mut cached = self.token.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = self.token.lock();
         let token = match cached.as_ref().filter(|(_, since)| since.elapsed() < TOKEN_LIFE) {
             Some((token, _)) => token.clone(),
             None => cached.insert((gcloud::access_token(work)?, Instant::now())).0.clone(),
@@ -239,7 +237,7 @@ impl Backend {
 
     /// Gives whether there was one, so that another try may fare better.
     pub(super) fn forget_token(&self) -> bool {
-        self.token.lock().unwrap_or_else(PoisonError::into_inner).take().is_some()
+        self.token.lock().take().is_some()
     }
 }
 

@@ -7,13 +7,14 @@ use std::{
     path::Path,
     process::{Child, Command, ExitStatus},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     },
     thread,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use rustix::process::Signal;
 
 use super::{
@@ -104,7 +105,7 @@ impl LineProcess {
 
     /// The end of its stderr.
     pub fn last_words(&self) -> String {
-        text::without_styles(&String::from_utf8_lossy(&self.tail.lock().unwrap_or_else(PoisonError::into_inner)))
+        text::without_styles(&String::from_utf8_lossy(&self.tail.lock()))
     }
 
     /// Closes its input, and gives it a moment to end and to be heard out.
@@ -138,7 +139,7 @@ impl Drop for LineProcess {
 fn keep_tail(mut stream: impl Read, tail: &Mutex<Vec<u8>>) {
     let mut chunk = [0; TAIL_BYTES];
     while let Ok(length @ 1..) = stream.read(&mut chunk) {
-        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = tail.lock();
         let excess = (tail.len() + length).saturating_sub(TAIL_BYTES);
         tail.drain(..excess);
         tail.extend(&chunk[..length]);

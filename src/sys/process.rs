@@ -11,11 +11,11 @@ use std::{
     },
     path::Path,
     process::{Child, Command, ExitStatus, Stdio},
-    sync::{Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
 use super::{
@@ -82,7 +82,7 @@ const GRACE: Duration = Duration::from_millis(300);
 
 /// Keeps more variables from every later process: those in which the person has told chime to find a credential.
 pub fn withhold(variables: impl IntoIterator<Item = String>) {
-    OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).extend(variables);
+    OTHER_KEYS.lock().extend(variables);
 }
 
 pub(super) fn cannot_run(program: &str, cause: &io::Error) -> Error {
@@ -156,7 +156,7 @@ impl<'a> Process<'a> {
         for name in GIT_LOCATIONS.iter().chain(MODEL_KEYS).chain(SEARCH_KEYS).chain([&MCP_TOKEN]) {
             command.env_remove(name);
         }
-        for name in OTHER_KEYS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        for name in OTHER_KEYS.lock().iter() {
             command.env_remove(name);
         }
         Self {

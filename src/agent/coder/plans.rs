@@ -1,6 +1,6 @@
 //! The state of plan mode in one session.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
 
 #[derive(Default)]
 pub struct Planning {
@@ -17,6 +17,6 @@ pub struct Plans(Mutex<Planning>);
 
 impl Plans {
     pub fn state(&self) -> MutexGuard<'_, Planning> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

@@ -1,7 +1,6 @@
 //! The to-do list that the model keeps for the user to follow.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,7 +33,7 @@ pub struct Todos(Mutex<TodoList>);
 
 impl Todos {
     pub fn list(&self) -> MutexGuard<'_, TodoList> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::{
     io,
-    sync::{
-        Mutex, PoisonError, RwLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::{Duration, Instant},
 };
+
+use parking_lot::{Mutex, RwLock};
 
 use super::PAUSE;
 use crate::{
@@ -93,9 +92,9 @@ impl<'a> JobChannel<'a> {
     }
 
     fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let _one_at_a_time = self.asking.lock().unwrap_or_else(PoisonError::into_inner);
+        let _one_at_a_time = self.asking.lock();
         self.is_waiting.store(true, Relaxed);
-        let _floor = self.floor.write().unwrap_or_else(PoisonError::into_inner);
+        let _floor = self.floor.write();
         let answer = wait();
         self.is_waiting.store(false, Relaxed);
         answer
@@ -124,7 +123,7 @@ impl<'a> JobChannel<'a> {
 
     /// Progress is not worth garbling a question for.
     fn unless_asking(&self, tell: impl FnOnce(&dyn Events)) {
-        if let Ok(_quiet) = self.floor.try_read() {
+        if let Some(_quiet) = self.floor.try_read() {
             tell(self.outer.events);
         }
     }

@@ -1,6 +1,6 @@
 //! Runs one job in this process: an ordinary session on the ordinary loop, with the rights in its brief.
 
-use std::{path::Path, sync::PoisonError};
+use std::path::Path;
 
 use super::{
     AgentPosition, DelegationState, Ending,
@@ -48,7 +48,7 @@ pub fn make_copy(job: &Job, records: &JobStore, cx: &Context) -> Result<()> {
     if !job.spec.is_isolated || copy.exists()? {
         return Ok(());
     }
-    let _whole = family.files.read().unwrap_or_else(PoisonError::into_inner);
+    let _whole = family.files.read();
     copy.make(&bounds(job, None, cx)?, cx.control(Default::default())).inspect_err(|_| copy.remove())
 }
 

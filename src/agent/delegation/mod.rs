@@ -9,10 +9,9 @@ mod parent;
 pub mod patch;
 pub mod view;
 
-use std::{
-    sync::{Mutex, MutexGuard, PoisonError, RwLock},
-    time::Duration,
-};
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard, RwLock};
 
 pub use self::parent::{JobRequest, Parent, adopt};
 use super::jobs::{MissionId, PanelVote};
@@ -50,6 +49,6 @@ pub struct DelegationState {
 
 impl DelegationState {
     pub fn position(&self) -> MutexGuard<'_, AgentPosition> {
-        self.position.lock().unwrap_or_else(PoisonError::into_inner)
+        self.position.lock()
     }
 }

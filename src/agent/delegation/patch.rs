@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
@@ -70,7 +70,7 @@ pub fn collect_if_killed(job: Job, records: &JobStore, cx: &Context) -> Result<J
 pub fn apply(job: &Job, except: &[PathBuf], records: &JobStore, cx: &Context) -> Result<Job> {
     let patch = collect(job, records, cx)?.ok_or_else(|| no_patch(job))?.without(except)?;
     let (root, family) = (child::bounds(job, None, cx)?.root, cx.state.get::<DelegationState>());
-    let _alone = family.files.write().unwrap_or_else(PoisonError::into_inner);
+    let _alone = family.files.write();
     if let Applied::Conflicts(conflicts) = permit_and_apply(job, &patch, &root, cx)? {
         cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
         let conflict = PatchStatus { state: PatchState::Conflict, conflicts };
@@ -120,7 +120,7 @@ fn permit(job: &Job, patch: &Patch, preview: &Patch, rights: &Rights, root: &Pat
     let (zone, text) = (zones.max().unwrap_or(PathAccess::Open), preview.text()?);
     let plan = format!("apply the changes of {} to {}", job.name(), count(preview.files().len(), "file"));
     let family = cx.state.get::<DelegationState>();
-    let _floor = family.prompt_lock.write().unwrap_or_else(PoisonError::into_inner);
+    let _floor = family.prompt_lock.write();
     let need = if zone == PathAccess::Hidden { Action::Open(zone, Access::Write) } else { Action::Change(zone) };
     cx.authorize_with_detail(need, &plan, &by_hand, &|page: &mut Page| {
         diff::show(page, &String::from_utf8_lossy(&text))

@@ -3,10 +3,10 @@
 use std::{
     fs::{self, File},
     path::PathBuf,
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use rusqlite::{Params, params};
 
 use super::{Job, JobId, JobSpec, Mission, MissionId, Progress, State};
@@ -88,7 +88,7 @@ impl JobStore {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
-        read(&Rows { tables: &self.tables.lock().unwrap_or_else(PoisonError::into_inner), records: self })
+        read(&Rows { tables: &self.tables.lock(), records: self })
     }
 
     fn at_once<T>(&self, change: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {

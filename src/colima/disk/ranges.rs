@@ -1,13 +1,8 @@
 //! Visits the allocated parts of files on several threads, in fixed memory.
 
-use std::{
-    fs::File,
-    io,
-    ops::Range,
-    path::Path,
-    sync::{Mutex, PoisonError},
-    thread,
-};
+use std::{fs::File, io, ops::Range, path::Path, thread};
+
+use parking_lot::Mutex;
 
 use crate::{
     error::{Error, Result},
@@ -61,7 +56,7 @@ pub fn each(
         offset: 0,
         length,
     });
-    let pieces = || pieces.lock().unwrap_or_else(PoisonError::into_inner);
+    let pieces = || pieces.lock();
     let visit_many = || {
         let mut memory = vec![0_u8; 2 * PIECE + BLOCK];
         let aligned = memory.as_ptr().addr().wrapping_neg() % BLOCK;

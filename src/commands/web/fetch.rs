@@ -1,8 +1,6 @@
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
@@ -97,7 +95,7 @@ impl Fetch {
     fn document(&self, url: &Url, cx: &Context) -> Result<Document> {
         let guard = (cx.caller != Caller::Person).then(|| ForModel::new(cx)).transpose()?;
         let latest = cx.state.get::<LastPage>();
-        let latest = || latest.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = || latest.0.lock();
         if let Some((_, document)) = latest().as_ref().filter(|(known, _)| known == url && self.page > 1) {
             return Ok(document.clone());
         }

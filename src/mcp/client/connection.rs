@@ -3,9 +3,10 @@
 use std::{
     collections::{HashMap, HashSet},
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::{
@@ -39,7 +40,7 @@ pub struct Pool(Mutex<HashMap<(PathBuf, String), (String, Shared)>>);
 impl Pool {
     /// It starts nothing. A connection to an earlier definition is closed.
     pub fn connection(&self, server: &Server, settings: &Settings) -> Result<Shared> {
-        let mut connections = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut connections = self.0.lock();
         let key = (server.file.clone(), server.name.clone());
         if let Some((_, connection)) = connections.get(&key).filter(|(hash, _)| *hash == server.hash()) {
             return Ok(Arc::clone(connection));

@@ -1,10 +1,8 @@
 //! The one way to a server, which keeps its journal and passes the gate.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::json;
 
 use super::{Called, Change, Connection, Journal, Pool, Server, Servers, Summary, Tool, ToolResult, Trust};
@@ -64,7 +62,7 @@ impl<'a> ServerHandle<'a> {
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection.lock()
     }
 
     pub fn protocol_version(&self) -> Option<&'static str> {

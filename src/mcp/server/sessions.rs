@@ -1,10 +1,8 @@
 //! The sessions of legacy HTTP clients, which say their name once and cancel on another connection.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Instant,
-};
+use std::{collections::HashMap, time::Instant};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::protocol::Client;
 use crate::{
@@ -27,7 +25,7 @@ pub struct Sessions(Mutex<HashMap<String, Session>>);
 
 impl Sessions {
     fn all(&self) -> MutexGuard<'_, HashMap<String, Session>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     pub fn open(&self, client: Client) -> Result<String> {

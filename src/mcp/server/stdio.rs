@@ -4,10 +4,10 @@
 use std::{
     collections::{HashMap, VecDeque},
     io::{self, Write},
-    sync::{Mutex, MutexGuard, PoisonError},
     thread,
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{
@@ -81,7 +81,7 @@ pub fn run(server: &Server) -> Result<()> {
 
 impl<'a> Connection<'a> {
     fn jobs(&self) -> MutexGuard<'_, Jobs<'a>> {
-        self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
+        self.jobs.lock()
     }
 
     /// Answers the request or queues it, and gives whether that calls for one more worker.

@@ -1,10 +1,8 @@
 //! What a model's fetch must pass, at the first request and after each redirect.
 
-use std::{
-    net::SocketAddr,
-    sync::{Mutex, PoisonError},
-};
+use std::net::SocketAddr;
 
+use parking_lot::Mutex;
 use url::{Host, Position, Url};
 
 use super::Guard;
@@ -58,7 +56,7 @@ impl Guard for ForModel<'_> {
         }
         let agreed = self.cx.state.get::<ApprovedHosts>();
         // Held while the person is asked, so that calls side by side ask once.
-        let mut agreed = agreed.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut agreed = agreed.0.lock();
         let of_session = self.cx.rights.map(|rights| rights.grants().hosts.clone()).unwrap_or_default();
         if [&self.named, &of_session, &agreed].iter().any(|grants| web::is_granted(url, grants)) {
             return Ok(());

@@ -4,8 +4,9 @@ use std::{
     collections::HashMap,
     ops::Range,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Anchor, Document, Place, Shown, anchor::Digest};
 
@@ -58,7 +59,7 @@ pub struct ReadTracker(Mutex<HashMap<PathBuf, View>>);
 
 impl ReadTracker {
     fn views(&self) -> MutexGuard<'_, HashMap<PathBuf, View>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// The agent's view of a file that is now `document`.

@@ -12,11 +12,10 @@ use std::{
     collections::BTreeSet,
     ffi::OsString,
     path::{Path, PathBuf},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
+
+use parking_lot::Mutex;
 
 use self::{caches::Caches, protected_paths::ProtectedPaths, scratch::Scratch};
 use crate::{
@@ -129,11 +128,11 @@ impl Sandbox {
 
     /// All that its commands have tried to reach without a grant.
     pub fn blocked_hosts(&self) -> BTreeSet<String> {
-        self.blocked_hosts.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.blocked_hosts.lock().clone()
     }
 
     fn scratch(&self, root: &Path) -> Result<PathBuf> {
-        let mut scratch = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut scratch = self.scratch.lock();
         let scratch = match &mut *scratch {
             Some(made) => made,
             none => none.insert(Scratch::make(root)?),
@@ -166,7 +165,7 @@ impl Sandbox {
         let set_aside = if policy.may_write_project { sentry.sweep(settings)? } else { Vec::new() };
         attempted.map(|attempt| match attempt {
             Attempt::Ran(ran) => {
-                self.blocked_hosts.lock().unwrap_or_else(PoisonError::into_inner).extend(ran.blocked_hosts.clone());
+                self.blocked_hosts.lock().extend(ran.blocked_hosts.clone());
                 Attempt::Ran(CommandOutput { set_aside, ..ran })
             }
             unavailable => unavailable,

@@ -5,10 +5,10 @@ use std::{
     fs,
     os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
 };
 
 use ignore::{WalkBuilder, WalkState};
+use parking_lot::Mutex;
 
 use crate::{
     config::{PathPolicy, Settings, is_read_only_name},
@@ -64,11 +64,11 @@ fn nested(root: &Path) -> Vec<PathBuf> {
                         here.extend(Some(child.path().join(".git")).filter(|git| git.exists()));
                     }
                 }
-                found.lock().unwrap_or_else(PoisonError::into_inner).extend(here);
+                found.lock().extend(here);
                 WalkState::Continue
             })
         });
-    found.into_inner().unwrap_or_else(PoisonError::into_inner)
+    found.into_inner()
 }
 
 impl<'a> ProtectedPaths<'a> {

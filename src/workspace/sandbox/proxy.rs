@@ -4,11 +4,12 @@ use std::{
     collections::BTreeSet,
     io::{self, BufRead, BufReader, Read, Write},
     net::{IpAddr, Shutdown, TcpListener, TcpStream, ToSocketAddrs},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     thread,
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, poll};
 use url::{Host, Position, Url};
 
@@ -43,10 +44,7 @@ pub fn during<T>(
         let result = command();
         drop(running);
         let has_served = serving.join().is_ok_and(|served| served.is_some());
-        Ok((
-            result,
-            has_served.then(|| Vec::from_iter(filter.blocked.lock().unwrap_or_else(PoisonError::into_inner).clone())),
-        ))
+        Ok((result, has_served.then(|| Vec::from_iter(filter.blocked.lock().clone()))))
     })
 }
 
@@ -94,7 +92,7 @@ impl Filter {
             return refuse(client, "400 Bad Request", "this is chime's HTTP proxy");
         };
         if !self.hosts.iter().any(|grant| grant.covers(&host, port)) {
-            let mut blocked = self.blocked.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut blocked = self.blocked.lock();
             if blocked.len() < MAX_NAMED_HOSTS {
                 blocked.insert(if matches!(port, 80 | 443) { host.to_string() } else { format!("{host}:{port}") });
             }

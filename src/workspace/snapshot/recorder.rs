@@ -5,13 +5,14 @@ use std::{
     io::Write,
     path::Path,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         mpsc::{RecvTimeoutError, channel},
     },
     thread,
     time::Duration,
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -65,7 +66,7 @@ pub struct Recorder(Mutex<Option<Recording>>);
 
 impl Recorder {
     fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     pub fn attach(&self, history: Arc<History>) {

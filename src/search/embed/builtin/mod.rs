@@ -6,10 +6,10 @@ mod weights;
 
 use std::{
     path::{Path, PathBuf},
-    sync::Mutex,
     thread,
 };
 
+use parking_lot::Mutex;
 use tokenizers::{
     Model as _, Normalizer, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
     models::wordpiece::WordPiece, normalizers::BertNormalizer, pre_tokenizers::bert::BertPreTokenizer,
@@ -120,7 +120,7 @@ impl Loaded {
             self.bert.keep_in_memory()?;
         }
         let (model, queue) = (&*self, Mutex::new(texts.iter().enumerate()));
-        let next = || queue.lock().ok()?.next();
+        let next = || queue.lock().next();
         let work = || {
             let mut done = Vec::new();
             loop {
