@@ -9,16 +9,19 @@ pub mod delegation;
 mod edits;
 pub mod instructions;
 pub mod jobs;
+mod options;
 mod parent_turn;
 mod prompt;
 pub mod session;
 mod setup;
+pub mod state;
 mod tools;
 pub mod truncate;
 mod turn;
 
 pub use self::{
     edits::EditPolicy,
+    options::{AgentOptions, SessionChoice},
     parent_turn::{CurrentTurn, ParentTurn},
     setup::{ModelFlags, ModelSetup, RunCap},
     turn::{Agent, DefaultPolicy, Next, TurnPolicy, TurnReport},

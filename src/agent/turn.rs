@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    ModelFlags, ModelSetup, ParentTurn,
+    AgentOptions, ModelFlags, ModelSetup, ParentTurn,
     calls::{CallReport, Calls},
     compaction, prompt,
     session::{Content, Session},
@@ -77,17 +77,35 @@ pub struct DefaultPolicy;
 impl TurnPolicy for DefaultPolicy {}
 
 pub struct Agent {
-    pub setup: ModelSetup,
-    pub session: Session,
+    pub(super) setup: ModelSetup,
+    pub(super) session: Session,
     /// The project's own, which follow the system prompt.
-    pub instructions: String,
+    pub(super) instructions: String,
     system: String,
     tools: Vec<Tool>,
 }
 
 impl Agent {
-    pub fn new(setup: ModelSetup, session: Session, cx: &Context) -> Result<Self> {
-        Ok(Self { setup, session, system: prompt::for_door(cx)?, tools: tools::tools(cx), instructions: String::new() })
+    /// Starts an agent. If no model can be called, this fails before it opens or creates a session.
+    pub fn start(options: AgentOptions, cx: &Context) -> Result<Self> {
+        let mut setup = ModelSetup::ready(options.model, cx)?;
+        setup.budget = options.budget;
+        Ok(Self {
+            setup,
+            session: options.session.open(cx.settings)?,
+            instructions: options.instructions,
+            system: prompt::for_door(cx)?,
+            tools: tools::tools(cx),
+        })
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Tells the user if a provider's key is set, and their saved login is used instead.
+    pub fn mention_ignored_key(&self, cx: &Context) {
+        self.setup.mention_ignored_key(cx);
     }
 
     pub fn reconfigure(&mut self, setup: ModelSetup, cx: &Context) -> Result<()> {

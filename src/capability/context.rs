@@ -32,7 +32,41 @@ pub struct Context<'a> {
     pub catalog: &'a Catalog,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// Returns a context in which calls have the coding toolset, within these rights.
+    pub fn with_rights(self, rights: &'a Rights) -> Self {
+        Self { rights: Some(rights), ..self }
+    }
+
+    /// Returns a context with these rights, that runs as if started at their project's root.
+    pub fn in_project(self, rights: &'a Rights) -> Self {
+        Self { folder: &rights.path_policy.root, ..self.with_rights(rights) }
+    }
+
+    pub fn with_author(self, author: &'a str) -> Self {
+        Self { author, ..self }
+    }
+
+    pub fn with_cancel(self, cancel: &'a Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    pub fn with_events(self, events: &'a dyn Events) -> Self {
+        Self { events, ..self }
+    }
+
+    pub fn with_prompt(self, prompt: &'a dyn Prompt) -> Self {
+        Self { prompt, ..self }
+    }
+
+    pub fn with_settings(self, settings: &'a Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    pub fn with_state(self, state: &'a StateMap) -> Self {
+        Self { state, ..self }
+    }
+
     /// Where a path that the caller wrote points.
     pub fn resolve(&self, written: &Path) -> Result<PathBuf> {
         let path = paths::resolve(written, self.folder, self.settings.home().ok());

@@ -1,24 +1,42 @@
-//! What lasts from one call to the next, for as long as the command runs: one value of each type.
+//! Holds what must last from one tool call to the next, such as the undo recorder and the MCP connections.
+//!
+//! The values belong to areas that `capability` may not import, so the map is keyed by type. `agent::state` builds
+//! every map, and nothing is added to one afterwards.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::{Any, TypeId, type_name},
+    collections::HashMap,
+    sync::Arc,
+};
 
-use parking_lot::Mutex;
-
-#[derive(Default)]
-pub struct StateMap(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+/// One value of each type.
+pub struct StateMap(HashMap<TypeId, Arc<dyn Any + Send + Sync>>);
 
 impl StateMap {
-    /// With another's value of this type.
-    pub fn sharing<T: Any + Send + Sync>(value: Arc<T>) -> Self {
-        Self(Mutex::new(vec![value]))
+    pub fn empty() -> Self {
+        Self(HashMap::new())
     }
 
-    pub fn get<T: Default + Any + Send + Sync>(&self) -> Arc<T> {
-        let mut values = self.0.lock();
-        values.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
-            let value = Arc::<T>::default();
-            values.push(value.clone());
-            value
-        })
+    /// Adds a value, in place of any earlier value of its type.
+    pub fn with<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.0.insert(TypeId::of::<T>(), Arc::new(value));
+        self
+    }
+
+    /// Makes this map and `other` use the same value of type `T`.
+    pub fn sharing<T: Any + Send + Sync>(mut self, other: &Self) -> Self {
+        self.0.insert(TypeId::of::<T>(), other.get::<T>());
+        self
+    }
+
+    /// Returns the value of type `T`.
+    ///
+    /// # Panics
+    ///
+    /// Panics if `agent::state` did not add a `T`. That is a bug, and a default value would hide it: a default
+    /// recorder, for example, would silently record no undo.
+    pub fn get<T: Any + Send + Sync>(&self) -> Arc<T> {
+        let value = self.0.get(&TypeId::of::<T>()).and_then(|value| Arc::clone(value).downcast().ok());
+        value.unwrap_or_else(|| panic!("`agent::state::root` must add a {}", type_name::<T>()))
     }
 }

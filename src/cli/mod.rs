@@ -17,7 +17,8 @@ use clap::{ArgMatches, ColorChoice, CommandFactory, Parser, error::ErrorKind};
 
 use self::terminal::Terminal;
 use crate::{
-    capability::{Caller, Catalog, Context, Effect, Outcome, StateMap, usage_error},
+    agent,
+    capability::{Caller, Catalog, Context, Effect, Outcome, usage_error},
     commands,
     config::Settings,
     error::{Code, Error, Result},
@@ -121,7 +122,7 @@ fn in_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, work: impl F
         caller: Caller::Person,
         author: "chime",
         rights: None,
-        state: &StateMap::default(),
+        state: &agent::state::root(),
         is_json,
         catalog: &CATALOG,
     })

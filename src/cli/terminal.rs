@@ -12,7 +12,7 @@ use std::{
 
 use clap::{ColorChoice, builder::StyledStr};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::{markdown::Markdown, typing::Typing};
 use crate::{

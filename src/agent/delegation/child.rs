@@ -1,7 +1,5 @@
 //! Runs one job in this process: an ordinary session on the ordinary loop, with the rights in its brief.
 
-use std::path::Path;
-
 use super::{
     AgentPosition, DelegationState, Ending,
     channel::{JobChannel, StopReason},
@@ -9,11 +7,11 @@ use super::{
 };
 use crate::{
     agent::{
-        Agent, EditPolicy, ModelSetup, Next, TurnPolicy, TurnReport, instructions,
+        Agent, AgentOptions, EditPolicy, Next, SessionChoice, TurnPolicy, TurnReport, instructions,
         jobs::{Job, JobStore, Question, QuestionKind, State},
-        session::{Session, SessionStore},
+        state,
     },
-    capability::{Context, Mode, Rights, StateMap},
+    capability::{Context, Mode, Rights},
     config::{PathPolicy, SUBAGENT_TIME_LIMIT, SharedFolders},
     error::{Code, Error, Result},
     project::git,
@@ -22,7 +20,6 @@ use crate::{
     workspace::snapshot::{Recorder, Turn},
 };
 
-const DOOR: &str = "agent";
 const GO_ON: &str = "[Go on with your task. A call that has no result may or may not have run, and files may have \
 changed, so read one again before you edit it.]";
 const IN_A_COPY: &str = "[You work in a private copy of the project, so name files by relative paths. Your changes go \
@@ -58,11 +55,11 @@ pub fn run(job: &Job, records: &JobStore, is_direct: bool, cx: &Context) -> Resu
     let wire = JobChannel::new(job, records, &family.prompt_lock, is_direct, cx);
     records.update(job.id, |progress| progress.pid = Some(std::process::id()))?;
     // What it changes in its parent's own files is part of its parent's turn.
-    let kept = if job.spec.is_isolated { StateMap::default() } else { StateMap::sharing(cx.state.get::<Recorder>()) };
+    let kept = state::for_subagent(cx.state, job.spec.is_isolated);
     let before = kept.get::<Recorder>().so_far().filter(|_| job.spec.writes());
-    let inner = Context { cancel: &cancel, events: &wire, prompt: &wire, ..*cx };
+    let inner = cx.with_cancel(&cancel).with_events(&wire).with_prompt(&wire);
     let (turn, halt) = wire.supervise(&cancel, || {
-        make_copy(job, records, &inner).and_then(|()| converse(job, records, &Context { state: &kept, ..inner }))
+        make_copy(job, records, &inner).and_then(|()| converse(job, records, &inner.with_state(&kept)))
     });
     let changed = before.zip(kept.get::<Recorder>().so_far()).map(|(before, now)| now.files_changed_since(&before));
     let ending = kept.get::<DelegationState>().position().ending.take();
@@ -113,7 +110,7 @@ fn converse(job: &Job, records: &JobStore, cx: &Context) -> Result<TurnReport> {
     let mut rights = Rights::new(bounds(job, brief.is_isolated.then_some(records), cx)?, brief.grants.clone());
     (rights.named_hosts, rights.tools) = (brief.named_hosts.clone(), Some(brief.tools.clone()));
     let author = brief.panel_vote.as_ref().map_or(cx.author, |ballot| &ballot.voter);
-    let cx = &Context { rights: Some(&rights), folder: &rights.path_policy.root, author, ..cx.as_tool() };
+    let cx = &cx.as_tool().in_project(&rights).with_author(author);
     *cx.state.get::<DelegationState>().position() = AgentPosition {
         depth: brief.depth,
         pool: Some(brief.pool.clone()),
@@ -121,10 +118,20 @@ fn converse(job: &Job, records: &JobStore, cx: &Context) -> Result<TurnReport> {
         panel_vote: brief.panel_vote.clone(),
         ending: None,
     };
-    let mut setup = ModelSetup::ready(brief.flags.clone(), cx)?;
-    setup.budget = Some(brief.budget.clone());
-    let mut agent = Agent::new(setup, session(job, records, &brief.project, cx)?, cx)?;
-    agent.instructions = format!("\n\n{}{}", brief.prompt, instructions::all(&rights, cx));
+    let options = AgentOptions {
+        model: brief.flags.clone(),
+        session: SessionChoice::Subagent {
+            id: job.progress.session.clone(),
+            folder: brief.project.clone(),
+            parent: brief.parent.clone(),
+        },
+        budget: Some(brief.budget.clone()),
+        instructions: format!("\n\n{}{}", brief.prompt, instructions::all(&rights, cx)),
+    };
+    let mut agent = Agent::start(options, cx)?;
+    if job.progress.session.is_none() {
+        records.update(job.id, |progress| progress.session = Some(agent.session.id().to_owned()))?;
+    }
     let recorder = cx.state.get::<Recorder>();
     if brief.is_isolated {
         recorder.attach(records.copy(job).history()?);
@@ -136,16 +143,6 @@ fn converse(job: &Job, records: &JobStore, cx: &Context) -> Result<TurnReport> {
     let (typed, place) = if agent.session.messages().is_empty() { (brief.task.as_str(), place) } else { (GO_ON, None) };
     let attached = Vec::from_iter(place.map(str::to_owned).into_iter().chain(cx.prompt.typed())).join("\n\n");
     agent.turn(typed, Some(&attached), &mut watch, cx)
-}
-
-/// It keeps its id even if nothing was written to it, since its spending is booked to that.
-fn session(job: &Job, records: &JobStore, folder: &Path, cx: &Context) -> Result<Session> {
-    let shelf = SessionStore::new(cx.settings)?;
-    if let Some(id) = &job.progress.session {
-        return shelf.resume_or_start(id, DOOR, folder).map(|session| session.under(job.spec.parent.clone()));
-    }
-    let session = shelf.start(DOOR, folder)?.under(job.spec.parent.clone());
-    records.update(job.id, |progress| progress.session = Some(session.id().to_owned())).map(|_| session)
 }
 
 struct SubagentPolicy(EditPolicy);

@@ -8,8 +8,11 @@ use std::{
 
 use super::{DelegationState, child};
 use crate::{
-    agent::jobs::{Job, JobStore, PatchState, PatchStatus},
-    capability::{Access, Action, Context, Page, Rights, StateMap},
+    agent::{
+        jobs::{Job, JobStore, PatchState, PatchStatus},
+        state,
+    },
+    capability::{Access, Action, Context, Page, Rights},
     config::PathAccess,
     error::{Code, Error, Result},
     sys::{
@@ -28,11 +31,11 @@ pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result
     if cx.state.get::<Recorder>().so_far().is_some() {
         return work(cx);
     }
-    let kept = StateMap::sharing(cx.state.get::<DelegationState>());
+    let kept = state::for_patch(cx.state);
     let recorder = kept.get::<Recorder>();
     recorder.attach(Arc::new(History::open(&job.spec.root, cx.settings, cx.control(Duration::ZERO))?.0));
     recorder.begin(Turn::new(&job.id.to_string(), &job.spec.task)?, cx.control(Duration::ZERO))?;
-    work(&Context { state: &kept, ..*cx })
+    work(&cx.with_state(&kept))
 }
 
 /// Records what has been changed in its copy, if it has one.

@@ -40,7 +40,7 @@ impl Capability for Ask {
 
     fn run(self, cx: &Context) -> Result<TurnReport> {
         let mut agent = self.opening.agent(cx)?;
-        agent.setup.mention_ignored_key(cx);
+        agent.mention_ignored_key(cx);
         let (typed, attached) = message(&self.text, self.stdin, cx)?;
         agent.turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
     }

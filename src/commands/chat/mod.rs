@@ -5,7 +5,7 @@ mod first_run;
 pub mod start;
 
 use crate::{
-    agent::{Agent, ModelFlags, ModelSetup, chat::session_kind, session::SessionStore},
+    agent::{Agent, AgentOptions, ModelFlags, SessionChoice, chat::session_kind, session::SessionStore},
     capability::Context,
     error::{Code, Result},
 };
@@ -26,20 +26,32 @@ pub struct SessionArgs {
 
 impl SessionArgs {
     pub fn agent(self, cx: &Context) -> Result<Agent> {
-        let shelf = SessionStore::new(cx.settings)?;
-        let earlier = match (&self.resume, self.go_on) {
-            (Some(id), _) => Some(shelf.find(id)?),
-            (None, true) => Some(shelf.latest(session_kind(cx), cx.folder, cx.events)?),
-            (None, false) => None,
+        let store = SessionStore::new(cx.settings)?;
+        let kind = session_kind(cx);
+        let session = match &self.resume {
+            Some(id) => SessionChoice::Resume(store.find(id)?),
+            None if self.go_on => SessionChoice::Resume(store.latest(kind, cx.folder, cx.events)?),
+            None => SessionChoice::New { kind, folder: cx.folder.to_owned() },
         };
-        let setup = match ModelSetup::ready(self.flags.clone(), cx) {
+        let start = || {
+            let options = AgentOptions {
+                model: self.flags.clone(),
+                session: session.clone(),
+                budget: None,
+                instructions: String::new(),
+            };
+            Agent::start(options, cx)
+        };
+
+        match start() {
             Err(error) if error.code == Code::NoBackend && cx.prompt.is_interactive() => {
-                first_run::run(cx)?.then_some(()).ok_or(error)?;
-                ModelSetup::ready(self.flags, cx)?
+                let chose_backend = first_run::run(cx)?;
+                if !chose_backend {
+                    return Err(error);
+                }
+                start()
             }
-            setup => setup?,
-        };
-        let session = earlier.map_or_else(|| shelf.start(session_kind(cx), cx.folder), |path| shelf.resume(&path))?;
-        Agent::new(setup, session, cx)
+            started => started,
+        }
     }
 }

@@ -71,7 +71,7 @@ impl Capability for Shell {
                 &own
             }
         };
-        let cx = &Context { rights: Some(rights), ..*cx };
+        let cx = &cx.with_rights(rights);
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?;
         let shell = env::on_path("bash").next().unwrap_or("/bin/sh".into());
         let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];

@@ -85,9 +85,9 @@ impl Capability for Code {
             .strip_prefix(&rights.path_policy.root)
             .map(paths::text)
             .unwrap_or_default();
-        let cx = &Context { rights: Some(&rights), folder: &rights.path_policy.root, ..*cx };
+        let cx = &cx.in_project(&rights);
         let mut agent = self.opening.agent(cx)?;
-        let mut coder = Coder::open(&rights, gate, agent.session.path().exists(), cx)?;
+        let mut coder = Coder::open(&rights, gate, agent.session().path().exists(), cx)?;
         coder
             .notifications
             .extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
@@ -96,10 +96,10 @@ impl Capability for Code {
                 cx.state.get::<Plans>().state().is_conversation = true;
                 return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
             }
-            agent.setup.mention_ignored_key(cx);
+            agent.mention_ignored_key(cx);
             let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
             let report = coder.turn(&mut agent, &typed, attached.as_deref(), cx);
-            notifications::of_those_left(agent.session.id(), cx);
+            notifications::of_those_left(agent.session().id(), cx);
             report.map(Report::Turn)
         })
     }

@@ -150,7 +150,7 @@ fn repeat(cycles: Option<u32>, options: &Options, cx: &Context) -> Result<Report
     let (mut worst, mut done) = (Verdict::Yes, 0);
     loop {
         let (started, settings) = (Instant::now(), cx.settings.reloaded());
-        let cycle = cycle::run(options, &Context { settings: &settings, ..*cx })?;
+        let cycle = cycle::run(options, &cx.with_settings(&settings))?;
         let verdict = verdict(&cycle);
         worst = if verdict.exit_code() >= worst.exit_code() { verdict.clone() } else { worst };
         done += 1;

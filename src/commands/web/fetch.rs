@@ -1,6 +1,5 @@
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
@@ -9,7 +8,7 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy},
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
-    search::web::{self, Document, Guard, convert::Format, guard::ForModel},
+    search::web::{self, Document, Guard, LastPage, convert::Format, guard::ForModel},
     sys::{clock, http, redact, words},
 };
 
@@ -49,10 +48,6 @@ pub struct Report {
     next_page: Option<usize>,
     text: String,
 }
-
-/// So that a conversation's later pages are those of the same text.
-#[derive(Default)]
-struct LastPage(Mutex<Option<(Url, Document)>>);
 
 impl Capability for Fetch {
     const NAME: &'static str = "web fetch";
@@ -94,14 +89,15 @@ impl Capability for Fetch {
 impl Fetch {
     fn document(&self, url: &Url, cx: &Context) -> Result<Document> {
         let guard = (cx.caller != Caller::Person).then(|| ForModel::new(cx)).transpose()?;
-        let latest = cx.state.get::<LastPage>();
-        let latest = || latest.0.lock();
-        if let Some((_, document)) = latest().as_ref().filter(|(known, _)| known == url && self.page > 1) {
-            return Ok(document.clone());
+        let last_page = cx.state.get::<LastPage>();
+        if self.page > 1
+            && let Some(document) = last_page.get(url)
+        {
+            return Ok(document);
         }
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&WEB_TIMEOUT), Ok)?;
         let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn Guard), cx.control(timeout))?;
-        *latest() = Some((url.clone(), document.clone()));
+        last_page.set(url.clone(), document.clone());
         Ok(document)
     }
 }

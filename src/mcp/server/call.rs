@@ -73,14 +73,12 @@ impl Call<'_> {
         let outcome = thread::scope(|scope| {
             let work = || {
                 let (events, author) = (Relay(sender), self.author.as_str());
-                let cx = Context {
-                    settings: &settings,
-                    cancel: &cancel,
-                    events: &events,
-                    prompt: &NonInteractive,
-                    author,
-                    ..*server
-                };
+                let cx = server
+                    .with_settings(&settings)
+                    .with_cancel(&cancel)
+                    .with_events(&events)
+                    .with_prompt(&NonInteractive)
+                    .with_author(author);
                 self.declaration.call(&self.arguments, &cx)
             };
             let worker = thread::Builder::new().spawn_scoped(scope, work).ok()?;

@@ -16,7 +16,7 @@ use crate::{
 
 /// The hosts that the person has let this conversation fetch from. Its commands do not get them.
 #[derive(Default)]
-struct ApprovedHosts(Mutex<Vec<HostGrant>>);
+pub struct ApprovedHosts(Mutex<Vec<HostGrant>>);
 
 pub struct ForModel<'a> {
     named: Vec<HostGrant>,

@@ -6,6 +6,7 @@ mod fetch;
 pub mod guard;
 mod host_policy;
 mod html;
+mod last_page;
 mod pages;
 mod search;
 mod table;
@@ -13,6 +14,7 @@ mod table;
 pub use self::{
     fetch::{Document, Guard, fetch},
     host_policy::{is_granted, may_go_unchecked, unnamed_address},
+    last_page::LastPage,
     pages::pages,
     search::{Backend, Engine, Link},
 };

@@ -1,9 +1,7 @@
 //! A model's turn within an attempt, with nobody to ask.
 
-use std::{path::Path, sync::Arc};
-
 use crate::{
-    agent::{Agent, EditPolicy, ModelFlags, ModelSetup, TurnReport, session::SessionStore},
+    agent::{Agent, AgentOptions, EditPolicy, ModelFlags, SessionChoice, TurnReport, state},
     capability::{Access, CommandSpec, Context, Grants, Mode, PathGrant, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
@@ -66,16 +64,11 @@ impl AgentEnvironment {
         // Looking each name up makes a misspelt or renamed tool an error, and not a tool that is silently missing.
         let tool_names = tools.iter().map(|name| cx.catalog.named(name).map(CommandSpec::tool_name));
         rights.tools = Some(tool_names.collect::<Result<_>>()?);
-        Ok(Self { rights, state: StateMap::sharing(Arc::new(Sandbox::apart(caches))) })
+        Ok(Self { rights, state: state::for_attempt(caches) })
     }
 
     pub fn context<'a>(&'a self, cx: &Context<'a>) -> Context<'a> {
-        Context {
-            rights: Some(&self.rights),
-            folder: &self.rights.path_policy.root,
-            state: &self.state,
-            ..cx.as_tool()
-        }
+        cx.as_tool().in_project(&self.rights).with_state(&self.state)
     }
 
     /// `message` is attached, so that no word at its start can choose the tier.
@@ -87,11 +80,11 @@ impl AgentEnvironment {
         message: &str,
         cx: &Context,
     ) -> Result<TurnReport> {
-        let cx = &Context { events: &WithoutAnswerText(cx.events), ..self.context(cx) };
-        let (mut setup, project): (_, &Path) = (ModelSetup::ready(flags, cx)?, self.rights.path_policy.project());
-        setup.budget = Some(purse.clone());
-        let mut agent = Agent::new(setup, SessionStore::new(cx.settings)?.start(DOOR, project)?, cx)?;
-        agent.instructions = instructions;
+        let events = WithoutAnswerText(cx.events);
+        let cx = &self.context(cx).with_events(&events);
+        let session = SessionChoice::New { kind: DOOR, folder: self.rights.path_policy.project().to_owned() };
+        let options = AgentOptions { model: flags, session, budget: Some(purse.clone()), instructions };
+        let mut agent = Agent::start(options, cx)?;
         let turn = agent.turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
         let _ = Index::clear(&self.rights.path_policy.root, cx.settings, &Cancel::default());
         turn

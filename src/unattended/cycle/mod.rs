@@ -102,7 +102,7 @@ pub fn preview(options: &Options, cx: &Context) -> Result<Report> {
 
 /// The caller holds the lock that lets one run at a time.
 pub fn run(options: &Options, cx: &Context) -> Result<Report> {
-    let cx = &Context { prompt: &NonInteractive, ..*cx };
+    let cx = &cx.with_prompt(&NonInteractive);
     let shift = &CycleState::new(History::create(cx.settings)?, options, cx)?;
     let time_limit = options.time_limit.map_or_else(|| cx.settings.get(&RUN_TIME_LIMIT), Ok)?;
     let (mut phases, mut report) = (Phases::new(shift, cx), Report { cycle: shift.cycle.0, ..Report::default() });

@@ -66,7 +66,7 @@ impl<'a> Phases<'a> {
         let outcome = outer.within(limit, |cancel| {
             cancel.check()?;
             self.shift.history.enter(self.shift.cycle, &name.to_string(), Time::now()?)?;
-            work(&Context { cancel, ..*self.cx })
+            work(&self.cx.with_cancel(cancel))
         });
         let outcome = outcome.map_err(|error| match error.code {
             Code::Interrupted if !outer.requested() => {

@@ -61,10 +61,14 @@ struct Recording {
 }
 
 /// It records only while it has a history and a turn.
-#[derive(Default)]
 pub struct Recorder(Mutex<Option<Recording>>);
 
 impl Recorder {
+    /// Returns a recorder that records no undo until `attach` gives it a history.
+    pub fn disabled() -> Self {
+        Self(Mutex::new(None))
+    }
+
     fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
         self.0.lock()
     }

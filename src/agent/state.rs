@@ -1,0 +1,46 @@
+//! Builds the state that a command's tool calls share, and says which parts a subagent or an attempt inherits.
+
+use super::{
+    CurrentTurn, RunCap,
+    coder::{plans::Plans, todos::Todos},
+    delegation::DelegationState,
+};
+use crate::{
+    capability::StateMap,
+    mcp::client::Pool,
+    search::web::{LastPage, guard::ApprovedHosts},
+    workspace::{edit::ReadTracker, sandbox::Sandbox, snapshot::Recorder},
+};
+
+/// Returns the state that a command starts with. No value opens a file or starts a process until it is used.
+pub fn root() -> StateMap {
+    StateMap::empty()
+        .with(Recorder::disabled())
+        .with(ReadTracker::default())
+        .with(Sandbox::default())
+        .with(Todos::default())
+        .with(Plans::default())
+        .with(DelegationState::default())
+        .with(CurrentTurn::default())
+        .with(RunCap::default())
+        .with(ApprovedHosts::default())
+        .with(LastPage::default())
+        .with(Pool::default())
+}
+
+/// Returns a subagent's state. One that works in its parent's own files shares the parent's recorder, so that its
+/// edits are undone with the parent's turn.
+pub fn for_subagent(parent: &StateMap, is_isolated: bool) -> StateMap {
+    if is_isolated { root() } else { root().sharing::<Recorder>(parent) }
+}
+
+/// Returns the state of an unattended agent, whose sandbox uses the package caches named `caches` and no others.
+pub fn for_attempt(caches: &'static str) -> StateMap {
+    root().with(Sandbox::apart(caches))
+}
+
+/// Returns the state for applying a job's patch as a turn of its own. It shares the locks that keep a subagent from
+/// copying a half-patched project.
+pub fn for_patch(parent: &StateMap) -> StateMap {
+    root().sharing::<DelegationState>(parent)
+}
