@@ -15,7 +15,7 @@ use crate::{
     capability::Context,
     error::{Code, Error, Result},
     llm::Call,
-    sys::words,
+    sys::{events::Event, words},
 };
 
 const MAX_REPEATS: usize = 5;
@@ -42,12 +42,15 @@ pub struct Calls {
 impl Calls {
     /// In order, with neighbours that only read side by side, and so too neighbours that delegate.
     pub fn run(&mut self, calls: &[Call], sponsor: &ParentTurn, session: &mut Session, cx: &Context) -> Result<()> {
+        let call_id = |index: usize| calls[index].id.as_deref();
         let calls: Vec<(usize, Resolved)> = calls.iter().map(|call| Resolved::new(call, cx)).enumerate().collect();
         for batch in
             calls.chunk_by(|one, next| one.1.may_run_beside(&next.1)).flat_map(|reads| reads.chunks(MAX_AT_ONCE))
         {
             cx.cancel.check()?;
-            batch.iter().try_for_each(|(_, call)| self.admit(call, cx))?;
+            for (index, call) in batch {
+                self.admit(call_id(*index), call, cx)?;
+            }
             *cx.state.get::<CurrentTurn>().current() =
                 Some(ParentTurn { is_parallel: batch.len() > 1, ..sponsor.clone() });
             let finished: Vec<Finished> = thread::scope(|scope| {
@@ -58,11 +61,7 @@ impl Calls {
                     .collect()
             });
             for ((at, call), Finished { result, error, is_yes }) in batch.iter().zip(finished) {
-                if let Some(error) =
-                    error.as_ref().filter(|error| !matches!(error.code, Code::Interrupted | Code::AwaitsReply))
-                {
-                    cx.events.inform(&format!("{} failed: {}", call.name, words::shortened(&error.message, 200)));
-                }
+                cx.events.emit(&Event::ToolFinished { id: call_id(*at), name: &call.name, error: error.as_ref() });
                 self.reports.push(CallReport {
                     name: call.name.clone(),
                     arguments: call.arguments.clone(),
@@ -84,14 +83,14 @@ impl Calls {
         self.seen.retain(|signature, _| latest.contains(signature));
     }
 
-    fn admit(&mut self, call: &Resolved, cx: &Context) -> Result<()> {
+    fn admit(&mut self, id: Option<&str>, call: &Resolved, cx: &Context) -> Result<()> {
         let shown = words::shortened(&call.shown(), 160);
         let times = self.seen.entry(call.signature()).and_modify(|times| *times += 1).or_insert(1);
         if *times >= MAX_REPEATS {
             let message = format!("the model made the same call {MAX_REPEATS} times: {shown}");
             return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
         }
-        cx.events.inform(&shown);
+        cx.events.emit(&Event::ToolStarted { id, name: &call.name, arguments: &call.arguments, summary: &shown });
         Ok(())
     }
 }

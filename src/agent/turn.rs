@@ -17,7 +17,7 @@ use crate::{
         Answer, Client, PriceSource, Request, Stop, Tier, Tool, Usage, route,
         spend::{Limit, Usd},
     },
-    sys::words,
+    sys::{events::Event, words},
 };
 
 /// Of the context, at which the history is summarised.
@@ -134,7 +134,7 @@ impl Agent {
             return Err(Error::new(Code::Usage, "there is nothing to ask", "give some text"));
         }
         let candidates = setup.candidates(route.tier, cx.settings)?;
-        cx.events.inform(&format!("tier={} ({})", route.tier, candidates[0]));
+        cx.events.emit(&Event::TurnStarted { tier: &route.tier.to_string(), model: &candidates[0] });
         if let (price, PriceSource::Cautious) = setup.models.price(&setup.backend, &candidates[0]) {
             let (input, output) = (price.input_usd, price.output_usd);
             cx.events.inform(&format!("its price is not known, so ${input} in and ${output} out are charged for a million tokens; see `chime tiers --sync`"));

@@ -7,7 +7,7 @@ use schemars::Schema;
 use serde_json::{Map, Value};
 
 use super::{
-    Action, Capability, Context, Effect, Outcome, ToolPolicy, arguments,
+    Action, Capability, Context, Effect, Outcome, TextRole, Theme, ToolPolicy, arguments,
     hooks::{CallInfo, Hook, run_with_hooks},
 };
 use crate::{
@@ -221,9 +221,9 @@ impl Catalog {
 }
 
 fn examples_help<'a>(examples: impl Iterator<Item = &'a (&'a str, &'a str)>) -> String {
-    let header = clap::builder::Styles::default().get_header().to_owned();
+    let header = Theme::DEFAULT.style(TextRole::Heading).style("Examples:");
     let entries: Vec<String> = examples.map(|(purpose, line)| format!("  # {purpose}\n  {line}")).collect();
-    format!("{header}Examples:{header:#}\n{}", entries.join("\n\n"))
+    format!("{header}\n{}", entries.join("\n\n"))
 }
 
 /// clap's complaint as a message, with its tip and usage line as the hint.

@@ -1,21 +1,17 @@
 //! One line of styled text. Whatever goes in is made printable, so a report cannot forget to.
 
-use std::{fmt::Write, ops::Add};
+use std::ops::Add;
 
-use owo_colors::Style;
 use textwrap::core::display_width;
 
+use super::{TextRole, Theme};
 use crate::sys::text::printable;
 
 /// Pieces of one line, each in its style. Join them with `+`.
 #[derive(Clone, Default)]
-pub struct Line(Vec<(Style, String)>);
+pub struct Line(Vec<(TextRole, String)>);
 
 impl Line {
-    fn styled(text: &str, style: Style) -> Self {
-        Self(vec![(style, printable(text).into_owned())])
-    }
-
     pub fn join(lines: impl IntoIterator<Item = Self>, between: &str) -> Self {
         lines.into_iter().reduce(|all, next| all + between + next).unwrap_or_default()
     }
@@ -31,20 +27,24 @@ impl Line {
 
     pub fn into_plain(self) -> String {
         let mut text = String::new();
-        self.paint(false, &mut text);
+        self.paint(None, &mut text);
         text
     }
 
-    pub(super) fn paint(&self, is_coloured: bool, out: &mut String) {
-        for (style, text) in &self.0 {
-            let _ = if is_coloured { write!(out, "{}", style.style(text)) } else { out.write_str(text) };
+    /// Appends the line to `out`, in the theme's colours if there is a theme.
+    pub(super) fn paint(&self, theme: Option<&Theme>, out: &mut String) {
+        for (role, text) in &self.0 {
+            match theme {
+                Some(theme) => out.push_str(&theme.style(*role).style(text).to_string()),
+                None => out.push_str(text),
+            }
         }
     }
 }
 
 impl<T: AsRef<str>> From<T> for Line {
     fn from(text: T) -> Self {
-        Self::styled(text.as_ref(), Style::new())
+        text.plain()
     }
 }
 
@@ -58,26 +58,36 @@ impl<T: Into<Line>> Add<T> for Line {
 }
 
 pub trait Styled: AsRef<str> {
+    fn styled(&self, role: TextRole) -> Line {
+        Line(vec![(role, printable(self.as_ref()).into_owned())])
+    }
+
     fn plain(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new())
+        self.styled(TextRole::Plain)
     }
+
     fn strong(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().bold())
+        self.styled(TextRole::Strong)
     }
+
     fn faint(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().dimmed())
+        self.styled(TextRole::Faint)
     }
+
     fn good(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().green())
+        self.styled(TextRole::Good)
     }
+
     fn warn(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().yellow())
+        self.styled(TextRole::Warning)
     }
+
     fn bad(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().red().bold())
+        self.styled(TextRole::Bad)
     }
+
     fn command(&self) -> Line {
-        Line::styled(self.as_ref(), Style::new().cyan())
+        self.styled(TextRole::Command)
     }
 }
 

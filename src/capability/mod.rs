@@ -13,6 +13,7 @@ mod prompt;
 mod rights;
 mod state;
 mod table;
+mod theme;
 mod tool_policy;
 
 use schemars::JsonSchema;
@@ -29,6 +30,7 @@ pub use self::{
     prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
     rights::{Access, Grants, Mode, PathGrant, Rights},
     state::StateMap,
+    theme::{TextRole, Theme},
     tool_policy::{Exposure, PanelRule, SubagentRule, ToolPolicy, Toolset},
 };
 use crate::error::Result;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use textwrap::core::Word;
 
-use super::{Line, Styled, json_text, outcome::indented, table};
+use super::{Line, Styled, Theme, json_text, outcome::indented, table};
 use crate::sys::{
     paths,
     text::{is_unprintable, printable},
@@ -16,7 +16,8 @@ use crate::sys::{
 pub struct OutputOptions {
     /// `None` in a pipe, where one record stays on one line.
     pub width: Option<u16>,
-    pub is_coloured: bool,
+    /// `None` means no colour.
+    pub theme: Option<&'static Theme>,
     pub is_terminal: bool,
 }
 
@@ -43,7 +44,7 @@ impl Page {
 
     /// What `draw` draws, without colour or wrapping.
     pub fn plain(draw: &dyn Fn(&mut Self)) -> String {
-        let mut page = Self::new(OutputOptions { width: None, is_coloured: false, is_terminal: false }, None);
+        let mut page = Self::new(OutputOptions { width: None, theme: None, is_terminal: false }, None);
         draw(&mut page);
         page.text
     }
@@ -64,7 +65,7 @@ impl Page {
 
     /// Never wrapped, so that a command can be copied.
     pub fn line(&mut self, line: impl Into<Line>) {
-        line.into().paint(self.medium.is_coloured, &mut self.text);
+        line.into().paint(self.medium.theme, &mut self.text);
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
@@ -140,7 +141,7 @@ impl Page {
 
     /// One line of it, after a label.
     pub fn labelled(&mut self, label: Line, text: &str) {
-        label.paint(self.medium.is_coloured, &mut self.text);
+        label.paint(self.medium.theme, &mut self.text);
         self.payload(text);
         self.text.push('\n');
     }

@@ -2,7 +2,7 @@
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 
-use super::{Line, OutputOptions};
+use super::{Line, OutputOptions, Theme};
 
 const COLUMN_GAP: usize = 2;
 /// One endless cell must not make every row as long.
@@ -15,10 +15,10 @@ pub fn write<const N: usize>(rows: &[[Line; N]], medium: OutputOptions, out: &mu
         std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0).min(MAX_PADDING));
     let needed = widths.iter().sum::<usize>() + COLUMN_GAP * (N - 1);
     match medium.width.filter(|width| needed > usize::from(*width)) {
-        Some(width) => out.extend([&wrapped(rows, &widths, width, medium.is_coloured), "\n"]),
+        Some(width) => out.extend([&wrapped(rows, &widths, width, medium.theme), "\n"]),
         None => rows.iter().for_each(|row| {
             for (cell, width) in row.iter().zip(widths) {
-                cell.paint(medium.is_coloured, out);
+                cell.paint(medium.theme, out);
                 out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
             }
             out.truncate(out.trim_end_matches(' ').len());
@@ -27,10 +27,10 @@ pub fn write<const N: usize>(rows: &[[Line; N]], medium: OutputOptions, out: &mu
     }
 }
 
-fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, is_coloured: bool) -> String {
+fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, theme: Option<&Theme>) -> String {
     let painted = |cell: &Line| {
         let mut text = String::new();
-        cell.paint(is_coloured, &mut text);
+        cell.paint(theme, &mut text);
         text
     };
     let mut table = Table::new();

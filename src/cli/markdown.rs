@@ -70,7 +70,7 @@ fn with_literal_stars(line: &str) -> String {
 
 fn render(markdown: &str, medium: OutputOptions) -> String {
     let mut skin = MadSkin::no_style();
-    if medium.is_coloured {
+    if medium.theme.is_some() {
         skin = MadSkin::default();
         skin.inline_code = termimad::CompoundStyle::with_fg(termimad::crossterm::style::Color::DarkCyan);
         skin.headers.iter_mut().for_each(|header| header.align = termimad::Alignment::Left);

@@ -2,6 +2,7 @@
 
 mod converter;
 mod editor;
+mod events;
 mod markdown;
 mod questions;
 mod terminal;

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 
 use super::{markdown::Markdown, typing::Typing};
 use crate::{
-    capability::{Line, Outcome, OutputOptions, Page, Styled},
+    capability::{Line, Outcome, OutputOptions, Page, Styled, Theme},
     error::Error,
-    sys::{env, events::Events, paths, text::printable},
+    sys::{env, events::Progress, paths, text::printable},
 };
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -145,8 +145,8 @@ impl Terminal {
     fn medium(&self, stream: &(impl IsTerminal + AsFd)) -> OutputOptions {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
-        let (is_coloured, is_terminal) = (self.is_coloured(stream), stream.is_terminal());
-        OutputOptions { width: width.filter(|width| *width > 0), is_coloured, is_terminal }
+        let theme = self.is_coloured(stream).then_some(&Theme::DEFAULT);
+        OutputOptions { width: width.filter(|width| *width > 0), theme, is_terminal: stream.is_terminal() }
     }
 
     fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
@@ -200,40 +200,34 @@ fn is_capable(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && env::value("TERM").is_none_or(|term| term != "dumb")
 }
 
-impl Events for Terminal {
-    fn warn(&self, message: &str) {
-        self.diagnose(["warning: ".warn() + message]);
-    }
-
-    fn start(&self, total: usize) {
-        self.show_progress("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}", Some(total as u64), "");
-    }
-
-    fn step(&self, name: &str, total_bytes: Option<u64>) {
-        let template = match total_bytes {
-            Some(_) => "{spinner} {msg} [{bar:16}] {bytes}/{total_bytes}, {eta} left",
-            None => "{spinner} {elapsed} {wide_msg}",
-        };
-        self.show_progress(template, total_bytes, name);
-    }
-
-    fn moved(&self, bytes: u64) {
-        if let Some(bar) = &*self.progress.lock() {
-            bar.inc(bytes);
+impl Terminal {
+    pub(super) fn update_progress(&self, progress: Progress) {
+        match progress {
+            Progress::Started { total } => {
+                self.show_progress("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}", Some(total as u64), "");
+            }
+            Progress::Step { name, total_bytes: Some(total) } => {
+                self.show_progress("{spinner} {msg} [{bar:16}] {bytes}/{total_bytes}, {eta} left", Some(total), name);
+            }
+            Progress::Step { name, total_bytes: None } => {
+                self.show_progress("{spinner} {elapsed} {wide_msg}", None, name)
+            }
+            Progress::Advanced { subject } => self.update_bar(|bar| {
+                bar.set_message(printable(subject).into_owned());
+                bar.inc(1);
+            }),
+            Progress::Moved { bytes } => self.update_bar(|bar| bar.inc(bytes)),
+            Progress::Detail(text) => self.update_bar(|bar| bar.set_message(printable(text).into_owned())),
         }
     }
 
-    fn detail(&self, text: &str) {
+    fn update_bar(&self, update: impl FnOnce(&ProgressBar)) {
         if let Some(bar) = &*self.progress.lock() {
-            bar.set_message(printable(text).into_owned());
+            update(bar);
         }
     }
 
-    fn inform(&self, activity: &str) {
-        self.diagnose([format!("[chime] {activity}").faint()]);
-    }
-
-    fn answer(&self, piece: &str) {
+    pub(super) fn show_answer(&self, piece: &str) {
         if self.is_json || piece.is_empty() {
             return;
         }
@@ -265,19 +259,12 @@ impl Events for Terminal {
         }
     }
 
-    fn end_answer(&self) {
+    pub(super) fn end_answer(&self) {
         self.clear_progress();
         match self.answer.lock().take() {
             Some(Answer::Rendered(markdown)) => self.print(&markdown.finish(self.medium(&io::stdout()))),
             Some(Answer::Raw { is_mid_line: true }) => self.print("\n"),
             _ => return,
         };
-    }
-
-    fn advance(&self, subject: &str) {
-        if let Some(bar) = &*self.progress.lock() {
-            bar.set_message(printable(subject).into_owned());
-            bar.inc(1);
-        }
     }
 }

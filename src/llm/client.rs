@@ -10,7 +10,11 @@ use super::{
     providers::{Protocol, Quirk},
     spend::{Budget, Tokens, Usd},
 };
-use crate::{config::Settings, error::Result, sys::task_control::TaskControl};
+use crate::{
+    config::Settings,
+    error::Result,
+    sys::{events::Event, task_control::TaskControl},
+};
 
 pub struct Answer {
     pub turn: Turn,
@@ -78,7 +82,7 @@ impl Client<'_> {
                 _ => None,
             };
             let Some(wait) = wait else { return Ok(Err(failure)) };
-            self.work.events.inform(&format!("{}; trying again in {:.1} s", failure.message, wait.as_secs_f64()));
+            self.work.events.emit(&Event::Retrying { reason: &failure.message, wait });
             kinds.push(failure.kind);
             self.work.cancel.sleep(wait)?;
         }
@@ -117,7 +121,14 @@ impl Client<'_> {
             Charge::For(usage) => {
                 self.usage += usage;
                 let tokens = Tokens { input: usage.prompt_tokens(), output: usage.output_tokens };
-                self.budget.settle(reservation, billed.unwrap_or_else(|| price.of(usage)), tokens)?;
+                let cost = billed.unwrap_or_else(|| price.of(usage));
+                events.emit(&Event::Usage {
+                    model,
+                    input_tokens: tokens.input,
+                    output_tokens: tokens.output,
+                    cost_usd: cost.dollars(),
+                });
+                self.budget.settle(reservation, cost, tokens)?;
             }
         }
         self.work.cancel.check()?;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{http, task_control::TaskControl},
+    sys::{events::Event, http, task_control::TaskControl},
 };
 
 /// For a model whose price is not known: several times the dearest that is.
@@ -116,7 +116,7 @@ impl EmbeddingServer {
                     if purpose == Purpose::Document && retries < MAX_RETRIES && asked <= Some(LONGEST_WAIT) =>
                 {
                     let wait = asked.unwrap_or(FIRST_WAIT * (1 << retries));
-                    work.events.inform(&format!("{}; trying again in {:.1} s", failure.message, wait.as_secs_f64()));
+                    work.events.emit(&Event::Retrying { reason: &failure.message, wait });
                     work.cancel.sleep(wait)?;
                     retries += 1;
                 }

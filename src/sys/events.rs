@@ -1,33 +1,141 @@
-//! What work has to say before its report is ready. A front end decides how to show it, or that it has no use for it.
+//! What running work reports before its result is ready. A front end decides how to show each event, or ignores it.
 
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use crate::error::Error;
+
+/// Receives events. There is only one method, so a wrapper cannot drop a kind of event by forgetting to forward it.
 pub trait Events: Sync {
-    fn warn(&self, _message: &str) {}
-
-    /// Work of `total` steps begins.
-    fn start(&self, _total: usize) {}
-
-    /// One step, about `subject`, is done.
-    fn advance(&self, _subject: &str) {}
-
-    /// A long step begins, with the bytes that it will move if those are known.
-    fn step(&self, _name: &str, _total_bytes: Option<u64>) {}
-
-    /// The step has moved this many more.
-    fn moved(&self, _bytes: u64) {}
-
-    /// How the step stands, in words.
-    fn detail(&self, _text: &str) {}
-
-    /// What an agent or a server is doing.
-    fn inform(&self, _activity: &str) {}
-
-    /// More of a model's answer.
-    fn answer(&self, _piece: &str) {}
-
-    /// A reply has ended, whole or not.
-    fn end_answer(&self) {}
+    fn emit(&self, event: &Event);
 }
 
+/// Something that happened, as plain data.
+#[derive(Clone, Copy)]
+#[expect(dead_code, reason = "the line-based terminal shows no call ids, arguments or token counts")]
+pub enum Event<'a> {
+    Warning(&'a str),
+    /// A line about what chime is doing, for which there is no more specific event.
+    Info(&'a str),
+    Progress(Progress<'a>),
+    /// The next piece of a model's answer.
+    AnswerText(&'a str),
+    /// A model's reply has ended, whether or not it is complete.
+    AnswerEnded,
+    TurnStarted {
+        tier: &'a str,
+        model: &'a str,
+    },
+    ToolStarted {
+        /// The provider's id for the call, if it gave one.
+        id: Option<&'a str>,
+        name: &'a str,
+        arguments: &'a Map<String, Value>,
+        /// The call on one line, without long arguments such as a file's content.
+        summary: &'a str,
+    },
+    /// A tool call has ended. `error` is set if the model got an error in place of a result.
+    ToolFinished {
+        id: Option<&'a str>,
+        name: &'a str,
+        error: Option<&'a Error>,
+    },
+    /// A model has edited a file, and added and removed this many lines.
+    FileEdited {
+        path: &'a str,
+        added: usize,
+        removed: usize,
+    },
+    /// A request to a provider failed, and is sent again after `wait`.
+    Retrying {
+        reason: &'a str,
+        wait: Duration,
+    },
+    /// A call to a model has been charged. `input_tokens` includes cached tokens.
+    Usage {
+        model: &'a str,
+        input_tokens: u64,
+        output_tokens: u64,
+        cost_usd: f64,
+    },
+    /// An event from the subagent that runs this job.
+    Subagent {
+        job: &'a str,
+        event: &'a Event<'a>,
+    },
+    /// An event from an agent that `chime run` started.
+    Unattended(&'a Event<'a>),
+}
+
+impl Event<'_> {
+    /// Returns whether this is a warning, from whichever agent.
+    pub fn is_warning(&self) -> bool {
+        match self {
+            Self::Warning(_) => true,
+            Self::Subagent { event, .. } | Self::Unattended(event) => event.is_warning(),
+            _ => false,
+        }
+    }
+}
+
+/// How far the work has come.
+#[derive(Clone, Copy)]
+pub enum Progress<'a> {
+    /// Work on this many items begins.
+    Started { total: usize },
+    /// The item named `subject` is done.
+    Advanced { subject: &'a str },
+    /// A long step begins. `total_bytes` is how much it will read or write, if that is known.
+    Step { name: &'a str, total_bytes: Option<u64> },
+    /// The current step has read or written this many more bytes.
+    Moved { bytes: u64 },
+    /// The state of the current step, in words.
+    Detail(&'a str),
+}
+
+/// Short forms of `emit` for the most common events.
+impl dyn Events + '_ {
+    pub fn warn(&self, message: &str) {
+        self.emit(&Event::Warning(message));
+    }
+
+    pub fn inform(&self, activity: &str) {
+        self.emit(&Event::Info(activity));
+    }
+
+    pub fn start(&self, total: usize) {
+        self.emit(&Event::Progress(Progress::Started { total }));
+    }
+
+    pub fn advance(&self, subject: &str) {
+        self.emit(&Event::Progress(Progress::Advanced { subject }));
+    }
+
+    pub fn step(&self, name: &str, total_bytes: Option<u64>) {
+        self.emit(&Event::Progress(Progress::Step { name, total_bytes }));
+    }
+
+    pub fn moved(&self, bytes: u64) {
+        self.emit(&Event::Progress(Progress::Moved { bytes }));
+    }
+
+    pub fn detail(&self, text: &str) {
+        self.emit(&Event::Progress(Progress::Detail(text)));
+    }
+
+    pub fn answer(&self, piece: &str) {
+        self.emit(&Event::AnswerText(piece));
+    }
+
+    pub fn end_answer(&self) {
+        self.emit(&Event::AnswerEnded);
+    }
+}
+
+/// Ignores every event.
 pub struct NoEvents;
 
-impl Events for NoEvents {}
+impl Events for NoEvents {
+    fn emit(&self, _: &Event) {}
+}

@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use super::edit::Document;
 use crate::{
-    capability::{Page, Styled},
+    capability::{Page, Styled, TextRole},
     sys::text::with_hidden_shown,
 };
 
@@ -43,10 +43,10 @@ pub fn hunk(start: usize, removed: &[String], added: &[String]) -> String {
 pub fn show(page: &mut Page, diff: &str) {
     for line in with_hidden_shown(diff).replace('\t', "    ").lines() {
         page.line(match line.as_bytes() {
-            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => line.strong(),
-            [b'-', ..] => line.bad(),
-            [b'+', ..] => line.good(),
-            [b'@', ..] => line.faint(),
+            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => line.styled(TextRole::DiffHeader),
+            [b'-', ..] => line.styled(TextRole::DiffRemoved),
+            [b'+', ..] => line.styled(TextRole::DiffAdded),
+            [b'@', ..] => line.styled(TextRole::DiffHunk),
             _ => line.plain(),
         });
     }

@@ -21,7 +21,7 @@ use crate::{
     config::PathAccess,
     error::{Code, Error, Result},
     project::git,
-    sys::{paths, store::Locked, words::shortened},
+    sys::{events::Event, paths, store::Locked, words::shortened},
 };
 
 const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
@@ -190,7 +190,7 @@ impl<'a> Target<'a> {
         let lines = self.tell(new, around(come.clone(), new).filter(is_echoed));
         let path = lines::relative(&self.path, self.cx);
         if is_model {
-            self.cx.events.inform(&format!("{path} +{} -{}", added.len(), removed.len()));
+            self.cx.events.emit(&Event::FileEdited { path: &path, added: added.len(), removed: removed.len() });
         }
         let diff = if is_model { shortened(&diff, MODEL_DIFF_CHARS) } else { diff };
         Report { path, stale: false, hint: None, diff, lines, change: (removed, come) }

@@ -14,7 +14,11 @@ use crate::{
     agent::jobs::{Job, JobStore, Question, QuestionKind, State},
     capability::{ConsentRequest, Context, LineEditorOptions, Outcome, Page, Prompt},
     error::Result,
-    sys::{cancel::Cancel, events::Events, text::with_hidden_shown},
+    sys::{
+        cancel::Cancel,
+        events::{Event, Events},
+        text::with_hidden_shown,
+    },
 };
 
 /// Then it counts as a no, so that no process waits for ever.
@@ -116,17 +120,6 @@ impl<'a> JobChannel<'a> {
         })?;
         Ok(answer)
     }
-
-    fn marked(&self, text: &str) -> String {
-        if self.is_direct { text.to_owned() } else { format!("{}: {text}", self.job.name()) }
-    }
-
-    /// Progress is not worth garbling a question for.
-    fn unless_asking(&self, tell: impl FnOnce(&dyn Events)) {
-        if let Some(_quiet) = self.floor.try_read() {
-            tell(self.outer.events);
-        }
-    }
 }
 
 impl Prompt for JobChannel<'_> {
@@ -172,28 +165,20 @@ impl Prompt for JobChannel<'_> {
 }
 
 impl Events for JobChannel<'_> {
-    fn warn(&self, message: &str) {
-        let _quiet = self.floor.read();
-        self.outer.events.warn(&self.marked(message));
-    }
-
-    fn step(&self, name: &str, _: Option<u64>) {
-        self.unless_asking(|events| events.step(&self.marked(name), None));
-    }
-
-    fn inform(&self, activity: &str) {
-        self.unless_asking(|events| events.inform(&self.marked(activity)));
-    }
-
-    fn answer(&self, piece: &str) {
+    fn emit(&self, event: &Event) {
+        // Output would garble a question to the user. A warning waits for the answer, and progress is dropped.
+        let _no_question = match event {
+            Event::AnswerText(_) | Event::AnswerEnded => None,
+            _ if event.is_warning() => Some(self.floor.read()),
+            _ => match self.floor.try_read() {
+                Some(guard) => Some(guard),
+                None => return,
+            },
+        };
         if self.is_direct {
-            self.outer.events.answer(piece);
-        }
-    }
-
-    fn end_answer(&self) {
-        if self.is_direct {
-            self.outer.events.end_answer();
+            self.outer.events.emit(event);
+        } else {
+            self.outer.events.emit(&Event::Subagent { job: &self.job.name(), event });
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     mcp::messages::{self, Id, Message, Object, RpcError},
     sys::{
         cancel::{Cancel, TICK},
-        events::Events,
+        events::{self, Event, Events},
     },
 };
 
@@ -40,25 +40,26 @@ pub trait ProgressSink {
     fn has_given_up(&self) -> bool;
 }
 
-enum Event {
+enum Update {
     Warning(String),
     Start(usize),
     Advance(String),
 }
 
-struct Relay(Sender<Event>);
+struct Relay(Sender<Update>);
 
 impl Events for Relay {
-    fn warn(&self, message: &str) {
-        let _ = self.0.send(Event::Warning(message.to_owned()));
-    }
-
-    fn start(&self, total: usize) {
-        let _ = self.0.send(Event::Start(total));
-    }
-
-    fn advance(&self, subject: &str) {
-        let _ = self.0.send(Event::Advance(subject.to_owned()));
+    fn emit(&self, event: &Event) {
+        let update = match *event {
+            Event::Warning(message) => Update::Warning(message.to_owned()),
+            Event::Subagent { job, event: Event::Warning(message) } => Update::Warning(format!("{job}: {message}")),
+            Event::Progress(events::Progress::Started { total }) => Update::Start(total),
+            Event::Progress(events::Progress::Advanced { subject }) => Update::Advance(subject.to_owned()),
+            // MCP has a place only for warnings and for a count of finished items.
+            _ => return,
+        };
+        // The receiver is gone only if the client has given up on the call.
+        let _ = self.0.send(update);
     }
 }
 
@@ -84,9 +85,9 @@ impl Call<'_> {
             let worker = thread::Builder::new().spawn_scoped(scope, work).ok()?;
             loop {
                 match events.recv_timeout(TICK) {
-                    Ok(Event::Warning(warning)) => warnings.push(warning),
-                    Ok(Event::Start(total)) => progress.total = Some(progress.done + total),
-                    Ok(Event::Advance(subject)) => progress.advance(subject),
+                    Ok(Update::Warning(warning)) => warnings.push(warning),
+                    Ok(Update::Start(total)) => progress.total = Some(progress.done + total),
+                    Ok(Update::Advance(subject)) => progress.advance(subject),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return worker.join().ok(),
                 }

@@ -7,7 +7,11 @@ use crate::{
     error::{Code, Error, Result},
     llm::spend::{Limit, SharedBudget},
     search::index::Index,
-    sys::{cancel::Cancel, events::Events, paths, words},
+    sys::{
+        cancel::Cancel,
+        events::{Event, Events},
+        paths, words,
+    },
     unattended::tasks::{
         Task,
         attempt::{Attempt, AttemptHistory, Failure},
@@ -80,7 +84,7 @@ impl AgentEnvironment {
         message: &str,
         cx: &Context,
     ) -> Result<TurnReport> {
-        let events = WithoutAnswerText(cx.events);
+        let events = UnattendedEvents(cx.events);
         let cx = &self.context(cx).with_events(&events);
         let session = SessionChoice::New { kind: DOOR, folder: self.rights.path_policy.project().to_owned() };
         let options = AgentOptions { model: flags, session, budget: Some(purse.clone()), instructions };
@@ -91,20 +95,12 @@ impl AgentEnvironment {
     }
 }
 
-/// A model's words are in its session. stdout is for the report.
-struct WithoutAnswerText<'a>(&'a dyn Events);
+/// Marks events as an unattended agent's, so that its answers stay in its session and stdout holds only the report.
+struct UnattendedEvents<'a>(&'a dyn Events);
 
-impl Events for WithoutAnswerText<'_> {
-    fn warn(&self, message: &str) {
-        self.0.warn(message);
-    }
-
-    fn step(&self, name: &str, _: Option<u64>) {
-        self.0.step(name, None);
-    }
-
-    fn inform(&self, activity: &str) {
-        self.0.inform(&format!("  {activity}"));
+impl Events for UnattendedEvents<'_> {
+    fn emit(&self, event: &Event) {
+        self.0.emit(&Event::Unattended(event));
     }
 }
 
