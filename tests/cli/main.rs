@@ -26,6 +26,7 @@ mod ledger_inbox;
 mod mcp;
 mod memory;
 mod registry;
+mod schemas;
 mod screen;
 mod search;
 mod selection;
