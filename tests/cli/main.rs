@@ -1,4 +1,4 @@
-//! Drives the real program, with a temporary home, an empty environment and a fixed clock.
+//! Tests the real `chime` binary, with a temporary home, an empty environment and a fixed clock.
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests start programs, and fail by panicking")]
 
 mod advice;
