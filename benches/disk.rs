@@ -6,7 +6,7 @@ mod rig;
 
 use std::{io::Result, time::Duration};
 
-use rig::{Bench, CHIME};
+use rig::{Bench, CHIME, median_ms};
 
 const ROUNDS: usize = 5;
 const COMPACT: [&str; 6] = [CHIME, "colima", "compact", "--confirm", "--disk", "disk"];
@@ -20,34 +20,44 @@ struct Report {
 }
 
 /// An ext4 image with files of random bytes and, in its free space, allocated zeros.
-struct Shape {
+struct DiskImage {
     logical_gib: u64,
     files_mib: u64,
     zeros_mib: u64,
 }
 
-impl Shape {
-    fn make(&self, bench: &Bench) -> Result<()> {
-        let (Self { logical_gib, files_mib, .. }, kib) = (self, (self.logical_gib << 20) - 1024);
+impl DiskImage {
+    /// Creates the file `master`, from which `reset` makes the disk for each run.
+    fn create(&self, bench: &Bench) -> Result<()> {
+        let Self { logical_gib, files_mib, .. } = self;
+        // The file system starts 1 MiB into the image.
+        let file_system_kib = (logical_gib << 20) - 1024;
         let script = format!(
             "set -e; PATH=$PATH:/usr/sbin; rm -f master; mkdir tree
             head -c {files_mib}M /dev/urandom | split -b 2M - tree/
             truncate -s {logical_gib}G master; echo type=83 | sfdisk -q master
-            mke2fs -q -t ext4 -b 4096 -E offset=1048576 -d tree master {kib}k; rm -r tree"
+            mke2fs -q -t ext4 -b 4096 -E offset=1048576 -d tree master {file_system_kib}k; rm -r tree"
         );
-        bench.run(&["sh", "-c", &script]).map(drop)
+        bench.run(&["sh", "-c", &script])?;
+        Ok(())
     }
 
-    /// `cp` would turn the zeros into holes, so they are written each time.
+    /// Makes a fresh `disk` from `master`. The zeros are written each time, because `cp` would turn them into holes.
     fn reset(&self, bench: &Bench) -> Result<()> {
-        let (count, at) = (self.zeros_mib, (self.logical_gib << 10) - self.zeros_mib);
-        let zeros = format!("dd if=/dev/zero of=disk bs=1M seek={at} count={count} conv=notrunc status=none");
-        bench.run(&["sh", "-c", &format!("rm -f disk copy && cp master disk && {zeros} && sync")]).map(drop)
+        let count = self.zeros_mib;
+        let offset = (self.logical_gib << 10) - self.zeros_mib;
+        let zeros = format!("dd if=/dev/zero of=disk bs=1M seek={offset} count={count} conv=notrunc status=none");
+        bench.run(&["sh", "-c", &format!("rm -f disk copy && cp master disk && {zeros} && sync")])?;
+        Ok(())
     }
 
-    /// Milliseconds to copy and compare, then for the whole job with the sync and the swap: chime's and qemu-img's.
+    /// Returns four median times in milliseconds: chime's and qemu-img's to copy and compare, then chime's and
+    /// qemu-img's for the whole job, which includes the sync and the swap.
     fn medians(&self, bench: &Bench) -> Result<[f64; 4]> {
-        let time = |script: &str| self.reset(bench).and_then(|()| bench.run(&["sh", "-c", script]));
+        let time = |script: &str| {
+            self.reset(bench)?;
+            bench.run(&["sh", "-c", script])
+        };
         let mut times = [const { Vec::new() }; 4];
         for _ in 0..ROUNDS {
             let whole = time(&format!("'{}' --json > report", COMPACT.join("' '")))?;
@@ -58,22 +68,21 @@ impl Shape {
                 whole,
                 time(&format!("{CONVERT} && sync copy && {COMPARE} && mv copy disk"))?,
             ];
-            times.iter_mut().zip(round).for_each(|(times, time)| times.push(time));
+            for (times, time) in times.iter_mut().zip(round) {
+                times.push(time);
+            }
         }
-        Ok(times.map(|mut times| {
-            times.sort();
-            times[ROUNDS / 2].as_secs_f64() * 1000.0
-        }))
+        Ok(times.map(median_ms))
     }
 }
 
 fn main() -> Result<()> {
     let bench = Bench::new()?;
     for (logical_gib, files_mib, zeros_mib) in [(100, 512, 3072), (10, 512, 3072), (100, 1024, 6144), (100, 1024, 64)] {
-        let shape = Shape { logical_gib, files_mib, zeros_mib };
-        shape.make(&bench)?;
-        let [chime, qemu, chime_whole, qemu_whole] = shape.medians(&bench)?;
-        shape.reset(&bench)?;
+        let image = DiskImage { logical_gib, files_mib, zeros_mib };
+        image.create(&bench)?;
+        let [chime, qemu, chime_whole, qemu_whole] = image.medians(&bench)?;
+        image.reset(&bench)?;
         println!(
             "{logical_gib} GiB, {files_mib} MiB of files, {zeros_mib} MiB of zeros: peak memory {}",
             bench.peak_memory(&COMPACT)

@@ -9,13 +9,15 @@ use rig::{Bench, CHIME};
 
 const FLEET: usize = 120;
 const LARGE_FLEET: usize = 1200;
-/// Files in each kind of repository. Their mean is 833, so 120 repositories hold about 100,000.
+/// The number of files in each kind of repository. The mean is 833, so 120 repositories hold about 100,000.
 const SIZES: [usize; 6] = [60, 150, 300, 600, 1200, 2690];
 const FILES_PER_FOLDER: usize = 12;
-const LOOP: &str =
+/// The baseline: `git status` in every repository of the folder `$0`, eight at a time.
+const GIT_LOOP: &str =
     r#"printf '%s\0' "$0"/* | xargs -0 -P8 -I{} git -C {} --no-optional-locks status --porcelain=v2 --branch"#;
 
 impl Bench {
+    /// Creates a repository with this many source files and 20 commits, for the fleet to clone.
     fn build_origin(&self, files: usize) -> Result<()> {
         let name = format!("origins/{files}");
         let root = self.home.join(&name);
@@ -26,22 +28,29 @@ impl Bench {
             fs::write(dir.join(format!("module_{number}.js")), format!("export const value = {number};\n"))?;
         }
         let manifest = r#"{"version": "1.0.0", "scripts": {"lint": "eslint ."}, "dependencies": {"left": "1"}}"#;
-        let top = [("package.json", manifest), ("package-lock.json", "{}"), (".gitignore", "node_modules\n*.log\n")];
-        top.into_iter()
-            .chain([("README.md", "# Bench\n"), ("LICENSE", "MIT\n")])
-            .try_for_each(|(file, text)| fs::write(root.join(file), text))?;
+        for (file, text) in [
+            ("package.json", manifest),
+            ("package-lock.json", "{}"),
+            (".gitignore", "node_modules\n*.log\n"),
+            ("README.md", "# Bench\n"),
+            ("LICENSE", "MIT\n"),
+        ] {
+            fs::write(root.join(file), text)?;
+        }
+
         let commit = "git -c user.name=Bench -c user.email=bench@example.com commit -q --allow-empty -m";
         let script = format!(
             "cd {name} && git init -qb main && git add . && for n in $(seq 20); do {commit} $n; done && git gc -q"
         );
-        self.run(&["sh", "-c", &script]).map(drop)
+        self.run(&["sh", "-c", &script])?;
+        Ok(())
     }
 
-    /// Clones, each with an ignored folder. Every tenth has a changed file and a new one.
+    /// Fills a folder with clones, each with an ignored folder. Every tenth clone has a changed file and a new one.
     fn build_fleet(&self, folder: &str, repositories: usize) -> Result<()> {
         let name = |number: usize| format!("{folder}/repo{number:04}");
         for number in 0..repositories {
-            // The shift spreads the dirty ones over every size.
+            // The shift spreads the dirty clones over every size.
             let origin = format!("origins/{}", SIZES[(number + number / 30) % SIZES.len()]);
             self.run(&["git", "clone", "-q", &origin, &name(number)])?;
             let root = self.home.join(name(number));
@@ -51,9 +60,13 @@ impl Bench {
                 fs::write(root.join("notes.txt"), "new\n")?;
             }
         }
-        // Git distrusts files as young as the index, and would read them all in every run of the loop.
+
+        // Git does not trust the times of files as new as its index, and would read them all in every run of the loop.
         thread::sleep(Duration::from_millis(1100));
-        (0..repositories).try_for_each(|number| self.run(&["git", "-C", &name(number), "status", "--short"]).map(drop))
+        for number in 0..repositories {
+            self.run(&["git", "-C", &name(number), "status", "--short"])?;
+        }
+        Ok(())
     }
 }
 
@@ -62,11 +75,13 @@ fn main() -> Result<()> {
     let [chime, git] = bench.medians(101, [&[CHIME, "--version"], &["git", "--version"]])?;
     println!("--version: chime {chime:.2} ms, git {git:.2} ms, ratio {:.2}", chime / git);
 
-    SIZES.into_iter().try_for_each(|files| bench.build_origin(files))?;
+    for files in SIZES {
+        bench.build_origin(files)?;
+    }
     bench.build_fleet("fleet", FLEET)?;
-    let on = |command, folder| [CHIME, command, "--json", "--root", folder];
-    let [shell, status, doctor] =
-        bench.medians(21, [&["sh", "-c", LOOP, "fleet"], &on("status", "fleet"), &on("doctor", "fleet")])?;
+    let chime_on = |command, folder| [CHIME, command, "--json", "--root", folder];
+    let [shell, status, doctor] = bench
+        .medians(21, [&["sh", "-c", GIT_LOOP, "fleet"], &chime_on("status", "fleet"), &chime_on("doctor", "fleet")])?;
     println!("{FLEET} repositories: xargs loop {shell:.0} ms");
     println!("  status {status:.0} ms, {:.2} times as fast", shell / status);
     println!("  doctor {doctor:.0} ms, {:.2} times as fast", shell / doctor);
@@ -77,8 +92,8 @@ fn main() -> Result<()> {
     bench.build_fleet("large", LARGE_FLEET)?;
     println!("{LARGE_FLEET} repositories:");
     for command in ["status", "doctor"] {
-        let [small, large] = bench.medians(5, [&on(command, "fleet"), &on(command, "large")])?;
-        let peak = bench.peak_memory(&on(command, "large"));
+        let [small, large] = bench.medians(5, [&chime_on(command, "fleet"), &chime_on(command, "large")])?;
+        let peak = bench.peak_memory(&chime_on(command, "large"));
         println!("  {command} {large:.0} ms, {:.1} times as long as {FLEET}, peak memory {peak}", large / small);
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Times a start and many calls over MCP, beside the command itself. `docs/performance.md` has the method.
+//! Times one call and many calls over MCP, beside the command itself. `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
 mod rig;
@@ -13,10 +13,15 @@ fn main() -> std::io::Result<()> {
         let calls = json!(vec![json!({"tool": "projects_list"}); count]);
         std::fs::write(bench.home.join(count.to_string()), calls.to_string())?;
     }
+
     let batch = |file| [CHIME, "mcp", "batch", "me", file];
-    let one = [CHIME, "mcp", "call", "me", "projects_list"];
-    let [direct, one, some, many] = bench.medians(11, [&[CHIME, "projects"], &one, &batch("1000"), &batch("10000")])?;
-    println!("the command {direct:.1} ms, through a new server {one:.1} ms");
-    println!("1,000 calls {some:.0} ms, 10,000 calls {many:.0} ms, peak memory {}", bench.peak_memory(&batch("10000")));
+    let single_call = [CHIME, "mcp", "call", "me", "projects_list"];
+    let [direct, single, thousand, ten_thousand] =
+        bench.medians(11, [&[CHIME, "projects"], &single_call, &batch("1000"), &batch("10000")])?;
+    println!("the command {direct:.1} ms, through a new server {single:.1} ms");
+    println!(
+        "1,000 calls {thousand:.0} ms, 10,000 calls {ten_thousand:.0} ms, peak memory {}",
+        bench.peak_memory(&batch("10000"))
+    );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Judges `index search` by the queries in `queries.jsonl`. `docs/performance.md` has the method.
+//! Scores the results of `index search` for the queries in `queries.jsonl`. `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
 use std::{env, error::Error, path::Path, process::Command};
@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// A query, and the files that answer it.
 #[derive(Deserialize)]
-struct Labelled {
+struct LabelledQuery {
     repository: String,
     query: String,
     files: Vec<String>,
@@ -24,8 +25,9 @@ struct Hit {
     path: String,
 }
 
-/// Its home is kept from run to run, as the vectors take minutes.
-fn chime(repository: &Path, words: &[&str]) -> Result<Vec<u8>> {
+/// Runs `chime index` in a repository and returns its stdout. The home is kept between runs, because embedding
+/// takes minutes.
+fn chime_index(repository: &Path, words: &[&str]) -> Result<Vec<u8>> {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("relevance");
     let mut command = Command::new(env!("CARGO_BIN_EXE_chime"));
     let output =
@@ -34,11 +36,15 @@ fn chime(repository: &Path, words: &[&str]) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-/// hit@5 and NDCG@10, over the hits as they are listed. A right file counts only the first time.
-fn judge(hits: &[Hit], right: &[String]) -> [f64; 2] {
-    let ranks = || right.iter().filter_map(|file| hits.iter().position(|hit| hit.path == *file));
-    let gain = |rank: usize| (rank as f64 + 2.0).log2().recip();
-    [f64::from(ranks().any(|rank| rank < 5)), ranks().map(gain).sum::<f64>() / (0..right.len()).map(gain).sum::<f64>()]
+/// Returns hit@5 and NDCG@10 for the hits in their listed order. A relevant file counts only at its first hit.
+fn score(hits: &[Hit], relevant: &[String]) -> (f64, f64) {
+    let ranks: Vec<usize> = relevant.iter().filter_map(|file| hits.iter().position(|hit| hit.path == *file)).collect();
+    let is_in_top_five = ranks.iter().any(|&rank| rank < 5);
+
+    let gain_at = |rank: usize| (rank as f64 + 2.0).log2().recip();
+    let gain: f64 = ranks.into_iter().map(gain_at).sum();
+    let ideal_gain: f64 = (0..relevant.len()).map(gain_at).sum();
+    (f64::from(is_in_top_five), gain / ideal_gain)
 }
 
 fn main() -> Result<()> {
@@ -46,23 +52,28 @@ fn main() -> Result<()> {
         println!("relevance: SKIPPED; set REPOSITORIES to a folder with ripgrep, hono, httpx and fzf");
         return Ok(());
     };
-    let all = include_str!("queries.jsonl")
-        .lines()
-        .map(serde_json::from_str)
-        .collect::<serde_json::Result<Vec<Labelled>>>()?;
+    let folder = Path::new(&folder);
+    let lines = include_str!("queries.jsonl").lines();
+    let all_queries: Vec<LabelledQuery> = lines.map(serde_json::from_str).collect::<serde_json::Result<_>>()?;
+
     for names in [["ripgrep", "hono"], ["httpx", "fzf"]] {
-        names.iter().try_for_each(|name| chime(&Path::new(&folder).join(name), &["build"]).map(drop))?;
-        let queries = Vec::from_iter(all.iter().filter(|it| names.contains(&it.repository.as_str())));
+        for name in names {
+            chime_index(&folder.join(name), &["build"])?;
+        }
+        let queries: Vec<_> = all_queries.iter().filter(|query| names.contains(&query.repository.as_str())).collect();
         println!("{}, {} queries", names.join(" and "), queries.len());
+
         for ranking in ["keywords", "vectors", "both"] {
-            let (mut hit, mut ndcg) = (0.0, 0.0);
-            for Labelled { repository, query, files } in &queries {
+            let mut mean_hit = 0.0;
+            let mut mean_ndcg = 0.0;
+            for LabelledQuery { repository, query, files } in &queries {
                 let words = ["search", query, "--limit", "10", "--ranking", ranking];
-                let report: Report = serde_json::from_slice(&chime(&Path::new(&folder).join(repository), &words)?)?;
-                let [is_hit, gain] = judge(&report.hits, files).map(|score| score / queries.len() as f64);
-                (hit, ndcg) = (hit + is_hit, ndcg + gain);
+                let report: Report = serde_json::from_slice(&chime_index(&folder.join(repository), &words)?)?;
+                let (hit, ndcg) = score(&report.hits, files);
+                mean_hit += hit / queries.len() as f64;
+                mean_ndcg += ndcg / queries.len() as f64;
             }
-            println!("  {ranking:8}  hit@5 {hit:.2}  NDCG@10 {ndcg:.2}");
+            println!("  {ranking:8}  hit@5 {mean_hit:.2}  NDCG@10 {mean_ndcg:.2}");
         }
     }
     Ok(())

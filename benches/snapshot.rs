@@ -11,7 +11,8 @@ use serde_json::json;
 
 const FILES_PER_FOLDER: usize = 12;
 
-fn build(bench: &Bench, name: &str, files: usize) -> Result<()> {
+/// Creates a repository with this many committed source files.
+fn build_repository(bench: &Bench, name: &str, files: usize) -> Result<()> {
     for number in 0..files {
         let folder = number / FILES_PER_FOLDER;
         let folder = bench.home.join(format!("{name}/src/area{}/part{folder}", folder / FILES_PER_FOLDER));
@@ -19,24 +20,28 @@ fn build(bench: &Bench, name: &str, files: usize) -> Result<()> {
         fs::write(folder.join(format!("module_{number}.js")), format!("export const value = {number};\n").repeat(100))?;
     }
     fs::write(bench.home.join(name).join(".gitignore"), "node_modules\n*.log\n/dist\n")?;
-    // Git distrusts files as young as the index.
+
+    // Git does not trust the times of files as new as its index.
     thread::sleep(Duration::from_millis(1100));
     let commit = "git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm First";
-    bench.run(&["sh", "-c", &format!("cd {name} && git init -q && git add . && {commit}")]).map(drop)
+    bench.run(&["sh", "-c", &format!("cd {name} && git init -q && git add . && {commit}")])?;
+    Ok(())
 }
 
 fn main() -> Result<()> {
     let bench = Bench::new()?;
     model::start(&bench.home, |_| vec![("shell", json!({"command": "echo more >> notes.txt"}))])?;
     let turn = |folder, mode| [CHIME, "-C", folder, "code", "--mode", mode, "add a note"];
-    build(&bench, "tiny", 1)?;
+    build_repository(&bench, "tiny", 1)?;
+
     for (name, files) in [("large", 25_000), ("larger", 100_000)] {
-        build(&bench, name, files)?;
+        build_repository(&bench, name, files)?;
         let first = bench.run(&turn(name, "yolo"))?.as_secs_f64();
         let status = ["git", "-C", name, "status", "--porcelain"];
         let [git, tiny, turn_alone, in_sandbox] =
             bench.medians(11, [&status, &turn("tiny", "yolo"), &turn(name, "yolo"), &turn(name, "build")])?;
-        // A turn with one command takes one before it and one after.
+
+        // A turn with one command takes two snapshots: one before the command and one after it.
         let snapshot = (turn_alone - tiny) / 2.0;
         println!("{files} files: the first turn {first:.1} s, git status {git:.0} ms");
         println!("  a snapshot {snapshot:.0} ms, {:.1} times as long", snapshot / git);

@@ -1,4 +1,5 @@
-//! Times one turn with one tool call against an instant server, beside one `curl`. `docs/performance.md` has the method.
+//! Times one turn with one tool call against an instant server, beside one `curl`. `docs/performance.md` has the
+//! method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
 mod model;

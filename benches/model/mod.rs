@@ -1,46 +1,64 @@
-//! A model on loopback that answers at once: some tool calls, and then a word.
+//! A fake Anthropic API on loopback that answers at once: first with tool calls, and then with a final message.
 
 use std::{
+    fs,
     io::{BufRead, BufReader, Read, Result, Write},
     net::{TcpListener, TcpStream},
     os::unix::fs::PermissionsExt,
     path::Path,
+    thread,
 };
 
 use serde_json::{Value, json};
 
-/// From the request's body, each call's name and input.
-type Calls = fn(&str) -> Vec<(&'static str, Value)>;
+/// A function that chooses the tool calls for a request's body. It returns each call's name and input.
+type ChooseCalls = fn(&str) -> Vec<(&'static str, Value)>;
 
-fn answer(mut stream: TcpStream, calls: Calls) -> Result<()> {
-    let mut reader = BufReader::new(stream.try_clone()?);
+/// Starts the fake, makes it the backend of this home, and returns its URL.
+pub fn start(home: &Path, choose_calls: ChooseCalls) -> Result<String> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    let url = format!("http://{}", listener.local_addr()?);
+    thread::spawn(move || -> Result<()> {
+        for stream in listener.incoming().flatten() {
+            answer(stream, choose_calls)?;
+        }
+        Ok(())
+    });
+
+    let key_file = home.join(".chime/env");
+    fs::create_dir(home.join(".chime"))?;
+    fs::write(&key_file, format!("ANTHROPIC_API_KEY=key\nANTHROPIC_BASE_URL={url}\n"))?;
+    fs::set_permissions(&key_file, PermissionsExt::from_mode(0o600))?;
+    Ok(url)
+}
+
+fn answer(mut stream: TcpStream, choose_calls: ChooseCalls) -> Result<()> {
+    let body = read_body(&stream)?;
+    let mut blocks = Vec::new();
+    if body.contains("tool_result") {
+        blocks.push(json!({"type": "text", "text": "Done.\nVERDICT: APPROVE"}));
+    } else {
+        for (index, (name, input)) in choose_calls(&body).into_iter().enumerate() {
+            blocks.push(json!({"type": "tool_use", "id": format!("toolu_{index}"), "name": name, "input": input}));
+        }
+    }
+
+    let usage = json!({"input_tokens": 10, "output_tokens": 1});
+    let mut events = vec![json!({"type": "message_start", "message": {"usage": usage}})];
+    for (index, block) in blocks.iter().enumerate() {
+        events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
+    }
+    events.push(json!({"type": "message_stop"}));
+
+    let events: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+    stream.write_all(format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{events}").as_bytes())
+}
+
+fn read_body(stream: &TcpStream) -> Result<String> {
+    let mut reader = BufReader::new(stream);
     let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
     let mut body = String::new();
     reader.take(length.unwrap_or(0)).read_to_string(&mut body)?;
-    let call =
-        |(at, (name, input))| json!({"type": "tool_use", "id": format!("toolu_{at}"), "name": name, "input": input});
-    let blocks = match body.contains("tool_result") {
-        true => vec![json!({"type": "text", "text": "Done.\nVERDICT: APPROVE"})],
-        false => calls(&body).into_iter().enumerate().map(call).collect(),
-    };
-    let blocks = blocks
-        .iter()
-        .enumerate()
-        .map(|(at, block)| json!({"type": "content_block_start", "index": at, "content_block": block}));
-    let start = json!({"type": "message_start", "message": {"usage": {"input_tokens": 10, "output_tokens": 1}}});
-    let events = [start].into_iter().chain(blocks).chain([json!({"type": "message_stop"})]);
-    let events: String = events.map(|event| format!("data: {event}\n\n")).collect();
-    stream.write_all(format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{events}").as_bytes())
-}
-
-/// Makes it the backend of this home, and gives its address.
-pub fn start(home: &Path, calls: Calls) -> Result<String> {
-    let listener = TcpListener::bind("127.0.0.1:0")?;
-    let url = format!("http://{}", listener.local_addr()?);
-    std::thread::spawn(move || listener.incoming().flatten().try_for_each(|stream| answer(stream, calls)));
-    let keys = home.join(".chime/env");
-    std::fs::create_dir(home.join(".chime"))?;
-    std::fs::write(&keys, format!("ANTHROPIC_API_KEY=key\nANTHROPIC_BASE_URL={url}\n"))?;
-    std::fs::set_permissions(&keys, PermissionsExt::from_mode(0o600)).map(|()| url)
+    Ok(body)
 }
