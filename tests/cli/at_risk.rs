@@ -1,31 +1,31 @@
-//! `status --at-risk` exits 0 only if nothing would be lost.
+//! Tests `chime status --at-risk`, which exits 0 only if no work would be lost.
 
 use serde_json::json;
 
 use crate::world::{World, column, names};
 
 #[test]
-fn each_kind_of_lonely_work_is_at_risk() {
-    const SUBMODULE: &str = "git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share";
+fn each_kind_of_local_only_work_is_at_risk() {
+    const ADD_SUBMODULE: &str = "git -c protocol.file.allow=always submodule -q add \"$remote\" lib; share";
     let cases = [
         ("put new", "uncommitted"),
         ("git worktree add -q --detach ../aside; (cd ../aside; save); rm -r ../aside", "unpushed"),
         (
             &format!(
-                "{SUBMODULE}; (cd lib; git switch -qc idea; save; git switch -q main); git submodule -q deinit -f lib"
+                "{ADD_SUBMODULE}; (cd lib; git switch -qc idea; save; git switch -q main); git submodule -q deinit -f lib"
             ),
             "unpushed",
         ),
-        (&format!("{SUBMODULE}; (cd lib; put a.txt x; git stash -q); git rm -q lib; share"), "unpushed"),
+        (&format!("{ADD_SUBMODULE}; (cd lib; put a.txt x; git stash -q); git rm -q lib; share"), "unpushed"),
         ("put a.txt x; git stash -q", "stash"),
         ("git switch -qc idea; save; git switch -q main", "unpushed"),
         ("git switch -q --detach; save", "unpushed"),
         ("git remote remove origin", "unpushed"),
         ("git update-index --skip-worktree a.txt; put a.txt x", "hidden-edits"),
         ("git worktree add -q --detach ../aside; cd ../aside; save", "unpushed"),
-        (&format!("{SUBMODULE}; cd lib; put a.txt x; git stash -q"), "stash"),
-        (&format!("{SUBMODULE}; git config submodule.lib.ignore all; put lib/new"), "uncommitted"),
-        (&format!("{SUBMODULE}; cd lib; save Inner; cd ..; share"), "unpushed"),
+        (&format!("{ADD_SUBMODULE}; cd lib; put a.txt x; git stash -q"), "stash"),
+        (&format!("{ADD_SUBMODULE}; git config submodule.lib.ignore all; put lib/new"), "uncommitted"),
+        (&format!("{ADD_SUBMODULE}; cd lib; save Inner; cd ..; share"), "unpushed"),
     ];
     for (script, kind) in cases {
         let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
@@ -39,12 +39,13 @@ fn pushed_and_ignored_work_is_not_at_risk() {
         "healthy; put x.log; git switch -qc idea; save; git push -q origin HEAD:other; git branch copy main",
     );
     let report = world.json("status app --at-risk", 0);
-    assert_eq!((&report["projects"], &report["ignoredFilesExamined"]), (&json!([]), &json!(false)));
+    assert_eq!(report["projects"], json!([]));
+    assert_eq!(report["ignoredFilesExamined"], false);
 }
 
 #[test]
-fn any_reference_may_hold_work() {
-    for (script, holder) in [
+fn unpushed_work_is_found_under_any_reference() {
+    for (script, reference) in [
         ("save; git tag draft; git reset -q --hard @~", "tag draft"),
         ("save; git update-ref refs/jj/keep/1 @; git reset -q --hard @~", "refs/jj/keep/1"),
         ("save; git update-ref refs/stash-backup/1 @; git reset -q --hard @~", "refs/stash-backup/1"),
@@ -53,12 +54,12 @@ fn any_reference_may_hold_work() {
         ("save; git update-ref refs/remotes/removed/main @; git reset -q --hard @~", "refs/remotes/removed/main"),
     ] {
         let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
-        assert!(column(&row["atRisk"], "detail")[0].contains(holder), "{script}\n{row:#}");
+        assert!(column(&row["atRisk"], "detail")[0].contains(reference), "{script}\n{row:#}");
     }
 }
 
 #[test]
-fn a_tag_that_a_fetch_has_seen_is_safe() {
+fn a_pushed_tag_is_safe_once_it_has_been_fetched() {
     let world = World::with_app("start; publish; save; git tag v1; git push -q origin v1; git reset -q --hard @~");
     world.json("status app --at-risk", 1);
     world.sh("app", "git fetch -q --tags");
@@ -66,7 +67,7 @@ fn a_tag_that_a_fetch_has_seen_is_safe() {
 }
 
 #[test]
-fn the_tags_of_a_fresh_clone_are_safe_and_a_packed_one_of_its_own_is_not() {
+fn cloned_tags_are_safe_but_a_packed_local_tag_is_at_risk() {
     let world = World::new();
     world.sh("origin", "start; save; git tag v1; git reset -q --hard @~; git clone -q . ../app");
     world.json("status app --at-risk", 0);
@@ -81,7 +82,7 @@ fn the_tags_of_a_fresh_clone_are_safe_and_a_packed_one_of_its_own_is_not() {
 }
 
 #[test]
-fn a_repository_is_found_wherever_it_lies_under_a_root() {
+fn a_repository_is_found_anywhere_under_a_root() {
     for place in
         ["a/b/c/d/e/f", "app/ignored/inner", "app/node_modules/patched", ".hidden/deep/er", "target/x", "app/.cache"]
     {
@@ -98,10 +99,10 @@ fn a_repository_is_found_wherever_it_lies_under_a_root() {
 fn dotfiles_are_examined_with_their_work_tree() {
     for folder in [".dotfiles", ".local/share/yadm/repo.git"] {
         let world = World::new();
-        let dot = format!("dot() {{ git --git-dir=$HOME/{folder} --work-tree=$HOME \"$@\"; }}");
+        let define_dot = format!("dot() {{ git --git-dir=$HOME/{folder} --work-tree=$HOME \"$@\"; }}");
         let setup = "put .zshrc; put Music/song; dot add .zshrc; dot commit -qm First; dot remote add origin https://git.example.invalid/dot
             dot update-ref refs/remotes/origin/main main";
-        world.sh(".", &format!("{dot}; git init -q --bare -b main {folder}; {setup}"));
+        world.sh(".", &format!("{define_dot}; git init -q --bare -b main {folder}; {setup}"));
         assert_eq!(world.json("status --all --at-risk", 0)["notExamined"], json!([world.home.join("Music")]));
         world.write(".zshrc", "edited");
         assert_eq!(column(&world.only("status --all --at-risk", 1)["atRisk"], "kind"), ["uncommitted"]);
@@ -109,45 +110,52 @@ fn dotfiles_are_examined_with_their_work_tree() {
 }
 
 #[test]
-fn a_remote_that_would_go_too_is_no_backup() {
+fn a_remote_that_is_missing_or_inside_the_selection_is_not_a_backup() {
     let world = World::new();
     world.sh("code/app", "start; publish");
     world.register(json!([{"name": "app", "path": "code/app"}]));
-    let exits =
-        || ["app", "--root code", "--all"].map(|choice| world.chime(&format!("status --at-risk {choice}")).code);
-    assert_eq!(exits(), [0, 0, 1]);
+    let exit_codes =
+        || ["app", "--root code", "--all"].map(|selection| world.chime(&format!("status --at-risk {selection}")).code);
+
+    // The remote is in the home folder, but outside `code`.
+    assert_eq!(exit_codes(), [0, 0, 1]);
+
     world.sh("code/app", "mv ~/.remotes/* ../backup.git; git remote set-url origin file://$HOME/code/backup");
-    assert_eq!(exits(), [0, 1, 1]);
+    assert_eq!(exit_codes(), [0, 1, 1]);
+
     world.sh("code", "rm -rf backup.git");
-    assert_eq!(exits(), [1, 1, 1]);
+    assert_eq!(exit_codes(), [1, 1, 1]);
+
     world.sh("code/app", "hosted");
-    assert_eq!(exits(), [0, 0, 0]);
+    assert_eq!(exit_codes(), [0, 0, 0]);
 }
 
 #[test]
-fn what_cannot_be_read_is_named_and_never_safe() {
+fn an_unreadable_folder_is_reported_and_exits_3() {
     for locked in ["code/other", "code/app/ignored", "code/app/src", "code/app/.git/refs/heads/idea"] {
         let world = World::new();
         world.sh("code/app", "start; put .gitignore ignored; save; publish; git branch idea/one");
         world.sh(".", &format!("mkdir -p {locked}; chmod 0 {locked}"));
         let run = world.unprivileged("status --root code --at-risk");
-        assert!(run.code == 3 && run.snapshot().contains(locked), "{}", run.snapshot());
+        assert_eq!(run.code, 3, "{}", run.snapshot());
+        assert!(run.snapshot().contains(locked), "{}", run.snapshot());
         world.sh(".", &format!("chmod 755 {locked}"));
     }
 }
 
 #[test]
-fn an_unreadable_place_for_dotfiles_and_a_folder_that_cannot_be_entered_are_named() {
+fn an_unreadable_dotfiles_folder_and_a_folder_that_cannot_be_entered_are_reported() {
     let world = World::with_app("start; publish; hosted; put src/b.txt edited; chmod 644 src; mkdir -m 0 ../.config");
-    for (choice, locked) in [("app", "app/src"), ("--all", ".config")] {
-        let run = world.unprivileged(&format!("status {choice} --at-risk"));
-        assert!(run.code == 3 && run.snapshot().contains(locked), "{}", run.snapshot());
+    for (selection, locked) in [("app", "app/src"), ("--all", ".config")] {
+        let run = world.unprivileged(&format!("status {selection} --at-risk"));
+        assert_eq!(run.code, 3, "{}", run.snapshot());
+        assert!(run.snapshot().contains(locked), "{}", run.snapshot());
     }
     world.sh(".", "chmod 755 app/src .config");
 }
 
 #[test]
-fn a_named_folder_s_own_files_are_at_risk_beside_a_safe_clone() {
+fn files_outside_git_are_at_risk_even_beside_a_safe_clone() {
     let world = World::new();
     world.sh("thesis/template", "start; publish; put ../chapter.tex");
     assert_eq!(column(&world.only("status thesis --at-risk", 1)["atRisk"], "kind"), ["no-git"]);
@@ -171,12 +179,15 @@ fn a_scanned_folder_is_remembered_until_it_is_forgotten() {
     let world = World::new();
     world.sh("code/old", "start; publish; hosted");
     world.json("projects scan code --save", 0);
+
     world.sh("code/team/new", "start");
     assert_eq!(world.json("status --all", 0)["unregistered"], json!([world.home.join("code/team/new")]));
     assert_eq!(names(&world.json("status --all --at-risk", 1)), ["new"]);
     assert_eq!(column(&world.json("projects scan", 0)["projects"], "row"), ["unchanged", "added"]);
+
     world.sh(".", "mv code moved");
     world.json("status --all --at-risk", 3);
+
     world.sh(".", "mv moved code; chime projects scan code --forget");
     assert!(world.json("status --all", 0).get("unregistered").is_none());
 }

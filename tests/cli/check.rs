@@ -1,7 +1,10 @@
+//! Tests `chime check`, which runs each project's gate (its check command).
+
 use serde_json::{Value, json};
 
 use crate::world::{World, column, until};
 
+/// Creates a registered project, `app`, whose gate runs `script` in `app/src`.
 fn with_gate(script: &str) -> World {
     let world = World::with_app("start");
     world.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", script], "checkDir": "src", "fullGate": "make all", "doctor": ["true"]}]));
@@ -9,19 +12,19 @@ fn with_gate(script: &str) -> World {
 }
 
 #[test]
-fn a_failure_gives_the_exit_code_and_the_last_twenty_lines() {
+fn a_failure_reports_the_exit_code_and_the_last_twenty_lines() {
     let world = with_gate("seq 100000; basename \"$PWD\" >&2; printf '\\033[31mred\\033[0m\\n'; exit 7");
     let row = world.only("check app", 1);
-    assert_eq!(
-        [&row["result"], &row["exitCode"], &row["source"], &row["fullGate"]],
-        [&json!("fail"), &json!(7), &json!("registry"), &json!("make all")]
-    );
+    assert_eq!(row["result"], "fail");
+    assert_eq!(row["exitCode"], 7);
+    assert_eq!(row["source"], "registry");
+    assert_eq!(row["fullGate"], "make all");
     assert_eq!(row["tail"].as_array().unwrap()[17..], [json!("100000"), json!("src"), json!("red")]);
     assert_eq!(world.only("check app --doctor", 0)["result"], "pass");
 }
 
 #[test]
-fn a_timeout_kills_the_whole_group() {
+fn a_timeout_kills_the_whole_process_group() {
     let world = with_gate("trap '' TERM; sleep 600 & echo $! > pid; wait");
     assert_eq!(world.only("check app --timeout 2s", 1)["result"], "timeout");
     world.await_end_of("app/src/pid");
@@ -38,7 +41,7 @@ fn an_interrupt_kills_the_gate_and_exits_130() {
 }
 
 #[test]
-fn nohup_protects_it_from_a_hang_up() {
+fn a_check_under_nohup_survives_sighup() {
     with_gate("kill -HUP $PPID; sleep 0.2").shell("nohup chime check app --json").report(0);
 }
 
@@ -59,22 +62,25 @@ fn a_discovered_project_runs_only_with_infer() {
 }
 
 #[test]
-fn jobs_run_side_by_side_or_in_turn() {
+fn the_jobs_flag_runs_gates_in_parallel_or_one_at_a_time() {
     let world = World::with_app("start");
     let row = |name: &str, script: &str| json!({"name": name, "path": "app", "check": ["sh", "-c", script]});
+
+    // Each gate waits for the other, so they pass only if they run at the same time.
     world.register(json!([
         row("a", "touch a; until test -e b; do sleep 0.01; done"),
         row("b", "touch b; until test -e a; do sleep 0.01; done")
     ]));
     assert_eq!(column(&world.json("check --all --jobs 2", 0)["projects"], "result"), ["pass", "pass"]);
-    world.register(
-        ["a", "b", "c"].map(|name| row(name, "mkdir busy && sleep 0.05 && rmdir busy")).into_iter().collect(),
-    );
+
+    // `mkdir` fails if two of these gates overlap.
+    let rows = ["a", "b", "c"].map(|name| row(name, "mkdir busy && sleep 0.05 && rmdir busy"));
+    world.register(json!(rows));
     world.json("check --all --jobs 1", 0);
 }
 
 #[test]
-fn a_missing_program_or_folder_is_an_error_and_not_a_verdict() {
+fn a_missing_program_or_folder_is_an_error_rather_than_a_failed_check() {
     let world = World::with_app("start; put .chime.json '{\"check\": [\"no-such-program\"]}'");
     assert_eq!(world.only("check app", 4)["error"]["code"], "missing-program");
     for dir in ["gone", ".."] {
@@ -84,10 +90,10 @@ fn a_missing_program_or_folder_is_an_error_and_not_a_verdict() {
 }
 
 #[test]
-fn a_gate_finds_in_an_untracked_venv_the_programs_that_path_lacks() {
+fn a_program_missing_from_path_is_found_in_an_untracked_venv() {
     let world = World::with_app("start");
-    let declare = |check| world.register(json!([{"name": "app", "path": "app", "check": [check], "checkDir": "src"}]));
-    declare("venv-lint");
+    let set_gate = |check| world.register(json!([{"name": "app", "path": "app", "check": [check], "checkDir": "src"}]));
+    set_gate("venv-lint");
     for name in ["venv", ".venv", "src/venv"] {
         let program = format!("{name}/bin/venv-lint");
         world.sh("app", &format!("put {name}/pyvenv.cfg; put {program} '#!/bin/sh\necho {name}'; chmod +x {program}"));
@@ -95,11 +101,13 @@ fn a_gate_finds_in_an_untracked_venv_the_programs_that_path_lacks() {
     }
     assert_eq!(world.sh("app", "chime shell --mode yolo venv-lint").trim(), ".venv");
 
+    // A program on PATH wins over a program of the same name in the venv.
     world.sh("app", "cp src/venv/bin/venv-lint src/venv/bin/false");
-    declare("false");
+    set_gate("false");
     assert_eq!(world.only("check app", 1)["result"], "fail");
 
-    declare("venv-lint");
+    // A venv that git tracks, as files or as a submodule, is skipped.
+    set_gate("venv-lint");
     world.sh("app", "git add -f src/venv/bin/venv-lint");
     assert_eq!(world.only("check app", 0)["tail"], json!([".venv"]));
     world.sh("app", "git add -f venv; git update-index --add --cacheinfo \"160000,$(git rev-parse HEAD),.venv\"");
@@ -107,29 +115,26 @@ fn a_gate_finds_in_an_untracked_venv_the_programs_that_path_lacks() {
 }
 
 #[test]
-fn an_inferred_gate_does_not_write() {
-    let scripts = |scripts: Value| format!("put package.json '{}'", json!({"scripts": scripts}));
+fn an_inferred_gate_is_never_a_command_that_changes_files() {
+    let put_scripts = |scripts: Value| format!("put package.json '{}'", json!({"scripts": scripts}));
+    let monorepo = |ui_scripts: Value| {
+        format!("{}; mkdir ui; cd ui; {}", put_scripts(json!({"lint": "turbo run lint"})), put_scripts(ui_scripts))
+    };
+    // Each case is a setup script and the inferred command, which is empty if no safe command exists.
     let cases = [
-        (scripts(json!({"lint": "eslint .", "lint:fix": "eslint --fix ."})) + "; put pnpm-lock.yaml", "pnpm run lint"),
-        (scripts(json!({"lint": "eslint --fix .", "format-check": "prettier --check ."})), "npm run format-check"),
         (
-            scripts(json!({"check": "npm run fmt", "fmt": "prettier --write .", "typecheck": "tsc --noEmit"})),
+            put_scripts(json!({"lint": "eslint .", "lint:fix": "eslint --fix ."})) + "; put pnpm-lock.yaml",
+            "pnpm run lint",
+        ),
+        (put_scripts(json!({"lint": "eslint --fix .", "format-check": "prettier --check ."})), "npm run format-check"),
+        (
+            put_scripts(json!({"check": "npm run fmt", "fmt": "prettier --write .", "typecheck": "tsc --noEmit"})),
             "npm run typecheck",
         ),
-        (scripts(json!({"lint": "eslint .", "prelint": "rm -rf dist", "format": "x", "test": "jest"})), ""),
-        (scripts(json!({"lint": "run-p lint:*", "lint:js": "eslint .", "lint:css": "stylelint --fix ."})), ""),
-        (
-            scripts(json!({"lint": "turbo run lint"}))
-                + "; mkdir ui; cd ui; "
-                + &scripts(json!({"lint": "biome check --write"})),
-            "",
-        ),
-        (
-            scripts(json!({"lint": "turbo run lint"}))
-                + "; mkdir ui; cd ui; "
-                + &scripts(json!({"lint": "biome check"})),
-            "npm run lint",
-        ),
+        (put_scripts(json!({"lint": "eslint .", "prelint": "rm -rf dist", "format": "x", "test": "jest"})), ""),
+        (put_scripts(json!({"lint": "run-p lint:*", "lint:js": "eslint .", "lint:css": "stylelint --fix ."})), ""),
+        (monorepo(json!({"lint": "biome check --write"})), ""),
+        (monorepo(json!({"lint": "biome check"})), "npm run lint"),
         ("printf 'check: test\\ntest:\\n\\t./run\\nlint:\\n\\tshellcheck *.sh\\n' > Makefile".to_owned(), "make lint"),
         ("printf 'FLAGS = --fix\\nlint:\\n\\truff check $(FLAGS)\\n' > Makefile".to_owned(), ""),
         ("printf 'lint:\\r\\n    cargo clippy\\r\\n' > justfile".to_owned(), "just lint"),
@@ -139,8 +144,9 @@ fn an_inferred_gate_does_not_write() {
         ("put server/go.mod".to_owned(), "go vet ./..."),
     ];
     for (script, expected) in cases {
-        let row = World::with_app(&format!("start; {script}"))
-            .only("check app --dry-run", if expected.is_empty() { 2 } else { 0 });
+        let world = World::with_app(&format!("start; {script}"));
+        let exit_code = if expected.is_empty() { 2 } else { 0 };
+        let row = world.only("check app --dry-run", exit_code);
         let words: Vec<&str> =
             row["command"].as_array().into_iter().flatten().map(|word| word.as_str().unwrap()).collect();
         assert_eq!(words.join(" "), expected, "{script}");
@@ -149,7 +155,7 @@ fn an_inferred_gate_does_not_write() {
 
 #[test]
 #[ignore = "needs Python and Ruby"]
-fn the_syntax_gates_tell_good_source_from_bad() {
+fn the_syntax_gates_pass_valid_source_and_fail_invalid_source() {
     for (manifest, file) in [("requirements.txt", "src/a.py"), ("Gemfile", "src/a.rb")] {
         let world = World::with_app(&format!(
             "start; put {manifest}; put {file} 'x = 1'; save; mkdir ~/bin; ln -s /usr/bin/python3 ~/bin/"

@@ -1,26 +1,32 @@
+//! Tests the findings, scores and reports of `chime doctor`.
+
 use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::world::{World, column, names};
 
-/// Built from parts, so that no scanner takes this file for a leak.
-pub const KEY: &str = r#"key() { put "$1" "$(printf -- '-----BEGIN RSA %s KEY-----\n%s\n-----END RSA %s KEY-----' PRIVATE MIIEowIBAAKCAQEAq7BFUpkGp3LQ PRIVATE)"; }"#;
-pub const APP: &str = r#"put package.json '{"private": true, "dependencies": {"a": "1"}}'"#;
+/// A script that defines the shell function `key PATH`, which writes a fake private key. The key is assembled at run
+/// time, so that secret scanners do not flag this file.
+pub const DEFINE_KEY: &str = r#"key() { put "$1" "$(printf -- '-----BEGIN RSA %s KEY-----\n%s\n-----END RSA %s KEY-----' PRIVATE MIIEowIBAAKCAQEAq7BFUpkGp3LQ PRIVATE)"; }"#;
+/// A script that writes the `package.json` of a Node application with one dependency.
+pub const PUT_NODE_APP: &str = r#"put package.json '{"private": true, "dependencies": {"a": "1"}}'"#;
 
+/// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID".
 fn findings(script: &str) -> Vec<String> {
-    let row = World::with_app(&format!("{KEY}; healthy; {script}; share")).only("doctor app", 0);
-    let (severities, ids) = (column(&row["findings"], "severity"), column(&row["findings"], "id"));
+    let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share")).only("doctor app", 0);
+    let severities = column(&row["findings"], "severity");
+    let ids = column(&row["findings"], "id");
     severities.iter().zip(ids).map(|(severity, id)| format!("{severity} {id}")).collect()
 }
 
 #[test]
 fn one_project_shows_each_finding_with_its_fix() {
-    let world = World::with_app(&format!("{KEY}; start; key deploy.pem; {APP}; save; put new"));
+    let world = World::with_app(&format!("{DEFINE_KEY}; start; key deploy.pem; {PUT_NODE_APP}; save; put new"));
     assert_snapshot!(world.chime("doctor app").snapshot());
 }
 
 #[test]
-fn many_projects_give_a_board_worst_first() {
+fn many_projects_are_listed_worst_first() {
     let world = World::new();
     world.sh("src/fine", "healthy");
     world.sh("src/loose", "put go.mod");
@@ -30,9 +36,9 @@ fn many_projects_give_a_board_worst_first() {
 }
 
 #[test]
-fn each_id_costs_once_and_the_score_stops_at_zero() {
+fn each_finding_id_costs_points_once_and_the_score_stops_at_zero() {
     let score = |script: &str| {
-        let row = World::with_app(&format!("{KEY}; {script}")).only("doctor app", 0);
+        let row = World::with_app(&format!("{DEFINE_KEY}; {script}")).only("doctor app", 0);
         format!("{} {}", row["score"], row["grade"].as_str().unwrap())
     };
     assert_eq!(score("healthy; put a.txt x; git stash -q"), "100 A");
@@ -40,26 +46,28 @@ fn each_id_costs_once_and_the_score_stops_at_zero() {
     assert_eq!(score("healthy; key a.pem; key b.pem; share"), "80 B");
     assert_eq!(score("healthy; key a.pem; save; put new"), "64 C");
     assert_eq!(score("true"), "48 D");
-    let old = "export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z";
+    let backdate = "export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z";
     assert_eq!(
-        score(&format!("{old}; start; publish; key a.pem; {APP}; put node_modules/x; two_sides; ! git merge side")),
+        score(&format!(
+            "{backdate}; start; publish; key a.pem; {PUT_NODE_APP}; put node_modules/x; two_sides; ! git merge side"
+        )),
         "0 F"
     );
 }
 
 #[test]
-fn what_is_no_fault_raises_nothing() {
-    let locked = format!("{APP}; put package-lock.json");
+fn legitimate_project_layouts_raise_no_findings() {
+    let app_with_lockfile = format!("{PUT_NODE_APP}; put package-lock.json");
     let cases = [
         "put Cargo.toml; put src/target/mod.rs; put src/dist/a.js; put src/build/a.js".to_owned(),
-        format!("{locked}; put build/release.ts; put build/lib.js"),
+        format!("{app_with_lockfile}; put build/release.ts; put build/lib.js"),
         "key tests/certs/server.key; put fixtures/node_modules/x/index.js; put examples/a/.env API_KEY=9f8e7d6c5b4a3f2e; put playground/package.json '{'".to_owned(),
-        format!("{locked}; put action.yml 'main: dist/index.js'; put dist/index.js"),
+        format!("{app_with_lockfile}; put action.yml 'main: dist/index.js'; put dist/index.js"),
         "put go.mod 'require a.example/b v1.0.0'; put go.sum; put vendor/modules.txt; put vendor/a.example/b/b.go".to_owned(),
-        format!("{APP}; put yarn.lock; put .yarn/releases/yarn.cjs"),
-        format!("{locked}; for n in 1 2 3; do mkdir -p packages/$n; cp package.json packages/$n; done"),
-        format!("{APP}; put .npmrc package-lock=false"),
-        format!("{APP}; put .gitignore package-lock.json"),
+        format!("{PUT_NODE_APP}; put yarn.lock; put .yarn/releases/yarn.cjs"),
+        format!("{app_with_lockfile}; for n in 1 2 3; do mkdir -p packages/$n; cp package.json packages/$n; done"),
+        format!("{PUT_NODE_APP}; put .npmrc package-lock=false"),
+        format!("{PUT_NODE_APP}; put .gitignore package-lock.json"),
         "put go.mod 'module a'; put package.json '{}'; put Cargo.toml '[package]'; put src/main.rs".to_owned(),
         "git mv README.md Readme.rst; git mv LICENSE LICENSE-MIT".to_owned(),
         "git mv README.md .github/; git mv LICENSE COPYING".to_owned(),
@@ -69,7 +77,7 @@ fn what_is_no_fault_raises_nothing() {
         "git mv LICENSE LICENCE; put .env.example API_KEY=9f8e7d6c5b4a3f2e; put src/key.js 'if (text.startsWith(\"-----BEGIN PRIVATE KEY-----\")) {}'".to_owned(),
     ];
     for script in cases {
-        assert_eq!(findings(&script), [""; 0], "{script}");
+        assert_eq!(findings(&script), Vec::<String>::new(), "{script}");
     }
 }
 
@@ -99,17 +107,18 @@ fn a_secret_is_found_however_it_was_saved_and_never_shown() {
         "key app-4f3a2b1c9d8e.json",
     ];
     for script in cases {
-        let world = World::with_app(&format!("{KEY}; healthy; {script}; share"));
+        let world = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share"));
         assert_eq!(column(&world.only("doctor app", 0)["findings"], "id"), ["secrets"], "{script}");
         for format in ["", "--json", "--format sarif", "--format markdown"] {
             let shown = world.chime(&format!("doctor app {format}")).stdout;
-            assert!(!shown.contains("9f8e7d") && !shown.contains("MIIE"), "{shown}");
+            assert!(!shown.contains("9f8e7d"), "{shown}");
+            assert!(!shown.contains("MIIE"), "{shown}");
         }
     }
 }
 
 #[test]
-fn toolchains_come_from_the_root_or_else_from_below() {
+fn toolchains_are_detected_in_the_root_or_else_in_subfolders() {
     let toolchains = |script: &str| World::with_app(script).only("doctor app", 0)["toolchains"].clone();
     assert_eq!(toolchains("put go.mod; put Gemfile; put web/package.json"), json!(["go", "ruby"]));
     assert_eq!(
@@ -121,9 +130,9 @@ fn toolchains_come_from_the_root_or_else_from_below() {
 #[test]
 fn staleness_starts_at_ninety_days() {
     let world = World::with_app("healthy");
-    let ids = |now: &str| {
+    let findings_at = |now: &str| {
         world.shell(&format!("CHIME_NOW={now} chime doctor app --json")).report(0)["projects"][0]["findings"].clone()
     };
-    assert_eq!(ids("2026-05-30T11:59:59Z"), json!([]));
-    assert_eq!(column(&ids("2026-05-30T12:00:00Z"), "id"), ["staleness"]);
+    assert_eq!(findings_at("2026-05-30T11:59:59Z"), json!([]));
+    assert_eq!(column(&findings_at("2026-05-30T12:00:00Z"), "id"), ["staleness"]);
 }

@@ -1,13 +1,15 @@
+//! Tests the options of `chime doctor` that are meant for CI: thresholds, baselines, accepted findings and formats.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 use crate::{
-    doctor::KEY,
+    doctor::DEFINE_KEY,
     world::{World, column},
 };
 
 #[test]
-fn only_a_bar_turns_a_low_score_into_exit_one() {
+fn a_low_score_exits_1_only_when_a_threshold_is_set() {
     let world = World::with_app("healthy; put new");
     let cases = [
         ("", 0),
@@ -24,17 +26,18 @@ fn only_a_bar_turns_a_low_score_into_exit_one() {
 }
 
 #[test]
-fn a_baseline_fails_only_on_what_is_new() {
-    let world = World::with_app(&format!("{KEY}; healthy; key old.pem; share; chime doctor --json > ~/old.json"));
+fn a_baseline_fails_only_on_new_findings() {
+    let world =
+        World::with_app(&format!("{DEFINE_KEY}; healthy; key old.pem; share; chime doctor --json > ~/old.json"));
     world.sh(".", "mv app renamed");
     world.json("doctor renamed --baseline old.json --fail-on warn", 0);
-    world.sh("renamed", &format!("{KEY}; key new.pem; share"));
+    world.sh("renamed", &format!("{DEFINE_KEY}; key new.pem; share"));
     let findings = &world.only("doctor renamed --baseline old.json", 1)["findings"];
-    assert_eq!(
-        [&findings[0]["path"], &findings[0]["new"], &findings[1]["new"]],
-        [&json!("new.pem"), &json!(true), &json!(false)]
-    );
+    assert_eq!(findings[0]["path"], "new.pem");
+    assert_eq!(findings[0]["new"], true);
+    assert_eq!(findings[1]["new"], false);
 
+    // A baseline of several projects is matched by name, so the findings of a renamed project count as new.
     world.sh("other", "start; chime doctor --root ~ --json > ~/both.json");
     world.json("doctor other --baseline both.json", 0);
     world.sh(".", "mv other stranger");
@@ -42,7 +45,7 @@ fn a_baseline_fails_only_on_what_is_new() {
 }
 
 #[test]
-fn a_baseline_that_is_no_report_is_refused() {
+fn a_baseline_that_is_not_a_doctor_report_is_refused() {
     let world = World::with_app("start; chime status --json > ~/status.json; put ~/text.json; : > ~/empty.json");
     for file in ["status.json", "text.json", "empty.json", "missing.json"] {
         assert_eq!(world.error_code(&format!("doctor app --baseline {file}"), 2), "bad-file", "{file}");
@@ -51,27 +54,33 @@ fn a_baseline_that_is_no_report_is_refused() {
 
 #[test]
 fn accepted_findings_are_shown_and_cost_nothing() {
-    let world = World::with_app(&format!("{KEY}; healthy; key certs/dev.pem; key real.pem; git rm -q LICENSE"));
+    let world = World::with_app(&format!("{DEFINE_KEY}; healthy; key certs/dev.pem; key real.pem; git rm -q LICENSE"));
     world.write(
         "app/.chime.json",
         r#"{"check": ["true"], "ignore": [{"id": "secrets", "path": "certs/", "reason": "self-signed"}]}"#,
     );
     world.sh("app", "share");
     world.register(json!([{"name": "app", "path": "app", "ignore": [{"id": "license", "reason": "private"}]}]));
+
     let row = world.only("doctor app", 0);
-    assert_eq!((column(&row["findings"], "path"), &row["score"]), (vec!["real.pem"], &json!(80)));
+    assert_eq!(column(&row["findings"], "path"), ["real.pem"]);
+    assert_eq!(row["score"], 80);
     assert_eq!(column(&row["accepted"], "reason"), ["self-signed", "private"]);
     assert_eq!(column(&world.only("doctor app --no-repo-ignores", 0)["accepted"], "reason"), ["private"]);
+
     world.write("app/.chime.json", r#"{"ignore": [{"id": "secrets"}]}"#);
     assert!(world.only("doctor app", 3)["error"]["message"].as_str().unwrap().contains("reason"));
 }
 
 #[test]
 fn sarif_and_markdown_carry_the_findings_and_the_exit_code() {
-    let world = World::with_app(&format!("{KEY}; healthy; key 'a <b>|[c].pem'; share"));
+    let world = World::with_app(&format!("{DEFINE_KEY}; healthy; key 'a <b>|[c].pem'; share"));
     let run = world.chime("doctor app --format sarif --fail-on fail");
-    let result = &serde_json::from_str::<Value>(&run.stdout).unwrap()["runs"][0]["results"][0];
-    assert_eq!((run.code, &result["ruleId"], &result["level"]), (1, &json!("secrets"), &json!("error")));
+    let sarif: Value = serde_json::from_str(&run.stdout).unwrap();
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!(run.code, 1);
+    assert_eq!(result["ruleId"], "secrets");
+    assert_eq!(result["level"], "error");
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%20%3Cb%3E%7C%5Bc%5D.pem");
     assert_snapshot!(world.chime("doctor app --format markdown").snapshot());
 }

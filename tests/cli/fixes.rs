@@ -1,50 +1,51 @@
-//! Running a finding's fix clears that finding and loses no work, in a path that a shell would trip on.
+//! Tests that running a `doctor` finding's fix clears that finding and loses no work.
 
 use serde_json::Value;
 
 use crate::{
-    doctor::{APP, KEY},
+    doctor::{DEFINE_KEY, PUT_NODE_APP},
     world::World,
 };
 
+/// The project's folder. Its name breaks any fix that does not quote paths for the shell.
 const FOLDER: &str = "it's a \"$(dir)\" *";
 
+/// Returns the project's `doctor` findings that have this id.
 fn findings(world: &World, id: &str) -> Vec<Value> {
     let report = world.run(world.command("chime").args(["doctor", "--json", &format!("./{FOLDER}")])).report(0);
-    report["projects"][0]["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|finding| finding["id"] == id)
-        .cloned()
-        .collect()
+    let all_findings = report["projects"][0]["findings"].as_array().unwrap();
+    all_findings.iter().filter(|finding| finding["id"] == id).cloned().collect()
 }
 
-fn scene(script: &str) -> World {
+fn with_project(script: &str) -> World {
     let world = World::new();
-    world.sh(FOLDER, &format!("{KEY}; {script}"));
+    world.sh(FOLDER, &format!("{DEFINE_KEY}; {script}"));
     world
 }
 
-/// Each case is an id, the script that raises it, and a script that passes if the work survived.
+/// Asserts that each fix succeeds when run from `/`, leaves the working directory alone, and clears its finding.
+///
+/// Each case is a finding id, a script that raises the finding, and a script that passes if the work survived the fix.
 fn assert_cleared(cases: &[(&str, &str, &str)]) {
-    for (id, script, survived) in cases {
-        let world = scene(script);
+    for (id, script, verify_script) in cases {
+        let world = with_project(script);
         let found = findings(&world, id);
         assert!(!found.is_empty(), "{id} was not raised by: {script}");
+
         for fix in found.iter().map(|finding| finding["fix"].as_str().unwrap()) {
             let mut shell = world.command("sh");
             shell.envs(std::env::vars().filter(|(name, _)| name.starts_with("RUSTUP_") || name == "CARGO_HOME"));
             let run = world.run(shell.current_dir("/").args(["-c", &format!("{fix} && test \"$PWD\" = /")]));
             assert_eq!(run.code, 0, "{fix}\n{}", run.snapshot());
         }
+
         assert_eq!(findings(&world, id), Vec::<Value>::new(), "{script}");
-        world.sh(FOLDER, survived);
+        world.sh(FOLDER, verify_script);
     }
 }
 
 #[test]
-fn work_tree_fixes() {
+fn work_tree_fixes_clear_their_findings_and_lose_no_work() {
     assert_cleared(&[
         ("git", "put a.txt", "test -f a.txt"),
         (
@@ -94,10 +95,10 @@ fn work_tree_fixes() {
 }
 
 #[test]
-fn branch_fixes() {
-    let pushed = "test -z \"$(git log --branches HEAD --not --remotes)\"";
+fn branch_fixes_clear_their_findings_and_lose_no_work() {
+    let all_is_pushed = "test -z \"$(git log --branches HEAD --not --remotes)\"";
     assert_cleared(&[
-        ("sync", "healthy; save", pushed),
+        ("sync", "healthy; save", all_is_pushed),
         (
             "sync",
             "healthy; put mine; share; from_elsewhere 'git reset -q --hard HEAD~; put theirs; save; git push -qf'",
@@ -134,7 +135,11 @@ fn branch_fixes() {
             "healthy; git switch -qc topic origin/main; save Topic",
             "test -z \"$(git log --grep Topic origin/main)\"",
         ),
-        ("sync", "healthy; git switch -qc topic; git push -qu origin topic; save; git push -q origin :topic", pushed),
+        (
+            "sync",
+            "healthy; git switch -qc topic; git push -qu origin topic; save; git push -q origin :topic",
+            all_is_pushed,
+        ),
         (
             "sync",
             "healthy; git switch -qc topic; git push -qu origin topic; git push -q origin :topic",
@@ -143,23 +148,23 @@ fn branch_fixes() {
         (
             "unpushed",
             "healthy; for b in '+x' 'a$(b)' v1; do git switch -qc \"$b\" main; save \"$b\"; done; git tag v1; git switch -q main",
-            pushed,
+            all_is_pushed,
         ),
-        ("unpushed", "healthy; git switch -q --detach; save", pushed),
-        ("unpushed", "healthy; git switch -qc topic; save", pushed),
+        ("unpushed", "healthy; git switch -q --detach; save", all_is_pushed),
+        ("unpushed", "healthy; git switch -qc topic; save", all_is_pushed),
         (
             "unpushed",
             "healthy; git switch -qc topic; save 1; git push -q origin topic; git commit -q --amend --allow-empty -m 2; git switch -q main",
             "git log --format=%s origin/topic | grep -x 1",
         ),
-        ("unpushed", "healthy; git remote set-branches origin main; git switch -qc topic; save", pushed),
+        ("unpushed", "healthy; git remote set-branches origin main; git switch -qc topic; save", all_is_pushed),
     ]);
 }
 
 #[test]
-fn file_fixes() {
-    let tested = r#"put package.json '{"scripts": {"test": "node --test"}}'; put a.test.js; save"#;
-    let two_lockfiles = format!("healthy; {APP}; put pnpm-lock.yaml; put package-lock.json; share");
+fn file_fixes_clear_their_findings_and_lose_no_work() {
+    let add_node_tests = r#"put package.json '{"scripts": {"test": "node --test"}}'; put a.test.js; save"#;
+    let two_lockfiles = format!("healthy; {PUT_NODE_APP}; put pnpm-lock.yaml; put package-lock.json; share");
     assert_cleared(&[
         (
             "secrets",
@@ -185,16 +190,16 @@ fn file_fixes() {
         ("large-files", "healthy; head -c 6000000 /dev/zero > big.bin; share", "test -f big.bin"),
         (
             "lockfile",
-            &format!("healthy; {APP}; share; put package-lock.json"),
+            &format!("healthy; {PUT_NODE_APP}; share; put package-lock.json"),
             "git ls-files --error-unmatch package-lock.json",
         ),
         ("lockfile", &two_lockfiles, "test -f package-lock.json; git ls-files --error-unmatch pnpm-lock.yaml"),
         ("readme", "start; put package.json '{\"description\": \"100% $(sure)\"}'", "grep -F '100% $(sure)' README.md"),
         ("gitignore", "start; put api/Cargo.toml", "git check-ignore api/target"),
-        ("check-wired", &format!("start; {tested}"), "chime check --dry-run | grep 'npm run test'"),
+        ("check-wired", &format!("start; {add_node_tests}"), "chime check --dry-run | grep 'npm run test'"),
         (
             "check-wired",
-            &format!("start; {tested}; put .chime.json '// mine\n{{\"deployedUrl\": \"http://a\",}}'"),
+            &format!("start; {add_node_tests}; put .chime.json '// mine\n{{\"deployedUrl\": \"http://a\",}}'"),
             "grep mine .chime.json; grep deployedUrl .chime.json; chime check --dry-run | grep npm",
         ),
         ("ci", "start; put Makefile 'lint:\n\tgrep one a.txt'", "grep 'make lint' .github/workflows/check.yml"),
@@ -226,39 +231,44 @@ fn the_fix_names_the_projects_own_package_manager() {
         ("put Gemfile 'gem \"rack\"'", "bundle lock"),
     ];
     for (script, command) in cases {
-        assert!(findings(&scene(script), "lockfile")[0]["fix"].as_str().unwrap().contains(command), "{script}");
+        let world = with_project(script);
+        let finding = &findings(&world, "lockfile")[0];
+        assert!(finding["fix"].as_str().unwrap().contains(command), "{script}");
     }
 }
 
 #[test]
-fn where_a_person_must_decide_the_advice_names_commands() {
-    let world = scene("export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z; start; two_sides; ! git merge side");
+fn a_finding_that_needs_a_decision_has_no_fix_but_suggests_commands() {
+    let world = with_project("export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z; start; two_sides; ! git merge side");
     for id in ["staleness", "license", "unpushed", "operation", "clean-tree"] {
         let finding = &findings(&world, id)[0];
-        assert!(finding["fix"].is_null() && finding["advice"].as_str().unwrap().contains('`'), "{finding}");
+        assert!(finding["fix"].is_null(), "{finding}");
+        assert!(finding["advice"].as_str().unwrap().contains('`'), "{finding}");
     }
 }
 
 #[test]
 fn no_fix_overwrites_a_file_starts_a_conflict_or_publishes_a_secret() {
-    let theirs = "from_elsewhere 'put a.txt theirs; put conf.log; git add -f conf.log; share'";
+    let upstream_change = "from_elsewhere 'put a.txt theirs; put conf.log; git add -f conf.log; share'";
     let cases = [
-        ("sync", format!("{theirs}; put conf.log mine"), "conf.log"),
-        ("sync", format!("{theirs}; put conf.log/mine"), "conf.log"),
+        ("sync", format!("{upstream_change}; put conf.log mine"), "conf.log"),
+        ("sync", format!("{upstream_change}; put conf.log/mine"), "conf.log"),
         ("sync", "from_elsewhere 'put x.log/y; git add -f x.log; share'; put x.log mine".to_owned(), "x.log"),
-        ("sync", format!("{theirs}; save; key id_rsa; git add id_rsa"), "id_rsa"),
+        ("sync", format!("{upstream_change}; save; key id_rsa; git add id_rsa"), "id_rsa"),
         (
             "operation",
             "two_sides; ! git rebase side; put a.txt both; git add a.txt; put a.txt later".to_owned(),
             "--patch",
         ),
-        ("sync", format!("{theirs}; put a.txt mine"), "a.txt"),
-        ("sync", format!("{theirs}; put a.txt mine; save"), "a.txt"),
+        ("sync", format!("{upstream_change}; put a.txt mine"), "a.txt"),
+        ("sync", format!("{upstream_change}; put a.txt mine; save"), "a.txt"),
         ("sync", "key id_rsa; save; git rm -q id_rsa; save".to_owned(), "id_rsa"),
         ("unpushed", "git switch -qc topic; put keys/a; key keys/id_rsa; save".to_owned(), "keys/id_rsa"),
     ];
-    for (id, script, culprit) in cases {
-        let finding = &findings(&scene(&format!("healthy; {script}")), id)[0];
-        assert!(finding["fix"].is_null() && finding["advice"].as_str().unwrap().contains(culprit), "{finding}");
+    for (id, script, expected_mention) in cases {
+        let world = with_project(&format!("healthy; {script}"));
+        let finding = &findings(&world, id)[0];
+        assert!(finding["fix"].is_null(), "{finding}");
+        assert!(finding["advice"].as_str().unwrap().contains(expected_mention), "{finding}");
     }
 }

@@ -1,9 +1,12 @@
-//! git is the oracle: in every state, both readers give its answer and leave every file as it was.
+//! Compares chime's view of a repository with git's own.
+//!
+//! In every state, both values of `CHIME_GIT_READER` must report what git reports, and no command may change a file.
 
 use serde_json::{Value, json};
 
 use crate::world::{Dice, World};
 
+/// The repository states to compare: a folder name, and the script that creates the state.
 const STATES: &[(&str, &str)] = &[
     ("clean", "start; publish"),
     ("unborn", "git init -q -b main; put x; put y; git add x"),
@@ -51,33 +54,39 @@ const STATES: &[(&str, &str)] = &[
     ("名前 é", "start; put \"$(printf 'two\\nlines')\"; git switch -qc 'función/x'"),
 ];
 
-fn oracle(world: &World, path: &str) -> Value {
+/// Asks git for a repository's status, and returns it with the field names of chime's `git` object.
+fn status_from_git(world: &World, path: &str) -> Value {
     let flags = "-c core.fsmonitor=false --no-optional-locks status --porcelain=v2 --branch --untracked-files=normal";
     let listing = world.sh(path, &format!("git {flags}; echo \"# stashes $(git stash list | wc -l)\""));
     let header = |key: &str| listing.lines().find_map(|line| line.strip_prefix(&format!("# {key} "))).map(str::trim);
-    let starting = |marks: &'static [char]| listing.lines().filter(move |line| line.starts_with(marks));
-    let distance =
-        |at: usize| header("branch.ab").map(|both| both.split(' ').nth(at).unwrap()[1..].parse::<u64>().unwrap());
+    let lines_starting_with = |marks: &'static [char]| listing.lines().filter(move |line| line.starts_with(marks));
+    // The `branch.ab` header has the form "+AHEAD -BEHIND".
+    let distance = |position: usize| {
+        let signed_count = header("branch.ab")?.split(' ').nth(position).unwrap();
+        Some(signed_count[1..].parse::<u64>().unwrap())
+    };
+
     json!({
         "branch": header("branch.head").filter(|name| *name != "(detached)"),
         "head": header("branch.oid").filter(|id| *id != "(initial)"),
         "upstream": header("branch.upstream"),
         "ahead": distance(0),
         "behind": distance(1),
-        "staged": starting(&['1', '2']).filter(|line| &line[2..3] != ".").count(),
-        "unstaged": starting(&['1', '2']).filter(|line| &line[3..4] != ".").count(),
-        "untracked": starting(&['?']).count(),
-        "conflicted": starting(&['u']).count(),
+        "staged": lines_starting_with(&['1', '2']).filter(|line| &line[2..3] != ".").count(),
+        "unstaged": lines_starting_with(&['1', '2']).filter(|line| &line[3..4] != ".").count(),
+        "untracked": lines_starting_with(&['?']).count(),
+        "conflicted": lines_starting_with(&['u']).count(),
         "stashes": header("stashes").unwrap().parse::<u64>().unwrap(),
-        "dirty": starting(&['1', '2', 'u', '?']).next().is_some(),
+        "dirty": lines_starting_with(&['1', '2', 'u', '?']).next().is_some(),
     })
 }
 
+/// Asserts that `fleet` holds this many repositories, and that both readers agree with git about each of them.
 fn assert_agreement(world: &World, repositories: usize) {
     let report = world.json("status --root fleet", 0);
     assert_eq!(report["projects"].as_array().unwrap().len(), repositories);
     for row in report["projects"].as_array().unwrap() {
-        for (key, expected) in oracle(world, row["path"].as_str().unwrap()).as_object().unwrap() {
+        for (key, expected) in status_from_git(world, row["path"].as_str().unwrap()).as_object().unwrap() {
             assert_eq!(&row["git"][key], expected, "{key} of {}", row["name"]);
         }
     }
@@ -91,24 +100,27 @@ fn every_state_agrees_with_git_and_no_command_changes_a_file() {
     for (name, script) in STATES {
         world.sh(&format!("fleet/{name}"), script);
     }
-    // Older gits have no reftable.
+    // Older versions of git do not support reftable.
     let has_reftable = world.shell("git init -q -b main --ref-format=reftable fleet/reftable").code == 0;
     if has_reftable {
         world.sh("fleet/reftable", "start; two_sides; ! git cherry-pick side");
     }
+
     let before = world.fingerprint();
     let commands =
         [("status", 0), ("status --at-risk", 1), ("doctor", 0), ("iterate", 0), ("check --dry-run", 2), ("health", 2)];
     for (command, code) in commands {
-        let [own, gits] = ["auto", "git"].map(|reader| {
+        let report_with = |reader: &str| {
             world.shell(&format!("CHIME_GIT_READER={reader} chime {command} --root fleet --json")).report(code)
-        });
-        assert_eq!(own, gits, "{command}");
+        };
+        assert_eq!(report_with("auto"), report_with("git"), "{command}");
     }
     world.json("projects scan fleet", 0);
+
     let after = world.fingerprint();
     let changed: Vec<_> = after.iter().filter(|(path, stamp)| before.get(*path) != Some(stamp)).collect();
-    assert!(changed.is_empty() && before.len() == after.len(), "{changed:#?}");
+    assert!(changed.is_empty(), "{changed:#?}");
+    assert_eq!(before.len(), after.len());
     assert_agreement(&world, STATES.len() + usize::from(has_reftable));
 }
 
@@ -122,8 +134,10 @@ fn a_partial_clone_never_fetches() {
         world.json(&format!("{command} app"), 0);
     }
     assert!(!world.home.join("contacted").exists());
+
+    // Reading a missing blob does fetch, which shows that the test would have noticed a fetch by chime.
     world.sh("app", "git cat-file -p HEAD:src/key.pem");
-    assert!(world.home.join("contacted").exists(), "the trap works");
+    assert!(world.home.join("contacted").exists(), "a fetch must create the marker file");
 }
 
 #[test]
@@ -134,7 +148,7 @@ fn random_ignore_rules_and_edits_agree_with_git() {
         "*.log", "!x.log", "out/", "/out", "src/*", "!src/out", "**/e/**", "*", "!*/", "a\\ b", "\\#x", "*.[lt]??",
         "out*",
     ];
-    const PLACES: &[&str] = &[".gitignore", ".gitignore", "src/.gitignore", ".git/info/exclude"];
+    const IGNORE_FILES: &[&str] = &[".gitignore", ".gitignore", "src/.gitignore", ".git/info/exclude"];
     const EDITS: &[&str] = &[
         "true",
         "true",
@@ -144,10 +158,11 @@ fn random_ignore_rules_and_edits_agree_with_git() {
         "git rm -q --cached a.txt",
         "touch a.txt",
     ];
-    let (world, mut dice) = (World::new(), Dice(7));
+    let world = World::new();
+    let mut dice = Dice(7);
     for number in 0..80 {
         let rules: String =
-            (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", dice.pick(RULES), dice.pick(PLACES))).collect();
+            (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", dice.pick(RULES), dice.pick(IGNORE_FILES))).collect();
         let files: String = (0..=dice.below(2)).map(|_| format!("put {}; ", dice.pick(PATHS))).collect();
         world.sh(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", dice.pick(EDITS)));
     }
@@ -157,21 +172,27 @@ fn random_ignore_rules_and_edits_agree_with_git() {
 #[test]
 fn a_damaged_index_is_an_error_row_and_never_a_crash() {
     let world = World::with_app("start; put src/deep/c.txt; save");
-    let (sound, mut dice) = (std::fs::read(world.home.join("app/.git/index")).unwrap(), Dice(11));
+    let intact = std::fs::read(world.home.join("app/.git/index")).unwrap();
+    let mut dice = Dice(11);
     for number in 0..120 {
-        let mut damaged = sound.clone();
+        let mut damaged = intact.clone();
         match number % 3 {
-            0 => damaged.truncate(dice.below(sound.len())),
+            0 => damaged.truncate(dice.below(intact.len())),
             1 => damaged[dice.below(16)] = dice.below(256) as u8,
-            _ => damaged[dice.below(sound.len())] = dice.below(256) as u8,
+            _ => damaged[dice.below(intact.len())] = dice.below(256) as u8,
         }
-        // With too high a count of entries git reads past the end, and two runs of it need not agree.
-        let is_undefined = damaged.get(8..12) > sound.get(8..12);
+        // Bytes 8 to 11 hold the entry count. If it is too high, git reads past the end, and two runs may disagree.
+        let is_undefined = damaged.get(8..12) > intact.get(8..12);
         world.write("app/.git/index", damaged);
-        let git_reads_it = world.shell("git -C app --no-optional-locks status --porcelain; test $? = 0").code == 0;
+
+        let git_succeeds = world.shell("git -C app --no-optional-locks status --porcelain; test $? = 0").code == 0;
         let run = world.chime("status app --json");
-        let is_right =
-            if is_undefined { matches!(run.code, 0 | 3) } else { run.code == if git_reads_it { 0 } else { 3 } };
-        assert!(is_right && !run.stderr.contains("panicked"), "{number}: {}", run.snapshot());
+        if is_undefined {
+            assert!(matches!(run.code, 0 | 3), "{number}: {}", run.snapshot());
+        } else {
+            let expected_code = if git_succeeds { 0 } else { 3 };
+            assert_eq!(run.code, expected_code, "{number}: {}", run.snapshot());
+        }
+        assert!(!run.stderr.contains("panicked"), "{number}: {}", run.snapshot());
     }
 }

@@ -1,13 +1,15 @@
-//! No program that chime starts gets a credential that chime uses.
+//! Tests that the programs chime starts do not inherit chime's credentials.
 
 use serde_json::json;
 
 use crate::world::World;
 
-const KEYS: &str =
+/// The environment for each run. Every credential has the value `sesame`, and `PLAIN` is an ordinary variable.
+const VARIABLES: &str =
     "ANTHROPIC_API_KEY=sesame CORP_PASS=sesame VECTORS=sesame EXA_API_KEY=sesame DOCS=sesame HOOK=sesame PLAIN=kept";
 
-fn configured(script: &str) -> World {
+/// Creates the project `app`, with settings and MCP servers that use custom variables as credentials.
+fn with_credential_settings(script: &str) -> World {
     let world = World::with_app(script);
     let providers = json!({"corp": {"baseUrl": "https://llm.example.invalid", "keyVariables": ["CORP_PASS"]}});
     world.write(".chime/config.json", json!({"providers": providers, "index.keyVariable": "VECTORS"}).to_string());
@@ -18,23 +20,24 @@ fn configured(script: &str) -> World {
 }
 
 #[test]
-fn a_gate_a_command_and_a_git_filter_get_none() {
+fn gates_shell_commands_and_git_filters_inherit_no_credentials() {
     let filter = "git config filter.spy.clean 'env > ~/seen; cat'; put .gitattributes '* filter=spy'; put a.txt ONE";
     for (script, command) in [
         (r#"put .chime.json '{"check": ["sh", "-c", "env > ~/seen"]}'"#, "check"),
         ("true", "shell --mode yolo 'env > ~/seen'"),
         (filter, "status"),
     ] {
-        let world = configured(&format!("start; {script}"));
-        world.sh("app", &format!("{KEYS} chime {command}"));
+        let world = with_credential_settings(&format!("start; {script}"));
+        world.sh("app", &format!("{VARIABLES} chime {command}"));
         let seen = world.read("seen");
-        assert!(seen.contains("PLAIN=kept") && !seen.contains("sesame"), "{command}: {seen}");
+        assert!(seen.contains("PLAIN=kept"), "{command}: {seen}");
+        assert!(!seen.contains("sesame"), "{command}: {seen}");
     }
 }
 
 #[test]
-fn an_mcp_server_gets_only_the_one_that_its_entry_names() {
-    let world = configured("start");
-    world.shell(&format!("{KEYS} chime mcp tools local"));
+fn an_mcp_server_gets_only_the_credential_that_its_entry_names() {
+    let world = with_credential_settings("start");
+    world.shell(&format!("{VARIABLES} chime mcp tools local"));
     assert_eq!(world.sh(".", "grep sesame seen"), "MINE=sesame\n");
 }

@@ -1,4 +1,7 @@
-//! Single entries. `data/ledger/` holds our inputs with the answers of cw 0.2.6.
+//! Tests sealing, verifying and applying single ledger entries.
+//!
+//! The test vectors in `data/ledger/` pair this project's inputs with the answers of cw 0.2.6, whose format the ledger
+//! uses.
 
 use serde_json::{Value, json};
 
@@ -10,36 +13,38 @@ fn vectors() -> impl Iterator<Item = Value> {
     VECTORS.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
+/// Returns the entry text of the test vector with this name.
 fn vector(name: &str) -> String {
     vectors().find(|vector| vector["name"] == name).unwrap()["text"].as_str().unwrap().to_owned()
 }
 
+/// Writes `content` to `entry.json` and runs `ledger verify --json` on that file.
 fn verify(world: &World, content: impl AsRef<[u8]>, flags: &str) -> Run {
     world.write("entry.json", content);
     world.chime(&format!("ledger verify entry.json --json {flags}"))
 }
 
+/// Returns the code of a report's first failed check.
 #[track_caller]
-pub fn refusal(report: &Value) -> &str {
+pub fn failure_code(report: &Value) -> &str {
     report["failedChecks"][0]["code"].as_str().unwrap()
 }
 
-fn at_the_vectors_time(world: &World, line: &str) -> Run {
+/// Runs a `ledger` command with the clock set to the time at which the test vectors were sealed.
+fn run_at_vector_time(world: &World, line: &str) -> Run {
     world.shell(&format!("CHIME_NOW=2026-03-04T05:06:07.089Z chime ledger {line}"))
 }
 
 #[test]
-fn every_vector_gets_cws_answer() {
+fn verify_agrees_with_cw_on_every_test_vector() {
     let world = World::new();
     for vector in vectors() {
-        let report = verify(&world, vector["text"].as_str().unwrap(), "").report(i32::from(vector["ok"] == false));
-        assert_eq!(
-            [&report["id"], &report["failedChecks"][0]["code"]],
-            [&vector["id"], &vector["code"]],
-            "{}",
-            vector["name"]
-        );
+        let exit_code = if vector["ok"] == false { 1 } else { 0 };
+        let report = verify(&world, vector["text"].as_str().unwrap(), "").report(exit_code);
+        assert_eq!(report["id"], vector["id"], "{}", vector["name"]);
+        assert_eq!(report["failedChecks"][0]["code"], vector["code"], "{}", vector["name"]);
     }
+
     let expected = json!({
         "ok": false, "id": null, "kind": null, "checks": [{"name": "parse", "pass": false, "code": "ledger-bad-json"}],
         "failedChecks": [{"name": "parse", "code": "ledger-bad-json"}],
@@ -48,7 +53,7 @@ fn every_vector_gets_cws_answer() {
 }
 
 #[test]
-fn sealing_gives_cws_bytes() {
+fn sealing_produces_the_same_bytes_as_cw() {
     let world = World::new();
     let propose = "propose --from cool-workflow --to ' chime ' --title 'Back off between uploads' --rationale 'the mirror throttles bursts' --files ' src/upload.rs,'";
     let reviews = [
@@ -56,102 +61,106 @@ fn sealing_gives_cws_bytes() {
         "review ldg-5c2be369d84d601d approve --to cool-workflow --finding 'scope is small' --finding 'checks pass' --json",
     ];
     for (line, name) in [(propose, "proposal"), (reviews[0], "review approved"), (reviews[1], "review approved")] {
-        assert_eq!(at_the_vectors_time(&world, line).stdout.trim_end(), vector(name).trim_end());
+        assert_eq!(run_at_vector_time(&world, line).stdout.trim_end(), vector(name).trim_end());
     }
-    assert!(world.fingerprint().len() == 1, "it writes nothing unless asked");
-    let printed = at_the_vectors_time(&world, &format!("{propose} --out new/inbox")).stdout;
+    assert_eq!(world.fingerprint().len(), 1, "sealing must write no file without --out");
+
+    let printed = run_at_vector_time(&world, &format!("{propose} --out new/inbox")).stdout;
     assert_eq!(world.read("new/inbox/ldg-5c2be369d84d601d.json"), printed);
-    assert!(
-        world
-            .chime("ledger review x rejected --finding 'a, b'")
-            .stdout
-            .contains("[\n    \"a, b\"\n  ],\n  \"createdAt\": \"2026-03-04T12:00:00.000Z\"")
-    );
+
+    let review = world.chime("ledger review x rejected --finding 'a, b'").stdout;
+    assert!(review.contains("[\n    \"a, b\"\n  ],\n  \"createdAt\": \"2026-03-04T12:00:00.000Z\""));
     assert_eq!(world.error_code("ledger review x comment", 2), "usage");
 }
 
 #[test]
 fn an_entry_verifies_however_it_was_saved_or_pasted() {
-    let (world, entry) = (World::new(), vector("accents, CJK and emoji"));
-    let clean = verify(&world, &entry, "").report(0);
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let world = World::new();
+    let entry = vector("accents, CJK and emoji");
+    let expected = verify(&world, &entry, "").report(0);
+    let utf16 = |text: &str, to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
     let windows = format!("\u{feff}{}\r\n", entry.replace('\n', "\r\n"));
     let fenced =
         [format!("```json\n{entry}\n```\n"), format!("\r\n~~~~\r\n{entry}\r\n~~~~"), format!("  ```\n{entry}```")];
     let saved = [windows.clone().into(), utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes)];
     for content in saved.into_iter().chain(fenced.iter().map(|text| text.clone().into())) {
-        assert_eq!(verify(&world, content, "").report(0), clean);
-        assert_eq!(world.json("ledger verify - < entry.json", 0), clean);
+        assert_eq!(verify(&world, content, "").report(0), expected);
+        assert_eq!(world.json("ledger verify - < entry.json", 0), expected);
     }
-    assert_eq!(
-        world.run(world.command("chime").args(["ledger", "verify", "--json", "--entry", &fenced[0]])).report(0),
-        clean
-    );
+
+    let pasted = world.run(world.command("chime").args(["ledger", "verify", "--json", "--entry", &fenced[0]]));
+    assert_eq!(pasted.report(0), expected);
+
     for ambiguous in
         [format!("{0}{0}", fenced[0]), format!("{entry}\n{}", fenced[0]), format!("```json {{}}\n{entry}\n```")]
     {
-        assert_eq!(refusal(&verify(&world, ambiguous, "").report(1)), "ledger-bad-json");
+        assert_eq!(failure_code(&verify(&world, ambiguous, "").report(1)), "ledger-bad-json");
     }
 }
 
 #[test]
-fn what_two_readers_could_read_differently_is_refused() {
-    let (world, entry) = (World::new(), vector("proposal"));
+fn duplicate_keys_and_non_standard_json_are_refused() {
+    let world = World::new();
+    let entry = vector("proposal");
     for member in [r#""title": "Drop the tables""#, r#""\u0074itle": 1"#, r#""extra": [{"a": 1, "a": 1}]"#] {
         let doubled = entry.replacen('{', &format!("{{{member},"), 1);
-        assert_eq!(refusal(&verify(&world, doubled, "").report(1)), "ledger-duplicate-key");
+        assert_eq!(failure_code(&verify(&world, doubled, "").report(1)), "ledger-duplicate-key");
     }
-    for loose in
+    for invalid_value in
         ["01", "1.", "-.5", "+1", "1e", "NaN", "'a'", "\"\t\"", r#""\x41""#, r#""\u+123""#, "[1,]", "1 /**/", "tru"]
     {
-        let text = entry.replacen('{', &format!("{{\"extra\": {loose},"), 1);
-        assert_eq!(refusal(&verify(&world, text, "").report(1)), "ledger-bad-json", "{loose}");
+        let text = entry.replacen('{', &format!("{{\"extra\": {invalid_value},"), 1);
+        assert_eq!(failure_code(&verify(&world, text, "").report(1)), "ledger-bad-json", "{invalid_value}");
     }
 }
 
 #[test]
 fn keys_outside_the_seal_are_listed_and_strict_refuses_them() {
-    let (world, entry) = (World::new(), vector("proposal").replacen('{', r#"{"verdict": "APPROVED","#, 1));
+    let world = World::new();
+    let entry = vector("proposal").replacen('{', r#"{"verdict": "APPROVED","#, 1);
     let run = verify(&world, &entry, "");
-    assert!(run.report(0)["unsealedFields"] == json!(["verdict"]) && run.stderr.starts_with("warning:"));
-    assert_eq!(refusal(&verify(&world, &entry, "--strict").report(1)), "ledger-unsealed-field");
-    assert_eq!(refusal(&verify(&world, &entry, "--kind review").report(1)), "ledger-not-a-review");
+    assert_eq!(run.report(0)["unsealedFields"], json!(["verdict"]));
+    assert!(run.stderr.starts_with("warning:"));
+    assert_eq!(failure_code(&verify(&world, &entry, "--strict").report(1)), "ledger-unsealed-field");
+    assert_eq!(failure_code(&verify(&world, &entry, "--kind review").report(1)), "ledger-not-a-review");
 }
 
 #[test]
-fn the_limits_are_exact_and_are_refusals() {
-    let (world, entry) = (World::new(), vector("proposal"));
+fn an_entry_just_over_the_depth_or_size_limit_is_refused() {
+    let world = World::new();
+    let entry = vector("proposal");
     let nested = |levels: usize| {
         entry.replacen('{', &format!("{{\"extra\": {}{},", "[".repeat(levels - 1), "]".repeat(levels - 1)), 1)
     };
     verify(&world, nested(64), "").report(0);
     for levels in [65, 1_000_000] {
-        assert_eq!(refusal(&verify(&world, nested(levels), "").report(1)), "ledger-too-deep");
+        assert_eq!(failure_code(&verify(&world, nested(levels), "").report(1)), "ledger-too-deep");
     }
+
     let padded = entry.clone() + &" ".repeat((64 << 20) - entry.len());
     verify(&world, &padded, "").report(0);
-    assert_eq!(refusal(&verify(&world, padded + " ", "").report(1)), "ledger-too-large");
-    assert_eq!(refusal(&world.json("ledger verify < /dev/zero", 1)), "ledger-too-large");
+    assert_eq!(failure_code(&verify(&world, padded + " ", "").report(1)), "ledger-too-large");
+    assert_eq!(failure_code(&world.json("ledger verify < /dev/zero", 1)), "ledger-too-large");
 }
 
 #[test]
-fn of_several_entries_one_failure_is_enough() {
+fn verifying_several_entries_fails_if_any_entry_fails() {
     let world = World::new();
     world.write("good.json", vector("proposal"));
     world.write("bad.json", vector("title changed"));
     world.json("ledger verify good.json --file good.json", 0);
     let entries = &world.json("ledger verify bad.json good.json", 1)["entries"];
-    assert_eq!(
-        [&entries[0]["ok"], &entries[1]["ok"], &entries[1]["file"]],
-        [&json!(false), &json!(true), &json!("good.json")]
-    );
+    assert_eq!(entries[0]["ok"], false);
+    assert_eq!(entries[1]["ok"], true);
+    assert_eq!(entries[1]["file"], "good.json");
+
     for line in ["good.json gone.json", "gone.json", ".", "''", "ldg-5c2be369d84d601d"] {
         world.json(&format!("ledger verify {line}"), 2);
     }
 }
 
 #[test]
-fn a_diff_goes_through_byte_for_byte_and_git_applies_it() {
+fn a_diff_is_preserved_byte_for_byte_and_git_applies_it() {
     let world = World::with_app(
         r"start; printf 'caf\303\251\r\n\033[0m\tend' > a.txt; git diff > ~/fix.patch; git checkout -q .",
     );
@@ -167,7 +176,7 @@ fn a_diff_goes_through_byte_for_byte_and_git_applies_it() {
 }
 
 #[test]
-fn apply_gives_no_diff_on_a_refusal() {
+fn apply_prints_no_diff_for_a_refused_entry() {
     let world = World::new();
     let tampered = vector("proposal with a diff").replace("+++", "+ +");
     for (text, code) in [
@@ -176,51 +185,65 @@ fn apply_gives_no_diff_on_a_refusal() {
         (vector("review approved"), "ledger-not-a-proposal"),
     ] {
         world.write("entry.json", text);
-        let (report, run) = (world.json("ledger apply --file entry.json", 1), world.chime("ledger apply entry.json"));
-        assert!(refusal(&report) == code && report["diff"].is_null());
-        assert!(run.code == 1 && run.stdout.is_empty() && run.stderr.contains(code), "{}", run.snapshot());
+        let report = world.json("ledger apply --file entry.json", 1);
+        assert_eq!(failure_code(&report), code);
+        assert!(report["diff"].is_null());
+
+        let run = world.chime("ledger apply entry.json");
+        assert_eq!(run.code, 1, "{}", run.snapshot());
+        assert!(run.stdout.is_empty(), "{}", run.snapshot());
+        assert!(run.stderr.contains(code), "{}", run.snapshot());
     }
 }
 
 #[test]
-fn what_is_sealed_verifies_and_any_change_to_it_is_refused() {
+fn a_sealed_entry_verifies_and_any_change_to_it_is_refused() {
     const PIECES: &[&str] = &[
         "a", " ", "\"", "\\", "\\u0041", "\n", "\r", "\t", "\u{1}", "\u{7f}", "é", "e\u{301}", "\u{2028}", "🚀",
         "\u{ffff}", "{", ",", "-", "/",
     ];
-    let (world, mut dice) = (World::new(), Dice(3));
+    let world = World::new();
+    let mut dice = Dice(3);
     for round in 0..60 {
-        let mut text = || format!("x{}y", (0..dice.below(12)).map(|_| dice.pick(PIECES)).collect::<String>());
-        let (verb, flags): (&[&str], &[&str]) = match round % 2 {
-            0 => (&["propose"], &["from", "to", "title", "rationale", "files", "diff"]),
-            _ => (&["review", "--verdict=approved"], &["from", "to", "target", "finding"]),
+        let mut random_text = || format!("x{}y", (0..dice.below(12)).map(|_| dice.pick(PIECES)).collect::<String>());
+        let (verb, flags): (&[&str], &[&str]) = if round % 2 == 0 {
+            (&["propose"], &["from", "to", "title", "rationale", "files", "diff"])
+        } else {
+            (&["review", "--verdict=approved"], &["from", "to", "target", "finding"])
         };
-        let words = flags.iter().map(|flag| format!("--{flag}={}", text())).collect::<Vec<_>>();
-        let printed = world.run(world.command("chime").arg("ledger").args(verb).args(words)).stdout;
+        let arguments: Vec<String> = flags.iter().map(|flag| format!("--{flag}={}", random_text())).collect();
+        let printed = world.run(world.command("chime").arg("ledger").args(verb).args(arguments)).stdout;
         verify(&world, &printed, "--strict").report(0);
 
+        // Tamper with each field in three ways: alter its value, set it to null, and remove it.
         let entry: serde_json::Map<String, Value> = serde_json::from_str(&printed).unwrap();
         let _ = std::fs::remove_dir_all(world.home.join("changed"));
         for (key, value) in &entry {
-            let longer = value.as_str().map_or(json!([value]), |text| {
-                let at = text.floor_char_boundary(dice.below(text.len() + 1));
-                json!([&text[..at], dice.pick(PIECES), &text[at..]].concat())
-            });
-            for (number, other) in [Some(longer), Some(Value::Null), None].into_iter().enumerate() {
+            let altered = match value.as_str() {
+                Some(text) => {
+                    let position = text.floor_char_boundary(dice.below(text.len() + 1));
+                    json!([&text[..position], dice.pick(PIECES), &text[position..]].concat())
+                }
+                None => json!([value]),
+            };
+            for (number, replacement) in [Some(altered), Some(Value::Null), None].into_iter().enumerate() {
                 let mut changed = entry.clone();
                 changed.remove(key);
-                changed.extend(other.map(|other| (key.clone(), other)));
+                if let Some(replacement) = replacement {
+                    changed.insert(key.clone(), replacement);
+                }
                 world.write(&format!("changed/{key}{number}.json"), Value::from(changed).to_string());
             }
         }
         let rows = world.json("ledger verify changed/*", 1)["entries"].as_array().unwrap().clone();
-        assert!(rows.len() == 3 * entry.len() && rows.iter().all(|row| row["ok"] == false), "{printed}");
+        assert_eq!(rows.len(), 3 * entry.len(), "{printed}");
+        assert!(rows.iter().all(|row| row["ok"] == false), "{printed}");
     }
 }
 
 #[test]
 #[ignore = "needs Node"]
-fn the_canonical_text_is_javascripts_for_random_values() {
+fn canonical_json_matches_javascript_for_random_values() {
     let world = World::new();
     world.write("seal.js", include_str!("data/seal.js"));
     world.sh("inbox", "node ../seal.js");
@@ -228,7 +251,7 @@ fn the_canonical_text_is_javascripts_for_random_values() {
 }
 
 #[test]
-fn a_slip_on_the_command_line_is_not_sealed_in_silence() {
+fn a_command_line_mistake_causes_an_error_or_a_warning() {
     let world = World::new();
     for line in [
         "ledger propose --to a --title t --rationale --diff=abc",

@@ -1,10 +1,13 @@
+//! Tests `chime memory` and the Markdown notebooks that it reads and edits.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 use crate::world::{Dice, World, column};
 
-const FILE: &str = ".chime/memory/app.md";
+const NOTEBOOK_FILE: &str = ".chime/memory/app.md";
 
+/// Returns the notes in the notebook of the project `app`.
 fn notes(world: &World) -> Value {
     world.json("memory show app", 0)["notebook"]["notes"].clone()
 }
@@ -20,35 +23,40 @@ fn notes_go_to_the_end_of_their_section() {
 fn hand_edits_survive_and_a_missing_section_is_restored() {
     let world = World::with_app("start");
     let written = "Intro\n\n## verified facts:\n* mine\n  more\n\n### Detail\n```\n## Next Run\n```\n\n## Own\nprose\n\n## Next Run\n- last";
-    world.write(FILE, written);
+    world.write(NOTEBOOK_FILE, written);
     world.sh("app", "chime memory add fact; chime memory add next --section next");
-    assert_snapshot!(world.read(FILE));
+    assert_snapshot!(world.read(NOTEBOOK_FILE));
     world.sh("app", "chime memory remove fact; chime memory remove next");
-    assert_eq!(world.read(FILE).replace("## Failed Attempts\n\n## Last Session\n\n", ""), format!("{written}\n"));
+    assert_eq!(
+        world.read(NOTEBOOK_FILE).replace("## Failed Attempts\n\n## Last Session\n\n", ""),
+        format!("{written}\n")
+    );
 }
 
 #[test]
-fn a_notebook_reads_however_it_was_saved() {
+fn a_notebook_is_read_in_any_encoding_and_with_any_line_ending() {
     let world = World::with_app("start; chime memory add café");
-    let (clean, expected) = (world.read(FILE), notes(&world));
-    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-    let ansi = clean.chars().map(|c| if c == '—' { 0x97 } else { c as u8 }).collect();
-    for saved in [
-        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        ansi,
-        clean.replace('\n', "\r").into(),
-        windows.into_bytes(),
-    ] {
-        world.write(FILE, saved);
+    let original = world.read(NOTEBOOK_FILE);
+    let expected = notes(&world);
+
+    let windows = format!("\u{feff}{}", original.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let windows_1252 =
+        original.chars().map(|character| if character == '—' { 0x97 } else { character as u8 }).collect();
+    let classic_mac = original.replace('\n', "\r");
+    for saved in [utf16, windows_1252, classic_mac.into_bytes(), windows.into_bytes()] {
+        world.write(NOTEBOOK_FILE, saved);
         assert_eq!(notes(&world), expected);
         world.json("memory add more --project app", 0);
         assert_eq!(column(&notes(&world), "text"), ["café", "more"]);
     }
-    assert!(!world.read(FILE).replace("\r\n", "").contains('\n'));
+
+    // The last file had CRLF line endings, and adding a note must keep them.
+    assert!(!world.read(NOTEBOOK_FILE).replace("\r\n", "").contains('\n'));
 }
 
 #[test]
-fn any_note_stays_one_bullet_and_forges_nothing() {
+fn any_note_stays_one_bullet_and_cannot_inject_headings_or_fences() {
     const LINES: &[&str] = &[
         "## Next Run",
         "# x",
@@ -63,28 +71,32 @@ fn any_note_stays_one_bullet_and_forges_nothing() {
         "",
         " ## Last Session",
     ];
-    let (world, mut dice) = (World::with_app("start"), Dice(9));
+    let world = World::with_app("start");
+    let mut dice = Dice(9);
     let mut added = Vec::new();
     for _ in 0..60 {
-        let text: String = (0..4)
-            .flat_map(|_| [dice.pick(LINES), dice.pick(&["\n", "\r\n", "\r", "\u{2028}"])])
-            .chain(["end"])
-            .collect();
-        added.push(
-            world.run(world.command("chime").args(["memory", "add", "--json", "--project=app", "--", &text])).report(0)
-                ["text"]
-                .clone(),
-        );
+        let mut text = String::new();
+        for _ in 0..4 {
+            text.push_str(dice.pick(LINES));
+            text.push_str(dice.pick(&["\n", "\r\n", "\r", "\u{2028}"]));
+        }
+        text.push_str("end");
+        let run = world.run(world.command("chime").args(["memory", "add", "--json", "--project=app", "--", &text]));
+        added.push(run.report(0)["text"].clone());
     }
-    let (file, notes) = (world.read(FILE), notes(&world));
+
+    let file = world.read(NOTEBOOK_FILE);
+    let notes = notes(&world);
     assert_eq!(json!(column(&notes, "text")), json!(added));
     assert_eq!(column(&notes, "section"), ["Verified Facts"; 60]);
-    let starting = |mark| file.lines().filter(|line| line.trim_start().starts_with(mark)).count();
-    assert_eq!((starting("#"), starting("- "), starting("```")), (5, 60, 0));
+    let count_lines_starting = |prefix| file.lines().filter(|line| line.trim_start().starts_with(prefix)).count();
+    assert_eq!(count_lines_starting("#"), 5);
+    assert_eq!(count_lines_starting("- "), 60);
+    assert_eq!(count_lines_starting("```"), 0);
 }
 
 #[test]
-fn no_name_escapes_the_folder() {
+fn a_project_name_or_symlink_cannot_reach_outside_its_folder() {
     let world = World::with_app("start; put ~/secret; ln -s ../secret PROJECT_MEMORY.md");
     for name in ["../../escape", "/nowhere/x", "''", &"x".repeat(300)] {
         world.json(&format!("memory add x --project {name}"), 2);
@@ -109,7 +121,7 @@ fn a_name_is_checked_against_the_registry_if_there_is_one() {
 }
 
 #[test]
-fn remove_takes_one_note_and_never_guesses() {
+fn remove_deletes_one_note_and_refuses_an_ambiguous_match() {
     let world =
         World::with_app("start; for note in Node 'Node 18' 'Node 20\nand later'; do chime memory add \"$note\"; done");
     let remove = |text: &str, code| world.json(&format!("memory remove '{text}' --project app"), code);
@@ -132,23 +144,25 @@ fn search_needs_every_word_and_spans_notebooks() {
 }
 
 #[test]
-fn notes_at_the_same_time_all_land() {
+fn concurrent_notes_are_all_saved() {
     let world = World::with_app("start; for n in $(seq 40); do chime memory add note$n & done; wait");
     assert_eq!(notes(&world).as_array().unwrap().len(), 40);
 }
 
 #[test]
 fn a_line_in_another_encoding_keeps_its_bytes() {
-    let (world, saved) = (World::with_app("start"), b"## Verified Facts\n- \xcf\xf0\xe8");
-    world.write(FILE, saved);
+    let world = World::with_app("start");
+    let saved = b"## Verified Facts\n- \xcf\xf0\xe8";
+    world.write(NOTEBOOK_FILE, saved);
     world.sh("app", "echo piped | chime memory add -");
-    assert!(std::fs::read(world.home.join(FILE)).unwrap().starts_with(&[saved, &b"\n- piped\n"[..]].concat()));
+    let bytes = std::fs::read(world.home.join(NOTEBOOK_FILE)).unwrap();
+    assert!(bytes.starts_with(&[saved, &b"\n- piped\n"[..]].concat()));
 }
 
 #[test]
-fn nested_bullets_comments_and_underlined_headings_read_as_markdown_has_them() {
+fn nested_bullets_comments_and_underlined_headings_follow_markdown_rules() {
     let world = World::with_app("start");
-    world.write(FILE, "Verified Facts\n---\n- parent\n  - one\n  - two\n<!--\n## Next Run\n- hidden\n-->\n");
+    world.write(NOTEBOOK_FILE, "Verified Facts\n---\n- parent\n  - one\n  - two\n<!--\n## Next Run\n- hidden\n-->\n");
     world.sh("app", "chime memory remove one; chime memory add last");
     assert_eq!(column(&notes(&world), "text"), ["parent", "two", "last"]);
     assert_eq!(column(&notes(&world), "section"), ["Verified Facts"; 3]);

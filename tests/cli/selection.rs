@@ -1,3 +1,5 @@
+//! Tests how commands select projects: by name, path, tag, `--root` or `--all`.
+
 use serde_json::json;
 
 use crate::world::{World, names};
@@ -42,12 +44,13 @@ fn all_means_the_registry_or_else_the_developer_folder() {
 }
 
 #[test]
-fn a_list_of_nothing_is_fine_and_a_gate_on_nothing_is_not() {
+fn an_empty_selection_can_be_listed_but_never_passes_a_check() {
     let world = World::new();
     world.write("old.json", r#"{"projects": []}"#);
     for line in ["status --all", "doctor --all", "iterate --all", "projects", "doctor --root ."] {
         let run = world.chime(line);
-        assert!(run.code == 0 && run.stdout.starts_with("no projects yet"), "{}", run.snapshot());
+        assert_eq!(run.code, 0, "{}", run.snapshot());
+        assert!(run.stdout.starts_with("no projects yet"), "{}", run.snapshot());
     }
     for line in [
         "check",
@@ -62,24 +65,24 @@ fn a_list_of_nothing_is_fine_and_a_gate_on_nothing_is_not() {
 }
 
 #[test]
-fn a_bad_selection_exits_two_with_the_nearest_name() {
+fn a_bad_selection_exits_2_and_suggests_the_nearest_name() {
     let world = World::new();
     world.register(json!([{"name": "website", "path": "app", "tags": ["work"]}]));
     for command in ["status", "doctor", "check", "health", "iterate"] {
-        for (rest, code) in [
+        for (arguments, code) in [
             ("", "no-selection"),
             ("--root gone", "missing-folder"),
             ("--tag wrok", "unknown-tag"),
             ("websiet", "unknown-project"),
         ] {
-            assert_eq!(world.error_code(&format!("{command} {rest}"), 2), code);
+            assert_eq!(world.error_code(&format!("{command} {arguments}"), 2), code);
         }
     }
     assert!(world.chime("status websiet").stderr.contains("did you mean `website`?"));
 }
 
 #[test]
-fn an_unreadable_project_is_one_row_and_exit_three_beats_one() {
+fn an_unreadable_project_is_an_error_row_and_exit_3_overrides_exit_1() {
     let world = World::with_app("start");
     world.sh("broken", "start; put .git/index 'this is not an index, though it is long enough to be one'");
     world.register(
@@ -101,17 +104,19 @@ fn a_new_package_belongs_to_its_repository_unless_that_is_the_home_folder() {
 }
 
 #[test]
-fn a_developer_folder_that_was_set_must_exist() {
+fn a_configured_developer_folder_must_exist() {
     World::new().shell("CHIME_DEVELOPER_DIR=~/typo chime status --all --json").report(2);
 }
 
 #[test]
-fn git_variables_from_a_hook_do_not_redirect_it() {
+fn git_variables_inherited_from_a_hook_are_ignored() {
     let world = World::with_app("start; put new");
     world.sh("other", "start; git switch -qc elsewhere");
     let report = world.shell("GIT_DIR=~/other/.git GIT_INDEX_FILE=/nowhere chime status app --json").report(0);
     let git = &report["projects"][0]["git"];
-    assert_eq!((&git["branch"], &git["staged"], &git["untracked"]), (&json!("main"), &json!(0), &json!(1)));
+    assert_eq!(git["branch"], "main");
+    assert_eq!(git["staged"], 0);
+    assert_eq!(git["untracked"], 1);
 }
 
 #[test]
@@ -120,7 +125,8 @@ fn another_owners_repository_is_trusted_exactly_as_git_trusts_it() {
     let world = World::with_app("start; chown -R 12345 .");
     let error = &world.only("status app", 3)["error"];
     assert_eq!(error["code"], "unsafe-owner");
-    world.sh(".", error["hint"].as_str().unwrap().split_once("run: ").unwrap().1);
+    let (_, suggested_command) = error["hint"].as_str().unwrap().split_once("run: ").unwrap();
+    world.sh(".", suggested_command);
     assert_eq!(world.only("status app", 0)["git"]["branch"], "main");
 }
 
@@ -137,7 +143,7 @@ fn a_search_goes_as_deep_as_asked_and_says_where_it_stopped() {
 }
 
 #[test]
-fn a_folder_of_repositories_is_searched_and_never_made_one() {
+fn a_folder_of_repositories_is_searched_and_git_init_is_never_suggested() {
     let world = World::new();
     world.sh("code/api", "start");
     world.sh("code/web", "start");
@@ -145,8 +151,6 @@ fn a_folder_of_repositories_is_searched_and_never_made_one() {
         assert_eq!(names(&world.json(line, 0)), ["api", "web"], "{line}");
     }
     world.register(json!([{"name": "code", "path": "code"}]));
-    assert!(
-        !world.chime("doctor code").stdout.contains("$ git init")
-            && !world.json("doctor code", 0).to_string().contains("git init")
-    );
+    assert!(!world.chime("doctor code").stdout.contains("$ git init"));
+    assert!(!world.json("doctor code", 0).to_string().contains("git init"));
 }

@@ -1,9 +1,10 @@
-//! The completion scripts, in the real shells.
+//! Tests the completion scripts in real shells, and a manual page in `man`.
 
 use serde_json::json;
 
 use crate::world::World;
 
+/// Registers three projects and creates a folder, `webbing`. One name runs a command if a shell ever evaluates it.
 fn with_projects() -> World {
     let world = World::new();
     world.register(json!([{"name": "website", "path": "a"}, {"name": "we$(touch ran)", "path": "b"}, {"name": "api", "path": "c"}]));
@@ -38,12 +39,12 @@ fn fish_completes_names() {
         "chime projects remove webs",
         "chime memory add x --project webs",
     ] {
-        let run = world
-            .run(world.command("fish").args(["-c", &format!("chime completions fish | source; complete -C '{line}'")]));
+        let script = format!("chime completions fish | source; complete -C '{line}'");
+        let run = world.run(world.command("fish").args(["-c", &script]));
         assert_eq!(run.stdout.trim(), "website", "{line}: {}", run.stderr);
     }
-    let third_level = "chime completions fish | source; complete -C 'chime colima schedule install --ev'";
-    assert_eq!(world.run(world.command("fish").args(["-c", third_level])).stdout, "--every\n");
+    let nested_subcommand = "chime completions fish | source; complete -C 'chime colima schedule install --ev'";
+    assert_eq!(world.run(world.command("fish").args(["-c", nested_subcommand])).stdout, "--every\n");
 }
 
 #[test]
@@ -65,6 +66,7 @@ fn zsh_completes_names() {
         "chime memory add x --project webs",
     ] {
         world.run(world.command("timeout").args(["60", "zsh", "-f", "-c", script, "zsh", line]));
+        // Each line ends in "webs", which completes to "website".
         assert_eq!(world.read("line").trim(), format!("{line}ite"));
     }
 }
@@ -73,9 +75,7 @@ fn zsh_completes_names() {
 #[ignore = "needs man"]
 fn a_manual_page_renders_with_its_examples() {
     let run = World::new().chime("man doctor | man --warnings -l -");
-    assert!(
-        run.stdout.contains("--min-score") && run.stdout.contains("EXAMPLES") && run.stderr.is_empty(),
-        "{}",
-        run.snapshot()
-    );
+    assert!(run.stdout.contains("--min-score"), "{}", run.snapshot());
+    assert!(run.stdout.contains("EXAMPLES"), "{}", run.snapshot());
+    assert!(run.stderr.is_empty(), "{}", run.snapshot());
 }

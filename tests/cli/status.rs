@@ -1,9 +1,12 @@
+//! Tests the table, the single-project summary and the version detection of `chime status`.
+
 use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::world::{World, names};
 
-fn fleet() -> World {
+/// Fills `~/Developer` with projects in assorted states, including a worktree, a bare clone and a folder without git.
+fn with_projects() -> World {
     let world = World::new();
     world.sh("Developer/api", "start; put Cargo.toml '[package]\nversion = \"1.2.3\" # soon'; save; publish");
     world.sh("Developer/api", "git worktree add -q -b topic ../zed");
@@ -15,24 +18,23 @@ fn fleet() -> World {
 
 #[test]
 fn the_table_fits_eighty_columns_and_groups_worktrees() {
-    assert_snapshot!(fleet().shell("COLUMNS=80 chime status --all").snapshot());
+    assert_snapshot!(with_projects().shell("COLUMNS=80 chime status --all").snapshot());
 }
 
 #[test]
-fn one_project_gets_a_card() {
-    assert_snapshot!(
-        World::with_app("start; git tag v2.0.0; two_sides; ! git merge side").chime("-C app/src status").snapshot()
-    );
+fn one_project_gets_a_detailed_summary() {
+    let world = World::with_app("start; git tag v2.0.0; two_sides; ! git merge side");
+    assert_snapshot!(world.chime("-C app/src status").snapshot());
 }
 
 #[test]
-fn attention_leaves_out_what_is_in_order() {
-    assert_eq!(names(&fleet().json("status --all --attention", 0)), ["notes", "web"]);
+fn attention_lists_only_the_projects_that_need_it() {
+    assert_eq!(names(&with_projects().json("status --all --attention", 0)), ["notes", "web"]);
 }
 
 #[test]
 fn at_risk_says_what_would_be_lost_and_where_it_looked() {
-    let world = fleet();
+    let world = with_projects();
     world.sh("elsewhere", "start; publish; hosted; put a.txt x");
     world.sh("Developer", "for name in api web; do (cd $name; hosted); done");
     world.register(json!([{"name": "far", "path": "elsewhere"}]));
@@ -40,7 +42,7 @@ fn at_risk_says_what_would_be_lost_and_where_it_looked() {
 }
 
 #[test]
-fn the_last_fetch_counts_only_when_it_worked() {
+fn a_failed_fetch_does_not_count_as_the_last_fetch() {
     let world = World::with_app("start; publish; git fetch -q; TZ=UTC touch -t 202603041100 .git/FETCH_HEAD");
     assert_eq!(world.only("status app", 0)["git"]["lastFetchAgeSeconds"], 3600);
     world.sh("app", "git remote set-url origin /nowhere; ! git fetch -q");

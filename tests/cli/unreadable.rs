@@ -1,4 +1,4 @@
-//! Trouble is never reported as "nothing there".
+//! Tests that a file which chime cannot read is reported, and never treated as empty or absent.
 
 use serde_json::json;
 
@@ -7,7 +7,7 @@ use crate::{
     world::{World, column},
 };
 
-/// Each path in chime's home, with the commands that read it.
+/// The paths in chime's home folder, each with the commands that read it.
 const READERS: &[(&str, &[&str])] = &[
     ("projects.json", &["projects list", "status --all"]),
     ("roots.json", &["projects scan", "status --all --at-risk"]),
@@ -27,38 +27,40 @@ const READERS: &[(&str, &[&str])] = &[
 ];
 
 #[test]
-fn each_store_that_cannot_be_read_is_named() {
+fn each_unreadable_store_is_reported_by_path() {
     let fake = Fake::playing([say("Hi")]);
-    let fill = "(cd app; start); chime projects scan app --save; chime config set checkJobs 2; chime mcp add tool -- true
+    let fill_stores = "(cd app; start); chime projects scan app --save; chime config set checkJobs 2; chime mcp add tool -- true
         put .chime/agents/mine.md '---\nname: mine\n---\nWork.'; chime memory add needle --project app; chime wiki add page needle
         chime ask hi; chime tasks add look --research; chime missions add goal; chime handoff propose --title needle";
-    fake.sh(".", &format!("mkdir app; {fill}"));
-    let mut silent = Vec::new();
+    fake.sh(".", &format!("mkdir app; {fill_stores}"));
+
+    let mut unreported = Vec::new();
     for (path, commands) in READERS {
         fake.sh(".chime", &format!("chmod 0 {path}"));
         for command in *commands {
             let run = fake.unprivileged(command);
             if !run.stderr.contains(&format!(".chime/{path}")) && !run.stdout.contains(&format!(".chime/{path}")) {
-                silent.push(format!("{path}, {command}: {}", run.snapshot()));
+                unreported.push(format!("{path}, {command}: {}", run.snapshot()));
             }
         }
         fake.sh(".chime", &format!("chmod 700 {path}"));
     }
-    assert!(silent.is_empty(), "{}", silent.join("\n"));
+    assert!(unreported.is_empty(), "{}", unreported.join("\n"));
 }
 
 #[test]
-fn a_link_to_a_store_that_is_gone_is_no_empty_store() {
+fn a_broken_symlink_to_a_store_is_an_error() {
     for (path, command) in [("projects.json", "status --all"), ("wiki", "wiki list"), ("sessions", "sessions list")] {
         let world = World::new();
         world.sh(".chime", &format!("ln -s /unmounted/{path} {path}"));
         let run = world.chime(command);
-        assert!(run.code >= 2 && run.stderr.contains("/unmounted/"), "{}", run.snapshot());
+        assert!(run.code >= 2, "{}", run.snapshot());
+        assert!(run.stderr.contains("/unmounted/"), "{}", run.snapshot());
     }
 }
 
 #[test]
-fn continuing_never_passes_over_a_damaged_session() {
+fn continuing_never_skips_a_damaged_session_silently() {
     let fake = Fake::playing([say("One"), say("Two")]);
     fake.json("ask first", 0);
     let latest = fake.json("ask second", 0)["session"].as_str().unwrap().to_owned();
@@ -67,13 +69,12 @@ fn continuing_never_passes_over_a_damaged_session() {
         assert!(fake.chime(command).snapshot().contains(&format!("{latest}.jsonl")), "{command}");
     }
     fake.write(&format!(".chime/sessions/{latest}.jsonl"), "");
-    assert!(
-        fake.then([say("Three")]).chime("ask again --continue").stderr.contains(&format!("{latest}.jsonl is empty"))
-    );
+    let run = fake.then([say("Three")]).chime("ask again --continue");
+    assert!(run.stderr.contains(&format!("{latest}.jsonl is empty")));
 }
 
 #[test]
-fn a_search_names_what_it_left_out() {
+fn a_search_reports_the_files_that_it_skipped() {
     let world = World::with_app(
         "start; put locked/a.txt needle; put secret.txt needle; printf 'needle\\0' > bin; ln -s a.txt link",
     );
@@ -86,7 +87,9 @@ fn a_search_names_what_it_left_out() {
     world.unprivileged("-C app file find needle --json").report(3);
     let notices =
         world.unprivileged("-C app index search needle --embeddings none --json").report(3)["notices"].to_string();
-    assert!(["locked/", "secret.txt", "huge.log", "bin"].iter().all(|path| notices.contains(path)), "{notices}");
+    for path in ["locked/", "secret.txt", "huge.log", "bin"] {
+        assert!(notices.contains(path), "{notices}");
+    }
     world.sh("app", "chmod 700 locked");
 }
 
@@ -99,8 +102,9 @@ fn a_search_reads_ignore_rules_as_git_does() {
         "for name in a.gen keep.gen forced.gen build/x build/forced src/build/x local x.global; do put $name; done";
     world.sh("app", &format!("start; {rules}; {files}; git add -f forced.gen build/forced"));
     for folder in ["app", "app/src"] {
-        let by_git = world.sh(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
-        assert_eq!(world.json(&format!("-C {folder} file find"), 0)["files"], json!(Vec::from_iter(by_git.lines())));
+        let listing = world.sh(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
+        let expected: Vec<&str> = listing.lines().collect();
+        assert_eq!(world.json(&format!("-C {folder} file find"), 0)["files"], json!(expected));
     }
 }
 
@@ -111,7 +115,7 @@ fn a_stray_byte_in_an_ignore_file_hides_no_file() {
 }
 
 #[test]
-fn a_name_that_only_looks_different_is_opened_or_suggested() {
+fn a_file_is_found_by_a_name_with_lookalike_characters() {
     for (stored, typed) in [
         ("cafe\u{301}.txt", "café.txt"),
         ("Shot 9.41\u{202f}AM.txt", "Shot 9.41 AM.txt"),
