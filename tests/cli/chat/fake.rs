@@ -1,4 +1,4 @@
-//! A loopback server that plays a script, and a world that has it for every backend.
+//! A fake model API: a loopback server that plays scripted replies, and a test environment whose backends all use it.
 
 use std::{
     collections::VecDeque,
@@ -16,53 +16,60 @@ use serde_json::Value;
 use super::dialects::{self, KEY, Received};
 use crate::world::{World, until};
 
+/// One backend for each wire protocol.
 pub const BACKENDS: [&str; 3] = ["anthropic", "gemini", "openai"];
 
+/// The fake's response to one request.
 #[derive(Clone)]
 pub enum Step {
-    Reply {
-        text: String,
-        calls: Vec<(String, String)>,
-        ending: Ending,
-    },
-    /// A status, more header lines, and a body.
+    /// A streamed reply in the request's dialect. Each call is a tool's name and its arguments as JSON text.
+    Reply { text: String, calls: Vec<(String, String)>, ending: Ending },
+    /// An HTTP status, extra header lines, and a body.
     Raw(u16, &'static str, String),
-    /// It is held back until so many requests have come.
+    /// A step that is delayed until the fake has received this many requests in total.
     After(usize, Box<Step>),
-    /// It is held back until this file exists.
+    /// A step that is delayed until this file exists.
     Once(PathBuf, Box<Step>),
 }
 
+/// The way in which a streamed reply ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
+    /// The reply is complete.
     Whole,
+    /// The stream is complete, but reports that the reply reached the token limit.
     CutShort,
     /// The connection closes before the last event.
     Broken,
-    /// The last event never comes.
+    /// The connection stays open, and the last event never comes.
     Silent,
-    /// This keep-alive comes again and again in place of the last event.
+    /// This keep-alive is sent repeatedly in place of the last event.
     Stalled(&'static str),
 }
 
+/// Returns a reply that has only text.
 pub fn say(text: &str) -> Step {
     Step::Reply { text: text.to_owned(), calls: Vec::new(), ending: Ending::Whole }
 }
 
+/// Returns a reply that calls tools, each given as its name and its arguments as JSON text.
 pub fn call(calls: &[(&str, &str)]) -> Step {
     let calls = calls.iter().map(|(name, arguments)| ((*name).to_owned(), (*arguments).to_owned())).collect();
     Step::Reply { text: String::new(), calls, ending: Ending::Whole }
 }
 
+/// Returns a JSON response with this HTTP status, which the client may retry without waiting.
 pub fn status(code: u16, body: Value) -> Step {
     Step::Raw(code, "retry-after: 0\r\n", body.to_string())
 }
 
+/// Returns a response that streams exactly these server-sent events.
 pub fn events(events: &[Value]) -> Step {
     Step::Raw(200, "", dialects::stream(events))
 }
 
 impl Step {
+    /// Changes how a `Reply` ends. Returns any other step unchanged.
     pub fn ending(self, ending: Ending) -> Self {
         let Self::Reply { text, calls, .. } = self else { return self };
         Self::Reply { text, calls, ending }
@@ -72,22 +79,44 @@ impl Step {
 #[derive(Default)]
 struct State {
     script: VecDeque<Step>,
-    /// Each for the requests to the model of that name, or whose first message starts with it.
+    /// Named scripts, which take priority over `script` for the requests that they match. See `Received::is_in`.
     lanes: Vec<(String, VecDeque<Step>)>,
-    /// For when the script is over.
-    habit: Option<fn(&Received) -> Step>,
+    /// The function that answers a request when no scripted step is left for it.
+    fallback: Option<fn(&Received) -> Step>,
     received: Vec<Received>,
-    complaints: Vec<String>,
-    has_disowned_signatures: bool,
+    /// The reason for each rejected request.
+    violations: Vec<String>,
+    are_signatures_optional: bool,
 }
 
 impl State {
-    fn next(&mut self, request: &Received) -> Option<Step> {
-        let lane = self.lanes.iter_mut().find(|(name, steps)| request.is_in(name) && !steps.is_empty());
-        lane.map_or(&mut self.script, |(_, steps)| steps).pop_front().or_else(|| Some(self.habit?(request)))
+    fn next_step(&mut self, request: &Received) -> Option<Step> {
+        for (name, steps) in &mut self.lanes {
+            if request.is_in(name) && !steps.is_empty() {
+                return steps.pop_front();
+            }
+        }
+        self.script.pop_front().or_else(|| self.fallback.map(|fallback| fallback(request)))
+    }
+
+    /// Records a request and returns its response, which is a 422 if the request is invalid or was not expected.
+    fn answer(&mut self, request: &Received) -> Step {
+        let validity = if request.bytes == 0 { Ok(()) } else { request.check(!self.are_signatures_optional) };
+        let step = validity.and_then(|()| self.next_step(request).ok_or("the script has no step left".to_owned()));
+        self.received.push(request.clone());
+        match step {
+            Ok(step) => step,
+            Err(rule) => {
+                self.violations.push(format!("{rule}: {}", request.said()));
+                Step::Raw(422, "", serde_json::json!({"error": rule}).to_string())
+            }
+        }
     }
 }
 
+/// A test environment with a fake model API.
+///
+/// Dropping it fails the test if a request was rejected or a scripted step was not used.
 pub struct Fake {
     world: World,
     pub url: String,
@@ -103,7 +132,7 @@ impl Deref for Fake {
 }
 
 impl Fake {
-    /// Every key is present, so Anthropic is the default.
+    /// Starts the server with a script. Five providers get an API key, so the default backend is Anthropic.
     pub fn playing(script: impl IntoIterator<Item = Step>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let fake = Self {
@@ -123,47 +152,53 @@ impl Fake {
         fake
     }
 
+    /// Rewrites `.chime/env` so that the base URLs point at the fake and only these providers have an API key.
     pub fn with_keys(&self, names: &[&str]) {
-        let bases = ["ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX", "OPENAI", "OPENROUTER", "DEEPSEEK", "OLLAMA"];
-        let lines = bases.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));
-        self.write(
-            ".chime/env",
-            lines.chain(names.iter().map(|name| format!("{name}_API_KEY={KEY}\n"))).collect::<String>(),
-        );
+        let providers = ["ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX", "OPENAI", "OPENROUTER", "DEEPSEEK", "OLLAMA"];
+        let base_urls = providers.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));
+        let keys = names.iter().map(|name| format!("{name}_API_KEY={KEY}\n"));
+        self.write(".chime/env", base_urls.chain(keys).collect::<String>());
         self.sh(".", "chmod 600 .chime/env");
     }
 
+    /// Appends steps to the main script.
     pub fn then(&self, script: impl IntoIterator<Item = Step>) -> &Self {
         self.state.lock().unwrap().script.extend(script);
         self
     }
 
+    /// Adds a lane: a separate script for requests whose model is `name` or whose first user message starts with it.
     pub fn lane(&self, name: &str, script: impl IntoIterator<Item = Step>) -> &Self {
         self.state.lock().unwrap().lanes.push((name.to_owned(), script.into_iter().collect()));
         self
     }
 
-    pub fn always(&self, habit: fn(&Received) -> Step) -> &Self {
-        self.state.lock().unwrap().habit = Some(habit);
+    /// Sets the function that answers a request when no scripted step is left for it.
+    pub fn always(&self, fallback: fn(&Received) -> Step) -> &Self {
+        self.state.lock().unwrap().fallback = Some(fallback);
         self
     }
 
+    /// Returns the requests received so far that match the lane `name`.
     pub fn in_lane(&self, name: &str) -> Vec<Received> {
         self.received().into_iter().filter(|request| request.is_in(name)).collect()
     }
 
+    /// Stops requiring that tool calls come back with their reasoning signatures.
     pub fn disown_signatures(&self) {
-        self.state.lock().unwrap().has_disowned_signatures = true;
+        self.state.lock().unwrap().are_signatures_optional = true;
     }
 
     pub fn received(&self) -> Vec<Received> {
         self.state.lock().unwrap().received.clone()
     }
 
+    /// Returns the most recent request.
     pub fn last(&self) -> Received {
         self.received().pop().unwrap()
     }
 
+    /// Waits until the fake has received at least `count` requests in total.
     pub fn await_requests(&self, count: usize) {
         until(|| self.received().len() >= count);
     }
@@ -171,61 +206,74 @@ impl Fake {
 
 impl Drop for Fake {
     fn drop(&mut self) {
+        if thread::panicking() {
+            return;
+        }
         let state = self.state.lock().unwrap();
-        let left = state.script.len() + state.lanes.iter().map(|(_, steps)| steps.len()).sum::<usize>();
-        assert!(
-            thread::panicking() || state.complaints.is_empty() && left == 0,
-            "{left} steps left; {:?}",
-            state.complaints
-        );
+        let unused_steps = state.script.len() + state.lanes.iter().map(|(_, steps)| steps.len()).sum::<usize>();
+        assert!(state.violations.is_empty(), "the fake rejected requests: {:?}", state.violations);
+        assert_eq!(unused_steps, 0, "scripted steps were not used");
     }
 }
 
-fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
-    let mut reader = BufReader::new(stream.try_clone()?);
+fn read_request(reader: &mut BufReader<TcpStream>) -> std::io::Result<Received> {
     let lines: Vec<String> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let head = lines.join("\n").to_lowercase();
-    let mut body =
-        vec![
-            0;
-            head.lines().find_map(|line| line.strip_prefix("content-length: ")).map_or(0, |it| it.parse().unwrap())
-        ];
+    let content_length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+    let bytes = content_length.map_or(0, |length| length.parse().unwrap());
+    let mut body = vec![0; bytes];
     reader.read_exact(&mut body)?;
     let path = lines[0].split(' ').nth(1).unwrap().to_owned();
-    let request = Received { path, head, bytes: body.len(), body: serde_json::from_slice(&body).unwrap_or_default() };
-    let (step, number) = {
-        let mut state = state.lock().unwrap();
-        let verdict = if body.is_empty() { Ok(()) } else { request.check(!state.has_disowned_signatures) };
-        let step = verdict.and_then(|()| state.next(&request).ok_or("the script is over".to_owned()));
-        state.complaints.extend(step.as_ref().err().map(|rule| format!("{rule}: {}", request.said())));
-        state.received.push(request.clone());
-        (
-            step.unwrap_or_else(|rule| Step::Raw(422, "", serde_json::json!({"error": rule}).to_string())),
-            state.received.len(),
-        )
-    };
+    Ok(Received { path, head, bytes, body: serde_json::from_slice(&body).unwrap_or_default() })
+}
+
+/// Answers the one request of a connection.
+fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
+    let mut reader = BufReader::new(stream.try_clone()?);
+    let request = read_request(&mut reader)?;
+
+    let mut locked = state.lock().unwrap();
+    let step = locked.answer(&request);
+    let number = locked.received.len();
+    drop(locked);
+
     let step = match step {
-        Step::After(count, step) => (until(|| state.lock().unwrap().received.len() >= count), *step).1,
-        Step::Once(file, step) => (until(|| file.exists()), *step).1,
+        Step::After(count, step) => {
+            until(|| state.lock().unwrap().received.len() >= count);
+            *step
+        }
+        Step::Once(file, step) => {
+            until(|| file.exists());
+            *step
+        }
         step => step,
     };
     match step {
-        Step::After(..) | Step::Once(..) => unreachable!("one reason to wait is enough"),
+        Step::After(..) | Step::Once(..) => unreachable!("delayed steps cannot be nested"),
         Step::Raw(code, headers, body) => {
             write!(stream, "HTTP/1.1 {code} X\r\n{headers}connection: close\r\n\r\n{body}")
         }
         Step::Reply { text, calls, ending } => {
             let mut events = dialects::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
-            events.truncate(events.len() - usize::from(!matches!(ending, Ending::Whole | Ending::CutShort)));
-            stream.write_all(
-                format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events)).as_bytes(),
-            )?;
-            while let Ending::Stalled(keep_alive) = ending {
-                stream.write_all(keep_alive.as_bytes())?;
-                thread::sleep(Duration::from_millis(50));
+            if !matches!(ending, Ending::Whole | Ending::CutShort) {
+                events.pop();
             }
-            if ending == Ending::Silent { reader.read_to_end(&mut Vec::new()).map(drop) } else { Ok(()) }
+            let response = format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events));
+            stream.write_all(response.as_bytes())?;
+
+            // Both endings last until the client closes the connection.
+            match ending {
+                Ending::Stalled(keep_alive) => loop {
+                    stream.write_all(keep_alive.as_bytes())?;
+                    thread::sleep(Duration::from_millis(50));
+                },
+                Ending::Silent => {
+                    reader.read_to_end(&mut Vec::new())?;
+                }
+                Ending::Whole | Ending::CutShort | Ending::Broken => {}
+            }
+            Ok(())
         }
     }
 }

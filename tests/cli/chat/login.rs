@@ -1,4 +1,4 @@
-//! Which backend is used, and its credential.
+//! Tests how the backend is chosen and its credential is found, and `chime login`, `logout` and `ping`.
 
 use serde_json::{Value, json};
 
@@ -8,6 +8,7 @@ use super::{
 };
 use crate::world::World;
 
+/// A fake `gcloud`, which prints a different token each time once `login` has run.
 const GCLOUD: &str = r#"#!/bin/sh
 echo "$*" >> ~/gcloud-calls
 case $* in
@@ -18,11 +19,12 @@ case $* in
 esac"#;
 
 #[test]
-fn with_nothing_set_up_it_says_how_and_reads_no_project_s_env() {
+fn with_no_backend_the_hint_explains_setup_and_the_project_s_env_file_is_ignored() {
     let world = World::with_app("put .env ANTHROPIC_API_KEY=k");
     for line in ["-C app ask hi", "ping"] {
         let hint = world.shell(&format!("GROQ_API_KEY=k chime {line} --json")).report(4)["error"]["hint"].to_string();
-        assert!(hint.contains("chime login") && hint.contains("ANTHROPIC_API_KEY"));
+        assert!(hint.contains("chime login"));
+        assert!(hint.contains("ANTHROPIC_API_KEY"));
     }
     assert!(world.json("ask hi --backend ollama", 4)["error"]["hint"].to_string().contains("--model"));
     assert_eq!(world.error_code("ask hi --backend antropic", 2), "unknown-backend");
@@ -32,14 +34,14 @@ fn with_nothing_set_up_it_says_how_and_reads_no_project_s_env() {
 }
 
 #[test]
-fn the_variable_beats_the_login_which_beats_the_keys_in_their_order() {
+fn the_backend_comes_from_the_variable_then_the_login_then_the_keys_in_order() {
     let fake = Fake::playing([say("Hi")]);
     let backend =
         |variables: &str| fake.shell(&format!("{variables} chime route x --json")).report(0)["backend"].clone();
     let keys = ["OPENROUTER", "OPENAI", "GOOGLE", "ANTHROPIC"];
-    for (count, wanted) in (1..).zip(["openrouter", "openai", "gemini", "anthropic"]) {
+    for (count, expected) in (1..).zip(["openrouter", "openai", "gemini", "anthropic"]) {
         fake.with_keys(&keys[..count]);
-        assert_eq!(backend(""), wanted);
+        assert_eq!(backend(""), expected);
     }
     fake.json("login Gemini", 0);
     assert!(
@@ -48,11 +50,12 @@ fn the_variable_beats_the_login_which_beats_the_keys_in_their_order() {
             .starts_with("[chime] backend=gemini, from your saved login; ANTHROPIC_API_KEY is ignored")
     );
     assert_eq!(backend("CHIME_BACKEND=openai"), "openai");
-    assert_eq!((fake.json("logout", 0)["backend"].clone(), backend("")), (json!("gemini"), json!("anthropic")));
+    assert_eq!(fake.json("logout", 0)["backend"], "gemini");
+    assert_eq!(backend(""), "anthropic");
 }
 
 #[test]
-fn the_key_file_reads_as_people_write_it_and_must_be_private() {
+fn the_key_file_accepts_common_env_syntax_and_must_be_private() {
     let fake = Fake::playing([say("Hi")]);
     fake.write(
         ".chime/env",
@@ -64,11 +67,8 @@ fn the_key_file_reads_as_people_write_it_and_must_be_private() {
     fake.json("ask hi", 0);
     fake.write(".chime/env", KEY);
     assert!(!fake.json("ask hi", 2).to_string().contains(KEY));
-    assert!(
-        fake.shell("chmod 644 .chime/env; chime ask hi --json").report(4)["error"]["hint"]
-            .to_string()
-            .contains("chmod 600")
-    );
+    let report = fake.shell("chmod 644 .chime/env; chime ask hi --json").report(4);
+    assert!(report["error"]["hint"].to_string().contains("chmod 600"));
 }
 
 #[test]
@@ -84,8 +84,11 @@ fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
 
     fake.write(".config/gcloud/application_default_credentials.json", r#"{"quota_project_id": "payer"}"#);
     fake.json("ask hi", 0);
-    let [refused, renewed] = [0, 1].map(|at| fake.received()[at].head.clone());
-    assert!(refused != renewed && renewed.contains("x-goog-user-project: payer"));
+    let requests = fake.received();
+    let refused = &requests[0].head;
+    let renewed = &requests[1].head;
+    assert_ne!(refused, renewed);
+    assert!(renewed.contains("x-goog-user-project: payer"));
     fake.shell("CHIME_VERTEX_PROJECT=p2 CHIME_VERTEX_LOCATION=global chime ask hi --json").report(0);
     assert!(
         fake.last()
@@ -94,23 +97,23 @@ fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
     );
     fake.shell("CHIME_VERTEX_LOCATION=example.com/ chime ask hi --json").report(2);
     assert_eq!(fake.shell("grep -r token[0-9] .chime").code, 1);
-    assert!(
-        fake.shell("rm signed-in; chime ask hi --json").report(4)["error"]["hint"].to_string().contains("chime login")
-    );
+    let report = fake.shell("rm signed-in; chime ask hi --json").report(4);
+    assert!(report["error"]["hint"].to_string().contains("chime login"));
 }
 
 #[test]
-fn ping_makes_one_tiny_call_to_each() {
+fn ping_makes_one_small_call_to_each_backend() {
     let fake = Fake::playing([say("pong"), say("pong"), Step::Raw(418, "", String::new())]);
     assert_eq!(fake.json("ping", 0)["backends"][0]["model"], "claude-haiku-5-5");
     assert!(fake.last().bytes < 300);
     let report = fake.json("ping gemini openai", 1);
-    assert_eq!((&report["backends"][0]["ok"], &report["backends"][1]["ok"]), (&json!(true), &json!(false)));
+    assert_eq!(report["backends"][0]["ok"], true);
+    assert_eq!(report["backends"][1]["ok"], false);
     assert_eq!(fake.error_code("ping groq", 4), "no-credential");
 }
 
 #[test]
-fn a_saved_model_stays_with_its_login() {
+fn a_saved_model_applies_only_to_the_backend_it_was_saved_with() {
     let world = World::new();
     world.sh(".", "chime login ollama; chime config set model llama");
     assert_eq!(world.json("route x", 0)["model"], "llama");

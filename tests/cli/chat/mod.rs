@@ -1,4 +1,4 @@
-//! The real binary against a strict fake of each model API.
+//! Tests `chime ask`, `chime chat` and the model commands against a strict fake of each model API.
 
 pub mod dialects;
 pub mod fake;
@@ -10,3 +10,4 @@ mod sessions;
 mod spending;
 mod terminal;
 mod turns;
+mod validation;

@@ -1,4 +1,4 @@
-//! Servers that others wrote.
+//! Tests chime against model servers that others wrote: aimock and a real provider.
 
 use std::{
     net::{TcpListener, TcpStream},
@@ -8,8 +8,7 @@ use std::{
 use serde_json::json;
 
 use super::fake::BACKENDS;
-use crate::world::until;
-use crate::world::{CHIME, Running, World, column};
+use crate::world::{CHIME, Running, World, column, until};
 
 #[test]
 #[ignore = "needs Node, and aimock from .ci/run"]
@@ -25,7 +24,7 @@ fn aimock_s_replies_are_read_on_every_protocol() {
     world.write("fixtures.json", fixtures.to_string());
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let program = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/node_modules/@copilotkit/aimock/dist/cli.js");
-    let words = [
+    let arguments = [
         program,
         "--host",
         "127.0.0.1",
@@ -35,7 +34,7 @@ fn aimock_s_replies_are_read_on_every_protocol() {
         "fixtures.json",
         "--strict",
     ];
-    let _server = Running(world.command("node").args(words).stdout(Stdio::null()).spawn().unwrap());
+    let _server = Running(world.command("node").args(arguments).stdout(Stdio::null()).spawn().unwrap());
     until(|| TcpStream::connect(address).is_ok());
     let variables = format!(
         "ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=http://{address} GEMINI_API_KEY=k GOOGLE_GEMINI_BASE_URL=http://{address} \
@@ -45,14 +44,12 @@ fn aimock_s_replies_are_read_on_every_protocol() {
         let report =
             world.shell(&format!("{variables} chime ask 'how many jobs?' --backend {backend} --json")).report(0);
         assert_eq!(column(&report["toolCalls"], "name"), ["config_get", "projects_list"]);
-        assert!(
-            report["toolCalls"][0]["ok"] == true && report["text"] == "There are four, said at some length.",
-            "{report:#}"
-        );
+        assert_eq!(report["toolCalls"][0]["ok"], true, "{report:#}");
+        assert_eq!(report["text"], "There are four, said at some length.", "{report:#}");
     }
 }
 
-/// `.ci/run` skips this one by name. It costs about a cent.
+/// Calls a real provider, which costs about a cent. `.ci/run` skips this test by name.
 #[test]
 #[ignore = "calls a real provider: set a key, or CHIME_BACKEND"]
 fn live_smoke_test() {
@@ -66,5 +63,6 @@ fn live_smoke_test() {
         "Call projects_list, then say how many projects I have.",
     ]);
     let report = world.run(&mut ask).report(0);
-    assert!(column(&report["toolCalls"], "name").contains(&"projects_list") && report["text"] != "", "{report:#}");
+    assert!(column(&report["toolCalls"], "name").contains(&"projects_list"), "{report:#}");
+    assert_ne!(report["text"], "", "{report:#}");
 }

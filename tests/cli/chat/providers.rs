@@ -1,4 +1,4 @@
-//! Faults of the wire, and the ways in which providers differ.
+//! Tests failures in a model API's responses, and the ways in which providers differ.
 
 use serde_json::{Value, json};
 
@@ -8,9 +8,10 @@ use super::{
 };
 use crate::world::column;
 
-const REMEMBER: (&str, &str) = ("memory_add", r#"{"text": "noted", "project": "."}"#);
+const MEMORY_ADD: (&str, &str) = ("memory_add", r#"{"text": "noted", "project": "."}"#);
 
-fn message(report: &Value) -> String {
+/// Returns the code, message and hint of a report's error on one line.
+fn error_text(report: &Value) -> String {
     format!("{} {} | {}", report["error"]["code"], report["error"]["message"], report["error"]["hint"])
 }
 
@@ -19,14 +20,15 @@ fn a_cut_stream_or_an_error_inside_a_200_runs_nothing_and_is_retried() {
     for backend in BACKENDS {
         let overloaded =
             json!({"type": "error", "error": {"type": "overloaded_error", "code": 503, "message": "Overloaded"}});
-        for fault in [
-            call(&[REMEMBER]).ending(Ending::Broken),
+        for failure in [
+            call(&[MEMORY_ADD]).ending(Ending::Broken),
             events(std::slice::from_ref(&overloaded)),
             Step::Raw(200, "", overloaded.to_string()),
         ] {
-            let fake = Fake::playing([fault, say("Whole")]);
+            let fake = Fake::playing([failure, say("Whole")]);
             let report = fake.json(&format!("ask x --backend {backend}"), 0);
-            assert_eq!((&report["text"], &report["toolCalls"]), (&json!("Whole"), &json!([])));
+            assert_eq!(report["text"], "Whole");
+            assert_eq!(report["toolCalls"], json!([]));
         }
     }
     let fake = Fake::playing([say("Never").ending(Ending::Silent), say("Whole")]);
@@ -34,15 +36,15 @@ fn a_cut_stream_or_an_error_inside_a_200_runs_nothing_and_is_retried() {
 }
 
 #[test]
-fn each_vendor_s_word_on_retrying_is_followed() {
+fn each_provider_s_retry_instructions_are_followed() {
     let fake = Fake::playing((0..3).map(|_| status(529, json!({"error": {"message": "Overloaded"}}))));
-    assert!(message(&fake.json("ask x", 3)).contains("HTTP 529: Overloaded"));
+    assert!(error_text(&fake.json("ask x", 3)).contains("HTTP 529: Overloaded"));
     fake.then([Step::Raw(500, "x-should-retry: false\r\nrequest-id: req_1\r\n", "<html>".to_owned())]);
-    assert!(message(&fake.json("ask x", 3)).contains("HTTP 500 (request req_1)"));
+    assert!(error_text(&fake.json("ask x", 3)).contains("HTTP 500 (request req_1)"));
     fake.then([Step::Raw(400, "x-should-retry: true\r\nretry-after-ms: 200\r\n", String::new()), say("Now")]);
     assert!(fake.chime("ask x").stderr.contains("trying again in 0.2 s"));
     fake.then([Step::Raw(429, "retry-after: Wed, 04 Mar 2026 13:00:00 GMT\r\n", String::new())]);
-    assert!(message(&fake.json("ask x", 3)).contains("a wait of 3600 seconds"));
+    assert!(error_text(&fake.json("ask x", 3)).contains("a wait of 3600 seconds"));
 
     let exhausted = |detail: Value| {
         Step::Raw(429, "", json!([{"error": {"code": 429, "message": "Quota", "details": [detail]}}]).to_string())
@@ -52,26 +54,25 @@ fn each_vendor_s_word_on_retrying_is_followed() {
         exhausted(json!({"violations": [{"quotaId": "RequestsPerDayPerModel"}]})),
     ]);
     let run = fake.chime("ask x --backend gemini");
-    assert!(
-        run.code == 3 && run.stderr.contains("trying again in 0.3 s") && run.stderr.contains("the day's quota"),
-        "{}",
-        run.stderr
-    );
+    assert_eq!(run.code, 3, "{}", run.stderr);
+    assert!(run.stderr.contains("trying again in 0.3 s"), "{}", run.stderr);
+    assert!(run.stderr.contains("the day's quota"), "{}", run.stderr);
 
     fake.then([
         status(401, json!({"error": {"message": format!("Incorrect key {KEY}")}})),
         status(429, json!({"error": {"code": "insufficient_quota"}})),
     ]);
-    let refused = message(&fake.json("ask x --backend openai", 4));
-    assert!(refused.contains("OPENAI_API_KEY") && !refused.contains(KEY));
+    let refused = error_text(&fake.json("ask x --backend openai", 4));
+    assert!(refused.contains("OPENAI_API_KEY"));
+    assert!(!refused.contains(KEY));
     fake.json("ask x --backend openai", 4);
 }
 
 #[test]
-fn an_empty_or_malformed_reply_is_tried_once_more_and_never_stored() {
+fn an_empty_or_malformed_reply_is_retried_once_and_never_stored() {
     let ended = |reason: &str| events(&[json!({"candidates": [{"finishReason": reason}]})]);
     let fake = Fake::playing([ended("STOP"), ended("MALFORMED_FUNCTION_CALL"), ended("SAFETY"), say("Fine")]);
-    assert!(message(&fake.json("ask one --backend gemini", 3)).contains("MALFORMED_FUNCTION_CALL"));
+    assert!(error_text(&fake.json("ask one --backend gemini", 3)).contains("MALFORMED_FUNCTION_CALL"));
     assert_eq!(fake.error_code("ask two --backend gemini --continue", 3), "model-refused");
     fake.json("ask three --backend gemini --continue", 0);
     assert_eq!(fake.last().body["contents"].as_array().unwrap().len(), 1);
@@ -80,58 +81,57 @@ fn an_empty_or_malformed_reply_is_tried_once_more_and_never_stored() {
 }
 
 #[test]
-fn calls_are_told_apart_without_an_index_or_an_id() {
-    let whole = |name: &str| json!({"name": name, "arguments": "{}"});
+fn tool_calls_are_distinguished_without_an_index_or_an_id() {
+    let function = |name: &str| json!({"name": name, "arguments": "{}"});
     let streams = [
         [
-            json!({"index": 0, "id": "a", "function": whole("projects_list")}),
-            json!({"index": 0, "id": "b", "function": whole("handoff_list")}),
+            json!({"index": 0, "id": "a", "function": function("projects_list")}),
+            json!({"index": 0, "id": "b", "function": function("handoff_list")}),
         ],
-        [json!({"function": whole("projects_list")}), json!({"function": {"name": "handoff_list", "arguments": {}}})],
         [
-            json!({"index": 0, "id": "", "function": whole("projects_list")}),
+            json!({"function": function("projects_list")}),
+            json!({"function": {"name": "handoff_list", "arguments": {}}}),
+        ],
+        [
+            json!({"index": 0, "id": "", "function": function("projects_list")}),
             json!({"index": 1, "function": {"name": "handoff_list"}}),
         ],
     ];
     for calls in streams {
-        let [one, other] = calls.map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]}));
-        let fake = Fake::playing([events(&[one, other, json!("[DONE]")]), say("Both")]);
+        let [first, second] = calls.map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]}));
+        let fake = Fake::playing([events(&[first, second, json!("[DONE]")]), say("Both")]);
         let report = fake.json("ask x --backend ollama --model m", 0);
-        assert_eq!(
-            (column(&report["toolCalls"], "name"), &report["costUsd"]),
-            (vec!["projects_list", "handoff_list"], &json!(0.0))
-        );
+        assert_eq!(column(&report["toolCalls"], "name"), ["projects_list", "handoff_list"]);
+        assert_eq!(report["costUsd"], json!(0.0));
     }
 }
 
 #[test]
-fn openrouter_s_reasoning_is_merged_and_echoed_and_its_bill_is_taken() {
+fn openrouter_s_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used() {
     let delta = |delta: Value| json!({"choices": [{"delta": delta}]});
     let detail = |text: &str, signature: &str| {
         delta(
             json!({"reasoning_details": [{"type": "reasoning.text", "index": 0, "text": text, "signature": signature}]}),
         )
     };
-    let called = delta(
+    let tool_call = delta(
         json!({"tool_calls": [{"id": "a", "function": {"name": "projects_list"}, "extra_content": {"google": "sig"}}]}),
     );
-    let billed = json!({"usage": {"prompt_tokens": 1, "completion_tokens": 1, "cost": 0.25}});
+    let usage = json!({"usage": {"prompt_tokens": 1, "completion_tokens": 1, "cost": 0.25}});
     let fake = Fake::playing([
-        events(&[detail("Hm", ""), detail("m", "sig"), detail("", ""), called, billed, json!("[DONE]")]),
+        events(&[detail("Hm", ""), detail("m", "sig"), detail("", ""), tool_call, usage, json!("[DONE]")]),
         say("None"),
     ]);
     assert_eq!(fake.json("ask x --backend openrouter", 0)["costUsd"], 0.25305);
-    let (body, merged) =
-        (fake.last().body, json!([{"type": "reasoning.text", "index": 0, "text": "Hmm", "signature": "sig"}]));
-    assert_eq!(
-        (&body["messages"][2]["reasoning_details"], &body["cache_control"]["type"]),
-        (&merged, &json!("ephemeral"))
-    );
+    let body = fake.last().body;
+    let merged = json!([{"type": "reasoning.text", "index": 0, "text": "Hmm", "signature": "sig"}]);
+    assert_eq!(body["messages"][2]["reasoning_details"], merged);
+    assert_eq!(body["cache_control"]["type"], "ephemeral");
     assert_eq!(body["messages"][2]["tool_calls"][0]["extra_content"], json!({"google": "sig"}));
 }
 
 #[test]
-fn ollama_s_silent_truncation_is_pointed_out() {
+fn ollama_s_silent_truncation_causes_a_warning() {
     let chunk =
         json!({"choices": [{"delta": {"content": "Eh"}}], "usage": {"prompt_tokens": 4096, "completion_tokens": 2}});
     let fake = Fake::playing([events(&[chunk, json!("[DONE]")]), say("Fine")]);
@@ -150,16 +150,17 @@ fn a_conversation_moves_between_providers_and_each_gets_its_own_signatures_back(
         "gemini",
         "anthropic",
     ];
-    for (at, backend) in backends.into_iter().enumerate() {
+    for (turn, backend) in backends.into_iter().enumerate() {
         fake.then([call(&[("projects_list", "{}"), ("handoff_list", "{}")]), say("Nothing")]);
-        fake.json(&format!("ask x --backend {backend} {}", if at > 0 { "--continue" } else { "" }), 0);
-        assert_eq!(fake.last().results().len(), 2 * at + 2);
+        let continue_flag = if turn > 0 { "--continue" } else { "" };
+        fake.json(&format!("ask x --backend {backend} {continue_flag}"), 0);
+        assert_eq!(fake.last().results().len(), 2 * turn + 2);
     }
     assert_eq!(fake.last().said().matches("\"signature\"").count(), 3);
 }
 
 #[test]
-fn signatures_that_are_no_longer_accepted_are_dropped_for_good() {
+fn signatures_that_the_provider_rejects_are_dropped_permanently() {
     let fake = Fake::playing([call(&[("projects_list", "{}")]), say("None")]);
     fake.json("ask x", 0);
     fake.disown_signatures();
@@ -175,19 +176,19 @@ fn signatures_that_are_no_longer_accepted_are_dropped_for_good() {
 }
 
 #[test]
-fn a_model_that_is_gone_gives_way_to_its_successor_which_is_remembered() {
+fn a_retired_model_is_replaced_by_its_successor_which_is_remembered() {
     let gone =
         || status(404, json!({"error": {"code": 404, "message": "This model is no longer available to new users"}}));
     let fake =
         Fake::playing([Step::Raw(404, "", "<html>".to_owned()), gone(), gone(), gone(), say("a"), say("b"), gone()]);
-    assert!(message(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
+    assert!(error_text(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
     assert_eq!(fake.error_code("ask x --backend gemini", 4), "no-model");
     assert!(
         fake.chime("ask x --backend gemini").stderr.contains("does not have gemini-2.5-flash; using gemini-3.8-flash")
     );
     assert_eq!(fake.json("ask x --backend gemini", 0)["model"], "gemini-3.8-flash");
     assert_eq!(fake.json("route x --backend gemini", 0)["model"], "gemini-3.8-flash");
-    assert!(message(&fake.json("ask x --backend gemini --model mine", 4)).contains("--model"));
+    assert!(error_text(&fake.json("ask x --backend gemini --model mine", 4)).contains("--model"));
 }
 
 #[test]
@@ -196,14 +197,17 @@ fn config_adds_a_provider_and_a_price() {
     let provider = json!({"baseUrl": fake.url, "keyVariables": ["CORP_KEY"], "tiers": {"balanced": ["own"]}});
     let config = json!({"providers": {"corp": provider}, "models": {"own": {"inputUsd": 2, "outputUsd": 10}}});
     fake.write(".chime/config.json", config.to_string());
-    assert!(message(&fake.json("ask x --backend corp", 4)).contains("CORP_KEY"));
+    assert!(error_text(&fake.json("ask x --backend corp", 4)).contains("CORP_KEY"));
     assert_eq!(fake.shell("CORP_KEY=k chime ask hi --backend corp --json").report(0)["costUsd"], 0.004);
     assert_eq!(fake.json("config check", 0)["warnings"], json!([]));
+
+    // A check command does not see the new provider's key.
     fake.register(json!([{"name": "app", "path": ".", "check": ["sh", "-c", "echo key=$CORP_KEY.; false"]}]));
     fake.then([call(&[("check", r#"{"all": true}"#)]), say("Failed")])
         .shell("CORP_KEY=k chime ask x --backend corp --json")
         .report(0);
     assert!(fake.last().results()[0].contains("key=."));
+
     fake.write(
         ".chime/config.json",
         r#"{"providers": {"corp": {"baseURI": "x"}}, "models": {"own": {"inputUsd": -1, "outputUsd": 1}}}"#,
@@ -212,7 +216,7 @@ fn config_adds_a_provider_and_a_price() {
 }
 
 #[test]
-fn a_cost_that_is_only_a_fee_or_a_count_without_the_prompt_is_not_believed() {
+fn a_fee_only_cost_or_usage_without_prompt_tokens_is_not_trusted() {
     let text = json!({"choices": [{"delta": {"content": [{"type": "thinking"}, {"type": "text", "text": "Parts"}]}}]});
     let reply = |usage: Value| events(&[text.clone(), json!({"usage": usage}), json!("[DONE]")]);
     let fake = Fake::playing([
@@ -220,12 +224,13 @@ fn a_cost_that_is_only_a_fee_or_a_count_without_the_prompt_is_not_believed() {
         reply(json!({"completion_tokens": 1})),
     ]);
     let report = fake.json("ask x --backend openrouter", 0);
-    assert_eq!((&report["text"], &report["costUsd"]), (&json!("Parts"), &json!(0.002)));
+    assert_eq!(report["text"], "Parts");
+    assert_eq!(report["costUsd"], json!(0.002));
     assert!(fake.json("ask x --backend openrouter", 0)["costUsd"].as_f64().unwrap() > 0.02);
 }
 
 #[test]
-fn keep_alives_do_not_hold_off_the_timeout() {
+fn keep_alives_do_not_reset_the_timeout() {
     for keep_alive in ["event: ping\ndata: {\"type\": \"ping\"}\n\n", ": working\n\n", "\n"] {
         let fake = Fake::playing([]);
         fake.then(vec![say("Half").ending(Ending::Stalled(keep_alive)); 3]);

@@ -1,12 +1,15 @@
+//! Tests how a message is routed to a tier and a model, and where a model's price comes from.
+
 use serde_json::json;
 
 use super::fake::{Fake, Step, status};
 use crate::world::{World, column};
 
 #[test]
-fn a_message_chooses_its_tier() {
+fn a_message_is_routed_to_a_tier_by_its_text() {
     let world = World::new();
-    let (long, wordy) = ("é".repeat(600), "a ".repeat(80));
+    let long = "é".repeat(600);
+    let wordy = "a ".repeat(80);
     let cases = [
         ("cheap", vec!["hi", "Thanks a lot!", "ok, thank you", "你好！", "good morning", "/fast refactor it"]),
         (
@@ -46,10 +49,8 @@ fn a_message_chooses_its_tier() {
     let model = |line: &str| world.shell(&format!("{line} --json")).report(0)["model"].clone();
     assert_eq!(model("CHIME_ROUTER=0 chime route debug"), "claude-sonnet-5-5");
     assert_eq!(model("CHIME_ROUTER=0 chime route /strong x"), "claude-opus-5-5");
-    assert_eq!(
-        (model("CHIME_MODEL=m chime route x"), model("CHIME_MODEL=m chime route hi")),
-        (json!("m"), json!("claude-haiku-5-5"))
-    );
+    assert_eq!(model("CHIME_MODEL=m chime route x"), "m");
+    assert_eq!(model("CHIME_MODEL=m chime route hi"), "claude-haiku-5-5");
     assert_eq!(model("CHIME_TIER_STRONG='a, b' chime route debug"), "a");
     assert_eq!(model("CHIME_MODEL=m CHIME_BACKEND=llama.cpp chime route hi"), "m");
 }
@@ -58,9 +59,14 @@ fn a_message_chooses_its_tier() {
 fn prices_come_from_the_table_then_from_openrouter_and_an_unknown_one_is_never_zero() {
     let priced =
         |id: &str, usd: &str| json!({"id": id, "context_length": 9000, "pricing": {"prompt": usd, "completion": usd}});
-    let catalogue = json!({"data": [priced("anthropic/claude-sonnet-5.5", "0.000003"), priced("x/gift", "0"), priced("openrouter/auto", "-1"), {"id": "bare"}]});
+    let catalogue = json!({"data": [
+        priced("anthropic/claude-sonnet-5.5", "0.000003"),
+        priced("x/gift", "0"),
+        priced("openrouter/auto", "-1"),
+        {"id": "bare"},
+    ]});
     let fake = Fake::playing([status(200, catalogue), Step::Raw(502, "", "<html>".to_owned())]);
-    let balanced = |variables: &str| {
+    let balanced_price = |variables: &str| {
         let model = &fake.shell(&format!("{variables} chime tiers --json")).report(0)["tiers"][1]["models"][0];
         (model["price"]["inputUsd"].as_f64().unwrap(), model["priceSource"].as_str().unwrap().to_owned())
     };
@@ -68,11 +74,14 @@ fn prices_come_from_the_table_then_from_openrouter_and_an_unknown_one_is_never_z
         column(&fake.json("tiers", 0)["tiers"], "model"),
         ["claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5"]
     );
-    assert_eq!(balanced(""), (2.0, "built-in".to_owned()));
+    assert_eq!(balanced_price(""), (2.0, "built-in".to_owned()));
     assert_eq!(fake.json("tiers --sync", 0)["syncedPrices"], 2);
     fake.json("tiers --sync", 3);
-    assert_eq!(balanced(""), (3.0, "synced".to_owned()));
-    assert_eq!(balanced("CHIME_MODEL=gift"), (15.0, "cautious".to_owned()));
-    assert_eq!(balanced("CHIME_MODEL=m CHIME_BACKEND=ollama"), (0.0, "local".to_owned()));
-    assert_eq!(balanced("CHIME_MODEL=m CHIME_BACKEND=ollama OLLAMA_BASE_URL=http://example.com/v1").1, "cautious");
+    assert_eq!(balanced_price(""), (3.0, "synced".to_owned()));
+    assert_eq!(balanced_price("CHIME_MODEL=gift"), (15.0, "cautious".to_owned()));
+    assert_eq!(balanced_price("CHIME_MODEL=m CHIME_BACKEND=ollama"), (0.0, "local".to_owned()));
+    assert_eq!(
+        balanced_price("CHIME_MODEL=m CHIME_BACKEND=ollama OLLAMA_BASE_URL=http://example.com/v1").1,
+        "cautious"
+    );
 }

@@ -1,12 +1,17 @@
-use std::process::Stdio;
+//! Tests the record of spending, `chime cost` and the spending caps.
+
+use std::{
+    cell::RefCell,
+    process::{Child, Stdio},
+};
 
 use serde_json::json;
 
 use super::fake::{Ending, Fake, call, say, status};
-use crate::world::column;
+use crate::world::{column, until};
 
-/// Of one reply of the fake's, from claude-sonnet-5-5.
-const COST: f64 = 0.00305;
+/// The cost in dollars of one reply from the fake, at the prices of claude-sonnet-5-5.
+const REPLY_COST: f64 = 0.00305;
 
 #[test]
 fn every_call_is_recorded_and_can_be_broken_down() {
@@ -14,12 +19,13 @@ fn every_call_is_recorded_and_can_be_broken_down() {
     assert_eq!(fake.json("cost", 0)["totalUsd"], 0.0);
     fake.sh("app", "start");
     let first = fake.shell("CHIME_NOW=2026-03-01T12:00:00Z chime -C app/src ask x --json").report(0);
-    assert_eq!(first["costUsd"], COST);
+    assert_eq!(first["costUsd"], REPLY_COST);
     assert_eq!(fake.json("ask x", 3)["costUsd"], 0.0);
     fake.json("ask x", 0);
     fake.json("ping --tier strong", 0);
     let report = fake.json("cost", 0);
-    assert_eq!((&report["totalUsd"], &report["rateLevel"]), (&json!(0.0122), &json!("green")));
+    assert_eq!(report["totalUsd"], json!(0.0122));
+    assert_eq!(report["rateLevel"], "green");
     assert_eq!(column(&report["groups"], "key"), ["claude-opus-5-5", "claude-sonnet-5-5"]);
     assert_eq!(column(&fake.json("cost --by day", 0)["groups"], "key"), ["2026-03-01", "2026-03-04"]);
     assert_eq!(fake.json("cost --by project", 0)["groups"][1]["key"], "app");
@@ -40,7 +46,8 @@ fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
         ("chime ping --max-cost 0", "--max-cost"),
     ] {
         let error = &fake.shell(&format!("{limit} --json")).report(6)["error"];
-        assert!(error["code"] == "spending-cap" && error["hint"].as_str().unwrap().contains(remedy));
+        assert_eq!(error["code"], "spending-cap");
+        assert!(error["hint"].as_str().unwrap().contains(remedy));
     }
     fake.json("ask x --max-tokens 1000000", 6);
     fake.shell("CHIME_CAP_RUN_USD=lots chime ask x --json").report(2);
@@ -51,7 +58,7 @@ fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
 #[test]
 fn a_turn_never_overshoots_its_cap() {
     // Each reply costs $0.20305 here, and its worst case is a little more.
-    let fake = Fake::playing((0..2).map(|at| call(&[("status", &format!(r#"{{"all": {}}}"#, at == 0))])));
+    let fake = Fake::playing([call(&[("status", r#"{"all": true}"#)]), call(&[("status", r#"{"all": false}"#)])]);
     fake.write(
         ".chime/config.json",
         r#"{"models": {"dear": {"inputUsd": 2, "outputUsd": 2010, "cacheReadUsd": 0.1}}}"#,
@@ -60,29 +67,37 @@ fn a_turn_never_overshoots_its_cap() {
 }
 
 #[test]
-fn processes_cannot_slip_past_together_and_a_killed_call_stays_charged() {
+fn concurrent_processes_share_the_cap_and_a_killed_call_stays_charged() {
     let fake = Fake::playing((0..2).map(|_| say("Never").ending(Ending::Silent)));
-    // The worst case of each is a little over $4.
-    let start = |_| {
+    // Each call can cost a little over $4 at worst, so only two of the eight fit under the $10 cap.
+    let start_ask = || {
         let mut ask = fake.command("chime");
         ask.args(["ask", "x", "--max-tokens", "400000", "--max-cost", "off"]).env("CHIME_CAP_HOUR_USD", "10");
         ask.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     };
-    let children = std::cell::RefCell::new(Vec::from_iter((0..8).map(start)));
-    let is_refused =
-        |child: &mut std::process::Child| child.try_wait().unwrap().is_some_and(|status| status.code() == Some(6));
-    crate::world::until(|| children.borrow_mut().iter_mut().map(is_refused).filter(|it| *it).count() == 6);
+    let children: RefCell<Vec<Child>> = RefCell::new((0..8).map(|_| start_ask()).collect());
+    let count_refused = || {
+        let mut children = children.borrow_mut();
+        let statuses = children.iter_mut().filter_map(|child| child.try_wait().unwrap());
+        statuses.filter(|status| status.code() == Some(6)).count()
+    };
+    until(|| count_refused() == 6);
     fake.await_requests(2);
-    children.borrow_mut().iter_mut().for_each(|child| drop((child.kill(), child.wait())));
+    for mut child in children.into_inner() {
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+
     let report = fake.json("cost", 0);
     assert!((8.0..8.2).contains(&report["totalUsd"].as_f64().unwrap()), "{report:#}");
-    assert_eq!((&report["groups"][0]["unsettledCalls"], &report["rateLevel"]), (&json!(2), &json!("red")));
+    assert_eq!(report["groups"][0]["unsettledCalls"], 2);
+    assert_eq!(report["rateLevel"], "red");
     fake.shell("CHIME_CAP_HOUR_USD=8 CHIME_NOW=2026-03-04T12:59:59Z chime ask x --json").report(6);
     fake.then([say("Again")]).shell("CHIME_CAP_HOUR_USD=8 CHIME_NOW=2026-03-04T13:00:00Z chime ask x --json").report(0);
 }
 
 #[test]
-fn a_damaged_record_stops_all_calls_and_is_kept() {
+fn a_damaged_spending_database_blocks_all_calls_and_is_kept() {
     let fake = Fake::playing([]);
     fake.write(".chime/spend.db", "not a database, and long enough to be taken for one".repeat(9));
     assert_eq!(fake.error_code("ask x", 2), "bad-file");
@@ -90,10 +105,11 @@ fn a_damaged_record_stops_all_calls_and_is_kept() {
 }
 
 #[test]
-fn a_prompt_that_is_too_dear_is_refused_and_does_not_block_its_session() {
+fn a_prompt_that_is_too_expensive_is_refused_and_does_not_block_its_session() {
     let fake = Fake::playing([say("a"), say("b")]);
     fake.json("ask first", 0);
     fake.shell("yes long | head -c 900000 | chime ask - --continue --max-tokens 1 --tier balanced --json").report(6);
     fake.json("ask next --continue", 0);
-    assert!(fake.last().said().contains("first") && !fake.last().said().contains("long"));
+    assert!(fake.last().said().contains("first"));
+    assert!(!fake.last().said().contains("long"));
 }

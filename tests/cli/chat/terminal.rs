@@ -1,4 +1,4 @@
-//! The chat on a terminal.
+//! Tests `chime chat` on a terminal.
 
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::world::until;
 
 #[test]
 #[ignore = "needs tmux"]
-fn bare_chime_chats_with_editing_history_paste_and_markdown() {
+fn chime_without_arguments_starts_a_chat_with_editing_history_paste_and_markdown() {
     let markdown = "# Title\n2 * 3 * 4\n**Bold** \u{1b}[2Jwords that go on and on, for much more than sixty columns\n\n| a | b |\n|---|---|\n| 1 | 2 |\n```sh\ngit *push*\n```";
     let fake = Fake::playing([say(markdown), say("Second"), say("Third"), say("Fourth")]);
     let screen = Screen::running(&fake, "chime");
@@ -21,14 +21,13 @@ fn bare_chime_chats_with_editing_history_paste_and_markdown() {
         .keys(&["helo", "Left", "l", "End", " you two", "Enter"])
         .shows("$0.003");
     let text = screen.text();
-    assert!(
-        text.contains("\nTitle")
-            && text.contains("Bold \\u{1b}[2Jwords")
-            && text.contains("│")
-            && text.contains("  git *push*"),
-        "{text}"
-    );
-    assert!(text.contains("2 * 3 * 4") && !text.contains("```") && fake.last().said().contains("hello you two"));
+    assert!(text.contains("\nTitle"), "{text}");
+    assert!(text.contains("Bold \\u{1b}[2Jwords"), "{text}");
+    assert!(text.contains("│"), "{text}");
+    assert!(text.contains("  git *push*"), "{text}");
+    assert!(text.contains("2 * 3 * 4"));
+    assert!(!text.contains("```"));
+    assert!(fake.last().said().contains("hello you two"));
 
     screen.at_prompt().keys(&["Up", "M-Enter", "b\\", "Enter", "c", "Enter"]).shows("Second");
     assert!(fake.last().said().contains(r"hello you two\nb\nc"));
@@ -49,7 +48,7 @@ fn bare_chime_chats_with_editing_history_paste_and_markdown() {
 
 #[test]
 #[ignore = "needs tmux"]
-fn ctrl_c_stops_the_turn_and_not_the_chat_and_consent_is_asked_for() {
+fn ctrl_c_stops_only_the_turn_and_a_check_runs_only_after_consent() {
     let check = || call(&[("check", r#"{"projects": ["./app"]}"#)]);
     let fake =
         Fake::playing([say("Begun\n").ending(Ending::Silent), check(), check(), say("Declined"), check(), say("Ran")]);

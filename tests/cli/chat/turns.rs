@@ -1,4 +1,4 @@
-//! The loop and its tools.
+//! Tests one turn of a chat: the tool loop, its limits and its input.
 
 use serde_json::{Value, json};
 
@@ -17,10 +17,9 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
         fake.sh("app", "healthy");
         fake.register(json!([{"name": "app", "path": "app"}]));
         let report = fake.json(&format!("ask 'how is app?' --backend {backend}"), 0);
-        assert_eq!(
-            (&report["text"], &report["tier"], &report["denied"]),
-            (&json!("Fïne."), &json!("balanced"), &json!([]))
-        );
+        assert_eq!(report["text"], "Fïne.");
+        assert_eq!(report["tier"], "balanced");
+        assert_eq!(report["denied"], json!([]));
         assert_eq!(column(&report["toolCalls"], "name"), ["projects_list", "doctor", "status"]);
         assert_eq!(
             report["usage"],
@@ -31,42 +30,49 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
 
         let run = fake.then(script).chime(&format!("ask how is app --backend {backend}"));
         assert_eq!(run.stdout, "Fïne.\n");
-        let tier = format!(
+        let expected_start = format!(
             "[chime] tier=balanced ({})\n[chime] projects_list\n[chime] doctor {{",
             report["model"].as_str().unwrap()
         );
-        assert!(run.stderr.starts_with(&tier), "{}", run.stderr);
+        assert!(run.stderr.starts_with(&expected_start), "{}", run.stderr);
     }
 }
 
 #[test]
-fn the_tools_are_few_fixed_cached_and_in_people_s_words() {
+fn the_tool_list_is_short_stable_cached_and_described_in_everyday_words() {
     let fake = Fake::playing([call(&[("tool_help", r#"{"group": "colima"}"#)]), say("Done")]);
     fake.shell("CHIME_USER_NAME=Sam chime ask x --json").report(0);
-    let (first, last) = (&fake.received()[0], fake.last());
-    assert_eq!((&first.body["tools"], &first.body["system"]), (&last.body["tools"], &last.body["system"]));
-    assert!(
-        first.body["system"][0]["text"].as_str().unwrap().contains("Sam")
-            && last.body.to_string().matches("ephemeral").count() == 2
-    );
-    let (names, descriptions) = (column(&first.body["tools"], "name"), column(&first.body["tools"], "description"));
-    assert!(names.len() <= 14 && ["projects_list", "status", "check"].iter().all(|name| names.contains(name)));
+    let first = &fake.received()[0];
+    let last = fake.last();
+    assert_eq!(first.body["tools"], last.body["tools"]);
+    assert_eq!(first.body["system"], last.body["system"]);
+    assert!(first.body["system"][0]["text"].as_str().unwrap().contains("Sam"));
+    assert_eq!(last.body.to_string().matches("ephemeral").count(), 2);
+    let names = column(&first.body["tools"], "name");
+    let descriptions = column(&first.body["tools"], "description");
+    assert!(names.len() <= 14);
+    for name in ["projects_list", "status", "check"] {
+        assert!(names.contains(&name), "{name}");
+    }
     for (words, tool) in [
         ("handoff inbox", "ledger_list"),
         ("open handoffs", "handoff_list"),
         ("how healthy", "doctor"),
         ("is up", "health"),
     ] {
-        assert_eq!(descriptions.iter().position(|text| text.contains(words)).map(|at| names[at]), Some(tool));
+        let first_match = descriptions.iter().position(|text| text.contains(words));
+        assert_eq!(first_match.map(|index| names[index]), Some(tool));
     }
     let help = &last.results()[0];
-    assert!(help.contains("colima_compact") && !help.contains("colima_recover") && !help.contains("\"confirm\""));
+    assert!(help.contains("colima_compact"));
+    assert!(!help.contains("colima_recover"));
+    assert!(!help.contains("\"confirm\""));
 }
 
 #[test]
-fn what_a_model_gets_wrong_goes_back_to_it() {
+fn an_invalid_tool_call_returns_its_error_to_the_model() {
     for backend in BACKENDS {
-        let wrong = [
+        let calls = [
             ("docter", "{}"),
             ("doctor", r#"{"minScor": 1}"#),
             ("status", r#"{"all": tru"#),
@@ -74,7 +80,7 @@ fn what_a_model_gets_wrong_goes_back_to_it() {
             ("tool_call", r#"{"name": "tool_call"}"#),
             ("tool_call", r#"{"name": "config_get", "arguments": "{\"key\": \"checkJobs\"}"}"#),
         ];
-        let fake = Fake::playing([call(&wrong), say("Sorry")]);
+        let fake = Fake::playing([call(&calls), say("Sorry")]);
         let report = fake.json(&format!("ask x --backend {backend}"), 0);
         assert_eq!(report["toolCalls"].as_array().unwrap().iter().filter(|call| call["ok"] == true).count(), 1);
         let expected = [
@@ -86,24 +92,22 @@ fn what_a_model_gets_wrong_goes_back_to_it() {
             r#""value":"4""#,
         ];
         assert_eq!(fake.last().results().len(), expected.len());
-        for (result, sign) in fake.last().results().iter().zip(expected) {
-            assert!(result.contains(sign), "{backend}: {result}");
+        for (result, fragment) in fake.last().results().iter().zip(expected) {
+            assert!(result.contains(fragment), "{backend}: {result}");
         }
     }
 }
 
 #[test]
-fn each_limit_exits_6_and_the_session_goes_on() {
+fn each_limit_exits_6_and_the_session_can_be_continued() {
     for backend in BACKENDS {
-        let fake = Fake::playing((0..5).map(|at| {
-            call(&[("status", [r#"{"all": true, "attention": true}"#, r#"{"attention":true,"all":true}"#][at % 2])])
-        }));
+        // Both spellings have the same arguments, so they count as the same call.
+        let spellings = [r#"{"all": true, "attention": true}"#, r#"{"attention":true,"all":true}"#];
+        let fake = Fake::playing((0..5).map(|round| call(&[("status", spellings[round % 2])])));
         let ask = |flags: &str| fake.json(&format!("ask x --backend {backend} {flags}"), 6);
         let report = ask("");
-        assert_eq!(
-            (&report["error"]["code"], report["toolCalls"].as_array().unwrap().len()),
-            (&json!("repeated-call"), 4)
-        );
+        assert_eq!(report["error"]["code"], "repeated-call");
+        assert_eq!(report["toolCalls"].as_array().unwrap().len(), 4);
         fake.then([call(&[("projects_list", "")]), call(&[("handoff_list", "{}")])]);
         assert_eq!(ask("--continue --max-rounds 2")["error"]["code"], "round-limit");
         fake.then([
@@ -112,13 +116,14 @@ fn each_limit_exits_6_and_the_session_goes_on() {
         ]);
         assert_eq!(ask("--continue")["toolCalls"], json!([]));
         let report = ask("--continue --max-tokens 7");
-        assert_eq!((&report["error"]["code"], &report["text"]), (&json!("reply-cut-short"), &json!("It was")));
+        assert_eq!(report["error"]["code"], "reply-cut-short");
+        assert_eq!(report["text"], "It was");
         assert!(fake.last().body.to_string().contains("okens\":7"));
     }
 }
 
 #[test]
-fn with_nobody_to_ask_a_call_is_denied_and_listed() {
+fn without_a_terminal_a_call_that_needs_consent_is_denied_and_listed() {
     let review = r#"{"name": "handoff_review", "arguments": {"id": "P1", "verdict": "approve", "from": "gemini"}}"#;
     let fake = Fake::playing([
         call(&[
@@ -139,17 +144,23 @@ fn with_nobody_to_ask_a_call_is_denied_and_listed() {
     let report = fake.shell("CHIME_AGENT=me chime ask x --json").report(5);
     assert_eq!(column(&report["denied"], "name"), ["check", "handoff_review", "ledger_review"]);
     assert!(report["error"]["message"].as_str().unwrap().contains("touch ran"));
-    assert!(report["text"] == "I may not" && !fake.home.join("app/ran").exists());
+    assert_eq!(report["text"], "I may not");
+    assert!(!fake.home.join("app/ran").exists());
     let board: Value = serde_json::from_str(&fake.read(".chime/handoff/ledger.json")).unwrap();
     assert_eq!(column(&board, "from"), ["chime"]);
 }
 
 #[test]
-fn calls_that_only_read_run_side_by_side() {
+fn read_only_calls_run_in_parallel() {
     let server = crate::server::Server::start();
-    let rows = (0..20).map(|at| json!({"name": format!("p{at}"), "path": ".", "tags": [format!("t{}", at % 2)], "deployedUrl": server.url("/when-twenty-wait")}));
+    // The server answers only when all twenty requests are waiting, and each call makes ten of them.
+    let url = server.url("/when-twenty-wait");
+    let rows = (0..20).map(|index| {
+json!({"name": format!("p{index}"), "path": ".", "tags": [format!("t{}", index % 2)], "deployedUrl": url})
+});
     let half = |start: usize| {
-        json!({"projects": Vec::from_iter((start..20).step_by(2).map(|at| format!("p{at}")))}).to_string()
+        let names: Vec<String> = (start..20).step_by(2).map(|index| format!("p{index}")).collect();
+        json!({"projects": names}).to_string()
     };
     let fake = Fake::playing([call(&[("health", &half(0)), ("health", &half(1))]), say("Up")]);
     fake.register(rows.collect());
@@ -158,23 +169,27 @@ fn calls_that_only_read_run_side_by_side() {
 }
 
 #[test]
-fn a_large_result_keeps_its_ends_and_its_errors_and_names_the_whole() {
+fn a_large_result_keeps_its_ends_and_errors_and_names_a_file_with_the_full_text() {
     let fake = Fake::playing([call(&[("projects_list", "{}")]), say("Many")]);
-    let row = |at: usize| json!({"name": format!("p{at}"), "path": ".", "summary": if at == 700 { "build FAILED" } else { "fine" }});
+    let row = |index: usize| {
+        let summary = if index == 700 { "build FAILED" } else { "fine" };
+        json!({"name": format!("p{index}"), "path": ".", "summary": summary})
+    };
     fake.register((0..1500).map(row).collect());
     fake.json("ask x", 0);
     let result = &fake.last().results()[0];
-    assert!(
-        result.len() < 50_000
-            && result.lines().count() <= 2000
-            && ["\"p0\"", "FAILED", "\"p1499\""].iter().all(|it| result.contains(it))
-    );
-    let whole = result.split("all is in ").nth(1).unwrap().split(']').next().unwrap();
-    assert!(fake.read(whole).contains("\"p701\"") && fake.sh(".", &format!("ls -l {whole}")).starts_with("-rw-------"));
+    assert!(result.len() < 50_000);
+    assert!(result.lines().count() <= 2000);
+    for kept in ["\"p0\"", "FAILED", "\"p1499\""] {
+        assert!(result.contains(kept), "{kept}");
+    }
+    let full_path = result.split("all is in ").nth(1).unwrap().split(']').next().unwrap();
+    assert!(fake.read(full_path).contains("\"p701\""));
+    assert!(fake.sh(".", &format!("ls -l {full_path}")).starts_with("-rw-------"));
 }
 
 #[test]
-fn stdin_is_the_text_or_is_appended_and_only_what_was_typed_is_routed() {
+fn stdin_is_the_prompt_or_is_appended_and_appended_text_does_not_affect_routing() {
     let fake = Fake::playing([say("a"), say("b"), say("c")]);
     assert_eq!(fake.shell("echo 'debug it' | chime ask - --json").report(0)["tier"], "strong");
     fake.write("log", b"\xFF\xFEd\0e\0b\0u\0g\0\r\0\n\0\xE9\0");
@@ -188,9 +203,11 @@ fn stdin_is_the_text_or_is_appended_and_only_what_was_typed_is_routed() {
 }
 
 #[test]
-fn a_piped_chat_takes_a_line_at_a_time_and_exits_with_its_worst() {
+fn a_piped_chat_reads_one_line_at_a_time_and_exits_with_its_worst_code() {
     let fake = Fake::playing([say("One"), say("Two")]);
     let run = fake.shell(r"printf 'first\r\n\n/cots\n/etc/hosts is second\nexit\nnever\n' | chime chat");
-    assert_eq!((run.code, run.stdout.as_str()), (2, "One\nTwo\n"));
-    assert!(run.stderr.contains("did you mean `/cost`") && fake.last().said().contains("\"first\""));
+    assert_eq!(run.code, 2);
+    assert_eq!(run.stdout, "One\nTwo\n");
+    assert!(run.stderr.contains("did you mean `/cost`"));
+    assert!(fake.last().said().contains("\"first\""));
 }
