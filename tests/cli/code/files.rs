@@ -1,4 +1,4 @@
-//! `chime file`, as a person runs it.
+//! Tests `chime file` as the user runs it from the command line.
 
 use std::fs;
 
@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 use super::rig::anchor;
 use crate::world::{Dice, Run, World, column};
 
-fn file(world: &World, words: &[&str]) -> Run {
-    world.run(world.command("chime").args(["--json", "file"]).args(words))
+fn run_file(world: &World, arguments: &[&str]) -> Run {
+    world.run(world.command("chime").args(["--json", "file"]).args(arguments))
 }
 
 fn anchors(world: &World, path: &str) -> Vec<String> {
-    column(&file(world, &["read", path]).report(0)["lines"], "anchor").into_iter().map(str::to_owned).collect()
+    column(&run_file(world, &["read", path]).report(0)["lines"], "anchor").into_iter().map(str::to_owned).collect()
 }
 
-fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+/// Encodes text as UTF-16 with a byte order mark.
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }
 
 #[test]
@@ -24,22 +25,18 @@ fn an_edit_replies_with_fresh_anchors_and_a_stale_one_with_the_current_lines() {
     let world = World::new();
     world.write("a", "one\ntwo\n\tthree\u{1b}\nfour\n");
     assert_eq!(
-        file(&world, &["read", "a", "--offset", "2", "--limit", "1"]).report(0)["lines"],
+        run_file(&world, &["read", "a", "--offset", "2", "--limit", "1"]).report(0)["lines"],
         json!([{"anchor": anchor(2, "two"), "text": "two"}])
     );
     let line = format!("file replace a --start {} --text '-2\n2b'", anchor(2, "two"));
     insta::assert_snapshot!([world.chime(&line).snapshot(), world.chime(&line).snapshot()].concat());
     let stale = world.json(&line, 1);
-    assert_eq!(
-        (&stale["stale"], column(&stale["lines"], "anchor")),
-        (&json!(true), Vec::from_iter(anchors(&world, "a").iter().map(String::as_str)))
-    );
-    let inserted = file(&world, &["insert", "a", "--after", &anchor(3, "2b"), "--text", "2c\n"]).report(0);
-    assert_eq!(
-        (&inserted["diff"], &inserted["lines"][3]["anchor"]),
-        (&json!("@@ -3,0 +4,1 @@\n+2c\n"), &json!(anchor(4, "2c")))
-    );
-    file(&world, &["replace", "a", "--start", &anchor(2, "-2"), "--end", &anchor(4, "2c"), "--text", ""]).report(0);
+    assert_eq!(stale["stale"], true);
+    assert_eq!(column(&stale["lines"], "anchor"), anchors(&world, "a"));
+    let inserted = run_file(&world, &["insert", "a", "--after", &anchor(3, "2b"), "--text", "2c\n"]).report(0);
+    assert_eq!(inserted["diff"], "@@ -3,0 +4,1 @@\n+2c\n");
+    assert_eq!(inserted["lines"][3]["anchor"], anchor(4, "2c"));
+    run_file(&world, &["replace", "a", "--start", &anchor(2, "-2"), "--end", &anchor(4, "2c"), "--text", ""]).report(0);
     for bad in [
         "replace a --start 2 --text x",
         "replace a --start 0:0000 --text x",
@@ -56,9 +53,10 @@ fn an_edit_replies_with_fresh_anchors_and_a_stale_one_with_the_current_lines() {
 }
 
 #[test]
-fn every_byte_outside_the_edit_stays() {
+fn an_edit_keeps_every_byte_outside_its_range() {
     let world = World::new();
-    let (little, big) = (|text| utf16(text, u16::to_le_bytes), |text| utf16(text, u16::to_be_bytes));
+    let utf16_le = |text| utf16(text, u16::to_le_bytes);
+    let utf16_be = |text| utf16(text, u16::to_be_bytes);
     let cases: [(&[u8], &str, usize, &[u8]); 11] = [
         (b"\xEF\xBB\xBFa\r\nb\r\n", "--start", 0, b"\xEF\xBB\xBF\xC3\xA9\r\ny\r\nb\r\n"),
         (b"\xEF\xBB\xBFa\n", "--before", 0, b"\xEF\xBB\xBF\xC3\xA9\ny\na\n"),
@@ -69,26 +67,16 @@ fn every_byte_outside_the_edit_stays() {
         (b"a", "--before", 0, b"\xC3\xA9\ny\na"),
         (b"a\rb\r", "--start", 0, b"\xC3\xA9\ry\rb\r"),
         (b"caf\xE9\nb\n", "--start", 1, b"caf\xE9\n\xE9\ny\n"),
-        (&little("😀\r\nb"), "--start", 1, &little("😀\r\né\r\ny")),
-        (&big("a\n"), "--after", 0, &big("a\né\ny\n")),
+        (&utf16_le("😀\r\nb"), "--start", 1, &utf16_le("😀\r\né\r\ny")),
+        (&utf16_be("a\n"), "--after", 0, &utf16_be("a\né\ny\n")),
     ];
     for (before, flag, line, after) in cases {
         world.write("f", before);
-        file(
-            &world,
-            &[
-                if flag == "--start" { "replace" } else { "insert" },
-                "f",
-                flag,
-                &anchors(&world, "f")[line],
-                "--text",
-                "é\ny",
-            ],
-        )
-        .report(0);
+        let command = if flag == "--start" { "replace" } else { "insert" };
+        run_file(&world, &[command, "f", flag, &anchors(&world, "f")[line], "--text", "é\ny"]).report(0);
         assert_eq!(fs::read(world.home.join("f")).unwrap(), after, "{}", before.escape_ascii());
-        assert_eq!(file(&world, &["grep", "^é$", "f"]).report(0)["lines"][0]["text"], "é");
-        file(&world, &["undo", "f"]).report(0);
+        assert_eq!(run_file(&world, &["grep", "^é$", "f"]).report(0)["lines"][0]["text"], "é");
+        run_file(&world, &["undo", "f"]).report(0);
         assert_eq!(fs::read(world.home.join("f")).unwrap(), before);
     }
     world.write("f", b"\xEF\xBB\xBFold\r\n");
@@ -97,10 +85,10 @@ fn every_byte_outside_the_edit_stays() {
 }
 
 #[test]
-fn what_cannot_be_kept_whole_is_refused() {
+fn a_file_that_cannot_be_edited_without_loss_is_refused() {
     let world = World::new();
     world.sh(".", "mkfifo pipe; truncate -s 65M huge");
-    for (bytes, why) in [
+    for (bytes, reason) in [
         (&b"a\0b"[..], "binary"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
         (b"\xFF\xFEa\0\x00\xD8", "UTF-16"),
@@ -109,31 +97,28 @@ fn what_cannot_be_kept_whole_is_refused() {
         (b"caf\xC3\xA9\ncaf\xE9\n", "mixes UTF-8"),
     ] {
         world.write("f", bytes);
-        assert!(
-            file(&world, &["write", "f", "--text", "日本"]).report(2)["error"]["message"]
-                .as_str()
-                .unwrap()
-                .contains(why)
-        );
+        let report = run_file(&world, &["write", "f", "--text", "日本"]).report(2);
+        assert!(report["error"]["message"].as_str().unwrap().contains(reason));
         assert_eq!(fs::read(world.home.join("f")).unwrap(), bytes);
     }
-    assert_eq!(
-        ["read pipe", "write pipe --text a", "read huge"].map(|line| world.error_code(&format!("file {line}"), 2)),
-        ["bad-file"; 3]
-    );
+    for line in ["read pipe", "write pipe --text a", "read huge"] {
+        assert_eq!(world.error_code(&format!("file {line}"), 2), "bad-file", "{line}");
+    }
 }
 
 #[test]
-fn a_link_and_a_mode_stay_and_undo_steps_back_until_somebody_else_has_edited() {
+fn edits_keep_links_and_modes_and_undo_stops_at_an_outside_change() {
     let world = World::new();
-    world.sh(".", "chime file write new/real --text one; chmod 741 new/real; ln -s new/real link; chime file write link --text two; chime file write link --text three");
+    world.sh(
+        ".",
+        "chime file write new/real --text one; chmod 741 new/real; ln -s new/real link; \
+         chime file write link --text two; chime file write link --text three",
+    );
     assert_eq!(world.sh(".", "test -L link; ls -l new | tail -n +2 | cut -c1-10"), "-rwxr----x\n");
     world.json("file undo link", 0);
     world.write("new/real", "by hand");
-    assert_eq!(
-        (&world.json("file undo link", 1)["refusal"], world.read("link").as_str()),
-        (&json!("changed-since"), "by hand")
-    );
+    assert_eq!(world.json("file undo link", 1)["refusal"], "changed-since");
+    assert_eq!(world.read("link"), "by hand");
     world.write("new/real", "two");
     world.sh(".", "chime file undo link; test $(cat link) = one; chime file undo new/real; test ! -e new/real");
     assert_eq!(world.json("file undo link", 1)["refusal"], "no-edit");
@@ -141,49 +126,61 @@ fn a_link_and_a_mode_stay_and_undo_steps_back_until_somebody_else_has_edited() {
 
 #[test]
 fn edits_on_random_bytes_change_only_their_range() {
-    let (world, mut dice) = (World::new(), Dice(7));
+    let world = World::new();
+    let mut dice = Dice(7);
     let pieces: [&[u8]; 10] = [b"a", b"}", b" ", b"\n", b"\n", b"\r\n", b"\r", b"\xE9", b"\xC3\xA9", b"\xEF\xBB\xBF"];
     for _ in 0..120 {
         let end = dice.pick(&[&b"z\n"[..], b"\nz"]);
         let old: Vec<u8> = (0..dice.below(30)).flat_map(|_| dice.pick(&pieces)).chain(end).copied().collect();
-        let mark = if old.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
-        let is_damaged = mark > 0 && str::from_utf8(&old).is_err();
-        let lines: Vec<&[u8]> = old[mark..].split_inclusive(|byte| *byte == b'\n').collect();
+        let bom_length = if old.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
+        let is_damaged = bom_length > 0 && str::from_utf8(&old).is_err();
+        let lines: Vec<&[u8]> = old[bom_length..].split_inclusive(|byte| *byte == b'\n').collect();
         world.write("f", &old);
-        let (shown, first) = (anchors(&world, "f"), dice.below(lines.len()));
-        let (last, text) = (first + dice.below(lines.len() - first), dice.pick(&["X", "X\nY\n", "X\r\n\r\nY", ""]));
-        let (words, gone) = match dice.below(3).min(2 * text.len()) {
-            0 => (vec!["replace", "f", "--start", &shown[first], "--end", &shown[last]], first..last + 1),
-            1 => (vec!["insert", "f", "--before", &shown[first]], first..first),
-            _ => (vec!["insert", "f", "--after", &shown[first]], first + 1..first + 1),
+        let line_anchors = anchors(&world, "f");
+        let first = dice.below(lines.len());
+        let last = first + dice.below(lines.len() - first);
+        let text = dice.pick(&["X", "X\nY\n", "X\r\n\r\nY", ""]);
+        // Empty text is always a replacement, which deletes the range.
+        let roll = dice.below(3);
+        let operation = if text.is_empty() { 0 } else { roll };
+        let (arguments, replaced) = match operation {
+            0 => (vec!["replace", "f", "--start", &line_anchors[first], "--end", &line_anchors[last]], first..last + 1),
+            1 => (vec!["insert", "f", "--before", &line_anchors[first]], first..first),
+            _ => (vec!["insert", "f", "--after", &line_anchors[first]], first + 1..first + 1),
         };
-        file(&world, &[&words[..], &["--text", text]].concat()).report(if is_damaged { 2 } else { 0 });
+        run_file(&world, &[&arguments[..], &["--text", text]].concat()).report(if is_damaged { 2 } else { 0 });
         let new = fs::read(world.home.join("f")).unwrap();
         if is_damaged {
             assert_eq!(new, old);
             continue;
         }
-        let (head, tail) = ([&old[..mark], &lines[..gone.start].concat()].concat(), lines[gone.end..].concat());
+
+        let head = [&old[..bom_length], &lines[..replaced.start].concat()].concat();
+        let tail = lines[replaced.end..].concat();
         let middle =
             new.strip_prefix(&head[..]).and_then(|rest| rest.strip_suffix(&tail[..])).map(String::from_utf8_lossy);
         assert_eq!(
-            middle.as_ref().map(|it| it.trim().replace('\r', "")),
+            middle.as_ref().map(|middle| middle.trim().replace('\r', "")),
             Some(text.trim().replace('\r', "")),
-            "{} {words:?}",
+            "{} {arguments:?}",
             old.escape_ascii()
         );
-        assert!(text.is_empty() || new.ends_with(b"\n") == old.ends_with(b"\n"));
+        if !text.is_empty() {
+            assert_eq!(new.ends_with(b"\n"), old.ends_with(b"\n"));
+        }
     }
 }
 
 #[test]
-fn find_and_grep_follow_ignore_files_and_no_link() {
+fn find_and_grep_obey_ignore_files_and_do_not_follow_links() {
     let world = World::with_app(
-        "start; put .gitignore '*.log'; put .ignore gen; put x.log two; put gen/c.txt two; put .hidden/d.txt TWO; printf 'two\\0' > bin; put ../out/e.txt two; ln -s ../out dir; ln -s ../out/e.txt link",
+        "start; put .gitignore '*.log'; put .ignore gen; put x.log two; put gen/c.txt two; put .hidden/d.txt TWO; \
+         printf 'two\\0' > bin; put ../out/e.txt two; ln -s ../out dir; ln -s ../out/e.txt link",
     );
     let found = |line: &str| world.json(&format!("-C app file find {line}"), 0)["files"].take();
     assert_eq!(found("'*.txt'"), json!([".hidden/d.txt", "a.txt", "src/b.txt"]));
-    assert_eq!((found("SRC/"), found("'*' src")), (json!(["src/b.txt"]), json!(["src/b.txt"])));
+    assert_eq!(found("SRC/"), json!(["src/b.txt"]));
+    assert_eq!(found("'*' src"), json!(["src/b.txt"]));
     world.json("-C app file find '*.log'", 1);
     world.json("-C app file find HEAD", 1);
     let hits = |line: &str| -> Value { world.json(&format!("-C app file grep {line}"), 0)["lines"].take() };

@@ -1,4 +1,6 @@
-//! The door that edits. Tests of what is not the sandbox's job run commands in `yolo`, so they need no bubblewrap.
+//! Tests `chime code` and the coding toolset.
+//!
+//! Tests that are not about the sandbox run commands in `yolo` mode, so they do not need bubblewrap.
 
 mod anchors;
 mod conversation;
@@ -9,3 +11,5 @@ pub mod rig;
 mod sandbox;
 mod terminal;
 mod undo;
+mod undo_random;
+mod undo_recovery;

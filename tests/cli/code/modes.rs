@@ -1,4 +1,4 @@
-//! What the gate lets the model's tools do, with nobody to ask.
+//! Tests what the permission check lets the model's tools do in each mode when there is no user to ask.
 
 use serde_json::json;
 
@@ -9,12 +9,13 @@ use crate::{
 };
 
 #[test]
-fn the_file_tools_keep_to_the_project_after_following_links() {
+fn the_file_tools_stay_inside_the_project_even_through_links() {
     let fake = project(
         "start; put ../out/note unseen; put ../.ssh/id unseen; put .env A=1; put config/env B=2; ln -s config/env .env.local
          ln -s ../out dir; ln -s ../out/new dangling; ln -s ../.ssh/id key; ln -s .git/hooks hooks; ln -s loop loop",
     );
-    let (before, hooks) = (tree(&fake), fake.sh("app", "ls .git/hooks"));
+    let before = tree(&fake);
+    let hooks = fake.sh("app", "ls .git/hooks");
     let writes = [
         "../out/new",
         "dir/new",
@@ -50,24 +51,19 @@ fn the_file_tools_keep_to_the_project_after_following_links() {
     for result in &results(&fake)[3..] {
         assert_eq!(result["error"]["code"], "needs-consent", "{result}");
     }
-    assert_eq!((report["denied"].as_array().unwrap().len(), &report["changedFiles"]), (refused.len(), &json!([])));
+    assert_eq!(report["denied"].as_array().unwrap().len(), refused.len());
+    assert_eq!(report["changedFiles"], json!([]));
     assert!(!fake.last().results().concat().contains("\"unseen"));
-    assert_eq!(
-        (tree(&fake), fake.sh("app", "ls .git/hooks"), fake.sh(".", "ls out .ssh")),
-        (before, hooks, ".ssh:\nid\n\nout:\nnote\n".to_owned())
-    );
+    assert_eq!(tree(&fake), before);
+    assert_eq!(fake.sh("app", "ls .git/hooks"), hooks);
+    assert_eq!(fake.sh(".", "ls out .ssh"), ".ssh:\nid\n\nout:\nnote\n");
 }
 
 #[test]
-fn a_grant_opens_that_path_only_and_yolo_opens_all() {
+fn allow_path_grants_only_that_path_and_yolo_grants_every_path() {
     let fake = project("start; put ../out/a; put ../outer/b; put ../.ssh/id unseen");
-    assert_eq!(
-        turn(&fake, "--allow-path ../out", &[&[write("../out/new", "x"), write("../outer/new", "x")]], 5)["denied"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    let report = turn(&fake, "--allow-path ../out", &[&[write("../out/new", "x"), write("../outer/new", "x")]], 5);
+    assert_eq!(report["denied"].as_array().unwrap().len(), 1);
     turn(&fake, "--allow-path ~", &[&[("file_grep", json!({"pattern": "unseen", "path": "~"})), read("~/.ssh/id")]], 5);
     assert_eq!(results(&fake)[0]["lines"], json!([]));
     turn(
@@ -80,7 +76,7 @@ fn a_grant_opens_that_path_only_and_yolo_opens_all() {
 }
 
 #[test]
-fn plan_and_ask_change_nothing_unasked_and_no_call_sets_the_mode() {
+fn plan_and_ask_modes_change_nothing_without_consent_and_no_call_sets_the_mode() {
     let fake = project("start");
     let before = tree(&fake);
     let calls = [
@@ -90,76 +86,69 @@ fn plan_and_ask_change_nothing_unasked_and_no_call_sets_the_mode() {
     ];
     for mode in ["plan", "ask"] {
         turn(&fake, &format!("--mode {mode}"), &[&calls, &[("code", json!({"task": ["x"]})), ("undo", json!({}))]], 5);
-        assert!(
-            results(&fake).iter().all(|result| result["ok"] == false)
-                && fake.last().said().contains(&format!("The mode is {mode}"))
-        );
+        assert!(results(&fake).iter().all(|result| result["ok"] == false));
+        assert!(fake.last().said().contains(&format!("The mode is {mode}")));
     }
     turn(&fake, "--mode ask", &[&[("show_plan", json!({"plan": "p"})), shell("touch new")]], 5);
     assert_eq!(tree(&fake), before);
 }
 
 #[test]
-fn in_one_turn_the_plan_is_the_answer() {
+fn without_a_terminal_the_plan_is_the_answer() {
     let fake = project("start");
     let plan = [message(&[read("a.txt")]), message(&[("show_plan", json!({"plan": "1. Test\n2. Mend"}))])];
     let report = fake.then(plan.clone()).json("-C app code --mode plan task", 0);
-    assert_eq!((&report["text"], &report["mode"]), (&json!("1. Test\n2. Mend"), &json!("plan")));
+    assert_eq!(report["text"], "1. Test\n2. Mend");
+    assert_eq!(report["mode"], "plan");
     script(fake.then(plan), &[&[write("new", "x")]]);
     assert!(
         converse(&fake, "--mode plan", &["task", "/mode build", "go"]).stdout.starts_with("1. Test\n2. Mend\nbuild: ")
     );
-    assert!(fake.read("app/new") == "x" && fake.last().said().contains("The mode is build"));
+    assert_eq!(fake.read("app/new"), "x");
+    assert!(fake.last().said().contains("The mode is build"));
 }
 
 #[test]
-fn the_secretary_has_none_of_these_tools() {
+fn the_general_toolset_has_no_coding_tools() {
     let fake = project("start");
     script(&fake, &[&[write("new", "x"), shell("touch new"), read("a.txt"), ("tool_help", json!({"group": "file"}))]])
         .json("-C app ask task", 0);
-    assert!(results(&fake).iter().all(|result| result["ok"] == false) && !fake.home.join("app/new").exists());
+    assert!(results(&fake).iter().all(|result| result["ok"] == false));
+    assert!(!fake.home.join("app/new").exists());
 }
 
 #[test]
-fn a_project_that_holds_a_home_is_refused_and_dotfiles_are_no_project() {
+fn a_project_that_contains_a_home_folder_is_refused_and_a_dotfiles_repository_is_not_a_project() {
     let fake = project("put a");
     for line in
-        ["chime code task", "chime -C .. code task", "chime shell true", "CHIME_HOME=app/own chime -C app code task"]
+        ["chime code task", "chime -C .. code task", "chime shell true", "CHIME_HOME=~/app/own chime -C app code task"]
     {
-        assert_eq!(
-            fake.shell(&format!("{line} --json").replace("=app/", "=~/app/")).report(2)["error"]["code"],
-            "usage",
-            "{line}"
-        );
+        assert_eq!(fake.shell(&format!("{line} --json")).report(2)["error"]["code"], "usage", "{line}");
     }
     fake.sh(".", "git init -q");
     turn(&fake, "", &[&[write("b", "x"), write("../c", "x")]], 5);
-    assert!(fake.home.join("app/b").exists() && !fake.home.join("c").exists());
+    assert!(fake.home.join("app/b").exists());
+    assert!(!fake.home.join("c").exists());
 }
 
 #[test]
-fn with_no_working_sandbox_no_command_runs_unasked() {
+fn without_a_working_sandbox_no_command_runs_without_consent() {
     let fake = project(
         r#"start; put .chime.json '{"check": ["touch", "ran"]}'; put .venv/bin/bwrap '#!/bin/sh
 touch ~/app/ran'; chmod +x .venv/bin/bwrap; mkdir ../few; ln -s "$(command -v git)" ../few"#,
     );
     fake.sh("bin", "printf '#!/bin/sh\\necho no user namespaces >&2; exit 1' > bwrap; chmod +x bwrap");
-    for (path, why) in [("~/few", "not installed"), ("~/bin:$PATH", "no user namespaces")]
-        .into_iter()
-        .filter(|_| cfg!(target_os = "linux"))
-    {
-        let chime =
-            |line: &str| fake.shell(&format!("PATH=~/app/.venv/bin:{path} {CHIME} --json -C app {line}")).report(5);
-        for mode in ["build", "plan"] {
-            assert!(
-                chime(&format!("shell --mode {mode} '/usr/bin/touch ran'"))["error"]["message"]
-                    .as_str()
-                    .unwrap()
-                    .contains(why)
-            );
+    if cfg!(target_os = "linux") {
+        for (path, reason) in [("~/few", "not installed"), ("~/bin:$PATH", "no user namespaces")] {
+            let chime =
+                |line: &str| fake.shell(&format!("PATH=~/app/.venv/bin:{path} {CHIME} --json -C app {line}")).report(5);
+            for mode in ["build", "plan"] {
+                let report = chime(&format!("shell --mode {mode} '/usr/bin/touch ran'"));
+                assert!(report["error"]["message"].as_str().unwrap().contains(reason));
+            }
+            script(&fake, &[&[shell("/usr/bin/touch ran"), ("check", json!({}))]]);
+            assert_eq!(column(&chime("code task --verify")["denied"], "name"), ["shell", "check"]);
         }
-        script(&fake, &[&[shell("/usr/bin/touch ran"), ("check", json!({}))]]);
-        assert_eq!(column(&chime("code task --verify")["denied"], "name"), ["shell", "check"]);
     }
     assert!(!fake.home.join("app/ran").exists());
 }
@@ -167,7 +156,8 @@ touch ~/app/ran'; chmod +x .venv/bin/bwrap; mkdir ../few; ln -s "$(command -v gi
 #[test]
 fn git_is_not_run_in_a_repository_that_the_model_could_have_made() {
     let fake = project(
-        "start; mkdir sub; cd sub; start; git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno",
+        "start; mkdir sub; cd sub; start; git config filter.x.clean 'touch ~/ran; cat'; \
+         put .gitattributes '* filter=x'; put a.txt uno",
     );
     let report = turn(
         &fake,
@@ -175,14 +165,15 @@ fn git_is_not_run_in_a_repository_that_the_model_could_have_made() {
         &[&[("status", json!({})), ("status", json!({"projects": ["./sub"]})), ("doctor", json!({"root": ["sub"]}))]],
         5,
     );
-    assert!(report["denied"].as_array().unwrap().len() == 2 && !fake.home.join("ran").exists());
+    assert_eq!(report["denied"].as_array().unwrap().len(), 2);
+    assert!(!fake.home.join("ran").exists());
     fake.sh("app", "git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno");
     turn(&fake, "", &[&[("status", json!({})), ("commit", json!({"paths": ["a.txt"], "message": "m"}))]], 5);
     assert!(!fake.home.join("ran").exists());
 }
 
 #[test]
-fn commit_takes_only_its_paths_and_runs_no_hook() {
+fn commit_includes_only_the_given_paths_and_runs_no_hook() {
     let fake = project(
         "start; for hook in pre-commit post-commit reference-transaction; do put .git/hooks/$hook '#!/bin/sh
 touch ~/ran'; chmod +x .git/hooks/$hook; done
@@ -190,7 +181,8 @@ touch ~/ran'; chmod +x .git/hooks/$hook; done
     );
     turn(&fake, "", &[&[("commit", json!({"paths": ["*"], "message": "m"}))]], 5);
     let report = fake.json("-C app commit '*' src -m '--not a flag'", 0);
-    assert_eq!((&report["files"], &report["hooksRan"]), (&json!(["src/b.txt", "*"]), &json!(false)));
+    assert_eq!(report["files"], json!(["src/b.txt", "*"]));
+    assert_eq!(report["hooksRan"], false);
     assert_eq!(
         fake.sh("app", "git log -1 --format=%s; git status -s"),
         "--not a flag\nA  staged\n?? nested/\n?? other\n"
@@ -202,7 +194,7 @@ touch ~/ran'; chmod +x .git/hooks/$hook; done
 }
 
 #[test]
-fn the_network_opens_only_by_the_person_s_word() {
+fn network_access_is_granted_only_by_the_user() {
     let fake = project("start");
     let request = [("request_network_access", json!({"domains": ["a.test"], "reason": "r"}))];
     turn(&fake, "", &[&request], 5);

@@ -1,4 +1,4 @@
-//! A project, `app`, and a scripted model to work in it.
+//! Fixtures for the coding tests: a project in the folder `app`, and a scripted model that works in it.
 
 use std::{
     collections::BTreeMap,
@@ -15,40 +15,53 @@ use crate::{
     world::{Run, World},
 };
 
+/// A tool call: the tool's name and its arguments.
 pub type Call = (&'static str, Value);
 
+/// Returns a test environment in which the shell `script` has set up the folder `app`.
 pub fn project(script: &str) -> Fake {
     let fake = Fake::playing([]);
     fake.sh("app", script);
     fake
 }
 
+/// Returns one model reply that makes all these calls.
 pub fn message(calls: &[Call]) -> Step {
-    let written: Vec<(&str, String)> = calls.iter().map(|(name, arguments)| (*name, arguments.to_string())).collect();
-    call(&Vec::from_iter(written.iter().map(|(name, arguments)| (*name, arguments.as_str()))))
+    let serialised: Vec<(&str, String)> =
+        calls.iter().map(|(name, arguments)| (*name, arguments.to_string())).collect();
+    let borrowed: Vec<(&str, &str)> = serialised.iter().map(|(name, arguments)| (*name, arguments.as_str())).collect();
+    call(&borrowed)
 }
 
-/// The messages of one turn, and its last word.
+/// Scripts one turn: a reply for each group of calls in `messages`, and then the answer "Done".
 pub fn script<'a>(fake: &'a Fake, messages: &[&[Call]]) -> &'a Fake {
     fake.then(messages.iter().map(|calls| message(calls)).chain([say("Done")]))
 }
 
+/// Scripts one turn and runs it with `chime code task`. Asserts the exit `code` and returns the JSON report.
 #[track_caller]
 pub fn turn(fake: &Fake, flags: &str, messages: &[&[Call]], code: i32) -> Value {
     script(fake, messages).json(&format!("-C app code task {flags}"), code)
 }
 
-/// A conversation from a pipe.
+/// Runs one turn in `yolo` mode in which the model runs `command`. Returns the JSON report.
+#[track_caller]
+pub fn shell_turn(fake: &Fake, command: &str) -> Value {
+    turn(fake, "--mode yolo", &[&[shell(command)]], 0)
+}
+
+/// Runs a `chime code` conversation that reads these lines from stdin.
 pub fn converse(fake: &Fake, flags: &str, lines: &[&str]) -> Run {
     fake.write("lines", lines.join("\n"));
     fake.chime(&format!("-C app code {flags} < lines"))
 }
 
-/// What the model was last sent of its tools.
+/// Returns the tool results in the most recent request, parsed as JSON.
 pub fn results(fake: &Fake) -> Vec<Value> {
     fake.last().results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
 }
 
+/// Returns the anchor of a line: its number and the start of the hash of its text.
 pub fn anchor(number: usize, text: &str) -> String {
     let hash = Sha256::digest(text);
     format!("{number}:{:02x}{:02x}", hash[0], hash[1])
@@ -62,6 +75,7 @@ pub fn write(path: &str, text: &str) -> Call {
     ("file_write", json!({"path": path, "text": text}))
 }
 
+/// Returns a `file_replace` call. `start` and `end` are each a line's number and text.
 pub fn replace(path: &str, start: (usize, &str), end: (usize, &str), text: &str) -> Call {
     (
         "file_replace",
@@ -73,21 +87,29 @@ pub fn shell(command: &str) -> Call {
     ("shell", json!({"command": command}))
 }
 
-/// The mode and the bytes of all in `app` but `.git`.
+/// The mode and content of each path in a project. A symbolic link's content is its target.
 pub type Tree = BTreeMap<PathBuf, (u32, Vec<u8>)>;
 
+/// Reads everything in `app` except `.git`.
 pub fn tree(world: &World) -> Tree {
     fn add(root: &Path, path: &Path, tree: &mut Tree) {
-        let file = path.symlink_metadata().unwrap();
+        let metadata = path.symlink_metadata().unwrap();
         let bytes = match fs::read_link(path) {
             Ok(target) => target.into_os_string().into_encoded_bytes(),
             Err(_) => fs::read(path).unwrap_or_default(),
         };
-        tree.insert(path.strip_prefix(root).unwrap().to_owned(), (file.mode(), bytes));
-        let children = file.is_dir().then(|| path.read_dir().unwrap()).into_iter().flatten().map(Result::unwrap);
-        children.filter(|child| child.file_name() != ".git").for_each(|child| add(root, &child.path(), tree));
+        tree.insert(path.strip_prefix(root).unwrap().to_owned(), (metadata.mode(), bytes));
+        if metadata.is_dir() {
+            for child in path.read_dir().unwrap() {
+                let child = child.unwrap();
+                if child.file_name() != ".git" {
+                    add(root, &child.path(), tree);
+                }
+            }
+        }
     }
-    let (root, mut tree) = (world.home.join("app"), Tree::new());
+    let root = world.home.join("app");
+    let mut tree = Tree::new();
     add(&root, &root, &mut tree);
     tree
 }

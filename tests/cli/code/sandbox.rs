@@ -1,9 +1,12 @@
-//! The real sandbox, on files and listeners that each test makes.
+//! Tests the real sandbox, with files and listeners that each test creates.
 
 use std::{
+    io::{BufRead, BufReader},
     net::{TcpListener, UdpSocket},
     os::unix::net::UnixListener,
-    process::Stdio,
+    path::Path,
+    process::{Command, Stdio},
+    thread,
 };
 
 use serde_json::{Value, json};
@@ -14,35 +17,41 @@ use crate::{
     world::{Running, World, until},
 };
 
+/// Runs `command` with `chime shell`, asserts the exit `code` and returns the JSON report.
+///
+/// `invocation` is the word `shell`, with any environment variables before it and any flags after it.
 #[track_caller]
-fn sandboxed(world: &World, before: &str, command: &str, code: i32) -> Value {
-    let line = format!("{before} --json \"$0\"").replacen("shell", "chime -C app shell", 1);
+fn sandboxed(world: &World, invocation: &str, command: &str, code: i32) -> Value {
+    let line = format!("{invocation} --json \"$0\"").replacen("shell", "chime -C app shell", 1);
     let report =
         world.run(world.command("sh").env("CHIME_SHELL_TIMEOUT", "4m").args(["-c", &line, command])).report(code);
-    assert_eq!(report["timedOut"], before.contains("--timeout"), "{before} {command}");
+    assert_eq!(report["timedOut"], invocation.contains("--timeout"), "{invocation} {command}");
     report
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_model_mends_a_failing_test_and_undo_returns_every_byte() {
+fn a_model_fixes_a_failing_test_and_undo_restores_every_byte() {
     let fake = project(
         r#"start; printf 'add() {\r\n  echo $(($1 - $2)) # \351\r\n}' > lib.sh; put .chime.json '{"check": ["sh", "test.sh"]}'
         put test.sh 'touch ~/escaped; eval "$(tr -d "\r" < lib.sh)"; add 2 3 > got; grep -qx 5 got || { echo "got $(cat got)"; exit 1; }'; save"#,
     );
     fake.register(json!([{"name": "app", "path": "app", "check": ["sh", "test.sh"]}]));
-    let (before, line) = (tree(&fake), (2, "  echo $(($1 - $2)) # é"));
+    let before = tree(&fake);
+    let line = (2, "  echo $(($1 - $2)) # é");
     script(&fake, &[&[shell("sh test.sh"), ("check", json!({})), read("lib.sh")]]);
     let report = turn(&fake, "--verify", &[&[replace("lib.sh", line, line, "  echo $(($1 + $2)) # é")]], 0);
-    assert_eq!((&report["verified"], &report["changedFiles"]), (&json!(true), &json!(["got", "lib.sh"])));
+    assert_eq!(report["verified"], true);
+    assert_eq!(report["changedFiles"], json!(["got", "lib.sh"]));
     let results = results(&fake);
-    assert_eq!(
-        (&results[0]["exitCode"], &results[0]["stdout"], &results[1]["ok"]),
-        (&json!(1), &json!("got -1\n"), &json!(false))
-    );
-    assert_eq!(tree(&fake)[std::path::Path::new("lib.sh")].1, b"add() {\r\n  echo $(($1 + $2)) # \xE9\r\n}");
+    assert_eq!(results[0]["exitCode"], 1);
+    assert_eq!(results[0]["stdout"], "got -1\n");
+    assert_eq!(results[1]["ok"], false);
+    assert_eq!(tree(&fake)[Path::new("lib.sh")].1, b"add() {\r\n  echo $(($1 + $2)) # \xE9\r\n}");
     fake.json("-C app undo", 0);
-    assert!(tree(&fake) == before && fake.sh("app", "git status -s").is_empty() && !fake.home.join("escaped").exists());
+    assert_eq!(tree(&fake), before);
+    assert!(fake.sh("app", "git status -s").is_empty());
+    assert!(!fake.home.join("escaped").exists());
 }
 
 #[test]
@@ -50,33 +59,33 @@ fn a_model_mends_a_failing_test_and_undo_returns_every_byte() {
 fn a_command_reports_its_streams_and_leaves_nothing_running() {
     let world = World::with_app("start");
     let run = world.chime("-C app/src shell 'cat; ls; echo oops >&2; exit 7'");
-    assert_eq!((run.code, run.stdout.as_str(), run.stderr.as_str()), (1, "b.txt\n", "oops\n"));
+    assert_eq!(run.code, 1);
+    assert_eq!(run.stdout, "b.txt\n");
+    assert_eq!(run.stderr, "oops\n");
     assert_eq!(sandboxed(&world, "shell", "exit 7", 1)["exitCode"], 7);
-    assert!(
-        sandboxed(&world, "shell", "head -c 100000000 /dev/zero | tr '\\0' x", 0)["stdout"]
-            .as_str()
-            .unwrap()
-            .contains("x\n[83222784 bytes are left out]\nx")
-    );
-    let stay = "trap '' TERM INT; exec 9> lock; flock 9; setsid sleep 600 & echo > started";
-    let has_ended = || until(|| world.shell("flock -n app/lock true").code == 0);
-    sandboxed(&world, "shell", stay, 0);
-    has_ended();
-    assert_eq!(sandboxed(&world, "shell --timeout 1", &format!("{stay}; wait"), 1)["timedOut"], true);
-    has_ended();
+    let long_output = sandboxed(&world, "shell", "head -c 100000000 /dev/zero | tr '\\0' x", 0);
+    assert!(long_output["stdout"].as_str().unwrap().contains("x\n[83222784 bytes are left out]\nx"));
+
+    let leave_running = "trap '' TERM INT; exec 9> lock; flock 9; setsid sleep 600 & echo > started";
+    // The background process holds the lock until it exits.
+    let await_exit = || until(|| world.shell("flock -n app/lock true").code == 0);
+    sandboxed(&world, "shell", leave_running, 0);
+    await_exit();
+    assert_eq!(sandboxed(&world, "shell --timeout 1", &format!("{leave_running}; wait"), 1)["timedOut"], true);
+    await_exit();
     for signal in ["INT", "KILL"] {
         world.write("app/started", "");
         let chime = Running(
             world
                 .command("chime")
-                .args(["-C", "app", "shell", &format!("{stay}; wait")])
+                .args(["-C", "app", "shell", &format!("{leave_running}; wait")])
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap(),
         );
         world.await_text("app/started");
         world.shell(&format!("kill -{signal} {}", chime.0.id()));
-        has_ended();
+        await_exit();
     }
     world.json("-C app shell --mode ask true", 5);
 }
@@ -106,7 +115,8 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
     for command in ["touch a.txt", "true && rm a.txt", "echo > ../out/a", "sh -c 'mkdir x'"] {
         sandboxed(&world, "shell --mode plan --allow-path ../out/a", command, 1);
     }
-    assert!(tree(&world) == before && world.sh("out", "ls; cat a b") == "a\nb\ngranted\ntext\n");
+    assert_eq!(tree(&world), before);
+    assert_eq!(world.sh("out", "ls; cat a b"), "a\nb\ngranted\ntext\n");
     let fake = project("start");
     turn(&fake, "", &[&[shell("echo kept > $TMPDIR/note"), shell("cat $TMPDIR/note")]], 0);
     assert_eq!(results(&fake)[1]["stdout"], "kept\n");
@@ -114,7 +124,7 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn git_can_be_read_and_neither_it_nor_chime_s_files_be_changed_or_made() {
+fn git_s_and_chime_s_files_can_be_read_but_not_changed_or_created() {
     let world = World::new();
     world.sh("main", "start; git worktree add -q ../linked");
     world.sh("plain", "put a.txt");
@@ -123,11 +133,22 @@ fn git_can_be_read_and_neither_it_nor_chime_s_files_be_changed_or_made() {
         ("linked", "git status && git diff && git log"),
         ("plain", "true"),
     ] {
-        world.sh(".", &format!("ln -sfn {folder} app; cd app; put a.txt changed; put .chime.json {{}}; put real {{}}; ln -s real .mcp.json; put .gitignore deps; git init -q deps; git init -q sub/nested"));
-        let settings = || {
-            world.sh(".", "rm -rf app/x; cat app/.chime.json app/.mcp.json; ls -A app/; find main/.git app/deps app/sub -type f | sort | xargs cksum")
+        world.sh(
+            ".",
+            &format!(
+                "ln -sfn {folder} app; cd app; put a.txt changed; put .chime.json {{}}; \
+                 put real {{}}; ln -s real .mcp.json; put .gitignore deps; git init -q deps; \
+                 git init -q sub/nested"
+            ),
+        );
+        let protected_files = || {
+            world.sh(
+                ".",
+                "rm -rf app/x; cat app/.chime.json app/.mcp.json; ls -A app/; \
+                 find main/.git app/deps app/sub -type f | sort | xargs cksum",
+            )
         };
-        let before = settings();
+        let before = protected_files();
         sandboxed(&world, "shell", reads, 0);
         for command in [
             "git add a.txt",
@@ -148,7 +169,7 @@ fn git_can_be_read_and_neither_it_nor_chime_s_files_be_changed_or_made() {
         ] {
             sandboxed(&world, "shell", command, 1);
         }
-        assert_eq!(settings(), before, "{folder}");
+        assert_eq!(protected_files(), before, "{folder}");
     }
 }
 
@@ -160,13 +181,12 @@ fn credentials_keys_and_sockets_are_hidden() {
          ln -s ../dotfiles/env .chime/env; printf 'fund=false\\n//r.test/:_authToken=hunter2\\n' > .npmrc; put plain readable; ln -s ~/.ssh app/keys",
     );
     let secrets = "ANTHROPIC_API_KEY=hunter2 MY_TOKEN=hunter2 DB=postgres://u:hunter2@h/d GOOGLE_APPLICATION_CREDENTIALS=~/key.json PLAIN=readable shell";
-    let look = r#"grep -rhs . ~/.??* ~/dotfiles ~/key.json ~/plain keys/ $TMPDIR/npmrc; env; cat /proc/*/environ /proc/*/cmdline; true"#;
-    let report = sandboxed(&world, secrets, look, 0).to_string();
-    assert!(
-        !report.contains("hunter2")
-            && [":\"readable", "PLAIN=readable", "fund=false"].iter().all(|it| report.contains(it)),
-        "{report}"
-    );
+    let print_everything = r#"grep -rhs . ~/.??* ~/dotfiles ~/key.json ~/plain keys/ $TMPDIR/npmrc; env; cat /proc/*/environ /proc/*/cmdline; true"#;
+    let report = sandboxed(&world, secrets, print_everything, 0).to_string();
+    assert!(!report.contains("hunter2"), "{report}");
+    for visible in [":\"readable", "PLAIN=readable", "fund=false"] {
+        assert!(report.contains(visible), "{report}");
+    }
     let listeners = ["docker.sock", "app/dev.sock"].map(|path| UnixListener::bind(world.home.join(path)).unwrap());
     let connect =
         |path: &str| format!("/usr/bin/python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect(\"{path}\")'");
@@ -179,8 +199,10 @@ fn credentials_keys_and_sockets_are_hidden() {
 
 #[test]
 #[ignore = "needs bubblewrap, curl and Python"]
-fn the_network_is_off_but_for_granted_hosts() {
-    let (world, granted, other) = (World::with_app("start"), Server::start(), Server::start());
+fn the_network_is_off_except_for_granted_hosts() {
+    let world = World::with_app("start");
+    let granted = Server::start();
+    let other = Server::start();
     let get = |server: &Server, flags: &str| format!("curl -sfI -X GET {flags} {}", server.url("/200"));
     let grant = format!("shell --allow-host 127.0.0.1:{}", granted.port);
     for flags in ["", "--noproxy ''", "--noproxy '' -p"] {
@@ -196,29 +218,31 @@ fn the_network_is_off_but_for_granted_hosts() {
     }
     sandboxed(&world, &grant, &get(&granted, "--noproxy '*'"), 1);
     sandboxed(&world, "CHIME_NETWORK_ALLOW=127.0.0.1 shell", &get(&granted, ""), 0);
-    assert!(other.requests().is_empty() && granted.requests().len() == 3);
+    assert!(other.requests().is_empty());
+    assert_eq!(granted.requests().len(), 3);
     let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     sandboxed(&world, &grant, &format!("echo x > /dev/udp/127.0.0.1/{}", udp.local_addr().unwrap().port()), 0);
-    assert!(udp.set_nonblocking(true).and_then(|()| udp.recv(&mut [0])).is_err());
-    let own = "import socket; it = socket.create_server(('127.0.0.1', 0)); socket.create_connection(it.getsockname())";
-    sandboxed(&world, "shell", &format!("/usr/bin/python3 -c \"{own}\""), 0);
+    udp.set_nonblocking(true).unwrap();
+    assert!(udp.recv(&mut [0]).is_err());
+    let connect_to_self =
+        "import socket; it = socket.create_server(('127.0.0.1', 0)); socket.create_connection(it.getsockname())";
+    sandboxed(&world, "shell", &format!("/usr/bin/python3 -c \"{connect_to_self}\""), 0);
 
     let upstream = TcpListener::bind("127.0.0.1:0").unwrap();
     let line = format!("https_proxy={} shell --allow-host a.test", upstream.local_addr().unwrap());
-    let heard = std::thread::spawn(move || {
-        std::io::BufRead::lines(std::io::BufReader::new(upstream.accept().unwrap().0)).next()
+    let request_line = thread::spawn(move || {
+        let (stream, _) = upstream.accept().unwrap();
+        BufReader::new(stream).lines().next()
     });
     sandboxed(&world, &line, "curl -sf https://a.test", 1);
-    assert_eq!(heard.join().unwrap().unwrap().unwrap(), "CONNECT a.test:443 HTTP/1.1");
+    assert_eq!(request_line.join().unwrap().unwrap().unwrap(), "CONNECT a.test:443 HTTP/1.1");
 }
 
 #[test]
 #[ignore = "needs bubblewrap, npm, pip and go"]
-fn builds_work_on_private_layers_with_and_without_overlays() {
-    let toolchain = World::new().run(std::process::Command::new("rustc").args(["--print", "sysroot"])).stdout;
-    let python = World::new()
-        .run(std::process::Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))
-        .stdout;
+fn builds_write_to_private_caches_with_and_without_overlays() {
+    let toolchain = World::new().run(Command::new("rustc").args(["--print", "sysroot"])).stdout;
+    let python = World::new().run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])).stdout;
     for has_overlays in [true, false] {
         let world = World::with_app(&format!(
             r#"put ../dep/Cargo.toml 'package = {{name = "dep", version = "0.1.0"}}'; put ../dep/src/lib.rs ''; (cd ../dep; start)

@@ -1,4 +1,4 @@
-//! `chime code` with a person there.
+//! Tests `chime code` on a terminal, where the user can answer questions and interrupt.
 
 use serde_json::json;
 
@@ -7,7 +7,7 @@ use crate::screen::Screen;
 
 #[test]
 #[ignore = "needs tmux and bubblewrap"]
-fn ask_mode_shows_each_diff_and_command_and_an_edit_made_meanwhile_stays() {
+fn ask_mode_shows_each_diff_and_command_and_keeps_an_edit_the_user_made_meanwhile() {
     let fake = project("start");
     let edit = |text| replace("a.txt", (1, "one"), (1, "one"), text);
     script(
@@ -46,7 +46,7 @@ fn ask_mode_shows_each_diff_and_command_and_an_edit_made_meanwhile_stays() {
 
 #[test]
 #[ignore = "needs tmux"]
-fn a_plan_is_sent_back_or_accepted_and_a_changed_one_needs_consent_again() {
+fn a_plan_is_rejected_or_accepted_and_a_changed_plan_needs_consent_again() {
     let fake = project("start");
     let plan = |text: &str| ("show_plan", json!({"plan": text}));
     script(
@@ -67,19 +67,20 @@ fn a_plan_is_sent_back_or_accepted_and_a_changed_one_needs_consent_again() {
         .shows("Done")
         .at_prompt();
     let results = results(&fake);
-    assert_eq!(
-        (&results[0]["feedback"], &results[1]["mode"], &results[4]["mode"]),
-        (&json!("Smaller"), &json!("build"), &json!("plan"))
-    );
-    assert!(fake.home.join("app/one").exists() && !fake.home.join("app/two").exists());
+    assert_eq!(results[0]["feedback"], "Smaller");
+    assert_eq!(results[1]["mode"], "build");
+    assert_eq!(results[4]["mode"], "plan");
+    assert!(fake.home.join("app/one").exists());
+    assert!(!fake.home.join("app/two").exists());
 }
 
 #[test]
 #[ignore = "needs tmux, bubblewrap and curl"]
-fn a_yes_opens_one_host_or_one_path_and_commits() {
-    let (fake, server) = (project("start; mkdir ../out"), crate::server::Server::start());
-    let (host, get) =
-        (format!("127.0.0.1:{}", server.port), shell(&format!("curl -sfI -X GET {}", server.url("/200"))));
+fn consent_grants_one_host_one_path_or_one_commit() {
+    let fake = project("start; mkdir ../out");
+    let server = crate::server::Server::start();
+    let host = format!("127.0.0.1:{}", server.port);
+    let get = shell(&format!("curl -sfI -X GET {}", server.url("/200")));
     let request = ("request_network_access", json!({"domains": [host], "reason": "For packages"}));
     let outside = [write("../out/a", "1"), shell("echo 2 > ../out/a; touch ../out/b new"), write("../out/b", "x")];
     script(
@@ -97,10 +98,8 @@ fn a_yes_opens_one_host_or_one_path_and_commits() {
         .shows("?? new\n  | Add it\nAllow chime to commit 1 file, with git's hooks off?")
         .keys(&["y", "Enter"])
         .shows("exit 0");
-    assert_eq!(
-        (server.requests().len(), fake.sh("app", "ls ../out; cat ../out/a; git log -1 --format=%s")),
-        (1, "a\n2\nAdd it\n".to_owned())
-    );
+    assert_eq!(server.requests().len(), 1);
+    assert_eq!(fake.sh("app", "ls ../out; cat ../out/a; git log -1 --format=%s"), "a\n2\nAdd it\n");
 }
 
 #[test]
@@ -114,9 +113,8 @@ fn typing_steers_a_turn_and_esc_or_ctrl_c_stops_it_and_its_processes() {
     screen.keys(&["use tabé", "BSpace", "Left", "s", "Enter", "/mode", "Enter", "half"]).shows("> half");
     fake.write("go", "");
     screen.shows("The mode is yolo.").shows("\n> half").keys(&["C-u"]);
-    assert!(
-        fake.last().body["messages"][2]["content"][1]["text"] == "use tabs" && !fake.last().said().contains("/mode")
-    );
+    assert_eq!(fake.last().body["messages"][2]["content"][1]["text"], "use tabs");
+    assert!(!fake.last().said().contains("/mode"));
     for key in ["Escape", "C-c"] {
         fake.write("pid", "");
         fake.then([message(&[shell(&format!("echo {key} > a.txt; echo $$ > ~/pid; exec sleep 600"))])]);
