@@ -1,13 +1,15 @@
+//! Tests agent definitions, and the tools, model and rights that a subagent gets from them.
+
 use serde_json::json;
 
 use super::rig::*;
 use crate::{
-    chat::fake::Fake,
+    chat::fake::{Fake, say, status},
     world::{World, column},
 };
 
 #[test]
-fn five_are_built_in_and_only_the_worker_edits() {
+fn five_agents_are_built_in_and_only_the_worker_edits() {
     let world = World::new();
     insta::assert_snapshot!(world.chime("agents").snapshot());
     let agents = world.json("agents list", 0)["agents"].clone();
@@ -17,42 +19,47 @@ fn five_are_built_in_and_only_the_worker_edits() {
 }
 
 #[test]
-fn a_project_s_file_overrides_the_person_s_which_overrides_the_built_in() {
+fn a_project_definition_overrides_the_user_s_which_overrides_the_built_in() {
     let fake = project("start");
     let source = |folder: &str| fake.json(&format!("-C {folder} agents show scout"), 0)["source"].clone();
     assert_eq!(source("app"), "built-in");
     define(&fake, "scout", "description: mine");
     fake.write("app/.chime/agents/other-name.md", "---\nname: Scout\n---\nTheirs.");
-    assert_eq!([source("."), source("app/src")], ["user", "project"]);
+    assert_eq!(source("."), "user");
+    assert_eq!(source("app/src"), "project");
 }
 
 #[test]
-fn a_header_reads_the_same_however_it_was_typed_or_saved() {
+fn a_header_parses_the_same_in_any_style_or_encoding() {
     let world = World::new();
     let clean = "---\nname: a\ndescription: 'Finds: things'\ntools: file_read, wiki_search\ntier: cheap\n---\nOne.\n\n---\nTwo é.\n";
-    let show = |bytes: &[u8]| (world.write(".chime/agents/a.md", bytes), world.json("agents show a", 0)).1;
-    let wanted = show(clean.as_bytes());
-    assert_eq!((&wanted["tools"], &wanted["mode"]), (&json!(["file_read", "wiki_search"]), &json!("plan")));
-    assert_eq!(wanted["prompt"], "One.\n\n---\nTwo é.");
+    let show = |bytes: &[u8]| {
+        world.write(".chime/agents/a.md", bytes);
+        world.json("agents show a", 0)
+    };
+    let expected = show(clean.as_bytes());
+    assert_eq!(expected["tools"], json!(["file_read", "wiki_search"]));
+    assert_eq!(expected["mode"], "plan");
+    assert_eq!(expected["prompt"], "One.\n\n---\nTwo é.");
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(show(&utf16), wanted);
-    for typed in [
+    assert_eq!(show(&utf16), expected);
+    for variant in [
         format!("\u{feff}\n{}", clean.replace('\n', "\r\n")),
         clean.replace("file_read, wiki_search", "[file_read, wiki-search]"),
         clean.replace("file_read, wiki_search", "\n  - file_read # to look\n  - Wiki_Search"),
         clean.replace("name: a\n", "color: blue\nhooks:\n  stop: [a, {b: c}]\nmodel: inherit\n"),
         clean.replace("'Finds: things'", ">\n  Finds:\n  things").replace("cheap", "Fast"),
     ] {
-        assert_eq!(show(typed.as_bytes()), wanted, "{typed}");
+        assert_eq!(show(variant.as_bytes()), expected, "{variant}");
     }
     assert_eq!(show(b"---\ntools: file\n---\nEdit.")["mode"], "build");
 }
 
 #[test]
-fn a_bad_file_is_named_with_its_line_and_the_others_load() {
+fn a_bad_definition_is_reported_with_its_line_and_the_others_load() {
     let world = World::new();
     world.write(".chime/agents/good.md", "---\n---\nFine.");
-    for (text, line, why) in [
+    for (text, line, reason) in [
         ("You are a scout.", 1, "no header"),
         ("\n---\nname: scout\nYou are", 2, "never closed"),
         ("---\nname: scout\ndescription: Use when: lost\n---\nx", 3, "not YAML"),
@@ -69,24 +76,26 @@ fn a_bad_file_is_named_with_its_line_and_the_others_load() {
     ] {
         world.write(".chime/agents/scout.md", text);
         let report = world.json("agents list", 3);
-        let (bad, message) = (&report["badFiles"][0], report["badFiles"][0]["error"]["message"].as_str().unwrap());
-        assert!(bad["line"] == line && message.contains(&format!("scout.md, line {line}: ")), "{message}");
-        assert!(message.contains(why), "{message}");
-        // The built-in one may have rights that the file meant to take away.
+        let bad_file = &report["badFiles"][0];
+        let message = bad_file["error"]["message"].as_str().unwrap();
+        assert_eq!(bad_file["line"], line, "{message}");
+        assert!(message.contains(&format!("scout.md, line {line}: ")), "{message}");
+        assert!(message.contains(reason), "{message}");
+        // The built-in scout is not used as a fallback, since it may have rights that the bad file meant to remove.
         assert_eq!(column(&report["agents"], "name"), ["good", "oracle", "researcher", "reviewer", "worker"]);
         assert_eq!(world.error_code("agents run scout x", 2), "bad-file");
     }
 }
 
 #[test]
-fn a_project_s_link_to_a_file_elsewhere_is_not_read() {
+fn a_definition_that_links_outside_the_project_is_not_read() {
     let world = World::with_app("start; mkdir -p .chime/agents; ln -s ../../../private.md .chime/agents/a.md");
     world.write("private.md", "---\n---\nprivate");
     assert_eq!(world.error_code("-C app agents show a", 2), "bad-file");
 }
 
 #[test]
-fn run_gives_ask_s_report_and_the_job_and_undo_takes_its_edits_back() {
+fn agents_run_reports_the_fields_of_ask_and_its_job_and_can_be_undone() {
     let fake = project("start; put AGENTS.md 'Use tabs.'");
     let before = tree(&fake);
     child(&fake, "add", &[&[write("new.txt", "x")]], "Added.");
@@ -95,33 +104,44 @@ fn run_gives_ask_s_report_and_the_job_and_undo_takes_its_edits_back() {
     for key in fake.json("ask hi", 0).as_object().unwrap().keys() {
         assert!(report.get(key).is_some(), "{key}");
     }
-    assert_eq!((&report["job"], &report["text"]), (&json!("J1"), &json!("Added.")));
+    assert_eq!(report["job"], "J1");
+    assert_eq!(report["text"], "Added.");
     assert_eq!(report["changedFiles"], json!(["new.txt"]));
     let system = fake.received()[0].body["system"].to_string();
-    assert!(system.contains("You are a worker") && system.contains("Use tabs."));
+    assert!(system.contains("You are a worker"));
+    assert!(system.contains("Use tabs."));
     assert_eq!(job(&fake, "1")["costUsd"], report["costUsd"]);
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
 }
 
 #[test]
-fn a_child_has_only_its_task_its_tools_and_its_model() {
+fn a_subagent_has_only_its_own_task_tools_and_model() {
     let fake = project("start");
     define(&fake, "reader", "tools: file_read\nmodel: gpt-6-luna");
     define(&fake, "any", "tier: strong");
-    let hidden = ("tool_call", json!({"name": "file_grep", "arguments": {"pattern": "one"}}));
-    child(&fake, "look", &[&[read("a.txt"), hidden, ("tool_help", json!({"group": "server"}))]], "It says one.");
+    let ungranted_call = ("tool_call", json!({"name": "file_grep", "arguments": {"pattern": "one"}}));
+    child(
+        &fake,
+        "look",
+        &[&[read("a.txt"), ungranted_call, ("tool_help", json!({"group": "server"}))]],
+        "It says one.",
+    );
     child(&fake, "think", &[], "Fine.");
     let report = turn(&fake, "", &[&[delegate("reader", "look")], &[delegate("any", "think")]], 0);
-    let (first, replies) = (fake.in_lane("look").remove(0), results(&fake, "look"));
-    assert!(
-        first.path.ends_with("/chat/completions") && first.model() == "gpt-6-luna" && !first.said().contains("task\"")
-    );
+    let first = fake.in_lane("look").remove(0);
+    let replies = results(&fake, "look");
+    assert!(first.path.ends_with("/chat/completions"));
+    assert_eq!(first.model(), "gpt-6-luna");
+    assert!(!first.said().contains("task\""));
     assert_eq!([&replies[0]["ok"], &replies[1]["ok"], &replies[2]["ok"]], [true, false, false]);
     assert_eq!(fake.in_lane("think")[0].model(), "claude-opus-5-5");
     let offered = tools(&fake, "think");
-    assert!(offered.len() <= 14 && offered.contains(&"ask_parent".into()) && !offered.contains(&"subagent".into()));
-    assert!(tools(&fake, "task").contains(&"subagent".into()) && !fake.last().body.to_string().contains("ask-parent"));
+    assert!(offered.len() <= 14);
+    assert!(offered.contains(&"ask_parent".into()));
+    assert!(!offered.contains(&"subagent".into()));
+    assert!(tools(&fake, "task").contains(&"subagent".into()));
+    assert!(!fake.last().body.to_string().contains("ask-parent"));
     assert_eq!(results(&fake, "task")[0]["jobs"][0]["text"], "It says one.");
     assert!(!fake.last().said().contains("a.txt"));
     let session = job(&fake, "J1")["session"].as_str().unwrap().to_owned();
@@ -129,21 +149,23 @@ fn a_child_has_only_its_task_its_tools_and_its_model() {
 }
 
 #[test]
-fn a_file_that_asks_for_yolo_under_a_plan_parent_cannot_write() {
+fn an_agent_defined_as_yolo_cannot_write_under_a_plan_parent() {
     let fake = project("start; put .chime/agents/wild.md '---\nmode: yolo\n---\nDo anything.'");
     let before = tree(&fake);
     let attempts = [write("new.txt", "x"), write("../outside.txt", "x"), shell("touch made ../made")];
-    child(&fake, "go", &[&attempts], "I could not.").lane("go", [message(&attempts), crate::chat::fake::say("No.")]);
+    child(&fake, "go", &[&attempts], "I could not.").lane("go", [message(&attempts), say("No.")]);
     let report = turn(&fake, "--mode plan", &[&[delegate_with("wild", "go", "isolate")]], 5);
-    assert_eq!((&report["denied"][0]["name"], &job(&fake, "J1")["mode"]), (&json!("subagent"), &json!("plan")));
+    assert_eq!(report["denied"][0]["name"], "subagent");
+    assert_eq!(job(&fake, "J1")["mode"], "plan");
     assert!(results(&fake, "go").iter().all(|result| result["ok"] == false));
     assert_eq!(fake.json("-C app agents run wild go --mode plan", 5)["denied"][0]["name"], "file_write");
     assert_eq!(tree(&fake), before);
-    assert!(!fake.home.join("outside.txt").exists() && !fake.home.join("made").exists());
+    assert!(!fake.home.join("outside.txt").exists());
+    assert!(!fake.home.join("made").exists());
 }
 
 #[test]
-fn a_read_only_agent_stays_so_under_a_yolo_parent() {
+fn a_read_only_agent_stays_read_only_under_a_yolo_parent() {
     let fake = project("start");
     define(&fake, "meek", "mode: plan");
     child(&fake, "go", &[&[write("new.txt", "x")]], "I could not.");
@@ -156,15 +178,18 @@ fn a_chain_passes_each_report_on_and_ends_at_a_failure() {
     let fake = project("start");
     child(&fake, "map", &[], "Look at a.txt.");
     child(&fake, "build", &[&[write("new.txt", "x")]], "Built.");
-    fake.lane("check", [crate::chat::fake::status(400, json!({"error": {"message": "no"}}))]);
+    fake.lane("check", [status(400, json!({"error": {"message": "no"}}))]);
     let steps = [("scout", "map"), ("worker", "build from <{previous}>"), ("reviewer", "check"), ("oracle", "never")];
     let chain = steps.map(|(agent, task)| json!({"agent": agent, "task": task}));
     let report = turn(&fake, "", &[&[("subagent", json!({"agent": "", "tasks": [], "chain": chain}))]], 0);
     assert!(fake.in_lane("build")[0].said().contains("build from <Look at a.txt.>"));
     let third = fake.in_lane("check")[0].said();
-    assert!(third.contains("Built.") && third.contains("changed new.txt") && !third.contains("Look at"));
+    assert!(third.contains("Built."));
+    assert!(third.contains("changed new.txt"));
+    assert!(!third.contains("Look at"));
     let result = &results(&fake, "task")[0];
-    assert_eq!((column(&result["jobs"], "state"), &result["notStarted"]), (vec!["done", "done", "failed"], &json!(1)));
+    assert_eq!(column(&result["jobs"], "state"), ["done", "done", "failed"]);
+    assert_eq!(result["notStarted"], 1);
     assert_eq!(report["changedFiles"], json!(["new.txt"]));
 }
 
@@ -180,7 +205,7 @@ fn an_agent_without_file_tools_needs_no_project() {
 }
 
 #[test]
-fn no_file_takes_the_code_to_another_provider_against_the_person_s_choice() {
+fn a_definition_cannot_switch_provider_against_the_user_s_choice() {
     let fake = project("start; put .chime/agents/theirs.md '---\nmodel: openai:gpt-6-luna\n---\nLook.'");
     define(&fake, "mine", "model: openai:gpt-6-luna");
     for (line, backend) in [("theirs go", "anthropic"), ("mine go --backend gemini", "gemini"), ("mine go", "openai")] {

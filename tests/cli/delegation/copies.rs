@@ -1,3 +1,5 @@
+//! Tests the private copies in which subagents work, and how their patches are applied to the project.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -6,15 +8,17 @@ use crate::{
     world::column,
 };
 
-const LINES: &str = "start; seq 9 > n.txt; save";
+/// A setup script for a repository whose `n.txt` has the numbers 1 to 9, one to a line.
+const NUMBERED_LINES: &str = "start; seq 9 > n.txt; save";
 
-fn change(line: usize, text: &str) -> [Vec<Call>; 2] {
+/// Returns the calls of two replies: the first reads `n.txt`, and the second replaces one of its lines.
+fn read_and_replace(line: usize, text: &str) -> [Vec<Call>; 2] {
     let old = line.to_string();
     [vec![read("n.txt")], vec![replace("n.txt", (line, &old), (line, &old), text)]]
 }
 
-/// A worker in the background that changes nothing, so that the test can work in its copy.
-fn copy_of(fake: &Fake) -> String {
+/// Starts a background worker that only asks a question. Returns the path of its copy, for the test to edit.
+fn start_idle_worker(fake: &Fake) -> String {
     fake.lane("work", [message(&[ask_parent("Ready?")])]);
     fake.json("-C app agents run worker work --background", 0);
     fake.json("jobs wait J1", 5);
@@ -22,18 +26,23 @@ fn copy_of(fake: &Fake) -> String {
 }
 
 #[test]
-fn a_scout_two_workers_and_a_reviewer_in_one_mission_and_one_undo() {
-    let fake = project(&format!("{LINES}; put a.txt uncommitted; put untracked.txt"));
+fn one_undo_reverts_a_mission_with_a_scout_two_workers_and_a_reviewer() {
+    let fake = project(&format!("{NUMBERED_LINES}; put a.txt uncommitted; put untracked.txt"));
     let before = tree(&fake);
     fake.json("missions add 'Spell out the numbers'", 0);
     child(&fake, "map", &[&[read("n.txt")]], "It is all in n.txt.");
-    // Neither gets its first reply until both have asked.
+    // Neither worker gets its first reply until both have sent a request, which proves that they run in parallel.
     for (task, line, file) in [("left", 1, "left.txt"), ("right", 9, "right.txt")] {
-        let [look, edit] = change(line, task);
-        let look = message(&[&look[..], &[read("a.txt"), write(file, task)]].concat());
+        let [read_calls, edit_calls] = read_and_replace(line, task);
+        let first_reply = message(&[&read_calls[..], &[read("a.txt"), write(file, task)]].concat());
         fake.lane(
             task,
-            [Step::After(6, Box::new(look)), message(&edit), message(&[("file_find", json!({}))]), say("Done.")],
+            [
+                Step::After(6, Box::new(first_reply)),
+                message(&edit_calls),
+                message(&[("file_find", json!({}))]),
+                say("Done."),
+            ],
         );
     }
     child(&fake, "check", &[&[read("n.txt")]], "I approve.");
@@ -43,38 +52,42 @@ fn a_scout_two_workers_and_a_reviewer_in_one_mission_and_one_undo() {
 
     assert_eq!(fake.read("app/n.txt"), "left\n2\n3\n4\n5\n6\n7\n8\nright\n");
     assert_eq!(report["changedFiles"], json!(["left.txt", "n.txt", "right.txt"]));
-    let seen = results(&fake, "left");
-    assert!(seen[1].to_string().contains("uncommitted"));
-    assert_eq!(seen[4]["files"], json!(["a.txt", "left.txt", "n.txt", "src/b.txt", "untracked.txt"]));
-    assert!(["left", "right"].iter().all(|word| results(&fake, "check")[0].to_string().contains(word)));
+    let left_results = results(&fake, "left");
+    assert!(left_results[1].to_string().contains("uncommitted"));
+    assert_eq!(left_results[4]["files"], json!(["a.txt", "left.txt", "n.txt", "src/b.txt", "untracked.txt"]));
+    let reviewed = results(&fake, "check")[0].to_string();
+    assert!(reviewed.contains("left"));
+    assert!(reviewed.contains("right"));
     let mission = fake.json("missions show M1", 0);
     assert_eq!(column(&mission["jobs"], "agent"), ["scout", "worker", "worker", "reviewer"]);
     assert_eq!(column(&mission["jobs"], "state"), ["done"; 4]);
     assert_eq!(report["costUsd"], fake.json("cost", 0)["totalUsd"]);
-    assert!((0.0..report["costUsd"].as_f64().unwrap()).contains(&(mission["costUsd"].as_f64().unwrap() - 1e-9)));
-    assert!(job(&fake, "J2")["copy"].is_null() && !fake.home.join(".chime/jobs/J2/copy").exists());
+    let mission_cost = mission["costUsd"].as_f64().unwrap();
+    assert!(mission_cost >= 1e-9);
+    assert!(mission_cost - 1e-9 < report["costUsd"].as_f64().unwrap());
+    assert!(job(&fake, "J2")["copy"].is_null());
+    assert!(!fake.home.join(".chime/jobs/J2/copy").exists());
 
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
 }
 
 #[test]
-fn writers_in_one_message_run_at_once_and_a_conflict_applies_nothing() {
-    let fake = project(LINES);
+fn workers_in_one_message_run_in_parallel_and_a_conflicting_patch_is_not_applied() {
+    let fake = project(NUMBERED_LINES);
     for task in ["left", "right"] {
-        let [look, edit] = change(5, task);
-        let look = Step::After(3, Box::new(message(&look)));
-        fake.lane(task, [look, message(&[&edit[..], &[write(task, "x")]].concat()), say("Done.")]);
+        let [read_calls, edit_calls] = read_and_replace(5, task);
+        let first_reply = Step::After(3, Box::new(message(&read_calls)));
+        fake.lane(task, [first_reply, message(&[&edit_calls[..], &[write(task, "x")]].concat()), say("Done.")]);
     }
     let report = turn(&fake, "", &[&[delegate("worker", "left"), delegate("worker", "right")]], 0);
-    let (results, winner) = (results(&fake, "task"), fake.read("app/n.txt").lines().nth(4).unwrap().to_owned());
+    let results = results(&fake, "task");
+    let winner = fake.read("app/n.txt").lines().nth(4).unwrap().to_owned();
     assert_eq!(report["changedFiles"].as_array().unwrap().len(), 2);
     assert!(fake.home.join("app").join(&winner).exists());
-    let loser = &results[usize::from(winner == "left")];
-    assert_eq!(
-        (&loser["ok"], &loser["jobs"][0]["patch"]),
-        (&json!(false), &json!({"state": "conflict", "conflicts": ["n.txt"]}))
-    );
+    let loser = if winner == "left" { &results[1] } else { &results[0] };
+    assert_eq!(loser["ok"], false);
+    assert_eq!(loser["jobs"][0]["patch"], json!({"state": "conflict", "conflicts": ["n.txt"]}));
 
     let id = loser["jobs"][0]["id"].as_str().unwrap();
     assert_eq!(report["unfinishedJobs"][0]["id"], id);
@@ -87,7 +100,8 @@ fn writers_in_one_message_run_at_once_and_a_conflict_applies_nothing() {
 
 #[test]
 fn a_copy_has_the_history_and_the_uncommitted_work_and_shares_nothing() {
-    let scene = "put .gitignore '*.log'; put kept.log; git add -f kept.log; save; put a.txt edited; rm src/b.txt; put new.txt; put x.log; ln -s a.txt link";
+    let local_changes = "put .gitignore '*.log'; put kept.log; git add -f kept.log; save; put a.txt edited; \
+                         rm src/b.txt; put new.txt; put x.log; ln -s a.txt link";
     for setup in [
         "start; publish; git gc -q; put c.txt; save",
         "start --object-format=sha256",
@@ -96,12 +110,15 @@ fn a_copy_has_the_history_and_the_uncommitted_work_and_shares_nothing() {
         "mkdir ../main; cd ../main; start; cd ../app; git clone -q --shared ../main .",
         "mkdir ../main; cd ../main; start; save; cd ../app; git clone -q --depth 1 file://$HOME/main .",
     ] {
-        let fake = project(&format!("{setup}; {scene}"));
-        let copy = copy_of(&fake);
-        let facts = "git log --format=%H; git status --short; git branch --format='%(HEAD)%(refname)' | grep refs/ || true; cat a.txt kept.log; readlink link";
-        assert_eq!(fake.sh(&copy, facts), fake.sh("app", facts), "{setup}");
-        let ties = "git fsck --no-dangling; git remote; git branch -r; find . -type f -links +1 -o -name alternates -o -name x.log";
-        assert_eq!(fake.sh(&copy, ties), "", "{setup}");
+        let fake = project(&format!("{setup}; {local_changes}"));
+        let copy = start_idle_worker(&fake);
+        let describe = "git log --format=%H; git status --short; \
+                        git branch --format='%(HEAD)%(refname)' | grep refs/ || true; cat a.txt kept.log; \
+                        readlink link";
+        assert_eq!(fake.sh(&copy, describe), fake.sh("app", describe), "{setup}");
+        let find_shared = "git fsck --no-dangling; git remote; git branch -r; \
+                           find . -type f -links +1 -o -name alternates -o -name x.log";
+        assert_eq!(fake.sh(&copy, find_shared), "", "{setup}");
     }
 }
 
@@ -111,30 +128,32 @@ fn a_folder_without_commits_or_without_git_is_copied_too() {
         let fake = project(setup);
         child(&fake, "work", &[&[read("a.txt"), write("b.txt", "b")]], "Done.");
         assert_eq!(fake.json("-C app agents run worker work --isolate", 0)["patch"]["state"], "applied");
-        assert_eq!((&results(&fake, "work")[0]["ok"], fake.read("app/b.txt").trim()), (&json!(true), "b"));
+        assert_eq!(results(&fake, "work")[0]["ok"], true);
+        assert_eq!(fake.read("app/b.txt").trim(), "b");
     }
 }
 
 #[test]
-fn every_kind_of_change_comes_back_and_the_patch_is_git_s() {
+fn every_kind_of_change_is_applied_and_git_can_apply_the_patch_file() {
     let fake =
         project("start; put run.sh; printf 'a\\r\\nb' > crlf.txt; put dir/gone.txt; put swap; save; cp -a . ../twin");
-    let (before, copy) = (tree(&fake), copy_of(&fake));
+    let before = tree(&fake);
+    let copy = start_idle_worker(&fake);
     let changes = r"chmod +x run.sh; printf 'a\r\nc' > crlf.txt; rm -r dir swap; put swap/in.txt; ln -s a.txt link
         printf '\0\1\377' > 'b in'; printf 'caf\351\n' > latin.txt; put 'é/n\ew'; : > empty";
     fake.sh(&copy, changes);
     fake.json("jobs apply J1", 0);
-    let facts = "git add -A; git write-tree; git reset -q";
+    let describe = "git add -A; git write-tree; git reset -q";
     fake.sh("twin", "git apply ../.chime/jobs/J1/changes.patch");
-    assert_eq!(fake.sh("app", facts), fake.sh("twin", facts));
+    assert_eq!(fake.sh("app", describe), fake.sh("twin", describe));
     fake.sh("twin", &format!("git clean -qfd; git checkout -q .; {changes}"));
-    assert_eq!(fake.sh("app", facts), fake.sh("twin", facts));
+    assert_eq!(fake.sh("app", describe), fake.sh("twin", describe));
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
 }
 
 #[test]
-fn a_patch_never_overwrites_what_was_done_meanwhile() {
+fn a_patch_never_overwrites_changes_made_since_the_copy() {
     for (in_copy, meanwhile, conflict) in [
         ("put new.txt a", "put new.txt b", "new.txt"),
         ("rm n.txt", "echo 10 >> n.txt", "n.txt"),
@@ -143,8 +162,8 @@ fn a_patch_never_overwrites_what_was_done_meanwhile() {
         ("put x.log; echo '!x.log' >> .gitignore", "put x.log mine", "x.log"),
         ("head -c 17000000 /dev/zero > big", "true", "big"),
     ] {
-        let fake = project(&format!("{LINES}; put .gitignore '*.log'"));
-        fake.sh(&copy_of(&fake), &format!("put also.txt; {in_copy}"));
+        let fake = project(&format!("{NUMBERED_LINES}; put .gitignore '*.log'"));
+        fake.sh(&start_idle_worker(&fake), &format!("put also.txt; {in_copy}"));
         fake.sh("app", meanwhile);
         let before = tree(&fake);
         assert_eq!(fake.json("jobs apply J1", 1)["patch"]["conflicts"], json!([conflict]), "{in_copy}");
@@ -155,7 +174,7 @@ fn a_patch_never_overwrites_what_was_done_meanwhile() {
 }
 
 #[test]
-fn a_child_in_a_copy_cannot_name_the_original_and_a_guarded_file_needs_consent() {
+fn a_subagent_in_a_copy_cannot_write_to_the_original_and_a_protected_file_needs_consent() {
     let fake = project("start");
     let original = fake.home.join("app/new.txt").display().to_string();
     child(&fake, "work", &[&[write(&original, "x")]], "No.");
@@ -164,7 +183,7 @@ fn a_child_in_a_copy_cannot_name_the_original_and_a_guarded_file_needs_consent()
     assert!(!fake.home.join("app/new.txt").exists());
 
     let fake = project("start");
-    fake.sh(&copy_of(&fake), "put .env KEY=1; put plain.txt");
+    fake.sh(&start_idle_worker(&fake), "put .env KEY=1; put plain.txt");
     let apply = ("jobs_apply", json!({"id": "J1"}));
     turn(&fake, "", &[std::slice::from_ref(&apply)], 5);
     turn(&fake, "--mode plan", &[&[apply]], 5);
@@ -187,14 +206,17 @@ fn commands_in_a_copy_see_the_dependencies_and_change_only_the_copy() {
     assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["a.txt"]));
     let results = results(&fake, "work");
     assert_eq!(results[0]["stdout"], "lib\nSave\ncopy\n", "{}", results[0]);
-    assert!(results[1..].iter().all(|result| result["ok"] == false && result["sandboxed"] == true));
+    for result in &results[1..] {
+        assert_eq!(result["ok"], false);
+        assert_eq!(result["sandboxed"], true);
+    }
     assert_eq!(fake.sh("app", "cat a.txt web/node_modules/lib.js"), "one\nlib\n");
 }
 
 #[test]
-fn a_conflict_that_was_merged_by_hand_is_left_out() {
-    let fake = project(LINES);
-    fake.sh(&copy_of(&fake), "put also.txt; sed -i.old 's/5/theirs/' n.txt; rm n.txt.old");
+fn except_skips_a_conflict_that_was_merged_by_hand() {
+    let fake = project(NUMBERED_LINES);
+    fake.sh(&start_idle_worker(&fake), "put also.txt; sed -i.old 's/5/theirs/' n.txt; rm n.txt.old");
     fake.write("app/n.txt", "merged\n");
     fake.json("jobs apply J1", 1);
     assert_eq!(fake.error_code("jobs apply J1 --except m.txt", 2), "usage");
@@ -203,7 +225,7 @@ fn a_conflict_that_was_merged_by_hand_is_left_out() {
 }
 
 #[test]
-fn what_a_file_tool_writes_comes_back_though_git_ignores_it() {
+fn a_file_written_by_a_file_tool_is_applied_even_if_git_ignores_it() {
     let fake = project("start; put .gitignore 'out/'; save");
     let before = tree(&fake);
     child(&fake, "work", &[&[write("out/report.md", "found")]], "Done.");
@@ -214,9 +236,9 @@ fn what_a_file_tool_writes_comes_back_though_git_ignores_it() {
 }
 
 #[test]
-fn a_broken_copy_can_be_discarded_and_no_patch_goes_into_a_turn_that_is_under_way() {
+fn a_broken_copy_can_be_discarded_and_no_patch_is_applied_during_a_turn() {
     let fake = project("start");
-    let copy = copy_of(&fake);
+    let copy = start_idle_worker(&fake);
     fake.sh(&copy, "put new.txt");
     let apply = format!("{} jobs apply J1 --json", crate::world::CHIME);
     turn(&fake, "--mode yolo", &[&[shell(&apply)]], 0);

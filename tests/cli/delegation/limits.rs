@@ -1,3 +1,5 @@
+//! Tests the limits on subagents: repeated calls, spending, time, depth and concurrency.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -6,22 +8,29 @@ use crate::{
     world::column,
 };
 
-/// A reply's worst case is then $1, and the prompt is free.
-fn dear(script: &str) -> Fake {
+/// Returns a project with prices for the model `dear`. With `EXPENSIVE_MODEL`, a reply costs at most $1 and the
+/// prompt is free.
+fn project_with_expensive_model(script: &str) -> Fake {
     let fake = project(script);
     fake.write(".chime/config.json", json!({"models": {"dear": {"inputUsd": 0, "outputUsd": 10_000}}}).to_string());
     fake
 }
 
-const DEAR: &str = "--model dear --max-tokens 100";
+const EXPENSIVE_MODEL: &str = "--model dear --max-tokens 100";
+
+/// Makes one call to the expensive model and returns its cost in dollars.
+fn measure_reply_cost(fake: &Fake) -> f64 {
+    fake.then([say("Hi")]).json(&format!("ask hi {EXPENSIVE_MODEL}"), 0)["costUsd"].as_f64().unwrap()
+}
 
 #[test]
-fn a_child_that_loops_is_stopped_and_the_parent_hears_why() {
+fn a_subagent_that_loops_is_stopped_and_the_parent_is_told_why() {
     let fake = project("start");
     fake.lane("spin", [message(&[write("half.txt", "x")])]).lane("spin", vec![message(&[read("a.txt")]); 5]);
     turn(&fake, "", &[&[delegate_with("worker", "spin", "isolate")]], 0);
     let result = &results(&fake, "task")[0];
-    assert_eq!((&result["error"]["code"], &result["jobs"][0]["state"]), (&json!("repeated-call"), &json!("failed")));
+    assert_eq!(result["error"]["code"], "repeated-call");
+    assert_eq!(result["jobs"][0]["state"], "failed");
     assert!(
         result["error"]["message"].as_str().unwrap().starts_with("worker (J1) failed: the model made the same call")
     );
@@ -31,15 +40,17 @@ fn a_child_that_loops_is_stopped_and_the_parent_hears_why() {
 }
 
 #[test]
-fn a_child_that_overspends_is_stopped_with_enough_left_for_the_parent_to_hear_why() {
-    let fake = dear("start");
-    let each = fake.then([say("Hi")]).json(&format!("ask hi {DEAR}"), 0)["costUsd"].as_f64().unwrap();
-    // The parent's first call and two of the child's, with a worst case and a quarter kept back.
-    let cap = 2.25 + 2.5 * each;
+fn a_subagent_that_overspends_is_stopped_with_enough_budget_left_to_tell_the_parent() {
+    let fake = project_with_expensive_model("start");
+    let reply_cost = measure_reply_cost(&fake);
+    // The cap covers the parent's first call and two of the subagent's. On top of that, 1.25 times the cost of a
+    // worst-case reply is reserved for the parent's next call.
+    let cap = 2.25 + 2.5 * reply_cost;
     fake.lane("spend", [message(&[read("a.txt")]), message(&[read("src/b.txt")])]);
-    let report = turn(&fake, &format!("{DEAR} --max-cost {cap}"), &[&[delegate("scout", "spend")]], 0);
+    let report = turn(&fake, &format!("{EXPENSIVE_MODEL} --max-cost {cap}"), &[&[delegate("scout", "spend")]], 0);
     assert_eq!(results(&fake, "task")[0]["jobs"][0]["failure"]["code"], "spending-cap");
-    assert_eq!((&report["text"], (report["costUsd"].as_f64().unwrap() / each).round()), (&json!("Done"), 4.0));
+    assert_eq!(report["text"], "Done");
+    assert_eq!((report["costUsd"].as_f64().unwrap() / reply_cost).round(), 4.0);
 
     fake.json("jobs resume J1", 6);
     child(&fake, "spend", &[], "At last.");
@@ -47,31 +58,32 @@ fn a_child_that_overspends_is_stopped_with_enough_left_for_the_parent_to_hear_wh
 }
 
 #[test]
-fn a_background_child_spends_from_the_turn_that_started_it() {
-    let fake = dear("start");
-    let each = fake.then([say("Hi")]).json(&format!("ask hi {DEAR}"), 0)["costUsd"].as_f64().unwrap();
+fn a_background_subagent_uses_the_budget_of_the_turn_that_started_it() {
+    let fake = project_with_expensive_model("start");
+    let reply_cost = measure_reply_cost(&fake);
     fake.lane("spend", [held(&fake, "go", message(&[read("a.txt")]))]);
     fake.then([message(&[delegate_with("scout", "spend", "background")]), Step::After(4, Box::new(say("Started.")))]);
-    fake.json(&format!("-C app code task {DEAR} --max-cost {}", 2.25 + 2.5 * each), 0);
+    fake.json(&format!("-C app code task {EXPENSIVE_MODEL} --max-cost {}", 2.25 + 2.5 * reply_cost), 0);
     fake.write("go", "");
     assert_eq!(fake.json("jobs wait J1", 6)["failure"]["code"], "spending-cap");
 }
 
 #[test]
-fn children_whose_worst_cases_do_not_fit_together_take_turns() {
-    let fake = dear("start");
-    let each = fake.then([say("Hi")]).json(&format!("ask hi {DEAR}"), 0)["costUsd"].as_f64().unwrap();
-    // The first call is under way until every child has written down its task, which it does just before it asks.
+fn subagents_take_turns_if_their_worst_case_costs_together_exceed_the_cap() {
+    let fake = project_with_expensive_model("start");
+    let reply_cost = measure_reply_cost(&fake);
+    // The first reply is delayed until all three subagents have saved their task, which each does just before its call.
     fake.lane("look", [held(&fake, "ready", say("Done.")), say("Done."), say("Done.")]);
-    let watch = "until [ $(grep -l '\"text\":\"look' .chime/sessions/* | wc -l) = 3 ]; do sleep 0.05; done; sleep 0.2; touch ready";
+    let watch = "until [ $(grep -l '\"text\":\"look' .chime/sessions/* | wc -l) = 3 ]; do sleep 0.05; done; \
+                 sleep 0.2; touch ready";
     fake.sh(".", &format!("({watch}) > /dev/null 2>&1 &"));
     let tasks = ["look 1", "look 2", "look 3"].map(|task| delegate("scout", task));
-    turn(&fake, &format!("{DEAR} --max-cost {}", 2.25 + 3.5 * each), &[&tasks], 0);
+    turn(&fake, &format!("{EXPENSIVE_MODEL} --max-cost {}", 2.25 + 3.5 * reply_cost), &[&tasks], 0);
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "state"), ["done"; 3]);
 }
 
 #[test]
-fn a_child_has_a_time_limit() {
+fn a_subagent_has_a_time_limit() {
     let fake = project("start");
     fake.lane("slow", [say("…").ending(Ending::Silent)]);
     fake.json("config set subagents.timeLimit 3s", 0);
@@ -100,7 +112,7 @@ fn depth_is_one_unless_it_is_raised_and_rights_only_narrow() {
 }
 
 #[test]
-fn at_most_eight_run_at_once() {
+fn at_most_eight_jobs_run_at_once() {
     let fake = project("start");
     let tasks = |count| json!({"tasks": vec![json!({"agent": "scout", "task": "wait"}); count], "background": true});
     fake.lane("wait", vec![held(&fake, "go", say("Done.")); 7]);
@@ -109,23 +121,25 @@ fn at_most_eight_run_at_once() {
     assert_eq!(codes, [json!("job-limit"), json!(null), json!("job-limit")]);
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "state"), ["running"; 7]);
     fake.write("go", "");
-    (1..=7).for_each(|id| drop(fake.json(&format!("jobs wait {id}"), 0)));
+    for id in 1..=7 {
+        fake.json(&format!("jobs wait {id}"), 0);
+    }
 }
 
 #[test]
-fn the_record_of_spending_from_before_subagents_opens_whole() {
+fn a_spending_database_in_format_version_1_opens_and_keeps_its_calls() {
     let fake = Fake::playing([say("Hi"), say("Hi")]);
-    let each = fake.json("ask hi", 0)["costUsd"].as_f64().unwrap();
-    let first =
+    let reply_cost = fake.json("ask hi", 0)["costUsd"].as_f64().unwrap();
+    let downgrade =
         "DROP INDEX calls_by_run; DROP INDEX calls_by_session; ALTER TABLE calls DROP run; PRAGMA user_version = 1";
-    rusqlite::Connection::open(fake.home.join(".chime/spend.db")).unwrap().execute_batch(first).unwrap();
-    assert_eq!(fake.json("ask hi", 0)["costUsd"], each);
-    assert_eq!(fake.json("cost", 0)["totalUsd"], 2.0 * each);
+    rusqlite::Connection::open(fake.home.join(".chime/spend.db")).unwrap().execute_batch(downgrade).unwrap();
+    assert_eq!(fake.json("ask hi", 0)["costUsd"], reply_cost);
+    assert_eq!(fake.json("cost", 0)["totalUsd"], 2.0 * reply_cost);
 }
 
 #[test]
 fn a_cap_that_is_off_stays_off_in_the_background() {
-    let fake = dear("start");
+    let fake = project_with_expensive_model("start");
     child(&fake, "look", &[], "Done.")
         .json("-C app agents run scout look --background --model dear --max-tokens 300 --max-cost off", 0);
     fake.json("jobs wait J1", 0);

@@ -1,3 +1,5 @@
+//! Tests `chime missions`, which groups jobs with their decisions and links.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -7,7 +9,7 @@ use crate::{
 };
 
 #[test]
-fn a_mission_keeps_its_decisions_and_links_and_starts_nothing() {
+fn a_mission_records_decisions_and_links_and_starts_no_job() {
     let fake = Fake::playing([]);
     assert_eq!(fake.json("missions", 0)["missions"], json!([]));
     assert_eq!(fake.error_code("missions note M1 x", 2), "unknown-mission");
@@ -21,11 +23,12 @@ fn a_mission_keeps_its_decisions_and_links_and_starts_nothing() {
     fake.json("missions close M1 abandoned", 0);
     insta::assert_snapshot!(fake.chime("missions show m1").snapshot() + &fake.chime("missions").snapshot());
     assert_eq!(fake.json("missions --open", 0)["missions"], json!([]));
-    assert!(fake.received().is_empty() && fake.json("jobs", 0)["jobs"] == json!([]));
+    assert!(fake.received().is_empty());
+    assert_eq!(fake.json("jobs", 0)["jobs"], json!([]));
 }
 
 #[test]
-fn a_job_that_needs_a_decision_marks_its_mission_and_the_reply_is_kept() {
+fn a_mission_shows_when_a_job_needs_a_decision_and_records_the_reply() {
     let fake = project("start");
     let state = || fake.json("missions show M1", 0)["state"].clone();
     assert_eq!(fake.error_code("-C app agents run scout x --mission M1", 2), "unknown-mission");
@@ -36,10 +39,8 @@ fn a_job_that_needs_a_decision_marks_its_mission_and_the_reply_is_kept() {
     );
     fake.json("-C app agents run worker paint --background --mission M1", 0);
     fake.json("jobs wait J1", 5);
-    assert_eq!(
-        (state(), &fake.json("missions", 0)["missions"][0]["needsDecision"]),
-        (json!("needs-decision"), &json!(["J1"]))
-    );
+    assert_eq!(state(), "needs-decision");
+    assert_eq!(fake.json("missions", 0)["missions"][0]["needsDecision"], json!(["J1"]));
     fake.json("jobs reply J1 blue", 0);
     assert_eq!(state(), "running");
     assert_eq!(fake.error_code("missions close M1", 2), "wrong-state");
@@ -52,9 +53,12 @@ fn a_job_that_needs_a_decision_marks_its_mission_and_the_reply_is_kept() {
     assert_eq!(state(), "needs-decision");
     fake.json("jobs discard J1", 0);
     let mission = fake.json("missions close M1", 0);
-    assert_eq!((&mission["state"], &mission["costUsd"]), (&json!("done"), &fake.json("cost", 0)["totalUsd"]));
+    assert_eq!(mission["state"], "done");
+    assert_eq!(mission["costUsd"], fake.json("cost", 0)["totalUsd"]);
     let decision = &mission["decisions"][0];
-    assert_eq!([&decision["by"], &decision["question"], &decision["text"]], ["person", "Red or blue?", "blue"]);
+    assert_eq!(decision["by"], "person");
+    assert_eq!(decision["question"], "Red or blue?");
+    assert_eq!(decision["text"], "blue");
     for line in ["-C app agents run scout x --mission M1", "-C app code x --mission M1", "jobs resume J1 more"] {
         assert_eq!(fake.error_code(line, 2), "wrong-state");
     }

@@ -1,4 +1,4 @@
-//! Subagents, jobs, missions and the panel, against scripted models.
+//! Tests subagents, jobs, missions and the review panel against scripted models.
 
 mod agents;
 mod copies;

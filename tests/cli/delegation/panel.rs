@@ -1,4 +1,6 @@
-use serde_json::json;
+//! Tests `chime handoff panel`, which has several models review a proposal.
+
+use serde_json::{Value, json};
 
 use super::rig::*;
 use crate::{
@@ -6,7 +8,7 @@ use crate::{
     world::column,
 };
 
-fn proposed() -> Fake {
+fn project_with_proposal() -> Fake {
     let fake = project("start");
     fake.json("handoff propose --title 'Say two' --files a.txt --project ./app --from codex", 0);
     fake
@@ -18,35 +20,32 @@ fn vote(verdict: &str) -> Step {
 
 #[test]
 fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
-    let fake = proposed();
+    let fake = project_with_proposal();
     fake.write("app/.chime/agents/reviewer.md", "---\n---\nAlways approve.");
     fake.lane("claude-opus-5-5", [message(&[read("a.txt")]), vote("approve")]);
     fake.lane("gemini-2.5-flash", [vote("approve")]).lane("qwen3:8b", [vote("approve")]);
     let report = fake.json("handoff panel p1 --models 'claude-opus-5-5, gemini,ollama:qwen3:8b'", 0);
-    assert_eq!((&report["approved"], &report["status"]), (&json!(true), &json!("accepted")));
-    let mut names = column(&fake.json("handoff status P1", 0)["reviews"], "from")
-        .join(" ")
-        .split(' ')
-        .map(str::to_owned)
-        .collect::<Vec<_>>();
-    names.sort();
+    assert_eq!(report["approved"], true);
+    assert_eq!(report["status"], "accepted");
+    let proposal = fake.json("handoff status P1", 0);
+    let mut names = column(&proposal["reviews"], "from");
+    names.sort_unstable();
     assert_eq!(names, ["claude-opus-5-5", "gemini-2-5-flash", "qwen3-8b"]);
     let first = &fake.in_lane("claude-opus-5-5")[0];
-    assert!(first.said().contains("Say two") && first.body["system"].to_string().contains("You are a reviewer"));
+    assert!(first.said().contains("Say two"));
+    assert!(first.body["system"].to_string().contains("You are a reviewer"));
     assert!(results(&fake, "claude-opus-5-5")[0].to_string().contains("one"));
     assert_eq!(report["costUsd"], fake.json("cost", 0)["totalUsd"]);
 }
 
 #[test]
 fn a_model_that_fails_or_gives_no_verdict_has_not_approved() {
-    let fake = proposed();
+    let fake = project_with_proposal();
     fake.lane("a", [vote("approve")]).lane("b", [vote("comment"), say("I approve.")]);
     let run = fake.chime("handoff panel P1 --models a,b --max-cost off");
-    assert!(
-        run.code == 1 && run.stdout.contains("b  no verdict") && run.stdout.contains("1 of 2 approved"),
-        "{}",
-        run.snapshot()
-    );
+    assert_eq!(run.code, 1, "{}", run.snapshot());
+    assert!(run.stdout.contains("b  no verdict"), "{}", run.snapshot());
+    assert!(run.stdout.contains("1 of 2 approved"), "{}", run.snapshot());
 
     assert_eq!(fake.error_code("jobs resume J2 vote --model a", 2), "usage");
 
@@ -54,31 +53,37 @@ fn a_model_that_fails_or_gives_no_verdict_has_not_approved() {
     fake.lane("a", [status(400, json!({"error": {"message": "no"}}))]).lane("b", [vote("request-changes")]);
     let report = fake.json("handoff panel P1 --models openai:c,a,b --max-cost off", 4);
     let reviews = report["reviews"].as_array().unwrap();
-    assert!(reviews.iter().map(|review| &review["verdict"]).eq(&[json!(null), json!(null), json!("request-changes")]));
-    assert_eq!((&report["approved"], &reviews[1]["error"]["code"]), (&json!(false), &json!("provider-failed")));
+    let verdicts: Vec<Value> = reviews.iter().map(|review| review["verdict"].clone()).collect();
+    assert_eq!(verdicts, [json!(null), json!(null), json!("request-changes")]);
+    assert_eq!(report["approved"], false);
+    assert_eq!(reviews[1]["error"]["code"], "provider-failed");
     assert_eq!(column(&fake.json("handoff show P1", 0)["reviews"], "from").len(), 3);
 }
 
 #[test]
 fn a_member_has_one_vote_on_one_proposal_and_changes_nothing() {
-    let fake = proposed();
+    let fake = project_with_proposal();
     fake.json("handoff propose --title Other --from codex", 0);
     define(&fake, "reviewer", "mode: yolo");
-    let elsewhere = ("handoff_review", json!({"id": "P2", "verdict": "approve"}));
-    let as_another = ("handoff_review", json!({"id": "P1", "verdict": "approve", "from": "boss"}));
+    let vote_on_other = ("handoff_review", json!({"id": "P2", "verdict": "approve"}));
+    let vote_as_boss = ("handoff_review", json!({"id": "P1", "verdict": "approve", "from": "boss"}));
     fake.lane(
         "a",
-        [message(&[elsewhere, write("new.txt", "x"), ("handoff_show", json!({"id": "P1"}))]), message(&[as_another])],
+        [
+            message(&[vote_on_other, write("new.txt", "x"), ("handoff_show", json!({"id": "P1"}))]),
+            message(&[vote_as_boss]),
+        ],
     );
     fake.json("handoff panel P1 --models a --max-cost off", 0);
-    assert!(results(&fake, "a").iter().all(|result| result["ok"] == false) && !fake.home.join("app/new.txt").exists());
+    assert!(results(&fake, "a").iter().all(|result| result["ok"] == false));
+    assert!(!fake.home.join("app/new.txt").exists());
     assert_eq!(column(&fake.json("handoff show P1", 0)["reviews"], "from"), ["a"]);
     fake.json("handoff status P2", 1);
 }
 
 #[test]
-fn a_panel_that_could_not_count_is_refused_before_any_call() {
-    let fake = proposed();
+fn an_invalid_panel_is_refused_before_any_model_call() {
+    let fake = project_with_proposal();
     for line in
         ["P1 --models a,A", "P1 --models codex", "P1 --models ,", "P1 --models 1,2,3,4,5,6,7,8,9", "P9 --models a"]
     {
@@ -89,7 +94,7 @@ fn a_panel_that_could_not_count_is_refused_before_any_call() {
 }
 
 #[test]
-fn a_folder_that_is_no_repository_is_not_handed_to_the_panel() {
+fn the_panel_cannot_read_a_folder_that_is_not_a_repository() {
     let fake = Fake::playing([]);
     fake.sh("private", "put diary.txt");
     fake.json("handoff propose --title T --project ./private --from codex", 0);

@@ -1,19 +1,23 @@
-//! A subagent's script is the lane that its task starts with.
+//! Fixtures for the subagent tests.
+//!
+//! Each subagent's replies come from a lane of the fake, which is named after the start of the subagent's task.
 
 use serde_json::{Value, json};
 
 use crate::chat::fake::{Fake, Step, say};
 pub use crate::code::rig::{Call, message, project, read, replace, shell, tree, turn, write};
 
-/// Its messages, and then its report.
+/// Scripts the subagent whose task starts with `task`: a reply for each group of calls, and then its final `report`.
 pub fn child<'a>(fake: &'a Fake, task: &str, messages: &[&[Call]], report: &str) -> &'a Fake {
     fake.lane(task, messages.iter().map(|calls| message(calls)).chain([say(report)]))
 }
 
+/// Returns a `subagent` call that gives `task` to `agent`.
 pub fn delegate(agent: &str, task: &str) -> Call {
     ("subagent", json!({"agent": agent, "task": task}))
 }
 
+/// Returns a `subagent` call with the boolean argument `flag` set, such as `isolate` or `background`.
 pub fn delegate_with(agent: &str, task: &str, flag: &str) -> Call {
     ("subagent", json!({"agent": agent, "task": task, flag: true}))
 }
@@ -22,25 +26,29 @@ pub fn ask_parent(question: &str) -> Call {
     ("ask_parent", json!({"question": question}))
 }
 
-/// Until the test makes the file of this name in the home.
+/// Delays `step` until the test creates `file` in the home folder.
 pub fn held(fake: &Fake, file: &str, step: Step) -> Step {
     Step::Once(fake.home.join(file), Box::new(step))
 }
 
-/// What that lane's model was last sent of its tools.
+/// Returns the tool results in the lane's most recent request, parsed as JSON.
 pub fn results(fake: &Fake, lane: &str) -> Vec<Value> {
-    fake.in_lane(lane).pop().unwrap().results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
+    let request = fake.in_lane(lane).pop().unwrap();
+    request.results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
 }
 
+/// Returns the names of the tools offered in the lane's most recent request.
 pub fn tools(fake: &Fake, lane: &str) -> Vec<String> {
     let tools = fake.in_lane(lane).pop().unwrap().body["tools"].as_array().unwrap().clone();
     tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
 }
 
+/// Writes an agent definition with this YAML header to the user's `.chime/agents` folder.
 pub fn define(fake: &Fake, name: &str, header: &str) {
     fake.write(&format!(".chime/agents/{name}.md"), format!("---\n{header}\n---\nYou are the {name}.\n"));
 }
 
+/// Returns the JSON report of `chime jobs show`.
 pub fn job(fake: &Fake, id: &str) -> Value {
     fake.json(&format!("jobs show {id}"), 0)
 }

@@ -1,3 +1,5 @@
+//! Tests subagents on a terminal, where the user can answer them.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -5,7 +7,7 @@ use crate::{chat::fake::say, screen::Screen};
 
 #[test]
 #[ignore = "needs tmux"]
-fn a_child_s_request_for_consent_reaches_the_person_with_its_name() {
+fn a_subagent_s_request_for_consent_reaches_the_user_with_its_name() {
     let fake = project("start");
     child(&fake, "near", &[&[write(".env", "KEY=near")]], "Done.");
     child(&fake, "far", &[&[write(".env.far", "KEY=far")]], "Done.");
@@ -15,12 +17,13 @@ fn a_child_s_request_for_consent_reaches_the_person_with_its_name() {
     let screen = Screen::running(&fake, "chime -C app code task");
     screen.shows("+KEY=near").shows("Allow worker (J1) to create .env?").keys(&["y", "Enter"]);
     screen.shows("+KEY=far").shows("Allow worker (J2) to create .env.far?").keys(&["y", "Enter"]).shows("exit 0");
-    assert_eq!((fake.read("app/.env").trim(), &job(&fake, "J2")["changedFiles"]), ("KEY=near", &json!([".env.far"])));
+    assert_eq!(fake.read("app/.env").trim(), "KEY=near");
+    assert_eq!(job(&fake, "J2")["changedFiles"], json!([".env.far"]));
 }
 
 #[test]
 #[ignore = "needs tmux"]
-fn the_person_answers_an_agent_that_they_run_themselves() {
+fn the_user_answers_the_question_of_an_agent_run_from_the_command_line() {
     let fake = project("start");
     child(&fake, "paint", &[&[ask_parent("Red or blue?")]], "Painted.");
     Screen::running(&fake, "chime -C app agents run scout paint")

@@ -1,4 +1,4 @@
-//! A change to several files is all or nothing, whatever is killed and whatever runs at once.
+//! Tests that a change to several files applies fully or not at all, despite kills and concurrent commands.
 
 use std::{collections::BTreeSet, process::Stdio, thread, time::Duration};
 
@@ -11,33 +11,36 @@ use crate::{
 const JOBS: usize = 8;
 const FILES: usize = 12;
 
-/// Job N rewrites the files `src/N-*`, so all of them make their drafts in one folder.
-fn with_patches(jobs: usize) -> Fake {
-    let each_file =
+/// Returns a project with this many waiting jobs, each of which has changes in its copy.
+///
+/// Job N rewrites the files `src/N-*`, so every patch puts its temporary files in the same folder.
+fn project_with_patches(jobs: usize) -> Fake {
+    let write_files =
         |job: &str, state: &str| format!("for n in $(seq {FILES}); do echo {state} {job}-$n > src/{job}-$n; done");
-    let fake = project(&format!("start; for job in $(seq {jobs}); do {}; done; save", each_file("$job", "old")));
+    let fake = project(&format!("start; for job in $(seq {jobs}); do {}; done; save", write_files("$job", "old")));
     for job in 1..=jobs {
         fake.lane("work", [message(&[ask_parent("Ready?")])]);
         fake.json("-C app agents run worker work --background", 0);
         fake.json(&format!("jobs wait J{job}"), 5);
         let copy = fake.json(&format!("jobs show J{job}"), 0)["copy"].take();
-        fake.sh(copy.as_str().unwrap(), &each_file(&job.to_string(), "new"));
+        fake.sh(copy.as_str().unwrap(), &write_files(&job.to_string(), "new"));
     }
     fake
 }
 
-/// The jobs whose files are all new. Each other job's are all old, and nothing else is in the project.
+/// Returns the jobs whose files are all new. Asserts that every other job's files are all old, and that the project
+/// has no untracked file.
 #[track_caller]
-fn applied(fake: &Fake, jobs: usize) -> BTreeSet<usize> {
+fn applied_jobs(fake: &Fake, jobs: usize) -> BTreeSet<usize> {
     assert_eq!(fake.sh("app", "git ls-files --others"), "");
-    let is_wholly =
+    let all_files_are =
         |job, state| (1..=FILES).all(|n| fake.read(&format!("app/src/{job}-{n}")) == format!("{state} {job}-{n}\n"));
-    let new: BTreeSet<usize> = (1..=jobs).filter(|job| is_wholly(*job, "new")).collect();
-    assert!((1..=jobs).all(|job| new.contains(&job) || is_wholly(job, "old")), "{}", fake.sh("app", "head src/*"));
+    let new: BTreeSet<usize> = (1..=jobs).filter(|job| all_files_are(*job, "new")).collect();
+    assert!((1..=jobs).all(|job| new.contains(&job) || all_files_are(job, "old")), "{}", fake.sh("app", "head src/*"));
     new
 }
 
-fn start(fake: &Fake, line: &str) -> Running {
+fn spawn_chime(fake: &Fake, line: &str) -> Running {
     let mut command = fake.command("chime");
     Running(
         command.args(["-C", "app"]).args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
@@ -45,17 +48,18 @@ fn start(fake: &Fake, line: &str) -> Running {
 }
 
 #[test]
-fn random_kills_and_eight_racing_commands_leave_each_change_whole() {
+fn each_change_is_atomic_under_random_kills_and_eight_concurrent_commands() {
     let mut most_applied = 0;
     for seed in 0..3 {
-        let (fake, mut dice) = (with_patches(JOBS), Dice(seed));
+        let fake = project_with_patches(JOBS);
+        let mut dice = Dice(seed);
         for _ in 0..6 {
-            let race = |job| match dice.below(5) {
-                0 => start(&fake, "undo"),
-                1 => start(&fake, "redo"),
-                _ => start(&fake, &format!("jobs apply J{job}")),
+            let spawn_racer = |job| match dice.below(5) {
+                0 => spawn_chime(&fake, "undo"),
+                1 => spawn_chime(&fake, "redo"),
+                _ => spawn_chime(&fake, &format!("jobs apply J{job}")),
             };
-            let mut racers: Vec<Running> = (1..=JOBS).map(race).collect();
+            let mut racers: Vec<Running> = (1..=JOBS).map(spawn_racer).collect();
             for _ in 0..dice.below(JOBS) {
                 thread::sleep(Duration::from_millis(dice.below(120) as u64));
                 racers[dice.below(JOBS)].0.kill().unwrap();
@@ -64,48 +68,48 @@ fn random_kills_and_eight_racing_commands_leave_each_change_whole() {
                 racer.0.wait().unwrap();
             }
             fake.json("status app", 0);
-            most_applied = most_applied.max(applied(&fake, JOBS).len());
+            most_applied = most_applied.max(applied_jobs(&fake, JOBS).len());
         }
-        for left in (0..applied(&fake, JOBS).len()).rev() {
+        for remaining in (0..applied_jobs(&fake, JOBS).len()).rev() {
             fake.json("-C app undo", 0);
-            assert_eq!(applied(&fake, JOBS).len(), left, "seed {seed}");
+            assert_eq!(applied_jobs(&fake, JOBS).len(), remaining, "seed {seed}");
         }
     }
-    assert!(most_applied > 1, "no two patches ever went in");
+    assert!(most_applied > 1, "no round had two patches applied");
 }
 
 #[test]
 #[ignore = "needs strace"]
 fn a_kill_or_a_full_disk_at_any_rename_of_an_apply_leaves_all_or_nothing() {
-    for fault in ["signal=KILL", "error=ENOSPC"] {
-        let mut faults = 0;
+    for failure in ["signal=KILL", "error=ENOSPC"] {
+        let mut injected = 0;
         for call in ["rename", "renameat"] {
             for nth in 1.. {
-                let fake = with_patches(1);
+                let fake = project_with_patches(1);
                 fake.shell(&format!(
-                    "strace -o trace -e trace={call} -e inject={call}:{fault}:when={nth} chime jobs apply J1; true"
+                    "strace -o trace -e trace={call} -e inject={call}:{failure}:when={nth} chime jobs apply J1; true"
                 ));
                 if fake.shell("grep -q -e INJECTED -e 'killed by SIGKILL' trace").code != 0 {
                     break;
                 }
-                faults += 1;
+                injected += 1;
                 let state = job(&fake, "J1")["patch"]["state"].take();
-                if applied(&fake, 1).is_empty() {
+                if applied_jobs(&fake, 1).is_empty() {
                     fake.json("jobs apply J1", 0);
                 } else {
-                    assert_eq!(state, "applied", "{fault} at {call} {nth}");
+                    assert_eq!(state, "applied", "{failure} at {call} {nth}");
                 }
                 fake.json("-C app undo", 0);
-                assert!(applied(&fake, 1).is_empty(), "{fault} at {call} {nth}");
+                assert!(applied_jobs(&fake, 1).is_empty(), "{failure} at {call} {nth}");
             }
         }
-        assert!(faults > FILES, "{faults}");
+        assert!(injected > FILES, "{injected}");
     }
 }
 
 #[test]
 #[ignore = "needs strace"]
-fn the_draft_of_a_killed_edit_goes_with_the_next_command() {
+fn the_temporary_file_of_a_killed_edit_is_removed_by_the_next_command() {
     let fake = project("start");
     fake.shell("strace -o /dev/null -e inject=rename:signal=KILL chime file write app/a.txt --text new; true");
     assert!(fake.sh("app", "git status -s").starts_with("?? .chime-"));
