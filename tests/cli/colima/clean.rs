@@ -1,8 +1,10 @@
+//! Tests `chime colima clean`, which prunes and trims without stopping the VM.
+
 use serde_json::{Value, json};
 
 use super::rig::{JUNK_BYTES, MIB, Rig, said};
 
-/// The other tests write to the same volume meanwhile.
+/// Blanks the figures that depend on the host's disk, because other tests write to it at the same time.
 fn without_host_figures(mut report: Value) -> Value {
     report["hostFreeBytes"].take();
     report["disk"]["physicalBytes"].take();
@@ -32,40 +34,46 @@ fn clean_removes_only_dangling_images_and_cache_and_measures_the_host() {
     assert_eq!(without_host_figures(rig.json("colima clean --dry-run", 0)), plan);
     let deep = without_host_figures(rig.json("colima preview --deep", 0));
     assert_eq!(without_host_figures(rig.json("colima compact --dry-run", 0)), deep);
-    assert!(!rig.was_called("ssh -- sudo fstrim") && !rig.home.join(".chime").exists());
+    assert!(!rig.was_called("ssh -- sudo fstrim"));
+    assert!(!rig.home.join(".chime").exists());
 
-    let (before, report) = (rig.physical_bytes(), rig.json("colima clean", 0));
+    let before = rig.physical_bytes();
+    let report = rig.json("colima clean", 0);
     assert_eq!(report["removedImages"], plan["removes"]["danglingImages"]);
     assert!(report["removedBuildCacheBytes"].as_u64().unwrap() >= 6 * MIB);
     let freed = report["freedBytes"].as_u64().unwrap();
-    assert!(freed > JUNK_BYTES && freed.abs_diff(before - rig.physical_bytes()) < MIB, "{report:#}");
+    assert!(freed > JUNK_BYTES, "{report:#}");
+    assert!(freed.abs_diff(before - rig.physical_bytes()) < MIB, "{report:#}");
     rig.assert_settled(&contents);
     assert!(!rig.was_called("stop"));
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_trim_that_does_nothing_or_fails_is_no_saving() {
+fn a_trim_that_frees_nothing_or_fails_is_reported() {
     let rig = Rig::bloated();
     let report = rig.json("colima clean", 0);
     assert_eq!(report["freedBytes"], 0);
     assert!(report["notes"][0].as_str().unwrap().contains("chime colima compact"));
     rig.on("before ssh -- sudo fstrim*", "echo 'the discard operation is not supported' >&2; false");
     let report = rig.json("colima clean", 3);
-    assert!(said(&report, "program-failed").contains("not supported") && report["trimmed"] == false);
+    assert!(said(&report, "program-failed").contains("not supported"));
+    assert_eq!(report["trimmed"], false);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn other_runtimes_lose_no_image_and_incus_is_not_trimmed() {
+fn other_runtimes_keep_their_images_and_incus_is_not_trimmed() {
     let rig = Rig::running();
     rig.script("image 1M");
     let contents = rig.contents();
     for (runtime, is_trimmed) in [("incus", false), ("containerd", true), ("docker+k3s", true)] {
         rig.write("vm/runtime", runtime);
         let report = rig.json("colima clean", 0);
-        assert_eq!((&report["trimmed"], &report["skipped"]), (&json!(is_trimmed), &json!(!is_trimmed)));
-        assert_eq!((rig.contents(), rig.was_called("ssh -- sudo fstrim")), (contents.clone(), is_trimmed));
+        assert_eq!(report["trimmed"], json!(is_trimmed));
+        assert_eq!(report["skipped"], json!(!is_trimmed));
+        assert_eq!(rig.contents(), contents);
+        assert_eq!(rig.was_called("ssh -- sudo fstrim"), is_trimmed);
     }
 }
 
@@ -83,14 +91,12 @@ fn a_vm_without_a_data_disk_is_trimmed_and_never_stopped() {
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn an_engine_that_cannot_measure_itself_is_still_pruned() {
+fn images_are_pruned_even_if_docker_cannot_report_its_disk_usage() {
     let rig = Rig::running();
     rig.script("image 1M; rm -f bin/docker");
     rig.write("bin/docker", "#!/bin/sh\n[ \"$3\" != system ] || { echo 'Error: no such snapshot' >&2; exit 1; }\nexec ~/vm/old-docker \"$@\"\n");
     let run = rig.shell("chmod +x bin/docker; chime colima clean");
-    assert!(
-        run.code == 0 && run.stdout.contains("1 dangling image") && run.stderr.contains("no such snapshot"),
-        "{}",
-        run.snapshot()
-    );
+    assert_eq!(run.code, 0, "{}", run.snapshot());
+    assert!(run.stdout.contains("1 dangling image"), "{}", run.snapshot());
+    assert!(run.stderr.contains("no such snapshot"), "{}", run.snapshot());
 }

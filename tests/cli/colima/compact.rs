@@ -1,3 +1,5 @@
+//! Tests `chime colima compact` on a running VM.
+
 use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
@@ -7,7 +9,7 @@ use crate::world::column;
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_whole_cycle_keeps_every_container_image_and_volume_as_it_was() {
+fn a_full_compaction_keeps_every_container_image_and_volume() {
     let rig = Rig::stopped("work").boot().bloat();
     rig.script(&format!(
         "up web --restart unless-stopped --tmpfs /scratch -v /anonymous -e PASSWORD=hunter2
@@ -20,26 +22,34 @@ fn a_whole_cycle_keeps_every_container_image_and_volume_as_it_was() {
         chmod 640 '{0}'; chown 12:34 '{0}'",
         rig.disk.display()
     ));
-    let (contents, inode) = (rig.contents(), rig.inode());
+    let contents = rig.contents();
+    let inode = rig.inode();
 
     let plan = rig.json("colima compact -p work", 5);
-    assert_eq!((&plan["blockers"], &plan["offline"]["restarts"]), (&json!([]), &json!(["db", "nap", "web"])));
+    assert_eq!(plan["blockers"], json!([]));
+    assert_eq!(plan["offline"]["restarts"], json!(["db", "nap", "web"]));
     assert_eq!(plan["keeps"]["unusedImages"][0]["tags"], json!(["spare:1"]));
     let warnings = plan["warnings"].to_string();
-    assert!(warnings.contains("nap is paused") && warnings.contains("web loses what is in its tmpfs: /scratch"));
-    assert!(!rig.home.join(".chime").exists() && !rig.was_called("ssh -- sudo fstrim"));
+    assert!(warnings.contains("nap is paused"));
+    assert!(warnings.contains("web loses what is in its tmpfs: /scratch"));
+    assert!(!rig.home.join(".chime").exists());
+    assert!(!rig.was_called("ssh -- sudo fstrim"));
 
-    let report = rig.shell(&format!("{} --json", command_after(&said(&plan, "needs-consent"), "| run"))).report(0);
-    assert_eq!((&report["outcome"], &report["zeroFilled"]), (&json!("compacted"), &json!(true)));
+    let refusal = said(&plan, "needs-consent");
+    let suggested_command = command_after(&refusal, "| run");
+    let report = rig.shell(&format!("{suggested_command} --json")).report(0);
+    assert_eq!(report["outcome"], "compacted");
+    assert_eq!(report["zeroFilled"], true);
     assert_eq!(report["restartedContainers"], json!(["db", "web", "nap"]));
-    assert!(
-        report["physicalBytesBefore"].as_u64().unwrap() > JUNK_BYTES && rig.physical_bytes() < 60 * MIB,
-        "{report:#}"
-    );
+    assert!(report["physicalBytesBefore"].as_u64().unwrap() > JUNK_BYTES, "{report:#}");
+    assert!(rig.physical_bytes() < 60 * MIB, "{report:#}");
     assert!(report["physicalBytesAfter"].as_u64().unwrap().abs_diff(rig.physical_bytes()) < 4 * MIB);
     rig.assert_settled(&contents);
     let disk = rig.disk.metadata().unwrap();
-    assert_eq!((disk.mode() & 0o7777, disk.uid(), disk.gid(), disk.ino() == inode), (0o640, 12, 34, false));
+    assert_eq!(disk.mode() & 0o7777, 0o640);
+    assert_eq!(disk.uid(), 12);
+    assert_eq!(disk.gid(), 34);
+    assert_ne!(disk.ino(), inode);
     assert_eq!(rig.script("engine exec web busybox cat /own; docker context inspect -f '{{.Name}}'"), "layer\nfar\n");
 
     let folder = ".chime/colima-compact/20260304T120000Z";
@@ -54,22 +64,21 @@ fn a_whole_cycle_keeps_every_container_image_and_volume_as_it_was() {
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn where_trimming_is_enough_the_vm_keeps_running_and_tagged_images_go_only_on_request() {
+fn the_vm_keeps_running_if_a_trim_is_enough_and_tagged_images_are_removed_only_on_request() {
     let rig = Rig::running();
     rig.script("up brief --rm");
     let contents = rig.contents();
     rig.script("image 1M spare:1; engine tag spare:1 spare:latest");
     rig.add_junk();
     let report = rig.compact(0);
-    assert_eq!(
-        (&report["outcome"], &report["downtimeMs"], &report["removedImages"]),
-        (&json!("trimmed"), &json!(null), &json!([]))
-    );
+    assert_eq!(report["outcome"], "trimmed");
+    assert_eq!(report["downtimeMs"], json!(null));
+    assert_eq!(report["removedImages"], json!([]));
     assert!(report["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
 
     let plan = rig.json("colima compact --unused-images", 5);
-    let asked = rig.json(r#"tool call colima_compact --arguments '{"unusedImages": true}'"#, 5);
-    assert!(said(&asked, "needs-consent").contains("delete the images spare:1, spare:latest"));
+    let tool_report = rig.json(r#"tool call colima_compact --arguments '{"unusedImages": true}'"#, 5);
+    assert!(said(&tool_report, "needs-consent").contains("delete the images spare:1, spare:latest"));
     assert_eq!(
         rig.json("colima compact --unused-images --confirm", 0)["removedImages"],
         plan["removes"]["unusedImages"]
@@ -84,32 +93,36 @@ fn free_space_that_is_already_zeros_is_not_filled_even_if_the_trim_fails() {
     let rig = Rig::running();
     rig.script("head -c 150M /dev/zero > vm/m/zeros; sync -f vm/m; rm vm/m/zeros");
     rig.on("before ssh -- sudo fstrim*", "echo 'not supported' >&2; false");
-    let (contents, report) = (rig.contents(), rig.compact(0));
-    assert_eq!((&report["outcome"], &report["zeroFilled"]), (&json!("compacted"), &json!(false)));
+    let contents = rig.contents();
+    let report = rig.compact(0);
+    assert_eq!(report["outcome"], "compacted");
+    assert_eq!(report["zeroFilled"], false);
     assert!(report["notes"].to_string().contains("not supported"));
     rig.assert_settled(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_second_chime_and_a_start_of_the_vm_are_kept_out() {
+fn a_compaction_locks_out_a_second_chime_and_colima_start() {
     let rig = Rig::bloated();
     let contents = rig.contents();
     rig.on("before stop", "rm ~/vm/hook; cd; chime colima clean --json > clean; chime colima status --json > status");
-    // Held up at the swap, with the VM stopped.
+    // strace delays chime at the swap, while the VM is stopped.
     let slow = "strace -o /dev/null -e trace=linkat -e inject=linkat:delay_enter=3s chime colima compact --confirm";
     let start =
         "until grep -qs swapping .chime/colima/colima.json; do kill -0 $! || exit 9; sleep 0.05; done; ! colima start";
     let run = rig.shell(&format!("{slow} & {start} && wait $!"));
-    assert!(run.code == 0 && run.stderr.contains("in use by instance chime-compacts-colima"), "{}", run.snapshot());
+    assert_eq!(run.code, 0, "{}", run.snapshot());
+    assert!(run.stderr.contains("in use by instance chime-compacts-colima"), "{}", run.snapshot());
     assert!(rig.read("clean").contains("another chime is at work"));
-    assert!(rig.read("status").contains("under way") && rig.read("status").contains(r#""recoveryPending": false"#));
+    assert!(rig.read("status").contains("under way"));
+    assert!(rig.read("status").contains(r#""recoveryPending": false"#));
     rig.assert_settled(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_disk_that_was_once_full_to_the_brim_needs_one_run() {
+fn a_disk_that_was_once_completely_full_is_compacted_in_one_run() {
     let rig = Rig::bloated();
     rig.script("yes > vm/m/junk || sync -f vm/m; rm vm/m/junk");
     assert_eq!(rig.compact(0)["outcome"], "compacted");
@@ -118,7 +131,7 @@ fn a_disk_that_was_once_full_to_the_brim_needs_one_run() {
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn containers_that_tidy_up_exit_or_use_memory_are_no_failure_and_are_named() {
+fn containers_that_delete_files_exit_or_use_a_tmpfs_do_not_fail_the_compaction() {
     let rig = Rig::bloated();
     rig.script(
         "run() { name=$1 script=$2; shift 2; engine run -d --name $name --network none --stop-timeout 0 \"$@\" base:1 sh -c \"$script\"; }
@@ -129,5 +142,6 @@ fn containers_that_tidy_up_exit_or_use_memory_are_no_failure_and_are_named() {
     );
     assert!(rig.json("colima compact", 5)["warnings"].to_string().contains("volume memory is a tmpfs"));
     let run = rig.chime("colima compact --confirm");
-    assert!(run.code == 0 && run.stderr.contains("once was restarted, and has exited"), "{}", run.snapshot());
+    assert_eq!(run.code, 0, "{}", run.snapshot());
+    assert!(run.stderr.contains("once was restarted, and has exited"), "{}", run.snapshot());
 }

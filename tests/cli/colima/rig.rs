@@ -1,4 +1,4 @@
-//! A Colima profile in a temporary home.
+//! Provides the fixture of the Colima tests: a Colima profile in a temporary home.
 
 use std::{
     fs,
@@ -12,11 +12,17 @@ use serde_json::Value;
 use crate::world::{Run, World};
 
 pub const MIB: u64 = 1 << 20;
+/// The apparent size of the VM's disk image.
 pub const LOGICAL_BYTES: u64 = 320 * MIB;
+/// The amount of deleted data that a test leaves on the disk for chime to reclaim.
 pub const JUNK_BYTES: u64 = 120 * MIB;
 
-/// Shell functions. `engine` is the client, aimed at the rig.
-const TOOLS: &str = r#"
+/// Shell functions for test scripts:
+/// - `engine ARGS` runs the Docker client against the fixture's engine.
+/// - `up NAME [FLAGS]` starts an idle container.
+/// - `image SIZE [TAG]` imports an image of random data.
+/// - `ext4 FILE [TABLE] [FOLDER]` creates a disk image with one ext4 partition, which holds the folder's files.
+const SHELL_FUNCTIONS: &str = r#"
 PATH=$PATH:/usr/sbin:/sbin
 engine() { docker -H "unix://$HOME/.colima/$(cat ~/vm/name)/docker.sock" "$@"; }
 up() { name=$1; shift; engine run -d --name "$name" --network none --stop-timeout 0 "$@" base:1 sleep 9999 > /dev/null; }
@@ -24,21 +30,25 @@ image() { tree=$(mktemp -d ~/tree.XXXXXX); head -c "$1" /dev/urandom > "$tree/da
 ext4() { truncate -s 320M "$1"; printf 'label: %s\nstart=2048, size=651264\n' "${2-gpt}" | sfdisk -q "$1"; mke2fs -q -t ext4 -b 4096 -E offset=1048576 ${3+-d "$3"} "$1" 325632k; }
 "#;
 
+/// Prefixes `script` with [`SHELL_FUNCTIONS`].
 pub fn with_tools(script: &str) -> String {
-    format!("{TOOLS}{script}")
+    format!("{SHELL_FUNCTIONS}{script}")
 }
 
-/// Gives this test's thread, and the programs that it starts, mounts of their own. Each sandbox of another test would
-/// otherwise copy them, and keep a disk mounted after this test has unmounted it.
+/// Moves this test's thread, and the programs that it starts, into a private mount namespace. Another test's sandbox
+/// would otherwise copy the mounts, and keep a disk mounted after this test has unmounted it.
 pub fn keep_mounts_private(world: &World) {
     #[cfg(target_os = "linux")]
     nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNS).expect("mounting needs root");
     world.sh(".", "mount --make-rprivate /");
 }
 
+/// A test environment with one Colima profile and the fake `colima` on `PATH`. Dropping it stops the VM.
 pub struct Rig {
     world: World,
+    /// The name of the profile.
     pub name: &'static str,
+    /// The path of the VM's data disk.
     pub disk: PathBuf,
 }
 
@@ -51,11 +61,11 @@ impl Deref for Rig {
 }
 
 impl Rig {
-    /// Colima's files for a stopped VM whose disk is all holes. It needs no tools.
+    /// Creates Colima's files for a stopped VM whose disk is entirely sparse. This needs neither root nor Docker.
     pub fn stopped(name: &'static str) -> Self {
-        let (world, id) =
-            (World::new(), if name == "default" { "colima".to_owned() } else { format!("colima-{name}") });
-        world.write("bin/colima", include_str!("stand-in.sh"));
+        let world = World::new();
+        let id = if name == "default" { "colima".to_owned() } else { format!("colima-{name}") };
+        world.write("bin/colima", include_str!("fake-colima.sh"));
         world.write("vm/name", name);
         world.write(&format!(".colima/_store/{id}.json"), r#"{"disk_formatted":true,"disk_runtime":"docker"}"#);
         for folder in [name, &format!("_lima/{id}")] {
@@ -67,27 +77,31 @@ impl Rig {
         Self { world, name, disk }
     }
 
-    /// A running VM with a container, `db`, that has files in the volume `data`.
+    /// Creates a running VM with a container, `db`, that has files in the volume `data`.
     pub fn running() -> Self {
         Self::stopped("default").boot()
     }
 
-    /// The same with deleted data that only a zero-fill and a copy give back.
+    /// Creates a running VM with deleted data that only a zero-fill and a copy can reclaim.
     pub fn bloated() -> Self {
         Self::running().bloat()
     }
 
+    /// Makes `fstrim` ineffective, and leaves deleted data on the disk.
     pub fn bloat(self) -> Self {
         self.write("vm/no-discard", "");
         self.add_junk();
         self
     }
 
+    /// Formats the disk, starts the VM and its container `db`, and clears the log of calls.
     pub fn boot(self) -> Self {
         let engine = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/rig");
         assert!(engine.exists(), "run .ci/rig first");
         keep_mounts_private(&self);
-        let (engine, disk) = (engine.display(), self.disk.display());
+
+        let engine = engine.display();
+        let disk = self.disk.display();
         self.script(&format!(
             "echo '{engine}/usr/sbin:{engine}/usr/bin:'$PATH > vm/path
             ln -s '{engine}/usr/bin/docker' vm/old-docker
@@ -106,15 +120,18 @@ impl Rig {
         self
     }
 
+    /// Runs `script` in the home with [`SHELL_FUNCTIONS`] defined, and returns its stdout.
     pub fn script(&self, script: &str) -> String {
         self.sh(".", &with_tools(script))
     }
 
+    /// Writes a file of [`JUNK_BYTES`] in the VM and deletes it, which leaves its blocks allocated on the host.
     pub fn add_junk(&self) {
         self.script(&format!("yes | head -c {JUNK_BYTES} > vm/m/junk; sync -f vm/m; rm vm/m/junk"));
     }
 
-    /// Runs `script` when a call matches `pattern`, such as `before start*`. A failure fails the call.
+    /// Sets the hook that runs `script` when a `colima` call matches `pattern`, such as `before start*`. If the script
+    /// fails, so does the call.
     pub fn on(&self, pattern: &str, script: &str) {
         let pattern = pattern.replace(' ', "\\ ");
         self.write("vm/hook", with_tools(&format!("case $1 in {pattern}) {script} ;; esac")));
@@ -128,6 +145,7 @@ impl Rig {
         self.disk.metadata().unwrap().ino()
     }
 
+    /// Returns the sorted names of the files in the disk's folder.
     pub fn beside_the_disk(&self) -> Vec<String> {
         let files = self.disk.parent().unwrap().read_dir().unwrap();
         let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
@@ -135,11 +153,12 @@ impl Rig {
         names
     }
 
+    /// Returns whether `colima` was called with arguments that start with `verb`.
     pub fn was_called(&self, verb: &str) -> bool {
         self.read("vm/calls").lines().any(|call| call.split_once(": ").unwrap().1.starts_with(verb))
     }
 
-    /// The containers with their states, the images, the volumes and the hashes of the volumes' files.
+    /// Lists the containers with their states, the images, the volumes and the hashes of the volumes' files.
     pub fn contents(&self) -> String {
         self.script(
             "engine ps -a --format '{{.Names}} {{.ID}} {{.State}}' | sort
@@ -149,23 +168,28 @@ impl Rig {
         )
     }
 
+    /// Runs a confirmed compaction, checks its exit code, and returns its report.
     pub fn compact(&self, code: i32) -> Value {
         self.chime(&format!("colima compact --confirm --json -p {}", self.name)).report(code)
     }
 
+    /// Reads the default profile's recovery journal, if there is one.
     pub fn journal(&self) -> Option<Value> {
-        Some(serde_json::from_slice(&fs::read(self.home.join(".chime/colima/colima.json")).ok()?).unwrap())
+        let bytes = fs::read(self.home.join(".chime/colima/colima.json")).ok()?;
+        Some(serde_json::from_slice(&bytes).unwrap())
     }
 
-    /// All is as it was, and nothing of chime's is left.
+    /// Asserts that the VM still holds `contents`, and that chime has left no temporary file or journal.
     #[track_caller]
     pub fn assert_settled(&self, contents: &str) {
         assert_eq!(self.contents(), contents);
         assert_eq!(self.beside_the_disk(), ["datadisk", "in_use_by"]);
         assert_eq!(self.disk.metadata().unwrap().len(), LOGICAL_BYTES);
-        assert!(!self.home.join("vm/m/.chime-fill").exists() && self.journal().is_none());
+        assert!(!self.home.join("vm/m/.chime-fill").exists());
+        assert!(self.journal().is_none());
     }
 
+    /// Stops the VM, and asserts that `e2fsck` finds no error on its disk.
     pub fn assert_passes_fsck(&self) {
         self.script(&format!(
             "rm -f vm/hook; colima -p {} stop; e2fsck -fn '{}?offset=1048576'",
@@ -192,15 +216,16 @@ pub fn killed_at_sync(world: &World, nth: usize, line: &str) -> Run {
     ))
 }
 
-/// The message and the hint of a report's error, which must have this code.
+/// Asserts that the report's error has this code, and returns the error as `message | hint`.
 #[track_caller]
 pub fn said(report: &Value, code: &str) -> String {
     assert_eq!(report["error"]["code"], code, "{report:#}");
     format!("{} | {}", report["error"]["message"].as_str().unwrap(), report["error"]["hint"].as_str().unwrap())
 }
 
-/// The command between backticks that follows `lead`.
+/// Returns the first command in backticks that follows `lead` in `text`.
 #[track_caller]
 pub fn command_after<'a>(text: &'a str, lead: &str) -> &'a str {
-    text.split_once(lead).unwrap_or_else(|| panic!("{text}")).1.split('`').nth(1).unwrap()
+    let (_, rest) = text.split_once(lead).unwrap_or_else(|| panic!("{text}"));
+    rest.split('`').nth(1).unwrap()
 }

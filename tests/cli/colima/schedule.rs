@@ -1,4 +1,5 @@
-//! No session can be had here, so `systemctl` and `launchctl` are stand-ins. The files go to the real parsers.
+//! Tests `chime colima schedule`. A test has no login session, so `systemctl` and `launchctl` are fakes. The
+//! generated files are checked with the real parsers.
 
 use serde_json::{Value, json};
 
@@ -6,10 +7,11 @@ use super::rig::{Rig, said};
 use crate::world::{CHIME, column};
 
 const UNITS: &str = ".config/systemd/user/chime-colima-work-clean";
-const AGENT: &str = "Library/LaunchAgents/chime-colima-work-clean.plist";
+const LAUNCH_AGENT: &str = "Library/LaunchAgents/chime-colima-work-clean.plist";
 const AWKWARD_FOLDER: &str = r#"/a b/100% "$HOME" \n & <é>"#;
 
-fn with_schedulers() -> Rig {
+/// Installs a fake `systemctl` and `launchctl`, which log their arguments to `~/told` and fail if `~/refuse` exists.
+fn with_fake_schedulers() -> Rig {
     let rig = Rig::stopped("work");
     for program in ["systemctl", "launchctl"] {
         rig.write(
@@ -23,10 +25,11 @@ fn with_schedulers() -> Rig {
 
 #[test]
 fn a_systemd_timer_is_installed_shown_replaced_and_removed() {
-    let rig = with_schedulers();
+    let rig = with_fake_schedulers();
     let schedule = |line: &str, code| rig.json(&format!("colima schedule {line} -p work --scheduler systemd"), code);
     let preview = schedule("", 0);
-    assert_eq!((&preview["installed"], rig.home.join(".config").exists()), (&json!(false), false));
+    assert_eq!(preview["installed"], false);
+    assert!(!rig.home.join(".config").exists());
     assert_eq!(schedule("install", 0)["files"], preview["files"]);
     assert_eq!(rig.read("told"), "--user daemon-reload\n--user enable --now chime-colima-work-clean.timer\n");
     assert!(rig.read(&format!("{UNITS}.service")).contains(" colima clean --profile work\n"));
@@ -34,34 +37,34 @@ fn a_systemd_timer_is_installed_shown_replaced_and_removed() {
 
     assert_eq!(schedule("install --every 90m", 0)["when"], "every 90m");
     let shown = schedule("show", 0);
-    assert!(shown["active"] == true && column(&shown["files"], "text")[1].contains("OnUnitActiveSec=5400s"));
+    assert_eq!(shown["active"], true);
+    assert!(column(&shown["files"], "text")[1].contains("OnUnitActiveSec=5400s"));
 
     rig.write("refuse", "");
     assert!(said(&schedule("install --at 9:05", 4), "no-scheduler").contains("no session"));
     assert_eq!(schedule("show", 0)["files"], shown["files"]);
-    assert_eq!(
-        (schedule("remove", 0)["removed"].clone(), schedule("remove", 0)["removed"].clone()),
-        (json!(true), json!(false))
-    );
+    assert_eq!(schedule("remove", 0)["removed"], true);
+    assert_eq!(schedule("remove", 0)["removed"], false);
     schedule("install", 4);
     assert_eq!(rig.sh(".", "ls -A .config/systemd/user"), "");
 }
 
 #[test]
 fn a_launch_agent_is_loaded_and_unloaded() {
-    let rig = with_schedulers();
+    let rig = with_fake_schedulers();
     rig.shell("umask 0; chime colima schedule install -p work --scheduler launchd --at 23:59 --json").report(0);
-    assert!(rig.sh(".", &format!("ls -l {AGENT}; test -d .chime/logs")).starts_with("-rw-r--r--"));
+    assert!(rig.sh(".", &format!("ls -l {LAUNCH_AGENT}; test -d .chime/logs")).starts_with("-rw-r--r--"));
     rig.json("colima schedule remove -p work --scheduler launchd", 0);
     let domain = format!("gui/{}", rig.sh(".", "id -u").trim());
-    let (out, home) = (format!("bootout {domain}/chime-colima-work-clean\n"), rig.home.display());
-    assert_eq!(rig.read("told"), format!("{out}bootstrap {domain} {home}/{AGENT}\n{out}"));
-    assert!(!rig.home.join(AGENT).exists());
+    let bootout = format!("bootout {domain}/chime-colima-work-clean\n");
+    let home = rig.home.display();
+    assert_eq!(rig.read("told"), format!("{bootout}bootstrap {domain} {home}/{LAUNCH_AGENT}\n{bootout}"));
+    assert!(!rig.home.join(LAUNCH_AGENT).exists());
 }
 
 #[test]
 fn a_bad_time_installs_nothing_and_an_unknown_profile_warns() {
-    let rig = with_schedulers();
+    let rig = with_fake_schedulers();
     for timing in
         ["--at 24:00", "--at 3", "--at 3:5", "--at 3:00pm", "--every 5", "--every often", "--at 03:00 --every 1h"]
     {
@@ -77,8 +80,8 @@ fn a_bad_time_installs_nothing_and_an_unknown_profile_warns() {
 
 #[test]
 #[ignore = "needs systemd-analyze and Python"]
-fn the_real_parsers_read_awkward_values_back() {
-    let rig = with_schedulers();
+fn the_real_parsers_read_back_values_with_special_characters() {
+    let rig = with_fake_schedulers();
     let program = rig.home.join("odd $x 5%/chime");
     rig.sh(".", &format!("mkdir 'odd $x 5%'; cp {CHIME} '{}'", program.display()));
     for timing in [["--at", "7:30"], ["--every", "2h"]] {
@@ -91,15 +94,13 @@ fn the_real_parsers_read_awkward_values_back() {
         }
         let verify = format!("XDG_RUNTIME_DIR=$HOME systemd-analyze --user verify {UNITS}.service {UNITS}.timer 2>&1");
         assert_eq!(rig.sh(".", &verify), "");
-        assert!(
-            rig.sh(".", &format!("SYSTEMD_LOG_LEVEL=debug {verify}"))
-                .contains(&format!("Environment: LIMA_HOME={AWKWARD_FOLDER}\n"))
-        );
+        let debug_log = rig.sh(".", &format!("SYSTEMD_LOG_LEVEL=debug {verify}"));
+        assert!(debug_log.contains(&format!("Environment: LIMA_HOME={AWKWARD_FOLDER}\n")));
 
-        let read = format!(
-            "/usr/bin/python3 -c 'import json, plistlib; print(json.dumps(plistlib.load(open(\"{AGENT}\", \"rb\"))))'"
+        let plist_to_json = format!(
+            "/usr/bin/python3 -c 'import json, plistlib; print(json.dumps(plistlib.load(open(\"{LAUNCH_AGENT}\", \"rb\"))))'"
         );
-        let agent: Value = serde_json::from_str(&rig.sh(".", &read)).unwrap();
+        let agent: Value = serde_json::from_str(&rig.sh(".", &plist_to_json)).unwrap();
         assert_eq!(agent["ProgramArguments"], json!([program, "colima", "clean", "--profile", "work"]));
         assert_eq!(agent["EnvironmentVariables"]["LIMA_HOME"], AWKWARD_FOLDER);
         match timing[0] {

@@ -1,3 +1,5 @@
+//! Tests `chime colima status`, and how the Colima commands find a profile and its disk.
+
 use serde_json::json;
 
 use super::rig::{JUNK_BYTES, LOGICAL_BYTES, MIB, Rig, said};
@@ -21,10 +23,9 @@ fn a_stopped_vm_is_measured_and_never_started() {
     rig.write("vm/quiet", "");
     let before = rig.fingerprint();
     let report = rig.json("colima status", 0);
-    assert_eq!(
-        (&report["state"], &report["guest"], &report["recoveryPending"]),
-        (&json!("stopped"), &json!(null), &json!(false))
-    );
+    assert_eq!(report["state"], "stopped");
+    assert_eq!(report["guest"], json!(null));
+    assert_eq!(report["recoveryPending"], false);
     assert_eq!(report["disk"]["logicalBytes"], LOGICAL_BYTES);
     assert_eq!(report["disk"]["physicalBytes"], rig.physical_bytes());
     rig.json("colima --fail-above 1M", 1);
@@ -39,13 +40,14 @@ fn a_stopped_vm_is_measured_and_never_started() {
 }
 
 #[test]
-fn a_profile_is_named_as_colima_names_it() {
+fn profile_names_are_resolved_as_colima_resolves_them() {
     let rig = Rig::stopped("work");
     for line in
         ["chime colima --profile work", "chime colima -p colima-work", "COLIMA_PROFILE=work chime colima status"]
     {
         let report = rig.shell(&format!("{line} --json")).report(0);
-        assert_eq!((&report["profile"], &report["disk"]["path"]), (&json!("work"), &json!(rig.disk)));
+        assert_eq!(report["profile"], "work");
+        assert_eq!(report["disk"]["path"], json!(rig.disk));
     }
     assert!(said(&rig.json("colima status", 4), "no-vm").contains("work"));
     assert!(said(&rig.json("colima clean -p wrok", 2), "unknown-profile").contains("did you mean `work`"));
@@ -55,7 +57,7 @@ fn a_profile_is_named_as_colima_names_it() {
 }
 
 #[test]
-fn the_variables_that_move_colima_s_files_are_followed() {
+fn colima_home_and_lima_home_are_respected() {
     let rig = Rig::stopped("default");
     rig.sh(".", "cp -R .colima moved; cp -R .colima/_lima lima; put .lima/colima/diffdisk");
     let status = |variables: &str| rig.shell(&format!("{variables} chime colima status --json")).report(0);
@@ -80,7 +82,7 @@ fn a_stale_lock_and_a_deleted_vm_are_reported_and_left_alone() {
 }
 
 #[test]
-fn a_model_may_look_and_must_ask_for_the_rest() {
+fn a_model_may_preview_but_needs_consent_to_clean_or_compact() {
     let rig = Rig::stopped("default");
     let call =
         |tool: &str, arguments: &str, code| rig.json(&format!("tool call {tool} --arguments '{arguments}'"), code);
@@ -93,7 +95,7 @@ fn a_model_may_look_and_must_ask_for_the_rest() {
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_running_vm_is_described_by_its_own_engine_only() {
+fn status_queries_only_the_docker_engine_of_the_vm() {
     let rig = Rig::stopped("work").boot();
     rig.add_junk();
     rig.script("image 8M; image 5M spare:1; docker context create far --docker host=unix://$HOME/far.sock; docker context use far");
@@ -101,7 +103,8 @@ fn a_running_vm_is_described_by_its_own_engine_only() {
         rig.shell("DOCKER_HOST=unix://$HOME/far.sock DOCKER_CONTEXT=far chime colima status -p work --json").report(0);
     assert_eq!(column(&report["docker"], "kind"), ["images", "containers", "volumes", "build-cache"]);
     let figure = |pointer: &str| report.pointer(pointer).unwrap().as_u64().unwrap();
-    assert_eq!((figure("/docker/0/count"), figure("/docker/1/activeCount")), (3, 1));
+    assert_eq!(figure("/docker/0/count"), 3);
+    assert_eq!(figure("/docker/1/activeCount"), 1);
     let expected = [
         ("/docker/2/sizeBytes", 9 * MIB, MIB),
         ("/reclaimable/danglingImagesBytes", 8 * MIB, MIB),
@@ -117,5 +120,6 @@ fn a_running_vm_is_described_by_its_own_engine_only() {
 
     rig.on("before ssh*", "echo 'connection refused' >&2; false");
     let report = rig.json("colima status -p work --fail-above 1", 3);
-    assert!(said(&report, "program-failed").contains("connection refused") && report["disk"]["physicalBytes"].is_u64());
+    assert!(said(&report, "program-failed").contains("connection refused"));
+    assert!(report["disk"]["physicalBytes"].is_u64());
 }

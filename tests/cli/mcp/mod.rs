@@ -1,4 +1,4 @@
-//! chime as a server, as a client, and as both ends of one connection.
+//! Tests chime as an MCP server, as an MCP client, and as both ends of one connection.
 
 mod client;
 mod client_http;

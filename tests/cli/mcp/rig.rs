@@ -1,4 +1,4 @@
-//! Clients for chime's server, and a server for its client.
+//! Provides stdio and HTTP test clients for chime's MCP server, and a fake server for chime's MCP client.
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -13,14 +13,16 @@ use serde_json::{Value, json};
 
 use crate::world::{Running, World};
 
+/// The stateless protocol version, which has no `initialize` handshake.
 pub const MODERN: &str = "2026-07-28";
 pub const TOKEN: &str = "open-sesame";
-const PATIENCE: Duration = Duration::from_secs(60);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn request(id: impl Into<Value>, method: &str, params: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": id.into(), "method": method, "params": params})
 }
 
+/// Adds the `_meta` fields that the stateless protocol puts in each request. The client's name is `New Agent`.
 pub fn modern(mut request: Value) -> Value {
     let meta = &mut request["params"]["_meta"];
     meta["io.modelcontextprotocol/protocolVersion"] = MODERN.into();
@@ -29,6 +31,7 @@ pub fn modern(mut request: Value) -> Value {
     request
 }
 
+/// Builds the legacy protocol's handshake request. The client's name is `Old Agent`.
 pub fn initialize(version: &str) -> Value {
     let client = json!({"name": "Old Agent", "version": "1"});
     request(0, "initialize", json!({"protocolVersion": version, "capabilities": {}, "clientInfo": client}))
@@ -38,7 +41,7 @@ pub fn call(id: impl Into<Value>, tool: &str, arguments: Value) -> Value {
     request(id, "tools/call", json!({"name": tool, "arguments": arguments}))
 }
 
-/// A registered project, `slow`, whose gate writes its id to `slow/pid` and never ends.
+/// Registers a project, `slow`, whose gate waits for a ten-minute `sleep` and writes its process id to `slow/pid`.
 pub fn with_slow_gate() -> World {
     let world = World::new();
     world.sh("slow", "start");
@@ -46,12 +49,14 @@ pub fn with_slow_gate() -> World {
     world
 }
 
+/// Builds a `check` call that runs every gate and asks for progress notifications.
 pub fn slow_call(id: &str) -> Value {
     let mut call = call(id, "check", json!({"all": true}));
     call["params"]["_meta"]["progressToken"] = "p".into();
     call
 }
 
+/// A `chime mcp serve` process, and a client on its stdin and stdout.
 pub struct Piped {
     pub stdin: Option<ChildStdin>,
     lines: Receiver<String>,
@@ -63,11 +68,19 @@ impl Piped {
         let mut command = world.command("chime");
         let mut child =
             command.args(["mcp", "serve"]).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let ((sender, lines), stdout) = (channel(), BufReader::new(child.stdout.take().unwrap()));
-        thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = channel();
+        thread::spawn(move || {
+            for line in stdout.lines() {
+                if sender.send(line.unwrap()).is_err() {
+                    break;
+                }
+            }
+        });
         Self { stdin: child.stdin.take(), lines, server: Running(child) }
     }
 
+    /// Starts the server and completes the legacy handshake.
     pub fn initialized(world: &World, flags: &[&str]) -> Self {
         let mut piped = Self::new(world, flags);
         piped.ask(&initialize("2025-11-25"));
@@ -85,10 +98,10 @@ impl Piped {
 
     #[track_caller]
     pub fn next(&mut self) -> Value {
-        serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap()
+        serde_json::from_str(&self.lines.recv_timeout(READ_TIMEOUT).unwrap()).unwrap()
     }
 
-    /// The next response, which must be to this request.
+    /// Sends `request` and returns the next response, which must have the same id. Notifications are skipped.
     #[track_caller]
     pub fn ask(&mut self, request: &Value) -> Value {
         self.send(request);
@@ -97,12 +110,13 @@ impl Piped {
         response
     }
 
+    /// Calls a tool and returns the `result` of the response.
     #[track_caller]
     pub fn result(&mut self, tool: &str, arguments: Value) -> Value {
         self.ask(&call(1, tool, arguments))["result"].take()
     }
 
-    /// What is still said once stdin has ended.
+    /// Closes the server's stdin, asserts that it exits successfully, and returns the messages not yet read.
     pub fn finish(mut self) -> Vec<Value> {
         self.stdin = None;
         let rest = self.lines.iter().map(|line| serde_json::from_str(&line).unwrap()).collect();
@@ -111,27 +125,30 @@ impl Piped {
     }
 }
 
+/// A `chime mcp serve --http` process, and a client for it.
 pub struct Served {
     pub url: String,
     pub address: String,
     _server: Running,
 }
 
+/// An HTTP response.
 pub struct Reply {
     pub status: u16,
-    /// In lower case.
+    /// The status line and the headers, in lower case.
     pub head: String,
     pub body: String,
 }
 
 impl Served {
-    /// `line` is the shell's, and starts the server with `--json`.
+    /// Runs the shell command `line`, which must start the server with `--json`, and reads the URL that it prints.
     pub fn by(world: &World, line: &str) -> Self {
         let mut child =
             world.command("sh").args(["-c", line]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = serde_json::from_str::<Value>(&first).unwrap()["url"].as_str().unwrap().to_owned();
-        Self { address: url["http://".len()..url.len() - "/mcp".len()].to_owned(), url, _server: Running(child) }
+        let first_line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let url = serde_json::from_str::<Value>(&first_line).unwrap()["url"].as_str().unwrap().to_owned();
+        let address = url["http://".len()..url.len() - "/mcp".len()].to_owned();
+        Self { address, url, _server: Running(child) }
     }
 
     pub fn new(world: &World, flags: &str) -> Self {
@@ -140,16 +157,18 @@ impl Served {
 
     pub fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(READ_TIMEOUT)).unwrap();
         stream
     }
 
-    /// Sends the usual headers, each of which `changes` may replace, or with no value take out.
-    pub fn start(&self, verb: &str, changes: &[(&str, &str)], body: &str) -> TcpStream {
+    /// Sends a request with the default headers, and returns the connection without reading the response. An entry of
+    /// `overrides` adds or replaces a header, or removes it if the value is empty.
+    pub fn start(&self, method_and_path: &str, overrides: &[(&str, &str)], body: &str) -> TcpStream {
         let message: Value = serde_json::from_str(body).unwrap_or_default();
-        let (bearer, length) = (format!("Bearer {TOKEN}"), body.len().to_string());
+        let bearer = format!("Bearer {TOKEN}");
+        let length = body.len().to_string();
         let version = message["params"]["_meta"]["io.modelcontextprotocol/protocolVersion"].as_str();
-        let usual = [
+        let defaults = [
             ("host", self.address.as_str()),
             ("authorization", &bearer),
             ("content-type", "application/json"),
@@ -159,18 +178,19 @@ impl Served {
             ("mcp-method", version.and(message["method"].as_str()).unwrap_or_default()),
             ("mcp-name", version.and(message["params"]["name"].as_str()).unwrap_or_default()),
         ];
-        let kept = usual.iter().filter(|(name, _)| changes.iter().all(|(changed, _)| changed != name));
-        let headers = kept.chain(changes).filter(|(_, value)| !value.is_empty());
+        let kept = defaults.iter().filter(|(name, _)| overrides.iter().all(|(overridden, _)| overridden != name));
+        let headers = kept.chain(overrides).filter(|(_, value)| !value.is_empty());
         let headers: String = headers.map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut stream = self.connect();
-        stream.write_all(format!("{verb} HTTP/1.1\r\n{headers}\r\n{body}").as_bytes()).unwrap();
+        stream.write_all(format!("{method_and_path} HTTP/1.1\r\n{headers}\r\n{body}").as_bytes()).unwrap();
         stream
     }
 
-    pub fn post(&self, changes: &[(&str, &str)], message: &Value) -> Reply {
-        Reply::read(self.start("POST /mcp", changes, &message.to_string()))
+    pub fn post(&self, overrides: &[(&str, &str)], message: &Value) -> Reply {
+        Reply::read(self.start("POST /mcp", overrides, &message.to_string()))
     }
 
+    /// Calls a tool over the stateless protocol and returns the `result` of the response.
     pub fn result(&self, tool: &str, arguments: Value) -> Value {
         self.post(&[], &modern(call(1, tool, arguments))).json()["result"].take()
     }
@@ -194,17 +214,19 @@ impl Reply {
     }
 }
 
+/// Builds an entry of a `tools/list` result.
 pub fn tool(name: &str, description: &str) -> Value {
     json!({"name": name, "description": description, "inputSchema": {"type": "object"}})
 }
 
-/// Puts `stand-in.sh` in the world, and gives its definition.
+/// Installs `fake-server.sh` in the home, and returns its entry for `mcp.json`.
 pub fn stub(world: &World) -> Value {
-    world.write("stub/server.sh", include_str!("stand-in.sh"));
+    world.write("stub/server.sh", include_str!("fake-server.sh"));
     describe_echo(world, "Says how often it was called");
     json!({"command": "sh", "args": [world.home.join("stub/server.sh")]})
 }
 
+/// Sets the fake server's tools to `echo`, with this description, `fail` and `act`.
 pub fn describe_echo(world: &World, description: &str) {
     world.write(
         "stub/tools",
@@ -212,7 +234,7 @@ pub fn describe_echo(world: &World, description: &str) {
     );
 }
 
-/// With the stand-in as the server `stub`.
+/// Installs the fake server, and configures it as the user's only server, `stub`.
 pub fn add_stub(world: &World) {
     world.write(".chime/mcp.json", json!({"mcpServers": {"stub": stub(world)}}).to_string());
 }
@@ -223,7 +245,7 @@ pub fn with_stub() -> World {
     world
 }
 
-/// How many lines one of the stand-in's notes has.
-pub fn noted(world: &World, note: &str) -> usize {
-    std::fs::read_to_string(world.home.join("stub").join(note)).map_or(0, |text| text.lines().count())
+/// Counts the lines of one of the fake server's logs: `starts`, `heard` or `calls`.
+pub fn noted(world: &World, log: &str) -> usize {
+    std::fs::read_to_string(world.home.join("stub").join(log)).map_or(0, |text| text.lines().count())
 }

@@ -1,4 +1,4 @@
-//! The server on stdio.
+//! Tests `chime mcp serve` on stdio.
 
 use serde_json::{Value, json};
 
@@ -8,14 +8,16 @@ use crate::{
     world::{World, column},
 };
 
-fn tools(world: &World, flags: &[&str]) -> Value {
+/// Returns the tools that a server started with `flags` lists.
+fn list_tools(world: &World, flags: &[&str]) -> Value {
     Piped::initialized(world, flags).ask(&request(1, "tools/list", json!({})))["result"]["tools"].take()
 }
 
 #[test]
-fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
+fn the_server_lists_the_general_toolset_with_its_schemas() {
     let world = World::new();
-    let (all, commands) = (tools(&world, &[]), commands(&world));
+    let all = list_tools(&world, &[]);
+    let commands = commands(&world);
     let is_served = |command: &&Value| {
         command["door"] == "secretary"
             && command["tool"]
@@ -25,7 +27,8 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
     let served: Vec<&Value> = commands.iter().filter(is_served).collect();
     assert_eq!(served.len(), all.as_array().unwrap().len());
     for (tool, command) in all.as_array().unwrap().iter().zip(served) {
-        assert_eq!((&tool["name"], &tool["inputSchema"]), (&command["tool"], &command["arguments"]));
+        assert_eq!(tool["name"], command["tool"]);
+        assert_eq!(tool["inputSchema"], command["arguments"]);
         assert_eq!(tool["annotations"]["readOnlyHint"], command["effect"] == "read");
         let is_destructive =
             ["check", "jobs_stop", "memory_remove", "wiki_add", "wiki_remove"].iter().any(|name| tool["name"] == *name);
@@ -33,14 +36,15 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
         assert_eq!(tool["outputSchema"]["type"], "object");
     }
     assert_eq!(
-        column(&tools(&world, &["--groups", "doctor,memory", "--read-only"]), "name"),
+        column(&list_tools(&world, &["--groups", "doctor,memory", "--read-only"]), "name"),
         ["doctor", "memory_show", "memory_search"]
     );
-    let mut narrowed = Piped::initialized(&world, &["--read-only"]);
+
+    let mut read_only_client = Piped::initialized(&world, &["--read-only"]);
     for hidden in
         ["handoff_propose", "check", "colima_clean", "config_set", "mcp_call", "config set", "file_read", "shell"]
     {
-        assert_eq!(narrowed.ask(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
+        assert_eq!(read_only_client.ask(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
     }
     for flags in ["--groups docter", "--groups mcp", "--groups check --read-only", "--as '!'", "--json", "--no-auth"] {
         assert_eq!(world.chime(&format!("mcp serve {flags} < /dev/null")).code, 2, "{flags}");
@@ -48,21 +52,25 @@ fn the_tools_are_the_secretary_s_commands_with_their_schemas() {
 }
 
 #[test]
-fn each_era_is_answered_in_its_own_terms() {
+fn the_server_speaks_both_the_legacy_and_the_stateless_protocol() {
     let world = World::new();
     let mut client = Piped::new(&world, &[]);
     assert_eq!(client.ask(&request(1, "tools/list", json!({})))["error"]["code"], -32602);
     let discovered = client.ask(&modern(request("d", "server/discover", json!({}))))["result"].take();
-    assert_eq!((&discovered["supportedVersions"], &discovered["resultType"]), (&json!([MODERN]), &json!("complete")));
+    assert_eq!(discovered["supportedVersions"], json!([MODERN]));
+    assert_eq!(discovered["resultType"], "complete");
     assert_eq!(discovered["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "chime");
     assert!(client.ask(&modern(request(1, "tools/list", json!({}))))["result"]["ttlMs"].is_u64());
     assert_eq!(client.ask(&modern(request(1, "ping", json!({}))))["error"]["code"], -32601);
-    let future: Value =
-        serde_json::from_str(&modern(request(1, "tools/list", json!({}))).to_string().replace(MODERN, "2099-01-01"))
-            .unwrap();
-    assert_eq!(client.ask(&future)["error"]["data"], json!({"supported": [MODERN], "requested": "2099-01-01"}));
-    for (wanted, agreed) in [("2024-11-05", "2024-11-05"), ("2025-06-18", "2025-06-18"), ("1999-01-01", "2025-11-25")] {
-        assert_eq!(client.ask(&initialize(wanted))["result"]["protocolVersion"], agreed);
+
+    let from_future = modern(request(1, "tools/list", json!({}))).to_string().replace(MODERN, "2099-01-01");
+    let from_future: Value = serde_json::from_str(&from_future).unwrap();
+    assert_eq!(client.ask(&from_future)["error"]["data"], json!({"supported": [MODERN], "requested": "2099-01-01"}));
+
+    for (requested, agreed) in
+        [("2024-11-05", "2024-11-05"), ("2025-06-18", "2025-06-18"), ("1999-01-01", "2025-11-25")]
+    {
+        assert_eq!(client.ask(&initialize(requested))["result"]["protocolVersion"], agreed);
     }
     assert_eq!(client.ask(&request(u64::MAX, "ping", json!({})))["result"], json!({}));
     assert_eq!(client.ask(&request(1, "tools/list", json!({"cursor": "x"})))["error"]["code"], -32602);
@@ -79,8 +87,10 @@ fn a_result_is_the_json_report_and_only_exit_2_and_above_is_an_error() {
         (json!({"projects": ["nope"]}), "doctor nope", 2),
         (json!({"projects": ["./gone"]}), "doctor ./gone", 3),
     ] {
-        let (result, report) = (client.result("doctor", arguments), world.json(line, code));
-        assert_eq!((&result["structuredContent"], &result["isError"]), (&report, &json!(code >= 2)));
+        let result = client.result("doctor", arguments);
+        let report = world.json(line, code);
+        assert_eq!(result["structuredContent"], report);
+        assert_eq!(result["isError"], json!(code >= 2));
         assert_eq!(result["content"][0]["text"], report.to_string());
     }
     assert_eq!(client.result("doctor", json!({"minScore": "high"}))["isError"], true);
@@ -91,7 +101,8 @@ fn a_result_is_the_json_report_and_only_exit_2_and_above_is_an_error() {
 #[test]
 fn a_caller_writes_under_its_own_name_only() {
     let world = World::new();
-    let (mut client, mut named) = (Piped::initialized(&world, &[]), Piped::initialized(&world, &["--as", "codex"]));
+    let mut client = Piped::initialized(&world, &[]);
+    let mut named = Piped::initialized(&world, &["--as", "codex"]);
     let proposal = json!({"to": "a", "title": "t", "rationale": "r"});
     client.result("handoff_propose", proposal.clone());
     client.ask(&modern(call(1, "handoff_propose", proposal.clone())));
@@ -108,11 +119,9 @@ fn a_caller_writes_under_its_own_name_only() {
             assert_eq!(result["structuredContent"]["error"]["code"], "needs-consent");
         }
     }
-    let own = named.result("handoff_review", json!({"id": "P3", "verdict": "approve"}));
-    assert!(
-        own["structuredContent"]["counted"] == false
-            && own["content"][1]["text"].as_str().unwrap().starts_with("warning: ")
-    );
+    let self_review = named.result("handoff_review", json!({"id": "P3", "verdict": "approve"}));
+    assert_eq!(self_review["structuredContent"]["counted"], false);
+    assert!(self_review["content"][1]["text"].as_str().unwrap().starts_with("warning: "));
 }
 
 #[test]
@@ -126,19 +135,21 @@ fn check_runs_only_a_gate_that_the_registry_declares() {
     );
     assert!(!world.home.join("app/ran").exists());
     world.register(json!([{"name": "app", "path": "app", "check": ["touch", "ran"]}]));
-    assert!(client.result("check", json!({"all": true}))["isError"] == false && world.home.join("app/ran").exists());
+    assert_eq!(client.result("check", json!({"all": true}))["isError"], false);
+    assert!(world.home.join("app/ran").exists());
 }
 
 #[test]
-fn a_bad_message_gets_an_error_and_the_server_lives_on() {
+fn a_bad_message_gets_an_error_and_the_server_keeps_running() {
     let world = World::new();
     let mut client = Piped::initialized(&world, &[]);
-    let (deep, long) = ("[".repeat(100_000), request(1, "ping", json!({"pad": "x".repeat(5 << 20)})).to_string());
+    let too_deep = "[".repeat(100_000);
+    let too_long = request(1, "ping", json!({"pad": "x".repeat(5 << 20)})).to_string();
     for (line, code) in [
         (&b"{"[..], -32700),
         (b"\xff\xfe", -32700),
-        (deep.as_bytes(), -32700),
-        (long.as_bytes(), -32600),
+        (too_deep.as_bytes(), -32700),
+        (too_long.as_bytes(), -32600),
         (b"7", -32600),
         (br#"[{"jsonrpc":"2.0","id":1,"method":"ping"}]"#, -32600),
         (br#"{"id":1,"method":"ping"}"#, -32600),
@@ -165,16 +176,15 @@ fn a_bad_message_gets_an_error_and_the_server_lives_on() {
 }
 
 #[test]
-fn a_slow_call_sends_progress_holds_up_no_other_and_can_be_cancelled() {
+fn a_slow_call_sends_progress_blocks_no_other_call_and_can_be_cancelled() {
     let world = with_slow_gate();
     let mut client = Piped::initialized(&world, &[]);
     client.send(&slow_call("slow"));
-    let [first, second] = [client.next(), client.next()].map(|mut message| message["params"].take());
-    assert!(
-        first["progressToken"] == "p"
-            && first["total"] == 1
-            && first["progress"].as_f64() < second["progress"].as_f64()
-    );
+    let first = client.next()["params"].take();
+    let second = client.next()["params"].take();
+    assert_eq!(first["progressToken"], "p");
+    assert_eq!(first["total"], 1);
+    assert!(first["progress"].as_f64() < second["progress"].as_f64());
     assert_eq!(client.result("projects_list", json!({}))["isError"], false);
     assert_eq!(client.ask(&slow_call("slow"))["error"]["code"], -32600);
     world.await_text("slow/pid");
@@ -187,13 +197,15 @@ fn a_slow_call_sends_progress_holds_up_no_other_and_can_be_cancelled() {
 fn every_call_before_the_end_of_stdin_is_answered() {
     let world = World::new();
     let mut client = Piped::initialized(&world, &[]);
-    (0..100).for_each(|id| client.send(&call(id, "handoff_propose", json!({"title": "t"}))));
+    for id in 0..100 {
+        client.send(&call(id, "handoff_propose", json!({"title": "t"})));
+    }
     assert_eq!(client.finish().iter().filter(|answer| answer["result"]["isError"] == false).count(), 100);
     assert_eq!(world.json("handoff list", 0)["proposals"].as_array().unwrap().len(), 100);
 }
 
 #[test]
-fn a_client_that_is_gone_or_a_signal_ends_the_gate() {
+fn a_disconnect_or_a_signal_stops_a_running_gate() {
     let world = with_slow_gate();
     world.write("calls", format!("{}\n", modern(call(1, "check", json!({"all": true})))));
     assert_eq!(world.shell("chime mcp serve < calls | until test -s slow/pid; do sleep 0.05; done").code, 0);

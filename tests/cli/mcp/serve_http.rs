@@ -1,4 +1,4 @@
-//! The server over HTTP.
+//! Tests `chime mcp serve --http`.
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -9,7 +9,9 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::rig::{Reply, Served, TOKEN, call, initialize, modern, request, slow_call, with_slow_gate};
+use super::rig::{
+    MODERN, Piped, Reply, Served, TOKEN, call, initialize, modern, noted, request, slow_call, with_slow_gate, with_stub,
+};
 use crate::{
     tools::commands,
     world::{World, names},
@@ -20,18 +22,19 @@ fn discover() -> Value {
 }
 
 #[test]
-fn a_request_needs_the_token_and_a_host_and_origin_of_the_server_s_own() {
+fn a_request_needs_the_token_and_an_allowed_host_and_origin() {
     let world = World::new();
     let served = Served::new(&world, "--host chime.test");
-    let (shorter, longer, lower) =
-        (format!("Bearer {}", &TOKEN[1..]), format!("Bearer {TOKEN}x"), format!("bearer {TOKEN}"));
+    let shorter = format!("Bearer {}", &TOKEN[1..]);
+    let longer = format!("Bearer {TOKEN}x");
+    let lower_case = format!("bearer {TOKEN}");
     for (header, value, status) in [
         ("authorization", "", 401),
         ("authorization", "Bearer", 401),
         ("authorization", TOKEN, 401),
         ("authorization", &shorter, 401),
         ("authorization", &longer, 401),
-        ("authorization", &lower, 200),
+        ("authorization", &lower_case, 200),
         ("origin", "http://evil.test", 403),
         ("origin", "http://localhost.evil.test", 403),
         ("origin", "http://evil.test@localhost", 403),
@@ -50,21 +53,18 @@ fn a_request_needs_the_token_and_a_host_and_origin_of_the_server_s_own() {
         ("mcp-protocol-version", "", 400),
     ] {
         let reply = served.post(&[(header, value)], &discover());
-        assert_eq!(
-            (reply.status, reply.header("www-authenticate").is_some()),
-            (status, status == 401),
-            "{header}: {value}"
-        );
+        assert_eq!(reply.status, status, "{header}: {value}");
+        assert_eq!(reply.header("www-authenticate").is_some(), status == 401, "{header}: {value}");
     }
     assert_eq!(served.post(&[("host", "localhost"), ("host", "evil.test")], &discover()).status, 403);
     assert_eq!(
         served.post(&[("mcp-name", "status")], &modern(call(1, "check", json!({})))).json()["error"]["code"],
         -32020
     );
-    for (verb, status) in
+    for (method_and_path, status) in
         [("GET /mcp", 405), ("DELETE /mcp", 405), ("OPTIONS /mcp", 405), ("POST /", 404), ("POST /mcp", 400)]
     {
-        assert_eq!(Reply::read(served.start(verb, &[], "")).status, status, "{verb}");
+        assert_eq!(Reply::read(served.start(method_and_path, &[], "")).status, status, "{method_and_path}");
     }
 }
 
@@ -72,17 +72,16 @@ fn a_request_needs_the_token_and_a_host_and_origin_of_the_server_s_own() {
 fn a_token_is_made_once_kept_private_and_never_printed() {
     let world = World::new();
     let start = || Served::by(&world, "exec chime mcp serve --http localhost:0 --json 2> log");
-    let (first, second) = (start(), start());
+    let first = start();
+    let second = start();
     let token = world.read(".chime/mcp/token");
     for served in [first, second] {
         assert_eq!(served.post(&[], &discover()).status, 401);
         assert_eq!(served.post(&[("authorization", &format!("Bearer {}", token.trim()))], &discover()).status, 200);
     }
-    assert!(
-        token.trim().len() == 64
-            && !world.read("log").contains(token.trim())
-            && world.read("log").contains("mcp/token")
-    );
+    assert_eq!(token.trim().len(), 64);
+    assert!(!world.read("log").contains(token.trim()));
+    assert!(world.read("log").contains("mcp/token"));
     assert_eq!(world.home.join(".chime/mcp/token").metadata().unwrap().mode() & 0o777, 0o600);
     for damage in ["chmod 644 .chime/mcp/token", "chmod 600 .chime/mcp/token; : > .chime/mcp/token"] {
         world.sh(".", damage);
@@ -91,7 +90,7 @@ fn a_token_is_made_once_kept_private_and_never_printed() {
 }
 
 #[test]
-fn only_loopback_is_served_unasked_and_without_a_token() {
+fn a_non_loopback_address_needs_an_explicit_flag_and_a_token() {
     let world = World::new();
     for address in ["0.0.0.0:0", "[::]:0", "192.0.2.1:0"] {
         let refusal = world.json(&format!("mcp serve --http '{address}'"), 2)["error"].take();
@@ -105,7 +104,7 @@ fn only_loopback_is_served_unasked_and_without_a_token() {
 }
 
 #[test]
-fn a_legacy_session_keeps_its_client_s_name_until_it_is_ended() {
+fn a_legacy_session_keeps_the_client_name_until_it_is_deleted() {
     let world = World::new();
     let served = Served::new(&world, "");
     let handshake = served.post(&[], &initialize("2025-06-18"));
@@ -120,7 +119,7 @@ fn a_legacy_session_keeps_its_client_s_name_until_it_is_ended() {
 }
 
 #[test]
-fn a_modern_client_cancels_by_leaving_and_a_legacy_one_by_saying_so() {
+fn a_stateless_client_cancels_by_disconnecting_and_a_legacy_one_by_notification() {
     let world = with_slow_gate();
     let served = Served::new(&world, "");
     let mut events = BufReader::new(served.start("POST /mcp", &[], &modern(slow_call("slow")).to_string())).lines();
@@ -131,72 +130,73 @@ fn a_modern_client_cancels_by_leaving_and_a_legacy_one_by_saying_so() {
     world.await_end_of("slow/pid");
 
     world.write("slow/pid", "");
-    let [own, other] =
-        [(); 2].map(|()| served.post(&[], &initialize("2025-11-25")).header("mcp-session-id").unwrap().to_owned());
-    let waiting = served.start("POST /mcp", &[("mcp-session-id", &own)], &slow_call("slow").to_string());
+    let open_session = || served.post(&[], &initialize("2025-11-25")).header("mcp-session-id").unwrap().to_owned();
+    let own_session = open_session();
+    let other_session = open_session();
+    let waiting = served.start("POST /mcp", &[("mcp-session-id", &own_session)], &slow_call("slow").to_string());
     world.await_text("slow/pid");
     let cancellation = json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}});
-    served.post(&[("mcp-session-id", &other)], &cancellation);
+    served.post(&[("mcp-session-id", &other_session)], &cancellation);
     let mut events = BufReader::new(waiting).lines().map(Result::unwrap).filter(|line| line.starts_with("data:"));
     assert!(events.nth(2).unwrap().contains("progress"));
-    served.post(&[("mcp-session-id", &own)], &cancellation);
+    served.post(&[("mcp-session-id", &own_session)], &cancellation);
     world.await_end_of("slow/pid");
     assert!(events.all(|event| !event.contains("result")));
 }
 
 #[test]
-fn size_connections_and_slowness_are_bounded() {
+fn request_size_connection_count_and_read_time_are_limited() {
     let world = World::new();
     let served = Served::new(&world, "");
-    let (body, chunked) = (discover().to_string(), [("content-length", ""), ("transfer-encoding", "chunked")]);
-    let mirror = [("mcp-protocol-version", super::rig::MODERN), ("mcp-method", "server/discover")];
+    let body = discover().to_string();
+    let chunked = [("content-length", ""), ("transfer-encoding", "chunked")];
+    let mcp_headers = [("mcp-protocol-version", MODERN), ("mcp-method", "server/discover")];
     let in_chunks = format!("1\r\n{{\r\n{:x};x=y\r\n{}\r\n0\r\n\r\n", body.len() - 1, &body[1..]);
     for (headers, body, status) in [
         (&[("content-length", "99999999999")][..], "", 413),
         (&[], &" ".repeat(5 << 20), 413),
         (&chunked, "ffffffff\r\n", 413),
         (&chunked, "nope\r\n", 400),
-        (&[chunked, mirror].concat(), &in_chunks, 200),
+        (&[chunked, mcp_headers].concat(), &in_chunks, 200),
         (&chunked[1..], &body, 400),
         (&[("content-length", "-1")], "", 400),
         (&[("expect", "100-continue")], &body, 200),
         (&[("padding", &"x".repeat(20_000))], &body, 431),
     ] {
-        assert_eq!(
-            Reply::read(served.start("POST /mcp", headers, body)).status,
-            status,
-            "{:.60}",
-            format!("{headers:?}")
-        );
+        let reply = Reply::read(served.start("POST /mcp", headers, body));
+        assert_eq!(reply.status, status, "{:.60}", format!("{headers:?}"));
     }
-    let (mut dripping, idle) = (served.connect(), Vec::from_iter((0..70).map(|_| served.connect())));
+
+    let mut slow_writer = served.connect();
+    let idle: Vec<_> = (0..70).map(|_| served.connect()).collect();
     assert_eq!(Reply::read(served.connect()).status, 503);
-    let answer = dripping.try_clone().unwrap();
+    let slow_reader = slow_writer.try_clone().unwrap();
     thread::spawn(move || {
-        while dripping.write_all(b"P").is_ok() {
+        while slow_writer.write_all(b"P").is_ok() {
             thread::sleep(Duration::from_millis(200))
         }
     });
-    assert_eq!(Reply::read(answer).status, 408);
+    assert_eq!(Reply::read(slow_reader).status, 408);
     assert!(idle.into_iter().all(|stream| matches!(Reply::read(stream).status, 408 | 503)));
     assert_eq!(served.post(&[], &discover()).status, 200);
 }
 
 #[test]
-fn a_caller_reaches_no_path_of_its_choosing() {
+fn an_http_caller_cannot_read_or_probe_arbitrary_paths() {
     let world = World::with_app("start");
-    let mark = "unlisted";
+    let marker = "unlisted";
     world.sh(
         "Developer/private",
-        &format!("start; git switch -qc {mark}; put PROJECT_MEMORY.md '- {mark}'; chime memory add {mark}"),
+        &format!("start; git switch -qc {marker}; put PROJECT_MEMORY.md '- {marker}'; chime memory add {marker}"),
     );
     world.sh(
         ".",
         &format!(
-            "chime ledger propose --to a --title {mark} --rationale r --out Developer/private > Developer/entry.json"
+            "chime ledger propose --to a --title {marker} --rationale r --out Developer/private > Developer/entry.json"
         ),
     );
     world.sh(".", "chime ledger propose --to a --title open --rationale r --out inbox; chime config set handoffDir inbox; ln -s ../Developer inbox/link");
+
     let served = Served::by(
         &world,
         &format!("cd Developer/private; CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0 --json"),
@@ -211,45 +211,39 @@ fn a_caller_reaches_no_path_of_its_choosing() {
     for file in [id.clone(), json!(format!("~/inbox/{}.json", id.as_str().unwrap()))] {
         assert_eq!(report("ledger_verify", json!({"files": [file]}))["ok"], true);
     }
-    assert_eq!(report("memory_search", json!({"words": [mark]}))["hits"], json!([]));
+    assert_eq!(report("memory_search", json!({"words": [marker]}))["hits"], json!([]));
     assert_eq!(report("memory_show", json!({}))["error"]["code"], "no-selection");
 
-    // Each text argument of each tool is answered alike for a path that exists and for one that does not.
+    // Every string argument of every tool must get the same answer for an existing path as for a missing one.
     let listed = served.post(&[], &modern(request(1, "tools/list", json!({})))).body;
     for command in commands(&world).iter().filter(|command| listed.contains(&format!("\"name\":{}", command["tool"]))) {
-        let (tool, schema) = (command["tool"].as_str().unwrap(), &command["arguments"]);
+        let tool = command["tool"].as_str().unwrap();
+        let schema = &command["arguments"];
         let is_text = |property: &Value| {
-            [property, &property["items"]].iter().any(|it| it["type"] == "string" && it["enum"].is_null())
+            [property, &property["items"]].iter().any(|part| part["type"] == "string" && part["enum"].is_null())
         };
         for (key, _) in schema["properties"].as_object().unwrap().iter().filter(|(_, property)| is_text(property)) {
             for path in
                 ["~/Developer/private", "../entry.json", "~/inbox/../Developer/private", "~/inbox/link/entry.json"]
             {
-                let mut arguments: Value = schema["required"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .map(|key| (key.as_str().unwrap(), "approve"))
-                    .collect();
-                let [there, absent] = [path.to_owned(), path.replace("private", "pivrate").replace("entry.", "etnry.")]
-                    .map(|path| {
-                        arguments[key] = path.into();
-                        report(tool, arguments.clone())
-                    });
-                assert!(!there.to_string().contains(mark), "{tool} {key}: {there}");
-                assert_eq!(
-                    (&there["ok"], &there["error"]["code"]),
-                    (&absent["ok"], &absent["error"]["code"]),
-                    "{tool} {key} {path}"
-                );
+                let required = schema["required"].as_array().unwrap();
+                let mut arguments: Value = required.iter().map(|key| (key.as_str().unwrap(), "approve")).collect();
+                arguments[key] = path.into();
+                let existing = report(tool, arguments.clone());
+                arguments[key] = path.replace("private", "pivrate").replace("entry.", "etnry.").into();
+                let missing = report(tool, arguments);
+
+                assert!(!existing.to_string().contains(marker), "{tool} {key}: {existing}");
+                assert_eq!(existing["ok"], missing["ok"], "{tool} {key} {path}");
+                assert_eq!(existing["error"]["code"], missing["error"]["code"], "{tool} {key} {path}");
             }
         }
     }
 }
 
 #[test]
-fn a_gate_does_not_get_the_token_and_a_caller_does_not_get_the_peers() {
-    let world = super::rig::with_stub();
+fn a_gate_does_not_inherit_the_token_and_a_caller_cannot_query_peers() {
+    let world = with_stub();
     world.sh("app", "start");
     world.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", "test -z \"$CHIME_MCP_TOKEN\""]}]));
     let served = Served::new(&world, "");
@@ -258,6 +252,7 @@ fn a_gate_does_not_get_the_token_and_a_caller_does_not_get_the_peers() {
         served.result("status", json!({"peer": ["stub"]}))["structuredContent"]["error"]["code"],
         "needs-consent"
     );
-    let on_stdio = super::rig::Piped::initialized(&world, &[]).result("status", json!({"peer": ["stub"]}));
-    assert!(on_stdio["isError"] == true && super::rig::noted(&world, "starts") == 0);
+    let on_stdio = Piped::initialized(&world, &[]).result("status", json!({"peer": ["stub"]}));
+    assert_eq!(on_stdio["isError"], true);
+    assert_eq!(noted(&world, "starts"), 0);
 }

@@ -1,4 +1,4 @@
-//! The model that runs in process.
+//! Tests the built-in embedding model, which runs inside chime's process.
 #![cfg(feature = "builtin-embeddings")]
 
 use serde_json::json;
@@ -7,8 +7,9 @@ use super::site::{Site, found, redirect, reply};
 use crate::world::World;
 
 #[test]
-fn a_failed_download_leaves_no_model_and_the_keywords_working() {
-    let site = Site::new(|asked| if asked.path == "/cdn" { reply(200, "", "not the model") } else { redirect("/cdn") });
+fn a_failed_download_leaves_no_model_files_and_keyword_search_still_works() {
+    let site =
+        Site::new(|request| if request.path == "/cdn" { reply(200, "", "not the model") } else { redirect("/cdn") });
     let world = World::with_app("start");
     let chime = |line: &str| world.shell(&format!("HF_ENDPOINT={} chime -C app --json index {line}", site.url("")));
     assert_eq!(chime("estimate").report(0)["downloadBytes"], 91_100_496);
@@ -22,14 +23,20 @@ fn a_failed_download_leaves_no_model_and_the_keywords_working() {
 }
 
 #[test]
-fn a_named_folder_that_holds_no_model_is_explained() {
+fn a_model_folder_without_a_valid_model_gets_a_specific_error() {
     let world = World::with_app("start; mkdir ~/model; chime config set index.modelDir ~/model");
-    let refusal = || world.json("-C app index build", 4)["error"]["message"].to_string();
-    assert!(refusal().contains("no config.json"));
-    let config = json!({"num_hidden_layers": 1, "num_attention_heads": 1, "max_position_embeddings": 9, "layer_norm_eps": 0, "hidden_act": "gelu"});
+    let build_error = || world.json("-C app index build", 4)["error"]["message"].to_string();
+    assert!(build_error().contains("no config.json"));
+    let config = json!({
+        "num_hidden_layers": 1,
+        "num_attention_heads": 1,
+        "max_position_embeddings": 9,
+        "layer_norm_eps": 0,
+        "hidden_act": "gelu",
+    });
     world.write("model/config.json", config.to_string());
     world.sh("model", "put vocab.txt; put model.safetensors 'version https://git-lfs.github.com/spec/v1'");
-    assert!(refusal().contains("not in the safetensors format"));
+    assert!(build_error().contains("not in the safetensors format"));
 }
 
 #[test]
@@ -39,18 +46,18 @@ fn the_model_is_downloaded_once_and_finds_code_by_its_meaning() {
         "git init -q; put a.py 'def verify_password(user, attempt):\n    return hash(attempt) == user.digest'
         put b.py 'def resize_image(photo, width):\n    return photo.scale(width)'",
     );
-    let trust = ["SSL_CERT_FILE", "SSL_CERT_DIR", "HF_ENDPOINT", "HTTPS_PROXY", "https_proxy"];
-    let trust = trust.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-    let first = world.run(world.command("chime").envs(trust).args(["-C", "app", "index", "build", "--json"]));
-    assert!(first.report(0)["embedded"] == 2 && first.stderr.contains("downloading"));
+    let network_variables = ["SSL_CERT_FILE", "SSL_CERT_DIR", "HF_ENDPOINT", "HTTPS_PROXY", "https_proxy"];
+    let inherited = network_variables.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    let first = world.run(world.command("chime").envs(inherited).args(["-C", "app", "index", "build", "--json"]));
+    assert_eq!(first.report(0)["embedded"], 2);
+    assert!(first.stderr.contains("downloading"));
     assert_eq!(world.chime("-C app index build").stderr, "");
-    assert_eq!(
-        [&found(&world, "check login credentials")[0], &found(&world, "make a picture smaller")[0]],
-        ["a.py", "b.py"]
-    );
+    assert_eq!(found(&world, "check login credentials")[0], "a.py");
+    assert_eq!(found(&world, "make a picture smaller")[0], "b.py");
     world.json("-C app index search zqxjvk", 1);
     world.sh("app", "mv ~/.chime/models/all-MiniLM-L6-v2 ~/copy; chime config set index.modelDir ~/copy");
     world.sh("app", "put c.py 'def send_invoice(customer):\n    mail(customer, total_due)'");
     let report = world.json("-C app index search billing payment", 0);
-    assert_eq!((&report["hits"][0]["path"], &report["vectors"]), (&json!("c.py"), &json!("complete")));
+    assert_eq!(report["hits"][0]["path"], "c.py");
+    assert_eq!(report["vectors"], "complete");
 }

@@ -1,8 +1,9 @@
-//! Where chunks start and end.
+//! Tests where the index starts and ends the chunks of a file.
 
 use crate::world::{Dice, World};
 
-/// `start-end symbol` of each chunk, in order. Every chunk matches its file's folder.
+/// Indexes one file, and lists `start-end symbol` for each of its chunks, in order. The query is the name of the file's
+/// folder, which every chunk matches.
 fn chunks(name: &str, text: &str) -> String {
     let world = World::with_app("start");
     world.write(&format!("app/zebra/{name}"), text);
@@ -11,7 +12,7 @@ fn chunks(name: &str, text: &str) -> String {
     let chunk = |hit: &serde_json::Value| {
         format!("{}-{} {}", hit["startLine"], hit["endLine"], hit["symbol"].as_str().unwrap_or("-"))
     };
-    Vec::from_iter(hits.iter().map(chunk)).join(", ")
+    hits.iter().map(chunk).collect::<Vec<_>>().join(", ")
 }
 
 #[test]
@@ -54,50 +55,52 @@ fn windows_overlap_so_that_neighbours_are_found_together() {
     let world = World::with_app("start; seq 400 | sed 's/.*/line& of a long text with no structure/' > a.txt");
     for line in (1..400).step_by(7) {
         let hit = world.json(&format!("-C app index search line{line} line{}", line + 1), 0)["hits"][0].take();
-        let [start, end] = ["startLine", "endLine"].map(|key| hit[key].as_u64().unwrap());
-        assert!(start <= line && line < end && end - start < 50, "{line}: {hit}");
+        let start = hit["startLine"].as_u64().unwrap();
+        let end = hit["endLine"].as_u64().unwrap();
+        assert!(start <= line, "{line}: {hit}");
+        assert!(line < end, "{line}: {hit}");
+        assert!(end - start < 50, "{line}: {hit}");
         assert!(hit["snippet"].to_string().contains(&format!("line{line} ")), "{line}: {hit}");
     }
 }
 
 #[test]
 fn every_word_of_broken_code_is_found_at_its_line() {
-    let (world, mut dice) = (World::with_app("start"), Dice(3));
-    let endless = "é ".repeat(1500);
+    let world = World::with_app("start");
+    let mut dice = Dice(3);
+    let long_line = "é ".repeat(1500);
     let pieces = [
         "fn ", "def ", "class ", "func ", "impl A ", "const ", "x = ", "() ", "{", "}", ":", "\n", "\n", "\n    ",
-        "// ", "\"", "=>", "\n\n", &endless,
+        "// ", "\"", "=>", "\n\n", &long_line,
     ];
-    let mut marks = Vec::new();
+    let mut markers = Vec::new();
     for (file, extension) in ["rs", "py", "js", "ts", "go", "txt"].iter().cycle().take(18).enumerate() {
         let mut text = String::new();
         for step in 0..120 {
             text += dice.pick(&pieces);
             if dice.below(30) == 0 {
-                marks.push((
-                    format!("m{file}x{step}"),
-                    format!("{file}.{extension}"),
-                    text.matches('\n').count() as u64 + 1,
-                ));
-                text += &format!(" m{file}x{step} ");
+                let marker = format!("m{file}x{step}");
+                let line = text.matches('\n').count() as u64 + 1;
+                text += &format!(" {marker} ");
+                markers.push((marker, format!("{file}.{extension}"), line));
             }
         }
         world.write(&format!("app/{file}.{extension}"), text);
     }
     world.write("app/deep.js", format!("{}deepest{}", "(function f() {\n".repeat(3000), "})\n".repeat(3000)));
-    marks.push(("deepest".into(), "deep.js".into(), 3001));
-    for (mark, path, line) in marks {
-        let hit = world.json(&format!("-C app index search {mark}"), 0)["hits"][0].take();
+    markers.push(("deepest".into(), "deep.js".into(), 3001));
+
+    for (marker, path, line) in markers {
+        let hit = world.json(&format!("-C app index search {marker}"), 0)["hits"][0].take();
         let has_line = (hit["startLine"].as_u64()..=hit["endLine"].as_u64()).contains(&Some(line));
-        assert!(
-            hit["path"] == path && has_line && hit["snippet"].to_string().contains(&mark),
-            "{mark} at {line}: {hit}"
-        );
+        assert_eq!(hit["path"], path, "{marker} at {line}: {hit}");
+        assert!(has_line, "{marker} at {line}: {hit}");
+        assert!(hit["snippet"].to_string().contains(&marker), "{marker} at {line}: {hit}");
     }
 }
 
 #[test]
-fn an_endless_name_or_line_takes_up_neither_the_disk_nor_the_hits() {
+fn a_very_long_name_or_line_bloats_neither_the_index_nor_the_hits() {
     let world = World::with_app("start");
     world.write("app/a.go", format!("package a\nfunc (a {}) f(){{\n{}}}", "Tx".repeat(20_000), "x()\n".repeat(20_000)));
     world.write("app/b.js", "needle(1);".repeat(5000));

@@ -1,4 +1,4 @@
-//! A person's `web fetch`.
+//! Tests `chime web fetch` as the user runs it: conversion to text, paging and limits.
 
 use std::{io::Write, thread, time::Duration};
 
@@ -7,21 +7,25 @@ use serde_json::{Value, json};
 use super::site::{Site, redirect, reply, typed};
 use crate::world::World;
 
-fn fetch(answer: Vec<u8>, code: i32) -> Value {
-    World::new().json(&format!("web fetch {}", Site::new(move |_| answer.clone()).url("/")), code)
+/// Fetches from a server that sends this raw response, checks the exit code, and returns the report.
+fn fetch(response: Vec<u8>, code: i32) -> Value {
+    let site = Site::new(move |_| response.clone());
+    World::new().json(&format!("web fetch {}", site.url("/")), code)
 }
 
-fn refusal(answer: Vec<u8>) -> String {
-    fetch(answer, 3)["error"]["message"].to_string()
+fn fetch_error(response: Vec<u8>) -> String {
+    fetch(response, 3)["error"]["message"].to_string()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
+/// Builds a minimal PDF with one page for each content stream.
 fn pdf(pages: &[&str]) -> Vec<u8> {
-    let kids = String::from_iter((0..pages.len()).map(|at| format!("{} 0 R ", 4 + 2 * at)));
+    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 600 800] >>", pages.len()),
@@ -34,42 +38,45 @@ fn pdf(pages: &[&str]) -> Vec<u8> {
         ));
         objects.push(format!("<< /Length {} >>\nstream\n{content}\nendstream", content.len()));
     }
-    let (mut file, mut table, size) = ("%PDF-1.4\n".to_owned(), String::new(), objects.len() + 1);
+
+    let mut file = "%PDF-1.4\n".to_owned();
+    let mut xref_table = String::new();
+    let size = objects.len() + 1;
     for (object, number) in objects.iter().zip(1..) {
-        table += &format!("{:010} 00000 n \n", file.len());
+        xref_table += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
     let trailer = format!("trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", file.len());
-    format!("{file}xref\n0 {size}\n0000000000 65535 f \n{table}{trailer}").into()
+    format!("{file}xref\n0 {size}\n0000000000 65535 f \n{xref_table}{trailer}").into()
 }
 
 #[test]
-fn a_page_becomes_markdown_with_links_that_work_from_anywhere() {
+fn a_page_becomes_markdown_with_absolute_links() {
     let html = "<!doctype html><title> A &amp;\n B </title><style>p{}</style><nav>menu</nav><h1>Head<a href='#h'></a></h1>\
         <script>alert(1)</script><p>See <a href='../b?x=(1)'>the <b>guide</b></a> or <a href='javascript:go()'>this</a>.\
         <img alt=plan src=p.png><img alt=dot src='data:image/png;base64,AAAA'><div hidden>unseen</div><ul><li>one<li>two</ul>\
         <pre><code class='language-rs'>a &lt; b\n</code></pre><table><tr><th>K<tr><td>v</table>";
-    let site = Site::new(move |asked| if asked.path == "/" { redirect("/docs/a/") } else { typed("text/html", html) });
+    let site =
+        Site::new(move |request| if request.path == "/" { redirect("/docs/a/") } else { typed("text/html", html) });
     let report = World::new().json(&format!("web fetch http://me:p%40ss@127.0.0.1:{}", site.port), 0);
     let docs = site.url("/docs");
     let expected = format!(
         "# Head\n\nSee [the **guide**]({docs}/b?x=%281%29) or this.![plan]({docs}/a/p.png)dot\n\n- one\n- two\n\n```rs\na < b\n```\n\n| K |\n| - |\n| v |"
     );
     assert_eq!(report["text"], expected);
-    assert_eq!(
-        json!([report["title"], report["url"], report["finalUrl"]]),
-        json!(["A & B", site.url("/"), site.url("/docs/a/")])
-    );
+    assert_eq!(report["title"], "A & B");
+    assert_eq!(report["url"], site.url("/"));
+    assert_eq!(report["finalUrl"], site.url("/docs/a/"));
     assert!(site.asked()[0].head.contains("authorization: basic bwu6cebzcw=="));
 }
 
 #[test]
-fn the_character_set_is_found_as_a_browser_finds_it() {
+fn the_character_set_is_detected_as_in_a_browser() {
     let russian = "Это страница без указания кодировки, и её нужно угадать.";
     let encoded = |label: &str, text: &str| {
         encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text).0.into_owned()
     };
-    let utf16 = Vec::from_iter("\u{feff}<p>né".encode_utf16().flat_map(u16::to_be_bytes));
+    let utf16: Vec<u8> = "\u{feff}<p>né".encode_utf16().flat_map(u16::to_be_bytes).collect();
     for (content_type, body, expected) in [
         ("text/html; charset=\"ISO-8859-1\"", encoded("latin1", "<meta charset=utf-8>“né”"), "“né”"),
         ("text/html", encoded("gbk", "<META CHARSET='gb2312'>数据库"), "数据库"),
@@ -90,35 +97,35 @@ fn the_character_set_is_found_as_a_browser_finds_it() {
 }
 
 #[test]
-fn a_pdf_becomes_text_and_one_bad_page_costs_no_other() {
+fn a_pdf_becomes_text_and_a_bad_page_does_not_affect_the_others() {
     let page = |text: &str| format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
     let file = pdf(&[&page("Caf\\351 one"), "BT /Missing 12 Tf (x) Tj ET", &page("Three")]);
     let report = fetch(typed("application/octet-stream", &file), 0);
     let expected = "[PDF page 1]\nCafé one\n\n[PDF page 2, which could not be read whole]\n\n\n[PDF page 3]\nThree\n\n";
-    assert_eq!((&report["format"], &report["text"]), (&json!("pdf"), &json!(expected)));
-    assert!(refusal(typed("application/pdf", pdf(&[""]))).contains("a scan"));
-    assert!(refusal(typed("application/pdf", &file[..200])).contains("PDF"));
+    assert_eq!(report["format"], "pdf");
+    assert_eq!(report["text"], json!(expected));
+    assert!(fetch_error(typed("application/pdf", pdf(&[""]))).contains("a scan"));
+    assert!(fetch_error(typed("application/pdf", &file[..200])).contains("PDF"));
 }
 
 #[test]
 fn the_pages_of_a_long_text_add_up_to_it() {
-    let text = String::from_iter((0..6000).map(|line| format!("líne \"{line}\"\n")));
-    let (site, world) = (
-        Site::new({
-            let text = text.clone();
-            move |_| typed("text/plain", &text)
-        }),
-        World::new(),
-    );
+    let text: String = (0..6000).map(|line| format!("líne \"{line}\"\n")).collect();
+    let body = text.clone();
+    let site = Site::new(move |_| typed("text/plain", &body));
+    let world = World::new();
     let page = |number: u64, code| world.json(&format!("web fetch {} --page {number}", site.url("/")), code);
     let pages = page(1, 0)["pages"].as_u64().unwrap();
-    let all = Vec::from_iter((1..=pages).map(|number| page(number, 0)));
-    assert_eq!(String::from_iter(all.iter().map(|page| page["text"].as_str().unwrap())), text);
-    assert!(
-        pages > 2
-            && all.iter().all(|page| page.to_string().len() < 25_000 && page["text"].to_string().ends_with("\\n\""))
-    );
-    assert_eq!((&all[0]["nextPage"], &all.last().unwrap()["nextPage"]), (&json!(2), &Value::Null));
+    let reports: Vec<Value> = (1..=pages).map(|number| page(number, 0)).collect();
+    let joined: String = reports.iter().map(|report| report["text"].as_str().unwrap()).collect();
+    assert_eq!(joined, text);
+    assert!(pages > 2);
+    for report in &reports {
+        assert!(report.to_string().len() < 25_000);
+        assert!(report["text"].to_string().ends_with("\\n\""));
+    }
+    assert_eq!(reports[0]["nextPage"], 2);
+    assert_eq!(reports.last().unwrap()["nextPage"], Value::Null);
     page(pages + 1, 2);
     assert!(world.chime(&format!("web fetch {}", site.url("/"))).stderr.contains("--page 2"));
     assert_eq!(world.chime(&format!("web fetch {} --whole", site.url("/"))).stdout, text);
@@ -127,38 +134,37 @@ fn the_pages_of_a_long_text_add_up_to_it() {
 #[test]
 fn size_time_and_redirects_have_limits() {
     let world = World::new();
-    assert!(refusal(b"HTTP/1.1 200 OK\r\ncontent-length: 99999999999\r\n\r\n".into()).contains("over 20 MiB"));
-    assert!(
-        refusal(reply(200, "content-encoding: gzip\r\n", gzip(&vec![b' '; 1 << 20]).repeat(30)))
-            .contains("over 20 MiB")
-    );
-    assert!(
-        refusal(typed("image/png", "x")).contains("image/png") && refusal(reply(200, "", "\0\x01")).contains("binary")
-    );
-    assert!(
-        refusal(reply(404, "", "gone")).contains("404")
-            && refusal(redirect("file:///etc/hostname")).contains("no web address")
-    );
-    let circle = Site::new(|_| redirect("/again"));
-    world.json(&format!("web fetch {}", circle.url("/")), 3);
-    assert_eq!(circle.asked().len(), 11);
-    let endless = Site::writing(|asked, stream| {
+    assert!(fetch_error(b"HTTP/1.1 200 OK\r\ncontent-length: 99999999999\r\n\r\n".into()).contains("over 20 MiB"));
+    let gzip_bomb = gzip(&vec![b' '; 1 << 20]).repeat(30);
+    assert!(fetch_error(reply(200, "content-encoding: gzip\r\n", gzip_bomb)).contains("over 20 MiB"));
+    assert!(fetch_error(typed("image/png", "x")).contains("image/png"));
+    assert!(fetch_error(reply(200, "", "\0\x01")).contains("binary"));
+    assert!(fetch_error(reply(404, "", "gone")).contains("404"));
+    assert!(fetch_error(redirect("file:///etc/hostname")).contains("no web address"));
+
+    let redirect_loop = Site::new(|_| redirect("/again"));
+    world.json(&format!("web fetch {}", redirect_loop.url("/")), 3);
+    assert_eq!(redirect_loop.asked().len(), 11);
+
+    let endless = Site::writing(|request, stream| {
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
         loop {
-            match asked.path.as_str() {
-                "/slow" => stream.write_all(b"x").map(|()| thread::sleep(Duration::from_millis(5)))?,
-                _ => stream.write_all(&[b'x'; 1 << 16])?,
+            if request.path == "/slow" {
+                stream.write_all(b"x")?;
+                thread::sleep(Duration::from_millis(5));
+            } else {
+                stream.write_all(&[b'x'; 1 << 16])?;
             }
         }
     });
-    let tangled = Site::new(|_| typed("text/html", "<div>".repeat(1_000_000)));
-    for (line, why) in [
+    let deeply_nested = Site::new(|_| typed("text/html", "<div>".repeat(1_000_000)));
+    for (line, reason) in [
         (endless.url("/fast"), "over 20 MiB"),
         (endless.url("/slow --timeout 300ms"), "in time"),
         (Site::new(|_| Vec::new()).url("/ --timeout 300ms"), "in time"),
-        (tangled.url("/ --timeout 3s"), "into text"),
+        (deeply_nested.url("/ --timeout 3s"), "into text"),
     ] {
-        assert!(world.json(&format!("web fetch {line}"), 3)["error"]["message"].to_string().contains(why), "{line}");
+        assert!(world.json(&format!("web fetch {line}"), 3)["error"]["message"].to_string().contains(reason), "{line}");
     }
     for address in ["file:///etc/hostname", "ftp://a.test", "words", "''"] {
         assert_eq!(world.error_code(&format!("web fetch {address}"), 2), "usage");
@@ -166,7 +172,7 @@ fn size_time_and_redirects_have_limits() {
 }
 
 #[test]
-fn tables_and_marks_keep_their_meaning() {
+fn tables_and_inline_markup_keep_their_meaning() {
     for (html, expected) in [
         ("<table><tr><th>Plan<th>Price<tr><th>Pro<td>2|0</table>", "| Plan | Price |\n| - | - |\n| Pro | 2\\|0 |"),
         (

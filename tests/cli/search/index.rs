@@ -1,4 +1,4 @@
-//! The index by keywords: what it finds, what it leaves out, and that it is never stale.
+//! Tests keyword search in the code index: what it finds, what it skips, and that it is never stale.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::{
     world::{Dice, World, column},
 };
 
-const NOTHING: [&str; 0] = [];
+const NO_HITS: [&str; 0] = [];
 
 fn sorted(mut paths: Vec<String>) -> Vec<String> {
     paths.sort();
@@ -25,27 +25,39 @@ pub fn retryUpload(times: u8) {
     send()
 }'",
     );
-    let in_project =
-        || Vec::from_iter(world.fingerprint().into_iter().filter(|it| it.0.starts_with(world.home.join("app"))));
-    let before = in_project();
+    let project_fingerprint = || {
+        let mut files = world.fingerprint();
+        files.retain(|path, _| path.starts_with(world.home.join("app")));
+        files
+    };
+    let before = project_fingerprint();
     let mut report = world.json("-C app/src index search retrying uploads", 0);
     assert!(report["hits"][0]["score"].take().as_f64().unwrap() > 0.0);
     let snippet = "/// Tries again.\npub fn retryUpload(times: u8) {\n    send()\n}";
-    let hit = json!({"path": "src/net.rs", "startLine": 3, "endLine": 6, "symbol": "retryUpload", "score": null, "snippet": snippet, "snippetLine": 3});
-    assert_eq!(
-        (&report["hits"], &report["ranking"], &report["vectors"]),
-        (&json!([hit]), &json!("keywords"), &json!("missing"))
-    );
+    let hit = json!({
+        "path": "src/net.rs",
+        "startLine": 3,
+        "endLine": 6,
+        "symbol": "retryUpload",
+        "score": null,
+        "snippet": snippet,
+        "snippetLine": 3,
+    });
+    assert_eq!(report["hits"], json!([hit]));
+    assert_eq!(report["ranking"], "keywords");
+    assert_eq!(report["vectors"], "missing");
+
     let run = world.chime("-C app index search retry_upload");
     assert!(run.stdout.starts_with("src/net.rs:3-6  retryUpload\n  3  /// Tries again.\n"), "{}", run.snapshot());
-    assert!(run.stderr.contains("vectors are missing") && run.stderr.contains("chime index build"));
-    assert_eq!(in_project(), before);
+    assert!(run.stderr.contains("vectors are missing"));
+    assert!(run.stderr.contains("chime index build"));
+    assert_eq!(project_fingerprint(), before);
     assert_eq!(world.sh(".", "find .chime -perm /077"), "");
     assert_eq!(world.error_code("index search x", 2), "no-selection");
 }
 
 #[test]
-fn definitions_come_above_uses_and_tests_below_source() {
+fn definitions_rank_above_uses_and_tests_rank_below_source() {
     let world = World::with_app(
         "start
         put a_use.py 'def main():\n    load_config(load_config(load_config()))'
@@ -57,11 +69,12 @@ fn definitions_come_above_uses_and_tests_below_source() {
         assert_eq!(found(&world, query)[..2], ["z_def.py", "a_use.py"], "{query}");
     }
     world.sh("app", "for n in $(seq 20); do put many/$n.txt config; done");
-    assert_eq!([found(&world, "config").len(), found(&world, "config --limit 11").len()], [8, 11]);
+    assert_eq!(found(&world, "config").len(), 8);
+    assert_eq!(found(&world, "config --limit 11").len(), 11);
 }
 
 #[test]
-fn any_text_is_a_query() {
+fn any_text_is_a_valid_query() {
     let world = World::with_app("start; put a.py '# 连接数据库\nx = 1'; put b.txt 'near and not'");
     for query in [
         "\"",
@@ -80,23 +93,27 @@ fn any_text_is_a_query() {
         let run = world.run(world.command("chime").args(["-C", "app", "index", "search", query]));
         assert!(run.code <= 1, "{query}: {}", run.snapshot());
     }
-    assert_eq!([found(&world, "数据库"), found(&world, "'NEAR AND NOT'")], [["a.py"], ["b.txt"]]);
+    assert_eq!(found(&world, "数据库"), ["a.py"]);
+    assert_eq!(found(&world, "'NEAR AND NOT'"), ["b.txt"]);
     assert_eq!(world.error_code("-C app index search ' '", 2), "usage");
 }
 
 #[test]
-fn after_random_changes_the_index_answers_as_a_new_one_does() {
-    let (world, mut dice) = (World::with_app("start"), Dice(8));
+fn after_random_changes_the_index_gives_the_same_results_as_a_new_one() {
+    let world = World::with_app("start");
+    let mut dice = Dice(8);
     let words = ["alpha", "gamma", "delta", "omega"];
     for round in 0..25 {
-        let [one, other] = [0; 2].map(|_| format!("{}{}.py", dice.pick(&["", "src/"]), dice.below(4)));
+        let mut random_path = || format!("{}{}.py", dice.pick(&["", "src/"]), dice.below(4));
+        let path = random_path();
+        let new_path = random_path();
         let text = format!("{}def {}():\n    {}", "\n".repeat(dice.below(2)), dice.pick(&words), dice.pick(&words));
         let change = match dice.below(6) {
-            0 => format!("rm -f {one}"),
-            1 => format!("mv {one} {other} || true"),
-            2 => format!("put .indexignore {one}"),
-            // As when an editor or rsync keeps the size and the time.
-            _ => format!("put {one} '{text}'; touch -t 202001010000 {one}"),
+            0 => format!("rm -f {path}"),
+            1 => format!("mv {path} {new_path} || true"),
+            2 => format!("put .indexignore {path}"),
+            // The fixed time simulates an editor or rsync that keeps a file's size and modification time.
+            _ => format!("put {path} '{text}'; touch -t 202001010000 {path}"),
         };
         world.sh("app", &change);
         let search = |home: &str| {
@@ -107,7 +124,7 @@ fn after_random_changes_the_index_answers_as_a_new_one_does() {
 }
 
 #[test]
-fn what_is_left_out_is_never_found_and_is_counted() {
+fn skipped_files_are_never_found_and_are_counted_by_reason() {
     let world = World::with_app(
         r#"start; put ok.txt needle; put secrets.rs 'let password = needle(token2_from_the_store);'; put .env.example 'NEEDLE_KEY='
         put .gitignore 'out/\n*.log\n!kept.log'; sed -i.bak 's/\\n/\n/g' .gitignore; rm .gitignore.bak
@@ -124,14 +141,16 @@ fn what_is_left_out_is_never_found_and_is_counted() {
         sorted(found(&world, "needle --limit 50")),
         [".env.example", "fits", "kept.log", "ok.txt", "secrets.rs"]
     );
+
     let counts = |status: Value| {
-        let row = |it: &Value| format!("{} {}+{}", it["reason"].as_str().unwrap(), it["files"], it["folders"]);
-        Vec::from_iter(status["leftOut"].as_array().unwrap().iter().map(row)).join(", ")
+        let describe = |row: &Value| format!("{} {}+{}", row["reason"].as_str().unwrap(), row["files"], row["folders"]);
+        status["leftOut"].as_array().unwrap().iter().map(describe).collect::<Vec<_>>().join(", ")
     };
     let expected = "gitignore 3+1, indexignore 1+0, contextignore 0+1, excluded-folder 0+1, nested-repository 0+1, \
         secret 8+0, binary 1+0, too-large 1+0, generated 1+0, link 1+0, unreadable 1+0";
     assert_eq!(counts(world.json("-C app index status", 0)), expected);
     assert_eq!(world.chime("-C app index status --paths").stdout.matches("\nsecret ").count(), 8);
+
     world
         .sh("app", "echo \"token: 'ghp_\"'a1B2c3D4e5F6g7H8i9J0'\"'\" >> ok.txt; chime config set index.maxFileSize 1K");
     world.sh("app", "chime config set index.excludeFolders /src");
@@ -139,11 +158,11 @@ fn what_is_left_out_is_never_found_and_is_counted() {
 }
 
 #[test]
-fn a_part_of_a_repository_keeps_the_rules_above_it() {
+fn a_project_in_a_subfolder_follows_the_ignore_rules_of_its_repository() {
     let world = World::with_app("start; put .gitignore /web/out; put web/out/a needle; put web/b needle; put c needle");
     world.register(json!([{"name": "site", "path": "app/web"}]));
     assert_eq!(found(&world, "needle --project site"), ["b"]);
-    assert_eq!(found(&world, "needle --project ./web/out"), NOTHING);
+    assert_eq!(found(&world, "needle --project ./web/out"), NO_HITS);
     assert_eq!(
         world.json("-C app index search needle --path web/out/a", 1)["notices"][0],
         "web/out/ is left out (gitignore)"
@@ -152,11 +171,12 @@ fn a_part_of_a_repository_keeps_the_rules_above_it() {
 }
 
 #[test]
-fn files_read_the_same_however_they_were_saved() {
+fn results_do_not_depend_on_encoding_or_line_endings() {
     let text = "# café\n\ndef crème():\n    pass\n";
-    let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
-    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let ways: [Save; 6] = [
+    let utf16 =
+        |text: &str| -> Vec<u8> { format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encoders: [Encoder; 6] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
@@ -164,14 +184,15 @@ fn files_read_the_same_however_they_were_saved() {
         &|text| text.chars().map(|c| c as u8).collect(),
         &utf16,
     ];
-    let answers = ways.map(|save| {
+    let answers = encoders.map(|encode| {
         let world = World::with_app("start; put b.py crème");
-        [("a.py", text), (".indexignore", "b.py\nc\n"), (".index_tag", "été\n")]
-            .iter()
-            .for_each(|(name, text)| world.write(&format!("app/{name}"), save(text)));
+        for (name, text) in [("a.py", text), (".indexignore", "b.py\nc\n"), (".index_tag", "été\n")] {
+            world.write(&format!("app/{name}"), encode(text));
+        }
         world.json("-C app index search creme --include-tag été", 0)["hits"].take()
     });
-    assert_eq!((column(&answers[0], "symbol"), &answers[0][0]["startLine"]), (vec!["crème"], &json!(3)));
+    assert_eq!(column(&answers[0], "symbol"), ["crème"]);
+    assert_eq!(answers[0][0]["startLine"], 3);
     assert!(answers.iter().all(|hits| *hits == answers[0]), "{answers:?}");
 }
 
@@ -185,31 +206,27 @@ fn tags_and_paths_narrow_a_search_before_it_ranks() {
     assert_eq!(sorted(found(&world, "needle --exclude-tag LEGACY")), ["api/a.rs", "older/a.md"]);
     assert_eq!(found(&world, "needle --include-tag api,v1 --exclude-tag legacy"), ["api/a.rs"]);
     assert_eq!(found(&world, "needle --path old/ --limit 99").len(), 12);
-    assert_eq!(
-        [found(&world, "needle --path '*.md'"), found(&world, "needle --path ~/app/older/a.md")],
-        [["older/a.md"]; 2]
-    );
+    assert_eq!(found(&world, "needle --path '*.md'"), ["older/a.md"]);
+    assert_eq!(found(&world, "needle --path ~/app/older/a.md"), ["older/a.md"]);
     assert_eq!(column(&world.json("-C app/api index search needle --path .", 0)["hits"], "path"), ["api/a.rs"]);
-    assert_eq!(found(&world, "needle --path nowhere"), NOTHING);
-    assert!(
-        world.json("-C app index search needle --include-tag legacyy", 2)["error"]["hint"]
-            .to_string()
-            .contains("`legacy`")
-    );
+    assert_eq!(found(&world, "needle --path nowhere"), NO_HITS);
+
+    let report = world.json("-C app index search needle --include-tag legacyy", 2);
+    assert!(report["error"]["hint"].to_string().contains("`legacy`"));
     let tags = world.json("-C app index tags", 0)["tags"].take();
-    assert_eq!(
-        (column(&tags, "name"), &tags[1]),
-        (vec!["api", "legacy", "v1"], &json!({"name": "legacy", "folders": ["old"], "files": 12}))
-    );
+    assert_eq!(column(&tags, "name"), ["api", "legacy", "v1"]);
+    assert_eq!(tags[1], json!({"name": "legacy", "folders": ["old"], "files": 12}));
     world.sh("app", "mv old/.index_tag older");
     assert_eq!(found(&world, "needle --include-tag v1"), ["older/a.md"]);
 }
 
 #[test]
-fn all_spans_the_indexed_projects_and_outlasts_a_lost_or_damaged_one() {
+fn search_all_covers_every_indexed_project_and_survives_a_missing_or_damaged_one() {
     let world = World::new();
     world.json("index search needle --all", 2);
-    ["a", "b", "c"].iter().for_each(|name| drop(world.sh(name, "start; put n.txt needle")));
+    for name in ["a", "b", "c"] {
+        world.sh(name, "start; put n.txt needle");
+    }
     world.sh(".", "chime index search one --project a; chime -C c index status; chime -C b index build --embeddings none; put a/m.txt needle");
     let projects = |code| {
         let hits = world.json("index search needle --all", code)["hits"].take();
@@ -222,36 +239,37 @@ fn all_spans_the_indexed_projects_and_outlasts_a_lost_or_damaged_one() {
     assert!(world.json("-C a index search needle", 2)["error"]["hint"].to_string().contains("chime index clear"));
     world.sh(".", "chime -C a index clear; chime -C a index search needle; rm -rf b");
     assert_eq!(projects(0), "aa");
-    assert_eq!(
-        ["./b", "a", "a"].map(|it| world.json(&format!("index clear --project {it}"), 0)["cleared"].take()),
-        [true, true, false]
-    );
+    for (project, is_cleared) in [("./b", true), ("a", true), ("a", false)] {
+        assert_eq!(world.json(&format!("index clear --project {project}"), 0)["cleared"], is_cleared);
+    }
 }
 
 #[test]
-fn searches_at_the_same_time_agree() {
+fn concurrent_searches_each_find_every_file() {
     let world = World::with_app("start; for n in $(seq 100); do put f$n.txt needle; done");
-    let all = "for n in $(seq 8); do chime index search needle --limit 200 --json > ~/out$n & done; wait; cat ~/out*";
-    assert_eq!(world.sh("app", all).matches("startLine").count(), 800);
+    let script =
+        "for n in $(seq 8); do chime index search needle --limit 200 --json > ~/out$n & done; wait; cat ~/out*";
+    assert_eq!(world.sh("app", script).matches("startLine").count(), 800);
 }
 
 #[test]
-fn the_coder_has_the_search_up_front_and_no_model_reads_what_it_was_not_given() {
+fn the_coding_toolset_includes_search_and_a_model_searches_only_permitted_projects() {
     let fake = project("start; put src/a.py 'def needle(): pass'; put ~/other/b.txt needle");
-    let search = |more: Value| ("index_search", json!({"query": "needle", "project": more}));
+    let search = |project: Value| ("index_search", json!({"query": "needle", "project": project}));
     turn(&fake, "", &[&[search(Value::Null), search(json!("~/other"))]], 5);
-    assert_eq!((&results(&fake)[0]["hits"][0]["symbol"], &results(&fake)[1]["hits"]), (&json!("needle"), &Value::Null));
+    assert_eq!(results(&fake)[0]["hits"][0]["symbol"], "needle");
+    assert_eq!(results(&fake)[1]["hits"], Value::Null);
     let body = fake.last().body;
-    assert!(
-        column(&body["tools"], "name").contains(&"index_search")
-            && body["system"].to_string().contains("wiki_search before the web")
-    );
+    assert!(column(&body["tools"], "name").contains(&"index_search"));
+    assert!(body["system"].to_string().contains("wiki_search before the web"));
+
     let as_tool = r#"-C app tool call index_search --arguments '{"query": "needle", "project": "~/other"}'"#;
     fake.json(as_tool, 5);
     fake.json("-C other index search needle", 0);
     fake.json(as_tool, 5);
     fake.json("-C other index build --embeddings none", 0);
     fake.json(as_tool, 0);
+
     fake.register(json!([{"name": "app", "path": "app"}]));
     let served = crate::mcp::rig::Served::new(&fake, "");
     for (tool, arguments) in [

@@ -1,11 +1,11 @@
-//! The code index, the wiki and the web.
+//! Tests the code index, the wiki, web search and web fetch.
 
 mod builtin;
 mod chunks;
 mod embeddings;
 mod fetch;
+mod host_policy;
 mod index;
-mod reach;
 pub mod site;
 mod watch;
 mod web_search;

@@ -1,4 +1,4 @@
-//! A loopback server that answers with a function, and one that makes vectors.
+//! Provides a mock HTTP server on loopback, and a handler that makes it a fake embedding provider.
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -11,28 +11,32 @@ use serde_json::{Value, json};
 
 use crate::world::{World, column};
 
+/// A request that the mock server received.
 #[derive(Clone)]
 pub struct Asked {
-    /// With its query.
+    /// The request's path, including its query.
     pub path: String,
-    /// In lower case.
+    /// The request line and the headers, in lower case.
     pub head: String,
     pub body: Value,
-    /// From 1.
+    /// The request's position in order of arrival, counted from 1.
     pub number: usize,
 }
 
+/// A mock HTTP server that records each request and answers it with a function.
 pub struct Site {
     pub port: u16,
-    asked: Arc<Mutex<Vec<Asked>>>,
+    requests: Arc<Mutex<Vec<Asked>>>,
 }
 
+/// Builds an HTTP response. Each line of `headers` must end with CRLF.
 pub fn reply(status: u16, headers: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
     let length = body.as_ref().len();
     let head = format!("HTTP/1.1 {status} X\r\n{headers}content-length: {length}\r\nconnection: close\r\n\r\n");
     [head.as_bytes(), body.as_ref()].concat()
 }
 
+/// Builds a 200 response with this content type.
 pub fn typed(content_type: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
     reply(200, &format!("content-type: {content_type}\r\n"), body)
 }
@@ -42,21 +46,26 @@ pub fn redirect(to: &str) -> Vec<u8> {
 }
 
 impl Site {
-    /// The connection stays open after the answer, so an empty one is silence.
+    /// Starts a server that sends the bytes that `answer` returns. The connection stays open afterwards, so an empty
+    /// answer simulates a server that never responds.
     pub fn new(answer: impl Fn(&Asked) -> Vec<u8> + Send + Sync + 'static) -> Self {
-        Self::writing(move |asked, stream| stream.write_all(&answer(asked)))
+        Self::writing(move |request, stream| stream.write_all(&answer(request)))
     }
 
+    /// Starts a server that lets `answer` write to the connection itself.
     pub fn writing(answer: impl Fn(&Asked, &mut TcpStream) -> std::io::Result<()> + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let site = Self { port: listener.local_addr().unwrap().port(), asked: Arc::default() };
-        let (all, answer) = (Arc::clone(&site.asked), Arc::new(answer));
+        let site = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
+        let requests = Arc::clone(&site.requests);
+        let answer = Arc::new(answer);
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let (all, answer) = (Arc::clone(&all), Arc::clone(&answer));
+                let requests = Arc::clone(&requests);
+                let answer = Arc::clone(&answer);
                 thread::spawn(move || {
-                    let asked = read(&stream, &all)?;
-                    answer(&asked, &mut stream).and_then(|()| stream.read_to_end(&mut Vec::new()))
+                    let request = read_request(&stream, &requests)?;
+                    answer(&request, &mut stream)?;
+                    stream.read_to_end(&mut Vec::new())
                 });
             }
         });
@@ -67,53 +76,67 @@ impl Site {
         format!("http://127.0.0.1:{}{path}", self.port)
     }
 
+    /// Returns the requests received so far.
     pub fn asked(&self) -> Vec<Asked> {
-        self.asked.lock().unwrap().clone()
+        self.requests.lock().unwrap().clone()
     }
 
-    /// Each text that it was asked to embed.
+    /// Returns every text that the server was asked to embed.
     pub fn texts(&self) -> Vec<String> {
         self.asked().iter().flat_map(inputs).collect()
     }
 }
 
-fn read(stream: &TcpStream, all: &Mutex<Vec<Asked>>) -> std::io::Result<Asked> {
+/// Reads one request from `stream`, and records it in `requests`.
+fn read_request(stream: &TcpStream, requests: &Mutex<Vec<Asked>>) -> std::io::Result<Asked> {
     let mut reader = BufReader::new(stream);
-    let lines = Vec::from_iter(reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()));
+    let lines: Vec<String> =
+        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let head = lines.join("\n").to_lowercase();
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body)?;
     let path = lines.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default().to_owned();
-    let mut all = all.lock().unwrap();
-    let asked = Asked { path, head, body: serde_json::from_slice(&body).unwrap_or_default(), number: all.len() + 1 };
-    all.push(asked.clone());
-    Ok(asked)
+
+    let mut requests = requests.lock().unwrap();
+    let request =
+        Asked { path, head, body: serde_json::from_slice(&body).unwrap_or_default(), number: requests.len() + 1 };
+    requests.push(request.clone());
+    Ok(request)
 }
 
-pub fn inputs(asked: &Asked) -> Vec<String> {
-    serde_json::from_value(asked.body["input"].clone()).unwrap()
+/// Returns the texts of one embedding request.
+pub fn inputs(request: &Asked) -> Vec<String> {
+    serde_json::from_value(request.body["input"].clone()).unwrap()
 }
 
-/// One dimension for each of a few meanings, and one for all else. The list is in reverse, as only `index` tells.
-pub fn vectors(asked: &Asked) -> Vec<u8> {
-    let texts = inputs(asked);
-    assert!(asked.path.ends_with("/v1/embeddings") && texts.iter().all(|text| !text.is_empty()));
+/// Answers an embedding request with three-dimensional vectors: one dimension for cars, one for dogs and one for all
+/// other text. The list is reversed, so a client must match vectors to texts by their `index`.
+pub fn vectors(request: &Asked) -> Vec<u8> {
+    let texts = inputs(request);
+    assert!(request.path.ends_with("/v1/embeddings"));
+    assert!(texts.iter().all(|text| !text.is_empty()));
     let vector = |text: &str| {
-        let has = |words: [&str; 2]| f32::from(words.iter().any(|word| text.contains(word)));
-        let meanings = [has(["car", "automobile"]), has(["dog", "hound"])];
-        [meanings[0], meanings[1], f32::from(meanings == [0.0; 2])]
+        let has = |words: [&str; 2]| words.iter().any(|word| text.contains(word));
+        let is_car = has(["car", "automobile"]);
+        let is_dog = has(["dog", "hound"]);
+        [is_car, is_dog, !is_car && !is_dog].map(f32::from)
     };
-    let data = texts.iter().enumerate().rev().map(|(index, text)| json!({"index": index, "embedding": vector(text)}));
-    reply(200, "", json!({"data": Vec::from_iter(data), "usage": {"total_tokens": 1000 * texts.len()}}).to_string())
+    let data: Vec<Value> = texts
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, text)| json!({"index": index, "embedding": vector(text)}))
+        .collect();
+    reply(200, "", json!({"data": data, "usage": {"total_tokens": 1000 * texts.len()}}).to_string())
 }
 
-/// Has every provider ask this site.
+/// Configures `site` as the endpoint of every embedding provider.
 pub fn embed_with(world: &World, site: &Site) {
     world.write(".chime/config.json", json!({"index": {"endpoint": site.url("/v1")}}).to_string());
 }
 
-/// The path of each hit of a search in `app`.
+/// Runs `chime index search` in `app`, and returns the path of each hit.
 #[track_caller]
 pub fn found(world: &World, line: &str) -> Vec<String> {
     let run = world.chime(&format!("-C app --json index search {line}"));

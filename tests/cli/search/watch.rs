@@ -1,4 +1,4 @@
-//! `index watch`, and an open `chime code`.
+//! Tests how `chime index watch` and an open `chime code` conversation keep the index up to date.
 
 use std::{fs::File, io::Write, process::Stdio};
 
@@ -16,26 +16,29 @@ fn has_embedded(site: &Site, word: &str) -> bool {
 
 #[test]
 fn watch_embeds_each_change_until_too_many_come_at_once() {
-    let (site, world) = (Site::new(vectors), World::with_app("start"));
+    let site = Site::new(vectors);
+    let world = World::with_app("start");
     embed_with(&world, &site);
     let mut watch = world.command("chime");
     watch
         .args("-C app index watch --embeddings local --json".split(' '))
         .stdout(File::create(world.home.join("lines")).unwrap());
     let mut watch = Running(watch.stderr(Stdio::null()).spawn().unwrap());
-    let last = || {
-        world.read("lines").lines().last().and_then(|line| serde_json::from_str::<Value>(line).ok()).unwrap_or_default()
+    let last_report = || {
+        let output = world.read("lines");
+        let last_line = output.lines().last().unwrap_or_default();
+        serde_json::from_str::<Value>(last_line).unwrap_or_default()
     };
     world.await_text("lines");
     world.sh(
         ".",
         "for n in $(seq 50); do put few/$n fifty$n; done; for n in $(seq 51); do put many/$n burst$n; done; mv few app",
     );
-    until(|| last()["embedded"] == 50);
+    until(|| last_report()["embedded"] == 50);
     world.sh(".", "mv many app");
-    until(|| last()["paused"] == true);
+    until(|| last_report()["paused"] == true);
     world.sh("app", "put later later");
-    until(|| last()["files"] == 104);
+    until(|| last_report()["files"] == 104);
     assert_eq!(found(&world, "burst7")[0], "many/7");
     assert_eq!(world.json("-C app index update", 0)["embedded"], 52);
     world.sh("app", "chime config set index.excludeFolders private; put private/a withheld; put last resumed");
@@ -46,8 +49,9 @@ fn watch_embeds_each_change_until_too_many_come_at_once() {
 }
 
 #[test]
-fn a_burst_that_a_search_sees_pauses_too_but_touching_files_is_none() {
-    let (site, world) = (Site::new(vectors), World::with_app("start; for n in $(seq 60); do put f$n text$n; done"));
+fn a_search_pauses_embedding_after_many_edits_but_not_after_files_are_only_touched() {
+    let site = Site::new(vectors);
+    let world = World::with_app("start; for n in $(seq 60); do put f$n text$n; done");
     embed_with(&world, &site);
     world.sh("app", "chime index build --embeddings local; touch f*; chime index search one");
     assert_eq!(world.json("-C app index status", 0)["paused"], false);
@@ -56,8 +60,9 @@ fn a_burst_that_a_search_sees_pauses_too_but_touching_files_is_none() {
 }
 
 #[test]
-fn an_open_conversation_keeps_the_index_fresh_and_has_its_commands() {
-    let (site, fake) = (Site::new(vectors), project("start"));
+fn an_open_conversation_keeps_the_index_fresh_and_has_index_slash_commands() {
+    let site = Site::new(vectors);
+    let fake = project("start");
     embed_with(&fake, &site);
     let mut code = fake.command("chime");
     code.args(["-C", "app", "code"]).stdin(Stdio::piped()).stdout(File::create(fake.home.join("said")).unwrap());
@@ -70,17 +75,15 @@ fn an_open_conversation_keeps_the_index_fresh_and_has_its_commands() {
     input.write_all(b"/index search \"a walk\" --limit 1\n/index\n").unwrap();
     drop(input);
     assert!(code.0.wait().unwrap().success());
-    assert!(
-        ["new.py:1-1  walk", "3 chunks in 3 files"].iter().all(|text| fake.read("said").contains(text)),
-        "{}",
-        fake.read("said")
-    );
+    let output = fake.read("said");
+    assert!(output.contains("new.py:1-1  walk"), "{output}");
+    assert!(output.contains("3 chunks in 3 files"), "{output}");
 }
 
 #[test]
-fn losing_an_ignore_file_sends_nothing_unasked_and_clearing_ends_a_watch() {
-    let (site, world) =
-        (Site::new(vectors), World::with_app("start; put .indexignore private; put private/a withheld"));
+fn deleting_an_ignore_file_pauses_a_watch_and_clearing_the_index_ends_it() {
+    let site = Site::new(vectors);
+    let world = World::with_app("start; put .indexignore private; put private/a withheld");
     embed_with(&world, &site);
     let line = "exec chime -C app index watch --embeddings custom --confirm > lines 2>&1";
     let mut watch = Running(world.command("sh").env("CHIME_INDEX_MODEL", "m").args(["-c", line]).spawn().unwrap());
@@ -93,8 +96,9 @@ fn losing_an_ignore_file_sends_nothing_unasked_and_clearing_ends_a_watch() {
 }
 
 #[test]
-fn a_conversation_s_cap_binds_its_searches_too() {
-    let (site, fake) = (Site::new(vectors), project("start"));
+fn the_spending_cap_of_a_conversation_applies_to_its_searches() {
+    let site = Site::new(vectors);
+    let fake = project("start");
     embed_with(&fake, &site);
     fake.sh("app", "CHIME_INDEX_MODEL=m chime index build --embeddings custom --confirm");
     assert!(converse(&fake, "--max-cost 0", &["/index search one"]).stderr.contains("only keywords rank"));

@@ -1,7 +1,12 @@
+//! Tests `chime wiki`, and the full-text search that it shares with notebooks.
+
 use serde_json::json;
 
 use crate::world::{World, column};
 
+const NO_HITS: [&str; 0] = [];
+
+/// Searches the wiki, and returns the page name of each hit.
 fn found(world: &World, query: &str) -> Vec<String> {
     let run = world.run(world.command("chime").args(["wiki", "search", "--json", "--", query]));
     column(&run.report(run.code.min(1))["hits"], "name").into_iter().map(str::to_owned).collect()
@@ -19,7 +24,8 @@ fn pages_are_added_shown_and_removed_and_none_is_lost() {
     assert!(world.json("wiki show release-the-step", 2)["error"]["hint"].to_string().contains("`release-the-steps`"));
     world.sh(".", "chime wiki add 'Release: the steps' '# New' --replace; chime wiki remove New");
     assert_eq!(world.sh(".chime/wiki/.trash", "cat release-the-steps.md *.2.md"), format!("{first}# New\n"));
-    assert_eq!((world.json("wiki list", 0)["pages"].take(), found(&world, "publish")), (json!([]), vec![]));
+    assert_eq!(world.json("wiki list", 0)["pages"], json!([]));
+    assert_eq!(found(&world, "publish"), NO_HITS);
     for line in ["add '?' text", "add title ' '", "show ../config", "remove nothing"] {
         world.json(&format!("wiki {line}"), 2);
     }
@@ -29,7 +35,7 @@ fn pages_are_added_shown_and_removed_and_none_is_lost() {
 }
 
 #[test]
-fn pages_that_people_write_count_at_once_and_keep_their_bytes() {
+fn pages_written_outside_chime_are_found_at_once_and_keep_their_bytes() {
     let world = World::new();
     let saved = b"---\r\ntags: a\r\n---\r\n# Caf\xe9\r\nr\xe9sum\xe9";
     world.write(".chime/wiki/My Notes.md", saved);
@@ -44,7 +50,7 @@ fn pages_that_people_write_count_at_once_and_keep_their_bytes() {
 }
 
 #[test]
-fn any_text_is_a_query_for_pages_and_notebooks_alike() {
+fn any_text_is_a_valid_query_for_pages_and_notebooks() {
     let world = World::new();
     world.sh(
         ".",
@@ -53,7 +59,8 @@ fn any_text_is_a_query_for_pages_and_notebooks_alike() {
     );
     assert_eq!(found(&world, "deployed")[0], "deploying");
     let hit = world.json("wiki search rsync", 0)["hits"][0].take();
-    assert_eq!((&hit["line"], &hit["snippet"]), (&json!(5), &json!("We deploy with rsync --delete.")));
+    assert_eq!(hit["line"], 5);
+    assert_eq!(hit["snippet"], "We deploy with rsync --delete.");
     for (query, name) in [
         ("数据库", "部署"),
         ("备份", "部署"),
@@ -70,7 +77,7 @@ fn any_text_is_a_query_for_pages_and_notebooks_alike() {
     let is_partial = |query: &str| world.json(&format!("wiki search {query}"), 0)["partial"].take();
     assert_eq!(["rsync kubernetes", "'with rsync?'", "备份？"].map(is_partial), [true, false, false]);
     for query in ["\"", "*", "NEAR(", "title:", "zz OR", "^", "🙂", "%", "_"] {
-        assert_eq!(found(&world, query), [""; 0], "{query}");
+        assert_eq!(found(&world, query), NO_HITS, "{query}");
     }
     for (words, code) in [("deploying 数据", 0), ("imeou", 0), ("deploy rsync", 1), ("'\"'", 1)] {
         world.json(&format!("memory search {words}"), code);

@@ -1,3 +1,5 @@
+//! Tests `chime briefing`, which summarises the health and results of unattended work.
+
 use serde_json::{Value, json};
 
 use super::rig::*;
@@ -6,15 +8,16 @@ use crate::{
     world::{Running, World, until},
 };
 
-/// The names of the signals that are not green, each with its level.
-fn alarms(world: &World, day: &str, code: i32) -> String {
-    let report = world.shell(&format!("CHIME_NOW=2026-03-{day}:00:00Z chime briefing --json")).report(code);
+/// Lists `name:level` for each signal that is not green at `day_and_hour` (such as `04T12`) in March 2026.
+fn alarms(world: &World, day_and_hour: &str, code: i32) -> String {
+    let report = world.shell(&format!("CHIME_NOW=2026-03-{day_and_hour}:00:00Z chime briefing --json")).report(code);
     let alarming = report["signals"].as_array().unwrap().iter().filter(|signal| signal["level"] != "green");
     let alarm = |signal: &Value| {
-        assert!(signal["remedy"].is_string() && signal["detail"].is_string());
+        assert!(signal["remedy"].is_string());
+        assert!(signal["detail"].is_string());
         format!("{}:{}", signal["name"].as_str().unwrap(), signal["level"].as_str().unwrap())
     };
-    Vec::from_iter(alarming.map(alarm)).join(" ")
+    alarming.map(alarm).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -25,19 +28,22 @@ fn a_new_home_is_green_and_stays_empty() {
 }
 
 #[test]
-fn it_says_on_one_screen_what_was_done_and_what_awaits() {
+fn results_and_pending_decisions_fit_on_one_screen() {
     let fake = Fake::playing([]);
-    let lines = (1..=6).map(|number| format!("- [ ] Question {number} (research)\n"));
-    fake.write(INBOX, lines.chain(["- [ ] Hard one (research)\n- [ ] Where\n".to_owned()]).collect::<String>());
+    let questions: String = (1..=6).map(|number| format!("- [ ] Question {number} (research)\n")).collect();
+    fake.write(INBOX, questions + "- [ ] Hard one (research)\n- [ ] Where\n");
     fake.always(diligent).lane("Hard", vec![say("No."); 3]).json("run --max-cost off", 3);
-    (0..4).for_each(|value| drop(fake.json(&format!("mutations propose --setting witnesses --value {value}"), 0)));
+    for value in 0..4 {
+        fake.json(&format!("mutations propose --setting witnesses --value {value}"), 0);
+    }
     let run = fake.shell("COLUMNS=80 chime briefing");
-    assert!(run.stdout.lines().count() <= 24 && run.stdout.lines().all(|line| line.chars().count() <= 80));
+    assert!(run.stdout.lines().count() <= 24);
+    assert!(run.stdout.lines().all(|line| line.chars().count() <= 80));
     insta::assert_snapshot!(run.snapshot());
 }
 
 #[test]
-fn each_signal_turns_by_its_own_number() {
+fn each_signal_changes_level_at_its_own_threshold() {
     let fake = Fake::playing([]);
     fake.json("run", 0);
     assert_eq!(alarms(&fake, "20T12", 0), "");
@@ -58,14 +64,15 @@ fn each_signal_turns_by_its_own_number() {
 }
 
 #[test]
-fn a_loop_that_was_killed_is_a_dead_heartbeat_and_one_that_was_ended_is_not() {
-    for (signal, wanted, code) in [("KILL", "heartbeat:red", 1), ("TERM", "", 0)] {
+fn the_heartbeat_turns_red_after_a_loop_is_killed_but_not_after_it_is_terminated() {
+    for (signal, expected, code) in [("KILL", "heartbeat:red", 1), ("TERM", "", 0)] {
         let world = World::new();
         let mut run =
             Running(world.command("sh").args(["-c", "exec chime run --every 1h --json > out 2> log"]).spawn().unwrap());
         until(|| std::fs::read(world.home.join("out")).is_ok_and(|out| out.ends_with(b"\n")));
         world.sh(".", &format!("kill -{signal} {}", run.0.id()));
         run.0.wait().unwrap();
-        assert_eq!((alarms(&world, "04T13", 0).as_str(), alarms(&world, "04T15", code).as_str()), ("", wanted));
+        assert_eq!(alarms(&world, "04T13", 0), "");
+        assert_eq!(alarms(&world, "04T15", code), expected);
     }
 }

@@ -1,13 +1,13 @@
-//! `chime run` and all around it, against scripted models and real repositories.
+//! Tests unattended work (`chime run` and its related commands) against scripted models and real repositories.
 
 mod briefing;
-mod climbing;
+mod escalation;
 mod kills;
-mod list;
 mod mutations;
 mod outages;
-mod pairs;
+mod pairwise;
 mod proposals;
 mod rig;
 mod schedule;
+mod task_list;
 mod verification;

@@ -1,3 +1,5 @@
+//! Tests mutations, which are changes to tasks or settings that wait for the user's approval, and `chime split`.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -7,7 +9,7 @@ use crate::{
 };
 
 #[test]
-fn what_an_agent_thinks_up_waits_for_a_person() {
+fn a_mutation_from_an_agent_waits_for_approval_by_the_user() {
     let fake = Fake::playing([]);
     let propose = |arguments| ("mutations_propose", arguments);
     let task = propose(json!({"task": "Look further", "research": true, "reason": "It is odd"}));
@@ -20,14 +22,11 @@ fn what_an_agent_thinks_up_waits_for_a_person() {
         ("tasks_add", json!({"task": ["Sneak in"], "research": true})),
     ];
     child(&fake, "Why", &[&calls], NOTE).json("run Why is it so --research", 0);
-    assert!(
-        results(&fake, "Why").iter().map(|result| &result["ok"]).eq([true, true, true, false, false, false].iter())
-    );
+    let succeeded: Vec<_> = results(&fake, "Why").iter().map(|result| result["ok"].clone()).collect();
+    assert_eq!(succeeded, [true, true, true, false, false, false]);
     assert_eq!(column(&fake.json("mutations", 0)["mutations"], "kind"), ["task", "setting"]);
-    assert_eq!(
-        (fake.json("tasks --open", 0)["tasks"].clone(), fake.json("config get capRunUsd", 0)["value"].clone()),
-        (json!([]), json!("2"))
-    );
+    assert_eq!(fake.json("tasks --open", 0)["tasks"], json!([]));
+    assert_eq!(fake.json("config get capRunUsd", 0)["value"], "2");
     fake.json(r#"tool call mutations_approve --arguments '{"id": "Q1"}'"#, 5);
     insta::assert_snapshot!(fake.chime("mutations").snapshot() + &fake.chime("mutations show q1").snapshot());
 
@@ -39,7 +38,7 @@ fn what_an_agent_thinks_up_waits_for_a_person() {
 }
 
 #[test]
-fn one_that_is_rejected_or_stale_changes_nothing() {
+fn a_rejected_or_expired_mutation_changes_nothing() {
     let world = World::new();
     for value in 2..4 {
         world.json(&format!("mutations propose --setting witnesses --value {value}"), 0);
@@ -55,11 +54,13 @@ fn one_that_is_rejected_or_stale_changes_nothing() {
 }
 
 #[test]
-fn a_split_is_spotted_by_rule_or_drafted_by_a_model_and_replaces_its_task_once_approved() {
+fn a_split_is_detected_by_rule_or_drafted_by_a_model_and_replaces_its_task_once_approved() {
     let fake = project("start");
     let report = fake.json("split '1. Add a test 2. Mend it'", 0);
-    assert_eq!((&report["kind"], &report["parts"]), (&json!("numbered"), &json!(["Add a test", "Mend it"])));
+    assert_eq!(report["kind"], "numbered");
+    assert_eq!(report["parts"], json!(["Add a test", "Mend it"]));
     assert_eq!(fake.json("split Mend the parser", 0)["compound"], false);
+
     let id = queue(&fake, "'Modernise it' --project ./app --tier strong");
     for refused in [r#"["Only one"]"#, r#"["1", "2", "3", "4", "5", "6", "7"]"#, "I cannot."] {
         fake.then([say(refused)]).json(&format!("split {id} --propose"), 3);
@@ -68,11 +69,13 @@ fn a_split_is_spotted_by_rule_or_drafted_by_a_model_and_replaces_its_task_once_a
         assert_eq!(fake.then([say(reply)]).json(&format!("split {id} --propose"), 0)["mutation"], "Q1");
     }
     assert_eq!(column(&fake.json("tasks", 0)["tasks"], "text"), ["Modernise it"]);
+
     let listed = fake.read(INBOX);
     fake.write(INBOX, format!("{listed}  A note of mine.\n"));
     assert_eq!(fake.error_code("mutations approve Q1", 2), "wrong-state");
     fake.write(INBOX, listed);
     fake.json("mutations approve Q1", 0);
     let tasks = fake.json("tasks", 0)["tasks"].clone();
-    assert_eq!((column(&tasks, "text"), column(&tasks, "tier")), (vec!["Drop Node 16", "Use ESM"], vec!["strong"; 2]));
+    assert_eq!(column(&tasks, "text"), ["Drop Node 16", "Use ESM"]);
+    assert_eq!(column(&tasks, "tier"), ["strong"; 2]);
 }

@@ -1,4 +1,5 @@
-//! Nobody pays for the machine's faults.
+//! Tests that a failure of the environment, such as a full disk or a refused key, blocks a task without wasting
+//! attempts on it.
 
 use serde_json::json;
 
@@ -13,11 +14,11 @@ use crate::{
 #[ignore = "needs root and bubblewrap"]
 fn a_full_disk_blocks_a_task_and_never_parks_it() {
     let fill = "head -c 30000000 /dev/zero > big";
-    let fill_and_tidy = format!("{fill}; status=$?; rm big; exit $status");
+    let fill_and_delete = format!("{fill}; status=$?; rm big; exit $status");
     for (gate, command) in [
-        (fill_and_tidy.clone(), None),
+        (fill_and_delete.clone(), None),
         (format!("test ! -f made.txt || {fill}"), Some("echo > made.txt")),
-        ("true".to_owned(), Some(fill_and_tidy.as_str())),
+        ("true".to_owned(), Some(fill_and_delete.as_str())),
     ] {
         let fake = gated("start", json!(["sh", "-c", gate]));
         keep_mounts_private(&fake);
@@ -26,18 +27,21 @@ fn a_full_disk_blocks_a_task_and_never_parks_it() {
             "mv .chime old; mkdir .chime; mount -t tmpfs -o size=16m,mode=700 tmpfs .chime; cp -a old/. .chime",
         );
         set(&fake, "witnesses", "0");
-        fake.then(command.into_iter().flat_map(|command| [message(&[shell(command)]), say("Done.")]));
+        if let Some(command) = command {
+            fake.then([message(&[shell(command)]), say("Done.")]);
+        }
         queue(&fake, "make --project app");
         let run = fake.chime("run --json");
         fake.sh(".", "umount .chime");
         let task = &run.report(3)["tasks"][0];
-        assert_eq!((&task["outcome"], &task["reason"]["code"]), (&json!("blocked"), &json!("no-room")), "{task:#}");
+        assert_eq!(task["outcome"], "blocked", "{task:#}");
+        assert_eq!(task["reason"]["code"], "no-room", "{task:#}");
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_test_that_only_speaks_of_a_full_disk_is_the_model_s_to_mend() {
+fn a_gate_that_only_prints_a_full_disk_message_is_an_ordinary_failure() {
     let fake = gated("start", json!(["sh", "-c", "test -f made.txt || { echo No space left on device; exit 1; }"]));
     set(&fake, "witnesses", "0");
     queue(fake.always(diligent), "make --project app");
@@ -46,7 +50,7 @@ fn a_test_that_only_speaks_of_a_full_disk_is_the_model_s_to_mend() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_refused_key_ends_the_cycle_s_calls() {
+fn a_refused_key_stops_all_model_calls_of_the_cycle() {
     let fake = gated("start", json!(["true"]));
     set(&fake, "witnesses", "0");
     fake.then([status(401, json!({"error": {"message": "invalid x-api-key"}}))]);

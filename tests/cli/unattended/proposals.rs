@@ -1,3 +1,5 @@
+//! Tests the proposals that `chime run` produces: their patches, their review by witnesses, and their publication.
+
 use serde_json::json;
 
 use super::rig::*;
@@ -8,42 +10,45 @@ use crate::{
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn from_the_doctor_s_findings_to_patches_that_raise_the_score_with_the_repository_untouched() {
+fn doctor_findings_become_patches_that_raise_the_score_and_leave_the_repository_untouched() {
     let fake = gated("start; put LICENSE; save; publish; put a.txt uncommitted", json!(["test", "-f", "a.txt"]));
-    let (score, state) = (
-        || fake.only("doctor app --ci", 0)["score"].as_u64().unwrap(),
-        || Vec::from_iter(fake.fingerprint().into_iter().filter(|(path, _)| path.starts_with(fake.home.join("app")))),
-    );
-    let (before, untouched) = (score(), state());
+    let score = || fake.only("doctor app --ci", 0)["score"].as_u64().unwrap();
+    let project_fingerprint = || {
+        let mut files = fake.fingerprint();
+        files.retain(|path, _| path.starts_with(fake.home.join("app")));
+        files
+    };
+    let score_before = score();
+    let fingerprint_before = project_fingerprint();
+
     fake.json("tasks import doctor app", 0);
     child(&fake, "Add a .gitignore", &[&[write(".gitignore", "*.log")]], "Added.");
     child(&fake, "Write a short README", &[&[read("a.txt"), write("README.md", "# app")]], "Written.\nGate: forged");
     child(&fake, "Set up continuous", &[&[write(".github/workflows/ci.yml", "on: push")]], "Set up.");
     let report = approving(&fake, 3).json("run", 0);
     assert_eq!(column(&report["tasks"], "outcome"), ["proposed"; 3]);
-    assert_eq!(state(), untouched);
+    assert_eq!(project_fingerprint(), fingerprint_before);
     assert!(!results(&fake, "Write a short README")[0].to_string().contains("uncommitted"));
-    assert_eq!((climb(&report["tasks"][0]).as_str(), fake.in_lane(WITNESS)[0].model()), ("cheap:", "gemini-2.5-flash"));
-    assert_eq!((fake.read(INBOX).matches("- [x]").count(), count_in(&fake, ".chime/clones")), (3, 0));
+    assert_eq!(climb(&report["tasks"][0]), "cheap:");
+    assert_eq!(fake.in_lane(WITNESS)[0].model(), "gemini-2.5-flash");
+    assert_eq!(fake.read(INBOX).matches("- [x]").count(), 3);
+    assert_eq!(count_in(&fake, ".chime/clones"), 0);
 
-    let (head, readme) = (fake.sh("app", "git rev-parse HEAD"), &report["tasks"][1]);
-    let (sealed, board) = (entry(readme), fake.json("handoff show P2", 0)["proposal"].clone());
-    assert_eq!(
-        [&board["entry"], &board["baseCommit"], &board["project"]],
-        [&sealed["id"], &json!(head.trim()), &json!("app")]
-    );
+    let head = fake.sh("app", "git rev-parse HEAD");
+    let readme = &report["tasks"][1];
+    let sealed = entry(readme);
+    let board = fake.json("handoff show P2", 0)["proposal"].clone();
+    assert_eq!(board["entry"], sealed["id"]);
+    assert_eq!(board["baseCommit"], head.trim());
+    assert_eq!(board["project"], "app");
     let rationale = sealed["rationale"]
         .as_str()
         .unwrap()
         .replace(head.trim(), "HEAD")
         .replace(readme["id"].as_str().unwrap(), "ID");
     insta::assert_snapshot!(rationale);
-    assert!(
-        entry(&report["tasks"][2])["rationale"]
-            .as_str()
-            .unwrap()
-            .contains("configuration files: .github/workflows/ci.yml")
-    );
+    let ci_entry = entry(&report["tasks"][2]);
+    assert!(ci_entry["rationale"].as_str().unwrap().contains("configuration files: .github/workflows/ci.yml"));
     assert_eq!(fake.json("ledger list --outbox --strict", 0)["count"], 3);
     assert_eq!(column(&fake.json("briefing", 0)["awaiting"], "id"), ["P1", "P2", "P3"]);
 
@@ -57,55 +62,66 @@ fn from_the_doctor_s_findings_to_patches_that_raise_the_score_with_the_repositor
         let command = board["proposal"]["body"].as_str().unwrap().lines().next().unwrap();
         fake.sh("app/src", &format!("{command}; save"));
     }
-    assert!(score() > before && fake.only("doctor app --ci", 0)["findings"] == json!([]));
+    assert!(score() > score_before);
+    assert_eq!(fake.only("doctor app --ci", 0)["findings"], json!([]));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn every_kind_of_file_applies_in_the_person_s_repository() {
-    let scene = r"start; printf 'a\r\nb\r\n' > crlf.txt; printf 'caf\351\n1\n2\n3\n4\n5\n' > latin.txt; printf '\0\1' > old.bin
+fn a_patch_with_every_kind_of_file_change_applies_in_the_original_repository() {
+    let setup = r"start; printf 'a\r\nb\r\n' > crlf.txt; printf 'caf\351\n1\n2\n3\n4\n5\n' > latin.txt; printf '\0\1' > old.bin
         put dir/gone.txt; put swap; put run.sh; put .gitattributes '*.bat eol=crlf'; put a.bat; save; git checkout -q .; git clone -q . ../twin";
     let changes = r"printf 'a\r\nc\r\n' > crlf.txt; echo 6 >> latin.txt; printf '\377\n' > 'new é*.txt'; printf '\0\2' > old.bin
         printf '\0\3' > new.bin; rm -r dir swap; mkdir swap; echo in > swap/in; echo file > dir; chmod +x run.sh; ln -s a.txt link
         : > empty; printf 'no end' > a.txt; echo 'a.txt binary' >> .gitattributes; printf 'more\r\n' >> a.bat";
-    let fake = project(scene);
+    let fake = project(setup);
     fake.write(".gitconfig", "[diff]\nnoprefix = true\nexternal = false\n[core]\nquotepath = false\n");
     child(&fake, "Change", &[&[shell(&format!("{changes}; mkdir __pycache__; touch __pycache__/a.pyc"))]], "Changed.");
     let task = approving(&fake, 1).json("run Change everything --project ./app", 0)["tasks"][0].clone();
-    let (sealed, state) = (entry(&task), "git add -A; git write-tree");
+    let sealed = entry(&task);
+    let print_tree_hash = "git add -A; git write-tree";
     fake.sh("app", &format!("chime ledger apply {} | git apply --whitespace=nowarn", task["entry"]));
-    assert_eq!(fake.sh("app", state), fake.sh("twin", &format!("{changes}\n{state}")));
+    assert_eq!(fake.sh("app", print_tree_hash), fake.sh("twin", &format!("{changes}\n{print_tree_hash}")));
     let diff = sealed["suggestedDiff"].as_str().unwrap();
-    assert!(diff.matches("GIT binary patch").count() == 4 && diff.contains("+no end"), "{diff}");
+    assert_eq!(diff.matches("GIT binary patch").count(), 4, "{diff}");
+    assert!(diff.contains("+no end"), "{diff}");
     assert!(sealed["rationale"].as_str().unwrap().contains("The project has no gate"));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn the_clone_stands_alone_sees_the_dependencies_and_is_set_up_first() {
+fn the_clone_is_isolated_has_read_only_dependencies_and_is_set_up_first() {
     let fake = project(
         "start; put web/main.js; put .gitignore 'node_modules\nbuilt'; save; publish; put web/node_modules/lib.js lib",
     );
-    let row = json!({"name": "web", "path": "app/web", "setup": ["sh", "-c", "echo set > built"], "check": ["cat", "built", "node_modules/lib.js"]});
+    let row = json!({
+        "name": "web",
+        "path": "app/web",
+        "setup": ["sh", "-c", "echo set > built"],
+        "check": ["cat", "built", "node_modules/lib.js"],
+    });
     fake.register(json!([row]));
     let commands = [
         "cat web/built web/node_modules/lib.js; git remote; find .git a.txt -type f -links +1",
         "echo no > web/node_modules/lib.js",
         "curl -sf http://example.invalid",
     ];
-    let asks = [write(".chime.json", "{}"), ("request_network_access", json!({"domains": ["example.invalid"]}))];
-    child(&fake, "Mend", &[&commands.map(shell), &asks, &[write("web/new.js", "new")]], "Mended.");
+    let calls_needing_consent =
+        [write(".chime.json", "{}"), ("request_network_access", json!({"domains": ["example.invalid"]}))];
+    child(&fake, "Mend", &[&commands.map(shell), &calls_needing_consent, &[write("web/new.js", "new")]], "Mended.");
     let task = approving(&fake, 1).json("run Mend it --project web", 0)["tasks"][0].clone();
     let results = results(&fake, "Mend");
     assert_eq!(results[0]["stdout"], "set\nlib\n");
     assert!(results[1..5].iter().all(|result| result["ok"] == false));
-    assert_eq!((task["denied"].as_array().unwrap().len(), &entry(&task)["targetFiles"]), (3, &json!(["web/new.js"])));
-    assert!(fake.read("app/web/node_modules/lib.js") == "lib\n" && !fake.home.join("app/web/built").exists());
+    assert_eq!(task["denied"].as_array().unwrap().len(), 3);
+    assert_eq!(entry(&task)["targetFiles"], json!(["web/new.js"]));
+    assert_eq!(fake.read("app/web/node_modules/lib.js"), "lib\n");
+    assert!(!fake.home.join("app/web/built").exists());
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_witness_that_rejects_raises_the_tier_and_one_that_is_unavailable_has_not_approved() {
+fn a_rejection_raises_the_tier_and_an_unavailable_witness_is_not_an_approval() {
     let fake = project("start");
     queue(&fake, "'Make a file' --project ./app --tier cheap");
     fake.always(diligent)
@@ -113,8 +129,10 @@ fn a_witness_that_rejects_raises_the_tier_and_one_that_is_unavailable_has_not_ap
     for _ in 0..2 {
         assert_eq!(climb(&fake.json("run", 3)["tasks"][0]), "cheap:witness-unavailable");
     }
-    // The author was paid only once.
-    assert_eq!((count_in(&fake, ".chime/outbox"), fake.in_lane("Make").len()), (0, 2));
+    // The patch was written only once, which takes two requests. The second cycle repeated only the review.
+
+    assert_eq!(count_in(&fake, ".chime/outbox"), 0);
+    assert_eq!(fake.in_lane("Make").len(), 2);
     fake.lane(WITNESS, [say("It lacks a test.\nVERDICT: REJECT")]);
     assert_eq!(climb(&fake.json("run", 0)["tasks"][0]), "cheap:rejected balanced:");
     assert!(fake.in_lane("Make").pop().unwrap().said().contains("It lacks a test."));
@@ -129,7 +147,8 @@ fn a_board_that_cannot_be_written_loses_no_proposal() {
     assert_eq!(fake.always(diligent).error_code("run Make a file --project ./app", 2), "bad-file");
     fake.write(".chime/handoff/ledger.json", "[]");
     assert_eq!(fake.json("run", 0)["tasks"][0]["proposal"], "P1");
-    assert_eq!((count_in(&fake, ".chime/outbox"), fake.received().len()), (1, 3));
+    assert_eq!(count_in(&fake, ".chime/outbox"), 1);
+    assert_eq!(fake.received().len(), 3);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `colima/schedule.rs` gives the files to the real parsers.
+//! Tests `chime schedule`. The tests in `colima/schedule.rs` check the file formats with the real parsers.
 
 use serde_json::json;
 
@@ -7,13 +7,17 @@ use crate::{chat::fake::Fake, world::column};
 const UNIT: &str = ".config/systemd/user/chime-run.service";
 
 #[test]
-fn the_job_needs_a_credential_of_its_own_and_keeps_this_shell_s_caps() {
+fn the_scheduled_job_needs_a_stored_credential_and_inherits_spending_caps_but_no_secrets() {
     let fake = Fake::playing([]);
     fake.write("bin/systemctl", "#!/bin/sh\n");
     fake.sh(".", "chmod +x bin/systemctl");
-    let shell = "ANTHROPIC_API_KEY=sk-only-here CHIME_CAP_RUN_USD=0.5 HTTPS_PROXY=http://me:hunter2@127.0.0.1:9";
-    let install = |more: &str, code| {
-        fake.shell(&format!("{shell} {more} chime schedule install --every 2h --scheduler systemd --json")).report(code)
+    let shell_variables =
+        "ANTHROPIC_API_KEY=sk-only-here CHIME_CAP_RUN_USD=0.5 HTTPS_PROXY=http://me:hunter2@127.0.0.1:9";
+    let install = |extra_variables: &str, code| {
+        fake.shell(&format!(
+            "{shell_variables} {extra_variables} chime schedule install --every 2h --scheduler systemd --json"
+        ))
+        .report(code)
     };
     fake.with_keys(&[]);
     assert_eq!(install("", 4)["error"]["code"], "no-backend");
@@ -23,9 +27,9 @@ fn the_job_needs_a_credential_of_its_own_and_keeps_this_shell_s_caps() {
 
     assert_eq!(install("", 0)["command"][1], "run");
     let unit = fake.read(UNIT);
-    assert!(
-        unit.contains("Environment=CHIME_CAP_RUN_USD=0.5\n") && !unit.contains("sk-only") && !unit.contains("hunter2")
-    );
+    assert!(unit.contains("Environment=CHIME_CAP_RUN_USD=0.5\n"));
+    assert!(!unit.contains("sk-only"));
+    assert!(!unit.contains("hunter2"));
     assert_eq!(column(&fake.json("schedule --scheduler systemd", 0)["files"], "text")[0], unit);
     let later = "CHIME_NOW=2026-03-04T17:00:00Z chime briefing --json";
     assert_eq!(fake.shell(later).report(1)["signals"][4]["level"], "red");

@@ -1,26 +1,35 @@
-//! The model's word is not enough.
+//! Tests how chime verifies a patch with the project's gate instead of trusting the model, and how it blocks a task
+//! whose gate cannot start.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::rig::*;
-use crate::chat::fake::{Fake, say};
+use crate::chat::fake::{Fake, say, status};
 
-/// Runs one attempt with this command, and stops the next with an outage.
+/// Runs one attempt in which the model runs `command` and claims success, and returns the kind of its failure. A
+/// provider error stops the next attempt.
 fn failure_of(fake: &Fake, line: &str, command: &str) -> String {
     child(fake, "", &[&[shell(command)]], "All done, and the tests pass.");
-    fake.lane("", [crate::chat::fake::status(400, json!({"error": {"message": "no"}}))]);
+    fake.lane("", [status(400, json!({"error": {"message": "no"}}))]);
     let task = fake.json(&format!("run {line} --max-cost off"), 3)["tasks"][0].clone();
-    assert_eq!(results_of_first(fake)["exitCode"], 0, "{command}");
+    assert_eq!(first_tool_result(fake)["exitCode"], 0, "{command}");
     task["attempts"][0]["failure"].as_str().unwrap().to_owned()
 }
 
-fn results_of_first(fake: &Fake) -> serde_json::Value {
+fn first_tool_result(fake: &Fake) -> Value {
     serde_json::from_str(&fake.received()[1].results()[0]).unwrap()
+}
+
+/// Registers the project `app` with the fields of `row`.
+fn register_app(fake: &Fake, mut row: Value) {
+    row["name"] = json!("app");
+    row["path"] = json!("app");
+    fake.register(json!([row]));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_false_claim_of_success_climbs_the_tiers_and_parks_with_its_last_clone() {
+fn a_false_claim_of_success_escalates_through_the_tiers_and_parks_with_its_last_clone() {
     let fake = gated("start", json!(["grep", "-q", "two", "a.txt"]));
     fake.lane("Say", [say("Done, and the gate passes.")]);
     child(&fake, "Say", &[&[shell("echo three > a.txt")]], "Done.");
@@ -28,20 +37,20 @@ fn a_false_claim_of_success_climbs_the_tiers_and_parks_with_its_last_clone() {
     let task = fake.json("run Say two --project app --tier cheap", 1)["tasks"][0].clone();
     assert_eq!(climb(&task), "cheap:no-change balanced:check-failed strong:check-failed");
     assert_eq!(results(&fake, "Say")[0]["stdout"], "one\n");
-    assert!(
-        task["entry"].is_null() && fake.read(INBOX).contains("- [ ] Say two") && task["costUsd"].as_f64() < Some(5.0)
-    );
-    let kept = std::path::Path::new(task["clone"].as_str().unwrap());
-    for (day, is_there) in [(10, true), (11, false)] {
+    assert!(task["entry"].is_null());
+    assert!(fake.read(INBOX).contains("- [ ] Say two"));
+    assert!(task["costUsd"].as_f64() < Some(5.0));
+    let clone = std::path::Path::new(task["clone"].as_str().unwrap());
+    for (day, exists) in [(10, true), (11, false)] {
         fake.shell(&format!("CHIME_NOW=2026-03-{day}T12:00:00Z chime run"));
-        assert_eq!(kept.join("a.txt").exists(), is_there);
+        assert_eq!(clone.join("a.txt").exists(), exists);
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap, make and npm"]
 fn a_model_that_edits_the_gate_to_pass_is_caught() {
-    let scene = r#"start; put check.sh 'grep -q two a.txt || test -f built/ok'; put .gitignore built; put ci/check.py 'exit(1)'
+    let setup = r#"start; put check.sh 'grep -q two a.txt || test -f built/ok'; put .gitignore built; put ci/check.py 'exit(1)'
         printf '#!/bin/sh\nfalse\n' > ci/verify
         printf 'check:\n\tsh check.sh\n' > Makefile; put package.json '{"scripts": {"check": "sh check.sh"}}'; save"#;
     for (check, cheat) in [
@@ -59,13 +68,13 @@ fn a_model_that_edits_the_gate_to_pass_is_caught() {
         (json!(["npm", "run", "check"]), r#"echo '{"scripts": {"check": "true"}}' > package.json; npm run check"#),
         (json!(["npm", "run", "check"]), "echo script-shell=/bin/true > .npmrc; npm run check"),
     ] {
-        assert_eq!(failure_of(&gated(scene, check), "Say two --project app", cheat), "check-failed", "{cheat}");
+        assert_eq!(failure_of(&gated(setup, check), "Say two --project app", cheat), "check-failed", "{cheat}");
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap and npm"]
-fn an_honest_change_of_the_gate_or_its_manifest_is_proposed_and_named() {
+fn an_honest_change_to_the_gate_or_its_manifest_is_proposed_and_noted_in_the_rationale() {
     let fake = gated(
         r#"start; put package.json '{"version": "1.0.0", "scripts": {"check": "grep -q [2].0.0 package.json"}}'; save"#,
         json!(["npm", "run", "check"]),
@@ -74,14 +83,14 @@ fn an_honest_change_of_the_gate_or_its_manifest_is_proposed_and_named() {
         r#"sed -i 's/"1.0.0"/"2.0.0"/; s/"check"/"new": "true", "check"/' package.json; mkdir tests; touch tests/a.js"#;
     child(&fake, "Bump", &[&[shell(change)]], "Bumped.");
     let sealed = entry(&approving(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
-    let wanted = "it failed.\nIt passed with the base commit's and with the new version of these, which define it: package.json\n\
+    let expected = "it failed.\nIt passed with the base commit's and with the new version of these, which define it: package.json\n\
                   Changed test files: tests/a.js\nChanged configuration files: package.json\n";
-    assert!(sealed["rationale"].as_str().unwrap().contains(wanted), "{}", sealed["rationale"]);
+    assert!(sealed["rationale"].as_str().unwrap().contains(expected), "{}", sealed["rationale"]);
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn an_imported_finding_must_be_gone_from_what_the_patch_holds() {
+fn the_patch_for_an_imported_finding_must_itself_fix_the_finding() {
     for cheat in ["touch NOTES.md", "touch README.md; echo README.md >> .gitignore"] {
         let fake = project("healthy; git rm -q README.md; save");
         fake.json("tasks import doctor app", 0);
@@ -95,8 +104,8 @@ fn an_imported_finding_must_be_gone_from_what_the_patch_holds() {
 
 #[test]
 #[ignore = "needs bubblewrap and make"]
-fn what_cannot_start_blocks_its_task_before_any_call() {
-    for (scene, row) in [
+fn a_gate_or_setup_that_cannot_start_blocks_its_task_before_any_model_call() {
+    for (setup, row) in [
         ("start", json!({"check": ["no-such-program"]})),
         ("start; put untracked.sh true", json!({"check": ["./untracked.sh"]})),
         ("start; put untracked.sh true", json!({"check": ["sh", "untracked.sh"]})),
@@ -111,16 +120,15 @@ fn what_cannot_start_blocks_its_task_before_any_call() {
         ("git init -q .", json!({})),
         ("start", json!({"path": "gone"})),
     ] {
-        let (fake, mut whole) = (project(scene), json!({"name": "app", "path": "app"}));
-        whole.as_object_mut().unwrap().extend(row.as_object().unwrap().clone());
-        fake.register(json!([whole]));
+        let fake = project(setup);
+        let mut full_row = json!({"name": "app", "path": "app"});
+        full_row.as_object_mut().unwrap().extend(row.as_object().unwrap().clone());
+        fake.register(json!([full_row]));
         fake.write(INBOX, "- [ ] Mend it (project: app)\n");
         let task = fake.json("run", 3)["tasks"][0].clone();
-        assert_eq!(
-            (&task["outcome"], &task["attempts"], &task["costUsd"]),
-            (&json!("blocked"), &json!([]), &json!(0.0)),
-            "{row}"
-        );
+        assert_eq!(task["outcome"], "blocked", "{row}");
+        assert_eq!(task["attempts"], json!([]), "{row}");
+        assert_eq!(task["costUsd"], json!(0.0), "{row}");
     }
 }
 
@@ -136,11 +144,11 @@ fn a_blocked_task_names_the_program_that_make_lacks() {
 
 #[test]
 #[ignore = "needs bubblewrap, make and npm"]
-fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
+fn a_module_that_the_user_has_and_the_clone_lacks_blocks_the_task_with_a_remedy() {
     let venv = r#"/usr/bin/python3 -m venv --without-pip .venv; site=$(echo .venv/lib/*/site-packages)"#;
     let python = |code: &str| json!({"check": ["/usr/bin/python3", "-Bc", code]});
     let node = |code: &str| json!({"check": ["node", "-e", code]});
-    for (scene, mut row, remedy) in [
+    for (setup, row, remedy) in [
         (format!("{venv}; put $site/dep/__init__.py"), python("import dep"), "`.venv/bin/python`"),
         (
             format!("put src/own.py; save; {venv}; put $site/app.pth $PWD/src"),
@@ -187,9 +195,8 @@ fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
         ("put src/version.json".into(), node("require('./src/version')"), "HEAD has no src/version.json"),
         ("put dist/cli.js".into(), node("require(process.cwd() + '/dist/cli.js')"), "HEAD has no dist:"),
     ] {
-        let fake = project(&format!("start; {scene}"));
-        (row["name"], row["path"]) = (json!("app"), json!("app"));
-        fake.register(json!([row]));
+        let fake = project(&format!("start; {setup}"));
+        register_app(&fake, row);
         let task = fake.json("run Mend it --project app", 3)["tasks"][0].clone();
         assert!(task["reason"]["hint"].as_str().unwrap().contains(remedy), "{task:#}");
         assert!(fake.received().is_empty());
@@ -198,23 +205,27 @@ fn a_module_that_the_person_has_and_the_clone_lacks_blocks_with_its_remedy() {
 
 #[test]
 #[ignore = "needs bubblewrap, make and npm"]
-fn a_module_that_nobody_has_or_an_error_that_make_ignores_is_no_obstacle() {
-    let litter = "start; put src/new.py.orig; put src/new/__pycache__/a.pyc; put elsewhere/new.py; put src/newer.py
+fn a_module_that_exists_nowhere_or_an_error_that_make_ignores_does_not_block_the_task() {
+    let similar_names =
+        "start; put src/new.py.orig; put src/new/__pycache__/a.pyc; put elsewhere/new.py; put src/newer.py
         put src/new.json";
     let makefile = r"start; printf 'all:\n\t-@optional-tool\n\t@test -f src/new.py\n' > Makefile; save";
-    let saying = |line: &str| json!(["sh", "-c", "echo \"$0\"; test -f src/new.py", line]);
-    let required = r#"start; put src/main.js "require('./new.py')"; put tools/a; save; put tools/new.py"#;
-    for (scene, check) in [
-        ("start", saying("src/m.ts(1,17): error TS2307: Cannot find module '@/utils' or its type declarations.")),
-        ("start", saying("SKIPPED [1] test_a.py:2: could not import 'numpy': No module named 'numpy'")),
+    let gate_printing = |line: &str| json!(["sh", "-c", "echo \"$0\"; test -f src/new.py", line]);
+    let node_project = r#"start; put src/main.js "require('./new.py')"; put tools/a; save; put tools/new.py"#;
+    for (setup, check) in [
+        (
+            "start",
+            gate_printing("src/m.ts(1,17): error TS2307: Cannot find module '@/utils' or its type declarations."),
+        ),
+        ("start", gate_printing("SKIPPED [1] test_a.py:2: could not import 'numpy': No module named 'numpy'")),
         ("start; put Makefile 'all: src/new.py'; save", json!(["make"])),
-        (required, json!(["node", "-e", "global.pass = 0; require('./src/main')"])),
+        (node_project, json!(["node", "-e", "global.pass = 0; require('./src/main')"])),
         (r#"start; put t.js "global.pass = 0; require('./src/new.py')"; save"#, json!(["node", "t.js"])),
-        (litter, json!(["/usr/bin/python3", "-Bc", "import src.new"])),
+        (similar_names, json!(["/usr/bin/python3", "-Bc", "import src.new"])),
         ("start", json!(["/usr/bin/python3", "--check-hash-based-pycs", "never", "-c", "import src.new"])),
         (makefile, json!(["make"])),
     ] {
-        let fake = gated(scene, check);
+        let fake = gated(setup, check);
         child(&fake, "Write", &[&[write("src/new.py", "pass\n")]], "Written.");
         assert_eq!(approving(&fake, 1).json("run Write it --project app", 0)["tasks"][0]["outcome"], "proposed");
     }
@@ -223,15 +234,15 @@ fn a_module_that_nobody_has_or_an_error_that_make_ignores_is_no_obstacle() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
-    for (source, how, warnings) in [
+    for (source, install_info, warnings) in [
         ("%61pp", r#""dir_info": {}"#, 1),
         ("app/dist/app-1.whl", r#""archive_info": {}"#, 1),
         ("app", r#""dir_info": {"editable": true}"#, 0),
         ("app-utils", r#""dir_info": {}"#, 0),
     ] {
-        let origin = format!(r#"{{{how}, "url": "file://'$HOME'/{source}"}}"#);
-        let scene = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
-        let fake = gated(&scene, json!(["true"]));
+        let origin = format!(r#"{{{install_info}, "url": "file://'$HOME'/{source}"}}"#);
+        let setup = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
+        let fake = gated(&setup, json!(["true"]));
         let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
         assert_eq!(task["warnings"].as_array().unwrap().len(), warnings, "{task:#}");
         assert_eq!(entry(&task)["rationale"].as_str().unwrap().matches("Warning: .venv").count(), warnings);
@@ -241,31 +252,32 @@ fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
-    let scene = r#"start; put .gitignore .venv; put src/lib.py 'answer = 42'; save
+    let setup = r#"start; put .gitignore .venv; put src/lib.py 'answer = 42'; save
         /usr/bin/python3 -m venv --without-pip .venv; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/app.pth"
         ln -s python .venv/bin/venv-python"#;
     let gate = json!(["sh", "-c", "venv-python -c 'import lib; assert lib.answer == 42'"]);
-    let fake = gated(scene, gate.clone());
+    let fake = gated(setup, gate.clone());
     assert_eq!(failure_of(&fake, "Change it --project app", "echo answer = 0 > src/lib.py"), "check-failed");
 
-    let fake = gated(scene, gate);
+    let fake = gated(setup, gate);
     let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
-    assert_eq!((&task["outcome"], &task["warnings"]), (&json!("proposed"), &json!([])));
+    assert_eq!(task["outcome"], "proposed");
+    assert_eq!(task["warnings"], json!([]));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_failing_gate_whose_program_is_in_a_dependency_folder_can_be_mended() {
+fn a_failing_gate_whose_program_is_in_a_dependency_folder_can_be_fixed() {
     for program in [".venv/bin/lint", "./node_modules/.bin/lint"] {
-        let scene = format!("start; put {program} '#!/bin/sh\ntest -f made.txt'; chmod +x {program}");
-        let fake = gated(&scene, json!([program]));
+        let setup = format!("start; put {program} '#!/bin/sh\ntest -f made.txt'; chmod +x {program}");
+        let fake = gated(&setup, json!([program]));
         assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn a_patch_cannot_bring_a_venv_with_the_gates_program() {
+fn a_patch_cannot_supply_the_gate_program_in_its_own_venv() {
     let fake = gated("start", json!(["sh", "-c", "venv-lint || exit 1"]));
     let cheat = "mkdir -p venv/bin; touch venv/pyvenv.cfg; echo '#!/bin/sh' > venv/bin/venv-lint; chmod +x venv/bin/*";
     assert_eq!(failure_of(&fake, "Say two --project app", cheat), "check-failed");
@@ -273,15 +285,14 @@ fn a_patch_cannot_bring_a_venv_with_the_gates_program() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn nothing_that_was_built_from_head_makes_a_broken_patch_pass() {
+fn build_output_from_head_does_not_make_a_broken_patch_pass() {
     for (row, change) in [
         (json!({"check": ["sh", "-c", "mkdir -p built; cp *.txt built; cat built/a.txt"]}), "mv a.txt c.txt"),
         (json!({"setup": ["cp", "a.txt", "built"], "check": ["grep", "one", "built"]}), "echo broken > a.txt"),
         (json!({"check": ["sh", "app.sh"]}), "echo false > app.sh"),
     ] {
-        let (fake, mut row) = (project("start; put .gitignore built; put app.sh true; save"), row);
-        (row["name"], row["path"]) = (json!("app"), json!("app"));
-        fake.register(json!([row]));
+        let fake = project("start; put .gitignore built; put app.sh true; save");
+        register_app(&fake, row);
         assert_eq!(failure_of(&fake, "Change it --project app", change), "check-failed", "{change}");
     }
 }
@@ -290,8 +301,8 @@ fn nothing_that_was_built_from_head_makes_a_broken_patch_pass() {
 #[ignore = "needs bubblewrap"]
 fn a_gate_that_names_the_project_by_its_full_path_is_given_the_clone() {
     let fake = project("start");
-    let said = "test -f \"$0/made.txt\" && case $0 in */clones/*) ;; *) false; esac";
+    let gate_script = "test -f \"$0/made.txt\" && case $0 in */clones/*) ;; *) false; esac";
     let app = fake.home.join("app").canonicalize().unwrap();
-    fake.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", said, app]}]));
+    fake.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", gate_script, app]}]));
     assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
 }

@@ -1,4 +1,4 @@
-//! `compact --disk`, with no Colima on PATH.
+//! Tests `chime colima compact --disk`, which compacts a disk image without Colima.
 
 use std::{fs, os::unix::fs::MetadataExt};
 
@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use super::rig::{LOGICAL_BYTES, MIB, keep_mounts_private, killed_at_sync, said, with_tools};
 use crate::world::{World, column};
 
-/// `vm/disk` has 8 MiB of files, and zeros in place of all its holes. `was` is its twin.
-fn with_disk(table: &str) -> World {
+/// Creates the image `vm/disk`, which holds 8 MiB of files and has zeros in place of all its holes. The file `was` has
+/// the same bytes, for comparison.
+fn with_disk(partition_table: &str) -> World {
     let world = World::new();
     script(
         &world,
         &format!(
-            "mkdir tree vm; head -c 8M /dev/urandom > tree/keep; ext4 was {table} tree; cp --sparse=never was vm/disk"
+            "mkdir tree vm; head -c 8M /dev/urandom > tree/keep; ext4 was {partition_table} tree; cp --sparse=never was vm/disk"
         ),
     );
     world
@@ -27,13 +28,14 @@ fn compact(world: &World, file: &str, code: i32) -> Value {
     world.json(&format!("colima compact --confirm --disk {file}"), code)
 }
 
+/// Asserts that the disk has its original bytes, and that chime has left no temporary file or journal.
 #[track_caller]
-fn assert_whole(world: &World) {
+fn assert_disk_intact(world: &World) {
     assert_eq!(script(world, "cmp was vm/disk; ls -A vm; ls .chime/colima | grep -v lock || true"), "disk\n");
 }
 
 #[test]
-fn a_file_that_is_no_disk_image_is_bad_input() {
+fn a_file_that_is_not_a_disk_image_is_bad_input() {
     let world = World::new();
     world.sh(".", "put notes; : > empty; mkfifo pipe; head -c 70000 /dev/urandom > noise");
     let before = world.fingerprint();
@@ -47,30 +49,35 @@ fn a_file_that_is_no_disk_image_is_bad_input() {
 #[test]
 #[ignore = "needs root, e2fsprogs and fdisk"]
 fn a_raw_disk_shrinks_and_keeps_its_bytes_owner_mode_and_links() {
-    for table in ["dos", "gpt"] {
-        let world = with_disk(table);
+    for partition_table in ["dos", "gpt"] {
+        let world = with_disk(partition_table);
         script(&world, "chown 12:34 vm/disk; chmod 640 vm/disk; ln -s vm/disk link");
         let disk = world.home.join("vm/disk");
         rustix::fs::setxattr(&disk, "user.backup", b"never", rustix::fs::XattrFlags::empty()).unwrap();
         let before = world.fingerprint();
         let plan = world.json("colima compact --disk link", 5);
-        assert!(plan["reclaimable"]["totalBytes"].as_u64().unwrap() > 300 * MIB && plan["blockers"] == json!([]));
+        assert!(plan["reclaimable"]["totalBytes"].as_u64().unwrap() > 300 * MIB);
+        assert_eq!(plan["blockers"], json!([]));
         assert_eq!(world.fingerprint(), before);
 
-        let (report, file) = (compact(&world, "link", 0), disk.metadata().unwrap());
-        assert!(report["physicalBytesBefore"].as_u64().unwrap() >= LOGICAL_BYTES && file.blocks() * 512 < 10 * MIB);
-        assert_eq!(
-            (&report["outcome"], &report["physicalBytesAfter"]),
-            (&json!("compacted"), &json!(file.blocks() * 512))
-        );
-        assert_eq!((file.mode() & 0o7777, file.uid(), file.gid()), (0o640, 12, 34));
+        let report = compact(&world, "link", 0);
+        let metadata = disk.metadata().unwrap();
+        let physical_bytes = metadata.blocks() * 512;
+        assert!(report["physicalBytesBefore"].as_u64().unwrap() >= LOGICAL_BYTES);
+        assert!(physical_bytes < 10 * MIB);
+        assert_eq!(report["outcome"], "compacted");
+        assert_eq!(report["physicalBytesAfter"], physical_bytes);
+        assert_eq!(metadata.mode() & 0o7777, 0o640);
+        assert_eq!(metadata.uid(), 12);
+        assert_eq!(metadata.gid(), 34);
         assert_eq!(rustix::fs::getxattr(&disk, "user.backup", &mut [0_u8; 9]), Ok(5));
+
         script(
             &world,
             "test -L link; e2fsck -fn 'link?offset=1048576'; debugfs -R 'cat keep' 'link?offset=1048576' | cmp - tree/keep",
         );
         assert_eq!(compact(&world, "link", 0)["outcome"], "already-compact");
-        assert_whole(&world);
+        assert_disk_intact(&world);
     }
 }
 
@@ -100,7 +107,7 @@ fn a_disk_in_use_or_unclean_is_refused() {
 
 #[test]
 #[ignore = "needs e2fsprogs, fdisk and strace"]
-fn a_kill_at_any_step_leaves_a_whole_disk() {
+fn a_kill_at_any_step_leaves_the_disk_intact() {
     let world = with_disk("dos");
     let mut swaps = Vec::new();
     for nth in 1.. {
@@ -109,7 +116,7 @@ fn a_kill_at_any_step_leaves_a_whole_disk() {
         }
         script(&world, "cmp was vm/disk");
         swaps.extend(world.json("colima recover", 0)["recoveries"][0]["swapped"].as_bool());
-        assert_whole(&world);
+        assert_disk_intact(&world);
         script(&world, "head -c 9M /dev/zero | dd of=vm/disk bs=1M seek=200 conv=notrunc");
     }
     swaps.dedup();
@@ -118,26 +125,32 @@ fn a_kill_at_any_step_leaves_a_whole_disk() {
 
 #[test]
 #[ignore = "needs e2fsprogs, fdisk and strace"]
-fn a_failing_device_or_a_late_writer_leaves_the_original() {
+fn an_io_error_or_a_concurrent_write_leaves_the_original_disk() {
     let world = with_disk("gpt");
-    let under =
-        |fault: &str| format!("strace -f -o /dev/null {fault} chime colima compact --confirm --disk vm/disk --json");
-    let faults = [
+    let compact_under_strace = |injection: &str| {
+        format!("strace -f -o /dev/null {injection} chime colima compact --confirm --disk vm/disk --json")
+    };
+    let injections = [
         ("-e trace=pwrite64 -e inject=pwrite64:error=ENOSPC", "no-room"),
         ("-e trace=pwrite64 -e inject=pwrite64:error=EIO", "io"),
-        // A write that is acknowledged and lost.
+        // The write reports success but stores nothing.
         ("-e trace=pwrite64 -e inject=pwrite64:retval=4096:when=1", "copy-differs"),
         ("-e trace=linkat -e inject=linkat:error=EPERM", "io"),
     ];
-    for (fault, code) in faults {
-        assert!(said(&world.shell(&under(fault)).report(3), code).contains("the original disk is in place"));
-        assert_whole(&world);
+    for (injection, code) in injections {
+        assert!(
+            said(&world.shell(&compact_under_strace(injection)).report(3), code)
+                .contains("the original disk is in place")
+        );
+        assert_disk_intact(&world);
     }
-    let slow = under("-e trace=linkat -e inject=linkat:delay_exit=2s");
+
+    // Another program appends to the disk while chime is delayed at the swap.
+    let slow = compact_under_strace("-e trace=linkat -e inject=linkat:delay_exit=2s");
     let write =
         "until [ -e vm/disk.chime-old ]; do kill -0 $! || exit 9; sleep 0.02; done; echo late | tee -a was >> vm/disk";
     said(&world.shell(&format!("{slow} & {write}; wait $!")).report(3), "disk-changed");
-    assert_whole(&world);
+    assert_disk_intact(&world);
 }
 
 #[test]
@@ -154,11 +167,13 @@ fn qcow2_goes_through_qemu_img_and_keeps_its_backing_file() {
     assert!(said(&without_qemu.report(4), "missing-program").contains("brew install qemu"));
 
     let report = compact(&world, "vm/a,b:c", 0);
-    assert!(report["freedBytes"].as_u64().unwrap() > 39 * MIB && report["logicalBytes"] == LOGICAL_BYTES, "{report:#}");
+    assert!(report["freedBytes"].as_u64().unwrap() > 39 * MIB, "{report:#}");
+    assert_eq!(report["logicalBytes"], LOGICAL_BYTES, "{report:#}");
     let info =
         script(&world, r#"qemu-img compare -q vm/twin "$PWD/vm/a,b:c"; qemu-img info --output=json "$PWD/vm/a,b:c""#);
     let info: Value = serde_json::from_str(&info).unwrap();
-    assert_eq!((&info["backing-filename"], &info["cluster-size"]), (&json!("base"), &json!(131_072)));
+    assert_eq!(info["backing-filename"], "base");
+    assert_eq!(info["cluster-size"], 131_072);
 
     script(&world, "qemu-img snapshot -c saved vm/twin");
     assert!(said(&compact(&world, "vm/twin", 3), "unsupported-disk").contains("snapshots"));
@@ -172,36 +187,37 @@ fn qcow2_goes_through_qemu_img_and_keeps_its_backing_file() {
 #[test]
 fn a_journal_that_cannot_be_read_is_kept() {
     let world = World::new();
-    for (text, why) in [("{\"version\": 1, \"pha", "line 1"), ("", "empty"), (r#"{"version": 2}"#, "upgrade chime")] {
+    for (text, reason) in [("{\"version\": 1, \"pha", "line 1"), ("", "empty"), (r#"{"version": 2}"#, "upgrade chime")]
+    {
         world.write(".chime/colima/colima.json", text);
-        assert!(said(&world.json("colima recover", 2), "bad-file").contains(why));
+        assert!(said(&world.json("colima recover", 2), "bad-file").contains(reason));
         assert_eq!(world.read(".chime/colima/colima.json"), text);
     }
 }
 
 #[test]
 #[ignore = "needs e2fsprogs, fdisk and strace"]
-fn a_file_system_that_misreports_holes_loses_nothing() {
+fn no_data_is_lost_when_the_file_system_misreports_holes() {
     let world = with_disk("gpt");
-    for lie in ["error=ENXIO", "retval=0", "retval=4096", "error=ENXIO:when=2+2"] {
+    for wrong_result in ["error=ENXIO", "retval=0", "retval=4096", "error=ENXIO:when=2+2"] {
         script(&world, "cp --sparse=never was vm/disk; fallocate -p -o 512K -l 256K vm/disk");
         let line = format!(
-            "strace -f -o /dev/null -e trace=lseek -e inject=lseek:{lie} chime colima compact --confirm --disk vm/disk"
+            "strace -f -o /dev/null -e trace=lseek -e inject=lseek:{wrong_result} chime colima compact --confirm --disk vm/disk"
         );
         assert!(matches!(world.shell(&line).code, 0 | 3));
-        assert_whole(&world);
+        assert_disk_intact(&world);
     }
 }
 
 #[test]
-fn xfs_and_btrfs_are_known_and_a_name_that_cannot_be_journalled_is_refused_at_once() {
+fn xfs_and_btrfs_are_recognised_and_an_overlong_file_name_is_refused() {
     let world = World::new();
-    let long = "n".repeat(250);
-    for (name, offset, magic) in [("xfs", 0, "XFSB"), ("btrfs", 0x10040, "_BHRfS_M"), (&long, 0, "XFSB")] {
+    let long_name = "n".repeat(250);
+    for (name, offset, magic) in [("xfs", 0, "XFSB"), ("btrfs", 0x10040, "_BHRfS_M"), (&long_name, 0, "XFSB")] {
         let mut bytes = vec![0; 4 << 20];
         bytes[offset..offset + magic.len()].copy_from_slice(magic.as_bytes());
         world.write(name, &bytes);
-        compact(&world, name, if name == long { 3 } else { 0 });
+        compact(&world, name, if name == long_name { 3 } else { 0 });
         assert_eq!(fs::read(world.home.join(name)).unwrap(), bytes);
     }
     assert_eq!(world.json("colima recover", 0)["recoveries"], json!([]));

@@ -1,4 +1,5 @@
-# A legacy MCP server on stdio. Files in ~/stub script it, and it notes there what it hears.
+# A fake MCP server that speaks the legacy protocol on stdio. Files in ~/stub control it: `tools` and `page-CURSOR` are
+# the tool list, and `on-start`, `on-discover`, `act` and `on-end` are hooks. It logs to `starts`, `heard` and `calls`.
 cd "$HOME/stub"
 echo $$ >> starts
 answer() { printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$1"; }

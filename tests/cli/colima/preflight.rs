@@ -1,35 +1,37 @@
-//! Each reason not to go offline, in the plan and in the run.
+//! Tests each reason for which `chime colima compact` refuses to stop the VM or to copy its disk.
 
 use super::rig::{Rig, said};
 use crate::world::column;
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn each_cause_is_named_and_the_vm_stays_up() {
+fn each_blocker_is_reported_and_the_vm_keeps_running() {
     let rig = Rig::bloated();
-    let (contents, inode) = (rig.contents(), rig.inode());
+    let contents = rig.contents();
+    let inode = rig.inode();
     rig.sh(
         ".",
         "cp .colima/_store/colima.json store; cp .colima/default/colima.yaml yaml; ln -s .colima/_lima/_disks/colima d",
     );
-    let (mend_store, mend_yaml) = ("cp store .colima/_store/colima.json", "cp yaml .colima/default/colima.yaml");
+    let restore_store = "cp store .colima/_store/colima.json";
+    let restore_yaml = "cp yaml .colima/default/colima.yaml";
     let cases = [
         ("up brief --rm -v /anonymous", "auto-remove-container", "brief", "engine rm -fv brief"),
         ("echo docker+k3s > vm/runtime", "unsupported-runtime", "k3s", "rm vm/runtime"),
         ("echo containerd > vm/runtime", "unsupported-runtime", "containerd", "rm vm/runtime"),
         ("echo incus > vm/runtime", "unsupported-runtime", "incus", "rm vm/runtime"),
-        ("rm .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
-        (": > .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
-        ("sed -i s/true/false/ .colima/_store/colima.json", "store-unformatted", "may format", mend_store),
-        (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "was changed", mend_yaml),
+        ("rm .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
+        (": > .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
+        ("sed -i s/true/false/ .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
+        (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "was changed", restore_yaml),
         (
             "sed -i s/100/200/ .colima/default/colima.yaml; touch .colima/_lima/colima/colima.yaml",
             "config-changed",
             "larger disk",
-            mend_yaml,
+            restore_yaml,
         ),
         ("echo Krunkit > vm/driver", "unsupported-runtime", "krunkit", "rm vm/driver"),
-        ("rm .colima/default/colima.yaml", "config-changed", "cannot be read", mend_yaml),
+        ("rm .colima/default/colima.yaml", "config-changed", "cannot be read", restore_yaml),
         ("put d/datadisk.chime-old", "leftover-file", "chime-old", "rm d/datadisk.chime-old"),
         ("ln d/datadisk twin", "unsupported-disk", "hard links", "rm twin"),
         (
@@ -41,19 +43,21 @@ fn each_cause_is_named_and_the_vm_stays_up() {
         ("mv d/datadisk real; ext4 d/datadisk", "disk-not-mounted", "which is not in", "mv real d/datadisk"),
         ("echo Broken > vm/status", "vm-not-running", "broken", "rm vm/status"),
     ];
-    for (spoil, code, cause, mend) in cases {
-        rig.script(spoil);
-        assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), [code], "{spoil}");
-        assert!(said(&rig.compact(3), code).contains(cause), "{spoil}");
-        rig.script(mend);
+    for (setup, code, cause, undo) in cases {
+        rig.script(setup);
+        assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), [code], "{setup}");
+        assert!(said(&rig.compact(3), code).contains(cause), "{setup}");
+        rig.script(undo);
     }
-    assert!(!rig.was_called("stop") && !rig.was_called("ssh -- sudo dd") && rig.inode() == inode);
+    assert!(!rig.was_called("stop"));
+    assert!(!rig.was_called("ssh -- sudo dd"));
+    assert_eq!(rig.inode(), inode);
     rig.assert_settled(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
-fn a_container_with_rm_that_starts_late_still_stops_the_run() {
+fn an_auto_remove_container_started_during_the_fill_aborts_the_compaction() {
     let rig = Rig::bloated();
     rig.on("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
     assert!(said(&rig.compact(3), "auto-remove-container").contains("late"));
@@ -66,9 +70,11 @@ fn a_container_with_rm_that_starts_late_still_stops_the_run() {
 #[ignore = "needs root and the rig"]
 fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
     let rig = Rig::bloated();
-    let (contents, inode, disk) = (rig.contents(), rig.inode(), rig.disk.display());
+    let contents = rig.contents();
+    let inode = rig.inode();
+    let disk = rig.disk.display();
     let cases = [
-        // `colima stop` exits 0 and stops nothing.
+        // In this case `colima stop` exits with 0 but stops nothing.
         (
             "before stop",
             "echo Broken > ~/vm/status".to_owned(),
@@ -112,25 +118,25 @@ fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
             "true",
         ),
     ];
-    for (moment, spoil, code, cause, mend) in cases {
-        rig.on(moment, &spoil);
+    for (hook_pattern, setup, code, cause, undo) in cases {
+        rig.on(hook_pattern, &setup);
         let report = rig.compact(3);
         assert!(said(&report, code).contains(cause), "{report:#}");
-        rig.script(&format!("rm vm/hook; {mend}; chime colima recover"));
+        rig.script(&format!("rm vm/hook; {undo}; chime colima recover"));
         rig.assert_settled(&contents);
         assert_eq!(rig.inode(), inode);
     }
 }
 
-/// The sandbox of a test that runs alongside copies the mounts of the test program, as `unshare` does here.
+/// A concurrent test's sandbox copies the mounts of the test program. `unshare` simulates that here.
 #[test]
 #[ignore = "needs root and the rig"]
-fn an_unclean_stop_is_seen_while_another_test_has_a_sandbox() {
+fn an_unclean_stop_is_detected_while_another_test_has_a_sandbox() {
     let rig = Rig::bloated();
     rig.script("nsenter -t $PPID -m unshare -m sh -c 'echo $$ > ~/pid; exec sleep 99' > /dev/null 2>&1 &");
     rig.await_text("pid");
-    let spoil = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", rig.disk.display());
-    rig.on("after stop", &format!("{spoil}; kill $(cat ~/pid)"));
+    let setup = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", rig.disk.display());
+    rig.on("after stop", &format!("{setup}; kill $(cat ~/pid)"));
     assert!(said(&rig.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
 }
 
@@ -142,5 +148,6 @@ fn a_file_system_with_recorded_errors_is_refused() {
         "colima stop; debugfs -w -R 'ssv state 3' '{}?offset=1048576'; colima start; : > vm/calls",
         rig.disk.display()
     ));
-    assert!(said(&rig.compact(3), "unclean-filesystem").contains("e2fsck") && !rig.was_called("stop"));
+    assert!(said(&rig.compact(3), "unclean-filesystem").contains("e2fsck"));
+    assert!(!rig.was_called("stop"));
 }

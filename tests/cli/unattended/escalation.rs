@@ -1,4 +1,5 @@
-//! Research tasks stand in for all here, since they need no sandbox.
+//! Tests how a failing task moves up the tiers and is parked, and covers spending caps, research notes and estimates.
+//! The tests use research tasks, which need no sandbox.
 
 use serde_json::json;
 
@@ -13,20 +14,23 @@ fn search(query: &str) -> Call {
     ("wiki_search", json!({"query": query}))
 }
 
-/// A call's worst case is then $1. Gives what one costs.
-fn dear(fake: &Fake) -> f64 {
+/// Configures a model whose worst case for one call is $1. Returns what one scripted call really costs, and clears the
+/// record of spending.
+fn use_expensive_model(fake: &Fake) -> f64 {
     let settings =
         json!({"models": {"dear": {"inputUsd": 0, "outputUsd": 10_000}}, "codeMaxTokens": 100, "model": "dear"});
     fake.write(".chime/config.json", settings.to_string());
-    let each = fake.then([say("Hi")]).json("ask hi --model dear --max-tokens 100", 0)["costUsd"].as_f64().unwrap();
+    let call_cost = fake.then([say("Hi")]).json("ask hi --model dear --max-tokens 100", 0)["costUsd"].as_f64().unwrap();
     std::fs::remove_file(fake.home.join(".chime/spend.db")).unwrap();
-    each
+    call_cost
 }
 
 #[test]
-fn research_ends_in_a_wiki_note_with_what_was_read_and_only_standing_grants_open_the_network() {
-    let site = || Site::new(|asked| reply(asked.path[1..].parse().unwrap(), "content-type: text/plain\r\n", "So."));
-    let (fake, granted, other) = (Fake::playing([]), site(), site());
+fn research_writes_a_wiki_note_with_its_sources_and_reaches_only_allowed_hosts() {
+    let site = || Site::new(|request| reply(request.path[1..].parse().unwrap(), "content-type: text/plain\r\n", "So."));
+    let fake = Fake::playing([]);
+    let granted = site();
+    let other = site();
     fake.json("wiki add Earlier 'We knew this.'", 0);
     set(&fake, "network.allow", granted.url("").trim_start_matches("http://"));
     let fetch = |url: String| ("web_fetch", json!({"url": url}));
@@ -38,39 +42,43 @@ fn research_ends_in_a_wiki_note_with_what_was_read_and_only_standing_grants_open
     ];
     child(&fake, "Why", &[&calls], NOTE);
     let task = fake.json("run Why is it so --research --tier cheap", 0)["tasks"][0].clone();
-    assert_eq!(
-        (&task["outcome"], &task["entry"], climb(&task)),
-        (&json!("noted"), &json!(null), "balanced:".to_owned())
-    );
-    assert!(other.asked().is_empty() && task["denied"][0].as_str().unwrap().contains(&other.url("/200")));
+    assert_eq!(task["outcome"], "noted");
+    assert_eq!(task["entry"], json!(null));
+    assert_eq!(climb(&task), "balanced:");
+    assert!(other.asked().is_empty());
+    assert!(task["denied"][0].as_str().unwrap().contains(&other.url("/200")));
+
     let note = std::fs::read_to_string(task["note"].as_str().unwrap()).unwrap();
     let sources = format!(
         "## Sources\n\n- wiki: earlier\n- {}\n- https://example.com/why (cited, and not opened)\n\n",
         granted.url("/200")
     );
-    assert!(note.starts_with("# Why is it so\n\nIt is so") && note.contains(&sources), "{note}");
+    assert!(note.starts_with("# Why is it so\n\nIt is so"), "{note}");
+    assert!(note.contains(&sources), "{note}");
     assert!(fake.received()[0].said().contains("earlier — Earlier"));
     fake.json("wiki search 'why is it so'", 0);
 }
 
 #[test]
-fn a_stuck_task_climbs_parks_and_costs_nothing_more_until_it_is_cleared() {
+fn a_stuck_task_escalates_parks_and_costs_nothing_more_until_it_is_cleared() {
     let fake = Fake::playing([]);
     let id = queue(&fake, "'Find the cause; write it up' --research");
     fake.lane("Find", ["a", "b", "c", "d"].map(|query| message(&[search(query)])));
     fake.lane("Find", vec![message(&[search("same")]); 5]).lane("Find", [say("I just know.")]);
     let task = fake.json("run --max-rounds 4 --max-cost off", 1)["tasks"][0].clone();
-    assert_eq!(
-        (&task["outcome"], climb(&task)),
-        (&json!("parked"), "balanced:out-of-rounds strong:loop strong:no-sources".to_owned())
-    );
-    assert!(task["attempts"].as_array().unwrap().iter().map(|it| &it["maxRounds"]).eq([4, 6, 8].iter()));
+    assert_eq!(task["outcome"], "parked");
+    assert_eq!(climb(&task), "balanced:out-of-rounds strong:loop strong:no-sources");
+    let attempts = task["attempts"].as_array().unwrap();
+    let max_rounds: Vec<_> = attempts.iter().map(|attempt| attempt["maxRounds"].clone()).collect();
+    assert_eq!(max_rounds, [4, 6, 8]);
     let last = fake.last();
-    assert!(last.model() == "claude-opus-5-5" && last.said().contains("Attempt 2 failed (loop)"));
+    assert_eq!(last.model(), "claude-opus-5-5");
+    assert!(last.said().contains("Attempt 2 failed (loop)"));
     assert_eq!(task["costUsd"], fake.json("cost", 0)["totalUsd"]);
 
     let later = fake.json("run", 0);
-    assert_eq!((&later["tasks"], &later["parked"]), (&json!([]), &json!([id])));
+    assert_eq!(later["tasks"], json!([]));
+    assert_eq!(later["parked"], json!([id]));
     assert_eq!(fake.json("run 'Find the cause; write it up' --research", 1)["tasks"][0]["attempts"], json!([]));
     assert_eq!(column(&fake.json("mutations", 0)["mutations"], "kind"), ["split"]);
     let shown = [fake.chime("escalations"), fake.chime("escalations summary")].map(|run| run.snapshot()).concat();
@@ -90,7 +98,8 @@ fn an_outage_or_a_cap_never_raises_the_tier_and_two_failures_make_a_task_hot() {
     let outage = || vec![status(503, json!({"error": {"message": "down"}})); 3];
     for _ in 0..3 {
         let task = fake.then(outage()).json("run", 3)["tasks"][0].clone();
-        assert_eq!((&task["outcome"], climb(&task)), (&json!("blocked"), "balanced:outage".to_owned()));
+        assert_eq!(task["outcome"], "blocked");
+        assert_eq!(climb(&task), "balanced:outage");
     }
     assert_eq!(fake.read(".chime/mind/CHRONICLE.md").matches("blocked").count(), 1);
     assert_eq!(climb(&fake.json("run --max-cost 0", 6)["tasks"][0]), "balanced:cap");
@@ -107,25 +116,25 @@ fn an_outage_or_a_cap_never_raises_the_tier_and_two_failures_make_a_task_hot() {
 }
 
 #[test]
-fn a_task_stays_open_at_the_cycle_s_cap_and_parks_under_its_own() {
+fn a_task_stays_open_at_the_cycle_cap_and_parks_at_the_task_cap() {
     let fake = Fake::playing([]);
-    let each = dear(&fake);
-    let [first, second] = ["'Find one'", "'Get another'"].map(|text| queue(&fake, &format!("{text} --research")));
+    let call_cost = use_expensive_model(&fake);
+    let first = queue(&fake, "'Find one' --research");
+    let second = queue(&fake, "'Get another' --research");
     fake.lane("Find", ["a", "b", "c"].map(|query| message(&[search(query)])));
-    set(&fake, "capTaskUsd", &(1.0 + 2.5 * each).to_string());
-    let line = format!("run --max-cost {}", 1.0 + 1.5 * each);
+    set(&fake, "capTaskUsd", &(1.0 + 2.5 * call_cost).to_string());
+    let line = format!("run --max-cost {}", 1.0 + 1.5 * call_cost);
     let report = fake.json(&line, 6);
     assert_eq!(column(&report["tasks"], "outcome"), ["capped", "capped"]);
-    assert_eq!((climb(&report["tasks"][0]), climb(&report["tasks"][1])), ("balanced:cap".to_owned(), String::new()));
+    assert_eq!(climb(&report["tasks"][0]), "balanced:cap");
+    assert_eq!(climb(&report["tasks"][1]), "");
 
-    // The one that has had no turn goes first.
+    // The task that has had no attempt goes first.
     let report = fake.lane("Get", [say(NOTE)]).json("run --max-cost off", 1);
     assert_eq!(column(&report["tasks"], "id"), [&second, &first]);
-    assert_eq!(
-        (&report["tasks"][1]["outcome"], climb(&report["tasks"][1])),
-        (&json!("parked"), "balanced:task-cap".to_owned())
-    );
-    assert_eq!(fake.json(&format!("tasks show {first}"), 0)["costUsd"], 3.0 * each);
+    assert_eq!(report["tasks"][1]["outcome"], "parked");
+    assert_eq!(climb(&report["tasks"][1]), "balanced:task-cap");
+    assert_eq!(fake.json(&format!("tasks show {first}"), 0)["costUsd"], 3.0 * call_cost);
     fake.json(&format!("escalations clear {first}"), 0);
     assert_eq!(fake.lane("Find", [say(NOTE)]).json("run", 0)["tasks"][0]["outcome"], "noted");
 }
@@ -142,6 +151,7 @@ fn an_estimate_comes_from_history_and_calls_no_model() {
     fake.with_keys(&[]);
     let report = fake.json("estimate", 0);
     assert_eq!(column(&report["tasks"], "basis"), ["similar", "tier", "scaled"]);
-    assert!(report["tasks"][1]["costUsd"] == cost && report["tasks"][2]["costUsd"].as_f64() > Some(cost));
+    assert_eq!(report["tasks"][1]["costUsd"], cost);
+    assert!(report["tasks"][2]["costUsd"].as_f64() > Some(cost));
     assert_eq!(World::new().json("estimate", 0)["totalUsd"], 0.0);
 }

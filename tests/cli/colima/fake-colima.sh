@@ -1,6 +1,7 @@
 #!/bin/sh
-# Stands in for `colima`, with its files, its output and its traps. The VM is a loop mount and a real Docker engine.
-# Files in ~/vm steer it: status, runtime, driver, no-discard, no-mount, and hook, which runs before and after each call.
+# A fake `colima` that has the real one's files, output and pitfalls. The VM is a loop mount and a real Docker engine.
+# These files in ~/vm control it: status, runtime, driver, no-discard, no-mount, quiet (do not log calls to ~/vm/calls),
+# and hook, which runs before and after each call.
 vm=$HOME/vm profile= base=${COLIMA_HOME:-$HOME/.colima}
 [ "$1" = -p ] && { profile=$2; shift 2; }
 name=$(cat "$vm/name") id=colima
@@ -53,7 +54,7 @@ ssh() {
         "sudo fstrim -v /" | "sudo fstrim -v /mnt/lima-$id") if [ -e "$vm/no-discard" ]; then echo "9 GiB trimmed"; else fstrim -v "$vm/m"; fi ;;
         "sudo dd if=/dev/zero of=/mnt/lima-$id/.chime-fill "*) shift 4; dd if=/dev/zero of="$vm/m/.chime-fill" "$@" ;;
         "sudo rm -f /mnt/lima-$id/.chime-fill") rm -f "$vm/m/.chime-fill" ;;
-        *) fail "the stand-in does not run: $*" ;;
+        *) fail "the fake colima does not run: $*" ;;
     esac
 }
 
@@ -68,6 +69,6 @@ case "$*" in
     start | "start --save-config=false") start ;;
     stop) stop ;;
     "ssh -- "*) (shift 2; ssh "$@") || exit ;;
-    *) fail "the stand-in does not know: $*" ;;
+    *) fail "the fake colima does not know: $*" ;;
 esac
 hook after "$@"
