@@ -1,4 +1,7 @@
-//! The one error type: a stable code, what happened, and what to do next.
+//! chime's only error type: a stable code, what happened, and what to do next.
+//!
+//! Every area returns `Error`, and its `Code` sets the exit code. Start with `Error::new`. A code is part of the released
+//! interface, so it is never renamed, and `docs/scripting.md` must list it. This module imports no other area.
 
 use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path, sync::Arc};
 
@@ -133,7 +136,7 @@ impl Error {
         Self { code, message: message.into(), hint: hint.into(), source: None }
     }
 
-    /// A failed file operation; `action` is a verb such as "read".
+    /// Returns the error for a failed file operation. `action` is a verb such as "read".
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         let hint = match cause.kind() {
             io::ErrorKind::NotFound => "check the path",
@@ -158,7 +161,7 @@ impl Error {
         Self { hint: hint.into(), ..self }
     }
 
-    /// The first of those with the highest exit code.
+    /// Returns the error with the highest exit code, or the first of several that have it.
     pub fn worst<E: Borrow<Self>>(errors: impl IntoIterator<Item = E>) -> Option<E> {
         errors.into_iter().min_by_key(|error| Reverse(error.borrow().code.exit_code()))
     }
@@ -167,7 +170,7 @@ impl Error {
         Self::new(Code::Interrupted, "interrupted", "run the command again")
     }
 
-    /// A name that is not among `known`. The hint offers the nearest one, or else `fallback`.
+    /// Returns the error for a name that is not among `known`. The hint offers the closest name, and then `fallback`.
     pub fn unknown<'a>(
         code: Code,
         noun: &str,
@@ -175,12 +178,12 @@ impl Error {
         known: impl IntoIterator<Item = &'a str>,
         fallback: &str,
     ) -> Self {
-        let plain = |name: &str| name.nfkc().collect::<String>().to_lowercase();
-        let lower = plain(name);
+        let normalised = |name: &str| name.nfkc().collect::<String>().to_lowercase();
+        let wanted = normalised(name);
         let nearest = known
             .into_iter()
-            .map(|candidate| (strsim::jaro_winkler(&lower, &plain(candidate)), candidate))
-            .filter(|(likeness, _)| *likeness > 0.75)
+            .map(|candidate| (strsim::jaro_winkler(&wanted, &normalised(candidate)), candidate))
+            .filter(|(similarity, _)| *similarity > 0.75)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = match nearest {
             Some((_, candidate)) => format!("did you mean `{candidate}`? Otherwise {fallback}"),

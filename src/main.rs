@@ -1,4 +1,7 @@
-//! chime looks after all of a developer's repositories. `docs/architecture.md` explains the layout.
+//! chime looks after all of a developer's repositories.
+//!
+//! Each module below is one area of the program. `docs/architecture.md` says what each is for and which may import
+//! which, and follows one command from `cli::main` to its output.
 
 mod agent;
 mod capability;

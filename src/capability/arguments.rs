@@ -1,48 +1,54 @@
-//! A capability's flags as a tool's JSON arguments. clap's definition is the only one.
+//! Derives a tool's JSON arguments from the command's clap definition, and turns a tool call into a command line.
 
 use std::any::TypeId;
 
 use clap::{Arg, ArgAction};
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value, json};
 
 use super::CommandSpec;
 use crate::error::{Code, Error, Result};
 
+/// The JSON type of one value of an argument.
 #[derive(Clone, Copy, PartialEq)]
-enum Scalar {
+enum ValueType {
     Boolean,
     Integer,
     Text,
-    /// JSON, which a tool passes as it is and a command line as text.
+    /// A JSON object. A tool call passes it as JSON, and a command line as text.
     Object,
     Objects,
 }
 
+/// A flag or positional that a tool call may set.
 struct Field {
-    /// The flag or positional, in camelCase.
+    /// The argument's name in camelCase.
     name: String,
     arg: Arg,
 }
 
 impl Field {
-    fn all(declaration: &CommandSpec) -> Vec<Self> {
-        let command = declaration.command();
-        let offered = command.get_arguments().filter(|arg| !declaration.people_only.contains(&arg.get_id().as_str()));
+    fn all(spec: &CommandSpec) -> Vec<Self> {
+        let command = spec.command();
+        let offered = command.get_arguments().filter(|arg| !spec.people_only.contains(&arg.get_id().as_str()));
         offered
-            .map(|arg| Self { name: camel_case(arg.get_long().unwrap_or(arg.get_id().as_str())), arg: arg.clone() })
+            .map(|arg| Self {
+                name: arg.get_long().unwrap_or(arg.get_id().as_str()).to_lower_camel_case(),
+                arg: arg.clone(),
+            })
             .collect()
     }
 
-    fn scalar(&self) -> Scalar {
+    fn value_type(&self) -> ValueType {
         let integers =
             [TypeId::of::<u8>(), TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
-        let is = |id: TypeId| self.arg.get_value_parser().type_id() == id;
+        let parses_to = |id: TypeId| self.arg.get_value_parser().type_id() == id;
         match self.arg.get_action() {
-            ArgAction::SetTrue => Scalar::Boolean,
-            _ if integers.into_iter().any(is) => Scalar::Integer,
-            _ if is(TypeId::of::<Map<String, Value>>()) => Scalar::Object,
-            _ if is(TypeId::of::<Vec<Value>>()) => Scalar::Objects,
-            _ => Scalar::Text,
+            ArgAction::SetTrue => ValueType::Boolean,
+            _ if integers.into_iter().any(parses_to) => ValueType::Integer,
+            _ if parses_to(TypeId::of::<Map<String, Value>>()) => ValueType::Object,
+            _ if parses_to(TypeId::of::<Vec<Value>>()) => ValueType::Objects,
+            _ => ValueType::Text,
         }
     }
 
@@ -53,35 +59,38 @@ impl Field {
     fn schema(&self) -> Value {
         let choices: Vec<String> =
             self.arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
-        let one = match self.scalar() {
-            Scalar::Boolean => json!({"type": "boolean"}),
-            Scalar::Integer => json!({"type": "integer", "minimum": 0}),
-            Scalar::Object => json!({"type": "object"}),
-            Scalar::Objects => json!({"type": "array", "items": {"type": "object"}}),
-            Scalar::Text if choices.is_empty() => json!({"type": "string"}),
-            Scalar::Text => json!({"type": "string", "enum": choices}),
+        let item = match self.value_type() {
+            ValueType::Boolean => json!({"type": "boolean"}),
+            ValueType::Integer => json!({"type": "integer", "minimum": 0}),
+            ValueType::Object => json!({"type": "object"}),
+            ValueType::Objects => json!({"type": "array", "items": {"type": "object"}}),
+            ValueType::Text if choices.is_empty() => json!({"type": "string"}),
+            ValueType::Text => json!({"type": "string", "enum": choices}),
         };
-        let mut schema = if self.is_list() { json!({"type": "array", "items": one}) } else { one };
+        let mut schema = if self.is_list() { json!({"type": "array", "items": item}) } else { item };
         schema["description"] = self.arg.get_help().map(ToString::to_string).into();
         schema
     }
 
-    /// The words that give `value`. After `=` or `--`, no value can be taken for a flag.
+    /// Returns the command-line words that pass `value`. A value always follows `=` or `--`, so clap cannot mistake it for
+    /// a flag.
     fn words(&self, value: &Value) -> Result<Vec<String>> {
         let values = match value {
             Value::Null => return Ok(Vec::new()),
             Value::Array(values) if self.is_list() => values.as_slice(),
-            one => std::slice::from_ref(one),
+            single => std::slice::from_ref(single),
         };
         let flag = self.arg.get_long().map(|long| format!("--{long}"));
         let with_flag = |text: String| flag.as_ref().map_or_else(|| text.clone(), |flag| format!("{flag}={text}"));
-        let word = |value: &Value| match (self.scalar(), value) {
-            (Scalar::Boolean, Value::Bool(is_on)) => Ok(flag.clone().filter(|_| *is_on)),
-            (Scalar::Text | Scalar::Object | Scalar::Objects, Value::String(text)) => Ok(Some(with_flag(text.clone()))),
-            (Scalar::Object, Value::Object(_)) | (Scalar::Objects, Value::Array(_)) => {
+        let word = |value: &Value| match (self.value_type(), value) {
+            (ValueType::Boolean, Value::Bool(is_on)) => Ok(flag.clone().filter(|_| *is_on)),
+            (ValueType::Text | ValueType::Object | ValueType::Objects, Value::String(text)) => {
+                Ok(Some(with_flag(text.clone())))
+            }
+            (ValueType::Object, Value::Object(_)) | (ValueType::Objects, Value::Array(_)) => {
                 Ok(Some(with_flag(value.to_string())))
             }
-            (Scalar::Integer | Scalar::Text, Value::Number(number)) => Ok(Some(with_flag(number.to_string()))),
+            (ValueType::Integer | ValueType::Text, Value::Number(number)) => Ok(Some(with_flag(number.to_string()))),
             _ => Err(Error::new(
                 Code::Usage,
                 format!("the argument `{}` has the wrong type", self.name),
@@ -92,55 +101,45 @@ impl Field {
     }
 }
 
-pub fn schema(declaration: &CommandSpec) -> Value {
-    let fields = Field::all(declaration);
+/// Returns the JSON Schema of the command's arguments as a tool.
+pub fn schema(spec: &CommandSpec) -> Value {
+    let fields = Field::all(spec);
     let required: Vec<&String> =
         fields.iter().filter(|field| field.arg.is_required_set()).map(|field| &field.name).collect();
     let properties: Map<String, Value> = fields.iter().map(|field| (field.name.clone(), field.schema())).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-pub fn command_line(declaration: &CommandSpec, arguments: &Map<String, Value>) -> Result<Vec<String>> {
-    let fields = Field::all(declaration);
-    if let Some(stranger) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
-        let (noun, names) =
-            (format!("argument of {}", declaration.tool_name()), fields.iter().map(|field| field.name.as_str()));
-        return Err(Error::unknown(
-            Code::Usage,
-            &noun,
-            stranger,
-            names,
-            &format!("see `chime schema {}`", declaration.name),
-        ));
+/// Returns the command line that means the same as a tool call's arguments.
+pub fn command_line(spec: &CommandSpec, arguments: &Map<String, Value>) -> Result<Vec<String>> {
+    let fields = Field::all(spec);
+    if let Some(unknown) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
+        let noun = format!("argument of {}", spec.tool_name());
+        let names = fields.iter().map(|field| field.name.as_str());
+        let hint = format!("see `chime schema {}`", spec.name);
+        return Err(Error::unknown(Code::Usage, &noun, unknown, names, &hint));
     }
-    let (mut flags, mut positionals) = (Vec::new(), vec!["--".to_owned()]);
-    let mut left_out: Vec<&Field> = Vec::new();
+
+    let mut flags = Vec::new();
+    let mut positionals = vec!["--".to_owned()];
+    let mut omitted: Vec<&Field> = Vec::new();
     for field in &fields {
         let words = field.words(arguments.get(&field.name).unwrap_or(&Value::Null))?;
         if !field.arg.is_positional() {
             flags.extend(words);
         } else if words.is_empty() {
-            left_out.push(field);
+            omitted.push(field);
         } else {
-            // Else it would be taken for the one before it.
-            for earlier in left_out.drain(..) {
-                let default = earlier.arg.get_default_values().first().ok_or_else(|| {
-                    Error::new(
-                        Code::Usage,
-                        format!("the argument `{}` needs `{}`", field.name, earlier.name),
-                        "give both",
-                    )
-                })?;
+            // An omitted positional gets its default, or clap would give it this one's value.
+            for earlier in omitted.drain(..) {
+                let Some(default) = earlier.arg.get_default_values().first() else {
+                    let message = format!("the argument `{}` needs `{}`", field.name, earlier.name);
+                    return Err(Error::new(Code::Usage, message, "give both"));
+                };
                 positionals.push(default.to_string_lossy().into_owned());
             }
             positionals.extend(words);
         }
     }
     Ok([flags, positionals].concat())
-}
-
-fn camel_case(name: &str) -> String {
-    let mut words = name.split(['-', '_']);
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }

@@ -1,4 +1,4 @@
-//! What a running capability may lean on.
+//! `Context`: everything that a running command receives besides its arguments.
 
 use std::{
     io,
@@ -13,21 +13,22 @@ use crate::{
     sys::{cancel::Cancel, events::Events, paths, task_control::TaskControl},
 };
 
+/// The caller, its rights, and the services that a command may use. Copy it with a `with_` method to change one part.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    /// Where the command runs as if started. The process's own folder never changes.
+    /// The folder that relative paths start from. `-C` sets it; the process's own current folder never changes.
     pub folder: &'a Path,
     pub settings: &'a Settings,
     pub cancel: &'a Cancel,
     pub events: &'a dyn Events,
     pub prompt: &'a dyn Prompt,
     pub caller: Caller,
-    /// What a tool's caller is called on the board and in the ledger.
+    /// The name under which a tool call writes on the board and in the ledger.
     pub author: &'a str,
-    /// Behind the door that edits.
+    /// What a coding agent may touch. It is `None` for a caller that has only the general toolset.
     pub rights: Option<&'a Rights>,
     pub state: &'a StateMap,
-    /// `--json` was given, which a command that talks on stdout must refuse.
+    /// Whether `--json` was given. An interactive command must refuse it.
     pub is_json: bool,
     pub catalog: &'a Catalog,
 }
@@ -67,7 +68,7 @@ impl<'a> Context<'a> {
         Self { state, ..self }
     }
 
-    /// Where a path that the caller wrote points.
+    /// Resolves a path that the caller wrote, and checks that the caller may name it.
     pub fn resolve(&self, written: &Path) -> Result<PathBuf> {
         let path = paths::resolve(written, self.folder, self.settings.home().ok());
         if self.caller == Caller::Remote && !self.is_in_ledger(&path)? {
@@ -83,25 +84,29 @@ impl<'a> Context<'a> {
         if self.rights.is_some() { Toolset::Coding } else { Toolset::General }
     }
 
-    /// The text is judged first, so that the answer tells nothing of what lies outside.
+    /// Returns whether `path` is in the ledger folder. The path is checked as text before the disk is read, so that a
+    /// remote caller learns nothing about files outside that folder.
     fn is_in_ledger(&self, path: &Path) -> Result<bool> {
-        let folder = self.settings.get(&HANDOFF_DIR)?;
-        Ok(folder.is_some_and(|folder| {
-            path.strip_prefix(&folder).is_ok_and(|inner| inner.components().all(|part| part != Component::ParentDir))
-                && path.canonicalize().is_ok_and(|real| real.starts_with(paths::canonical_or_same(&folder)))
-        }))
+        let Some(folder) = self.settings.get(&HANDOFF_DIR)? else { return Ok(false) };
+        let Ok(inner) = path.strip_prefix(&folder) else { return Ok(false) };
+        if inner.components().any(|part| part == Component::ParentDir) {
+            return Ok(false);
+        }
+        Ok(path.canonicalize().is_ok_and(|real| real.starts_with(paths::canonical_or_same(&folder))))
     }
 
-    /// With no more than a model's rights.
+    /// Returns a context with no more than a model's rights.
     pub fn as_tool(&self) -> Self {
-        Self { caller: if self.caller == Caller::Person { Caller::Model } else { self.caller }, ..*self }
+        let caller = if self.caller == Caller::Person { Caller::Model } else { self.caller };
+        Self { caller, ..*self }
     }
 
+    /// Returns what an engine needs from the context: cancellation, events and a timeout.
     pub fn control(&self, timeout: Duration) -> TaskControl<'_> {
         TaskControl { cancel: self.cancel, events: self.events, timeout }
     }
 
-    /// Where a file to read is. A tool call has no stdin, so it may not name a pipe or a device.
+    /// Resolves the path of a file to read. A tool call has no stdin, so it may not name a pipe or a device.
     pub fn input_file(&self, written: &Path) -> Result<PathBuf> {
         let path = self.resolve(written)?;
         let is_stream = path.starts_with("/dev") || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
@@ -111,7 +116,7 @@ impl<'a> Context<'a> {
         Ok(path)
     }
 
-    /// The outer error is that this caller has none.
+    /// Reads stdin. Returns `Err` for a tool call, which has no stdin, and `Ok(Err(_))` if reading fails.
     pub fn stdin(&self, limit: u64) -> Result<io::Result<Vec<u8>>> {
         match self.caller {
             Caller::Person => Ok(self.prompt.stdin(limit, self.cancel)),

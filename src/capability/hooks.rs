@@ -40,7 +40,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
+        capability::{Capability, Category, Context, Effect, Page, Render, ToolPolicy},
         error::{Code, Error},
     };
 
@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn a_hook_sees_each_outcome_and_its_refusal_stops_the_call() {
         let hook = RefuseModels::default();
-        let command = &CommandSpec::of::<Example>();
+        let command = &CommandSpec::of::<Example>(Category::Setup);
 
         let by_user = CallInfo { command, caller: Caller::Person };
         assert_eq!(run_with_hooks(&[&hook], &by_user, || Outcome::of(Ok(Example {}))).exit_code(), 0);

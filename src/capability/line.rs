@@ -1,4 +1,4 @@
-//! One line of styled text. Whatever goes in is made printable, so a report cannot forget to.
+//! One line of styled text. Control characters are escaped on the way in, so no report can send one to a terminal.
 
 use std::ops::Add;
 
@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 use super::{TextRole, Theme};
 use crate::sys::text::printable;
 
-/// Pieces of one line, each in its style. Join them with `+`.
+/// The pieces of one line, each with its role. Join lines and strings with `+`.
 #[derive(Clone, Default)]
 pub struct Line(Vec<(TextRole, String)>);
 
@@ -16,10 +16,12 @@ impl Line {
         lines.into_iter().reduce(|all, next| all + between + next).unwrap_or_default()
     }
 
+    /// Returns how many terminal columns the line takes.
     pub fn width(&self) -> usize {
         self.0.iter().map(|(_, text)| if text.is_ascii() { text.len() } else { display_width(text) }).sum()
     }
 
+    /// Adds spaces on the right until the line is `width` columns wide.
     pub fn padded(self, width: usize) -> Self {
         let gap = " ".repeat(width.saturating_sub(self.width()));
         self + gap
@@ -57,6 +59,7 @@ impl<T: Into<Line>> Add<T> for Line {
     }
 }
 
+/// Makes a `Line` from any string, as in `"pass".good() + " app"`.
 pub trait Styled: AsRef<str> {
     fn styled(&self, role: TextRole) -> Line {
         Line(vec![(role, printable(self.as_ref()).into_owned())])

@@ -1,10 +1,19 @@
-//! One declaration per capability, and the one path that every caller takes: decode, gate, run, render.
+//! Declares what a command is, and runs one for any caller.
+//!
+//! A command implements `Capability` once. That declaration gives its command line, its JSON Schema, its tool for a
+//! model and its MCP tool, and every caller takes the same path: parse the arguments, check permissions, run, render.
+//! Start with the trait below, then read `command_spec.rs` for that path and `permission.rs` for who may do what.
+//!
+//! This area knows no particular command or engine. It imports only `config`, `sys` and `error`, and never prints.
 
 mod arguments;
 mod catalog;
+mod command_spec;
 mod consent;
 mod context;
+mod help;
 mod hooks;
+mod json;
 mod line;
 mod outcome;
 mod page;
@@ -15,16 +24,20 @@ mod state;
 mod table;
 mod theme;
 mod tool_policy;
+mod usage;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::{
-    catalog::{Catalog, CommandSpec, Group, usage_error},
+    catalog::{Catalog, Group},
+    command_spec::CommandSpec,
     consent::is_yes,
     context::Context,
+    help::{Category, examples_help},
+    json::json_text,
     line::{Line, Styled},
-    outcome::{Outcome, Render, Verdict, json_text},
+    outcome::{Outcome, Render, Verdict},
     page::{OutputOptions, Page},
     permission::{Action, Caller, ChosenBy},
     prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
@@ -32,37 +45,40 @@ pub use self::{
     state::StateMap,
     theme::{TextRole, Theme},
     tool_policy::{Exposure, PanelRule, SubagentRule, ToolPolicy, Toolset},
+    usage::{Suggestion, usage_error},
 };
 use crate::error::Result;
 
-/// A command. Its fields are its flags, and its doc comment is its help and its tool description.
+/// A command. The type's fields are its flags, and its doc comment is both its help and its tool description.
 pub trait Capability: clap::Args + 'static {
-    /// `projects list` is also the tool `projects_list`.
+    /// The words that run the command. The command `projects list` is also the tool `projects_list`.
     const NAME: &'static str;
+    /// Other spellings of the last word of `NAME`.
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const TOOL: ToolPolicy;
-    /// The fields that no tool call may set.
+    /// The fields that are left out of the tool's schema, so that only a user can set them.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
-    /// What each does, and its command line.
+    /// The examples that end `--help`, each as a purpose and a command line. A test parses every line.
     const EXAMPLES: &'static [(&'static str, &'static str)];
 
+    /// The command's result. `--json` prints it serialised, and `Render` gives its text and its exit code.
     type Report: Serialize + JsonSchema + Render + 'static;
 
     fn run(self, cx: &Context) -> Result<Self::Report>;
 }
 
-/// The most that a capability can do.
+/// The most that a command can do.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Read,
-    /// Changes chime's own files, or writes where the person said to.
+    /// Changes chime's own files, or writes to a path that the user named.
     Record,
     /// Changes a project's files.
     Edit,
     /// Runs a project's code.
     Exec,
-    /// Deletes data, or stops what is running.
+    /// Deletes data, or stops something that is running.
     Destroy,
 }

@@ -1,22 +1,20 @@
-//! What a call came to: a report, an error or both, as text, JSON and an exit code.
-
-use std::fmt::Write;
+//! The result of running a command: a report, an error or both. It gives the text, the JSON and the exit code.
 
 use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Page;
-use crate::{
-    error::{Error, Result},
-    sys::text::is_unprintable,
-};
+use super::{Page, json_text};
+use crate::error::{Error, Result};
 
+/// The answer that a report gives, which sets the exit code.
 #[derive(Clone)]
 pub enum Verdict {
+    /// Exit code 0.
     Yes,
+    /// Exit code 1: the command finished, and a check failed or a search found nothing.
     No,
-    /// There is a report, and it is not the whole answer.
+    /// The command did not finish, so any report is only part of the answer. The error sets the exit code.
     Incomplete(Error),
 }
 
@@ -42,8 +40,9 @@ impl From<Option<Error>> for Verdict {
     }
 }
 
+/// Gives a report its text and its verdict.
 pub trait Render: Send {
-    /// The report is a document in its own right, so `--json` adds no `ok` to it.
+    /// Whether the report has a format of its own, such as a JSON Schema. `--json` then adds no `ok` field to it.
     const IS_DOCUMENT: bool = false;
 
     fn text(&self, page: &mut Page);
@@ -53,6 +52,7 @@ pub trait Render: Send {
     }
 }
 
+// This is the object that `--json` prints. A doc comment here would become the description of every report's schema.
 #[derive(Serialize, JsonSchema)]
 struct Envelope<'a, R> {
     /// True exactly when the exit code is 0.
@@ -64,6 +64,7 @@ struct Envelope<'a, R> {
     error: Option<&'a Error>,
 }
 
+/// A report of any type. `Render` and `Serialize` cannot be trait objects themselves.
 trait AnyReport: Send {
     fn text(&self, page: &mut Page);
     fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page);
@@ -92,6 +93,7 @@ impl<R: Render + Serialize> AnyReport for R {
     }
 }
 
+/// What a command returned.
 pub struct Outcome {
     report: Option<Box<dyn AnyReport>>,
     verdict: Verdict,
@@ -133,12 +135,13 @@ impl Outcome {
         }
     }
 
-    /// Describes what `json` gives for this kind of report.
+    /// Returns the schema of what `json` prints for reports of type `R`.
     pub(super) fn schema<R: Render + JsonSchema>() -> Schema {
         let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-        let mut schema = match R::IS_DOCUMENT {
-            true => generator.into_root_schema_for::<R>(),
-            false => generator.into_root_schema_for::<Envelope<R>>(),
+        let mut schema = if R::IS_DOCUMENT {
+            generator.into_root_schema_for::<R>()
+        } else {
+            generator.into_root_schema_for::<Envelope<R>>()
         };
         schema.remove("title");
         schema
@@ -151,31 +154,14 @@ impl From<Error> for Outcome {
     }
 }
 
-/// The same object that `json` prints.
+/// An outcome serialises as the same object that `Outcome::json` prints.
 impl Serialize for Outcome {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let (ok, error) = (self.exit_code() == 0, self.error());
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ok = self.exit_code() == 0;
+        let error = self.error();
         match &self.report {
-            Some(report) => report.value(ok, error).map_err(serde::ser::Error::custom)?.serialize(to),
-            None => Envelope::<Value> { ok, report: None, error }.serialize(to),
+            Some(report) => report.value(ok, error).map_err(serde::ser::Error::custom)?.serialize(serializer),
+            None => Envelope::<Value> { ok, report: None, error }.serialize(serializer),
         }
     }
-}
-
-pub(super) fn indented(report: &impl Serialize) -> String {
-    serde_json::to_string_pretty(report).expect("a report has only text keys, and paths that cannot fail") + "\n"
-}
-
-/// Indented JSON that is safe for a terminal: serde leaves some control characters as they are.
-pub fn json_text(report: &impl Serialize) -> String {
-    let json = indented(report);
-    let is_raw = |c: char| c != '\n' && is_unprintable(c);
-    // Each of those starts with one of these bytes.
-    if memchr::memchr3(0x7F, 0xC2, 0xE2, json.as_bytes()).is_none() {
-        return json;
-    }
-    json.chars().fold(String::new(), |mut safe, c| {
-        let _ = if is_raw(c) { write!(safe, "\\u{:04x}", u32::from(c)) } else { safe.write_char(c) };
-        safe
-    })
 }

@@ -1,48 +1,50 @@
-//! Builds a command's output.
+//! `Page` collects a command's text output: lines, wrapped paragraphs, tables and JSON.
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use textwrap::core::Word;
 
-use super::{Line, Styled, Theme, json_text, outcome::indented, table};
+use super::{Line, Styled, Theme, json::indented, json_text, table};
 use crate::sys::{
     paths,
     text::{is_unprintable, printable},
 };
 
-/// Where the text is going.
+/// How the stream that the text goes to wants it laid out.
 #[derive(Clone, Copy)]
 pub struct OutputOptions {
-    /// `None` in a pipe, where one record stays on one line.
+    /// The width to wrap at. It is `None` in a pipe, where one record stays on one line.
     pub width: Option<u16>,
-    /// `None` means no colour.
+    /// The theme to paint with, or `None` for no colour.
     pub theme: Option<&'static Theme>,
     pub is_terminal: bool,
 }
 
+/// The output of one report. The front end prints it once it is complete.
 pub struct Page {
+    /// The text for stdout.
     pub text: String,
-    /// Why the answer is no, where `text` is a payload and has no room to say so.
+    /// Reasons why the answer is no, for stderr. A report uses them when `text` must hold only its data.
     pub refusals: Vec<String>,
-    /// What a command said on its stderr, which goes to chime's.
+    /// Other text for stderr, such as what a child process wrote to its own.
     pub asides: String,
-    medium: OutputOptions,
+    options: OutputOptions,
     home: Option<PathBuf>,
 }
 
 impl Page {
-    pub fn new(medium: OutputOptions, home: Option<&Path>) -> Self {
+    pub fn new(options: OutputOptions, home: Option<&Path>) -> Self {
         Self {
             text: String::new(),
             refusals: Vec::new(),
             asides: String::new(),
-            medium,
+            options,
             home: home.map(Path::to_owned),
         }
     }
 
-    /// What `draw` draws, without colour or wrapping.
+    /// Returns what `draw` writes, without colour or wrapping.
     pub fn plain(draw: &dyn Fn(&mut Self)) -> String {
         let mut page = Self::new(OutputOptions { width: None, theme: None, is_terminal: false }, None);
         draw(&mut page);
@@ -50,27 +52,28 @@ impl Page {
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.medium.is_terminal
+        self.options.is_terminal
     }
 
-    /// A path with `~` for the home folder.
+    /// Returns a path as text, with `~` for the home folder.
     pub fn path(&self, path: impl AsRef<Path>) -> String {
-        let inner = self
-            .home
-            .as_ref()
-            .filter(|home| home.parent().is_some())
-            .and_then(|home| path.as_ref().strip_prefix(home).ok());
-        inner.map_or_else(|| paths::text(path.as_ref()), |inner| paths::text(&Path::new("~").join(inner)))
+        let path = path.as_ref();
+        // If the home folder is `/`, every path would start with `~`.
+        let home = self.home.as_ref().filter(|home| home.parent().is_some());
+        match home.and_then(|home| path.strip_prefix(home).ok()) {
+            Some(inner) => paths::text(&Path::new("~").join(inner)),
+            None => paths::text(path),
+        }
     }
 
-    /// Never wrapped, so that a command can be copied.
+    /// Writes one line. It is never wrapped, so that a command in it can be copied.
     pub fn line(&mut self, line: impl Into<Line>) {
-        line.into().paint(self.medium.theme, &mut self.text);
+        line.into().paint(self.options.theme, &mut self.text);
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
 
-    /// An empty line, unless there is nothing yet to set apart.
+    /// Writes an empty line, unless the page is empty or already ends with one.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
@@ -83,33 +86,37 @@ impl Page {
         }
     }
 
-    /// `text` after `label`, wrapped at spaces to the right of it.
+    /// Writes `label` and then `text`, which wraps in a column to the right of the label.
     pub fn item(&mut self, label: impl Into<Line>, text: &str) {
         let mut label = label.into();
-        let (indent, text) = (label.width(), printable(text));
-        let room = self.medium.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
-        let options = textwrap::Options::new(room)
+        let indent = label.width();
+        let text = printable(text);
+        let room = self.options.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
+        let wrapping = textwrap::Options::new(room)
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .word_separator(textwrap::WordSeparator::Custom(words));
-        for part in textwrap::wrap(&text, options) {
-            self.line(std::mem::replace(&mut label, " ".repeat(indent).into()) + part);
+        for part in textwrap::wrap(&text, wrapping) {
+            self.line(label + part);
+            label = " ".repeat(indent).into();
         }
     }
 
-    /// The same for text that has lines of its own.
+    /// Does the same as `item` for text with several lines.
     pub fn block(&mut self, label: impl Into<Line>, text: &str) {
         let mut label = label.into();
         let indent = " ".repeat(label.width());
-        text.lines()
-            .for_each(|line| self.item(std::mem::replace(&mut label, indent.plain()), &line.replace('\t', "    ")));
+        for line in text.lines() {
+            self.item(label, &line.replace('\t', "    "));
+            label = indent.plain();
+        }
     }
 
     pub fn paragraph(&mut self, text: &str) {
         self.item("", text);
     }
 
-    /// Labelled values, leaving out the missing ones.
+    /// Writes labelled values in two columns, and skips those that are `None`.
     pub fn fields<'a>(&mut self, fields: impl IntoIterator<Item = (&'a str, Option<String>)>) {
         let fields: Vec<_> = fields.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
         let width = fields.iter().map(|(label, _)| label.len() + 2).max().unwrap_or(0);
@@ -118,30 +125,31 @@ impl Page {
         }
     }
 
-    /// Nothing, if there are no rows.
+    /// Writes a table, or nothing if there are no rows.
     pub fn table<const N: usize>(&mut self, headers: [&str; N], rows: impl IntoIterator<Item = [Line; N]>) {
         let rows: Vec<[Line; N]> = std::iter::once(headers.map(Styled::faint)).chain(rows).collect();
         if rows.len() > 1 {
-            table::write(&rows, self.medium, &mut self.text);
+            table::write(&rows, self.options, &mut self.text);
         }
     }
 
-    /// Someone else's text, which keeps its bytes in a pipe and is made printable for a terminal.
+    /// Writes untrusted text. It keeps its bytes in a pipe, and has its control characters escaped on a terminal.
     pub fn payload(&mut self, text: &str) {
-        if !self.medium.is_terminal {
+        if !self.options.is_terminal {
             return self.document(text);
         }
         for c in text.chars() {
-            match is_unprintable(c) && !matches!(c, '\n' | '\t') {
-                true => self.text.extend(c.escape_default()),
-                false => self.text.push(c),
+            if is_unprintable(c) && !matches!(c, '\n' | '\t') {
+                self.text.extend(c.escape_default());
+            } else {
+                self.text.push(c);
             }
         }
     }
 
-    /// One line of it, after a label.
+    /// Writes a label and then one line of untrusted text.
     pub fn labelled(&mut self, label: Line, text: &str) {
-        label.paint(self.medium.theme, &mut self.text);
+        label.paint(self.options.theme, &mut self.text);
         self.payload(text);
         self.text.push('\n');
     }
@@ -150,22 +158,22 @@ impl Page {
         self.asides.push_str(text);
     }
 
-    /// A JSON document, likewise.
+    /// Writes a JSON document. On a terminal, every control character in it is escaped.
     pub fn json(&mut self, document: &impl Serialize) {
-        self.document(&if self.medium.is_terminal { json_text(document) } else { indented(document) });
+        self.document(&if self.options.is_terminal { json_text(document) } else { indented(document) });
     }
 
     pub fn refusal(&mut self, why: &str) {
         self.refusals.push(why.to_owned());
     }
 
-    /// Text in a format of its own, which has already been made safe for that format.
+    /// Writes text unchanged. The caller must have escaped it for its format.
     pub fn document(&mut self, text: &str) {
         self.text.push_str(text);
     }
 }
 
-/// A command between backticks is one word, so that it can be copied.
+/// Splits text into words for wrapping. A command between backticks is one word, so that it can be copied.
 fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
     let is_balanced = text.matches('`').count().is_multiple_of(2);
     let mut is_in_command = false;

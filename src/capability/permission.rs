@@ -1,39 +1,44 @@
-//! The gate: one pure function from a need and a caller's rights to a decision.
+//! The permission check: one pure function that says whether a caller may perform an action.
 
 use super::{Access, Mode};
 use crate::config::PathAccess;
 
+/// Who is running a command.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
-    /// Their own command line is their consent, but for destroying.
+    /// The user. Typing a command is consent to all that it does, except what takes `--confirm`.
     Person,
+    /// A model in one of chime's own conversations.
     Model,
-    /// A model behind an MCP client on this machine. It must not borrow the person's credentials for other servers.
+    /// A model behind an MCP client on this machine. It may not use the user's credentials for other servers.
     Client,
-    /// An MCP client over HTTP, which has a model's rights within what the person has registered.
+    /// An MCP client over HTTP. It can reach only what the user has registered.
     Remote,
 }
 
-/// Who chose the command or the address.
+/// Who chose the command to run or the address to contact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ChosenBy {
     Person,
     Repository,
 }
 
+/// Something that a command is about to do, and that not every caller may.
 #[derive(Clone, Copy)]
 pub enum Action {
+    /// Run a project's gate outside the sandbox.
     Execute(ChosenBy),
+    /// Send a request to a project's site.
     Reach(ChosenBy),
     /// Name a file or folder other than a registered project or the ledger's.
     NamePath,
-    /// Start or reach one of the person's MCP servers, and list its tools.
+    /// Start or reach one of the user's MCP servers, and list its tools.
     StartPeer,
-    /// Use an MCP server or a peer, which the person may have allowed for good.
+    /// Call a tool of an MCP server or a peer. `is_allowed` is set if the user has chosen to trust that server.
     CallPeer {
         is_allowed: bool,
     },
-    /// Look at a path, or set about changing it, from the door that edits.
+    /// Open a path with a coding tool, to read it or to prepare an edit.
     Open(PathAccess, Access),
     /// Make one particular edit.
     Change(PathAccess),
@@ -42,23 +47,23 @@ pub enum Action {
         is_sandboxed: bool,
     },
     Commit,
-    /// Let commands reach more hosts.
+    /// Let sandboxed commands reach more hosts.
     OpenNetwork,
-    /// Ask a public host that the person has not granted for a page.
+    /// Fetch a page from a public host that the user has not granted.
     Fetch,
     /// Send a project's code to a remote embedder, without `--confirm`.
     SendCode,
-    /// Read the wiki, the code index, the jobs or the tasks, or search the web with the person's keys.
+    /// Read the wiki, the code index, the jobs or the tasks, or search the web with the user's keys.
     Search,
-    /// Hand the content of any file back to the caller.
+    /// Return the content of any file to the caller.
     ReturnFileContent,
     /// Write on the board or in the ledger under another name.
     Impersonate,
-    /// Delete what can be made again, such as a cache.
+    /// Delete something that can be rebuilt, such as a cache.
     DeleteCache,
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
     Destroy,
-    /// A command, a flag or an answer that is for people only.
+    /// Use a command or a flag, or give an answer, that is for people only.
     ActAsPerson,
 }
 
@@ -68,14 +73,16 @@ pub enum Decision {
     Deny,
 }
 
-/// There is a `mode` only behind the door that edits.
-pub fn decide(need: Action, caller: Caller, mode: Option<Mode>) -> Decision {
+/// Decides whether `caller` may perform `action`. `mode` is set only for a caller with the coding toolset.
+///
+/// The first arm that matches wins, so the order of the arms matters.
+pub fn decide(action: Action, caller: Caller, mode: Option<Mode>) -> Decision {
     use Decision::{Allow, Ask, Deny};
     let is_person = caller == Caller::Person;
-    match (need, mode) {
+    match (action, mode) {
         (Action::Destroy, _) if is_person => Deny,
         (Action::SendCode, _) => Deny,
-        // Here the person has chosen a mode, and it binds their own command too.
+        // A mode that the user has chosen applies to their own `chime shell` too.
         (Action::Run { .. }, Some(Mode::Yolo))
         | (Action::Run { is_sandboxed: true }, Some(Mode::Build | Mode::Plan)) => Allow,
         (Action::Run { .. }, Some(_)) => Ask,
@@ -101,7 +108,7 @@ pub fn decide(need: Action, caller: Caller, mode: Option<Mode>) -> Decision {
         | (Action::Change(PathAccess::Open), Some(Mode::Build))
         | (Action::NamePath | Action::Search, _) => Allow,
         (Action::StartPeer | Action::CallPeer { .. }, _) if caller == Caller::Client => Deny,
-        // A server may edit the project too.
+        // A server could edit the project, so in plan and ask modes even a trusted one needs consent.
         (Action::CallPeer { is_allowed: true }, None | Some(Mode::Build | Mode::Yolo)) | (Action::StartPeer, _) => {
             Allow
         }

@@ -1,4 +1,4 @@
-//! How a capability talks with the person, if there is one.
+//! The interface through which a command reads input from the user and asks them questions.
 
 use std::{io, path::Path};
 
@@ -11,61 +11,64 @@ use crate::{
     },
 };
 
-/// The person's side of the call.
+/// Talks with the user. The terminal implements it, and so does the channel to a subagent.
 pub trait Prompt: Sync {
-    /// All of standard input, or `FileTooLarge` past the limit.
+    /// Reads all of stdin, or fails with `FileTooLarge` if it has more than `limit` bytes.
     fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
 
+    /// Returns whether a user is there to answer questions.
     fn is_interactive(&self) -> bool;
 
-    /// The trimmed answer, or `None` when nobody is there or none came. A secret is not shown as it is typed.
+    /// Asks a question. Returns the trimmed answer, or `None` if there was none. A secret is not shown as it is typed.
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
 
-    /// Their answer to a request for consent.
+    /// Asks the user for consent, and returns their answer.
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
-        request.put_to(self, cancel)
+        request.ask_through(self, cancel)
     }
 
-    /// The next message of a conversation, or `None` at its end.
-    fn message(&self, editing: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
+    /// Reads the user's next message in a conversation. Returns `None` at the end of the input.
+    fn message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
 
-    /// For a command that goes on afterwards.
+    /// Prints an outcome in the middle of a command that keeps running.
     fn show(&self, outcome: &Outcome);
 
-    /// The same for one that goes on under `--json`, which from here on has one object a line.
+    /// Does the same as `show`, and makes `--json` print one object a line from here on.
     fn show_line(&self, outcome: &Outcome);
 
-    /// Something to look at that is no part of the result, such as a diff to judge.
+    /// Shows something that is not part of the result, such as a diff to approve.
     fn present(&self, _draw: &dyn Fn(&mut Page)) {}
 
-    /// Runs `work` while the person may type, and may stop it with Esc.
+    /// Runs `work` while the user may type messages, or stop it with Esc.
     fn listening(&self, _cancel: &Cancel, work: &mut dyn FnMut()) {
         work();
     }
 
-    /// The messages that were typed since the last call.
+    /// Returns the messages that the user has typed since this was last called.
     fn typed(&self) -> Vec<String> {
         Vec::new()
     }
 }
 
+/// A yes-or-no question about an action.
 pub struct ConsentRequest<'a> {
-    /// A subagent.
+    /// The name of the subagent that asks, if it is not chime itself.
     pub asker: Option<&'a str>,
-    /// It starts with a verb.
+    /// What would be done, starting with a verb.
     pub plan: &'a str,
+    /// Draws what the user should see before they answer.
     pub detail: &'a dyn Fn(&mut Page),
 }
 
 impl ConsentRequest<'_> {
-    pub fn put_to(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
+    pub fn ask_through(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
         prompt.present(self.detail);
         let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
         prompt.ask(&printable(&with_hidden_shown(&question)), false, cancel)
     }
 }
 
-/// For a caller with no person behind it, whatever terminal the process has.
+/// The prompt of a caller with no user behind it. It never asks, even if the process has a terminal.
 pub struct NonInteractive;
 
 impl Prompt for NonInteractive {
@@ -90,9 +93,12 @@ impl Prompt for NonInteractive {
     fn show_line(&self, _: &Outcome) {}
 }
 
-/// What helps a person at a terminal to write a message.
+/// What the line editor needs to read a message.
 pub struct LineEditorOptions<'a> {
+    /// The line to show above the prompt.
     pub status: &'a str,
+    /// The file of earlier messages.
     pub history: &'a Path,
+    /// The slash commands that Tab completes.
     pub commands: &'a [&'a str],
 }

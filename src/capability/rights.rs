@@ -1,4 +1,4 @@
-//! The rights of the door that edits: a project, a mode, and what the person has granted besides.
+//! What a coding agent may touch: its project, its mode, and the hosts and paths that the user has granted.
 
 use std::path::{Path, PathBuf};
 
@@ -14,19 +14,20 @@ use crate::{
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
-    /// Free inside the project, with commands in a sandbox
+    /// Edit the project freely, and run commands in a sandbox
     #[default]
     Build,
-    /// The project is read-only
+    /// Keep the project read-only
     Plan,
-    /// Each edit and each command waits for you
+    /// Ask before each edit and each command
     Ask,
-    /// No limits and no sandbox
+    /// Ask nothing, and use no sandbox
     Yolo,
 }
 display_as_json!(Mode);
 
 impl Mode {
+    /// Returns whichever of the two modes allows less.
     pub fn narrower(self, other: Self) -> Self {
         let from_narrowest = [Self::Plan, Self::Ask, Self::Build];
         from_narrowest.into_iter().find(|mode| [self, other].contains(mode)).unwrap_or(Self::Yolo)
@@ -40,11 +41,12 @@ pub enum Access {
     Write,
 }
 
+/// What the user has allowed. It can grow during a session, as they answer questions.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Grants {
     pub mode: Mode,
     pub hosts: Vec<HostGrant>,
-    /// Outside the project. A folder's grant covers what is in it.
+    /// Paths outside the project. A grant for a folder covers everything in it.
     pub paths: Vec<PathGrant>,
 }
 
@@ -55,22 +57,24 @@ pub struct PathGrant {
 }
 
 impl Grants {
+    /// Returns whether these grants allow everything that `other` does.
     pub fn cover(&self, other: &Self) -> bool {
+        let covers_path = |wanted: &PathGrant| {
+            let allows_enough = |own: &PathGrant| own.access == Access::Write || own.access == wanted.access;
+            self.paths.iter().any(|own| own.path == wanted.path && allows_enough(own))
+        };
         self.mode.narrower(other.mode) == other.mode
             && other.hosts.iter().all(|host| self.hosts.contains(host))
-            && other.paths.iter().all(|wanted| {
-                self.paths
-                    .iter()
-                    .any(|own| own.path == wanted.path && [wanted.access, Access::Write].contains(&own.access))
-            })
+            && other.paths.iter().all(covers_path)
     }
 }
 
+/// The limits of one coding agent.
 pub struct Rights {
     pub path_policy: PathPolicy,
-    /// Those of the grants that the person typed, and no model asked for.
+    /// The granted hosts that the user named themselves, as opposed to those that a model asked for.
     pub named_hosts: Vec<HostGrant>,
-    /// A subagent's.
+    /// The only tools that the agent may call. `None` means all of them.
     pub tools: Option<Vec<String>>,
     grants: Mutex<Grants>,
 }
@@ -92,17 +96,18 @@ impl Rights {
         self.grants().mode
     }
 
-    /// Of a path without symbolic links. A grant opens something hidden only by naming it.
+    /// Returns how a path, which must have no symbolic links, may be accessed. A grant opens a hidden path only if the
+    /// granted path is hidden too, so granting the home folder does not expose `~/.ssh`.
     pub fn path_access(&self, path: &Path, access: Access) -> PathAccess {
-        let zone = self.path_policy.access(path);
+        let path_access = self.path_policy.access(path);
         let opens = |PathGrant { path: granted, access: given }: &PathGrant| {
             path.starts_with(granted)
                 && (*given == Access::Write || access == Access::Read)
-                && self.path_policy.access(granted) == zone
+                && self.path_policy.access(granted) == path_access
         };
-        match zone {
+        match path_access {
             PathAccess::Outside | PathAccess::Hidden if self.grants().paths.iter().any(opens) => PathAccess::Open,
-            zone => zone,
+            path_access => path_access,
         }
     }
 }

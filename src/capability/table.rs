@@ -1,29 +1,32 @@
-//! Lays out a table. One that is too wide has its longest columns wrapped.
+//! Lays out a table, and wraps its widest columns if it does not fit the terminal.
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 
 use super::{Line, OutputOptions, Theme};
 
 const COLUMN_GAP: usize = 2;
-/// One endless cell must not make every row as long.
+/// The most that a cell is padded to, so that one very long cell does not make every row as long.
 const MAX_PADDING: usize = 200;
+/// The least width that is left to a column that has to wrap.
 const WRAPPING_ROOM: usize = 16;
 
-/// The first row is the header.
-pub fn write<const N: usize>(rows: &[[Line; N]], medium: OutputOptions, out: &mut String) {
+/// Appends the table to `out`. The first row is the header.
+pub fn write<const N: usize>(rows: &[[Line; N]], options: OutputOptions, out: &mut String) {
     let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0).min(MAX_PADDING));
+        std::array::from_fn(|index| rows.iter().map(|row| row[index].width()).max().unwrap_or(0).min(MAX_PADDING));
     let needed = widths.iter().sum::<usize>() + COLUMN_GAP * (N - 1);
-    match medium.width.filter(|width| needed > usize::from(*width)) {
-        Some(width) => out.extend([&wrapped(rows, &widths, width, medium.theme), "\n"]),
-        None => rows.iter().for_each(|row| {
-            for (cell, width) in row.iter().zip(widths) {
-                cell.paint(medium.theme, out);
-                out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
+    match options.width.filter(|width| needed > usize::from(*width)) {
+        Some(width) => out.extend([&wrapped(rows, &widths, width, options.theme), "\n"]),
+        None => {
+            for row in rows {
+                for (cell, width) in row.iter().zip(widths) {
+                    cell.paint(options.theme, out);
+                    out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
+                }
+                out.truncate(out.trim_end_matches(' ').len());
+                out.push('\n');
             }
-            out.truncate(out.trim_end_matches(' ').len());
-            out.push('\n');
-        }),
+        }
     }
 }
 
@@ -43,25 +46,29 @@ fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, the
     // People copy ids, so that column is never wrapped.
     let id_column = rows[0].iter().position(|header| header.clone().into_plain() == "ID");
     let kept_whole = whole_columns(widths, id_column, width.into());
-    for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, if at + 1 < N { COLUMN_GAP as u16 } else { 0 }));
-        if kept_whole.contains(&at) {
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, if index + 1 < N { COLUMN_GAP as u16 } else { 0 }));
+        if kept_whole.contains(&index) {
             column.set_constraint(ColumnConstraint::ContentWidth);
         }
     }
     table.trim_fmt()
 }
 
-/// The narrowest columns stay whole for as long as the others keep room to wrap in.
+/// Returns the columns that are not wrapped: `first`, and then the narrowest ones while the rest keep room to wrap in.
 fn whole_columns(widths: &[usize], first: Option<usize>, mut room: usize) -> Vec<usize> {
     let mut columns: Vec<usize> = (0..widths.len()).collect();
-    columns.sort_by_key(|at| (Some(*at) != first, widths[*at]));
-    let mut others = widths.len();
-    let fits = |at: &usize| {
-        others -= 1;
-        let left = room.checked_sub(widths[*at] + COLUMN_GAP);
-        room = left.unwrap_or(0);
-        left.is_some_and(|left| Some(*at) == first || left >= others * WRAPPING_ROOM)
-    };
-    columns.into_iter().take_while(fits).collect()
+    columns.sort_by_key(|index| (Some(*index) != first, widths[*index]));
+
+    let mut whole = Vec::new();
+    for column in columns {
+        let Some(room_left) = room.checked_sub(widths[column] + COLUMN_GAP) else { break };
+        let columns_left = widths.len() - whole.len() - 1;
+        if Some(column) != first && room_left < columns_left * WRAPPING_ROOM {
+            break;
+        }
+        room = room_left;
+        whole.push(column);
+    }
+    whole
 }

@@ -1,6 +1,7 @@
 //! Maps what a piece of text means to how it looks. Reports name a role, and only this file names a colour.
 
 use owo_colors::Style;
+use termimad::crossterm::style::Color;
 
 /// What a piece of text means.
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub struct Theme {
     diff_hunk: Style,
     diff_added: Style,
     diff_removed: Style,
+    inline_code: Color,
 }
 
 impl Theme {
@@ -49,7 +51,13 @@ impl Theme {
         diff_hunk: Style::new().dimmed(),
         diff_added: Style::new().green(),
         diff_removed: Style::new().red().bold(),
+        inline_code: Color::DarkCyan,
     };
+
+    /// Returns the colour of `code` in Markdown, in the type that the Markdown renderer takes.
+    pub fn inline_code_colour(&self) -> Color {
+        self.inline_code
+    }
 
     pub fn style(&self, role: TextRole) -> Style {
         match role {

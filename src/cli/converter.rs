@@ -1,23 +1,26 @@
-//! chime as the process in which a fetched document becomes text.
+//! The entry point of the child process that converts a fetched HTML page or PDF to text, within resource limits.
 #![expect(clippy::disallowed_methods, reason = "this process talks only with the chime that started it")]
 
-use std::io::{self, Read, Write};
+use std::{
+    io::{self, Read, Write},
+    thread::JoinHandle,
+};
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 
 use crate::search::web::convert;
 
-/// Room for markup that is nested deeper than any browser keeps it.
+/// The stack is large enough for markup that is nested more deeply than any browser allows.
 const STACK_BYTES: usize = 64 << 20;
-/// In case the chime that waits for it is killed.
+/// This limit ends the process even if its parent is killed and cannot.
 const MAX_CPU_SECONDS: u64 = 300;
 
 pub fn main() -> u8 {
-    for (resource, most) in
+    for (resource, limit) in
         [(Resource::Data, convert::MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
     {
-        // It fails only where the limit is lower already, or the system has none.
-        let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+        // This fails only if the limit is already lower, or the system has no such limit.
+        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
     let convert = || {
         let mut input = Vec::new();
@@ -25,6 +28,9 @@ pub fn main() -> u8 {
         let mut stdout = io::stdout();
         stdout.write_all(&convert::answer(&input)?).and_then(|()| stdout.flush()).ok()
     };
-    let done = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(convert).ok().and_then(|it| it.join().ok()?);
-    u8::from(done.is_none())
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(convert);
+    match thread.map(JoinHandle::join) {
+        Ok(Ok(Some(()))) => 0,
+        _ => 1,
+    }
 }

@@ -1,4 +1,4 @@
-//! The chat's line editor, with its history and the completion of its commands.
+//! The line editor of a conversation, with its history and the completion of slash commands.
 
 use rustyline::{
     Cmd, CompletionType, Config, Helper, KeyCode, KeyEvent, Modifiers,
@@ -19,52 +19,55 @@ use crate::{
 
 const HISTORY_LINES: usize = 1000;
 
-struct Commands(Vec<String>);
+/// Completes these slash commands, and continues a line that ends with a backslash.
+struct ChatHelper(Vec<String>);
 
-impl Completer for Commands {
+impl Completer for ChatHelper {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let fits = |command: &&String| cursor > 0 && command.starts_with(&line[..cursor]);
-        Ok((0, self.0.iter().filter(fits).map(|command| format!("{command} ")).collect()))
+        let is_match = |command: &&String| cursor > 0 && command.starts_with(&line[..cursor]);
+        Ok((0, self.0.iter().filter(is_match).map(|command| format!("{command} ")).collect()))
     }
 }
 
-impl Validator for Commands {
+impl Validator for ChatHelper {
     fn validate(&self, line: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         Ok(if line.input().ends_with('\\') { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl Hinter for Commands {
+impl Hinter for ChatHelper {
     type Hint = String;
 }
 
-impl Highlighter for Commands {}
+impl Highlighter for ChatHelper {}
 
-impl Helper for Commands {}
+impl Helper for ChatHelper {}
 
-/// `None` at Ctrl-D. Ctrl-C clears the line. The editor lives for one message, so that it holds no signal meanwhile.
-pub fn message(editing: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Result<Option<String>> {
+/// Reads one message, starting from `draft`. Returns `None` at Ctrl-D, and an empty message at Ctrl-C.
+///
+/// Each message gets a new editor, so that the editor's signal handlers are not installed during a turn.
+pub fn message(options: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Result<Option<String>> {
     let read = || {
         let config = Config::builder()
             .behavior(Behavior::PreferTerm)
             .completion_type(CompletionType::List)
             .history_ignore_space(true);
         let mut editor =
-            rustyline::Editor::<Commands, FileHistory>::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
-        editor.set_helper(Some(Commands(editing.commands.iter().map(|name| (*name).to_owned()).collect())));
-        // Not Ctrl-J too: an Enter that was typed ahead arrives as that.
+            rustyline::Editor::<ChatHelper, FileHistory>::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
+        editor.set_helper(Some(ChatHelper(options.commands.iter().map(|name| (*name).to_owned()).collect())));
+        // Ctrl-J must not insert a newline too, because an Enter that was typed ahead arrives as Ctrl-J.
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
-        // The chat works without its history.
-        let _ = editor.load_history(editing.history);
+        // A failure to read or write the history is ignored, because the chat works without it.
+        let _ = editor.load_history(options.history);
         let line = editor.readline_with_initial("> ", (draft, ""))?;
-        if editor.add_history_entry(&line)? && store::create_folder_for(editing.history).is_ok() {
-            let _ = editor.append_history(editing.history);
+        if editor.add_history_entry(&line)? && store::create_folder_for(options.history).is_ok() {
+            let _ = editor.append_history(options.history);
         }
         Ok(line)
     };
-    // Nothing is under way here, and the editor would not see a request to terminate.
+    // The editor would not notice a request to terminate. No work is running, so it is safe to exit at once.
     match cancel.exiting_at_once(read) {
         Ok(line) => Ok(Some(line.replace("\\\n", "\n"))),
         Err(ReadlineError::Interrupted) => Ok(Some(String::new())),

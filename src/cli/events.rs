@@ -37,7 +37,7 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
     let jobs = &origin.jobs;
     let show_activity = |text: &str| {
         let indent = if origin.is_unattended { "  " } else { "" };
-        terminal.diagnose([format!("[chime] {indent}{jobs}{text}").faint()]);
+        terminal.print_diagnostic(format!("[chime] {indent}{jobs}{text}").faint());
     };
 
     match *event {
@@ -46,7 +46,7 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
         }
         Event::Unattended(event) => show(terminal, event, &Origin { is_unattended: true, ..origin.clone() }),
 
-        Event::Warning(message) => terminal.diagnose(["warning: ".warn() + jobs + message]),
+        Event::Warning(message) => terminal.print_diagnostic("warning: ".warn() + jobs + message),
         Event::Info(text) => show_activity(text),
         Event::TurnStarted { tier, model } => show_activity(&format!("tier={tier} ({model})")),
         Event::ToolStarted { summary, .. } => show_activity(summary),

@@ -1,5 +1,5 @@
-//! What chime reads from the person.
-#![expect(clippy::disallowed_methods, reason = "the one place that listens to the person")]
+//! Reads from the user: answers to questions, a conversation's messages, and stdin.
+#![expect(clippy::disallowed_methods, reason = "this file and typing.rs are the only ones that read the terminal")]
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -21,7 +21,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 impl Prompt for Terminal {
     fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
         if io::stdin().is_terminal() {
-            self.diagnose(["Paste the text, then press Ctrl-D on a line of its own.".faint()]);
+            self.print_diagnostic("Paste the text, then press Ctrl-D on a line of its own.".faint());
         }
         input::read(io::stdin().as_fd(), limit, cancel)
     }
@@ -31,52 +31,64 @@ impl Prompt for Terminal {
     }
 
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
+        if !self.is_interactive() {
+            return None;
+        }
         // Holding stdin keeps two questions from being asked at once.
-        let stdin = self.is_interactive().then(|| io::stdin().lock())?;
-        self.clear_progress();
-        let usual = tcgetattr(&stdin).ok()?;
-        let (mut modes, is_keywise) = (usual.clone(), self.is_listening.load(Ordering::Relaxed));
-        modes.local_modes.set(LocalModes::ECHO, !is_secret && !is_keywise);
-        // What was typed before the question is no answer to it.
-        let _ = (tcsetattr(&stdin, OptionalActions::Now, &modes), tcflush(&stdin, QueueSelector::IFlush));
+        let stdin = io::stdin().lock();
+        self.progress.clear();
+
+        let original_modes = tcgetattr(&stdin).ok()?;
+        let is_listening = self.is_listening.load(Ordering::Relaxed);
+        let mut modes = original_modes.clone();
+        modes.local_modes.set(LocalModes::ECHO, !is_secret && !is_listening);
+        let _ = tcsetattr(&stdin, OptionalActions::Now, &modes);
+        // Anything typed before the question appeared is dropped, so that it cannot be taken as the answer.
+        let _ = tcflush(&stdin, QueueSelector::IFlush);
+
         let answer = io::stderr().write_all(question.as_bytes()).and_then(|()| {
-            if is_keywise { Ok(typing::answer(cancel)) } else { input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel) }
+            if is_listening { Ok(typing::answer(cancel)) } else { input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel) }
         });
-        let _ = tcsetattr(&stdin, OptionalActions::Now, &usual);
+        let _ = tcsetattr(&stdin, OptionalActions::Now, &original_modes);
+
         let answer = answer.ok().flatten();
         if is_secret || answer.is_none() {
-            self.diagnose(["".plain()]);
+            self.print_diagnostic("".plain());
         }
         Some(String::from_utf8_lossy(&answer?).trim().to_owned())
     }
 
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
-        // Else one request's diff could be printed under another's question.
-        let _one_at_a_time = self.asking.lock();
-        request.put_to(self, cancel)
+        // Without the lock, one request's diff could be printed under another's question.
+        let _one_at_a_time = self.consent_lock.lock();
+        request.ask_through(self, cancel)
     }
 
-    fn message(&self, editing: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
-        self.clear_progress();
+    fn message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
+        self.progress.clear();
         if self.is_interactive() {
-            self.diagnose(["".plain(), editing.status.faint()]);
-            let (line, draft) = {
-                let mut typing = self.typing.lock();
-                typing.take_line().map_or_else(|| (None, typing.take_draft()), |line| (Some(line), String::new()))
-            };
-            return line.map_or_else(|| editor::message(editing, &draft, cancel), |line| Ok(Some(line)));
+            self.print_diagnostic("".plain());
+            self.print_diagnostic(options.status.faint());
+            // What the user typed during the last turn comes first: a whole line is the message, and a draft is edited.
+            if let Some(line) = self.typing.lock().take_line() {
+                return Ok(Some(line));
+            }
+            let draft = self.typing.lock().take_draft();
+            return editor::message(options, &draft, cancel);
         }
+
         let line = input::line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
-        let line = cancel.check().and(line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause)))?;
+        cancel.check()?;
+        let line = line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause))?;
         Ok(line.map(|bytes| text::decode(&bytes).text.into_owned()))
     }
 
     fn show(&self, outcome: &Outcome) {
-        self.conclude(outcome);
+        self.print_outcome(outcome);
     }
 
     fn present(&self, draw: &dyn Fn(&mut Page)) {
-        self.draw_aside(draw);
+        self.draw_on_stderr(draw);
     }
 
     fn listening(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
@@ -88,7 +100,7 @@ impl Prompt for Terminal {
     }
 
     fn show_line(&self, outcome: &Outcome) {
-        self.is_one_a_line.store(true, Ordering::Relaxed);
-        self.conclude(outcome);
+        self.is_json_lines.store(true, Ordering::Relaxed);
+        self.print_outcome(outcome);
     }
 }

@@ -1,44 +1,44 @@
-//! What chime prints: results, answers as they come, diagnostics and progress.
-#![expect(clippy::disallowed_methods, reason = "the one place that talks to the person")]
+//! Prints everything: outcomes and answers on stdout, and errors, warnings and progress on stderr.
+#![expect(clippy::disallowed_methods, reason = "this is the one place that prints")]
 
 use std::{
     io::{self, IsTerminal, Write},
     os::fd::AsFd,
     path::Path,
     sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
-    thread,
-    time::Duration,
 };
 
 use clap::{ColorChoice, builder::StyledStr};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
 
-use super::{markdown::Markdown, typing::Typing};
+use super::{markdown::Markdown, progress::ProgressDisplay, typing::Typing};
 use crate::{
     capability::{Line, Outcome, OutputOptions, Page, Styled, Theme},
-    error::Error,
-    sys::{env, events::Progress, paths, text::printable},
+    error::{Code, Error},
+    sys::{env, events::Progress, paths},
 };
 
-const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+/// How much of an answer's unfinished line shows beside the spinner.
 const PREVIEW_CHARS: usize = 60;
+/// How much of what the user is typing shows before the spinner.
 const DRAFT_CHARS: usize = 40;
-const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
+/// The process's standard streams, whether they lead to a terminal, a pipe or a file.
 pub struct Terminal {
     colour: ColorChoice,
     is_json: bool,
-    pub(super) is_one_a_line: AtomicBool,
-    /// Of the reply that is coming.
+    /// Whether `--json` prints each object on one line, as commands that keep running do.
+    pub(super) is_json_lines: AtomicBool,
+    /// The model's answer that is being printed, if any.
     answer: Mutex<Option<Answer>>,
+    pub(super) progress: ProgressDisplay,
     pub(super) typing: Mutex<Typing>,
-    pub(super) asking: Mutex<()>,
-    /// While keys are read one by one.
+    /// Held while a request for consent is on the screen.
+    pub(super) consent_lock: Mutex<()>,
+    /// Whether keys are being read one by one, during a turn.
     pub(super) is_listening: AtomicBool,
-    /// What a failure to print calls for.
-    least_exit_code: AtomicU8,
-    progress: std::sync::Arc<Mutex<Option<ProgressBar>>>,
+    /// The exit code for an earlier failure to write to stdout, or 0.
+    write_failure_code: AtomicU8,
 }
 
 enum Answer {
@@ -49,6 +49,7 @@ enum Answer {
     },
 }
 
+/// Returns whether stdin, stdout and stderr are all terminals.
 pub fn is_all_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }
@@ -58,91 +59,98 @@ impl Terminal {
         Self {
             colour,
             is_json,
-            is_one_a_line: AtomicBool::new(false),
+            is_json_lines: AtomicBool::new(false),
             answer: Mutex::default(),
+            progress: ProgressDisplay::new(supports_escapes(&io::stderr())),
             typing: Mutex::default(),
-            asking: Mutex::default(),
+            consent_lock: Mutex::default(),
             is_listening: AtomicBool::new(false),
-            least_exit_code: AtomicU8::new(0),
-            progress: std::sync::Arc::default(),
+            write_failure_code: AtomicU8::new(0),
         }
     }
 
-    /// Prints the outcome, and gives the exit code.
-    pub fn conclude(&self, outcome: &Outcome) -> u8 {
-        self.clear_progress();
-        let mut page = self.page(&io::stdout());
+    /// Prints a command's outcome, and returns the exit code.
+    pub fn print_outcome(&self, outcome: &Outcome) -> u8 {
+        self.progress.clear();
+        let mut page = self.page_for(&io::stdout());
         if self.is_json {
-            outcome.json(&mut page)
+            outcome.json(&mut page);
         } else {
-            outcome.text(&mut page)
+            outcome.text(&mut page);
         }
-        if self.is_json && self.is_one_a_line.load(Relaxed) {
+        if self.is_json && self.is_json_lines.load(Relaxed) {
             page.text = page.text.lines().map(str::trim_start).chain(["\n"]).collect();
         }
-        let exit_code = outcome.exit_code().max(self.print(&page.text));
-        self.draw_aside(&|aside| aside.payload(&page.asides));
-        self.diagnose(page.refusals.iter().map(|why| "refused: ".bad() + why));
+        self.write_stdout(&page.text);
+
+        self.draw_on_stderr(&|stderr| stderr.payload(&page.asides));
+        for reason in &page.refusals {
+            self.print_diagnostic("refused: ".bad() + reason);
+        }
         if let Some(error) = outcome.error() {
-            self.complain(error);
+            self.print_error(error);
         }
-        exit_code
+        outcome.exit_code().max(self.write_failure_code.load(Relaxed))
     }
 
-    pub fn show_help(&self, help: &StyledStr, is_refusal: bool) -> u8 {
-        let is_coloured = if is_refusal { self.is_coloured(&io::stderr()) } else { self.is_coloured(&io::stdout()) };
-        let text = if is_coloured { help.ansi().to_string() } else { help.to_string() };
-        if is_refusal {
-            let _ = io::stderr().write_all(text.as_bytes());
-            return 2;
-        }
-        self.print(&text)
+    /// Prints help that the user asked for, and returns the exit code.
+    pub fn print_help(&self, help: &StyledStr) -> u8 {
+        self.write_stdout(&self.help_text(help, &io::stdout()));
+        self.write_failure_code.load(Relaxed)
     }
 
-    /// The exit code that a failure to print calls for. A reader that has left is no failure.
-    fn print(&self, text: &str) -> u8 {
+    /// Prints help to stderr because the command line was incomplete, and returns the exit code.
+    pub fn print_help_as_error(&self, help: &StyledStr) -> u8 {
+        write_stderr(&self.help_text(help, &io::stderr()));
+        Code::Usage.exit_code()
+    }
+
+    fn help_text(&self, help: &StyledStr, stream: &impl IsTerminal) -> String {
+        if self.is_coloured(stream) { help.ansi().to_string() } else { help.to_string() }
+    }
+
+    /// Writes to stdout, and reports the first failure. A closed pipe is not a failure.
+    fn write_stdout(&self, text: &str) {
         let mut stdout = io::stdout().lock();
-        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                let error = Error::io("write to", Path::new("standard output"), &cause);
-                if self.least_exit_code.swap(error.code.exit_code(), Relaxed) == 0 {
-                    self.complain(&error);
-                }
-            }
-            _ => {}
-        }
-        self.least_exit_code.load(Relaxed)
-    }
-
-    fn complain(&self, error: &Error) {
-        let hints = error.hint.lines().map(|hint| "hint: ".command() + hint);
-        self.diagnose(["error: ".bad() + &error.message].into_iter().chain(hints));
-    }
-
-    pub(super) fn diagnose(&self, lines: impl IntoIterator<Item = Line>) {
-        let lines = Vec::from_iter(lines);
-        self.draw_aside(&|page| lines.iter().for_each(|line| page.line(line.clone())));
-    }
-
-    pub(super) fn draw_aside(&self, draw: &dyn Fn(&mut Page)) {
-        let mut page = self.page(&io::stderr());
-        draw(&mut page);
-        if page.text.is_empty() {
+        let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) else { return };
+        if cause.kind() == io::ErrorKind::BrokenPipe {
             return;
         }
-        // With stderr gone, there is nowhere left to say so.
-        let write = || drop(io::stderr().write_all(page.text.as_bytes()));
-        match &*self.progress.lock() {
-            Some(bar) => bar.suspend(write),
-            None => write(),
+        let error = Error::io("write to", Path::new("standard output"), &cause);
+        let is_first_failure = self.write_failure_code.swap(error.code.exit_code(), Relaxed) == 0;
+        if is_first_failure {
+            self.print_error(&error);
         }
     }
 
-    fn page(&self, stream: &(impl IsTerminal + AsFd)) -> Page {
-        Page::new(self.medium(stream), env::home().map(|home| paths::canonical_or_same(&home)).as_deref())
+    fn print_error(&self, error: &Error) {
+        self.draw_on_stderr(&|page| {
+            page.line("error: ".bad() + &error.message);
+            for hint in error.hint.lines() {
+                page.line("hint: ".command() + hint);
+            }
+        });
     }
 
-    fn medium(&self, stream: &(impl IsTerminal + AsFd)) -> OutputOptions {
+    /// Prints one line to stderr.
+    pub(super) fn print_diagnostic(&self, line: Line) {
+        self.draw_on_stderr(&|page| page.line(line.clone()));
+    }
+
+    pub(super) fn draw_on_stderr(&self, draw: &dyn Fn(&mut Page)) {
+        let mut page = self.page_for(&io::stderr());
+        draw(&mut page);
+        if !page.text.is_empty() {
+            self.progress.suspend(|| write_stderr(&page.text));
+        }
+    }
+
+    fn page_for(&self, stream: &(impl IsTerminal + AsFd)) -> Page {
+        let home = env::home().map(|home| paths::canonical_or_same(&home));
+        Page::new(self.options_for(stream), home.as_deref())
+    }
+
+    fn options_for(&self, stream: &(impl IsTerminal + AsFd)) -> OutputOptions {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
         let theme = self.is_coloured(stream).then_some(&Theme::DEFAULT);
@@ -153,118 +161,78 @@ impl Terminal {
         match self.colour {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
-            ColorChoice::Auto => env::value("NO_COLOR").is_none() && is_capable(stream),
+            ColorChoice::Auto => env::value("NO_COLOR").is_none() && supports_escapes(stream),
         }
     }
 
-    /// Once a bar has appeared, the next takes its place at once.
-    fn show_progress(&self, template: &str, total: Option<u64>, message: &str) {
-        let is_showing = self.progress.lock().as_ref().is_some_and(|bar| !bar.is_hidden());
-        self.clear_progress();
-        let Some(style) =
-            ProgressStyle::with_template(&format!("{{prefix}}{template}")).ok().filter(|_| is_capable(&io::stderr()))
-        else {
-            return;
-        };
-        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
-        *self.progress.lock() = Some(bar.with_style(style.progress_chars("=> ")).with_message(message.to_owned()));
-        self.show_draft();
-        let progress = std::sync::Arc::clone(&self.progress);
-        // Without the thread there is no bar, which harms nothing.
-        let _ = thread::Builder::new().spawn(move || {
-            thread::sleep(if is_showing { Duration::ZERO } else { PROGRESS_DELAY });
-            if let Some(bar) = progress.lock().as_ref().filter(|bar| bar.is_hidden()) {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(PROGRESS_TICK);
-            }
-        });
+    pub(super) fn update_progress(&self, progress: Progress) {
+        self.progress.update(progress);
+        if matches!(progress, Progress::Started { .. } | Progress::Step { .. }) {
+            self.show_draft();
+        }
     }
 
-    /// What the person is typing stands before the spinner.
+    /// Shows the end of what the user is typing, in front of the spinner.
     pub(super) fn show_draft(&self) {
         let draft = self.typing.lock().draft();
-        let start = draft.char_indices().rev().nth(DRAFT_CHARS).map_or(0, |(at, _)| at);
-        if let Some(bar) = &*self.progress.lock() {
-            bar.set_prefix(if draft.is_empty() { draft } else { format!("> {}  ", printable(&draft[start..])) });
+        if draft.is_empty() {
+            self.progress.set_prefix("");
+        } else {
+            self.progress.set_prefix(&format!("> {}  ", last_chars(&draft, DRAFT_CHARS)));
         }
     }
 
-    pub(super) fn clear_progress(&self) {
-        if let Some(bar) = self.progress.lock().take() {
-            bar.finish_and_clear();
-        }
-    }
-}
-
-fn is_capable(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && env::value("TERM").is_none_or(|term| term != "dumb")
-}
-
-impl Terminal {
-    pub(super) fn update_progress(&self, progress: Progress) {
-        match progress {
-            Progress::Started { total } => {
-                self.show_progress("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}", Some(total as u64), "");
-            }
-            Progress::Step { name, total_bytes: Some(total) } => {
-                self.show_progress("{spinner} {msg} [{bar:16}] {bytes}/{total_bytes}, {eta} left", Some(total), name);
-            }
-            Progress::Step { name, total_bytes: None } => {
-                self.show_progress("{spinner} {elapsed} {wide_msg}", None, name)
-            }
-            Progress::Advanced { subject } => self.update_bar(|bar| {
-                bar.set_message(printable(subject).into_owned());
-                bar.inc(1);
-            }),
-            Progress::Moved { bytes } => self.update_bar(|bar| bar.inc(bytes)),
-            Progress::Detail(text) => self.update_bar(|bar| bar.set_message(printable(text).into_owned())),
-        }
-    }
-
-    fn update_bar(&self, update: impl FnOnce(&ProgressBar)) {
-        if let Some(bar) = &*self.progress.lock() {
-            update(bar);
-        }
-    }
-
+    /// Prints the next piece of a model's answer: as Markdown on a terminal, and unchanged in a pipe.
     pub(super) fn show_answer(&self, piece: &str) {
         if self.is_json || piece.is_empty() {
             return;
         }
         let mut answer = self.answer.lock();
-        let begin = || {
+        let answer = answer.get_or_insert_with(|| {
             if io::stdout().is_terminal() {
                 Answer::Rendered(Markdown::default())
             } else {
                 Answer::Raw { is_mid_line: false }
             }
-        };
-        match answer.get_or_insert_with(begin) {
+        });
+        match answer {
             Answer::Raw { is_mid_line } => {
-                // The pipe may end on the same terminal.
-                self.clear_progress();
+                // The pipe may lead to the same terminal, where the spinner would garble the text.
+                self.progress.clear();
                 *is_mid_line = !piece.ends_with('\n');
-                self.print(piece);
+                self.write_stdout(piece);
             }
             Answer::Rendered(markdown) => {
-                let lines = markdown.feed(piece, self.medium(&io::stdout()));
-                let bar = self.progress.lock().clone().unwrap_or_else(ProgressBar::hidden);
-                // The end of a line that is not whole yet shows beside the spinner.
-                let start = markdown.partial.char_indices().rev().nth(PREVIEW_CHARS).map_or(0, |(at, _)| at);
-                bar.set_message(printable(&markdown.partial[start..]).into_owned());
+                let lines = markdown.feed(piece, self.options_for(&io::stdout()));
+                self.progress.set_message(last_chars(&markdown.partial, PREVIEW_CHARS));
                 if !lines.is_empty() {
-                    bar.suspend(|| self.print(&lines));
+                    self.progress.suspend(|| self.write_stdout(&lines));
                 }
             }
         }
     }
 
     pub(super) fn end_answer(&self) {
-        self.clear_progress();
+        self.progress.clear();
         match self.answer.lock().take() {
-            Some(Answer::Rendered(markdown)) => self.print(&markdown.finish(self.medium(&io::stdout()))),
-            Some(Answer::Raw { is_mid_line: true }) => self.print("\n"),
-            _ => return,
-        };
+            Some(Answer::Rendered(markdown)) => self.write_stdout(&markdown.finish(self.options_for(&io::stdout()))),
+            Some(Answer::Raw { is_mid_line: true }) => self.write_stdout("\n"),
+            Some(Answer::Raw { is_mid_line: false }) | None => {}
+        }
     }
+}
+
+fn write_stderr(text: &str) {
+    // If stderr is gone, there is nowhere left to report that.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn supports_escapes(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::value("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Returns the end of `text`: its last character, and at most `count` before that.
+fn last_chars(text: &str, count: usize) -> &str {
+    let start = text.char_indices().rev().nth(count).map_or(0, |(offset, _)| offset);
+    &text[start..]
 }

@@ -1,5 +1,5 @@
-//! Reads the keys while a turn runs: a line steers it, and Esc stops it.
-#![expect(clippy::disallowed_methods, reason = "the one place that listens to the person")]
+//! Reads the keyboard while a turn runs. A line becomes a message to the model, and Esc stops the turn.
+#![expect(clippy::disallowed_methods, reason = "this file and questions.rs are the only ones that read the terminal")]
 
 use std::{
     collections::VecDeque,
@@ -21,42 +21,52 @@ use crate::{
 };
 
 const ESC: u8 = 0x1B;
+const BACKSPACE: u8 = 0x08;
+const DELETE: u8 = 0x7F;
+const CTRL_D: u8 = 0x04;
+const CTRL_U: u8 = 0x15;
 
+/// What the user has typed during a turn.
 #[derive(Default)]
 pub struct Typing {
     /// The line that has not been sent yet.
     draft: Vec<u8>,
-    /// The start of a key's escape sequence.
+    /// The bytes so far of an escape sequence, such as an arrow key's, which is ignored.
     sequence: Vec<u8>,
+    /// The lines that the user has ended with Enter, and that nothing has taken yet.
     sent: VecDeque<String>,
 }
 
 impl Typing {
-    /// Gives the line that this byte sends.
+    /// Handles one byte of input. Returns the line that it ends, if any.
     fn press(&mut self, byte: u8) -> Option<String> {
         if byte == ESC || !self.sequence.is_empty() {
             self.sequence.push(byte);
-            if !matches!(self.sequence[..], [ESC] | [ESC, ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', .., 0x20..=0x3F]) {
+            let is_unfinished =
+                matches!(self.sequence[..], [ESC] | [ESC, ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', .., 0x20..=0x3F]);
+            if !is_unfinished {
                 self.sequence.clear();
             }
             return None;
         }
         match byte {
             b'\r' | b'\n' => {
-                let line = Some(self.take_draft().trim().to_owned()).filter(|line| !line.is_empty());
-                self.sent.extend(line.clone());
-                return line;
+                let line = self.take_draft().trim().to_owned();
+                if !line.is_empty() {
+                    self.sent.push_back(line.clone());
+                    return Some(line);
+                }
             }
-            0x7F | 0x08 => while self.draft.pop().is_some_and(|byte| byte & 0xC0 == 0x80) {},
-            // Ctrl-U.
-            0x15 => self.draft.clear(),
+            // A character may be several bytes, so UTF-8 continuation bytes are removed with the byte that starts it.
+            DELETE | BACKSPACE => while self.draft.pop().is_some_and(|byte| byte & 0xC0 == 0x80) {},
+            CTRL_U => self.draft.clear(),
             b'\t' | b' '.. => self.draft.push(byte),
             _ => {}
         }
         None
     }
 
-    /// No sequence has gone on from an Esc, so it was the key itself.
+    /// Handles a pause in the input. An escape byte that nothing followed was the Esc key, which stops the turn.
     fn pause(&mut self, cancel: &Cancel) {
         if matches!(std::mem::take(&mut self.sequence)[..], [ESC] | [ESC, ESC]) {
             cancel.request();
@@ -71,9 +81,10 @@ impl Typing {
         String::from_utf8_lossy(&std::mem::take(&mut self.draft)).into_owned()
     }
 
-    /// A command of the chat waits for the prompt, with all that was typed after it.
+    /// Takes the lines that are messages for the model. A slash command, and every line after it, waits for the turn to end.
     pub fn take_messages(&mut self) -> Vec<String> {
-        self.sent.drain(..self.sent.iter().position(|line| is_command(line)).unwrap_or(self.sent.len())).collect()
+        let first_command = self.sent.iter().position(|line| is_command(line));
+        self.sent.drain(..first_command.unwrap_or(self.sent.len())).collect()
     }
 
     pub fn take_line(&mut self) -> Option<String> {
@@ -86,43 +97,55 @@ fn is_command(line: &str) -> bool {
     matches!(line, "exit" | "quit") || word.strip_prefix('/').is_some_and(|name| !name.contains(['/', '.']))
 }
 
-/// The answer to a question within a turn, where Esc must work too. The terminal echoes nothing by itself.
+/// Reads the answer to a question that is asked during a turn. Keys are read one by one so that Esc works, which means
+/// that this function must echo them itself.
 pub fn answer(cancel: &Cancel) -> Option<Vec<u8>> {
-    let (mut typing, mut byte) = (Typing::default(), [0]);
+    let mut typing = Typing::default();
+    let mut byte = [0];
     while !cancel.requested() {
         if !is_ready(TICK) {
             typing.pause(cancel);
             continue;
         }
-        // Ctrl-D.
-        rustix::io::read(io::stdin(), &mut byte).ok().filter(|length| *length > 0 && byte != [4])?;
+        let length = rustix::io::read(io::stdin(), &mut byte).ok()?;
+        if length == 0 || byte == [CTRL_D] {
+            return None;
+        }
         if matches!(byte, [b'\r' | b'\n']) {
             let _ = io::stderr().write_all(b"\n");
             return Some(typing.draft);
         }
-        let (bytes, chars) = (typing.draft.len(), typing.draft().chars().count());
+
+        let bytes_before = typing.draft.len();
+        let chars_before = typing.draft().chars().count();
         typing.press(byte[0]);
-        let erased = b"\x08 \x08".repeat(chars.saturating_sub(typing.draft().chars().count()));
-        let _ = io::stderr().write_all(typing.draft.get(bytes..).unwrap_or(&erased));
+        let echo = match typing.draft.get(bytes_before..) {
+            Some(added) => added.to_vec(),
+            None => b"\x08 \x08".repeat(chars_before.saturating_sub(typing.draft().chars().count())),
+        };
+        let _ = io::stderr().write_all(&echo);
     }
     None
 }
 
-fn is_ready(patience: Duration) -> bool {
-    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Timespec::try_from(patience).ok().as_ref())
+/// Returns whether stdin has input within `timeout`.
+fn is_ready(timeout: Duration) -> bool {
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Timespec::try_from(timeout).ok().as_ref())
         .is_ok_and(|ready| ready > 0)
 }
 
 impl Terminal {
+    /// Runs `work` while another thread reads the keyboard.
     pub(super) fn listen_during(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
-        // In the background, touching the terminal would stop chime.
-        let is_in_front =
+        // The system stops a background process that reads the terminal or changes its modes.
+        let is_foreground =
             rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp());
-        let Some(usual) = tcgetattr(io::stdin()).ok().filter(|_| is_in_front) else { return work() };
-        let mut keywise = usual.clone();
-        keywise.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
-        (keywise.special_codes[SpecialCodeIndex::VMIN], keywise.special_codes[SpecialCodeIndex::VTIME]) = (1, 0);
-        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &keywise);
+        let Some(original_modes) = tcgetattr(io::stdin()).ok().filter(|_| is_foreground) else { return work() };
+        let mut key_modes = original_modes.clone();
+        key_modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+        key_modes.special_codes[SpecialCodeIndex::VMIN] = 1;
+        key_modes.special_codes[SpecialCodeIndex::VTIME] = 0;
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &key_modes);
         self.is_listening.store(true, Relaxed);
         let is_working = AtomicBool::new(true);
         thread::scope(|scope| {
@@ -132,24 +155,24 @@ impl Terminal {
                         break;
                     }
                 }
-                // At once, since a second Ctrl-C exits without tidying up.
-                let _turn = io::stdin().lock();
-                let _ = tcsetattr(io::stdin(), OptionalActions::Now, &usual);
+                // The modes are restored as soon as the turn is cancelled, because a second Ctrl-C exits at once.
+                let _stdin = io::stdin().lock();
+                let _ = tcsetattr(io::stdin(), OptionalActions::Now, &original_modes);
             });
-            let _done = Lowered(&is_working);
+            let _done = ClearOnDrop(&is_working);
             work();
         });
         self.is_listening.store(false, Relaxed);
-        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &usual);
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &original_modes);
     }
 
-    /// Gives false once the terminal is gone.
+    /// Reads the keys that are waiting. Returns false once the terminal is closed.
     fn take_keys(&self, cancel: &Cancel) -> bool {
         if !is_ready(TICK) {
             self.typing.lock().pause(cancel);
             return true;
         }
-        // A question holds stdin, and its answer is not ours.
+        // This waits while a question holds stdin, so that the answer is not read here.
         let stdin = io::stdin().lock();
         let mut bytes = [0; 1024];
         let length = match is_ready(Duration::ZERO).then(|| rustix::io::read(&stdin, &mut bytes)) {
@@ -159,21 +182,20 @@ impl Terminal {
         };
         for byte in &bytes[..length] {
             let sent = self.typing.lock().press(*byte);
-            self.diagnose(
-                sent.map(|line| {
-                    "> ".faint() + &line + if is_command(&line) { "  (after this turn)" } else { "" }.faint()
-                }),
-            );
+            if let Some(line) = sent {
+                let note = if is_command(&line) { "  (after this turn)" } else { "" };
+                self.print_diagnostic("> ".faint() + &line + note.faint());
+            }
         }
         self.show_draft();
         true
     }
 }
 
-/// Also when the work panics.
-struct Lowered<'a>(&'a AtomicBool);
+/// Sets the flag to false when it is dropped, so that the reading thread ends even if the work panics.
+struct ClearOnDrop<'a>(&'a AtomicBool);
 
-impl Drop for Lowered<'_> {
+impl Drop for ClearOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(false, Relaxed);
     }

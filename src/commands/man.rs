@@ -1,3 +1,5 @@
+//! `chime man`: generates the manual pages from the help.
+
 use std::path::PathBuf;
 
 use clap::Command;
@@ -25,13 +27,13 @@ pub struct Man {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     pages: Vec<ManPage>,
-    /// With --out: the folder that now holds them.
+    /// With --out, the folder that the pages were written to.
     folder: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct ManPage {
-    /// Such as `chime-doctor.1`.
+    /// The page's file name, such as `chime-doctor.1`.
     name: String,
     roff: String,
 }
@@ -42,7 +44,7 @@ impl Capability for Man {
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read one page", "chime man doctor | man -l -"),
-        ("Install them all", "chime man --out ~/.local/share/man/man1"),
+        ("Install every page", "chime man --out ~/.local/share/man/man1"),
     ];
     type Report = Report;
 
@@ -50,12 +52,17 @@ impl Capability for Man {
         let mut root = cx.catalog.command().disable_help_subcommand(true);
         root.build();
         let Some(out) = self.out else {
-            let words = self.command.iter().flat_map(|word| word.split(' '));
-            return Ok(Report { pages: vec![page(words.into_iter().try_fold(&root, subcommand)?)], folder: None });
+            let mut command = &root;
+            for word in self.command.iter().flat_map(|word| word.split(' ')) {
+                command = subcommand(command, word)?;
+            }
+            return Ok(Report { pages: vec![page(command)], folder: None });
         };
+
         let folder = cx.resolve(&out)?;
         std::fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
-        let (mut pending, mut pages) = (vec![&root], Vec::new());
+        let mut pending = vec![&root];
+        let mut pages = Vec::new();
         while let Some(command) = pending.pop() {
             let page = page(command);
             let file = folder.join(&page.name);
@@ -93,7 +100,11 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         match &self.folder {
             Some(folder) => page.line(format!("Wrote {} to {}", count(self.pages.len(), "page"), page.path(folder))),
-            None => self.pages.iter().for_each(|man| page.document(&man.roff)),
+            None => {
+                for man in &self.pages {
+                    page.document(&man.roff);
+                }
+            }
         }
     }
 }

@@ -1,19 +1,19 @@
-//! The same two flags for every list of things that get finished, whichever of them it shows by default.
+//! The `--open` and `--all` flags, which mean the same in every list of things that can be finished.
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct OpenOrAllArgs {
-    /// Only the unfinished ones
+    /// List only what is not finished
     #[arg(long, conflicts_with = "all")]
     open: bool,
 
-    /// Every one, finished or not
+    /// List everything, including what is finished
     #[arg(long)]
     all: bool,
 }
 
 impl OpenOrAllArgs {
-    /// `None` leaves it to the list.
+    /// Returns whether to list finished items, or `None` if neither flag was given and the list's default applies.
     pub fn has_finished(&self) -> Option<bool> {
         (self.open || self.all).then_some(self.all)
     }

@@ -1,3 +1,5 @@
+//! `chime schema`: prints the JSON Schema of each command's arguments and report.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -24,13 +26,13 @@ pub enum Report {
 #[derive(Serialize, JsonSchema)]
 pub struct Description {
     name: &'static str,
-    /// Its name as a tool; null if it is for people only.
+    /// The command's name as a tool, or null if it is for people only.
     tool: Option<String>,
     description: String,
     effect: Effect,
     exposure: Exposure,
     door: Toolset,
-    /// Its flags and positionals in camelCase, less those for people only.
+    /// The schema of the flags and positionals, in camelCase. Those for people only are left out.
     arguments: Value,
     report: Value,
 }
@@ -51,16 +53,16 @@ impl Capability for Schema {
     }
 }
 
-fn describe(declaration: &CommandSpec) -> Description {
+fn describe(spec: &CommandSpec) -> Description {
     Description {
-        name: declaration.name,
-        tool: (declaration.tool.exposure != Exposure::PeopleOnly).then(|| declaration.tool_name()),
-        description: declaration.description(),
-        effect: declaration.effect,
-        exposure: declaration.tool.exposure,
-        door: declaration.tool.toolset,
-        arguments: declaration.argument_schema(),
-        report: declaration.report_schema().into(),
+        name: spec.name,
+        tool: (spec.tool.exposure != Exposure::PeopleOnly).then(|| spec.tool_name()),
+        description: spec.description(),
+        effect: spec.effect,
+        exposure: spec.tool.exposure,
+        door: spec.tool.toolset,
+        arguments: spec.argument_schema(),
+        report: spec.report_schema().into(),
     }
 }
 

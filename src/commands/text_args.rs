@@ -1,4 +1,4 @@
-//! The free text that people put on a command line.
+//! Reads free text from a command line, whether it is quoted, unquoted or given on stdin.
 
 use crate::{
     capability::Context,
@@ -8,7 +8,7 @@ use crate::{
 
 const MAX_QUERY_BYTES: usize = 4000;
 
-/// A command that takes one lists `more` as for people only.
+/// A search query. A command that flattens it must list `more` in `PEOPLE_ONLY`.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Query {
@@ -22,7 +22,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// The start of an endless one.
+    /// Returns the whole query, cut to `MAX_QUERY_BYTES`.
     pub fn text(&self) -> Result<String> {
         let all = [std::slice::from_ref(&self.query), &self.more].concat().join(" ");
         match all.trim() {
@@ -32,7 +32,7 @@ impl Query {
     }
 }
 
-/// The text, or stdin in place of `-`.
+/// Returns `text`, or all of stdin if `text` is `-`.
 pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
     if text != "-" {
         return Ok(text);
@@ -44,21 +44,23 @@ pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
     text::decode(&bytes).checked().map(String::from).map_err(|why| refuse(format!("it {why}")))
 }
 
-/// Such text may start with a hyphen. One word like `--out=x` is a flag all the same, that follows an empty variable.
+/// The clap parser for text that may start with a hyphen. It refuses one word such as `--out=x`, which is usually a flag
+/// that took the place of an empty shell variable.
 pub fn parse(text: &str) -> Result<String, &'static str> {
-    let name = text.strip_prefix("--").filter(|_| !text.contains(char::is_whitespace));
-    match name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase())) {
-        true => Err("it looks like a flag; if it is the text, put a space before it"),
-        false => Ok(text.to_owned()),
+    let starts_like_flag =
+        text.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()));
+    if starts_like_flag && !text.contains(char::is_whitespace) {
+        return Err("it looks like a flag; if it is the text, put a space before it");
     }
+    Ok(text.to_owned())
 }
 
-/// A text with or without quotes around it. A command that takes one lists `more` as for people only.
-pub fn joined(first: String, more: &[String], most_bytes: usize, cx: &Context) -> Result<String> {
+/// Joins the words of an unquoted text, and checks its length. The command must list `more` in `PEOPLE_ONLY`.
+pub fn joined(first: String, more: &[String], max_bytes: usize, cx: &Context) -> Result<String> {
     match or_stdin([&[first], more].concat().join(" "), cx)?.trim() {
         "" => Err(Error::new(Code::Usage, "the text is empty", "give some")),
-        text if text.len() > most_bytes => {
-            Err(Error::new(Code::Usage, format!("the text is over {}", size::text(most_bytes as u64)), "shorten it"))
+        text if text.len() > max_bytes => {
+            Err(Error::new(Code::Usage, format!("the text is over {}", size::text(max_bytes as u64)), "shorten it"))
         }
         text => Ok(text.to_owned()),
     }

@@ -11,26 +11,27 @@ use crate::{
     sys::{jsonc, lenient, names, text},
 };
 
-/// Keys that hold a table of their own, and have no variable.
+/// The keys that hold a table and not a setting. They have no variable.
 pub const SECTIONS: [&str; 2] = ["providers", "models"];
 
+/// The parsed content of `config.json`.
 #[derive(Default)]
 pub struct File {
-    /// The values are stored under a setting's key, or a section's.
-    values: HashMap<&'static str, Written>,
+    /// Each value under the documented key of its setting or section, however the file spelt it.
+    values: HashMap<&'static str, Entry>,
     /// The keys that nothing reads, as written.
     pub unknown: Vec<String>,
     /// The settings that are given twice with different values.
     pub repeated: Vec<&'static str>,
 }
 
-struct Written {
+struct Entry {
     value: Value,
-    /// The key is at the top and spelled as documented, which is where `config set` writes.
+    /// Whether the key is top-level and spelt as documented. `config set` writes that form, so it wins over others.
     is_exact: bool,
 }
 
-/// The setting or the section that a path of keys names.
+/// Returns the documented key of the setting or section that a dotted path of keys names.
 pub fn known_key(written: &str) -> Option<&'static str> {
     let wanted = names::key(written);
     let is_named =
@@ -56,11 +57,11 @@ impl File {
     }
 
     fn add_object(&mut self, object: ast::Object, parents: &str) {
-        for property in object.properties.into_iter().filter(|it| !lenient::is_comment(it.name.as_str())) {
+        for property in object.properties.into_iter().filter(|property| !lenient::is_comment(property.name.as_str())) {
             let path = format!("{parents}{}", property.name.as_str());
             match (known_key(&path), property.value) {
                 (Some(key), value) => {
-                    self.add(key, Written { value: value.into(), is_exact: key == path && parents.is_empty() })
+                    self.add(key, Entry { value: value.into(), is_exact: key == path && parents.is_empty() })
                 }
                 (None, ast::Value::Object(inner)) => self.add_object(inner, &format!("{path}.")),
                 (None, _) => self.unknown.push(path),
@@ -68,7 +69,7 @@ impl File {
         }
     }
 
-    fn add(&mut self, key: &'static str, written: Written) {
+    fn add(&mut self, key: &'static str, written: Entry) {
         let earlier = self.values.get(key);
         if earlier.is_some_and(|earlier| earlier.value != written.value) {
             self.repeated.push(key);

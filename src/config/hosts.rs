@@ -1,11 +1,11 @@
-//! A host that the person has opened to the sandbox.
+//! `HostGrant`: a host that the user allows sandboxed commands and a model's fetches to reach.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use url::Host;
 
-/// `example.com`, `*.example.com` or an IP address, with any port unless it names one.
+/// A pattern such as `example.com`, `*.example.com` or an IP address. It covers every port unless it names one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct HostGrant {
@@ -25,7 +25,7 @@ impl HostGrant {
         is_named && self.port.is_none_or(|granted| granted == port)
     }
 
-    /// With commas or spaces between them.
+    /// Parses grants that have commas or spaces between them.
     pub fn list(text: &str) -> Result<Vec<Self>, String> {
         text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse).collect()
     }
@@ -73,7 +73,10 @@ impl From<HostGrant> for String {
 impl fmt::Display for HostGrant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", if self.covers_subdomains { "*." } else { "" }, self.host)?;
-        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+        if let Some(port) = self.port {
+            write!(f, ":{port}")?;
+        }
+        Ok(())
     }
 }
 

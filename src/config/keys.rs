@@ -1,14 +1,15 @@
-//! Keys and other variables of providers and servers: from the environment, or else from `~/.chime/env`.
+//! Reads the keys and other variables of providers and servers from the environment, or else from `~/.chime/env`.
 //! A project's `.env` is never read.
 
 use std::{collections::BTreeMap, os::unix::fs::MetadataExt};
 
+use super::{AssignedValue, Settings, parse_assignment};
 use crate::{
-    config::Settings,
     error::{Code, Error, Result},
     sys::{cancel::Cancel, env, shell::quote, store::Locked, text},
 };
 
+/// The variables in `~/.chime/env`.
 pub struct Keys(BTreeMap<String, String>);
 
 impl Keys {
@@ -31,12 +32,13 @@ impl Keys {
         self.0.keys()
     }
 
+    /// Returns the value from the environment, or else from the file. A blank value counts as unset.
     pub fn get(&self, variable: &str) -> Option<String> {
         let filled = |value: &str| Some(value.trim().to_owned()).filter(|value| !value.is_empty());
         env::text(variable).and_then(|value| filled(&value)).or_else(|| filled(self.0.get(variable)?))
     }
 
-    /// Of two lines for one variable, the later counts.
+    /// Appends a key to the file. An earlier line for the same variable stays, and the later one wins.
     pub fn save(settings: &Settings, variable: &str, key: &str, cancel: &Cancel) -> Result<()> {
         let path = settings.data_path("env")?;
         let locked = Locked::acquire(&path, cancel)?;
@@ -47,11 +49,13 @@ impl Keys {
 }
 
 fn assignment(line: &str) -> Option<(String, String)> {
-    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
-    let (name, value) = (name.trim(), value.trim());
-    let value = match value.chars().next() {
-        Some(quote @ ('"' | '\'')) => value[1..].split_once(quote)?.0,
-        _ => value.split_whitespace().next().filter(|word| !word.starts_with('#')).unwrap_or_default(),
+    let (name, value) = parse_assignment(line)?;
+    let value = match value {
+        AssignedValue::Quoted(value) => value,
+        AssignedValue::Unclosed(_) => return None,
+        AssignedValue::Bare(rest) => {
+            rest.split_whitespace().next().filter(|word| !word.starts_with('#')).unwrap_or_default()
+        }
     };
     let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     is_name.then(|| (name.to_owned(), value.to_owned()))

@@ -9,7 +9,7 @@ pub const BACKEND: Setting<Option<String>> = Setting {
     variable: "CHIME_BACKEND",
     default: None,
     parser: Parser::TEXT,
-    about: "The model provider; without it, a key that is present chooses",
+    about: "The model provider; by default, the one whose key is set",
 };
 pub const VERTEX_PROJECT: Setting<Option<String>> = Setting {
     key: "project",
@@ -25,35 +25,40 @@ pub const VERTEX_LOCATION: Setting<Option<String>> = Setting {
     parser: Parser::TEXT,
     about: "The Google Cloud location for Vertex",
 };
-pub const MODEL: Setting<Option<String>> =
-    Setting { key: "model", variable: "CHIME_MODEL", default: None, parser: Parser::TEXT, about: "The balanced model" };
+pub const MODEL: Setting<Option<String>> = Setting {
+    key: "model",
+    variable: "CHIME_MODEL",
+    default: None,
+    parser: Parser::TEXT,
+    about: "The model of the balanced tier",
+};
 pub const TIER_CHEAP: Setting<Option<String>> = Setting {
     key: "tierCheap",
     variable: "CHIME_TIER_CHEAP",
     default: None,
     parser: Parser::TEXT,
-    about: "The cheap tier's models, in order, with commas between",
+    about: "The cheap tier's models, in order of preference, with commas between them",
 };
 pub const TIER_BALANCED: Setting<Option<String>> = Setting {
     key: "tierBalanced",
     variable: "CHIME_TIER_BALANCED",
     default: None,
     parser: Parser::TEXT,
-    about: "The same for the balanced tier",
+    about: "The balanced tier's models, in order of preference, with commas between them",
 };
 pub const TIER_STRONG: Setting<Option<String>> = Setting {
     key: "tierStrong",
     variable: "CHIME_TIER_STRONG",
     default: None,
     parser: Parser::TEXT,
-    about: "The same for the strong tier",
+    about: "The strong tier's models, in order of preference, with commas between them",
 };
 pub const ROUTER: Setting<bool> = Setting {
     key: "router",
     variable: "CHIME_ROUTER",
     default: Some("on"),
     parser: Parser::SWITCH,
-    about: "Whether a message chooses its tier; off is always balanced",
+    about: "Whether the text of a message chooses its tier; if off, the tier is always balanced",
 };
 pub const MAX_ITERATIONS: Setting<usize> = Setting {
     key: "maxIterations",
@@ -67,7 +72,7 @@ pub const MAX_TOKENS: Setting<u64> = Setting {
     variable: "CHIME_MAX_TOKENS",
     default: Some("2048"),
     parser: Parser::TOKENS,
-    about: "How long one reply may be, with its reasoning",
+    about: "The most tokens that one reply may have, including its reasoning",
 };
 pub const CODE_MAX_ITERATIONS: Setting<usize> = Setting {
     key: "codeMaxIterations",
@@ -81,7 +86,7 @@ pub const CODE_MAX_TOKENS: Setting<u64> = Setting {
     variable: "CHIME_CODE_MAX_TOKENS",
     default: Some("16384"),
     parser: Parser::TOKENS,
-    about: "How long one reply in `chime code` may be, with its reasoning",
+    about: "The most tokens that one reply in `chime code` may have, including its reasoning",
 };
 pub const SUBAGENT_DEPTH: Setting<usize> = Setting {
     key: "subagents.depth",
@@ -109,7 +114,7 @@ pub const WITNESS_MODELS: Setting<Vec<String>> = Setting {
     variable: "CHIME_WITNESS_MODELS",
     default: None,
     parser: Parser::LIST,
-    about: "Which models those may be, in order; without it, another provider's come first",
+    about: "The models that may be witnesses, in order; by default, another provider's come first",
 };
 pub const RUN_TIME_LIMIT: Setting<Duration> = Setting {
     key: "run.timeLimit",
@@ -123,7 +128,7 @@ pub const MODEL_TIMEOUT: Setting<Duration> = Setting {
     variable: "CHIME_MODEL_TIMEOUT",
     default: Some("5m"),
     parser: Parser::DURATION,
-    about: "How long a provider may be silent",
+    about: "How long to wait for the next data from a provider",
 };
 pub const CAP_RUN: Setting<Option<f64>> = Setting {
     key: "capRunUsd",

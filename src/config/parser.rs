@@ -90,7 +90,7 @@ impl<T: DeserializeOwned> Parser<T> {
 }
 
 fn parse<T>(settings: &Settings, spec: &SettingSpec, parser: impl Fn(&str) -> Result<T, String>) -> Result<T> {
-    settings.require_no_slip(spec)?;
+    settings.require_limit_is_applied(spec)?;
     let (value, origin) = settings.lookup(spec)?;
     let value = value.unwrap_or_default();
     parser(value.trim()).map_err(|why| spec.refuse(&value, origin, &why))

@@ -1,4 +1,4 @@
-//! What a coding agent may see and change. The file tools and the sandbox both go by this.
+//! Says which paths a coding agent may see and change. The file tools and the sandbox both follow this one policy.
 
 use std::{
     ffi::OsStr,
@@ -11,7 +11,7 @@ use crate::{
     sys::{env, names, spelling},
 };
 
-/// In the home folder. A shell's start-up files and history are here because people export keys in them.
+/// The hidden paths in the home folder. A shell's start-up files and history are listed because users export keys there.
 #[rustfmt::skip]
 const HIDDEN_IN_HOME: &[&str] = &[
     ".chime", ".ssh", ".gnupg", ".netrc", ".git-credentials", ".env", ".pgpass", ".my.cnf", ".vault-token",
@@ -29,7 +29,7 @@ const HIDDEN_IN_HOME: &[&str] = &[
     "Library/Mail", "Library/Messages", "Library/Group Containers", "Library/Preferences/pnpm/rc",
     "Library/Preferences/.wrangler",
 ];
-/// In the folder of settings, which on a Mac is also `~/Library/Application Support`.
+/// The hidden paths in each configuration folder: `~/.config`, `$XDG_CONFIG_HOME` and `~/Library/Application Support`.
 #[rustfmt::skip]
 const HIDDEN_IN_CONFIG: &[&str] = &[
     "gcloud", "gh", "hub", "glab-cli", "git/credentials", "op", "sops", "age", "rclone", "doctl", "containers",
@@ -38,7 +38,7 @@ const HIDDEN_IN_CONFIG: &[&str] = &[
     "Google/Chrome", "Firefox", "BraveSoftware", "Microsoft Edge", "microsoft-edge", "Arc", "Vivaldi",
     "com.vercel.cli", "Bitwarden CLI", "pip/pip.conf", "Chromium",
 ];
-/// Each names a file or a folder of credentials.
+/// The variables whose value is the path of a file or folder of credentials.
 #[rustfmt::skip]
 const HIDDEN_BY_VARIABLE: &[&str] = &[
     "GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG", "AWS_SHARED_CREDENTIALS_FILE", "AWS_CONFIG_FILE",
@@ -48,36 +48,40 @@ const HIDDEN_BY_VARIABLE: &[&str] = &[
 ];
 const HIDDEN_ELSEWHERE: [&str; 4] = ["/etc/shadow", "/etc/ssh", "/etc/ssl/private", "/var/run/docker.sock"];
 
+/// How freely a coding agent may use a path.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PathAccess {
-    /// The project, or a path that the person has granted.
+    /// The path is in the project, or the user has granted it.
     Open,
-    /// In the project, but it decides what runs or holds secrets.
+    /// The path is in the project, but it controls what runs or holds secrets, so an edit needs consent.
     Guarded,
+    /// The path is outside the project, so even reading it needs consent.
     Outside,
+    /// The path holds credentials or chime's own files, so a model may not even ask for it.
     Hidden,
 }
 
-/// Every path here is free of symbolic links.
+/// The paths that define one agent's limits. None of them contains a symbolic link.
 pub struct PathPolicy {
     pub root: PathBuf,
-    /// Wherever the project's repository keeps them.
+    /// The repository's git folders, which may lie outside the root.
     pub git_folders: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
-    /// The same, case-folded, since a path that does not exist yet has no stored spelling.
+    /// `hidden` in folded case, because a path that does not exist yet has no spelling on disk to compare with.
     pub hidden_folded: Vec<String>,
-    /// If the root is a private copy.
+    /// Set if the root is a private copy of a project.
     pub shared_folders: Option<SharedFolders>,
 }
 
+/// The folders that a private copy uses from the original project, such as its installed dependencies.
 pub struct SharedFolders {
-    /// The person's own folder.
+    /// The original project's folder.
     pub project: PathBuf,
-    /// From the root. Commands see the project's there, and cannot change them.
+    /// Paths relative to the root. Sandboxed commands see the original's folders there, read-only.
     pub folders: Vec<PathBuf>,
 }
 
-/// What no command may change. A Mac's file system ignores case.
+/// Returns whether no sandboxed command may change a file of this name. Case is ignored, as on a Mac's disk.
 pub fn is_read_only_name(name: &OsStr) -> bool {
     if !name.as_encoded_bytes().starts_with(b".") {
         return false;
@@ -100,10 +104,10 @@ impl PathPolicy {
             .iter()
             .copied()
             .filter_map(env::value)
-            .flat_map(|list| Vec::from_iter(std::env::split_paths(&list)));
+            .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
         let cargo = env::value("CARGO_HOME")
             .map(|home| ["credentials", "credentials.toml"].map(|name| Path::new(&home).join(name)));
-        // People link these two into a dotfiles repository.
+        // `env` and `mcp.json` are listed by themselves because they may be links into a dotfiles repository.
         let own = [settings.data_path("")?, settings.data_path("env")?, settings.data_path("mcp.json")?];
         let all = HIDDEN_IN_HOME
             .iter()
@@ -121,17 +125,18 @@ impl PathPolicy {
         Ok(Self { root, git_folders, hidden, hidden_folded, shared_folders: None })
     }
 
-    /// The folder by which the person knows the project.
+    /// Returns the user's own project folder, even if the agent works in a copy.
     pub fn project(&self) -> &Path {
-        self.shared_folders.as_ref().map_or(&self.root, |borrowed| &borrowed.project)
+        self.shared_folders.as_ref().map_or(&self.root, |shared| &shared.project)
     }
 
     pub fn access(&self, path: &Path) -> PathAccess {
         let inner = path.strip_prefix(&self.root);
-        // A project may itself lie in a hidden folder.
-        let (folded, folded_root) = (names::folded(path), names::folded(&self.root));
+        let folded = names::folded(path);
+        let folded_root = names::folded(&self.root);
         let is_under =
             |path: &str, top: &str| path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        // A project may itself lie in a hidden folder, and that folder then does not hide the project's files.
         let hides = |hidden: &String| is_under(&folded, hidden) && !(inner.is_ok() && is_under(&folded_root, hidden));
         let is_guarded = |name: &OsStr| is_read_only_name(name) || names::folded(name).starts_with(".env");
         match inner {

@@ -11,7 +11,7 @@ pub const INDEX_EMBEDDINGS: Setting<Option<String>> = Setting {
     variable: "CHIME_INDEX_EMBEDDINGS",
     default: None,
     parser: Parser::optional_choice(&["builtin", "voyage", "openrouter", "local", "custom", "none"]),
-    about: "Who makes the index's vectors; without it, whoever did last, and at first builtin",
+    about: "The provider of the index's embeddings; by default the one used last, or builtin",
 };
 pub const INDEX_MODEL: Setting<Option<String>> = Setting {
     key: "index.model",
@@ -53,14 +53,14 @@ pub const INDEX_MAX_FILE_SIZE: Setting<u64> = Setting {
     variable: "CHIME_INDEX_MAX_FILE_SIZE",
     default: Some("768KiB"),
     parser: Parser::SIZE,
-    about: "Larger files are not indexed",
+    about: "The size of the largest file that is indexed",
 };
 pub const WEB_TIMEOUT: Setting<Duration> = Setting {
     key: "web.timeout",
     variable: "CHIME_WEB_TIMEOUT",
     default: Some("30s"),
     parser: Parser::DURATION,
-    about: "How long a fetch may take, redirects included, and one back end's search",
+    about: "How long a fetch, with its redirects, or one search engine's answer may take",
 };
 pub const SEARXNG_URL: Setting<Option<String>> = Setting {
     key: "web.searxngUrl",

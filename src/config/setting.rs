@@ -39,29 +39,30 @@ impl<T> Setting<T> {
 }
 
 impl SettingSpec {
-    /// The setting with this key or variable.
+    /// Finds a setting by any spelling of its key or its variable.
     pub fn named(name: &str) -> Result<&'static Self> {
         let is_named =
-            |setting: &&Self| [setting.key, setting.variable].iter().any(|it| names::key(it) == names::key(name));
+            |setting: &&Self| [setting.key, setting.variable].iter().any(|known| names::key(known) == names::key(name));
         SETTINGS.iter().find(is_named).ok_or_else(|| {
             let keys = SETTINGS.iter().map(|setting| setting.key);
             Error::unknown(Code::UnknownSetting, "setting", name, keys, "see `chime config list`")
         })
     }
 
-    /// In the file, its value may be a JSON list too.
+    /// Returns whether the value in `config.json` may also be a JSON array.
     pub(super) fn takes_a_list(&self) -> bool {
         let models = [MODEL.key, TIER_CHEAP.key, TIER_BALANCED.key, TIER_STRONG.key];
         matches!(self.kind, Kind::Hosts | Kind::List) || models.contains(&self.key)
     }
 
-    /// Whether it could be saved with this value.
+    /// Returns an error if `value` is not valid for this setting.
     pub fn check(&self, value: &str) -> Result<()> {
         self.kind.validate(value).map_err(|why| {
             Error::new(Code::BadSetting, format!("`{}` is not a value for {}", redact::urls(value), self.key), why)
         })
     }
 
+    /// Returns the error for an invalid value, which says where the value is written and how to change it.
     pub(super) fn refuse(&self, value: &str, origin: Origin, why: &str) -> Error {
         let (place, remedy) = match origin {
             Origin::Env => (self.variable.to_owned(), format!("change or unset {}", self.variable)),

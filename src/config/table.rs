@@ -1,9 +1,10 @@
-//! Every setting, declared once.
+//! Declares the general settings, and lists all settings. `models.rs` and `search.rs` declare the others.
 
 use std::{path::PathBuf, time::Duration};
 
 use super::{HostGrant, Parser, Setting, SettingSpec, models::*, search::*};
 
+/// How repositories are read.
 #[derive(PartialEq, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GitReader {
@@ -58,7 +59,7 @@ pub const AGENT: Setting<Option<String>> = Setting {
     variable: "CHIME_AGENT",
     default: None,
     parser: Parser::TEXT,
-    about: "Your name on the handoff board; without it, the login name",
+    about: "Your name on the handoff board; by default, your login name",
 };
 
 pub const MCP_TIMEOUT: Setting<Duration> = Setting {
@@ -84,6 +85,7 @@ pub const NETWORK_ALLOW: Setting<Vec<HostGrant>> = Setting {
     about: "The hosts that the sandbox and a model's fetch may always reach, with commas between them",
 };
 
+/// Every setting, in the order of `chime config list`.
 pub const SETTINGS: &[SettingSpec] = &[
     DEVELOPER_DIR.spec(),
     CHECK_TIMEOUT.spec(),

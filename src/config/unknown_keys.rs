@@ -1,4 +1,5 @@
-//! Finds what a person wrote as a setting and chime does not read. A slip in a limit stops whatever it was to limit.
+//! Finds keys and variables that look like settings and have no effect. If one was meant as a limit, such as a spending
+//! cap, the command that it should have limited stops.
 
 use super::{Keys, SETTINGS, SettingSpec, Settings, file, models::*, search::*};
 use crate::{
@@ -25,32 +26,33 @@ const LIMITS: &[SettingSpec] = &[
     INDEX_EXCLUDE_FOLDERS.spec(),
     INDEX_MAX_FILE_SIZE.spec(),
 ];
-/// An unknown name with one of these words in it was meant as that limit, however far it is from its key.
-const TELLING_WORDS: [(&[&str], &SettingSpec); 2] = [
+/// An unknown name that contains one of these words is taken to mean that limit, however unlike the limit's key it is.
+const LIMIT_WORDS: [(&[&str], &SettingSpec); 2] = [
     (&["cap", "caps", "budget", "spend", "spending", "cost", "usd", "dollars"], &CAP_RUN.spec()),
     (&["exclude", "excludes", "excluded"], &INDEX_EXCLUDE_FOLDERS.spec()),
 ];
 
-pub struct Slip {
+/// A key or variable that the user wrote, and that has no effect.
+pub struct IgnoredSetting {
     /// What has no effect, and where it is written.
     pub message: String,
     pub hint: String,
-    /// The key of the limit that it was meant as.
+    /// The key of the limit that the user probably meant, if any.
     limit: Option<&'static str>,
 }
 
-impl Slip {
-    /// `name_of` gives a setting's name in the place where this one is written.
+impl IgnoredSetting {
+    /// Describes an unknown name. `name_of` picks a setting's key or its variable, whichever `written` should have been.
     fn unknown(written: &str, message: String, name_of: fn(&SettingSpec) -> &'static str, remedy: &str) -> Self {
         let names = SETTINGS.iter().map(name_of).chain(file::SECTIONS).chain(OTHER_VARIABLES.iter().copied());
-        // All variables start alike, which must not make any two seem close.
+        // The prefix that all variables share is removed, or any two of them would seem similar.
         let without_prefix = |name: &'static str| name.trim_start_matches("CHIME_");
         let bare = if names::key(written).starts_with("chime") { written.get(6..).unwrap_or(written) } else { written };
         let nearest = names::nearest(bare, names.clone().map(without_prefix));
         let nearest = names.clone().find(|name| Some(without_prefix(name)) == nearest);
         let words = words_of(written);
         let by_word =
-            TELLING_WORDS.iter().find(|(telling, _)| words.iter().any(|word| telling.contains(&word.as_str())));
+            LIMIT_WORDS.iter().find(|(keywords, _)| words.iter().any(|word| keywords.contains(&word.as_str())));
         let meant = nearest.or(by_word.map(|(_, setting)| name_of(setting)));
         Self {
             message,
@@ -68,7 +70,7 @@ impl Slip {
     }
 }
 
-/// The words of `capRunUSD` or `CHIME_CAP_RUN`, in lower case.
+/// Splits a name such as `capRunUSD` or `CHIME_CAP_RUN` into lower-case words.
 fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
@@ -85,14 +87,19 @@ fn limit_key(key: &str) -> Option<&'static str> {
 }
 
 impl Settings {
-    /// Keys of `config.json` that have no effect.
-    pub fn slips_in_file(&self) -> Result<Vec<Slip>> {
+    /// Returns the keys of `config.json` that have no effect.
+    pub fn slips_in_file(&self) -> Result<Vec<IgnoredSetting>> {
         let file = self.file()?;
         let remedy = "remove it, or start it with `_` to keep it as a comment";
         let unknown = file.unknown.iter().map(|key| {
-            Slip::unknown(key, format!("no setting is called `{key}`, which is in config.json"), |it| it.key, remedy)
+            IgnoredSetting::unknown(
+                key,
+                format!("no setting is called `{key}`, which is in config.json"),
+                |setting| setting.key,
+                remedy,
+            )
         });
-        let repeated = file.repeated.iter().map(|key| Slip {
+        let repeated = file.repeated.iter().map(|key| IgnoredSetting {
             message: format!("config.json gives {key} twice, with different values"),
             hint: "remove one".to_owned(),
             limit: limit_key(key),
@@ -100,10 +107,11 @@ impl Settings {
         Ok(unknown.chain(repeated).collect())
     }
 
-    /// Variables that look like chime's and have no effect, also in `~/.chime/env`, which holds only keys.
-    pub fn slips_in_variables(&self) -> Vec<Slip> {
+    /// Returns the variables that look like chime's and have no effect. That includes any setting in `~/.chime/env`, which
+    /// holds only keys.
+    pub fn slips_in_variables(&self) -> Vec<IgnoredSetting> {
         let keys = self.key_variables();
-        // A name such as `CHIME_WORK_TOKEN` is the person's own, for a provider or an MCP server.
+        // A name such as `CHIME_WORK_TOKEN` is the user's own, for a provider or an MCP server.
         let is_key = |name: &String| {
             keys.contains(name) || name.ends_with("_KEY") || (name.ends_with("_TOKEN") && !name.contains("MAX"))
         };
@@ -115,32 +123,42 @@ impl Settings {
         exported.retain(|name| env::value(name).is_some());
         exported.sort();
         let unknown = exported.iter().map(|name| {
-            Slip::unknown(name, format!("no variable of chime is called `{name}`"), |it| it.variable, "unset it")
+            IgnoredSetting::unknown(
+                name,
+                format!("no variable of chime is called `{name}`"),
+                |setting| setting.variable,
+                "unset it",
+            )
         });
-        // What is wrong with that file is reported where a key is needed.
+        // An error in that file is ignored here, and reported when a key is needed.
         let stored: Vec<String> = Keys::load(self).map(|keys| keys.names().cloned().collect()).unwrap_or_default();
         let is_misplaced = |name: &&String| is_chimes(name) && env::value(name).is_none();
-        let misplaced = stored.iter().filter(is_misplaced).map(|name| Slip {
+        let misplaced = stored.iter().filter(is_misplaced).map(|name| IgnoredSetting {
             hint: format!("save it with `chime config set {name} VALUE`, and take it out of that file"),
-            ..Slip::unknown(name, format!("{name} has no effect in ~/.chime/env"), |it| it.variable, "")
+            ..IgnoredSetting::unknown(
+                name,
+                format!("{name} has no effect in ~/.chime/env"),
+                |setting| setting.variable,
+                "",
+            )
         });
         unknown.chain(misplaced).collect()
     }
 
     /// Fails if `setting` is a limit, and something that has no effect was meant as that limit.
-    pub(super) fn require_no_slip(&self, setting: &SettingSpec) -> Result<()> {
+    pub(super) fn require_limit_is_applied(&self, setting: &SettingSpec) -> Result<()> {
         if limit_key(setting.key).is_none() {
             return Ok(());
         }
-        let slips = self.slips_in_file()?.into_iter().chain(self.slips_in_variables());
-        match slips.into_iter().find(|slip| slip.limit == Some(setting.key)) {
-            Some(slip) => Err(slip.into_error()),
+        let all_ignored = self.slips_in_file()?.into_iter().chain(self.slips_in_variables());
+        match all_ignored.into_iter().find(|ignored| ignored.limit == Some(setting.key)) {
+            Some(ignored) => Err(ignored.into_error()),
             None => Ok(()),
         }
     }
 }
 
-impl std::fmt::Display for Slip {
+impl std::fmt::Display for IgnoredSetting {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}; {}", self.message, self.hint)
     }

@@ -16,11 +16,11 @@ pub enum Kind {
     Switch,
     Cap,
     Hosts,
-    /// With commas between its items.
+    /// Items with commas between them.
     List,
     Size,
     Url,
-    /// The name of one.
+    /// The name of an environment variable.
     Variable,
     Choice(&'static [&'static str]),
 }
@@ -56,10 +56,10 @@ pub(super) fn parse_number(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn parse_variable(text: &str) -> Result<Option<String>, String> {
-    match text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        true => Ok((!text.is_empty()).then(|| text.to_owned())),
-        false => Err("give the name of the variable that holds the key, and not the key".to_owned()),
+    if !text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return Err("give the name of the variable that holds the key, and not the key".to_owned());
     }
+    Ok((!text.is_empty()).then(|| text.to_owned()))
 }
 
 pub fn parse_tokens(text: &str) -> Result<u64, String> {
@@ -71,7 +71,7 @@ pub fn parse_switch(text: &str) -> Result<bool, String> {
     words::yes_or_no(text).ok_or_else(|| "give on or off, or 1 or 0".to_owned())
 }
 
-/// US dollars, or `None` for off.
+/// A spending cap in US dollars, or `None` if the cap is off.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Cap(pub Option<f64>);

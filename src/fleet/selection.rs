@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use crate::{
     capability::{Action, Caller, Context},
     config::parse_count,

@@ -18,6 +18,7 @@ mod generated;
 mod git_agreement;
 mod handoff;
 mod health;
+mod help;
 mod iterate;
 mod keys;
 mod layers;

@@ -1,6 +1,7 @@
 //! Tests every capability as a tool: its arguments match its command's flags, and a model has fewer rights than
 //! the user.
 
+use heck::ToKebabCase;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -62,10 +63,6 @@ fn sample_value(name: &str, schema: &Value) -> Value {
     }
 }
 
-fn kebab(name: &str) -> String {
-    name.chars().flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase())).collect()
-}
-
 /// A capability that is also a tool, as `chime schema` and its `-h` describe it.
 struct Tool<'a> {
     world: &'a World,
@@ -100,7 +97,7 @@ impl<'a> Tool<'a> {
     fn assert_each_flag_is_an_argument_or_user_only(&self) {
         let flags = self.help.lines().filter_map(|line| line.get(6..)?.strip_prefix("--")?.split(' ').next());
         for flag in flags.filter(|flag| !["help", "json", "color"].contains(flag)) {
-            let is_argument = self.properties.keys().any(|key| kebab(key) == flag);
+            let is_argument = self.properties.keys().any(|key| key.to_kebab_case() == flag);
             let is_user_only =
                 USER_ONLY_FLAGS.contains(&flag) || (self.command == "jobs resume" && flag != "background");
             assert_ne!(is_argument, is_user_only, "{} --{flag}", self.command);
@@ -122,7 +119,7 @@ impl<'a> Tool<'a> {
 
     /// Returns an argument as it is typed on the command line: a switch, a flag with a value, or a positional.
     fn as_typed(&self, key: &str, value: &Value) -> String {
-        let flag = format!("--{}", kebab(key));
+        let flag = format!("--{}", key.to_kebab_case());
         let is_flag = self.help.contains(&format!("  {flag} ")) || self.help.contains(&format!(", {flag} "));
         // A sample list has one item.
         let value = value.get(0).unwrap_or(value);
@@ -143,6 +140,7 @@ impl<'a> Tool<'a> {
         let as_command =
             self.world.shell(&format!("CHIME_AGENT=chime chime {} --json {}", self.command, words.join(" ")));
         assert!(!as_command.stdout.contains("; see --help"), "{}", as_command.snapshot());
+        assert!(!as_command.stdout.contains("unexpected argument"), "{}", as_command.snapshot());
 
         clear_state(self.world);
         let as_tool = self.call(&arguments.into());

@@ -1,3 +1,5 @@
+//! `chime completions`: prints a shell's completion script. It extends clap's script to complete project names.
+
 use std::collections::BTreeSet;
 
 use clap::ValueEnum;
@@ -35,9 +37,9 @@ impl Capability for Completions {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("bash", "chime completions bash > ~/.local/share/bash-completion/completions/chime"),
-        ("zsh, with ~/.zfunc in your fpath", "chime completions zsh > ~/.zfunc/_chime"),
-        ("fish", "chime completions fish > ~/.config/fish/completions/chime.fish"),
+        ("Install for bash", "chime completions bash > ~/.local/share/bash-completion/completions/chime"),
+        ("Install for zsh, with ~/.zfunc in your fpath", "chime completions zsh > ~/.zfunc/_chime"),
+        ("Install for fish", "chime completions fish > ~/.config/fish/completions/chime.fish"),
     ];
     type Report = Report;
 
@@ -47,19 +49,24 @@ impl Capability for Completions {
             clap_complete::generate(shell, &mut cx.catalog.command(), "chime", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         };
-        // The commands whose positional is a project's name, or a name or a path.
+        // A positional's value name tells what it takes: PROJECT and PROJECTS a name or a path, and NAME only a name.
         let taking = |value_name: &str| -> Vec<String> {
-            let takes = |declaration: &&CommandSpec| {
-                let command = declaration.command();
+            let takes = |spec: &&CommandSpec| {
+                let command = spec.command();
                 command.get_positionals().any(|arg| arg.get_value_names().is_some_and(|names| names[0] == value_name))
             };
-            let declarations = cx.catalog.commands.iter().filter(takes);
-            declarations.flat_map(|it| std::iter::once(it.name.to_owned()).chain(it.alias_names())).collect()
+            let specs = cx.catalog.commands.iter().filter(takes);
+            specs.flat_map(|spec| std::iter::once(spec.name.to_owned()).chain(spec.alias_names())).collect()
         };
-        let (by_name_or_path, by_name) = ([taking("PROJECTS"), taking("PROJECT")].concat(), taking("NAME"));
+        let by_name_or_path = [taking("PROJECTS"), taking("PROJECT")].concat();
+        let by_name = taking("NAME");
+
         let script = match self.shell {
-            Shell::Bash => bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name)
-                .replace("@FLAGS_WITH_VALUES@", &Vec::from_iter(flags_with_values(&cx.catalog.command())).join(" | ")),
+            Shell::Bash => {
+                let flags: Vec<String> = flags_with_values(&cx.catalog.command()).into_iter().collect();
+                bash(&generated(clap_complete::Shell::Bash), &by_name_or_path, &by_name)
+                    .replace("@FLAGS_WITH_VALUES@", &flags.join(" | "))
+            }
             Shell::Zsh => zsh(&generated(clap_complete::Shell::Zsh)),
             Shell::Fish => {
                 generated(clap_complete::Shell::Fish)
@@ -71,6 +78,7 @@ impl Capability for Completions {
     }
 }
 
+/// Returns every flag that takes a value, in `command` and in the commands below it.
 fn flags_with_values(command: &clap::Command) -> BTreeSet<String> {
     let spellings = |arg: &clap::Arg| {
         [arg.get_long().map(|long| format!("--{long}")), arg.get_short().map(|short| format!("-{short}"))]
@@ -79,7 +87,7 @@ fn flags_with_values(command: &clap::Command) -> BTreeSet<String> {
     own.chain(command.get_subcommands().flat_map(flags_with_values)).collect()
 }
 
-/// clap's function is renamed, and ours takes its place and calls it.
+/// Returns the bash script. It renames clap's function, and puts one in its place that completes projects and calls it.
 fn bash(generated: &str, by_name_or_path: &[String], by_name: &[String]) -> String {
     let patterns =
         |commands: &[String]| commands.iter().map(|name| format!("\" {name} \"*")).collect::<Vec<_>>().join(" | ");
@@ -89,6 +97,7 @@ fn bash(generated: &str, by_name_or_path: &[String], by_name: &[String]) -> Stri
     ours + "\n" + &generated.replacen("_chime() {", "_chime_flags() {", 1)
 }
 
+/// Returns the zsh script. It changes the action of each argument that takes a project.
 fn zsh(generated: &str) -> String {
     let with_projects = |line: &str| match line.split_once(" -- ") {
         Some(("'*::projects", _)) => {
@@ -107,6 +116,7 @@ fn zsh(generated: &str) -> String {
     script.replacen("\n_chime() {", &format!("\n{}\n_chime() {{", include_str!("projects.zsh")), 1)
 }
 
+/// Returns the lines that add project names to clap's script for fish.
 fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
     let line = |command: &String, more: &str| {
         let condition = match command.split_once(' ') {
@@ -122,14 +132,15 @@ fn fish(by_name_or_path: &[String], by_name: &[String]) -> String {
     with_paths.chain(by_name.iter().map(|command| line(command, ""))).chain([for_flag.to_owned()]).collect()
 }
 
-/// clap's script for fish knows the flags of two levels of commands only.
-fn fish_third_level(declarations: &[CommandSpec]) -> String {
-    let flags = |declaration: &CommandSpec| -> Vec<String> {
-        let [group, inner, verb] = declaration.name.split(' ').collect::<Vec<_>>()[..] else { return Vec::new() };
+/// Returns the fish completions for the flags of commands with three words, which clap's script leaves out.
+fn fish_third_level(specs: &[CommandSpec]) -> String {
+    let flags = |spec: &CommandSpec| -> Vec<String> {
+        let [group, inner, verb] = spec.name.split(' ').collect::<Vec<_>>()[..] else { return Vec::new() };
         let seen = "and __fish_seen_subcommand_from";
         let condition = format!("__fish_chime_using_subcommand {group}; {seen} {inner}; {seen} {verb}");
         let flag = |arg: &clap::Arg| {
-            let choices: Vec<String> = arg.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
+            let choices: Vec<String> =
+                arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
             let value = if arg.get_action().takes_values() {
                 format!(" -x -a \"{}\"", choices.join(" "))
             } else {
@@ -137,9 +148,9 @@ fn fish_third_level(declarations: &[CommandSpec]) -> String {
             };
             Some(format!("complete -c chime -n \"{condition}\" -l {}{value}\n", arg.get_long()?))
         };
-        declaration.command().get_arguments().filter_map(flag).collect()
+        spec.command().get_arguments().filter_map(flag).collect()
     };
-    declarations.iter().flat_map(flags).collect()
+    specs.iter().flat_map(flags).collect()
 }
 
 impl Render for Report {

@@ -1,3 +1,5 @@
+//! `chime config check`: looks for errors and unknown keys in every file that users edit.
+
 use std::{collections::BTreeSet, path::Path};
 
 use schemars::JsonSchema;
@@ -31,18 +33,18 @@ impl Capability for Check {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Find slips after editing by hand", "chime config check")];
+        &[("Find typos after editing by hand", "chime config check")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let registry = Registry::read(cx.settings)?;
         let mut report = Report { problems: cx.settings.invalid()?, warnings: Vec::new() };
         report.problems.extend(Time::now().err());
-        for slip in cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?) {
-            if slip.stops_commands() {
-                report.problems.push(slip.into_error());
+        for ignored in cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?) {
+            if ignored.stops_commands() {
+                report.problems.push(ignored.into_error());
             } else {
-                report.warnings.push(slip.to_string());
+                report.warnings.push(ignored.to_string());
             }
         }
         report.warnings.extend(cx.settings.overrides()?);
@@ -55,8 +57,9 @@ impl Capability for Check {
 }
 
 impl Report {
-    /// Of a project's own files and of the servers' and agents', a fault is a warning: other commands judge those.
-    fn warn_of(&mut self, found: Result<Vec<String>>) {
+    /// Adds the warnings from a project's, a server's or an agent's file. An error in such a file is only a warning here,
+    /// because the command that uses the file reports it.
+    fn add_warnings(&mut self, found: Result<Vec<String>>) {
         self.warnings.extend(found.unwrap_or_else(|error| vec![format!("{error}; {}", error.hint)]));
     }
 
@@ -76,9 +79,11 @@ impl Report {
             self.warnings.extend(project.warnings());
         }
         let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::Person);
-        let registered = registry.projects.iter().filter(|it| it.problem.is_none()).map(|it| it.path.as_path());
-        for folder in BTreeSet::from_iter(registered.chain(here)) {
-            self.warn_of(RepoFile::read(folder).map(|file| file.warnings));
+        let registered =
+            registry.projects.iter().filter(|project| project.problem.is_none()).map(|project| project.path.as_path());
+        let folders: BTreeSet<&Path> = registered.chain(here).collect();
+        for folder in folders {
+            self.add_warnings(RepoFile::read(folder).map(|file| file.warnings));
             self.add_repeated_keys(&folder.join(REPO_FILE));
         }
     }
@@ -91,30 +96,41 @@ impl Report {
             match listed {
                 Ok(listed) => {
                     for server in listed {
-                        self.warn_of(server.definition().map(|_| server.slips()));
+                        self.add_warnings(server.definition().map(|_| server.slips()));
                     }
                 }
-                Err(error) => self.warn_of(Err(error)),
+                Err(error) => self.add_warnings(Err(error)),
             }
         }
     }
 
     fn add_agents(&mut self, cx: &Context) {
-        if cx.settings.home().is_ok() {
-            let roster = AgentDefinitions::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog);
-            let bad_files =
-                |roster: &AgentDefinitions| Vec::from_iter(roster.bad_files.iter().map(|it| it.error.message.clone()));
-            self.warn_of(roster.map(|roster| [bad_files(&roster), roster.slips].concat()));
+        if cx.settings.home().is_err() {
+            return;
+        }
+        match AgentDefinitions::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog) {
+            Ok(agents) => {
+                self.warnings.extend(agents.bad_files.iter().map(|file| file.error.message.clone()));
+                self.warnings.extend(agents.slips);
+            }
+            Err(error) => self.add_warnings(Err(error)),
         }
     }
 }
 
 fn model_problems(cx: &Context) -> Vec<Error> {
-    let providers = || {
-        let (providers, backend) = (Providers::load(cx.settings)?, cx.settings.get(&BACKEND)?);
-        providers.names().chain(backend.as_deref()).try_for_each(|name| providers.named(name).map(drop))
+    let check_providers = || -> Result<()> {
+        let providers = Providers::load(cx.settings)?;
+        let backend = cx.settings.get(&BACKEND)?;
+        for name in providers.names().chain(backend.as_deref()) {
+            providers.named(name)?;
+        }
+        Ok(())
     };
-    [providers().err(), Models::load(cx.settings).err(), Keys::load(cx.settings).err()].into_iter().flatten().collect()
+    [check_providers().err(), Models::load(cx.settings).err(), Keys::load(cx.settings).err()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 impl Render for Report {
@@ -123,10 +139,12 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        self.problems
-            .iter()
-            .for_each(|problem| page.item("problem: ".bad(), &format!("{}; {}", problem.message, problem.hint)));
-        self.warnings.iter().for_each(|warning| page.item("warning: ".warn(), warning));
+        for problem in &self.problems {
+            page.item("problem: ".bad(), &format!("{}; {}", problem.message, problem.hint));
+        }
+        for warning in &self.warnings {
+            page.item("warning: ".warn(), warning);
+        }
         if self.problems.is_empty() {
             page.line("Every setting and every row of the registry is usable.");
         }

@@ -1,18 +1,20 @@
+//! `chime config get`: prints one setting's value.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Keys, SettingValue};
+use super::{KeyParser, SettingValue};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     config::SettingSpec,
     error::Result,
 };
 
-/// Print one setting's value; --json adds its origin
+/// Print one setting's value; --json adds where it comes from
 #[derive(clap::Args)]
 pub struct Get {
     /// The setting's key
-    #[arg(value_parser = Keys)]
+    #[arg(value_parser = KeyParser)]
     key: String,
 }
 
@@ -33,6 +35,8 @@ impl Capability for Get {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        self.0.value.iter().for_each(|value| page.line(value));
+        if let Some(value) = &self.0.value {
+            page.line(value);
+        }
     }
 }

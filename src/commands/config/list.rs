@@ -1,3 +1,5 @@
+//! `chime config list`: lists every setting with its value.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,7 +13,7 @@ use crate::{
 
 /// List every setting, with its value and where that comes from
 ///
-/// A flag beats a variable, which beats config.json.
+/// A flag overrides a variable, and a variable overrides config.json.
 #[derive(clap::Args)]
 pub struct List {}
 
@@ -35,10 +37,12 @@ impl Capability for List {
         let settings =
             SETTINGS.iter().map(|setting| SettingValue::read(setting, cx.settings)).collect::<Result<_>>()?;
         let overrides = cx.settings.overrides()?;
-        overrides.iter().for_each(|warning| cx.events.warn(warning));
-        // Every command has warned of the slips before it runs.
-        let slips = cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?);
-        let warnings = slips.map(|slip| slip.to_string()).chain(overrides).collect();
+        for warning in &overrides {
+            cx.events.warn(warning);
+        }
+        // The ignored names go only in the report, because start-up has already warned of them.
+        let ignored = cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?);
+        let warnings = ignored.map(|ignored| ignored.to_string()).chain(overrides).collect();
         Ok(Report { file: paths::text(&cx.settings.file_path()?), settings, warnings })
     }
 }

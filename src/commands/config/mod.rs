@@ -1,3 +1,5 @@
+//! `chime config`: `list`, `get`, `set`, `unset` and `check`.
+
 pub mod check;
 pub mod get;
 pub mod list;
@@ -14,11 +16,11 @@ use crate::{
     sys::redact,
 };
 
-/// One setting as it stands.
+/// A setting and its current value.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Setting")]
 pub struct SettingValue {
-    /// Its key in `config.json`.
+    /// The setting's key in `config.json`.
     key: &'static str,
     value: Option<String>,
     origin: Origin,
@@ -41,11 +43,12 @@ impl SettingValue {
     }
 }
 
-/// Offers the keys to a shell's completion, and leaves it to `SettingSpec::named` to refuse another.
+/// A clap parser that offers the keys to shell completion but accepts any text, so that `SettingSpec::named` can take
+/// other spellings and suggest a close one.
 #[derive(Clone)]
-struct Keys;
+struct KeyParser;
 
-impl TypedValueParser for Keys {
+impl TypedValueParser for KeyParser {
     type Value = String;
 
     fn parse_ref(

@@ -1,7 +1,9 @@
+//! `chime config set`: saves a setting in `config.json`.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Keys, SettingValue};
+use super::{KeyParser, SettingValue};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::{BACKEND, Origin, SettingSpec},
@@ -13,14 +15,14 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Set {
     /// The setting's key
-    #[arg(value_parser = Keys)]
+    #[arg(value_parser = KeyParser)]
     key: String,
 
-    /// Its new value
+    /// The setting's new value
     value: String,
 }
 
-/// The setting as it stands afterwards.
+/// The setting after the change.
 #[derive(Serialize, JsonSchema)]
 pub struct Report(SettingValue);
 

@@ -1,14 +1,16 @@
-use super::{Keys, set};
+//! `chime config unset`: removes a setting from `config.json`.
+
+use super::{KeyParser, set};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
 };
 
-/// Take a setting out of config.json
+/// Remove a setting from config.json
 #[derive(clap::Args)]
 pub struct Unset {
     /// The setting's key
-    #[arg(value_parser = Keys)]
+    #[arg(value_parser = KeyParser)]
     key: String,
 }
 
