@@ -85,7 +85,7 @@ fn an_expired_session_is_reopened_once() {
         assert_eq!(count(&requests, "initialize"), 2);
         assert_eq!(count(&requests, "tools/call"), 2);
         let (last, _) = requests.last().unwrap();
-        assert_eq!(last.starts_with("delete "), (code == 0));
+        assert_eq!(last.starts_with("delete "), code == 0);
         assert!(last.contains("version: 2025-11-25"));
         assert!(last.contains("x-key: hunter2"));
     }
