@@ -1,4 +1,4 @@
-//! Which jobs a caller may see, and which it may put to work.
+//! Decides which jobs a caller may see, and which it may give instructions to.
 
 use super::{DelegationState, parent};
 use crate::{
@@ -7,23 +7,26 @@ use crate::{
     error::Result,
 };
 
-pub fn records(cx: &Context) -> Result<JobStore> {
-    cx.authorize(Action::Search, "read the record of jobs", "chime jobs").and_then(|()| JobStore::open(cx.settings))
+/// Opens the job store, if the caller may read it.
+pub fn open_store(cx: &Context) -> Result<JobStore> {
+    cx.authorize(Action::Search, "read the record of jobs", "chime jobs")?;
+    JobStore::open(cx.settings)
 }
 
-/// A model that edits has the jobs of its project, and a subagent only its own.
+/// Returns whether the caller sees a job without asking. The coding agent sees its project's jobs, a subagent sees only
+/// the jobs that it started, and any other caller sees all jobs.
 pub fn is_visible(job: &Job, cx: &Context) -> bool {
-    match cx.rights.filter(|_| cx.caller != Caller::Person) {
-        None => true,
-        Some(_) if cx.state.get::<DelegationState>().position().depth > 0 => {
-            parent::sponsor(cx).is_some_and(|sponsor| Some(sponsor.session) == job.spec.parent)
-        }
-        Some(rights) => job.spec.project == rights.path_policy.root,
+    let Some(rights) = cx.rights else { return true };
+    if cx.caller == Caller::Person {
+        return true;
     }
+    let is_subagent = cx.state.get::<DelegationState>().position().depth > 0;
+    if is_subagent { parent::is_parent_of(job, cx) } else { job.spec.project == rights.path_policy.root }
 }
 
-pub fn seen(id: JobId, records: &JobStore, cx: &Context) -> Result<Job> {
-    let job = records.job(id)?;
+/// Reads a job. If the job is not visible to the caller, this needs the user's authority.
+pub fn job_to_view(id: JobId, store: &JobStore, cx: &Context) -> Result<Job> {
+    let job = store.job(id)?;
     if !is_visible(&job, cx) {
         cx.authorize(
             Action::ActAsPerson,
@@ -34,17 +37,18 @@ pub fn seen(id: JobId, records: &JobStore, cx: &Context) -> Result<Job> {
     Ok(job)
 }
 
-/// Whoever tells a job what to do has its rights, so they must have had them already.
-pub fn directed(id: JobId, verb: &str, records: &JobStore, cx: &Context) -> Result<Job> {
-    let job = seen(id, records, cx)?;
-    let brief = &job.spec;
-    let is_covered = cx.rights.is_some_and(|rights| {
-        rights.path_policy.root == brief.root
-            && rights.grants().cover(&brief.grants)
-            && brief.named_hosts.iter().all(|host| rights.named_hosts.contains(host))
-            && brief.panel_vote.is_none()
+/// Reads a job in order to steer, answer or resume it, as `verb` says. Instructing a job means using its rights, so the
+/// caller must have those rights already, or else the user's authority.
+pub fn job_to_instruct(id: JobId, verb: &str, store: &JobStore, cx: &Context) -> Result<Job> {
+    let job = job_to_view(id, store, cx)?;
+    let spec = &job.spec;
+    let has_its_rights = cx.rights.is_some_and(|rights| {
+        rights.path_policy.root == spec.root
+            && rights.grants().cover(&spec.grants)
+            && spec.named_hosts.iter().all(|host| rights.named_hosts.contains(host))
+            && spec.panel_vote.is_none()
     });
-    if !is_covered {
+    if !has_its_rights {
         let plan = format!("direct {}, which has rights that this model lacks", job.name());
         cx.authorize(Action::ActAsPerson, &plan, &format!("chime jobs {verb} {id}"))?;
     }

@@ -1,4 +1,4 @@
-//! A running child's wire to the outside: its parent's terminal, or else the record of its job.
+//! Connects a running subagent to the outside: to its parent's terminal, or else to its job's record.
 
 use std::{
     io,
@@ -9,7 +9,7 @@ use std::{
 
 use parking_lot::{Mutex, RwLock};
 
-use super::PAUSE;
+use super::POLL_INTERVAL;
 use crate::{
     agent::jobs::{Job, JobStore, Question, QuestionKind, State},
     capability::{ConsentRequest, Context, LineEditorOptions, Outcome, Page, Prompt},
@@ -21,100 +21,131 @@ use crate::{
     },
 };
 
-/// Then it counts as a no, so that no process waits for ever.
+/// How long a background job waits for consent. The request then counts as refused, so that no process waits for ever.
 const CONSENT_TIMEOUT: Duration = Duration::from_secs(86_400);
 
-/// Why a child was made to end.
+/// The reason why a subagent was cancelled.
 pub enum StopReason {
     Interrupted,
     Stopped,
     TimeLimit,
 }
 
+/// A subagent's `Prompt` and `Events`. It also watches for a reason to cancel the subagent.
 pub struct JobChannel<'a> {
     job: &'a Job,
-    records: &'a JobStore,
-    outer: &'a Context<'a>,
-    floor: &'a RwLock<()>,
-    /// The person talks with this child alone, as with `chime code`.
+    store: &'a JobStore,
+    /// The parent's context.
+    parent_cx: &'a Context<'a>,
+    prompt_lock: &'a RwLock<()>,
+    /// Whether the user talks directly to this one subagent, as with `chime code`.
     is_direct: bool,
-    asking: Mutex<()>,
+    /// The lock that makes this subagent's parallel tool calls ask one at a time.
+    ask_lock: Mutex<()>,
+    /// Whether the subagent is waiting for the user, which does not count against its time limit.
     is_waiting: AtomicBool,
+}
+
+/// A guard that tells the watchdog thread to exit when it is dropped, even during a panic.
+struct WatchdogGuard<'a> {
+    is_finished: &'a AtomicBool,
+    watchdog: thread::Thread,
+}
+
+impl Drop for WatchdogGuard<'_> {
+    fn drop(&mut self) {
+        self.is_finished.store(true, Relaxed);
+        self.watchdog.unpark();
+    }
 }
 
 impl<'a> JobChannel<'a> {
     pub fn new(
         job: &'a Job,
-        records: &'a JobStore,
-        floor: &'a RwLock<()>,
+        store: &'a JobStore,
+        prompt_lock: &'a RwLock<()>,
         is_direct: bool,
-        outer: &'a Context,
+        parent_cx: &'a Context,
     ) -> Self {
-        Self { job, records, outer, floor, is_direct, asking: Mutex::default(), is_waiting: AtomicBool::new(false) }
+        Self {
+            job,
+            store,
+            parent_cx,
+            prompt_lock,
+            is_direct,
+            ask_lock: Mutex::default(),
+            is_waiting: AtomicBool::new(false),
+        }
     }
 
-    /// Runs `work`, and cancels it if need be. Time spent waiting for a person does not count.
+    /// Runs `work`, and requests `cancel` if the parent is interrupted, the job is stopped or its time runs out.
     pub fn supervise<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> (T, Option<StopReason>) {
-        struct Over<'a>(&'a AtomicBool, thread::Thread);
-        impl Drop for Over<'_> {
-            fn drop(&mut self) {
-                self.0.store(true, Relaxed);
-                self.1.unpark();
-            }
-        }
-        let is_over = AtomicBool::new(false);
-        let watch = || {
-            let (mut worked, mut looked) = (Duration::ZERO, Instant::now());
-            while !is_over.load(Relaxed) {
-                let lap = std::mem::replace(&mut looked, Instant::now()).elapsed();
-                worked += if self.is_waiting.load(Relaxed) { Duration::ZERO } else { lap };
-                if let Some(halt) = self.halt(worked) {
-                    cancel.request();
-                    return Some(halt);
-                }
-                thread::park_timeout(PAUSE);
-            }
-            None
-        };
+        let is_finished = AtomicBool::new(false);
         thread::scope(|threads| {
-            let watching = threads.spawn(watch);
-            let over = Over(&is_over, watching.thread().clone());
+            let watchdog = threads.spawn(|| self.watch(&is_finished, cancel));
+            let guard = WatchdogGuard { is_finished: &is_finished, watchdog: watchdog.thread().clone() };
             let outcome = work();
-            drop(over);
-            (outcome, watching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            drop(guard);
+            (outcome, watchdog.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     }
 
-    fn halt(&self, worked: Duration) -> Option<StopReason> {
-        if self.outer.cancel.requested() {
+    /// Polls for a reason to cancel until `is_finished` is set. Time spent waiting for the user does not count.
+    fn watch(&self, is_finished: &AtomicBool, cancel: &Cancel) -> Option<StopReason> {
+        let mut worked = Duration::ZERO;
+        let mut last_poll = Instant::now();
+        while !is_finished.load(Relaxed) {
+            let elapsed = std::mem::replace(&mut last_poll, Instant::now()).elapsed();
+            if !self.is_waiting.load(Relaxed) {
+                worked += elapsed;
+            }
+            if let Some(reason) = self.stop_reason(worked) {
+                cancel.request();
+                return Some(reason);
+            }
+            thread::park_timeout(POLL_INTERVAL);
+        }
+        None
+    }
+
+    fn stop_reason(&self, worked: Duration) -> Option<StopReason> {
+        if self.parent_cx.cancel.requested() {
             Some(StopReason::Interrupted)
-        } else if self.records.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
+        } else if self.store.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
             Some(StopReason::Stopped)
         } else {
             (worked > self.job.spec.time_limit()).then_some(StopReason::TimeLimit)
         }
     }
 
-    fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let _one_at_a_time = self.asking.lock();
+    /// Runs `wait` with the prompt locked and the time limit paused.
+    fn while_waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let _ask_guard = self.ask_lock.lock();
         self.is_waiting.store(true, Relaxed);
-        let _floor = self.floor.write();
+        let _prompt_guard = self.prompt_lock.write();
         let answer = wait();
         self.is_waiting.store(false, Relaxed);
         answer
     }
 
+    /// Puts a consent request in the job's record, and polls for the answer. Returns `None` on a timeout.
     fn await_consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Result<Option<String>> {
-        let (id, started) = (self.job.id, Instant::now());
-        let plan = request.asker.map_or_else(|| request.plan.to_owned(), |it| format!("let {it} {}", request.plan));
+        let id = self.job.id;
+        let started = Instant::now();
+        let plan = match request.asker {
+            Some(asker) => format!("let {asker} {}", request.plan),
+            None => request.plan.to_owned(),
+        };
         let detail = Some(Page::plain(request.detail)).filter(|detail| !detail.is_empty());
         let question = Question { kind: QuestionKind::Consent, text: with_hidden_shown(&plan), detail };
-        self.records.update(id, |progress| progress.wait_for(question))?;
-        while self.records.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_TIMEOUT {
-            cancel.sleep(PAUSE)?;
+        self.store.update(id, |progress| progress.wait_for(question))?;
+
+        while self.store.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_TIMEOUT {
+            cancel.sleep(POLL_INTERVAL)?;
         }
+
         let mut answer = None;
-        self.records.update(id, |progress| {
+        self.store.update(id, |progress| {
             answer = progress.answer.take();
             progress.move_to(State::Running);
         })?;
@@ -128,21 +159,24 @@ impl Prompt for JobChannel<'_> {
     }
 
     fn is_interactive(&self) -> bool {
-        self.job.spec.is_background || self.outer.prompt.is_interactive()
+        self.job.spec.is_background || self.parent_cx.prompt.is_interactive()
     }
 
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String> {
-        self.is_direct.then(|| self.waiting(|| self.outer.prompt.ask(question, is_secret, cancel)))?
+        if !self.is_direct {
+            return None;
+        }
+        self.while_waiting(|| self.parent_cx.prompt.ask(question, is_secret, cancel))
     }
 
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
-        self.waiting(|| {
+        self.while_waiting(|| {
             cancel.check().ok()?;
             if self.job.spec.is_background {
                 return self.await_consent(request, cancel).ok()?;
             }
             let name = self.job.name();
-            self.outer.prompt.consent(&ConsentRequest { asker: request.asker.or(Some(&name)), ..*request }, cancel)
+            self.parent_cx.prompt.consent(&ConsentRequest { asker: request.asker.or(Some(&name)), ..*request }, cancel)
         })
     }
 
@@ -156,10 +190,12 @@ impl Prompt for JobChannel<'_> {
 
     fn typed(&self) -> Vec<String> {
         let mut messages = Vec::new();
-        if self.records.progress(self.job.id).is_ok_and(|progress| !progress.inbox.is_empty()) {
-            let _ = self.records.update(self.job.id, |progress| messages = std::mem::take(&mut progress.inbox));
+        if self.store.progress(self.job.id).is_ok_and(|progress| !progress.inbox.is_empty()) {
+            let _ = self.store.update(self.job.id, |progress| messages = std::mem::take(&mut progress.inbox));
         }
-        messages.extend(self.is_direct.then(|| self.outer.prompt.typed()).into_iter().flatten());
+        if self.is_direct {
+            messages.extend(self.parent_cx.prompt.typed());
+        }
         messages
     }
 }
@@ -169,16 +205,16 @@ impl Events for JobChannel<'_> {
         // Output would garble a question to the user. A warning waits for the answer, and progress is dropped.
         let _no_question = match event {
             Event::AnswerText(_) | Event::AnswerEnded => None,
-            _ if event.is_warning() => Some(self.floor.read()),
-            _ => match self.floor.try_read() {
+            _ if event.is_warning() => Some(self.prompt_lock.read()),
+            _ => match self.prompt_lock.try_read() {
                 Some(guard) => Some(guard),
                 None => return,
             },
         };
         if self.is_direct {
-            self.outer.events.emit(event);
+            self.parent_cx.events.emit(event);
         } else {
-            self.outer.events.emit(&Event::Subagent { job: &self.job.name(), event });
+            self.parent_cx.events.emit(&Event::Subagent { job: &self.job.name(), event });
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Sets jobs going: in threads of this process, or each in a process of its own.
+//! Starts jobs: foreground jobs in threads of this process, and background jobs in a process each.
 
 use std::{fs::File, os::unix::fs::OpenOptionsExt, thread};
 
-use super::{child, notifications, patch};
+use super::{Launched, child, notifications, patch, workdir};
 use crate::{
     agent::{
         TurnReport,
@@ -13,116 +13,129 @@ use crate::{
     sys::{clock::Time, detached::Detached},
 };
 
-/// What a background job's process takes its own name to be.
+/// The program name that a background job's process is started under, by which chime knows to run a job.
 pub const PROGRAM: &str = "chime-job";
 
-pub struct Launched {
-    pub job: Job,
-    /// Of one that ran here, and came as far as a turn.
-    pub turn: Option<TurnReport>,
-    /// Why the patch of one that is done could not be applied, other than a conflict.
-    pub unapplied: Option<Error>,
-}
-
-impl Launched {
-    pub fn failure(&self) -> Option<Error> {
-        self.unapplied.clone().or_else(|| self.job.shortfall().filter(|_| !self.is_detached()))
+/// Starts the locked jobs. Background jobs are left running. Foreground jobs run in parallel to their end, and then
+/// their patches are applied in order.
+///
+/// `is_direct` means that the user talks directly to the one job.
+pub fn all(locks: Vec<JobLock>, store: &JobStore, is_direct: bool, cx: &Context) -> Result<Vec<Launched>> {
+    for JobLock { job, .. } in &locks {
+        let location = if job.spec.is_isolated { ", in a copy" } else { "" };
+        cx.events.inform(&format!("{} starts in {} mode{location}", job.name(), job.spec.grants.mode));
+    }
+    if locks.iter().all(|lock| lock.job.spec.is_background) {
+        return locks.into_iter().map(|lock| detach(lock, store, cx)).collect();
     }
 
-    pub fn is_detached(&self) -> bool {
-        self.job.spec.is_background && self.job.progress.is_live()
-    }
-
-    pub fn has_conflict(&self) -> bool {
-        self.job.progress.patch_state() == Some(PatchState::Conflict)
-    }
-}
-
-/// Those in the foreground run side by side, and then their patches are applied in order.
-pub fn all(claims: Vec<JobLock>, records: &JobStore, is_direct: bool, cx: &Context) -> Result<Vec<Launched>> {
-    for JobLock { job, .. } in &claims {
-        let place = if job.spec.is_isolated { ", in a copy" } else { "" };
-        cx.events.inform(&format!("{} starts in {} mode{place}", job.name(), job.spec.grants.mode));
-    }
-    if claims.iter().all(|claim| claim.job.spec.is_background) {
-        return claims.into_iter().map(|claim| detach(claim, records, cx)).collect();
-    }
-    let ended: Vec<_> = thread::scope(|threads| {
-        let running = claims.iter().map(|JobLock { job, .. }| {
-            threads.spawn(move || match job.spec.writes() && !job.spec.is_isolated {
-                true => patch::in_turn(job, cx, |cx| run(job, records, is_direct, cx)),
-                false => run(job, records, is_direct, cx),
-            })
-        });
-        let running = Vec::from_iter(running).into_iter();
-        running.map(|child| child.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-    });
-    let conclude = |(ended, claim): (Result<(Job, Option<TurnReport>)>, &JobLock)| {
-        let (job, turn) = ended.or_else(|error| fail(claim.job.id, error, records).map(|job| (job, None)))?;
-        if !is_direct {
-            cx.events.inform(&job.headline());
+    let results: Vec<_> = thread::scope(|threads| {
+        let mut handles = Vec::new();
+        for JobLock { job, .. } in &locks {
+            handles.push(threads.spawn(move || {
+                if job.spec.writes() && !job.spec.is_isolated {
+                    patch::in_turn(job, cx, |cx| run_to_end(job, store, is_direct, cx))
+                } else {
+                    run_to_end(job, store, is_direct, cx)
+                }
+            }));
         }
-        let is_due = job.progress.state == State::Done && job.progress.patch_state() == Some(PatchState::Ready);
-        let unapplied = is_due.then(|| cx.cancel.check().and_then(|()| patch::apply(&job, &[], records, cx)).err());
-        Ok(Launched {
-            job: notifications::heard(records.job(job.id)?, records, cx)?,
-            turn,
-            unapplied: unapplied.flatten(),
-        })
-    };
-    ended.into_iter().zip(&claims).map(conclude).collect()
+        handles
+            .into_iter()
+            .map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+
+    let mut launched = Vec::new();
+    for (result, lock) in results.into_iter().zip(&locks) {
+        let (job, turn) = match result {
+            Ok(ended) => ended,
+            Err(error) => (record_failure(lock.job.id, error, store)?, None),
+        };
+        if !is_direct {
+            cx.events.inform(&job.status_message());
+        }
+        let apply_error = apply_if_ready(&job, store, cx).err();
+        let job = notifications::mark_seen(store.job(job.id)?, store, cx)?;
+        launched.push(Launched { job, turn, apply_error });
+    }
+    Ok(launched)
 }
 
-fn run(job: &Job, records: &JobStore, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
-    let (mut job, mut turn) = child::run(job, records, is_direct, cx)?;
+/// Applies the patch of a job that is done, if it has a patch that is ready.
+fn apply_if_ready(job: &Job, store: &JobStore, cx: &Context) -> Result<()> {
+    if job.progress.state == State::Done && job.progress.patch_state() == Some(PatchState::Ready) {
+        cx.cancel.check()?;
+        patch::apply(job, &[], store, cx)?;
+    }
+    Ok(())
+}
+
+/// Runs a job's turns until it is no longer running. Removes its copy if it is done and has no patch to apply.
+fn run_to_end(job: &Job, store: &JobStore, is_direct: bool, cx: &Context) -> Result<(Job, Option<TurnReport>)> {
+    let (mut job, mut turn) = child::run(job, store, is_direct, cx)?;
     while job.progress.state == State::Running {
-        (job, turn) = child::run(&job, records, is_direct, cx)?;
+        (job, turn) = child::run(&job, store, is_direct, cx)?;
     }
     if !matches!(job.progress.patch_state(), Some(PatchState::Ready)) && job.progress.state == State::Done {
-        records.copy(&job).remove();
+        store.copy(&job).remove();
     }
     Ok((job, turn))
 }
 
-fn fail(id: JobId, error: Error, records: &JobStore) -> Result<Job> {
+/// Records that a job ended with `error`, as either interrupted or failed.
+fn record_failure(id: JobId, error: Error, store: &JobStore) -> Result<Job> {
     let now = Time::now()?;
-    records.update(id, |progress| {
-        let is_cut_off = error.code == Code::Interrupted;
-        progress.move_to(if is_cut_off { State::Interrupted } else { State::Failed });
-        (progress.failure, progress.ended_at) = ((!is_cut_off).then_some(error), Some(now));
+    store.update(id, |progress| {
+        if error.code == Code::Interrupted {
+            progress.move_to(State::Interrupted);
+            progress.failure = None;
+        } else {
+            progress.move_to(State::Failed);
+            progress.failure = Some(error);
+        }
+        progress.ended_at = Some(now);
     })
 }
 
-/// Its copy is made here, so that it has the files as they are now.
-fn detach(JobLock { job, held }: JobLock, records: &JobStore, cx: &Context) -> Result<Launched> {
+/// Starts a job in a process of its own. The copy is made first, in this process, so that the job gets the files as
+/// they are at the time of the call.
+fn detach(JobLock { job, lock_file }: JobLock, store: &JobStore, cx: &Context) -> Result<Launched> {
     let start = || {
-        child::make_copy(&job, records, cx)?;
-        let path = records.folder(job.id).join("log");
+        workdir::make_copy(&job, store, cx)?;
+        let path = store.folder(job.id).join("log");
         let failed = |cause| Error::io("open", &path, &cause);
         let log = File::options().append(true).create(true).mode(0o600).open(&path).map_err(failed)?;
-        let (argument, chime_home) = (&job.id.to_string(), &cx.settings.data_path("")?);
-        Detached { name: PROGRAM, argument, chime_home, held: held.try_clone().map_err(failed)?, log }.start()
+        let argument = &job.id.to_string();
+        let chime_home = &cx.settings.data_path("")?;
+        Detached { name: PROGRAM, argument, chime_home, held: lock_file.try_clone().map_err(failed)?, log }.start()
     };
+
     let job = match start() {
         Ok(pid) => {
-            records.update(job.id, |progress| progress.pid = Some(pid).filter(|_| progress.is_live()))?;
-            // As it was, since what it has done by now is a matter of chance.
+            store.update(job.id, |progress| progress.pid = progress.is_live().then_some(pid))?;
+            // Return the job as it was at its start, since how far it has got since then depends on timing.
             let mut job = job;
             job.progress.pid = Some(pid);
             job
         }
-        Err(error) => notifications::heard(fail(job.id, error, records)?, records, cx)?,
+        Err(error) => notifications::mark_seen(record_failure(job.id, error, store)?, store, cx)?,
     };
-    Ok(Launched { job, turn: None, unapplied: None })
+    Ok(Launched { job, turn: None, apply_error: None })
 }
 
-/// All that a background job's process does. Its claim is its stdin.
+/// Runs a job as the whole work of a background process. The process inherits the job's lock as its stdin.
 pub fn serve(id: &str, cx: &Context) -> Result<()> {
     let id: JobId = id.parse().map_err(|why| Error::new(Code::Usage, why, "use `chime jobs resume`"))?;
-    let records = JobStore::open(cx.settings)?;
-    let job = records.job(id)?;
+    let store = JobStore::open(cx.settings)?;
+    let job = store.job(id)?;
     if job.progress.state != State::Running {
-        return Err(job.refusal("there is nothing to run", "use `chime jobs resume`"));
+        return Err(job.wrong_state_error("there is nothing to run", "use `chime jobs resume`"));
     }
-    run(&job, &records, false, cx).map(drop).or_else(|error| fail(id, error.clone(), &records).and(Err(error)))
+
+    if let Err(error) = run_to_end(&job, &store, false, cx) {
+        record_failure(id, error.clone(), &store)?;
+        return Err(error);
+    }
+    Ok(())
 }

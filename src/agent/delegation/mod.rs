@@ -1,50 +1,66 @@
-//! How a subagent is briefed, run and heard from. `agents`, `jobs` and the panel are commands on top of it.
+//! Starts subagents, runs them as jobs, and brings back their results and changes.
+//!
+//! `parent.rs` builds a job's spec, `launch.rs` starts the job, `child.rs` runs it, and `patch.rs` applies what it
+//! changed. The `agents`, `jobs` and `handoff panel` commands are built on these.
 
 pub mod access;
 mod channel;
 mod child;
 pub mod launch;
+mod launched;
 pub mod notifications;
 mod parent;
 pub mod patch;
 pub mod view;
+mod workdir;
 
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
 
-pub use self::parent::{JobRequest, Parent, adopt};
+pub use self::{
+    launched::Launched,
+    parent::{JobRequest, Parent, adopt},
+};
 use super::jobs::{MissionId, PanelVote};
 use crate::exchange::handoff::Vote;
 
-/// Between two looks at a job's record.
-pub const PAUSE: Duration = Duration::from_millis(50);
+/// The time between two reads of a job's record while waiting for it to change.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A conversation's place among subagents. The default is that of one which the person began.
+/// A conversation's position in the tree of subagents. The default is that of a conversation that the user started.
 #[derive(Default)]
 pub struct AgentPosition {
+    /// The nesting level, which is 0 outside a subagent.
     pub depth: usize,
+    /// The pool that this conversation's subagents count against.
     pub pool: Option<String>,
-    /// Its subagents are filed under it.
+    /// The mission that this conversation's subagents are filed under.
     pub mission: Option<MissionId>,
+    /// The vote that this conversation may cast, if it is a panel member.
     pub panel_vote: Option<PanelVote>,
-    /// Set by a call, to end the turn.
+    /// A tool call's request to end the turn.
     pub ending: Option<Ending>,
 }
 
+/// The reason why a tool call ends a subagent's turn.
 #[derive(Clone)]
 pub enum Ending {
+    /// The subagent asked its parent this question.
     Question(String),
+    /// A panel member cast this vote, with this comment.
     Vote(Vote, String),
 }
 
+/// The state that one conversation's delegating tool calls share.
 #[derive(Default)]
 pub struct DelegationState {
     position: Mutex<AgentPosition>,
-    /// One child at a time asks the person, and the others are quiet meanwhile.
+    /// The lock that is held for writing while the user is asked something, so that one subagent asks at a time and the
+    /// others print nothing meanwhile.
     prompt_lock: RwLock<()>,
-    /// No copy is made of a project while a patch is half way into it.
-    files: RwLock<()>,
+    /// The lock that is held for writing while a patch is applied, so that no copy is made of a half-patched project.
+    files_lock: RwLock<()>,
 }
 
 impl DelegationState {

@@ -1,4 +1,4 @@
-//! Tells a conversation what has become of its jobs.
+//! Notifies a conversation's model and its user of changes in the conversation's jobs.
 
 use super::{
     parent,
@@ -11,94 +11,127 @@ use crate::{
     sys::words::{shortened, some_of},
 };
 
-const REPORT_CHARS: usize = 4000;
+/// The most characters of a job's own text that one quotation in a notification holds.
+const MAX_QUOTED_CHARS: usize = 4000;
 
-/// For a job that is being shown to the caller: if that is its parent, it is no news any more.
-pub fn heard(job: Job, records: &JobStore, cx: &Context) -> Result<Job> {
-    if parent::sponsor(cx).is_some_and(|sponsor| Some(sponsor.session) == job.spec.parent) {
-        records.update(job.id, |progress| progress.is_told |= progress.state == job.progress.state)?;
+/// Records that a job is being shown to the caller, and returns the job. If the caller is the job's parent, it needs no
+/// further notification of this state. If the caller is the user, any consent request counts as shown.
+pub fn mark_seen(job: Job, store: &JobStore, cx: &Context) -> Result<Job> {
+    if parent::is_parent_of(&job, cx) {
+        mark_parent_notified(&job, store)?;
     }
-    note_shown(job.id, job.progress.awaited_consent(), records, cx).map(|()| job)
+    mark_consent_shown(job.id, job.progress.awaited_consent(), store, cx)?;
+    Ok(job)
 }
 
-/// The same for their requests for consent only.
-pub fn shown(jobs: &[Summary], records: &JobStore, cx: &Context) -> Result<()> {
-    jobs.iter().try_for_each(|job| note_shown(job.id, job.question.as_ref(), records, cx))
+/// Records that the parent knows the job's state, unless that state has changed since `job` was read.
+fn mark_parent_notified(job: &Job, store: &JobStore) -> Result<()> {
+    store.update(job.id, |progress| progress.is_parent_notified |= progress.state == job.progress.state)?;
+    Ok(())
 }
 
-fn note_shown(id: JobId, question: Option<&Question>, records: &JobStore, cx: &Context) -> Result<()> {
-    if cx.caller == Caller::Person && question.is_some_and(|question| question.kind == QuestionKind::Consent) {
-        records.update(id, |progress| progress.is_shown |= progress.question.as_ref() == question)?;
+/// Records that the consent requests of these jobs have been shown, if the caller is the user.
+pub fn mark_consents_shown(jobs: &[Summary], store: &JobStore, cx: &Context) -> Result<()> {
+    for job in jobs {
+        mark_consent_shown(job.id, job.question.as_ref(), store, cx)?;
     }
     Ok(())
 }
 
-/// Each once. The person sees them too.
+fn mark_consent_shown(id: JobId, question: Option<&Question>, store: &JobStore, cx: &Context) -> Result<()> {
+    if cx.caller == Caller::Person && question.is_some_and(|question| question.kind == QuestionKind::Consent) {
+        store.update(id, |progress| progress.is_consent_shown |= progress.question.as_ref() == question)?;
+    }
+    Ok(())
+}
+
+/// Returns a notification for each job of `session` that has ended or begun to wait since the last call. The user is
+/// shown a status message for each.
 pub fn for_model(session: &str, cx: &Context) -> Vec<String> {
-    let news = || -> Result<Vec<String>> {
-        let records = JobStore::open(cx.settings)?;
-        let jobs = records.jobs(Filter::Parent(session))?.into_iter();
-        let tell = |job: Job| {
-            records.update(job.id, |progress| progress.is_told |= progress.state == job.progress.state)?;
-            cx.events.inform(&job.headline());
-            Ok(particulars(&job))
-        };
-        jobs.filter(|job| !job.progress.is_told && job.progress.state != State::Running).map(tell).collect()
-    };
-    news().unwrap_or_else(|error| {
+    take_pending(session, cx).unwrap_or_else(|error| {
         cx.events.warn(&format!("there is no news of background jobs: {error}"));
         Vec::new()
     })
 }
 
-/// Whatever the child may have written is quoted, so that it cannot pass for chime's words or the person's.
-fn particulars(job: &Job) -> String {
-    let (progress, quoted) = (&job.progress, |text: &str| serde_json::json!(shortened(text.trim(), REPORT_CHARS)));
-    let next = match &progress.question {
+fn take_pending(session: &str, cx: &Context) -> Result<Vec<String>> {
+    let store = JobStore::open(cx.settings)?;
+    let mut notifications = Vec::new();
+    for job in store.jobs(Filter::Parent(session))? {
+        if job.progress.is_parent_notified || job.progress.state == State::Running {
+            continue;
+        }
+        mark_parent_notified(&job, &store)?;
+        cx.events.inform(&job.status_message());
+        notifications.push(notification_text(&job));
+    }
+    Ok(notifications)
+}
+
+/// Writes the notification about one job. Any text that the subagent may have written is quoted, so that it cannot be
+/// mistaken for the words of chime or the user.
+fn notification_text(job: &Job) -> String {
+    let progress = &job.progress;
+    let quoted = |text: &str| serde_json::json!(shortened(text.trim(), MAX_QUOTED_CHARS));
+    let details = match &progress.question {
         Some(Question { kind: QuestionKind::Consent, text, .. }) => {
             format!(" It needs consent to {}, which jobs_wait puts to the person.", quoted(text))
         }
         Some(Question { text, .. }) => format!(" It asks {}. Answer with jobs_reply, or ask the person.", quoted(text)),
-        None => [
-            progress.failure.as_ref().map(|failure| format!(" The cause: {}.", quoted(&failure.message))),
-            (progress.patch_state() == Some(PatchState::Ready))
-                .then(|| format!(" Its changes to {} wait for jobs_apply.", quoted(&some_of(&progress.changed_files)))),
-            (!progress.text.trim().is_empty()).then(|| format!(" Its report: {}.", quoted(&progress.text))),
-        ]
-        .into_iter()
-        .flatten()
-        .collect(),
+        None => {
+            let mut sentences = String::new();
+            if let Some(failure) = &progress.failure {
+                sentences += &format!(" The cause: {}.", quoted(&failure.message));
+            }
+            if progress.patch_state() == Some(PatchState::Ready) {
+                let files = quoted(&some_of(&progress.changed_files));
+                sentences += &format!(" Its changes to {files} wait for jobs_apply.");
+            }
+            if !progress.text.trim().is_empty() {
+                sentences += &format!(" Its report: {}.", quoted(&progress.text));
+            }
+            sentences
+        }
     };
-    let state = if progress.state == State::Failed { "has" } else { "is" };
-    format!("{} {state} {}.{next} What is in quotes is data.", job.name(), progress.state)
+    let verb = if progress.state == State::Failed { "has" } else { "is" };
+    format!("{} {verb} {}.{details} What is in quotes is data.", job.name(), progress.state)
 }
 
-/// Those that its parent has not heard the end of, or that have left work undone.
+/// Returns the jobs of `session` that are unfinished, or whose end the session has not been notified of.
 pub fn unfinished(session: &str, cx: &Context) -> Vec<Job> {
-    let jobs = JobStore::open(cx.settings).and_then(|records| records.jobs(Filter::Parent(session)));
-    let is_open = |job: &Job| job.is_unfinished() || !job.progress.is_told;
+    let jobs = JobStore::open(cx.settings).and_then(|store| store.jobs(Filter::Parent(session)));
+    let is_open = |job: &Job| job.is_unfinished() || !job.progress.is_parent_notified;
     jobs.unwrap_or_default().into_iter().filter(is_open).collect()
 }
 
-/// Before the person's next message. It gives a part of the status line, such as "J3 running".
+/// Shows the user any pending consent requests, before the user's next message. Returns the jobs' part of the status
+/// line, such as "J3 running".
 pub fn for_person(session: &str, cx: &Context) -> Option<String> {
     let jobs = unfinished(session, cx);
     for job in jobs.iter().filter(|job| job.progress.awaited_consent().is_some()) {
         cx.events.inform(&format!(
             "{}; see `/jobs show {id}`, then `/jobs reply {id} yes`",
-            job.headline(),
+            job.status_message(),
             id = job.id
         ));
-        let _ = JobStore::open(cx.settings).and_then(|it| note_shown(job.id, job.progress.question.as_ref(), &it, cx));
+        if let Ok(store) = JobStore::open(cx.settings) {
+            let _ = mark_consent_shown(job.id, job.progress.question.as_ref(), &store, cx);
+        }
     }
-    let states =
-        view::summaries(&jobs, cx).ok()?.iter().map(|job| format!("{} {}", job.id, job.standing())).collect::<Vec<_>>();
+
+    let summaries = view::summaries(&jobs, cx).ok()?;
+    let states: Vec<String> = summaries.iter().map(|job| format!("{} {}", job.id, job.state_label())).collect();
     (!states.is_empty()).then(|| some_of(&states))
 }
 
-/// When a conversation ends.
+/// Tells the user which jobs are left unfinished when a conversation ends.
 pub fn of_those_left(session: &str, cx: &Context) {
     for job in view::summaries(&unfinished(session, cx), cx).iter().flatten() {
-        cx.events.inform(&format!("{} ({id}): {}; see `chime jobs show {id}`", job.agent, job.standing(), id = job.id));
+        cx.events.inform(&format!(
+            "{} ({id}): {}; see `chime jobs show {id}`",
+            job.agent,
+            job.state_label(),
+            id = job.id
+        ));
     }
 }

@@ -1,9 +1,9 @@
-//! A job as reports show it.
+//! Turns jobs into the reports and tables that commands print.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::launch::Launched;
+use super::Launched;
 use crate::{
     agent::jobs::{Job, JobId, MissionId, PatchState, PatchStatus, Question, State},
     capability::{Context, Line, Mode, Page, Render, Styled, Verdict},
@@ -16,6 +16,7 @@ use crate::{
     },
 };
 
+/// A job, without its result.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Job")]
@@ -23,90 +24,95 @@ pub struct Summary {
     pub id: JobId,
     pub agent: String,
     pub state: State,
-    /// The start of its task.
+    /// The start of the job's task.
     pub title: String,
     pub mission: Option<MissionId>,
-    /// Its own, once it has begun.
+    /// The job's own session, once it has begun.
     pub session: Option<String>,
-    /// The session that delegated it, or null for the person.
+    /// The session that delegated the job, or null if the user started it.
     pub parent: Option<String>,
     pub project: String,
     pub mode: Mode,
     pub background: bool,
-    /// While a process is at it. In the foreground that is its parent's.
+    /// The id of the process that is running the job, if any. For a foreground job, that is the parent's process.
     pub pid: Option<u32>,
     pub created_at: Time,
     pub ended_at: Option<Time>,
-    /// Without its own subagents'.
+    /// The job's cost, not counting its own subagents.
     pub cost_usd: Usd,
-    /// Null while it is running.
+    /// The job's exit code, or null while it is running.
     pub exit_code: Option<u8>,
     pub question: Option<Question>,
-    /// Null unless it has changed files in a copy.
+    /// The job's patch, or null unless it has changed files in a copy.
     pub patch: Option<PatchStatus>,
 }
 
+/// A job with its result.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "JobResult")]
-pub struct Detail {
+pub struct JobDetail {
     #[serde(flatten)]
     pub summary: Summary,
     pub model: Option<String>,
-    /// The last that it said before it ended.
+    /// The job's last reply before it ended.
     pub text: String,
-    /// Why it failed.
+    /// The reason why the job failed.
     pub failure: Option<Error>,
-    /// From the project's root.
+    /// The files that the job changed, relative to the project's root.
     pub changed_files: Vec<String>,
 }
 
-/// What the commands on one job report.
+/// The report of a command that acts on one job.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "JobReport")]
-pub struct Report {
+pub struct JobReport {
     #[serde(flatten)]
-    job: Detail,
+    job: JobDetail,
     #[serde(skip)]
     verdict: Verdict,
-    /// In place of its result.
+    /// A message to print in place of the job's result.
     #[serde(skip)]
     notice: Option<String>,
 }
 
+/// Returns a summary of each job, with its cost from the spend log.
 pub fn summaries(jobs: &[Job], cx: &Context) -> Result<Vec<Summary>> {
-    let book = SpendLog::existing(cx.settings)?;
-    jobs.iter().map(|job| Summary::of(job, book.as_ref())).collect()
+    let spend_log = SpendLog::existing(cx.settings)?;
+    jobs.iter().map(|job| Summary::of(job, spend_log.as_ref())).collect()
 }
 
 impl Summary {
-    fn of(job: &Job, book: Option<&SpendLog>) -> Result<Self> {
-        let Job { id, spec: brief, progress } = job;
-        let cost = book.zip(progress.session.as_ref()).map(|(book, session)| book.spent_by_session(session));
-        let exit_code = job.shortfall().map_or(0, |error| error.code.exit_code());
+    fn of(job: &Job, spend_log: Option<&SpendLog>) -> Result<Self> {
+        let Job { id, spec, progress } = job;
+        let cost_usd = match (spend_log, &progress.session) {
+            (Some(spend_log), Some(session)) => spend_log.spent_by_session(session)?,
+            _ => Usd::default(),
+        };
+        let exit_code = job.incomplete_error().map_or(0, |error| error.code.exit_code());
         Ok(Self {
             id: *id,
-            agent: brief.agent.clone(),
+            agent: spec.agent.clone(),
             state: progress.state,
-            title: brief.title(),
-            mission: brief.mission,
+            title: spec.title(),
+            mission: spec.mission,
             session: progress.session.clone(),
-            parent: brief.parent.clone(),
-            project: paths::text(&brief.project),
-            mode: brief.grants.mode,
-            background: brief.is_background,
-            pid: progress.pid.filter(|_| progress.is_live()),
-            created_at: brief.created_at,
+            parent: spec.parent.clone(),
+            project: paths::text(&spec.project),
+            mode: spec.grants.mode,
+            background: spec.is_background,
+            pid: if progress.is_live() { progress.pid } else { None },
+            created_at: spec.created_at,
             ended_at: progress.ended_at,
-            cost_usd: cost.transpose()?.unwrap_or_default(),
+            cost_usd,
             exit_code: (progress.state != State::Running).then_some(exit_code),
             question: progress.question.clone(),
             patch: progress.patch.clone(),
         })
     }
 
-    /// Its state, unless its patch says more.
-    pub fn standing(&self) -> String {
+    /// Returns the job's state as a word. A finished job whose patch is outstanding is "conflict" or "unapplied".
+    pub fn state_label(&self) -> String {
         match (self.state, self.patch.as_ref().map(|patch| patch.state)) {
             (State::Done, Some(PatchState::Conflict)) => "conflict".to_owned(),
             (State::Done, Some(PatchState::Ready)) => "unapplied".to_owned(),
@@ -114,38 +120,40 @@ impl Summary {
         }
     }
 
-    fn tinted_state(&self) -> Line {
+    fn styled_state(&self) -> Line {
         match (self.state, self.patch.as_ref().map(|patch| patch.state)) {
-            (State::Running, _) => self.standing().plain(),
-            (State::Failed | State::Interrupted, _) | (_, Some(PatchState::Conflict)) => self.standing().bad(),
-            (State::Waiting | State::Stopped, _) | (_, Some(PatchState::Ready)) => self.standing().warn(),
-            (State::Done, _) => self.standing().good(),
+            (State::Running, _) => self.state_label().plain(),
+            (State::Failed | State::Interrupted, _) | (_, Some(PatchState::Conflict)) => self.state_label().bad(),
+            (State::Waiting | State::Stopped, _) | (_, Some(PatchState::Ready)) => self.state_label().warn(),
+            (State::Done, _) => self.state_label().good(),
         }
     }
 
     pub fn heading(&self) -> Line {
-        self.id.to_string().strong() + "  " + &self.agent + "  " + self.tinted_state()
+        self.id.to_string().strong() + "  " + &self.agent + "  " + self.styled_state()
     }
 }
 
+/// Prints a table with one row for each job.
 pub fn table(page: &mut Page, jobs: &[Summary], now: Time) {
     let cells = |job: &Summary| {
         let age = clock::short_age(now.seconds_since(job.created_at));
-        let (id, cost) = (job.id.to_string().strong(), job.cost_usd.to_string().plain());
+        let id = job.id.to_string().strong();
+        let cost = job.cost_usd.to_string().plain();
         [
             id,
             job.agent.plain(),
-            job.tinted_state(),
+            job.styled_state(),
             age.plain(),
             cost,
             paths::name(job.project.as_ref()).plain(),
             job.title.plain(),
         ]
     };
-    page.table(["JOB", "AGENT", "STATE", "AGE", "COST", "PROJECT", "TASK"], Vec::from_iter(jobs.iter().map(cells)));
+    page.table(["JOB", "AGENT", "STATE", "AGE", "COST", "PROJECT", "TASK"], jobs.iter().map(cells));
 }
 
-impl Detail {
+impl JobDetail {
     pub fn of(job: &Job, cx: &Context) -> Result<Self> {
         let progress = job.progress.clone();
         Ok(Self {
@@ -157,25 +165,26 @@ impl Detail {
         })
     }
 
-    /// What has become of its changes, and what the person can do about that.
+    /// Describes what happened to the job's changes, and what the user can do next. Returns `None` if there are none.
     pub fn changes(&self) -> Option<String> {
-        let (id, files) = (self.summary.id, some_of(&self.changed_files));
-        let look = format!("`chime jobs show {id} --diff`");
+        let id = self.summary.id;
+        let files = some_of(&self.changed_files);
+        let diff_command = format!("`chime jobs show {id} --diff`");
         Some(match self.summary.patch.as_ref().map(|patch| (patch.state, &patch.conflicts)) {
             None if files.is_empty() => return None,
             None | Some((PatchState::Applied, _)) => format!("changed {files}; `chime undo` takes back the last turn"),
             Some((PatchState::Discarded, _)) => format!("its changes to {files} were discarded"),
             Some((PatchState::Ready, _)) => {
-                format!("changed {files} in its copy; see {look}, then `chime jobs apply {id}`")
+                format!("changed {files} in its copy; see {diff_command}, then `chime jobs apply {id}`")
             }
             Some((PatchState::Conflict, conflicts)) => format!(
-                "nothing was applied, as {} changed meanwhile or is over 16 MiB; see {look}, merge that by hand, and run `chime jobs apply {id} --except FILE`",
+                "nothing was applied, as {} changed meanwhile or is over 16 MiB; see {diff_command}, merge that by hand, and run `chime jobs apply {id} --except FILE`",
                 some_of(conflicts)
             ),
         })
     }
 
-    /// Its words on stdout, as the result that a script wants.
+    /// Prints the job's reply on stdout, where a script can capture it, and then a note on its changes.
     pub fn show_result(&self, page: &mut Page) {
         if !self.text.trim().is_empty() && self.summary.state != State::Running {
             page.payload(&format!("{}\n", self.text.trim_end()));
@@ -184,30 +193,30 @@ impl Detail {
     }
 
     pub fn show_changes(&self, page: &mut Page) {
-        self.changes().iter().for_each(|changes| page.aside(&format!("{}: {changes}\n", self.summary.id)));
+        if let Some(changes) = self.changes() {
+            page.aside(&format!("{}: {changes}\n", self.summary.id));
+        }
     }
 }
 
-impl Launched {
-    pub fn verdict(&self) -> Verdict {
-        self.failure().map_or((!self.has_conflict()).into(), Verdict::Incomplete)
-    }
-}
-
-impl Report {
+impl JobReport {
+    /// Returns a report that prints the job's result.
     pub fn result(job: &Job, verdict: Verdict, cx: &Context) -> Result<Self> {
-        Ok(Self { job: Detail::of(job, cx)?, verdict, notice: None })
+        Ok(Self { job: JobDetail::of(job, cx)?, verdict, notice: None })
     }
 
+    /// Returns a successful report that prints the job's heading and `notice`.
     pub fn notice(job: &Job, notice: impl Into<String>, cx: &Context) -> Result<Self> {
         Ok(Self { notice: Some(notice.into()), ..Self::result(job, Verdict::Yes, cx)? })
     }
 
+    /// Returns the result of a job that has run, or says how to wait for one that is in the background.
     pub fn of_launched(launched: &Launched, cx: &Context) -> Result<Self> {
-        match launched.is_detached() {
-            true => Self::notice(&launched.job, format!("see `chime jobs wait {}`", launched.job.id), cx),
-            false => cx.cancel.check().and_then(|()| Self::result(&launched.job, launched.verdict(), cx)),
+        if launched.is_detached() {
+            return Self::notice(&launched.job, format!("see `chime jobs wait {}`", launched.job.id), cx);
         }
+        cx.cancel.check()?;
+        Self::result(&launched.job, launched.verdict(), cx)
     }
 
     pub fn with_verdict(self, verdict: Verdict) -> Self {
@@ -215,7 +224,7 @@ impl Report {
     }
 }
 
-impl Render for Report {
+impl Render for JobReport {
     fn verdict(&self) -> Verdict {
         self.verdict.clone()
     }

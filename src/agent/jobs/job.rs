@@ -1,4 +1,4 @@
-//! One subagent's work: what it was given, and how far it has come.
+//! Defines a job, which is one run of a subagent: what it was asked to do, and how far it has got.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -26,8 +26,9 @@ pub struct Job {
     pub progress: Progress,
 }
 
-/// All that another process needs to go on with it. A later change to the agent's file has no effect on it.
-/// It is stored, so a new field needs a default.
+/// Everything that another process needs to run or resume a job. A later change to the agent's file does not affect it.
+///
+/// The spec is stored as JSON, so a new field needs a default.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JobSpec {
@@ -36,17 +37,17 @@ pub struct JobSpec {
     pub task: String,
     pub created_at: Time,
     pub mission: Option<MissionId>,
-    /// The session that hears how it ends.
+    /// The session that is notified when the job ends, or `None` if the user started the job.
     pub parent: Option<String>,
-    /// Those of one pool count against one limit.
+    /// The job's pool. At most `MAX_AT_ONCE` jobs of one pool may run at a time.
     pub pool: String,
-    /// 1 where its parent is no subagent.
+    /// The nesting level, which is 1 if the parent is not itself a subagent.
     pub depth: usize,
-    /// Where its parent works.
+    /// The folder that the parent works in.
     pub root: PathBuf,
-    /// The person's folder, of which `root` may be a copy.
+    /// The user's own project folder, of which `root` may be a copy.
     pub project: PathBuf,
-    /// What `root` borrows from it.
+    /// The folders of `project` that `root` shares, if `root` is a copy.
     #[serde(rename = "borrowed")]
     pub shared_folders: Vec<PathBuf>,
     pub grants: Grants,
@@ -56,19 +57,21 @@ pub struct JobSpec {
     #[serde(rename = "purse")]
     pub budget: SharedBudget,
     pub time_limit_ms: u64,
+    /// Whether the job works in a private copy of `root`.
     pub is_isolated: bool,
     pub is_background: bool,
     #[serde(rename = "ballot")]
     pub panel_vote: Option<PanelVote>,
 }
 
-/// The one vote that a member of a panel may cast.
+/// The one vote that a panel member may cast.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PanelVote {
     pub proposal: String,
     pub voter: String,
 }
 
+/// The part of a job's record that changes as the job runs. Other processes also use it to send the job messages.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Progress {
@@ -77,18 +80,22 @@ pub struct Progress {
     pub pid: Option<u32>,
     pub model: Option<String>,
     pub ended_at: Option<Time>,
+    /// The job's last reply.
     pub text: String,
     pub failure: Option<Error>,
     pub question: Option<Question>,
-    /// To its request for consent, until it takes that.
+    /// The answer to the job's consent request, until the job's process takes it.
     pub answer: Option<String>,
-    /// A person has been shown that request, so a yes can mean it.
-    pub is_shown: bool,
-    /// Messages that it has not read yet.
+    /// Whether the user has been shown the consent request. Until then, a yes could be meant for an earlier request.
+    #[serde(rename = "isShown")]
+    pub is_consent_shown: bool,
+    /// The messages that the job has not read yet.
     pub inbox: Vec<String>,
+    /// Whether `jobs stop` has asked the job to stop.
     pub is_stopping: bool,
-    /// Its parent knows its present state.
-    pub is_told: bool,
+    /// Whether the parent has been notified of the current state.
+    #[serde(rename = "isTold")]
+    pub is_parent_notified: bool,
     pub changed_files: Vec<String>,
     pub patch: Option<PatchStatus>,
     pub vote: Option<Vote>,
@@ -100,13 +107,13 @@ pub struct Progress {
 pub enum State {
     #[default]
     Running,
-    /// For a reply to its `question`.
+    /// The job is waiting for a reply to its `question`.
     Waiting,
     Done,
     Failed,
-    /// By `jobs stop`.
+    /// The job was ended by `jobs stop`.
     Stopped,
-    /// Its process died, or was interrupted.
+    /// The job's process died or was interrupted.
     Interrupted,
 }
 
@@ -114,7 +121,7 @@ pub enum State {
 pub struct Question {
     pub kind: QuestionKind,
     pub text: String,
-    /// The diff or the command that consent is asked for.
+    /// The diff or the command that needs consent.
     pub detail: Option<String>,
 }
 
@@ -122,7 +129,7 @@ pub struct Question {
 #[serde(rename_all = "kebab-case")]
 pub enum QuestionKind {
     Question,
-    /// Only a person answers it.
+    /// A request for consent, which only the user can answer.
     Consent,
 }
 
@@ -130,7 +137,7 @@ pub enum QuestionKind {
 #[schemars(rename = "Patch")]
 pub struct PatchStatus {
     pub state: PatchState,
-    /// If there is one, nothing was applied.
+    /// The files in conflict. If there are any, nothing was applied.
     pub conflicts: Vec<String>,
 }
 
@@ -156,20 +163,22 @@ impl JobSpec {
         Duration::from_millis(self.time_limit_ms)
     }
 
+    /// Returns whether the job's mode lets it change files.
     pub fn writes(&self) -> bool {
         self.grants.mode != Mode::Plan
     }
 
     pub fn title(&self) -> String {
         match &self.panel_vote {
-            Some(ballot) => format!("Review {} as {}", ballot.proposal, ballot.voter),
+            Some(vote) => format!("Review {} as {}", vote.proposal, vote.voter),
             None => words::first_line(&self.task, 60),
         }
     }
 }
 
 impl Progress {
-    /// A process is at it. One that has asked its parent a question needs none while it waits.
+    /// Returns whether a process should be running the job. A job keeps its process while it waits for consent, but not
+    /// while it waits for its parent to answer a question.
     pub fn is_live(&self) -> bool {
         self.state == State::Running || self.awaited_consent().is_some()
     }
@@ -178,7 +187,7 @@ impl Progress {
         self.question.as_ref().filter(|question| question.kind == QuestionKind::Consent)
     }
 
-    /// It had no time to record what it changed.
+    /// Returns whether the job's process died before it could record what it changed.
     pub fn was_killed(&self) -> bool {
         self.state == State::Interrupted && self.ended_at.is_none()
     }
@@ -187,23 +196,29 @@ impl Progress {
         self.patch.as_ref().map(|patch| patch.state)
     }
 
+    /// Changes the state and clears any question. The parent is then due a notification.
     pub fn move_to(&mut self, state: State) {
-        (self.state, self.question, self.is_told) = (state, None, false);
+        self.state = state;
+        self.question = None;
+        self.is_parent_notified = false;
     }
 
     pub fn wait_for(&mut self, question: Question) {
         self.move_to(State::Waiting);
-        (self.question, self.answer, self.is_shown) = (Some(question), None, false);
+        self.question = Some(question);
+        self.answer = None;
+        self.is_consent_shown = false;
     }
 }
 
 impl Job {
-    /// Such as "worker (J3)".
+    /// Returns the job's name for messages, such as "worker (J3)".
     pub fn name(&self) -> String {
-        format!("{} ({})", self.spec.panel_vote.as_ref().map_or(&self.spec.agent, |ballot| &ballot.voter), self.id)
+        let agent = self.spec.panel_vote.as_ref().map_or(&self.spec.agent, |vote| &vote.voter);
+        format!("{agent} ({})", self.id)
     }
 
-    /// It is at work or waiting, or it has left work in its copy.
+    /// Returns whether the job is running, is waiting, was killed, or has a patch that is not applied yet.
     pub fn is_unfinished(&self) -> bool {
         let progress = &self.progress;
         matches!(progress.state, State::Running | State::Waiting)
@@ -211,14 +226,17 @@ impl Job {
             || progress.was_killed()
     }
 
-    pub fn headline(&self) -> String {
-        self.shortfall().map_or_else(|| format!("{} is done", self.name()), |error| error.message)
+    /// Returns a sentence that describes the job's state, such as "worker (J3) is done".
+    pub fn status_message(&self) -> String {
+        self.incomplete_error().map_or_else(|| format!("{} is done", self.name()), |error| error.message)
     }
 
-    /// Why it has no whole result. Its exit code is the job's.
-    pub fn shortfall(&self) -> Option<Error> {
-        let (id, name, progress) = (self.id, self.name(), &self.progress);
-        let go_on = format!("`chime jobs resume {id}` goes on with it");
+    /// Returns the reason why the job has no complete result, or `None` if it is done. The error's exit code is the
+    /// job's exit code.
+    pub fn incomplete_error(&self) -> Option<Error> {
+        let Self { id, progress, .. } = self;
+        let name = self.name();
+        let resume_hint = format!("`chime jobs resume {id}` goes on with it");
         Some(match (progress.state, &progress.question, &progress.failure) {
             (State::Done, ..) => return None,
             (State::Running, ..) => Error::new(
@@ -242,15 +260,16 @@ impl Job {
                         format!("run `chime jobs resume {id} --max-cost USD`")
                     }
                     Code::NeedsConsent if !self.spec.writes() => failure.hint.clone(),
-                    _ => format!("{}; {go_on}", failure.hint),
+                    _ => format!("{}; {resume_hint}", failure.hint),
                 };
                 Error::new(failure.code, format!("{name} failed: {failure}"), hint)
             }
-            (state, ..) => Error::new(Code::JobStopped, format!("{name} was {state}"), go_on),
+            (state, ..) => Error::new(Code::JobStopped, format!("{name} was {state}"), resume_hint),
         })
     }
 
-    pub fn refusal(&self, so: &str, hint: impl Into<String>) -> Error {
-        Error::new(Code::WrongState, format!("{} is {}, so {so}", self.name(), self.progress.state), hint)
+    /// Returns the error for an action that the job's state does not allow: "NAME is STATE, so CONSEQUENCE".
+    pub fn wrong_state_error(&self, consequence: &str, hint: impl Into<String>) -> Error {
+        Error::new(Code::WrongState, format!("{} is {}, so {consequence}", self.name(), self.progress.state), hint)
     }
 }

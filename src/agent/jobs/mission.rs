@@ -1,4 +1,6 @@
-//! The record of a piece of delegated work. It starts nothing.
+//! Defines a mission, which records the objective, decisions and links of a piece of delegated work.
+//!
+//! A mission never starts work. Its jobs refer to it by id.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,15 +18,16 @@ pub struct Mission {
     pub links: Vec<Link>,
 }
 
+/// The outcome and time of a mission's closing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Closed {
-    pub outcome: Closing,
+    pub outcome: MissionOutcome,
     pub time: Time,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Closing {
+pub enum MissionOutcome {
     Done,
     Abandoned,
 }
@@ -43,11 +46,12 @@ pub enum MissionState {
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
     pub time: Time,
-    /// `person`, or a model's name on the board.
+    /// The decision's author: `person` for the user, or a model's name on the board.
     pub by: String,
     pub text: String,
-    /// The one that was answered, and what it had asked.
+    /// The job whose question this decision answered.
     pub job: Option<JobId>,
+    /// The question that the job asked.
     pub question: Option<String>,
 }
 
@@ -56,7 +60,7 @@ pub struct Decision {
 pub struct Link {
     pub kind: LinkKind,
     pub url: String,
-    /// As it was given. chime never looks it up.
+    /// The result as it was recorded. chime never looks it up.
     pub result: Option<String>,
     pub time: Time,
 }
@@ -72,16 +76,18 @@ pub enum LinkKind {
 display_as_json!(MissionState, LinkKind);
 
 impl Job {
+    /// Returns whether the job awaits a reply or its patch is in conflict.
     pub fn needs_decision(&self) -> bool {
         self.progress.state == State::Waiting || self.progress.patch_state() == Some(PatchState::Conflict)
     }
 }
 
 impl Mission {
+    /// Returns the mission's state, which follows from its `jobs` until it is closed.
     pub fn state(&self, jobs: &[Job]) -> MissionState {
         match self.closed.map(|closed| closed.outcome) {
-            Some(Closing::Done) => MissionState::Done,
-            Some(Closing::Abandoned) => MissionState::Abandoned,
+            Some(MissionOutcome::Done) => MissionState::Done,
+            Some(MissionOutcome::Abandoned) => MissionState::Abandoned,
             None if jobs.iter().any(Job::needs_decision) => MissionState::NeedsDecision,
             None if jobs.iter().any(|job| job.progress.is_live()) => MissionState::Running,
             None => MissionState::Open,
@@ -90,12 +96,12 @@ impl Mission {
 }
 
 impl LinkKind {
-    /// By the addresses of GitHub, GitLab, Gitea and Bitbucket.
-    pub fn of(url: &str) -> Self {
-        let has = |parts: &[&str]| url.split('/').any(|part| parts.contains(&part));
-        if has(&["actions", "pipelines", "jobs", "builds", "checks"]) {
+    /// Guesses a link's kind from the URL patterns of GitHub, GitLab, Gitea and Bitbucket.
+    pub fn from_url(url: &str) -> Self {
+        let has_segment = |parts: &[&str]| url.split('/').any(|part| parts.contains(&part));
+        if has_segment(&["actions", "pipelines", "jobs", "builds", "checks"]) {
             Self::Ci
-        } else if has(&["pull", "pulls", "merge_requests", "pull-requests"]) || url.starts_with("PR#") {
+        } else if has_segment(&["pull", "pulls", "merge_requests", "pull-requests"]) || url.starts_with("PR#") {
             Self::PullRequest
         } else {
             Self::Other

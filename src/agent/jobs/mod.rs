@@ -1,4 +1,7 @@
-//! The record of delegated work: jobs, and the missions that they are filed under.
+//! Stores delegated work: jobs, and the missions that they are filed under.
+//!
+//! `job.rs` and `mission.rs` define the records, and `store.rs` saves and locks them. Nothing here runs a job;
+//! `agent/delegation` does that.
 
 mod job;
 mod mission;
@@ -6,7 +9,7 @@ mod store;
 
 pub use self::{
     job::{Job, JobSpec, PanelVote, PatchState, PatchStatus, Progress, Question, QuestionKind, State},
-    mission::{Closed, Closing, Decision, Link, LinkKind, Mission, MissionState},
+    mission::{Closed, Decision, Link, LinkKind, Mission, MissionOutcome, MissionState},
     store::{Filter, JobLock, JobStore, MAX_AT_ONCE},
 };
 use crate::sys::id::Id;

@@ -1,4 +1,7 @@
-//! `~/.chime/jobs.db`, and a folder for each job. A job is alive for just as long as a file there is locked.
+//! Stores jobs and missions in `~/.chime/jobs.db`, and keeps a folder for each job.
+//!
+//! The process that runs a job locks a file in the job's folder. If a job is recorded as live and that file is not
+//! locked, the process has died, and reading the job marks it as interrupted.
 
 use std::{
     fs::{self, File},
@@ -22,11 +25,13 @@ use crate::{
     workspace::snapshot::ProjectCopy,
 };
 
+/// The most jobs of one pool that may run at a time.
 pub const MAX_AT_ONCE: usize = 8;
-const RUNNING: &str = "running";
-const COPY: &str = "copy";
-const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
-const TIMEOUT: Duration = Duration::from_secs(30);
+const LOCK_FILE: &str = "running";
+const COPY_FOLDER: &str = "copy";
+/// How long an unused job folder is kept.
+const FOLDER_RETENTION: Duration = Duration::from_secs(30 * 86_400);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE missions (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL) STRICT;
@@ -44,33 +49,38 @@ const MIGRATIONS: &[&str] = &["
     CREATE INDEX live_jobs ON jobs (is_live) WHERE is_live;
 "];
 
+/// The choice of jobs to list.
 pub enum Filter<'a> {
     All,
     Mission(MissionId),
     Parent(&'a str),
 }
 
-/// The sole right to run a job or to touch its copy.
+/// The exclusive right to run a job or to touch its copy.
 pub struct JobLock {
     pub job: Job,
-    pub held: File,
+    /// The locked file. The lock is released when its last handle is closed.
+    pub lock_file: File,
 }
 
+/// The database of jobs and missions, and the jobs' folders.
 pub struct JobStore {
     tables: Mutex<JsonStore>,
     folders: PathBuf,
 }
 
 impl JobStore {
+    /// Opens the store, and creates its database if there is none.
     pub fn create(settings: &Settings) -> Result<Self> {
-        Self::of(JsonStore::create(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
+        Self::new(JsonStore::create(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
+    /// Opens the store without creating its database. Use `create` to add a job or a mission.
     pub fn open(settings: &Settings) -> Result<Self> {
-        Self::of(JsonStore::open(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
+        Self::new(JsonStore::open(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
-    fn of(tables: JsonStore, settings: &Settings) -> Result<Self> {
+    fn new(tables: JsonStore, settings: &Settings) -> Result<Self> {
         Ok(Self { tables: Mutex::new(tables), folders: settings.data_path("jobs")? })
     }
 
@@ -78,50 +88,55 @@ impl JobStore {
         self.folders.join(id.to_string())
     }
 
+    /// Returns the job's private copy of the project, which may not exist.
     pub fn copy(&self, job: &Job) -> ProjectCopy {
-        ProjectCopy::at(self.folder(job.id).join(COPY), &job.spec.project)
+        ProjectCopy::at(self.folder(job.id).join(COPY_FOLDER), &job.spec.project)
     }
 
-    /// It outlasts the copy.
+    /// Returns the path of the job's saved patch, which is kept after the copy is removed.
     pub fn patch_file(&self, id: JobId) -> PathBuf {
         self.folder(id).join("changes.patch")
     }
 
-    fn read<T>(&self, read: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
-        read(&Rows { tables: &self.tables.lock(), records: self })
+    fn read<T>(&self, read: impl FnOnce(&Queries) -> Result<T>) -> Result<T> {
+        read(&Queries { tables: &self.tables.lock(), store: self })
     }
 
-    fn at_once<T>(&self, change: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
-        self.read(|rows| rows.tables.at_once(|_| change(rows)))
+    fn transaction<T>(&self, change: impl FnOnce(&Queries) -> Result<T>) -> Result<T> {
+        self.read(|queries| queries.tables.at_once(|_| change(queries)))
     }
 
-    /// All of them or none.
-    pub fn add(&self, briefs: Vec<JobSpec>) -> Result<Vec<JobLock>> {
-        store::prune_unused(&self.folders, KEPT_FOR, |folder| !store::is_locked(&folder.join(RUNNING)));
-        self.at_once(|rows| {
-            let add = |brief: JobSpec| {
-                rows.admit(&brief)?;
-                let id = rows.tables.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
-                let job = Job { id, spec: brief, progress: Progress::default() };
-                // One that is left from a record that was deleted may hold somebody's work.
-                if self.folder(job.id).join(COPY).exists() {
-                    let aside = self.folder(job.id).with_extension(&random::token()?[..8]);
-                    fs::rename(self.folder(job.id), &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
-                }
-                let held = self.hold(job.id, || Cancel::default().sleep(TICK))?;
-                rows.save(&job).map(|()| JobLock { job, held })
-            };
-            briefs.into_iter().map(add).collect()
-        })
+    /// Records and locks a new job for each spec. If one cannot be added, none is.
+    pub fn add(&self, specs: Vec<JobSpec>) -> Result<Vec<JobLock>> {
+        store::prune_unused(&self.folders, FOLDER_RETENTION, |folder| !store::is_locked(&folder.join(LOCK_FILE)));
+        self.transaction(|queries| specs.into_iter().map(|spec| self.add_one(spec, queries)).collect())
     }
 
-    /// `pause` runs for as long as another has it.
-    fn hold(&self, id: JobId, pause: impl Fn() -> Result<()>) -> Result<File> {
-        let (path, started) = (self.folder(id).join(RUNNING), Instant::now());
+    fn add_one(&self, spec: JobSpec, queries: &Queries) -> Result<JobLock> {
+        queries.check_can_start(&spec)?;
+        let id = queries.tables.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
+        let job = Job { id, spec, progress: Progress::default() };
+
+        // A copy left over from a deleted record may hold somebody's work, so move its folder aside.
+        let folder = self.folder(id);
+        if folder.join(COPY_FOLDER).exists() {
+            let aside = folder.with_extension(&random::token()?[..8]);
+            fs::rename(&folder, &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
+        }
+
+        let lock_file = self.acquire_lock_file(id, || Cancel::default().sleep(TICK))?;
+        queries.save(&job)?;
+        Ok(JobLock { job, lock_file })
+    }
+
+    /// Locks the job's lock file. Calls `pause` between attempts while another process holds the lock.
+    fn acquire_lock_file(&self, id: JobId, pause: impl Fn() -> Result<()>) -> Result<File> {
+        let path = self.folder(id).join(LOCK_FILE);
+        let started = Instant::now();
         store::create_folder_for(&path)?;
         let file = File::create(&path).map_err(|cause| Error::io("lock", &path, &cause))?;
         while file.try_lock().is_err() {
-            if started.elapsed() > TIMEOUT {
+            if started.elapsed() > LOCK_TIMEOUT {
                 return Err(Error::new(Code::Locked, format!("another chime is busy with {id}"), "let it finish"));
             }
             pause()?;
@@ -129,66 +144,87 @@ impl JobStore {
         Ok(file)
     }
 
-    /// Of one that no process is at. `so` is what follows if one is.
-    pub fn claim(&self, id: JobId, so: &str, cancel: &Cancel) -> Result<JobLock> {
-        let idle = || match self.job(id)? {
-            job if job.progress.is_live() => {
-                Err(job.refusal(so, format!("run `chime jobs wait {id}` or `chime jobs stop {id}` first")))
+    /// Locks a job that no process is running. If the job is live, the error ends with `consequence`.
+    pub fn lock_idle(&self, id: JobId, consequence: &str, cancel: &Cancel) -> Result<JobLock> {
+        let require_idle = || {
+            let job = self.job(id)?;
+            if job.progress.is_live() {
+                return Err(job.wrong_state_error(
+                    consequence,
+                    format!("run `chime jobs wait {id}` or `chime jobs stop {id}` first"),
+                ));
             }
-            job => Ok(job),
+            Ok(job)
         };
-        let held = idle().and_then(|_| self.hold(id, || cancel.sleep(TICK).and_then(|()| idle()).map(drop)))?;
-        Ok(JobLock { job: idle()?, held })
+
+        require_idle()?;
+        let lock_file = self.acquire_lock_file(id, || {
+            cancel.sleep(TICK)?;
+            require_idle()?;
+            Ok(())
+        })?;
+        Ok(JobLock { job: require_idle()?, lock_file })
     }
 
-    /// Makes it running again, as `claim` has it.
-    pub fn reopen(&self, claim: &mut JobLock) -> Result<()> {
-        let progress = &mut claim.job.progress;
+    /// Marks a locked job as running again, and saves it with any changes that the caller made to `lock.job`.
+    pub fn reopen(&self, lock: &mut JobLock) -> Result<()> {
+        let progress = &mut lock.job.progress;
         progress.move_to(State::Running);
-        (progress.failure, progress.ended_at, progress.is_stopping) = (None, None, false);
-        self.at_once(|rows| rows.admit(&claim.job.spec).and_then(|()| rows.save(&claim.job)))
-    }
-
-    pub fn job(&self, id: JobId) -> Result<Job> {
-        self.settled(self.read(|rows| rows.job(id))?)
-    }
-
-    /// The oldest first.
-    pub fn jobs(&self, filter: Filter) -> Result<Vec<Job>> {
-        let jobs = self.read(|rows| match filter {
-            Filter::All => rows.jobs("1", []),
-            Filter::Mission(id) => rows.jobs("mission = ?1", [id.0]),
-            Filter::Parent(session) => rows.jobs("parent = ?1", [session]),
-        });
-        jobs?.into_iter().map(|job| self.settled(job)).collect()
-    }
-
-    fn is_dead(&self, job: &Job) -> bool {
-        job.progress.is_live() && !store::is_locked(&self.folder(job.id).join(RUNNING))
-    }
-
-    /// It may have ended well since it was read, so it is read again where nobody can change it.
-    fn settled(&self, job: Job) -> Result<Job> {
-        if self.is_dead(&job) { self.change(job.id, |_| Ok(())) } else { Ok(job) }
-    }
-
-    /// For the process that runs it, which asks many times a second.
-    pub fn progress(&self, id: JobId) -> Result<Progress> {
-        let query = "SELECT id, progress FROM jobs WHERE id = ?1";
-        let found = self.read(|rows| rows.tables.records::<'J', _>(query, [id.0]))?.pop();
-        found.map(|(_, progress)| progress).ok_or_else(|| unknown(id))
-    }
-
-    pub fn change(&self, id: JobId, change: impl FnOnce(&mut Job) -> Result<()>) -> Result<Job> {
-        self.at_once(|rows| {
-            let mut job = rows.job(id)?;
-            if self.is_dead(&job) {
-                job.progress.move_to(State::Interrupted);
-            }
-            change(&mut job).and_then(|()| rows.save(&job)).map(|()| job)
+        progress.failure = None;
+        progress.ended_at = None;
+        progress.is_stopping = false;
+        self.transaction(|queries| {
+            queries.check_can_start(&lock.job.spec)?;
+            queries.save(&lock.job)
         })
     }
 
+    pub fn job(&self, id: JobId) -> Result<Job> {
+        self.mark_if_dead(self.read(|queries| queries.job(id))?)
+    }
+
+    /// Returns the matching jobs, oldest first.
+    pub fn jobs(&self, filter: Filter) -> Result<Vec<Job>> {
+        let jobs = self.read(|queries| match filter {
+            Filter::All => queries.jobs("1", []),
+            Filter::Mission(id) => queries.jobs("mission = ?1", [id.0]),
+            Filter::Parent(session) => queries.jobs("parent = ?1", [session]),
+        });
+        jobs?.into_iter().map(|job| self.mark_if_dead(job)).collect()
+    }
+
+    /// Returns whether the job is recorded as live although no process holds its lock.
+    fn is_dead(&self, job: &Job) -> bool {
+        job.progress.is_live() && !store::is_locked(&self.folder(job.id).join(LOCK_FILE))
+    }
+
+    /// Marks a job as interrupted if its process has died. The job may have ended normally since it was read, so
+    /// `change` reads it again inside a transaction.
+    fn mark_if_dead(&self, job: Job) -> Result<Job> {
+        if self.is_dead(&job) { self.change(job.id, |_| Ok(())) } else { Ok(job) }
+    }
+
+    /// Reads only a job's progress. The process that runs the job polls this many times a second.
+    pub fn progress(&self, id: JobId) -> Result<Progress> {
+        let query = "SELECT id, progress FROM jobs WHERE id = ?1";
+        let found = self.read(|queries| queries.tables.records::<'J', _>(query, [id.0]))?.pop();
+        found.map(|(_, progress)| progress).ok_or_else(|| unknown_job(id))
+    }
+
+    /// Changes a job in one transaction, and returns it. A job whose process has died is first marked as interrupted.
+    pub fn change(&self, id: JobId, change: impl FnOnce(&mut Job) -> Result<()>) -> Result<Job> {
+        self.transaction(|queries| {
+            let mut job = queries.job(id)?;
+            if self.is_dead(&job) {
+                job.progress.move_to(State::Interrupted);
+            }
+            change(&mut job)?;
+            queries.save(&job)?;
+            Ok(job)
+        })
+    }
+
+    /// Changes a job's progress in one transaction, and returns the job.
     pub fn update(&self, id: JobId, update: impl FnOnce(&mut Progress)) -> Result<Job> {
         self.change(id, |job| {
             update(&mut job.progress);
@@ -197,66 +233,73 @@ impl JobStore {
     }
 
     pub fn add_mission(&self, mission: &Mission) -> Result<MissionId> {
-        self.read(|rows| rows.tables.insert("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]))
+        self.read(|queries| queries.tables.insert("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]))
     }
 
     pub fn mission(&self, id: MissionId) -> Result<Mission> {
-        self.read(|rows| rows.mission(id))
+        self.read(|queries| queries.mission(id))
     }
 
-    /// Fails unless a job may be filed under it.
+    /// Fails unless the mission exists and is open, so that a job may be filed under it.
     pub fn require_open(&self, id: MissionId) -> Result<()> {
-        self.read(|rows| rows.require_open(id))
+        self.read(|queries| queries.require_open(id))
     }
 
     pub fn missions(&self) -> Result<Vec<(MissionId, Mission)>> {
-        self.read(|rows| rows.missions("1", []))
+        self.read(|queries| queries.missions("1", []))
     }
 
-    /// `change` gets its jobs that are alive too, and none can start meanwhile.
+    /// Changes a mission in one transaction. `change` also gets the mission's live jobs, and no job can start
+    /// meanwhile.
     pub fn change_mission(&self, id: MissionId, change: impl FnOnce(&mut Mission, &[Job]) -> Result<()>) -> Result<()> {
-        self.at_once(|rows| {
-            let (mut mission, mut live) = (rows.mission(id)?, rows.live()?);
+        self.transaction(|queries| {
+            let mut mission = queries.mission(id)?;
+            let mut live = queries.live()?;
             live.retain(|job| job.spec.mission == Some(id));
             change(&mut mission, &live)?;
-            rows.tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?]).map(drop)
+            queries.tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])?;
+            Ok(())
         })
     }
 }
 
-struct Rows<'a> {
+/// The SQL queries on the store, available while its connection is locked.
+struct Queries<'a> {
     tables: &'a JsonStore,
-    records: &'a JobStore,
+    store: &'a JobStore,
 }
 
-impl Rows<'_> {
+impl Queries<'_> {
     fn jobs(&self, condition: &str, values: impl Params) -> Result<Vec<Job>> {
         let query = format!("SELECT id, brief, progress FROM jobs WHERE {condition} ORDER BY id");
-        let job = |(id, brief, progress): (u32, String, String)| {
-            Ok(Job { id: Id(id), spec: self.tables.decode(&brief)?, progress: self.tables.decode(&progress)? })
+        let job = |(id, spec, progress): (u32, String, String)| {
+            Ok(Job { id: Id(id), spec: self.tables.decode(&spec)?, progress: self.tables.decode(&progress)? })
         };
         self.tables.rows(&query, values)?.into_iter().map(job).collect()
     }
 
     fn job(&self, id: JobId) -> Result<Job> {
-        self.jobs("id = ?1", [id.0])?.pop().ok_or_else(|| unknown(id))
+        self.jobs("id = ?1", [id.0])?.pop().ok_or_else(|| unknown_job(id))
     }
 
     fn live(&self) -> Result<Vec<Job>> {
-        Ok(self.jobs("is_live", [])?.into_iter().filter(|job| !self.records.is_dead(job)).collect())
+        Ok(self.jobs("is_live", [])?.into_iter().filter(|job| !self.store.is_dead(job)).collect())
     }
 
-    fn save(&self, Job { id, spec: brief, progress }: &Job) -> Result<()> {
-        let (mission, is_live) = (brief.mission.map(|id| id.0), progress.is_live());
+    fn save(&self, Job { id, spec, progress }: &Job) -> Result<()> {
+        let mission = spec.mission.map(|id| id.0);
+        let is_live = progress.is_live();
         let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
-        self.tables
-            .run(update, params![id.0, mission, brief.parent, is_live, encode(progress)?, encode(brief)?])
-            .map(drop)
+        self.tables.run(update, params![id.0, mission, spec.parent, is_live, encode(progress)?, encode(spec)?])?;
+        Ok(())
     }
 
-    fn admit(&self, brief: &JobSpec) -> Result<()> {
-        brief.mission.map_or(Ok(()), |id| self.require_open(id))?;
-        if self.live()?.iter().filter(|job| job.spec.pool == brief.pool).count() >= MAX_AT_ONCE {
+    /// Fails if the job may not start, because its mission is not open or its pool is full.
+    fn check_can_start(&self, spec: &JobSpec) -> Result<()> {
+        if let Some(mission) = spec.mission {
+            self.require_open(mission)?;
+        }
+        if self.live()?.iter().filter(|job| job.spec.pool == spec.pool).count() >= MAX_AT_ONCE {
             let message = format!("at most {MAX_AT_ONCE} subagents may run at once");
             return Err(Error::new(Code::JobLimit, message, "wait for one of `chime jobs list`, or stop it"));
         }
@@ -274,12 +317,14 @@ impl Rows<'_> {
     }
 
     fn require_open(&self, id: MissionId) -> Result<()> {
-        let hint = "start another with `chime missions add OBJECTIVE`";
-        let closed = |_| Err(Error::new(Code::WrongState, format!("{id} is closed, so no job runs under it"), hint));
-        self.mission(id)?.closed.map_or(Ok(()), closed)
+        if self.mission(id)?.closed.is_some() {
+            let hint = "start another with `chime missions add OBJECTIVE`";
+            return Err(Error::new(Code::WrongState, format!("{id} is closed, so no job runs under it"), hint));
+        }
+        Ok(())
     }
 }
 
-fn unknown(id: JobId) -> Error {
+fn unknown_job(id: JobId) -> Error {
     Error::new(Code::UnknownJob, format!("there is no job {id}"), "see `chime jobs list`")
 }

@@ -1,3 +1,5 @@
+//! `chime ask-parent`: the tool with which a subagent asks its parent a question.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,7 +12,7 @@ use crate::{
 
 /// As a subagent, ask your parent one question and wait for the answer
 ///
-/// It is for a choice that only they can make. Consent is not asked for here.
+/// Use this for a choice that only your parent can make. Do not use it to ask for consent.
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct AskParent {
@@ -21,7 +23,7 @@ pub struct AskParent {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// Null if it will come as the next message.
+    /// The answer, or null if it will arrive as the next message.
     answer: Option<String>,
 }
 
@@ -31,22 +33,27 @@ impl Capability for AskParent {
     const TOOL: ToolPolicy =
         ToolPolicy::on_demand().coding_only().subagents(SubagentRule::Exclusive).panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Outside a job there is nobody to ask", "chime ask-parent 'Keep the old flag?'")];
+        &[("Ask a question (this fails outside a job)", "chime ask-parent 'Keep the old flag?'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (family, question) = (cx.state.get::<DelegationState>(), self.question.trim());
-        if family.position().depth == 0 {
+        let delegation = cx.state.get::<DelegationState>();
+        let question = self.question.trim();
+        if delegation.position().depth == 0 {
             return Err(Error::new(Code::Usage, "only a subagent has a parent", "start one with `chime agents run`"));
         }
         if question.is_empty() {
             return Err(Error::new(Code::Usage, "the question is empty", "give its text"));
         }
-        let lines = Vec::from_iter(with_hidden_shown(question).lines().map(|line| printable(line).into_owned()));
+
+        let lines: Vec<String> = with_hidden_shown(question).lines().map(|line| printable(line).into_owned()).collect();
         let answer = cx.prompt.ask(&format!("It asks: {}\nYour answer: ", lines.join("\n")), false, cx.cancel);
-        let answer = cx.cancel.check().map(|()| answer.filter(|answer| !answer.is_empty()))?;
+        cx.cancel.check()?;
+        let answer = answer.filter(|answer| !answer.is_empty());
+
+        // Without an answer from the terminal, the turn ends and the job waits for its parent's reply.
         if answer.is_none() {
-            let ending = &mut family.position().ending;
+            let ending = &mut delegation.position().ending;
             *ending = Some(Ending::Question(match ending.take() {
                 Some(Ending::Question(earlier)) => format!("{earlier}\n{question}"),
                 _ => question.to_owned(),
@@ -58,6 +65,8 @@ impl Capability for AskParent {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        self.answer.iter().for_each(|answer| page.paragraph(answer));
+        if let Some(answer) = &self.answer {
+            page.paragraph(answer);
+        }
     }
 }

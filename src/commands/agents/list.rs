@@ -1,3 +1,5 @@
+//! `chime agents list`: lists the agents that can be given a task.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use crate::{
     sys::words::{count, first_line},
 };
 
-/// List the agents: the project's, yours and the built-in ones; exit 3 if a file is bad
+/// List the project's agents, your own and the built-in ones; exit 3 if an agent file is invalid
 #[derive(clap::Args)]
 pub struct List {}
 
@@ -23,31 +25,39 @@ impl Capability for List {
     const NAME: &'static str = "agents list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Who can take a task?", "chime agents list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("See which agents can take a task", "chime agents list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let roster = super::roster(cx)?;
-        for slip in &roster.slips {
-            cx.events.warn(slip);
+        let definitions = super::load_definitions(cx)?;
+        for warning in &definitions.slips {
+            cx.events.warn(warning);
         }
-        Ok(Report { agents: roster.usable().cloned().collect(), bad_files: roster.bad_files })
+        Ok(Report { agents: definitions.usable().cloned().collect(), bad_files: definitions.bad_files })
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
+        if self.bad_files.is_empty() {
+            return Verdict::Yes;
+        }
         let message = format!("cannot use {}", count(self.bad_files.len(), "agent file"));
-        let error = Error::new(Code::Incomplete, message, "the report gives each one's line; the other agents work");
-        (!self.bad_files.is_empty()).then_some(error).into()
+        Verdict::Incomplete(Error::new(
+            Code::Incomplete,
+            message,
+            "the report gives each one's line; the other agents work",
+        ))
     }
 
     fn text(&self, page: &mut Page) {
         let cells = |agent: &Definition| {
             let model = agent.model.clone().or(agent.tier.map(|tier| tier.to_string()));
-            let (mode, source) = (agent.mode.to_string().plain(), agent.source.to_string().plain());
-            let about = first_line(&agent.description, 100).plain();
-            [agent.name.strong(), mode, model.as_deref().unwrap_or("-").plain(), source, about]
+            let mode = agent.mode.to_string().plain();
+            let source = agent.source.to_string().plain();
+            let description = first_line(&agent.description, 100).plain();
+            [agent.name.strong(), mode, model.as_deref().unwrap_or("-").plain(), source, description]
         };
         page.table(["AGENT", "MODE", "MODEL", "FROM", "DESCRIPTION"], self.agents.iter().map(cells));
         for BadFile { error, .. } in &self.bad_files {

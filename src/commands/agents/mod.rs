@@ -1,3 +1,5 @@
+//! Holds the `chime agents` commands (`list`, `show` and `run`), and the `subagent` and `ask-parent` tools.
+
 pub mod ask_parent;
 pub mod list;
 pub mod run;
@@ -11,10 +13,12 @@ use crate::{
     workspace::permissions,
 };
 
-/// Of the project here, and for a subagent in a copy of the person's own.
-fn roster(cx: &Context) -> Result<AgentDefinitions> {
+/// Loads the agent definitions for the current project. A subagent in a copy gets those of the user's own project.
+fn load_definitions(cx: &Context) -> Result<AgentDefinitions> {
     cx.authorize(Action::Search, "read the agents' files", "chime agents")?;
-    let project =
-        cx.rights.map_or_else(|| permissions::root(cx), |rights| Ok(rights.path_policy.project().to_owned()))?;
+    let project = match cx.rights {
+        Some(rights) => rights.path_policy.project().to_owned(),
+        None => permissions::root(cx)?,
+    };
     AgentDefinitions::load(Some(&project), cx.settings, cx.catalog)
 }

@@ -1,3 +1,5 @@
+//! `chime agents run`: gives one agent a task, as a job.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -6,7 +8,7 @@ use serde::Serialize;
 use crate::{
     agent::{
         ModelFlags, TurnReport,
-        delegation::{JobRequest, Parent, launch, view::Detail},
+        delegation::{JobRequest, Parent, launch, view::JobDetail},
         jobs::{JobId, JobStore, MissionId, PatchStatus, Question, State},
     },
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Toolset, Verdict},
@@ -18,16 +20,17 @@ use crate::{
 
 /// Give one agent a task, as a job that can be watched, steered and resumed
 ///
-/// Its mode is the narrower of its file's and --mode, and `chime undo` takes back what it changes. The exit codes are
-/// those of `ask`; 5 also means that it has a question, and 1 that its patch is in conflict.
+/// The job runs in the narrower of --mode and the mode in the agent's file, and `chime undo` reverts its changes. The
+/// exit codes are those of `ask`. Exit 5 can also mean that the job has a question, and exit 1 that its patch is in
+/// conflict.
 #[derive(clap::Args)]
-#[command(mut_arg("max_rounds", |it| it.help("How many times it may call the model [default: 50]")))]
-#[command(mut_arg("max_tokens", |it| it.help("How long one reply may be, with its reasoning [default: 16384]")))]
+#[command(mut_arg("max_rounds", |arg| arg.help("The most times that the agent may call the model [default: 50]")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, including its reasoning [default: 16384]")))]
 pub struct Run {
     /// The agent, such as scout, worker, reviewer, oracle or researcher
     name: String,
 
-    /// What to do; `-` reads it from stdin
+    /// The task; `-` reads it from stdin
     #[arg(required = true)]
     task: Vec<String>,
 
@@ -35,11 +38,12 @@ pub struct Run {
     #[arg(long)]
     stdin: bool,
 
-    /// Print the job's id and return. A writer then works in a copy, and `chime jobs apply` takes its changes
+    /// Print the job's id and return at once. An agent that edits files then works in a copy, and `chime jobs apply`
+    /// applies its changes
     #[arg(long)]
     background: bool,
 
-    /// Have a writer work in a copy, and apply its changes only once it is done
+    /// Run an agent that edits files in a private copy, and apply its changes only when it is done
     #[arg(long)]
     isolate: bool,
 
@@ -47,7 +51,7 @@ pub struct Run {
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
 
-    /// How long it may work [default: 30m]
+    /// The longest that the job may work [default: 30m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     time_limit: Option<Duration>,
 
@@ -61,7 +65,7 @@ pub struct Run {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// Not with --background.
+    /// The report of the job's turn. Absent with --background.
     #[serde(flatten)]
     turn: Option<TurnReport>,
     job: JobId,
@@ -70,7 +74,7 @@ pub struct Report {
     changed_files: Vec<String>,
     patch: Option<PatchStatus>,
     #[serde(skip)]
-    detail: Detail,
+    detail: JobDetail,
     #[serde(skip)]
     verdict: Verdict,
 }
@@ -80,18 +84,22 @@ impl Capability for Run {
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Map the ground", "chime agents run scout 'where are uploads retried?'"),
-        ("Work while you do something else", "chime agents run worker 'add a test for retries' --background"),
+        ("Find your way around the code", "chime agents run scout 'where are uploads retried?'"),
+        ("Run a task in the background", "chime agents run worker 'add a test for retries' --background"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let roster = super::roster(cx)?;
-        let agent = roster.named(&self.name)?;
-        for slip in &roster.slips {
-            cx.events.warn(slip);
+        let definitions = super::load_definitions(cx)?;
+        let agent = definitions.named(&self.name)?;
+        for warning in &definitions.slips {
+            cx.events.warn(warning);
         }
-        roster.bad_files.iter().for_each(|bad| cx.events.warn(&bad.error.message));
+        for bad_file in &definitions.bad_files {
+            cx.events.warn(&bad_file.error.message);
+        }
+
+        // An agent that has none of the coding tools needs no project, so an empty folder will do.
         let uses_files = |tool: &String| cx.catalog.named(tool).is_ok_and(|tool| tool.tool.toolset == Toolset::Coding);
         let rights = match self.permissions.rights(cx) {
             Err(_) if agent.tools.as_ref().is_some_and(|tools| !tools.iter().any(uses_files)) => {
@@ -99,27 +107,41 @@ impl Capability for Run {
             }
             rights => rights?,
         };
+
         let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
-        let order = JobRequest {
-            task: Vec::from_iter([typed].into_iter().chain(attached)).join("\n\n"),
+        let task = match attached {
+            Some(attached) => format!("{typed}\n\n{attached}"),
+            None => typed,
+        };
+        let request = JobRequest {
+            task,
             is_isolated: self.isolate,
             is_background: self.background,
             mission: self.mission,
             time_limit: self.time_limit,
-            ballot: None,
+            panel_vote: None,
         };
-        let brief = Parent::new(&rights, self.flags, cx)?.brief(&agent, order, cx)?;
-        let (records, mut launched) = (JobStore::create(cx.settings)?, Err(Error::interrupted()));
-        let mut launch =
-            || launched = records.add(vec![brief.clone()]).and_then(|it| launch::all(it, &records, true, cx));
+        let spec = Parent::new(&rights, self.flags, cx)?.job_spec(&agent, request, cx)?;
+
+        let store = JobStore::create(cx.settings)?;
+        // `listening` takes a closure that returns nothing, so the result comes back through this variable.
+        let mut launched = Err(Error::interrupted());
+        let mut launch = || {
+            launched = store.add(vec![spec.clone()]).and_then(|locks| launch::all(locks, &store, true, cx));
+        };
         if self.background {
             launch()
         } else {
             cx.prompt.listening(cx.cancel, &mut launch)
         }
         let launched = launched?.remove(0);
-        let verdict = cx.cancel.check().map_or_else(Verdict::Incomplete, |()| launched.verdict());
-        let (detail, progress) = (Detail::of(&launched.job, cx)?, launched.job.progress);
+
+        let verdict = match cx.cancel.check() {
+            Ok(()) => launched.verdict(),
+            Err(error) => Verdict::Incomplete(error),
+        };
+        let detail = JobDetail::of(&launched.job, cx)?;
+        let progress = launched.job.progress;
         Ok(Report {
             turn: launched.turn,
             job: launched.job.id,
@@ -138,7 +160,7 @@ impl Render for Report {
         self.verdict.clone()
     }
 
-    /// The answer was shown as it came.
+    /// Prints everything but the answer, which was streamed as it arrived.
     fn text(&self, page: &mut Page) {
         if self.state == State::Running {
             page.line(self.job.to_string());

@@ -1,3 +1,5 @@
+//! `chime agents show`: shows one agent's definition.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -25,25 +27,25 @@ impl Capability for Show {
     const NAME: &'static str = "agents show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What may the scout do?", "chime agents show scout")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("See what the scout may do", "chime agents show scout")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let roster = super::roster(cx)?;
-        for slip in &roster.slips {
-            cx.events.warn(slip);
+        let definitions = super::load_definitions(cx)?;
+        for warning in &definitions.slips {
+            cx.events.warn(warning);
         }
-        roster.named(&self.name).map(|agent| Report { prompt: agent.prompt.clone(), agent })
+        let agent = definitions.named(&self.name)?;
+        Ok(Report { prompt: agent.prompt.clone(), agent })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         let agent = &self.agent;
-        page.block(
-            agent.name.strong() + "  ",
-            Some(agent.description.as_str()).filter(|it| !it.is_empty()).unwrap_or("-"),
-        );
+        let description = if agent.description.is_empty() { "-" } else { agent.description.as_str() };
+        page.block(agent.name.strong() + "  ", description);
         let tools = match &agent.tools {
             None => "all that its parent has".to_owned(),
             Some(tools) if tools.is_empty() => "none".to_owned(),

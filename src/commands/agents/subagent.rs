@@ -1,3 +1,5 @@
+//! `chime subagent`: the tool with which a model delegates tasks, singly, in parallel or as a chain.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -6,12 +8,8 @@ use crate::{
     agent::{
         ModelFlags,
         definition::Definition,
-        delegation::{
-            JobRequest, Parent,
-            launch::{self, Launched},
-            view::Detail,
-        },
-        jobs::{Job, JobStore, MAX_AT_ONCE, MissionId},
+        delegation::{JobRequest, Launched, Parent, launch, view::JobDetail},
+        jobs::{Job, JobSpec, JobStore, MAX_AT_ONCE, MissionId},
     },
     capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy, Verdict},
     error::{Code, Error, Result},
@@ -19,34 +17,35 @@ use crate::{
     workspace::permissions::PermissionArgs,
 };
 
-const PREVIOUS: &str = "{previous}";
+/// The placeholder in a chain step's task for the previous step's report.
+const PREVIOUS_PLACEHOLDER: &str = "{previous}";
 
-/// So that clap takes it for one value.
-type Objects = Vec<Value>;
+/// A JSON array. The alias makes clap treat it as one value, rather than as a repeated flag.
+type JsonList = Vec<Value>;
 
-/// Delegate to subagents, each of which sees only its task and gives back a report
+/// Delegate to subagents; each sees only its task and returns a report
 ///
-/// Give `agent` and `task`, or `tasks`, or `chain`. Writers that run at once each work in a copy, and their patches are
-/// applied as they come back, whole or not at all. The group jobs has the tools to wait, reply, steer, stop and apply.
+/// Give `agent` and `task`, or `tasks`, or `chain`. Subagents that edit in parallel get a copy each, and each patch is
+/// applied whole or not at all. The jobs group has tools to wait, reply, steer, stop and apply.
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Subagent {
-    /// scout, worker (which alone edits), reviewer, oracle, researcher, or another of agents_list
+    /// scout, worker (which alone edits), reviewer, oracle, researcher, or another in agents_list
     agent: Option<String>,
 
-    /// All that it needs to know
+    /// The task, with all the context it needs
     #[arg(allow_hyphen_values = true)]
     task: Option<String>,
 
-    /// Up to 8 of {agent, task}, to run at once
+    /// Up to 8 of {agent, task}, run in parallel
     #[arg(long, value_name = "JSON", value_parser = parse_list)]
-    tasks: Option<Objects>,
+    tasks: Option<JsonList>,
 
-    /// Up to 8 of {agent, task}, in order; each gets the last one's report, at {previous} or at its end
+    /// Up to 8 of {agent, task}, in order; each gets the previous report, at {previous} or at its end
     #[arg(long, value_name = "JSON", value_parser = parse_list)]
-    chain: Option<Objects>,
+    chain: Option<JsonList>,
 
-    /// Have a lone writer work in a copy too
+    /// Edit in a copy even if only one subagent runs
     #[arg(long)]
     isolate: bool,
 
@@ -59,7 +58,7 @@ pub struct Subagent {
     mission: Option<String>,
 }
 
-fn parse_list(text: &str) -> Result<Objects, serde_json::Error> {
+fn parse_list(text: &str) -> Result<JsonList, serde_json::Error> {
     serde_json::from_str(text)
 }
 
@@ -73,9 +72,9 @@ struct Step {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// In the order of the tasks.
-    jobs: Vec<Detail>,
-    /// How many steps of a chain never began, as one before them did not end well.
+    /// The jobs, in the order of the tasks.
+    jobs: Vec<JobDetail>,
+    /// The number of steps in a chain that never started, because an earlier step did not succeed.
     not_started: usize,
     #[serde(skip)]
     verdict: Verdict,
@@ -86,64 +85,53 @@ impl Capability for Subagent {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().parallel().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Outside a session you are the parent", "chime subagent scout 'map the parser'")];
+        &[("Delegate a task from the command line", "chime subagent scout 'map the parser'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let own;
+        let default_rights;
         let rights = match cx.rights {
             Some(rights) => rights,
             None => {
-                own = PermissionArgs::default().rights(cx)?;
-                &own
+                default_rights = PermissionArgs::default().rights(cx)?;
+                &default_rights
             }
         };
         let (steps, is_chain) = self.steps()?;
-        let (parent, roster) = (Parent::new(rights, ModelFlags::default(), cx)?, super::roster(cx)?);
-        let agents = steps.iter().map(|step| roster.named(&step.agent)).collect::<Result<Vec<_>>>()?;
+        let parent = Parent::new(rights, ModelFlags::default(), cx)?;
+        let definitions = super::load_definitions(cx)?;
+        let agents = steps.iter().map(|step| definitions.named(&step.agent)).collect::<Result<Vec<_>>>()?;
         let mission = self.mission.as_deref().filter(|id| !id.trim().is_empty()).map(str::parse::<MissionId>);
         let mission = mission.transpose().map_err(|why| Error::new(Code::Usage, "that is no mission's id", why))?;
-        let is_alone = !parent.has_company && (is_chain || steps.len() == 1);
-        let brief = |(agent, Step { task, .. }): (&Definition, Step)| {
+
+        let is_alone = !parent.is_parallel && (is_chain || steps.len() == 1);
+        let build_spec = |(agent, Step { task, .. }): (&Definition, Step)| {
             let is_isolated = (self.isolate || !is_alone) && parent.mode_of(agent) != Mode::Plan;
-            let order =
+            let request =
                 JobRequest { task, is_isolated, is_background: self.background, mission, ..JobRequest::default() };
-            parent.brief(agent, order, cx)
+            parent.job_spec(agent, request, cx)
         };
-        let briefs = agents.iter().zip(steps).map(brief).collect::<Result<Vec<_>>>()?;
-        let (records, total) = (JobStore::create(cx.settings)?, briefs.len());
-        let launch = |briefs| launch::all(records.add(briefs)?, &records, false, cx);
-        let (mut launched, mut refusal): (Vec<Launched>, _) = (Vec::new(), None);
-        if is_chain {
-            for mut brief in briefs {
-                match launched.last() {
-                    Some(last) if !matches!(last.verdict(), Verdict::Yes) => break,
-                    Some(last) => brief.task = following(&brief.task, &last.job),
-                    None => {}
-                }
-                match cx.cancel.check().and_then(|()| launch(vec![brief])) {
-                    Ok(more) => launched.extend(more),
-                    Err(error) => refusal = Some(error),
-                }
-                if refusal.is_some() {
-                    break;
-                }
-            }
-        } else {
-            launched = launch(briefs)?;
-        }
-        let failures = launched.iter().filter_map(Launched::failure).chain(refusal).chain(cx.cancel.check().err());
-        Ok(Report {
-            verdict: Error::worst(failures)
-                .map_or((!launched.iter().any(Launched::has_conflict)).into(), Verdict::Incomplete),
-            jobs: launched.iter().map(|it| Detail::of(&it.job, cx)).collect::<Result<_>>()?,
-            not_started: total - launched.len(),
-        })
+        let specs = agents.iter().zip(steps).map(build_spec).collect::<Result<Vec<_>>>()?;
+
+        let store = JobStore::create(cx.settings)?;
+        let total = specs.len();
+        let (launched, launch_error) =
+            if is_chain { run_chain(specs, &store, cx) } else { (start(specs, &store, cx)?, None) };
+
+        let failures = launched.iter().filter_map(Launched::failure).chain(launch_error).chain(cx.cancel.check().err());
+        let verdict = match Error::worst(failures) {
+            Some(error) => Verdict::Incomplete(error),
+            None if launched.iter().any(Launched::has_conflict) => Verdict::No,
+            None => Verdict::Yes,
+        };
+        let jobs = launched.iter().map(|launched| JobDetail::of(&launched.job, cx)).collect::<Result<_>>()?;
+        Ok(Report { jobs, not_started: total - launched.len(), verdict })
     }
 }
 
 impl Subagent {
-    /// With whether they are a chain. Some models fill in every argument, so an empty one is none.
+    /// Returns the steps, and whether they form a chain. Some models fill in every argument, so an empty argument
+    /// counts as absent.
     fn steps(&self) -> Result<(Vec<Step>, bool)> {
         let usage = |message: &str| Error::new(Code::Usage, message, "give `agent` and `task`, or `tasks`, or `chain`");
         let [agent, task] = [&self.agent, &self.task].map(|text| text.clone().filter(|text| !text.trim().is_empty()));
@@ -168,14 +156,41 @@ impl Subagent {
     }
 }
 
-/// A step's task, with what the one before it came to.
-fn following(task: &str, last: &Job) -> String {
-    let report = last.progress.text.trim();
-    let files = Some(last.progress.changed_files.join(", ")).filter(|files| !files.is_empty());
-    let files = files.map(|files| format!("\n\n[{} changed {files}.]", last.name())).unwrap_or_default();
-    match task.contains(PREVIOUS) {
-        true => task.replace(PREVIOUS, report) + &files,
-        false => format!("{task}\n\n[The report of {}, which came before you:]\n{report}{files}", last.name()),
+fn start(specs: Vec<JobSpec>, store: &JobStore, cx: &Context) -> Result<Vec<Launched>> {
+    launch::all(store.add(specs)?, store, false, cx)
+}
+
+/// Runs the jobs in order until one does not succeed. Also returns the error, if a step could not be launched.
+fn run_chain(specs: Vec<JobSpec>, store: &JobStore, cx: &Context) -> (Vec<Launched>, Option<Error>) {
+    let mut launched: Vec<Launched> = Vec::new();
+    for mut spec in specs {
+        if let Some(previous) = launched.last() {
+            if !matches!(previous.verdict(), Verdict::Yes) {
+                break;
+            }
+            spec.task = with_previous_report(&spec.task, &previous.job);
+        }
+        if let Err(error) = cx.cancel.check() {
+            return (launched, Some(error));
+        }
+        match start(vec![spec], store, cx) {
+            Ok(step) => launched.extend(step),
+            Err(error) => return (launched, Some(error)),
+        }
+    }
+    (launched, None)
+}
+
+/// Returns a chain step's task, with the previous job's report and changed files added.
+fn with_previous_report(task: &str, previous: &Job) -> String {
+    let report = previous.progress.text.trim();
+    let changed = previous.progress.changed_files.join(", ");
+    let files =
+        if changed.is_empty() { String::new() } else { format!("\n\n[{} changed {changed}.]", previous.name()) };
+    if task.contains(PREVIOUS_PLACEHOLDER) {
+        task.replace(PREVIOUS_PLACEHOLDER, report) + &files
+    } else {
+        format!("{task}\n\n[The report of {}, which came before you:]\n{report}{files}", previous.name())
     }
 }
 

@@ -1,3 +1,5 @@
+//! `chime handoff close`: closes a proposal on the board.
+
 use super::propose::Report;
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
@@ -5,13 +7,13 @@ use crate::{
     exchange::handoff::{Board, Status},
 };
 
-/// Close a proposal; no later review opens it again
+/// Close a proposal; later reviews do not reopen it
 #[derive(clap::Args)]
 pub struct Close {
     /// The proposal's id, such as P1
     id: String,
 
-    /// How it ended
+    /// The proposal's outcome
     #[arg(ignore_case = true)]
     outcome: Outcome,
 }

@@ -1,3 +1,5 @@
+//! `chime handoff list`: lists the proposals on the board.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,24 +11,24 @@ use crate::{
     sys::{paths, words::shortened},
 };
 
-/// List the open handoffs: the board's proposals that are not closed
+/// List the open proposals on the handoff board
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: OpenOrAllArgs,
+    open_or_all: OpenOrAllArgs,
 
-    /// Also list those that were merged, rejected or done, as --all does
+    /// Include merged, rejected and done proposals, as --all does
     #[arg(long, conflicts_with = "open")]
     closed: bool,
 
-    /// Only those for this agent, or for all
+    /// List only proposals addressed to this agent or to all
     #[arg(long, value_name = "AGENT")]
     to: Option<Agent>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// Oldest first.
+    /// The proposals, oldest first.
     proposals: Vec<Row>,
 }
 
@@ -42,21 +44,25 @@ impl Capability for List {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("What is waiting for one agent?", "chime handoff list --to codex")];
+        &[("See what is waiting for one agent", "chime handoff list --to codex")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let has_closed = self.extent.has_finished().unwrap_or(self.closed);
+        let include_closed = self.open_or_all.has_finished().unwrap_or(self.closed);
         let is_wanted = |proposal: &Entry| {
+            let addressee = proposal.addressee();
             let is_addressed =
-                self.to.as_ref().is_none_or(|agent| [agent, &Agent::everyone()].contains(&&proposal.addressee()));
-            is_addressed && (has_closed || !proposal.status().is_closed())
+                self.to.as_ref().is_none_or(|agent| addressee == *agent || addressee == Agent::everyone());
+            is_addressed && (include_closed || !proposal.status().is_closed())
         };
-        let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
-        let rows = threads.filter_map(|thread| {
-            Some(Row { proposal: thread.proposal.filter(is_wanted)?.without("consensus"), consensus: thread.consensus })
-        });
-        Ok(Report { proposals: rows.collect() })
+
+        let mut proposals = Vec::new();
+        for thread in Board::new(cx.settings, cx.cancel)?.threads()? {
+            if let Some(proposal) = thread.proposal.filter(is_wanted) {
+                proposals.push(Row { proposal: proposal.without("consensus"), consensus: thread.consensus });
+            }
+        }
+        Ok(Report { proposals })
     }
 }
 
@@ -72,7 +78,7 @@ impl Render for Report {
             let votes = format!("+{} -{}", consensus.approve, consensus.request_changes);
             [
                 proposal.id().strong(),
-                super::tinted(proposal.status()),
+                super::styled_status(proposal.status()),
                 votes.plain(),
                 from.plain(),
                 to.plain(),

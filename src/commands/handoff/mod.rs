@@ -1,3 +1,5 @@
+//! Holds the `chime handoff` commands: `list`, `show`, `status`, `propose`, `review`, `panel` and `close`.
+
 pub mod close;
 pub mod list;
 pub mod panel;
@@ -14,11 +16,17 @@ use crate::{
     sys::login,
 };
 
-/// `--from`, else the `agent` setting, else the login name. A model has a name of its own.
-fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
+/// Returns the name to write on the board. That is `--from` if given, which needs permission unless it is the caller's
+/// own name. Otherwise the user writes as the `agent` setting or else the login name, and a tool's caller under its own
+/// name.
+fn author(flag: Option<Agent>, manual_command: &str, cx: &Context) -> Result<Agent> {
     if let Some(agent) = flag {
         if cx.author.parse::<Agent>().as_ref() != Ok(&agent) {
-            cx.authorize(Action::Impersonate, &format!("write as `{agent}`"), &format!("{by_hand} --from {agent} …"))?;
+            cx.authorize(
+                Action::Impersonate,
+                &format!("write as `{agent}`"),
+                &format!("{manual_command} --from {agent} …"),
+            )?;
         }
         return Ok(agent);
     }
@@ -31,15 +39,16 @@ fn author(flag: Option<Agent>, by_hand: &str, cx: &Context) -> Result<Agent> {
     })
 }
 
-fn parse_filled(text: &str) -> Result<String, &'static str> {
-    filled(Some(text.to_owned())).ok_or("it must not be empty")
+fn parse_non_empty(text: &str) -> Result<String, &'static str> {
+    non_empty(Some(text.to_owned())).ok_or("it must not be empty")
 }
 
-fn filled(text: Option<String>) -> Option<String> {
+/// Trims `text`, and returns `None` if nothing is left.
+fn non_empty(text: Option<String>) -> Option<String> {
     text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-fn tinted(status: Status) -> Line {
+fn styled_status(status: Status) -> Line {
     let word = status.to_string();
     match status {
         Status::Open | Status::Other => word.warn(),

@@ -1,3 +1,5 @@
+//! `chime handoff panel`: has several models review a proposal, each as a job that casts one vote.
+
 use std::{path::Path, time::Duration};
 
 use schemars::JsonSchema;
@@ -8,7 +10,7 @@ use crate::{
     agent::{
         ModelFlags, ModelSetup,
         definition::{AgentDefinitions, Definition},
-        delegation::{JobRequest, Parent, launch, view::Detail},
+        delegation::{JobRequest, Parent, launch, view::JobDetail},
         jobs::{JobId, JobSpec, JobStore, MAX_AT_ONCE, MissionId, PanelVote, State},
     },
     capability::{Capability, Context, Effect, Mode, Page, Render, Rights, Styled, ToolPolicy, Verdict},
@@ -23,19 +25,20 @@ use crate::{
 
 /// Have several models each review a proposal, and record their own verdicts on the board
 ///
-/// Each is the reviewer agent, reads the project without changing it, and sees no other's verdict. Exit 0 only if all
-/// approve and the proposal is accepted. One that fails or gives no verdict has not approved.
+/// Each model runs as the reviewer agent, reads the project without changing it, and sees no other model's verdict. The
+/// exit code is 0 only if all of them approve and the proposal is accepted. A model that fails or gives no verdict has
+/// not approved.
 #[derive(clap::Args)]
-#[command(mut_arg("model", |it| it.hide(true).conflicts_with("models")))]
-#[command(mut_arg("tier", |it| it.help("The tier of a backend that is named without a model [default: the reviewer's]")))]
-#[command(mut_arg("max_rounds", |it| it.help("How many times each may call its model [default: 50]")))]
-#[command(mut_arg("max_tokens", |it| it.help("How long one reply may be, with its reasoning [default: 16384]")))]
-#[command(mut_arg("max_cost", |it| it.help("The most that all of them may cost, in US dollars, or off [default: 2]")))]
+#[command(mut_arg("model", |arg| arg.hide(true).conflicts_with("models")))]
+#[command(mut_arg("tier", |arg| arg.help("The tier of a backend that is named without a model [default: the reviewer's]")))]
+#[command(mut_arg("max_rounds", |arg| arg.help("The most times that each reviewer may call its model [default: 50]")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, including its reasoning [default: 16384]")))]
+#[command(mut_arg("max_cost", |arg| arg.help("The whole panel's cost limit in US dollars, or off [default: 2]")))]
 pub struct Panel {
     /// A proposal's id such as P1
     id: String,
 
-    /// Up to 8, each as MODEL, BACKEND:MODEL or BACKEND
+    /// Up to 8 models, each as MODEL, BACKEND:MODEL or BACKEND
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     models: Vec<String>,
 
@@ -43,7 +46,7 @@ pub struct Panel {
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
 
-    /// How long each may work [default: 30m]
+    /// The longest that each reviewer may work [default: 30m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     time_limit: Option<Duration>,
 
@@ -54,13 +57,13 @@ pub struct Panel {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The proposal's.
+    /// The proposal's id.
     id: String,
-    /// Every model approved, in this run.
+    /// Whether every model approved in this run.
     approved: bool,
-    /// In the order of --models.
+    /// The reviews, in the order of --models.
     reviews: Vec<Review>,
-    /// The proposal's, with all the votes on the board.
+    /// The proposal's status, counting all the votes on the board.
     status: Status,
     consensus: Consensus,
     cost_usd: Usd,
@@ -71,11 +74,11 @@ pub struct Report {
 #[schemars(rename = "PanelReview")]
 struct Review {
     model: String,
-    /// Its name on the board.
+    /// The model's name on the board.
     from: String,
-    /// Null if it failed or gave none.
+    /// The model's verdict, or null if it failed or gave none.
     verdict: Option<Vote>,
-    /// Its comment, or else the last that it said.
+    /// The model's comment, or else its last reply.
     text: String,
     job: Option<JobId>,
     cost_usd: Usd,
@@ -86,31 +89,43 @@ impl Capability for Panel {
     const NAME: &'static str = "handoff panel";
     const EFFECT: Effect = Effect::Exec;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Three makers' opinions", "chime handoff panel P1 --models anthropic,gemini:gemini-2.5-pro,ollama:qwen3")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Ask models from three providers",
+        "chime handoff panel P1 --models anthropic,gemini:gemini-2.5-pro,ollama:qwen3",
+    )];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let board = Board::new(cx.settings, cx.cancel)?;
         let thread = board.thread(&self.id)?;
-        let (id, status) = (thread.about, thread.status);
-        let Some(proposal) = thread.proposal.filter(|_| status.is_up_for_review()) else {
-            let message = format!("{id} is not a proposal that is up for review");
-            return Err(Error::new(Code::WrongState, message, "see `chime handoff list`"));
+        let id = thread.about;
+        let proposal = match thread.proposal {
+            Some(proposal) if thread.status.is_up_for_review() => proposal,
+            _ => {
+                let message = format!("{id} is not a proposal that is up for review");
+                return Err(Error::new(Code::WrongState, message, "see `chime handoff list`"));
+            }
         };
-        let rights = rights(&proposal, cx)?;
-        // The project under review does not get to instruct its reviewers.
+
+        let rights = panel_rights(&proposal, cx)?;
+        // The project's own agents are not loaded, so that the project under review cannot instruct its reviewers.
         let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
-        let (mut reviews, briefs) = self.seats(&proposal, &reviewer, &rights, cx)?;
-        let records = JobStore::create(cx.settings)?;
-        let launched = launch::all(records.add(briefs)?, &records, false, cx)?;
+        let (mut reviews, specs) = self.prepare_members(&proposal, &reviewer, &rights, cx)?;
+        let store = JobStore::create(cx.settings)?;
+        let launched = launch::all(store.add(specs)?, &store, false, cx)?;
         for (review, launched) in reviews.iter_mut().filter(|review| review.error.is_none()).zip(&launched) {
-            let (detail, progress) = (Detail::of(&launched.job, cx)?, &launched.job.progress);
-            (review.job, review.cost_usd, review.text) = (Some(launched.job.id), detail.summary.cost_usd, detail.text);
-            // Being refused a call on the way takes nothing from its verdict.
+            let detail = JobDetail::of(&launched.job, cx)?;
+            let progress = &launched.job.progress;
+            review.job = Some(launched.job.id);
+            review.cost_usd = detail.summary.cost_usd;
+            review.text = detail.text;
             review.verdict = progress.vote;
-            review.error = launched.failure().filter(|_| progress.vote.is_none() && progress.state != State::Done);
+            // A vote stands even if the job also failed, for example because one of its tool calls was refused.
+            if progress.vote.is_none() && progress.state != State::Done {
+                review.error = launched.failure();
+            }
         }
+
         let thread = board.thread(&id)?;
         Ok(Report {
             approved: reviews.iter().all(|review| review.verdict == Some(Vote::Approve)),
@@ -124,8 +139,9 @@ impl Capability for Panel {
 }
 
 impl Panel {
-    /// A brief for each that has no error yet, such as a missing key.
-    fn seats(
+    /// Returns an empty review for each model, and a job spec for each model that can run. The review of a model that
+    /// cannot run, for example because its key is missing, holds that error.
+    fn prepare_members(
         &self,
         proposal: &Entry,
         reviewer: &Definition,
@@ -133,20 +149,25 @@ impl Panel {
         cx: &Context,
     ) -> Result<(Vec<Review>, Vec<JobSpec>)> {
         let usage = |message: String| Error::new(Code::Usage, message, "give --models up to 8 different models");
-        let written = Vec::from_iter(self.models.iter().map(|model| model.trim()).filter(|model| !model.is_empty()));
-        if !(1..=MAX_AT_ONCE).contains(&written.len()) {
-            return Err(usage(format!("a panel cannot have {} models", written.len())));
+        let models: Vec<&str> =
+            self.models.iter().map(|model| model.trim()).filter(|model| !model.is_empty()).collect();
+        if !(1..=MAX_AT_ONCE).contains(&models.len()) {
+            return Err(usage(format!("a panel cannot have {} models", models.len())));
         }
-        let (mut reviews, mut briefs) = (Vec::<Review>::new(), Vec::new());
+
+        let mut reviews: Vec<Review> = Vec::new();
+        let mut specs = Vec::new();
         let mut parent = Parent::new(rights, self.flags.clone(), cx)?;
-        for written in written {
+        for written in models {
             let mut flags = self.flags.clone();
             let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
-            (flags.backend, flags.model) = (Some(backend), model.clone());
+            flags.backend = Some(backend);
+            flags.model = model.clone();
             let tier = *flags.tier.get_or_insert(reviewer.tier.unwrap_or(Tier::Balanced));
-            let first =
-                ModelSetup::ready(flags.clone(), cx).and_then(|it| Ok(it.candidates(tier, cx.settings)?.remove(0)));
-            let model = first.clone().ok().or(model).unwrap_or(written.to_owned());
+            let resolved_model = ModelSetup::ready(flags.clone(), cx)
+                .and_then(|setup| Ok(setup.candidates(tier, cx.settings)?.remove(0)));
+            let model = resolved_model.clone().ok().or(model).unwrap_or(written.to_owned());
+
             let voter: Agent = model.parse().map_err(|why| usage(format!("`{model}` cannot sign a review: {why}")))?;
             if reviews.iter().any(|earlier| earlier.from == voter.to_string()) {
                 return Err(usage(format!("two of the models would both sign as {voter}")));
@@ -154,24 +175,38 @@ impl Panel {
             if proposal.author().as_ref() == Some(&voter) {
                 return Err(usage(format!("{voter} wrote {}, so its approval would not count", proposal.id())));
             }
-            if first.is_ok() {
-                // The name that it signs with must be its own, so no other model stands in for it.
+
+            if resolved_model.is_ok() {
+                // Pin the model, so that no fallback model votes under this one's name.
                 flags.model = Some(model.clone());
-                let ballot = Some(PanelVote { proposal: proposal.id().to_owned(), voter: voter.to_string() });
-                let (mission, time_limit) = (self.mission, self.time_limit);
-                let order = JobRequest { task: task(proposal), mission, time_limit, ballot, ..JobRequest::default() };
+                let panel_vote = Some(PanelVote { proposal: proposal.id().to_owned(), voter: voter.to_string() });
+                let request = JobRequest {
+                    task: review_task(proposal),
+                    mission: self.mission,
+                    time_limit: self.time_limit,
+                    panel_vote,
+                    ..JobRequest::default()
+                };
                 parent.flags = flags;
-                briefs.push(parent.brief(reviewer, order, cx)?);
+                specs.push(parent.job_spec(reviewer, request, cx)?);
             }
-            let (from, text, cost_usd) = (voter.to_string(), String::new(), Usd::default());
-            reviews.push(Review { model, from, verdict: None, text, job: None, cost_usd, error: first.err() });
+            reviews.push(Review {
+                model,
+                from: voter.to_string(),
+                verdict: None,
+                text: String::new(),
+                job: None,
+                cost_usd: Usd::default(),
+                error: resolved_model.err(),
+            });
         }
-        Ok((reviews, briefs))
+        Ok((reviews, specs))
     }
 }
 
-/// Anybody may write on the board, so the folder that a proposal names is handed over only if it is a repository.
-fn rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
+/// Returns read-only rights to the proposal's project. Anybody may write on the board, so the panel gets the folder
+/// only if it is a git repository, and otherwise gets an empty folder.
+fn panel_rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
     let named = Some(proposal.text("project").trim()).filter(|name| !name.is_empty());
     let folder = match named {
         Some(name) => selection::mention(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path),
@@ -183,12 +218,13 @@ fn rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
         cx.events.inform(&format!("the panel reads {}", rights.path_policy.root.display()));
         return Ok(rights);
     }
+
     let why = named.map_or("it names no project".to_owned(), |name| format!("`{name}` is no repository here"));
     cx.events.warn(&format!("the panel has only the text of {}, as {why}", proposal.id()));
     permissions.rights_in(cx.settings.empty_folder()?, cx)
 }
 
-fn task(proposal: &Entry) -> String {
+fn review_task(proposal: &Entry) -> String {
     let id = proposal.id();
     format!(
         "Review the proposal {id}. Look into what it names: `target` is its files, and `ref` a branch that may hold the \
@@ -202,7 +238,10 @@ fn task(proposal: &Entry) -> String {
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         let failure = Error::worst(self.reviews.iter().filter_map(|review| review.error.clone()));
-        failure.map_or((self.approved && self.status == Status::Accepted).into(), Verdict::Incomplete)
+        match failure {
+            Some(error) => Verdict::Incomplete(error),
+            None => (self.approved && self.status == Status::Accepted).into(),
+        }
     }
 
     fn text(&self, page: &mut Page) {
@@ -221,7 +260,10 @@ impl Render for Report {
         let approving = self.reviews.iter().filter(|review| review.verdict == Some(Vote::Approve)).count();
         page.line(format!("{approving} of {} approved", self.reviews.len()));
         page.line(
-            format!("{} is ", self.id).plain() + super::tinted(self.status) + ": " + show::tally(&self.consensus),
+            format!("{} is ", self.id).plain()
+                + super::styled_status(self.status)
+                + ": "
+                + show::tally(&self.consensus),
         );
     }
 }

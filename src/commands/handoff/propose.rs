@@ -1,3 +1,5 @@
+//! `chime handoff propose`: adds a proposal to the board.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -15,15 +17,15 @@ use crate::{
 /// Put a proposal on the local board, for other agents to review
 #[derive(clap::Args)]
 pub struct Propose {
-    /// What to do, in one line
-    #[arg(long, value_parser = super::parse_filled)]
+    /// A one-line summary of the work
+    #[arg(long, value_parser = super::parse_non_empty)]
     title: String,
 
-    /// Why to do it
+    /// The reason for the work
     #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     rationale: Option<String>,
 
-    /// The files that it touches, with commas between them
+    /// The files that the work touches, separated by commas
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     files: Vec<String>,
 
@@ -31,15 +33,16 @@ pub struct Propose {
     #[arg(long)]
     branch: Option<String>,
 
-    /// The project that it is about: a registry name or a path
+    /// The proposal's project, as a registry name or a path
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has its own]
+    /// The proposal's author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller
+    /// has its own]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 
-    /// Who it is for
+    /// The agent that the proposal is for
     #[arg(long, value_name = "AGENT", default_value = "all")]
     to: Agent,
 }
@@ -61,15 +64,15 @@ impl Capability for Propose {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mention = |written: PathBuf| selection::mention(Some(&written), cx, |_| false);
+        let resolve_project = |written: PathBuf| selection::mention(Some(&written), cx, |_| false);
         let draft = Draft {
             from: super::author(self.from, "chime handoff propose", cx)?,
             to: self.to,
             title: self.title,
-            rationale: super::filled(self.rationale),
-            files: self.files.into_iter().filter_map(|file| super::filled(Some(file))).collect(),
-            branch: super::filled(self.branch),
-            project: self.project.map(mention).transpose()?.map(|mention| mention.reference()),
+            rationale: super::non_empty(self.rationale),
+            files: self.files.into_iter().filter_map(|file| super::non_empty(Some(file))).collect(),
+            branch: super::non_empty(self.branch),
+            project: self.project.map(resolve_project).transpose()?.map(|project| project.reference()),
             pointer: None,
         };
         let proposal = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
@@ -79,6 +82,9 @@ impl Capability for Propose {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.item(self.id.strong() + "  " + super::tinted(self.proposal.status()) + "  ", self.proposal.text("title"));
+        page.item(
+            self.id.strong() + "  " + super::styled_status(self.proposal.status()) + "  ",
+            self.proposal.text("title"),
+        );
     }
 }

@@ -1,3 +1,5 @@
+//! `chime handoff review`: adds a vote or a comment to the board.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,39 +12,42 @@ use crate::{
     capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
-    exchange::handoff::{Agent, Board, Consensus, Entry, Reviewed, Status, Vote},
+    exchange::handoff::{Agent, Board, Consensus, Entry, ReviewOutcome, Status, Vote},
     sys::clock::Time,
 };
 
 /// Vote or comment on a proposal, or on something outside the board such as a pull request
 ///
-/// Each agent has one vote, its latest. The author's own approval does not count.
+/// Only each agent's latest vote counts. The author's own approval does not count.
 #[derive(clap::Args)]
 pub struct Review {
     /// A proposal's id such as P1, or any other reference such as PR#4
-    #[arg(value_name = "ID|REF", value_parser = super::parse_filled)]
+    #[arg(value_name = "ID|REF", value_parser = super::parse_non_empty)]
     id: String,
 
     /// The verdict; the ledger's approved and rejected work too
     #[arg(ignore_case = true)]
     verdict: Vote,
 
-    /// Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has its own]
+    /// The review's author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has
+    /// its own]
     #[arg(long, value_name = "AGENT")]
     from: Option<Agent>,
 
-    /// What you found
+    /// Your findings
     #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     comment: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
+    /// The new review's id.
     id: String,
-    /// Whether it is a vote that can move the proposal: not a comment, the author's approval, or too late.
+    /// Whether the review can change the proposal's status. False for a comment, for the author's own approval, and if
+    /// the proposal is no longer up for review.
     counted: bool,
     review: Entry,
-    /// The proposal's, after this review.
+    /// The proposal's status after this review.
     status: Status,
     consensus: Consensus,
 }
@@ -56,22 +61,29 @@ impl Capability for Review {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (family, comment) = (cx.state.get::<DelegationState>(), super::filled(self.comment));
-        let ballot = family.position().panel_vote.clone();
-        if let Some(PanelVote { proposal, .. }) =
-            ballot.as_ref().filter(|it| !it.proposal.eq_ignore_ascii_case(&self.id))
+        let delegation = cx.state.get::<DelegationState>();
+        let comment = super::non_empty(self.comment);
+        let panel_vote = delegation.position().panel_vote.clone();
+        if let Some(PanelVote { proposal, .. }) = &panel_vote
+            && !proposal.eq_ignore_ascii_case(&self.id)
         {
             return Err(Error::new(Code::Usage, format!("this panel reviews only {proposal}"), "give that id"));
         }
-        let from = super::author(self.from.filter(|_| ballot.is_none()), "chime handoff review", cx)?;
-        let Reviewed { review, is_own_approval, near_miss, thread } =
+
+        // A panel member always votes under its own name.
+        let from_flag = if panel_vote.is_some() { None } else { self.from };
+        let from = super::author(from_flag, "chime handoff review", cx)?;
+        let ReviewOutcome { review, is_own_approval, similar_id, thread } =
             Board::new(cx.settings, cx.cancel)?.review(&self.id, self.verdict, from, comment.clone(), Time::now()?)?;
-        if ballot.is_some() && self.verdict != Vote::Comment {
-            family.position().ending = Some(Ending::Vote(self.verdict, comment.unwrap_or_default()));
+        if panel_vote.is_some() && self.verdict != Vote::Comment {
+            delegation.position().ending = Some(Ending::Vote(self.verdict, comment.unwrap_or_default()));
         }
+
         let status = thread.status;
-        thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));
-        if let Some(id) = near_miss {
+        for warning in thread.warnings() {
+            cx.events.warn(&warning);
+        }
+        if let Some(id) = similar_id {
             cx.events.warn(&format!("`{}` is recorded as an outside reference; did you mean {id}?", thread.about));
         }
         if is_own_approval {
@@ -80,6 +92,7 @@ impl Capability for Review {
         if status.is_closed() {
             cx.events.warn(&format!("{} is closed as {status}, and stays so", thread.about));
         }
+
         let counted = self.verdict != Vote::Comment && !is_own_approval && status.is_up_for_review();
         Ok(Report { id: review.id().to_owned(), counted, review, status, consensus: thread.consensus })
     }
@@ -90,7 +103,7 @@ impl Render for Report {
         page.line(self.id.strong() + "  " + self.review.text("title"));
         page.line(
             format!("{} is ", self.review.text("about")).plain()
-                + super::tinted(self.status)
+                + super::styled_status(self.status)
                 + ": "
                 + show::tally(&self.consensus),
         );

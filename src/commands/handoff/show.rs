@@ -1,3 +1,5 @@
+//! `chime handoff show`: shows a proposal with its reviews.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use crate::{
     sys::words::count,
 };
 
-/// Show a proposal with its reviews and their consensus, and exit 0 whatever that is
+/// Show a proposal with its reviews and their consensus; exit 0 whatever the consensus is
 #[derive(clap::Args)]
 pub struct Show {
     /// A proposal's id such as P1, or a reference that has reviews
@@ -33,10 +35,13 @@ impl Capability for Show {
 
 pub(super) fn report(id: &str, cx: &Context) -> Result<Report> {
     let thread = Board::new(cx.settings, cx.cancel)?.thread(id)?;
-    thread.doubts().iter().for_each(|doubt| cx.events.warn(doubt));
+    for warning in thread.warnings() {
+        cx.events.warn(&warning);
+    }
     Ok(Report(thread))
 }
 
+/// Describes the votes, for example as "2 approvals, 0 change requests, 1 comment".
 pub(super) fn tally(consensus: &Consensus) -> String {
     let counts = [
         (consensus.approve, "approval"),
@@ -50,7 +55,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         let Self(thread) = self;
         let proposal = thread.proposal.clone().unwrap_or_default();
-        page.item(thread.about.strong() + "  " + super::tinted(thread.status) + "  ", proposal.text("title"));
+        page.item(thread.about.strong() + "  " + super::styled_status(thread.status) + "  ", proposal.text("title"));
         let keys = [
             ("from", "from"),
             ("to", "to"),
@@ -62,18 +67,19 @@ impl Render for Report {
         ];
         let fields = keys.map(|(label, key)| (label, proposal.text(key).to_owned()));
         let more = [("files", proposal.files().join(", ")), ("votes", tally(&thread.consensus))];
-        page.fields(fields.into_iter().chain(more).map(|(label, text)| (label, super::filled(Some(text)))));
+        page.fields(fields.into_iter().chain(more).map(|(label, text)| (label, super::non_empty(Some(text)))));
+
         page.gap_if(!thread.reviews.is_empty());
         for review in &thread.reviews {
-            let is_own = review.vote() == Some(Vote::Approve) && review.author() == proposal.author();
-            let aside = if is_own { " (does not count)" } else { "" };
+            let is_own_approval = review.vote() == Some(Vote::Approve) && review.author() == proposal.author();
+            let note = if is_own_approval { " (does not count)" } else { "" };
             page.line(
                 review.id().faint()
                     + "  "
                     + review.text("from").strong()
                     + "  "
                     + review.text("verdict")
-                    + aside.faint(),
+                    + note.faint(),
             );
             page.block("    ", review.text("body"));
         }

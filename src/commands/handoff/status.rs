@@ -1,3 +1,5 @@
+//! `chime handoff status`: shows a proposal, and exits 0 only while it is accepted.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -23,7 +25,7 @@ impl Capability for Status {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().panel(PanelRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Gate a script on the board's consensus", "chime handoff status P1")];
+        &[("Require the board's acceptance in a script", "chime handoff status P1")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {

@@ -1,10 +1,12 @@
+//! `chime jobs apply`: applies the changes in a job's copy to the project.
+
 use std::path::PathBuf;
 
 use crate::{
     agent::{
         delegation::{
             access, patch,
-            view::{Detail, Report},
+            view::{JobDetail, JobReport},
         },
         jobs::{JobId, PatchState},
     },
@@ -12,15 +14,16 @@ use crate::{
     error::Result,
 };
 
-/// Bring what a job changed in its copy into the project, as a step that undo takes back
+/// Apply the changes in a job's copy to the project, as a step that `chime undo` can revert
 ///
-/// Changes to other parts of the same file are merged. At a conflict nothing is applied, and the exit code is 1.
+/// Changes to different parts of the same file are merged. If there is a conflict, nothing is applied and the exit code
+/// is 1.
 #[derive(clap::Args)]
 pub struct Apply {
     /// The job, such as J3
     id: JobId,
 
-    /// Leave this file as it is, as after merging it by hand; from the project's root, and repeatable
+    /// Skip this file, for example after merging it by hand; relative to the project's root, and repeatable
     #[arg(long, value_name = "FILE")]
     except: Vec<PathBuf>,
 }
@@ -29,19 +32,21 @@ impl Capability for Apply {
     const NAME: &'static str = "jobs apply";
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Take its work", "chime jobs apply J3")];
-    type Report = Report;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Apply a job's changes", "chime jobs apply J3")];
+    type Report = JobReport;
 
-    fn run(self, cx: &Context) -> Result<Report> {
-        let (records, id) = (access::records(cx)?, self.id);
-        let job = access::seen(id, &records, cx)?;
+    fn run(self, cx: &Context) -> Result<JobReport> {
+        let store = access::open_store(cx)?;
+        let id = self.id;
+        let job = access::job_to_view(id, &store, cx)?;
         if cx.rights.is_some_and(|rights| rights.path_policy.root != job.spec.root) {
             cx.authorize(Action::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
         }
-        let claim = records.claim(id, "its patch is not ready", cx.cancel)?;
-        let job = patch::apply(&claim.job, &self.except, &records, cx)?;
+
+        let lock = store.lock_idle(id, "its patch is not ready", cx.cancel)?;
+        let job = patch::apply(&lock.job, &self.except, &store, cx)?;
         let is_applied = job.progress.patch_state() == Some(PatchState::Applied);
-        Ok(Report::notice(&job, Detail::of(&job, cx)?.changes().unwrap_or_default(), cx)?
-            .with_verdict(is_applied.into()))
+        let notice = JobDetail::of(&job, cx)?.changes().unwrap_or_default();
+        Ok(JobReport::notice(&job, notice, cx)?.with_verdict(is_applied.into()))
     }
 }

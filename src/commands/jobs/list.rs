@@ -1,3 +1,5 @@
+//! `chime jobs list`: lists subagent jobs.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,25 +17,26 @@ use crate::{
     sys::clock::Time,
 };
 
-const LATEST: usize = 20;
+/// The number of most recent jobs that are listed by default even if they are finished.
+const RECENT_JOBS: usize = 20;
 
-/// List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply
+/// List the latest 20 jobs, and any older job that is running, is waiting, was killed or has a patch to apply
 #[derive(clap::Args)]
 pub struct List {
-    /// Only this mission's, and all of those
+    /// List every job of this mission, including finished ones
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
 
     #[command(flatten)]
-    extent: OpenOrAllArgs,
+    open_or_all: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The oldest first.
+    /// The jobs, oldest first.
     jobs: Vec<Summary>,
-    /// How many more --all would list.
+    /// The number of further jobs that --all would list.
     left_out: usize,
     #[serde(skip)]
     now: Time,
@@ -43,21 +46,29 @@ impl Capability for List {
     const NAME: &'static str = "jobs list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is running?", "chime jobs list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("See what is running", "chime jobs list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let records = access::records(cx)?;
-        self.mission.map(|id| records.mission(id)).transpose()?;
-        let mut jobs = records.jobs(self.mission.map_or(Filter::All, Filter::Mission))?;
+        let store = access::open_store(cx)?;
+        if let Some(id) = self.mission {
+            // Reading the mission makes an unknown id an error, rather than an empty list.
+            store.mission(id)?;
+        }
+        let mut jobs = store.jobs(self.mission.map_or(Filter::All, Filter::Mission))?;
         jobs.retain(|job| access::is_visible(job, cx));
+
         let total = jobs.len();
-        let even_if_finished =
-            |at: usize| self.extent.has_finished().unwrap_or(self.mission.is_some() || at + LATEST >= total);
-        let listed = jobs.into_iter().enumerate().filter(|(at, job)| even_if_finished(*at) || job.is_unfinished());
-        let jobs = view::summaries(&Vec::from_iter(listed.map(|(_, job)| job)), cx)?;
+        let even_if_finished = |index: usize| {
+            self.open_or_all.has_finished().unwrap_or(self.mission.is_some() || index + RECENT_JOBS >= total)
+        };
+        let listed =
+            jobs.into_iter().enumerate().filter(|(index, job)| even_if_finished(*index) || job.is_unfinished());
+        let listed: Vec<_> = listed.map(|(_, job)| job).collect();
+        let jobs = view::summaries(&listed, cx)?;
+        // Only the JSON report includes the jobs' questions.
         if cx.is_json {
-            notifications::shown(&jobs, &records, cx)?;
+            notifications::mark_consents_shown(&jobs, &store, cx)?;
         }
         Ok(Report { left_out: total - jobs.len(), jobs, now: Time::now()? })
     }

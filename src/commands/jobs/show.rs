@@ -1,9 +1,11 @@
+//! `chime jobs show`: shows one job, optionally with its transcript, or prints its diff.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
     agent::{
-        delegation::{access, notifications, patch, view::Detail},
+        delegation::{access, notifications, patch, view::JobDetail},
         jobs::{JobId, QuestionKind},
         session::SessionStore,
     },
@@ -19,11 +21,11 @@ pub struct Show {
     /// The job, such as J3
     id: JobId,
 
-    /// With all that it has said and run so far
+    /// Include everything that the job has said and run so far
     #[arg(long)]
     transcript: bool,
 
-    /// Only what it changed in its copy, as `git apply` takes it
+    /// Print only the changes in the job's copy, in the form that `git apply` takes
     #[arg(long, conflicts_with = "transcript")]
     diff: bool,
 }
@@ -32,21 +34,21 @@ pub struct Show {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     #[serde(flatten)]
-    job: Detail,
+    job: JobDetail,
     task: String,
     tools: Vec<String>,
-    /// Its own folder, for as long as it has one.
+    /// The path of the job's private copy, while that exists.
     copy: Option<String>,
-    /// The exact bytes of its patch.
+    /// The path of the file that holds the exact bytes of the job's patch.
     patch_file: Option<String>,
-    /// With --transcript.
+    /// The job's messages. Present only with --transcript.
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<Vec<Said>>,
-    /// With --diff.
+    /// The job's patch as text. Present only with --diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
     #[serde(skip)]
-    shortfall: Option<Error>,
+    incomplete_error: Option<Error>,
 }
 
 impl Capability for Show {
@@ -54,15 +56,16 @@ impl Capability for Show {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("What has it been doing?", "chime jobs show J3 --transcript"),
-        ("Read its changes before you apply them", "chime jobs show J3 --diff"),
+        ("See what a job has been doing", "chime jobs show J3 --transcript"),
+        ("Read a job's changes before you apply them", "chime jobs show J3 --diff"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (records, id) = (access::records(cx)?, self.id);
-        let job = patch::collect_if_killed(access::seen(id, &records, cx)?, &records, cx)?;
-        let job = notifications::heard(job, &records, cx)?;
+        let store = access::open_store(cx)?;
+        let id = self.id;
+        let job = patch::collect_if_killed(access::job_to_view(id, &store, cx)?, &store, cx)?;
+        let job = notifications::mark_seen(job, &store, cx)?;
         if (self.transcript || self.diff) && cx.rights.is_none() {
             cx.authorize(
                 Action::ReturnFileContent,
@@ -70,8 +73,11 @@ impl Capability for Show {
                 &format!("chime jobs show {id}"),
             )?;
         }
-        let (shelf, copy, patch_file) = (SessionStore::new(cx.settings)?, records.copy(&job), records.patch_file(id));
-        let read = |id: &String| shelf.read(&shelf.find(id)?).map(|session| Transcript::of(&session).messages);
+
+        let sessions = SessionStore::new(cx.settings)?;
+        let copy = store.copy(&job);
+        let patch_file = store.patch_file(id);
+        let read = |id: &String| sessions.read(&sessions.find(id)?).map(|session| Transcript::of(&session).messages);
         let messages = || match job.progress.session.as_ref().map(read) {
             Some(Err(error)) if error.code == Code::UnknownSession => {
                 cx.events.warn(&format!("it has no transcript, as {error}"));
@@ -79,17 +85,19 @@ impl Capability for Show {
             }
             messages => messages.unwrap_or(Ok(Vec::new())),
         };
-        let diff = || match paths::exists(&patch_file)? {
-            true => std::fs::read(&patch_file).map_err(|cause| Error::io("read", &patch_file, &cause)),
-            false => Err(patch::no_patch(&job)),
+        let diff = || {
+            if !paths::exists(&patch_file)? {
+                return Err(patch::no_patch_error(&job));
+            }
+            std::fs::read(&patch_file).map_err(|cause| Error::io("read", &patch_file, &cause))
         };
         Ok(Report {
-            job: Detail::of(&job, cx)?,
+            job: JobDetail::of(&job, cx)?,
             copy: copy.exists()?.then(|| paths::text(&copy.root)),
             transcript: self.transcript.then(messages).transpose()?,
             diff: self.diff.then(diff).transpose()?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
             patch_file: patch_file.exists().then(|| paths::text(&patch_file)),
-            shortfall: job.shortfall(),
+            incomplete_error: job.incomplete_error(),
             task: job.spec.task,
             tools: job.spec.tools,
         })
@@ -101,7 +109,9 @@ impl Render for Report {
         if let Some(diff) = &self.diff {
             return page.payload(diff);
         }
-        let (job, summary) = (&self.job, &self.job.summary);
+
+        let job = &self.job;
+        let summary = &job.summary;
         page.line(summary.heading() + "  " + page.path(&summary.project).faint());
         let asked = summary.question.as_ref().map(|question| match question.kind {
             QuestionKind::Consent => format!("consent to {}", question.text),
@@ -120,11 +130,14 @@ impl Render for Report {
             ("files", job.changes()),
             ("failure", job.failure.as_ref().map(|failure| failure.message.clone())),
             ("asks", asked),
-            ("next", self.shortfall.as_ref().map(|error| error.hint.clone())),
+            ("next", self.incomplete_error.as_ref().map(|error| error.hint.clone())),
         ]);
+
         if let Some(detail) = summary.question.as_ref().and_then(|question| question.detail.as_ref()) {
             page.gap();
-            detail.lines().for_each(|line| page.line(line));
+            for line in detail.lines() {
+                page.line(line);
+            }
         }
         match &self.transcript {
             Some(messages) => transcript::show(page, messages),

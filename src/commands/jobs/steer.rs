@@ -1,6 +1,8 @@
+//! `chime jobs steer`: sends a message to a running job.
+
 use crate::{
     agent::{
-        delegation::{access, view::Report},
+        delegation::{access, view::JobReport},
         jobs::{JobId, State},
     },
     capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
@@ -8,17 +10,17 @@ use crate::{
     error::Result,
 };
 
-/// Tell a running job something, which it reads after its current calls
+/// Send a running job a message, which it reads after its current tool calls
 #[derive(clap::Args)]
 pub struct Steer {
     /// The job, such as J3
     id: JobId,
 
-    /// What to tell it; `-` reads it from stdin
+    /// The message; `-` reads it from stdin
     #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
-    /// The rest of a text that has no quotes around it
+    /// The remaining words of an unquoted text
     #[arg(hide = true)]
     more: Vec<String>,
 }
@@ -29,20 +31,24 @@ impl Capability for Steer {
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Change its course", "chime jobs steer J3 'leave the docs alone'")];
-    type Report = Report;
+        &[("Redirect a running job", "chime jobs steer J3 'leave the docs alone'")];
+    type Report = JobReport;
 
-    fn run(self, cx: &Context) -> Result<Report> {
-        let (records, id, text) = (access::records(cx)?, self.id, super::message(self.text, &self.more, cx)?);
-        access::directed(id, "steer", &records, cx)?;
-        let job = records.change(id, |job| {
+    fn run(self, cx: &Context) -> Result<JobReport> {
+        let store = access::open_store(cx)?;
+        let id = self.id;
+        let text = super::message(self.text, &self.more, cx)?;
+        access::job_to_instruct(id, "steer", &store, cx)?;
+        let job = store.change(id, |job| {
             if !job.progress.is_live() {
                 let verb = if job.progress.state == State::Waiting { "reply" } else { "resume" };
-                return Err(job.refusal("it would not hear that", format!("run `chime jobs {verb} {id} TEXT`")));
+                return Err(
+                    job.wrong_state_error("it would not hear that", format!("run `chime jobs {verb} {id} TEXT`"))
+                );
             }
             job.progress.inbox.push(text);
             Ok(())
         })?;
-        Report::notice(&job, "it reads that after its current calls", cx)
+        JobReport::notice(&job, "it reads that after its current calls", cx)
     }
 }

@@ -1,8 +1,10 @@
+//! `chime jobs stop`: stops a job and its subagents.
+
 use std::time::{Duration, Instant};
 
 use crate::{
     agent::{
-        delegation::{access, notifications, view::Report},
+        delegation::{access, notifications, view::JobReport},
         jobs::{Filter, Job, JobId, JobStore, State},
     },
     capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
@@ -13,13 +15,13 @@ use crate::{
     },
 };
 
-/// Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed
+/// Stop a job, its commands and its own subagents; its work is kept, and it can be resumed
 #[derive(clap::Args)]
 pub struct Stop {
     /// The job, such as J3
     id: JobId,
 
-    /// How long to wait for it to end
+    /// How long to wait for the job to end
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = clock::parse_duration)]
     timeout: Duration,
 }
@@ -28,26 +30,29 @@ impl Capability for Stop {
     const NAME: &'static str = "jobs stop";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive().subagents(SubagentRule::WhenDelegating);
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("End it now", "chime jobs stop J3")];
-    type Report = Report;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Stop a job", "chime jobs stop J3")];
+    type Report = JobReport;
 
-    fn run(self, cx: &Context) -> Result<Report> {
-        let (records, id) = (access::records(cx)?, self.id);
-        let before = access::seen(id, &records, cx)?.progress.state;
-        let job = notifications::heard(stop(id, Instant::now() + self.timeout, &records, cx)?, &records, cx)?;
+    fn run(self, cx: &Context) -> Result<JobReport> {
+        let store = access::open_store(cx)?;
+        let id = self.id;
+        let before = access::job_to_view(id, &store, cx)?.progress.state;
+        let job = stop(id, Instant::now() + self.timeout, &store, cx)?;
+        let job = notifications::mark_seen(job, &store, cx)?;
         let notice = match job.progress.state {
             State::Stopped if before != State::Stopped => format!("`chime jobs resume {id}` goes on with it"),
             _ => "it had ended already".to_owned(),
         };
-        Report::notice(&job, notice, cx)
+        JobReport::notice(&job, notice, cx)
     }
 }
 
-fn stop(id: JobId, deadline: Instant, records: &JobStore, cx: &Context) -> Result<Job> {
+/// Asks a job to stop and waits until it has, then does the same for each job that it delegated.
+fn stop(id: JobId, deadline: Instant, store: &JobStore, cx: &Context) -> Result<Job> {
     let now = Time::now()?;
     let job = loop {
-        // It may ask a question just as it is told to stop.
-        let job = records.update(id, |progress| match progress.state {
+        // The request is repeated on every pass, because the job may ask a question just as it is told to stop.
+        let job = store.update(id, |progress| match progress.state {
             _ if progress.is_live() => progress.is_stopping = true,
             State::Waiting => {
                 progress.move_to(State::Stopped);
@@ -65,11 +70,11 @@ fn stop(id: JobId, deadline: Instant, records: &JobStore, cx: &Context) -> Resul
         }
         cx.cancel.sleep(TICK * 4)?;
     };
+
     if let Some(session) = &job.progress.session {
-        records
-            .jobs(Filter::Parent(session))?
-            .iter()
-            .try_for_each(|it| stop(it.id, deadline, records, cx).map(drop))?;
+        for child in store.jobs(Filter::Parent(session))? {
+            stop(child.id, deadline, store, cx)?;
+        }
     }
     Ok(job)
 }

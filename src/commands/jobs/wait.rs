@@ -1,9 +1,11 @@
+//! `chime jobs wait`: waits for a job and prints its result.
+
 use std::time::{Duration, Instant};
 
 use super::reply;
 use crate::{
     agent::{
-        delegation::{PAUSE, access, notifications, patch, view::Report},
+        delegation::{POLL_INTERVAL, access, notifications, patch, view::JobReport},
         jobs::{Job, JobId, JobStore, State},
     },
     capability::{Caller, Capability, ConsentRequest, Context, Effect, Page, SubagentRule, ToolPolicy},
@@ -13,13 +15,14 @@ use crate::{
 
 /// Wait for a job, print its report, and exit with its code
 ///
-/// Exit 5 if it awaits a reply, and 3 if it was stopped or interrupted, or is still running at --timeout.
+/// The exit code is 5 if the job awaits a reply, and 3 if it was stopped, was interrupted or is still running at
+/// --timeout.
 #[derive(clap::Args)]
 pub struct Wait {
     /// The job, such as J3
     id: JobId,
 
-    /// Give up after this long; the job goes on
+    /// Stop waiting after this long; the job keeps running
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     timeout: Option<Duration>,
 }
@@ -28,33 +31,45 @@ impl Capability for Wait {
     const NAME: &'static str = "jobs wait";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get its result", "chime jobs wait J3 --timeout 10m")];
-    type Report = Report;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Get a job's result", "chime jobs wait J3 --timeout 10m")];
+    type Report = JobReport;
 
-    fn run(self, cx: &Context) -> Result<Report> {
-        let (records, started) = (access::records(cx)?, Instant::now());
-        let mut job = access::seen(self.id, &records, cx)?;
+    fn run(self, cx: &Context) -> Result<JobReport> {
+        let store = access::open_store(cx)?;
+        let started = Instant::now();
+        let mut job = access::job_to_view(self.id, &store, cx)?;
         cx.events.step(&format!("Waiting for {}", job.name()), None);
-        while (job.progress.state == State::Running || passes_on_request(&job, &records, cx)?)
+        while (job.progress.state == State::Running || relay_consent_request(&job, &store, cx)?)
             && self.timeout.is_none_or(|timeout| started.elapsed() < timeout)
         {
-            job = cx.cancel.sleep(PAUSE).and_then(|()| records.job(self.id))?;
+            cx.cancel.sleep(POLL_INTERVAL)?;
+            job = store.job(self.id)?;
         }
-        let job = notifications::heard(patch::collect_if_killed(job, &records, cx)?, &records, cx)?;
-        Report::result(&job, job.shortfall().into(), cx)
+
+        let job = patch::collect_if_killed(job, &store, cx)?;
+        let job = notifications::mark_seen(job, &store, cx)?;
+        JobReport::result(&job, job.incomplete_error().into(), cx)
     }
 }
 
-/// A model cannot answer a request for consent, but the person in front of it can.
-fn passes_on_request(job: &Job, records: &JobStore, cx: &Context) -> Result<bool> {
-    let Some(question) =
-        job.progress.awaited_consent().filter(|_| cx.caller == Caller::Model && cx.prompt.is_interactive())
-    else {
+/// Puts a job's consent request to the user, if the caller is a model, which cannot answer it. Returns whether the user
+/// answered.
+fn relay_consent_request(job: &Job, store: &JobStore, cx: &Context) -> Result<bool> {
+    let Some(question) = job.progress.awaited_consent() else { return Ok(false) };
+    if cx.caller != Caller::Model || !cx.prompt.is_interactive() {
         return Ok(false);
+    }
+
+    let detail = |page: &mut Page| {
+        for line in question.detail.as_deref().unwrap_or_default().lines() {
+            page.line(line);
+        }
     };
-    let detail = |page: &mut Page| question.detail.iter().flat_map(|it| it.lines()).for_each(|line| page.line(line));
     let request = ConsentRequest { asker: Some(&job.name()), plan: &question.text, detail: &detail };
     let answer = cx.prompt.consent(&request, cx.cancel);
     cx.cancel.check()?;
-    answer.map_or(Ok(false), |answer| reply::answer_consent(job, answer, records).map(|_| true))
+    let Some(answer) = answer else { return Ok(false) };
+    reply::answer_consent(job, answer, store)?;
+    Ok(true)
 }

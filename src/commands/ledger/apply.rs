@@ -1,41 +1,43 @@
+//! `chime ledger apply`: verifies a proposal and prints its diff.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
+use super::inputs::{EntryInput, EntryLoader, InboxArgs, VerifyArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
     exchange::ledger::Failure,
 };
 
-/// Verify a proposal and print its diff, ready for `git apply`; it never runs git
+/// Verify a proposal and print its diff for `git apply`; chime does not run git itself
 ///
-/// On a refusal it prints no diff and exits 1.
+/// If the proposal is refused, the command prints no diff and exits 1.
 #[derive(clap::Args)]
 pub struct Apply {
     /// A file or an ldg- id; none, or `-`, reads stdin
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     source: Option<PathBuf>,
 
-    /// cw's spelling of FILE
+    /// Same as FILE, for compatibility with cw
     #[arg(long, value_name = "FILE", conflicts_with = "source", value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
 
-    /// The entry itself, as text
+    /// The entry as JSON text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = ["source", "file"])]
     entry: Option<String>,
 
-    /// Also require what `chime ledger status` does: approval by someone other than the author
+    /// Also require approval by someone other than the author, as `chime ledger status` does
     #[arg(long)]
     approved: bool,
 
     #[command(flatten)]
-    demands: VerifyArgs,
+    verify_args: VerifyArgs,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,9 +45,10 @@ pub struct Apply {
 pub struct Report {
     id: Option<String>,
     kind: Option<String>,
-    /// Null on a refusal.
+    /// The proposal's diff, or null if the proposal is refused.
     diff: Option<String>,
     failed_checks: Vec<Failure>,
+    /// The keys that the seal does not cover.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unsealed_fields: Vec<String>,
 }
@@ -59,19 +62,18 @@ impl Capability for Apply {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let policy = self.demands.policy(None, cx)?;
-        let given = Given::all(self.source.or(self.file), self.entry);
-        let (entry, _) = EntryLoader::new(&self.place, &policy, cx).open(&given[0])?;
+        let policy = self.verify_args.policy(None, cx)?;
+        let given = EntryInput::all(self.source.or(self.file), self.entry);
+        let (entry, _) = EntryLoader::new(&self.inbox_args, &policy, cx).open(&given[0])?;
         let mut diff = entry.diff();
         if self.approved && diff.is_ok() {
-            diff = self
-                .place
-                .holding(&entry.text("id").unwrap_or_default(), cx)
-                .inbox(&policy, cx)?
-                .require_approval(&entry)
-                .and(diff);
+            let id = entry.text("id").unwrap_or_default();
+            let inbox = self.inbox_args.with_outbox_fallback(&id, cx).inbox(&policy, cx)?;
+            if let Err(failure) = inbox.require_approval(&entry) {
+                diff = Err(failure);
+            }
         }
-        let failed_checks = Vec::from_iter(diff.as_ref().err().cloned());
+        let failed_checks = diff.as_ref().err().cloned().into_iter().collect();
         Ok(Report {
             id: entry.text("id"),
             kind: entry.text("kind"),
@@ -88,7 +90,11 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        self.diff.iter().for_each(|diff| page.payload(diff));
-        self.failed_checks.iter().for_each(|failure| page.refusal(&failure.to_string()));
+        if let Some(diff) = &self.diff {
+            page.payload(diff);
+        }
+        for failure in &self.failed_checks {
+            page.refusal(&failure.to_string());
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where the ledger's commands find their entries, and what they ask of them.
+//! Finds and loads entries for the ledger commands, and defines the flags that choose an inbox and extra checks.
 
 use std::{
     cell::OnceCell,
@@ -19,12 +19,12 @@ use crate::{
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "The inbox", about = None, long_about = None)]
-pub struct Place {
-    /// The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]
+pub struct InboxArgs {
+    /// The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]
     #[arg(long, visible_alias = "ledger-dir", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub dir: Vec<PathBuf>,
 
-    /// Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it
+    /// Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id
     #[arg(long, conflicts_with = "dir")]
     pub outbox: bool,
 }
@@ -36,12 +36,12 @@ pub struct VerifyArgs {
     #[arg(long)]
     strict: bool,
 
-    /// Refuse an entry that is not signed by the principal in its `from`
+    /// Refuse an entry that is not signed by the author named in its `from`
     #[arg(long, value_name = "ALLOWED_SIGNERS", value_hint = clap::ValueHint::FilePath)]
     signers: Option<PathBuf>,
 }
 
-/// What named the folder.
+/// The origin of the inbox's path.
 #[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
@@ -51,23 +51,25 @@ pub enum Source {
     Outbox,
 }
 
-impl Place {
-    /// The outbox, if no folder is named and that has this id.
-    pub fn holding(&self, id: &str, cx: &Context) -> Self {
-        let is_there =
+impl InboxArgs {
+    /// Returns these flags with `outbox` set, if no folder is named and the outbox holds `id`. A remote caller never
+    /// gets this fallback.
+    pub fn with_outbox_fallback(&self, id: &str, cx: &Context) -> Self {
+        let is_in_outbox =
             || cx.settings.data_path("outbox").is_ok_and(|outbox| outbox.join(format!("{id}.json")).is_file());
         let is_id = id.strip_prefix("ldg-").is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        Self {
-            outbox: self.outbox || self.dir.is_empty() && is_id && cx.caller != Caller::Remote && is_there(),
-            ..self.clone()
-        }
+        let falls_back = || self.dir.is_empty() && is_id && cx.caller != Caller::Remote && is_in_outbox();
+        Self { outbox: self.outbox || falls_back(), ..self.clone() }
     }
 
+    /// Returns the inbox's folders: those of `--dir`, else the outbox if it was asked for, else the `handoffDir`
+    /// setting.
     pub fn folders(&self, cx: &Context) -> Result<(Vec<Folder>, Source)> {
         let hint = "give --dir DIR or --outbox, or run `chime config set handoffDir DIR`";
         if self.dir.iter().any(|dir| dir.as_os_str().is_empty()) {
             return Err(Error::new(Code::Usage, "the ledger folder's name is empty", hint));
         }
+
         if self.outbox && self.dir.is_empty() {
             cx.authorize(Action::Search, "read the outbox", "chime ledger list --outbox")?;
             let path = cx.settings.data_path("outbox")?;
@@ -78,6 +80,7 @@ impl Place {
             let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::text(dir), path: cx.resolve(dir)? }));
             return Ok((folders.collect::<Result<_>>()?, Source::Arg));
         }
+
         let Some(path) = cx.settings.get(&HANDOFF_DIR)? else {
             return Err(Error::new(Code::NoSelection, "no ledger folder is set", hint));
         };
@@ -87,7 +90,8 @@ impl Place {
     }
 
     pub fn inbox(&self, policy: &Policy, cx: &Context) -> Result<Inbox> {
-        Inbox::read(&self.folders(cx)?.0, policy, cx.cancel)
+        let (folders, _) = self.folders(cx)?;
+        Inbox::read(&folders, policy, cx.cancel)
     }
 }
 
@@ -98,22 +102,23 @@ impl VerifyArgs {
     }
 }
 
-/// One entry, as the caller gave it.
-pub enum Given {
+/// The way in which the caller supplied one entry.
+pub enum EntryInput {
     Stdin,
     Pasted(String),
     /// A file, or an id in the inbox.
     Named(PathBuf),
 }
 
-impl Given {
-    /// Those that are named, then the pasted one. Stdin stands in for none.
+impl EntryInput {
+    /// Returns the named entries and then the pasted one, or stdin if there are none.
     pub fn all(named: impl IntoIterator<Item = PathBuf>, pasted: Option<String>) -> Vec<Self> {
         let named = named.into_iter().map(|path| if path == Path::new("-") { Self::Stdin } else { Self::Named(path) });
         let all: Vec<Self> = named.chain(pasted.map(Self::Pasted)).collect();
         if all.is_empty() { vec![Self::Stdin] } else { all }
     }
 
+    /// Returns the name by which reports and warnings refer to this input.
     pub fn label(&self) -> String {
         match self {
             Self::Stdin => "-".to_owned(),
@@ -123,21 +128,23 @@ impl Given {
     }
 }
 
+/// A loader that reads the caller's entries and checks them against a policy.
 pub struct EntryLoader<'a> {
-    place: &'a Place,
+    inbox_args: &'a InboxArgs,
     policy: &'a Policy,
     cx: &'a Context<'a>,
-    /// The named folders and the outbox, each read at most once, and only to look up ids.
+    /// The configured inbox and the outbox, in that order. Each is read at most once, and only to look up ids.
     inboxes: [OnceCell<Result<Inbox>>; 2],
 }
 
 impl<'a> EntryLoader<'a> {
-    pub fn new(place: &'a Place, policy: &'a Policy, cx: &'a Context<'a>) -> Self {
-        Self { place, policy, cx, inboxes: Default::default() }
+    pub fn new(inbox_args: &'a InboxArgs, policy: &'a Policy, cx: &'a Context<'a>) -> Self {
+        Self { inbox_args, policy, cx, inboxes: Default::default() }
     }
 
-    /// The entry and its file, if it has one. An error means that there was nothing to judge.
-    pub fn open(&self, given: &Given) -> Result<(Entry, Option<PathBuf>)> {
+    /// Returns the checked entry, and its file if it has one. A refused entry is still `Ok`; `Err` means that there was
+    /// no entry to check, or that a check could not run.
+    pub fn open(&self, given: &EntryInput) -> Result<(Entry, Option<PathBuf>)> {
         let (mut entry, file) = self.read(given)?;
         self.cx.cancel.check()?;
         self.policy.apply(&mut entry, || file.clone())?;
@@ -150,29 +157,30 @@ impl<'a> EntryLoader<'a> {
         Ok((entry, file))
     }
 
-    fn read(&self, given: &Given) -> Result<(Entry, Option<PathBuf>)> {
+    fn read(&self, given: &EntryInput) -> Result<(Entry, Option<PathBuf>)> {
         let written = match given {
-            Given::Stdin => return Ok((judge(self.cx.stdin(MAX_BYTES)?, Path::new("stdin"))?, None)),
-            Given::Pasted(text) if text.len() as u64 > MAX_BYTES => {
+            EntryInput::Stdin => return Ok((verify_read(self.cx.stdin(MAX_BYTES)?, Path::new("stdin"))?, None)),
+            EntryInput::Pasted(text) if text.len() as u64 > MAX_BYTES => {
                 return Ok((Entry::read(Err::<&str, _>(io::ErrorKind::FileTooLarge.into())), None));
             }
-            Given::Pasted(text) => return Ok((Entry::read(Ok(text)), None)),
-            Given::Named(written) => written,
+            EntryInput::Pasted(text) => return Ok((Entry::read(Ok(text)), None)),
+            EntryInput::Named(written) => written,
         };
-        // An id always means the inbox's entry, whatever file of that name lies here.
+        // An id always means the inbox's entry, even if the current folder has a file of that name.
         if let Some(id) = written.to_str().filter(|word| word.starts_with("ldg-") && !word.contains(['/', '.'])) {
-            let place = self.place.holding(id, self.cx);
-            let inbox =
-                self.inboxes[usize::from(place.outbox)].get_or_init(|| place.inbox(&Policy::default(), self.cx));
+            let inbox_args = self.inbox_args.with_outbox_fallback(id, self.cx);
+            let inbox = self.inboxes[usize::from(inbox_args.outbox)]
+                .get_or_init(|| inbox_args.inbox(&Policy::default(), self.cx));
             let (entry, file) = inbox.as_ref().map_err(Error::clone)?.open(id, self.cx.cancel)?;
             return Ok((entry, Some(file)));
         }
         let path = self.cx.input_file(written)?;
-        Ok((judge(input::read_path(&path, MAX_BYTES, self.cx.cancel), written)?, Some(path)))
+        Ok((verify_read(input::read_path(&path, MAX_BYTES, self.cx.cancel), written)?, Some(path)))
     }
 }
 
-fn judge(bytes: io::Result<Vec<u8>>, name: &Path) -> Result<Entry> {
+/// Verifies the bytes that were read. Oversized input is a refused entry, and any other failure to read is an error.
+fn verify_read(bytes: io::Result<Vec<u8>>, name: &Path) -> Result<Entry> {
     match bytes {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory) => Err(Error::new(
             Code::BadFile,

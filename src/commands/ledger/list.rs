@@ -1,17 +1,19 @@
+//! `chime ledger list`: verifies an inbox and shows the state of each proposal.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Place, Source, VerifyArgs};
+use super::inputs::{InboxArgs, Source, VerifyArgs};
 use crate::{
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
-    exchange::ledger::{ApprovalState, Inbox, Kind, Listed, Resolution},
+    exchange::ledger::{ApprovalState, Inbox, InboxRow, Kind, Resolution},
     sys::words::{count, shortened, some_of},
 };
 
-/// Verify a handoff inbox, a folder of entries, and show what is pending; exit 1 if one is refused
+/// Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused
 #[derive(clap::Args)]
 pub struct List {
     /// The folder, or several that mirror each other [default: CHIME_HANDOFF_DIR, else handoffDir]
@@ -19,10 +21,10 @@ pub struct List {
     dirs: Vec<PathBuf>,
 
     #[command(flatten)]
-    demands: VerifyArgs,
+    verify_args: VerifyArgs,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -30,9 +32,11 @@ pub struct List {
 pub struct Report {
     #[serde(flatten)]
     folders: Folders,
+    /// The number of entries.
     count: usize,
+    /// Whether every file of the inbox verifies.
     all_ok: bool,
-    entries: Vec<Listed>,
+    entries: Vec<InboxRow>,
     resolution: Resolution,
     source: Source,
 }
@@ -49,34 +53,35 @@ impl Capability for List {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("What is waiting in this inbox?", "chime ledger list ~/handoff")];
+        &[("See what is waiting in an inbox", "chime ledger list ~/handoff")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (folders, source) = Place { dir: [self.dirs, self.place.dir].concat(), ..self.place }.folders(cx)?;
-        let inbox = Inbox::read(&folders, &self.demands.policy(None, cx)?, cx.cancel)?;
-        let padded: Vec<&str> = inbox
+        let inbox_args = InboxArgs { dir: [self.dirs, self.inbox_args.dir].concat(), ..self.inbox_args };
+        let (folders, source) = inbox_args.folders(cx)?;
+        let inbox = Inbox::read(&folders, &self.verify_args.policy(None, cx)?, cx.cancel)?;
+
+        let partly_sealed: Vec<&str> = inbox
             .entries
             .iter()
-            .filter(|it| it.ok && !it.unsealed_fields.is_empty())
-            .map(|it| it.file.as_str())
+            .filter(|row| row.ok && !row.unsealed_fields.is_empty())
+            .map(|row| row.file.as_str())
             .collect();
-        if !padded.is_empty() {
+        if !partly_sealed.is_empty() {
             cx.events.warn(&format!(
                 "there are keys outside the seal, which anyone may have written, in {}",
-                some_of(&padded)
+                some_of(&partly_sealed)
             ));
         }
-        let (folders, count) = match folders.as_slice() {
-            [only] => (
-                Folders::One { dir: only.name.clone() },
-                inbox.entries.iter().filter(|it| it.unreadable_folder().is_none()).count(),
-            ),
-            // cw counts an unreadable mirror as an entry, and a single unreadable folder as none.
-            _ => (
-                Folders::Mirrors { dirs: folders.into_iter().map(|folder| folder.name).collect() },
-                inbox.entries.len(),
-            ),
+
+        // cw counts an unreadable mirror as an entry, but does not count a single unreadable folder.
+        let count = match folders.as_slice() {
+            [_] => inbox.entries.iter().filter(|row| row.unreadable_folder().is_none()).count(),
+            _ => inbox.entries.len(),
+        };
+        let folders = match folders.as_slice() {
+            [only] => Folders::One { dir: only.name.clone() },
+            _ => Folders::Mirrors { dirs: folders.into_iter().map(|folder| folder.name).collect() },
         };
         Ok(Report {
             folders,
@@ -89,8 +94,8 @@ impl Capability for List {
     }
 }
 
-pub(super) fn tinted(standing: ApprovalState) -> Line {
-    match standing {
+pub(super) fn styled_state(state: ApprovalState) -> Line {
+    match state {
         ApprovalState::Pending => "pending".warn(),
         ApprovalState::Contested => "contested".bad(),
         ApprovalState::Approved => "approved".good(),
@@ -98,7 +103,7 @@ pub(super) fn tinted(standing: ApprovalState) -> Line {
     }
 }
 
-/// An entry's values may be of any length, and a table is no place to read them whole.
+/// Returns a table cell for an entry's value, shortened because a value may have any length.
 fn cell(text: &Option<String>) -> Line {
     text.as_deref().map_or("-".plain(), |text| shortened(text, 100).plain())
 }
@@ -115,30 +120,35 @@ impl Render for Report {
         );
         let cells = proposals.iter().map(|proposal| {
             let entry = &self.entries[proposal.position];
-            let state = if proposal.is_self_approved { "self-approved".warn() } else { tinted(proposal.resolution) };
+            let state =
+                if proposal.is_self_approved { "self-approved".warn() } else { styled_state(proposal.resolution) };
             [state, proposal.id.plain(), cell(&entry.from), cell(&entry.to), cell(&entry.title)]
         });
         page.table(["STATE", "ID", "FROM", "TO", "TITLE"], cells);
 
-        let is_here =
-            |target: &str| self.resolution.proposals.binary_search_by(|it| it.id.as_str().cmp(target)).is_ok();
-        let others =
-            self.entries.iter().filter(|it| it.is_verified(Kind::Review) && !it.target.as_deref().is_some_and(is_here));
+        let is_in_inbox = |target: &str| {
+            self.resolution.proposals.binary_search_by(|proposal| proposal.id.as_str().cmp(target)).is_ok()
+        };
+        let other_reviews = self
+            .entries
+            .iter()
+            .filter(|row| row.is_verified(Kind::Review) && !row.target.as_deref().is_some_and(is_in_inbox));
         page.gap();
         page.table(
             ["VERDICT", "ID", "FROM", "OTHER TARGET"],
-            others.map(|it| [&it.verdict, &it.id, &it.from, &it.target].map(cell)),
+            other_reviews.map(|row| [&row.verdict, &row.id, &row.from, &row.target].map(cell)),
         );
 
-        let refused = || self.entries.iter().filter_map(|it| Some((it, it.failed_checks.first()?)));
+        let refused = || self.entries.iter().filter_map(|row| Some((row, row.failed_checks.first()?)));
         page.gap();
         for (entry, failure) in refused() {
             page.line("refused  ".bad() + page.path(&entry.path).strong());
             page.item("  ", &failure.to_string());
         }
         let Resolution { pending, approved, rejected, contested, .. } = self.resolution;
-        let alone = proposals.iter().filter(|proposal| proposal.is_self_approved).count();
-        let (pending, approved) = (pending + alone, approved - alone);
+        let self_approved = proposals.iter().filter(|proposal| proposal.is_self_approved).count();
+        let pending = pending + self_approved;
+        let approved = approved - self_approved;
         page.gap();
         page.paragraph(&format!(
             "{}: {pending} pending, {contested} contested, {approved} approved, {rejected} rejected. Refused: {}.",

@@ -1,9 +1,11 @@
+//! `chime ledger propose`: prints a sealed proposal.
+
 use std::{
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
-use super::printed::{Report, items, parse_label};
+use super::new_entry::{Report, list_items, parse_label};
 use crate::{
     capability::{Action, Capability, Context, Effect, ToolPolicy},
     commands::text_args,
@@ -15,23 +17,23 @@ use crate::{
 /// Print a sealed proposal, for another agent or repository to verify
 #[derive(clap::Args)]
 pub struct Propose {
-    /// Who proposes it [default: chime, or an MCP caller's name]
+    /// The proposal's author [default: chime, or an MCP caller's name]
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
     from: Option<String>,
 
-    /// The agent or repository that it is for
+    /// The agent or repository that the proposal is for
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
     to: String,
 
-    /// What to do, in one line
+    /// A one-line summary of the change
     #[arg(long, value_parser = parse_label)]
     title: String,
 
-    /// Why to do it
+    /// The reason for the change
     #[arg(long, allow_hyphen_values = true, value_parser = parse_label)]
     rationale: String,
 
-    /// The files that it touches, with commas between them
+    /// The files that the change touches, separated by commas
     #[arg(long, value_name = "A,B")]
     files: Vec<String>,
 
@@ -39,7 +41,7 @@ pub struct Propose {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text_args::parse)]
     diff: Option<String>,
 
-    /// Take the diff from this file, byte for byte; `-` is stdin
+    /// Read the diff from this file, byte for byte; `-` reads stdin
     #[arg(long, value_name = "FILE", conflicts_with = "diff", value_hint = clap::ValueHint::FilePath)]
     diff_file: Option<PathBuf>,
 
@@ -60,7 +62,10 @@ impl Capability for Propose {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let diff = self.diff_file.as_ref().map(|file| read_diff(file, cx)).transpose()?.or(self.diff);
+        let diff = match &self.diff_file {
+            Some(file) => Some(read_diff(file, cx)?),
+            None => self.diff,
+        };
         if self.diff_file.is_some() && diff.as_deref().is_some_and(|diff| trim(diff).is_empty()) {
             cx.events.warn("the diff is empty, so the proposal will have nothing to apply");
         }
@@ -68,13 +73,14 @@ impl Capability for Propose {
         let content = Content::Proposal {
             title: self.title,
             rationale: self.rationale,
-            target_files: items(&self.files),
+            target_files: list_items(&self.files),
             suggested_diff,
         };
         Report::seal(self.from, self.to, content, self.out.as_deref(), cx)
     }
 }
 
+/// Reads a diff from a file, or from stdin for `-`. The diff must be UTF-8, since an entry holds it unchanged.
 fn read_diff(file: &Path, cx: &Context) -> Result<String> {
     let bytes = if file == Path::new("-") {
         cx.stdin(MAX_BYTES)?
@@ -87,18 +93,24 @@ fn read_diff(file: &Path, cx: &Context) -> Result<String> {
         )?;
         input::read_path(&path, MAX_BYTES, cx.cancel)
     };
+
     let refuse = |why: &str, hint| Error::new(Code::BadFile, format!("the diff in `{}` {why}", file.display()), hint);
     let bytes = bytes.map_err(|cause| match cause.kind() {
         ErrorKind::FileTooLarge => refuse("is larger than 64 MiB", "split the change into several proposals"),
         ErrorKind::NotFound | ErrorKind::IsADirectory => refuse(&format!("cannot be read: {cause}"), "check the path"),
         _ => Error::io("read", file, &cause),
     })?;
+
     // ASCII saved as UTF-16 without a byte order mark is valid UTF-8, with a NUL in every pair.
     let is_utf16 = bytes.iter().take(2).any(|byte| *byte == 0);
-    String::from_utf8(bytes).ok().filter(|_| !is_utf16).ok_or_else(|| {
+    let not_utf8 = || {
         refuse(
             "is not UTF-8, and an entry cannot hold it unchanged",
             "write it with `git diff --output=FILE`; for a file in another encoding, mark that `binary` in .gitattributes and add --binary",
         )
-    })
+    };
+    if is_utf16 {
+        return Err(not_utf8());
+    }
+    String::from_utf8(bytes).map_err(|cause| not_utf8().with_source(cause.utf8_error()))
 }

@@ -1,6 +1,8 @@
+//! `chime ledger review`: prints a sealed review.
+
 use std::path::PathBuf;
 
-use super::printed::{Report, items, parse_label, tidy};
+use super::new_entry::{Report, list_items, parse_label, trimmed_items};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
@@ -11,7 +13,7 @@ use crate::{
 /// Print a sealed review of a proposal, or of something outside the ledger such as a pull request
 #[derive(clap::Args)]
 pub struct Review {
-    /// What is reviewed: an ldg- id or any other reference
+    /// The ldg- id, or any other reference, to review
     #[arg(value_parser = parse_label)]
     id: Option<String>,
 
@@ -19,27 +21,27 @@ pub struct Review {
     #[arg(value_name = "VERDICT", value_parser = parse_verdict)]
     decision: Option<Verdict>,
 
-    /// cw's spelling of ID
+    /// Same as ID, for compatibility with cw
     #[arg(long, value_name = "ID", value_parser = parse_label, conflicts_with = "id")]
     target: Option<String>,
 
-    /// cw's spelling of VERDICT
+    /// Same as VERDICT, for compatibility with cw
     #[arg(long, value_parser = parse_verdict, conflicts_with = "decision")]
     verdict: Option<Verdict>,
 
-    /// Who reviews it [default: chime, or an MCP caller's name]
+    /// The review's author [default: chime, or an MCP caller's name]
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
     from: Option<String>,
 
-    /// The agent or repository that it is for
+    /// The agent or repository that the review is for
     #[arg(long, value_name = "NAME", default_value = "all", value_parser = parse_label)]
     to: String,
 
-    /// What you found, with commas between the items
+    /// Your findings, separated by commas
     #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = text_args::parse)]
     findings: Vec<String>,
 
-    /// One thing that you found, which may hold commas; repeatable
+    /// One finding, which may contain commas; repeatable
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text_args::parse)]
     finding: Vec<String>,
 
@@ -74,13 +76,15 @@ impl Capability for Review {
                 "give ID VERDICT, or --target ID --verdict VERDICT",
             ));
         };
+
         let is_id = target
             .strip_prefix("ldg-")
             .is_some_and(|hex| hex.len() == 16 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')));
         if !is_id && (target.to_lowercase().contains("ldg-") || target.ends_with(".json")) {
             cx.events.warn(&format!("`{target}` is not an entry's whole id, so this review will resolve no proposal"));
         }
-        let findings = [items(&self.findings), tidy(self.finding.iter().map(String::as_str))].concat();
+
+        let findings = [list_items(&self.findings), trimmed_items(self.finding.iter().map(String::as_str))].concat();
         Report::seal(self.from, self.to, Content::Review { target, verdict, findings }, self.out.as_deref(), cx)
     }
 }

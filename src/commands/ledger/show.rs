@@ -1,8 +1,10 @@
+//! `chime ledger show`: shows one entry of an inbox with its reviews.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{inputs::Place, list};
+use super::{inputs::InboxArgs, list};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
@@ -19,7 +21,7 @@ pub struct Show {
     id: String,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -29,13 +31,14 @@ pub struct Report {
     file: String,
     /// Whether every file of the inbox verifies. If not, a review may be missing here.
     all_ok: bool,
-    /// What the seal covers, with its id and digest. Null if it is refused.
+    /// The values that the seal covers, with the id and digest. Null if the entry is refused.
     entry: Option<Values>,
-    /// For a proposal, without the author's own approvals.
+    /// For a proposal, the combined verdict of its reviews, without the author's own approvals.
     resolution: Option<ApprovalState>,
-    /// The intact reviews of it, oldest first.
+    /// The entry's intact reviews, oldest first.
     reviews: Vec<Values>,
     failed_checks: Vec<Failure>,
+    /// The keys that the seal does not cover.
     unsealed_fields: Vec<String>,
 }
 
@@ -48,16 +51,18 @@ impl Capability for Show {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, id) = (self.place.holding(self.id.trim(), cx).inbox(&Policy::default(), cx)?, self.id.trim());
+        let id = self.id.trim();
+        let inbox = self.inbox_args.with_outbox_fallback(id, cx).inbox(&Policy::default(), cx)?;
         let (entry, file) = inbox.open(id, cx.cancel)?;
         if entry.is_ok() && !inbox.is_ok() {
             cx.events.warn(
                 "other files of the inbox are refused, so nothing in it counts as approved; see `chime ledger list`",
             );
         }
+
         let approval = inbox.approval(id);
-        let whole = approval.reviews.iter().map(|review| review.listed.reopen(cx.cancel));
-        let mut reviews: Vec<Values> = whole.filter_map(|review| Entry::sealed_values(&review)).collect();
+        let reopened = approval.reviews.iter().map(|review| review.row.reopen(cx.cancel));
+        let mut reviews: Vec<Values> = reopened.filter_map(|review| Entry::sealed_values(&review)).collect();
         reviews.sort_by_cached_key(|review| text(review, "createdAt"));
         Ok(Report {
             id: id.to_owned(),
@@ -66,26 +71,27 @@ impl Capability for Show {
             entry: entry.sealed_values(),
             resolution: (entry.kind() == Some(Kind::Proposal)).then_some(approval.resolution),
             reviews,
-            failed_checks: Vec::from_iter(entry.failure),
+            failed_checks: entry.failure.into_iter().collect(),
             unsealed_fields: entry.unsealed,
         })
     }
 }
 
-/// The format does not fix the types of its values, so any that is not text is shown as JSON.
-fn plain(value: &Value) -> String {
+/// Returns a string as it is, and any other value as JSON. The format does not fix the types of an entry's values.
+fn value_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn text(values: &Values, key: &str) -> Option<String> {
-    values.get(key).filter(|value| !value.is_null()).map(plain).filter(|text| !text.is_empty())
+    values.get(key).filter(|value| !value.is_null()).map(value_text).filter(|text| !text.is_empty())
 }
 
+/// Returns the items of the array at `key`. Any other value counts as one item, unless it is null or empty.
 fn items(values: &Values, key: &str) -> Vec<String> {
-    values
-        .get(key)
-        .and_then(Value::as_array)
-        .map_or_else(|| Vec::from_iter(text(values, key)), |list| list.iter().map(plain).collect())
+    match values.get(key).and_then(Value::as_array) {
+        Some(list) => list.iter().map(value_text).collect(),
+        None => text(values, key).into_iter().collect(),
+    }
 }
 
 impl Render for Report {
@@ -94,12 +100,13 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        self.failed_checks
-            .iter()
-            .for_each(|failure| page.item("refused  ".bad() + self.id.strong() + "  ", &failure.to_string()));
+        for failure in &self.failed_checks {
+            page.item("refused  ".bad() + self.id.strong() + "  ", &failure.to_string());
+        }
         let Some(entry) = &self.entry else { return };
+
         let joined = |items: &[String]| Some(items.join(", ")).filter(|text| !text.is_empty());
-        page.line(self.id.strong() + "  " + self.resolution.map_or("review".plain(), list::tinted));
+        page.line(self.id.strong() + "  " + self.resolution.map_or("review".plain(), list::styled_state));
         let labels = [
             ("title", "title"),
             ("target", "target"),
@@ -111,16 +118,23 @@ impl Render for Report {
         ];
         let lists = [("files", joined(&items(entry, "targetFiles"))), ("not sealed", joined(&self.unsealed_fields))];
         page.fields(labels.map(|(label, key)| (label, text(entry, key))).into_iter().chain(lists));
-        items(entry, "findings").iter().for_each(|finding| page.block("  - ", finding));
+        for finding in items(entry, "findings") {
+            page.block("  - ", &finding);
+        }
+
         for review in &self.reviews {
             let [verdict, from, id] = ["verdict", "from", "id"].map(|key| text(review, key).unwrap_or_default());
             page.gap();
             page.line(verdict.strong() + format!(" by {from}  ") + id.faint());
-            items(review, "findings").iter().for_each(|finding| page.block("  - ", finding));
+            for finding in items(review, "findings") {
+                page.block("  - ", &finding);
+            }
         }
         if let Some(diff) = text(entry, "suggestedDiff") {
             page.gap();
-            diff.split_terminator('\n').for_each(|line| page.line("| ".faint() + line.replace('\t', "    ")));
+            for line in diff.split_terminator('\n') {
+                page.line("| ".faint() + line.replace('\t', "    "));
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
+//! `chime ledger sign`: signs an intact entry with an SSH key.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{EntryLoader, Given, Place};
+use super::inputs::{EntryInput, EntryLoader, InboxArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
@@ -21,12 +23,12 @@ pub struct Sign {
     #[arg(value_hint = clap::ValueHint::FilePath)]
     file: PathBuf,
 
-    /// A private key, or the public key of one that ssh-agent holds
+    /// A private key, or a public key whose private key is in ssh-agent
     #[arg(long, value_hint = clap::ValueHint::FilePath)]
     key: PathBuf,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -35,7 +37,7 @@ pub struct Report {
     id: Option<String>,
     /// The principal that the key must be listed under.
     from: Option<String>,
-    /// The signature's path. Null if the entry is refused.
+    /// The signature's path, or null if the entry is refused.
     signature: Option<String>,
     failed_checks: Vec<Failure>,
 }
@@ -49,22 +51,27 @@ impl Capability for Sign {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (entry, file) = EntryLoader::new(&self.place, &Policy::default(), cx).open(&Given::Named(self.file))?;
+        let (entry, file) =
+            EntryLoader::new(&self.inbox_args, &Policy::default(), cx).open(&EntryInput::Named(self.file))?;
         let file = file.filter(|file| file.is_file() && !file.starts_with("/dev/fd") && !file.ends_with("/dev/stdin"));
         let file = file
             .ok_or_else(|| Error::new(Code::Usage, "a signature lies beside a regular file", "save the entry first"))?;
-        let digest = entry.text("digest").filter(|_| entry.is_ok());
-        if digest.is_some() && ledger::signature_path(&file).exists() {
-            cx.events.warn("the entry has a signature already, which this one replaces");
+
+        let mut signature = None;
+        if entry.is_ok()
+            && let Some(digest) = entry.text("digest")
+        {
+            if ledger::signature_path(&file).exists() {
+                cx.events.warn("the entry has a signature already, which this one replaces");
+            }
+            let path = ledger::sign(&file, &digest, &cx.resolve(&self.key)?, cx.cancel)?;
+            signature = Some(paths::text(&path));
         }
-        let signature =
-            digest.map(|digest| ledger::sign(&file, &digest, &cx.resolve(&self.key)?, cx.cancel)).transpose()?;
-        let signature = signature.as_deref().map(paths::text);
         Ok(Report {
             id: entry.text("id"),
             from: entry.text("from"),
             signature,
-            failed_checks: Vec::from_iter(entry.failure),
+            failed_checks: entry.failure.into_iter().collect(),
         })
     }
 }
@@ -75,7 +82,9 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        self.failed_checks.iter().for_each(|failure| page.refusal(&failure.to_string()));
+        for failure in &self.failed_checks {
+            page.refusal(&failure.to_string());
+        }
         if let Some(signature) = &self.signature {
             let from = self.from.as_deref().unwrap_or("?");
             page.line(

@@ -1,7 +1,9 @@
+//! `chime ledger status`: reports whether a proposal is approved.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{Place, VerifyArgs};
+use super::inputs::{InboxArgs, VerifyArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
@@ -15,10 +17,10 @@ pub struct Status {
     id: String,
 
     #[command(flatten)]
-    demands: VerifyArgs,
+    verify_args: VerifyArgs,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -35,13 +37,16 @@ impl Capability for Status {
     const NAME: &'static str = "ledger status";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Gate a script on a signed approval", "chime ledger status ldg-5c2be369d84d601d --signers allowed_signers")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Require a signed approval in a script",
+        "chime ledger status ldg-5c2be369d84d601d --signers allowed_signers",
+    )];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, id) =
-            (self.place.holding(self.id.trim(), cx).inbox(&self.demands.policy(None, cx)?, cx)?, self.id.trim());
+        let id = self.id.trim();
+        let inbox_args = self.inbox_args.with_outbox_fallback(id, cx);
+        let inbox = inbox_args.inbox(&self.verify_args.policy(None, cx)?, cx)?;
         let found = inbox.find(id)?;
         if found.is_verified(Kind::Review) && found.id.as_deref() == Some(id) {
             let hint = format!("ask about what it reviews, {}", found.target.as_deref().unwrap_or("its target"));
@@ -62,12 +67,10 @@ impl Render for Report {
             Some(reason) => page.item("not approved  ".bad() + self.id.strong() + "  ", reason),
         }
         for review in &self.approval.reviews {
-            let [verdict, from] =
-                [&review.listed.verdict, &review.listed.from].map(|text| text.as_deref().unwrap_or("?"));
-            page.line(
-                format!("  {verdict} by {from}").plain()
-                    + if review.counted { "" } else { " (does not count)" }.faint(),
-            );
+            let verdict = review.row.verdict.as_deref().unwrap_or("?");
+            let from = review.row.from.as_deref().unwrap_or("?");
+            let note = if review.counted { "" } else { " (does not count)" };
+            page.line(format!("  {verdict} by {from}").plain() + note.faint());
         }
     }
 }

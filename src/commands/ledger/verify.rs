@@ -1,30 +1,32 @@
+//! `chime ledger verify`: checks that entries are intact.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::inputs::{EntryLoader, Given, Place, VerifyArgs};
+use super::inputs::{EntryInput, EntryLoader, InboxArgs, VerifyArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
-    exchange::ledger::{Check, Entry, Failure, Kind, Refusal},
+    exchange::ledger::{Check, Entry, Failure, FailureCode, Kind},
 };
 
-/// Check that entries are intact, which does not mean approved; exit 1 if one is refused
+/// Check that entries are intact (not that they are approved); exit 1 if one is refused
 ///
-/// Intact means that nothing sealed has changed. Anyone can seal an entry under any name: --signers
-/// checks who wrote it, and `chime ledger status` whether it was approved.
+/// Intact means that nothing sealed has changed. Anyone can seal an entry under any name: --signers checks who wrote
+/// it, and `chime ledger status` checks approval.
 #[derive(clap::Args)]
 pub struct Verify {
     /// Files or ldg- ids; none, or `-`, reads stdin
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     files: Vec<PathBuf>,
 
-    /// cw's spelling of FILE
+    /// Same as FILE, for cw
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     file: Vec<PathBuf>,
 
-    /// The entry itself, as text
+    /// The entry as JSON text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     entry: Option<String>,
 
@@ -33,10 +35,10 @@ pub struct Verify {
     kind: Option<Kind>,
 
     #[command(flatten)]
-    demands: VerifyArgs,
+    verify_args: VerifyArgs,
 
     #[command(flatten)]
-    place: Place,
+    inbox_args: InboxArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,12 +50,12 @@ pub enum Report {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Row {
-    /// As it was given.
+    /// The file or id, as the caller gave it.
     file: String,
     ok: bool,
     #[serde(flatten)]
     verified: Verified,
-    /// There was no such entry to judge.
+    /// The error that kept the entry from being read or checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
 }
@@ -63,9 +65,10 @@ pub struct Row {
 pub struct Verified {
     id: Option<String>,
     kind: Option<String>,
-    /// In order, up to the first that failed.
+    /// The checks that ran, in order, up to the first that failed.
     checks: Vec<Checked>,
     failed_checks: Vec<Failure>,
+    /// The keys that the seal does not cover.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unsealed_fields: Vec<String>,
     #[serde(skip)]
@@ -77,7 +80,7 @@ struct Checked {
     name: Check,
     pass: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    code: Option<Refusal>,
+    code: Option<FailureCode>,
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<String>,
 }
@@ -87,26 +90,28 @@ impl Capability for Verify {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Go on only with an intact proposal", "chime ledger verify entry.json --kind proposal"),
+        ("Continue only with an intact proposal", "chime ledger verify entry.json --kind proposal"),
         ("Also check who wrote it", "chime ledger verify entry.json --signers allowed_signers"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let policy = self.demands.policy(self.kind, cx)?;
-        let opener = EntryLoader::new(&self.place, &policy, cx);
-        let given = Given::all(self.files.into_iter().chain(self.file), self.entry);
+        let policy = self.verify_args.policy(self.kind, cx)?;
+        let loader = EntryLoader::new(&self.inbox_args, &policy, cx);
+        let given = EntryInput::all(self.files.into_iter().chain(self.file), self.entry);
         if let [only] = given.as_slice() {
-            return Ok(Report::One(Verified::new(opener.open(only)?.0)));
+            let (entry, _) = loader.open(only)?;
+            return Ok(Report::One(Verified::new(entry)));
         }
-        if given.iter().filter(|given| matches!(given, Given::Stdin)).count() > 1 {
+        if given.iter().filter(|given| matches!(given, EntryInput::Stdin)).count() > 1 {
             return Err(Error::new(Code::Usage, "stdin holds one entry, and `-` is given twice", "give it once"));
         }
-        let row = |given: &Given| {
-            let (entry, error) = match opener.open(given) {
+
+        let row = |given: &EntryInput| {
+            let (entry, error) = match loader.open(given) {
                 Ok((entry, _)) => (entry, None),
                 Err(error) => (
-                    Entry::refused(Failure::new(Check::File, Refusal::LedgerEntryUnreadable, &error.message)),
+                    Entry::refused(Failure::new(Check::File, FailureCode::LedgerEntryUnreadable, &error.message)),
                     Some(error),
                 ),
             };
@@ -119,25 +124,26 @@ impl Capability for Verify {
 impl Verified {
     fn new(entry: Entry) -> Self {
         let passed = entry.passed.iter().map(|name| Checked { name: *name, pass: true, code: None, detail: None });
-        let failed = entry.failure.iter().map(|it| Checked {
-            name: it.name,
+        let failed = entry.failure.iter().map(|failure| Checked {
+            name: failure.name,
             pass: false,
-            code: Some(it.code),
-            detail: it.detail.clone(),
+            code: Some(failure.code),
+            detail: failure.detail.clone(),
         });
-        let [id, kind, from, title, verdict, target] =
-            ["id", "kind", "from", "title", "verdict", "target"].map(|key| entry.text(key));
+        let id = entry.text("id");
+        let kind = entry.text("kind");
+        let text = |key| entry.text(key).unwrap_or_default();
         let by = if entry.passed.contains(&Check::Signature) { "signed by" } else { "from" };
-        let what = match kind.as_deref() {
-            Some("review") => format!("{} {}", verdict.unwrap_or_default(), target.unwrap_or_default()),
-            _ => title.unwrap_or_default(),
+        let subject = match kind.as_deref() {
+            Some("review") => format!("{} {}", text("verdict"), text("target")),
+            _ => text("title"),
         };
-        let summary = format!("{} {by} {}: {what}", kind.as_deref().unwrap_or_default(), from.unwrap_or_default());
+        let summary = format!("{} {by} {}: {subject}", kind.as_deref().unwrap_or_default(), text("from"));
         Self {
             id,
             kind,
             checks: passed.chain(failed).collect(),
-            failed_checks: Vec::from_iter(entry.failure),
+            failed_checks: entry.failure.into_iter().collect(),
             unsealed_fields: entry.unsealed,
             summary,
         }
@@ -158,7 +164,10 @@ impl Render for Report {
             Self::One(verified) => verified.failed_checks.is_empty().into(),
             Self::Several { entries } => {
                 let worst = Error::worst(entries.iter().filter_map(|row| row.error.as_ref()));
-                worst.cloned().map_or(entries.iter().all(|row| row.ok).into(), Verdict::Incomplete)
+                match worst {
+                    Some(error) => Verdict::Incomplete(error.clone()),
+                    None => entries.iter().all(|row| row.ok).into(),
+                }
             }
         }
     }
@@ -166,7 +175,11 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         match self {
             Self::One(verified) => verified.show(page, None),
-            Self::Several { entries } => entries.iter().for_each(|row| row.verified.show(page, Some(&row.file))),
+            Self::Several { entries } => {
+                for row in entries {
+                    row.verified.show(page, Some(&row.file));
+                }
+            }
         }
     }
 }

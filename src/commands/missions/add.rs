@@ -1,4 +1,6 @@
-use super::Record;
+//! `chime missions add`: creates a mission.
+
+use super::report::MissionReport;
 use crate::{
     agent::{
         delegation::access,
@@ -10,14 +12,14 @@ use crate::{
     sys::clock::Time,
 };
 
-/// Begin the record of a piece of work, under which jobs can be filed; it starts nothing
+/// Create a mission, which records a piece of work and groups its jobs; this starts no job
 #[derive(clap::Args)]
 pub struct Add {
-    /// What is to be achieved; `-` reads it from stdin
+    /// The mission's objective; `-` reads it from stdin
     #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     objective: String,
 
-    /// The rest of a text that has no quotes around it
+    /// The remaining words of an unquoted text
     #[arg(hide = true)]
     more: Vec<String>,
 }
@@ -28,13 +30,16 @@ impl Capability for Add {
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Then give --mission its id", "chime missions add 'Retry failed uploads'")];
-    type Report = Record;
+        &[("Create a mission, whose id you can pass to --mission", "chime missions add 'Retry failed uploads'")];
+    type Report = MissionReport;
 
-    fn run(self, cx: &Context) -> Result<Record> {
-        let (objective, created_at) = (super::text(self.objective, &self.more, cx)?, Time::now()?);
-        let records = access::records(cx).and_then(|_| JobStore::create(cx.settings))?;
+    fn run(self, cx: &Context) -> Result<MissionReport> {
+        let objective = super::text(self.objective, &self.more, cx)?;
+        let created_at = Time::now()?;
+        // Opening the store checks the caller's permission, but does not create the database.
+        access::open_store(cx)?;
+        let store = JobStore::create(cx.settings)?;
         let mission = Mission { objective, created_at, closed: None, decisions: Vec::new(), links: Vec::new() };
-        Record::read(records.add_mission(&mission)?, &records, cx)
+        MissionReport::read(store.add_mission(&mission)?, &store, cx)
     }
 }

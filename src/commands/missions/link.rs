@@ -1,4 +1,6 @@
-use super::Record;
+//! `chime missions link`: links a pull request, a CI run or another reference to a mission.
+
+use super::report::MissionReport;
 use crate::{
     agent::{
         delegation::access,
@@ -9,21 +11,21 @@ use crate::{
     sys::{clock::Time, redact},
 };
 
-/// Link a pull request or a CI run to a mission, or give one that is linked a new result
+/// Link a pull request or a CI run to a mission, or update the result of an existing link
 #[derive(clap::Args)]
 pub struct Link {
     /// The mission, such as M1
     id: MissionId,
 
-    /// Its address, or another reference such as PR#4
+    /// The URL to link, or another reference such as PR#4
     #[arg(value_name = "URL")]
     address: String,
 
-    /// What it is [default: what the address looks like]
+    /// The kind of link [default: guessed from the URL]
     #[arg(long, ignore_case = true)]
     kind: Option<LinkKind>,
 
-    /// How it came out, such as passed, failed or merged
+    /// The result to record, such as passed, failed or merged
     #[arg(long, value_name = "TEXT")]
     result: Option<String>,
 }
@@ -33,27 +35,31 @@ impl Capability for Link {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Its pull request", "chime missions link M1 https://example.com/me/app/pull/4"),
-        ("From CI", "chime missions link M1 https://ci.example.com/81 --kind ci --result passed"),
+        ("Link a pull request", "chime missions link M1 https://example.com/me/app/pull/4"),
+        ("Record the result of a CI run", "chime missions link M1 https://ci.example.com/81 --kind ci --result passed"),
     ];
-    type Report = Record;
+    type Report = MissionReport;
 
-    fn run(self, cx: &Context) -> Result<Record> {
-        let (records, url, time) =
-            (access::records(cx)?, redact::urls(&super::text(self.address, &[], cx)?), Time::now()?);
+    fn run(self, cx: &Context) -> Result<MissionReport> {
+        let store = access::open_store(cx)?;
+        let url = redact::urls(&super::text(self.address, &[], cx)?);
+        let time = Time::now()?;
         let result = self.result.map(|result| super::text(result, &[], cx)).transpose()?;
-        records.change_mission(self.id, |mission, _| {
+
+        store.change_mission(self.id, |mission, _| {
             match mission.links.iter_mut().find(|link| link.url == url) {
                 Some(link) => {
-                    (link.kind, link.result, link.time) =
-                        (self.kind.unwrap_or(link.kind), result.or(link.result.take()), time);
+                    link.kind = self.kind.unwrap_or(link.kind);
+                    link.result = result.or(link.result.take());
+                    link.time = time;
                 }
                 None => {
-                    mission.links.push(jobs::Link { kind: self.kind.unwrap_or(LinkKind::of(&url)), url, result, time })
+                    let kind = self.kind.unwrap_or(LinkKind::from_url(&url));
+                    mission.links.push(jobs::Link { kind, url, result, time });
                 }
             }
             Ok(())
         })?;
-        Record::read(self.id, &records, cx)
+        MissionReport::read(self.id, &store, cx)
     }
 }

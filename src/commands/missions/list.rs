@@ -1,7 +1,9 @@
+//! `chime missions list`: lists missions.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Record;
+use super::report::MissionReport;
 use crate::{
     agent::delegation::access,
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
@@ -10,17 +12,17 @@ use crate::{
     sys::words,
 };
 
-/// List the missions, closed ones too, with their state and cost
+/// List the missions, including closed ones, with their state and cost
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: OpenOrAllArgs,
+    open_or_all: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// The oldest first.
-    missions: Vec<Record>,
+    /// The missions, oldest first.
+    missions: Vec<MissionReport>,
 }
 
 impl Capability for List {
@@ -28,14 +30,14 @@ impl Capability for List {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Which need a decision?", "chime missions list --open")];
+        &[("See which open missions need a decision", "chime missions list --open")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let records = access::records(cx)?;
-        let has_closed = self.extent.has_finished().unwrap_or(true);
-        let listed = records.missions()?.into_iter().filter(|(_, mission)| has_closed || mission.closed.is_none());
-        Ok(Report { missions: listed.map(|(id, _)| Record::read(id, &records, cx)).collect::<Result<_>>()? })
+        let store = access::open_store(cx)?;
+        let include_closed = self.open_or_all.has_finished().unwrap_or(true);
+        let listed = store.missions()?.into_iter().filter(|(_, mission)| include_closed || mission.closed.is_none());
+        Ok(Report { missions: listed.map(|(id, _)| MissionReport::read(id, &store, cx)).collect::<Result<_>>()? })
     }
 }
 
@@ -44,9 +46,16 @@ impl Render for Report {
         if self.missions.is_empty() {
             page.line("No mission is open. `chime missions add OBJECTIVE` begins one.");
         }
-        let cells = |it: &Record| {
-            let (jobs, cost) = (it.jobs.len().to_string().plain(), it.cost_usd.to_string().plain());
-            [it.id.to_string().strong(), it.tinted_state(), jobs, cost, words::first_line(&it.objective, 80).plain()]
+        let cells = |mission: &MissionReport| {
+            let jobs = mission.jobs.len().to_string().plain();
+            let cost = mission.cost_usd.to_string().plain();
+            [
+                mission.id.to_string().strong(),
+                mission.styled_state(),
+                jobs,
+                cost,
+                words::first_line(&mission.objective, 80).plain(),
+            ]
         };
         page.table(["MISSION", "STATE", "JOBS", "COST", "OBJECTIVE"], self.missions.iter().map(cells));
     }

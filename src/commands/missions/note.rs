@@ -1,4 +1,6 @@
-use super::Record;
+//! `chime missions note`: records a decision on a mission.
+
+use super::report::MissionReport;
 use crate::{
     agent::{
         delegation::access,
@@ -10,17 +12,17 @@ use crate::{
     sys::clock::Time,
 };
 
-/// Record a decision on a mission; a reply to one of its jobs is recorded by itself
+/// Record a decision on a mission; replies to its jobs are recorded automatically
 #[derive(clap::Args)]
 pub struct Note {
     /// The mission, such as M1
     id: MissionId,
 
-    /// What was decided, and why; `-` reads it from stdin
+    /// The decision and its reason; `-` reads it from stdin
     #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
-    /// The rest of a text that has no quotes around it
+    /// The remaining words of an unquoted text
     #[arg(hide = true)]
     more: Vec<String>,
 }
@@ -30,17 +32,20 @@ impl Capability for Note {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Keep the reason", "chime missions note M1 'Three retries, as the server allows no more'")];
-    type Report = Record;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Record a decision with its reason",
+        "chime missions note M1 'Three retries, as the server allows no more'",
+    )];
+    type Report = MissionReport;
 
-    fn run(self, cx: &Context) -> Result<Record> {
-        let (records, text) = (access::records(cx)?, super::text(self.text, &self.more, cx)?);
+    fn run(self, cx: &Context) -> Result<MissionReport> {
+        let store = access::open_store(cx)?;
+        let text = super::text(self.text, &self.more, cx)?;
         let decision = Decision { time: Time::now()?, by: super::author(cx), text, job: None, question: None };
-        records.change_mission(self.id, |mission, _| {
+        store.change_mission(self.id, |mission, _| {
             mission.decisions.push(decision);
             Ok(())
         })?;
-        Record::read(self.id, &records, cx)
+        MissionReport::read(self.id, &store, cx)
     }
 }

@@ -1,7 +1,9 @@
+//! `chime missions show`: shows one mission in full.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Record;
+use super::report::MissionReport;
 use crate::{
     agent::{
         delegation::{access, notifications, view},
@@ -22,7 +24,7 @@ pub struct Show {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     #[serde(flatten)]
-    mission: Record,
+    mission: MissionReport,
     #[serde(skip)]
     now: Time,
 }
@@ -31,13 +33,13 @@ impl Capability for Show {
     const NAME: &'static str = "missions show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("How does it stand?", "chime missions show M1")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Check on a mission", "chime missions show M1")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let records = access::records(cx)?;
-        let mission = Record::read(self.id, &records, cx)?;
-        notifications::shown(&mission.jobs, &records, cx)?;
+        let store = access::open_store(cx)?;
+        let mission = MissionReport::read(self.id, &store, cx)?;
+        notifications::mark_consents_shown(&mission.jobs, &store, cx)?;
         Ok(Report { mission, now: Time::now()? })
     }
 }
@@ -49,9 +51,13 @@ impl Render for Report {
         page.line(format!("{} for {}", count(mission.jobs.len(), "job"), mission.cost_usd).faint());
         page.gap_if(!mission.jobs.is_empty());
         view::table(page, &mission.jobs, self.now);
+
         page.gap_if(mission.decisions.len() + mission.links.len() + mission.needs_decision.len() > 0);
         for decision in &mission.decisions {
-            let asked = decision.job.zip(decision.question.as_ref()).map(|(job, it)| format!("{job} asked: {it}\n"));
+            let asked = decision
+                .job
+                .zip(decision.question.as_ref())
+                .map(|(job, question)| format!("{job} asked: {question}\n"));
             page.block(
                 "decided  ".faint(),
                 &format!("{}{}: {}", asked.unwrap_or_default(), decision.by, decision.text),
@@ -62,8 +68,8 @@ impl Render for Report {
             page.line("link     ".faint() + format!("{}  {}{result}", link.kind, link.url));
         }
         for job in mission.jobs.iter().filter(|job| mission.needs_decision.contains(&job.id)) {
-            let what = job.question.as_ref().map_or("its patch is in conflict", |question| &question.text);
-            page.block("decide   ".warn(), &format!("{id}: {what}\nsee `chime jobs show {id}`", id = job.id));
+            let reason = job.question.as_ref().map_or("its patch is in conflict", |question| &question.text);
+            page.block("decide   ".warn(), &format!("{id}: {reason}\nsee `chime jobs show {id}`", id = job.id));
         }
     }
 }

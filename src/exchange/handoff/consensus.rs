@@ -1,4 +1,4 @@
-//! Approvals less change requests, with one vote for each agent.
+//! Counts the votes on a proposal: approvals minus change requests, with one vote for each agent.
 
 use std::{cmp::Ordering, collections::HashMap};
 
@@ -10,32 +10,39 @@ use super::{Agent, Entry, Status, Vote};
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Consensus {
-    /// The agents, other than the author, whose latest vote approves.
+    /// The number of agents, other than the author, whose latest vote approves.
     pub approve: usize,
-    /// The agents whose latest vote asks for changes.
+    /// The number of agents whose latest vote asks for changes.
     pub request_changes: usize,
-    /// The comments, which are no votes.
+    /// The number of comments, which are not votes.
     pub comment: usize,
-    /// `accepted`, `changes-requested` or `open`.
+    /// The result of the vote: `accepted`, `changes-requested` or `open`.
     pub verdict: Status,
 }
 
 impl Consensus {
-    /// `reviews` come oldest first.
+    /// Counts the votes in `reviews`, which must be ordered oldest first.
     pub(super) fn of(reviews: &[Entry], author: Option<&Agent>) -> Self {
-        let (mut latest, mut comment) = (HashMap::new(), 0);
+        let mut latest_votes = HashMap::new();
+        let mut comment = 0;
         for review in reviews {
             match review.vote() {
                 Some(Vote::Comment) => comment += 1,
-                Some(vote) => drop(latest.insert(review.author(), vote)),
-                // A verdict that cannot be read may be a block, so no approval outlasts it.
-                None if latest.get(&review.author()) == Some(&Vote::Approve) => drop(latest.remove(&review.author())),
+                Some(vote) => {
+                    latest_votes.insert(review.author(), vote);
+                }
+                // An unknown verdict may be meant to block the proposal, so it withdraws that agent's approval.
+                None if latest_votes.get(&review.author()) == Some(&Vote::Approve) => {
+                    latest_votes.remove(&review.author());
+                }
                 None => {}
             }
         }
-        let is_another = |voter: &Option<Agent>| voter.is_some() && voter.as_ref() != author;
-        let approve = latest.iter().filter(|(voter, vote)| **vote == Vote::Approve && is_another(voter)).count();
-        let request_changes = latest.values().filter(|vote| **vote == Vote::RequestChanges).count();
+
+        let is_other_agent = |voter: &Option<Agent>| voter.is_some() && voter.as_ref() != author;
+        let approve =
+            latest_votes.iter().filter(|(voter, vote)| **vote == Vote::Approve && is_other_agent(voter)).count();
+        let request_changes = latest_votes.values().filter(|vote| **vote == Vote::RequestChanges).count();
         let verdict = match approve.cmp(&request_changes) {
             Ordering::Greater => Status::Accepted,
             Ordering::Less => Status::ChangesRequested,

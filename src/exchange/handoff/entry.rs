@@ -1,4 +1,4 @@
-//! One proposal or review, as chime writes it and as other agents may have.
+//! Defines a board entry, which is a proposal or a review, both as chime writes it and as other agents may have.
 
 use std::{borrow::Cow, str::FromStr};
 
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::sys::words::{self, display_as_json};
 
-/// A name in lower case, with `-` for each run of other characters.
+/// An agent's name in lower case, with `-` for each run of characters other than a to z and digits.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Agent(String);
@@ -40,7 +40,7 @@ pub enum Status {
     Rejected,
     Merged,
     Done,
-    /// Another tool's word, which chime leaves as it is and never takes for accepted.
+    /// A status that another tool wrote. chime leaves it as it is, and never treats it as accepted.
     #[serde(other)]
     Other,
 }
@@ -66,7 +66,7 @@ impl FromStr for Agent {
 }
 
 impl Status {
-    /// Whether votes decide it.
+    /// Returns whether votes can still change this status.
     pub fn is_up_for_review(self) -> bool {
         matches!(self, Self::Open | Self::Accepted | Self::ChangesRequested)
     }
@@ -76,11 +76,11 @@ impl Status {
     }
 }
 
-/// What chime writes. Entries of other agents may lack any of these keys, or have more.
+/// An entry as chime writes it. Entries from other agents may lack any of these keys, or have more.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "BoardEntry", extend("required" = []))]
-pub struct Written {
+pub struct NewEntry {
     pub id: String,
     pub kind: Kind,
     pub from: Agent,
@@ -94,6 +94,7 @@ pub struct Written {
     pub created_at: String,
 }
 
+/// The keys that say what an entry is about.
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Subject {
     /// A proposal's files.
@@ -107,33 +108,36 @@ pub struct Subject {
     pub project: Option<String>,
     #[serde(flatten)]
     pub pointer: Option<Pointer>,
-    /// A review's proposal, or an outside reference.
+    /// The id of the proposal, or the outside reference, that a review is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
+    /// A review's verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Vote>,
 }
 
-/// From a proposal of `chime run` to its diff.
+/// The link from a proposal of `chime run` to the ledger entry that holds its diff.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pointer {
-    /// The id of its sealed proposal in the outbox.
+    /// The id of the sealed proposal in the outbox.
     pub entry: String,
+    /// The commit that the diff starts from.
     pub base_commit: String,
 }
 
-/// An entry with every key that it has. One odd value must not hide a vote, so each is read by itself.
+/// An entry as it was read, with all of its keys. Each value is parsed separately, so that one malformed value cannot
+/// hide a vote.
 #[derive(Clone, Default, Serialize)]
 pub struct Entry(Map<String, Value>);
 
 impl JsonSchema for Entry {
     fn schema_name() -> Cow<'static, str> {
-        Written::schema_name()
+        NewEntry::schema_name()
     }
 
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        Written::json_schema(generator)
+        NewEntry::json_schema(generator)
     }
 }
 
@@ -144,17 +148,17 @@ impl From<Value> for Entry {
 }
 
 impl Entry {
-    /// Empty if the key is missing or holds something else.
+    /// Returns the string at `key`, or an empty string if the key is missing or holds another type.
     pub fn text(&self, key: &str) -> &str {
         self.0.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
-    /// `Request_Changes` is `request-changes`.
+    /// Returns the string at `key` in normal form. For example, `Request_Changes` becomes `request-changes`.
     fn keyword(&self, key: &str) -> String {
         slug(self.text(key))
     }
 
-    /// A copy without this key, for a report that has its own of that name.
+    /// Removes `key`, for a report that has a field of its own with that name.
     pub fn without(mut self, key: &str) -> Self {
         self.0.shift_remove(key);
         self
@@ -187,7 +191,7 @@ impl Entry {
         }
     }
 
-    /// Only a proposal that `chime run` made has one.
+    /// Returns the id of the linked ledger entry. Only a proposal that `chime run` made has one.
     pub fn ledger_entry(&self) -> Option<&str> {
         Some(self.text("entry")).filter(|id| id.starts_with("ldg-"))
     }

@@ -1,10 +1,10 @@
-//! The board's text. A change is spliced in, so what other agents wrote keeps its very bytes.
+//! Reads and edits the board's file. A change is spliced into the text, so what other agents wrote keeps its bytes.
 
 use std::{ops::Range, path::Path};
 
 use jsonc_parser::{ast, common::Ranged};
 
-use super::{Entry, Status, entry::Written};
+use super::{Entry, Status, entry::NewEntry};
 use crate::{
     error::{Code, Error, Result},
     sys::{jsonc, text},
@@ -12,31 +12,35 @@ use crate::{
 
 const MAX_BYTES: u64 = 64 << 20;
 
+/// The board's text and parsed entries, with the edits that are waiting to be applied.
 pub struct BoardFile {
     text: String,
-    /// Why the text may not be written back, if it may not.
+    /// An error if the text's encoding was guessed, in which case the file may not be written back.
     writable: Result<()>,
     pub entries: Vec<Entry>,
-    /// For each entry, where its status is written.
-    statuses: Vec<StatusPlace>,
-    /// Just after the last entry, or the opening bracket.
+    /// The location of each entry's status in `text`.
+    statuses: Vec<StatusLocation>,
+    /// The offset just after the last entry, or after the opening bracket if there is none.
     end: usize,
+    /// The pending edits, each as a range of `text` and its replacement.
     splices: Vec<(Range<usize>, String)>,
 }
 
-enum StatusPlace {
+enum StatusLocation {
+    /// The byte range of the status's value.
     Value(Range<usize>),
-    /// It has none, and one would follow this byte.
+    /// The offset at which to insert a status, for an entry that has none.
     After(usize),
 }
 
 impl BoardFile {
+    /// Reads the board. A missing file is an empty board.
     pub fn read(path: &Path) -> Result<Self> {
-        let saved = text::read_saved(path, MAX_BYTES)?;
-        let writable = saved.as_ref().map_or(Ok(()), |saved| saved.require_certain(path));
-        let text = saved.map_or_else(|| "[]\n".to_owned(), |saved| saved.text);
+        let decoded = text::read_saved(path, MAX_BYTES)?;
+        let writable = decoded.as_ref().map_or(Ok(()), |decoded| decoded.require_certain(path));
+        let text = decoded.map_or_else(|| "[]\n".to_owned(), |decoded| decoded.text);
         let readable = jsonc::without_lone_surrogates(&text);
-        // An empty file may be another program's write in progress, so it is no empty board.
+        // An empty file may be another program's write in progress, so it is not treated as an empty board.
         let Some(ast::Value::Array(array)) = jsonc::syntax_tree(&readable, path)? else {
             let hint = "restore it, or move it aside to start a new board; chime has not changed the file";
             return Err(Error::new(
@@ -45,38 +49,43 @@ impl BoardFile {
                 hint,
             ));
         };
+
         let end = array.elements.last().map_or(array.start() + 1, Ranged::end);
-        let statuses = array.elements.iter().map(status_place).collect();
+        let statuses = array.elements.iter().map(locate_status).collect();
         let entries = array.elements.into_iter().map(|element| serde_json::Value::from(element).into()).collect();
         drop(readable);
         Ok(Self { text, writable, entries, statuses, end, splices: Vec::new() })
     }
 
-    /// At most once for each read.
-    pub fn append(&mut self, written: &Written) {
-        let value = serde_json::to_value(written).expect("an entry holds only text");
+    /// Appends an entry. Call this at most once after each read.
+    pub fn append(&mut self, entry: &NewEntry) {
+        let value = serde_json::to_value(entry).expect("an entry holds only text");
         let is_first = self.entries.is_empty();
         let closing = if is_first && self.text[self.end..].starts_with(']') { "\n" } else { "" };
-        let lines =
-            format!("{}{}{closing}", if is_first { "" } else { "," }, format!("\n{value:#}").replace('\n', "\n  "));
-        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        self.splices.push((self.end..self.end, lines.replace('\n', ending)));
+        let separator = if is_first { "" } else { "," };
+        let indented = format!("\n{value:#}").replace('\n', "\n  ");
+        let lines = format!("{separator}{indented}{closing}");
+        let line_ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        self.splices.push((self.end..self.end, lines.replace('\n', line_ending)));
         self.entries.push(value.into());
     }
 
-    /// At most once for each entry that was read.
-    pub fn set_status(&mut self, at: usize, status: Status) {
-        self.entries[at].set_status(status);
-        self.splices.push(match &self.statuses[at] {
-            StatusPlace::Value(range) => (range.clone(), format!("\"{status}\"")),
-            StatusPlace::After(last) => (*last..*last, format!(", \"status\": \"{status}\"")),
+    /// Sets the status of an entry that was read from the file. Call this at most once for each entry.
+    pub fn set_status(&mut self, index: usize, status: Status) {
+        self.entries[index].set_status(status);
+        self.splices.push(match &self.statuses[index] {
+            StatusLocation::Value(range) => (range.clone(), format!("\"{status}\"")),
+            StatusLocation::After(offset) => (*offset..*offset, format!(", \"status\": \"{status}\"")),
         });
     }
 
+    /// Returns the text with the pending edits applied.
     pub fn into_text(mut self, path: &Path) -> Result<String> {
         self.writable?;
         self.splices.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-        self.splices.into_iter().for_each(|(range, new)| self.text.replace_range(range, &new));
+        for (range, replacement) in self.splices {
+            self.text.replace_range(range, &replacement);
+        }
         if self.text.len() as u64 > MAX_BYTES {
             let message = format!("{} would be larger than 64 MiB", path.display());
             return Err(Error::new(Code::BadFile, message, "move it aside to start a new board"));
@@ -85,11 +94,11 @@ impl BoardFile {
     }
 }
 
-fn status_place(element: &ast::Value) -> StatusPlace {
+fn locate_status(element: &ast::Value) -> StatusLocation {
     let properties = element.as_object().map_or(&[][..], |object| &object.properties);
-    // Of duplicate keys the last one counts.
+    // If the key is duplicated, the last one counts.
     match properties.iter().rfind(|property| property.name.as_str() == "status") {
-        Some(status) => StatusPlace::Value(status.value.start()..status.value.end()),
-        None => StatusPlace::After(properties.last().map_or(element.start(), Ranged::end)),
+        Some(status) => StatusLocation::Value(status.value.start()..status.value.end()),
+        None => StatusLocation::After(properties.last().map_or(element.start(), Ranged::end)),
     }
 }

@@ -1,4 +1,6 @@
-//! The local board on which agents propose and review work. `docs/handoff.md` describes its file.
+//! Keeps the local board on which agents propose and review work.
+//!
+//! `board.rs` has the operations, and `file.rs` edits the board's file, which `docs/handoff.md` describes.
 
 mod board;
 mod consensus;
@@ -6,7 +8,7 @@ mod entry;
 mod file;
 
 pub use self::{
-    board::{Board, Draft, Reviewed, Thread},
+    board::{Board, Draft, ReviewOutcome, Thread},
     consensus::Consensus,
     entry::{Agent, Entry, Pointer, Status, Vote},
 };

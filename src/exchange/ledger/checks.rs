@@ -1,10 +1,11 @@
-//! The names and codes of what is checked. Those that cw has are spelled as cw spells them.
+//! Names the checks on a ledger entry and their failure codes. Those that cw also has keep cw's spelling.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sys::words::display_as_json;
 
+/// The name of one check on a ledger entry.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "CheckName")]
@@ -27,10 +28,12 @@ pub enum Check {
     Approval,
 }
 
+/// The reason why an entry is refused.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "Refusal")]
 #[expect(clippy::enum_variant_names, reason = "the prefix is part of each code")]
-pub enum Refusal {
+pub enum FailureCode {
     LedgerDirUnreadable,
     LedgerEntryNotRegular,
     LedgerEntryUnreadable,
@@ -55,31 +58,33 @@ pub enum Refusal {
     LedgerDiffNotText,
     LedgerNotApproved,
 }
-display_as_json!(Refusal);
+display_as_json!(FailureCode);
 
+/// A check that an entry failed.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Failure {
     pub name: Check,
-    pub code: Refusal,
+    pub code: FailureCode,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
-    /// For people, where cw's report has no detail.
+    /// The explanation in text output, for a failure that has no `detail` in cw's JSON report.
     #[serde(skip)]
-    aside: Option<String>,
+    text_only_detail: Option<String>,
 }
 
 impl Failure {
-    pub fn new(name: Check, code: Refusal, detail: impl Into<String>) -> Self {
-        Self { name, code, detail: Some(detail.into()), aside: None }
+    pub fn new(name: Check, code: FailureCode, detail: impl Into<String>) -> Self {
+        Self { name, code, detail: Some(detail.into()), text_only_detail: None }
     }
 
-    pub(super) fn without_detail(name: Check, code: Refusal, aside: impl Into<String>) -> Self {
-        Self { name, code, detail: None, aside: Some(aside.into()) }
+    pub(super) fn without_detail(name: Check, code: FailureCode, text_only_detail: impl Into<String>) -> Self {
+        Self { name, code, detail: None, text_only_detail: Some(text_only_detail.into()) }
     }
 }
 
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}", self.code, self.detail.as_deref().or(self.aside.as_deref()).unwrap_or_default())
+        let explanation = self.detail.as_deref().or(self.text_only_detail.as_deref()).unwrap_or_default();
+        write!(f, "{}: {explanation}", self.code)
     }
 }

@@ -1,4 +1,4 @@
-//! The entries in a folder, or in several that mirror each other.
+//! Reads and verifies an inbox: the ledger entries in one folder, or in several folders that mirror each other.
 
 use std::{
     cmp::Ordering,
@@ -15,22 +15,24 @@ use rustix::fs::{Mode, OFlags};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Check, Entry, Failure, Kind, MAX_BYTES, Policy, Refusal};
+use super::{Check, Entry, Failure, FailureCode, Kind, MAX_BYTES, Policy};
 use crate::{
     error::{Code, Error, Result},
     sys::{cancel::Cancel, input},
 };
 
+/// One folder of an inbox.
 pub struct Folder {
-    /// As the caller wrote it, which is how reports name it.
+    /// The path as the caller wrote it, which reports use as the folder's name.
     pub name: String,
     pub path: PathBuf,
 }
 
-/// One file of an inbox. Unless `ok`, its values are only what it claims.
+/// One file of an inbox. Its values are untrusted unless `ok` is true.
 #[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Listed {
+#[schemars(rename = "Listed")]
+pub struct InboxRow {
     pub file: String,
     pub id: Option<String>,
     pub kind: Option<String>,
@@ -41,9 +43,10 @@ pub struct Listed {
     pub verdict: Option<String>,
     pub ok: bool,
     pub failed_checks: Vec<Failure>,
-    /// With several folders: those that hold it.
+    /// The folders that hold the file. Present only when the inbox has several folders.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dirs: Vec<String>,
+    /// The keys that the seal does not cover.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unsealed_fields: Vec<String>,
     #[serde(skip)]
@@ -54,73 +57,74 @@ pub struct Listed {
     pub path: PathBuf,
 }
 
+/// The files of an inbox, each with the result of verifying it.
 pub struct Inbox {
-    pub entries: Vec<Listed>,
+    pub entries: Vec<InboxRow>,
 }
 
-impl Listed {
+impl InboxRow {
     fn new(file: String, path: PathBuf, entry: Entry) -> Self {
-        let [id, kind, from, to, title, target, verdict, digest] =
-            ["id", "kind", "from", "to", "title", "target", "verdict", "digest"].map(|key| entry.text(key));
-        let verified_kind = entry.kind();
-        let (ok, failed_checks) = (entry.is_ok(), Vec::from_iter(entry.failure));
-        let (dirs, unsealed_fields) = (Vec::new(), entry.unsealed);
         Self {
             file,
-            id,
-            kind,
-            from,
-            to,
-            title,
-            target,
-            verdict,
-            ok,
-            failed_checks,
-            dirs,
-            unsealed_fields,
-            digest,
-            verified_kind,
+            id: entry.text("id"),
+            kind: entry.text("kind"),
+            from: entry.text("from"),
+            to: entry.text("to"),
+            title: entry.text("title"),
+            target: entry.text("target"),
+            verdict: entry.text("verdict"),
+            digest: entry.text("digest"),
+            verified_kind: entry.kind(),
+            ok: entry.is_ok(),
+            failed_checks: entry.failure.into_iter().collect(),
+            dirs: Vec::new(),
+            unsealed_fields: entry.unsealed,
             path,
         }
     }
 
-    /// The whole entry, read and verified again.
+    /// Reads and verifies the file again, and returns the whole entry.
     pub fn reopen(&self, cancel: &Cancel) -> Entry {
-        match self.path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
-            true => not_regular(),
-            false => read_entry(rustix::fs::CWD, self.path.as_os_str(), &mut Vec::new(), cancel),
+        if self.path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+            return not_regular();
         }
+        read_entry(rustix::fs::CWD, self.path.as_os_str(), &mut Vec::new(), cancel)
     }
 
+    /// Returns whether the file passed every check and is an entry of this kind.
     pub fn is_verified(&self, kind: Kind) -> bool {
         self.verified_kind == Some(kind)
     }
 
-    /// The failure, if this row stands for a folder that could not be read.
+    /// Returns the failure if this row stands for a folder that could not be read.
     pub fn unreadable_folder(&self) -> Option<&Failure> {
         self.failed_checks.first().filter(|failure| failure.name == Check::Dir)
     }
 }
 
 impl Inbox {
+    /// Reads and verifies every folder. With several folders, an intact entry is listed once however many of them hold
+    /// it, and the refused files come last.
     pub fn read(folders: &[Folder], policy: &Policy, cancel: &Cancel) -> Result<Self> {
         if let [only] = folders {
             return Ok(Self { entries: only.list(policy, cancel)? });
         }
-        let (mut entries, mut failures): (Vec<Listed>, Vec<Listed>) = Default::default();
-        // By the whole digest, so that two entries with one id are both seen.
+
+        let mut entries: Vec<InboxRow> = Vec::new();
+        let mut failures = Vec::new();
+        // The key is the whole digest, so that two different entries with the same id are both listed.
         let mut positions = HashMap::new();
         for folder in folders {
-            for mut listed in folder.list(policy, cancel)? {
-                listed.dirs.push(folder.name.clone());
-                if !listed.ok {
-                    failures.push(listed);
+            for mut row in folder.list(policy, cancel)? {
+                row.dirs.push(folder.name.clone());
+                if !row.ok {
+                    failures.push(row);
                     continue;
                 }
-                let at = *positions.entry(listed.digest.clone()).or_insert(entries.len());
-                match entries.get_mut(at) {
-                    None => entries.push(listed),
-                    Some(known) if !known.dirs.contains(&folder.name) => known.dirs.append(&mut listed.dirs),
+                let index = *positions.entry(row.digest.clone()).or_insert(entries.len());
+                match entries.get_mut(index) {
+                    None => entries.push(row),
+                    Some(known) if !known.dirs.contains(&folder.name) => known.dirs.append(&mut row.dirs),
                     Some(_) => {}
                 }
             }
@@ -130,74 +134,86 @@ impl Inbox {
     }
 
     pub fn is_ok(&self) -> bool {
-        self.entries.iter().all(|listed| listed.ok)
+        self.entries.iter().all(|row| row.ok)
     }
 
-    /// The file that speaks for `id`. A script may go on to read `<id>.json`, so a fault there comes first.
-    pub fn find(&self, id: &str) -> Result<&Listed> {
+    /// Finds the file for `id`. A script may read `<id>.json` next, so a problem with that file takes priority over an
+    /// intact copy under another name.
+    pub fn find(&self, id: &str) -> Result<&InboxRow> {
         let usual_name = format!("{id}.json");
-        let is_it = |listed: &Listed| listed.id.as_deref() == Some(id);
-        let candidates = self.entries.iter().filter(|listed| listed.file == usual_name || is_it(listed));
-        let rank = |listed: &&Listed| match listed.ok && is_it(listed) {
-            false if listed.file == usual_name => 0,
-            true => 1,
-            false => 2,
+        let has_id = |row: &InboxRow| row.id.as_deref() == Some(id);
+        let candidates = self.entries.iter().filter(|row| row.file == usual_name || has_id(row));
+        let rank = |row: &&InboxRow| {
+            if row.ok && has_id(row) {
+                1
+            } else if row.file == usual_name {
+                0
+            } else {
+                2
+            }
         };
-        candidates.min_by_key(rank).ok_or_else(|| {
-            if let Some((folder, failure)) =
-                self.entries.iter().find_map(|it| Some((&it.file, it.unreadable_folder()?)))
-            {
-                let message = format!(
-                    "cannot read the ledger folder {folder}: {}",
-                    failure.detail.as_deref().unwrap_or_default()
-                );
+        candidates.min_by_key(rank).ok_or_else(|| self.not_found(id))
+    }
+
+    /// Returns the error for an id that no file has. The error names an unreadable folder, or else similar ids.
+    fn not_found(&self, id: &str) -> Error {
+        for row in &self.entries {
+            if let Some(failure) = row.unreadable_folder() {
+                let detail = failure.detail.as_deref().unwrap_or_default();
+                let message = format!("cannot read the ledger folder {}: {detail}", row.file);
                 return Error::new(Code::MissingFolder, message, "check --dir, CHIME_HANDOFF_DIR or handoffDir");
             }
-            let ids = self.entries.iter().filter_map(|listed| listed.id.as_deref()).filter(|known| {
-                known.starts_with(id)
-                    || (id.len() <= 32 && known.len() <= 32 && strsim::damerau_levenshtein(known, id) <= 3)
-            });
-            Error::unknown(Code::UnknownEntry, "entry", id, ids, "see `chime ledger list`")
-        })
+        }
+        let similar_ids = self.entries.iter().filter_map(|row| row.id.as_deref()).filter(|known| {
+            known.starts_with(id)
+                || (id.len() <= 32 && known.len() <= 32 && strsim::damerau_levenshtein(known, id) <= 3)
+        });
+        Error::unknown(Code::UnknownEntry, "entry", id, similar_ids, "see `chime ledger list`")
     }
 
-    /// The whole entry and its file. Another entry that has taken its place is refused.
+    /// Returns the whole entry for `id` and its path. The entry is refused if the file holds a different id.
     pub fn open(&self, id: &str, cancel: &Cancel) -> Result<(Entry, PathBuf)> {
-        let listed = self.find(id)?;
-        let mut entry = listed.reopen(cancel);
+        let row = self.find(id)?;
+        let mut entry = row.reopen(cancel);
         if let Some(other) = entry.text("id").filter(|other| entry.is_ok() && other != id) {
             entry.passed.retain(|check| *check != Check::Id);
             entry.failure = Some(Failure::new(
                 Check::Id,
-                Refusal::LedgerIdMismatch,
+                FailureCode::LedgerIdMismatch,
                 format!("the file named {id}.json holds {other}"),
             ));
         }
-        Ok((entry, listed.path.clone()))
+        Ok((entry, row.path.clone()))
     }
 }
 
 impl Folder {
-    fn list(&self, policy: &Policy, cancel: &Cancel) -> Result<Vec<Listed>> {
+    /// Verifies the folder's files in parallel. A folder that cannot be read yields one refused row.
+    fn list(&self, policy: &Policy, cancel: &Cancel) -> Result<Vec<InboxRow>> {
         let (folder, mut files) = match self.files() {
             Ok(opened) => opened,
             Err(cause) => {
-                let failure = Failure::new(Check::Dir, Refusal::LedgerDirUnreadable, cause.to_string());
-                return Ok(vec![Listed::new(self.name.clone(), self.path.clone(), Entry::refused(failure))]);
+                let failure = Failure::new(Check::Dir, FailureCode::LedgerDirUnreadable, cause.to_string());
+                return Ok(vec![InboxRow::new(self.name.clone(), self.path.clone(), Entry::refused(failure))]);
             }
         };
-        files.sort_unstable_by(|a, b| in_javascript_order(&a.0, &b.0));
-        let examine = |buffer: &mut Vec<u8>, (name, is_regular): (OsString, bool)| {
+        files.sort_unstable_by(|a, b| compare_utf16(&a.0, &b.0));
+
+        let verify_file = |buffer: &mut Vec<u8>, (name, is_regular): (OsString, bool)| {
             cancel.check()?;
             let mut entry = if is_regular { read_entry(folder.as_fd(), &name, buffer, cancel) } else { not_regular() };
             let path = self.path.join(&name);
             policy.apply(&mut entry, || Some(path.clone()))?;
-            Ok(Listed::new(name.into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned()), path, entry))
+            Ok(InboxRow::new(
+                name.into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned()),
+                path,
+                entry,
+            ))
         };
-        files.into_par_iter().map_init(Vec::new, examine).collect()
+        files.into_par_iter().map_init(Vec::new, verify_file).collect()
     }
 
-    /// The open folder, and each `*.json` in it with whether that is a regular file.
+    /// Opens the folder and lists its `*.json` names, each with whether it is a regular file.
     fn files(&self) -> io::Result<(File, Vec<(OsString, bool)>)> {
         let mut files = Vec::new();
         for child in self.path.read_dir()? {
@@ -211,22 +227,27 @@ impl Folder {
     }
 }
 
+/// Reads and verifies one file, without following a symlink or blocking on a named pipe.
 fn read_entry(folder: BorrowedFd, name: &OsStr, buffer: &mut Vec<u8>, cancel: &Cancel) -> Entry {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     match rustix::fs::openat(folder, name, flags, Mode::empty()) {
         Err(rustix::io::Errno::LOOP) => not_regular(),
         Err(cause) => Entry::read(Err::<&[u8], _>(cause.into())),
-        Ok(file) => Entry::read(input::read_ready(file.as_fd(), MAX_BYTES, buffer, cancel).map(|()| buffer)),
+        Ok(file) => match input::read_ready(file.as_fd(), MAX_BYTES, buffer, cancel) {
+            Ok(()) => Entry::read(Ok(buffer)),
+            Err(cause) => Entry::read(Err::<&[u8], _>(cause)),
+        },
     }
 }
 
 fn not_regular() -> Entry {
-    Entry::refused(Failure::without_detail(Check::File, Refusal::LedgerEntryNotRegular, "it is not a regular file"))
+    Entry::refused(Failure::without_detail(Check::File, FailureCode::LedgerEntryNotRegular, "it is not a regular file"))
 }
 
-fn in_javascript_order(a: &OsStr, b: &OsStr) -> Ordering {
-    match a.is_ascii() || b.is_ascii() {
-        true => a.cmp(b),
-        false => a.to_string_lossy().encode_utf16().cmp(b.to_string_lossy().encode_utf16()),
+/// Compares names by UTF-16 code units, as JavaScript sorts them. Byte order is the same if either name is ASCII.
+fn compare_utf16(a: &OsStr, b: &OsStr) -> Ordering {
+    if a.is_ascii() || b.is_ascii() {
+        return a.cmp(b);
     }
+    a.to_string_lossy().encode_utf16().cmp(b.to_string_lossy().encode_utf16())
 }

@@ -1,18 +1,23 @@
-//! Sealed proposals and reviews, in cool-workflow's wire format. `docs/ledger.md` describes it.
+//! Seals, verifies and signs ledger entries, which are proposals and reviews.
+//!
+//! The wire format is that of cool-workflow (cw), and `docs/ledger.md` describes it. `seal.rs` creates an entry,
+//! `verify.rs` checks one, `inbox.rs` reads a folder of them, and `approval.rs` counts their reviews.
 
 mod approval;
 mod canonical;
 mod checks;
 mod inbox;
+mod policy;
 mod seal;
 mod signature;
 mod verify;
 
 pub use self::{
     approval::{Approval, ApprovalState, Resolution},
-    checks::{Check, Failure, Refusal},
-    inbox::{Folder, Inbox, Listed},
-    seal::{Content, Kind, Sealed, Verdict, trim},
+    checks::{Check, Failure, FailureCode},
+    inbox::{Folder, Inbox, InboxRow},
+    policy::Policy,
+    seal::{Content, Kind, MAX_BYTES, Sealed, Verdict, trim},
     signature::{Signers, sign, signature_path},
-    verify::{Entry, MAX_BYTES, Policy},
+    verify::Entry,
 };

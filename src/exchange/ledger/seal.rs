@@ -1,4 +1,4 @@
-//! What a seal covers, and the making of one.
+//! Defines which keys of a ledger entry its seal covers, and creates sealed entries.
 
 use std::{
     fmt::Write,
@@ -9,11 +9,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{MAX_BYTES, canonical::Object};
+use super::canonical::Object;
 use crate::{
     error::{Code, Error, Result},
     sys::{store, words::display_as_json},
 };
+
+/// The size limit of one entry.
+pub const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -32,7 +35,8 @@ pub enum Verdict {
 display_as_json!(Kind, Verdict);
 
 impl Kind {
-    /// The keys that it must have besides `kind` and `schemaVersion`, as cw looks for them.
+    /// Returns the required keys of the content besides `kind` and `schemaVersion`, in the order in which cw checks
+    /// them.
     pub(super) fn fields(self) -> &'static [&'static str] {
         match self {
             Self::Proposal => &["from", "to", "title", "rationale", "targetFiles", "suggestedDiff", "createdAt"],
@@ -40,37 +44,45 @@ impl Kind {
         }
     }
 
-    /// Every key of an entry, in the order printed.
+    /// Returns every key of an entry, in the order in which they are printed.
     pub(super) fn keys(self) -> impl Iterator<Item = &'static str> {
         ["kind", "schemaVersion"].into_iter().chain(self.fields().iter().copied()).chain(["id", "digest"])
     }
 
+    /// Computes the seal: the SHA-256 of the canonical JSON object of every key except `id` and `digest`.
     pub(super) fn digest(self, object: &Object) -> String {
         let mut sealed: Vec<&str> = self.keys().filter(|key| !matches!(*key, "id" | "digest")).collect();
         sealed.sort_unstable();
+
         let mut hash = Sha256::new();
-        for (at, key) in sealed.into_iter().enumerate() {
-            let opening = if at == 0 { "{\"" } else { ",\"" };
-            [opening, key, "\":", object.spelling(key).unwrap_or_default()].iter().for_each(|part| hash.update(part));
+        for (index, key) in sealed.into_iter().enumerate() {
+            let opening = if index == 0 { "{\"" } else { ",\"" };
+            for part in [opening, key, "\":", object.canonical_json(key).unwrap_or_default()] {
+                hash.update(part);
+            }
         }
         hash.update("}");
+
         let hash = hash.finalize();
-        hash.as_chunks().0.iter().fold("sha256:".to_owned(), |mut digest, half| {
+        let mut digest = "sha256:".to_owned();
+        for half in hash.as_chunks().0 {
             let _ = write!(digest, "{:032x}", u128::from_be_bytes(*half));
-            digest
-        })
+        }
+        digest
     }
 }
 
+/// Returns the id for a digest, which is `ldg-` and the digest's first 16 hex digits.
 pub(super) fn id_of(digest: &str) -> String {
     ["ldg-", &digest["sha256:".len()..][..16]].concat()
 }
 
-/// As JavaScript trims, which cw does to every value but the diff.
+/// Trims white space as JavaScript does. cw trims every value except the diff in this way.
 pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'))
 }
 
+/// The keys that only a proposal or only a review has.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Content {
@@ -78,7 +90,7 @@ pub enum Content {
     Review { target: String, verdict: Verdict, findings: Vec<String> },
 }
 
-/// An entry, with its keys in cw's order.
+/// A sealed entry, with its keys in cw's order.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Sealed {
@@ -94,6 +106,7 @@ pub struct Sealed {
 }
 
 impl Sealed {
+    /// Seals an entry. Fails if its text would be larger than `MAX_BYTES`.
     pub fn new(from: String, to: String, content: Content, created_at: String) -> Result<Self> {
         let kind = if matches!(content, Content::Proposal { .. }) { Kind::Proposal } else { Kind::Review };
         let mut entry =
@@ -111,15 +124,16 @@ impl Sealed {
         Ok(entry)
     }
 
-    /// Byte for byte what cw prints.
+    /// Returns the entry's JSON, byte for byte as cw prints it.
     pub fn text(&self) -> String {
         serde_json::to_string_pretty(self).expect("an entry holds only text") + "\n"
     }
 
-    /// Saves it as `<id>.json`, for others to read.
+    /// Saves the entry in `folder` as `<id>.json`, for others to read, and returns its path.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
         let path = folder.join(format!("{}.json", self.id));
-        store::publish(&path, self.text().as_bytes()).map(|()| path)
+        store::publish(&path, self.text().as_bytes())?;
+        Ok(path)
     }
 }

@@ -1,48 +1,38 @@
-//! Whether an entry is intact. The checks are cw's, in cw's order, and the first failure ends them.
-
-use std::path::PathBuf;
+//! Parses a ledger entry and checks that it is intact.
+//!
+//! The checks are cw's and run in cw's order. They stop at the first failure.
 
 use serde_json::{Map, Value};
 
 use super::{
-    Check, Failure, Kind,
-    Refusal::*,
-    Signers,
+    Check, Failure,
+    FailureCode::*,
+    Kind,
     canonical::{MAX_DEPTH, Object, ParseError},
     seal::id_of,
 };
-use crate::{
-    error::Result,
-    sys::{text, words::some_of},
-};
+use crate::{error::Result, sys::text};
 
-pub const MAX_BYTES: u64 = 64 << 20;
-const QUOTED_CHARS: usize = 200;
+/// The most characters of a value that a failure's detail quotes.
+const MAX_QUOTED_CHARS: usize = 200;
 
-/// An entry as it was read, intact or not. Until `failure` is `None`, its values are only claims.
+/// A ledger entry as it was read, intact or not. Its values are untrusted unless `failure` is `None`.
 pub struct Entry {
     object: Option<Object>,
+    /// The checks that passed, in the order in which they ran.
     pub passed: Vec<Check>,
     pub failure: Option<Failure>,
     /// The keys that the seal does not cover.
     pub unsealed: Vec<String>,
 }
 
-/// What is asked of an entry beyond being intact.
-#[derive(Default)]
-pub struct Policy {
-    pub kind: Option<Kind>,
-    /// Refuse keys outside the seal.
-    pub is_strict: bool,
-    pub signers: Option<Signers>,
-}
-
 impl Entry {
+    /// Returns an entry that has no content and failed with `failure`.
     pub fn refused(failure: Failure) -> Self {
         Self { object: None, passed: Vec::new(), failure: Some(failure), unsealed: Vec::new() }
     }
 
-    /// From what a reader gave, with `MAX_BYTES` as its limit.
+    /// Parses and verifies the result of a read that was limited to `MAX_BYTES`.
     pub fn read(bytes: std::io::Result<impl AsRef<[u8]>>) -> Self {
         match bytes {
             Ok(bytes) => parse(bytes.as_ref()).map_or_else(Self::refused, Self::verify),
@@ -56,15 +46,11 @@ impl Entry {
     fn verify(object: Object) -> Self {
         let mut passed = Vec::with_capacity(8);
         let outcome = check(&object, &mut passed);
-        let outside = |kind: &Kind| {
-            object.keys().filter(|key| !kind.keys().any(|known| known == *key)).map(str::to_owned).collect()
+        let unsealed = match &outcome {
+            Ok(kind) => unsealed_keys(&object, *kind),
+            Err(_) => Vec::new(),
         };
-        Self {
-            unsealed: outcome.as_ref().map(outside).unwrap_or_default(),
-            failure: outcome.err(),
-            passed,
-            object: Some(object),
-        }
+        Self { unsealed, failure: outcome.err(), passed, object: Some(object) }
     }
 
     pub fn is_ok(&self) -> bool {
@@ -73,76 +59,62 @@ impl Entry {
 
     /// Runs one more check, unless an earlier one failed.
     pub fn require(&mut self, name: Check, check: impl FnOnce(&Self) -> Result<(), Failure>) {
-        match self.is_ok().then(|| check(self)) {
-            Some(Ok(())) => self.passed.push(name),
-            Some(Err(failure)) => self.failure = Some(failure),
-            None => {}
+        if !self.is_ok() {
+            return;
+        }
+        match check(self) {
+            Ok(()) => self.passed.push(name),
+            Err(failure) => self.failure = Some(failure),
         }
     }
 
-    /// Its kind, if it passed.
+    /// Returns the entry's kind, if the entry passed every check.
     pub fn kind(&self) -> Option<Kind> {
-        self.object.as_ref().filter(|_| self.is_ok()).and_then(kind)
+        self.verified_object().and_then(kind)
     }
 
-    /// A value that is a string.
+    /// Returns the value of `key` if it is a string, whether or not the entry is intact.
     pub fn text(&self, key: &str) -> Option<String> {
         self.object.as_ref()?.text(key)
     }
 
-    /// The entry without whatever is outside the seal, if it passed.
+    /// Returns the entry without its unsealed keys, if it passed every check.
     pub fn sealed_values(&self) -> Option<Map<String, Value>> {
-        let object = self.object.as_ref().filter(|_| self.is_ok())?;
+        let object = self.verified_object()?;
         kind(object)?.keys().map(|key| Some((key.to_owned(), object.value(key)?))).collect()
     }
 
-    /// The diff, which only a proposal that passed gives up.
+    /// Returns the suggested diff. Fails unless the entry is a proposal that passed every check.
     pub fn diff(&self) -> Result<String, Failure> {
-        self.failure.clone().map_or(Ok(()), Err)?;
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
         let Some(object) = self.object.as_ref().filter(|object| kind(object) == Some(Kind::Proposal)) else {
             return Err(Failure::new(Check::Kind, LedgerNotAProposal, "apply expects a proposal entry, not a review"));
         };
-        let spelling = object.spelling("suggestedDiff").filter(|diff| diff.starts_with('"') && diff.len() > 2);
-        let spelling = spelling
-            .ok_or_else(|| Failure::new(Check::Diff, LedgerEmptyDiff, "proposal carries no suggestedDiff to apply"))?;
-        serde_json::from_str(spelling).map_err(|_| {
+        let json = object.canonical_json("suggestedDiff").filter(|diff| diff.starts_with('"') && diff.len() > 2);
+        let Some(json) = json else {
+            return Err(Failure::new(Check::Diff, LedgerEmptyDiff, "proposal carries no suggestedDiff to apply"));
+        };
+        serde_json::from_str(json).map_err(|_| {
             Failure::new(Check::Diff, LedgerDiffNotText, "the diff holds a lone surrogate, which no file can")
         })
     }
+
+    fn verified_object(&self) -> Option<&Object> {
+        if self.is_ok() { self.object.as_ref() } else { None }
+    }
 }
 
-impl Policy {
-    /// `file` is where the entry came from, and so where its signature lies.
-    pub fn apply(&self, entry: &mut Entry, file: impl FnOnce() -> Option<PathBuf>) -> Result<()> {
-        if let Some(wanted) = self.kind {
-            let code = if wanted == Kind::Proposal { LedgerNotAProposal } else { LedgerNotAReview };
-            entry.require(Check::ExpectedKind, |entry| match entry.kind() {
-                Some(kind) if kind == wanted => Ok(()),
-                _ => Err(Failure::new(Check::ExpectedKind, code, format!("a {wanted} was asked for"))),
-            });
-        }
-        if self.is_strict {
-            entry.require(Check::Strict, |entry| match entry.unsealed.as_slice() {
-                [] => Ok(()),
-                keys => Err(Failure::new(
-                    Check::Strict,
-                    LedgerUnsealedField,
-                    format!("outside the seal: {}", some_of(keys)),
-                )),
-            });
-        }
-        if let Some(signers) = self.signers.as_ref().filter(|_| entry.is_ok()) {
-            let outcome = signers.check(entry, file().as_deref())?;
-            entry.require(Check::Signature, |_| outcome);
-        }
-        Ok(())
-    }
+fn unsealed_keys(object: &Object, kind: Kind) -> Vec<String> {
+    let is_known = |key: &str| kind.keys().any(|known| known == key);
+    object.keys().filter(|key| !is_known(key)).map(str::to_owned).collect()
 }
 
 fn parse(bytes: &[u8]) -> Result<Object, Failure> {
     let not_json = |why: String| Failure::without_detail(Check::Parse, LedgerBadJson, why);
     let text = text::decode(bytes).checked_unicode().map_err(|why| not_json(format!("it {why}")))?;
-    let json = unfenced(&text).unwrap_or(&text);
+    let json = strip_code_fence(&text).unwrap_or(&text);
     match Object::parse(json) {
         Ok(object) => {
             object.ok_or_else(|| Failure::new(Check::Structure, LedgerNotObject, "entry is not a JSON object"))
@@ -156,61 +128,74 @@ fn parse(bytes: &[u8]) -> Result<Object, Failure> {
             format!("the key {} is there twice", quoted(Some(&key))),
         )),
         Err(ParseError::Syntax(_)) if json.trim().is_empty() => Err(not_json("it is empty".to_owned())),
-        Err(ParseError::Syntax(at)) => {
-            let before = &json[..json.floor_char_boundary(at)];
-            let (line, column) =
-                (before.split('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count() + 1);
+        Err(ParseError::Syntax(offset)) => {
+            let before = &json[..json.floor_char_boundary(offset)];
+            let line = before.split('\n').count();
+            let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
             Err(not_json(format!("it is not one JSON value; see line {line}, column {column}")))
         }
     }
 }
 
-/// What is inside a Markdown code fence that has nothing but white space around it.
-fn unfenced(text: &str) -> Option<&str> {
+/// Returns the content of a Markdown code fence, if `text` is one fence with only white space around it.
+fn strip_code_fence(text: &str) -> Option<&str> {
     let text = text.trim();
     let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
     let (opening, rest) = text.split_once(['\n', '\r'])?;
-    let (language, inside) = (opening.trim_start_matches(mark), rest.trim_end_matches(mark));
-    let (opened, closed) = (opening.len() - language.len(), rest.len() - inside.len());
-    (opened >= 3 && closed >= opened && !language.contains(['{', '[', '"'])).then_some(inside)
+    let language = opening.trim_start_matches(mark);
+    let inside = rest.trim_end_matches(mark);
+    let opening_marks = opening.len() - language.len();
+    let closing_marks = rest.len() - inside.len();
+    let is_fence = opening_marks >= 3 && closing_marks >= opening_marks && !language.contains(['{', '[', '"']);
+    is_fence.then_some(inside)
 }
 
 fn kind(object: &Object) -> Option<Kind> {
-    match object.spelling("kind")? {
+    match object.canonical_json("kind")? {
         "\"proposal\"" => Some(Kind::Proposal),
         "\"review\"" => Some(Kind::Review),
         _ => None,
     }
 }
 
-/// The details are part of cw's reports, so they keep its wording.
+/// Runs cw's checks, and adds each one that passes to `passed`. The failure details are part of cw's reports, so they
+/// keep cw's wording.
 fn check(object: &Object, passed: &mut Vec<Check>) -> Result<Kind, Failure> {
-    let got = |key| quoted(object.spelling(key));
+    let actual = |key| quoted(object.canonical_json(key));
     let fail = |name, code, detail: String| Err(Failure::new(name, code, detail));
     passed.push(Check::Structure);
+
     let Some(kind) = kind(object) else {
-        return fail(Check::Kind, LedgerUnknownKind, format!("kind must be proposal|review, got {}", got("kind")));
+        return fail(Check::Kind, LedgerUnknownKind, format!("kind must be proposal|review, got {}", actual("kind")));
     };
     passed.push(Check::Kind);
-    if object.spelling("schemaVersion") != Some("1") {
-        return fail(Check::Schema, LedgerBadSchema, format!("schemaVersion must be 1, got {}", got("schemaVersion")));
+
+    if object.canonical_json("schemaVersion") != Some("1") {
+        return fail(
+            Check::Schema,
+            LedgerBadSchema,
+            format!("schemaVersion must be 1, got {}", actual("schemaVersion")),
+        );
     }
     passed.push(Check::Schema);
+
     let Some(stored) = object.text("digest").filter(|digest| !digest.is_empty()) else {
         return fail(Check::DigestPresent, LedgerMissingDigest, "digest is absent or not a string".to_owned());
     };
     passed.push(Check::DigestPresent);
-    if let Some(field) = kind.fields().iter().find(|field| object.spelling(field).is_none()) {
+
+    if let Some(field) = kind.fields().iter().find(|field| object.canonical_json(field).is_none()) {
         return fail(Check::Fields, LedgerMissingField, format!("required field {field} is absent"));
     }
-    if kind == Kind::Review && !matches!(object.spelling("verdict"), Some("\"APPROVED\"" | "\"REJECTED\"")) {
+    if kind == Kind::Review && !matches!(object.canonical_json("verdict"), Some("\"APPROVED\"" | "\"REJECTED\"")) {
         return fail(
             Check::Verdict,
             LedgerBadVerdict,
-            format!("verdict must be APPROVED|REJECTED, got {}", got("verdict")),
+            format!("verdict must be APPROVED|REJECTED, got {}", actual("verdict")),
         );
     }
     passed.push(Check::Fields);
+
     let digest = kind.digest(object);
     if digest != stored {
         return fail(
@@ -220,15 +205,17 @@ fn check(object: &Object, passed: &mut Vec<Check>) -> Result<Kind, Failure> {
         );
     }
     passed.push(Check::Digest);
+
     let id = id_of(&digest);
     if object.text("id").as_ref() != Some(&id) {
-        let detail = format!("id {} is not the content-addressed id for this digest (expected {id})", got("id"));
+        let detail = format!("id {} is not the content-addressed id for this digest (expected {id})", actual("id"));
         return fail(Check::Id, LedgerIdMismatch, detail);
     }
     passed.push(Check::Id);
     Ok(kind)
 }
 
-fn quoted(spelling: Option<&str>) -> String {
-    spelling.unwrap_or("undefined").chars().take(QUOTED_CHARS).collect()
+/// Returns the start of a JSON value for a failure's detail. A missing value is `undefined`, as in JavaScript.
+fn quoted(json: Option<&str>) -> String {
+    json.unwrap_or("undefined").chars().take(MAX_QUOTED_CHARS).collect()
 }
