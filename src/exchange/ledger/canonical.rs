@@ -12,6 +12,7 @@ use crate::sys::jsonc;
 /// The most levels of objects and arrays that may be nested.
 pub const MAX_DEPTH: usize = 64;
 
+#[derive(Debug)]
 pub enum ParseError {
     /// Invalid JSON, at this byte offset.
     Syntax(usize),
@@ -291,3 +292,6 @@ fn code_units(mut escaped: &str) -> Vec<u16> {
     units.extend(escaped.encode_utf16());
     units
 }
+
+#[cfg(test)]
+mod tests;
