@@ -14,6 +14,7 @@ mod parent_turn;
 mod prompt;
 pub mod session;
 mod setup;
+mod slash_command;
 pub mod state;
 mod tools;
 pub mod truncate;

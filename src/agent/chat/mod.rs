@@ -1,7 +1,8 @@
 //! The interactive conversation of `chime chat` and `chime code`.
 
+mod conversation;
 pub mod repl;
-pub mod slash;
+mod slash;
 
 use crate::capability::{Context, Toolset};
 

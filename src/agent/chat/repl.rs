@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::slash;
+use super::{conversation::Conversation, slash};
 use crate::{
-    agent::{Agent, DefaultPolicy, TurnReport, coder::Coder, delegation::notifications},
-    capability::{Context, LineEditorOptions, Outcome, Page, Render, Verdict},
+    agent::{Agent, coder::Coder, delegation::notifications},
+    capability::{Context, LineEditorOptions, Page, Render, Verdict},
     error::{Code, Error, Result},
     llm::{route, spend::Usd},
 };
@@ -17,15 +17,6 @@ pub struct Report {
     failure: Option<Error>,
     #[serde(skip)]
     has_refusal: bool,
-}
-
-pub(super) struct Conversation<'a> {
-    pub agent: Agent,
-    pub coder: Option<Coder<'a>>,
-    /// Since the chat was opened.
-    pub spent: Usd,
-    /// The one that answered last, or would.
-    pub model: String,
 }
 
 pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
@@ -75,29 +66,6 @@ pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Repo
         has_refusal: has_refusal && !cx.prompt.is_interactive(),
         failure: failure.map(|error| Error { message: format!("a turn failed: {error}"), ..error }),
     })
-}
-
-impl Conversation<'_> {
-    pub fn note_model(&mut self, cx: &Context) -> Result<()> {
-        self.model = self.agent.setup.unrouted_candidates(cx.settings)?.remove(0);
-        Ok(())
-    }
-
-    fn status(&self, cx: &Context) -> String {
-        let place =
-            self.coder.as_ref().map(|coder| coder.status(self.agent.session.id(), cx) + " · ").unwrap_or_default();
-        format!("{place}{} · {} · {}% of context", self.model, self.spent, self.agent.context_percent(&self.model))
-    }
-
-    fn say(&mut self, typed: &str, cx: &Context) -> Outcome {
-        let mut note = |turn: &TurnReport| (self.spent, self.model) = (self.spent + turn.cost_usd, turn.model.clone());
-        match &mut self.coder {
-            Some(coder) => {
-                Outcome::of(coder.turn(&mut self.agent, typed, None, cx).inspect(|report| note(&report.turn)))
-            }
-            None => Outcome::of(self.agent.turn(typed, None, &mut DefaultPolicy, cx).inspect(note)),
-        }
-    }
 }
 
 impl Render for Report {

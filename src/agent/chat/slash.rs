@@ -1,13 +1,13 @@
 //! The commands of the chat itself. No model sees them.
 
-use std::ffi::OsString;
-
-use serde::Serialize;
-
-use super::{repl::Conversation, session_kind};
+use super::{conversation::Conversation, session_kind};
 use crate::{
-    agent::{ModelSetup, coder, session::SessionStore},
-    capability::{Context, Line, Outcome, Page, Render, Styled, Toolset, Verdict, usage_error},
+    agent::{
+        ModelSetup, coder,
+        session::SessionStore,
+        slash_command::{command, notice, refusal},
+    },
+    capability::{Context, Outcome, Styled, Toolset},
     error::{Code, Error, Result},
     llm::{Providers, Tier},
     sys::words,
@@ -43,27 +43,6 @@ pub fn is_command(typed: &str) -> bool {
     word.is_some_and(|word| word.chars().all(|c| c.is_ascii_alphabetic()))
 }
 
-#[derive(Serialize)]
-struct Notice {
-    #[serde(skip)]
-    lines: Vec<Line>,
-    is_refusal: bool,
-}
-
-impl Render for Notice {
-    fn verdict(&self) -> Verdict {
-        (!self.is_refusal).into()
-    }
-
-    fn text(&self, page: &mut Page) {
-        self.lines.iter().cloned().for_each(|line| page.line(line));
-    }
-}
-
-pub fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
-    Outcome::of(Ok(Notice { lines: lines.into_iter().map(Into::into).collect(), is_refusal: false }))
-}
-
 pub(super) fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
     dispatch(&typed.split_whitespace().collect::<Vec<_>>(), chat, cx).unwrap_or_else(Outcome::from)
 }
@@ -77,10 +56,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
         if let ["/tree" | "/fork", number] = *words
             && !coder::slash::move_files(session.point(Some(number))?, coder, session, cx)?
         {
-            return Ok(Outcome::of(Ok(Notice {
-                lines: vec!["The conversation stays where it is.".plain()],
-                is_refusal: true,
-            })));
+            return Ok(refusal("The conversation stays where it is."));
         }
     }
     Ok(match *words {
@@ -140,11 +116,6 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             }
         },
     })
-}
-
-pub fn command(words: &[&str], cx: &Context) -> Result<Outcome> {
-    let words: Vec<OsString> = ["chime"].iter().chain(words).map(OsString::from).collect();
-    Ok(cx.catalog.dispatch(&cx.catalog.parse(&words).map_err(|cause| usage_error(&cause))?, cx))
 }
 
 fn model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::{Coder, plans::Plans, todos::Todos};
 use crate::{
     agent::{
-        chat::slash::{command, notice},
         instructions::TEST_METHODS,
         session::{Content, Session},
+        slash_command::{command, notice},
     },
     capability::{Context, Mode, Outcome, Page, Render},
     config::parse_switch,
