@@ -1,6 +1,6 @@
-//! Runs the tool calls of one turn, and keeps count of them.
+//! Runs the tool calls of one turn, records their results, and stops a model that repeats itself.
 
-use std::{collections::HashMap, thread};
+use std::{collections::HashMap, panic, thread};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{
     CurrentTurn, ParentTurn,
     session::{Content, Session},
-    tools::{Finished, Resolved},
+    tools::{CallOutcome, ResolvedCall},
 };
 use crate::{
     capability::Context,
@@ -18,79 +18,119 @@ use crate::{
     sys::{events::Event, words},
 };
 
+/// The number of identical calls at which the turn fails.
 const MAX_REPEATS: usize = 5;
-const MAX_AT_ONCE: usize = 8;
+const MAX_PARALLEL_CALLS: usize = 8;
+const MAX_SUMMARY_CHARS: usize = 160;
 
+/// One tool call that the model made.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct CallReport {
     pub name: String,
     pub arguments: Map<String, Value>,
-    /// False where the model got an error in place of a result.
+    /// Whether the model got a result, and not an error.
     ok: bool,
     pub error: Option<Error>,
-    /// Its exit code was 0.
+    /// Whether the command's exit code was 0.
     #[serde(skip)]
     pub is_yes: bool,
 }
 
+/// The runner of one turn's tool calls.
 #[derive(Default)]
-pub struct Calls {
+pub struct CallRunner {
     pub reports: Vec<CallReport>,
-    seen: HashMap<String, usize>,
+    /// The number of times that each call has been made, by its signature.
+    repeat_counts: HashMap<String, usize>,
 }
 
-impl Calls {
-    /// In order, with neighbours that only read side by side, and so too neighbours that delegate.
-    pub fn run(&mut self, calls: &[Call], sponsor: &ParentTurn, session: &mut Session, cx: &Context) -> Result<()> {
-        let call_id = |index: usize| calls[index].id.as_deref();
-        let calls: Vec<(usize, Resolved)> = calls.iter().map(|call| Resolved::new(call, cx)).enumerate().collect();
-        for batch in
-            calls.chunk_by(|one, next| one.1.may_run_beside(&next.1)).flat_map(|reads| reads.chunks(MAX_AT_ONCE))
-        {
+/// A call, with its place in the model's reply and the provider's id for it.
+struct PendingCall<'a> {
+    index: usize,
+    id: Option<&'a str>,
+    call: ResolvedCall<'a>,
+}
+
+impl CallRunner {
+    /// Runs the calls of one reply in order, and appends their results to the session. Adjacent calls run in parallel
+    /// if they only read, or if they all call one tool that allows it, such as `subagent`.
+    pub fn run(&mut self, calls: &[Call], parent_turn: &ParentTurn, session: &mut Session, cx: &Context) -> Result<()> {
+        let pending_calls: Vec<PendingCall> = calls
+            .iter()
+            .enumerate()
+            .map(|(index, call)| PendingCall { index, id: call.id.as_deref(), call: ResolvedCall::new(call, cx) })
+            .collect();
+        let batches = pending_calls
+            .chunk_by(|previous, next| previous.call.can_run_in_parallel_with(&next.call))
+            .flat_map(|group| group.chunks(MAX_PARALLEL_CALLS));
+
+        for batch in batches {
             cx.cancel.check()?;
-            for (index, call) in batch {
-                self.admit(call_id(*index), call, cx)?;
+            for pending in batch {
+                self.count_and_announce(pending, cx)?;
             }
             *cx.state.get::<CurrentTurn>().current() =
-                Some(ParentTurn { is_parallel: batch.len() > 1, ..sponsor.clone() });
-            let finished: Vec<Finished> = thread::scope(|scope| {
-                let running: Vec<_> = batch.iter().map(|(_, call)| scope.spawn(|| call.run(cx))).collect();
-                running
-                    .into_iter()
-                    .map(|call| call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                    .collect()
-            });
-            for ((at, call), Finished { result, error, is_yes }) in batch.iter().zip(finished) {
-                cx.events.emit(&Event::ToolFinished { id: call_id(*at), name: &call.name, error: error.as_ref() });
+                Some(ParentTurn { is_parallel: batch.len() > 1, ..parent_turn.clone() });
+
+            let outcomes = run_in_parallel(batch, cx);
+            for (PendingCall { index, id, call }, outcome) in batch.iter().zip(outcomes) {
+                let CallOutcome { result, error, exited_zero } = outcome;
+                cx.events.emit(&Event::ToolFinished { id: *id, name: &call.name, error: error.as_ref() });
                 self.reports.push(CallReport {
                     name: call.name.clone(),
                     arguments: call.arguments.clone(),
                     ok: error.is_none(),
                     error,
-                    is_yes,
+                    is_yes: exited_zero,
                 });
-                session.append(Content::Result { call: *at, result })?;
+                session.append(Content::Result { call: *index, result })?;
             }
         }
         cx.cancel.check()
     }
 
-    /// After a change of files, running the tests or reading a file once more is no loop. Repeating `latest` still is.
-    pub fn reset_repeats_except(&mut self, latest: &[Call], cx: &Context) {
-        let latest =
-            latest.iter().map(|call| Resolved::new(call, cx)).filter(|call| call.is_edit() || latest.len() == 1);
-        let latest: Vec<String> = latest.map(|call| call.signature()).collect();
-        self.seen.retain(|signature, _| latest.contains(signature));
+    /// Forgets the repeat counts after files have changed, because it then makes sense to run the tests or read a file
+    /// again. Repeating the change itself is still a loop, so this keeps the counts of the edits in `latest_calls`, or
+    /// of its only call.
+    pub fn reset_repeats_except(&mut self, latest_calls: &[Call], cx: &Context) {
+        let still_counted: Vec<String> = latest_calls
+            .iter()
+            .map(|call| ResolvedCall::new(call, cx))
+            .filter(|call| call.is_edit() || latest_calls.len() == 1)
+            .map(|call| call.signature())
+            .collect();
+        self.repeat_counts.retain(|signature, _| still_counted.contains(signature));
     }
 
-    fn admit(&mut self, id: Option<&str>, call: &Resolved, cx: &Context) -> Result<()> {
-        let shown = words::shortened(&call.shown(), 160);
-        let times = self.seen.entry(call.signature()).and_modify(|times| *times += 1).or_insert(1);
-        if *times >= MAX_REPEATS {
-            let message = format!("the model made the same call {MAX_REPEATS} times: {shown}");
+    /// Reports that a call is starting, or fails if the model has made the same call too often.
+    fn count_and_announce(&mut self, pending: &PendingCall, cx: &Context) -> Result<()> {
+        let PendingCall { id, call, .. } = pending;
+        let summary = words::shortened(&call.summary(), MAX_SUMMARY_CHARS);
+
+        let count = self.repeat_counts.entry(call.signature()).or_default();
+        *count += 1;
+        if *count >= MAX_REPEATS {
+            let message = format!("the model made the same call {MAX_REPEATS} times: {summary}");
             return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
         }
-        cx.events.emit(&Event::ToolStarted { id, name: &call.name, arguments: &call.arguments, summary: &shown });
+
+        cx.events.emit(&Event::ToolStarted {
+            id: *id,
+            name: &call.name,
+            arguments: &call.arguments,
+            summary: &summary,
+        });
         Ok(())
     }
+}
+
+/// Runs each call on a thread of its own, and returns the outcomes in the order of the calls.
+fn run_in_parallel(batch: &[PendingCall], cx: &Context) -> Vec<CallOutcome> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = batch.iter().map(|pending| scope.spawn(|| pending.call.run(cx))).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+            .collect()
+    })
 }

@@ -1,4 +1,12 @@
-//! A model that calls chime's commands: the loop, its tools, and the sessions that record it.
+//! Runs agents: models that work by calling chime's commands as tools.
+//!
+//! Start reading at `turn.rs`, which has the agent and the report of a turn. `tool_loop.rs` calls the model and runs
+//! its tool calls until it answers, `tools.rs` turns commands into tools, and `session/` saves the conversation.
+//! `chat/` is the interactive prompt, and `coder/` adds what `chime code` needs. `definition/`, `delegation/` and
+//! `jobs/` define, run and record subagents.
+//!
+//! This area may not import `cli`, `commands` or `unattended`. It finds commands in the catalog, and leaves each
+//! provider's protocol to `llm`.
 
 mod calls;
 pub mod chat;
@@ -6,24 +14,25 @@ pub mod coder;
 mod compaction;
 pub mod definition;
 pub mod delegation;
-mod edits;
 pub mod instructions;
 pub mod jobs;
 mod options;
 mod parent_turn;
+mod policy;
 mod prompt;
 pub mod session;
 mod setup;
 mod slash_command;
 pub mod state;
+mod tool_loop;
 mod tools;
 pub mod truncate;
 mod turn;
 
 pub use self::{
-    edits::EditPolicy,
     options::{AgentOptions, SessionChoice},
     parent_turn::{CurrentTurn, ParentTurn},
+    policy::{DefaultPolicy, EditPolicy, Next, TurnPolicy},
     setup::{ModelFlags, ModelSetup, RunCap},
-    turn::{Agent, DefaultPolicy, Next, TurnPolicy, TurnReport},
+    turn::{Agent, TurnReport},
 };

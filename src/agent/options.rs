@@ -1,4 +1,4 @@
-//! What a caller chooses when it starts an agent.
+//! Defines the options with which a caller starts an agent.
 
 use std::path::PathBuf;
 
@@ -44,7 +44,7 @@ impl SessionChoice {
                     Some(id) => store.resume_or_start(&id, SUBAGENT_KIND, &folder)?,
                     None => store.start(SUBAGENT_KIND, &folder)?,
                 };
-                Ok(session.under(parent))
+                Ok(session.with_parent(parent))
             }
         }
     }

@@ -1,19 +1,21 @@
-//! What the turn that is under way passes on to the subagents that its calls start.
+//! Holds what the running turn passes on to the subagents that its tool calls start.
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::ModelFlags;
 use crate::llm::spend::SharedBudget;
 
+/// The session, model flags and budget of the turn that made a tool call.
 #[derive(Clone)]
 pub struct ParentTurn {
     pub session: String,
     pub flags: ModelFlags,
     pub budget: SharedBudget,
-    /// Several calls are running side by side.
+    /// Whether several tool calls are running at the same time.
     pub is_parallel: bool,
 }
 
+/// The shared slot in which a tool finds the turn that called it. It is empty until a model has called a tool.
 #[derive(Default)]
 pub struct CurrentTurn(Mutex<Option<ParentTurn>>);
 

@@ -1,6 +1,6 @@
-//! The flags of every command that calls a model, and what follows from them.
+//! Defines the flags of every command that calls a model, and resolves them to a backend, models and limits.
 
-use std::{path::Path, sync::OnceLock, time::Duration};
+use std::{sync::OnceLock, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ use crate::{
 #[command(next_help_heading = "Model")]
 #[serde(rename_all = "camelCase", default)]
 pub struct ModelFlags {
-    /// The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama
+    /// The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
 
@@ -30,15 +30,15 @@ pub struct ModelFlags {
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub model: Option<String>,
 
-    /// Use this tier, whatever is asked
+    /// Use this tier for every message
     #[arg(long)]
     pub tier: Option<Tier>,
 
-    /// How many times a turn may call the model [default: 8]
+    /// The most model calls that one turn may make [default: 8]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]
     pub max_rounds: Option<usize>,
 
-    /// How long one reply may be, with its reasoning [default: 2048]
+    /// The most tokens in one reply, with its reasoning [default: 2048]
     #[arg(long, value_name = "N", value_parser = config::parse_tokens)]
     max_tokens: Option<u64>,
 
@@ -46,18 +46,20 @@ pub struct ModelFlags {
     #[arg(long, value_name = "USD", value_parser = config::parse_cap)]
     pub max_cost: Option<config::Cap>,
 
-    /// How long the provider may be silent [default: 5m]
+    /// The longest time to wait while the provider sends nothing [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     #[serde(rename = "timeoutMs", with = "clock::as_millis")]
     timeout: Option<Duration>,
 }
 
 impl ModelFlags {
-    /// A backend, a model and a tier are one choice, so a wider one drops the narrower of `earlier`.
+    /// Returns these flags, with the unset ones taken from `earlier`. A backend, a model and a tier together make one
+    /// choice, so giving a backend or a tier drops the earlier model.
     pub fn over(self, earlier: Self) -> Self {
         let keeps_model = self.backend.is_none() && self.tier.is_none();
+        let earlier_model = if keeps_model { earlier.model } else { None };
         Self {
-            model: self.model.or(earlier.model.filter(|_| keeps_model)),
+            model: self.model.or(earlier_model),
             backend: self.backend.or(earlier.backend),
             tier: self.tier.or(earlier.tier),
             max_rounds: self.max_rounds.or(earlier.max_rounds),
@@ -67,14 +69,17 @@ impl ModelFlags {
         }
     }
 
-    /// With the cap on a turn as it is set now, so that it holds in another environment too.
+    /// Fills in the turn's spending cap from the current settings, so that it also holds in another environment.
     pub fn with_fixed_cap(self, settings: &Settings) -> Result<Self> {
-        let max_cost = self.max_cost.map_or_else(|| settings.get(&CAP_RUN).map(config::Cap), Ok)?;
+        let max_cost = match self.max_cost {
+            Some(cap) => cap,
+            None => config::Cap(settings.get(&CAP_RUN)?),
+        };
         Ok(Self { max_cost: Some(max_cost), ..self })
     }
 }
 
-/// The conversation's `--max-cost`, for the tools that spend too.
+/// The conversation's `--max-cost`, shared with the tools that also spend money.
 #[derive(Default)]
 pub struct RunCap(OnceLock<Option<config::Cap>>);
 
@@ -84,66 +89,82 @@ impl RunCap {
     }
 }
 
+/// The names of the environment variables that set a turn's limits, for use in hints.
+#[derive(Clone, Copy)]
+pub struct LimitVariables {
+    pub max_rounds: &'static str,
+    pub max_tokens: &'static str,
+}
+
+/// The backend, models and limits that the flags and the settings select.
 pub struct ModelSetup {
     pub flags: ModelFlags,
     pub backend: Backend,
     pub models: Models,
+    /// Whether the router chooses a tier for each message.
     pub is_routing: bool,
     pub max_rounds: usize,
     pub max_tokens: u64,
-    /// Those that set the two above.
-    pub limit_variables: [&'static str; 2],
-    /// A subagent's. Any other turn has a new one.
-    pub budget: Option<SharedBudget>,
+    pub limit_variables: LimitVariables,
+    /// The budget that an agent shares with its parent or its task. With `None`, each turn has its own.
+    pub shared_budget: Option<SharedBudget>,
     caps: Caps,
     timeout: Duration,
 }
 
 impl ModelSetup {
-    /// Fails, before anything is stored or sent, if no call could be made.
+    /// Resolves the flags for the caller's toolset. If no model can be called, fails before anything is stored or sent.
     pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
-        Self::behind(cx.toolset(), flags, cx)
+        Self::for_toolset(cx.toolset(), flags, cx)
     }
 
-    /// For work that will have rights of its own.
+    /// Resolves the flags with the coding toolset's limits, for an agent that will get its own rights later.
     pub fn ready_to_code(flags: ModelFlags, cx: &Context) -> Result<Self> {
-        Self::behind(Toolset::Coding, flags, cx)
+        Self::for_toolset(Toolset::Coding, flags, cx)
     }
 
-    fn behind(door: Toolset, flags: ModelFlags, cx: &Context) -> Result<Self> {
+    fn for_toolset(toolset: Toolset, flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
         let caps = Caps::of(settings)?;
         cx.state.get::<RunCap>().0.get_or_init(|| flags.max_cost);
-        let (rounds_setting, tokens_setting) = match door {
+        let (rounds_setting, tokens_setting) = match toolset {
             Toolset::Coding => (CODE_MAX_ITERATIONS, CODE_MAX_TOKENS),
             Toolset::General => (MAX_ITERATIONS, MAX_TOKENS),
         };
+
         let setup = Self {
-            limit_variables: [rounds_setting.variable, tokens_setting.variable],
+            limit_variables: LimitVariables {
+                max_rounds: rounds_setting.variable,
+                max_tokens: tokens_setting.variable,
+            },
             is_routing: settings.get(&ROUTER)?,
             max_rounds: flags.max_rounds.map_or_else(|| settings.get(&rounds_setting), Ok)?,
             max_tokens: flags.max_tokens.map_or_else(|| settings.get(&tokens_setting), Ok)?,
-            budget: None,
+            shared_budget: None,
             caps: caps.with_run(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.get(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
             models: Models::load(settings)?,
             flags,
         };
+
         setup.backend.require_ready(settings, cx.control(setup.timeout))?;
-        setup.unrouted_candidates(settings).map(|_| setup)
+        // This fails if there is no model for the tier.
+        setup.unrouted_candidates(settings)?;
+        Ok(setup)
     }
 
+    /// Returns the models to try for a tier, in order. The list is never empty.
     pub fn candidates(&self, tier: Tier, settings: &Settings) -> Result<Vec<String>> {
         Tiers { backend: &self.backend, settings, only: self.flags.model.as_deref() }.candidates(tier, &self.models)
     }
 
-    /// For a call that no message routes: those of `--tier`, or else the balanced ones.
+    /// Returns the models to try when there is no message to route: those of `--tier`, or else of the balanced tier.
     pub fn unrouted_candidates(&self, settings: &Settings) -> Result<Vec<String>> {
         self.candidates(self.flags.tier.unwrap_or(Tier::Balanced), settings)
     }
 
-    /// Such as "vertex, from your login; ANTHROPIC_API_KEY is ignored".
+    /// Names the backend and why it was chosen, as in "vertex, from your saved login; ANTHROPIC_API_KEY is ignored".
     pub fn describe_backend(&self) -> String {
         let source = match self.backend.chosen {
             BackendSource::Flag => "as you asked",
@@ -155,26 +176,33 @@ impl ModelSetup {
         format!("{}, {source}{}", self.backend.name, ignored.unwrap_or_default())
     }
 
+    /// Tells the user if a provider's key is set, and their saved login is used instead.
     pub fn mention_ignored_key(&self, cx: &Context) {
         if self.backend.ignored_key.is_some() {
             cx.events.inform(&format!("backend={}", self.describe_backend()));
         }
     }
 
-    /// For one run.
-    pub fn budget(&self, session: Option<&str>, cx: &Context) -> Result<Budget> {
+    /// Creates the budget for one run. Its spending is recorded under `session_id` and the enclosing repository.
+    pub fn budget(&self, session_id: Option<&str>, cx: &Context) -> Result<Budget> {
         let folder = cx.rights.map_or(cx.folder, |rights| rights.path_policy.project());
-        let project = folder.ancestors().find(|folder: &&Path| folder.join(".git").exists()).map(paths::name);
-        let payer = CostAttribution {
-            session: session.map(str::to_owned),
+        let project = folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(paths::name);
+        let attribution = CostAttribution {
+            session: session_id.map(str::to_owned),
             project,
-            purse: self.budget.clone().map_or_else(SharedBudget::new, Ok)?,
+            purse: self.shared_budget.clone().map_or_else(SharedBudget::new, Ok)?,
         };
-        Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, payer))
+        Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, attribution))
     }
 
     pub fn client<'a>(&'a mut self, budget: &'a mut Budget, cx: &'a Context) -> Client<'a> {
-        let (backend, models, work) = (&self.backend, &mut self.models, cx.control(self.timeout));
-        Client { backend, models, budget, settings: cx.settings, work, usage: Usage::default() }
+        Client {
+            backend: &self.backend,
+            models: &mut self.models,
+            budget,
+            settings: cx.settings,
+            work: cx.control(self.timeout),
+            usage: Usage::default(),
+        }
     }
 }

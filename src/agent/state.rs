@@ -28,8 +28,8 @@ pub fn root() -> StateMap {
         .with(Pool::default())
 }
 
-/// Returns a subagent's state. One that works in its parent's own files shares the parent's recorder, so that its
-/// edits are undone with the parent's turn.
+/// Returns a subagent's state. A subagent that works in its parent's own files shares the parent's recorder, so that
+/// its edits are undone with the parent's turn.
 pub fn for_subagent(parent: &StateMap, is_isolated: bool) -> StateMap {
     if is_isolated { root() } else { root().sharing::<Recorder>(parent) }
 }

@@ -1,4 +1,6 @@
-//! The interactive conversation of `chime chat` and `chime code`.
+//! Runs the interactive conversation of `chime chat` and `chime code`.
+//!
+//! `repl.rs` reads each line, and hands it to `slash.rs` if it is a command or to `conversation.rs` if it is a message.
 
 mod conversation;
 pub mod repl;
@@ -6,7 +8,7 @@ mod slash;
 
 use crate::capability::{Context, Toolset};
 
-/// The command that goes on with this door's sessions, and their header's `door`.
+/// Returns the kind of session that the current toolset saves, which is also the name of the command that resumes it.
 pub fn session_kind(cx: &Context) -> &'static str {
     if cx.toolset() == Toolset::Coding { "code" } else { "chat" }
 }

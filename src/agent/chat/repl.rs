@@ -1,76 +1,96 @@
+//! Reads the user's lines and runs each as a message or a slash command, until the user leaves.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{conversation::Conversation, slash};
+use super::{conversation::Conversation, session_kind, slash};
 use crate::{
     agent::{Agent, coder::Coder, delegation::notifications},
     capability::{Context, LineEditorOptions, Page, Render, Verdict},
     error::{Code, Error, Result},
-    llm::{route, spend::Usd},
+    llm::route,
 };
 
-/// A chat prints no JSON. `chime ask --json` does.
-#[derive(Serialize, JsonSchema)]
+/// The empty report of a conversation, which prints no JSON. Use `chime ask --json` for that.
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Report {
-    /// The worst that a turn came to, if nobody was watching.
+    /// The worst error of any line. It is only set when there is no terminal.
     #[serde(skip)]
     failure: Option<Error>,
+    /// Whether any line in `chime code` ended with exit code 1. It is only set when there is no terminal.
     #[serde(skip)]
     has_refusal: bool,
 }
 
-pub fn converse(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
-    let mut chat = Conversation { agent, coder, spent: Usd::default(), model: String::new() };
-    chat.note_model(cx)?;
-    cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
-    if let listing @ crate::agent::session::Listing { turns: 1.., .. } = chat.agent.session.listing() {
-        cx.events.inform(&format!("going on with {}: {}", listing.id, listing.title));
-    }
-    let (history, commands, mut failure) = (cx.settings.data_path("history")?, slash::names(cx), None::<Error>);
+/// Runs a conversation until the user leaves or the input ends.
+pub fn run(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
+    let mut chat = Conversation::new(agent, coder, cx)?;
+    announce_start(&chat, cx);
+
+    let history_path = cx.settings.data_path("history")?;
+    let slash_commands = slash::names(cx);
+    let mut worst_error: Option<Error> = None;
     let mut has_refusal = false;
-    while let Some(line) = cx
-        .prompt
-        .message(&LineEditorOptions { status: &chat.status(cx), history: &history, commands: &commands }, cx.cancel)?
-    {
+    loop {
+        let status = chat.status_line(cx);
+        let options = LineEditorOptions { status: &status, history: &history_path, commands: &slash_commands };
+        let Some(line) = cx.prompt.message(&options, cx.cancel)? else { break };
         let outcome = match line.trim() {
             "" => continue,
             "exit" | "quit" | "/exit" | "/quit" => break,
             typed if route::forced(typed).is_none() && slash::is_command(typed) => slash::run(typed, &mut chat, cx),
-            typed => chat.say(typed, cx),
+            typed => chat.send(typed, cx),
         };
-        let was_interrupted = cx.cancel.requested();
-        if was_interrupted && !(cx.prompt.is_interactive() && cx.cancel.resume()) {
-            return Err(Error::interrupted());
+
+        if cx.cancel.requested() {
+            let has_resumed = cx.prompt.is_interactive() && cx.cancel.resume();
+            if !has_resumed {
+                return Err(Error::interrupted());
+            }
         }
         match outcome.error() {
             Some(error) if error.code == Code::Interrupted => cx.events.inform("stopped"),
             error => {
                 cx.prompt.show(&outcome);
                 has_refusal |= outcome.exit_code() == 1 && chat.coder.is_some();
-                failure = Error::worst(failure.into_iter().chain(error.cloned()));
+                worst_error = Error::worst(worst_error.into_iter().chain(error.cloned()));
             }
         }
     }
+    announce_end(&chat, cx);
+
+    // A user at a terminal has seen each error already. A script needs the exit code.
+    if cx.prompt.is_interactive() {
+        return Ok(Report::default());
+    }
+    let failure = worst_error.map(|error| Error { message: format!("a turn failed: {error}"), ..error });
+    Ok(Report { failure, has_refusal })
+}
+
+fn announce_start(chat: &Conversation, cx: &Context) {
+    cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
+    let summary = chat.agent.session.summary();
+    if summary.turns > 0 {
+        cx.events.inform(&format!("going on with {}: {}", summary.id, summary.title));
+    }
+}
+
+fn announce_end(chat: &Conversation, cx: &Context) {
+    let session = &chat.agent.session;
     if chat.coder.is_some() {
-        notifications::of_those_left(chat.agent.session.id(), cx);
+        notifications::of_those_left(session.id(), cx);
     }
-    if cx.prompt.is_interactive() && chat.agent.session.path().exists() {
-        cx.events.inform(&format!(
-            "go on with `chime {} --resume {}`",
-            crate::agent::chat::session_kind(cx),
-            chat.agent.session.id()
-        ));
+    if cx.prompt.is_interactive() && session.path().exists() {
+        cx.events.inform(&format!("go on with `chime {} --resume {}`", session_kind(cx), session.id()));
     }
-    let failure = failure.filter(|_| !cx.prompt.is_interactive());
-    Ok(Report {
-        has_refusal: has_refusal && !cx.prompt.is_interactive(),
-        failure: failure.map(|error| Error { message: format!("a turn failed: {error}"), ..error }),
-    })
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or((!self.has_refusal).into(), Verdict::Incomplete)
+        match &self.failure {
+            Some(error) => Verdict::Incomplete(error.clone()),
+            None => (!self.has_refusal).into(),
+        }
     }
 
     fn text(&self, _: &mut Page) {}

@@ -1,11 +1,11 @@
-//! The commands of the chat itself. No model sees them.
+//! Runs the slash commands that every conversation has, such as `/model` and `/tree`. No model sees them.
 
 use super::{conversation::Conversation, session_kind};
 use crate::{
     agent::{
-        ModelSetup, coder,
+        ModelFlags, ModelSetup, coder,
         session::SessionStore,
-        slash_command::{command, notice, refusal},
+        slash_command::{SlashCommand, notice, refusal, run_chime},
     },
     capability::{Context, Outcome, Styled, Toolset},
     error::{Code, Error, Result},
@@ -13,134 +13,174 @@ use crate::{
     sys::words,
 };
 
-const COMMANDS: &[(&str, &str, &str)] = &[
-    ("/help", "", "this list"),
-    ("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
-    ("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
-    ("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
-    ("/tree", "[N]", "show the branches, or go on from message N"),
-    ("/fork", "[N]", "copy this branch up to N, as a new session"),
-    ("/new", "", "start a new session"),
-    ("/compact", "", "replace the history with a summary"),
-    ("/strong", "TEXT", "ask the strong tier"),
-    ("/balanced", "TEXT", "ask the balanced tier"),
-    ("/cheap", "TEXT", "ask the cheap tier"),
-    ("/fast", "TEXT", "the same"),
-    ("/exit", "", "leave; so do `exit` and Ctrl-D"),
+const COMMANDS: &[SlashCommand] = &[
+    SlashCommand::new("/help", "", "this list"),
+    SlashCommand::new("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
+    SlashCommand::new("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
+    SlashCommand::new("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
+    SlashCommand::new("/tree", "[N]", "show the branches, or go on from message N"),
+    SlashCommand::new("/fork", "[N]", "copy this branch up to N, as a new session"),
+    SlashCommand::new("/new", "", "start a new session"),
+    SlashCommand::new("/compact", "", "replace the history with a summary"),
+    SlashCommand::new("/strong", "TEXT", "ask the strong tier"),
+    SlashCommand::new("/balanced", "TEXT", "ask the balanced tier"),
+    SlashCommand::new("/cheap", "TEXT", "ask the cheap tier"),
+    SlashCommand::new("/fast", "TEXT", "the same"),
+    SlashCommand::new("/exit", "", "leave; so do `exit` and Ctrl-D"),
 ];
 
-fn commands(cx: &Context) -> impl Iterator<Item = &'static (&'static str, &'static str, &'static str)> {
-    (if cx.toolset() == Toolset::Coding { coder::slash::COMMANDS } else { &[] }).iter().chain(COMMANDS)
+/// Returns the slash commands of the current toolset, in the order in which `/help` lists them.
+fn commands(cx: &Context) -> impl Iterator<Item = &'static SlashCommand> {
+    let coding_commands = if cx.toolset() == Toolset::Coding { coder::slash::COMMANDS } else { &[] };
+    coding_commands.iter().chain(COMMANDS)
 }
 
 pub fn names(cx: &Context) -> Vec<&'static str> {
-    commands(cx).map(|(name, ..)| *name).collect()
+    commands(cx).map(|command| command.name).collect()
 }
 
-/// A message may well start with a path.
-pub fn is_command(typed: &str) -> bool {
-    let word = typed.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
-    word.is_some_and(|word| word.chars().all(|c| c.is_ascii_alphabetic()))
+/// Returns whether the first word is a slash followed only by letters. A line that starts with a path such as
+/// `/etc/hosts` is a message.
+pub fn is_command(line: &str) -> bool {
+    let name = line.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
+    name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic()))
 }
 
-pub(super) fn run(typed: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
-    dispatch(&typed.split_whitespace().collect::<Vec<_>>(), chat, cx).unwrap_or_else(Outcome::from)
+/// Runs the slash command on this line, which must not be blank.
+pub fn run(line: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    dispatch(&words, chat, cx).unwrap_or_else(Outcome::from)
 }
 
 fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
-    let (shelf, session) = (SessionStore::new(cx.settings)?, &mut chat.agent.session);
+    let store = SessionStore::new(cx.settings)?;
+    let session = &mut chat.agent.session;
+
     if let Some(coder) = &mut chat.coder {
         if let Some(outcome) = coder::slash::run(words, coder, session, cx)? {
             return Ok(outcome);
         }
-        if let ["/tree" | "/fork", number] = *words
-            && !coder::slash::move_files(session.point(Some(number))?, coder, session, cx)?
-        {
-            return Ok(refusal("The conversation stays where it is."));
+        // In `chime code`, the conversation moves only if the files can move with it.
+        if let ["/tree" | "/fork", number] = *words {
+            let are_files_restored = coder::slash::restore_files_to(session.end_of_turn(number)?, coder, session, cx)?;
+            if !are_files_restored {
+                return Ok(refusal("The conversation stays where it is."));
+            }
         }
     }
-    Ok(match *words {
-        ["/help"] => {
-            let line = |(name, rest, about): &(&str, &str, &str)| {
-                (name.command() + " " + rest.faint()).padded(if cx.toolset() == Toolset::Coding { 29 } else { 26 })
-                    + about
-            };
-            notice(
-                commands(cx)
-                    .map(line)
-                    .chain(["Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint()])
-                    .chain(
-                        chat.coder.as_ref().map(|_| {
-                            "So does Esc, and typing steers it. /tree N and /fork N restore files too.".faint()
-                        }),
-                    ),
-            )
-        }
-        ["/model", ref choice @ ..] if choice.len() <= 2 => model(choice, chat, cx)?,
+
+    match *words {
+        ["/help"] => Ok(help(chat, cx)),
+        ["/model", ref choice @ ..] if choice.len() <= 2 => switch_model(choice, chat, cx),
         ["/cost"] => {
             cx.events.inform(&format!("this chat has cost {}", chat.spent));
-            command(&["cost"], cx)?
+            run_chime(&["cost"], cx)
         }
-        ["/cost", ref flags @ ..] => command(&[&["cost"], flags].concat(), cx)?,
-        ["/settings"] => command(&["config", "list"], cx)?,
-        ["/settings", key] => command(&["config", "get", key], cx)?,
+        ["/cost", ref flags @ ..] => run_chime(&[&["cost"], flags].concat(), cx),
+        ["/settings"] => run_chime(&["config", "list"], cx),
+        ["/settings", key] => run_chime(&["config", "get", key], cx),
         ["/settings", key, ref value @ ..] => {
-            let saved = command(&["config", "set", "--", key, &value.join(" ")], cx)?;
-            chat.agent.reconfigure(ModelSetup::ready(chat.agent.setup.flags.clone(), cx)?, cx)?;
-            chat.note_model(cx).map(|()| saved)?
+            let outcome = run_chime(&["config", "set", "--", key, &value.join(" ")], cx)?;
+            reconfigure(chat.agent.setup.flags.clone(), chat, cx)?;
+            Ok(outcome)
         }
-        ["/tree"] => tree(chat),
-        ["/tree", number] => session.move_to(session.point(Some(number))?).map(|()| tree(chat))?,
+        ["/tree"] => Ok(show_tree(chat)),
+        ["/tree", number] => {
+            session.move_to(session.end_of_turn(number)?)?;
+            Ok(show_tree(chat))
+        }
         ["/fork"] | ["/fork", _] => {
-            *session = shelf.fork(session, session.point(words.get(1).copied())?, cx.folder)?;
-            notice([format!("This is now the session {}.", session.id())])
+            let leaf = match words.get(1) {
+                Some(number) => session.end_of_turn(number)?,
+                None => session.leaf(),
+            };
+            *session = store.fork(session, leaf, cx.folder)?;
+            Ok(notice([format!("This is now the session {}.", session.id())]))
         }
         ["/new"] => {
-            *session = shelf.start(session_kind(cx), cx.folder)?;
+            *session = store.start(session_kind(cx), cx.folder)?;
             if let Some(coder) = &mut chat.coder {
-                coder::slash::start_afresh(coder, cx);
+                coder.reset_conversation_state(cx);
             }
-            notice(["This is a new session."])
+            Ok(notice(["This is a new session."]))
         }
-        ["/compact"] if session.messages().len() < 2 => notice(["There is nothing to compact."]),
+        ["/compact"] if session.messages().len() < 2 => Ok(notice(["There is nothing to compact."])),
         ["/compact"] => {
             chat.spent = chat.spent + chat.agent.compact(cx)?;
-            notice(["The history is now a summary. The session's file keeps all of it."])
+            Ok(notice(["The history is now a summary. The session's file keeps all of it."]))
         }
-        _ => match commands(cx).find(|(name, ..)| *name == words[0]) {
-            Some((name, rest, _)) => {
-                Error::new(Code::Usage, format!("{name} does not take that"), format!("usage: {name} {rest}")).into()
-            }
-            None => {
-                Error::unknown(Code::UnknownCommand, "command of the chat", words[0], names(cx), "see /help").into()
-            }
-        },
-    })
+        _ => Err(invalid_command_error(words[0], cx)),
+    }
 }
 
-fn model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
+/// Returns the error for an unknown command, or for a known command with the wrong arguments.
+fn invalid_command_error(name: &str, cx: &Context) -> Error {
+    match commands(cx).find(|command| command.name == name) {
+        Some(command) => {
+            let hint = format!("usage: {name} {}", command.arguments);
+            Error::new(Code::Usage, format!("{name} does not take that"), hint)
+        }
+        None => Error::unknown(Code::UnknownCommand, "command of the chat", name, names(cx), "see /help"),
+    }
+}
+
+fn help(chat: &Conversation, cx: &Context) -> Outcome {
+    let usage_width = if cx.toolset() == Toolset::Coding { 29 } else { 26 };
+    let mut lines = Vec::new();
+    for SlashCommand { name, arguments, about } in commands(cx) {
+        let usage = name.command() + " " + arguments.faint();
+        lines.push(usage.padded(usage_width) + about);
+    }
+    lines.push("Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint());
+    if chat.coder.is_some() {
+        lines.push("So does Esc, and typing steers it. /tree N and /fork N restore files too.".faint());
+    }
+    notice(lines)
+}
+
+/// Rebuilds the agent's model setup from these flags and the current settings.
+fn reconfigure(flags: ModelFlags, chat: &mut Conversation, cx: &Context) -> Result<()> {
+    chat.agent.reconfigure(ModelSetup::ready(flags, cx)?, cx)?;
+    chat.reset_model(cx)
+}
+
+/// Runs `/model`, which applies the choice if there is one, and then shows the backend and each tier's model.
+fn switch_model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
     let mut flags = chat.agent.setup.flags.clone();
     let is_backend = |name: &str| Providers::load(cx.settings).and_then(|providers| providers.named(name)).is_ok();
     match *choice {
         [] => {}
-        ["auto"] => (flags.model, flags.tier) = (None, None),
-        [backend] if is_backend(backend) => (flags.backend, flags.model) = (Some(backend.to_owned()), None),
+        ["auto"] => {
+            flags.model = None;
+            flags.tier = None;
+        }
+        [backend] if is_backend(backend) => {
+            flags.backend = Some(backend.to_owned());
+            flags.model = None;
+        }
         [model] => flags.model = Some(model.to_owned()),
-        [backend, model, ..] => (flags.backend, flags.model) = (Some(backend.to_owned()), Some(model.to_owned())),
+        [backend, model, ..] => {
+            flags.backend = Some(backend.to_owned());
+            flags.model = Some(model.to_owned());
+        }
     }
-    chat.agent.reconfigure(ModelSetup::ready(flags, cx)?, cx)?;
-    chat.note_model(cx)?;
+    reconfigure(flags, chat, cx)?;
+
     let setup = &chat.agent.setup;
-    let line = |tier: Tier| Ok(format!("  {tier}").faint().padded(12) + &setup.candidates(tier, cx.settings)?[0]);
-    let lines = [Ok(setup.describe_backend().strong())].into_iter().chain(Tier::ALL.map(line));
-    lines.collect::<Result<Vec<_>>>().map(notice)
+    let mut lines = vec![setup.describe_backend().strong()];
+    for tier in Tier::ALL {
+        let candidates = setup.candidates(tier, cx.settings)?;
+        lines.push(format!("  {tier}").faint().padded(12) + &candidates[0]);
+    }
+    Ok(notice(lines))
 }
 
-fn tree(chat: &Conversation) -> Outcome {
-    let nodes = chat.agent.session.tree();
-    let lines = nodes.iter().map(|node| {
+fn show_tree(chat: &Conversation) -> Outcome {
+    let mut lines = Vec::new();
+    for node in chat.agent.session.tree() {
         let text = format!("{:>3}  {}{}", node.number, "│ ".repeat(node.depth), words::first_line(node.text, 60));
-        if node.is_on_branch { "*".good() + text } else { " ".plain() + text.faint() }
-    });
-    notice(lines.chain(["* marks this branch. /tree N goes on from the answer to N, and 0 is the start.".faint()]))
+        lines.push(if node.is_on_current_branch { "*".good() + text } else { " ".plain() + text.faint() });
+    }
+    lines.push("* marks this branch. /tree N goes on from the answer to N, and 0 is the start.".faint());
+    notice(lines)
 }

@@ -1,4 +1,4 @@
-//! The commands that the conversation has behind this door only.
+//! Runs the slash commands that only `chime code` has, such as `/mode` and `/undo`.
 
 use std::time::Duration;
 
@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::{Coder, plans::Plans, todos::Todos};
 use crate::{
     agent::{
-        instructions::TEST_METHODS,
+        instructions::TEST_METHODS_FILE,
         session::{Content, Session},
-        slash_command::{command, notice},
+        slash_command::{SlashCommand, notice, run_chime},
     },
     capability::{Context, Mode, Outcome, Page, Render},
     config::parse_switch,
@@ -18,23 +18,23 @@ use crate::{
     sys::words::some_of,
     workspace::{
         diff,
-        edit::ReadTracker,
         snapshot::{Direction, State},
-        undo,
+        undo::UndoReport,
     },
 };
 
-pub const COMMANDS: &[(&str, &str, &str)] = &[
-    ("/mode", "[MODE]", "show it, or switch: build, plan, ask or yolo"),
-    ("/diff", "", "show what the last turn changed"),
-    ("/undo", "", "take back that turn's files"),
-    ("/redo", "", "bring them back"),
-    ("/todo", "", "show the model's list of steps"),
-    ("/index", "[VERB …]", "as `chime index`: status, build, search and the rest"),
-    ("/jobs", "[VERB …]", "as `chime jobs`: list, show, reply, apply and the rest"),
-    ("/dotestmethods", "[true|false]", "whether TESTMETHODS.md is in the prompt"),
+pub const COMMANDS: &[SlashCommand] = &[
+    SlashCommand::new("/mode", "[MODE]", "show it, or switch: build, plan, ask or yolo"),
+    SlashCommand::new("/diff", "", "show what the last turn changed"),
+    SlashCommand::new("/undo", "", "take back that turn's files"),
+    SlashCommand::new("/redo", "", "bring them back"),
+    SlashCommand::new("/todo", "", "show the model's list of steps"),
+    SlashCommand::new("/index", "[VERB …]", "as `chime index`: status, build, search and the rest"),
+    SlashCommand::new("/jobs", "[VERB …]", "as `chime jobs`: list, show, reply, apply and the rest"),
+    SlashCommand::new("/dotestmethods", "[true|false]", "whether TESTMETHODS.md is in the prompt"),
 ];
 
+/// The report of `/diff`.
 #[derive(Serialize)]
 struct Diff(String);
 
@@ -44,95 +44,109 @@ impl Render for Diff {
     }
 }
 
-/// `None` for a command that is not one of these.
+/// Runs a slash command. Returns `None` if the words do not match one of this file's commands.
 pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Context) -> Result<Option<Outcome>> {
-    Ok(Some(match *words {
+    let outcome = match *words {
         ["/mode"] => notice([format!("The mode is {}.", coder.rights.mode())]),
-        ["/mode", name] => {
-            let unknown =
-                |_| Error::new(Code::Usage, format!("no mode is called `{name}`"), "choose build, plan, ask or yolo");
-            let mode = Mode::from_str(name, true).map_err(unknown)?;
-            (coder.rights.grants().mode, cx.state.get::<Plans>().state().accepted) = (mode, None);
-            let about = mode.to_possible_value().and_then(|it| it.get_help().map(ToString::to_string));
-            notice([format!("{mode}: {}.", about.unwrap_or_default())])
-        }
-        ["/diff"] => last_diff(coder)?,
-        [verb @ ("/undo" | "/redo")] => {
-            let direction = if verb == "/undo" { Direction::Undo } else { Direction::Redo };
-            let report = undo::UndoReport::of_step(
-                direction,
-                coder.history.step(direction, cx.control(Duration::ZERO))?,
-                &coder.history.root,
-            );
-            if !report.files.is_empty() {
-                coder.notifications.push(format!("The person ran {verb}, which restored {}.", some_of(&report.files)));
-            }
-            Outcome::of(Ok(report))
-        }
+        ["/mode", name] => switch_mode(name, coder, cx)?,
+        ["/diff"] => last_turn_diff(coder)?,
+        ["/undo"] => undo_or_redo("/undo", Direction::Undo, coder, cx)?,
+        ["/redo"] => undo_or_redo("/redo", Direction::Redo, coder, cx)?,
         ["/todo"] => Outcome::of(Ok(cx.state.get::<Todos>().list().clone())),
         ["/index", "watch", ..] => notice(["While this conversation is open, the index is kept fresh."]),
-        ["/index", ref rest @ ..] => command(&[&["index"], rest].concat(), cx)?,
-        ["/jobs", ref rest @ ..] => command(&[&["jobs"], rest].concat(), cx)?,
-        ["/dotestmethods"] | ["/dotestmethods", _] => {
-            let toggled = || Ok(!session.switch(TEST_METHODS).unwrap_or(true));
-            let is_on = words.get(1).map_or_else(toggled, |word| parse_switch(word));
-            let is_on = is_on.map_err(|_| {
-                Error::new(Code::Usage, "that is neither true nor false", "usage: /dotestmethods [true|false]")
-            })?;
-            session.append(Content::Switch { name: TEST_METHODS.to_owned(), is_on })?;
-            let lacking =
-                if coder.rights.path_policy.root.join(TEST_METHODS).is_file() { "" } else { " The project has none." };
-            notice([format!(
-                "From here on, {TEST_METHODS} is {} the prompt.{lacking}",
-                if is_on { "in" } else { "left out of" }
-            )])
-        }
+        ["/index", ref rest @ ..] => run_chime(&[&["index"], rest].concat(), cx)?,
+        ["/jobs", ref rest @ ..] => run_chime(&[&["jobs"], rest].concat(), cx)?,
+        ["/dotestmethods"] => switch_test_methods(None, coder, session)?,
+        ["/dotestmethods", value] => switch_test_methods(Some(value), coder, session)?,
         _ => return Ok(None),
-    }))
+    };
+    Ok(Some(outcome))
 }
 
-/// Brings the files to how they were at a point of the session, and gives whether the conversation may follow.
-pub fn move_files(point: Option<u64>, coder: &mut Coder, session: &Session, cx: &Context) -> Result<bool> {
+fn switch_mode(name: &str, coder: &Coder, cx: &Context) -> Result<Outcome> {
+    let Ok(mode) = Mode::from_str(name, true) else {
+        return Err(Error::new(Code::Usage, format!("no mode is called `{name}`"), "choose build, plan, ask or yolo"));
+    };
+    coder.rights.grants().mode = mode;
+    cx.state.get::<Plans>().state().accepted_plan = None;
+
+    let about = mode.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
+    Ok(notice([format!("{mode}: {}.", about.unwrap_or_default())]))
+}
+
+/// Undoes or redoes one turn, and queues a notification that tells the model which files were restored.
+fn undo_or_redo(command_name: &str, direction: Direction, coder: &mut Coder, cx: &Context) -> Result<Outcome> {
+    let restored = coder.history.step(direction, cx.control(Duration::ZERO))?;
+    let report = UndoReport::of_step(direction, restored, &coder.history.root);
+    if !report.files.is_empty() {
+        coder.notifications.push(format!("The person ran {command_name}, which restored {}.", some_of(&report.files)));
+    }
+    Ok(Outcome::of(Ok(report)))
+}
+
+/// Sets whether `TESTMETHODS.md` is in the prompt. With no value, toggles it.
+fn switch_test_methods(value: Option<&str>, coder: &Coder, session: &mut Session) -> Result<Outcome> {
+    let is_on = match value.map(parse_switch) {
+        None => !session.switch_value(TEST_METHODS_FILE).unwrap_or(true),
+        Some(Ok(is_on)) => is_on,
+        Some(Err(_)) => {
+            return Err(Error::new(
+                Code::Usage,
+                "that is neither true nor false",
+                "usage: /dotestmethods [true|false]",
+            ));
+        }
+    };
+    session.append(Content::Switch { name: TEST_METHODS_FILE.to_owned(), is_on })?;
+
+    let placement = if is_on { "in" } else { "left out of" };
+    let mut message = format!("From here on, {TEST_METHODS_FILE} is {placement} the prompt.");
+    if !coder.rights.path_policy.root.join(TEST_METHODS_FILE).is_file() {
+        message += " The project has none.";
+    }
+    Ok(notice([message]))
+}
+
+/// Restores the project's files to their state at an entry of the session. Returns `false` if there was a conflict,
+/// in which case the conversation must stay where it is.
+pub fn restore_files_to(entry_id: Option<u64>, coder: &mut Coder, session: &Session, cx: &Context) -> Result<bool> {
     let restored = coder.history.go_to(
-        &session.files_at(point),
-        &session.files_at(session.point(None)?),
-        &session.turns_with_files(),
+        &session.applied_turns_at(entry_id),
+        &session.applied_turns_at(session.leaf()),
+        &session.turns_with_file_changes(),
         cx.control(Duration::ZERO),
     )?;
-    let (is_needed, may_follow) = (!restored.turns.is_empty(), restored.conflicts.is_empty());
-    if is_needed {
-        cx.prompt.show(&Outcome::of(Ok(undo::UndoReport::from(restored))));
+    let has_conflicts = !restored.conflicts.is_empty();
+    if !restored.turns.is_empty() {
+        cx.prompt.show(&Outcome::of(Ok(UndoReport::from(restored))));
     }
-    if may_follow {
-        start_afresh(coder, cx);
+    if has_conflicts {
+        return Ok(false);
     }
-    Ok(may_follow)
+    coder.reset_conversation_state(cx);
+    Ok(true)
 }
 
-/// For a history in which the model has not seen what it had.
-pub fn start_afresh(coder: &mut Coder, cx: &Context) {
-    cx.state.get::<ReadTracker>().forget();
-    *cx.state.get::<Todos>().list() = Default::default();
-    coder.notifications.clear();
-    coder.forget_mode();
-}
-
-fn last_diff(coder: &Coder) -> Result<Outcome> {
+fn last_turn_diff(coder: &Coder) -> Result<Outcome> {
     let Some(turn) = coder.history.last_turn()? else { return Ok(notice(["No turn has changed a file."])) };
     let mut text = String::new();
     for (name, change) in turn.changes.files() {
-        let content = |state: State| state.blob().map(|_| coder.history.content(name, state)).transpose();
-        text += &diff::of_file(&name.text(), content(change.before)?.as_deref(), content(change.after)?.as_deref());
-        if let (State::File { mode: old, .. }, State::File { mode: new, .. }) = (change.before, change.after)
-            && old != new
+        let read_content = |state: State| match state.blob() {
+            Some(_) => coder.history.content(name, state).map(Some),
+            None => Ok(None),
+        };
+        let before = read_content(change.before)?;
+        let after = read_content(change.after)?;
+        text += &diff::of_file(&name.text(), before.as_deref(), after.as_deref());
+        if let State::File { mode: old_mode, .. } = change.before
+            && let State::File { mode: new_mode, .. } = change.after
+            && old_mode != new_mode
         {
-            text += &format!("Mode {old:o} became {new:o}\n");
+            text += &format!("Mode {old_mode:o} became {new_mode:o}\n");
         }
     }
-    text.extend(
-        turn.unrecorded
-            .iter()
-            .map(|name| format!("{name} changed, and was not kept: it is ignored, too large or unreadable\n")),
-    );
+    for name in &turn.unrecorded {
+        text += &format!("{name} changed, and was not kept: it is ignored, too large or unreadable\n");
+    }
     Ok(Outcome::of(Ok(Diff(text))))
 }

@@ -1,4 +1,4 @@
-//! The to-do list that the model keeps for the user to follow.
+//! Holds and renders the to-do list that the model keeps for the user to follow.
 
 use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
@@ -27,7 +27,7 @@ pub enum TodoStatus {
     Done,
 }
 
-/// The session's latest list.
+/// The session's latest to-do list, shared with the `todo` tool.
 #[derive(Default)]
 pub struct Todos(Mutex<TodoList>);
 
@@ -38,7 +38,7 @@ impl Todos {
 }
 
 impl TodoList {
-    /// Such as "2/5 done", while some are not.
+    /// Returns text such as "2/5 done", or `None` if no item is left to do.
     pub fn progress(&self) -> Option<String> {
         let done = self.items.iter().filter(|item| item.status == TodoStatus::Done).count();
         (done < self.items.len()).then(|| format!("{done}/{} done", self.items.len()))

@@ -1,18 +1,20 @@
-//! Reads one agent's file: a YAML header between two `---` lines, and then its prompt.
+//! Parses one agent's file: a YAML header between two `---` lines, followed by the agent's prompt.
 
 use clap::ValueEnum;
-use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{Definition, Source};
+use super::{
+    Definition, Source,
+    yaml::{self, Field, ParseError, Shape},
+};
 use crate::{
     capability::{Catalog, CommandSpec, Mode, Toolset},
     error::{Code, Error},
-    sys::names,
+    llm::Tier,
 };
 
-const KEYS: [&str; 6] = ["name", "description", "tools", "model", "tier", "mode"];
-/// A key with one of these in it narrows an agent in another program, as `disallowedTools` and `maxTurns` do.
-const LIMIT_WORDS: &[&str] = &[
+const KNOWN_KEYS: [&str; 6] = ["name", "description", "tools", "model", "tier", "mode"];
+/// Words that mark a key as a restriction in another program's agent files, as in `disallowedTools` and `maxTurns`.
+const RESTRICTION_WORDS: &[&str] = &[
     "tool",
     "permission",
     "allow",
@@ -30,206 +32,175 @@ const LIMIT_WORDS: &[&str] = &[
 ];
 const MAX_NAME_CHARS: usize = 40;
 
-pub struct HeaderError {
-    pub line: usize,
-    pub why: String,
-    pub hint: String,
-    /// The agent's, if the header got that far.
-    pub name: Option<String>,
-}
-
-impl HeaderError {
-    pub fn at(line: usize, why: impl Into<String>, hint: &str) -> Self {
-        Self { line, why: why.into(), hint: hint.to_owned(), name: None }
-    }
-}
-
-#[derive(PartialEq)]
-enum Shape {
-    /// No item is YAML's null.
-    One,
-    List,
-    Other,
-}
-
-struct Field {
-    /// In the form that all its spellings share.
-    key: String,
-    written: String,
-    line: usize,
-    shape: Shape,
-    /// Each with its line.
-    items: Vec<(String, usize)>,
-}
-
-/// `stem` is the name of one that gives none.
-pub fn parse(text: &str, stem: &str, catalog: &Catalog) -> Result<Definition, HeaderError> {
+/// Parses an agent's file. `default_name` is used if the header has no `name`.
+pub fn parse(text: &str, default_name: &str, catalog: &Catalog) -> Result<Definition, ParseError> {
     let lines: Vec<&str> = text.lines().collect();
-    let is_fence = |line: &&str| line.trim_end() == "---";
-    let start = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
-    if !lines.get(start).is_some_and(is_fence) {
-        return Err(HeaderError::at(start + 1, "it has no header", "start it with `---`, `name: NAME` and `---`"));
+    let (opening_index, closing_index) = find_delimiters(&lines)?;
+    // The padding makes the YAML parser's line numbers match the file's.
+    let padding = "\n".repeat(opening_index + 1);
+    let header = padding + &lines[opening_index + 1..closing_index].join("\n");
+    let prompt = lines[closing_index + 1..].join("\n").trim().to_owned();
+
+    let mut fields = Vec::new();
+    let syntax_result = yaml::read_fields(&header, &mut fields);
+    let with_name = |error| ParseError { agent_name: declared_name(&fields), ..error };
+    syntax_result.map_err(with_name)?;
+
+    let definition = build_definition(&fields, default_name, prompt, catalog).map_err(with_name)?;
+    if definition.prompt.is_empty() {
+        let error = ParseError::at(closing_index + 1, "no prompt follows the header", "write what the agent is to do");
+        return Err(with_name(error));
     }
-    let unclosed = || HeaderError::at(start + 1, "the header is never closed", "end it with a line of `---`");
-    let end = start + 1 + lines[start + 1..].iter().position(is_fence).ok_or_else(unclosed)?;
-    // With as many lines before it as in the file, so that the parser's numbers are the file's.
-    let (yaml, mut fields) = ("\n".repeat(start + 1) + &lines[start + 1..end].join("\n"), Vec::new());
-    let prompt = lines[end + 1..].join("\n").trim().to_owned();
-    let defined = read_fields(&yaml, &mut fields).and_then(|()| define(&fields, stem, prompt, catalog));
-    let defined = defined.and_then(|it| match it.prompt.is_empty() {
-        true => Err(HeaderError::at(end + 1, "no prompt follows the header", "write what the agent is to do")),
-        false => Ok(it),
-    });
-    let name = || Some(fields.iter().find(|field| field.key == "name")?.items.first()?.0.to_lowercase());
-    defined.map_err(|fault| HeaderError { name: name(), ..fault })
+    Ok(definition)
 }
 
-fn read_fields(yaml: &str, fields: &mut Vec<Field>) -> Result<(), HeaderError> {
-    let (mut depth, mut is_in_value) = (0, false);
-    for event in Parser::new_from_str(yaml) {
-        let (event, span) = event.map_err(|cause| {
-            let hint = "put text that has a `: ` or starts with a sign in quotes, and indent with spaces";
-            HeaderError::at(cause.marker().line(), format!("the header is not YAML: {}", cause.info()), hint)
-        })?;
-        let line = span.start.line();
-        let stray = || HeaderError::at(line, "the header must be keys with values", "write each as `key: value`");
-        let is_opening = matches!(event, Event::MappingStart(..) | Event::SequenceStart(..));
-        match (event, fields.last_mut().filter(|_| is_in_value)) {
-            (Event::MappingEnd | Event::SequenceEnd, _) => depth -= 1,
-            (Event::MappingStart(..), None) if depth == 0 => {}
-            (Event::Scalar(key, ..), None) if depth == 1 => {
-                fields.push(Field {
-                    key: names::key(&key),
-                    written: key.into_owned(),
-                    line,
-                    shape: Shape::One,
-                    items: Vec::new(),
-                });
-                is_in_value = true;
-                continue;
+/// Returns the indexes of the two `---` lines. Only blank lines may come before the first.
+fn find_delimiters(lines: &[&str]) -> Result<(usize, usize), ParseError> {
+    let is_delimiter = |line: &&str| line.trim_end() == "---";
+    let opening_index = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
+    let opening_line = opening_index + 1;
+    if !lines.get(opening_index).is_some_and(is_delimiter) {
+        return Err(ParseError::at(opening_line, "it has no header", "start it with `---`, `name: NAME` and `---`"));
+    }
+    let Some(header_length) = lines[opening_index + 1..].iter().position(is_delimiter) else {
+        return Err(ParseError::at(opening_line, "the header is never closed", "end it with a line of `---`"));
+    };
+    Ok((opening_index, opening_index + 1 + header_length))
+}
+
+fn find_field<'a>(fields: &'a [Field], key: &str) -> Option<&'a Field> {
+    fields.iter().find(|field| field.key == key)
+}
+
+/// Returns the name that the header gives, without checking that it is valid.
+fn declared_name(fields: &[Field]) -> Option<String> {
+    let scalar = find_field(fields, "name")?.scalars.first()?;
+    Some(scalar.text.to_lowercase())
+}
+
+fn build_definition(
+    fields: &[Field],
+    default_name: &str,
+    prompt: String,
+    catalog: &Catalog,
+) -> Result<Definition, ParseError> {
+    check_keys(fields)?;
+    let line_of = |key| find_field(fields, key).map_or(1, |field| field.line);
+
+    let name = text_value(fields, "name")?.map_or_else(|| default_name.to_owned(), |name| name.to_lowercase());
+    if !is_valid_name(&name) {
+        let hint = "give it a `name` of up to 40 letters, digits, `-` and `_`";
+        return Err(ParseError::at(line_of("name"), format!("`{name}` cannot be an agent's name"), hint));
+    }
+
+    let model = text_value(fields, "model")?.filter(|model| model != "inherit");
+    let tier: Option<Tier> = enum_value(fields, "tier")?;
+    if model.is_some() && tier.is_some() {
+        let later_line = line_of("model").max(line_of("tier"));
+        return Err(ParseError::at(later_line, "it has both a model and a tier", "remove one"));
+    }
+
+    let tools = find_field(fields, "tools").map(|field| resolve_tools(field, catalog)).transpose()?;
+    let has_editing_tool = tools.iter().flatten().any(|command| command.tool.implies_build_mode);
+    let default_mode = if has_editing_tool { Mode::Build } else { Mode::Plan };
+    let mode = enum_value(fields, "mode")?.unwrap_or(default_mode);
+
+    let unknown_fields = fields.iter().filter(|field| !KNOWN_KEYS.contains(&field.key.as_str()));
+    Ok(Definition {
+        name,
+        description: text_value(fields, "description")?.unwrap_or_default(),
+        tools: tools.map(|tools| tools.into_iter().map(CommandSpec::tool_name).collect()),
+        model,
+        tier,
+        mode,
+        source: Source::BuiltIn,
+        path: None,
+        unknown_keys: unknown_fields.map(|field| field.key_as_written.clone()).collect(),
+        prompt,
+    })
+}
+
+/// Rejects a known key that is repeated, and an unknown key that looks like a typo or a restriction. Ignoring those
+/// could leave the agent with more rights than its author intended. Other unknown keys belong to other programs.
+fn check_keys(fields: &[Field]) -> Result<(), ParseError> {
+    for (index, Field { key, key_as_written, line, .. }) in fields.iter().enumerate() {
+        if KNOWN_KEYS.contains(&key.as_str()) {
+            if find_field(&fields[..index], key).is_some() {
+                return Err(ParseError::at(*line, format!("`{key}` is given twice"), "remove one"));
             }
-            (Event::Scalar(text, ScalarStyle::Plain, ..), Some(_)) if ["", "~", "null"].contains(&&*text) => {}
-            (Event::Scalar(text, ..), Some(field)) => field.items.push((text.trim().to_owned(), line)),
-            (Event::SequenceStart(..), Some(field)) if depth == 1 => field.shape = Shape::List,
-            (Event::SequenceStart(..) | Event::MappingStart(..) | Event::Alias(_), Some(field)) => {
-                field.shape = Shape::Other;
-            }
-            (Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..) | Event::Alias(_), None) => {
-                return Err(stray());
-            }
-            _ => {}
+        } else if let Some(known) = KNOWN_KEYS.iter().find(|known| strsim::osa_distance(known, key) == 1) {
+            let hint = format!("did you mean `{known}`?");
+            return Err(ParseError::at(*line, format!("no key is called `{key_as_written}`"), &hint));
+        } else if RESTRICTION_WORDS.iter().any(|word| key.contains(word)) {
+            let hint = "limit it with `tools` and `mode`";
+            return Err(ParseError::at(*line, format!("chime would not obey `{key_as_written}`"), hint));
         }
-        depth += usize::from(is_opening);
-        is_in_value &= depth > 1;
     }
     Ok(())
 }
 
-impl Field {
-    fn text(&self) -> Result<Option<String>, HeaderError> {
-        match self.shape {
-            Shape::One => Ok(self.items.first().map(|(text, _)| text.clone()).filter(|text| !text.is_empty())),
-            _ => Err(HeaderError::at(self.line, format!("`{}` must be plain text", self.key), "put it in quotes")),
-        }
-    }
-
-    fn choice<T: ValueEnum>(&self) -> Result<Option<T>, HeaderError> {
-        let choose = |text: String| {
-            T::from_str(&text, true).map_err(|_| {
-                let names = T::value_variants().iter().filter_map(|it| Some(it.to_possible_value()?.get_name().into()));
-                let hint = format!("choose one of {}", Vec::<String>::from_iter(names).join(", "));
-                HeaderError::at(self.line, format!("no {} is called `{text}`", self.key), &hint)
-            })
-        };
-        self.text()?.map(choose).transpose()
-    }
-
-    /// Each is a tool or a group, with commas between them or as a list.
-    fn tools<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>, HeaderError> {
-        if self.shape == Shape::Other {
-            return Err(HeaderError::at(
-                self.line,
-                "`tools` must be a list of names",
-                "write `tools: file_read, shell`",
-            ));
-        }
-        let all = || catalog.commands.iter().filter(|it| it.tool.is_offered_in(Toolset::Coding));
-        let mut chosen: Vec<&CommandSpec> = Vec::new();
-        for (text, line) in &self.items {
-            for written in text.split([',', ' ', '\n']).filter(|word| !word.is_empty()) {
-                let name = written.to_lowercase().replace('-', "_");
-                let group = name.trim_end_matches("_*");
-                let named = Vec::from_iter(all().filter(|it| it.tool_name() == name || it.top_level_name() == group));
-                if named.is_empty() {
-                    let names = Vec::from_iter(all().map(CommandSpec::tool_name));
-                    let choices = "name tools such as file_read, file_grep and shell, or groups such as file and wiki";
-                    let Error { message, hint, .. } =
-                        Error::unknown(Code::BadFile, "tool", written, names.iter().map(String::as_str), choices);
-                    return Err(HeaderError::at(*line, message, &hint));
-                }
-                chosen.retain(|earlier| named.iter().all(|it| it.name != earlier.name));
-                chosen.extend(named);
-            }
-        }
-        Ok(chosen)
-    }
+fn is_valid_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+        && name.chars().count() <= MAX_NAME_CHARS
 }
 
-fn define(fields: &[Field], stem: &str, prompt: String, catalog: &Catalog) -> Result<Definition, HeaderError> {
-    for (at, Field { key, written, line, .. }) in fields.iter().enumerate() {
-        // Other keys are other programs'. A slip, though, could leave the agent with more than was meant.
-        match KEYS.iter().min_by_key(|known| strsim::osa_distance(known, key)) {
-            Some(known) if strsim::osa_distance(known, key) == 1 => {
-                return Err(HeaderError::at(
-                    *line,
-                    format!("no key is called `{written}`"),
-                    &format!("did you mean `{known}`?"),
-                ));
-            }
-            _ if !KEYS.contains(&key.as_str()) && LIMIT_WORDS.iter().any(|word| key.contains(word)) => {
-                return Err(HeaderError::at(
-                    *line,
-                    format!("chime would not obey `{written}`"),
-                    "limit it with `tools` and `mode`",
-                ));
-            }
-            Some(known) if known == key && fields[..at].iter().any(|earlier| earlier.key == *key) => {
-                return Err(HeaderError::at(*line, format!("`{key}` is given twice"), "remove one"));
-            }
-            _ => {}
+/// Returns a key's text, or `None` if the key is missing, null or empty.
+fn text_value(fields: &[Field], key: &str) -> Result<Option<String>, ParseError> {
+    let Some(field) = find_field(fields, key) else { return Ok(None) };
+    if field.shape != Shape::Scalar {
+        return Err(ParseError::at(field.line, format!("`{key}` must be plain text"), "put it in quotes"));
+    }
+    Ok(field.scalars.first().map(|scalar| scalar.text.clone()).filter(|text| !text.is_empty()))
+}
+
+/// Parses a key's text, in any case, as one of an enum's values.
+fn enum_value<T: ValueEnum>(fields: &[Field], key: &str) -> Result<Option<T>, ParseError> {
+    let Some(field) = find_field(fields, key) else { return Ok(None) };
+    let Some(text) = text_value(fields, key)? else { return Ok(None) };
+    if let Ok(value) = T::from_str(&text, true) {
+        return Ok(Some(value));
+    }
+
+    let names: Vec<String> =
+        T::value_variants().iter().filter_map(T::to_possible_value).map(|value| value.get_name().to_owned()).collect();
+    let hint = format!("choose one of {}", names.join(", "));
+    Err(ParseError::at(field.line, format!("no {key} is called `{text}`"), &hint))
+}
+
+/// Returns the commands that the `tools` field names. The value is a YAML list or text, with names of tools or groups
+/// that are separated by commas or spaces.
+fn resolve_tools<'a>(field: &Field, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>, ParseError> {
+    if field.shape == Shape::Other {
+        return Err(ParseError::at(field.line, "`tools` must be a list of names", "write `tools: file_read, shell`"));
+    }
+
+    let mut chosen: Vec<&CommandSpec> = Vec::new();
+    for scalar in &field.scalars {
+        for name in scalar.text.split([',', ' ', '\n']).filter(|word| !word.is_empty()) {
+            let commands = find_tool_or_group(name, scalar.line, catalog)?;
+            // A tool that is named twice keeps only its later place.
+            chosen.retain(|earlier| commands.iter().all(|command| command.name != earlier.name));
+            chosen.extend(commands);
         }
     }
-    let field = |key: &str| fields.iter().find(|field| field.key == key);
-    let (text, line) = (|key| field(key).map_or(Ok(None), Field::text), |key| field(key).map_or(1, |it| it.line));
-    let name = text("name")?.map_or_else(|| stem.to_owned(), |name| name.to_lowercase());
-    let is_plain =
-        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    if !is_plain || name.chars().count() > MAX_NAME_CHARS {
-        let hint = "give it a `name` of up to 40 letters, digits, `-` and `_`";
-        return Err(HeaderError::at(line("name"), format!("`{name}` cannot be an agent's name"), hint));
+    Ok(chosen)
+}
+
+/// Returns the coding tools that match a name such as `file_read`, `File-Read`, `file` or `file_*`.
+fn find_tool_or_group<'a>(name: &str, line: usize, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>, ParseError> {
+    let coding_tools = || catalog.commands.iter().filter(|command| command.tool.is_offered_in(Toolset::Coding));
+    let tool_name = name.to_lowercase().replace('-', "_");
+    let group = tool_name.trim_end_matches("_*");
+    let matches: Vec<&CommandSpec> = coding_tools()
+        .filter(|command| command.tool_name() == tool_name || command.top_level_name() == group)
+        .collect();
+    if !matches.is_empty() {
+        return Ok(matches);
     }
-    let model = text("model")?.filter(|model| model != "inherit");
-    let tier = field("tier").map_or(Ok(None), Field::choice)?;
-    if model.is_some() && tier.is_some() {
-        return Err(HeaderError::at(line("model").max(line("tier")), "it has both a model and a tier", "remove one"));
-    }
-    let tools = field("tools").map(|field| field.tools(catalog)).transpose()?;
-    let names_an_edit = tools.iter().flatten().any(|tool| tool.tool.implies_build_mode);
-    let mode = field("mode").map_or(Ok(None), Field::choice)?;
-    Ok(Definition {
-        name,
-        description: text("description")?.unwrap_or_default(),
-        tools: tools.map(|tools| tools.into_iter().map(CommandSpec::tool_name).collect()),
-        model,
-        tier,
-        mode: mode.unwrap_or(if names_an_edit { Mode::Build } else { Mode::Plan }),
-        source: Source::BuiltIn,
-        path: None,
-        unknown_keys: fields
-            .iter()
-            .filter(|it| !KEYS.contains(&it.key.as_str()))
-            .map(|it| it.written.clone())
-            .collect(),
-        prompt,
-    })
+
+    let known_names: Vec<String> = coding_tools().map(CommandSpec::tool_name).collect();
+    let fallback_hint = "name tools such as file_read, file_grep and shell, or groups such as file and wiki";
+    let error = Error::unknown(Code::BadFile, "tool", name, known_names.iter().map(String::as_str), fallback_hint);
+    Err(ParseError::at(line, error.message, &error.hint))
 }

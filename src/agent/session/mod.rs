@@ -1,4 +1,8 @@
-//! A conversation as a tree of entries, in a file that only grows. The last entry is where it stands.
+//! Saves a conversation as a tree of entries in an append-only file.
+//!
+//! Each entry names its parent. The path from the root to the last entry is the current branch, from which the
+//! model's messages are built. `file.rs` has the format, `store.rs` finds sessions, and `tree.rs` moves between
+//! branches.
 
 mod file;
 mod store;
@@ -9,54 +13,44 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::file::{Header, Writer};
-pub use self::store::{Listing, SessionStore};
+pub use self::store::{SessionStore, SessionSummary};
 use crate::{
     error::Result,
     llm::{Exchange, Message, ToolResult, Turn},
     sys::clock::Time,
 };
 
+/// The content of one entry. The names of the variants and their fields are stored in session files.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Content {
-    User {
-        text: String,
-    },
+    /// The user's message that starts a turn.
+    User { text: String },
+    /// One reply from the model, with its tool calls.
     Model(Turn),
-    /// Of the call at this place in the last reply.
-    Result {
-        call: usize,
-        result: ToolResult,
-    },
-    /// Stands for all before it. `request` is the message that was being answered.
-    Summary {
-        text: String,
-        request: Option<String>,
-    },
-    /// Said to the model within a turn, by the person or by chime.
-    Aside {
-        text: String,
-    },
-    /// The session's turns whose changes to files are in effect from here on, oldest first.
-    Files {
-        turns: Vec<String>,
-    },
-    /// The same, as a difference from the last such entry on the branch, so that the file grows only with the turns.
+    /// The result of the tool call at index `call` in the model's last reply.
+    Result { call: usize, result: ToolResult },
+    /// A summary that replaces all earlier messages. `request` is the message that was being answered.
+    Summary { text: String, request: Option<String> },
+    /// A message to the model in the middle of a turn, from the user or from chime.
+    Aside { text: String },
+    /// The ids of the session's turns whose file changes are applied from this entry on, oldest first.
+    Files { turns: Vec<String> },
+    /// A change to the list of applied turns on this branch. Storing only the difference keeps the file's growth
+    /// linear in the number of turns.
     FilesChanged {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         removed: Vec<String>,
         added: Vec<String>,
     },
-    /// It holds from here on along this branch.
+    /// An on/off option, which holds from this entry on along this branch.
     #[serde(rename_all = "camelCase")]
-    Switch {
-        name: String,
-        is_on: bool,
-    },
-    /// The signatures before it are no longer sent.
+    Switch { name: String, is_on: bool },
+    /// A marker that stops the provider's signatures in earlier replies from being sent.
     Unsigned,
-    /// The conversation goes on from this entry's parent.
+    /// A marker that makes the conversation continue from this entry's parent.
     Moved,
+    /// An entry of a type that this version of chime does not know.
     #[serde(other)]
     Unknown,
 }
@@ -64,13 +58,14 @@ pub enum Content {
 #[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     id: u64,
-    /// Always lower than `id`.
+    /// The id of the previous entry on the branch, which is always lower than `id`.
     parent: Option<u64>,
     time: String,
     #[serde(flatten)]
     content: Content,
 }
 
+/// A conversation, with the file that it is saved in.
 pub struct Session {
     header: Header,
     entries: BTreeMap<u64, Entry>,
@@ -82,101 +77,119 @@ impl Session {
         &self.header.id
     }
 
-    fn leaf(&self) -> Option<u64> {
+    /// Returns the id of the last entry, which ends the current branch, or `None` if the session is empty.
+    pub fn leaf(&self) -> Option<u64> {
         self.entries.keys().next_back().copied()
     }
 
-    /// It is on the disk when this returns.
+    /// Appends an entry to the current branch. The entry is on disk when this returns.
     pub fn append(&mut self, content: Content) -> Result<()> {
         self.append_to(self.leaf(), content)
     }
 
     fn append_to(&mut self, parent: Option<u64>, content: Content) -> Result<()> {
-        let entry =
-            Entry { id: self.leaf().map_or(1, |last| last + 1), parent, time: Time::now()?.with_millis(), content };
+        let id = self.leaf().map_or(1, |last_id| last_id + 1);
+        let entry = Entry { id, parent, time: Time::now()?.with_millis(), content };
         self.writer.append(&self.header, &entry)?;
         self.entries.insert(entry.id, entry);
         Ok(())
     }
 
-    /// From the root to `leaf`.
+    /// Returns the entries from the root to `leaf`.
     fn branch(&self, leaf: Option<u64>) -> Vec<&Entry> {
         self.branch_since(leaf, |_| false)
     }
 
-    /// To `leaf`, from the last entry that `is_start`, or else from the root.
+    /// Returns the end of the branch that leads to `leaf`, from the last entry that matches `is_start`. If none
+    /// matches, returns the whole branch.
     fn branch_since(&self, leaf: Option<u64>, is_start: impl Fn(&Content) -> bool) -> Vec<&Entry> {
-        let entry = |id: Option<u64>| self.entries.get(&id?);
-        let parent = |child: &&Entry| entry(child.parent).filter(|_| !is_start(&child.content));
-        let mut branch: Vec<&Entry> = std::iter::successors(entry(leaf), parent).collect();
+        let mut branch = Vec::new();
+        let mut next_id = leaf;
+        while let Some(entry) = next_id.and_then(|id| self.entries.get(&id)) {
+            branch.push(entry);
+            if is_start(&entry.content) {
+                break;
+            }
+            next_id = entry.parent;
+        }
         branch.reverse();
         branch
     }
 
-    /// What a model is sent: the present branch, from its last summary on.
+    /// Returns the messages to send to a model: the current branch, from its last summary on.
     pub fn messages(&self) -> Vec<Message> {
         let is_summary = |content: &Content| matches!(content, Content::Summary { .. });
         let branch = self.branch_since(self.leaf(), is_summary);
         let has_summary = branch.first().is_some_and(|entry| is_summary(&entry.content));
-        let mut messages = fold(&branch);
-        for at in 1 + usize::from(has_summary)..messages.len() {
-            if let [Message::User(unanswered), Message::User(_)] = &mut messages[at - 1..=at] {
+        let mut messages = to_messages(&branch);
+
+        // A user message that is directly followed by another was never answered. A summary is sent as a user message
+        // too, but needs no answer.
+        let first_index = usize::from(has_summary);
+        for index in first_index..messages.len() {
+            if let [Message::User(unanswered), Message::User(_), ..] = &mut messages[index..] {
                 *unanswered += "\n[This turn was stopped or failed. Act on it only if you are asked again.]";
             }
         }
         messages
     }
 
-    /// For a person to read: the whole of the present branch.
+    /// Returns the messages to show to the user: the whole current branch, without its summaries.
     pub fn transcript(&self) -> Vec<Message> {
         let mut branch = self.branch(self.leaf());
         branch.retain(|entry| !matches!(entry.content, Content::Summary { .. }));
-        fold(&branch)
+        to_messages(&branch)
     }
 
-    /// After Ctrl-C, a limit or a crash.
-    pub fn answer_open_calls(&mut self) -> Result<()> {
-        let mut open = Vec::new();
+    /// Appends an error result for each call in the model's last reply that has none, as happens after Ctrl-C, a limit
+    /// or a crash.
+    pub fn close_unanswered_calls(&mut self) -> Result<()> {
+        let mut unanswered = Vec::new();
         for entry in self.branch_since(self.leaf(), |content| matches!(content, Content::Model(_))) {
             match &entry.content {
-                Content::Model(turn) => open = (0..turn.calls.len()).collect(),
-                Content::Result { call, .. } => open.retain(|at| at != call),
+                Content::Model(reply) => unanswered = (0..reply.calls.len()).collect(),
+                Content::Result { call, .. } => unanswered.retain(|index| index != call),
                 _ => {}
             }
         }
-        open.into_iter().try_for_each(|call| self.append(Content::Result { call, result: no_result() }))
+        for call in unanswered {
+            self.append(Content::Result { call, result: missing_result() })?;
+        }
+        Ok(())
     }
 }
 
-fn no_result() -> ToolResult {
+/// Returns the result that the model sees for a call that never finished.
+fn missing_result() -> ToolResult {
     ToolResult {
         content: "The turn ended before this call had a result. It may or may not have run.".to_owned(),
         is_error: true,
     }
 }
 
-fn fold(entries: &[&Entry]) -> Vec<Message> {
+/// Converts the entries of a branch to messages, and attaches each tool result to the reply that made the call.
+fn to_messages(entries: &[&Entry]) -> Vec<Message> {
     let mut messages = Vec::new();
     for entry in entries {
         match &entry.content {
             Content::User { text } | Content::Aside { text } => messages.push(Message::User(text.clone())),
-            Content::Model(turn) => messages
-                .push(Message::Model(Exchange { results: vec![no_result(); turn.calls.len()], turn: turn.clone() })),
+            Content::Model(reply) => {
+                let results = vec![missing_result(); reply.calls.len()];
+                messages.push(Message::Model(Exchange { results, turn: reply.clone() }));
+            }
             Content::Result { call, result } => {
                 if let Some(Message::Model(exchange)) = messages.last_mut()
-                    && let Some(place) = exchange.results.get_mut(*call)
+                    && let Some(slot) = exchange.results.get_mut(*call)
                 {
-                    place.clone_from(result);
+                    slot.clone_from(result);
                 }
             }
             Content::Summary { text, request } => {
-                let request = request
-                    .as_ref()
-                    .map(|request| format!("\n\nMy latest message, which you are answering:\n{request}"));
-                messages.push(Message::User(format!(
-                    "A summary of our conversation so far:\n{text}{}",
-                    request.unwrap_or_default()
-                )));
+                let mut summary = format!("A summary of our conversation so far:\n{text}");
+                if let Some(request) = request {
+                    summary += &format!("\n\nMy latest message, which you are answering:\n{request}");
+                }
+                messages.push(Message::User(summary));
             }
             Content::Unsigned => {
                 for message in &mut messages {

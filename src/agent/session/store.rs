@@ -1,4 +1,4 @@
-//! `~/.chime/sessions/`.
+//! Creates, finds, lists and removes the sessions in `~/.chime/sessions/`.
 
 use std::{
     cmp::Reverse,
@@ -20,44 +20,54 @@ use crate::{
     sys::{clock::Time, events::Events, paths, store, words},
 };
 
+const MAX_TITLE_CHARS: usize = 60;
+const ID_BYTES: usize = 5;
+
+/// A session, described without its messages.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Listing {
+#[schemars(rename = "Listing")]
+pub struct SessionSummary {
     pub id: String,
-    pub door: String,
+    /// The kind of session: `chat`, `code`, `agent` or `run`.
+    #[serde(rename = "door")]
+    pub kind: String,
     pub folder: String,
     pub created_at: String,
     pub updated_at: String,
-    /// The person's messages, on all branches.
+    /// The number of messages from the user, on all branches.
     pub turns: usize,
-    /// The start of the first.
+    /// The start of the user's first message.
     pub title: String,
-    /// The session that delegated to it.
+    /// The id of the parent session, if this is a subagent's session.
     pub parent: Option<String>,
 }
 
 impl Session {
-    pub fn listing(&self) -> Listing {
-        let Header { id, door, folder, created_at, parent, .. } = self.header.clone();
-        let asked = || {
-            self.entries
-                .values()
-                .filter_map(|entry| if let Content::User { text } = &entry.content { Some(text) } else { None })
-        };
-        Listing {
+    pub fn summary(&self) -> SessionSummary {
+        let Header { id, kind, folder, created_at, parent, .. } = self.header.clone();
+        let user_messages: Vec<&String> = self
+            .entries
+            .values()
+            .filter_map(|entry| match &entry.content {
+                Content::User { text } => Some(text),
+                _ => None,
+            })
+            .collect();
+        SessionSummary {
             updated_at: self.entries.values().next_back().map_or(&created_at, |entry| &entry.time).clone(),
-            turns: asked().count(),
-            title: asked().next().map(|text| words::first_line(text, 60)).unwrap_or_default(),
+            turns: user_messages.len(),
+            title: user_messages.first().map(|text| words::first_line(text, MAX_TITLE_CHARS)).unwrap_or_default(),
             id,
-            door,
+            kind,
             folder,
             created_at,
             parent,
         }
     }
 
-    /// It is written with the first entry.
-    pub fn under(mut self, parent: Option<String>) -> Self {
+    /// Sets the parent session's id. The header is written with the first entry, so a later change is not saved.
+    pub fn with_parent(mut self, parent: Option<String>) -> Self {
         self.header.parent = parent;
         self
     }
@@ -67,33 +77,42 @@ impl Session {
     }
 }
 
-pub struct SessionStore(PathBuf);
+/// The folder that holds one file for each session.
+pub struct SessionStore {
+    folder: PathBuf,
+}
 
 impl SessionStore {
     pub fn new(settings: &Settings) -> Result<Self> {
-        settings.data_path("sessions").map(Self)
+        Ok(Self { folder: settings.data_path("sessions")? })
     }
 
-    /// Nothing is written until it has an entry.
-    pub fn start(&self, door: &str, folder: &Path) -> Result<Session> {
-        self.start_as(words::hex(&RandomState::new().hash_one(()).to_be_bytes()[..5]), door, folder)
+    fn path_of(&self, id: &str) -> PathBuf {
+        self.folder.join(format!("{id}.jsonl"))
     }
 
-    /// For an id that was given out before its first entry was written.
-    pub fn resume_or_start(&self, id: &str, door: &str, folder: &Path) -> Result<Session> {
-        let path = self.0.join(format!("{id}.jsonl"));
-        if path.metadata().is_ok_and(|file| file.len() > 0) {
-            return file::open(&path);
+    /// Starts a session with a random id. Nothing is written until the session has an entry.
+    pub fn start(&self, kind: &str, folder: &Path) -> Result<Session> {
+        let random_bytes = RandomState::new().hash_one(()).to_be_bytes();
+        self.start_with_id(words::hex(&random_bytes[..ID_BYTES]), kind, folder)
+    }
+
+    /// Resumes the session `id`, or starts it if the id was handed out but no entry was ever written.
+    pub fn resume_or_start(&self, id: &str, kind: &str, folder: &Path) -> Result<Session> {
+        let path = self.path_of(id);
+        if path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            return file::resume(&path);
         }
-        store::remove(&path).and_then(|()| self.start_as(id.to_owned(), door, folder))
+        store::remove(&path)?;
+        self.start_with_id(id.to_owned(), kind, folder)
     }
 
-    fn start_as(&self, id: String, door: &str, folder: &Path) -> Result<Session> {
-        let writer = Writer::at(self.0.join(format!("{id}.jsonl")));
+    fn start_with_id(&self, id: String, kind: &str, folder: &Path) -> Result<Session> {
+        let writer = Writer::new(self.path_of(&id));
         let header = Header {
             version: VERSION,
             id,
-            door: door.to_owned(),
+            kind: kind.to_owned(),
             folder: paths::text(folder),
             created_at: Time::now()?.with_millis(),
             parent: None,
@@ -101,57 +120,65 @@ impl SessionStore {
         Ok(Session { header, entries: Default::default(), writer })
     }
 
-    /// A new session with the present branch of `session`.
+    /// Starts a session with a copy of the branch of `session` that ends at `leaf`.
     pub fn fork(&self, session: &Session, leaf: Option<u64>, folder: &Path) -> Result<Session> {
-        let mut fork = self.start(&session.header.door, folder)?;
-        session.branch(leaf).into_iter().try_for_each(|entry| fork.append(entry.content.clone())).map(|()| fork)
+        let mut fork = self.start(&session.header.kind, folder)?;
+        for entry in session.branch(leaf) {
+            fork.append(entry.content.clone())?;
+        }
+        Ok(fork)
     }
 
-    /// The latest first.
+    /// Returns the paths of all session files, with the most recently modified first.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = paths::list(&self.0)?;
+        let mut files = paths::list(&self.folder)?;
         files.retain(|path| path.extension() == Some("jsonl".as_ref()));
         let modified = |path: &Path| path.metadata().or_else(|_| path.symlink_metadata())?.modified();
         files.sort_by_cached_key(|path| Reverse((modified(path).ok(), path.clone())));
         Ok(files)
     }
 
-    /// Whether the file is empty, as after a crash before its first write. It is then left out, with a warning.
-    pub fn skips(path: &Path, events: &dyn Events) -> bool {
-        let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
+    /// Returns whether a session's file is empty, and if so warns that it is skipped. A crash before the first write
+    /// leaves such a file.
+    pub fn warn_if_empty(path: &Path, events: &dyn Events) -> bool {
+        let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
         if is_empty {
             events.warn(&format!("{} is empty, and so left out; you may delete it", path.display()));
         }
         is_empty
     }
 
-    /// By its id, or a start of it that no other has.
-    pub fn find(&self, wanted: &str) -> Result<PathBuf> {
-        let (files, wanted) = (self.files()?, wanted.trim());
+    /// Returns the path of the one session whose id starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<PathBuf> {
+        let prefix = prefix.trim();
+        let files = self.files()?;
         let ids: Vec<&str> = files.iter().filter_map(|path| path.file_stem()?.to_str()).collect();
-        match ids.iter().copied().filter(|id| !wanted.is_empty() && id.starts_with(wanted)).collect::<Vec<_>>()[..] {
-            [id] => Ok(self.0.join(format!("{id}.jsonl"))),
-            [] => Err(Error::unknown(Code::UnknownSession, "session", wanted, ids, "see `chime sessions list`")),
-            ref many => Err(Error::new(
-                Code::UnknownSession,
-                format!("`{wanted}` could be {}", words::some_of(many)),
-                "give more of the id",
-            )),
+        let matches: Vec<&str> =
+            ids.iter().copied().filter(|id| !prefix.is_empty() && id.starts_with(prefix)).collect();
+        match matches[..] {
+            [id] => Ok(self.path_of(id)),
+            [] => Err(Error::unknown(Code::UnknownSession, "session", prefix, ids, "see `chime sessions list`")),
+            _ => {
+                let message = format!("`{prefix}` could be {}", words::some_of(&matches));
+                Err(Error::new(Code::UnknownSession, message, "give more of the id"))
+            }
         }
     }
 
-    /// The session that `--continue` means. A later one whose header cannot be read may be that, so it is an error.
-    pub fn latest(&self, door: &str, folder: &Path, events: &dyn Events) -> Result<PathBuf> {
-        for path in self.files()?.into_iter().filter(|path| !Self::skips(path, events)) {
-            let header = file::header(&path).map_err(|error| {
+    /// Returns the path of the latest session of this kind that was started in `folder`, for `--continue`.
+    ///
+    /// Fails if a more recent file has an unreadable header, because that file might be the right session.
+    pub fn latest(&self, kind: &str, folder: &Path, events: &dyn Events) -> Result<PathBuf> {
+        for path in self.files()? {
+            if Self::warn_if_empty(&path, events) {
+                continue;
+            }
+            let header = file::read_header(&path).map_err(|error| {
                 let message = format!("cannot tell which session is the latest: {error}");
-                Error::new(
-                    error.code,
-                    message,
-                    "mend or remove that file, or give --resume an id from `chime sessions list`",
-                )
+                let hint = "mend or remove that file, or give --resume an id from `chime sessions list`";
+                Error::new(error.code, message, hint).with_source(error)
             })?;
-            if header.door == door && header.folder == paths::text(folder) {
+            if header.kind == kind && header.folder == paths::text(folder) {
                 return Ok(path);
             }
         }
@@ -159,15 +186,19 @@ impl SessionStore {
         Err(Error::new(Code::UnknownSession, format!("no session was started in {}", folder.display()), hint))
     }
 
+    /// Reads a session without locking or changing its file.
     pub fn read(&self, path: &Path) -> Result<Session> {
         file::read(path)
     }
 
+    /// Opens and locks a session in order to continue it.
     pub fn resume(&self, path: &Path) -> Result<Session> {
-        file::open(path)
+        file::resume(path)
     }
 
+    /// Deletes a session's file. Fails if another process has the session open.
     pub fn remove(&self, path: &Path) -> Result<()> {
-        file::lock(path, &mut File::options()).and_then(|_held| store::remove(path))
+        let _lock = file::open_locked(path, &mut File::options())?;
+        store::remove(path)
     }
 }

@@ -1,3 +1,5 @@
+//! `chime ask`: sends one message to a model, which answers by running commands.
+
 use std::io;
 
 use super::SessionArgs;
@@ -10,13 +12,13 @@ use crate::{
 
 const MAX_STDIN_BYTES: u64 = 8 << 20;
 
-/// Ask a model one thing; it answers by running chime's commands
+/// Ask a model one question, which it answers by running chime's commands
 ///
-/// The answer streams to stdout, and what it runs goes to stderr. Exit 5 if a call needed your consent and there was no
-/// terminal. Exit 6 at a limit on spending, rounds or the length of a reply.
+/// The answer streams to stdout, and the commands that the model runs are shown on stderr. Exits 5 if a call needed
+/// your consent and there was no terminal. Exits 6 at a limit on spending, rounds or the length of a reply.
 #[derive(clap::Args)]
 pub struct Ask {
-    /// What to ask; `-` reads it from stdin. A leading /strong, /balanced, /fast or /cheap forces a tier
+    /// The question, or `-` to read it from stdin. A leading /strong, /balanced, /fast or /cheap forces a tier
     #[arg(required_unless_present = "stdin")]
     text: Vec<String>,
 
@@ -25,7 +27,7 @@ pub struct Ask {
     stdin: bool,
 
     #[command(flatten)]
-    opening: SessionArgs,
+    session_args: SessionArgs,
 }
 
 impl Capability for Ask {
@@ -39,28 +41,31 @@ impl Capability for Ask {
     type Report = TurnReport;
 
     fn run(self, cx: &Context) -> Result<TurnReport> {
-        let mut agent = self.opening.agent(cx)?;
+        let mut agent = self.session_args.start_agent(cx)?;
         agent.mention_ignored_key(cx);
         let (typed, attached) = message(&self.text, self.stdin, cx)?;
         agent.turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
     }
 }
 
-/// What was typed, and what is attached to it.
+/// Returns the message from the command line, and the text of stdin if it is to be attached. If the message is `-`,
+/// stdin is the message itself.
 pub fn message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<(String, Option<String>)> {
-    Ok(match words.join(" ") {
-        typed if typed == "-" => (stdin(cx)?, None),
-        typed => (typed, attaches_stdin.then(|| stdin(cx)).transpose()?),
-    })
+    let typed = words.join(" ");
+    if typed == "-" {
+        return Ok((read_stdin(cx)?, None));
+    }
+    let attached = if attaches_stdin { Some(read_stdin(cx)?) } else { None };
+    Ok((typed, attached))
 }
 
-fn stdin(cx: &Context) -> Result<String> {
-    let refusal = |why: &str| Error::new(Code::BadFile, format!("stdin {why}"), "send text, and less of it");
+fn read_stdin(cx: &Context) -> Result<String> {
+    let bad_input = |reason: &str| Error::new(Code::BadFile, format!("stdin {reason}"), "send text, and less of it");
     let bytes = cx.stdin(MAX_STDIN_BYTES)?.map_err(|cause| match cause.kind() {
-        io::ErrorKind::FileTooLarge => refusal("is over 8 MiB"),
+        io::ErrorKind::FileTooLarge => bad_input("is over 8 MiB").with_source(cause),
         _ => Error::io("read", "stdin".as_ref(), &cause),
     })?;
-    let text = text::decode(&bytes).checked().map_err(|why| refusal(&why))?;
+    let text = text::decode(&bytes).checked().map_err(|reason| bad_input(&reason))?;
     Ok(text.replace("\r\n", "\n").trim_end().to_owned())
 }
 
@@ -69,6 +74,6 @@ impl Render for TurnReport {
         self.failure.clone().into()
     }
 
-    /// The answer was shown as it came.
+    /// Prints nothing, because the answer was streamed as it arrived.
     fn text(&self, _: &mut Page) {}
 }

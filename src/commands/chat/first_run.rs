@@ -1,4 +1,4 @@
-//! The first run on a terminal, with no model set up.
+//! Asks the user to choose a backend when a conversation starts on a terminal with none set up.
 
 use crate::{
     capability::{Context, Outcome},
@@ -6,6 +6,7 @@ use crate::{
     error::Result,
 };
 
+/// The menu, as each backend's name and its description.
 const CHOICES: [(&str, &str); 6] = [
     ("vertex", "Sign in with Google, through gcloud; no key"),
     ("anthropic", "An Anthropic key"),
@@ -15,20 +16,21 @@ const CHOICES: [(&str, &str); 6] = [
     ("ollama", "Ollama, on this machine"),
 ];
 
-/// Gives whether the person chose one.
-pub fn run(cx: &Context) -> Result<bool> {
-    let menu = CHOICES.iter().zip(1..).map(|((_, about), number)| format!("  {number}  {about}"));
-    let lines: Vec<String> =
-        ["chime needs a model for this. Which do you have?".to_owned()].into_iter().chain(menu).collect();
-    let answer = cx
-        .prompt
-        .ask(&format!("{}\nA number, or Enter to leave: ", lines.join("\n")), false, cx.cancel)
-        .unwrap_or_default();
-    let Some(((backend, _), _)) =
-        CHOICES.iter().zip(1..).find(|((name, _), number)| answer == *name || answer.parse() == Ok(*number))
-    else {
-        return Ok(false);
-    };
-    cx.prompt.show(&Outcome::of(Ok(Login::to(backend, cx)?)));
-    Ok(true)
+/// Shows the menu, and logs in to the backend that the user picks by number or name. Returns whether they picked one.
+pub fn choose_backend(cx: &Context) -> Result<bool> {
+    let mut question = "chime needs a model for this. Which do you have?\n".to_owned();
+    for ((_, description), number) in CHOICES.iter().zip(1..) {
+        question += &format!("  {number}  {description}\n");
+    }
+    question += "A number, or Enter to leave: ";
+    let answer = cx.prompt.ask(&question, false, cx.cancel).unwrap_or_default();
+
+    for ((backend, _), number) in CHOICES.iter().zip(1..) {
+        if answer == *backend || answer.parse() == Ok(number) {
+            let report = Login::to(backend, cx)?;
+            cx.prompt.show(&Outcome::of(Ok(report)));
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

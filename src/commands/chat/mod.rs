@@ -1,4 +1,4 @@
-//! The conversational door.
+//! `chime chat` and `chime ask`, and the session flags that they share with `chime code`.
 
 pub mod ask;
 mod first_run;
@@ -10,13 +10,14 @@ use crate::{
     error::{Code, Result},
 };
 
+// The flags that choose a session and a model. This is not a doc comment, because clap would use that as help.
 #[derive(clap::Args)]
 pub struct SessionArgs {
-    /// Go on with the latest session that was started in this folder
+    /// Continue the latest session that was started in this folder
     #[arg(short = 'c', long = "continue")]
     go_on: bool,
 
-    /// Go on with this session
+    /// Resume the session with this id
     #[arg(long, value_name = "ID", conflicts_with = "go_on")]
     resume: Option<String>,
 
@@ -25,7 +26,8 @@ pub struct SessionArgs {
 }
 
 impl SessionArgs {
-    pub fn agent(self, cx: &Context) -> Result<Agent> {
+    /// Starts an agent on the chosen session. If no backend is set up and there is a terminal, offers to set one up.
+    pub fn start_agent(self, cx: &Context) -> Result<Agent> {
         let store = SessionStore::new(cx.settings)?;
         let kind = session_kind(cx);
         let session = match &self.resume {
@@ -45,7 +47,7 @@ impl SessionArgs {
 
         match start() {
             Err(error) if error.code == Code::NoBackend && cx.prompt.is_interactive() => {
-                let chose_backend = first_run::run(cx)?;
+                let chose_backend = first_run::choose_backend(cx)?;
                 if !chose_backend {
                     return Err(error);
                 }

@@ -1,34 +1,36 @@
-//! `chime chat`: a conversation with a model that runs commands.
+//! `chime chat`: starts a conversation with a model that runs commands.
 
 use super::SessionArgs;
 use crate::{
-    agent::chat::repl::{Report, converse},
+    agent::chat::repl::{self, Report},
     capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
 };
 
 /// Talk with a model that runs chime's commands for you
 ///
-/// It never edits a project, and asks before it deletes anything. /help lists the commands of the chat. Ctrl-C stops a
-/// turn, and Ctrl-D or `exit` leaves. From a pipe, each line is a turn.
+/// The model never edits a project, and chime asks you before it deletes anything. /help lists the slash commands.
+/// Ctrl-C stops a turn, and Ctrl-D or `exit` leaves. When stdin is a pipe, each line is one turn.
 #[derive(clap::Args)]
 pub struct Chat {
     #[command(flatten)]
-    opening: SessionArgs,
+    session_args: SessionArgs,
 }
 
 impl Capability for Chat {
     const NAME: &'static str = "chat";
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Start talking", "chime chat"), ("Go on where you left off", "chime chat --continue")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Start a conversation", "chime chat"),
+        ("Continue the latest conversation in this folder", "chime chat --continue"),
+    ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         if cx.is_json {
             return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
         }
-        converse(self.opening.agent(cx)?, None, cx)
+        repl::run(self.session_args.start_agent(cx)?, None, cx)
     }
 }

@@ -1,4 +1,10 @@
-use std::{ffi::OsString, path::PathBuf, time::Duration};
+//! `chime commit`: commits the given paths, with git's hooks off.
+
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,10 +23,10 @@ use crate::{
     workspace::permissions,
 };
 
-/// Signing may wait for a passphrase.
-const TIMEOUT: Duration = Duration::from_secs(300);
+/// The time limit for each git command. It is long because signing may wait for a passphrase.
+const GIT_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Commit these paths and no others, with git's hooks off; a model needs the person's consent
+/// Commit only these paths, with git's hooks off; a model needs the user's consent
 #[derive(clap::Args)]
 pub struct Commit {
     /// The files or folders to commit
@@ -35,10 +41,11 @@ pub struct Commit {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    /// The new commit's hash.
     commit: String,
-    /// From the repository's root.
+    /// The committed files, relative to the repository's root.
     files: Vec<String>,
-    /// Always false, since a model may have edited what a hook runs.
+    /// Whether git's hooks ran. This is always false, because a model may have edited what a hook runs.
     hooks_ran: bool,
 }
 
@@ -47,98 +54,124 @@ impl Capability for Commit {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::InProjectOnly);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Leave whatever else is staged as it is", "chime commit src/a.rs -m 'Mend the parser'")];
+        &[("Commit one file, and leave other staged changes alone", "chime commit src/a.rs -m 'Mend the parser'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let root = permissions::root(cx)?;
-        let refuse = |message: String, hint| Err(Error::new(Code::Usage, message, hint));
         if git::folders(&root).is_empty() {
-            return refuse(format!("{} is not a git repository", root.display()), "a person can run `git init`");
+            let message = format!("{} is not a git repository", root.display());
+            return Err(Error::new(Code::Usage, message, "a person can run `git init`"));
         }
         if self.message.trim().is_empty() {
-            return refuse("the message is empty".to_owned(), "say what the commit does");
+            return Err(Error::new(Code::Usage, "the message is empty", "say what the commit does"));
         }
-        let mut wanted: Vec<OsString> = Vec::new();
-        for written in &self.paths {
-            let path = paths::resolve(written, &paths::canonical_or_same(cx.folder), None);
-            // A link is committed as a link.
-            let path = path.parent().zip(path.file_name()).map_or_else(
-                || paths::resolve_symlinks(&path),
-                |(folder, name)| paths::resolve_symlinks(folder).join(name),
-            );
-            if !path.starts_with(&root) {
-                return refuse(format!("{} is outside the repository", written.display()), "name a path in it");
-            }
-            wanted.push(path.into());
-        }
+        let paths = self.paths.iter().map(|path| resolve_in_repository(path, &root, cx)).collect::<Result<Vec<_>>>()?;
         cx.open(&root, Access::Write)?;
         permissions::authorize_git(&root, true, cx)?;
-        let git = || {
-            let settings = [
-                "--literal-pathspecs",
-                "-c",
-                "core.hooksPath=/dev/null",
-                "-c",
-                "core.fsmonitor=false",
-                "-c",
-                "maintenance.auto=false",
-            ];
-            Process::new("git", &root, TIMEOUT).args(settings).env("GIT_NO_LAZY_FETCH", "1")
-        };
-        let status = [
-            "--no-optional-locks",
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--ignore-submodules=dirty",
-            "--",
-        ];
-        let listing = git().args(status).args(&wanted).text(cx.cancel)?;
-        let entries: Vec<(&str, &str)> = listing.split('\0').filter_map(|entry| entry.split_at_checked(3)).collect();
-        let files: Vec<String> = entries.iter().map(|(_, file)| (*file).to_owned()).collect();
-        if files.is_empty() {
-            return refuse("those paths have no change to commit".to_owned(), "see `git status`");
+
+        let changes = list_changes(&root, &paths, cx)?;
+        if changes.is_empty() {
+            return Err(Error::new(Code::Usage, "those paths have no change to commit", "see `git status`"));
         }
-        // Git would from then on obey that repository's settings, which a model may have written.
-        if let Some(nested) = files.iter().find(|file| file.ends_with('/')) {
-            return refuse(format!("{nested} is a repository of its own"), "leave it out");
+        // Git lists a nested repository with a final slash. Once that is committed, git obeys its settings, which a
+        // model may have written.
+        if let Some(nested) = changes.iter().find(|change| change.file.ends_with('/')) {
+            return Err(Error::new(Code::Usage, format!("{} is a repository of its own", nested.file), "leave it out"));
         }
-        let detail = |page: &mut Page| {
-            entries.iter().for_each(|(state, file)| page.line(format!("  {state}").faint() + file));
-            page.block("  | ".faint(), &with_hidden_shown(&self.message));
-        };
-        let written = self.paths.iter().map(|path| path.as_os_str());
-        let by_hand =
-            shell::join(["chime", "commit", "-m", &self.message, "--"].map(AsRef::as_ref).into_iter().chain(written));
-        cx.authorize_with_detail(
-            Action::Commit,
-            &format!("commit {}, with git's hooks off", count(files.len(), "file")),
-            &by_hand,
-            &detail,
-        )?;
-        // A deletion that is staged already is nothing that `add` could find.
-        git()
-            .args(["add", "--"])
-            .args(wanted.iter().filter(|path| std::path::Path::new(path).symlink_metadata().is_ok()))
-            .text(cx.cancel)?;
-        git()
+        self.authorize(&changes, cx)?;
+
+        // `git add` fails on a path whose deletion is already staged, so it gets only the paths that exist.
+        let existing_paths = paths.iter().filter(|path| path.symlink_metadata().is_ok());
+        git_without_hooks(&root).args(["add", "--"]).args(existing_paths).text(cx.cancel)?;
+        git_without_hooks(&root)
             .args(["commit", "--quiet", "--no-verify", "--only", "--file=-", "--"])
-            .args(&wanted)
+            .args(&paths)
             .input(self.message.as_bytes())
             .text(cx.cancel)?;
-        let commit = git().args(["rev-parse", "HEAD"]).text(cx.cancel)?.trim().to_owned();
+        let commit = git_without_hooks(&root).args(["rev-parse", "HEAD"]).text(cx.cancel)?.trim().to_owned();
+
+        let files = changes.into_iter().map(|change| change.file).collect();
         Ok(Report { commit, files, hooks_ran: false })
     }
 }
 
+impl Commit {
+    /// Checks that the caller may commit. If that needs consent, the user sees the changes and the message.
+    fn authorize(&self, changes: &[Change], cx: &Context) -> Result<()> {
+        let show_detail = |page: &mut Page| {
+            for Change { status, file } in changes {
+                page.line(format!("  {status}").faint() + file);
+            }
+            page.block("  | ".faint(), &with_hidden_shown(&self.message));
+        };
+        let mut command_line = ["chime", "commit", "-m", &self.message, "--"].map(OsStr::new).to_vec();
+        command_line.extend(self.paths.iter().map(|path| path.as_os_str()));
+        cx.authorize_with_detail(
+            Action::Commit,
+            &format!("commit {}, with git's hooks off", count(changes.len(), "file")),
+            &shell::join(command_line),
+            &show_detail,
+        )
+    }
+}
+
+/// One entry of `git status --porcelain`.
+struct Change {
+    /// The two status letters and the space after them.
+    status: String,
+    file: String,
+}
+
+/// Returns the absolute form of a path that the caller gave, or fails if it is outside the repository.
+fn resolve_in_repository(given_path: &Path, root: &Path, cx: &Context) -> Result<PathBuf> {
+    let absolute = paths::resolve(given_path, &paths::canonical_or_same(cx.folder), None);
+    // A link is committed as a link, so the last component is not resolved.
+    let resolved = match absolute.parent().zip(absolute.file_name()) {
+        Some((folder, name)) => paths::resolve_symlinks(folder).join(name),
+        None => paths::resolve_symlinks(&absolute),
+    };
+    if !resolved.starts_with(root) {
+        let message = format!("{} is outside the repository", given_path.display());
+        return Err(Error::new(Code::Usage, message, "name a path in it"));
+    }
+    Ok(resolved)
+}
+
+/// Returns a git command that runs no hook, file system monitor or maintenance, and fetches no missing object.
+fn git_without_hooks(root: &Path) -> Process<'_> {
+    let options = [
+        "--literal-pathspecs",
+        "-c",
+        "core.hooksPath=/dev/null",
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "maintenance.auto=false",
+    ];
+    Process::new("git", root, GIT_TIMEOUT).args(options).env("GIT_NO_LAZY_FETCH", "1")
+}
+
+/// Lists the changed and untracked files under these paths.
+fn list_changes(root: &Path, paths: &[PathBuf], cx: &Context) -> Result<Vec<Change>> {
+    let arguments = [
+        "--no-optional-locks",
+        "status",
+        "--porcelain",
+        "-z",
+        "--no-renames",
+        "--untracked-files=all",
+        "--ignore-submodules=dirty",
+        "--",
+    ];
+    let output = git_without_hooks(root).args(arguments).args(paths).text(cx.cancel)?;
+    let entries = output.split('\0').filter_map(|entry| entry.split_at_checked(3));
+    Ok(entries.map(|(status, file)| Change { status: status.to_owned(), file: file.to_owned() }).collect())
+}
+
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.item(
-            self.commit.get(..7).unwrap_or_default().strong() + "  ",
-            &format!("{}; git's hooks were not run", some_of(&self.files)),
-        );
+        let short_hash = self.commit.get(..7).unwrap_or_default();
+        page.item(short_hash.strong() + "  ", &format!("{}; git's hooks were not run", some_of(&self.files)));
     }
 }

@@ -1,4 +1,5 @@
-//! The door that edits.
+//! `chime code`, `undo` and `redo`, and the coding agent's tools `shell`, `commit`, `todo`, `show-plan` and
+//! `request-network-access`.
 
 pub mod commit;
 pub mod network;

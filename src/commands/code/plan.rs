@@ -1,3 +1,5 @@
+//! `chime show-plan`: shows the model's plan to the user, who can accept it or ask for changes.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use crate::{
     sys::text::with_hidden_shown,
 };
 
-/// In plan mode, show the person a plan; if they accept it the mode becomes build
+/// In plan mode, show the user a plan; if they accept it, the mode becomes build
 ///
 /// Show it again if it changes, since their consent is to this text.
 #[derive(clap::Args)]
@@ -22,9 +24,9 @@ pub struct ShowPlan {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     accepted: bool,
-    /// What the person wants changed.
+    /// The changes that the user asked for.
     feedback: Option<String>,
-    /// From now on. Null outside a session.
+    /// The mode after this call, or null outside a session.
     mode: Option<Mode>,
     #[serde(skip)]
     plan: String,
@@ -35,7 +37,7 @@ impl Capability for ShowPlan {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().subagents(SubagentRule::Never);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Outside a session it only prints the plan", "chime show-plan '1. Add a test'")];
+        &[("Outside a session, only print the plan", "chime show-plan '1. Add a test'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
@@ -43,30 +45,35 @@ impl Capability for ShowPlan {
         if report.plan.is_empty() {
             return Err(Error::new(Code::Usage, "the plan is empty", "give its text"));
         }
+
         let Some(rights) = cx.rights else { return Ok(report) };
         let plans = cx.state.get::<Plans>();
-        let mut planning = plans.state();
-        if planning.accepted.take_if(|accepted| *accepted != report.plan).is_some() {
+        let mut state = plans.state();
+        // The user's consent covers only the text that they accepted, so a different plan returns to plan mode.
+        if state.accepted_plan.as_ref().is_some_and(|accepted| *accepted != report.plan) {
+            state.accepted_plan = None;
             rights.grants().mode = Mode::Plan;
         }
+
         if rights.mode() != Mode::Plan {
             cx.prompt.present(&|page| report.text(page));
-            report.accepted = planning.accepted.is_some();
-        } else if planning.is_conversation && cx.prompt.is_interactive() {
+            report.accepted = state.accepted_plan.is_some();
+        } else if state.is_conversation && cx.prompt.is_interactive() {
             cx.prompt.present(&|page| report.text(page));
             let answer =
                 cx.prompt.ask("Build this plan? [y/N, or say what to change] ", false, cx.cancel).unwrap_or_default();
             cx.cancel.check()?;
             match answer.to_lowercase().as_str() {
                 "y" | "yes" => {
-                    (report.accepted, planning.accepted, rights.grants().mode) =
-                        (true, Some(report.plan.clone()), Mode::Build)
+                    report.accepted = true;
+                    state.accepted_plan = Some(report.plan.clone());
+                    rights.grants().mode = Mode::Build;
                 }
                 "" | "n" | "no" => report.feedback = Some("Not this plan. Stop, and ask what to change.".to_owned()),
                 _ => report.feedback = Some(answer),
             }
         } else {
-            planning.answer = Some(report.plan.clone());
+            state.final_answer = Some(report.plan.clone());
         }
         Ok(Report { mode: Some(rights.mode()), ..report })
     }

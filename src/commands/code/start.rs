@@ -1,3 +1,5 @@
+//! `chime code`: has a model edit the project, for one task or in a conversation.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -20,29 +22,30 @@ use crate::{
 
 /// Have a model edit this project, with its commands in a sandbox and an undo for each turn
 ///
-/// With a TASK it runs one turn and exits. Without one it is a conversation, in which /help lists the commands; what
-/// you type while it works steers it, and Esc stops it. Exit 5 if a call needed your consent and there was no terminal.
+/// With a TASK, chime runs one turn and exits. Without one, it starts a conversation, in which /help lists the slash
+/// commands. While the model works, type to steer it or press Esc to stop it. Exits 5 if a call needed your consent and
+/// there was no terminal.
 #[derive(clap::Args)]
-#[command(mut_arg("max_rounds", |it| it.help("How many times a turn may call the model [default: 50]")))]
-#[command(mut_arg("max_tokens", |it| it.help("How long one reply may be, with its reasoning [default: 16384]")))]
+#[command(mut_arg("max_rounds", |arg| arg.help("The most model calls that one turn may make [default: 50]")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, with its reasoning [default: 16384]")))]
 pub struct Code {
-    /// What to do; `-` reads it from stdin
+    /// The task, or `-` to read it from stdin
     task: Vec<String>,
 
     /// Append stdin to the task
     #[arg(long, requires = "task")]
     stdin: bool,
 
-    /// Run the project's gate after the edits, and hand a failure back to the model; exit 1 if it still fails
+    /// Run the project's gate after the edits, and send a failure back to the model; exit 1 if it still fails
     #[arg(long)]
     verify: bool,
 
-    /// File the jobs of its subagents under this mission
+    /// Record the jobs of any subagents under this mission
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
 
     #[command(flatten)]
-    opening: SessionArgs,
+    session_args: SessionArgs,
 
     #[command(flatten)]
     permissions: PermissionArgs,
@@ -61,9 +64,9 @@ impl Capability for Code {
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Work together", "chime code"),
-        ("One task, checked by the project's gate", "chime code 'make the parser accept tabs' --verify"),
-        ("Only a plan", "chime code --mode plan 'add retries to the uploader'"),
+        ("Start a conversation", "chime code"),
+        ("Run one task, and verify it with the project's gate", "chime code 'make the parser accept tabs' --verify"),
+        ("Get a plan, without editing anything", "chime code --mode plan 'add retries to the uploader'"),
     ];
     type Report = Report;
 
@@ -75,26 +78,30 @@ impl Capability for Code {
                 "give it a task",
             ));
         }
+
         let rights = self.permissions.rights(cx)?;
         if let Some(mission) = self.mission {
             JobStore::open(cx.settings)?.require_open(mission)?;
             cx.state.get::<DelegationState>().position().mission = Some(mission);
         }
-        let gate = self.verify.then(|| coder::gate(&rights, cx)).transpose()?;
-        let started_in = paths::canonical_or_same(cx.folder)
+        let gate = self.verify.then(|| coder::find_gate(&rights, cx)).transpose()?;
+        let start_subfolder = paths::canonical_or_same(cx.folder)
             .strip_prefix(&rights.path_policy.root)
             .map(paths::text)
             .unwrap_or_default();
+
         let cx = &cx.in_project(&rights);
-        let mut agent = self.opening.agent(cx)?;
-        let mut coder = Coder::open(&rights, gate, agent.session().path().exists(), cx)?;
-        coder
-            .notifications
-            .extend((!started_in.is_empty()).then(|| format!("The person started you in {started_in}/.")));
+        let mut agent = self.session_args.start_agent(cx)?;
+        let is_resumed = agent.session().path().exists();
+        let mut coder = Coder::open(&rights, gate, is_resumed, cx)?;
+        if !start_subfolder.is_empty() {
+            coder.notifications.push(format!("The person started you in {start_subfolder}/."));
+        }
+
         index::watch::during(&rights.path_policy.root, cx, || {
             if self.task.is_empty() {
                 cx.state.get::<Plans>().state().is_conversation = true;
-                return repl::converse(agent, Some(coder), cx).map(Report::Conversation);
+                return repl::run(agent, Some(coder), cx).map(Report::Conversation);
             }
             agent.mention_ignored_key(cx);
             let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;

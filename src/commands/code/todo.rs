@@ -1,10 +1,12 @@
+//! `chime todo`: shows the user the model's to-do list, and saves it for `/todo`.
+
 use crate::{
     agent::coder::todos::{TodoItem, TodoList, TodoStatus, Todos},
     capability::{Caller, Capability, Context, Effect, Render, ToolPolicy},
     error::Result,
 };
 
-/// Show the person the list of steps for work that has several; send the whole list each time
+/// Show the user the list of steps for a multi-step task; send the whole list each time
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Todo {
@@ -17,27 +19,32 @@ impl Capability for Todo {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("As the agent shows its progress", "chime todo '[x] Find the fault' 'Mend it'")];
+        &[("Show a to-do list, as the coding agent does", "chime todo '[x] Find the fault' 'Mend it'")];
     type Report = TodoList;
 
     fn run(self, cx: &Context) -> Result<TodoList> {
-        let item = |written: &String| {
-            let written = written.trim().trim_start_matches("- ");
-            let marks = [
-                ("[x]", TodoStatus::Done),
-                ("[X]", TodoStatus::Done),
-                ("[>]", TodoStatus::UnderWay),
-                ("[ ]", TodoStatus::Open),
-            ];
-            let marked = marks.into_iter().find_map(|(mark, status)| Some((written.strip_prefix(mark)?, status)));
-            let (text, status) = marked.unwrap_or((written, TodoStatus::Open));
-            TodoItem { text: text.trim().to_owned(), status }
-        };
-        let report = TodoList { items: self.items.iter().map(item).collect() };
+        let report = TodoList { items: self.items.iter().map(|text| parse_item(text)).collect() };
         if cx.caller != Caller::Person {
             cx.prompt.present(&|page| report.text(page));
             *cx.state.get::<Todos>().list() = report.clone();
         }
         Ok(report)
     }
+}
+
+/// Parses an item such as `- [x] Add a test`. An item with no checkbox is open.
+fn parse_item(text: &str) -> TodoItem {
+    let checkboxes = [
+        ("[x]", TodoStatus::Done),
+        ("[X]", TodoStatus::Done),
+        ("[>]", TodoStatus::UnderWay),
+        ("[ ]", TodoStatus::Open),
+    ];
+    let text = text.trim().trim_start_matches("- ");
+    for (checkbox, status) in checkboxes {
+        if let Some(rest) = text.strip_prefix(checkbox) {
+            return TodoItem { text: rest.trim().to_owned(), status };
+        }
+    }
+    TodoItem { text: text.trim().to_owned(), status: TodoStatus::Open }
 }

@@ -1,3 +1,5 @@
+//! `chime undo` and `chime redo`: revert or reapply the file changes of a `chime code` turn.
+
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
@@ -8,25 +10,32 @@ use crate::{
     },
 };
 
-/// Take back the files that the last turn of `chime code` changed in this project
+/// Revert the file changes of the last turn of `chime code` in this project
 ///
-/// Other files are left alone. If one of the turn's has been changed since, nothing is restored and the exit code is 1.
+/// Other files are left alone. If one of the turn's files has changed since, nothing is restored and the exit code
+/// is 1.
 #[derive(clap::Args)]
 pub struct Undo {}
 
-/// Bring back the turn that `chime undo` took back, under the same rule
+/// Reapply the turn that `chime undo` reverted, unless one of its files has changed since
 #[derive(clap::Args)]
 pub struct Redo {}
 
-fn step(direction: Direction, cx: &Context) -> Result<UndoReport> {
-    let (root, work) = (permissions::root(cx)?, cx.control(Default::default()));
+fn undo_or_redo(direction: Direction, cx: &Context) -> Result<UndoReport> {
+    let root = permissions::root(cx)?;
+    let control = cx.control(Default::default());
     if !History::exists(&root, cx.settings)? {
         return Ok(UndoReport::of_step(direction, Restored::default(), &root));
     }
-    match History::open(&root, cx.settings, work)? {
-        (_, finished) if finished == Some(direction) => Ok(UndoReport::finished_earlier()),
-        (history, _) => history.step(direction, work).map(|restored| UndoReport::of_step(direction, restored, &root)),
+
+    // Opening the history finishes an undo or redo that was interrupted. If that went in the same direction, it
+    // counts as this step.
+    let (history, recovered_direction) = History::open(&root, cx.settings, control)?;
+    if recovered_direction == Some(direction) {
+        return Ok(UndoReport::finished_earlier());
     }
+    let restored = history.step(direction, control)?;
+    Ok(UndoReport::of_step(direction, restored, &root))
 }
 
 impl Capability for Undo {
@@ -34,11 +43,11 @@ impl Capability for Undo {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Take back the last turn; again for the one before", "chime undo")];
+        &[("Revert the last turn; repeat to revert the turn before it", "chime undo")];
     type Report = UndoReport;
 
     fn run(self, cx: &Context) -> Result<UndoReport> {
-        step(Direction::Undo, cx)
+        undo_or_redo(Direction::Undo, cx)
     }
 }
 
@@ -46,10 +55,11 @@ impl Capability for Redo {
     const NAME: &'static str = "redo";
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("It was right after all", "chime redo")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Reapply the turn that you last reverted", "chime redo")];
     type Report = UndoReport;
 
     fn run(self, cx: &Context) -> Result<UndoReport> {
-        step(Direction::Redo, cx)
+        undo_or_redo(Direction::Redo, cx)
     }
 }

@@ -1,4 +1,6 @@
-use std::fmt::Write;
+//! `chime sessions export`: prints a saved conversation as Markdown or as JSON lines.
+
+use std::fs;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,13 +12,13 @@ use crate::{
     error::{Error, Result},
 };
 
-/// Print a conversation as Markdown, or its whole file
+/// Print a conversation as Markdown, or print its whole session file
 #[derive(clap::Args)]
 pub struct Export {
-    /// The session's id, or its start
+    /// The session's id, or a unique prefix of it
     id: String,
 
-    /// markdown has the present branch, and jsonl all branches [default: markdown]
+    /// The output format: markdown has the current branch, and jsonl has all branches [default: markdown]
     #[arg(long)]
     format: Option<Format>,
 }
@@ -31,7 +33,7 @@ enum Format {
 pub struct Report {
     #[serde(flatten)]
     transcript: Transcript,
-    /// The Markdown.
+    /// The exported text, in the chosen format.
     text: String,
 }
 
@@ -39,40 +41,42 @@ impl Capability for Export {
     const NAME: &'static str = "sessions export";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Share one", "chime sessions export 3fa8 > chat.md")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Save a conversation as Markdown", "chime sessions export 3fa8 > chat.md")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = SessionStore::new(cx.settings)?;
-        let path = shelf.find(&self.id)?;
-        let transcript = Transcript::of(&shelf.read(&path)?);
+        let store = SessionStore::new(cx.settings)?;
+        let path = store.find(&self.id)?;
+        let transcript = Transcript::of(&store.read(&path)?);
         let text = match self.format {
             Some(Format::Jsonl) => {
-                String::from_utf8_lossy(&std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?)
-                    .into_owned()
+                let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+                String::from_utf8_lossy(&bytes).into_owned()
             }
-            Some(Format::Markdown) | None => markdown(&transcript),
+            Some(Format::Markdown) | None => to_markdown(&transcript),
         };
         Ok(Report { transcript, text })
     }
 }
 
-fn markdown(transcript: &Transcript) -> String {
-    let mut page = format!("# Session {}\n", transcript.listing.id);
-    for said in &transcript.messages {
-        let _ = match said {
-            Said::User { text } => write!(page, "\n## You\n\n{text}\n"),
-            Said::Assistant { text, model, tool_calls, .. } => write!(page, "\n## chime ({model})\n\n{text}\n")
-                .and_then(|()| {
-                    // An indented block has no fence for its text to close.
-                    let lines = tool_calls.iter().map(|call| {
-                        format!("{} {}\n{}", call.name, call.arguments, call.result).replace(['\r', '\n'], "\n    ")
-                    });
-                    lines.into_iter().try_for_each(|lines| write!(page, "\n    {lines}\n"))
-                }),
-        };
+fn to_markdown(transcript: &Transcript) -> String {
+    let mut markdown = format!("# Session {}\n", transcript.summary.id);
+    for message in &transcript.messages {
+        match message {
+            Said::User { text } => markdown += &format!("\n## You\n\n{text}\n"),
+            Said::Assistant { text, model, tool_calls, .. } => {
+                markdown += &format!("\n## chime ({model})\n\n{text}\n");
+                for call in tool_calls {
+                    // The block is indented and not fenced, because the call's own text could close a fence.
+                    let call_text = format!("{} {}\n{}", call.name, call.arguments, call.result);
+                    let indented = call_text.replace(['\r', '\n'], "\n    ");
+                    markdown += &format!("\n    {indented}\n");
+                }
+            }
+        }
     }
-    page
+    markdown
 }
 
 impl Render for Report {

@@ -1,20 +1,22 @@
+//! `chime sessions list`: lists saved conversations.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::session::{Listing, SessionStore},
+    agent::session::{SessionStore, SessionSummary},
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
 };
 
-/// List the saved conversations, the latest first
+/// List the saved conversations, most recent first
 #[derive(clap::Args)]
 pub struct List {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    sessions: Vec<Listing>,
-    /// Why a file could not be read.
+    sessions: Vec<SessionSummary>,
+    /// An error for each session file that could not be read.
     unreadable: Vec<Error>,
 }
 
@@ -22,16 +24,20 @@ impl Capability for List {
     const NAME: &'static str = "sessions list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Find one to resume", "chime sessions list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Find a conversation to resume", "chime sessions list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (shelf, mut report) =
-            (SessionStore::new(cx.settings)?, Report { sessions: Vec::new(), unreadable: Vec::new() });
-        for path in shelf.files()?.into_iter().filter(|path| !SessionStore::skips(path, cx.events)) {
+        let store = SessionStore::new(cx.settings)?;
+        let mut report = Report { sessions: Vec::new(), unreadable: Vec::new() };
+        for path in store.files()? {
+            if SessionStore::warn_if_empty(&path, cx.events) {
+                continue;
+            }
             cx.cancel.check()?;
-            match shelf.read(&path) {
-                Ok(session) => report.sessions.push(session.listing()),
+            match store.read(&path) {
+                Ok(session) => report.sessions.push(session.summary()),
                 Err(error) => report.unreadable.push(error),
             }
         }
@@ -41,20 +47,27 @@ impl Capability for List {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.unreadable
-            .first()
-            .map_or(Verdict::Yes, |error| Verdict::Incomplete(Error { code: Code::Incomplete, ..error.clone() }))
+        match self.unreadable.first() {
+            Some(error) => Verdict::Incomplete(Error { code: Code::Incomplete, ..error.clone() }),
+            None => Verdict::Yes,
+        }
     }
 
     fn text(&self, page: &mut Page) {
         if self.sessions.is_empty() && self.unreadable.is_empty() {
             page.line("No sessions yet. `chime chat` starts one.");
         }
-        let cells = |it: &Listing| {
-            let day = it.updated_at.split('T').next().unwrap_or_default();
-            [it.id.strong(), day.plain(), it.turns.to_string().plain(), page.path(&it.folder).plain(), it.title.plain()]
+        let to_row = |session: &SessionSummary| {
+            let day = session.updated_at.split('T').next().unwrap_or_default();
+            [
+                session.id.strong(),
+                day.plain(),
+                session.turns.to_string().plain(),
+                page.path(&session.folder).plain(),
+                session.title.plain(),
+            ]
         };
-        let rows: Vec<_> = self.sessions.iter().map(cells).collect();
+        let rows: Vec<_> = self.sessions.iter().map(to_row).collect();
         page.table(["ID", "LAST", "TURNS", "FOLDER", "BEGAN WITH"], rows);
     }
 }

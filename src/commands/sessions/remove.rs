@@ -1,3 +1,7 @@
+//! `chime sessions remove`: deletes saved conversations.
+
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -7,16 +11,17 @@ use crate::{
     error::Result,
 };
 
-/// Delete saved conversations; what they cost stays on record
+/// Delete saved conversations, but keep the record of what they cost
 #[derive(clap::Args)]
 pub struct Remove {
-    /// Each session's id, or its start
+    /// Each session's id, or a unique prefix of it
     #[arg(required = true)]
     ids: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
+    /// The ids of the deleted sessions.
     removed: Vec<String>,
 }
 
@@ -24,21 +29,28 @@ impl Capability for Remove {
     const NAME: &'static str = "sessions remove";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Delete one", "chime sessions remove 3fa8")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Delete a conversation", "chime sessions remove 3fa8")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = SessionStore::new(cx.settings)?;
-        let paths = self.ids.iter().map(|id| shelf.find(id)).collect::<Result<std::collections::BTreeSet<_>>>()?;
-        let remove = |path: &std::path::PathBuf| {
-            shelf.remove(path).map(|()| path.file_stem().unwrap_or_default().display().to_string())
-        };
-        Ok(Report { removed: paths.iter().map(remove).collect::<Result<_>>()? })
+        let store = SessionStore::new(cx.settings)?;
+        // Resolve every id first, so that nothing is deleted if one is wrong.
+        let paths = self.ids.iter().map(|id| store.find(id)).collect::<Result<BTreeSet<_>>>()?;
+
+        let mut removed = Vec::new();
+        for path in paths {
+            store.remove(&path)?;
+            removed.push(path.file_stem().unwrap_or_default().display().to_string());
+        }
+        Ok(Report { removed })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        self.removed.iter().for_each(|id| page.line(format!("Removed {id}")));
+        for id in &self.removed {
+            page.line(format!("Removed {id}"));
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! `chime sessions show`: shows a saved conversation.
+
 use super::transcript::{self, Transcript};
 use crate::{
     agent::session::SessionStore,
@@ -5,10 +7,10 @@ use crate::{
     error::Result,
 };
 
-/// Show a conversation: the branch that it stands on, with the tools that were called
+/// Show a conversation's current branch, with the tools that were called
 #[derive(clap::Args)]
 pub struct Show {
-    /// The session's id, or its start
+    /// The session's id, or a unique prefix of it
     id: String,
 }
 
@@ -16,21 +18,22 @@ impl Capability for Show {
     const NAME: &'static str = "sessions show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read one again", "chime sessions show 3fa8")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Read an earlier conversation", "chime sessions show 3fa8")];
     type Report = Transcript;
 
     fn run(self, cx: &Context) -> Result<Transcript> {
-        let shelf = SessionStore::new(cx.settings)?;
-        Ok(Transcript::of(&shelf.read(&shelf.find(&self.id)?)?))
+        let store = SessionStore::new(cx.settings)?;
+        let path = store.find(&self.id)?;
+        let session = store.read(&path)?;
+        Ok(Transcript::of(&session))
     }
 }
 
 impl Render for Transcript {
     fn text(&self, page: &mut Page) {
-        page.line(
-            self.listing.id.strong()
-                + format!("  {}  {}", self.listing.created_at, page.path(&self.listing.folder)).faint(),
-        );
+        let details = format!("  {}  {}", self.summary.created_at, page.path(&self.summary.folder));
+        page.line(self.summary.id.strong() + details.faint());
         transcript::show(page, &self.messages);
     }
 }

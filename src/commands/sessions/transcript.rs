@@ -1,34 +1,38 @@
-//! A session's present branch, for people and scripts to read.
+//! Converts a session's current branch to a transcript, for people and scripts to read.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::session::{Listing, Session},
+    agent::session::{Session, SessionSummary},
     capability::{Page, Styled},
     llm::Message,
     sys::words,
 };
 
+/// A session with the messages of its current branch.
 #[derive(Serialize, JsonSchema)]
 pub struct Transcript {
     #[serde(flatten)]
-    pub listing: Listing,
+    pub summary: SessionSummary,
     pub messages: Vec<Said>,
 }
 
+/// One message of a transcript.
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "role", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Said {
     User { text: String },
-    Assistant { text: String, backend: String, model: String, tool_calls: Vec<Called> },
+    Assistant { text: String, backend: String, model: String, tool_calls: Vec<TranscriptCall> },
 }
 
+/// A tool call with its result.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Called {
+#[schemars(rename = "Called")]
+pub struct TranscriptCall {
     pub name: String,
-    /// As the model wrote them.
+    /// The arguments, as the model wrote them.
     pub arguments: String,
     pub result: String,
     pub is_error: bool,
@@ -36,32 +40,34 @@ pub struct Called {
 
 impl Transcript {
     pub fn of(session: &Session) -> Self {
-        let said = |message| match message {
-            Message::User(text) => Said::User { text },
-            Message::Model(exchange) => {
-                let (turn, results) = (exchange.turn, exchange.results);
-                let calls = turn.calls.into_iter().zip(results);
-                let calls = calls.map(|(call, it)| Called {
-                    name: call.name,
-                    arguments: call.arguments,
-                    result: it.content,
-                    is_error: it.is_error,
-                });
-                Said::Assistant {
-                    text: turn.text,
-                    backend: turn.backend,
-                    model: turn.model,
-                    tool_calls: calls.collect(),
-                }
-            }
-        };
-        Self { listing: session.listing(), messages: session.transcript().into_iter().map(said).collect() }
+        let messages = session.transcript().into_iter().map(to_transcript_message).collect();
+        Self { summary: session.summary(), messages }
     }
 }
 
+fn to_transcript_message(message: Message) -> Said {
+    match message {
+        Message::User(text) => Said::User { text },
+        Message::Model(exchange) => {
+            let reply = exchange.turn;
+            let mut tool_calls = Vec::new();
+            for (call, result) in reply.calls.into_iter().zip(exchange.results) {
+                tool_calls.push(TranscriptCall {
+                    name: call.name,
+                    arguments: call.arguments,
+                    result: result.content,
+                    is_error: result.is_error,
+                });
+            }
+            Said::Assistant { text: reply.text, backend: reply.backend, model: reply.model, tool_calls }
+        }
+    }
+}
+
+/// Prints the messages, with a short entry for each tool call.
 pub fn show(page: &mut Page, messages: &[Said]) {
-    for said in messages {
-        match said {
+    for message in messages {
+        match message {
             Said::User { text } => {
                 page.gap();
                 page.block("you    ".command(), text);

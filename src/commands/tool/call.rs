@@ -1,3 +1,5 @@
+//! `chime tool call`: runs a command from JSON arguments, with the rights of a model.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -10,15 +12,15 @@ use crate::{
 
 /// Run a command from JSON arguments, with only the rights of a model
 ///
-/// What is for people only is refused. A gate or an address that a repository chose, and not your
-/// registry, needs your consent; with no terminal it exits 5. `chime schema` gives the arguments.
+/// Commands and flags that are only for people are refused. A gate or an address that comes from a repository, and not
+/// from your registry, needs your consent, so with no terminal the command exits 5. `chime schema` lists the arguments.
 #[derive(clap::Args)]
 pub struct Call {
     /// The tool's name, such as projects_list
     #[arg(value_name = "TOOL")]
     name: String,
 
-    /// Its arguments, as a JSON object
+    /// The tool's arguments, as a JSON object
     #[arg(long, visible_alias = "args", value_name = "JSON", value_parser = parse_object)]
     arguments: Option<Map<String, Value>>,
 }
@@ -36,16 +38,17 @@ impl Capability for Call {
     const EFFECT: Effect = Effect::Exec;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
-        "Score every project, as a tool",
+        "Score every project through a tool call",
         r#"chime tool call doctor --arguments '{"all": true, "minScore": 75}' --json"#,
     )];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let declaration = cx.catalog.named(&self.name)?;
-        let rights =
-            (declaration.tool.toolset == Toolset::Coding).then(|| PermissionArgs::default().rights(cx)).transpose()?;
-        Ok(Report(declaration.call(&self.arguments.unwrap_or_default(), &Context { rights: rights.as_ref(), ..*cx })))
+        let command = cx.catalog.named(&self.name)?;
+        let is_coding_tool = command.tool.toolset == Toolset::Coding;
+        let rights = if is_coding_tool { Some(PermissionArgs::default().rights(cx)?) } else { None };
+        let cx = &Context { rights: rights.as_ref(), ..*cx };
+        Ok(Report(command.call(&self.arguments.unwrap_or_default(), cx)))
     }
 }
 

@@ -1,1 +1,3 @@
+//! `chime tool call`, which runs a command as a model would.
+
 pub mod call;

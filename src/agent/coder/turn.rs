@@ -1,0 +1,222 @@
+//! Runs one `chime code` turn. Takes a snapshot around each step for undo, and reports which files changed and whether
+//! the project's gate passed.
+
+use std::{mem, sync::Arc, time::Duration};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{policy::CoderPolicy, todos::Todos};
+use crate::{
+    agent::{
+        Agent, TurnReport,
+        delegation::{
+            notifications,
+            view::{self, Summary},
+        },
+        instructions::{self, AGENTS_FILE, TEST_METHODS_FILE},
+        session::Session,
+    },
+    capability::{Context, Mode, Page, Render, Rights, Verdict},
+    error::{Error, Result},
+    fleet::checks::{self, Gate},
+    project::git::{self, Git},
+    sys::words::{count, some_of},
+    workspace::{
+        edit::ReadTracker,
+        snapshot::{History, Recorder, Turn},
+    },
+};
+
+/// The state that `chime code` keeps beside its agent from one turn to the next.
+pub struct Coder<'a> {
+    pub rights: &'a Rights,
+    pub history: Arc<History>,
+    /// The project's gate, if `--verify` was given.
+    gate: Option<Gate>,
+    /// The sections for `AGENTS.md` and the notebook. They are read once, so that the prompt stays the same.
+    instructions: String,
+    /// Messages about what has happened since the model's last reply, to send with the next turn.
+    pub notifications: Vec<String>,
+    /// The mode that the model believes to be in force, or `None` if it has to be told.
+    mode_known_to_model: Option<Mode>,
+}
+
+/// The result of one turn of `chime code`.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    #[serde(flatten)]
+    pub turn: TurnReport,
+    /// The changed files, relative to the project's root. A file that git ignores is listed only if a file tool
+    /// changed it.
+    changed_files: Vec<String>,
+    /// The changed files that undo cannot restore, because they are ignored, too large or unreadable.
+    #[serde(rename = "notKept")]
+    unrecorded: Vec<String>,
+    /// With --verify: whether the gate passed after the last edit.
+    verified: Option<bool>,
+    /// With --verify: the last lines of the gate's last run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gate_tail: Vec<String>,
+    /// The mode at the end of the turn.
+    mode: Mode,
+    /// This session's subagents that are running or waiting, or whose changes are not applied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unfinished_jobs: Vec<Summary>,
+}
+
+impl<'a> Coder<'a> {
+    /// Opens the project's undo history, attaches the recorder to it, and reads the project's instructions.
+    pub fn open(rights: &'a Rights, gate: Option<Gate>, is_resumed: bool, cx: &Context) -> Result<Self> {
+        let (history, _) = History::open(&rights.path_policy.root, cx.settings, cx.control(Duration::ZERO))?;
+        let history = Arc::new(history);
+        cx.state.get::<Recorder>().attach(Arc::clone(&history));
+        let instructions =
+            instructions::file_section(AGENTS_FILE, rights, cx) + &instructions::notebook_section(rights, cx);
+
+        let mut notifications = Vec::new();
+        if is_resumed {
+            notifications
+                .push("Files may have changed since the last turn; read one again before you edit it.".to_owned());
+        }
+        let mode_known_to_model = if is_resumed { None } else { Some(Mode::Build) };
+        Ok(Self { rights, history, gate, instructions, notifications, mode_known_to_model })
+    }
+
+    /// Returns the mode, branch, to-do progress and unfinished jobs for the status line, as in "build · main".
+    pub fn status(&self, session_id: &str, cx: &Context) -> String {
+        let todo_progress = cx.state.get::<Todos>().list().progress();
+        let mut parts = vec![self.rights.mode().to_string()];
+        parts.extend(self.branch_name(cx));
+        parts.extend(todo_progress);
+        parts.extend(notifications::for_person(session_id, cx));
+        parts.join(" · ")
+    }
+
+    /// Returns the current git branch or "detached", or `None` if the project is not a readable repository.
+    fn branch_name(&self, cx: &Context) -> Option<String> {
+        let root = &self.rights.path_policy.root;
+        let git = Git::new(cx.settings, cx.cancel).ok()?;
+        if git::folders(root).is_empty() {
+            return None;
+        }
+        let repo = git.open(root).ok()?;
+        Some(repo.branch().map_or("detached".to_owned(), ToString::to_string))
+    }
+
+    /// Forgets what the model has read and been told. Call this after a switch to another branch or session, whose
+    /// history does not hold those messages.
+    pub fn reset_conversation_state(&mut self, cx: &Context) {
+        cx.state.get::<ReadTracker>().forget();
+        *cx.state.get::<Todos>().list() = Default::default();
+        self.notifications.clear();
+        self.mode_known_to_model = None;
+    }
+
+    /// Runs one turn of the agent, and records its file changes so that they can be undone.
+    pub fn turn(&mut self, agent: &mut Agent, typed: &str, attached: Option<&str>, cx: &Context) -> Result<Report> {
+        agent.instructions = self.instructions_for(&agent.session, cx);
+        let notifications = self.take_notifications(agent.session.id(), cx);
+        let mut attachments: Vec<String> = attached.map(str::to_owned).into_iter().collect();
+        // Notifications must not make an empty message look like a real one.
+        if !typed.trim().is_empty() || attached.is_some() {
+            attachments.extend(notifications.iter().map(|notification| format!("[{notification}]")));
+        }
+        let attached = attachments.join("\n\n");
+
+        let recorder = cx.state.get::<Recorder>();
+        let empty_turn = Turn::new(agent.session.id(), typed)?;
+        recorder.begin(empty_turn.clone(), cx.control(Duration::ZERO))?;
+        let mut policy = CoderPolicy::new(self.rights, self.gate.as_ref(), cx);
+        let mut result = Err(Error::interrupted());
+        cx.prompt.listening(cx.cancel, &mut || result = agent.turn(typed, Some(&attached), &mut policy, cx));
+        let needs_verification = policy.required_gate(cx).is_some();
+        let gate_run = policy.into_current_gate_run(cx);
+        let recorded = recorder.end().unwrap_or(empty_turn);
+        self.mode_known_to_model = Some(self.rights.mode());
+        let turn = result?;
+
+        self.save_applied_turns(&mut agent.session, &recorded)?;
+        let changed_files = recorded.changed_files();
+        let unrecorded: Vec<String> = recorded.unrecorded.into_iter().collect();
+        announce_changes(&changed_files, &unrecorded, cx);
+
+        let has_passed = gate_run.as_ref().is_some_and(|run| run.outcome == checks::Outcome::Pass);
+        let unfinished_jobs = notifications::unfinished(agent.session.id(), cx);
+        Ok(Report {
+            turn,
+            changed_files,
+            unrecorded,
+            verified: needs_verification.then_some(has_passed),
+            gate_tail: gate_run.map(|run| run.tail).unwrap_or_default(),
+            mode: self.rights.mode(),
+            unfinished_jobs: view::summaries(&unfinished_jobs, cx).unwrap_or_default(),
+        })
+    }
+
+    /// Returns the project's instructions, with `TESTMETHODS.md` unless the session has switched it off.
+    fn instructions_for(&self, session: &Session, cx: &Context) -> String {
+        let mut text = self.instructions.clone();
+        if session.switch_value(TEST_METHODS_FILE).unwrap_or(true) {
+            text += &instructions::file_section(TEST_METHODS_FILE, self.rights, cx);
+        }
+        text
+    }
+
+    /// Empties the queue of notifications and returns them, followed by any about the mode and about jobs.
+    fn take_notifications(&mut self, session_id: &str, cx: &Context) -> Vec<String> {
+        let mut pending = mem::take(&mut self.notifications);
+        if self.mode_known_to_model != Some(self.rights.mode()) {
+            pending.push(mode_notification(self.rights.mode()).to_owned());
+        }
+        pending.extend(notifications::for_model(session_id, cx));
+        pending
+    }
+
+    /// Saves in the session which turns' file changes are applied, so that `/tree` can restore the files to this point.
+    fn save_applied_turns(&self, session: &mut Session, latest_turn: &Turn) -> Result<()> {
+        let mut session_turns = session.turns_with_file_changes();
+        session_turns.insert(&latest_turn.id);
+        let applied = self.history.applied(&session_turns)?;
+        session.set_applied_turns(applied)
+    }
+}
+
+fn announce_changes(changed_files: &[String], unrecorded: &[String], cx: &Context) {
+    if !changed_files.is_empty() {
+        cx.events.inform(&format!("changed {}: {}", count(changed_files.len(), "file"), some_of(changed_files)));
+    }
+    if !unrecorded.is_empty() {
+        let names = some_of(unrecorded);
+        cx.events.warn(&format!("undo cannot restore what is ignored, too large or unreadable: {names}"));
+    }
+}
+
+fn mode_notification(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Build => "The mode is build.",
+        Mode::Plan => "The mode is plan: the project is read-only. Look into it, then call show_plan.",
+        Mode::Ask => "The mode is ask: the person judges each edit and command.",
+        Mode::Yolo => "The mode is yolo: there is no sandbox and nobody is asked, so take care.",
+    }
+}
+
+impl Render for Report {
+    fn verdict(&self) -> Verdict {
+        match &self.turn.failure {
+            Some(error) => Verdict::Incomplete(error.clone()),
+            None => (self.verified != Some(false)).into(),
+        }
+    }
+
+    /// Prints only a failure of the gate, because the answer was streamed as it arrived.
+    fn text(&self, page: &mut Page) {
+        if self.verified == Some(false) && self.turn.failure.is_none() {
+            for line in &self.gate_tail {
+                page.aside(&format!("  | {line}\n"));
+            }
+            page.aside("chime: the project's gate still fails\n");
+        }
+    }
+}
