@@ -1,4 +1,4 @@
-//! Git's settings, as git reads them.
+//! Reads git's settings, with git's order of precedence.
 
 use std::{
     ffi::OsStr,
@@ -8,26 +8,27 @@ use std::{
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::program::Program;
+use super::program::GitProgram;
 use crate::{
     error::{Code, Error, Result},
     sys::{cancel::Cancel, env, paths, text},
 };
 
-/// Words by which a file of settings could bear on what chime reads in process.
-const RELEVANT: &[&str] =
+/// The words that show that a config file could affect what chime reads in process.
+const RELEVANT_WORDS: &[&str] =
     &["excludesfile", "attributesfile", "ignorecase", "autocrlf", "filemode", "[include", "[remote", "[branch"];
 
+/// One key and value of git's settings.
 #[derive(Clone)]
 pub struct Entry {
-    /// Section and name are in lower case.
+    /// The full key. Its section and name are in lower case.
     pub key: BString,
-    /// `None` for a key that stands alone, which means true.
+    /// The value, or `None` for a key with no value, which means true.
     pub value: Option<BString>,
 }
 
 impl Entry {
-    /// One record of `git config --list -z`.
+    /// Parses one record of `git config --list -z`.
     pub fn parse(record: &[u8]) -> Self {
         match record.split_once_str("\n") {
             Some((key, value)) => Self { key: key.into(), value: Some(value.into()) },
@@ -36,26 +37,39 @@ impl Entry {
     }
 }
 
-/// Entries in order of rising precedence.
-pub struct Config(pub Vec<Entry>);
+/// The settings that apply to one repository.
+pub struct Config {
+    /// The entries, from lowest to highest precedence.
+    pub entries: Vec<Entry>,
+}
 
 impl Config {
-    pub fn ask(program: &Program) -> Result<Self> {
-        Ok(Self(program.run(&["config", "--list", "-z"])?.split_str("\0").map(Entry::parse).collect()))
+    /// Reads the repository's settings with `git config`.
+    pub fn read(program: &GitProgram) -> Result<Self> {
+        Ok(Self::parse(&program.run(&["config", "--list", "-z"])?))
     }
 
+    /// Parses the output of `git config -z`.
+    pub fn parse(listing: &[u8]) -> Self {
+        Self { entries: listing.split_str("\0").map(Entry::parse).collect() }
+    }
+
+    /// Returns every value of `key`, from lowest to highest precedence.
     pub fn all<'a>(&'a self, key: &[u8]) -> impl DoubleEndedIterator<Item = &'a BStr> {
-        let entries = self.0.iter().filter(move |entry| entry.key == key);
+        let entries = self.entries.iter().filter(move |entry| entry.key == key);
         entries.map(|entry| entry.value.as_ref().map_or(b"true".as_bstr(), |value| value.as_bstr()))
     }
 
+    /// Returns the value of `key` that takes effect.
     pub fn get(&self, key: impl AsRef<[u8]>) -> Option<&BStr> {
         self.all(key.as_ref()).next_back()
     }
 
+    /// Returns the value of `key` as a boolean, or `None` if it is not set.
     pub fn flag(&self, key: &str) -> Option<bool> {
-        let is_false =
-            |value: &BStr| ["", "0", "false", "no", "off"].iter().any(|no| value.eq_ignore_ascii_case(no.as_bytes()));
+        let is_false = |value: &BStr| {
+            ["", "0", "false", "no", "off"].iter().any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
+        };
         self.get(key).map(|value| !is_false(value))
     }
 
@@ -66,32 +80,35 @@ impl Config {
         }
     }
 
-    /// The file that `key` names, by default `name` in git's folder under `XDG_CONFIG_HOME`.
-    pub fn personal_file(&self, key: &str, name: &str, root: &Path) -> Option<PathBuf> {
+    /// Returns the file that `key` names. The default is `name` in git's folder under `XDG_CONFIG_HOME`.
+    pub fn user_file(&self, key: &str, name: &str, root: &Path) -> Option<PathBuf> {
         let home = env::home();
-        match self.get(key) {
-            Some(written) => Some(paths::resolve(Path::new(OsStr::from_bytes(written)), root, home.as_deref())),
-            None => env::value("XDG_CONFIG_HOME")
-                .map(PathBuf::from)
-                .or_else(|| Some(home?.join(".config")))
-                .map(|folder| folder.join("git").join(name)),
+        if let Some(written) = self.get(key) {
+            return Some(paths::resolve(Path::new(OsStr::from_bytes(written)), root, home.as_deref()));
         }
+        let config_home = match env::value("XDG_CONFIG_HOME") {
+            Some(folder) => PathBuf::from(folder),
+            None => home?.join(".config"),
+        };
+        Some(config_home.join("git").join(name))
     }
 }
 
-/// The settings that hold in every repository.
+/// The settings that apply to every repository.
 #[derive(Default)]
 pub struct GlobalConfig {
+    /// The entries from the system's and the user's files, which a repository's own settings override.
     files: Vec<Entry>,
+    /// The entries from environment variables, which override a repository's own settings.
     environment: Vec<Entry>,
-    /// An `includeIf` makes them differ between repositories in a way that matters here.
+    /// Whether an `includeIf` makes a setting that chime reads in process differ between repositories.
     pub is_conditional: bool,
 }
 
 impl GlobalConfig {
     pub fn read(cancel: &Cancel) -> Result<Self> {
         let args = ["--git-dir=/dev/null", "config", "--list", "-z", "--includes", "--show-scope", "--show-origin"];
-        let listing = Program::new(Path::new("/"), cancel).run(&args).map_err(|error| match error.code {
+        let listing = GitProgram::new(Path::new("/"), cancel).run(&args).map_err(|error| match error.code {
             Code::GitFailed => Error {
                 message: error.message.replacen("read /:", "read your settings:", 1),
                 hint: "run `git config --list` and mend the file that it names".to_owned(),
@@ -99,29 +116,38 @@ impl GlobalConfig {
             },
             _ => error,
         })?;
-        let mut personal = Self::default();
+
+        let mut global = Self::default();
         let fields: Vec<&[u8]> = listing.split_str("\0").collect();
         for &[scope, origin, record] in fields.as_chunks().0 {
             let entry = Entry::parse(record);
-            personal.is_conditional |= is_relevant_include(&entry, origin);
-            if scope == b"command" { &mut personal.environment } else { &mut personal.files }.push(entry);
+            global.is_conditional |= is_relevant_include(&entry, origin);
+            if scope == b"command" {
+                global.environment.push(entry);
+            } else {
+                global.files.push(entry);
+            }
         }
-        Ok(personal)
+        Ok(global)
     }
 
-    /// The whole of a repository's settings, given its own.
-    pub fn around(&self, own: Vec<Entry>) -> Config {
-        Config(self.files.iter().cloned().chain(own).chain(self.environment.iter().cloned()).collect())
+    /// Combines the global settings with a repository's own entries.
+    pub fn with_local(&self, local: Vec<Entry>) -> Config {
+        let entries = self.files.iter().cloned().chain(local).chain(self.environment.iter().cloned());
+        Config { entries: entries.collect() }
     }
 }
 
+/// Returns whether `entry` is an `includeIf` whose file could affect what chime reads in process. `origin` is the file
+/// that holds the entry, as `--show-origin` prints it.
 fn is_relevant_include(entry: &Entry, origin: &[u8]) -> bool {
-    let Some(target) = entry.value.as_ref().filter(|_| entry.key.starts_with(b"includeif.")) else {
+    if !entry.key.starts_with(b"includeif.") {
         return false;
-    };
+    }
+    let Some(target) = &entry.value else { return false };
     let origin = Path::new(OsStr::from_bytes(origin.strip_prefix(b"file:").unwrap_or(origin)));
     let target = Path::new(OsStr::from_bytes(target));
     let file = paths::resolve(target, origin.parent().unwrap_or(origin), env::home().as_deref());
     let content = text::read_regular(&file, text::MAX_FILE_BYTES).unwrap_or_default().to_ascii_lowercase();
-    RELEVANT.iter().any(|word| content.contains_str(word))
+    RELEVANT_WORDS.iter().any(|word| content.contains_str(word))
 }

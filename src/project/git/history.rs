@@ -1,38 +1,37 @@
-//! How a repository's branches stand to its remotes.
+//! Compares a repository's branches with its remotes, and finds the nearest tags.
 
 use std::collections::HashMap;
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::{
-    Id, Repo,
-    store::{Node, Ref},
-};
+use super::{Id, Repo, graph::CommitGraph, store::Ref};
 use crate::{
     error::Result,
     sys::{clock::Time, redact},
 };
 
-/// How far back a tag still says something about the version.
-const TAG_DEPTH: usize = 2000;
+/// The number of commits that are searched for a tag. An older tag says little about the version.
+const MAX_TAG_DEPTH: usize = 2000;
 
 pub struct Remote {
     pub name: BString,
-    /// Without credentials.
+    /// The remote's URL, without credentials.
     pub url: String,
 }
 
+/// The branch that the current branch tracks.
 pub struct Upstream {
-    /// As git shows it, such as `origin/main`.
+    /// The name as git shows it, such as `origin/main`.
     pub name: String,
-    /// `None` when the branch follows another local branch.
+    /// The remote, or `None` if the upstream is another local branch.
     pub remote: Option<BString>,
-    /// Whether the branch has the same name there.
+    /// Whether the upstream branch has the same name as the local one.
     pub is_namesake: bool,
-    /// `None` when the upstream is gone, or before the first commit.
+    /// The distance from `HEAD`, or `None` if the upstream is gone or there is no commit yet.
     pub distance: Option<Distance>,
 }
 
+/// The number of commits by which a branch and its upstream differ.
 #[derive(Clone, Copy)]
 pub struct Distance {
     /// The upstream's commit.
@@ -41,28 +40,31 @@ pub struct Distance {
     pub behind: usize,
 }
 
-/// Commits that no remote has.
+/// The commits of one branch that no remote has.
 pub struct Unpushed {
-    /// `None` for a detached `HEAD` whose commits are on no branch either.
+    /// The branch, or `None` for a detached `HEAD` whose commits are on no branch.
     pub branch: Option<BString>,
     pub tip: Id,
     pub commits: usize,
 }
 
 impl Unpushed {
+    /// Returns the branch's name, or "a detached HEAD".
     pub fn place(&self) -> String {
         self.branch.as_ref().map_or_else(|| "a detached HEAD".to_owned(), BString::to_string)
     }
 }
 
-pub(super) fn key(section: &str, subject: &[u8], name: &str) -> Vec<u8> {
-    [section.as_bytes(), b".", subject, b".", name.as_bytes()].concat()
+/// Builds a config key such as `remote.origin.url`.
+pub(super) fn config_key(section: &str, subsection: &[u8], name: &str) -> Vec<u8> {
+    [section.as_bytes(), b".", subsection, b".", name.as_bytes()].concat()
 }
 
 impl Repo<'_> {
+    /// Returns the remotes in the order of the settings, each with its first URL.
     pub fn remotes(&self) -> Vec<Remote> {
         let mut remotes: Vec<Remote> = Vec::new();
-        for entry in &self.config.0 {
+        for entry in &self.config.entries {
             if let Some(name) = entry.key.strip_prefix(b"remote.").and_then(|rest| rest.strip_suffix(b".url"))
                 && let Some(url) = &entry.value
                 && !remotes.iter().any(|remote| remote.name == name)
@@ -73,7 +75,7 @@ impl Repo<'_> {
         remotes
     }
 
-    /// Where new branches go: `remote.pushDefault`, else `origin`, else the first remote.
+    /// Returns the remote for new branches: `remote.pushDefault`, or else `origin`, or else the first remote.
     pub fn push_remote(&self) -> Option<BString> {
         let remotes = self.remotes();
         let named = |name: &BStr| remotes.iter().find(|remote| remote.name == name);
@@ -81,48 +83,55 @@ impl Repo<'_> {
         preferred.or_else(|| named("origin".into())).or(remotes.first()).map(|remote| remote.name.clone())
     }
 
-    /// Where the present branch goes: the remote that is set for pushing, else its upstream's.
+    /// Returns the remote that the current branch is pushed to: the one that is set for pushing, or else its
+    /// upstream's, or else the remote for new branches.
     pub fn branch_remote(&self, upstream: &Upstream) -> Option<BString> {
-        let own = self.branch().and_then(|branch| self.config.get(key("branch", branch, "pushremote")));
-        let set = own.or_else(|| self.config.get("remote.pushdefault")).map(BStr::to_owned);
-        set.or_else(|| upstream.remote.clone()).or_else(|| self.push_remote())
+        let for_branch = self.branch().and_then(|branch| self.config.get(config_key("branch", branch, "pushremote")));
+        let configured = for_branch.or_else(|| self.config.get("remote.pushdefault")).map(BStr::to_owned);
+        configured.or_else(|| upstream.remote.clone()).or_else(|| self.push_remote())
     }
 
-    /// The local reference that mirrors `name` on `remote`, by that remote's refspecs.
+    /// Returns the local reference that mirrors `name` on `remote`, according to that remote's refspecs.
     pub fn tracking_ref(&self, remote: &[u8], name: &[u8]) -> Option<BString> {
-        let specs: Vec<&BStr> = self.config.all(&key("remote", remote, "fetch")).collect();
-        if specs.iter().filter_map(|spec| spec.strip_prefix(b"^")).any(|excluded| star_match(excluded, name).is_some())
-        {
+        let specs: Vec<&BStr> = self.config.all(&config_key("remote", remote, "fetch")).collect();
+        let mut exclusions = specs.iter().filter_map(|spec| spec.strip_prefix(b"^"));
+        if exclusions.any(|excluded| match_refspec(excluded, name).is_some()) {
             return None;
         }
         specs.iter().find_map(|spec| {
             let (source, destination) = spec.strip_prefix(b"+").unwrap_or(spec).split_once_str(":")?;
-            Some(destination.replacen("*", star_match(source, name)?, 1).into())
+            Some(destination.replacen("*", match_refspec(source, name)?, 1).into())
         })
     }
 
+    /// Returns the target of the reference with this full name.
     pub fn resolve(&self, name: &[u8]) -> Result<Option<Id>> {
-        self.ask(|store| store.resolve(name.as_bstr()))
+        self.with_store(|store| store.resolve(name.as_bstr()))
     }
 
+    /// Returns the current branch's upstream, or `None` if it has none or `HEAD` is detached.
     pub fn upstream(&self) -> Result<Option<Upstream>> {
         let Some(branch) = self.branch() else { return Ok(None) };
-        let merge = self.config.all(&key("branch", branch, "merge")).next();
-        let Some((remote, merge)) = self.config.get(key("branch", branch, "remote")).zip(merge) else {
+        let merge = self.config.all(&config_key("branch", branch, "merge")).next();
+        let Some((remote, merge)) = self.config.get(config_key("branch", branch, "remote")).zip(merge) else {
             return Ok(None);
         };
+
         let is_local = remote == ".";
-        let tracking = match is_local {
-            true if merge.starts_with(b"refs/") => Some(merge.to_owned()),
-            true => Some([b"refs/heads/", merge.as_bytes()].concat().into()),
-            false => self.tracking_ref(remote, merge),
+        let tracking = if !is_local {
+            self.tracking_ref(remote, merge)
+        } else if merge.starts_with(b"refs/") {
+            Some(merge.to_owned())
+        } else {
+            Some([b"refs/heads/", merge.as_bytes()].concat().into())
         };
         let Some(tracking) = tracking else { return Ok(None) };
+
         let distance = match (self.head(), self.resolve(&tracking)?) {
-            (Some(head), Some(theirs)) => Some(Distance {
-                tip: theirs,
-                ahead: self.count_beyond(head.id, theirs)?,
-                behind: self.count_beyond(theirs, head.id)?,
+            (Some(head), Some(upstream_tip)) => Some(Distance {
+                tip: upstream_tip,
+                ahead: self.count_beyond(head.id, upstream_tip)?,
+                behind: self.count_beyond(upstream_tip, head.id)?,
             }),
             _ => None,
         };
@@ -134,21 +143,21 @@ impl Repo<'_> {
         }))
     }
 
-    /// How many commits `tip` has that `other` lacks.
+    /// Counts the commits that `tip` has and `other` lacks.
     pub fn count_beyond(&self, tip: Id, other: Id) -> Result<usize> {
         if tip == other {
             return Ok(0);
         }
-        Ok(self.ask(|store| store.graph(&[tip], &[other]))?.len())
+        Ok(self.with_store(|store| store.graph(&[tip], &[other]))?.len())
     }
 
-    /// Git drops as much of a prefix as it can without the name coming to mean another reference.
+    /// Abbreviates a reference as git does, by removing the longest prefix that leaves the name unambiguous.
     fn shortest_name(&self, full: &[u8]) -> Result<String> {
         const PREFIXES: [&[u8]; 4] = [b"refs/", b"refs/tags/", b"refs/heads/", b"refs/remotes/"];
         'candidates: for (rank, prefix) in PREFIXES.iter().enumerate().rev() {
             let Some(short) = full.strip_prefix(*prefix) else { continue };
-            for rival in &PREFIXES[..rank] {
-                if self.resolve(&[rival, short].concat())?.is_some() {
+            for rival_prefix in &PREFIXES[..rank] {
+                if self.resolve(&[rival_prefix, short].concat())?.is_some() {
                     continue 'candidates;
                 }
             }
@@ -157,91 +166,72 @@ impl Repo<'_> {
         Ok(full.to_str_lossy().into_owned())
     }
 
-    /// Each branch, and a detached `HEAD`, that has commits which no remote had at the last fetch.
+    /// Returns each branch, and a detached `HEAD`, with commits that no remote had at the last fetch.
     pub fn unpushed(&self) -> Result<Vec<Unpushed>> {
-        let mut branches = self.ask(|store| store.refs("refs/heads/"))?;
-        let mut safe: Vec<Id> = self.ask(|store| store.refs("refs/remotes/"))?.iter().map(|tip| tip.target).collect();
-        // The edge of a shallow clone came from a remote, even if no reference says so.
-        safe.extend(self.layout.shallow_edge());
-        safe.sort_unstable();
-        safe.dedup();
-        let is_doubtful = |tip: &Id| safe.binary_search(tip).is_err();
-        branches.retain(|branch| is_doubtful(&branch.target));
-        let detached = self.head().map(|head| head.id).filter(|id| self.branch().is_none() && is_doubtful(id));
+        let mut branches = self.with_store(|store| store.refs("refs/heads/"))?;
+        let mut pushed: Vec<Id> =
+            self.with_store(|store| store.refs("refs/remotes/"))?.iter().map(|tip| tip.target).collect();
+        // The boundary commits of a shallow clone came from a remote, even if no reference records that.
+        pushed.extend(self.layout.shallow_boundary());
+        pushed.sort_unstable();
+        pushed.dedup();
+
+        let may_be_unpushed = |tip: &Id| pushed.binary_search(tip).is_err();
+        branches.retain(|branch| may_be_unpushed(&branch.target));
+        let detached = self.head().map(|head| head.id).filter(|id| self.branch().is_none() && may_be_unpushed(id));
         let tips: Vec<Id> = branches.iter().map(|branch| branch.target).chain(detached).collect();
         if tips.is_empty() {
             return Ok(Vec::new());
         }
-        let nodes = self.ask(|store| store.graph(&tips, &safe))?;
-        let mut graph = Graph::new(&nodes);
+
+        let nodes = self.with_store(|store| store.graph(&tips, &pushed))?;
+        let mut graph = CommitGraph::new(&nodes);
         let count = |branch: Ref| Unpushed {
-            commits: graph.mark(branch.target, false),
+            commits: graph.count_reachable(branch.target),
             branch: Some(branch.name),
             tip: branch.target,
         };
         let mut unpushed: Vec<Unpushed> = branches.into_iter().map(count).collect();
-        unpushed.extend(detached.map(|tip| Unpushed { branch: None, tip, commits: graph.mark(tip, true) }));
-        unpushed.retain(|place| place.commits > 0);
+        if let Some(tip) = detached {
+            unpushed.push(Unpushed { branch: None, tip, commits: graph.count_unvisited(tip) });
+        }
+        unpushed.retain(|entry| entry.commits > 0);
         Ok(unpushed)
     }
 
-    /// When the newest commit at the tip of a local branch was made.
+    /// Returns the time of the newest commit at the tip of a local branch.
     pub fn newest_branch_commit(&self) -> Result<Option<Time>> {
-        self.ask(|store| {
-            let tips = store.refs("refs/heads/")?;
-            tips.iter().try_fold(None, |newest, tip| Ok(newest.max(Some(store.commit(tip.target)?.committed_at))))
+        self.with_store(|store| {
+            let mut newest = None;
+            for branch in store.refs("refs/heads/")? {
+                newest = newest.max(Some(store.commit(branch.target)?.committed_at));
+            }
+            Ok(newest)
         })
     }
 
-    /// The names of the nearest tags, all on one commit, among those that `is_wanted`.
+    /// Returns the wanted tags on the commit nearest to `HEAD` that has any.
     pub fn nearest_tags(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>> {
         let mut names: HashMap<Id, Vec<String>> = HashMap::new();
-        for tag in self.ask(|store| store.refs("refs/tags/"))? {
+        for tag in self.with_store(|store| store.refs("refs/tags/"))? {
             if let Some(name) = tag.name.to_str().ok().filter(|name| is_wanted(name)) {
                 names.entry(tag.target).or_default().push(name.to_owned());
             }
         }
-        let Some(head) = self.head().filter(|_| !names.is_empty()) else { return Ok(Vec::new()) };
-        let tagged = self.ask(|store| store.newest(head.id, TAG_DEPTH, &|id| names.contains_key(&id)))?;
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Some(head) = self.head() else { return Ok(Vec::new()) };
+        let tagged =
+            self.with_store(|store| store.find_newest(head.id, MAX_TAG_DEPTH, &|id| names.contains_key(&id)))?;
         Ok(tagged.and_then(|id| names.remove(&id)).unwrap_or_default())
     }
 }
 
-/// What the `*` in one side of a refspec stands for in `name`.
-pub(super) fn star_match<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
+/// Matches `name` against one side of a refspec, and returns the part that the `*` stands for.
+pub(super) fn match_refspec<'a>(pattern: &[u8], name: &'a [u8]) -> Option<&'a [u8]> {
     match pattern.split_once_str("*") {
         Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
         None => (pattern == name).then_some(&[]),
-    }
-}
-
-/// Commits by number, so that a walk for each of many branches stays cheap.
-pub(super) struct Graph {
-    numbers: HashMap<Id, usize>,
-    parents: Vec<Vec<usize>>,
-    /// The last walk that reached each commit, counting from 1.
-    marks: Vec<usize>,
-    walks: usize,
-}
-
-impl Graph {
-    pub fn new(nodes: &[Node]) -> Self {
-        let numbers: HashMap<Id, usize> = nodes.iter().zip(0..).map(|(node, number)| (node.id, number)).collect();
-        let parents = nodes.iter().map(|node| node.parents.iter().filter_map(|id| numbers.get(id).copied()).collect());
-        Self { parents: parents.collect(), marks: vec![0; nodes.len()], numbers, walks: 0 }
-    }
-
-    /// How many commits `tip` reaches, or with `only_new` how many that no earlier walk did.
-    pub fn mark(&mut self, tip: Id, only_new: bool) -> usize {
-        self.walks += 1;
-        let (mut pending, mut reached) = (Vec::from_iter(self.numbers.get(&tip).copied()), 0);
-        while let Some(commit) = pending.pop() {
-            if self.marks[commit] != self.walks && (!only_new || self.marks[commit] == 0) {
-                self.marks[commit] = self.walks;
-                reached += 1;
-                pending.extend_from_slice(&self.parents[commit]);
-            }
-        }
-        reached
     }
 }

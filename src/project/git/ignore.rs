@@ -1,4 +1,4 @@
-//! Git's ignore rules, read one folder at a time and only when a name needs them.
+//! Matches paths against git's ignore rules. Each folder's patterns are read only when a path needs them.
 
 use std::{
     ffi::OsStr,
@@ -11,120 +11,130 @@ use std::{
 use bstr::ByteSlice;
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
-use super::{
-    Repo,
-    config::{Config, Entry},
-    layout::Layout,
-    program::Program,
-};
+use super::{Repo, config::Config, layout::Layout, program::GitProgram};
 use crate::sys::{cancel::Cancel, text};
 
-/// `None` when a file of patterns is there but cannot be read as git would read it.
+/// The patterns of some ignore files, or `None` if a file exists but cannot be read as git would read it.
 type Patterns = Option<Vec<Pattern>>;
 
-/// The rules in force in one folder.
-pub struct Rules<'outer> {
-    source: Source<'outer>,
-    /// The folder, relative to the root, with a final slash unless it is the root.
-    folder: &'outer [u8],
-    own: OnceLock<Patterns>,
-    outer: Outer<'outer>,
+/// The ignore rules that apply in one folder.
+pub struct Rules<'parent> {
+    source: Source<'parent>,
+    /// The folder's path relative to the root, with a final slash unless it is empty.
+    folder: &'parent [u8],
+    /// The patterns of this folder's own ignore file.
+    patterns: OnceLock<Patterns>,
+    fallback: Fallback<'parent>,
 }
 
+/// Where the ignore files are, and how to read and match them.
 #[derive(Clone, Copy)]
 struct Source<'a> {
     root: &'a Path,
-    /// Of the file of patterns in each folder.
+    /// The name of the ignore file in each folder.
     name: &'static str,
     case: Case,
-    reading: Reading,
+    strictness: Strictness,
 }
 
-/// What to make of a file of patterns that git would pass over, such as a link or one in UTF-16.
+/// How to treat an ignore file that git would skip or misread, such as a link or a file in UTF-16.
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
-    /// The file puts every answer in doubt, so that git itself is asked.
-    Doubtful,
-    /// The file has no patterns, as for git.
+enum Strictness {
+    /// The file makes the result unknown, so that the caller asks git.
+    Strict,
+    /// The file has no patterns, as it has none for git.
     AsGit,
-    /// The patterns count as their author meant them.
-    Generous,
+    /// The patterns apply as their author meant them.
+    Lenient,
 }
 
-enum Outer<'outer> {
-    Folder(&'outer Rules<'outer>),
-    /// The person's own file and `info/exclude`.
+/// The rules that apply when no pattern of a folder's own file matches.
+enum Fallback<'parent> {
+    /// The rules of the parent folder.
+    Parent(&'parent Rules<'parent>),
+    /// The files that apply to the whole repository: the user's global ignore file and `info/exclude`.
     Files(Vec<PathBuf>, OnceLock<Patterns>),
 }
 
-impl<'outer> Rules<'outer> {
-    pub fn of(repo: &'outer Repo) -> Option<Self> {
-        (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, Reading::Doubtful))
+impl<'parent> Rules<'parent> {
+    /// Returns the rules at a repository's root, or `None` for a bare repository.
+    pub fn of(repo: &'parent Repo) -> Option<Self> {
+        (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, Strictness::Strict))
     }
 
-    /// For a folder that need not be a repository, nor one that git can read.
-    pub fn generous(root: &'outer Path, settings: &IgnoreSettings) -> Self {
-        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Reading::Generous)
+    /// Returns rules that also honour ignore files which git would skip. `root` need not be a repository, nor one that
+    /// git can read.
+    pub fn generous(root: &'parent Path, settings: &IgnoreSettings) -> Self {
+        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Strictness::Lenient)
     }
 
-    /// For a search, which must show all that git would show. `root` need not be a repository.
-    pub fn as_git(root: &'outer Path, settings: &IgnoreSettings) -> Self {
-        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Reading::AsGit)
+    /// Returns rules that ignore only what git ignores, for a search that must show everything that git would show.
+    /// `root` need not be a repository.
+    pub fn as_git(root: &'parent Path, settings: &IgnoreSettings) -> Self {
+        Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Strictness::AsGit)
     }
 
-    /// The rules of another tool's files in the same format, from `root` down.
-    pub fn of_other_tool(root: &'outer Path, name: &'static str) -> Self {
-        let source = Source { root, name, case: Case::Sensitive, reading: Reading::Generous };
-        Self { source, folder: b"", own: OnceLock::new(), outer: Outer::Files(Vec::new(), OnceLock::new()) }
+    /// Returns the rules of another tool's ignore files, which are called `name` and have git's format.
+    pub fn of_other_tool(root: &'parent Path, name: &'static str) -> Self {
+        let source = Source { root, name, case: Case::Sensitive, strictness: Strictness::Lenient };
+        Self { source, folder: b"", patterns: OnceLock::new(), fallback: Fallback::Files(Vec::new(), OnceLock::new()) }
     }
 
-    fn at_root(root: &'outer Path, config: &Config, common_dir: &Path, reading: Reading) -> Self {
-        let personal = config.personal_file("core.excludesfile", "ignore", root).unwrap_or_default();
+    fn at_root(root: &'parent Path, config: &Config, common_dir: &Path, strictness: Strictness) -> Self {
+        let user_ignore_file = config.user_file("core.excludesfile", "ignore", root).unwrap_or_default();
         let case = if config.flag("core.ignorecase") == Some(true) { Case::Fold } else { Case::Sensitive };
-        let outer = Outer::Files(vec![personal, common_dir.join("info/exclude")], OnceLock::new());
-        Self { source: Source { root, name: ".gitignore", case, reading }, folder: b"", own: OnceLock::new(), outer }
+        let fallback = Fallback::Files(vec![user_ignore_file, common_dir.join("info/exclude")], OnceLock::new());
+        Self {
+            source: Source { root, name: ".gitignore", case, strictness },
+            folder: b"",
+            patterns: OnceLock::new(),
+            fallback,
+        }
     }
 
-    /// The rules, at the root, of another tool's files in the same format.
+    /// Returns the root rules of another tool's ignore files, which are read and matched in the same way as these.
     pub fn of_files_named(&self, name: &'static str) -> Self {
-        let outer = Outer::Files(Vec::new(), OnceLock::new());
-        Self { source: Source { name, ..self.source }, folder: b"", own: OnceLock::new(), outer }
+        let fallback = Fallback::Files(Vec::new(), OnceLock::new());
+        Self { source: Source { name, ..self.source }, folder: b"", patterns: OnceLock::new(), fallback }
     }
 
-    /// The rules inside `folder`, a child of this one, given from the root with a final slash.
-    pub fn inside(&'outer self, folder: &'outer [u8]) -> Self {
-        Self { source: self.source, folder, own: OnceLock::new(), outer: Outer::Folder(self) }
+    /// Returns the rules for a direct subfolder. `folder` is relative to the root and has a final slash.
+    pub fn inside(&'parent self, folder: &'parent [u8]) -> Self {
+        Self { source: self.source, folder, patterns: OnceLock::new(), fallback: Fallback::Parent(self) }
     }
 
-    /// Whether a child of this folder is ignored, or `None` if that is in doubt. `path` starts at the root.
+    /// Returns whether a direct child of this folder is ignored, or `None` if that is unknown. `path` is relative to
+    /// the root.
     pub fn ignore(&self, path: &[u8], is_dir: bool) -> Option<bool> {
         self.verdict(path, is_dir).map(|verdict| verdict.unwrap_or(false))
     }
 
-    /// Like `ignore`, but the inner `None` says that no pattern matches, not even one with a `!`.
+    /// Returns whether the pattern that decides for a direct child of this folder ignores it. Returns `Some(None)` if
+    /// no pattern matches, not even a negated one, and `None` if the result is unknown.
     pub fn verdict(&self, path: &[u8], is_dir: bool) -> Option<Option<bool>> {
-        let own = self.own.get_or_init(|| {
+        let patterns = self.patterns.get_or_init(|| {
             let file = self.source.root.join(OsStr::from_bytes(self.folder)).join(self.source.name);
             // Git refuses to follow a `.gitignore` that is a link.
-            if self.source.reading != Reading::Generous && file.is_symlink() {
-                return (self.source.reading == Reading::AsGit).then(Vec::new);
+            if self.source.strictness != Strictness::Lenient && file.is_symlink() {
+                return (self.source.strictness == Strictness::AsGit).then(Vec::new);
             }
             self.source.read(&[file])
         });
+
         let relative = &path[self.folder.len()..];
-        if let Some(verdict) = self.last_match(own.as_ref()?, relative, is_dir) {
+        if let Some(verdict) = self.last_match(patterns.as_ref()?, relative, is_dir) {
             return Some(Some(verdict));
         }
-        match &self.outer {
-            Outer::Folder(outer) => outer.verdict(path, is_dir),
-            Outer::Files(files, patterns) => {
+        match &self.fallback {
+            Fallback::Parent(parent) => parent.verdict(path, is_dir),
+            Fallback::Files(files, patterns) => {
                 let patterns = patterns.get_or_init(|| self.source.read(files)).as_ref()?;
                 Some(self.last_match(patterns, path, is_dir))
             }
         }
     }
 
-    /// Whether a file at any depth below this folder is ignored, itself or through a folder above it.
+    /// Returns whether a file at any depth below this folder is ignored, directly or because an ancestor is.
     pub fn cover(&self, path: &[u8]) -> bool {
         match path[self.folder.len()..].find_byte(b'/').map(|slash| self.folder.len() + slash) {
             None => self.ignore(path, false) == Some(true),
@@ -132,6 +142,7 @@ impl<'outer> Rules<'outer> {
         }
     }
 
+    /// Returns whether the last matching pattern ignores `path`, or `None` if no pattern matches.
     fn last_match(&self, patterns: &[Pattern], path: &[u8], is_dir: bool) -> Option<bool> {
         let name_start = path.rfind_byte(b'/').map(|slash| slash + 1);
         let matches = |pattern: &&Pattern| {
@@ -153,15 +164,15 @@ impl Source<'_> {
         let mut add = |bytes: &[u8]| patterns.extend(gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern));
         for file in files {
             match text::read_regular(file, text::MAX_FILE_BYTES) {
-                Ok(bytes) if self.reading == Reading::Generous && !text::decode(&bytes).text.contains('\0') => {
+                Ok(bytes) if self.strictness == Strictness::Lenient && !text::decode(&bytes).text.contains('\0') => {
                     add(text::with_unix_endings(text::decode(&bytes).text.into_owned()).as_bytes());
                 }
                 Ok(bytes) if !bytes.contains(&0) => add(&bytes),
                 Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-                // People write `core.excludesFile = /dev/null`.
-                Err(_) if self.reading == Reading::Generous && !file.is_file() => {}
-                // Git reads UTF-16 as nonsense, and passes over a file that it cannot open.
-                _ if self.reading == Reading::AsGit => {}
+                // Some users set `core.excludesFile = /dev/null`.
+                Err(_) if self.strictness == Strictness::Lenient && !file.is_file() => {}
+                // Git finds no usable pattern in UTF-16, and skips a file that it cannot open.
+                _ if self.strictness == Strictness::AsGit => {}
                 _ => return None,
             }
         }
@@ -169,14 +180,14 @@ impl Source<'_> {
     }
 }
 
-/// Those of git's settings that bear on what it ignores.
+/// The git settings that affect what is ignored.
 pub struct IgnoreSettings(Config);
 
 impl IgnoreSettings {
-    /// Where git is missing or fails, they are its defaults.
+    /// Reads the settings with git. Returns git's defaults if git is missing or fails.
     pub fn read(root: &Path, cancel: &Cancel) -> Self {
         let args = ["config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"];
-        let listed = Program::new(root, cancel).query(&args).ok().flatten().unwrap_or_default();
-        Self(Config(listed.split_str("\0").map(Entry::parse).collect()))
+        let listing = GitProgram::new(root, cancel).query(&args).ok().flatten().unwrap_or_default();
+        Self(Config::parse(&listing))
     }
 }

@@ -1,4 +1,4 @@
-//! The list of tracked files.
+//! Reads git's index, the list of tracked files.
 
 use bstr::{BStr, ByteSlice};
 use gix_hash::Kind;
@@ -7,14 +7,16 @@ use gix_index::{
     entry::{Flags, Mode, Stat},
 };
 
-use super::{Id, config::Config, layout::Layout, program::Program};
+use super::{Id, config::Config, layout::Layout, program::GitProgram};
 use crate::error::Result;
 
+/// A repository's tracked files, sorted by path.
 pub struct Index(pub(super) State);
 
+/// An entry of the index.
 #[derive(Clone, Copy)]
 pub struct TrackedFile<'index> {
-    /// Relative to the prefix that was asked for.
+    /// The file's path, without the prefix that was asked for.
     pub path: &'index BStr,
     entry: &'index gix_index::Entry,
 }
@@ -32,12 +34,12 @@ impl TrackedFile<'_> {
         self.entry.mode == Mode::COMMIT
     }
 
-    /// Whether `git status` was told not to look at it.
+    /// Returns whether `assume-unchanged` or `skip-worktree` hides the file from `git status`.
     pub fn is_hidden(&self) -> bool {
         self.entry.flags.intersects(Flags::ASSUME_VALID | Flags::SKIP_WORKTREE)
     }
 
-    /// Its size on disk when git last looked, if the index recorded that.
+    /// Returns the file's size on disk when git last checked it, if the index recorded that.
     pub fn recorded_size(&self) -> Option<u64> {
         let size = self.entry.stat.size;
         (size > 0 || self.entry.id.is_empty_blob()).then_some(size.into())
@@ -49,29 +51,40 @@ impl Index {
         Self(State::new(Kind::Sha1))
     }
 
-    pub(super) fn read(layout: &Layout, config: &Config, program: &Program, short_cut: bool) -> Result<Self> {
-        let hash = config.hash_kind();
-        let decode = || {
-            let options = gix_index::decode::Options { thread_limit: Some(1), ..Default::default() };
-            // Git does not verify the checksum either, outside `git fsck`.
-            let file = gix_index::File::at_or_default(layout.git_dir.join("index"), hash, true, options).ok()?;
-            Some(State::from(file)).filter(|state| !state.is_sparse() && state.verify_entries().is_ok())
-        };
-        match short_cut.then(decode).flatten() {
-            Some(state) => Ok(Self(state)),
-            None => Self::ask(program, config),
+    /// Decodes the index file in process if `use_fast_path` allows it and the index is an ordinary one. Otherwise runs
+    /// git.
+    pub(super) fn read(layout: &Layout, config: &Config, program: &GitProgram, use_fast_path: bool) -> Result<Self> {
+        if use_fast_path && let Some(index) = Self::decode(layout, config) {
+            return Ok(index);
         }
+        Self::read_with_git(program, config)
     }
 
-    fn ask(program: &Program, config: &Config) -> Result<Self> {
+    /// Decodes the index file. Returns `None` if it is unreadable, sparse or out of order.
+    fn decode(layout: &Layout, config: &Config) -> Option<Self> {
+        let options = gix_index::decode::Options { thread_limit: Some(1), ..Default::default() };
+        // Git does not verify the checksum either, except in `git fsck`.
+        let skip_checksum = true;
+        let path = layout.git_dir.join("index");
+        let state = State::from(gix_index::File::at_or_default(path, config.hash_kind(), skip_checksum, options).ok()?);
+        (!state.is_sparse() && state.verify_entries().is_ok()).then_some(Self(state))
+    }
+
+    /// Builds the index from `git ls-files`. The entries have no stat data.
+    fn read_with_git(program: &GitProgram, config: &Config) -> Result<Self> {
         let mut state = State::new(config.hash_kind());
-        let garbled = || program.garbled("list of files");
-        let mut push = |flags, mode: &[u8], id: &[u8], path: &[u8]| {
-            let mode = Mode::from_bits_retain(u32::from_str_radix(&mode.to_str_lossy(), 8).map_err(|_| garbled())?);
-            program.id(id).map(|id| state.dangerously_push_entry(Stat::default(), id, flags, mode, path.as_bstr()))
+        let parse_error = || program.parse_error("list of files");
+        let mut push = |flags, mode: &[u8], id: &[u8], path: &[u8]| -> Result<()> {
+            let bits =
+                u32::from_str_radix(&mode.to_str_lossy(), 8).map_err(|cause| parse_error().with_source(cause))?;
+            let id = program.parse_id(id)?;
+            state.dangerously_push_entry(Stat::default(), id, flags, Mode::from_bits_retain(bits), path.as_bstr());
+            Ok(())
         };
-        for record in list_files(program, config, &["--stage", "-v"])?.split_str("\0").filter(|it| !it.is_empty()) {
-            let ([tag, mode, id, _stage], path) = fields(record).ok_or_else(garbled)?;
+
+        let listing = list_files(program, config, &["--stage", "-v"])?;
+        for record in listing.split_str("\0").filter(|record| !record.is_empty()) {
+            let ([tag, mode, id, _stage], path) = split_record(record).ok_or_else(parse_error)?;
             let flags = match tag {
                 b"S" => Flags::SKIP_WORKTREE,
                 [letter] if letter.is_ascii_lowercase() => Flags::ASSUME_VALID,
@@ -81,38 +94,42 @@ impl Index {
                 push(flags, mode, id, path)?;
                 continue;
             }
+
+            // In a sparse index, a folder is one entry, so its files come from its tree.
             let tree = program.run(&["ls-tree", "-r", "-z", &id.to_str_lossy()])?;
-            for record in tree.split_str("\0").filter(|it| !it.is_empty()) {
-                let ([mode, _kind, id], inner) = fields(record).ok_or_else(garbled)?;
+            for record in tree.split_str("\0").filter(|record| !record.is_empty()) {
+                let ([mode, _kind, id], inner) = split_record(record).ok_or_else(parse_error)?;
                 push(flags, mode, id, &[path, inner].concat())?;
             }
         }
         Ok(Self(state))
     }
 
-    /// The files whose paths start with `prefix`, in order. A conflicted file comes once for each side.
+    /// Returns the files whose paths start with `prefix`, in order. A conflicted file appears once for each side.
     pub fn files<'a>(&'a self, prefix: &[u8]) -> impl Iterator<Item = TrackedFile<'a>> + use<'a> {
         let state = &self.0;
         let entries = state.entries();
         let entries = &entries[entries.partition_point(|entry| entry.path(state) < prefix)..];
         let entries = &entries[..entries.partition_point(|entry| entry.path(state).starts_with(prefix))];
-        let cut = prefix.len();
-        entries.iter().map(move |entry| TrackedFile { path: &entry.path(state)[cut..], entry })
+        let prefix_length = prefix.len();
+        entries.iter().map(move |entry| TrackedFile { path: &entry.path(state)[prefix_length..], entry })
     }
 
+    /// Returns the file with exactly this path.
     pub fn file(&self, path: &[u8]) -> Option<TrackedFile<'_>> {
         self.files(path).next().filter(|file| file.path.is_empty())
     }
 }
 
-/// A sparse index must stay folded, with whole folders as entries: unfolding it touches tree objects.
-pub(super) fn list_files(program: &Program, config: &Config, flags: &[&str]) -> Result<Vec<u8>> {
-    let folded: &[&str] = if config.flag("index.sparse") == Some(true) { &["--sparse"] } else { &[] };
-    program.run(&[&["ls-files", "-z"], folded, flags].concat())
+/// Runs `git ls-files -z`. A sparse index stays collapsed, with whole folders as entries, since expanding it touches
+/// tree objects.
+pub(super) fn list_files(program: &GitProgram, config: &Config, flags: &[&str]) -> Result<Vec<u8>> {
+    let sparse_flag: &[&str] = if config.flag("index.sparse") == Some(true) { &["--sparse"] } else { &[] };
+    program.run(&[&["ls-files", "-z"], sparse_flag, flags].concat())
 }
 
-/// The words before a record's tab, and the path after it.
-fn fields<const N: usize>(record: &[u8]) -> Option<([&[u8]; N], &[u8])> {
+/// Splits a record into the `N` words before its tab and the path after it.
+fn split_record<const N: usize>(record: &[u8]) -> Option<([&[u8]; N], &[u8])> {
     let (words, path) = record.split_once_str("\t")?;
     Some((words.split_str(" ").collect::<Vec<_>>().try_into().ok()?, path))
 }

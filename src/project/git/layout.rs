@@ -1,4 +1,4 @@
-//! Where a repository keeps its files, and what those files say without asking git.
+//! Locates a repository's git folders, and reads the simple files in them without running git.
 
 use std::{
     ffi::OsStr,
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Id;
 use crate::sys::{clock::Time, paths, text, words::display_as_json};
 
-/// A git command that is paused.
+/// A git operation that is paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Operation {
@@ -25,7 +25,7 @@ pub enum Operation {
 }
 display_as_json!(Operation);
 
-/// Whether `folder` is a work tree's root or a bare repository, be it sound or damaged.
+/// Returns whether `folder` is the root of a work tree or a bare repository, even a damaged one.
 pub fn is_repository(folder: &Path) -> bool {
     has_dot_git(folder) || is_git_dir(folder)
 }
@@ -38,24 +38,25 @@ fn is_git_dir(folder: &Path) -> bool {
     folder.join("HEAD").is_file() && folder.join("objects").is_dir() && folder.join("refs").is_dir()
 }
 
-/// The root of the nearest repository at or above `folder`.
+/// Returns the root of the nearest repository at or above `folder`.
 pub fn enclosing_root(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| !above.ends_with(".git") && is_repository(above))
+    folder.ancestors().find(|ancestor| !ancestor.ends_with(".git") && is_repository(ancestor))
 }
 
-/// If `root` is a linked worktree, the repository that it belongs to.
+/// Returns the repository that `root` belongs to, if `root` is a linked worktree.
 pub fn main_repository(root: &Path) -> Option<PathBuf> {
     Layout::of(root).main_repository().map(Path::to_owned)
 }
 
-/// The linked worktrees of the repository at `root` that lie inside it.
+/// Returns the linked worktrees of the repository at `root` that are inside `root`.
 pub fn worktrees_inside(root: &Path) -> Vec<PathBuf> {
     let mut worktrees = Layout::of(root).linked_worktrees();
     worktrees.retain(|path| path.starts_with(root) && path != root);
     worktrees
 }
 
-/// The git folder of the work tree at `root`, and then the one that it shares. None if it is no work tree.
+/// Returns the git folder of the work tree at `root`, followed by the folder that it shares with other work trees,
+/// which may be the same. Returns nothing if `root` is not a work tree.
 pub fn folders(root: &Path) -> Vec<PathBuf> {
     let Layout { git_dir, common_dir } = Layout::of(root);
     [git_dir, common_dir]
@@ -65,65 +66,74 @@ pub fn folders(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The locations of a work tree's git folders.
 pub struct Layout {
-    /// Holds what belongs to this work tree: `HEAD`, the index, a paused merge.
+    /// The folder for what belongs to this work tree: `HEAD`, the index, a paused merge.
     pub git_dir: PathBuf,
-    /// Holds what all of a repository's work trees share.
+    /// The folder for what all of the repository's work trees share.
     pub common_dir: PathBuf,
 }
 
 impl Layout {
     pub fn of(root: &Path) -> Self {
         let dot_git = root.join(".git");
-        let git_dir =
-            if dot_git.is_dir() { dot_git } else { pointer(&dot_git, b"gitdir: ").unwrap_or_else(|| root.to_owned()) };
-        let common_dir = pointer(&git_dir.join("commondir"), b"").unwrap_or_else(|| git_dir.clone());
+        let git_dir = if dot_git.is_dir() {
+            dot_git
+        } else {
+            read_path_file(&dot_git, b"gitdir: ").unwrap_or_else(|| root.to_owned())
+        };
+        let common_dir = read_path_file(&git_dir.join("commondir"), b"").unwrap_or_else(|| git_dir.clone());
         Self { git_dir, common_dir }
     }
 
-    /// For a linked worktree, the repository that it belongs to.
+    /// Returns the repository that this work tree belongs to, if it is a linked worktree.
     pub fn main_repository(&self) -> Option<&Path> {
-        let common = self.common_dir.as_path();
-        let main = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(common);
-        (self.git_dir != self.common_dir).then_some(main)
+        if self.git_dir == self.common_dir {
+            return None;
+        }
+        match self.common_dir.parent() {
+            Some(work_tree) if self.common_dir.ends_with(".git") => Some(work_tree),
+            _ => Some(&self.common_dir),
+        }
     }
 
-    /// The linked worktrees that still exist.
+    /// Returns the linked worktrees that still exist, sorted by path.
     pub fn linked_worktrees(&self) -> Vec<PathBuf> {
         let records = self.common_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
         let mut roots: Vec<PathBuf> = records
-            .filter_map(|record| Some(pointer(&record.path().join("gitdir"), b"")?.parent()?.to_owned()))
+            .filter_map(|record| Some(read_path_file(&record.path().join("gitdir"), b"")?.parent()?.to_owned()))
             .filter(|root| has_dot_git(root))
             .collect();
         roots.sort();
         roots
     }
 
-    /// `has_ref` answers for the markers that a reftable keeps as references instead of files.
+    /// Returns the paused operation, if there is one. `has_ref` looks up the markers that a reftable repository stores
+    /// as references instead of files.
     pub fn operation(&self, has_ref: impl Fn(&str) -> bool) -> Option<Operation> {
-        let has = |name: &str| self.git_dir.join(name).exists();
-        let is_reftable = has("reftable");
-        let marked = |name| if is_reftable { has_ref(name) } else { has(name) };
-        Some(if has("rebase-apply") {
-            if has("rebase-apply/applying") { Operation::Am } else { Operation::Rebase }
-        } else if has("rebase-merge") {
+        let has_file = |name: &str| self.git_dir.join(name).exists();
+        let is_reftable = has_file("reftable");
+        let has_marker = |name| if is_reftable { has_ref(name) } else { has_file(name) };
+        Some(if has_file("rebase-apply") {
+            if has_file("rebase-apply/applying") { Operation::Am } else { Operation::Rebase }
+        } else if has_file("rebase-merge") {
             Operation::Rebase
-        } else if has("MERGE_HEAD") {
+        } else if has_file("MERGE_HEAD") {
             Operation::Merge
-        } else if marked("CHERRY_PICK_HEAD") {
+        } else if has_marker("CHERRY_PICK_HEAD") {
             Operation::CherryPick
-        } else if marked("REVERT_HEAD") {
+        } else if has_marker("REVERT_HEAD") {
             Operation::Revert
-        } else if let Ok(todo) = small_file(&self.git_dir.join("sequencer/todo")) {
+        } else if let Ok(todo) = read_git_file(&self.git_dir.join("sequencer/todo")) {
             if todo.starts_with(b"revert") { Operation::Revert } else { Operation::CherryPick }
-        } else if has("BISECT_LOG") {
+        } else if has_file("BISECT_LOG") {
             Operation::Bisect
         } else {
             return None;
         })
     }
 
-    /// A fetch that fails leaves `FETCH_HEAD` empty, and does not count.
+    /// Returns the time of the last fetch. A failed fetch leaves `FETCH_HEAD` empty, and does not count.
     pub fn last_fetch(&self) -> Option<Time> {
         [&self.git_dir, &self.common_dir]
             .into_iter()
@@ -133,20 +143,20 @@ impl Layout {
             .max()
     }
 
-    /// The commits at which a shallow clone's history is cut off.
-    pub fn shallow_edge(&self) -> Vec<Id> {
-        let lines = small_file(&self.common_dir.join("shallow")).unwrap_or_default();
+    /// Returns the commits at which a shallow clone's history is cut off.
+    pub fn shallow_boundary(&self) -> Vec<Id> {
+        let lines = read_git_file(&self.common_dir.join("shallow")).unwrap_or_default();
         lines.split(|byte| *byte == b'\n').filter_map(|line| Id::from_hex(line).ok()).collect()
     }
 }
 
-pub(super) fn small_file(path: &Path) -> std::io::Result<Vec<u8>> {
+pub(super) fn read_git_file(path: &Path) -> std::io::Result<Vec<u8>> {
     text::read_regular(path, text::MAX_FILE_BYTES)
 }
 
-/// The path that a file such as `.git` or `commondir` holds after `prefix`.
-pub(super) fn pointer(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
-    let content = small_file(file).ok()?;
+/// Reads the path that a file such as `.git` or `commondir` holds after `prefix`, and makes it absolute.
+pub(super) fn read_path_file(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
+    let content = read_git_file(file).ok()?;
     let target = OsStr::from_bytes(content.strip_prefix(prefix)?.trim_ascii_end());
     Some(paths::canonical_or_same(&file.parent()?.join(target)))
 }

@@ -1,7 +1,7 @@
-//! Reads git repositories and clones them. It changes none but its own clones.
+//! Reads git repositories, and makes private clones of them. It changes no repository except those clones.
 //!
-//! The git program is the authority. libgit2 and the index are short cuts, taken only where they
-//! are sure to give git's answer.
+//! The git program is the authority. libgit2 and reading the index in process are fast paths, which are taken only
+//! where they are sure to agree with git. Start at `repo.rs`; several other files add methods to its `Repo`.
 
 mod backups;
 mod changes;
@@ -9,20 +9,21 @@ mod clean;
 pub mod clone;
 mod config;
 mod diff;
+mod fetched_refs;
+mod graph;
 mod history;
 mod ignore;
-mod ignored;
+mod ignored_files;
 mod index;
+mod inspect;
 pub mod isolated;
 mod layout;
-mod listing;
+mod objects;
 mod program;
-mod received;
 mod repo;
 mod stale_worktrees;
 mod state;
 mod store;
-mod stored;
 
 use std::{path::Path, sync::OnceLock};
 
@@ -33,12 +34,12 @@ pub use self::{
     history::{Unpushed, Upstream},
     ignore::{IgnoreSettings, Rules},
     index::{Index, TrackedFile},
+    inspect::{own_filters, submodule_folders, tracked_paths, tracks_any_of},
     layout::{Operation, enclosing_root, folders, is_repository, main_repository, worktrees_inside},
-    listing::{own_filters, submodule_folders, tracked_paths, tracks_any_of},
+    objects::Object,
     repo::Repo,
     state::State,
     store::{Commit, Id},
-    stored::Object,
 };
 use crate::{
     config::{GIT_READER, GitReader, Settings},
@@ -46,19 +47,21 @@ use crate::{
     sys::cancel::Cancel,
 };
 
+/// The deepest nesting of submodules that chime follows.
 pub const MAX_SUBMODULE_DEPTH: usize = 16;
 
-/// What all the repositories of one command share.
+/// The state that all the repositories of one command share.
 pub struct Git {
-    short_cuts: bool,
+    /// Whether repositories may be read in process. The `gitReader` setting can turn this off.
+    use_fast_paths: bool,
     cancel: Cancel,
-    personal: OnceLock<Result<GlobalConfig>>,
+    global_config: OnceLock<Result<GlobalConfig>>,
 }
 
 impl Git {
     pub fn new(settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let short_cuts = settings.get(&GIT_READER)? == GitReader::Auto;
-        Ok(Self { short_cuts, cancel: cancel.clone(), personal: OnceLock::new() })
+        let use_fast_paths = settings.get(&GIT_READER)? == GitReader::Auto;
+        Ok(Self { use_fast_paths, cancel: cancel.clone(), global_config: OnceLock::new() })
     }
 
     /// Opens the repository whose work tree, or bare folder, is `root`.
@@ -66,12 +69,13 @@ impl Git {
         Repo::open(self, root)
     }
 
-    fn personal(&self) -> Result<&GlobalConfig> {
-        self.personal.get_or_init(|| GlobalConfig::read(&self.cancel)).as_ref().map_err(Error::clone)
+    /// Returns the global settings, which are read once.
+    fn global_config(&self) -> Result<&GlobalConfig> {
+        self.global_config.get_or_init(|| GlobalConfig::read(&self.cancel)).as_ref().map_err(Error::clone)
     }
 }
 
-/// The seven digits by which people know a commit.
+/// Returns the first seven hex digits of an object id.
 pub fn short(id: Id) -> String {
     id.to_hex_with_len(7).to_string()
 }

@@ -1,4 +1,4 @@
-//! One open repository, which remembers what it has read.
+//! Defines `Repo`, an open repository that caches its index and its status.
 
 use std::{
     cell::OnceCell,
@@ -13,19 +13,22 @@ use super::{
     Changes, Commit, Git, Id, Index, Operation, clean,
     config::Config,
     ignore::Rules,
+    index,
     layout::{self, Layout},
-    program::Program,
-    store::{Head, Library, Store},
+    program::GitProgram,
+    store::{Head, Libgit2, Store},
 };
 use crate::{
     error::{Code, Result},
     sys::{env, paths},
 };
 
+/// An open repository. Queries go to libgit2 where possible, and otherwise to the git program.
 pub struct Repo<'git> {
     git: &'git Git,
-    pub(super) program: Program,
-    library: Option<Library>,
+    pub(super) program: GitProgram,
+    /// The libgit2 handle, or `None` if only the git program may read this repository.
+    libgit2: Option<Libgit2>,
     pub(super) layout: Layout,
     pub(super) config: Config,
     pub(super) head: Head,
@@ -36,35 +39,42 @@ pub struct Repo<'git> {
 
 impl<'git> Repo<'git> {
     pub(super) fn open(git: &'git Git, root: &Path) -> Result<Self> {
-        let program = Program::new(root, &git.cancel);
-        let opened = git.short_cuts.then(|| Library::open(root)).flatten();
-        let personal = git.personal()?;
+        let program = GitProgram::new(root, &git.cancel);
+        let opened = if git.use_fast_paths { Libgit2::open(root) } else { None };
+        let global_config = git.global_config()?;
         let layout = Layout::of(root);
-        let (library, config, is_bare) = match opened.filter(|_| !personal.is_conditional) {
-            Some((library, own)) => (Some(library), personal.around(own), false),
-            None => {
-                // This comes first: unlike `git config`, it fails where git does not trust the owner.
-                let is_bare = program.run(&["rev-parse", "--is-bare-repository"])?.starts_with(b"true");
-                let config = Config::ask(&program)?;
-                // `git init --separate-git-dir` leaves a git folder that is not bare, and does not know its work tree.
-                let lacks_work_tree = layout.git_dir == root && config.get("core.worktree").is_none();
-                (None, config, is_bare || lacks_work_tree)
-            }
-        };
-        Self::from_parts(git, program, library, layout, config, is_bare)
+        if let Some((libgit2, local_config)) = opened
+            && !global_config.is_conditional
+        {
+            return Self::from_parts(
+                git,
+                program,
+                Some(libgit2),
+                layout,
+                global_config.with_local(local_config),
+                false,
+            );
+        }
+
+        // This runs before `git config`, since only this command fails if git does not trust the repository's owner.
+        let is_bare = program.run(&["rev-parse", "--is-bare-repository"])?.starts_with(b"true");
+        let config = Config::read(&program)?;
+        // `git init --separate-git-dir` leaves a git folder that is not bare and does not record its work tree.
+        let lacks_work_tree = layout.git_dir == root && config.get("core.worktree").is_none();
+        Self::from_parts(git, program, None, layout, config, is_bare || lacks_work_tree)
     }
 
-    /// Opens a git folder that belongs to this repository, with this work tree or with none.
+    /// Opens another git folder that belongs to this repository, with the given work tree or with none.
     pub(super) fn open_git_dir(&self, git_dir: &Path, work_tree: Option<&Path>) -> Result<Self> {
-        let program = Program::with_git_dir(git_dir, work_tree.unwrap_or(git_dir), &self.git.cancel);
-        let config = Config::ask(&program)?;
+        let program = GitProgram::with_git_dir(git_dir, work_tree.unwrap_or(git_dir), &self.git.cancel);
+        let config = Config::read(&program)?;
         Self::from_parts(self.git, program, None, Layout::of(git_dir), config, work_tree.is_none())
     }
 
     fn from_parts(
         git: &'git Git,
-        program: Program,
-        library: Option<Library>,
+        program: GitProgram,
+        libgit2: Option<Libgit2>,
         layout: Layout,
         config: Config,
         is_bare: bool,
@@ -73,7 +83,7 @@ impl<'git> Repo<'git> {
         let mut repo = Self {
             git,
             program,
-            library,
+            libgit2,
             layout,
             config,
             head,
@@ -81,15 +91,15 @@ impl<'git> Repo<'git> {
             index: OnceCell::new(),
             changes: OnceCell::new(),
         };
-        repo.head = repo.ask(|store| store.head())?;
+        repo.head = repo.with_store(|store| store.head())?;
         Ok(repo)
     }
 
-    /// Puts a question to libgit2, and to git if libgit2 cannot answer.
-    pub(super) fn ask<T>(&self, question: impl Fn(&dyn Store) -> Result<T>) -> Result<T> {
-        match self.library.as_ref().map(|library| question(library)) {
+    /// Runs a query with libgit2, and again with the git program if libgit2 is unavailable or fails.
+    pub(super) fn with_store<T>(&self, query: impl Fn(&dyn Store) -> Result<T>) -> Result<T> {
+        match self.libgit2.as_ref().map(|libgit2| query(libgit2)) {
             Some(Ok(answer)) => Ok(answer),
-            _ => question(&self.program),
+            _ => query(&self.program),
         }
     }
 
@@ -101,22 +111,24 @@ impl<'git> Repo<'git> {
         self.is_bare
     }
 
-    /// `None` when `HEAD` is detached.
+    /// Returns the current branch, or `None` if `HEAD` is detached.
     pub fn branch(&self) -> Option<&BStr> {
         self.head.branch.as_ref().map(|name| name.as_bstr())
     }
 
-    /// `None` before the first commit.
+    /// Returns the commit at `HEAD`, or `None` before the first commit.
     pub fn head(&self) -> Option<&Commit> {
         self.head.commit.as_ref()
     }
 
+    /// Returns the paused operation, such as a rebase, if there is one.
     pub fn operation(&self) -> Option<Operation> {
         self.layout.operation(|name| matches!(self.program.rev_parse(name.as_bytes()), Ok(Some(_))))
     }
 
+    /// Returns the number of stashes.
     pub fn stashes(&self) -> Result<usize> {
-        self.ask(|store| store.stashes())
+        self.with_store(|store| store.stashes())
     }
 
     pub fn is_linked_worktree(&self) -> bool {
@@ -127,34 +139,39 @@ impl<'git> Repo<'git> {
         self.layout.linked_worktrees()
     }
 
+    /// Returns the index, which is read on first use.
     pub fn index(&self) -> Result<&Index> {
-        remembered(&self.index, || match self.is_bare {
-            true => Ok(Index::empty()),
-            false => Index::read(&self.layout, &self.config, &self.program, self.git.short_cuts),
+        get_or_try_init(&self.index, || {
+            if self.is_bare {
+                return Ok(Index::empty());
+            }
+            Index::read(&self.layout, &self.config, &self.program, self.git.use_fast_paths)
         })
     }
 
-    /// What `git status` would list.
+    /// Returns what `git status` would list, which is read on first use.
     pub fn changes(&self) -> Result<&Changes> {
-        remembered(&self.changes, || {
-            if self.is_bare || (self.library.is_some() && clean::is_proven(self)) {
+        get_or_try_init(&self.changes, || {
+            if self.is_bare || (self.libgit2.is_some() && clean::is_provably_clean(self)) {
                 return Ok(Changes::default());
             }
-            Changes::ask(&self.program)
+            Changes::read(&self.program)
         })
     }
 
-    /// Every untracked file, where `changes` gives a whole folder as one. A nested repository ends in `/`.
+    /// Lists every untracked file, including those in folders that `changes` lists as one path. A nested repository is
+    /// one path with a final slash.
     pub fn untracked_files(&self) -> Result<Vec<BString>> {
         let listed: Vec<BString> = self.changes()?.untracked.clone();
         if !listed.iter().any(|path| path.ends_with(b"/")) {
             return Ok(listed);
         }
-        let listing = super::index::list_files(&self.program, &self.config, &["--others", "--exclude-standard"])?;
+        let listing = index::list_files(&self.program, &self.config, &["--others", "--exclude-standard"])?;
         Ok(listing.split_str("\0").filter(|path| !path.is_empty()).map(BString::from).collect())
     }
 
-    /// Whether no advice may add an untracked file: `git status` was told not to show them, or they are a whole home.
+    /// Returns whether chime must not suggest adding untracked files. That is so if `git status` is set not to show
+    /// them, or if the work tree is outside the git folder or holds the whole home folder, as with dotfiles.
     pub fn hides_untracked(&self) -> bool {
         let is_home = || env::home().is_some_and(|home| paths::canonical_or_same(&home).starts_with(self.root()));
         self.config.flag("status.showuntrackedfiles") == Some(false)
@@ -162,41 +179,42 @@ impl<'git> Repo<'git> {
             || is_home()
     }
 
-    /// The untracked files that advice may speak of.
+    /// Lists the untracked files that chime's suggestions may mention.
     pub fn shown_untracked_files(&self) -> Result<Vec<BString>> {
         if self.hides_untracked() { Ok(Vec::new()) } else { self.untracked_files() }
     }
 
-    /// Whether the ignore rules cover this file, which need not exist.
+    /// Returns whether git ignores a file at `path`. The file need not exist.
     pub fn ignores(&self, path: &[u8]) -> bool {
         Rules::of(self).is_some_and(|rules| rules.cover(path))
     }
 
-    /// Another repository, such as a submodule or a linked worktree.
+    /// Opens another repository, such as a submodule or a linked worktree. A relative `path` starts at this root.
     pub fn open_related(&self, path: impl AsRef<Path>) -> Result<Self> {
         self.git.open(&self.root().join(path))
     }
 
-    /// The submodules that are checked out.
+    /// Returns the paths of the submodules that are checked out.
     pub fn submodules(&self) -> Result<Vec<&Path>> {
-        let links = self.index()?.files(b"").filter(|file| file.is_submodule());
-        let mut paths: Vec<&Path> = links.map(|file| Path::new(OsStr::from_bytes(file.path))).collect();
+        let gitlinks = self.index()?.files(b"").filter(|file| file.is_submodule());
+        let mut paths: Vec<&Path> = gitlinks.map(|file| Path::new(OsStr::from_bytes(file.path))).collect();
         paths.dedup();
         paths.retain(|path| layout::is_repository(&self.root().join(path)));
         Ok(paths)
     }
 
-    /// Files that differ from the index though `assume-unchanged` or `skip-worktree` hides it.
+    /// Lists the files that differ from the index, but that `assume-unchanged` or `skip-worktree` hides from git.
     pub fn hidden_edits(&self) -> Result<Vec<BString>> {
         let on_disk =
             |path: &BStr| self.root().join(OsStr::from_bytes(path)).symlink_metadata().is_ok_and(|file| file.is_file());
         let hidden: Vec<_> = self.index()?.files(b"").filter(|file| file.is_hidden() && on_disk(file.path)).collect();
+
         let mut edited = Vec::new();
         for batch in hidden.chunks(200) {
             let paths = batch.iter().map(|file| OsStr::from_bytes(file.path));
             let args: Vec<&OsStr> = ["hash-object", "--"].map(OsStr::new).into_iter().chain(paths).collect();
             for (file, hex) in batch.iter().zip(self.program.run(&args)?.lines()) {
-                if self.program.id(hex)? != file.id() {
+                if self.program.parse_id(hex)? != file.id() {
                     edited.push(file.path.to_owned());
                 }
             }
@@ -204,34 +222,38 @@ impl<'git> Repo<'git> {
         Ok(edited)
     }
 
-    /// The size of each blob, or `None` for one that is not on this machine.
+    /// Returns the size of each blob, or `None` for a blob that a partial clone lacks.
     pub fn blob_sizes(&self, blobs: &[Id]) -> Result<Vec<Option<u64>>> {
         if blobs.is_empty() {
             return Ok(Vec::new());
         }
-        match self.ask(|store| store.sizes(blobs)) {
-            // Git ends the whole batch at the first blob that it would have to fetch.
-            Err(error) if error.code == Code::GitFailed && self.is_partial() => Ok(vec![None; blobs.len()]),
+        match self.with_store(|store| store.sizes(blobs)) {
+            // Git aborts the whole batch at the first blob that it would have to fetch.
+            Err(error) if error.code == Code::GitFailed && self.is_partial_clone() => Ok(vec![None; blobs.len()]),
             sizes => sizes,
         }
     }
 
-    /// A blob's content, unless it is larger than `limit` or not on this machine.
+    /// Reads a blob. Returns `None` if it is larger than `limit` bytes, or a partial clone lacks it.
     pub fn blob(&self, id: Id, limit: u64) -> Result<Option<Vec<u8>>> {
         match self.blob_sizes(&[id])?[..] {
-            [Some(size)] if size <= limit => self.ask(|store| store.blob(id)).map(Some),
+            [Some(size)] if size <= limit => self.with_store(|store| store.blob(id)).map(Some),
             _ => Ok(None),
         }
     }
 
-    fn is_partial(&self) -> bool {
-        self.config.0.iter().any(|entry| entry.key.ends_with(b".promisor") || entry.key == "extensions.partialclone")
+    fn is_partial_clone(&self) -> bool {
+        self.config
+            .entries
+            .iter()
+            .any(|entry| entry.key.ends_with(b".promisor") || entry.key == "extensions.partialclone")
     }
 }
 
-fn remembered<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => read().map(|value| cell.get_or_init(|| value)),
+fn get_or_try_init<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(value) = cell.get() {
+        return Ok(value);
     }
+    let value = read()?;
+    Ok(cell.get_or_init(|| value))
 }

@@ -1,4 +1,5 @@
-//! What a repository keeps besides its own work tree: git folders whose work trees are gone, and a work tree elsewhere.
+//! Finds the work that a repository keeps outside its own work tree: in git folders whose work trees are gone, in an
+//! autostash, or in a work tree elsewhere.
 
 use std::{
     ffi::OsStr,
@@ -15,16 +16,16 @@ use crate::{
     sys::{env, paths, shell::quote},
 };
 
-/// Where a paused rebase or merge keeps what `--autostash` put aside. No reference under `refs/` holds it.
-const AUTOSTASHES: [&str; 3] = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
+/// The files in which a paused rebase or merge records its `--autostash`. No reference under `refs/` holds it.
+const AUTOSTASH_FILES: [&str; 3] = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
 
 impl Repo<'_> {
-    /// The git folders of submodules that were removed or deinitialised.
+    /// Opens the git folders of submodules that were removed or deinitialised.
     pub fn absent_submodules(&self) -> Result<Vec<Self>> {
         let present: Vec<PathBuf> =
             self.submodules()?.iter().map(|path| Layout::of(&self.root().join(path)).git_dir).collect();
         let mut absent = Vec::new();
-        // A submodule's name may have slashes, which become folders.
+        // A submodule's name may contain slashes, which become nested folders.
         let mut pending = vec![self.layout.git_dir.join("modules")];
         while let Some(folder) = pending.pop() {
             for git_dir in folders_in(&folder)?.into_iter().filter(|path| !present.contains(path)) {
@@ -38,11 +39,12 @@ impl Repo<'_> {
         Ok(absent)
     }
 
-    /// The git folders of linked worktrees whose folders are missing. One that cannot be read is an error.
+    /// Opens the git folders of linked worktrees whose own folders are missing. Fails if one cannot be read.
     pub fn absent_worktrees(&self) -> Result<Vec<Self>> {
         let mut absent = Vec::new();
         for git_dir in folders_in(&self.layout.common_dir.join("worktrees"))? {
-            let is_present = layout::pointer(&git_dir.join("gitdir"), b"").map(|dot_git| paths::exists(&dot_git));
+            let is_present =
+                layout::read_path_file(&git_dir.join("gitdir"), b"").map(|dot_git| paths::exists(&dot_git));
             if paths::exists(&git_dir.join("HEAD"))? && is_present.transpose()? != Some(true) {
                 absent.push(self.open_git_dir(&git_dir, None)?);
             }
@@ -50,23 +52,25 @@ impl Repo<'_> {
         Ok(absent)
     }
 
-    /// The folders of submodules that are not checked out and still hold files, which `git status` does not show.
+    /// Returns the folders of submodules that are not checked out but hold files. `git status` does not show those
+    /// files.
     pub fn filled_submodule_folders(&self) -> Result<Vec<String>> {
         let mut filled = Vec::new();
-        for link in self.index()?.files(b"").filter(|file| file.is_submodule()) {
-            let folder = self.root().join(OsStr::from_bytes(link.path));
+        for gitlink in self.index()?.files(b"").filter(|file| file.is_submodule()) {
+            let folder = self.root().join(OsStr::from_bytes(gitlink.path));
             if folder.is_dir() && !layout::is_repository(&folder) && !paths::list(&folder)?.is_empty() {
-                filled.push(link.path.to_string());
+                filled.push(gitlink.path.to_string());
             }
         }
         Ok(filled)
     }
 
+    /// Returns whether a paused rebase or merge holds stashed changes.
     pub fn has_autostash(&self) -> bool {
-        AUTOSTASHES.iter().any(|name| self.layout.git_dir.join(name).exists())
+        AUTOSTASH_FILES.iter().any(|name| self.layout.git_dir.join(name).exists())
     }
 
-    /// For a git folder without a work tree: whether its index holds a change.
+    /// Returns whether the index differs from `HEAD`. This also works for a git folder without a work tree.
     pub fn has_staged_changes(&self) -> Result<bool> {
         if !self.layout.git_dir.join("index").exists() {
             return Ok(false);
@@ -75,42 +79,51 @@ impl Repo<'_> {
         Ok(self.program.query(&["diff-index", "--cached", "--quiet", &base.to_string(), "--"])?.is_none())
     }
 
-    /// The repository with the work tree that it has elsewhere, as dotfiles do in the home folder.
+    /// Reopens the repository with its external work tree, such as the home folder for a dotfiles repository. Returns
+    /// `None` if it has no such work tree, and fails if it has one that cannot be found.
     pub fn with_outside_work_tree(&self) -> Result<Option<Self>> {
         let git_dir = &self.layout.git_dir;
-        let declared = self.config.get("core.worktree").filter(|_| !self.is_linked_worktree());
-        if let Some(tree) = declared.map(|tree| paths::canonical_or_same(&git_dir.join(OsStr::from_bytes(tree)))) {
-            return (tree != self.root()).then(|| self.open_git_dir(git_dir, Some(&tree))).transpose();
+        if let Some(declared) = self.config.get("core.worktree")
+            && !self.is_linked_worktree()
+        {
+            let tree = paths::canonical_or_same(&git_dir.join(OsStr::from_bytes(declared)));
+            if tree == self.root() {
+                return Ok(None);
+            }
+            return self.open_git_dir(git_dir, Some(&tree)).map(Some);
         }
         if !self.is_bare() || !git_dir.join("index").exists() {
             return Ok(None);
         }
-        // An alias gives the work tree with each command, so the index is the only sign of where it is.
+
+        // A shell alias passes the work tree with each command, so the index is the only clue to where it is. The
+        // candidate that holds the most tracked files wins.
+        let candidates =
+            [env::home().map(|home| paths::canonical_or_same(&home)), git_dir.parent().map(Path::to_owned)];
         let mut best = None;
-        for tree in [env::home().map(|home| paths::canonical_or_same(&home)), git_dir.parent().map(Path::to_owned)]
-            .into_iter()
-            .flatten()
-        {
+        let mut most_present = 0;
+        for tree in candidates.into_iter().flatten() {
             let repo = self.open_git_dir(git_dir, Some(&tree))?;
-            let files = || repo.index().map(|index| index.files(b""));
-            if files()?.next().is_none() {
+            let index = repo.index()?;
+            if index.files(b"").next().is_none() {
                 return Ok(None);
             }
-            let there =
-                files()?.filter(|file| tree.join(OsStr::from_bytes(file.path)).symlink_metadata().is_ok()).count();
-            if there > best.as_ref().map_or(0, |(most, _)| *most) {
-                best = Some((there, repo));
+            let present = index
+                .files(b"")
+                .filter(|file| tree.join(OsStr::from_bytes(file.path)).symlink_metadata().is_ok())
+                .count();
+            if present > most_present {
+                most_present = present;
+                best = Some(repo);
             }
         }
-        let unknown = || {
+
+        if best.is_none() {
             let message = format!("{} has been used with a work tree, which chime cannot find", git_dir.display());
-            Error::new(
-                Code::GitFailed,
-                message,
-                format!("name it with `git -C {} config core.worktree DIR`", quote(git_dir)),
-            )
-        };
-        best.map(|(_, repo)| Some(repo)).ok_or_else(unknown)
+            let hint = format!("name it with `git -C {} config core.worktree DIR`", quote(git_dir));
+            return Err(Error::new(Code::GitFailed, message, hint));
+        }
+        Ok(best)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A repository's state, as `chime status` reports it.
+//! Collects a repository's state as `chime status` reports it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,49 +9,50 @@ use crate::{
     sys::{clock::Time, paths},
 };
 
-/// The counts mean what they mean in `git status --porcelain=v2`.
+/// A repository's state. The counts mean what they mean in `git status --porcelain=v2`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "GitState")]
 pub struct State {
-    /// Null when HEAD is detached.
+    /// The current branch; null when HEAD is detached.
     pub branch: Option<String>,
-    /// The commit's full id; null before the first commit.
+    /// The full id of the current commit; null before the first commit.
     pub head: Option<String>,
-    /// Null when the branch has none.
+    /// The branch's upstream; null when it has none.
     pub upstream: Option<String>,
-    /// Null without an upstream to compare with.
+    /// The number of commits that the upstream lacks; null without an upstream to compare with.
     pub ahead: Option<usize>,
+    /// The number of commits that only the upstream has; null without an upstream to compare with.
     pub behind: Option<usize>,
-    /// The branch has an upstream that no longer exists.
+    /// Whether the branch has an upstream that has been deleted.
     pub upstream_gone: bool,
     pub staged: usize,
     pub unstaged: usize,
-    /// A wholly untracked folder counts once.
+    /// The number of untracked paths. A wholly untracked folder counts once.
     pub untracked: usize,
     pub conflicted: usize,
     pub stashes: usize,
     pub dirty: bool,
     /// The paused operation, if any.
     pub operation: Option<Operation>,
-    /// Where there are commits that no remote has.
+    /// Each branch, or detached HEAD, with commits that no remote has.
     pub unpushed: Vec<UnpushedCommits>,
     /// The names of the remotes.
     pub remotes: Vec<String>,
     pub last_commit: Option<LastCommit>,
-    /// Null when nothing was fetched since the clone.
+    /// The time of the last fetch; null when nothing was fetched since the clone.
     pub last_fetch_at: Option<Time>,
     pub last_fetch_age_seconds: Option<i64>,
-    /// The repository's folder. This state covers all of it, even for a project that is only a part.
+    /// The repository's folder. The state covers the whole repository, even if the project is a subfolder.
     pub root: String,
     pub bare: bool,
-    /// For a linked worktree, the path of its repository.
+    /// The path of the main repository, if this is a linked worktree.
     pub worktree_of: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct UnpushedCommits {
-    /// Null for a detached HEAD.
+    /// The branch; null for a detached HEAD.
     pub branch: Option<String>,
     pub commits: usize,
 }
@@ -76,7 +77,8 @@ impl State {
         let unpushed = repo
             .unpushed()?
             .into_iter()
-            .map(|place| UnpushedCommits { branch: place.branch.map(|name| name.to_string()), commits: place.commits });
+            .map(|tip| UnpushedCommits { branch: tip.branch.map(|name| name.to_string()), commits: tip.commits });
+
         Ok(Self {
             branch: repo.branch().map(ToString::to_string),
             head: repo.head().map(|head| head.id.to_string()),
@@ -108,10 +110,12 @@ impl State {
         })
     }
 
+    /// Describes the uncommitted changes, as in "2 staged, 1 untracked".
     pub fn changes(&self) -> String {
         changes::summary(self.conflicted, self.staged, self.unstaged, self.untracked)
     }
 
+    /// Returns whether the repository has unfinished work, or is out of step with a remote.
     pub fn needs_attention(&self) -> bool {
         self.dirty
             || self.upstream_gone

@@ -1,25 +1,26 @@
-//! Answers from the git program, which reads every kind of repository.
+//! Answers queries with git's plumbing commands, which read every kind of repository.
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use bstr::{BStr, ByteSlice};
 
 use super::{Commit, Head, Id, Node, Ref, Store};
-use crate::{error::Result, project::git::program::Program, sys::clock::Time};
+use crate::{error::Result, project::git::program::GitProgram, sys::clock::Time};
 
-impl Program {
-    pub fn id(&self, hex: &[u8]) -> Result<Id> {
-        Id::from_hex(hex).map_err(|_| self.garbled("object id"))
+impl GitProgram {
+    /// Parses an object id that git printed.
+    pub fn parse_id(&self, hex: &[u8]) -> Result<Id> {
+        Id::from_hex(hex).map_err(|cause| self.parse_error("object id").with_source(cause))
     }
 
-    /// The commit or reference that `revision` names.
+    /// Returns the id of the object that `revision` names, or `None` if there is none.
     pub fn rev_parse(&self, revision: &[u8]) -> Result<Option<Id>> {
         let args = [b"rev-parse".as_slice(), b"-q", b"--verify", b"--end-of-options", revision];
-        self.query(&args.map(OsStr::from_bytes))?.map(|hex| self.id(&hex)).transpose()
+        self.query(&args.map(OsStr::from_bytes))?.map(|hex| self.parse_id(&hex)).transpose()
     }
 }
 
-impl Store for Program {
+impl Store for GitProgram {
     fn head(&self) -> Result<Head> {
         let name = self.query(&["symbolic-ref", "-q", "HEAD"])?;
         Ok(Head {
@@ -36,8 +37,8 @@ impl Store for Program {
         let format = "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname)";
         let parse = |line: &[u8]| {
             let (target, name) =
-                line.split_once_str(format!(" {prefix}").as_str()).ok_or_else(|| self.garbled("references"))?;
-            Ok(Ref { name: name.into(), target: self.id(target)? })
+                line.split_once_str(format!(" {prefix}").as_str()).ok_or_else(|| self.parse_error("references"))?;
+            Ok(Ref { name: name.into(), target: self.parse_id(target)? })
         };
         self.run(&["for-each-ref", format, prefix])?.lines().map(parse).collect()
     }
@@ -46,11 +47,11 @@ impl Store for Program {
         let format = "--format=%x00%T%x00%ct%x00%an%x00%s";
         let record = self.run(&["rev-list", "-1", "--encoding=UTF-8", format, &id.to_string(), "--"])?;
         let [_, tree, seconds, author, subject] = record.splitn_str(5, "\0").collect::<Vec<_>>()[..] else {
-            return Err(self.garbled("commit"));
+            return Err(self.parse_error("commit"));
         };
         Ok(Commit {
             id,
-            tree: self.id(tree)?,
+            tree: self.parse_id(tree)?,
             subject: subject.trim().to_str_lossy().into_owned(),
             author: author.to_str_lossy().into_owned(),
             committed_at: Time::from_unix(seconds.to_str_lossy().parse().unwrap_or(0)),
@@ -62,14 +63,14 @@ impl Store for Program {
         let listing =
             self.run_with_input(&["rev-list", "--parents", "--stdin"], lines.collect::<String>().as_bytes())?;
         let parse = |line: &[u8]| {
-            let mut ids = line.split_str(" ").map(|hex| self.id(hex));
-            let id = ids.next().ok_or_else(|| self.garbled("history"))??;
+            let mut ids = line.split_str(" ").map(|hex| self.parse_id(hex));
+            let id = ids.next().ok_or_else(|| self.parse_error("history"))??;
             Ok(Node { id, parents: ids.collect::<Result<_>>()? })
         };
         listing.lines().map(parse).collect()
     }
 
-    fn newest(&self, tip: Id, depth: usize, wanted: &dyn Fn(Id) -> bool) -> Result<Option<Id>> {
+    fn find_newest(&self, tip: Id, depth: usize, wanted: &dyn Fn(Id) -> bool) -> Result<Option<Id>> {
         let listing = self.run(&["rev-list", &format!("--max-count={depth}"), &tip.to_string(), "--"])?;
         Ok(listing.lines().filter_map(|hex| Id::from_hex(hex).ok()).find(|id| wanted(*id)))
     }

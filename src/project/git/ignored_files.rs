@@ -1,4 +1,4 @@
-//! Lists the ignored files of a work tree, which no commit and so no remote has.
+//! Lists the ignored files of a work tree, which are in no commit and therefore on no remote.
 
 use std::{
     ffi::OsStr,
@@ -11,11 +11,11 @@ use bstr::ByteSlice;
 use super::{Repo, is_repository};
 use crate::{error::Result, sys::paths};
 
-/// A folder with more files than this is listed as a whole.
-const MAX_FILES_OF_A_FOLDER: usize = 50;
+/// The most files that are listed for one ignored folder. A folder with more is listed as one path.
+const MAX_FILES_PER_FOLDER: usize = 50;
 
 impl Repo<'_> {
-    /// The ignored files, but for those that `is_generated` and those in other repositories. A folder ends in a slash.
+    /// Lists the ignored files, except generated ones and those in other repositories. A folder's path ends in a slash.
     pub fn ignored_files(&self, is_generated: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
         let args = [
             "status",
@@ -26,10 +26,12 @@ impl Repo<'_> {
             "--untracked-files=normal",
             "--ignored=matching",
         ];
+
         let mut files = Vec::new();
         for path in self.program.run(&args)?.split_str("\0").filter_map(|record| record.strip_prefix(b"! ")) {
             let path = path.strip_suffix(b"/").unwrap_or(path);
-            // `src/build/` may be source, so a folder's name counts only if git tracks nothing in it.
+            // `src/build/` may hold source code, so a folder counts as generated only if git tracks nothing in it but
+            // placeholders such as `.gitkeep`.
             let mut is_in_generated = false;
             for slash in path.find_iter("/") {
                 let is_untracked = self
@@ -39,17 +41,17 @@ impl Repo<'_> {
                 is_in_generated |= is_untracked && is_generated(&self.root().join(OsStr::from_bytes(&path[..slash])));
             }
             if !is_in_generated {
-                files.extend(files_at(self.root().join(OsStr::from_bytes(path)), is_generated));
+                files.extend(files_under(self.root().join(OsStr::from_bytes(path)), is_generated));
             }
         }
         Ok(files)
     }
 }
 
-/// A folder that cannot be read, or that has many files, stands for all that is in it.
-fn files_at(top: PathBuf, is_generated: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+/// Lists the files at or under `root`. A folder that cannot be read, or that has many files, is listed as one path.
+fn files_under(root: PathBuf, is_generated: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    let mut pending = vec![top.clone()];
+    let mut pending = vec![root.clone()];
     while let Some(path) = pending.pop() {
         if is_generated(&path) || path.is_symlink() {
             continue;
@@ -62,8 +64,8 @@ fn files_at(top: PathBuf, is_generated: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> 
                 Err(_) => files.push(path.join("")),
             }
         }
-        if files.len() > MAX_FILES_OF_A_FOLDER {
-            return vec![top.join("")];
+        if files.len() > MAX_FILES_PER_FOLDER {
+            return vec![root.join("")];
         }
     }
     files.sort();

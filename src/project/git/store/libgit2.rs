@@ -1,4 +1,4 @@
-//! Answers from libgit2. Any error here means only that git is asked instead.
+//! Answers queries with libgit2. An error here only makes the caller run git instead, so errors keep no source.
 
 use std::{ffi::OsStr, path::Path};
 
@@ -12,40 +12,52 @@ use crate::{
     sys::{clock::Time, libgit},
 };
 
-/// Settings whose meaning libgit2 does not share with git in every case.
-const FOREIGN_KEYS: &[&str] = &["includeif.", "extensions.refstorage", "extensions.objectformat"];
+/// The settings that libgit2 does not always interpret as git does.
+const UNSUPPORTED_KEYS: &[&str] = &["includeif.", "extensions.refstorage", "extensions.objectformat"];
 
-pub struct Library(Repository);
+pub struct Libgit2(Repository);
 
 impl From<git2::Error> for Error {
     fn from(cause: git2::Error) -> Self {
-        declined(cause.message())
+        defer_to_git(cause.message())
     }
 }
 
-fn declined(why: &str) -> Error {
-    Error::new(Code::GitFailed, why, "set gitReader to git")
+/// Returns the error by which libgit2 leaves a query to git.
+fn defer_to_git(reason: &str) -> Error {
+    Error::new(Code::GitFailed, reason, "set gitReader to git")
 }
 
-impl Library {
-    /// An ordinary repository of the present user's, with its own settings.
+impl Libgit2 {
+    /// Opens the work tree at `root`, and returns it with its own settings. Returns `None` unless it is an ordinary
+    /// repository that belongs to the current user.
     pub fn open(root: &Path) -> Option<(Self, Vec<Entry>)> {
         libgit::prepare();
         let repository = Repository::open_ext(root, RepositoryOpenFlags::NO_SEARCH, [] as [&OsStr; 0]).ok()?;
+
         let mut settings = Vec::new();
-        let push = |entry: &git2::ConfigEntry| {
-            let value = entry.has_value().then(|| entry.value_bytes().into());
-            settings.push(Entry { key: entry.name_bytes().into(), value });
-        };
-        repository.config().ok()?.entries(None).ok()?.for_each(push).ok()?;
-        let is_foreign = settings.iter().any(|entry| FOREIGN_KEYS.iter().any(|key| entry.key.starts_with_str(key)));
-        (repository.workdir() == Some(root) && !is_foreign).then_some((Self(repository), settings))
+        {
+            let config = repository.config().ok()?;
+            let mut entries = config.entries(None).ok()?;
+            while let Some(entry) = entries.next() {
+                let entry = entry.ok()?;
+                let value = entry.has_value().then(|| entry.value_bytes().into());
+                settings.push(Entry { key: entry.name_bytes().into(), value });
+            }
+        }
+
+        let is_unsupported =
+            settings.iter().any(|entry| UNSUPPORTED_KEYS.iter().any(|key| entry.key.starts_with_str(key)));
+        if is_unsupported || repository.workdir() != Some(root) {
+            return None;
+        }
+        Some((Self(repository), settings))
     }
 
-    /// libgit2 does not know `git replace`, which rewrites history as it is read.
+    /// Starts a history walk. Fails if `git replace` is in use, since libgit2 does not apply replacements.
     fn walk(&self) -> Result<git2::Revwalk<'_>> {
         if self.0.references_glob("refs/replace/*")?.next().is_some() {
-            return Err(declined("history has replacements"));
+            return Err(defer_to_git("history has replacements"));
         }
         Ok(self.0.revwalk()?)
     }
@@ -55,19 +67,26 @@ fn id(oid: Oid) -> Id {
     Id::from_bytes_or_panic(oid.as_bytes())
 }
 
+fn utf8_name(name: &[u8]) -> Result<&str> {
+    name.to_str().map_err(|_| defer_to_git("a name is not UTF-8"))
+}
+
 fn oid(id: Id) -> Result<Oid> {
     Ok(Oid::from_bytes(id.as_bytes())?)
 }
 
-impl Store for Library {
+impl Store for Libgit2 {
     fn head(&self) -> Result<Head> {
         let head = self.0.find_reference("HEAD")?;
         let Some(name) = head.symbolic_target_bytes() else {
             return Ok(Head { branch: None, commit: head.target().map(|oid| self.commit(id(oid))).transpose()? });
         };
-        let branch = name.strip_prefix(b"refs/heads/").ok_or_else(|| declined("HEAD is not a branch"))?;
-        let commit = match self.0.find_reference(name.to_str().map_err(|_| declined("a name is not UTF-8"))?) {
-            Ok(tip) => Some(self.commit(id(tip.target().ok_or_else(|| declined("the branch is an alias"))?))?),
+        let branch = name.strip_prefix(b"refs/heads/").ok_or_else(|| defer_to_git("HEAD is not a branch"))?;
+        let commit = match self.0.find_reference(utf8_name(name)?) {
+            Ok(tip) => {
+                let target = tip.target().ok_or_else(|| defer_to_git("the branch is an alias"))?;
+                Some(self.commit(id(target))?)
+            }
             Err(cause) if cause.code() == ErrorCode::NotFound => None,
             Err(cause) => return Err(cause.into()),
         };
@@ -75,7 +94,7 @@ impl Store for Library {
     }
 
     fn resolve(&self, name: &BStr) -> Result<Option<Id>> {
-        match self.0.refname_to_id(name.to_str().map_err(|_| declined("a name is not UTF-8"))?) {
+        match self.0.refname_to_id(utf8_name(name)?) {
             Ok(oid) => Ok(Some(id(oid))),
             Err(cause) if cause.code() == ErrorCode::NotFound => Ok(None),
             Err(cause) => Err(cause.into()),
@@ -83,7 +102,8 @@ impl Store for Library {
     }
 
     fn refs(&self, prefix: &str) -> Result<Vec<Ref>> {
-        let (objects, mut refs) = (self.0.odb()?, Vec::new());
+        let objects = self.0.odb()?;
+        let mut refs = Vec::new();
         for reference in self.0.references_glob(&format!("{prefix}*"))? {
             let reference = reference?;
             let target = match (reference.target_peel(), reference.target()) {
@@ -92,7 +112,7 @@ impl Store for Library {
                     reference.peel(ObjectType::Any)?.id()
                 }
                 (None, Some(direct)) => direct,
-                // An alias such as `origin/HEAD`, which git skips too when it points nowhere.
+                // This is a symbolic reference such as `origin/HEAD`. Git also skips one that points nowhere.
                 (None, None) => match reference.resolve().ok().and_then(|direct| direct.target()) {
                     Some(direct) => direct,
                     None => continue,
@@ -108,7 +128,7 @@ impl Store for Library {
         let commit = self.0.find_commit(oid(commit_id)?)?;
         let is_replaced = self.resolve(format!("refs/replace/{commit_id}").as_str().into())?.is_some();
         if is_replaced || !matches!(commit.message_encoding(), Ok(None)) {
-            return Err(declined("the commit is replaced, or not in UTF-8"));
+            return Err(defer_to_git("the commit is replaced, or not in UTF-8"));
         }
         Ok(Commit {
             id: commit_id,
@@ -134,7 +154,7 @@ impl Store for Library {
         walk.map(node).collect()
     }
 
-    fn newest(&self, tip: Id, depth: usize, wanted: &dyn Fn(Id) -> bool) -> Result<Option<Id>> {
+    fn find_newest(&self, tip: Id, depth: usize, wanted: &dyn Fn(Id) -> bool) -> Result<Option<Id>> {
         let mut walk = self.walk()?;
         walk.push(oid(tip)?)?;
         for commit in walk.take(depth) {
@@ -147,7 +167,7 @@ impl Store for Library {
     }
 
     fn stashes(&self) -> Result<usize> {
-        // Asking libgit2 for a log that is not there would create it.
+        // libgit2 would create the reflog if it were asked for a missing one.
         if !self.0.commondir().join("logs/refs/stash").is_file() {
             return Ok(0);
         }
@@ -156,7 +176,11 @@ impl Store for Library {
 
     fn sizes(&self, blobs: &[Id]) -> Result<Vec<Option<u64>>> {
         let objects = self.0.odb()?;
-        blobs.iter().map(|blob| Ok(Some(objects.read_header(oid(*blob)?)?.0 as u64))).collect()
+        let size = |blob: &Id| {
+            let (size, _kind) = objects.read_header(oid(*blob)?)?;
+            Ok(Some(size as u64))
+        };
+        blobs.iter().map(size).collect()
     }
 
     fn blob(&self, id: Id) -> Result<Vec<u8>> {
