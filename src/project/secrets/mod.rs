@@ -1,4 +1,7 @@
-//! Recognises private keys and `.env` values. A value never leaves this module.
+//! Recognises private keys and secret `.env` values. No value ever leaves this module.
+//!
+//! This file has the strict checks behind the doctor's finding, which must avoid false alarms. `suspect.rs` has looser
+//! checks for any kind of file, and `exposure.rs` applies both to what a commit or a push would publish.
 
 mod exposure;
 pub mod suspect;
@@ -17,9 +20,10 @@ use crate::{
     sys::{text, words},
 };
 
-const MAX_BYTES: u64 = 256 << 10;
+/// The size of the largest file that the strict checks read.
+const MAX_FILE_BYTES: u64 = 256 << 10;
 
-/// A file is opened only if a word of its name is one of these, or ends in "key".
+/// The words that suggest a secret in a file's name. A word that ends in "key" does too.
 const NAME_HINTS: &[&str] = &[
     "env",
     "envrc",
@@ -43,7 +47,9 @@ const NAME_HINTS: &[&str] = &[
     "adminsdk",
     "identity",
 ];
+/// The words that mark a file as a template, as in `.env.example`.
 const TEMPLATE_WORDS: &[&str] = &["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"];
+/// The prefixes of well-known services' tokens and webhook URLs.
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
     "sk_live_",
@@ -67,8 +73,11 @@ const TOKEN_PREFIXES: &[&str] = &[
     "https://hooks.slack.com/services/",
     "https://discord.com/api/webhooks/",
 ];
+/// The prefixes of variables that a bundler publishes to the browser.
 const PUBLIC_PREFIXES: &[&str] = &["VITE_", "NEXT_PUBLIC_", "REACT_APP_", "PUBLIC_", "EXPO_PUBLIC_"];
+/// The words that mark a variable as a secret.
 const SECRET_WORDS: &[&str] = &["secret", "token", "password", "passwd", "pass", "pwd", "key", "apikey", "credentials"];
+/// The words that mark a variable as harmless despite a secret word, as in `KEY_FILE`.
 const HARMLESS_WORDS: &[&str] = &[
     "public",
     "publishable",
@@ -94,6 +103,7 @@ const HARMLESS_WORDS: &[&str] = &[
     "encoding",
     "version",
 ];
+/// The words that mark a value as a placeholder.
 const PLACEHOLDER_WORDS: &[&str] = &[
     "change",
     "changeme",
@@ -115,22 +125,24 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "local",
 ];
 
+/// The kind of secret that a file holds.
 pub enum Secret {
     PrivateKey,
-    /// The names of the variables.
+    /// Secret values in a `.env` file. Only the names of the variables are kept.
     Values(Vec<String>),
 }
 
-/// `.env.example` is a template, where a real token is still a leak.
+/// Returns whether the file is test data, which is not checked. A template such as `.env.example` does not count, since
+/// a real token in it is still a leak.
 fn is_test_data(path: &str) -> bool {
     let (dir, name) = files::split(path);
-    files::is_test_data(dir) || (files::is_test_data(name) && !(is_env(name) && is_template(name)))
+    files::is_test_data(dir) || (files::is_test_data(name) && !(is_env_file(name) && is_template(name)))
 }
 
-/// This sees every tracked path, so it allocates nothing.
+/// Returns whether the file's name suggests a secret. This runs on every tracked path, so it does not allocate.
 pub fn is_named_like_one(path: &[u8]) -> bool {
     let name = file_name(path);
-    // Google names a service account's key after the start of its id.
+    // Google names a service account's key file after the start of the key's id.
     let is_key_id =
         |word: &[u8]| word.len() == 12 && word.iter().all(u8::is_ascii_hexdigit) && name.ends_with(b".json");
     name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| word.len() >= 2).any(|word| {
@@ -140,7 +152,7 @@ pub fn is_named_like_one(path: &[u8]) -> bool {
     })
 }
 
-/// `ssh-keygen -f NAME` writes a small file with any name and no extension.
+/// Returns whether the file could be a key from `ssh-keygen -f NAME`, which is small and has no extension.
 pub fn may_be_bare_key(path: &[u8], size: Option<u64>) -> bool {
     size.is_none_or(|size| (64..=16 << 10).contains(&size)) && !file_name(path).contains(&b'.')
 }
@@ -149,15 +161,19 @@ fn file_name(path: &[u8]) -> &[u8] {
     &path[path.rfind_byte(b'/').map_or(0, |slash| slash + 1)..]
 }
 
+/// Returns the secret that a file on disk holds. Opens the file only if its name suggests a secret.
 pub fn on_disk(root: &Path, path: &[u8]) -> Option<Secret> {
     let is_suspect = (is_named_like_one(path) || may_be_bare_key(path, None)) && !is_test_data(&path.to_str_lossy());
     let file = root.join(OsStr::from_bytes(path));
-    // Of a link, git stores only where it points.
-    let content = (is_suspect && !file.is_symlink()).then(|| text::read_regular(&file, MAX_BYTES))?;
-    in_content(path, &content.ok()?)
+    // Git stores only the target path of a link, not the content behind it.
+    if !is_suspect || file.is_symlink() {
+        return None;
+    }
+    let content = text::read_regular(&file, MAX_FILE_BYTES).ok()?;
+    in_content(path, &content)
 }
 
-/// Whether `git add` would store a secret for this file. A filter may encrypt it first.
+/// Returns whether `git add` would store a secret for this file. A filter may encrypt the file first.
 pub fn would_be_stored(repo: &Repo, path: &[u8]) -> Result<bool> {
     if on_disk(repo.root(), path).is_none() {
         return Ok(false);
@@ -165,30 +181,38 @@ pub fn would_be_stored(repo: &Repo, path: &[u8]) -> Result<bool> {
     Ok(repo.filtered(path)?.is_none_or(|stored| in_content(path, &stored).is_some()))
 }
 
+/// Returns the secret that a version of the file at `path` holds.
 pub fn in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
     if is_test_data(&path.to_str_lossy()) {
         return Ok(None);
     }
-    Ok(repo.blob(blob, MAX_BYTES)?.and_then(|content| in_content(path, &content)))
+    Ok(repo.blob(blob, MAX_FILE_BYTES)?.and_then(|content| in_content(path, &content)))
 }
 
 fn in_content(path: &[u8], content: &[u8]) -> Option<Secret> {
-    let (path, content) = (path.to_str_lossy(), text::decode(content).text);
+    let path = path.to_str_lossy();
+    let content = text::decode(content).text;
     if holds_private_key(&content) {
         return Some(Secret::PrivateKey);
     }
-    let name = files::split(&path).1;
-    let is_secret = |(key, value): &(&str, &str)| match is_template(name) {
-        true => is_token(value) && !value.contains("EXAMPLE"),
-        // A web page needs its Google key in the open.
-        false if value.starts_with("AIza") && PUBLIC_PREFIXES.iter().any(|prefix| key.starts_with(prefix)) => false,
-        false => is_token(value) || is_assigned_secret(key, value),
+
+    let (_, name) = files::split(&path);
+    if !is_env_file(name) {
+        return None;
+    }
+    let is_secret = |(key, value): &(&str, &str)| {
+        if is_template(name) {
+            return is_token(value) && !value.contains("EXAMPLE");
+        }
+        // A web page has to publish its Google API key.
+        let is_public = value.starts_with("AIza") && PUBLIC_PREFIXES.iter().any(|prefix| key.starts_with(prefix));
+        !is_public && (is_token(value) || is_assigned_secret(key, value))
     };
     let names: Vec<String> = assignments(&content).filter(is_secret).map(|(key, _)| key.to_owned()).collect();
-    (is_env(name) && !names.is_empty()).then_some(Secret::Values(names))
+    (!names.is_empty()).then_some(Secret::Values(names))
 }
 
-fn is_env(name: &str) -> bool {
+fn is_env_file(name: &str) -> bool {
     name == ".envrc" || name.starts_with(".env.") || name.starts_with(".env-") || name.ends_with(".env")
 }
 
@@ -196,7 +220,8 @@ fn is_template(name: &str) -> bool {
     words::split(name).any(|word| TEMPLATE_WORDS.contains(&word.as_str()))
 }
 
-/// A header alone is code that handles keys. A key has base64 after it.
+/// Returns whether the text holds a private key. A PEM header counts only if base64 follows it, since code that handles
+/// keys contains the header alone.
 fn holds_private_key(content: &str) -> bool {
     let has_body = |after: &str| {
         let body = after.split("-----END").next().unwrap_or_default().replace("\\n", "\n").replace("\\r", "");
@@ -210,6 +235,7 @@ fn holds_private_key(content: &str) -> bool {
         || blocks.any(|(label, after)| label.contains("PRIVATE KEY") && has_body(after))
 }
 
+/// Returns the name and the unquoted value of each `NAME=value` line.
 fn assignments(content: &str) -> impl Iterator<Item = (&str, &str)> {
     content.lines().filter_map(|line| {
         let (key, value) = line.trim().trim_start_matches("export ").split_once('=')?;
@@ -223,11 +249,13 @@ fn assignments(content: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// Returns whether `value` looks like a real token of a well-known service.
 fn is_token(value: &str) -> bool {
     let mut bodies = TOKEN_PREFIXES.iter().filter_map(|prefix| value.strip_prefix(prefix));
     bodies.any(|body| body.len() >= 16 && !body.contains(' ') && !is_placeholder(body))
 }
 
+/// Returns whether a variable holds a remote URL with a password, or has a secret's name and a generated value.
 fn is_assigned_secret(key: &str, value: &str) -> bool {
     if let Some(url) = url::Url::parse(value).ok().filter(url::Url::has_host) {
         let is_remote = url.host_str().is_some_and(|host| host.contains('.') && !host.starts_with("127."));
@@ -241,7 +269,7 @@ fn is_assigned_secret(key: &str, value: &str) -> bool {
         && looks_generated(value)
 }
 
-/// Long, not a placeholder, and more than plain words.
+/// Returns whether `value` is long, mixes kinds of characters, and is not a placeholder.
 fn looks_generated(value: &str) -> bool {
     let has = |is_kind: fn(&char) -> bool| value.chars().any(|c| is_kind(&c));
     let is_mixed = (has(char::is_ascii_digit) && has(char::is_ascii_alphabetic))
@@ -256,6 +284,7 @@ fn is_placeholder(value: &str) -> bool {
         || words::split(value).any(|word| PLACEHOLDER_WORDS.contains(&word.as_str()))
 }
 
+/// Returns whether `value` is masked with `x` or `*`, or is blank or all zeros.
 fn is_filler(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
     lower.contains("xxxxxx") || lower.contains("******") || lower.trim().trim_start_matches('0').is_empty()
