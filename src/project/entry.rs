@@ -1,4 +1,4 @@
-//! What people write about a project: a row of the registry, and a repository's `.chime.json`.
+//! Defines what users declare about a project: a row of the registry, and a repository's `.chime.json`.
 
 use std::path::Path;
 
@@ -12,86 +12,94 @@ use crate::{
     sys::{jsonc, lenient::UnknownKey, names, paths, words},
 };
 
+/// The name of the file in which a repository declares its own settings.
 pub const REPO_FILE: &str = ".chime.json";
 
+/// A row of the registry.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with a name and a path")]
 pub struct Entry {
-    #[serde(deserialize_with = "filled")]
+    #[serde(deserialize_with = "required_text")]
     pub name: String,
-    /// As written: from the home folder, from `~/`, or absolute.
-    #[serde(deserialize_with = "filled")]
+    /// The path as written: absolute, starting with `~/`, or relative to the home folder.
+    #[serde(deserialize_with = "required_text")]
     pub path: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub kind: Option<String>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub summary: Option<String>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub mantra: Option<String>,
-    #[serde(default, deserialize_with = "list")]
+    #[serde(default, deserialize_with = "list_or_null")]
     pub remotes: Vec<String>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub deployed_url: Option<String>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub version_file: Option<String>,
     pub version_kind: Option<Format>,
+    /// The quick gate.
     #[serde(default, deserialize_with = "command")]
     pub check: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "text")]
+    /// The folder in which the gate runs, relative to the project.
+    #[serde(default, deserialize_with = "optional_text")]
     pub check_dir: Option<String>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "optional_text")]
     pub full_gate: Option<String>,
     #[serde(default, deserialize_with = "command")]
     pub doctor: Option<Vec<String>>,
-    /// It makes a fresh clone ready for its gate.
+    /// The command that prepares a fresh clone for its gate.
     #[serde(default, deserialize_with = "command", skip_serializing_if = "Option::is_none")]
     pub setup: Option<Vec<String>>,
     #[serde(default, alias = "tag", deserialize_with = "tags")]
     pub tags: Vec<String>,
-    #[serde(default, deserialize_with = "list")]
+    /// The accepted findings.
+    #[serde(default, deserialize_with = "list_or_null")]
     pub ignore: Vec<Acceptance>,
     #[serde(skip)]
     pub unknown_keys: Vec<UnknownKey>,
 }
 
+/// The content of a repository's `.chime.json`.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub struct RepoFile {
     #[serde(deserialize_with = "command")]
     pub check: Option<Vec<String>>,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "optional_text")]
     pub check_dir: Option<String>,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "optional_text")]
     pub deployed_url: Option<String>,
-    #[serde(deserialize_with = "list")]
+    #[serde(deserialize_with = "list_or_null")]
     pub ignore: Vec<Acceptance>,
-    /// Warnings of its keys that have no effect. A later release may read them, so they are no error.
+    /// A warning for each unknown key. Such a key is not an error, since a later release may read it.
     #[serde(skip)]
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub unknown_keys: Vec<UnknownKey>,
 }
 
-/// A finding of the doctor that its owner has decided to live with.
+/// A doctor finding that the project's owner has accepted.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "an object with an id and a reason")]
 pub struct Acceptance {
     pub id: String,
-    /// A file, a folder or a pattern. Without it, every finding with this id.
-    #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
+    /// The file, folder or pattern that is accepted. Without it, every finding with this id is accepted.
+    #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    #[serde(deserialize_with = "filled")]
+    #[serde(deserialize_with = "required_text")]
     pub reason: String,
 }
 
 impl Entry {
-    /// Its tags, in the form in which they are compared. People also write several in one string.
-    pub fn folded_tags(&self) -> impl Iterator<Item = String> {
+    /// Returns the tags in the form in which they are compared. A tag with commas counts both whole and as several
+    /// tags, since users write several in one string.
+    pub fn normalised_tags(&self) -> impl Iterator<Item = String> {
         self.tags.iter().flat_map(|tag| tag.split(',').chain([tag.as_str()])).map(|tag| names::folded(tag.trim()))
     }
 }
 
 impl RepoFile {
+    /// Reads the project's `.chime.json`. Returns the defaults if there is none.
     pub fn read(project: &Path) -> Result<Self> {
         let path = project.join(REPO_FILE);
         if !project.is_dir() || !paths::exists(&path)? {
@@ -100,15 +108,17 @@ impl RepoFile {
         if !path.is_file() {
             return Err(Error::new(Code::BadFile, format!("{} is not a file", path.display()), "remove or rename it"));
         }
+
         let (file, unknown_keys): (Self, _) = jsonc::read_leniently(&path)?;
-        let slips = unknown_keys.iter().map(|key| format!("in {}, {key}", path.display())).collect();
-        Ok(Self { warnings: slips, unknown_keys, ..file })
+        let warnings = unknown_keys.iter().map(|key| format!("in {}, {key}", path.display())).collect();
+        Ok(Self { warnings, unknown_keys, ..file })
     }
 }
 
 impl Acceptance {
-    /// Fails for a slip in `path`, without which an acceptance covers every finding with its id.
-    pub fn require_no_slip(unknown_keys: &[UnknownKey], place: &str) -> Result<()> {
+    /// Fails if an unknown key of an `ignore` entry looks as if it was meant to be `path`. Without its `path`, the
+    /// entry would accept every finding with its id.
+    pub fn require_no_slip(unknown_keys: &[UnknownKey], location: &str) -> Result<()> {
         let is_meant_as_path = |unknown: &&UnknownKey| {
             let key = names::key(&unknown.key);
             let names_files =
@@ -117,48 +127,53 @@ impl Acceptance {
         };
         match unknown_keys.iter().find(is_meant_as_path) {
             Some(key) => {
-                let message = format!("an `ignore` entry in {place} would accept too much, as {key}");
+                let message = format!("an `ignore` entry in {location} would accept too much, as {key}");
                 Err(Error::new(Code::BadRow, message, "name the file, folder or pattern with `path`"))
             }
             None => Ok(()),
         }
     }
 
+    /// Returns whether this entry accepts the finding with this id and path.
     pub fn covers(&self, id: &str, path: Option<&str>) -> bool {
         let covers_path = |pattern: &String| {
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            let mut above = path.into_iter().flat_map(|path| Path::new(path).ancestors()).filter_map(Path::to_str);
-            above.any(|path| path == pattern || words::glob(pattern, path))
+            let mut ancestors = path.into_iter().flat_map(|path| Path::new(path).ancestors()).filter_map(Path::to_str);
+            ancestors.any(|path| path == pattern || words::glob(pattern, path))
         };
         self.id.trim().eq_ignore_ascii_case(id) && self.path.as_ref().is_none_or(covers_path)
     }
 }
 
-fn text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    Ok(Option::<String>::deserialize(from)?.filter(|text| !text.trim().is_empty()))
+/// Deserialises an optional string, and treats a blank one as absent.
+fn optional_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(deserializer)?.filter(|text| !text.trim().is_empty()))
 }
 
-fn filled<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    text(from)?.ok_or_else(|| D::Error::custom("it must not be empty"))
+fn required_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    optional_text(deserializer)?.ok_or_else(|| D::Error::custom("it must not be empty"))
 }
 
-fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T>, D::Error> {
-    Option::deserialize(from).map(Option::unwrap_or_default)
+/// Deserialises a list, and treats null as empty.
+fn list_or_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
-fn tags<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    match Value::deserialize(from)? {
+/// Deserialises a list of tags, or one string of comma-separated tags.
+fn tags<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
         Value::String(tags) => {
             Ok(tags.split(',').map(|tag| tag.trim().to_owned()).filter(|tag| !tag.is_empty()).collect())
         }
-        other => list(other).map_err(D::Error::custom),
+        other => list_or_null(other).map_err(D::Error::custom),
     }
 }
 
-fn command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
-    let words = Option::<Vec<String>>::deserialize(Value::deserialize(from)?)
+/// Deserialises a command as a list of words, and treats an empty list as absent.
+fn command<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
+    let words = Option::<Vec<String>>::deserialize(Value::deserialize(deserializer)?)
         .map_err(|_| D::Error::custom(r#"write a command as a list of words, such as ["npm", "run", "lint"]"#))?;
-    // With no shell to read it, the first program would get the rest as arguments, and a pass would mean nothing.
+    // No shell reads the command, so the first program would get the rest as arguments, and a pass would mean nothing.
     if let Some(operator) = words.iter().flatten().find(|word| ["&&", "||"].contains(&word.as_str())) {
         return Err(D::Error::custom(format!(r#"`{operator}` needs a shell, as in ["sh", "-c", "a {operator} b"]"#)));
     }

@@ -1,14 +1,22 @@
-//! Which projects there are, and what people have declared about them.
+//! Finds the user's projects and reads them.
+//!
+//! A project comes from the registry (`registry.rs`), from a path, or from a search of the disk (`discover.rs`). Start
+//! at `select/`, which turns a command's flags into a list of [`Project`]s. Then read `files.rs`, through which the
+//! rest of chime reads a project. `git/` reads repositories, `toolchain/` reads manifests and infers the gate, and
+//! `secrets/` recognises credentials.
+//!
+//! This area never changes a user's project: it writes only chime's own files and private clones. It may import
+//! `config`, `sys` and `error`, but not `capability` or any area above it.
 
 mod discover;
 mod entry;
+mod exhaustive_search;
 pub mod files;
 pub mod git;
 mod infer;
-mod reference;
+mod project_ref;
 mod registry;
 mod roots;
-mod search;
 pub mod secrets;
 mod select;
 pub mod toolchain;
@@ -22,7 +30,7 @@ pub use self::{
     discover::DEFAULT_DEPTH,
     entry::{Acceptance, Entry, REPO_FILE, RepoFile},
     infer::infer,
-    reference::ProjectRef,
+    project_ref::ProjectRef,
     registry::{Addition, Registry, Saved},
     roots::Root,
     select::{Request, Selection},
@@ -37,71 +45,89 @@ use crate::{
     sys::{events::Events, paths, words::display_as_json},
 };
 
+/// A folder that chime works on, usually a git repository.
 #[derive(Clone)]
 pub struct Project {
     pub name: String,
-    /// Free of symbolic links, if it exists.
+    /// The project's folder. If the folder exists, this path has no symbolic links.
     pub path: PathBuf,
+    /// The project's row in the registry, if it has a valid one.
     pub entry: Option<Entry>,
-    /// Found by a search: the person neither named nor registered it.
+    /// Whether a search found the project, and the user neither named nor registered it.
     pub is_only_discovered: bool,
-    /// Why it cannot be examined, where that is known before trying.
+    /// The reason why the project cannot be examined, if that is known before trying.
     pub problem: Option<Error>,
 }
 
-/// Who said something about a project.
+/// The source of a project's setting.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Declarer")]
 pub enum DeclaredBy {
-    /// The person, in their registry.
+    /// The user's registry.
     Registry,
-    /// The repository, in its `.chime.json`.
+    /// The repository's `.chime.json`.
     Repository,
 }
 display_as_json!(DeclaredBy);
 
 impl Project {
+    /// Creates an unregistered project, named after its folder.
     pub fn at(path: PathBuf) -> Self {
         Self { name: paths::name(&path), path, entry: None, is_only_discovered: false, problem: None }
     }
 
-    /// Warnings of the keys in its row that have no effect.
+    /// Returns a warning for each unknown key in the project's registry row.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let unknown = self.entry.iter().flat_map(|entry| &entry.unknown_keys);
         unknown.map(|key| format!("in the registry's row `{}`, {key}", self.name))
     }
 
+    /// Opens the project for reading. Fails if it has a known problem or its folder cannot be read.
     pub fn open<'git>(&self, git: &'git Git) -> Result<ProjectFiles<'git>> {
-        self.problem.clone().map_or_else(|| ProjectFiles::open(git, &self.path), Err)
+        self.require_no_problem()?;
+        ProjectFiles::open(git, &self.path)
     }
 
-    /// Its row in the registry, which is empty if it has none.
+    /// Returns the project's registry row, or an empty row if it has none.
     pub fn row(&self) -> Result<Entry> {
-        self.problem.clone().map_or_else(|| Ok(self.entry.clone().unwrap_or_default()), Err)
+        self.require_no_problem()?;
+        Ok(self.entry.clone().unwrap_or_default())
     }
 
-    pub fn version(&self, folder: &ProjectFiles, packages: &[Package]) -> Result<Option<Version>> {
+    /// Reads the version from the file that the registry names, or else detects it.
+    pub fn version(&self, files: &ProjectFiles, packages: &[Package]) -> Result<Option<Version>> {
         let declared = self
             .entry
             .as_ref()
-            .and_then(|entry| Version::declared(folder, entry.version_file.as_ref()?, entry.version_kind));
-        declared.map_or_else(|| Version::detect(folder, packages), |version| Ok(Some(version)))
+            .and_then(|entry| Version::declared(files, entry.version_file.as_ref()?, entry.version_kind));
+        match declared {
+            Some(version) => Ok(Some(version)),
+            None => Version::detect(files, packages),
+        }
     }
 
-    /// Needs no git, so a site can be watched whose repository is damaged or elsewhere.
+    /// Returns the URL of the deployed site, and where it is declared.
+    ///
+    /// This does not use git, so a site can be monitored even if its repository is damaged or on another machine.
     pub fn deployed_url(&self, events: &dyn Events) -> Result<Option<(String, DeclaredBy)>> {
-        if let Some(problem) = &self.problem {
-            return Err(problem.clone());
-        }
+        self.require_no_problem()?;
         if let Some(url) = self.entry.as_ref().and_then(|entry| entry.deployed_url.clone()) {
             return Ok(Some((url, DeclaredBy::Registry)));
         }
-        crate::project::files::require(&self.path)?;
-        let own = RepoFile::read(&self.path)?;
-        for slip in &own.warnings {
-            events.warn(slip);
+
+        files::require(&self.path)?;
+        let repo_file = RepoFile::read(&self.path)?;
+        for warning in &repo_file.warnings {
+            events.warn(warning);
         }
-        Ok(own.deployed_url.map(|url| (url, DeclaredBy::Repository)))
+        Ok(repo_file.deployed_url.map(|url| (url, DeclaredBy::Repository)))
+    }
+
+    fn require_no_problem(&self) -> Result<()> {
+        match &self.problem {
+            Some(problem) => Err(problem.clone()),
+            None => Ok(()),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! `projects.json`, which people edit by hand. One bad row does not spoil the others.
+//! Reads and edits the registry, `projects.json`. Users edit the file by hand, so a bad row does not affect the others.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -19,23 +19,25 @@ use crate::{
 
 const FILE_NAME: &str = "projects.json";
 
+/// The user's list of projects.
 #[derive(Default)]
 pub struct Registry {
-    /// One for each row, in order. A bad row is a project with a `problem`.
+    /// A project for each row, in order. A bad row is a project with a `problem`.
     pub projects: Vec<Project>,
-    /// The first row of each name, and of each path.
+    /// The index of the first row with each name.
     by_name: HashMap<String, usize>,
+    /// The index of the first row with each path.
     by_path: HashMap<PathBuf, usize>,
     bad_rows: Vec<usize>,
 }
 
-/// A row to save, and the folder that it is about.
+/// A row to save, and the folder that it describes.
 pub struct Addition {
     pub folder: PathBuf,
     pub entry: Entry,
 }
 
-/// What saving did to a row.
+/// The effect that saving had on a row.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Saved {
@@ -46,20 +48,23 @@ pub enum Saved {
 display_as_json!(Saved);
 
 impl Registry {
+    /// Returns the path of `projects.json`.
     pub fn file(settings: &Settings) -> Result<PathBuf> {
         settings.data_path(FILE_NAME)
     }
 
+    /// Reads the registry. A missing file is an empty registry.
     pub fn read(settings: &Settings) -> Result<Self> {
         match Self::file(settings) {
             Ok(file) => Self::from_rows(&jsonc::read::<Vec<Value>>(&file)?.unwrap_or_default(), settings),
-            // A container may have no home at all, and then it has no registry.
+            // A container may have no home folder, and therefore no registry.
             Err(_) => Ok(Self::default()),
         }
     }
 
     fn from_rows(rows: &[Value], settings: &Settings) -> Result<Self> {
-        let (file, home) = (Self::file(settings)?, settings.home()?);
+        let file = Self::file(settings)?;
+        let home = settings.home()?;
         let mut first_row = HashMap::new();
         let mut projects = Vec::new();
         for (row, number) in rows.iter().zip(1..) {
@@ -67,31 +72,39 @@ impl Registry {
             let name = text("name").map_or_else(|| format!("row {number}"), str::to_owned);
             let path =
                 text("path").map(|path| paths::canonical_or_same(&paths::resolve(Path::new(path), home, Some(home))));
-            let entry = match *first_row.entry(name.clone()).or_insert(number) {
-                _ if !row.is_object() => Err("it is not an object with a name and a path".to_owned()),
-                first if first != number => Err(format!("row {first} has the same name")),
-                _ => lenient::read(row).map(|(entry, unknown_keys)| Entry { unknown_keys, ..entry }),
+
+            let first = *first_row.entry(name.clone()).or_insert(number);
+            let entry = if !row.is_object() {
+                Err("it is not an object with a name and a path".to_owned())
+            } else if first != number {
+                Err(format!("row {first} has the same name"))
+            } else {
+                lenient::read(row).map(|(entry, unknown_keys)| Entry { unknown_keys, ..entry })
             };
-            let problem = entry.as_ref().err().map(|why| {
+            let problem = entry.as_ref().err().map(|reason| {
                 let named = text("name").map(|name| format!(" (`{name}`)")).unwrap_or_default();
-                let message = format!("row {number}{named} of {} is not usable: {why}", file.display());
+                let message = format!("row {number}{named} of {} is not usable: {reason}", file.display());
                 Error::new(Code::BadRow, message, "correct that row; the other rows still work")
             });
             projects.push(Project { name, entry: entry.ok(), problem, ..Project::at(path.unwrap_or_default()) });
         }
-        let last_first = || projects.iter().enumerate().rev();
+
+        // The rows are inserted last to first, so the first row with a name or a path wins.
+        let reversed = || projects.iter().enumerate().rev();
         Ok(Self {
-            by_name: last_first().map(|(at, project)| (project.name.clone(), at)).collect(),
-            by_path: last_first().map(|(at, project)| (project.path.clone(), at)).collect(),
-            bad_rows: (0..projects.len()).filter(|at| projects[*at].problem.is_some()).collect(),
+            by_name: reversed().map(|(index, project)| (project.name.clone(), index)).collect(),
+            by_path: reversed().map(|(index, project)| (project.path.clone(), index)).collect(),
+            bad_rows: (0..projects.len()).filter(|index| projects[*index].problem.is_some()).collect(),
             projects,
         })
     }
 
+    /// Returns the index of the row with this name.
     pub fn row_named(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
     }
 
+    /// Returns the index of the row with this canonical path.
     pub fn row_at(&self, path: &Path) -> Option<usize> {
         self.by_path.get(path).copied()
     }
@@ -100,7 +113,7 @@ impl Registry {
         &self.bad_rows
     }
 
-    /// Like `row_named`, with an error that offers the nearest name.
+    /// Returns the index of the row with this name, or an error that suggests the nearest name.
     pub fn position(&self, name: &str) -> Result<usize> {
         self.row_named(name).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
@@ -109,40 +122,37 @@ impl Registry {
         })
     }
 
-    /// By a row's name or its whole path, without a look at the disk.
+    /// Returns the index of the row with this name or absolute path. Does not access the disk.
     pub fn registered(&self, written: &Path) -> Result<usize> {
-        let by_path = || self.row_at(written).filter(|_| written.is_absolute());
+        let by_path = || if written.is_absolute() { self.row_at(written) } else { None };
         let name = paths::text(written);
         self.row_named(&name).or_else(by_path).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
-            Error::unknown(
-                Code::UnknownProject,
-                "registered project",
-                &name,
-                names,
-                "use a name that `projects list` gives",
-            )
+            let fallback = "use a name that `projects list` gives";
+            Error::unknown(Code::UnknownProject, "registered project", &name, names, fallback)
         })
     }
 
-    /// Adds a row for a folder that has none, under a name that is free.
+    /// Adds a row. Fails if the folder is registered already or the name is taken.
     pub fn add(settings: &Settings, cancel: &Cancel, addition: &Addition) -> Result<()> {
         Self::edit(settings, cancel, |registry, _, rows| {
             let name = &addition.entry.name;
-            if let Some(twin) = registry.projects.iter().find(|project| project.path == addition.folder) {
-                let message = format!("{} is already registered as `{}`", twin.path.display(), twin.name);
+            if let Some(existing) = registry.projects.iter().find(|project| project.path == addition.folder) {
+                let message = format!("{} is already registered as `{}`", existing.path.display(), existing.name);
                 return Err(Error::new(Code::AlreadyRegistered, message, "edit its row, or remove it first"));
             }
-            if let Some(twin) = registry.projects.iter().find(|project| project.name == *name) {
-                let message = format!("the name `{name}` already belongs to {}", twin.path.display());
+            if let Some(existing) = registry.projects.iter().find(|project| project.name == *name) {
+                let message = format!("the name `{name}` already belongs to {}", existing.path.display());
                 return Err(Error::new(Code::AlreadyRegistered, message, "choose another with --name"));
             }
-            rows.append(jsonc::input(&stored(&addition.entry).into()));
+            rows.append(jsonc::input(&to_row(&addition.entry).into()));
             Ok(())
         })
     }
 
-    /// Adds rows for new folders and fills the gaps in known ones. Gives each row as it then stands.
+    /// Adds rows for new folders, and fills in the missing keys of registered ones. Returns each resulting row.
+    ///
+    /// Writes the file only if `save` is true.
     pub fn merge(
         settings: &Settings,
         cancel: &Cancel,
@@ -151,54 +161,63 @@ impl Registry {
     ) -> Result<Vec<(Entry, Saved)>> {
         if !save {
             let values = jsonc::read::<Vec<Value>>(&Self::file(settings)?)?.unwrap_or_default();
-            return Ok(Self::from_rows(&values, settings)?.merged(&values, additions, |_, _| {}));
+            return Ok(Self::from_rows(&values, settings)?.merge_rows(&values, additions, |_, _| {}));
         }
         Self::edit(settings, cancel, |registry, values, rows| {
             let nodes = rows.elements();
-            Ok(registry.merged(values, additions, |at, keys| match at.and_then(|at| nodes[at].as_object()) {
-                Some(row) => keys.iter().for_each(|(key, value)| jsonc::set(&row, key, value)),
-                None => drop(rows.append(jsonc::input(&keys.clone().into()))),
-            }))
+            let write_row = |index: Option<usize>, keys: &Map<String, Value>| {
+                if let Some(row) = index.and_then(|index| nodes[index].as_object()) {
+                    for (key, value) in keys {
+                        jsonc::set(&row, key, value);
+                    }
+                } else {
+                    rows.append(jsonc::input(&keys.clone().into()));
+                }
+            };
+            Ok(registry.merge_rows(values, additions, write_row))
         })
     }
 
-    /// `write` gets the keys to set, and the position of their row unless it is a new one.
-    fn merged(
+    /// Merges `additions` into the rows, whose JSON is `values`. Calls `write` with the index of each row (`None` for a
+    /// new one) and the keys to set in it.
+    fn merge_rows(
         &self,
         values: &[Value],
         additions: Vec<Addition>,
         write: impl Fn(Option<usize>, &Map<String, Value>),
     ) -> Vec<(Entry, Saved)> {
         let mut taken: HashSet<String> = self.projects.iter().map(|project| project.name.clone()).collect();
-        let merge_one = |Addition { folder, mut entry }| {
-            let Some(at) = self.row_at(&folder) else {
-                entry.name = free_name(&entry.name, &mut taken);
-                write(None, &stored(&entry));
-                return (entry, Saved::Added);
+        let mut results = Vec::new();
+        for Addition { folder, mut entry } in additions {
+            let Some(index) = self.row_at(&folder) else {
+                entry.name = claim_unique_name(&entry.name, &mut taken);
+                write(None, &to_row(&entry));
+                results.push((entry, Saved::Added));
+                continue;
             };
-            let missing = gaps(&values[at], stored(&entry));
+
+            let missing = missing_keys(&values[index], to_row(&entry));
             let saved = if missing.is_empty() { Saved::Unchanged } else { Saved::Updated };
-            write(Some(at), &missing);
-            let whole: Map<_, _> = values[at]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .chain(&missing)
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect();
-            (lenient::read(&whole.into()).map_or(entry, |(merged, _)| merged), saved)
-        };
-        additions.into_iter().map(merge_one).collect()
+            write(Some(index), &missing);
+
+            let mut merged_row = values[index].as_object().cloned().unwrap_or_default();
+            merged_row.extend(missing);
+            results.push((lenient::read(&merged_row.into()).map_or(entry, |(merged_entry, _)| merged_entry), saved));
+        }
+        results
     }
 
+    /// Removes the row with this name, and returns its project.
     pub fn remove(settings: &Settings, cancel: &Cancel, name: &str) -> Result<Project> {
         Self::edit(settings, cancel, |mut registry, _, rows| {
-            let at = registry.position(name)?;
-            rows.elements().swap_remove(at).remove();
-            Ok(registry.projects.swap_remove(at))
+            let index = registry.position(name)?;
+            rows.elements().swap_remove(index).remove();
+            Ok(registry.projects.swap_remove(index))
         })
     }
 
+    /// Edits the file and keeps its comments. `change` gets the parsed registry, its rows as JSON, and the syntax tree
+    /// to modify.
     fn edit<R>(
         settings: &Settings,
         cancel: &Cancel,
@@ -211,8 +230,9 @@ impl Registry {
     }
 }
 
-/// The keys that have a value. Older readers drop a row without `kind` and `summary`.
-fn stored(entry: &Entry) -> Map<String, Value> {
+/// Converts an entry to a row, without the keys that have no value. `kind` and `summary` are always written, since
+/// older readers drop a row that lacks them.
+fn to_row(entry: &Entry) -> Map<String, Value> {
     let Ok(Value::Object(mut row)) = serde_json::to_value(entry) else { unreachable!("an entry is an object") };
     for key in ["kind", "summary"] {
         if row[key].is_null() {
@@ -223,8 +243,8 @@ fn stored(entry: &Entry) -> Map<String, Value> {
     row
 }
 
-/// The part of `inferred` that `written` says nothing about. Keys that work together go together.
-fn gaps(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
+/// Returns the keys of `inferred` that `written` lacks. A pair of related keys is returned only if both are missing.
+fn missing_keys(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
     const PAIRS: &[[&str; 2]] = &[["check", "checkDir"], ["versionFile", "versionKind"]];
     let is_written = |key: &str| lenient::get(written, key).is_some();
     inferred.retain(|key, _| match PAIRS.iter().find(|pair| pair.contains(&key.as_str())) {
@@ -234,7 +254,8 @@ fn gaps(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value>
     inferred
 }
 
-fn free_name(wanted: &str, taken: &mut HashSet<String>) -> String {
+/// Returns `wanted`, with a numeric suffix if it is taken, and marks the result as taken.
+fn claim_unique_name(wanted: &str, taken: &mut HashSet<String>) -> String {
     let mut name = wanted.to_owned();
     let mut number = 1;
     while !taken.insert(name.clone()) {

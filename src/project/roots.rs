@@ -1,4 +1,5 @@
-//! `roots.json`: the folders that `projects scan --save` has searched, and in which later clones are looked for.
+//! Reads and edits `roots.json`, the list of folders that `projects scan --save` has searched. chime looks in these
+//! folders for repositories that were cloned later.
 
 use std::path::{Path, PathBuf};
 
@@ -14,9 +15,11 @@ use crate::{
 
 const FILE_NAME: &str = "roots.json";
 
+/// A saved folder to search for projects.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Root {
     pub path: PathBuf,
+    /// The number of levels to search.
     #[serde(default = "default_depth")]
     pub depth: usize,
 }
@@ -26,55 +29,62 @@ fn default_depth() -> usize {
 }
 
 impl Root {
-    /// A container may have no home at all, and then it remembers none.
+    /// Reads the saved roots. Returns none if there is no home folder, as in some containers.
     pub fn all(settings: &Settings) -> Result<Vec<Self>> {
         let Ok(file) = settings.data_path(FILE_NAME) else { return Ok(Vec::new()) };
         Self::from_rows(jsonc::read(&file)?, &file, settings)
     }
 
     fn from_rows(rows: Option<Value>, file: &Path, settings: &Settings) -> Result<Vec<Self>> {
-        let roots = rows.map(|rows| lenient::read_whole::<Vec<Self>>(&rows)).transpose();
-        let roots = roots.map_err(|why| jsonc::wrong_shape(file, &why))?.unwrap_or_default();
+        let mut roots: Vec<Self> = match rows {
+            Some(rows) => lenient::read_whole(&rows).map_err(|reason| jsonc::wrong_shape(file, &reason))?,
+            None => Vec::new(),
+        };
         let home = settings.home()?;
-        Ok(roots
-            .into_iter()
-            .map(|root| Self { path: paths::canonical_or_same(&paths::resolve(&root.path, home, Some(home))), ..root })
-            .collect())
+        for root in &mut roots {
+            root.path = paths::canonical_or_same(&paths::resolve(&root.path, home, Some(home)));
+        }
+        Ok(roots)
     }
 
+    /// Saves this root, or updates its depth if it is saved already.
     pub fn remember(&self, settings: &Settings, cancel: &Cancel) -> Result<()> {
-        let row = serde_json::to_value(self).map_err(|_| {
+        let row = serde_json::to_value(self).map_err(|cause| {
             let message = format!("chime cannot remember {}, whose name is not UTF-8", self.path.display());
-            Error::new(Code::Usage, message, "rename the folder, or reach it with --root")
+            Error::new(Code::Usage, message, "rename the folder, or reach it with --root").with_source(cause)
         })?;
-        Self::replace(&self.path, Some(row), settings, cancel).map(drop)
+        Self::replace(&self.path, Some(row), settings, cancel)?;
+        Ok(())
     }
 
-    /// Gives whether it was remembered.
+    /// Removes the root at `path`. Returns whether it was saved.
     pub fn forget(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<bool> {
         Self::replace(path, None, settings, cancel)
     }
 
+    /// Adds or updates the row for `path`, or removes it if `row` is `None`. Returns whether the row existed.
     fn replace(path: &Path, row: Option<Value>, settings: &Settings, cancel: &Cancel) -> Result<bool> {
         let file = settings.data_path(FILE_NAME)?;
         jsonc::edit(&file, cancel, |rows, tree| {
-            let at = Self::from_rows(rows, &file, settings)?.iter().position(|root| root.path == path);
+            let index = Self::from_rows(rows, &file, settings)?.iter().position(|root| root.path == path);
             let list = tree.array_value_or_set();
-            match (at.map(|at| list.elements().swap_remove(at)), row) {
+            match (index.map(|index| list.elements().swap_remove(index)), row) {
                 (Some(old), Some(row)) => {
                     if let Some(object) = old.as_object() {
                         jsonc::set(&object, "depth", &row["depth"]);
                     }
                 }
                 (Some(old), None) => old.remove(),
-                (None, Some(row)) => drop(list.append(jsonc::input(&row))),
+                (None, Some(row)) => {
+                    list.append(jsonc::input(&row));
+                }
                 (None, None) => {}
             }
-            Ok(at.is_some())
+            Ok(index.is_some())
         })
     }
 
-    /// Fails for a folder that has gone, which may have been moved with all its work.
+    /// Fails if the folder is gone, since it may have been moved with all the work in it.
     pub fn require_folder(&self) -> Result<()> {
         if paths::exists(&self.path)? && self.path.is_dir() {
             return Ok(());
@@ -84,21 +94,26 @@ impl Root {
         Err(Error::new(Code::MissingProject, message, hint))
     }
 
-    /// The repositories under the remembered folders that have no row in the registry.
+    /// Returns the repositories under the saved roots that have no row in the registry.
     pub fn unregistered(settings: &Settings, cancel: &Cancel, events: &dyn Events) -> Result<Vec<PathBuf>> {
         let roots = Self::all(settings)?;
         if roots.is_empty() {
             return Ok(Vec::new());
         }
+
         let registry = Registry::read(settings)?;
         let mut clones = Vec::new();
         for root in roots {
             match root.require_folder().and_then(|()| discover(&root.path, root.depth, cancel)) {
-                Ok(found) => {
-                    for place in found.places.into_iter().filter(|place| registry.row_at(&place.path).is_none()) {
-                        match place.problem {
-                            Some(problem) => events.warn(&problem.message),
-                            None => clones.extend(git::is_repository(&place.path).then_some(place.path)),
+                Ok(discovery) => {
+                    for project in discovery.projects {
+                        if registry.row_at(&project.path).is_some() {
+                            continue;
+                        }
+                        if let Some(problem) = project.problem {
+                            events.warn(&problem.message);
+                        } else if git::is_repository(&project.path) {
+                            clones.push(project.path);
                         }
                     }
                 }
@@ -108,6 +123,7 @@ impl Root {
                 }
             }
         }
+
         clones.sort();
         clones.dedup();
         Ok(clones)

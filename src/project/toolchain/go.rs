@@ -1,4 +1,4 @@
-//! `go.mod`.
+//! Reads a Go module's `go.mod`.
 
 use super::{Facts, Manager, Package};
 use crate::project::files::ProjectFiles;
@@ -6,7 +6,7 @@ use crate::project::files::ProjectFiles;
 pub(super) const MANAGERS: &[Manager] = &[Manager { name: "go", lockfiles: &["go.sum"], lock: &["go", "mod", "tidy"] }];
 
 pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<Facts> {
-    // A module that is replaced by a folder has no checksum.
+    // A module that is replaced by a local folder needs no entry in `go.sum`.
     let local: Vec<&str> = directives(text, "replace")
         .filter_map(|rule| rule.split_once("=>"))
         .filter(|(_, target)| target.trim_start().starts_with(['.', '/']))
@@ -16,7 +16,7 @@ pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<Facts> {
     Some(Facts { has_dependencies: required.any(|module| !local.contains(&module)), ..Facts::default() })
 }
 
-/// The arguments of each `verb`, whether it stands alone or in a block.
+/// Returns the arguments of each `verb` directive, whether it is on its own line or in a block.
 fn directives<'a>(text: &'a str, verb: &'a str) -> impl Iterator<Item = &'a str> {
     let mut is_in_block = false;
     text.lines().filter_map(move |line| {

@@ -1,4 +1,6 @@
-//! What a project's manifests say: its languages, its packages and how they are pinned.
+//! Reads a project's manifests to find its languages, its packages and their lockfiles.
+//!
+//! Start at `Package::find`. Each language has a file that parses its manifests. Nothing here runs a package manager.
 
 pub mod gate;
 mod go;
@@ -12,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, ProjectFiles};
-use crate::sys::words::display_as_json;
+use crate::sys::words::{self, display_as_json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -25,7 +27,7 @@ pub enum Toolchain {
 }
 display_as_json!(Toolchain);
 
-/// Of two manifests of one toolchain in a folder, the earlier one here speaks for it.
+/// The known manifests. If a folder has two of one toolchain, the earlier one here is used.
 const MANIFESTS: &[(&str, Toolchain)] = &[
     ("package.json", Toolchain::Node),
     ("Cargo.toml", Toolchain::Rust),
@@ -36,22 +38,25 @@ const MANIFESTS: &[(&str, Toolchain)] = &[
     ("go.mod", Toolchain::Go),
     ("Gemfile", Toolchain::Ruby),
 ];
-/// Beyond this many folders, the search for manifests below the root stops.
+/// The most folders that are searched for manifests at each level below the root.
 const MAX_SEARCHED_FOLDERS: usize = 500;
 
-/// The rank and toolchain of a file's name, if it is a manifest.
-fn manifest(name: &str) -> Option<(usize, Toolchain)> {
-    let known = MANIFESTS.iter().position(|(manifest, _)| *manifest == name).map(|rank| (rank, MANIFESTS[rank].1));
-    known.or_else(|| name.ends_with(".gemspec").then_some((MANIFESTS.len(), Toolchain::Ruby)))
+/// Returns the rank and toolchain of a manifest with this file name, or `None` if the name is not a manifest's.
+fn classify_manifest(name: &str) -> Option<(usize, Toolchain)> {
+    match MANIFESTS.iter().position(|(manifest, _)| *manifest == name) {
+        Some(rank) => Some((rank, MANIFESTS[rank].1)),
+        None => name.ends_with(".gemspec").then_some((MANIFESTS.len(), Toolchain::Ruby)),
+    }
 }
 
 pub fn is_manifest(name: &str) -> bool {
-    manifest(name).is_some()
+    classify_manifest(name).is_some()
 }
 
-/// A manifest, also of a toolchain that chime knows no more about.
-pub fn marks_a_project(name: &str) -> bool {
-    const OTHERS: &[&str] = &[
+/// Returns whether a file with this name marks its folder as a project. This includes the manifests of toolchains that
+/// chime does not otherwise support.
+pub fn is_project_marker(name: &str) -> bool {
+    const OTHER_MANIFESTS: &[&str] = &[
         "pom.xml",
         "build.gradle",
         "build.gradle.kts",
@@ -65,32 +70,37 @@ pub fn marks_a_project(name: &str) -> bool {
         "build.zig",
         "build.sbt",
     ];
-    is_manifest(name) || OTHERS.contains(&name) || name.ends_with(".csproj") || name.ends_with(".sln")
+    is_manifest(name) || OTHER_MANIFESTS.contains(&name) || name.ends_with(".csproj") || name.ends_with(".sln")
 }
 
 pub fn is_lockfile(name: &str) -> bool {
     MANIFESTS.iter().flat_map(|(manifest, _)| lockfiles_of(manifest)).any(|(_, lockfile)| lockfile == name)
 }
 
-/// The names that the lockfile of a manifest with this name may have.
+/// Returns each name that the lockfile of this manifest may have, with the package manager that writes it.
 pub fn lockfiles_of(manifest_name: &str) -> impl Iterator<Item = (&'static Manager, &'static str)> + use<> {
-    let toolchain = manifest(manifest_name).filter(|_| manifest_name != "requirements.txt");
+    let toolchain = if manifest_name == "requirements.txt" { None } else { classify_manifest(manifest_name) };
     let managers = toolchain.into_iter().flat_map(|(_, toolchain)| toolchain.managers());
     managers.flat_map(|manager| manager.lockfiles.iter().map(move |name| (manager, *name)))
 }
 
-/// The part of a manifest that its lockfile depends on, where that can be told from the rest.
+/// Returns the parts of a manifest that its lockfile depends on, sorted by dotted key. Returns `None` if the manifest
+/// cannot be parsed as JSON or TOML.
 pub fn pinned_part(manifest_name: &str, text: &str) -> Option<Vec<(String, serde_json::Value)>> {
-    const MARKS: &[&str] =
+    const KEY_FRAGMENTS: &[&str] =
         &["ependenc", "overrides", "resolutions", "workspace", "patch", "pnpm", "packages", "source"];
     let manifest: serde_json::Value = match manifest_name {
         "package.json" => serde_json::from_str(text).ok()?,
         _ => toml::from_str(text).ok()?,
     };
-    let (mut pending, mut pinned) = (vec![(String::new(), manifest)], Vec::new());
+
+    let mut pending = vec![(String::new(), manifest)];
+    let mut pinned = Vec::new();
     while let Some((key, value)) = pending.pop() {
         match value {
-            _ if key == ".package.version" || MARKS.iter().any(|mark| key.contains(mark)) => pinned.push((key, value)),
+            _ if key == ".package.version" || KEY_FRAGMENTS.iter().any(|fragment| key.contains(fragment)) => {
+                pinned.push((key, value))
+            }
             serde_json::Value::Object(table) if key != ".scripts" => {
                 pending.extend(table.into_iter().map(|(name, value)| (format!("{key}.{name}"), value)));
             }
@@ -101,51 +111,54 @@ pub fn pinned_part(manifest_name: &str, text: &str) -> Option<Vec<(String, serde
     Some(pinned)
 }
 
-/// A program that pins dependencies.
+/// A package manager, which pins dependencies in a lockfile.
 #[derive(PartialEq)]
 pub struct Manager {
     pub name: &'static str,
-    /// The first is the one that it writes.
+    /// The names of its lockfiles. The first is the one that it writes.
     pub lockfiles: &'static [&'static str],
-    /// Writes the lockfile, and installs as little as it can.
+    /// The command that writes the lockfile and installs as little as possible.
     pub lock: &'static [&'static str],
 }
 
 impl Manager {
-    /// Brings an existing lockfile in step with its manifest, without raising other versions.
+    /// Returns the command that brings an existing lockfile in line with its manifest, without upgrading other
+    /// dependencies.
     pub fn refresh(&self) -> &'static [&'static str] {
         if self.name == "cargo" { &["cargo", "update", "--workspace"] } else { self.lock }
     }
 }
 
-/// What one manifest says. One that cannot be parsed says nothing.
+/// The information in one manifest. A manifest that cannot be parsed has the defaults.
 #[derive(Default)]
 pub struct Facts {
     pub description: Option<String>,
     pub version: Option<version::Version>,
     pub has_dependencies: bool,
-    /// Others install it, with a lockfile of their own.
+    /// Whether other projects install this package, and pin its dependencies in their own lockfiles.
     pub is_library: bool,
-    /// It pins its dependencies in some other way, or has turned lockfiles off.
+    /// Whether the package pins its dependencies in another way, or has turned lockfiles off.
     pub wants_no_lockfile: bool,
-    /// The manager that the project names, or that its other files imply.
+    /// The package manager that the manifest names, or that the package's other files imply.
     pub manager: Option<&'static Manager>,
-    /// Node's scripts.
+    /// The scripts of a Node package.
     pub scripts: node::Scripts,
     pub has_typescript: bool,
 }
 
+/// A folder of a project that has a manifest.
 pub struct Package {
     pub toolchain: Toolchain,
-    /// Empty at the project's root.
+    /// The folder relative to the project's root, which is empty for the root itself.
     pub dir: String,
-    /// The manifest's path from the project's root.
+    /// The manifest's path relative to the project's root.
     pub manifest: String,
     pub facts: Facts,
 }
 
 impl Toolchain {
-    /// Where lockfiles disagree, the earlier manager is the likelier choice. The last is the default.
+    /// Returns the toolchain's package managers. If a package has several lockfiles, the earlier manager is the
+    /// likelier choice. The last manager is the default.
     pub fn managers(self) -> &'static [Manager] {
         match self {
             Self::Node => node::MANAGERS,
@@ -158,36 +171,39 @@ impl Toolchain {
 }
 
 impl Package {
-    /// The packages at the root or, if it has none, those one or two folders down.
-    pub fn find(folder: &ProjectFiles) -> Vec<Self> {
+    /// Finds the packages at the project's root or, if there are none, one or two folders down.
+    pub fn find(files: &ProjectFiles) -> Vec<Self> {
         let mut packages = Vec::new();
         let mut level = vec![String::new()];
         for depth in 0..=2 {
             let mut next = Vec::new();
             for dir in level.iter().take(MAX_SEARCHED_FOLDERS) {
-                let listing = folder.list(dir);
+                let listing = files.list(dir);
                 if depth > 0 && listing.contains_key(".git") {
                     continue;
                 }
-                let files = listing.iter().filter(|(_, is_dir)| !**is_dir);
-                let mut manifests: Vec<_> = files.filter_map(|(name, _)| Some((manifest(name)?, name))).collect();
+
+                let file_names = listing.iter().filter(|(_, is_dir)| !**is_dir).map(|(name, _)| name);
+                let mut manifests: Vec<_> =
+                    file_names.filter_map(|name| Some((classify_manifest(name)?, name))).collect();
                 manifests.sort();
                 manifests.dedup_by_key(|((_, toolchain), _)| *toolchain);
-                manifests.retain(|(_, name)| depth == 0 || !folder.ignores(&files::join(dir, name)));
+                manifests.retain(|(_, name)| depth == 0 || !files.ignores(&files::join(dir, name)));
+
                 if manifests.is_empty() {
                     let folders = listing.iter().filter(|(name, is_dir)| **is_dir && may_hold_package(name));
                     next.extend(folders.map(|(name, _)| files::join(dir, name)));
                 }
-                packages.extend(
-                    manifests.into_iter().map(|((_, toolchain), name)| Self::read(folder, toolchain, dir, name)),
-                );
+                for ((_, toolchain), name) in manifests {
+                    packages.push(Self::read(files, toolchain, dir, name));
+                }
             }
             level = next;
         }
         packages
     }
 
-    fn read(folder: &ProjectFiles, toolchain: Toolchain, dir: &str, name: &str) -> Self {
+    fn read(files: &ProjectFiles, toolchain: Toolchain, dir: &str, name: &str) -> Self {
         let mut package =
             Self { toolchain, dir: dir.to_owned(), manifest: files::join(dir, name), facts: Facts::default() };
         let read = match toolchain {
@@ -197,48 +213,48 @@ impl Package {
             Toolchain::Go => go::read,
             Toolchain::Ruby => ruby::read,
         };
-        package.facts =
-            folder.read(&package.manifest).and_then(|text| read(folder, &package, &text)).unwrap_or_default();
+        package.facts = files.read(&package.manifest).and_then(|text| read(files, &package, &text)).unwrap_or_default();
         package
     }
 
-    /// A file beside the manifest, as a path from the project's root.
+    /// Returns the path, relative to the project's root, of a file beside the manifest.
     pub fn file(&self, name: &str) -> String {
         files::join(&self.dir, name)
     }
 
-    /// The lockfiles that cover the package: beside it, or else at the root of a workspace above it.
-    pub fn lockfiles(&self, folder: &ProjectFiles) -> Vec<(&'static Manager, String)> {
-        let inner =
+    /// Returns the lockfiles that cover the package: those beside it, or else those in the nearest folder above it that
+    /// has any, such as a workspace's root.
+    pub fn lockfiles(&self, files: &ProjectFiles) -> Vec<(&'static Manager, String)> {
+        let dirs_in_project =
             std::iter::successors(Some(self.dir.as_str()), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
-        let in_dir = |dir: String| {
-            let find = |manager: &'static Manager| {
+        for dir in dirs_in_project.map(str::to_owned).chain(files.outer_dirs()) {
+            let mut found = Vec::new();
+            for manager in self.toolchain.managers() {
                 let mut paths = manager.lockfiles.iter().map(|name| files::join(&dir, name));
-                Some((manager, paths.find(|path| folder.has(path))?))
-            };
-            self.toolchain.managers().iter().filter_map(find).collect::<Vec<_>>()
-        };
-        inner
-            .map(str::to_owned)
-            .chain(folder.outer_dirs())
-            .map(in_dir)
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+                if let Some(path) = paths.find(|path| files.has(path)) {
+                    found.push((manager, path));
+                }
+            }
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
-    /// The manager that the project names, else the one whose lockfile it has, else the usual one.
-    pub fn manager(&self, folder: &ProjectFiles) -> &'static Manager {
+    /// Returns the package manager that the package names, or else the one whose lockfile it has, or else the default.
+    pub fn manager(&self, files: &ProjectFiles) -> &'static Manager {
         let managers = self.toolchain.managers();
         let by_lockfile = || {
-            let lockfiles = self.lockfiles(folder);
-            let tracked = lockfiles.iter().find(|(_, path)| folder.is_tracked(path));
+            let lockfiles = self.lockfiles(files);
+            let tracked = lockfiles.iter().find(|(_, path)| files.is_tracked(path));
             tracked.or(lockfiles.first()).map(|(manager, _)| *manager)
         };
         self.facts.manager.or_else(by_lockfile).unwrap_or(&managers[managers.len() - 1])
     }
 }
 
-/// The toolchains of `packages`, each once.
+/// Returns the toolchains of `packages`, sorted and without duplicates.
 pub fn toolchains(packages: &[Package]) -> Vec<Toolchain> {
     let mut toolchains: Vec<_> = packages.iter().map(|package| package.toolchain).collect();
     toolchains.sort();
@@ -247,12 +263,12 @@ pub fn toolchains(packages: &[Package]) -> Vec<Toolchain> {
 }
 
 fn may_hold_package(name: &str) -> bool {
-    let is_aside = name.starts_with('.') || matches!(name, "doc" | "docs" | "third_party");
-    !(is_aside || files::holds_dependencies(name) || files::is_test_data(name))
+    let is_auxiliary = name.starts_with('.') || matches!(name, "doc" | "docs" | "third_party");
+    !(is_auxiliary || files::holds_dependencies(name) || files::is_test_data(name))
 }
 
-/// The folders that a workspace's member patterns name, such as `crates/*`.
-fn members<'a>(folder: &ProjectFiles, dir: &str, patterns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+/// Expands a workspace's member patterns, such as `crates/*`, to folders.
+fn workspace_members<'a>(files: &ProjectFiles, dir: &str, patterns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut members = Vec::new();
     for pattern in patterns {
         let mut matched = vec![dir.to_owned()];
@@ -261,8 +277,8 @@ fn members<'a>(folder: &ProjectFiles, dir: &str, patterns: impl IntoIterator<Ite
                 if !part.contains('*') {
                     return vec![files::join(dir, part)];
                 }
-                let listing = folder.list(dir);
-                let names = listing.iter().filter(|(name, is_dir)| **is_dir && crate::sys::words::glob(part, name));
+                let listing = files.list(dir);
+                let names = listing.iter().filter(|(name, is_dir)| **is_dir && words::glob(part, name));
                 names.map(|(name, _)| files::join(dir, name)).collect()
             };
             matched = matched.iter().flat_map(expand).take(MAX_SEARCHED_FOLDERS).collect();
@@ -272,7 +288,7 @@ fn members<'a>(folder: &ProjectFiles, dir: &str, patterns: impl IntoIterator<Ite
     members
 }
 
-/// The value under a dotted key.
+/// Returns the value under a dotted key.
 fn toml_at<'a>(table: &'a toml::Table, key: &str) -> Option<&'a toml::Value> {
     let mut parts = key.split('.');
     let first = table.get(parts.next()?)?;
@@ -283,7 +299,7 @@ fn toml_text<'a>(table: &'a toml::Table, key: &str) -> Option<&'a str> {
     toml_at(table, key)?.as_str()
 }
 
-/// Whether any of `keys` holds a list or a table with something in it.
+/// Returns whether any of `keys` holds a list or a table that is not empty.
 fn toml_has_any(table: &toml::Table, keys: &[&str]) -> bool {
     keys.iter().filter_map(|key| toml_at(table, key)).any(|value| {
         value.as_array().is_some_and(|items| !items.is_empty())

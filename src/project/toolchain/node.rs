@@ -1,4 +1,4 @@
-//! `package.json`.
+//! Reads a Node package's `package.json`.
 
 use std::collections::BTreeMap;
 
@@ -21,11 +21,15 @@ pub(super) const MANAGERS: &[Manager] = &[
         lock: &["npm", "install", "--package-lock-only", "--ignore-scripts"],
     },
 ];
-const TELLTALES: &[(&str, &str)] = &[("pnpm-workspace.yaml", "pnpm"), (".yarnrc.yml", "yarn"), ("bunfig.toml", "bun")];
+/// The files that imply a package manager, each with that manager's name.
+const MANAGER_FILES: &[(&str, &str)] =
+    &[("pnpm-workspace.yaml", "pnpm"), (".yarnrc.yml", "yarn"), ("bunfig.toml", "bun")];
 
+/// The body of each script in `package.json`, by name.
 pub type Scripts = BTreeMap<String, String>;
 
-/// npm lets most keys have several shapes, and one odd key must not hide the others.
+/// The keys of `package.json` that chime reads. They are untyped, since npm allows several shapes for most keys, and
+/// one odd key must not hide the others.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Manifest {
@@ -50,6 +54,11 @@ struct Manifest {
 }
 
 impl Manifest {
+    fn read(files: &ProjectFiles, dir: &str) -> Option<Self> {
+        let text = files.read(&files::join(dir, "package.json"))?;
+        serde_json::from_str(&text).ok()
+    }
+
     fn dependencies(&self) -> impl Iterator<Item = &String> {
         let lists = [&self.dependencies, &self.dev_dependencies, &self.optional_dependencies];
         lists.into_iter().filter_map(Value::as_object).flat_map(|list| list.keys())
@@ -60,8 +69,9 @@ impl Manifest {
         scripts.filter_map(|(name, body)| Some((name.clone(), body.as_str()?.to_owned()))).collect()
     }
 
+    /// Returns whether the package looks as if it is published for others to install.
     fn is_published(&self, scripts: &Scripts) -> bool {
-        let for_others = [
+        let library_keys = [
             &self.exports,
             &self.files,
             &self.module,
@@ -70,67 +80,67 @@ impl Manifest {
             &self.publish_config,
             &self.peer_dependencies,
         ];
-        // `npm init` gives every application a `main`.
+        // `npm init` writes `main` for applications too, so that key alone does not mark a library.
         let looks_like_app = scripts.contains_key("start")
             || scripts.contains_key("dev")
             || scripts.get("test").is_some_and(|script| is_placeholder_test(script));
         self.private != true
             && self.name.is_string()
-            && (for_others.iter().any(|key| !key.is_null()) || (!self.main.is_null() && !looks_like_app))
+            && (library_keys.iter().any(|key| !key.is_null()) || (!self.main.is_null() && !looks_like_app))
     }
 
-    fn members(&self) -> impl Iterator<Item = &str> {
+    /// Returns the workspace's member patterns.
+    fn member_patterns(&self) -> impl Iterator<Item = &str> {
         let patterns = self.workspaces.get("packages").unwrap_or(&self.workspaces);
         patterns.as_array().into_iter().flatten().filter_map(Value::as_str)
     }
 }
 
-/// The `test` script that `npm init` writes, which only fails.
+/// Returns whether this is the `test` script that `npm init` writes, which always fails.
 pub fn is_placeholder_test(script: &str) -> bool {
     script.contains("no test specified")
 }
 
-/// The scripts of the packages up to three folders below this one.
-pub(super) fn inner_scripts(folder: &ProjectFiles, package: &Package) -> Vec<Scripts> {
-    let (mut dirs, mut level) = (Vec::new(), vec![package.dir.clone()]);
+/// Returns the scripts of each package up to three folders below `package`.
+pub(super) fn nested_scripts(files: &ProjectFiles, package: &Package) -> Vec<Scripts> {
+    let mut dirs = Vec::new();
+    let mut level = vec![package.dir.clone()];
     for _ in 0..3 {
-        let inner = |dir: &String| {
-            let listing = folder.list(dir);
+        let subfolders = |dir: &String| {
+            let listing = files.list(dir);
             let names = listing
                 .iter()
                 .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !files::holds_dependencies(name));
             names.map(|(name, _)| files::join(dir, name)).collect::<Vec<_>>()
         };
-        level = level.iter().flat_map(inner).take(super::MAX_SEARCHED_FOLDERS).collect();
+        level = level.iter().flat_map(subfolders).take(super::MAX_SEARCHED_FOLDERS).collect();
         dirs.extend(level.iter().cloned());
     }
-    let manifests = dirs.iter().filter_map(|dir| folder.read(&files::join(dir, "package.json")));
-    manifests
-        .filter_map(|text| serde_json::from_str::<Manifest>(&text).ok())
-        .map(|manifest| manifest.scripts())
-        .collect()
+    dirs.iter().filter_map(|dir| Manifest::read(files, dir)).map(|manifest| manifest.scripts()).collect()
 }
 
-pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let manifest: Manifest = serde_json::from_str(text).ok()?;
     let scripts = manifest.scripts();
-    let named = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());
-    let implied = || TELLTALES.iter().find(|(file, _)| folder.is_on_disk(&package.file(file))).map(|(_, name)| *name);
-    let member_has_dependencies = |dir: &String| {
-        let member = folder
-            .read(&files::join(dir, "package.json"))
-            .and_then(|text| serde_json::from_str::<Manifest>(&text).ok());
-        member.is_some_and(|member| member.dependencies().next().is_some())
-    };
+    let named_manager = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());
+    let implied_manager =
+        || MANAGER_FILES.iter().find(|(file, _)| files.is_on_disk(&package.file(file))).map(|(_, name)| *name);
+    let member_has_dependencies =
+        |dir: &String| Manifest::read(files, dir).is_some_and(|member| member.dependencies().next().is_some());
+
     Some(Facts {
         description: manifest.description.as_str().map(str::to_owned),
         version: manifest.version.as_str().map(|number| Version::in_file(number, &package.manifest, Format::Json)),
         has_dependencies: manifest.dependencies().next().is_some()
-            || super::members(folder, &package.dir, manifest.members()).iter().any(member_has_dependencies),
+            || super::workspace_members(files, &package.dir, manifest.member_patterns())
+                .iter()
+                .any(member_has_dependencies),
         is_library: manifest.is_published(&scripts),
-        wants_no_lockfile: folder.is_on_disk(&package.file("deno.lock"))
-            || folder.read(&package.file(".npmrc")).is_some_and(|npmrc| turns_lockfile_off(&npmrc)),
-        manager: named.or_else(implied).and_then(|name| MANAGERS.iter().find(|manager| manager.name == name)),
+        wants_no_lockfile: files.is_on_disk(&package.file("deno.lock"))
+            || files.read(&package.file(".npmrc")).is_some_and(|npmrc| turns_lockfile_off(&npmrc)),
+        manager: named_manager
+            .or_else(implied_manager)
+            .and_then(|name| MANAGERS.iter().find(|manager| manager.name == name)),
         has_typescript: manifest.dependencies().any(|name| name == "typescript"),
         scripts,
     })

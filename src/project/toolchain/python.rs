@@ -1,4 +1,4 @@
-//! `pyproject.toml`, `setup.py`, `Pipfile` and `requirements.txt`.
+//! Reads a Python package's `pyproject.toml`, `setup.py`, `Pipfile` or `requirements.txt`.
 
 use toml::Table;
 
@@ -12,7 +12,7 @@ const POETRY: Manager = Manager { name: "poetry", lockfiles: &["poetry.lock"], l
 const PDM: Manager = Manager { name: "pdm", lockfiles: &["pdm.lock"], lock: &["pdm", "lock"] };
 const PIPENV: Manager = Manager { name: "pipenv", lockfiles: &["Pipfile.lock"], lock: &["pipenv", "lock"] };
 const UV: Manager = Manager { name: "uv", lockfiles: &["uv.lock"], lock: &["uv", "lock"] };
-/// `uv lock` needs a `[project]` table, which a package with only `setup.py` lacks.
+/// The manager for a package with only `setup.py`, which lacks the `[project]` table that `uv lock` needs.
 const SETUP_PY: Manager = Manager {
     name: "uv",
     lockfiles: &["requirements.txt"],
@@ -20,8 +20,10 @@ const SETUP_PY: Manager = Manager {
 };
 pub(super) const MANAGERS: &[Manager] = &[POETRY, PDM, PIPENV, UV];
 
-const OTHER_PINS: &[&str] =
+/// The files and folders that pin dependencies without one of the managers above.
+const OTHER_PIN_FILES: &[&str] =
     &["requirements.txt", "requirements", "requirements.lock", "pylock.toml", "pixi.lock", "conda-lock.yml"];
+/// The keys that list dependencies in `pyproject.toml` or a `Pipfile`.
 const DEPENDENCY_KEYS: &[&str] = &[
     "project.dependencies",
     "project.optional-dependencies",
@@ -31,23 +33,23 @@ const DEPENDENCY_KEYS: &[&str] = &[
     "dev-packages",
 ];
 
-pub(super) fn read(folder: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
     let facts = match files::split(&package.manifest).1 {
         "requirements.txt" => Facts::default(),
-        "setup.py" => setup_py(&package.manifest, text),
+        "setup.py" => read_setup_py(&package.manifest, text),
         "Pipfile" => Facts {
             has_dependencies: toml_has_any(&text.parse().ok()?, DEPENDENCY_KEYS),
             manager: Some(&PIPENV),
             ..Facts::default()
         },
-        _ => pyproject(folder, package, &text.parse().ok()?),
+        _ => read_pyproject(files, package, &text.parse().ok()?),
     };
-    Some(Facts { wants_no_lockfile: OTHER_PINS.iter().any(|name| folder.is_on_disk(&package.file(name))), ..facts })
+    Some(Facts { wants_no_lockfile: OTHER_PIN_FILES.iter().any(|name| files.is_on_disk(&package.file(name))), ..facts })
 }
 
-fn setup_py(path: &str, text: &str) -> Facts {
+fn read_setup_py(path: &str, text: &str) -> Facts {
     Facts {
-        description: version::assigned(text, "description").map(str::to_owned),
+        description: version::assigned_string(text, "description").map(str::to_owned),
         version: version::in_source(text, "version").map(|number| Version::in_file(number, path, Format::Other)),
         has_dependencies: text.contains("install_requires"),
         is_library: true,
@@ -56,8 +58,8 @@ fn setup_py(path: &str, text: &str) -> Facts {
     }
 }
 
-fn pyproject(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Facts {
-    let either = |key: &str| {
+fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> Facts {
+    let project_or_poetry = |key: &str| {
         toml_text(manifest, &format!("project.{key}")).or(toml_text(manifest, &format!("tool.poetry.{key}")))
     };
     let is_off = |key| toml_at(manifest, key).and_then(toml::Value::as_bool) == Some(false);
@@ -65,18 +67,19 @@ fn pyproject(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Fact
     let is_private = classifiers.filter_map(toml::Value::as_str).any(|classifier| classifier.starts_with("Private ::"))
         || is_off("tool.poetry.package-mode")
         || is_off("tool.uv.package");
-    let poetry_needs = toml_at(manifest, "tool.poetry.dependencies").and_then(toml::Value::as_table);
-    let setup = || folder.read(&package.file("setup.py")).map(|text| setup_py(&package.file("setup.py"), &text));
+    let poetry_dependencies = toml_at(manifest, "tool.poetry.dependencies").and_then(toml::Value::as_table);
+    let setup = || files.read(&package.file("setup.py")).map(|text| read_setup_py(&package.file("setup.py"), &text));
+
     Facts {
-        description: either("description").map(str::to_owned),
-        version: either("version")
+        description: project_or_poetry("description").map(str::to_owned),
+        version: project_or_poetry("version")
             .map(|number| Version::in_file(number, &package.manifest, Format::Other))
-            .or_else(|| dynamic_version(folder, package, manifest))
+            .or_else(|| dynamic_version(files, package, manifest))
             .or_else(|| setup()?.version),
         has_dependencies: toml_has_any(manifest, DEPENDENCY_KEYS)
-            || poetry_needs.is_some_and(|needs| needs.keys().any(|name| name != "python")),
+            || poetry_dependencies.is_some_and(|dependencies| dependencies.keys().any(|name| name != "python")),
         is_library: !is_private
-            && (manifest.contains_key("build-system") || folder.is_on_disk(&package.file("setup.py"))),
+            && (manifest.contains_key("build-system") || files.is_on_disk(&package.file("setup.py"))),
         manager: [("tool.poetry", &POETRY), ("tool.uv", &UV), ("tool.pdm.dev-dependencies", &PDM)]
             .into_iter()
             .find_map(|(key, manager)| toml_at(manifest, key).map(|_| manager)),
@@ -84,19 +87,20 @@ fn pyproject(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Fact
     }
 }
 
-/// `__version__` in the file that the build backend names, or else in the package's usual files.
-fn dynamic_version(folder: &ProjectFiles, package: &Package, manifest: &Table) -> Option<Version> {
-    let named = ["tool.hatch.version.path", "tool.pdm.version.path"].iter().filter_map(|key| toml_text(manifest, key));
+/// Reads `__version__` or `VERSION` from the file that the build backend names, or else from the package's usual files.
+fn dynamic_version(files: &ProjectFiles, package: &Package, manifest: &Table) -> Option<Version> {
+    let configured_paths =
+        ["tool.hatch.version.path", "tool.pdm.version.path"].iter().filter_map(|key| toml_text(manifest, key));
     let attribute = toml_text(manifest, "tool.setuptools.dynamic.version.attr").and_then(|attr| attr.rsplit_once('.'));
     let project = toml_text(manifest, "project.name").map(|name| name.replace('-', "_").to_lowercase());
     let modules = attribute.map(|(module, _)| module.replace('.', "/")).into_iter().chain(project);
-    let usual = modules.flat_map(|module| {
+    let usual_paths = modules.flat_map(|module| {
         let endings = [".py", "/__init__.py", "/__version__.py", "/_version.py", "/version.py", "/__about__.py"];
         endings.map(|ending| [format!("src/{module}{ending}"), format!("{module}{ending}")]).concat()
     });
-    named.map(str::to_owned).chain(usual).find_map(|path| {
+    configured_paths.map(str::to_owned).chain(usual_paths).find_map(|path| {
         let path = package.file(&path);
-        let text = folder.read(&path)?;
+        let text = files.read(&path)?;
         let number = version::in_source(&text, "__version__").or_else(|| version::in_source(&text, "VERSION"))?;
         Some(Version::in_file(number, &path, Format::Other))
     })

@@ -1,4 +1,4 @@
-//! Finds a project's version.
+//! Finds a project's version in its manifests, its changelog or its tags.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,22 +6,23 @@ use serde::{Deserialize, Serialize};
 use super::Package;
 use crate::{error::Result, project::files::ProjectFiles};
 
-/// How a file holds a version: the registry's `versionKind`.
+/// The way in which a file holds a version. The registry calls this `versionKind`.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
     Json,
     Cargo,
     Changelog,
-    /// Known by the file's name.
+    /// Any other format, which is chosen by the file's name.
     #[serde(other)]
     Other,
 }
 
+/// A version number and where it was found.
 #[derive(Clone)]
 pub struct Version {
     pub number: String,
-    /// A path in the project, or `tag NAME`.
+    /// The path of the file in the project, or `tag NAME`.
     pub source: String,
     pub format: Format,
 }
@@ -31,16 +32,13 @@ impl Version {
         Self { number: number.trim().to_owned(), source: path.to_owned(), format }
     }
 
-    /// The version in the file that the registry names.
-    pub fn declared(folder: &ProjectFiles, path: &str, format: Option<Format>) -> Option<Self> {
-        let text = folder.read(path)?;
-        let name = path.to_lowercase();
-        let format = format.filter(|format| *format != Format::Other).unwrap_or(match name.rsplit_once('.') {
-            Some((_, "json")) => Format::Json,
-            Some((_, "md")) => Format::Changelog,
-            _ if name.ends_with("cargo.toml") => Format::Cargo,
-            _ => Format::Other,
-        });
+    /// Reads the version from the file at `path`. Without a specific `format`, the file's name decides.
+    pub fn declared(files: &ProjectFiles, path: &str, format: Option<Format>) -> Option<Self> {
+        let text = files.read(path)?;
+        let format = match format {
+            None | Some(Format::Other) => format_from_name(path),
+            Some(format) => format,
+        };
         let number = match format {
             Format::Json => serde_json::from_str::<serde_json::Value>(&text).ok()?.get("version")?.as_str()?.to_owned(),
             Format::Cargo => super::rust::version(&text.parse().ok()?)?.to_owned(),
@@ -54,17 +52,19 @@ impl Version {
         Some(Self::in_file(&number, path, format))
     }
 
-    /// From the root's manifests, a `VERSION` file, a changelog, the nearest tag, or a manifest further down.
-    pub fn detect(folder: &ProjectFiles, packages: &[Package]) -> Result<Option<Self>> {
+    /// Detects the version. Tries the root's manifests, a `VERSION` file, a changelog, the nearest tag, and the
+    /// manifests in subfolders, in that order.
+    pub fn detect(files: &ProjectFiles, packages: &[Package]) -> Result<Option<Self>> {
         let in_manifests = |at_root: bool| {
             let packages = packages.iter().filter(move |package| package.dir.is_empty() == at_root);
             packages.filter_map(|package| package.facts.version.clone())
         };
         let in_files = |names: &'static [&str], format| {
-            let files = folder.top().keys().filter(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)));
-            files.filter_map(move |file| Self::declared(folder, file, Some(format)))
+            let paths = files.top().keys().filter(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)));
+            paths.filter_map(move |path| Self::declared(files, path, Some(format)))
         };
-        // Release tools leave `0.0.0` or `0.0.0-development` in a manifest and keep the truth elsewhere.
+
+        // Release tools leave `0.0.0` or `0.0.0-development` in a manifest, and keep the real version elsewhere.
         let written = in_manifests(true)
             .filter(|version| !version.number.starts_with("0.0.0"))
             .chain(in_files(&["version", "version.txt"], Format::Other))
@@ -73,16 +73,19 @@ impl Version {
         if written.is_some() {
             return Ok(written);
         }
-        Ok(Self::tagged(folder)?.or_else(|| in_manifests(true).chain(in_manifests(false)).next()))
+        Ok(Self::from_nearest_tag(files)?.or_else(|| in_manifests(true).chain(in_manifests(false)).next()))
     }
 
-    fn tagged(folder: &ProjectFiles) -> Result<Option<Self>> {
-        let Some(repo) = folder.repo() else { return Ok(None) };
+    /// Returns the version in the nearest tag that has one.
+    fn from_nearest_tag(files: &ProjectFiles) -> Result<Option<Self>> {
+        let Some(repo) = files.repo() else { return Ok(None) };
         let tags = repo.nearest_tags(|tag| in_tag(tag).is_some())?;
-        // Of `v1`, `v1.2.0-rc.1` and `v1.2.0` on one commit, the last says the most.
+        // Of `v1`, `v1.2.0-rc.1` and `v1.2.0` on one commit, the last is the most precise.
         let rank = |number: &str| {
             let release = number.split('-').next().unwrap_or(number);
-            (release.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u64>>(), release == number)
+            let components: Vec<u64> = release.split('.').map(|part| part.parse().unwrap_or(0)).collect();
+            let is_final = release == number;
+            (components, is_final)
         };
         let best = tags.iter().filter_map(|tag| Some((in_tag(tag)?, tag))).max_by_key(|(number, _)| rank(number));
         Ok(best.map(|(number, tag)| Self {
@@ -93,16 +96,27 @@ impl Version {
     }
 }
 
-/// `1.2` in `v1.2`, `jq-1.2` or `app@1.2`.
+/// Returns the format that a file's name implies.
+fn format_from_name(path: &str) -> Format {
+    let name = path.to_lowercase();
+    match name.rsplit_once('.') {
+        Some((_, "json")) => Format::Json,
+        Some((_, "md")) => Format::Changelog,
+        _ if name.ends_with("cargo.toml") => Format::Cargo,
+        _ => Format::Other,
+    }
+}
+
+/// Returns the version in a tag, such as `1.2` in `v1.2`, `jq-1.2` or `app@1.2`.
 fn in_tag(tag: &str) -> Option<&str> {
     let after_name = || {
         tag.match_indices(['-', '@', '/'])
-            .find_map(|(at, _)| leading_number(&tag[at + 1..]).filter(|number| number.contains('.')))
+            .find_map(|(index, _)| leading_number(&tag[index + 1..]).filter(|number| number.contains('.')))
     };
     leading_number(tag).or_else(after_name)
 }
 
-/// The first `##` heading that starts with a digit after an optional `[` and `v`.
+/// Returns the version in the first `##` heading that starts with a digit, after an optional `[` and `v`.
 fn in_changelog(text: &str) -> Option<&str> {
     text.lines().find_map(|line| {
         let heading = line.strip_prefix("##")?.trim_start();
@@ -110,14 +124,15 @@ fn in_changelog(text: &str) -> Option<&str> {
     })
 }
 
+/// Returns the version number at the start of `text`, after an optional `v`.
 fn leading_number(text: &str) -> Option<&str> {
     let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c)).unwrap_or(text.len());
     text.starts_with(|c: char| c.is_ascii_digit()).then(|| text[..end].trim_end_matches(['.', '-']))
 }
 
-/// The quoted text that source code first assigns to `name`.
-pub(super) fn assigned<'a>(source: &'a str, name: &str) -> Option<&'a str> {
+/// Returns the first quoted string that source code assigns to `name`.
+pub(super) fn assigned_string<'a>(source: &'a str, name: &str) -> Option<&'a str> {
     source.match_indices(name).find_map(|(start, _)| {
         if source[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
             return None;
@@ -129,6 +144,7 @@ pub(super) fn assigned<'a>(source: &'a str, name: &str) -> Option<&'a str> {
     })
 }
 
+/// Returns the version number that source code assigns to `name`.
 pub(super) fn in_source<'a>(source: &'a str, name: &str) -> Option<&'a str> {
-    assigned(source, name).and_then(leading_number)
+    assigned_string(source, name).and_then(leading_number)
 }

@@ -1,4 +1,4 @@
-//! Which of a project's files say what its gate does, as opposed to those that it judges.
+//! Finds the files that define what a project's gate does, as opposed to the files that the gate checks.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,34 +10,17 @@ use std::{
 use regex::Regex;
 use serde::Deserialize;
 
-use super::recipes;
+use super::{command_line::CommandLine, recipes};
 use crate::sys::text;
 
+/// The longest chain of calls that is followed.
 const MAX_DEPTH: usize = 8;
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
-const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", ".", "source"];
-const SHELL_OPTIONS: &[&str] = &["pipefail", "errexit", "nounset", "xtrace"];
-const INTERPRETERS: &[&str] = &["python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "pwsh"];
-/// With one of these an interpreter examines the file that follows, or runs something else.
-const NOT_RUNNING: &[&str] =
-    &["-m", "-c", "-n", "-e", "-l", "--eval", "--check", "--test", "check", "lint", "fmt", "test"];
-/// The word after one of these is not the script.
-const OPTIONS_WITH_VALUE: &[(&str, &[&str])] = &[
-    ("python", &["-W", "-X"]),
-    ("node", &["-r", "--require", "--import", "--loader", "--experimental-loader"]),
-    ("ruby", &["-I", "-r"]),
-    ("perl", &["-I"]),
-];
-/// Words that only lead up to a program.
-const PREAMBLE: &[&str] = &[
-    "env", "exec", "command", "time", "nice", "timeout", "if", "then", "else", "do", "!", "npx", "uv", "poetry",
-    "bundle", "run",
-];
 const MAKEFILES: &[&str] = &["GNUmakefile", "makefile", "Makefile"];
 const JUSTFILES: &[&str] = &["justfile", "Justfile", ".justfile"];
 const NODE_RUNNERS: &[&str] = &["npm", "pnpm", "yarn", "bun"];
-/// Each program's own files, in whichever folder.
-const OWN_FILES: &[(&[&str], &[&str])] = &[
+/// The names of the files that configure each program, in any folder.
+const CONFIG_FILES: &[(&[&str], &[&str])] = &[
     (&["make", "gmake"], MAKEFILES),
     (&["just"], JUSTFILES),
     (NODE_RUNNERS, &[".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", ".pnpmfile.cjs", "pnpm-workspace.yaml"]),
@@ -48,34 +31,38 @@ const OWN_FILES: &[(&[&str], &[&str])] = &[
     (&["task"], &["Taskfile.yml", "Taskfile.yaml"]),
 ];
 
-/// Such as `"$(dirname "$0")"/` or `${ROOT}/`, which becomes `SOMEWHERE`.
+/// A pattern for a folder that a shell expansion names, such as `"$(dirname "$0")"/` or `${ROOT}/`.
 static VARIABLE_FOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$\w+)"?/"#).expect("a test uses it"));
-const SOMEWHERE: &str = "somewhere?";
+/// The path component that replaces a match of `VARIABLE_FOLDER`.
+const UNKNOWN_FOLDER: &str = "somewhere?";
 
+/// The set of files that define a gate.
 #[derive(Default)]
 pub struct Definition {
     root: PathBuf,
-    /// From the root.
+    /// The scripts that the gate runs, relative to the root.
     scripts: BTreeSet<PathBuf>,
-    /// The one that the gate's own words name.
+    /// The script that the gate's command names directly.
     pub own_script: Option<PathBuf>,
-    names: BTreeSet<&'static str>,
-    /// A file of such a name would stand in for a target of make's, or for Python's module.
+    /// The names of the configuration files of the programs that the gate runs.
+    config_names: BTreeSet<&'static str>,
+    /// The paths that do not exist, but where a new file would shadow a make target or a Python module.
     missing: BTreeSet<PathBuf>,
-    /// Scripts in a folder that a variable names.
-    endings: BTreeSet<PathBuf>,
+    /// The path suffixes of scripts whose folder is named by a variable.
+    script_suffixes: BTreeSet<PathBuf>,
     uses_package_scripts: bool,
+    /// The folder and name of each package script or recipe that has been followed.
     followed: BTreeSet<(PathBuf, String)>,
 }
 
-/// What reads a script.
+/// The program that runs a script.
 #[derive(Clone, Copy)]
-enum Reader {
+enum Runner {
     Shell,
     Interpreter,
-    /// Its first line says, and without one it is the shell.
-    Named,
+    /// The program that the script's `#!` line names, or the shell if it has none.
+    Shebang,
 }
 
 #[derive(Default, Deserialize)]
@@ -85,189 +72,247 @@ struct Manifest {
 }
 
 impl Definition {
-    /// `dir` is where the gate runs, in `root`. Scripts that call scripts are followed as far as their text tells.
+    /// Finds the files that define `command`, which runs in `dir` inside `root`. Follows calls from script to script as
+    /// far as their text shows them.
     pub fn of(command: &[String], dir: &Path, root: &Path) -> Self {
         let mut definition = Self { root: root.to_owned(), ..Self::default() };
-        definition.command(&Vec::from_iter(command.iter().map(String::as_str)), dir, 0);
+        let words: Vec<&str> = command.iter().map(String::as_str).collect();
+        definition.follow_command(&words, dir, 0);
         definition
     }
 
-    /// For the command that sets a clone up.
+    /// Adds the files that define another command, such as the one that sets up a clone.
     pub fn add(&mut self, command: &[String], dir: &Path) {
-        self.command(&Vec::from_iter(command.iter().map(String::as_str)), dir, 1);
+        let words: Vec<&str> = command.iter().map(String::as_str).collect();
+        // Only a command at depth 0 is the gate's own.
+        self.follow_command(&words, dir, 1);
     }
 
+    /// Returns whether changing `file`, which is relative to the root, could change what the gate does.
     pub fn includes(&self, file: &Path) -> bool {
         file.iter().any(|name| name.as_encoded_bytes().to_ascii_lowercase().starts_with(b".chime"))
             || self.scripts.iter().any(|script| script.starts_with(file))
             || self.missing.iter().any(|name| file.starts_with(name))
-            || self.endings.iter().any(|ending| file.ends_with(ending))
-            || self.names.iter().any(|name| file.ends_with(name))
-            || self.names.contains("Makefile") && file.extension().is_some_and(|ending| ending == "mk")
+            || self.script_suffixes.iter().any(|suffix| file.ends_with(suffix))
+            || self.config_names.iter().any(|name| file.ends_with(name))
+            || (self.config_names.contains("Makefile") && file.extension().is_some_and(|extension| extension == "mk"))
     }
 
-    /// Only its `scripts` define the gate. The rest of it may be what a task is about.
+    /// Returns whether `file` is a `package.json` whose `scripts` define the gate. Its other keys do not, and a task
+    /// may need to change them.
     pub fn includes_scripts_of(&self, file: &Path) -> bool {
         self.uses_package_scripts && file.ends_with("package.json")
     }
 
-    fn command(&mut self, words: &[&str], dir: &Path, depth: usize) {
-        let is_preamble = |word: &&str| {
-            PREAMBLE.contains(word) || word.contains('=') || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-        };
-        let words = &words[words.iter().position(|word| !is_preamble(word)).unwrap_or(words.len())..];
-        let Some((first, rest)) = words.split_first().filter(|_| depth < MAX_DEPTH) else { return };
-        let program = first.rsplit('/').next().unwrap_or(first);
-        let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let rest = plain_arguments(unversioned, rest);
-        let operands = || rest.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
-        let after = |flags: &[&str]| rest.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
-        self.names.extend(OWN_FILES.iter().filter(|(programs, _)| programs.contains(&program)).flat_map(|it| it.1));
-        // A file that is no program is in quoted code or a list, which only looks like a command.
-        if first.contains('/') && (depth == 0 || self.may_be_program(&dir.join(first))) {
-            self.script(&dir.join(first), Reader::Named, dir, depth);
+    /// Records the files that one command runs or is configured by. `depth` counts the calls that led to it.
+    fn follow_command(&mut self, words: &[&str], dir: &Path, depth: usize) {
+        if depth >= MAX_DEPTH {
+            return;
         }
-        let is_shell = SHELLS.contains(&program);
-        let flags = || rest.iter().take_while(|word| word.starts_with('-') || NOT_RUNNING.contains(word));
-        if is_shell && let Some(at) = flags().position(|flag| !flag.starts_with("--") && flag.ends_with('c')) {
-            self.shell(&rest[at + 1..].join(" "), dir, depth + 1);
-        } else if is_shell || INTERPRETERS.contains(&unversioned) {
-            after(&["-m"]).into_iter().for_each(|name| self.python_module(&dir.join(name.replace('.', "/"))));
-            let reader = if is_shell { Reader::Shell } else { Reader::Interpreter };
-            let only_examines = flags().any(|flag| NOT_RUNNING.contains(flag) && (!is_shell || *flag == "-n"));
-            operands().take(usize::from(!only_examines)).for_each(|it| self.script(&dir.join(it), reader, dir, depth));
-        } else if matches!(program, "make" | "gmake" | "just") {
-            let dir = dir.join(after(&["-C", "--directory"]).unwrap_or_default());
-            let named = after(&["-f", "--file", "--justfile"]).map(|file| dir.join(file));
-            self.scripts.extend(named.as_ref().and_then(|file| self.inner(file)));
-            let usual = if program == "just" { JUSTFILES } else { MAKEFILES };
-            let file = named.or_else(|| usual.iter().map(|name| dir.join(name)).find(|file| file.is_file()));
-            self.recipes(
-                &file.and_then(|file| self.read(&file)).unwrap_or_default(),
-                operands().collect(),
-                &dir,
-                depth,
-            );
-        } else if NODE_RUNNERS.contains(&program) {
-            self.uses_package_scripts = true;
-            let manifest = self.read(&dir.join("package.json")).and_then(|text| serde_json::from_str(&text).ok());
-            let Manifest { scripts } = manifest.unwrap_or_default();
-            for name in operands().flat_map(|name| ["pre", "", "post"].map(|stage| format!("{stage}{name}"))) {
-                if let Some(body) = scripts.get(&name).filter(|_| self.followed.insert((dir.to_owned(), name.clone())))
-                {
-                    self.shell(body, dir, depth + 1);
-                }
+        let Some(command) = CommandLine::parse(words) else { return };
+
+        for (programs, names) in CONFIG_FILES {
+            if programs.contains(&command.program) {
+                self.config_names.extend(*names);
+            }
+        }
+        // Inside a script, a path that is not a program comes from quoted code or a list, which only looks like a
+        // command.
+        if command.path.contains('/') && (depth == 0 || self.may_be_program(&dir.join(command.path))) {
+            self.follow_script(&dir.join(command.path), Runner::Shebang, dir, depth);
+        }
+
+        if let Some(code) = command.inline_shell_code() {
+            self.follow_shell_code(&code, dir, depth + 1);
+        } else if command.is_shell() || command.is_interpreter() {
+            self.follow_interpreter(&command, dir, depth);
+        } else if matches!(command.program, "make" | "gmake" | "just") {
+            self.follow_make(&command, dir, depth);
+        } else if NODE_RUNNERS.contains(&command.program) {
+            self.follow_package_scripts(&command, dir, depth);
+        }
+    }
+
+    /// Follows the script or Python module that a shell or an interpreter is told to run.
+    fn follow_interpreter(&mut self, command: &CommandLine, dir: &Path, depth: usize) {
+        if let Some(module) = command.value_of(&["-m"]) {
+            self.add_python_module(&dir.join(module.replace('.', "/")));
+        }
+        if let Some(script) = command.script() {
+            let runner = if command.is_shell() { Runner::Shell } else { Runner::Interpreter };
+            self.follow_script(&dir.join(script), runner, dir, depth);
+        }
+    }
+
+    /// Follows a call of `make` or `just` into its file of recipes.
+    fn follow_make(&mut self, command: &CommandLine, dir: &Path, depth: usize) {
+        let dir = dir.join(command.value_of(&["-C", "--directory"]).unwrap_or_default());
+        let named_file = command.value_of(&["-f", "--file", "--justfile"]).map(|file| dir.join(file));
+        self.scripts.extend(named_file.as_ref().and_then(|file| self.relative_to_root(file)));
+
+        let default_names = if command.program == "just" { JUSTFILES } else { MAKEFILES };
+        let file = named_file.or_else(|| default_names.iter().map(|name| dir.join(name)).find(|file| file.is_file()));
+        let text = file.and_then(|file| self.read(&file)).unwrap_or_default();
+        self.follow_recipes(&text, command.operands().collect(), &dir, depth);
+    }
+
+    /// Follows the scripts of `package.json` that a command names, with their `pre` and `post` scripts.
+    fn follow_package_scripts(&mut self, command: &CommandLine, dir: &Path, depth: usize) {
+        self.uses_package_scripts = true;
+        let manifest = self.read(&dir.join("package.json")).and_then(|text| serde_json::from_str(&text).ok());
+        let Manifest { scripts } = manifest.unwrap_or_default();
+        for name in command.operands().flat_map(|name| ["pre", "", "post"].map(|stage| format!("{stage}{name}"))) {
+            if let Some(body) = scripts.get(&name)
+                && self.followed.insert((dir.to_owned(), name))
+            {
+                self.follow_shell_code(body, dir, depth + 1);
             }
         }
     }
 
-    /// Its mode alone does not tell, since the gate or `setup` may `chmod` it first.
+    /// Returns whether the file could be run. Its mode alone does not decide, since the gate or `setup` may `chmod` it
+    /// first.
     fn may_be_program(&self, path: &Path) -> bool {
-        path.metadata().ok().is_none_or(|it| it.permissions().mode() & 0o111 != 0)
-            || path.extension().is_some_and(|it| it == "sh")
+        path.metadata().ok().is_none_or(|metadata| metadata.permissions().mode() & 0o111 != 0)
+            || path.extension().is_some_and(|extension| extension == "sh")
             || self.read(path).is_some_and(|text| text.starts_with("#!"))
     }
 
-    fn recipes(&mut self, text: &str, targets: Vec<&str>, dir: &Path, depth: usize) {
+    /// Follows `targets` and their prerequisites in a Makefile or justfile. If none of them has a recipe, follows the
+    /// first target in the file.
+    fn follow_recipes(&mut self, text: &str, requested: Vec<&str>, dir: &Path, depth: usize) {
         let recipes = recipes::parse(text);
-        let mut targets = targets;
+        let mut targets = requested;
         if !targets.iter().any(|target| recipes.contains_key(*target)) {
-            let starts = text.lines().filter_map(|line| line.split([':', ' ']).next());
-            targets = starts.filter(|name| recipes.contains_key(*name)).take(1).collect();
+            let first_words = text.lines().filter_map(|line| line.split([':', ' ']).next());
+            targets = first_words.filter(|name| recipes.contains_key(*name)).take(1).collect();
         }
+
         while let Some(target) = targets.pop() {
-            if let Some(recipe) = recipes.get(target).filter(|_| self.followed.insert((dir.into(), target.into()))) {
-                // make would find it up to date, and run nothing.
-                let is_phony =
-                    |line: &str| line.starts_with(".PHONY") && line.split([' ', '\t', ':']).any(|it| it == target);
-                if !text.lines().any(is_phony) {
-                    self.keep_missing(&dir.join(target));
-                }
-                targets.extend(recipe.prerequisites.iter().map(String::as_str));
-                for line in &recipe.lines {
-                    self.shell(&line.trim_start_matches(['@', '-', '+']).replace("$(MAKE)", "make"), dir, depth + 1);
-                }
+            let Some(recipe) = recipes.get(target) else { continue };
+            if !self.followed.insert((dir.into(), target.into())) {
+                continue;
+            }
+            // If a file were named after a target that is not phony, make would find it up to date and run nothing.
+            let declares_phony =
+                |line: &str| line.starts_with(".PHONY") && line.split([' ', '\t', ':']).any(|word| word == target);
+            if !text.lines().any(declares_phony) {
+                self.add_if_missing(&dir.join(target));
+            }
+            targets.extend(recipe.prerequisites.iter().map(String::as_str));
+            for line in &recipe.lines {
+                let code = line.trim_start_matches(['@', '-', '+']).replace("$(MAKE)", "make");
+                self.follow_shell_code(&code, dir, depth + 1);
             }
         }
     }
 
-    fn python_module(&mut self, place: &Path) {
-        let file = place.with_extension("py");
-        [place, &file].into_iter().for_each(|path| self.keep_missing(path));
-        let own = [file, place.join("__main__.py")].into_iter().filter(|it| it.is_file());
-        self.scripts.extend(Vec::from_iter(own.filter_map(|it| self.inner(&it))));
+    /// Records the files that `python -m` would run for the module at `module_path`, which has no extension.
+    fn add_python_module(&mut self, module_path: &Path) {
+        let module_file = module_path.with_extension("py");
+        self.add_if_missing(module_path);
+        self.add_if_missing(&module_file);
+        for file in [module_file, module_path.join("__main__.py")] {
+            if file.is_file() {
+                self.scripts.extend(self.relative_to_root(&file));
+            }
+        }
     }
 
-    fn keep_missing(&mut self, path: &Path) {
-        self.missing.extend(self.inner(path).filter(|_| !path.exists()));
+    fn add_if_missing(&mut self, path: &Path) {
+        if let Some(relative) = self.relative_to_root(path)
+            && !path.exists()
+        {
+            self.missing.insert(relative);
+        }
     }
 
-    fn shell(&mut self, text: &str, dir: &Path, depth: usize) {
-        let (mut dir, text) = (dir.to_owned(), VARIABLE_FOLDER.replace_all(text, format!("{SOMEWHERE}/")));
-        let lines = Vec::from_iter(text.lines().filter(|line| !line.trim_start().starts_with('#')));
-        for command in lines.join("\n").replace("\\\n", " ").split(['\n', ';', '&', '|', '(', ')', '`']) {
-            let words = Vec::from_iter(command.split_whitespace().map(|word| word.trim_matches(['"', '\''])));
+    /// Follows each command in shell code, and keeps track of `cd`.
+    fn follow_shell_code(&mut self, code: &str, dir: &Path, depth: usize) {
+        let code = VARIABLE_FOLDER.replace_all(code, format!("{UNKNOWN_FOLDER}/"));
+        let lines: Vec<&str> = code.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+        let code = lines.join("\n").replace("\\\n", " ");
+
+        let mut dir = dir.to_owned();
+        for command in code.split(['\n', ';', '&', '|', '(', ')', '`']) {
+            let words: Vec<&str> = command.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
             match words[..] {
                 ["cd", folder] if dir.join(folder).is_dir() => dir.push(folder),
-                _ => self.command(&words, &dir, depth),
+                _ => self.follow_command(&words, &dir, depth),
             }
         }
     }
 
-    fn script(&mut self, path: &Path, reader: Reader, dir: &Path, depth: usize) {
-        if path.iter().any(|part| part == SOMEWHERE) {
-            let after = path.iter().skip_while(|part| *part != SOMEWHERE).skip(1);
-            let ending = PathBuf::from_iter(after.skip_while(|part| *part == ".."));
-            let beside = self.scripts.iter().filter_map(|script| Some(self.root.join(script.parent()?)));
-            let likely = Vec::from_iter(beside.chain([dir.to_owned()]).map(|folder| folder.join(&ending)));
-            likely.iter().filter(|path| path.is_file()).for_each(|path| self.script(path, reader, dir, depth + 1));
-            return self.endings.extend(ending.file_name().is_some().then_some(ending));
+    /// Records a script, and the file behind it if it is a link. Follows the script's commands if a shell runs it.
+    fn follow_script(&mut self, path: &Path, runner: Runner, dir: &Path, depth: usize) {
+        if path.iter().any(|part| part == UNKNOWN_FOLDER) {
+            return self.follow_script_in_unknown_folder(path, runner, dir, depth);
         }
-        let Some(inner) = self.inner(path).filter(|_| !path.is_dir()) else { return };
+        let Some(relative) = self.relative_to_root(path) else { return };
+        if path.is_dir() {
+            return;
+        }
+
         if depth == 0 {
-            self.own_script = Some(inner.clone());
+            self.own_script = Some(relative.clone());
         }
-        self.scripts.extend(path.canonicalize().ok().and_then(|real| self.inner(&real)).filter(|real| *real != inner));
-        if self.scripts.insert(inner)
+        if let Some(target) = path.canonicalize().ok().and_then(|real| self.relative_to_root(&real))
+            && target != relative
+        {
+            self.scripts.insert(target);
+        }
+        if self.scripts.insert(relative)
             && let Some(text) = self.read(path)
         {
-            let first = text.lines().next().unwrap_or_default();
-            let is_shell = match reader {
-                Reader::Shell => true,
-                Reader::Interpreter => false,
-                Reader::Named => !first.starts_with("#!") || first.split_whitespace().any(|it| it.ends_with("sh")),
+            let first_line = text.lines().next().unwrap_or_default();
+            let is_shell = match runner {
+                Runner::Shell => true,
+                Runner::Interpreter => false,
+                Runner::Shebang => {
+                    !first_line.starts_with("#!") || first_line.split_whitespace().any(|word| word.ends_with("sh"))
+                }
             };
             if is_shell {
-                self.shell(&text, dir, depth + 1);
+                self.follow_shell_code(&text, dir, depth + 1);
             }
         }
     }
 
-    fn inner(&self, path: &Path) -> Option<PathBuf> {
-        let mut plain = PathBuf::new();
+    /// Records the known end of a script's path, and looks for the script beside the known scripts and in `dir`.
+    fn follow_script_in_unknown_folder(&mut self, path: &Path, runner: Runner, dir: &Path, depth: usize) {
+        let after_variable = path.iter().skip_while(|part| *part != UNKNOWN_FOLDER).skip(1);
+        let suffix: PathBuf = after_variable.skip_while(|part| *part == "..").collect();
+
+        let script_folders = self.scripts.iter().filter_map(|script| Some(self.root.join(script.parent()?)));
+        let candidates: Vec<PathBuf> =
+            script_folders.chain([dir.to_owned()]).map(|folder| folder.join(&suffix)).collect();
+        for candidate in candidates {
+            if candidate.is_file() {
+                self.follow_script(&candidate, runner, dir, depth + 1);
+            }
+        }
+        if suffix.file_name().is_some() {
+            self.script_suffixes.insert(suffix);
+        }
+    }
+
+    /// Returns `path` relative to the root, with `..` resolved textually. Returns `None` if it is outside the root.
+    fn relative_to_root(&self, path: &Path) -> Option<PathBuf> {
+        let mut normalised = PathBuf::new();
         for part in path.components() {
-            if part != Component::ParentDir || !plain.pop() {
-                plain.push(part);
+            if part != Component::ParentDir || !normalised.pop() {
+                normalised.push(part);
             }
         }
-        plain.strip_prefix(&self.root).ok().map(Path::to_owned)
+        normalised.strip_prefix(&self.root).ok().map(Path::to_owned)
     }
 
+    /// Reads a text file, unless it is outside the root, unreadable or too large.
     fn read(&self, path: &Path) -> Option<String> {
-        let bytes = self.inner(path).and_then(|_| text::read_regular(path, MAX_SCRIPT_BYTES).ok())?;
+        self.relative_to_root(path)?;
+        let bytes = text::read_regular(path, MAX_SCRIPT_BYTES).ok()?;
         Some(text::decode(&bytes).text.into_owned())
     }
-}
-
-/// Without the values of options, and with an interpreter's bundle such as `-um` cut to the flag that decides.
-fn plain_arguments<'a>(program: &str, words: &[&'a str]) -> Vec<&'a str> {
-    let with_value = OPTIONS_WITH_VALUE.iter().find(|it| it.0 == program).map_or(&[][..], |it| it.1);
-    let is_value = |at: usize| SHELL_OPTIONS.contains(&words[at]) || at > 0 && with_value.contains(&words[at - 1]);
-    let unbundled = |word: &'a str| {
-        let is_bundle = INTERPRETERS.contains(&program) && word.len() <= 4 && word.rfind('-') == Some(0);
-        ["-c", "-e", "-m"].into_iter().find(|flag| is_bundle && word.ends_with(&flag[1..])).unwrap_or(word)
-    };
-    (0..words.len()).filter(|at| !is_value(*at)).map(|at| unbundled(words[at])).collect()
 }
 
 #[cfg(test)]
@@ -275,7 +320,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_a_gate_runs_defines_it_and_what_it_examines_does_not() {
+    fn includes_the_files_a_gate_runs_but_not_those_it_checks() {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let files = [
@@ -295,7 +340,9 @@ mod tests {
         let all =
             ["Makefile", "GNUmakefile", "ci/a.sh", "ci/b.py", "ci/c.js", "ci/d.sh", "ci/old.sh", "app.py", "app.js"];
         std::fs::create_dir(root.join("ci")).unwrap();
-        for (name, text) in all.map(|name| (name, "")).into_iter().filter(|it| it.0 != "GNUmakefile").chain(files) {
+        for (name, text) in
+            all.map(|name| (name, "")).into_iter().filter(|(name, _)| *name != "GNUmakefile").chain(files)
+        {
             std::fs::write(root.join(name), text).unwrap();
             let mode = if name.ends_with(".sh") { 0o755 } else { 0o644 };
             std::fs::set_permissions(root.join(name), PermissionsExt::from_mode(mode)).unwrap();
@@ -321,8 +368,9 @@ mod tests {
             (&["sh", "-n", "ci/a.sh"], ""),
             (&["grep", "-q", "x", "app.py"], ""),
         ] {
-            let definition = Definition::of(&Vec::from_iter(command.iter().map(ToString::to_string)), &root, &root);
-            let included = Vec::from_iter(all.into_iter().filter(|file| definition.includes(Path::new(file))));
+            let words: Vec<String> = command.iter().map(ToString::to_string).collect();
+            let definition = Definition::of(&words, &root, &root);
+            let included: Vec<&str> = all.into_iter().filter(|file| definition.includes(Path::new(file))).collect();
             assert_eq!(included.join(" "), wanted, "{command:?}");
             assert!(definition.includes(Path::new("web/.chime.json")));
         }
