@@ -1,8 +1,8 @@
-//! Runs a command in the project: permission first, then the sandbox, as a step that can be undone.
+//! Runs a command in the project: checks permission, applies the sandbox, and records the changes for undo.
 
 use super::{
     sandbox::{Attempt, CommandOutput, Job, Policy, Sandbox},
-    snapshot::{Recorder, Scope},
+    snapshot::{Recorder, StepScope},
 };
 use crate::{
     capability::{Access, Action, Caller, Context, Grants, Mode, Page, Rights, Styled},
@@ -10,19 +10,31 @@ use crate::{
     sys::{shell::quote, task_control::TaskControl, text::with_hidden_shown, words::shortened},
 };
 
-/// Passes the gate, and then runs the job in the sandbox as a step that can be undone. Gives whether it was sandboxed.
-pub fn run(job: &Job, shown: &str, rights: &Rights, work: TaskControl, cx: &Context) -> Result<(CommandOutput, bool)> {
+/// Checks permission, and then runs `job` as a step that can be undone. Returns its output and whether it was
+/// sandboxed. `command_line` is how the command is shown to the user.
+///
+/// The command runs outside the sandbox in yolo mode, or if no sandbox is available and a second check allows that.
+pub fn run(
+    job: &Job,
+    command_line: &str,
+    rights: &Rights,
+    control: TaskControl,
+    cx: &Context,
+) -> Result<(CommandOutput, bool)> {
     let recorder = cx.state.get::<Recorder>();
-    let detail = |page: &mut Page| page.block("  $ ".faint(), &with_hidden_shown(shown));
-    let by_hand = |flags: &str| format!("chime shell {flags}{}", quote(shortened(shown, 500)));
-    let Grants { mode, hosts, paths } = rights.grants().clone();
-    let step = || {
+    let show_command = |page: &mut Page| page.block("  $ ".faint(), &with_hidden_shown(command_line));
+    let manual_command = |flags: &str| format!("chime shell {flags}{}", quote(shortened(command_line, 500)));
+    let announce_start = || {
         if cx.caller != Caller::Person {
             cx.events.step("Running", None);
         }
     };
+
+    let Grants { mode, hosts, paths } = rights.grants().clone();
     if mode != Mode::Yolo {
-        cx.authorize_with_detail(Action::Run { is_sandboxed: true }, "run this in the sandbox", &by_hand(""), &detail)?;
+        let action = Action::Run { is_sandboxed: true };
+        cx.authorize_with_detail(action, "run this in the sandbox", &manual_command(""), &show_command)?;
+
         let may_write = mode != Mode::Plan;
         let writable = paths
             .into_iter()
@@ -30,20 +42,25 @@ pub fn run(job: &Job, shown: &str, rights: &Rights, work: TaskControl, cx: &Cont
             .map(|grant| grant.path)
             .collect();
         let policy = Policy { bounds: &rights.path_policy, may_write_project: may_write, hosts, writable };
-        let attempt = || {
-            step();
-            cx.state.get::<Sandbox>().run(job, &policy, cx.settings, work)
+        let run_sandboxed = || {
+            announce_start();
+            cx.state.get::<Sandbox>().run(job, &policy, cx.settings, control)
         };
-        let why = match if may_write { recorder.record(Scope::Project, work, attempt) } else { attempt() }? {
-            Attempt::Ran(ran) => return Ok((ran, true)),
-            Attempt::NoSandbox(why) => why,
+        let attempt =
+            if may_write { recorder.record(StepScope::Project, control, run_sandboxed)? } else { run_sandboxed()? };
+        let reason = match attempt {
+            Attempt::Ran(output) => return Ok((output, true)),
+            Attempt::NoSandbox(reason) => reason,
         };
-        let plan = format!("run this with all your rights, as there is no sandbox ({why})");
-        cx.authorize_with_detail(Action::Run { is_sandboxed: false }, &plan, &by_hand("--mode yolo "), &detail)?;
+
+        let action = Action::Run { is_sandboxed: false };
+        let plan = format!("run this with all your rights, as there is no sandbox ({reason})");
+        cx.authorize_with_detail(action, &plan, &manual_command("--mode yolo "), &show_command)?;
     }
-    let outside = || {
-        step();
-        job.run_outside(&rights.path_policy, work)
-    };
-    recorder.record(Scope::Project, work, outside).map(|ran| (ran, false))
+
+    let output = recorder.record(StepScope::Project, control, || {
+        announce_start();
+        job.run_unsandboxed(&rights.path_policy, control)
+    })?;
+    Ok((output, false))
 }

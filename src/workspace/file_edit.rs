@@ -1,4 +1,5 @@
-//! What the edits share: opening a file, passing the gate, writing it with a way back, and the reply.
+//! The steps that every `chime file` edit shares: lock and read the file, check permission, write it so that it can be
+//! undone, and build the report.
 
 use std::{
     collections::BTreeSet,
@@ -11,10 +12,10 @@ use serde::Serialize;
 
 use super::{
     diff,
-    edit::{self, Anchor, Backups, Document, Place, ReadTracker, Shown, View},
+    edit::{self, Anchor, AnchoredLine, Backups, Document, EditLocation, FileView, ReadTracker},
     lines::{self, LineBudget},
     permissions,
-    snapshot::{History, Recorder, Scope},
+    snapshot::{History, Recorder, StepScope},
 };
 use crate::{
     capability::{Access, Action, Caller, Context, Page, Render, Styled, Verdict},
@@ -27,101 +28,104 @@ use crate::{
 const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
 These are current; if the range goes on past them, read the rest. A line that is cut needs a shell command.";
 const CONTEXT_LINES: usize = 3;
-/// Of a long edit, a model gets its two ends. It wrote the rest.
-const ECHOED_LINES: usize = 40;
+/// The most new lines that are sent back to a model, half from each end of a long edit. The model wrote the rest.
+const MODEL_ECHOED_LINES: usize = 40;
 const MODEL_DIFF_CHARS: usize = 2000;
 pub const MODEL_LINE_CHARS: usize = 5000;
 
-pub struct Target<'a> {
-    written: &'a Path,
-    /// Without symbolic links.
+/// A file that is locked for one edit.
+pub struct EditTarget<'a> {
+    /// The path as the caller wrote it.
+    given_path: &'a Path,
+    /// The path with symbolic links resolved.
     pub path: PathBuf,
-    /// `None` if there is no such file.
+    /// The file's content when it was opened, or `None` if the file does not exist.
     pub bytes: Option<Vec<u8>>,
     pub backups: Backups,
     _project_lock: Option<Locked>,
     cx: &'a Context<'a>,
 }
 
+/// The result of an edit.
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Report {
     path: String,
-    /// An anchor does not fit the file as it is, so nothing was changed.
+    /// Whether an anchor did not match the current file, in which case nothing was changed.
     stale: bool,
-    /// For a model, what to do about that.
+    /// Advice for a model on what to do about a stale anchor.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'static str>,
-    /// What went and what came, as unified hunks without context.
+    /// The removed and added lines, as unified hunks without context.
     diff: String,
-    /// Current lines with fresh anchors: the new ones and their neighbours, or those around a stale anchor.
-    lines: Vec<Shown>,
-    /// The text of the lines that went, and the numbers of those that came.
+    /// Current lines with fresh anchors: the new lines and their neighbours, or the lines around a stale anchor.
+    lines: Vec<AnchoredLine>,
     #[serde(skip)]
-    change: (Vec<String>, Range<usize>),
+    removed_text: Vec<String>,
+    /// The indices of the added lines in the new file.
+    #[serde(skip)]
+    added: Range<usize>,
 }
 
-pub fn missing(written: &Path) -> Error {
+pub fn missing_file_error(given_path: &Path) -> Error {
     Error::new(
         Code::BadFile,
-        format!("there is no file at `{}`", written.display()),
+        format!("there is no file at `{}`", given_path.display()),
         "check the path; `file find` lists files",
     )
 }
 
-pub fn parse(bytes: &[u8], written: &Path) -> Result<Document> {
-    Document::parse(bytes)
-        .map_err(|why| Error::new(Code::BadFile, format!("{} {why}", written.display()), "use a shell command for it"))
+/// Parses a file's bytes as text. `given_path` names the file in the error.
+pub fn parse_document(bytes: &[u8], given_path: &Path) -> Result<Document> {
+    Document::parse(bytes).map_err(|reason| {
+        Error::new(Code::BadFile, format!("{} {reason}", given_path.display()), "use a shell command for it")
+    })
 }
 
+/// Locks the project that holds `file`, so that no undo or patch runs during the edit. Returns `None` if the file is
+/// in no project, or if its project has no history.
 fn lock_project(file: &Path, cx: &Context) -> Result<Option<Locked>> {
-    let here = permissions::root(cx)?;
-    let root = git::enclosing_root(file).filter(|_| !file.starts_with(&here)).unwrap_or(&here);
-    if !file.starts_with(root) {
-        return Ok(None);
+    let current_root = permissions::root(cx)?;
+    let root = if file.starts_with(&current_root) { Some(current_root.as_path()) } else { git::enclosing_root(file) };
+    match root {
+        Some(root) => History::lock_for_edit(root, cx.settings, cx.control(Default::default())),
+        None => Ok(None),
     }
-    History::lock_for_edit(root, cx.settings, cx.control(Default::default()))
 }
 
-impl<'a> Target<'a> {
-    pub fn open(written: &'a Path, cx: &'a Context) -> Result<Self> {
-        let path = cx.open(written, Access::Write)?;
-        // An agent's edit is part of a turn, which keeps undo and apply out by itself.
+impl<'a> EditTarget<'a> {
+    /// Checks access to the file, locks it and reads it. The file need not exist.
+    pub fn open(given_path: &'a Path, cx: &'a Context) -> Result<Self> {
+        let path = cx.open(given_path, Access::Write)?;
+        // An agent's edit is part of a turn, and a running turn already blocks undo and patches.
         let project_lock = if cx.rights.is_none() { lock_project(&path, cx)? } else { None };
-        let backups = Backups::of(&path, cx.settings, cx.cancel)?;
-        Ok(Self { written, bytes: edit::read(&path)?, path, backups, _project_lock: project_lock, cx })
+        let backups = Backups::lock(&path, cx.settings, cx.cancel)?;
+        let bytes = edit::read(&path)?;
+        Ok(Self { given_path, path, bytes, backups, _project_lock: project_lock, cx })
     }
 
+    /// Parses the file. Fails if it does not exist or is not text.
     pub fn document(&self) -> Result<Document> {
-        parse(self.bytes.as_deref().ok_or_else(|| missing(self.written))?, self.written)
+        let bytes = self.bytes.as_deref().ok_or_else(|| missing_file_error(self.given_path))?;
+        parse_document(bytes, self.given_path)
     }
 
-    /// A person's anchors speak for themselves, so for them the whole file counts as seen.
-    pub fn view<T>(&self, document: &Document, work: impl FnOnce(&mut View) -> T) -> T {
+    /// Calls `action` with the caller's view of the file. The user's reads are not tracked, so for the user the whole
+    /// file counts as seen and only the anchors are checked.
+    pub fn with_view<T>(&self, document: &Document, action: impl FnOnce(&mut FileView) -> T) -> T {
         match self.cx.caller {
-            Caller::Person => work(&mut View::of_own(document)),
-            _ => self.cx.state.get::<ReadTracker>().with(&self.path, document, work),
+            Caller::Person => action(&mut FileView::fully_known(document)),
+            _ => self.cx.state.get::<ReadTracker>().with_view(&self.path, document, action),
         }
     }
 
-    /// Makes the file `new`, or with `None` deletes it. `before_writing` runs once that is permitted.
-    pub fn change(&self, new: Option<&[u8]>, before_writing: impl FnOnce() -> Result<()>) -> Result<()> {
-        let (cx, name) = (self.cx, lines::relative(&self.path, self.cx));
-        // `.env` may be a link to a file with an ordinary name.
-        let as_written = paths::resolve(self.written, cx.folder, cx.settings.home().ok());
-        let is_guarded = cx.rights.is_some_and(|rights| {
-            [&self.path, &as_written].iter().any(|path| rights.path_policy.access(path) == PathAccess::Guarded)
-        });
-        let verb = if new.is_none() {
-            "delete"
-        } else if self.bytes.is_none() {
-            "create"
-        } else {
-            "change"
-        };
-        let show = |page: &mut Page| diff::show(page, &diff::of_file(&name, self.bytes.as_deref(), new));
-        let need = Action::Change(if is_guarded { PathAccess::Guarded } else { PathAccess::Open });
-        cx.authorize_with_detail(need, &format!("{verb} {name}"), "chime code", &show)?;
-        cx.state.get::<Recorder>().record(Scope::File(&self.path), cx.control(Default::default()), || {
+    /// Checks permission, and then replaces the file's content with `new`, or deletes the file if `new` is `None`.
+    /// `before_writing` runs after every check has passed.
+    pub fn write_or_delete(&self, new: Option<&[u8]>, before_writing: impl FnOnce() -> Result<()>) -> Result<()> {
+        let cx = self.cx;
+        let name = lines::display_path(&self.path, cx);
+        self.authorize_change(&name, new)?;
+
+        cx.state.get::<Recorder>().record(StepScope::File(&self.path), cx.control(Default::default()), || {
             if edit::read(&self.path)? != self.bytes || paths::resolve_symlinks(&self.path) != self.path {
                 return Err(Error::new(
                     Code::UnreadFile,
@@ -137,106 +141,148 @@ impl<'a> Target<'a> {
         })
     }
 
-    /// An edit that changes no byte writes nothing.
+    /// Runs the permission check for a change. If the user is asked, the prompt shows the diff.
+    fn authorize_change(&self, name: &str, new: Option<&[u8]>) -> Result<()> {
+        let cx = self.cx;
+        // Both paths are checked, because `.env` may be a link to a file with an ordinary name.
+        let unresolved_path = paths::resolve(self.given_path, cx.folder, cx.settings.home().ok());
+        let is_guarded = cx.rights.is_some_and(|rights| {
+            [&self.path, &unresolved_path].iter().any(|path| rights.path_policy.access(path) == PathAccess::Guarded)
+        });
+        let verb = if new.is_none() {
+            "delete"
+        } else if self.bytes.is_none() {
+            "create"
+        } else {
+            "change"
+        };
+        let show_diff = |page: &mut Page| diff::show(page, &diff::of_file(name, self.bytes.as_deref(), new));
+        let action = Action::Change(if is_guarded { PathAccess::Guarded } else { PathAccess::Open });
+        cx.authorize_with_detail(action, &format!("{verb} {name}"), "chime code", &show_diff)
+    }
+
+    /// Backs up the file and writes `new` to it. Does nothing if no byte would change.
     pub fn save(&self, new: &Document) -> Result<()> {
         let bytes = new.to_bytes();
         if self.bytes.as_ref() == Some(&bytes) {
             return Ok(());
         }
-        self.change(Some(&bytes), || self.backups.push(self.bytes.as_deref(), &bytes))
+        self.write_or_delete(Some(&bytes), || self.backups.push(self.bytes.as_deref(), &bytes))
     }
 
-    pub fn unwritable(&self, why: String) -> Error {
+    /// Returns the error for text that this file cannot hold.
+    pub fn unwritable_error(&self, reason: String) -> Error {
         Error::new(
             Code::BadFile,
-            format!("cannot write {}: {why}", self.written.display()),
+            format!("cannot write {}: {reason}", self.given_path.display()),
             "give other text, or convert the file to UTF-8",
         )
     }
 
-    /// Puts `text` where `place` says, if the lines from `start` to `end` are what the caller means.
+    /// Finds the lines from `start` to `end`, and writes `text` at the location that `locate` derives from them.
+    /// If the anchors are stale, changes nothing and returns a report that says so.
     pub fn splice(
         &self,
         start: Anchor,
         end: Anchor,
         text: &str,
-        place: impl FnOnce(Range<usize>, &View) -> Place,
+        locate: impl FnOnce(Range<usize>, &FileView) -> EditLocation,
     ) -> Result<Report> {
         let old = self.document()?;
-        let Some(place) = self.view(&old, |view| Some(place(view.range(start, end)?, view))) else {
-            return Ok(self.stale(&old, start, end));
+        let location = self.with_view(&old, |view| view.resolve_range(start, end).map(|lines| locate(lines, view)));
+        let Some(location) = location else {
+            return Ok(self.stale_report(&old, start, end));
         };
-        let new = old.spliced(&place, text).map_err(|why| self.unwritable(why))?;
+
+        let new = old.spliced(&location, text).map_err(|reason| self.unwritable_error(reason))?;
         self.save(&new)?;
-        self.view(&old, |view| view.edited(&place, &new));
-        let gone = place.range();
-        Ok(self.report(
-            &old,
-            &new,
-            gone.clone(),
-            gone.start..(gone.end + new.len()).saturating_sub(old.len()).max(gone.start),
-        ))
+        self.with_view(&old, |view| view.record_edit(&location, &new));
+
+        let removed = location.replaced_lines();
+        let added_end = (removed.end + new.line_count()).saturating_sub(old.line_count()).max(removed.start);
+        let added = removed.start..added_end;
+        Ok(self.report(&old, &new, removed, added))
     }
 
-    pub fn report(&self, old: &Document, new: &Document, gone: Range<usize>, come: Range<usize>) -> Report {
+    /// Builds the report of an edit that replaced the lines `removed` of `old` with the lines `added` of `new`.
+    pub fn report(&self, old: &Document, new: &Document, removed: Range<usize>, added: Range<usize>) -> Report {
         let is_model = self.cx.caller != Caller::Person;
-        let texts = |document: &Document, lines: &Range<usize>| {
-            Vec::from_iter(lines.clone().map(|line| document.text(line).into_owned()))
-        };
-        let (removed, added) = (texts(old, &gone), texts(new, &come));
-        let diff = diff::hunk(gone.start, &removed, &added);
+        let removed_text = line_texts(old, removed.clone());
+        let added_text = line_texts(new, added.clone());
+        let diff = diff::hunk(removed.start, &removed_text, &added_text);
+
+        let lines_per_end = MODEL_ECHOED_LINES / 2;
         let is_echoed =
-            |line: &usize| !is_model || *line < come.start + ECHOED_LINES / 2 || line + ECHOED_LINES / 2 >= come.end;
-        let lines = self.tell(new, around(come.clone(), new).filter(is_echoed));
-        let path = lines::relative(&self.path, self.cx);
+            |index: &usize| !is_model || *index < added.start + lines_per_end || index + lines_per_end >= added.end;
+        let lines = self.lines_for_reply(new, with_context(added.clone(), new).filter(is_echoed));
+
+        let path = lines::display_path(&self.path, self.cx);
         if is_model {
-            self.cx.events.emit(&Event::FileEdited { path: &path, added: added.len(), removed: removed.len() });
+            let event = Event::FileEdited { path: &path, added: added_text.len(), removed: removed_text.len() };
+            self.cx.events.emit(&event);
         }
         let diff = if is_model { shortened(&diff, MODEL_DIFF_CHARS) } else { diff };
-        Report { path, stale: false, hint: None, diff, lines, change: (removed, come) }
+        Report { path, stale: false, hint: None, diff, lines, removed_text, added }
     }
 
-    /// The lines at those numbers now, and wherever the anchored lines may have gone.
-    fn stale(&self, document: &Document, start: Anchor, end: Anchor) -> Report {
-        let last = document.len().saturating_sub(1);
-        let between = (start.number - 1).min(last)..end.number.min(document.len());
-        // A range that is too long for one reply comes in several.
-        let mut lines: BTreeSet<usize> =
-            self.view(document, |view| between.filter(|at| !view.is_current(*at)).collect());
+    /// Builds the report for stale anchors. It shows the current lines at the anchors' numbers, and the places to which
+    /// the anchored lines may have moved.
+    fn stale_report(&self, document: &Document, start: Anchor, end: Anchor) -> Report {
+        let last_index = document.line_count().saturating_sub(1);
+        let requested = (start.number - 1).min(last_index)..end.number.min(document.line_count());
+        // Lines that the caller already knows are skipped, so a range too long for one reply arrives over several.
+        let mut indices: BTreeSet<usize> =
+            self.with_view(document, |view| requested.filter(|index| !view.is_current(*index)).collect());
+
         for anchor in [start, end] {
-            let at = (anchor.number - 1).min(last);
-            lines.extend(around(at..at + 1, document));
-            let mut alike: Vec<usize> =
-                (0..document.len()).filter(|line| document.shown(*line).anchor.hash == anchor.hash).collect();
-            alike.sort_by_key(|line| line.abs_diff(anchor.number));
-            let meant = self.view(document, |view| view.candidates(anchor));
-            lines.extend(alike.into_iter().take(1).chain(meant).flat_map(|line| around(line..line + 1, document)));
+            let at_number = (anchor.number - 1).min(last_index);
+            let nearest_with_same_hash = (0..document.line_count())
+                .filter(|index| document.anchored_line(*index).anchor.hash == anchor.hash)
+                .min_by_key(|index| index.abs_diff(anchor.number));
+            let candidates = self.with_view(document, |view| view.candidates(anchor));
+            for index in [at_number].into_iter().chain(nearest_with_same_hash).chain(candidates) {
+                indices.extend(with_context(index..index + 1, document));
+            }
         }
-        let lines = self.tell(document, lines.into_iter());
-        let path = lines::relative(&self.path, self.cx);
-        let hint = (self.cx.caller != Caller::Person).then_some(STALE_HINT);
-        if hint.is_some() {
+        let lines = self.lines_for_reply(document, indices.into_iter());
+
+        let path = lines::display_path(&self.path, self.cx);
+        let is_model = self.cx.caller != Caller::Person;
+        if is_model {
             self.cx.events.inform(&format!("{path} is not changed: a stale anchor"));
         }
-        Report { path, stale: true, hint, lines, ..Report::default() }
+        Report { path, stale: true, hint: is_model.then_some(STALE_HINT), lines, ..Report::default() }
     }
 
-    fn tell(&self, document: &Document, lines: impl Iterator<Item = usize>) -> Vec<Shown> {
-        let mut room = LineBudget::of(self.cx);
-        let shown: Vec<Shown> = lines.map_while(|line| room.fit(document.shown(line), MODEL_LINE_CHARS, 0)).collect();
-        note_shown(&self.path, document, &shown, self.cx);
-        shown
-    }
-}
-
-pub fn note_shown<'a>(path: &Path, document: &Document, lines: impl IntoIterator<Item = &'a Shown>, cx: &Context) {
-    if cx.caller != Caller::Person {
-        cx.state.get::<ReadTracker>().with(path, document, |view| lines.into_iter().for_each(|line| view.tell(line)));
+    /// Returns as many of the lines at `indices` as fit in one reply, and records them as shown.
+    fn lines_for_reply(&self, document: &Document, indices: impl Iterator<Item = usize>) -> Vec<AnchoredLine> {
+        let mut budget = LineBudget::for_caller(self.cx);
+        let lines: Vec<AnchoredLine> =
+            indices.map_while(|index| budget.fit(document.anchored_line(index), MODEL_LINE_CHARS, 0)).collect();
+        record_shown(&self.path, document, &lines, self.cx);
+        lines
     }
 }
 
-fn around(lines: Range<usize>, document: &Document) -> Range<usize> {
-    lines.start.saturating_sub(CONTEXT_LINES)..(lines.end + CONTEXT_LINES).min(document.len())
+/// Records that a model has been shown these lines of a file. Does nothing if the caller is the user.
+pub fn record_shown(path: &Path, document: &Document, lines: &[AnchoredLine], cx: &Context) {
+    if cx.caller == Caller::Person {
+        return;
+    }
+    cx.state.get::<ReadTracker>().with_view(path, document, |view| {
+        for line in lines {
+            view.record_shown(line);
+        }
+    });
+}
+
+fn line_texts(document: &Document, indices: Range<usize>) -> Vec<String> {
+    indices.map(|index| document.line_text(index).into_owned()).collect()
+}
+
+/// Widens a range of lines by `CONTEXT_LINES` on each side, within the document.
+fn with_context(lines: Range<usize>, document: &Document) -> Range<usize> {
+    lines.start.saturating_sub(CONTEXT_LINES)..(lines.end + CONTEXT_LINES).min(document.line_count())
 }
 
 impl Render for Report {
@@ -245,13 +291,19 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        let (removed, come) = &self.change;
-        let (before, rest) = self.lines.split_at(self.lines.partition_point(|line| line.anchor.number <= come.start));
-        let width = self.lines.last().map_or(0, |line| line.anchor.to_string().len());
-        before.iter().for_each(|line| lines::show_line(page, "  ".plain(), line));
-        removed.iter().for_each(|text| page.labelled("- ".bad().padded(width + 4), text));
+        let count_above = self.lines.partition_point(|line| line.anchor.number <= self.added.start);
+        let (above, rest) = self.lines.split_at(count_above);
+        let anchor_width = self.lines.last().map_or(0, |line| line.anchor.to_string().len());
+
+        for line in above {
+            lines::show_line(page, "  ".plain(), line);
+        }
+        for text in &self.removed_text {
+            page.labelled("- ".bad().padded(anchor_width + 4), text);
+        }
         for line in rest {
-            lines::show_line(page, if line.anchor.number <= come.end { "+ ".good() } else { "  ".plain() }, line);
+            let label = if line.anchor.number <= self.added.end { "+ ".good() } else { "  ".plain() };
+            lines::show_line(page, label, line);
         }
         if self.stale {
             page.refusal(&format!(

@@ -1,42 +1,52 @@
-//! Shows a file's lines to a caller, within what that caller may be sent.
+//! Displays a file's lines, and limits how many bytes of them a model is sent.
 
 use std::path::Path;
 
-use super::edit::Shown;
+use super::edit::AnchoredLine;
 use crate::{
     capability::{Caller, Context, Line, Page, Styled},
     sys::{paths, spelling, words},
 };
 
-/// So that a result stays whole within the limit of a tool's, and the model has seen all that counts as shown.
-pub const MODEL_BYTES: usize = 40_000;
+/// The most bytes of lines in one reply to a model. This is below the limit on a tool result, so the reply is never
+/// truncated and the model really sees every line that is recorded as shown.
+const MODEL_REPLY_BYTES: usize = 40_000;
 
-/// How many more lines a caller may be shown. A person has no limit.
-pub struct LineBudget(Option<usize>);
+/// The number of bytes of lines that a caller may still be shown. The user has no limit.
+pub struct LineBudget {
+    remaining_bytes: Option<usize>,
+}
 
 impl LineBudget {
-    pub fn of(cx: &Context) -> Self {
-        Self((cx.caller != Caller::Person).then_some(MODEL_BYTES))
+    pub fn for_caller(cx: &Context) -> Self {
+        Self { remaining_bytes: (cx.caller != Caller::Person).then_some(MODEL_REPLY_BYTES) }
     }
 
-    /// `extra` is what else goes with each line. A line of over `most_chars` is cut.
-    pub fn fit(&mut self, mut line: Shown, most_chars: usize, extra: usize) -> Option<Shown> {
-        let Some(left) = &mut self.0 else { return Some(line) };
-        let short = words::shortened(&line.text, most_chars);
-        (line.cut, line.text) = (short != line.text, short);
-        let (cost, is_first) = (serde_json::json!(line).to_string().len() + 1 + extra, *left == MODEL_BYTES);
-        let fits = cost <= *left || is_first;
-        *left = left.saturating_sub(cost);
+    /// Charges `line` to the budget and returns it, or returns `None` if it does not fit. The first line always fits.
+    ///
+    /// For a model, a line of over `max_chars` is cut. `overhead_bytes` is the size of whatever else the reply holds
+    /// for each line.
+    pub fn fit(&mut self, mut line: AnchoredLine, max_chars: usize, overhead_bytes: usize) -> Option<AnchoredLine> {
+        let Some(remaining_bytes) = &mut self.remaining_bytes else { return Some(line) };
+        let shortened = words::shortened(&line.text, max_chars);
+        line.cut = shortened != line.text;
+        line.text = shortened;
+
+        let cost = serde_json::json!(line).to_string().len() + 1 + overhead_bytes;
+        let is_first = *remaining_bytes == MODEL_REPLY_BYTES;
+        let fits = cost <= *remaining_bytes || is_first;
+        *remaining_bytes = remaining_bytes.saturating_sub(cost);
         fits.then_some(line)
     }
 }
 
-pub fn show_line(page: &mut Page, label: Line, line: &Shown) {
+/// Writes `label`, the line's anchor and its text as one line of `page`.
+pub fn show_line(page: &mut Page, label: Line, line: &AnchoredLine) {
     page.labelled(label + line.anchor.to_string().faint() + "  ", &line.text);
 }
 
-/// As the caller would write it.
-pub fn relative(path: &Path, cx: &Context) -> String {
-    let inner = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(spelling::stored_path(cx.folder)));
-    paths::text(inner.unwrap_or(path))
+/// Returns `path` as the caller would write it: relative to the current folder if it is inside that folder.
+pub fn display_path(path: &Path, cx: &Context) -> String {
+    let relative = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(spelling::stored_path(cx.folder)));
+    paths::text(relative.unwrap_or(path))
 }

@@ -1,4 +1,10 @@
-//! Changes a project safely, with undo.
+//! Changes a project safely: exact file edits, sandboxed commands, and undo for both.
+//!
+//! Start with `file_edit` and `command`. Each checks the caller's permissions, and then makes its change as a step that
+//! can be undone. They are built on three engines: `edit` changes text files, `sandbox` confines commands, and
+//! `snapshot` records and restores a project's files.
+//!
+//! The three engines may not import `capability`. Nothing here may import a higher area, such as `llm` or `agent`.
 
 pub mod command;
 pub mod diff;

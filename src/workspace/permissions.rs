@@ -1,4 +1,4 @@
-//! The project that the door opens on, and the one way in which its commands run.
+//! Finds the current project, and builds the rights that an agent or a sandboxed command has in it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Rights", about = None, long_about = None)]
 pub struct PermissionArgs {
-    /// What may be done without asking
+    /// Set what may run without asking
     #[arg(long, default_value = "build", ignore_case = true)]
     pub mode: Mode,
 
@@ -21,17 +21,20 @@ pub struct PermissionArgs {
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     allow_host: Vec<HostGrant>,
 
-    /// Open this file or folder outside the project, for writing too; repeatable
+    /// Allow reading and writing this path outside the project; repeatable
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     allow_path: Vec<PathBuf>,
 }
 
-/// The repository around the current folder, or else that folder. Dotfiles kept in the home folder are not it.
+/// Returns the current project's root: the repository that holds the current folder, or else that folder. A repository
+/// that holds the home folder, as one for dotfiles does, does not count.
 pub fn root(cx: &Context) -> Result<PathBuf> {
-    let (folder, home) = (spelling::stored_path(cx.folder), cx.settings.home()?);
-    Ok(git::enclosing_root(&folder)
-        .filter(|root| !home.starts_with(root))
-        .map_or_else(|| folder.clone(), Path::to_owned))
+    let folder = spelling::stored_path(cx.folder);
+    let home = cx.settings.home()?;
+    match git::enclosing_root(&folder) {
+        Some(root) if !home.starts_with(root) => Ok(root.to_owned()),
+        _ => Ok(folder),
+    }
 }
 
 impl PermissionArgs {
@@ -39,60 +42,65 @@ impl PermissionArgs {
         Self { mode, ..Self::default() }
     }
 
+    /// Returns the rights that these flags grant in the current project.
     pub fn rights(&self, cx: &Context) -> Result<Rights> {
         self.rights_in(root(cx)?, cx)
     }
 
+    /// Returns the rights that these flags grant in the project at `root`. Also stops chime from finding programs in
+    /// that project through `PATH`, because an agent may write there.
     pub fn rights_in(&self, root: PathBuf, cx: &Context) -> Result<Rights> {
-        let own = paths::resolve_symlinks(&cx.settings.data_path("")?);
-        for (inner, what) in [(cx.settings.home()?, "your home folder"), (&own, "chime's own folder")] {
-            if inner.starts_with(&root) {
+        let data_folder = paths::resolve_symlinks(&cx.settings.data_path("")?);
+        for (folder, label) in [(cx.settings.home()?, "your home folder"), (&data_folder, "chime's own folder")] {
+            if folder.starts_with(&root) {
                 let message =
-                    format!("{} holds {what}, so it is too much to hand to an agent or a sandbox", root.display());
+                    format!("{} holds {label}, so it is too much to hand to an agent or a sandbox", root.display());
                 return Err(Error::new(Code::Usage, message, "change to one project's folder, or name it with -C"));
             }
         }
-        // A tool's whole output is kept there when its result is cut.
-        let mut paths = vec![PathGrant { path: own.join("outputs"), access: Access::Read }];
-        for written in &self.allow_path {
-            let path = spelling::stored_path(&cx.resolve(written)?);
-            if !path.parent().is_none_or(Path::is_dir) {
-                let message = format!("there is no folder for `{}`", written.display());
-                return Err(Error::new(
-                    Code::MissingFolder,
-                    message,
-                    "make it first, or give --allow-path one above it",
-                ));
+
+        // When a tool's result is truncated, its full output is saved in `outputs` for the model to read.
+        let mut paths = vec![PathGrant { path: data_folder.join("outputs"), access: Access::Read }];
+        for given_path in &self.allow_path {
+            let path = spelling::stored_path(&cx.resolve(given_path)?);
+            if path.parent().is_some_and(|parent| !parent.is_dir()) {
+                let message = format!("there is no folder for `{}`", given_path.display());
+                let hint = "make it first, or give --allow-path one above it";
+                return Err(Error::new(Code::MissingFolder, message, hint));
             }
             paths.push(PathGrant { path, access: Access::Write });
         }
+
         env::exclude_from_path(&root);
         let hosts = [cx.settings.get(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
-        Ok(Rights::new(
-            PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?,
-            Grants { mode: self.mode, hosts, paths },
-        ))
+        let path_policy = PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?;
+        Ok(Rights::new(path_policy, Grants { mode: self.mode, hosts, paths }))
     }
 }
 
-/// Before chime runs git in a folder for a model. Git obeys a repository's settings, and they can name programs.
+/// Checks permission before chime runs git in `folder` for a model. Git obeys a repository's settings, which can name
+/// programs to run, so running git in an untrusted repository counts as running a command outside the sandbox.
 pub fn authorize_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()> {
-    let Some(PathPolicy { root, git_folders, .. }) =
-        cx.rights.filter(|_| cx.caller != Caller::Person).map(|it| &it.path_policy)
-    else {
+    let Some(rights) = cx.rights else { return Ok(()) };
+    if cx.caller == Caller::Person {
         return Ok(());
-    };
-    let why = match folder.strip_prefix(root) {
-        Err(_) if is_registered => return Ok(()),
-        Err(_) => "it is not registered".to_owned(),
-        Ok(_) if git::is_repository(folder) && (folder != root || git_folders.is_empty()) => {
-            "a model may have made that repository".to_owned()
+    }
+
+    let PathPolicy { root, git_folders, .. } = &rights.path_policy;
+    let risk = if !folder.starts_with(root) {
+        if is_registered {
+            return Ok(());
         }
-        Ok(_) => match git::own_filters(root, cx.cancel)?.join(", ") {
-            filters if filters.is_empty() => return Ok(()),
-            filters => format!("its filters ({filters}) may run the project's files"),
-        },
+        "it is not registered".to_owned()
+    } else if git::is_repository(folder) && (folder != root || git_folders.is_empty()) {
+        "a model may have made that repository".to_owned()
+    } else {
+        let filters = git::own_filters(root, cx.cancel)?.join(", ");
+        if filters.is_empty() {
+            return Ok(());
+        }
+        format!("its filters ({filters}) may run the project's files")
     };
-    let plan = format!("run git in {} outside the sandbox, though {why}", folder.display());
+    let plan = format!("run git in {} outside the sandbox, though {risk}", folder.display());
     cx.authorize(Action::Run { is_sandboxed: false }, &plan, &format!("git -C {} status", quote(folder)))
 }

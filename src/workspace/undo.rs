@@ -1,4 +1,4 @@
-//! The report of an undo or a redo.
+//! Builds and renders the report of an undo or a redo.
 
 use std::path::Path;
 
@@ -15,27 +15,27 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Restored")]
 pub struct UndoReport {
-    /// Those that were undone or redone, or would have been but for `conflicts`.
-    turns: Vec<Summary>,
-    /// The files that were restored, made or deleted.
+    /// The turns that were undone or redone, or that `conflicts` blocked.
+    turns: Vec<TurnSummary>,
+    /// The files that were restored, created or deleted.
     pub files: Vec<String>,
-    /// Paths that have been changed since. If there is one, nothing was restored.
+    /// The paths that have changed since those turns. If there are any, nothing was restored.
     pub conflicts: Vec<String>,
-    /// Files that those turns changed, and of which chime has no earlier version.
+    /// The files that those turns changed but that chime cannot restore, because it has no earlier version.
     #[serde(rename = "notKept")]
     unrecorded: Vec<String>,
-    /// All that it did was to finish one that had been cut off.
+    /// Whether this command only finished an earlier undo or redo that was interrupted.
     finished_earlier: bool,
+    /// The deleted files among `files`, in the same order.
     #[serde(skip)]
     deleted: Vec<String>,
-    /// Why there are no `turns`.
+    /// The message to show if `turns` is empty.
     #[serde(skip)]
-    nothing: String,
+    no_turns_message: String,
 }
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "TurnSummary")]
-struct Summary {
+struct TurnSummary {
     direction: Direction,
     session: String,
     time: Time,
@@ -43,36 +43,33 @@ struct Summary {
 }
 
 impl From<Restored> for UndoReport {
-    fn from(Restored { turns, steps, conflicts }: Restored) -> Self {
-        let done = || steps.files().filter(|_| conflicts.is_empty());
-        Self {
-            files: done().map(|(name, _)| name.text()).collect(),
-            deleted: done().filter(|(_, change)| change.after == State::Absent).map(|(name, _)| name.text()).collect(),
-            unrecorded: turns.iter().flat_map(|(_, turn)| turn.unrecorded.clone()).collect(),
-            turns: turns
-                .into_iter()
-                .map(|(direction, turn)| Summary {
-                    direction,
-                    session: turn.session,
-                    time: turn.time,
-                    title: turn.title,
-                })
-                .collect(),
-            finished_earlier: false,
-            nothing: String::new(),
-            conflicts,
+    fn from(Restored { turns, changes, conflicts }: Restored) -> Self {
+        let mut report = Self { conflicts, ..Self::default() };
+        if report.conflicts.is_empty() {
+            for (path, change) in changes.files() {
+                report.files.push(path.text());
+                if change.after == State::Absent {
+                    report.deleted.push(path.text());
+                }
+            }
         }
+        for (direction, turn) in turns {
+            report.unrecorded.extend(turn.unrecorded);
+            report.turns.push(TurnSummary { direction, session: turn.session, time: turn.time, title: turn.title });
+        }
+        report
     }
 }
 
 impl UndoReport {
-    /// The report of a command that only had to finish an earlier one, which had been cut off.
+    /// Returns the report of a command that only had to finish an interrupted undo or redo.
     pub fn finished_earlier() -> Self {
         Self { finished_earlier: true, ..Self::default() }
     }
 
+    /// Returns the report of undoing or redoing one turn in the project at `root`.
     pub fn of_step(direction: Direction, restored: Restored, root: &Path) -> Self {
-        Self { nothing: format!("there is nothing to {direction} in {}", root.display()), ..restored.into() }
+        Self { no_turns_message: format!("there is nothing to {direction} in {}", root.display()), ..restored.into() }
     }
 }
 
@@ -83,24 +80,27 @@ impl Render for UndoReport {
 
     fn text(&self, page: &mut Page) {
         if self.turns.is_empty() && !self.finished_earlier {
-            return page.refusal(&self.nothing);
+            return page.refusal(&self.no_turns_message);
         }
-        for Summary { direction, title, .. } in &self.turns {
-            let verb = match (direction, self.conflicts.is_empty()) {
-                (Direction::Undo, true) => "Undid".to_owned(),
-                (Direction::Redo, true) => "Redid".to_owned(),
-                (direction, false) => format!("Cannot {direction}"),
+        for TurnSummary { direction, title, .. } in &self.turns {
+            let verb = match direction {
+                _ if !self.conflicts.is_empty() => format!("Cannot {direction}"),
+                Direction::Undo => "Undid".to_owned(),
+                Direction::Redo => "Redid".to_owned(),
             };
             page.line(verb.strong() + format!(" \"{title}\""));
         }
         for file in &self.files {
-            page.line(
-                if self.deleted.binary_search(file).is_ok() { "  deleted   ".warn() } else { "  restored  ".good() }
-                    + file,
-            );
+            let is_deleted = self.deleted.binary_search(file).is_ok();
+            let label = if is_deleted { "  deleted   ".warn() } else { "  restored  ".good() };
+            page.line(label + file);
         }
-        self.unrecorded.iter().for_each(|file| page.line("  not kept  ".bad() + file));
-        self.conflicts.iter().for_each(|file| page.line("  changed since  ".bad() + file));
+        for file in &self.unrecorded {
+            page.line("  not kept  ".bad() + file);
+        }
+        for file in &self.conflicts {
+            page.line("  changed since  ".bad() + file);
+        }
         if !self.conflicts.is_empty() {
             page.refusal(&format!(
                 "nothing was restored, as {} would lose later work; set that aside, and try again",

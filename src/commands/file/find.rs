@@ -1,9 +1,11 @@
+//! `chime file find`: lists files by glob or by part of their path.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::scope::{self, Skipped};
+use super::scope::{self, NotSearched};
 use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
@@ -11,20 +13,21 @@ use crate::{
     workspace::lines,
 };
 
-const MODEL_FILES: usize = 300;
+/// The default limit for a model. The user has none.
+const MODEL_MAX_FILES: usize = 300;
 
-/// List the files that are not ignored, by name; exit 1 if there is none
+/// Find files by name, skipping ignored ones; exit 1 if none matches
 #[derive(clap::Args)]
 pub struct Find {
-    /// A glob such as '*.rs' or 'src/**', or a part of the path
+    /// A glob such as '*.rs' or 'src/**', or part of a path
     #[arg(default_value = "*")]
     pattern: String,
 
-    /// The folder to look in
+    /// The folder to search
     #[arg(value_hint = clap::ValueHint::DirPath)]
     path: Option<PathBuf>,
 
-    /// At most this many
+    /// List at most N files
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
@@ -33,11 +36,11 @@ pub struct Find {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     files: Vec<String>,
-    /// With those beyond the limit.
+    /// The number of matching files, including those beyond the limit.
     total: usize,
-    /// The folders that were not looked into.
+    /// The folders that were not searched.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_searched: Vec<Skipped>,
+    not_searched: Vec<NotSearched>,
 }
 
 impl Capability for Find {
@@ -45,20 +48,26 @@ impl Capability for Find {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("The tests under src", "chime file find '*_test.go' src")];
+        &[("List the Go tests under src", "chime file find '*_test.go' src")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let pattern = self.pattern;
         let is_glob = pattern.contains(['*', '?', '[', '{']);
-        let (_, found) = scope::files(self.path.as_deref(), is_glob.then(|| pattern.clone()).as_slice(), cx)?;
-        let loose = |text: &str| names::as_typed(text).to_lowercase();
-        let part = if is_glob || pattern == "." { String::new() } else { loose(pattern.trim_start_matches("./")) };
-        let mut files: Vec<String> = found.files.iter().map(|path| lines::relative(path, cx)).collect();
-        files.retain(|path| part.is_empty() || loose(path).contains(&part));
+        let globs = if is_glob { vec![pattern.clone()] } else { Vec::new() };
+        let (_, found) = scope::list_files(self.path.as_deref(), &globs, cx)?;
+        let mut files: Vec<String> = found.files.iter().map(|path| lines::display_path(path, cx)).collect();
+
+        if !is_glob && pattern != "." {
+            let normalize = |text: &str| names::as_typed(text).to_lowercase();
+            let substring = normalize(pattern.trim_start_matches("./"));
+            files.retain(|path| normalize(path).contains(&substring));
+        }
+
         let total = files.len();
-        files.truncate(self.limit.unwrap_or(if cx.caller == Caller::Person { total } else { MODEL_FILES }));
-        Ok(Report { files, total, not_searched: Skipped::by_reason(found.skipped, cx) })
+        let default_limit = if cx.caller == Caller::Person { total } else { MODEL_MAX_FILES };
+        files.truncate(self.limit.unwrap_or(default_limit));
+        Ok(Report { files, total, not_searched: NotSearched::group_by_reason(found.skipped, cx) })
     }
 }
 
@@ -68,7 +77,9 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        self.files.iter().for_each(|file| page.line(file));
-        scope::show(page, &self.not_searched);
+        for file in &self.files {
+            page.line(file);
+        }
+        scope::warn_not_searched(page, &self.not_searched);
     }
 }

@@ -1,26 +1,31 @@
+//! `chime file grep`: searches files for a pattern, and shows each matching line with its anchor.
+
 use std::{collections::BTreeSet, path::PathBuf};
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::scope::{self, Skipped};
+use super::scope::{self, NotSearched};
 use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     workspace::{
-        edit::{self, Shown, search::Pattern},
+        edit::{self, AnchoredLine, search::Pattern},
         file_edit,
         lines::{self, LineBudget},
     },
 };
 
-const MODEL_MATCHES: usize = 100;
+/// The default limit for a model. The user has none.
+const MODEL_MAX_MATCHES: usize = 100;
 const MODEL_LINE_CHARS: usize = 500;
-/// Searched side by side, and held in memory together.
-const FILES_AT_ONCE: usize = 256;
+/// The number of files that are searched in parallel, and so held in memory together.
+const BATCH_FILES: usize = 256;
+/// An allowance for the JSON of a `GrepLine`'s `path` and `context` fields, not counting the path's own text.
+const LINE_OVERHEAD_BYTES: usize = 26;
 
-/// Search the files that are not ignored, with an anchor for each line; exit 1 if none matches
+/// Search files, skipping ignored ones, and show anchored lines; exit 1 if none matches
 #[derive(clap::Args)]
 pub struct Grep {
     /// A regular expression, as in ripgrep
@@ -30,23 +35,23 @@ pub struct Grep {
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     path: Option<PathBuf>,
 
-    /// Only such files, as in '*.rs' or '!tests/**'
+    /// A file filter, such as '*.rs' or '!tests/**'
     #[arg(long, short)]
     glob: Vec<String>,
 
-    /// Match in any case
+    /// Ignore case
     #[arg(long, short)]
     ignore_case: bool,
 
-    /// The pattern is plain text
+    /// Match the pattern literally
     #[arg(long, short = 'F')]
     fixed_strings: bool,
 
-    /// Also show this many lines around each match
+    /// Show N lines around each match
     #[arg(long, value_name = "N")]
     context: Option<usize>,
 
-    /// At most this many matches
+    /// Show at most N matches
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
@@ -54,21 +59,20 @@ pub struct Grep {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    lines: Vec<Hit>,
-    /// There are more matches than these.
+    lines: Vec<GrepLine>,
+    /// Whether the output was cut short by a limit.
     more: bool,
     /// The files and folders that were not searched, though they are not ignored.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_searched: Vec<Skipped>,
+    not_searched: Vec<NotSearched>,
 }
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "GrepLine")]
-struct Hit {
+struct GrepLine {
     path: String,
     #[serde(flatten)]
-    line: Shown,
-    /// It is only near a match.
+    line: AnchoredLine,
+    /// Whether the line is only context around a match.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     context: bool,
 }
@@ -78,58 +82,72 @@ impl Capability for Grep {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Find a function, ready to edit", "chime file grep 'fn parse' src --context 3")];
+        &[("Find a function and get its anchors", "chime file grep 'fn parse' src --context 3")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let pattern = Pattern::new(&self.pattern, self.ignore_case, self.fixed_strings)?;
-        let mut left = self.limit.unwrap_or(if cx.caller == Caller::Person { usize::MAX } else { MODEL_MATCHES });
+        let default_limit = if cx.caller == Caller::Person { usize::MAX } else { MODEL_MAX_MATCHES };
+        let mut remaining_matches = self.limit.unwrap_or(default_limit);
+        let mut budget = LineBudget::for_caller(cx);
+        let context_lines = self.context.unwrap_or(0);
+        let (start, mut found) = scope::list_files(self.path.as_deref(), &self.glob, cx)?;
+
         let mut report = Report { lines: Vec::new(), more: false, not_searched: Vec::new() };
-        let mut room = LineBudget::of(cx);
-        let reach = self.context.unwrap_or(0);
-        let (start, mut covered) = scope::files(self.path.as_deref(), &self.glob, cx)?;
-        'search: for files in covered.files.chunks(FILES_AT_ONCE) {
+        'search: for batch in found.files.chunks(BATCH_FILES) {
             cx.cancel.check()?;
-            let found: Vec<_> = files.par_iter().map(|file| (file, pattern.search(file))).collect();
-            for (file, searched) in found {
-                let (document, matches) = match searched {
-                    Ok(Some(found)) => found,
+            let results: Vec<_> = batch.par_iter().map(|file| (file, pattern.search(file))).collect();
+            for (file, result) in results {
+                let (document, matches) = match result {
+                    Ok(Some(matched)) => matched,
                     Ok(None) => continue,
                     Err(reason) => {
-                        // A file that was asked for by name is refused as `file read` would refuse it.
+                        // A file that the caller named fails with the same error as in `file read`.
                         if *file == start {
-                            file_edit::parse(&edit::read(file)?.unwrap_or_default(), file)?;
+                            let bytes = edit::read(file)?.unwrap_or_default();
+                            file_edit::parse_document(&bytes, file)?;
                         }
-                        covered.skipped.push((reason, file.clone()));
+                        found.skipped.push((reason, file.clone()));
                         continue;
                     }
                 };
-                let (path, taken) = (lines::relative(file, cx), &matches[..matches.len().min(left)]);
-                let mut lines = BTreeSet::new();
-                for line in taken {
-                    let first = line.saturating_sub(reach).max(lines.last().map_or(0, |last| last + 1));
-                    lines.extend(first..line.saturating_add(reach).saturating_add(1).min(document.len()));
-                }
-                let shown: Vec<Shown> = lines
+
+                let path = lines::display_path(file, cx);
+                let within_limit = &matches[..matches.len().min(remaining_matches)];
+                let indices = with_context(within_limit, context_lines, document.line_count());
+                let overhead_bytes = path.len() + LINE_OVERHEAD_BYTES;
+                let shown: Vec<AnchoredLine> = indices
                     .iter()
-                    .map_while(|line| room.fit(document.shown(*line), MODEL_LINE_CHARS, path.len() + 26))
+                    .map_while(|index| budget.fit(document.anchored_line(*index), MODEL_LINE_CHARS, overhead_bytes))
                     .collect();
-                file_edit::note_shown(file, &document, &shown, cx);
-                (left, report.more) = (left - taken.len(), taken.len() < matches.len() || shown.len() < lines.len());
-                let hit = |line: Shown| Hit {
-                    path: path.clone(),
-                    context: matches.binary_search(&(line.anchor.number - 1)).is_err(),
-                    line,
-                };
-                report.lines.extend(shown.into_iter().map(hit));
+                file_edit::record_shown(file, &document, &shown, cx);
+
+                remaining_matches -= within_limit.len();
+                report.more = within_limit.len() < matches.len() || shown.len() < indices.len();
+                for line in shown {
+                    let is_match = matches.binary_search(&(line.anchor.number - 1)).is_ok();
+                    report.lines.push(GrepLine { path: path.clone(), line, context: !is_match });
+                }
                 if report.more {
                     break 'search;
                 }
             }
         }
-        report.not_searched = Skipped::by_reason(covered.skipped, cx);
+        report.not_searched = NotSearched::group_by_reason(found.skipped, cx);
         Ok(report)
     }
+}
+
+/// Returns the indices of the matching lines, which must be sorted, and of `context_lines` lines on each side of them.
+fn with_context(matches: &[usize], context_lines: usize, line_count: usize) -> BTreeSet<usize> {
+    let mut indices = BTreeSet::new();
+    for index in matches {
+        let first_unlisted = indices.last().map_or(0, |last| last + 1);
+        let start = index.saturating_sub(context_lines).max(first_unlisted);
+        let end = index.saturating_add(context_lines).saturating_add(1).min(line_count);
+        indices.extend(start..end);
+    }
+    indices
 }
 
 impl Render for Report {
@@ -138,9 +156,10 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        for Hit { path, line, context } in &self.lines {
-            lines::show_line(page, if *context { path.faint() } else { path.command() } + "  ", line);
+        for GrepLine { path, line, context } in &self.lines {
+            let label = if *context { path.faint() } else { path.command() };
+            lines::show_line(page, label + "  ", line);
         }
-        scope::show(page, &self.not_searched);
+        scope::warn_not_searched(page, &self.not_searched);
     }
 }

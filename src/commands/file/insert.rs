@@ -1,12 +1,14 @@
+//! `chime file insert`: adds lines before or after an anchored line.
+
 use std::path::PathBuf;
 
-use super::Text;
+use super::args::{self, TextArgs};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
-        edit::{Anchor, Place},
-        file_edit::{Report, Target},
+        edit::{Anchor, EditLocation},
+        file_edit::{EditTarget, Report},
     },
 };
 
@@ -17,16 +19,16 @@ pub struct Insert {
     #[arg(value_hint = clap::ValueHint::FilePath)]
     path: PathBuf,
 
-    /// Put them above this line
+    /// Insert above this line
     #[arg(long, value_name = "ANCHOR")]
     before: Option<Anchor>,
 
-    /// Put them below this line
+    /// Insert below this line
     #[arg(long, value_name = "ANCHOR", conflicts_with = "before")]
     after: Option<Anchor>,
 
     #[command(flatten)]
-    text: Text,
+    text: TextArgs,
 }
 
 impl Capability for Insert {
@@ -39,13 +41,13 @@ impl Capability for Insert {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let unplaced = || Error::new(Code::Usage, "no place is given", "give an anchor for --before or --after");
-        let (anchor, text) = (self.before.or(self.after).ok_or_else(unplaced)?, self.text.get(cx)?);
-        Target::open(&super::real_name(&self.path, cx), cx)?.splice(anchor, anchor, &text, |line, view| {
-            match self.before {
-                Some(_) => Place::Before(line.start),
-                None => view.after(line.start),
-            }
+        let Some(anchor) = self.before.or(self.after) else {
+            return Err(Error::new(Code::Usage, "no place is given", "give an anchor for --before or --after"));
+        };
+        let text = self.text.read(cx)?;
+        let path = args::resolve_lookalike(&self.path, cx);
+        EditTarget::open(&path, cx)?.splice(anchor, anchor, &text, |lines, view| {
+            if self.before.is_some() { EditLocation::Before(lines.start) } else { view.location_after(lines.start) }
         })
     }
 }

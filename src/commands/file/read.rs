@@ -1,19 +1,22 @@
+//! `chime file read`: shows a text file with an anchor for each line.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::args;
 use crate::{
     capability::{Access, Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
-        edit::{self, Shown},
+        edit::{self, AnchoredLine},
         file_edit,
         lines::{self, LineBudget},
     },
 };
 
-/// Show a text file, with an anchor for each line to edit it by
+/// Show a text file, with each line's anchor for editing
 #[derive(clap::Args)]
 pub struct Read {
     /// The file
@@ -24,7 +27,7 @@ pub struct Read {
     #[arg(long, value_name = "LINE")]
     offset: Option<usize>,
 
-    /// At most this many lines
+    /// Show at most N lines
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
@@ -33,12 +36,12 @@ pub struct Read {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     path: String,
-    /// The encoding that it was read in, unless that is UTF-8. Without a byte order mark it is a guess.
+    /// The file's encoding, unless that is UTF-8. Without a byte order mark, the encoding is a guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<&'static str>,
     total_lines: usize,
-    lines: Vec<Shown>,
-    /// Where to go on, if the file does.
+    lines: Vec<AnchoredLine>,
+    /// The offset from which to continue, if the file has more lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_offset: Option<usize>,
 }
@@ -52,38 +55,42 @@ impl Capability for Read {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let path = cx.open(&super::real_name(&self.path, cx), Access::Read)?;
-        let document =
-            file_edit::parse(&edit::read(&path)?.ok_or_else(|| file_edit::missing(&self.path))?, &self.path)?;
-        if let Some(damage) = document.damage() {
-            cx.events.warn(&format!("{} {damage}; each is shown as U+FFFD", self.path.display()));
+        let path = cx.open(&args::resolve_lookalike(&self.path, cx), Access::Read)?;
+        let bytes = edit::read(&path)?.ok_or_else(|| file_edit::missing_file_error(&self.path))?;
+        let document = file_edit::parse_document(&bytes, &self.path)?;
+        if let Some(problem) = document.decode_problem() {
+            cx.events.warn(&format!("{} {problem}; each is shown as U+FFFD", self.path.display()));
         }
-        let (first, total_lines, mut room) =
-            (self.offset.unwrap_or(1).saturating_sub(1), document.len(), LineBudget::of(cx));
-        if first > 0 && first >= total_lines {
-            return Err(Error::new(
-                Code::Usage,
-                format!("{} ends at line {total_lines}", self.path.display()),
-                "give a lower offset",
-            ));
+
+        let first_index = self.offset.unwrap_or(1).saturating_sub(1);
+        let total_lines = document.line_count();
+        if first_index > 0 && first_index >= total_lines {
+            let message = format!("{} ends at line {total_lines}", self.path.display());
+            return Err(Error::new(Code::Usage, message, "give a lower offset"));
         }
-        let wanted = (first..total_lines).take(self.limit.unwrap_or(usize::MAX));
-        let lines: Vec<Shown> =
-            wanted.map_while(|line| room.fit(document.shown(line), file_edit::MODEL_LINE_CHARS, 0)).collect();
-        file_edit::note_shown(&path, &document, &lines, cx);
-        let next_offset = Some(first + lines.len() + 1).filter(|next| *next <= total_lines);
+
+        let mut budget = LineBudget::for_caller(cx);
+        let lines: Vec<AnchoredLine> = (first_index..total_lines)
+            .take(self.limit.unwrap_or(usize::MAX))
+            .map_while(|index| budget.fit(document.anchored_line(index), file_edit::MODEL_LINE_CHARS, 0))
+            .collect();
+        file_edit::record_shown(&path, &document, &lines, cx);
+
+        let next_number = first_index + lines.len() + 1;
         Ok(Report {
-            path: lines::relative(&path, cx),
-            encoding: document.other_encoding(),
+            path: lines::display_path(&path, cx),
+            encoding: document.non_utf8_encoding(),
             total_lines,
             lines,
-            next_offset,
+            next_offset: (next_number <= total_lines).then_some(next_number),
         })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        self.lines.iter().for_each(|line| lines::show_line(page, "".plain(), line));
+        for line in &self.lines {
+            lines::show_line(page, "".plain(), line);
+        }
     }
 }

@@ -1,16 +1,18 @@
+//! `chime file replace`: replaces or deletes the lines between two anchors.
+
 use std::path::PathBuf;
 
-use super::Text;
+use super::args::{self, TextArgs};
 use crate::{
     capability::{Caller, Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
     workspace::{
-        edit::{Anchor, Place},
-        file_edit::{Report, Target},
+        edit::{Anchor, EditLocation},
+        file_edit::{EditTarget, Report},
     },
 };
 
-/// Swap whole lines, from one anchor to another; empty text deletes them
+/// Replace whole lines from one anchor to another; empty text deletes them
 ///
 /// The reply has fresh anchors. A stale anchor changes nothing, and returns the current lines.
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct Replace {
     end: Option<Anchor>,
 
     #[command(flatten)]
-    text: Text,
+    text: TextArgs,
 }
 
 impl Capability for Replace {
@@ -36,19 +38,18 @@ impl Capability for Replace {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().implies_build_mode();
     const PEOPLE_ONLY: &'static [&'static str] = &["stdin"];
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
-        "Put one line in the place of three",
-        "chime file replace a.py --start 3:9f1c --end 5:07be --text 'return 1'",
-    )];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Replace three lines with one", "chime file replace a.py --start 3:9f1c --end 5:07be --text 'return 1'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (end, text) = (self.end.unwrap_or(self.start), self.text.get(cx)?);
-        // A model may have mixed old and new numbers, so it gets a stale reply with the current lines.
+        let end = self.end.unwrap_or(self.start);
+        let text = self.text.read(cx)?;
+        // A model may have mixed old and new line numbers, so it gets the current lines instead of this error.
         if end.number < self.start.number && cx.caller == Caller::Person {
             return Err(Error::new(Code::Usage, format!("--end {end} is before --start {}", self.start), "swap them"));
         }
-        Target::open(&super::real_name(&self.path, cx), cx)?
-            .splice(self.start, end, &text, |lines, _| Place::Instead(lines))
+        let path = args::resolve_lookalike(&self.path, cx);
+        EditTarget::open(&path, cx)?.splice(self.start, end, &text, |lines, _| EditLocation::Replace(lines))
     }
 }

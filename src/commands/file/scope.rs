@@ -1,85 +1,91 @@
-//! What `find` and `grep` share: the files that they cover, and the report of those that they left out.
+//! Lists the files that `file find` and `file grep` cover, and reports the paths that they could not search.
 
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::args;
 use crate::{
     capability::{Access, Caller, Context, Mode, Page, Verdict},
     config::PathAccess,
     error::{Code, Error, Result},
-    sys::words::some_of,
+    sys::{text, words::some_of},
     workspace::{
         edit::{
             search::Globs,
-            walk::{Found, Reason, Walk},
+            walk::{FileList, SkipReason, Walk},
         },
         lines,
     },
 };
 
-/// A model is told how many paths were left out, and only the first few of them.
-const MODEL_PATHS: usize = 5;
+/// The most skipped paths that a model is shown for each reason. It is also told the total.
+const MODEL_MAX_PATHS: usize = 5;
 
-/// Gives the start of the search, and the files there that the globs allow.
-pub fn files(start: Option<&Path>, globs: &[String], cx: &Context) -> Result<(PathBuf, Found)> {
-    let written = start.unwrap_or(Path::new("."));
-    let start = cx.open(&super::real_name(written, cx), Access::Read)?;
+/// Returns the resolved start of a search, and the files under it that the globs allow. The default start is the
+/// current folder.
+pub fn list_files(start: Option<&Path>, globs: &[String], cx: &Context) -> Result<(PathBuf, FileList)> {
+    let given_path = start.unwrap_or(Path::new("."));
+    let start = cx.open(&args::resolve_lookalike(given_path, cx), Access::Read)?;
     if let Err(cause) = start.metadata() {
         if cause.kind() == std::io::ErrorKind::PermissionDenied {
             return Err(Error::io("read", &start, &cause));
         }
-        let message = format!("there is nothing at `{}`", written.display());
+        let message = format!("there is nothing at `{}`", given_path.display());
         return Err(Error::new(Code::MissingFolder, message, "check the path"));
     }
+
     let globs = Globs::new(globs)?;
+    // Credentials are hidden only from a model, and not in yolo mode.
     let rights = cx.rights.filter(|rights| cx.caller != Caller::Person && rights.mode() != Mode::Yolo);
-    let is_open =
+    let is_visible =
         &|path: &Path| rights.is_none_or(|rights| rights.path_access(path, Access::Read) != PathAccess::Hidden);
-    let mut found = Walk { start: &start, home: cx.settings.home().ok(), is_open, cancel: cx.cancel }.run()?;
-    found.files.retain(|file| *file == start || globs.allow(file.strip_prefix(&start).unwrap_or(file)));
+    let mut found = Walk { start: &start, home: cx.settings.home().ok(), is_visible, cancel: cx.cancel }.run()?;
+    found.files.retain(|file| *file == start || globs.allows(file.strip_prefix(&start).unwrap_or(file)));
     Ok((start, found))
 }
 
 /// The paths that were not searched for one reason.
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "NotSearched")]
-pub struct Skipped {
-    reason: Reason,
+pub struct NotSearched {
+    reason: SkipReason,
     total: usize,
-    /// A model gets the first five.
+    /// The skipped paths. A model gets only the first five.
     paths: Vec<String>,
 }
 
-impl Skipped {
-    pub fn by_reason(mut skipped: Vec<(Reason, PathBuf)>, cx: &Context) -> Vec<Self> {
+impl NotSearched {
+    pub fn group_by_reason(mut skipped: Vec<(SkipReason, PathBuf)>, cx: &Context) -> Vec<Self> {
         skipped.sort();
         skipped.dedup();
-        let most = if cx.caller == Caller::Person { usize::MAX } else { MODEL_PATHS };
-        let group = |group: &[(Reason, PathBuf)]| Self {
-            reason: group[0].0,
-            total: group.len(),
-            paths: group.iter().take(most).map(|(_, path)| lines::relative(path, cx)).collect(),
-        };
-        skipped.chunk_by(|one, next| one.0 == next.0).map(group).collect()
+        let max_paths = if cx.caller == Caller::Person { usize::MAX } else { MODEL_MAX_PATHS };
+        skipped
+            .chunk_by(|(reason, _), (next_reason, _)| reason == next_reason)
+            .map(|group| Self {
+                reason: group[0].0,
+                total: group.len(),
+                paths: group.iter().take(max_paths).map(|(_, path)| lines::display_path(path, cx)).collect(),
+            })
+            .collect()
     }
 
     fn describe(&self) -> String {
-        let why = match self.reason {
-            Reason::Unreadable => "cannot be read",
-            Reason::TooLarge => "over 64 MiB or 2,000,000 lines",
-            Reason::Binary => "binary",
-            Reason::Link => "symbolic link",
-            Reason::Hidden => "hidden from a model",
+        let reason = match self.reason {
+            SkipReason::Unreadable => "cannot be read",
+            SkipReason::TooLarge => "over 64 MiB or 2,000,000 lines",
+            SkipReason::Binary => "binary",
+            SkipReason::Link => "symbolic link",
+            SkipReason::Hidden => "hidden from a model",
         };
-        format!("not searched ({why}): {}", some_of(&self.paths))
+        format!("not searched ({reason}): {}", some_of(&self.paths))
     }
 }
 
-/// "No match" is the answer only if every text file was searched.
-pub fn verdict(has_match: bool, skipped: &[Skipped]) -> Verdict {
-    match skipped.iter().find(|group| matches!(group.reason, Reason::Unreadable | Reason::TooLarge)) {
+/// Returns a search's verdict. A search without a match is incomplete if it skipped an unreadable or too large path,
+/// because that path may hold a match.
+pub fn verdict(has_match: bool, not_searched: &[NotSearched]) -> Verdict {
+    match not_searched.iter().find(|group| matches!(group.reason, SkipReason::Unreadable | SkipReason::TooLarge)) {
         Some(group) if !has_match => Verdict::Incomplete(Error::new(
             Code::Incomplete,
             format!("no match, but some paths were {}", group.describe()),
@@ -89,8 +95,8 @@ pub fn verdict(has_match: bool, skipped: &[Skipped]) -> Verdict {
     }
 }
 
-pub fn show(page: &mut Page, skipped: &[Skipped]) {
-    for group in skipped {
-        page.aside(&format!("warning: {}\n", crate::sys::text::printable(&group.describe())));
+pub fn warn_not_searched(page: &mut Page, not_searched: &[NotSearched]) {
+    for group in not_searched {
+        page.aside(&format!("warning: {}\n", text::printable(&group.describe())));
     }
 }

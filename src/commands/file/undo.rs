@@ -1,15 +1,18 @@
+//! `chime file undo`: reverts a file's last edit from its backup.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::args;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::Result,
-    workspace::{diff, file_edit::Target, lines},
+    workspace::{diff, file_edit::EditTarget, lines},
 };
 
-/// Take back the last write, replace or insert in a file; exit 1 if it has been changed since
+/// Revert the last write, replace or insert in a file; exit 1 if the file has changed since
 #[derive(clap::Args)]
 pub struct Undo {
     /// The file
@@ -20,9 +23,9 @@ pub struct Undo {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     path: String,
-    /// Null if the edit was taken back.
+    /// The reason why nothing was reverted, or null if the edit was reverted.
     refusal: Option<Refusal>,
-    /// What taking it back changed.
+    /// The changes that reverting the edit made.
     diff: String,
 }
 
@@ -39,26 +42,26 @@ impl Capability for Undo {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().implies_build_mode();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Take back the last edit; again for the one before", "chime file undo a.py")];
+        &[("Revert the last edit; repeat to revert earlier ones", "chime file undo a.py")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let written = super::real_name(&self.path, cx);
-        let target = Target::open(&written, cx)?;
-        let (path, current) = (lines::relative(&target.path, cx), target.bytes.as_deref());
-        let backup = match target.backups.last(current)? {
-            Some(backup) if backup.fits(current) => backup,
-            other => {
-                return Ok(Report {
-                    path,
-                    refusal: Some(other.map_or(Refusal::NoEdit, |_| Refusal::ChangedSince)),
-                    diff: String::new(),
-                });
-            }
+        let given_path = args::resolve_lookalike(&self.path, cx);
+        let target = EditTarget::open(&given_path, cx)?;
+        let path = lines::display_path(&target.path, cx);
+        let current = target.bytes.as_deref();
+
+        let Some(backup) = target.backups.latest(current)? else {
+            return Ok(Report { path, refusal: Some(Refusal::NoEdit), diff: String::new() });
         };
-        target.change(backup.before.as_deref(), || Ok(()))?;
+        if !backup.can_revert(current) {
+            return Ok(Report { path, refusal: Some(Refusal::ChangedSince), diff: String::new() });
+        }
+
+        target.write_or_delete(backup.before.as_deref(), || Ok(()))?;
         let diff = diff::of_file(&path, current, backup.before.as_deref());
-        backup.discard().map(|()| Report { path, refusal: None, diff })
+        backup.discard()?;
+        Ok(Report { path, refusal: None, diff })
     }
 }
 

@@ -1,21 +1,22 @@
-//! A line's number with a short hash of its text, such as `12:a3f9`.
+//! Defines anchors. An anchor names a line by its number and a short hash of its text, such as `12:a3f9`.
 
 use std::{fmt, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
-use sha2::{Digest as _, Sha256};
+use sha2::{Digest, Sha256};
 
-/// Of a line's text without its ending.
+/// The first 64 bits of the SHA-256 of a line's text, without its ending.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Digest(u64);
+pub struct LineDigest(u64);
 
-impl Digest {
+impl LineDigest {
     pub fn of(text: &str) -> Self {
-        Self(Sha256::digest(text)[..8].iter().fold(0, |all, byte| all << 8 | u64::from(*byte)))
+        Self(Sha256::digest(text)[..8].iter().fold(0, |value, byte| value << 8 | u64::from(*byte)))
     }
 
-    pub fn short(self) -> u16 {
+    /// Returns the first 16 bits, which are the hash in an anchor.
+    pub fn anchor_hash(self) -> u16 {
         (self.0 >> 48) as u16
     }
 }
@@ -23,18 +24,17 @@ impl Digest {
 #[derive(Clone, Copy, PartialEq, Eq, JsonSchema)]
 #[schemars(with = "String", inline)]
 pub struct Anchor {
-    /// From 1.
+    /// The line number, counted from 1.
     pub number: usize,
     pub hash: u16,
 }
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "AnchoredLine")]
-pub struct Shown {
+pub struct AnchoredLine {
     pub anchor: Anchor,
-    /// Without its ending.
+    /// The line's text, without its ending.
     pub text: String,
-    /// For a model, a very long line is cut.
+    /// Whether `text` was truncated. Only a very long line that is sent to a model is truncated.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cut: bool,
 }
@@ -43,11 +43,12 @@ impl FromStr for Anchor {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(number, hash): (&str, &str)| {
-            let hash = u16::from_str_radix(hash, 16).ok().filter(|_| hash.len() == 4)?;
-            Some(Self { number: number.parse().ok().filter(|number| *number > 0)?, hash })
-        };
-        text.trim().split_once(':').and_then(parse).ok_or("give an anchor as `file read` shows it, such as 12:a3f9")
+        const INVALID: &str = "give an anchor as `file read` shows it, such as 12:a3f9";
+        let (number, hex) = text.trim().split_once(':').ok_or(INVALID)?;
+        match (number.parse(), u16::from_str_radix(hex, 16)) {
+            (Ok(number), Ok(hash)) if number > 0 && hex.len() == 4 => Ok(Self { number, hash }),
+            _ => Err(INVALID),
+        }
     }
 }
 
@@ -58,7 +59,7 @@ impl fmt::Display for Anchor {
 }
 
 impl Serialize for Anchor {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(self)
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

@@ -1,4 +1,4 @@
-//! What a file was before each of its last edits, in `~/.chime/edits/`.
+//! Stores a file's content from before each of its recent edits in `~/.chime/edits/`, for `chime file undo`.
 
 use std::{
     fs,
@@ -21,43 +21,61 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
-const KEPT_EDITS: usize = 20;
-const KEPT_FOR: Duration = Duration::from_secs(14 * 86_400);
+const MAX_BACKUPS_PER_FILE: usize = 20;
+const RETENTION: Duration = Duration::from_secs(14 * 86_400);
 
-/// The first line of a backup. The old bytes follow.
+/// The first line of a backup file, as JSON. The edited file's old bytes follow it.
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
     path: String,
     existed: bool,
-    /// The hash of what the edit wrote.
-    written: String,
-    /// The hash of the old bytes. Backups of chime 0.1 have none.
-    #[serde(default)]
-    kept: Option<String>,
+    /// The hash of the bytes that the edit wrote.
+    #[serde(rename = "written")]
+    after_hash: String,
+    /// The hash of the old bytes. Backups written by chime 0.1 have none.
+    #[serde(default, rename = "kept")]
+    before_hash: Option<String>,
 }
 
+/// The version of a file from before one edit.
 pub struct Backup {
-    /// `None` if the edit made the file.
+    /// The old content, or `None` if the edit created the file.
     pub before: Option<Vec<u8>>,
-    written: String,
-    file: PathBuf,
+    after_hash: String,
+    backup_file: PathBuf,
 }
 
 impl Backup {
-    /// Whether the file is still as the edit left it.
-    pub fn fits(&self, current: Option<&[u8]>) -> bool {
-        current.is_some_and(|bytes| hash(bytes) == self.written)
+    fn read(backup_file: PathBuf) -> Result<Self> {
+        let bytes = fs::read(&backup_file).map_err(|cause| Error::io("read", &backup_file, &cause))?;
+        let header_length = memchr::memchr(b'\n', &bytes).map_or(0, |newline| newline + 1);
+        let (header, before) = bytes.split_at(header_length);
+
+        let damaged_error = || {
+            let message = format!("{} is damaged, or a later chime's", backup_file.display());
+            Error::new(Code::BadFile, message, "delete it, or upgrade chime")
+        };
+        let header: Header = serde_json::from_slice(header).map_err(|cause| damaged_error().with_source(cause))?;
+        if header.version > VERSION || header.before_hash.is_some_and(|expected| expected != hash(before)) {
+            return Err(damaged_error());
+        }
+        Ok(Self { before: header.existed.then(|| before.to_vec()), after_hash: header.after_hash, backup_file })
+    }
+
+    /// Returns whether the file is still as the edit left it.
+    pub fn can_revert(&self, current: Option<&[u8]>) -> bool {
+        current.is_some_and(|bytes| hash(bytes) == self.after_hash)
     }
 
     pub fn discard(self) -> Result<()> {
-        store::remove(&self.file)
+        store::remove(&self.backup_file)
     }
 }
 
-/// Holds the sole right to edit one file.
+/// One file's backups, together with the lock that stops any other chime from editing that file.
 pub struct Backups {
-    path: String,
+    edited_path: String,
     folder: PathBuf,
     _lock: Locked,
 }
@@ -67,14 +85,16 @@ fn hash(bytes: &[u8]) -> String {
 }
 
 impl Backups {
-    pub fn of(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let all = settings.data_path("edits")?;
-        store::prune_unused(&all, KEPT_FOR, |_| true);
-        let folder = all.join(paths::key(path));
-        Ok(Self { path: paths::text(path), _lock: Locked::acquire(&folder.join("edit"), cancel)?, folder })
+    /// Locks the file at `path` for editing. Also prunes the backups of files that have not been edited for a while.
+    pub fn lock(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
+        let edits_folder = settings.data_path("edits")?;
+        store::prune_unused(&edits_folder, RETENTION, |_| true);
+        let folder = edits_folder.join(paths::key(path));
+        let lock = Locked::acquire(&folder.join("edit"), cancel)?;
+        Ok(Self { edited_path: paths::text(path), folder, _lock: lock })
     }
 
-    /// Oldest first.
+    /// Returns the backups' sequence numbers, oldest first.
     fn numbers(&self) -> Result<Vec<u64>> {
         let files = paths::list(&self.folder)?;
         let mut numbers: Vec<u64> = files.iter().filter_map(|file| paths::name(file).parse().ok()).collect();
@@ -82,42 +102,37 @@ impl Backups {
         Ok(numbers)
     }
 
-    /// Before the edit is made.
+    fn backup_file(&self, number: u64) -> PathBuf {
+        self.folder.join(number.to_string())
+    }
+
+    /// Saves a backup, and removes the oldest backups beyond the limit. Call this before the edit is written.
     pub fn push(&self, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
         let header = Header {
             version: VERSION,
-            path: self.path.clone(),
+            path: self.edited_path.clone(),
             existed: before.is_some(),
-            written: hash(after),
-            kept: before.map(hash),
+            after_hash: hash(after),
+            before_hash: before.map(hash),
         };
-        let (numbers, header) = (self.numbers()?, format!("{}\n", serde_json::json!(header)));
-        let next = numbers.last().map_or(1, |last| last + 1);
-        store::write_private(
-            &self.folder.join(next.to_string()),
-            &[header.as_bytes(), before.unwrap_or_default()].concat(),
-        )?;
-        numbers.iter().rev().skip(KEPT_EDITS - 1).try_for_each(|old| store::remove(&self.folder.join(old.to_string())))
+        let header_line = format!("{}\n", serde_json::json!(header));
+        let content = [header_line.as_bytes(), before.unwrap_or_default()].concat();
+
+        let numbers = self.numbers()?;
+        let next_number = numbers.last().map_or(1, |last| last + 1);
+        store::write_private(&self.backup_file(next_number), &content)?;
+
+        for &number in numbers.iter().rev().skip(MAX_BACKUPS_PER_FILE - 1) {
+            store::remove(&self.backup_file(number))?;
+        }
+        Ok(())
     }
 
-    /// Passes over an edit that never reached the file, or was taken back in another way.
-    pub fn last(&self, current: Option<&[u8]>) -> Result<Option<Backup>> {
+    /// Returns the newest backup that differs from the `current` content. A backup that equals it is skipped, because
+    /// its edit never reached the file or was reverted in another way.
+    pub fn latest(&self, current: Option<&[u8]>) -> Result<Option<Backup>> {
         for number in self.numbers()?.into_iter().rev() {
-            let file = self.folder.join(number.to_string());
-            let bytes = fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))?;
-            let (header, before) = bytes.split_at(memchr::memchr(b'\n', &bytes).map_or(0, |at| at + 1));
-            let header = serde_json::from_slice(header)
-                .ok()
-                .filter(|header: &Header| header.version <= VERSION)
-                .filter(|header| header.kept.as_ref().is_none_or(|kept| *kept == hash(before)))
-                .ok_or_else(|| {
-                    Error::new(
-                        Code::BadFile,
-                        format!("{} is damaged, or a later chime's", file.display()),
-                        "delete it, or upgrade chime",
-                    )
-                })?;
-            let backup = Backup { before: header.existed.then(|| before.to_vec()), written: header.written, file };
+            let backup = Backup::read(self.backup_file(number))?;
             if backup.before.as_deref() != current {
                 return Ok(Some(backup));
             }

@@ -1,66 +1,69 @@
-//! A text file as lines that can be swapped while every other byte stays.
+//! Holds a text file as lines, so that an edit can replace some lines and keep every other byte.
 
 use std::{borrow::Cow, ops::Range};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::anchor::{Anchor, Digest, Shown};
+use super::anchor::{Anchor, AnchoredLine, LineDigest};
 use crate::sys::text;
 
 const MAX_LINES: usize = 2_000_000;
 
-/// Where text goes, by the index of lines.
+/// The place where an edit puts its text. Lines are indexed from 0.
 #[derive(Clone)]
-pub enum Place {
-    Instead(Range<usize>),
+pub enum EditLocation {
+    Replace(Range<usize>),
     Before(usize),
     After(usize),
 }
 
-impl Place {
-    /// The lines that go.
-    pub fn range(&self) -> Range<usize> {
+impl EditLocation {
+    /// Returns the lines that the edit removes. For an insertion, this is an empty range at the insertion point.
+    pub fn replaced_lines(&self) -> Range<usize> {
         match *self {
-            Self::Instead(ref range) => range.clone(),
-            Self::Before(line) => line..line,
-            Self::After(line) => line + 1..line + 1,
+            Self::Replace(ref range) => range.clone(),
+            Self::Before(index) => index..index,
+            Self::After(index) => index + 1..index + 1,
         }
     }
 }
 
+/// A text file that is split into lines and remembers its encoding and line endings.
 pub struct Document {
-    form: Form,
-    /// The file's own bytes after the byte order mark. UTF-16 is held as UTF-8, in which a line ends at one byte.
+    format: FileFormat,
+    /// The file's bytes after the byte order mark. UTF-16 is converted to UTF-8, so that a separator is one byte.
     body: Vec<u8>,
-    /// Where each line starts, and then where the last ends.
-    starts: Vec<usize>,
-    /// `\r` in a file that has no `\n`.
+    /// The offset in `body` of each line, followed by the offset at which the last line ends.
+    line_starts: Vec<usize>,
+    /// The byte that ends a line: `\n`, or `\r` in a file that has `\r` and no `\n`.
     separator: u8,
 }
 
-/// How a file was saved.
+/// The way in which a file is encoded on disk.
 #[derive(Clone, Copy)]
-struct Form {
+struct FileFormat {
     encoding: &'static Encoding,
     has_byte_order_mark: bool,
-    /// Some of its bytes are not valid in the encoding, so it can be shown and not edited.
+    /// Whether some bytes are invalid in the encoding. Such a file can be shown but not edited.
     has_errors: bool,
 }
 
 impl Default for Document {
     fn default() -> Self {
-        Self::new(Form { encoding: UTF_8, has_byte_order_mark: false, has_errors: false }, Vec::new())
+        Self::new(FileFormat { encoding: UTF_8, has_byte_order_mark: false, has_errors: false }, Vec::new())
     }
 }
 
 impl Document {
-    /// The error says what it is instead.
+    /// Parses a file's bytes. Fails for a binary file or one with too many lines. The error is the rest of a sentence
+    /// that starts with the file's name.
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
         let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
-        // Searches meet many binary files, and naming their encoding would be slow and of no use.
+        // A search reads many binary files, and detecting their encoding would be slow and useless.
         if !has_byte_order_mark && memchr::memchr(0, bytes).is_some() {
             return Err(text::HAS_NUL);
         }
+
         let decoded = text::decode(bytes);
         let body = if decoded.is_unicode() { decoded.text.as_bytes() } else { bytes };
         if memchr::memchr(0, body).is_some() {
@@ -71,137 +74,155 @@ impl Document {
         {
             return Err("has over 2,000,000 lines");
         }
-        let form = Form { encoding: decoded.encoding, has_byte_order_mark, has_errors: decoded.has_errors };
-        Ok(Self::new(form, body.to_vec()))
+        let format = FileFormat { encoding: decoded.encoding, has_byte_order_mark, has_errors: decoded.has_errors };
+        Ok(Self::new(format, body.to_vec()))
     }
 
-    fn new(form: Form, body: Vec<u8>) -> Self {
+    fn new(format: FileFormat, body: Vec<u8>) -> Self {
         let separator = if !body.contains(&b'\n') && body.contains(&b'\r') { b'\r' } else { b'\n' };
-        let mut starts: Vec<usize> =
-            [0].into_iter().chain(memchr::memchr_iter(separator, &body).map(|at| at + 1)).collect();
-        if starts.last() != Some(&body.len()) {
-            starts.push(body.len());
+        let mut line_starts = vec![0];
+        line_starts.extend(memchr::memchr_iter(separator, &body).map(|offset| offset + 1));
+        if line_starts.last() != Some(&body.len()) {
+            line_starts.push(body.len());
         }
-        Self { form, body, starts, separator }
+        Self { format, body, line_starts, separator }
     }
 
-    /// The name of the file's encoding, unless that is UTF-8.
-    pub fn other_encoding(&self) -> Option<&'static str> {
-        (self.form.encoding != UTF_8).then(|| self.form.encoding.name())
+    /// Returns the name of the file's encoding, or `None` for UTF-8.
+    pub fn non_utf8_encoding(&self) -> Option<&'static str> {
+        (self.format.encoding != UTF_8).then(|| self.format.encoding.name())
     }
 
-    /// Why the file can be shown and not edited, as the rest of a sentence that starts with its name.
-    pub fn damage(&self) -> Option<String> {
-        self.form.has_errors.then(|| format!("has bytes that are not valid {}", self.form.encoding.name()))
+    /// Describes the file's invalid bytes, if it has any, as the rest of a sentence that starts with its name.
+    pub fn decode_problem(&self) -> Option<String> {
+        self.format.has_errors.then(|| format!("has bytes that are not valid {}", self.format.encoding.name()))
     }
 
+    /// Returns the encoding of `body`, which is UTF-8 for a UTF-16 file.
     fn body_encoding(&self) -> &'static Encoding {
-        self.form.encoding.output_encoding()
+        self.format.encoding.output_encoding()
     }
 
+    /// Returns the bytes to write to disk, in the file's own encoding and with its byte order mark.
     pub fn to_bytes(&self) -> Vec<u8> {
-        if !self.form.has_byte_order_mark {
+        if !self.format.has_byte_order_mark {
             return self.body.clone();
         }
         let marked = format!("\u{feff}{}", String::from_utf8_lossy(&self.body));
-        text::encode(&marked, self.form.encoding).expect("an encoding with a byte order mark has every character")
+        text::encode(&marked, self.format.encoding).expect("an encoding with a byte order mark has every character")
     }
 
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len() - 1
     }
 
-    /// Its content and its ending.
-    fn parts(&self, line: usize) -> (&[u8], &[u8]) {
-        let whole = &self.body[self.starts[line]..self.starts[line + 1]];
-        let ending = if whole.ends_with(b"\r\n") { 2 } else { usize::from(whole.ends_with(&[self.separator])) };
-        whole.split_at(whole.len() - ending)
+    /// Splits a line into its content and its ending.
+    fn split_line(&self, index: usize) -> (&[u8], &[u8]) {
+        let line = &self.body[self.line_starts[index]..self.line_starts[index + 1]];
+        let ending_length = if line.ends_with(b"\r\n") { 2 } else { usize::from(line.ends_with(&[self.separator])) };
+        line.split_at(line.len() - ending_length)
     }
 
-    pub fn text(&self, line: usize) -> Cow<'_, str> {
-        self.body_encoding().decode_without_bom_handling(self.parts(line).0).0
+    fn line_content(&self, index: usize) -> &[u8] {
+        self.split_line(index).0
     }
 
-    pub(super) fn digest(&self, line: usize) -> Digest {
-        Digest::of(&self.text(line))
+    fn line_ending(&self, index: usize) -> &[u8] {
+        self.split_line(index).1
     }
 
-    pub fn shown(&self, line: usize) -> Shown {
-        let anchor = Anchor { number: line + 1, hash: self.digest(line).short() };
-        Shown { anchor, text: self.text(line).into_owned(), cut: false }
+    /// Returns a line's text, without its ending.
+    pub fn line_text(&self, index: usize) -> Cow<'_, str> {
+        self.body_encoding().decode_without_bom_handling(self.line_content(index)).0
     }
 
-    /// As UTF-8, with `\n` after each line.
-    pub fn plain(&self) -> String {
-        (0..self.len()).flat_map(|line| [self.text(line), "\n".into()]).collect()
+    pub(super) fn line_digest(&self, index: usize) -> LineDigest {
+        LineDigest::of(&self.line_text(index))
     }
 
-    /// The ending of this line, or of the one before it if it has none.
-    fn ending_near(&self, line: usize) -> &[u8] {
-        let mut endings = (0..self.len().min(line + 1)).rev().map(|line| self.parts(line).1);
+    pub fn anchored_line(&self, index: usize) -> AnchoredLine {
+        let anchor = Anchor { number: index + 1, hash: self.line_digest(index).anchor_hash() };
+        AnchoredLine { anchor, text: self.line_text(index).into_owned(), cut: false }
+    }
+
+    /// Returns the whole text as UTF-8, with `\n` after each line.
+    pub fn normalized_text(&self) -> String {
+        (0..self.line_count()).flat_map(|index| [self.line_text(index), "\n".into()]).collect()
+    }
+
+    /// Returns the ending of this line, or of the line before if this line has none. The default is `\n`.
+    fn ending_near(&self, index: usize) -> &[u8] {
+        let mut endings = (0..self.line_count().min(index + 1)).rev().map(|index| self.line_ending(index));
         endings.find(|ending| !ending.is_empty()).unwrap_or(b"\n")
     }
 
-    /// Whether the file has a UTF-8 line, though its encoding is another that gives each byte a character.
+    /// Returns whether the file was read in a single-byte encoding but has a line of valid, non-ASCII UTF-8.
     pub fn mixes_encodings(&self) -> bool {
         let is_utf8 = |content: &[u8]| !content.is_ascii() && str::from_utf8(content).is_ok();
-        self.form.encoding.is_single_byte() && (0..self.len()).any(|line| is_utf8(self.parts(line).0))
+        self.format.encoding.is_single_byte() && (0..self.line_count()).any(|index| is_utf8(self.line_content(index)))
     }
 
     /// Fails unless the file would still be valid in its own encoding with this text in it.
     fn require_writable(&self, text: &str) -> Result<(), String> {
-        if let Some(damage) = self.damage() {
-            return Err(format!("it {damage}"));
+        if let Some(problem) = self.decode_problem() {
+            return Err(format!("it {problem}"));
         }
         if text.contains('\0') {
             return Err("the text has a NUL, which would make the file binary".to_owned());
         }
         if !text.is_ascii() && self.mixes_encodings() {
-            return Err(format!("it mixes UTF-8 with {}, so only ASCII is safe in it", self.form.encoding.name()));
+            return Err(format!("it mixes UTF-8 with {}, so only ASCII is safe in it", self.format.encoding.name()));
         }
         Ok(())
     }
 
     fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
         text::encode(text, self.body_encoding())
-            .map_err(|lacking| format!("it is in {}, which has no `{lacking}`", self.form.encoding.name()))
+            .map_err(|missing| format!("it is in {}, which has no `{missing}`", self.format.encoding.name()))
     }
 
-    /// With the lines of `text` at `place`. They take their neighbours' ending, and a last line that had none has none.
-    pub fn spliced(&self, place: &Place, text: &str) -> Result<Self, String> {
+    /// Returns a copy with the lines of `text` at `location`. Empty text deletes the replaced lines, or inserts one
+    /// empty line.
+    ///
+    /// New lines take their neighbours' ending. If the file has no final line ending, a new last line gets none either.
+    pub fn spliced(&self, location: &EditLocation, text: &str) -> Result<Self, String> {
         self.require_writable(text)?;
-        let Range { start, end } = place.range();
-        let ending = self.ending_near(if let Place::After(line) = place { *line } else { start });
-        let lines: Vec<&str> = if text.is_empty() && start == end { vec![""] } else { text.lines().collect() };
-        let lacks_final_ending = end == self.len() && end > 0 && self.parts(end - 1).1.is_empty();
-        let mut body = self.body[..self.starts[start]].to_vec();
-        if lacks_final_ending && start == end {
+        let Range { start, end } = location.replaced_lines();
+        let is_insertion = start == end;
+        let neighbour = if let EditLocation::After(index) = location { *index } else { start };
+        let ending = self.ending_near(neighbour);
+        let new_lines: Vec<&str> = if text.is_empty() && is_insertion { vec![""] } else { text.lines().collect() };
+        let lacks_final_ending = end == self.line_count() && end > 0 && self.line_ending(end - 1).is_empty();
+
+        let mut body = self.body[..self.line_starts[start]].to_vec();
+        if lacks_final_ending && is_insertion {
             body.extend(ending);
         }
-        for (at, line) in lines.iter().enumerate() {
+        for (index, line) in new_lines.iter().enumerate() {
             body.extend(self.encode(line)?);
-            body.extend(match at + 1 == lines.len() {
-                // Without an ending, an empty line would be no line.
-                true if lacks_final_ending && !line.is_empty() => b"",
-                true if start < end => self.ending_near(end - 1),
-                _ => ending,
-            });
+            let is_last = index + 1 == new_lines.len();
+            // An empty last line still needs an ending, because without one it would not be a line at all.
+            if is_last && lacks_final_ending && !line.is_empty() {
+                break;
+            }
+            body.extend(if is_last && start < end { self.ending_near(end - 1) } else { ending });
         }
-        body.extend(&self.body[self.starts[end]..]);
-        Ok(Self::new(self.form, body))
+        body.extend(&self.body[self.line_starts[end]..]);
+        Ok(Self::new(self.format, body))
     }
 
-    /// Other text in this file's encoding. If all its lines end alike, lines that end in `\n` take that ending.
+    /// Returns a document that holds `text` in this file's encoding. If all of this file's lines have the same ending
+    /// and `text` has no `\r`, each `\n` becomes that ending.
     pub fn rewritten(&self, text: &str) -> Result<Self, String> {
         self.require_writable(text)?;
         let ending = self.ending_near(0);
-        let is_uniform = (0..self.len()).all(|line| self.ending_near(line) == ending);
-        let text = if self.form.has_byte_order_mark { text.trim_start_matches('\u{feff}') } else { text };
-        let text = if is_uniform && !text.contains('\r') {
+        let has_uniform_endings = (0..self.line_count()).all(|index| self.ending_near(index) == ending);
+        let text = if self.format.has_byte_order_mark { text.trim_start_matches('\u{feff}') } else { text };
+        let text = if has_uniform_endings && !text.contains('\r') {
             &text.replace('\n', &String::from_utf8_lossy(ending))
         } else {
             text
         };
-        Ok(Self::new(self.form, self.encode(text)?))
+        Ok(Self::new(self.format, self.encode(text)?))
     }
 }

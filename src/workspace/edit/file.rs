@@ -1,4 +1,4 @@
-//! Reads a file to edit, and replaces it in one step.
+//! Reads a file for editing, and replaces its content atomically.
 
 use std::{
     fs::{self, File},
@@ -14,9 +14,9 @@ use crate::{
 
 pub const MAX_BYTES: u64 = 64 << 20;
 
-/// `None` if there is no such file.
+/// Reads a regular file of at most `MAX_BYTES`. Returns `None` if the file does not exist.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    let refuse = |why: &str, hint| Err(Error::new(Code::BadFile, format!("{} {why}", path.display()), hint));
+    let refuse = |reason: &str, hint| Err(Error::new(Code::BadFile, format!("{} {reason}", path.display()), hint));
     match text::read_regular(path, MAX_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -29,18 +29,20 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// `path` has no symbolic link. The file keeps its mode, and as far as the system allows its owner.
+/// Writes a file atomically, and creates any missing folders. `path` must contain no symbolic link. An existing file
+/// keeps its mode, and also its owner if the system allows that.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let drafts = Drafts::in_folders([folder])?;
-    let old = path.metadata().ok();
+    let existing = path.metadata().ok();
     let keep_mode_and_owner = |draft: &File| {
-        let Some(old) = &old else { return Ok(()) };
-        let _ = fchown(draft, Some(old.uid()), Some(old.gid()));
-        draft.set_permissions(old.permissions())
+        let Some(existing) = &existing else { return Ok(()) };
+        let _ = fchown(draft, Some(existing.uid()), Some(existing.gid()));
+        draft.set_permissions(existing.permissions())
     };
-    let mode = if old.is_some() { 0o600 } else { 0o666 };
-    fs::create_dir_all(folder)
-        .and_then(|()| drafts.write_file(path, bytes, mode, keep_mode_and_owner))
-        .map_err(|cause| Error::io("write", path, &cause))
+    let initial_mode = if existing.is_some() { 0o600 } else { 0o666 };
+
+    let write_error = |cause| Error::io("write", path, &cause);
+    fs::create_dir_all(folder).map_err(write_error)?;
+    drafts.write_file(path, bytes, initial_mode, keep_mode_and_owner).map_err(write_error)
 }

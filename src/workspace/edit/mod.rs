@@ -1,4 +1,7 @@
-//! Exact edits of text files: anchors, what an agent was shown, and the way back.
+//! Edits and searches text files line by line.
+//!
+//! Start with `Document`, which changes some lines and keeps every other byte. An `Anchor` names a line, the
+//! `ReadTracker` checks anchors against what an agent was shown, and `Backups` holds earlier versions for `file undo`.
 
 mod anchor;
 mod backups;
@@ -9,9 +12,9 @@ pub mod search;
 pub mod walk;
 
 pub use self::{
-    anchor::{Anchor, Shown},
+    anchor::{Anchor, AnchoredLine},
     backups::Backups,
-    document::{Document, Place},
+    document::{Document, EditLocation},
     file::{read, write},
-    read_tracker::{ReadTracker, View},
+    read_tracker::{FileView, ReadTracker},
 };

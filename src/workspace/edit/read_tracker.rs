@@ -1,4 +1,8 @@
-//! What an agent has been shown of each file, and under which numbers, so that its anchors mean what it saw.
+//! Tracks which lines of each file an agent has been shown, and under which numbers, so that an anchor resolves to the
+//! line that the agent saw.
+//!
+//! An agent writes all the tool calls of one message before it sees any of their results. A line that is shown during
+//! the current message therefore counts as seen only from the next message on.
 
 use std::{
     collections::HashMap,
@@ -6,179 +10,232 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
-use super::{Anchor, Document, Place, Shown, anchor::Digest};
+use super::{
+    anchor::{Anchor, AnchoredLine, LineDigest},
+    document::{Document, EditLocation},
+};
 
-/// One line, followed through the agent's own edits.
+/// One line of a file, followed through the agent's own edits.
 #[derive(Clone)]
-struct Line {
-    digest: Digest,
-    /// The agent has seen or written it as it is now.
+struct TrackedLine {
+    digest: LineDigest,
+    /// Whether the agent has seen or written the line's current text.
     is_known: bool,
-    /// Somebody else has changed or moved it, or it was shown cut, so not even a fitting anchor vouches for it.
-    is_doubtful: bool,
-    /// Its number as last told to the agent before the present message.
-    told: Option<usize>,
-    /// Its numbers before the replies to the agent's own edits gave it others.
-    told_earlier: Vec<usize>,
-    /// Its number in a result of the present message, which its other calls cannot have meant.
-    told_since: Option<usize>,
-    /// Its number when the present message was written. `None` if that message made it.
-    at_start: Option<usize>,
-    /// The present message put it after an anchor, and its next insert there follows.
+    /// Whether even a matching anchor is refused, because somebody else changed or moved the line, or because it was
+    /// only shown truncated.
+    is_suspect: bool,
+    /// The number under which the line was last shown before the current message.
+    shown_number: Option<usize>,
+    /// The numbers under which the line was shown before replies to the agent's own edits renumbered it.
+    earlier_numbers: Vec<usize>,
+    /// The number under which the line was shown during the current message, whose other calls cannot have used it.
+    pending_number: Option<usize>,
+    /// The line's number when the current message was written, or `None` if that message added the line.
+    number_at_message_start: Option<usize>,
+    /// Whether the current message inserted the line after an anchor. A further insert there goes below this line.
     is_appended: bool,
 }
 
-impl Line {
-    fn new(digest: Digest) -> Self {
+impl TrackedLine {
+    fn new(digest: LineDigest) -> Self {
         Self {
             digest,
             is_known: false,
-            is_doubtful: false,
-            told: None,
-            told_earlier: Vec::new(),
-            told_since: None,
-            at_start: None,
+            is_suspect: false,
+            shown_number: None,
+            earlier_numbers: Vec::new(),
+            pending_number: None,
+            number_at_message_start: None,
             is_appended: false,
         }
     }
 }
 
+/// An agent's knowledge of one file.
 #[derive(Default)]
-pub struct View {
-    lines: Vec<Line>,
-    /// By the present message.
+pub struct FileView {
+    lines: Vec<TrackedLine>,
+    /// Whether the current message has edited the file.
     is_edited: bool,
-    /// Whether the present message has looked at it.
+    /// Whether the current message has used this view.
     is_in_use: bool,
 }
 
+/// An agent's view of each file that it has read or edited.
 #[derive(Default)]
-pub struct ReadTracker(Mutex<HashMap<PathBuf, View>>);
+pub struct ReadTracker {
+    views: Mutex<HashMap<PathBuf, FileView>>,
+}
 
 impl ReadTracker {
-    fn views(&self) -> MutexGuard<'_, HashMap<PathBuf, View>> {
-        self.0.lock()
-    }
-
-    /// The agent's view of a file that is now `document`.
-    pub fn with<T>(&self, path: &Path, document: &Document, work: impl FnOnce(&mut View) -> T) -> T {
-        let mut views = self.views();
+    /// Calls `action` with the agent's view of a file, after updating the view to `document`, the file's content.
+    pub fn with_view<T>(&self, path: &Path, document: &Document, action: impl FnOnce(&mut FileView) -> T) -> T {
+        let mut views = self.views.lock();
         let view = views.entry(path.to_owned()).or_default();
-        view.meet(document);
+        view.reconcile(document);
         view.is_in_use = true;
-        work(view)
+        action(view)
     }
 
-    /// The agent has read the results so far.
+    /// Starts the agent's next message. Every line that has been shown so far counts as seen from here on.
     pub fn next_message(&self) {
-        for view in self.views().values_mut().filter(|view| view.is_in_use) {
-            view.is_in_use = false;
-            let was_edited = std::mem::take(&mut view.is_edited);
-            for (line, number) in view.lines.iter_mut().zip(1..) {
-                (line.at_start, line.is_appended) = (Some(number), false);
-                if let Some(told) = line.told_since.take() {
-                    match line.told.filter(|earlier| was_edited && *earlier != told) {
-                        Some(earlier) => line.told_earlier.push(earlier),
-                        None => line.told_earlier.clear(),
-                    }
-                    (line.told, line.is_known, line.is_doubtful) = (Some(told), true, false);
-                }
-            }
+        for view in self.views.lock().values_mut().filter(|view| view.is_in_use) {
+            view.start_next_message();
         }
     }
 
+    /// Forgets everything that the agent has been shown.
     pub fn forget(&self) {
-        self.views().clear();
+        self.views.lock().clear();
     }
 }
 
-impl View {
-    /// After somebody else's change, a line is still known only if it has the same text and cannot have moved.
-    fn meet(&mut self, document: &Document) {
-        let (is_doubtful, was_longer) = (!self.lines.is_empty(), self.lines.len() > document.len());
-        let (has_other_length, mut may_have_moved) = (self.lines.len() != document.len(), false);
-        self.lines.truncate(document.len());
-        for at in 0..document.len() {
-            let (digest, at_start) = (document.digest(at), (!self.is_edited).then_some(at + 1));
-            let stranger = Line { is_doubtful, at_start, ..Line::new(digest) };
-            match self.lines.get_mut(at) {
+impl FileView {
+    /// Returns a view in which every line is known, for a caller that wrote the file or need not be shown it.
+    pub fn fully_known(document: &Document) -> Self {
+        let mut view = Self::default();
+        view.reconcile(document);
+        for line in &mut view.lines {
+            line.is_known = true;
+        }
+        view
+    }
+
+    fn start_next_message(&mut self) {
+        self.is_in_use = false;
+        let was_edited = std::mem::take(&mut self.is_edited);
+        for (line, number) in self.lines.iter_mut().zip(1..) {
+            line.number_at_message_start = Some(number);
+            line.is_appended = false;
+
+            let Some(shown_number) = line.pending_number.take() else { continue };
+            match line.shown_number {
+                Some(earlier) if was_edited && earlier != shown_number => line.earlier_numbers.push(earlier),
+                _ => line.earlier_numbers.clear(),
+            }
+            line.shown_number = Some(shown_number);
+            line.is_known = true;
+            line.is_suspect = false;
+        }
+    }
+
+    /// Updates the view to the file's current content. After somebody else's change, a line stays known only if it has
+    /// the same text and cannot have moved.
+    fn reconcile(&mut self, document: &Document) {
+        let old_count = self.lines.len();
+        let new_count = document.line_count();
+        self.lines.truncate(new_count);
+
+        let mut may_have_moved = false;
+        for index in 0..new_count {
+            let digest = document.line_digest(index);
+            let unseen_line = TrackedLine {
+                is_suspect: old_count > 0,
+                number_at_message_start: (!self.is_edited).then_some(index + 1),
+                ..TrackedLine::new(digest)
+            };
+            match self.lines.get_mut(index) {
                 Some(line) if line.digest == digest && !may_have_moved => {}
-                Some(line) => (*line, may_have_moved) = (stranger, has_other_length),
-                None => self.lines.push(stranger),
+                Some(line) => {
+                    *line = unseen_line;
+                    may_have_moved = old_count != new_count;
+                }
+                None => self.lines.push(unseen_line),
             }
         }
-        if let Some(last) = self.lines.last_mut().filter(|_| was_longer) {
+
+        // If lines were only removed from the end, every other line still matches, yet the agent's knowledge is stale.
+        if old_count > new_count
+            && let Some(last) = self.lines.last_mut()
+        {
             last.is_known = false;
         }
     }
 
-    /// It counts from the agent's next message on.
-    pub fn tell(&mut self, shown: &Shown) {
+    /// Records that a line was shown. It counts as seen from the agent's next message on, unless it was truncated.
+    pub fn record_shown(&mut self, shown: &AnchoredLine) {
         let line = &mut self.lines[shown.anchor.number - 1];
-        match shown.cut {
-            true => line.is_doubtful |= !line.is_known,
-            false => line.told_since = Some(shown.anchor.number),
+        if !shown.cut {
+            line.pending_number = Some(shown.anchor.number);
+        } else if !line.is_known {
+            line.is_suspect = true;
         }
     }
 
-    pub fn knows_all(&self) -> bool {
+    pub fn knows_all_lines(&self) -> bool {
         self.lines.iter().all(|line| line.is_known)
     }
 
-    /// Whether showing the line again would tell the agent nothing.
-    pub fn is_current(&self, at: usize) -> bool {
-        self.lines[at].is_known && !self.lines[at].is_doubtful && self.lines[at].told == Some(at + 1)
+    /// Returns whether the agent knows this line's text and number, so that showing it again would add nothing.
+    pub fn is_current(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        line.is_known && !line.is_suspect && line.shown_number == Some(index + 1)
     }
 
-    /// Each line that the agent may mean, under any number that it has had.
+    /// Returns the index of each line that `anchor` may mean, under any number that the line has had.
     pub fn candidates(&self, anchor: Anchor) -> Vec<usize> {
-        let alike = Vec::from_iter((0..self.lines.len()).filter(|at| self.lines[*at].digest.short() == anchor.hash));
-        let fits = |line: &Line| {
-            // Of a line that was not shown here, as after `--continue`, the number may be from any time.
-            let present = line.at_start.filter(|_| line.is_known || alike.len() == 1);
-            line.told.iter().chain(&line.told_earlier).chain(&present).any(|number| *number == anchor.number)
-        };
-        alike.iter().copied().filter(|at| fits(&self.lines[*at])).collect()
+        let mut indices: Vec<usize> =
+            (0..self.lines.len()).filter(|index| self.lines[*index].digest.anchor_hash() == anchor.hash).collect();
+        let is_hash_unique = indices.len() == 1;
+        indices.retain(|index| {
+            let line = &self.lines[*index];
+            // For a line that this process has not shown, as after `--continue`, the anchor's number may be from any
+            // version of the file. The line's own number is then trusted only if no other line has the same hash.
+            let trusts_own_number = line.is_known || is_hash_unique;
+            line.shown_number == Some(anchor.number)
+                || line.earlier_numbers.contains(&anchor.number)
+                || (trusts_own_number && line.number_at_message_start == Some(anchor.number))
+        });
+        indices
     }
 
-    /// The lines from one anchor to the other, if that has one meaning and they are as they were shown.
-    pub fn range(&self, start: Anchor, end: Anchor) -> Option<Range<usize>> {
-        let ends = self.candidates(end);
-        let pairs = self.candidates(start).into_iter().flat_map(|first| ends.iter().map(move |last| (first, *last)));
-        // Else one end could be taken by an old number, and the other by a new one.
-        let pairs =
-            Vec::from_iter(pairs.filter(|(first, last)| first <= last && first + end.number == last + start.number));
-        let [(first, last)] = pairs[..] else { return None };
+    /// Returns the lines from `start` to `end`, or `None` if the anchors are stale. They are stale unless they match
+    /// exactly one range, and its lines are still as they were shown.
+    pub fn resolve_range(&self, start: Anchor, end: Anchor) -> Option<Range<usize>> {
+        let end_candidates = self.candidates(end);
+        let mut matches = Vec::new();
+        for first in self.candidates(start) {
+            for &last in &end_candidates {
+                // The distances must agree, or one anchor could match by an old number and the other by a new one.
+                if first <= last && first + end.number == last + start.number {
+                    matches.push((first, last));
+                }
+            }
+        }
+        let [(first, last)] = matches[..] else { return None };
+
         let lines = &self.lines[first..=last];
-        // An anchor's hash vouches for its own line.
-        let is_known = lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known);
-        let is_untouched = lines.iter().zip(lines[0].at_start?..).all(|(line, number)| line.at_start == Some(number));
-        (is_known && is_untouched && !lines.iter().any(|line| line.is_doubtful)).then_some(first..last + 1)
+        // The anchors' hashes verify the first and last lines, so only the lines between them must have been seen.
+        let knows_inner_lines = lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known);
+        // An earlier edit of this message inside the range would have broken the run of consecutive numbers.
+        let first_number = lines[0].number_at_message_start?;
+        let is_unedited =
+            lines.iter().zip(first_number..).all(|(line, number)| line.number_at_message_start == Some(number));
+        let has_suspect_line = lines.iter().any(|line| line.is_suspect);
+        (knows_inner_lines && is_unedited && !has_suspect_line).then_some(first..last + 1)
     }
 
-    /// Inserts after one anchor keep the order in which they were asked for.
-    pub fn after(&self, line: usize) -> Place {
-        Place::After(line + self.lines[line + 1..].iter().take_while(|line| line.is_appended).count())
+    /// Returns where to insert after a line. Several inserts after one anchor keep the order in which they were made.
+    pub fn location_after(&self, index: usize) -> EditLocation {
+        let appended_count = self.lines[index + 1..].iter().take_while(|line| line.is_appended).count();
+        EditLocation::After(index + appended_count)
     }
 
-    /// The agent's edit at `place` has made the file `document`.
-    pub fn edited(&mut self, place: &Place, document: &Document) {
-        let gone = place.range();
-        let end = (gone.end + document.len()).saturating_sub(self.lines.len()).min(document.len());
-        let is_appended = matches!(place, Place::After(_));
-        let new = |at| Line { is_known: true, is_appended, ..Line::new(document.digest(at)) };
-        self.lines.splice(gone.clone(), (gone.start..end).map(new));
+    /// Records the agent's own edit at `location`. `document` is the file after the edit.
+    pub fn record_edit(&mut self, location: &EditLocation, document: &Document) {
+        let removed = location.replaced_lines();
+        let new_count = document.line_count();
+        let added = removed.start..(removed.end + new_count).saturating_sub(self.lines.len()).min(new_count);
+        let is_appended = matches!(location, EditLocation::After(_));
+        let added_lines = added.map(|index| TrackedLine {
+            is_known: true,
+            is_appended,
+            ..TrackedLine::new(document.line_digest(index))
+        });
+        self.lines.splice(removed, added_lines);
         self.is_edited = true;
-        self.meet(document);
-    }
-
-    /// Of a file that the caller has written, or needs not be shown.
-    pub fn of_own(document: &Document) -> Self {
-        let mut view = Self::default();
-        view.meet(document);
-        view.lines.iter_mut().for_each(|line| line.is_known = true);
-        view
+        self.reconcile(document);
     }
 }

@@ -1,4 +1,4 @@
-//! Matches names against globs and lines against a pattern, with ripgrep's libraries.
+//! Matches file names against globs, and lines against a regular expression, using ripgrep's libraries.
 
 use std::{io, path::Path};
 
@@ -6,13 +6,13 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, sinks};
 use ignore::overrides::{Override, OverrideBuilder};
 
-use super::{Document, file, walk::Reason};
+use super::{Document, file, walk::SkipReason};
 use crate::{
     error::{Code, Error, Result},
     sys::{names, text},
 };
 
-/// Globs only narrow a search: they bring back nothing that is ignored.
+/// A filter on file names. Globs only narrow a search: they never bring an ignored file back into it.
 pub struct Globs(Override);
 
 impl Globs {
@@ -20,19 +20,20 @@ impl Globs {
         let bad_glob = |cause: ignore::Error| {
             Error::new(Code::Usage, cause.to_string(), "write a glob such as '*.rs' or 'src/**/test_*'")
         };
-        let mut wanted = OverrideBuilder::new(".");
+        let mut builder = OverrideBuilder::new(".");
         for glob in globs {
-            wanted.add(&names::as_typed(glob.trim_start_matches("./"))).map_err(bad_glob)?;
+            builder.add(&names::as_typed(glob.trim_start_matches("./"))).map_err(bad_glob)?;
         }
-        wanted.build().map(Self).map_err(bad_glob)
+        builder.build().map(Self).map_err(bad_glob)
     }
 
-    /// `path` is from the folder that is searched.
-    pub fn allow(&self, path: &Path) -> bool {
+    /// Returns whether `path` passes the filter. `path` is relative to the folder that is searched.
+    pub fn allows(&self, path: &Path) -> bool {
         self.0.is_empty() || !self.0.matched(names::as_typed(path), false).is_ignore()
     }
 }
 
+/// A regular expression or a literal string, which matches within one line.
 pub struct Pattern(RegexMatcher);
 
 impl Pattern {
@@ -40,47 +41,51 @@ impl Pattern {
         let mut builder = RegexMatcherBuilder::new();
         builder.case_insensitive(ignores_case).fixed_strings(is_literal).multi_line(true).line_terminator(Some(b'\n'));
         builder.build(pattern).map(Self).map_err(|cause| {
-            let why = cause.to_string();
+            let details = cause.to_string();
             let message = format!(
                 "`{pattern}` is no regular expression for one line: {}",
-                why.lines().last().unwrap_or_default()
+                details.lines().last().unwrap_or_default()
             );
             Error::new(Code::Usage, message, "escape it, or add --fixed-strings")
         })
     }
 
-    /// The file and its lines that match, if it has any, or why it cannot be searched.
-    pub fn search(&self, path: &Path) -> Result<Option<(Document, Vec<usize>)>, Reason> {
+    /// Searches one file. Returns the file and the indices of its matching lines, or `None` if no line matches.
+    pub fn search(&self, path: &Path) -> Result<Option<(Document, Vec<usize>)>, SkipReason> {
         match path.symlink_metadata() {
-            Ok(file) if file.is_symlink() => return Err(Reason::Link),
-            Ok(file) if !file.is_file() => return Err(Reason::Binary),
+            Ok(metadata) if metadata.is_symlink() => return Err(SkipReason::Link),
+            Ok(metadata) if !metadata.is_file() => return Err(SkipReason::Binary),
             _ => {}
         }
         let bytes = text::read_regular(path, file::MAX_BYTES).map_err(|cause| match cause.kind() {
-            io::ErrorKind::FileTooLarge => Reason::TooLarge,
-            _ => Reason::Unreadable,
+            io::ErrorKind::FileTooLarge => SkipReason::TooLarge,
+            _ => SkipReason::Unreadable,
         })?;
         let parse = || {
-            Document::parse(&bytes).map_err(|why| if why == text::HAS_NUL { Reason::Binary } else { Reason::TooLarge })
+            Document::parse(&bytes)
+                .map_err(|reason| if reason == text::HAS_NUL { SkipReason::Binary } else { SkipReason::TooLarge })
         };
-        let is_plain = memchr::memchr2(b'\r', 0, &bytes).is_none()
+
+        // Most files are UTF-8 with `\n` endings. Those are searched as they are, and parsed only if they match.
+        let is_normalized = memchr::memchr2(b'\r', 0, &bytes).is_none()
             && str::from_utf8(&bytes).is_ok_and(|text| !text.starts_with('\u{feff}'));
-        if is_plain {
-            let lines = self.lines(&bytes);
+        if is_normalized {
+            let lines = self.matching_lines(&bytes);
             return Ok(if lines.is_empty() { None } else { Some((parse()?, lines)) });
         }
+
         let document = parse()?;
-        let mut lines = self.lines(document.plain().as_bytes());
-        // One stray byte makes a UTF-8 file read as another encoding, which must not hide its matches.
+        let mut lines = self.matching_lines(document.normalized_text().as_bytes());
+        // One stray byte makes a UTF-8 file decode as another encoding, so the raw bytes are searched too.
         if document.mixes_encodings() {
-            lines.extend(self.lines(&bytes));
+            lines.extend(self.matching_lines(&bytes));
             lines.sort_unstable();
             lines.dedup();
         }
-        Ok((!lines.is_empty()).then_some((document, lines)))
+        Ok(if lines.is_empty() { None } else { Some((document, lines)) })
     }
 
-    fn lines(&self, text: &[u8]) -> Vec<usize> {
+    fn matching_lines(&self, text: &[u8]) -> Vec<usize> {
         let mut lines = Vec::new();
         let sink = sinks::Bytes(|number, _| {
             lines.push(number as usize - 1);

@@ -1,4 +1,4 @@
-//! Lists the files that a search covers, and names what it could not look into.
+//! Lists the files that a search covers, and the paths that it has to skip.
 
 use std::{
     cell::LazyCell,
@@ -15,135 +15,149 @@ use crate::{
     sys::cancel::Cancel,
 };
 
-/// ripgrep's own ignore files, which overrule git's. The first takes precedence.
+/// ripgrep's ignore files, which override git's. The first takes precedence.
 const IGNORE_FILES: [&str; 2] = [".rgignore", ".ignore"];
-/// Each level takes room on the stack.
+/// The limit on folder depth. The walk is recursive, so each level uses stack space.
 const MAX_DEPTH: usize = 200;
 
-/// Why a search did not look into a file or a folder that no ignore rule excludes.
+/// The reason why a search skipped a file or folder that no ignore rule excludes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[schemars(rename = "SkipReason")]
-pub enum Reason {
-    /// It cannot be opened, or it is a folder over 200 levels down.
+pub enum SkipReason {
+    /// The path cannot be opened, or is a folder over 200 levels deep.
     Unreadable,
-    /// It has over 64 MiB or 2,000,000 lines.
+    /// The file has over 64 MiB or 2,000,000 lines.
     TooLarge,
-    /// It has NUL bytes, or it is a pipe, a socket or a device.
+    /// The file has NUL bytes, or is a pipe, a socket or a device.
     Binary,
-    /// It is a symbolic link.
+    /// The path is a symbolic link.
     Link,
-    /// It holds credentials, which a model may not read.
+    /// The path holds credentials, which a model may not read.
     Hidden,
 }
 
+/// The files that a walk found, and the paths that it skipped.
 #[derive(Default)]
-pub struct Found {
-    /// In order. A symbolic link counts as a file.
+pub struct FileList {
+    /// The files, sorted by path. A symbolic link counts as a file.
     pub files: Vec<PathBuf>,
-    pub skipped: Vec<(Reason, PathBuf)>,
+    pub skipped: Vec<(SkipReason, PathBuf)>,
 }
 
+/// A walk over the files that neither git's nor ripgrep's ignore rules exclude.
 pub struct Walk<'a> {
-    /// A file or a folder, free of symbolic links. It is searched even if it is ignored.
+    /// The file or folder to start from, with symbolic links resolved. It is searched even if it is ignored.
     pub start: &'a Path,
     pub home: Option<&'a Path>,
-    /// Whether the caller may see a path.
-    pub is_open: &'a dyn Fn(&Path) -> bool,
+    /// A test of whether the caller may see a path.
+    pub is_visible: &'a dyn Fn(&Path) -> bool,
     pub cancel: &'a Cancel,
 }
 
-/// The rules in force in one folder.
+/// The ignore rules that apply in one folder.
 #[derive(Clone, Copy)]
-struct Level<'a> {
+struct FolderRules<'a> {
+    /// The rules from each of `IGNORE_FILES`.
     ripgrep: &'a [Rules<'a>; 2],
-    /// `None` above the folder at which git's rules start.
-    git: Option<GitLevel<'a>>,
+    /// Git's rules, or `None` above the folder at which they start.
+    git: Option<GitRules<'a>>,
 }
 
 #[derive(Clone, Copy)]
-struct GitLevel<'a> {
+struct GitRules<'a> {
     root: &'a Path,
     rules: &'a Rules<'a>,
-    /// Whether git tracks this path, or with a final slash anything under it.
-    tracks: &'a dyn Fn(&[u8]) -> bool,
-    /// The folder is ignored, and is entered only for the tracked files in it.
-    is_ignored: bool,
+    /// A test of whether git tracks a path. With a final slash, it tests for any tracked file under that path.
+    is_tracked: &'a dyn Fn(&[u8]) -> bool,
+    /// Whether the folder itself is ignored, and was entered only for the tracked files in it.
+    is_folder_ignored: bool,
 }
 
-/// The way from `root` to `path`. A folder's ends in a slash, unless it is the root.
-fn way(root: &Path, path: &Path, is_folder: bool) -> Vec<u8> {
-    let inner = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
-    if is_folder && !inner.is_empty() { [inner, b"/"].concat() } else { inner.to_vec() }
+/// Returns `path` relative to `root`, as bytes. A folder's path ends in a slash, unless it is the root.
+fn relative_bytes(root: &Path, path: &Path, is_folder: bool) -> Vec<u8> {
+    let relative = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
+    if is_folder && !relative.is_empty() { [relative, b"/"].concat() } else { relative.to_vec() }
 }
 
 impl Walk<'_> {
-    pub fn run(&self) -> Result<Found> {
-        let mut found = Found::default();
+    pub fn run(&self) -> Result<FileList> {
+        let mut found = FileList::default();
         if !self.start.is_dir() {
             found.files.push(self.start.to_owned());
             return Ok(found);
         }
+        // An unreadable start is an error, whereas an unreadable folder below it is only reported as skipped.
         self.start.read_dir().map_err(|cause| Error::io("read", self.start, &cause))?;
+
         let root = Path::new("/");
         let ripgrep = &IGNORE_FILES.map(|name| Rules::of_other_tool(root, name));
-        self.visit(root, self.git_top(), Level { ripgrep, git: None }, &mut found)?;
+        self.visit(root, self.git_rules_root(), FolderRules { ripgrep, git: None }, &mut found)?;
         found.files.sort();
         Ok(found)
     }
 
-    /// Where git's rules start. Those of a dotfiles repository in the home folder say nothing of a project below it.
-    fn git_top(&self) -> &Path {
-        let below_home =
+    /// Returns the folder at which git's rules start: the enclosing repository, or else the outermost folder above the
+    /// start that does not hold the home folder. A dotfiles repository in the home folder does not govern a project.
+    fn git_rules_root(&self) -> &Path {
+        let can_be_root =
             |folder: &&Path| folder.parent().is_some() && self.home.is_none_or(|home| !home.starts_with(folder));
-        let repository = git::enclosing_root(self.start).filter(below_home);
-        repository.or_else(|| self.start.ancestors().take_while(below_home).last()).unwrap_or(self.start)
+        let repository = git::enclosing_root(self.start).filter(can_be_root);
+        repository.or_else(|| self.start.ancestors().take_while(can_be_root).last()).unwrap_or(self.start)
     }
 
-    /// Starts git's rules afresh at a repository, as git does, and goes on into the folder.
-    fn visit(&self, folder: &Path, git_top: &Path, level: Level, found: &mut Found) -> Result<()> {
+    /// Lists a folder. At a repository's root, first replaces git's rules with that repository's own, as git does.
+    fn visit(&self, folder: &Path, git_root: &Path, rules: FolderRules, found: &mut FileList) -> Result<()> {
         let is_nested_repository = folder.starts_with(self.start) && folder.join(".git").symlink_metadata().is_ok();
-        if folder != git_top && !is_nested_repository {
-            return self.list(folder, git_top, level, found);
+        if folder != git_root && !is_nested_repository {
+            return self.list(folder, git_root, rules, found);
         }
-        let rules = &Rules::as_git(folder, &IgnoreSettings::read(folder, self.cancel));
+
+        let repository_rules = Rules::as_git(folder, &IgnoreSettings::read(folder, self.cancel));
         let tracked = LazyCell::new(|| git::tracked_paths(folder));
-        let tracks = &|path: &[u8]| {
+        let is_tracked = &|path: &[u8]| {
             let next = tracked.get(tracked.partition_point(|file| file.as_slice() < path));
             next.is_some_and(|file| file == path || (path.ends_with(b"/") && file.starts_with(path)))
         };
-        let git = Some(GitLevel { root: folder, rules, tracks, is_ignored: false });
-        self.list(folder, git_top, Level { git, ..level }, found)
+        let git = Some(GitRules { root: folder, rules: &repository_rules, is_tracked, is_folder_ignored: false });
+        self.list(folder, git_root, FolderRules { git, ..rules }, found)
     }
 
-    fn list(&self, folder: &Path, git_top: &Path, level: Level, found: &mut Found) -> Result<()> {
+    /// Adds a folder's files to `found`, and enters its subfolders.
+    fn list(&self, folder: &Path, git_root: &Path, rules: FolderRules, found: &mut FileList) -> Result<()> {
         self.cancel.check()?;
-        // The folders above the start are passed only for their rules.
-        if let Some(next) = self.start.strip_prefix(folder).ok().and_then(|rest| rest.iter().next()) {
-            return self.enter(&folder.join(next), git_top, level, found);
+        // The folders above the start are visited only to collect their rules.
+        if let Ok(rest) = self.start.strip_prefix(folder)
+            && let Some(next) = rest.iter().next()
+        {
+            return self.enter(&folder.join(next), git_root, rules, found);
         }
-        let children = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-        let Some(children) = children.ok().filter(|_| folder.iter().count() <= MAX_DEPTH) else {
-            found.skipped.push((Reason::Unreadable, folder.to_owned()));
-            return Ok(());
+
+        let children = match folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>) {
+            Ok(children) if folder.iter().count() <= MAX_DEPTH => children,
+            _ => {
+                found.skipped.push((SkipReason::Unreadable, folder.to_owned()));
+                return Ok(());
+            }
         };
         for child in children.iter().filter(|child| child.file_name() != ".git") {
             let path = child.path();
             let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
-            let by_ripgrep = level.ripgrep_ignores(&path, is_folder);
-            let is_ignored = by_ripgrep.unwrap_or_else(|| level.git.is_some_and(|git| git.ignores(&path, is_folder)));
-            let is_tracked = |git: GitLevel| by_ripgrep.is_none() && (git.tracks)(&way(git.root, &path, is_folder));
-            if is_ignored && !level.git.is_some_and(is_tracked) {
+            let ripgrep_verdict = rules.ripgrep_ignores(&path, is_folder);
+            let is_ignored =
+                ripgrep_verdict.unwrap_or_else(|| rules.git.is_some_and(|git| git.ignores(&path, is_folder)));
+            // Git's rules never exclude a tracked file, but ripgrep's do.
+            if is_ignored && (ripgrep_verdict.is_some() || !rules.git.is_some_and(|git| git.tracks(&path, is_folder))) {
                 continue;
             }
-            if !(self.is_open)(&path) {
-                found.skipped.push((Reason::Hidden, path));
+
+            if !(self.is_visible)(&path) {
+                found.skipped.push((SkipReason::Hidden, path));
             } else if is_folder {
-                let git = level.git.map(|git| GitLevel { is_ignored, ..git });
-                self.enter(&path, git_top, Level { git, ..level }, found)?;
+                let git = rules.git.map(|git| GitRules { is_folder_ignored: is_ignored, ..git });
+                self.enter(&path, git_root, FolderRules { git, ..rules }, found)?;
             } else {
                 if child.file_type().is_ok_and(|kind| kind.is_symlink()) && path.is_dir() {
-                    found.skipped.push((Reason::Link, path.clone()));
+                    found.skipped.push((SkipReason::Link, path.clone()));
                 }
                 found.files.push(path);
             }
@@ -151,27 +165,34 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Adds a child folder's own ignore files to the rules of its parent.
-    fn enter(&self, folder: &Path, git_top: &Path, outer: Level, found: &mut Found) -> Result<()> {
-        let from_root = way(Path::new("/"), folder, true);
-        let ripgrep = &outer.ripgrep.each_ref().map(|rules| rules.inside(&from_root));
-        let Some(git) = outer.git else { return self.visit(folder, git_top, Level { ripgrep, git: None }, found) };
-        let from_top = way(git.root, folder, true);
-        let rules = &git.rules.inside(&from_top);
-        self.visit(folder, git_top, Level { ripgrep, git: Some(GitLevel { rules, ..git }) }, found)
+    /// Adds a subfolder's own ignore files to the rules of its parent, and then visits the subfolder.
+    fn enter(&self, folder: &Path, git_root: &Path, parent: FolderRules, found: &mut FileList) -> Result<()> {
+        let from_root = relative_bytes(Path::new("/"), folder, true);
+        let ripgrep = &parent.ripgrep.each_ref().map(|rules| rules.inside(&from_root));
+        let Some(git) = parent.git else {
+            return self.visit(folder, git_root, FolderRules { ripgrep, git: None }, found);
+        };
+        let from_repository = relative_bytes(git.root, folder, true);
+        let rules = &git.rules.inside(&from_repository);
+        self.visit(folder, git_root, FolderRules { ripgrep, git: Some(GitRules { rules, ..git }) }, found)
     }
 }
 
-impl Level<'_> {
-    /// `None` where no pattern matches.
+impl FolderRules<'_> {
+    /// Returns whether ripgrep's ignore files exclude `path`, or `None` if none of their patterns matches it.
     fn ripgrep_ignores(&self, path: &Path, is_folder: bool) -> Option<bool> {
-        let from_root = way(Path::new("/"), path, false);
+        let from_root = relative_bytes(Path::new("/"), path, false);
         self.ripgrep.iter().find_map(|rules| rules.verdict(&from_root, is_folder).flatten())
     }
 }
 
-impl GitLevel<'_> {
+impl GitRules<'_> {
     fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        self.is_ignored || self.rules.ignore(&way(self.root, path, false), is_folder) == Some(true)
+        self.is_folder_ignored || self.rules.ignore(&relative_bytes(self.root, path, false), is_folder) == Some(true)
+    }
+
+    /// Returns whether git tracks this file, or any file under this folder.
+    fn tracks(&self, path: &Path, is_folder: bool) -> bool {
+        (self.is_tracked)(&relative_bytes(self.root, path, is_folder))
     }
 }

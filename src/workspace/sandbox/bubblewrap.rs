@@ -1,172 +1,252 @@
-//! Linux: a read-only view of the machine with its own processes and network, and the project mounted writable.
+//! Sandboxes a command on Linux with bubblewrap. The command gets a read-only view of the machine, its own process and
+//! network namespaces, and writable mounts where its policy allows them.
 
 use std::{
+    collections::BTreeSet,
     ffi::{OsStr, OsString},
     fs,
     os::unix::{fs::FileTypeExt, net::UnixStream},
     path::{Path, PathBuf},
 };
 
-use super::{Attempt, CommandOutput, Job, Layout, environment, proxy};
+use super::{
+    caches::Overlay,
+    environment,
+    job::{Attempt, CommandOutput, Job},
+    policy::Layout,
+    proxy,
+};
 use crate::{
     config::{PathPolicy, SharedFolders},
     error::{Error, Result},
     sys::{env, paths, sandbox_init, task_control::TaskControl, words},
 };
 
-/// Where daemons and the desktop keep their sockets.
-const EMPTIED: [&str; 3] = ["/run", "/var/run", "/var/tmp"];
+const BASE_ARGUMENTS: &str =
+    "--unshare-all --die-with-parent --new-session --cap-drop ALL --ro-bind / / --dev /dev --proc /proc";
+/// The folders that appear empty in the sandbox, because daemons and the desktop keep their sockets there.
+const EMPTIED_FOLDERS: [&str; 3] = ["/run", "/var/run", "/var/tmp"];
+/// The mount point of the scratch folder.
+const TMP: &str = "/tmp";
 
+/// The thing that is mounted at a mount point.
 enum Mount<'a> {
     ReadOnly(&'a Path),
     Writable(&'a Path),
-    Overlay(&'a super::caches::Overlay),
-    /// A folder with nothing of its own.
-    Empty,
+    Overlay(&'a Overlay),
+    /// A folder that holds nothing but the mounts below it.
+    EmptyFolder,
     /// A file that cannot be opened.
-    Shut,
+    BlockedFile,
 }
 
-pub fn run(job: &Job, layout: &Layout, work: TaskControl) -> Result<Attempt> {
+/// Mount points, each with what is mounted there.
+type Mounts<'a> = Vec<(&'a Path, Mount<'a>)>;
+
+pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> {
     if env::on_path("bwrap").next().is_none() {
         return Ok(Attempt::NoSandbox("bubblewrap is not installed".to_owned()));
     }
-    let failed = |cause| Error::io("start", "the sandbox".as_ref(), &cause);
-    let (ours, theirs) = UnixStream::pair().map_err(failed)?;
-    let process = job.process("bwrap", work).without_env(&environment::withheld()).stdin(theirs.into());
-    let process = process.args(arguments(job, layout, &env::own_program()?)).args(&job.words);
-    let (output, blocked) =
-        proxy::during(&layout.policy.hosts, || sandbox_init::listener(&ours), || process.run(work.cancel))
-            .map_err(failed)?;
-    Ok(match (output?, blocked) {
-        (output, None) if output.status.is_some() => Attempt::NoSandbox(format!(
-            "bubblewrap cannot start: {}",
-            words::first_line(&String::from_utf8_lossy(&output.tail), 300)
-        )),
-        (output, blocked) => {
-            Attempt::Ran(CommandOutput { output, blocked_hosts: blocked.unwrap_or_default(), set_aside: Vec::new() })
-        }
-    })
+    let start_error = |cause| Error::io("start", "the sandbox".as_ref(), &cause);
+    // chime's helper inside the sandbox opens the proxy's listener there, and sends it back over this socket.
+    let (our_socket, sandbox_socket) = UnixStream::pair().map_err(start_error)?;
+    let process = job
+        .process("bwrap", control)
+        .without_env(&environment::withheld_names())
+        .stdin(sandbox_socket.into())
+        .args(arguments(job, layout, &env::own_program()?))
+        .args(&job.words);
+
+    let wait_for_listener = || sandbox_init::listener(&our_socket);
+    let (output, blocked_hosts) =
+        proxy::serve_during(&layout.policy.hosts, wait_for_listener, || process.run(control.cancel))
+            .map_err(start_error)?;
+    let output = output?;
+
+    // If bubblewrap exited and no listener arrived, the helper never ran, and so neither did the command.
+    if blocked_hosts.is_none() && output.status.is_some() {
+        let reason = words::first_line(&String::from_utf8_lossy(&output.tail), 300);
+        return Ok(Attempt::NoSandbox(format!("bubblewrap cannot start: {reason}")));
+    }
+    Ok(Attempt::Ran(CommandOutput { output, blocked_hosts: blocked_hosts.unwrap_or_default(), set_aside: Vec::new() }))
 }
 
-fn arguments(job: &Job, layout: &Layout, chime: &Path) -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = Vec::new();
-    let mut add =
-        |flag: &str, values: &[&OsStr]| arguments.extend([OsStr::new(flag)].iter().chain(values).map(OsString::from));
-    for flag in
-        "--unshare-all --die-with-parent --new-session --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(' ')
-    {
-        add(flag, &[]);
-    }
-    let (sockets, chime) = (sockets(), paths::canonical_or_same(chime));
-    let lent = lent(layout.policy.bounds);
-    let mounts = mounts(layout, &chime, &sockets, &lent);
-    for (place, mount) in &mounts {
-        let place = place.as_os_str();
+/// Returns the arguments for `bwrap`, up to and including the helper that starts the command.
+fn arguments(job: &Job, layout: &Layout, chime_program: &Path) -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = BASE_ARGUMENTS.split(' ').map(OsString::from).collect();
+    let mut add = |flag: &str, values: &[&OsStr]| {
+        arguments.push(flag.into());
+        arguments.extend(values.iter().map(OsString::from));
+    };
+
+    let sockets = socket_paths();
+    let chime_program = paths::canonical_or_same(chime_program);
+    let shared = shared_mounts(layout.policy.bounds);
+    let mounts = plan_mounts(layout, &chime_program, &sockets, &shared);
+    for (mount_point, mount) in &mounts {
+        let mount_point = mount_point.as_os_str();
         match mount {
-            Mount::ReadOnly(source) => add("--ro-bind", &[source.as_os_str(), place]),
-            Mount::Writable(source) => add("--bind", &[source.as_os_str(), place]),
-            Mount::Overlay(it) => {
-                add("--overlay-src", &[place]);
-                add("--overlay", &[it.upper.as_os_str(), it.work.as_os_str(), place]);
+            Mount::ReadOnly(source) => add("--ro-bind", &[source.as_os_str(), mount_point]),
+            Mount::Writable(source) => add("--bind", &[source.as_os_str(), mount_point]),
+            Mount::Overlay(overlay) => {
+                add("--overlay-src", &[mount_point]);
+                add("--overlay", &[overlay.upper.as_os_str(), overlay.work.as_os_str(), mount_point]);
             }
-            Mount::Empty => add("--tmpfs", &[place]),
-            Mount::Shut => add("--ro-bind", &["/dev/null".as_ref(), place]),
+            Mount::EmptyFolder => add("--tmpfs", &[mount_point]),
+            Mount::BlockedFile => add("--ro-bind", &["/dev/null".as_ref(), mount_point]),
         }
     }
-    // Not before, since what is mounted in one needs a place made for it.
-    for (place, _) in mounts.iter().filter(|(_, mount)| matches!(mount, Mount::Empty)) {
-        add("--remount-ro", &[place.as_os_str()]);
+    // Empty folders become read-only last, because bubblewrap first has to create the mount points inside them.
+    for (mount_point, mount) in &mounts {
+        if matches!(mount, Mount::EmptyFolder) {
+            add("--remount-ro", &[mount_point.as_os_str()]);
+        }
     }
-    add("--setenv", &["TMPDIR".as_ref(), "/tmp".as_ref()]);
+
+    add("--setenv", &["TMPDIR".as_ref(), TMP.as_ref()]);
     for (name, value) in &layout.variables {
-        let in_scratch = Path::new(value).strip_prefix(layout.scratch).map(|inner| Path::new("/tmp").join(inner));
-        add("--setenv", &[name.as_ref(), in_scratch.as_ref().map_or(value, |path| path.as_os_str())]);
+        match Path::new(value).strip_prefix(layout.scratch) {
+            Ok(in_scratch) => add("--setenv", &[name.as_ref(), Path::new(TMP).join(in_scratch).as_os_str()]),
+            Err(_) => add("--setenv", &[name.as_ref(), value]),
+        }
     }
     add("--chdir", &[job.folder.as_os_str()]);
     add("--", &[sandbox_init::PROGRAM.as_ref()]);
     arguments
 }
 
-/// Places with their sources. A copy also covers its original, to which a `.venv` points by absolute paths.
-fn lent(bounds: &PathPolicy) -> Vec<(PathBuf, PathBuf)> {
-    let Some(SharedFolders { project, folders }) = bounds.shared_folders.as_ref().filter(|it| it.project.is_dir())
-    else {
+/// Returns the read-only mounts that a private copy needs, each as a mount point and a source.
+///
+/// The original's dependency folders are mounted in the copy. The copy is also mounted over the original, because a
+/// `.venv` refers to the project by absolute paths, and the dependency folders are mounted again on top of that.
+fn shared_mounts(path_policy: &PathPolicy) -> Vec<(PathBuf, PathBuf)> {
+    let Some(SharedFolders { project, folders }) = &path_policy.shared_folders else { return Vec::new() };
+    if !project.is_dir() {
         return Vec::new();
-    };
-    let is_plain = |path: PathBuf| path.is_dir() && paths::resolve_symlinks(&path) == path;
-    let folders = folders.iter().filter(|it| is_plain(project.join(it)) && is_plain(bounds.root.join(it)));
-    let both = folders.flat_map(|it| [&bounds.root, project].map(|place| (place.join(it), project.join(it))));
-    both.chain([(project.clone(), bounds.root.clone())]).collect()
-}
-
-/// Each after those above it, and of two in one place the later.
-fn mounts<'a>(
-    layout: &'a Layout,
-    chime: &'a Path,
-    sockets: &'a [PathBuf],
-    lent: &'a [(PathBuf, PathBuf)],
-) -> Vec<(&'a Path, Mount<'a>)> {
-    let (policy, root, tmp) = (layout.policy, layout.policy.bounds.root.as_path(), Path::new("/tmp"));
-    let emptied = EMPTIED.into_iter().map(Path::new).filter(|path| path.symlink_metadata().is_ok_and(|it| it.is_dir()));
-    let mut mounts: Vec<(&Path, Mount)> = emptied.map(|path| (path, Mount::Empty)).collect();
-    // What the work needs may lie in one of those.
-    let project = policy.bounds.project();
-    let needed = [root, project, layout.home, Path::new("/run/current-system")]
-        .into_iter()
-        .chain(policy.bounds.git_folders.iter().map(PathBuf::as_path));
-    let is_replaced = |folder: &Path| folder == tmp || EMPTIED.iter().any(|emptied| folder == Path::new(emptied));
-    let tops = needed.filter_map(|path| path.ancestors().find(|above| above.parent().is_some_and(is_replaced)));
-    mounts.extend(
-        tops.filter(|top| top.exists() && *top != Path::new("/run/user")).map(|top| (top, Mount::ReadOnly(top))),
-    );
-    mounts.push((tmp, Mount::Writable(layout.scratch)));
-    mounts.extend(layout.caches.overlays.iter().map(|it| (it.real.as_path(), Mount::Overlay(it))));
-    mounts.extend(
-        policy.writable.iter().filter(|path| path.exists()).map(|path| (path.as_path(), Mount::Writable(path))),
-    );
-    mounts.push((&layout.caches.moved, Mount::Writable(&layout.caches.moved)));
-    mounts.push((root, if policy.may_write_project { Mount::Writable(root) } else { Mount::ReadOnly(root) }));
-    let is_locked = |folder: &Path| {
-        layout.read_only.iter().chain(&policy.bounds.git_folders).any(|locked| folder.starts_with(locked))
-    };
-    mounts.extend(
-        layout.pinned().into_iter().filter(|it| !is_locked(it)).map(|folder| (folder, Mount::Writable(folder))),
-    );
-    let locked = layout.read_only.iter().chain(&policy.bounds.git_folders).filter(|path| path.exists());
-    mounts.extend(locked.map(|path| (path.as_path(), Mount::ReadOnly(path))));
-    mounts.extend(lent.iter().map(|(place, source)| (place.as_path(), Mount::ReadOnly(source))));
-    mounts.push((Path::new(sandbox_init::PROGRAM), Mount::ReadOnly(chime)));
-    // A read-only mount does not keep anybody from connecting to a socket.
-    for path in policy
-        .bounds
-        .hidden
-        .iter()
-        .chain(sockets)
-        .filter(|path| path.exists() && *path != root && !policy.writable.contains(path))
-        .filter(|path| project == root || !path.starts_with(project))
-    {
-        let nearest =
-            mounts.iter().filter(|(place, _)| path.starts_with(place)).max_by_key(|(place, _)| place.as_os_str().len());
-        if !nearest.is_some_and(|(place, mount)| *place == tmp || matches!(mount, Mount::Empty | Mount::Shut)) {
-            mounts.push((path, if path.is_dir() { Mount::Empty } else { Mount::Shut }));
+    }
+    let is_real_folder = |path: &Path| path.is_dir() && paths::resolve_symlinks(path) == path;
+    let mut mounts = Vec::new();
+    for folder in folders {
+        let in_original = project.join(folder);
+        let in_copy = path_policy.root.join(folder);
+        if is_real_folder(&in_original) && is_real_folder(&in_copy) {
+            mounts.push((in_copy, in_original.clone()));
+            mounts.push((in_original.clone(), in_original));
         }
     }
-    mounts.reverse();
-    mounts.sort_by_key(|(place, _)| *place);
-    mounts.dedup_by_key(|(place, _)| *place);
+    mounts.push((project.clone(), path_policy.root.clone()));
     mounts
 }
 
-/// Those that are bound to a path now. The others are in the machine's network namespace, which the sandbox leaves.
-fn sockets() -> Vec<PathBuf> {
+/// Returns every mount, sorted so that each comes after the mounts above it. If two mounts share a mount point, the one
+/// that is added later here wins.
+fn plan_mounts<'a>(
+    layout: &'a Layout,
+    chime_program: &'a Path,
+    sockets: &'a [PathBuf],
+    shared: &'a [(PathBuf, PathBuf)],
+) -> Mounts<'a> {
+    let policy = layout.policy;
+    let root = policy.bounds.root.as_path();
+    let mut mounts = system_mounts(layout);
+
+    mounts.push((Path::new(TMP), Mount::Writable(layout.scratch)));
+    for overlay in &layout.caches.overlays {
+        mounts.push((&overlay.lower, Mount::Overlay(overlay)));
+    }
+    for path in policy.writable.iter().filter(|path| path.exists()) {
+        mounts.push((path, Mount::Writable(path)));
+    }
+    mounts.push((&layout.caches.redirected_folder, Mount::Writable(&layout.caches.redirected_folder)));
+    mounts.push((root, if policy.may_write_project { Mount::Writable(root) } else { Mount::ReadOnly(root) }));
+
+    let read_only_paths = || layout.read_only.iter().chain(&policy.bounds.git_folders);
+    // A mount point cannot be renamed, so mounting a folder on itself pins it.
+    for folder in layout.pinned_folders() {
+        if !read_only_paths().any(|path| folder.starts_with(path)) {
+            mounts.push((folder, Mount::Writable(folder)));
+        }
+    }
+    for path in read_only_paths().filter(|path| path.exists()) {
+        mounts.push((path, Mount::ReadOnly(path)));
+    }
+    for (mount_point, source) in shared {
+        mounts.push((mount_point, Mount::ReadOnly(source)));
+    }
+    mounts.push((Path::new(sandbox_init::PROGRAM), Mount::ReadOnly(chime_program)));
+    add_hiding_mounts(&mut mounts, layout, sockets);
+
+    // The sort is stable and `dedup` keeps the first of each run, so reversing first keeps the last that was added.
+    mounts.reverse();
+    mounts.sort_by_key(|(mount_point, _)| *mount_point);
+    mounts.dedup_by_key(|(mount_point, _)| *mount_point);
+    mounts
+}
+
+/// Returns the mounts that empty `EMPTIED_FOLDERS`. A path that the command needs may lie in one of those or in `/tmp`,
+/// so the top-level entry that holds such a path is mounted again, read-only.
+fn system_mounts<'a>(layout: &'a Layout) -> Mounts<'a> {
+    let mut mounts = Mounts::new();
+    for folder in EMPTIED_FOLDERS.map(Path::new) {
+        if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            mounts.push((folder, Mount::EmptyFolder));
+        }
+    }
+
+    let path_policy = layout.policy.bounds;
+    let needed_paths = [&path_policy.root, path_policy.project(), layout.home, Path::new("/run/current-system")]
+        .into_iter()
+        .chain(path_policy.git_folders.iter().map(PathBuf::as_path));
+    let is_replaced = |folder: &Path| folder == Path::new(TMP) || EMPTIED_FOLDERS.map(Path::new).contains(&folder);
+    for path in needed_paths {
+        if let Some(top_level) = path.ancestors().find(|ancestor| ancestor.parent().is_some_and(is_replaced))
+            && top_level.exists()
+            && top_level != Path::new("/run/user")
+        {
+            mounts.push((top_level, Mount::ReadOnly(top_level)));
+        }
+    }
+    mounts
+}
+
+/// Covers each hidden path and each socket that the other mounts leave visible. Sockets need this too, because a
+/// read-only mount does not stop a command from connecting to one.
+fn add_hiding_mounts<'a>(mounts: &mut Mounts<'a>, layout: &'a Layout, sockets: &'a [PathBuf]) {
+    let policy = layout.policy;
+    let root = policy.bounds.root.as_path();
+    let project = policy.bounds.project();
+    for path in policy.bounds.hidden.iter().chain(sockets) {
+        if !path.exists() || path == root || policy.writable.contains(path) {
+            continue;
+        }
+        // A private copy is mounted over the original project, which hides the original's paths.
+        if project != root && path.starts_with(project) {
+            continue;
+        }
+        let nearest_mount = mounts
+            .iter()
+            .filter(|(mount_point, _)| path.starts_with(mount_point))
+            .max_by_key(|(mount_point, _)| mount_point.as_os_str().len());
+        let is_already_hidden = nearest_mount.is_some_and(|(mount_point, mount)| {
+            *mount_point == Path::new(TMP) || matches!(mount, Mount::EmptyFolder | Mount::BlockedFile)
+        });
+        if !is_already_hidden {
+            mounts.push((path, if path.is_dir() { Mount::EmptyFolder } else { Mount::BlockedFile }));
+        }
+    }
+}
+
+/// Returns the Unix sockets that are currently bound to a path. Abstract sockets need no hiding, because they belong to
+/// the machine's network namespace, which the sandbox does not share.
+fn socket_paths() -> Vec<PathBuf> {
     let table = String::from_utf8_lossy(&fs::read("/proc/net/unix").unwrap_or_default()).into_owned();
-    let docker = env::text("DOCKER_HOST").and_then(|host| host.strip_prefix("unix://").map(str::to_owned));
-    let bound = table.lines().filter_map(|line| Some(line[line.find(" /")? + 1..].to_owned()));
-    let paths = std::collections::BTreeSet::from_iter(bound.chain(docker).chain(env::text("SSH_AUTH_SOCK")));
-    paths
+    let mut candidates: BTreeSet<String> =
+        table.lines().filter_map(|line| Some(line[line.find(" /")? + 1..].to_owned())).collect();
+    candidates.extend(env::text("DOCKER_HOST").and_then(|host| host.strip_prefix("unix://").map(str::to_owned)));
+    candidates.extend(env::text("SSH_AUTH_SOCK"));
+    candidates
         .iter()
         .filter_map(|path| fs::canonicalize(path).ok())
-        .filter(|path| path.metadata().is_ok_and(|it| it.file_type().is_socket()))
+        .filter(|path| path.metadata().is_ok_and(|metadata| metadata.file_type().is_socket()))
         .collect()
 }

@@ -1,65 +1,89 @@
-//! The variables that a sandboxed command loses and gains.
+//! Decides which environment variables are withheld from a sandboxed command, and which are set for it.
 
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
 };
 
-use super::Policy;
+use super::policy::Policy;
 use crate::{
     config::PathPolicy,
     sys::{env, redact, store, text, venv, words},
 };
 
+/// Words that mark a name as secret when they are a whole word of it.
 const SECRET_WORDS: [&str; 7] = ["key", "keys", "auth", "pass", "pat", "jwt", "dsn"];
-const SECRET_PARTS: [&str; 8] =
+/// Strings that mark a name as secret wherever they occur in it.
+const SECRET_SUBSTRINGS: [&str; 8] =
     ["token", "secret", "password", "passwd", "passphrase", "credential", "apikey", "authorization"];
-/// The ways to the person's session and daemons, and to a proxy that chime does not filter.
-const WAYS_OUT: [&str; 10] =
+/// The prefixes of chime's own variables, and of those that lead to the user's login session and daemons.
+const SESSION_PREFIXES: [&str; 10] =
     ["CHIME_", "DOCKER_", "SSH_", "GPG_", "DBUS_", "TMUX", "DISPLAY", "WAYLAND_", "XDG_RUNTIME_DIR", "XAUTHORITY"];
 
-fn is_secret(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    SECRET_PARTS.iter().any(|part| lower.contains(part))
+fn is_secret_name(name: &str) -> bool {
+    let lowercase = name.to_ascii_lowercase();
+    SECRET_SUBSTRINGS.iter().any(|substring| lowercase.contains(substring))
         || words::split(name).any(|word| SECRET_WORDS.contains(&word.as_str()))
 }
 
-pub fn withheld() -> Vec<String> {
-    let holds_credentials = |name: &str| {
-        env::text(name).is_some_and(|value| redact::urls(&value) != value || value.contains("PRIVATE KEY-----"))
-    };
-    let is_way_out = |name: &str| {
-        WAYS_OUT.iter().any(|start| name.starts_with(start)) || name.to_ascii_lowercase().ends_with("_proxy")
-    };
-    // CI passes a token this way, and git refuses a part of such a list.
-    let is_git_setting = |name: &str| {
-        name.starts_with("GIT_CONFIG_")
-            && ["COUNT", "KEY", "VALUE", "PARAMETERS"].iter().any(|it| name[11..].starts_with(it))
-    };
+fn has_secret_value(name: &str) -> bool {
+    env::text(name).is_some_and(|value| redact::urls(&value) != value || value.contains("PRIVATE KEY-----"))
+}
+
+/// Returns whether a variable leads to the user's session, or to a proxy that chime does not filter.
+fn leads_out_of_sandbox(name: &str) -> bool {
+    SESSION_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) || name.to_ascii_lowercase().ends_with("_proxy")
+}
+
+/// Returns whether a variable passes a setting to git. CI systems pass tokens this way, and git refuses to run with
+/// only part of such a list, so all of these variables are withheld together.
+fn is_git_setting(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix("GIT_CONFIG_") else { return false };
+    ["COUNT", "KEY", "VALUE", "PARAMETERS"].iter().any(|prefix| rest.starts_with(prefix))
+}
+
+/// Returns the names of the variables that a sandboxed command must not inherit.
+pub fn withheld_names() -> Vec<String> {
     env::names()
-        .filter(|name| is_secret(name) || is_way_out(name) || is_git_setting(name) || holds_credentials(name))
+        .filter(|name| {
+            is_secret_name(name) || leads_out_of_sandbox(name) || is_git_setting(name) || has_secret_value(name)
+        })
         .collect()
 }
 
-/// A copy gets only a venv that it borrows, and so cannot bring a gate's program of its own.
-pub fn search_path(bounds: &PathPolicy, folder: &Path) -> OsString {
-    let is_usable =
-        |venv: &PathBuf| bounds.shared_folders.as_ref().is_none_or(|borrowed| borrowed.folders.contains(venv));
-    let venv = folder.strip_prefix(&bounds.root).ok().and_then(|it| venv::around(bounds.project(), it).find(is_usable));
-    venv.and_then(|venv| venv::search_path(&bounds.root.join(venv))).or_else(|| env::value("PATH")).unwrap_or_default()
+/// Returns the `PATH` for a command that runs in `folder`: the user's, followed by the nearest Python venv.
+pub fn search_path(path_policy: &PathPolicy, folder: &Path) -> OsString {
+    nearest_venv(path_policy, folder)
+        .and_then(|venv| venv::search_path(&venv))
+        .or_else(|| env::value("PATH"))
+        .unwrap_or_default()
 }
 
+/// Finds the nearest venv at or above `folder`. A private copy may only use a venv that the original project shares
+/// with it, so that the copy cannot supply its own program for the gate.
+fn nearest_venv(path_policy: &PathPolicy, folder: &Path) -> Option<PathBuf> {
+    let relative_folder = folder.strip_prefix(&path_policy.root).ok()?;
+    let is_usable =
+        |venv: &PathBuf| path_policy.shared_folders.as_ref().is_none_or(|shared| shared.folders.contains(venv));
+    let venv = venv::around(path_policy.project(), relative_folder).find(is_usable)?;
+    Some(path_policy.root.join(venv))
+}
+
+/// Returns the variables to set for a sandboxed command. Also writes a copy of `.npmrc` to the scratch folder.
 pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
-    // The sandbox has a loopback of its own, for the project's tests. A grant means the machine's.
+    // Local names bypass the proxy and reach the sandbox's own loopback interface, which the project's tests use. A
+    // name that is granted means the machine's interface instead, so it has to go through the proxy.
     let is_granted =
         |name: &&str| policy.hosts.iter().any(|grant| grant.host().to_string().trim_matches(['[', ']']) == *name);
-    let direct: Vec<&str> = ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
+    let direct_hosts: Vec<&str> =
+        ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
+
     let mut variables: Vec<(&str, OsString)> = vec![
         ("PATH", search_path(policy.bounds, folder)),
-        ("NO_PROXY", direct.join(",").into()),
-        ("no_proxy", direct.join(",").into()),
+        ("NO_PROXY", direct_hosts.join(",").into()),
+        ("no_proxy", direct_hosts.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),
-        // Else a command that needs no host would seem to.
+        // Update checks and telemetry would make a command that needs no network report blocked hosts.
         ("npm_config_update_notifier", "false".into()),
         ("PIP_DISABLE_PIP_VERSION_CHECK", "1".into()),
         ("NEXT_TELEMETRY_DISABLED", "1".into()),
@@ -67,16 +91,23 @@ pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) ->
         ("GIT_OPTIONAL_LOCKS", "0".into()),
         ("GIT_TERMINAL_PROMPT", "0".into()),
     ];
-    // npm keeps the address of its registry and the token for it in one file.
-    let npmrc = env::value("NPM_CONFIG_USERCONFIG").map_or_else(|| home.join(".npmrc"), Into::into);
-    if let Ok(Some(settings)) = text::read(&npmrc) {
-        let harmless = settings.lines().filter(|line| {
-            line.split_once('=').is_some_and(|(key, _)| !is_secret(key.rsplit(':').next().unwrap_or(key)))
-        });
-        let copy = scratch.join("npmrc");
-        if store::write_private(&copy, redact::urls(&Vec::from_iter(harmless).join("\n")).as_bytes()).is_ok() {
-            variables.push(("NPM_CONFIG_USERCONFIG", copy.into()));
-        }
+    if let Some(npmrc) = copy_npmrc_without_secrets(home, scratch) {
+        variables.push(("NPM_CONFIG_USERCONFIG", npmrc.into()));
     }
     variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// Copies the user's npm settings without their credentials, and returns the copy's path. npm keeps its registry's
+/// address, which a command needs, in the same file as the token for it.
+fn copy_npmrc_without_secrets(home: &Path, scratch: &Path) -> Option<PathBuf> {
+    let npmrc = env::value("NPM_CONFIG_USERCONFIG").map_or_else(|| home.join(".npmrc"), Into::into);
+    let Ok(Some(settings)) = text::read(&npmrc) else { return None };
+    let is_harmless = |line: &&str| {
+        line.split_once('=').is_some_and(|(key, _)| !is_secret_name(key.rsplit(':').next().unwrap_or(key)))
+    };
+    let harmless_lines: Vec<&str> = settings.lines().filter(is_harmless).collect();
+
+    let copy = scratch.join("npmrc");
+    store::write_private(&copy, redact::urls(&harmless_lines.join("\n")).as_bytes()).ok()?;
+    Some(copy)
 }

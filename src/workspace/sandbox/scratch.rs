@@ -1,4 +1,4 @@
-//! The folder that a session's commands share for their temporary files.
+//! Creates the folder that a session's commands share for temporary files, and checks that it is not replaced.
 
 use std::{
     fs::Permissions,
@@ -13,34 +13,37 @@ use crate::{
     sys::{env, paths},
 };
 
+/// A session's scratch folder, which is removed when this value is dropped.
 pub struct Scratch {
-    /// Its path was free of symbolic links when it was made, and is never resolved again.
+    /// The folder. Its path had no symbolic links when it was created, and a later link is never followed.
     folder: TempDir,
-    /// Its device and inode.
+    /// The folder's device and inode.
     identity: (u64, u64),
 }
 
+/// Returns a folder's device and inode, or `None` if `path` is not a real folder.
 fn identity_of(path: &Path) -> Option<(u64, u64)> {
-    path.symlink_metadata().ok().filter(|it| it.is_dir()).map(|it| (it.dev(), it.ino()))
+    let metadata = path.symlink_metadata().ok()?;
+    metadata.is_dir().then(|| (metadata.dev(), metadata.ino()))
 }
 
 impl Scratch {
-    /// Makes one outside the project at `root`.
-    pub fn make(root: &Path) -> Result<Self> {
+    /// Creates a scratch folder outside the project at `root`.
+    pub fn create(root: &Path) -> Result<Self> {
         let is_usable =
-            |it: &PathBuf| it.is_absolute() && it.is_dir() && !paths::canonical_or_same(it).starts_with(root);
-        let place = paths::canonical_or_same(
-            &env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into()),
-        );
-        let made = tempfile::Builder::new()
+            |path: &PathBuf| path.is_absolute() && path.is_dir() && !paths::canonical_or_same(path).starts_with(root);
+        let parent = env::value("TMPDIR").map(PathBuf::from).filter(is_usable).unwrap_or("/tmp".into());
+        let parent = paths::canonical_or_same(&parent);
+        let folder = tempfile::Builder::new()
             .prefix("chime-scratch-")
             .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(&place);
-        let folder = made.map_err(|cause| Error::io("make a scratch folder in", &place, &cause))?;
+            .tempdir_in(&parent)
+            .map_err(|cause| Error::io("make a scratch folder in", &parent, &cause))?;
         Ok(Self { identity: identity_of(folder.path()).unwrap_or_default(), folder })
     }
 
-    /// Fails if a command has swapped the folder, since the next one would be granted whatever stands in its place.
+    /// Returns the folder's path. Fails if a command has replaced the folder, because the next command would be granted
+    /// whatever is in its place.
     pub fn path(&self) -> Result<&Path> {
         let path = self.folder.path();
         if identity_of(path) == Some(self.identity) && paths::resolve_symlinks(path) == path {

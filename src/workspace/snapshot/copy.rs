@@ -1,4 +1,4 @@
-//! A private copy of a project with its uncommitted changes, and what was changed in it since.
+//! Creates a private copy of a project, including its uncommitted changes, and finds what was changed in the copy.
 
 use std::{
     fs::{self, Metadata},
@@ -9,11 +9,14 @@ use std::{
 };
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    History, Name, Patch,
-    scan::{Listing, Scanner},
-    tree::{Content, Snapshot},
+    history::History,
+    patch::Patch,
+    path_state::RelativePath,
+    scan::{self, Listing, Scanner},
+    tree::Snapshot,
 };
 use crate::{
     config::{PathAccess, PathPolicy, SharedFolders},
@@ -22,154 +25,181 @@ use crate::{
     sys::{paths, store, task_control::TaskControl, text},
 };
 
-/// Ignored folders that a project's commands need, and that a copy therefore sees.
-const DEPENDENCIES: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"];
+/// The names of ignored folders that a project's commands need. A copy shares these with the original.
+const DEPENDENCY_FOLDERS: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"];
 
-const WRITTEN: &str = "written";
+/// The file that lists the paths which the file tools have written, each followed by a NUL.
+const WRITTEN_LIST: &str = "written";
 
+/// Returns whether `folder` has the name of a dependency folder, such as `node_modules`.
 pub fn holds_dependencies(folder: &Path) -> bool {
-    DEPENDENCIES.iter().any(|known| folder.ends_with(known))
+    DEPENDENCY_FOLDERS.iter().any(|name| folder.ends_with(name))
 }
 
+/// A private copy of a project, in which an agent can work without touching the user's files.
 pub struct ProjectCopy {
-    /// It has the project's own name, by which tools may know it.
+    /// The copy's root. It has the same name as the project's, because tools may identify a project by that name.
     pub root: PathBuf,
+    /// The folder that holds the copy's files, its history and its base.
     folder: PathBuf,
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
+/// The state from which a copy's patch starts. It is stored with postcard, so its fields must keep their order.
+#[derive(Serialize, Deserialize)]
 struct Base {
-    picture: Snapshot,
-    dependencies: Vec<Name>,
+    snapshot: Snapshot,
+    dependencies: Vec<RelativePath>,
 }
 
 impl ProjectCopy {
-    /// All that belongs to it is in `folder`.
+    /// Returns a handle for a copy of `project` that is stored entirely in `folder`. The copy need not exist yet.
     pub fn at(folder: PathBuf, project: &Path) -> Self {
         let folder = paths::resolve_symlinks(&folder);
         Self { root: folder.join("files").join(project.file_name().unwrap_or("project".as_ref())), folder }
     }
 
-    /// It is written last, so a copy that lacks it is not whole.
+    /// Returns the path of the stored `Base`. That file is written last, so a copy without it is incomplete.
     fn base_file(&self) -> PathBuf {
         self.folder.join("base-1")
     }
 
-    /// A copy that cannot be read is an error, since a new one would replace its work.
+    /// Returns whether a complete copy exists. Fails if that cannot be determined, because a new copy would overwrite
+    /// the work in an existing one.
     pub fn exists(&self) -> Result<bool> {
         paths::exists(&self.base_file())
     }
 
+    /// Deletes the copy. The base goes first, so that a partly deleted copy does not count as complete.
     pub fn remove(&self) {
         let _ = fs::remove_file(self.base_file());
         store::remove_tree(&self.folder);
     }
 
-    /// For its recorder. Nothing in it is pruned, since the patch needs the files as they were at first.
+    /// Opens the copy's history, for a recorder. It is never pruned, because the patch needs the original contents.
     pub fn history(&self) -> Result<Arc<History>> {
-        History::at(&self.root, self.folder.join("snapshots"), self.folder.join(WRITTEN)).map(Arc::new)
+        History::open_for_copy(&self.root, self.folder.join("snapshots"), self.folder.join(WRITTEN_LIST)).map(Arc::new)
     }
 
-    /// By the file tools, and so on purpose, even if git ignores it.
-    pub fn written(&self) -> Result<Vec<Name>> {
-        let list = text::read_bytes(&self.folder.join(WRITTEN), text::MAX_FILE_BYTES)?.unwrap_or_default();
-        Ok(list.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(|name| Name(name.to_vec())).collect())
+    /// Returns the paths that the file tools have written. These were changed on purpose, even if git ignores them.
+    pub fn written(&self) -> Result<Vec<RelativePath>> {
+        let list = text::read_bytes(&self.folder.join(WRITTEN_LIST), text::MAX_FILE_BYTES)?.unwrap_or_default();
+        let paths = list.split(|byte| *byte == 0).filter(|path| !path.is_empty());
+        Ok(paths.map(|path| RelativePath(path.to_vec())).collect())
     }
 
-    /// Of all that git does not ignore and a model may see.
-    pub fn make(&self, original: &PathPolicy, work: TaskControl) -> Result<()> {
+    /// Creates the copy, replacing any earlier one. It gets every path that git does not ignore and a model may see.
+    pub fn make(&self, original: &PathPolicy, control: TaskControl) -> Result<()> {
         self.remove();
-        work.events.step("Copying the project", None);
-        let (source, history) = (original.root.as_path(), self.history()?);
-        let (repository, known) = (&history.repository(), &Snapshot::default());
-        let tracked = Vec::from_iter(git::tracked_paths(source).into_iter().map(Name));
-        let Listing { mut present, ignored } =
-            Scanner { root: source, repository, known, is_for_undo: false, work }.list(&tracked)?;
-        present.retain(|(name, _)| original.access(&source.join(name.path())) != PathAccess::Hidden);
+        control.events.step("Copying the project", None);
+        let source = original.root.as_path();
+        let history = self.history()?;
+
+        let tracked = scan::tracked_paths(source);
+        let repository = &history.repository();
+        let scanner = Scanner { root: source, repository, previous: &Snapshot::default(), is_for_undo: false, control };
+        let Listing { mut present, ignored } = scanner.list(&tracked)?;
+        present.retain(|(path, _)| original.access(&source.join(path.path())) != PathAccess::Hidden);
+
         let is_repository = !original.git_folders.is_empty();
         if is_repository {
-            git::clone::without_files(source, &self.root, work.cancel)?;
+            git::clone::without_files(source, &self.root, control.cancel)?;
         }
         fs::create_dir_all(&self.root).map_err(|cause| Error::io("create", &self.root, &cause))?;
-        present.par_iter().try_for_each(|(name, metadata)| {
-            let (from, to) = (source.join(name.path()), self.root.join(name.path()));
-            work.cancel.check()?;
-            duplicate(&from, &to, metadata).map_err(|cause| Error::io("copy", &from, &cause))
+        present.par_iter().try_for_each(|(path, metadata)| {
+            control.cancel.check()?;
+            let from = source.join(path.path());
+            let to = self.root.join(path.path());
+            copy_path(&from, &to, metadata).map_err(|cause| Error::io("copy", &from, &cause))
         })?;
         if is_repository {
-            git::clone::refresh(&self.root, work.cancel)?;
+            git::clone::refresh(&self.root, control.cancel)?;
         }
-        let is_dependency = |name: &&Name| {
-            holds_dependencies(name.path()) && source.join(name.path()).symlink_metadata().is_ok_and(|it| it.is_dir())
+
+        let is_dependency_folder = |path: &&Path| {
+            holds_dependencies(path) && source.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
         };
-        let dependencies = Vec::from_iter(ignored.iter().filter(is_dependency).map(|name| name.path().to_owned()));
-        dependencies.iter().for_each(|folder| self.make_room_for(folder, original.project()));
-        self.save_base(&dependencies, present.iter().map(|(name, _)| name), work)
+        let dependencies: Vec<PathBuf> =
+            ignored.iter().map(|path| path.path()).filter(is_dependency_folder).map(Path::to_owned).collect();
+        for folder in &dependencies {
+            self.make_room_for(folder, original.project());
+        }
+        self.save_base(&dependencies, present.iter().map(|(path, _)| path), control)
     }
 
-    /// Linux mounts the project's folder there, and a Mac can only link to it. One with tracked files is there already.
-    pub fn make_room_for(&self, dependencies: &Path, project: &Path) {
-        let (from, to) = (project.join(dependencies), self.root.join(dependencies));
-        if to.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
-            let _ = if cfg!(target_os = "macos") { symlink(from, to) } else { fs::create_dir(to) };
+    /// Prepares the copy to share one of the project's dependency folders. On Linux this creates a mount point, and on
+    /// macOS, which cannot mount it, a link. Errors are ignored, because a folder with tracked files already exists.
+    pub fn make_room_for(&self, dependency_folder: &Path, project: &Path) {
+        let in_original = project.join(dependency_folder);
+        let in_copy = self.root.join(dependency_folder);
+        if in_copy.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
+            let _ = if cfg!(target_os = "macos") { symlink(in_original, in_copy) } else { fs::create_dir(in_copy) };
         }
     }
 
-    /// For one that was filled some other way: its patch starts from here.
-    pub fn mark_base(&self, dependencies: &[PathBuf], work: TaskControl) -> Result<()> {
-        self.save_base(dependencies, Vec::from_iter(git::tracked_paths(&self.root).into_iter().map(Name)).iter(), work)
+    /// Makes the copy's current files the start of its patch. This is for a copy that the caller has filled itself.
+    pub fn mark_base(&self, dependencies: &[PathBuf], control: TaskControl) -> Result<()> {
+        self.save_base(dependencies, scan::tracked_paths(&self.root).iter(), control)
     }
 
     fn save_base<'a>(
         &self,
         dependencies: &[PathBuf],
-        pinned: impl Iterator<Item = &'a Name>,
-        work: TaskControl,
+        forced: impl Iterator<Item = &'a RelativePath>,
+        control: TaskControl,
     ) -> Result<()> {
-        let (history, known) = (self.history()?, &Snapshot::default());
-        let picture = Scanner { root: &self.root, repository: &history.repository(), known, is_for_undo: false, work }
-            .whole(pinned)?;
-        history.save_picture(&picture);
-        let base = Base { picture, dependencies: dependencies.iter().map(|folder| Name::of(folder)).collect() };
-        store::write_private(&self.base_file(), &postcard::to_stdvec(&base).map_err(|_| self.damaged())?)
+        let history = self.history()?;
+        let repository = &history.repository();
+        let previous = &Snapshot::default();
+        let scanner = Scanner { root: &self.root, repository, previous, is_for_undo: false, control };
+        let snapshot = scanner.scan_project(forced)?;
+        history.cache_snapshot(&snapshot);
+
+        let base =
+            Base { snapshot, dependencies: dependencies.iter().map(|folder| RelativePath::of(folder)).collect() };
+        let bytes = postcard::to_stdvec(&base).map_err(|cause| self.damaged_error().with_source(cause))?;
+        store::write_private(&self.base_file(), &bytes)
     }
 
-    fn base(&self) -> Result<Base> {
+    fn read_base(&self) -> Result<Base> {
         let bytes = fs::read(self.base_file()).map_err(|cause| Error::io("read", &self.base_file(), &cause))?;
-        postcard::from_bytes(&bytes).map_err(|_| self.damaged())
+        postcard::from_bytes(&bytes).map_err(|cause| self.damaged_error().with_source(cause))
     }
 
-    fn damaged(&self) -> Error {
+    fn damaged_error(&self) -> Error {
         let hint = format!("take what you need from {} by hand", self.root.display());
         Error::new(Code::SnapshotFailed, format!("{} is damaged", self.base_file().display()), hint)
     }
 
-    /// What it has of the person's `project` without owning it.
+    /// Returns the dependency folders that the copy shares with the user's `project`.
     pub fn borrowed(&self, project: &Path) -> Result<SharedFolders> {
-        let folders = self.base()?.dependencies.iter().map(|name| name.path().to_owned()).collect();
+        let folders = self.read_base()?.dependencies.iter().map(|folder| folder.path().to_owned()).collect();
         Ok(SharedFolders { project: project.to_owned(), folders })
     }
 
-    /// From how it was made to how it is. Of new files that git ignores it has only the `wanted`.
-    pub fn patch(&self, wanted: &[Name], work: TaskControl) -> Result<Patch> {
-        let (base, repository) = (self.base()?.picture, self.history()?.repository());
-        let kept = base.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
-        let scanner = Scanner { root: &self.root, repository: &repository, known: &base, is_for_undo: false, work };
-        let difference = base.difference(&scanner.whole(kept.map(|(name, _)| name).chain(wanted))?);
-        Ok(Patch::new(difference, repository))
+    /// Returns everything that has changed in the copy since its base. A new file that git ignores is included only if
+    /// it is in `forced`.
+    pub fn patch(&self, forced: &[RelativePath], control: TaskControl) -> Result<Patch> {
+        let base = self.read_base()?.snapshot;
+        let repository = self.history()?.repository();
+        let scanner =
+            Scanner { root: &self.root, repository: &repository, previous: &base, is_for_undo: false, control };
+        let current = scanner.scan_project(base.recorded_entries().map(|(path, _)| path).chain(forced))?;
+        Ok(Patch::new(base.difference(&current), repository))
     }
 }
 
-/// A file that has gone meanwhile, or cannot be read, is left out.
-fn duplicate(from: &Path, to: &Path, metadata: &Metadata) -> io::Result<()> {
+/// Copies a file or a symbolic link, or creates a folder. Skips a file that has disappeared or cannot be read.
+fn copy_path(from: &Path, to: &Path, metadata: &Metadata) -> io::Result<()> {
     fs::create_dir_all(if metadata.is_dir() { to } else { to.parent().unwrap_or(to) })?;
-    let copied = match metadata.file_type() {
-        kind if kind.is_symlink() => fs::read_link(from).and_then(|target| symlink(target, to)),
-        kind if kind.is_file() => fs::copy(from, to).map(drop),
-        _ => Ok(()),
+    let result = if metadata.is_symlink() {
+        fs::read_link(from).and_then(|target| symlink(target, to))
+    } else if metadata.is_file() {
+        fs::copy(from, to).map(drop)
+    } else {
+        Ok(())
     };
-    match copied {
+    match result {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) => Ok(()),
-        copied => copied,
+        result => result,
     }
 }

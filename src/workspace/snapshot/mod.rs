@@ -1,22 +1,37 @@
-//! Undo for a project, and private copies of it: what was changed, kept in a shadow repository under chime's home.
+//! Provides undo for a project, and private copies of it.
+//!
+//! Start with `Recorder`, which takes a snapshot before and after each step of a turn and saves the difference in the
+//! project's `History`. Undo, redo and patches change files through a `transaction`. File contents are stored in a
+//! shadow git repository under chime's home; the project's own `.git` is left alone.
 
-mod blobs;
+mod apply;
+mod blob_id;
+mod blob_store;
+mod changes;
 mod copy;
 mod history;
+mod log;
 mod patch;
+mod path_state;
+mod prune;
 mod recorder;
 mod restore;
 mod scan;
+mod step;
 mod transaction;
 mod tree;
 mod turn;
+mod undo_redo;
 
 pub use self::{
+    apply::Applied,
     copy::{ProjectCopy, holds_dependencies},
-    history::{Applied, Direction, History, Restored},
+    history::History,
+    log::Direction,
     patch::Patch,
-    recorder::{Recorder, Scope},
+    path_state::State,
+    recorder::{Recorder, StepScope},
     transaction::finish_abandoned,
-    tree::{Name, State},
-    turn::{Change, Turn},
+    turn::Turn,
+    undo_redo::Restored,
 };

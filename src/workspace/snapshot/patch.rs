@@ -1,4 +1,4 @@
-//! What was changed in a copy, and how that fits the project as it is now.
+//! Holds the changes that were made in a private copy, and merges them with the project's own later changes.
 
 use std::{
     collections::BTreeSet,
@@ -8,146 +8,187 @@ use std::{
 use git2::MergeFileInput;
 
 use super::{
-    Change, Name, State,
-    blobs::{Blob, Blobs},
+    blob_id::BlobId,
+    blob_store::BlobStore,
+    changes::{Change, Changes},
+    path_state::{RelativePath, State},
     restore::Restore,
     scan,
-    tree::{Difference, is_precious},
-    turn::Changes,
+    tree::Difference,
 };
 use crate::error::{Code, Error, Result};
 
+/// The number of bytes at the start of a file in which git looks for a NUL to decide that the file is binary.
+const GIT_BINARY_PROBE_BYTES: usize = 8000;
+
+/// The changes that were made in a private copy.
 pub struct Patch {
     changes: Changes,
-    /// Changed, and too large or not readable.
-    unrecorded: Vec<Name>,
+    /// The paths that changed but that the patch cannot hold, such as files that are too large or unreadable.
+    unrecorded: Vec<RelativePath>,
+    /// The copy's shadow repository, which holds the blobs of `changes`.
     repository: PathBuf,
 }
 
 impl Patch {
     pub(super) fn new(difference: Difference, repository: PathBuf) -> Self {
-        let Difference { changes, unrecorded: mut not_kept } = difference;
-        // Being ignored, those are no part of a patch.
-        not_kept.retain(|name| !is_precious(name));
-        Self { changes: Changes(changes), unrecorded: not_kept, repository }
+        let Difference { changes, mut unrecorded } = difference;
+        // A precious path is reported although git ignores it, but ignored paths are not part of a patch.
+        unrecorded.retain(|path| !path.is_precious());
+        Self { changes: Changes(changes), unrecorded, repository }
     }
 
+    /// Returns every changed file, sorted, including those that the patch cannot hold.
     pub fn files(&self) -> Vec<String> {
-        let names = self.changes.files().map(|(name, _)| name).chain(&self.unrecorded);
-        Vec::from_iter(BTreeSet::from_iter(names.map(Name::text)))
+        let paths = self.changes.files().map(|(path, _)| path).chain(&self.unrecorded);
+        let files: BTreeSet<String> = paths.map(RelativePath::text).collect();
+        files.into_iter().collect()
     }
 
+    /// Returns the files and links that the patch holds.
     pub fn file_paths(&self) -> impl Iterator<Item = &Path> {
-        self.changes.files().map(|(name, _)| name.path())
+        self.changes.files().map(|(path, _)| path.path())
     }
 
+    /// Returns every path that the patch holds, including folders.
+    pub fn names(&self) -> impl Iterator<Item = &RelativePath> {
+        self.changes.0.keys()
+    }
+
+    /// Returns the changed files that the patch cannot hold.
     pub fn left_out(&self) -> Vec<String> {
-        self.unrecorded.iter().map(Name::text).collect()
+        self.unrecorded.iter().map(RelativePath::text).collect()
     }
 
-    /// The files that are or were not UTF-8, and that git would still take for text.
+    /// Returns the files whose old or new content is not UTF-8, but which git would still treat as text.
     pub fn in_other_encodings(&self) -> Result<Vec<&Path>> {
-        let (blobs, mut files) = (Blobs::open(&self.repository)?, Vec::new());
-        for (name, change) in self.changes.files() {
-            let sides = [change.before, change.after].into_iter().filter_map(State::blob);
-            let sides = sides.map(|blob| blobs.read(blob, &name.text())).collect::<Result<Vec<_>>>()?;
-            let looks_binary = |bytes: &Vec<u8>| bytes.iter().take(8000).any(|byte| *byte == 0);
-            if sides.iter().any(|bytes| str::from_utf8(bytes).is_err()) && !sides.iter().any(looks_binary) {
-                files.push(name.path());
+        let blobs = BlobStore::open(&self.repository)?;
+        let mut files = Vec::new();
+        for (path, change) in self.changes.files() {
+            let versions = change.blobs().map(|blob| blobs.read(blob, &path.text())).collect::<Result<Vec<_>>>()?;
+            let is_utf8 = versions.iter().all(|bytes| str::from_utf8(bytes).is_ok());
+            let is_binary =
+                versions.iter().any(|bytes| bytes.iter().take(GIT_BINARY_PROBE_BYTES).any(|byte| *byte == 0));
+            if !is_utf8 && !is_binary {
+                files.push(path.path());
             }
         }
         Ok(files)
     }
 
+    /// Returns the patch without `files`, which are relative to the root. Fails if one of them is not in the patch.
     pub fn without(mut self, files: &[PathBuf]) -> Result<Self> {
         for file in files {
-            let name = Name::of(&PathBuf::from_iter(file.components().filter(|part| *part != Component::CurDir)));
-            if self.changes.0.remove(&name).is_none() && !self.unrecorded.contains(&name) {
-                let files = self.files();
-                let names = files.iter().map(String::as_str);
-                return Err(Error::unknown(
-                    Code::Usage,
-                    "file of the patch",
-                    &name.text(),
-                    names,
-                    "name one from the root",
-                ));
+            let normalized: PathBuf = file.components().filter(|part| *part != Component::CurDir).collect();
+            let path = RelativePath::of(&normalized);
+            if self.changes.0.remove(&path).is_none() && !self.unrecorded.contains(&path) {
+                let known_files = self.files();
+                let known_files = known_files.iter().map(String::as_str);
+                let hint = "name one from the root";
+                return Err(Error::unknown(Code::Usage, "file of the patch", &path.text(), known_files, hint));
             }
-            self.unrecorded.retain(|other| *other != name);
+            self.unrecorded.retain(|other| *other != path);
         }
         Ok(self)
     }
 
-    /// Its folders too.
-    pub fn names(&self) -> impl Iterator<Item = &Name> {
-        self.changes.0.keys()
-    }
-
-    /// As `git apply` takes it.
+    /// Returns the patch in the format that `git apply` accepts.
     pub fn text(&self) -> Result<Vec<u8>> {
-        Blobs::open(&self.repository)?.git_patch(&self.changes)
+        BlobStore::open(&self.repository)?.git_patch(&self.changes)
     }
 
-    /// The same changes, on top of what has happened in `root` meanwhile. The inner error has the paths in conflict.
+    /// Returns the same changes on top of the files that are in `root` at present. If some cannot be merged, or are not
+    /// held by the patch, returns `Ok(Err(_))` with their paths.
     pub fn rebased(&self, root: &Path) -> Result<Result<Self, Vec<String>>> {
-        let (blobs, mut changes) = (Blobs::open(&self.repository)?, self.changes.clone());
-        let planned = Restore::new(root, &blobs, &self.changes);
-        for (name, change) in &mut changes.0 {
-            match planned.current(name) {
-                Some(current) if current == change.after => change.before = current,
-                Some(current) if current == change.before => {}
-                Some(current) => *change = merged(root, name, *change, current, &blobs)?.unwrap_or(*change),
-                None => {}
+        let blobs = BlobStore::open(&self.repository)?;
+        let original = Restore::new(root, &blobs, &self.changes);
+        let mut changes = self.changes.clone();
+        // A change that cannot be merged stays as it is, and is then reported as a conflict.
+        for (path, change) in &mut changes.0 {
+            let Some(current) = original.current_state(path) else { continue };
+            if current == change.after {
+                change.before = current;
+            } else if current != change.before
+                && let Some(merged) = merge_file(root, path, *change, current, &blobs)?
+            {
+                *change = merged;
             }
         }
         changes.0.retain(|_, change| change.before != change.after);
+
         let mut conflicts = Restore::new(root, &blobs, &changes).conflicts();
-        conflicts.extend(self.unrecorded.iter().map(Name::text));
-        let rebased = Self { changes, unrecorded: Vec::new(), repository: self.repository.clone() };
-        Ok(if conflicts.is_empty() { Ok(rebased) } else { Err(conflicts) })
+        conflicts.extend(self.unrecorded.iter().map(RelativePath::text));
+        if !conflicts.is_empty() {
+            return Ok(Err(conflicts));
+        }
+        Ok(Ok(Self { changes, unrecorded: Vec::new(), repository: self.repository.clone() }))
     }
 
-    /// The changes, once both sides of each are stored among the project's own blobs, which outlast the copy.
-    pub(super) fn into_steps(self, project_blobs: &Blobs) -> Result<Changes> {
-        let blobs = Blobs::open(&self.repository)?;
-        for (name, change) in self.changes.files() {
-            for blob in [change.before, change.after].into_iter().filter_map(State::blob) {
-                project_blobs.write(&blobs.read(blob, &name.text())?)?;
+    /// Copies the old and new content of each file to the project's store, which outlasts the private copy, and returns
+    /// the changes.
+    pub(super) fn into_stored_changes(self, project_blobs: &BlobStore) -> Result<Changes> {
+        let copy_blobs = BlobStore::open(&self.repository)?;
+        for (path, change) in self.changes.files() {
+            for blob in change.blobs() {
+                project_blobs.write(&copy_blobs.read(blob, &path.text())?)?;
             }
         }
         Ok(self.changes)
     }
 }
 
-/// Of a file that both sides have changed, if they changed different lines.
-fn merged(root: &Path, name: &Name, change: Change, current: State, blobs: &Blobs) -> Result<Option<Change>> {
-    let file = |state| if let State::File { blob, mode } = state { Some((blob, mode)) } else { None };
-    let [Some(base), Some(ours), Some(theirs)] = [change.before, current, change.after].map(file) else {
-        return Ok(None);
+/// Merges a file that both the project ("ours") and the patch ("theirs") have changed. Returns the change from the
+/// `current` state to the merged one, or `None` if they conflict or if any version is not a regular file.
+fn merge_file(
+    root: &Path,
+    path: &RelativePath,
+    change: Change,
+    current: State,
+    blobs: &BlobStore,
+) -> Result<Option<Change>> {
+    let State::File { blob: base, mode: base_mode } = change.before else { return Ok(None) };
+    let State::File { blob: ours, mode: our_mode } = current else { return Ok(None) };
+    let State::File { blob: theirs, mode: their_mode } = change.after else { return Ok(None) };
+
+    let absolute = root.join(path.path());
+    let Ok(metadata) = absolute.symlink_metadata() else { return Ok(None) };
+    let Ok(our_bytes) = scan::read_content(&absolute, &metadata) else { return Ok(None) };
+    blobs.write(&our_bytes)?;
+
+    let merged = if base == ours || ours == theirs {
+        Some(theirs)
+    } else if base == theirs {
+        Some(ours)
+    } else {
+        merge_lines(base, ours, theirs, &path.text(), blobs)?
     };
-    let path = root.join(name.path());
-    let Ok(ours_bytes) = path.symlink_metadata().and_then(|it| scan::bytes_of(&path, &it)) else { return Ok(None) };
-    blobs.write(&ours_bytes)?;
-    let blob = match [base.0, ours.0, theirs.0] {
-        [base, ours, theirs] if base == ours || ours == theirs => Some(theirs),
-        [base, ours, theirs] if base == theirs => Some(ours),
-        versions => merged_lines(versions, &name.text(), blobs)?,
-    };
-    let mode = if theirs.1 == base.1 { ours.1 } else { theirs.1 };
-    Ok(blob.map(|blob| Change { before: current, after: State::File { blob, mode } }))
+    let mode = if their_mode == base_mode { our_mode } else { their_mode };
+    Ok(merged.map(|blob| Change { before: current, after: State::File { blob, mode } }))
 }
 
-fn merged_lines(versions: [Blob; 3], name: &str, blobs: &Blobs) -> Result<Option<Blob>> {
-    let contents = versions.iter().map(|blob| blobs.read(*blob, name)).collect::<Result<Vec<_>>>()?;
-    // libgit2 would merge a binary file, or UTF-16, at each byte that looks like a line's end.
-    if contents.iter().any(|bytes| bytes.contains(&0)) {
+/// Runs a three-way merge of text, and stores the result. Returns `None` if the changes conflict or are not text.
+fn merge_lines(
+    base: BlobId,
+    ours: BlobId,
+    theirs: BlobId,
+    file_name: &str,
+    blobs: &BlobStore,
+) -> Result<Option<BlobId>> {
+    let base = blobs.read(base, file_name)?;
+    let ours = blobs.read(ours, file_name)?;
+    let theirs = blobs.read(theirs, file_name)?;
+    // libgit2 would split a binary or UTF-16 file at each byte that looks like a line ending.
+    if [&base, &ours, &theirs].iter().any(|bytes| bytes.contains(&0)) {
         return Ok(None);
     }
-    let [base, ours, theirs] = [0, 1, 2].map(|at| {
-        let mut input = MergeFileInput::new();
-        input.content(&contents[at]);
-        input
-    });
-    let merged = git2::merge_file(&base, &ours, &theirs, None).ok().filter(|it| it.is_automergeable());
-    merged.map(|it| blobs.write(it.content())).transpose()
+    match git2::merge_file(&merge_input(&base), &merge_input(&ours), &merge_input(&theirs), None) {
+        Ok(merged) if merged.is_automergeable() => blobs.write(merged.content()).map(Some),
+        _ => Ok(None),
+    }
+}
+
+fn merge_input(content: &[u8]) -> MergeFileInput<'_> {
+    let mut input = MergeFileInput::new();
+    input.content(content);
+    input
 }

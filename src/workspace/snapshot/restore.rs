@@ -1,19 +1,23 @@
-//! Takes paths from one state to another, and only those that are still in the first.
+//! Writes a set of changes to disk. A file is overwritten or removed only if it is still in its expected old state.
+//!
+//! On a disk that ignores case, a path may find a file whose stored name is spelled differently. Such a path counts as
+//! absent here, and is never written through.
 
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
     fs::{self, File, Permissions},
     io,
-    os::unix::fs::{MetadataExt, PermissionsExt},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use super::{
-    Change, Name, State,
-    blobs::{Blob, Blobs},
+    blob_id::BlobId,
+    blob_store::BlobStore,
+    changes::{Change, Changes},
+    path_state::{RelativePath, State},
     scan,
-    turn::Changes,
 };
 use crate::{
     error::{Error, Result},
@@ -25,212 +29,300 @@ use crate::{
     },
 };
 
-/// What chime 0.1 called its drafts. One that it left would keep a folder from being removed.
-const OLD_DRAFT: &str = ".chime-restore.tmp";
+/// The name that chime 0.1 gave its temporary files. A leftover one would stop its folder from being removed.
+const LEGACY_DRAFT_NAME: &str = ".chime-restore.tmp";
 
+/// A set of changes to check against, or write to, the project at `root`.
 pub struct Restore<'a> {
     root: &'a Path,
-    blobs: &'a Blobs,
-    /// From `before` to `after`.
-    steps: &'a Changes,
+    blobs: &'a BlobStore,
+    changes: &'a Changes,
     listings: RefCell<Listings>,
 }
 
 impl<'a> Restore<'a> {
-    pub fn new(root: &'a Path, blobs: &'a Blobs, steps: &'a Changes) -> Self {
-        Self { root, blobs, steps, listings: RefCell::default() }
+    pub fn new(root: &'a Path, blobs: &'a BlobStore, changes: &'a Changes) -> Self {
+        Self { root, blobs, changes, listings: RefCell::default() }
     }
 
-    /// `None` for what no snapshot could hold.
-    pub fn current(&self, name: &Name) -> Option<State> {
-        let path = self.root.join(name.path());
-        match path.symlink_metadata() {
-            Err(cause) if !paths::means_absent(&cause) => None,
-            Ok(_) if !self.is_plain_way(name) || self.listed(name) != Listed::AsSpelled => Some(State::Absent),
-            Ok(it) if it.is_dir() => Some(State::Folder { mode: it.mode() & 0o7777 }),
-            Ok(file) => match scan::bytes_of(&path, &file) {
-                Ok(bytes) => Some(scan::state_of(&file, Blob::of(&bytes)?)),
-                Err(cause) => (cause.kind() == io::ErrorKind::NotFound).then_some(State::Absent),
-            },
-            Err(_) => Some(State::Absent),
+    fn absolute(&self, path: &RelativePath) -> PathBuf {
+        self.root.join(path.path())
+    }
+
+    fn io_error(&self, path: &RelativePath, cause: &io::Error) -> Error {
+        Error::io("restore", &self.absolute(path), cause)
+    }
+
+    /// Returns a path's state on disk, or `None` if no snapshot could hold it, as for an unreadable or very large file.
+    pub fn current_state(&self, path: &RelativePath) -> Option<State> {
+        let absolute = self.absolute(path);
+        let metadata = match absolute.symlink_metadata() {
+            Ok(metadata) => metadata,
+            Err(cause) if paths::means_absent(&cause) => return Some(State::Absent),
+            Err(_) => return None,
+        };
+        if self.is_behind_link(path) || self.spelling(path) != Listed::AsSpelled {
+            return Some(State::Absent);
+        }
+        if metadata.is_dir() {
+            return Some(scan::folder_state(&metadata));
+        }
+        match scan::read_content(&absolute, &metadata) {
+            Ok(bytes) => Some(scan::file_state(&metadata, BlobId::of(&bytes)?)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Some(State::Absent),
+            Err(_) => None,
         }
     }
 
-    /// No symbolic link leads to it.
-    fn is_plain_way(&self, name: &Name) -> bool {
-        self.root.join(name.path()).parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder)
+    fn is_currently_folder(&self, path: &RelativePath) -> bool {
+        self.current_state(path).is_some_and(State::is_folder)
     }
 
-    /// How the first part of the name that is not listed as it is spelled is listed.
-    fn listed(&self, name: &Name) -> Listed {
-        let way = name.folders().chain([name.clone()]).filter(|part| !part.0.is_empty());
-        let mut parts = way.map(|part| self.listings.borrow_mut().of(&self.root.join(part.path())));
-        parts.find(|listed| *listed != Listed::AsSpelled).unwrap_or(Listed::AsSpelled)
+    /// Returns whether one of the folders above `path` is a symbolic link.
+    fn is_behind_link(&self, path: &RelativePath) -> bool {
+        self.absolute(path).parent().is_none_or(|folder| paths::resolve_symlinks(folder) != folder)
     }
 
-    /// Whether the name finds a file that is called otherwise, as it may on a disk that ignores case.
-    fn is_other_spelling(&self, name: &Name) -> bool {
-        self.listed(name) == Listed::Otherwise
+    /// Compares each part of `path` with the name that is stored on disk, and returns the first mismatch.
+    fn spelling(&self, path: &RelativePath) -> Listed {
+        path.parents_then_self()
+            .filter(|part| !part.0.is_empty())
+            .map(|part| self.listings.borrow_mut().of(&self.absolute(&part)))
+            .find(|listed| *listed != Listed::AsSpelled)
+            .unwrap_or(Listed::AsSpelled)
     }
 
-    /// Writing at this name would hit a file or a folder that is spelled otherwise, and that these steps do not remove.
-    fn is_taken_by_other_spelling(&self, name: &Name) -> bool {
-        let stays = |part: Name| {
-            let path = self.root.join(part.path());
-            if path.symlink_metadata().is_err() || !self.is_other_spelling(&part) {
+    /// Returns whether `path` finds a file whose stored name is spelled differently.
+    fn is_other_spelling(&self, path: &RelativePath) -> bool {
+        self.spelling(path) == Listed::Otherwise
+    }
+
+    /// Returns whether writing at `path` would hit a differently spelled file or folder that these changes keep.
+    fn is_taken_by_other_spelling(&self, path: &RelativePath) -> bool {
+        let other_spelling_remains = |part: RelativePath| {
+            let absolute = self.absolute(&part);
+            if absolute.symlink_metadata().is_err() || !self.is_other_spelling(&part) {
                 return false;
             }
-            let stored = spelling::stored_path(&path);
-            let step = stored.strip_prefix(self.root).ok().and_then(|inner| self.steps.0.get(&Name::of(inner)));
-            step.is_none_or(|step| step.after != State::Absent)
+            let stored = spelling::stored_path(&absolute);
+            let Ok(stored) = stored.strip_prefix(self.root) else { return true };
+            self.changes.0.get(&RelativePath::of(stored)).is_none_or(|change| change.after != State::Absent)
         };
-        self.is_plain_way(name) && self.is_other_spelling(name) && name.folders().chain([name.clone()]).any(stays)
+        !self.is_behind_link(path)
+            && self.is_other_spelling(path)
+            && path.parents_then_self().any(other_spelling_remains)
     }
 
-    /// The paths at which going on would destroy something that no snapshot has.
+    /// Returns the paths at which the restore would destroy something that no snapshot holds.
     pub fn conflicts(&self) -> Vec<String> {
-        let steps = &self.steps.0;
-        let is_in_conflict = |(name, change): &(&Name, &Change)| {
-            let Some(current) = self.current(name) else { return true };
-            let is_expected = [change.before, change.after].contains(&current)
-                || (current.is_folder() && (change.before.is_folder() || change.after.is_folder()));
-            let blocks_way = |folder: Name| match steps.get(&folder) {
-                Some(change) => !change.after.is_folder(),
-                None => self.root.join(folder.path()).symlink_metadata().is_ok_and(|it| !it.is_dir()),
-            };
-            let holds_strangers = || {
-                let children = self.root.join(name.path()).read_dir().into_iter().flatten().flatten();
-                children.into_iter().any(|child| !steps.contains_key(&Name::of(&name.path().join(child.file_name()))))
-            };
-            !is_expected
-                || (change.after != State::Absent && self.is_taken_by_other_spelling(name))
-                || (change.after != State::Absent && name.folders().any(blocks_way))
-                || (current.is_folder() && change.after.blob().is_some() && holds_strangers())
-        };
-        steps.iter().filter(is_in_conflict).map(|(name, _)| name.text()).collect()
+        let conflicts = self.changes.0.iter().filter(|(path, change)| self.is_conflict(path, change));
+        conflicts.map(|(path, _)| path.text()).collect()
     }
 
-    /// What is written over must be there too, or there would be no way back.
-    pub fn require_blobs(&self) -> Result<()> {
-        for (name, change) in &self.steps.0 {
-            for blob in [change.before.blob(), change.after.blob()].into_iter().flatten() {
-                self.blobs.read(blob, &name.text())?;
+    fn is_conflict(&self, path: &RelativePath, change: &Change) -> bool {
+        let Some(current) = self.current_state(path) else { return true };
+        // A folder counts as expected whatever its mode is.
+        let is_expected = [change.before, change.after].contains(&current)
+            || (current.is_folder() && (change.before.is_folder() || change.after.is_folder()));
+        if !is_expected {
+            return true;
+        }
+        if change.after == State::Absent {
+            return false;
+        }
+        let replaces_folder_with_file = current.is_folder() && change.after.blob().is_some();
+        self.is_taken_by_other_spelling(path)
+            || path.parents().any(|parent| self.cannot_be_folder(&parent))
+            || (replaces_folder_with_file && self.has_unrelated_children(path))
+    }
+
+    /// Returns whether these changes leave no folder at `path`, or leave something else there untouched.
+    fn cannot_be_folder(&self, path: &RelativePath) -> bool {
+        match self.changes.0.get(path) {
+            Some(change) => !change.after.is_folder(),
+            None => self.absolute(path).symlink_metadata().is_ok_and(|metadata| !metadata.is_dir()),
+        }
+    }
+
+    /// Returns whether `folder` holds anything that these changes do not cover.
+    fn has_unrelated_children(&self, folder: &RelativePath) -> bool {
+        let mut children = self.absolute(folder).read_dir().into_iter().flatten().flatten();
+        children.any(|child| !self.changes.0.contains_key(&RelativePath::of(&folder.path().join(child.file_name()))))
+    }
+
+    /// Verifies every blob of the changes, and syncs them. The old contents are needed too, for a rollback or a redo.
+    pub fn verify_and_sync_blobs(&self) -> Result<()> {
+        for (path, change) in &self.changes.0 {
+            for blob in change.blobs() {
+                self.blobs.read(blob, &path.text())?;
             }
         }
-        self.blobs.sync(self.steps.blobs())
+        self.blobs.sync(self.changes.blobs())
     }
 
-    /// The steps that are not done yet, which are all that taking this restore back may touch.
-    pub fn remaining(&self) -> Changes {
-        let remaining = self.steps.0.iter().filter(|(name, change)| self.current(name) != Some(change.after));
-        Changes(remaining.map(|(name, change)| (name.clone(), *change)).collect())
+    /// Returns the changes that are not yet on disk. A rollback of this restore may touch only these.
+    pub fn pending_changes(&self) -> Changes {
+        let pending = self.changes.0.iter().filter(|(path, change)| self.current_state(path) != Some(change.after));
+        Changes(pending.map(|(path, change)| (path.clone(), *change)).collect())
     }
 
-    /// The outermost folders that were to go, and that stay for the files in them.
-    pub fn folders_that_stay(&self) -> Vec<String> {
-        let steps = &self.steps.0;
-        let is_to_go =
-            |name: &Name| steps.get(name).is_some_and(|it| it.before.is_folder() && it.after == State::Absent);
-        let outermost = steps.keys().filter(|name| is_to_go(name) && !name.folders().any(|it| is_to_go(&it)));
-        outermost.filter(|name| self.current(name).is_some_and(State::is_folder)).map(Name::text).collect()
-    }
-
-    fn set_mode(&self, name: &Name, mode: u32) -> io::Result<()> {
-        fs::set_permissions(self.root.join(name.path()), Permissions::from_mode(mode))
-    }
-
-    /// Lets their owner write in the folders on the way, and gives the modes that those had.
-    fn open_folders(&self) -> Vec<(Name, u32)> {
-        let folders: BTreeSet<Name> = self.steps.0.keys().flat_map(Name::folders).chain([Name(Vec::new())]).collect();
-        let open = |name: Name| match self.current(&name)? {
-            State::Folder { mode } if mode & 0o700 != 0o700 => {
-                self.set_mode(&name, mode | 0o700).ok().map(|()| (name, mode))
-            }
-            _ => None,
+    /// Returns the outermost folders that were to be removed, but that remain because they still hold files.
+    pub fn unremoved_folders(&self) -> Vec<String> {
+        let changes = &self.changes.0;
+        let was_to_be_removed = |path: &RelativePath| {
+            changes.get(path).is_some_and(|change| change.before.is_folder() && change.after == State::Absent)
         };
-        folders.into_iter().filter_map(open).collect()
+        changes
+            .keys()
+            .filter(|path| was_to_be_removed(path) && !path.parents().any(|parent| was_to_be_removed(&parent)))
+            .filter(|path| self.is_currently_folder(path))
+            .map(RelativePath::text)
+            .collect()
     }
 
-    /// Takes the steps, and may be repeated after a kill. Gives the paths that it left alone, as they have changed.
+    /// Writes the changes. It is safe to run again after a kill. Returns the paths that it skipped because somebody
+    /// else has changed them.
     pub fn run(&self) -> Result<Vec<String>> {
-        let opened = self.open_folders();
-        let left = self.write_all().inspect_err(|_| drop(self.set_modes(opened.iter().cloned().collect())))?;
-        let wanted = self.steps.0.iter().filter_map(|(name, change)| match change.after {
-            State::Folder { mode } => Some((name.clone(), mode)),
-            _ => None,
-        });
-        self.set_modes(opened.into_iter().chain(wanted).collect())?;
-        Ok(left)
+        let mut folder_modes = self.make_folders_writable();
+        let skipped = match self.write_changes() {
+            Ok(skipped) => skipped,
+            Err(error) => {
+                let _ = self.set_folder_modes(&folder_modes);
+                return Err(error);
+            }
+        };
+        for (path, change) in &self.changes.0 {
+            if let State::Folder { mode } = change.after {
+                folder_modes.insert(path.clone(), mode);
+            }
+        }
+        self.set_folder_modes(&folder_modes)?;
+        Ok(skipped)
     }
 
-    /// Inner folders come first, since an outer one's mode may shut them in.
-    fn set_modes(&self, modes: BTreeMap<Name, u32>) -> Result<()> {
-        for (name, mode) in modes.iter().rev().filter(|(name, _)| self.current(name).is_some_and(State::is_folder)) {
-            self.set_mode(name, *mode).map_err(|cause| Error::io("restore", &self.root.join(name.path()), &cause))?;
+    fn set_mode(&self, path: &RelativePath, mode: u32) -> io::Result<()> {
+        fs::set_permissions(self.absolute(path), Permissions::from_mode(mode))
+    }
+
+    /// Gives the owner full access to the root and to every folder above a changed path. Returns the old mode of each
+    /// folder that it changed.
+    fn make_folders_writable(&self) -> BTreeMap<RelativePath, u32> {
+        let root = RelativePath(Vec::new());
+        let folders: BTreeSet<RelativePath> =
+            self.changes.0.keys().flat_map(RelativePath::parents).chain([root]).collect();
+        let mut old_modes = BTreeMap::new();
+        for folder in folders {
+            if let Some(State::Folder { mode }) = self.current_state(&folder)
+                && mode & 0o700 != 0o700
+                && self.set_mode(&folder, mode | 0o700).is_ok()
+            {
+                old_modes.insert(folder, mode);
+            }
+        }
+        old_modes
+    }
+
+    /// Sets the modes of folders. Inner folders come first, because an outer folder's mode may deny access to them.
+    fn set_folder_modes(&self, modes: &BTreeMap<RelativePath, u32>) -> Result<()> {
+        for (folder, mode) in modes.iter().rev() {
+            if self.is_currently_folder(folder) {
+                self.set_mode(folder, *mode).map_err(|cause| self.io_error(folder, &cause))?;
+            }
         }
         Ok(())
     }
 
-    fn write_all(&self) -> Result<Vec<String>> {
-        let mut left = Vec::new();
-        let parent = |name: &Name| self.root.join(name.path().parent().unwrap_or(name.path()));
-        let folders: BTreeSet<PathBuf> = self.steps.0.keys().map(parent).collect();
+    /// Removes old paths, writes new ones, and then syncs the folders that hold them. Returns the skipped paths.
+    fn write_changes(&self) -> Result<Vec<String>> {
+        let parent_of = |path: &RelativePath| self.root.join(path.path().parent().unwrap_or(path.path()));
+        let folders: BTreeSet<PathBuf> = self.changes.0.keys().map(parent_of).collect();
         let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path).chain([self.root]))?;
-        let failed = |name: &Name, cause| Error::io("restore", &self.root.join(name.path()), &cause);
-        for (name, change) in self.steps.0.iter().rev().filter(|(name, _)| self.is_plain_way(name)) {
-            let path = self.root.join(name.path());
-            let _ = fs::remove_file(path.with_file_name(OLD_DRAFT));
-            if change.before.is_folder() && !change.after.is_folder() && !self.is_other_spelling(name) {
-                // One that holds ignored or later files stays.
-                let _ = fs::remove_dir(&path);
-            } else if change.before.blob().is_some()
-                && change.after.blob().is_none()
-                && self.current(name) == Some(change.before)
-            {
-                fs::remove_file(&path).map_err(|cause| failed(name, cause))?;
-            }
-            if path.symlink_metadata().is_err() {
-                self.listings.borrow_mut().remove(&path);
-            }
-        }
-        for (name, change) in &self.steps.0 {
-            let current = self.current(name);
-            let is_cleared = current == Some(State::Absent) && change.before.is_folder() != change.after.is_folder();
-            match change.after {
-                after
-                    if current == Some(after) || (current.is_some_and(State::is_folder) && after.blob().is_none()) => {}
-                State::Absent => left.push(name.text()),
-                State::Folder { .. } if self.is_other_spelling(name) && !self.is_taken_by_other_spelling(name) => {
-                    self.respell_folder(name).map_err(|cause| failed(name, cause))?;
-                }
-                _ if self.is_other_spelling(name) => left.push(name.text()),
-                after if (current == Some(change.before) || is_cleared) && self.is_plain_way(name) => {
-                    let bytes =
-                        after.blob().map(|blob| self.blobs.read(blob, &name.text())).transpose()?.unwrap_or_default();
-                    let path = self.root.join(name.path());
-                    put(&path, after, &bytes, &drafts).map_err(|cause| failed(name, cause))?;
-                    self.listings.borrow_mut().add(&path);
-                }
-                _ => left.push(name.text()),
-            }
-        }
-        let changed =
-            folders.into_iter().filter(|folder| folder != self.root && folder.is_dir() && File::open(folder).is_ok());
-        store::sync_under(self.root, &changed.chain([self.root.to_owned()]).collect::<Vec<_>>())?;
-        Ok(left)
+
+        self.remove_old_paths()?;
+        let skipped = self.write_new_paths(&drafts)?;
+
+        let mut folders_to_sync: Vec<PathBuf> = folders
+            .into_iter()
+            .filter(|folder| folder != self.root && folder.is_dir() && File::open(folder).is_ok())
+            .collect();
+        folders_to_sync.push(self.root.to_owned());
+        store::sync_under(self.root, &folders_to_sync)?;
+        Ok(skipped)
     }
 
-    /// A folder whose name changed only in case could not be removed, for the ignored files in it.
-    fn respell_folder(&self, name: &Name) -> io::Result<()> {
-        let path = self.root.join(name.path());
-        let stored = spelling::other_spelling(&path).unwrap_or_else(|| path.clone());
-        fs::rename(&stored, &path)?;
-        self.listings.take();
+    /// Removes each path that must disappear, or must change between a folder and a file. Children come first.
+    fn remove_old_paths(&self) -> Result<()> {
+        for (path, change) in self.changes.0.iter().rev() {
+            if self.is_behind_link(path) {
+                continue;
+            }
+            let absolute = self.absolute(path);
+            let _ = fs::remove_file(absolute.with_file_name(LEGACY_DRAFT_NAME));
+
+            let removes_folder = change.before.is_folder() && !change.after.is_folder();
+            let removes_file = change.before.blob().is_some() && change.after.blob().is_none();
+            if removes_folder && !self.is_other_spelling(path) {
+                // This fails for a folder that holds ignored or newer files, and such a folder should stay.
+                let _ = fs::remove_dir(&absolute);
+            } else if removes_file && self.current_state(path) == Some(change.before) {
+                fs::remove_file(&absolute).map_err(|cause| self.io_error(path, &cause))?;
+            }
+            if absolute.symlink_metadata().is_err() {
+                self.listings.borrow_mut().remove(&absolute);
+            }
+        }
+        Ok(())
+    }
+
+    /// Creates or replaces each path that is not yet in its new state. Parents come first. Returns the skipped paths.
+    fn write_new_paths(&self, drafts: &Drafts) -> Result<Vec<String>> {
+        let mut skipped = Vec::new();
+        for (path, &Change { before, after }) in &self.changes.0 {
+            let current = self.current_state(path);
+            // An existing folder either gets its mode later, or stays because it could not be removed.
+            let keeps_folder = current.is_some_and(State::is_folder) && after.blob().is_none();
+            if current == Some(after) || keeps_folder {
+                continue;
+            }
+
+            let was_removed_to_make_room = current == Some(State::Absent) && before.is_folder() != after.is_folder();
+            let may_write = current == Some(before) || was_removed_to_make_room;
+            if after == State::Absent {
+                skipped.push(path.text());
+            } else if after.is_folder() && self.is_other_spelling(path) && !self.is_taken_by_other_spelling(path) {
+                self.respell_folder(path).map_err(|cause| self.io_error(path, &cause))?;
+            } else if !self.is_other_spelling(path) && may_write && !self.is_behind_link(path) {
+                self.write_path(path, after, drafts)?;
+            } else {
+                skipped.push(path.text());
+            }
+        }
+        Ok(skipped)
+    }
+
+    fn write_path(&self, path: &RelativePath, state: State, drafts: &Drafts) -> Result<()> {
+        let bytes = match state.blob() {
+            Some(blob) => self.blobs.read(blob, &path.text())?,
+            None => Vec::new(),
+        };
+        let absolute = self.absolute(path);
+        write_state(&absolute, state, &bytes, drafts).map_err(|cause| self.io_error(path, &cause))?;
+        self.listings.borrow_mut().add(&absolute);
+        Ok(())
+    }
+
+    /// Renames a folder whose name differs only in case. It could not be removed, because it holds ignored files.
+    fn respell_folder(&self, path: &RelativePath) -> io::Result<()> {
+        let absolute = self.absolute(path);
+        let stored = spelling::other_spelling(&absolute).unwrap_or_else(|| absolute.clone());
+        fs::rename(&stored, &absolute)?;
+        self.listings.replace(Listings::default());
         Ok(())
     }
 }
 
-fn put(path: &Path, state: State, bytes: &[u8], drafts: &Drafts) -> io::Result<()> {
+/// Writes a file, link or folder at `path`, and creates any missing folders above it.
+fn write_state(path: &Path, state: State, bytes: &[u8], drafts: &Drafts) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     match state {
         State::File { mode, .. } => {

@@ -1,4 +1,4 @@
-//! Takes a picture of a project. It reads only the files whose stamp is new.
+//! Takes a snapshot of a project. It reads only the files whose stamp has changed since the previous snapshot.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -12,8 +12,10 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    blobs::{Blob, Blobs},
-    tree::{Content, Entry, Name, Snapshot, State, is_precious},
+    blob_id::BlobId,
+    blob_store::{self, BlobStore},
+    path_state::{RelativePath, State},
+    tree::{Content, Entry, Snapshot},
 };
 use crate::{
     error::{Code, Error, Result},
@@ -27,239 +29,296 @@ use crate::{
     },
 };
 
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_PATHS: usize = 500_000;
 const MAX_NEW_BYTES: u64 = 4 << 30;
-/// Each level takes room on the stack.
+/// The limit on folder depth. The walk is recursive, so each level uses stack space.
 const MAX_DEPTH: usize = 100;
 
-/// A path that was looked at and not yet read.
+/// The result of inspecting a path, before any content is read.
 enum Found {
     Present(Metadata),
+    /// An ignored path. Only a precious file has a real stamp, which is how a change to it is noticed.
     Ignored(Stamp),
-    Passed(Content),
+    /// A path with nothing to read, because it is absent or unreadable.
+    Unavailable(Content),
 }
 
+/// A project's paths, without their content.
 pub struct Listing {
-    pub present: Vec<(Name, Metadata)>,
-    pub ignored: Vec<Name>,
+    pub present: Vec<(RelativePath, Metadata)>,
+    pub ignored: Vec<RelativePath>,
 }
 
+/// The inputs for taking a snapshot.
 pub struct Scanner<'a> {
     pub root: &'a Path,
+    /// The shadow repository that receives the files' contents.
     pub repository: &'a Path,
-    /// An earlier picture, which spares reading the files that have not changed.
-    pub known: &'a Snapshot,
-    /// Undo will rely on the blobs, so each is checked and synced. A private copy needs neither.
+    /// An earlier snapshot, which saves reading the files that have not changed.
+    pub previous: &'a Snapshot,
+    /// Whether undo will rely on the blobs, so that each must be checked and synced. A private copy needs neither.
     pub is_for_undo: bool,
-    pub work: TaskControl<'a>,
+    pub control: TaskControl<'a>,
 }
 
+/// The shared state of one parallel walk over a project.
 struct Walk<'a> {
     scanner: &'a Scanner<'a>,
     settings: IgnoreSettings,
-    count: AtomicUsize,
+    path_count: AtomicUsize,
 }
 
 impl Walk<'_> {
-    /// `outer` has the rules of the folder above, with the folder at which they start.
-    fn folder(&self, name: &Path, outer: Option<(&Rules, &Path)>, depth: usize) -> io::Result<Vec<(Name, Found)>> {
-        let folder = self.scanner.root.join(name);
-        let children = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
-        if self.count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.work.cancel.requested() {
+    /// Lists everything under `folder`, which is relative to the root. `parent_rules` holds the parent's ignore rules
+    /// and the folder at which they start. Stops early if the walk is cancelled or too large, which the caller checks.
+    fn visit(
+        &self,
+        folder: &Path,
+        parent_rules: Option<(&Rules, &Path)>,
+        depth: usize,
+    ) -> io::Result<Vec<(RelativePath, Found)>> {
+        let absolute_folder = self.scanner.root.join(folder);
+        let children = absolute_folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        if self.path_count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.control.cancel.requested() {
             return Ok(Vec::new());
         }
-        // A nested repository has its own rules only.
-        let outer = outer.filter(|_| children.iter().all(|child| child.file_name() != ".git"));
-        let top = outer.map_or(folder.as_path(), |(_, top)| top);
-        let from_top = |path: &Path| Name::of(path.strip_prefix(top).unwrap_or(path)).0;
-        let way = [from_top(&folder), b"/".to_vec()].concat();
-        let rules = outer.map_or_else(|| Rules::as_git(top, &self.settings), |(rules, _)| rules.inside(&way));
-        let (mut found, mut folders) = (Vec::with_capacity(children.len()), Vec::new());
+
+        // A nested repository obeys only its own rules.
+        let is_repository = children.iter().any(|child| child.file_name() == ".git");
+        let parent_rules = if is_repository { None } else { parent_rules };
+        let rules_root = parent_rules.map_or(absolute_folder.as_path(), |(_, rules_root)| rules_root);
+        let from_rules_root = |path: &Path| RelativePath::of(path.strip_prefix(rules_root).unwrap_or(path)).0;
+        let folder_prefix = [from_rules_root(&absolute_folder), b"/".to_vec()].concat();
+        let rules = match parent_rules {
+            Some((rules, _)) => rules.inside(&folder_prefix),
+            None => Rules::as_git(rules_root, &self.settings),
+        };
+
+        let mut found = Vec::with_capacity(children.len());
+        let mut subfolders = Vec::new();
         for child in children {
-            let (inner, is_folder) = (name.join(child.file_name()), child.file_type().is_ok_and(|kind| kind.is_dir()));
-            if child.file_name() == ".git" || rules.ignore(&from_top(&child.path()), is_folder) == Some(true) {
-                let watched = (is_precious(&Name::of(&inner)) && !is_folder).then(|| child.metadata().ok()).flatten();
-                found.push((Name::of(&inner), Found::Ignored(watched.as_ref().map(Stamp::of).unwrap_or_default())));
+            let path = RelativePath::of(&folder.join(child.file_name()));
+            let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
+            if child.file_name() == ".git" || rules.ignore(&from_rules_root(&child.path()), is_folder) == Some(true) {
+                let metadata = if path.is_precious() && !is_folder { child.metadata().ok() } else { None };
+                found.push((path, Found::Ignored(metadata.as_ref().map(Stamp::of).unwrap_or_default())));
                 continue;
             }
             match child.metadata() {
-                Ok(metadata) if metadata.is_dir() => folders.push((inner, metadata)),
-                Ok(metadata) => found.push((Name::of(&inner), Found::Present(metadata))),
-                Err(_) => found.push((Name::of(&inner), Found::Passed(Content::Unreadable))),
+                Ok(metadata) if metadata.is_dir() => subfolders.push((path, metadata)),
+                Ok(metadata) => found.push((path, Found::Present(metadata))),
+                Err(_) => found.push((path, Found::Unavailable(Content::Unreadable))),
             }
         }
-        let below = folders.into_par_iter().flat_map_iter(|(inner, metadata)| {
-            let below = (depth < MAX_DEPTH).then(|| self.folder(&inner, Some((&rules, top)), depth + 1).ok()).flatten();
-            let own = if below.is_some() { Found::Present(metadata) } else { Found::Passed(Content::Unreadable) };
-            below.into_iter().flatten().chain([(Name::of(&inner), own)])
-        });
-        found.par_extend(below);
+
+        found.par_extend(subfolders.into_par_iter().flat_map_iter(|(path, metadata)| {
+            let contents = if depth < MAX_DEPTH {
+                self.visit(path.path(), Some((&rules, rules_root)), depth + 1).ok()
+            } else {
+                None
+            };
+            let subfolder =
+                if contents.is_some() { Found::Present(metadata) } else { Found::Unavailable(Content::Unreadable) };
+            contents.into_iter().flatten().chain([(path, subfolder)])
+        }));
         Ok(found)
     }
 }
 
 impl Scanner<'_> {
-    /// All that is not ignored, and the `pinned` files even if they are.
-    pub fn whole<'a>(&self, pinned: impl Iterator<Item = &'a Name>) -> Result<Snapshot> {
+    /// Takes a snapshot of every path that is not ignored. The `forced` files, and the files that a nested repository
+    /// tracks, are included even if they are ignored.
+    pub fn scan_project<'a>(&self, forced: impl Iterator<Item = &'a RelativePath>) -> Result<Snapshot> {
         let started_ns = clock::system_ns();
-        let mut picture = Snapshot { started_ns, entries: self.read(self.walk()?)? };
-        let tracked = self.tracked_in_nested_repositories(&picture);
-        let is_passed_over = |name: &&Name| picture.state(name).is_none();
-        let pinned = Vec::from_iter(pinned.filter(is_passed_over));
-        let passed_over = pinned.into_iter().chain(tracked.iter().filter(is_passed_over));
-        // A folder that counted as looked into would make all in it seem absent.
-        let listings = &mut Listings::default();
-        let pinned = passed_over
-            .filter_map(|name| self.look(name, listings))
-            .filter(|(_, found)| !matches!(found, Found::Present(it) if it.is_dir()));
-        let pinned = self.read(pinned.collect())?;
-        picture.entries.extend(pinned);
-        Ok(picture)
+        let mut snapshot = Snapshot { started_ns, entries: self.read_entries(self.walk()?)? };
+
+        let tracked = self.tracked_in_nested_repositories(&snapshot);
+        let was_skipped = |path: &&RelativePath| snapshot.state(path).is_none();
+        let mut skipped: Vec<&RelativePath> = forced.filter(was_skipped).collect();
+        skipped.extend(tracked.iter().filter(was_skipped));
+
+        let mut listings = Listings::default();
+        let forced_files = skipped
+            .into_iter()
+            .filter_map(|path| self.inspect(path, &mut listings))
+            // A folder is left out, because an entry for it would make everything in it seem absent.
+            .filter(|(_, found)| !matches!(found, Found::Present(metadata) if metadata.is_dir()))
+            .collect();
+        snapshot.entries.extend(self.read_entries(forced_files)?);
+        Ok(snapshot)
     }
 
-    fn walk(&self) -> Result<Vec<(Name, Found)>> {
-        let walk = Walk {
-            scanner: self,
-            settings: IgnoreSettings::read(self.root, self.work.cancel),
-            count: AtomicUsize::new(0),
-        };
-        let found = walk.folder(Path::new(""), None, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
-        self.work.cancel.check()?;
-        if walk.count.into_inner() > MAX_PATHS { Err(self.too_much("500,000 files")) } else { Ok(found) }
+    /// Takes a snapshot of one path and the folders above it. The result says nothing about any other path.
+    pub fn scan_path(&self, path: &RelativePath) -> Result<Snapshot> {
+        let started_ns = clock::system_ns();
+        let mut listings = Listings::default();
+        let found = path.parents_then_self().filter_map(|path| self.inspect(&path, &mut listings)).collect();
+        Ok(Snapshot { started_ns, entries: self.read_entries(found)? })
     }
 
-    /// What `whole` would read, without reading it.
-    pub fn list(&self, pinned: &[Name]) -> Result<Listing> {
-        let (mut present, mut ignored) = (HashMap::new(), Vec::new());
-        for (name, found) in self.walk()? {
+    /// Takes a snapshot of the paths that the previous snapshot recorded, without looking for new ones.
+    pub fn rescan_previous_paths(&self) -> Result<Snapshot> {
+        let mut listings = Listings::default();
+        let found =
+            self.previous.recorded_entries().filter_map(|(path, _)| self.inspect(path, &mut listings)).collect();
+        let mut entries = self.previous.entries.clone();
+        entries.extend(self.read_entries(found)?);
+        Ok(Snapshot { started_ns: self.previous.started_ns, entries })
+    }
+
+    /// Lists the paths that are not ignored, and the `forced` paths that exist, without reading any of them.
+    pub fn list(&self, forced: &[RelativePath]) -> Result<Listing> {
+        let mut present = HashMap::new();
+        let mut ignored = Vec::new();
+        for (path, found) in self.walk()? {
             match found {
-                Found::Present(metadata) => drop(present.insert(name, metadata)),
-                Found::Ignored(_) => ignored.push(name),
-                Found::Passed(_) => {}
+                Found::Present(metadata) => {
+                    present.insert(path, metadata);
+                }
+                Found::Ignored(_) => ignored.push(path),
+                Found::Unavailable(_) => {}
             }
         }
-        let listings = &mut Listings::default();
-        for name in pinned {
-            if !present.contains_key(name)
-                && let Some((name, Found::Present(metadata))) = self.look(name, listings)
+
+        let mut listings = Listings::default();
+        for path in forced {
+            if !present.contains_key(path)
+                && let Some((path, Found::Present(metadata))) = self.inspect(path, &mut listings)
             {
-                present.insert(name, metadata);
+                present.insert(path, metadata);
             }
         }
-        match present.values().map(Metadata::len).sum::<u64>() > MAX_NEW_BYTES {
-            true => Err(self.too_much("4 GiB of files")),
-            false => Ok(Listing { present: present.into_iter().collect(), ignored }),
+
+        if present.values().map(Metadata::len).sum::<u64>() > MAX_NEW_BYTES {
+            return Err(self.over_limit_error("4 GiB of files"));
         }
+        Ok(Listing { present: present.into_iter().collect(), ignored })
     }
 
-    fn tracked_in_nested_repositories(&self, picture: &Snapshot) -> Vec<Name> {
-        let folders = picture.entries.keys().filter_map(|name| name.0.strip_suffix(b"/.git"));
-        let tracked = |folder: &[u8]| {
-            let paths = git::tracked_paths(&self.root.join(Name(folder.to_vec()).path()));
-            Vec::from_iter(paths.iter().map(|path| Name([folder, b"/", path].concat())))
-        };
-        folders.flat_map(tracked).collect()
+    fn walk(&self) -> Result<Vec<(RelativePath, Found)>> {
+        let settings = IgnoreSettings::read(self.root, self.control.cancel);
+        let walk = Walk { scanner: self, settings, path_count: AtomicUsize::new(0) };
+        let found = walk.visit(Path::new(""), None, 0).map_err(|cause| Error::io("read", self.root, &cause))?;
+        self.control.cancel.check()?;
+        if walk.path_count.into_inner() > MAX_PATHS {
+            return Err(self.over_limit_error("500,000 files"));
+        }
+        Ok(found)
     }
 
-    /// One path and the folders above it. It says nothing of any other path.
-    pub fn one(&self, name: &Name) -> Result<Snapshot> {
-        let listings = &mut Listings::default();
-        let found = name.folders().chain([name.clone()]).filter_map(|name| self.look(&name, listings));
-        Ok(Snapshot { started_ns: clock::system_ns(), entries: self.read(found.collect())? })
+    fn tracked_in_nested_repositories(&self, snapshot: &Snapshot) -> Vec<RelativePath> {
+        let mut tracked = Vec::new();
+        for repository in snapshot.entries.keys().filter_map(|path| path.0.strip_suffix(b"/.git")) {
+            let absolute_repository = self.root.join(RelativePath(repository.to_vec()).path());
+            for path in git::tracked_paths(&absolute_repository) {
+                tracked.push(RelativePath([repository, b"/", &path].concat()));
+            }
+        }
+        tracked
     }
 
-    /// The known picture's own paths as they are now, and none that is new.
-    pub fn again(&self) -> Result<Snapshot> {
-        let kept = self.known.entries.iter().filter(|(_, entry)| matches!(entry.content, Content::Kept(_)));
-        let mut entries = self.known.entries.clone();
-        let listings = &mut Listings::default();
-        entries.extend(self.read(kept.filter_map(|(name, _)| self.look(name, listings)).collect())?);
-        Ok(Snapshot { started_ns: self.known.started_ns, entries })
-    }
-
-    fn look(&self, name: &Name, listings: &mut Listings) -> Option<(Name, Found)> {
-        let path = self.root.join(name.path());
-        let is_behind_link = paths::resolve_symlinks(path.parent()?) != path.parent()?;
+    /// Inspects one path, whether or not it is ignored. A path that lies behind a symbolic link counts as absent.
+    fn inspect(&self, path: &RelativePath, listings: &mut Listings) -> Option<(RelativePath, Found)> {
+        let absolute = self.root.join(path.path());
+        let parent = absolute.parent()?;
+        let is_behind_link = paths::resolve_symlinks(parent) != parent;
         // After a rename that changed only the case, a Mac's disk still finds the file under its old name.
-        let mut way = name.folders().chain([name.clone()]).map(|part| self.root.join(part.path()));
-        let is_other_spelling = way.any(|part| listings.of(&part) != Listed::AsSpelled);
-        let found = match path.symlink_metadata() {
+        let is_other_spelling =
+            path.parents_then_self().any(|part| listings.of(&self.root.join(part.path())) != Listed::AsSpelled);
+        let found = match absolute.symlink_metadata() {
             Ok(metadata) if !is_behind_link && !is_other_spelling => Found::Present(metadata),
-            Err(cause) if !paths::means_absent(&cause) => Found::Passed(Content::Unreadable),
-            _ => Found::Passed(Content::Kept(State::Absent)),
+            Err(cause) if !paths::means_absent(&cause) => Found::Unavailable(Content::Unreadable),
+            _ => Found::Unavailable(Content::Recorded(State::Absent)),
         };
-        Some((name.clone(), found))
+        Some((path.clone(), found))
     }
 
-    fn read(&self, found: Vec<(Name, Found)>) -> Result<HashMap<Name, Entry>> {
+    /// Turns inspected paths into entries, and stores the content of each file that is new or has changed.
+    fn read_entries(&self, found: Vec<(RelativePath, Found)>) -> Result<HashMap<RelativePath, Entry>> {
         if found.is_empty() {
             return Ok(HashMap::new());
         }
         let mut entries = HashMap::with_capacity(found.len());
-        let mut unread = Vec::new();
-        let doubtful = self.doubtful_blobs();
-        for (name, found) in found {
-            let (content, stamp) = match found {
-                Found::Ignored(stamp) => (Content::Ignored, stamp),
-                Found::Passed(content) => (content, Stamp::default()),
-                Found::Present(it) if it.is_dir() => {
-                    (Content::Kept(State::Folder { mode: it.mode() & 0o7777 }), Stamp::default())
+        let mut files_to_read = Vec::new();
+        let suspect_blobs = self.suspect_blobs();
+        let unstamped = |content| Entry { content, stamp: Stamp::default() };
+        for (path, found) in found {
+            let entry = match found {
+                Found::Ignored(stamp) => Entry { content: Content::Ignored, stamp },
+                Found::Unavailable(content) => unstamped(content),
+                Found::Present(metadata) if metadata.is_dir() => unstamped(Content::Recorded(folder_state(&metadata))),
+                Found::Present(metadata) if !metadata.is_file() && !metadata.is_symlink() => {
+                    unstamped(Content::Special)
                 }
-                Found::Present(it) if !it.is_file() && !it.is_symlink() => (Content::Special, Stamp::default()),
-                Found::Present(it) if it.len() > MAX_FILE_BYTES => (Content::TooLarge, Stamp::of(&it)),
-                Found::Present(it) => match self.known.entries.get(&name) {
-                    Some(known)
-                        if known.stamp == Stamp::of(&it)
-                            && known.stamp.was_settled_at(self.known.started_ns)
-                            && known.blob().is_none_or(|blob| !doubtful.contains(&blob)) =>
-                    {
-                        (known.content, known.stamp)
-                    }
-                    _ => {
-                        unread.push((name, it));
+                Found::Present(metadata) if metadata.len() > MAX_FILE_BYTES => {
+                    Entry { content: Content::TooLarge, stamp: Stamp::of(&metadata) }
+                }
+                Found::Present(metadata) => match self.reusable_entry(&path, &metadata, &suspect_blobs) {
+                    Some(entry) => entry,
+                    None => {
+                        files_to_read.push((path, metadata));
                         continue;
                     }
                 },
             };
-            entries.insert(name, Entry { content, stamp });
+            entries.insert(path, entry);
         }
-        let bytes: u64 = unread.iter().map(|(_, metadata)| metadata.len()).sum();
-        if bytes > MAX_NEW_BYTES {
-            return Err(self.too_much("4 GiB of new files"));
-        }
-        if unread.len() > 100 {
-            self.work.events.step("Taking a snapshot", Some(bytes));
-        }
-        let (repository, root, work) = (self.repository, self.root, self.work);
-        let read = unread.into_par_iter().with_min_len(16).map_init(
-            || Blobs::open(repository),
-            |blobs, (name, metadata)| {
-                work.cancel.check()?;
-                let content = keep(&root.join(name.path()), &metadata, blobs.as_ref().map_err(Error::clone)?)?;
-                work.events.moved(metadata.len());
-                Ok((name, Entry { content, stamp: Stamp::of(&metadata) }))
-            },
-        );
-        let read = read.collect::<Result<Vec<_>>>()?;
-        if self.is_for_undo && !read.is_empty() {
-            Blobs::open(repository)?.sync(read.iter().filter_map(|(_, entry)| entry.blob()))?;
-        }
-        entries.extend(read);
+        entries.extend(self.store_files(files_to_read)?);
         Ok(entries)
     }
 
-    /// The known picture's blobs whose stored copies have changed or gone since it was begun.
-    fn doubtful_blobs(&self) -> HashSet<Blob> {
+    /// Returns the previous snapshot's entry for a file, if neither the file nor its blob can have changed since.
+    fn reusable_entry(&self, path: &RelativePath, metadata: &Metadata, suspect: &HashSet<BlobId>) -> Option<Entry> {
+        let entry = self.previous.entries.get(path)?;
+        let is_reusable = entry.stamp == Stamp::of(metadata)
+            && entry.stamp.was_settled_at(self.previous.started_ns)
+            && entry.blob().is_none_or(|blob| !suspect.contains(&blob));
+        is_reusable.then_some(*entry)
+    }
+
+    /// Copies files into the shadow repository in parallel, and returns their entries.
+    fn store_files(&self, files: Vec<(RelativePath, Metadata)>) -> Result<Vec<(RelativePath, Entry)>> {
+        let Self { root, repository, control, .. } = *self;
+        let total_bytes: u64 = files.iter().map(|(_, metadata)| metadata.len()).sum();
+        if total_bytes > MAX_NEW_BYTES {
+            return Err(self.over_limit_error("4 GiB of new files"));
+        }
+        if files.len() > 100 {
+            control.events.step("Taking a snapshot", Some(total_bytes));
+        }
+
+        let entries = files
+            .into_par_iter()
+            .with_min_len(16)
+            .map_init(
+                || BlobStore::open(repository),
+                |blobs, (path, metadata)| {
+                    control.cancel.check()?;
+                    let blobs = blobs.as_ref().map_err(Error::clone)?;
+                    let content = store_file(&root.join(path.path()), &metadata, blobs)?;
+                    control.events.moved(metadata.len());
+                    Ok((path, Entry { content, stamp: Stamp::of(&metadata) }))
+                },
+            )
+            .collect::<Result<Vec<_>>>()?;
+        if self.is_for_undo && !entries.is_empty() {
+            BlobStore::open(repository)?.sync(entries.iter().filter_map(|(_, entry)| entry.blob()))?;
+        }
+        Ok(entries)
+    }
+
+    /// Returns the previous snapshot's blobs whose files have changed or disappeared since that snapshot began.
+    fn suspect_blobs(&self) -> HashSet<BlobId> {
         if !self.is_for_undo {
             return HashSet::new();
         }
-        let (repository, checked_ns) = (self.repository, self.known.started_ns);
-        let blobs = self.known.entries.par_iter().filter_map(|(_, entry)| entry.blob());
-        blobs.filter(|blob| !blob.is_unchanged_since(checked_ns, repository)).collect()
+        let Self { repository, previous, .. } = *self;
+        let blobs = previous.entries.par_iter().filter_map(|(_, entry)| entry.blob());
+        blobs.filter(|blob| !blob_store::is_unchanged_since(repository, *blob, previous.started_ns)).collect()
     }
 
-    fn too_much(&self, limit: &str) -> Error {
+    fn over_limit_error(&self, limit: &str) -> Error {
         let message = format!(
             "{} has over {limit} that are not ignored, which is too much to copy or to keep for undo",
             self.root.display()
@@ -268,19 +327,30 @@ impl Scanner<'_> {
     }
 }
 
-/// A file's bytes, or a link's target.
-pub fn bytes_of(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
-    match metadata.is_symlink() {
-        true => fs::read_link(path).map(|target| target.into_os_string().into_encoded_bytes()),
-        false => text::read_regular(path, MAX_FILE_BYTES),
+/// Returns the paths that git tracks in the repository at `root`.
+pub fn tracked_paths(root: &Path) -> Vec<RelativePath> {
+    git::tracked_paths(root).into_iter().map(RelativePath).collect()
+}
+
+/// Reads a file's bytes, or a symbolic link's target.
+pub fn read_content(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
+    if metadata.is_symlink() {
+        Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
+    } else {
+        text::read_regular(path, MAX_FILE_BYTES)
     }
 }
 
-pub fn state_of(metadata: &Metadata, blob: Blob) -> State {
+pub fn folder_state(metadata: &Metadata) -> State {
+    State::Folder { mode: metadata.mode() & 0o7777 }
+}
+
+/// Returns the state of a file or a symbolic link whose content is `blob`.
+pub fn file_state(metadata: &Metadata, blob: BlobId) -> State {
     if metadata.is_symlink() { State::Link { blob } } else { State::File { blob, mode: metadata.mode() & 0o7777 } }
 }
 
-fn keep(path: &Path, metadata: &Metadata, blobs: &Blobs) -> Result<Content> {
-    let Ok(bytes) = bytes_of(path, metadata) else { return Ok(Content::Unreadable) };
-    Ok(Content::Kept(state_of(metadata, blobs.write(&bytes)?)))
+fn store_file(path: &Path, metadata: &Metadata, blobs: &BlobStore) -> Result<Content> {
+    let Ok(bytes) = read_content(path, metadata) else { return Ok(Content::Unreadable) };
+    Ok(Content::Recorded(file_state(metadata, blobs.write(&bytes)?)))
 }

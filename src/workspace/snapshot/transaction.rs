@@ -1,7 +1,7 @@
-//! Changes several files of a project as one: an undo, a redo, a move in `/tree`, or a job's patch.
+//! Changes several files of a project atomically, for an undo, a redo, a move in `/tree`, or a job's patch.
 //!
-//! The change is written to a journal before any file is touched, and its author holds the project's lock. If a step
-//! fails, the steps before it are taken back. If chime is killed, whoever takes the lock next goes on from the journal.
+//! chime holds the project's lock, and writes the changes to a journal before it touches any file. If one change fails,
+//! the earlier ones are rolled back. If chime is killed, the next chime to take the lock resumes from the journal.
 
 use std::{
     fs,
@@ -11,10 +11,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Direction, History, Name, Turn,
-    history::{Log, read_json},
+    changes::Changes,
+    history::History,
+    log::{Direction, Log, read_json},
+    path_state::RelativePath,
     restore::Restore,
-    turn::Changes,
+    turn::Turn,
 };
 use crate::{
     config::Settings,
@@ -27,42 +29,47 @@ use crate::{
     },
 };
 
-/// This folder lies beside the projects' folders, so that one look finds every journal.
-const JOURNALS: &str = "journals";
-/// A journal's extension says which way it goes. Switching to a rollback is then a rename, which needs no free space.
-const FORWARD: &str = "forward";
-const BACK: &str = "back";
+/// The folder for every project's journals. It lies beside the projects' folders, so that one listing finds them all.
+const JOURNALS_FOLDER: &str = "journals";
+/// The extension of a journal that is being applied.
+const FORWARD_EXTENSION: &str = "forward";
+/// The extension of a journal that is being rolled back. Starting a rollback is a rename, which needs no free space.
+const ROLLBACK_EXTENSION: &str = "back";
 
+/// The content of a journal.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Transaction {
-    /// The project's folder, as bytes.
-    root: Name,
+struct Transaction {
+    /// The project's root. This path is absolute, and uses the type only to be stored as bytes.
+    root: RelativePath,
     direction: Direction,
-    steps: Changes,
-    /// The log as it is once the steps are done.
+    #[serde(rename = "steps")]
+    changes: Changes,
+    /// The log to save once the changes are written.
     log: Log,
-    /// The turn that a patch is part of, as it is once the steps are done.
+    /// For a patch, the turn to save once the changes are written.
     turn: Option<Turn>,
 }
 
-/// Finishes each transaction whose chime was killed, in every project but `except`. Gives the turns of the patches
-/// that thereby went in. One project's trouble is a warning, since it must not keep the others half done.
-pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: TaskControl) -> Result<Vec<Turn>> {
-    let Ok(snapshots) = settings.data_path("snapshots") else { return Ok(Vec::new()) };
+/// Finishes each transaction whose chime was killed, in every project but `except`. Returns the turns of the patches
+/// that this applied. An error in one project is only a warning, so that it does not leave the others half done.
+pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, control: TaskControl) -> Result<Vec<Turn>> {
+    let Ok(snapshots_folder) = settings.data_path("snapshots") else { return Ok(Vec::new()) };
     let finish = |journal: &Path| -> Result<Option<Turn>> {
         let Some(Transaction { root, turn, .. }) = read_json(journal)? else { return Ok(None) };
-        if except == Some(root.path()) || !root.path().is_dir() || History::is_locked(root.path(), settings) {
+        let root = root.path();
+        if except == Some(root) || !root.is_dir() || History::is_locked(root, settings) {
             return Ok(None);
         }
-        let (_, finished) = History::open(root.path(), settings, work)?;
-        Ok(turn.filter(|_| finished.is_some()))
+        let (_, finished_direction) = History::open(root, settings, control)?;
+        Ok(if finished_direction.is_some() { turn } else { None })
     };
+
     let mut turns = Vec::new();
-    for journal in paths::list(&snapshots.join(JOURNALS))? {
-        if journal.extension().is_some_and(|way| way == FORWARD || way == BACK) {
-            match finish(&journal) {
+    for path in paths::list(&snapshots_folder.join(JOURNALS_FOLDER))? {
+        if path.extension().is_some_and(|extension| extension == FORWARD_EXTENSION || extension == ROLLBACK_EXTENSION) {
+            match finish(&path) {
                 Ok(turn) => turns.extend(turn),
-                Err(error) => work.events.warn(&format!("{error}; {}", error.hint)),
+                Err(error) => control.events.warn(&format!("{error}; {}", error.hint)),
             }
         }
     }
@@ -70,121 +77,137 @@ pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, work: TaskCo
 }
 
 impl History {
-    fn journal(&self, way: &str) -> PathBuf {
-        self.folder.with_file_name(JOURNALS).join(paths::name(&self.folder)).with_extension(way)
+    fn journal_path(&self, extension: &str) -> PathBuf {
+        self.folder.with_file_name(JOURNALS_FOLDER).join(paths::name(&self.folder)).with_extension(extension)
     }
 
-    /// Makes all of `steps` or none. The caller must have looked for conflicts while it held `lock`.
+    /// Writes all of `changes` or none, and on success saves `turn` and `log`. The caller must have checked for
+    /// conflicts while it held `lock`.
     pub(super) fn transact(
         &self,
         direction: Direction,
-        steps: &Changes,
+        changes: &Changes,
         log: Log,
         turn: Option<Turn>,
         lock: &Locked,
-        work: TaskControl,
+        control: TaskControl,
     ) -> Result<()> {
         let blobs = self.blobs()?;
-        let restore = Restore::new(&self.root, &blobs, steps);
-        restore.require_blobs()?;
-        work.cancel.check()?;
-        let transaction = Transaction { root: Name::of(&self.root), direction, steps: restore.remaining(), log, turn };
+        let restore = Restore::new(&self.root, &blobs, changes);
+        restore.verify_and_sync_blobs()?;
+        control.cancel.check()?;
+
+        let root = RelativePath::of(&self.root);
+        let transaction = Transaction { root, direction, changes: restore.pending_changes(), log, turn };
         self.write_journal(&transaction, lock)?;
-        let failure = match self.run(&transaction.steps, work) {
-            Ok(left) if left.is_empty() => {
-                // Every file has changed by now, and the journal stays until a later chime can record that.
+
+        let failure = match self.write_changes(&transaction.changes, control) {
+            Ok(skipped) if skipped.is_empty() => {
+                // Every file has changed by this point. If the commit fails, the journal stays for a later chime.
                 if let Err(error) = self.commit(transaction, lock) {
-                    work.events.warn(&format!("the files have changed, and the next command will record it: {error}"));
+                    let message = format!("the files have changed, and the next command will record it: {error}");
+                    control.events.warn(&message);
                 }
                 return Ok(());
             }
-            Ok(left) => {
+            Ok(skipped) => {
                 let hint = "try again; on a disk that ignores case, also see that no two of the names are the same";
-                Error::new(Code::Io, format!("{} changed meanwhile", some_of(&left)), hint)
+                Error::new(Code::Io, format!("{} changed meanwhile", some_of(&skipped)), hint)
             }
             Err(error) => error,
         };
-        self.take_back(&transaction, work)?;
+        self.roll_back(&transaction, control)?;
         Err(Error { message: format!("{}, so no file was changed", failure.message), ..failure })
     }
 
-    /// Finishes the transaction of a killed chime, and gives its direction. One that cannot be finished is taken back.
-    pub(super) fn finish_transaction(&self, lock: &Locked, work: TaskControl) -> Result<Option<Direction>> {
-        self.adopt_old_journal(lock)?;
-        if let Some(transaction) = read_json(&self.journal(BACK))? {
+    /// Finishes the transaction of a killed chime, and returns its direction. Returns `None` if there is no such
+    /// transaction, or if it had to be rolled back.
+    pub(super) fn recover_transaction(&self, lock: &Locked, control: TaskControl) -> Result<Option<Direction>> {
+        self.migrate_legacy_journal(lock)?;
+        if let Some(transaction) = read_json(&self.journal_path(ROLLBACK_EXTENSION))? {
             drafts::remove_abandoned();
-            self.take_back(&transaction, work)?;
-            work.events.inform(&format!("rolled back an interrupted change to {}", self.root.display()));
+            self.roll_back(&transaction, control)?;
+            control.events.inform(&format!("rolled back an interrupted change to {}", self.root.display()));
         }
-        let Some(transaction) = read_json::<Transaction>(&self.journal(FORWARD))? else { return Ok(None) };
+
+        let Some(transaction) = read_json::<Transaction>(&self.journal_path(FORWARD_EXTENSION))? else {
+            return Ok(None);
+        };
         drafts::remove_abandoned();
-        match self.run(&transaction.steps, work) {
-            Ok(left) => {
-                warn_of_later_edits(&left, work);
-                work.events.inform(&format!("finished an interrupted change to {}", self.root.display()));
+        match self.write_changes(&transaction.changes, control) {
+            Ok(skipped) => {
+                warn_of_skipped_paths(&skipped, control);
+                control.events.inform(&format!("finished an interrupted change to {}", self.root.display()));
                 let direction = transaction.direction;
-                self.commit(transaction, lock).map(|()| Some(direction))
+                self.commit(transaction, lock)?;
+                Ok(Some(direction))
             }
             Err(error) => {
-                self.take_back(&transaction, work)?;
-                work.events.warn(&format!("rolled back an interrupted change that could not be finished: {error}"));
+                self.roll_back(&transaction, control)?;
+                control.events.warn(&format!("rolled back an interrupted change that could not be finished: {error}"));
                 Ok(None)
             }
         }
     }
 
-    /// chime 0.1 kept the journal of a restore inside the log.
-    fn adopt_old_journal(&self, lock: &Locked) -> Result<()> {
-        let mut log = self.log()?;
-        let Some((direction, steps)) = log.restoring.take() else { return Ok(()) };
-        let root = Name::of(&self.root);
-        self.write_journal(&Transaction { root, direction, steps, log: log.clone(), turn: None }, lock)?;
-        self.save(log, lock)
+    /// Moves an unfinished restore of chime 0.1, which stored it inside the log, to a journal file.
+    fn migrate_legacy_journal(&self, lock: &Locked) -> Result<()> {
+        let mut log = self.read_log()?;
+        let Some((direction, changes)) = log.restoring.take() else { return Ok(()) };
+        let root = RelativePath::of(&self.root);
+        self.write_journal(&Transaction { root, direction, changes, log: log.clone(), turn: None }, lock)?;
+        self.write_log(log, lock)
     }
 
     fn write_journal(&self, transaction: &Transaction, lock: &Locked) -> Result<()> {
-        lock.write_file(&self.journal(FORWARD), serde_json::json!(transaction).to_string().as_bytes())
+        lock.write_file(&self.journal_path(FORWARD_EXTENSION), serde_json::json!(transaction).to_string().as_bytes())
     }
 
-    /// Gives the paths that it left alone, since somebody else has changed them.
-    fn run(&self, steps: &Changes, work: TaskControl) -> Result<Vec<String>> {
+    /// Writes `changes` to the project. Returns the paths that it skipped because somebody else has changed them.
+    fn write_changes(&self, changes: &Changes, control: TaskControl) -> Result<Vec<String>> {
         let blobs = self.blobs()?;
-        let restore = Restore::new(&self.root, &blobs, steps);
-        let left = restore.run()?;
-        let staying = restore.folders_that_stay();
-        if !staying.is_empty() {
-            work.events.warn(&format!("folders stay for the ignored or later files in them: {}", some_of(&staying)));
+        let restore = Restore::new(&self.root, &blobs, changes);
+        let skipped = restore.run()?;
+        let folders = restore.unremoved_folders();
+        if !folders.is_empty() {
+            control.events.warn(&format!("folders stay for the ignored or later files in them: {}", some_of(&folders)));
         }
-        Ok(left)
+        Ok(skipped)
     }
 
+    /// Saves the turn and the log, and only then removes the journal.
     fn commit(&self, transaction: Transaction, lock: &Locked) -> Result<()> {
         if let Some(turn) = &transaction.turn {
-            self.save_turn(turn, lock)?;
+            self.write_turn(turn, lock)?;
         }
-        self.save(transaction.log, lock)?;
-        store::remove(&self.journal(FORWARD))
+        self.write_log(transaction.log, lock)?;
+        store::remove(&self.journal_path(FORWARD_EXTENSION))
     }
 
-    fn take_back(&self, transaction: &Transaction, work: TaskControl) -> Result<()> {
-        let (forward, back) = (self.journal(FORWARD), self.journal(BACK));
-        if forward.exists() {
-            fs::rename(&forward, &back).map_err(|cause| Error::io("rename", &forward, &cause))?;
-            store::sync_folder_of(&back)?;
+    /// Marks the journal as a rollback, reverts its changes, and then removes it.
+    fn roll_back(&self, transaction: &Transaction, control: TaskControl) -> Result<()> {
+        let forward_journal = self.journal_path(FORWARD_EXTENSION);
+        let rollback_journal = self.journal_path(ROLLBACK_EXTENSION);
+        if forward_journal.exists() {
+            fs::rename(&forward_journal, &rollback_journal)
+                .map_err(|cause| Error::io("rename", &forward_journal, &cause))?;
+            store::sync_folder_of(&rollback_journal)?;
         }
-        let left = self.run(&transaction.steps.reversed(), work).map_err(|error| half_done(&self.root, &error))?;
-        warn_of_later_edits(&left, work);
-        store::remove(&back)
+        let skipped = self
+            .write_changes(&transaction.changes.reversed(), control)
+            .map_err(|error| rollback_error(&self.root, &error))?;
+        warn_of_skipped_paths(&skipped, control);
+        store::remove(&rollback_journal)
     }
 }
 
-fn warn_of_later_edits(left: &[String], work: TaskControl) {
-    if !left.is_empty() {
-        work.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(left)));
+fn warn_of_skipped_paths(skipped: &[String], control: TaskControl) {
+    if !skipped.is_empty() {
+        control.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(skipped)));
     }
 }
 
-fn half_done(root: &Path, cause: &Error) -> Error {
+fn rollback_error(root: &Path, cause: &Error) -> Error {
     let message = format!("a change to {} is half done, and cannot be taken back: {cause}", root.display());
     Error::new(cause.code, message, format!("{}; any chime command then takes it back", cause.hint))
 }

@@ -1,79 +1,26 @@
-//! A project at one moment: each path's content, or that it was passed over.
+//! Defines a snapshot of a project's file tree, and compares two snapshots.
+//!
+//! Snapshots are stored with postcard, so the order of the fields and variants here must not change.
 
 use std::{
     cell::LazyCell,
     collections::{BTreeMap, HashMap, HashSet},
-    ffi::OsStr,
-    os::unix::ffi::OsStrExt,
-    path::Path,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, blobs::Blob};
+use super::{
+    blob_id::BlobId,
+    changes::Change,
+    path_state::{RelativePath, State},
+};
 use crate::sys::stamp::{Stamp, is_before};
 
-/// A path from the project's root, which need not be UTF-8.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Name(pub Vec<u8>);
-
-impl Name {
-    pub fn of(path: &Path) -> Self {
-        Self(path.as_os_str().as_bytes().to_vec())
-    }
-
-    pub fn path(&self) -> &Path {
-        Path::new(OsStr::from_bytes(&self.0))
-    }
-
-    pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.0).into_owned()
-    }
-
-    /// Nearest first, without the root.
-    pub fn folders(&self) -> impl Iterator<Item = Self> {
-        memchr::memrchr_iter(b'/', &self.0).map(|at| Self(self.0[..at].to_vec()))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum State {
-    Absent,
-    Folder {
-        mode: u32,
-    },
-    File {
-        blob: Blob,
-        mode: u32,
-    },
-    /// The blob is its target.
-    Link {
-        blob: Blob,
-    },
-}
-
-impl State {
-    pub fn blob(self) -> Option<Blob> {
-        match self {
-            Self::File { blob, .. } | Self::Link { blob } => Some(blob),
-            Self::Absent | Self::Folder { .. } => None,
-        }
-    }
-
-    pub fn is_folder(self) -> bool {
-        matches!(self, Self::Folder { .. })
-    }
-}
-
-/// An ignored path whose loss the person should hear of.
-pub fn is_precious(name: &Name) -> bool {
-    name.path().file_name().is_some_and(|name| name == ".git" || name.as_bytes().starts_with(b".env"))
-}
-
+/// A path's recorded state, or the reason why the snapshot skipped it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Content {
-    Kept(State),
-    /// With all that is in it.
+    Recorded(State),
+    /// An ignored path. For a folder, this covers everything in it.
     Ignored,
     TooLarge,
     Unreadable,
@@ -81,6 +28,7 @@ pub enum Content {
     Special,
 }
 
+/// One path in a snapshot.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub content: Content,
@@ -88,89 +36,109 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn blob(&self) -> Option<Blob> {
-        if let Content::Kept(state) = self.content { state.blob() } else { None }
+    /// Returns the path's state, or `None` if the snapshot skipped it.
+    pub fn state(&self) -> Option<State> {
+        if let Content::Recorded(state) = self.content { Some(state) } else { None }
+    }
+
+    pub fn blob(&self) -> Option<BlobId> {
+        self.state()?.blob()
     }
 }
 
+/// A project's paths at one moment.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// The system time at which the scan began.
     pub started_ns: i64,
-    pub entries: HashMap<Name, Entry>,
+    pub entries: HashMap<RelativePath, Entry>,
 }
 
-/// What happened between two pictures.
+/// The changes between two snapshots.
 #[derive(Default)]
 pub struct Difference {
-    pub changes: BTreeMap<Name, Change>,
-    /// These changed too, and cannot be taken back.
-    pub unrecorded: Vec<Name>,
+    pub changes: BTreeMap<RelativePath, Change>,
+    /// The paths that also changed, but that undo cannot or must not revert.
+    pub unrecorded: Vec<RelativePath>,
 }
 
 impl Snapshot {
-    /// `None` where it was passed over. A path is absent only if the folder that would hold it was looked into.
-    pub fn state(&self, name: &Name) -> Option<State> {
-        match self.entries.get(name).map(|entry| entry.content) {
-            Some(Content::Kept(state)) => Some(state),
-            Some(_) => None,
-            None => match name.folders().find_map(|folder| self.entries.get(&folder)).map(|entry| entry.content) {
-                Some(Content::Ignored | Content::Unreadable) => None,
-                _ => Some(State::Absent),
-            },
+    /// Returns a path's state, or `None` if the snapshot skipped it. A path without an entry counts as absent, unless
+    /// it lies in a folder that was not listed.
+    pub fn state(&self, path: &RelativePath) -> Option<State> {
+        if let Some(entry) = self.entries.get(path) {
+            return entry.state();
+        }
+        let nearest_parent = path.parents().find_map(|parent| self.entries.get(&parent));
+        match nearest_parent.map(|entry| entry.content) {
+            Some(Content::Ignored | Content::Unreadable) => None,
+            _ => Some(State::Absent),
         }
     }
 
+    /// Returns the entries whose state was recorded, without those that were skipped.
+    pub fn recorded_entries(&self) -> impl Iterator<Item = (&RelativePath, &Entry)> {
+        self.entries.iter().filter(|(_, entry)| entry.state().is_some())
+    }
+
+    /// Returns what changed between this snapshot and a `later` one.
     pub fn difference(&self, later: &Self) -> Difference {
-        let differing = later.entries.iter().filter(|(name, entry)| self.entries.get(name) != Some(entry));
-        let gone = self.entries.iter().filter(|(name, _)| !later.entries.contains_key(name));
-        let blobs: LazyCell<HashSet<Blob>, _> = LazyCell::new(|| self.blobs().collect());
-        let inodes: LazyCell<HashSet<u64>, _> = LazyCell::new(|| {
-            self.entries.values().filter(|it| matches!(it.content, Content::Kept(_))).map(|it| it.stamp.inode).collect()
-        });
-        // Moved here from a place that was passed over, it may be the only copy.
-        let came_from_unseen = |name: &Name, after: State| {
-            let is_older =
-                |it: &Entry| is_before(it.stamp.born_ns, self.started_ns) && !inodes.contains(&it.stamp.inode);
-            later.entries.get(name).is_some_and(is_older) && after.blob().is_some_and(|blob| !blobs.contains(&blob))
+        let known_blobs: LazyCell<HashSet<BlobId>, _> = LazyCell::new(|| self.blobs().collect());
+        let known_inodes: LazyCell<HashSet<u64>, _> =
+            LazyCell::new(|| self.recorded_entries().map(|(_, entry)| entry.stamp.inode).collect());
+        // A file that is older than this snapshot, yet unknown to it, was moved in from a place that was skipped. It
+        // may be the only copy, so undo must not delete it.
+        let was_moved_in = |path: &RelativePath, after: State| {
+            let Some(Entry { stamp, .. }) = later.entries.get(path) else { return false };
+            is_before(stamp.born_ns, self.started_ns)
+                && !known_inodes.contains(&stamp.inode)
+                && after.blob().is_some_and(|blob| !known_blobs.contains(&blob))
         };
-        // As pytest and ruff make their caches.
-        let ignores_itself = |folder: &Name| {
-            later
-                .entries
-                .get(&Name::of(&folder.path().join(".gitignore")))
-                .is_some_and(|it| it.content == Content::Ignored)
-        };
+
+        let added_or_changed = later.entries.iter().filter(|(path, entry)| self.entries.get(path) != Some(entry));
+        let removed = self.entries.iter().filter(|(path, _)| !later.entries.contains_key(path));
         let mut difference = Difference::default();
-        for (name, _) in differing.chain(gone) {
-            let (old, new) = (self.entries.get(name), later.entries.get(name));
-            let is_lost = [old, new]
-                .into_iter()
-                .flatten()
-                .any(|it| matches!(it.content, Content::TooLarge | Content::Unreadable))
-                || (is_precious(name) && old.is_some_and(|old| new.is_none_or(|new| new.stamp != old.stamp)));
-            match self.state(name).zip(later.state(name)) {
-                Some((State::Absent, after)) if came_from_unseen(name, after) => {
-                    difference.unrecorded.push(name.clone())
-                }
-                Some((State::Absent, State::Folder { .. })) if ignores_itself(name) => {}
+        for (path, _) in added_or_changed.chain(removed) {
+            match self.state(path).zip(later.state(path)) {
+                Some((State::Absent, after)) if was_moved_in(path, after) => difference.unrecorded.push(path.clone()),
+                Some((State::Absent, State::Folder { .. })) if later.ignores_itself(path) => {}
                 Some((before, after)) if before != after => {
-                    difference.changes.insert(name.clone(), Change { before, after });
+                    difference.changes.insert(path.clone(), Change { before, after });
                 }
-                None if is_lost => difference.unrecorded.push(name.clone()),
+                None if self.is_reportable_loss(later, path) => difference.unrecorded.push(path.clone()),
                 _ => {}
             }
         }
         difference
     }
 
-    pub fn blobs(&self) -> impl Iterator<Item = Blob> {
+    /// Returns whether `folder` has a `.gitignore` that is itself ignored, as the caches of pytest and ruff do.
+    fn ignores_itself(&self, folder: &RelativePath) -> bool {
+        let ignore_file = RelativePath::of(&folder.path().join(".gitignore"));
+        self.entries.get(&ignore_file).is_some_and(|entry| entry.content == Content::Ignored)
+    }
+
+    /// Returns whether the user should be told about a change to a path that one of the snapshots skipped. That is so
+    /// if the path is too large or unreadable, or if it is precious and was modified or removed.
+    fn is_reportable_loss(&self, later: &Self, path: &RelativePath) -> bool {
+        let old = self.entries.get(path);
+        let new = later.entries.get(path);
+        let cannot_be_stored = |entry: &Entry| matches!(entry.content, Content::TooLarge | Content::Unreadable);
+        let was_modified_or_removed = old.is_some_and(|old| new.is_none_or(|new| new.stamp != old.stamp));
+        old.is_some_and(cannot_be_stored)
+            || new.is_some_and(cannot_be_stored)
+            || (path.is_precious() && was_modified_or_removed)
+    }
+
+    pub fn blobs(&self) -> impl Iterator<Item = BlobId> {
         self.entries.values().filter_map(Entry::blob)
     }
 
-    pub fn too_large(&self) -> Vec<String> {
-        let large = self.entries.iter().filter(|(_, entry)| entry.content == Content::TooLarge);
-        let mut names: Vec<String> = large.map(|(name, _)| name.text()).collect();
-        names.sort();
-        names
+    /// Returns the files that were skipped for their size, sorted.
+    pub fn too_large_files(&self) -> Vec<String> {
+        let entries = self.entries.iter().filter(|(_, entry)| entry.content == Content::TooLarge);
+        let mut files: Vec<String> = entries.map(|(path, _)| path.text()).collect();
+        files.sort();
+        files
     }
 }

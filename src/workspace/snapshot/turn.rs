@@ -1,154 +1,69 @@
-//! What one turn changed, and how that is stored.
+//! Defines the stored record of what one turn changed.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Component,
-};
+use std::collections::BTreeSet;
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    blobs::Blob,
-    tree::{Difference, Name, State},
-};
+use super::{changes::Changes, tree::Difference};
 use crate::{
     error::Result,
     sys::{clock::Time, random, words},
 };
 
-const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Change {
-    pub before: State,
-    pub after: State,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(try_from = "Vec<[String; 3]>", into = "Vec<[String; 3]>")]
-pub struct Changes(pub BTreeMap<Name, Change>);
-
+/// The changes of one turn, which are undone and redone together.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Turn {
     pub id: String,
     pub session: String,
     pub time: Time,
-    /// The start of what was asked.
+    /// The start of the request's first line.
     pub title: String,
     pub changes: Changes,
-    /// Changed, and too large or not readable.
+    /// The paths that changed but cannot be restored, such as files that are too large or unreadable.
     #[serde(rename = "notKept")]
     pub unrecorded: BTreeSet<String>,
 }
 
-impl Changes {
-    /// All but folders.
-    pub fn files(&self) -> impl Iterator<Item = (&Name, &Change)> {
-        self.0.iter().filter(|(_, change)| change.before.blob().or(change.after.blob()).is_some())
-    }
-
-    pub(super) fn blobs(&self) -> impl Iterator<Item = Blob> {
-        self.0.values().flat_map(|change| [change.before.blob(), change.after.blob()]).flatten()
-    }
-
-    pub(super) fn reversed(&self) -> Self {
-        Self(self.0.iter().map(|(name, it)| (name.clone(), Change { before: it.after, after: it.before })).collect())
-    }
-
-    /// Gives false if `next` does not start where these end, and then takes `next` alone.
-    pub(super) fn then(&mut self, name: &Name, next: Change) -> bool {
-        let earlier = self.0.remove(name);
-        let joins = earlier.is_none_or(|earlier| earlier.after == next.before);
-        let before = earlier.filter(|_| joins).unwrap_or(next).before;
-        if before != next.after {
-            self.0.insert(name.clone(), Change { before, after: next.after });
-        }
-        joins
-    }
-}
-
 impl Turn {
+    /// Returns a turn with a random id and no changes.
     pub fn new(session: &str, request: &str) -> Result<Self> {
-        let (id, title) = (random::token()?[..16].to_owned(), words::first_line(request, 60));
         Ok(Self {
-            id,
+            id: random::token()?[..16].to_owned(),
             session: session.to_owned(),
             time: Time::now()?,
-            title,
+            title: words::first_line(request, 60),
             changes: Changes::default(),
             unrecorded: BTreeSet::new(),
         })
     }
 
-    /// Where the person edited a file between two steps, undo goes back only as far as their version.
-    pub(super) fn add(&mut self, difference: Difference) {
-        for (name, change) in &difference.changes {
-            self.changes.then(name, *change);
+    /// Adds one step's changes. If the user edited a file between two steps, undo goes back only to the user's version.
+    pub(super) fn add_step(&mut self, difference: Difference) {
+        for (path, change) in &difference.changes {
+            self.changes.append(path, *change);
         }
-        for name in difference.unrecorded {
-            self.changes.0.remove(&name);
-            self.unrecorded.insert(name.text());
+        for path in difference.unrecorded {
+            self.changes.0.remove(&path);
+            self.unrecorded.insert(path.text());
         }
     }
 
-    /// Those that are not as they were at an earlier point of this turn.
+    /// Returns the files that have changed since `earlier`, which is an earlier copy of this turn. They are sorted.
     pub fn files_changed_since(&self, earlier: &Self) -> Vec<String> {
-        let both = self.changes.files().chain(earlier.changes.files()).map(|(name, _)| name);
-        let differing = both.filter(|name| self.changes.0.get(name) != earlier.changes.0.get(name)).map(Name::text);
-        Vec::from_iter(BTreeSet::from_iter(differing.chain(self.unrecorded.difference(&earlier.unrecorded).cloned())))
+        let mut files: BTreeSet<String> = self.unrecorded.difference(&earlier.unrecorded).cloned().collect();
+        for (path, _) in self.changes.files().chain(earlier.changes.files()) {
+            if self.changes.0.get(path) != earlier.changes.0.get(path) {
+                files.insert(path.text());
+            }
+        }
+        files.into_iter().collect()
     }
 
+    /// Returns every file that the turn changed, sorted, including those that cannot be restored.
     pub fn changed_files(&self) -> Vec<String> {
-        let all = self.changes.files().map(|(name, _)| name.text()).chain(self.unrecorded.iter().cloned());
-        Vec::from_iter(BTreeSet::from_iter(all))
-    }
-}
-
-fn spell(state: State) -> String {
-    match state {
-        State::Absent => "absent".to_owned(),
-        State::Folder { mode } => format!("folder {mode:o}"),
-        State::File { blob, mode } => format!("file {mode:o} {}", blob.hex()),
-        State::Link { blob } => format!("link {}", blob.hex()),
-    }
-}
-
-fn parse(state: &str) -> Option<State> {
-    Some(match state.split(' ').collect::<Vec<_>>()[..] {
-        ["absent"] => State::Absent,
-        ["folder", mode] => State::Folder { mode: u32::from_str_radix(mode, 8).ok()? },
-        ["file", mode, blob] => State::File { blob: Blob::parse(blob)?, mode: u32::from_str_radix(mode, 8).ok()? },
-        ["link", blob] => State::Link { blob: Blob::parse(blob)? },
-        _ => return None,
-    })
-}
-
-impl From<Changes> for Vec<[String; 3]> {
-    fn from(changes: Changes) -> Self {
-        changes
-            .0
-            .iter()
-            .map(|(name, it)| [percent_encode(&name.0, ESCAPED).to_string(), spell(it.before), spell(it.after)])
-            .collect()
-    }
-}
-
-impl TryFrom<Vec<[String; 3]>> for Changes {
-    type Error = &'static str;
-
-    fn try_from(rows: Vec<[String; 3]>) -> Result<Self, Self::Error> {
-        let change = |[name, before, after]: &[String; 3]| {
-            let name = Name(percent_decode_str(name).collect());
-            let is_inside =
-                !name.0.is_empty() && name.path().components().all(|part| matches!(part, Component::Normal(_)));
-            is_inside.then_some((name, Change { before: parse(before)?, after: parse(after)? }))
-        };
-        rows.iter()
-            .map(change)
-            .collect::<Option<_>>()
-            .map(Self)
-            .ok_or("a change is not a path in the project and two states")
+        let mut files = self.unrecorded.clone();
+        files.extend(self.changes.files().map(|(path, _)| path.text()));
+        files.into_iter().collect()
     }
 }

@@ -1,0 +1,61 @@
+//! Describes what a sandboxed command may access, in the form that both back ends use.
+
+use std::{
+    collections::BTreeSet,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use super::caches::Caches;
+use crate::config::{HostGrant, PathPolicy};
+
+/// The paths and hosts that a sandboxed command may use.
+pub struct Policy<'a> {
+    pub bounds: &'a PathPolicy,
+    pub may_write_project: bool,
+    pub hosts: Vec<HostGrant>,
+    /// The writable paths outside the project.
+    pub writable: Vec<PathBuf>,
+}
+
+/// Everything that a back end needs to build the sandbox for one command.
+pub struct Layout<'a> {
+    pub policy: &'a Policy<'a>,
+    pub home: &'a Path,
+    pub scratch: &'a Path,
+    pub caches: &'a Caches,
+    /// The protected paths inside the project.
+    pub read_only: &'a [PathBuf],
+    /// The environment variables to set.
+    pub variables: Vec<(String, OsString)>,
+}
+
+impl Layout<'_> {
+    /// Returns the folders that a command must not rename: the writable ancestors of the project and of every read-only
+    /// or hidden path. Renaming such a folder would move its contents out of their protection.
+    pub fn pinned_folders(&self) -> BTreeSet<&Path> {
+        let path_policy = self.policy.bounds;
+        self.read_only
+            .iter()
+            .chain(&path_policy.hidden)
+            .chain(&path_policy.git_folders)
+            .chain([&path_policy.root])
+            .filter(|path| path.exists())
+            .flat_map(|path| path.ancestors().skip(1))
+            .filter(|folder| self.is_inside_writable_folder(folder))
+            .collect()
+    }
+
+    /// Returns whether `folder` is writable and lies strictly below the project's root or a granted path.
+    fn is_inside_writable_folder(&self, folder: &Path) -> bool {
+        let path_policy = self.policy.bounds;
+        if folder.starts_with(&path_policy.root) {
+            return self.policy.may_write_project && folder != path_policy.root;
+        }
+        self.policy.writable.iter().any(|granted| {
+            folder.starts_with(granted)
+                && folder != granted
+                && path_policy.access(granted) == path_policy.access(folder)
+        })
+    }
+}
