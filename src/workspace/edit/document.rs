@@ -226,3 +226,183 @@ impl Document {
         Ok(Self::new(self.format, self.encode(text)?))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{
+        collection::vec,
+        prelude::*,
+        sample::{Index, select},
+        test_runner::RngSeed,
+    };
+
+    use super::*;
+
+    #[derive(Clone, Copy, Debug)]
+    enum TestEncoding {
+        Utf8,
+        Utf8WithBom,
+        Utf16Le,
+        Utf16Be,
+        Windows1252,
+        ShiftJis,
+    }
+
+    impl TestEncoding {
+        const ALL: &[Self] =
+            &[Self::Utf8, Self::Utf8WithBom, Self::Utf16Le, Self::Utf16Be, Self::Windows1252, Self::ShiftJis];
+
+        /// Returns the pieces from which lines are built. In UTF-16, `Ċ` and `č` contain the bytes of `\n` and `\r`.
+        /// In Shift_JIS, `表` ends in the byte of a backslash.
+        fn words(self) -> &'static [&'static str] {
+            match self {
+                Self::Windows1252 => &["x = 1", "\t", " ", " café ", " très ", " garçon "],
+                Self::ShiftJis => &["x = 1", "\t", " ", "日本語", "表示", "です"],
+                _ => &["x = 1", "\t", " ", "é", "日本", "🦀", "Ċč", "\u{2028}", "\u{85}", "a\u{feff}"],
+            }
+        }
+
+        /// Returns a line that is long enough for a legacy encoding to be detected reliably.
+        fn detectable_line(self) -> Option<&'static str> {
+            match self {
+                Self::Windows1252 => Some("L'été dernier, le garçon a déjà préféré une crème brûlée très légère."),
+                Self::ShiftJis => Some("これは日本語で書かれたファイルです。文字コードを正しく判定してください。"),
+                _ => None,
+            }
+        }
+
+        /// Encodes a whole file without using the code under test.
+        fn encode(self, text: &str) -> Vec<u8> {
+            let with_bom = format!("\u{feff}{text}");
+            match self {
+                Self::Utf8 => text.into(),
+                Self::Utf8WithBom => with_bom.into(),
+                Self::Utf16Le => with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                Self::Utf16Be => with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                Self::Windows1252 => text.chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
+                Self::ShiftJis => encoding_rs::SHIFT_JIS.encode(text).0.into_owned(),
+            }
+        }
+    }
+
+    /// A file as a plain list of lines, each with its text and its ending.
+    #[derive(Clone, Debug)]
+    struct TestFile {
+        encoding: TestEncoding,
+        lines: Vec<(String, &'static str)>,
+    }
+
+    impl TestFile {
+        fn to_bytes(&self) -> Vec<u8> {
+            let text: String = self.lines.iter().flat_map(|(text, ending)| [text.as_str(), ending]).collect();
+            self.encoding.encode(&text)
+        }
+
+        fn assert_matches(&self, document: &Document) {
+            let expected: Vec<&str> = self.lines.iter().map(|(text, _)| text.as_str()).collect();
+            let actual: Vec<_> = (0..document.line_count()).map(|index| document.line_text(index)).collect();
+            assert_eq!(actual, expected);
+            assert_eq!(document.to_bytes(), self.to_bytes());
+        }
+    }
+
+    fn any_line(encoding: TestEncoding) -> impl Strategy<Value = String> {
+        vec(select(encoding.words()), 0..4).prop_map(|words| words.concat())
+    }
+
+    /// Generates a file with LF, CRLF or mixed endings, with or without a final newline.
+    fn any_file(encoding: TestEncoding, min_lines: usize) -> impl Strategy<Value = TestFile> {
+        let lines = select(vec![vec!["\n"], vec!["\r\n"], vec!["\n", "\r\n"]])
+            .prop_flat_map(move |endings| vec((any_line(encoding), select(endings)), min_lines..8));
+        (lines, any::<Index>(), any::<bool>()).prop_map(move |(mut lines, position, has_final_newline)| {
+            if let Some(text) = encoding.detectable_line()
+                && !lines.is_empty()
+            {
+                position.get_mut(&mut lines).0 = text.to_owned();
+            }
+            if let Some((text, ending)) = lines.last_mut()
+                && !has_final_newline
+                && !text.is_empty()
+            {
+                *ending = "";
+            }
+            TestFile { encoding, lines }
+        })
+    }
+
+    /// Generates a file with at least one line, and `count` new lines that its encoding can hold.
+    fn any_file_and_new_lines(count: Range<usize>) -> impl Strategy<Value = (TestFile, Vec<String>)> {
+        select(TestEncoding::ALL)
+            .prop_flat_map(move |encoding| (any_file(encoding, 1), vec(any_line(encoding), count.clone())))
+    }
+
+    /// Makes one edit both in a `Document` and in the plain list, where it replaces `range`, and compares every byte.
+    fn assert_edit_matches_list(file: &TestFile, location: EditLocation, range: Range<usize>, new_lines: &[String]) {
+        let text: String = new_lines.iter().map(|line| format!("{line}\n")).collect();
+        let document = Document::parse(&file.to_bytes()).unwrap();
+        let edited = document.spliced(&location, &text).unwrap();
+
+        let mut expected = file.clone();
+        expected.lines.splice(range, new_lines.iter().map(|line| (line.clone(), "")));
+        assert_eq!(edited.line_count(), expected.lines.len());
+
+        // Each line without an ending needs one, unless it is the non-empty last line of a file that had no final
+        // newline. It may take any ending that the file uses, so a file with uniform endings leaves no choice.
+        let had_final_newline = file.lines.last().is_some_and(|(_, ending)| !ending.is_empty());
+        let mut allowed_endings: Vec<&str> = file.lines.iter().map(|(_, ending)| *ending).collect();
+        allowed_endings.retain(|ending| !ending.is_empty());
+        if allowed_endings.is_empty() {
+            allowed_endings.push("\n");
+        }
+        for (index, (text, ending)) in expected.lines.iter_mut().enumerate() {
+            let stays_unterminated = index + 1 == edited.line_count() && !had_final_newline && !text.is_empty();
+            if ending.is_empty() && !stays_unterminated {
+                let used = allowed_endings.iter().find(|allowed| allowed.as_bytes() == edited.line_ending(index));
+                *ending = used.expect("a new line has an ending that the file already uses");
+            }
+        }
+        expected.assert_matches(&edited);
+
+        // The newline at the end of the new text is optional, unless it is what makes an empty last line a line.
+        if new_lines.last().is_some_and(|line| !line.is_empty()) {
+            expected.assert_matches(&document.spliced(&location, &new_lines.join("\n")).unwrap());
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1252),
+            failure_persistence: None,
+            cases: 256,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn parsing_and_writing_back_keeps_every_byte(
+            file in select(TestEncoding::ALL).prop_flat_map(|encoding| any_file(encoding, 0)),
+        ) {
+            file.assert_matches(&Document::parse(&file.to_bytes()).unwrap());
+        }
+
+        #[test]
+        fn a_replace_matches_a_plain_list_and_keeps_the_other_lines_bytes(
+            (file, new_lines) in any_file_and_new_lines(0..4),
+            first: Index,
+            length: Index,
+        ) {
+            let start = first.index(file.lines.len());
+            let end = start + 1 + length.index(file.lines.len() - start);
+            assert_edit_matches_list(&file, EditLocation::Replace(start..end), start..end, &new_lines);
+        }
+
+        #[test]
+        fn an_insert_matches_a_plain_list_and_keeps_the_other_lines_bytes(
+            (file, new_lines) in any_file_and_new_lines(1..4),
+            line: Index,
+        ) {
+            let index = line.index(file.lines.len());
+            assert_edit_matches_list(&file, EditLocation::Before(index), index..index, &new_lines);
+            assert_edit_matches_list(&file, EditLocation::After(index), index + 1..index + 1, &new_lines);
+        }
+    }
+}
