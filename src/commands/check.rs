@@ -1,10 +1,12 @@
+//! `chime check`: runs each project's gate.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Action, Capability, ChosenBy, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
+    capability::{Action, Capability, ChosenBy, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
     fleet::{
@@ -12,14 +14,14 @@ use crate::{
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
-    project::{Project, RepoFile, git::Git, toolchain::Package},
+    project::{Project, RepoFile, files::ProjectFiles, git::Git, toolchain::Package},
     sys::{clock::parse_duration, redact, shell::quote},
 };
 
-/// Run each project's quick gate: the declared one, else one inferred from its scripts or toolchain
+/// Run each project's quick gate: a check command, declared or inferred from its scripts or toolchain
 ///
-/// A gate is the repository's own code, so a project that was only discovered is skipped unless
-/// --infer is given. Exit 1 on a fail or a timeout.
+/// A gate is the repository's own code, so projects that were only discovered need --infer.
+/// Exits 1 if a gate fails or times out.
 #[derive(clap::Args)]
 pub struct Check {
     /// Run the registry's `doctor` command instead of `check`
@@ -34,55 +36,57 @@ pub struct Check {
     #[arg(long, short, value_name = "N", value_parser = parse_count)]
     jobs: Option<usize>,
 
-    /// Kill a gate, and all that it started, after this long [default: 120s]
+    /// Kill a gate and its child processes after this long [default: 120s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
-    /// Say what would run, and run nothing
+    /// Show the gates without running them
     #[arg(long)]
     dry_run: bool,
 
     #[command(flatten)]
-    choice: ProjectArgs,
+    project_args: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    projects: Vec<Row<Checked>>,
+    projects: Vec<Row<CheckResult>>,
     dry_run: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Checked {
+#[schemars(rename = "Checked")]
+struct CheckResult {
     result: Outcome,
-    /// Why it was skipped.
-    reason: Option<Skip>,
+    /// Why the project was skipped.
+    reason: Option<SkipReason>,
     #[serde(flatten)]
     gate: Option<Gate>,
-    /// Null after a timeout. A gate that a signal ended has 128 plus the signal's number.
+    /// The gate's exit code, or 128 plus the number of the signal that ended it. Null after a timeout or a skip.
     exit_code: Option<i32>,
     duration_ms: Option<u64>,
     /// The last 20 lines of stdout and stderr.
     tail: Vec<String>,
-    /// The heavy gate, as a next step. chime never runs it.
+    /// The project's full gate, shown as a next step. chime never runs it.
     full_gate: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Skip {
+#[schemars(rename = "Skip")]
+enum SkipReason {
     NoGate,
-    /// It was only discovered, and --infer was not given.
+    /// The project was only discovered, and --infer was not given.
     NeedsInfer,
     DryRun,
 }
 
-impl Checked {
-    /// Whether the gate ran or, with --dry-run, would run.
-    fn runs(&self) -> bool {
-        self.reason.is_none_or(|reason| reason == Skip::DryRun)
+impl CheckResult {
+    /// Returns whether the gate ran or, with `--dry-run`, would run.
+    fn is_runnable(&self) -> bool {
+        self.reason.is_none_or(|reason| reason == SkipReason::DryRun)
     }
 }
 
@@ -99,57 +103,49 @@ impl Capability for Check {
     fn run(self, cx: &Context) -> Result<Report> {
         let jobs = self.jobs.map_or_else(|| cx.settings.get(&CHECK_JOBS), Ok)?;
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&CHECK_TIMEOUT), Ok)?;
-        let (chosen, git) =
-            (selection::select(&self.choice.request(), cx)?.projects, Git::new(cx.settings, cx.cancel)?);
-        let projects = rows::visit(&chosen, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
+        let selected = selection::select(&self.project_args.request(), cx)?.projects;
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let projects = rows::visit(&selected, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
         Ok(Report { projects, dry_run: self.dry_run })
     }
 }
 
 impl Check {
-    fn check(&self, project: &Project, git: &Git, timeout: Duration, cx: &Context) -> Result<Checked> {
-        let folder = project.open(git)?;
-        let gate = match self.doctor {
-            true => Gate::doctor(project),
-            false => {
-                let own = RepoFile::read(folder.path())?;
-                for slip in &own.warnings {
-                    cx.events.warn(slip);
-                }
-                Gate::find(project, &own, &folder, &Package::find(&folder))
-            }
-        };
+    fn check(&self, project: &Project, git: &Git, timeout: Duration, cx: &Context) -> Result<CheckResult> {
+        let files = project.open(git)?;
+        let gate = self.find_gate(project, &files, cx)?;
         let full_gate = project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls);
-        let skipped = |gate, reason| {
-            let (result, full_gate) = (Outcome::Skipped, full_gate.clone());
-            Ok(Checked {
-                result,
-                reason: Some(reason),
-                gate,
-                exit_code: None,
-                duration_ms: None,
-                tail: Vec::new(),
-                full_gate,
-            })
+        let skipped = |gate, reason| CheckResult {
+            result: Outcome::Skipped,
+            reason: Some(reason),
+            gate,
+            exit_code: None,
+            duration_ms: None,
+            tail: Vec::new(),
+            full_gate: full_gate.clone(),
         };
-        let Some(gate) = gate else { return skipped(None, Skip::NoGate) };
+
+        let Some(gate) = gate else { return Ok(skipped(None, SkipReason::NoGate)) };
         if project.is_only_discovered && !self.infer {
-            return skipped(Some(gate), Skip::NeedsInfer);
+            return Ok(skipped(Some(gate), SkipReason::NeedsInfer));
         }
         gate.verify_dir(project)?;
         if self.dry_run {
-            return skipped(Some(gate), Skip::DryRun);
+            return Ok(skipped(Some(gate), SkipReason::DryRun));
         }
+
+        // Only a coding session has `rights`, and its gates run in the sandbox.
         let run = match cx.rights {
             Some(rights) => run_sandboxed(&gate, rights, timeout, cx)?,
             None => {
-                let voucher = if gate.source == Source::Registry { ChosenBy::Person } else { ChosenBy::Repository };
-                let plan = format!("run `{}` in {}", gate.display(), gate.dir.display());
-                cx.authorize(Action::Execute(voucher), &plan, &format!("chime check {}", quote(&project.path)))?;
-                gate.run(&folder, timeout, cx.cancel)?
+                let chosen_by = if gate.source == Source::Registry { ChosenBy::Person } else { ChosenBy::Repository };
+                let description = format!("run `{}` in {}", gate.display(), gate.dir.display());
+                let manual_command = format!("chime check {}", quote(&project.path));
+                cx.authorize(Action::Execute(chosen_by), &description, &manual_command)?;
+                gate.run(&files, timeout, cx.cancel)?
             }
         };
-        Ok(Checked {
+        Ok(CheckResult {
             result: run.outcome,
             reason: None,
             exit_code: run.exit_code,
@@ -159,65 +155,85 @@ impl Check {
             full_gate,
         })
     }
+
+    fn find_gate(&self, project: &Project, files: &ProjectFiles, cx: &Context) -> Result<Option<Gate>> {
+        if self.doctor {
+            return Ok(Gate::doctor_command(project));
+        }
+        let repo_file = RepoFile::read(files.path())?;
+        for warning in &repo_file.warnings {
+            cx.events.warn(warning);
+        }
+        Ok(Gate::find(project, &repo_file, files, &Package::find(files)))
+    }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let checked = || rows::found(&self.projects).map(|(_, checked)| checked);
-        let answer = if self.projects.is_empty() || checked().any(|checked| checked.runs()) {
-            rows::gate(
-                self.projects.len(),
-                !checked().any(|checked| matches!(checked.result, Outcome::Fail | Outcome::Timeout)),
-            )
-        } else if checked().any(|checked| checked.gate.is_some()) {
+        let checks = || rows::successful(&self.projects).map(|(_, check)| check);
+        let if_complete = if self.projects.is_empty() || checks().any(CheckResult::is_runnable) {
+            let has_failure = checks().any(|check| matches!(check.result, Outcome::Fail | Outcome::Timeout));
+            rows::pass_or_fail(self.projects.len(), !has_failure)
+        } else if checks().any(|check| check.gate.is_some()) {
             rows::nothing_to_check("every project was skipped", "add --infer if you trust their code")
         } else {
-            rows::nothing_to_check(
-                "no project has a gate",
-                r#"declare one in .chime.json or the registry, as "check": ["npm", "test"]; --doctor needs a row's `doctor`"#,
-            )
+            let hint = concat!(
+                r#"declare one in .chime.json or the registry, as "check": ["npm", "test"]; "#,
+                "--doctor needs a row's `doctor`",
+            );
+            rows::nothing_to_check("no project has a gate", hint)
         };
-        rows::verdict(&self.projects, answer)
+        rows::verdict(&self.projects, if_complete)
     }
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            rows::show_none(page);
+            rows::show_no_projects(page);
         }
-        for (row, checked) in rows::found(&self.projects) {
-            let (label, remark) = match (checked.result, checked.exit_code) {
-                (Outcome::Skipped, _) if checked.runs() => ("would run".plain(), String::new()),
-                (Outcome::Skipped, _) => (
-                    "skipped".faint(),
-                    if checked.gate.is_some() {
-                        "only discovered; --infer runs its gate"
-                    } else {
-                        "it has no such gate"
-                    }
-                    .to_owned(),
-                ),
-                (Outcome::Pass, _) => ("pass".good(), String::new()),
-                (failure, code) => {
-                    (failure.to_string().bad(), code.map(|code| format!("exit {code}, ")).unwrap_or_default())
+        for (row, check) in rows::successful(&self.projects) {
+            let (label, detail) = describe_outcome(check);
+            let duration = check.duration_ms.map(|ms| format!("{:.1}s", ms as f64 / 1000.0)).unwrap_or_default();
+            page.item(label.padded(7) + "  " + row.name.strong() + "  ", &format!("{detail}{duration}"));
+
+            if check.is_runnable()
+                && let Some(gate) = &check.gate
+            {
+                show_gate(page, gate, &row.path);
+            }
+            // Among several projects, the output of a gate that passed is left out.
+            if check.result != Outcome::Pass || self.projects.len() == 1 {
+                for line in &check.tail {
+                    page.line("  | ".faint() + line.replace('\t', "    "));
                 }
-            };
-            let took = checked.duration_ms.map(|ms| format!("{:.1}s", ms as f64 / 1000.0)).unwrap_or_default();
-            page.item(label.padded(7) + "  " + row.name.strong() + "  ", &format!("{remark}{took}"));
-            if let Some(gate) = checked.gate.as_ref().filter(|_| checked.runs()) {
-                let how = if gate.source == Source::Inferred { "inferred from" } else { "declared in" };
-                let place = gate.dir.strip_prefix(&row.path).unwrap_or(&gate.dir).display().to_string();
-                let place = if place.is_empty() { place } else { format!(", in {place}") };
-                page.line(
-                    "  $ ".faint() + gate.display().command() + format!("  # {how} {}{place}", gate.basis).faint(),
-                );
             }
-            for line in checked.tail.iter().filter(|_| checked.result != Outcome::Pass || self.projects.len() == 1) {
-                page.line("  | ".faint() + line.replace('\t', "    "));
-            }
-            if let Some(full_gate) = &checked.full_gate {
+            if let Some(full_gate) = &check.full_gate {
                 page.line("  next, the full gate: ".faint() + full_gate);
             }
         }
         rows::show_errors(page, &self.projects);
     }
+}
+
+/// Returns the label that comes before a project's name, and the detail that follows it.
+fn describe_outcome(check: &CheckResult) -> (Line, String) {
+    match check.result {
+        Outcome::Skipped if check.is_runnable() => ("would run".plain(), String::new()),
+        Outcome::Skipped if check.gate.is_some() => {
+            ("skipped".faint(), "only discovered; --infer runs its gate".to_owned())
+        }
+        Outcome::Skipped => ("skipped".faint(), "it has no such gate".to_owned()),
+        Outcome::Pass => ("pass".good(), String::new()),
+        Outcome::Fail | Outcome::Timeout => {
+            let exit_code = check.exit_code.map(|code| format!("exit {code}, ")).unwrap_or_default();
+            (check.result.to_string().bad(), exit_code)
+        }
+    }
+}
+
+/// Prints the gate's command, where it comes from, and its folder if that is not the project's root.
+fn show_gate(page: &mut Page, gate: &Gate, project_path: &str) {
+    let origin = if gate.source == Source::Inferred { "inferred from" } else { "declared in" };
+    let dir = gate.dir.strip_prefix(project_path).unwrap_or(&gate.dir).display().to_string();
+    let location = if dir.is_empty() { String::new() } else { format!(", in {dir}") };
+    page.line("  $ ".faint() + gate.display().command() + format!("  # {origin} {}{location}", gate.basis).faint());
 }

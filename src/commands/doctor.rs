@@ -1,3 +1,5 @@
+//! `chime doctor`: scores the health of each project, and prints a fix for each finding.
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -13,7 +15,8 @@ use crate::{
             self, Diagnosis, Finding, FindingId, Grade, Options, ProjectDiagnosis, Rule, Severity, baseline::Baseline,
             markdown, sarif,
         },
-        peers::{Answer, Peers},
+        peer_report::PeerReport,
+        peers::PeerArgs,
         rows::{self, Row},
         selection::ProjectArgs,
     },
@@ -23,7 +26,7 @@ use crate::{
     },
 };
 
-/// Score how healthy each project is, with a command that fixes each finding
+/// Score how healthy each project is, and print a fix for each finding
 ///
 /// The score is 100, less 20 for each id that fails and 8 for each that warns. chime never runs a
 /// fix. A low score exits 0 unless --min-score, --fail-on or --baseline is given.
@@ -41,11 +44,11 @@ pub struct Doctor {
     #[arg(long, value_name = "REPORT.json", conflicts_with = "peer")]
     baseline: Option<PathBuf>,
 
-    /// Skip what is about one's own working copy: clean-tree, sync, unpushed, operation, stash, staleness
+    /// Skip the working-copy findings: clean-tree, sync, unpushed, operation, stash, staleness
     #[arg(long)]
     ci: bool,
 
-    /// Print the report for code scanning or a job summary
+    /// Format the report for code scanning or a CI summary
     #[arg(long, conflicts_with = "explain")]
     format: Option<Format>,
 
@@ -53,7 +56,7 @@ pub struct Doctor {
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     skip: Vec<FindingId>,
 
-    /// Say what a finding means, and examine nothing
+    /// Explain a finding instead of examining projects
     #[arg(long, value_name = "ID", hide_possible_values = true, conflicts_with_all = ["min_score", "fail_on", "baseline"])]
     explain: Option<FindingId>,
 
@@ -62,10 +65,10 @@ pub struct Doctor {
     no_repo_ignores: bool,
 
     #[command(flatten)]
-    choice: ProjectArgs,
+    project_args: ProjectArgs,
 
     #[command(flatten)]
-    peers: Peers,
+    peers: PeerArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,24 +85,25 @@ enum Format {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// Worst first.
+    /// The projects, worst first.
     projects: Vec<Row<Diagnosis>>,
-    /// With --min-score, --fail-on or --baseline: why the exit code is 1.
+    /// The projects that make the exit code 1. Present only with --min-score, --fail-on or --baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     failures: Option<Vec<Failure>>,
-    /// With --explain.
+    /// The rule that --explain asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<Rule>,
     #[serde(skip)]
     format: Option<Format>,
 }
 
+/// A project that does not meet the thresholds.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Failure {
     project: String,
     under_min_score: bool,
-    /// The findings that --fail-on or --baseline refuses.
+    /// The ids of the findings that fail --fail-on or --baseline.
     ids: Vec<FindingId>,
     message: String,
 }
@@ -119,87 +123,127 @@ impl Capability for Doctor {
         if let Some(id) = self.explain {
             return Ok(Report { projects: Vec::new(), failures: None, explanation: Some(id.rule()), format: None });
         }
-        let baseline = self.baseline.as_ref().map(|path| Baseline::read(&cx.input_file(path)?)).transpose()?;
-        let skipped =
-            FindingId::all().filter(|id| self.skip.contains(id) || (self.ci && id.is_about_working_copy())).collect();
+
+        let baseline = match &self.baseline {
+            Some(path) => Some(Baseline::read(&cx.input_file(path)?)?),
+            None => None,
+        };
+        let is_skipped = |id: &FindingId| self.skip.contains(id) || (self.ci && id.rule().skipped_in_ci);
+        let skipped = FindingId::all().filter(is_skipped).collect();
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
-        let chosen = self.peers.select(&self.choice, false, cx)?.projects;
-        let locally = || {
-            rows::examine(&chosen, cx, |project, folder| {
-                let mut diagnosis = doctor::examine(project, folder, &options, cx.events)?;
-                baseline.iter().for_each(|baseline| baseline.mark(&project.name, chosen.len() == 1, &mut diagnosis));
+
+        let selected = self.peers.select_local(&self.project_args, false, cx)?.projects;
+        let examine_local = || {
+            rows::examine(&selected, cx, |project, files| {
+                let mut diagnosis = doctor::examine(project, files, &options, cx.events)?;
+                if let Some(baseline) = &baseline {
+                    baseline.mark_new_findings(&project.name, selected.len() == 1, &mut diagnosis);
+                }
                 Ok(diagnosis)
             })
         };
-        let arguments = json!({"ci": self.ci, "skip": self.skip, "noRepoIgnores": self.no_repo_ignores});
-        let (mut projects, answers) = self.peers.beside("doctor", arguments, &self.choice, cx, locally)?;
-        projects.extend(answers.into_iter().flat_map(|answer: Answer<_, IgnoredAny>| answer.projects));
+        let flags = json!({"ci": self.ci, "skip": self.skip, "noRepoIgnores": self.no_repo_ignores});
+        let (mut projects, peer_reports) = self.peers.gather("doctor", flags, &self.project_args, cx, examine_local)?;
+        projects.extend(peer_reports.into_iter().flat_map(|report: PeerReport<_, IgnoredAny>| report.projects));
         projects.sort_by_key(|row| row.found.as_ref().map(|diagnosis| diagnosis.score));
-        let is_gate = self.min_score.is_some() || self.fail_on.is_some() || baseline.is_some();
-        let failures = is_gate
-            .then(|| rows::found(&projects).flat_map(|(row, found)| self.failure(&row.label(), found)).collect());
+
+        let failures = self.failures(&projects);
         Ok(Report { projects, failures, explanation: None, format: self.format })
     }
 }
 
 impl Doctor {
-    fn failure(&self, name: &str, found: &Diagnosis) -> Option<Failure> {
-        let least = match self.fail_on {
-            Some(Threshold::Warn) => Some(Severity::Warn),
-            Some(Threshold::Fail) => Some(Severity::Fail),
-            None => self.baseline.is_some().then_some(Severity::Note),
-        };
-        let counts =
-            |finding: &&Finding| finding.new != Some(false) && least.is_some_and(|least| finding.severity >= least);
-        let mut ids: Vec<FindingId> = found.findings.iter().filter(counts).map(|finding| finding.id).collect();
+    /// Returns the projects that miss a threshold, or `None` if no threshold was given.
+    fn failures(&self, projects: &[Row<Diagnosis>]) -> Option<Vec<Failure>> {
+        if self.min_score.is_none() && self.fail_on.is_none() && self.baseline.is_none() {
+            return None;
+        }
+        Some(rows::successful(projects).filter_map(|(row, diagnosis)| self.failure(&row.label(), diagnosis)).collect())
+    }
+
+    fn failure(&self, name: &str, diagnosis: &Diagnosis) -> Option<Failure> {
+        let mut reasons = Vec::new();
+        let missed_score = self.min_score.filter(|min_score| diagnosis.score < *min_score);
+        if let Some(min_score) = missed_score {
+            reasons.push(format!("scores {}, under {min_score}", diagnosis.score));
+        }
+
+        let failing = diagnosis.findings.iter().filter(|finding| self.fails_on(finding));
+        let mut ids: Vec<_> = failing.map(|finding| finding.id).collect();
         ids.dedup();
-        let which = if self.baseline.is_some() { "new findings" } else { "findings" };
-        let named = (!ids.is_empty())
-            .then(|| format!("has {which}: {}", some_of(&Vec::from_iter(ids.iter().map(FindingId::to_string)))));
-        let low = self
-            .min_score
-            .filter(|least| found.score < *least)
-            .map(|least| format!("scores {}, under {least}", found.score));
-        let (under_min_score, why) =
-            (low.is_some(), low.into_iter().chain(named).reduce(|low, named| format!("{low}, and {named}"))?);
-        Some(Failure { project: name.to_owned(), under_min_score, ids, message: format!("{name} {why}") })
+        if !ids.is_empty() {
+            let noun = if self.baseline.is_some() { "new findings" } else { "findings" };
+            let names: Vec<String> = ids.iter().map(ToString::to_string).collect();
+            reasons.push(format!("has {noun}: {}", some_of(&names)));
+        }
+
+        if reasons.is_empty() {
+            return None;
+        }
+        let message = format!("{name} {}", reasons.join(", and "));
+        Some(Failure { project: name.to_owned(), under_min_score: missed_score.is_some(), ids, message })
+    }
+
+    /// Returns whether a finding fails `--fail-on` or `--baseline`. A finding that the baseline has never does.
+    fn fails_on(&self, finding: &Finding) -> bool {
+        if finding.new == Some(false) {
+            return false;
+        }
+        match self.fail_on {
+            Some(Threshold::Warn) => finding.severity >= Severity::Warn,
+            Some(Threshold::Fail) => finding.severity >= Severity::Fail,
+            None => self.baseline.is_some(),
+        }
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let answer = self.failures.as_ref().map(|failures| rows::gate(self.projects.len(), failures.is_empty()));
-        rows::verdict(&self.projects, answer.unwrap_or(Verdict::Yes))
+        let if_complete = match &self.failures {
+            Some(failures) => rows::pass_or_fail(self.projects.len(), failures.is_empty()),
+            None => Verdict::Yes,
+        };
+        rows::verdict(&self.projects, if_complete)
     }
 
     fn text(&self, page: &mut Page) {
-        let cases = || self.projects.iter().filter_map(case).collect::<Vec<_>>();
-        match (&self.explanation, self.format, self.projects.as_slice()) {
-            (Some(rule), ..) => return show_rule(page, rule),
-            (_, Some(Format::Sarif), _) => {
-                return page.document(&json_text(&sarif::render(&cases())));
+        if let Some(rule) = &self.explanation {
+            show_rule(page, rule);
+            return;
+        }
+        if let Some(format) = self.format {
+            let projects: Vec<_> = self.projects.iter().filter_map(project_diagnosis).collect();
+            match format {
+                Format::Sarif => page.document(&json_text(&sarif::render(&projects))),
+                Format::Markdown => page.document(&markdown::render(&projects)),
             }
-            (_, Some(Format::Markdown), _) => return page.document(&markdown::render(&cases())),
-            (_, None, []) => rows::show_none(page),
-            (_, None, [row]) => row.found.iter().for_each(|found| show_findings(page, row, found)),
-            (_, None, rows) => show_board(page, rows),
+            return;
+        }
+
+        match self.projects.as_slice() {
+            [] => rows::show_no_projects(page),
+            [row] => show_findings(page, row),
+            rows => show_table(page, rows),
         }
         rows::show_errors(page, &self.projects);
-        for (at, failure) in self.failures.iter().flatten().enumerate() {
-            if at == 0 {
-                page.gap();
-            }
+
+        let failures = self.failures.as_deref().unwrap_or_default();
+        page.gap_if(!failures.is_empty());
+        for failure in failures {
             page.item("failed: ".bad(), &failure.message);
         }
     }
 }
 
-fn case(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
-    let diagnosis = row.found.as_ref().map(Ok).or(row.error.as_ref().map(Err))?;
+fn project_diagnosis(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
+    let diagnosis = match &row.found {
+        Some(diagnosis) => Ok(diagnosis),
+        None => Err(row.error.as_ref()?),
+    };
     Some(ProjectDiagnosis { name: row.label(), path: &row.path, diagnosis })
 }
 
-fn graded(text: &str, grade: Grade) -> Line {
+fn style_by_grade(text: &str, grade: Grade) -> Line {
     match grade {
         Grade::A | Grade::B => text.good(),
         Grade::C | Grade::D => text.warn(),
@@ -207,7 +251,7 @@ fn graded(text: &str, grade: Grade) -> Line {
     }
 }
 
-fn by_severity(text: &str, severity: Severity) -> Line {
+fn style_by_severity(text: &str, severity: Severity) -> Line {
     match severity {
         Severity::Fail => text.bad(),
         Severity::Warn => text.warn(),
@@ -215,68 +259,65 @@ fn by_severity(text: &str, severity: Severity) -> Line {
     }
 }
 
-fn show_findings(page: &mut Page, row: &Row<Diagnosis>, found: &Diagnosis) {
-    let toolchains: Vec<String> = found.toolchains.iter().map(ToString::to_string).collect();
-    let score = graded(&format!("{}/100 {}", found.score, found.grade), found.grade);
-    page.line(Line::join(
-        [row.label().strong(), score, row.place(&row.path, page).faint(), toolchains.join(", ").faint()],
-        "  ",
-    ));
-    if found.findings.is_empty() {
+/// Prints a single project's score, and each finding with its advice and fix.
+fn show_findings(page: &mut Page, row: &Row<Diagnosis>) {
+    let Some(diagnosis) = &row.found else { return };
+    let score = style_by_grade(&format!("{}/100 {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
+    let path = row.display_path(&row.path, page);
+    let toolchains: Vec<String> = diagnosis.toolchains.iter().map(ToString::to_string).collect();
+    page.line(Line::join([row.label().strong(), score, path.faint(), toolchains.join(", ").faint()], "  "));
+    if diagnosis.findings.is_empty() {
         page.line("No findings.");
     }
-    for finding in &found.findings {
-        let new = if finding.new == Some(true) { "(new) " } else { "" };
+
+    for finding in &diagnosis.findings {
+        let severity = style_by_severity(&finding.severity.to_string(), finding.severity);
+        let new_marker = if finding.new == Some(true) { "(new) " } else { "" };
         page.gap();
-        let label = by_severity(&finding.severity.to_string(), finding.severity)
-            + "  "
-            + finding.id.to_string().strong()
-            + "  ";
-        page.item(label, &format!("{new}{}", finding.title));
+        page.item(severity + "  " + finding.id.to_string().strong() + "  ", &format!("{new_marker}{}", finding.title));
         page.item("      ", &finding.advice);
         if let Some(fix) = &finding.fix {
             let machine = row.peer().map(|peer| format!("on {peer} ")).unwrap_or_default();
             page.line(format!("      {machine}$ ").faint() + fix.command());
         }
     }
-    for accepted in &found.accepted {
+    for accepted in &diagnosis.accepted {
         page.gap();
         page.item(format!("accepted  {}  ", accepted.finding.id).faint(), &accepted.finding.title);
         page.item("      ", &format!("The {} says: {}", accepted.accepted_by, accepted.reason));
     }
 }
 
-fn show_board(page: &mut Page, rows: &[Row<Diagnosis>]) {
-    let cells = rows::found(rows).map(|(row, found)| {
-        let top = match found.findings.split_first() {
-            None => "-".faint(),
-            Some((top, rest)) => {
-                let more = if rest.is_empty() { String::new() } else { format!(" (+{})", rest.len()) };
-                by_severity(&format!("{}: ", top.id), top.severity) + &top.title + more.faint()
-            }
+/// Prints one line for each project, with its score and its worst finding.
+fn show_table(page: &mut Page, rows: &[Row<Diagnosis>]) {
+    let cells = rows::successful(rows).map(|(row, diagnosis)| {
+        let score = style_by_grade(&format!("{:>3} {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
+        let accepted = match diagnosis.accepted.len() {
+            0 => String::new(),
+            accepted_count => format!(" ({accepted_count} accepted)"),
         };
-        let accepted =
-            if found.accepted.is_empty() { String::new() } else { format!(" ({} accepted)", found.accepted.len()) };
-        [
-            row.label().strong(),
-            graded(&format!("{:>3} {}", found.score, found.grade), found.grade),
-            top + accepted.faint(),
-        ]
+        [row.label().strong(), score, top_finding(&diagnosis.findings) + accepted.faint()]
     });
     page.table(["PROJECT", "SCORE", "TOP FINDING"], cells);
+
+    let total = count(rows.len(), "project");
+    let peer_hint = if rows.iter().any(|row| row.peer().is_some()) { ", or --peer PEER:NAME" } else { "" };
     page.gap();
-    let for_peers = if rows.iter().any(|row| row.peer().is_some()) { ", or --peer PEER:NAME" } else { "" };
-    page.paragraph(&format!(
-        "{}. For all findings and their fixes: chime doctor NAME|PATH{for_peers}",
-        count(rows.len(), "project")
-    ));
+    page.paragraph(&format!("{total}. For all findings and their fixes: chime doctor NAME|PATH{peer_hint}"));
+}
+
+/// Returns the first finding, followed by the number of others.
+fn top_finding(findings: &[Finding]) -> Line {
+    let Some((first, others)) = findings.split_first() else { return "-".faint() };
+    let more = if others.is_empty() { String::new() } else { format!(" (+{})", others.len()) };
+    style_by_severity(&format!("{}: ", first.id), first.severity) + &first.title + more.faint()
 }
 
 fn show_rule(page: &mut Page, rule: &Rule) {
     let cost = format!("costs {} points", rule.severity.cost());
-    page.line(
-        rule.id.to_string().strong() + "  " + by_severity(&rule.severity.to_string(), rule.severity) + ", " + cost,
-    );
+    let severity = style_by_severity(&rule.severity.to_string(), rule.severity);
+    page.line(rule.id.to_string().strong() + "  " + severity + ", " + cost);
+
     let accept =
         format!(r#"add {{"id": "{}", "reason": "why"}} to "ignore" in .chime.json or the registry's row"#, rule.id);
     page.fields([

@@ -1,3 +1,5 @@
+//! `chime health`: checks whether each project's site is up.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -9,20 +11,20 @@ use crate::{
     config::HEALTH_TIMEOUT,
     error::{Code, Error, Result},
     fleet::{
-        health::{self, Answer, Cause, ProbeOptions},
+        health::{self, Cause, ProbeOptions, ProbeResult},
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
     project::{DeclaredBy, Project},
-    sys::{clock::parse_duration, http, redact, shell::quote},
+    sys::{clock::parse_duration, http, redact, shell::quote, words::some_of},
 };
 
-/// Ask whether each project's site is up, all at once
+/// Check whether each project's site is up
 ///
-/// It sends a GET to each `deployedUrl`. Up is a final 2xx after redirects. Exit 1 if any is down.
+/// Sends a GET to each `deployedUrl` in parallel, and expects a 2xx after redirects. Exits 1 if a site is down.
 #[derive(clap::Args)]
 pub struct Health {
-    /// Ask this address, with no project needed; repeatable
+    /// Check this URL, which needs no project; repeatable
     #[arg(long, value_hint = clap::ValueHint::Url)]
     url: Vec<String>,
 
@@ -30,42 +32,42 @@ pub struct Health {
     #[arg(long, value_name = "CODE", value_parser = clap::value_parser!(u16).range(100..=599))]
     expect: Option<u16>,
 
-    /// How long a site may take to answer, redirects included [default: 8s]
+    /// Time limit for a site to answer, with redirects [default: 8s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
-    /// Keep asking until each is up, for at most this long
+    /// Retry until each site is up, for at most this long
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     wait: Option<Duration>,
 
     #[command(flatten)]
-    choice: ProjectArgs,
+    project_args: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// A row for --url is named after the address, and its path is empty.
+    /// One row for each project and each --url. The row of a --url has the URL as its name, and an empty path.
     projects: Vec<Row<Site>>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Site {
-    /// Without credentials. Null for a project that has none.
+    /// The site's URL, without credentials. Null for a project that has no URL.
     url: Option<String>,
-    /// Null when skipped.
+    /// Whether the site is up. Null if the project was skipped.
     up: Option<bool>,
-    /// The project has no `deployedUrl`.
+    /// Whether the project was skipped because it has no `deployedUrl`.
     skipped: bool,
-    /// Null when no answer came.
+    /// The HTTP status. Null if no response arrived.
     http_code: Option<u16>,
     latency_ms: Option<u64>,
-    /// Where redirects led.
+    /// The URL after any redirects.
     final_url: Option<String>,
     cause: Option<Cause>,
-    /// The cause in words.
+    /// A description of why the site is down.
     detail: Option<String>,
-    /// More than one only with --wait.
+    /// The number of attempts, which exceeds 1 only with --wait.
     attempts: usize,
 }
 
@@ -75,106 +77,115 @@ impl Capability for Health {
     const TOOL: ToolPolicy = ToolPolicy::up_front().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["url"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Is everything up?", "chime health --all"),
-        ("Hold a deploy script until the site answers", "chime health --url https://example.com/healthz --wait 2m"),
+        ("Check every project's site", "chime health --all"),
+        ("Make a deploy script wait until the site is up", "chime health --url https://example.com/healthz --wait 2m"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&HEALTH_TIMEOUT), Ok)?;
-        let mut targets = Vec::new();
-        if self.url.is_empty() || !self.choice.is_empty() {
-            let chosen = selection::select(&self.choice.request(), cx)?.projects;
-            targets.extend(chosen.iter().map(|project| Row::new(project, declared_url(project, cx))));
+        let targets = self.targets(cx)?;
+
+        let mut names = Vec::new();
+        let mut urls = Vec::new();
+        for (row, url) in rows::successful(&targets) {
+            if let Some(url) = url {
+                names.push(row.name.as_str());
+                urls.push(url.clone());
+            }
         }
-        for text in &self.url {
-            let url = parse(text, Code::Usage, "--url")?;
-            targets.push(Row {
-                name: redact::urls(text),
-                path: String::new(),
-                peer: None,
-                found: Some(Some(url)),
-                error: None,
-            });
-        }
-        let (names, urls): (Vec<&str>, Vec<Url>) =
-            rows::found(&targets).filter_map(|(row, url)| Some((row.name.as_str(), url.clone()?))).unzip();
         cx.events.start(urls.len());
-        let terms = ProbeOptions { expect: self.expect, timeout, wait: self.wait };
-        let mut answers = health::probe_all(&urls, terms, cx.cancel, |at| cx.events.advance(names[at]))?.into_iter();
-        let mut site = |url: Option<Url>| match url.and_then(|url| Some((url, answers.next()?))) {
-            Some((url, answer)) => Site::new(&url, answer),
-            None => Site { skipped: true, ..Site::default() },
-        };
-        let projects = targets.into_iter().map(|row| Row {
-            found: row.found.map(&mut site),
-            name: row.name,
-            path: row.path,
-            peer: None,
-            error: row.error,
-        });
-        Ok(Report { projects: projects.collect() })
+        let options = ProbeOptions { expected_status: self.expect, timeout, wait: self.wait };
+        let results = health::probe_all(&urls, options, cx.cancel, |index| cx.events.advance(names[index]))?;
+
+        // The results are in the order of the targets that have a URL.
+        let mut sites = urls.iter().zip(results).map(|(url, result)| Site::new(url, result));
+        let mut projects = Vec::new();
+        for Row { name, path, found: url, error, .. } in targets {
+            let site = match url {
+                Some(Some(_)) => sites.next(),
+                Some(None) => Some(Site { skipped: true, ..Site::default() }),
+                None => None,
+            };
+            projects.push(Row { name, path, peer: None, found: site, error });
+        }
+        Ok(Report { projects })
     }
 }
 
+impl Health {
+    /// Returns a row for each chosen project and each `--url`. A project without a `deployedUrl` has `None`.
+    fn targets(&self, cx: &Context) -> Result<Vec<Row<Option<Url>>>> {
+        let mut targets = Vec::new();
+        if self.url.is_empty() || !self.project_args.is_empty() {
+            let selected = selection::select(&self.project_args.request(), cx)?.projects;
+            targets.extend(selected.iter().map(|project| Row::new(project, declared_url(project, cx))));
+        }
+        for text in &self.url {
+            let url = parse_url(text, Code::Usage, "--url")?;
+            targets.push(Row::named(redact::urls(text), String::new(), Ok(Some(url))));
+        }
+        Ok(targets)
+    }
+}
+
+/// Returns the project's `deployedUrl`, after checking that the caller may send a request to it.
 fn declared_url(project: &Project, cx: &Context) -> Result<Option<Url>> {
-    let Some((text, declarer)) = project.deployed_url(cx.events)? else { return Ok(None) };
-    let url = parse(&text, Code::BadRow, "deployedUrl")?;
-    let voucher = if declarer == DeclaredBy::Registry { ChosenBy::Person } else { ChosenBy::Repository };
-    let plan = format!("send a GET to {}", redact::urls(url.as_str()));
-    cx.authorize(Action::Reach(voucher), &plan, &format!("chime health {}", quote(&project.path)))?;
+    let Some((text, declared_by)) = project.deployed_url(cx.events)? else { return Ok(None) };
+    let url = parse_url(&text, Code::BadRow, "deployedUrl")?;
+
+    let chosen_by = if declared_by == DeclaredBy::Registry { ChosenBy::Person } else { ChosenBy::Repository };
+    let description = format!("send a GET to {}", redact::urls(url.as_str()));
+    cx.authorize(Action::Reach(chosen_by), &description, &format!("chime health {}", quote(&project.path)))?;
     Ok(Some(url))
 }
 
-fn parse(text: &str, code: Code, place: &str) -> Result<Url> {
-    http::parse_url(text).map_err(|why| {
-        // Without a scheme, nothing marks where a password would be.
+/// Parses a URL. `origin` names the flag or key that it came from, for the error message.
+fn parse_url(text: &str, code: Code, origin: &str) -> Result<Url> {
+    http::parse_url(text).map_err(|reason| {
+        // Redaction finds a password only after a scheme. Without one, everything up to the last `@` is dropped.
         let shown = redact::urls(if text.contains("://") { text } else { text.rsplit('@').next().unwrap_or(text) });
-        Error::new(
-            code,
-            format!("{place} `{shown}` is no web address: {why}"),
-            "write it like https://example.com/healthz",
-        )
+        let message = format!("{origin} `{shown}` is no web address: {reason}");
+        Error::new(code, message, "write it like https://example.com/healthz")
     })
 }
 
 impl Site {
-    fn new(url: &Url, answer: Answer) -> Self {
-        let (cause, detail) = answer.down.unzip();
+    fn new(url: &Url, result: ProbeResult) -> Self {
+        let (cause, detail) = result.failure.unzip();
         Self {
             url: Some(redact::urls(url.as_str())),
             up: Some(cause.is_none()),
             skipped: false,
-            http_code: answer.http_code,
-            latency_ms: Some(answer.latency_ms),
-            final_url: Some(redact::urls(answer.final_url.as_str())),
+            http_code: result.http_code,
+            latency_ms: Some(result.latency_ms),
+            final_url: Some(redact::urls(result.final_url.as_str())),
             cause,
             detail,
-            attempts: answer.attempts,
+            attempts: result.attempts,
         }
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let sites = || rows::found(&self.projects).map(|(_, site)| site);
-        let answer = if self.projects.is_empty() || sites().any(|site| !site.skipped) {
-            rows::gate(self.projects.len(), sites().all(|site| site.up != Some(false)))
+        let sites = || rows::successful(&self.projects).map(|(_, site)| site);
+        let if_complete = if self.projects.is_empty() || sites().any(|site| !site.skipped) {
+            rows::pass_or_fail(self.projects.len(), sites().all(|site| site.up != Some(false)))
         } else {
-            rows::nothing_to_check(
-                "no project has a `deployedUrl`",
-                "set it in the registry or in .chime.json, or give --url",
-            )
+            let hint = "set it in the registry or in .chime.json, or give --url";
+            rows::nothing_to_check("no project has a `deployedUrl`", hint)
         };
-        rows::verdict(&self.projects, answer)
+        rows::verdict(&self.projects, if_complete)
     }
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            rows::show_none(page);
+            rows::show_no_projects(page);
         }
-        let asked = || rows::found(&self.projects).filter(|(_, site)| !site.skipped);
-        let cells = asked().map(|(row, site)| {
+        let (skipped, checked): (Vec<_>, Vec<_>) = rows::successful(&self.projects).partition(|(_, site)| site.skipped);
+
+        let cells = checked.iter().map(|(row, site)| {
             [
                 if row.path.is_empty() { "-".faint() } else { row.name.strong() },
                 site.cause.map_or("up".good(), |cause| format!("down: {cause}").bad()),
@@ -184,15 +195,18 @@ impl Render for Report {
             ]
         });
         page.table(["PROJECT", "STATE", "CODE", "LATENCY", "URL"], cells);
-        page.gap_if(asked().any(|(_, site)| site.detail.is_some()));
-        for (row, detail) in asked().filter_map(|(row, site)| Some((row, site.detail.as_ref()?))) {
-            page.paragraph(&format!("{}: {detail}", row.name));
+
+        page.gap_if(checked.iter().any(|(_, site)| site.detail.is_some()));
+        for (row, site) in &checked {
+            if let Some(detail) = &site.detail {
+                page.paragraph(&format!("{}: {detail}", row.name));
+            }
         }
-        let skipped: Vec<&str> =
-            rows::found(&self.projects).filter(|(_, site)| site.skipped).map(|(row, _)| row.name.as_str()).collect();
+
         if !skipped.is_empty() {
+            let names: Vec<&str> = skipped.iter().map(|(row, _)| row.name.as_str()).collect();
             page.gap();
-            page.paragraph(&format!("Skipped, with no deployedUrl: {}", crate::sys::words::some_of(&skipped)));
+            page.paragraph(&format!("Skipped, with no deployedUrl: {}", some_of(&names)));
         }
         rows::show_errors(page, &self.projects);
     }

@@ -1,11 +1,13 @@
+//! `chime iterate`: reviews each project's work in progress.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
+    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Result},
     fleet::{
-        review::{self, Review, Scope},
+        review::{self, Remark, Review, Scope},
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
@@ -14,7 +16,7 @@ use crate::{
 
 /// Review the work in progress: its scope, what to keep, what to change, and what to run next
 ///
-/// The work is whatever is uncommitted, plus the commits beyond the base branch. It changes nothing.
+/// The review covers everything uncommitted, plus the commits beyond the base branch. It changes nothing.
 #[derive(clap::Args)]
 pub struct Iterate {
     /// Compare with this branch, tag or commit [default: the default branch]
@@ -22,7 +24,7 @@ pub struct Iterate {
     base: Option<String>,
 
     #[command(flatten)]
-    choice: ProjectArgs,
+    project_args: ProjectArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -42,9 +44,10 @@ impl Capability for Iterate {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let chosen = selection::select(&self.choice.request(), cx)?.projects;
+        let selected = selection::select(&self.project_args.request(), cx)?.projects;
         let projects =
-            rows::examine(&chosen, cx, |project, folder| review::review(project, folder, self.base.as_deref()))?;
+            rows::examine(&selected, cx, |project, files| review::review(project, files, self.base.as_deref()))?;
+        // For a single project, a usage error such as an unknown --base fails the whole command.
         match projects.as_slice() {
             [Row { error: Some(error), .. }] if error.code == Code::Usage => Err(error.clone()),
             _ => Ok(Report { projects }),
@@ -59,32 +62,21 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         if self.projects.is_empty() {
-            rows::show_none(page);
+            rows::show_no_projects(page);
         }
-        for (row, review) in rows::found(&self.projects) {
-            let is_idle = review.scope.files_changed + review.scope.commits + review.change.len() == 0;
-            page.gap_if(!is_idle);
-            page.line(
-                row.name.strong()
-                    + "  "
-                    + if is_idle { "no work in progress".faint() } else { page.path(&row.path).faint() },
-            );
+        for (row, review) in rows::successful(&self.projects) {
+            let is_idle = review.scope.files_changed == 0 && review.scope.commits == 0 && review.change.is_empty();
             if is_idle {
+                page.line(row.name.strong() + "  " + "no work in progress".faint());
                 continue;
             }
+
+            page.gap();
+            page.line(row.name.strong() + "  " + page.path(&row.path).faint());
             show_scope(page, &review.scope);
-            for (heading, remarks) in [("Keep".good(), &review.keep), ("Change".warn(), &review.change)] {
-                if !remarks.is_empty() {
-                    page.gap();
-                    page.line(heading);
-                    remarks.iter().for_each(|remark| page.item("  - ", &remark.text));
-                }
-            }
-            if !review.next.is_empty() {
-                page.gap();
-                page.line("Next".strong());
-                review.next.iter().for_each(|command| page.line("  $ ".faint() + command.command()));
-            }
+            show_remarks(page, "Keep".good(), &review.keep);
+            show_remarks(page, "Change".warn(), &review.change);
+            show_next_steps(page, &review.next);
             page.gap_if(self.projects.last().is_some_and(|last| last.name != row.name));
         }
         rows::show_errors(page, &self.projects);
@@ -92,22 +84,44 @@ impl Render for Report {
 }
 
 fn show_scope(page: &mut Page, scope: &Scope) {
-    let beyond = scope.base.as_ref().map(|base| format!(", {} beyond {base}", count(scope.commits, "commit")));
-    let conflicted = if scope.conflicted > 0 { format!(", {} conflicted", scope.conflicted) } else { String::new() };
+    let mut branch = scope.branch.as_deref().unwrap_or("detached").to_owned();
+    if let Some(base) = &scope.base {
+        branch += &format!(", {} beyond {base}", count(scope.commits, "commit"));
+    }
+    let mut uncommitted =
+        format!("{} staged, {} unstaged, {} untracked", scope.staged, scope.unstaged, scope.untracked);
+    if scope.conflicted > 0 {
+        uncommitted += &format!(", {} conflicted", scope.conflicted);
+    }
+    let size = format!("{}, +{} -{}", count(scope.files_changed, "file"), scope.lines_added, scope.lines_removed);
     let areas: Vec<String> = scope.areas.iter().map(|area| format!("{} ({})", area.name, area.files)).collect();
+
     page.fields([
-        ("branch", Some(format!("{}{}", scope.branch.as_deref().unwrap_or("detached"), beyond.unwrap_or_default()))),
-        (
-            "uncommitted",
-            Some(format!(
-                "{} staged, {} unstaged, {} untracked{conflicted}",
-                scope.staged, scope.unstaged, scope.untracked
-            )),
-        ),
-        (
-            "size",
-            Some(format!("{}, +{} -{}", count(scope.files_changed, "file"), scope.lines_added, scope.lines_removed)),
-        ),
+        ("branch", Some(branch)),
+        ("uncommitted", Some(uncommitted)),
+        ("size", Some(size)),
         ("areas", Some(areas.join(", "))),
     ]);
+}
+
+fn show_remarks(page: &mut Page, heading: Line, remarks: &[Remark]) {
+    if remarks.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(heading);
+    for remark in remarks {
+        page.item("  - ", &remark.text);
+    }
+}
+
+fn show_next_steps(page: &mut Page, commands: &[String]) {
+    if commands.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line("Next".strong());
+    for command in commands {
+        page.line("  $ ".faint() + command.command());
+    }
 }

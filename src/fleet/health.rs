@@ -1,4 +1,4 @@
-//! Asks sites whether they are up.
+//! Checks whether sites are up, by sending each one an HTTP GET.
 
 use std::{
     sync::{Arc, mpsc},
@@ -21,16 +21,16 @@ use crate::{
     },
 };
 
-const MAX_AT_ONCE: usize = 128;
-const POLL_PAUSE: Duration = Duration::from_millis(500);
+const MAX_PARALLEL_REQUESTS: usize = 128;
+const RETRY_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
 pub struct ProbeOptions {
-    /// The status that means up. Without it, any 2xx.
-    pub expect: Option<u16>,
-    /// For one attempt, redirects included.
+    /// The HTTP status that means up. If it is `None`, any 2xx does.
+    pub expected_status: Option<u16>,
+    /// The time limit for one attempt, including its redirects.
     pub timeout: Duration,
-    /// How long to keep trying.
+    /// How long to keep retrying a site that is down.
     pub wait: Option<Duration>,
 }
 
@@ -44,106 +44,132 @@ pub enum Cause {
     Timeout,
     Proxy,
     Network,
-    /// A redirect loop, or a redirect to something that is no web address.
+    /// A redirect loop, or a redirect to something that is not a web address.
     Redirect,
-    /// It answered, with the wrong status.
+    /// The site responded with an unexpected status.
     Status,
 }
 display_as_json!(Cause);
 
-pub struct Answer {
+/// The result of the last attempt to reach a site.
+pub struct ProbeResult {
     pub http_code: Option<u16>,
     pub latency_ms: u64,
-    /// Where redirects led.
+    /// The URL after any redirects.
     pub final_url: Url,
-    pub down: Option<(Cause, String)>,
+    /// Why the site is down, with a description. It is `None` if the site is up.
+    pub failure: Option<(Cause, String)>,
     pub attempts: usize,
 }
 
-/// One answer for each URL, in order. `answered` hears of each as it comes.
-pub fn probe_all(urls: &[Url], terms: ProbeOptions, cancel: &Cancel, answered: impl Fn(usize)) -> Result<Vec<Answer>> {
-    let give_up_at = terms.wait.map(|wait| Instant::now() + wait);
+/// Probes all URLs in parallel, and returns their results in the same order.
+///
+/// `on_finished` is called with a URL's index as soon as its result arrives.
+pub fn probe_all(
+    urls: &[Url],
+    options: ProbeOptions,
+    cancel: &Cancel,
+    on_finished: impl Fn(usize),
+) -> Result<Vec<ProbeResult>> {
+    let deadline = options.wait.map(|wait| Instant::now() + wait);
     let queue = Arc::new(Mutex::new(urls.iter().cloned().enumerate().collect::<Vec<_>>()));
     let (sender, receiver) = mpsc::channel();
-    for _ in 0..urls.len().min(MAX_AT_ONCE) {
-        let (queue, sender, cancel) = (Arc::clone(&queue), sender.clone(), cancel.clone());
-        let next = move || queue.lock().pop();
-        // Not scoped: a blocked socket cannot be cancelled, and Ctrl-C must not wait for it.
-        let work = move || {
-            while let Some((at, url)) = next() {
-                if sender.send((at, poll(&url, terms, give_up_at, &cancel))).is_err() {
+    for _ in 0..urls.len().min(MAX_PARALLEL_REQUESTS) {
+        let queue = Arc::clone(&queue);
+        let sender = sender.clone();
+        let cancel = cancel.clone();
+        // This closure releases the lock before the request starts.
+        let next_url = move || queue.lock().pop();
+        let worker = move || {
+            while let Some((index, url)) = next_url() {
+                let result = probe_until_up(&url, options, deadline, &cancel);
+                if sender.send((index, result)).is_err() {
                     break;
                 }
             }
         };
-        thread::Builder::new().spawn(work).map_err(|cause| {
-            Error::new(Code::Io, format!("cannot start a thread: {cause}"), "choose fewer projects")
+        // The thread is not scoped, because a blocked socket cannot be cancelled and Ctrl-C must not wait for it.
+        thread::Builder::new().spawn(worker).map_err(|cause| {
+            Error::new(Code::Io, format!("cannot start a thread: {cause}"), "choose fewer projects").with_source(cause)
         })?;
     }
     drop(sender);
-    let mut answers = Vec::new();
-    while let Some((at, answer)) = cancel.receive(&receiver)? {
-        answered(at);
-        answers.push((at, answer));
+
+    let mut results = Vec::new();
+    while let Some((index, result)) = cancel.receive(&receiver)? {
+        on_finished(index);
+        results.push((index, result));
     }
-    answers.sort_by_key(|(at, _)| *at);
-    Ok(answers.into_iter().map(|(_, answer)| answer).collect())
+    results.sort_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
-fn poll(url: &Url, terms: ProbeOptions, give_up_at: Option<Instant>, cancel: &Cancel) -> Answer {
-    let left = || give_up_at.map(|end| end.saturating_duration_since(Instant::now()));
+/// Retries until the site is up or the deadline has passed. Without a deadline, it makes one attempt.
+fn probe_until_up(url: &Url, options: ProbeOptions, deadline: Option<Instant>, cancel: &Cancel) -> ProbeResult {
+    let time_left = || deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
     let mut attempts = 0;
     loop {
         attempts += 1;
-        let timeout = left().map_or(terms.timeout, |left| terms.timeout.min(left.max(2 * POLL_PAUSE)));
-        let answer = Answer { attempts, ..attempt(url, terms.expect, timeout) };
-        match left() {
-            Some(left) if answer.down.is_some() && !left.is_zero() && !cancel.requested() => {
-                thread::sleep(POLL_PAUSE.min(left))
-            }
-            _ => return answer,
+        // An attempt close to the deadline still gets enough time to succeed.
+        let timeout = match time_left() {
+            Some(left) => options.timeout.min(left.max(2 * RETRY_DELAY)),
+            None => options.timeout,
+        };
+        let result = ProbeResult { attempts, ..probe_once(url, options.expected_status, timeout) };
+
+        let left = time_left().unwrap_or(Duration::ZERO);
+        if result.failure.is_none() || left.is_zero() || cancel.requested() {
+            return result;
         }
+        thread::sleep(RETRY_DELAY.min(left));
     }
 }
 
-fn attempt(url: &Url, expect: Option<u16>, timeout: Duration) -> Answer {
+/// Makes one attempt, following redirects until the expected status or a failure.
+fn probe_once(url: &Url, expected_status: Option<u16>, timeout: Duration) -> ProbeResult {
     let started = Instant::now();
-    let (mut url, mut http_code, mut redirects) = (url.clone(), None, 0);
+    let mut url = url.clone();
+    let mut http_code;
+    let mut redirects = 0;
     let mut cookies = http::Cookies::default();
-    let down = loop {
-        let left = timeout.saturating_sub(started.elapsed()).max(Duration::from_millis(1));
-        let head = match http::get(&url, &mut cookies, left) {
-            Ok(head) => head,
+
+    let failure = loop {
+        let time_left = timeout.saturating_sub(started.elapsed()).max(Duration::from_millis(1));
+        let response = match http::get(&url, &mut cookies, time_left) {
+            Ok(response) => response,
             Err(failure) => {
                 http_code = None;
                 break Some((failure.kind.into(), failure.detail));
             }
         };
-        let status = *http_code.insert(head.status);
-        if expect.map_or((200..300).contains(&status), |expected| expected == status) {
+        let status = response.status;
+        http_code = Some(status);
+        if expected_status.map_or((200..300).contains(&status), |expected| expected == status) {
             break None;
         }
-        let Some(location) = head.location.filter(|_| http::is_redirect(status)) else {
-            let wanted = expect.map_or_else(|| "2xx".to_owned(), |expected| expected.to_string());
-            break Some((Cause::Status, format!("answered {status}, not {wanted}")));
+
+        let location = match response.location {
+            Some(location) if http::is_redirect(status) => location,
+            _ => {
+                let expected = expected_status.map_or_else(|| "2xx".to_owned(), |expected| expected.to_string());
+                break Some((Cause::Status, format!("answered {status}, not {expected}")));
+            }
+        };
+        let Some(next_url) = http::redirected(&url, &location) else {
+            break Some((Cause::Redirect, "redirected to something that is no web address".to_owned()));
         };
         redirects += 1;
-        match http::redirected(&url, &location) {
-            Some(next) if redirects <= MAX_REDIRECTS => url = next,
-            Some(_) => {
-                break Some((Cause::Redirect, format!("more than {MAX_REDIRECTS} redirects")));
-            }
-            None => {
-                break Some((Cause::Redirect, "redirected to something that is no web address".to_owned()));
-            }
+        if redirects > MAX_REDIRECTS {
+            break Some((Cause::Redirect, format!("more than {MAX_REDIRECTS} redirects")));
         }
+        url = next_url;
     };
-    Answer { http_code, latency_ms: clock::millis(started.elapsed()), final_url: url, down, attempts: 1 }
+    ProbeResult { http_code, latency_ms: clock::millis(started.elapsed()), final_url: url, failure, attempts: 1 }
 }
 
 impl From<FailureKind> for Cause {
-    fn from(fault: FailureKind) -> Self {
-        match fault {
+    fn from(kind: FailureKind) -> Self {
+        match kind {
             FailureKind::Dns => Self::Dns,
             FailureKind::Refused => Self::Refused,
             FailureKind::Tls => Self::Tls,

@@ -1,9 +1,17 @@
-//! Examines one project or many.
+//! Examines one project or many, for `status`, `doctor`, `check`, `health` and `iterate`.
+//!
+//! Start with `selection.rs`, which chooses the projects, and `rows.rs`, which visits them in parallel and makes one
+//! report row for each. `peers.rs` adds rows from other machines. The other modules each answer one question, such as
+//! how healthy a project is (`doctor/`) or whether its gate passes (`checks/`).
+//!
+//! This area suggests fixes and never runs them. It may not import `agent`, `unattended`, `commands` or `cli`. Only
+//! `selection.rs`, `rows.rs`, `peers.rs` and `checks/sandboxed.rs` may import `capability`.
 
 pub mod checks;
 pub mod doctor;
 pub mod fix_script;
 pub mod health;
+pub mod peer_report;
 pub mod peers;
 pub mod review;
 pub mod risk;

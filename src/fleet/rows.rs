@@ -1,4 +1,4 @@
-//! What the commands on many projects share: choosing them, visiting them, and one row for each.
+//! Visits many projects in parallel, makes one report row for each, and derives the exit code from the rows.
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -14,15 +14,16 @@ use crate::{
     },
 };
 
-pub const NO_PROJECTS_HINT: &str = "register some with `chime projects scan DIR --save`, or give --root a folder that has some within three levels, or a greater --depth";
+const NO_PROJECTS_HINT: &str = "register some with `chime projects scan DIR --save`, or give --root a folder that \
+                                has some within three levels, or a greater --depth";
 
-/// One project's part of a report. A project that cannot be read has `error`, and only its name and path.
+/// One project's part of a report. If the project cannot be read, the row has only its name, path and `error`.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "{T}Row")]
 pub struct Row<T> {
     pub name: String,
     pub path: String,
-    /// With --peer.
+    /// The peer that has the project, or null for this machine. Present only with --peer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peer: Option<Machine>,
     #[serde(flatten)]
@@ -31,102 +32,122 @@ pub struct Row<T> {
     pub error: Option<Error>,
 }
 
-/// The peer that has the project, or null for this machine.
+/// The name of a peer, or null for this machine.
 #[derive(Clone, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Machine(pub Option<String>);
 
 impl<T> Row<T> {
-    pub fn peer(&self) -> Option<&str> {
-        self.peer.as_ref()?.0.as_deref()
-    }
-
-    /// Its name, after its peer's. The row of a peer that is down has only that.
-    pub fn label(&self) -> String {
-        self.peer()
-            .filter(|_| !self.path.is_empty())
-            .map_or_else(|| self.name.clone(), |peer| format!("{peer}:{}", self.name))
-    }
-
-    /// A path on its machine.
-    pub fn place(&self, path: &str, page: &Page) -> String {
-        self.peer().map_or_else(|| page.path(path), |peer| format!("{peer}:{path}"))
-    }
-
     pub fn new(project: &Project, result: Result<T>) -> Self {
         Self::named(project.name.clone(), paths::text(&project.path), result)
     }
 
     pub fn named(name: String, path: String, result: Result<T>) -> Self {
-        let (found, error) = result.map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
-        Self { name, path, peer: None, found, error }
+        match result {
+            Ok(data) => Self { name, path, peer: None, found: Some(data), error: None },
+            Err(error) => Self { name, path, peer: None, found: None, error: Some(error) },
+        }
     }
 
-    pub fn on(self, peer: &str) -> Self {
+    pub fn with_peer(self, peer: &str) -> Self {
         Self { peer: Some(Machine(Some(peer.to_owned()))), ..self }
+    }
+
+    /// Returns the name of the peer that has the project, or `None` for a local project.
+    pub fn peer(&self) -> Option<&str> {
+        self.peer.as_ref()?.0.as_deref()
+    }
+
+    /// Returns the name to display, which is `PEER:NAME` for a peer's project.
+    pub fn label(&self) -> String {
+        match self.peer() {
+            // The row of a peer that is down has no path, and its name is already the peer's.
+            Some(peer) if !self.path.is_empty() => format!("{peer}:{}", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// Formats a path on the project's machine, which is `PEER:PATH` for a peer.
+    pub fn display_path(&self, path: &str, page: &Page) -> String {
+        match self.peer() {
+            Some(peer) => format!("{peer}:{path}"),
+            None => page.path(path),
+        }
     }
 }
 
-/// Opens each project and applies `examine`, on all cores.
+/// Opens each project and calls `examine` on it, using all cores.
 pub fn examine<T: Send>(
     projects: &[Project],
     cx: &Context,
     examine: impl Fn(&Project, &ProjectFiles) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
     let git = Git::new(cx.settings, cx.cancel)?;
-    // One more than the cores, as a thread that waits for git leaves its core idle.
+    // There is one thread more than there are cores, because a thread that waits for git leaves its core idle.
     visit(projects, env::cores() + 1, cx, |project| examine(project, &project.open(&git)?))
 }
 
+/// Calls `visit` on each project, on at most `max_threads` threads, and reports progress.
+///
+/// The rows are in the order of `projects`. A project's error goes into its row and does not stop the others.
 pub fn visit<T: Send>(
     projects: &[Project],
-    at_once: usize,
+    max_threads: usize,
     cx: &Context,
     visit: impl Fn(&Project) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
     cx.events.start(projects.len());
-    let row = |project: &Project| {
+    let make_row = |project: &Project| {
         let row = Row::new(project, cx.cancel.check().and_then(|()| visit(project)));
         cx.events.advance(&project.name);
         row
     };
-    let pool =
-        (projects.len() > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(at_once.min(projects.len())).build());
-    let rows = match pool {
-        Some(Ok(pool)) => pool.install(|| projects.par_iter().with_max_len(1).map(row).collect()),
-        _ => projects.iter().map(row).collect(),
+
+    // A single project is visited on this thread, and so are several if no threads can be started.
+    let pool = if projects.len() > 1 {
+        rayon::ThreadPoolBuilder::new().num_threads(max_threads.min(projects.len())).build().ok()
+    } else {
+        None
     };
-    cx.cancel.check().map(|()| rows)
+    let rows = match pool {
+        Some(pool) => pool.install(|| projects.par_iter().with_max_len(1).map(make_row).collect()),
+        None => projects.iter().map(make_row).collect(),
+    };
+    cx.cancel.check()?;
+    Ok(rows)
 }
 
-/// `answer`, unless a project could not be read: then it is not the whole answer.
-pub fn verdict<T>(rows: &[Row<T>], answer: Verdict) -> Verdict {
-    let Some(worst) = Error::worst(rows.iter().filter_map(|row| row.error.as_ref())) else { return answer };
+/// Returns `if_complete`, unless a row has an error. In that case the report is incomplete, whatever the others say.
+pub fn verdict<T>(rows: &[Row<T>], if_complete: Verdict) -> Verdict {
+    let Some(worst) = Error::worst(rows.iter().filter_map(|row| row.error.as_ref())) else { return if_complete };
     let names: Vec<String> = rows.iter().filter(|row| row.error.is_some()).map(Row::label).collect();
     let message = format!("no answer for {}: {}", count(names.len(), "project"), some_of(&names));
     let code = if worst.code.exit_code() > Code::Incomplete.exit_code() { worst.code } else { Code::Incomplete };
     Verdict::Incomplete(Error::new(code, message, "the report gives each one's error, and what to do about it"))
 }
 
-/// A gate's answer, which is never yes when it had nothing to look at.
-pub fn gate(examined: usize, passes: bool) -> Verdict {
-    match (examined, passes) {
-        (0, _) => nothing_to_check("no project was selected", NO_PROJECTS_HINT),
-        (_, true) => Verdict::Yes,
-        (_, false) => Verdict::No,
+/// Returns the verdict of a command that passes or fails. Such a command never passes if it examined no project.
+pub fn pass_or_fail(project_count: usize, has_passed: bool) -> Verdict {
+    if project_count == 0 {
+        nothing_to_check("no project was selected", NO_PROJECTS_HINT)
+    } else if has_passed {
+        Verdict::Yes
+    } else {
+        Verdict::No
     }
 }
 
-pub fn nothing_to_check(why: &str, hint: &str) -> Verdict {
-    Verdict::Incomplete(Error::new(Code::NothingToCheck, format!("nothing to check: {why}"), hint))
+pub fn nothing_to_check(reason: &str, hint: &str) -> Verdict {
+    Verdict::Incomplete(Error::new(Code::NothingToCheck, format!("nothing to check: {reason}"), hint))
 }
 
-pub fn show_none(page: &mut Page) {
+pub fn show_no_projects(page: &mut Page) {
     page.paragraph(&format!("no projects yet: {NO_PROJECTS_HINT}"));
 }
 
 pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
-    for (row, error) in rows.iter().filter_map(|row| Some((row, row.error.as_ref()?))) {
+    for row in rows {
+        let Some(error) = &row.error else { continue };
         page.gap();
         page.line(row.label().strong() + "  " + "error".bad());
         page.item("  ", &error.message);
@@ -134,7 +155,7 @@ pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
     }
 }
 
-/// The rows without an error.
-pub fn found<T>(rows: &[Row<T>]) -> impl Iterator<Item = (&Row<T>, &T)> {
+/// Returns each row that has no error, together with its data.
+pub fn successful<T>(rows: &[Row<T>]) -> impl Iterator<Item = (&Row<T>, &T)> {
     rows.iter().filter_map(|row| Some((row, row.found.as_ref()?)))
 }

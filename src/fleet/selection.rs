@@ -17,15 +17,15 @@ pub struct ProjectArgs {
     #[arg(value_hint = clap::ValueHint::DirPath)]
     projects: Vec<PathBuf>,
 
-    /// Every registered project, or with no registry all under ~/Developer
+    /// Use all registered projects (no registry: all in ~/Developer)
     #[arg(long)]
     all: bool,
 
-    /// The projects under DIR; repeatable
+    /// Use the projects under DIR; repeatable
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     root: Vec<PathBuf>,
 
-    /// Levels to search [default: 3]
+    /// Search depth [default: 3]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     depth: Option<usize>,
 
@@ -35,6 +35,7 @@ pub struct ProjectArgs {
 }
 
 impl ProjectArgs {
+    /// Returns whether the user chose no project. `--depth` alone chooses none.
     pub fn is_empty(&self) -> bool {
         !self.all && self.projects.is_empty() && self.root.is_empty() && self.tag.is_empty()
     }
@@ -51,6 +52,9 @@ impl ProjectArgs {
     }
 }
 
+/// Returns the projects that `request` chooses, after checking that the caller may read them, and prints any warnings.
+///
+/// A remote caller can choose only registered projects.
 pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
     for root in request.roots {
         cx.authorize(Action::NamePath, &format!("search `{}`", root.display()), "chime")?;
@@ -59,21 +63,31 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
         Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
         Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
-    selection.projects.iter().try_for_each(|it| permissions::authorize_git(&it.path, it.entry.is_some(), cx))?;
+
+    for project in &selection.projects {
+        permissions::authorize_git(&project.path, project.entry.is_some(), cx)?;
+    }
     for warning in &selection.warnings {
         cx.events.warn(warning);
     }
     Ok(selection)
 }
 
-pub fn mention(written: Option<&Path>, cx: &Context, is_known_elsewhere: impl Fn(&str) -> bool) -> Result<ProjectRef> {
-    let original =
-        cx.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref()).map(|it| it.project.as_path());
-    let written = written.or(original);
+/// Resolves a name or path to one project, for a command that stores data about it. The default is the current project.
+///
+/// `is_known_elsewhere` lets the command accept a name that the registry lacks, such as that of an existing notebook.
+pub fn mention(
+    name_or_path: Option<&Path>,
+    cx: &Context,
+    is_known_elsewhere: impl Fn(&str) -> bool,
+) -> Result<ProjectRef> {
+    // For an agent that works in a private copy, the default is the original project.
+    let shared_folders = cx.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref());
+    let name_or_path = name_or_path.or(shared_folders.map(|folders| folders.project.as_path()));
     match cx.caller {
-        Caller::Remote => ProjectRef::registered(written, cx.settings),
+        Caller::Remote => ProjectRef::registered(name_or_path, cx.settings),
         Caller::Person | Caller::Model | Caller::Client => {
-            ProjectRef::find(written, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
+            ProjectRef::find(name_or_path, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
         }
     }
 }

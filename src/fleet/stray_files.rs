@@ -1,4 +1,4 @@
-//! Uncommitted files that do not belong in a commit.
+//! Finds stray files, which are uncommitted files that do not belong in a commit.
 
 use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
@@ -12,63 +12,75 @@ use crate::{
     },
 };
 
-/// Untracked secrets, installed dependencies and other repositories, each by its topmost path.
+/// Returns the untracked secrets, installed dependencies and nested repositories. A folder is listed without its files.
 pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
-    let on_disk = |path: &[u8]| repo.root().join(OsStr::from_bytes(path));
-    let is_installed = |path: &[u8]| match path.rsplit_str("/").next().unwrap_or_default() {
-        b"node_modules" | b"__pycache__" => true,
-        b"venv" | b".venv" | b"env" => on_disk(path).join("pyvenv.cfg").exists(),
-        b"target" => on_disk(path).with_file_name("Cargo.toml").exists(),
-        _ => false,
-    };
     let mut strays: Vec<BString> = Vec::new();
     for path in repo.shown_untracked_files()? {
         if strays.last().is_some_and(|last| is_within(&path, last)) {
             continue;
         }
-        let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
-        if let Some(installed) = ways.find(|way| is_installed(way.as_bytes())) {
-            strays.push(installed.as_bytes().into());
-        } else if path.ends_with(b"/") || secrets::would_be_stored(repo, &path)? || is_own_env(repo, &path)? {
-            strays.push(path.trim_end_with(|c| c == '/').into());
+        // Git lists a nested repository as one path that ends in a slash.
+        let is_nested_repo = path.ends_with(b"/");
+        if let Some(dependency_dir) = path_prefixes(&path).find(|prefix| is_dependency_dir(repo, prefix)) {
+            strays.push(dependency_dir.into());
+        } else if is_nested_repo || secrets::would_be_stored(repo, &path)? || is_personal_env_file(repo, &path)? {
+            strays.push(path.trim_end_with(|character| character == '/').into());
         }
     }
     Ok(strays)
 }
 
-/// Whether the file is one developer's own environment, whatever its values look like, and no filter encrypts it.
-fn is_own_env(repo: &Repo, path: &[u8]) -> Result<bool> {
-    let name = path.rsplit_str("/").next().unwrap_or_default();
-    let is_named = name == b".env" || (name.starts_with(b".env.") && name.ends_with(b".local"));
-    let is_link = || repo.root().join(OsStr::from_bytes(path)).is_symlink();
-    Ok(is_named && !is_link() && repo.filtered(path)?.is_none())
+/// Returns whether `path` is a folder of installed dependencies, or one that a toolchain fills as it builds.
+fn is_dependency_dir(repo: &Repo, path: &[u8]) -> bool {
+    let on_disk = || repo.root().join(OsStr::from_bytes(path));
+    match path.rsplit_str("/").next().unwrap_or_default() {
+        b"node_modules" | b"__pycache__" => true,
+        b"venv" | b".venv" | b"env" => on_disk().join("pyvenv.cfg").exists(),
+        b"target" => on_disk().with_file_name("Cargo.toml").exists(),
+        _ => false,
+    }
 }
 
-/// Staged or changed files that hold a secret, on disk or in the index.
+/// Returns whether `path` is one developer's `.env` or `.env.*.local` file, whatever its values look like. A symbolic
+/// link does not count, nor does a file that a git filter may encrypt.
+fn is_personal_env_file(repo: &Repo, path: &[u8]) -> Result<bool> {
+    let name = path.rsplit_str("/").next().unwrap_or_default();
+    let has_env_name = name == b".env" || (name.starts_with(b".env.") && name.ends_with(b".local"));
+    if !has_env_name || repo.root().join(OsStr::from_bytes(path)).is_symlink() {
+        return Ok(false);
+    }
+    Ok(repo.filtered(path)?.is_none())
+}
+
+/// Returns the staged or changed files that hold a secret, on disk or in the index.
 pub fn changed_secrets(repo: &Repo) -> Result<Vec<BString>> {
-    let mut found = Vec::new();
+    let mut paths = Vec::new();
     for change in &repo.changes()?.tracked {
         let Some(file) = repo.index()?.file(&change.path) else { continue };
-        let is_staged_one = change.is_staged
+        let has_staged_secret = change.is_staged
             && secrets::is_named_like_one(&change.path)
             && secrets::in_blob(repo, &change.path, file.id())?.is_some();
-        if is_staged_one || secrets::would_be_stored(repo, &change.path)? {
-            found.push(change.path.clone());
+        if has_staged_secret || secrets::would_be_stored(repo, &change.path)? {
+            paths.push(change.path.clone());
         }
     }
-    Ok(found)
+    Ok(paths)
 }
 
-/// What committing all the work would expose, once the `strays` are kept out of it.
+/// Returns the secrets that committing everything except `strays` would expose.
 pub fn exposure(repo: &Repo, strays: &[BString]) -> Result<Exposure> {
-    let kept_out: HashSet<&[u8]> = strays.iter().map(|path| path.as_slice()).collect();
+    let excluded: HashSet<&[u8]> = strays.iter().map(|path| path.as_slice()).collect();
     let mut untracked = repo.shown_untracked_files()?;
-    untracked
-        .retain(|path| !path.find_iter("/").chain([path.len()]).any(|end| kept_out.contains(&path[..end].as_bytes())));
+    untracked.retain(|path| !path_prefixes(path).any(|prefix| excluded.contains(prefix)));
     Exposure::of_all_changes(repo, &untracked, strays)
 }
 
-/// Whether `path` is `outer`, or lies under it.
+/// Returns each parent folder of `path` and then the path itself. For `a/b/c`, those are `a`, `a/b` and `a/b/c`.
+pub fn path_prefixes(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    path.find_iter("/").chain([path.len()]).map(move |end| &path[..end])
+}
+
+/// Returns whether `path` is `outer` or is inside it.
 pub fn is_within(path: &[u8], outer: &[u8]) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(b"/"))
 }

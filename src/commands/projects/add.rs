@@ -1,3 +1,5 @@
+//! `chime projects add`: registers one folder as a project.
+
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
@@ -20,11 +22,11 @@ pub struct Add {
     #[arg(value_hint = clap::ValueHint::DirPath)]
     path: PathBuf,
 
-    /// Its name in the registry [default: the folder's name]
+    /// The project's name in the registry [default: the folder's name]
     #[arg(long, value_parser = NonEmptyStringValueParser::new())]
     name: Option<String>,
 
-    /// A tag for --tag to choose it by; repeatable
+    /// Tag the project, so that other commands can choose it with --tag; repeatable
     #[arg(long, value_parser = NonEmptyStringValueParser::new())]
     tag: Vec<String>,
 }
@@ -44,18 +46,20 @@ impl Capability for Add {
         let mut project = Project::at(paths::canonical_or_same(&cx.resolve(&self.path)?));
         if !project.path.is_dir() {
             let message = format!("there is no folder at `{}`", self.path.display());
-            return Err(Error::new(
-                Code::MissingFolder,
-                message,
-                paths::hint_for_missing(&project.path, "give the folder of the project"),
-            ));
+            let hint = paths::hint_for_missing(&project.path, "give the folder of the project");
+            return Err(Error::new(Code::MissingFolder, message, hint));
         }
-        project.name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or(project.name);
-        let inferred =
-            project::infer(&project.name, &project.open(&Git::new(cx.settings, cx.cancel)?)?, cx.settings.home()?)?;
+        if let Some(name) = self.name.filter(|name| !name.trim().is_empty()) {
+            project.name = name;
+        }
+
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let inferred = project::infer(&project.name, &project.open(&git)?, cx.settings.home()?)?;
         let addition = Addition { folder: project.path.clone(), entry: Entry { tags: self.tag, ..inferred } };
         Registry::add(cx.settings, cx.cancel, &addition)?;
-        Ok(Report(show::Report { projects: [Row::new(&project, Ok(addition.entry.into()))] }))
+
+        let row = Row::new(&project, Ok(addition.entry.into()));
+        Ok(Report(show::Report { projects: [row] }))
     }
 }
 

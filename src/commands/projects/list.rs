@@ -1,3 +1,5 @@
+//! `chime projects list`: lists the registered projects.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,11 +17,11 @@ use crate::{
 /// List the registered projects
 #[derive(clap::Args)]
 pub struct List {
-    /// Only projects with this tag; repeat it to allow several
+    /// List only projects with this tag; repeat for any of several
     #[arg(long)]
     tag: Vec<String>,
 
-    /// Print only the names, one a line
+    /// Print only names, one a line
     #[arg(long)]
     names: bool,
 }
@@ -40,15 +42,16 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let projects = match self.tag.is_empty() {
-            true => {
-                let projects = Registry::read(cx.settings)?.projects;
-                for slip in projects.iter().flat_map(Project::warnings).filter(|_| !self.names) {
-                    cx.events.warn(&slip);
+        let projects = if self.tag.is_empty() {
+            let projects = Registry::read(cx.settings)?.projects;
+            if !self.names {
+                for warning in projects.iter().flat_map(Project::warnings) {
+                    cx.events.warn(&warning);
                 }
-                projects
             }
-            false => selection::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects,
+            projects
+        } else {
+            selection::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects
         };
         let rows = projects.iter().map(|project| Row::new(project, project.row().map(ProjectSummary::from)));
         Ok(Report { projects: rows.collect(), only_names: self.names })
@@ -62,17 +65,22 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         if self.only_names {
-            return rows::found(&self.projects).for_each(|(row, _)| page.line(&row.name));
+            for (row, _) in rows::successful(&self.projects) {
+                page.line(&row.name);
+            }
+            return;
         }
         if self.projects.is_empty() {
-            return page.paragraph(
+            page.paragraph(
                 "no projects yet: register some with `chime projects scan DIR --save` or `chime projects add PATH`",
             );
+            return;
         }
-        let cells = rows::found(&self.projects).map(|(row, card)| {
-            let tags = card.tags.iter().map(|tag| format!(" #{tag}")).collect::<String>();
-            let summary = card.summary.as_deref().unwrap_or("-").plain() + tags.faint();
-            [row.name.strong(), card.kind.as_deref().unwrap_or("-").plain(), page.path(&row.path).faint(), summary]
+
+        let cells = rows::successful(&self.projects).map(|(row, project)| {
+            let tags: String = project.tags.iter().map(|tag| format!(" #{tag}")).collect();
+            let summary = project.summary.as_deref().unwrap_or("-").plain() + tags.faint();
+            [row.name.strong(), project.kind.as_deref().unwrap_or("-").plain(), page.path(&row.path).faint(), summary]
         });
         page.table(["PROJECT", "KIND", "PATH", "SUMMARY"], cells.collect::<Vec<_>>());
         rows::show_errors(page, &self.projects);

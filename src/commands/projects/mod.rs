@@ -1,3 +1,5 @@
+//! Holds the `chime projects` commands, which read and edit the registry: `list`, `show`, `add`, `remove` and `scan`.
+
 pub mod add;
 pub mod list;
 pub mod remove;

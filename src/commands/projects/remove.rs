@@ -1,3 +1,5 @@
+//! `chime projects remove`: removes a project from the registry.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,7 +10,7 @@ use crate::{
     sys::paths,
 };
 
-/// Take a project out of the registry; its folder stays as it is
+/// Remove a project from the registry, leaving its folder untouched
 #[derive(clap::Args)]
 pub struct Remove {
     /// The project's name in the registry
@@ -31,7 +33,7 @@ impl Capability for Remove {
     const NAME: &'static str = "projects remove";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Forget a project", "chime projects remove web")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Unregister a project", "chime projects remove web")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {

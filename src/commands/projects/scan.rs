@@ -1,3 +1,5 @@
+//! `chime projects scan`: finds the projects under a folder, and with `--save` registers them.
+
 use std::{collections::HashSet, path::PathBuf};
 
 use schemars::JsonSchema;
@@ -19,22 +21,25 @@ use crate::{
     },
 };
 
+/// The width to which the table shortens a gate.
+const MAX_GATE_CHARS: usize = 36;
+
 /// Find the projects under a folder, and infer each one's kind, remotes, version source and gate
 ///
-/// With --save, new projects are registered and known ones get the keys that they lack. Nothing
-/// that you wrote is changed. A registered gate runs without --infer, so save only code that you trust.
-/// The folder is remembered: `status --all` names new clones there, and `--at-risk` covers them.
+/// With --save, new projects are registered, and registered ones get any keys that they lack. Values that you wrote
+/// are never changed. A registered gate runs without --infer, so save only code that you trust. chime also remembers
+/// the folder, so `status --all` lists new clones in it and `--at-risk` covers them.
 #[derive(clap::Args)]
 pub struct Scan {
-    /// The folder to search [default: each that was saved before]
+    /// The folder to search [default: every remembered folder]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
 
-    /// How many levels to go down [default: as the last time, or 3]
+    /// Folder levels to search [default: the remembered depth, or 3]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     depth: Option<usize>,
 
-    /// Write what was found to the registry, and remember the folder
+    /// Register the projects that were found, and remember the folder
     #[arg(long)]
     save: bool,
 
@@ -45,21 +50,23 @@ pub struct Scan {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    projects: Vec<Row<Scanned>>,
+    projects: Vec<Row<ScannedProject>>,
     saved: bool,
-    /// The folders that were searched, or with --forget the one that is no longer remembered.
+    /// The folders that were searched, or with --forget the folder that was forgotten.
     roots: Vec<String>,
     #[serde(skip)]
     is_forgotten: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Scanned {
-    /// What --save does to its row.
-    row: Saved,
-    /// The row as it is after --save.
+#[schemars(rename = "Scanned")]
+struct ScannedProject {
+    /// What --save does to the project's row in the registry.
+    #[serde(rename = "row")]
+    change: Saved,
+    /// The project's row as it is after --save.
     #[serde(flatten)]
-    card: ProjectSummary,
+    summary: ProjectSummary,
 }
 
 impl Capability for Scan {
@@ -69,56 +76,61 @@ impl Capability for Scan {
     const PEOPLE_ONLY: &'static [&'static str] = &["save", "forget"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Register everything under a folder", "chime projects scan ~/Developer --save"),
-        ("Later, register the new clones there", "chime projects scan --save"),
+        ("Register new clones in the remembered folders", "chime projects scan --save"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let roots = self.roots(cx)?;
+        let roots = self.roots_to_search(cx)?;
         let root_names = roots.iter().map(|root| paths::text(&root.path)).collect();
         if self.forget {
             forget(&roots[0], cx)?;
             return Ok(Report { projects: Vec::new(), saved: false, roots: root_names, is_forgotten: true });
         }
-        let chosen = self.search(&roots, cx)?;
+
+        let discovered = self.search(&roots, cx)?;
         let home = cx.settings.home()?;
-        let mut rows = rows::examine(&chosen, cx, |project, folder| {
-            Ok(Addition { folder: project.path.clone(), entry: project::infer(&project.name, folder, home)? })
+        let mut rows = rows::examine(&discovered, cx, |project, files| {
+            Ok(Addition { folder: project.path.clone(), entry: project::infer(&project.name, files, home)? })
         })?;
         let additions = rows.iter_mut().filter_map(|row| row.found.take()).collect();
+
+        // The merged entries are in the order of the rows that have no error.
         let mut merged = Registry::merge(cx.settings, cx.cancel, additions, self.save)?.into_iter();
-        let projects = rows.into_iter().map(|Row { name, path, error, .. }| {
-            match error.is_none().then(|| merged.next()).flatten() {
-                Some((entry, change)) => Row {
-                    name: entry.name.clone(),
-                    path,
-                    peer: None,
-                    found: Some(Scanned { row: change, card: entry.into() }),
-                    error,
-                },
-                None => Row { name, path, peer: None, found: None, error },
+        let mut projects = Vec::new();
+        for Row { name, path, error, .. } in rows {
+            if let Some(error) = error {
+                projects.push(Row::named(name, path, Err(error)));
+            } else if let Some((entry, change)) = merged.next() {
+                let registered_name = entry.name.clone();
+                projects.push(Row::named(registered_name, path, Ok(ScannedProject { change, summary: entry.into() })));
             }
-        });
-        for root in roots.iter().filter(|_| self.save) {
-            root.remember(cx.settings, cx.cancel)?;
         }
-        Ok(Report { projects: projects.collect(), saved: self.save, roots: root_names, is_forgotten: false })
+
+        if self.save {
+            for root in &roots {
+                root.remember(cx.settings, cx.cancel)?;
+            }
+        }
+        Ok(Report { projects, saved: self.save, roots: root_names, is_forgotten: false })
     }
 }
 
 impl Scan {
-    fn roots(&self, cx: &Context) -> Result<Vec<Root>> {
+    /// Returns the folder that was named, or else every remembered folder, each with its search depth.
+    fn roots_to_search(&self, cx: &Context) -> Result<Vec<Root>> {
         cx.authorize(Action::NamePath, "search a folder", "chime projects scan")?;
         let mut roots = Root::all(cx.settings)?;
-        if let Some(written) = &self.dir {
-            let path = if written.as_os_str().is_empty() {
-                written.clone()
+        if let Some(dir) = &self.dir {
+            let path = if dir.as_os_str().is_empty() {
+                dir.clone()
             } else {
-                paths::canonical_or_same(&paths::resolve(written, cx.folder, cx.settings.home().ok()))
+                paths::canonical_or_same(&paths::resolve(dir, cx.folder, cx.settings.home().ok()))
             };
             let depth = roots.iter().find(|root| root.path == path).map_or(DEFAULT_DEPTH, |root| root.depth);
             roots = vec![Root { path, depth }];
         }
+
         if roots.is_empty() {
             let hint = "name one, as in `chime projects scan ~/src --save`";
             return Err(Error::new(Code::Usage, "no folder is given, and none was saved before", hint));
@@ -126,7 +138,8 @@ impl Scan {
         Ok(roots.into_iter().map(|root| Root { depth: self.depth.unwrap_or(root.depth), ..root }).collect())
     }
 
-    /// A remembered folder that has gone is a row with an error, so that the others are still searched.
+    /// Returns the projects under `roots`, each once. A remembered folder that is missing becomes a project with an
+    /// error, so that the other folders are still searched.
     fn search(&self, roots: &[Root], cx: &Context) -> Result<Vec<Project>> {
         let mut projects = Vec::new();
         for root in roots {
@@ -144,6 +157,7 @@ impl Scan {
                 }
             }
         }
+
         let mut seen = HashSet::new();
         projects.retain(|project| seen.insert(project.path.clone()));
         Ok(projects)
@@ -166,35 +180,36 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         let roots = self.roots.iter().map(|root| page.path(root)).collect::<Vec<_>>().join(", ");
         if self.is_forgotten {
-            return page.paragraph(&format!("chime no longer looks for new clones in {roots}."));
+            page.paragraph(&format!("chime no longer looks for new clones in {roots}."));
+            return;
         }
         if self.projects.is_empty() {
-            return page.paragraph(&format!("no projects yet: no repository or manifest was found in {roots}"));
+            page.paragraph(&format!("no projects yet: no repository or manifest was found in {roots}"));
+            return;
         }
-        let cells = rows::found(&self.projects).map(|(row, Scanned { row: change, card })| {
-            let change = match (change, self.saved) {
-                (Saved::Unchanged, _) => "known".faint(),
-                (Saved::Added, false) => "new".good(),
-                (Saved::Updated, false) => "has gaps".warn(),
-                (change, true) => change.to_string().good(),
+
+        let cells = rows::successful(&self.projects).map(|(row, ScannedProject { change, summary })| {
+            let change = match change {
+                Saved::Unchanged => "known".faint(),
+                _ if self.saved => change.to_string().good(),
+                Saved::Added => "new".good(),
+                Saved::Updated => "has gaps".warn(),
             };
-            [
-                row.name.strong(),
-                card.kind.as_deref().unwrap_or("-").plain(),
-                change,
-                card.check_text().map_or("-".to_owned(), |gate| shortened(&gate, 36)).plain(),
-            ]
+            let gate = summary.gate_text().map_or("-".to_owned(), |gate| shortened(&gate, MAX_GATE_CHARS));
+            [row.name.strong(), summary.kind.as_deref().unwrap_or("-").plain(), change, gate.plain()]
         });
         page.table(["PROJECT", "KIND", "ROW", "GATE"], cells);
         rows::show_errors(page, &self.projects);
-        let changed = rows::found(&self.projects).filter(|(_, scanned)| scanned.row != Saved::Unchanged).count();
+
+        let changed =
+            rows::successful(&self.projects).filter(|(_, project)| project.change != Saved::Unchanged).count();
         page.gap();
-        page.paragraph(&match (changed, self.saved) {
-            (0, _) => "The registry has nothing to learn from this.".to_owned(),
-            (_, true) => format!("Saved {}.", count(changed, "row")),
-            (_, false) => {
-                format!("Nothing was saved. Add --save to write {}.", count(changed, "row"))
-            }
-        });
+        if changed == 0 {
+            page.paragraph("The registry has nothing to learn from this.");
+        } else if self.saved {
+            page.paragraph(&format!("Saved {}.", count(changed, "row")));
+        } else {
+            page.paragraph(&format!("Nothing was saved. Add --save to write {}.", count(changed, "row")));
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! `chime projects show`: shows one project's row in the registry.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use crate::{
     project::Registry,
 };
 
-/// Show a registered project's card: kind, summary, mantra, remotes, URL and gates
+/// Show a registered project's details: kind, summary, mantra, remotes, URL and gates
 #[derive(clap::Args)]
 pub struct Show {
     /// The project's name in the registry
@@ -18,7 +20,7 @@ pub struct Show {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// The one project.
+    /// The project, as a list of one row.
     pub(super) projects: [Row<ProjectSummary>; 1],
 }
 
@@ -26,7 +28,8 @@ impl Capability for Show {
     const NAME: &'static str = "projects show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Show one project's card", "chime projects show web")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Show one project's details", "chime projects show web")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {

@@ -1,4 +1,4 @@
-//! A registry row as the `projects` commands report it.
+//! Defines how the `projects` commands report a row of the registry.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use crate::{
     sys::{redact, shell},
 };
 
-/// The row's keys, without the credentials in any URL.
+/// A project's row in the registry, with the credentials in any URL redacted.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Card")]
@@ -33,20 +33,20 @@ pub struct ProjectSummary {
 
 impl From<Entry> for ProjectSummary {
     fn from(entry: Entry) -> Self {
-        let each = |texts: Vec<String>| texts.iter().map(|text| redact::urls(text)).collect();
+        let redact_each = |texts: Vec<String>| texts.iter().map(|text| redact::urls(text)).collect();
         Self {
             kind: entry.kind,
             summary: entry.summary,
             mantra: entry.mantra,
-            remotes: each(entry.remotes),
+            remotes: redact_each(entry.remotes),
             deployed_url: entry.deployed_url.as_deref().map(redact::urls),
             version_file: entry.version_file,
             version_kind: entry.version_kind,
-            check: entry.check.map(each),
+            check: entry.check.map(redact_each),
             check_dir: entry.check_dir,
             full_gate: entry.full_gate.as_deref().map(redact::urls),
-            doctor: entry.doctor.map(each),
-            setup: entry.setup.map(each),
+            doctor: entry.doctor.map(redact_each),
+            setup: entry.setup.map(redact_each),
             tags: entry.tags,
             ignore: entry.ignore,
         }
@@ -54,29 +54,35 @@ impl From<Entry> for ProjectSummary {
 }
 
 impl ProjectSummary {
-    pub fn check_text(&self) -> Option<String> {
-        let place = self.check_dir.as_ref().map(|dir| format!(" (in {dir})")).unwrap_or_default();
-        self.check.as_ref().map(|command| shell::join(command) + &place)
+    /// Returns the declared gate as one line, followed by its folder if it has one.
+    pub fn gate_text(&self) -> Option<String> {
+        let location = self.check_dir.as_ref().map(|dir| format!(" (in {dir})")).unwrap_or_default();
+        self.check.as_ref().map(|command| shell::join(command) + &location)
     }
 }
 
+/// Prints a project, one field to a line.
 pub fn show(page: &mut Page, row: &Row<ProjectSummary>) {
-    let Some(card) = &row.found else { return };
-    let list = |items: &[String]| Some(items.join(", ")).filter(|text| !text.is_empty());
-    let accepted: Vec<String> = card.ignore.iter().map(|rule| format!("{} ({})", rule.id, rule.reason)).collect();
+    let Some(project) = &row.found else { return };
+    let comma_list = |items: &[String]| {
+        let text = items.join(", ");
+        if text.is_empty() { None } else { Some(text) }
+    };
+    let accepted: Vec<String> = project.ignore.iter().map(|entry| format!("{} ({})", entry.id, entry.reason)).collect();
+
     page.line(row.name.strong() + "  " + page.path(&row.path).faint());
     page.fields([
-        ("kind", card.kind.clone()),
-        ("summary", card.summary.clone()),
-        ("mantra", card.mantra.clone()),
-        ("tags", list(&card.tags)),
-        ("remotes", list(&card.remotes)),
-        ("url", card.deployed_url.clone()),
-        ("version in", card.version_file.clone()),
-        ("check", card.check_text()),
-        ("full gate", card.full_gate.clone()),
-        ("doctor", card.doctor.as_ref().map(shell::join)),
-        ("setup", card.setup.as_ref().map(shell::join)),
-        ("accepts", list(&accepted)),
+        ("kind", project.kind.clone()),
+        ("summary", project.summary.clone()),
+        ("mantra", project.mantra.clone()),
+        ("tags", comma_list(&project.tags)),
+        ("remotes", comma_list(&project.remotes)),
+        ("url", project.deployed_url.clone()),
+        ("version in", project.version_file.clone()),
+        ("check", project.gate_text()),
+        ("full gate", project.full_gate.clone()),
+        ("doctor", project.doctor.as_ref().map(shell::join)),
+        ("setup", project.setup.as_ref().map(shell::join)),
+        ("accepts", comma_list(&accepted)),
     ]);
 }

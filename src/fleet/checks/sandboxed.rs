@@ -9,9 +9,10 @@ use crate::{
     workspace::{command, sandbox::Job},
 };
 
-/// In the sandbox, whoever declared it, since the model may have edited what it runs.
+/// Runs a gate in the sandbox. Even a gate that the user declared needs that, since the model may have edited the code
+/// that the gate runs.
 pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
     let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
-    let (ran, _) = command::run(&job, &gate.display(), rights, cx.control(timeout), cx)?;
-    Ok(Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside))
+    let (result, _) = command::run(&job, &gate.display(), rights, cx.control(timeout), cx)?;
+    Ok(Run::of_sandboxed(result.output, &result.blocked_hosts, &result.set_aside))
 }

@@ -1,52 +1,65 @@
-//! The doctor's report as Markdown, for a job summary or a pull request.
+//! Renders the doctor's report as Markdown, for a CI job's summary or a pull request.
 
 use super::{Diagnosis, Finding, ProjectDiagnosis};
 use crate::sys::text::printable;
 
-pub fn render(cases: &[ProjectDiagnosis]) -> String {
+/// Returns a document with a section for each project. For several projects, a summary table comes first.
+pub fn render(projects: &[ProjectDiagnosis]) -> String {
     let mut blocks = vec!["# chime doctor".to_owned()];
-    if cases.is_empty() {
+    if projects.is_empty() {
         blocks.push("No projects yet.".to_owned());
     }
-    if cases.len() > 1 {
-        let row = |case: &ProjectDiagnosis| match case.diagnosis {
-            Ok(found) => {
-                let top = found.findings.first().map(|finding| escape(&finding.title)).unwrap_or_default();
-                format!("| {} | {} | {} | {top} |", escape(&case.name), found.score, found.grade)
-            }
-            Err(_) => format!("| {} | | | could not be read |", escape(&case.name)),
-        };
-        let header = ["| project | score | grade | top finding |", "| --- | ---: | --- | --- |"].map(str::to_owned);
-        blocks.push(header.into_iter().chain(cases.iter().map(row)).collect::<Vec<_>>().join("\n"));
+    if projects.len() > 1 {
+        blocks.push(summary_table(projects));
     }
-    for case in cases {
-        match case.diagnosis {
-            Ok(found) => blocks.extend(section(&case.name, found)),
+
+    for project in projects {
+        match project.diagnosis {
+            Ok(diagnosis) => blocks.extend(section(&project.name, diagnosis)),
             Err(error) => {
-                blocks.extend([format!("## {}", escape(&case.name)), format!("**Error:** {}", escape(&error.message))])
+                blocks.push(format!("## {}", escape(&project.name)));
+                blocks.push(format!("**Error:** {}", escape(&error.message)));
             }
         }
     }
     blocks.join("\n\n") + "\n"
 }
 
-fn section(name: &str, found: &Diagnosis) -> Vec<String> {
-    let mut blocks = vec![format!("## {}: {} ({})", escape(name), found.score, found.grade)];
-    if found.findings.is_empty() {
+fn summary_table(projects: &[ProjectDiagnosis]) -> String {
+    let mut lines =
+        vec!["| project | score | grade | top finding |".to_owned(), "| --- | ---: | --- | --- |".to_owned()];
+    for project in projects {
+        let name = escape(&project.name);
+        lines.push(match project.diagnosis {
+            Ok(diagnosis) => {
+                let top_finding = diagnosis.findings.first().map(|finding| escape(&finding.title)).unwrap_or_default();
+                format!("| {name} | {} | {} | {top_finding} |", diagnosis.score, diagnosis.grade)
+            }
+            Err(_) => format!("| {name} | | | could not be read |"),
+        });
+    }
+    lines.join("\n")
+}
+
+/// Returns the blocks of one project's section.
+fn section(name: &str, diagnosis: &Diagnosis) -> Vec<String> {
+    let mut blocks = vec![format!("## {}: {} ({})", escape(name), diagnosis.score, diagnosis.grade)];
+    if diagnosis.findings.is_empty() {
         blocks.push("No findings.".to_owned());
     }
-    for finding in &found.findings {
-        let new = if finding.new == Some(true) { " (new)" } else { "" };
-        blocks.push(format!(
-            "{}. {}",
-            headline(&format!("{}{new}", finding.severity), finding),
-            escape(&finding.advice)
-        ));
-        // The fix is one line, and only a line of its own can close the fence.
-        blocks.extend(finding.fix.iter().map(|fix| format!("  ```sh\n  {fix}\n  ```")));
+
+    for finding in &diagnosis.findings {
+        let new_marker = if finding.new == Some(true) { " (new)" } else { "" };
+        let label = format!("{}{new_marker}", finding.severity);
+        blocks.push(format!("{}. {}", headline(&label, finding), escape(&finding.advice)));
+        if let Some(fix) = &finding.fix {
+            // A fix needs no escaping: it is one line, and only a line of backticks alone can close the fence.
+            blocks.push(format!("  ```sh\n  {fix}\n  ```"));
+        }
     }
-    let accepted = found.accepted.iter();
-    blocks.extend(accepted.map(|it| format!("{}. Reason: {}", headline("accepted", &it.finding), escape(&it.reason))));
+    for accepted in &diagnosis.accepted {
+        blocks.push(format!("{}. Reason: {}", headline("accepted", &accepted.finding), escape(&accepted.reason)));
+    }
     blocks
 }
 
@@ -54,16 +67,16 @@ fn headline(label: &str, finding: &Finding) -> String {
     format!("- **{label}** `{}`: {}", finding.id, escape(&finding.title))
 }
 
-/// Names come from the repository, so nothing in them may become a link, a tag or a table cell.
+/// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    for c in printable(text).chars() {
-        match c {
+    for character in printable(text).chars() {
+        match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
         }
     }
     escaped

@@ -1,130 +1,102 @@
-//! Scores a project's health. Each finding comes with a command that mends it, which chime never runs.
+//! Scores a project's health. Most findings come with a command that fixes them, which chime never runs.
+//!
+//! Start at `examine` below. `rules.rs` lists what the doctor looks for, and `probes/` does the looking.
 
 pub mod baseline;
+mod diagnosis;
 mod finding;
 pub mod markdown;
 mod probes;
 mod rules;
 pub mod sarif;
+mod severity;
 
-use std::collections::BTreeMap;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
 use self::probes::ProbeInput;
 pub use self::{
-    finding::{Accepted, Finding, Severity},
+    diagnosis::{Diagnosis, Grade, ProjectDiagnosis},
+    finding::{Accepted, Finding},
     rules::{FindingId, Rule},
+    severity::Severity,
 };
 use crate::{
     error::{Code, Error, Result},
     project::{
         Acceptance, DeclaredBy, Project, REPO_FILE, RepoFile,
         files::ProjectFiles,
-        toolchain::{self, Package, Toolchain},
+        toolchain::{self, Package},
     },
-    sys::{clock::Time, events::Events, words::display_as_json},
+    sys::{clock::Time, events::Events},
 };
 
 pub struct Options {
+    /// The rules that are not run.
     pub skipped: Vec<FindingId>,
     /// Whether a repository's own `.chime.json` may accept findings.
     pub repo_ignores: bool,
     pub now: Time,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum Grade {
-    A,
-    B,
-    C,
-    D,
-    F,
-}
-display_as_json!(Grade);
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Diagnosis {
-    pub toolchains: Vec<Toolchain>,
-    /// 100, less 20 for each id that fails and 8 for each that warns, and at least 0.
-    pub score: u8,
-    pub grade: Grade,
-    /// Worst first.
-    pub findings: Vec<Finding>,
-    /// Findings that an `ignore` entry covers. They cost nothing.
-    pub accepted: Vec<Accepted>,
-}
-
-/// A project's name and path with its diagnosis, as the other formats need them.
-pub struct ProjectDiagnosis<'a> {
-    pub name: String,
-    pub path: &'a str,
-    pub diagnosis: Result<&'a Diagnosis, &'a Error>,
-}
-
-pub fn examine(project: &Project, folder: &ProjectFiles, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
-    let own = RepoFile::read(folder.path())?;
-    for slip in &own.warnings {
-        events.warn(slip);
+/// Runs every rule that is not skipped on one project, sets the accepted findings apart, and scores the rest.
+pub fn examine(project: &Project, files: &ProjectFiles, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
+    let repo_file = RepoFile::read(files.path())?;
+    for warning in &repo_file.warnings {
+        events.warn(warning);
     }
-    if let Some(entry) = &project.entry {
-        Acceptance::require_no_slip(&entry.unknown_keys, "the registry")?;
-    }
-    if options.repo_ignores {
-        Acceptance::require_no_slip(&own.unknown_keys, REPO_FILE)?;
-    }
-    let packages = Package::find(folder);
-    let subject = ProbeInput { project, folder, own: &own, packages: &packages, now: options.now };
-    let mut found = Vec::new();
+    let ignore_entries = ignore_entries(project, &repo_file, options)?;
+
+    let packages = Package::find(files);
+    let input = ProbeInput { project, files, repo_file: &repo_file, packages: &packages, now: options.now };
+    let mut all_findings = Vec::new();
     for id in FindingId::all().filter(|id| !options.skipped.contains(id)) {
-        found.extend(probes::run(id, &subject)?);
+        all_findings.extend(probes::run(id, &input)?);
     }
-    found.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.id));
+    all_findings.sort_by_key(|finding| (Reverse(finding.severity), finding.id));
 
-    let in_row = project.entry.iter().flat_map(|entry| &entry.ignore).map(|rule| (rule, DeclaredBy::Registry));
-    let in_repo = own.ignore.iter().filter(|_| options.repo_ignores).map(|rule| (rule, DeclaredBy::Repository));
-    let rules: Vec<_> = in_row.chain(in_repo).collect();
-    let ids: Vec<String> = FindingId::all().map(|id| id.to_string()).collect();
-    for (rule, _) in rules.iter().filter(|(rule, _)| !ids.iter().any(|id| id.eq_ignore_ascii_case(rule.id.trim()))) {
-        let slip = Error::unknown(
-            Code::Usage,
-            "finding",
-            &rule.id,
-            ids.iter().map(String::as_str),
-            "see `chime doctor --help`",
-        );
-        events.warn(&format!("{}: an `ignore` entry has no effect, as {}; {}", project.name, slip.message, slip.hint));
-    }
-    let (mut findings, mut accepted) = (Vec::new(), Vec::new());
-    for finding in found {
-        match rules.iter().find(|(rule, _)| rule.covers(&finding.id.to_string(), finding.path.as_deref())) {
-            Some((rule, by)) => accepted.push(Accepted { finding, reason: rule.reason.clone(), accepted_by: *by }),
+    warn_of_unknown_ids(project, &ignore_entries, events);
+    let mut findings = Vec::new();
+    let mut accepted = Vec::new();
+    for finding in all_findings {
+        let id = finding.id.to_string();
+        match ignore_entries.iter().find(|(entry, _)| entry.covers(&id, finding.path.as_deref())) {
+            Some((entry, declared_by)) => {
+                accepted.push(Accepted { finding, reason: entry.reason.clone(), accepted_by: *declared_by });
+            }
             None => findings.push(finding),
         }
     }
-    let score = score(&findings);
-    Ok(Diagnosis { toolchains: toolchain::toolchains(&packages), score, grade: Grade::of(score), findings, accepted })
+    Ok(Diagnosis::new(toolchain::toolchains(&packages), findings, accepted))
 }
 
-/// Each id costs once, at its worst.
-fn score(findings: &[Finding]) -> u8 {
-    let mut worst = BTreeMap::new();
-    for finding in findings {
-        let cost = worst.entry(finding.id).or_insert(0);
-        *cost = finding.severity.cost().max(*cost);
+/// Returns the `ignore` entries that apply, the registry's first. Fails if an entry misspells `path`,
+/// because it would then accept too much.
+fn ignore_entries<'a>(
+    project: &'a Project,
+    repo_file: &'a RepoFile,
+    options: &Options,
+) -> Result<Vec<(&'a Acceptance, DeclaredBy)>> {
+    let mut entries = Vec::new();
+    if let Some(row) = &project.entry {
+        Acceptance::require_no_slip(&row.unknown_keys, "the registry")?;
+        entries.extend(row.ignore.iter().map(|entry| (entry, DeclaredBy::Registry)));
     }
-    worst.into_values().fold(100, u8::saturating_sub)
+    if options.repo_ignores {
+        Acceptance::require_no_slip(&repo_file.unknown_keys, REPO_FILE)?;
+        entries.extend(repo_file.ignore.iter().map(|entry| (entry, DeclaredBy::Repository)));
+    }
+    Ok(entries)
 }
 
-impl Grade {
-    fn of(score: u8) -> Self {
-        match score {
-            90.. => Self::A,
-            75.. => Self::B,
-            60.. => Self::C,
-            40.. => Self::D,
-            _ => Self::F,
+fn warn_of_unknown_ids(project: &Project, ignore_entries: &[(&Acceptance, DeclaredBy)], events: &dyn Events) {
+    let known_ids: Vec<String> = FindingId::all().map(|id| id.to_string()).collect();
+    for (entry, _) in ignore_entries {
+        if known_ids.iter().any(|id| id.eq_ignore_ascii_case(entry.id.trim())) {
+            continue;
         }
+        let candidates = known_ids.iter().map(String::as_str);
+        let Error { message, hint, .. } =
+            Error::unknown(Code::Usage, "finding", &entry.id, candidates, "see `chime doctor --help`");
+        events.warn(&format!("{}: an `ignore` entry has no effect, as {message}; {hint}", project.name));
     }
 }

@@ -1,4 +1,4 @@
-//! What each id means, for `--explain`, SARIF and the docs.
+//! Lists the finding ids and describes each one, for `--explain` and SARIF.
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Severity::{self, Fail, Note, Warn};
 use crate::sys::words::display_as_json;
 
-/// Within one severity, findings come in this order.
+/// The id of a doctor rule. Findings of the same severity are reported in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-#[schemars(rename = "FindingId")]
 pub enum FindingId {
     Git,
     Secrets,
@@ -31,17 +30,19 @@ pub enum FindingId {
 }
 display_as_json!(FindingId);
 
+/// One check that the doctor makes.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub id: FindingId,
     pub severity: Severity,
-    /// What raises it.
+    /// The condition that raises the finding.
     pub raised_by: &'static str,
+    /// Why the finding matters.
     pub why: &'static str,
-    /// What does not raise it.
+    /// The cases that are exempt.
     pub spared: &'static str,
-    /// Whether it is about one person's working copy, so that `--ci` skips it.
+    /// Whether `--ci` skips the rule, because it is about one user's working copy.
     pub skipped_in_ci: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The doctor's report as SARIF 2.1.0, for code scanning: one run for each project.
+//! Renders the doctor's report as SARIF 2.1.0, for code scanning.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -7,14 +7,16 @@ use super::{Accepted, Finding, FindingId, ProjectDiagnosis, Severity};
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-pub fn render(cases: &[ProjectDiagnosis]) -> Value {
-    let runs: Vec<Value> = match cases {
+/// Returns a SARIF log with one run for each project, or one empty run if there are no projects.
+pub fn render(projects: &[ProjectDiagnosis]) -> Value {
+    let runs: Vec<Value> = match projects {
         [] => vec![json!({"tool": tool(), "results": []})],
-        _ => cases.iter().map(|case| run(case, cases.len() > 1)).collect(),
+        _ => projects.iter().map(|project| run(project, projects.len() > 1)).collect(),
     };
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
 }
 
+/// Describes chime and all of its rules.
 fn tool() -> Value {
     let rules = FindingId::all().map(FindingId::rule).map(|rule| {
         json!({
@@ -28,17 +30,19 @@ fn tool() -> Value {
     json!({"driver": {"name": "chime", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()}})
 }
 
-fn run(case: &ProjectDiagnosis, has_others: bool) -> Value {
-    let mut run =
-        json!({"tool": tool(), "originalUriBaseIds": {"PROJECT": {"uri": format!("file://{}/", uri(case.path))}}});
-    // GitHub refuses two runs of one tool under one category.
-    if has_others {
-        run["automationDetails"] = json!({"id": format!("chime/{}/", case.name)});
+fn run(project: &ProjectDiagnosis, is_one_of_several: bool) -> Value {
+    let root_uri = format!("file://{}/", encode_path(project.path));
+    let mut run = json!({"tool": tool(), "originalUriBaseIds": {"PROJECT": {"uri": root_uri}}});
+    // GitHub refuses two runs of one tool in one category, so each project gets its own.
+    if is_one_of_several {
+        run["automationDetails"] = json!({"id": format!("chime/{}/", project.name)});
     }
-    match case.diagnosis {
-        Ok(found) => {
-            run["results"] = found.findings.iter().map(result).chain(found.accepted.iter().map(suppressed)).collect();
-            run["properties"] = json!({"project": case.name, "score": found.score, "grade": found.grade});
+
+    match project.diagnosis {
+        Ok(diagnosis) => {
+            let suppressed = diagnosis.accepted.iter().map(suppressed_result);
+            run["results"] = diagnosis.findings.iter().map(result).chain(suppressed).collect();
+            run["properties"] = json!({"project": project.name, "score": diagnosis.score, "grade": diagnosis.grade});
         }
         Err(error) => {
             let notification = json!({"level": "error", "message": {"text": error.message}});
@@ -51,14 +55,16 @@ fn run(case: &ProjectDiagnosis, has_others: bool) -> Value {
 
 fn result(finding: &Finding) -> Value {
     let fix = finding.fix.as_ref().map(|fix| format!(" Fix: {fix}")).unwrap_or_default();
-    // Square brackets would start a link.
+    // Square brackets would start a link in a SARIF message.
     let text = format!("{}. {}{fix}", finding.title, finding.advice).replace('[', "\\[").replace(']', "\\]");
     let path = finding.path.as_deref().unwrap_or(".");
+    let location = json!({"artifactLocation": {"uri": encode_path(path), "uriBaseId": "PROJECT"}});
+
     let mut result = json!({
         "ruleId": finding.id,
         "level": level(finding.severity),
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(path), "uriBaseId": "PROJECT"}}}],
+        "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"chime/v1": format!("{}:{path}", finding.id)},
     });
     if let Some(is_new) = finding.new {
@@ -67,7 +73,7 @@ fn result(finding: &Finding) -> Value {
     result
 }
 
-fn suppressed(accepted: &Accepted) -> Value {
+fn suppressed_result(accepted: &Accepted) -> Value {
     let mut result = result(&accepted.finding);
     result["suppressions"] = json!([{"kind": "external", "status": "accepted", "justification": accepted.reason}]);
     result
@@ -81,6 +87,6 @@ fn level(severity: Severity) -> &'static str {
     }
 }
 
-fn uri(path: &str) -> String {
+fn encode_path(path: &str) -> String {
     utf8_percent_encode(path, UNSAFE_IN_PATH).to_string()
 }

@@ -1,6 +1,6 @@
-//! What a reviewer would say of the work, each remark from evidence in its scope.
+//! Makes the remarks of a review: what is good about the work, and what should change.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, iter};
 
 use bstr::BString;
 use schemars::JsonSchema;
@@ -8,32 +8,28 @@ use serde::Serialize;
 
 use super::{
     roles::{self, Role},
-    scope::{File, Scope},
+    scope::{ChangedFile, Scope},
 };
 use crate::{
     error::Result,
-    fleet::{fix_script::Script, stray_files},
-    project::{
-        files,
-        git::{Repo, Upstream},
-        secrets::Exposure,
-        toolchain,
-    },
+    fleet::{fix_script::FixScript, stray_files},
+    project::{files, git::Repo, secrets::Exposure, toolchain},
     sys::{
         shell::{self, quote},
         text,
-        words::{count, some_of},
+        words::{self, count, some_of},
     },
 };
 
-const LARGE_LINES: usize = 400;
-const LARGE_FILES: usize = 25;
-const MIXED_AREAS: usize = 4;
+/// A change with more lines or more files than these two limits is too large to review.
+const MAX_CHANGED_LINES: usize = 400;
+const MAX_CHANGED_FILES: usize = 25;
+/// A change that touches this many top-level folders mixes several purposes.
+const MIN_MIXED_AREAS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[schemars(rename = "RemarkId")]
-pub enum Id {
+pub enum RemarkId {
     ConflictMarkers,
     StrayFiles,
     Secrets,
@@ -52,252 +48,271 @@ pub enum Id {
     Committed,
 }
 
+/// One observation about the work.
 #[derive(Serialize, JsonSchema)]
 pub struct Remark {
-    pub id: Id,
+    pub id: RemarkId,
     pub text: String,
-    /// The files that it rests on, from the repository's root.
+    /// The files that the remark is about, relative to the repository's root.
     pub paths: Vec<String>,
-    /// The command in `next` that answers it, if there is one.
+    /// The command in `next` that addresses the remark, if there is one.
     pub command: Option<String>,
 }
 
 impl Remark {
-    fn new(id: Id, text: impl Into<String>) -> Self {
+    fn new(id: RemarkId, text: impl Into<String>) -> Self {
         Self { id, text: text.into(), paths: Vec::new(), command: None }
     }
 
-    fn about(id: Id, text: &str, paths: Vec<String>) -> Self {
-        Self { text: format!("{text}: {}.", some_of(&paths)), paths, ..Self::new(id, "") }
+    /// Returns a remark whose text ends with some of `paths`.
+    fn listing(id: RemarkId, text: &str, paths: Vec<String>) -> Self {
+        Self::new(id, format!("{text}: {}.", some_of(&paths))).with_paths(paths)
     }
 
-    fn with(self, command: String) -> Self {
+    fn with_paths(self, paths: Vec<String>) -> Self {
+        Self { paths, ..self }
+    }
+
+    fn with_command(self, command: String) -> Self {
         Self { command: Some(command), ..self }
     }
 }
 
+pub struct Remarks {
+    pub keep: Vec<Remark>,
+    pub change: Vec<Remark>,
+}
+
+/// Runs every check that applies to the work in `scope`.
+pub fn collect(repo: &Repo, scope: &Scope) -> Result<Remarks> {
+    let git = format!("git -C {}", quote(repo.root()));
+    let mut reviewer = Reviewer { repo, scope, git, keep: Vec::new(), change: Vec::new() };
+
+    // Commits can hold a secret even if, taken together, they change no file.
+    let has_changed_files = !scope.files.is_empty() || !scope.strays.is_empty();
+    if has_changed_files || scope.commits > 0 {
+        reviewer.check_secrets()?;
+    }
+    if has_changed_files {
+        reviewer.check_conflicts()?;
+        reviewer.check_stray_files();
+        reviewer.check_divergence()?;
+        reviewer.check_branch();
+        reviewer.check_tests();
+        reviewer.check_lockfiles()?;
+        reviewer.check_size();
+        reviewer.check_docs();
+        reviewer.check_committed()?;
+    }
+    Ok(Remarks { keep: reviewer.keep, change: reviewer.change })
+}
+
+/// A review in progress. Each `check_…` method may add remarks to `keep` or `change`.
 struct Reviewer<'a> {
     repo: &'a Repo<'a>,
     scope: &'a Scope,
+    /// The start of a git command for this repository: `git -C ROOT`.
     git: String,
     keep: Vec<Remark>,
     change: Vec<Remark>,
 }
 
-/// What to keep, and what to change.
-pub fn all(repo: &Repo, scope: &Scope) -> Result<(Vec<Remark>, Vec<Remark>)> {
-    let git = format!("git -C {}", quote(repo.root()));
-    let mut reviewer = Reviewer { repo, scope, git, keep: Vec::new(), change: Vec::new() };
-    if !scope.files.is_empty() || !scope.strays.is_empty() || scope.commits > 0 {
-        reviewer.secrets()?;
-    }
-    if !scope.files.is_empty() || !scope.strays.is_empty() {
-        reviewer.conflicts()?;
-        reviewer.strays();
-        reviewer.divergence()?;
-        reviewer.branch();
-        reviewer.tests();
-        reviewer.lockfiles()?;
-        reviewer.size();
-        reviewer.finish()?;
-    }
-    Ok((reviewer.keep, reviewer.change))
-}
-
 impl Reviewer<'_> {
-    fn paths(&self, is_wanted: impl Fn(&File) -> bool) -> Vec<String> {
-        self.scope.files.iter().filter(|file| is_wanted(file)).map(|file| file.path.clone()).collect()
+    fn changed_paths(&self, is_match: impl Fn(&ChangedFile) -> bool) -> Vec<String> {
+        self.scope.files.iter().filter(|file| is_match(file)).map(|file| file.path.clone()).collect()
     }
 
-    fn conflicts(&mut self) -> Result<()> {
+    fn check_conflicts(&mut self) -> Result<()> {
         let unmerged: BTreeSet<String> = self.repo.changes()?.conflicted.iter().map(ToString::to_string).collect();
-        let paths = self.paths(|file| file.has_conflict_markers || unmerged.contains(&file.path));
+        let paths = self.changed_paths(|file| file.has_conflict_markers || unmerged.contains(&file.path));
         if !paths.is_empty() {
-            let remark =
-                Remark::about(Id::ConflictMarkers, "Resolve the conflicts, and take out the conflict markers", paths);
-            self.change.push(remark.with(format!("{} grep --untracked -n -E '^(<{{7}}|>{{7}})( |$)'", self.git)));
+            let text = "Resolve the conflicts, and take out the conflict markers";
+            let command = format!("{} grep --untracked -n -E '^(<{{7}}|>{{7}})( |$)'", self.git);
+            self.change.push(Remark::listing(RemarkId::ConflictMarkers, text, paths).with_command(command));
         }
         Ok(())
     }
 
-    /// With this remark, the next steps neither commit nor push.
-    fn secrets(&mut self) -> Result<()> {
-        let tips = Vec::from_iter(self.repo.head().map(|head| head.id));
-        let remote = self.repo.push_remote();
-        let of_push = remote.map(|remote| Exposure::of_push(self.repo, &tips, Some(&remote))).transpose()?;
-        let checks = [
-            (of_push.unwrap_or_default(), "Pushing", "Take any secret out of those commits first."),
-            (
-                stray_files::exposure(self.repo, &self.scope.strays)?,
-                "Committing everything",
-                "Ignore or clean what must stay here first.",
-            ),
-        ];
-        for (exposure, action, remedy) in checks {
-            if let Some(objection) = exposure.objection(action) {
-                let paths =
-                    Vec::from_iter(BTreeSet::from_iter(exposure.suspects.into_iter().chain(exposure.unchecked)));
-                self.change.push(Remark { paths, ..Remark::new(Id::Secrets, format!("{objection} {remedy}")) });
-            }
+    /// Checks whether a push or a commit would expose a secret. If so, the next steps include neither.
+    fn check_secrets(&mut self) -> Result<()> {
+        if let Some(remote) = self.repo.push_remote() {
+            let head = self.repo.head().map(|head| head.id);
+            let exposure = Exposure::of_push(self.repo, head.as_slice(), Some(&remote))?;
+            self.report_exposure(exposure, "Pushing", "Take any secret out of those commits first.");
         }
+        let exposure = stray_files::exposure(self.repo, &self.scope.strays)?;
+        self.report_exposure(exposure, "Committing everything", "Ignore or clean what must stay here first.");
         Ok(())
     }
 
-    fn strays(&mut self) {
+    fn report_exposure(&mut self, exposure: Exposure, action: &str, remedy: &str) {
+        let Some(objection) = exposure.objection(action) else { return };
+        let paths: BTreeSet<String> = exposure.suspects.into_iter().chain(exposure.unchecked).collect();
+        let remark = Remark::new(RemarkId::Secrets, format!("{objection} {remedy}"));
+        self.change.push(remark.with_paths(paths.into_iter().collect()));
+    }
+
+    fn check_stray_files(&mut self) {
         let strays = &self.scope.strays;
-        if !strays.is_empty() {
-            let text = "Keep secrets, installed dependencies and other repositories out of the commit";
-            let is_restaged = |path: &BString| {
-                self.repo
-                    .changes()
-                    .is_ok_and(|all| all.tracked.iter().any(|it| it.path == *path && it.is_staged && it.is_unstaged))
-            };
-            let set_aside = |script: Script, path: &BString| match self
-                .repo
-                .index()
-                .is_ok_and(|index| index.file(path).is_some())
-            {
-                true => script.set_aside(path, is_restaged(path)),
-                false => script.ignore([path]),
-            };
-            let script = strays.iter().fold(Script::at(self.repo.root()), set_aside);
-            self.change.push(
-                Remark::about(Id::StrayFiles, text, strays.iter().map(ToString::to_string).collect())
-                    .with(script.finish()),
-            );
+        if strays.is_empty() {
+            return;
         }
+
+        let mut script = FixScript::at(self.repo.root());
+        for path in strays {
+            let is_tracked = self.repo.index().is_ok_and(|index| index.file(path).is_some());
+            script = if is_tracked {
+                script.untrack_and_ignore(path, self.is_edited_after_staging(path))
+            } else {
+                script.ignore([path])
+            };
+        }
+        let text = "Keep secrets, installed dependencies and other repositories out of the commit";
+        let paths = strays.iter().map(ToString::to_string).collect();
+        self.change.push(Remark::listing(RemarkId::StrayFiles, text, paths).with_command(script.finish()));
     }
 
-    fn divergence(&mut self) -> Result<()> {
-        let is_overtaken =
-            |upstream: &Upstream| upstream.is_namesake && upstream.distance.is_some_and(|distance| distance.behind > 0);
-        if let Some(upstream) = self.repo.upstream()?.filter(is_overtaken) {
+    fn is_edited_after_staging(&self, path: &BString) -> bool {
+        let Ok(changes) = self.repo.changes() else { return false };
+        changes.tracked.iter().any(|change| change.path == *path && change.is_staged && change.is_unstaged)
+    }
+
+    fn check_divergence(&mut self) -> Result<()> {
+        let Some(upstream) = self.repo.upstream()? else { return Ok(()) };
+        if upstream.is_namesake && upstream.distance.is_some_and(|distance| distance.behind > 0) {
             let text = format!(
                 "{} has commits that this branch lacks. Merge them, or force the push if you rewrote them.",
                 upstream.name
             );
-            self.change.push(
-                Remark::new(Id::Diverged, text)
-                    .with(format!("{} log --oneline --left-right 'HEAD...@{{upstream}}'", self.git)),
-            );
+            let command = format!("{} log --oneline --left-right 'HEAD...@{{upstream}}'", self.git);
+            self.change.push(Remark::new(RemarkId::Diverged, text).with_command(command));
         }
         Ok(())
     }
 
-    fn branch(&mut self) {
+    fn check_branch(&mut self) {
         if self.repo.head().is_none() || self.repo.operation().is_some() {
             return;
         }
-        let named = self.scope.files.iter().find(|file| file.role == Role::Source).or(self.scope.files.first());
-        let stem = named.and_then(|file| crate::sys::words::split(files::split(&file.path).1).next());
-        let switch = format!("{} switch -c wip-{}", self.git, stem.as_deref().unwrap_or("change"));
-        match &self.scope.branch {
-            None => self.change.push(
-                Remark::new(Id::DetachedHead, "HEAD is detached, so new commits are easy to lose. Start a branch.")
-                    .with(switch),
-            ),
-            Some(branch) if Some(branch) == self.scope.default_branch.as_ref() => {
-                let text = format!("This work is on the default branch, {branch}. Move it to a branch of its own.");
-                self.change.push(Remark::new(Id::DefaultBranch, text).with(switch));
-            }
-            Some(branch) if self.scope.default_branch.is_some() => {
-                self.keep.push(Remark::new(Id::OwnBranch, format!("The work has a branch of its own, {branch}.")));
-            }
-            Some(_) => {}
+        let Some(branch) = &self.scope.branch else {
+            let text = "HEAD is detached, so new commits are easy to lose. Start a branch.";
+            self.change.push(Remark::new(RemarkId::DetachedHead, text).with_command(self.new_branch_command()));
+            return;
+        };
+        let Some(default_branch) = &self.scope.default_branch else { return };
+
+        if branch == default_branch {
+            let text = format!("This work is on the default branch, {branch}. Move it to a branch of its own.");
+            self.change.push(Remark::new(RemarkId::DefaultBranch, text).with_command(self.new_branch_command()));
+        } else {
+            self.keep.push(Remark::new(RemarkId::OwnBranch, format!("The work has a branch of its own, {branch}.")));
         }
     }
 
-    fn tests(&mut self) {
-        let (tests, source) = (
-            self.paths(|file| file.role == Role::Test),
-            self.paths(|file| file.role == Role::Source && !file.has_tests),
-        );
+    /// Returns a command that starts a branch named after a changed file, preferably a source file.
+    fn new_branch_command(&self) -> String {
+        let file = self.scope.files.iter().find(|file| file.role == Role::Source).or(self.scope.files.first());
+        let first_word = file.and_then(|file| words::split(files::split(&file.path).1).next());
+        format!("{} switch -c wip-{}", self.git, first_word.as_deref().unwrap_or("change"))
+    }
+
+    fn check_tests(&mut self) {
+        let tests = self.changed_paths(|file| file.role == Role::Test);
+        let untested_sources = self.changed_paths(|file| file.role == Role::Source && !file.has_inline_tests);
         if !tests.is_empty() {
-            self.keep.push(Remark::about(Id::Tested, "Tests are part of the change", tests));
-        } else if !source.is_empty() {
-            self.change.push(Remark::about(
-                Id::SourceWithoutTests,
-                "Source changed and no test did. Add or update one for",
-                source,
-            ));
+            self.keep.push(Remark::listing(RemarkId::Tested, "Tests are part of the change", tests));
+        } else if !untested_sources.is_empty() {
+            let text = "Source changed and no test did. Add or update one for";
+            self.change.push(Remark::listing(RemarkId::SourceWithoutTests, text, untested_sources));
         }
     }
 
-    fn lockfiles(&mut self) -> Result<()> {
+    fn check_lockfiles(&mut self) -> Result<()> {
         let index = self.repo.index()?;
-        for manifest in self.scope.files.iter().filter(|file| file.role == Role::Manifest) {
-            let (dir, name) = files::split(&manifest.path);
-            let dirs = std::iter::successors(Some(dir), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
+        let changed_files = &self.scope.files;
+        let is_changed = |path: &str| changed_files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
+
+        for manifest in changed_files.iter().filter(|file| file.role == Role::Manifest) {
+            // The lockfile is beside the manifest or, in a workspace, in a folder above it.
+            let (manifest_dir, manifest_name) = files::split(&manifest.path);
+            let dirs = iter::successors(Some(manifest_dir), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
             let mut candidates = dirs.flat_map(|dir| {
-                toolchain::lockfiles_of(name).map(move |(manager, name)| (manager, files::join(dir, name)))
+                toolchain::lockfiles_of(manifest_name).map(move |(manager, name)| (manager, files::join(dir, name)))
             });
-            let is_changed =
-                |path: &str| self.scope.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
-            let Some((manager, lockfile)) =
-                candidates.find(|(_, path)| is_changed(path) || index.file(path.as_bytes()).is_some())
-            else {
-                continue;
-            };
+            let nearest = candidates.find(|(_, path)| is_changed(path) || index.file(path.as_bytes()).is_some());
+            let Some((manager, lockfile)) = nearest else { continue };
+
             let paths = vec![manifest.path.clone(), lockfile.clone()];
             if is_changed(&lockfile) {
-                self.keep.push(Remark::about(
-                    Id::LockfileInStep,
-                    "The manifest and its lockfile change together",
-                    paths,
-                ));
-            } else if self.changes_pins(&manifest.path)? {
+                let text = "The manifest and its lockfile change together";
+                self.keep.push(Remark::listing(RemarkId::LockfileInStep, text, paths));
+            } else if self.may_affect_lockfile(&manifest.path)? {
                 let text = format!("{} changed and its lockfile, {lockfile}, did not. Update it.", manifest.path);
-                let script = Script::at(&self.repo.root().join(files::split(&lockfile).0));
-                let command = script.then(shell::join(manager.refresh())).finish();
-                self.change.push(Remark { paths, ..Remark::new(Id::ManifestWithoutLockfile, text).with(command) });
+                let lockfile_dir = self.repo.root().join(files::split(&lockfile).0);
+                let command = FixScript::at(&lockfile_dir).then(shell::join(manager.refresh())).finish();
+                let remark = Remark::new(RemarkId::ManifestWithoutLockfile, text);
+                self.change.push(remark.with_paths(paths).with_command(command));
             }
         }
         Ok(())
     }
 
-    /// A new script or description leaves the lockfile as it is.
-    fn changes_pins(&self, manifest: &str) -> Result<bool> {
-        let before = self.scope.since.map(|since| self.repo.content_at(since, manifest)).transpose()?.flatten();
-        let now = text::read_regular(&self.repo.root().join(manifest), text::MAX_FILE_BYTES).ok();
-        let pins =
-            |content: Option<Vec<u8>>| toolchain::pinned_part(files::split(manifest).1, &text::decode(&content?).text);
-        Ok(pins(before).zip(pins(now)).is_none_or(|(before, now)| before != now))
-    }
+    /// Returns whether the work changes a part of the manifest that the lockfile records, which a new script or
+    /// description does not. Returns `true` if either version of the manifest cannot be read.
+    fn may_affect_lockfile(&self, manifest: &str) -> Result<bool> {
+        let old_content = match self.scope.start_commit {
+            Some(commit) => self.repo.content_at(commit, manifest)?,
+            None => None,
+        };
+        let new_content = text::read_regular(&self.repo.root().join(manifest), text::MAX_FILE_BYTES).ok();
 
-    fn size(&mut self) {
-        let written = || self.scope.files.iter().filter(|file| file.role != Role::Lockfile);
-        let (files, lines) = (written().count(), written().map(|file| file.changed_lines).sum());
-        let substantial = written().filter(|file| !matches!(file.role, Role::Test | Role::Docs));
-        let areas: BTreeSet<&str> =
-            substantial.map(|file| roles::area(&file.path)).filter(|area| *area != ".").collect();
-        let size = format!("{} in {}", count(lines, "changed line"), count(files, "file"));
-        let is_large = lines > LARGE_LINES || files > LARGE_FILES;
-        if is_large {
-            self.change
-                .push(Remark::new(Id::Oversized, format!("The change is too large to review well: {size}. Split it.")));
-        }
-        if areas.len() >= MIXED_AREAS {
-            let text = format!(
-                "The change mixes {} areas ({}). Split it by purpose.",
-                areas.len(),
-                some_of(&Vec::from_iter(areas))
-            );
-            self.change.push(Remark::new(Id::Mixed, text));
-        } else if !is_large {
-            self.keep.push(Remark::new(Id::Focused, format!("The change is small enough to review: {size}.")));
+        let pinned_part =
+            |content: Vec<u8>| toolchain::pinned_part(files::split(manifest).1, &text::decode(&content).text);
+        match (old_content.and_then(pinned_part), new_content.and_then(pinned_part)) {
+            (Some(old), Some(new)) => Ok(old != new),
+            _ => Ok(true),
         }
     }
 
-    fn finish(&mut self) -> Result<()> {
-        let docs = self.paths(|file| file.role == Role::Docs);
+    fn check_size(&mut self) {
+        let hand_written: Vec<&ChangedFile> =
+            self.scope.files.iter().filter(|file| file.role != Role::Lockfile).collect();
+        let line_count = hand_written.iter().map(|file| file.changed_lines).sum();
+        let size = format!("{} in {}", count(line_count, "changed line"), count(hand_written.len(), "file"));
+        let is_too_large = line_count > MAX_CHANGED_LINES || hand_written.len() > MAX_CHANGED_FILES;
+        if is_too_large {
+            let text = format!("The change is too large to review well: {size}. Split it.");
+            self.change.push(Remark::new(RemarkId::Oversized, text));
+        }
+
+        // Tests, docs and files at the root go with any change, so they do not count as areas.
+        let areas: BTreeSet<&str> = hand_written
+            .iter()
+            .filter(|file| !matches!(file.role, Role::Test | Role::Docs))
+            .map(|file| roles::area(&file.path))
+            .filter(|area| *area != ".")
+            .collect();
+        if areas.len() >= MIN_MIXED_AREAS {
+            let areas: Vec<&str> = areas.into_iter().collect();
+            let text = format!("The change mixes {} areas ({}). Split it by purpose.", areas.len(), some_of(&areas));
+            self.change.push(Remark::new(RemarkId::Mixed, text));
+        } else if !is_too_large {
+            self.keep.push(Remark::new(RemarkId::Focused, format!("The change is small enough to review: {size}.")));
+        }
+    }
+
+    fn check_docs(&mut self) {
+        let docs = self.changed_paths(|file| file.role == Role::Docs);
         if !docs.is_empty() && self.scope.files.iter().any(|file| file.role == Role::Source) {
-            self.keep.push(Remark::about(Id::Documented, "Docs change with the code", docs));
+            self.keep.push(Remark::listing(RemarkId::Documented, "Docs change with the code", docs));
         }
-        if !self.repo.changes()?.is_dirty() && !self.change.iter().any(|remark| remark.id == Id::Secrets) {
-            self.keep.push(Remark::new(
-                Id::Committed,
-                format!("All of it is committed, in {}.", count(self.scope.commits, "commit")),
-            ));
+    }
+
+    fn check_committed(&mut self) -> Result<()> {
+        let exposes_secret = self.change.iter().any(|remark| remark.id == RemarkId::Secrets);
+        if !self.repo.changes()?.is_dirty() && !exposes_secret {
+            let text = format!("All of it is committed, in {}.", count(self.scope.commits, "commit"));
+            self.keep.push(Remark::new(RemarkId::Committed, text));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What part a file plays, going by its path.
+//! Classifies a file by its path, as source, a test, documentation and so on.
 
 use crate::{
     project::{files, toolchain},
@@ -24,9 +24,10 @@ const CONFIGURATION_NAMES: &[&str] = &[
     "noxfile.py",
     "agents.md",
 ];
-/// Folders that only hold other folders, so the name beneath says more.
-const CONTAINERS: &[&str] = &["packages", "crates", "apps", "services", "libs", "modules", "plugins", "cmd"];
+/// Folders that only group other folders, such as a monorepo's packages.
+const CONTAINER_DIRS: &[&str] = &["packages", "crates", "apps", "services", "libs", "modules", "plugins", "cmd"];
 
+/// The part that a file plays in its project.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Source,
@@ -38,7 +39,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// Whether it may change how the project is built, checked or shipped.
+    /// Returns whether editing the file at `path` may change how the project is built, checked or shipped.
     pub fn configures(path: &str) -> bool {
         let name = files::split(path).1;
         let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
@@ -46,7 +47,7 @@ impl Role {
             || path.split('/').any(|part| part.starts_with('.'))
             || CONFIGURATION_ENDINGS.contains(&ending)
             || name.contains(".config.")
-            || CONFIGURATION_NAMES.iter().any(|known| name.to_lowercase().starts_with(known))
+            || CONFIGURATION_NAMES.iter().any(|prefix| name.to_lowercase().starts_with(prefix))
     }
 
     pub fn of(path: &str) -> Self {
@@ -68,11 +69,13 @@ impl Role {
     }
 }
 
-/// The top folder, or `.` for a file at the root.
+/// Returns the area that a file belongs to: its top-level folder, or `.` for a file at the root.
+///
+/// Under a container folder the area is one level deeper, such as `packages/web`.
 pub fn area(path: &str) -> &str {
-    let mut slashes = path.match_indices('/').map(|(at, _)| &path[..at]);
-    match (slashes.next(), slashes.next()) {
-        (Some(top), Some(inner)) if CONTAINERS.contains(&top) => inner,
+    let mut parent_dirs = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+    match (parent_dirs.next(), parent_dirs.next()) {
+        (Some(top), Some(inner)) if CONTAINER_DIRS.contains(&top) => inner,
         (top, _) => top.unwrap_or("."),
     }
 }

@@ -1,4 +1,6 @@
-//! Whether anything checks the project: `check-wired` and `ci`.
+//! Finds projects that nothing checks, for the `check-wired` and `ci` rules.
+
+use std::{iter, path::Path};
 
 use super::ProbeInput;
 use crate::{
@@ -6,16 +8,18 @@ use crate::{
     fleet::{
         checks::Gate,
         doctor::{Finding, FindingId},
-        fix_script::Script,
+        fix_script::FixScript,
     },
     project::{
-        REPO_FILE, files,
+        REPO_FILE,
+        files::{self, ProjectFiles},
         secrets::suspect,
         toolchain::{Package, Toolchain, gate::verdict, node},
     },
     sys::{jsonc, paths, redact, shell, text},
 };
 
+/// The files and folders that configure a CI service.
 const CI_FILES: &[&str] = &[
     ".gitlab-ci.yml",
     ".circleci",
@@ -42,106 +46,134 @@ const CI_FILES: &[&str] = &[
 ];
 const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
 
-impl ProbeInput<'_> {
-    fn gate(&self) -> Option<Gate> {
-        Gate::find(self.project, self.own, self.folder, self.packages)
+/// Reports a project that has no declared gate and none that can be inferred.
+pub fn no_gate(input: &ProbeInput) -> Result<Vec<Finding>> {
+    if find_gate(input).is_some() {
+        return Ok(Vec::new());
     }
-
-    fn node_package_of(&self, gate: &Gate) -> Option<&Package> {
-        let mut packages = self.packages.iter().filter(|package| package.toolchain == Toolchain::Node);
-        packages.find(|package| self.folder.path().join(&package.dir) == gate.dir)
-    }
-}
-
-pub fn gate(subject: &ProbeInput) -> Result<Option<Finding>> {
-    if subject.gate().is_some() {
-        return Ok(None);
-    }
-    // `node --test` and its like pass where there are no tests at all.
-    let has_test_files = subject.folder.tracked("")?.any(|file| files::is_test_data(&file.path.to_string()));
-    let has_tests = |package: &&Package| {
-        let scripts = &package.facts.scripts;
-        scripts.get("test").is_some_and(|it| !node::is_placeholder_test(it) && !it.contains("--watch"))
-            && has_test_files
-            && verdict::script_can_fail(scripts, "test")
-    };
-    let tested = subject.packages.iter().filter(|package| package.dir.is_empty()).find(has_tests);
-    let finding = |advice: &str| {
+    let describe = |detail: &str| {
         let advice =
-            format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {advice}");
+            format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {detail}");
         Finding::new(FindingId::CheckWired, "No gate for `chime check` to run", advice)
     };
-    // A gate that passes on broken code is worse than none, so there is a fix only where the project has real tests.
-    let Some(tested) = tested else {
-        return Ok(Some(finding(r#"It must fail on broken code, like `"check": ["make", "lint"]`."#)));
+
+    // A gate that passes on broken code is worse than none, so there is a fix only if the project has real tests.
+    let Some(package) = root_package_with_tests(input)? else {
+        return Ok(vec![describe(r#"It must fail on broken code, like `"check": ["make", "lint"]`."#)]);
     };
-    let command = vec![tested.manager(subject.folder).name, "run", "test"];
-    let file = subject.folder.path().join(REPO_FILE);
-    let script = match text::read(&file)? {
-        None => subject.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
-        // The fix would have to repeat the file, credentials and all.
-        Some(before) if redact::urls(&before) != before => {
-            return Ok(Some(finding(r#"Write it like `"check": ["make", "lint"]`."#)));
+
+    let command = vec![package.manager(input.files).name, "run", "test"];
+    let path = input.files.path().join(REPO_FILE);
+    let script = match text::read(&path)? {
+        None => input.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
+        // The fix would repeat the whole file, and so print the credentials in it.
+        Some(old_text) if redact::urls(&old_text) != old_text => {
+            return Ok(vec![describe(r#"Write it like `"check": ["make", "lint"]`."#)]);
         }
-        // The copy keeps whatever was written there after this report.
-        Some(before) => {
-            let after = jsonc::with_key(&before, &file, "check", &command.into())?;
-            let script = subject.script().then(format!("set -C && cat {REPO_FILE} > {REPO_FILE}.orig"));
-            script.then(format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(after.lines())))
+        Some(old_text) => {
+            let new_text = jsonc::with_key(&old_text, &path, "check", &command.into())?;
+            // The backup preserves any edit that is made between this report and the fix.
+            let back_up = format!("set -C && cat {REPO_FILE} > {REPO_FILE}.orig");
+            let overwrite = format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(new_text.lines()));
+            input.script().then(back_up).then(overwrite)
         }
     };
-    Ok(Some(finding("The fix starts with the test script.").fixed_by(script)))
+    Ok(vec![describe("The fix starts with the test script.").with_fix(script)])
 }
 
-pub fn ci(subject: &ProbeInput) -> Option<Finding> {
-    let folder = subject.folder;
-    let has_workflow = |dir: &str| {
-        let is_tracked = || folder.tracked(format!("{dir}/")).is_ok_and(|mut files| files.next().is_some());
-        is_tracked() || folder.list(dir).keys().any(|name| name.ends_with(".yml") || name.ends_with(".yaml"))
-    };
-    let has_ci = |root: String| {
-        WORKFLOW_DIRS.iter().any(|dir| has_workflow(&files::join(&root, dir)))
-            || CI_FILES.iter().any(|name| folder.has(&files::join(&root, name)))
-    };
-    if std::iter::once(String::new()).chain(folder.outer_dirs()).any(has_ci) {
-        return None;
+/// Returns a package at the project's root whose `test` script ends on its own and can fail.
+fn root_package_with_tests<'a>(input: &ProbeInput<'a>) -> Result<Option<&'a Package>> {
+    // Runners such as `node --test` pass when there are no tests at all.
+    let has_test_files = input.files.tracked("")?.any(|file| files::is_test_data(&file.path.to_string()));
+    if !has_test_files {
+        return Ok(None);
     }
-    let root = folder.repo().map_or(folder.path(), |repo| repo.root());
-    let finding = |advice| Finding::new(FindingId::Ci, "No continuous integration", advice);
-    let can_fail = |gate: &Gate| {
-        let package = subject.node_package_of(gate);
-        verdict::gate_can_fail(&gate.command, package.map_or(&Default::default(), |package| &package.facts.scripts))
+
+    let has_real_test_script = |package: &Package| {
+        let scripts = &package.facts.scripts;
+        let Some(test) = scripts.get("test") else { return false };
+        !node::is_placeholder_test(test) && !test.contains("--watch") && verdict::script_can_fail(scripts, "test")
     };
-    let Some(gate) = subject.gate().filter(can_fail) else {
-        return Some(finding("Declare a gate that fails on broken code first, and then run it on every push."));
+    Ok(input.packages.iter().find(|package| package.dir.is_empty() && has_real_test_script(package)))
+}
+
+/// Reports a project that has no configuration for continuous integration.
+pub fn no_ci(input: &ProbeInput) -> Result<Vec<Finding>> {
+    let files = input.files;
+    let mut roots = iter::once(String::new()).chain(files.outer_dirs());
+    if roots.any(|root| has_ci_config(files, &root)) {
+        return Ok(Vec::new());
+    }
+
+    let describe = |advice| Finding::new(FindingId::Ci, "No continuous integration", advice);
+    let Some(gate) = find_gate(input).filter(|gate| can_fail(input, gate)) else {
+        return Ok(vec![describe("Declare a gate that fails on broken code first, and then run it on every push.")]);
     };
     if suspect::is_in("check.sh", &gate.command.join(" ")) {
-        return Some(finding(
-            "Run the project's gate on every push. Its command seems to hold a secret, which belongs in the CI's own store.",
-        ));
+        let advice = "Run the project's gate on every push. Its command seems to hold a secret, which belongs in the \
+                      CI's own store.";
+        return Ok(vec![describe(advice)]);
     }
-    // A JSON string is also a YAML one.
-    let command = serde_json::Value::from(ci_command(subject, &gate, root)).to_string();
-    let is_on_gitlab =
-        folder.repo().is_some_and(|repo| repo.remotes().iter().any(|remote| remote.url.contains("gitlab")));
-    let script = if is_on_gitlab {
-        Script::at(root).append(".gitlab-ci.yml", &["check:", &format!("  script: {command}")])
-    } else {
-        let steps = format!("    steps: [{{uses: actions/checkout@v4}}, {{run: {command}}}]");
-        let lines = ["on: [push, pull_request]", "jobs:", "  check:", "    runs-on: ubuntu-latest", &steps];
-        Script::at(root).then("mkdir -p .github/workflows").append(".github/workflows/check.yml", &lines)
-    };
+
     let advice = "Run the project's gate on every push. The fix writes a first job; add the tools that it needs.";
-    Some(finding(advice).fixed_by(script))
+    Ok(vec![describe(advice).with_fix(first_job_script(input, &gate))])
 }
 
-fn ci_command(subject: &ProbeInput, gate: &Gate, root: &std::path::Path) -> String {
-    let dir = gate.dir.strip_prefix(root).map(paths::text).ok().filter(|dir| !dir.is_empty());
-    let install = subject.node_package_of(gate).map(|package| match package.manager(subject.folder).name {
-        "npm" => "npm install".to_owned(),
-        "bun" => "npm install --global bun && bun install".to_owned(),
-        other => format!("corepack enable && {other} install"),
-    });
-    let steps = dir.map(|dir| shell::join(["cd", "--", &dir])).into_iter().chain(install).chain([gate.display()]);
-    steps.collect::<Vec<_>>().join(" && ")
+fn has_ci_config(files: &ProjectFiles, root: &str) -> bool {
+    let has_workflow = |dir: &str| {
+        let is_tracked = files.tracked(format!("{dir}/")).is_ok_and(|mut tracked| tracked.next().is_some());
+        is_tracked || files.list(dir).keys().any(|name| name.ends_with(".yml") || name.ends_with(".yaml"))
+    };
+    WORKFLOW_DIRS.iter().any(|dir| has_workflow(&files::join(root, dir)))
+        || CI_FILES.iter().any(|name| files.has(&files::join(root, name)))
+}
+
+/// Returns a fix that writes a CI job for `gate`: for GitLab if a remote is there, or else for GitHub.
+fn first_job_script(input: &ProbeInput, gate: &Gate) -> FixScript {
+    let repo = input.files.repo();
+    let root = repo.map_or(input.files.path(), |repo| repo.root());
+    // A JSON string is also a valid YAML string.
+    let command = serde_json::Value::from(ci_command(input, gate, root)).to_string();
+
+    let is_on_gitlab = repo.is_some_and(|repo| repo.remotes().iter().any(|remote| remote.url.contains("gitlab")));
+    if is_on_gitlab {
+        return FixScript::at(root).append(".gitlab-ci.yml", &["check:", &format!("  script: {command}")]);
+    }
+    let steps = format!("    steps: [{{uses: actions/checkout@v4}}, {{run: {command}}}]");
+    let lines = ["on: [push, pull_request]", "jobs:", "  check:", "    runs-on: ubuntu-latest", &steps];
+    FixScript::at(root).then("mkdir -p .github/workflows").append(".github/workflows/check.yml", &lines)
+}
+
+/// Returns the shell command that runs `gate` from `root` in a fresh checkout.
+fn ci_command(input: &ProbeInput, gate: &Gate, root: &Path) -> String {
+    let mut steps = Vec::new();
+    let dir = gate.dir.strip_prefix(root).map(paths::text).unwrap_or_default();
+    if !dir.is_empty() {
+        steps.push(shell::join(["cd", "--", &dir]));
+    }
+    if let Some(package) = node_package_of(input, gate) {
+        steps.push(match package.manager(input.files).name {
+            "npm" => "npm install".to_owned(),
+            "bun" => "npm install --global bun && bun install".to_owned(),
+            other => format!("corepack enable && {other} install"),
+        });
+    }
+    steps.push(gate.display());
+    steps.join(" && ")
+}
+
+fn find_gate(input: &ProbeInput) -> Option<Gate> {
+    Gate::find(input.project, input.repo_file, input.files, input.packages)
+}
+
+fn can_fail(input: &ProbeInput, gate: &Gate) -> bool {
+    let no_scripts = Default::default();
+    let scripts = node_package_of(input, gate).map_or(&no_scripts, |package| &package.facts.scripts);
+    verdict::gate_can_fail(&gate.command, scripts)
+}
+
+/// Returns the Node package in whose folder `gate` runs.
+fn node_package_of<'a>(input: &ProbeInput<'a>, gate: &Gate) -> Option<&'a Package> {
+    let mut node_packages = input.packages.iter().filter(|package| package.toolchain == Toolchain::Node);
+    node_packages.find(|package| input.files.path().join(&package.dir) == gate.dir)
 }

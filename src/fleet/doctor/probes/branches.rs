@@ -1,20 +1,22 @@
-//! Commits that are only here, or old: `unpushed` and `staleness`.
+//! Finds commits that no remote has, and abandoned repositories, for the `unpushed` and `staleness` rules.
 
 use bstr::BStr;
 
-use super::push::{self, branch_word};
+use super::{
+    ProbeInput,
+    push::{self, branch_argument},
+};
 use crate::{
     error::Result,
     fleet::{
         doctor::{Finding, FindingId},
-        fix_script::{Script, word},
+        fix_script::{FixScript, quote_bytes},
     },
     project::{
         git::{self, Repo, Unpushed},
         secrets::Exposure,
     },
     sys::{
-        clock::Time,
         shell::quote,
         words::{count, some_of},
     },
@@ -22,86 +24,111 @@ use crate::{
 
 const STALE_DAYS: i64 = 90;
 
-pub fn unpushed(repo: &Repo) -> Result<Option<Finding>> {
+/// Reports a repository that has no remote, or has commits that no remote has.
+pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
     let Some(remote) = repo.push_remote() else {
-        if let Some(objection) = Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
-            let advice = format!("Everything exists only here. {objection} {}", push::how_to_go_on(repo));
-            return Ok(Some(Finding::new(FindingId::Unpushed, "No remote", advice)));
-        }
-        let git = format!("git -C {}", quote(repo.root()));
-        let advice = format!(
-            "Everything exists only here. Choose a host, then run `{git} remote add origin URL` and \
-             `{git} push -u origin --all`, or `gh repo create --source . --push`."
-        );
-        return Ok(Some(Finding::new(FindingId::Unpushed, "No remote", advice)));
+        return Ok(vec![no_remote(repo)?]);
     };
-    let mut places = repo.unpushed()?;
+
+    let mut heads = repo.unpushed()?;
+    // The `sync` rule covers the current branch if that has an upstream.
     if repo.upstream()?.is_some() {
-        places.retain(|place| place.branch.as_ref().map(AsRef::as_ref) != repo.branch());
+        heads.retain(|head| head.branch.as_ref().map(AsRef::as_ref) != repo.branch());
     }
-    // A rebase detaches HEAD for the time being, and `operation` reports it.
-    places.retain(|place| place.branch.is_some() || repo.operation() != Some(git::Operation::Rebase));
-    let title = match places.as_slice() {
-        [] => return Ok(None),
-        [only] => {
-            format!("{} on {} that no remote has", count(only.commits, "commit"), only.place())
+    // A rebase detaches HEAD while it runs, and the `operation` rule reports that.
+    heads.retain(|head| head.branch.is_some() || repo.operation() != Some(git::Operation::Rebase));
+
+    let title = match heads.as_slice() {
+        [] => return Ok(Vec::new()),
+        [only] => format!("{} on {} that no remote has", count(only.commits, "commit"), only.place()),
+        _ => {
+            let names: Vec<_> = heads.iter().map(Unpushed::place).collect();
+            format!("Commits that no remote has on {}", some_of(&names))
         }
-        _ => format!(
-            "Commits that no remote has on {}",
-            some_of(&places.iter().map(Unpushed::place).collect::<Vec<_>>())
-        ),
     };
-    let mut script = Script::at(repo.root());
-    let (mut followed, mut rescued) = (Vec::new(), Vec::new());
-    for place in &places {
-        let rescue = format!("rescue/{}", git::short(place.tip));
-        let there = match &place.branch {
-            Some(branch) if can_push(repo, &remote, branch.as_ref(), place)? => {
-                followed.push(branch_word(repo, branch.as_ref())?);
+    let (script, advice) = push_fix(repo, &remote, &heads)?;
+    let tips: Vec<git::Id> = heads.iter().map(|head| head.tip).collect();
+    let finding = Finding::new(FindingId::Unpushed, title, advice);
+    Ok(vec![push::with_fix_if_safe(repo, &tips, &remote, finding, script)?])
+}
+
+fn no_remote(repo: &Repo) -> Result<Finding> {
+    let advice = match Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
+        Some(objection) => format!("Everything exists only here. {objection} {}", push::secret_removal_advice(repo)),
+        None => {
+            let git = format!("git -C {}", quote(repo.root()));
+            format!(
+                "Everything exists only here. Choose a host, then run `{git} remote add origin URL` and \
+                 `{git} push -u origin --all`, or `gh repo create --source . --push`."
+            )
+        }
+    };
+    Ok(Finding::new(FindingId::Unpushed, "No remote", advice))
+}
+
+/// Returns a fix that pushes every head without force, and the advice that explains it.
+///
+/// A detached HEAD, or a branch that would overwrite commits on the remote, goes to a new branch under `rescue/`.
+fn push_fix(repo: &Repo, remote: &[u8], heads: &[Unpushed]) -> Result<(FixScript, &'static str)> {
+    let mut script = FixScript::at(repo.root());
+    let mut branch_refspecs = Vec::new();
+    let mut rescue_refspecs = Vec::new();
+    for head in heads {
+        let remote_branch = match &head.branch {
+            Some(branch) if is_fast_forward(repo, remote, branch.as_ref(), head)? => {
+                branch_refspecs.push(branch_argument(repo, branch.as_ref())?);
                 branch.clone()
             }
             _ => {
-                rescued.push(format!("{}:refs/heads/{rescue}", git::short(place.tip)));
-                rescue.into()
+                let short_id = git::short(head.tip);
+                let rescue_branch = format!("rescue/{short_id}");
+                rescue_refspecs.push(format!("{short_id}:refs/heads/{rescue_branch}"));
+                rescue_branch.into()
             }
         };
-        // A single-branch clone would not remember that the remote now has it.
-        if repo.tracking_ref(&remote, &[b"refs/heads/", there.as_slice()].concat()).is_none() {
-            script = script.then(format!("git remote set-branches --add -- {} {}", word(&remote), word(&there)));
+        // Without this step, a single-branch clone would not record that the remote has the branch.
+        if repo.tracking_ref(remote, &[b"refs/heads/", remote_branch.as_slice()].concat()).is_none() {
+            let arguments = format!("{} {}", quote_bytes(remote), quote_bytes(&remote_branch));
+            script = script.then(format!("git remote set-branches --add -- {arguments}"));
         }
     }
-    for (flag, specs) in [("-u ", &followed), ("", &rescued)].into_iter().filter(|(_, specs)| !specs.is_empty()) {
-        script = script.then(push::command(repo, flag, &remote, specs)?);
+
+    if !branch_refspecs.is_empty() {
+        script = script.then(push::command(repo, "-u ", remote, &branch_refspecs)?);
     }
-    let advice = match rescued.is_empty() {
-        true => "Push them, or delete the branches that you no longer need.",
-        false => "Push them. What has no branch, or would overwrite one there, goes to a new branch under rescue/.",
-    };
-    let tips: Vec<git::Id> = places.iter().map(|place| place.tip).collect();
-    push::unless_it_leaks(repo, &tips, &remote, Finding::new(FindingId::Unpushed, title, advice), script).map(Some)
+    if rescue_refspecs.is_empty() {
+        return Ok((script, "Push them, or delete the branches that you no longer need."));
+    }
+    script = script.then(push::command(repo, "", remote, &rescue_refspecs)?);
+    Ok((script, "Push them. What has no branch, or would overwrite one there, goes to a new branch under rescue/."))
 }
 
-/// Whether the remote's branch of that name, if it has one, would only move forward.
-fn can_push(repo: &Repo, remote: &[u8], branch: &BStr, place: &Unpushed) -> Result<bool> {
-    let tracking = repo.tracking_ref(remote, &[b"refs/heads/", branch.as_ref() as &[u8]].concat());
-    match tracking.map(|name| repo.resolve(&name)).transpose()?.flatten() {
-        Some(theirs) => Ok(repo.count_beyond(theirs, place.tip)? == 0),
-        None => Ok(true),
-    }
+/// Returns whether pushing `head` would create the remote's branch of that name, or only move it forward.
+fn is_fast_forward(repo: &Repo, remote: &[u8], branch: &BStr, head: &Unpushed) -> Result<bool> {
+    let branch: &[u8] = branch;
+    let Some(tracking_ref) = repo.tracking_ref(remote, &[b"refs/heads/", branch].concat()) else { return Ok(true) };
+    let Some(remote_tip) = repo.resolve(&tracking_ref)? else { return Ok(true) };
+    Ok(repo.count_beyond(remote_tip, head.tip)? == 0)
 }
 
-pub fn stale(repo: &Repo, now: Time) -> Result<Option<Finding>> {
-    let at_head = repo.head().map(|head| head.committed_at);
-    if at_head.is_some_and(|time| now.days_since(time) < STALE_DAYS) {
-        return Ok(None);
+/// Reports a repository whose newest commit, on HEAD or any local branch, is at least `STALE_DAYS` old.
+pub fn no_recent_commit(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+    // A recent HEAD settles the question without reading every branch.
+    let head_time = repo.head().map(|head| head.committed_at);
+    if head_time.is_some_and(|time| input.now.days_since(time) < STALE_DAYS) {
+        return Ok(Vec::new());
     }
-    let days = at_head.max(repo.newest_branch_commit()?).map(|time| now.days_since(time));
-    Ok(days.filter(|days| *days >= STALE_DAYS).map(|days| {
-        let advice = format!(
-            "Look for newer work with `git -C {} pull`, archive the project with `gh repo archive`, or accept \
-             this finding if the project is finished (`chime doctor --explain staleness`).",
-            quote(repo.root())
-        );
-        Finding::new(FindingId::Staleness, format!("No commit for {days} days"), advice)
-    }))
+
+    let Some(newest_time) = head_time.max(repo.newest_branch_commit()?) else { return Ok(Vec::new()) };
+    let days = input.now.days_since(newest_time);
+    if days < STALE_DAYS {
+        return Ok(Vec::new());
+    }
+
+    let advice = format!(
+        "Look for newer work with `git -C {} pull`, archive the project with `gh repo archive`, or accept \
+         this finding if the project is finished (`chime doctor --explain staleness`).",
+        quote(repo.root())
+    );
+    Ok(vec![Finding::new(FindingId::Staleness, format!("No commit for {days} days"), advice)])
 }

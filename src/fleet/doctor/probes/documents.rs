@@ -1,4 +1,6 @@
-//! Files that every project should have: `readme`, `license` and `gitignore`.
+//! Finds missing files that every project should have, for the `readme`, `license` and `gitignore` rules.
+
+use std::iter;
 
 use bstr::ByteSlice;
 
@@ -17,85 +19,90 @@ const LICENSE_WORDS: &[&str] =
     &["license", "licence", "licenses", "licences", "copying", "copying2", "copying3", "unlicense", "unlicence"];
 const CODE_ENDINGS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "rb", "rs", "go", "sh", "json", "yml", "yaml", "toml"];
 
-/// The project's root and those above it, each with its `.github` and `docs`.
-fn has_document(folder: &ProjectFiles, is_wanted: impl Fn(&str) -> bool) -> Result<bool> {
-    let roots = std::iter::once(String::new()).chain(folder.outer_dirs());
+pub fn no_readme(input: &ProbeInput) -> Result<Vec<Finding>> {
+    let is_readme = |name: &str| words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name);
+    if has_document(input.files, is_readme)? {
+        return Ok(Vec::new());
+    }
+
+    let mut lines = vec![format!("# {}", paths::name(input.files.path()))];
+    let registry_summary = input.project.entry.as_ref().and_then(|entry| entry.summary.clone());
+    let package_description = || input.packages.iter().find_map(|package| package.facts.description.clone());
+    if let Some(summary) = registry_summary.or_else(package_description) {
+        lines.extend([String::new(), summary]);
+    }
+
+    let advice = "Start one, then say what the project is and how to run it.";
+    let script = input.script().append("README.md", &lines);
+    Ok(vec![Finding::new(FindingId::Readme, "No README", advice).with_fix(script)])
+}
+
+pub fn no_license(input: &ProbeInput) -> Result<Vec<Finding>> {
+    let is_license =
+        |name: &str| words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name);
+    if has_document(input.files, is_license)? {
+        return Ok(Vec::new());
+    }
+
+    let file = quote(input.files.path().join("LICENSE"));
+    let advice = format!(
+        "Choose one, as with `gh repo license view mit > {file}` (`gh repo license list` has the others), or \
+         accept this finding if the code is private (`chime doctor --explain license`)."
+    );
+    Ok(vec![Finding::new(FindingId::License, "No licence", advice)])
+}
+
+pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Finding>> {
+    let ProbeInput { files, packages, .. } = input;
+    let has_gitignore = |dir: &str| files.has(&files::join(dir, ".gitignore"));
+    let is_in_each_package = !packages.is_empty() && packages.iter().all(|package| has_gitignore(&package.dir));
+    if has_gitignore("") || files.outer_dirs().any(|dir| has_gitignore(&dir)) || is_in_each_package {
+        return Ok(Vec::new());
+    }
+
+    let mut patterns: Vec<String> = Vec::new();
+    for toolchain in toolchain::toolchains(packages) {
+        match toolchain {
+            Toolchain::Node => patterns.push("node_modules".to_owned()),
+            Toolchain::Python => patterns.extend(["__pycache__/", ".venv", "*.egg-info/"].map(str::to_owned)),
+            Toolchain::Go => patterns.push("*.test".to_owned()),
+            Toolchain::Ruby => patterns.extend([".bundle/", "*.gem"].map(str::to_owned)),
+            // Each pattern is anchored, since a bare `target` would also hide a source folder of that name.
+            Toolchain::Rust => {
+                let crates = packages.iter().filter(|package| package.toolchain == Toolchain::Rust);
+                patterns.extend(crates.map(|package| format!("/{}", package.file("target"))));
+            }
+        }
+    }
+    patterns.extend([".env", ".DS_Store"].map(str::to_owned));
+
+    let advice = "Keep build output and secrets out of commits.";
+    let script = input.script().append(".gitignore", &patterns);
+    Ok(vec![Finding::new(FindingId::Gitignore, "No .gitignore", advice).with_fix(script)])
+}
+
+/// Looks for a matching name in the project's root, in each folder above it in the repository, and in the `.github` and
+/// `docs` folders of all of those.
+fn has_document(files: &ProjectFiles, is_match: impl Fn(&str) -> bool) -> Result<bool> {
+    let roots = iter::once(String::new()).chain(files.outer_dirs());
     let dirs: Vec<String> =
         roots.flat_map(|root| [files::join(&root, ".github"), files::join(&root, "docs"), root]).collect();
-    if dirs.iter().rev().any(|dir| folder.list(dir).keys().any(|name| is_wanted(name))) {
+    if dirs.iter().rev().any(|dir| files.list(dir).keys().any(|name| is_match(name))) {
         return Ok(true);
     }
-    // A sparse checkout leaves tracked files off the disk.
+
+    // A sparse checkout leaves tracked files off the disk, so the index is searched too.
     for dir in dirs {
-        let mut hidden =
-            folder.tracked(files::join(&dir, ""))?.filter(|file| file.is_hidden() && !file.path.contains(&b'/'));
-        if hidden.any(|file| is_wanted(&file.path.to_str_lossy())) {
+        let mut hidden_files =
+            files.tracked(files::join(&dir, ""))?.filter(|file| file.is_hidden() && !file.path.contains(&b'/'));
+        if hidden_files.any(|file| is_match(&file.path.to_str_lossy())) {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-pub fn readme(subject: &ProbeInput) -> Result<Option<Finding>> {
-    if has_document(subject.folder, |name| {
-        words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name)
-    })? {
-        return Ok(None);
-    }
-    let mut lines = vec![format!("# {}", paths::name(subject.folder.path()))];
-    let summary = subject.project.entry.as_ref().and_then(|entry| entry.summary.clone());
-    if let Some(summary) =
-        summary.or_else(|| subject.packages.iter().find_map(|package| package.facts.description.clone()))
-    {
-        lines.extend([String::new(), summary]);
-    }
-    let advice = "Start one, then say what the project is and how to run it.";
-    Ok(Some(
-        Finding::new(FindingId::Readme, "No README", advice).fixed_by(subject.script().append("README.md", &lines)),
-    ))
-}
-
-pub fn license(subject: &ProbeInput) -> Result<Option<Finding>> {
-    let is_license =
-        |name: &str| words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name);
-    let finding = || {
-        let file = quote(subject.folder.path().join("LICENSE"));
-        let advice = format!(
-            "Choose one, as with `gh repo license view mit > {file}` (`gh repo license list` has the others), or \
-             accept this finding if the code is private (`chime doctor --explain license`)."
-        );
-        Finding::new(FindingId::License, "No licence", advice)
-    };
-    Ok((!has_document(subject.folder, is_license)?).then(finding))
-}
-
+/// Returns whether a file is code or configuration, such as `license.js`, and so not a document.
 fn is_code(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| CODE_ENDINGS.contains(&ending))
-}
-
-pub fn gitignore(subject: &ProbeInput) -> Option<Finding> {
-    let ProbeInput { folder, packages, .. } = subject;
-    let has_one = |dir: &str| folder.has(&files::join(dir, ".gitignore"));
-    let each_package_has_one = !packages.is_empty() && packages.iter().all(|package| has_one(&package.dir));
-    if has_one("") || folder.outer_dirs().any(|dir| has_one(&dir)) || each_package_has_one {
-        return None;
-    }
-    let usual = |toolchain| match toolchain {
-        Toolchain::Node => vec!["node_modules".to_owned()],
-        Toolchain::Python => ["__pycache__/", ".venv", "*.egg-info/"].map(str::to_owned).into(),
-        Toolchain::Go => vec!["*.test".to_owned()],
-        Toolchain::Ruby => [".bundle/", "*.gem"].map(str::to_owned).into(),
-        // A plain `target` would also hide a source folder of that name.
-        Toolchain::Rust => {
-            let crates = packages.iter().filter(|package| package.toolchain == Toolchain::Rust);
-            crates.map(|package| format!("/{}", package.file("target"))).collect()
-        }
-    };
-    let lines =
-        toolchain::toolchains(packages).into_iter().flat_map(usual).chain([".env", ".DS_Store"].map(str::to_owned));
-    let script = subject.script().append(".gitignore", &lines.collect::<Vec<_>>());
-    Some(
-        Finding::new(FindingId::Gitignore, "No .gitignore", "Keep build output and secrets out of commits.")
-            .fixed_by(script),
-    )
 }

@@ -1,4 +1,4 @@
-//! `large-files`.
+//! Finds tracked files over 5 MiB, for the `large-files` rule.
 
 use bstr::ByteSlice;
 
@@ -9,23 +9,33 @@ use crate::{
     project::{files, git::Repo},
 };
 
-const LIMIT: u64 = 5 << 20;
+const MIB: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 5 * MIB;
 
-pub fn find(subject: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
-    let mut files: Vec<_> = subject
-        .folder
+pub fn tracked_large_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+    let mut candidates: Vec<_> = input
+        .files
         .tracked("")?
-        .filter(|file| file.is_regular() && file.recorded_size().is_none_or(|size| size > LIMIT))
+        .filter(|file| file.is_regular() && file.recorded_size().is_none_or(|size| size > MAX_FILE_BYTES))
         .collect();
-    files.dedup_by_key(|file| file.path);
-    // The blob decides: a file in Git LFS is large on disk and small in git.
-    let sizes = repo.blob_sizes(&files.iter().map(|file| file.id()).collect::<Vec<_>>())?;
-    let large =
-        files.iter().zip(sizes).filter_map(|(file, size)| Some((file.path, size.filter(|size| *size > LIMIT)?)));
-    let findings = large.filter(|(path, _)| !files::is_test_data(&path.to_str_lossy()) && !path.contains_str(".yarn/")).map(|(path, size)| {
-        let title = format!("{path} is {:.1} MiB", size as f64 / f64::from(1 << 20));
-        let advice = "Stop tracking it; the file stays on disk and in history. If others need it, use `git lfs track` instead.";
-        Ok(Finding::new(FindingId::LargeFiles, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?))
-    });
-    findings.collect()
+    candidates.dedup_by_key(|file| file.path);
+
+    // The size of the blob decides, because a file in Git LFS is large on disk and small in git.
+    let blob_ids: Vec<_> = candidates.iter().map(|file| file.id()).collect();
+    let blob_sizes = repo.blob_sizes(&blob_ids)?;
+
+    let mut findings = Vec::new();
+    for (file, size) in candidates.iter().zip(blob_sizes) {
+        let Some(size) = size else { continue };
+        let path = file.path;
+        if size <= MAX_FILE_BYTES || files::is_test_data(&path.to_str_lossy()) || path.contains_str(".yarn/") {
+            continue;
+        }
+        let title = format!("{path} is {:.1} MiB", size as f64 / MIB as f64);
+        let advice =
+            "Stop tracking it; the file stays on disk and in history. If others need it, use `git lfs track` instead.";
+        let script = input.untrack_and_ignore(path)?;
+        findings.push(Finding::new(FindingId::LargeFiles, title, advice).with_path(path).with_fix(script));
+    }
+    Ok(findings)
 }

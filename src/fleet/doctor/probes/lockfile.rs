@@ -1,10 +1,11 @@
-//! `lockfile`: each package's dependencies are pinned, once, in git.
+//! Finds packages that do not have exactly one tracked lockfile, for the `lockfile` rule.
 
 use super::ProbeInput;
 use crate::{
+    error::Result,
     fleet::{
         doctor::{Finding, FindingId},
-        fix_script::Script,
+        fix_script::FixScript,
     },
     project::{
         files,
@@ -13,67 +14,86 @@ use crate::{
     sys::shell,
 };
 
-pub fn find(subject: &ProbeInput) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = subject.packages.iter().filter_map(|package| examine(subject, package)).collect();
-    // The members of a workspace share a lockfile.
-    findings.sort_by(|a, b| a.path.cmp(&b.path));
-    findings.dedup_by(|a, b| a.path == b.path);
-    findings
+pub fn unpinned_dependencies(input: &ProbeInput) -> Result<Vec<Finding>> {
+    let mut findings: Vec<Finding> = input.packages.iter().filter_map(|package| examine(input, package)).collect();
+    // The members of a workspace share a lockfile, which is reported once.
+    findings.sort_by(|left, right| left.path.cmp(&right.path));
+    findings.dedup_by(|left, right| left.path == right.path);
+    Ok(findings)
 }
 
-fn examine(subject: &ProbeInput, package: &Package) -> Option<Finding> {
-    let folder = subject.folder;
-    let (manager, mut lockfiles) = (package.manager(folder), package.lockfiles(folder));
+fn examine(input: &ProbeInput, package: &Package) -> Option<Finding> {
+    let files = input.files;
+    let manager = package.manager(files);
+    let mut lockfiles = package.lockfiles(files);
     if lockfiles.is_empty() {
-        return missing(subject, package, manager);
+        return missing_lockfile(input, package, manager);
     }
-    lockfiles.retain(|(_, path)| folder.is_tracked(path) || !folder.ignores(path));
-    let kept = lockfiles.iter().position(|(owner, _)| *owner == manager).unwrap_or(0);
-    let (owner, path) = lockfiles.get(kept)?;
-    let strays: Vec<&String> = lockfiles.iter().map(|(_, other)| other).filter(|other| *other != path).collect();
-    let is_untracked = folder.repo().is_some() && !folder.is_tracked(path);
-    let track = |script: Script| if is_untracked { script.track(path) } else { script };
-    if let Some(first) = strays.first() {
-        let names: Vec<&str> = lockfiles.iter().map(|(_, path)| path.as_str()).collect();
+
+    // The lockfile to keep is that of the package's own manager, or else the first.
+    lockfiles.retain(|(_, path)| files.is_tracked(path) || !files.ignores(path));
+    let (owner, path) = lockfiles.iter().find(|(owner, _)| *owner == manager).or(lockfiles.first())?;
+    let is_untracked = files.repo().is_some() && !files.is_tracked(path);
+    let all_paths: Vec<&str> = lockfiles.iter().map(|(_, path)| path.as_str()).collect();
+    let extra_paths: Vec<&str> = all_paths.iter().copied().filter(|other| other != path).collect();
+
+    if let Some(first_extra) = extra_paths.first() {
+        let mut script = input.script();
+        for extra_path in &extra_paths {
+            script = retire_lockfile(input, script, extra_path);
+        }
+        if is_untracked {
+            script = script.track(path);
+        }
+        let title = format!("Lockfiles of different package managers: {}", all_paths.join(", "));
         let advice = format!(
             "Keep {path}, since the project uses {}. The fix sets the others aside and leaves them on disk.",
             owner.name
         );
-        let set_aside = |script: Script, stray: &&String| {
-            let (dir, name) = files::split(stray);
-            let is_restaged = subject.is_restaged(stray.as_bytes()).unwrap_or(false);
-            let script = if folder.is_tracked(stray) { script.untrack(stray, is_restaged) } else { script };
-            match folder.repo() {
-                Some(_) => script.append(&files::join(dir, ".gitignore"), &[String::new(), format!("/{name}")]),
-                None => script.then(shell::join(["mv", "-n", "--", stray, &format!("{stray}.unused")])),
-            }
-        };
-        let script = track(strays.iter().fold(subject.script(), set_aside));
-        let title = format!("Lockfiles of different package managers: {}", names.join(", "));
-        return Some(Finding::new(FindingId::Lockfile, title, advice).at(first).fixed_by(script));
+        return Some(Finding::new(FindingId::Lockfile, title, advice).with_path(first_extra).with_fix(script));
     }
-    let finding = Finding::new(
-        FindingId::Lockfile,
-        format!("{path} is not tracked"),
-        "Commit it, so that everyone installs the same versions.",
-    );
-    let finding = is_untracked.then(|| finding.at(path).fixed_by(track(subject.script())))?;
+
+    if !is_untracked {
+        return None;
+    }
+    let title = format!("{path} is not tracked");
+    let advice = "Commit it, so that everyone installs the same versions.";
+    let finding = Finding::new(FindingId::Lockfile, title, advice).with_path(path).with_fix(input.script().track(path));
     Some(if package.facts.is_library { finding.into_note() } else { finding })
 }
 
-fn missing(subject: &ProbeInput, package: &Package, manager: &Manager) -> Option<Finding> {
-    let (folder, facts) = (subject.folder, &package.facts);
-    let mut usual_names = package.toolchain.managers().iter().flat_map(|manager| manager.lockfiles);
-    if !facts.has_dependencies || facts.wants_no_lockfile || usual_names.any(|name| folder.ignores(&package.file(name)))
-    {
+/// Adds the steps that untrack and ignore an extra lockfile. Outside git, the file is renamed instead.
+fn retire_lockfile(input: &ProbeInput, mut script: FixScript, path: &str) -> FixScript {
+    if input.files.is_tracked(path) {
+        let force = input.is_edited_after_staging(path.as_bytes()).unwrap_or(false);
+        script = script.untrack(path, force);
+    }
+    if input.files.repo().is_none() {
+        return script.then(shell::join(["mv", "-n", "--", path, &format!("{path}.unused")]));
+    }
+    let (dir, name) = files::split(path);
+    script.append(&files::join(dir, ".gitignore"), &[String::new(), format!("/{name}")])
+}
+
+/// Reports a package without a lockfile, unless it has nothing to pin or has opted out.
+fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) -> Option<Finding> {
+    let files = input.files;
+    let facts = &package.facts;
+    if !facts.has_dependencies || facts.wants_no_lockfile {
         return None;
     }
+    let mut lockfile_names = package.toolchain.managers().iter().flat_map(|manager| manager.lockfiles);
+    if lockfile_names.any(|name| files.ignores(&package.file(name))) {
+        return None;
+    }
+
     let name = manager.lockfiles[0];
-    let mut script = Script::at(&folder.path().join(&package.dir)).then(shell::join(manager.lock));
-    if folder.repo().is_some() {
+    let mut script = FixScript::at(&files.path().join(&package.dir)).then(shell::join(manager.lock));
+    if files.repo().is_some() {
         script = script.track(name);
     }
-    // Go refuses to build without its checksums, library or not.
+
+    // Go refuses to build without its checksums, even for a library.
     let finding = if facts.is_library && package.toolchain != Toolchain::Go {
         let advice = "A library can do without one, though it keeps the library's own tests repeatable.";
         Finding::new(FindingId::Lockfile, format!("No lockfile for the library in {}", package.manifest), advice)
@@ -83,5 +103,5 @@ fn missing(subject: &ProbeInput, package: &Package, manager: &Manager) -> Option
             format!("Let {} write {name} and commit it, so that everyone installs the same versions.", manager.name);
         Finding::new(FindingId::Lockfile, format!("No lockfile for {}", package.manifest), advice)
     };
-    Some(finding.at(&package.manifest).fixed_by(script))
+    Some(finding.with_path(&package.manifest).with_fix(script))
 }

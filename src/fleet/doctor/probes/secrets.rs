@@ -1,4 +1,4 @@
-//! `secrets`.
+//! Finds tracked private keys and environment files that hold secrets, for the `secrets` rule.
 
 use std::collections::HashSet;
 
@@ -15,21 +15,28 @@ use crate::{
     sys::words::some_of,
 };
 
-pub fn find(subject: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn tracked_secrets(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+    let unstaged_paths: HashSet<&BString> =
+        repo.changes()?.tracked.iter().filter(|change| change.is_unstaged).map(|change| &change.path).collect();
+    let may_differ_on_disk =
+        |file: TrackedFile| file.is_hidden() || unstaged_paths.contains(&BString::from(input.files.in_repo(file.path)));
+    // The file on disk is quicker to read than git's blob, but it rules out a key only if the two are the same.
+    let may_hold_bare_key = |file: TrackedFile| {
+        secrets::may_be_bare_key(file.path, file.recorded_size())
+            && (secrets::on_disk(input.files.path(), file.path).is_some() || may_differ_on_disk(file))
+    };
+
     let mut findings: Vec<Finding> = Vec::new();
-    let changed: HashSet<&BString> =
-        repo.changes()?.tracked.iter().filter(|it| it.is_unstaged).map(|it| &it.path).collect();
-    // The disk is quicker to read than git's copy, and can stand for it only where the two are the same.
-    let differs_on_disk =
-        |file: TrackedFile| file.is_hidden() || changed.contains(&BString::from(subject.folder.in_repo(file.path)));
-    for file in subject.folder.tracked("")?.filter(|file| file.is_regular()) {
-        let is_suspect = secrets::is_named_like_one(file.path)
-            || (secrets::may_be_bare_key(file.path, file.recorded_size())
-                && (secrets::on_disk(subject.folder.path(), file.path).is_some() || differs_on_disk(file)));
-        if !is_suspect || findings.last().is_some_and(|last| last.path.as_deref() == Some(&file.path.to_str_lossy())) {
+    for file in input.files.tracked("")?.filter(|file| file.is_regular()) {
+        let path = file.path;
+        if !secrets::is_named_like_one(path) && !may_hold_bare_key(file) {
             continue;
         }
-        let path = file.path;
+        // A conflicted file is in the index several times, and is reported once.
+        if findings.last().is_some_and(|last| last.path.as_deref() == Some(&path.to_str_lossy())) {
+            continue;
+        }
+
         let title = match secrets::in_blob(repo, path, file.id())? {
             Some(Secret::PrivateKey) => format!("{path} is tracked, and holds a private key"),
             Some(Secret::Values(names)) => format!("{path} is tracked, with a real-looking {}", some_of(&names)),
@@ -37,8 +44,8 @@ pub fn find(subject: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
         };
         let advice = "Replace the secret: it stays in history, and in every clone. Then stop tracking the file, \
                       which stays on disk.";
-        findings
-            .push(Finding::new(FindingId::Secrets, title, advice).at(path).fixed_by(subject.untrack_and_ignore(path)?));
+        let script = input.untrack_and_ignore(path)?;
+        findings.push(Finding::new(FindingId::Secrets, title, advice).with_path(path).with_fix(script));
     }
     Ok(findings)
 }

@@ -1,15 +1,21 @@
-//! `sync`: the branch beside its upstream. Its fixes merge and never rebase, as a rebase can drop work.
+//! Compares the current branch with its upstream, for the `sync` rule.
+//!
+//! The fixes merge and never rebase, because a rebase can drop work.
 
 use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::push::{self, branch_word};
+use super::{
+    ProbeInput,
+    push::{self, branch_argument},
+};
 use crate::{
     error::Result,
     fleet::{
         doctor::{Finding, FindingId},
-        fix_script::Script,
+        fix_script::FixScript,
+        stray_files,
     },
     project::{
         git::{self, Repo, Upstream},
@@ -21,142 +27,158 @@ use crate::{
     },
 };
 
-pub fn out_of_sync(repo: &Repo) -> Result<Option<Finding>> {
-    let (Some(upstream), Some(branch), Some(head)) = (repo.upstream()?, repo.branch(), repo.head()) else {
-        return Ok(None);
-    };
-    let plan = Plan { repo, upstream: &upstream, branch, head: head.id };
-    let name = &upstream.name;
+/// Reports a branch that is ahead of its upstream, behind it or both, or whose upstream is gone.
+pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+    let Some(upstream) = repo.upstream()? else { return Ok(Vec::new()) };
+    let Some(name) = repo.branch() else { return Ok(Vec::new()) };
+    let Some(head) = repo.head() else { return Ok(Vec::new()) };
+    let branch = TrackingBranch { repo, upstream: &upstream, name, head: head.id };
+
+    let upstream_name = &upstream.name;
     let Some(distance) = upstream.distance else {
-        return plan.when_gone(format!("The upstream {name} is gone")).map(Some);
+        return Ok(vec![branch.when_gone(format!("The upstream {upstream_name} is gone"))?]);
     };
-    let (theirs, ahead, behind) = (distance.tip, distance.ahead, distance.behind);
-    match (ahead, behind) {
-        (0, 0) => return Ok(None),
-        (0, _) => plan.when_behind(format!("{} behind {name}", count(behind, "commit")), theirs),
-        (_, 0) => plan.when_ahead(format!("{} ahead of {name}", count(ahead, "commit")), None),
-        _ => plan.when_ahead(format!("Diverged from {name} ({ahead} ahead, {behind} behind)"), Some(theirs)),
-    }
-    .map(Some)
+    let finding = match (distance.ahead, distance.behind) {
+        (0, 0) => return Ok(Vec::new()),
+        (0, behind) => {
+            branch.when_behind(format!("{} behind {upstream_name}", count(behind, "commit")), distance.tip)?
+        }
+        (ahead, 0) => branch.when_ahead(format!("{} ahead of {upstream_name}", count(ahead, "commit")), None)?,
+        (ahead, behind) => {
+            let title = format!("Diverged from {upstream_name} ({ahead} ahead, {behind} behind)");
+            branch.when_ahead(title, Some(distance.tip))?
+        }
+    };
+    Ok(vec![finding])
 }
 
-struct Plan<'a> {
+/// The current branch with its upstream. Each `when_…` method chooses the advice and the fix for one situation.
+struct TrackingBranch<'a> {
     repo: &'a Repo<'a>,
     upstream: &'a Upstream,
-    branch: &'a BStr,
+    name: &'a BStr,
     head: git::Id,
 }
 
-impl Plan<'_> {
-    fn script(&self) -> Script {
-        Script::at(self.repo.root())
-    }
-
-    fn pushed(&self, finding: Finding, script: Script, flags: &str, remote: &BString) -> Result<Finding> {
-        let step = push::command(self.repo, flags, remote, &[branch_word(self.repo, self.branch)?])?;
-        push::unless_it_leaks(self.repo, &[self.head], remote, finding, script.then(step))
-    }
-
-    fn unfollowed(&self, title: String, advice: &str) -> Finding {
-        Finding::new(FindingId::Sync, title, advice).fixed_by(self.script().then("git branch --unset-upstream"))
-    }
-
+impl TrackingBranch<'_> {
     fn when_gone(&self, title: String) -> Result<Finding> {
-        let has_own_commits =
-            self.repo.unpushed()?.iter().any(|place| place.branch.as_ref().is_some_and(|it| it == self.branch));
-        match self.repo.branch_remote(self.upstream).filter(|_| has_own_commits) {
-            Some(remote) => {
-                let finding =
-                    Finding::new(FindingId::Sync, title, "It has commits that no remote has, so push it again.");
-                self.pushed(finding, self.script(), "-u ", &remote)
+        let unpushed = self.repo.unpushed()?;
+        let has_unpushed_commits =
+            unpushed.iter().any(|head| head.branch.as_ref().is_some_and(|name| name == self.name));
+        match self.repo.branch_remote(self.upstream) {
+            Some(remote) if has_unpushed_commits => {
+                let advice = "It has commits that no remote has, so push it again.";
+                self.with_push(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote)
             }
-            None => Ok(self.unfollowed(title, "Nothing is left to push, so stop following it.")),
+            _ => Ok(self.unset_upstream(title, "Nothing is left to push, so stop following it.")),
         }
     }
 
-    fn when_behind(&self, title: String, theirs: git::Id) -> Result<Finding> {
-        let merge = self.script().then("git merge --ff-only --no-overwrite-ignore '@{upstream}'");
-        Ok(match self.conflicts(self.head, theirs)? {
-            Some(advice) => Finding::new(FindingId::Sync, title, advice),
-            None => Finding::new(FindingId::Sync, title, "Take the new commits.").fixed_by(merge),
-        })
-    }
-
-    /// `theirs` is the upstream's tip, if that has commits of its own.
-    fn when_ahead(&self, title: String, theirs: Option<git::Id>) -> Result<Finding> {
-        let Some(remote) = self.repo.branch_remote(self.upstream) else {
-            return Ok(self.unfollowed(title, "It follows a local branch, and there is no remote to push to."));
-        };
-        // Pushing to the upstream would put a topic's commits straight on main, or bypass a fork.
-        if !self.upstream.is_namesake || self.upstream.remote.as_ref() != Some(&remote) {
-            let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
-            return self.pushed(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote);
-        }
-        let Some(theirs) = theirs else {
-            return self.pushed(Finding::new(FindingId::Sync, title, "Push them."), self.script(), "", &remote);
-        };
-        let conflicts = match self.repo.merge_base(self.head, theirs)? {
-            Some(base) => self.conflicts(base, theirs)?,
-            None => Some(self.by_hand("The two share no history")),
-        };
-        if let Some(advice) = conflicts {
+    fn when_behind(&self, title: String, upstream_tip: git::Id) -> Result<Finding> {
+        if let Some(advice) = self.conflict_advice(self.head, upstream_tip)? {
             return Ok(Finding::new(FindingId::Sync, title, advice));
         }
+        let script = self.script().then("git merge --ff-only --no-overwrite-ignore '@{upstream}'");
+        Ok(Finding::new(FindingId::Sync, title, "Take the new commits.").with_fix(script))
+    }
+
+    /// Handles a branch with commits to push. `diverged_tip` is the upstream's tip, if that has new commits too.
+    fn when_ahead(&self, title: String, diverged_tip: Option<git::Id>) -> Result<Finding> {
+        let Some(remote) = self.repo.branch_remote(self.upstream) else {
+            return Ok(self.unset_upstream(title, "It follows a local branch, and there is no remote to push to."));
+        };
+        // Pushing to such an upstream would put a topic branch's commits straight on main, or would bypass a fork.
+        if !self.upstream.is_namesake || self.upstream.remote.as_ref() != Some(&remote) {
+            let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
+            return self.with_push(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote);
+        }
+        match diverged_tip {
+            Some(upstream_tip) => self.when_diverged(title, upstream_tip, &remote),
+            None => self.with_push(Finding::new(FindingId::Sync, title, "Push them."), self.script(), "", &remote),
+        }
+    }
+
+    fn when_diverged(&self, title: String, upstream_tip: git::Id, remote: &BString) -> Result<Finding> {
+        let conflict_advice = match self.repo.merge_base(self.head, upstream_tip)? {
+            Some(base) => self.conflict_advice(base, upstream_tip)?,
+            None => Some(self.manual_pull_advice("The two share no history")),
+        };
+        if let Some(advice) = conflict_advice {
+            return Ok(Finding::new(FindingId::Sync, title, advice));
+        }
+
         let mut script = self.script();
         if self.repo.changes()?.staged() > 0 {
-            // The merge needs them committed, and the push would then publish them.
+            // The merge needs the staged changes committed, and the push would then publish them.
             if let Some(objection) = Exposure::of_staged(self.repo, &[])?.objection("Committing what is staged") {
-                return Ok(Finding::new(
-                    FindingId::Sync,
-                    title,
-                    self.by_hand(&format!("{objection} Unstage that first")),
-                ));
+                let advice = self.manual_pull_advice(&format!("{objection} Unstage that first"));
+                return Ok(Finding::new(FindingId::Sync, title, advice));
             }
             script = script.then("git commit -m 'Save staged work'");
         }
-        let advice = "Merge their commits, then push. If you rewrote yours on purpose, use `git push --force-with-lease` instead.";
-        self.pushed(
-            Finding::new(FindingId::Sync, title, advice),
-            script.then("git merge --no-ff --no-edit '@{upstream}'"),
-            "",
-            &remote,
-        )
+        script = script.then("git merge --no-ff --no-edit '@{upstream}'");
+
+        let advice = "Merge their commits, then push. If you rewrote yours on purpose, use \
+                      `git push --force-with-lease` instead.";
+        self.with_push(Finding::new(FindingId::Sync, title, advice), script, "", remote)
     }
 
-    /// Advice, if taking what came after `base` would collide with commits or files here.
-    fn conflicts(&self, base: git::Id, theirs: git::Id) -> Result<Option<String>> {
-        let (repo, incoming) = (self.repo, self.repo.changed_paths(base, theirs)?);
-        let (changes, index) = (repo.changes()?, repo.index()?);
+    /// Returns advice if merging the upstream's commits since `base` would conflict with local files or commits.
+    fn conflict_advice(&self, base: git::Id, upstream_tip: git::Id) -> Result<Option<String>> {
+        let repo = self.repo;
+        let incoming = repo.changed_paths(base, upstream_tip)?;
+        let changes = repo.changes()?;
+        let index = repo.index()?;
+
         let edited: HashSet<&BString> =
             changes.tracked.iter().map(|change| &change.path).chain(&changes.conflicted).collect();
-        // Git would overwrite an ignored file without a word, also to make room for a folder.
-        let is_in_the_way = |path: &BString| {
-            let mut ways = path.find_iter("/").chain([path.len()]).map(|end| &path[..end]);
-            ways.any(|way| {
-                let on_disk = repo.root().join(OsStr::from_bytes(way)).symlink_metadata();
-                index.file(way).is_none() && on_disk.is_ok_and(|file| !file.is_dir() || way == path)
+        // Git silently overwrites an ignored file, whether it is at the incoming path or where a folder must go.
+        let would_overwrite_untracked = |path: &BString| {
+            stray_files::path_prefixes(path).any(|prefix| {
+                let on_disk = repo.root().join(OsStr::from_bytes(prefix)).symlink_metadata();
+                let is_whole_path = prefix.len() == path.len();
+                index.file(prefix).is_none() && on_disk.is_ok_and(|metadata| is_whole_path || !metadata.is_dir())
             })
         };
         let blocked: Vec<_> = incoming
             .iter()
-            .filter(|path| edited.contains(path) || is_in_the_way(path))
+            .filter(|path| edited.contains(path) || would_overwrite_untracked(path))
             .map(|path| path.to_str_lossy())
             .collect();
         if !blocked.is_empty() {
-            return Ok(Some(
-                self.by_hand(&format!("Commit or move your {} first, which theirs conflicts with", some_of(&blocked))),
-            ));
+            let reason = format!("Commit or move your {} first, which theirs conflicts with", some_of(&blocked));
+            return Ok(Some(self.manual_pull_advice(&reason)));
         }
-        let ours: HashSet<BString> =
-            if base == self.head { HashSet::new() } else { repo.changed_paths(base, self.head)?.into_iter().collect() };
-        let both: Vec<_> =
-            incoming.iter().filter(|path| ours.contains(*path)).map(|path| path.to_str_lossy()).collect();
-        let collides = !both.is_empty() && repo.edits_collide(base, self.head, theirs)?;
-        Ok(collides.then(|| self.by_hand(&format!("Both sides changed {}, and they conflict", some_of(&both)))))
+
+        if base == self.head {
+            return Ok(None);
+        }
+        let outgoing: HashSet<BString> = repo.changed_paths(base, self.head)?.into_iter().collect();
+        let changed_by_both: Vec<_> =
+            incoming.iter().filter(|path| outgoing.contains(*path)).map(|path| path.to_str_lossy()).collect();
+        if changed_by_both.is_empty() || !repo.edits_collide(base, self.head, upstream_tip)? {
+            return Ok(None);
+        }
+        let reason = format!("Both sides changed {}, and they conflict", some_of(&changed_by_both));
+        Ok(Some(self.manual_pull_advice(&reason)))
     }
 
-    fn by_hand(&self, why: &str) -> String {
+    fn manual_pull_advice(&self, reason: &str) -> String {
         let git = format!("git -C {}", quote(self.repo.root()));
-        format!("{why}. Run `{git} pull --no-rebase` or `{git} pull --rebase`, and resolve what it reports.")
+        format!("{reason}. Run `{git} pull --no-rebase` or `{git} pull --rebase`, and resolve what it reports.")
+    }
+
+    /// Ends `script` with a push of the branch, and attaches it as the fix unless the push may expose a secret.
+    fn with_push(&self, finding: Finding, script: FixScript, flags: &str, remote: &BString) -> Result<Finding> {
+        let push_step = push::command(self.repo, flags, remote, &[branch_argument(self.repo, self.name)?])?;
+        push::with_fix_if_safe(self.repo, &[self.head], remote, finding, script.then(push_step))
+    }
+
+    fn unset_upstream(&self, title: String, advice: &str) -> Finding {
+        Finding::new(FindingId::Sync, title, advice).with_fix(self.script().then("git branch --unset-upstream"))
+    }
+
+    fn script(&self) -> FixScript {
+        FixScript::at(self.repo.root())
     }
 }
