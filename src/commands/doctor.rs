@@ -92,7 +92,7 @@ pub struct Report {
     failures: Option<Vec<Failure>>,
     /// The rule that --explain asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<Rule>,
+    explanation: Option<&'static Rule>,
     #[serde(skip)]
     format: Option<Format>,
 }
@@ -121,14 +121,19 @@ impl Capability for Doctor {
 
     fn run(self, cx: &Context) -> Result<Report> {
         if let Some(id) = self.explain {
-            return Ok(Report { projects: Vec::new(), failures: None, explanation: Some(id.rule()), format: None });
+            return Ok(Report {
+                projects: Vec::new(),
+                failures: None,
+                explanation: Some(Rule::for_id(id)),
+                format: None,
+            });
         }
 
         let baseline = match &self.baseline {
             Some(path) => Some(Baseline::read(&cx.input_file(path)?)?),
             None => None,
         };
-        let is_skipped = |id: &FindingId| self.skip.contains(id) || (self.ci && id.rule().skipped_in_ci);
+        let is_skipped = |id: &FindingId| self.skip.contains(id) || (self.ci && Rule::for_id(*id).skipped_in_ci);
         let skipped = FindingId::all().filter(is_skipped).collect();
         let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
 

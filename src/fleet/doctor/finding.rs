@@ -1,10 +1,40 @@
-//! Defines a finding, which is one problem in the doctor's report.
+//! Defines a finding, which is one problem in the doctor's report, and the ids that findings can have.
 
+use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FindingId, Severity};
-use crate::{fleet::fix_script::FixScript, project::DeclaredBy};
+use super::Severity;
+use crate::{project::DeclaredBy, sys::words::display_as_json};
+
+/// The id of a doctor rule. Findings of the same severity are reported in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingId {
+    Git,
+    Secrets,
+    Operation,
+    CleanTree,
+    Sync,
+    Unpushed,
+    Artifacts,
+    Lockfile,
+    Gitignore,
+    Readme,
+    License,
+    CheckWired,
+    Staleness,
+    Stash,
+    LargeFiles,
+    Ci,
+}
+display_as_json!(FindingId);
+
+impl FindingId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::value_variants().iter().copied()
+    }
+}
 
 /// One problem that the doctor found in a project.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -34,23 +64,4 @@ pub struct Accepted {
     /// The reason that the `ignore` entry states.
     pub reason: String,
     pub accepted_by: DeclaredBy,
-}
-
-impl Finding {
-    pub(super) fn new(id: FindingId, title: impl Into<String>, advice: impl Into<String>) -> Self {
-        let severity = id.rule().severity;
-        Self { id, severity, title: title.into(), advice: advice.into(), fix: None, path: None, new: None }
-    }
-
-    pub(super) fn with_fix(self, script: FixScript) -> Self {
-        Self { fix: Some(script.finish()), ..self }
-    }
-
-    pub(super) fn with_path(self, path: impl ToString) -> Self {
-        Self { path: Some(path.to_string()), ..self }
-    }
-
-    pub(super) fn into_note(self) -> Self {
-        Self { severity: Severity::Note, ..self }
-    }
 }

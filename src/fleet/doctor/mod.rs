@@ -16,8 +16,8 @@ use std::cmp::Reverse;
 use self::probes::ProbeInput;
 pub use self::{
     diagnosis::{Diagnosis, Grade, ProjectDiagnosis},
-    finding::{Accepted, Finding},
-    rules::{FindingId, Rule},
+    finding::{Accepted, Finding, FindingId},
+    rules::{RULES, Rule},
     severity::Severity,
 };
 use crate::{
@@ -49,8 +49,8 @@ pub fn examine(project: &Project, files: &ProjectFiles, options: &Options, event
     let packages = Package::find(files);
     let input = ProbeInput { project, files, repo_file: &repo_file, packages: &packages, now: options.now };
     let mut all_findings = Vec::new();
-    for id in FindingId::all().filter(|id| !options.skipped.contains(id)) {
-        all_findings.extend(probes::run(id, &input)?);
+    for rule in RULES.iter().filter(|rule| !options.skipped.contains(&rule.id)) {
+        all_findings.extend(rule.check(&input)?);
     }
     all_findings.sort_by_key(|finding| (Reverse(finding.severity), finding.id));
 

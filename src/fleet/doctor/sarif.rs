@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Accepted, Finding, FindingId, ProjectDiagnosis, Severity};
+use super::{Accepted, Finding, ProjectDiagnosis, RULES, Severity};
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -18,7 +18,7 @@ pub fn render(projects: &[ProjectDiagnosis]) -> Value {
 
 /// Describes chime and all of its rules.
 fn tool() -> Value {
-    let rules = FindingId::all().map(FindingId::rule).map(|rule| {
+    let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.id,
             "shortDescription": {"text": rule.raised_by},

@@ -6,10 +6,9 @@ use std::path::Path;
 
 use bstr::{BStr, ByteSlice};
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, FindingId},
     project::{
         files::{self, ProjectFiles},
         git::Repo,
@@ -50,7 +49,7 @@ const SOURCE_ENDINGS: &[&str] = &[
 const BUNDLE_ENDINGS: &[&str] = &[".js", ".mjs", ".cjs", ".css", ".html", ".map"];
 
 /// Reports each tracked output folder, and each tracked `.pyc` file outside those folders.
-pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Finding>> {
+pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Problem>> {
     let files = input.files;
     let mut output_dirs: Vec<&BStr> = Vec::new();
     let mut action_files: Vec<String> = Vec::new();
@@ -95,7 +94,7 @@ fn new_dir_ends(dir: &[u8], previous_dir: &[u8]) -> impl Iterator<Item = usize> 
     (first_new..=dir.len()).filter(move |end| matches!(dir.get(*end), None | Some(b'/')))
 }
 
-fn describe(input: &ProbeInput, path: &BStr) -> Result<Finding> {
+fn describe(input: &ProbeInput, path: &BStr) -> Result<Problem> {
     let title = match input.files.tracked([path.as_bytes(), b"/"].concat())?.count() {
         0 => format!("{path} is tracked, and is generated"),
         file_count => format!("{path}/ is tracked, and is generated ({})", count(file_count, "file")),
@@ -103,7 +102,7 @@ fn describe(input: &ProbeInput, path: &BStr) -> Result<Finding> {
     let advice = "Stop tracking it, then commit; the files stay on disk. If people run it straight from the \
                   repository, accept this finding instead.";
     let script = input.script().untrack(path, input.is_edited_after_staging(path)?).ignore([path]);
-    Ok(Finding::new(FindingId::Artifacts, title, advice).with_path(path).with_fix(script))
+    Ok(Problem::new(title, advice).with_path(path).with_fix(script))
 }
 
 /// Returns whether the folder at `path` is generated, and is neither test data nor vendored on purpose.

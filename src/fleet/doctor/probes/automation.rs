@@ -2,14 +2,10 @@
 
 use std::{iter, path::Path};
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::{
-        checks::Gate,
-        doctor::{Finding, FindingId},
-        fix_script::FixScript,
-    },
+    fleet::{checks::Gate, fix_script::FixScript},
     project::{
         REPO_FILE,
         files::{self, ProjectFiles},
@@ -47,14 +43,14 @@ const CI_FILES: &[&str] = &[
 const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
 
 /// Reports a project that has no declared gate and none that can be inferred.
-pub fn no_gate(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_gate(input: &ProbeInput) -> Result<Vec<Problem>> {
     if find_gate(input).is_some() {
         return Ok(Vec::new());
     }
     let describe = |detail: &str| {
         let advice =
             format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {detail}");
-        Finding::new(FindingId::CheckWired, "No gate for `chime check` to run", advice)
+        Problem::new("No gate for `chime check` to run", advice)
     };
 
     // A gate that passes on broken code is worse than none, so there is a fix only if the project has real tests.
@@ -98,14 +94,14 @@ fn root_package_with_tests<'a>(input: &ProbeInput<'a>) -> Result<Option<&'a Pack
 }
 
 /// Reports a project that has no configuration for continuous integration.
-pub fn no_ci(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_ci(input: &ProbeInput) -> Result<Vec<Problem>> {
     let files = input.files;
     let mut roots = iter::once(String::new()).chain(files.outer_dirs());
     if roots.any(|root| has_ci_config(files, &root)) {
         return Ok(Vec::new());
     }
 
-    let describe = |advice| Finding::new(FindingId::Ci, "No continuous integration", advice);
+    let describe = |advice| Problem::new("No continuous integration", advice);
     let Some(gate) = find_gate(input).filter(|gate| can_fail(input, gate)) else {
         return Ok(vec![describe("Declare a gate that fails on broken code first, and then run it on every push.")]);
     };

@@ -3,15 +3,12 @@
 use bstr::BStr;
 
 use super::{
-    ProbeInput,
+    ProbeInput, Problem,
     push::{self, branch_argument},
 };
 use crate::{
     error::Result,
-    fleet::{
-        doctor::{Finding, FindingId},
-        fix_script::{FixScript, quote_bytes},
-    },
+    fleet::fix_script::{FixScript, quote_bytes},
     project::{
         git::{self, Repo, Unpushed},
         secrets::Exposure,
@@ -25,7 +22,7 @@ use crate::{
 const STALE_DAYS: i64 = 90;
 
 /// Reports a repository that has no remote, or has commits that no remote has.
-pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let Some(remote) = repo.push_remote() else {
         return Ok(vec![no_remote(repo)?]);
     };
@@ -48,11 +45,11 @@ pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>
     };
     let (script, advice) = push_fix(repo, &remote, &heads)?;
     let tips: Vec<git::Id> = heads.iter().map(|head| head.tip).collect();
-    let finding = Finding::new(FindingId::Unpushed, title, advice);
-    Ok(vec![push::with_fix_if_safe(repo, &tips, &remote, finding, script)?])
+    let problem = Problem::new(title, advice);
+    Ok(vec![push::with_fix_if_safe(repo, &tips, &remote, problem, script)?])
 }
 
-fn no_remote(repo: &Repo) -> Result<Finding> {
+fn no_remote(repo: &Repo) -> Result<Problem> {
     let advice = match Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
         Some(objection) => format!("Everything exists only here. {objection} {}", push::secret_removal_advice(repo)),
         None => {
@@ -63,7 +60,7 @@ fn no_remote(repo: &Repo) -> Result<Finding> {
             )
         }
     };
-    Ok(Finding::new(FindingId::Unpushed, "No remote", advice))
+    Ok(Problem::new("No remote", advice))
 }
 
 /// Returns a fix that pushes every head without force, and the advice that explains it.
@@ -112,7 +109,7 @@ fn is_fast_forward(repo: &Repo, remote: &[u8], branch: &BStr, head: &Unpushed) -
 }
 
 /// Reports a repository whose newest commit, on HEAD or any local branch, is at least `STALE_DAYS` old.
-pub fn no_recent_commit(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn no_recent_commit(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     // A recent HEAD settles the question without reading every branch.
     let head_time = repo.head().map(|head| head.committed_at);
     if head_time.is_some_and(|time| input.now.days_since(time) < STALE_DAYS) {
@@ -130,5 +127,5 @@ pub fn no_recent_commit(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>>
          this finding if the project is finished (`chime doctor --explain staleness`).",
         quote(repo.root())
     );
-    Ok(vec![Finding::new(FindingId::Staleness, format!("No commit for {days} days"), advice)])
+    Ok(vec![Problem::new(format!("No commit for {days} days"), advice)])
 }

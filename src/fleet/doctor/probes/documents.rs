@@ -4,10 +4,9 @@ use std::iter;
 
 use bstr::ByteSlice;
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, FindingId},
     project::{
         files::{self, ProjectFiles},
         toolchain::{self, Toolchain},
@@ -19,7 +18,7 @@ const LICENSE_WORDS: &[&str] =
     &["license", "licence", "licenses", "licences", "copying", "copying2", "copying3", "unlicense", "unlicence"];
 const CODE_ENDINGS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "rb", "rs", "go", "sh", "json", "yml", "yaml", "toml"];
 
-pub fn no_readme(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_readme(input: &ProbeInput) -> Result<Vec<Problem>> {
     let is_readme = |name: &str| words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name);
     if has_document(input.files, is_readme)? {
         return Ok(Vec::new());
@@ -34,10 +33,10 @@ pub fn no_readme(input: &ProbeInput) -> Result<Vec<Finding>> {
 
     let advice = "Start one, then say what the project is and how to run it.";
     let script = input.script().append("README.md", &lines);
-    Ok(vec![Finding::new(FindingId::Readme, "No README", advice).with_fix(script)])
+    Ok(vec![Problem::new("No README", advice).with_fix(script)])
 }
 
-pub fn no_license(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_license(input: &ProbeInput) -> Result<Vec<Problem>> {
     let is_license =
         |name: &str| words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name);
     if has_document(input.files, is_license)? {
@@ -49,10 +48,10 @@ pub fn no_license(input: &ProbeInput) -> Result<Vec<Finding>> {
         "Choose one, as with `gh repo license view mit > {file}` (`gh repo license list` has the others), or \
          accept this finding if the code is private (`chime doctor --explain license`)."
     );
-    Ok(vec![Finding::new(FindingId::License, "No licence", advice)])
+    Ok(vec![Problem::new("No licence", advice)])
 }
 
-pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Problem>> {
     let ProbeInput { files, packages, .. } = input;
     let has_gitignore = |dir: &str| files.has(&files::join(dir, ".gitignore"));
     let is_in_each_package = !packages.is_empty() && packages.iter().all(|package| has_gitignore(&package.dir));
@@ -78,7 +77,7 @@ pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Finding>> {
 
     let advice = "Keep build output and secrets out of commits.";
     let script = input.script().append(".gitignore", &patterns);
-    Ok(vec![Finding::new(FindingId::Gitignore, "No .gitignore", advice).with_fix(script)])
+    Ok(vec![Problem::new("No .gitignore", advice).with_fix(script)])
 }
 
 /// Looks for a matching name in the project's root, in each folder above it in the repository, and in the `.github` and

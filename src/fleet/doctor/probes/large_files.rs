@@ -2,17 +2,16 @@
 
 use bstr::ByteSlice;
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, FindingId},
     project::{files, git::Repo},
 };
 
 const MIB: u64 = 1 << 20;
 const MAX_FILE_BYTES: u64 = 5 * MIB;
 
-pub fn tracked_large_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn tracked_large_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let mut candidates: Vec<_> = input
         .files
         .tracked("")?
@@ -24,7 +23,7 @@ pub fn tracked_large_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Findin
     let blob_ids: Vec<_> = candidates.iter().map(|file| file.id()).collect();
     let blob_sizes = repo.blob_sizes(&blob_ids)?;
 
-    let mut findings = Vec::new();
+    let mut problems = Vec::new();
     for (file, size) in candidates.iter().zip(blob_sizes) {
         let Some(size) = size else { continue };
         let path = file.path;
@@ -35,7 +34,7 @@ pub fn tracked_large_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Findin
         let advice =
             "Stop tracking it; the file stays on disk and in history. If others need it, use `git lfs track` instead.";
         let script = input.untrack_and_ignore(path)?;
-        findings.push(Finding::new(FindingId::LargeFiles, title, advice).with_path(path).with_fix(script));
+        problems.push(Problem::new(title, advice).with_path(path).with_fix(script));
     }
-    Ok(findings)
+    Ok(problems)
 }

@@ -1,12 +1,9 @@
 //! Finds packages that do not have exactly one tracked lockfile, for the `lockfile` rule.
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::{
-        doctor::{Finding, FindingId},
-        fix_script::FixScript,
-    },
+    fleet::fix_script::FixScript,
     project::{
         files,
         toolchain::{Manager, Package, Toolchain},
@@ -14,15 +11,15 @@ use crate::{
     sys::shell,
 };
 
-pub fn unpinned_dependencies(input: &ProbeInput) -> Result<Vec<Finding>> {
-    let mut findings: Vec<Finding> = input.packages.iter().filter_map(|package| examine(input, package)).collect();
+pub fn unpinned_dependencies(input: &ProbeInput) -> Result<Vec<Problem>> {
+    let mut problems: Vec<Problem> = input.packages.iter().filter_map(|package| examine(input, package)).collect();
     // The members of a workspace share a lockfile, which is reported once.
-    findings.sort_by(|left, right| left.path.cmp(&right.path));
-    findings.dedup_by(|left, right| left.path == right.path);
-    Ok(findings)
+    problems.sort_by(|left, right| left.path.cmp(&right.path));
+    problems.dedup_by(|left, right| left.path == right.path);
+    Ok(problems)
 }
 
-fn examine(input: &ProbeInput, package: &Package) -> Option<Finding> {
+fn examine(input: &ProbeInput, package: &Package) -> Option<Problem> {
     let files = input.files;
     let manager = package.manager(files);
     let mut lockfiles = package.lockfiles(files);
@@ -50,7 +47,7 @@ fn examine(input: &ProbeInput, package: &Package) -> Option<Finding> {
             "Keep {path}, since the project uses {}. The fix sets the others aside and leaves them on disk.",
             owner.name
         );
-        return Some(Finding::new(FindingId::Lockfile, title, advice).with_path(first_extra).with_fix(script));
+        return Some(Problem::new(title, advice).with_path(first_extra).with_fix(script));
     }
 
     if !is_untracked {
@@ -58,8 +55,8 @@ fn examine(input: &ProbeInput, package: &Package) -> Option<Finding> {
     }
     let title = format!("{path} is not tracked");
     let advice = "Commit it, so that everyone installs the same versions.";
-    let finding = Finding::new(FindingId::Lockfile, title, advice).with_path(path).with_fix(input.script().track(path));
-    Some(if package.facts.is_library { finding.into_note() } else { finding })
+    let problem = Problem::new(title, advice).with_path(path).with_fix(input.script().track(path));
+    Some(if package.facts.is_library { problem.into_note() } else { problem })
 }
 
 /// Adds the steps that untrack and ignore an extra lockfile. Outside git, the file is renamed instead.
@@ -76,7 +73,7 @@ fn retire_lockfile(input: &ProbeInput, mut script: FixScript, path: &str) -> Fix
 }
 
 /// Reports a package without a lockfile, unless it has nothing to pin or has opted out.
-fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) -> Option<Finding> {
+fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) -> Option<Problem> {
     let files = input.files;
     let facts = &package.facts;
     if !facts.has_dependencies || facts.wants_no_lockfile {
@@ -94,14 +91,13 @@ fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) ->
     }
 
     // Go refuses to build without its checksums, even for a library.
-    let finding = if facts.is_library && package.toolchain != Toolchain::Go {
+    let problem = if facts.is_library && package.toolchain != Toolchain::Go {
         let advice = "A library can do without one, though it keeps the library's own tests repeatable.";
-        Finding::new(FindingId::Lockfile, format!("No lockfile for the library in {}", package.manifest), advice)
-            .into_note()
+        Problem::new(format!("No lockfile for the library in {}", package.manifest), advice).into_note()
     } else {
         let advice =
             format!("Let {} write {name} and commit it, so that everyone installs the same versions.", manager.name);
-        Finding::new(FindingId::Lockfile, format!("No lockfile for {}", package.manifest), advice)
+        Problem::new(format!("No lockfile for {}", package.manifest), advice)
     };
-    Some(finding.with_path(&package.manifest).with_fix(script))
+    Some(problem.with_path(&package.manifest).with_fix(script))
 }

@@ -1,23 +1,49 @@
 //! Holds the probes. A probe is the function that looks for one kind of finding, and it never changes the project.
 
-mod artifacts;
-mod automation;
-mod branches;
-mod documents;
-mod large_files;
-mod lockfile;
+pub mod artifacts;
+pub mod automation;
+pub mod branches;
+pub mod documents;
+pub mod large_files;
+pub mod lockfile;
+mod problem;
 mod push;
-mod secrets;
-mod sync;
-mod work_tree;
+pub mod secrets;
+pub mod sync;
+pub mod work_tree;
 
-use super::{Finding, FindingId};
+pub use self::problem::Problem;
 use crate::{
     error::Result,
     fleet::{fix_script::FixScript, stray_files},
     project::{Project, RepoFile, files::ProjectFiles, git::Repo, toolchain::Package},
     sys::clock::Time,
 };
+
+/// A probe function, tagged with the kind of project that it applies to.
+#[derive(Clone, Copy)]
+pub enum Probe {
+    /// Reads the project's files, whether or not they are under git. Skipped for a bare repository.
+    Files(fn(&ProbeInput) -> Result<Vec<Problem>>),
+    /// Needs a repository with a work tree. Skipped for a bare repository and outside git.
+    WorkTree(fn(&ProbeInput, &Repo) -> Result<Vec<Problem>>),
+    /// Reads only commits, so it also runs on a bare repository. Skipped outside git.
+    History(fn(&ProbeInput, &Repo) -> Result<Vec<Problem>>),
+}
+
+impl Probe {
+    /// Runs the probe if it applies to the project. Otherwise it finds nothing.
+    pub fn run(self, input: &ProbeInput) -> Result<Vec<Problem>> {
+        let repo = input.files.repo();
+        let is_bare = repo.is_some_and(Repo::is_bare);
+        match (self, repo) {
+            (Self::Files(probe), _) if !is_bare => probe(input),
+            (Self::WorkTree(probe), Some(repo)) if !is_bare => probe(input, repo),
+            (Self::History(probe), Some(repo)) => probe(input, repo),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
 
 /// Everything that a probe may read about the project.
 pub struct ProbeInput<'a> {
@@ -51,32 +77,5 @@ impl ProbeInput<'_> {
     /// Returns a fix that untracks and ignores a file.
     fn untrack_and_ignore(&self, file: &[u8]) -> Result<FixScript> {
         Ok(self.script().untrack_and_ignore(file, self.is_edited_after_staging(file)?))
-    }
-}
-
-/// Runs the probe for `id`, if it applies to this project.
-pub fn run(id: FindingId, input: &ProbeInput) -> Result<Vec<Finding>> {
-    let repo = input.files.repo();
-    if repo.is_some_and(Repo::is_bare) && id != FindingId::Staleness {
-        return Ok(Vec::new());
-    }
-    match (id, repo) {
-        (FindingId::Git, _) => work_tree::no_git(input),
-        (FindingId::Lockfile, _) => lockfile::unpinned_dependencies(input),
-        (FindingId::Readme, _) => documents::no_readme(input),
-        (FindingId::License, _) => documents::no_license(input),
-        (FindingId::Gitignore, _) => documents::no_gitignore(input),
-        (FindingId::CheckWired, _) => automation::no_gate(input),
-        (FindingId::Ci, _) => automation::no_ci(input),
-        (_, None) => Ok(Vec::new()),
-        (FindingId::Secrets, Some(repo)) => secrets::tracked_secrets(input, repo),
-        (FindingId::Artifacts, Some(repo)) => artifacts::tracked_output(input, repo),
-        (FindingId::LargeFiles, Some(repo)) => large_files::tracked_large_files(input, repo),
-        (FindingId::CleanTree, Some(repo)) => work_tree::uncommitted_changes(input, repo),
-        (FindingId::Operation, Some(repo)) => work_tree::paused_operation(input, repo),
-        (FindingId::Stash, Some(repo)) => work_tree::stashes(input, repo),
-        (FindingId::Sync, Some(repo)) => sync::out_of_sync(input, repo),
-        (FindingId::Unpushed, Some(repo)) => branches::unpushed_commits(input, repo),
-        (FindingId::Staleness, Some(repo)) => branches::no_recent_commit(input, repo),
     }
 }

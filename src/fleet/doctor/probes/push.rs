@@ -2,12 +2,10 @@
 
 use bstr::BStr;
 
+use super::Problem;
 use crate::{
     error::Result,
-    fleet::{
-        doctor::Finding,
-        fix_script::{FixScript, quote_bytes},
-    },
+    fleet::fix_script::{FixScript, quote_bytes},
     project::{
         git::{Id, Repo},
         secrets::Exposure,
@@ -40,12 +38,12 @@ pub fn with_fix_if_safe(
     repo: &Repo,
     tips: &[Id],
     remote: &[u8],
-    finding: Finding,
+    problem: Problem,
     script: FixScript,
-) -> Result<Finding> {
+) -> Result<Problem> {
     Ok(match Exposure::of_push(repo, tips, Some(remote))?.objection("Pushing") {
-        Some(objection) => Finding { advice: format!("{objection} {}", secret_removal_advice(repo)), ..finding },
-        None => finding.with_fix(script),
+        Some(objection) => Problem { advice: format!("{objection} {}", secret_removal_advice(repo)), ..problem },
+        None => problem.with_fix(script),
     })
 }
 

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use bstr::{BString, ByteSlice};
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::doctor::{Finding, FindingId},
     project::{
         git::{Repo, TrackedFile},
         secrets::{self, Secret},
@@ -15,7 +14,7 @@ use crate::{
     sys::words::some_of,
 };
 
-pub fn tracked_secrets(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn tracked_secrets(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let unstaged_paths: HashSet<&BString> =
         repo.changes()?.tracked.iter().filter(|change| change.is_unstaged).map(|change| &change.path).collect();
     let may_differ_on_disk =
@@ -26,14 +25,14 @@ pub fn tracked_secrets(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> 
             && (secrets::on_disk(input.files.path(), file.path).is_some() || may_differ_on_disk(file))
     };
 
-    let mut findings: Vec<Finding> = Vec::new();
+    let mut problems: Vec<Problem> = Vec::new();
     for file in input.files.tracked("")?.filter(|file| file.is_regular()) {
         let path = file.path;
         if !secrets::is_named_like_one(path) && !may_hold_bare_key(file) {
             continue;
         }
         // A conflicted file is in the index several times, and is reported once.
-        if findings.last().is_some_and(|last| last.path.as_deref() == Some(&path.to_str_lossy())) {
+        if problems.last().is_some_and(|last| last.path.as_deref() == Some(&path.to_str_lossy())) {
             continue;
         }
 
@@ -45,7 +44,7 @@ pub fn tracked_secrets(input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> 
         let advice = "Replace the secret: it stays in history, and in every clone. Then stop tracking the file, \
                       which stays on disk.";
         let script = input.untrack_and_ignore(path)?;
-        findings.push(Finding::new(FindingId::Secrets, title, advice).with_path(path).with_fix(script));
+        problems.push(Problem::new(title, advice).with_path(path).with_fix(script));
     }
-    Ok(findings)
+    Ok(problems)
 }

@@ -7,16 +7,12 @@ use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::{
-    ProbeInput,
+    ProbeInput, Problem,
     push::{self, branch_argument},
 };
 use crate::{
     error::Result,
-    fleet::{
-        doctor::{Finding, FindingId},
-        fix_script::FixScript,
-        stray_files,
-    },
+    fleet::{fix_script::FixScript, stray_files},
     project::{
         git::{self, Repo, Upstream},
         secrets::Exposure,
@@ -28,7 +24,7 @@ use crate::{
 };
 
 /// Reports a branch that is ahead of its upstream, behind it or both, or whose upstream is gone.
-pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let Some(upstream) = repo.upstream()? else { return Ok(Vec::new()) };
     let Some(name) = repo.branch() else { return Ok(Vec::new()) };
     let Some(head) = repo.head() else { return Ok(Vec::new()) };
@@ -38,7 +34,7 @@ pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
     let Some(distance) = upstream.distance else {
         return Ok(vec![branch.when_gone(format!("The upstream {upstream_name} is gone"))?]);
     };
-    let finding = match (distance.ahead, distance.behind) {
+    let problem = match (distance.ahead, distance.behind) {
         (0, 0) => return Ok(Vec::new()),
         (0, behind) => {
             branch.when_behind(format!("{} behind {upstream_name}", count(behind, "commit")), distance.tip)?
@@ -49,7 +45,7 @@ pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
             branch.when_ahead(title, Some(distance.tip))?
         }
     };
-    Ok(vec![finding])
+    Ok(vec![problem])
 }
 
 /// The current branch with its upstream. Each `when_…` method chooses the advice and the fix for one situation.
@@ -61,50 +57,50 @@ struct TrackingBranch<'a> {
 }
 
 impl TrackingBranch<'_> {
-    fn when_gone(&self, title: String) -> Result<Finding> {
+    fn when_gone(&self, title: String) -> Result<Problem> {
         let unpushed = self.repo.unpushed()?;
         let has_unpushed_commits =
             unpushed.iter().any(|head| head.branch.as_ref().is_some_and(|name| name == self.name));
         match self.repo.branch_remote(self.upstream) {
             Some(remote) if has_unpushed_commits => {
                 let advice = "It has commits that no remote has, so push it again.";
-                self.with_push(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote)
+                self.with_push(Problem::new(title, advice), self.script(), "-u ", &remote)
             }
             _ => Ok(self.unset_upstream(title, "Nothing is left to push, so stop following it.")),
         }
     }
 
-    fn when_behind(&self, title: String, upstream_tip: git::Id) -> Result<Finding> {
+    fn when_behind(&self, title: String, upstream_tip: git::Id) -> Result<Problem> {
         if let Some(advice) = self.conflict_advice(self.head, upstream_tip)? {
-            return Ok(Finding::new(FindingId::Sync, title, advice));
+            return Ok(Problem::new(title, advice));
         }
         let script = self.script().then("git merge --ff-only --no-overwrite-ignore '@{upstream}'");
-        Ok(Finding::new(FindingId::Sync, title, "Take the new commits.").with_fix(script))
+        Ok(Problem::new(title, "Take the new commits.").with_fix(script))
     }
 
     /// Handles a branch with commits to push. `diverged_tip` is the upstream's tip, if that has new commits too.
-    fn when_ahead(&self, title: String, diverged_tip: Option<git::Id>) -> Result<Finding> {
+    fn when_ahead(&self, title: String, diverged_tip: Option<git::Id>) -> Result<Problem> {
         let Some(remote) = self.repo.branch_remote(self.upstream) else {
             return Ok(self.unset_upstream(title, "It follows a local branch, and there is no remote to push to."));
         };
         // Pushing to such an upstream would put a topic branch's commits straight on main, or would bypass a fork.
         if !self.upstream.is_namesake || self.upstream.remote.as_ref() != Some(&remote) {
             let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
-            return self.with_push(Finding::new(FindingId::Sync, title, advice), self.script(), "-u ", &remote);
+            return self.with_push(Problem::new(title, advice), self.script(), "-u ", &remote);
         }
         match diverged_tip {
             Some(upstream_tip) => self.when_diverged(title, upstream_tip, &remote),
-            None => self.with_push(Finding::new(FindingId::Sync, title, "Push them."), self.script(), "", &remote),
+            None => self.with_push(Problem::new(title, "Push them."), self.script(), "", &remote),
         }
     }
 
-    fn when_diverged(&self, title: String, upstream_tip: git::Id, remote: &BString) -> Result<Finding> {
+    fn when_diverged(&self, title: String, upstream_tip: git::Id, remote: &BString) -> Result<Problem> {
         let conflict_advice = match self.repo.merge_base(self.head, upstream_tip)? {
             Some(base) => self.conflict_advice(base, upstream_tip)?,
             None => Some(self.manual_pull_advice("The two share no history")),
         };
         if let Some(advice) = conflict_advice {
-            return Ok(Finding::new(FindingId::Sync, title, advice));
+            return Ok(Problem::new(title, advice));
         }
 
         let mut script = self.script();
@@ -112,7 +108,7 @@ impl TrackingBranch<'_> {
             // The merge needs the staged changes committed, and the push would then publish them.
             if let Some(objection) = Exposure::of_staged(self.repo, &[])?.objection("Committing what is staged") {
                 let advice = self.manual_pull_advice(&format!("{objection} Unstage that first"));
-                return Ok(Finding::new(FindingId::Sync, title, advice));
+                return Ok(Problem::new(title, advice));
             }
             script = script.then("git commit -m 'Save staged work'");
         }
@@ -120,7 +116,7 @@ impl TrackingBranch<'_> {
 
         let advice = "Merge their commits, then push. If you rewrote yours on purpose, use \
                       `git push --force-with-lease` instead.";
-        self.with_push(Finding::new(FindingId::Sync, title, advice), script, "", remote)
+        self.with_push(Problem::new(title, advice), script, "", remote)
     }
 
     /// Returns advice if merging the upstream's commits since `base` would conflict with local files or commits.
@@ -169,13 +165,13 @@ impl TrackingBranch<'_> {
     }
 
     /// Ends `script` with a push of the branch, and attaches it as the fix unless the push may expose a secret.
-    fn with_push(&self, finding: Finding, script: FixScript, flags: &str, remote: &BString) -> Result<Finding> {
+    fn with_push(&self, problem: Problem, script: FixScript, flags: &str, remote: &BString) -> Result<Problem> {
         let push_step = push::command(self.repo, flags, remote, &[branch_argument(self.repo, self.name)?])?;
-        push::with_fix_if_safe(self.repo, &[self.head], remote, finding, script.then(push_step))
+        push::with_fix_if_safe(self.repo, &[self.head], remote, problem, script.then(push_step))
     }
 
-    fn unset_upstream(&self, title: String, advice: &str) -> Finding {
-        Finding::new(FindingId::Sync, title, advice).with_fix(self.script().then("git branch --unset-upstream"))
+    fn unset_upstream(&self, title: String, advice: &str) -> Problem {
+        Problem::new(title, advice).with_fix(self.script().then("git branch --unset-upstream"))
     }
 
     fn script(&self) -> FixScript {

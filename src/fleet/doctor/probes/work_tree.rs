@@ -4,11 +4,10 @@ use std::{collections::HashSet, ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use bstr::{BString, ByteSlice};
 
-use super::ProbeInput;
+use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
     fleet::{
-        doctor::{Finding, FindingId},
         fix_script::{FixScript, quote_bytes},
         stray_files,
     },
@@ -24,7 +23,7 @@ use crate::{
 };
 
 /// Reports a project that is not under version control.
-pub fn no_git(input: &ProbeInput) -> Result<Vec<Finding>> {
+pub fn no_git(input: &ProbeInput) -> Result<Vec<Problem>> {
     if input.files.repo().is_some() {
         return Ok(Vec::new());
     }
@@ -36,13 +35,13 @@ pub fn no_git(input: &ProbeInput) -> Result<Vec<Finding>> {
             "It holds other repositories or your home folder, so do not start one here. Examine what is in it with \
              `chime doctor --root {folder}`, and move its own files into a project."
         );
-        return Ok(vec![Finding::new(FindingId::Git, title, advice)]);
+        return Ok(vec![Problem::new(title, advice)]);
     }
     let advice = "Start a repository, then commit the files and push them to a remote.";
-    Ok(vec![Finding::new(FindingId::Git, title, advice).with_fix(input.script().then("git init"))])
+    Ok(vec![Problem::new(title, advice).with_fix(input.script().then("git init"))])
 }
 
-pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let changes = repo.changes()?;
     let summary = if repo.hides_untracked() { changes.summary_of_tracked() } else { changes.summary() };
     if summary.is_empty() {
@@ -53,7 +52,7 @@ pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Findi
     let mut ignored_paths = Vec::new();
     let script = match plan_commit(repo, &mut ignored_paths, 0)? {
         CommitPlan::Script(script) => script,
-        CommitPlan::NeedsDecision(advice) => return Ok(vec![Finding::new(FindingId::CleanTree, title, advice)]),
+        CommitPlan::NeedsDecision(advice) => return Ok(vec![Problem::new(title, advice)]),
     };
     let advice = if ignored_paths.is_empty() {
         "Commit them. Reword the commit later if you like.".to_owned()
@@ -63,7 +62,7 @@ pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Findi
             some_of(&ignored_paths)
         )
     };
-    Ok(vec![Finding::new(FindingId::CleanTree, title, advice).with_fix(script)])
+    Ok(vec![Problem::new(title, advice).with_fix(script)])
 }
 
 /// How a repository's uncommitted changes can be committed.
@@ -168,7 +167,7 @@ fn add_command(repo: &Repo, flag: &str) -> Result<String> {
 }
 
 /// Reports a paused merge, rebase, cherry-pick, revert or `git am`.
-pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let Some(operation) = repo.operation().filter(|operation| *operation != Operation::Bisect) else {
         return Ok(Vec::new());
     };
@@ -182,7 +181,7 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>
             "Resolve what `{git} status` lists and run `{git} {operation} --continue`, or give up with \
              `{git} {operation} --abort`."
         );
-        return Ok(vec![Finding::new(FindingId::Operation, title, advice)]);
+        return Ok(vec![Problem::new(title, advice)]);
     }
 
     // A rebase continues only when every change is staged. The other operations commit just what is staged.
@@ -192,7 +191,7 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>
         let advice = format!(
             "{objection} Choose what to keep with `{git} add --patch`, then run `{git} {operation} --continue`."
         );
-        return Ok(vec![Finding::new(FindingId::Operation, title, advice)]);
+        return Ok(vec![Problem::new(title, advice)]);
     }
 
     let mut script = FixScript::at(repo.root());
@@ -200,7 +199,7 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>
         let is_edited_after_staging = changes.tracked.iter().any(|change| change.is_staged && change.is_unstaged);
         if is_edited_after_staging {
             let advice = format!("Choose what to keep with `{git} add --patch`, then run `{git} rebase --continue`.");
-            return Ok(vec![Finding::new(FindingId::Operation, title, advice)]);
+            return Ok(vec![Problem::new(title, advice)]);
         }
         script = script.then(add_command(repo, "-u")?);
     }
@@ -209,10 +208,10 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>
     let resume = format!("GIT_EDITOR=true git {operation} --continue");
     script = script.then(if is_empty_pick { format!("{{ {resume} || git {operation} --skip; }}") } else { resume });
     let advice = format!("No conflict is left, so finish it. To give up instead, run `{git} {operation} --abort`.");
-    Ok(vec![Finding::new(FindingId::Operation, title, advice).with_fix(script)])
+    Ok(vec![Problem::new(title, advice).with_fix(script)])
 }
 
-pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
+pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let stash_count = repo.stashes()?;
     if stash_count == 0 {
         return Ok(Vec::new());
@@ -227,7 +226,7 @@ pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
             "A stash is never pushed. {objection} Look at each with `git -C {} stash show --patch`.",
             quote(repo.root())
         );
-        return Ok(vec![Finding::new(FindingId::Stash, title, advice)]);
+        return Ok(vec![Problem::new(title, advice)]);
     }
 
     let advice = "A stash is never pushed. The fix turns each into a branch under stashed/, which \
@@ -236,5 +235,5 @@ pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Finding>> {
         "while id=$(git rev-parse -q --verify --short refs/stash); ",
         r#"do git branch -f "stashed/$id" "$id" && git stash drop -q || exit; done"#,
     ));
-    Ok(vec![Finding::new(FindingId::Stash, title, advice).with_fix(script)])
+    Ok(vec![Problem::new(title, advice).with_fix(script)])
 }
