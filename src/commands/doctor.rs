@@ -15,6 +15,7 @@ use crate::{
             self, Diagnosis, Finding, FindingId, Grade, Options, ProjectDiagnosis, Rule, Severity, baseline::Baseline,
             markdown, sarif,
         },
+        maybe_known::MaybeKnown,
         peer_report::PeerReport,
         peers::PeerArgs,
         rows::{self, Row},
@@ -104,7 +105,7 @@ struct Failure {
     project: String,
     under_min_score: bool,
     /// The ids of the findings that fail --fail-on or --baseline.
-    ids: Vec<FindingId>,
+    ids: Vec<MaybeKnown<FindingId>>,
     message: String,
 }
 
@@ -174,7 +175,7 @@ impl Doctor {
         }
 
         let failing = diagnosis.findings.iter().filter(|finding| self.fails_on(finding));
-        let mut ids: Vec<_> = failing.map(|finding| finding.id).collect();
+        let mut ids: Vec<_> = failing.map(|finding| finding.id.clone()).collect();
         ids.dedup();
         if !ids.is_empty() {
             let noun = if self.baseline.is_some() { "new findings" } else { "findings" };

@@ -11,6 +11,7 @@ pub mod checks;
 pub mod doctor;
 pub mod fix_script;
 pub mod health;
+pub mod maybe_known;
 pub mod peer_report;
 pub mod peers;
 pub mod review;

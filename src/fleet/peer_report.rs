@@ -3,7 +3,7 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::rows::Row;
+use super::{maybe_known::MaybeKnown, rows::Row};
 use crate::{
     error::{Code, Error, Result},
     mcp::client::ToolResult,
@@ -25,7 +25,15 @@ pub struct PeerReport<T, Extra> {
 #[derive(Deserialize)]
 struct Envelope {
     projects: Option<Vec<Value>>,
-    error: Option<Error>,
+    error: Option<PeerError>,
+}
+
+/// An error as a peer reports it. A newer peer may use a code that this release does not have.
+#[derive(Deserialize)]
+struct PeerError {
+    code: MaybeKnown<Code>,
+    message: String,
+    hint: String,
 }
 
 /// The fields that every row has.
@@ -89,8 +97,17 @@ fn unreadable(peer: &str, reason: &str) -> Error {
 
 /// Labels an error as the peer's, so that the peer cannot pass its words off as chime's.
 ///
-/// The code is kept only if it exits 2 or 3, because a peer must not choose this command's exit code.
-fn attribute_to_peer(peer: &str, error: Error) -> Error {
-    let code = if (2..=3).contains(&error.code.exit_code()) { error.code } else { Code::ServerFailed };
-    Error::new(code, format!("`{peer}` says: {}", error.message), format!("on `{peer}`: {}", error.hint))
+/// The code is kept only if it exits 2 or 3, because a peer must not choose this command's exit code. An unknown code
+/// has no exit code here, so it is quoted in the message instead.
+fn attribute_to_peer(peer: &str, error: PeerError) -> Error {
+    let mut message = format!("`{peer}` says: {}", error.message);
+    let code = match error.code {
+        MaybeKnown::Known(code) if (2..=3).contains(&code.exit_code()) => code,
+        MaybeKnown::Known(_) => Code::ServerFailed,
+        MaybeKnown::Unknown(code) => {
+            message += &format!(" (code `{code}`)");
+            Code::ServerFailed
+        }
+    };
+    Error::new(code, message, format!("on `{peer}`: {}", error.hint))
 }

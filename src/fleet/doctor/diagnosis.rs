@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Accepted, Finding};
 use crate::{
     error::{Error, Result},
+    fleet::maybe_known::MaybeKnown,
     project::toolchain::Toolchain,
     sys::words::display_as_json,
 };
@@ -26,7 +27,7 @@ display_as_json!(Grade);
 /// The doctor's result for one project.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Diagnosis {
-    pub toolchains: Vec<Toolchain>,
+    pub toolchains: Vec<MaybeKnown<Toolchain>>,
     /// The score: 100, less 20 for each id that fails and 8 for each that warns. It is never below 0.
     pub score: u8,
     pub grade: Grade,
@@ -45,6 +46,7 @@ pub struct ProjectDiagnosis<'a> {
 
 impl Diagnosis {
     pub(super) fn new(toolchains: Vec<Toolchain>, findings: Vec<Finding>, accepted: Vec<Accepted>) -> Self {
+        let toolchains = toolchains.into_iter().map(MaybeKnown::Known).collect();
         let score = score(&findings);
         Self { toolchains, score, grade: Grade::from_score(score), findings, accepted }
     }

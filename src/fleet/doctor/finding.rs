@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
-use crate::{project::DeclaredBy, sys::words::display_as_json};
+use crate::{fleet::maybe_known::MaybeKnown, project::DeclaredBy, sys::words::display_as_json};
 
 /// The id of a doctor rule. Findings of the same severity are reported in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, ValueEnum)]
@@ -39,7 +39,7 @@ impl FindingId {
 /// One problem that the doctor found in a project.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
-    pub id: FindingId,
+    pub id: MaybeKnown<FindingId>,
     pub severity: Severity,
     /// A one-line statement of the problem.
     pub title: String,

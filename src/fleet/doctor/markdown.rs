@@ -1,7 +1,7 @@
 //! Renders the doctor's report as Markdown, for a CI job's summary or a pull request.
 
 use super::{Diagnosis, Finding, ProjectDiagnosis};
-use crate::sys::text::printable;
+use crate::{fleet::maybe_known::MaybeKnown, sys::text::printable};
 
 /// Returns a document with a section for each project. For several projects, a summary table comes first.
 pub fn render(projects: &[ProjectDiagnosis]) -> String {
@@ -64,7 +64,12 @@ fn section(name: &str, diagnosis: &Diagnosis) -> Vec<String> {
 }
 
 fn headline(label: &str, finding: &Finding) -> String {
-    format!("- **{label}** `{}`: {}", finding.id, escape(&finding.title))
+    let id = match &finding.id {
+        MaybeKnown::Known(id) => format!("`{id}`"),
+        // A peer's own id is untrusted, and backslash escapes do not work inside a code span.
+        MaybeKnown::Unknown(text) => escape(text),
+    };
+    format!("- **{label}** {id}: {}", escape(&finding.title))
 }
 
 /// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.

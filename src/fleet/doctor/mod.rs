@@ -52,7 +52,7 @@ pub fn examine(project: &Project, files: &ProjectFiles, options: &Options, event
     for rule in RULES.iter().filter(|rule| !options.skipped.contains(&rule.id)) {
         all_findings.extend(rule.check(&input)?);
     }
-    all_findings.sort_by_key(|finding| (Reverse(finding.severity), finding.id));
+    all_findings.sort_by_key(|finding| (Reverse(finding.severity), finding.id.clone()));
 
     warn_of_unknown_ids(project, &ignore_entries, events);
     let mut findings = Vec::new();

@@ -13,7 +13,7 @@ use super::{
         work_tree,
     },
 };
-use crate::error::Result;
+use crate::{error::Result, fleet::maybe_known::MaybeKnown};
 
 /// One check that the doctor makes.
 #[derive(Serialize, JsonSchema)]
@@ -43,7 +43,7 @@ impl Rule {
     pub(super) fn check(&self, input: &ProbeInput) -> Result<Vec<Finding>> {
         let to_finding = |Problem { title, advice, fix, path, is_note }| {
             let severity = if is_note { Severity::Note } else { self.severity };
-            Finding { id: self.id, severity, title, advice, fix, path, new: None }
+            Finding { id: MaybeKnown::Known(self.id), severity, title, advice, fix, path, new: None }
         };
         Ok(self.probe.run(input)?.into_iter().map(to_finding).collect())
     }

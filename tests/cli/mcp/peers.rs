@@ -122,6 +122,88 @@ fn a_malformed_peer_report_is_an_error_row_and_escape_sequences_are_not_printed(
     }
 }
 
+/// Sets up the fake server `stub` as a peer that answers a call of `command` with `report`.
+fn with_fake_peer(command: &str, report: Value) -> World {
+    let world = with_stub();
+    world.write("stub/tools", json!({"tools": [tool(command, "")]}).to_string());
+    world.write("stub/server.sh", world.read("stub/server.sh").replace("\"act\"", &format!("\"{command}\"")));
+    world.write("stub/act", "answer \"$(cat result)\"");
+    world.write("stub/result", json!({"structuredContent": report}).to_string());
+    world
+}
+
+/// Returns a doctor's row with the toolchain `zig`, an accepted `sbom`, and a warning with the given id.
+fn newer_doctor_row(finding_id: &str) -> Value {
+    json!({
+        "name": "app",
+        "path": "/app",
+        "peer": "stub",
+        "toolchains": ["rust", "zig"],
+        "score": 92,
+        "grade": "A",
+        "findings": [
+            {"id": finding_id, "severity": "warn", "title": "Unsigned", "advice": "Sign it.", "fix": null},
+            {"id": "ci", "severity": "note", "title": "No CI", "advice": "Add it.", "fix": null},
+        ],
+        "accepted": [{
+            "id": "sbom", "severity": "note", "title": "No SBOM", "advice": "Add one.", "fix": null,
+            "reason": "Private", "acceptedBy": "registry",
+        }],
+    })
+}
+
+#[test]
+fn unknown_finding_ids_and_toolchains_of_a_newer_peer_are_kept() {
+    let row = newer_doctor_row("signing");
+    let world = with_fake_peer("doctor", json!({"projects": [row]}));
+    assert_eq!(world.only("doctor --peer stub", 0), row);
+    assert_eq!(world.json("doctor --peer stub --fail-on warn", 1)["failures"][0]["ids"], json!(["signing"]));
+
+    for (line, expected) in [
+        ("doctor --peer stub", "rust, zig"),
+        ("doctor --peer stub", "warn  signing  Unsigned"),
+        ("doctor --peer stub", "accepted  sbom  No SBOM"),
+        ("doctor --peer stub --format markdown", "**warn** signing: Unsigned"),
+        ("doctor --peer stub --format sarif", "\"signing\""),
+    ] {
+        let run = world.chime(line);
+        assert_eq!(run.code, 0, "{}", run.snapshot());
+        assert!(run.stdout.contains(expected), "{}", run.snapshot());
+    }
+}
+
+#[test]
+fn an_unknown_finding_id_is_escaped_when_it_is_printed() {
+    let world = with_fake_peer("doctor", json!({"projects": [newer_doctor_row("`<b>\u{1b}[2J")]}));
+    let text = world.chime("doctor --peer stub --fail-on warn");
+    assert_eq!(text.code, 1, "{}", text.snapshot());
+    assert!(!text.stdout.contains('\u{1b}'), "{}", text.snapshot());
+
+    let markdown = world.chime("doctor --peer stub --format markdown");
+    assert!(markdown.stdout.contains(r"**warn** \`&lt;b&gt;"), "{}", markdown.snapshot());
+}
+
+#[test]
+fn an_unknown_error_code_of_a_newer_peer_affects_only_the_project_that_failed() {
+    let error = json!({"code": "novel", "message": "it broke", "hint": "try again"});
+    let good_row = newer_doctor_row("readme");
+    let failed_row = json!({"name": "api", "path": "/api", "error": error});
+    let world = with_fake_peer("doctor", json!({"projects": [failed_row, good_row], "error": error}));
+
+    let report = world.json("doctor --peer stub", 3);
+    assert_eq!(labels(&report), ["stub:api", "stub:app"]);
+    assert_eq!(report["projects"][1], good_row);
+    let expected_error = json!({
+        "code": "server-failed",
+        "message": "`stub` says: it broke (code `novel`)",
+        "hint": "on `stub`: try again",
+    });
+    assert_eq!(report["projects"][0]["error"], expected_error);
+
+    let world = with_fake_peer("status", json!({"error": error}));
+    assert_eq!(world.only("status --peer stub", 3)["error"], expected_error);
+}
+
 #[test]
 fn a_call_that_times_out_is_cancelled_on_the_peer_and_the_batch_continues() {
     let local = with_stub();
