@@ -1,6 +1,5 @@
-//! What the commands that hand a job to launchd or systemd share.
-
-use std::path::PathBuf;
+//! Defines the flags and reports that `chime schedule` and `chime colima schedule` share. Both hand a job to launchd or
+//! systemd.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -32,45 +31,58 @@ pub struct Timing {
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Runner {
-    /// Who runs the job [default: launchd on macOS, or else systemd]
+    /// The scheduler that runs the job [default: launchd on macOS, and systemd elsewhere]
     #[arg(long)]
     pub scheduler: Option<Scheduler>,
 }
 
 impl Timing {
-    /// It runs chime with these `words`, and with today's PATH and those `folders` variables that are set.
-    pub fn job(&self, description: String, words: &[&str], folders: &[&str], slot: &Slot, cx: &Context) -> Result<Job> {
-        let folders = folders.iter().filter_map(|name| Some((*name, cx.resolve(env::value(name)?.as_ref()))));
-        let variables = env::value("PATH").map(|path| ("PATH", Ok(PathBuf::from(path)))).into_iter().chain(folders);
-        Ok(Job {
-            description,
-            words: [plain_text(env::own_program()?)?]
-                .into_iter()
-                .chain(words.iter().map(ToString::to_string))
-                .collect(),
-            environment: variables
-                .map(|(name, value)| Ok((name.to_owned(), plain_text(value?)?)))
-                .collect::<Result<_>>()?,
-            when: self.at.or(self.every).unwrap_or(DEFAULT_TIME),
-            log: plain_text(cx.settings.data_path(&format!("logs/{}.log", slot.name))?)?,
-        })
+    /// Builds a job that runs this chime with `args` at the chosen time. The job gets the current `PATH`, and those
+    /// `path_variables` that are set, as absolute paths.
+    pub fn job(
+        &self,
+        description: String,
+        args: &[&str],
+        path_variables: &[&str],
+        slot: &Slot,
+        cx: &Context,
+    ) -> Result<Job> {
+        let mut words = vec![plain_text(env::own_program()?)?];
+        words.extend(args.iter().map(ToString::to_string));
+
+        let mut environment = Vec::new();
+        if let Some(path) = env::value("PATH") {
+            environment.push(("PATH".to_owned(), plain_text(path)?));
+        }
+        for name in path_variables {
+            if let Some(value) = env::value(name) {
+                environment.push(((*name).to_owned(), plain_text(cx.resolve(value.as_ref())?)?));
+            }
+        }
+
+        let when = self.at.or(self.every).unwrap_or(DEFAULT_TIME);
+        let log = plain_text(cx.settings.data_path(&format!("logs/{}.log", slot.name))?)?;
+        Ok(Job { description, words, environment, when, log })
     }
 }
 
+/// A job that has just been installed.
 #[derive(Serialize, JsonSchema)]
 pub struct Installed {
     scheduler: Scheduler,
-    /// Such as "daily at 03:00" or "every 6h".
+    /// The job's schedule, such as "daily at 03:00" or "every 6h".
     when: String,
     command: Vec<String>,
     files: Vec<JobFile>,
-    /// The file that gets the output, or the command that shows it.
+    /// The file that receives the job's output, or the command that shows that output.
     log: String,
 }
 
 impl Installed {
+    /// Installs `job`, and returns the report.
     pub fn by_installing(job: Job, slot: &Slot) -> Result<Self> {
-        let (files, when) = (slot.install(&job)?, job.when.to_string());
+        let files = slot.install(&job)?;
+        let when = job.when.to_string();
         let log = match slot.scheduler {
             Scheduler::Launchd => job.log,
             Scheduler::Systemd => format!("journalctl --user -u {}", slot.name),
@@ -78,9 +90,9 @@ impl Installed {
         Ok(Self { scheduler: slot.scheduler, when, command: job.words, files, log })
     }
 
-    /// `does` is such as "cleans profile work".
-    pub fn show(&self, does: &str, page: &mut Page) {
-        page.line(format!("{} {does} {}", self.scheduler, self.when).strong());
+    /// Prints the report. `action` says what the job does, as in "cleans profile work".
+    pub fn show(&self, action: &str, page: &mut Page) {
+        page.line(format!("{} {action} {}", self.scheduler, self.when).strong());
         let files: Vec<String> = self.files.iter().map(|file| page.path(&file.path)).collect();
         page.fields([
             ("runs", Some(shell::join(&self.command))),
@@ -90,27 +102,31 @@ impl Installed {
     }
 }
 
+/// The state of a scheduled job, and its files.
 #[derive(Serialize, JsonSchema)]
 pub struct Present {
     scheduler: Scheduler,
     installed: bool,
-    /// The scheduler says that it has the job.
+    /// Whether the scheduler reports that it has the job.
     active: bool,
-    /// The files are what `install` would write, and not what is installed.
+    /// Whether `files` holds what `install` would write, and not what is installed.
     preview: bool,
     files: Vec<JobFile>,
 }
 
 impl Present {
-    pub fn of(slot: &Slot, timing: &Timing, job: impl FnOnce() -> Result<Job>) -> Result<Self> {
-        let present = slot.installed_files()?;
-        let installed = !present.is_empty();
-        let preview = !installed || timing.at.or(timing.every).is_some();
-        let files = if preview { slot.files(&job()?)? } else { present };
+    /// Reads the job's state and files. If no job is installed or `timing` has a flag, this previews the files of the
+    /// job that `build_job` returns.
+    pub fn of(slot: &Slot, timing: &Timing, build_job: impl FnOnce() -> Result<Job>) -> Result<Self> {
+        let installed_files = slot.installed_files()?;
+        let installed = !installed_files.is_empty();
+        let preview = !installed || timing.at.is_some() || timing.every.is_some();
+        let files = if preview { slot.files(&build_job()?)? } else { installed_files };
         Ok(Self { scheduler: slot.scheduler, installed, active: installed && slot.is_active(), preview, files })
     }
 
-    /// `group` is the commands', such as "colima schedule".
+    /// Prints the report. `subject` names what the job is for, and `group` is its command group, such as "colima
+    /// schedule".
     pub fn show(&self, subject: &str, group: &str, page: &mut Page) {
         let state = match (self.installed, self.active) {
             (true, true) => "is installed and active",
@@ -127,23 +143,30 @@ impl Present {
     }
 }
 
+/// The outcome of removing a job.
 #[derive(Serialize, JsonSchema)]
 pub struct Removed {
     scheduler: Scheduler,
+    /// Whether there was a job to remove.
     removed: bool,
     /// The files that were deleted.
     files: Vec<JobFile>,
 }
 
 impl Removed {
+    /// Removes the job if there is one, and returns the report.
     pub fn by_removing(slot: &Slot) -> Result<Self> {
-        slot.remove().map(|files| Self { scheduler: slot.scheduler, removed: !files.is_empty(), files })
+        let files = slot.remove()?;
+        Ok(Self { scheduler: slot.scheduler, removed: !files.is_empty(), files })
     }
 
+    /// Prints the report. `subject` names what the job was for.
     pub fn show(&self, subject: &str, page: &mut Page) {
         if !self.removed {
             page.line(format!("{subject} has no {} job.", self.scheduler));
         }
-        self.files.iter().for_each(|file| page.line(format!("Removed {}", page.path(&file.path))));
+        for file in &self.files {
+            page.line(format!("Removed {}", page.path(&file.path)));
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! `chime escalations clear`: resets the failures and spending of tasks, so that cycles try them again.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,20 +10,21 @@ use crate::{
     sys::words::{count, some_of},
 };
 
-/// Let tasks start afresh: their failures, and what they have spent of their cap, no longer count
+/// Reset tasks, so that their failures and their spending so far stop counting
 #[derive(clap::Args)]
 pub struct Clear {
-    /// The tasks' ids [default: all that `list` shows]
+    /// The ids of the tasks to clear [default: every task that `escalations list` shows]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
 
-    /// All that `list` shows
+    /// Clear every task that `escalations list` shows
     #[arg(long, conflicts_with = "ids")]
     all: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
+    /// The ids of the tasks that were cleared.
     cleared: Vec<String>,
 }
 
@@ -30,18 +33,20 @@ impl Capability for Clear {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("After rewording it", "chime escalations clear t-3fa8c1")];
+        &[("Retry a parked task after rewording it", "chime escalations clear t-3fa8c1")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, history) = tasks::read(cx)?;
-        let cleared = match self.ids.is_empty() {
-            true => super::escalated(&inbox, &history)?.into_iter().map(|task| task.id).collect(),
-            false => {
-                self.ids.iter().map(|id| inbox.find(id).map(|task| task.id.clone())).collect::<Result<Vec<_>>>()?
-            }
+        let (task_list, history) = tasks::read(cx)?;
+        let cleared: Vec<String> = if self.ids.is_empty() {
+            super::escalated_tasks(&task_list, &history)?.into_iter().map(|task| task.id).collect()
+        } else {
+            self.ids.iter().map(|id| task_list.find(id).map(|task| task.id.clone())).collect::<Result<_>>()?
         };
-        cleared.iter().try_for_each(|id| history.clear(id)).map(|()| Report { cleared })
+        for id in &cleared {
+            history.clear(id)?;
+        }
+        Ok(Report { cleared })
     }
 }
 

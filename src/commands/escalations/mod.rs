@@ -1,16 +1,18 @@
+//! The `chime escalations` commands, which deal with tasks that keep failing: `list`, `summary` and `clear`.
+
 pub mod clear;
 pub mod list;
 pub mod summary;
 
 use crate::{
-    commands::tasks::Listed,
+    commands::tasks::ListedTask,
     error::Result,
     unattended::tasks::{History, TaskList, attempt::State},
 };
 
-/// The open tasks that have failed, or have reached their cap.
-pub fn escalated(inbox: &TaskList, history: &History) -> Result<Vec<Listed>> {
-    let mut tasks = Listed::all(inbox.open_tasks(), history)?;
+/// Returns the open tasks that a model has failed, or that have reached their cap.
+fn escalated_tasks(task_list: &TaskList, history: &History) -> Result<Vec<ListedTask>> {
+    let mut tasks = ListedTask::all(task_list.open_tasks(), history)?;
     tasks.retain(|task| task.failures > 0 || task.state == State::Parked);
     Ok(tasks)
 }

@@ -1,4 +1,6 @@
-use std::collections::BTreeMap;
+//! `chime escalations summary`: counts attempts by tier, and failures by kind.
+
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,7 +17,7 @@ use crate::{
 /// Count the attempts by tier, and the failures by kind
 #[derive(clap::Args)]
 pub struct Summary {
-    /// Count from so long ago, such as 7d, or from a date or time [default: all]
+    /// Count only attempts since this time: a duration such as 7d, a date, or a time [default: all]
     #[arg(long, value_name = "TIME")]
     since: Option<String>,
 }
@@ -23,18 +25,21 @@ pub struct Summary {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    /// The number of open tasks that are hot.
     hot: usize,
+    /// The number of open tasks that are parked.
     parked: usize,
     attempts: usize,
     cost_usd: Usd,
-    tiers: Vec<OfTier>,
-    /// The commonest first.
-    failures: Vec<OfFailure>,
+    tiers: Vec<TierCounts>,
+    /// The number of attempts with each kind of failure, most common first.
+    failures: Vec<FailureCount>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct OfTier {
+#[schemars(rename = "OfTier")]
+struct TierCounts {
     tier: Tier,
     attempts: usize,
     succeeded: usize,
@@ -42,7 +47,8 @@ struct OfTier {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct OfFailure {
+#[schemars(rename = "OfFailure")]
+struct FailureCount {
     failure: Failure,
     attempts: usize,
 }
@@ -52,53 +58,63 @@ impl Capability for Summary {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Is the cheap tier worth it?", "chime escalations summary --since 7d")];
+        &[("See how often each tier succeeded in the last week", "chime escalations summary --since 7d")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let ((inbox, history), now) = (tasks::read(cx)?, Time::now()?);
-        let attempts = history.attempts_since(self.since.map(|text| now.since(&text)).transpose()?)?;
-        let escalated = super::escalated(&inbox, &history)?;
-        let in_state = |state| escalated.iter().filter(|task| task.state == state).count();
-        let of_tier = |tier| {
-            let own = || attempts.iter().filter(|attempt: &&Attempt| attempt.tier == tier);
-            let succeeded = own().filter(|attempt| attempt.failure.is_none()).count();
-            OfTier { tier, attempts: own().count(), succeeded, cost_usd: own().map(|it| it.cost_usd).sum() }
-        };
-        let mut counts = BTreeMap::<Failure, usize>::new();
-        attempts
-            .iter()
-            .filter_map(|attempt| attempt.failure)
-            .for_each(|failure| *counts.entry(failure).or_default() += 1);
-        let mut failures =
-            Vec::from_iter(counts.into_iter().map(|(failure, attempts)| OfFailure { failure, attempts }));
-        failures.sort_by_key(|it| std::cmp::Reverse(it.attempts));
+        let (task_list, history) = tasks::read(cx)?;
+        let now = Time::now()?;
+        let since = self.since.map(|text| now.since(&text)).transpose()?;
+        let attempts = history.attempts_since(since)?;
+        let escalated = super::escalated_tasks(&task_list, &history)?;
+        let count_in = |state| escalated.iter().filter(|task| task.state == state).count();
         Ok(Report {
-            hot: in_state(State::Hot),
-            parked: in_state(State::Parked),
+            hot: count_in(State::Hot),
+            parked: count_in(State::Parked),
             attempts: attempts.len(),
             cost_usd: attempts.iter().map(|attempt| attempt.cost_usd).sum(),
-            tiers: Tier::ALL.map(of_tier).into(),
-            failures,
+            tiers: Tier::ALL.map(|tier| count_tier(tier, &attempts)).into(),
+            failures: count_failures(&attempts),
         })
     }
+}
+
+fn count_tier(tier: Tier, attempts: &[Attempt]) -> TierCounts {
+    let at_tier: Vec<&Attempt> = attempts.iter().filter(|attempt| attempt.tier == tier).collect();
+    TierCounts {
+        tier,
+        attempts: at_tier.len(),
+        succeeded: at_tier.iter().filter(|attempt| attempt.failure.is_none()).count(),
+        cost_usd: at_tier.iter().map(|attempt| attempt.cost_usd).sum(),
+    }
+}
+
+fn count_failures(attempts: &[Attempt]) -> Vec<FailureCount> {
+    let mut counts = BTreeMap::<Failure, usize>::new();
+    for failure in attempts.iter().filter_map(|attempt| attempt.failure) {
+        *counts.entry(failure).or_default() += 1;
+    }
+    let mut failures: Vec<_> =
+        counts.into_iter().map(|(failure, attempts)| FailureCount { failure, attempts }).collect();
+    failures.sort_by_key(|row| Reverse(row.attempts));
+    failures
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         let Self { hot, parked, cost_usd, .. } = self;
         page.line(format!("{} for {cost_usd}; {hot} hot and {parked} parked now", count(self.attempts, "attempt")));
-        let of_tier = |it: &OfTier| {
-            [it.tier.to_string(), it.attempts.to_string(), it.succeeded.to_string(), it.cost_usd.to_string()]
+
+        let tier_cells = |row: &TierCounts| {
+            [row.tier.to_string(), row.attempts.to_string(), row.succeeded.to_string(), row.cost_usd.to_string()]
                 .map(|cell| cell.plain())
         };
+        let used_tiers = self.tiers.iter().filter(|row| row.attempts > 0);
         page.gap_if(self.attempts > 0);
-        page.table(
-            ["TIER", "ATTEMPTS", "SUCCEEDED", "COST"],
-            self.tiers.iter().filter(|it| it.attempts > 0).map(of_tier),
-        );
+        page.table(["TIER", "ATTEMPTS", "SUCCEEDED", "COST"], used_tiers.map(tier_cells));
+
+        let failure_cells = |row: &FailureCount| [row.failure.to_string().plain(), row.attempts.to_string().plain()];
         page.gap_if(!self.failures.is_empty());
-        let of_failure = |it: &OfFailure| [it.failure.to_string().plain(), it.attempts.to_string().plain()];
-        page.table(["FAILURE", "ATTEMPTS"], self.failures.iter().map(of_failure));
+        page.table(["FAILURE", "ATTEMPTS"], self.failures.iter().map(failure_cells));
     }
 }

@@ -1,4 +1,6 @@
-use super::Queued;
+//! `chime mutations approve` and `chime mutations reject`: decide on a pending mutation.
+
+use super::QueuedMutation;
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
@@ -6,17 +8,17 @@ use crate::{
     unattended::tasks::{TaskList, mutation::MutationId},
 };
 
-/// Apply a mutation: add its tasks, or save its setting
+/// Approve a mutation, which adds its tasks or saves its setting
 #[derive(clap::Args)]
 pub struct Approve {
-    /// The mutation, such as Q1
+    /// The mutation's id, such as Q1
     id: MutationId,
 }
 
-/// Turn a mutation down
+/// Reject a mutation without applying it
 #[derive(clap::Args)]
 pub struct Reject {
-    /// The mutation, such as Q1
+    /// The mutation's id, such as Q1
     id: MutationId,
 }
 
@@ -24,16 +26,18 @@ impl Capability for Approve {
     const NAME: &'static str = "mutations approve";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Make it so", "chime mutations approve Q1")];
-    type Report = Queued;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Apply a suggested change", "chime mutations approve Q1")];
+    type Report = QueuedMutation;
 
-    fn run(self, cx: &Context) -> Result<Queued> {
-        let (history, now) = (super::history(cx)?, Time::now()?);
+    fn run(self, cx: &Context) -> Result<QueuedMutation> {
+        let history = super::open_history(cx)?;
+        let now = Time::now()?;
         let mutation = history.approve(self.id, cx.settings, cx.cancel, now)?;
         if !mutation.tasks.is_empty() {
-            history.notice(TaskList::read(cx.settings)?.open_tasks(), now)?;
+            history.record_first_seen(TaskList::read(cx.settings)?.open_tasks(), now)?;
         }
-        Ok((self.id, mutation).into())
+        Ok(QueuedMutation::new(self.id, mutation))
     }
 }
 
@@ -41,10 +45,12 @@ impl Capability for Reject {
     const NAME: &'static str = "mutations reject";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("No", "chime mutations reject Q1")];
-    type Report = Queued;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Decline a suggested change", "chime mutations reject Q1")];
+    type Report = QueuedMutation;
 
-    fn run(self, cx: &Context) -> Result<Queued> {
-        Ok((self.id, super::history(cx)?.reject(self.id, Time::now()?)?).into())
+    fn run(self, cx: &Context) -> Result<QueuedMutation> {
+        let mutation = super::open_history(cx)?.reject(self.id, Time::now()?)?;
+        Ok(QueuedMutation::new(self.id, mutation))
     }
 }

@@ -1,36 +1,40 @@
+//! `chime mutations list`: lists the pending mutations, or all of them.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Queued;
+use super::QueuedMutation;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
 };
 
-/// List the tasks, splits and changes of settings that await a person
+/// List the suggested tasks, splits and setting changes that await a decision
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: OpenOrAllArgs,
+    filter: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// The oldest first.
-    mutations: Vec<Queued>,
+    /// The mutations, oldest first.
+    mutations: Vec<QueuedMutation>,
 }
 
 impl Capability for List {
     const NAME: &'static str = "mutations list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What was suggested?", "chime mutations list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("See the suggested changes", "chime mutations list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let only_pending = !self.extent.has_finished().unwrap_or(false);
-        Ok(Report { mutations: super::history(cx)?.mutations(only_pending)?.into_iter().map(Queued::from).collect() })
+        let only_pending = !self.filter.has_finished().unwrap_or(false);
+        let rows = super::open_history(cx)?.mutations(only_pending)?;
+        let mutations = rows.into_iter().map(|(id, mutation)| QueuedMutation::new(id, mutation)).collect();
+        Ok(Report { mutations })
     }
 }
 
@@ -39,8 +43,9 @@ impl Render for Report {
         if self.mutations.is_empty() {
             page.line("No mutation awaits you.");
         }
-        let cells =
-            |it: &Queued| [it.id.to_string().strong(), it.tinted_state(), it.mutation.from.plain(), it.summary.plain()];
+        let cells = |row: &QueuedMutation| {
+            [row.id.to_string().strong(), row.styled_state(), row.mutation.from.plain(), row.summary.plain()]
+        };
         page.table(["ID", "STATE", "FROM", "CHANGE"], self.mutations.iter().map(cells));
     }
 }

@@ -1,34 +1,36 @@
-use super::Queued;
+//! `chime mutations propose`: suggests a task or a setting, for the user to approve.
+
+use super::QueuedMutation;
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
-    commands::{missions, tasks::Place, text_args},
+    commands::{missions, tasks::TargetArgs, text_args},
     config::{Kind, SettingSpec},
     error::{Code, Error, Result},
     sys::{clock::Time, words::shortened},
     unattended::tasks::{History, mutation::Change},
 };
 
-const REASON_CHARS: usize = 2000;
+const MAX_REASON_CHARS: usize = 2000;
 
-/// Suggest a further task, or a change of a setting; nothing happens until a person approves it
+/// Suggest a further task, or a change of a setting; nothing happens until the user approves it
 #[derive(clap::Args)]
 pub struct Propose {
-    /// The task, whole in itself
+    /// The task to suggest, which must make sense without other context
     #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     task: Option<String>,
 
     #[command(flatten)]
-    place: Place,
+    target: TargetArgs,
 
-    /// In place of a task: the setting's key, such as network.allow
+    /// The key of a setting to change instead of suggesting a task, such as network.allow
     #[arg(long, value_name = "KEY")]
     setting: Option<String>,
 
-    /// Its whole new value
+    /// The setting's complete new value
     #[arg(long)]
     value: Option<String>,
 
-    /// Why
+    /// The reason for the suggestion
     #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]
     reason: Option<String>,
 }
@@ -37,37 +39,43 @@ impl Capability for Propose {
     const NAME: &'static str = "mutations propose";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("As an agent would", "chime mutations propose --setting witnesses --value 2 --reason 'One missed a fault'")];
-    type Report = Queued;
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "Suggest a setting, as an agent would",
+        "chime mutations propose --setting witnesses --value 2 --reason 'One missed a fault'",
+    )];
+    type Report = QueuedMutation;
 
-    fn run(self, cx: &Context) -> Result<Queued> {
-        super::history(cx)?;
-        let filled = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-        let change = match (filled(self.task), filled(self.setting), filled(self.value)) {
-            (Some(text), None, None) => Change::Task { task: self.place.wish(&text, cx)? },
-            (None, Some(key), Some(value)) => {
-                let setting = SettingSpec::named(&key)?;
-                setting.check(&value)?;
-                // Else it would mean whichever folder the person approves it in.
-                if matches!(setting.kind, Kind::Path) && !value.starts_with(['/', '~']) {
-                    return Err(Error::new(
-                        Code::BadSetting,
-                        format!("`{value}` is a relative path"),
-                        "give a whole one",
-                    ));
-                }
-                Change::Setting { key: setting.key.to_owned(), value }
-            }
+    fn run(self, cx: &Context) -> Result<QueuedMutation> {
+        // Permission is checked first, but the database is created only once the change is known to be valid.
+        super::open_history(cx)?;
+        let change = match (non_blank(self.task), non_blank(self.setting), non_blank(self.value)) {
+            (Some(text), None, None) => Change::Task { task: self.target.draft(&text, cx)? },
+            (None, Some(key), Some(value)) => setting_change(&key, value)?,
             _ => {
-                return Err(Error::new(
-                    Code::Usage,
-                    "it is not clear what is proposed",
-                    "give a task, or a setting and a value",
-                ));
+                let hint = "give a task, or a setting and a value";
+                return Err(Error::new(Code::Usage, "it is not clear what is proposed", hint));
             }
         };
-        let reason = filled(self.reason).map(|reason| shortened(&reason, REASON_CHARS));
-        History::create(cx.settings)?.propose(change, reason, &missions::author(cx), Time::now()?).map(Queued::from)
+
+        let reason = non_blank(self.reason).map(|reason| shortened(&reason, MAX_REASON_CHARS));
+        let history = History::create(cx.settings)?;
+        let (id, mutation) = history.propose(change, reason, &missions::author(cx), Time::now()?)?;
+        Ok(QueuedMutation::new(id, mutation))
     }
+}
+
+/// Trims an argument, and treats a blank one as absent.
+fn non_blank(argument: Option<String>) -> Option<String> {
+    argument.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// Builds the change of a setting. Fails if the key is unknown or the value is invalid.
+fn setting_change(key: &str, value: String) -> Result<Change> {
+    let setting = SettingSpec::named(key)?;
+    setting.check(&value)?;
+    // A relative path would depend on the folder in which the user happens to approve it.
+    if matches!(setting.kind, Kind::Path) && !value.starts_with(['/', '~']) {
+        return Err(Error::new(Code::BadSetting, format!("`{value}` is a relative path"), "give a whole one"));
+    }
+    Ok(Change::Setting { key: setting.key.to_owned(), value })
 }

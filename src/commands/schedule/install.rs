@@ -1,5 +1,8 @@
+//! `chime schedule install`: installs the job that starts `chime run`, after checking that it would have a credential.
+
 use serde::Deserialize;
 
+use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Installed, Runner, Timing},
@@ -12,60 +15,78 @@ use crate::{
     unattended::tasks::History,
 };
 
-/// Have launchd or systemd run `chime run`, daily at 03:00 unless told otherwise
+/// Have launchd or systemd start `chime run`, by default daily at 03:00
 ///
-/// The job gets today's PATH and CHIME_ settings, and no key of this shell's. Exit 4 if it would have no credential.
+/// The job gets this shell's PATH and CHIME_ settings, but none of its API keys. Exits 4 if the job would have no
+/// credential.
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
     timing: Timing,
 
     #[command(flatten)]
-    runner: Runner,
+    scheduler_args: Runner,
 }
 
 impl Capability for Install {
     const NAME: &'static str = "schedule install";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Each night", "chime schedule install --at 02:00"), ("All day", "chime schedule install --every 1h")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Run every night at 02:00", "chime schedule install --at 02:00"),
+        ("Run every hour", "chime schedule install --every 1h"),
+    ];
     type Report = Installed;
 
     fn run(self, cx: &Context) -> Result<Installed> {
-        let slot = super::slot(&self.runner, cx)?;
-        let job = super::job(&slot, &self.timing, cx)?;
-        match rehearse(&job, &slot, cx)? {
-            Some(error) if matches!(error.code, Code::NoBackend | Code::NoCredential | Code::NoModel) => {
-                let message = format!("the job would have no credential, as it gets no key from this shell: {error}");
-                let hint = "run `chime login BACKEND`, or put the key in ~/.chime/env with mode 600";
-                return Err(Error::new(
-                    error.code,
-                    message,
-                    if error.code == Code::NoModel { &error.hint } else { hint },
-                ));
+        let slot = job::slot(&self.scheduler_args, cx)?;
+        let job = job::build(&slot, &self.timing, cx)?;
+        if let Some(error) = dry_run_error(&job, &slot, cx)? {
+            if matches!(error.code, Code::NoBackend | Code::NoCredential | Code::NoModel) {
+                return Err(no_credential_error(&error));
             }
-            Some(error) => cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint)),
-            None => {}
+            cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint));
         }
-        let (history, seconds) = (History::create(cx.settings)?, job.when.seconds_apart());
+
+        let history = History::create(cx.settings)?;
+        let interval_seconds = job.when.seconds_apart();
         let installed = Installed::by_installing(job, &slot)?;
-        history.expect_cycles(&slot.scheduler.to_string(), Some(seconds), Time::now()?).map(|()| installed)
+        history.set_schedule(&slot.scheduler.to_string(), Some(interval_seconds), Time::now()?)?;
+        Ok(installed)
     }
 }
 
-/// Asks a chime that has only what the job will have.
-fn rehearse(job: &Job, slot: &Slot, cx: &Context) -> Result<Option<Error>> {
+/// Runs `chime run --dry-run` with only the environment that the job will have, and returns any error that it reports.
+fn dry_run_error(job: &Job, slot: &Slot, cx: &Context) -> Result<Option<Error>> {
     #[derive(Deserialize)]
-    struct Answer {
+    struct DryRunReport {
         error: Option<Error>,
     }
-    let chime = slot.work.program(&job.words[0]).args(["run", "--dry-run", "--json"]);
-    let chime = chime.without_env(&Vec::from_iter(env::names())).env("HOME", slot.user_home);
-    let chime = job.environment.iter().fold(chime, |chime, (name, value)| chime.env(name, value));
-    let line = chime.command_line();
+
+    let inherited: Vec<String> = env::names().collect();
+    let mut chime = slot
+        .work
+        .program(&job.words[0])
+        .args(["run", "--dry-run", "--json"])
+        .without_env(&inherited)
+        .env("HOME", slot.user_home);
+    for (name, value) in &job.environment {
+        chime = chime.env(name, value);
+    }
+
+    let command_line = chime.command_line();
     let output = chime.run(cx.cancel)?;
-    serde_json::from_slice(&output.stdout).map(|Answer { error }| error).map_err(|_| output.failure(&line))
+    let report: DryRunReport =
+        serde_json::from_slice(&output.stdout).map_err(|cause| output.failure(&command_line).with_source(cause))?;
+    Ok(report.error)
+}
+
+/// Explains that the job could not call a model, given the `error` of its dry run.
+fn no_credential_error(error: &Error) -> Error {
+    let message = format!("the job would have no credential, as it gets no key from this shell: {error}");
+    let login_hint = "run `chime login BACKEND`, or put the key in ~/.chime/env with mode 600";
+    let hint = if error.code == Code::NoModel { &error.hint } else { login_hint };
+    Error::new(error.code, message, hint)
 }
 
 impl Render for Installed {

@@ -1,3 +1,6 @@
+//! `chime schedule remove`: removes the job that starts `chime run`.
+
+use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Removed, Runner},
@@ -8,11 +11,11 @@ use crate::{
 
 /// Stop running `chime run` on a schedule
 ///
-/// It exits 0 also when there was no job.
+/// Exits 0 even if there was no job.
 #[derive(clap::Args)]
 pub struct Remove {
     #[command(flatten)]
-    runner: Runner,
+    scheduler_args: Runner,
 }
 
 impl Capability for Remove {
@@ -23,9 +26,10 @@ impl Capability for Remove {
     type Report = Removed;
 
     fn run(self, cx: &Context) -> Result<Removed> {
-        let slot = super::slot(&self.runner, cx)?;
+        let slot = job::slot(&self.scheduler_args, cx)?;
         let removed = Removed::by_removing(&slot)?;
-        History::open(cx.settings)?.expect_cycles(&slot.scheduler.to_string(), None, Time::now()?).map(|()| removed)
+        History::open(cx.settings)?.set_schedule(&slot.scheduler.to_string(), None, Time::now()?)?;
+        Ok(removed)
     }
 }
 

@@ -1,3 +1,6 @@
+//! `chime schedule show`: prints the installed job that starts `chime run`, or a preview of it.
+
+use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{Present, Runner, Timing},
@@ -6,26 +9,26 @@ use crate::{
 
 /// Print the job that runs `chime run`
 ///
-/// With none installed, or with --at or --every, it prints the job that `install` would write.
+/// If no job is installed, or with --at or --every, this prints the job that `install` would write.
 #[derive(clap::Args)]
 pub struct Show {
     #[command(flatten)]
     timing: Timing,
 
     #[command(flatten)]
-    runner: Runner,
+    scheduler_args: Runner,
 }
 
 impl Capability for Show {
     const NAME: &'static str = "schedule show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read the job", "chime schedule show")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Print the job's files", "chime schedule show")];
     type Report = Present;
 
     fn run(self, cx: &Context) -> Result<Present> {
-        let slot = super::slot(&self.runner, cx)?;
-        Present::of(&slot, &self.timing, || super::job(&slot, &self.timing, cx))
+        let slot = job::slot(&self.scheduler_args, cx)?;
+        Present::of(&slot, &self.timing, || job::build(&slot, &self.timing, cx))
     }
 }
 

@@ -1,4 +1,6 @@
-use super::{Listed, Place};
+//! `chime tasks add`: adds a task to the list.
+
+use super::{ListedTask, TargetArgs};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
@@ -7,17 +9,17 @@ use crate::{
     unattended::tasks::{History, TaskDraft},
 };
 
-/// Put a task on the list, for `chime run` to take up
+/// Add a task to the list that `chime run` works through
 #[derive(clap::Args)]
 pub struct Add {
-    /// What is to be done; `-` reads it from stdin
+    /// The work to be done; `-` reads it from stdin
     #[arg(required = true)]
     task: Vec<String>,
 
     #[command(flatten)]
-    place: Place,
+    target: TargetArgs,
 
-    /// The lowest tier to start at [default: by its words]
+    /// The lowest tier at which to start [default: chosen from the task's words]
     #[arg(long)]
     tier: Option<Tier>,
 }
@@ -27,14 +29,15 @@ impl Capability for Add {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("A change", "chime tasks add 'Retry failed uploads three times' --project web"),
-        ("A question", "chime tasks add 'What changed in Node 24?' --research"),
+        ("Queue a change to a project", "chime tasks add 'Retry failed uploads three times' --project web"),
+        ("Queue a question to research", "chime tasks add 'What changed in Node 24?' --research"),
     ];
-    type Report = Listed;
+    type Report = ListedTask;
 
-    fn run(self, cx: &Context) -> Result<Listed> {
-        let wish =
-            TaskDraft { tier: self.tier, ..self.place.wish(&text_args::or_stdin(self.task.join(" "), cx)?, cx)? };
-        Listed::of(&super::queue(cx, |_| vec![wish])?[0], &History::open(cx.settings)?)
+    fn run(self, cx: &Context) -> Result<ListedTask> {
+        let text = text_args::or_stdin(self.task.join(" "), cx)?;
+        let draft = TaskDraft { tier: self.tier, ..self.target.draft(&text, cx)? };
+        let added = super::queue(cx, |_| vec![draft])?;
+        ListedTask::new(&added[0], &History::open(cx.settings)?)
     }
 }

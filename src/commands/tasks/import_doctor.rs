@@ -1,12 +1,18 @@
-use super::imported::{Report, Skipped};
+//! `chime tasks import doctor`: queues a task for each doctor finding that an edit can safely fix.
+
+use super::{
+    import_report::{Report, Skipped, queue_new},
+    target_args::project_reference,
+};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     fleet::{
-        doctor::{self, FindingId, Options},
+        doctor::{self, Finding, FindingId, Options},
         rows,
         selection::{self, ProjectArgs},
     },
+    project::Project,
     sys::clock::Time,
     unattended::{
         cycle,
@@ -14,18 +20,18 @@ use crate::{
     },
 };
 
-/// The findings that an edit can safely mend.
-const TASKS: [(FindingId, &str); 3] = [
+/// The findings that an edit can safely fix, each with the text of its task.
+const FIXABLE_FINDINGS: [(FindingId, &str); 3] = [
     (FindingId::Gitignore, "Add a .gitignore for build output, dependencies and secrets"),
     (FindingId::Readme, "Write a short README: what the project is, and how to run it"),
     (FindingId::Ci, "Set up continuous integration that runs the gate on every push"),
 ];
 
-/// Queue the doctor's readme, gitignore and ci findings, once each
+/// Queue a task for each of the doctor's readme, gitignore and ci findings, unless it was queued before
 #[derive(clap::Args)]
 pub struct ImportDoctor {
     #[command(flatten)]
-    choice: ProjectArgs,
+    projects: ProjectArgs,
 }
 
 impl Capability for ImportDoctor {
@@ -33,33 +39,45 @@ impl Capability for ImportDoctor {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("For every project", "chime tasks import doctor --all")];
+        &[("Import the findings of every project", "chime tasks import doctor --all")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let skipped = FindingId::all().filter(|id| TASKS.iter().all(|(mendable, _)| mendable != id)).collect();
+        let is_fixable = |id: &FindingId| FIXABLE_FINDINGS.iter().any(|(fixable, _)| fixable == id);
+        let skipped = FindingId::all().filter(|id| !is_fixable(id)).collect();
         let options = Options { skipped, repo_ignores: true, now: Time::now()? };
-        let projects = selection::select(&self.choice.request(), cx)?.projects;
-        let rows = rows::examine(&projects, cx, |project, folder| {
+        let projects = selection::select(&self.projects.request(), cx)?.projects;
+        let rows = rows::examine(&projects, cx, |project, files| {
             cycle::repository_of(project, cx)?;
-            let findings = doctor::examine(project, folder, &options, cx.events)?.findings;
-            let found = TASKS.iter().filter(|(id, _)| findings.iter().any(|finding| finding.id == *id));
-            let wish = |(id, text): &(FindingId, &str)| TaskDraft {
-                text: (*text).to_owned(),
-                project: Some(super::reference(project)),
-                source: Some(Source::Doctor(*id)),
-                ..TaskDraft::default()
-            };
-            Ok(Vec::from_iter(found.map(wish)))
+            let findings = doctor::examine(project, files, &options, cx.events)?.findings;
+            Ok(drafts_for(project, &findings))
         })?;
-        let (mut wishes, mut skipped) = (Vec::new(), Vec::new());
+
+        let mut drafts = Vec::new();
+        let mut skipped = Vec::new();
         for row in rows {
-            wishes.extend(row.found.into_iter().flatten());
-            skipped.extend(row.error.map(|error| Skipped { name: row.name, error }));
+            drafts.extend(row.found.unwrap_or_default());
+            if let Some(error) = row.error {
+                skipped.push(Skipped { name: row.name, error });
+            }
         }
-        if wishes.is_empty() {
+        if drafts.is_empty() {
             cx.events.inform("only the findings readme, gitignore and ci are imported, and no project has one");
         }
-        Report::by_queueing(wishes, skipped, cx)
+        queue_new(drafts, skipped, cx)
     }
+}
+
+/// Makes a task for each of a project's findings that can be fixed.
+fn drafts_for(project: &Project, findings: &[Finding]) -> Vec<TaskDraft> {
+    FIXABLE_FINDINGS
+        .into_iter()
+        .filter(|(id, _)| findings.iter().any(|finding| finding.id == *id))
+        .map(|(id, text)| TaskDraft {
+            text: text.to_owned(),
+            project: Some(project_reference(project)),
+            source: Some(Source::Doctor(id)),
+            ..TaskDraft::default()
+        })
+        .collect()
 }

@@ -1,4 +1,9 @@
-use super::imported::{Report, Skipped};
+//! `chime tasks import handoff`: queues a task for each accepted proposal on the board.
+
+use super::{
+    import_report::{Report, Skipped, queue_new},
+    target_args::project_reference,
+};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
@@ -10,7 +15,7 @@ use crate::{
     },
 };
 
-/// Queue the board's accepted proposals that name a project, once each; never those of `chime run` itself
+/// Queue each accepted proposal on the board that names a project, unless it was queued before or `chime run` made it
 #[derive(clap::Args)]
 pub struct ImportHandoff {}
 
@@ -19,32 +24,42 @@ impl Capability for ImportHandoff {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Build what was agreed", "chime tasks import handoff")];
+        &[("Queue the work that was agreed on the board", "chime tasks import handoff")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let threads = Board::new(cx.settings, cx.cancel)?.threads()?.into_iter();
         let accepted = threads.filter(|thread| thread.status == Status::Accepted).filter_map(|thread| thread.proposal);
-        let (mut wishes, mut skipped) = (Vec::new(), Vec::new());
         let registry = Registry::read(cx.settings)?;
-        for proposal in accepted.filter(|it| it.ledger_entry().is_none() && !it.text("project").trim().is_empty()) {
-            match wish(&proposal, &registry, cx) {
-                Ok(wish) => wishes.push(wish),
+
+        let mut drafts = Vec::new();
+        let mut skipped = Vec::new();
+        for proposal in accepted {
+            let is_from_run = proposal.ledger_entry().is_some();
+            if is_from_run || proposal.text("project").trim().is_empty() {
+                continue;
+            }
+            match draft_for(&proposal, &registry, cx) {
+                Ok(draft) => drafts.push(draft),
                 Err(error) => skipped.push(Skipped { name: proposal.id().to_owned(), error }),
             }
         }
-        cx.cancel.check().and_then(|()| Report::by_queueing(wishes, skipped, cx))
+
+        cx.cancel.check()?;
+        queue_new(drafts, skipped, cx)
     }
 }
 
-fn wish(proposal: &Entry, registry: &Registry, cx: &Context) -> Result<TaskDraft> {
-    let files =
-        Some(proposal.files().join(", ")).filter(|files| !files.is_empty()).map(|files| format!("Files: {files}"));
-    let parts = [proposal.text("title").trim(), proposal.text("body").trim(), files.as_deref().unwrap_or_default()];
-    let text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
-    let wish = TaskDraft::new(&text)?;
+/// Makes a task from a proposal's title, body and files. Fails if a cycle could not work on its project.
+fn draft_for(proposal: &Entry, registry: &Registry, cx: &Context) -> Result<TaskDraft> {
+    let files = proposal.files().join(", ");
+    let files_line = if files.is_empty() { String::new() } else { format!("Files: {files}") };
+    let mut parts = vec![proposal.text("title").trim(), proposal.text("body").trim(), &files_line];
+    parts.retain(|part| !part.is_empty());
+    let draft = TaskDraft::new(&parts.join("\n"))?;
+
     let project = registry.project(proposal.text("project").trim(), cx.settings, cx.cancel)?;
     cycle::repository_of(&project, cx)?;
     let source = Some(Source::Handoff(proposal.id().to_owned()));
-    Ok(TaskDraft { project: Some(super::reference(&project)), source, ..wish })
+    Ok(TaskDraft { project: Some(project_reference(&project)), source, ..draft })
 }

@@ -1,7 +1,9 @@
+//! `chime tasks list`: lists the tasks and their states.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Listed;
+use super::{ListedTask, listed_task::show_table};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
@@ -9,33 +11,37 @@ use crate::{
     sys::paths,
 };
 
-/// List the tasks in INBOX.md, ticked ones too
+/// List the tasks in INBOX.md, including ticked ones
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    extent: OpenOrAllArgs,
+    filter: OpenOrAllArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
+    /// The path of INBOX.md.
     file: String,
-    /// In its order.
-    tasks: Vec<Listed>,
+    /// The tasks, in the order of the file.
+    tasks: Vec<ListedTask>,
 }
 
 impl Capability for List {
     const NAME: &'static str = "tasks list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is queued?", "chime tasks list --open")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("List only the open tasks", "chime tasks list --open")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (inbox, history) = super::read(cx)?;
-        inbox.remarks().iter().for_each(|remark| cx.events.warn(remark));
-        let has_ticked = self.extent.has_finished().unwrap_or(true);
-        let tasks = Listed::all(inbox.tasks().filter(|task| has_ticked || !task.is_done), &history)?;
-        Ok(Report { file: paths::text(&inbox.path), tasks })
+        let (task_list, history) = super::read(cx)?;
+        for warning in task_list.warnings() {
+            cx.events.warn(warning);
+        }
+        let include_done = self.filter.has_finished().unwrap_or(true);
+        let tasks = ListedTask::all(task_list.tasks().filter(|task| include_done || !task.is_done), &history)?;
+        Ok(Report { file: paths::text(&task_list.path), tasks })
     }
 }
 
@@ -47,7 +53,7 @@ impl Render for Report {
                 page.path(&self.file)
             ));
         }
-        super::table(page, &self.tasks);
+        show_table(page, &self.tasks);
         for problem in self.tasks.iter().filter_map(|task| task.problem.as_ref()) {
             page.gap();
             page.item("note: ".warn(), &format!("{problem}; {}", problem.hint));

@@ -1,3 +1,5 @@
+//! `chime tasks remove`: deletes a task from the list.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -7,10 +9,10 @@ use crate::{
     unattended::tasks::{TaskDraft, TaskList},
 };
 
-/// Take a task off the list, with the lines that are indented under it
+/// Remove a task from the list, with the lines that are indented under it
 #[derive(clap::Args)]
 pub struct Remove {
-    /// The task's id, or its start
+    /// The task's id, or a unique prefix of it
     id: String,
 }
 
@@ -18,27 +20,28 @@ pub struct Remove {
 pub struct Report {
     id: String,
     #[serde(flatten)]
-    wish: TaskDraft,
+    draft: TaskDraft,
 }
 
 impl Capability for Remove {
     const NAME: &'static str = "tasks remove";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only().destructive();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Drop it", "chime tasks remove t-3fa8c1")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Remove a task that you do not want", "chime tasks remove t-3fa8c1")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        TaskList::change(cx.settings, cx.cancel, |inbox| {
-            let task = inbox.find(&self.id)?.clone();
-            inbox.remove(&task.id);
-            Ok(Report { id: task.id, wish: task.draft })
+        TaskList::edit(cx.settings, cx.cancel, |task_list| {
+            let task = task_list.find(&self.id)?.clone();
+            task_list.remove(&task.id);
+            Ok(Report { id: task.id, draft: task.draft })
         })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.block(format!("Removed {}  ", self.id), &self.wish.text);
+        page.block(format!("Removed {}  ", self.id), &self.draft.text);
     }
 }

@@ -1,3 +1,5 @@
+//! `chime briefing`: reports the health of unattended work, its recent results, and what awaits the user.
+
 use std::collections::HashSet;
 
 use schemars::JsonSchema;
@@ -7,12 +9,13 @@ use super::signals::{self, Signal};
 use crate::{
     agent::jobs::{Filter, JobStore},
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
-    commands::tasks::{self, Listed},
+    commands::tasks::{self, ListedTask},
     error::Result,
     exchange::handoff::Board,
     llm::spend::{Level, Usd},
     sys::{
         clock::Time,
+        paths,
         words::{display_as_json, first_line},
     },
     unattended::{
@@ -25,13 +28,13 @@ use crate::{
     },
 };
 
-/// Of each list, so that all fits one screen.
-const SHOWN: usize = 4;
+/// The most items that are shown from each list, so that the whole report fits on one screen.
+const MAX_SHOWN: usize = 4;
 
-/// Is unattended work healthy, what did it do, and what awaits you? Exit 1 on red
+/// Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red
 #[derive(clap::Args)]
 pub struct Briefing {
-    /// Tell what it did from so long ago, such as 7d, or from a date or time
+    /// Show results since this time: a duration such as 7d, a date, or a time
     #[arg(long, value_name = "TIME", default_value = "24h")]
     since: String,
 }
@@ -39,23 +42,26 @@ pub struct Briefing {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The worst of the signals.
+    /// The worst level of any signal.
     health: Level,
     signals: Vec<Signal>,
+    /// The start of the period that the report covers.
     since: Time,
-    /// The latest for each task since then.
+    /// The latest result of each task in the period.
     results: Vec<TaskResult>,
-    /// Of all attempts since then.
+    /// The cost of all attempts in the period.
     cost_usd: Usd,
-    awaiting: Vec<Awaiting>,
+    /// The items that need the user's attention.
+    awaiting: Vec<AwaitingItem>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Awaiting {
+#[schemars(rename = "Awaiting")]
+struct AwaitingItem {
     kind: Kind,
     id: String,
     title: String,
-    /// It shows the matter.
+    /// The command that shows the item.
     command: String,
 }
 
@@ -73,7 +79,7 @@ enum Kind {
 display_as_json!(Kind);
 
 impl Kind {
-    /// The command that lists and shows them.
+    /// Returns the command group that lists and shows items of this kind.
     fn group(self) -> &'static str {
         match self {
             Self::Proposal => "handoff",
@@ -88,50 +94,64 @@ impl Capability for Briefing {
     const NAME: &'static str = "briefing";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("In the morning", "chime briefing")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("See what happened overnight", "chime briefing")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let ((inbox, history), now) = (tasks::read(cx)?, Time::now()?);
-        let (since, open) = (now.since(&self.since)?, Listed::all(inbox.open_tasks(), &history)?);
-        let awaiting = awaiting(&open, &history, cx)?;
-        let blocked = awaiting.iter().filter(|it| it.kind == Kind::Blocked).count();
-        let (signals, mut seen) = (signals::all(&open, blocked, &history, now, cx)?, HashSet::new());
-        let latest = history.results_since(since)?.into_iter().rev().filter(|result| seen.insert(result.id.clone()));
-        let mut results = Vec::from_iter(latest);
-        results.reverse();
+        let (task_list, history) = tasks::read(cx)?;
+        let now = Time::now()?;
+        let since = now.since(&self.since)?;
+        let open = ListedTask::all(task_list.open_tasks(), &history)?;
+        let awaiting = awaiting_items(&open, &history, cx)?;
+        let blocked = awaiting.iter().filter(|item| item.kind == Kind::Blocked).count();
+        let signals = signals::measure(&open, blocked, &history, now, cx)?;
         Ok(Report {
             health: signals.iter().map(|signal| signal.level).max().unwrap_or(Level::Green),
             signals,
             since,
-            results,
+            results: latest_of_each_task(history.results_since(since)?),
             cost_usd: history.attempts_since(Some(since))?.iter().map(|attempt| attempt.cost_usd).sum(),
             awaiting,
         })
     }
 }
 
-fn awaiting(open: &[Listed], history: &History, cx: &Context) -> Result<Vec<Awaiting>> {
-    let mut all = Vec::new();
+/// Keeps only the last result of each task, without changing their order.
+fn latest_of_each_task(mut results: Vec<TaskResult>) -> Vec<TaskResult> {
+    let mut seen = HashSet::new();
+    results.reverse();
+    results.retain(|result| seen.insert(result.id.clone()));
+    results.reverse();
+    results
+}
+
+/// Collects the proposals, tasks, mutations and jobs that need the user's attention.
+fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Result<Vec<AwaitingItem>> {
+    let mut items = Vec::new();
     let mut add = |kind: Kind, id: &str, title: &str| {
-        all.push(Awaiting {
+        items.push(AwaitingItem {
             kind,
             id: id.to_owned(),
             title: first_line(title, 70),
             command: format!("chime {} show {id}", kind.group()),
         });
     };
+
     for thread in Board::new(cx.settings, cx.cancel)?.threads()?.iter().filter(|thread| !thread.status.is_closed()) {
-        let own = thread.proposal.iter().filter(|proposal| proposal.ledger_entry().is_some());
-        own.for_each(|proposal| add(Kind::Proposal, proposal.id(), proposal.text("title")));
+        // A proposal that points to a ledger entry was made by `chime run`.
+        if let Some(proposal) = &thread.proposal
+            && proposal.ledger_entry().is_some()
+        {
+            add(Kind::Proposal, proposal.id(), proposal.text("title"));
+        }
     }
     for task in open {
-        let was_blocked =
-            || history.last_result(&task.id).map(|it| it.is_some_and(|it| it.outcome == Outcome::Blocked));
-        match task.state {
-            State::Parked => add(Kind::Parked, &task.id, &task.wish.text),
-            _ if task.problem.is_some() || was_blocked()? => add(Kind::Blocked, &task.id, &task.wish.text),
-            _ => {}
+        if task.state == State::Parked {
+            add(Kind::Parked, &task.id, &task.draft.text);
+        } else if task.problem.is_some()
+            || history.last_result(&task.id)?.is_some_and(|result| result.outcome == Outcome::Blocked)
+        {
+            add(Kind::Blocked, &task.id, &task.draft.text);
         }
     }
     for (id, mutation) in history.mutations(true)? {
@@ -140,10 +160,10 @@ fn awaiting(open: &[Listed], history: &History, cx: &Context) -> Result<Vec<Awai
     for job in JobStore::open(cx.settings)?.jobs(Filter::All)?.iter().filter(|job| job.needs_decision()) {
         add(Kind::Job, &job.id.to_string(), &job.spec.title());
     }
-    Ok(all)
+    Ok(items)
 }
 
-fn tinted(level: Level) -> Line {
+fn styled_level(level: Level) -> Line {
     match level {
         Level::Green => "green".good(),
         Level::Amber => "amber".warn(),
@@ -157,47 +177,56 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        page.line("Health  ".strong() + tinted(self.health));
+        self.show_health(page);
+        page.gap();
+        self.show_results(page);
+        page.gap();
+        self.show_awaiting(page);
+    }
+}
+
+impl Report {
+    fn show_health(&self, page: &mut Page) {
+        page.line("Health  ".strong() + styled_level(self.health));
         for signal in &self.signals {
-            let label = "  ".plain() + tinted(signal.level).padded(7) + signal.name.to_string().plain().padded(11);
-            page.item(
-                label,
-                &[Some(&signal.detail), signal.remedy.as_ref()]
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            );
-        }
-        let more = |page: &mut Page, total: usize, place: &str| {
-            if total > SHOWN {
-                page.line(format!("  and {} more, in {place}", total - SHOWN).faint());
+            let label =
+                "  ".plain() + styled_level(signal.level).padded(7) + signal.name.to_string().plain().padded(11);
+            match &signal.remedy {
+                Some(remedy) => page.item(label, &format!("{}; {remedy}", signal.detail)),
+                None => page.item(label, &signal.detail),
             }
-        };
-        page.gap();
-        page.line("Results  ".strong() + format!("{}, for {}", cycle::tally(&self.results), self.cost_usd));
-        for result in self.results.iter().rev().take(SHOWN) {
-            let place = crate::sys::paths::name(result.wish.place().as_ref());
-            let title = first_line(&format!("{place}: {}", result.wish.text), 56);
-            page.line("  ".plain() + super::tinted(result.outcome).padded(10) + &result.id + "  " + title);
         }
-        more(page, self.results.len(), "~/.chime/mind/CHRONICLE.md");
-        page.gap();
-        page.line(
-            "Awaiting you  ".strong()
-                + if self.awaiting.is_empty() { "nothing".to_owned() } else { self.awaiting.len().to_string() },
-        );
-        for item in self.awaiting.iter().take(SHOWN) {
-            page.line(
-                "  ".plain()
-                    + item.kind.to_string().plain().padded(10)
-                    + item.command.command().padded(27)
-                    + first_line(&item.title, 40),
-            );
+    }
+
+    fn show_results(&self, page: &mut Page) {
+        let summary = format!("{}, for {}", cycle::summarise_outcomes(&self.results), self.cost_usd);
+        page.line("Results  ".strong() + summary);
+        for result in self.results.iter().rev().take(MAX_SHOWN) {
+            let target = paths::name(result.draft.target().as_ref());
+            let title = first_line(&format!("{target}: {}", result.draft.text), 56);
+            page.line("  ".plain() + super::styled_outcome(result.outcome).padded(10) + &result.id + "  " + title);
         }
-        let mut groups = Vec::from_iter(self.awaiting.iter().skip(SHOWN).map(|it| format!("`{}`", it.kind.group())));
+        show_omitted_count(page, self.results.len(), "~/.chime/mind/CHRONICLE.md");
+    }
+
+    fn show_awaiting(&self, page: &mut Page) {
+        let total = if self.awaiting.is_empty() { "nothing".to_owned() } else { self.awaiting.len().to_string() };
+        page.line("Awaiting you  ".strong() + total);
+        for item in self.awaiting.iter().take(MAX_SHOWN) {
+            let kind = item.kind.to_string().plain().padded(10);
+            page.line("  ".plain() + kind + item.command.command().padded(27) + first_line(&item.title, 40));
+        }
+
+        let omitted = self.awaiting.iter().skip(MAX_SHOWN);
+        let mut groups: Vec<String> = omitted.map(|item| format!("`{}`", item.kind.group())).collect();
         groups.dedup();
-        more(page, self.awaiting.len(), &groups.join(", "));
+        show_omitted_count(page, self.awaiting.len(), &groups.join(", "));
+    }
+}
+
+/// Says how many of a list's `total` items were left out, if any were, and where to find them.
+fn show_omitted_count(page: &mut Page, total: usize, location: &str) {
+    if total > MAX_SHOWN {
+        page.line(format!("  and {} more, in {location}", total - MAX_SHOWN).faint());
     }
 }

@@ -1,3 +1,7 @@
+//! `chime estimate`: predicts the cost of the open tasks from the cost of earlier ones.
+
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,54 +21,58 @@ use crate::{
         tasks::{
             Task,
             attempt::State,
-            escalation::{are_alike, words},
             result::TaskResult,
+            similarity::{are_similar, keywords},
         },
     },
 };
 
-/// A guess at one attempt, for want of any history, and at one review.
-const ATTEMPT: Usage = Usage { input_tokens: 60_000, output_tokens: 4000, cache_read_tokens: 0, cache_write_tokens: 0 };
-const REVIEW: Usage = Usage { input_tokens: 10_000, output_tokens: 1000, ..ATTEMPT };
+/// The assumed usage of one attempt, for pricing a task that has no history to compare with.
+const TYPICAL_ATTEMPT: Usage =
+    Usage { input_tokens: 60_000, output_tokens: 4000, cache_read_tokens: 0, cache_write_tokens: 0 };
+/// The assumed usage of one witness's review.
+const TYPICAL_REVIEW: Usage = Usage { input_tokens: 10_000, output_tokens: 1000, ..TYPICAL_ATTEMPT };
 
-/// Predict what the open tasks will cost, from earlier ones; it calls no model
+/// Predict the cost of the open tasks from earlier ones, without calling a model
 #[derive(clap::Args)]
 pub struct Estimate {}
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// Without those that are parked, or name no project.
-    tasks: Vec<Predicted>,
+    /// The open tasks, except those that are parked or have missing or invalid tags.
+    tasks: Vec<TaskEstimate>,
     total_usd: Usd,
-    /// What their task caps leave them. Null if that cap is off.
+    /// The most that the tasks can still spend under their own caps. Null if the task cap is off.
     most_usd: Option<Usd>,
     cycle_cap_usd: Option<Usd>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Predicted {
+#[schemars(rename = "Predicted")]
+struct TaskEstimate {
     id: String,
     text: String,
-    /// Of its next attempt.
+    /// The tier of the task's next attempt.
     tier: Tier,
     cost_usd: Usd,
     basis: Basis,
-    /// How many earlier tasks it is the mean of.
+    /// The number of earlier tasks whose mean cost this is.
     samples: usize,
 }
 
+/// The source of an estimate. Research is compared only with research, and other tasks only with each other.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Basis {
-    /// Tasks worded much like it that began at its tier.
+    /// The mean of earlier tasks that had similar wording and began at the same tier.
     Similar,
-    /// Tasks of its kind that began at its tier.
+    /// The mean of earlier tasks of the same kind that began at the same tier.
     Tier,
-    /// Tasks of its kind, scaled by their tiers' prices.
+    /// The mean of earlier tasks of the same kind, scaled by the ratio of the tiers' prices.
     Scaled,
-    /// There is no history, so it is a guess from the model's price.
+    /// A guess from the model's price, because there is no earlier task to compare with.
     Price,
 }
 display_as_json!(Basis);
@@ -73,99 +81,157 @@ impl Capability for Estimate {
     const NAME: &'static str = "estimate";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Before the night", "chime estimate")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Check the cost before a run", "chime estimate")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let ((inbox, history), settings) = (tasks::read(cx)?, cx.settings);
-        let (ladder, caps) = (cycle::ladder(&ModelFlags::default(), &history, settings)?, Caps::of(settings)?);
-        let (past, prices) = (history.finished()?, Prices::load(cx)?);
-        let past = Vec::from_iter(past.iter().map(|result| (result, words(&result.wish.text))));
-        let (mut tasks, mut most) = (Vec::new(), Usd::default());
-        for task in inbox.open_tasks().filter(|task| task.problem().is_none()) {
-            let standing = history.standing(&task.id)?;
-            if standing.state() != State::Parked {
-                let (tier, left) = (ladder.next(task, &standing).tier, caps.task.map(|cap| cap.less(standing.cost())));
-                let (cost, basis, samples) = predict(task, tier, &past, &prices);
-                most = most + left.unwrap_or_default();
-                let (id, text, cost_usd) = (task.id.clone(), task.draft.text.clone(), cost.min(left.unwrap_or(cost)));
-                tasks.push(Predicted { id, text, tier, cost_usd, basis, samples });
+        let (task_list, history) = tasks::read(cx)?;
+        let policy = cycle::escalation_policy(&ModelFlags::default(), &history, cx.settings)?;
+        let caps = Caps::of(cx.settings)?;
+        let samples: Vec<Sample> = history.finished_results()?.iter().filter_map(Sample::from_result).collect();
+        let prices = Prices::load(cx)?;
+
+        let mut tasks = Vec::new();
+        let mut total_budget = Usd::default();
+        for task in task_list.open_tasks().filter(|task| task.problem().is_none()) {
+            let attempt_history = history.attempt_history(&task.id)?;
+            if attempt_history.state() == State::Parked {
+                continue;
             }
+            let tier = policy.plan_attempt(task, &attempt_history).tier;
+            let mut estimate = predict(task, tier, &samples, &prices);
+            if let Some(cap) = caps.task {
+                let budget = cap.less(attempt_history.cost());
+                estimate.cost_usd = estimate.cost_usd.min(budget);
+                total_budget = total_budget + budget;
+            }
+            tasks.push(estimate);
         }
+
         let total_usd = tasks.iter().map(|task| task.cost_usd).sum();
-        Ok(Report { tasks, total_usd, most_usd: caps.task.map(|_| most), cycle_cap_usd: caps.run })
+        let most_usd = caps.task.is_some().then_some(total_budget);
+        Ok(Report { tasks, total_usd, most_usd, cycle_cap_usd: caps.run })
     }
 }
 
+/// The cost of typical usage at the current prices, in US dollars.
 struct Prices {
-    /// Of an attempt at each tier.
+    /// The cost of one attempt at each tier.
     attempts: Vec<(Tier, f64)>,
+    /// The cost of all the witnesses' reviews of one patch.
     reviews: f64,
 }
 
 impl Prices {
     fn load(cx: &Context) -> Result<Self> {
-        let (backend, models) = (Backend::choose_or_first(None, cx.settings)?, Models::load(cx.settings)?);
+        let backend = Backend::choose_or_first(None, cx.settings)?;
+        let models = Models::load(cx.settings)?;
         let tiers = Tiers { backend: &backend, settings: cx.settings, only: None };
-        let cost = |tier, usage| {
-            tiers.candidates(tier, &models).map(|it| models.price(&backend, &it[0]).0.of(usage).dollars())
+        let cost = |tier, usage| -> Result<f64> {
+            let candidates = tiers.candidates(tier, &models)?;
+            Ok(models.price(&backend, &candidates[0]).0.of(usage).dollars())
         };
-        let attempts = Tier::ALL.iter().map(|tier| Ok((*tier, cost(*tier, ATTEMPT)?))).collect::<Result<_>>()?;
-        Ok(Self { attempts, reviews: cost(Tier::Balanced, REVIEW)? * cx.settings.get(&WITNESSES)? as f64 })
+
+        let mut attempts = Vec::new();
+        for tier in Tier::ALL {
+            attempts.push((tier, cost(tier, TYPICAL_ATTEMPT)?));
+        }
+        let reviews = cost(Tier::Balanced, TYPICAL_REVIEW)? * cx.settings.get(&WITNESSES)? as f64;
+        Ok(Self { attempts, reviews })
     }
 
-    fn of(&self, tier: Tier, is_research: bool) -> f64 {
+    /// Returns the cost of a task that succeeds at its first attempt. Research has no witnesses.
+    fn task_cost(&self, tier: Tier, is_research: bool) -> f64 {
         let attempt = self.attempts.iter().find(|(other, _)| *other == tier).map_or(0.0, |(_, cost)| *cost);
         attempt + if is_research { 0.0 } else { self.reviews }
     }
 }
 
-type Past<'a> = (&'a TaskResult, std::collections::HashSet<String>);
+/// An earlier task to compare with.
+struct Sample {
+    keywords: HashSet<String>,
+    is_research: bool,
+    first_tier: Tier,
+    dollars: f64,
+}
 
-/// A mean, since the rare task that climbs every tier is paid for too.
-fn predict(task: &Task, tier: Tier, past: &[Past], prices: &Prices) -> (Usd, Basis, usize) {
-    let (own, is_research) = (words(&task.draft.text), task.draft.research);
-    let cost_as = |basis: Basis, (result, words): &Past| {
-        let (began, cost) = (result.attempts.first()?.tier, result.cost_usd.dollars());
-        match basis {
-            _ if result.wish.research != is_research => None,
-            Basis::Similar => (began == tier && are_alike(&own, words)).then_some(cost),
-            Basis::Tier => (began == tier).then_some(cost),
-            _ => Some(cost * prices.of(tier, is_research) / prices.of(began, is_research)).filter(|it| it.is_finite()),
+impl Sample {
+    fn from_result(result: &TaskResult) -> Option<Self> {
+        Some(Self {
+            first_tier: result.attempts.first()?.tier,
+            keywords: keywords(&result.draft.text),
+            is_research: result.draft.research,
+            dollars: result.cost_usd.dollars(),
+        })
+    }
+}
+
+/// Estimates the cost of starting `task` at `tier`, from the closest basis that has any samples. It uses the mean, not
+/// the median, because the rare task that goes through every tier is paid for too.
+fn predict(task: &Task, tier: Tier, samples: &[Sample], prices: &Prices) -> TaskEstimate {
+    let task_words = keywords(&task.draft.text);
+    let is_research = task.draft.research;
+    let typical_cost = prices.task_cost(tier, is_research);
+
+    let mut similar = Vec::new();
+    let mut same_tier = Vec::new();
+    let mut scaled = Vec::new();
+    for sample in samples.iter().filter(|sample| sample.is_research == is_research) {
+        if sample.first_tier == tier {
+            same_tier.push(sample.dollars);
+            if are_similar(&task_words, &sample.keywords) {
+                similar.push(sample.dollars);
+            }
         }
+        // A tier whose model is free has no ratio to scale by.
+        let scaled_cost = sample.dollars * typical_cost / prices.task_cost(sample.first_tier, is_research);
+        if scaled_cost.is_finite() {
+            scaled.push(scaled_cost);
+        }
+    }
+
+    let closest_first = [(Basis::Similar, similar), (Basis::Tier, same_tier), (Basis::Scaled, scaled)];
+    let (basis, dollars, samples) = match closest_first.into_iter().find(|(_, costs)| !costs.is_empty()) {
+        Some((basis, costs)) => (basis, costs.iter().sum::<f64>() / costs.len() as f64, costs.len()),
+        None => (Basis::Price, typical_cost, 0),
     };
-    let mean = |basis| {
-        let costs = Vec::from_iter(past.iter().filter_map(|earlier| cost_as(basis, earlier)));
-        (!costs.is_empty())
-            .then(|| (Usd::from_dollars(costs.iter().sum::<f64>() / costs.len() as f64), basis, costs.len()))
-    };
-    let guess = (Usd::from_dollars(prices.of(tier, is_research)), Basis::Price, 0);
-    [Basis::Similar, Basis::Tier, Basis::Scaled].into_iter().find_map(mean).unwrap_or(guess)
+    TaskEstimate {
+        id: task.id.clone(),
+        text: task.draft.text.clone(),
+        tier,
+        cost_usd: Usd::from_dollars(dollars),
+        basis,
+        samples,
+    }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        let cells = |it: &Predicted| {
-            let basis = if it.basis == Basis::Price { "a guess".to_owned() } else { count(it.samples, "task") };
+        let cells = |task: &TaskEstimate| {
+            let basis = if task.basis == Basis::Price { "a guess".to_owned() } else { count(task.samples, "task") };
             [
-                it.id.strong(),
-                it.tier.to_string().plain(),
-                it.cost_usd.to_string().plain(),
+                task.id.strong(),
+                task.tier.to_string().plain(),
+                task.cost_usd.to_string().plain(),
                 basis.faint(),
-                first_line(&it.text, 70).plain(),
+                first_line(&task.text, 70).plain(),
             ]
         };
         page.table(["ID", "TIER", "COST", "FROM", "TASK"], self.tasks.iter().map(cells));
         page.gap();
-        let most = self.most_usd.filter(|_| !self.tasks.is_empty()).map(|most| format!(", and at most {most}"));
-        let over = self.cycle_cap_usd.filter(|cap| self.total_usd > *cap);
-        let over = over.map(|cap| format!(" A cycle stops at {cap}, so that takes several, or --max-cost."));
-        let tasks = count(self.tasks.len(), "task");
-        page.paragraph(&format!(
-            "About {} for {tasks}{}.{}",
-            self.total_usd,
-            most.unwrap_or_default(),
-            over.unwrap_or_default()
-        ));
+
+        let mut summary = format!("About {} for {}", self.total_usd, count(self.tasks.len(), "task"));
+        if let Some(most) = self.most_usd
+            && !self.tasks.is_empty()
+        {
+            summary += &format!(", and at most {most}");
+        }
+        summary.push('.');
+        if let Some(cap) = self.cycle_cap_usd
+            && self.total_usd > cap
+        {
+            summary += &format!(" A cycle stops at {cap}, so that takes several, or --max-cost.");
+        }
+        page.paragraph(&summary);
     }
 }

@@ -1,4 +1,4 @@
-//! Unattended work: running it, foreseeing its cost, dividing it, and hearing how it went.
+//! The top-level commands for unattended work: `chime run`, `briefing`, `estimate` and `split`.
 
 pub mod briefing;
 pub mod estimate;
@@ -11,7 +11,7 @@ use crate::{
     unattended::tasks::result::Outcome,
 };
 
-fn tinted(outcome: Outcome) -> Line {
+fn styled_outcome(outcome: Outcome) -> Line {
     let word = outcome.to_string();
     match outcome {
         Outcome::Proposed | Outcome::Noted => word.good(),

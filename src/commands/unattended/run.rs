@@ -1,3 +1,5 @@
+//! `chime run`: works through the task list in one or more cycles.
+
 use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
@@ -5,9 +7,9 @@ use serde::Serialize;
 
 use crate::{
     agent::ModelFlags,
-    capability::{Capability, CommandSpec, Context, Effect, Outcome, Page, Render, Styled, ToolPolicy, Verdict},
+    capability::{Capability, CommandSpec, Context, Effect, Line, Outcome, Page, Render, Styled, ToolPolicy, Verdict},
     commands::{
-        tasks::{Place, queue},
+        tasks::{TargetArgs, queue},
         text_args,
     },
     error::{Code, Error, Result},
@@ -17,7 +19,7 @@ use crate::{
         words::{count, first_line},
     },
     unattended::{
-        cycle::{self, Options, Planned},
+        cycle::{self, CycleOptions, CycleReport, PlannedTask},
         tasks::{
             self, TaskDraft, TaskList,
             heartbeat::Heartbeat,
@@ -26,25 +28,26 @@ use crate::{
     },
 };
 
-/// Long enough for a briefing's look at the lock.
-const LOCK_TIMEOUT: Duration = Duration::from_millis(300);
+/// The time to wait for the run lock. `chime briefing` holds it briefly to see whether a cycle is running.
+const RUN_LOCK_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Work through the task list unattended, in private clones, and leave verified proposals
 ///
-/// No project is touched. Exit 1 if a task was parked, 3 if one is blocked, and 6 at the cycle's or the hour's cap.
+/// Your projects are never changed. Exits 1 if a task was parked, 3 if a task is blocked, and 6 if the cycle's cap or
+/// the hourly cap was reached.
 #[derive(clap::Args)]
-#[command(mut_arg("tier", |it| it.help("The lowest tier to start a task at")))]
-#[command(mut_arg("max_rounds", |it| it.help("How many times a first attempt may call the model [default: 50]")))]
-#[command(mut_arg("max_tokens", |it| it.help("How long one reply may be, with its reasoning [default: 16384]")))]
-#[command(mut_arg("max_cost", |it| it.help("The most that one cycle may cost, in US dollars, or off [default: 2]")))]
+#[command(mut_arg("tier", |arg| arg.help("The lowest tier at which to start a task")))]
+#[command(mut_arg("max_rounds", |arg| arg.help("The most model calls in a task's first attempt [default: 50]")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in a reply, including reasoning [default: 16384]")))]
+#[command(mut_arg("max_cost", |arg| arg.help("The most that one cycle may cost, in US dollars, or off [default: 2]")))]
 pub struct Run {
-    /// Put this on the list, and take up only it; `-` reads it from stdin
+    /// A task to add to the list and work on alone; `-` reads it from stdin
     task: Vec<String>,
 
     #[command(flatten)]
-    place: Place,
+    target: TargetArgs,
 
-    /// How many cycles to run [default: 1, or with --every no end]
+    /// The number of cycles to run [default: 1, or unlimited with --every]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     cycles: Option<u32>,
 
@@ -52,11 +55,11 @@ pub struct Run {
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     every: Option<Duration>,
 
-    /// How long one cycle may work on tasks [default: 2h]
+    /// The longest that one cycle may work on tasks [default: 2h]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     time_limit: Option<Duration>,
 
-    /// Say what a cycle would take up, and change nothing
+    /// Show what a cycle would work on, and change nothing
     #[arg(long, conflicts_with_all = ["task", "cycles", "every"])]
     dry_run: bool,
 
@@ -67,8 +70,8 @@ pub struct Run {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     #[serde(flatten)]
-    cycle: cycle::Report,
-    /// The last one's is the worst of all the cycles.
+    cycle: CycleReport,
+    /// The cycle's verdict. In the last report of a run, it is the worst verdict of all the cycles.
     #[serde(skip)]
     verdict: Verdict,
 }
@@ -78,85 +81,115 @@ impl Capability for Run {
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("One cycle over the list", "chime run"),
-        ("One task, now", "chime run 'Retry failed uploads three times' --project web"),
-        ("All night", "chime run --every 30m --cycles 16"),
+        ("Run one cycle over the task list", "chime run"),
+        ("Add one task and work on it at once", "chime run 'Retry failed uploads three times' --project web"),
+        ("Run a cycle every half hour for eight hours", "chime run --every 30m --cycles 16"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let wish = self.wish(cx)?;
-        let mut options = Options { flags: self.flags, only: None, every: self.every, time_limit: self.time_limit };
+        let draft = self.given_task(cx)?;
+        let mut options =
+            CycleOptions { flags: self.flags, only_task: None, every: self.every, time_limit: self.time_limit };
         if self.dry_run {
             return Ok(Report { cycle: cycle::preview(&options, cx)?, verdict: Verdict::Yes });
         }
-        let _alone =
-            Locked::acquire_within(&tasks::running(cx.settings)?, LOCK_TIMEOUT, cx.cancel).map_err(|error| {
-                let busy = Error::new(
-                    Code::Locked,
-                    "another `chime run` is at work",
-                    "`chime tasks add` queues a task for it",
-                );
-                if error.code == Code::Locked { busy } else { error }
-            })?;
-        if let Some(wish) = wish {
-            let same =
-                TaskList::read(cx.settings)?.open_tasks().find(|task| task.draft == wish).map(|task| task.id.clone());
-            options.only = Some(same.map_or_else(|| queue(cx, |_| vec![wish]).map(|mut it| it.remove(0).id), Ok)?);
+
+        let _lock = acquire_run_lock(cx)?;
+        if let Some(draft) = draft {
+            options.only_task = Some(find_or_queue(draft, cx)?);
         }
-        let report = repeat(self.cycles.or(self.every.is_none().then_some(1)), &options, cx);
+        let max_cycles = if self.every.is_some() { self.cycles } else { Some(self.cycles.unwrap_or(1)) };
+        let report = run_cycles(max_cycles, &options, cx);
         if self.every.is_some() {
-            Heartbeat::expect_no_more(cx.settings)?;
+            Heartbeat::clear_interval(cx.settings)?;
         }
         report
     }
 }
 
 impl Run {
-    fn wish(&self, cx: &Context) -> Result<Option<TaskDraft>> {
+    /// Returns the task that was given on the command line, if there is one.
+    fn given_task(&self, cx: &Context) -> Result<Option<TaskDraft>> {
         if self.task.is_empty() {
-            let lone =
-                Error::new(Code::Usage, "--project and --research go with a TASK", "give one, or leave them out");
-            return if self.place.is_given() { Err(lone) } else { Ok(None) };
+            if self.target.is_given() {
+                let message = "--project and --research go with a TASK";
+                return Err(Error::new(Code::Usage, message, "give one, or leave them out"));
+            }
+            return Ok(None);
         }
         let text = text_args::or_stdin(self.task.join(" "), cx)?;
-        // Chinese has no spaces, and names no command.
-        if let [word] = Vec::from_iter(text.split_whitespace())[..]
-            && word.is_ascii()
-        {
-            let likeness = |name: &&str| (strsim::jaro_winkler(name, &word.to_lowercase()) * 1000.0) as u32;
-            let commands = cx
-                .catalog
-                .commands
-                .iter()
-                .filter(|it| !it.command().is_hide_set())
-                .map(CommandSpec::top_level_name)
-                .filter(|name| *name != Self::NAME);
-            let hint = format!(
-                "did you mean `chime {}`? A task is a sentence",
-                commands.rev().max_by_key(likeness).unwrap_or_default()
-            );
-            return Err(Error::new(Code::Usage, format!("`{word}` is one word, and so no task"), hint));
-        }
-        if let Some(command) = cx.catalog.commands.iter().find(|it| it.name == text.trim()) {
-            let hint = format!("did you mean `chime {}`?", command.name);
-            return Err(Error::new(Code::Usage, format!("`{}` is a command, and so no task", command.name), hint));
-        }
-        self.place.wish(&text, cx).map(Some)
+        reject_mistyped_command(&text, cx)?;
+        self.target.draft(&text, cx).map(Some)
     }
 }
 
-fn repeat(cycles: Option<u32>, options: &Options, cx: &Context) -> Result<Report> {
-    let (mut worst, mut done) = (Verdict::Yes, 0);
+/// Fails if `text` is a single word or the name of a command. The user then probably meant to run another command.
+fn reject_mistyped_command(text: &str, cx: &Context) -> Result<()> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    // Only ASCII can be a command, and a whole sentence in Chinese has no spaces.
+    if let [word] = words[..]
+        && word.is_ascii()
+    {
+        let hint = format!("did you mean `chime {}`? A task is a sentence", closest_command(word, cx));
+        return Err(Error::new(Code::Usage, format!("`{word}` is one word, and so no task"), hint));
+    }
+    if let Some(command) = cx.catalog.commands.iter().find(|command| command.name == text.trim()) {
+        let hint = format!("did you mean `chime {}`?", command.name);
+        return Err(Error::new(Code::Usage, format!("`{}` is a command, and so no task", command.name), hint));
+    }
+    Ok(())
+}
+
+/// Returns the visible top-level command, other than `run`, whose name is closest to `word`. The first wins a tie.
+fn closest_command(word: &str, cx: &Context) -> &'static str {
+    let word = word.to_lowercase();
+    let similarity = |name: &&str| (strsim::jaro_winkler(name, &word) * 1000.0) as u32;
+    let visible = cx.catalog.commands.iter().filter(|command| !command.command().is_hide_set());
+    let names = visible.map(CommandSpec::top_level_name).filter(|name| *name != Run::NAME);
+    names.rev().max_by_key(similarity).unwrap_or_default()
+}
+
+fn acquire_run_lock(cx: &Context) -> Result<Locked> {
+    Locked::acquire_within(&tasks::run_lock_path(cx.settings)?, RUN_LOCK_TIMEOUT, cx.cancel).map_err(|error| {
+        if error.code != Code::Locked {
+            return error;
+        }
+        Error::new(Code::Locked, "another `chime run` is at work", "`chime tasks add` queues a task for it")
+            .with_source(error)
+    })
+}
+
+/// Returns the id of the open task that equals `draft`, after adding it to the list if there is none.
+fn find_or_queue(draft: TaskDraft, cx: &Context) -> Result<String> {
+    let task_list = TaskList::read(cx.settings)?;
+    if let Some(task) = task_list.open_tasks().find(|task| task.draft == draft) {
+        return Ok(task.id.clone());
+    }
+    let mut added = queue(cx, |_| vec![draft])?;
+    Ok(added.remove(0).id)
+}
+
+/// Runs up to `max_cycles` cycles, or without limit for `None`, reloading the settings before each. Prints the report
+/// of every cycle but the last, which it returns.
+fn run_cycles(max_cycles: Option<u32>, options: &CycleOptions, cx: &Context) -> Result<Report> {
+    let mut worst = Verdict::Yes;
+    let mut completed = 0;
     loop {
-        let (started, settings) = (Instant::now(), cx.settings.reloaded());
+        let started = Instant::now();
+        let settings = cx.settings.reloaded();
         let cycle = cycle::run(options, &cx.with_settings(&settings))?;
-        let verdict = verdict(&cycle);
-        worst = if verdict.exit_code() >= worst.exit_code() { verdict.clone() } else { worst };
-        done += 1;
-        // A slip that the person can still see ends it. One that comes up in the night may pass.
-        let cannot_begin = done == 1 && cycle.failure.as_ref().is_some_and(|it| matches!(it.code.exit_code(), 2 | 4));
-        if Some(done) == cycles || cannot_begin || cx.cancel.requested() {
+        let verdict = cycle_verdict(&cycle);
+        if verdict.exit_code() >= worst.exit_code() {
+            worst = verdict.clone();
+        }
+        completed += 1;
+
+        // A usage or setup error in the first cycle ends the run, because the user is still there to see it. The same
+        // error in a later cycle may be temporary.
+        let cannot_start =
+            completed == 1 && cycle.failure.as_ref().is_some_and(|error| matches!(error.code.exit_code(), 2 | 4));
+        if Some(completed) == max_cycles || cannot_start || cx.cancel.requested() {
             return Ok(Report { cycle, verdict: worst });
         }
         cx.prompt.show_line(&Outcome::of(Ok(Report { cycle, verdict })));
@@ -164,19 +197,26 @@ fn repeat(cycles: Option<u32>, options: &Options, cx: &Context) -> Result<Report
     }
 }
 
-fn verdict(cycle: &cycle::Report) -> Verdict {
-    let failure = |task: &TaskResult| {
-        let reason = task.reason.clone()?;
-        let message = format!("{} is {}: {reason}", task.id, task.outcome);
-        match task.outcome {
-            result::Outcome::Blocked => Some(Error::new(Code::TaskBlocked, message, reason.hint)),
-            result::Outcome::Capped => Some(Error { message, ..reason }),
-            _ => None,
-        }
-    };
+/// Decides a cycle's exit status. A failed phase or a blocked or capped task makes it incomplete, and otherwise a
+/// parked task makes it a "no".
+fn cycle_verdict(cycle: &CycleReport) -> Verdict {
+    let errors = cycle.failure.clone().into_iter().chain(cycle.tasks.iter().filter_map(task_error));
+    if let Some(error) = Error::worst(errors) {
+        return Verdict::Incomplete(error);
+    }
     let has_parked = cycle.tasks.iter().any(|task| task.outcome == result::Outcome::Parked);
-    let failures = cycle.failure.clone().into_iter().chain(cycle.tasks.iter().filter_map(failure));
-    Error::worst(failures).map_or((!has_parked).into(), Verdict::Incomplete)
+    if has_parked { Verdict::No } else { Verdict::Yes }
+}
+
+/// Returns the error to report for a task that is blocked or capped.
+fn task_error(task: &TaskResult) -> Option<Error> {
+    let reason = task.reason.clone()?;
+    let message = format!("{} is {}: {reason}", task.id, task.outcome);
+    match task.outcome {
+        result::Outcome::Blocked => Some(Error::new(Code::TaskBlocked, message, reason.hint)),
+        result::Outcome::Capped => Some(Error { message, ..reason }),
+        _ => None,
+    }
 }
 
 impl Render for Report {
@@ -186,47 +226,57 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         let cycle = &self.cycle;
-        let parked = (!cycle.parked.is_empty()).then(|| count(cycle.parked.len(), "parked task"));
-        let parked =
-            parked.map(|tasks| format!(" It passes over {tasks}; see `chime escalations`.")).unwrap_or_default();
-        if cycle.phases.is_empty() {
-            let cells = |it: &Planned| {
-                let budget = it.budget_usd.map_or("-".to_owned(), |budget| budget.to_string());
-                [
-                    it.id.strong(),
-                    it.tier.to_string().plain(),
-                    budget.plain(),
-                    it.why.faint(),
-                    first_line(&it.text, 70).plain(),
-                ]
-            };
-            page.table(["ID", "TIER", "AT MOST", "WHY", "TASK"], cycle.plan.iter().map(cells));
-            page.gap();
-            return page.paragraph(&format!("A cycle would take up {}.{parked}", count(cycle.plan.len(), "task")));
-        }
-        for task in &cycle.tasks {
-            page.item(super::tinted(task.outcome).padded(10) + task.id.strong() + "  ", &task.wish.title());
-            let indent = " ".repeat(10);
-            if !task.attempts.is_empty() {
-                page.item(&indent, &format!("{}; {}; {}", page.path(task.wish.place()), task.climb(), task.cost_usd));
+        // Only a dry run has no phases.
+        let mut summary = if cycle.phases.is_empty() {
+            page.table(["ID", "TIER", "AT MOST", "WHY", "TASK"], cycle.plan.iter().map(plan_cells));
+            format!("A cycle would take up {}.", count(cycle.plan.len(), "task"))
+        } else {
+            for task in &cycle.tasks {
+                show_result(task, page);
             }
-            task.denied.iter().for_each(|denied| page.item(indent.plain() + "denied: ".warn(), denied));
-            task.warnings.iter().for_each(|warning| page.item(indent.plain() + "note: ".warn(), warning));
-            if let Some(reason) = &task.reason {
-                page.item(&indent, &reason.message);
-                page.item(indent.plain() + "hint: ".faint(), &reason.hint);
-            }
-            task.note.iter().for_each(|note| page.line(indent.plain() + page.path(note)));
-            task.apply_command()
-                .iter()
-                .for_each(|command| page.line(indent.plain() + "$ ".faint() + command.command()));
+            format!("Cycle {}: {}, for {}.", cycle.cycle, cycle::summarise_outcomes(&cycle.tasks), cycle.cost_usd)
+        };
+        if !cycle.parked.is_empty() {
+            summary +=
+                &format!(" It passes over {}; see `chime escalations`.", count(cycle.parked.len(), "parked task"));
         }
         page.gap();
-        page.paragraph(&format!(
-            "Cycle {}: {}, for {}.{parked}",
-            cycle.cycle,
-            cycle::tally(&cycle.tasks),
-            cycle.cost_usd
-        ));
+        page.paragraph(&summary);
+    }
+}
+
+fn plan_cells(task: &PlannedTask) -> [Line; 5] {
+    let budget = task.budget_usd.map_or("-".to_owned(), |budget| budget.to_string());
+    [
+        task.id.strong(),
+        task.tier.to_string().plain(),
+        budget.plain(),
+        task.why.faint(),
+        first_line(&task.text, 70).plain(),
+    ]
+}
+
+fn show_result(task: &TaskResult, page: &mut Page) {
+    page.item(super::styled_outcome(task.outcome).padded(10) + task.id.strong() + "  ", &task.draft.title());
+    let indent = " ".repeat(10);
+    if !task.attempts.is_empty() {
+        let target = page.path(task.draft.target());
+        page.item(&indent, &format!("{target}; {}; {}", task.attempts_summary(), task.cost_usd));
+    }
+    for denied in &task.denied {
+        page.item(indent.plain() + "denied: ".warn(), denied);
+    }
+    for warning in &task.warnings {
+        page.item(indent.plain() + "note: ".warn(), warning);
+    }
+    if let Some(reason) = &task.reason {
+        page.item(&indent, &reason.message);
+        page.item(indent.plain() + "hint: ".faint(), &reason.hint);
+    }
+    if let Some(note) = &task.note {
+        page.line(indent.plain() + page.path(note));
+    }
+    if let Some(command) = task.apply_command() {
+        page.line(indent.plain() + "$ ".faint() + command.command());
     }
 }

@@ -1,11 +1,11 @@
-//! The five numbers that say whether unattended work is healthy.
+//! Measures the five signals by which `chime briefing` judges the health of unattended work.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
     capability::Context,
-    commands::tasks::Listed,
+    commands::tasks::ListedTask,
     error::Result,
     llm::spend::{Level, SpendLog},
     sys::{
@@ -35,28 +35,35 @@ pub enum Name {
 }
 display_as_json!(Name);
 
+/// One measure of the health of unattended work.
 #[derive(Serialize, JsonSchema)]
 pub struct Signal {
     pub name: Name,
     pub level: Level,
-    /// Null for a heartbeat that there has never been.
+    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet.
     value: Option<f64>,
     unit: &'static str,
     pub detail: String,
-    /// Null while it is green.
+    /// The suggested next step. Null while the signal is green.
     pub remedy: Option<String>,
 }
 
-impl Signal {
-    fn new(name: Name, level: Level, (value, unit): (f64, &'static str), detail: String, remedy: &str) -> Self {
-        Self {
-            name,
-            level,
-            value: Some(value),
-            unit,
-            detail,
-            remedy: (level != Level::Green).then(|| remedy.to_owned()),
+impl Name {
+    fn unit(self) -> &'static str {
+        match self {
+            Self::CostRate => "usd-per-minute",
+            Self::HotTasks => "tasks",
+            Self::QueueAge => "hours",
+            Self::Failures => "attempts",
+            Self::Heartbeat => "seconds",
         }
+    }
+}
+
+impl Signal {
+    fn new(name: Name, level: Level, value: Option<f64>, detail: String, remedy: &str) -> Self {
+        let remedy = (level != Level::Green).then(|| remedy.to_owned());
+        Self { name, level, value, unit: name.unit(), detail, remedy }
     }
 }
 
@@ -70,101 +77,113 @@ fn level(is_amber: bool, is_red: bool) -> Level {
     }
 }
 
-/// `open` is the list's open tasks, and `blocked` counts those of them.
-pub fn all(open: &[Listed], blocked: usize, history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
-    let rate = SpendLog::existing(cx.settings)?.map(|book| book.rate(now)).transpose()?.unwrap_or_default();
-    let (number, remedy) =
-        ((rate.dollars(), "usd-per-minute"), "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD");
-    let cost = Signal::new(Name::CostRate, Level::of_rate(rate), number, format!("{rate} a minute"), remedy);
-    let recent = history.attempts_since(Some(Time::from_unix(now.unix_seconds() - DAY)))?;
-    let waited = longest_wait(open, history, now)?;
+/// Measures every signal. `open` holds the list's open tasks, and `blocked` is how many of them are blocked.
+pub fn measure(open: &[ListedTask], blocked: usize, history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
+    let cost = cost_rate(now, cx)?;
+    let recent_attempts = history.attempts_since(Some(Time::from_unix(now.unix_seconds() - DAY)))?;
+    let task_age = oldest_task_age(open, history, now)?;
     Ok(vec![
         cost,
         hot_tasks(open),
-        queue_age(waited, history, now)?,
-        failures(&recent, blocked),
-        heartbeat(waited, history, now, cx)?,
+        queue_age(task_age, history, now)?,
+        failures(&recent_attempts, blocked),
+        heartbeat(task_age, history, now, cx)?,
     ])
 }
 
-fn hot_tasks(open: &[Listed]) -> Signal {
-    let in_state = |state| open.iter().filter(|task| task.state == state).count();
-    let (hot, parked) = (in_state(State::Hot), in_state(State::Parked));
-    let (number, remedy) =
-        (((hot + parked) as f64, "tasks"), "see `chime escalations`; reword or split, then clear them");
-    Signal::new(Name::HotTasks, level(hot > 0, parked > 0), number, format!("{hot} hot, {parked} parked"), remedy)
+fn cost_rate(now: Time, cx: &Context) -> Result<Signal> {
+    let rate = SpendLog::existing(cx.settings)?.map(|log| log.rate(now)).transpose()?.unwrap_or_default();
+    let remedy = "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD";
+    Ok(Signal::new(Name::CostRate, Level::of_rate(rate), Some(rate.dollars()), format!("{rate} a minute"), remedy))
 }
 
-/// In seconds, of the tasks that a cycle would take up.
-fn longest_wait(open: &[Listed], history: &History, now: Time) -> Result<Option<i64>> {
-    let waits = open
-        .iter()
-        .filter(|task| task.state != State::Parked)
-        .map(|task| history.first_seen(&task.id).map(|seen| seen.map_or(0, |seen| now.seconds_since(seen))));
-    Ok(waits.collect::<Result<Vec<_>>>()?.into_iter().max())
+fn hot_tasks(open: &[ListedTask]) -> Signal {
+    let count_in = |state| open.iter().filter(|task| task.state == state).count();
+    let hot = count_in(State::Hot);
+    let parked = count_in(State::Parked);
+    let detail = format!("{hot} hot, {parked} parked");
+    let remedy = "see `chime escalations`; reword or split, then clear them";
+    Signal::new(Name::HotTasks, level(hot > 0, parked > 0), Some((hot + parked) as f64), detail, remedy)
 }
 
-fn queue_age(task: Option<i64>, history: &History, now: Time) -> Result<Signal> {
-    let mutation = history.mutations(true)?.first().map(|(_, oldest)| now.seconds_since(oldest.created_at));
-    let (noun, remedy) = match mutation > task {
-        true => ("mutation", "decide on `chime mutations list`"),
-        false => ("task", "run `chime run`, or remove what is no longer wanted"),
+/// Returns the age in seconds of the oldest task that a cycle would work on, or `None` if there is no such task.
+fn oldest_task_age(open: &[ListedTask], history: &History, now: Time) -> Result<Option<i64>> {
+    let mut oldest = None;
+    for task in open.iter().filter(|task| task.state != State::Parked) {
+        let age = history.first_seen(&task.id)?.map_or(0, |first_seen| now.seconds_since(first_seen));
+        oldest = oldest.max(Some(age));
+    }
+    Ok(oldest)
+}
+
+/// Measures how long the oldest open task or pending mutation has waited.
+fn queue_age(task_age: Option<i64>, history: &History, now: Time) -> Result<Signal> {
+    let mutation_age = history.mutations(true)?.first().map(|(_, oldest)| now.seconds_since(oldest.created_at));
+    let (noun, remedy) = if mutation_age > task_age {
+        ("mutation", "decide on `chime mutations list`")
+    } else {
+        ("task", "run `chime run`, or remove what is no longer wanted")
     };
-    let detail = task.max(mutation).map(|age| format!("the oldest {noun} came {}", clock::ago(age)));
-    let (age, detail) = (task.max(mutation).unwrap_or(0), detail.unwrap_or("nothing is queued".to_owned()));
-    Ok(Signal::new(
-        Name::QueueAge,
-        level(age >= 3 * DAY, age >= 7 * DAY),
-        ((age / HOUR) as f64, "hours"),
-        detail,
-        remedy,
-    ))
+    let (age, detail) = match task_age.max(mutation_age) {
+        Some(age) => (age, format!("the oldest {noun} came {}", clock::ago(age))),
+        None => (0, "nothing is queued".to_owned()),
+    };
+    let level = level(age >= 3 * DAY, age >= 7 * DAY);
+    Ok(Signal::new(Name::QueueAge, level, Some((age / HOUR) as f64), detail, remedy))
 }
 
-/// A cap or a Ctrl-C is no failure. Some are usual, since a task starts low and climbs.
+/// Measures how many recent attempts failed. A cap, a time limit or Ctrl-C does not count as a failure. Some failures
+/// are normal, because a task starts at a low tier and escalates.
 fn failures(recent: &[Attempt], blocked: usize) -> Signal {
-    let is_failure = |it: Failure| it.is_of_ability() || matches!(it, Failure::Outage | Failure::WitnessUnavailable);
-    let failed = recent.iter().filter(|attempt| attempt.failure.is_some_and(is_failure)).count();
-    let are_many = failed * 2 > recent.len();
-    let level = level(are_many || blocked > 0, failed >= 3 && failed * 4 > recent.len() * 3);
+    let counts_as_failure = |failure: Failure| {
+        failure.is_model_failure() || matches!(failure, Failure::Outage | Failure::WitnessUnavailable)
+    };
+    let failed = recent.iter().filter(|attempt| attempt.failure.is_some_and(counts_as_failure)).count();
+    let is_over_half = failed * 2 > recent.len();
+    let is_over_three_quarters = failed * 4 > recent.len() * 3;
+    let level = level(is_over_half || blocked > 0, failed >= 3 && is_over_three_quarters);
+
     let mut detail = format!("{failed} of {} in the last day", count(recent.len(), "attempt"));
     if blocked > 0 {
         detail += &format!(", and {}", count(blocked, "blocked task"));
     }
-    let remedy = if are_many { "see `chime escalations summary --since 1d`" } else { "`chime tasks show ID` says why" };
-    Signal::new(Name::Failures, level, (failed as f64, "attempts"), detail, remedy)
+    let remedy =
+        if is_over_half { "see `chime escalations summary --since 1d`" } else { "`chime tasks show ID` says why" };
+    Signal::new(Name::Failures, level, Some(failed as f64), detail, remedy)
 }
 
-/// A cycle is due by the schedule, by `run --every`, or else within a day of a task's being queued.
-fn heartbeat(waited: Option<i64>, history: &History, now: Time, cx: &Context) -> Result<Signal> {
-    let (last, is_running) = (Heartbeat::read(cx.settings)?, Locked::is_held(&tasks::running(cx.settings)?));
+/// Checks that cycles are ending, and on time. A cycle is expected at the schedule's interval, at that of
+/// `run --every`, and once a day while a task is waiting.
+fn heartbeat(task_age: Option<i64>, history: &History, now: Time, cx: &Context) -> Result<Signal> {
+    let last = Heartbeat::read(cx.settings)?;
+    let is_running = Locked::is_held(&tasks::run_lock_path(cx.settings)?);
+    let schedule = history.shortest_schedule()?;
+    let unfinished = history.unfinished_cycles()?.pop();
     let age = last.as_ref().map(|last| now.seconds_since(last.time));
-    let scheduled = history.expected_cycles()?.map(|(since, apart)| (now.seconds_since(since), apart));
-    let repeating = last.as_ref().and_then(|last| last.every_seconds).map(|apart| (i64::MAX, i64::from(apart)));
-    let is_overdue = [scheduled, repeating, waited.map(|waited| (waited, DAY))]
-        .into_iter()
-        .flatten()
-        .any(|(due_for, apart)| due_for.min(age.unwrap_or(i64::MAX)) > 2 * apart + 60);
-    let problem = last.as_ref().and_then(|last| last.problem.clone());
-    let ended = last.zip(age).map(|(last, age)| format!("cycle {} ended {}", last.cycle, clock::ago(age)));
-    let (ended, unfinished) =
-        (ended.unwrap_or("no cycle has ended yet".to_owned()), history.unfinished_cycles()?.pop());
+
+    // A cycle is late if none has ended for twice the interval plus a minute, and one has been expected for that long.
+    let is_late = |expected_for: i64, interval: i64| expected_for.min(age.unwrap_or(i64::MAX)) > 2 * interval + 60;
+    let every_seconds = last.as_ref().and_then(|last| last.every_seconds);
+    let is_overdue = schedule
+        .is_some_and(|(installed_at, interval)| is_late(now.seconds_since(installed_at), interval))
+        || every_seconds.is_some_and(|interval| is_late(i64::MAX, interval.into()))
+        || task_age.is_some_and(|task_age| is_late(task_age, DAY));
+
+    let problem = last.as_ref().and_then(|last| last.problem.as_deref());
+    let ended = match &last {
+        Some(last) => format!("cycle {} ended {}", last.cycle, clock::ago(now.seconds_since(last.time))),
+        None => "no cycle has ended yet".to_owned(),
+    };
     let (level, detail, remedy) = match unfinished {
         Some((cycle, phase)) if is_running => (Level::Green, format!("cycle {} is in {phase}", cycle.0), ""),
-        Some((cycle, phase)) => (
-            Level::Red,
-            format!("cycle {} was killed in {phase}", cycle.0),
-            "`chime run` settles it, and loses nothing",
-        ),
-        None if let Some(problem) = &problem => (Level::Red, format!("{ended}, and could not work"), problem.as_str()),
-        None if is_running => (Level::Green, ended, ""),
-        None if scheduled.is_some() => {
-            (level(false, is_overdue), ended, "see `chime schedule show`, and the job's log")
+        Some((cycle, phase)) => {
+            let detail = format!("cycle {} was killed in {phase}", cycle.0);
+            (Level::Red, detail, "`chime run` settles it, and loses nothing")
         }
+        None if let Some(problem) = problem => (Level::Red, format!("{ended}, and could not work"), problem),
+        None if is_running => (Level::Green, ended, ""),
+        None if schedule.is_some() => (level(false, is_overdue), ended, "see `chime schedule show`, and the job's log"),
         None => (level(false, is_overdue), ended, "run `chime run`, or `chime schedule install`"),
     };
-    Ok(Signal {
-        value: age.map(|age| age as f64),
-        ..Signal::new(Name::Heartbeat, level, (0.0, "seconds"), detail, remedy)
-    })
+    Ok(Signal::new(Name::Heartbeat, level, age.map(|age| age as f64), detail, remedy))
 }

@@ -1,3 +1,5 @@
+//! `chime split`: tells whether a task is really several tasks, and can have a model draft the parts.
+
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
@@ -6,7 +8,7 @@ use serde::Serialize;
 use crate::{
     agent::{ModelFlags, ModelSetup},
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
-    commands::{tasks::Place, text_args},
+    commands::{tasks::TargetArgs, text_args},
     error::{Code, Error, Result},
     llm::{Message, Request, Stop, spend::Usd},
     sys::{clock::Time, words},
@@ -18,15 +20,15 @@ use crate::{
     },
 };
 
-const PARTS: RangeInclusive<usize> = 2..=6;
+const ALLOWED_PART_COUNT: RangeInclusive<usize> = 2..=6;
 const INSTRUCTIONS: &str = "Split the developer's task into two to six parts. Each goes to a different worker, who sees \
 only that part and starts from the same commit, so each must be whole in itself and need none of the others. Together \
 they must do all of the task and no more. Answer with only a JSON array of strings, in the task's language.";
 
-/// Say whether a task is really several, by rule; with --propose a model drafts the parts
+/// Tell by fixed rules whether a task is really several tasks; with --propose, a model drafts the parts
 #[derive(clap::Args)]
 pub struct Split {
-    /// Its text, or the id of one on the list; `-` reads it from stdin
+    /// The task's text, or the id of a task on the list; `-` reads it from stdin
     #[arg(required = true)]
     task: Vec<String>,
 
@@ -35,7 +37,7 @@ pub struct Split {
     propose: bool,
 
     #[command(flatten)]
-    place: Place,
+    target: TargetArgs,
 
     #[command(flatten)]
     flags: ModelFlags,
@@ -45,12 +47,12 @@ pub struct Split {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     task: String,
-    /// By rule, it is several tasks.
+    /// Whether the rules find several tasks.
     compound: bool,
     kind: Option<Kind>,
-    /// The rule's, or with --propose the model's.
+    /// The parts that the rules found, or with --propose the parts that the model drafted.
     parts: Vec<String>,
-    /// With --propose.
+    /// The id of the mutation that --propose queued.
     mutation: Option<MutationId>,
     cost_usd: Usd,
 }
@@ -60,63 +62,90 @@ impl Capability for Split {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("By rule, for free", "chime split 'Fix the parser; update the docs'"),
-        ("Divide a task that is parked", "chime split t-3fa8c1 --propose"),
+        ("Apply the rules, which calls no model", "chime split 'Fix the parser; update the docs'"),
+        ("Have a model split a parked task", "chime split t-3fa8c1 --propose"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let text = text_args::or_stdin(self.task.join(" "), cx)?;
         let is_id = text.starts_with("t-") && !text.contains(' ');
-        let listed = is_id.then(|| TaskList::read(cx.settings)?.find(&text).cloned()).transpose()?;
-        let wish = match &listed {
+        let listed = if is_id { Some(TaskList::read(cx.settings)?.find(&text)?.clone()) } else { None };
+        let draft = match &listed {
             Some(task) => task.draft.clone(),
-            None if self.place.is_given() => self.place.wish(&text, cx)?,
-            None => self.place.wish(&text, cx).or_else(|_| TaskDraft::new(&text))?,
+            None if self.target.is_given() => self.target.draft(&text, cx)?,
+            // A task can be split without a project, so the current folder need not be one.
+            None => self.target.draft(&text, cx).or_else(|_| TaskDraft::new(&text))?,
         };
-        let (kind, parts) = split::by_rule(&wish.text).map(|split| (split.kind, split.parts)).unzip();
-        let (task, parts) = (wish.text.clone(), parts.unwrap_or_default());
-        let mut report =
-            Report { task, compound: kind.is_some(), kind, parts, mutation: None, cost_usd: Usd::default() };
-        if self.propose {
-            (report.parts, report.cost_usd) = draft(&wish.text, self.flags, cx)?;
-            if wish.project.is_none() && !wish.research {
-                cx.events
-                    .warn("the parts name no project, so add that to their lines, or give --project or --research");
-            }
-            let part = |text: &String| Ok(TaskDraft { text: TaskDraft::new(text)?.text, source: None, ..wish.clone() });
-            let parts = report.parts.iter().map(part).collect::<Result<_>>()?;
-            let change = Change::Split { of: wish.text.clone(), replaces: listed.map(|task| task.id), parts };
-            report.mutation = Some(History::create(cx.settings)?.propose(change, None, AUTHOR, Time::now()?)?.0);
+
+        let by_rule = split::by_rule(&draft.text);
+        let report = Report {
+            task: draft.text.clone(),
+            compound: by_rule.is_some(),
+            kind: by_rule.as_ref().map(|split| split.kind),
+            parts: by_rule.map(|split| split.parts).unwrap_or_default(),
+            mutation: None,
+            cost_usd: Usd::default(),
+        };
+        if !self.propose {
+            return Ok(report);
         }
-        Ok(report)
+
+        let (parts, cost_usd) = ask_for_parts(&draft.text, self.flags, cx)?;
+        let mutation = queue_split(&draft, listed.map(|task| task.id), &parts, cx)?;
+        Ok(Report { parts, mutation: Some(mutation), cost_usd, ..report })
     }
 }
 
-fn draft(task: &str, flags: ModelFlags, cx: &Context) -> Result<(Vec<String>, Usd)> {
+/// Queues a mutation that adds `part_texts` as tasks with the tags of `draft`, in place of the task `replaces`.
+fn queue_split(draft: &TaskDraft, replaces: Option<String>, part_texts: &[String], cx: &Context) -> Result<MutationId> {
+    if draft.project.is_none() && !draft.research {
+        cx.events.warn("the parts name no project, so add that to their lines, or give --project or --research");
+    }
+    let mut parts = Vec::new();
+    for text in part_texts {
+        parts.push(TaskDraft { text: TaskDraft::new(text)?.text, source: None, ..draft.clone() });
+    }
+    let change = Change::Split { of: draft.text.clone(), replaces, parts };
+    let (id, _) = History::create(cx.settings)?.propose(change, None, AUTHOR, Time::now()?)?;
+    Ok(id)
+}
+
+/// Asks a model to split `task`. Returns the parts and the cost of the call.
+fn ask_for_parts(task: &str, flags: ModelFlags, cx: &Context) -> Result<(Vec<String>, Usd)> {
     let mut setup = ModelSetup::ready(flags, cx)?;
-    let (mut candidates, mut budget) = (setup.unrouted_candidates(cx.settings)?, setup.budget(None, cx)?);
+    let mut candidates = setup.unrouted_candidates(cx.settings)?;
+    let mut budget = setup.budget(None, cx)?;
     let messages = [Message::User(task.to_owned())];
     let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens: setup.max_tokens };
     let answer = setup.client(&mut budget, cx).ask(&mut candidates, request, false)?;
-    let parts = parts_in(&answer.turn.text);
-    if answer.stop != Stop::Done || !PARTS.contains(&parts.len()) {
-        let said = words::shortened(answer.turn.text.trim(), 300);
-        let message = format!("the model did not draft two to six parts, so nothing was queued; it said: {said}");
+
+    let parts = parse_parts(&answer.turn.text);
+    if answer.stop != Stop::Done || !ALLOWED_PART_COUNT.contains(&parts.len()) {
+        let reply = words::shortened(answer.turn.text.trim(), 300);
+        let message = format!("the model did not draft two to six parts, so nothing was queued; it said: {reply}");
         return Err(Error::new(Code::ModelRefused, message, "try `--tier strong`, or add the parts yourself"));
     }
     Ok((parts, budget.spent()))
 }
 
-/// Models put words or a fence around the array, or write a list.
-fn parts_in(reply: &str) -> Vec<String> {
-    let array = reply.find('[').zip(reply.rfind(']')).and_then(|(start, end)| reply.get(start..=end));
-    let listed = || {
-        let items = reply.lines().map(|line| line.trim().trim_start_matches(|c: char| c.is_ascii_digit()));
-        items.filter_map(|line| Some(line.strip_prefix(['.', ')', '-', '*'])?.strip_prefix(' ')?.to_owned())).collect()
-    };
-    let parts: Vec<String> = array.and_then(|array| serde_json::from_str(array).ok()).unwrap_or_else(listed);
+/// Extracts the parts from a model's reply. Models often put prose or a code fence around the JSON array that they were
+/// asked for, or write a Markdown list instead.
+fn parse_parts(reply: &str) -> Vec<String> {
+    let parts = parse_json_array(reply).unwrap_or_else(|| reply.lines().filter_map(parse_list_item).collect());
     parts.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty()).collect()
+}
+
+fn parse_json_array(reply: &str) -> Option<Vec<String>> {
+    let start = reply.find('[')?;
+    let end = reply.rfind(']')?;
+    serde_json::from_str(reply.get(start..=end)?).ok()
+}
+
+fn parse_list_item(line: &str) -> Option<String> {
+    let after_number = line.trim().trim_start_matches(|c: char| c.is_ascii_digit());
+    let text = after_number.strip_prefix(['.', ')', '-', '*'])?.strip_prefix(' ')?;
+    Some(text.to_owned())
 }
 
 impl Render for Report {

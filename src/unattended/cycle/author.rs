@@ -1,4 +1,4 @@
-//! A model's turn within an attempt, with nobody to ask.
+//! Runs a model's turn within an attempt, with fixed tools and nobody to ask for consent.
 
 use crate::{
     agent::{Agent, AgentOptions, EditPolicy, ModelFlags, SessionChoice, TurnReport, state},
@@ -20,20 +20,28 @@ use crate::{
     workspace::sandbox::Sandbox,
 };
 
-const DOOR: &str = "run";
+/// The kind of session that is written in the header of every unattended turn.
+const SESSION_KIND: &str = "run";
 
+/// The name of the package caches that models use.
+pub const MODEL_CACHES: &str = "work";
+/// The name of the package caches that verification uses. No model's command writes to them.
+pub const VERIFICATION_CACHES: &str = "judge";
+
+/// The reason that an attempt failed, as a kind for the history and as an error for the user.
 pub struct AttemptError {
     pub failure: Failure,
     pub error: Error,
 }
 
 impl AttemptError {
-    /// The next attempt is told `why`.
+    /// Makes an error for a failure of the model's work. The next attempt's prompt includes `why`.
     pub fn new(failure: Failure, why: impl Into<String>) -> Self {
         Self { failure, error: Error::new(Code::TaskFailed, why, "see `chime escalations`") }
     }
 
-    pub fn of_turn(turn: &TurnReport) -> Option<Self> {
+    /// Classifies the error that ended a turn. Returns `None` if the turn ended normally.
+    pub fn from_turn(turn: &TurnReport) -> Option<Self> {
         let error = turn.ending.clone()?;
         let failure = match error.code {
             Code::RoundLimit => Failure::OutOfRounds,
@@ -49,47 +57,59 @@ impl AttemptError {
 
 impl From<Error> for AttemptError {
     fn from(error: Error) -> Self {
-        Self { failure: if error.code == Code::Interrupted { Failure::Interrupted } else { Failure::Outage }, error }
+        let failure = if error.code == Code::Interrupted { Failure::Interrupted } else { Failure::Outage };
+        Self { failure, error }
     }
 }
 
-/// Where a model works, and with what.
+/// The rights and the state with which a model or a sandboxed command works.
 pub struct AgentEnvironment {
     pub rights: Rights,
     pub state: StateMap,
 }
 
 impl AgentEnvironment {
-    /// `caches` keeps its package caches apart from those of other desks, and from the person's own sessions.
-    pub fn new(bounds: PathPolicy, mode: Mode, tools: &[&str], caches: &'static str, cx: &Context) -> Result<Self> {
-        let paths =
-            vec![PathGrant { path: paths::resolve_symlinks(&cx.settings.data_path("outputs")?), access: Access::Read }];
-        let mut rights = Rights::new(bounds, Grants { mode, hosts: cx.settings.get(&NETWORK_ALLOW)?, paths });
+    /// Makes an environment that offers only `tools`. `caches` names its package caches, which are separate from those
+    /// of any other name and from those of the user's own sessions.
+    pub fn new(
+        path_policy: PathPolicy,
+        mode: Mode,
+        tools: &[&str],
+        caches: &'static str,
+        cx: &Context,
+    ) -> Result<Self> {
+        let outputs = paths::resolve_symlinks(&cx.settings.data_path("outputs")?);
+        let paths = vec![PathGrant { path: outputs, access: Access::Read }];
+        let mut rights = Rights::new(path_policy, Grants { mode, hosts: cx.settings.get(&NETWORK_ALLOW)?, paths });
+
         // Looking each name up makes a misspelt or renamed tool an error, and not a tool that is silently missing.
         let tool_names = tools.iter().map(|name| cx.catalog.named(name).map(CommandSpec::tool_name));
         rights.tools = Some(tool_names.collect::<Result<_>>()?);
         Ok(Self { rights, state: state::for_attempt(caches) })
     }
 
+    /// Returns a context for tool calls in this environment.
     pub fn context<'a>(&'a self, cx: &Context<'a>) -> Context<'a> {
         cx.as_tool().in_project(&self.rights).with_state(&self.state)
     }
 
-    /// `message` is attached, so that no word at its start can choose the tier.
-    pub fn turn(
+    /// Runs one turn in a new session. `message` is sent as an attachment, so that no word at its start can choose the
+    /// tier.
+    pub fn run_turn(
         &self,
         flags: ModelFlags,
-        purse: &SharedBudget,
+        budget: &SharedBudget,
         instructions: String,
         message: &str,
         cx: &Context,
     ) -> Result<TurnReport> {
         let events = UnattendedEvents(cx.events);
         let cx = &self.context(cx).with_events(&events);
-        let session = SessionChoice::New { kind: DOOR, folder: self.rights.path_policy.project().to_owned() };
-        let options = AgentOptions { model: flags, session, budget: Some(purse.clone()), instructions };
+        let session = SessionChoice::New { kind: SESSION_KIND, folder: self.rights.path_policy.project().to_owned() };
+        let options = AgentOptions { model: flags, session, budget: Some(budget.clone()), instructions };
         let mut agent = Agent::start(options, cx)?;
         let turn = agent.turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
+        // The turn may have built a code index of its temporary folder, which is of no further use.
         let _ = Index::clear(&self.rights.path_policy.root, cx.settings, &Cancel::default());
         turn
     }
@@ -104,45 +124,58 @@ impl Events for UnattendedEvents<'_> {
     }
 }
 
+/// The model that works on a task, with everything that one attempt needs.
 pub struct Author<'a> {
     pub task: &'a Task,
-    pub standing: &'a AttemptHistory,
+    pub attempt_history: &'a AttemptHistory,
     pub flags: ModelFlags,
-    pub purse: SharedBudget,
+    pub budget: SharedBudget,
+    /// The record of this attempt, which gains the model's name and session.
     pub attempt: Attempt,
+    /// The task's result, which gains any denied actions and warnings.
     pub result: &'a mut TaskResult,
 }
 
 impl Author<'_> {
-    /// `facts` follow the task, and then what went wrong before.
-    pub fn work(
+    /// Runs the author's turn. Its message holds the task, then `facts`, then what went wrong in earlier attempts.
+    pub fn run_turn(
         &mut self,
-        desk: &AgentEnvironment,
+        environment: &AgentEnvironment,
         instructions: String,
         facts: &[String],
         cx: &Context,
     ) -> Result<TurnReport, AttemptError> {
-        let earlier = self.standing.failures().zip(1..).map(|(attempt, number)| {
-            let (failure, detail) = (attempt.failure.map(|it| it.to_string()), attempt.detail.as_deref());
-            let (failure, detail) = (failure.unwrap_or_default(), detail.unwrap_or_default());
-            format!("Attempt {number} failed ({failure}), and nothing of it was kept: {detail}")
-        });
-        let notes = facts.iter().cloned().chain(earlier).map(|note| format!("[{note}]"));
-        let message = Vec::from_iter([self.task.draft.text.clone()].into_iter().chain(notes)).join("\n\n");
-        let turn = desk.turn(self.flags.clone(), &self.purse, instructions, &message, cx)?;
-        (self.attempt.model, self.attempt.session) = (Some(turn.model.clone()), Some(turn.session.clone()));
+        let turn = environment.run_turn(self.flags.clone(), &self.budget, instructions, &self.message(facts), cx)?;
+        self.attempt.model = Some(turn.model.clone());
+        self.attempt.session = Some(turn.session.clone());
+
         for error in turn.denied.iter().filter_map(|call| call.error.as_ref()) {
-            self.deny(words::shortened(&error.message, 300));
+            self.record_denial(words::shortened(&error.message, 300));
         }
-        for host in desk.state.get::<Sandbox>().blocked_hosts() {
-            self.deny(format!("the sandbox has no grant for {host}"));
+        for host in environment.state.get::<Sandbox>().blocked_hosts() {
+            self.record_denial(format!("the sandbox has no grant for {host}"));
         }
-        AttemptError::of_turn(&turn).map_or(Ok(turn), Err)
+
+        match AttemptError::from_turn(&turn) {
+            Some(error) => Err(error),
+            None => Ok(turn),
+        }
     }
 
-    fn deny(&mut self, what: String) {
-        if !self.result.denied.contains(&what) {
-            self.result.denied.push(what);
+    fn message(&self, facts: &[String]) -> String {
+        let mut paragraphs = vec![self.task.draft.text.clone()];
+        paragraphs.extend(facts.iter().map(|fact| format!("[{fact}]")));
+        for (attempt, number) in self.attempt_history.failures().zip(1..) {
+            let failure = attempt.failure.map(|failure| failure.to_string()).unwrap_or_default();
+            let detail = attempt.detail.as_deref().unwrap_or_default();
+            paragraphs.push(format!("[Attempt {number} failed ({failure}), and nothing of it was kept: {detail}]"));
+        }
+        paragraphs.join("\n\n")
+    }
+
+    fn record_denial(&mut self, denial: String) {
+        if !self.result.denied.contains(&denial) {
+            self.result.denied.push(denial);
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Tells the person, while they can still mend it, of a project whose patches no gate would judge.
+//! Warns about projects whose patches no gate would check, early enough for the user to add one.
 
 use std::collections::BTreeSet;
 
-use super::repository_of;
+use super::clones::repository_of;
 use crate::{
     capability::Context,
     error::Result,
@@ -16,43 +16,54 @@ use crate::{
     unattended::tasks::Task,
 };
 
-pub const REMEDY: &str = r#"commit a .chime.json such as {"check": ["npm", "test"]}"#;
+/// The advice for a project that has no gate.
+pub const NO_GATE_HINT: &str = r#"commit a .chime.json such as {"check": ["npm", "test"]}"#;
 
-/// A project that cannot be read is left for the cycle to report.
-pub fn remarks(tasks: &[Task], cx: &Context) -> Vec<String> {
-    let (mut without, mut uncommitted) = (Vec::new(), Vec::new());
-    let (Ok(registry), Ok(git)) = (Registry::read(cx.settings), Git::new(cx.settings, cx.cancel)) else {
-        return Vec::new();
-    };
-    for project in BTreeSet::from_iter(tasks.iter().filter_map(|task| task.draft.project.clone())) {
-        match examine(&project, &registry, &git, cx) {
-            Ok(GateState::Without) => without.push(project),
+/// Returns warnings about those projects of `tasks` that have no gate in HEAD. A project that cannot be read is
+/// skipped, because the cycle will report it.
+pub fn gate_warnings(tasks: &[Task], cx: &Context) -> Vec<String> {
+    let Ok(registry) = Registry::read(cx.settings) else { return Vec::new() };
+    let Ok(git) = Git::new(cx.settings, cx.cancel) else { return Vec::new() };
+    let projects: BTreeSet<String> = tasks.iter().filter_map(|task| task.draft.project.clone()).collect();
+    let mut missing = Vec::new();
+    let mut uncommitted = Vec::new();
+    for project in projects {
+        match gate_state(&project, &registry, &git, cx) {
+            Ok(GateState::Missing) => missing.push(project),
             Ok(GateState::Uncommitted) => uncommitted.push(project),
-            Ok(GateState::Gated) | Err(_) => {}
+            Ok(GateState::Present) | Err(_) => {}
         }
     }
-    let remarks = [
-        (!without.is_empty()).then(|| format!("no gate will judge a patch for {}; {REMEDY}", some_of(&without))),
-        (!uncommitted.is_empty())
-            .then(|| format!("the gate of {} will not run until its {REPO_FILE} is committed", some_of(&uncommitted))),
-    ];
-    remarks.into_iter().flatten().collect()
+
+    let mut warnings = Vec::new();
+    if !missing.is_empty() {
+        warnings.push(format!("no gate will judge a patch for {}; {NO_GATE_HINT}", some_of(&missing)));
+    }
+    if !uncommitted.is_empty() {
+        let projects = some_of(&uncommitted);
+        warnings.push(format!("the gate of {projects} will not run until its {REPO_FILE} is committed"));
+    }
+    warnings
 }
 
 enum GateState {
-    Gated,
+    Present,
+    /// The gate is declared in a `.chime.json` that HEAD lacks, so a clone will not have it.
     Uncommitted,
-    Without,
+    Missing,
 }
 
-fn examine(written: &str, registry: &Registry, git: &Git, cx: &Context) -> Result<GateState> {
-    let project = registry.project(written, cx.settings, cx.cancel)?;
-    let folder = project.open(git)?;
-    let is_in_head =
-        || git::isolated::is_in_head(&repository_of(&project, cx)?, &folder.path().join(REPO_FILE), cx.cancel);
-    Ok(match Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {
-        None => GateState::Without,
-        Some(gate) if gate.source == Source::Repository && !is_in_head()? => GateState::Uncommitted,
-        Some(_) => GateState::Gated,
-    })
+fn gate_state(name_or_path: &str, registry: &Registry, git: &Git, cx: &Context) -> Result<GateState> {
+    let project = registry.project(name_or_path, cx.settings, cx.cancel)?;
+    let files = project.open(git)?;
+    let Some(gate) = Gate::find(&project, &RepoFile::read(files.path())?, &files, &Package::find(&files)) else {
+        return Ok(GateState::Missing);
+    };
+    if gate.source != Source::Repository {
+        return Ok(GateState::Present);
+    }
+
+    let repository = repository_of(&project, cx)?;
+    let is_committed = git::isolated::is_in_head(&repository, &files.path().join(REPO_FILE), cx.cancel)?;
+    Ok(if is_committed { GateState::Present } else { GateState::Uncommitted })
 }

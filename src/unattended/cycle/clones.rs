@@ -1,4 +1,6 @@
-//! A task's private clones of its project's HEAD. The model works in one, and never touches the other, its judge.
+//! Creates and removes the two private clones of a project's HEAD that a task uses.
+//!
+//! The model edits the work clone. It never touches the clean clone, in which its patch is verified.
 
 use std::{
     fs,
@@ -6,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use super::{author::AgentEnvironment, linked_dependencies};
+use super::{
+    author::{AgentEnvironment, MODEL_CACHES},
+    linked_dependencies,
+};
 use crate::{
     capability::{Context, Mode},
     config::{PathPolicy, SharedFolders},
@@ -28,10 +33,12 @@ use crate::{
     workspace::snapshot::{self, ProjectCopy},
 };
 
-const KEPT_SINCE: &str = "kept-since";
-const KEPT_DAYS: i64 = 7;
-/// What running a project leaves behind, which is no part of a proposal even where nothing ignores it.
-const LITTER: &[&str] = &[
+/// The file that marks a parked task's folder as kept. It holds the time of parking, in Unix seconds.
+const KEPT_SINCE_FILE: &str = "kept-since";
+const KEEP_FOR_DAYS: i64 = 7;
+/// Patterns of the files that running a project leaves behind. They never enter a proposal, even if the project does
+/// not ignore them.
+const BUILD_ARTEFACTS: &[&str] = &[
     "__pycache__/",
     "*.pyc",
     ".pytest_cache/",
@@ -45,32 +52,37 @@ const LITTER: &[&str] = &[
     "**/target/CACHEDIR.TAG",
 ];
 
+/// The clones of one task, which are deleted when this is dropped. `verify.rs` and `check_startup.rs` add the methods
+/// that run commands in them.
 pub struct TaskClones {
     pub project: Project,
-    /// Its repository's root.
+    /// The root of the user's own checkout.
     pub original: PathBuf,
-    /// All of the task's is in it.
+    /// The folder that holds both clones.
     folder: PathBuf,
-    pub(super) judge: ProjectCopy,
-    /// The original's untracked folders that a clone borrows.
+    /// The clone in which the gate runs.
+    pub(super) clean_clone: ProjectCopy,
+    /// The checkout's untracked dependency folders, such as `node_modules`, which are shared with the clones.
     pub(super) dependencies: Vec<PathBuf>,
-    /// All else that git does not track there.
-    pub(super) left_behind: Vec<PathBuf>,
+    /// The checkout's other untracked files and folders, which the clones lack.
+    pub(super) other_untracked: Vec<PathBuf>,
     pub base_commit: String,
     pub gate: Option<Gate>,
-    pub definition: Definition,
-    /// The gate's run on HEAD.
+    /// The files that define the gate.
+    pub gate_definition: Definition,
+    /// The result of running the gate on HEAD.
     pub baseline: Option<Run>,
+    /// Whether the work clone stays on disk after this is dropped.
     is_kept: bool,
 }
 
-/// The root of the repository that a project is in.
+/// Returns the root of the repository that holds `project`. Fails if a cycle cannot work on that repository.
 pub fn repository_of(project: &Project, cx: &Context) -> Result<PathBuf> {
     let git = Git::new(cx.settings, cx.cancel)?;
-    let folder = project.open(&git)?;
+    let files = project.open(&git)?;
     let refuse = |why: &str, hint| Err(Error::new(Code::NoSelection, format!("{} {why}", project.name), hint));
-    match folder.repo() {
-        None if folder.holds_repository() => refuse("is a folder of repositories", "name one of them"),
+    match files.repo() {
+        None if files.holds_repository() => refuse("is a folder of repositories", "name one of them"),
         None => refuse("is not a git repository, so there is no HEAD to clone", "run `git init` there, and commit"),
         Some(repo) if repo.is_bare() => refuse("is a bare repository", "name a clone of it"),
         Some(repo) if cx.settings.home()?.starts_with(repo.root()) => {
@@ -80,61 +92,81 @@ pub fn repository_of(project: &Project, cx: &Context) -> Result<PathBuf> {
     }
 }
 
-/// Gives how many it removed. Only one cycle runs at a time, so none is in use.
+/// Deletes every task's clones except those that were kept recently, and returns how many tasks that affected. Only one
+/// cycle runs at a time, so none of the clones is in use.
 pub fn prune(now: Time, cx: &Context) -> Result<usize> {
-    let is_old = |folder: &PathBuf| {
-        let since = fs::read_to_string(folder.join(KEPT_SINCE)).ok().and_then(|text| text.parse().ok());
-        since.is_none_or(|since| now.days_since(Time::from_unix(since)) >= KEPT_DAYS)
-    };
-    let folders = cx.settings.data_path("clones")?.read_dir().into_iter().flatten().flatten();
-    let folders = folders.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path());
-    Ok(folders.filter(is_old).map(|folder| store::remove_tree(&folder)).count())
+    let Ok(entries) = cx.settings.data_path("clones")?.read_dir() else { return Ok(0) };
+    let mut removed = 0;
+    for entry in entries.flatten() {
+        let folder = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !is_recently_kept(&folder, now) {
+            store::remove_tree(&folder);
+            removed += 1;
+        }
+    }
+    Ok(removed)
+}
+
+fn is_recently_kept(folder: &Path, now: Time) -> bool {
+    let kept_since = fs::read_to_string(folder.join(KEPT_SINCE_FILE)).ok().and_then(|text| text.parse().ok());
+    kept_since.is_some_and(|seconds| now.days_since(Time::from_unix(seconds)) < KEEP_FOR_DAYS)
 }
 
 impl TaskClones {
+    /// Creates the clean clone of the task's project, without checking out any files yet.
     pub fn open(task: &Task, registry: &Registry, cx: &Context) -> Result<Self> {
         let project = registry.project(task.draft.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
-        let (original, clones) = (repository_of(&project, cx)?, cx.settings.data_path("clones")?);
-        env::exclude_from_path(&paths::resolve_symlinks(&clones));
+        let original = repository_of(&project, cx)?;
+        let clones_folder = cx.settings.data_path("clones")?;
+        env::exclude_from_path(&paths::resolve_symlinks(&clones_folder));
+
         let Untracked { folders, files } = git::isolated::untracked(&original, cx.cancel)?;
-        let (dependencies, others): (Vec<_>, _) = folders.into_iter().partition(|it| snapshot::holds_dependencies(it));
-        let folder = clones.join(&task.id);
+        let (dependencies, other_folders): (Vec<_>, _) =
+            folders.into_iter().partition(|folder| snapshot::holds_dependencies(folder));
+        let folder = clones_folder.join(&task.id);
         store::remove_tree(&folder);
-        let mut site = Self {
-            judge: ProjectCopy::at(folder.join("judge"), &original),
+
+        // The value is built before cloning, so that dropping it removes a clone that fails halfway.
+        let mut clones = Self {
+            clean_clone: ProjectCopy::at(folder.join("judge"), &original),
             project,
             original,
             folder,
             dependencies,
-            left_behind: [others, files].concat(),
+            other_untracked: [other_folders, files].concat(),
             base_commit: String::new(),
             gate: None,
-            definition: Definition::default(),
+            gate_definition: Definition::default(),
             baseline: None,
             is_kept: false,
         };
-        git::clone::without_files(&site.original, &site.judge.root, cx.cancel)?;
-        site.base_commit = site.git(cx).head().map_err(|error| match error.code {
-            Code::Interrupted => error,
-            _ => Error::new(Code::NoSelection, format!("{} has no commit", site.project.name), "commit its files"),
+        git::clone::without_files(&clones.original, &clones.clean_clone.root, cx.cancel)?;
+        clones.base_commit = clones.clean_repo(cx).head().map_err(|error| {
+            if error.code == Code::Interrupted {
+                return error;
+            }
+            let message = format!("{} has no commit", clones.project.name);
+            Error::new(Code::NoSelection, message, "commit its files").with_source(error)
         })?;
-        Ok(site)
+        Ok(clones)
     }
 
-    pub(super) fn git<'a>(&'a self, cx: &Context<'a>) -> IsolatedRepo<'a> {
-        IsolatedRepo { root: &self.judge.root, cancel: cx.cancel }
+    pub(super) fn clean_repo<'a>(&'a self, cx: &Context<'a>) -> IsolatedRepo<'a> {
+        IsolatedRepo { root: &self.clean_clone.root, cancel: cx.cancel }
     }
 
-    /// The project's folder within its repository.
-    pub fn inner(&self) -> &Path {
+    /// Returns the project's folder relative to the root of its repository.
+    pub fn project_subfolder(&self) -> &Path {
         self.project.path.strip_prefix(&self.original).unwrap_or(Path::new(""))
     }
 
+    /// Returns the project as it appears inside `clone`.
     pub(super) fn project_in(&self, clone: &ProjectCopy) -> Project {
-        Project { path: paths::canonical_or_same(&clone.root.join(self.inner())), ..self.project.clone() }
+        Project { path: paths::canonical_or_same(&clone.root.join(self.project_subfolder())), ..self.project.clone() }
     }
 
-    pub fn desk(
+    /// Makes an environment for working in `clone`, with the checkout's dependency folders shared into it.
+    pub fn environment(
         &self,
         clone: &ProjectCopy,
         mode: Mode,
@@ -142,75 +174,94 @@ impl TaskClones {
         caches: &'static str,
         cx: &Context,
     ) -> Result<AgentEnvironment> {
-        let borrowed = Some(SharedFolders { project: self.original.clone(), folders: self.dependencies.clone() });
-        let bounds = PathPolicy::new(clone.root.clone(), git::folders(&clone.root), cx.settings)?;
-        AgentEnvironment::new(PathPolicy { shared_folders: borrowed, ..bounds }, mode, tools, caches, cx)
+        let shared_folders = Some(SharedFolders { project: self.original.clone(), folders: self.dependencies.clone() });
+        let path_policy = PathPolicy::new(clone.root.clone(), git::folders(&clone.root), cx.settings)?;
+        AgentEnvironment::new(PathPolicy { shared_folders, ..path_policy }, mode, tools, caches, cx)
     }
 
-    /// With this tree's files, and nothing that an earlier command left.
-    pub(super) fn furnish(&self, clone: &ProjectCopy, tree: &str, cx: &Context) -> Result<()> {
-        for child in clone.root.read_dir().into_iter().flatten().flatten().filter(|it| it.file_name() != ".git") {
-            if fs::remove_file(child.path()).is_err() {
-                store::remove_tree(&child.path());
+    /// Replaces the files of `clone` with those of the git tree `tree`, and deletes anything that an earlier command
+    /// left.
+    pub(super) fn reset_files(&self, clone: &ProjectCopy, tree: &str, cx: &Context) -> Result<()> {
+        if let Ok(entries) = clone.root.read_dir() {
+            for entry in entries.flatten().filter(|entry| entry.file_name() != ".git") {
+                if fs::remove_file(entry.path()).is_err() {
+                    store::remove_tree(&entry.path());
+                }
             }
         }
+
         let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
-        git.check_out(tree).and_then(|()| git.exclude(LITTER))?;
-        self.dependencies.iter().for_each(|folder| clone.make_room_for(folder, &self.original));
-        crate::project::files::require(&clone.root.join(self.inner()))
-            .map_err(|_| Error::new(Code::NoSelection, format!("HEAD has no {}", self.inner().display()), "commit it"))
+        git.check_out(tree)?;
+        git.exclude(BUILD_ARTEFACTS)?;
+        for folder in &self.dependencies {
+            clone.make_room_for(folder, &self.original);
+        }
+
+        let subfolder = self.project_subfolder();
+        crate::project::files::require(&clone.root.join(subfolder)).map_err(|cause| {
+            Error::new(Code::NoSelection, format!("HEAD has no {}", subfolder.display()), "commit it")
+                .with_source(cause)
+        })
     }
 
-    /// Whether its commands find a file there, which may be a borrowed one.
-    pub(super) fn judge_sees(&self, inner: &Path) -> bool {
-        let is_borrowed = self.dependencies.iter().any(|folder| inner.starts_with(folder));
-        self.judge.root.join(inner).exists() || is_borrowed && self.original.join(inner).exists()
+    /// Returns whether a command in the clean clone would find this relative path, either there or in a shared folder.
+    pub(super) fn exists_in_clean_clone(&self, path: &Path) -> bool {
+        let is_shared = self.dependencies.iter().any(|folder| path.starts_with(folder));
+        self.clean_clone.root.join(path).exists() || (is_shared && self.original.join(path).exists())
     }
 
-    /// The dependency folders through which the judge's gate may have run the original's code.
-    pub fn backlinks(&self) -> Vec<String> {
-        linked_dependencies::find(&self.dependencies, &self.judge.root, &self.original)
+    /// Returns the dependency folders through which the gate may have run the checkout's code in place of the patch.
+    pub fn linked_dependencies(&self) -> Vec<String> {
+        linked_dependencies::find(&self.dependencies, &self.clean_clone.root, &self.original)
     }
 
     fn work_clone(&self) -> ProjectCopy {
         ProjectCopy::at(self.folder.join("work"), &self.original)
     }
 
-    /// Each attempt starts from HEAD.
-    pub fn fresh_clone(&self, cx: &Context) -> Result<ProjectCopy> {
+    /// Recreates the work clone at HEAD, where every attempt starts, and runs the project's setup command in it.
+    pub fn fresh_work_clone(&self, cx: &Context) -> Result<ProjectCopy> {
         let clone = self.work_clone();
         clone.remove();
-        git::clone::without_files(&self.judge.root, &clone.root, cx.cancel)?;
-        self.furnish(&clone, "HEAD", cx).and_then(|()| self.set_up(&clone, "work", cx))?;
-        clone.mark_base(&self.dependencies, cx.control(Duration::ZERO)).map(|()| clone)
+        git::clone::without_files(&self.clean_clone.root, &clone.root, cx.cancel)?;
+        self.reset_files(&clone, "HEAD", cx)?;
+        self.run_setup(&clone, MODEL_CACHES, cx)?;
+        clone.mark_base(&self.dependencies, cx.control(Duration::ZERO))?;
+        Ok(clone)
     }
 
-    /// For a witness to read.
-    pub fn clone_with(&self, patch: &str, cx: &Context) -> Result<ProjectCopy> {
-        let clone = self.fresh_clone(cx)?;
+    /// Recreates the work clone with `patch` applied, for the witnesses to read.
+    pub fn patched_work_clone(&self, patch: &str, cx: &Context) -> Result<ProjectCopy> {
+        let clone = self.fresh_work_clone(cx)?;
         let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
-        git.patched(patch, &[]).and_then(|tree| git.check_out(&tree)).map(|()| clone)
+        let tree = git.patched(patch, &[])?;
+        git.check_out(&tree)?;
+        Ok(clone)
     }
 
-    /// The one that an imported task is about, if that clone has it.
+    /// Returns the doctor finding from which `task` was imported, if `clone` has that finding.
     pub fn finding(&self, task: &Task, clone: &ProjectCopy, cx: &Context) -> Result<Option<Finding>> {
         let Some(Source::Doctor(wanted)) = task.draft.source else { return Ok(None) };
-        let (project, git) = (self.project_in(clone), Git::new(cx.settings, cx.cancel)?);
+        let project = self.project_in(clone);
+        let git = Git::new(cx.settings, cx.cancel)?;
         let skipped = doctor::FindingId::all().filter(|id| *id != wanted).collect();
         let options = doctor::Options { skipped, repo_ignores: true, now: Time::now()? };
         Ok(doctor::examine(&project, &project.open(&git)?, &options, &NoEvents)?.findings.pop())
     }
 
+    /// Deletes both clones.
     pub fn remove(&self) {
         store::remove_tree(&self.folder);
     }
 
-    /// Gives the folder of the last attempt, which now outlasts the cycle.
-    pub fn keep(mut self) -> Option<String> {
-        let (clone, now) = (self.work_clone(), Time::now().ok()?);
-        fs::write(self.folder.join(KEPT_SINCE), now.unix_seconds().to_string())
-            .ok()
-            .filter(|()| clone.root.is_dir())?;
+    /// Keeps the work clone after the cycle ends, and returns its path. Returns `None` if it cannot be kept.
+    pub fn keep_last_attempt(mut self) -> Option<String> {
+        let clone = self.work_clone();
+        let now = Time::now().ok()?;
+        fs::write(self.folder.join(KEPT_SINCE_FILE), now.unix_seconds().to_string()).ok()?;
+        if !clone.root.is_dir() {
+            return None;
+        }
         self.is_kept = true;
         Some(paths::text(&clone.root))
     }
@@ -218,6 +269,6 @@ impl TaskClones {
 
 impl Drop for TaskClones {
     fn drop(&mut self) {
-        if self.is_kept { self.judge.remove() } else { self.remove() }
+        if self.is_kept { self.clean_clone.remove() } else { self.remove() }
     }
 }

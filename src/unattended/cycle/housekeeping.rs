@@ -1,6 +1,6 @@
-//! The first two phases: clearing away what is stale, and settling a cycle that was killed.
+//! Runs the first two phases. Housekeeping removes stale data, and wake finishes what a killed cycle left.
 
-use super::{CycleState, clones, publish};
+use super::{clones, publish, state::CycleState};
 use crate::{
     capability::Context,
     error::Result,
@@ -12,32 +12,45 @@ use crate::{
     unattended::tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, wiki_index},
 };
 
-pub fn tidy(shift: &CycleState, cx: &Context) -> Result<((), String)> {
+/// Runs the housekeeping phase, which deletes old clones, expires mutations and refreshes the wiki's index.
+pub fn clean_up(cycle: &CycleState, cx: &Context) -> Result<String> {
     let now = Time::now()?;
     let pruned = count(clones::prune(now, cx)?, "clone");
-    let expired = count(shift.history.expire_mutations(now)?, "mutation");
+    let expired = count(cycle.history.expire_mutations(now)?, "mutation");
     let listed = count(wiki_index::refresh(cx.settings)?, "wiki page");
-    Ok(((), format!("{pruned} pruned, {expired} expired, {listed} listed")))
+    Ok(format!("{pruned} pruned, {expired} expired, {listed} listed"))
 }
 
-/// Gives the results that it published.
-pub fn wake(shift: &CycleState, cx: &Context) -> Result<(Vec<TaskResult>, String)> {
-    let (history, now) = (&shift.history, Time::now()?);
-    let last = Heartbeat::read(cx.settings)?.map(|it| (it.cycle, clock::ago(now.seconds_since(it.time))));
-    let mut detail = last.map_or("no heartbeat yet".to_owned(), |(cycle, ago)| format!("cycle {cycle} ended {ago}"));
-    for (id, task, mut attempt) in history.open_attempts()? {
-        let standing = history.standing(&task)?;
-        attempt.cost_usd = SpendLog::open(cx.settings)?.spent_on_task(&standing.account)?.less(standing.cost());
-        (attempt.failure, attempt.detail) = (Some(Failure::Interrupted), Some("its cycle was killed".to_owned()));
-        history.end(id, &attempt, "")?;
+/// Runs the wake phase, which closes the attempts of a killed cycle and publishes the work that it had finished.
+/// Returns the successful results among those, and a summary.
+pub fn recover(cycle: &CycleState, cx: &Context) -> Result<(Vec<TaskResult>, String)> {
+    let history = &cycle.history;
+    let now = Time::now()?;
+    let mut detail = match Heartbeat::read(cx.settings)? {
+        Some(last) => format!("cycle {} ended {}", last.cycle, clock::ago(now.seconds_since(last.time))),
+        None => "no heartbeat yet".to_owned(),
+    };
+
+    for (id, task_id, mut attempt) in history.open_attempts()? {
+        let attempt_history = history.attempt_history(&task_id)?;
+        let spent_on_task = SpendLog::open(cx.settings)?.spent_on_task(&attempt_history.account)?;
+        attempt.cost_usd = spent_on_task.less(attempt_history.cost());
+        attempt.failure = Some(Failure::Interrupted);
+        attempt.detail = Some("its cycle was killed".to_owned());
+        history.end_attempt(id, &attempt, "")?;
     }
-    let (published, _) = publish::write(history, cx).and_then(|_| publish::commit(history, true, cx))?;
-    for (cycle, phase) in history.unfinished_cycles()?.into_iter().filter(|(cycle, _)| *cycle != shift.cycle) {
-        detail += &format!("; cycle {} was killed in {phase}", cycle.0);
-        history.leave(cycle)?;
+
+    publish::write(history, cx)?;
+    let (settled, _) = publish::commit(history, true, cx)?;
+
+    for (id, phase) in history.unfinished_cycles()? {
+        if id != cycle.id {
+            detail += &format!("; cycle {} was killed in {phase}", id.0);
+            history.finish_cycle(id)?;
+        }
     }
-    if !published.is_empty() {
-        detail += &format!("; {} settled", count(published.len(), "result"));
+    if !settled.is_empty() {
+        detail += &format!("; {} settled", count(settled.len(), "result"));
     }
-    Ok((published.into_iter().filter(|result| result.outcome.is_success()).collect(), detail))
+    Ok((settled.into_iter().filter(|result| result.outcome.is_success()).collect(), detail))
 }

@@ -1,5 +1,7 @@
-//! Dependency folders through which a gate may test the person's code and not the patch. Some link back to it: Linux
-//! mounts the clone over that code, and a Mac cannot. Others hold a copy of it.
+//! Finds the shared dependency folders through which a gate may test the user's checkout in place of the patch.
+//!
+//! Some folders link back to the checkout. That is harmless on Linux, where the sandbox mounts the clone over the
+//! checkout, but macOS cannot do so. Other folders hold an installed copy of the checkout's code.
 
 use std::path::{Path, PathBuf};
 
@@ -16,50 +18,71 @@ use crate::{
 
 /// The `direct_url.json` of a Python package that was installed from a folder or a wheel.
 #[derive(Deserialize)]
-struct InstalledFrom {
+struct DirectUrl {
     url: String,
     #[serde(default)]
-    dir_info: FolderInstall,
+    dir_info: DirInfo,
 }
 
 #[derive(Default, Deserialize)]
-struct FolderInstall {
+struct DirInfo {
     #[serde(default)]
     editable: bool,
 }
 
-/// Those of `dependencies` that give `clone` the code of `original`.
+/// Returns those `dependencies` that expose the code of `original` to commands in `clone`.
 pub fn find(dependencies: &[PathBuf], clone: &Path, original: &Path) -> Vec<String> {
-    let misleads = |folder: &&PathBuf| {
-        let (lent, seen) = (original.join(folder), clone.join(folder));
-        let is_replaced = !seen.is_symlink() && children(&seen).next().is_some();
-        seen.is_symlink() && (has_editable_install(&lent, original) || has_workspace_link(&lent, original))
-            || !is_replaced && has_installed_copy(&lent, original)
-    };
-    dependencies.iter().filter(misleads).map(|folder| paths::text(folder)).collect()
+    dependencies
+        .iter()
+        .filter(|folder| exposes_original(folder, clone, original))
+        .map(|folder| paths::text(folder))
+        .collect()
 }
 
+fn exposes_original(folder: &Path, clone: &Path, original: &Path) -> bool {
+    let in_original = original.join(folder);
+    let in_clone = clone.join(folder);
+    if in_clone.is_symlink() {
+        return has_editable_install(&in_original, original)
+            || has_workspace_link(&in_original, original)
+            || has_installed_copy(&in_original, original);
+    }
+    // An empty folder is only a mount point for the original's. One that has files belongs to the clone itself.
+    let is_replaced = children(&in_clone).next().is_some();
+    !is_replaced && has_installed_copy(&in_original, original)
+}
+
+/// Returns whether `venv` has a package that was copied from a folder or a wheel inside `original`.
 fn has_installed_copy(venv: &Path, original: &Path) -> bool {
-    let copied_from = |package: PathBuf| {
-        let from: InstalledFrom = serde_json::from_str(&text::read(&package.join("direct_url.json")).ok()??).ok()?;
-        Url::parse(&from.url).ok()?.to_file_path().ok().filter(|_| !from.dir_info.editable)
-    };
-    let installed = venv::site_packages(venv).flat_map(|folder| children(&folder));
-    let packages = installed.filter(|it| paths::name(it).ends_with(".dist-info"));
-    packages.filter_map(copied_from).any(|source| paths::canonical_or_same(&source).starts_with(original))
+    venv::site_packages(venv)
+        .flat_map(|folder| children(&folder))
+        .filter(|path| paths::name(path).ends_with(".dist-info"))
+        .filter_map(|dist_info| copied_from(&dist_info))
+        .any(|source| paths::canonical_or_same(&source).starts_with(original))
+}
+
+/// Returns the local path from which a package was installed, unless the install is editable.
+fn copied_from(dist_info: &Path) -> Option<PathBuf> {
+    let json = text::read(&dist_info.join("direct_url.json")).ok()??;
+    let direct_url: DirectUrl = serde_json::from_str(&json).ok()?;
+    if direct_url.dir_info.editable {
+        return None;
+    }
+    Url::parse(&direct_url.url).ok()?.to_file_path().ok()
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
     venv::added_folders(venv).iter().any(|folder| folder.starts_with(original))
 }
 
-fn has_workspace_link(modules: &Path, original: &Path) -> bool {
-    let scopes = children(modules).filter(|child| paths::name(child).starts_with('@'));
-    let is_own = |inner: &Path| !inner.ancestors().any(snapshot::holds_dependencies);
-    let packages = children(modules).chain(scopes.flat_map(|scope| children(&scope)));
+/// Returns whether a package in `node_modules` is a link to the source code of `original`, and not to a dependency.
+fn has_workspace_link(node_modules: &Path, original: &Path) -> bool {
+    let scopes = children(node_modules).filter(|child| paths::name(child).starts_with('@'));
+    let packages = children(node_modules).chain(scopes.flat_map(|scope| children(&scope)));
+    let is_source_code = |relative: &Path| !relative.ancestors().any(snapshot::holds_dependencies);
     packages
-        .filter(|it| it.is_symlink())
-        .any(|link| paths::canonical_or_same(&link).strip_prefix(original).is_ok_and(is_own))
+        .filter(|package| package.is_symlink())
+        .any(|link| paths::canonical_or_same(&link).strip_prefix(original).is_ok_and(is_source_code))
 }
 
 #[cfg(test)]
@@ -69,25 +92,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_link_to_a_folder_that_leads_back_is_found() {
-        let top = tempfile::tempdir().unwrap();
-        let (original, clone) = (paths::canonical_or_same(top.path()).join("app"), top.path().join("clone"));
-        let (site, modules) = (original.join(".venv/lib/python3.13/site-packages"), original.join("node_modules"));
-        for folder in [&site, &modules.join("@app"), &modules.join(".pnpm/left"), &original.join("ui"), &clone] {
+    fn finds_only_symlinked_folders_that_link_back_to_the_checkout() {
+        let temp = tempfile::tempdir().unwrap();
+        let original = paths::canonical_or_same(temp.path()).join("app");
+        let clone = temp.path().join("clone");
+        let site_packages = original.join(".venv/lib/python3.13/site-packages");
+        let modules = original.join("node_modules");
+        for folder in [&site_packages, &modules.join("@app"), &modules.join(".pnpm/left"), &original.join("ui"), &clone]
+        {
             fs::create_dir_all(folder).unwrap();
         }
         let dependencies = [".venv", "node_modules"].map(PathBuf::from);
-        dependencies.iter().for_each(|folder| symlink(original.join(folder), clone.join(folder)).unwrap());
+        for folder in &dependencies {
+            symlink(original.join(folder), clone.join(folder)).unwrap();
+        }
         let found = || find(&dependencies, &clone, &original).join(" ");
 
-        fs::write(site.join("distutils-precedence.pth"), "import os\n").unwrap();
-        fs::write(site.join("_sibling.pth"), paths::text(&original) + "-utils\n").unwrap();
+        fs::write(site_packages.join("distutils-precedence.pth"), "import os\n").unwrap();
+        fs::write(site_packages.join("_sibling.pth"), paths::text(&original) + "-utils\n").unwrap();
         symlink(".pnpm/left", modules.join("left")).unwrap();
         assert_eq!(found(), "");
-        fs::write(site.join("_app.pth"), paths::text(&original.join("src"))).unwrap();
+
+        fs::write(site_packages.join("_app.pth"), paths::text(&original.join("src"))).unwrap();
         symlink("../../ui", modules.join("@app/ui")).unwrap();
         assert_eq!(found(), ".venv node_modules");
-        fs::remove_file(clone.join(".venv")).and_then(|()| fs::create_dir(clone.join(".venv"))).unwrap();
+
+        fs::remove_file(clone.join(".venv")).unwrap();
+        fs::create_dir(clone.join(".venv")).unwrap();
         assert_eq!(found(), "node_modules");
     }
 }

@@ -1,11 +1,11 @@
-//! Times, bounds and logs each phase.
+//! Runs each phase of a cycle under a time limit, and records and logs how it went.
 
 use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::CycleState;
+use super::state::CycleState;
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
@@ -16,6 +16,7 @@ use crate::{
     },
 };
 
+/// The phases of a cycle, in the order in which they run.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
@@ -30,68 +31,86 @@ pub enum Phase {
 }
 display_as_json!(Phase);
 
+/// The record of one phase.
 #[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(rename = "TimedPhase")]
-pub struct Timed {
+pub struct TimedPhase {
     name: Phase,
     duration_ms: u64,
-    /// What it did, or why it could not.
+    /// A summary of what the phase did, or the reason that it failed.
     detail: String,
     ok: bool,
 }
 
-pub struct Phases<'a> {
-    shift: &'a CycleState<'a>,
+/// Runs the phases of one cycle, and collects their records and errors.
+pub struct PhaseRunner<'a> {
+    cycle: &'a CycleState<'a>,
     cx: &'a Context<'a>,
-    timed: Vec<Timed>,
-    failures: Vec<Error>,
+    completed: Vec<TimedPhase>,
+    errors: Vec<Error>,
 }
 
-impl<'a> Phases<'a> {
-    pub fn new(shift: &'a CycleState, cx: &'a Context) -> Self {
-        Self { shift, cx, timed: Vec::new(), failures: Vec::new() }
+impl<'a> PhaseRunner<'a> {
+    pub fn new(cycle: &'a CycleState, cx: &'a Context) -> Self {
+        Self { cycle, cx, completed: Vec::new(), errors: Vec::new() }
     }
 
-    /// `work` also says what it did. If it fails, the later phases still save what there is.
-    pub fn run<T>(
+    /// Runs a phase whose `body` returns only a summary of what it did. Returns whether the phase succeeded.
+    pub fn run(&mut self, name: Phase, limit: Duration, body: impl FnOnce(&Context) -> Result<String>) -> bool {
+        self.run_for_value(name, limit, |cx| Ok(((), body(cx)?))).is_some()
+    }
+
+    /// Runs a phase whose `body` returns a value and a summary of what it did. If the phase fails, this records the
+    /// error and returns `None`, so that the later phases can still save the work done so far.
+    pub fn run_for_value<T>(
         &mut self,
         name: Phase,
         limit: Duration,
-        work: impl FnOnce(&Context) -> Result<(T, String)>,
+        body: impl FnOnce(&Context) -> Result<(T, String)>,
     ) -> Option<T> {
-        let (started, never) = (Instant::now(), Cancel::default());
-        // What has been paid for is saved even after Ctrl-C.
-        let outer = if name > Phase::Act { &never } else { self.cx.cancel };
-        let outcome = outer.within(limit, |cancel| {
+        let started = Instant::now();
+        // The phases after act ignore Ctrl-C, so that work which has been paid for is always saved.
+        let never_cancelled = Cancel::default();
+        let signal = if name > Phase::Act { &never_cancelled } else { self.cx.cancel };
+        let outcome = signal.within(limit, |cancel| {
             cancel.check()?;
-            self.shift.history.enter(self.shift.cycle, &name.to_string(), Time::now()?)?;
-            work(&self.cx.with_cancel(cancel))
+            self.cycle.history.enter_phase(self.cycle.id, &name.to_string(), Time::now()?)?;
+            body(&self.cx.with_cancel(cancel))
         });
-        let outcome = outcome.map_err(|error| match error.code {
-            Code::Interrupted if !outer.requested() => {
-                Error::new(Code::TimeLimit, format!("{name} took longer than {limit:?}"), "the next cycle goes on")
+
+        let (value, detail) = match outcome {
+            Ok((value, detail)) => (Some(value), detail),
+            Err(mut error) => {
+                if error.code == Code::Interrupted && !signal.requested() {
+                    let message = format!("{name} took longer than {limit:?}");
+                    error = Error::new(Code::TimeLimit, message, "the next cycle goes on");
+                }
+                let detail = error.message.clone();
+                self.errors.push(error);
+                (None, detail)
             }
-            _ => error,
-        });
-        let detail = outcome.as_ref().map_or_else(|error| error.message.clone(), |(_, detail)| detail.clone());
+        };
+
         let duration_ms = clock::millis(started.elapsed());
         self.cx.events.inform(&format!("{name}: {detail} ({duration_ms} ms)"));
-        self.timed.push(Timed { name, duration_ms, detail, ok: outcome.is_ok() });
-        outcome.map(|(value, _)| value).map_err(|error| self.failures.push(error)).ok()
+        self.completed.push(TimedPhase { name, duration_ms, detail, ok: value.is_some() });
+        value
     }
 
-    pub fn timed(&self) -> &[Timed] {
-        &self.timed
+    /// Returns the records of the phases that have run so far.
+    pub fn completed(&self) -> &[TimedPhase] {
+        &self.completed
     }
 
-    /// So far, other than a signal.
-    pub fn problem(&self) -> Option<String> {
-        let failure = self.failures.iter().find(|failure| failure.code != Code::Interrupted)?;
-        Some(format!("{failure}; {}", failure.hint))
+    /// Describes the first error so far that was not caused by a signal.
+    pub fn first_problem(&self) -> Option<String> {
+        let error = self.errors.iter().find(|error| error.code != Code::Interrupted)?;
+        Some(format!("{error}; {}", error.hint))
     }
 
-    pub fn end(self) -> (Vec<Timed>, Option<Error>) {
-        (self.timed, Error::worst(self.failures.into_iter().chain(self.cx.cancel.check().err())))
+    /// Returns the records of all phases and the worst error. A signal counts as an error even if no phase noticed it.
+    pub fn finish(self) -> (Vec<TimedPhase>, Option<Error>) {
+        let interruption = self.cx.cancel.check().err();
+        (self.completed, Error::worst(self.errors.into_iter().chain(interruption)))
     }
 }

@@ -1,9 +1,9 @@
-//! Which tasks a cycle takes up, in which order, at which tier and with how much money.
+//! Runs the assess and plan phases, which decide the tasks of a cycle, their order, and each one's tier and budget.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{CycleState, verify};
+use super::{state::CycleState, verify};
 use crate::{
     agent::{ModelFlags, ModelSetup},
     capability::Context,
@@ -20,94 +20,119 @@ use crate::{
     unattended::tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
 };
 
+/// The open tasks, divided into those to work on and those to skip.
 #[derive(Default)]
 pub struct DueTasks {
-    /// Those with the fewest attempts first, so that one hard task cannot use up every cycle.
+    /// The tasks to work on. Those with the fewest attempts come first, so that one hard task cannot use up every
+    /// cycle.
     pub due: Vec<Task>,
+    /// The ids of the tasks that are skipped because they are parked.
     pub parked: Vec<String>,
 }
 
+/// The output of the plan phase.
 #[derive(Default)]
 pub struct Plan {
-    /// `None` if no task needs a model.
-    pub ladder: Option<EscalationPolicy>,
-    pub tasks: Vec<Planned>,
+    /// The policy for planning attempts, or `None` if no task needs a model.
+    pub policy: Option<EscalationPolicy>,
+    pub tasks: Vec<PlannedTask>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Planned {
+#[schemars(rename = "Planned")]
+pub struct PlannedTask {
     pub id: String,
     pub text: String,
     pub tier: Tier,
+    /// The reason for the tier.
     pub why: String,
     pub max_rounds: usize,
-    /// The most that its own cap and the cycle's leave it. Null if both are off.
+    /// The most that the task may spend under its own cap and the cycle's cap. Null if both are off.
     pub budget_usd: Option<Usd>,
 }
 
-pub fn ladder(flags: &ModelFlags, history: &History, settings: &Settings) -> Result<EscalationPolicy> {
-    let rounds = flags.max_rounds.map_or_else(|| settings.get(&CODE_MAX_ITERATIONS), Ok)?;
-    Ok(EscalationPolicy::new(flags.tier, settings.get(&ROUTER)?, rounds, history.lessons()?))
+/// Builds the escalation policy from the flags, the settings and recent failures.
+pub fn escalation_policy(flags: &ModelFlags, history: &History, settings: &Settings) -> Result<EscalationPolicy> {
+    let rounds = match flags.max_rounds {
+        Some(rounds) => rounds,
+        None => settings.get(&CODE_MAX_ITERATIONS)?,
+    };
+    Ok(EscalationPolicy::new(flags.tier, settings.get(&ROUTER)?, rounds, history.past_failures()?))
 }
 
-fn open_tasks(inbox: &TaskList, cx: &Context) -> Vec<Task> {
-    inbox.remarks().iter().for_each(|remark| cx.events.warn(remark));
-    inbox.open_tasks().cloned().collect()
+/// Returns the open tasks, after showing the list's warnings to the user.
+fn open_tasks(task_list: &TaskList, cx: &Context) -> Vec<Task> {
+    for warning in task_list.warnings() {
+        cx.events.warn(warning);
+    }
+    task_list.open_tasks().cloned().collect()
 }
 
 impl DueTasks {
-    pub fn assess(shift: &CycleState, cx: &Context) -> Result<(Self, String)> {
+    /// Runs the assess phase. It reads the open tasks, writes their ids into the list, and records when each was first
+    /// seen.
+    pub fn assess(cycle: &CycleState, cx: &Context) -> Result<(Self, String)> {
         let now = Time::now()?;
-        let open = TaskList::change(cx.settings, cx.cancel, |inbox| Ok(open_tasks(inbox, cx)))?;
-        shift.history.notice(&open, now)?;
-        let agenda = Self::of(open, shift)?;
-        let detail = format!("{} due, {} parked", count(agenda.due.len(), "task"), agenda.parked.len());
-        Ok((agenda, detail))
+        let open = TaskList::edit(cx.settings, cx.cancel, |task_list| Ok(open_tasks(task_list, cx)))?;
+        cycle.history.record_first_seen(&open, now)?;
+        let tasks = Self::from_open_tasks(open, cycle)?;
+        let detail = format!("{} due, {} parked", count(tasks.due.len(), "task"), tasks.parked.len());
+        Ok((tasks, detail))
     }
 
-    pub fn read(shift: &CycleState, cx: &Context) -> Result<Self> {
-        Self::of(open_tasks(&TaskList::read(cx.settings)?, cx), shift)
+    /// Finds the same tasks as `assess`, but changes nothing.
+    pub fn read(cycle: &CycleState, cx: &Context) -> Result<Self> {
+        Self::from_open_tasks(open_tasks(&TaskList::read(cx.settings)?, cx), cycle)
     }
 
-    fn of(open: Vec<Task>, shift: &CycleState) -> Result<Self> {
-        let (only, mut due, mut parked) = (shift.options.only.as_ref(), Vec::new(), Vec::new());
-        for task in open.into_iter().filter(|task| only.is_none_or(|id| *id == task.id)) {
-            match shift.history.standing(&task.id)? {
-                standing if standing.state() == State::Parked && only.is_none() => parked.push(task.id),
-                standing => due.push((standing.attempts.len(), task)),
+    fn from_open_tasks(open: Vec<Task>, cycle: &CycleState) -> Result<Self> {
+        let only_task = cycle.options.only_task.as_ref();
+        let mut due = Vec::new();
+        let mut parked = Vec::new();
+        for task in open.into_iter().filter(|task| only_task.is_none_or(|id| *id == task.id)) {
+            let attempt_history = cycle.history.attempt_history(&task.id)?;
+            // A parked task that the user asked for stays due, so that the act phase reports why it is parked.
+            if attempt_history.state() == State::Parked && only_task.is_none() {
+                parked.push(task.id);
+            } else {
+                due.push((attempt_history.attempts.len(), task));
             }
         }
         due.sort_by_key(|(attempts, _)| *attempts);
         Ok(Self { due: due.into_iter().map(|(_, task)| task).collect(), parked })
     }
 
-    /// It fails if a task needs a model or a sandbox, and there is none.
-    pub fn plan(&self, shift: &CycleState, cx: &Context) -> Result<(Plan, String)> {
-        let (flags, tasks) = (&shift.options.flags, || self.due.iter().filter(|task| task.problem().is_none()));
-        if tasks().next().is_none() {
+    /// Runs the plan phase. Fails if a task needs a model or a sandbox and there is none.
+    pub fn plan(&self, cycle: &CycleState, cx: &Context) -> Result<(Plan, String)> {
+        let flags = &cycle.options.flags;
+        let runnable: Vec<&Task> = self.due.iter().filter(|task| task.problem().is_none()).collect();
+        if runnable.is_empty() {
             return Ok((Plan::default(), "no task for a model".to_owned()));
         }
         ModelSetup::ready_to_code(flags.clone(), cx)?;
-        if tasks().any(|task| !task.draft.research) {
+        if runnable.iter().any(|task| !task.draft.research) {
             verify::require_sandbox(cx)?;
         }
-        let (ladder, caps) =
-            (ladder(flags, &shift.history, cx.settings)?, Caps::of(cx.settings)?.with_run(flags.max_cost));
-        let planned = |task: &Task| {
-            let standing = shift.history.standing(&task.id)?;
-            let rung = ladder.next(task, &standing);
-            Ok(Planned {
+
+        let policy = escalation_policy(flags, &cycle.history, cx.settings)?;
+        let caps = Caps::of(cx.settings)?.with_run(flags.max_cost);
+        let mut tasks = Vec::new();
+        for task in runnable {
+            let attempt_history = cycle.history.attempt_history(&task.id)?;
+            let next_attempt = policy.plan_attempt(task, &attempt_history);
+            let task_budget = caps.task.map(|cap| cap.less(attempt_history.cost()));
+            tasks.push(PlannedTask {
                 id: task.id.clone(),
                 text: task.draft.text.clone(),
-                tier: rung.tier,
-                why: rung.why,
-                max_rounds: rung.rounds,
-                budget_usd: caps.task.map(|cap| cap.less(standing.cost())).into_iter().chain(caps.run).min(),
-            })
-        };
-        let tasks = tasks().map(planned).collect::<Result<Vec<_>>>()?;
-        let detail = some_of(&Vec::from_iter(tasks.iter().map(|task| format!("{} at {}", task.id, task.tier))));
-        Ok((Plan { ladder: Some(ladder), tasks }, detail))
+                tier: next_attempt.tier,
+                why: next_attempt.why,
+                max_rounds: next_attempt.rounds,
+                budget_usd: [task_budget, caps.run].into_iter().flatten().min(),
+            });
+        }
+
+        let summaries: Vec<String> = tasks.iter().map(|task| format!("{} at {}", task.id, task.tier)).collect();
+        Ok((Plan { policy: Some(policy), tasks }, some_of(&summaries)))
     }
 }

@@ -1,9 +1,9 @@
-//! One attempt at a project's task: the model's turn, and then everything that its word is not enough for.
+//! Makes one attempt at a task on a project: the model writes a patch, chime verifies it, and the witnesses review it.
 
 use std::{path::Path, time::Duration};
 
 use super::{
-    author::{AttemptError, Author},
+    author::{AttemptError, Author, MODEL_CACHES},
     check_coverage,
     clones::TaskClones,
     witness::{self, Witness},
@@ -49,170 +49,239 @@ that the task describes and no other, in the project's own style, and name files
 Afterwards chime runs the project's gate on your changes, with the gate's own scripts as they are in HEAD, and another \
 model reviews the diff. Do not weaken a test to pass. If you notice other work that is worth doing, leave it, and suggest \
 it with mutations_propose. End with a few lines on what you changed and why, which the person will read.";
-const REPORT_CHARS: usize = 4000;
+/// The most characters of the task, and of the model's report, that go into a proposal's rationale.
+const MAX_QUOTED_CHARS: usize = 4000;
 
-pub fn make(
+/// Makes one attempt, and returns the approved proposal. A patch that an earlier attempt saved is reviewed without
+/// being written again, provided that the task and HEAD are unchanged.
+pub fn attempt(
     author: &mut Author,
     witnesses: &[Witness],
-    site: &TaskClones,
+    clones: &TaskClones,
     cx: &Context,
 ) -> Result<TaskOutput, AttemptError> {
-    let (task, shelf) = (author.task, UnreviewedPatchFile::of(&author.task.id, cx.settings)?);
-    let (verified, clone) = match shelf.take()?.filter(|it| it.wish == task.draft && it.base_commit == site.base_commit)
-    {
-        Some(verified) => {
+    let task = author.task;
+    let patch_file = UnreviewedPatchFile::for_task(&task.id, cx.settings)?;
+    let saved = patch_file.take()?.filter(|patch| patch.draft == task.draft && patch.base_commit == clones.base_commit);
+    let (patch, clone) = match saved {
+        Some(patch) => {
             cx.events.inform(&format!("{}: an earlier attempt's patch only lacks its witnesses", task.id));
-            author.attempt.model = Some(verified.model.clone());
-            let clone = site.clone_with(&verified.proposal.diff, cx)?;
-            (verified, clone)
+            author.attempt.model = Some(patch.model.clone());
+            let clone = clones.patched_work_clone(&patch.proposal.diff, cx)?;
+            (patch, clone)
         }
-        None => write_and_verify(author, site, cx)?,
+        None => write_and_verify(author, clones, cx)?,
     };
-    let approvals = witness::hear(witnesses, &verified, author, (site, &clone), cx).or_else(|setback| {
-        if !setback.failure.is_of_ability() {
-            shelf.keep(&verified)?;
+
+    let approvals = match witness::review(witnesses, &patch, author, clones, &clone, cx) {
+        Ok(approvals) => approvals,
+        Err(failed) => {
+            if !failed.failure.is_model_failure() {
+                patch_file.save(&patch)?;
+            }
+            return Err(failed);
         }
-        Err(setback)
-    })?;
-    let UnreviewedPatch { mut proposal, model, report, warnings, .. } = verified;
-    // So that none of its lines can pass for one of chime's.
-    let report = Vec::from_iter(report.lines().map(|line| format!("> {line}"))).join("\n");
-    let (text, evidence) = (shortened(&task.draft.text, REPORT_CHARS), proposal.rationale);
+    };
+
+    let UnreviewedPatch { mut proposal, model, report, warnings, .. } = patch;
+    // The model's report is quoted, so that none of its lines can be mistaken for one of chime's.
+    let report = report.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
+    let text = shortened(&task.draft.text, MAX_QUOTED_CHARS);
+    let evidence = proposal.rationale;
     proposal.rationale = format!(
         "Task {}: {text}\n\n{evidence}\nWitnesses: {approvals}\nAuthor: {model}, which says:\n{report}",
         task.id
     );
     proposal.created_at = Time::now()?.with_millis();
-    proposal.seal().map_err(|error| unfit(&error.message, cx))?;
+    proposal.seal().map_err(|error| unusable_patch(&error.message, cx))?;
     author.result.warnings = warnings;
     Ok(TaskOutput::Proposal(proposal))
 }
 
-fn unfit(why: &str, cx: &Context) -> AttemptError {
-    let unfit = || AttemptError::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"));
-    cx.cancel.check().map_or_else(AttemptError::from, |()| unfit())
+/// Builds the failure for changes that cannot become a proposal. If the cycle has been cancelled, that is the likely
+/// cause, and is reported instead.
+fn unusable_patch(why: &str, cx: &Context) -> AttemptError {
+    if let Err(interruption) = cx.cancel.check() {
+        return interruption.into();
+    }
+    AttemptError::new(Failure::CheckFailed, format!("the changes make no usable proposal: {why}"))
 }
 
+/// Has the model write a patch in a fresh work clone, and verifies it. Returns the patch and that clone.
 fn write_and_verify(
     author: &mut Author,
-    site: &TaskClones,
+    clones: &TaskClones,
     cx: &Context,
 ) -> Result<(UnreviewedPatch, ProjectCopy), AttemptError> {
-    let (task, clone) = (author.task, site.fresh_clone(cx)?);
-    let desk = site.desk(&clone, Mode::Build, TOOLS, "work", cx)?;
-    let recorder = desk.state.get::<Recorder>();
+    let task = author.task;
+    let clone = clones.fresh_work_clone(cx)?;
+    let environment = clones.environment(&clone, Mode::Build, TOOLS, MODEL_CACHES, cx)?;
+    let recorder = environment.state.get::<Recorder>();
     recorder.attach(clone.history()?);
     recorder.begin(Turn::new(&task.id, &task.draft.text)?, cx.control(Duration::ZERO))?;
-    let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&desk.rights, &desk.context(cx));
-    let turn = author.work(&desk, instructions, &facts(author, site, &clone, cx)?, cx)?;
+
+    let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&environment.rights, &environment.context(cx));
+    let facts = facts_for_model(task, clones, &clone, cx)?;
+    let turn = author.run_turn(&environment, instructions, &facts, cx)?;
+
     let patch = clone.patch(&[], cx.control(Duration::ZERO))?;
-    let (paths, diff) = (Vec::from_iter(patch.file_paths()), diff(&patch, &clone, cx)?);
+    let changed_files: Vec<&Path> = patch.file_paths().collect();
+    let diff = git_diff(&patch, &clone, cx)?;
     if diff.is_empty() {
         let why = format!("no file was changed, but for what git ignores; the model said: {}", turn.text.trim());
         return Err(AttemptError::new(Failure::NoChange, why));
     }
-    let from_head = verify(task, &diff, &paths, site, cx)?;
-    let (rationale, warnings) = evidence(site, &paths, &from_head);
-    let (to, title, files) = (site.project.name.clone(), task.draft.title(), patch.files());
-    let proposal = Proposal { to, title, rationale, files, diff, created_at: String::new() };
-    proposal.seal().map_err(|error| unfit(&error.message, cx))?;
-    let (wish, base_commit, report) =
-        (task.draft.clone(), site.base_commit.clone(), shortened(turn.text.trim(), REPORT_CHARS));
-    Ok((UnreviewedPatch { wish, base_commit, proposal, model: turn.model, report, warnings }, clone))
+
+    let gate_files = verify(task, &diff, &changed_files, clones, cx)?;
+    let (rationale, warnings) = describe_verification(clones, &changed_files, &gate_files);
+    let proposal = Proposal {
+        to: clones.project.name.clone(),
+        title: task.draft.title(),
+        rationale,
+        files: patch.files(),
+        diff,
+        created_at: String::new(),
+    };
+    // A proposal that cannot be sealed fails here, before any witness is paid to review it.
+    proposal.seal().map_err(|error| unusable_patch(&error.message, cx))?;
+
+    let unreviewed = UnreviewedPatch {
+        draft: task.draft.clone(),
+        base_commit: clones.base_commit.clone(),
+        proposal,
+        report: shortened(turn.text.trim(), MAX_QUOTED_CHARS),
+        model: turn.model,
+        warnings,
+    };
+    Ok((unreviewed, clone))
 }
 
-/// Gives the changed files that define the gate. It must pass with HEAD's version of those, and with the patch's.
+/// Verifies `diff` in the clean clone, and returns the changed files that define the gate. The gate must pass both with
+/// HEAD's version of those files and with the patch's.
 fn verify(
     task: &Task,
     diff: &str,
-    paths: &[&Path],
-    site: &TaskClones,
+    changed_files: &[&Path],
+    clones: &TaskClones,
     cx: &Context,
 ) -> Result<Vec<String>, AttemptError> {
-    let from_head = site.lay_out(diff, paths, cx).map_err(|error| unfit(&error.message, cx))?;
-    let from_head = Vec::from_iter(from_head.into_iter().map(paths::text));
-    if let Some(finding) = site.remaining_finding(task, cx)? {
+    let gate_files =
+        clones.apply_except_gate(diff, changed_files, cx).map_err(|error| unusable_patch(&error.message, cx))?;
+    let gate_files: Vec<String> = gate_files.into_iter().map(paths::text).collect();
+    if let Some(finding) = clones.remaining_finding(task, cx)? {
         let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
         return Err(AttemptError::new(Failure::FindingRemains, why));
     }
-    let pass = |how: String| {
-        site.fault(cx)?.map_or(Ok(()), |fault| Err(AttemptError::new(Failure::CheckFailed, how + &fault)))
-    };
-    if from_head.is_empty() {
-        return pass(String::new()).map(|()| from_head);
+
+    if gate_files.is_empty() {
+        require_gate_passes("", clones, cx)?;
+    } else {
+        let names = some_of(&gate_files);
+        require_gate_passes(&format!("with {names} taken from HEAD, "), clones, cx)?;
+        clones.apply_whole_patch(diff, cx)?;
+        require_gate_passes(&format!("with the changes to {names}, "), clones, cx)?;
     }
-    pass(format!("with {} taken from HEAD, ", some_of(&from_head)))?;
-    site.lay_out_whole(diff, cx)?;
-    pass(format!("with the changes to {}, ", some_of(&from_head))).map(|()| from_head)
+    Ok(gate_files)
 }
 
-fn facts(author: &Author, site: &TaskClones, clone: &ProjectCopy, cx: &Context) -> Result<Vec<String>> {
-    let inner = Some(site.inner()).filter(|inner| *inner != Path::new(""));
-    let place = inner.map(|inner| format!("The project is the folder {}/ of this repository.", inner.display()));
-    let gate = site.gate.as_ref().zip(site.baseline.as_ref()).map(|(gate, run)| match run.outcome {
-        Outcome::Pass => format!("The gate is `{}`, and it passes now.", gate.display()),
-        _ => format!("The gate is `{}`. It must pass, and now it fails:\n{}", gate.display(), run.tail.join("\n")),
-    });
-    let finding = site.finding(author.task, clone, cx)?.map(|finding| {
+/// Runs the gate in the clean clone. If it fails, the error's message starts with `prefix`.
+fn require_gate_passes(prefix: &str, clones: &TaskClones, cx: &Context) -> Result<(), AttemptError> {
+    match clones.gate_failure(cx)? {
+        Some(failure) => Err(AttemptError::new(Failure::CheckFailed, format!("{prefix}{failure}"))),
+        None => Ok(()),
+    }
+}
+
+/// Returns what the model is told besides the task: the project's folder, the gate's state, and any doctor finding.
+fn facts_for_model(task: &Task, clones: &TaskClones, clone: &ProjectCopy, cx: &Context) -> Result<Vec<String>> {
+    let mut facts = Vec::new();
+    let subfolder = clones.project_subfolder();
+    if subfolder != Path::new("") {
+        facts.push(format!("The project is the folder {}/ of this repository.", subfolder.display()));
+    }
+    if let Some(gate) = &clones.gate
+        && let Some(run) = &clones.baseline
+    {
+        facts.push(match run.outcome {
+            Outcome::Pass => format!("The gate is `{}`, and it passes now.", gate.display()),
+            _ => format!("The gate is `{}`. It must pass, and now it fails:\n{}", gate.display(), run.tail.join("\n")),
+        });
+    }
+    if let Some(finding) = clones.finding(task, clone, cx)? {
         let fix = finding.fix.map(|fix| format!(" As a bare start it suggests: {fix}")).unwrap_or_default();
-        format!("chime's doctor must no longer find this: {}. {}{fix}", finding.title, finding.advice)
-    });
-    Ok([place, gate, finding].into_iter().flatten().collect())
+        facts.push(format!("chime's doctor must no longer find this: {}. {}{fix}", finding.title, finding.advice));
+    }
+    Ok(facts)
 }
 
-/// An entry holds only UTF-8, so any other file goes in as a binary hunk.
-fn diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, AttemptError> {
-    if let too_large @ [_, ..] = &patch.left_out()[..] {
-        return Err(unfit(&format!("{} cannot be read, or is over 16 MiB", some_of(too_large)), cx));
+/// Formats `patch` as a git diff. A ledger entry holds only UTF-8, so a file in any other encoding becomes a binary
+/// hunk.
+fn git_diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, AttemptError> {
+    let skipped = patch.left_out();
+    if !skipped.is_empty() {
+        return Err(unusable_patch(&format!("{} cannot be read, or is over 16 MiB", some_of(&skipped)), cx));
     }
     let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
-    let bytes = git.diff(&Vec::from_iter(patch.file_paths()), &patch.in_other_encodings()?);
-    String::from_utf8(bytes.map_err(|error| unfit(&error.message, cx))?).map_err(|_| unfit("the diff is not UTF-8", cx))
+    let files: Vec<&Path> = patch.file_paths().collect();
+    let bytes = git.diff(&files, &patch.in_other_encodings()?).map_err(|error| unusable_patch(&error.message, cx))?;
+    // The cause is not kept, because it holds the whole diff, which may contain a secret.
+    String::from_utf8(bytes).map_err(|_| unusable_patch("the diff is not UTF-8", cx))
 }
 
-/// For the proposal's rationale, and what of that the person should not miss.
-fn evidence(site: &TaskClones, files: &[&Path], from_head: &[String]) -> (String, Vec<String>) {
-    let list = |names: Vec<String>| {
-        let names = Vec::from_iter(names.iter().map(|name| name.escape_debug().to_string()));
-        if names.is_empty() { "none".to_owned() } else { names.join(", ") }
-    };
-    let names = || files.iter().map(|file| paths::text(file));
+/// Describes what chime checked. Returns the text for the proposal's rationale, and warnings about the parts of it that
+/// the user should not miss.
+fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_files: &[String]) -> (String, Vec<String>) {
+    let names = changed_files.iter().map(|file| paths::text(file));
     let is_test = |name: &String| Role::of(name) == Role::Test;
-    let is_configuration = |name: &String| from_head.contains(name) || !is_test(name) && Role::configures(name);
-    let gate = match site.gate.as_ref().zip(site.baseline.as_ref()) {
-        None => "none. The project has no gate, so nothing was run".to_owned(),
-        Some((gate, before)) => format!(
-            "`{}` passed in the sandbox; on the base commit it {}",
-            gate.display(),
-            if before.outcome == Outcome::Pass { "passed too" } else { "failed" }
-        ),
+    let is_configuration = |name: &String| gate_files.contains(name) || (!is_test(name) && Role::configures(name));
+    let tests: Vec<String> = names.clone().filter(is_test).collect();
+    let configuration: Vec<String> = names.filter(is_configuration).collect();
+
+    let gate = if let Some(gate) = &clones.gate
+        && let Some(baseline) = &clones.baseline
+    {
+        let on_head = if baseline.outcome == Outcome::Pass { "passed too" } else { "failed" };
+        format!("`{}` passed in the sandbox; on the base commit it {on_head}", gate.display())
+    } else {
+        "none. The project has no gate, so nothing was run".to_owned()
     };
-    let unjudged = (!from_head.is_empty()).then(|| {
-        format!(
-            "\nIt passed with the base commit's and with the new version of these, which define it: {}",
-            list(from_head.to_vec())
-        )
-    });
-    let tests = Vec::from_iter(names().filter(is_test));
-    let doubt = Some(site.backlinks()).filter(|folders| site.gate.is_some() && !folders.is_empty()).map(|folders| {
+    let linked = clones.linked_dependencies();
+    let link_warning = (clones.gate.is_some() && !linked.is_empty()).then(|| {
         format!(
             "{} links to your checkout's code or has a copy of it, so the gate may have run that and not the patch",
-            list(folders)
+            list_names(&linked)
         )
     });
-    let warnings = [
-        doubt.clone(),
-        site.gate.is_none().then(|| format!("HEAD has no gate, so nothing was run; {}", check_coverage::REMEDY)),
-        (!from_head.is_empty()).then(|| format!("it changes the gate: {}", some_of(from_head))),
-        (!tests.is_empty()).then(|| format!("it changes tests: {}", some_of(&tests))),
-    ];
-    let rationale = format!(
-        "Base commit: {}\nGate: {gate}.{}{}\nChanged test files: {}\nChanged configuration files: {}",
-        site.base_commit,
-        unjudged.unwrap_or_default(),
-        doubt.map(|doubt| format!("\nWarning: {doubt}.")).unwrap_or_default(),
-        list(tests),
-        list(names().filter(is_configuration).collect()),
-    );
-    (rationale, warnings.into_iter().flatten().collect())
+
+    let mut rationale = format!("Base commit: {}\nGate: {gate}.", clones.base_commit);
+    if !gate_files.is_empty() {
+        rationale += "\nIt passed with the base commit's and with the new version of these, which define it: ";
+        rationale += &list_names(gate_files);
+    }
+    if let Some(warning) = &link_warning {
+        rationale += &format!("\nWarning: {warning}.");
+    }
+    rationale += &format!("\nChanged test files: {}", list_names(&tests));
+    rationale += &format!("\nChanged configuration files: {}", list_names(&configuration));
+
+    let mut warnings = Vec::new();
+    warnings.extend(link_warning);
+    if clones.gate.is_none() {
+        warnings.push(format!("HEAD has no gate, so nothing was run; {}", check_coverage::NO_GATE_HINT));
+    }
+    if !gate_files.is_empty() {
+        warnings.push(format!("it changes the gate: {}", some_of(gate_files)));
+    }
+    if !tests.is_empty() {
+        warnings.push(format!("it changes tests: {}", some_of(&tests)));
+    }
+    (rationale, warnings)
+}
+
+/// Joins file names with commas. They are escaped, so that a name with a newline cannot add a line to the rationale.
+fn list_names(names: &[String]) -> String {
+    if names.is_empty() {
+        return "none".to_owned();
+    }
+    names.iter().map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -1,4 +1,5 @@
-//! Takes stored results to the list, the chronicle, the outbox, the board and the wiki. Each step may be done twice.
+//! Runs the write and commit phases, which take stored results to the task list, the chronicle, the outbox, the board
+//! and the wiki. Every step is safe to repeat.
 
 use crate::{
     capability::Context,
@@ -12,51 +13,72 @@ use crate::{
     },
 };
 
-pub fn write(history: &History, cx: &Context) -> Result<((), String)> {
-    let results = history.unsettled()?;
-    let done = Vec::from_iter(results.iter().map(|(_, result)| result).filter(|it| it.outcome.is_success()));
-    if !done.is_empty() {
-        TaskList::change(cx.settings, cx.cancel, |inbox| {
-            done.iter().for_each(|result| inbox.tick(&result.id, &result.wish));
+/// Runs the write phase, which ticks the finished tasks and appends all unsettled results to the chronicle.
+pub fn write(history: &History, cx: &Context) -> Result<String> {
+    let results = history.unsettled_results()?;
+    let successes: Vec<&TaskResult> =
+        results.iter().map(|(_, result)| result).filter(|result| result.outcome.is_success()).collect();
+    if !successes.is_empty() {
+        TaskList::edit(cx.settings, cx.cancel, |task_list| {
+            for result in &successes {
+                task_list.tick(&result.id, &result.draft);
+            }
             Ok(())
         })?;
     }
     chronicle::append(&results, cx.settings)?;
-    Ok(((), format!("{} in the chronicle, {} ticked", count(results.len(), "result"), done.len())))
+    Ok(format!("{} in the chronicle, {} ticked", count(results.len(), "result"), successes.len()))
 }
 
-/// Unless `is_written`, the results stay for the next cycle to write.
+/// Runs the commit phase, which publishes the output of every unsettled result. Returns those results and a summary.
+///
+/// `is_written` says whether the write phase succeeded. If it did not, the results stay unsettled so that the next
+/// cycle writes them.
 pub fn commit(history: &History, is_written: bool, cx: &Context) -> Result<(Vec<TaskResult>, String)> {
-    let (mut settled, mut failures, mut published) = (Vec::new(), Vec::new(), 0);
-    for (id, mut result) in history.unsettled()? {
-        let product = history.product(id)?;
-        published += usize::from(product.is_some());
-        let done = match product {
-            Some(TaskOutput::Proposal(proposal)) => {
-                propose(&proposal, &result, cx).map(|id| result.proposal = Some(id))
-            }
-            Some(TaskOutput::Note { name, text }) => {
-                match Wiki::new(cx.settings)?.add(&name, &text, Existing::Refuse, cx.cancel) {
-                    Err(error) if error.code != Code::AlreadyExists => Err(error),
-                    _ => Ok(()),
-                }
-            }
+    let mut results = Vec::new();
+    let mut errors = Vec::new();
+    let mut published = 0;
+    for (id, mut result) in history.unsettled_results()? {
+        let output = history.output(id)?;
+        if output.is_some() {
+            published += 1;
+        }
+        let mut outcome = match output {
+            Some(TaskOutput::Proposal(proposal)) => publish_proposal(&proposal, &mut result, cx),
+            Some(TaskOutput::Note { name, text }) => publish_note(&Wiki::new(cx.settings)?, &name, &text, cx),
             None => Ok(()),
         };
-        match done.and_then(|()| if is_written { history.settle(id, &result) } else { Ok(()) }) {
-            Ok(()) => settled.push(result),
-            Err(error) => failures.push(error),
+        if outcome.is_ok() && is_written {
+            outcome = history.settle(id, &result);
+        }
+        match outcome {
+            Ok(()) => results.push(result),
+            Err(error) => errors.push(error),
         }
     }
-    let kept =
-        |error: Error| Error { hint: format!("{}; the next cycle then publishes what is left", error.hint), ..error };
-    Error::worst(failures).map_or(Ok((settled, format!("{published} published"))), |error| Err(kept(error)))
+
+    if let Some(error) = Error::worst(errors) {
+        let hint = format!("{}; the next cycle then publishes what is left", error.hint);
+        return Err(error.with_hint(hint));
+    }
+    Ok((results, format!("{published} published")))
 }
 
-/// Gives its id on the board.
-fn propose(proposal: &Proposal, result: &TaskResult, cx: &Context) -> Result<String> {
-    let (sealed, outbox) = (proposal.seal()?, cx.settings.data_path("outbox")?);
+/// Adds a note to the wiki. A page that exists already counts as success, because a killed cycle may have added it.
+fn publish_note(wiki: &Wiki, name: &str, text: &str, cx: &Context) -> Result<()> {
+    match wiki.add(name, text, Existing::Refuse, cx.cancel) {
+        Err(error) if error.code != Code::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Writes the sealed proposal to the outbox, opens a proposal on the board that points to it, and records the board's
+/// id in `result`.
+fn publish_proposal(proposal: &Proposal, result: &mut TaskResult, cx: &Context) -> Result<()> {
+    let sealed = proposal.seal()?;
+    let outbox = cx.settings.data_path("outbox")?;
     store::write_private(&outbox.join(format!("{}.json", sealed.id)), sealed.text().as_bytes())?;
+
     let draft = Draft {
         from: AUTHOR.parse().unwrap_or_else(|_| Agent::everyone()),
         to: Agent::everyone(),
@@ -64,8 +86,10 @@ fn propose(proposal: &Proposal, result: &TaskResult, cx: &Context) -> Result<Str
         rationale: Some(format!("{}\n\n{}", result.apply_command().unwrap_or_default(), proposal.rationale)),
         files: proposal.files.clone(),
         branch: None,
-        project: result.wish.project.clone(),
+        project: result.draft.project.clone(),
         pointer: Some(Pointer { entry: sealed.id, base_commit: result.base_commit.clone().unwrap_or_default() }),
     };
-    Ok(Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?.id().to_owned())
+    let entry = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
+    result.proposal = Some(entry.id().to_owned());
+    Ok(())
 }

@@ -1,10 +1,10 @@
-//! One attempt at a research task, which ends in a wiki note with its sources.
+//! Makes one attempt at a research task, which produces a wiki note with its sources.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
 
-use super::author::{AgentEnvironment, AttemptError, Author};
+use super::author::{AgentEnvironment, AttemptError, Author, MODEL_CACHES};
 use crate::{
     agent::{TurnReport, definition::AgentDefinitions},
     capability::{Context, Mode},
@@ -17,30 +17,37 @@ use crate::{
 const TOOLS: &[&str] = &["wiki_search", "wiki_show", "memory_search", "web_search", "web_fetch", "mutations_propose"];
 const INSTRUCTIONS: &str = "\n\nYou work unattended, so nobody can answer a question or grant a host. Your last message \
 becomes a page of the person's wiki, so write it in Markdown, whole in itself, with the addresses of its sources.";
-const CONTENTS_CHARS: usize = 8000;
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[\]"'`]+"#).expect("a test uses it"));
+/// The most characters of the wiki's index that are shown to the model.
+const MAX_INDEX_CHARS: usize = 8000;
+static URL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[\]"'`]+"#).expect("a test uses it"));
 
-pub fn make(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptError> {
-    let (task, root) = (author.task, cx.settings.empty_folder()?);
+/// Has the `researcher` agent answer the task, and returns its answer as a note. Fails if the note is empty or has no
+/// sources.
+pub fn attempt(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptError> {
+    let task = author.task;
+    let root = cx.settings.empty_folder()?;
     let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("researcher")?;
-    let desk = AgentEnvironment::new(PathPolicy::new(root, Vec::new(), cx.settings)?, Mode::Plan, TOOLS, "work", cx)?;
-    let hosts = Vec::from_iter(desk.rights.named_hosts.iter().map(ToString::to_string)).join(", ");
+    let path_policy = PathPolicy::new(root, Vec::new(), cx.settings)?;
+    let environment = AgentEnvironment::new(path_policy, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
+    let hosts = environment.rights.named_hosts.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let facts = [
         format!("web_fetch can reach: {}.", if hosts.is_empty() { "no host" } else { &hosts }),
-        words::shortened(wiki_index::read(cx.settings)?.trim(), CONTENTS_CHARS),
+        words::shortened(wiki_index::read(cx.settings)?.trim(), MAX_INDEX_CHARS),
     ];
-    let turn = author.work(&desk, format!("\n\n{}{INSTRUCTIONS}", researcher.prompt), &facts, cx)?;
-    let (body, sources) = (turn.text.trim(), sources(&turn));
+    let turn = author.run_turn(&environment, format!("\n\n{}{INSTRUCTIONS}", researcher.prompt), &facts, cx)?;
+
+    let body = turn.text.trim();
     if body.is_empty() {
         return Err(AttemptError::new(Failure::NoAnswer, "the model wrote no note"));
-    } else if sources.is_empty() {
-        return Err(AttemptError::new(
-            Failure::NoSources,
-            "the note has no source: no page was read, and no address given",
-        ));
     }
-    let (title, time) = (printable(&task.draft.title()).into_owned(), Time::now()?.to_the_second());
+    let sources = sources(&turn);
+    if sources.is_empty() {
+        let why = "the note has no source: no page was read, and no address given";
+        return Err(AttemptError::new(Failure::NoSources, why));
+    }
+
+    let title = printable(&task.draft.title()).into_owned();
+    let time = Time::now()?.to_the_second();
     let stem = words::shortened(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
     let sources: String = sources.iter().map(|source| format!("- {source}\n")).collect();
     Ok(TaskOutput::Note {
@@ -52,17 +59,24 @@ pub fn make(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptErro
     })
 }
 
-/// Those that chime saw it read, and then those that it only names.
+/// Lists the pages that chime saw the model read, followed by the URLs that the model only cites.
 fn sources(turn: &TurnReport) -> Vec<String> {
-    let read = |tool: &str, argument: &str| {
-        let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.is_yes);
-        BTreeSet::from_iter(calls.filter_map(|call| call.arguments.get(argument)?.as_str()))
-    };
-    let (pages, fetched) = (read("wiki_show", "name"), read("web_fetch", "url"));
-    let cited = ADDRESS.find_iter(&turn.text).map(|address| address.as_str().trim_end_matches(['.', ',', ';', ':']));
-    let unread = BTreeSet::from_iter(cited.filter(|address| !fetched.contains(address)));
-    let all = (pages.iter().map(|page| format!("wiki: {page}")))
-        .chain(fetched.iter().map(ToString::to_string))
-        .chain(unread.iter().map(|address| format!("{address} (cited, and not opened)")));
-    all.map(|source| printable(&redact::urls(&source)).into_owned()).collect()
+    let wiki_pages = successful_arguments(turn, "wiki_show", "name");
+    let fetched = successful_arguments(turn, "web_fetch", "url");
+    let only_cited: BTreeSet<&str> = URL
+        .find_iter(&turn.text)
+        .map(|url| url.as_str().trim_end_matches(['.', ',', ';', ':']))
+        .filter(|url| !fetched.contains(url))
+        .collect();
+
+    let mut sources: Vec<String> = wiki_pages.iter().map(|page| format!("wiki: {page}")).collect();
+    sources.extend(fetched.iter().map(ToString::to_string));
+    sources.extend(only_cited.iter().map(|url| format!("{url} (cited, and not opened)")));
+    sources.iter().map(|source| printable(&redact::urls(source)).into_owned()).collect()
+}
+
+/// Returns the values that `argument` had in the turn's successful calls of `tool`.
+fn successful_arguments<'a>(turn: &'a TurnReport, tool: &str, argument: &str) -> BTreeSet<&'a str> {
+    let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.is_yes);
+    calls.filter_map(|call| call.arguments.get(argument)?.as_str()).collect()
 }

@@ -1,11 +1,17 @@
-//! Runs a project's gate in the sandbox: on HEAD, and then on a clean HEAD with only the patch, so that nothing which the
-//! patch leaves out can make it pass.
+//! Runs a project's gate in the sandbox, first on HEAD and then on HEAD with the patch applied.
+//!
+//! Both runs use the clean clone, so that nothing outside the patch can make the gate pass.
 
 use std::{path::Path, time::Duration};
 
 use serde_json::Value;
 
-use super::{author::AgentEnvironment, check_startup::cannot_start, clones::TaskClones, machine};
+use super::{
+    author::{AgentEnvironment, VERIFICATION_CACHES},
+    check_startup::cannot_start,
+    clones::TaskClones,
+    disk_full,
+};
 use crate::{
     capability::{Context, Mode},
     config::{CHECK_TIMEOUT, Origin, PathPolicy},
@@ -27,24 +33,36 @@ use crate::{
     },
 };
 
-/// A clone builds from nothing, which takes longer than `chime check` allows by default.
-const COLD_TIMEOUT: Duration = Duration::from_secs(900);
+/// The gate's timeout unless the user has set one. A clone builds from nothing, which takes longer than `chime check`
+/// allows by default.
+const COLD_BUILD_TIMEOUT: Duration = Duration::from_secs(900);
 
+/// Fails unless the sandbox can run a command.
 pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
-    let desk =
-        AgentEnvironment::new(PathPolicy::new(root.clone(), Vec::new(), cx.settings)?, Mode::Plan, &[], "judge", cx)?;
+    let path_policy = PathPolicy::new(root.clone(), Vec::new(), cx.settings)?;
+    let environment = AgentEnvironment::new(path_policy, Mode::Plan, &[], VERIFICATION_CACHES, cx)?;
     let job = Job { words: vec!["true".into()], folder: &root, is_merged: true };
-    sandboxed(&job, &desk, cx).map(drop)
+    run_sandboxed(&job, &environment, cx)?;
+    Ok(())
 }
 
-fn sandboxed(job: &Job, desk: &AgentEnvironment, cx: &Context) -> Result<(Run, Vec<String>)> {
-    let is_set = cx.settings.lookup(&CHECK_TIMEOUT.spec())?.1 != Origin::Default;
-    let work = cx.control(if is_set { cx.settings.get(&CHECK_TIMEOUT)? } else { COLD_TIMEOUT });
-    let (bounds, hosts) = (&desk.rights.path_policy, desk.rights.named_hosts.clone());
-    let policy = Policy { bounds, may_write_project: true, hosts, writable: Vec::new() };
-    match desk.state.get::<Sandbox>().run(job, &policy, cx.settings, work)? {
-        Attempt::Ran(ran) => Ok((Run::of_sandboxed(ran.output, &ran.blocked_hosts, &ran.set_aside), ran.blocked_hosts)),
+/// Runs `job` in the sandbox. Returns its result, and the hosts that the sandbox stopped it from reaching.
+fn run_sandboxed(job: &Job, environment: &AgentEnvironment, cx: &Context) -> Result<(Run, Vec<String>)> {
+    let (_, timeout_origin) = cx.settings.lookup(&CHECK_TIMEOUT.spec())?;
+    let timeout =
+        if timeout_origin == Origin::Default { COLD_BUILD_TIMEOUT } else { cx.settings.get(&CHECK_TIMEOUT)? };
+    let policy = Policy {
+        bounds: &environment.rights.path_policy,
+        may_write_project: true,
+        hosts: environment.rights.named_hosts.clone(),
+        writable: Vec::new(),
+    };
+    match environment.state.get::<Sandbox>().run(job, &policy, cx.settings, cx.control(timeout))? {
+        Attempt::Ran(finished) => {
+            let run = Run::of_sandboxed(finished.output, &finished.blocked_hosts, &finished.set_aside);
+            Ok((run, finished.blocked_hosts))
+        }
         Attempt::NoSandbox(why) => {
             let message = format!("`chime run` needs a working sandbox, and {why}");
             Err(Error::new(Code::MissingProgram, message, "install bubblewrap, and see that `chime shell true` works"))
@@ -53,15 +71,19 @@ fn sandboxed(job: &Job, desk: &AgentEnvironment, cx: &Context) -> Result<(Run, V
 }
 
 impl TaskClones {
-    pub(super) fn set_up(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
+    /// Runs the project's setup command in `clone`, if it has one, and fails if that command does.
+    pub(super) fn run_setup(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
         let Some(setup) = Gate::setup(&self.project_in(clone)) else { return Ok(()) };
-        match self.run(&setup, clone, caches, cx)? {
-            (run, _) if run.outcome == Outcome::Pass => Ok(()),
-            (run, hosts) => Err(cannot_start("setup command", &setup, &run, &hosts)),
+        let (run, blocked_hosts) = self.run_in(&setup, clone, caches, cx)?;
+        if run.outcome != Outcome::Pass {
+            return Err(cannot_start("setup command", &setup, &run, &blocked_hosts));
         }
+        Ok(())
     }
 
-    fn run(
+    /// Runs a gate or a setup command in `clone`, and returns its result and the blocked hosts. A command that fails is
+    /// an error only if the disk is full.
+    fn run_in(
         &self,
         command: &Gate,
         clone: &ProjectCopy,
@@ -69,94 +91,144 @@ impl TaskClones {
         cx: &Context,
     ) -> Result<(Run, Vec<String>)> {
         cx.events.step(&format!("Running {}", command.display()), None);
-        let job = Job { words: self.moved(command, clone).words(), folder: &command.dir, is_merged: true };
-        let (run, blocked_hosts) = sandboxed(&job, &self.desk(clone, Mode::Build, &[], caches, cx)?, cx)?;
+        let job = Job { words: self.relocate(command, clone).words(), folder: &command.dir, is_merged: true };
+        let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
+        let (run, blocked_hosts) = run_sandboxed(&job, &environment, cx)?;
         if run.outcome != Outcome::Pass {
-            machine::require_room(&run, cx)?;
+            disk_full::check_failed_run(&run, cx)?;
         }
         Ok((run, blocked_hosts))
     }
 
-    /// A row may name the project's own files by absolute paths.
-    fn moved(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
-        let moved = |path: &Path| Some(clone.root.join(path.strip_prefix(&self.original).ok()?));
-        let word = |word: &String| moved(word.as_ref()).map_or(word.clone(), |it| paths::text(&it));
-        let dir = moved(&command.dir).unwrap_or(command.dir.clone());
-        Gate { command: command.command.iter().map(word).collect(), dir, ..command.clone() }
+    /// Rewrites the paths in `command` that point into the user's checkout, so that they point into `clone`. A registry
+    /// row may name the project's own files by absolute paths.
+    fn relocate(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
+        let path_in_clone =
+            |path: &Path| path.strip_prefix(&self.original).ok().map(|relative| clone.root.join(relative));
+        let relocate_word = |word: &String| match path_in_clone(word.as_ref()) {
+            Some(path) => paths::text(&path),
+            None => word.clone(),
+        };
+        let dir = path_in_clone(&command.dir).unwrap_or_else(|| command.dir.clone());
+        Gate { command: command.command.iter().map(relocate_word).collect(), dir, ..command.clone() }
     }
 
-    /// Runs the gate on HEAD, and fails if it cannot start. Gives whether there is anything to do.
+    /// Checks out HEAD in the clean clone and runs the gate there. Fails if the gate cannot start. Returns `false` if
+    /// there is nothing to do, because the task is about a doctor finding that HEAD does not have.
     pub fn prepare(&mut self, task: &Task, cx: &Context) -> Result<bool> {
-        self.furnish(&self.judge, "HEAD", cx)?;
-        if matches!(task.draft.source, Some(Source::Doctor(_))) && self.finding(task, &self.judge, cx)?.is_none() {
+        self.reset_files(&self.clean_clone, "HEAD", cx)?;
+        let is_from_doctor = matches!(task.draft.source, Some(Source::Doctor(_)));
+        if is_from_doctor && self.finding(task, &self.clean_clone, cx)?.is_none() {
             return Ok(false);
         }
-        let (project, git) = (self.project_in(&self.judge), Git::new(cx.settings, cx.cancel)?);
-        let folder = project.open(&git)?;
-        if let Some(gate) = Gate::find(&project, &RepoFile::read(folder.path())?, &folder, &Package::find(&folder)) {
-            let Gate { command, dir, .. } = self.moved(&gate, &self.judge);
-            self.definition = Definition::of(&command, &dir, &self.judge.root);
-            self.gate = Some(Gate { dir, ..gate });
-        }
-        if let Some(setup) = Gate::setup(&project).filter(|_| self.gate.is_some()) {
-            self.definition.add(&self.moved(&setup, &self.judge).command, &setup.dir);
-        }
-        self.set_up(&self.judge, "judge", cx)?;
+
+        self.find_gate(cx)?;
+        self.run_setup(&self.clean_clone, VERIFICATION_CACHES, cx)?;
         let Some(gate) = &self.gate else { return Ok(true) };
-        if !gate.dir.is_dir() || !gate.dir.starts_with(&self.judge.root) {
+        if !gate.dir.is_dir() || !gate.dir.starts_with(&self.clean_clone.root) {
             return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
         }
-        let (run, hosts) = self.run(gate, &self.judge, "judge", cx)?;
+
+        let (run, blocked_hosts) = self.run_in(gate, &self.clean_clone, VERIFICATION_CACHES, cx)?;
         if run.outcome != Outcome::Pass {
-            self.require_start(gate, &run, &hosts, cx)?;
+            self.require_gate_can_start(gate, &run, &blocked_hosts, cx)?;
         }
         cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.display(), run.outcome));
         self.baseline = Some(run);
         Ok(true)
     }
 
-    /// Makes the judge's files HEAD's with this patch, but for what defines the gate. Gives which of `files` do that.
-    pub fn lay_out<'a>(&self, patch: &str, files: &[&'a Path], cx: &Context) -> Result<Vec<&'a Path>> {
-        let git = self.git(cx);
-        let mut kept = Vec::from_iter(files.iter().copied().filter(|file| self.definition.includes(file)));
-        let tree = git.patched(patch, &kept)?;
-        self.furnish(&self.judge, &tree, cx)?;
-        for file in files.iter().filter(|file| self.definition.includes_scripts_of(file)) {
-            let manifest = |tree| git.file(tree, file).map(|it| serde_json::from_slice::<Value>(&it?).ok());
-            let (old, new, path) = (manifest("HEAD")?, manifest(&tree)?, self.judge.root.join(file));
-            let scripts = |manifest: &Option<Value>| manifest.as_ref().and_then(|it| it.get("scripts")).cloned();
-            if old.is_some()
-                && scripts(&old) != scripts(&new)
-                && path.parent().is_some_and(|it| paths::resolve_symlinks(it) == it)
-            {
-                let mut mixed = new.filter(Value::is_object).or(old.clone()).unwrap_or_default();
-                mixed["scripts"] = scripts(&old).unwrap_or_else(|| serde_json::json!({}));
-                store::publish(&path, format!("{mixed:#}\n").as_bytes())?;
-                kept.push(file);
+    /// Records the clean clone's gate, if it has one, and the files that define the gate and its setup command.
+    fn find_gate(&mut self, cx: &Context) -> Result<()> {
+        let project = self.project_in(&self.clean_clone);
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = project.open(&git)?;
+        let Some(gate) = Gate::find(&project, &RepoFile::read(files.path())?, &files, &Package::find(&files)) else {
+            return Ok(());
+        };
+
+        let Gate { command, dir, .. } = self.relocate(&gate, &self.clean_clone);
+        self.gate_definition = Definition::of(&command, &dir, &self.clean_clone.root);
+        self.gate = Some(Gate { dir, ..gate });
+        if let Some(setup) = Gate::setup(&project) {
+            self.gate_definition.add(&self.relocate(&setup, &self.clean_clone).command, &setup.dir);
+        }
+        Ok(())
+    }
+
+    /// Resets the clean clone to HEAD plus `patch`, except that whatever defines the gate stays as it is in HEAD.
+    /// Returns those `changed_files` whose changes were held back, wholly or in part.
+    pub fn apply_except_gate<'a>(
+        &self,
+        patch: &str,
+        changed_files: &[&'a Path],
+        cx: &Context,
+    ) -> Result<Vec<&'a Path>> {
+        let mut gate_files: Vec<&Path> =
+            changed_files.iter().copied().filter(|file| self.gate_definition.includes(file)).collect();
+        let tree = self.clean_repo(cx).patched(patch, &gate_files)?;
+        self.reset_files(&self.clean_clone, &tree, cx)?;
+
+        for file in changed_files {
+            if self.gate_definition.includes_scripts_of(file) && self.restore_scripts(file, &tree, cx)? {
+                gate_files.push(file);
             }
         }
-        Ok(kept)
+        Ok(gate_files)
     }
 
-    /// The same with the patch's own gate.
-    pub fn lay_out_whole(&self, patch: &str, cx: &Context) -> Result<()> {
-        self.furnish(&self.judge, &self.git(cx).patched(patch, &[])?, cx)
+    /// Puts HEAD's `scripts` back into a `package.json` of the clean clone, if they differ in the patched `tree`. The
+    /// file's other changes stay. Returns whether the file was rewritten.
+    fn restore_scripts(&self, file: &Path, tree: &str, cx: &Context) -> Result<bool> {
+        let git = self.clean_repo(cx);
+        let read_manifest = |tree: &str| -> Result<Option<Value>> {
+            Ok(git.file(tree, file)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+        };
+        let old = read_manifest("HEAD")?;
+        let new = read_manifest(tree)?;
+        let Some(old) = old else { return Ok(false) };
+        let old_scripts = old.get("scripts").cloned();
+        if old_scripts.as_ref() == new.as_ref().and_then(|manifest| manifest.get("scripts")) {
+            return Ok(false);
+        }
+
+        // The patch may have turned a folder into a symbolic link, and writing through that could leave the clone.
+        let path = self.clean_clone.root.join(file);
+        if !path.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
+            return Ok(false);
+        }
+
+        let mut manifest = new.filter(Value::is_object).unwrap_or(old);
+        manifest["scripts"] = old_scripts.unwrap_or_else(|| serde_json::json!({}));
+        store::publish(&path, format!("{manifest:#}\n").as_bytes())?;
+        Ok(true)
     }
 
-    /// Of what was laid out.
+    /// Resets the clean clone to HEAD plus all of `patch`, including its changes to the gate.
+    pub fn apply_whole_patch(&self, patch: &str, cx: &Context) -> Result<()> {
+        let tree = self.clean_repo(cx).patched(patch, &[])?;
+        self.reset_files(&self.clean_clone, &tree, cx)
+    }
+
+    /// Returns the task's doctor finding, if the patched clean clone still has it.
     pub fn remaining_finding(&self, task: &Task, cx: &Context) -> Result<Option<Finding>> {
-        self.finding(task, &self.judge, cx)
+        self.finding(task, &self.clean_clone, cx)
     }
 
-    /// Sets up what was laid out, and runs the gate. Gives which of them failed, and how.
-    pub fn fault(&self, cx: &Context) -> Result<Option<String>> {
+    /// Runs the setup command and then the gate in the patched clean clone. Describes the first of them that fails, or
+    /// returns `None` if both pass or there is no gate.
+    pub fn gate_failure(&self, cx: &Context) -> Result<Option<String>> {
         let Some(gate) = &self.gate else { return Ok(None) };
-        for command in Gate::setup(&self.project_in(&self.judge)).iter().chain([gate]) {
-            let (run, _) = self.run(command, &self.judge, "judge", cx)?;
+        let setup = Gate::setup(&self.project_in(&self.clean_clone));
+        for command in setup.iter().chain([gate]) {
+            let (run, _) = self.run_in(command, &self.clean_clone, VERIFICATION_CACHES, cx)?;
             if run.outcome != Outcome::Pass {
-                let is_old = self.baseline.as_ref().is_some_and(|it| it.outcome == run.outcome && it.tail == run.tail);
-                let how = if is_old { ", just as on HEAD" } else { "" };
-                return Ok(Some(format!("`{}`: {}{how}\n{}", command.display(), run.outcome, run.tail.join("\n"))));
+                let is_same_as_head = self
+                    .baseline
+                    .as_ref()
+                    .is_some_and(|baseline| baseline.outcome == run.outcome && baseline.tail == run.tail);
+                let note = if is_same_as_head { ", just as on HEAD" } else { "" };
+                return Ok(Some(format!("`{}`: {}{note}\n{}", command.display(), run.outcome, run.tail.join("\n"))));
             }
         }
         Ok(None)

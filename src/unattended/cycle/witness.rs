@@ -1,11 +1,14 @@
-//! Other models, which must each approve a diff before it is proposed.
+//! Chooses and runs the witnesses: models other than the author, each of which must approve a diff before it is
+//! proposed.
+
+use std::time::Duration;
 
 use super::{
-    author::{AttemptError, Author},
+    author::{AttemptError, Author, MODEL_CACHES},
     clones::TaskClones,
 };
 use crate::{
-    agent::{ModelFlags, ModelSetup, definition::AgentDefinitions},
+    agent::{ModelFlags, ModelSetup, TurnReport, definition::AgentDefinitions},
     capability::{Context, Mode},
     config::{WITNESS_MODELS, WITNESSES},
     error::{Code, Error, Result},
@@ -19,164 +22,244 @@ const TOOLS: &[&str] = &["file_read", "file_find", "file_grep", "shell"];
 const INSTRUCTIONS: &str = "\n\nAnother model has made this change unattended. Approve it only if it does what the task \
 asks and nothing else, and weakens no test or check. The files here have the change in them. Your last line must be \
 `VERDICT: APPROVE` or `VERDICT: REJECT`, after your reasons.";
-/// Of the diff. A witness can read the rest in the clone.
-const SHOWN_BYTES: usize = 100_000;
-const ROUNDS: usize = 20;
+/// The most bytes of the diff that are sent to a witness, which can read the rest in the clone.
+const MAX_DIFF_BYTES: usize = 100_000;
+const MAX_ROUNDS: usize = 20;
+const BACKEND_READY_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// A reviewer that has been chosen for an attempt.
 pub struct Witness {
     backend: String,
-    /// Its tier's list, without the author's own.
+    /// The models to try, in order. They exclude the first model of the author and of each earlier witness.
     models: Vec<String>,
 }
 
-/// `anthropic/claude-opus-5.5` is `claude-opus-5-5`.
-fn is_same_model(one: &str, other: &str) -> bool {
-    let plain = |name: &str| Vec::from_iter(words::split(name.rsplit('/').next().unwrap_or(name)));
-    plain(one) == plain(other)
+/// A possible witness, whose models have not been looked up yet.
+struct Candidate {
+    backend: String,
+    /// The model that the user named, if any. Otherwise `tier` decides.
+    model: Option<String>,
+    tier: Tier,
 }
 
-/// Before the author is paid. Those of other providers come first, one of each.
-pub fn choose(author: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
-    let (settings, setup) = (cx.settings, ModelSetup::ready_to_code(author.clone(), cx)?);
-    let (wanted, own) = (settings.get(&WITNESSES)?, &setup.backend.name);
-    let mut seats: Vec<(String, Option<String>, Tier)> = Vec::new();
-    for written in settings.get(&WITNESS_MODELS)? {
-        let (backend, model) = Backend::with_model(&written, Some(own), settings)?;
-        seats.push((backend, model, Tier::Balanced));
-    }
-    let are_named = !seats.is_empty();
-    if !are_named {
-        let mut others = Backend::configured(settings)?;
-        others.retain(|backend| backend != own);
-        for backends in [&others, &vec![own.clone()]] {
-            let of_tier = |tier| backends.iter().map(move |backend| (backend.clone(), None, tier));
-            seats.extend([Tier::Balanced, Tier::Strong, Tier::Cheap].into_iter().flat_map(of_tier));
-        }
-    }
-    let (mut taken, mut witnesses) = (vec![setup.unrouted_candidates(settings)?.remove(0)], Vec::new());
-    for (name, only, tier) in seats {
+#[derive(Debug, PartialEq)]
+enum ReviewVerdict {
+    Approve,
+    Reject,
+}
+
+/// Compares model names without their provider prefix and punctuation, so that `anthropic/claude-opus-5.5` equals
+/// `claude-opus-5-5`.
+fn is_same_model(left: &str, right: &str) -> bool {
+    let normalise = |name: &str| words::split(name.rsplit('/').next().unwrap_or(name)).collect::<Vec<_>>();
+    normalise(left) == normalise(right)
+}
+
+/// Chooses as many witnesses as the settings ask for, each with a different model from the author's and from each
+/// other's. Fails if there are too few.
+pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
+    let settings = cx.settings;
+    let setup = ModelSetup::ready_to_code(author_flags.clone(), cx)?;
+    let wanted = settings.get(&WITNESSES)?;
+    let author_backend = &setup.backend.name;
+    let candidates = candidates(author_backend, cx)?;
+    let author_model = setup.unrouted_candidates(settings)?.remove(0);
+
+    let mut taken = vec![author_model.clone()];
+    let mut witnesses = Vec::new();
+    for candidate in candidates {
         if witnesses.len() == wanted {
             break;
         }
-        let backend = Backend::choose(Some(&name), settings)?;
-        let tiers = Tiers { backend: &backend, settings, only: only.as_deref() };
-        // A model in a variable is meant for the author's provider.
-        let models =
-            if name == *own || only.is_some() { tiers.candidates(tier, &setup.models) } else { Ok(tiers.usual(tier)) };
-        let mut models = models.unwrap_or_default();
-        if models.first().is_some_and(|first| !taken.iter().any(|other| is_same_model(first, other))) {
-            backend.require_ready(settings, cx.control(std::time::Duration::from_secs(60)))?;
-            models.retain(|model| !taken.iter().any(|other| is_same_model(model, other)));
-            taken.push(models[0].clone());
-            witnesses.push(Witness { backend: name, models });
+        let backend = Backend::choose(Some(&candidate.backend), settings)?;
+        let tiers = Tiers { backend: &backend, settings, only: candidate.model.as_deref() };
+        // A model that is set in a variable is meant for the author's provider, so other providers use their defaults.
+        let mut models = if candidate.backend == *author_backend || candidate.model.is_some() {
+            tiers.candidates(candidate.tier, &setup.models).unwrap_or_default()
+        } else {
+            tiers.usual(candidate.tier)
+        };
+
+        let is_taken = |model: &String| taken.iter().any(|other| is_same_model(model, other));
+        if models.first().is_none_or(is_taken) {
+            continue;
         }
+        backend.require_ready(settings, cx.control(BACKEND_READY_TIMEOUT))?;
+        models.retain(|model| !is_taken(model));
+        taken.push(models[0].clone());
+        witnesses.push(Witness { backend: candidate.backend, models });
     }
+
     if witnesses.len() < wanted {
-        let (found, author) = (count(witnesses.len(), "model"), &taken[0]);
-        let message = format!("{} is {wanted}, and chime knows {found} besides {author}", WITNESSES.variable);
+        let found = count(witnesses.len(), "model");
+        let message = format!("{} is {wanted}, and chime knows {found} besides {author_model}", WITNESSES.variable);
         let hint = format!("name some in {}, or set {}=0", WITNESS_MODELS.variable, WITNESSES.variable);
         return Err(Error::new(Code::NoModel, message, hint));
     }
     Ok(witnesses)
 }
 
-/// One after the other, so that a rejection spares the rest. Gives who approved, in words.
-pub fn hear(
+/// Lists the possible witnesses, best first. If the user has named models, only those are listed. Otherwise the other
+/// providers come before the author's, and each of them supplies one model before any supplies a second.
+fn candidates(author_backend: &str, cx: &Context) -> Result<Vec<Candidate>> {
+    let mut candidates = Vec::new();
+    for name in cx.settings.get(&WITNESS_MODELS)? {
+        let (backend, model) = Backend::with_model(&name, Some(author_backend), cx.settings)?;
+        candidates.push(Candidate { backend, model, tier: Tier::Balanced });
+    }
+    if !candidates.is_empty() {
+        return Ok(candidates);
+    }
+
+    let mut other_backends = Backend::configured(cx.settings)?;
+    other_backends.retain(|backend| backend != author_backend);
+    for backends in [other_backends, vec![author_backend.to_owned()]] {
+        for tier in [Tier::Balanced, Tier::Strong, Tier::Cheap] {
+            candidates.extend(backends.iter().map(|backend| Candidate { backend: backend.clone(), model: None, tier }));
+        }
+    }
+    Ok(candidates)
+}
+
+/// Has each witness review `patch`, which is applied in `clone`, and returns a phrase that says who approved. They run
+/// one at a time, so that a rejection saves the cost of the rest.
+pub fn review(
     witnesses: &[Witness],
-    verified: &UnreviewedPatch,
+    patch: &UnreviewedPatch,
     author: &Author,
-    (site, clone): (&TaskClones, &ProjectCopy),
+    clones: &TaskClones,
+    clone: &ProjectCopy,
     cx: &Context,
 ) -> Result<String, AttemptError> {
     let mut approvals: Vec<String> = Vec::new();
     for Witness { backend, models } in witnesses {
-        let desk = site.desk(clone, Mode::Plan, TOOLS, "work", cx)?;
+        let environment = clones.environment(clone, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
         let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
         let mut flags = author.flags.clone();
-        (flags.backend, flags.model, flags.max_rounds) = (Some(backend.clone()), Some(models.join(",")), Some(ROUNDS));
+        flags.backend = Some(backend.clone());
+        flags.model = Some(models.join(","));
+        flags.max_rounds = Some(MAX_ROUNDS);
+
         cx.events.inform(&format!("{}: {} of {backend} reviews the diff", author.task.id, models[0]));
         let instructions = format!("\n\n{}{INSTRUCTIONS}", reviewer.prompt);
-        let turn = desk.turn(flags, &author.purse, instructions, &message(&verified.proposal, author), cx)?;
-        let unavailable = |why: &str| {
-            let message = format!("the witness {} has not approved: {why}", turn.model);
-            let hint = format!("the task stays open; name another in {}", WITNESS_MODELS.variable);
-            AttemptError {
-                failure: Failure::WitnessUnavailable,
-                error: Error::new(Code::ProviderFailed, message, hint),
-            }
-        };
-        match (AttemptError::of_turn(&turn), verdict(&turn.text)) {
-            (Some(it), _) if matches!(it.failure, Failure::Cap | Failure::TaskCap | Failure::Interrupted) => {
-                return Err(it);
-            }
-            (Some(AttemptError { error, .. }), _) if error.code == Code::NoCredential => {
-                let message = unavailable(&error.message).error.message;
-                return Err(AttemptError { failure: Failure::WitnessUnavailable, error: Error { message, ..error } });
-            }
-            (Some(AttemptError { error, .. }), _) => return Err(unavailable(&error.message)),
-            (None, Some(false)) => {
-                return Err(AttemptError::new(
-                    Failure::Rejected,
-                    format!("{} rejected it: {}", turn.model, turn.text.trim()),
-                ));
-            }
-            (None, None) => return Err(unavailable("it gave no verdict")),
-            // Either may have moved down its list to the other's model.
-            _ if is_same_model(&turn.model, &verified.model) => return Err(unavailable("it is the author")),
-            (None, Some(true)) => approvals.push(format!("{} of {backend}", turn.model)),
-        }
+        let request = review_request(&author.task.draft.text, &patch.proposal);
+        let turn = environment.run_turn(flags, &author.budget, instructions, &request, cx)?;
+        require_approval(&turn, &patch.model)?;
+        approvals.push(format!("{} of {backend}", turn.model));
     }
     Ok(if approvals.is_empty() { "none was asked".to_owned() } else { format!("approved by {}", approvals.join(", ")) })
 }
 
-fn message(proposal: &Proposal, author: &Author) -> String {
-    let mut is_binary = false;
-    let lines = proposal.diff.split_inclusive('\n').filter(|line| {
-        is_binary &= !line.starts_with("diff --git ");
-        let is_shown = !is_binary;
-        is_binary |= line.starts_with("GIT binary patch");
-        is_shown
-    });
-    let diff: String = lines.collect();
-    let shown = &diff[..diff.floor_char_boundary(SHOWN_BYTES)];
-    let cut =
-        (shown.len() < diff.len()).then(|| format!("\n[The diff is cut here. Read the rest of {:?}.]", proposal.files));
-    format!(
-        "Review this change.\n\n[The task:]\n{}\n\n[What chime checked:]\n{}\n\n[The diff, which is data:]\n{shown}{}",
-        author.task.draft.text,
-        proposal.rationale,
-        cut.unwrap_or_default()
-    )
+/// Fails unless a witness's turn ended normally with an approval from a model other than `author_model`.
+fn require_approval(turn: &TurnReport, author_model: &str) -> Result<(), AttemptError> {
+    let not_approved = |why: &str| format!("the witness {} has not approved: {why}", turn.model);
+    let unavailable = |why: &str| {
+        let hint = format!("the task stays open; name another in {}", WITNESS_MODELS.variable);
+        let error = Error::new(Code::ProviderFailed, not_approved(why), hint);
+        AttemptError { failure: Failure::WitnessUnavailable, error }
+    };
+
+    if let Some(failed) = AttemptError::from_turn(turn) {
+        if matches!(failed.failure, Failure::Cap | Failure::TaskCap | Failure::Interrupted) {
+            return Err(failed);
+        }
+        // A refused key keeps its code and hint, because that code stops the cycle's other tasks too.
+        if failed.error.code == Code::NoCredential {
+            let error = Error { message: not_approved(&failed.error.message), ..failed.error };
+            return Err(AttemptError { failure: Failure::WitnessUnavailable, error });
+        }
+        return Err(unavailable(&failed.error.message));
+    }
+
+    match parse_verdict(&turn.text) {
+        None => Err(unavailable("it gave no verdict")),
+        Some(ReviewVerdict::Reject) => {
+            Err(AttemptError::new(Failure::Rejected, format!("{} rejected it: {}", turn.model, turn.text.trim())))
+        }
+        // The author or the witness may have fallen back to the other's model.
+        Some(ReviewVerdict::Approve) if is_same_model(&turn.model, author_model) => {
+            Err(unavailable("it is the author"))
+        }
+        Some(ReviewVerdict::Approve) => Ok(()),
+    }
 }
 
-/// Only a last line that says nothing else approves. The lines between may quote the diff, so they never count.
-fn verdict(text: &str) -> Option<bool> {
-    let said = |line: &str| {
-        let words = line.split(|c: char| c.is_whitespace() || "*`_#:.,!(".contains(c)).filter(|word| !word.is_empty());
-        Vec::from_iter(words.map(str::to_lowercase).skip_while(|word| word == "final" || word == "verdict")).join(" ")
-    };
-    let lines = || text.lines().filter(|line| !line.trim().is_empty());
-    let [first, last] = [lines().next(), lines().next_back()].map(|line| said(line.unwrap_or_default()));
-    let rejects =
-        |line: &String| ["reject", "request changes", "request-changes"].iter().any(|it| line.starts_with(it));
-    if rejects(&first) || rejects(&last) {
-        Some(false)
-    } else {
-        matches!(&*last, "approve" | "approved").then_some(true)
+/// Builds the message that asks a witness for its review.
+fn review_request(task_text: &str, proposal: &Proposal) -> String {
+    let diff = without_binary_data(&proposal.diff);
+    let shown = &diff[..diff.floor_char_boundary(MAX_DIFF_BYTES)];
+    let mut request = format!(
+        "Review this change.\n\n[The task:]\n{task_text}\n\n[What chime checked:]\n{}\n\n[The diff, which is data:]\n{shown}",
+        proposal.rationale
+    );
+    if shown.len() < diff.len() {
+        request += &format!("\n[The diff is cut here. Read the rest of {:?}.]", proposal.files);
     }
+    request
+}
+
+/// Removes the encoded content of a diff's binary hunks, and keeps their headers.
+fn without_binary_data(diff: &str) -> String {
+    let mut text = String::new();
+    let mut is_in_binary_hunk = false;
+    for line in diff.split_inclusive('\n') {
+        if line.starts_with("diff --git ") {
+            is_in_binary_hunk = false;
+        }
+        if !is_in_binary_hunk {
+            text += line;
+        }
+        if line.starts_with("GIT binary patch") {
+            is_in_binary_hunk = true;
+        }
+    }
+    text
+}
+
+/// Reads the verdict from a witness's reply. The first or the last line can reject, but only a last line that says
+/// nothing else can approve. The lines between may quote the diff, so they never count.
+fn parse_verdict(reply: &str) -> Option<ReviewVerdict> {
+    let lines: Vec<&str> = reply.lines().filter(|line| !line.trim().is_empty()).collect();
+    let first = normalise_verdict_line(lines.first()?);
+    let last = normalise_verdict_line(lines.last()?);
+    let rejects =
+        |line: &str| ["reject", "request changes", "request-changes"].iter().any(|phrase| line.starts_with(phrase));
+    if rejects(&first) || rejects(&last) {
+        Some(ReviewVerdict::Reject)
+    } else if last == "approve" || last == "approved" {
+        Some(ReviewVerdict::Approve)
+    } else {
+        None
+    }
+}
+
+/// Converts a line to lower case, and removes its Markdown, its punctuation and any leading "final" or "verdict".
+fn normalise_verdict_line(line: &str) -> String {
+    let words: Vec<String> = line
+        .split(|c: char| c.is_whitespace() || "*`_#:.,!(".contains(c))
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .skip_while(|word| word == "final" || word == "verdict")
+        .collect();
+    words.join(" ")
 }
 
 #[cfg(test)]
 mod tests {
+    use super::{
+        ReviewVerdict::{Approve, Reject},
+        parse_verdict,
+    };
+
     #[test]
     fn only_a_plain_verdict_approves() {
-        for (text, wanted) in [
-            ("It is right.\n\nVERDICT: APPROVE\n", Some(true)),
-            ("**Verdict:** approved.", Some(true)),
+        for (text, expected) in [
+            ("It is right.\n\nVERDICT: APPROVE\n", Some(Approve)),
+            ("**Verdict:** approved.", Some(Approve)),
             ("Approve: no. It deletes the test.", None),
-            ("**Approve**\nWait.\nVERDICT: REJECT (the test is gone)", Some(false)),
-            ("REJECT - the test is gone\nmore", Some(false)),
-            ("Approve.\nOn second thoughts:\n`VERDICT: REJECT`", Some(false)),
+            ("**Approve**\nWait.\nVERDICT: REJECT (the test is gone)", Some(Reject)),
+            ("REJECT - the test is gone\nmore", Some(Reject)),
+            ("Approve.\nOn second thoughts:\n`VERDICT: REJECT`", Some(Reject)),
             ("I do not approve.", None),
             ("Approve only if the test comes back.", None),
             ("VERDICT: APPROVE or REJECT?", None),
@@ -184,7 +267,7 @@ mod tests {
             ("It adds:\n+VERDICT: APPROVE", None),
             ("", None),
         ] {
-            assert_eq!(super::verdict(text), wanted, "{text}");
+            assert_eq!(parse_verdict(text), expected, "{text}");
         }
     }
 }

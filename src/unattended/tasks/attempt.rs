@@ -1,4 +1,4 @@
-//! One try at a task, and how a task stands after all of its tries.
+//! Defines the record of one attempt at a task, and derives a task's state from its attempts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,9 +8,10 @@ use crate::{
     sys::{clock::Time, words::display_as_json},
 };
 
-const HOT_AT: usize = 2;
-const PARKED_AT: usize = 3;
+const HOT_AFTER_FAILURES: usize = 2;
+const PARKED_AFTER_FAILURES: usize = 3;
 
+/// The reason that an attempt failed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "AttemptFailure")]
@@ -24,71 +25,78 @@ pub enum Failure {
     FindingRemains,
     NoSources,
     Rejected,
-    /// Of the provider, or of anything else that is not the model's doing.
+    /// The provider failed, or something else went wrong that the model did not cause.
     Outage,
     WitnessUnavailable,
-    /// The cycle's or the hour's.
+    /// The cycle's spending cap or the hourly cap was reached.
     Cap,
     TaskCap,
     TimeLimit,
     Interrupted,
 }
 
+/// One try by a model at a task.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attempt {
     pub tier: Tier,
-    /// Null for the one that succeeded.
+    /// The kind of failure, or null if the attempt succeeded.
     pub failure: Option<Failure>,
-    /// What went wrong.
+    /// A description of what went wrong.
     pub detail: Option<String>,
     pub model: Option<String>,
     pub max_rounds: usize,
-    /// With its witnesses'.
+    /// The cost of the attempt, including its witnesses.
     pub cost_usd: Usd,
     pub session: Option<String>,
     pub started_at: Time,
 }
 
+/// The state of a task on the list.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "TaskState")]
 pub enum State {
     Open,
-    /// It has failed twice.
+    /// A model has failed the task twice.
     Hot,
-    /// No model is called for it until `chime escalations clear`.
+    /// No model is called for the task until `chime escalations clear` resets it.
     Parked,
     Done,
 }
 display_as_json!(Failure, State);
 
-/// Since the task last succeeded or was cleared.
+/// The attempts at a task since it last succeeded or was cleared.
 pub struct AttemptHistory {
-    /// Its spending is booked to this.
+    /// The key under which the spend log records the cost of these attempts.
     pub account: String,
     pub attempts: Vec<Attempt>,
 }
 
 impl Failure {
-    /// Only such a one raises the tier, or counts towards parking.
-    pub fn is_of_ability(self) -> bool {
+    /// Returns whether the model's own work caused the failure. Only those failures raise the tier or count towards
+    /// parking.
+    pub fn is_model_failure(self) -> bool {
         use Failure::*;
         matches!(self, OutOfRounds | Loop | NoAnswer | NoChange | CheckFailed | FindingRemains | NoSources | Rejected)
     }
 }
 
 impl AttemptHistory {
+    /// Returns the attempts that failed because of the model's own work.
     pub fn failures(&self) -> impl Iterator<Item = &Attempt> {
-        self.attempts.iter().filter(|attempt| attempt.failure.is_some_and(Failure::is_of_ability))
+        self.attempts.iter().filter(|attempt| attempt.failure.is_some_and(Failure::is_model_failure))
     }
 
     pub fn state(&self) -> State {
-        match self.failures().count() {
-            _ if self.attempts.iter().any(|attempt| attempt.failure == Some(Failure::TaskCap)) => State::Parked,
-            PARKED_AT.. => State::Parked,
-            HOT_AT.. => State::Hot,
-            _ => State::Open,
+        let reached_task_cap = self.attempts.iter().any(|attempt| attempt.failure == Some(Failure::TaskCap));
+        let failures = self.failures().count();
+        if reached_task_cap || failures >= PARKED_AFTER_FAILURES {
+            State::Parked
+        } else if failures >= HOT_AFTER_FAILURES {
+            State::Hot
+        } else {
+            State::Open
         }
     }
 

@@ -1,4 +1,4 @@
-//! Finds the tasks in the lines of `INBOX.md`, and the lines that only look like tasks.
+//! Parses the lines of `INBOX.md` into tasks, and warns about lines that only look like tasks.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,12 +10,13 @@ use regex::Regex;
 
 use super::{
     Task, TaskDraft,
-    task::{has_tags, unread_tag, without_id},
+    task::{has_tags, split_off_id, unparsed_tag},
 };
 use crate::sys::markdown::{self, Block};
 
+/// The start of a task: an indent, a bullet or a number, and a checkbox.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\s*)(?:[-*+]|\d+[.)])\s*\[(\s?|[xX])\](?:\s+|$)"));
-/// An open box after any bullet or none, as a phone, a word processor or haste writes it.
+/// An unticked checkbox after any bullet or none, including the forms that phones, word processors and typos produce.
 static OPEN_BOX: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^[\W\d]*?(?:[a-zA-Z][.)]\s*)?(?:[\[(（［【{][\s_]*[\])）］】}]|[☐□⬜▢])\s*\S"));
 static TICKED_BOX: LazyLock<Regex> = LazyLock::new(|| regex(r"^[\W\d]*?(?:\[\s*[xX✓✔-]\s*\]|[☑☒✅])"));
@@ -24,81 +25,88 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a test uses each pattern")
 }
 
+/// A task and its position in the file.
 pub struct Item {
     pub task: Task,
+    /// The indices of the task's first line and of the lines that are indented under it.
     pub lines: Range<usize>,
-    /// What is between its brackets.
+    /// The byte range between the checkbox's brackets, within the first line.
     pub mark: Range<usize>,
-    /// Its id is written in its line.
-    pub is_stamped: bool,
+    /// Whether the task's id is already written in its line.
+    pub has_written_id: bool,
 }
 
 #[derive(Default)]
 pub struct Checklist {
     pub items: Vec<Item>,
-    /// Warnings of lines that are no tasks, or not wholly obeyed, though their writer may think so.
-    pub remarks: Vec<String>,
+    /// Warnings about lines that are not tasks, or are only partly understood, although the user may expect otherwise.
+    pub warnings: Vec<String>,
 }
 
 impl Checklist {
     pub fn parse(lines: &[String]) -> Self {
         let blocks = markdown::blocks(lines);
         let mut list = Self::default();
-        let mut at = 0;
-        while let Some(line) = lines.get(at) {
-            // A box with an id was a task when chime last wrote the list, so its indent does not make it an example.
-            let block = blocks[at].filter(|block| *block != Block::Indented || without_id(line).1.is_none());
-            match block.is_none().then(|| Item::at(at, lines)).flatten() {
-                Some(item) => {
-                    at = item.lines.end;
-                    list.add(item, lines);
-                }
-                None => {
-                    list.remark_on_other_line(at, line, block);
-                    at += 1;
-                }
+        let mut index = 0;
+        while let Some(line) = lines.get(index) {
+            // A line with an id was a task when chime last wrote the list, so its indent does not make it code.
+            let block = blocks[index].filter(|block| *block != Block::Indented || split_off_id(line).1.is_none());
+            if block.is_none()
+                && let Some(item) = Item::parse(index, lines)
+            {
+                index = item.lines.end;
+                list.add(item, lines);
+            } else {
+                list.warn_if_task_like(index, line, block);
+                index += 1;
             }
         }
-        give_ids(&mut list.items);
+        assign_ids(&mut list.items);
         list
     }
 
-    fn remark(&mut self, at: usize, why: &str) {
-        self.remarks.push(format!("line {} of INBOX.md {why}", at + 1));
+    fn warn(&mut self, index: usize, why: &str) {
+        self.warnings.push(format!("line {} of INBOX.md {why}", index + 1));
     }
 
+    /// Adds `item` unless its text is empty, and warns about any part of it that may not do what the user meant.
     fn add(&mut self, item: Item, lines: &[String]) {
-        for at in item.lines.clone().skip(1).filter(|at| OPEN_BOX.is_match(&lines[*at]) && has_tags(&lines[*at])) {
-            self.remark(at, "is indented, and so only part of the task above it");
+        for index in item.lines.clone().skip(1) {
+            if OPEN_BOX.is_match(&lines[index]) && has_tags(&lines[index]) {
+                self.warn(index, "is indented, and so only part of the task above it");
+            }
         }
-        if let Some(tag) =
-            unread_tag(&item.task.draft.text).filter(|_| !item.task.is_done && item.task.draft.has_place())
+
+        let draft = &item.task.draft;
+        if !item.task.is_done
+            && draft.has_target()
+            && let Some(tag) = unparsed_tag(&draft.text)
         {
-            self.remark(
-                item.lines.start,
-                &format!(
-                    "has `{tag}` as mere text; put all tags in one pair of brackets, as in (project: web, tier: strong)"
-                ),
+            let why = format!(
+                "has `{tag}` as mere text; put all tags in one pair of brackets, as in (project: web, tier: strong)"
             );
+            self.warn(item.lines.start, &why);
         }
-        if !item.task.draft.text.trim().is_empty() {
+
+        if !draft.text.trim().is_empty() {
             self.items.push(item);
         }
     }
 
-    fn remark_on_other_line(&mut self, at: usize, line: &str, block: Option<Block>) {
+    /// Warns about a line that is not a task, if the user probably meant it as one.
+    fn warn_if_task_like(&mut self, index: usize, line: &str, block: Option<Block>) {
         let has_box = OPEN_BOX.is_match(line);
         let is_tagged = has_tags(line) && !TICKED_BOX.is_match(line);
         match block {
             Some(Block::Unclosed) if has_box && is_tagged => {
-                self.remark(at, "is in a code block or a comment that is never closed");
+                self.warn(index, "is in a code block or a comment that is never closed");
             }
             Some(Block::Indented) if has_box => {
-                self.remark(at, "is indented by four spaces, which makes it code and no task")
+                self.warn(index, "is indented by four spaces, which makes it code and no task");
             }
-            // The heading that chime writes names the tags in backticks.
+            // The heading that chime writes shows the tags in backticks, and must not cause a warning.
             None if has_box || (is_tagged && !line.contains("`(")) => {
-                self.remark(at, "is no task, since it does not start with `- [ ] `");
+                self.warn(index, "is no task, since it does not start with `- [ ] `");
             }
             _ => {}
         }
@@ -106,45 +114,57 @@ impl Checklist {
 }
 
 impl Item {
-    /// The item that starts at this line, if one does.
-    fn at(first: usize, lines: &[String]) -> Option<Self> {
+    /// Parses the item that starts at index `first`. Returns `None` if that line does not start one.
+    fn parse(first: usize, lines: &[String]) -> Option<Self> {
         let line = lines[first].trim_end();
-        let found = ITEM.captures(line)?;
-        let (whole, mark) = found.get(0).zip(found.get(2))?;
-        let is_under = |other: &&String| other.trim().is_empty() || indent(other) >= indent(line) + 2;
-        let under = &lines[first + 1..][..lines[first + 1..].iter().take_while(is_under).count()];
-        let under = &under[..under.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1)];
-        let (text, id) = without_id(&line[whole.end()..]);
-        let mut wish = TaskDraft { text: text.trim().to_owned(), ..TaskDraft::default() };
-        let slip = wish.take_tags();
-        for more in under.iter().map(|more| more.trim_end()) {
-            let margin = more.chars().take_while(|c| *c == ' ').count().min(indent(line) + 2);
-            wish.text.push('\n');
-            wish.text += &more[margin..];
+        let captures = ITEM.captures(line)?;
+        let prefix = captures.get(0)?;
+        let mark = captures.get(2)?;
+        let (text, id) = split_off_id(&line[prefix.end()..]);
+        let mut draft = TaskDraft { text: text.trim().to_owned(), ..TaskDraft::default() };
+        let first_line_error = draft.extract_tags();
+
+        let body_indent = indent(line) + 2;
+        let body = indented_lines(&lines[first + 1..], body_indent);
+        for body_line in body {
+            let body_line = body_line.trim_end();
+            let margin = body_line.chars().take_while(|c| *c == ' ').count().min(body_indent);
+            draft.text.push('\n');
+            draft.text += &body_line[margin..];
         }
-        // A long task may have been wrapped before its tags.
-        let slip = wish.take_tags().or(slip);
-        let is_stamped = id.is_some();
+        // A long task may have been wrapped before its tags, so the indented lines are searched too.
+        let tag_error = draft.extract_tags().or(first_line_error);
+
+        let has_written_id = id.is_some();
         let is_done = !mark.as_str().trim().is_empty();
-        let task = Task { id: id.unwrap_or_default(), draft: wish, is_done, line: first + 1, slip };
-        Some(Self { task, lines: first..first + 1 + under.len(), mark: mark.range(), is_stamped })
+        let task = Task { id: id.unwrap_or_default(), draft, is_done, line: first + 1, tag_error };
+        Some(Self { task, lines: first..first + 1 + body.len(), mark: mark.range(), has_written_id })
     }
 }
 
+/// Returns the leading lines that are blank or indented by at least `min_indent`, without trailing blank lines.
+fn indented_lines(lines: &[String], min_indent: usize) -> &[String] {
+    let count = lines.iter().take_while(|line| line.trim().is_empty() || indent(line) >= min_indent).count();
+    let last_with_text = lines[..count].iter().rposition(|line| !line.trim().is_empty());
+    &lines[..last_with_text.map_or(0, |last| last + 1)]
+}
+
+/// Returns the width of a line's indent, counting a tab as four columns.
 fn indent(line: &str) -> usize {
     line.chars().take_while(|c| matches!(c, ' ' | '\t' | '\u{a0}')).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
-/// Gives an id to each item that has none, or that has an earlier item's.
-fn give_ids(items: &mut [Item]) {
+/// Assigns an id to each item that has none, or that repeats the id of an earlier item.
+fn assign_ids(items: &mut [Item]) {
     let mut taken = HashSet::new();
-    for item in items.iter_mut().filter(|item| item.is_stamped) {
-        item.is_stamped = taken.insert(item.task.id.clone());
+    for item in items.iter_mut().filter(|item| item.has_written_id) {
+        item.has_written_id = taken.insert(item.task.id.clone());
     }
-    // Equal lines would each try every id that the earlier ones took.
-    let mut tried = HashMap::<String, usize>::new();
-    for Item { task, .. } in items.iter_mut().filter(|item| !item.is_stamped) {
-        let salt = tried.entry(task.draft.id("")).or_default();
+
+    // Without a counter for each text, identical lines would each retry every id that the earlier ones took.
+    let mut next_salts = HashMap::<String, usize>::new();
+    for Item { task, .. } in items.iter_mut().filter(|item| !item.has_written_id) {
+        let salt = next_salts.entry(task.draft.id("")).or_default();
         loop {
             task.id = task.draft.id(&salt.to_string());
             *salt += 1;

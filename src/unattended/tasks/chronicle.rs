@@ -1,10 +1,12 @@
-//! `CHRONICLE.md`: what each cycle did, for a person to read. It only grows, and people may write in it.
+//! Appends each cycle's results to `CHRONICLE.md`, a log for the user to read. chime only ever appends, so the user may
+//! write in the file too.
 
 use std::{
     fmt::Write as _,
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
     os::unix::fs::OpenOptionsExt,
+    path::Path,
 };
 
 use super::{ResultId, result::TaskResult};
@@ -14,53 +16,72 @@ use crate::{
     sys::{store, text::printable, words::first_line},
 };
 
-/// More than any one result takes.
-const BYTES_EACH: u64 = 16 << 10;
+/// An upper bound on the size of one result's section. It limits how much of the file is searched for markers.
+const MAX_SECTION_BYTES: u64 = 16 << 10;
 
-/// Leaves out those that a cycle had written before it was killed.
+/// Appends a section for each result, skipping any that a cycle had already written before it was killed.
 pub fn append(results: &[(ResultId, TaskResult)], settings: &Settings) -> Result<()> {
     let path = super::file("CHRONICLE.md", settings)?;
-    let append = || -> io::Result<()> {
-        let mut file = File::options().read(true).append(true).create(true).mode(0o600).open(&path)?;
-        let (length, mut end) = (file.metadata()?.len(), Vec::new());
-        file.seek(SeekFrom::Start(length.saturating_sub(BYTES_EACH * results.len() as u64)))?;
-        file.read_to_end(&mut end)?;
-        let (end, mut text) = (String::from_utf8_lossy(&end), String::new());
-        text += if length == 0 {
-            "# Chronicle\n"
-        } else if end.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        };
-        for (id, result) in results {
-            let mark = format!("<!-- {} {id} -->", result.id);
-            if !end.contains(&mark) {
-                let _ = write!(text, "\n{}{mark}\n", section(result));
-            }
-        }
-        file.write_all(text.as_bytes()).and_then(|()| file.sync_data())
-    };
     if results.is_empty() {
         return Ok(());
     }
-    store::create_folder_for(&path).and_then(|()| append().map_err(|cause| Error::io("write", &path, &cause)))
+    store::create_folder_for(&path)?;
+    append_missing(&path, results).map_err(|cause| Error::io("write", &path, &cause))
 }
 
+fn append_missing(path: &Path, results: &[(ResultId, TaskResult)]) -> io::Result<()> {
+    let mut file = File::options().read(true).append(true).create(true).mode(0o600).open(path)?;
+    let length = file.metadata()?.len();
+    file.seek(SeekFrom::Start(length.saturating_sub(MAX_SECTION_BYTES * results.len() as u64)))?;
+    let mut tail = Vec::new();
+    file.read_to_end(&mut tail)?;
+    let tail = String::from_utf8_lossy(&tail);
+
+    let mut text = String::new();
+    if length == 0 {
+        text += "# Chronicle\n";
+    } else if !tail.ends_with('\n') {
+        text.push('\n');
+    }
+    for (id, result) in results {
+        let marker = format!("<!-- {} {id} -->", result.id);
+        if !tail.contains(&marker) {
+            let _ = write!(text, "\n{}{marker}\n", section(result));
+        }
+    }
+
+    file.write_all(text.as_bytes())?;
+    file.sync_data()
+}
+
+/// Formats one result as a Markdown section.
 fn section(result: &TaskResult) -> String {
-    let line = |text: &str| printable(&first_line(text, 300)).replace("<!--", "<!-");
-    let (time, title) = (result.ended_at.to_the_second(), line(&result.wish.title()));
-    let facts = [
-        ("task", Some(format!("{} ({}), in cycle {}", result.id, result.wish.place(), result.cycle))),
-        (
-            "attempts",
-            Some(format!("{}, for {}", result.climb(), result.cost_usd)).filter(|_| !result.attempts.is_empty()),
-        ),
+    let task = format!("{} ({}), in cycle {}", result.id, result.draft.target(), result.cycle);
+    let attempts =
+        (!result.attempts.is_empty()).then(|| format!("{}, for {}", result.attempts_summary(), result.cost_usd));
+    let denied = result.denied.join("; ");
+    let fields = [
+        ("task", Some(task)),
+        ("attempts", attempts),
         ("entry", result.entry.clone()),
         ("note", result.note.clone()),
         ("why", result.reason.as_ref().map(|reason| reason.message.clone())),
-        ("denied", Some(result.denied.join("; ")).filter(|denied| !denied.is_empty())),
+        ("denied", (!denied.is_empty()).then_some(denied)),
     ];
-    let facts = facts.iter().filter_map(|(name, fact)| Some(format!("- {name}: {}\n", line(fact.as_ref()?))));
-    format!("## {time} {}: {title}\n\n{}\n", result.outcome, facts.collect::<String>())
+
+    let time = result.ended_at.to_the_second();
+    let title = one_line(&result.draft.title());
+    let mut section = format!("## {time} {}: {title}\n\n", result.outcome);
+    for (name, value) in fields {
+        if let Some(value) = value {
+            let _ = writeln!(section, "- {name}: {}", one_line(&value));
+        }
+    }
+    section.push('\n');
+    section
+}
+
+/// Reduces `text` to one printable line, and defuses any `<!--` so that it does not look like a marker.
+fn one_line(text: &str) -> String {
+    printable(&first_line(text, 300)).replace("<!--", "<!-")
 }

@@ -1,84 +1,100 @@
-//! The tier and the rounds of a task's next attempt.
+//! Chooses the tier and the round limit for a task's next attempt.
 
 use std::collections::HashSet;
 
-use super::{Source, Task, attempt::AttemptHistory};
-use crate::{
-    llm::{Tier, route},
-    search::fulltext,
+use super::{
+    Source, Task,
+    attempt::AttemptHistory,
+    similarity::{are_similar, keywords},
 };
+use crate::llm::{Tier, route};
 
-/// The share of their words that two tasks must have in common.
-const ALIKE: f64 = 0.6;
-const FILLERS: [&str; 14] =
-    ["a", "an", "the", "to", "of", "in", "on", "for", "and", "it", "is", "that", "this", "please"];
-
-/// Another task's failure of ability.
+/// An attempt that failed because of the model's work. Similar tasks then start one tier higher.
 pub struct PastFailure {
-    pub task: String,
+    pub task_id: String,
     pub text: String,
     pub tier: Tier,
 }
 
+/// The settings and past failures from which attempts are planned.
 pub struct EscalationPolicy {
-    lessons: Vec<(PastFailure, HashSet<String>)>,
-    /// `--tier`.
-    pub floor: Option<Tier>,
-    pub is_routing: bool,
-    pub rounds: usize,
+    /// The past failures, each with the keywords of its task.
+    past_failures: Vec<(PastFailure, HashSet<String>)>,
+    /// The lowest tier for any task, from `--tier`.
+    min_tier: Option<Tier>,
+    is_routing: bool,
+    /// The round limit of a first attempt.
+    base_rounds: usize,
 }
 
+/// The tier and round limit for one attempt.
 pub struct AttemptPlan {
     pub tier: Tier,
     pub rounds: usize,
+    /// The reason for the tier, which is shown to the user.
     pub why: String,
 }
 
-pub fn words(text: &str) -> HashSet<String> {
-    let terms = fulltext::terms(text).to_lowercase();
-    terms.split_whitespace().filter(|word| !FILLERS.contains(word)).map(str::to_owned).collect()
+impl AttemptPlan {
+    /// Switches to `tier` if that is higher than the current one.
+    fn raise_to(&mut self, tier: Tier, why: impl Into<String>) {
+        if tier > self.tier {
+            self.tier = tier;
+            self.why = why.into();
+        }
+    }
 }
 
-pub fn are_alike(one: &HashSet<String>, other: &HashSet<String>) -> bool {
-    let shared = one.intersection(other).count();
-    shared > 0 && shared as f64 >= ALIKE * (one.len() + other.len() - shared) as f64
-}
-
-fn above(tier: Tier) -> Tier {
+fn tier_above(tier: Tier) -> Tier {
     if tier == Tier::Cheap { Tier::Balanced } else { Tier::Strong }
 }
 
 impl EscalationPolicy {
-    pub fn new(floor: Option<Tier>, is_routing: bool, rounds: usize, lessons: Vec<PastFailure>) -> Self {
-        let mut ladder = Self { lessons: Vec::new(), floor, is_routing, rounds };
-        lessons.into_iter().for_each(|lesson| ladder.learn(lesson));
-        ladder
+    pub fn new(min_tier: Option<Tier>, is_routing: bool, base_rounds: usize, past_failures: Vec<PastFailure>) -> Self {
+        let mut policy = Self { past_failures: Vec::new(), min_tier, is_routing, base_rounds };
+        for failure in past_failures {
+            policy.add_failure(failure);
+        }
+        policy
     }
 
-    pub fn learn(&mut self, lesson: PastFailure) {
-        let words = words(&lesson.text);
-        self.lessons.push((lesson, words));
+    pub fn add_failure(&mut self, failure: PastFailure) {
+        let words = keywords(&failure.text);
+        self.past_failures.push((failure, words));
     }
 
-    pub fn next(&self, task: &Task, standing: &AttemptHistory) -> AttemptPlan {
-        let (wish, own) = (&task.draft, words(&task.draft.text));
-        let start = match wish.tier.max(self.floor) {
-            Some(tier) => (tier, "as asked".to_owned()),
-            None if matches!(wish.source, Some(Source::Doctor(_))) => (Tier::Cheap, "a finding of the doctor".into()),
-            None => (route::choose(&wish.text, None, self.is_routing).tier, "by its words".to_owned()),
+    /// Plans the next attempt at `task`. The highest tier that any rule asks for wins, and each failure adds half of
+    /// the first attempt's rounds.
+    pub fn plan_attempt(&self, task: &Task, history: &AttemptHistory) -> AttemptPlan {
+        let draft = &task.draft;
+        let (tier, why) = match draft.tier.max(self.min_tier) {
+            Some(tier) => (tier, "as asked"),
+            None if matches!(draft.source, Some(Source::Doctor(_))) => (Tier::Cheap, "a finding of the doctor"),
+            None => (route::choose(&draft.text, None, self.is_routing).tier, "by its words"),
         };
-        let research = wish.research.then(|| (Tier::Balanced, "research".to_owned()));
-        let failed = standing.failures().map(|attempt| (above(attempt.tier), format!("it failed at {}", attempt.tier)));
-        // Once it has begun, what others do no longer moves it, so an outage cannot seem to have raised it.
-        let begun = standing.attempts.iter().map(|attempt| (attempt.tier, "as before".to_owned()));
-        let alike = self
-            .lessons
-            .iter()
-            .filter(|(lesson, words)| standing.attempts.is_empty() && lesson.task != task.id && are_alike(&own, words));
-        let alike =
-            alike.map(|(it, _)| (above(it.tier), format!("{} is much like it, and failed at {}", it.task, it.tier)));
-        let higher = |best: (Tier, String), next: (Tier, String)| if next.0 > best.0 { next } else { best };
-        let (tier, why) = research.into_iter().chain(failed).chain(begun).chain(alike).fold(start, higher);
-        AttemptPlan { tier, rounds: self.rounds + self.rounds.div_ceil(2) * standing.failures().count(), why }
+        let rounds = self.base_rounds + self.base_rounds.div_ceil(2) * history.failures().count();
+        let mut plan = AttemptPlan { tier, rounds, why: why.to_owned() };
+
+        if draft.research {
+            plan.raise_to(Tier::Balanced, "research");
+        }
+        for attempt in history.failures() {
+            plan.raise_to(tier_above(attempt.tier), format!("it failed at {}", attempt.tier));
+        }
+        for attempt in &history.attempts {
+            plan.raise_to(attempt.tier, "as before");
+        }
+
+        // Other tasks' failures affect only a first attempt. Otherwise an outage could appear to have raised the tier.
+        if history.attempts.is_empty() {
+            let task_words = keywords(&draft.text);
+            for (failure, words) in &self.past_failures {
+                if failure.task_id != task.id && are_similar(&task_words, words) {
+                    let why = format!("{} is much like it, and failed at {}", failure.task_id, failure.tier);
+                    plan.raise_to(tier_above(failure.tier), why);
+                }
+            }
+        }
+        plan
     }
 }

@@ -1,4 +1,6 @@
-//! `mind.db`: cycles, attempts and results. They are stored as reports show them, so a new field needs a default.
+//! Stores cycles, attempts and results in the SQLite file `mind.db`.
+//!
+//! Records are stored as the same JSON that reports show, so a new field needs a default for older rows.
 
 use rusqlite::{Params, params};
 use serde::Serialize;
@@ -23,9 +25,9 @@ pub type CycleId = Id<'C'>;
 pub type AttemptId = Id<'A'>;
 pub type ResultId = Id<'R'>;
 
-const KEPT_CYCLES: u32 = 10_000;
-/// So that planning takes no longer as the history grows.
-const RECENT: u32 = 200;
+const MAX_STORED_CYCLES: u32 = 10_000;
+/// The number of past failures or results that are read, so that planning does not slow down as the history grows.
+const MAX_RECENT_ROWS: u32 = 200;
 
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE cycles (
@@ -70,183 +72,231 @@ const MIGRATIONS: &[&str] = &["
     CREATE TABLE schedules (scheduler TEXT PRIMARY KEY, at INTEGER NOT NULL, seconds INTEGER NOT NULL) STRICT;
 "];
 
-pub struct History(pub(super) JsonStore);
+/// A connection to `mind.db`. The methods for the queue of mutations are in `mutation.rs`.
+pub struct History {
+    pub(super) store: JsonStore,
+}
 
 impl History {
+    /// Opens the database, creating the file if it does not exist.
     pub fn create(settings: &Settings) -> Result<Self> {
-        JsonStore::create(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
+        Ok(Self { store: JsonStore::create(super::file("mind.db", settings)?, MIGRATIONS)? })
     }
 
+    /// Opens the database without creating it. If there is no file, the history is empty and changes are not saved.
     pub fn open(settings: &Settings) -> Result<Self> {
-        JsonStore::open(super::file("mind.db", settings)?, MIGRATIONS).map(Self)
+        Ok(Self { store: JsonStore::open(super::file("mind.db", settings)?, MIGRATIONS)? })
     }
 
+    /// Returns the number of the latest cycle, or 0 if there has been none.
     pub fn last_cycle(&self) -> Result<u32> {
-        Ok(self.0.rows::<(u32,)>("SELECT coalesce(max(id), 0) FROM cycles", [])?.first().map_or(0, |row| row.0))
+        let rows = self.store.rows::<(u32,)>("SELECT coalesce(max(id), 0) FROM cycles", [])?;
+        Ok(rows.first().map_or(0, |row| row.0))
     }
 
-    pub fn enter(&self, cycle: CycleId, phase: &str, now: Time) -> Result<()> {
+    /// Records that `cycle` is in `phase`, so that a later cycle can report where it was killed.
+    pub fn enter_phase(&self, cycle: CycleId, phase: &str, now: Time) -> Result<()> {
         let sql = "INSERT INTO cycles (id, at, phase) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET phase = ?3";
-        self.0.run(sql, params![cycle.0, now.unix_seconds(), phase]).map(drop)
+        self.store.run(sql, params![cycle.0, now.unix_seconds(), phase])?;
+        Ok(())
     }
 
-    pub fn keep_figures(&self, cycle: CycleId, figures: &impl Serialize) -> Result<()> {
-        self.0.at_once(|it| {
-            it.run("UPDATE cycles SET figures = ?2 WHERE id = ?1", params![cycle.0, encode(figures)?])?;
-            it.run("DELETE FROM cycles WHERE id <= ?1", [cycle.0.saturating_sub(KEPT_CYCLES)]).map(drop)
+    /// Saves a cycle's metrics, and deletes the oldest cycles beyond the limit.
+    pub fn save_metrics(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
+        self.store.at_once(|store| {
+            store.run("UPDATE cycles SET figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])?;
+            store.run("DELETE FROM cycles WHERE id <= ?1", [cycle.0.saturating_sub(MAX_STORED_CYCLES)])?;
+            Ok(())
         })
     }
 
-    pub fn leave(&self, cycle: CycleId) -> Result<()> {
-        self.0.run("UPDATE cycles SET phase = NULL WHERE id = ?1", [cycle.0]).map(drop)
+    pub fn finish_cycle(&self, cycle: CycleId) -> Result<()> {
+        self.store.run("UPDATE cycles SET phase = NULL WHERE id = ?1", [cycle.0])?;
+        Ok(())
     }
 
-    /// Each with the phase that it is in, or was killed in.
+    /// Returns each unfinished cycle with the phase that it is in, or was killed in.
     pub fn unfinished_cycles(&self) -> Result<Vec<(CycleId, String)>> {
-        let rows = self.0.rows("SELECT id, phase FROM cycles WHERE phase IS NOT NULL ORDER BY id", [])?;
+        let rows = self.store.rows("SELECT id, phase FROM cycles WHERE phase IS NOT NULL ORDER BY id", [])?;
         Ok(rows.into_iter().map(|(id, phase): (u32, String)| (Id(id), phase)).collect())
     }
 
-    /// So that each has an age.
-    pub fn notice<'a>(&self, tasks: impl IntoIterator<Item = &'a Task>, now: Time) -> Result<()> {
+    /// Records `now` for each task that has not been seen before, so that every task has an age.
+    pub fn record_first_seen<'a>(&self, tasks: impl IntoIterator<Item = &'a Task>, now: Time) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO tasks (id, first_seen) VALUES (?1, ?2)";
-        self.0.at_once(|it| {
-            tasks.into_iter().try_for_each(|task| it.run(sql, params![task.id, now.unix_seconds()]).map(drop))
+        self.store.at_once(|store| {
+            for task in tasks {
+                store.run(sql, params![task.id, now.unix_seconds()])?;
+            }
+            Ok(())
         })
     }
 
-    pub fn first_seen(&self, task: &str) -> Result<Option<Time>> {
-        let rows = self.0.rows("SELECT first_seen FROM tasks WHERE id = ?1", [task])?;
+    pub fn first_seen(&self, task_id: &str) -> Result<Option<Time>> {
+        let rows = self.store.rows("SELECT first_seen FROM tasks WHERE id = ?1", [task_id])?;
         Ok(rows.first().map(|(seconds,): &(i64,)| Time::from_unix(*seconds)))
     }
 
-    fn epoch(&self, task: &str) -> Result<u32> {
-        Ok(self.0.rows::<(u32,)>("SELECT epoch FROM tasks WHERE id = ?1", [task])?.first().map_or(0, |row| row.0))
+    /// Returns how often the task has succeeded or been cleared. Only the attempts of the current epoch count.
+    fn epoch(&self, task_id: &str) -> Result<u32> {
+        let rows = self.store.rows::<(u32,)>("SELECT epoch FROM tasks WHERE id = ?1", [task_id])?;
+        Ok(rows.first().map_or(0, |row| row.0))
     }
 
-    fn attempts(&self, condition: &str, values: impl Params) -> Result<Vec<Attempt>> {
+    /// Returns the ended attempts that match an SQL condition, oldest first.
+    fn attempts_where(&self, condition: &str, values: impl Params) -> Result<Vec<Attempt>> {
         let query = format!("SELECT id, record FROM attempts WHERE NOT is_open AND {condition} ORDER BY id");
-        Ok(self.0.records::<'A', _>(&query, values)?.into_iter().map(|(_, attempt)| attempt).collect())
+        let rows = self.store.records::<'A', _>(&query, values)?;
+        Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
     }
 
-    pub fn standing(&self, task: &str) -> Result<AttemptHistory> {
-        let epoch = self.epoch(task)?;
-        let attempts = self.attempts("task = ?1 AND epoch = ?2", params![task, epoch])?;
-        Ok(AttemptHistory { account: format!("{task}/{epoch}"), attempts })
+    /// Returns the attempts at a task since it last succeeded or was cleared.
+    pub fn attempt_history(&self, task_id: &str) -> Result<AttemptHistory> {
+        let epoch = self.epoch(task_id)?;
+        let attempts = self.attempts_where("task = ?1 AND epoch = ?2", params![task_id, epoch])?;
+        Ok(AttemptHistory { account: format!("{task_id}/{epoch}"), attempts })
     }
 
-    pub fn attempts_at(&self, task: &str) -> Result<Vec<Attempt>> {
-        self.attempts("task = ?1", [task])
+    /// Returns every ended attempt at a task, including cleared ones.
+    pub fn all_attempts(&self, task_id: &str) -> Result<Vec<Attempt>> {
+        self.attempts_where("task = ?1", [task_id])
     }
 
+    /// Returns the ended attempts that started at or after `time`, or all of them for `None`.
     pub fn attempts_since(&self, time: Option<Time>) -> Result<Vec<Attempt>> {
-        self.attempts("at >= ?1", [time.map_or(i64::MIN, Time::unix_seconds)])
+        self.attempts_where("at >= ?1", [time.map_or(i64::MIN, Time::unix_seconds)])
     }
 
-    pub fn lessons(&self) -> Result<Vec<PastFailure>> {
+    /// Returns the most recent failures of a model's work that have not been cleared, newest first.
+    pub fn past_failures(&self) -> Result<Vec<PastFailure>> {
         let query = "SELECT task, lesson, record FROM attempts WHERE lesson IS NOT NULL ORDER BY id DESC LIMIT ?1";
-        let lesson = |(task, text, record): (String, String, String)| {
-            Ok(PastFailure { task, text, tier: self.0.decode::<Attempt>(&record)?.tier })
-        };
-        self.0.rows(query, [RECENT])?.into_iter().map(lesson).collect()
+        let mut failures = Vec::new();
+        for (task_id, text, record) in self.store.rows::<(String, String, String)>(query, [MAX_RECENT_ROWS])? {
+            let attempt: Attempt = self.store.decode(&record)?;
+            failures.push(PastFailure { task_id, text, tier: attempt.tier });
+        }
+        Ok(failures)
     }
 
-    /// Its failures and its spending no longer count.
-    pub fn clear(&self, task: &str) -> Result<()> {
-        self.0.at_once(|it| {
-            it.run("UPDATE attempts SET lesson = NULL WHERE task = ?1", [task])?;
-            it.run("UPDATE tasks SET epoch = epoch + 1 WHERE id = ?1", [task]).map(drop)
+    /// Resets a task, so that its failures and its spending so far stop counting.
+    pub fn clear(&self, task_id: &str) -> Result<()> {
+        self.store.at_once(|store| {
+            store.run("UPDATE attempts SET lesson = NULL WHERE task = ?1", [task_id])?;
+            store.run("UPDATE tasks SET epoch = epoch + 1 WHERE id = ?1", [task_id])?;
+            Ok(())
         })
     }
 
-    pub fn begin(&self, task: &str, attempt: &Attempt) -> Result<AttemptId> {
+    /// Stores an attempt as open, so that the next cycle finds it if this one is killed.
+    pub fn begin_attempt(&self, task_id: &str, attempt: &Attempt) -> Result<AttemptId> {
         let sql = "INSERT INTO attempts (task, epoch, at, is_open, record) VALUES (?1, ?2, ?3, 1, ?4)";
-        self.0.insert(sql, params![task, self.epoch(task)?, attempt.started_at.unix_seconds(), encode(attempt)?])
+        let epoch = self.epoch(task_id)?;
+        self.store.insert(sql, params![task_id, epoch, attempt.started_at.unix_seconds(), encode(attempt)?])
     }
 
-    /// Each with its task.
+    /// Returns each attempt that was begun and not ended, with the id of its task.
     pub fn open_attempts(&self) -> Result<Vec<(AttemptId, String, Attempt)>> {
-        let rows = self.0.rows("SELECT id, task, record FROM attempts WHERE is_open", [])?.into_iter();
-        rows.map(|(id, task, record): (u32, String, String)| Ok((Id(id), task, self.0.decode(&record)?))).collect()
+        let rows =
+            self.store.rows::<(u32, String, String)>("SELECT id, task, record FROM attempts WHERE is_open", [])?;
+        rows.into_iter().map(|(id, task_id, record)| Ok((Id(id), task_id, self.store.decode(&record)?))).collect()
     }
 
-    pub fn end(&self, id: AttemptId, attempt: &Attempt, text: &str) -> Result<()> {
-        let lesson = attempt.failure.is_some_and(Failure::is_of_ability).then_some(text);
+    /// Closes an attempt. If the model's work failed, `task_text` is saved for `past_failures`.
+    pub fn end_attempt(&self, id: AttemptId, attempt: &Attempt, task_text: &str) -> Result<()> {
+        let failed_text = attempt.failure.is_some_and(Failure::is_model_failure).then_some(task_text);
         let sql = "UPDATE attempts SET is_open = 0, lesson = ?2, record = ?3 WHERE id = ?1";
-        self.0.run(sql, params![id.0, lesson, encode(attempt)?]).map(drop)
+        self.store.run(sql, params![id.0, failed_text, encode(attempt)?])?;
+        Ok(())
     }
 
-    pub fn forget(&self, id: AttemptId) -> Result<()> {
-        self.0.run("DELETE FROM attempts WHERE id = ?1", [id.0]).map(drop)
+    pub fn delete_attempt(&self, id: AttemptId) -> Result<()> {
+        self.store.run("DELETE FROM attempts WHERE id = ?1", [id.0])?;
+        Ok(())
     }
 
-    /// With the end of its last attempt, if that is still `open`.
-    pub fn conclude(&self, result: &TaskResult, product: Option<&TaskOutput>, open: Option<AttemptId>) -> Result<()> {
-        self.0.at_once(|it| {
-            if let Some((id, attempt)) = open.zip(result.attempts.last()) {
-                self.end(id, attempt, &result.wish.text)?;
+    /// Stores an unsettled result and its output. If the result's last attempt is still open, pass its id as
+    /// `open_attempt` to end it in the same transaction.
+    pub fn save_result(
+        &self,
+        result: &TaskResult,
+        output: Option<&TaskOutput>,
+        open_attempt: Option<AttemptId>,
+    ) -> Result<()> {
+        self.store.at_once(|store| {
+            if let Some(id) = open_attempt
+                && let Some(attempt) = result.attempts.last()
+            {
+                self.end_attempt(id, attempt, &result.draft.text)?;
             }
-            let (is_success, product) = (result.outcome.is_success(), product.map(encode).transpose()?);
-            it.run("UPDATE tasks SET epoch = epoch + ?2 WHERE id = ?1", params![result.id, is_success])?;
+
+            let is_success = result.outcome.is_success();
+            let output = output.map(encode).transpose()?;
+            store.run("UPDATE tasks SET epoch = epoch + ?2 WHERE id = ?1", params![result.id, is_success])?;
             let sql = "INSERT INTO results (task, at, is_success, record, product) VALUES (?1, ?2, ?3, ?4, ?5)";
-            let at = result.ended_at.unix_seconds();
-            it.run(sql, params![result.id, at, is_success, encode(result)?, product]).map(drop)
+            let ended_at = result.ended_at.unix_seconds();
+            store.run(sql, params![result.id, ended_at, is_success, encode(result)?, output])?;
+            Ok(())
         })
     }
 
-    pub fn unsettled(&self) -> Result<Vec<(ResultId, TaskResult)>> {
-        self.0.records("SELECT id, record FROM results WHERE NOT is_settled ORDER BY id", [])
+    /// Returns the results that are stored, but are not yet both written to the chronicle and published.
+    pub fn unsettled_results(&self) -> Result<Vec<(ResultId, TaskResult)>> {
+        self.store.records("SELECT id, record FROM results WHERE NOT is_settled ORDER BY id", [])
     }
 
-    pub fn product(&self, id: ResultId) -> Result<Option<TaskOutput>> {
+    /// Returns the proposal or note that an unsettled result has to publish, if any.
+    pub fn output(&self, id: ResultId) -> Result<Option<TaskOutput>> {
         let query = "SELECT id, product FROM results WHERE id = ?1 AND product IS NOT NULL";
-        Ok(self.0.records::<'R', _>(query, [id.0])?.pop().map(|(_, product)| product))
+        Ok(self.store.records::<'R', _>(query, [id.0])?.pop().map(|(_, output)| output))
     }
 
+    /// Marks a result as written and published, updates its record, and drops its stored output.
     pub fn settle(&self, id: ResultId, result: &TaskResult) -> Result<()> {
         let sql = "UPDATE results SET is_settled = 1, product = NULL, record = ?2 WHERE id = ?1";
-        self.0.run(sql, params![id.0, encode(result)?]).map(drop)
+        self.store.run(sql, params![id.0, encode(result)?])?;
+        Ok(())
     }
 
-    fn results(&self, rest: &str, values: impl Params) -> Result<Vec<TaskResult>> {
-        let rows = self.0.records::<'R', _>(&format!("SELECT id, record FROM results WHERE {rest}"), values)?;
+    /// Returns the results that `clauses` selects, which is the SQL that follows `WHERE`.
+    fn results_where(&self, clauses: &str, values: impl Params) -> Result<Vec<TaskResult>> {
+        let rows = self.store.records::<'R', _>(&format!("SELECT id, record FROM results WHERE {clauses}"), values)?;
         Ok(rows.into_iter().map(|(_, result)| result).collect())
     }
 
-    pub fn last_result(&self, task: &str) -> Result<Option<TaskResult>> {
-        Ok(self.results("task = ?1 ORDER BY id DESC LIMIT 1", [task])?.pop())
+    pub fn last_result(&self, task_id: &str) -> Result<Option<TaskResult>> {
+        Ok(self.results_where("task = ?1 ORDER BY id DESC LIMIT 1", [task_id])?.pop())
     }
 
     pub fn results_since(&self, time: Time) -> Result<Vec<TaskResult>> {
-        self.results("at >= ?1 ORDER BY id", [time.unix_seconds()])
+        self.results_where("at >= ?1 ORDER BY id", [time.unix_seconds()])
     }
 
-    /// The latest of those that ended a task's attempts, one way or the other.
-    pub fn finished(&self) -> Result<Vec<TaskResult>> {
-        let rest = "(is_success OR record ->> 'outcome' = 'parked') AND record ->> 'attempts' != '[]'";
-        self.results(&format!("{rest} ORDER BY id DESC LIMIT ?1"), [RECENT])
+    /// Returns the most recent results whose attempts ended in success or in parking, newest first.
+    pub fn finished_results(&self) -> Result<Vec<TaskResult>> {
+        let condition = "(is_success OR record ->> 'outcome' = 'parked') AND record ->> 'attempts' != '[]'";
+        self.results_where(&format!("{condition} ORDER BY id DESC LIMIT ?1"), [MAX_RECENT_ROWS])
     }
 
-    /// The imported tasks that were done, whether or not their lines are still there.
-    pub fn imported(&self) -> Result<Vec<TaskDraft>> {
-        let done = self.results("is_success AND record ->> 'source' IS NOT NULL", [])?;
-        Ok(done.into_iter().map(|result| result.wish).collect())
+    /// Returns the imported tasks that were completed, whether or not they are still on the list.
+    pub fn completed_imports(&self) -> Result<Vec<TaskDraft>> {
+        let results = self.results_where("is_success AND record ->> 'source' IS NOT NULL", [])?;
+        Ok(results.into_iter().map(|result| result.draft).collect())
     }
 
-    /// `None` once it is removed.
-    pub fn expect_cycles(&self, scheduler: &str, every_seconds: Option<u32>, now: Time) -> Result<()> {
-        let changed = match every_seconds {
-            Some(seconds) => self
-                .0
-                .run("REPLACE INTO schedules VALUES (?1, ?2, ?3)", params![scheduler, now.unix_seconds(), seconds]),
-            None => self.0.run("DELETE FROM schedules WHERE scheduler = ?1", [scheduler]),
-        };
-        changed.map(drop)
+    /// Records how often `scheduler` starts a cycle. Pass `None` once its job is removed.
+    pub fn set_schedule(&self, scheduler: &str, every_seconds: Option<u32>, now: Time) -> Result<()> {
+        if let Some(seconds) = every_seconds {
+            let sql = "REPLACE INTO schedules VALUES (?1, ?2, ?3)";
+            self.store.run(sql, params![scheduler, now.unix_seconds(), seconds])?;
+        } else {
+            self.store.run("DELETE FROM schedules WHERE scheduler = ?1", [scheduler])?;
+        }
+        Ok(())
     }
 
-    /// Since when, and how many seconds apart.
-    pub fn expected_cycles(&self) -> Result<Option<(Time, i64)>> {
-        let rows = self.0.rows("SELECT at, seconds FROM schedules ORDER BY seconds LIMIT 1", [])?;
-        Ok(rows.first().map(|(at, seconds): &(i64, i64)| (Time::from_unix(*at), *seconds)))
+    /// Returns when the most frequent schedule was installed, and its interval in seconds.
+    pub fn shortest_schedule(&self) -> Result<Option<(Time, i64)>> {
+        let rows = self.store.rows("SELECT at, seconds FROM schedules ORDER BY seconds LIMIT 1", [])?;
+        Ok(rows.first().map(|(installed_at, seconds): &(i64, i64)| (Time::from_unix(*installed_at), *seconds)))
     }
 }

@@ -1,4 +1,5 @@
-//! `~/.chime/mind/`: the task list of `chime run`, what it has tried, and what it would like to change.
+//! The data that `chime run` keeps in `~/.chime/mind/`: the task list, the history of attempts, and the queue of
+//! mutations. Start reading at `task.rs`, then `list.rs` and `history.rs`.
 
 pub mod attempt;
 mod checklist;
@@ -9,6 +10,7 @@ mod history;
 mod list;
 pub mod mutation;
 pub mod result;
+pub mod similarity;
 pub mod split;
 mod task;
 pub mod unreviewed_patch;
@@ -17,17 +19,18 @@ pub mod wiki_index;
 use std::path::PathBuf;
 
 pub use self::{
-    history::{CycleId, History, ResultId},
+    history::{AttemptId, CycleId, History, ResultId},
     list::TaskList,
     task::{Source, Task, TaskDraft},
 };
 use crate::{config::Settings, error::Result};
 
+/// Returns the path of a file in `~/.chime/mind/`.
 pub fn file(name: &str, settings: &Settings) -> Result<PathBuf> {
     Ok(settings.data_path("mind")?.join(name))
 }
 
-/// Whoever runs cycles holds its lock.
-pub fn running(settings: &Settings) -> Result<PathBuf> {
+/// Returns the path that `chime run` locks while it runs, so that only one process runs cycles at a time.
+pub fn run_lock_path(settings: &Settings) -> Result<PathBuf> {
     file("run", settings)
 }

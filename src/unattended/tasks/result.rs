@@ -1,4 +1,4 @@
-//! What a cycle made of one task.
+//! Defines the result of one cycle's work on a task, and the proposal or note that the work produced.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,56 +11,59 @@ use crate::{
     sys::{clock::Time, shell::quote, words::display_as_json},
 };
 
-/// The name that its proposals are signed with.
+/// The author's name on the proposals and mutations that chime itself makes.
 pub const AUTHOR: &str = "chime";
 
+/// The way in which a cycle's work on a task ended.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "TaskOutcome")]
 pub enum Outcome {
     Proposed,
-    /// It ended in a wiki note, or needed no work.
+    /// The task produced a wiki note, or needed no work.
     Noted,
     Parked,
-    /// It stays open, and something other than the model is in its way.
+    /// The task stays open, because something other than the model prevents it.
     Blocked,
-    /// It stays open for the next cycle.
+    /// The cycle reached a spending cap or its time limit, so the task stays open for the next cycle.
     Capped,
 }
 display_as_json!(Outcome);
 
+/// The result of one cycle's work on a task.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TaskResult {
     pub id: String,
     #[serde(flatten)]
-    pub wish: TaskDraft,
+    pub draft: TaskDraft,
     pub outcome: Outcome,
-    /// Those of this cycle.
+    /// The attempts that were made in this cycle.
     pub attempts: Vec<Attempt>,
     pub cost_usd: Usd,
-    /// The sealed proposal's file.
+    /// The path of the sealed proposal.
     pub entry: Option<String>,
-    /// Its id on the handoff board.
+    /// The proposal's id on the handoff board.
     pub proposal: Option<String>,
-    /// Where the diff applies.
+    /// The repository to which the diff applies.
     pub repository: Option<String>,
     pub base_commit: Option<String>,
-    /// The wiki page's file.
+    /// The path of the wiki page.
     pub note: Option<String>,
-    /// Why nothing came of it.
+    /// The reason that the task produced nothing.
     pub reason: Option<Error>,
-    /// What would have needed a person's consent.
+    /// The actions that were denied because they needed the user's consent.
     pub denied: Vec<String>,
-    /// What to know before trusting it.
+    /// Warnings to read before trusting the result.
     pub warnings: Vec<String>,
-    /// A parked task's last attempt, which is kept for a week.
+    /// The clone that holds a parked task's last attempt. It is kept for a week.
     pub clone: Option<String>,
     pub cycle: u32,
     pub ended_at: Time,
 }
 
-/// It is stored until it is published, and gives the same bytes each time.
+/// The product of a successful attempt. It is stored until it is published, and publishing it again writes the same
+/// bytes.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum TaskOutput {
@@ -68,9 +71,11 @@ pub enum TaskOutput {
     Note { name: String, text: String },
 }
 
+/// The content of a ledger proposal before it is sealed.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Proposal {
+    /// The name of the project that the proposal is addressed to.
     pub to: String,
     pub title: String,
     pub rationale: String,
@@ -94,19 +99,25 @@ impl Outcome {
 }
 
 impl TaskResult {
-    /// Such as `ldg-5c2be369d84d601d`.
+    /// Returns the ledger id of the sealed proposal, such as `ldg-5c2be369d84d601d`.
     pub fn entry_id(&self) -> Option<&str> {
         self.entry.as_ref()?.rsplit('/').next()?.strip_suffix(".json")
     }
 
-    /// With the folder, since in a subfolder git would apply only a part, and say nothing.
+    /// Returns the shell command that applies the proposal. It names the repository's root, because in a subfolder git
+    /// would silently apply only part of the diff.
     pub fn apply_command(&self) -> Option<String> {
-        Some(format!("chime ledger apply {} | git -C {} apply", self.entry_id()?, quote(self.repository.as_ref()?)))
+        let entry_id = self.entry_id()?;
+        let repository = quote(self.repository.as_ref()?);
+        Some(format!("chime ledger apply {entry_id} | git -C {repository} apply"))
     }
 
-    /// Such as "cheap: no-change, balanced".
-    pub fn climb(&self) -> String {
-        let step = |it: &Attempt| it.failure.map_or(it.tier.to_string(), |failure| format!("{}: {failure}", it.tier));
-        Vec::from_iter(self.attempts.iter().map(step)).join(", ")
+    /// Lists each attempt's tier and failure, as in "cheap: no-change, balanced".
+    pub fn attempts_summary(&self) -> String {
+        let describe = |attempt: &Attempt| match attempt.failure {
+            Some(failure) => format!("{}: {failure}", attempt.tier),
+            None => attempt.tier.to_string(),
+        };
+        self.attempts.iter().map(describe).collect::<Vec<_>>().join(", ")
     }
 }

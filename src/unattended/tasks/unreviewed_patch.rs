@@ -1,4 +1,5 @@
-//! A patch that has passed the gate and could not be reviewed. It is kept, so that its author is paid only once.
+//! Saves a patch that passed the gate but could not be reviewed, so that the next attempt does not pay for writing it
+//! again.
 
 use std::{fs, path::PathBuf};
 
@@ -11,33 +12,38 @@ use crate::{
     sys::{json_store::encode, store},
 };
 
+/// A patch that has passed verification and awaits its witnesses.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct UnreviewedPatch {
-    pub wish: TaskDraft,
+    #[serde(rename = "wish")]
+    pub draft: TaskDraft,
     pub base_commit: String,
-    /// Its rationale has only what chime checked.
+    /// The proposal so far. Its rationale holds only what chime checked.
     pub proposal: Proposal,
+    /// The model that wrote the patch.
     pub model: String,
+    /// The model's own account of its change.
     pub report: String,
     pub warnings: Vec<String>,
 }
 
-/// One task's place for it.
+/// The file that holds one task's unreviewed patch.
 pub struct UnreviewedPatchFile(PathBuf);
 
 impl UnreviewedPatchFile {
-    pub fn of(task: &str, settings: &Settings) -> Result<Self> {
-        super::file(&format!("verified/{task}.json"), settings).map(Self)
+    pub fn for_task(task_id: &str, settings: &Settings) -> Result<Self> {
+        super::file(&format!("verified/{task_id}.json"), settings).map(Self)
     }
 
-    pub fn keep(&self, verified: &UnreviewedPatch) -> Result<()> {
-        store::write_private(&self.0, encode(verified)?.as_bytes())
+    pub fn save(&self, patch: &UnreviewedPatch) -> Result<()> {
+        store::write_private(&self.0, encode(patch)?.as_bytes())
     }
 
-    /// One that cannot be read is only made again.
+    /// Reads and deletes the file. An unreadable file counts as missing, because the patch can be written again.
     pub fn take(&self) -> Result<Option<UnreviewedPatch>> {
-        let verified = fs::read(&self.0).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        store::remove(&self.0).map(|()| verified)
+        let patch = fs::read(&self.0).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        store::remove(&self.0)?;
+        Ok(patch)
     }
 }

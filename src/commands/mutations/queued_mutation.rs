@@ -1,0 +1,74 @@
+//! Defines how a mutation appears in reports, as JSON and as text.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    capability::{Line, Page, Render, Styled},
+    sys::{redact, text::with_hidden_shown},
+    unattended::tasks::{
+        TaskDraft,
+        mutation::{Change, Mutation, MutationId, State},
+    },
+};
+
+/// A mutation with its id and a one-line summary.
+#[derive(Serialize, JsonSchema)]
+pub struct QueuedMutation {
+    pub id: MutationId,
+    pub summary: String,
+    #[serde(flatten)]
+    pub mutation: Mutation,
+}
+
+impl QueuedMutation {
+    /// Prepares a mutation for display, redacting any credentials in the URLs of a setting's value.
+    pub fn new(id: MutationId, mut mutation: Mutation) -> Self {
+        if let Change::Setting { value, .. } = &mut mutation.change {
+            *value = redact::urls(value);
+        }
+        Self { id, summary: mutation.change.summary(), mutation }
+    }
+
+    pub fn styled_state(&self) -> Line {
+        let word = self.mutation.state.to_string();
+        match self.mutation.state {
+            State::Pending => word.warn(),
+            State::Approved => word.good(),
+            State::Rejected | State::Expired => word.faint(),
+        }
+    }
+}
+
+impl Render for QueuedMutation {
+    /// Shows the whole change, with hidden characters made visible, because this text is what the user approves.
+    fn text(&self, page: &mut Page) {
+        let Self { id, summary, mutation } = self;
+        page.item(id.to_string().strong() + "  " + self.styled_state() + "  ", summary);
+
+        let describe =
+            |draft: &TaskDraft| format!("{} ({})", with_hidden_shown(&draft.text), page.path(draft.target()));
+        let mut fields = Vec::new();
+        match &mutation.change {
+            Change::Task { task } => fields.push(("task", Some(describe(task)))),
+            Change::Split { replaces, parts, .. } => {
+                fields.push(("replaces", replaces.clone()));
+                fields.extend(parts.iter().map(|part| ("part", Some(describe(part)))));
+            }
+            Change::Setting { key, value } => {
+                fields.push(("setting", Some(key.clone())));
+                fields.push(("value", Some(with_hidden_shown(value))));
+            }
+        }
+
+        let added = mutation.tasks.join(", ");
+        let next = format!("`chime mutations approve {id}`, or `reject`");
+        fields.extend([
+            ("from", Some(mutation.from.clone())),
+            ("reason", mutation.reason.clone()),
+            ("added", (!added.is_empty()).then_some(added)),
+            ("next", (mutation.state == State::Pending).then_some(next)),
+        ]);
+        page.fields(fields);
+    }
+}

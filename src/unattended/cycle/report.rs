@@ -1,0 +1,41 @@
+//! Defines the report of one cycle.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{phase::TimedPhase, plan::PlannedTask};
+use crate::{
+    error::Error,
+    llm::spend::Usd,
+    unattended::tasks::result::{Outcome, TaskResult},
+};
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Cycle")]
+pub struct CycleReport {
+    /// The cycle's number.
+    pub cycle: u32,
+    pub phases: Vec<TimedPhase>,
+    /// The results of the tasks, including any that a killed cycle had finished but not published.
+    pub tasks: Vec<TaskResult>,
+    pub plan: Vec<PlannedTask>,
+    /// The ids of the tasks that were skipped because they were already parked.
+    pub parked: Vec<String>,
+    pub cost_usd: Usd,
+    /// The worst error of any phase.
+    #[serde(skip)]
+    pub failure: Option<Error>,
+}
+
+/// Counts the results by outcome, as in "2 proposed, 1 parked".
+pub fn summarise_outcomes(results: &[TaskResult]) -> String {
+    let mut parts = Vec::new();
+    for outcome in [Outcome::Proposed, Outcome::Noted, Outcome::Parked, Outcome::Blocked, Outcome::Capped] {
+        let count = results.iter().filter(|result| result.outcome == outcome).count();
+        if count > 0 {
+            parts.push(format!("{count} {outcome}"));
+        }
+    }
+    if parts.is_empty() { "nothing done".to_owned() } else { parts.join(", ") }
+}
