@@ -8,8 +8,8 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Outcome, Page, Render, ToolPolicy},
     error::{Code, Error, Result},
     exchange::handoff::Agent,
-    mcp::server::{self, Guard, Server, Token, ToolFilter},
-    sys::{paths, process::MCP_TOKEN, words::count},
+    mcp::server::{self, Server, Token, ToolFilter},
+    sys::{http::server::AccessPolicy, paths, process::MCP_TOKEN, words::count},
 };
 
 /// Offer chime's commands as tools to an MCP client, on stdin and stdout or over HTTP
@@ -144,7 +144,9 @@ impl Serve {
         }
         let tools = server.tools.iter().map(|tool| tool.tool_name()).collect();
         cx.prompt.show_line(&Outcome::of(Ok(Report { url: Some(url), token_file, tools })));
-        server::http::run(server, &listener, &Guard { token, names: self.host, address: address.ip() })
+        let token = token.map(|token| token.bearer);
+        let access = AccessPolicy { token, host_names: self.host, listen_address: address.ip() };
+        server::http::run(server, &listener, &access)
     }
 }
 

@@ -1,280 +1,274 @@
-//! Serves Streamable HTTP, with a thread and one request for each connection.
+//! Serves MCP over Streamable HTTP: each message is a POST, answered with JSON or with a stream of events.
 
-use std::{
-    io,
-    net::TcpListener,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    thread,
-    time::Duration,
-};
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::{io, net::TcpListener};
 
 use super::{
-    Guard, MAX_MESSAGE_BYTES,
+    MAX_MESSAGE_BYTES,
     call::{Call, ProgressSink},
     protocol::{self, Client, ProtocolMode, Server, Step},
     sessions::Sessions,
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     mcp::{
         headers,
-        messages::{self, Id, LEGACY, Message, Request, Response, RpcError},
+        messages::{self, Id, LEGACY, Message, Request, RpcError},
     },
     sys::{
-        cancel::{Cancel, TICK},
-        http::server::{self, Exchange, Head, Refusal, StatusCode},
+        cancel::Cancel,
+        http::server::{self, AccessPolicy, Exchange, Handler, Head, Rejection, Response, StatusCode},
     },
 };
 
+/// The path of the MCP endpoint.
 pub const PATH: &str = "/mcp";
-const MAX_CONNECTIONS: usize = 64;
-const IDLE_TICK: Duration = Duration::from_millis(250);
 
-/// Until it is interrupted.
-pub fn run(server: &Server, listener: &TcpListener, guard: &Guard) -> Result<()> {
-    listener.set_nonblocking(true).map_err(|cause| Error::io("listen on", "the socket".as_ref(), &cause))?;
-    let endpoint = &Endpoint { server, guard, sessions: Sessions::default() };
-    let connections = &AtomicUsize::new(0);
-    let cancel = server.cx.cancel;
-    thread::scope(|scope| {
-        while !cancel.requested() {
-            match listener.accept() {
-                Ok((stream, _)) if connections.load(Relaxed) >= MAX_CONNECTIONS => server::turn_away(stream),
-                Ok((stream, _)) => {
-                    let seat = ConnectionPermit::take(connections);
-                    // Without a thread the connection just closes.
-                    let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                        let _seat = seat;
-                        Exchange::new(stream, cancel).map(|exchange| endpoint.serve(exchange))
-                    });
-                }
-                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {
-                    let _ =
-                        poll(&mut [PollFd::new(listener, PollFlags::IN)], Timespec::try_from(IDLE_TICK).ok().as_ref());
-                }
-                // Such as too many open files, which passes.
-                Err(_) => thread::sleep(TICK),
-            }
-        }
-    });
-    cancel.check()
-}
-
-struct ConnectionPermit<'a>(&'a AtomicUsize);
-
-impl<'a> ConnectionPermit<'a> {
-    fn take(taken: &'a AtomicUsize) -> Self {
-        taken.fetch_add(1, Relaxed);
-        Self(taken)
-    }
-}
-
-impl Drop for ConnectionPermit<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
-    }
+/// Serves clients until the command is interrupted.
+pub fn run(server: &Server, listener: &TcpListener, access: &AccessPolicy) -> Result<()> {
+    let endpoint = Endpoint { server, sessions: Sessions::default() };
+    server::run(listener, access, &endpoint, server.cx.cancel)
 }
 
 struct Endpoint<'a> {
     server: &'a Server<'a>,
-    guard: &'a Guard,
     sessions: Sessions,
 }
 
 enum Reply<'a> {
-    Empty(StatusCode),
-    Whole {
-        status: StatusCode,
-        response: Response,
-        new_session: Option<String>,
-    },
-    /// With the session of a legacy client, and whether it takes a stream of events.
-    Call {
-        id: Id,
-        call: Call<'a>,
-        session: Option<String>,
-        may_stream: bool,
-    },
+    /// A response that can be sent at once.
+    Ready(Response),
+    /// A tool call, which must run before there is a response.
+    Pending(PendingCall<'a>),
 }
 
-impl Reply<'_> {
-    fn whole(status: StatusCode, response: Response) -> Self {
-        Self::Whole { status, response, new_session: None }
+struct PendingCall<'a> {
+    id: Id,
+    call: Call<'a>,
+    /// The session of a legacy client.
+    session_id: Option<String>,
+    accepts_event_stream: bool,
+}
+
+impl Handler for Endpoint<'_> {
+    fn handle(&self, head: &Head, exchange: &mut Exchange) -> io::Result<()> {
+        match self.route(head, exchange) {
+            Ok(Reply::Ready(response)) => exchange.respond(&response),
+            Ok(Reply::Pending(pending)) => self.run_call(pending, exchange),
+            Err(rejection) => exchange.respond(&self.rejection_response(rejection)),
+        }
     }
 
-    fn refusing(id: Option<Id>, Refusal(status, why): Refusal) -> Self {
-        Self::whole(status, RpcError::new(RpcError::INVALID_REQUEST, why).answering(id))
+    fn rejection_response(&self, rejection: Rejection) -> Response {
+        invalid_request_response(None, rejection)
     }
 }
 
 impl<'a> Endpoint<'a> {
-    /// A write fails only if the client has left or stalls, and then there is nobody to tell.
-    fn serve(&self, mut exchange: Exchange) {
-        let _ = match self.read(&mut exchange).unwrap_or_else(|refusal| Reply::refusing(None, refusal)) {
-            Reply::Empty(status) => exchange.respond(status, &[], &[]),
-            Reply::Whole { status, response, new_session } => {
-                let header = match status {
-                    StatusCode::UNAUTHORIZED => Some(("www-authenticate", "Bearer realm=\"chime\"")),
-                    StatusCode::METHOD_NOT_ALLOWED => Some(("allow", "POST")),
-                    _ => new_session.as_deref().map(|session| (headers::SESSION, session)),
-                };
-                exchange.respond(status, header.as_slice(), &Message::Response(response).into_bytes())
+    fn route(&self, head: &Head, exchange: &mut Exchange) -> Result<Reply<'a>, Rejection> {
+        if head.path.trim_end_matches('/') != PATH {
+            return Err(Rejection::new(StatusCode::NOT_FOUND, "MCP is at /mcp"));
+        }
+        match head.method.as_str() {
+            "POST" => self.handle_post(head, exchange),
+            "DELETE" if names_legacy_session(head) => {
+                let (session_id, _) = self.find_session(head)?;
+                self.sessions.end(&session_id);
+                Ok(Reply::Ready(Response::empty(StatusCode::OK)))
             }
-            Reply::Call { id, call, session, may_stream } => self.call(&mut exchange, id, call, session, may_stream),
-        };
-        exchange.close();
+            _ => {
+                let rejection = Rejection::new(StatusCode::METHOD_NOT_ALLOWED, "send each message as a POST");
+                Ok(Reply::Ready(invalid_request_response(None, rejection).with_header("allow", "POST")))
+            }
+        }
     }
 
-    fn read(&self, exchange: &mut Exchange) -> Result<Reply<'a>, Refusal> {
-        let head = exchange.head()?;
-        self.guard.admit(&head)?;
-        let refuse = |status, why: &str| Err(Refusal(status, why.to_owned()));
-        let is_json =
-            |kind: String| kind.split(';').next().is_some_and(|it| it.trim().eq_ignore_ascii_case("application/json"));
-        match head.method.as_str() {
-            _ if head.path.trim_end_matches('/') != PATH => return refuse(StatusCode::NOT_FOUND, "MCP is at /mcp"),
-            "DELETE" if head.header(headers::SESSION).is_some() && has_legacy_version(&head) => {
-                self.sessions.end(&self.session(&head)?.0);
-                return Ok(Reply::Empty(StatusCode::OK));
-            }
-            // Without this, any page could send a form here.
-            "POST" if !head.header("content-type").is_some_and(is_json) => {
-                return refuse(StatusCode::UNSUPPORTED_MEDIA_TYPE, "the Content-Type must be application/json");
-            }
-            "POST" => {}
-            _ => return refuse(StatusCode::METHOD_NOT_ALLOWED, "send each message as a POST"),
+    fn handle_post(&self, head: &Head, exchange: &mut Exchange) -> Result<Reply<'a>, Rejection> {
+        // Without this check, any web page could submit a form to the endpoint.
+        if !has_json_body(head) {
+            return Err(Rejection::new(
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                "the Content-Type must be application/json",
+            ));
         }
-        Ok(match Message::parse(&exchange.body(&head, MAX_MESSAGE_BYTES)?) {
-            Err(response) => Reply::whole(StatusCode::BAD_REQUEST, response),
+
+        let body = exchange.read_body(head, MAX_MESSAGE_BYTES)?;
+        match Message::parse(&body) {
+            Err(response) => Ok(Reply::Ready(json_response(StatusCode::BAD_REQUEST, response))),
             Ok(Message::Request(request)) => {
                 let id = request.id.clone();
-                self.answer(request, &head).unwrap_or_else(|refusal| Reply::refusing(Some(id), refusal))
+                let reply = self.handle_request(request, head);
+                Ok(reply.unwrap_or_else(|rejection| Reply::Ready(invalid_request_response(Some(id), rejection))))
             }
             Ok(message) => {
-                let has_session = head.header(headers::SESSION).is_some() && has_legacy_version(&head);
-                let session = has_session.then(|| self.session(&head)).transpose()?;
-                if let (Some((session, _)), Message::Notification { method, params }) = (session, message)
-                    && let (messages::CANCELLED, Some(id)) = (method.as_str(), Id::of(&params["requestId"]))
-                {
-                    self.sessions.cancel(&session, &id);
-                }
-                Reply::Empty(StatusCode::ACCEPTED)
+                self.handle_one_way_message(message, head)?;
+                Ok(Reply::Ready(Response::empty(StatusCode::ACCEPTED)))
             }
-        })
+        }
     }
 
-    fn session(&self, head: &Head) -> Result<(String, Client), Refusal> {
-        let refusal = |status, why: &str| Refusal(status, why.to_owned());
-        let name = head.header(headers::SESSION).ok_or_else(|| {
-            refusal(StatusCode::BAD_REQUEST, "send `initialize` first, and then the Mcp-Session-Id of its reply")
-        })?;
-        let client = self.sessions.client(&name);
-        Ok((
-            name,
-            client.ok_or_else(|| refusal(StatusCode::NOT_FOUND, "that session has ended; send `initialize` again"))?,
-        ))
+    /// Handles a notification or a response. Only a legacy client's cancellation has an effect.
+    fn handle_one_way_message(&self, message: Message, head: &Head) -> Result<(), Rejection> {
+        if !names_legacy_session(head) {
+            return Ok(());
+        }
+        let (session_id, _) = self.find_session(head)?;
+        if let Message::Notification { method, params } = message
+            && method == messages::CANCELLED
+            && let Some(id) = Id::of(&params["requestId"])
+        {
+            self.sessions.cancel(&session_id, &id);
+        }
+        Ok(())
     }
 
-    fn answer(&self, request: Request, head: &Head) -> Result<Reply<'a>, Refusal> {
-        let (id, is_handshake) = (request.id.clone(), request.method == "initialize");
-        let era =
-            if has_legacy_version(head) || is_handshake { ProtocolMode::of(&request) } else { ProtocolMode::Modern };
-        let (session, client) =
-            (era == ProtocolMode::Legacy && !is_handshake).then(|| self.session(head)).transpose()?.unzip();
-        let mirrored = if era == ProtocolMode::Modern { require_mirror(&request, head) } else { Ok(()) };
-        let success = |result| Response { id: Some(id.clone()), result: Ok(result) };
-        Ok(match mirrored.and_then(|()| self.server.step(request, era, client.as_ref())) {
-            Ok(Step::Answer(result)) => Reply::whole(StatusCode::OK, success(result)),
+    /// Returns the id of the session that the request names, and the client that opened it.
+    fn find_session(&self, head: &Head) -> Result<(String, Client), Rejection> {
+        let Some(session_id) = head.header(headers::SESSION) else {
+            let reason = "send `initialize` first, and then the Mcp-Session-Id of its reply";
+            return Err(Rejection::new(StatusCode::BAD_REQUEST, reason));
+        };
+        let Some(client) = self.sessions.client(&session_id) else {
+            return Err(Rejection::new(StatusCode::NOT_FOUND, "that session has ended; send `initialize` again"));
+        };
+        Ok((session_id, client))
+    }
+
+    fn handle_request(&self, request: Request, head: &Head) -> Result<Reply<'a>, Rejection> {
+        let id = request.id.clone();
+        let is_handshake = request.method == "initialize";
+        let may_be_legacy = has_legacy_version(head) || is_handshake;
+        let mode = if may_be_legacy { ProtocolMode::of(&request) } else { ProtocolMode::Modern };
+
+        let needs_session = mode == ProtocolMode::Legacy && !is_handshake;
+        let session = if needs_session { Some(self.find_session(head)?) } else { None };
+        let (session_id, client) = session.unzip();
+
+        if mode == ProtocolMode::Modern
+            && let Err(error) = check_headers_match_body(&request, head)
+        {
+            return Ok(Reply::Ready(rpc_error_response(id, error, mode)));
+        }
+
+        let success =
+            |id, result| json_response(StatusCode::OK, messages::Response { id: Some(id), result: Ok(result) });
+        let response = match self.server.step(request, mode, client.as_ref()) {
+            Ok(Step::Answer(result)) => success(id, result),
             Ok(Step::Initialized(client, result)) => {
-                let session = self
-                    .sessions
-                    .open(client)
-                    .map_err(|error| Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.message))?;
-                Reply::Whole { status: StatusCode::OK, response: success(result), new_session: Some(session) }
+                let opened = self.sessions.open(client);
+                let session_id =
+                    opened.map_err(|error| Rejection::new(StatusCode::INTERNAL_SERVER_ERROR, error.message))?;
+                success(id, result).with_header(headers::SESSION, session_id)
             }
             Ok(Step::Call(call)) => {
-                let may_stream = head.header("accept").is_some_and(|kinds| kinds.contains("text/event-stream"));
-                Reply::Call { id, call, session, may_stream }
+                let accepts_event_stream =
+                    head.header("accept").is_some_and(|types| types.contains("text/event-stream"));
+                return Ok(Reply::Pending(PendingCall { id, call, session_id, accepts_event_stream }));
             }
-            Err(fault) => {
-                let status = match fault.code {
-                    _ if era == ProtocolMode::Legacy => StatusCode::OK,
-                    RpcError::UNKNOWN_METHOD => StatusCode::NOT_FOUND,
-                    _ => StatusCode::BAD_REQUEST,
-                };
-                Reply::whole(status, fault.answering(Some(id)))
-            }
-        })
+            Err(error) => rpc_error_response(id, error, mode),
+        };
+        Ok(Reply::Ready(response))
     }
 
-    fn call(
-        &self,
-        exchange: &mut Exchange,
-        id: Id,
-        mut call: Call,
-        session: Option<String>,
-        may_stream: bool,
-    ) -> io::Result<()> {
-        call.progress_token.take_if(|_| !may_stream);
-        let is_stream = call.progress_token.is_some();
-        if is_stream {
-            exchange.start_events()?;
+    /// Runs a tool and sends its result. The response is an event stream if the client wants progress and accepts one.
+    fn run_call(&self, pending: PendingCall, exchange: &mut Exchange) -> io::Result<()> {
+        let PendingCall { id, mut call, session_id, accepts_event_stream } = pending;
+        if !accepts_event_stream {
+            call.progress_token = None;
         }
-        let run = |cancel| call.run(&self.server.cx, &mut Waiting { exchange, cancel, is_stalled: false });
-        let result = match &session {
-            Some(session) => self.sessions.running(session, &id, |cancel| run(Some(cancel))),
+        let is_streaming = call.progress_token.is_some();
+        if is_streaming {
+            exchange.start_event_stream()?;
+        }
+
+        let run = |cancel| call.run(&self.server.cx, &mut HttpProgress { exchange, cancel, has_write_failed: false });
+        let result = match &session_id {
+            Some(session_id) => self.sessions.running(session_id, &id, |cancel| run(Some(cancel))),
             None => run(None),
         };
-        match result.map(|result| Message::Response(Response { id: Some(id), result }).into_bytes()) {
-            Some(response) if is_stream => exchange.event(&response),
-            Some(response) => exchange.respond(StatusCode::OK, &[], &response),
-            None if is_stream => Ok(()),
-            None => exchange.start_events(),
+
+        match result.map(|result| messages::Response { id: Some(id), result }) {
+            Some(response) if is_streaming => exchange.send_event(&Message::Response(response).into_bytes()),
+            Some(response) => exchange.respond(&json_response(StatusCode::OK, response)),
+            // A cancelled call may not be answered, so its response is an event stream that ends without a result.
+            None if is_streaming => Ok(()),
+            None => exchange.start_event_stream(),
         }
     }
 }
 
-/// No header means 2025-03-26.
+fn json_response(status: StatusCode, response: messages::Response) -> Response {
+    Response::new(status, "application/json", Message::Response(response).into_bytes())
+}
+
+fn invalid_request_response(id: Option<Id>, rejection: Rejection) -> Response {
+    json_response(rejection.status, RpcError::new(RpcError::INVALID_REQUEST, rejection.reason).answering(id))
+}
+
+fn rpc_error_response(id: Id, error: RpcError, mode: ProtocolMode) -> Response {
+    let status = match (mode, error.code) {
+        (ProtocolMode::Legacy, _) => StatusCode::OK,
+        (ProtocolMode::Modern, RpcError::UNKNOWN_METHOD) => StatusCode::NOT_FOUND,
+        (ProtocolMode::Modern, _) => StatusCode::BAD_REQUEST,
+    };
+    json_response(status, error.answering(Some(id)))
+}
+
+fn has_json_body(head: &Head) -> bool {
+    let content_type = head.header("content-type").unwrap_or_default();
+    let media_type = content_type.split(';').next().unwrap_or_default();
+    media_type.trim().eq_ignore_ascii_case("application/json")
+}
+
+/// Returns whether the version header names a legacy version. A missing header means 2025-03-26, which is one.
 fn has_legacy_version(head: &Head) -> bool {
     head.header(headers::VERSION).is_none_or(|version| LEGACY.contains(&version.as_str()))
 }
 
-/// A gateway may have judged the request by its headers, so the body must not say otherwise.
-fn require_mirror(request: &Request, head: &Head) -> Result<(), RpcError> {
-    let name = request.params["name"].as_str().filter(|_| request.method == "tools/call");
-    let said = [
-        (headers::VERSION, Some(protocol::version_of(request)?)),
-        (headers::METHOD, Some(&request.method)),
-        (headers::NAME, name),
-    ];
-    for (header, in_body) in said.into_iter().filter_map(|(header, in_body)| Some((header, in_body?))) {
-        let in_head =
-            head.header(header).and_then(|it| if header == headers::NAME { headers::decode(&it) } else { Some(it) });
-        if in_head.as_deref() != Some(in_body) {
-            return Err(RpcError::new(
-                RpcError::HEADER_MISMATCH,
-                format!("the header {header} is missing, or differs from the body"),
-            ));
+fn names_legacy_session(head: &Head) -> bool {
+    head.header(headers::SESSION).is_some() && has_legacy_version(head)
+}
+
+/// Checks that a modern request's headers repeat its body. A gateway may have allowed the request because of its
+/// headers, so the body must not ask for anything else.
+fn check_headers_match_body(request: &Request, head: &Head) -> Result<(), RpcError> {
+    let require_match = |header: &str, in_head: Option<String>, in_body: &str| {
+        if in_head.as_deref() == Some(in_body) {
+            return Ok(());
         }
+        let message = format!("the header {header} is missing, or differs from the body");
+        Err(RpcError::new(RpcError::HEADER_MISMATCH, message))
+    };
+
+    require_match(headers::VERSION, head.header(headers::VERSION), protocol::version_of(request)?)?;
+    require_match(headers::METHOD, head.header(headers::METHOD), &request.method)?;
+    if request.method == "tools/call"
+        && let Some(tool_name) = request.params["name"].as_str()
+    {
+        let decoded = head.header(headers::NAME).and_then(|encoded| headers::decode(&encoded));
+        require_match(headers::NAME, decoded, tool_name)?;
     }
     Ok(())
 }
 
-struct Waiting<'a, 'b> {
+/// The progress sink of a call over HTTP, which sends each notification as a server-sent event.
+struct HttpProgress<'a, 'b> {
     exchange: &'a mut Exchange<'b>,
-    /// A legacy client cancels by a message, and a modern one by leaving.
+    /// The flag that a legacy client sets with a notification. A modern client has none, and cancels by disconnecting.
     cancel: Option<Cancel>,
-    is_stalled: bool,
+    has_write_failed: bool,
 }
 
-impl ProgressSink for Waiting<'_, '_> {
+impl ProgressSink for HttpProgress<'_, '_> {
     fn notify(&mut self, message: Message) {
-        self.is_stalled = self.is_stalled || self.exchange.event(&message.into_bytes()).is_err();
+        if !self.has_write_failed {
+            self.has_write_failed = self.exchange.send_event(&message.into_bytes()).is_err();
+        }
     }
 
     fn has_given_up(&self) -> bool {
-        self.cancel.as_ref().map_or_else(|| self.is_stalled || self.exchange.has_client_left(), Cancel::requested)
+        match &self.cancel {
+            Some(cancel) => cancel.requested(),
+            None => self.has_write_failed || self.exchange.has_client_disconnected(),
+        }
     }
 }
