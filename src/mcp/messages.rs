@@ -1,14 +1,14 @@
-//! JSON-RPC messages, and the names and numbers that MCP gives them.
+//! Parses and encodes JSON-RPC messages, and defines the versions, keys and error codes that MCP adds.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::sys::{jsonc, text};
 
-/// Has no handshake: each request says its version and its client in `_meta`.
-pub const MODERN: &str = "2026-07-28";
-/// Start with `initialize`. Newest first.
-pub const LEGACY: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+/// The protocol version that has no handshake. Each request states its version and its client in `_meta`.
+pub const MODERN_VERSION: &str = "2026-07-28";
+/// The protocol versions that start with an `initialize` handshake, newest first.
+pub const LEGACY_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
 pub const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
 pub const META_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
@@ -20,6 +20,7 @@ pub const PROGRESS: &str = "notifications/progress";
 
 pub type Object = Map<String, Value>;
 
+/// A request id or a progress token.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Id {
@@ -36,16 +37,17 @@ pub enum Message {
 pub struct Request {
     pub id: Id,
     pub method: String,
-    /// An object, or null.
+    /// The parameters, which are an object or null.
     pub params: Value,
 }
 
 pub struct Response {
-    /// `None` where the request could not be read.
+    /// The id of the request, or `None` if the request could not be read.
     pub id: Option<Id>,
     pub result: Result<Value, RpcError>,
 }
 
+/// The `error` member of a response.
 #[derive(Serialize, Deserialize)]
 pub struct RpcError {
     pub code: i64,
@@ -73,18 +75,18 @@ impl RpcError {
         Self::new(Self::UNKNOWN_METHOD, format!("chime has no method `{method}`"))
     }
 
-    pub fn answering(self, id: Option<Id>) -> Response {
+    pub fn into_response(self, id: Option<Id>) -> Response {
         Response { id, result: Err(self) }
     }
 }
 
-/// How chime introduces itself, to a client and to a server.
-pub fn introduction(name: &str) -> Value {
+/// Returns the `clientInfo` or `serverInfo` with which chime identifies itself.
+pub fn implementation_info(name: &str) -> Value {
     json!({"name": name, "version": env!("CARGO_PKG_VERSION")})
 }
 
 impl Id {
-    pub fn of(value: &Value) -> Option<Self> {
+    pub fn from_json(value: &Value) -> Option<Self> {
         Self::deserialize(value).ok()
     }
 }
@@ -94,50 +96,52 @@ impl Message {
         Self::Notification { method: method.to_owned(), params }
     }
 
-    /// The error is what a server answers.
+    /// Parses one message. The error is the response with which a server rejects the message.
     pub fn parse(bytes: &[u8]) -> Result<Self, Response> {
-        let unreadable =
-            |why: String| RpcError::new(RpcError::PARSE, format!("the message is not JSON: {why}")).answering(None);
-        let text = text::decode(bytes).checked_unicode().map_err(|why| unreadable(format!("it {why}")))?;
-        let text = jsonc::without_lone_surrogates(&text);
-        let mut message: Value = serde_json::from_str(&text).map_err(|cause| unreadable(cause.to_string()))?;
-        let id = Id::of(&message["id"]);
-        let invalid = |why: &str| RpcError::new(RpcError::INVALID_REQUEST, why).answering(id.clone());
+        let mut message = parse_json(bytes).map_err(|reason| {
+            RpcError::new(RpcError::PARSE, format!("the message is not JSON: {reason}")).into_response(None)
+        })?;
+        let id = Id::from_json(&message["id"]);
+        let invalid = |reason: &str| RpcError::new(RpcError::INVALID_REQUEST, reason).into_response(id.clone());
         let Some(fields) = message.as_object_mut() else {
             return Err(invalid("a message is one JSON object; a batch is not supported"));
         };
         if fields.get("jsonrpc").is_none_or(|version| version != "2.0") {
             return Err(invalid("`jsonrpc` must be \"2.0\""));
         }
+
         let params = fields.remove("params").unwrap_or_default();
         let error = fields.remove("error").filter(|error| !error.is_null());
-        match (fields.remove("method"), error, fields.remove("result")) {
-            (Some(Value::String(method)), ..) if !fields.contains_key("id") => {
-                Ok(Self::Notification { method, params })
-            }
-            (Some(Value::String(_)), ..) if !params.is_object() && !params.is_null() => {
-                Err(RpcError::new(RpcError::INVALID_PARAMS, "`params` must be an object").answering(id))
-            }
+        let method = fields.remove("method");
+        let result = fields.remove("result");
+        match (method, error, result) {
             (Some(Value::String(method)), ..) => {
+                if !fields.contains_key("id") {
+                    return Ok(Self::Notification { method, params });
+                }
+                if !params.is_object() && !params.is_null() {
+                    return Err(RpcError::new(RpcError::INVALID_PARAMS, "`params` must be an object").into_response(id));
+                }
                 let id = id.clone().ok_or_else(|| invalid("`id` must be a string or a number"))?;
                 Ok(Self::Request(Request { id, method, params }))
             }
             (None, Some(error), _) => {
-                let fault = RpcError::deserialize(&error)
+                let error = RpcError::deserialize(&error)
                     .unwrap_or_else(|_| RpcError::new(RpcError::INTERNAL, error.to_string()));
-                Ok(Self::Response(fault.answering(id)))
+                Ok(Self::Response(error.into_response(id)))
             }
             (None, None, Some(result)) => Ok(Self::Response(Response { id, result: Ok(result) })),
             _ => Err(invalid("`method` must be a string")),
         }
     }
 
-    /// On one line.
+    /// Encodes the message as one line of JSON, without a line ending.
     pub fn into_bytes(self) -> Vec<u8> {
         let mut message = json!({"jsonrpc": "2.0"});
-        let (key, value) = match self {
+        let (payload_key, payload) = match self {
             Self::Request(Request { id, method, params }) => {
-                (message["id"], message["method"]) = (json!(id), method.into());
+                message["id"] = json!(id);
+                message["method"] = method.into();
                 ("params", params)
             }
             Self::Notification { method, params } => {
@@ -146,12 +150,21 @@ impl Message {
             }
             Self::Response(Response { id, result }) => {
                 message["id"] = json!(id);
-                result.map_or_else(|fault| ("error", json!(fault)), |result| ("result", result))
+                match result {
+                    Ok(result) => ("result", result),
+                    Err(error) => ("error", json!(error)),
+                }
             }
         };
-        if !value.is_null() {
-            message[key] = value;
+        if !payload.is_null() {
+            message[payload_key] = payload;
         }
         message.to_string().into_bytes()
     }
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Value, String> {
+    let text = text::decode(bytes).checked_unicode().map_err(|reason| format!("it {reason}"))?;
+    let text = jsonc::without_lone_surrogates(&text);
+    serde_json::from_str(&text).map_err(|cause| cause.to_string())
 }

@@ -1,44 +1,46 @@
-use std::path::PathBuf;
+//! `chime mcp add`: adds a server to the user's `mcp.json`.
+
+use std::{collections::BTreeMap, path::PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use super::list::Listed;
+use super::list::ServerRow;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
-    mcp::client::{Definition, Journal, servers_in},
+    mcp::client::{Definition, Journal, Server, servers_in},
     sys::{http, paths},
 };
 
-/// Add a server or a peer to ~/.chime/mcp.json; it starts on first use
+/// Add a server or a peer to ~/.chime/mcp.json
 ///
-/// Write a secret as ${NAME} in single quotes. It is then read when needed, from the environment
-/// or ~/.chime/env, and not stored here.
+/// The server starts on first use. Write a secret as ${NAME} in single quotes, so that it is not
+/// stored in the file. chime reads it from the environment or ~/.chime/env when it is needed.
 #[derive(clap::Args)]
 pub struct Add {
-    /// What to call it: letters, digits, `-` and `_`
+    /// A name for the server, made of letters, digits, `-` and `_`
     #[arg(value_name = "SERVER", value_parser = parse_name)]
     name: String,
 
-    /// Its address, or after `--` the program that serves on stdio, with its arguments
+    /// The server's URL or, after `--`, the program and arguments of a stdio server
     #[arg(value_name = "URL|COMMAND", required_unless_present = "url", conflicts_with = "url")]
     command: Vec<String>,
 
-    /// The address of a Streamable HTTP server
+    /// The URL of a Streamable HTTP server
     #[arg(long, value_hint = clap::ValueHint::Url)]
     url: Option<String>,
 
-    /// A header for an address, such as 'Authorization: Bearer ${TOKEN}'; repeatable
+    /// A header to send to an HTTP server, such as 'Authorization: Bearer ${TOKEN}'; repeatable
     #[arg(long, short = 'H', value_name = "NAME: VALUE")]
     header: Vec<String>,
 
-    /// A variable for a program, which inherits next to none; repeatable
+    /// An environment variable for the program, which inherits almost none; repeatable
     #[arg(long, short, value_name = "NAME=VALUE")]
     env: Vec<String>,
 
-    /// Where a program starts [default: your home folder]
+    /// The folder in which the program starts [default: your home folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     cwd: Option<PathBuf>,
 }
@@ -46,12 +48,15 @@ pub struct Add {
 fn parse_name(name: &str) -> Result<String, &'static str> {
     let is_plain =
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    is_plain.then(|| name.to_owned()).ok_or("the server's name comes first, and has only letters, digits, `-` and `_`")
+    if !is_plain {
+        return Err("the server's name comes first, and has only letters, digits, `-` and `_`");
+    }
+    Ok(name.to_owned())
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    server: Listed,
+    server: ServerRow,
 }
 
 impl Capability for Add {
@@ -59,9 +64,12 @@ impl Capability for Add {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("A program", "chime mcp add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes"),
         (
-            "Another chime, as a peer",
+            "Add a server that runs as a program",
+            "chime mcp add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes",
+        ),
+        (
+            "Add another chime as a peer",
             "chime mcp add desk http://127.0.0.1:8723/mcp -H 'Authorization: Bearer ${DESK_TOKEN}'",
         ),
     ];
@@ -69,42 +77,27 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let definition = self.definition(cx)?;
-        Definition::parse(&json!(definition)).map_err(|why| usage(format!("that is no usable server: {why}")))?;
-        // Trust that was given to an earlier server of this name is not this one's.
-        let server =
-            servers_in(cx).add(&self.name, &definition, cx.cancel, |it| Journal::of(it, cx.settings)?.forget())?;
-        Ok(Report { server: Listed::new(&server, cx) })
+        Definition::parse(&json!(definition))
+            .map_err(|reason| usage_error(format!("that is no usable server: {reason}")))?;
+        // The new server must not inherit the trust of an earlier server with the same name.
+        let delete_old_journal = |server: &Server| Journal::of(server, cx.settings)?.delete();
+        let server = servers_in(cx).add(&self.name, &definition, cx.cancel, delete_old_journal)?;
+        Ok(Report { server: ServerRow::new(&server, cx) })
     }
-}
-
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(Code::Usage, message, "see `chime mcp add --help`")
 }
 
 impl Add {
     fn definition(&self, cx: &Context) -> Result<Definition> {
-        // What is wrong may be a secret, so it is not quoted.
-        let pairs = |written: &[String], separator: char, form: &str| {
-            let pair = |text: &String| {
-                let (name, value) = text.split_once(separator).filter(|(name, _)| !name.trim().is_empty())?;
-                Some((name.trim().to_owned(), if separator == ':' { value.trim() } else { value }.to_owned().into()))
-            };
-            written.iter().map(pair).collect::<Option<_>>().ok_or_else(|| usage(format!("write {form}")))
-        };
-        let (headers, env) =
-            (pairs(&self.header, ':', "--header as 'NAME: VALUE'")?, pairs(&self.env, '=', "--env as NAME=VALUE")?);
-        let lone_address = self.command.first().filter(|word| self.command.len() == 1 && word.contains("://"));
-        if let Some(url) = self.url.as_ref().or(lone_address) {
+        let headers = parse_pairs(&self.header, ':', "--header as 'NAME: VALUE'")?;
+        let headers = headers.into_iter().map(|(name, value)| (name, value.trim().to_owned().into())).collect();
+        let env = parse_pairs(&self.env, '=', "--env as NAME=VALUE")?;
+        let env = env.into_iter().map(|(name, value)| (name, value.into())).collect();
+
+        if let Some(url) = self.url() {
             if !self.env.is_empty() || self.cwd.is_some() {
-                return Err(usage("--env and --cwd are for a program, and this is an address"));
+                return Err(usage_error("--env and --cwd are for a program, and this is an address"));
             }
-            match http::parse_url(url) {
-                Err(why) if !url.contains("${") => return Err(usage(format!("that is no web address: {why}"))),
-                Ok(url) if url.scheme() == "http" && !http::is_loopback(&url) => {
-                    cx.events.warn("this address has no TLS, so headers and results travel in clear");
-                }
-                _ => {}
-            }
+            check_url(url, cx)?;
             return Ok(Definition {
                 kind: Some("http".to_owned()),
                 url: Some(url.trim().to_owned()),
@@ -112,41 +105,92 @@ impl Add {
                 ..Definition::default()
             });
         }
+
         if !self.header.is_empty() {
-            return Err(usage(
+            return Err(usage_error(
                 "--header is for an address that starts with http:// or https://, and this is a program",
             ));
         }
-        let cwd = self.cwd.as_ref().map(|folder| cx.resolve(folder)).transpose()?.map(|folder| paths::text(&folder));
-        let mut words = self.command.clone();
-        if let [word] = words.as_slice()
-            && word
-                .split('/')
-                .next()
-                .and_then(|host| host.rsplit_once(':'))
-                .is_some_and(|(_, port)| port.parse::<u16>().is_ok())
-        {
-            return Err(usage("that looks like an address, so start it with http:// or https://"));
-        }
-        // It will start in the home folder, where `./server` or `main.py` would be another file.
-        let may_be_path = |(at, word): &(usize, &mut String)| {
-            cwd.is_none() && !word.starts_with(['/', '-']) && (word.contains('/') || (*at > 0 && word.contains('.')))
+        let cwd = match &self.cwd {
+            Some(folder) => Some(paths::text(&cx.resolve(folder)?)),
+            None => None,
         };
-        for (_, word) in words.iter_mut().enumerate().filter(may_be_path) {
-            let path = cx.resolve(word.as_ref())?;
-            if path.is_file() || (path.is_dir() && word.starts_with('.')) {
-                *word = paths::text(&path);
-            }
+        if let [word] = self.command.as_slice()
+            && starts_with_host_and_port(word)
+        {
+            return Err(usage_error("that looks like an address, so start it with http:// or https://"));
+        }
+
+        let mut words = self.command.clone();
+        if cwd.is_none() {
+            make_paths_absolute(&mut words, cx)?;
         }
         let mut words = words.into_iter();
-        Ok(Definition {
-            command: words.next(),
-            args: words.map(Into::into).collect(),
-            env,
-            cwd,
-            ..Definition::default()
-        })
+        let command = words.next();
+        let args = words.map(Into::into).collect();
+        Ok(Definition { command, args, env, cwd, ..Definition::default() })
     }
+
+    /// Returns the value of `--url`, or else the only positional word if it looks like a URL.
+    fn url(&self) -> Option<&str> {
+        match (&self.url, self.command.as_slice()) {
+            (Some(url), _) => Some(url),
+            (None, [word]) if word.contains("://") => Some(word),
+            _ => None,
+        }
+    }
+}
+
+/// Splits each value of a repeated flag into a trimmed name and a value. `expected_form` is shown in the error.
+fn parse_pairs(texts: &[String], separator: char, expected_form: &str) -> Result<BTreeMap<String, String>> {
+    let mut pairs = BTreeMap::new();
+    for text in texts {
+        let Some((name, value)) = text.split_once(separator).filter(|(name, _)| !name.trim().is_empty()) else {
+            // The error does not quote the text, because it may be a secret.
+            return Err(usage_error(format!("write {expected_form}")));
+        };
+        pairs.insert(name.trim().to_owned(), value.to_owned());
+    }
+    Ok(pairs)
+}
+
+/// Rejects an invalid URL, unless it has a variable that is expanded later. Warns about plain HTTP to another host.
+fn check_url(text: &str, cx: &Context) -> Result<()> {
+    match http::parse_url(text) {
+        Err(reason) if !text.contains("${") => return Err(usage_error(format!("that is no web address: {reason}"))),
+        Ok(url) if url.scheme() == "http" && !http::is_loopback(&url) => {
+            cx.events.warn("this address has no TLS, so headers and results travel in clear");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Returns whether `word` looks like a URL without its scheme, such as `localhost:8723/mcp`.
+fn starts_with_host_and_port(word: &str) -> bool {
+    let authority = word.split('/').next().unwrap_or_default();
+    authority.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
+}
+
+/// Replaces each word that is the relative path of an existing file, or of a folder such as `./data`, with its absolute
+/// path. The program will start in the home folder, where `./server` or `main.py` would be a different file.
+fn make_paths_absolute(words: &mut [String], cx: &Context) -> Result<()> {
+    for (index, word) in words.iter_mut().enumerate() {
+        let is_argument = index > 0;
+        let looks_like_path = word.contains('/') || (is_argument && word.contains('.'));
+        if !looks_like_path || word.starts_with(['/', '-']) {
+            continue;
+        }
+        let path = cx.resolve(word.as_ref())?;
+        if path.is_file() || (path.is_dir() && word.starts_with('.')) {
+            *word = paths::text(&path);
+        }
+    }
+    Ok(())
+}
+
+fn usage_error(message: impl Into<String>) -> Error {
+    Error::new(Code::Usage, message, "see `chime mcp add --help`")
 }
 
 impl Render for Report {

@@ -1,3 +1,5 @@
+//! `chime mcp call`: calls one tool of a server.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,7 +12,7 @@ use crate::{
     },
 };
 
-/// Call one tool of a server; exit 1 if the tool says that it failed
+/// Call one tool of a server; exit 1 if the tool reports a failure
 #[derive(clap::Args)]
 pub struct Call {
     /// The server's name
@@ -24,7 +26,7 @@ pub struct Call {
     args: Option<Object>,
 
     #[command(flatten)]
-    patience: TimeoutArgs,
+    timeout_args: TimeoutArgs,
 }
 
 fn parse_object(text: &str) -> Result<Object, serde_json::Error> {
@@ -48,9 +50,9 @@ impl Capability for Call {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut link = ServerHandle::open(&self.server, self.patience, cx)?;
+        let mut handle = ServerHandle::open(&self.server, self.timeout_args, cx)?;
         cx.events.step(&format!("asking {}", self.server), None);
-        let result = call(&mut link, &self.tool, &self.args.unwrap_or_default(), cx)?;
+        let result = call_for_caller(&mut handle, &self.tool, &self.args.unwrap_or_default(), cx)?;
         if result.is_error && cx.caller == Caller::Person && !cx.is_json {
             cx.events.warn(&format!("`{}` of `{}` says that it failed", self.tool, self.server));
         }
@@ -58,19 +60,27 @@ impl Capability for Call {
     }
 }
 
-pub(super) fn call(link: &mut ServerHandle, tool: &str, arguments: &Object, cx: &Context) -> Result<ToolResult> {
-    let mut result = link.call(tool, arguments)?;
+/// Calls a tool, and trims the result unless the caller is the user.
+pub(super) fn call_for_caller(
+    handle: &mut ServerHandle,
+    tool: &str,
+    arguments: &Object,
+    cx: &Context,
+) -> Result<ToolResult> {
+    let mut result = handle.call(tool, arguments)?;
     if cx.caller != Caller::Person {
         result.trim_for_model();
     }
     Ok(result)
 }
 
-pub(super) fn show(page: &mut Page, result: &ToolResult) {
+/// Prints a result's text blocks and a label for each other block, or the structured content if there are no blocks.
+pub(super) fn render_result(page: &mut Page, result: &ToolResult) {
     for block in &result.content {
         match block.text() {
             Some(text) if page.is_terminal() && result.is_repeated_by(text) => page.json(&result.structured_content),
-            Some(text) => page.payload(&if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") }),
+            Some(text) if text.ends_with('\n') => page.payload(text),
+            Some(text) => page.payload(&format!("{text}\n")),
             None => page.line(format!("[{}; --json has it]", block.label()).faint()),
         }
     }
@@ -85,6 +95,6 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        show(page, &self.result);
+        render_result(page, &self.result);
     }
 }

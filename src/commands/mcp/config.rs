@@ -1,3 +1,5 @@
+//! `chime mcp config`: prints the settings with which an MCP client starts chime as a server.
+
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,19 +12,19 @@ use crate::{
     sys::{env, paths, words::display_as_json},
 };
 
-/// Print what to paste into a client's settings, so that it starts chime as a server
+/// Print the settings that make an MCP client start chime as a server
 #[derive(clap::Args)]
 pub struct Config {
-    /// The client; claude is Claude Code
+    /// The client to configure; claude means Claude Code
     #[arg(ignore_case = true)]
     client: Client,
 
-    /// Who it is on the board and in the ledger [default: CLIENT]
+    /// The client's author name on the board and in the ledger [default: CLIENT]
     #[arg(long = "as", value_name = "NAME", value_parser = super::serve::parse_author)]
     author: Option<String>,
 
     #[command(flatten)]
-    narrowing: ToolFilter,
+    filter: ToolFilter,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema, ValueEnum)]
@@ -35,12 +37,23 @@ enum Client {
 }
 display_as_json!(Client);
 
+impl Client {
+    fn settings_file(self) -> &'static str {
+        match self {
+            Self::Claude => "~/.claude.json",
+            Self::Codex => "~/.codex/config.toml",
+            Self::Gemini => "~/.gemini/settings.json",
+            Self::Cursor => "~/.cursor/mcp.json",
+        }
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     client: Client,
-    /// Where the client keeps its servers.
+    /// The file in which the client lists its servers.
     file: &'static str,
-    /// TOML for codex, and JSON for the others.
+    /// The settings to merge into that file: TOML for codex, and JSON for the other clients.
     text: String,
 }
 
@@ -55,33 +68,29 @@ impl Capability for Config {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        self.narrowing.offered(cx.catalog)?;
-        let mut args = vec![
-            "mcp".to_owned(),
-            "serve".to_owned(),
-            "--as".to_owned(),
-            self.author.unwrap_or(self.client.to_string()),
-        ];
-        args.extend(self.narrowing.read_only.then(|| "--read-only".to_owned()));
-        if !self.narrowing.groups.is_empty() {
-            args.extend(["--groups".to_owned(), self.narrowing.groups.join(",")]);
+        // An invalid filter should fail here, and not later when the client starts the server.
+        self.filter.select(cx.catalog)?;
+
+        let author = self.author.unwrap_or(self.client.to_string());
+        let mut args = vec!["mcp".to_owned(), "serve".to_owned(), "--as".to_owned(), author];
+        if self.filter.read_only {
+            args.push("--read-only".to_owned());
+        }
+        if !self.filter.groups.is_empty() {
+            args.extend(["--groups".to_owned(), self.filter.groups.join(",")]);
         }
         let mut server = json!({"command": paths::text(&env::own_program()?), "args": args});
-        // Clients pass on next to none of their environment.
+        // Clients pass almost none of their environment to a server, so the entry must set these variables.
         for variable in ["CHIME_HOME", "CHIME_HANDOFF_DIR"] {
             if let Some(folder) = env::value(variable) {
                 server["env"][variable] = paths::text(&cx.resolve(folder.as_ref())?).into();
             }
         }
-        let file = match self.client {
-            Client::Claude => "~/.claude.json",
-            Client::Codex => "~/.codex/config.toml",
-            Client::Gemini => "~/.gemini/settings.json",
-            Client::Cursor => "~/.cursor/mcp.json",
-        };
+
+        let file = self.client.settings_file();
         let text = match self.client {
             Client::Codex => toml::to_string(&json!({"mcp_servers": {"chime": server}})).map_err(|cause| {
-                Error::new(Code::Usage, format!("cannot write that as TOML: {cause}"), "check --as")
+                Error::new(Code::Usage, format!("cannot write that as TOML: {cause}"), "check --as").with_source(cause)
             })?,
             _ => json_text(&json!({"mcpServers": {"chime": server}})),
         };

@@ -1,3 +1,5 @@
+//! `chime mcp journal`: shows how each server's tools and definition have changed.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -11,28 +13,30 @@ use crate::{
     sys::{clock::Time, text::with_hidden_shown, words::count},
 };
 
-/// Show how each server's tools have changed, as far as chime has seen; it starts none
+/// Show how each server's tools have changed, as far as chime has seen, without starting any server
 #[derive(clap::Args)]
 pub struct Journal {
-    /// Only this server
+    /// Show only this server
     server: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     servers: Vec<Row>,
+    /// The reason why the project's servers could not be read.
     #[serde(skip)]
-    unread: Option<Error>,
+    project_error: Option<Error>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Row {
     name: String,
-    /// Null for a project's server that is not trusted as it is written now.
+    /// The server's trust, or null for a project's server whose current entry has not been trusted.
     trust: Option<Trust>,
-    /// The hash of each tool's definition, by its name. Null before the first use.
+    /// The hash of each tool's definition, by tool name. Null until the server is first used.
     hashes: Option<BTreeMap<String, String>>,
-    /// Oldest first. An edit of its entry has the time at which chime first acted on it, or else the present one.
+    /// The changes, oldest first. An edit of the server's entry is dated when chime first acted on it, or with the
+    /// current time if chime has not yet done so.
     changes: Vec<Change>,
 }
 
@@ -41,54 +45,63 @@ impl Capability for Journal {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Why does this server ask again?", "chime mcp journal desk")];
+        &[("See why a server asks for consent again", "chime mcp journal desk")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (servers, unread) = match &self.server {
-            Some(name) => (vec![servers_in(cx).named(name)?], None),
-            None => list::reachable(cx)?,
+        let (servers, project_error) = match &self.server {
+            Some(name) => (vec![servers_in(cx).find(name)?], None),
+            None => list::visible_servers(cx)?,
         };
-        let row = |server: &Server| {
-            let journal = client::Journal::of(server, cx.settings)?;
-            let record = journal.read()?;
-            let trust = journal.trust(&record);
-            let unrecorded = journal.redefinition(&record, Time::now()?);
-            let hashes = record.tools.map(|tools| tools.into_iter().map(|(name, seen)| (name, seen.hash)).collect());
-            Ok(Row {
-                name: server.name.clone(),
-                trust,
-                hashes,
-                changes: record.changes.into_iter().chain(unrecorded).collect(),
-            })
-        };
-        Ok(Report { servers: servers.iter().map(row).collect::<Result<_>>()?, unread })
+        let rows = servers.iter().map(|server| Row::new(server, cx)).collect::<Result<_>>()?;
+        Ok(Report { servers: rows, project_error })
     }
 }
 
-pub(super) fn show(page: &mut Page, change: &Change) {
-    let lowered = if change.lowered_trust { "  allow dropped to ask" } else { "" };
-    let what = change.tool.as_deref().unwrap_or("its entry in mcpServers");
+impl Row {
+    fn new(server: &Server, cx: &Context) -> Result<Self> {
+        let journal = client::Journal::of(server, cx.settings)?;
+        let record = journal.read()?;
+        let trust = journal.effective_trust(&record);
+        let unrecorded_change = journal.entry_change(&record, Time::now()?);
+
+        let hashes = record.tools.map(|tools| tools.into_iter().map(|(name, tool)| (name, tool.hash)).collect());
+        let mut changes = record.changes;
+        changes.extend(unrecorded_change);
+        Ok(Self { name: server.name.clone(), trust, hashes, changes })
+    }
+}
+
+/// Prints a heading for the change, and the old and new value of each field.
+pub(super) fn render_change(page: &mut Page, change: &Change) {
+    let trust_note = if change.lowered_trust { "  allow dropped to ask" } else { "" };
+    let subject = change.tool.as_deref().unwrap_or("its entry in mcpServers");
     page.gap();
     page.line(
         format!("  {}  ", change.at.to_the_second()).faint()
             + format!("{} ", change.kind)
-            + what.strong()
-            + lowered.warn(),
+            + subject.strong()
+            + trust_note.warn(),
     );
     for field in &change.fields {
         page.line(format!("    {}", field.path));
-        for (mark, text) in [("    - ".bad(), &field.before), ("    + ".good(), &field.after)] {
-            if let Some(text) = text {
-                page.block(mark, &if text.is_empty() { "\"\"".to_owned() } else { with_hidden_shown(text) });
-            }
+        if let Some(before) = &field.before {
+            page.block("    - ".bad(), &visible_value(before));
+        }
+        if let Some(after) = &field.after {
+            page.block("    + ".good(), &visible_value(after));
         }
     }
 }
 
+/// Returns a field's value in a form that shows an empty string and hidden characters.
+fn visible_value(value: &str) -> String {
+    if value.is_empty() { "\"\"".to_owned() } else { with_hidden_shown(value) }
+}
+
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.unread.clone().into()
+        self.project_error.clone().into()
     }
 
     fn text(&self, page: &mut Page) {
@@ -96,12 +109,15 @@ impl Render for Report {
             page.paragraph("no servers yet: add one with `chime mcp add`");
         }
         for server in &self.servers {
-            let seen = server.hashes.as_ref().map_or("not used yet".to_owned(), |hashes| {
-                format!("{}, {}", count(hashes.len(), "tool"), count(server.changes.len(), "change"))
-            });
+            let summary = match &server.hashes {
+                Some(hashes) => format!("{}, {}", count(hashes.len(), "tool"), count(server.changes.len(), "change")),
+                None => "not used yet".to_owned(),
+            };
             page.gap();
-            page.line(server.name.strong() + "  " + list::tinted(server.trust) + "  " + seen.faint());
-            server.changes.iter().for_each(|change| show(page, change));
+            page.line(server.name.strong() + "  " + list::styled_trust(server.trust) + "  " + summary.faint());
+            for change in &server.changes {
+                render_change(page, change);
+            }
         }
     }
 }

@@ -1,3 +1,7 @@
+//! `chime mcp list`: lists the user's servers and those of the current project.
+
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,36 +12,40 @@ use crate::{
     sys::{paths, words::shortened},
 };
 
-/// List the person's MCP servers and peers, and those of this project; it starts none
+const MAX_TARGET_CHARS: usize = 300;
+
+/// List the user's MCP servers and peers, and this project's, without starting any
 #[derive(clap::Args)]
 pub struct List {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    servers: Vec<Listed>,
+    servers: Vec<ServerRow>,
+    /// The reason why the project's servers could not be read.
     #[serde(skip)]
-    unread: Option<Error>,
+    project_error: Option<Error>,
 }
 
+/// A configured MCP server.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Server")]
-pub struct Listed {
+pub struct ServerRow {
     pub name: String,
-    /// Where it is defined.
+    /// The file that defines the server.
     pub file: String,
-    /// That is the project's `.mcp.json`.
+    /// Whether that file is the project's `.mcp.json`.
     project: bool,
     transport: Option<Transport>,
     #[serde(flatten)]
     pub summary: Option<Summary>,
     disabled: bool,
-    /// Null for a project's server that is not trusted as it is written now.
+    /// The server's trust, or null for a project's server whose current entry has not been trusted.
     pub trust: Option<Trust>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
 }
 
-impl Listed {
+impl ServerRow {
     pub fn new(server: &Server, cx: &Context) -> Self {
         let trust = Journal::of(server, cx.settings).and_then(|journal| journal.read_trust());
         let parsed = server.definition();
@@ -45,33 +53,37 @@ impl Listed {
         Self {
             name: server.name.clone(),
             file: paths::text(&server.file),
-            project: server.is_of_project,
-            transport: definition.map(|it| it.transport()),
+            project: server.is_from_project,
+            transport: definition.map(|definition| definition.transport()),
             summary: server.summary().ok(),
-            disabled: definition.is_some_and(|it| it.disabled),
+            disabled: definition.is_some_and(|definition| definition.disabled),
             trust: trust.as_ref().ok().copied().flatten(),
             error: parsed.err().or(trust.err()),
         }
     }
 }
 
-/// The person's servers and then the project's, with why the project's could not be read.
-pub fn reachable(cx: &Context) -> Result<(Vec<Server>, Option<Error>)> {
+/// Returns the user's servers followed by the project's, and the error if the project's could not be read. A project's
+/// server that has the same name as one of the user's is left out, with a warning.
+pub(super) fn visible_servers(cx: &Context) -> Result<(Vec<Server>, Option<Error>)> {
     let mut servers = servers_in(cx).own()?;
-    let own: std::collections::HashSet<String> = servers.iter().map(|server| server.name.clone()).collect();
-    let of_project = servers_in(cx).of_project();
-    for server in of_project.iter().flatten() {
-        match own.contains(&server.name) {
-            true => {
-                cx.events.warn(&format!("the `{}` of {} is hidden by your own", server.name, server.file.display()))
-            }
-            false => servers.push(server.clone()),
+    let project_servers = match servers_in(cx).of_project() {
+        Ok(project_servers) => project_servers,
+        Err(error) => return Ok((servers, Some(error))),
+    };
+
+    let user_names: HashSet<String> = servers.iter().map(|server| server.name.clone()).collect();
+    for server in project_servers {
+        if user_names.contains(&server.name) {
+            cx.events.warn(&format!("the `{}` of {} is hidden by your own", server.name, server.file.display()));
+        } else {
+            servers.push(server);
         }
     }
-    Ok((servers, of_project.err()))
+    Ok((servers, None))
 }
 
-pub fn tinted(trust: Option<Trust>) -> Line {
+pub(super) fn styled_trust(trust: Option<Trust>) -> Line {
     match trust {
         Some(Trust::Allow) => "allow".good(),
         Some(Trust::Ask) => "ask".plain(),
@@ -84,48 +96,49 @@ impl Capability for List {
     const NAME: &'static str = "mcp list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Which servers are there, and how far are they trusted?", "chime mcp list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("List the servers and their trust", "chime mcp list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (servers, unread) = reachable(cx)?;
-        for slip in servers.iter().flat_map(Server::slips) {
-            cx.events.warn(&slip);
+        let (servers, project_error) = visible_servers(cx)?;
+        for warning in servers.iter().flat_map(Server::slips) {
+            cx.events.warn(&warning);
         }
-        Ok(Report { servers: servers.iter().map(|server| Listed::new(server, cx)).collect(), unread })
+        Ok(Report { servers: servers.iter().map(|server| ServerRow::new(server, cx)).collect(), project_error })
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let unusable = self.servers.iter().filter_map(|server| server.error.clone());
-        Error::worst(
-            self.unread.clone().into_iter().chain(unusable.map(|error| Error { code: Code::Incomplete, ..error })),
-        )
-        .into()
+        let server_errors = self.servers.iter().filter_map(|server| server.error.clone());
+        let server_errors = server_errors.map(|error| Error { code: Code::Incomplete, ..error });
+        Error::worst(self.project_error.clone().into_iter().chain(server_errors)).into()
     }
 
     fn text(&self, page: &mut Page) {
         if self.servers.is_empty() {
-            return page.paragraph("no servers yet: add one with `chime mcp add`, or offer chime to a client with `chime mcp config CLIENT`");
+            page.paragraph(
+                "no servers yet: add one with `chime mcp add`, or offer chime to a client with `chime mcp config CLIENT`",
+            );
+            return;
         }
-        let cells = self.servers.iter().map(|server| {
-            let trust = match (&server.error, server.disabled) {
-                (Some(_), _) => "error".bad(),
-                (None, true) => "disabled".faint(),
-                (None, false) => tinted(server.trust),
-            };
-            let target =
-                server.summary.as_ref().map(|it| &it.target).or(server.error.as_ref().map(|error| &error.message));
-            let from = if server.project { "project" } else { "you" };
-            [
-                server.name.strong(),
-                trust,
-                from.faint(),
-                target.map(|target| shortened(target, 300)).unwrap_or_default().plain(),
-            ]
-        });
-        page.table(["SERVER", "TRUST", "FROM", "TARGET"], cells);
+        page.table(["SERVER", "TRUST", "FROM", "TARGET"], self.servers.iter().map(table_cells));
     }
+}
+
+fn table_cells(server: &ServerRow) -> [Line; 4] {
+    let trust = if server.error.is_some() {
+        "error".bad()
+    } else if server.disabled {
+        "disabled".faint()
+    } else {
+        styled_trust(server.trust)
+    };
+    let origin = if server.project { "project" } else { "you" };
+    let target = match (&server.summary, &server.error) {
+        (Some(summary), _) => shortened(&summary.target, MAX_TARGET_CHARS),
+        (None, Some(error)) => shortened(&error.message, MAX_TARGET_CHARS),
+        (None, None) => String::new(),
+    };
+    [server.name.strong(), trust, origin.faint(), target.plain()]
 }

@@ -1,3 +1,6 @@
+//! The `chime mcp` commands. `serve` and `config` offer chime to MCP clients. `add`, `remove`, `list`, `trust` and
+//! `journal` manage the user's servers, and `tools`, `call` and `batch` use them.
+
 pub mod add;
 pub mod batch;
 pub mod call;

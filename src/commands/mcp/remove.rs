@@ -1,14 +1,16 @@
+//! `chime mcp remove`: removes a server from the user's `mcp.json`, and deletes its journal.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::list::Listed;
+use super::list::ServerRow;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
     mcp::client::{Journal, servers_in},
 };
 
-/// Take a server out of ~/.chime/mcp.json, with its trust and its journal
+/// Remove a server from ~/.chime/mcp.json, and delete its trust and its journal
 #[derive(clap::Args)]
 pub struct Remove {
     /// The server's name
@@ -17,22 +19,23 @@ pub struct Remove {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// As it was.
-    server: Listed,
+    /// The server as it was before its removal.
+    server: ServerRow,
 }
 
 impl Capability for Remove {
     const NAME: &'static str = "mcp remove";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Forget a server", "chime mcp remove files")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Remove a server", "chime mcp remove files")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let server = servers_in(cx).named(&self.server)?;
-        let listed = Listed::new(&server, cx);
+        let server = servers_in(cx).find(&self.server)?;
+        let row = ServerRow::new(&server, cx);
         servers_in(cx).remove(&server, cx.cancel)?;
-        Journal::of(&server, cx.settings)?.forget().map(|()| Report { server: listed })
+        Journal::of(&server, cx.settings)?.delete()?;
+        Ok(Report { server: row })
     }
 }
 

@@ -1,3 +1,5 @@
+//! `chime mcp tools`: lists a server's tools, or shows one of them in full.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,17 +13,17 @@ use crate::{
     },
 };
 
-/// Start or reach a server and list its tools, or show one with its arguments
+/// Connect to a server and list its tools, or show one tool with its arguments
 #[derive(clap::Args)]
 pub struct Tools {
     /// The server's name
     server: String,
 
-    /// Only this tool, in full
+    /// Show only this tool, with its full description and schema
     tool: Option<String>,
 
     #[command(flatten)]
-    patience: TimeoutArgs,
+    timeout_args: TimeoutArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -31,8 +33,9 @@ pub struct Report {
     protocol_version: Option<&'static str>,
     trust: Trust,
     tools: Vec<Tool>,
+    /// Whether one tool was asked for by name, and so is shown in full.
     #[serde(skip)]
-    is_in_full: bool,
+    is_single_tool: bool,
 }
 
 impl Capability for Tools {
@@ -40,46 +43,53 @@ impl Capability for Tools {
     const EFFECT: Effect = Effect::Exec;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().mcp_client();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("What can this server do?", "chime mcp tools files"),
-        ("What does one tool take?", "chime mcp tools files read_text_file"),
+        ("List a server's tools", "chime mcp tools files"),
+        ("Show the arguments of one tool", "chime mcp tools files read_text_file"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut link = ServerHandle::open(&self.server, self.patience, cx)?;
+        let mut handle = ServerHandle::open(&self.server, self.timeout_args, cx)?;
         cx.events.step(&format!("asking {}", self.server), None);
         let mut tools = match &self.tool {
-            Some(name) => vec![link.tool(name)?],
-            None => link.tools()?.to_vec(),
+            Some(name) => vec![handle.tool(name)?],
+            None => handle.tools()?.to_vec(),
         };
         if cx.caller != Caller::Person {
-            let is_needed = |key: &str| matches!(key, "description" | "inputSchema");
-            tools.iter_mut().for_each(|tool| tool.definition.retain(|key, _| is_needed(key)));
+            // A model needs only these fields to call a tool.
+            for tool in &mut tools {
+                tool.definition.retain(|key, _| key == "description" || key == "inputSchema");
+            }
         }
         Ok(Report {
             server: self.server,
-            protocol_version: link.protocol_version(),
-            trust: link.trust,
+            protocol_version: handle.protocol_version(),
+            trust: handle.trust,
             tools,
-            is_in_full: self.tool.is_some(),
+            is_single_tool: self.tool.is_some(),
         })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        if let ([tool], true) = (self.tools.as_slice(), self.is_in_full) {
+        if self.is_single_tool
+            && let [tool] = self.tools.as_slice()
+        {
             page.line(tool.name.strong());
             page.block("  ", tool.description());
             page.gap();
-            return page.document(&json_text(tool.input_schema()));
+            page.document(&json_text(tool.input_schema()));
+            return;
         }
+
         page.table(
             ["TOOL", "DESCRIPTION"],
             self.tools.iter().map(|tool| [tool.name.strong(), first_line(tool.description(), 160).plain()]),
         );
         page.gap();
-        let (tools, version) = (count(self.tools.len(), "tool"), self.protocol_version.unwrap_or_default());
+        let tools = count(self.tools.len(), "tool");
+        let version = self.protocol_version.unwrap_or_default();
         page.paragraph(&format!(
             "{tools}, over MCP {version}. For one's arguments: `chime mcp tools {} TOOL`",
             quote(&self.server)

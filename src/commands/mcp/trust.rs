@@ -1,3 +1,5 @@
+//! `chime mcp trust`: sets the user's trust in a server.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -5,12 +7,12 @@ use serde::Serialize;
 
 use super::{
     journal,
-    list::{self, Listed},
+    list::{self, ServerRow},
 };
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Result},
-    mcp::client::{Change, Journal, ServerHandle, TimeoutArgs, Trust as Level, servers_in},
+    mcp::client::{Change, Journal, ServerHandle, Summary, TimeoutArgs, Trust as Level, servers_in},
     sys::{
         clock::{Time, parse_duration},
         text::with_hidden_shown,
@@ -20,15 +22,16 @@ use crate::{
 
 /// Set what a model may do with a server or a peer
 ///
-/// With `allow` it calls freely, until a tool changes; chime lists the tools now, to know what you
-/// allowed. With `ask` each of its calls needs your consent. With `refuse` nobody uses the server.
-/// For a server of the project's .mcp.json, `ask` or `allow` also lets it start, as it is written now.
+/// With `allow`, a model calls the server without asking until a tool changes. chime lists the tools
+/// straight away, to record what you allowed. With `ask`, each call by a model needs your consent.
+/// With `refuse`, nobody can use the server, including you. For a server in the project's .mcp.json,
+/// `ask` or `allow` also lets the server start, until its entry changes.
 #[derive(clap::Args)]
 pub struct Trust {
     /// The server's name
     server: String,
 
-    /// How far to trust it
+    /// The level of trust
     #[arg(ignore_case = true)]
     level: Level,
 
@@ -39,10 +42,10 @@ pub struct Trust {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    server: Listed,
-    /// With `allow`, if the server answered: the tools that it covers.
+    server: ServerRow,
+    /// The tools that `allow` covers. Null for another level, or if the server did not answer.
     tools: Option<Vec<String>>,
-    /// What had changed unseen, and is now allowed too.
+    /// The changes that chime found while listing the tools, which `allow` covers too.
     changes: Vec<Change>,
 }
 
@@ -57,25 +60,30 @@ impl Capability for Trust {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let server = servers_in(cx).named(&self.server)?;
+        let server = servers_in(cx).find(&self.server)?;
         let journal = Journal::of(&server, cx.settings)?;
         let was_refused = journal.read_trust()? == Some(Level::Refuse);
-        let set = |level| journal.set_trust(level, Time::now()?, cx.cancel);
+        let set_trust = |level| journal.set_trust(level, Time::now()?, cx.cancel);
         if self.level != Level::Refuse {
+            // An entry that does not parse can only be refused.
             server.definition()?;
         }
-        let (mut tools, mut changes) = (None, Vec::new());
+
+        let mut tools = None;
+        let mut changes = Vec::new();
         if self.level == Level::Allow {
-            set(Level::Ask)?;
-            cx.events.step(&format!("asking {}", self.server), None);
-            match ServerHandle::open(&self.server, TimeoutArgs { timeout: Some(self.timeout) }, cx)
-                .and_then(|mut link| Ok((link.refresh()?, link)))
-            {
-                Ok((seen, link)) => {
-                    (changes, tools) = (seen, Some(link.known_tools().iter().map(|tool| tool.name.clone()).collect()))
+            // A refused or untrusted server may not start, so it needs `ask` before its tools can be listed.
+            set_trust(Level::Ask)?;
+            match self.list_tools(cx) {
+                Ok((names, new_changes)) => {
+                    tools = Some(names);
+                    changes = new_changes;
                 }
                 Err(error) if error.code == Code::Interrupted => {
-                    return if was_refused { set(Level::Refuse).and(Err(error)) } else { Err(error) };
+                    if was_refused {
+                        set_trust(Level::Refuse)?;
+                    }
+                    return Err(error);
                 }
                 Err(error) => {
                     let allowed = if journal.read()?.tools.is_some() {
@@ -87,27 +95,48 @@ impl Capability for Trust {
                 }
             }
         }
-        set(self.level)?;
-        Ok(Report { server: Listed::new(&server, cx), tools, changes })
+
+        set_trust(self.level)?;
+        Ok(Report { server: ServerRow::new(&server, cx), tools, changes })
+    }
+}
+
+impl Trust {
+    /// Lists the server's tools and records them in its journal. Returns their names, and how they have changed.
+    fn list_tools(&self, cx: &Context) -> Result<(Vec<String>, Vec<Change>)> {
+        cx.events.step(&format!("asking {}", self.server), None);
+        let mut handle = ServerHandle::open(&self.server, TimeoutArgs { timeout: Some(self.timeout) }, cx)?;
+        let changes = handle.refresh()?;
+        let names = handle.cached_tools().iter().map(|tool| tool.name.clone()).collect();
+        Ok((names, changes))
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.line(self.server.name.strong() + "  " + list::tinted(self.server.trust));
-        let summary = self.server.summary.as_ref();
-        let filled = |text: String| Some(with_hidden_shown(&text)).filter(|text| !text.is_empty());
+        page.line(self.server.name.strong() + "  " + list::styled_trust(self.server.trust));
+
+        let no_summary = Summary::default();
+        let summary = self.server.summary.as_ref().unwrap_or(&no_summary);
+        let variables: Vec<&str> = summary.reads.iter().map(String::as_str).collect();
+        let covered = self.tools.as_ref().map(|tools| format!("{}: {}", count(tools.len(), "tool"), tools.join(", ")));
         page.fields([
-            ("target", summary.and_then(|it| filled(it.target.clone()))),
-            ("starts in", summary.and_then(|it| filled(it.cwd.clone()?))),
-            ("given", summary.and_then(|it| filled(it.given.join(", ")))),
-            ("gets your", summary.and_then(|it| filled(Vec::from_iter(it.reads.clone()).join(", ")))),
+            ("target", field_value(&summary.target)),
+            ("starts in", summary.cwd.as_deref().and_then(field_value)),
+            ("given", field_value(&summary.given.join(", "))),
+            ("gets your", field_value(&variables.join(", "))),
             ("defined in", Some(page.path(&self.server.file))),
-            (
-                "covers",
-                self.tools.as_ref().map(|tools| format!("{}: {}", count(tools.len(), "tool"), tools.join(", "))),
-            ),
+            ("covers", covered),
         ]);
-        self.changes.iter().for_each(|change| journal::show(page, change));
+
+        for change in &self.changes {
+            journal::render_change(page, change);
+        }
     }
+}
+
+/// Returns `text` with its hidden characters made visible, or `None` if it is empty.
+fn field_value(text: &str) -> Option<String> {
+    let text = with_hidden_shown(text);
+    (!text.is_empty()).then_some(text)
 }

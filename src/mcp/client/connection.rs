@@ -1,4 +1,4 @@
-//! A server's tools, over a dialogue that starts on first use and again when it is lost.
+//! Lists and calls one server's tools, over a session that opens on first use and reopens if it is lost.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::{
     Server, Tool, ToolResult,
-    channel::{RequestError, Wait},
-    definition::Endpoint,
+    channel::{Deadline, RequestError},
+    endpoint::Endpoint,
     session::ClientSession,
 };
 use crate::{
@@ -25,212 +25,276 @@ use crate::{
     sys::{jsonc, task_control::TaskControl, words::shortened},
 };
 
-const MAX_PAGES: usize = 1000;
+const MAX_LIST_PAGES: usize = 1000;
 const MAX_LIST_BYTES: usize = 16 << 20;
-/// How often a server may ask for one request again.
-const MAX_ROUNDS: usize = 8;
+/// The most times that one call is sent to a server that keeps asking for it again.
+const MAX_CALL_ROUNDS: usize = 8;
+/// The length to which a server's text is shortened in a warning or an error.
 const MAX_QUOTED_CHARS: usize = 500;
 
-type Shared = Arc<Mutex<Connection>>;
-
-/// Keeps each server for as long as the command runs, since a server may have state.
+/// The open connections. Each lasts as long as the command, because a server may have state.
 #[derive(Default)]
-pub struct Pool(Mutex<HashMap<(PathBuf, String), (String, Shared)>>);
+pub struct Pool {
+    /// The connections, by the file that defines the server and the server's name.
+    connections: Mutex<HashMap<(PathBuf, String), PooledConnection>>,
+}
+
+struct PooledConnection {
+    /// The hash of the server's entry when the connection was made.
+    entry_hash: String,
+    connection: Arc<Mutex<Connection>>,
+}
 
 impl Pool {
-    /// It starts nothing. A connection to an earlier definition is closed.
-    pub fn connection(&self, server: &Server, settings: &Settings) -> Result<Shared> {
-        let mut connections = self.0.lock();
+    /// Returns the connection to `server`, without starting the server. If the server's entry has changed, a new
+    /// connection replaces the old one, which closes.
+    pub(super) fn connection(&self, server: &Server, settings: &Settings) -> Result<Arc<Mutex<Connection>>> {
+        let mut connections = self.connections.lock();
         let key = (server.file.clone(), server.name.clone());
-        if let Some((_, connection)) = connections.get(&key).filter(|(hash, _)| *hash == server.hash()) {
-            return Ok(Arc::clone(connection));
+        let entry_hash = server.entry_hash();
+        if let Some(pooled) = connections.get(&key)
+            && pooled.entry_hash == entry_hash
+        {
+            return Ok(Arc::clone(&pooled.connection));
         }
-        // On a peer's board, two machines must not be one author.
-        let client = settings.get(&AGENT)?.map_or("chime".to_owned(), |agent| format!("chime-{agent}"));
-        let connection =
-            Connection { name: server.name.clone(), endpoint: server.endpoint(settings)?, client, dialogue: None };
+
+        // The `agent` setting keeps two machines from writing under one name on a peer's board.
+        let client_name = settings.get(&AGENT)?.map_or("chime".to_owned(), |agent| format!("chime-{agent}"));
+        let endpoint = server.endpoint(settings)?;
+        let connection = Connection { server_name: server.name.clone(), endpoint, client_name, session: None };
         let connection = Arc::new(Mutex::new(connection));
-        connections.insert(key, (server.hash(), Arc::clone(&connection)));
+        connections.insert(key, PooledConnection { entry_hash, connection: Arc::clone(&connection) });
         Ok(connection)
     }
 }
 
-pub enum Called {
+pub enum CallOutcome {
     Answered(ToolResult),
-    /// The server has forgotten chime, so the call may be sent again. One that was cut off may have run, and is an error.
+    /// The session was lost before the tool ran, so the call is safe to send again. A call that was cut off may have
+    /// run, and is a plain error instead.
     NotRun(Error),
 }
 
 pub struct Connection {
-    name: String,
+    server_name: String,
     endpoint: Endpoint,
-    /// What chime calls itself.
-    client: String,
-    dialogue: Option<ClientSession>,
+    /// The name by which chime identifies itself to the server.
+    client_name: String,
+    session: Option<ClientSession>,
+}
+
+/// The tools that a server listed, not yet validated.
+struct ToolList {
+    definitions: Vec<Value>,
+    /// Whether the last page was reached.
+    is_complete: bool,
 }
 
 impl Connection {
-    /// The protocol's, once the server has answered.
-    pub fn version(&self) -> Option<&'static str> {
-        self.dialogue.as_ref().map(ClientSession::version)
+    /// Returns the protocol version, once the server has answered.
+    pub fn protocol_version(&self) -> Option<&'static str> {
+        self.session.as_ref().map(ClientSession::version)
     }
 
-    /// Whether the last list of tools may be out of date.
+    /// Returns whether the last list of tools may be out of date.
     pub fn is_list_stale(&mut self) -> bool {
-        self.dialogue.as_mut().is_none_or(|dialogue| dialogue.have_tools_changed || !dialogue.is_open())
+        self.session.as_mut().is_none_or(|session| session.have_tools_changed || !session.is_open())
     }
 
-    /// Starts the server, or its session, if need be.
-    pub fn tools(&mut self, work: TaskControl) -> Result<Vec<Tool>> {
-        work.cancel.check()?;
-        let was_running = self.dialogue.is_some();
-        let listed = match self.list(work) {
-            Err(RequestError::Ended(_)) if was_running => self.list(work),
-            Err(RequestError::SessionLost(_)) => self.list(work),
-            listed => listed,
+    /// Lists the tools, and starts the server or its session if necessary. An invalid tool is skipped with a warning.
+    pub fn list_tools(&mut self, control: TaskControl) -> Result<Vec<Tool>> {
+        control.cancel.check()?;
+        let was_running = self.session.is_some();
+        let list = match self.connect_and_list(control) {
+            Err(RequestError::Exited(_)) if was_running => self.connect_and_list(control),
+            Err(RequestError::SessionLost(_)) => self.connect_and_list(control),
+            result => result,
         };
-        let (listed, is_whole) = listed.map_err(|trouble| self.error(trouble, work))?;
-        if !is_whole {
-            work.events
-                .warn(&format!("the server `{}` never ends its list of tools, so some may be missing", self.name));
+        let list = list.map_err(|error| self.explain(error, control))?;
+
+        let server = &self.server_name;
+        if !list.is_complete {
+            control.events.warn(&format!("the server `{server}` never ends its list of tools, so some may be missing"));
         }
-        let mirrors_arguments = self.dialogue.as_ref().is_some_and(ClientSession::mirrors_arguments);
-        let mut names = HashSet::new();
-        let usable = |listed: &Value| {
-            let tool: Tool = jsonc::typed(listed)?;
-            if mirrors_arguments {
-                headers::for_arguments(tool.input_schema(), &Value::Null)
-                    .map_err(|why| format!("{}: {why}", tool.name))?;
+        let mut seen_names = HashSet::new();
+        let mut tools = Vec::new();
+        for definition in &list.definitions {
+            match self.parse_tool(definition, &mut seen_names) {
+                Ok(tool) => tools.push(tool),
+                Err(reason) => {
+                    let reason = shortened(&reason, MAX_QUOTED_CHARS);
+                    control.events.warn(&format!("a tool of `{server}` is left out: {reason}"));
+                }
             }
-            if names.insert(tool.name.clone()) { Ok(tool) } else { Err(format!("{} is listed twice", tool.name)) }
-        };
-        let warn = |why: String| {
-            work.events.warn(&format!("a tool of `{}` is left out: {}", self.name, shortened(&why, MAX_QUOTED_CHARS)))
-        };
-        Ok(listed.iter().map(usable).filter_map(|tool| tool.map_err(warn).ok()).collect())
+        }
+        Ok(tools)
     }
 
-    fn list(&mut self, work: TaskControl) -> Result<(Vec<Value>, bool), RequestError> {
-        self.dialogue.take_if(|dialogue| !dialogue.is_open());
-        let dialogue = match &mut self.dialogue {
-            Some(dialogue) => dialogue,
-            closed => closed.insert(ClientSession::open(&self.endpoint.address, &self.client, Wait::new(work))?),
-        };
-        list_pages(dialogue, Wait::new(work))
+    fn parse_tool(&self, definition: &Value, seen_names: &mut HashSet<String>) -> Result<Tool, String> {
+        let tool: Tool = jsonc::typed(definition)?;
+        if self.session.as_ref().is_some_and(ClientSession::is_modern_http) {
+            headers::for_arguments(tool.input_schema(), &Value::Null)
+                .map_err(|reason| format!("{}: {reason}", tool.name))?;
+        }
+        if !seen_names.insert(tool.name.clone()) {
+            return Err(format!("{} is listed twice", tool.name));
+        }
+        Ok(tool)
     }
 
-    /// Only on the server that listed the tool, since another start of it may have another definition.
-    pub fn call(&mut self, tool: &Tool, arguments: &Object, work: TaskControl) -> Result<Called> {
-        work.cancel.check()?;
-        let called = match self.dialogue.as_mut().and_then(|dialogue| dialogue.is_open().then_some(dialogue)) {
-            Some(dialogue) => call(dialogue, tool, arguments, Wait::new(work)),
-            None => Err(RequestError::SessionLost("it ended before the call".to_owned())),
+    fn connect_and_list(&mut self, control: TaskControl) -> Result<ToolList, RequestError> {
+        self.session.take_if(|session| !session.is_open());
+        let session = match &mut self.session {
+            Some(session) => session,
+            empty => {
+                empty.insert(ClientSession::open(&self.endpoint.address, &self.client_name, Deadline::new(control))?)
+            }
         };
-        match called {
-            Ok(result) => Ok(Called::Answered(result)),
-            Err(lost @ RequestError::SessionLost(_)) => Ok(Called::NotRun(self.error(lost, work))),
-            Err(trouble) => Err(self.error(trouble, work)),
+        list_all_pages(session, Deadline::new(control))
+    }
+
+    /// Calls a tool in the session that listed it. Never restarts the server, since a new start could define the tool
+    /// differently.
+    pub fn call(&mut self, tool: &Tool, arguments: &Object, control: TaskControl) -> Result<CallOutcome> {
+        control.cancel.check()?;
+        let result = if let Some(session) = &mut self.session
+            && session.is_open()
+        {
+            call_tool(session, tool, arguments, Deadline::new(control))
+        } else {
+            Err(RequestError::SessionLost("it ended before the call".to_owned()))
+        };
+        match result {
+            Ok(result) => Ok(CallOutcome::Answered(result)),
+            Err(error @ RequestError::SessionLost(_)) => Ok(CallOutcome::NotRun(self.explain(error, control))),
+            Err(error) => Err(self.explain(error, control)),
         }
     }
 
-    fn error(&self, trouble: RequestError, work: TaskControl) -> Error {
-        if work.cancel.requested() {
+    /// Turns a failed request into an error for the user, on one line and with the server's secrets masked.
+    fn explain(&self, error: RequestError, control: TaskControl) -> Error {
+        const CHECK_SERVER_HINT: &str = "see that it runs, and check its definition with `chime mcp list`";
+
+        if control.cancel.requested() {
             return Error::interrupted();
         }
-        let check = "see that it runs, and check its definition with `chime mcp list`";
-        let (code, what, hint) = match &trouble {
-            RequestError::Failed(error) => (error.code, format!("failed: {}", error.message), error.hint.as_str()),
-            RequestError::Fault(fault) => (
+        let (code, description, hint) = match &error {
+            RequestError::Other(error) => (error.code, format!("failed: {}", error.message), error.hint.as_str()),
+            RequestError::Rpc(error) => (
                 Code::ServerFailed,
-                format!("answered with error {}: {}", fault.code, fault.message),
+                format!("answered with error {}: {}", error.code, error.message),
                 "see the server's own log",
             ),
-            RequestError::Status(status @ (401 | 403), said) => (
+            RequestError::HttpStatus(status @ (401 | 403), detail) => (
                 Code::NoCredential,
-                format!("refused chime with HTTP {status}: {said}"),
+                format!("refused chime with HTTP {status}: {detail}"),
                 "give it the right token in an Authorization header; see `chime mcp add --help`",
             ),
-            RequestError::Status(status, said) => (
+            RequestError::HttpStatus(status, detail) => (
                 Code::ServerFailed,
-                format!("answered HTTP {status}, and no MCP: {said}"),
+                format!("answered HTTP {status}, and no MCP: {detail}"),
                 "check its address, which usually ends in /mcp",
             ),
-            RequestError::SessionLost(said) => {
-                (Code::ServerFailed, format!("disowned a new session too: {said}"), check)
+            RequestError::SessionLost(detail) => {
+                (Code::ServerFailed, format!("disowned a new session too: {detail}"), CHECK_SERVER_HINT)
             }
-            RequestError::Ended(how) => (Code::ServerFailed, format!("ended before it answered {how}"), check),
-            RequestError::Silent(said) => (
+            RequestError::Exited(detail) => {
+                (Code::ServerFailed, format!("ended before it answered {detail}"), CHECK_SERVER_HINT)
+            }
+            RequestError::TimedOut(output) => (
                 Code::ServerFailed,
-                format!("did not answer in {:?}{said}", work.timeout),
+                format!("did not answer in {:?}{output}", control.timeout),
                 "raise --timeout or CHIME_MCP_TIMEOUT",
             ),
-            RequestError::Broken(what) => (Code::ServerFailed, what.clone(), check),
+            RequestError::Broken(description) => (Code::ServerFailed, description.clone(), CHECK_SERVER_HINT),
         };
-        let what = self.endpoint.without_secrets(&what).split_whitespace().collect::<Vec<_>>().join(" ");
-        Error::new(
-            code,
-            format!("the server `{}` {}", self.name, shortened(what.trim_end_matches(':'), MAX_QUOTED_CHARS)),
-            hint,
-        )
+
+        // The cause is not kept as the error's source, because its text may hold a secret.
+        let masked = self.endpoint.mask_secrets(&description);
+        let one_line = masked.split_whitespace().collect::<Vec<_>>().join(" ");
+        let description = shortened(one_line.trim_end_matches(':'), MAX_QUOTED_CHARS);
+        Error::new(code, format!("the server `{}` {description}", self.server_name), hint)
     }
 }
 
-fn call(dialogue: &mut ClientSession, tool: &Tool, arguments: &Object, wait: Wait) -> Result<ToolResult, RequestError> {
-    let headers = headers::for_arguments(tool.input_schema(), &json!(arguments));
-    let headers = headers.ok().filter(|_| dialogue.mirrors_arguments()).unwrap_or_default();
-    let mut state = Value::Null;
-    for _ in 0..MAX_ROUNDS {
+/// Sends `tools/call`, and repeats it with the server's `requestState` for as long as the server asks only for that.
+fn call_tool(
+    session: &mut ClientSession,
+    tool: &Tool,
+    arguments: &Object,
+    deadline: Deadline,
+) -> Result<ToolResult, RequestError> {
+    let headers = if session.is_modern_http() {
+        headers::for_arguments(tool.input_schema(), &json!(arguments)).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
+
+    let mut request_state = Value::Null;
+    for _ in 0..MAX_CALL_ROUNDS {
         let mut params = json!({"name": tool.name, "arguments": arguments});
-        if !state.is_null() {
-            params["requestState"] = state;
+        if !request_state.is_null() {
+            params["requestState"] = request_state;
         }
-        let result = match dialogue.ask("tools/call", params, headers.clone(), wait) {
-            Err(RequestError::Fault(fault)) if fault.code == RpcError::INVALID_PARAMS => {
-                return Err(bad_arguments(tool, &fault));
+        let result = match session.request("tools/call", params, headers.clone(), deadline) {
+            Err(RequestError::Rpc(error)) if error.code == RpcError::INVALID_PARAMS => {
+                return Err(invalid_arguments(tool, &error));
             }
             result => result?,
         };
+
         let wants_input = result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty());
         match result["resultType"].as_str().unwrap_or("complete") {
             "complete" => {
                 return jsonc::typed(&result)
-                    .map_err(|why| RequestError::Broken(format!("sent no tool result: {why}")));
+                    .map_err(|reason| RequestError::Broken(format!("sent no tool result: {reason}")));
             }
-            "input_required" if !wants_input => state = result["requestState"].clone(),
+            "input_required" if !wants_input => request_state = result["requestState"].clone(),
             _ => {
-                return Err(RequestError::Broken(
-                    "asks for input or for a kind of result that chime does not offer".to_owned(),
-                ));
+                let description = "asks for input or for a kind of result that chime does not offer";
+                return Err(RequestError::Broken(description.to_owned()));
             }
         }
     }
-    Err(RequestError::Broken(format!("asked for the same call {MAX_ROUNDS} times")))
+    Err(RequestError::Broken(format!("asked for the same call {MAX_CALL_ROUNDS} times")))
 }
 
-fn bad_arguments(tool: &Tool, fault: &RpcError) -> RequestError {
-    let message = format!("{} does not take those arguments: {}", tool.name, fault.message);
-    RequestError::Failed(Error::new(Code::Usage, message, "`chime mcp tools SERVER TOOL` shows its schema"))
+fn invalid_arguments(tool: &Tool, error: &RpcError) -> RequestError {
+    let message = format!("{} does not take those arguments: {}", tool.name, error.message);
+    RequestError::Other(Error::new(Code::Usage, message, "`chime mcp tools SERVER TOOL` shows its schema"))
 }
 
-/// With whether the list came to its end.
-fn list_pages(dialogue: &mut ClientSession, wait: Wait) -> Result<(Vec<Value>, bool), RequestError> {
-    let (mut tools, mut cursors, mut bytes, mut params) = (Vec::new(), HashSet::new(), 0, json!({}));
-    dialogue.have_tools_changed = false;
+/// Follows `tools/list` from page to page. Stops early if a cursor repeats or there are too many pages.
+fn list_all_pages(session: &mut ClientSession, deadline: Deadline) -> Result<ToolList, RequestError> {
+    let mut definitions = Vec::new();
+    let mut seen_cursors = HashSet::new();
+    let mut total_bytes = 0;
+    let mut params = json!({});
+    session.have_tools_changed = false;
     loop {
-        let mut page = match dialogue.ask("tools/list", params, Vec::new(), wait) {
-            // It may offer only prompts or resources.
-            Err(RequestError::Fault(fault)) if fault.code == RpcError::UNKNOWN_METHOD => return Ok((tools, true)),
-            page => page?,
+        let mut page = match session.request("tools/list", params, Vec::new(), deadline) {
+            // The server may offer only prompts or resources.
+            Err(RequestError::Rpc(error)) if error.code == RpcError::UNKNOWN_METHOD => {
+                return Ok(ToolList { definitions, is_complete: true });
+            }
+            result => result?,
         };
-        bytes += page.to_string().len();
-        if bytes > MAX_LIST_BYTES {
+        total_bytes += page.to_string().len();
+        if total_bytes > MAX_LIST_BYTES {
             return Err(RequestError::Broken("lists over 16 MiB of tools".to_owned()));
         }
-        let listed = page.get_mut("tools").and_then(Value::as_array_mut);
-        tools.append(listed.ok_or_else(|| RequestError::Broken("sent no list of tools".to_owned()))?);
+        let Some(Value::Array(tools)) = page.get_mut("tools") else {
+            return Err(RequestError::Broken("sent no list of tools".to_owned()));
+        };
+        definitions.append(tools);
+
         let cursor = &page["nextCursor"];
-        if cursor.is_null() || !cursors.insert(cursor.to_string()) || cursors.len() >= MAX_PAGES {
-            return Ok((tools, cursor.is_null()));
+        if cursor.is_null() {
+            return Ok(ToolList { definitions, is_complete: true });
+        }
+        let is_new_cursor = seen_cursors.insert(cursor.to_string());
+        if !is_new_cursor || seen_cursors.len() >= MAX_LIST_PAGES {
+            return Ok(ToolList { definitions, is_complete: false });
         }
         params = json!({"cursor": cursor});
     }

@@ -1,4 +1,4 @@
-//! What chime remembers of one server: how far the person trusts it, its tools as last seen, and how they changed.
+//! Stores each server's journal: the user's trust in the server, its tools as last listed, and how they have changed.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,9 +8,8 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use super::{Server, Tool};
+use super::{Server, Tool, hash::hash_json};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -25,12 +24,18 @@ use crate::{
     },
 };
 
-const VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Older changes go once there are this many bytes of newer ones.
-const KEPT_CHANGE_BYTES: usize = 4 << 20;
+/// The size of the earlier changes that a write keeps. The oldest are dropped first.
+const MAX_HISTORY_BYTES: usize = 4 << 20;
+/// The length limit of the readable part of a journal's file name.
+const MAX_SLUG_CHARS: usize = 40;
+/// The depth below which a whole branch counts as one field, so that the paths cannot outgrow the definition.
+const MAX_DIFF_DEPTH: usize = 6;
+/// The length to which each key in a field's path is shortened.
+const MAX_KEY_CHARS: usize = 64;
 
-/// What a model may do with a server.
+/// The user's trust in a server, which decides what a model may do with it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Trust {
@@ -51,199 +56,255 @@ pub enum ChangeKind {
 }
 display_as_json!(Trust, ChangeKind);
 
+/// A change to one of a server's tools, or to the server's entry.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub at: Time,
     pub kind: ChangeKind,
-    /// Null for `redefined`.
+    /// The tool's name, or null if the kind is `redefined`.
     pub tool: Option<String>,
-    /// SHA-256 of the whole definition, with its keys in order.
+    /// The SHA-256 of the whole earlier definition, with its keys sorted.
     pub old_hash: Option<String>,
     pub new_hash: Option<String>,
     pub fields: Vec<FieldChange>,
-    /// It made `allow` drop to `ask`.
+    /// Whether this change lowered the server's trust from `allow` to `ask`.
     pub lowered_trust: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct FieldChange {
-    /// Such as `inputSchema.properties.path.description`.
+    /// The field's path, such as `inputSchema.properties.path.description`.
     pub path: String,
-    /// Text as it is, and anything else as JSON. Null where the field was absent.
+    /// The earlier value: a string as it is, and anything else as JSON. Null if the field was absent.
     pub before: Option<String>,
     pub after: Option<String>,
 }
 
+/// A tool as the server last listed it.
 #[derive(Serialize, Deserialize)]
-pub struct Seen {
+pub struct RecordedTool {
     pub hash: String,
     definition: Value,
 }
 
+/// The content of a journal file.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
     version: u32,
     server: String,
-    /// The hash of the entry that `trust` is about.
-    definition: Option<String>,
-    /// That entry, as it may be shown.
+    /// The hash of the entry to which `trust` applies.
+    #[serde(rename = "definition")]
+    entry_hash: Option<String>,
+    /// The summary of that entry, which is safe to show.
     #[serde(default)]
     summary: Value,
     trust: Trust,
-    /// `None` until the server has listed them.
-    pub tools: Option<BTreeMap<String, Seen>>,
-    /// Oldest first.
+    /// The tools by name, or `None` until the server has listed them.
+    pub tools: Option<BTreeMap<String, RecordedTool>>,
+    /// The changes, oldest first.
     pub changes: Vec<Change>,
+    /// The fields that this version of chime does not know, which are written back unchanged.
     #[serde(flatten)]
-    unknown: Object,
+    unknown_fields: Object,
 }
 
+/// The journal file of one server.
 pub struct Journal<'a> {
     server: &'a Server,
     path: PathBuf,
 }
 
-pub(super) fn hash(value: &Value) -> String {
-    let mut value = value.clone();
-    value.sort_all_objects();
-    words::hex(&Sha256::digest(value.to_string()))
-}
-
 impl<'a> Journal<'a> {
+    /// Locates the server's journal. A project's server is identified by its file as well as by its name.
     pub fn of(server: &'a Server, settings: &Settings) -> Result<Self> {
-        let identity = hash(&json!([server.name, server.is_of_project.then(|| paths::text(&server.file))]));
-        let readable: String =
-            words::split(&server.name).flat_map(|word| (word + "-").into_bytes()).take(40).map(char::from).collect();
-        Ok(Self { server, path: settings.data_path(&format!("mcp/journal/{readable}{}.json", &identity[..32]))? })
+        let project_file = server.is_from_project.then(|| paths::text(&server.file));
+        let identity = hash_json(&json!([server.name, project_file]));
+        let slug: String = words::split(&server.name).map(|word| word + "-").collect();
+        let slug: String = slug.chars().take(MAX_SLUG_CHARS).collect();
+        let path = settings.data_path(&format!("mcp/journal/{slug}{}.json", &identity[..32]))?;
+        Ok(Self { server, path })
     }
 
+    /// Reads the journal, or returns an empty record if there is none.
     pub fn read(&self) -> Result<Record> {
-        let Some(saved) = text::read_saved(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
-        let refuse = |why: String, hint| Error::new(Code::BadFile, format!("{} {why}", self.path.display()), hint);
-        let damaged =
-            |cause| refuse(format!("is damaged: {cause}"), "mend it, or delete it and set this server's trust again");
-        let file: Value = serde_json::from_str(&saved.text).map_err(damaged)?;
-        if file["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            return Err(refuse("was written by a newer chime".to_owned(), "upgrade chime"));
+        let Some(file) = text::read_saved(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
+        let damaged = |cause: serde_json::Error| {
+            let message = format!("{} is damaged: {cause}", self.path.display());
+            Error::new(Code::BadFile, message, "mend it, or delete it and set this server's trust again")
+                .with_source(cause)
+        };
+
+        let content: Value = serde_json::from_str(&file.text).map_err(damaged)?;
+        if content["version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into()) {
+            let message = format!("{} was written by a newer chime", self.path.display());
+            return Err(Error::new(Code::BadFile, message, "upgrade chime"));
         }
-        serde_json::from_value(file).map_err(damaged)
+        serde_json::from_value(content).map_err(damaged)
     }
 
-    /// `None` for a project's server that the person has not trusted as it is written now.
-    pub fn trust(&self, record: &Record) -> Option<Trust> {
-        match record.trust {
-            trust if trust == Trust::Refuse || record.definition == Some(self.server.hash()) => Some(trust),
-            _ => (!self.server.is_of_project).then_some(Trust::Ask),
+    /// Returns the trust that applies to the server's current entry. If the entry is new or was edited, `refuse` still
+    /// holds; otherwise the user's own server gets `ask`, and a project's server gets `None` and may not start.
+    pub fn effective_trust(&self, record: &Record) -> Option<Trust> {
+        if record.trust == Trust::Refuse || record.entry_hash == Some(self.server.entry_hash()) {
+            Some(record.trust)
+        } else if self.server.is_from_project {
+            None
+        } else {
+            Some(Trust::Ask)
         }
     }
 
     pub fn read_trust(&self) -> Result<Option<Trust>> {
-        Ok(self.trust(&self.read()?))
+        Ok(self.effective_trust(&self.read()?))
     }
 
+    /// Sets the trust for the server's current entry, and records any edit of that entry.
     pub fn set_trust(&self, trust: Trust, now: Time, cancel: &Cancel) -> Result<()> {
         let file = Locked::acquire(&self.path, cancel)?;
         let record = self.read()?;
-        let redefined = Vec::from_iter(self.redefinition(&record, now));
-        self.write(&file, Record { trust, ..record }, &redefined)
+        let entry_change = self.entry_change(&record, now);
+        self.write(&file, Record { trust, ..record }, entry_change.as_slice())
     }
 
-    /// How the server's entry differs from the one on record, if it does.
-    pub fn redefinition(&self, record: &Record, at: Time) -> Option<Change> {
-        let (old_hash, new_hash) = (Some(record.definition.clone()?), Some(self.server.hash()));
-        let mut fields = Vec::new();
-        compare(&[], Some(&record.summary), Some(&json!(self.server.summary().unwrap_or_default())), &mut fields);
-        let kind = ChangeKind::Redefined;
-        (old_hash != new_hash).then_some(Change {
+    /// Returns how the server's entry differs from the recorded one, or `None` if it is the same or none is recorded.
+    pub fn entry_change(&self, record: &Record, at: Time) -> Option<Change> {
+        let old_hash = record.entry_hash.clone()?;
+        let new_hash = self.server.entry_hash();
+        if old_hash == new_hash {
+            return None;
+        }
+        Some(Change {
             at,
-            kind,
+            kind: ChangeKind::Redefined,
             tool: None,
-            old_hash,
-            new_hash,
-            fields,
+            old_hash: Some(old_hash),
+            new_hash: Some(new_hash),
+            fields: changed_fields(&record.summary, &self.current_summary()),
             lowered_trust: false,
         })
     }
 
-    pub fn forget(&self) -> Result<()> {
+    pub fn delete(&self) -> Result<()> {
         store::remove(&self.path)
     }
 
-    /// Records the tools as they are now. Gives the trust that is left, and what is new. The first list is no change.
-    pub fn observe(&self, tools: &[Tool], now: Time, cancel: &Cancel) -> Result<(Option<Trust>, Vec<Change>)> {
+    /// Records the server's current tools, and returns the resulting trust and the new changes. The first list does not
+    /// count as a change. Any change other than a removal lowers `allow` to `ask`.
+    pub fn record_tools(&self, tools: &[Tool], now: Time, cancel: &Cancel) -> Result<(Option<Trust>, Vec<Change>)> {
         let file = Locked::acquire(&self.path, cancel)?;
         let record = self.read()?;
-        if self.trust(&record).is_none_or(|trust| trust == Trust::Refuse) {
-            return Ok((self.trust(&record), Vec::new()));
+        let effective_trust = self.effective_trust(&record);
+        if matches!(effective_trust, None | Some(Trust::Refuse)) {
+            return Ok((effective_trust, Vec::new()));
         }
-        let seen = |tool: &Tool| {
-            (tool.name.clone(), Seen { hash: hash(&json!(tool)), definition: tool.definition.clone().into() })
-        };
-        let tools: BTreeMap<_, _> = tools.iter().map(seen).collect();
-        let of_tools = record.tools.iter().flat_map(|old| changes(old, &tools, now));
-        let mut changes: Vec<Change> = self.redefinition(&record, now).into_iter().chain(of_tools).collect();
-        for change in changes.iter_mut().filter(|change| change.kind != ChangeKind::Removed) {
-            change.lowered_trust = record.trust == Trust::Allow;
+
+        let tools: BTreeMap<_, _> = tools.iter().map(|tool| (tool.name.clone(), RecordedTool::new(tool))).collect();
+        let mut changes = Vec::new();
+        changes.extend(self.entry_change(&record, now));
+        if let Some(old_tools) = &record.tools {
+            changes.extend(tool_changes(old_tools, &tools, now));
         }
-        let trust = if changes.iter().any(|change| change.lowered_trust) { Trust::Ask } else { record.trust };
+
+        let mut trust = record.trust;
+        for change in &mut changes {
+            if record.trust == Trust::Allow && change.kind != ChangeKind::Removed {
+                change.lowered_trust = true;
+                trust = Trust::Ask;
+            }
+        }
+
         if !changes.is_empty() || record.tools.is_none() {
             self.write(&file, Record { trust, tools: Some(tools), ..record }, &changes)?;
         }
         Ok((Some(trust), changes))
     }
 
+    fn current_summary(&self) -> Value {
+        json!(self.server.summary().unwrap_or_default())
+    }
+
+    /// Writes `record` for the server's current entry, with `new_changes` appended.
     fn write(&self, file: &Locked, record: Record, new_changes: &[Change]) -> Result<()> {
-        let mut bytes = 0;
-        let is_beyond = |change: &Change| {
-            bytes += json!(change).to_string().len();
-            bytes > KEPT_CHANGE_BYTES
-        };
-        let first_kept = record.changes.iter().rposition(is_beyond).map_or(0, |at| at + 1);
         let record = Record {
-            version: VERSION,
+            version: FORMAT_VERSION,
             server: self.server.name.clone(),
-            definition: Some(self.server.hash()),
-            summary: json!(self.server.summary().unwrap_or_default()),
-            changes: [&record.changes[first_kept..], new_changes].concat(),
+            entry_hash: Some(self.server.entry_hash()),
+            summary: self.current_summary(),
+            changes: [newest_within_limit(&record.changes), new_changes].concat(),
             ..record
         };
         file.write(format!("{}\n", json!(record)).as_bytes())
     }
 }
 
-fn changes(old: &BTreeMap<String, Seen>, new: &BTreeMap<String, Seen>, at: Time) -> Vec<Change> {
-    let change = |name: &String| {
-        let (before, after, mut fields) = (old.get(name), new.get(name), Vec::new());
-        let kind = match (before, after) {
-            (Some(before), Some(after)) if before.hash == after.hash => return None,
-            (Some(_), Some(_)) => ChangeKind::Changed,
-            (None, _) => ChangeKind::Added,
-            (_, None) => ChangeKind::Removed,
-        };
-        if let Some(after) = after {
-            compare(
-                &[],
-                Some(before.map_or(&json!({}), |seen| &seen.definition)),
-                Some(&after.definition),
-                &mut fields,
-            );
-        }
-        let [old_hash, new_hash] = [before, after].map(|seen| seen.map(|seen| seen.hash.clone()));
-        Some(Change { at, kind, tool: Some(name.clone()), old_hash, new_hash, fields, lowered_trust: false })
-    };
-    old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(change).collect()
+impl RecordedTool {
+    fn new(tool: &Tool) -> Self {
+        Self { hash: hash_json(&json!(tool)), definition: tool.definition.clone().into() }
+    }
 }
 
-fn compare(path: &[String], before: Option<&Value>, after: Option<&Value>, fields: &mut Vec<FieldChange>) {
-    /// Deeper, a whole branch is one field, so that paths cannot outgrow the definition.
-    const MAX_DEPTH: usize = 6;
+/// Returns the newest changes that together fit in [`MAX_HISTORY_BYTES`].
+fn newest_within_limit(changes: &[Change]) -> &[Change] {
+    let mut bytes = 0;
+    for (index, change) in changes.iter().enumerate().rev() {
+        bytes += json!(change).to_string().len();
+        if bytes > MAX_HISTORY_BYTES {
+            return &changes[index + 1..];
+        }
+    }
+    changes
+}
+
+/// Returns a change for each tool that was added, changed or removed, in order of name.
+fn tool_changes(old: &BTreeMap<String, RecordedTool>, new: &BTreeMap<String, RecordedTool>, at: Time) -> Vec<Change> {
+    let names: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    let mut changes = Vec::new();
+    for name in names {
+        let before = old.get(name);
+        let after = new.get(name);
+        let (kind, fields) = match (before, after) {
+            (Some(before), Some(after)) if before.hash == after.hash => continue,
+            (Some(before), Some(after)) => (ChangeKind::Changed, changed_fields(&before.definition, &after.definition)),
+            (None, Some(after)) => (ChangeKind::Added, changed_fields(&json!({}), &after.definition)),
+            (_, None) => (ChangeKind::Removed, Vec::new()),
+        };
+        changes.push(Change {
+            at,
+            kind,
+            tool: Some(name.clone()),
+            old_hash: before.map(|tool| tool.hash.clone()),
+            new_hash: after.map(|tool| tool.hash.clone()),
+            fields,
+            lowered_trust: false,
+        });
+    }
+    changes
+}
+
+fn changed_fields(before: &Value, after: &Value) -> Vec<FieldChange> {
+    let mut fields = Vec::new();
+    collect_changed_fields(&[], Some(before), Some(after), &mut fields);
+    fields
+}
+
+fn collect_changed_fields(
+    path: &[String],
+    before: Option<&Value>,
+    after: Option<&Value>,
+    fields: &mut Vec<FieldChange>,
+) {
+    if before == after {
+        return;
+    }
     match (before, after) {
-        _ if before == after => {}
-        (Some(Value::Object(before)), Some(Value::Object(after))) if path.len() < MAX_DEPTH => {
-            for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-                compare(&[path, &[words::shortened(key, 64)]].concat(), before.get(key), after.get(key), fields);
+        (Some(Value::Object(before)), Some(Value::Object(after))) if path.len() < MAX_DIFF_DEPTH => {
+            let keys: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+            for key in keys {
+                let mut child_path = path.to_vec();
+                child_path.push(words::shortened(key, MAX_KEY_CHARS));
+                collect_changed_fields(&child_path, before.get(key), after.get(key), fields);
             }
         }
         _ => {

@@ -1,62 +1,98 @@
-//! Finds the credentials on a server's command line.
+//! Masks the credentials in a server's command line and in errors about its definition.
 
 use crate::sys::redact;
 
 const MASK: &str = "***";
 
-/// The words without them, and the credentials. A word may be a whole header or script, with spaces.
-pub fn words<'a>(words: impl Iterator<Item = &'a str>) -> (Vec<String>, Vec<String>) {
-    let (mut secrets, mut is_announced) = (Vec::new(), false);
-    let mut mask = |piece: &str| {
-        let is_scheme = ["bearer", "basic", "token"].contains(&&*piece.to_ascii_lowercase());
-        let is_flag = piece.starts_with('-');
-        let start = match after_secret_name(piece) {
-            _ if is_scheme || piece.is_empty() => Some(piece.len()).filter(|_| is_scheme || is_announced),
-            _ if is_announced && !is_flag => Some(0),
-            None if is_flag && !piece.contains('=') && redact::is_secret(piece) => Some(piece.len()),
-            start => start,
-        };
-        is_announced = start == Some(piece.len());
-        match start.map(|start| piece.split_at(start)) {
-            Some((name, secret)) if !secret.is_empty() && !is_variable(secret) => {
-                secrets.push(secret.to_owned());
-                format!("{name}{MASK}")
+/// A command line with its credentials masked, and the credentials themselves.
+pub struct MaskedCommandLine {
+    pub words: Vec<String>,
+    pub secrets: Vec<String>,
+}
+
+/// Masks the credentials in a command line. A word may be a whole header or script, so each is split at its spaces.
+pub fn command_line<'a>(words: impl Iterator<Item = &'a str>) -> MaskedCommandLine {
+    let mut masker = Masker::default();
+    let mut masked_words = Vec::new();
+    for word in words {
+        let pieces: Vec<String> = word.split(' ').map(|piece| masker.mask(piece)).collect();
+        masked_words.push(pieces.join(" "));
+    }
+    MaskedCommandLine { words: masked_words, secrets: masker.secrets }
+}
+
+#[derive(Default)]
+struct Masker {
+    secrets: Vec<String>,
+    /// Whether the previous piece, such as `--token` or `Bearer`, says that a secret comes next.
+    expects_secret: bool,
+}
+
+impl Masker {
+    fn mask(&mut self, piece: &str) -> String {
+        let secret_start = self.secret_start(piece);
+        self.expects_secret = secret_start == Some(piece.len());
+        match secret_start.map(|start| piece.split_at(start)) {
+            Some((prefix, secret)) if !secret.is_empty() && !is_variable_reference(secret) => {
+                self.secrets.push(secret.to_owned());
+                format!("{prefix}{MASK}")
             }
             _ => redact::urls(piece),
         }
-    };
-    let masked = words.map(|word| word.split(' ').map(&mut mask).collect::<Vec<_>>().join(" ")).collect();
-    (masked, secrets)
+    }
+
+    /// Returns the offset at which a secret starts. The piece's length means that the secret is in the next piece.
+    fn secret_start(&self, piece: &str) -> Option<usize> {
+        let is_auth_scheme = ["bearer", "basic", "token"].iter().any(|scheme| piece.eq_ignore_ascii_case(scheme));
+        if is_auth_scheme {
+            return Some(piece.len());
+        }
+
+        let is_flag = piece.starts_with('-');
+        if self.expects_secret && !is_flag {
+            return Some(0);
+        }
+        if let Some(start) = value_start_after_secret_name(piece) {
+            return Some(start);
+        }
+        let is_secret_flag = is_flag && !piece.contains('=') && redact::is_secret(piece);
+        is_secret_flag.then_some(piece.len())
+    }
 }
 
-/// Where the value of `--token=` or `Authorization:` starts.
-fn after_secret_name(piece: &str) -> Option<usize> {
-    let mut end = 0;
-    let mut names =
-        piece.split_inclusive(['=', ':']).take_while(|name| name.ends_with(['=', ':']) && !name.contains('/'));
-    names.find(|name| {
-        end += name.len();
-        redact::is_secret(name)
-    })?;
-    Some(end)
+/// Returns the offset of the value in a piece such as `--token=VALUE` or `Authorization:VALUE`.
+fn value_start_after_secret_name(piece: &str) -> Option<usize> {
+    let mut offset = 0;
+    for name in piece.split_inclusive(['=', ':']) {
+        if !name.ends_with(['=', ':']) || name.contains('/') {
+            break;
+        }
+        offset += name.len();
+        if redact::is_secret(name) {
+            return Some(offset);
+        }
+    }
+    None
 }
 
-fn is_variable(text: &str) -> bool {
+/// Returns whether `text` is a `${NAME}` reference. A reference with a default does not count, since the default may
+/// be a secret.
+fn is_variable_reference(text: &str) -> bool {
     text.starts_with("${") && text.ends_with('}') && !text.contains(":-")
 }
 
-/// A parser's complaint without the text that it quotes.
-pub fn complaint(why: &str) -> String {
-    match why.find('"').zip(why.rfind('"')) {
-        Some((first, last)) if first < last => format!("{}{}", why[..first].trim_end(), &why[last + 1..]),
-        _ => why.to_owned(),
+/// Removes the quoted input from a parser's error message, since the input may be a secret.
+pub fn without_quoted_text(message: &str) -> String {
+    match message.find('"').zip(message.rfind('"')) {
+        Some((first, last)) if first < last => format!("{}{}", message[..first].trim_end(), &message[last + 1..]),
+        _ => message.to_owned(),
     }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn credentials_go_and_the_rest_stays() {
+    fn only_credentials_are_masked() {
         for (line, masked) in [
             ("--api-key|S|--port|80", "--api-key|***|--port|80"),
             ("--token=S|API_KEY=S=S|--no-auth|--fast", "--token=***|API_KEY=***|--no-auth|--fast"),
@@ -65,7 +101,7 @@ mod tests {
             ("postgres://u:S@${HOST}/db|--key|${KEY}", "postgres://${HOST}/db|--key|${KEY}"),
             ("@scope/keycloak|./auth/main.js", "@scope/keycloak|./auth/main.js"),
         ] {
-            assert_eq!(super::words(line.split('|')).0.join("|"), masked);
+            assert_eq!(super::command_line(line.split('|')).words.join("|"), masked);
         }
     }
 }

@@ -1,11 +1,18 @@
-//! The servers that `mcp.json` and a project's `.mcp.json` define.
+//! Reads the servers that the user's `mcp.json` and a project's `.mcp.json` define, and edits the user's file.
 
-use std::path::{Path, PathBuf};
+use std::{
+    mem,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Definition, Summary, definition::Endpoint, journal::hash};
+use super::{
+    Definition, Summary,
+    endpoint::{Endpoint, Resolver},
+    hash::hash_json,
+};
 use crate::{
     config::{Keys, Settings},
     error::{Code, Error, Result},
@@ -19,166 +26,185 @@ use crate::{
     },
 };
 
-const OWN_FILE: &str = "mcp.json";
+const USER_FILE: &str = "mcp.json";
 const PROJECT_FILE: &str = ".mcp.json";
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with `mcpServers`")]
-struct File {
+struct ServersFile {
     mcp_servers: Option<Object>,
-    /// VS Code's word.
+    /// VS Code's name for the same table.
     servers: Option<Object>,
 }
 
-impl File {
-    fn entries(self) -> Object {
+impl ServersFile {
+    /// Merges the two tables. If both have a name, the entry in `mcpServers` wins.
+    fn into_entries(self) -> Object {
         self.servers.into_iter().chain(self.mcp_servers).flatten().collect()
     }
 }
 
+/// A configured server. Its entry is parsed on demand, so that one bad entry does not affect the other servers.
 #[derive(Clone)]
 pub struct Server {
     pub name: String,
+    /// The file that defines the server.
     pub file: PathBuf,
-    /// The repository wrote it, and not the person.
-    pub is_of_project: bool,
-    /// What `.` means in its definition.
-    folder: PathBuf,
-    written: Value,
-    /// The unknown keys at the top of its file, which the first server carries so that they are named once.
-    file_keys: Vec<UnknownKey>,
+    /// Whether the definition comes from a repository, and not from the user.
+    pub is_from_project: bool,
+    /// The folder against which relative paths in the definition are resolved.
+    base_folder: PathBuf,
+    /// The server's entry, as it is written.
+    entry: Value,
+    /// The unknown keys at the top level of the file. Only the first server has them, so that they are reported once.
+    unknown_file_keys: Vec<UnknownKey>,
 }
 
 impl Server {
     pub fn definition(&self) -> Result<Definition> {
-        Definition::parse(&self.written).map_err(|why| {
-            let message = format!("the server `{}` in {} is not usable: {why}", self.name, self.file.display());
+        Definition::parse(&self.entry).map_err(|reason| {
+            let message = format!("the server `{}` in {} is not usable: {reason}", self.name, self.file.display());
             Error::new(Code::BadFile, message, "correct it there; the other servers still work")
         })
     }
 
-    /// Warnings of its keys that have no effect.
+    /// Returns a warning for each key that has no effect.
     pub fn slips(&self) -> Vec<String> {
-        let unknown = self.definition().map(|definition| definition.unknown_keys).unwrap_or_default();
-        let own = unknown.iter().map(|key| format!("for the server `{}` in {}, {key}", self.name, self.file.display()));
-        self.file_keys.iter().map(|key| format!("in {}, {key}", self.file.display())).chain(own).collect()
+        let file = self.file.display();
+        let mut warnings: Vec<String> = self.unknown_file_keys.iter().map(|key| format!("in {file}, {key}")).collect();
+        if let Ok(definition) = self.definition() {
+            for key in &definition.unknown_keys {
+                warnings.push(format!("for the server `{}` in {file}, {key}", self.name));
+            }
+        }
+        warnings
     }
 
+    /// Returns whether the server is a program that a project defines, or that starts in a relative `cwd`.
     pub fn may_run_project_code(&self) -> bool {
-        let is_relative = |cwd: &String| !cwd.starts_with(['/', '~']);
-        self.definition()
-            .is_ok_and(|it| it.command.is_some() && (self.is_of_project || it.cwd.as_ref().is_some_and(is_relative)))
+        let Ok(definition) = self.definition() else { return false };
+        let has_relative_cwd = definition.cwd.is_some_and(|cwd| !cwd.starts_with(['/', '~']));
+        definition.command.is_some() && (self.is_from_project || has_relative_cwd)
     }
 
     pub fn summary(&self) -> Result<Summary> {
-        Ok(self.definition()?.summary(self.is_of_project))
+        Ok(self.definition()?.summary(self.is_from_project))
     }
 
-    /// Of all that is written about it, unknown keys too.
-    pub(super) fn hash(&self) -> String {
-        hash(&self.written)
+    /// Returns the hash of the whole entry, including unknown keys.
+    pub(super) fn entry_hash(&self) -> String {
+        hash_json(&self.entry)
     }
 
+    /// Resolves the definition's variables and paths. Fails if the server is disabled.
     pub(super) fn endpoint(&self, settings: &Settings) -> Result<Endpoint> {
         let definition = self.definition()?;
         if definition.disabled {
             let hint = format!("take `disabled` out of it in {}", self.file.display());
             return Err(Error::new(Code::Usage, format!("the server `{}` is disabled", self.name), hint));
         }
-        let variable = |name: &str| {
-            env::text(name)
-                .map_or_else(|| Ok(Keys::load(settings)?.get(name)), |value| Ok(Some(value.trim().to_owned())))
+
+        let resolver = Resolver {
+            server_name: &self.name,
+            // The user's server starts in the home folder. In a repository, `npx` or `python -m` could run that
+            // repository's code instead of the server.
+            default_cwd: if self.is_from_project { "." } else { "~" },
+            read_variable: &|name| match env::text(name) {
+                Some(value) => Ok(Some(value.trim().to_owned())),
+                None => Ok(Keys::load(settings)?.get(name)),
+            },
+            resolve_path: &|path| paths::resolve(Path::new(path), &self.base_folder, settings.home().ok()),
         };
-        // In a repository, `npx` or `python -m` would run that repository's code in the place of the person's server.
-        let usual_cwd = if self.is_of_project { "." } else { "~" };
-        definition.endpoint(&self.name, usual_cwd, variable, |path| {
-            paths::resolve(Path::new(path), &self.folder, settings.home().ok())
-        })
+        resolver.resolve(&definition)
     }
 }
 
+/// The servers that are configured for one folder. Each method reads the files again.
 pub struct Servers<'a> {
     pub settings: &'a Settings,
-    /// The current one.
+    /// The current folder.
     pub folder: &'a Path,
 }
 
 impl Servers<'_> {
+    /// Returns the path of the user's `mcp.json`.
     pub fn own_file(&self) -> Result<PathBuf> {
-        self.settings.data_path(OWN_FILE)
+        self.settings.data_path(USER_FILE)
     }
 
+    /// Returns the user's servers.
     pub fn own(&self) -> Result<Vec<Server>> {
-        read(self.own_file()?, self.folder, false)
+        read_servers(self.own_file()?, self.folder, false)
     }
 
-    /// The variables with credentials that chime sends to the person's servers. A file with a fault names none.
+    /// Returns the variables whose values chime sends to the user's servers as credentials. Returns none if the file
+    /// cannot be read.
     pub fn key_variables(&self) -> Vec<String> {
-        self.own().unwrap_or_default().iter().flat_map(|server| Definition::key_variables(&server.written)).collect()
+        let servers = self.own().unwrap_or_default();
+        servers.iter().flat_map(|server| Definition::credential_variables(&server.entry)).collect()
     }
 
+    /// Returns the servers in the `.mcp.json` at the root of the current repository, or else in the current folder.
     pub fn of_project(&self) -> Result<Vec<Server>> {
         let root = paths::canonical_or_same(git::enclosing_root(self.folder).unwrap_or(self.folder));
         let file = root.join(PROJECT_FILE);
-        if paths::exists(&file)? && file.is_file() { read(file, &root, true) } else { Ok(Vec::new()) }
+        if paths::exists(&file)? && file.is_file() { read_servers(file, &root, true) } else { Ok(Vec::new()) }
     }
 
-    /// The person's own comes first, so a repository cannot pass its server off as theirs.
-    pub fn named(&self, name: &str) -> Result<Server> {
-        let mut known = self.own()?;
-        if !known.iter().any(|server| server.name == name) {
-            known.extend(self.of_project()?);
+    /// Finds a server by name. The user's servers come first, so that a repository cannot impersonate one of them.
+    pub fn find(&self, name: &str) -> Result<Server> {
+        let mut servers = self.own()?;
+        if !servers.iter().any(|server| server.name == name) {
+            servers.extend(self.of_project()?);
         }
-        known.iter().find(|server| server.name == name).cloned().ok_or_else(|| {
-            let names = known.iter().map(|server| server.name.as_str());
+        servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| {
+            let names = servers.iter().map(|server| server.name.as_str());
             Error::unknown(Code::UnknownServer, "server", name, names, "see `chime mcp list`, or `chime mcp add`")
         })
     }
 
-    /// `before` runs once the name is known to be free.
+    /// Adds a server to the user's file. `before_write` runs under the file's lock, once the name is known to be free.
     pub fn add(
         &self,
         name: &str,
         definition: &Definition,
         cancel: &Cancel,
-        before: impl FnOnce(&Server) -> Result<()>,
+        before_write: impl FnOnce(&Server) -> Result<()>,
     ) -> Result<Server> {
-        let (file, folder) = (self.own_file()?, self.folder.to_owned());
         let server = Server {
             name: name.to_owned(),
-            file,
-            is_of_project: false,
-            folder,
-            written: json!(definition),
-            file_keys: Vec::new(),
+            file: self.own_file()?,
+            is_from_project: false,
+            base_folder: self.folder.to_owned(),
+            entry: json!(definition),
+            unknown_file_keys: Vec::new(),
         };
-        jsonc::edit(&server.file, cancel, |file: Option<Object>, tree| {
-            let tables = table_keys(&file.unwrap_or_default());
-            let key = tables.first().map_or("mcpServers", String::as_str);
+        jsonc::edit(&server.file, cancel, |content: Option<Object>, tree| {
             if self.own()?.iter().any(|other| other.name == name) {
+                let message = format!("there is a server called `{name}` already");
                 let hint = format!("choose another name, or run `chime mcp remove {name}` first");
-                return Err(Error::new(
-                    Code::AlreadyRegistered,
-                    format!("there is a server called `{name}` already"),
-                    hint,
-                ));
+                return Err(Error::new(Code::AlreadyRegistered, message, hint));
             }
-            before(&server)?;
-            jsonc::set(&tree.object_value_or_set().object_value_or_set(key), name, &server.written);
+            before_write(&server)?;
+
+            let keys = server_table_keys(&content.unwrap_or_default());
+            let key = keys.first().map_or("mcpServers", String::as_str);
+            jsonc::set(&tree.object_value_or_set().object_value_or_set(key), name, &server.entry);
             Ok(())
         })?;
         Ok(server)
     }
 
+    /// Removes a server from the user's file. Fails for a project's server.
     pub fn remove(&self, server: &Server, cancel: &Cancel) -> Result<()> {
-        if server.is_of_project {
+        if server.is_from_project {
             let message =
                 format!("`{}` is defined in {}, and chime edits no project", server.name, server.file.display());
             return Err(Error::new(Code::Usage, message, "edit that file, or set its trust to `refuse`"));
         }
-        jsonc::edit(&server.file, cancel, |file: Option<Object>, tree| {
-            for key in table_keys(&file.unwrap_or_default()) {
-                if let Some(table) = tree.object_value().and_then(|top| top.object_value(&key)) {
+        jsonc::edit(&server.file, cancel, |content: Option<Object>, tree| {
+            for key in server_table_keys(&content.unwrap_or_default()) {
+                if let Some(table) = tree.object_value().and_then(|root| root.object_value(&key)) {
                     jsonc::unset(&table, &server.name);
                 }
             }
@@ -187,40 +213,53 @@ impl Servers<'_> {
     }
 }
 
-/// The keys under which the file has its servers, as it spells them, with `mcpServers` first.
-fn table_keys(file: &Object) -> Vec<String> {
-    let spelled = |table| file.keys().filter(move |key| !lenient::is_comment(key) && names::key(key) == table);
-    spelled("mcpservers").chain(spelled("servers")).cloned().collect()
+/// Returns the keys under which a file has its servers, as the file spells them, with `mcpServers` first.
+fn server_table_keys(content: &Object) -> Vec<String> {
+    let spellings_of = |table| content.keys().filter(move |key| !lenient::is_comment(key) && names::key(key) == table);
+    spellings_of("mcpservers").chain(spellings_of("servers")).cloned().collect()
 }
 
-fn read(file: PathBuf, folder: &Path, is_of_project: bool) -> Result<Vec<Server>> {
-    let written = jsonc::read::<Value>(&file)?.unwrap_or_else(|| json!({}));
-    let (entries, unknown): (File, _) = lenient::read(&written).map_err(|why| jsonc::wrong_shape(&file, &why))?;
-    let is_server =
-        |entry: &Value| ["command", "url"].iter().any(|key| lenient::get(entry, key).is_some_and(Value::is_string));
-    let has_table = entries.mcp_servers.is_some() || entries.servers.is_some();
-    for name in unknown.iter().map(|unknown| &unknown.key).filter(|_| !has_table) {
-        if is_server(&written[name]) {
-            let message = format!("in {}, the server `{name}` is not inside `mcpServers`", file.display());
-            return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));
-        }
-        if written[name].as_object().is_some_and(|table| !table.is_empty()) {
-            let message = format!("{} has `{name}`, and no `mcpServers`", file.display());
-            return Err(Error::new(Code::BadFile, message, "put the servers directly under `mcpServers`"));
-        }
+fn read_servers(file: PathBuf, base_folder: &Path, is_from_project: bool) -> Result<Vec<Server>> {
+    let content = jsonc::read::<Value>(&file)?.unwrap_or_else(|| json!({}));
+    let (parsed, mut unknown_keys): (ServersFile, _) =
+        lenient::read(&content).map_err(|reason| jsonc::wrong_shape(&file, &reason))?;
+    if parsed.mcp_servers.is_none() && parsed.servers.is_none() {
+        reject_misplaced_servers(&file, &content, &unknown_keys)?;
     }
-    let turns_off = |key: &&UnknownKey| !key.is_blank && names::key(&key.key).starts_with("disable");
-    if let Some(key) = unknown.iter().find(turns_off) {
+
+    unknown_keys.retain(|key| !key.is_blank);
+    if let Some(key) = unknown_keys.iter().find(|key| names::key(&key.key).starts_with("disable")) {
         let message = format!("a limit is not applied: in {}, {key}", file.display());
         return Err(Error::new(Code::BadFile, message, r#"give each such server `"disabled": true` instead"#));
     }
-    let unknown_keys: Vec<UnknownKey> = unknown.into_iter().filter(|key| !key.is_blank).collect();
-    let entries = entries.entries().into_iter();
-    Ok(entries
-        .enumerate()
-        .map(|(at, (name, written))| {
-            let file_keys = if at == 0 { unknown_keys.clone() } else { Vec::new() };
-            Server { name, file: file.clone(), is_of_project, folder: folder.to_owned(), written, file_keys }
-        })
-        .collect())
+
+    let mut servers = Vec::new();
+    for (name, entry) in parsed.into_entries() {
+        servers.push(Server {
+            name,
+            file: file.clone(),
+            is_from_project,
+            base_folder: base_folder.to_owned(),
+            entry,
+            unknown_file_keys: mem::take(&mut unknown_keys),
+        });
+    }
+    Ok(servers)
+}
+
+/// Fails if a file with no table of servers seems to define servers at its top level, or under another key.
+fn reject_misplaced_servers(file: &Path, content: &Value, unknown_keys: &[UnknownKey]) -> Result<()> {
+    for UnknownKey { key, .. } in unknown_keys {
+        let value = &content[key];
+        let is_server = ["command", "url"].iter().any(|field| lenient::get(value, field).is_some_and(Value::is_string));
+        if is_server {
+            let message = format!("in {}, the server `{key}` is not inside `mcpServers`", file.display());
+            return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));
+        }
+        if value.as_object().is_some_and(|table| !table.is_empty()) {
+            let message = format!("{} has `{key}`, and no `mcpServers`", file.display());
+            return Err(Error::new(Code::BadFile, message, "put the servers directly under `mcpServers`"));
+        }
+    }
+    Ok(())
 }

@@ -4,15 +4,16 @@ use std::{io, net::TcpListener};
 
 use super::{
     MAX_MESSAGE_BYTES,
-    call::{Call, ProgressSink},
-    protocol::{self, Client, ProtocolMode, Server, Step},
+    call::{ProgressSink, ToolCall},
+    mode::{ProtocolMode, stated_version},
+    protocol::{ClientInfo, Dispatch, Server},
     sessions::Sessions,
 };
 use crate::{
     error::Result,
     mcp::{
         headers,
-        messages::{self, Id, LEGACY, Message, Request, RpcError},
+        messages::{self, Id, LEGACY_VERSIONS, Message, Request, RpcError},
     },
     sys::{
         cancel::Cancel,
@@ -43,7 +44,7 @@ enum Reply<'a> {
 
 struct PendingCall<'a> {
     id: Id,
-    call: Call<'a>,
+    call: ToolCall<'a>,
     /// The session of a legacy client.
     session_id: Option<String>,
     accepts_event_stream: bool,
@@ -114,7 +115,7 @@ impl<'a> Endpoint<'a> {
         let (session_id, _) = self.find_session(head)?;
         if let Message::Notification { method, params } = message
             && method == messages::CANCELLED
-            && let Some(id) = Id::of(&params["requestId"])
+            && let Some(id) = Id::from_json(&params["requestId"])
         {
             self.sessions.cancel(&session_id, &id);
         }
@@ -122,7 +123,7 @@ impl<'a> Endpoint<'a> {
     }
 
     /// Returns the id of the session that the request names, and the client that opened it.
-    fn find_session(&self, head: &Head) -> Result<(String, Client), Rejection> {
+    fn find_session(&self, head: &Head) -> Result<(String, ClientInfo), Rejection> {
         let Some(session_id) = head.header(headers::SESSION) else {
             let reason = "send `initialize` first, and then the Mcp-Session-Id of its reply";
             return Err(Rejection::new(StatusCode::BAD_REQUEST, reason));
@@ -151,15 +152,15 @@ impl<'a> Endpoint<'a> {
 
         let success =
             |id, result| json_response(StatusCode::OK, messages::Response { id: Some(id), result: Ok(result) });
-        let response = match self.server.step(request, mode, client.as_ref()) {
-            Ok(Step::Answer(result)) => success(id, result),
-            Ok(Step::Initialized(client, result)) => {
+        let response = match self.server.dispatch(request, mode, client.as_ref()) {
+            Ok(Dispatch::Reply(result)) => success(id, result),
+            Ok(Dispatch::Initialized(client, result)) => {
                 let opened = self.sessions.open(client);
                 let session_id =
                     opened.map_err(|error| Rejection::new(StatusCode::INTERNAL_SERVER_ERROR, error.message))?;
                 success(id, result).with_header(headers::SESSION, session_id)
             }
-            Ok(Step::Call(call)) => {
+            Ok(Dispatch::Call(call)) => {
                 let accepts_event_stream =
                     head.header("accept").is_some_and(|types| types.contains("text/event-stream"));
                 return Ok(Reply::Pending(PendingCall { id, call, session_id, accepts_event_stream }));
@@ -182,7 +183,7 @@ impl<'a> Endpoint<'a> {
 
         let run = |cancel| call.run(&self.server.cx, &mut HttpProgress { exchange, cancel, has_write_failed: false });
         let result = match &session_id {
-            Some(session_id) => self.sessions.running(session_id, &id, |cancel| run(Some(cancel))),
+            Some(session_id) => self.sessions.run_cancellable(session_id, &id, |cancel| run(Some(cancel))),
             None => run(None),
         };
 
@@ -201,7 +202,7 @@ fn json_response(status: StatusCode, response: messages::Response) -> Response {
 }
 
 fn invalid_request_response(id: Option<Id>, rejection: Rejection) -> Response {
-    json_response(rejection.status, RpcError::new(RpcError::INVALID_REQUEST, rejection.reason).answering(id))
+    json_response(rejection.status, RpcError::new(RpcError::INVALID_REQUEST, rejection.reason).into_response(id))
 }
 
 fn rpc_error_response(id: Id, error: RpcError, mode: ProtocolMode) -> Response {
@@ -210,7 +211,7 @@ fn rpc_error_response(id: Id, error: RpcError, mode: ProtocolMode) -> Response {
         (ProtocolMode::Modern, RpcError::UNKNOWN_METHOD) => StatusCode::NOT_FOUND,
         (ProtocolMode::Modern, _) => StatusCode::BAD_REQUEST,
     };
-    json_response(status, error.answering(Some(id)))
+    json_response(status, error.into_response(Some(id)))
 }
 
 fn has_json_body(head: &Head) -> bool {
@@ -221,7 +222,7 @@ fn has_json_body(head: &Head) -> bool {
 
 /// Returns whether the version header names a legacy version. A missing header means 2025-03-26, which is one.
 fn has_legacy_version(head: &Head) -> bool {
-    head.header(headers::VERSION).is_none_or(|version| LEGACY.contains(&version.as_str()))
+    head.header(headers::VERSION).is_none_or(|version| LEGACY_VERSIONS.contains(&version.as_str()))
 }
 
 fn names_legacy_session(head: &Head) -> bool {
@@ -239,7 +240,7 @@ fn check_headers_match_body(request: &Request, head: &Head) -> Result<(), RpcErr
         Err(RpcError::new(RpcError::HEADER_MISMATCH, message))
     };
 
-    require_match(headers::VERSION, head.header(headers::VERSION), protocol::version_of(request)?)?;
+    require_match(headers::VERSION, head.header(headers::VERSION), stated_version(request)?)?;
     require_match(headers::METHOD, head.header(headers::METHOD), &request.method)?;
     if request.method == "tools/call"
         && let Some(tool_name) = request.params["name"].as_str()
@@ -265,7 +266,7 @@ impl ProgressSink for HttpProgress<'_, '_> {
         }
     }
 
-    fn has_given_up(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         match &self.cancel {
             Some(cancel) => cancel.requested(),
             None => self.has_write_failed || self.exchange.has_client_disconnected(),

@@ -1,4 +1,4 @@
-//! Which capabilities a client is offered, and how they look as MCP tools.
+//! Chooses the commands that a client is offered, and describes each one as an MCP tool.
 
 use schemars::{
     Schema,
@@ -11,6 +11,7 @@ use crate::{
     error::{Code, Error, Result},
 };
 
+/// The flags that narrow the set of tools that the server offers.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ToolFilter {
@@ -24,81 +25,96 @@ pub struct ToolFilter {
 }
 
 impl ToolFilter {
-    pub fn offered<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>> {
-        let may_be_served = |it: &&CommandSpec| {
-            it.tool.is_offered_in(Toolset::General) && it.effect != Effect::Destroy && !it.tool.is_mcp_client
-        };
-        let mut offered: Vec<&CommandSpec> = catalog.commands.iter().filter(may_be_served).collect();
-        let mut known: Vec<&str> = offered.iter().map(|it| it.top_level_name()).collect();
-        known.dedup();
-        let wanted: Vec<&str> = self.groups.iter().map(|group| group.trim()).collect();
-        if let Some(slip) = wanted.iter().find(|group| !known.contains(group)) {
-            let choices = format!("choose from {}", known.join(", "));
-            return Err(Error::unknown(Code::Usage, "group of tools", slip, known, &choices));
+    /// Returns the commands to offer. Fails if a group is unknown, or if no command is left.
+    pub fn select<'a>(&self, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>> {
+        let mut commands: Vec<&CommandSpec> =
+            catalog.commands.iter().filter(|command| may_be_served(command)).collect();
+
+        let mut known_groups: Vec<&str> = commands.iter().map(|command| command.top_level_name()).collect();
+        known_groups.dedup();
+        let groups: Vec<&str> = self.groups.iter().map(|group| group.trim()).collect();
+        if let Some(unknown) = groups.iter().find(|group| !known_groups.contains(group)) {
+            let choices = format!("choose from {}", known_groups.join(", "));
+            return Err(Error::unknown(Code::Usage, "group of tools", unknown, known_groups, &choices));
         }
-        offered.retain(|it| {
-            (wanted.is_empty() || wanted.contains(&it.top_level_name()))
-                && (it.effect == Effect::Read || !self.read_only)
-        });
-        if offered.is_empty() {
-            return Err(Error::new(
-                Code::Usage,
-                "no tool of those groups only reads",
-                "leave out --read-only, or add a group",
-            ));
+
+        if !groups.is_empty() {
+            commands.retain(|command| groups.contains(&command.top_level_name()));
         }
-        Ok(offered)
+        if self.read_only {
+            commands.retain(|command| command.effect == Effect::Read);
+        }
+        if commands.is_empty() {
+            let hint = "leave out --read-only, or add a group";
+            return Err(Error::new(Code::Usage, "no tool of those groups only reads", hint));
+        }
+        Ok(commands)
     }
 }
 
-pub fn tool(declaration: &CommandSpec) -> Value {
-    let effect = declaration.effect;
+fn may_be_served(command: &CommandSpec) -> bool {
+    command.tool.is_offered_in(Toolset::General) && command.effect != Effect::Destroy && !command.tool.is_mcp_client
+}
+
+/// Returns the command's entry in the result of `tools/list`.
+pub fn definition(command: &CommandSpec) -> Value {
+    let effect = command.effect;
     json!({
-        "name": declaration.tool_name(),
-        "title": format!("chime {}", declaration.name),
-        "description": declaration.description(),
-        "inputSchema": declaration.argument_schema(),
-        "outputSchema": output_schema(declaration),
+        "name": command.tool_name(),
+        "title": format!("chime {}", command.name),
+        "description": command.description(),
+        "inputSchema": command.argument_schema(),
+        "outputSchema": output_schema(command),
         "annotations": {
             "readOnlyHint": effect == Effect::Read,
-            // In MCP, all that is not purely additive is destructive.
-            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || declaration.tool.is_destructive,
+            // MCP calls any change destructive unless it is purely additive.
+            "destructiveHint": !matches!(effect, Effect::Read | Effect::Record) || command.tool.is_destructive,
             "idempotentHint": effect == Effect::Read,
-            "openWorldHint": effect == Effect::Exec || declaration.tool.is_open_world,
+            "openWorldHint": effect == Effect::Exec || command.tool.is_open_world,
         },
     })
 }
 
-/// Clients hold failures to it too, and the report of a failure may be only `ok` and `error`.
-fn output_schema(declaration: &CommandSpec) -> Value {
-    let mut report = declaration.report_schema();
+/// Returns a schema that accepts the command's report or a failure. Clients validate failures against the schema too,
+/// and a failure may have only `ok` and `error`.
+fn output_schema(command: &CommandSpec) -> Value {
+    let mut report = command.report_schema();
     RecursiveTransform(make_portable).transform(&mut report);
     let mut report = Value::from(report);
+
+    // Each `$ref` points at the root's `$defs`, so the definitions move up to the new root.
     let mut schema = json!({"type": "object"});
-    if let Some(definitions) = report.as_object_mut().and_then(|report| {
-        report.shift_remove("$schema");
-        report.shift_remove("$defs")
-    }) {
-        schema["$defs"] = definitions;
+    if let Some(keywords) = report.as_object_mut() {
+        keywords.shift_remove("$schema");
+        if let Some(definitions) = keywords.shift_remove("$defs") {
+            schema["$defs"] = definitions;
+        }
     }
-    let failure = json!({"type": "object", "properties": {"ok": {"const": false}, "error": {"type": "object"}}, "required": ["ok", "error"]});
+
+    let failure = json!({
+        "type": "object",
+        "properties": {"ok": {"const": false}, "error": {"type": "object"}},
+        "required": ["ok", "error"],
+    });
     schema["anyOf"] = json!([report, failure]);
     schema
 }
 
-/// The same meaning without what some clients refuse or warn of: formats such as `uint64`, a list of types, and `true`.
+/// Rewrites what some clients reject or warn about, without changing the schema's meaning: formats such as `uint64`, a
+/// list of types, and the schema `true`.
 fn make_portable(schema: &mut Schema) {
-    const ANY: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
-    let one_of = |kinds: &[Value]| Value::from_iter(kinds.iter().map(|kind| json!({"type": kind})));
+    const ALL_TYPES: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
+    let alternatives = |types: &[Value]| -> Value { types.iter().map(|name| json!({"type": name})).collect() };
+
     if schema.as_bool() == Some(false) {
         return;
     }
     let keywords = schema.ensure_object();
     keywords.retain(|keyword, value| keyword != "format" && (keyword != "additionalProperties" || *value != true));
-    if let Some(Value::Array(kinds)) = keywords.get("type").cloned() {
+    if let Some(Value::Array(types)) = keywords.get("type").cloned() {
         keywords.shift_remove("type");
-        keywords.insert("anyOf".to_owned(), one_of(&kinds));
+        keywords.insert("anyOf".to_owned(), alternatives(&types));
     } else if keywords.keys().all(|keyword| keyword == "description") {
-        keywords.insert("anyOf".to_owned(), one_of(&ANY.map(Value::from)));
+        keywords.insert("anyOf".to_owned(), alternatives(&ALL_TYPES.map(Value::from)));
     }
 }

@@ -1,4 +1,4 @@
-//! Where a name leads, and how near to this machine that is.
+//! Resolves host names, and classifies IP addresses as public, private or local.
 
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
@@ -20,12 +20,13 @@ use url::Url;
 use super::{Failure, FailureKind};
 use crate::sys::{cancel::TICK, task_control::TaskControl};
 
+/// The kind of network that an IP address belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
     Public,
     Loopback,
     LinkLocal,
-    /// Or otherwise set aside from the internet.
+    /// A private network, or any other range that is reserved and not part of the public internet.
     Private,
 }
 
@@ -42,20 +43,20 @@ impl Range {
             [0 | 127, ..] => Self::Loopback,
             [169, 254, ..] => Self::LinkLocal,
             [10, ..] | [172, 16..=31, ..] | [192, 168, ..] => Self::Private,
-            // Carriers' and VPNs' own, protocols', benchmarks', multicast and reserved.
+            // These are for carrier-grade NAT and VPNs, IETF protocols, benchmarks, and multicast or future use.
             [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18..=19, ..] | [224..=255, ..] => Self::Private,
             _ => Self::Public,
         }
     }
 
     fn of_v6(address: Ipv6Addr) -> Self {
-        let inner = |high: u16, low: u16| Self::of_v4((u32::from(high) << 16 | u32::from(low)).into());
+        let embedded_v4 = |high: u16, low: u16| Self::of_v4((u32::from(high) << 16 | u32::from(low)).into());
         match address.segments() {
             [0, 0, 0, 0, 0, 0, 0, 0 | 1] => Self::Loopback,
             [0xfe80..=0xfebf, ..] => Self::LinkLocal,
-            // NAT64 and 6to4 lead to the IPv4 address inside.
-            [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => inner(high, low),
-            // Teredo hides one.
+            // NAT64 and 6to4 addresses reach the IPv4 address that they embed.
+            [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => embedded_v4(high, low),
+            // A Teredo address embeds an obfuscated IPv4 address, which could be a private one.
             [0x2001, 0, ..] => Self::Private,
             [0x2000..=0x3fff, ..] => Self::Public,
             _ => Self::Private,
@@ -63,31 +64,39 @@ impl Range {
     }
 }
 
-pub fn look_up(url: &Url, work: TaskControl) -> Result<Vec<SocketAddr>, Failure> {
-    let failure = |fault, detail: String| Failure { kind: fault, detail };
-    let (url, (sender, answer), started) = (url.clone(), mpsc::channel(), Instant::now());
-    // Not scoped: a lookup cannot be cancelled.
-    let asking = thread::Builder::new().spawn(move || sender.send(url.socket_addrs(|| None)));
-    asking.map_err(|cause| failure(FailureKind::Network, cause.to_string()))?;
+/// Resolves the host of `url` to at least one address, within the timeout of `control`.
+pub fn look_up(url: &Url, control: TaskControl) -> Result<Vec<SocketAddr>, Failure> {
+    let url = url.clone();
+    let (sender, receiver) = mpsc::channel();
+    let started = Instant::now();
+    // The thread is detached, because a lookup cannot be cancelled.
+    thread::Builder::new()
+        .spawn(move || sender.send(url.socket_addrs(|| None)))
+        .map_err(|cause| Failure::new(FailureKind::Network, cause))?;
+
     loop {
-        match answer.recv_timeout(TICK) {
+        match receiver.recv_timeout(TICK) {
             Ok(Ok(addresses)) if !addresses.is_empty() => return Ok(addresses),
-            Err(RecvTimeoutError::Timeout) if started.elapsed() < work.timeout && !work.cancel.requested() => {}
-            Err(_) => return Err(failure(FailureKind::Timeout, "its name was not looked up in time".to_owned())),
-            Ok(_) => return Err(failure(FailureKind::Dns, "its name leads to no address".to_owned())),
+            Ok(_) => return Err(Failure::new(FailureKind::Dns, "its name leads to no address")),
+            Err(RecvTimeoutError::Timeout) if started.elapsed() < control.timeout && !control.cancel.requested() => {}
+            Err(_) => return Err(Failure::new(FailureKind::Timeout, "its name was not looked up in time")),
         }
     }
 }
 
-/// The answer to every lookup.
+/// A resolver that answers every lookup with fixed addresses, so that a request goes to those that were checked.
 #[derive(Debug)]
-pub(super) struct Pinned(pub Vec<SocketAddr>);
+pub(super) struct PinnedResolver(pub Vec<SocketAddr>);
 
-impl Resolver for Pinned {
+impl Resolver for PinnedResolver {
     fn resolve(&self, _: &Uri, _: &Config, _: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        const UREQ_ROOM: usize = 16;
+        /// The capacity of ureq's list of addresses.
+        const MAX_ADDRESSES: usize = 16;
+
         let mut addresses = self.empty();
-        self.0.iter().take(UREQ_ROOM).for_each(|address| addresses.push(*address));
+        for address in self.0.iter().take(MAX_ADDRESSES) {
+            addresses.push(*address);
+        }
         Ok(addresses)
     }
 }
@@ -102,15 +111,17 @@ mod tests {
     fn a_request_goes_to_the_address_that_was_checked() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let checked = listener.local_addr().unwrap();
-        let serving = thread::spawn(move || {
+        let server = thread::spawn(move || {
             let (mut stream, _) = listener.accept().unwrap();
-            stream.write_all(b"HTTP/1.1 204 X\r\n\r\n").map(|()| stream)
+            stream.write_all(b"HTTP/1.1 204 X\r\n\r\n").unwrap();
+            // The connection must stay open until the client has read the response.
+            stream
         });
-        // Looked up again, it would lead to a listener that never answers.
+        // A second lookup of the URL would lead to this listener, which never answers.
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://localhost:{}/", silent.local_addr().unwrap().port()).parse().unwrap();
         let response = super::super::get_from(&[checked], &url, Vec::new(), TaskControl::unheard());
-        assert_eq!(response.ok().map(|it| it.status), Some(204));
-        serving.join().unwrap().unwrap();
+        assert_eq!(response.ok().map(|response| response.status), Some(204));
+        server.join().unwrap();
     }
 }

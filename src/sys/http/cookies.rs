@@ -1,4 +1,4 @@
-//! Keeps cookies along one chain of redirects, as a browser would. Some sites redirect until theirs comes back.
+//! Keeps cookies along one chain of redirects, as a browser would. Some sites redirect until their cookie is sent back.
 
 use cookie_store::CookieStore;
 use ureq::http::HeaderMap;
@@ -8,15 +8,15 @@ use url::Url;
 pub struct Cookies(CookieStore);
 
 impl Cookies {
-    /// Takes those that the answer from `url` sets.
+    /// Stores the cookies that a response from `url` sets.
     pub fn keep(&mut self, headers: &HeaderMap, url: &Url) {
         for line in headers.get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()) {
-            // A browser passes over a cookie that is malformed, expired or another site's.
+            // A cookie that is malformed, expired or for another site is skipped, as in a browser.
             let _ = self.0.parse(line, url);
         }
     }
 
-    /// The value of the `cookie` header for a request to `url`.
+    /// Returns the value of the `cookie` header for a request to `url`.
     pub fn header(&self, url: &Url) -> Option<String> {
         let pairs: Vec<String> =
             self.0.get_request_values(url).map(|(name, value)| format!("{name}={value}")).collect();

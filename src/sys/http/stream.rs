@@ -1,7 +1,9 @@
-//! A request whose body is read as it comes. A thread does the blocking, so that Ctrl-C and silence end it at once.
+//! Sends a request and streams the body of its response.
+//!
+//! A background thread does the blocking I/O, so that Ctrl-C or a timeout ends the caller's wait at once.
 
 use std::{
-    io::Read,
+    io::{ErrorKind, Read},
     net::SocketAddr,
     sync::{
         Arc, LazyLock,
@@ -19,140 +21,171 @@ use ureq::{
 use url::Url;
 
 use super::{
-    Failure, FailureKind, address::Pinned, agent, classify, hang_up, is_redirect, parse_url, proxy_address, proxy_for,
-    without_credentials,
+    Failure, FailureKind, address::PinnedResolver, agent, disconnect, is_redirect, parse_url, proxy::proxy_for,
+    proxy_address, without_credentials,
 };
 use crate::sys::{cancel::TICK, task_control::TaskControl};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_BODY_BYTES: usize = 64 << 20;
+const CHUNK_BYTES: usize = 16 << 10;
+/// How many parts the background thread may read ahead of the caller.
+const MAX_QUEUED_PARTS: usize = 16;
 
-enum Progress {
+/// A part of a response, as the background thread sends it to the caller.
+enum Part {
     Head(u16, HeaderMap),
-    Piece(Vec<u8>),
+    Chunk(Vec<u8>),
     End,
 }
 
-type Sent = Result<Progress, Failure>;
-
+/// A response whose body is still arriving. Dropping it closes the connection if the body is unfinished.
 pub struct Response {
     pub status: u16,
     headers: HeaderMap,
-    progress: Receiver<Sent>,
+    parts: Receiver<Result<Part, Failure>>,
     received_bytes: usize,
-    /// A longer body is a failure.
+    /// The size limit of the body. Reading past it is a failure.
     pub most_bytes: usize,
-    _interest: Arc<()>,
+    /// The reference whose drop tells the background thread to disconnect.
+    _caller: Arc<()>,
 }
 
-/// A POST of JSON, or with no body a GET. The work's timeout is how long the server may be silent.
+/// Sends a POST with a JSON body, or a GET if there is no body. The timeout is how long the server may be silent.
 pub fn send(
     url: &str,
     headers: Vec<(&'static str, String)>,
     json: Option<Vec<u8>>,
-    work: TaskControl,
+    control: TaskControl,
 ) -> Result<Response, Failure> {
+    let method = if json.is_some() { Method::POST } else { Method::GET };
     let headers = headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-    request(if json.is_some() { Method::POST } else { Method::GET }, url, headers, json, work)
+    request(method, url, headers, json, control)
 }
 
+/// Sends a request with any method, and returns once the head of the response has arrived.
 pub fn request(
     method: Method,
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
-    work: TaskControl,
+    control: TaskControl,
 ) -> Result<Response, Failure> {
-    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent(4, DefaultResolver::default()));
-    start(AGENT.clone(), method, url, headers, json, work)
+    static AGENT: LazyLock<Agent> = LazyLock::new(|| agent::build(4, DefaultResolver::default()));
+    start(AGENT.clone(), method, url, headers, json, control)
 }
 
-/// A GET that connects to one of these addresses, whatever the name leads to by now. With none, it is a plain one.
+/// Sends a GET to one of `addresses`, whatever the host name resolves to by then. If `addresses` is empty, the name is
+/// resolved as usual.
 pub fn get_from(
     addresses: &[SocketAddr],
     url: &Url,
     mut headers: Vec<(String, String)>,
-    work: TaskControl,
+    control: TaskControl,
 ) -> Result<Response, Failure> {
-    let (bare, authorization) = without_credentials(url);
-    headers.extend(authorization.map(|value| ("authorization".to_owned(), value)));
-    // Behind a proxy, the connection is to the proxy.
-    if addresses.is_empty() || proxy_address(url).is_some() {
-        return request(Method::GET, bare.as_str(), headers, None, work);
+    let (bare_url, authorization) = without_credentials(url);
+    if let Some(authorization) = authorization {
+        headers.push(("authorization".to_owned(), authorization));
     }
-    start(agent(0, Pinned(addresses.to_vec())), Method::GET, bare.as_str(), headers, None, work)
+    // Behind a proxy the addresses do not apply, because the connection goes to the proxy.
+    if addresses.is_empty() || proxy_address(url).is_some() {
+        return request(Method::GET, bare_url.as_str(), headers, None, control);
+    }
+    let agent = agent::build(0, PinnedResolver(addresses.to_vec()));
+    start(agent, Method::GET, bare_url.as_str(), headers, None, control)
 }
 
+/// Starts the background thread, and waits for the head of the response.
 fn start(
     agent: Agent,
     method: Method,
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
-    work: TaskControl,
+    control: TaskControl,
 ) -> Result<Response, Failure> {
-    let (url, (sender, progress)) = (url.to_owned(), sync_channel(16));
-    let interest = Arc::new(());
-    let watched = Arc::downgrade(&interest);
-    let exchange = move || {
-        hang_up::unless(watched);
-        let end = exchange(&agent, method, &url, headers, json, &sender);
-        let _ = sender.send(end.map(|()| Progress::End));
+    let url = url.to_owned();
+    let (sender, parts) = sync_channel(MAX_QUEUED_PARTS);
+    let caller = Arc::new(());
+    let weak_caller = Arc::downgrade(&caller);
+    let transfer = move || {
+        disconnect::when_dropped(weak_caller);
+        let last_part =
+            send_blocking(&agent, method, &url, headers, json).and_then(|response| forward(response, &sender));
+        let _ = sender.send(last_part);
     };
-    thread::Builder::new().spawn(exchange).map_err(|cause| failure(FailureKind::Refused, cause))?;
+    thread::Builder::new().spawn(transfer).map_err(not_sent)?;
+
     let mut response = Response {
         status: 0,
         headers: HeaderMap::new(),
-        progress,
+        parts,
         received_bytes: 0,
         most_bytes: MAX_BODY_BYTES,
-        _interest: interest,
+        _caller: caller,
     };
-    if let Progress::Head(status, headers) = response.receive(work)? {
-        (response.status, response.headers) = (status, headers);
+    if let Part::Head(status, headers) = response.receive(control)? {
+        response.status = status;
+        response.headers = headers;
     }
     Ok(response)
 }
 
-fn failure(fault: FailureKind, detail: impl ToString) -> Failure {
-    Failure { kind: fault, detail: detail.to_string() }
+/// Builds the failure of a request that never reached the server.
+fn not_sent(detail: impl ToString) -> Failure {
+    Failure::new(FailureKind::Refused, detail)
 }
 
-fn exchange(
+fn send_blocking(
     agent: &Agent,
     method: Method,
     url: &str,
     headers: Vec<(String, String)>,
     json: Option<Vec<u8>>,
-    sender: &SyncSender<Sent>,
-) -> Result<(), Failure> {
-    let proxy = proxy_for(&parse_url(url).map_err(|why| failure(FailureKind::Refused, why))?)?;
+) -> Result<ureq::http::Response<ureq::Body>, Failure> {
+    let proxy = proxy_for(&parse_url(url).map_err(not_sent)?)?;
     let is_proxied = proxy.is_some();
-    let request = Request::builder().method(method).uri(url);
-    let request = if json.is_some() { request.header("content-type", "application/json") } else { request };
-    let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
-    let request = request.body(json.unwrap_or_default()).map_err(|cause| failure(FailureKind::Refused, cause))?;
-    let request = agent.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_TIMEOUT)).build();
-    let response = agent.run(request).map_err(|cause| match cause {
-        // Nothing was sent.
-        ureq::Error::Timeout(_) => failure(FailureKind::Refused, "no connection in time"),
-        ureq::Error::Io(cause)
-            if matches!(cause.kind(), std::io::ErrorKind::NetworkUnreachable | std::io::ErrorKind::HostUnreachable) =>
-        {
-            failure(FailureKind::Refused, cause)
-        }
-        _ => classify(&cause, is_proxied),
-    })?;
-    let (head, body) = response.into_parts();
-    let (mut reader, mut buffer) = (body.into_reader(), vec![0; 16 << 10]);
-    let mut progress = Progress::Head(head.status.as_u16(), head.headers);
-    while sender.send(Ok(progress)).is_ok() {
-        progress = match reader.read(&mut buffer).map_err(|cause| failure(FailureKind::Network, cause))? {
-            0 => break,
-            length => Progress::Piece(buffer[..length].to_vec()),
-        };
+
+    let mut builder = Request::builder().method(method).uri(url);
+    if json.is_some() {
+        builder = builder.header("content-type", "application/json");
     }
-    Ok(())
+    for (name, value) in headers {
+        builder = builder.header(name, value);
+    }
+    let request = builder.body(json.unwrap_or_default()).map_err(not_sent)?;
+    let request = agent.configure_request(request).proxy(proxy).timeout_connect(Some(CONNECT_TIMEOUT)).build();
+
+    agent.run(request).map_err(|cause| match cause {
+        // Only connecting has a timeout here, so nothing was sent.
+        ureq::Error::Timeout(_) => not_sent("no connection in time"),
+        ureq::Error::Io(cause)
+            if matches!(cause.kind(), ErrorKind::NetworkUnreachable | ErrorKind::HostUnreachable) =>
+        {
+            not_sent(cause)
+        }
+        _ => Failure::from_ureq(&cause, is_proxied),
+    })
+}
+
+/// Sends the head and then each chunk to the caller, until the body ends or the caller drops the response. Returns
+/// the final part, which is left to be sent.
+fn forward(
+    response: ureq::http::Response<ureq::Body>,
+    sender: &SyncSender<Result<Part, Failure>>,
+) -> Result<Part, Failure> {
+    let (head, body) = response.into_parts();
+    let mut reader = body.into_reader();
+    let mut buffer = vec![0; CHUNK_BYTES];
+    let mut part = Part::Head(head.status.as_u16(), head.headers);
+    while sender.send(Ok(part)).is_ok() {
+        let length = reader.read(&mut buffer).map_err(|cause| Failure::new(FailureKind::Network, cause))?;
+        if length == 0 {
+            break;
+        }
+        part = Part::Chunk(buffer[..length].to_vec());
+    }
+    Ok(Part::End)
 }
 
 impl Response {
@@ -164,45 +197,48 @@ impl Response {
         &self.headers
     }
 
-    /// Where a redirect leads, as the server wrote it.
+    /// Returns the Location header as the server wrote it, if the response is a redirect.
     pub fn redirect(&self) -> Option<String> {
-        let location = self.headers.get("location").filter(|_| is_redirect(self.status))?;
+        if !is_redirect(self.status) {
+            return None;
+        }
+        let location = self.headers.get("location")?;
         Some(String::from_utf8_lossy(location.as_bytes()).into_owned())
     }
 
-    /// `None` at the end.
-    pub fn next_piece(&mut self, work: TaskControl) -> Result<Option<Vec<u8>>, Failure> {
-        let Progress::Piece(piece) = self.receive(work)? else { return Ok(None) };
-        self.received_bytes += piece.len();
+    /// Waits for the next chunk of the body. Returns `None` at the end.
+    pub fn next_piece(&mut self, control: TaskControl) -> Result<Option<Vec<u8>>, Failure> {
+        let Part::Chunk(chunk) = self.receive(control)? else { return Ok(None) };
+        self.received_bytes += chunk.len();
         if self.received_bytes > self.most_bytes {
-            Err(failure(FailureKind::Network, format!("it is over {} MiB", self.most_bytes >> 20)))
-        } else {
-            Ok(Some(piece))
+            return Err(Failure::new(FailureKind::Network, format!("it is over {} MiB", self.most_bytes >> 20)));
         }
+        Ok(Some(chunk))
     }
 
-    /// The work's timeout is for all of it, since a gateway may send white space to keep the connection open.
-    pub fn whole_body(&mut self, work: TaskControl) -> Result<Vec<u8>, Failure> {
+    /// Reads the rest of the body. The timeout covers all of it, because a gateway may keep sending white space to
+    /// hold the connection open.
+    pub fn whole_body(&mut self, control: TaskControl) -> Result<Vec<u8>, Failure> {
         let started = Instant::now();
         let mut body = Vec::new();
-        while let Some(piece) = self.next_piece(work.since(started))? {
-            body.extend(piece);
+        while let Some(chunk) = self.next_piece(control.since(started))? {
+            body.extend(chunk);
         }
         Ok(body)
     }
 
-    fn receive(&self, work: TaskControl) -> Sent {
+    fn receive(&self, control: TaskControl) -> Result<Part, Failure> {
         let started = Instant::now();
-        while !work.cancel.requested() {
-            if started.elapsed() >= work.timeout {
-                return Err(failure(FailureKind::Timeout, "no answer in time"));
+        while !control.cancel.requested() {
+            if started.elapsed() >= control.timeout {
+                return Err(Failure::new(FailureKind::Timeout, "no answer in time"));
             }
-            match self.progress.recv_timeout(TICK) {
-                Ok(sent) => return sent,
-                Err(RecvTimeoutError::Disconnected) => return Ok(Progress::End),
+            match self.parts.recv_timeout(TICK) {
+                Ok(part) => return part,
+                Err(RecvTimeoutError::Disconnected) => return Ok(Part::End),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        Err(failure(FailureKind::Network, "interrupted"))
+        Err(Failure::new(FailureKind::Network, "interrupted"))
     }
 }

@@ -1,14 +1,14 @@
-//! Streamable HTTP: a POST for each message, whose answer is JSON or a stream of events.
+//! Reaches a server over Streamable HTTP: each message is a POST, answered with JSON or with a stream of events.
 
 use std::{collections::VecDeque, thread, time::Duration};
 
 use url::Url;
 
-use super::{Channel, RequestError, Wait};
+use super::{Channel, Deadline, RequestError};
 use crate::{
     mcp::{
         headers,
-        messages::{self, Id, Message},
+        messages::{self, Id, Message, RpcError},
     },
     sys::{
         cancel::TICK,
@@ -17,32 +17,34 @@ use crate::{
     },
 };
 
-const DEFAULT_RETRY: Duration = Duration::from_secs(1);
+/// The delay before a stream is resumed, unless the server asks for another.
+const DEFAULT_RETRY_DELAY: Duration = Duration::from_secs(1);
 
-pub struct Http {
+pub struct HttpChannel {
     url: Url,
-    own_headers: Vec<(String, String)>,
-    session: Option<String>,
-    /// Of the last request.
+    /// The headers from the server's definition.
+    configured_headers: Vec<(String, String)>,
+    /// The session that a legacy server opened in the handshake.
+    session_id: Option<String>,
+    /// The protocol version of the last message that was sent.
     version: Option<String>,
+    /// The messages that have arrived and have not been returned yet.
     received: VecDeque<Message>,
-    events: Option<(Response, Parser)>,
+    /// The open event stream that answers the last request.
+    event_stream: Option<(Response, Parser)>,
 }
 
-impl Http {
+impl HttpChannel {
     pub fn new(url: &Url, headers: &[(String, String)]) -> Self {
-        let (url, basic) = http::without_credentials(url);
-        let is_own = |(name, _): &&(String, String)| !["accept", "content-type"].contains(&&*name.to_ascii_lowercase());
-        let own_headers =
-            headers.iter().filter(is_own).cloned().chain(basic.map(|it| ("authorization".to_owned(), it)));
-        Self {
-            url,
-            own_headers: own_headers.collect(),
-            session: None,
-            version: None,
-            received: VecDeque::new(),
-            events: None,
+        let (url, basic_auth) = http::without_credentials(url);
+        let mut configured_headers = headers.to_vec();
+        // The transport sets these two headers itself.
+        configured_headers
+            .retain(|(name, _)| !name.eq_ignore_ascii_case("accept") && !name.eq_ignore_ascii_case("content-type"));
+        if let Some(basic_auth) = basic_auth {
+            configured_headers.push(("authorization".to_owned(), basic_auth));
         }
+        Self { url, configured_headers, session_id: None, version: None, received: VecDeque::new(), event_stream: None }
     }
 
     fn request(
@@ -50,134 +52,172 @@ impl Http {
         method: Method,
         mut headers: Vec<(String, String)>,
         body: Option<Vec<u8>>,
-        wait: Wait,
+        deadline: Deadline,
     ) -> Result<Response, RequestError> {
         headers.push(("accept".to_owned(), "application/json, text/event-stream".to_owned()));
-        headers.extend(self.session.clone().map(|session| (headers::SESSION.to_owned(), session)));
-        headers.extend(self.version.clone().map(|version| (headers::VERSION.to_owned(), version)));
-        headers.extend(self.own_headers.iter().cloned());
-        http::request(method, self.url.as_str(), headers, body, wait.rest()).map_err(|failure| match failure.kind {
+        if let Some(session_id) = &self.session_id {
+            headers.push((headers::SESSION.to_owned(), session_id.clone()));
+        }
+        if let Some(version) = &self.version {
+            headers.push((headers::VERSION.to_owned(), version.clone()));
+        }
+        headers.extend_from_slice(&self.configured_headers);
+
+        let response = http::request(method, self.url.as_str(), headers, body, deadline.remaining());
+        response.map_err(|failure| match failure.kind {
             FailureKind::Refused | FailureKind::Dns | FailureKind::Proxy | FailureKind::Tls => {
                 RequestError::Broken(format!("cannot be reached at {}: {}", self.url, failure.detail))
             }
-            _ => broke_off(failure, wait),
+            _ => transfer_error(failure, deadline),
         })
     }
 
-    /// Takes in the response to the request `id`.
-    fn accept(&mut self, id: Id, mut response: Response, wait: Wait) -> Result<(), RequestError> {
+    /// Handles the HTTP response to the request `id`. Keeps an event stream open, or queues a JSON body's message.
+    fn handle_response(&mut self, id: Id, mut response: Response, deadline: Deadline) -> Result<(), RequestError> {
         let status = response.status;
-        if status == 200 && response.header("content-type").is_some_and(|kind| kind.contains("text/event-stream")) {
-            self.events = Some((response, Parser::default()));
+        if status == 200 && response.header("content-type").is_some_and(|value| value.contains("text/event-stream")) {
+            self.event_stream = Some((response, Parser::default()));
             return Ok(());
         }
+
         let mut body = Vec::new();
-        while let Some(piece) = next_piece(&mut response, wait)? {
-            body.extend(piece);
+        while let Some(chunk) = next_chunk(&mut response, deadline)? {
+            body.extend(chunk);
         }
-        let answer = match Message::parse(&body) {
-            Ok(Message::Response(answer)) => Some(answer.result),
+        let result = match Message::parse(&body) {
+            Ok(Message::Response(parsed)) => Some(parsed.result),
             _ => None,
         };
-        let fault = answer.as_ref().and_then(|answer| answer.as_ref().err());
-        // The specification says 404, and the reference server 400. A fault of the request's own is neither.
-        let is_lost = status == 404
-            || (status == 400
-                && fault.is_none_or(|fault| {
-                    fault.code > messages::RpcError::INVALID_REQUEST || fault.message.to_lowercase().contains("session")
-                }));
-        if is_lost && self.session.take().is_some() {
-            return Err(RequestError::SessionLost(
-                fault.map_or(format!("HTTP {status}"), |fault| fault.message.clone()),
-            ));
+
+        let rpc_error = result.as_ref().and_then(|result| result.as_ref().err());
+        if self.session_id.is_some() && means_session_lost(status, rpc_error) {
+            self.session_id = None;
+            let detail = rpc_error.map_or(format!("HTTP {status}"), |error| error.message.clone());
+            return Err(RequestError::SessionLost(detail));
         }
-        match (status, answer) {
-            (401 | 403, Some(Err(fault))) => Err(RequestError::Status(status, fault.message)),
-            (_, Some(result)) => {
+
+        match result {
+            Some(Err(error)) if matches!(status, 401 | 403) => Err(RequestError::HttpStatus(status, error.message)),
+            Some(result) => {
                 self.received.push_back(Message::Response(messages::Response { id: Some(id), result }));
                 Ok(())
             }
-            (_, None) => {
-                let moved = response.header("location").map(|place| format!("it has moved to {place}"));
-                Err(RequestError::Status(status, moved.unwrap_or_else(|| String::from_utf8_lossy(&body).into_owned())))
+            None => {
+                let detail = match response.header("location") {
+                    Some(location) => format!("it has moved to {location}"),
+                    None => String::from_utf8_lossy(&body).into_owned(),
+                };
+                Err(RequestError::HttpStatus(status, detail))
             }
         }
     }
 
-    /// A legacy server may close a stream early, and go on with it when asked from the last event.
-    fn resume(&mut self, parser: &Parser, wait: Wait) -> Result<(), RequestError> {
-        let ended = || RequestError::Broken("ended its reply without an answer".to_owned());
-        let last_id =
-            parser.last_id.clone().filter(|_| self.version.as_deref() != Some(messages::MODERN)).ok_or_else(ended)?;
-        let pause = wait.at_most(parser.retry.unwrap_or(DEFAULT_RETRY).clamp(TICK, wait.work.timeout.max(TICK)));
-        while !pause.is_over() {
+    /// Reopens an event stream from its last event. A legacy server may close a stream early and expect this.
+    fn resume_stream(&mut self, parser: &Parser, deadline: Deadline) -> Result<(), RequestError> {
+        let ended_early = || RequestError::Broken("ended its reply without an answer".to_owned());
+        if self.version.as_deref() == Some(messages::MODERN_VERSION) {
+            return Err(ended_early());
+        }
+        let last_id = parser.last_id.clone().ok_or_else(ended_early)?;
+
+        let delay = parser.retry.unwrap_or(DEFAULT_RETRY_DELAY).clamp(TICK, deadline.control.timeout.max(TICK));
+        let pause = deadline.at_most(delay);
+        while !pause.is_expired() {
             thread::sleep(TICK);
         }
-        let response = self.request(Method::GET, vec![("last-event-id".to_owned(), last_id)], None, wait)?;
-        self.events =
-            Some((Some(response).filter(|response| response.status == 200).ok_or_else(ended)?, parser.resumed()));
+
+        let response = self.request(Method::GET, vec![("last-event-id".to_owned(), last_id)], None, deadline)?;
+        if response.status != 200 {
+            return Err(ended_early());
+        }
+        self.event_stream = Some((response, parser.resumed()));
         Ok(())
     }
 }
 
-fn broke_off(failure: Failure, wait: Wait) -> RequestError {
-    if wait.is_over() {
-        RequestError::Silent(String::new())
+/// Returns whether a response says that the server has forgotten the session. The specification uses 404 for that, but
+/// the reference server uses 400. A 400 does not count if its error blames the request and does not mention a session.
+fn means_session_lost(status: u16, error: Option<&RpcError>) -> bool {
+    match status {
+        404 => true,
+        // JSON-RPC's own error codes are at or below `INVALID_REQUEST`, and those that servers define are above it.
+        400 => error.is_none_or(|error| {
+            error.code > RpcError::INVALID_REQUEST || error.message.to_lowercase().contains("session")
+        }),
+        _ => false,
+    }
+}
+
+/// Converts the failure of a request that may have reached the server.
+fn transfer_error(failure: Failure, deadline: Deadline) -> RequestError {
+    if deadline.is_expired() {
+        RequestError::TimedOut(String::new())
     } else {
         RequestError::Broken(format!("broke off: {}", failure.detail))
     }
 }
 
-fn next_piece(response: &mut Response, wait: Wait) -> Result<Option<Vec<u8>>, RequestError> {
-    if wait.is_over() {
-        return Err(RequestError::Silent(String::new()));
+fn next_chunk(response: &mut Response, deadline: Deadline) -> Result<Option<Vec<u8>>, RequestError> {
+    if deadline.is_expired() {
+        return Err(RequestError::TimedOut(String::new()));
     }
-    response.next_piece(wait.rest()).map_err(|failure| broke_off(failure, wait))
+    response.next_piece(deadline.remaining()).map_err(|failure| transfer_error(failure, deadline))
 }
 
-impl Channel for Http {
-    fn send(&mut self, message: Message, mut headers: Vec<(String, String)>, wait: Wait) -> Result<(), RequestError> {
+impl Channel for HttpChannel {
+    fn send(
+        &mut self,
+        message: Message,
+        mut headers: Vec<(String, String)>,
+        deadline: Deadline,
+    ) -> Result<(), RequestError> {
+        // The version is remembered, because resuming a stream and ending the session must send it too.
         self.version = headers.extract_if(.., |(name, _)| name == headers::VERSION).last().map(|(_, version)| version);
         let Message::Request(request) = &message else {
-            return self.request(Method::POST, headers, Some(message.into_bytes()), wait).map(drop);
+            self.request(Method::POST, headers, Some(message.into_bytes()), deadline)?;
+            return Ok(());
         };
-        let (id, is_handshake) = (request.id.clone(), request.method == "initialize");
-        self.abandon();
-        let response = self.request(Method::POST, headers, Some(message.into_bytes()), wait)?;
+
+        let id = request.id.clone();
+        let is_handshake = request.method == "initialize";
+        self.abandon_request();
+        let response = self.request(Method::POST, headers, Some(message.into_bytes()), deadline)?;
         if is_handshake && response.status == 200 {
-            self.session = response.header(headers::SESSION).map(str::to_owned);
+            self.session_id = response.header(headers::SESSION).map(str::to_owned);
         }
-        self.accept(id, response, wait)
+        self.handle_response(id, response, deadline)
     }
 
-    fn receive(&mut self, wait: Wait) -> Result<Message, RequestError> {
+    fn receive(&mut self, deadline: Deadline) -> Result<Message, RequestError> {
         loop {
             if let Some(message) = self.received.pop_front() {
                 return Ok(message);
             }
-            let (mut response, mut parser) =
-                self.events.take().ok_or_else(|| RequestError::Broken("sent no answer".to_owned()))?;
-            match next_piece(&mut response, wait) {
-                Ok(Some(piece)) => {
-                    self.received
-                        .extend(parser.feed(&piece).iter().filter_map(|data| Message::parse(data.as_bytes()).ok()));
-                    self.events = Some((response, parser));
+            let Some((mut response, mut parser)) = self.event_stream.take() else {
+                return Err(RequestError::Broken("sent no answer".to_owned()));
+            };
+            match next_chunk(&mut response, deadline)? {
+                Some(chunk) => {
+                    let events = parser.feed(&chunk);
+                    self.received.extend(events.iter().filter_map(|data| Message::parse(data.as_bytes()).ok()));
+                    self.event_stream = Some((response, parser));
                 }
-                Ok(None) => self.resume(&parser, wait)?,
-                Err(trouble) => return Err(trouble),
+                None => self.resume_stream(&parser, deadline)?,
             }
         }
     }
 
-    fn abandon(&mut self) {
-        (self.events, self.received) = (None, VecDeque::new());
+    fn abandon_request(&mut self) {
+        self.event_stream = None;
+        self.received.clear();
     }
 }
 
-impl Drop for Http {
+impl Drop for HttpChannel {
+    /// Asks a legacy server to end the session.
     fn drop(&mut self) {
-        if self.session.is_some() {
-            let _ = self.request(Method::DELETE, Vec::new(), None, Wait::farewell(TaskControl::unheard()));
+        if self.session_id.is_some() {
+            let _ = self.request(Method::DELETE, Vec::new(), None, Deadline::for_cleanup(TaskControl::unheard()));
         }
     }
 }

@@ -1,8 +1,8 @@
-//! A server that is a program, with one message on each line.
+//! Runs a server as a child process, and exchanges one message a line over its stdin and stdout.
 
 use std::path::Path;
 
-use super::{Channel, RequestError, Wait};
+use super::{Channel, Deadline, RequestError};
 use crate::{
     error::Result,
     mcp::messages::Message,
@@ -11,56 +11,64 @@ use crate::{
 
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
-pub struct Stdio {
-    program: LineProcess,
-    /// The last line of stdout that was no message, such as a banner.
-    noise: String,
+pub struct StdioChannel {
+    process: LineProcess,
+    /// The last line of stdout that was not a message, such as a banner.
+    last_stray_line: String,
 }
 
-impl Stdio {
+impl StdioChannel {
     pub fn start(command: &str, args: &[String], env: &[(String, String)], folder: &Path) -> Result<Self> {
-        Ok(Self { program: LineProcess::start(command, args, env, folder, MAX_MESSAGE_BYTES)?, noise: String::new() })
+        let process = LineProcess::start(command, args, env, folder, MAX_MESSAGE_BYTES)?;
+        Ok(Self { process, last_stray_line: String::new() })
     }
 
-    fn last_words(&self) -> String {
-        let stderr = self.program.last_words();
+    /// Returns the output that best explains a failure, as a suffix for an error message. The suffix may be empty.
+    fn output_suffix(&self) -> String {
+        let stderr = self.process.last_words();
         let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        // A stack trace may follow the line that matters.
-        let complaint = lines.iter().rposition(|line| line.contains("Error:") || line.contains("error:"));
-        match complaint.map_or(&lines[lines.len().saturating_sub(2)..], |at| &lines[at..=at]) {
-            [] if self.noise.is_empty() => String::new(),
-            [] => format!("; it printed, and that is no MCP: {}", self.noise.trim()),
-            last => format!("; it said: {}", last.join(" ")),
+        // A stack trace may follow the line that matters, so the last line that names an error is preferred.
+        if let Some(line) = lines.iter().rfind(|line| line.contains("Error:") || line.contains("error:")) {
+            format!("; it said: {line}")
+        } else if !lines.is_empty() {
+            let last_two = &lines[lines.len().saturating_sub(2)..];
+            format!("; it said: {}", last_two.join(" "))
+        } else if !self.last_stray_line.is_empty() {
+            format!("; it printed, and that is no MCP: {}", self.last_stray_line.trim())
+        } else {
+            String::new()
         }
     }
 }
 
-impl Channel for Stdio {
-    fn send(&mut self, message: Message, _: Vec<(String, String)>, _: Wait) -> Result<(), RequestError> {
-        self.program.say(message.into_bytes());
+impl Channel for StdioChannel {
+    fn send(&mut self, message: Message, _: Vec<(String, String)>, _: Deadline) -> Result<(), RequestError> {
+        self.process.say(message.into_bytes());
         Ok(())
     }
 
-    fn receive(&mut self, wait: Wait) -> Result<Message, RequestError> {
-        while !wait.is_over() {
-            match self.program.listen() {
+    fn receive(&mut self, deadline: Deadline) -> Result<Message, RequestError> {
+        while !deadline.is_expired() {
+            match self.process.listen() {
                 ReadResult::Line(line) => match Message::parse(&line) {
                     Ok(message) => return Ok(message),
-                    Err(_) => self.noise = String::from_utf8_lossy(&line).into_owned(),
+                    Err(_) => self.last_stray_line = String::from_utf8_lossy(&line).into_owned(),
                 },
                 ReadResult::TooLong => return Err(RequestError::Broken("sent a message of over 64 MiB".to_owned())),
                 ReadResult::End => {
-                    let how =
-                        self.program.hang_up().map_or("it closed its output".to_owned(), |status| status.to_string());
-                    return Err(RequestError::Ended(format!("({how}){}", self.last_words())));
+                    let status = match self.process.hang_up() {
+                        Some(status) => status.to_string(),
+                        None => "it closed its output".to_owned(),
+                    };
+                    return Err(RequestError::Exited(format!("({status}){}", self.output_suffix())));
                 }
                 ReadResult::Nothing => {}
             }
         }
-        Err(RequestError::Silent(self.last_words()))
+        Err(RequestError::TimedOut(self.output_suffix()))
     }
 
     fn is_open(&mut self) -> bool {
-        self.program.status().is_none()
+        self.process.status().is_none()
     }
 }
