@@ -52,7 +52,8 @@ impl Parser {
 
         match text::utf8(&line).split_once(':') {
             Some(("data", data)) => {
-                self.data.push_str(data);
+                // One space after the colon belongs to the syntax, not to the data.
+                self.data.push_str(data.strip_prefix(' ').unwrap_or(data));
                 self.data.push('\n');
             }
             Some(("id", id)) => self.pending_id = non_blank(id),
@@ -87,5 +88,10 @@ mod tests {
                 assert_eq!([parser.feed(head), parser.feed(tail)].concat(), ["é", "1\n2"]);
             }
         }
+    }
+
+    #[test]
+    fn one_leading_space_is_dropped_from_each_data_line() {
+        assert_eq!(Parser::default().feed(b"data: a\ndata: b\ndata:  c\n\n"), ["a\nb\n c"]);
     }
 }
