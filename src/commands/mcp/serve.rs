@@ -45,7 +45,14 @@ pub struct Serve {
     without_tls: bool,
 
     /// A host name by which clients or a proxy reach this server; repeatable
-    #[arg(long, value_name = "NAME", requires = "http", conflicts_with = "no_auth", value_parser = parse_host, help_heading = "HTTP")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "http",
+        conflicts_with = "no_auth",
+        value_parser = parse_host,
+        help_heading = "HTTP"
+    )]
     host: Vec<Host>,
 }
 

@@ -88,7 +88,7 @@ impl TryFrom<Value> for LenientString {
 pub struct Summary {
     /// The server's URL or command line.
     pub target: String,
-    /// The names of the server's variables or headers. For a project's server, values that are not secret are shown too.
+    /// The names of the server's variables or headers. For a project's server, non-secret values are shown too.
     pub given: Vec<String>,
     /// The user's variables whose values the server receives.
     pub reads: BTreeSet<String>,

@@ -30,7 +30,7 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_HISTORY_BYTES: usize = 4 << 20;
 /// The length limit of the readable part of a journal's file name.
 const MAX_SLUG_CHARS: usize = 40;
-/// The depth below which a whole branch counts as one field, so that the paths cannot outgrow the definition.
+/// The depth from which a whole branch counts as one field, so that the paths cannot outgrow the definition.
 const MAX_DIFF_DEPTH: usize = 6;
 /// The length to which each key in a field's path is shortened.
 const MAX_KEY_CHARS: usize = 64;
