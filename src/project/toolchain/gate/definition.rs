@@ -52,7 +52,7 @@ pub struct Definition {
     /// The path suffixes of scripts whose folder is named by a variable.
     script_suffixes: BTreeSet<PathBuf>,
     uses_package_scripts: bool,
-    /// The folder and name of each package script or recipe that has been followed.
+    /// The file and name of each package script or recipe that has been followed.
     followed: BTreeSet<(PathBuf, String)>,
 }
 
@@ -152,18 +152,20 @@ impl Definition {
 
         let default_names = if command.program == "just" { JUSTFILES } else { MAKEFILES };
         let file = named_file.or_else(|| default_names.iter().map(|name| dir.join(name)).find(|file| file.is_file()));
-        let text = file.and_then(|file| self.read(&file)).unwrap_or_default();
-        self.follow_recipes(&text, command.operands().collect(), &dir, depth);
+        if let Some(file) = file {
+            self.follow_recipes(&file, command.operands().collect(), &dir, depth);
+        }
     }
 
     /// Follows the scripts of `package.json` that a command names, with their `pre` and `post` scripts.
     fn follow_package_scripts(&mut self, command: &CommandLine, dir: &Path, depth: usize) {
         self.uses_package_scripts = true;
-        let manifest = self.read(&dir.join("package.json")).and_then(|text| serde_json::from_str(&text).ok());
+        let manifest_path = dir.join("package.json");
+        let manifest = self.read(&manifest_path).and_then(|text| serde_json::from_str(&text).ok());
         let Manifest { scripts } = manifest.unwrap_or_default();
         for name in command.operands().flat_map(|name| ["pre", "", "post"].map(|stage| format!("{stage}{name}"))) {
             if let Some(body) = scripts.get(&name)
-                && self.followed.insert((dir.to_owned(), name))
+                && self.followed.insert((manifest_path.clone(), name))
             {
                 self.follow_shell_code(body, dir, depth + 1);
             }
@@ -180,8 +182,9 @@ impl Definition {
 
     /// Follows `targets` and their prerequisites in a Makefile or justfile. If none of them has a recipe, follows the
     /// first target in the file.
-    fn follow_recipes(&mut self, text: &str, requested: Vec<&str>, dir: &Path, depth: usize) {
-        let recipes = recipes::parse(text);
+    fn follow_recipes(&mut self, file: &Path, requested: Vec<&str>, dir: &Path, depth: usize) {
+        let text = self.read(file).unwrap_or_default();
+        let recipes = recipes::parse(&text);
         let mut targets = requested;
         if !targets.iter().any(|target| recipes.contains_key(*target)) {
             let first_words = text.lines().filter_map(|line| line.split([':', ' ']).next());
@@ -190,7 +193,8 @@ impl Definition {
 
         while let Some(target) = targets.pop() {
             let Some(recipe) = recipes.get(target) else { continue };
-            if !self.followed.insert((dir.into(), target.into())) {
+            // `make -C` can run one Makefile in several folders, so the key has the folder too.
+            if !self.followed.insert((dir.join(file.file_name().unwrap_or_default()), target.into())) {
                 continue;
             }
             // If a file were named after a target that is not phony, make would find it up to date and run nothing.
