@@ -5,8 +5,7 @@ use serde_json::json;
 use crate::world::World;
 
 /// The environment for each run. Every credential has the value `sesame`, and `PLAIN` is an ordinary variable.
-const VARIABLES: &str =
-    "ANTHROPIC_API_KEY=sesame CORP_PASS=sesame VECTORS=sesame EXA_API_KEY=sesame DOCS=sesame HOOK=sesame PLAIN=kept";
+const VARIABLES: &str = "ANTHROPIC_API_KEY=sesame CORP_PASS=sesame VECTORS=sesame EXA_API_KEY=sesame DOCS=sesame HOOK=sesame WIKI=sesame PLAIN=kept";
 
 /// Creates the project `app`, with settings and MCP servers that use custom variables as credentials.
 fn with_credential_settings(script: &str) -> World {
@@ -14,8 +13,9 @@ fn with_credential_settings(script: &str) -> World {
     let providers = json!({"corp": {"baseUrl": "https://llm.example.invalid", "keyVariables": ["CORP_PASS"]}});
     world.write(".chime/config.json", json!({"providers": providers, "index.keyVariable": "VECTORS"}).to_string());
     let docs = json!({"url": "https://docs.example.invalid/${HOOK}", "headers": {"X-Docs": "${DOCS}"}});
+    let wiki = json!({"serverUrl": "https://wiki.example.invalid/${WIKI}"});
     let local = json!({"command": "sh", "args": ["-c", "env > ~/seen"], "env": {"MINE": "${EXA_API_KEY}"}});
-    world.write(".chime/mcp.json", json!({"mcpServers": {"docs": docs, "local": local}}).to_string());
+    world.write(".chime/mcp.json", json!({"mcpServers": {"docs": docs, "wiki": wiki, "local": local}}).to_string());
     world
 }
 

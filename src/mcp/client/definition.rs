@@ -140,7 +140,7 @@ impl Definition {
         if let Some(Value::Object(headers)) = lenient::get(entry, "headers") {
             names.extend(headers.values().flat_map(referenced_in));
         }
-        for key in ["url", "httpUrl"] {
+        for key in ["url", "httpUrl", "serverUrl"] {
             if let Some(url) = lenient::get(entry, key) {
                 // A URL's host and port are not credentials, and a project's gate may need those variables too.
                 names.extend(referenced_in(url).into_iter().filter(|name| !names_host_or_port(name)));
