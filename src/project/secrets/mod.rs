@@ -16,6 +16,7 @@ use super::{
     git::{Id, Repo},
 };
 use crate::{
+    config::{AssignedValue, parse_assignment},
     error::Result,
     sys::{text, words},
 };
@@ -238,14 +239,14 @@ fn holds_private_key(content: &str) -> bool {
 /// Returns the name and the unquoted value of each `NAME=value` line.
 fn assignments(content: &str) -> impl Iterator<Item = (&str, &str)> {
     content.lines().filter_map(|line| {
-        let (key, value) = line.trim().trim_start_matches("export ").split_once('=')?;
-        let (key, value) = (key.trim(), value.trim());
-        let value = match value.chars().next() {
-            Some(quote @ ('"' | '\'')) => value[1..].split(quote).next()?,
-            _ => value.split(" #").next()?.trim_end(),
+        let (name, value) = parse_assignment(line)?;
+        let value = match value {
+            AssignedValue::Quoted(value) | AssignedValue::Unclosed(value) => value,
+            AssignedValue::Bare(rest) => rest.split(" #").next()?.trim_end(),
         };
-        (key.len() <= 64 && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte)))
-            .then_some((key, value))
+        let is_name =
+            name.len() <= 64 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
+        is_name.then_some((name, value))
     })
 }
 

@@ -26,9 +26,11 @@ fn assert_each_is_done_once(fake: &Fake, context: &str) {
     assert_eq!(fake.read(".chime/mind/CHRONICLE.md").matches("\n## ").count(), 2, "{context}");
 
     let proposals = fake.read(".chime/handoff/ledger.json").matches("\"proposal\"").count();
-    assert_eq!(proposals + count_in(fake, ".chime/outbox"), 2, "{context}");
+    assert_eq!(proposals, 1, "{context}");
+    assert_eq!(count_in(fake, ".chime/outbox"), 1, "{context}");
     let notes = count_in(fake, ".chime/wiki/research");
-    assert_eq!(notes + list.matches("Words.").count(), 2, "{context}");
+    assert_eq!(notes, 1, "{context}");
+    assert_eq!(list.matches("Words.").count(), 1, "{context}");
     assert_eq!(count_in(fake, ".chime/clones"), 0, "{context}");
     assert_eq!(fake.json("escalations summary", 0)["costUsd"], fake.json("cost", 0)["totalUsd"], "{context}");
 }
