@@ -1,6 +1,4 @@
-//! Which provider to use, where it is, and the credential for it.
-
-use std::time::{Duration, Instant};
+//! Chooses the backend, the provider through which chime calls a model, and finds its key and base URL.
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -8,24 +6,23 @@ use serde::Serialize;
 use url::Url;
 
 use super::{
-    Providers, gcloud,
+    Providers,
+    gcloud::CachedToken,
     providers::{Protocol, Provider, Quirk},
 };
 use crate::{
-    config::{BACKEND, Keys, Origin, Settings, VERTEX_LOCATION},
+    config::{BACKEND, Keys, Origin, Settings},
     error::{Code, Error, Result},
-    sys::{http, redact, task_control::TaskControl},
+    sys::{http, redact},
 };
 
-/// The backends that a key alone selects, in order.
-const BY_KEY: [&str; 4] = ["anthropic", "gemini", "openai", "openrouter"];
-/// How their models' names start.
-const MAKERS: [(&str, &[&str]); 3] =
+/// The backends that are chosen just because their key is set, in order of preference.
+const AUTO_DETECTED: [&str; 4] = ["anthropic", "gemini", "openai", "openrouter"];
+/// Each model vendor's name prefix, with the backends that the vendor runs.
+const VENDORS: [(&str, &[&str]); 3] =
     [("claude-", &["anthropic"]), ("gemini-", &["gemini", "vertex"]), ("gpt-", &["openai"])];
-/// Google's tokens last an hour.
-const TOKEN_LIFE: Duration = Duration::from_secs(30 * 60);
 
-/// What chose a backend.
+/// The way in which a backend was chosen.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Chosen")]
@@ -36,230 +33,191 @@ pub enum BackendSource {
     Key,
 }
 
+/// A chosen provider, together with the user's credentials.
 pub struct Backend {
     pub name: String,
     pub chosen: BackendSource,
-    /// The variable of a key that would have chosen another backend.
+    /// The variable of a key that would have chosen another backend, had there been no saved login.
     pub ignored_key: Option<String>,
     pub(super) provider: Provider,
     keys: Keys,
-    token: Mutex<Option<(String, Instant)>>,
+    /// The access token from gcloud. Only Vertex uses one.
+    pub(super) token: Mutex<Option<CachedToken>>,
 }
 
-/// All that a request needs besides its body.
-pub(super) struct Endpoint {
-    /// Without a final slash.
-    pub base: String,
-    pub headers: Vec<(&'static str, String)>,
-    pub secret: Option<String>,
+/// An API key and the variable that holds it.
+pub(super) struct ApiKey {
+    pub variable: String,
+    pub value: String,
 }
 
 impl Backend {
-    /// The flag, else the variable, else the saved login, else a key that is present.
+    /// Chooses the backend from `flag`, or else `CHIME_BACKEND`, the saved login, or the first key that is set.
     pub fn choose(flag: Option<&str>, settings: &Settings) -> Result<Self> {
-        let (providers, keys) = (Providers::load(settings)?, Keys::load(settings)?);
-        let key_of = |name: &'static str| Some((name, key_in(&providers.named(name).ok()?.1, &keys)?.0));
-        let by_key = BY_KEY.into_iter().find_map(key_of);
-        let (wanted, chosen) = match (flag, settings.lookup(&BACKEND.spec())?, &by_key) {
-            (Some(name), ..) => (name.to_owned(), BackendSource::Flag),
-            (_, (Some(name), Origin::Env), _) => (name, BackendSource::Env),
-            (_, (Some(name), _), _) => (name, BackendSource::Login),
-            (.., Some((name, _))) => ((*name).to_owned(), BackendSource::Key),
-            (.., None) => {
-                let hint = "sign in with Google by `chime login`; or set ANTHROPIC_API_KEY, GEMINI_API_KEY, OPENAI_API_KEY or \
-                            OPENROUTER_API_KEY, here or in ~/.chime/env; or name another, as in `--backend ollama --model NAME`";
-                return Err(Error::new(Code::NoBackend, "no model is set up", hint));
-            }
+        let providers = Providers::load(settings)?;
+        let keys = Keys::load(settings)?;
+        let detected = AUTO_DETECTED.into_iter().find_map(|name| {
+            let (_, provider) = providers.named(name).ok()?;
+            Some((name, find_key(&provider, &keys)?.variable))
+        });
+        let (setting, origin) = settings.lookup(&BACKEND.spec())?;
+
+        let (wanted, source) = if let Some(name) = flag {
+            (name.to_owned(), BackendSource::Flag)
+        } else if let Some(name) = setting {
+            (name, if matches!(origin, Origin::Env) { BackendSource::Env } else { BackendSource::Login })
+        } else if let Some((name, _)) = &detected {
+            ((*name).to_owned(), BackendSource::Key)
+        } else {
+            let hint = "sign in with Google by `chime login`; or set ANTHROPIC_API_KEY, GEMINI_API_KEY, OPENAI_API_KEY or \
+                        OPENROUTER_API_KEY, here or in ~/.chime/env; or name another, as in `--backend ollama --model NAME`";
+            return Err(Error::new(Code::NoBackend, "no model is set up", hint));
         };
+
         let (name, provider) = providers.named(wanted.trim())?;
-        let ignored_key =
-            by_key.filter(|(other, _)| chosen == BackendSource::Login && *other != name).map(|(_, variable)| variable);
-        Ok(Self { name, chosen, ignored_key, provider, keys, token: Mutex::default() })
+        let ignored_key = match detected {
+            Some((other, variable)) if source == BackendSource::Login && other != name => Some(variable),
+            _ => None,
+        };
+        Ok(Self { name, chosen: source, ignored_key, provider, keys, token: Mutex::default() })
     }
 
-    /// Reads `BACKEND`, `BACKEND:MODEL` or `MODEL`. A maker's own model goes to that maker if it has a key and
-    /// `present` is another maker.
-    pub fn with_model(written: &str, present: Option<&str>, settings: &Settings) -> Result<(String, Option<String>)> {
-        let (providers, written) = (Providers::load(settings)?, written.trim());
-        let (front, model) = written.split_once(':').unwrap_or((written, ""));
-        if let Ok((backend, _)) = providers.named(front) {
+    /// Parses `BACKEND`, `BACKEND:MODEL` or `MODEL` into a backend name and an optional model.
+    ///
+    /// A bare model stays on the current backend, with one exception. If the current backend belongs to one vendor and
+    /// the model to another, the model goes to its own vendor, provided that vendor's key is set.
+    pub fn with_model(text: &str, current: Option<&str>, settings: &Settings) -> Result<(String, Option<String>)> {
+        let providers = Providers::load(settings)?;
+        let text = text.trim();
+        let (prefix, model) = text.split_once(':').unwrap_or((text, ""));
+        if let Ok((backend, _)) = providers.named(prefix) {
             return Ok((backend, (!model.is_empty()).then(|| model.to_owned())));
         }
-        let present = Self::choose(present, settings)?.name;
-        let maker = MAKERS.iter().find(|(start, _)| written.starts_with(start)).map(|(_, backends)| backends);
-        let is_another_maker = MAKERS.iter().any(|(_, backends)| backends.contains(&present.as_str()));
-        let maker = maker.filter(|backends| is_another_maker && !backends.contains(&present.as_str()));
-        let maker = maker.map(|backends| Self::choose(Some(backends[0]), settings)).transpose()?;
-        Ok((maker.filter(|it| it.missing_key().is_none()).map_or(present, |it| it.name), Some(written.to_owned())))
+
+        let model = text.to_owned();
+        let current = Self::choose(current, settings)?.name;
+        let current_is_vendor = VENDORS.iter().any(|(_, backends)| backends.contains(&current.as_str()));
+        if let Some((_, vendor_backends)) = VENDORS.iter().find(|(model_prefix, _)| model.starts_with(model_prefix))
+            && current_is_vendor
+            && !vendor_backends.contains(&current.as_str())
+        {
+            let vendor = Self::choose(Some(vendor_backends[0]), settings)?;
+            if vendor.missing_key_variable().is_none() {
+                return Ok((vendor.name, Some(model)));
+            }
+        }
+        Ok((current, Some(model)))
     }
 
-    /// Those with models of their own that have a key, or that the person has added and need none.
+    /// Returns the names of the backends that are ready to use. Such a backend has default models, and either its key
+    /// is set, or it needs none and the user has listed it in `config.json`.
     pub fn configured(settings: &Settings) -> Result<Vec<String>> {
-        let (providers, keys) = (Providers::load(settings)?, Keys::load(settings)?);
-        let added: serde_json::Map<String, serde_json::Value> = settings.section("providers")?;
-        let is_ready = |(name, provider): &(String, Provider)| {
-            let needs_none = provider.key_variables.is_empty() && added.contains_key(name);
-            !provider.tiers.is_empty() && (needs_none || key_in(provider, &keys).is_some())
-        };
-        let names = BY_KEY.into_iter().chain(providers.names().filter(|name| !BY_KEY.contains(name)));
-        Ok(names.filter_map(|name| providers.named(name).ok()).filter(is_ready).map(|(name, _)| name).collect())
+        let providers = Providers::load(settings)?;
+        let keys = Keys::load(settings)?;
+        let user_providers: serde_json::Map<String, serde_json::Value> = settings.section("providers")?;
+
+        let others = providers.names().filter(|name| !AUTO_DETECTED.contains(name));
+        let mut ready = Vec::new();
+        for name in AUTO_DETECTED.into_iter().chain(others) {
+            let Ok((name, provider)) = providers.named(name) else { continue };
+            let needs_no_key = provider.key_variables.is_empty() && user_providers.contains_key(&name);
+            if !provider.tiers.is_empty() && (needs_no_key || find_key(&provider, &keys).is_some()) {
+                ready.push(name);
+            }
+        }
+        Ok(ready)
     }
 
-    /// For showing what would be used.
+    /// Chooses the backend, but falls back to Anthropic if none is set up. This suits commands that call no model and
+    /// only show what would be used.
     pub fn choose_or_first(flag: Option<&str>, settings: &Settings) -> Result<Self> {
         match Self::choose(flag, settings) {
-            Err(error) if error.code == Code::NoBackend => Self::choose(Some(BY_KEY[0]), settings),
-            backend => backend,
+            Err(error) if error.code == Code::NoBackend => Self::choose(Some(AUTO_DETECTED[0]), settings),
+            result => result,
         }
     }
 
-    pub fn is_google_sign_in(&self) -> bool {
+    /// Returns whether the backend signs in through gcloud instead of using a key.
+    pub fn uses_gcloud(&self) -> bool {
         self.provider.protocol == Protocol::Vertex
     }
 
-    /// Where its key goes, if it takes one and has none.
-    pub fn missing_key(&self) -> Option<&str> {
-        let variables = &self.provider.key_variables;
-        let usual = variables.iter().find(|name| name.to_lowercase().starts_with(&self.name)).or(variables.first());
-        usual.map(String::as_str).filter(|_| key_in(&self.provider, &self.keys).is_none())
+    pub(super) fn api_key(&self) -> Option<ApiKey> {
+        find_key(&self.provider, &self.keys)
     }
 
-    pub(super) fn has(&self, quirk: Quirk) -> bool {
+    /// Returns the variable that the user should set, if the backend needs a key and has none. A variable named after
+    /// the backend is preferred.
+    pub fn missing_key_variable(&self) -> Option<&str> {
+        if self.api_key().is_some() {
+            return None;
+        }
+        let variables = &self.provider.key_variables;
+        let named_after_backend = variables.iter().find(|variable| variable.to_lowercase().starts_with(&self.name));
+        named_after_backend.or(variables.first()).map(String::as_str)
+    }
+
+    pub(super) fn has_quirk(&self, quirk: Quirk) -> bool {
         self.provider.quirks.contains(&quirk)
     }
 
-    /// What to do about a credential that was refused.
+    /// Returns the hint to show when the provider rejects the credential.
     pub(super) fn credential_hint(&self) -> String {
-        match key_in(&self.provider, &self.keys) {
-            Some((variable, _)) => {
+        match self.api_key() {
+            Some(ApiKey { variable, .. }) => {
                 format!("check {variable}, here or in ~/.chime/env, and its account's credit and rights")
             }
-            None if self.is_google_sign_in() => {
+            None if self.uses_gcloud() => {
                 "run `chime login`, and check that the project has Vertex AI enabled".to_owned()
             }
             None => format!("name a key under providers.{}.keyVariables in config.json", self.name),
         }
     }
 
+    /// Returns the name of the variable that overrides the base URL.
     pub(super) fn base_url_variable(&self) -> String {
-        let usual =
-            || format!("{}_BASE_URL", self.name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-        self.provider.base_url_variable.clone().unwrap_or_else(usual)
+        if let Some(variable) = &self.provider.base_url_variable {
+            return variable.clone();
+        }
+        let prefix = self.name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        format!("{prefix}_BASE_URL")
     }
 
+    /// Returns the base URL from its variable, or else from the provider's entry, or else from `default`.
     pub(super) fn base_url(&self, default: Option<&str>) -> Result<Url> {
         let variable = self.base_url_variable();
-        let unusable = |why: String| {
-            Error::new(
-                Code::BadSetting,
-                format!("the address of {} {why}", self.name),
-                format!("set {variable} to its URL"),
-            )
+        let bad_url = |problem: &str| {
+            let message = format!("the address of {} {problem}", self.name);
+            Error::new(Code::BadSetting, message, format!("set {variable} to its URL"))
         };
-        let written =
-            self.keys.get(&variable).or_else(|| self.provider.base_url.as_deref().or(default).map(str::to_owned));
-        let mut written = written.ok_or_else(|| unusable("is not known".to_owned()))?;
-        if let Some((inner, _)) = written.split_once('{').and_then(|(_, rest)| rest.split_once('}')) {
-            let missing =
-                || Error::new(Code::NoCredential, format!("{} needs {inner}", self.name), format!("set {inner}"));
-            written = written.replace(&format!("{{{inner}}}"), &self.keys.get(inner).ok_or_else(missing)?);
+        let fallback = self.provider.base_url.as_deref().or(default);
+        let Some(mut url) = self.keys.get(&variable).or_else(|| fallback.map(str::to_owned)) else {
+            return Err(bad_url("is not known"));
+        };
+
+        if let Some((_, after_brace)) = url.split_once('{')
+            && let Some((placeholder, _)) = after_brace.split_once('}')
+        {
+            let Some(value) = self.keys.get(placeholder) else {
+                let message = format!("{} needs {placeholder}", self.name);
+                return Err(Error::new(Code::NoCredential, message, format!("set {placeholder}")));
+            };
+            url = url.replace(&format!("{{{placeholder}}}"), &value);
         }
-        http::parse_url(&written).map_err(|why| unusable(format!("is `{}`, but {why}", redact::urls(&written))))
+        http::parse_url(&url).map_err(|reason| bad_url(&format!("is `{}`, but {reason}", redact::urls(&url))))
     }
 
-    /// A server on this machine that takes no key costs nothing.
+    /// Returns whether the backend is a local server that needs no key, and so costs nothing.
     pub fn is_free(&self) -> bool {
-        let takes_no_key = self.provider.key_variables.is_empty() && !self.is_google_sign_in();
-        takes_no_key && self.base_url(None).is_ok_and(|url| http::is_loopback(&url))
-    }
-
-    /// Fails if a call could not even be sent.
-    pub fn require_ready(&self, settings: &Settings, work: TaskControl) -> Result<()> {
-        self.endpoint(settings, work).map(drop)
-    }
-
-    pub(super) fn endpoint(&self, settings: &Settings, work: TaskControl) -> Result<Endpoint> {
-        if self.is_google_sign_in() {
-            return self.vertex_endpoint(settings, work);
-        }
-        if let Some(variable) = self.missing_key() {
-            let hint = format!("set {variable}, here or in ~/.chime/env; or choose another with `chime login BACKEND`");
-            return Err(Error::new(Code::NoCredential, format!("the backend {} has no key", self.name), hint));
-        }
-        let key = key_in(&self.provider, &self.keys);
-        if let Some((variable, _)) = key.as_ref().filter(|(_, key)| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(Error::new(
-                Code::NoCredential,
-                format!("{variable} holds a space or a character that no key has"),
-                "paste the key again",
-            ));
-        }
-        let (version, protocol) = (self.provider.api_version.as_deref(), self.provider.protocol);
-        let mut headers = Vec::from_iter(key.as_ref().map(|(variable, key)| match protocol {
-            Protocol::Anthropic if !variable.ends_with("AUTH_TOKEN") && version.is_none_or(|it| it < "2026") => {
-                ("x-api-key", key.clone())
-            }
-            Protocol::Gemini => ("x-goog-api-key", key.clone()),
-            _ => ("authorization", format!("Bearer {key}")),
-        }));
-        if protocol == Protocol::Anthropic {
-            headers.push(("anthropic-version", version.unwrap_or("2023-06-01").to_owned()));
-        }
-        let base = self.base_url(None)?.as_str().trim_end_matches('/').to_owned();
-        // People give the base with and without the version.
-        let base = match protocol {
-            Protocol::Anthropic => format!("{}/v1", base.trim_end_matches("/v1")),
-            Protocol::Gemini if !base.ends_with("/v1") => format!("{}/v1beta", base.trim_end_matches("/v1beta")),
-            _ => base,
-        };
-        Ok(Endpoint { base, headers, secret: key.map(|(_, key)| key) })
-    }
-
-    fn vertex_endpoint(&self, settings: &Settings, work: TaskControl) -> Result<Endpoint> {
-        let no_project = || {
-            Error::new(Code::NoCredential, "Vertex has no project", "run `chime login`, or set CHIME_VERTEX_PROJECT")
-        };
-        let project = gcloud::configured_project(settings)?.ok_or_else(no_project)?;
-        let location = settings.get(&VERTEX_LOCATION)?.unwrap_or_default();
-        gcloud::require_plain(&project, "project").and_then(|()| gcloud::require_plain(&location, "location"))?;
-        let host = self.base_url(Some(&vertex_host(&location)))?;
-        let host = host.as_str().trim_end_matches('/').trim_end_matches("/v1");
-        let mut cached = self.token.lock();
-        let token = match cached.as_ref().filter(|(_, since)| since.elapsed() < TOKEN_LIFE) {
-            Some((token, _)) => token.clone(),
-            None => cached.insert((gcloud::access_token(work)?, Instant::now())).0.clone(),
-        };
-        let mut headers = vec![("authorization", format!("Bearer {token}"))];
-        headers.extend(gcloud::quota_project(settings).map(|project| ("x-goog-user-project", project)));
-        let base = format!("{host}/v1/projects/{project}/locations/{location}/publishers/google");
-        Ok(Endpoint { base, headers, secret: Some(token) })
-    }
-
-    /// Gives whether there was one, so that another try may fare better.
-    pub(super) fn forget_token(&self) -> bool {
-        self.token.lock().take().is_some()
+        let needs_no_credential = self.provider.key_variables.is_empty() && !self.uses_gcloud();
+        needs_no_credential && self.base_url(None).is_ok_and(|url| http::is_loopback(&url))
     }
 }
 
-/// The variable and its value.
-fn key_in(provider: &Provider, keys: &Keys) -> Option<(String, String)> {
-    provider.key_variables.iter().find_map(|variable| Some((variable.clone(), keys.get(variable)?)))
-}
-
-fn vertex_host(location: &str) -> String {
-    match location {
-        "global" => "https://aiplatform.googleapis.com".to_owned(),
-        "us" | "eu" => format!("https://aiplatform.{location}.rep.googleapis.com"),
-        region => format!("https://{region}-aiplatform.googleapis.com"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_a_region_is_a_prefix_of_vertex_s_host() {
-        let hosts = ["global", "eu", "us-central1"].map(super::vertex_host);
-        let wanted = ["aiplatform", "aiplatform.eu.rep", "us-central1-aiplatform"];
-        assert_eq!(hosts, wanted.map(|host| format!("https://{host}.googleapis.com")));
-    }
+/// Returns the key from the first of the provider's key variables that is set.
+fn find_key(provider: &Provider, keys: &Keys) -> Option<ApiKey> {
+    provider.key_variables.iter().find_map(|variable| {
+        let value = keys.get(variable)?;
+        Some(ApiKey { variable: variable.clone(), value })
+    })
 }

@@ -1,14 +1,15 @@
-//! Makes one call: through the spending gate, with retries, and down a tier's list if a model is gone.
+//! Makes one call to a chat model. The client reserves the cost, retries transient failures, and falls back to the
+//! tier's next model if the provider does not have the first.
 
 use std::time::Duration;
 
 use super::{
     Backend, Models, Request, Stop, Turn, Usage,
-    backend::Endpoint,
-    failure::{Charge, Failure, Kind, LONGEST_WAIT},
-    protocol::{self, Reply},
+    endpoint::Endpoint,
+    failure::{Charge, Failure, FailureKind, MAX_RETRY_WAIT},
+    protocol::{self, DecodedReply},
     providers::{Protocol, Quirk},
-    spend::{Budget, Tokens, Usd},
+    spend::{Budget, TokenCounts, Usd},
 };
 use crate::{
     config::Settings,
@@ -16,112 +17,144 @@ use crate::{
     sys::{events::Event, task_control::TaskControl},
 };
 
+/// A model's reply and the reason why it ended.
 pub struct Answer {
     pub turn: Turn,
     pub stop: Stop,
 }
 
+/// A caller of one backend's models, which charges every call to one budget.
 pub struct Client<'a> {
     pub backend: &'a Backend,
     pub models: &'a mut Models,
     pub budget: &'a mut Budget,
     pub settings: &'a Settings,
-    /// Its timeout is how long the provider may be silent.
+    /// Cancellation and events. The timeout is how long the provider may go without sending more of its reply.
     pub work: TaskControl<'a>,
-    /// Of every attempt so far.
+    /// The total usage of every attempt so far, including failed ones.
     pub usage: Usage,
 }
 
 impl Client<'_> {
-    /// `candidates` is not empty, and loses the models that turn out to be gone.
-    pub fn ask(&mut self, candidates: &mut Vec<String>, request: Request, is_shown: bool) -> Result<Answer> {
-        let mut gone = Vec::new();
+    /// Sends `request` to the first of `candidates` that the provider has, and removes those that it does not have.
+    ///
+    /// `candidates` must not be empty, and never becomes empty. If `show_text` is set, the reply's text is streamed to
+    /// the user as it arrives.
+    pub fn ask(&mut self, candidates: &mut Vec<String>, request: Request, show_text: bool) -> Result<Answer> {
+        let mut missing_models = Vec::new();
         loop {
-            let failure = match self.with_retries(&candidates[0], request, is_shown)? {
-                Ok(answer) if gone.is_empty() => return Ok(answer),
-                // Only now is it known that the fault was the model's, and not the address's.
+            let failure = match self.call_with_retries(&candidates[0], request, show_text)? {
                 Ok(answer) => {
-                    return self.models.remember_gone(&self.backend.name, &gone, self.work.cancel).map(|()| answer);
+                    // A wrong base URL also yields "not found". Only a success proves that the models were missing.
+                    if !missing_models.is_empty() {
+                        self.models.remember_gone(&self.backend.name, &missing_models, self.work.cancel)?;
+                    }
+                    return Ok(answer);
                 }
                 Err(failure) => failure,
             };
-            let [model, successor, ..] = &candidates[..] else {
-                return Err(failure.explain(self.backend, &candidates[0]));
-            };
-            if failure.kind != Kind::NoSuchModel {
-                return Err(failure.explain(self.backend, model));
+
+            if failure.kind != FailureKind::NoSuchModel || candidates.len() == 1 {
+                return Err(failure.to_error(self.backend, &candidates[0]));
             }
-            self.work.events.inform(&format!("{} does not have {model}; using {successor}", self.backend.name));
-            gone.push(candidates.remove(0));
+            let missing = candidates.remove(0);
+            self.work.events.inform(&format!("{} does not have {missing}; using {}", self.backend.name, candidates[0]));
+            missing_models.push(missing);
         }
     }
 
-    /// The outer error is chime's own, such as a cap, and the inner the provider's.
-    fn with_retries(&mut self, model: &str, request: Request, is_shown: bool) -> Result<Result<Answer, Failure>> {
-        let (retries, first_wait) = match self.backend.provider.protocol {
-            Protocol::Gemini | Protocol::Vertex => (4, Duration::from_secs(1)),
-            Protocol::Anthropic | Protocol::OpenAi => (2, Duration::from_millis(500)),
-        };
-        let mut kinds = Vec::new();
+    /// Calls one model, retrying where that may help. Returns `Err` for chime's own errors, such as a spending cap,
+    /// and `Ok(Err(_))` if the provider failed.
+    fn call_with_retries(&mut self, model: &str, request: Request, show_text: bool) -> Result<Result<Answer, Failure>> {
+        let mut earlier_failures = Vec::new();
         loop {
             let endpoint = self.backend.endpoint(self.settings, self.work)?;
-            let mut failure = match self.attempt(&endpoint, model, request, is_shown)? {
+            let mut failure = match self.attempt(&endpoint, model, request, show_text)? {
                 Ok(answer) => return Ok(Ok(answer)),
                 Err(failure) => failure,
             };
-            if let Some(secret) = endpoint.secret.filter(|secret| secret.len() > 3) {
-                failure.message = failure.message.replace(&secret, "***");
+            if let Some(secret) = &endpoint.secret {
+                failure.redact(secret);
             }
-            let (is_new, backoff) = (!kinds.contains(&failure.kind), first_wait * (1 << kinds.len()));
-            let wait = match failure.kind {
-                _ if kinds.len() >= retries => None,
-                Kind::Passing(asked) => Some(asked.unwrap_or(backoff)).filter(|wait| *wait <= LONGEST_WAIT),
-                Kind::Unreachable if !self.backend.is_free() && kinds.len() < 2 => Some(backoff),
-                Kind::Useless if is_new => Some(Duration::ZERO),
-                Kind::Credential if is_new && self.backend.forget_token() => Some(Duration::ZERO),
-                _ => None,
-            };
-            let Some(wait) = wait else { return Ok(Err(failure)) };
+
+            let Some(wait) = self.prepare_retry(failure.kind, &earlier_failures) else { return Ok(Err(failure)) };
             self.work.events.emit(&Event::Retrying { reason: &failure.message, wait });
-            kinds.push(failure.kind);
+            earlier_failures.push(failure.kind);
             self.work.cancel.sleep(wait)?;
         }
     }
 
+    /// Returns how long to wait before retrying, or `None` to give up. If a cached access token was rejected, this also
+    /// discards it, so that the retry fetches a new one.
+    fn prepare_retry(&self, kind: FailureKind, earlier_failures: &[FailureKind]) -> Option<Duration> {
+        let (max_retries, first_wait) = match self.backend.provider.protocol {
+            Protocol::Gemini | Protocol::Vertex => (4, Duration::from_secs(1)),
+            Protocol::Anthropic | Protocol::OpenAi => (2, Duration::from_millis(500)),
+        };
+        let retries = earlier_failures.len();
+        if retries >= max_retries {
+            return None;
+        }
+
+        let backoff = first_wait * (1 << retries);
+        let is_first_of_kind = !earlier_failures.contains(&kind);
+        match kind {
+            FailureKind::Transient(requested_wait) => {
+                let wait = requested_wait.unwrap_or(backoff);
+                (wait <= MAX_RETRY_WAIT).then_some(wait)
+            }
+            FailureKind::Unreachable if !self.backend.is_free() && retries < 2 => Some(backoff),
+            FailureKind::UnusableReply if is_first_of_kind => Some(Duration::ZERO),
+            FailureKind::Credential if is_first_of_kind && self.backend.discard_token() => Some(Duration::ZERO),
+            _ => None,
+        }
+    }
+
+    /// Makes one attempt: reserves its worst-case cost, sends the request, and then settles the reservation.
     fn attempt(
         &mut self,
         endpoint: &Endpoint,
         model: &str,
         request: Request,
-        is_shown: bool,
+        show_text: bool,
     ) -> Result<Result<Answer, Failure>> {
         self.work.cancel.check()?;
-        let (backend, events) = (self.backend, self.work.events);
+        let backend = self.backend;
+        let events = self.work.events;
+
+        // In the worst case, the whole prompt is written to the cache and the reply reaches the output limit.
         let (price, _) = self.models.price(backend, model);
-        let cache_write_tokens = request.most_prompt_tokens(&backend.name, model);
-        let worst = price.of(Usage { cache_write_tokens, output_tokens: request.max_tokens, ..Usage::default() });
-        let reservation = self.budget.reserve(&backend.name, model, worst, self.work.cancel)?;
+        let worst_case_usage = Usage {
+            cache_write_tokens: request.max_prompt_tokens(&backend.name, model),
+            output_tokens: request.max_tokens,
+            ..Usage::default()
+        };
+        let reservation = self.budget.reserve(&backend.name, model, price.of(worst_case_usage), self.work.cancel)?;
+
         events.step("Thinking", None);
-        let mut show = |text: &str| {
-            if is_shown {
+        let mut on_text = |text: &str| {
+            if show_text {
                 events.answer(text);
             }
         };
-        let result = protocol::exchange(backend, endpoint, model, request, self.work, &mut show);
+        let result = protocol::send(backend, endpoint, model, request, self.work, &mut on_text);
         events.end_answer();
-        let (charge, billed) = match &result {
-            Ok(reply) => {
-                (reply.turn.usage.map_or(Charge::Unknown, Charge::For), reply.billed_usd.map(Usd::from_dollars))
-            }
-            Err(failure) => (failure.charge, None),
+
+        let charge = match &result {
+            Ok(decoded) => decoded.reply.usage.map_or(Charge::Unknown, Charge::Counted),
+            Err(failure) => failure.charge,
         };
         match charge {
+            // An unsettled reservation stays charged at its worst case.
             Charge::Unknown => {}
             Charge::Nothing => self.budget.cancel(reservation)?,
-            Charge::For(usage) => {
+            Charge::Counted(usage) => {
                 self.usage += usage;
-                let tokens = Tokens { input: usage.prompt_tokens(), output: usage.output_tokens };
-                let cost = billed.unwrap_or_else(|| price.of(usage));
+                let tokens = TokenCounts { input: usage.prompt_tokens(), output: usage.output_tokens };
+                let cost = match &result {
+                    Ok(DecodedReply { billed_usd: Some(billed), .. }) => Usd::from_dollars(*billed),
+                    _ => price.of(usage),
+                };
                 events.emit(&Event::Usage {
                     model,
                     input_tokens: tokens.input,
@@ -131,17 +164,29 @@ impl Client<'_> {
                 self.budget.settle(reservation, cost, tokens)?;
             }
         }
+
         self.work.cancel.check()?;
-        Ok(result.map(|Reply { turn, stop, .. }| {
-            self.warn_of_truncation(request, &turn, &stop);
-            Answer { turn: Turn { backend: backend.name.clone(), model: model.to_owned(), ..turn }, stop }
-        }))
+        let DecodedReply { mut reply, stop, .. } = match result {
+            Ok(decoded) => decoded,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        self.warn_of_truncation(request, &reply, &stop);
+        reply.backend = backend.name.clone();
+        reply.model = model.to_owned();
+        Ok(Ok(Answer { turn: reply, stop }))
     }
 
-    fn warn_of_truncation(&self, request: Request, turn: &Turn, stop: &Stop) {
-        let Some(usage) = turn.usage.filter(|_| self.backend.has(Quirk::TruncatesSilently)) else { return };
-        let is_at_a_window = (11..=17).any(|power| (1_u64 << power).abs_diff(usage.prompt_tokens()) <= 8);
-        if is_at_a_window || *stop == Stop::CutShort && usage.output_tokens < request.max_tokens {
+    /// Warns if a server that truncates prompts silently seems to have run out of context.
+    fn warn_of_truncation(&self, request: Request, reply: &Turn, stop: &Stop) {
+        if !self.backend.has_quirk(Quirk::TruncatesSilently) {
+            return;
+        }
+        let Some(usage) = reply.usage else { return };
+
+        // A truncated prompt has almost exactly the size of the context window, usually a power of two from 2K to 128K.
+        let fills_window = (11..=17).any(|power| (1_u64 << power).abs_diff(usage.prompt_tokens()) <= 8);
+        let stopped_below_limit = *stop == Stop::CutShort && usage.output_tokens < request.max_tokens;
+        if fills_window || stopped_below_limit {
             self.work.events.warn(
                 "the server's context window looks full, and it drops what does not fit; start it with OLLAMA_CONTEXT_LENGTH=32768",
             );

@@ -1,4 +1,5 @@
-//! Asks a server for vectors, in OpenAI's protocol or Voyage's dialect of it, through the spending gate.
+//! Requests embeddings from a server that speaks OpenAI's protocol or Voyage's dialect of it. Every request counts
+//! against the spending caps.
 
 use std::time::Duration;
 
@@ -6,21 +7,22 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
-    failure::{Charge, Failure, Kind, LONGEST_WAIT},
-    spend::{Budget, Tokens, Usd},
+    failure::{Charge, Failure, FailureKind, MAX_RETRY_WAIT},
+    spend::{Budget, TokenCounts, Usd},
 };
 use crate::{
     error::{Code, Error, Result},
     sys::{events::Event, http, task_control::TaskControl},
 };
 
-/// For a model whose price is not known: several times the dearest that is.
+/// The price charged for a model whose own is not known. It is several times the highest built-in price.
 const CAUTIOUS_USD_PER_MILLION: f64 = 0.5;
 const MAX_RETRIES: u32 = 4;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// A server with a small context gets shorter texts, down to this.
-const LEAST_TEXT_BYTES: usize = 200;
+const FIRST_RETRY_WAIT: Duration = Duration::from_millis(500);
+/// The length at which chime stops shortening a text that overflows the server's context.
+const MIN_TEXT_BYTES: usize = 200;
 
+/// The role of a text in a search. Some models embed queries and documents differently.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
@@ -28,21 +30,24 @@ pub enum Purpose {
     Document,
 }
 
+/// An embedding server, with the model and key to use on it.
 pub struct EmbeddingServer {
     pub provider: String,
-    /// All of it, with `/embeddings`.
+    /// The full URL, including `/embeddings`.
     pub url: Url,
     pub model: String,
     pub key_variable: Option<String>,
     pub key: Option<String>,
+    /// Whether the server takes Voyage's `input_type` field.
     pub is_voyage: bool,
-    /// What it gets leaves this machine, or may.
+    /// Whether text sent to the server may leave the user's machine.
     pub is_remote: bool,
+    /// The price per million tokens, if it is known.
     pub usd_per_million: Option<f64>,
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct RequestBody<'a> {
     model: &'a str,
     input: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,22 +55,22 @@ struct Request<'a> {
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct ResponseBody {
     #[serde(default)]
-    data: Vec<Item>,
-    usage: Option<Counted>,
-    /// OpenRouter sends one with a 200.
+    data: Vec<Embedding>,
+    usage: Option<TokenUsage>,
+    /// An error object, which OpenRouter may send with HTTP 200.
     error: Option<serde_json::Value>,
 }
 
 #[derive(Deserialize)]
-struct Item {
+struct Embedding {
     index: Option<usize>,
     embedding: Vec<f32>,
 }
 
 #[derive(Deserialize)]
-struct Counted {
+struct TokenUsage {
     total_tokens: Option<u64>,
     prompt_tokens: Option<u64>,
 }
@@ -79,6 +84,7 @@ impl EmbeddingServer {
         self.url.origin().ascii_serialization()
     }
 
+    /// Fails if the server needs a key and none is set.
     pub fn require_key(&self) -> Result<()> {
         match &self.key_variable {
             Some(variable) if self.key.is_none() => {
@@ -89,127 +95,175 @@ impl EmbeddingServer {
         }
     }
 
-    /// One vector for each text, all of one length. A query is tried once, as keywords can answer without it.
+    /// Returns one vector for each text, all of the same length.
+    ///
+    /// Transient failures are retried only for documents, because a query can fall back to keyword search. A single
+    /// text that overflows the context is shortened and sent again.
     pub fn embed(
         &self,
         texts: &[&str],
         purpose: Purpose,
         budget: &mut Budget,
-        work: TaskControl,
+        control: TaskControl,
     ) -> Result<Vec<Vec<f32>>> {
         self.require_key()?;
+        // Nomic's models expect the purpose as a prefix of the text.
+        let is_nomic = self.model.contains("nomic-embed");
         let prefix = match purpose {
-            _ if !self.model.contains("nomic-embed") => "",
-            Purpose::Query => "search_query: ",
-            Purpose::Document => "search_document: ",
+            Purpose::Query if is_nomic => "search_query: ",
+            Purpose::Document if is_nomic => "search_document: ",
+            _ => "",
         };
-        let (mut most_bytes, mut retries) = (texts.iter().map(|text| text.len()).max().unwrap_or(0), 0);
+
+        let mut max_bytes = texts.iter().map(|text| text.len()).max().unwrap_or(0);
+        let mut retries = 0;
         loop {
-            let input = texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(most_bytes)]].concat());
-            let failure = match self.attempt(&Vec::from_iter(input), purpose, budget, work)? {
+            let input: Vec<String> =
+                texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(max_bytes)]].concat()).collect();
+            let failure = match self.attempt(&input, purpose, budget, control)? {
                 Ok(vectors) => return Ok(vectors),
                 Err(failure) => failure,
             };
             match failure.kind {
-                Kind::Overflow if texts.len() == 1 && most_bytes > LEAST_TEXT_BYTES => most_bytes = most_bytes * 2 / 3,
-                Kind::Passing(asked)
-                    if purpose == Purpose::Document && retries < MAX_RETRIES && asked <= Some(LONGEST_WAIT) =>
+                FailureKind::ContextOverflow if texts.len() == 1 && max_bytes > MIN_TEXT_BYTES => {
+                    max_bytes = max_bytes * 2 / 3;
+                }
+                FailureKind::Transient(requested_wait)
+                    if purpose == Purpose::Document
+                        && retries < MAX_RETRIES
+                        && requested_wait.is_none_or(|wait| wait <= MAX_RETRY_WAIT) =>
                 {
-                    let wait = asked.unwrap_or(FIRST_WAIT * (1 << retries));
-                    work.events.emit(&Event::Retrying { reason: &failure.message, wait });
-                    work.cancel.sleep(wait)?;
+                    let wait = requested_wait.unwrap_or(FIRST_RETRY_WAIT * (1 << retries));
+                    control.events.emit(&Event::Retrying { reason: &failure.message, wait });
+                    control.cancel.sleep(wait)?;
                     retries += 1;
                 }
-                _ => return Err(self.explain(&failure)),
+                _ => return Err(self.to_error(&failure)),
             }
         }
     }
 
-    /// The outer error is chime's own, such as a cap, and the inner the server's.
+    /// Makes one attempt: reserves its worst-case cost, sends the request, and then settles the reservation. Returns
+    /// `Err` for chime's own errors, such as a spending cap, and `Ok(Err(_))` if the server failed.
     fn attempt(
         &self,
         input: &[String],
         purpose: Purpose,
         budget: &mut Budget,
-        work: TaskControl,
+        control: TaskControl,
     ) -> Result<Result<Vec<Vec<f32>>, Failure>> {
-        work.cancel.check()?;
-        // No token is shorter than a byte, and a server adds a few of its own.
-        let most_tokens = input.iter().map(|text| text.len() as u64 + 16).sum();
-        let reservation = budget.reserve(&self.provider, &self.model, self.cost(most_tokens), work.cancel)?;
-        let reply =
-            self.exchange(&Request { model: &self.model, input, input_type: self.is_voyage.then_some(purpose) }, work);
-        match &reply {
-            Ok(reply) => {
-                if let Some(tokens) = reply.usage.as_ref().and_then(|it| it.total_tokens.or(it.prompt_tokens)) {
-                    budget.settle(reservation, self.cost(tokens), Tokens { input: tokens, output: 0 })?;
+        control.cancel.check()?;
+        // No token is shorter than a byte, and a server adds a few tokens of its own to each text.
+        let max_tokens = input.iter().map(|text| text.len() as u64 + 16).sum();
+        let reservation = budget.reserve(&self.provider, &self.model, self.cost(max_tokens), control.cancel)?;
+
+        let request = RequestBody { model: &self.model, input, input_type: self.is_voyage.then_some(purpose) };
+        let result = self.send(&request, control);
+
+        // A reservation that is neither settled nor cancelled stays charged at its worst case.
+        match &result {
+            Ok(body) => {
+                if let Some(tokens) = body.token_count() {
+                    budget.settle(reservation, self.cost(tokens), TokenCounts { input: tokens, output: 0 })?;
                 }
             }
             Err(Failure { charge: Charge::Nothing, .. }) => budget.cancel(reservation)?,
             Err(_) => {}
         }
-        // What was paid for is worth keeping, even after a Ctrl-C.
-        if reply.is_err() {
-            work.cancel.check()?;
+        // Vectors that have been paid for are worth keeping, so Ctrl-C is checked only after a failure.
+        if result.is_err() {
+            control.cancel.check()?;
         }
-        Ok(reply.and_then(|reply| reply.vectors(input.len())).map_err(|failure| match &self.key {
-            Some(key) if key.len() > 3 => Failure { message: failure.message.replace(key, "***"), ..failure },
-            _ => failure,
-        }))
+
+        let mut vectors = result.and_then(|body| body.into_vectors(input.len()));
+        if let Err(failure) = &mut vectors
+            && let Some(key) = &self.key
+        {
+            failure.redact(key);
+        }
+        Ok(vectors)
     }
 
-    fn exchange(&self, request: &Request, work: TaskControl) -> Result<Reply, Failure> {
-        let (url, basic) = http::without_credentials(&self.url);
-        let authorization = self.key.as_ref().map(|key| format!("Bearer {key}")).or(basic);
-        let headers = Vec::from_iter(authorization.map(|value| ("authorization", value)));
-        let mut response =
-            http::send(url.as_str(), headers, serde_json::to_vec(request).ok(), work).map_err(Failure::of_network)?;
-        let body = response.whole_body(work).map_err(Failure::of_network)?;
+    fn send(&self, request: &RequestBody, control: TaskControl) -> Result<ResponseBody, Failure> {
+        let (url, basic_auth) = http::without_credentials(&self.url);
+        let authorization = self.key.as_ref().map(|key| format!("Bearer {key}")).or(basic_auth);
+        let headers = match authorization {
+            Some(value) => vec![("authorization", value)],
+            None => Vec::new(),
+        };
+
+        let mut response = http::send(url.as_str(), headers, serde_json::to_vec(request).ok(), control)
+            .map_err(Failure::from_network)?;
+        let body = response.whole_body(control).map_err(Failure::from_network)?;
         if response.status != 200 {
-            let failure = Failure::of_status(&response, &body);
+            let failure = Failure::from_response(&response, &body);
             let kind = match (failure.kind, response.status) {
-                // llama.cpp says so with a 500.
-                _ if failure.message.contains("too large to process") => Kind::Overflow,
-                (Kind::Final, 400 | 422) => Kind::Useless,
+                // llama.cpp reports an overflow with HTTP 500.
+                _ if failure.message.contains("too large to process") => FailureKind::ContextOverflow,
+                (FailureKind::Permanent, 400 | 422) => FailureKind::UnusableReply,
                 (kind, _) => kind,
             };
             return Err(Failure { kind, ..failure });
         }
-        let reply: Reply = serde_json::from_slice(&body)
-            .map_err(|_| Failure::of_reply(Kind::Final, "its answer is no list of vectors", None))?;
-        reply.error.as_ref().map(|error| Failure::of_error(error, None)).map_or(Ok(reply), Err)
+
+        let parsed: ResponseBody = serde_json::from_slice(&body)
+            .map_err(|_| Failure::from_reply(FailureKind::Permanent, "its answer is no list of vectors", None))?;
+        match &parsed.error {
+            Some(error) => Err(Failure::from_error_json(error, None)),
+            None => Ok(parsed),
+        }
     }
 
-    fn explain(&self, failure: &Failure) -> Error {
+    /// Converts a failure to an error for the user, with a hint on what to do.
+    fn to_error(&self, failure: &Failure) -> Error {
         let (code, hint) = match (failure.kind, &self.key_variable) {
-            (Kind::Credential, Some(variable)) => {
+            (FailureKind::Credential, Some(variable)) => {
                 (Code::NoCredential, format!("check {variable} and the account's credit"))
             }
-            (Kind::Credential, None) => (Code::NoCredential, "set index.keyVariable to the name of its key".to_owned()),
-            (Kind::NoSuchModel, _) => (Code::NoModel, "install that model, or set index.model to another".to_owned()),
-            (Kind::Unreachable, _) => {
+            (FailureKind::Credential, None) => {
+                (Code::NoCredential, "set index.keyVariable to the name of its key".to_owned())
+            }
+            (FailureKind::NoSuchModel, _) => {
+                (Code::NoModel, "install that model, or set index.model to another".to_owned())
+            }
+            (FailureKind::Unreachable, _) => {
                 (Code::ProviderFailed, format!("check that {} can be reached; index.endpoint moves it", self.origin()))
             }
-            (Kind::Passing(_) | Kind::DailyQuota, _) => (Code::ProviderFailed, "try again later".to_owned()),
-            (Kind::Overflow | Kind::Useless, _) => (Code::ModelRefused, "check index.model".to_owned()),
+            (FailureKind::Transient(_) | FailureKind::DailyQuota, _) => {
+                (Code::ProviderFailed, "try again later".to_owned())
+            }
+            (FailureKind::ContextOverflow | FailureKind::UnusableReply, _) => {
+                (Code::ModelRefused, "check index.model".to_owned())
+            }
             _ => (Code::ProviderFailed, "check index.endpoint and index.model".to_owned()),
         };
         Error::new(code, format!("{} ({}) failed: {}", self.provider, self.model, failure.message), hint)
     }
 }
 
-impl Reply {
-    fn vectors(mut self, wanted: usize) -> Result<Vec<Vec<f32>>, Failure> {
-        self.data.sort_by_key(|item| item.index);
-        let length = self.data.first().map_or(0, |item| item.embedding.len());
-        let is_sound = |(at, item): (usize, &Item)| {
-            item.index.is_none_or(|index| index == at)
-                && item.embedding.len() == length
-                && item.embedding.iter().all(|number| number.is_finite())
+impl ResponseBody {
+    fn token_count(&self) -> Option<u64> {
+        let usage = self.usage.as_ref()?;
+        usage.total_tokens.or(usage.prompt_tokens)
+    }
+
+    /// Returns the vectors in the order of the texts. Fails unless there is one for each text, and all are finite and
+    /// of the same length.
+    fn into_vectors(mut self, expected_count: usize) -> Result<Vec<Vec<f32>>, Failure> {
+        self.data.sort_by_key(|entry| entry.index);
+        let dimensions = self.data.first().map_or(0, |entry| entry.embedding.len());
+        let is_valid = |(position, entry): (usize, &Embedding)| {
+            entry.index.is_none_or(|index| index == position)
+                && entry.embedding.len() == dimensions
+                && entry.embedding.iter().all(|number| number.is_finite())
         };
-        if length == 0 || self.data.len() != wanted || !self.data.iter().enumerate().all(is_sound) {
-            return Err(Failure::of_reply(Kind::Final, "its answer does not have one vector for each text", None));
+        if dimensions == 0 || self.data.len() != expected_count || !self.data.iter().enumerate().all(is_valid) {
+            return Err(Failure::from_reply(
+                FailureKind::Permanent,
+                "its answer does not have one vector for each text",
+                None,
+            ));
         }
-        Ok(self.data.into_iter().map(|item| item.embedding).collect())
+        Ok(self.data.into_iter().map(|entry| entry.embedding).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! Why one attempt at a call failed, and so what may be tried next.
+//! Classifies a failed model call, which decides whether it is retried and what it is charged.
 
 use std::time::Duration;
 
@@ -11,10 +11,11 @@ use crate::{
     sys::{clock, http, words},
 };
 
-/// A longer wait is the person's to decide on.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// The longest wait before a retry. If a provider asks for more, the call fails and the user decides what to do.
+pub const MAX_RETRY_WAIT: Duration = Duration::from_secs(120);
 
-const OVERFLOW_SIGNS: &[&str] = &[
+// Providers share no error codes, so these phrases are matched against the lower-cased error object.
+const OVERFLOW_PHRASES: &[&str] = &[
     "prompt is too long",
     "context_length_exceeded",
     "maximum context length",
@@ -24,41 +25,49 @@ const OVERFLOW_SIGNS: &[&str] = &[
     "context window",
     "request_too_large",
 ];
-const NO_MODEL_SIGNS: &[&str] = &["not found", "not_found", "not exist", "no longer available", "not a valid model"];
-const NO_CREDIT_SIGNS: &[&str] =
+const NO_MODEL_PHRASES: &[&str] = &["not found", "not_found", "not exist", "no longer available", "not a valid model"];
+const CREDENTIAL_PHRASES: &[&str] =
     &["insufficient_quota", "billing_error", "credit balance", "api key not valid", "api_key_invalid"];
 
+/// The class of a failure, which decides whether the call is retried.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// With the wait that the provider asked for.
-    Passing(Option<Duration>),
-    /// A reply that was whole and of no use, which is tried once more.
-    Useless,
+pub enum FailureKind {
+    /// A failure that may clear by itself, with the wait that the provider asked for, if any.
+    Transient(Option<Duration>),
+    /// A complete but unusable reply, such as an empty one. A chat call is retried once.
+    UnusableReply,
+    /// The credential was rejected, or its account has no credit.
     Credential,
     DailyQuota,
     NoSuchModel,
-    Overflow,
-    /// It no longer accepts the signatures in the history.
+    /// The request is too large for the model or the server.
+    ContextOverflow,
+    /// The provider rejects the reasoning signatures in the history.
     StaleSignature,
+    /// No connection could be made.
     Unreachable,
-    Final,
+    /// Any other failure, which a retry would not fix.
+    Permanent,
 }
 
+/// What an attempt is charged.
 #[derive(Clone, Copy)]
 pub enum Charge {
     Nothing,
-    For(Usage),
-    /// The model may have worked, and did not say how much.
+    /// The provider reported these token counts.
+    Counted(Usage),
+    /// The model may have run, but the provider reported no token counts.
     Unknown,
 }
 
+/// A failed attempt to call a model.
 pub struct Failure {
-    pub kind: Kind,
+    pub kind: FailureKind,
     pub message: String,
     pub charge: Charge,
 }
 
-/// The union of the three vendors' error objects.
+/// The union of the error objects of Anthropic, Google and OpenAI.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ProviderErrorBody {
@@ -70,120 +79,163 @@ struct ProviderErrorBody {
 }
 
 impl Failure {
-    pub fn cut(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Passing(None), message: message.into(), charge: Charge::Unknown }
+    /// Builds a transient failure for a reply that broke off or could not be read. Its cost is unknown.
+    pub fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: FailureKind::Transient(None), message: message.into(), charge: Charge::Unknown }
     }
 
-    pub fn of_reply(kind: Kind, message: impl Into<String>, usage: Option<Usage>) -> Self {
-        Self { kind, message: message.into(), charge: usage.map_or(Charge::Unknown, Charge::For) }
+    /// Builds a failure for a reply that arrived whole but cannot be used. The reply must still be paid for.
+    pub fn from_reply(kind: FailureKind, message: impl Into<String>, usage: Option<Usage>) -> Self {
+        Self { kind, message: message.into(), charge: usage.map_or(Charge::Unknown, Charge::Counted) }
     }
 
-    pub fn of_network(failure: http::Failure) -> Self {
+    /// Classifies a network error. A request that never reached the server costs nothing.
+    pub fn from_network(failure: http::Failure) -> Self {
         use http::FailureKind::*;
         match failure.kind {
             Dns | Refused | Tls | Proxy => {
-                Self { kind: Kind::Unreachable, message: failure.detail, charge: Charge::Nothing }
+                Self { kind: FailureKind::Unreachable, message: failure.detail, charge: Charge::Nothing }
             }
-            Timeout | Network => Self::cut(failure.detail),
+            Timeout | Network => Self::interrupted(failure.detail),
         }
     }
 
-    /// The body may be JSON, JSON in a list, a page or nothing.
-    pub fn of_status(response: &http::Response, body: &[u8]) -> Self {
+    /// Classifies an HTTP error response. The body may be a JSON object, a list that holds one, a web page or empty.
+    pub fn from_response(response: &http::Response, body: &[u8]) -> Self {
         let json: Value = serde_json::from_slice(body).unwrap_or_default();
         let json = json.get(0).unwrap_or(&json);
-        let mut failure = Self::of_error(json.get("error").unwrap_or(json), Some(response.status));
-        let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
-        let asked = (response.header("retry-after-ms").and_then(seconds).map(|wait| wait / 1000)).or_else(|| {
-            response.header("retry-after").and_then(|text| seconds(text).or_else(|| clock::until_http_date(text)))
-        });
-        failure.kind = match (response.header("x-should-retry"), failure.kind) {
-            (Some("false"), Kind::Passing(_)) => Kind::Final,
-            (_, Kind::Passing(in_body)) => Kind::Passing(asked.or(in_body)),
-            (Some("true"), _) => Kind::Passing(asked),
+        let from_body = Self::from_error_json(json.get("error").unwrap_or(json), Some(response.status));
+
+        let header_wait = retry_after(response);
+        let kind = match (response.header("x-should-retry"), from_body.kind) {
+            (Some("false"), FailureKind::Transient(_)) => FailureKind::Permanent,
+            (_, FailureKind::Transient(body_wait)) => FailureKind::Transient(header_wait.or(body_wait)),
+            (Some("true"), _) => FailureKind::Transient(header_wait),
             (_, kind) => kind,
         };
-        // Behind a gateway that gave up, the model may have run.
+
+        // When a gateway times out, the model behind it may still have run.
         let charge = if matches!(response.status, 504 | 524) { Charge::Unknown } else { Charge::Nothing };
-        let id = response.header("request-id").map(|id| format!(" (request {id})")).unwrap_or_default();
-        let said = if failure.message.is_empty() { String::new() } else { format!(": {}", failure.message) };
-        Self { message: format!("HTTP {}{said}{id}", response.status), charge, ..failure }
+        let request_id = response.header("request-id").map(|id| format!(" (request {id})")).unwrap_or_default();
+        let detail = if from_body.message.is_empty() { String::new() } else { format!(": {}", from_body.message) };
+        Self { kind, message: format!("HTTP {}{detail}{request_id}", response.status), charge }
     }
 
-    /// Without a status, the error came inside a stream.
-    pub fn of_error(error: &Value, status: Option<u16>) -> Self {
-        let said = ProviderErrorBody::deserialize(error).unwrap_or_else(|_| ProviderErrorBody {
+    /// Classifies a provider's error object. `status` is `None` if the error arrived inside a successful response.
+    pub fn from_error_json(error: &Value, status: Option<u16>) -> Self {
+        let body = ProviderErrorBody::deserialize(error).unwrap_or_else(|_| ProviderErrorBody {
             message: error.as_str().unwrap_or_default().to_owned(),
             ..ProviderErrorBody::default()
         });
-        let by_type = match said.r#type.as_deref() {
+        let text = error.to_string().to_lowercase();
+        let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
+        let is_unknown_model =
+            (text.contains("model") && mentions(NO_MODEL_PHRASES)) || mentions(&["no endpoints found for"]);
+
+        let kind = match status.unwrap_or_else(|| body.implied_status()) {
+            429 if body.exceeds_daily_quota() => FailureKind::DailyQuota,
+            401..=403 => FailureKind::Credential,
+            _ if mentions(CREDENTIAL_PHRASES) => FailureKind::Credential,
+            413 => FailureKind::ContextOverflow,
+            400 if mentions(OVERFLOW_PHRASES) => FailureKind::ContextOverflow,
+            400 if mentions(&["signature", "bound to a different conversation"]) => FailureKind::StaleSignature,
+            400 | 404 if is_unknown_model => FailureKind::NoSuchModel,
+            408 | 409 | 429 | 500.. => FailureKind::Transient(body.retry_delay()),
+            _ => FailureKind::Permanent,
+        };
+        Self { kind, message: words::shortened(body.message.trim(), 500), charge: Charge::Unknown }
+    }
+
+    /// Hides `secret` in the message, because a provider may quote the credential that it rejected. A secret of up to
+    /// three bytes is left alone, as it would match ordinary text.
+    pub fn redact(&mut self, secret: &str) {
+        if secret.len() > 3 {
+            self.message = self.message.replace(secret, "***");
+        }
+    }
+
+    /// Converts the failure to an error for the user, with a hint on what to do.
+    pub fn to_error(&self, backend: &Backend, model: &str) -> Error {
+        let (code, hint) = match self.kind {
+            FailureKind::Credential => (Code::NoCredential, backend.credential_hint()),
+            FailureKind::NoSuchModel => {
+                (Code::NoModel, "name another with --model; `chime tiers` shows those in use".to_owned())
+            }
+            FailureKind::ContextOverflow => {
+                (Code::ContextFull, "send less, or choose a model with a larger context".to_owned())
+            }
+            FailureKind::StaleSignature => (Code::StaleSignature, "start a new session".to_owned()),
+            FailureKind::DailyQuota => {
+                (Code::ProviderFailed, "the day's quota is spent; wait, or choose another model or backend".to_owned())
+            }
+            FailureKind::Transient(Some(wait)) if wait > MAX_RETRY_WAIT => {
+                (Code::ProviderFailed, format!("it asks for a wait of {} seconds", wait.as_secs()))
+            }
+            FailureKind::Transient(_) | FailureKind::UnusableReply => {
+                (Code::ProviderFailed, "try again later, or with another --model".to_owned())
+            }
+            FailureKind::Unreachable => {
+                let address = match backend.base_url(None) {
+                    Ok(url) => format!(" at {}", url.origin().ascii_serialization()),
+                    Err(_) => String::new(),
+                };
+                let variable = backend.base_url_variable();
+                let hint = format!("check that the server{address} is running and can be reached; {variable} moves it");
+                (Code::ProviderFailed, hint)
+            }
+            FailureKind::Permanent => {
+                let variable = backend.base_url_variable();
+                let hint = format!("if that does not say what is wrong, check the model's name and {variable}");
+                (Code::ProviderFailed, hint)
+            }
+        };
+        Error::new(code, format!("{} ({model}) failed: {}", backend.name, self.message), hint)
+    }
+}
+
+impl ProviderErrorBody {
+    /// Infers an HTTP status from the error's numeric code, or else from its type.
+    fn implied_status(&self) -> u16 {
+        if let Some(code) = self.code.as_u64()
+            && let Ok(status) = u16::try_from(code)
+        {
+            return status;
+        }
+        match self.r#type.as_deref() {
             Some("invalid_request_error") => 400,
             Some("authentication_error" | "permission_error") => 401,
             Some("not_found_error") => 404,
             _ => 500,
-        };
-        let status = status.or_else(|| said.code.as_u64()?.try_into().ok()).unwrap_or(by_type);
-        let text = error.to_string().to_lowercase();
-        let shows = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        let details = || said.details.as_array().into_iter().flatten();
-        let violations = || details().filter_map(|detail| detail["violations"].as_array()).flatten();
-        let delay = |detail: &Value| {
-            Duration::try_from_secs_f64(detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok()?).ok()
-        };
-        let kind = match status {
-            429 if violations().any(|it| it["quotaId"].as_str().is_some_and(|id| id.contains("PerDay"))) => {
-                Kind::DailyQuota
-            }
-            401..=403 => Kind::Credential,
-            _ if shows(NO_CREDIT_SIGNS) => Kind::Credential,
-            400 | 413 if status == 413 || shows(OVERFLOW_SIGNS) => Kind::Overflow,
-            400 if shows(&["signature", "bound to a different conversation"]) => Kind::StaleSignature,
-            400 | 404 if text.contains("model") && shows(NO_MODEL_SIGNS) || shows(&["no endpoints found for"]) => {
-                Kind::NoSuchModel
-            }
-            408 | 409 | 429 | 500.. => Kind::Passing(details().find_map(delay)),
-            _ => Kind::Final,
-        };
-        Self { kind, message: words::shortened(said.message.trim(), 500), charge: Charge::Unknown }
+        }
+    }
+
+    /// Returns whether Google's error details name a daily quota.
+    fn exceeds_daily_quota(&self) -> bool {
+        let Some(details) = self.details.as_array() else { return false };
+        let mut violations = details.iter().filter_map(|detail| detail["violations"].as_array()).flatten();
+        violations.any(|violation| violation["quotaId"].as_str().is_some_and(|id| id.contains("PerDay")))
+    }
+
+    /// Returns the wait that Google's error details ask for, which is written like `"1.5s"`.
+    fn retry_delay(&self) -> Option<Duration> {
+        self.details.as_array()?.iter().find_map(|detail| {
+            let seconds = detail["retryDelay"].as_str()?.strip_suffix('s')?;
+            parse_seconds(seconds)
+        })
     }
 }
 
-impl Failure {
-    pub fn explain(&self, backend: &Backend, model: &str) -> Error {
-        let (code, hint) = match self.kind {
-            Kind::Credential => (Code::NoCredential, backend.credential_hint()),
-            Kind::NoSuchModel => {
-                (Code::NoModel, "name another with --model; `chime tiers` shows those in use".to_owned())
-            }
-            Kind::Overflow => (Code::ContextFull, "send less, or choose a model with a larger context".to_owned()),
-            Kind::StaleSignature => (Code::StaleSignature, "start a new session".to_owned()),
-            Kind::DailyQuota => {
-                (Code::ProviderFailed, "the day's quota is spent; wait, or choose another model or backend".to_owned())
-            }
-            Kind::Passing(Some(wait)) if wait > LONGEST_WAIT => {
-                (Code::ProviderFailed, format!("it asks for a wait of {} seconds", wait.as_secs()))
-            }
-            Kind::Passing(_) | Kind::Useless => {
-                (Code::ProviderFailed, "try again later, or with another --model".to_owned())
-            }
-            Kind::Unreachable => (Code::ProviderFailed, {
-                let address = backend
-                    .base_url(None)
-                    .map(|url| format!(" at {}", url.origin().ascii_serialization()))
-                    .unwrap_or_default();
-                format!(
-                    "check that the server{address} is running and can be reached; {} moves it",
-                    backend.base_url_variable()
-                )
-            }),
-            Kind::Final => (
-                Code::ProviderFailed,
-                format!(
-                    "if that does not say what is wrong, check the model's name and {}",
-                    backend.base_url_variable()
-                ),
-            ),
-        };
-        Error::new(code, format!("{} ({model}) failed: {}", backend.name, self.message), hint)
+/// Returns the wait that the response's headers ask for.
+fn retry_after(response: &http::Response) -> Option<Duration> {
+    if let Some(millis) = response.header("retry-after-ms")
+        && let Some(as_seconds) = parse_seconds(millis.trim())
+    {
+        return Some(as_seconds / 1000);
     }
+    let text = response.header("retry-after")?;
+    parse_seconds(text.trim()).or_else(|| clock::until_http_date(text))
+}
+
+fn parse_seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse().ok()?).ok()
 }

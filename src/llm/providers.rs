@@ -1,4 +1,4 @@
-//! The table of providers, with what `config.json` adds to it.
+//! Loads the built-in providers from `providers.toml`, and merges in the `providers` section of `config.json`.
 
 use std::collections::BTreeMap;
 
@@ -12,62 +12,69 @@ use crate::{
     sys::{lenient, names},
 };
 
+/// The wire protocol that a provider speaks.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Anthropic,
     Gemini,
+    /// Gemini's protocol, with Vertex AI's addresses and a token from gcloud in place of a key.
     Vertex,
     #[default]
     OpenAi,
 }
 
+/// A way in which a provider departs from its protocol.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Quirk {
-    /// It refuses `max_tokens`.
+    /// The provider rejects `max_tokens`, and takes `max_completion_tokens` instead.
     MaxCompletionTokens,
-    /// It refuses an assistant message that lacks the field, even an empty one.
+    /// The provider requires `reasoning_content` in every assistant message, even if it is empty.
     ReasoningContent,
-    /// It caches Anthropic's models only when asked to.
+    /// The provider caches prompts for Anthropic's models only if the request has `cache_control`.
     CacheControl,
-    /// Its `usage.cost` is what it charged, in dollars.
+    /// The provider reports what it charged, in dollars, as `usage.cost`.
     ReportsCost,
-    /// It drops the start of a prompt that is too long, and says nothing.
+    /// The provider silently drops the start of a prompt that is too long.
     TruncatesSilently,
 }
 
+/// One provider's entry in `providers.toml` or `config.json`.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Provider {
     pub protocol: Protocol,
-    /// `{NAME}` stands for a variable.
+    /// The API's base URL. One `{NAME}` in it is replaced with the value of that environment variable.
     pub base_url: Option<String>,
-    /// By default `<PROVIDER>_BASE_URL`.
+    /// The environment variable that overrides the base URL. The default is `<PROVIDER>_BASE_URL`.
     pub base_url_variable: Option<String>,
-    /// The first that is set is used. With none listed, it needs no key.
+    /// The variables that may hold the API key. The first that is set is used. An empty list means no key is needed.
     pub key_variables: Vec<String>,
-    /// For Anthropic's protocol.
+    /// The value of the `anthropic-version` header. Other protocols ignore it.
     pub api_version: Option<String>,
     pub quirks: Vec<Quirk>,
+    /// The default models of each tier, in the order in which they are tried.
     pub tiers: BTreeMap<Tier, Vec<String>>,
 }
 
-type Table = BTreeMap<String, Map<String, Value>>;
+/// Entries by provider name. They stay untyped until looked up, so a bad entry does not break other providers.
+type ProviderTable = BTreeMap<String, Map<String, Value>>;
 
-pub struct Providers(Table);
+/// Every provider that chime knows, whether built in or added by the user.
+pub struct Providers(ProviderTable);
 
 impl Providers {
     pub fn load(settings: &Settings) -> Result<Self> {
-        let mut table: Table = toml::from_str(include_str!("providers.toml")).expect("a test reads the table");
-        let configured: Table = settings.section("providers")?;
-        for (name, changes) in configured {
-            // `OpenAI` must change the built-in row, or calls would still go to that row's address.
+        let mut table: ProviderTable = toml::from_str(include_str!("providers.toml")).expect("a test reads the table");
+        let configured: ProviderTable = settings.section("providers")?;
+        for (name, overrides) in configured {
+            // An entry spelt `OpenAI` must change the built-in `openai`, or calls would still go to the built-in URL.
             let built_in =
                 table.keys().find(|known| **known != name && names::key(known) == names::key(&name)).cloned();
-            let row = table.entry(built_in.unwrap_or(name)).or_default();
-            row.retain(|key, _| changes.keys().all(|changed| names::key(changed) != names::key(key)));
-            row.extend(changes);
+            let entry = table.entry(built_in.unwrap_or(name)).or_default();
+            entry.retain(|key, _| overrides.keys().all(|overridden| names::key(overridden) != names::key(key)));
+            entry.extend(overrides);
         }
         Ok(Self(table))
     }
@@ -76,20 +83,21 @@ impl Providers {
         self.0.keys().map(String::as_str)
     }
 
-    /// Its name in the table too. `llama.cpp` and `OpenAI` are found.
+    /// Looks up a provider, and returns it with its canonical name. Case and punctuation are ignored, so `OpenAI` and
+    /// `llama.cpp` both match.
     pub fn named(&self, wanted: &str) -> Result<(String, Provider)> {
         let found = self
             .0
             .get_key_value(wanted)
             .or_else(|| self.0.iter().find(|(name, _)| names::key(name) == names::key(wanted)));
-        let Some((name, row)) = found else {
+        let Some((name, entry)) = found else {
             let fallback = format!("choose one of {}", self.names().collect::<Vec<_>>().join(", "));
             return Err(Error::unknown(Code::UnknownBackend, "backend", wanted, self.names(), &fallback));
         };
-        let provider = lenient::read_whole(&row.clone().into()).map_err(|why| {
+        let provider = lenient::read_whole(&entry.clone().into()).map_err(|reason| {
             Error::new(
                 Code::BadSetting,
-                format!("providers.{name} in config.json is wrong: {why}"),
+                format!("providers.{name} in config.json is wrong: {reason}"),
                 "correct that value",
             )
         })?;
@@ -102,7 +110,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_row_is_whole_and_its_key_is_kept_from_child_processes() {
+    fn every_built_in_provider_is_complete_and_its_keys_are_hidden_from_child_processes() {
         let providers = Providers(toml::from_str(include_str!("providers.toml")).unwrap());
         for name in providers.names() {
             let (_, provider) = providers.named(name).unwrap();

@@ -1,14 +1,15 @@
-//! Picks a tier from what the person typed. It is deterministic, and costs no call.
+//! Chooses a model tier from the text of the user's message. Routing is deterministic and calls no model.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::sys::words;
 
+// A message that reaches either length goes to the strong tier.
 const LONG_CHARS: usize = 600;
 const LONG_WORDS: usize = 80;
-/// A word that starts with one of these asks for code or reasoning.
-const HARD_STEMS: &[&str] = &[
+/// Word prefixes that signal a request for code or reasoning.
+const STRONG_STEMS: &[&str] = &[
     "refactor",
     "debug",
     "analyz",
@@ -21,7 +22,8 @@ const HARD_STEMS: &[&str] = &[
     "optimis",
     "diagnos",
 ];
-const HARD_PHRASES: &[&str] = &[
+/// Phrases that signal a request for code or reasoning. The surrounding spaces make them match whole words only.
+const STRONG_PHRASES: &[&str] = &[
     " in depth ",
     " step by step ",
     " root cause ",
@@ -37,7 +39,8 @@ const HARD_PHRASES: &[&str] = &[
     " write code ",
     " write a function ",
 ];
-const HARD_CHINESE: &[&str] = &[
+/// Chinese words that signal a request for code or reasoning. They match anywhere, as Chinese has no spaces.
+const STRONG_CHINESE_WORDS: &[&str] = &[
     "分析", "重构", "重構", "设计", "設計", "调试", "調試", "架构", "架構", "优化", "優化", "实现", "實現", "深入",
     "推理",
 ];
@@ -69,12 +72,13 @@ const PLEASANTRIES: &[&str] = &[
     "早上好",
     "晚安",
 ];
-/// These may go with a greeting. Alone, "ok" may be a go-ahead for real work.
+/// Words that may accompany a greeting. They are not enough alone, because "ok" may be a go-ahead for real work.
 const FILLERS: &[&str] = &[
     "ok", "okay", "good", "great", "cool", "nice", "you", "there", "chime", "a", "lot", "so", "very", "much", "many",
     "again", "好的",
 ];
 
+/// A class of model by price and ability.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tier {
@@ -90,53 +94,75 @@ impl Tier {
     pub const ALL: [Self; 3] = [Self::Cheap, Self::Balanced, Self::Strong];
 }
 
+/// The tier chosen for a message, and the reason for the choice.
 pub struct Route<'a> {
     pub tier: Tier,
     pub reason: String,
-    /// Without the word that forced the tier.
+    /// The message, without any prefix that forced the tier.
     pub text: &'a str,
 }
 
-/// The tier that a leading `/strong`, `/balanced`, `/fast` or `/cheap` forces, that word, and the rest.
-pub fn forced(typed: &str) -> Option<(Tier, &str, &str)> {
-    let typed = typed.trim_start();
-    let (word, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
-    Some((clap::ValueEnum::from_str(word.strip_prefix('/')?, true).ok()?, word, rest.trim_start()))
+/// Parses a leading `/strong`, `/balanced`, `/fast` or `/cheap`. Returns the tier that it forces, the prefix as typed,
+/// and the rest of the message.
+pub fn forced(message: &str) -> Option<(Tier, &str, &str)> {
+    let message = message.trim_start();
+    let (prefix, rest) = message.split_once(char::is_whitespace).unwrap_or((message, ""));
+    let tier_name = prefix.strip_prefix('/')?;
+    let ignore_case = true;
+    let tier = clap::ValueEnum::from_str(tier_name, ignore_case).ok()?;
+    Some((tier, prefix, rest.trim_start()))
 }
 
-pub fn choose(typed: &str, flag: Option<Tier>, is_on: bool) -> Route<'_> {
-    if let Some((tier, word, text)) = forced(typed) {
-        return Route { tier, reason: format!("forced by {word}"), text };
+/// Chooses the tier for a message. A prefix such as `/strong` comes first, then `--tier`, then the message's content.
+pub fn choose(message: &str, tier_flag: Option<Tier>, is_router_on: bool) -> Route<'_> {
+    if let Some((tier, prefix, text)) = forced(message) {
+        return Route { tier, reason: format!("forced by {prefix}"), text };
     }
-    let (tier, reason) = match flag {
+    let (tier, reason) = match tier_flag {
         Some(tier) => (tier, "forced by --tier".to_owned()),
-        None if !is_on => (Tier::Balanced, "the router is off".to_owned()),
-        None => by_content(typed.trim()),
+        None if !is_router_on => (Tier::Balanced, "the router is off".to_owned()),
+        None => classify(message.trim()),
     };
-    Route { tier, reason, text: typed }
+    Route { tier, reason, text: message }
 }
 
-fn by_content(text: &str) -> (Tier, String) {
+/// Returns the tier that the text's length and wording call for, with the reason.
+fn classify(text: &str) -> (Tier, String) {
     if text.chars().nth(LONG_CHARS - 1).is_some() {
         return (Tier::Strong, format!("{LONG_CHARS} characters or more"));
     }
     if text.split_whitespace().count() >= LONG_WORDS {
         return (Tier::Strong, format!("{LONG_WORDS} words or more"));
     }
-    let (lower, english) = (text.to_lowercase(), words::split(text).collect::<Vec<_>>());
-    let spaced = format!(" {} ", english.join(" "));
-    let is_hard = |word: &&str| !word.starts_with("designat") && HARD_STEMS.iter().any(|stem| word.starts_with(stem));
-    let cue = (english.iter().map(String::as_str).find(is_hard))
-        .or_else(|| HARD_PHRASES.iter().copied().find(|phrase| spaced.contains(phrase)))
-        .or_else(|| HARD_CHINESE.iter().copied().chain(["```"]).find(|cue| text.contains(cue)));
-    if let Some(cue) = cue {
-        return (Tier::Strong, format!("asks for code or reasoning: {}", cue.trim()));
+    if let Some(cue) = find_strong_cue(text) {
+        return (Tier::Strong, format!("asks for code or reasoning: {cue}"));
     }
-    let all = || lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    match all().any(|word| PLEASANTRIES.contains(&word))
-        && all().all(|word| PLEASANTRIES.contains(&word) || FILLERS.contains(&word))
-    {
-        true => (Tier::Cheap, "a greeting or thanks".to_owned()),
-        false => (Tier::Balanced, "an ordinary request".to_owned()),
+    if is_only_pleasantries(text) {
+        return (Tier::Cheap, "a greeting or thanks".to_owned());
     }
+    (Tier::Balanced, "an ordinary request".to_owned())
+}
+
+/// Returns a word, phrase or code fence in `text` that signals a request for code or reasoning.
+fn find_strong_cue(text: &str) -> Option<String> {
+    let english_words: Vec<String> = words::split(text).collect();
+    // "Designate" starts with "design" but is unrelated.
+    let is_cue = |word: &str| !word.starts_with("designat") && STRONG_STEMS.iter().any(|stem| word.starts_with(stem));
+    if let Some(word) = english_words.iter().find(|word| is_cue(word)) {
+        return Some(word.trim().to_owned());
+    }
+
+    let padded = format!(" {} ", english_words.join(" "));
+    if let Some(phrase) = STRONG_PHRASES.iter().find(|phrase| padded.contains(**phrase)) {
+        return Some(phrase.trim().to_owned());
+    }
+    STRONG_CHINESE_WORDS.iter().copied().chain(["```"]).find(|cue| text.contains(cue)).map(str::to_owned)
+}
+
+/// Returns whether `text` is a greeting or thanks, with nothing else but filler words.
+fn is_only_pleasantries(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.iter().any(|word| PLEASANTRIES.contains(word))
+        && words.iter().all(|word| PLEASANTRIES.contains(word) || FILLERS.contains(word))
 }

@@ -1,4 +1,4 @@
-//! The models of each tier, in the order in which they are tried.
+//! Lists the models of each tier, in the order in which they are tried.
 
 use super::{Backend, Models, Tier};
 use crate::{
@@ -7,60 +7,63 @@ use crate::{
     sys::env,
 };
 
+/// The inputs that decide which models a tier has.
 pub struct Tiers<'a> {
     pub backend: &'a Backend,
     pub settings: &'a Settings,
-    /// `--model`, which stands for every tier.
+    /// The value of `--model`, which overrides every tier.
     pub only: Option<&'a str>,
 }
 
 impl Tiers<'_> {
-    /// Never empty. A tier with no models of its own takes the balanced ones.
+    /// Returns the tier's models, from `--model`, the settings or the provider's defaults. A tier that has none falls
+    /// back to the balanced tier, so the list is never empty.
     pub fn list(&self, tier: Tier) -> Result<Vec<String>> {
-        let written = match (self.only, tier) {
+        let configured = match (self.only, tier) {
             (Some(model), _) => Some(model.to_owned()),
-            (None, Tier::Cheap) => self.setting(&[TIER_CHEAP.spec()])?,
-            (None, Tier::Strong) => self.setting(&[TIER_STRONG.spec()])?,
-            (None, Tier::Balanced) => self.setting(&[TIER_BALANCED.spec(), MODEL.spec()])?,
+            (None, Tier::Cheap) => self.configured_models(&[TIER_CHEAP.spec()])?,
+            (None, Tier::Strong) => self.configured_models(&[TIER_STRONG.spec()])?,
+            (None, Tier::Balanced) => self.configured_models(&[TIER_BALANCED.spec(), MODEL.spec()])?,
         };
-        let names =
-            |text: String| text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        let models: Vec<String> =
-            written.map(names).or_else(|| self.backend.provider.tiers.get(&tier).cloned()).unwrap_or_default();
-        match tier {
-            _ if !models.is_empty() => Ok(models),
-            Tier::Balanced => {
-                let message = format!("the backend {} has no default model", self.backend.name);
-                Err(Error::new(
-                    Code::NoModel,
-                    message,
-                    "name one with --model, in a chat with `/model BACKEND NAME`, or for good with `chime config set model NAME`",
-                ))
-            }
-            _ => self.list(Tier::Balanced),
+        let models: Vec<String> = match configured {
+            Some(text) => text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+            None => self.usual(tier),
+        };
+
+        if !models.is_empty() {
+            return Ok(models);
         }
+        if tier != Tier::Balanced {
+            return self.list(Tier::Balanced);
+        }
+        Err(Error::new(
+            Code::NoModel,
+            format!("the backend {} has no default model", self.backend.name),
+            "name one with --model, in a chat with `/model BACKEND NAME`, or for good with `chime config set model NAME`",
+        ))
     }
 
-    /// The provider's own, whatever the settings say.
+    /// Returns the provider's default models for the tier, ignoring `--model` and the tier settings.
     pub fn usual(&self, tier: Tier) -> Vec<String> {
         self.backend.provider.tiers.get(&tier).cloned().unwrap_or_default()
     }
 
-    /// The models in the file are those of the login in the file.
-    fn setting(&self, settings: &[SettingSpec]) -> Result<Option<String>> {
-        let is_another_s = self
-            .settings
-            .in_file(&BACKEND.spec())?
-            .is_some_and(|saved| !saved.eq_ignore_ascii_case(&self.backend.name));
-        let is_in_env = settings.iter().any(|setting| env::value(setting.variable).is_some());
-        Ok(self.settings.first_text(settings)?.filter(|_| is_in_env || !is_another_s))
+    /// Reads a comma-separated list of models from `specs`. If `config.json` has a saved login, the models in that file
+    /// apply only to that login's backend. Models from the environment apply to any backend.
+    fn configured_models(&self, specs: &[SettingSpec]) -> Result<Option<String>> {
+        let saved_backend = self.settings.in_file(&BACKEND.spec())?;
+        let is_other_backend = saved_backend.is_some_and(|saved| !saved.eq_ignore_ascii_case(&self.backend.name));
+        let is_in_env = specs.iter().any(|spec| env::value(spec.variable).is_some());
+        let models = self.settings.first_text(specs)?;
+        Ok(if is_in_env || !is_other_backend { models } else { None })
     }
 
-    /// Without those that are known to be gone, unless all are.
+    /// Returns the tier's models without those that the backend is known to lack. If it lacks them all, all are
+    /// returned, so the list is never empty.
     pub fn candidates(&self, tier: Tier, models: &Models) -> Result<Vec<String>> {
         let all = self.list(tier)?;
-        let left: Vec<String> =
+        let available: Vec<String> =
             all.iter().filter(|model| !models.is_gone(&self.backend.name, model)).cloned().collect();
-        Ok(if left.is_empty() { all } else { left })
+        Ok(if available.is_empty() { all } else { available })
     }
 }

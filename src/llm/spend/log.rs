@@ -1,6 +1,6 @@
-//! `~/.chime/spend.db`: one row for each call that was sent.
+//! Opens and queries `~/.chime/spend.db`, the SQLite database that has one row for each model call.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 use schemars::JsonSchema;
@@ -10,10 +10,11 @@ use super::Usd;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{clock::Time, database},
+    sys::{clock::Time, database, paths},
 };
 
-const RATE_MINUTES: i64 = 15;
+/// The period over which the spending rate is averaged.
+const RATE_WINDOW_MINUTES: i64 = 15;
 
 const MIGRATIONS: &[&str] = &[
     "
@@ -40,6 +41,7 @@ const MIGRATIONS: &[&str] = &[
 ",
 ];
 
+/// The property by which calls are grouped.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grouping {
@@ -51,19 +53,22 @@ pub enum Grouping {
 
 crate::sys::words::display_as_json!(Grouping);
 
+/// The totals for one group of calls.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Total {
-    /// Null for the calls of no session, or of no project.
+#[schemars(rename = "Total")]
+pub struct GroupTotal {
+    /// The model, day, session or project. Null for calls that have no session or no project.
     pub key: Option<String>,
     pub calls: i64,
-    /// Under way, cut off, or answered without a count. Each is charged its worst case.
+    /// Calls that are in progress, were cut off, or came with no token count. Each is charged its worst case.
     pub unsettled_calls: i64,
     pub input_tokens: i64,
     pub output_tokens: i64,
     pub cost_usd: Usd,
 }
 
+/// A traffic-light rating.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
@@ -73,8 +78,9 @@ pub enum Level {
 }
 
 impl Level {
-    pub fn of_rate(a_minute: Usd) -> Self {
-        match a_minute.dollars() {
+    /// Rates an amount of spending per minute.
+    pub fn of_rate(per_minute: Usd) -> Self {
+        match per_minute.dollars() {
             ..0.10 => Self::Green,
             ..=0.50 => Self::Amber,
             _ => Self::Red,
@@ -82,29 +88,34 @@ impl Level {
     }
 }
 
+/// A connection to the database of model calls.
 pub struct SpendLog {
     pub(super) database: Connection,
     pub(super) path: PathBuf,
 }
 
 impl SpendLog {
+    /// Opens the log, creating it if necessary.
     pub fn open(settings: &Settings) -> Result<Self> {
-        Self::at(settings.data_path("spend.db")?)
+        Self::open_at(settings.data_path("spend.db")?)
     }
 
-    /// `None` if nothing was ever spent.
+    /// Opens the log without creating it. Returns `None` if it does not exist yet.
     pub fn existing(settings: &Settings) -> Result<Option<Self>> {
         let path = settings.data_path("spend.db")?;
-        crate::sys::paths::exists(&path)?.then(|| Self::at(path)).transpose()
+        if !paths::exists(&path)? {
+            return Ok(None);
+        }
+        Self::open_at(path).map(Some)
     }
 
-    pub(super) fn at(path: PathBuf) -> Result<Self> {
-        let database = database::open(&path, "", MIGRATIONS, |cause| failed(&path, &cause))?;
+    pub(super) fn open_at(path: PathBuf) -> Result<Self> {
+        let database = database::open(&path, "", MIGRATIONS, |cause| database_error(&path, &cause))?;
         Ok(Self { database, path })
     }
 
-    pub(super) fn failed(&self, cause: &rusqlite::Error) -> Error {
-        failed(&self.path, cause)
+    pub(super) fn error(&self, cause: &rusqlite::Error) -> Error {
+        database_error(&self.path, cause)
     }
 
     pub fn spent_by_session(&self, session: &str) -> Result<Usd> {
@@ -119,19 +130,23 @@ impl SpendLog {
         self.sum("task", task)
     }
 
-    /// For a minute, over the last 15.
+    /// Returns the average spending per minute over the last 15 minutes.
     pub fn rate(&self, now: Time) -> Result<Usd> {
-        let totals = self.totals(now.unix_seconds() - 60 * RATE_MINUTES + 1, Grouping::Model)?;
-        Ok(Usd::from_dollars(totals.iter().map(|total| total.cost_usd).sum::<Usd>().dollars() / RATE_MINUTES as f64))
+        let totals = self.totals(now.unix_seconds() - 60 * RATE_WINDOW_MINUTES + 1, Grouping::Model)?;
+        let spent: Usd = totals.iter().map(|total| total.cost_usd).sum();
+        Ok(Usd::from_dollars(spent.dollars() / RATE_WINDOW_MINUTES as f64))
     }
 
+    /// Returns the total cost of the calls whose `column` equals `key`.
     fn sum(&self, column: &'static str, key: &str) -> Result<Usd> {
         let query = format!("SELECT coalesce(sum(nano_usd), 0) FROM calls WHERE {column} = ?1");
-        self.database.query_row(&query, [key], |row| row.get(0)).map(Usd).map_err(|cause| self.failed(&cause))
+        self.database.query_row(&query, [key], |row| row.get(0)).map(Usd).map_err(|cause| self.error(&cause))
     }
 
-    /// Days come in order, in local time, and the rest dearest first.
-    pub fn totals(&self, since_unix: i64, grouping: Grouping) -> Result<Vec<Total>> {
+    /// Totals the calls since `since_unix` by group. Days are in local time and in date order. Other groups are
+    /// ordered by cost, highest first.
+    pub fn totals(&self, since_unix: i64, grouping: Grouping) -> Result<Vec<GroupTotal>> {
+        // In the query below, column 1 is the key and column 6 is the cost.
         let (key, order) = match grouping {
             Grouping::Model => ("model", "6 DESC, 1"),
             Grouping::Day => ("date(at, 'unixepoch', 'localtime')", "1"),
@@ -142,16 +157,19 @@ impl SpendLog {
             "SELECT {key}, count(*), sum(NOT is_settled), sum(input_tokens), sum(output_tokens), sum(nano_usd)
              FROM calls WHERE at >= ?1 GROUP BY 1 ORDER BY {order}"
         );
-        let total = |row: &rusqlite::Row| {
+        let read_total = |row: &rusqlite::Row| {
             let (key, calls, unsettled_calls, input_tokens, output_tokens, nano_usd) = row.try_into()?;
-            Ok(Total { key, calls, unsettled_calls, input_tokens, output_tokens, cost_usd: Usd(nano_usd) })
+            Ok(GroupTotal { key, calls, unsettled_calls, input_tokens, output_tokens, cost_usd: Usd(nano_usd) })
         };
-        let totals = || self.database.prepare(&query)?.query_map([since_unix], total)?.collect::<rusqlite::Result<_>>();
-        totals().map_err(|cause| self.failed(&cause))
+
+        let to_error = |cause| self.error(&cause);
+        let mut statement = self.database.prepare(&query).map_err(to_error)?;
+        let rows = statement.query_map([since_unix], read_total).map_err(to_error)?;
+        rows.collect::<rusqlite::Result<_>>().map_err(to_error)
     }
 }
 
-fn failed(path: &std::path::Path, cause: &rusqlite::Error) -> Error {
+fn database_error(path: &Path, cause: &rusqlite::Error) -> Error {
     let message = format!("cannot use the record of spending, {}: {cause}", path.display());
     if database::is_damage(cause) {
         Error::new(Code::BadFile, message, "move that file aside; the caps then start from nothing")

@@ -1,11 +1,13 @@
-//! The one gate that every call to a model passes, and the record that it keeps.
+//! Enforces the spending caps and records the cost of every model call.
+//!
+//! Start with `budget.rs`, which reserves and settles each call in the SQLite database that `log.rs` opens.
 
 mod budget;
 mod log;
 mod usd;
 
 pub use self::{
-    budget::{Budget, Caps, CostAttribution, Limit, SharedBudget, Tokens},
-    log::{Grouping, Level, SpendLog, Total},
+    budget::{Budget, Caps, CostAttribution, Limit, SharedBudget, TokenCounts},
+    log::{GroupTotal, Grouping, Level, SpendLog},
     usd::Usd,
 };

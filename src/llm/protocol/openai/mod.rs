@@ -1,0 +1,7 @@
+//! Speaks OpenAI's Chat Completions protocol, which most other providers also implement.
+
+mod native;
+mod request;
+mod response;
+
+pub use self::{request::body, response::ReplyDecoder};
