@@ -1,23 +1,25 @@
+//! `chime cost`: reports what model calls have cost, and the current rate of spending.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
-    llm::spend::{Caps, Grouping, Level, SpendLog, Total, Usd},
+    llm::spend::{Caps, GroupTotal, Grouping, Level, SpendLog, Usd},
     sys::{clock::Time, words::count},
 };
 
-/// Show what calls to models have cost, and how fast money is going
+/// Show what model calls have cost, and the current rate of spending
 ///
-/// The rate is of the last 15 minutes: green under $0.10 a minute, amber up to $0.50, then red.
+/// The rate covers the last 15 minutes. It is green under $0.10 a minute, amber up to $0.50, and red above that.
 #[derive(clap::Args)]
 pub struct Cost {
-    /// Count from so long ago, such as 7d, or from a date or time [default: all]
+    /// Count only calls within this period, such as 7d, or since this date or time [default: all]
     #[arg(long, value_name = "TIME")]
     since: Option<String>,
 
-    /// How to break it down
+    /// Group the calls by this property
     #[arg(long, default_value = "model")]
     by: Grouping,
 }
@@ -28,11 +30,11 @@ pub struct Report {
     total_usd: Usd,
     since: Option<Time>,
     by: Grouping,
-    groups: Vec<Total>,
+    groups: Vec<GroupTotal>,
     rate_usd_per_minute: Usd,
     rate_level: Level,
     last_hour_usd: Usd,
-    /// Null when it is off.
+    /// The hourly spending cap. Null if the cap is off.
     hour_cap_usd: Option<Usd>,
 }
 
@@ -41,45 +43,58 @@ impl Capability for Cost {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("This week, day by day", "chime cost --since 7d --by day")];
+        &[("Show the last week's cost, day by day", "chime cost --since 7d --by day")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
         let since = self.since.map(|text| now.since(&text)).transpose()?;
-        let book = SpendLog::existing(cx.settings)?;
-        let totals = |since_unix: i64| book.as_ref().map_or(Ok(Vec::new()), |book| book.totals(since_unix, self.by));
-        let sum = |totals: &[Total]| totals.iter().map(|total| total.cost_usd).sum::<Usd>();
-        let in_last = |minutes: i64| totals(now.unix_seconds() - 60 * minutes + 1).map(|totals| sum(&totals));
-        let (groups, rate) = (
-            totals(since.map_or(i64::MIN, Time::unix_seconds))?,
-            book.as_ref().map(|book| book.rate(now)).transpose()?.unwrap_or_default(),
-        );
+        let log = SpendLog::existing(cx.settings)?;
+        let totals_since = |since_unix: i64| match &log {
+            Some(log) => log.totals(since_unix, self.by),
+            None => Ok(Vec::new()),
+        };
+
+        let groups = totals_since(since.map_or(i64::MIN, Time::unix_seconds))?;
+        let rate = match &log {
+            Some(log) => log.rate(now)?,
+            None => Usd::default(),
+        };
+        let last_hour = totals_since(now.unix_seconds() - 3600 + 1)?;
         Ok(Report {
-            total_usd: sum(&groups),
+            total_usd: total_cost(&groups),
             since,
             by: self.by,
             groups,
             rate_usd_per_minute: rate,
             rate_level: Level::of_rate(rate),
-            last_hour_usd: in_last(60)?,
+            last_hour_usd: total_cost(&last_hour),
             hour_cap_usd: Caps::of(cx.settings)?.hour,
         })
     }
 }
 
+fn total_cost(groups: &[GroupTotal]) -> Usd {
+    groups.iter().map(|group| group.cost_usd).sum()
+}
+
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        let cells = |total: &Total| {
-            let [calls, input, output] =
-                [total.calls, total.input_tokens, total.output_tokens].map(|number| number.to_string().plain());
-            [total.key.as_deref().unwrap_or("(none)").plain(), calls, input, output, total.cost_usd.to_string().plain()]
+        let cells = |total: &GroupTotal| {
+            [
+                total.key.as_deref().unwrap_or("(none)").plain(),
+                total.calls.to_string().plain(),
+                total.input_tokens.to_string().plain(),
+                total.output_tokens.to_string().plain(),
+                total.cost_usd.to_string().plain(),
+            ]
         };
         page.table(
             [&self.by.to_string().to_uppercase(), "CALLS", "TOKENS IN", "OUT", "COST"],
             self.groups.iter().map(cells),
         );
         page.gap();
+
         let rate = format!("{} a minute", self.rate_usd_per_minute);
         let rate = match self.rate_level {
             Level::Green => (rate + ", green").good(),
@@ -90,14 +105,12 @@ impl Render for Report {
         page.line("total            ".faint() + self.total_usd.to_string().strong());
         page.line("last hour        ".faint() + format!("{}{cap}", self.last_hour_usd));
         page.line("last 15 minutes  ".faint() + rate);
-        if let unsettled @ 1.. = self.groups.iter().map(|total| total.unsettled_calls).sum::<i64>() {
-            page.item(
-                "note: ".warn(),
-                &format!(
-                    "The worst case is charged for {} with no count from the provider.",
-                    count(unsettled as usize, "call")
-                ),
-            );
+
+        let unsettled: i64 = self.groups.iter().map(|total| total.unsettled_calls).sum();
+        if unsettled > 0 {
+            let calls = count(unsettled as usize, "call");
+            let note = format!("The worst case is charged for {calls} with no count from the provider.");
+            page.item("note: ".warn(), &note);
         }
     }
 }

@@ -1,3 +1,5 @@
+//! `chime login`: saves the backend to use, after signing in to Google or asking for a key.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -11,13 +13,14 @@ use crate::{
     sys::words,
 };
 
-/// Sign in with Google through gcloud, or pin another backend
+/// Sign in to Google through gcloud, or choose another backend as the default
 ///
-/// For Google no key is stored: gcloud keeps the credential, and opens the browser if it has none that works. For a
-/// backend that lacks its key, a terminal asks for it and saves it in ~/.chime/env. A saved login beats a stray key.
+/// For Google, chime stores no key: gcloud keeps the credential, and opens the browser if it has none that works. If
+/// another backend's key is missing, chime asks for it on the terminal and saves it in ~/.chime/env. A saved login
+/// takes priority over a key that is set for another backend.
 #[derive(clap::Args)]
 pub struct Login {
-    /// Such as anthropic, gemini, openai, openrouter or ollama
+    /// The backend to use, such as anthropic, gemini, openai, openrouter or ollama
     #[arg(default_value = "vertex")]
     backend: String,
 
@@ -34,7 +37,7 @@ pub struct Login {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     backend: String,
-    /// Null for any backend but vertex.
+    /// The Google Cloud project. Null unless the backend is vertex.
     project: Option<String>,
     location: Option<String>,
     opened_browser: bool,
@@ -50,12 +53,18 @@ impl Capability for Login {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let backend = Backend::choose(Some(&self.backend), cx.settings)?;
-        let is_change = cx.settings.in_file(&BACKEND.spec())?.is_some_and(|saved| saved != backend.name);
+        let changes_backend = cx.settings.in_file(&BACKEND.spec())?.is_some_and(|saved| saved != backend.name);
         let earlier_model = cx.settings.in_file(&MODEL.spec())?;
-        let report =
-            if backend.is_google_sign_in() { self.with_google(&backend, cx)? } else { self.with_key(&backend, cx)? };
+
+        let report = if backend.uses_gcloud() {
+            self.sign_in_to_google(&backend, cx)?
+        } else {
+            self.set_up_key_and_model(&backend, cx)?
+        };
         cx.settings.save(&BACKEND.spec(), Some(&backend.name), cx.cancel)?;
-        if is_change && earlier_model == cx.settings.in_file(&MODEL.spec())? {
+
+        // A model that was saved for the old backend is forgotten, unless the user has just chosen a different one.
+        if changes_backend && earlier_model == cx.settings.in_file(&MODEL.spec())? {
             super::logout::forget_model(cx)?;
         }
         if let (Some(other), Origin::Env) = cx.settings.lookup(&BACKEND.spec())?
@@ -68,48 +77,51 @@ impl Capability for Login {
 }
 
 impl Login {
+    /// Runs `chime login BACKEND` with no other options.
     pub fn to(backend: &str, cx: &Context) -> Result<Report> {
         Self { backend: backend.to_owned(), project: None, location: None }.run(cx)
     }
 
-    fn with_google(self, backend: &Backend, cx: &Context) -> Result<Report> {
-        let work = cx.control(Duration::MAX);
-        let location = self.location.or(cx.settings.get(&VERTEX_LOCATION)?).unwrap_or_default();
-        gcloud::require_plain(&location, "location")?;
-        let opened_browser = gcloud::sign_in(work)?;
-        let mut projects =
-            self.project.map_or_else(|| gcloud::projects(cx.settings, work), |project| Ok(vec![project]))?;
-        let question = format!("Which Google Cloud project pays? You have: {}\nIts id: ", projects.join(", "));
-        let project = if projects.len() == 1 { projects.pop() } else { answer(&question, false, cx) };
-        let project = project.ok_or_else(|| {
-            let known = if projects.is_empty() { "none".to_owned() } else { words::some_of(&projects) };
-            Error::new(
-                Code::NoCredential,
-                format!("Vertex needs one Google Cloud project, and gcloud lists {known}"),
-                "run `chime login --project ID`",
-            )
-        })?;
-        gcloud::require_plain(&project, "project")?;
+    /// Signs in through gcloud, and saves the Google Cloud project and location.
+    fn sign_in_to_google(self, backend: &Backend, cx: &Context) -> Result<Report> {
+        let control = cx.control(Duration::MAX);
+        let saved_location = cx.settings.get(&VERTEX_LOCATION)?;
+        let location = self.location.or(saved_location).unwrap_or_default();
+        gcloud::validate_location(&location)?;
+
+        let opened_browser = gcloud::sign_in(control)?;
+        let project = match self.project {
+            Some(project) => project,
+            None => choose_project(gcloud::candidate_projects(cx.settings, control)?, cx)?,
+        };
+        gcloud::validate_project(&project)?;
+
         cx.settings.save(&VERTEX_PROJECT.spec(), Some(&project), cx.cancel)?;
         cx.settings.save(&VERTEX_LOCATION.spec(), Some(&location), cx.cancel)?;
         Ok(Report { backend: backend.name.clone(), project: Some(project), location: Some(location), opened_browser })
     }
 
-    fn with_key(self, backend: &Backend, cx: &Context) -> Result<Report> {
+    /// Asks for the backend's key if it is missing, and for a model if the backend has no default.
+    fn set_up_key_and_model(self, backend: &Backend, cx: &Context) -> Result<Report> {
         if self.project.is_some() || self.location.is_some() {
             return Err(Error::new(Code::Usage, "--project and --location are for vertex only", "leave them out"));
         }
-        if let Some(variable) = backend.missing_key() {
-            let key = answer(&format!("Paste your {variable}. It is not shown, and goes to ~/.chime/env: "), true, cx);
-            match key.filter(|key| key.bytes().all(|byte| byte.is_ascii_graphic())) {
-                Some(key) => Keys::save(cx.settings, variable, &key, cx.cancel)?,
-                None => cx.cancel.check().map(|()| {
-                    cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name))
-                })?,
+
+        if let Some(variable) = backend.missing_key_variable() {
+            let question = format!("Paste your {variable}. It is not shown, and goes to ~/.chime/env: ");
+            if let Some(key) = ask(&question, true, cx)
+                && key.bytes().all(|byte| byte.is_ascii_graphic())
+            {
+                Keys::save(cx.settings, variable, &key, cx.cancel)?;
+            } else {
+                cx.cancel.check()?;
+                cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name));
             }
         }
-        if let Err(error) = (Tiers { backend, settings: cx.settings, only: None }).list(Tier::Balanced) {
-            match answer(&format!("Which of {}'s models? ", backend.name), false, cx) {
+
+        let tiers = Tiers { backend, settings: cx.settings, only: None };
+        if let Err(error) = tiers.list(Tier::Balanced) {
+            match ask(&format!("Which of {}'s models? ", backend.name), false, cx) {
                 Some(model) => cx.settings.save(&MODEL.spec(), Some(&model), cx.cancel)?,
                 None => cx.events.warn(&format!("{error}; {}", error.hint)),
             }
@@ -118,7 +130,26 @@ impl Login {
     }
 }
 
-fn answer(question: &str, is_secret: bool, cx: &Context) -> Option<String> {
+/// Returns the only project in `projects`, or else asks the user to name one.
+fn choose_project(mut projects: Vec<String>, cx: &Context) -> Result<String> {
+    if projects.len() == 1 {
+        return Ok(projects.remove(0));
+    }
+    let question = format!("Which Google Cloud project pays? You have: {}\nIts id: ", projects.join(", "));
+    if let Some(project) = ask(&question, false, cx) {
+        return Ok(project);
+    }
+
+    let known = if projects.is_empty() { "none".to_owned() } else { words::some_of(&projects) };
+    Err(Error::new(
+        Code::NoCredential,
+        format!("Vertex needs one Google Cloud project, and gcloud lists {known}"),
+        "run `chime login --project ID`",
+    ))
+}
+
+/// Asks the user a question. Returns `None` if there is no answer or it is empty.
+fn ask(question: &str, is_secret: bool, cx: &Context) -> Option<String> {
     cx.prompt.ask(question, is_secret, cx.cancel).filter(|answer| !answer.is_empty())
 }
 

@@ -1,3 +1,5 @@
+//! `chime logout`: forgets the saved backend, with its model and Google Cloud settings.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,13 +11,13 @@ use crate::{
 
 /// Forget the saved login
 ///
-/// gcloud keeps its credential, which other programs use too, and ~/.chime/env keeps its keys.
+/// This does not revoke gcloud's credential, which other programs also use, or remove any key from ~/.chime/env.
 #[derive(clap::Args)]
 pub struct Logout {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// The one that was saved, if any.
+    /// The backend that was forgotten. Null if no login was saved.
     backend: Option<String>,
 }
 
@@ -23,7 +25,8 @@ impl Capability for Logout {
     const NAME: &'static str = "logout";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Let a key choose the backend again", "chime logout")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Go back to choosing the backend by whichever key is set", "chime logout")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
@@ -40,7 +43,7 @@ impl Capability for Logout {
     }
 }
 
-/// Another backend would not know it.
+/// Removes the saved model and warns the user, because the next backend may not have that model.
 pub(super) fn forget_model(cx: &Context) -> Result<()> {
     let Some(model) = cx.settings.in_file(&MODEL.spec())? else { return Ok(()) };
     cx.events
@@ -50,12 +53,13 @@ pub(super) fn forget_model(cx: &Context) -> Result<()> {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.paragraph(&match self.backend.as_deref() {
+        let message = match self.backend.as_deref() {
             None => "No login was saved.".to_owned(),
             Some("vertex") => {
                 "Forgot vertex. `gcloud auth application-default revoke` ends gcloud's sign-in too.".to_owned()
             }
             Some(backend) => format!("Forgot {backend}. A key in the environment or in ~/.chime/env still counts."),
-        });
+        };
+        page.paragraph(&message);
     }
 }

@@ -1,4 +1,4 @@
-//! Setting up models, and seeing what they cost.
+//! Commands that set up models and show what they cost: `login`, `logout`, `ping`, `route`, `tiers` and `cost`.
 
 pub mod cost;
 pub mod login;

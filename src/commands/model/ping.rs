@@ -1,3 +1,5 @@
+//! `chime ping`: makes one tiny model call to each backend, to check that it works.
+
 use std::time::Instant;
 
 use schemars::JsonSchema;
@@ -14,14 +16,14 @@ use crate::{
     sys::clock,
 };
 
-const MAX_TOKENS: u64 = 64;
+const PING_MAX_TOKENS: u64 = 64;
 
-/// Make one tiny call to see that a backend works
+/// Check that a backend works by making one tiny call
 ///
-/// It asks the cheap tier, unless told otherwise.
+/// The call goes to the cheap tier unless you pass --tier or --model.
 #[derive(clap::Args)]
 pub struct Ping {
-    /// The backends to try [default: the one in use]
+    /// The backends to check [default: the one in use]
     backends: Vec<String>,
 
     #[command(flatten)]
@@ -49,50 +51,70 @@ impl Capability for Ping {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Try the backend in use", "chime ping"), ("Try two", "chime ping anthropic gemini")];
+        &[("Check the backend in use", "chime ping"), ("Check two backends", "chime ping anthropic gemini")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut wanted: Vec<Option<&str>> =
-            self.flags.backend.iter().chain(&self.backends).map(|name| Some(name.as_str())).collect();
-        if wanted.is_empty() {
-            wanted.push(None);
+        let mut names = Vec::new();
+        for name in self.flags.backend.iter().chain(&self.backends) {
+            names.push(Backend::choose(Some(name), cx.settings)?.name);
         }
-        let names =
-            wanted.into_iter().map(|name| Ok(Backend::choose(name, cx.settings)?.name)).collect::<Result<Vec<_>>>()?;
+        if names.is_empty() {
+            names.push(Backend::choose(None, cx.settings)?.name);
+        }
+
+        // All the calls share one budget, which is opened for the first backend that is ready.
         let mut budget = None;
-        let row = |backend: String| {
-            let (mut flags, mut row) = (self.flags.clone(), Row { backend: backend.clone(), ..Row::default() });
-            (flags.backend, flags.tier) = (Some(backend), flags.tier.or(Some(Tier::Cheap)));
-            let error = call(flags, &mut budget, &mut row, cx).err();
-            Row { ok: error.is_none(), error, ..row }
-        };
-        Ok(Report { backends: names.into_iter().map(row).collect() })
+        let mut rows = Vec::new();
+        for name in names {
+            let mut flags = self.flags.clone();
+            flags.backend = Some(name.clone());
+            flags.tier = flags.tier.or(Some(Tier::Cheap));
+
+            let mut row = Row { backend: name, ..Row::default() };
+            match ping(flags, &mut budget, &mut row, cx) {
+                Ok(()) => row.ok = true,
+                Err(error) => row.error = Some(error),
+            }
+            rows.push(row);
+        }
+        Ok(Report { backends: rows })
     }
 }
 
-fn call(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
+/// Calls one backend and fills in `row`. The model and the cost are recorded even if the call fails.
+fn ping(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
     let mut setup = ModelSetup::ready(flags, cx)?;
     let mut candidates = setup.unrouted_candidates(cx.settings)?;
     let budget = match budget {
         Some(budget) => budget,
         None => budget.insert(setup.budget(None, cx)?),
     };
-    let (before, messages) = (budget.spent(), [Message::User("Reply with one word: pong".to_owned())]);
-    let request = Request { system: "", tools: &[], messages: &messages, max_tokens: MAX_TOKENS.min(setup.max_tokens) };
+
+    let messages = [Message::User("Reply with one word: pong".to_owned())];
+    let max_tokens = PING_MAX_TOKENS.min(setup.max_tokens);
+    let request = Request { system: "", tools: &[], messages: &messages, max_tokens };
+    let spent_before = budget.spent();
     let started = Instant::now();
-    let answer = setup.client(budget, cx).ask(&mut candidates, request, false);
-    (row.model, row.cost_usd) =
-        (Some(candidates.remove(0)), Usd::from_dollars(budget.spent().dollars() - before.dollars()));
-    answer.map(|_| row.latency_ms = Some(clock::millis(started.elapsed())))
+    let result = setup.client(budget, cx).ask(&mut candidates, request, false);
+
+    row.model = Some(candidates.remove(0));
+    row.cost_usd = Usd::from_dollars(budget.spent().dollars() - spent_before.dollars());
+    result?;
+    row.latency_ms = Some(clock::millis(started.elapsed()));
+    Ok(())
 }
 
 impl Render for Report {
-    /// As for a site, a provider that is down is a plain no.
+    /// Treats a provider that is down as a failed check, as `chime health` does for a site. Any other error, such as a
+    /// missing key, makes the result incomplete.
     fn verdict(&self) -> Verdict {
         let errors =
             self.backends.iter().filter_map(|row| row.error.clone()).filter(|error| error.code != Code::ProviderFailed);
-        Error::worst(errors).map_or_else(|| self.backends.iter().all(|row| row.ok).into(), Verdict::Incomplete)
+        match Error::worst(errors) {
+            Some(error) => Verdict::Incomplete(error),
+            None => self.backends.iter().all(|row| row.ok).into(),
+        }
     }
 
     fn text(&self, page: &mut Page) {

@@ -1,3 +1,5 @@
+//! `chime route`: shows which tier and model a message would go to, without calling a model.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,14 +12,14 @@ use crate::{
 
 /// Show which tier and model a message would go to, and why
 ///
-/// It calls no model. With no backend set up, it names Anthropic's models.
+/// No model is called. If no backend is set up, Anthropic's models are shown.
 #[derive(clap::Args)]
 pub struct Route {
-    /// The message
+    /// The message to route
     #[arg(required = true)]
     text: Vec<String>,
 
-    /// The provider [default: the one in use]
+    /// The backend whose models to choose from [default: the one in use]
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
 }
@@ -35,14 +37,17 @@ impl Capability for Route {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("See why it would cost more", "chime route 'debug my login page'")];
+        &[("See why a message would go to the strong tier", "chime route 'debug my login page'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (typed, backend) = (self.text.join(" "), Backend::choose_or_first(self.backend.as_deref(), cx.settings)?);
-        let route::Route { tier, reason, .. } = route::choose(&typed, None, cx.settings.get(&ROUTER)?);
+        let message = self.text.join(" ");
+        let backend = Backend::choose_or_first(self.backend.as_deref(), cx.settings)?;
+        let route::Route { tier, reason, .. } = route::choose(&message, None, cx.settings.get(&ROUTER)?);
+
+        let models = Models::load(cx.settings)?;
         let tiers = Tiers { backend: &backend, settings: cx.settings, only: None };
-        let model = tiers.candidates(tier, &Models::load(cx.settings)?)?.remove(0);
+        let model = tiers.candidates(tier, &models)?.remove(0);
         Ok(Report { tier, model, reason, backend: backend.name })
     }
 }

@@ -1,3 +1,5 @@
+//! `chime tiers`: lists each tier's models and their prices, and can refresh the prices from OpenRouter.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -12,18 +14,19 @@ use crate::{
 
 /// List each tier's models, with their prices
 ///
-/// A model whose price is not known is charged a cautious one. With no backend set up, it lists Anthropic's.
+/// A model whose price is not known is charged a deliberately high price, marked as cautious. If no backend is set up,
+/// Anthropic's models are listed.
 #[derive(clap::Args)]
 pub struct Tiers {
-    /// The provider [default: the one in use]
+    /// The backend whose models to list [default: the one in use]
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
 
-    /// First refresh the prices from OpenRouter, and forget which models were gone
+    /// Refresh the prices from OpenRouter first, and forget which models were found to be missing
     #[arg(long)]
     sync: bool,
 
-    /// How long OpenRouter may be silent
+    /// How long to wait for data from OpenRouter during --sync
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s")]
     timeout: Duration,
 }
@@ -33,14 +36,14 @@ pub struct Tiers {
 pub struct Report {
     backend: String,
     tiers: Vec<Row>,
-    /// How many prices --sync brought.
+    /// The number of prices that --sync downloaded. Null without --sync.
     synced_prices: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Row {
     tier: Tier,
-    /// The one that is asked first.
+    /// The model that is tried first.
     model: String,
     models: Vec<Model>,
 }
@@ -49,7 +52,7 @@ struct Row {
 #[serde(rename_all = "camelCase")]
 struct Model {
     name: String,
-    /// The backend has said that it does not exist.
+    /// Whether the backend has reported that the model does not exist.
     gone: bool,
     price: Price,
     price_source: PriceSource,
@@ -64,27 +67,29 @@ impl Capability for Tiers {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (backend, mut models) =
-            (Backend::choose_or_first(self.backend.as_deref(), cx.settings)?, Models::load(cx.settings)?);
-        let sync = || models.sync(&Backend::choose(Some("openrouter"), cx.settings)?, cx.control(self.timeout));
-        let synced_prices = self.sync.then(sync).transpose()?;
-        let lists = llm::Tiers { backend: &backend, settings: cx.settings, only: None };
-        let model = |name: String| {
+        let backend = Backend::choose_or_first(self.backend.as_deref(), cx.settings)?;
+        let mut models = Models::load(cx.settings)?;
+        let synced_prices = if self.sync {
+            let openrouter = Backend::choose(Some("openrouter"), cx.settings)?;
+            Some(models.sync(&openrouter, cx.control(self.timeout))?)
+        } else {
+            None
+        };
+
+        let tiers = llm::Tiers { backend: &backend, settings: cx.settings, only: None };
+        let describe_model = |name: String| {
             let (price, price_source) = models.price(&backend, &name);
             Model { gone: models.is_gone(&backend.name, &name), name, price, price_source }
         };
-        let row = |tier| {
-            Ok(Row {
+        let mut rows = Vec::new();
+        for tier in Tier::ALL {
+            rows.push(Row {
                 tier,
-                model: lists.candidates(tier, &models)?.remove(0),
-                models: lists.list(tier)?.into_iter().map(model).collect(),
-            })
-        };
-        Ok(Report {
-            tiers: Tier::ALL.into_iter().map(row).collect::<Result<_>>()?,
-            backend: backend.name.clone(),
-            synced_prices,
-        })
+                model: tiers.candidates(tier, &models)?.remove(0),
+                models: tiers.list(tier)?.into_iter().map(describe_model).collect(),
+            });
+        }
+        Ok(Report { backend: backend.name, tiers: rows, synced_prices })
     }
 }
 
@@ -94,13 +99,16 @@ impl Render for Report {
             page.line(format!("Took {count} prices from OpenRouter."));
         }
         page.line(self.backend.strong() + "  US dollars for a million tokens".faint());
+
         let cells = |(row, model): (&Row, &Model)| {
-            let name = match (model.name == row.model, model.gone) {
-                (true, _) => model.name.plain(),
-                (false, is_gone) => format!("{} ({})", model.name, if is_gone { "gone" } else { "next" }).faint(),
+            let name = if model.name == row.model {
+                model.name.plain()
+            } else {
+                let status = if model.gone { "gone" } else { "next" };
+                format!("{} ({status})", model.name).faint()
             };
-            let [input, output] =
-                [model.price.input_usd, model.price.output_usd].map(|usd| format!("{usd:.2}").plain());
+            let input = format!("{:.2}", model.price.input_usd).plain();
+            let output = format!("{:.2}", model.price.output_usd).plain();
             [row.tier.to_string().plain(), name, input, output, model.price_source.to_string().faint()]
         };
         let rows = self.tiers.iter().flat_map(|row| row.models.iter().map(move |model| (row, model)));
