@@ -1,4 +1,4 @@
-//! Cooperative cancellation.
+//! Lets Ctrl-C and other signals cancel running work, which polls a shared flag.
 
 use std::sync::{
     Arc,
@@ -11,22 +11,27 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::error::{Error, Result};
 
-/// How long blocked work may take to notice a cancellation.
+/// The interval at which blocked work checks for a cancellation.
 pub const TICK: Duration = Duration::from_millis(25);
 
+/// A cancellation token. Its clones share one state.
 #[derive(Clone, Default)]
 pub struct Cancel {
     is_requested: Arc<AtomicBool>,
-    /// By a signal other than Ctrl-C.
+    /// Whether a signal other than Ctrl-C arrived, after which work may not resume.
     is_final: Arc<AtomicBool>,
 }
 
 impl Cancel {
-    /// The first Ctrl-C, termination or hang-up cancels the work. A second one exits.
+    /// Returns a token that the first `SIGINT`, `SIGTERM` or `SIGHUP` cancels. A second signal exits chime.
     pub fn on_signals() -> Self {
         let cancel = Self::default();
-        for signal in [SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)) {
-            // If this fails the signal keeps its default action, which also stops chime.
+        let mut signals = vec![SIGINT, SIGTERM];
+        if !is_under_nohup() {
+            signals.push(SIGHUP);
+        }
+        for signal in signals {
+            // If registration fails, the signal keeps its default action, which also stops chime.
             let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.is_requested.clone())
                 .and_then(|_| signal_hook::flag::register(signal, cancel.is_requested.clone()));
             if signal != SIGINT {
@@ -44,7 +49,7 @@ impl Cancel {
         self.is_requested.load(Ordering::Relaxed)
     }
 
-    /// Runs something that blocks and has nothing to tidy up. A signal meanwhile counts as the second.
+    /// Runs a blocking call that needs no clean-up. A signal during the call counts as the second, and so exits chime.
     pub fn exiting_at_once<T>(&self, wait: impl FnOnce() -> T) -> T {
         let was_requested = self.is_requested.swap(true, Ordering::Relaxed);
         let result = wait();
@@ -52,46 +57,50 @@ impl Cancel {
         result
     }
 
-    /// Lets work go on after a Ctrl-C, and gives whether it may.
+    /// Clears a cancellation by Ctrl-C. Returns false, and stays cancelled, if any other signal has arrived.
     pub fn resume(&self) -> bool {
         let is_final = self.is_final.load(Ordering::Relaxed);
         self.is_requested.store(is_final, Ordering::Relaxed);
         !is_final
     }
 
+    /// Fails with an interruption error if cancellation was requested.
     pub fn check(&self) -> Result<()> {
         if self.requested() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
-    /// Unparking the thread makes it look at once.
-    pub fn sleep(&self, time: Duration) -> Result<()> {
+    /// Sleeps for `duration`, or fails when cancelled. Unparking the thread makes it check at once.
+    pub fn sleep(&self, duration: Duration) -> Result<()> {
         let started = Instant::now();
-        while let Some(left) = time.checked_sub(started.elapsed()) {
+        while let Some(remaining) = duration.checked_sub(started.elapsed()) {
             self.check()?;
-            std::thread::park_timeout(left.min(TICK));
+            std::thread::park_timeout(remaining.min(TICK));
         }
         self.check()
     }
 
-    /// Runs `work` with one of its own, which is requested when this is, or after `limit`.
-    pub fn within<T>(&self, limit: Duration, work: impl FnOnce(&Self) -> T) -> T {
-        let (inner, started, (working, ended)) = (Self::default(), Instant::now(), channel::<()>());
-        inner.is_requested.store(self.requested(), Ordering::Relaxed);
-        let watched = inner.clone();
-        std::thread::scope(|threads| {
-            threads.spawn(move || {
-                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    if self.requested() || started.elapsed() > limit {
-                        watched.request();
+    /// Runs `work` with a child token, which is cancelled when this token is or when `timeout` has passed.
+    pub fn within<T>(&self, timeout: Duration, work: impl FnOnce(&Self) -> T) -> T {
+        let child = Self::default();
+        child.is_requested.store(self.requested(), Ordering::Relaxed);
+        let started = Instant::now();
+        let (done_sender, done_receiver) = channel::<()>();
+        let watched_child = child.clone();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while done_receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    if self.requested() || started.elapsed() > timeout {
+                        watched_child.request();
                     }
                 }
             });
-            let _working = working;
-            work(&inner)
+            // The sender is dropped when `work` returns or panics, which ends the thread.
+            let _done_sender = done_sender;
+            work(&child)
         })
     }
 
-    /// The next message, or `None` once every sender is gone.
+    /// Waits for the next message, or fails when cancelled. Returns `None` once every sender is gone.
     pub fn receive<T>(&self, channel: &Receiver<T>) -> Result<Option<T>> {
         loop {
             self.check()?;
@@ -104,6 +113,7 @@ impl Cancel {
     }
 }
 
+/// Returns whether `SIGHUP` is ignored, as `nohup` arranges.
 #[expect(unsafe_code)]
 fn is_under_nohup() -> bool {
     // SAFETY: all zeroes are a valid `sigaction`, and with no new action the call only fills in the old one.

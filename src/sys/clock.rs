@@ -1,4 +1,4 @@
-//! The time of day, which `CHIME_NOW` can fix, and lengths of time as people type them.
+//! Reads the clock, and parses and formats times and durations. `CHIME_NOW` overrides the current time.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{env, words::count};
 use crate::error::{Code, Error, Result};
 
-const DAY: i64 = 86_400;
-const LONGEST_WAIT_SECS: f64 = 3650.0 * DAY as f64;
+const SECONDS_PER_DAY: i64 = 86_400;
+const MAX_DURATION_SECONDS: f64 = 3650.0 * SECONDS_PER_DAY as f64;
 
 /// An RFC 3339 time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
@@ -18,35 +18,38 @@ const LONGEST_WAIT_SECS: f64 = 3650.0 * DAY as f64;
 pub struct Time(#[schemars(with = "String")] Timestamp);
 
 impl Time {
+    /// Returns the current time, or the time in `CHIME_NOW` if that is set.
     #[expect(clippy::disallowed_methods, reason = "the one place that reads the clock")]
     pub fn now() -> Result<Self> {
         let Some(fixed) = env::text("CHIME_NOW") else {
             return Ok(Self(Timestamp::now()));
         };
-        fixed.trim().parse().map(Self).map_err(|_| {
+        fixed.trim().parse::<Timestamp>().map(Self).map_err(|cause| {
             Error::new(
                 Code::BadSetting,
                 format!("CHIME_NOW is `{fixed}`, which is not an RFC 3339 time"),
                 "write it like 2026-03-04T05:06:07Z, or unset it",
             )
+            .with_source(cause)
         })
     }
 
-    /// Git accepts absurd dates, which become the nearest one that RFC 3339 can spell.
+    /// Converts Unix seconds. Git accepts absurd dates, so the time is clamped to the years 1970 to 9999.
     pub fn from_unix(seconds: i64) -> Self {
         Self(Timestamp::from_second(seconds.max(0)).unwrap_or(Timestamp::MAX))
     }
 
-    /// As JavaScript writes it, with exactly three decimals.
+    /// Formats the time as JavaScript does: RFC 3339 with exactly three decimals.
     pub fn with_millis(self) -> String {
         format!("{:.3}", self.0)
     }
 
+    /// Formats the time as RFC 3339 with no decimals.
     pub fn to_the_second(self) -> String {
         format!("{:.0}", self.0)
     }
 
-    /// Such as `20260304T050607Z`.
+    /// Formats the time for a file name, such as `20260304T050607Z`.
     pub fn for_file_name(self) -> String {
         self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
     }
@@ -55,28 +58,33 @@ impl Time {
         self.0.as_second()
     }
 
-    /// Reads `--since`: a length of time before this one, a time, or a date, which starts at local midnight.
+    /// Parses the value of `--since`: a duration before `self`, an RFC 3339 time, or a local date or date and time.
+    /// A date alone means local midnight.
     pub fn since(self, text: &str) -> Result<Self> {
         let text = text.trim();
-        let midnight = || {
-            text.parse::<jiff::civil::DateTime>()
-                .ok()?
-                .to_zoned_datetime(jiff::tz::TimeZone::system())
-                .ok()
-                .map(|it| it.timestamp())
-        };
-        let before = parse_duration(text).ok().and_then(|length| self.0.checked_sub(length).ok());
-        before.or_else(|| text.parse().ok()).or_else(midnight).map(Self).ok_or_else(|| {
-            Error::new(Code::Usage, format!("--since cannot be `{text}`"), "write it like 2h, 7d or 2026-03-04")
-        })
+        if let Ok(duration) = parse_duration(text)
+            && let Ok(timestamp) = self.0.checked_sub(duration)
+        {
+            return Ok(Self(timestamp));
+        }
+        if let Ok(timestamp) = text.parse() {
+            return Ok(Self(timestamp));
+        }
+        if let Ok(local) = text.parse::<jiff::civil::DateTime>()
+            && let Ok(zoned) = local.to_zoned_datetime(jiff::tz::TimeZone::system())
+        {
+            return Ok(Self(zoned.timestamp()));
+        }
+        Err(Error::new(Code::Usage, format!("--since cannot be `{text}`"), "write it like 2h, 7d or 2026-03-04"))
     }
 
+    /// Returns the whole seconds since `earlier`, or 0 if that time is later.
     pub fn seconds_since(self, earlier: Self) -> i64 {
         (self.0.as_second() - earlier.0.as_second()).max(0)
     }
 
     pub fn days_since(self, earlier: Self) -> i64 {
-        self.seconds_since(earlier) / DAY
+        self.seconds_since(earlier) / SECONDS_PER_DAY
     }
 }
 
@@ -87,81 +95,98 @@ impl Serialize for Time {
 }
 
 impl<'de> Deserialize<'de> for Time {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        String::deserialize(from)?.parse().map(Self).map_err(serde::de::Error::custom)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
 }
 
-/// An age in its largest whole unit, with that unit's name and abbreviation.
-fn largest_unit(seconds: i64) -> Option<(usize, &'static str, &'static str)> {
-    let units = [
-        (365 * DAY, "year", "y"),
-        (30 * DAY, "month", "mo"),
-        (DAY, "day", "d"),
-        (3600, "hour", "h"),
-        (60, "minute", "m"),
-    ];
-    units
-        .into_iter()
-        .find(|(length, ..)| seconds >= *length)
-        .map(|(length, name, short)| ((seconds / length) as usize, name, short))
+/// A unit in which an age is shown.
+struct AgeUnit {
+    seconds: i64,
+    name: &'static str,
+    abbreviation: &'static str,
 }
 
-/// Such as "3 days ago".
+/// The units for ages, largest first.
+const AGE_UNITS: [AgeUnit; 5] = [
+    AgeUnit { seconds: 365 * SECONDS_PER_DAY, name: "year", abbreviation: "y" },
+    AgeUnit { seconds: 30 * SECONDS_PER_DAY, name: "month", abbreviation: "mo" },
+    AgeUnit { seconds: SECONDS_PER_DAY, name: "day", abbreviation: "d" },
+    AgeUnit { seconds: 3600, name: "hour", abbreviation: "h" },
+    AgeUnit { seconds: 60, name: "minute", abbreviation: "m" },
+];
+
+/// Returns an age as a count of its largest whole unit, or `None` if it is under a minute.
+fn in_largest_unit(seconds: i64) -> Option<(usize, AgeUnit)> {
+    let unit = AGE_UNITS.into_iter().find(|unit| seconds >= unit.seconds)?;
+    Some(((seconds / unit.seconds) as usize, unit))
+}
+
+/// Formats an age in words, such as "3 days ago".
 pub fn ago(seconds: i64) -> String {
-    largest_unit(seconds)
-        .map_or_else(|| "just now".to_owned(), |(number, unit, _)| format!("{} ago", count(number, unit)))
-}
-
-/// Such as "3d".
-pub fn short_age(seconds: i64) -> String {
-    largest_unit(seconds).map_or_else(|| "now".to_owned(), |(number, _, unit)| format!("{number}{unit}"))
-}
-
-/// Reads `90`, `90s`, `500ms`, `5m`, `2h` or `7d`.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let text = text.trim();
-    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-    let (number, unit) = text.split_at(digits);
-    let scale = match unit.trim().to_ascii_lowercase().as_str() {
-        "ms" => Some(0.001),
-        "" | "s" => Some(1.0),
-        "m" => Some(60.0),
-        "h" => Some(3600.0),
-        "d" => Some(DAY as f64),
-        _ => None,
-    };
-    match number.parse::<f64>().ok().zip(scale).map(|(number, scale)| number * scale) {
-        Some(seconds) if (0.001..=LONGEST_WAIT_SECS).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
-        Some(_) => Err("a time must be between 1ms and 3650d".to_owned()),
-        None => Err("write a time like 90, 90s, 5m, 2h or 7d".to_owned()),
+    match in_largest_unit(seconds) {
+        Some((number, unit)) => format!("{} ago", count(number, unit.name)),
+        None => "just now".to_owned(),
     }
 }
 
-/// As in `Retry-After`.
-pub fn until_http_date(text: &str) -> Option<Duration> {
-    let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok()?;
-    Some(Duration::from_secs(Time(then).seconds_since(Time::now().ok()?).unsigned_abs()))
+/// Formats an age briefly, such as "3d".
+pub fn short_age(seconds: i64) -> String {
+    match in_largest_unit(seconds) {
+        Some((number, unit)) => format!("{number}{}", unit.abbreviation),
+        None => "now".to_owned(),
+    }
 }
 
-/// What file systems stamp files with, which `CHIME_NOW` does not change.
+/// Parses a duration such as `90`, `90s`, `500ms`, `5m`, `2h` or `7d`. A bare number is in seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let invalid = || "write a time like 90, 90s, 5m, 2h or 7d".to_owned();
+    let text = text.trim();
+    let unit_start = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, unit) = text.split_at(unit_start);
+    let number: f64 = number.parse().map_err(|_| invalid())?;
+    let seconds_per_unit = match unit.trim().to_ascii_lowercase().as_str() {
+        "ms" => 0.001,
+        "" | "s" => 1.0,
+        "m" => 60.0,
+        "h" => 3600.0,
+        "d" => SECONDS_PER_DAY as f64,
+        _ => return Err(invalid()),
+    };
+
+    let seconds = number * seconds_per_unit;
+    if !(0.001..=MAX_DURATION_SECONDS).contains(&seconds) {
+        return Err("a time must be between 1ms and 3650d".to_owned());
+    }
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+/// Returns the time left until an HTTP date, such as the one in a `Retry-After` header.
+pub fn until_http_date(text: &str) -> Option<Duration> {
+    let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok()?;
+    let seconds = Time(date).seconds_since(Time::now().ok()?);
+    Some(Duration::from_secs(seconds.unsigned_abs()))
+}
+
+/// Returns the real time in nanoseconds since 1970, for comparing with file timestamps. Ignores `CHIME_NOW`.
 pub fn system_ns() -> i64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| i64::try_from(since.as_nanos()).unwrap_or(i64::MAX))
 }
 
-/// For `serde(with)`.
+/// Stores an optional duration as a number of milliseconds, for `#[serde(with)]`.
 pub mod as_millis {
     use super::*;
 
-    pub fn serialize<S: Serializer>(duration: &Option<Duration>, to: S) -> Result<S::Ok, S::Error> {
-        duration.map(millis).serialize(to)
+    pub fn serialize<S: Serializer>(duration: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+        duration.map(millis).serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
-        Option::deserialize(from).map(|millis| millis.map(Duration::from_millis))
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+        Option::deserialize(deserializer).map(|millis| millis.map(Duration::from_millis))
     }
 }
 
+/// Returns a duration in whole milliseconds, saturating at `u64::MAX`.
 pub fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
 }
@@ -171,7 +196,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn durations_read_as_people_type_them() {
+    fn parses_durations_as_users_type_them() {
         for (text, ms) in [("90", 90_000), (" 90 S", 90_000), ("1.5m", 90_000), ("250ms", 250)] {
             assert_eq!(parse_duration(text).map(millis), Ok(ms), "{text}");
         }

@@ -1,4 +1,4 @@
-//! Opens one of chime's SQLite files, and brings it up to date.
+//! Opens one of chime's SQLite files, and applies its schema migrations.
 
 use std::{fs::File, os::unix::fs::OpenOptionsExt, path::Path, time::Duration};
 
@@ -9,40 +9,52 @@ use crate::error::{Code, Error, Result};
 
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// The file's `user_version` is the number of `migrations` that it has had. `pragmas` run before them.
+/// Opens or creates a database, runs `pragmas`, and applies the migrations that it lacks.
+///
+/// The file's `user_version` is the number of migrations applied so far. Fails if a later chime has applied more.
 pub fn open(
     path: &Path,
     pragmas: &str,
     migrations: &[&str],
-    failed: impl Fn(rusqlite::Error) -> Error,
+    to_error: impl Fn(rusqlite::Error) -> Error,
 ) -> Result<Connection> {
     store::create_folder_for(path)?;
-    // SQLite would let everyone read it. An existing file is not opened: closing it would drop SQLite's locks.
+    // SQLite would create the file world-readable. An existing file must not be opened here, because closing it would
+    // release the locks that SQLite holds on it in this process.
     let _ = File::options().write(true).create_new(true).mode(0o600).open(path);
-    let mut database = Connection::open(path).map_err(&failed)?;
-    database.busy_timeout(LOCK_TIMEOUT).and_then(|()| database.execute_batch(pragmas)).map_err(&failed)?;
-    if migrate(&mut database, migrations).map_err(&failed)? > migrations.len() {
+
+    let mut database = Connection::open(path).map_err(&to_error)?;
+    database.busy_timeout(LOCK_TIMEOUT).map_err(&to_error)?;
+    database.execute_batch(pragmas).map_err(&to_error)?;
+
+    let found_version = migrate(&mut database, migrations).map_err(&to_error)?;
+    if found_version > migrations.len() {
         return Err(Error::new(Code::BadFile, format!("a later chime wrote {}", path.display()), "upgrade chime"));
     }
     Ok(database)
 }
 
-/// Gives the version that it found.
+/// Applies the missing migrations, and returns the version that the database had before.
 fn migrate(database: &mut Connection, migrations: &[&str]) -> rusqlite::Result<usize> {
-    let version = |database: &Connection| {
-        database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
-    };
-    let found = version(database)?;
-    if found < migrations.len() {
-        let change = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for (number, migration) in (1..).zip(migrations).skip(version(&change)?) {
-            change.execute_batch(migration).and_then(|()| change.pragma_update(None, "user_version", number))?;
+    let found_version = user_version(database)?;
+    if found_version < migrations.len() {
+        let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Another chime may have migrated the file before the transaction began.
+        let applied = user_version(&transaction)?;
+        for (version, migration) in (1..).zip(migrations).skip(applied) {
+            transaction.execute_batch(migration)?;
+            transaction.pragma_update(None, "user_version", version)?;
         }
-        change.commit()?;
+        transaction.commit()?;
     }
-    Ok(found)
+    Ok(found_version)
 }
 
+fn user_version(database: &Connection) -> rusqlite::Result<usize> {
+    database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
+}
+
+/// Returns whether an error means that the file is corrupt or is not a database.
 pub fn is_damage(cause: &rusqlite::Error) -> bool {
     matches!(cause.sqlite_error_code(), Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt))
 }

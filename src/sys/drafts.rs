@@ -1,7 +1,8 @@
-//! Replaces files outside chime's own folder in one step, and leaves no draft behind even if chime is killed.
+//! Replaces files outside chime's own folder atomically, and cleans up the temporary files even if chime is killed.
 //!
-//! A draft must lie beside its target, since a rename cannot cross file systems. So the folders that will hold one are
-//! first written to a record, which its owner keeps locked. The next chime removes the drafts of an unlocked record.
+//! A temporary file must be beside its target, because a rename cannot cross file systems. So a writer first lists the
+//! folders that it will use in a record file, which it keeps locked. A later chime removes the temporary files of any
+//! record that is unlocked.
 
 use std::{
     ffi::OsStr,
@@ -16,46 +17,55 @@ use std::{
     time::Duration,
 };
 
-use super::{paths, random, store};
+use super::{file_lock, folders::create_folder_for, paths, random};
 use crate::error::Result;
 
-/// An empty record that is younger than this may be one that its owner is about to lock.
-const TIME_TO_LOCK: Duration = Duration::from_secs(60);
+/// The age below which an empty record is left alone, because its writer may be about to lock it.
+const UNLOCKED_GRACE_PERIOD: Duration = Duration::from_secs(60);
 
-/// If all its folders are missing, they may be on a disk that is unplugged, so a record waits this long.
-const TIME_TO_RETURN: Duration = Duration::from_secs(30 * 86_400);
+/// The time for which a record is kept if all its folders are missing. They may be on a disk that is unplugged.
+const MISSING_FOLDER_GRACE_PERIOD: Duration = Duration::from_secs(30 * 86_400);
 
-static RECORDS: OnceLock<PathBuf> = OnceLock::new();
+static RECORDS_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
+/// Sets the folder for record files. Only the first call has an effect.
 pub fn keep_records_in(folder: PathBuf) {
-    RECORDS.get_or_init(|| folder);
+    RECORDS_FOLDER.get_or_init(|| folder);
 }
 
-/// Records the folders in which this process may leave a draft. It makes one at a time in each.
+/// An atomic writer for files in a recorded set of folders. It makes one temporary file at a time in each folder.
 pub struct Drafts {
     id: String,
+    /// The record's path, and the open file that holds its lock.
     record: Option<(PathBuf, File)>,
 }
 
-fn draft_name(id: &str) -> String {
+fn temp_file_name(id: &str) -> String {
     format!(".chime-{id}.tmp")
 }
 
+/// Creates and locks a record that lists `folders`, separated by NUL bytes.
+fn create_record(path: PathBuf, folders: &[&[u8]]) -> Option<(PathBuf, File)> {
+    create_folder_for(&path).ok()?;
+    let mut file = File::options().write(true).create_new(true).mode(0o600).open(&path).ok()?;
+    if file.lock().is_ok() && file.write_all(&folders.join(&0)).is_ok() {
+        let _ = file.sync_all();
+    }
+    Some((path, file))
+}
+
 impl Drafts {
-    /// Without a home folder that can be written, as in some containers, the drafts go unrecorded.
+    /// Records the folders, and returns a writer for them. If chime's own folder cannot be written, as in some
+    /// containers, the writer works without a record.
     pub fn in_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         let id = random::token()?[..16].to_owned();
         let folders: Vec<&[u8]> = folders.into_iter().map(|folder| folder.as_os_str().as_bytes()).collect();
-        let record = |path: PathBuf| {
-            store::create_folder_for(&path).ok()?;
-            let mut file = File::options().write(true).create_new(true).mode(0o600).open(&path).ok()?;
-            let _ = file.lock().and_then(|()| file.write_all(&folders.join(&0))).and_then(|()| file.sync_all());
-            Some((path, file))
-        };
-        Ok(Self { record: RECORDS.get().and_then(|records| record(records.join(&id))), id })
+        let record = RECORDS_FOLDER.get().and_then(|records| create_record(records.join(&id), &folders));
+        Ok(Self { id, record })
     }
 
-    /// `mode` passes through the umask. `finish` may then give the draft another mode or owner.
+    /// Replaces `target` with a file. The umask applies to `mode`, and `finish` may set another mode or owner before
+    /// the rename.
     pub fn write_file(
         &self,
         target: &Path,
@@ -63,23 +73,24 @@ impl Drafts {
         mode: u32,
         finish: impl FnOnce(&File) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.replace(target, |draft| {
-            let mut file = File::options().write(true).create_new(true).mode(mode).open(draft)?;
+        self.replace(target, |temp_path| {
+            let mut file = File::options().write(true).create_new(true).mode(mode).open(temp_path)?;
             file.write_all(bytes)?;
             finish(&file)?;
             file.sync_all()
         })
     }
 
+    /// Replaces `target` with a symbolic link.
     pub fn write_link(&self, target: &Path, points_to: &[u8]) -> io::Result<()> {
-        self.replace(target, |draft| symlink(OsStr::from_bytes(points_to), draft))
+        self.replace(target, |temp_path| symlink(OsStr::from_bytes(points_to), temp_path))
     }
 
-    fn replace(&self, target: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-        let draft = target.with_file_name(draft_name(&self.id));
-        let replaced = make(&draft).and_then(|()| fs::rename(&draft, target));
+    fn replace(&self, target: &Path, create: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+        let temp_path = target.with_file_name(temp_file_name(&self.id));
+        let replaced = create(&temp_path).and_then(|()| fs::rename(&temp_path, target));
         if replaced.is_err() {
-            let _ = fs::remove_file(&draft);
+            let _ = fs::remove_file(&temp_path);
         }
         replaced
     }
@@ -93,23 +104,33 @@ impl Drop for Drafts {
     }
 }
 
-/// Removes the drafts of each chime that was killed.
+/// Removes the temporary files and records that killed chime processes left behind.
 pub fn remove_abandoned() {
-    for record in RECORDS.get().into_iter().flat_map(|records| paths::children(records)) {
-        let Ok(folders) = fs::read(&record) else { continue };
-        let age = record.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-        if store::is_locked(&record) || (folders.is_empty() && age < Some(TIME_TO_LOCK)) {
-            continue;
+    let Some(records_folder) = RECORDS_FOLDER.get() else { return };
+    for record in paths::children(records_folder) {
+        clean_up_record(&record);
+    }
+}
+
+/// Removes the temporary files of an abandoned record, and then the record itself if none can be left.
+fn clean_up_record(record: &Path) {
+    let Ok(content) = fs::read(record) else { return };
+    let modified = record.metadata().and_then(|metadata| metadata.modified());
+    let age = modified.ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+    if file_lock::is_locked(record) || (content.is_empty() && age < UNLOCKED_GRACE_PERIOD) {
+        return;
+    }
+
+    let folders: Vec<&Path> = content.split(|byte| *byte == 0).map(|name| Path::new(OsStr::from_bytes(name))).collect();
+    let are_all_missing = folders.iter().all(|folder| !folder.exists() && !folder.as_os_str().is_empty());
+    let mut keep_record = are_all_missing && age < MISSING_FOLDER_GRACE_PERIOD;
+    let temp_name = temp_file_name(&paths::name(record));
+    for folder in folders {
+        if fs::remove_file(folder.join(&temp_name)).is_err_and(|cause| !paths::means_absent(&cause)) {
+            keep_record = true;
         }
-        let folders: Vec<&Path> = folders.split(|byte| *byte == 0).map(|it| Path::new(OsStr::from_bytes(it))).collect();
-        let mut is_any_left = !folders.iter().any(|folder| folder.exists() || folder.as_os_str().is_empty())
-            && age < Some(TIME_TO_RETURN);
-        for folder in folders {
-            let draft = folder.join(draft_name(&paths::name(&record)));
-            is_any_left |= fs::remove_file(draft).is_err_and(|cause| !paths::means_absent(&cause));
-        }
-        if !is_any_left {
-            let _ = fs::remove_file(&record);
-        }
+    }
+    if !keep_record {
+        let _ = fs::remove_file(record);
     }
 }

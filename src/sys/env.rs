@@ -1,4 +1,4 @@
-//! The process's environment.
+//! Reads chime's environment: variables, the home and current folders, and the programs on `PATH`.
 #![expect(clippy::disallowed_methods, reason = "the one place that reads the environment")]
 
 use std::{
@@ -10,19 +10,22 @@ use std::{
 
 use crate::error::{Code, Error, Result};
 
-/// An empty variable counts as unset, as it does in CI templates that always define it.
+/// Returns a variable's value. An empty variable counts as unset, because CI templates often define it regardless.
 pub fn value(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 
+/// Returns a non-empty variable's value as text, with U+FFFD for bytes that are not UTF-8.
 pub fn text(name: &str) -> Option<String> {
     value(name).map(|value| value.to_string_lossy().into_owned())
 }
 
+/// Returns the name of each variable, skipping names that are not UTF-8.
 pub fn names() -> impl Iterator<Item = String> {
     env::vars_os().filter_map(|(name, _)| name.into_string().ok())
 }
 
+/// Returns the user's home folder, if it is an absolute path.
 pub fn home() -> Option<PathBuf> {
     env::home_dir().filter(|home| home.is_absolute())
 }
@@ -34,30 +37,36 @@ pub fn current_dir() -> Result<PathBuf> {
             format!("cannot read the current folder: {cause}"),
             "change to a folder that exists, or give -C an absolute path",
         )
+        .with_source(cause)
     })
 }
 
+/// Returns the number of CPU cores that chime may use.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// This program, by a name that outlives an upgrade: a package manager links it from `PATH` into a versioned folder.
+/// Returns a path to chime that survives an upgrade. A package manager installs into a versioned folder and links to
+/// it from `PATH`, so that link is preferred.
 pub fn own_program() -> Result<PathBuf> {
-    let real = env::current_exe().and_then(|path| path.canonicalize());
-    let real = real.map_err(|cause| Error::io("find", "chime".as_ref(), &cause))?;
-    Ok(on_path("chime").find(|path| path.canonicalize().is_ok_and(|it| it == real)).unwrap_or(real))
+    let executable = env::current_exe()
+        .and_then(|path| path.canonicalize())
+        .map_err(|cause| Error::io("find", "chime".as_ref(), &cause))?;
+    let link = on_path("chime").find(|path| path.canonicalize().is_ok_and(|target| target == executable));
+    Ok(link.unwrap_or(executable))
 }
 
-/// This very program. On Linux that holds even after its file was replaced, by an upgrade or by a model's build.
+/// Returns a path to the running executable. On Linux the path stays valid even after an upgrade or a model's build
+/// has replaced the file.
 pub fn running_program() -> Result<PathBuf> {
     let link = Path::new("/proc/self/exe");
     if link.is_symlink() { Ok(link.to_owned()) } else { own_program() }
 }
 
-/// The files of this name in the absolute folders of `PATH`.
+/// Returns each file of this name in the absolute folders of `PATH`, skipping excluded folders.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<PathBuf> =
-        env::split_paths(&narrowed_path().or_else(|| value("PATH")).unwrap_or_default()).collect();
+    let search_path = narrowed_path().or_else(|| value("PATH")).unwrap_or_default();
+    let folders: Vec<PathBuf> = env::split_paths(&search_path).collect();
     folders.into_iter().map(move |folder| folder.join(program)).filter(|path| path.is_absolute() && path.is_file())
 }
 

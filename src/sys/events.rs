@@ -1,4 +1,4 @@
-//! What running work reports before its result is ready. A front end decides how to show each event, or ignores it.
+//! Defines the events that running work reports before its result is ready. A front end shows or ignores each one.
 
 use std::time::Duration;
 
@@ -79,7 +79,7 @@ impl Event<'_> {
     }
 }
 
-/// How far the work has come.
+/// A report of how far the work has come.
 #[derive(Clone, Copy)]
 pub enum Progress<'a> {
     /// Work on this many items begins.

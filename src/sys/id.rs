@@ -1,10 +1,11 @@
-//! A row's number with a letter for its kind, such as `J3`.
+//! Parses and prints the short ids of stored records, such as `J3`.
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// A database row's number, written after a letter that shows the kind of record.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Id<const LETTER: char>(pub u32);
@@ -12,8 +13,8 @@ pub struct Id<const LETTER: char>(pub u32);
 impl<const LETTER: char> FromStr for Id<LETTER> {
     type Err = String;
 
-    fn from_str(written: &str) -> Result<Self, String> {
-        let digits = written.trim().trim_start_matches([LETTER, LETTER.to_ascii_lowercase()]);
+    fn from_str(text: &str) -> Result<Self, String> {
+        let digits = text.trim().trim_start_matches([LETTER, LETTER.to_ascii_lowercase()]);
         digits.parse().map(Self).map_err(|_| format!("give an id such as {LETTER}1"))
     }
 }
@@ -27,8 +28,8 @@ impl<const LETTER: char> fmt::Display for Id<LETTER> {
 impl<const LETTER: char> TryFrom<String> for Id<LETTER> {
     type Error = String;
 
-    fn try_from(written: String) -> Result<Self, String> {
-        written.parse()
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     io::{self, BufRead, BufReader, Read},
     os::fd::{AsFd, BorrowedFd},
     path::Path,
-    sync::mpsc::{Receiver, sync_channel},
+    sync::mpsc::{Receiver, SyncSender, sync_channel},
     thread,
 };
 
@@ -17,64 +17,84 @@ use rustix::{
 
 use super::cancel::{Cancel, TICK};
 
-const CHUNK: usize = 64 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
+/// Opens a file or a named pipe, and reads it to its end. Fails with `FileTooLarge` beyond `limit` bytes.
 pub fn read_path(path: &Path, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
     read(File::open(path)?.as_fd(), limit, cancel)
 }
 
-/// Fails with `FileTooLarge` past the limit.
+/// Reads `source` to its end. Fails with `FileTooLarge` beyond `limit` bytes, and with `Interrupted` if cancelled.
 pub fn read(source: BorrowedFd, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    fill(source, limit, &mut bytes, cancel, || is_ready(source)).map(|()| bytes)
+    read_to_end(source, limit, &mut bytes, cancel, || poll_readable(source))?;
+    Ok(bytes)
 }
 
-fn is_ready(source: BorrowedFd) -> bool {
-    let patience = Timespec::try_from(TICK).ok();
-    !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], patience.as_ref()), Ok(0) | Err(Errno::INTR))
+/// Waits for one polling interval at most, and returns whether a read would not block.
+fn poll_readable(source: BorrowedFd) -> bool {
+    let timeout = Timespec::try_from(TICK).ok();
+    !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], timeout.as_ref()), Ok(0) | Err(Errno::INTR))
 }
 
-/// One line without its ending, or `None` at the end. It takes no byte of the next line.
+/// Reads one line without its `\n`, or returns `None` at the end of input. Consumes no byte of the next line.
 pub fn line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Option<Vec<u8>>> {
-    let (mut line, mut byte) = (Vec::new(), [0]);
+    let mut line = Vec::new();
+    let mut byte = [0];
     while !cancel.requested() {
-        match is_ready(source).then(|| rustix::io::read(source, &mut byte)) {
-            None | Some(Err(Errno::INTR)) => {}
-            Some(Ok(0)) => return Ok(Some(line).filter(|line| !line.is_empty())),
-            Some(Ok(_)) if byte == *b"\n" => return Ok(Some(line)),
-            Some(Ok(_)) if line.len() >= limit => return Err(io::ErrorKind::FileTooLarge.into()),
-            Some(Ok(_)) => line.extend(byte),
-            Some(Err(cause)) => return Err(cause.into()),
+        if !poll_readable(source) {
+            continue;
+        }
+        match rustix::io::read(source, &mut byte) {
+            Ok(0) if line.is_empty() => return Ok(None),
+            Ok(0) => return Ok(Some(line)),
+            Ok(_) if byte == *b"\n" => return Ok(Some(line)),
+            Ok(_) if line.len() >= limit => return Err(io::ErrorKind::FileTooLarge.into()),
+            Ok(_) => line.extend(byte),
+            Err(Errno::INTR) => {}
+            Err(cause) => return Err(cause.into()),
         }
     }
     Err(io::ErrorKind::Interrupted.into())
 }
 
+/// The error for a line that is longer than the limit.
 pub struct TooLong;
 
-/// The lines that are not blank, from a thread that does the blocking. One past the limit is told at once, and skipped.
+/// Starts a thread that reads `source`, and returns a channel of its non-blank lines.
+///
+/// A line beyond `limit` bytes is reported as soon as it passes the limit, and the rest of it is skipped.
 pub fn lines(source: impl Read + Send + 'static, limit: usize) -> io::Result<Receiver<Result<Vec<u8>, TooLong>>> {
-    let (mut reader, (sender, lines)) = (BufReader::with_capacity(CHUNK, source), sync_channel(4));
-    let mut forward = move || loop {
-        let mut line = Vec::new();
-        reader.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
-        if line.len() > limit && !line.ends_with(b"\n") {
-            sender.send(Err(TooLong)).ok()?;
-            reader.skip_until(b'\n').ok()?;
-        } else if !line.trim_ascii().is_empty() {
-            sender.send(Ok(line)).ok()?;
-        }
-    };
-    thread::Builder::new().spawn(move || -> Option<()> { forward() }).map(|_| lines)
+    let reader = BufReader::with_capacity(CHUNK_BYTES, source);
+    let (sender, receiver) = sync_channel(4);
+    thread::Builder::new().spawn(move || forward_lines(reader, limit, &sender))?;
+    Ok(receiver)
 }
 
-/// For a source that never blocks. A small file costs two system calls, and no allocation if `bytes` is reused.
+/// Sends lines until the input ends, a read fails or the receiver is dropped.
+fn forward_lines(mut reader: impl BufRead, limit: usize, sender: &SyncSender<Result<Vec<u8>, TooLong>>) {
+    loop {
+        let mut line = Vec::new();
+        let Ok(1..) = reader.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut line) else { return };
+        if line.len() > limit && !line.ends_with(b"\n") {
+            if sender.send(Err(TooLong)).is_err() || reader.skip_until(b'\n').is_err() {
+                return;
+            }
+        } else if !line.trim_ascii().is_empty() && sender.send(Ok(line)).is_err() {
+            return;
+        }
+    }
+}
+
+/// Replaces `bytes` with the content of a source that never blocks, such as a regular file.
+///
+/// A small file costs two system calls, and no allocation if `bytes` is reused.
 pub fn read_ready(source: BorrowedFd, limit: u64, bytes: &mut Vec<u8>, cancel: &Cancel) -> io::Result<()> {
     bytes.clear();
-    fill(source, limit, bytes, cancel, || true)
+    read_to_end(source, limit, bytes, cancel, || true)
 }
 
-fn fill(
+fn read_to_end(
     source: BorrowedFd,
     limit: u64,
     bytes: &mut Vec<u8>,
@@ -85,14 +105,14 @@ fn fill(
         if !is_ready() {
             continue;
         }
-        bytes.reserve(CHUNK);
+        bytes.reserve(CHUNK_BYTES);
         match rustix::io::read(source, spare_capacity(bytes)) {
             Ok(0) => return Ok(()),
             Ok(_) | Err(Errno::INTR) => {}
             Err(cause) => return Err(cause.into()),
         }
         let is_known_to_be_larger =
-            || bytes.len() >= CHUNK && rustix::fs::fstat(source).is_ok_and(|file| file.st_size as u64 > limit);
+            || bytes.len() >= CHUNK_BYTES && rustix::fs::fstat(source).is_ok_and(|stat| stat.st_size as u64 > limit);
         if bytes.len() as u64 > limit || is_known_to_be_larger() {
             return Err(io::ErrorKind::FileTooLarge.into());
         }

@@ -1,25 +1,25 @@
-//! JSON that people edit: comments and trailing commas are read, and survive a change.
+//! Reads and edits the JSON files that users write. Comments and trailing commas are accepted, and survive an edit.
 
 use std::{borrow::Cow, collections::HashSet, path::Path};
 
 use jsonc_parser::{
     ParseOptions, ast,
-    cst::{CstInputValue, CstObject, CstRootNode},
+    cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode},
     errors::ParseError,
 };
-use serde::{Deserializer, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
     cancel::Cancel,
+    json_deserialize,
     lenient::{self, UnknownKey},
-    redact,
     store::Locked,
     text,
 };
 use crate::error::{Code, Error, Result};
 
-/// Anything looser would let a typing slip change the meaning in silence.
+/// The accepted syntax. Anything looser would let a typo silently change a file's meaning.
 const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -33,37 +33,41 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// The file's content, or `None` if it is missing or holds only comments and white space.
+/// Reads a file as a `T`. Returns `None` if the file is missing or holds only comments and white space.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    text::read(path)?.map_or(Ok(None), |text| parse(&text, path))
+    let Some(text) = text::read(path)? else { return Ok(None) };
+    parse(&text, path)
 }
 
+/// Parses the text of the file at `path`. Returns `None` if it holds only comments and white space.
 pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> {
-    let value = jsonc_parser::parse_to_value(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    let value = jsonc_parser::parse_to_value(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
     if value.is_none() {
         return Ok(None);
     }
-    let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
-    typed(&value).map(Some).map_err(|why| wrong_shape(path, &why))
+    let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
+    typed(&value).map(Some).map_err(|reason| wrong_shape(path, &reason))
 }
 
-/// Like `read`, but with keys in any spelling, and with those that `T` does not have.
+/// Reads a file with keys in any spelling, and also returns the keys that `T` does not have. A missing or empty file
+/// reads as the default.
 pub fn read_leniently<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, Vec<UnknownKey>)> {
     match read::<Value>(path)? {
-        Some(value) => lenient::read(&value).map_err(|why| wrong_shape(path, &why)),
+        Some(value) => lenient::read(&value).map_err(|reason| wrong_shape(path, &reason)),
         None => Ok((T::default(), Vec::new())),
     }
 }
 
-pub fn wrong_shape(path: &Path, why: &str) -> Error {
-    let message = format!("{} has the wrong shape: {why}", path.display());
+/// Builds the error for a file that is valid JSON but has a wrong key or value.
+pub fn wrong_shape(path: &Path, reason: &str) -> Error {
+    let message = format!("{} has the wrong shape: {reason}", path.display());
     Error::new(Code::BadFile, message, "correct that value; chime has not changed the file")
 }
 
-/// The keys that one object of the file has twice, at any depth. Only the last of them counts.
+/// Returns the keys that appear twice in one object of the file, at any depth. Parsing uses only the last of each.
 pub fn repeated_keys(path: &Path) -> Result<Vec<String>> {
     let text = text::read(path)?.unwrap_or_default();
-    let mut pending = Vec::from_iter(syntax_tree(&text, path)?);
+    let mut pending: Vec<ast::Value> = syntax_tree(&text, path)?.into_iter().collect();
     let mut repeated = Vec::new();
     while let Some(value) = pending.pop() {
         match value {
@@ -84,56 +88,58 @@ pub fn repeated_keys(path: &Path) -> Result<Vec<String>> {
     Ok(repeated)
 }
 
-/// The values with their places in the text, or `None` if there are only comments and white space.
-pub fn syntax_tree<'a>(text: &'a str, path: &Path) -> Result<Option<jsonc_parser::ast::Value<'a>>> {
+/// Parses text into values with their positions. Returns `None` if it holds only comments and white space.
+pub fn syntax_tree<'a>(text: &'a str, path: &Path) -> Result<Option<ast::Value<'a>>> {
     let parsed = jsonc_parser::parse_to_ast(text, &jsonc_parser::CollectOptions::default(), &SYNTAX);
-    parsed.map(|parsed| parsed.value).map_err(|cause| damaged(path, &cause))
+    parsed.map(|parsed| parsed.value).map_err(|cause| syntax_error(path, &cause))
 }
 
-/// JavaScript writes half of an emoji as an escape that Rust cannot read. U+FFFD takes its place, at the same length.
+/// Replaces each escaped lone surrogate with `\ufffd`, which has the same length. JavaScript writes half of an emoji as
+/// such an escape, and a Rust string cannot hold it.
 pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
-    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let (mut readable, mut at) = (Cow::Borrowed(json), 0);
-    while let Some(offset) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
-        at += offset;
-        at += match unit_at(at) {
-            Some(0xD800..0xDC00) if matches!(unit_at(at + 6), Some(0xDC00..0xE000)) => 12,
+    const ESCAPE_LENGTH: usize = r"\u0000".len();
+    let code_unit_at = |offset: usize| {
+        let digits = json.get(offset..offset + ESCAPE_LENGTH)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let is_low_surrogate_at = |offset: usize| matches!(code_unit_at(offset), Some(0xDC00..0xE000));
+
+    let mut fixed = Cow::Borrowed(json);
+    let mut offset = 0;
+    while let Some(distance) = json.as_bytes().get(offset..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        offset += distance;
+        match code_unit_at(offset) {
+            Some(0xD800..0xDC00) if is_low_surrogate_at(offset + ESCAPE_LENGTH) => offset += 2 * ESCAPE_LENGTH,
             Some(0xD800..0xE000) => {
-                readable.to_mut().replace_range(at..at + 6, "\\ufffd");
-                6
+                fixed.to_mut().replace_range(offset..offset + ESCAPE_LENGTH, "\\ufffd");
+                offset += ESCAPE_LENGTH;
             }
-            _ => 2,
-        };
+            // The escaped character is skipped too, because it may be another backslash.
+            _ => offset += 2,
+        }
     }
-    readable
+    fixed
 }
 
-/// `value` as a `T`, or which key is wrong and why.
+/// Deserialises `value` as a `T`. The error says which key is wrong and why.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    typed_from(value)
+    json_deserialize::with_error_path(value)
 }
 
-pub(super) fn typed_from<'a, T: DeserializeOwned>(value: impl Deserializer<'a>) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        redact::urls(&match error.path().iter().next() {
-            Some(_) => format!("`{}`: {}", error.path(), error.inner()),
-            None => error.inner().to_string(),
-        })
-    })
-}
-
-/// Changes the file under its lock. `change` gets the present content both typed and as a tree to edit.
+/// Edits the file under its lock. `change` receives the current content both as a `T` and as a tree to modify.
 pub fn edit<T: DeserializeOwned, R>(
     path: &Path,
     cancel: &Cancel,
     change: impl FnOnce(Option<T>, &CstRootNode) -> Result<R>,
 ) -> Result<R> {
     let file = Locked::acquire(path, cancel)?;
-    let saved = text::read_saved(path, text::MAX_FILE_BYTES)?.unwrap_or_default();
-    saved.require_certain(path)?;
-    let before = saved.text;
-    let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    let content = text::read_saved(path, text::MAX_FILE_BYTES)?.unwrap_or_default();
+    content.require_certain(path)?;
+    let before = content.text;
+
+    let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
     let outcome = change(parse(&before, path)?, &tree)?;
+
     let mut after = tree.to_string();
     if after != before {
         if !after.ends_with('\n') {
@@ -144,30 +150,36 @@ pub fn edit<T: DeserializeOwned, R>(
     Ok(outcome)
 }
 
-/// The text of the file at `path` as it would be with `key` set.
+/// Returns `text` with a top-level key set. Writes nothing, and uses `path` only in an error.
 pub fn with_key(text: &str, path: &Path, key: &str, value: &Value) -> Result<String> {
-    let tree = CstRootNode::parse(text, &SYNTAX).map_err(|cause| damaged(path, &cause))?;
+    let tree = CstRootNode::parse(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
     set(&tree.object_value_or_set(), key, value);
     Ok(tree.to_string())
 }
 
-/// Sets `key` where it stands. Of duplicate keys the last one counts, so all are set.
+/// Sets `key` in place, or appends it. If the key is repeated, sets every copy, because only the last one counts.
 pub fn set(object: &CstObject, key: &str, value: &Value) {
-    let mut present = properties(object, key).peekable();
-    if present.peek().is_none() {
+    let mut existing = properties(object, key).peekable();
+    if existing.peek().is_none() {
         object.append(key, input(value));
     }
-    present.for_each(|property| property.set_value(input(value)));
+    for property in existing {
+        property.set_value(input(value));
+    }
 }
 
+/// Removes every copy of `key`.
 pub fn unset(object: &CstObject, key: &str) {
-    properties(object, key).for_each(|property| property.remove());
+    for property in properties(object, key) {
+        property.remove();
+    }
 }
 
-fn properties(object: &CstObject, key: &str) -> impl Iterator<Item = jsonc_parser::cst::CstObjectProp> {
+fn properties(object: &CstObject, key: &str) -> impl Iterator<Item = CstObjectProp> {
     object.properties().into_iter().filter(move |property| property.decoded_name().as_deref() == Some(key))
 }
 
+/// Converts a value to the form in which the editable tree accepts it.
 pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
@@ -181,8 +193,9 @@ pub fn input(value: &Value) -> CstInputValue {
     }
 }
 
-fn damaged(path: &Path, cause: &ParseError) -> Error {
-    let (line, column) = (cause.line_display(), cause.column_display());
+fn syntax_error(path: &Path, cause: &ParseError) -> Error {
+    let line = cause.line_display();
+    let column = cause.column_display();
     Error::new(
         Code::BadFile,
         format!("{} is not valid JSON at line {line}, column {column}: {}", path.display(), cause.kind()),

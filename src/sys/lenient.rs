@@ -1,5 +1,5 @@
-//! Reads JSON as people type it. At any depth, a key in another case or with other separators is obeyed, and any other
-//! key is handed back to be named.
+//! Deserialises hand-written JSON leniently. At any depth, a key is accepted in any case and with any separators, and
+//! unknown keys are returned so that the caller can report them.
 
 use std::{cell::RefCell, fmt};
 
@@ -13,17 +13,17 @@ use serde::{
 };
 use serde_json::{Error, Map, Value};
 
-use super::{jsonc, names, words};
+use super::{json_deserialize, names, words};
 
-/// A key that nothing reads.
+/// A key that matches no field, or that repeats a field in another spelling.
 #[derive(Clone)]
 pub struct UnknownKey {
-    /// The keys above it, each with a final dot.
+    /// The enclosing keys, each followed by a dot.
     pub parents: String,
     pub key: String,
-    /// The known key that it is most like, if it is much like one.
+    /// The most similar known key, if any is similar enough to suggest.
     pub nearest: Option<&'static str>,
-    /// It is false, null or empty, so that no other program would act on it either.
+    /// Whether the value is false, null or an empty array, in which case no other program would act on it either.
     pub is_blank: bool,
 }
 
@@ -38,52 +38,68 @@ impl fmt::Display for UnknownKey {
     }
 }
 
-/// `value` as a `T` with the keys that `T` does not have, or which key is wrong and why.
+/// Deserialises a `T`, and returns it with the keys that `T` does not have. The error says which key is wrong and why.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<UnknownKey>), String> {
-    let unknown = RefCell::default();
-    let typed = jsonc::typed_from(Lenient { value, parents: String::new(), unknown: &unknown })?;
-    Ok((typed, unknown.into_inner()))
+    let unknown_keys = RefCell::default();
+    let deserializer = Lenient { value, parents: String::new(), unknown_keys: &unknown_keys };
+    let parsed = json_deserialize::with_error_path(deserializer)?;
+    Ok((parsed, unknown_keys.into_inner()))
 }
 
-/// Like `read`, where a key that `T` does not have is an error.
+/// Deserialises a `T`, and fails on the first key that `T` does not have.
 pub fn read_whole<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    let (typed, unknown) = read(value)?;
-    unknown.first().map_or(Ok(typed), |key| Err(key.to_string()))
+    let (parsed, unknown_keys) = read(value)?;
+    match unknown_keys.first() {
+        Some(key) => Err(key.to_string()),
+        None => Ok(parsed),
+    }
 }
 
-/// An object's value for a key in any spelling.
+/// Returns an object's value for a key in any spelling. The exact spelling is preferred.
 pub fn get<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    let other_spelling = || object.as_object()?.iter().find(|(other, _)| names::key(other) == names::key(key));
-    object.get(key).or_else(|| other_spelling().map(|(_, value)| value))
+    if let Some(value) = object.get(key) {
+        return Some(value);
+    }
+    let wanted = names::key(key);
+    let (_, value) = object.as_object()?.iter().find(|(other, _)| names::key(other) == wanted)?;
+    Some(value)
 }
 
-/// People write comments as keys, such as `$schema`, `//` and `_comment`.
+/// Returns whether a key is of the kind that users write as a comment, such as `$schema`, `//` or `_comment`.
 pub fn is_comment(key: &str) -> bool {
     key.starts_with(['$', '/', '#', '_']) || key == "comment"
 }
 
+/// A deserialiser over one JSON value, which collects unknown keys as it descends.
 struct Lenient<'a> {
     value: &'a Value,
+    /// The keys that lead to `value`, each followed by a dot.
     parents: String,
-    unknown: &'a RefCell<Vec<UnknownKey>>,
+    unknown_keys: &'a RefCell<Vec<UnknownKey>>,
 }
 
 impl<'a> Lenient<'a> {
     fn child(&self, key: &str, value: &'a Value) -> Self {
-        Self { value, parents: format!("{}{key}.", self.parents), unknown: self.unknown }
+        Self { value, parents: format!("{}{key}.", self.parents), unknown_keys: self.unknown_keys }
     }
 
-    /// The object's entries under the spelling of their fields. Of two spellings of one field, the exact one counts.
+    /// Returns the object's entries under their fields' own names, and records the unknown keys. If the object spells a
+    /// field in two ways, the exact spelling wins.
     fn known_entries(&self, object: &'a Map<String, Value>, fields: &'static [&'static str]) -> Vec<(&'a str, Self)> {
         let mut entries: Vec<(&str, Self)> = Vec::new();
         for (key, value) in object {
-            let is_free =
-                |field: &&str| !object.contains_key(*field) && entries.iter().all(|(taken, _)| taken != field);
-            let exact = fields.iter().copied().find(|field| field == key);
-            match exact.or_else(|| spelled_like(key, fields).filter(|field| !is_comment(key) && is_free(field))) {
-                Some(field) => entries.push((field, self.child(field, value))),
-                None if is_comment(key) => {}
-                None => self.unknown.borrow_mut().push(UnknownKey {
+            if let Some(field) = fields.iter().copied().find(|field| field == key) {
+                entries.push((field, self.child(field, value)));
+                continue;
+            }
+            if is_comment(key) {
+                continue;
+            }
+
+            let is_unset = |field: &str| !object.contains_key(field) && entries.iter().all(|(set, _)| *set != field);
+            match find_in_any_spelling(key, fields) {
+                Some(field) if is_unset(field) => entries.push((field, self.child(field, value))),
+                _ => self.unknown_keys.borrow_mut().push(UnknownKey {
                     parents: self.parents.clone(),
                     key: key.clone(),
                     nearest: names::nearest(key, fields.iter().copied()),
@@ -95,7 +111,7 @@ impl<'a> Lenient<'a> {
     }
 }
 
-fn spelled_like(written: &str, known: &'static [&'static str]) -> Option<&'static str> {
+fn find_in_any_spelling(written: &str, known: &'static [&'static str]) -> Option<&'static str> {
     let wanted = names::key(written);
     known.iter().copied().find(|name| names::key(name) == wanted)
 }
@@ -114,14 +130,14 @@ impl<'a> Deserializer<'a> for Lenient<'a> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.value {
             Value::Array(items) => {
-                let items = items.iter().enumerate().map(|(at, item)| self.child(&at.to_string(), item));
+                let items = items.iter().enumerate().map(|(index, item)| self.child(&index.to_string(), item));
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
             Value::Object(object) => {
                 let entries = object.iter().map(|(key, value)| (key.as_str(), self.child(key, value)));
                 MapDeserializer::new(entries).deserialize_any(visitor)
             }
-            plain => plain.deserialize_any(visitor),
+            scalar => scalar.deserialize_any(visitor),
         }
     }
 
@@ -145,7 +161,7 @@ impl<'a> Deserializer<'a> for Lenient<'a> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        match self.value.as_str().and_then(|written| spelled_like(written, variants)) {
+        match self.value.as_str().and_then(|written| find_in_any_spelling(written, variants)) {
             Some(variant) => visitor.visit_enum(variant.into_deserializer()),
             None => self.value.deserialize_enum(name, variants, visitor),
         }

@@ -1,5 +1,6 @@
-//! A program that lives beside chime and talks in lines. Its whole group ends with chime, even if chime is killed.
-#![expect(clippy::disallowed_methods, reason = "the one place that starts programs which stay")]
+//! Runs a long-lived program, such as an MCP server, and exchanges lines with it. The program's whole process group
+//! ends with chime, even if chime is killed.
+#![expect(clippy::disallowed_methods, reason = "the one place that starts long-lived programs")]
 
 use std::{
     io::{self, Read, Write},
@@ -21,36 +22,40 @@ use super::{
     cancel::TICK,
     env,
     input::{self, TooLong},
-    process::cannot_run,
-    process_group::ProcessGroupGuard,
+    process::{group::ProcessGroupGuard, spawn_error},
     shell, text,
 };
 use crate::error::Result;
 
-const INHERITED: [&str; 6] = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
-const TAIL_BYTES: usize = 4 << 10;
+/// The variables that the program inherits. They say only who and where the user is.
+const INHERITED_VARIABLES: [&str; 6] = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+const STDERR_TAIL_BYTES: usize = 4 << 10;
 const MAX_UNSENT_LINES: usize = 64;
-/// For each of closing its input and `SIGTERM`.
-const GRACE: Duration = Duration::from_secs(1);
+/// The time that the program has to exit after its stdin is closed, and again after `SIGTERM`.
+const GRACE_PERIOD: Duration = Duration::from_secs(1);
 
+/// A running program that reads lines on stdin and writes lines on stdout. Dropping this ends the program.
 pub struct LineProcess {
     child: Child,
-    tether: Option<ProcessGroupGuard>,
-    input: Option<SyncSender<Vec<u8>>>,
-    lines: Receiver<Result<Vec<u8>, TooLong>>,
-    tail: Arc<Mutex<Vec<u8>>>,
+    guard: Option<ProcessGroupGuard>,
+    /// The queue of lines for the program's stdin, or `None` once that is closed.
+    stdin: Option<SyncSender<Vec<u8>>>,
+    stdout_lines: Receiver<Result<Vec<u8>, TooLong>>,
+    stderr_tail: Arc<Mutex<Vec<u8>>>,
 }
 
+/// The result of waiting briefly for a line.
 pub enum ReadResult {
     Line(Vec<u8>),
     TooLong,
-    /// Not for a moment.
+    /// No line has arrived yet.
     Nothing,
+    /// The program has exited or closed its stdout.
     End,
 }
 
 impl LineProcess {
-    /// Of chime's environment it gets only what says who and where the person is.
+    /// Starts the program in its own process group, with only `INHERITED_VARIABLES` and `variables` set.
     pub fn start(
         program: &str,
         args: &[String],
@@ -59,64 +64,86 @@ impl LineProcess {
         line_limit: usize,
     ) -> Result<Self> {
         let mut command = Command::new(program);
-        command.args(args).current_dir(folder).process_group(0);
-        command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::value(name)?))));
-        command.envs(env::narrowed_path().map(|path| ("PATH", path)));
+        command.args(args).current_dir(folder).process_group(0).env_clear();
+        for name in INHERITED_VARIABLES {
+            if let Some(value) = env::value(name) {
+                command.env(name, value);
+            }
+        }
+        if let Some(path) = env::narrowed_path() {
+            command.env("PATH", path);
+        }
         command.envs(variables.iter().cloned());
-        Self::spawn(command, line_limit).map_err(|cause| cannot_run(&shell::quote(program), &cause))
+        Self::spawn(command, line_limit).map_err(|cause| spawn_error(&shell::quote(program), &cause))
     }
 
-    /// Each pipe has a thread, so that none can stall chime or the program.
+    /// Spawns the command with one thread for each pipe, so that a full pipe stalls neither chime nor the program.
     fn spawn(mut command: Command, line_limit: usize) -> io::Result<Self> {
-        let (its_stdin, mut stdin) = io::pipe()?;
-        let (input, unsent) = sync_channel::<Vec<u8>>(MAX_UNSENT_LINES);
-        thread::Builder::new().spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
-        let (stdout, its_stdout) = io::pipe()?;
-        let lines = input::lines(stdout, line_limit)?;
-        let (stderr, its_stderr) = io::pipe()?;
-        let tail = Arc::<Mutex<Vec<u8>>>::default();
-        let kept = Arc::clone(&tail);
-        thread::Builder::new().spawn(move || keep_tail(stderr, &kept))?;
-        let child = command.stdin(its_stdin).stdout(its_stdout).stderr(its_stderr).spawn()?;
-        Ok(Self { tether: ProcessGroupGuard::to(&child), child, input: Some(input), lines, tail })
+        let (stdin_reader, mut stdin_writer) = io::pipe()?;
+        let (stdin, unsent_lines) = sync_channel::<Vec<u8>>(MAX_UNSENT_LINES);
+        thread::Builder::new().spawn(move || {
+            for line in unsent_lines {
+                if stdin_writer.write_all(&line).is_err() {
+                    break;
+                }
+            }
+        })?;
+
+        let (stdout_reader, stdout_writer) = io::pipe()?;
+        let stdout_lines = input::lines(stdout_reader, line_limit)?;
+
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let stderr_tail = Arc::<Mutex<Vec<u8>>>::default();
+        let shared_tail = Arc::clone(&stderr_tail);
+        thread::Builder::new().spawn(move || keep_tail(stderr_reader, &shared_tail))?;
+
+        let child = command.stdin(stdin_reader).stdout(stdout_writer).stderr(stderr_writer).spawn()?;
+        let guard = ProcessGroupGuard::attach(&child);
+        Ok(Self { child, guard, stdin: Some(stdin), stdout_lines, stderr_tail })
     }
 
-    /// Never blocks. A program that has stopped reading shows it by its silence.
+    /// Queues a line without blocking. If the program has stopped reading, the line is lost and no reply comes.
     pub fn say(&self, mut line: Vec<u8>) {
         line.push(b'\n');
-        if let Some(input) = &self.input {
-            let _ = input.try_send(line);
+        if let Some(stdin) = &self.stdin {
+            let _ = stdin.try_send(line);
         }
     }
 
+    /// Waits briefly for the next line of stdout.
     pub fn listen(&mut self) -> ReadResult {
-        // A child of its own may hold the pipe open.
-        let has_ended = self.status().is_some();
-        match self.lines.recv_timeout(if has_ended { TICK * 8 } else { TICK }) {
-            Ok(line) => line.map_or(ReadResult::TooLong, ReadResult::Line),
-            Err(RecvTimeoutError::Timeout) if !has_ended => ReadResult::Nothing,
+        // EOF may never come, because a child of the program can hold the pipe open after the program has exited.
+        let has_exited = self.status().is_some();
+        let timeout = if has_exited { TICK * 8 } else { TICK };
+        match self.stdout_lines.recv_timeout(timeout) {
+            Ok(Ok(line)) => ReadResult::Line(line),
+            Ok(Err(TooLong)) => ReadResult::TooLong,
+            Err(RecvTimeoutError::Timeout) if !has_exited => ReadResult::Nothing,
             Err(_) => ReadResult::End,
         }
     }
 
+    /// Returns the exit status, or `None` while the program is running.
     pub fn status(&mut self) -> Option<ExitStatus> {
         self.child.try_wait().ok().flatten()
     }
 
-    /// The end of its stderr.
+    /// Returns the end of the program's stderr, without escape sequences.
     pub fn last_words(&self) -> String {
-        text::without_styles(&String::from_utf8_lossy(&self.tail.lock()))
+        text::without_styles(&String::from_utf8_lossy(&self.stderr_tail.lock()))
     }
 
-    /// Closes its input, and gives it a moment to end and to be heard out.
+    /// Closes the program's stdin, and waits briefly for it to exit. Returns its exit status if it did.
     pub fn hang_up(&mut self) -> Option<ExitStatus> {
-        self.input = None;
+        self.stdin = None;
         let started = Instant::now();
-        while self.status().is_none() && started.elapsed() < GRACE {
-            let _ = self.lines.try_recv();
+        while self.status().is_none() && started.elapsed() < GRACE_PERIOD {
+            // Discarding output keeps the program from blocking on a full pipe.
+            let _ = self.stdout_lines.try_recv();
             thread::sleep(Duration::from_millis(1));
         }
-        while Arc::strong_count(&self.tail) > 1 && started.elapsed() < TICK {
+        // The thread that reads stderr drops its reference when it has read everything.
+        while Arc::strong_count(&self.stderr_tail) > 1 && started.elapsed() < TICK {
             thread::sleep(Duration::from_millis(1));
         }
         self.status()
@@ -125,22 +152,24 @@ impl LineProcess {
 
 impl Drop for LineProcess {
     fn drop(&mut self) {
-        if self.input.is_some() {
+        if self.stdin.is_some() {
             self.hang_up();
         }
-        if let Some(tether) = self.tether.take() {
-            tether.signal(Signal::TERM);
+        if let Some(guard) = self.guard.take() {
+            guard.signal(Signal::TERM);
             self.hang_up();
         }
-        let _ = (self.child.kill(), self.child.wait());
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
+/// Reads `stream` to its end, keeping its last `STDERR_TAIL_BYTES` in `tail`.
 fn keep_tail(mut stream: impl Read, tail: &Mutex<Vec<u8>>) {
-    let mut chunk = [0; TAIL_BYTES];
+    let mut chunk = [0; STDERR_TAIL_BYTES];
     while let Ok(length @ 1..) = stream.read(&mut chunk) {
         let mut tail = tail.lock();
-        let excess = (tail.len() + length).saturating_sub(TAIL_BYTES);
+        let excess = (tail.len() + length).saturating_sub(STDERR_TAIL_BYTES);
         tail.drain(..excess);
         tail.extend(&chunk[..length]);
     }

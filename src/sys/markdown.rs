@@ -1,50 +1,52 @@
-//! Finds the lines of a Markdown text that are an example or a comment, and so say nothing themselves.
+//! Finds the lines of a Markdown text that are in a code block or a comment, so that callers can skip them.
 
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
+/// A kind of block whose lines are not ordinary Markdown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Block {
-    /// A fenced code block, a comment, or a `<pre>`.
+    /// A fenced code block, an HTML comment or a `<pre>` that has its closing marker.
     Closed,
-    /// One of those that runs to the end of the text, or of the list item that it is in.
+    /// A block with no closing marker, which runs to the end of the text or of its list item.
     Unclosed,
-    /// Code that is marked only by four spaces, which people also type by accident.
+    /// Code that is marked only by four spaces, which users also type by accident.
     Indented,
 }
 
-/// The block that each line is in, as CommonMark has it.
+/// Returns the kind of block that each line is in, if any, by the rules of CommonMark.
 pub fn blocks(lines: &[String]) -> Vec<Option<Block>> {
     let mut text = String::new();
-    let mut starts = Vec::with_capacity(lines.len());
+    let mut line_starts = Vec::with_capacity(lines.len());
     for line in lines {
-        starts.push(text.len());
+        line_starts.push(text.len());
         text += line.trim_end_matches(['\r', '\n']);
         text.push('\n');
     }
+
     let mut blocks = vec![None; lines.len()];
     for (event, Range { start, end }) in Parser::new(&text).into_offset_iter() {
         let source = text[start..end].trim();
-        let is_closed = match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => None,
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Some(has_closing_fence(source)),
-            Event::Start(Tag::HtmlBlock) if source.starts_with("<!--") => Some(source.contains("-->")),
-            Event::Start(Tag::HtmlBlock) if source.starts_with("<pre") => Some(source.contains("</pre>")),
+        let closed_if = |is_closed| if is_closed { Block::Closed } else { Block::Unclosed };
+        let block = match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => Block::Indented,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => closed_if(has_closing_fence(source)),
+            Event::Start(Tag::HtmlBlock) if source.starts_with("<!--") => closed_if(source.contains("-->")),
+            Event::Start(Tag::HtmlBlock) if source.starts_with("<pre") => closed_if(source.contains("</pre>")),
             _ => continue,
         };
-        let first = starts.partition_point(|line| *line <= start).saturating_sub(1);
-        blocks[first..starts.partition_point(|line| *line < end)].fill(Some(match is_closed {
-            Some(true) => Block::Closed,
-            Some(false) => Block::Unclosed,
-            None => Block::Indented,
-        }));
+        let first_line = line_starts.partition_point(|offset| *offset <= start).saturating_sub(1);
+        let end_line = line_starts.partition_point(|offset| *offset < end);
+        blocks[first_line..end_line].fill(Some(block));
     }
     blocks
 }
 
 fn has_closing_fence(block: &str) -> bool {
-    let opening = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-    let last = block.rsplit_once('\n').map(|(_, last)| last.trim_start_matches([' ', '\t', '>']));
-    last.is_some_and(|last| last.starts_with(opening) && last.trim_matches(['`', '~']).is_empty())
+    let fence_length = block.len() - block.trim_start_matches(['`', '~']).len();
+    let opening_fence = &block[..fence_length];
+    let Some((_, last_line)) = block.rsplit_once('\n') else { return false };
+    let last_line = last_line.trim_start_matches([' ', '\t', '>']);
+    last_line.starts_with(opening_fence) && last_line.trim_matches(['`', '~']).is_empty()
 }

@@ -1,4 +1,10 @@
-//! The outside world: files, processes, HTTP, the clock and signals.
+//! Wraps the operating system: files, processes, HTTP, the clock, signals and the scheduler. It also has the text, JSON
+//! and path functions that every other area uses.
+//!
+//! Start with `process/` for running programs, `store.rs` for writing chime's own files, `text.rs` for reading the
+//! user's files, and `task_control.rs` for what long-running work receives from its caller.
+//!
+//! This area may import only `error`. It reads no settings, checks no permissions and prints no reports.
 
 pub mod cancel;
 pub mod clock;
@@ -7,10 +13,13 @@ pub mod detached;
 pub mod drafts;
 pub mod env;
 pub mod events;
+mod file_lock;
+mod folders;
 pub mod holders;
 pub mod http;
 pub mod id;
 pub mod input;
+mod json_deserialize;
 pub mod json_store;
 pub mod jsonc;
 pub mod lenient;
@@ -21,9 +30,7 @@ pub mod markdown;
 pub mod names;
 pub mod notes_file;
 pub mod paths;
-mod pipes;
 pub mod process;
-mod process_group;
 pub mod random;
 pub mod redact;
 pub mod sandbox_init;

@@ -1,26 +1,29 @@
 //! Keeps credentials in URLs out of everything that chime prints or stores.
 
-const SECRET_PARAMETERS: &[&str] =
+/// The words that mark a name as that of a secret.
+const SECRET_WORDS: &[&str] =
     &["token", "key", "secret", "password", "passwd", "pwd", "auth", "sig", "credential", "jwt", "bypass"];
 
-/// `text` with the credentials of each URL in it removed.
+/// Returns `text` with the credentials removed from each URL in it.
 pub fn urls(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(separator) = rest.find("://") {
         let (before, after) = rest.split_at(separator + 3);
         let next_url = after.find("://").unwrap_or(after.len());
-        let (url, tail) = after.split_at(after[..next_url].find(char::is_whitespace).unwrap_or(next_url));
+        let url_end = after[..next_url].find(char::is_whitespace).unwrap_or(next_url);
+        let (url, tail) = after.split_at(url_end);
         clean.push_str(before);
-        push_without_parameters(&mut clean, without_user(url, before.ends_with("ssh://")));
+        push_with_secrets_masked(&mut clean, without_userinfo(url, before.ends_with("ssh://")));
         rest = tail;
     }
     clean + rest
 }
 
-fn without_user(url: &str, is_ssh: bool) -> &str {
+/// Removes the user name and password from a URL that is given without its scheme.
+fn without_userinfo(url: &str, is_ssh: bool) -> &str {
     let authority = &url[..url.find(['/', '?', '#']).unwrap_or(url.len())];
-    // People paste passwords that hold `/` or `#`. Then what follows the colon is no port.
+    // A pasted password may hold `/` or `#`, which cuts the authority short. The text after the colon is then not a port.
     let has_cut_password = !authority.contains(['@', '['])
         && authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());
     let searched = if has_cut_password { url } else { authority };
@@ -31,7 +34,8 @@ fn without_user(url: &str, is_ssh: bool) -> &str {
     }
 }
 
-fn push_without_parameters(clean: &mut String, url: &str) {
+/// Appends `url` to `clean`, with `***` for the value of each secret parameter.
+fn push_with_secrets_masked(clean: &mut String, url: &str) {
     for piece in url.split_inclusive(['?', '&', '#']) {
         let is_parameter = clean.ends_with(['?', '&', '#']);
         match piece.split_once('=') {
@@ -45,20 +49,21 @@ fn push_without_parameters(clean: &mut String, url: &str) {
     }
 }
 
+/// Returns whether a name, such as that of a query parameter, suggests that its value is a secret.
 pub fn is_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    SECRET_PARAMETERS.iter().any(|word| name.contains(word))
+    SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// Serialises a list of texts without the credentials in their URLs.
-pub fn each<S: serde::Serializer>(texts: &[String], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(texts.iter().map(|text| urls(text)))
+pub fn each<S: serde::Serializer>(texts: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(texts.iter().map(|text| urls(text)))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn credentials_go_and_the_rest_stays() {
+    fn removes_credentials_and_keeps_the_rest() {
         for (text, clean) in [
             ("https://me:pw@host/a@b", "https://host/a@b"),
             ("from https://ghp_x@host/r.git failed", "from https://host/r.git failed"),

@@ -1,10 +1,10 @@
-//! Quoting for the commands that chime prints.
+//! Quotes words for the shell commands that chime prints.
 
 use std::{ffi::OsStr, fmt::Write, os::unix::ffi::OsStrExt};
 
 use super::text::is_unprintable;
 
-/// One word for a POSIX shell. The result is always printable, whatever bytes the word holds.
+/// Quotes one word for a POSIX shell. The result is always printable, whatever bytes the word holds.
 pub fn quote(word: impl AsRef<OsStr>) -> String {
     let bytes = word.as_ref().as_bytes();
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./:=@+,".contains(byte);
@@ -14,11 +14,12 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
         Ok(text) if !text.chars().any(is_unprintable) => {
             format!("'{}'", text.replace('\'', r"'\''"))
         }
-        _ => through_printf(bytes),
+        _ => quote_with_octal_escapes(bytes),
     }
 }
 
-fn through_printf(bytes: &[u8]) -> String {
+/// Quotes a word that has unprintable characters or is not UTF-8.
+fn quote_with_octal_escapes(bytes: &[u8]) -> String {
     let mut format = String::new();
     for &byte in bytes {
         if byte.is_ascii_alphanumeric() || b"_./ ".contains(&byte) {
@@ -27,10 +28,11 @@ fn through_printf(bytes: &[u8]) -> String {
             let _ = write!(format, "\\{byte:03o}");
         }
     }
-    // `$(…)` drops final newlines. Only `$'…'` can spell them, which POSIX has had since 2024.
+    // `$(…)` drops trailing newlines, so those need `$'…'`. POSIX has had that syntax only since 2024.
     if bytes.ends_with(b"\n") { format!("$'{format}'") } else { format!("\"$(printf '{format}')\"") }
 }
 
+/// Quotes each word, and joins them into a command line.
 pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }

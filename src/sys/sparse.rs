@@ -1,4 +1,4 @@
-//! Files with holes, and the room on the disk that holds them.
+//! Inspects sparse files, punches holes in them, and measures the free space of their volume.
 
 use std::{
     fs::{File, Metadata},
@@ -15,18 +15,20 @@ use rustix::{
 
 const MAX_ATTRIBUTE_BYTES: usize = 64 << 10;
 
-/// The room that a file takes, which is less than its length where it has holes.
-pub fn physical_bytes(file: &Metadata) -> u64 {
-    file.blocks() * 512
+/// Returns the space that a file takes on disk, which is less than its length if it has holes.
+pub fn physical_bytes(metadata: &Metadata) -> u64 {
+    metadata.blocks() * 512
 }
 
+/// The size and free space of a file system.
 pub struct Volume {
     pub total_bytes: u64,
-    /// What someone other than root may still write.
+    /// The space that is available to users other than root.
     pub free_bytes: u64,
     pub lacks_inodes: bool,
 }
 
+/// Measures the file system that holds `path`.
 pub fn volume_of(path: &Path) -> io::Result<Volume> {
     let volume = statvfs(path)?;
     let bytes = |blocks: u64| blocks.saturating_mul(volume.f_frsize);
@@ -37,43 +39,55 @@ pub fn volume_of(path: &Path) -> io::Result<Volume> {
     })
 }
 
-/// The first stretch from `offset` on that is not a hole. Where the file system cannot tell, that is all the rest.
+/// Returns the first range at or after `offset` that is not a hole. If the file system cannot tell, returns the rest of
+/// the file.
 pub fn next_data(file: &File, offset: u64) -> io::Result<Option<Range<u64>>> {
     let length = file.metadata()?.len();
-    // macOS finds no hole at the end of a file, and from inside data would skip to the next stretch.
-    let end_from = |start| seek(file, SeekFrom::Hole(start)).unwrap_or(length);
-    let stretch = match end_from(offset) {
-        end if end > offset => offset..end,
-        _ => match seek(file, SeekFrom::Data(offset)) {
-            Ok(start) => start..end_from(start),
+    // macOS finds no hole at the end of a file. It also skips to the next range if asked for data from inside one, so
+    // the hole is looked for first.
+    let next_hole = |start| seek(file, SeekFrom::Hole(start)).unwrap_or(length);
+    let first_hole = next_hole(offset);
+    let reported = if first_hole > offset {
+        offset..first_hole
+    } else {
+        match seek(file, SeekFrom::Data(offset)) {
+            Ok(start) => start..next_hole(start),
             Err(Errno::NXIO) => return Ok(None),
             Err(_) => offset..length,
-        },
+        }
     };
-    let is_sound = stretch.start >= offset && !stretch.is_empty();
-    Ok(Some(if is_sound { stretch } else { offset..length }).filter(|stretch| !stretch.is_empty()))
+
+    let is_plausible = reported.start >= offset && !reported.is_empty();
+    let range = if is_plausible { reported } else { offset..length };
+    Ok(if range.is_empty() { None } else { Some(range) })
 }
 
-/// Whether the stretches of data add up to the room that the file takes. APFS and ZFS have called data a hole.
+/// Returns whether the file's data ranges add up to its size on disk. APFS and ZFS have reported data as holes.
 pub fn has_whole_map(file: &File) -> io::Result<bool> {
-    let (mut mapped, mut offset) = (0, 0);
-    while let Some(data) = next_data(file, offset)? {
-        (mapped, offset) = (mapped + (data.end - data.start), data.end);
+    let mut data_bytes = 0;
+    let mut offset = 0;
+    while let Some(range) = next_data(file, offset)? {
+        data_bytes += range.end - range.start;
+        offset = range.end;
     }
+
     let metadata = file.metadata()?;
-    let explained = mapped + unwritten_bytes(file, metadata.len());
-    // The map itself takes some room.
-    Ok(explained + explained / 100 + (256 << 10) >= physical_bytes(&metadata))
+    let explained_bytes = data_bytes + unwritten_bytes(file, metadata.len());
+    // The file system's own map of the extents takes some space too.
+    let allowance = explained_bytes / 100 + (256 << 10);
+    Ok(explained_bytes + allowance >= physical_bytes(&metadata))
 }
 
-/// Room that is allocated and was never written, as `mke2fs` leaves for its journal. It is rightly called a hole.
+/// Returns the space that is allocated but was never written, such as the journal that `mke2fs` leaves. The file system
+/// is right to report that space as a hole.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn unwritten_bytes(file: &File, length: u64) -> u64 {
     use std::os::fd::AsRawFd;
     const FS_IOC_FIEMAP: u32 = 0xC020_660B;
-    const UNWRITTEN: u32 = 0x800;
-    const EXTENTS: usize = 256;
+    const FIEMAP_EXTENT_UNWRITTEN: u32 = 0x800;
+    const MAX_EXTENTS: usize = 256;
+
     #[derive(Clone, Copy, Default)]
     #[repr(C)]
     struct Extent {
@@ -84,28 +98,45 @@ fn unwritten_bytes(file: &File, length: u64) -> u64 {
         flags: u32,
         reserved: [u32; 3],
     }
+
     #[repr(C)]
-    struct Map {
+    struct Fiemap {
         start: u64,
         length: u64,
         flags: u32,
-        mapped: u32,
-        room: u32,
+        mapped_extents: u32,
+        extent_count: u32,
         reserved: u32,
-        extents: [Extent; EXTENTS],
+        extents: [Extent; MAX_EXTENTS],
     }
 
-    let (mut total, mut start) = (0, 0);
+    let mut total = 0;
+    let mut start = 0;
     while start < length {
-        let extents = [Extent::default(); EXTENTS];
-        let mut map =
-            Map { start, length: length - start, flags: 0, mapped: 0, room: EXTENTS as u32, reserved: 0, extents };
-        // SAFETY: the descriptor is open, and `map` has the layout of `struct fiemap`, with room for as many extents as it says.
-        let is_known = unsafe { libc::ioctl(file.as_raw_fd(), FS_IOC_FIEMAP as _, &raw mut map) } == 0;
-        let extents = &map.extents[..EXTENTS.min(map.mapped as usize)];
-        let Some(last) = extents.last().filter(|last| is_known && last.logical + last.length > start) else { break };
-        total += extents.iter().filter(|extent| extent.flags & UNWRITTEN != 0).map(|extent| extent.length).sum::<u64>();
-        start = last.logical + last.length;
+        let mut map = Fiemap {
+            start,
+            length: length - start,
+            flags: 0,
+            mapped_extents: 0,
+            extent_count: MAX_EXTENTS as u32,
+            reserved: 0,
+            extents: [Extent::default(); MAX_EXTENTS],
+        };
+        // SAFETY: the descriptor is open, and `map` has the layout of `struct fiemap`, with space for `extent_count`
+        // extents.
+        if unsafe { libc::ioctl(file.as_raw_fd(), FS_IOC_FIEMAP as _, &raw mut map) } != 0 {
+            break;
+        }
+
+        let extents = &map.extents[..MAX_EXTENTS.min(map.mapped_extents as usize)];
+        let Some(last) = extents.last() else { break };
+        let end = last.logical + last.length;
+        if end <= start {
+            break;
+        }
+        let unwritten = extents.iter().filter(|extent| extent.flags & FIEMAP_EXTENT_UNWRITTEN != 0);
+        total += unwritten.map(|extent| extent.length).sum::<u64>();
+        start = end;
     }
     total
 }
@@ -115,7 +146,7 @@ fn unwritten_bytes(_: &File, _: u64) -> u64 {
     0
 }
 
-/// Gives back the room of whole blocks, which then read as zeros.
+/// Deallocates a byte range of whole blocks, which then reads as zeros.
 #[cfg(not(target_os = "macos"))]
 pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     use rustix::fs::{FallocateFlags, fallocate};
@@ -123,12 +154,13 @@ pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     Ok(fallocate(file, flags, blocks.start, blocks.end - blocks.start)?)
 }
 
-/// Gives back the room of whole blocks, which then read as zeros.
+/// Deallocates a byte range of whole blocks, which then reads as zeros.
 #[cfg(target_os = "macos")]
 #[expect(unsafe_code)]
 pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     use std::os::fd::AsRawFd;
-    let (fp_offset, fp_length) = (blocks.start.cast_signed(), (blocks.end - blocks.start).cast_signed());
+    let fp_offset = blocks.start.cast_signed();
+    let fp_length = (blocks.end - blocks.start).cast_signed();
     let hole = libc::fpunchhole_t { fp_flags: 0, reserved: 0, fp_offset, fp_length };
     // SAFETY: the descriptor is open, and F_PUNCHHOLE only reads the structure, which outlives the call.
     match unsafe { libc::fcntl(file.as_raw_fd(), libc::F_PUNCHHOLE, &raw const hole) } {
@@ -137,7 +169,7 @@ pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
     }
 }
 
-/// Asks that reads and writes go to the device and not to memory. They must then be of whole, aligned blocks.
+/// Makes reads and writes bypass the page cache. They must then cover whole, aligned blocks.
 pub fn bypass_cache(file: &File) -> io::Result<()> {
     #[cfg(target_os = "macos")]
     return Ok(rustix::fs::fcntl_nocache(file, true)?);
@@ -145,14 +177,22 @@ pub fn bypass_cache(file: &File) -> io::Result<()> {
     Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::DIRECT)?)
 }
 
-/// Such as a backup exclusion, an access list or a security label. Gives the names of those that would not copy.
+/// Copies extended attributes, such as a backup exclusion, an access list or a security label. Returns the names of
+/// those that could not be copied.
 pub fn copy_attributes(from: &File, to: &File) -> Vec<String> {
-    let (mut names, mut value) = (vec![0_u8; MAX_ATTRIBUTE_BYTES], vec![0_u8; MAX_ATTRIBUTE_BYTES]);
-    let length = flistxattr(from, &mut names[..]).unwrap_or(0);
+    let mut names = vec![0_u8; MAX_ATTRIBUTE_BYTES];
+    let names_length = flistxattr(from, &mut names[..]).unwrap_or(0);
+
+    let mut value = vec![0_u8; MAX_ATTRIBUTE_BYTES];
     let mut copy = |name: &[u8]| {
         let length = fgetxattr(from, name, &mut value[..])?;
         fsetxattr(to, name, &value[..length], XattrFlags::empty())
     };
-    let failed = names[..length].split(|byte| *byte == 0).filter(|name| !name.is_empty() && copy(name).is_err());
-    failed.map(|name| String::from_utf8_lossy(name).into_owned()).collect()
+    let mut failed = Vec::new();
+    for name in names[..names_length].split(|byte| *byte == 0) {
+        if !name.is_empty() && copy(name).is_err() {
+            failed.push(String::from_utf8_lossy(name).into_owned());
+        }
+    }
+    failed
 }

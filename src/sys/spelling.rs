@@ -1,4 +1,4 @@
-//! Finds how a disk that ignores case and Unicode form, as a Mac's does, has spelled a name.
+//! Finds the stored spelling of a path on a file system that ignores case and Unicode form, as a Mac's does.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -8,7 +8,7 @@ use std::{
 
 use super::{names, paths};
 
-/// Where an absolute path leads, with each part that exists spelled as its folder lists it.
+/// Resolves the links in an absolute path, and spells each existing component as its folder lists it.
 pub fn stored_path(path: &Path) -> PathBuf {
     let mut stored = PathBuf::new();
     for part in &paths::resolve_symlinks(path) {
@@ -20,19 +20,20 @@ pub fn stored_path(path: &Path) -> PathBuf {
     stored
 }
 
-/// The path under which the folder lists what `path` finds, if the last part is spelled otherwise there.
+/// Returns `path` with its file name as the folder lists it, or `None` if the folder has no different spelling.
 pub fn other_spelling(path: &Path) -> Option<PathBuf> {
-    if !may_be_spelled_otherwise(path) {
+    if !may_have_other_spelling(path) {
         return None;
     }
     let wanted = names::folded(path.file_name()?);
-    let is_alike = |child: &PathBuf| child.file_name().is_some_and(|name| names::folded(name) == wanted);
-    let alike: Vec<PathBuf> = paths::children(path.parent()?).filter(is_alike).collect();
-    if alike.iter().any(|child| child == path) { None } else { alike.into_iter().next() }
+    let is_same_name = |child: &PathBuf| child.file_name().is_some_and(|name| names::folded(name) == wanted);
+    let matches: Vec<PathBuf> = paths::children(path.parent()?).filter(is_same_name).collect();
+    if matches.iter().any(|child| child == path) { None } else { matches.into_iter().next() }
 }
 
-/// Spares listing the folder where the path finds nothing, or where the disk plainly tells case apart.
-fn may_be_spelled_otherwise(path: &Path) -> bool {
+/// Returns whether the folder needs to be listed. It does not if the path is missing, or if the file system is plainly
+/// case-sensitive.
+fn may_have_other_spelling(path: &Path) -> bool {
     let Some(name) = path.file_name() else { return false };
     let other_case =
         if name == name.to_ascii_lowercase() { name.to_ascii_uppercase() } else { name.to_ascii_lowercase() };
@@ -41,29 +42,32 @@ fn may_be_spelled_otherwise(path: &Path) -> bool {
     may_fold && path.symlink_metadata().is_ok()
 }
 
-/// How the folder of a path lists its last part.
+/// The way in which a folder lists a path's file name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Listed {
-    /// Also for a path that finds nothing, and in a folder that cannot be listed.
+    /// The spelling is the same. This is also the answer for a missing path, and in a folder that cannot be listed.
     AsSpelled,
+    /// The folder lists the name in another case or Unicode form.
     Otherwise,
-    /// The path still finds something, because the system remembers a name that has just been removed.
+    /// The name is not listed. The path still resolves, because the system caches a name that has just been removed.
     Not,
 }
 
-/// Answers for many paths whether they are spelled as stored, and lists a folder again only for a name that is new.
+/// A cache of folder listings, for checking the spelling of many paths. A folder is listed again only for a new name.
 #[derive(Default)]
 pub struct Listings(HashMap<PathBuf, Listing>);
 
-/// Each folded name with its spellings, of which a disk that tells case apart may have several.
+/// A map from each case-folded name to its spellings. A case-sensitive file system may have several.
 type Listing = HashMap<String, HashSet<OsString>>;
 
 impl Listings {
+    /// Returns how the path's folder lists its file name.
     pub fn of(&mut self, path: &Path) -> Listed {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Listed::AsSpelled };
-        if !may_be_spelled_otherwise(path) {
+        if !may_have_other_spelling(path) {
             return Listed::AsSpelled;
         }
+
         let folded = names::folded(name);
         let listing = self.0.entry(folder.to_owned()).or_default();
         if listing.get(&folded).is_none_or(HashSet::is_empty) {
@@ -73,6 +77,7 @@ impl Listings {
                 listing.entry(names::folded(child)).or_default().insert(child.to_owned());
             }
         }
+
         match listing.get(&folded) {
             Some(spellings) if spellings.contains(name) => Listed::AsSpelled,
             Some(_) => Listed::Otherwise,
@@ -80,17 +85,25 @@ impl Listings {
         }
     }
 
-    /// Records a path that the caller has made.
+    /// Records a path that the caller has created.
     pub fn add(&mut self, path: &Path) {
-        if let Some((listing, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
+        if let Some(name) = path.file_name()
+            && let Some(listing) = self.cached_parent(path)
+        {
             listing.entry(names::folded(name)).or_default().insert(name.to_owned());
         }
     }
 
     /// Records a path that the caller has removed.
     pub fn remove(&mut self, path: &Path) {
-        if let Some((listing, name)) = path.parent().and_then(|folder| self.0.get_mut(folder)).zip(path.file_name()) {
+        if let Some(name) = path.file_name()
+            && let Some(listing) = self.cached_parent(path)
+        {
             listing.entry(names::folded(name)).or_default().remove(name);
         }
+    }
+
+    fn cached_parent(&mut self, path: &Path) -> Option<&mut Listing> {
+        self.0.get_mut(path.parent()?)
     }
 }

@@ -4,41 +4,52 @@ use std::{fs::Metadata, os::unix::fs::MetadataExt, time::UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-/// If this is the same, so is the content, unless it changed within one tick of the file system's clock.
+/// The metadata that identifies one version of a file.
+///
+/// Equal stamps mean equal content, unless the file changed twice within one tick of the file system's clock.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,
     pub inode: u64,
     modified_ns: i64,
+    /// The time of the last change to the file's content or metadata (`ctime`).
     pub changed_ns: i64,
-    /// Or, where the file system keeps none, the time of the last write.
+    /// The creation time, or the time of the last write if the file system records none.
     pub born_ns: i64,
 }
 
 impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        let ns = |seconds: i64, ns: i64| seconds.saturating_mul(1_000_000_000).saturating_add(ns);
+    pub fn of(metadata: &Metadata) -> Self {
+        let modified_ns = to_nanoseconds(metadata.mtime(), metadata.mtime_nsec());
         Self {
-            size: file.len(),
-            inode: file.ino(),
-            modified_ns: ns(file.mtime(), file.mtime_nsec()),
-            changed_ns: ns(file.ctime(), file.ctime_nsec()),
-            born_ns: file
-                .created()
-                .ok()
-                .and_then(|time| i64::try_from(time.duration_since(UNIX_EPOCH).ok()?.as_nanos()).ok())
-                .filter(|ns| *ns > 0)
-                .unwrap_or(ns(file.mtime(), file.mtime_nsec())),
+            size: metadata.len(),
+            inode: metadata.ino(),
+            modified_ns,
+            changed_ns: to_nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+            born_ns: creation_time_ns(metadata).unwrap_or(modified_ns),
         }
     }
 
+    /// Returns whether the file's last change was certainly before `time_ns`. If so, any write after that time changes
+    /// the stamp.
     pub fn was_settled_at(self, time_ns: i64) -> bool {
         is_before(self.changed_ns, time_ns)
     }
 }
 
-/// For certain, though a file system's clock lags by up to a tick.
+fn to_nanoseconds(seconds: i64, nanoseconds: i64) -> i64 {
+    seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds)
+}
+
+fn creation_time_ns(metadata: &Metadata) -> Option<i64> {
+    let since_epoch = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    i64::try_from(since_epoch.as_nanos()).ok().filter(|nanoseconds| *nanoseconds > 0)
+}
+
+/// Returns whether a file's timestamp is certainly before `time_ns`, given that a file system's clock lags by up to one
+/// tick.
 pub fn is_before(stamp_ns: i64, time_ns: i64) -> bool {
+    // A whole number of milliseconds suggests a coarse clock, whose tick may be as long as two seconds.
     let tick_ns = if stamp_ns % 1_000_000 == 0 { 2_000_000_000 } else { 12_000_000 };
     stamp_ns.saturating_add(tick_ns) < time_ns
 }

@@ -1,4 +1,4 @@
-//! What long work needs from its caller.
+//! Bundles what long-running work needs from its caller: cancellation, an event sink and a timeout.
 
 use std::{
     ffi::OsStr,
@@ -13,33 +13,35 @@ use super::{
     process::Process,
 };
 
-static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+static NEVER_CANCELLED: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
+/// The caller's means to cancel, follow and limit a piece of work.
 #[derive(Clone, Copy)]
 pub struct TaskControl<'a> {
     pub cancel: &'a Cancel,
     pub events: &'a dyn Events,
-    /// How long one program may run.
+    /// The time limit for each program that the work runs.
     pub timeout: Duration,
 }
 
 impl TaskControl<'_> {
-    /// For work that has no caller any more.
+    /// Returns a control for work whose caller has gone. It is never cancelled, and it discards events.
     pub fn unheard() -> Self {
-        TaskControl { cancel: &NEVER, events: &NoEvents, timeout: Duration::from_secs(60) }
+        TaskControl { cancel: &NEVER_CANCELLED, events: &NoEvents, timeout: Duration::from_secs(60) }
     }
 
-    /// For steps that must not be left half done. A second Ctrl-C still exits.
+    /// Returns a copy that ignores cancellation, for steps that must not be left half done.
+    /// A second Ctrl-C still exits.
     pub fn to_the_end(self) -> Self {
-        Self { cancel: &NEVER, ..self }
+        Self { cancel: &NEVER_CANCELLED, ..self }
     }
 
-    /// With what is left of the timeout, counted from `started`.
+    /// Returns a copy whose timeout is reduced by the time since `started`.
     pub fn since(self, started: Instant) -> Self {
         Self { timeout: self.timeout.saturating_sub(started.elapsed()), ..self }
     }
 
-    /// A program that has no use for the current folder.
+    /// Prepares to run a program with this timeout. It runs in `/`, so it must not need a working folder.
     pub fn program<'p>(&self, name: impl AsRef<OsStr>) -> Process<'p> {
         Process::new(name, Path::new("/"), self.timeout)
     }

@@ -1,4 +1,4 @@
-//! A project's Python environment, which nobody has activated for a scheduled job or for `check --all`.
+//! Finds a project's Python virtual environment. Nobody has activated it when a scheduled job or `check --all` runs.
 
 use std::{
     ffi::OsString,
@@ -11,49 +11,58 @@ use super::{
     text,
 };
 
-const NAMES: [&str; 2] = [".venv", "venv"];
+const VENV_NAMES: [&str; 2] = [".venv", "venv"];
 
-/// Those at or above `inner`, the nearest first. All are from `top`.
-pub fn around(top: &Path, inner: &Path) -> impl Iterator<Item = PathBuf> {
-    let candidates = inner.ancestors().flat_map(|folder| NAMES.map(|name| folder.join(name)));
-    candidates.filter(|venv| top.join(venv).join("pyvenv.cfg").is_file())
+/// Returns the virtual environments in `folder` and its ancestors, nearest first. `folder` and the results are relative
+/// to `root`.
+pub fn around(root: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let candidates = folder.ancestors().flat_map(|ancestor| VENV_NAMES.map(|name| ancestor.join(name)));
+    candidates.filter(|venv| root.join(venv).join("pyvenv.cfg").is_file())
 }
 
+/// Returns the `site-packages` folder of each Python version in the environment.
 pub fn site_packages(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     children(&venv.join("lib")).map(|python| python.join("site-packages"))
 }
 
-/// Where its Python finds modules.
+/// Returns the folders in which the environment's Python finds installed modules.
 pub fn module_folders(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     site_packages(venv).chain(added_folders(venv))
 }
 
-/// Those outside it that editable installs add. A `.pth` file lists them, or has code that quotes them, and a finder
-/// of setuptools quotes each package in them.
+/// Returns the folders outside the environment that editable installs add to Python's module path.
+///
+/// A `.pth` file lists such folders, or has code that quotes them. A setuptools finder quotes each package in them.
 pub fn added_folders(venv: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for site in site_packages(venv) {
         for file in children(&site) {
             let name = paths::name(&file);
             let is_finder = name.starts_with("__editable__") && name.ends_with(".py");
-            let Some(Ok(Some(text))) = (is_finder || name.ends_with(".pth")).then(|| text::read(&file)) else {
+            if !is_finder && !name.ends_with(".pth") {
                 continue;
-            };
-            let quoted = text.split(['\'', '"']).skip(1).filter(|it| it.starts_with('/')).map(Path::new);
+            }
+            let Ok(Some(content)) = text::read(&file) else { continue };
+
+            let quoted_paths = content.split(['\'', '"']).skip(1).filter(|piece| piece.starts_with('/')).map(Path::new);
             if is_finder {
-                folders.extend(quoted.filter_map(Path::parent).map(paths::canonical_or_same));
+                folders.extend(quoted_paths.filter_map(Path::parent).map(paths::canonical_or_same));
             } else {
-                let listed = text.lines().map(|line| site.join(line.trim_end()));
-                folders.extend(listed.chain(quoted.map(Path::to_owned)).map(|it| paths::canonical_or_same(&it)));
+                folders.extend(content.lines().map(|line| paths::canonical_or_same(&site.join(line.trim_end()))));
+                folders.extend(quoted_paths.map(paths::canonical_or_same));
             }
         }
     }
-    let real = paths::canonical_or_same(venv);
-    folders.retain(|folder| !folder.starts_with(venv) && !folder.starts_with(&real));
+
+    let canonical_venv = paths::canonical_or_same(venv);
+    folders.retain(|folder| !folder.starts_with(venv) && !folder.starts_with(&canonical_venv));
     folders
 }
 
-/// `PATH`, with its programs last: a model can write a venv, and must not thereby replace a program of the person's.
+/// Returns `PATH` with the environment's `bin` folder appended. It comes last because a model can write to a virtual
+/// environment, and must not be able to shadow one of the user's programs.
 pub fn search_path(venv: &Path) -> Option<OsString> {
-    std::env::join_paths(std::env::split_paths(&env::value("PATH")?).chain([venv.join("bin")])).ok()
+    let path = env::value("PATH")?;
+    let folders = std::env::split_paths(&path).chain([venv.join("bin")]);
+    std::env::join_paths(folders).ok()
 }

@@ -1,4 +1,4 @@
-//! A launch agent.
+//! Writes, loads and unloads a launchd agent.
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
@@ -10,9 +10,10 @@ use crate::{
     sys::process::Process,
 };
 
+/// The keys of a launch agent's property list.
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Agent<'a> {
+struct LaunchAgent<'a> {
     label: &'a str,
     program_arguments: &'a [String],
     environment_variables: BTreeMap<&'a str, &'a str>,
@@ -32,8 +33,9 @@ enum Start {
     StartInterval(u64),
 }
 
+/// Returns the XML of the job's `.plist` file.
 pub fn property_list(label: &str, job: &Job) -> Result<String> {
-    let agent = Agent {
+    let agent = LaunchAgent {
         label,
         program_arguments: &job.words,
         environment_variables: job.environment.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
@@ -44,38 +46,44 @@ pub fn property_list(label: &str, job: &Job) -> Result<String> {
         standard_out_path: &job.log,
         standard_error_path: &job.log,
     };
+
     let mut xml = Vec::new();
     plist::to_writer_xml(&mut xml, &agent).map_err(|cause| {
         Error::new(Code::Io, format!("cannot write the job: {cause}"), "report this as a bug in chime")
+            .with_source(cause)
     })?;
     Ok(String::from_utf8_lossy(&xml).into_owned() + "\n")
 }
 
-fn domain() -> String {
+fn user_domain() -> String {
     format!("gui/{}", rustix::process::getuid().as_raw())
 }
 
-fn about_job<'a>(slot: &Slot, verb: &str) -> Process<'a> {
-    slot.work.program("launchctl").args([verb, &format!("{}/{}", domain(), slot.name)])
+fn job_command<'a>(slot: &Slot, subcommand: &str) -> Process<'a> {
+    slot.work.program("launchctl").args([subcommand, &format!("{}/{}", user_domain(), slot.name)])
 }
 
-pub fn is_loaded<'a>(slot: &Slot) -> Process<'a> {
-    about_job(slot, "print")
+/// Returns a command that succeeds if the job is loaded.
+pub fn status_command<'a>(slot: &Slot) -> Process<'a> {
+    job_command(slot, "print")
 }
 
+/// Loads the job, replacing any loaded job of the same name.
 pub fn load(slot: &Slot, property_list: &Path) -> Result<()> {
-    let bootstrap = || slot.tell(slot.work.program("launchctl").args(["bootstrap", &domain()]).args([property_list]));
+    let bootstrap = || {
+        let command = slot.work.program("launchctl").args(["bootstrap", &user_domain()]).args([property_list]);
+        slot.run_command(command)
+    };
     let was_loaded = unload(slot).is_ok();
-    // `bootout` returns before the job is gone.
-    bootstrap().or_else(|error| {
-        if !was_loaded {
-            return Err(error);
-        }
+    let result = bootstrap();
+    if result.is_err() && was_loaded {
+        // `bootout` returns before the old job is gone, so the first attempt may have been too early.
         std::thread::sleep(Duration::from_secs(1));
-        bootstrap()
-    })
+        return bootstrap();
+    }
+    result
 }
 
 pub fn unload(slot: &Slot) -> Result<()> {
-    slot.tell(about_job(slot, "bootout"))
+    slot.run_command(job_command(slot, "bootout"))
 }

@@ -1,4 +1,4 @@
-//! A user service, and the timer that starts it.
+//! Writes, loads and unloads a systemd user service and the timer that starts it.
 
 use super::{Job, Slot, When};
 use crate::{
@@ -6,26 +6,34 @@ use crate::{
     sys::process::Process,
 };
 
-pub fn service(job: &Job) -> Result<String> {
-    let (program, arguments) = job.words.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
+/// Returns the text of the job's `.service` file.
+pub fn service_unit(job: &Job) -> Result<String> {
+    let (program, arguments) = match job.words.as_slice() {
+        [program, arguments @ ..] => (program.as_str(), arguments),
+        [] => ("", &[][..]),
+    };
     if program.contains(['"', '\'', '\\']) {
         let message = format!("systemd does not run a program with a quote or a backslash in its path: {program}");
         return Err(Error::new(Code::BadSetting, message, "install chime in another folder"));
     }
-    // Variables are expanded in arguments only.
-    let arguments = arguments.iter().map(|word| quote(&word.replace('$', "$$")));
-    let command: Vec<String> = [quote(program)].into_iter().chain(arguments).collect();
-    let variables =
-        job.environment.iter().map(|(name, value)| format!("Environment={}\n", quote(&format!("{name}={value}"))));
+
+    let mut command = vec![quote(program)];
+    // systemd expands variables in the arguments, but not in the program's path.
+    command.extend(arguments.iter().map(|argument| quote(&argument.replace('$', "$$"))));
+    let mut environment = String::new();
+    for (name, value) in &job.environment {
+        let assignment = quote(&format!("{name}={value}"));
+        environment += &format!("Environment={assignment}\n");
+    }
     Ok(format!(
-        "[Unit]\nDescription={}\n\n[Service]\nType=oneshot\n{}ExecStart={}\n",
+        "[Unit]\nDescription={}\n\n[Service]\nType=oneshot\n{environment}ExecStart={}\n",
         job.description,
-        variables.collect::<String>(),
         command.join(" ")
     ))
 }
 
-pub fn timer(job: &Job) -> String {
+/// Returns the text of the job's `.timer` file.
+pub fn timer_unit(job: &Job) -> String {
     let when = match job.when {
         When::Daily { hour, minute } => format!("OnCalendar=*-*-* {hour:02}:{minute:02}:00\nPersistent=true"),
         When::Every { seconds } => format!("OnActiveSec={seconds}s\nOnUnitActiveSec={seconds}s"),
@@ -36,6 +44,7 @@ pub fn timer(job: &Job) -> String {
     )
 }
 
+/// Quotes one word for a unit file, in which `%` starts a specifier.
 fn quote(word: &str) -> String {
     let word = word.replace('%', "%%");
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=@+,%".contains(c)) {
@@ -44,22 +53,25 @@ fn quote(word: &str) -> String {
     format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn about_timer<'a>(slot: &Slot, words: &[&str]) -> Process<'a> {
-    slot.work.program("systemctl").args(["--user"]).args(words).args([format!("{}.timer", slot.name)])
+fn timer_command<'a>(slot: &Slot, args: &[&str]) -> Process<'a> {
+    slot.work.program("systemctl").args(["--user"]).args(args).args([format!("{}.timer", slot.name)])
 }
 
-pub fn is_active<'a>(slot: &Slot) -> Process<'a> {
-    about_timer(slot, &["is-active", "--quiet"])
+/// Returns a command that succeeds if the timer is active.
+pub fn status_command<'a>(slot: &Slot) -> Process<'a> {
+    timer_command(slot, &["is-active", "--quiet"])
 }
 
+/// Makes systemd read the unit files again.
 pub fn reload(slot: &Slot) -> Result<()> {
-    slot.tell(slot.work.program("systemctl").args(["--user", "daemon-reload"]))
+    slot.run_command(slot.work.program("systemctl").args(["--user", "daemon-reload"]))
 }
 
 pub fn load(slot: &Slot) -> Result<()> {
-    reload(slot).and_then(|()| slot.tell(about_timer(slot, &["enable", "--now"])))
+    reload(slot)?;
+    slot.run_command(timer_command(slot, &["enable", "--now"]))
 }
 
 pub fn unload(slot: &Slot) -> Result<()> {
-    slot.tell(about_timer(slot, &["disable", "--now"]))
+    slot.run_command(timer_command(slot, &["disable", "--now"]))
 }

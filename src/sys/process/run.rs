@@ -1,0 +1,167 @@
+//! Starts a `Process`, collects its output, and stops it on a timeout or a cancellation.
+
+use std::{
+    io::{self, Write},
+    os::unix::process::CommandExt,
+    path::Path,
+    process::Stdio,
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::Signal;
+
+use super::{
+    builder::Process,
+    group::{ProcessGroup, ProcessGroupGuard},
+    output::Output,
+    pipes::{Capture, Pipes, Stream},
+};
+use crate::{
+    error::{Code, Error, Result},
+    sys::{
+        cancel::{Cancel, TICK},
+        shell,
+    },
+};
+
+/// The time that a process group has to clean up between `SIGTERM` and `SIGKILL`.
+const GRACE_PERIOD: Duration = Duration::from_millis(300);
+
+/// Builds the error for a program that could not be run.
+pub fn spawn_error(program: &str, cause: &io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => Error::new(
+            Code::MissingProgram,
+            format!("cannot find the program {program}"),
+            "install it, or put it on PATH",
+        ),
+        _ => Error::io("run", Path::new(program), cause),
+    }
+}
+
+impl Process<'_> {
+    /// Runs the program and returns its stdout. Fails unless the program exits with 0.
+    pub fn text(self, cancel: &Cancel) -> Result<String> {
+        let command_line = self.command_line();
+        let output = self.run(cancel)?;
+        if !output.succeeded() {
+            return Err(output.failure(&command_line));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Runs the program. A non-zero exit or a timeout is reported in the `Output`, and is not an error.
+    ///
+    /// Nothing in the program's process group outlives this call, unless its output goes to a log file.
+    pub fn run(self, cancel: &Cancel) -> Result<Output> {
+        cancel.check()?;
+        let program = shell::quote(self.command.get_program());
+        let output = self.supervise(cancel).map_err(|cause| spawn_error(&program, &cause))?;
+        cancel.check()?;
+        Ok(output)
+    }
+
+    /// Sets up the command's stdin, stdout and stderr, and returns the pipes that chime reads.
+    fn connect_streams(&mut self) -> io::Result<Pipes> {
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let stderr = Stream::new(stderr_reader, self.output_limit.map_or(Capture::Tail, Capture::HeadAndTail));
+        let stdout = if self.merges_output {
+            self.command.stdout(stderr_writer.try_clone()?);
+            Stream::default()
+        } else {
+            let (stdout_reader, stdout_writer) = io::pipe()?;
+            self.command.stdout(stdout_writer);
+            Stream::new(stdout_reader, self.output_limit.map_or(Capture::All, Capture::HeadAndTail))
+        };
+        self.command.stderr(stderr_writer);
+
+        let stdin = match self.input {
+            Some(_) => Stdio::piped(),
+            None => self.stdin.take().map_or(Stdio::null(), Stdio::from),
+        };
+        self.command.stdin(stdin);
+
+        if let Some(log) = &self.log {
+            self.command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+        }
+        if self.is_interactive {
+            #[expect(clippy::disallowed_methods, reason = "the child writes to the terminal, and chime does not")]
+            self.command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());
+        }
+        Ok(Pipes { stdout, stderr })
+    }
+
+    fn supervise(mut self, cancel: &Cancel) -> io::Result<Output> {
+        if !self.has_terminal {
+            self.command.process_group(0);
+        }
+        let mut pipes = self.connect_streams()?;
+
+        let started = Instant::now();
+        let mut group = ProcessGroup { leader: self.command.spawn()? };
+        let needs_guard = self.ends_with_chime && !self.has_terminal;
+        let _guard = if needs_guard { ProcessGroupGuard::attach(&group.leader) } else { None };
+        // The command holds chime's copies of the pipes' write ends. The pipes cannot reach EOF until those are closed.
+        drop(self.command);
+
+        let status = thread::scope(|scope| -> io::Result<_> {
+            if let Some((mut stdin, bytes)) = group.leader.stdin.take().zip(self.input) {
+                // A write error is ignored, because a program that stops reading says why through its exit code.
+                scope.spawn(move || stdin.write_all(bytes).ok());
+            }
+
+            let keep_waiting = || {
+                started.elapsed() < self.timeout
+                    && !cancel.requested()
+                    && self.may_continue.is_none_or(|may_continue| may_continue())
+            };
+            let wait_result = read_until_exit(&mut pipes, &group, keep_waiting);
+            let exited_by_itself = matches!(wait_result, Ok(true));
+            if !exited_by_itself {
+                group.signal(Signal::TERM);
+                let signalled = Instant::now();
+                let _ = read_until_exit(&mut pipes, &group, || signalled.elapsed() < GRACE_PERIOD);
+            }
+            if self.log.is_none() || !exited_by_itself {
+                group.signal(Signal::KILL);
+            }
+
+            // The child is reaped before a read error is returned.
+            let status = group.leader.wait()?;
+            wait_result?;
+            Ok(exited_by_itself.then_some(status))
+        })?;
+
+        // A daemon that left the group may hold a pipe open for ever, so read only what has already been written.
+        let ended = Instant::now();
+        while pipes.is_open() && ended.elapsed() < GRACE_PERIOD {
+            if !pipes.read_available(Duration::ZERO)? {
+                break;
+            }
+        }
+        Ok(Output {
+            status,
+            stdout: pipes.stdout.into_bytes(),
+            tail: pipes.stderr.into_bytes(),
+            elapsed: started.elapsed(),
+        })
+    }
+}
+
+/// Reads the pipes until the group's leader exits or `keep_waiting` returns false. Returns whether the leader exited.
+fn read_until_exit(pipes: &mut Pipes, group: &ProcessGroup, keep_waiting: impl Fn() -> bool) -> io::Result<bool> {
+    let mut backoff = Duration::from_micros(20);
+    while !group.leader_exited()? {
+        if !keep_waiting() {
+            return Ok(false);
+        }
+        if pipes.is_open() {
+            pipes.read_available(TICK)?;
+        } else {
+            thread::sleep(backoff);
+            backoff = TICK.min(backoff * 2);
+        }
+    }
+    Ok(true)
+}
