@@ -5,9 +5,10 @@ use std::{
     env,
     ffi::OsString,
     path::{Path, PathBuf},
-    sync::OnceLock,
 };
 
+use super::process::policy;
+pub use super::process::policy::exclude_from_path;
 use crate::error::{Code, Error, Result};
 
 /// Returns a variable's value. An empty variable counts as unset, because CI templates often define it regardless.
@@ -65,25 +66,7 @@ pub fn running_program() -> Result<PathBuf> {
 
 /// Returns each file of this name in the absolute folders of `PATH`, skipping excluded folders.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
-    let search_path = narrowed_path().or_else(|| value("PATH")).unwrap_or_default();
+    let search_path = policy::narrowed_path().or_else(|| value("PATH")).unwrap_or_default();
     let folders: Vec<PathBuf> = env::split_paths(&search_path).collect();
     folders.into_iter().map(move |folder| folder.join(program)).filter(|path| path.is_absolute() && path.is_file())
-}
-
-static NARROWED_PATH: OnceLock<OsString> = OnceLock::new();
-
-/// From now on chime's own helpers, such as git, are not looked for in a folder that a model can write, as they would
-/// be with the project's `.venv/bin` on `PATH`.
-pub fn exclude_from_path(folder: &Path) {
-    let is_safe = |entry: &PathBuf| {
-        entry.is_absolute() && !entry.starts_with(folder) && !super::paths::resolve_symlinks(entry).starts_with(folder)
-    };
-    let safe =
-        env::join_paths(env::split_paths(&value("PATH").unwrap_or_default()).filter(is_safe)).unwrap_or_default();
-    // An empty one would mean the current folder.
-    NARROWED_PATH.get_or_init(|| if safe.is_empty() { "/usr/bin:/bin".into() } else { safe });
-}
-
-pub fn narrowed_path() -> Option<OsString> {
-    NARROWED_PATH.get().cloned()
 }

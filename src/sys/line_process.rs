@@ -22,7 +22,7 @@ use super::{
     cancel::TICK,
     env,
     input::{self, TooLong},
-    process::{group::ProcessGroupGuard, spawn_error},
+    process::{group::ProcessGroupGuard, policy, spawn_error},
     shell, text,
 };
 use crate::error::Result;
@@ -70,7 +70,7 @@ impl LineProcess {
                 command.env(name, value);
             }
         }
-        if let Some(path) = env::narrowed_path() {
+        if let Some(path) = policy::narrowed_path() {
             command.env("PATH", path);
         }
         command.envs(variables.iter().cloned());
