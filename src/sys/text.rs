@@ -220,10 +220,51 @@ pub fn with_hidden_shown(text: &str) -> String {
     text.chars().map(|c| if is_invisible(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-/// Removes the escape sequences that colour text and move the cursor.
+/// Removes terminal escape sequences, such as colours, cursor movements and links, and ASCII control characters other
+/// than tab, newline, form feed and carriage return.
 pub fn without_styles(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next().unwrap_or_default();
-    let plain = pieces.map(|piece| piece.split_once(|c| ('@'..='~').contains(&c)).map_or(piece, |(_, rest)| rest));
-    std::iter::once(first).chain(plain).collect()
+    // `strip_str` drops everything after an unterminated sequence such as `ESC ]`, and truncated output may well have
+    // one. So each piece between these separators is stripped alone.
+    const SEPARATORS: [char; 3] = ['\t', '\n', '\r'];
+    let mut plain = String::with_capacity(text.len());
+    for piece in text.split_inclusive(SEPARATORS) {
+        let content = piece.trim_end_matches(SEPARATORS);
+        plain.extend(anstream::adapter::strip_str(content));
+        plain.push_str(&piece[content.len()..]);
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stripping_keeps_white_space_and_unicode() {
+        let text = "a\tb\r\n50%\r100%\n\n\x0cnaïve 日本語 🦀\t";
+        assert_eq!(without_styles(text), text);
+    }
+
+    #[test]
+    fn stripping_removes_colours_and_cursor_movements() {
+        assert_eq!(without_styles("\x1b[1;31merror\x1b[0m:\t\x1b[2K\x1b[?25lé\x1b(B\x1b[m\n"), "error:\té\n");
+    }
+
+    #[test]
+    fn stripping_keeps_only_the_label_of_a_link() {
+        assert_eq!(without_styles("see \x1b]8;;file:///é.rs\x1b\\here\x1b]8;;\x1b\\."), "see here.");
+        assert_eq!(without_styles("see \x1b]8;;file:///é.rs\x07here\x1b]8;;\x07."), "see here.");
+    }
+
+    #[test]
+    fn stripping_removes_other_control_characters() {
+        assert_eq!(without_styles("a\0b\x07c\x08d\x0be\x7ff"), "abcdef");
+    }
+
+    #[test]
+    fn an_unterminated_sequence_hides_no_tab_or_line() {
+        for start in ["\x1b", "\x1b[3", "\x1b]8;;file", "\x1bPdata", "\x1b_data"] {
+            assert_eq!(without_styles(&format!("a{start}\tb{start}\r\nc{start}\nd")), "a\tb\r\nc\nd", "{start:?}");
+        }
+    }
 }
