@@ -1,14 +1,14 @@
-//! Who is running this.
+//! Finds the login name of the user who runs chime.
 
-use std::{path::Path, time::Duration};
+use nix::unistd::{User, geteuid};
 
-use super::{cancel::Cancel, env, process::Process};
+use super::{cancel::Cancel, env};
 
-/// Cron and containers often set neither variable.
-pub fn name(cancel: &Cancel) -> Option<String> {
-    let asked = || {
-        let output = Process::new("id", Path::new("/"), Duration::from_secs(10)).args(["-un"]).run(cancel).ok()?;
-        output.status?.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
-    env::text("USER").or_else(|| env::text("LOGNAME")).or_else(asked)
+/// Returns `USER` or `LOGNAME`. Cron and containers often set neither, so it falls back to the user database.
+pub fn name(_cancel: &Cancel) -> Option<String> {
+    if let Some(name) = env::text("USER").or_else(|| env::text("LOGNAME")) {
+        return Some(name);
+    }
+    let user = User::from_uid(geteuid()).ok().flatten()?;
+    Some(user.name)
 }
