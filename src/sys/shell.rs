@@ -36,3 +36,81 @@ fn quote_with_octal_escapes(bytes: &[u8]) -> String {
 pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+    use crate::sys::{cancel::Cancel, process::Process};
+
+    /// Fragments that mean something to a shell or to `printf`.
+    const SPECIAL: &[&str] = &[
+        "'", "\"", "\\", "$", "$x", "`", "(", ")", "{a,b}", "*", "?", "[", "]", "~", "#", "!", "&", ";", "|", "<", ">",
+        "=", "-", "%", "%s", "\\n", "\\c", " ", "\t", "\n", "\r", "\x01", "\x7f", "a", "7", "é", "\u{202e}",
+    ];
+
+    /// Generates a word without NUL: arbitrary bytes, arbitrary text, shell syntax, or text that needs no quotes.
+    fn word() -> impl Strategy<Value = Vec<u8>> {
+        prop_oneof![
+            vec(1..=u8::MAX, 0..24),
+            vec(any::<char>(), 0..12).prop_map(|chars| {
+                let text: String = chars.into_iter().filter(|c| *c != '\0').collect();
+                text.into_bytes()
+            }),
+            vec(select(SPECIAL), 0..8).prop_map(|fragments| fragments.concat().into_bytes()),
+            "[a-c0-2_./:=@+,-]{0,6}".prop_map(String::into_bytes),
+        ]
+    }
+
+    /// Quotes the words, passes them all to `printf` in one run of `shell`, and returns the words that it printed.
+    fn round_trip(shell: &str, words: &[Vec<u8>]) -> Vec<Vec<u8>> {
+        // If quoting is broken, a word may redirect output. Any file that it creates then lands in this folder.
+        let folder = tempfile::tempdir().unwrap();
+        let script = format!(r"printf '%s\000' {}", join(words.iter().map(|word| OsStr::from_bytes(word))));
+        let process = Process::new(shell, folder.path(), Duration::from_secs(60)).args(["-c", &script]);
+        let output = process.run(&Cancel::default()).unwrap();
+        assert!(output.succeeded(), "{script}: {}", String::from_utf8_lossy(&output.tail));
+        let printed = output.stdout.strip_suffix(b"\0").unwrap();
+        printed.split(|byte| *byte == 0).map(<[u8]>::to_vec).collect()
+    }
+
+    fn config(cases: u32) -> ProptestConfig {
+        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases, ..Default::default() }
+    }
+
+    proptest! {
+        // Each case is a batch of words, because starting a shell is slow.
+        #![proptest_config(config(16))]
+
+        #[test]
+        fn sh_reads_back_any_word_without_a_trailing_newline(mut words in vec(word(), 1..80)) {
+            for word in &mut words {
+                if word.ends_with(b"\n") {
+                    word.push(b'.');
+                }
+            }
+            prop_assert_eq!(round_trip("sh", &words), words);
+        }
+
+        /// A trailing newline needs `$'…'`, which some versions of `sh`, such as dash 0.5.12, do not have.
+        #[test]
+        fn bash_reads_back_any_word_with_a_trailing_newline(mut words in vec(word(), 1..80)) {
+            for word in &mut words {
+                word.push(b'\n');
+            }
+            prop_assert_eq!(round_trip("bash", &words), words);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(config(256))]
+
+        #[test]
+        fn a_quoted_word_is_printable(word in word()) {
+            prop_assert!(!quote(OsStr::from_bytes(&word)).contains(is_unprintable));
+        }
+    }
+}
