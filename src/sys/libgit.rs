@@ -6,8 +6,8 @@ use git2::ConfigLevel;
 
 /// Configures libgit2 on the first call. Call this before each use of libgit2.
 ///
-/// chime asks git for the user's settings once, so libgit2 is told not to parse them again for every repository. Without
-/// those settings libgit2 also trusts no repository of another owner, which leaves that decision to git.
+/// chime asks git for the user's settings once, so libgit2 is told not to parse them again for every repository.
+/// Without those settings libgit2 also trusts no repository of another owner, which leaves that decision to git.
 #[expect(unsafe_code)]
 pub fn prepare() {
     static ONCE: Once = Once::new();

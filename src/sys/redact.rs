@@ -23,7 +23,7 @@ pub fn urls(text: &str) -> String {
 /// Removes the user name and password from a URL that is given without its scheme.
 fn without_userinfo(url: &str, is_ssh: bool) -> &str {
     let authority = &url[..url.find(['/', '?', '#']).unwrap_or(url.len())];
-    // A pasted password may hold `/` or `#`, which cuts the authority short. The text after the colon is then not a port.
+    // A pasted password may hold `/` or `#`, which cuts the authority short. The colon is then followed by no port.
     let has_cut_password = !authority.contains(['@', '['])
         && authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());
     let searched = if has_cut_password { url } else { authority };

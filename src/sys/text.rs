@@ -211,7 +211,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-/// Escapes invisible characters, which a model reads but the user cannot see. Use this on text that the user must judge.
+/// Escapes invisible characters, which a model reads but the user cannot see. Use this on text for the user to judge.
 pub fn with_hidden_shown(text: &str) -> String {
     let is_invisible = |c| {
         matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}')

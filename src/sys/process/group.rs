@@ -10,7 +10,8 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_pro
 
 /// A shell script that waits for chime's end of a pipe to close, and then ends its own process group.
 ///
-/// A parent-death signal would not do: it is Linux only, reaches no grandchild, and fires when the spawning thread ends.
+/// A parent-death signal would not do. It is Linux only, it reaches no grandchild, and it fires when the spawning
+/// thread ends.
 const GUARD_SCRIPT: &str = "trap '' TERM; read _; kill -s TERM 0; /bin/sleep 1; kill -s KILL 0";
 
 /// A child process, and the process group that it leads.

@@ -115,7 +115,7 @@ impl Policy {
     }
 }
 
-/// Hides these variables from every later `Process`. Callers pass those in which the user keeps a credential.
+/// Hides these variables from every later `Process`. Use this for variables that hold a credential.
 pub fn withhold(variables: impl IntoIterator<Item = String>) {
     POLICY.lock().withheld_variables.extend(variables);
 }
