@@ -8,7 +8,6 @@ use std::{
 };
 
 use super::process::policy;
-pub use super::process::policy::exclude_from_path;
 use crate::error::{Code, Error, Result};
 
 /// Returns a variable's value. An empty variable counts as unset, because CI templates often define it regardless.

@@ -5,7 +5,7 @@ use nix::unistd::{User, geteuid};
 use super::{cancel::Cancel, env};
 
 /// Returns `USER` or `LOGNAME`. Cron and containers often set neither, so it falls back to the user database.
-pub fn name(_cancel: &Cancel) -> Option<String> {
+pub fn name() -> Option<String> {
     if let Some(name) = env::text("USER").or_else(|| env::text("LOGNAME")) {
         return Some(name);
     }

@@ -221,11 +221,11 @@ pub fn with_hidden_shown(text: &str) -> String {
 }
 
 /// Removes terminal escape sequences, such as colours, cursor movements and links, and ASCII control characters other
-/// than tab, newline, form feed and carriage return.
+/// than NUL, tab, newline, form feed and carriage return. NUL stays because it separates the output of `find -print0`.
 pub fn without_styles(text: &str) -> String {
     // `strip_str` drops everything after an unterminated sequence such as `ESC ]`, and truncated output may well have
     // one. So each piece between these separators is stripped alone.
-    const SEPARATORS: [char; 3] = ['\t', '\n', '\r'];
+    const SEPARATORS: [char; 4] = ['\0', '\t', '\n', '\r'];
     let mut plain = String::with_capacity(text.len());
     for piece in text.split_inclusive(SEPARATORS) {
         let content = piece.trim_end_matches(SEPARATORS);
@@ -258,7 +258,7 @@ mod tests {
 
     #[test]
     fn stripping_removes_other_control_characters() {
-        assert_eq!(without_styles("a\0b\x07c\x08d\x0be\x7ff"), "abcdef");
+        assert_eq!(without_styles("a\0b\x07c\x08d\x0be\x7ff"), "a\0bcdef");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::{
     config::{HostGrant, NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
     project::git,
-    sys::{env, paths, shell::quote, spelling},
+    sys::{env, paths, process, shell::quote, spelling},
 };
 
 #[derive(Default, clap::Args)]
@@ -71,7 +71,7 @@ impl PermissionArgs {
             paths.push(PathGrant { path, access: Access::Write });
         }
 
-        env::exclude_from_path(&root);
+        process::exclude_from_path(&root);
         let hosts = [cx.settings.get(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
         let path_policy = PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?;
         Ok(Rights::new(path_policy, Grants { mode: self.mode, hosts, paths }))

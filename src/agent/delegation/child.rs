@@ -15,7 +15,7 @@ use crate::{
     config::SUBAGENT_TIME_LIMIT,
     error::{Code, Error, Result},
     search::index::Index,
-    sys::{cancel::Cancel, clock::Time, env},
+    sys::{cancel::Cancel, clock::Time, env, process},
     workspace::snapshot::{Recorder, Turn},
 };
 
@@ -118,7 +118,7 @@ fn time_limit_error(job: &Job) -> Error {
 /// Starts or reopens the subagent's session with the spec's rights, and runs one turn in it.
 fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
     let spec = &job.spec;
-    env::exclude_from_path(&spec.project);
+    process::exclude_from_path(&spec.project);
     let copy = spec.is_isolated.then(|| store.copy(job));
     let mut rights = Rights::new(workdir::path_policy(job, copy.as_ref(), cx)?, spec.grants.clone());
     rights.named_hosts = spec.named_hosts.clone();

@@ -32,7 +32,7 @@ fn author(flag: Option<Agent>, manual_command: &str, cx: &Context) -> Result<Age
     }
     let name = match cx.caller {
         Caller::Model | Caller::Client | Caller::Remote => cx.author.to_owned(),
-        Caller::Person => cx.settings.lookup(&AGENT.spec())?.0.or_else(|| login::name(cx.cancel)).unwrap_or_default(),
+        Caller::Person => cx.settings.lookup(&AGENT.spec())?.0.or_else(login::name).unwrap_or_default(),
     };
     name.parse().map_err(|why| {
         Error::new(Code::BadSetting, format!("cannot write as `{name}`: {why}"), "give --from NAME, or set CHIME_AGENT")

@@ -16,5 +16,5 @@ pub(super) use self::run::spawn_error;
 pub use self::{
     builder::Process,
     output::Output,
-    policy::{MCP_TOKEN, withhold},
+    policy::{MCP_TOKEN, exclude_from_path, withhold},
 };

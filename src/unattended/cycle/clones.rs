@@ -28,7 +28,7 @@ use crate::{
         },
         toolchain::gate::Definition,
     },
-    sys::{clock::Time, env, events::NoEvents, paths, store},
+    sys::{clock::Time, env, events::NoEvents, paths, process, store},
     unattended::tasks::{Source, Task},
     workspace::snapshot::{self, ProjectCopy},
 };
@@ -118,7 +118,7 @@ impl TaskClones {
         let project = registry.project(task.draft.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
         let original = repository_of(&project, cx)?;
         let clones_folder = cx.settings.data_path("clones")?;
-        env::exclude_from_path(&paths::resolve_symlinks(&clones_folder));
+        process::exclude_from_path(&paths::resolve_symlinks(&clones_folder));
 
         let Untracked { folders, files } = git::isolated::untracked(&original, cx.cancel)?;
         let (dependencies, other_folders): (Vec<_>, _) =
