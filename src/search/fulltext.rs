@@ -1,85 +1,108 @@
 //! Turns code and notes into the terms that FTS5 stores, and any text into a query for them.
 //!
-//! FTS5 itself only splits at spaces and finds stems.
+//! FTS5 itself only splits at spaces and stems words. The terms are stored in the code index, so a change to them
+//! makes existing indexes miss matches.
 
 use std::{borrow::Cow, collections::HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+/// The FTS5 tokenizer for a column that holds the output of [`terms`].
 pub const TOKENIZER: &str = "porter ascii";
 const MAX_TERM_BYTES: usize = 64;
 const MAX_QUERY_TERMS: usize = 100;
-const FILLER_WORDS: &[&str] = &[
+/// Common words that a query drops, unless it has no other word.
+const STOP_WORDS: &[&str] = &[
     "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "i", "if", "in",
     "into", "is", "it", "its", "of", "on", "or", "s", "so", "that", "the", "their", "this", "to", "was", "we", "what",
     "when", "where", "which", "who", "why", "with",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Term {
-    /// Or one part of an identifier.
+enum TermKind {
+    /// A word, one part of an identifier, or a lone character of a script without spaces.
     Word,
     /// All the parts of an identifier, joined.
-    Whole,
-    /// In a script without spaces: one character of several, and two neighbours.
-    Letter,
-    Pair,
+    Identifier,
+    /// One of several adjacent characters in a script without spaces.
+    Character,
+    /// Two adjacent characters in a script without spaces.
+    Bigram,
 }
 
-fn has_no_spaces(c: char) -> bool {
+/// Returns whether `c` is Thai, Lao, Burmese, Khmer, Chinese, Japanese or Korean, whose words spaces do not delimit.
+fn is_unspaced_script(c: char) -> bool {
     matches!(c, '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3005}'..='\u{3007}')
         || matches!(c, '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}' | '\u{20000}'..='\u{323AF}')
 }
 
-/// Without accents, ligatures and wide forms.
-fn plain(text: &str) -> Cow<'_, str> {
+/// Removes accents, and replaces ligatures and full-width forms with ordinary letters.
+fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
-    let lines = text.split_inclusive('\n').map(|line| match line.is_ascii() {
-        true => Cow::from(line),
-        false => line.nfkd().filter(|c| !('\u{300}'..='\u{36F}').contains(c)).nfc().collect(),
-    });
-    lines.collect::<String>().into()
+    let mut normalized = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.is_ascii() {
+            normalized.push_str(line);
+        } else {
+            normalized.extend(line.nfkd().filter(|c| !('\u{300}'..='\u{36F}').contains(c)).nfc());
+        }
+    }
+    normalized.into()
 }
 
-fn each_term(text: &str, mut take: impl FnMut(Term, &str)) {
-    let (text, mut whole) = (plain(text), String::new());
+/// Calls `visit` with each term of `text`, in order.
+fn visit_terms(text: &str, mut visit: impl FnMut(TermKind, &str)) {
+    let text = normalize(text);
+    let mut buffer = String::new();
     for mut rest in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
         while let Some(first) = rest.chars().next() {
-            let is_unspaced = has_no_spaces(first);
-            let other = (!rest.is_ascii()).then(|| rest.find(|c| has_no_spaces(c) != is_unspaced)).flatten();
-            let run;
-            (run, rest) = rest.split_at(other.unwrap_or(rest.len()));
-            if is_unspaced { letters(run, &mut take) } else { identifier(run, &mut whole, &mut take) }
+            let is_unspaced = is_unspaced_script(first);
+            let script_change =
+                if rest.is_ascii() { None } else { rest.find(|c| is_unspaced_script(c) != is_unspaced) };
+            let (run, after_run) = rest.split_at(script_change.unwrap_or(rest.len()));
+            rest = after_run;
+            if is_unspaced {
+                visit_characters(run, &mut visit);
+            } else {
+                visit_identifier(run, &mut buffer, &mut visit);
+            }
         }
     }
 }
 
-fn letters(run: &str, take: &mut impl FnMut(Term, &str)) {
-    let mut earlier = None;
-    for (at, c) in run.char_indices() {
-        let end = at + c.len_utf8();
-        take(if c.len_utf8() == run.len() { Term::Word } else { Term::Letter }, &run[at..end]);
-        if let Some(start) = earlier.replace(at) {
-            take(Term::Pair, &run[start..end]);
+/// Visits each character, and each pair of adjacent characters, of a run in a script without spaces.
+fn visit_characters(run: &str, visit: &mut impl FnMut(TermKind, &str)) {
+    let mut previous_start = None;
+    for (offset, c) in run.char_indices() {
+        let end = offset + c.len_utf8();
+        let kind = if c.len_utf8() == run.len() { TermKind::Word } else { TermKind::Character };
+        visit(kind, &run[offset..end]);
+        if let Some(start) = previous_start {
+            visit(TermKind::Bigram, &run[start..end]);
         }
+        previous_start = Some(offset);
     }
 }
 
-/// `parseHTTPHeader` and `parse_http_header` give the same terms.
-fn identifier(run: &str, whole: &mut String, take: &mut impl FnMut(Term, &str)) {
-    let mut take = |term, text: &str| take(term, &text[..text.floor_char_boundary(MAX_TERM_BYTES)]);
-    let (mut start, mut previous) = (0, '_');
+/// Visits the parts of an identifier in lower case, and then their concatenation if there are several.
+///
+/// `parseHTTPHeader` and `parse_http_header` produce the same terms. `whole` is a buffer that is reused between calls.
+fn visit_identifier(run: &str, whole: &mut String, visit: &mut impl FnMut(TermKind, &str)) {
+    let mut visit = |kind, text: &str| visit(kind, &text[..text.floor_char_boundary(MAX_TERM_BYTES)]);
+    let mut start = 0;
+    let mut previous = '_';
     whole.clear();
-    for (at, c) in run.char_indices() {
+    for (offset, c) in run.char_indices() {
+        // The `H` of `HTTPHeader` starts a word, but the `L` of `URLs` does not.
         let ends_acronym = || {
-            let after = &run[at + c.len_utf8()..];
+            let after = &run[offset + c.len_utf8()..];
             after.starts_with(char::is_lowercase) && after != "s"
         };
         let starts_word = previous == '_' || c.is_uppercase() && (!previous.is_uppercase() || ends_acronym());
         if c != '_' && starts_word && start < whole.len() {
-            take(Term::Word, &whole[start..]);
+            visit(TermKind::Word, &whole[start..]);
             start = whole.len();
         }
         match c {
@@ -90,94 +113,118 @@ fn identifier(run: &str, whole: &mut String, take: &mut impl FnMut(Term, &str)) 
         previous = c;
     }
     if start < whole.len() {
-        take(Term::Word, &whole[start..]);
+        visit(TermKind::Word, &whole[start..]);
     }
     if start > 0 {
-        take(Term::Whole, whole);
+        visit(TermKind::Identifier, whole);
     }
 }
 
-fn joined(text: &str, is_wanted: impl Fn(Term) -> bool) -> String {
+/// Returns the terms of the wanted kinds, separated by spaces.
+fn join_terms(text: &str, is_wanted: impl Fn(TermKind) -> bool) -> String {
     let mut terms = String::with_capacity(text.len());
-    each_term(text, |kind, term| terms.extend([term, " "].into_iter().filter(|_| is_wanted(kind))));
+    visit_terms(text, |kind, term| {
+        if is_wanted(kind) {
+            terms.push_str(term);
+            terms.push(' ');
+        }
+    });
     terms.pop();
     terms
 }
 
-/// What goes into an FTS5 column.
+/// Returns every term of `text`, separated by spaces, as it is stored in an FTS5 column.
 pub fn terms(text: &str) -> String {
-    joined(text, |_| true)
+    join_terms(text, |_| true)
 }
 
-/// Code as the prose that a small model knows: its words, with no punctuation.
+/// Returns the words of `text` without punctuation, so that code looks like the prose that a small model knows.
 pub fn words(text: &str) -> String {
-    joined(text, |kind| matches!(kind, Term::Word | Term::Letter))
+    join_terms(text, |kind| matches!(kind, TermKind::Word | TermKind::Character))
 }
 
-/// The terms to look for. No character of the text has a meaning to FTS5.
+/// The terms to search for. They are quoted, so nothing that the user types is FTS5 syntax.
 pub struct Query(Vec<String>);
 
 impl Query {
     pub fn new(text: &str) -> Self {
-        Self::of_terms(text, |kind| kind != Term::Letter)
+        Self::from_terms(text, |kind| kind != TermKind::Character)
     }
 
-    /// Only those that a text must have to hold this word, in whatever spelling of an identifier.
-    pub fn of_parts(word: &str) -> Self {
-        Self::of_terms(word, |kind| matches!(kind, Term::Word | Term::Pair))
+    /// Builds a query of the terms that any text containing `word` has, whether in camel case or snake case.
+    pub fn from_word_parts(word: &str) -> Self {
+        Self::from_terms(word, |kind| matches!(kind, TermKind::Word | TermKind::Bigram))
     }
 
-    /// Of the identifiers that it spells out: those with several parts, or else its only word.
-    pub fn of_identifiers(text: &str) -> Self {
+    /// Builds a query of the identifiers in `text`: those with several parts, or the word if `text` has only one.
+    pub fn from_identifiers(text: &str) -> Self {
         let is_one_word = !words(text).contains(' ');
-        Self::of_terms(text, |kind| kind == Term::Whole || is_one_word)
+        Self::from_terms(text, |kind| kind == TermKind::Identifier || is_one_word)
     }
 
-    fn of_terms(text: &str, is_wanted: impl Fn(Term) -> bool) -> Self {
-        let (all, mut seen) = (joined(text, is_wanted), HashSet::new());
-        let has_substance = all.split(' ').any(|term| !is_filler(term));
-        let terms = all.split_terminator(' ').filter(|term| !(has_substance && is_filler(term)) && seen.insert(*term));
+    fn from_terms(text: &str, is_wanted: impl Fn(TermKind) -> bool) -> Self {
+        let all_terms = join_terms(text, is_wanted);
+        let drops_stop_words = all_terms.split(' ').any(|term| !is_stop_word(term));
+        let mut seen = HashSet::new();
+        let terms = all_terms
+            .split_terminator(' ')
+            .filter(|term| !(drops_stop_words && is_stop_word(term)))
+            .filter(|term| seen.insert(*term));
         Self(terms.take(MAX_QUERY_TERMS).map(str::to_owned).collect())
     }
 
-    /// `None` if the text had no letter or digit.
-    pub fn any(&self) -> Option<String> {
+    /// Returns an FTS5 expression that matches any of the terms, or `None` if the text had no letter or digit.
+    pub fn match_any(&self) -> Option<String> {
         self.expression(" OR ")
     }
 
-    pub fn all(&self) -> Option<String> {
+    /// Returns an FTS5 expression that needs all of the terms, or `None` if the text had no letter or digit.
+    pub fn match_all(&self) -> Option<String> {
         self.expression(" AND ")
     }
 
     fn expression(&self, operator: &str) -> Option<String> {
-        (!self.0.is_empty()).then(|| Vec::from_iter(self.0.iter().map(|term| format!("\"{term}\""))).join(operator))
+        if self.0.is_empty() {
+            return None;
+        }
+        let quoted: Vec<String> = self.0.iter().map(|term| format!("\"{term}\"")).collect();
+        Some(quoted.join(operator))
     }
 
-    /// For choosing which lines to show: two for each term that a line has, and one for a word that starts alike.
-    pub fn count_in(&self, line: &str) -> usize {
+    /// Scores a line for use in a snippet: two points for each term that it has, and one if it has only a word with
+    /// the same prefix.
+    pub fn score_line(&self, line: &str) -> usize {
         let line = format!(" {} ", terms(line));
-        let stem = |term: &String| term.chars().take(term.chars().count().saturating_sub(3).max(4)).collect::<String>();
-        let worth = |term| {
-            usize::from(line.contains(&format!(" {}", stem(term)))) + usize::from(line.contains(&format!(" {term} ")))
-        };
-        self.0.iter().map(worth).sum()
+        let mut score = 0;
+        for term in &self.0 {
+            let prefix_chars = term.chars().count().saturating_sub(3).max(4);
+            let prefix: String = term.chars().take(prefix_chars).collect();
+            score += usize::from(line.contains(&format!(" {prefix}")));
+            score += usize::from(line.contains(&format!(" {term} ")));
+        }
+        score
     }
 
-    /// At most `most` characters of a line, from a little before the first term in it.
-    pub fn excerpt(&self, line: &str, most: usize) -> String {
-        if line.chars().nth(most).is_none() {
+    /// Returns the best-matching part of a line, of at most `max_chars` characters, with `…` wherever it was cut.
+    pub fn excerpt(&self, line: &str, max_chars: usize) -> String {
+        if line.chars().nth(max_chars).is_none() {
             return line.to_owned();
         }
-        let starts = Vec::from_iter(line.char_indices().map(|(at, _)| at).step_by(most / 2).chain([line.len(); 2]));
-        let best = starts.windows(3).min_by_key(|it| std::cmp::Reverse(self.count_in(&line[it[0]..it[2]])));
-        let (start, end) = best.map_or((0, 0), |it| (it[0], it[2]));
-        let mark = |is_cut| if is_cut { "…" } else { "" };
-        [mark(start > 0), &line[start..end], mark(end < line.len())].concat()
+
+        // The candidates overlap by half: each runs from one boundary to the next but one.
+        let offsets = line.char_indices().map(|(offset, _)| offset);
+        let boundaries: Vec<usize> = offsets.step_by(max_chars / 2).chain([line.len(); 2]).collect();
+        let candidates = boundaries.windows(3).map(|window| (window[0], window[2]));
+        let best = candidates.min_by_key(|&(start, end)| std::cmp::Reverse(self.score_line(&line[start..end])));
+        let (start, end) = best.unwrap_or((0, 0));
+
+        let ellipsis = |is_cut| if is_cut { "…" } else { "" };
+        [ellipsis(start > 0), &line[start..end], ellipsis(end < line.len())].concat()
     }
 }
 
-fn is_filler(word: &str) -> bool {
-    FILLER_WORDS.contains(&word)
+fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.contains(&word)
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
+//! `chime index build` and `chime index update`: refresh the index and embed the chunks that have no vector.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, ProjectArg, estimate};
+use super::{EmbeddingsArg, ProjectArg, estimate};
 use crate::{
     capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{self, Cap},
@@ -9,7 +11,7 @@ use crate::{
     llm::spend::Usd,
     search::{
         embed::{Embedder, Provider},
-        index::{Coverage, Estimate, Index, OnModelChange, Refreshed},
+        index::{Coverage, Estimate, Index, OnModelChange, RefreshSummary},
     },
     sys::{paths, words::count},
 };
@@ -18,39 +20,48 @@ use crate::{
 #[command(about = None, long_about = None)]
 pub(super) struct BuildArgs {
     #[command(flatten)]
-    pub which: ProjectArg,
+    pub project: ProjectArg,
 
     #[command(flatten)]
-    pub embeddings: Embeddings,
+    pub embeddings: EmbeddingsArg,
 
-    /// Agree to send this project's code to the remote provider, from now on
+    /// Agree to send this project's code to the remote provider, in this and later runs
     #[arg(long)]
     confirm: bool,
 
-    /// The most that it may cost, in US dollars, or off [default: 2]
+    /// The spending limit in US dollars, or off [default: 2]
     #[arg(long, value_name = "USD", value_parser = config::parse_cap)]
     pub max_cost: Option<Cap>,
 }
 
 /// Index this project, with a vector for each chunk
 ///
-/// The first build downloads the model, 87 MiB. A build that is stopped goes on where it was, and one with another
-/// model replaces the vectors. Exit 5, with an estimate, if code would go to a remote provider without your consent.
+/// The first build downloads the model, which is 87 MiB. An interrupted build resumes where it stopped, and a build
+/// with another model replaces the vectors. Exits 5, with an estimate, if code would go to a remote provider without
+/// your consent.
 #[derive(clap::Args)]
 pub struct Build {
     #[command(flatten)]
-    terms: BuildArgs,
+    args: BuildArgs,
 }
 
-/// Index and embed what has changed, also after a pause
+/// Index and embed what has changed, and resume embedding if it was paused
 ///
-/// Unlike `build`, it downloads nothing and never replaces the vectors: exit 4 if the model has changed.
+/// Unlike `build`, this downloads nothing and never replaces the vectors. Exits 4 if the model has changed.
 #[derive(clap::Args)]
 pub struct Update {
     #[command(flatten)]
-    terms: BuildArgs,
+    args: BuildArgs,
 }
 
+/// The results of embedding that are reported even if it fails part of the way.
+#[derive(Default)]
+struct Progress {
+    embedded: usize,
+    estimate: Option<Estimate>,
+}
+
+/// The command that is running the build.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verb {
     Build,
@@ -64,17 +75,17 @@ pub struct Report {
     /// The project's folder.
     project: String,
     files: usize,
-    /// New, or with other content.
+    /// The number of files that are new or have different content.
     changed_files: usize,
     removed_files: usize,
-    /// Such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
+    /// The embedding model, such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
     model: Option<String>,
-    /// The vectors that were made just now.
+    /// The number of vectors that this run made.
     pub(super) embedded: usize,
     pub(super) cost_usd: Usd,
     #[serde(flatten)]
     pub(super) coverage: Coverage,
-    /// Where consent is needed.
+    /// The estimated cost. Present only if the provider needed new consent.
     #[serde(skip_serializing_if = "Option::is_none")]
     estimate: Option<Estimate>,
     #[serde(skip)]
@@ -86,13 +97,13 @@ impl Capability for Build {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only().open_world();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Search by meaning too, with no key", "chime index build"),
-        ("With a hosted model", "chime index build --embeddings voyage --confirm"),
+        ("Build with the built-in model, which needs no key", "chime index build"),
+        ("Build with a hosted model", "chime index build --embeddings voyage --confirm"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        self.terms.run(Verb::Build, cx)
+        self.args.run(Verb::Build, cx)
     }
 }
 
@@ -100,83 +111,87 @@ impl Capability for Update {
     const NAME: &'static str = "index update";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only().open_world();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("After a large merge", "chime index update")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Catch up after a large merge", "chime index update")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        self.terms.run(Verb::Update, cx)
+        self.args.run(Verb::Update, cx)
     }
 }
 
 impl BuildArgs {
     pub fn run(&self, verb: Verb, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(Index::open, cx)?;
+        let (index, refreshed) = self.project.open_and_refresh(Index::open, cx)?;
         let mut embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
-        let (mut embedded, mut estimate) = (0, None);
-        let done = match &mut embedder {
-            Some(embedder) => self.embed(verb, &index, embedder, (&mut embedded, &mut estimate), cx),
-            None if verb == Verb::Build => index
-                .remember(&index.choice(self.embeddings.embeddings, cx.settings)?)
-                .and_then(|()| index.set_consent(None)),
+        let mut progress = Progress::default();
+        let outcome = match &mut embedder {
+            Some(embedder) => self.embed(verb, &index, embedder, &mut progress, cx),
+            None if verb == Verb::Build => {
+                let config = index.embedder_config(self.embeddings.embeddings, cx.settings)?;
+                index.save_embedder_config(&config).and_then(|()| index.set_consent(None))
+            }
             None => Ok(()),
         };
         let cost_usd = embedder.as_ref().map(Embedder::spent).unwrap_or_default();
-        let report = Report::of(&index, &refreshed, embedder.as_ref())?;
-        Ok(Report { embedded, cost_usd, estimate, failure: done.err(), ..report })
+        let report = Report::new(&index, &refreshed, embedder.as_ref())?;
+        let Progress { embedded, estimate } = progress;
+        Ok(Report { embedded, cost_usd, estimate, failure: outcome.err(), ..report })
     }
 
+    /// Prepares the model, asks for consent if the provider needs it, and embeds the missing chunks.
     fn embed(
         &self,
         verb: Verb,
         index: &Index,
         embedder: &mut Embedder,
-        (embedded, estimate): (&mut usize, &mut Option<Estimate>),
+        progress: &mut Progress,
         cx: &Context,
     ) -> Result<()> {
-        let work = super::work(cx)?;
+        let control = super::model_control(cx)?;
         if verb == Verb::Build {
-            embedder.download(work)?;
+            embedder.download(control)?;
         } else {
             index.require_same_model(embedder)?;
             if embedder.download_bytes() > 0 {
                 return Ok(());
             }
         }
+
         if !index.has_consent(embedder)? {
-            let due = estimate.insert(index.estimate(Some(embedder))?);
+            let estimate = progress.estimate.insert(index.estimate(Some(embedder))?);
             if !self.confirm {
                 let plan = format!("send this project's code to {}", embedder.remote_origin().unwrap_or_default());
-                cx.authorize(Action::SendCode, &plan, &self.confirming(verb, index, embedder.choice.provider))?;
+                cx.authorize(Action::SendCode, &plan, &self.confirm_command(verb, index, embedder.config.provider))?;
             }
             embedder.require_ready()?;
-            cx.events.inform(&format!("to embed: {}", estimate::summary(due)));
+            cx.events.inform(&format!("to embed: {}", estimate::summary(estimate)));
         }
         embedder.require_ready()?;
+
         let earlier = index.state()?;
         if verb == Verb::Watch && earlier.is_paused {
             return Ok(());
         }
-        index.resume().and_then(|()| index.set_consent(embedder.recipient()))?;
+        index.resume()?;
+        index.set_consent(embedder.recipient())?;
         embedder.cap = self.max_cost;
-        let done = index.embed_missing(
-            embedder,
-            if verb == Verb::Build { OnModelChange::Replace } else { OnModelChange::Refuse },
-            embedded,
-            work,
-        );
-        if cx.cancel.requested() && *embedded > 0 {
-            cx.events.inform(&format!("{} done; the next run goes on from there", count(*embedded, "chunk")));
+        let on_model_change = if verb == Verb::Build { OnModelChange::Replace } else { OnModelChange::Refuse };
+        let outcome = index.embed_missing(embedder, on_model_change, &mut progress.embedded, control);
+        if cx.cancel.requested() && progress.embedded > 0 {
+            cx.events.inform(&format!("{} done; the next run goes on from there", count(progress.embedded, "chunk")));
         }
-        // A provider that has never worked must not put aside the one that has.
-        if done.is_ok() || *embedded > 0 {
-            index.remember(&embedder.choice)?;
+
+        // A provider that has never worked must not displace the configuration or the consent of one that has.
+        if outcome.is_ok() || progress.embedded > 0 {
+            index.save_embedder_config(&embedder.config)?;
         } else if index.state()?.consent == embedder.recipient() {
             index.set_consent(earlier.consent)?;
         }
-        done
+        outcome
     }
 
-    fn confirming(&self, verb: Verb, index: &Index, provider: Provider) -> String {
+    /// Returns the command line that repeats this run with `--confirm`.
+    fn confirm_command(&self, verb: Verb, index: &Index, provider: Provider) -> String {
         let verb = match verb {
             Verb::Build => "build",
             Verb::Update => "update",
@@ -189,7 +204,7 @@ impl BuildArgs {
 }
 
 impl Report {
-    pub(super) fn of(index: &Index, refreshed: &Refreshed, embedder: Option<&Embedder>) -> Result<Self> {
+    pub(super) fn new(index: &Index, refreshed: &RefreshSummary, embedder: Option<&Embedder>) -> Result<Self> {
         Ok(Self {
             project: paths::text(&index.root),
             files: refreshed.files.len(),
@@ -211,15 +226,20 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        let mut done = vec![format!("{} changed", count(self.changed_files, "file"))];
-        done.extend((self.removed_files > 0).then(|| format!("{} removed", self.removed_files)));
-        let is_embedding = self.embedded > 0 || self.model.is_some() && self.failure.is_none();
-        done.extend(is_embedding.then(|| format!("{} embedded", count(self.embedded, "chunk"))));
-        done.extend((self.cost_usd > Usd::default()).then(|| self.cost_usd.to_string()));
-        let all = format!("{} in {}", count(self.coverage.chunks, "chunk"), count(self.files, "file"));
-        page.item(page.path(&self.project).strong() + "  ", &format!("{all}: {}", done.join(", ")));
+        let mut changes = vec![format!("{} changed", count(self.changed_files, "file"))];
+        if self.removed_files > 0 {
+            changes.push(format!("{} removed", self.removed_files));
+        }
+        if self.embedded > 0 || (self.model.is_some() && self.failure.is_none()) {
+            changes.push(format!("{} embedded", count(self.embedded, "chunk")));
+        }
+        if self.cost_usd > Usd::default() {
+            changes.push(self.cost_usd.to_string());
+        }
+        let totals = format!("{} in {}", count(self.coverage.chunks, "chunk"), count(self.files, "file"));
+        page.item(page.path(&self.project).strong() + "  ", &format!("{totals}: {}", changes.join(", ")));
         match (&self.estimate, &self.coverage.notice) {
-            (Some(due), _) if self.embedded == 0 && self.failure.is_some() => estimate::show(due, page),
+            (Some(estimate), _) if self.embedded == 0 && self.failure.is_some() => estimate::show(estimate, page),
             (_, Some(notice)) if self.failure.is_none() => page.item("note: ".warn(), notice),
             _ => {}
         }

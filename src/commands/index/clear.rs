@@ -1,3 +1,5 @@
+//! `chime index clear`: deletes a project's index.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Clear {
     #[command(flatten)]
-    which: ProjectArg,
+    project: ProjectArg,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -30,11 +32,11 @@ impl Capability for Clear {
     const NAME: &'static str = "index clear";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only().destructive();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Get the disk space back", "chime index clear")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Free the disk space", "chime index clear")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let root = self.which.named(cx)?;
+        let root = self.project.root(cx)?;
         let freed = Index::clear(&root, cx.settings, cx.cancel)?;
         Ok(Report { project: paths::text(&root), cleared: freed.is_some(), freed_bytes: freed.unwrap_or(0) })
     }
@@ -42,9 +44,10 @@ impl Capability for Clear {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.line(match self.cleared {
-            true => format!("Removed the index of {} ({})", page.path(&self.project), size::text(self.freed_bytes)),
-            false => format!("{} has no index", page.path(&self.project)),
-        });
+        if self.cleared {
+            page.line(format!("Removed the index of {} ({})", page.path(&self.project), size::text(self.freed_bytes)));
+        } else {
+            page.line(format!("{} has no index", page.path(&self.project)));
+        }
     }
 }

@@ -1,7 +1,9 @@
+//! `chime index estimate`: shows what embedding the missing chunks would cost.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, ProjectArg};
+use super::{EmbeddingsArg, ProjectArg};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
@@ -12,14 +14,14 @@ use crate::{
     sys::{paths, size, words::count},
 };
 
-/// Show the tokens and the cost of embedding what has no vector yet; it sends nothing
+/// Estimate the tokens and cost of embedding the chunks that have no vector, without sending anything
 #[derive(clap::Args)]
 pub struct Estimate {
     #[command(flatten)]
-    which: ProjectArg,
+    project: ProjectArg,
 
     #[command(flatten)]
-    embeddings: Embeddings,
+    embeddings: EmbeddingsArg,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -38,13 +40,14 @@ impl Capability for Estimate {
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("What would a hosted model cost?", "chime index estimate --embeddings voyage")];
+        &[("Estimate the cost of a hosted model", "chime index estimate --embeddings voyage")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
+        let (index, refreshed) = self.project.open_and_refresh(Index::open_or_temporary, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
-        let (project, model) = (paths::text(&index.root), embedder.as_ref().map(Embedder::model));
+        let project = paths::text(&index.root);
+        let model = embedder.as_ref().map(Embedder::model);
         Ok(Report { project, files: refreshed.files.len(), model, estimate: index.estimate(embedder.as_ref())? })
     }
 }

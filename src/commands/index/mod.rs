@@ -1,3 +1,7 @@
+//! The `chime index` commands: `search`, `build`, `update`, `status`, `estimate`, `tags`, `watch` and `clear`.
+//!
+//! This file has the flags that they share, and decides which project a caller may index.
+
 pub mod build;
 pub mod clear;
 pub mod estimate;
@@ -19,7 +23,7 @@ use crate::{
     project::{Registry, git},
     search::{
         embed::Provider,
-        index::{Index, Refreshed, Scope},
+        index::{Index, RefreshSummary, Scope},
     },
     sys::{cancel::Cancel, env, paths, shell, task_control::TaskControl},
     workspace::permissions,
@@ -35,51 +39,56 @@ struct ProjectArg {
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-struct Embeddings {
-    /// Who makes the vectors [default: whoever did last, and at first builtin]
+struct EmbeddingsArg {
+    /// The embeddings provider [default: the one last used, or else builtin]
     #[arg(long, value_name = "PROVIDER", ignore_case = true)]
     embeddings: Option<Provider>,
 }
 
-fn work<'a>(cx: &'a Context) -> Result<TaskControl<'a>> {
-    cx.settings.get(&MODEL_TIMEOUT).map(|timeout| cx.control(timeout))
+/// Returns a control with the timeout for model calls.
+fn model_control<'a>(cx: &'a Context) -> Result<TaskControl<'a>> {
+    Ok(cx.control(cx.settings.get(&MODEL_TIMEOUT)?))
 }
 
 impl ProjectArg {
-    /// Whether or not there is such a folder.
-    fn named(&self, cx: &Context) -> Result<PathBuf> {
+    /// Returns the project's root. The folder need not exist, so that a deleted project's index can be cleared.
+    fn root(&self, cx: &Context) -> Result<PathBuf> {
         cx.authorize(Action::Search, "read a project's code", "chime index")?;
-        let Some(written) = &self.project else { return permissions::root(cx) };
+        let Some(given) = &self.project else { return permissions::root(cx) };
         let registry = Registry::read(cx.settings)?;
-        let path = paths::resolve(written, cx.folder, cx.settings.home().ok());
-        let is_registered = written.to_str().is_some_and(|name| registry.position(name).is_ok());
-        if !is_registered && !path.exists() && Index::place(&path, cx.settings)?.exists() {
+        let path = paths::resolve(given, cx.folder, cx.settings.home().ok());
+        let is_registered = given.to_str().is_some_and(|name| registry.position(name).is_ok());
+        if !is_registered && !path.exists() && Index::path_for(&path, cx.settings)?.exists() {
             return Ok(path);
         }
-        let mention = selection::mention(Some(written), cx, |_| false)?;
-        let unknown = format!("no project is called `{}`", mention.name);
-        let path = mention.path.map(|path| paths::canonical_or_same(&path));
-        path.ok_or_else(|| Error::new(Code::UnknownProject, unknown, "give a registry name, or the project's folder"))
+        let project = selection::mention(Some(given), cx, |_| false)?;
+        let Some(path) = project.path else {
+            let message = format!("no project is called `{}`", project.name);
+            return Err(Error::new(Code::UnknownProject, message, "give a registry name, or the project's folder"));
+        };
+        Ok(paths::canonical_or_same(&path))
     }
 
-    /// `open` is one of `Index`'s two ways.
-    fn refreshed(
+    /// Opens the project's index and refreshes it. `open` is [`Index::open`] or [`Index::open_or_temporary`].
+    fn open_and_refresh(
         &self,
         open: fn(&Path, &Settings, &Cancel) -> Result<Index>,
         cx: &Context,
-    ) -> Result<(Index, Refreshed)> {
-        let scope = scope(self.named(cx)?, cx)?;
+    ) -> Result<(Index, RefreshSummary)> {
+        let scope = scope(self.root(cx)?, cx)?;
         let mut index = open(&scope.root, cx.settings, cx.cancel)?;
         index.is_elsewhere = is_elsewhere(&scope.root);
-        index.refresh(&scope, cx.control(Duration::ZERO)).map(|refreshed| (index, refreshed))
+        let refreshed = index.refresh(&scope, cx.control(Duration::ZERO))?;
+        Ok((index, refreshed))
     }
 }
 
-/// A hint is pasted into the shell, whose folder `-C` did not change.
+/// Returns whether a hint must name the project. Hints are pasted into the shell, whose folder `-C` did not change.
 fn is_elsewhere(root: &Path) -> bool {
     !env::current_dir().is_ok_and(|here| git::enclosing_root(&here).unwrap_or(&here) == root)
 }
 
+/// Returns the scope for `root`, after checking that it can be indexed and that the caller may read it.
 fn scope(root: PathBuf, cx: &Context) -> Result<Scope> {
     if cx.settings.home()?.starts_with(&root) {
         let message = format!("{} holds your home folder, which is too much to index", root.display());
@@ -93,23 +102,25 @@ fn scope(root: PathBuf, cx: &Context) -> Result<Scope> {
         return Err(Error::new(Code::MissingFolder, format!("there is no folder at {}", root.display()), hint));
     }
     if cx.caller != Caller::Person {
-        permit_reading(&root, cx)?;
+        authorize_reading(&root, cx)?;
     }
     Scope::new(root, cx.settings, cx.cancel)
 }
 
-/// Without the door that edits, a model has the repository here and those that the person has registered or built.
-fn permit_reading(root: &Path, cx: &Context) -> Result<()> {
+/// Checks that a model may read `root`. With the coding toolset, the path policy decides. Otherwise the model may read
+/// the current repository and the projects that the user has registered or built, and needs consent for any other.
+fn authorize_reading(root: &Path, cx: &Context) -> Result<()> {
     if cx.rights.is_some() {
-        return cx.open(root, Access::Read).map(drop);
+        cx.open(root, Access::Read)?;
+        return Ok(());
     }
-    let is_given = root == permissions::root(cx)? && git::is_repository(root)
+    let is_allowed = (root == permissions::root(cx)? && git::is_repository(root))
         || Index::is_built(root, cx.settings, cx.cancel)?
         || Registry::read(cx.settings)?.projects.iter().any(|project| project.path == root);
-    let by_hand = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);
-    if is_given {
+    let build_command = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);
+    if is_allowed {
         Ok(())
     } else {
-        cx.authorize(Action::ReturnFileContent, &format!("read the code in {}", root.display()), &by_hand)
+        cx.authorize(Action::ReturnFileContent, &format!("read the code in {}", root.display()), &build_command)
     }
 }

@@ -1,3 +1,5 @@
+//! `chime index search`: searches the code of one project, or of all that have an index.
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -7,64 +9,65 @@ use std::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, ProjectArg};
+use super::{EmbeddingsArg, ProjectArg};
 use crate::{
     agent::{CurrentTurn, RunCap},
     capability::{Action, Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     commands::text_args,
     error::{Code, Error, Result},
-    search::index::{self, Filter, Found, Hit, Index, Ranking, Reason, VectorState, tag_name},
+    search::index::{self, Filter, Hit, Index, Lookup, Ranking, SearchRequest, SkipReason, VectorState, normalize_tag},
     sys::{paths, task_control::TaskControl, words::some_of},
 };
 
-/// A search that has keywords to fall back on should not wait long for a server.
-const TIMEOUT: Duration = Duration::from_secs(20);
+/// The time limit for embedding the query. It is short, because a search can fall back on keywords.
+const EMBEDDING_TIMEOUT: Duration = Duration::from_secs(20);
+const DEFAULT_LIMIT: usize = 8;
 
-/// Find code by what it does, or by a name; exit 1 if nothing fits
+/// Find code by meaning or name; exit 1 if nothing matches
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
     query: text_args::Query,
 
-    /// At most this many hits [default: 8]
+    /// Show at most N hits [default: 8]
     #[arg(long, value_name = "N", value_parser = crate::config::parse_count)]
     limit: Option<usize>,
 
-    /// Only this folder, file or glob, from the project's root
+    /// Limit to this folder, file or glob, from the project root
     #[arg(long, value_hint = clap::ValueHint::AnyPath)]
     path: Vec<String>,
 
-    /// Only the folders with one of these tags
+    /// Limit to folders with any of these tags
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     include_tag: Vec<String>,
 
-    /// Not the folders with these tags
+    /// Skip folders with these tags
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     exclude_tag: Vec<String>,
 
-    /// Every project that has an index
+    /// Search every indexed project
     #[arg(long, conflicts_with = "project")]
     all: bool,
 
     #[command(flatten)]
-    which: ProjectArg,
+    project: ProjectArg,
 
-    /// What to rank by
+    /// The ranking method
     #[arg(long, default_value = "both")]
     ranking: Ranking,
 
     #[command(flatten)]
-    embeddings: Embeddings,
+    embeddings: EmbeddingsArg,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     hits: Vec<Hit>,
-    /// What the hits were ranked by.
+    /// The ranking that was actually used.
     ranking: Ranking,
-    /// With --all, the worst of any project.
+    /// The state of the index's vectors. With --all, the worst state of any project.
     vectors: VectorState,
-    /// What is missing, and how to get it.
+    /// Notes on what was not searched or is missing, and how to fix that.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notices: Vec<String>,
     #[serde(skip)]
@@ -77,9 +80,9 @@ impl Capability for Search {
     const TOOL: ToolPolicy = ToolPolicy::on_demand().up_front_when_coding().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["more", "ranking", "embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Where does that happen?", "chime index search 'retry a failed upload'"),
+        ("Find code by what it does", "chime index search 'retry a failed upload'"),
         (
-            "In all your projects, but not in old code",
+            "Search all projects, and skip code tagged as legacy",
             "chime index search 'parse a duration' --all --exclude-tag legacy",
         ),
     ];
@@ -87,36 +90,37 @@ impl Capability for Search {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let query = &self.query.text()?;
-        let (projects, mut failure) = match self.all {
-            true => self.everywhere(query, cx)?,
-            false => (vec![self.look_up(self.which.named(cx)?, query, cx)?], None),
+        let (projects, mut failure) = if self.all {
+            self.look_up_all(query, cx)?
+        } else {
+            (vec![self.look_up(self.project.root(cx)?, query, cx)?], None)
         };
-        let mut notices = self.slips(&projects, cx)?;
-        for found in &projects {
-            let unused = found.failure.as_ref().map(|why| format!("only keywords rank, as {why}; {}", why.hint));
-            let notice = unused.or(found.coverage.notice.clone()).filter(|_| self.ranking != Ranking::Keywords);
-            let place = if self.all { paths::name(&found.root) + ": " } else { String::new() };
-            notices.extend(notice.map(|notice| place + &notice));
+
+        let mut notices = self.check_filters(&projects, cx)?;
+        for lookup in &projects {
+            notices.extend(self.vector_notice(lookup));
         }
-        let hits = index::best(&projects, query, self.limit.unwrap_or(8), self.all);
-        for found in &projects {
-            let left_out = self.left_out(found, hits.is_empty(), cx);
-            if hits.is_empty() && left_out.contains_key(&Reason::Unreadable) {
+
+        let hits = index::top_hits(&projects, query, self.limit.unwrap_or(DEFAULT_LIMIT), self.all);
+        for lookup in &projects {
+            let skipped = self.skipped_paths(lookup, hits.is_empty(), cx);
+            if hits.is_empty() && skipped.contains_key(&SkipReason::Unreadable) {
                 let message = "nothing fits, but some paths cannot be read";
                 failure.get_or_insert(Error::new(Code::Incomplete, message, "make them readable, and search again"));
             }
             notices
-                .extend(left_out.iter().map(|(reason, paths)| format!("not searched ({reason}): {}", some_of(paths))));
+                .extend(skipped.iter().map(|(reason, paths)| format!("not searched ({reason}): {}", some_of(paths))));
         }
-        let used_vectors = projects.iter().any(|found| found.used_vectors);
-        if self.ranking == Ranking::Vectors && !used_vectors && !projects.iter().all(Found::is_empty) {
-            let none = || Error::new(Code::NoModel, "there are no vectors to rank by", "run `chime index build`");
-            return Err(projects.into_iter().find_map(|found| found.failure).unwrap_or_else(none));
+
+        let used_vectors = projects.iter().any(|lookup| lookup.used_vectors);
+        if self.ranking == Ranking::Vectors && !used_vectors && !projects.iter().all(Lookup::is_empty) {
+            let no_vectors = || Error::new(Code::NoModel, "there are no vectors to rank by", "run `chime index build`");
+            return Err(projects.into_iter().find_map(|lookup| lookup.failure).unwrap_or_else(no_vectors));
         }
         Ok(Report {
             hits,
             ranking: if used_vectors { self.ranking } else { Ranking::Keywords },
-            vectors: projects.iter().map(|found| found.coverage.vectors).max().unwrap_or(VectorState::Missing),
+            vectors: projects.iter().map(|lookup| lookup.coverage.vectors).max().unwrap_or(VectorState::Missing),
             notices,
             failure,
         })
@@ -124,41 +128,66 @@ impl Capability for Search {
 }
 
 impl Search {
-    fn look_up(&self, root: PathBuf, query: &str, cx: &Context) -> Result<Found> {
-        let (filter, scope) = (self.filter(&root, cx), super::scope(root, cx)?);
+    /// Returns a note on why a project's vectors were unused or incomplete, unless only keywords were asked for.
+    fn vector_notice(&self, lookup: &Lookup) -> Option<String> {
+        if self.ranking == Ranking::Keywords {
+            return None;
+        }
+        let notice = match &lookup.failure {
+            Some(error) => format!("only keywords rank, as {error}; {}", error.hint),
+            None => lookup.coverage.notice.clone()?,
+        };
+        let prefix = if self.all { paths::name(&lookup.root) + ": " } else { String::new() };
+        Some(prefix + &notice)
+    }
+
+    /// Searches one project. If the embedding model is unavailable, the search falls back on keywords.
+    fn look_up(&self, root: PathBuf, query: &str, cx: &Context) -> Result<Lookup> {
+        let filter = self.filter(&root, cx);
+        let scope = super::scope(root, cx)?;
         let mut index = Index::open(&scope.root, cx.settings, cx.cancel)?;
         index.is_elsewhere = super::is_elsewhere(&scope.root);
-        let (mut embedder, unusable) = match index.embedder(self.embeddings.embeddings, cx.settings) {
+        let (mut embedder, model_error) = match index.embedder(self.embeddings.embeddings, cx.settings) {
             Err(error) if error.code.exit_code() == Code::NoModel.exit_code() => (None, Some(error)),
             embedder => (embedder?, None),
         };
         if let Some(embedder) = &mut embedder {
-            let sponsor = cx.state.get::<CurrentTurn>().current().clone().filter(|_| cx.caller != Caller::Person);
-            (embedder.cap, embedder.purse) =
-                (cx.state.get::<RunCap>().get(), sponsor.map(|it| it.budget.keeping_nothing_back()));
+            embedder.cap = cx.state.get::<RunCap>().get();
+            if cx.caller != Caller::Person {
+                let turn = cx.state.get::<CurrentTurn>().current().clone();
+                embedder.turn_budget = turn.map(|turn| turn.budget.keeping_nothing_back());
+            }
         }
-        let work = super::work(cx)?;
-        let work = TaskControl { timeout: work.timeout.min(TIMEOUT), ..work };
-        let mut found = index.look_up((query, self.ranking, &filter), &scope, embedder, work)?;
-        found.failure = found.failure.or(unusable);
-        Ok(found)
+
+        let control = super::model_control(cx)?;
+        let control = TaskControl { timeout: control.timeout.min(EMBEDDING_TIMEOUT), ..control };
+        let request = SearchRequest { query, ranking: self.ranking, filter: &filter };
+        let mut lookup = index.look_up(&request, &scope, embedder, control)?;
+        lookup.failure = lookup.failure.or(model_error);
+        Ok(lookup)
     }
 
-    /// A project that cannot be searched leaves the answer incomplete. One that is gone does not.
-    fn everywhere(&self, query: &str, cx: &Context) -> Result<(Vec<Found>, Option<Error>)> {
+    /// Searches every project that has an index, except subagents' copies. Also returns the worst error, since a
+    /// project that cannot be searched makes the result incomplete. A project whose folder is gone only gets a warning.
+    fn look_up_all(&self, query: &str, cx: &Context) -> Result<(Vec<Lookup>, Option<Error>)> {
         cx.authorize(Action::Search, "read a project's code", "chime index")?;
-        let (roots, mut projects, mut failures) = (Index::roots(cx.settings, cx.cancel)?, Vec::new(), Vec::new());
+        let roots = Index::roots(cx.settings, cx.cancel)?;
         if roots.is_empty() {
             return Err(Error::new(Code::NoSelection, "no project has an index yet", "run `chime index build` in one"));
         }
-        let copies = paths::canonical_or_same(&cx.settings.data_path("jobs")?);
-        for root in roots.into_iter().filter(|root| !root.as_ref().is_ok_and(|root| root.starts_with(&copies))) {
+
+        let mut projects = Vec::new();
+        let mut failures = Vec::new();
+        let jobs_folder = paths::canonical_or_same(&cx.settings.data_path("jobs")?);
+        for root in roots.into_iter().filter(|root| !root.as_ref().is_ok_and(|root| root.starts_with(&jobs_folder))) {
             match root.and_then(|root| self.look_up(root, query, cx)) {
-                Ok(found) => projects.push(found),
+                Ok(lookup) => projects.push(lookup),
                 Err(error) => {
                     cx.cancel.check()?;
                     cx.events.warn(&format!("{error}; {}", error.hint));
-                    failures.extend((error.code != Code::MissingFolder).then_some(error));
+                    if error.code != Code::MissingFolder {
+                        failures.push(error);
+                    }
                 }
             }
         }
@@ -167,62 +196,83 @@ impl Search {
         Ok((projects, Error::worst(failures).map(incomplete)))
     }
 
+    /// Builds the filter. A path that starts with `.` or `..` is relative to the current folder, if that is in the
+    /// project.
     fn filter(&self, root: &Path, cx: &Context) -> Filter {
-        let from_root = |written: &String| {
-            let is_from_here = Path::new(written).starts_with(".") || written.starts_with("..");
+        let from_root = |given: &String| {
+            let is_from_here = Path::new(given).starts_with(".") || given.starts_with("..");
             let here = paths::canonical_or_same(cx.folder);
             let base = if is_from_here && here.starts_with(root) { &here } else { root };
-            let path = paths::resolve_symlinks(&paths::resolve(Path::new(written), base, cx.settings.home().ok()));
+            let path = paths::resolve_symlinks(&paths::resolve(Path::new(given), base, cx.settings.home().ok()));
             paths::text(path.strip_prefix(root).unwrap_or(&path))
         };
-        let tags = |written: &[String]| written.iter().map(|tag| tag_name(tag)).collect();
+        let tags = |given: &[String]| given.iter().map(|tag| normalize_tag(tag)).collect();
         let paths = self.path.iter().map(from_root).collect();
         Filter { paths, include_tags: tags(&self.include_tag), exclude_tags: tags(&self.exclude_tag) }
     }
 
-    /// The paths that no rule of the person's excludes and that the index lacks. With hits, only trouble is named.
-    fn left_out(&self, found: &Found, has_no_hit: bool, cx: &Context) -> BTreeMap<Reason, Vec<String>> {
-        let wanted = self.filter(&found.root, cx).paths;
-        let mut by_reason: BTreeMap<Reason, Vec<String>> = BTreeMap::new();
-        for (reason, path) in &found.refreshed.left_out {
-            let is_named = match reason {
-                Reason::Unreadable | Reason::TooLarge => true,
-                Reason::Secret | Reason::Link | Reason::NestedRepository | Reason::Binary => has_no_hit,
+    /// Returns the paths that were not searched although no rule of the user's excludes them. If there are hits,
+    /// returns only those that are unreadable or too large.
+    fn skipped_paths(&self, lookup: &Lookup, has_no_hit: bool, cx: &Context) -> BTreeMap<SkipReason, Vec<String>> {
+        let patterns = self.filter(&lookup.root, cx).paths;
+        let mut by_reason: BTreeMap<SkipReason, Vec<String>> = BTreeMap::new();
+        for (reason, path) in &lookup.refreshed.skipped {
+            let is_reported = match reason {
+                SkipReason::Unreadable | SkipReason::TooLarge => true,
+                SkipReason::Secret | SkipReason::Link | SkipReason::NestedRepository | SkipReason::Binary => has_no_hit,
                 _ => false,
             };
-            if is_named && (wanted.is_empty() || wanted.iter().any(|it| Filter::names(it, path))) {
-                let shown = if self.all { paths::text(&found.root.join(path)) } else { path.clone() };
+            if is_reported
+                && (patterns.is_empty() || patterns.iter().any(|pattern| Filter::path_matches(pattern, path)))
+            {
+                let shown = if self.all { paths::text(&lookup.root.join(path)) } else { path.clone() };
                 by_reason.entry(*reason).or_default().push(shown);
             }
         }
-        by_reason.values_mut().for_each(|paths| paths.sort());
+        for paths in by_reason.values_mut() {
+            paths.sort();
+        }
         by_reason
     }
 
-    /// A tag to keep that no folder has is an error, as it could only give nothing.
-    fn slips(&self, projects: &[Found], cx: &Context) -> Result<Vec<String>> {
-        let known = || projects.iter().flat_map(|found| found.refreshed.tags.0.keys()).map(String::as_str);
-        let slip = |tag: &String| {
-            let is_known = known().any(|known| known == tag_name(tag));
-            (!is_known).then(|| Error::unknown(Code::UnknownTag, "tag", tag, known(), "see `chime index tags`"))
+    /// Returns notes on unknown excluded tags, and on why no file was searched if none was. An unknown included tag is
+    /// an error, because it can match nothing.
+    fn check_filters(&self, projects: &[Lookup], cx: &Context) -> Result<Vec<String>> {
+        let known_tags = || projects.iter().flat_map(|lookup| lookup.refreshed.tags.0.keys()).map(String::as_str);
+        let unknown_tag_error = |tag: &String| {
+            let is_known = known_tags().any(|known| known == normalize_tag(tag));
+            (!is_known).then(|| Error::unknown(Code::UnknownTag, "tag", tag, known_tags(), "see `chime index tags`"))
         };
-        self.include_tag.iter().find_map(slip).map_or(Ok(()), Err)?;
-        let why_not = |found: &Found| {
-            let wanted = self.filter(&found.root, cx).paths;
-            let is_meant = |path: &str| {
-                wanted
-                    .iter()
-                    .any(|it| path.ends_with('/') && format!("{it}/").starts_with(path) || Filter::names(it, path))
+        if let Some(error) = self.include_tag.iter().find_map(unknown_tag_error) {
+            return Err(error);
+        }
+
+        let errors = self.exclude_tag.iter().filter_map(unknown_tag_error);
+        let mut notices: Vec<String> = errors.map(|error| format!("{error}; {}", error.hint)).collect();
+        if projects.iter().all(Lookup::is_empty) {
+            notices.push(self.explain_no_files(projects, cx));
+        }
+        Ok(notices)
+    }
+
+    /// Explains why the search had no file to look at.
+    fn explain_no_files(&self, projects: &[Lookup], cx: &Context) -> String {
+        if self.path.is_empty() && self.include_tag.is_empty() && self.exclude_tag.is_empty() {
+            return "no file is indexed; `chime index status` says why".to_owned();
+        }
+        for lookup in projects {
+            let patterns = self.filter(&lookup.root, cx).paths;
+            let is_requested = |path: &str| {
+                patterns.iter().any(|pattern| {
+                    let is_inside_folder = path.ends_with('/') && format!("{pattern}/").starts_with(path);
+                    is_inside_folder || Filter::path_matches(pattern, path)
+                })
             };
-            let (reason, path) = found.refreshed.left_out.iter().filter(|(_, path)| is_meant(path)).min()?;
-            Some(format!("{path} is left out ({reason})"))
-        };
-        let nothing = || match self.path.len() + self.include_tag.len() + self.exclude_tag.len() {
-            0 => "no file is indexed; `chime index status` says why".to_owned(),
-            _ => projects.iter().find_map(why_not).unwrap_or_else(|| "no indexed file passes those filters".to_owned()),
-        };
-        let slips = self.exclude_tag.iter().filter_map(slip).map(|slip| format!("{slip}; {}", slip.hint));
-        Ok(slips.chain(projects.iter().all(Found::is_empty).then(nothing)).collect())
+            if let Some((reason, path)) = lookup.refreshed.skipped.iter().filter(|(_, path)| is_requested(path)).min() {
+                return format!("{path} is left out ({reason})");
+            }
+        }
+        "no indexed file passes those filters".to_owned()
     }
 }
 
@@ -240,14 +290,16 @@ impl Render for Report {
                 .project
                 .as_ref()
                 .map_or_else(|| hit.path.clone(), |root| page.path(Path::new(root).join(&hit.path)));
-            let place = format!("{path}:{}-{}", hit.start_line, hit.end_line);
+            let location = format!("{path}:{}-{}", hit.start_line, hit.end_line);
             page.gap();
-            page.line(place.command() + "  " + hit.symbol.as_deref().unwrap_or_default().strong());
+            page.line(location.command() + "  " + hit.symbol.as_deref().unwrap_or_default().strong());
             let width = hit.end_line.to_string().len();
             for (line, number) in hit.snippet.lines().zip(hit.snippet_line..) {
                 page.labelled(format!("  {number:>width$}  ").faint(), line);
             }
         }
-        self.notices.iter().for_each(|notice| page.aside(&format!("note: {notice}\n")));
+        for notice in &self.notices {
+            page.aside(&format!("note: {notice}\n"));
+        }
     }
 }

@@ -1,7 +1,9 @@
+//! `chime index status`: shows what the index holds, and which paths it skips.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Embeddings, ProjectArg};
+use super::{EmbeddingsArg, ProjectArg};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
@@ -20,10 +22,10 @@ pub struct Status {
     paths: bool,
 
     #[command(flatten)]
-    which: ProjectArg,
+    project: ProjectArg,
 
     #[command(flatten)]
-    embeddings: Embeddings,
+    embeddings: EmbeddingsArg,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -36,11 +38,11 @@ pub struct Report {
     #[serde(skip)]
     bytes: u64,
     #[serde(skip)]
-    is_listing: bool,
+    lists_every_path: bool,
     files: usize,
-    /// Such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
+    /// The embedding model, such as `builtin:all-MiniLM-L6-v2`, or null for keywords only.
     model: Option<String>,
-    /// Where the person has agreed that this project's code may go.
+    /// The model and origin to which the user has agreed to send this project's code.
     consent: Option<String>,
     #[serde(flatten)]
     coverage: Coverage,
@@ -53,22 +55,22 @@ impl Capability for Status {
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["embeddings"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Why is a file never found?", "chime index status --paths")];
+        &[("Find out why a file never appears in results", "chime index status --paths")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (index, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
+        let (index, refreshed) = self.project.open_and_refresh(Index::open_or_temporary, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         Ok(Report {
             project: paths::text(&index.root),
             path: index.is_stored.then(|| paths::text(&index.path)),
-            is_listing: self.paths,
+            lists_every_path: self.paths,
             bytes: index.bytes(),
             files: refreshed.files.len(),
             model: embedder.as_ref().map(Embedder::model),
             consent: index.state()?.consent,
             coverage: index.coverage(embedder.as_ref())?,
-            left_out: SkippedFile::count(refreshed.left_out, if self.paths { usize::MAX } else { 5 }),
+            left_out: SkippedFile::summarize(refreshed.skipped, if self.paths { usize::MAX } else { 5 }),
         })
     }
 }
@@ -93,20 +95,26 @@ impl Render for Report {
             ),
         ]);
         page.gap_if(!self.left_out.is_empty());
-        let row = |it: &SkippedFile| {
-            [it.reason.to_string(), it.files.to_string(), it.folders.to_string(), it.examples.join(", ")]
-                .map(Into::into)
+        let row = |skipped: &SkippedFile| {
+            [
+                skipped.reason.to_string(),
+                skipped.files.to_string(),
+                skipped.folders.to_string(),
+                skipped.examples.join(", "),
+            ]
+            .map(Into::into)
         };
-        if self.is_listing {
-            let rows = self
-                .left_out
-                .iter()
-                .flat_map(|it| it.examples.iter().map(|path| [it.reason.to_string().plain(), path.plain()]));
+        if self.lists_every_path {
+            let rows = self.left_out.iter().flat_map(|skipped| {
+                skipped.examples.iter().map(|path| [skipped.reason.to_string().plain(), path.plain()])
+            });
             page.table(["LEFT OUT", "PATH"], rows);
         } else {
             page.table(["LEFT OUT", "FILES", "FOLDERS", "SUCH AS"], self.left_out.iter().map(row));
         }
         page.gap_if(notice.is_some());
-        notice.iter().for_each(|notice| page.item("note: ".warn(), notice));
+        if let Some(notice) = notice {
+            page.item("note: ".warn(), notice);
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! `chime index tags`: lists the tags of a project's folders.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Tags {
     #[command(flatten)]
-    which: ProjectArg,
+    project: ProjectArg,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -23,9 +25,9 @@ pub struct Report {
 #[derive(Serialize, JsonSchema)]
 struct Tag {
     name: String,
-    /// From the project's root.
+    /// The folders that have the tag, relative to the project's root.
     folders: Vec<String>,
-    /// The indexed files in and below them.
+    /// The number of indexed files in and below those folders.
     files: usize,
 }
 
@@ -34,11 +36,11 @@ impl Capability for Tags {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("What can --include-tag and --exclude-tag take?", "chime index tags")];
+        &[("List the values for --include-tag and --exclude-tag", "chime index tags")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (_, refreshed) = self.which.refreshed(Index::open_or_draft, cx)?;
+        let (_, refreshed) = self.project.open_and_refresh(Index::open_or_temporary, cx)?;
         let tags = refreshed.tags.0.iter().map(|(name, folders)| Tag {
             name: name.clone(),
             folders: folders.iter().map(|folder| folder.strip_suffix('/').unwrap_or(".").to_owned()).collect(),

@@ -1,3 +1,5 @@
+//! `chime memory add`: adds a note to a project's notebook.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -11,14 +13,14 @@ use crate::{
     sys::paths,
 };
 
-/// Remember something about a project, as a bullet in its notebook
+/// Add a note to a project's notebook, to remember it in later sessions
 #[derive(clap::Args)]
 pub struct Add {
     /// The note, which may have several lines; `-` reads stdin
     #[arg(allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
-    /// The rest of a note that has no quotes around it
+    /// Further words of an unquoted note
     #[arg(hide = true)]
     more: Vec<String>,
 
@@ -26,7 +28,7 @@ pub struct Add {
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// Verified Facts, Failed Attempts, Last Session or Next Run; those names work too
+    /// The section: Verified Facts, Failed Attempts, Last Session or Next Run
     #[arg(long, default_value = "facts", ignore_case = true)]
     section: Section,
 }
@@ -34,7 +36,7 @@ pub struct Add {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     project: String,
-    /// The notebook's file.
+    /// The path of the notebook.
     path: String,
     #[serde(flatten)]
     note: Note,
@@ -46,21 +48,21 @@ impl Capability for Add {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[(
-        "Spare the next session a dead end",
-        "chime memory add 'Raising the timeout did not help' --section failed",
-    )];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Record an approach that failed", "chime memory add 'Raising the timeout did not help' --section failed")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let text = text_args::or_stdin([vec![self.text], self.more].concat().join(" "), cx)?;
-        let note = shelf.change(&project.name, cx.cancel, |notebook| {
+        let (store, project) = super::open(self.project.as_deref(), cx)?;
+        let mut words = vec![self.text];
+        words.extend(self.more);
+        let text = text_args::or_stdin(words.join(" "), cx)?;
+        let note = store.update(&project.name, cx.cancel, |notebook| {
             notebook
                 .add(self.section, &text)
                 .ok_or_else(|| Error::new(Code::Usage, "the note is empty", "give the text to remember"))
         })?;
-        Ok(Report { path: paths::text(&shelf.path(&project.name)), project: project.name, note })
+        Ok(Report { path: paths::text(&store.path(&project.name)), project: project.name, note })
     }
 }
 

@@ -1,3 +1,5 @@
+//! The `chime memory` commands, which work on project notebooks: `show`, `add`, `remove` and `search`.
+
 pub mod add;
 pub mod remove;
 pub mod search;
@@ -8,55 +10,65 @@ use std::path::Path;
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
+    fleet::selection,
     project::ProjectRef,
     search::notes::{Note, NotebookStore},
     sys::paths,
 };
 
-/// A name that has a notebook is known, even if its project has left the registry.
+/// Opens the notebook store and resolves `project`. A name that has a notebook is accepted even if its project has
+/// left the registry.
 fn open(project: Option<&Path>, cx: &Context) -> Result<(NotebookStore, ProjectRef)> {
-    let shelf = NotebookStore::new(cx.settings)?;
-    let mention = crate::fleet::selection::mention(project, cx, |name| shelf.path(name).is_file())?;
-    let folder_name = mention.path.as_deref().map(paths::name).filter(|name| *name != mention.name);
-    if let Some(name) = folder_name.filter(|name| !shelf.path(&mention.name).exists() && shelf.path(name).is_file()) {
-        let [old, new] = [&name, &mention.name].map(|name| paths::text(&shelf.path(name)));
+    let store = NotebookStore::new(cx.settings)?;
+    let project = selection::mention(project, cx, |name| store.path(name).is_file())?;
+
+    // A notebook that was started before the project was registered is named after the project's folder.
+    if let Some(folder_name) = project.path.as_deref().map(paths::name)
+        && folder_name != project.name
+        && !store.path(&project.name).exists()
+        && store.path(&folder_name).is_file()
+    {
+        let old = paths::text(&store.path(&folder_name));
+        let new = paths::text(&store.path(&project.name));
         cx.events
             .warn(&format!("{old} is named after this project's folder; if it is this project's, rename it to {new}"));
     }
-    Ok((shelf, mention))
+    Ok((store, project))
 }
 
-/// Those that can be read. `unread` keeps the last failure, and the earlier ones become warnings.
+/// Calls `read` on each name, and returns the successes. The last failure is left in `read_error`, and earlier ones
+/// become warnings.
 pub fn read_each<T>(
     names: Vec<String>,
     read: impl Fn(&str) -> Result<T>,
-    unread: &mut Option<Error>,
+    read_error: &mut Option<Error>,
     cx: &Context,
 ) -> Result<Vec<T>> {
-    let mut all = Vec::new();
+    let mut items = Vec::new();
     for name in names {
         cx.cancel.check()?;
         match read(&name) {
-            Ok(one) => all.push(one),
+            Ok(item) => items.push(item),
             Err(error) => {
-                let earlier = unread.replace(Error { code: Code::Incomplete, ..error });
-                earlier.iter().for_each(|earlier| cx.events.warn(&earlier.message));
+                if let Some(earlier) = read_error.replace(Error { code: Code::Incomplete, ..error }) {
+                    cx.events.warn(&earlier.message);
+                }
             }
         }
     }
-    Ok(all)
+    Ok(items)
 }
 
-/// Each note of these notebooks, after its project.
-pub fn notes(
-    shelf: &NotebookStore,
+/// Returns every note of the named notebooks, each with its project's name. Failures are handled as in [`read_each`].
+pub fn read_notes(
+    store: &NotebookStore,
     names: Vec<String>,
-    unread: &mut Option<Error>,
+    read_error: &mut Option<Error>,
     cx: &Context,
 ) -> Result<Vec<(String, Note)>> {
     let read = |name: &str| {
-        let notes = shelf.read(name)?.into_iter().flat_map(|notebook| notebook.notes());
-        Ok(Vec::from_iter(notes.map(|note| (name.to_owned(), note))))
+        let notes = store.read(name)?.map(|notebook| notebook.notes()).unwrap_or_default();
+        Ok(notes.into_iter().map(|note| (name.to_owned(), note)).collect::<Vec<_>>())
     };
-    read_each(names, read, unread, cx).map(|notes| notes.concat())
+    Ok(read_each(names, read, read_error, cx)?.concat())
 }

@@ -1,3 +1,5 @@
+//! `chime memory remove`: removes a note from a project's notebook.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -9,9 +11,9 @@ use crate::{
     search::notes::Note,
 };
 
-/// Take a note out of a project's notebook; exit 1 if none matches
+/// Remove a note from a project's notebook; exit 1 if none matches
 ///
-/// It removes the note with exactly this text, or else the only one that contains it.
+/// Removes every note with exactly this text, or else the only note that contains it.
 #[derive(clap::Args)]
 pub struct Remove {
     /// The note's text, or a part that no other note has
@@ -26,7 +28,7 @@ pub struct Remove {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     project: String,
-    /// The notes that were removed: several only if they were alike.
+    /// The notes that were removed. There are several only if they had the same text.
     notes: Vec<Note>,
 }
 
@@ -35,12 +37,12 @@ impl Capability for Remove {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Forget what is no longer true", "chime memory remove 'needs Node 18'")];
+        &[("Remove a note that is out of date", "chime memory remove 'needs Node 18'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (shelf, project) = super::open(self.project.as_deref(), cx)?;
-        let notes = shelf.change(&project.name, cx.cancel, |notebook| notebook.remove(&self.text))?;
+        let (store, project) = super::open(self.project.as_deref(), cx)?;
+        let notes = store.update(&project.name, cx.cancel, |notebook| notebook.remove(&self.text))?;
         Ok(Report { project: project.name, notes })
     }
 }
@@ -54,6 +56,8 @@ impl Render for Report {
         if self.notes.is_empty() {
             page.refusal(&format!("no note of {} has that text; see `chime memory show`", self.project));
         }
-        self.notes.iter().for_each(|note| page.block(format!("Removed from {}: ", note.section).faint(), &note.text));
+        for note in &self.notes {
+            page.block(format!("Removed from {}: ", note.section).faint(), &note.text);
+        }
     }
 }

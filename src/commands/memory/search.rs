@@ -1,3 +1,5 @@
+//! `chime memory search`: finds the notes that contain all of the given words.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -8,21 +10,21 @@ use crate::{
     config,
     error::{Error, Result},
     project::Registry,
-    search::notes::{self, Note, NotebookStore, Text},
+    search::notes::{self, Note, NotebookStore, SearchText},
 };
 
-/// Find the notes, in any notebook, that have all of these words; exit 1 if there is none
+/// Search all notebooks for notes that have every given word; exit 1 if none does
 #[derive(clap::Args)]
 pub struct Search {
-    /// The words, in any case and order
+    /// The words to find, in any case and order
     #[arg(required = true)]
     words: Vec<String>,
 
-    /// Only this project's notebook: a registry name or a path
+    /// Search only this project's notebook, given by registry name or path
     #[arg(long, value_hint = clap::ValueHint::DirPath)]
     project: Option<PathBuf>,
 
-    /// At most this many hits, the best ones [default: all]
+    /// Show only the best N hits [default: all]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]
     limit: Option<usize>,
 }
@@ -31,7 +33,7 @@ pub struct Search {
 pub struct Report {
     hits: Vec<Hit>,
     #[serde(skip)]
-    unread: Option<Error>,
+    read_error: Option<Error>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -46,34 +48,41 @@ impl Capability for Search {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Has any project met this before?", "chime memory search upload timeout")];
+        &[("Check whether any project has had this problem", "chime memory search upload timeout")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let shelf = NotebookStore::new(cx.settings)?;
+        let store = NotebookStore::new(cx.settings)?;
         let names = match &self.project {
-            Some(project) => vec![super::open(Some(project), cx)?.1.name],
+            Some(project) => {
+                let (_, project) = super::open(Some(project), cx)?;
+                vec![project.name]
+            }
             None if cx.caller == Caller::Remote => {
                 Registry::read(cx.settings)?.projects.into_iter().map(|project| project.name).collect()
             }
-            None => shelf.names()?,
+            None => store.names()?,
         };
-        let mut unread = None;
-        let notes = super::notes(&shelf, names, &mut unread, cx)?;
-        let texts = Vec::from_iter(notes.iter().map(|(_, note)| Text { title: "", body: &note.text }));
+        let mut read_error = None;
+        let notes = super::read_notes(&store, names, &mut read_error, cx)?;
+        let texts: Vec<SearchText> = notes.iter().map(|(_, note)| SearchText { title: "", body: &note.text }).collect();
+
+        // The limit keeps the best matches, which are then listed in the notebooks' order.
         let mut matches = notes::search(&texts, &self.words.join(" "), cx.cancel)?;
-        matches.retain(|it| it.has_every_word);
+        matches.retain(|found| found.has_every_word);
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
         matches.truncate(self.limit.unwrap_or(usize::MAX));
-        matches.sort_by_key(|it| it.at);
-        let hits = matches.iter().map(|it| notes[it.at].clone()).map(|(project, note)| Hit { project, note }).collect();
-        Ok(Report { hits, unread })
+        matches.sort_by_key(|found| found.index);
+
+        let matching_notes = matches.iter().map(|found| notes[found.index].clone());
+        let hits = matching_notes.map(|(project, note)| Hit { project, note }).collect();
+        Ok(Report { hits, read_error })
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.unread.clone().map_or((!self.hits.is_empty()).into(), Verdict::Incomplete)
+        self.read_error.clone().map_or((!self.hits.is_empty()).into(), Verdict::Incomplete)
     }
 
     fn text(&self, page: &mut Page) {

@@ -1,3 +1,5 @@
+//! `chime memory show`: prints a project's notebook and the repository's `PROJECT_MEMORY.md`.
+
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -10,7 +12,7 @@ use crate::{
     sys::paths,
 };
 
-/// Show a project's notebook, and the repository's own PROJECT_MEMORY.md where there is one
+/// Show a project's notebook, and the repository's own PROJECT_MEMORY.md if it has one
 #[derive(clap::Args)]
 pub struct Show {
     /// A registry name or a path [default: the repository around the current folder]
@@ -26,21 +28,21 @@ pub struct Show {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     project: String,
-    /// Null until the first note.
-    notebook: Option<Shown>,
-    /// The repository's own file, which chime never changes.
-    project_memory: Option<Shown>,
+    /// The project's notebook. Null until the first note is added.
+    notebook: Option<NotebookView>,
+    /// The repository's own PROJECT_MEMORY.md, which chime never changes.
+    project_memory: Option<NotebookView>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Notebook")]
-struct Shown {
+struct NotebookView {
     path: String,
     text: String,
     notes: Vec<Note>,
 }
 
-impl Shown {
+impl NotebookView {
     fn new(path: &Path, notebook: &Notebook) -> Self {
         let notes = notebook.notes().into_iter().filter(|note| note.is_bullet).collect();
         Self { path: paths::text(path), text: notebook.text().replace("\r\n", "\n").replace('\r', "\n"), notes }
@@ -53,14 +55,16 @@ impl Capability for Show {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("What do we know about this project?", "chime memory show web")];
+        &[("Show what is known about a project", "chime memory show web")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (shelf, project) = super::open(self.name.or(self.project).as_deref(), cx)?;
-        let notebook = shelf.read(&project.name)?.map(|notebook| Shown::new(&shelf.path(&project.name), &notebook));
+        let (store, project) = super::open(self.name.or(self.project).as_deref(), cx)?;
+        let notebook =
+            store.read(&project.name)?.map(|notebook| NotebookView::new(&store.path(&project.name), &notebook));
         if notebook.is_none() && project.path.is_none() {
-            let (names, hint) = (shelf.names()?, "start its notebook with `chime memory add TEXT --project NAME`");
+            let names = store.names()?;
+            let hint = "start its notebook with `chime memory add TEXT --project NAME`";
             return Err(Error::unknown(
                 Code::UnknownProject,
                 "project or notebook",
@@ -69,11 +73,15 @@ impl Capability for Show {
                 hint,
             ));
         }
-        let own = project.path.as_deref().map(|path| notes::in_repository(path, cx.events)).transpose()?.flatten();
+
+        let project_memory = match &project.path {
+            Some(path) => notes::read_project_memory(path, cx.events)?,
+            None => None,
+        };
         Ok(Report {
             project: project.name,
             notebook,
-            project_memory: own.map(|(path, notebook)| Shown::new(&path, &notebook)),
+            project_memory: project_memory.map(|(path, notebook)| NotebookView::new(&path, &notebook)),
         })
     }
 }
@@ -83,10 +91,10 @@ impl Render for Report {
         if self.notebook.is_none() {
             page.paragraph(&format!("no notes for {} yet: add one with `chime memory add TEXT`", self.project));
         }
-        for shown in self.notebook.iter().chain(&self.project_memory) {
+        for view in self.notebook.iter().chain(&self.project_memory) {
             page.gap();
-            page.line(page.path(&shown.path).faint());
-            for line in shown.text.trim_end().lines().map(|line| line.replace('\t', "    ")) {
+            page.line(page.path(&view.path).faint());
+            for line in view.text.trim_end().lines().map(|line| line.replace('\t', "    ")) {
                 page.line(if line.starts_with('#') { line.strong() } else { line.plain() });
             }
         }

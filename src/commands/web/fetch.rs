@@ -1,3 +1,5 @@
+//! `chime web fetch`: prints a web page, a PDF or a text file as text, one page at a time.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -8,25 +10,25 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy},
     config::WEB_TIMEOUT,
     error::{Code, Error, Result},
-    search::web::{self, Document, Guard, LastPage, convert::Format, guard::ForModel},
+    search::web::{self, Document, FetchGuard, Format, LastPage, guard::ModelGuard},
     sys::{clock, http, redact, words},
 };
 
 /// Read a web page as Markdown, or a PDF as text, about 24 KB at a time
 #[derive(clap::Args)]
 pub struct Fetch {
-    /// The address
+    /// The URL to fetch
     url: String,
 
-    /// Which part of a long text, from 1
+    /// The part of a long text to show, counted from 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
     page: u32,
 
-    /// All of the text
+    /// Show the whole text at once
     #[arg(long, conflicts_with = "page")]
     whole: bool,
 
-    /// How long it may take, redirects included [default: 30s]
+    /// The time limit for the whole fetch, including redirects [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     timeout: Option<Duration>,
 }
@@ -35,15 +37,15 @@ pub struct Fetch {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     url: String,
-    /// Where redirects led.
+    /// The URL after any redirects.
     final_url: String,
     http_code: u16,
-    /// What it was. HTML becomes Markdown.
+    /// The document's original format. HTML is converted to Markdown.
     format: Format,
     title: Option<String>,
     page: usize,
     pages: usize,
-    /// Where to go on, if the text does.
+    /// The number of the next page, if there is more text.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_page: Option<usize>,
     text: String,
@@ -61,19 +63,18 @@ impl Capability for Fetch {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let url = address(&self.url)?;
+        let url = parse_user_url(&self.url)?;
         let document = self.document(&url, cx)?;
-        let (text, page) = (&document.converted.text, self.page as usize);
-        let pages = if self.whole { vec![text.as_str()] } else { web::pages(text) };
-        let past = || {
-            Error::new(
-                Code::Usage,
-                format!("the text has only {}", words::count(pages.len(), "page")),
-                "give a lower --page",
-            )
+
+        let text = &document.converted.text;
+        let pages = if self.whole { vec![text.as_str()] } else { web::paginate(text) };
+        let page = self.page as usize;
+        let Some(&page_text) = pages.get(page - 1) else {
+            let message = format!("the text has only {}", words::count(pages.len(), "page"));
+            return Err(Error::new(Code::Usage, message, "give a lower --page"));
         };
         Ok(Report {
-            text: (*pages.get(page - 1).ok_or_else(past)?).to_owned(),
+            text: page_text.to_owned(),
             url: redact::urls(url.as_str()),
             final_url: redact::urls(document.url.as_str()),
             http_code: document.status,
@@ -87,8 +88,9 @@ impl Capability for Fetch {
 }
 
 impl Fetch {
+    /// Fetches the document. For a page after the first, reuses the last document if that came from the same URL.
     fn document(&self, url: &Url, cx: &Context) -> Result<Document> {
-        let guard = (cx.caller != Caller::Person).then(|| ForModel::new(cx)).transpose()?;
+        let guard = if cx.caller == Caller::Person { None } else { Some(ModelGuard::new(cx)?) };
         let last_page = cx.state.get::<LastPage>();
         if self.page > 1
             && let Some(document) = last_page.get(url)
@@ -96,19 +98,20 @@ impl Fetch {
             return Ok(document);
         }
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&WEB_TIMEOUT), Ok)?;
-        let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn Guard), cx.control(timeout))?;
+        let document = web::fetch(url, guard.as_ref().map(|guard| guard as &dyn FetchGuard), cx.control(timeout))?;
         last_page.set(url.clone(), document.clone());
         Ok(document)
     }
 }
 
-/// People leave out `https://` before a name such as `example.com`.
-fn address(written: &str) -> Result<Url> {
-    let host = written.trim().split(['/', '?', '#']).next().unwrap_or_default();
-    let is_bare = !host.contains([':', '@'])
-        && host.rsplit_once('.').is_some_and(|(name, end)| !name.is_empty() && end.starts_with(char::is_alphabetic));
-    http::parse_url(&[if is_bare { "https://" } else { "" }, written.trim()].concat()).map_err(|why| {
-        let message = format!("`{}` is no web address: {why}", redact::urls(written));
+/// Parses a URL, and adds the `https://` that users leave out before a name such as `example.com`.
+fn parse_user_url(input: &str) -> Result<Url> {
+    let host = input.trim().split(['/', '?', '#']).next().unwrap_or_default();
+    let is_bare_domain = !host.contains([':', '@'])
+        && host.rsplit_once('.').is_some_and(|(name, tld)| !name.is_empty() && tld.starts_with(char::is_alphabetic));
+    let scheme = if is_bare_domain { "https://" } else { "" };
+    http::parse_url(&[scheme, input.trim()].concat()).map_err(|reason| {
+        let message = format!("`{}` is no web address: {reason}", redact::urls(input));
         Error::new(Code::Usage, message, "write one like https://example.com/page")
     })
 }

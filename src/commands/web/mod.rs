@@ -1,2 +1,4 @@
+//! The `chime web` commands: `fetch` and `search`.
+
 pub mod fetch;
 pub mod search;

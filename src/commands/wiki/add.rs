@@ -1,7 +1,9 @@
+//! `chime wiki add`: writes a wiki page, or appends to one.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::list::Listed;
+use super::list::PageSummary;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::text_args,
@@ -10,21 +12,21 @@ use crate::{
     sys::paths,
 };
 
-/// Write a page of the wiki
+/// Write a wiki page
 #[derive(clap::Args)]
 pub struct Add {
-    /// Its title, which also gives its name; a `/` makes a folder
+    /// The page's title, from which its name is made; a `/` makes a folder
     title: String,
 
-    /// Markdown; `-` reads stdin
+    /// The page's text in Markdown; `-` reads stdin
     #[arg(default_value = "-", allow_hyphen_values = true, value_parser = text_args::parse)]
     text: String,
 
-    /// If there is such a page, add the text at its end
+    /// If the page exists, add the text at its end
     #[arg(long)]
     append: bool,
 
-    /// If there is such a page, move it to the wiki's .trash
+    /// If the page exists, replace it and move the old version to the wiki's .trash
     #[arg(long, conflicts_with = "append")]
     replace: bool,
 }
@@ -32,8 +34,8 @@ pub struct Add {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     #[serde(flatten)]
-    page: Listed,
-    /// Where the page that was replaced is now.
+    page: PageSummary,
+    /// The path of the old version in the trash, if a page was replaced.
     trash: Option<String>,
 }
 
@@ -42,26 +44,31 @@ impl Capability for Add {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Write something down", "chime wiki add 'Release steps' 'Tag first, then publish.'"),
-        ("Keep a page from the web", "chime web fetch https://semver.org --whole | chime wiki add Semver"),
+        ("Write a short page", "chime wiki add 'Release steps' 'Tag first, then publish.'"),
+        ("Save a web page", "chime web fetch https://semver.org --whole | chime wiki add Semver"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let existing = match (self.append, self.replace) {
-            (true, _) => Existing::Append,
-            (_, true) => Existing::Replace,
-            _ => Existing::Refuse,
+        let if_exists = if self.append {
+            Existing::Append
+        } else if self.replace {
+            Existing::Replace
+        } else {
+            Existing::Refuse
         };
-        let (page, trash) =
-            super::open(cx)?.add(&self.title, &text_args::or_stdin(self.text, cx)?, existing, cx.cancel)?;
-        Ok(Report { page: Listed::from(&page), trash: trash.as_deref().map(paths::text) })
+        let wiki = super::open(cx)?;
+        let text = text_args::or_stdin(self.text, cx)?;
+        let (page, trash) = wiki.add(&self.title, &text, if_exists, cx.cancel)?;
+        Ok(Report { page: PageSummary::from(&page), trash: trash.as_deref().map(paths::text) })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         page.line(format!("Wrote {}  ", self.page.name).plain() + page.path(&self.page.path).faint());
-        self.trash.iter().for_each(|trash| page.line(format!("The old page is in {}", page.path(trash))));
+        if let Some(trash) = &self.trash {
+            page.line(format!("The old page is in {}", page.path(trash)));
+        }
     }
 }

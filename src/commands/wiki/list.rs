@@ -1,3 +1,5 @@
+//! `chime wiki list`: lists the wiki's pages.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -14,21 +16,21 @@ pub struct List {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    pages: Vec<Listed>,
+    pages: Vec<PageSummary>,
     #[serde(skip)]
-    unread: Option<Error>,
+    read_error: Option<Error>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "WikiPage")]
-pub(super) struct Listed {
+pub(super) struct PageSummary {
     pub name: String,
     pub title: String,
-    /// Its file.
+    /// The path of the page's file.
     pub path: String,
 }
 
-impl From<&WikiPage> for Listed {
+impl From<&WikiPage> for PageSummary {
     fn from(page: &WikiPage) -> Self {
         Self { name: page.name.clone(), title: page.title(), path: paths::text(&page.path) }
     }
@@ -38,25 +40,26 @@ impl Capability for List {
     const NAME: &'static str = "wiki list";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("What is written down?", "chime wiki list")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("List every page", "chime wiki list")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (wiki, mut unread) = (super::open(cx)?, None);
-        let pages = super::pages(&wiki, &mut unread, cx)?.iter().map(Listed::from).collect();
-        Ok(Report { pages, unread })
+        let wiki = super::open(cx)?;
+        let mut read_error = None;
+        let pages = super::read_pages(&wiki, &mut read_error, cx)?.iter().map(PageSummary::from).collect();
+        Ok(Report { pages, read_error })
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.unread.clone().into()
+        self.read_error.clone().into()
     }
 
     fn text(&self, page: &mut Page) {
-        if self.pages.is_empty() && self.unread.is_none() {
+        if self.pages.is_empty() && self.read_error.is_none() {
             page.paragraph("The wiki has no page yet. Write one with `chime wiki add TITLE TEXT`.");
         }
-        page.table(["NAME", "TITLE"], self.pages.iter().map(|it| [it.name.strong(), it.title.plain()]));
+        page.table(["NAME", "TITLE"], self.pages.iter().map(|summary| [summary.name.strong(), summary.title.plain()]));
     }
 }

@@ -1,3 +1,5 @@
+//! The `chime wiki` commands: `list`, `show`, `add`, `remove` and `search`.
+
 pub mod add;
 pub mod list;
 pub mod remove;
@@ -10,20 +12,22 @@ use crate::{
     search::notes::{Wiki, WikiPage},
 };
 
+/// Opens the wiki, after checking that the caller may use it.
 fn open(cx: &Context) -> Result<Wiki> {
-    cx.authorize(Action::Search, "use the wiki", "chime wiki").and_then(|()| Wiki::new(cx.settings))
+    cx.authorize(Action::Search, "use the wiki", "chime wiki")?;
+    Wiki::new(cx.settings)
 }
 
-/// Every page that can be read. `unread` gets the last failure, as in `read_each`.
-fn pages(wiki: &Wiki, unread: &mut Option<Error>, cx: &Context) -> Result<Vec<WikiPage>> {
+/// Returns every page that can be read. The last failure is left in `read_error`, and earlier ones become warnings.
+fn read_pages(wiki: &Wiki, read_error: &mut Option<Error>, cx: &Context) -> Result<Vec<WikiPage>> {
     let listing = wiki.listing()?;
     for path in &listing.misnamed {
         cx.events.warn(&format!("{} is left out, as a page's name must be UTF-8 and end in `.md`", path.display()));
     }
-    for error in listing.unlisted {
-        if let Some(earlier) = unread.replace(error) {
+    for error in listing.errors {
+        if let Some(earlier) = read_error.replace(error) {
             cx.events.warn(&earlier.message);
         }
     }
-    super::memory::read_each(listing.names, |name| wiki.read(name), unread, cx)
+    super::memory::read_each(listing.names, |name| wiki.read(name), read_error, cx)
 }

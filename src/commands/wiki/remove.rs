@@ -1,3 +1,5 @@
+//! `chime wiki remove`: moves a wiki page to the trash.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,14 +12,14 @@ use crate::{
 /// Move a page to the wiki's .trash
 #[derive(clap::Args)]
 pub struct Remove {
-    /// Its name or its title
+    /// The page's name or title
     name: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     name: String,
-    /// Where it is now.
+    /// The page's path in the trash.
     trash: String,
 }
 
@@ -26,7 +28,7 @@ impl Capability for Remove {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().destructive();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Drop what is out of date", "chime wiki remove release-steps")];
+        &[("Remove a page that is out of date", "chime wiki remove release-steps")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {

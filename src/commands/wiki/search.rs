@@ -1,3 +1,5 @@
+//! `chime wiki search`: searches the wiki and all notebooks together.
+
 use std::cmp::Reverse;
 
 use schemars::JsonSchema;
@@ -10,22 +12,23 @@ use crate::{
     error::{Error, Result},
     search::{
         fulltext::Query,
-        notes::{self, Match, NotebookStore, Text},
+        notes::{self, Match, NotebookStore, SearchText},
     },
     sys::paths,
 };
 
+const DEFAULT_LIMIT: usize = 8;
 const SNIPPET_CHARS: usize = 300;
 
-/// Search the person's wiki and notebooks, best first; exit 1 if nothing fits
+/// Search the user's wiki and notebooks, best match first; exit 1 if nothing matches
 ///
-/// It gives the notes that have every word, or if there is none, those that have some.
+/// Lists the notes that have every word. If there are none, lists the notes that have some of the words.
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
     query: text_args::Query,
 
-    /// At most this many hits [default: 8]
+    /// Show at most N hits [default: 8]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]
     limit: Option<usize>,
 }
@@ -33,10 +36,10 @@ pub struct Search {
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     hits: Vec<Hit>,
-    /// No note has every word, so these have only some.
+    /// True if no note has every word, so the hits have only some of them.
     partial: bool,
     #[serde(skip)]
-    unread: Option<Error>,
+    read_error: Option<Error>,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
@@ -51,12 +54,12 @@ enum Source {
 #[schemars(rename = "NoteHit")]
 struct Hit {
     source: Source,
-    /// The page, or the notebook's project.
+    /// The page's name, or the notebook's project.
     name: String,
     /// The page's title, or the notebook's section.
     title: String,
     path: String,
-    /// Of the snippet, from 1.
+    /// The line of the snippet in the file, counted from 1.
     line: usize,
     score: f64,
     snippet: String,
@@ -68,56 +71,67 @@ impl Capability for Search {
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["more"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Before you ask the web", "chime wiki search 'how do we publish?'")];
+        &[("Look in your own notes before searching the web", "chime wiki search 'how do we publish?'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (query, wiki, shelf, mut unread) =
-            (self.query.text()?, super::open(cx)?, NotebookStore::new(cx.settings)?, None);
-        let pages = super::pages(&wiki, &mut unread, cx)?;
-        let notes = memory::notes(&shelf, shelf.names()?, &mut unread, cx)?;
-        let titles = Vec::from_iter(pages.iter().map(|page| format!("{} {}", page.name, page.title())));
-        let of_pages = pages.iter().zip(&titles).map(|(page, title)| Text { title, body: &page.text });
-        let texts = Vec::from_iter(of_pages.chain(notes.iter().map(|(_, note)| Text { title: "", body: &note.text })));
+        let query = self.query.text()?;
+        let wiki = super::open(cx)?;
+        let store = NotebookStore::new(cx.settings)?;
+        let mut read_error = None;
+        let pages = super::read_pages(&wiki, &mut read_error, cx)?;
+        let notes = memory::read_notes(&store, store.names()?, &mut read_error, cx)?;
+
+        // The pages come first, so a match's index tells whether it is a page or a note.
+        let titles: Vec<String> = pages.iter().map(|page| format!("{} {}", page.name, page.title())).collect();
+        let page_texts = pages.iter().zip(&titles).map(|(page, title)| SearchText { title, body: &page.text });
+        let note_texts = notes.iter().map(|(_, note)| SearchText { title: "", body: &note.text });
+        let texts: Vec<SearchText> = page_texts.chain(note_texts).collect();
+
         let mut matches = notes::search(&texts, &query, cx.cancel)?;
-        let is_any_complete = matches.iter().any(|it| it.has_every_word);
-        matches.retain(|it| it.has_every_word == is_any_complete);
+        let has_full_match = matches.iter().any(|found| found.has_every_word);
+        matches.retain(|found| found.has_every_word == has_full_match);
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let hit = |&Match { at, score, .. }: &Match| {
-            let (source, name, title, path, first_line) = match pages.get(at) {
+
+        let to_hit = |&Match { index, score, .. }: &Match| {
+            let (source, name, title, path, first_line) = match pages.get(index) {
                 Some(page) => (Source::Wiki, &page.name, page.title(), page.path.clone(), 1),
                 None => {
-                    let (project, note) = &notes[at - pages.len()];
-                    (Source::Notebook, project, note.section.clone(), shelf.path(project), note.line)
+                    let (project, note) = &notes[index - pages.len()];
+                    (Source::Notebook, project, note.section.clone(), store.path(project), note.line)
                 }
             };
-            let (line, snippet) = best_line(texts[at].body, &query);
+            let (line, snippet) = best_line(texts[index].body, &query);
             Hit { source, name: name.clone(), title, path: paths::text(&path), line: first_line + line, score, snippet }
         };
-        let hits = Vec::from_iter(matches.iter().take(self.limit.unwrap_or(8)).map(hit));
-        Ok(Report { partial: !is_any_complete && !hits.is_empty(), hits, unread })
+        let hits: Vec<Hit> = matches.iter().take(self.limit.unwrap_or(DEFAULT_LIMIT)).map(to_hit).collect();
+        Ok(Report { partial: !has_full_match && !hits.is_empty(), hits, read_error })
     }
 }
 
-/// The title is shown anyway, so any other line that fits as well is better.
-fn best_line(text: &str, written: &str) -> (usize, String) {
-    let (query, written) = (Query::new(written), written.to_lowercase());
-    let worth = |line: &str| {
-        let lower = line.to_lowercase();
-        (
-            query.count_in(line) + written.split_whitespace().filter(|word| lower.contains(word)).count(),
-            !line.starts_with("# "),
-        )
+/// Returns the index, from 0, and an excerpt of the line that matches the query best.
+///
+/// The title is shown anyway, so a title on the first line scores nothing, and other `# ` headings lose ties.
+fn best_line(text: &str, query_text: &str) -> (usize, String) {
+    let query = Query::new(query_text);
+    let lowercase_query = query_text.to_lowercase();
+    let rank = |index: usize, line: &str| {
+        let is_heading = line.starts_with("# ");
+        if index == 0 && is_heading {
+            return (0, false);
+        }
+        let lowercase_line = line.to_lowercase();
+        let substring_matches = lowercase_query.split_whitespace().filter(|word| lowercase_line.contains(word)).count();
+        (query.score_line(line) + substring_matches, !is_heading)
     };
     let lines = text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty());
-    let best = lines
-        .min_by_key(|(at, line)| Reverse(if *at == 0 && line.starts_with("# ") { (0, false) } else { worth(line) }));
-    best.map(|(at, line)| (at, query.excerpt(line, SNIPPET_CHARS))).unwrap_or_default()
+    let best = lines.min_by_key(|&(index, line)| Reverse(rank(index, line)));
+    best.map(|(index, line)| (index, query.excerpt(line, SNIPPET_CHARS))).unwrap_or_default()
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.unread.clone().map_or((!self.hits.is_empty()).into(), Verdict::Incomplete)
+        self.read_error.clone().map_or((!self.hits.is_empty()).into(), Verdict::Incomplete)
     }
 
     fn text(&self, page: &mut Page) {

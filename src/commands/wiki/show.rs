@@ -1,23 +1,25 @@
+//! `chime wiki show`: prints a wiki page.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::list::Listed;
+use super::list::PageSummary;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     error::Result,
 };
 
-/// Print a page of the wiki
+/// Print a wiki page
 #[derive(clap::Args)]
 pub struct Show {
-    /// Its name or its title
+    /// The page's name or title
     name: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     #[serde(flatten)]
-    page: Listed,
+    page: PageSummary,
     text: String,
 }
 
@@ -25,13 +27,13 @@ impl Capability for Show {
     const NAME: &'static str = "wiki show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read one", "chime wiki show release-steps")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read a page", "chime wiki show release-steps")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let wiki = super::open(cx)?;
         let page = wiki.read(&wiki.find(&self.name)?)?;
-        Ok(Report { page: Listed::from(&page), text: page.text })
+        Ok(Report { page: PageSummary::from(&page), text: page.text })
     }
 }
 

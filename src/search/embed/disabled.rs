@@ -1,4 +1,4 @@
-//! Takes the place of `builtin` in a chime that was built without it.
+//! Replaces the `builtin` module when chime is built without the `builtin-embeddings` feature.
 
 use crate::{
     config::Settings,
@@ -6,6 +6,7 @@ use crate::{
     sys::{cancel::Cancel, task_control::TaskControl},
 };
 
+/// A placeholder for the built-in model. Any attempt to use it fails with an error that names the feature.
 pub struct Builtin;
 
 impl Builtin {
@@ -31,6 +32,7 @@ impl Builtin {
     }
 
     pub fn embed(&mut self, _: &[String], _: &Cancel) -> Result<Vec<Vec<f32>>> {
-        self.require_files().map(|()| Vec::new())
+        self.require_files()?;
+        Ok(Vec::new())
     }
 }

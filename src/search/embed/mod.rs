@@ -1,13 +1,13 @@
-//! Texts as vectors: from the model that runs in process, or from a server.
+//! Turns texts into embedding vectors, with the built-in model or through a server. Start with [`Embedder`].
 
 #[cfg_attr(not(feature = "builtin-embeddings"), path = "disabled.rs")]
 mod builtin;
-mod choice;
+mod config;
 mod vector;
 
 use self::builtin::Builtin;
 pub use self::{
-    choice::{EmbedderConfig, Provider},
+    config::{EmbedderConfig, Provider},
     vector::Vector,
 };
 use super::fulltext;
@@ -21,7 +21,7 @@ use crate::{
     sys::{env, task_control::TaskControl},
 };
 
-/// With chunks of 2 KB, this stays under every provider's limit on tokens.
+/// The batch size for a server. With chunks of 2 KB, a request stays under every provider's token limit.
 const TEXTS_PER_REQUEST: usize = 48;
 const TEXTS_PER_CORE: usize = 48;
 
@@ -31,36 +31,37 @@ enum Engine {
     Server { server: EmbeddingServer, budget: Option<Budget> },
 }
 
+/// Embeds texts with the configured provider, and accounts for the cost.
 pub struct Embedder<'a> {
-    pub choice: EmbedderConfig,
+    pub config: EmbedderConfig,
     engine: Engine,
     /// The value of `--max-cost`.
     pub cap: Option<Cap>,
-    /// That of the turn whose call this is.
-    pub purse: Option<SharedBudget>,
-    /// What its calls are booked to.
+    /// The budget of the agent turn that made this tool call, if any.
+    pub turn_budget: Option<SharedBudget>,
+    /// The project to which the cost is attributed.
     pub project: Option<String>,
     settings: &'a Settings,
 }
 
 impl<'a> Embedder<'a> {
-    /// It loads nothing and asks nobody yet.
-    pub fn new(choice: EmbedderConfig, settings: &'a Settings) -> Result<Option<Self>> {
-        let engine = match choice.provider {
+    /// Creates an embedder, or returns `None` for keywords only. No model is loaded and no request is sent yet.
+    pub fn new(config: EmbedderConfig, settings: &'a Settings) -> Result<Option<Self>> {
+        let engine = match config.provider {
             Provider::None => return Ok(None),
             Provider::Builtin => Engine::Builtin(Builtin::new(settings)?),
-            _ => Engine::Server { server: choice.server(settings)?, budget: None },
+            _ => Engine::Server { server: config.server(settings)?, budget: None },
         };
-        Ok(Some(Self { choice, engine, cap: None, purse: None, project: None, settings }))
+        Ok(Some(Self { config, engine, cap: None, turn_budget: None, project: None, settings }))
     }
 
-    /// Vectors compare only with those made under the same name.
+    /// Returns the model's name as `provider:model`. Vectors are comparable only if they were made under the same name.
     pub fn model(&self) -> String {
         let name = match &self.engine {
             Engine::Builtin(builtin) => builtin.name(),
             Engine::Server { server, .. } => server.model.clone(),
         };
-        format!("{}:{name}", self.choice.provider)
+        format!("{}:{name}", self.config.provider)
     }
 
     fn server(&self) -> Option<&EmbeddingServer> {
@@ -70,12 +71,12 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    /// Where code would go, if that takes consent.
+    /// Returns the origin to which code would be sent, if the server is remote and so needs consent.
     pub fn remote_origin(&self) -> Option<String> {
         self.server().filter(|server| server.is_remote).map(EmbeddingServer::origin)
     }
 
-    /// What a consent is for.
+    /// Returns the model and remote origin that the user's consent must name, or `None` if no consent is needed.
     pub fn recipient(&self) -> Option<String> {
         self.remote_origin().map(|origin| format!("{} at {origin}", self.model()))
     }
@@ -95,7 +96,7 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    /// Fails for a missing key, or a model that is not on this machine.
+    /// Fails if the API key is missing, or the built-in model has not been downloaded.
     pub fn require_ready(&self) -> Result<()> {
         match &self.engine {
             Engine::Builtin(builtin) => builtin.require_files(),
@@ -103,7 +104,7 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    /// What `download` would fetch.
+    /// Returns the number of bytes that [`Self::download`] would fetch.
     pub fn download_bytes(&self) -> u64 {
         match &self.engine {
             Engine::Builtin(builtin) => builtin.download_bytes(),
@@ -111,9 +112,9 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    pub fn download(&self, work: TaskControl) -> Result<()> {
+    pub fn download(&self, control: TaskControl) -> Result<()> {
         match &self.engine {
-            Engine::Builtin(builtin) => builtin.download(work),
+            Engine::Builtin(builtin) => builtin.download(control),
             Engine::Server { .. } => Ok(()),
         }
     }
@@ -122,30 +123,35 @@ impl<'a> Embedder<'a> {
         self.server().map_or(TEXTS_PER_CORE * env::cores(), |_| TEXTS_PER_REQUEST)
     }
 
-    pub fn query(&mut self, text: &str, work: TaskControl) -> Result<Option<Vector>> {
-        self.embed(&[text], Purpose::Query, work).map(|mut vectors| vectors.pop())
+    pub fn embed_query(&mut self, text: &str, control: TaskControl) -> Result<Option<Vector>> {
+        Ok(self.embed(&[text], Purpose::Query, control)?.pop())
     }
 
-    /// `model-refused` means that the server did not take one of these texts, and may take others.
-    pub fn documents(&mut self, texts: &[&str], work: TaskControl) -> Result<Vec<Vector>> {
-        self.embed(texts, Purpose::Document, work)
+    /// Embeds chunks of code. A `model-refused` error means that the server rejected one of these texts, and may accept
+    /// the others.
+    pub fn embed_documents(&mut self, texts: &[&str], control: TaskControl) -> Result<Vec<Vector>> {
+        self.embed(texts, Purpose::Document, control)
     }
 
-    fn embed(&mut self, texts: &[&str], purpose: Purpose, work: TaskControl) -> Result<Vec<Vector>> {
+    fn embed(&mut self, texts: &[&str], purpose: Purpose, control: TaskControl) -> Result<Vec<Vector>> {
         let numbers = match &mut self.engine {
             Engine::Builtin(builtin) => {
-                builtin.embed(&Vec::from_iter(texts.iter().map(|text| fulltext::words(text))), work.cancel)
+                let words: Vec<String> = texts.iter().map(|text| fulltext::words(text)).collect();
+                builtin.embed(&words, control.cancel)
             }
-            Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, work),
+            Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, control),
             Engine::Server { server, budget } => {
-                let payer = CostAttribution {
+                let attribution = CostAttribution {
                     session: None,
                     project: self.project.clone(),
-                    purse: self.purse.clone().map_or_else(SharedBudget::new, Ok)?,
+                    purse: self.turn_budget.clone().map_or_else(SharedBudget::new, Ok)?,
                 };
-                let new =
-                    Budget::new(SpendLog::open(self.settings)?, Caps::of(self.settings)?.with_run(self.cap), payer);
-                server.embed(texts, purpose, budget.insert(new), work)
+                let new_budget = Budget::new(
+                    SpendLog::open(self.settings)?,
+                    Caps::of(self.settings)?.with_run(self.cap),
+                    attribution,
+                );
+                server.embed(texts, purpose, budget.insert(new_budget), control)
             }
         };
         Ok(numbers?.iter().map(|numbers| Vector::new(numbers)).collect())

@@ -1,140 +1,172 @@
-//! Cuts a file into chunks of whole lines: one for each function or type, and overlapping windows for the rest.
+//! Splits a file into chunks of whole lines: one for each function or type, and overlapping windows for the rest.
 
 use std::{ops::Range, path::Path};
 
 use sha2::{Digest, Sha256};
 
 use super::{
-    Reason,
-    syntax::{self, Definition, Kind},
+    SkipReason,
+    syntax::{self, Definition, Kind, MAX_UNSPLIT_BYTES},
 };
 use crate::sys::{cancel::Cancel, text};
 
-/// Anything longer becomes windows.
-pub const WHOLE_BYTES: usize = 2000;
 const WINDOW_BYTES: usize = 1400;
 const OVERLAP_BYTES: usize = 250;
-/// A shorter constant stays with its neighbours.
-const OWN_VALUE_BYTES: usize = 200;
+/// The size above which a constant or variable gets a chunk of its own. A smaller one stays with its neighbours.
+const SMALL_VALUE_BYTES: usize = 200;
 
+/// The unit that the index ranks.
 pub struct Chunk {
-    /// In the text that `read` gives.
+    /// The chunk's range in the text that [`read`] returns.
     pub bytes: Range<usize>,
     pub symbol: Option<String>,
-    /// What it defines, with spaces between.
+    /// The names that the chunk defines, separated by spaces.
     pub names: String,
     pub is_test: bool,
 }
 
-/// A file's text, the same however it was saved.
-pub fn read(path: &Path, most_bytes: u64) -> Result<String, Reason> {
-    // It was none when it was listed, but a link must never bring in a file from elsewhere.
-    if path.canonicalize().is_ok_and(|real| real != path) {
-        return Err(Reason::Link);
+/// Reads a file as text with Unix line endings, so that the result does not depend on how the file was saved.
+pub fn read(path: &Path, max_bytes: u64) -> Result<String, SkipReason> {
+    // The path may have become a symlink since it was listed, and must never bring in a file from elsewhere.
+    if path.canonicalize().is_ok_and(|canonical| canonical != path) {
+        return Err(SkipReason::Link);
     }
-    let bytes = text::read_regular(path, most_bytes).map_err(|_| Reason::Unreadable)?;
-    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
-    let is_text = |text: &String| {
-        let start = &text.as_bytes()[..text.len().min(4096)];
-        start.iter().filter(is_control).count() <= 1 + start.len() / 50 && !start.starts_with(b"%PDF-")
-    };
-    let text = text::decode(&bytes).checked().ok().map(String::from);
-    text.filter(is_text).map(text::with_unix_endings).ok_or(Reason::Binary)
+    let bytes = text::read_regular(path, max_bytes).map_err(|_| SkipReason::Unreadable)?;
+    let text = String::from(text::decode(&bytes).checked().map_err(|_| SkipReason::Binary)?);
+    if looks_binary(&text) {
+        return Err(SkipReason::Binary);
+    }
+    Ok(text::with_unix_endings(text))
 }
 
+/// Returns whether decoded text is a PDF, or starts with more than about 2% control characters.
+fn looks_binary(text: &str) -> bool {
+    let start = &text.as_bytes()[..text.len().min(4096)];
+    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
+    start.iter().filter(is_control).count() > 1 + start.len() / 50 || start.starts_with(b"%PDF-")
+}
+
+/// Returns the first eight bytes of the text's SHA-256. The digest of a chunk's embedding text is its vector's key.
 pub fn digest(text: &str) -> i64 {
     Sha256::digest(text).iter().take(8).fold(0, |digest, byte| digest << 8 | i64::from(*byte))
 }
 
-/// What is embedded. It has neither the path nor the indentation, so moved code keeps its vector.
+/// Returns the text to embed for a chunk. It has neither the path nor indentation, so moved code keeps its vector.
 pub fn for_embedding(symbol: Option<&str>, text: &str) -> String {
     let lines = symbol.into_iter().chain(text.lines().map(str::trim).filter(|line| !line.is_empty()));
-    Vec::from_iter(lines).join("\n")
+    lines.collect::<Vec<_>>().join("\n")
 }
 
-pub fn cut(path: &str, text: &str, cancel: &Cancel) -> Vec<Chunk> {
-    let mut cutter = Cutter { text, done: 0, chunks: Vec::new() };
-    cutter.span(text.len(), None, &syntax::outline(path, text, cancel));
-    cutter.chunks
+/// Splits a file into chunks. The extension of `path` selects the parser.
+pub fn split(path: &str, text: &str, cancel: &Cancel) -> Vec<Chunk> {
+    let mut chunker = Chunker { text, position: 0, chunks: Vec::new() };
+    chunker.split_until(text.len(), None, &syntax::outline(path, text, cancel));
+    chunker.chunks
 }
 
-struct Cutter<'a> {
+struct Chunker<'a> {
     text: &'a str,
-    /// All before this, which is the start of a line, is in chunks.
-    done: usize,
+    /// The start of the first line that has not been chunked.
+    position: usize,
     chunks: Vec<Chunk>,
 }
 
-impl Cutter<'_> {
-    /// Up to `end`. What no member covers belongs to the owner.
-    fn span(&mut self, end: usize, owner: Option<&Definition>, members: &[Definition]) {
-        let own_name = owner.filter(|it| it.kind != Kind::Holder).map(|it| (it.bytes.start, it.name.as_str()));
-        let mut names = Vec::from_iter(own_name);
+/// Returns the offset and name of a definition, unless it is only a container.
+fn defined_name(definition: &Definition) -> Option<(usize, &str)> {
+    (definition.kind != Kind::Container).then_some((definition.bytes.start, definition.name.as_str()))
+}
+
+impl Chunker<'_> {
+    /// Chunks the text up to `end`. Whatever is not in a member's own chunk belongs to `owner`.
+    fn split_until(&mut self, end: usize, owner: Option<&Definition>, members: &[Definition]) {
+        let mut names = Vec::new();
+        names.extend(owner.and_then(defined_name));
         for member in members {
-            let Some(start) =
-                self.line_start(member).filter(|_| member.kind != Kind::Value || member.bytes.len() > OWN_VALUE_BYTES)
-            else {
-                names.extend((member.kind != Kind::Holder).then_some((member.bytes.start, member.name.as_str())));
-                continue;
-            };
-            self.emit(start, owner, &mut names);
-            self.span(self.line_end(member.bytes.end).min(end), Some(member), &member.members);
+            let is_small_value = member.kind == Kind::Value && member.bytes.len() <= SMALL_VALUE_BYTES;
+            match self.line_start(member) {
+                Some(start) if !is_small_value => {
+                    self.emit(start, owner, &mut names);
+                    self.split_until(self.line_end(member.bytes.end).min(end), Some(member), &member.members);
+                }
+                _ => names.extend(defined_name(member)),
+            }
         }
         self.emit(end, owner, &mut names);
     }
 
-    /// `None` if it shares its first line with other code.
+    /// Returns the start of the definition's first line, or `None` if other code comes before it on that line.
     fn line_start(&self, definition: &Definition) -> Option<usize> {
-        let before = self.text.get(self.done..definition.bytes.start)?.trim_end_matches([' ', '\t']);
-        (before.is_empty() || before.ends_with('\n')).then_some(self.done + before.len())
+        let before = self.text.get(self.position..definition.bytes.start)?.trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')).then_some(self.position + before.len())
     }
 
     fn line_end(&self, after: usize) -> usize {
         let from = after.saturating_sub(1).min(self.text.len());
-        memchr::memchr(b'\n', &self.text.as_bytes()[from..]).map_or(self.text.len(), |at| from + at + 1)
+        memchr::memchr(b'\n', &self.text.as_bytes()[from..]).map_or(self.text.len(), |offset| from + offset + 1)
     }
 
-    /// Each name, which comes with its place, goes to the first window that reaches it.
+    /// Adds chunks for the text up to `end`, and empties `names`. Each name comes with its offset, and goes to the
+    /// first chunk that ends after that offset.
     fn emit(&mut self, end: usize, owner: Option<&Definition>, names: &mut Vec<(usize, &str)>) {
-        let all = self.done..end.max(self.done);
-        self.done = all.end;
+        let range = self.position..end.max(self.position);
+        self.position = range.end;
         let mut names = names.drain(..).peekable();
-        for bytes in windows(self.text, all) {
-            let own = Vec::from_iter(std::iter::from_fn(|| names.next_if(|(at, _)| *at < bytes.end)).map(|it| it.1));
-            let symbol = owner.map(|it| it.symbol.clone()).or_else(|| (own.len() == 1).then(|| own[0].to_owned()));
+        for bytes in windows(self.text, range) {
+            let mut chunk_names = Vec::new();
+            while let Some((_, name)) = names.next_if(|(offset, _)| *offset < bytes.end) {
+                chunk_names.push(name);
+            }
+            let symbol = match (owner, &chunk_names[..]) {
+                (Some(owner), _) => Some(owner.symbol.clone()),
+                (None, &[only]) => Some(only.to_owned()),
+                (None, _) => None,
+            };
             self.chunks.push(Chunk {
                 bytes,
                 symbol,
-                names: own.join(" "),
-                is_test: owner.is_some_and(|it| it.is_test),
+                names: chunk_names.join(" "),
+                is_test: owner.is_some_and(|owner| owner.is_test),
             });
         }
     }
 }
 
-/// Each starts and ends with a line that has something on it. Only an endless line is cut.
-fn windows(text: &str, all: Range<usize>) -> Vec<Range<usize>> {
-    let most = if all.len() <= WHOLE_BYTES { WHOLE_BYTES } else { WINDOW_BYTES };
-    let (mut windows, mut start) = (Vec::new(), all.start);
-    while start < all.end {
-        let reach = &text[start..text.floor_char_boundary(all.end.min(start + most))];
-        let is_last = start + reach.len() == all.end;
-        let late = |at: &usize| *at >= most / 2;
-        let cut = || {
-            ["\n\n", "\n"]
-                .iter()
-                .find_map(|gap| reach.rfind(gap).filter(late))
-                .or(reach.rfind('\n'))
-                .or(reach.rfind(' ').filter(late))
-        };
-        let window = &reach[..if is_last { reach.len() } else { cut().map_or(reach.len(), |at| at + 1) }];
+/// Splits `range` into overlapping windows, or returns one window if it is short. Each window starts and ends with a
+/// non-blank line, and a line is cut only if it is too long for a window.
+fn windows(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let max_bytes = if range.len() <= MAX_UNSPLIT_BYTES { MAX_UNSPLIT_BYTES } else { WINDOW_BYTES };
+    let mut windows = Vec::new();
+    let mut start = range.start;
+    while start < range.end {
+        let longest = &text[start..text.floor_char_boundary(range.end.min(start + max_bytes))];
+        let is_last = start + longest.len() == range.end;
+        let window = if is_last { longest } else { &longest[..window_length(longest, max_bytes)] };
         if window.contains(char::is_alphanumeric) {
-            let blank = window[..window.len() - window.trim_start().len()].rfind('\n').map_or(0, |at| at + 1);
-            windows.push(start + blank..start + window.trim_end().len());
+            let leading_space = &window[..window.len() - window.trim_start().len()];
+            let blank_line_bytes = leading_space.rfind('\n').map_or(0, |newline| newline + 1);
+            windows.push(start + blank_line_bytes..start + window.trim_end().len());
         }
-        let shared = window.ceil_char_boundary(window.len().saturating_sub(OVERLAP_BYTES).max(most / 3));
-        let next = window[shared..].find(if window.ends_with('\n') { '\n' } else { ' ' }).map(|at| shared + at + 1);
-        start += next.filter(|_| !is_last).unwrap_or(window.len());
+        start += if is_last { window.len() } else { next_window_offset(window, max_bytes) };
     }
     windows
+}
+
+/// Chooses where a window ends: at a paragraph break in its second half, or else at its last line break, or else at a
+/// space in its second half.
+fn window_length(longest: &str, max_bytes: usize) -> usize {
+    let in_second_half = |offset: &usize| *offset >= max_bytes / 2;
+    longest
+        .rfind("\n\n")
+        .filter(in_second_half)
+        .or_else(|| longest.rfind('\n'))
+        .or_else(|| longest.rfind(' ').filter(in_second_half))
+        .map_or(longest.len(), |offset| offset + 1)
+}
+
+/// Returns the offset in `window` at which the next window starts. That is the first line that starts within the
+/// overlap, or the first word if `window` ends within a line.
+fn next_window_offset(window: &str, max_bytes: usize) -> usize {
+    let overlap_start = window.ceil_char_boundary(window.len().saturating_sub(OVERLAP_BYTES).max(max_bytes / 3));
+    let separator = if window.ends_with('\n') { '\n' } else { ' ' };
+    window[overlap_start..].find(separator).map_or(window.len(), |offset| overlap_start + offset + 1)
 }

@@ -1,38 +1,39 @@
-//! Makes the vectors that are missing.
+//! Embeds the chunks that have no vector yet, and stores the vectors.
 
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Index, chunks, coverage::Wanted};
+use super::{Index, chunks, coverage::PendingChunk};
 use crate::{
     error::{Code, Error, Result},
     search::embed::{Embedder, Vector},
     sys::{store::Locked, task_control::TaskControl, text, words::some_of},
 };
 
-/// Vectors that no chunk uses are kept for a branch that may come back, up to this many more than those in use.
+/// The allowance for unused vectors, which are kept because a branch may be checked out again. They are pruned once the
+/// total exceeds twice the number of chunks by this many.
 const SPARE_VECTORS: i64 = 5000;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
-/// After so many, the fault is not the texts'.
+/// The number of consecutive refusals after which the server is taken to be the problem, and not the texts.
 const MAX_REFUSALS_IN_A_ROW: usize = 10;
 
-/// What to do with the vectors of another model.
+/// The action to take when the stored vectors were made by another model.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnModelChange {
     Refuse,
-    /// Once the first of the new ones have come.
+    /// Deletes the old vectors when the first new ones arrive.
     Replace,
 }
 
-struct Run<'a, 'settings> {
+struct EmbeddingRun<'a, 'settings> {
     index: &'a Index,
     embedder: &'a mut Embedder<'settings>,
     embedded: &'a mut usize,
-    work: TaskControl<'a>,
-    /// The file of each chunk that the server did not take, and the last reason.
-    refused: Vec<&'a str>,
-    refusal: Option<Error>,
+    control: TaskControl<'a>,
+    /// The path of each chunk that the server refused.
+    refused_paths: Vec<&'a str>,
+    last_refusal: Option<Error>,
     refusals_in_a_row: usize,
 }
 
@@ -41,20 +42,22 @@ impl Index {
         Locked::is_held(&self.embedding_lock())
     }
 
-    /// Stores each batch as it comes, and counts it in `embedded`.
+    /// Embeds every chunk that has no vector. Each batch is stored and added to `embedded` as it arrives, so progress
+    /// survives a failure.
     pub fn embed_missing(
         &self,
         embedder: &mut Embedder,
-        others: OnModelChange,
+        on_model_change: OnModelChange,
         embedded: &mut usize,
-        work: TaskControl,
+        control: TaskControl,
     ) -> Result<()> {
         if self.is_being_embedded() {
-            work.events.inform("waiting for another chime that is embedding this project");
+            control.events.inform("waiting for another chime that is embedding this project");
         }
-        // Two at once would each pay for every chunk. The other may also have changed the model or the consent.
-        let _alone = Locked::acquire_within(&self.embedding_lock(), LOCK_TIMEOUT, work.cancel)?;
-        if others == OnModelChange::Refuse {
+        // Two processes would each pay for every chunk. The checks follow the lock, because the other process may have
+        // changed the model or the consent.
+        let _lock = Locked::acquire_within(&self.embedding_lock(), LOCK_TIMEOUT, control.cancel)?;
+        if on_model_change == OnModelChange::Refuse {
             self.require_same_model(embedder)?;
         }
         if !self.has_consent(embedder)? {
@@ -62,84 +65,113 @@ impl Index {
                 format!("there is no consent to send this code to {}", embedder.recipient().unwrap_or_default());
             return Err(Error::new(Code::NeedsConsent, message, format!("see `{}`", self.command("update"))));
         }
-        let (wanted, batch_size) = (self.wanted(&embedder.model())?, embedder.batch_size());
-        let bytes = |chunks: &[Wanted]| chunks.iter().map(|it| it.bytes.len() as u64).sum();
-        if wanted.len() > batch_size {
-            work.events.step("Embedding", Some(bytes(&wanted)));
+
+        let pending = self.pending_chunks(&embedder.model())?;
+        let batch_size = embedder.batch_size();
+        let bytes = |chunks: &[PendingChunk]| chunks.iter().map(|chunk| chunk.bytes.len() as u64).sum();
+        if pending.len() > batch_size {
+            control.events.step("Embedding", Some(bytes(&pending)));
         }
-        let mut run =
-            Run { index: self, embedder, embedded, work, refused: Vec::new(), refusal: None, refusals_in_a_row: 0 };
-        for batch in wanted.chunks(batch_size) {
-            run.embed(&self.texts(batch))?;
-            work.events.moved(bytes(batch));
+        let mut run = EmbeddingRun {
+            index: self,
+            embedder,
+            embedded,
+            control,
+            refused_paths: Vec::new(),
+            last_refusal: None,
+            refusals_in_a_row: 0,
+        };
+        for batch in pending.chunks(batch_size) {
+            run.embed(&self.read_texts(batch))?;
+            control.events.moved(bytes(batch));
         }
-        if !wanted.is_empty() {
-            self.change(prune)?;
+        if !pending.is_empty() {
+            self.transaction(prune)?;
         }
-        run.refused.dedup();
-        let hint = format!("all is embedded but parts of {}; .indexignore can leave a file out", some_of(&run.refused));
-        run.refusal.map_or(Ok(()), |refusal| Err(refusal.with_hint(hint)))
+
+        let Some(refusal) = run.last_refusal else { return Ok(()) };
+        run.refused_paths.dedup();
+        let hint =
+            format!("all is embedded but parts of {}; .indexignore can leave a file out", some_of(&run.refused_paths));
+        Err(refusal.with_hint(hint))
     }
 
-    pub(super) fn other_dimensions(&self, embedder: &Embedder) -> Error {
+    pub(super) fn dimension_error(&self, embedder: &Embedder) -> Error {
         let message = format!("{} now gives vectors of another length, so it is another model", embedder.model());
         Error::new(Code::ModelChanged, message, format!("run `{}`, and build it again", self.command("clear")))
     }
 
-    /// Only the very text that was checked for secrets may go out, so a chunk that has changed since has none.
-    fn texts<'a>(&self, batch: &'a [Wanted]) -> Vec<(&'a Wanted, String)> {
-        let of_file = |wanted: &'a [Wanted]| {
-            let file = chunks::read(&self.root.join(&wanted[0].path), text::MAX_FILE_BYTES).unwrap_or_default();
-            let text = move |it: &'a Wanted| {
-                Some((it, chunks::for_embedding(it.symbol.as_deref(), file.get(it.bytes.clone())?)))
-            };
-            wanted.iter().filter_map(text).filter(|(it, text)| chunks::digest(text) == it.key)
-        };
-        batch.chunk_by(|one, next| one.path == next.path).flat_map(of_file).collect()
+    /// Reads the text to embed for each chunk. Only the exact text that was checked for secrets may be sent, so a chunk
+    /// that has changed since the refresh is skipped.
+    fn read_texts<'a>(&self, batch: &'a [PendingChunk]) -> Vec<(&'a PendingChunk, String)> {
+        let mut texts = Vec::new();
+        for same_file in batch.chunk_by(|a, b| a.path == b.path) {
+            let file = chunks::read(&self.root.join(&same_file[0].path), text::MAX_FILE_BYTES).unwrap_or_default();
+            for chunk in same_file {
+                let Some(body) = file.get(chunk.bytes.clone()) else { continue };
+                let text = chunks::for_embedding(chunk.symbol.as_deref(), body);
+                if chunks::digest(&text) == chunk.key {
+                    texts.push((chunk, text));
+                }
+            }
+        }
+        texts
     }
 }
 
-impl<'a> Run<'a, '_> {
-    /// Halves a batch that the server refuses, so that one text cannot hold up the others.
-    fn embed(&mut self, batch: &[(&'a Wanted, String)]) -> Result<()> {
+impl<'a> EmbeddingRun<'a, '_> {
+    /// Embeds and stores a batch. A batch that the server refuses is halved, so that one text cannot block the others.
+    fn embed(&mut self, batch: &[(&'a PendingChunk, String)]) -> Result<()> {
         if batch.is_empty() {
             return Ok(());
         }
-        let texts = Vec::from_iter(batch.iter().map(|(_, text)| text.as_str()));
-        match (self.embedder.documents(&texts, self.work), batch) {
-            (Ok(vectors), _) => {
-                let keyed = Vec::from_iter(batch.iter().map(|(wanted, _)| wanted.key).zip(vectors));
-                if !self.index.change(|database| keep(database, self.embedder, &keyed))? {
-                    return Err(self.index.other_dimensions(self.embedder));
-                }
-                (*self.embedded, self.refusals_in_a_row) = (*self.embedded + batch.len(), 0);
-                Ok(())
+        let texts: Vec<&str> = batch.iter().map(|(_, text)| text.as_str()).collect();
+        let vectors = match self.embedder.embed_documents(&texts, self.control) {
+            Ok(vectors) => vectors,
+            Err(error) if error.code == Code::ModelRefused && self.refusals_in_a_row < MAX_REFUSALS_IN_A_ROW => {
+                return self.handle_refusal(batch, error);
             }
-            (Err(error), _) if error.code != Code::ModelRefused || self.refusals_in_a_row >= MAX_REFUSALS_IN_A_ROW => {
-                Err(error)
-            }
-            (Err(error), [(wanted, _)]) => {
-                self.refused.push(&wanted.path);
-                (self.refusal, self.refusals_in_a_row) = (Some(error), self.refusals_in_a_row + 1);
-                Ok(())
-            }
-            (Err(_), _) => batch.chunks(batch.len().div_ceil(2)).try_for_each(|half| self.embed(half)),
+            Err(error) => return Err(error),
+        };
+
+        let keyed: Vec<(i64, Vector)> = batch.iter().map(|(chunk, _)| chunk.key).zip(vectors).collect();
+        if !self.index.transaction(|database| store_vectors(database, self.embedder, &keyed))? {
+            return Err(self.index.dimension_error(self.embedder));
         }
+        *self.embedded += batch.len();
+        self.refusals_in_a_row = 0;
+        Ok(())
+    }
+
+    fn handle_refusal(&mut self, batch: &[(&'a PendingChunk, String)], refusal: Error) -> Result<()> {
+        if let [(chunk, _)] = batch {
+            self.refused_paths.push(&chunk.path);
+            self.last_refusal = Some(refusal);
+            self.refusals_in_a_row += 1;
+            return Ok(());
+        }
+        let (first_half, second_half) = batch.split_at(batch.len().div_ceil(2));
+        self.embed(first_half)?;
+        self.embed(second_half)
     }
 }
 
-/// Gives whether they have the length of those that are there.
-fn keep(database: &Connection, embedder: &Embedder, vectors: &[(i64, Vector)]) -> rusqlite::Result<bool> {
-    let switch = "UPDATE state SET model = ?1, choice = ?2 WHERE model IS NOT ?1";
-    if database.execute(switch, params![embedder.model(), serde_json::to_string(&embedder.choice).ok()])? > 0 {
+/// Stores vectors, after deleting those of any other model. Returns `false`, and stores none, if their length differs
+/// from that of the stored ones.
+fn store_vectors(database: &Connection, embedder: &Embedder, vectors: &[(i64, Vector)]) -> rusqlite::Result<bool> {
+    let switch_model = "UPDATE state SET model = ?1, choice = ?2 WHERE model IS NOT ?1";
+    if database.execute(switch_model, params![embedder.model(), serde_json::to_string(&embedder.config).ok()])? > 0 {
         database.execute("DELETE FROM vectors", [])?;
     }
     let length = database.query_row("SELECT length(vector) FROM vectors", [], |row| row.get::<_, u32>(0)).optional()?;
     if vectors.iter().any(|(_, vector)| length.is_some_and(|length| length as usize != vector.bytes().len())) {
         return Ok(false);
     }
-    let mut add = database.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?1, ?2)")?;
-    vectors.iter().try_for_each(|(key, vector)| add.execute(params![key, vector.bytes()]).map(drop)).map(|()| true)
+    let mut insert = database.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?1, ?2)")?;
+    for (key, vector) in vectors {
+        insert.execute(params![key, vector.bytes()])?;
+    }
+    Ok(true)
 }
 
 fn prune(database: &Connection) -> rusqlite::Result<usize> {

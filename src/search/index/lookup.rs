@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coverage, Filter, Index, OnModelChange, Refreshed, Scope, rank::Role};
+use super::{Coverage, Filter, Index, OnModelChange, RefreshSummary, Scope, role::Role};
 use crate::{
     error::{Error, Result},
     search::{
@@ -16,8 +16,8 @@ use crate::{
     sys::task_control::TaskControl,
 };
 
-/// The model in process makes this many in a fraction of a second, so a search need not go without them.
-const EMBEDDED_IN_PASSING: usize = 16;
+/// The most chunks that a search embeds by itself. The built-in model does this many in a fraction of a second.
+const MAX_EMBEDDED_DURING_SEARCH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -27,74 +27,90 @@ pub enum Ranking {
     Vectors,
 }
 
-pub(super) struct File {
+/// The parameters of one search.
+pub struct SearchRequest<'a> {
+    pub query: &'a str,
+    pub ranking: Ranking,
+    pub filter: &'a Filter,
+}
+
+pub(super) struct IndexedFile {
     pub path: String,
     pub role: Role,
 }
 
+/// A chunk that passes the filter, with its raw scores.
 pub(super) struct Candidate {
     id: i64,
-    /// Its place in `Found::files`.
+    /// The index of the chunk's file in [`Lookup::files`].
     pub file: usize,
     pub key: i64,
     pub bytes: Range<usize>,
     pub symbol: Option<String>,
     pub is_test: bool,
     pub is_definition: bool,
-    /// It defines a name that the query spells out.
-    pub is_named: bool,
-    /// BM25, or zero.
-    pub keywords: f32,
+    /// Whether the chunk defines an identifier that is in the query.
+    pub defines_query_name: bool,
+    /// The BM25 score, or zero if no keyword matches.
+    pub keyword_score: f32,
     pub cosine: Option<f32>,
 }
 
-/// Every chunk that passes the filter.
-pub struct Found {
+/// The result of searching one project, before ranking: every chunk that passes the filter.
+pub struct Lookup {
     pub root: PathBuf,
-    pub refreshed: Refreshed,
+    pub refreshed: RefreshSummary,
     pub coverage: Coverage,
-    /// Why the vectors that are there did not count.
+    /// The reason why the stored vectors could not be used.
     pub failure: Option<Error>,
     pub used_vectors: bool,
-    pub(super) files: Vec<File>,
+    pub(super) files: Vec<IndexedFile>,
     pub(super) candidates: Vec<Candidate>,
 }
 
 impl Index {
-    /// Refreshes the index first. The query is embedded meanwhile.
+    /// Refreshes the index and scores its chunks. The query is embedded on another thread meanwhile.
     pub fn look_up(
         &self,
-        (text, ranking, filter): (&str, Ranking, &Filter),
+        request: &SearchRequest,
         scope: &Scope,
         mut embedder: Option<Embedder>,
-        work: TaskControl,
-    ) -> Result<Found> {
-        let is_usable = match &embedder {
+        control: TaskControl,
+    ) -> Result<Lookup> {
+        let SearchRequest { query, ranking, filter } = *request;
+        let can_use_vectors = match &embedder {
             Some(embedder) => self.state()?.model == Some(embedder.model()) && self.has_consent(embedder)?,
             None => false,
         };
-        let asker = embedder.as_mut().filter(|_| is_usable && ranking != Ranking::Keywords);
-        let (meaning, by_keywords) = thread::scope(|threads| {
-            let asking = threads.spawn(|| asker.map(|it| it.query(text, work)).transpose().map(Option::flatten));
-            let by_keywords = self.refresh(scope, work).and_then(|refreshed| {
-                let query = (ranking != Ranking::Vectors).then_some(text);
-                Ok((self.read(|database| candidates(database, query, filter, &refreshed))?, refreshed))
+        let query_embedder = if can_use_vectors && ranking != Ranking::Keywords { embedder.as_mut() } else { None };
+        let keyword_query = (ranking != Ranking::Vectors).then_some(query);
+
+        let (query_vector, keyword_result) = thread::scope(|threads| {
+            let embedding = threads.spawn(|| match query_embedder {
+                Some(embedder) => embedder.embed_query(query, control),
+                None => Ok(None),
             });
-            (asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), by_keywords)
+            let keyword_result = self.refresh(scope, control).and_then(|refreshed| {
+                let (files, candidates) =
+                    self.read(|database| load_candidates(database, keyword_query, filter, &refreshed))?;
+                Ok((files, candidates, refreshed))
+            });
+            (embedding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), keyword_result)
         });
-        work.cancel.check()?;
-        let ((files, mut candidates), refreshed) = by_keywords?;
-        let covered = match (&meaning, &mut embedder) {
-            (Ok(Some(meaning)), Some(embedder)) => self.add_cosines(&mut candidates, meaning, embedder, work),
-            (Err(failure), _) => Err(failure.clone()),
+        control.cancel.check()?;
+        let (files, mut candidates, refreshed) = keyword_result?;
+
+        let covered = match (query_vector, &mut embedder) {
+            (Ok(Some(vector)), Some(embedder)) => self.add_cosines(&mut candidates, &vector, embedder, control),
+            (Err(failure), _) => Err(failure),
             _ => Ok(0),
         };
         let used_vectors = covered.as_ref().is_ok_and(|covered| *covered > 0);
         let coverage = match covered {
-            Ok(covered) if used_vectors => self.coverage_of(candidates.len(), covered, embedder.as_ref()),
-            _ => self.coverage(embedder.as_ref()),
-        }?;
-        Ok(Found {
+            Ok(covered) if used_vectors => self.coverage_from_counts(candidates.len(), covered, embedder.as_ref())?,
+            _ => self.coverage(embedder.as_ref())?,
+        };
+        Ok(Lookup {
             root: self.root.clone(),
             refreshed,
             coverage,
@@ -105,57 +121,64 @@ impl Index {
         })
     }
 
-    /// Gives how many got one.
+    /// Sets the cosine of each candidate that has a vector, and returns how many have one. If only a few vectors are
+    /// missing and the model is the built-in one, embeds those first.
     fn add_cosines(
         &self,
         candidates: &mut [Candidate],
-        meaning: &Vector,
+        query_vector: &Vector,
         embedder: &mut Embedder,
-        work: TaskControl,
+        control: TaskControl,
     ) -> Result<usize> {
-        let mismatch = self.other_dimensions(embedder);
-        let mut add = || -> Result<usize> {
-            let cosines = self.read(|database| cosines(database, meaning))?;
+        let mismatch = self.dimension_error(embedder);
+        let mut assign_cosines = || -> Result<usize> {
+            let cosines = self.read(|database| load_cosines(database, query_vector))?;
             let cosines = cosines.ok_or_else(|| mismatch.clone())?;
             for candidate in candidates.iter_mut() {
                 candidate.cosine = cosines.get(&candidate.key).copied();
             }
-            Ok(candidates.iter().filter(|it| it.cosine.is_none()).count())
+            Ok(candidates.iter().filter(|candidate| candidate.cosine.is_none()).count())
         };
-        let mut missing = add()?;
-        let may_embed = missing > 0 && embedder.choice.provider == Provider::Builtin && !self.state()?.is_paused;
+        let mut missing = assign_cosines()?;
+        let may_embed = missing > 0 && embedder.config.provider == Provider::Builtin && !self.state()?.is_paused;
         if may_embed
             && !self.is_being_embedded()
-            && self.estimate(Some(embedder))?.chunks_to_embed <= EMBEDDED_IN_PASSING
+            && self.estimate(Some(embedder))?.chunks_to_embed <= MAX_EMBEDDED_DURING_SEARCH
         {
-            self.embed_missing(embedder, OnModelChange::Refuse, &mut 0, work)?;
-            missing = add()?;
+            self.embed_missing(embedder, OnModelChange::Refuse, &mut 0, control)?;
+            missing = assign_cosines()?;
         }
         Ok(candidates.len() - missing)
     }
 }
 
-fn candidates(
+/// Loads the files and chunks that pass the filter, with keyword scores if there is a query.
+fn load_candidates(
     database: &Connection,
     query: Option<&str>,
     filter: &Filter,
-    refreshed: &Refreshed,
-) -> rusqlite::Result<(Vec<File>, Vec<Candidate>)> {
-    let _one_view = database.unchecked_transaction()?;
-    let (mut files, mut places, mut candidates) = (Vec::new(), HashMap::new(), Vec::new());
+    refreshed: &RefreshSummary,
+) -> rusqlite::Result<(Vec<IndexedFile>, Vec<Candidate>)> {
+    // The transaction makes all the queries see the same version of the index.
+    let _transaction = database.unchecked_transaction()?;
+    let mut files = Vec::new();
+    let mut file_positions = HashMap::new();
     let mut statement = database.prepare("SELECT id, path FROM files")?;
     for row in statement.query_map([], |row| <(i64, String)>::try_from(row))? {
         let (id, path) = row?;
-        if filter.keeps(&path, &refreshed.tags) {
-            places.insert(id, files.len());
-            files.push(File { role: Role::of(&path), path });
+        if filter.includes(&path, &refreshed.tags) {
+            file_positions.insert(id, files.len());
+            files.push(IndexedFile { role: Role::of(&path), path });
         }
     }
+
+    let mut candidates = Vec::new();
     let mut statement = database.prepare("SELECT * FROM chunks ORDER BY id")?;
     for row in statement.query_map([], |row| <(i64, i64, i64, bool, bool, u32, u32, Option<String>)>::try_from(row))? {
         let (id, file, key, is_test, is_definition, start, end, symbol) = row?;
+        let Some(&file) = file_positions.get(&file) else { continue };
         let bytes = start as usize..end as usize;
-        candidates.extend(places.get(&file).map(|&file| Candidate {
+        candidates.push(Candidate {
             id,
             file,
             key,
@@ -163,26 +186,28 @@ fn candidates(
             symbol,
             is_test,
             is_definition,
-            is_named: false,
-            keywords: 0.0,
+            defines_query_name: false,
+            keyword_score: 0.0,
             cosine: None,
-        }));
+        });
     }
+
     if let Some(query) = query {
-        let any = Query::new(query).any();
-        each_match(database, any, &mut candidates, |candidate, score| candidate.keywords = score)?;
-        let named = Query::of_identifiers(query).any().map(|any| format!("names: ({any})"));
-        each_match(database, named, &mut candidates, |candidate, _| candidate.is_named = true)?;
+        let any_term = Query::new(query).match_any();
+        visit_matches(database, any_term, &mut candidates, |candidate, score| candidate.keyword_score = score)?;
+        let any_name = Query::from_identifiers(query).match_any().map(|any| format!("names: ({any})"));
+        visit_matches(database, any_name, &mut candidates, |candidate, _| candidate.defines_query_name = true)?;
     }
     Ok((files, candidates))
 }
 
-/// `candidates` are in the order of their ids.
-fn each_match(
+/// Calls `visit` with each candidate that matches the FTS5 expression, and its score. `candidates` must be sorted by
+/// id.
+fn visit_matches(
     database: &Connection,
     expression: Option<String>,
     candidates: &mut [Candidate],
-    mut note: impl FnMut(&mut Candidate, f32),
+    mut visit: impl FnMut(&mut Candidate, f32),
 ) -> rusqlite::Result<()> {
     let Some(expression) = expression else { return Ok(()) };
     let mut statement = database.prepare("SELECT rowid, -bm25(words, 2, 2, 1) FROM words(?1) ORDER BY rowid")?;
@@ -190,18 +215,24 @@ fn each_match(
     for row in statement.query_map([expression], |row| <(i64, f32)>::try_from(row))? {
         let (id, score) = row?;
         while rest.next_if(|candidate| candidate.id < id).is_some() {}
-        rest.next_if(|candidate| candidate.id == id).into_iter().for_each(|candidate| note(candidate, score));
+        if let Some(candidate) = rest.next_if(|candidate| candidate.id == id) {
+            visit(candidate, score);
+        }
     }
     Ok(())
 }
 
-/// By key, or `None` if the stored vectors have another length.
-fn cosines(database: &Connection, meaning: &Vector) -> rusqlite::Result<Option<HashMap<i64, f32>>> {
-    let cosine = |row: &rusqlite::Row| Ok(Some(row.get(0)?).zip(meaning.cosine(row.get_ref(1)?.as_blob()?)));
+/// Returns the cosine of each stored vector by key, or `None` if the stored vectors have a different length.
+fn load_cosines(database: &Connection, query_vector: &Vector) -> rusqlite::Result<Option<HashMap<i64, f32>>> {
+    let cosine = |row: &rusqlite::Row| {
+        let key = row.get(0)?;
+        let cosine = query_vector.cosine(row.get_ref(1)?.as_blob()?);
+        Ok(cosine.map(|cosine| (key, cosine)))
+    };
     database.prepare("SELECT key, vector FROM vectors")?.query_map([], cosine)?.collect()
 }
 
-impl Found {
+impl Lookup {
     pub fn is_empty(&self) -> bool {
         self.candidates.is_empty()
     }

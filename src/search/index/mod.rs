@@ -1,4 +1,7 @@
-//! A project's code index: chunks of its files, their keywords and their vectors.
+//! Builds and searches a project's code index, which holds chunks of its files with their keywords and vectors.
+//!
+//! `store` has the database. A `refresh` lists files with `walk` and splits them with `chunks`, and `embedding` adds
+//! the vectors. A search scores the chunks in `lookup`, and picks the hits in `rank`.
 
 mod chunks;
 mod coverage;
@@ -7,6 +10,7 @@ mod filter;
 mod lookup;
 mod rank;
 mod refresh;
+mod role;
 mod skipped;
 mod store;
 mod syntax;
@@ -18,12 +22,12 @@ pub use self::{
     coverage::{Coverage, Estimate, VectorState},
     embedding::OnModelChange,
     filter::Filter,
-    lookup::{Found, Ranking},
-    rank::{Hit, best},
-    refresh::Refreshed,
-    skipped::{Reason, SkippedFile},
+    lookup::{Lookup, Ranking, SearchRequest},
+    rank::{Hit, top_hits},
+    refresh::RefreshSummary,
+    skipped::{SkipReason, SkippedFile},
     store::Index,
-    tags::{Tags, tag_name},
+    tags::{Tags, normalize_tag},
     walk::Scope,
-    watch::{Round, Watcher},
+    watch::{WatchUpdate, Watcher},
 };

@@ -1,4 +1,4 @@
-//! Brings the chunks and the keywords up to date. It reads only the files whose stamp is new.
+//! Brings the chunks and keywords up to date. Only files whose stamp (their metadata) has changed are read.
 
 use std::{collections::HashMap, sync::mpsc, thread};
 
@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rusqlite::{Connection, params};
 
 use super::{
-    Index, Reason, Scope, Tags,
+    Index, Scope, SkipReason, Tags,
     chunks::{self, Chunk},
     walk::{self, Entry},
 };
@@ -17,115 +17,153 @@ use crate::{
     sys::{clock, jsonc, stamp::Stamp, task_control::TaskControl},
 };
 
-/// More changed files than this pause the embedding.
-pub(super) const MOST_AT_ONCE: usize = 50;
-/// An interrupted refresh keeps what it has done, in steps of this many.
-const FILES_PER_CHANGE: usize = 2000;
+/// The number of changed files above which embedding is paused.
+pub(super) const PAUSE_THRESHOLD: usize = 50;
+/// The number of files in one transaction. An interrupted refresh keeps the transactions that it has committed.
+const FILES_PER_TRANSACTION: usize = 2000;
 const FILES_IN_FLIGHT: usize = 256;
 
+/// The files that a refresh found, and what changed.
 #[derive(Default)]
-pub struct Refreshed {
-    /// New or with other content.
+pub struct RefreshSummary {
+    /// The files that are new or have different content.
     pub changed: Vec<String>,
     pub removed: usize,
-    /// All that are indexed now.
+    /// Every file that is indexed after the refresh.
     pub files: Vec<String>,
     pub tags: Tags,
-    /// A folder ends in a slash.
-    pub left_out: Vec<(Reason, String)>,
+    /// The paths that are not indexed. A folder's path ends in a slash.
+    pub skipped: Vec<(SkipReason, String)>,
 }
 
-impl Refreshed {
-    fn note(&mut self, path: String, reason: Option<Reason>) {
+impl RefreshSummary {
+    fn record(&mut self, path: String, reason: Option<SkipReason>) {
         match reason {
-            Some(reason) => self.left_out.push((reason, path)),
+            Some(reason) => self.skipped.push((reason, path)),
             None => self.files.push(path),
         }
     }
 }
 
-struct Known {
+/// A file's row from the previous refresh.
+struct StoredFile {
     id: i64,
     stamp: Option<Stamp>,
     digest: i64,
-    left_out: Option<Reason>,
+    skip_reason: Option<SkipReason>,
 }
 
-struct Read {
+/// A file that must be read, because it is new or its stamp differs from the stored one.
+struct StaleFile {
+    path: String,
+    /// The stamp to store, or `None` if the file changed too recently for its stamp to prove anything.
+    stamp: Option<Stamp>,
+    stored: Option<StoredFile>,
+}
+
+/// A file that has been read and chunked, ready to store. It has no rows if it is skipped or unchanged.
+struct ParsedFile {
     path: String,
     stamp: Option<Stamp>,
-    known: Option<Known>,
+    stored: Option<StoredFile>,
     digest: i64,
-    left_out: Option<Reason>,
-    rows: Vec<Row>,
+    skip_reason: Option<SkipReason>,
+    rows: Vec<ChunkRow>,
 }
 
-struct Row {
+struct ChunkRow {
     chunk: Chunk,
     key: i64,
-    /// The terms of its names, of its place and of its text.
+    /// The terms of the chunk's names, of its path and symbol, and of its text.
     words: [String; 3],
 }
 
 impl Index {
-    pub fn refresh(&self, scope: &Scope, work: TaskControl) -> Result<Refreshed> {
-        let _alone = self.lock(work.cancel)?;
-        let (started_ns, mut known) = (clock::system_ns(), self.read(known_files)?);
-        let (mut refreshed, mut unread) = (Refreshed::default(), Vec::new());
-        for entry in scope.walk(work)? {
+    /// Updates the index to match the project's files. It makes no vectors.
+    pub fn refresh(&self, scope: &Scope, control: TaskControl) -> Result<RefreshSummary> {
+        let _lock = self.lock(control.cancel)?;
+        let started_ns = clock::system_ns();
+        let mut unseen = self.read(load_stored_files)?;
+        let mut summary = RefreshSummary::default();
+        let mut stale = Vec::new();
+        for entry in scope.walk(control)? {
             match entry {
-                Entry::File(path, stamp) => match known.remove(&path) {
-                    Some(known) if known.stamp == Some(stamp) => refreshed.note(path, known.left_out),
-                    known => unread.push((path, stamp.was_settled_at(started_ns).then_some(stamp), known)),
+                Entry::File(path, stamp) => match unseen.remove(&path) {
+                    Some(stored) if stored.stamp == Some(stamp) => summary.record(path, stored.skip_reason),
+                    stored => {
+                        let stamp = stamp.was_settled_at(started_ns).then_some(stamp);
+                        stale.push(StaleFile { path, stamp, stored });
+                    }
                 },
-                Entry::LeftOut(reason, path) => refreshed.note(path, Some(reason)),
-                Entry::Tag { tag, folder } => drop(refreshed.tags.0.entry(tag).or_default().insert(folder)),
+                Entry::Skipped(reason, path) => summary.record(path, Some(reason)),
+                Entry::Tag { tag, folder } => {
+                    summary.tags.0.entry(tag).or_default().insert(folder);
+                }
             }
         }
-        // As after a checkout of a branch that lacks `.indexignore`: what was held back must not go out unasked.
-        let is_new = |(.., known): &(String, _, Option<Known>)| known.is_none();
-        let mut touched = unread.iter().filter(|it| !is_new(it)).map(|(path, ..)| path).chain(known.keys());
-        if touched.any(|path| walk::holds_rules(path)) && unread.iter().any(is_new) && self.state()?.consent.is_some() {
+        let removed = unseen;
+
+        // A changed or removed ignore file can expose files, for example after checking out a branch that lacks
+        // `.indexignore`. Such files must not go to a remote provider until the user asks for that.
+        let modified = stale.iter().filter(|file| file.stored.is_some()).map(|file| &file.path);
+        let rules_changed = modified.chain(removed.keys()).any(|path| walk::is_ignore_file(path));
+        let has_new_files = stale.iter().any(|file| file.stored.is_none());
+        if rules_changed && has_new_files && self.state()?.consent.is_some() {
             self.pause()?;
         }
-        if !known.is_empty() {
-            self.change(|database| known.values().try_for_each(|gone| forget(database, gone.id)))?;
-            refreshed.removed = known.values().filter(|gone| gone.left_out.is_none()).count();
+
+        if !removed.is_empty() {
+            self.transaction(|database| {
+                for file in removed.values() {
+                    delete_file(database, file.id)?;
+                }
+                Ok(())
+            })?;
+            summary.removed = removed.values().filter(|file| file.skip_reason.is_none()).count();
         }
-        if unread.len() > MOST_AT_ONCE {
-            work.events.start(unread.len());
+
+        if stale.len() > PAUSE_THRESHOLD {
+            control.events.start(stale.len());
         }
         let (sender, receiver) = mpsc::sync_channel(FILES_IN_FLIGHT);
         thread::scope(|threads| {
             threads.spawn(move || {
-                unread.into_par_iter().try_for_each(|(path, stamp, known)| {
-                    let file = Read::of(path, stamp, known, scope, work);
-                    // A parse that was cut short must not be kept.
-                    work.cancel.check().ok().and_then(|()| sender.send(file).ok())
+                stale.into_par_iter().try_for_each(|file| {
+                    let file = ParsedFile::read(file, scope, control);
+                    // A parse that was cut short must not be stored.
+                    control.cancel.check().ok()?;
+                    sender.send(file).ok()
                 })
             });
-            self.keep_all(receiver, &mut refreshed, work)
+            self.store_files(receiver, &mut summary, control)
         })?;
-        work.cancel.check().map(|()| refreshed)
+        control.cancel.check()?;
+        Ok(summary)
     }
 
-    fn keep_all(&self, files: mpsc::Receiver<Read>, refreshed: &mut Refreshed, work: TaskControl) -> Result<()> {
+    fn store_files(
+        &self,
+        files: mpsc::Receiver<ParsedFile>,
+        summary: &mut RefreshSummary,
+        control: TaskControl,
+    ) -> Result<()> {
         let mut files = files.into_iter().peekable();
         while files.peek().is_some() {
-            self.change(|database| {
-                for file in files.by_ref().take(FILES_PER_CHANGE) {
-                    file.keep(database)?;
-                    work.events.advance(&file.path);
-                    match file.left_out {
-                        None if !file.is_as_known() => refreshed.changed.push(file.path.clone()),
-                        Some(_) if file.known.is_some_and(|it| it.left_out.is_none()) => refreshed.removed += 1,
+            self.transaction(|database| {
+                for file in files.by_ref().take(FILES_PER_TRANSACTION) {
+                    file.store(database)?;
+                    control.events.advance(&file.path);
+                    let was_indexed = file.stored.as_ref().is_some_and(|stored| stored.skip_reason.is_none());
+                    match file.skip_reason {
+                        None if !file.is_unchanged() => summary.changed.push(file.path.clone()),
+                        Some(_) if was_indexed => summary.removed += 1,
                         _ => {}
                     }
-                    refreshed.note(file.path, file.left_out);
+                    summary.record(file.path, file.skip_reason);
                 }
                 Ok(())
             })?;
-            if refreshed.changed.len() > MOST_AT_ONCE {
+            if summary.changed.len() > PAUSE_THRESHOLD {
                 self.pause()?;
             }
         }
@@ -133,71 +171,85 @@ impl Index {
     }
 }
 
-fn known_files(database: &Connection) -> rusqlite::Result<HashMap<String, Known>> {
+fn load_stored_files(database: &Connection) -> rusqlite::Result<HashMap<String, StoredFile>> {
     let file = |row: &rusqlite::Row| {
         let stamp = row.get_ref(2)?.as_blob().ok().and_then(|bytes| postcard::from_bytes(bytes).ok());
-        let left_out = row.get::<_, Option<String>>(4)?.and_then(|name| jsonc::typed(&name.into()).ok());
-        Ok((row.get(0)?, Known { id: row.get(1)?, stamp, digest: row.get(3)?, left_out }))
+        let skip_reason = row.get::<_, Option<String>>(4)?.and_then(|name| jsonc::typed(&name.into()).ok());
+        Ok((row.get(0)?, StoredFile { id: row.get(1)?, stamp, digest: row.get(3)?, skip_reason }))
     };
     database.prepare("SELECT path, id, stamp, digest, left_out FROM files")?.query_map([], file)?.collect()
 }
 
-fn forget(database: &Connection, file: i64) -> rusqlite::Result<()> {
-    [
+fn delete_file(database: &Connection, file_id: i64) -> rusqlite::Result<()> {
+    for statement in [
         "DELETE FROM words WHERE rowid IN (SELECT id FROM chunks WHERE file = ?1)",
         "DELETE FROM chunks WHERE file = ?1",
         "DELETE FROM files WHERE id = ?1",
-    ]
-    .iter()
-    .try_for_each(|statement| database.prepare_cached(statement)?.execute([file]).map(drop))
+    ] {
+        database.prepare_cached(statement)?.execute([file_id])?;
+    }
+    Ok(())
 }
 
-impl Read {
-    fn of(path: String, stamp: Option<Stamp>, known: Option<Known>, scope: &Scope, work: TaskControl) -> Self {
-        let text = chunks::read(&scope.root.join(&path), scope.most_file_bytes)
-            .and_then(|text| if suspect::is_in(files::split(&path).1, &text) { Err(Reason::Secret) } else { Ok(text) });
-        let (digest, left_out) = (text.as_deref().map_or(0, chunks::digest), text.as_ref().err().copied());
-        // What failed may work the next time, with no change to the file.
-        let stamp = stamp.filter(|_| !matches!(left_out, Some(Reason::Unreadable | Reason::Link)));
-        let mut file = Self { path, stamp, known, digest, left_out, rows: Vec::new() };
-        if let Some(text) = text.ok().filter(|_| !file.is_as_known()) {
-            let place = fulltext::terms(&file.path);
+impl ParsedFile {
+    fn read(StaleFile { path, stamp, stored }: StaleFile, scope: &Scope, control: TaskControl) -> Self {
+        let (_, name) = files::split(&path);
+        let text = match chunks::read(&scope.root.join(&path), scope.max_file_bytes) {
+            Ok(text) if suspect::is_in(name, &text) => Err(SkipReason::Secret),
+            other => other,
+        };
+        let digest = text.as_deref().map_or(0, chunks::digest);
+        let skip_reason = text.as_ref().err().copied();
+        // A failed read may succeed next time with no change to the file, so no stamp is stored for it.
+        let should_retry = matches!(skip_reason, Some(SkipReason::Unreadable | SkipReason::Link));
+        let stamp = if should_retry { None } else { stamp };
+
+        let mut file = Self { path, stamp, stored, digest, skip_reason, rows: Vec::new() };
+        if let Ok(text) = text
+            && !file.is_unchanged()
+        {
+            let path_terms = fulltext::terms(&file.path);
             let row = |chunk: Chunk| {
-                let (body, symbol) = (&text[chunk.bytes.clone()], chunk.symbol.as_deref());
-                let place = [&place, " ", &fulltext::terms(symbol.unwrap_or_default())].concat();
-                let words = [fulltext::terms(&chunk.names), place, fulltext::terms(body)];
-                Row { key: chunks::digest(&chunks::for_embedding(symbol, body)), chunk, words }
+                let body = &text[chunk.bytes.clone()];
+                let symbol = chunk.symbol.as_deref();
+                let location = [&path_terms, " ", &fulltext::terms(symbol.unwrap_or_default())].concat();
+                let words = [fulltext::terms(&chunk.names), location, fulltext::terms(body)];
+                ChunkRow { key: chunks::digest(&chunks::for_embedding(symbol, body)), chunk, words }
             };
-            file.rows = chunks::cut(&file.path, &text, work.cancel).into_iter().map(row).collect();
+            file.rows = chunks::split(&file.path, &text, control.cancel).into_iter().map(row).collect();
         }
         file
     }
 
-    fn is_as_known(&self) -> bool {
-        self.known.as_ref().is_some_and(|known| (known.digest, known.left_out) == (self.digest, self.left_out))
+    fn is_unchanged(&self) -> bool {
+        self.stored
+            .as_ref()
+            .is_some_and(|stored| (stored.digest, stored.skip_reason) == (self.digest, self.skip_reason))
     }
 
-    fn keep(&self, database: &Connection) -> rusqlite::Result<()> {
+    fn store(&self, database: &Connection) -> rusqlite::Result<()> {
         let stamp = self.stamp.and_then(|stamp| postcard::to_stdvec(&stamp).ok());
-        match &self.known {
-            Some(known) if self.is_as_known() => {
+        match &self.stored {
+            Some(stored) if self.is_unchanged() => {
                 let mut restamp = database.prepare_cached("UPDATE files SET stamp = ?2 WHERE id = ?1")?;
-                return restamp.execute(params![known.id, stamp]).map(drop);
+                restamp.execute(params![stored.id, stamp])?;
+                return Ok(());
             }
-            Some(known) => forget(database, known.id)?,
+            Some(stored) => delete_file(database, stored.id)?,
             None => {}
         }
         let file = database
             .prepare_cached("INSERT INTO files (path, stamp, digest, left_out) VALUES (?1, ?2, ?3, ?4)")?
-            .insert(params![self.path, stamp, self.digest, self.left_out.map(|reason| reason.to_string())])?;
+            .insert(params![self.path, stamp, self.digest, self.skip_reason.map(|reason| reason.to_string())])?;
         let mut add_chunk = database.prepare_cached("INSERT INTO chunks VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)")?;
         let mut add_words =
             database.prepare_cached("INSERT INTO words (rowid, names, path, body) VALUES (?1, ?2, ?3, ?4)")?;
-        for Row { chunk, key, words: [names, place, body] } in &self.rows {
-            let (start, end) = (chunk.bytes.start as i64, chunk.bytes.end as i64);
+        for ChunkRow { chunk, key, words: [names, location, body] } in &self.rows {
+            let start = chunk.bytes.start as i64;
+            let end = chunk.bytes.end as i64;
             let id =
                 add_chunk.insert(params![file, key, chunk.is_test, !names.is_empty(), start, end, chunk.symbol])?;
-            add_words.execute(params![id, names, place, body])?;
+            add_words.execute(params![id, names, location, body])?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What is not indexed, and why.
+//! Lists the reasons why a path is not indexed, and summarises the skipped paths by reason.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::sys::words::display_as_json;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "LeftOutReason")]
-pub enum Reason {
+pub enum SkipReason {
     Gitignore,
     Indexignore,
     Contextignore,
@@ -21,31 +21,31 @@ pub enum Reason {
     /// A lockfile, a source map or minified code.
     Generated,
     Link,
-    /// Also a name that is not UTF-8, a pipe, and a folder over 100 levels down.
+    /// A path that cannot be read, a name that is not UTF-8, a pipe, or a folder over 100 levels deep.
     Unreadable,
 }
-display_as_json!(Reason);
+display_as_json!(SkipReason);
 
 #[derive(Clone, Serialize, JsonSchema)]
 #[schemars(rename = "LeftOut")]
 pub struct SkippedFile {
-    pub reason: Reason,
+    pub reason: SkipReason,
     pub files: usize,
-    /// Whole ones, whose files are not counted.
+    /// The number of folders that were skipped whole. Their files are not counted.
     pub folders: usize,
-    /// The first five paths, or with --paths all.
+    /// The first five paths, or all of them with --paths.
     pub examples: Vec<String>,
 }
 
 impl SkippedFile {
-    /// A folder's path ends in a slash.
-    pub fn count(mut paths: Vec<(Reason, String)>, examples: usize) -> Vec<Self> {
+    /// Groups paths by reason, with at most `max_examples` examples each. A folder's path must end in a slash.
+    pub fn summarize(mut paths: Vec<(SkipReason, String)>, max_examples: usize) -> Vec<Self> {
         paths.sort_unstable();
-        let of = |paths: &[(Reason, String)]| {
+        let summarize_group = |paths: &[(SkipReason, String)]| {
             let folders = paths.iter().filter(|(_, path)| path.ends_with('/')).count();
-            let examples = paths.iter().take(examples).map(|(_, path)| path.clone()).collect();
+            let examples = paths.iter().take(max_examples).map(|(_, path)| path.clone()).collect();
             Self { reason: paths[0].0, files: paths.len() - folders, folders, examples }
         };
-        paths.chunk_by(|one, next| one.0 == next.0).map(of).collect()
+        paths.chunk_by(|a, b| a.0 == b.0).map(summarize_group).collect()
     }
 }

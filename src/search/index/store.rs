@@ -1,4 +1,4 @@
-//! `~/.chime/index/<key>.db`, one for each project.
+//! Opens, locks and deletes a project's index, which is the SQLite database `~/.chime/index/<key>.db`.
 
 use std::{
     ffi::OsString,
@@ -50,108 +50,119 @@ const MIGRATIONS: &[&str] = &["
     CREATE VIRTUAL TABLE words USING fts5(names, path, body, tokenize = 'porter ascii');
     CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL) STRICT;
 "];
-/// A power cut may cost the last changes, which the next refresh makes again.
+/// The connection settings. With these, a power cut may lose the last changes, which the next refresh makes again.
 const PRAGMAS: &str = "
     PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST;
 ";
-/// Another chime may be reading a large project for the first time.
+/// The time to wait for the lock, which another chime may hold while it reads a large project for the first time.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
+/// One project's open code index.
 pub struct Index {
     pub(super) database: Connection,
     pub path: PathBuf,
     pub root: PathBuf,
-    /// Otherwise it lasts only as long as this value, and `path` is where it would be.
+    /// Whether the index is on disk. If not, it lasts only as long as this value, and `path` is where it would be.
     pub is_stored: bool,
-    /// It is not the current folder's, so a hint must name it.
+    /// Whether the project is not the current folder's, so that a command in a hint needs `--project`.
     pub is_elsewhere: bool,
 }
 
+/// The single row of the `state` table.
 pub struct State {
-    pub choice: Option<EmbedderConfig>,
+    /// The configuration with which the user last built the index.
+    pub embedder_config: Option<EmbedderConfig>,
+    /// The model that made the stored vectors.
     pub model: Option<String>,
+    /// The model and origin to which the user has agreed to send code.
     pub consent: Option<String>,
     pub is_paused: bool,
 }
 
 impl Index {
-    pub fn place(root: &Path, settings: &Settings) -> Result<PathBuf> {
+    pub fn path_for(root: &Path, settings: &Settings) -> Result<PathBuf> {
         Ok(settings.data_path("index")?.join(paths::key(root) + ".db"))
     }
 
+    /// Opens a project's index, and creates it if there is none.
     pub fn open(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let path = Self::place(root, settings)?;
-        // SQLite does not wait for its turn to switch a new file to WAL.
-        let _alone = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
-        let database = database::open(&path, PRAGMAS, MIGRATIONS, |cause| failed(&path, Some(root), &cause))?;
-        Self { database, path, root: root.to_owned(), is_stored: true, is_elsewhere: false }.with_state()
+        let path = Self::path_for(root, settings)?;
+        // SQLite does not wait for other connections when it switches a new file to WAL, so chime takes its own lock.
+        let _lock = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
+        let database = database::open(&path, PRAGMAS, MIGRATIONS, |cause| database_error(&path, Some(root), &cause))?;
+        Self { database, path, root: root.to_owned(), is_stored: true, is_elsewhere: false }.with_state_row()
     }
 
-    /// For a look that should leave no index behind where there was none.
-    pub fn open_or_draft(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        let path = Self::place(root, settings)?;
+    /// Opens a project's index, or a temporary one if there is none, so that inspecting a project leaves no index.
+    pub fn open_or_temporary(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
+        let path = Self::path_for(root, settings)?;
         if path.exists() {
             return Self::open(root, settings, cancel);
         }
-        // With no name, SQLite keeps it in a temporary file as far as it outgrows the cache.
-        let draft = Connection::open("").and_then(|it| it.execute_batch(&MIGRATIONS.concat()).map(|()| it));
-        let database = draft.map_err(|cause| failed(&path, Some(root), &cause))?;
-        Self { database, path, root: root.to_owned(), is_stored: false, is_elsewhere: false }.with_state()
+        // SQLite keeps a database with no name in its cache, and spills the rest to a temporary file.
+        let to_error = |cause| database_error(&path, Some(root), &cause);
+        let database = Connection::open("").map_err(to_error)?;
+        database.execute_batch(&MIGRATIONS.concat()).map_err(to_error)?;
+        Self { database, path, root: root.to_owned(), is_stored: false, is_elsewhere: false }.with_state_row()
     }
 
-    fn with_state(self) -> Result<Self> {
-        if !self.read(|it| it.prepare("SELECT 1 FROM state")?.exists([]))? {
-            self.read(|it| {
-                it.execute("INSERT INTO state (root) VALUES (?1)", [self.root.as_os_str().as_encoded_bytes()])
+    fn with_state_row(self) -> Result<Self> {
+        if !self.read(|database| database.prepare("SELECT 1 FROM state")?.exists([]))? {
+            self.read(|database| {
+                database.execute("INSERT INTO state (root) VALUES (?1)", [self.root.as_os_str().as_encoded_bytes()])
             })?;
         }
         Ok(self)
     }
 
-    /// By the person. A search makes an index too, whoever asks for it.
+    /// Returns whether the user has built this index. Its existence does not show that, since any search creates one.
     pub fn is_built(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<bool> {
-        Ok(paths::exists(&Self::place(root, settings)?)?
-            && Self::open(root, settings, cancel)?.state()?.choice.is_some())
+        Ok(paths::exists(&Self::path_for(root, settings)?)?
+            && Self::open(root, settings, cancel)?.state()?.embedder_config.is_some())
     }
 
-    /// The folder of each index, in order.
+    /// Returns the project folder of each index, sorted, after an error for each index that cannot be read.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
         let files = paths::list(&settings.data_path("index")?)?.into_iter();
         let root = |path: PathBuf| {
-            let _alone = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
+            let _lock = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));
-            let bytes = path.exists().then(read).transpose().map_err(|cause| failed(&path, None, &cause))?;
+            let bytes = path.exists().then(read).transpose().map_err(|cause| database_error(&path, None, &cause))?;
             Ok(bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes))))
         };
-        let databases = files.filter(|path| path.extension().is_some_and(|it| it == "db"));
-        let mut roots = Vec::from_iter(databases.filter_map(|path| root(path).transpose()));
+        let databases = files.filter(|path| path.extension().is_some_and(|extension| extension == "db"));
+        let mut roots: Vec<_> = databases.filter_map(|path| root(path).transpose()).collect();
         roots.sort_by_key(|root| root.as_ref().ok().cloned());
         Ok(roots)
     }
 
-    /// For a hint.
-    pub fn command(&self, words: &str) -> String {
+    /// Returns a `chime index` command line for this project, for use in a hint.
+    pub fn command(&self, arguments: &str) -> String {
         let project = self.is_elsewhere.then(|| format!(" --project {}", quote(&self.root)));
-        format!("chime index {words}{}", project.unwrap_or_default())
+        format!("chime index {arguments}{}", project.unwrap_or_default())
     }
 
-    /// Gives the bytes that it took, if there was one. It works on a damaged index too.
+    /// Deletes a project's index, even a damaged one. Returns the bytes freed, or `None` if there was no index.
     pub fn clear(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Option<u64>> {
-        let path = Self::place(root, settings)?;
+        let path = Self::path_for(root, settings)?;
         if !path.exists() {
             return Ok(None);
         }
-        let _alone = (Locked::acquire(&embedding_lock(&path), cancel)?, Locked::acquire(&path, cancel)?);
-        let bytes = bytes_of(&path);
-        parts(&path).iter().try_for_each(|part| store::remove(part)).map(|()| Some(bytes))
+        let _embedding_lock = Locked::acquire(&embedding_lock(&path), cancel)?;
+        let _lock = Locked::acquire(&path, cancel)?;
+        let bytes = size_on_disk(&path);
+        for file in database_files(&path) {
+            store::remove(&file)?;
+        }
+        Ok(Some(bytes))
     }
 
     pub fn bytes(&self) -> u64 {
-        bytes_of(&self.path)
+        size_on_disk(&self.path)
     }
 
-    /// The sole right to change its files and chunks.
+    /// Takes the lock that is needed to change files and chunks. A temporary index needs none.
     pub(super) fn lock(&self, cancel: &Cancel) -> Result<Option<Locked>> {
         self.is_stored.then(|| Locked::acquire_within(&self.path, LOCK_TIMEOUT, cancel)).transpose()
     }
@@ -160,51 +171,60 @@ impl Index {
         embedding_lock(&self.path)
     }
 
-    pub(super) fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&self.database).map_err(|cause| failed(&self.path, Some(&self.root), &cause))
+    /// Runs `action` on the database without a transaction, and converts its error.
+    pub(super) fn read<T>(&self, action: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        action(&self.database).map_err(|cause| database_error(&self.path, Some(&self.root), &cause))
     }
 
-    /// All of it, or none.
-    pub(super) fn change<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    /// Runs `action` in a write transaction, which is rolled back if `action` fails.
+    pub(super) fn transaction<T>(&self, action: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.read(|database| {
-            let change = rusqlite::Transaction::new_unchecked(database, rusqlite::TransactionBehavior::Immediate)?;
-            work(&change).and_then(|done| change.commit().map(|()| done))
+            let transaction = rusqlite::Transaction::new_unchecked(database, rusqlite::TransactionBehavior::Immediate)?;
+            let value = action(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
         })
     }
 
     pub fn state(&self) -> Result<State> {
-        let row = self
-            .read(|it| it.query_row("SELECT choice, model, consent, is_paused FROM state", [], |row| row.try_into()))?;
-        let (choice, model, consent, is_paused): (Option<String>, _, _, _) = row;
-        Ok(State { choice: choice.and_then(|json| serde_json::from_str(&json).ok()), model, consent, is_paused })
+        let row = self.read(|database| {
+            database.query_row("SELECT choice, model, consent, is_paused FROM state", [], |row| row.try_into())
+        })?;
+        let (config, model, consent, is_paused): (Option<String>, _, _, _) = row;
+        let embedder_config = config.and_then(|json| serde_json::from_str(&json).ok());
+        Ok(State { embedder_config, model, consent, is_paused })
     }
 
-    pub fn remember(&self, choice: &EmbedderConfig) -> Result<()> {
-        self.set("choice", serde_json::to_string(choice).ok())
+    pub fn save_embedder_config(&self, config: &EmbedderConfig) -> Result<()> {
+        self.set("choice", serde_json::to_string(config).ok())
     }
 
     pub fn set_consent(&self, recipient: Option<String>) -> Result<()> {
         self.set("consent", recipient)
     }
 
-    /// An index with no vectors has nothing to pause: its first files are no burst.
+    /// Pauses embedding. An index with no vectors is never paused, since its first files are not a large change.
     pub(super) fn pause(&self) -> Result<()> {
-        self.read(|it| it.execute("UPDATE state SET is_paused = 1 WHERE model NOT NULL AND NOT is_paused", []))
-            .map(drop)
+        self.read(|database| {
+            database.execute("UPDATE state SET is_paused = 1 WHERE model NOT NULL AND NOT is_paused", [])
+        })?;
+        Ok(())
     }
 
     pub fn resume(&self) -> Result<()> {
         self.set("is_paused", false)
     }
 
-    /// It changes when any chunk does.
+    /// Returns a checksum of the chunks, which changes when any chunk does.
     pub(super) fn digest(&self) -> Result<i64> {
-        self.read(|it| it.query_row("SELECT coalesce(sum(key >> 28), 0) FROM chunks", [], |row| row.get(0)))
+        self.read(|database| database.query_row("SELECT coalesce(sum(key >> 28), 0) FROM chunks", [], |row| row.get(0)))
     }
 
     fn set(&self, column: &'static str, value: impl ToSql) -> Result<()> {
-        self.read(|it| it.execute(&format!("UPDATE state SET {column} = ?1 WHERE {column} IS NOT ?1"), [value]))
-            .map(drop)
+        self.read(|database| {
+            database.execute(&format!("UPDATE state SET {column} = ?1 WHERE {column} IS NOT ?1"), [value])
+        })?;
+        Ok(())
     }
 }
 
@@ -212,16 +232,17 @@ fn embedding_lock(path: &Path) -> PathBuf {
     path.with_extension("vectors")
 }
 
-/// The log goes first, so that it can never be replayed into a new file.
-fn parts(path: &Path) -> [PathBuf; 3] {
+/// Returns the database's files in the order in which to delete them. The write-ahead log goes first, so that it can
+/// never be replayed into a new database.
+fn database_files(path: &Path) -> [PathBuf; 3] {
     ["db-wal", "db-shm", "db"].map(|extension| path.with_extension(extension))
 }
 
-fn bytes_of(path: &Path) -> u64 {
-    parts(path).iter().filter_map(|part| part.metadata().ok()).map(|file| file.len()).sum()
+fn size_on_disk(path: &Path) -> u64 {
+    database_files(path).iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
 }
 
-fn failed(path: &Path, root: Option<&Path>, cause: &rusqlite::Error) -> Error {
+fn database_error(path: &Path, root: Option<&Path>, cause: &rusqlite::Error) -> Error {
     let message = format!("cannot use the index {}: {cause}", path.display());
     match root {
         Some(root) if database::is_damage(cause) => {

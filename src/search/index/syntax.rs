@@ -7,30 +7,33 @@ use std::{
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 
-use super::chunks::WHOLE_BYTES;
 use crate::sys::{cancel::Cancel, words};
 
-/// Real code of the largest size takes a twentieth of this. Recovering from errors can take for ever.
-const TIMEOUT: Duration = Duration::from_secs(5);
+/// The size above which a piece of code is split into several chunks, so the definitions inside it are needed too.
+pub const MAX_UNSPLIT_BYTES: usize = 2000;
+/// The time limit for one file. The largest real code takes a twentieth of it, but error recovery can take for ever.
+const PARSE_TIMEOUT: Duration = Duration::from_secs(5);
+const TEST_ATTRIBUTES: &[&str] = &["#[test]", "#[cfg(test)]", "#[cfg(all(test", "#[tokio::test"];
 const MAX_DEPTH: usize = 12;
 const MAX_NAME_CHARS: usize = 120;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// Or a type.
+    /// A function or a type.
     Function,
-    /// An `impl` or a module, which holds definitions and is none.
-    Holder,
-    /// A constant or a variable.
+    /// An `impl` or a module, which holds definitions but does not count as one.
+    Container,
+    /// A constant, a variable, a Rust type alias, or a signature without a body.
     Value,
 }
 
+/// A named item in a source file.
 pub struct Definition {
-    /// With the comments and attributes above it.
+    /// The item's range, including the comments and attributes above it.
     pub bytes: Range<usize>,
     pub kind: Kind,
     pub name: String,
-    /// The name after its type's.
+    /// The name, qualified by the enclosing type or function if there is one, such as `Index::open`.
     pub symbol: String,
     pub is_test: bool,
     pub members: Vec<Definition>,
@@ -48,20 +51,27 @@ fn language(extension: &str) -> Option<Language> {
     }))
 }
 
-/// In order. A file in another language has none.
+/// Returns a file's definitions in order. There are none if the language is not supported, or parsing was cut short.
 pub fn outline(path: &str, text: &str, cancel: &Cancel) -> Vec<Definition> {
-    let extension = &*path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
-    let (mut parser, started) = (Parser::new(), Instant::now());
-    let mut go_on = |_: &ParseState| match started.elapsed() < TIMEOUT && !cancel.requested() {
-        true => ControlFlow::Continue(()),
-        false => ControlFlow::Break(()),
-    };
-    let tree = language(extension).and_then(|language| parser.set_language(&language).ok()).and_then(|()| {
-        let options = ParseOptions::new().progress_callback(&mut go_on);
-        parser.parse_with_options(&mut |at, _| text.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
-    });
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    let Some(tree) = parse(text, &extension, cancel) else { return Vec::new() };
     let reader = Reader { text, separator: if extension == "rs" { "::" } else { "." } };
-    tree.map(|tree| reader.within(tree.root_node(), Place::default())).unwrap_or_default()
+    reader.definitions_in(tree.root_node(), Nesting::default())
+}
+
+fn parse(text: &str, extension: &str, cancel: &Cancel) -> Option<tree_sitter::Tree> {
+    let mut parser = Parser::new();
+    let started = Instant::now();
+    parser.set_language(&language(extension)?).ok()?;
+    let mut on_progress = |_: &ParseState| {
+        if started.elapsed() < PARSE_TIMEOUT && !cancel.requested() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    let options = ParseOptions::new().progress_callback(&mut on_progress);
+    parser.parse_with_options(&mut |offset, _| text.as_bytes().get(offset..).unwrap_or_default(), None, Some(options))
 }
 
 struct Reader<'a> {
@@ -69,11 +79,12 @@ struct Reader<'a> {
     separator: &'static str,
 }
 
+/// The facts about a node that come from the nodes around it.
 #[derive(Clone, Copy, Default)]
-struct Place<'a> {
+struct Nesting<'a> {
     owner: Option<&'a str>,
     is_test: bool,
-    /// Inside a function or a statement, where a value is nothing that others can use.
+    /// Whether the node is inside a function or a statement, where other code cannot use a value that it defines.
     is_local: bool,
     depth: usize,
 }
@@ -83,30 +94,43 @@ impl Reader<'_> {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
-    fn within(&self, parent: Node, place: Place) -> Vec<Definition> {
-        let (mut found, mut lead, mut last_row) = (Vec::new(), None, None::<usize>);
-        let mut has_test_mark = false;
-        for node in parent.named_children(&mut parent.walk()).take_while(|_| place.depth < MAX_DEPTH) {
+    fn definitions_in(&self, parent: Node, nesting: Nesting) -> Vec<Definition> {
+        let mut found = Vec::new();
+        if nesting.depth >= MAX_DEPTH {
+            return found;
+        }
+
+        // The preamble is the run of comments and attributes directly above a node.
+        let mut preamble_start = None;
+        let mut previous_row: Option<usize> = None;
+        let mut has_test_attribute = false;
+        for node in parent.named_children(&mut parent.walk()) {
             let row = node.start_position().row;
-            lead = lead.filter(|_| last_row.is_some_and(|last| row <= last + 1));
+            if previous_row.is_none_or(|previous| row > previous + 1) {
+                preamble_start = None;
+            }
+            let is_trailing = previous_row == Some(row);
             // Rust's doc comments end at the start of the next line.
             let end = node.end_position();
-            let is_trailing = last_row.replace(end.row - usize::from(end.column == 0 && end.row > row)) == Some(row);
+            previous_row = Some(end.row - usize::from(end.column == 0 && end.row > row));
+
             if matches!(node.kind(), "comment" | "line_comment" | "block_comment" | "attribute_item" | "decorator") {
                 let text = self.text_of(node);
-                has_test_mark |= ["#[test]", "#[cfg(test)]", "#[cfg(all(test", "#[tokio::test"]
-                    .iter()
-                    .any(|it| text.starts_with(it));
-                lead = lead.or(Some(node.start_byte()).filter(|_| !is_trailing && !text.starts_with("//!")));
+                has_test_attribute |= TEST_ATTRIBUTES.iter().any(|attribute| text.starts_with(attribute));
+                if preamble_start.is_none() && !is_trailing && !text.starts_with("//!") {
+                    preamble_start = Some(node.start_byte());
+                }
                 continue;
             }
-            let place =
-                Place { is_test: place.is_test | std::mem::take(&mut has_test_mark), depth: place.depth + 1, ..place };
-            let bytes = lead.take().unwrap_or(node.start_byte())..node.end_byte();
-            match self.definition(unwrapped(node), bytes, place) {
+
+            let nesting =
+                Nesting { is_test: nesting.is_test || has_test_attribute, depth: nesting.depth + 1, ..nesting };
+            has_test_attribute = false;
+            let bytes = preamble_start.take().unwrap_or(node.start_byte())..node.end_byte();
+            match self.definition(unwrap_declaration(node), bytes, nesting) {
                 Some(definition) => found.push(definition),
-                None if node.byte_range().len() > WHOLE_BYTES => {
-                    found.extend(self.within(node, Place { is_local: true, ..place }));
+                None if node.byte_range().len() > MAX_UNSPLIT_BYTES => {
+                    found.extend(self.definitions_in(node, Nesting { is_local: true, ..nesting }));
                 }
                 None => {}
             }
@@ -114,12 +138,13 @@ impl Reader<'_> {
         found
     }
 
-    fn definition(&self, node: Node, bytes: Range<usize>, place: Place) -> Option<Definition> {
+    fn definition(&self, node: Node, bytes: Range<usize>, nesting: Nesting) -> Option<Definition> {
         let field = |name| node.child_by_field_name(name);
-        let is_long = bytes.len() > WHOLE_BYTES;
+        // The body of a function or a value is searched for members only if it is too long for one chunk.
+        let is_long = bytes.len() > MAX_UNSPLIT_BYTES;
         let (kind, name, body) = match node.kind() {
-            "impl_item" => (Kind::Holder, field("type").map(type_name), field("body")),
-            "mod_item" | "internal_module" | "module" => (Kind::Holder, field("name"), Some(field("body")?)),
+            "impl_item" => (Kind::Container, field("type").map(type_name), field("body")),
+            "mod_item" | "internal_module" | "module" => (Kind::Container, field("name"), Some(field("body")?)),
             "trait_item" | "class_definition" | "class_declaration" | "abstract_class_declaration" | "class" => {
                 (Kind::Function, field("name"), field("body"))
             }
@@ -128,7 +153,7 @@ impl Reader<'_> {
             | "function_declaration"
             | "generator_function_declaration"
             | "method_definition"
-            | "method_declaration" => (Kind::Function, field("name"), field("body").filter(|_| is_long)),
+            | "method_declaration" => (Kind::Function, field("name"), if is_long { field("body") } else { None }),
             "struct_item"
             | "enum_item"
             | "union_item"
@@ -155,33 +180,39 @@ impl Reader<'_> {
             | "pair" => {
                 let name = ["name", "property", "left", "key"].into_iter().find_map(field);
                 let value = field("value").or(field("right"));
-                let is_function = value.is_some_and(|it| {
-                    matches!(it.kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
+                let is_function = value.is_some_and(|value| {
+                    matches!(value.kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
                 });
                 let name = name.filter(|name| is_function || name.kind().ends_with("identifier"));
                 let name = name.map(|name| name.child_by_field_name("property").unwrap_or(name));
-                (if is_function { Kind::Function } else { Kind::Value }, name, value.filter(|_| is_long))
+                let kind = if is_function { Kind::Function } else { Kind::Value };
+                (kind, name, if is_long { value } else { None })
             }
             _ => return None,
         };
-        let name = name.filter(|_| kind != Kind::Value || !place.is_local)?;
-        let name = words::shortened(self.text_of(name).trim_matches(['"', '\'']), MAX_NAME_CHARS);
+        if kind == Kind::Value && nesting.is_local {
+            return None;
+        }
+
+        let name = words::shortened(self.text_of(name?).trim_matches(['"', '\'']), MAX_NAME_CHARS);
+        // A Go method names its type in its receiver, and is not nested in it.
         let receiver = field("receiver").and_then(|list| list.named_child(0)?.child_by_field_name("type"));
-        let owner = receiver.map(|it| self.text_of(type_name(it))).or(place.owner);
-        let symbol = owner.map_or_else(
-            || name.clone(),
-            |owner| [&words::shortened(owner, MAX_NAME_CHARS), self.separator, &name].concat(),
-        );
-        let is_module = kind == Kind::Holder && node.kind() != "impl_item";
-        let is_local = kind != Kind::Holder && !node.kind().contains("class") && node.kind() != "trait_item";
-        let inside = Place { owner: (!is_module).then_some(&name), is_local, ..place };
-        let members = body.map(|body| self.within(body, inside)).unwrap_or_default();
-        Some(Definition { bytes, kind, name, symbol, is_test: place.is_test, members })
+        let owner = receiver.map(|receiver| self.text_of(type_name(receiver))).or(nesting.owner);
+        let symbol = match owner {
+            Some(owner) => [&words::shortened(owner, MAX_NAME_CHARS), self.separator, &name].concat(),
+            None => name.clone(),
+        };
+
+        let is_module = kind == Kind::Container && node.kind() != "impl_item";
+        let is_local = kind != Kind::Container && !node.kind().contains("class") && node.kind() != "trait_item";
+        let inside = Nesting { owner: (!is_module).then_some(&name), is_local, ..nesting };
+        let members = body.map(|body| self.definitions_in(body, inside)).unwrap_or_default();
+        Some(Definition { bytes, kind, name, symbol, is_test: nesting.is_test, members })
     }
 }
 
-/// The declaration itself, without `export`, decorators, `const` or the statement around it.
-fn unwrapped(mut node: Node) -> Node {
+/// Returns the declaration itself, without `export`, decorators, `const` or the statement around it.
+fn unwrap_declaration(mut node: Node) -> Node {
     loop {
         let inner = match node.kind() {
             "export_statement" => node.child_by_field_name("declaration"),
@@ -200,15 +231,16 @@ fn unwrapped(mut node: Node) -> Node {
     }
 }
 
-/// `Map` of `&'a std::Map<K, V>` and of `*Map[K]`.
+/// Returns the node of a type's bare name, such as `Map` in `&'a std::Map<K, V>` or in `*Map[K]`.
 fn type_name(mut node: Node) -> Node {
-    while let Some(inner) = match node.kind() {
-        "generic_type" | "reference_type" => node.child_by_field_name("type"),
-        "scoped_type_identifier" => node.child_by_field_name("name"),
-        "pointer_type" => node.child_by_field_name("type").or(node.named_child(0)),
-        _ => None,
-    } {
+    loop {
+        let inner = match node.kind() {
+            "generic_type" | "reference_type" => node.child_by_field_name("type"),
+            "scoped_type_identifier" => node.child_by_field_name("name"),
+            "pointer_type" => node.child_by_field_name("type").or(node.named_child(0)),
+            _ => None,
+        };
+        let Some(inner) = inner else { return node };
         node = inner;
     }
-    node
 }

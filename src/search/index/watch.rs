@@ -1,4 +1,5 @@
-//! Keeps an index fresh. It compares stamps, as a search does, so it needs no watches and misses no event.
+//! Keeps an index fresh by polling. It compares stamps, as a search does, so it needs no file system watches and cannot
+//! miss an event.
 
 use std::{
     collections::BTreeSet,
@@ -6,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Index, OnModelChange, Refreshed, Scope, refresh::MOST_AT_ONCE};
+use super::{Index, OnModelChange, RefreshSummary, Scope, refresh::PAUSE_THRESHOLD};
 use crate::{
     config::{Cap, Settings},
     error::{Code, Error, Result},
@@ -15,37 +16,41 @@ use crate::{
     sys::task_control::TaskControl,
 };
 
-const LEAST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// A large project is looked at less often, so that looking takes a small share of one core.
-const PAUSE_FACTOR: u32 = 20;
-/// A file that never stops changing must not hold back the others.
-const MOST_LOOKS_AT_A_BURST: usize = 10;
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_INTERVAL: Duration = Duration::from_secs(60);
+/// The ratio of the interval to the time that a poll takes, which keeps polling a large project to a small share of one
+/// core.
+const INTERVAL_FACTOR: u32 = 20;
+/// The number of polls after which a burst ends anyway, so that a file that never stops changing cannot hold back the
+/// others.
+const MAX_POLLS_PER_BURST: usize = 10;
 
+/// Refreshes one project's index, and embeds what has changed once the files are quiet.
 pub struct Watcher<'a> {
     root: PathBuf,
     pub provider: Option<Provider>,
     pub cap: Option<Cap>,
-    /// It embeds only in an index that has vectors.
-    pub is_unasked: bool,
+    /// Whether the watcher runs without the user having asked. It then embeds only if the index already has vectors.
+    pub is_background: bool,
     settings: &'a Settings,
     burst: Burst,
-    /// The index's digest when there was last no more to embed, or no way to.
-    settled: Option<i64>,
-    pause: Duration,
+    /// The index's digest at the last attempt to embed, whether that succeeded or not.
+    attempted_digest: Option<i64>,
+    interval: Duration,
 }
 
-/// What has changed since the last quiet look. A checkout may span several.
+/// The changes since the last poll that found none. One checkout may span several polls.
 #[derive(Default)]
 struct Burst {
     changed: BTreeSet<String>,
     removed: usize,
-    looks: usize,
+    polls: usize,
 }
 
-pub struct Round {
+/// The changes in one burst, and the outcome of embedding them.
+pub struct WatchUpdate {
     pub index: Index,
-    pub refreshed: Refreshed,
+    pub refreshed: RefreshSummary,
     pub embedded: usize,
     pub cost: Usd,
     pub failure: Option<Error>,
@@ -53,55 +58,73 @@ pub struct Round {
 
 impl<'a> Watcher<'a> {
     pub fn new(root: PathBuf, settings: &'a Settings) -> Self {
-        let (burst, pause) = (Burst::default(), Duration::ZERO);
-        Self { root, provider: None, cap: None, is_unasked: false, settings, burst, settled: None, pause }
+        Self {
+            root,
+            provider: None,
+            cap: None,
+            is_background: false,
+            settings,
+            burst: Burst::default(),
+            attempted_digest: None,
+            interval: Duration::ZERO,
+        }
     }
 
-    /// Waits for its turn and looks once. It gives nothing while files go on changing.
-    pub fn look(&mut self, work: TaskControl) -> Result<Option<Round>> {
-        work.cancel.sleep(std::mem::replace(&mut self.pause, LEAST_PAUSE))?;
-        // A folder that the person has just excluded must not be sent.
+    /// Waits for the interval, and refreshes the index once. Returns `None` while files are still changing.
+    pub fn poll(&mut self, control: TaskControl) -> Result<Option<WatchUpdate>> {
+        control.cancel.sleep(std::mem::replace(&mut self.interval, MIN_INTERVAL))?;
+        // The settings are reloaded, because a folder that the user has just excluded must not be sent.
         let settings = self.settings.reloaded();
-        if !Index::place(&self.root, &settings)?.exists() {
+        if !Index::path_for(&self.root, &settings)?.exists() {
             return Err(Error::new(Code::Incomplete, "the index was cleared", "build it again, and then watch it"));
         }
-        let (index, started) = (Index::open(&self.root, &settings, work.cancel)?, Instant::now());
+
+        let index = Index::open(&self.root, &settings, control.cancel)?;
+        let started = Instant::now();
         let refreshed =
-            Scope::new(self.root.clone(), &settings, work.cancel).and_then(|scope| index.refresh(&scope, work));
-        let is_quiet = refreshed.as_ref().ok().is_none_or(|it| it.changed.is_empty());
+            Scope::new(self.root.clone(), &settings, control.cancel).and_then(|scope| index.refresh(&scope, control));
+        let is_quiet = refreshed.as_ref().ok().is_none_or(|refreshed| refreshed.changed.is_empty());
         if is_quiet {
-            self.pause = (started.elapsed() * PAUSE_FACTOR).clamp(LEAST_PAUSE, LONGEST_PAUSE);
+            self.interval = (started.elapsed() * INTERVAL_FACTOR).clamp(MIN_INTERVAL, MAX_INTERVAL);
         }
-        let (refreshed, burst) = (refreshed?, &mut self.burst);
+        let refreshed = refreshed?;
+
+        let burst = &mut self.burst;
         burst.changed.extend(refreshed.changed.iter().cloned());
-        (burst.removed, burst.looks) = (burst.removed + refreshed.removed, burst.looks + 1);
-        if burst.changed.len() > MOST_AT_ONCE {
+        burst.removed += refreshed.removed;
+        burst.polls += 1;
+        if burst.changed.len() > PAUSE_THRESHOLD {
             index.pause()?;
-        } else if !is_quiet && burst.looks < MOST_LOOKS_AT_A_BURST {
+        } else if !is_quiet && burst.polls < MAX_POLLS_PER_BURST {
             return Ok(None);
         }
         let Burst { changed, removed, .. } = std::mem::take(burst);
-        let refreshed = Refreshed { changed: Vec::from_iter(changed), removed, ..refreshed };
-        let mut round = Round { index, refreshed, embedded: 0, cost: Usd::default(), failure: None };
-        round.failure = self.embed(&mut round, &settings, work).err();
-        work.cancel.check().map(|()| Some(round))
+        let refreshed = RefreshSummary { changed: changed.into_iter().collect(), removed, ..refreshed };
+        let mut update = WatchUpdate { index, refreshed, embedded: 0, cost: Usd::default(), failure: None };
+        update.failure = self.embed(&mut update, &settings, control).err();
+        control.cancel.check()?;
+        Ok(Some(update))
     }
 
-    /// What failed is tried again after the next change, whoever noticed that.
-    fn embed(&mut self, round: &mut Round, settings: &Settings, work: TaskControl) -> Result<()> {
-        let (index, state) = (&round.index, round.index.state()?);
-        let is_held_back = state.is_paused || self.is_unasked && state.model.is_none() || index.is_being_embedded();
-        let contents = Some(index.digest()?);
-        if is_held_back || std::mem::replace(&mut self.settled, contents) == contents {
+    /// Embeds the missing chunks. A failure is retried only after the chunks change, whichever process refreshed them.
+    fn embed(&mut self, update: &mut WatchUpdate, settings: &Settings, control: TaskControl) -> Result<()> {
+        let index = &update.index;
+        let state = index.state()?;
+        let is_held_back =
+            state.is_paused || (self.is_background && state.model.is_none()) || index.is_being_embedded();
+        let digest = Some(index.digest()?);
+        if is_held_back || self.attempted_digest == digest {
             return Ok(());
         }
+        self.attempted_digest = digest;
+
         let Some(mut embedder) = index.embedder(self.provider, settings)? else { return Ok(()) };
         embedder.cap = self.cap;
         if embedder.download_bytes() > 0 {
             return Ok(());
         }
-        let done = index.embed_missing(&mut embedder, OnModelChange::Refuse, &mut round.embedded, work);
-        round.cost = embedder.spent();
-        done
+        let outcome = index.embed_missing(&mut embedder, OnModelChange::Refuse, &mut update.embedded, control);
+        update.cost = embedder.spent();
+        outcome
     }
 }

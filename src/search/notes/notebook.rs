@@ -1,4 +1,4 @@
-//! One notebook, as lines. A change adds or removes whole lines and leaves the others as they are.
+//! Parses and edits one notebook. An edit adds or removes whole lines, and leaves every other line as it is.
 
 use std::ops::Range;
 
@@ -10,6 +10,7 @@ use crate::{
     sys::{text, words},
 };
 
+/// One of the four standard sections of a notebook.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Section {
     #[value(aliases = ["verified facts", "verified-facts", "fact"])]
@@ -22,7 +23,7 @@ pub enum Section {
     Next,
 }
 
-/// Every note carries its heading, so an endless one must not be copied whole.
+/// The limit on a section's title. Every note holds a copy of the title, so a huge one would multiply.
 const MAX_TITLE_CHARS: usize = 200;
 const SECTIONS: [Section; 4] = [Section::Facts, Section::Failed, Section::Last, Section::Next];
 
@@ -37,36 +38,48 @@ impl Section {
     }
 }
 
+/// A bullet in a notebook, or a line of other text.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Note {
-    /// The heading above it; empty before the first.
+    /// The heading above the note. Empty for a note before the first heading.
     pub section: String,
     pub text: String,
-    /// Its first line in the file, from 1.
+    /// The note's first line in the file, counted from 1.
     pub line: usize,
     #[serde(skip)]
-    length: usize,
-    /// It is a bullet, and not prose that a person wrote between them.
+    line_count: usize,
+    /// Whether the note is a bullet, rather than prose that the user wrote between the bullets.
     #[serde(skip)]
     pub is_bullet: bool,
 }
 
+/// The text of one notebook.
 pub struct Notebook {
-    /// Each with its ending.
+    /// The lines, each with its own line ending.
     lines: Vec<String>,
-    ending: &'static str,
+    /// The line ending for new lines, which is that of the first line.
+    line_ending: &'static str,
 }
 
-/// A heading of level one or two, and the lines up to the next.
-struct Part {
+/// A section as it is written in the file: a heading, and the lines up to the next. All line indexes start at 0.
+struct SectionSpan {
     title: String,
     heading: usize,
     body: Range<usize>,
 }
 
-impl Part {
+impl SectionSpan {
+    /// Returns whether the heading names `section`, ignoring case and punctuation.
     fn is(&self, section: Section) -> bool {
         words::split(&self.title).eq(words::split(section.title()))
+    }
+
+    /// Returns the standard spelling of the title for a standard section, and otherwise the title as written.
+    fn canonical_title(&self) -> &str {
+        match SECTIONS.into_iter().find(|section| self.is(*section)) {
+            Some(section) => section.title(),
+            None => &self.title,
+        }
     }
 }
 
@@ -76,12 +89,12 @@ impl Notebook {
     }
 
     pub(super) fn parse(text: &str) -> Self {
-        let (ending, last) = match text.find('\n') {
-            Some(at) if text[..at].ends_with('\r') => ("\r\n", '\n'),
+        let (line_ending, terminator) = match text.find('\n') {
+            Some(offset) if text[..offset].ends_with('\r') => ("\r\n", '\n'),
             None if text.contains('\r') => ("\r", '\r'),
             _ => ("\n", '\n'),
         };
-        Self { lines: text.split_inclusive(last).map(str::to_owned).collect(), ending }
+        Self { lines: text.split_inclusive(terminator).map(str::to_owned).collect(), line_ending }
     }
 
     pub fn text(&self) -> String {
@@ -89,7 +102,7 @@ impl Notebook {
     }
 
     /// For each line, whether it is in a code fence or a comment that is closed.
-    fn fenced(&self) -> Vec<bool> {
+    fn fenced_lines(&self) -> Vec<bool> {
         let (mut fenced, mut open) = (vec![false; self.lines.len()], None::<(usize, &str)>);
         for (at, line) in self.lines.iter().map(|line| line.trim()).enumerate() {
             let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'));
@@ -112,22 +125,23 @@ impl Notebook {
         fenced
     }
 
-    fn parts(&self) -> Vec<Part> {
-        let fenced = self.fenced();
-        let mut parts: Vec<Part> =
-            (0..self.lines.len()).filter(|at| !fenced[*at]).filter_map(|at| self.part_from(at)).collect();
-        for next in 1..parts.len() {
-            parts[next - 1].body.end = parts[next].heading;
+    /// Returns the sections in the file, in order.
+    fn spans(&self, fenced: &[bool]) -> Vec<SectionSpan> {
+        let unfenced = (0..self.lines.len()).filter(|index| !fenced[*index]);
+        let mut spans: Vec<SectionSpan> = unfenced.filter_map(|index| self.span_starting_at(index)).collect();
+        for next in 1..spans.len() {
+            spans[next - 1].body.end = spans[next].heading;
         }
-        parts
+        spans
     }
 
-    /// If this line is a heading, the part from there to the end of the file.
-    fn part_from(&self, heading: usize) -> Option<Part> {
+    /// Returns a span from line `heading` to the end of the file, if that line is a section's heading.
+    fn span_starting_at(&self, heading: usize) -> Option<SectionSpan> {
         let line = &self.lines[heading];
-        let marked = line.trim_start_matches([' ', '\u{feff}']);
-        let title = marked.trim_start_matches('#');
-        let (indent, level) = (line.len() - marked.len(), marked.len() - title.len());
+        let unindented = line.trim_start_matches([' ', '\u{feff}']);
+        let title = unindented.trim_start_matches('#');
+        let indent = line.len() - unindented.len();
+        let level = unindented.len() - title.len();
         let is_underline = |next: &str| next.len() >= 3 && next.chars().all(|c| matches!(c, '-' | '='));
         let is_underlined = title.starts_with(char::is_alphabetic)
             && level == 0
@@ -135,83 +149,88 @@ impl Notebook {
         if indent >= 4 || (level == 0 && !is_underlined) {
             return None;
         }
-        let part = Part {
+
+        let span = SectionSpan {
             title: words::shortened(title.trim().trim_end_matches('#').trim_end(), MAX_TITLE_CHARS),
             heading,
             body: heading + 1 + usize::from(is_underlined)..self.lines.len(),
         };
-        // One of the four is known at any level, underlined, or without its space.
-        let is_known = SECTIONS.iter().any(|section| part.is(*section));
-        (is_known || (indent == 0 && matches!(level, 1 | 2) && title.starts_with(char::is_whitespace))).then_some(part)
+        // A standard section is recognised at any level, underlined, or with no space after the `#`.
+        let is_standard = SECTIONS.iter().any(|section| span.is(*section));
+        let is_top_level = indent == 0 && matches!(level, 1 | 2) && title.starts_with(char::is_whitespace);
+        (is_standard || is_top_level).then_some(span)
     }
 
-    /// Each bullet, at any depth, with its indented lines, and each other line that says something.
+    /// Returns the notes in order: each bullet at any depth with its indented lines, and each other non-blank line.
     pub fn notes(&self) -> Vec<Note> {
-        let (fenced, parts) = (self.fenced(), self.parts());
-        let opening = ("", 0..parts.first().map_or(self.lines.len(), |first| first.heading));
-        let title = |part: &'_ Part| SECTIONS.iter().find(|section| part.is(**section)).map(|section| section.title());
-        let bodies = parts.iter().map(|part| (title(part).unwrap_or(&part.title), part.body.clone()));
-        let mut notes = Vec::new();
-        for (section, body) in std::iter::once(opening).chain(bodies) {
-            let mut open: Option<Note> = None;
-            for at in body.filter(|at| !self.lines[*at].trim().is_empty()) {
-                let line = self.lines[at].trim_end();
-                let bullet = line
-                    .trim_start()
-                    .strip_prefix(['-', '*', '+'])
-                    .filter(|rest| rest.starts_with([' ', '\t']) && !fenced[at]);
-                let continues = |note: &&mut Note| note.is_bullet && bullet.is_none() && line.starts_with([' ', '\t']);
-                if let Some(note) = open.as_mut().filter(continues) {
-                    note.text.extend(["\n", &unescape(line.strip_prefix("  ").unwrap_or(line.trim_start()))]);
-                    note.length = at + 2 - note.line;
-                    continue;
-                }
-                let text = bullet.map_or_else(|| line.trim().to_owned(), |rest| unescape(rest.trim_start()));
-                notes.extend(open.replace(Note {
-                    section: section.to_owned(),
-                    text,
-                    line: at + 1,
-                    length: 1,
-                    is_bullet: bullet.is_some(),
-                }));
-            }
-            notes.extend(open);
+        let fenced = self.fenced_lines();
+        let spans = self.spans(&fenced);
+        let first_heading = spans.first().map_or(self.lines.len(), |first| first.heading);
+        let mut notes = self.notes_in("", 0..first_heading, &fenced);
+        for span in &spans {
+            notes.extend(self.notes_in(span.canonical_title(), span.body.clone(), &fenced));
         }
         notes
     }
 
-    /// Adds a bullet at the end of its section, and gives it as it will be read.
+    fn notes_in(&self, section: &str, body: Range<usize>, fenced: &[bool]) -> Vec<Note> {
+        let mut notes: Vec<Note> = Vec::new();
+        for index in body.filter(|index| !self.is_blank(*index)) {
+            let line = self.lines[index].trim_end();
+            let bullet = if fenced[index] { None } else { bullet_text(line) };
+            if let Some(note) = notes.last_mut()
+                && note.is_bullet
+                && bullet.is_none()
+                && line.starts_with([' ', '\t'])
+            {
+                note.text.push('\n');
+                note.text.push_str(&unescape(line.strip_prefix("  ").unwrap_or(line.trim_start())));
+                note.line_count = index + 2 - note.line;
+                continue;
+            }
+            notes.push(Note {
+                section: section.to_owned(),
+                text: bullet.map_or_else(|| line.trim().to_owned(), unescape),
+                line: index + 1,
+                line_count: 1,
+                is_bullet: bullet.is_some(),
+            });
+        }
+        notes
+    }
+
+    /// Adds a bullet at the end of `section`, and returns the note as it will be read back. Returns `None` if `text`
+    /// is blank.
     pub fn add(&mut self, section: Section, text: &str) -> Option<Note> {
         let lines = clean_lines(text);
-        let bullet: Vec<String> = lines
-            .iter()
-            .enumerate()
-            .map(|(at, line)| format!("{} {}", if at == 0 { '-' } else { ' ' }, escape(line)))
-            .collect();
-        let length = Some(bullet.len()).filter(|length| *length > 0)?;
+        let (first, rest) = lines.split_first()?;
+        let mut bullet = vec![format!("- {}", escape(first))];
+        bullet.extend(rest.iter().map(|line| format!("  {}", escape(line))));
+
         self.restore_sections();
-        let part = self.parts().into_iter().find(|part| part.is(section))?;
-        let last = part.body.clone().rfind(|at| !self.lines[*at].trim().is_empty());
-        let at = last.map_or(part.body.start, |last| last + 1);
-        self.insert(at, bullet);
+        let span = self.spans(&self.fenced_lines()).into_iter().find(|span| span.is(section))?;
+        let last_used = span.body.clone().rfind(|index| !self.is_blank(*index));
+        let position = last_used.map_or(span.body.start, |last| last + 1);
+        self.insert_lines(position, bullet);
         Some(Note {
             section: section.title().to_owned(),
             text: lines.join("\n"),
-            line: at + 1,
-            length,
+            line: position + 1,
+            line_count: lines.len(),
             is_bullet: true,
         })
     }
 
-    /// Removes the bullets with exactly this text, or else the only one that contains it.
+    /// Removes and returns the bullets with exactly this text, or else the only one that contains it in any case.
     pub fn remove(&mut self, text: &str) -> Result<Vec<Note>> {
         let wanted = clean_lines(text).join("\n");
         if wanted.is_empty() {
             return Err(Error::new(Code::Usage, "the text is empty", "give the note's text, or a part of it"));
         }
-        let part = wanted.to_lowercase();
+
+        let lowercase = wanted.to_lowercase();
         let mut notes = self.notes();
-        notes.retain(|note| note.is_bullet && note.text.to_lowercase().contains(&part));
+        notes.retain(|note| note.is_bullet && note.text.to_lowercase().contains(&lowercase));
         if notes.iter().any(|note| note.text == wanted) {
             notes.retain(|note| note.text == wanted);
         }
@@ -221,38 +240,61 @@ impl Notebook {
             let message = format!("{} notes contain that: {}", texts.len(), words::some_of(&texts));
             return Err(Error::new(Code::Usage, message, "give more of the one to remove"));
         }
+
         let mut is_removed = vec![false; self.lines.len()];
-        notes.iter().for_each(|note| is_removed[note.line - 1..][..note.length].fill(true));
+        for note in &notes {
+            is_removed[note.line - 1..][..note.line_count].fill(true);
+        }
         let mut is_removed = is_removed.into_iter();
         self.lines.retain(|_| is_removed.next() == Some(false));
         Ok(notes)
     }
 
-    /// Puts each missing section before the next one that is there.
+    /// Inserts the heading of each missing standard section, before the first later section that the file has.
     fn restore_sections(&mut self) {
-        for (rank, section) in SECTIONS.into_iter().enumerate() {
-            let parts = self.parts();
-            if parts.iter().any(|part| part.is(section)) {
+        for (order, section) in SECTIONS.into_iter().enumerate() {
+            let spans = self.spans(&self.fenced_lines());
+            if spans.iter().any(|span| span.is(section)) {
                 continue;
             }
-            let next = parts.iter().find(|part| SECTIONS[rank..].iter().any(|later| part.is(*later)));
-            let at = next.map_or(self.lines.len(), |next| next.heading);
-            let needs_gap = at > 0 && !self.lines[at - 1].trim().is_empty();
-            let lines =
-                [needs_gap.then(String::new), Some(format!("## {}", section.title())), next.map(|_| String::new())];
-            self.insert(at, lines.into_iter().flatten());
+            let next = spans.iter().find(|span| SECTIONS[order..].iter().any(|later| span.is(*later)));
+            let position = next.map_or(self.lines.len(), |next| next.heading);
+
+            let mut lines = Vec::new();
+            if position > 0 && !self.is_blank(position - 1) {
+                lines.push(String::new());
+            }
+            lines.push(format!("## {}", section.title()));
+            if next.is_some() {
+                lines.push(String::new());
+            }
+            self.insert_lines(position, lines);
         }
     }
 
-    fn insert(&mut self, at: usize, lines: impl IntoIterator<Item = String>) {
-        if let Some(before) = self.lines[..at].last_mut().filter(|before| !before.ends_with(['\n', '\r'])) {
-            before.push_str(self.ending);
+    fn is_blank(&self, index: usize) -> bool {
+        self.lines[index].trim().is_empty()
+    }
+
+    /// Inserts `lines`, which have no line endings, and first ends the line before them if that is unterminated.
+    fn insert_lines(&mut self, position: usize, lines: Vec<String>) {
+        if let Some(previous) = self.lines[..position].last_mut()
+            && !previous.ends_with(['\n', '\r'])
+        {
+            previous.push_str(self.line_ending);
         }
-        self.lines.splice(at..at, lines.into_iter().map(|line| line + self.ending));
+        self.lines.splice(position..position, lines.into_iter().map(|line| line + self.line_ending));
     }
 }
 
-/// Split at whatever any reader takes for a line's end, and without empty lines.
+/// Returns the text after the marker if `line` is a bullet. `line` must have no trailing whitespace.
+fn bullet_text(line: &str) -> Option<&str> {
+    let after_marker = line.trim_start().strip_prefix(['-', '*', '+'])?;
+    after_marker.starts_with([' ', '\t']).then(|| after_marker.trim_start())
+}
+
+/// Splits a note at every character that some reader treats as a line break. Drops blank lines, expands tabs, and
+/// makes control characters printable.
 fn clean_lines(text: &str) -> Vec<String> {
     let lines = text.trim().split(['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
     lines
@@ -262,17 +304,20 @@ fn clean_lines(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether Markdown would take the line for a heading, its underline, a fence, a bullet or raw HTML.
+/// Returns whether Markdown would read the line as a heading, an underline, a fence, a bullet, a quote or raw HTML.
 fn starts_block(line: &str) -> bool {
     let is_rule = line.chars().all(|c| matches!(c, '-' | '=' | ' '));
     is_rule || ["#", "```", "~~~", "- ", "* ", "+ ", ">", "<"].iter().any(|mark| line.starts_with(mark))
 }
 
+/// Adds a backslash to a line that would start a block. A line that already has backslashes before such a start gets
+/// one more, so that [`unescape`] can always remove exactly one.
 fn escape(line: &str) -> String {
     let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
     if starts_block(rest.trim_start_matches('\\')) { format!("{indent}\\{rest}") } else { line.to_owned() }
 }
 
+/// Removes the backslash that [`escape`] added.
 fn unescape(line: &str) -> String {
     let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
     let escaped = rest.strip_prefix('\\').filter(|rest| starts_block(rest.trim_start_matches('\\')));

@@ -1,20 +1,25 @@
-//! Reads pages and searches the web.
+//! Fetches web pages as text, and calls web search engines.
+//!
+//! `fetch` downloads a document and `convert` turns it into text. A model's fetch must first pass `guard`.
 
 mod charset;
 pub mod convert;
+mod document;
+mod dom;
 mod fetch;
 pub mod guard;
 mod host_policy;
 mod html;
 mod last_page;
-mod pages;
+mod paginate;
+mod pdf;
 mod search;
 mod table;
 
 pub use self::{
-    fetch::{Document, Guard, fetch},
-    host_policy::{is_granted, may_go_unchecked, unnamed_address},
+    document::{Document, Format},
+    fetch::{FetchGuard, fetch},
     last_page::LastPage,
-    pages::pages,
-    search::{Backend, Engine, Link},
+    paginate::paginate,
+    search::{Backend, SearchClient, SearchResult},
 };

@@ -1,10 +1,11 @@
-//! The search back ends.
+//! Queries the web search back ends: Brave, Tavily, Exa and SearXNG.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
 
+use super::{dom, html};
 use crate::{
     config::{Keys, SEARXNG_URL, Settings},
     error::{Code, Error, Result},
@@ -18,7 +19,7 @@ use crate::{
 const MAX_REPLY_BYTES: usize = 8 << 20;
 const MAX_SNIPPET_CHARS: usize = 600;
 
-/// In the order in which they are tried.
+/// A web search service. The services are tried in this order.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "SearchBackend")]
@@ -30,20 +31,22 @@ pub enum Backend {
 }
 display_as_json!(Backend);
 
-pub struct Engine {
+/// A back end that is set up, with its address and API key.
+pub struct SearchClient {
     pub backend: Backend,
-    base: String,
+    base_url: String,
     key: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Link {
+#[schemars(rename = "Link")]
+pub struct SearchResult {
     pub title: String,
     pub url: String,
     pub snippet: String,
 }
 
-/// The union of the four replies. Brave has its results under `web`, and no `web` if there is none.
+/// The fields of all four back ends' replies. Brave nests its results under `web`, and omits `web` if there are none.
 #[derive(Deserialize)]
 struct Reply {
     r#type: Option<String>,
@@ -65,8 +68,8 @@ struct Item {
 }
 
 impl Backend {
-    /// What sets it up.
-    pub fn variable(self) -> &'static str {
+    /// Returns the environment variable that sets up this back end.
+    pub fn env_variable(self) -> &'static str {
         match self {
             Self::Brave => "BRAVE_API_KEY",
             Self::Tavily => "TAVILY_API_KEY",
@@ -76,57 +79,74 @@ impl Backend {
     }
 }
 
-impl Engine {
+impl SearchClient {
+    /// Returns a client for each back end that is set up, in the order in which to try them.
     pub fn configured(settings: &Settings) -> Result<Vec<Self>> {
         let keys = Keys::load(settings)?;
-        let hosted = |backend: Backend, base: &str| {
-            let other_name = || keys.get("BRAVE_SEARCH_API_KEY").filter(|_| backend == Backend::Brave);
-            let moved = keys.get(&backend.variable().replace("API_KEY", "BASE_URL"));
-            let key = Some(keys.get(backend.variable()).or_else(other_name)?);
-            Some(Self { backend, base: moved.unwrap_or_else(|| base.to_owned()), key })
+        let hosted = |backend: Backend, default_url: &str| {
+            let mut key = keys.get(backend.env_variable());
+            if key.is_none() && backend == Backend::Brave {
+                key = keys.get("BRAVE_SEARCH_API_KEY");
+            }
+            let custom_url = keys.get(&backend.env_variable().replace("API_KEY", "BASE_URL"));
+            Some(Self { backend, base_url: custom_url.unwrap_or_else(|| default_url.to_owned()), key: Some(key?) })
         };
-        let searxng = settings.get(&SEARXNG_URL)?.or_else(|| keys.get(Backend::Searxng.variable()));
-        let engines = [
+        let searxng = settings.get(&SEARXNG_URL)?.or_else(|| keys.get(Backend::Searxng.env_variable()));
+        let clients = [
             hosted(Backend::Brave, "https://api.search.brave.com"),
             hosted(Backend::Tavily, "https://api.tavily.com"),
             hosted(Backend::Exa, "https://api.exa.ai"),
-            searxng.map(|base| Self { backend: Backend::Searxng, base, key: None }),
+            searxng.map(|base_url| Self { backend: Backend::Searxng, base_url, key: None }),
         ];
-        Ok(engines.into_iter().flatten().collect())
+        Ok(clients.into_iter().flatten().collect())
     }
 
-    fn failed(&self, code: Code, why: &str, hint: &str) -> Error {
-        let why =
-            self.key.as_ref().filter(|key| key.len() > 3).map_or_else(|| why.to_owned(), |key| why.replace(key, "***"));
-        Error::new(code, format!("{} {}", self.backend, redact::urls(&words::shortened(&why, 300))), hint)
+    /// Builds an error that names the back end, with the API key and any credentials in URLs redacted.
+    fn error(&self, code: Code, reason: &str, hint: &str) -> Error {
+        let reason = match &self.key {
+            Some(key) if key.len() > 3 => reason.replace(key, "***"),
+            _ => reason.to_owned(),
+        };
+        Error::new(code, format!("{} {}", self.backend, redact::urls(&words::shortened(&reason, 300))), hint)
     }
 
-    pub fn search(&self, query: &str, limit: usize, work: TaskControl) -> Result<Vec<Link>> {
-        let bad_base = |why| self.failed(Code::BadSetting, &format!("has no usable address: {why}"), "correct it");
-        let mut url = http::parse_url(&self.base).map_err(bad_base)?;
+    /// Sends `query` to the back end, and returns at most `limit` results.
+    pub fn search(&self, query: &str, limit: usize, control: TaskControl) -> Result<Vec<SearchResult>> {
+        let mut url = http::parse_url(&self.base_url).map_err(|reason| {
+            self.error(Code::BadSetting, &format!("has no usable address: {reason}"), "correct it")
+        })?;
         let path = if self.backend == Backend::Brave { "/res/v1/web/search" } else { "/search" };
         url.set_path(&[url.path().trim_end_matches('/').trim_end_matches(path), path].concat());
-        let (headers, body) = self.request(&mut url, query, limit);
-        let (url, basic) = http::without_credentials(&url);
-        let headers = headers.into_iter().chain(basic.map(|basic| ("authorization", basic)));
-        let headers = headers.chain([("accept", "application/json".to_owned())]).collect();
-        let answer = http::send(url.as_str(), headers, body.map(|body| body.to_string().into_bytes()), work).and_then(
-            |mut it| {
-                it.most_bytes = MAX_REPLY_BYTES;
-                Ok((it.status, it.whole_body(work)?))
-            },
-        );
-        work.cancel.check()?;
-        let unanswered = |failure: http::Failure| {
-            self.failed(Code::ProviderFailed, &format!("did not answer: {}", failure.detail), "check the network")
-        };
-        match answer.map_err(unanswered)? {
-            (200, body) => self.links(&body).map(|links| links.into_iter().take(limit).collect()),
-            (status, body) => Err(self.refusal(status, &String::from_utf8_lossy(&body))),
+
+        let (key_header, body) = self.prepare_request(&mut url, query, limit);
+        let (url, basic_auth) = http::without_credentials(&url);
+        let headers = key_header
+            .into_iter()
+            .chain(basic_auth.map(|value| ("authorization", value)))
+            .chain([("accept", "application/json".to_owned())])
+            .collect();
+        let body = body.map(|body| body.to_string().into_bytes());
+
+        let reply = http::send(url.as_str(), headers, body, control).and_then(|mut response| {
+            response.most_bytes = MAX_REPLY_BYTES;
+            Ok((response.status, response.whole_body(control)?))
+        });
+        control.cancel.check()?;
+        let (status, body) = reply.map_err(|failure| {
+            self.error(Code::ProviderFailed, &format!("did not answer: {}", failure.detail), "check the network")
+        })?;
+        if status != 200 {
+            return Err(self.status_error(status, &String::from_utf8_lossy(&body)));
         }
+
+        let mut results = self.parse_results(&body)?;
+        results.truncate(limit);
+        Ok(results)
     }
 
-    fn request(
+    /// Returns the header that carries the API key, and the JSON body if the back end takes one. Otherwise the query
+    /// is added to `url`.
+    fn prepare_request(
         &self,
         url: &mut Url,
         query: &str,
@@ -160,9 +180,9 @@ impl Engine {
         }
     }
 
-    fn refusal(&self, status: u16, body: &str) -> Error {
-        let (code, why, hint) = match status {
-            // The last two are Tavily's.
+    fn status_error(&self, status: u16, body: &str) -> Error {
+        let (code, reason, hint) = match status {
+            // 432 and 433 are Tavily's own codes.
             402 | 429 | 432 | 433 => {
                 (Code::ProviderFailed, "is out of quota", "wait, or set up another back end".to_owned())
             }
@@ -170,37 +190,42 @@ impl Engine {
                 (Code::ProviderFailed, "refuses JSON", "add json to search.formats in its settings.yml".to_owned())
             }
             _ if matches!(status, 401 | 403) || body.contains("SUBSCRIPTION_TOKEN_INVALID") => {
-                (Code::NoCredential, "refuses the credentials", format!("check {}", self.backend.variable()))
+                (Code::NoCredential, "refuses the credentials", format!("check {}", self.backend.env_variable()))
             }
             500.. => (Code::ProviderFailed, "failed", "try again later".to_owned()),
             _ => (Code::ProviderFailed, "refuses the request", "check its address, or shorten the query".to_owned()),
         };
-        self.failed(code, &format!("{why} (HTTP {status})"), &hint)
+        self.error(code, &format!("{reason} (HTTP {status})"), &hint)
     }
 
-    fn links(&self, body: &[u8]) -> Result<Vec<Link>> {
-        let garbled = || self.failed(Code::ProviderFailed, "gave no list of results", "check its address");
-        let reply: Reply = serde_json::from_slice(body).map_err(|_| garbled())?;
-        let is_braves = reply.r#type.is_some_and(|kind| kind == "search");
-        let items =
-            reply.web.and_then(|web| web.results).or(reply.results).or(is_braves.then(Vec::new)).ok_or_else(garbled)?;
+    fn parse_results(&self, body: &[u8]) -> Result<Vec<SearchResult>> {
+        let malformed = || self.error(Code::ProviderFailed, "gave no list of results", "check its address");
+        // The parser's error is dropped, because it can quote the reply, which may echo the API key.
+        let reply: Reply = serde_json::from_slice(body).map_err(|_| malformed())?;
+        let is_brave_reply = reply.r#type.is_some_and(|kind| kind == "search");
+        let items = match reply.web.and_then(|web| web.results).or(reply.results) {
+            Some(items) => items,
+            None if is_brave_reply => Vec::new(),
+            None => return Err(malformed()),
+        };
         if items.is_empty() && !reply.unresponsive_engines.is_empty() {
-            return Err(self.failed(
+            return Err(self.error(
                 Code::ProviderFailed,
                 "found nothing, and some of its engines did not answer",
                 "try again later",
             ));
         }
-        let plain = |text: Option<String>| {
+
+        let clean = |text: Option<String>| {
             let text = text.unwrap_or_default();
-            let text = if self.backend == Backend::Brave { super::html::plain_text(&text) } else { text };
-            words::shortened(&super::html::squeezed(&text), MAX_SNIPPET_CHARS)
+            let text = if self.backend == Backend::Brave { html::plain_text(&text) } else { text };
+            words::shortened(&dom::collapse_whitespace(&text), MAX_SNIPPET_CHARS)
         };
-        let link = |item: Item| {
+        let to_result = |item: Item| {
             let snippet =
                 item.description.or(item.content).or(item.highlights.map(|parts| parts.join(" … "))).or(item.text);
-            Some(Link { title: plain(item.title), url: item.url?, snippet: plain(snippet) })
+            Some(SearchResult { title: clean(item.title), url: item.url?, snippet: clean(snippet) })
         };
-        Ok(items.into_iter().filter_map(link).collect())
+        Ok(items.into_iter().filter_map(to_result).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! BERT's forward pass, with mean pooling. Texts lie end to end in one matrix, so nothing is spent on padding.
+//! Runs BERT's forward pass, with mean pooling. Texts are concatenated in one matrix, so no work goes into padding.
 
 use std::{collections::HashMap, path::Path};
 
@@ -20,11 +20,13 @@ struct Config {
 pub struct Bert {
     config: Config,
     weights: Weights,
-    /// Without them each tensor is read, used and dropped, which for one text is faster than finding room for all.
-    kept: HashMap<String, Tensor>,
+    /// The cached layer weights. An uncached tensor is read, used and dropped, which for a single text is faster than
+    /// allocating memory for all of them.
+    cache: HashMap<String, Tensor>,
 }
 
-const PARTS: [&str; 8] = [
+/// The names of the sublayers of each encoder layer, as the weights file has them.
+const SUBLAYERS: [&str; 8] = [
     "attention.self.query",
     "attention.self.key",
     "attention.self.value",
@@ -35,8 +37,8 @@ const PARTS: [&str; 8] = [
     "output.LayerNorm",
 ];
 
-fn parts(layer: usize) -> [String; 8] {
-    PARTS.map(|part| format!("encoder.layer.{layer}.{part}"))
+fn sublayers(layer: usize) -> [String; 8] {
+    SUBLAYERS.map(|sublayer| format!("encoder.layer.{layer}.{sublayer}"))
 }
 
 impl Bert {
@@ -45,47 +47,54 @@ impl Bert {
         if config.hidden_act != "gelu" {
             return Err("its activation is not gelu".into());
         }
-        Ok(Self { config, weights: Weights::open(folder)?, kept: HashMap::new() })
+        Ok(Self { config, weights: Weights::open(folder)?, cache: HashMap::new() })
     }
 
-    pub fn most_tokens(&self) -> usize {
+    pub fn max_tokens(&self) -> usize {
         self.config.max_position_embeddings
     }
 
-    pub fn keep_in_memory(&mut self) -> Result<(), ModelError> {
-        for part in (0..self.config.num_hidden_layers).flat_map(parts) {
-            let name = format!("{part}.weight");
-            self.kept.insert(name.clone(), self.tensor(&name)?);
+    pub fn cache_weights(&mut self) -> Result<(), ModelError> {
+        for sublayer in (0..self.config.num_hidden_layers).flat_map(sublayers) {
+            let name = format!("{sublayer}.weight");
+            self.cache.insert(name.clone(), self.tensor(&name)?);
         }
         Ok(())
     }
 
     fn tensor(&self, name: &str) -> Result<Tensor, ModelError> {
-        self.kept.get(name).cloned().map_or_else(|| self.weights.tensor(name), Ok)
+        self.cache.get(name).cloned().map_or_else(|| self.weights.tensor(name), Ok)
     }
 
-    fn weight_and_bias(&self, part: &str) -> Result<(Tensor, Tensor), ModelError> {
-        Ok((self.tensor(&format!("{part}.weight"))?, self.tensor(&format!("{part}.bias"))?))
+    fn weight_and_bias(&self, sublayer: &str) -> Result<(Tensor, Tensor), ModelError> {
+        Ok((self.tensor(&format!("{sublayer}.weight"))?, self.tensor(&format!("{sublayer}.bias"))?))
     }
 
-    fn linear(&self, part: &str, input: &Tensor) -> Result<Tensor, ModelError> {
-        let (weight, bias) = self.weight_and_bias(part)?;
+    fn linear(&self, sublayer: &str, input: &Tensor) -> Result<Tensor, ModelError> {
+        let (weight, bias) = self.weight_and_bias(sublayer)?;
         Ok(input.matmul(&weight.t()?)?.broadcast_add(&bias)?)
     }
 
-    fn norm(&self, part: &str, input: &Tensor) -> Result<Tensor, ModelError> {
-        let (weight, bias) = self.weight_and_bias(part)?;
+    fn norm(&self, sublayer: &str, input: &Tensor) -> Result<Tensor, ModelError> {
+        let (weight, bias) = self.weight_and_bias(sublayer)?;
         Ok(ops::layer_norm(input, &weight, &bias, self.config.layer_norm_eps)?)
     }
 
+    /// Returns one vector for each text, given as token ids.
     pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, ModelError> {
         let table = |name: &str, rows: &[u32]| self.weights.rows(&format!("embeddings.{name}_embeddings.weight"), rows);
-        let positions = Vec::from_iter(texts.iter().flat_map(|tokens| 0..tokens.len() as u32));
+        let positions: Vec<u32> = texts.iter().flat_map(|tokens| 0..tokens.len() as u32).collect();
         let sum = (table("word", &texts.concat())? + table("position", &positions)?)?;
         let mut state = self.norm("embeddings.LayerNorm", &sum.broadcast_add(&table("token_type", &[0])?)?)?;
-        let span =
-            |end: &mut usize, tokens: &Vec<u32>| Some((std::mem::replace(end, *end + tokens.len()), tokens.len()));
-        let spans = Vec::from_iter(texts.iter().scan(0, span));
+
+        // Each span is the first row and the row count of one text.
+        let mut spans = Vec::with_capacity(texts.len());
+        let mut start = 0;
+        for tokens in texts {
+            spans.push((start, tokens.len()));
+            start += tokens.len();
+        }
+
         for layer in 0..self.config.num_hidden_layers {
             state = self.layer(layer, &state, &spans)?;
         }
@@ -93,25 +102,30 @@ impl Bert {
     }
 
     fn layer(&self, layer: usize, state: &Tensor, spans: &[(usize, usize)]) -> Result<Tensor, ModelError> {
-        let [query, key, value, mix, mix_norm, widen, narrow, out_norm] = parts(layer);
-        let (heads, (tokens, width)) = (self.config.num_attention_heads.get(), state.dims2()?);
+        let [query, key, value, attention_output, attention_norm, intermediate, output, output_norm] = sublayers(layer);
+        let heads = self.config.num_attention_heads.get();
+        let (tokens, width) = state.dims2()?;
         let by_head = |all: Tensor| all.reshape((tokens, heads, width / heads))?.transpose(0, 1);
         let query = by_head((self.linear(&query, state)? / ((width / heads) as f64).sqrt())?)?;
-        let (key, value) = (by_head(self.linear(&key, state)?)?, by_head(self.linear(&value, state)?)?);
+        let key = by_head(self.linear(&key, state)?)?;
+        let value = by_head(self.linear(&value, state)?)?;
+
+        // A token attends only to the tokens of its own text.
         let attend = |&(start, length): &(usize, usize)| {
-            let own = |all: &Tensor| all.narrow(1, start, length);
-            let shares = ops::softmax_last_dim(&own(&query)?.matmul(&own(&key)?.t()?)?)?;
-            shares.matmul(&own(&value)?)?.transpose(0, 1)?.reshape((length, width))
+            let of_text = |all: &Tensor| all.narrow(1, start, length);
+            let attention = ops::softmax_last_dim(&of_text(&query)?.matmul(&of_text(&key)?.t()?)?)?;
+            attention.matmul(&of_text(&value)?)?.transpose(0, 1)?.reshape((length, width))
         };
         let attended = Tensor::cat(&spans.iter().map(attend).collect::<Result<Vec<_>, _>>()?, 0)?;
-        let state = self.norm(&mix_norm, &(self.linear(&mix, &attended)? + state)?)?;
-        let wide = self.linear(&widen, &state)?;
-        wide.inplace_op1(&Gelu)?;
-        self.norm(&out_norm, &(self.linear(&narrow, &wide)? + state)?)
+        let state = self.norm(&attention_norm, &(self.linear(&attention_output, &attended)? + state)?)?;
+
+        let hidden = self.linear(&intermediate, &state)?;
+        hidden.inplace_op1(&Gelu)?;
+        self.norm(&output_norm, &(self.linear(&output, &hidden)? + state)?)
     }
 }
 
-/// candle's own calls `erf` for one number at a time. This form is one that the compiler vectorises.
+/// The GELU activation, in a form that the compiler vectorises. candle's own calls `erf` for one number at a time.
 struct Gelu;
 
 impl InplaceOp1 for Gelu {
@@ -120,7 +134,7 @@ impl InplaceOp1 for Gelu {
     }
 
     fn cpu_fwd(&self, storage: &mut CpuStorage, _: &Layout) -> candle_core::Result<()> {
-        // Abramowitz and Stegun 7.1.28, good to 3e-7.
+        // This approximation of `erf` is Abramowitz and Stegun 7.1.28, which is accurate to 3e-7.
         const ERF: [f32; 7] = [4.30638e-5, 2.765672e-4, 1.520143e-4, 9.270527e-3, 4.228201e-2, 7.052308e-2, 1.0];
         let CpuStorage::F32(numbers) = storage else { candle_core::bail!("gelu takes 32-bit floats") };
         for number in numbers {

@@ -1,4 +1,6 @@
-//! Fetches one revision of the model from the Hugging Face hub. A file gets its name only once its hash is right.
+//! Downloads a pinned revision of the built-in model from the Hugging Face hub.
+//!
+//! Each file is written under a temporary name, and renamed only once its checksum has been verified.
 
 use std::{fs, io::Write, path::Path, time::Duration};
 
@@ -18,76 +20,83 @@ use crate::{
 };
 
 const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
-const FILES: &[File] = &[
-    File {
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3600);
+const FILES: &[ModelFile] = &[
+    ModelFile {
         name: "config.json",
         bytes: 612,
         sha256: "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
     },
-    File {
+    ModelFile {
         name: "vocab.txt",
         bytes: 231_508,
         sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
     },
-    File {
+    ModelFile {
         name: "model.safetensors",
         bytes: 90_868_376,
         sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     },
 ];
 
-pub struct File {
+pub struct ModelFile {
     pub name: &'static str,
     pub bytes: u64,
     sha256: &'static str,
 }
 
-pub fn missing(folder: &Path) -> impl Iterator<Item = &'static File> {
+/// Returns the model's files that are not in `folder`.
+pub fn missing_files(folder: &Path) -> impl Iterator<Item = &'static ModelFile> {
     FILES.iter().filter(move |file| !folder.join(file.name).is_file())
 }
 
-pub fn fetch(folder: &Path, work: TaskControl) -> Result<()> {
-    let _alone = Locked::acquire_within(folder, Duration::from_secs(3600), work.cancel)?;
+/// Downloads the missing files into `folder`. If another chime is doing the same, waits for it first.
+pub fn fetch(folder: &Path, control: TaskControl) -> Result<()> {
+    let _lock = Locked::acquire_within(folder, LOCK_TIMEOUT, control.cancel)?;
     let hub = env::text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
-    let (hub, bytes) = (hub.trim_end_matches('/'), missing(folder).map(|file| file.bytes).sum());
-    work.events.inform(&format!("downloading {NAME} ({}) from {}, once", size::text(bytes), redact::urls(hub)));
-    work.events.step("Downloading", Some(bytes));
-    for file in missing(folder) {
+    let hub = hub.trim_end_matches('/');
+    let bytes = missing_files(folder).map(|file| file.bytes).sum();
+    control.events.inform(&format!("downloading {NAME} ({}) from {}, once", size::text(bytes), redact::urls(hub)));
+    control.events.step("Downloading", Some(bytes));
+    for file in missing_files(folder) {
         let url = format!("{hub}/sentence-transformers/{NAME}/resolve/{REVISION}/{}", file.name);
-        let (path, draft) = (folder.join(file.name), folder.join(format!(".{}.tmp", file.name)));
+        let path = folder.join(file.name);
+        let temporary = folder.join(format!(".{}.tmp", file.name));
         store::create_folder_for(&path)?;
-        let saved = save(file, &url, &draft, work)
-            .and_then(|()| fs::rename(&draft, &path).map_err(|cause| Error::io("write", &path, &cause)));
-        let _ = fs::remove_file(&draft);
-        work.cancel.check().and(saved)?;
+        let saved = download_and_verify(file, &url, &temporary, control)
+            .and_then(|()| fs::rename(&temporary, &path).map_err(|cause| Error::io("write", &path, &cause)));
+        let _ = fs::remove_file(&temporary);
+        control.cancel.check()?;
+        saved?;
     }
     Ok(())
 }
 
-fn save(file: &File, url: &str, draft: &Path, work: TaskControl) -> Result<()> {
-    let failed = |why: String| {
+fn download_and_verify(file: &ModelFile, url: &str, temporary: &Path, control: TaskControl) -> Result<()> {
+    let download_error = |reason: String| {
         let hint = "try again, or set index.modelDir to a copy of the model; search works by keywords meanwhile";
-        Error::new(Code::FetchFailed, format!("cannot download {}: {why}", redact::urls(url)), hint)
+        Error::new(Code::FetchFailed, format!("cannot download {}: {reason}", redact::urls(url)), hint)
     };
-    let unwritten = |cause| Error::io("write", draft, &cause);
-    let mut response = follow(url, work).map_err(failed)?;
+    let write_error = |cause| Error::io("write", temporary, &cause);
+    let mut response = follow_redirects(url, control).map_err(download_error)?;
     response.most_bytes = file.bytes as usize + (1 << 20);
-    let (mut output, mut hash) = (fs::File::create(draft).map_err(unwritten)?, Sha256::new());
-    while let Some(piece) = response.next_piece(work).map_err(|failure| failed(failure.detail))? {
-        output.write_all(&piece).map_err(unwritten)?;
+    let mut output = fs::File::create(temporary).map_err(write_error)?;
+    let mut hash = Sha256::new();
+    while let Some(piece) = response.next_piece(control).map_err(|failure| download_error(failure.detail))? {
+        output.write_all(&piece).map_err(write_error)?;
         hash.update(&piece);
-        work.events.moved(piece.len() as u64);
+        control.events.moved(piece.len() as u64);
     }
     if words::hex(&hash.finalize()) != file.sha256 {
-        return Err(failed("what came has the wrong checksum".to_owned()));
+        return Err(download_error("what came has the wrong checksum".to_owned()));
     }
-    output.sync_all().map_err(unwritten)
+    output.sync_all().map_err(write_error)
 }
 
-fn follow(url: &str, work: TaskControl) -> Result<Response, String> {
+fn follow_redirects(url: &str, control: TaskControl) -> Result<Response, String> {
     let mut url = http::parse_url(url)?;
     for _ in 0..=MAX_REDIRECTS {
-        let response = http::get_from(&[], &url, Vec::new(), work).map_err(|failure| failure.detail)?;
+        let response = http::get_from(&[], &url, Vec::new(), control).map_err(|failure| failure.detail)?;
         match response.redirect().and_then(|location| http::redirected(&url, &location)) {
             Some(next) => url = next,
             None if response.status == 200 => return Ok(response),

@@ -1,4 +1,4 @@
-//! The model that runs in process: all-MiniLM-L6-v2, or another BERT from a folder that the person names.
+//! Runs an embedding model in process: all-MiniLM-L6-v2, or another BERT model from the folder in `index.modelDir`.
 
 mod bert;
 mod download;
@@ -23,78 +23,97 @@ use crate::{
 };
 
 const NAME: &str = "all-MiniLM-L6-v2";
+/// The fingerprint of the default model's weights.
 const FINGERPRINT: &str = "fc5b39510f8b";
-/// The model was trained on no more.
+/// The longest input that the model was trained on.
 const MAX_TOKENS: usize = 256;
-/// Enough for a matrix product to run at full speed, and little enough to stay in the cache.
-const TOKENS_AT_ONCE: usize = 512;
+/// The size of a batch, which is enough for a matrix product to run at full speed, and still fits in the cache.
+const TOKENS_PER_BATCH: usize = 512;
 
-/// Why the model's files cannot be used.
+/// The reason why the model's files cannot be used.
 type ModelError = Box<dyn std::error::Error + Send + Sync>;
 
+/// The in-process model, which is loaded on first use.
 pub struct Builtin {
     folder: PathBuf,
-    /// By the person, so chime never writes there.
-    is_named: bool,
-    loaded: Option<Box<Loaded>>,
+    /// Whether the user chose the folder, in which case chime never writes to it.
+    is_custom_folder: bool,
+    loaded: Option<Box<LoadedModel>>,
 }
 
-struct Loaded {
+struct LoadedModel {
     vocabulary: WordPiece,
     bert: Bert,
 }
 
 impl Builtin {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let named_folder = settings.get(&INDEX_MODEL_DIR)?;
-        let is_named = named_folder.is_some();
-        let folder = match named_folder {
+        let custom_folder = settings.get(&INDEX_MODEL_DIR)?;
+        let is_custom_folder = custom_folder.is_some();
+        let folder = match custom_folder {
             Some(folder) => folder,
             None => settings.data_path("models")?.join(NAME),
         };
-        Ok(Self { folder, is_named, loaded: None })
+        Ok(Self { folder, is_custom_folder, loaded: None })
     }
 
-    /// The same weights have the same name in any folder.
+    /// Returns the model's name, which depends on its weights and not on its folder.
     pub fn name(&self) -> String {
-        let fingerprint = self.is_named.then(|| weights::fingerprint(&self.folder).ok()).flatten();
-        fingerprint.filter(|it| it != FINGERPRINT).map_or_else(|| NAME.to_owned(), |it| format!("bert-{it}"))
+        if self.is_custom_folder
+            && let Ok(fingerprint) = weights::fingerprint(&self.folder)
+            && fingerprint != FINGERPRINT
+        {
+            return format!("bert-{fingerprint}");
+        }
+        NAME.to_owned()
     }
 
     pub fn require_files(&self) -> Result<()> {
-        match download::missing(&self.folder).next() {
+        match download::missing_files(&self.folder).next() {
             None => Ok(()),
-            Some(file) if self.is_named => Err(self.unusable(&format!("it has no {}", file.name).into())),
+            Some(file) if self.is_custom_folder => Err(self.unusable(&format!("it has no {}", file.name).into())),
             Some(_) => Err(Error::new(Code::NoModel, format!("{NAME} is not downloaded"), "run `chime index build`")),
         }
     }
 
     pub fn download_bytes(&self) -> u64 {
-        download::missing(&self.folder).filter(|_| !self.is_named).map(|file| file.bytes).sum()
+        if self.is_custom_folder {
+            return 0;
+        }
+        download::missing_files(&self.folder).map(|file| file.bytes).sum()
     }
 
-    pub fn download(&self, work: TaskControl) -> Result<()> {
-        if self.download_bytes() > 0 { download::fetch(&self.folder, work) } else { self.require_files() }
+    pub fn download(&self, control: TaskControl) -> Result<()> {
+        if self.download_bytes() > 0 { download::fetch(&self.folder, control) } else { self.require_files() }
     }
 
     pub fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>> {
         self.require_files()?;
-        let loaded = self.loaded.take().map_or_else(|| Loaded::from(&self.folder).map(Box::new), Ok);
-        let vectors = loaded.and_then(|loaded| self.loaded.insert(loaded).embed(texts, cancel));
-        vectors.or_else(|fault| cancel.check().and(Err(self.unusable(&fault))))
+        let model = match self.loaded.take() {
+            Some(model) => model,
+            None => Box::new(LoadedModel::load(&self.folder).map_err(|cause| self.failure(&cause, cancel))?),
+        };
+        let vectors = self.loaded.insert(model).embed(texts, cancel);
+        vectors.map_err(|cause| self.failure(&cause, cancel))
     }
 
-    fn unusable(&self, fault: &ModelError) -> Error {
-        let hint = match self.is_named {
-            true => "index.modelDir needs a BERT's config.json, vocab.txt and model.safetensors",
-            false => "remove that folder, and `chime index build` downloads it again",
+    /// Returns the cancellation error if the work was cancelled, and otherwise blames the model's files.
+    fn failure(&self, cause: &ModelError, cancel: &Cancel) -> Error {
+        cancel.check().err().unwrap_or_else(|| self.unusable(cause))
+    }
+
+    fn unusable(&self, cause: &ModelError) -> Error {
+        let hint = if self.is_custom_folder {
+            "index.modelDir needs a BERT's config.json, vocab.txt and model.safetensors"
+        } else {
+            "remove that folder, and `chime index build` downloads it again"
         };
-        Error::new(Code::NoModel, format!("cannot use the model in {}: {fault}", self.folder.display()), hint)
+        Error::new(Code::NoModel, format!("cannot use the model in {}: {cause}", self.folder.display()), hint)
     }
 }
 
-impl Loaded {
-    fn from(folder: &Path) -> Result<Self, ModelError> {
+impl LoadedModel {
+    fn load(folder: &Path) -> Result<Self, ModelError> {
         let read = |name| text::read(&folder.join(name)).map(Option::unwrap_or_default);
         let vocabulary = WordPiece::builder().vocab(WordPiece::read_bytes(read("vocab.txt")?.as_bytes())?).build()?;
         Ok(Self { vocabulary, bert: Bert::open(&read("config.json")?, folder)? })
@@ -104,49 +123,67 @@ impl Loaded {
         let mut pieces = PreTokenizedString::from(text);
         pieces.normalize(|piece| BertNormalizer::default().normalize(piece))?;
         BertPreTokenizer.pre_tokenize(&mut pieces)?;
-        let mark = |name| self.vocabulary.token_to_id(name).ok_or_else(|| format!("vocab.txt has no {name}"));
-        let mut tokens = vec![mark("[CLS]")?];
+        let special_token = |name| self.vocabulary.token_to_id(name).ok_or_else(|| format!("vocab.txt has no {name}"));
+        let mut tokens = vec![special_token("[CLS]")?];
         for (word, ..) in pieces.get_splits(OffsetReferential::Normalized, OffsetType::None) {
             tokens.extend(self.vocabulary.tokenize(word)?.iter().map(|token| token.id));
         }
-        tokens.truncate(MAX_TOKENS.min(self.bert.most_tokens()).saturating_sub(1));
-        tokens.push(mark("[SEP]")?);
+        tokens.truncate(MAX_TOKENS.min(self.bert.max_tokens()).saturating_sub(1));
+        tokens.push(special_token("[SEP]")?);
         Ok(tokens)
     }
 
-    /// Each core takes whole texts, which is faster than sharing each product among them.
+    /// Embeds the texts on all cores. Each core takes whole texts, which is faster than splitting each matrix product.
     fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>, ModelError> {
         if texts.len() > 1 {
-            self.bert.keep_in_memory()?;
+            self.bert.cache_weights()?;
         }
-        let (model, queue) = (&*self, Mutex::new(texts.iter().enumerate()));
-        let next = || queue.lock().next();
-        let work = || {
-            let mut done = Vec::new();
-            loop {
-                cancel.check()?;
-                let (mut places, mut group, mut total) = (Vec::new(), Vec::new(), 0);
-                while let Some((place, text)) = (total < TOKENS_AT_ONCE).then(next).flatten() {
-                    let tokens = model.tokens(text)?;
-                    total += tokens.len();
-                    places.push(place);
-                    group.push(tokens);
-                }
-                if group.is_empty() {
-                    return Ok::<_, ModelError>(done);
-                }
-                done.extend(places.into_iter().zip(model.bert.embed(&group)?));
-            }
+
+        let model = &*self;
+        let queue = Mutex::new(texts.iter().enumerate());
+        let next_text = || queue.lock().next();
+        // candle runs its work on the current rayon pool, so a pool of one thread keeps each worker on one core.
+        let worker = || {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+            pool.install(|| model.embed_queue(next_text, cancel))
         };
-        // candle hands its work to the pool that it runs in. One of a single thread keeps it on this core.
-        let alone = || rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(work);
         let mut vectors = thread::scope(|scope| {
-            let workers = Vec::from_iter((0..env::cores().min(texts.len())).map(|_| scope.spawn(alone)));
-            let done = workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            done.collect::<Result<Vec<_>, _>>().map(|done| done.concat())
+            let workers: Vec<_> = (0..env::cores().min(texts.len())).map(|_| scope.spawn(worker)).collect();
+            let mut vectors = Vec::new();
+            for worker in workers {
+                vectors.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            }
+            Ok::<_, ModelError>(vectors)
         })?;
-        vectors.sort_by_key(|(place, _)| *place);
+
+        vectors.sort_by_key(|(position, _)| *position);
         Ok(vectors.into_iter().map(|(_, vector)| vector).collect())
+    }
+
+    /// Embeds batches of texts until `next_text` has no more. Returns each vector with its text's position.
+    fn embed_queue<'a>(
+        &self,
+        next_text: impl Fn() -> Option<(usize, &'a String)>,
+        cancel: &Cancel,
+    ) -> Result<Vec<(usize, Vec<f32>)>, ModelError> {
+        let mut vectors = Vec::new();
+        loop {
+            cancel.check()?;
+            let mut positions = Vec::new();
+            let mut batch = Vec::new();
+            let mut token_count = 0;
+            while token_count < TOKENS_PER_BATCH {
+                let Some((position, text)) = next_text() else { break };
+                let tokens = self.tokens(text)?;
+                token_count += tokens.len();
+                positions.push(position);
+                batch.push(tokens);
+            }
+            if batch.is_empty() {
+                return Ok(vectors);
+            }
+            vectors.extend(positions.into_iter().zip(self.bert.embed(&batch)?));
+        }
     }
 }
 
@@ -157,9 +194,9 @@ mod tests {
 
     #[test]
     #[ignore = "downloads the model"]
-    fn the_vectors_are_those_of_llama_cpp() {
+    fn vectors_match_those_of_llama_cpp() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/models").join(NAME);
-        let mut builtin = Builtin { folder, is_named: false, loaded: None };
+        let mut builtin = Builtin { folder, is_custom_folder: false, loaded: None };
         builtin.download(TaskControl::unheard()).unwrap();
         assert_eq!(weights::fingerprint(&builtin.folder).unwrap(), FINGERPRINT);
         let rows = include_str!("../../../../tests/cli/data/minilm-llama-cpp.jsonl").lines();
@@ -168,8 +205,8 @@ mod tests {
         let alone = builtin.embed(&texts[..1], &Cancel::default()).unwrap();
         let together = builtin.embed(&texts, &Cancel::default()).unwrap();
         assert_eq!(together.len(), 8);
-        for (own, expected) in together.iter().zip(&expected).chain(alone.iter().zip(&expected)) {
-            let cosine = Vector::new(own).cosine(Vector::new(expected).bytes()).unwrap();
+        for (actual, expected) in together.iter().zip(&expected).chain(alone.iter().zip(&expected)) {
+            let cosine = Vector::new(actual).cosine(Vector::new(expected).bytes()).unwrap();
             assert!(cosine > 0.999, "{cosine}");
         }
     }

@@ -1,4 +1,4 @@
-//! Reads tensors from `model.safetensors` as they are needed. A query needs only a few rows of the largest.
+//! Reads tensors from `model.safetensors` on demand. A query needs only a few rows of the largest tensor.
 
 use std::{fs::File, io, os::unix::fs::FileExt, path::Path};
 
@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::ModelError;
 use crate::sys::words;
 
-const FILE: &str = "model.safetensors";
+const WEIGHTS_FILE: &str = "model.safetensors";
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 pub struct Weights {
@@ -18,12 +18,14 @@ pub struct Weights {
     data_start: u64,
 }
 
-/// Of sixteen samples, as all of it would take longer than a search.
+/// Identifies the weights by hashing sixteen samples, because hashing the whole file would take longer than a search.
 pub fn fingerprint(folder: &Path) -> io::Result<String> {
-    let (file, mut hash, mut sample) = (File::open(folder.join(FILE))?, Sha256::new(), [0; 1024]);
+    let file = File::open(folder.join(WEIGHTS_FILE))?;
+    let mut hash = Sha256::new();
+    let mut sample = [0; 1024];
     let size = file.metadata()?.len();
-    for at in 0..16 {
-        let length = file.read_at(&mut sample, size / 16 * at)?;
+    for sample_index in 0..16 {
+        let length = file.read_at(&mut sample, size / 16 * sample_index)?;
         hash.update(&sample[..length]);
     }
     Ok(words::hex(&hash.finalize()[..6]))
@@ -31,21 +33,28 @@ pub fn fingerprint(folder: &Path) -> io::Result<String> {
 
 impl Weights {
     pub fn open(folder: &Path) -> Result<Self, ModelError> {
-        let (file, mut length) = (File::open(folder.join(FILE))?, [0; 8]);
-        file.read_exact_at(&mut length, 0)?;
-        let length = Some(u64::from_le_bytes(length)).filter(|length| *length <= MAX_HEADER_BYTES);
-        let mut header = vec![0; length.ok_or("its weights are not in the safetensors format")? as usize];
-        file.read_exact_at(&mut header, 8)?;
-        let (data_start, header): (_, Metadata) = (8 + header.len() as u64, serde_json::from_slice(&header)?);
+        // The file holds the header's length in eight bytes, then the header as JSON, and then the data.
+        let file = File::open(folder.join(WEIGHTS_FILE))?;
+        let mut length_bytes = [0; 8];
+        file.read_exact_at(&mut length_bytes, 0)?;
+        let header_length = u64::from_le_bytes(length_bytes);
+        if header_length > MAX_HEADER_BYTES {
+            return Err("its weights are not in the safetensors format".into());
+        }
+
+        let mut header_json = vec![0; header_length as usize];
+        file.read_exact_at(&mut header_json, 8)?;
+        let header: Metadata = serde_json::from_slice(&header_json)?;
+        let data_start = 8 + header_length;
         if file.metadata()?.len().checked_sub(data_start) != Some(header.data_len() as u64) {
-            return Err(format!("{FILE} is not whole").into());
+            return Err(format!("{WEIGHTS_FILE} is not whole").into());
         }
         Ok(Self { file, header, data_start })
     }
 
-    /// Its shape, and where it starts.
+    /// Returns a tensor's shape and its offset in the file.
     fn find(&self, name: &str) -> Result<(&[usize], u64), ModelError> {
-        let found = self.header.info(name).filter(|it| it.dtype == Dtype::F32 && !it.shape.contains(&0));
+        let found = self.header.info(name).filter(|info| info.dtype == Dtype::F32 && !info.shape.contains(&0));
         let found = found.ok_or_else(|| format!("it has no {name} of 32-bit floats"))?;
         Ok((&found.shape, self.data_start + found.data_offsets.0 as u64))
     }
@@ -57,6 +66,7 @@ impl Weights {
         Ok(Tensor::from_vec(numbers, shape, &Device::Cpu)?)
     }
 
+    /// Reads only the given rows of a two-dimensional tensor.
     pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor, ModelError> {
         let (&[height, width], start) = self.find(name)? else { return Err(format!("{name} is no table").into()) };
         if rows.iter().any(|row| *row as usize >= height) {
