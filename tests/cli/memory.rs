@@ -167,3 +167,30 @@ fn nested_bullets_comments_and_underlined_headings_follow_markdown_rules() {
     assert_eq!(column(&notes(&world), "text"), ["parent", "two", "last"]);
     assert_eq!(column(&notes(&world), "section"), ["Verified Facts"; 3]);
 }
+
+#[test]
+fn an_unclosed_fence_hides_no_note() {
+    let world = World::with_app("start");
+    let written = "## Verified Facts\n- before\n```sh\nmake\n";
+    world.write(NOTEBOOK_FILE, written);
+    world.sh("app", "chime memory add '```'; chime memory add later --section next");
+    assert_eq!(column(&notes(&world), "text"), ["before", "```", "later"]);
+    assert_eq!(column(&notes(&world), "section"), ["Verified Facts", "Verified Facts", "Next Run"]);
+    assert!(world.read(NOTEBOOK_FILE).starts_with(written));
+}
+
+#[test]
+fn a_fence_inside_a_bullet_ends_with_that_bullet() {
+    let world = World::with_app("start");
+    world.write(NOTEBOOK_FILE, "## Verified Facts\n- one\n  ```\n- two\n## Next Run\n```\n- example\n```\n- three\n");
+    assert_eq!(column(&notes(&world), "text"), ["one\n```", "two", "three"]);
+    assert_eq!(column(&notes(&world), "section"), ["Verified Facts", "Verified Facts", "Next Run"]);
+}
+
+#[test]
+fn a_bullet_that_starts_with_a_comment_is_still_a_note() {
+    let world = World::with_app("start");
+    world.write(NOTEBOOK_FILE, "## Verified Facts\n- <!-- draft --> mine\n");
+    world.sh("app", "chime memory add '1. <!-- first -->'");
+    assert_eq!(column(&notes(&world), "text"), ["<!-- draft --> mine", "1. <!-- first -->"]);
+}

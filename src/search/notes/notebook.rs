@@ -7,7 +7,10 @@ use serde::Serialize;
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{text, words},
+    sys::{
+        markdown::{self, Block},
+        text, words,
+    },
 };
 
 /// One of the four standard sections of a notebook.
@@ -101,28 +104,14 @@ impl Notebook {
         self.lines.concat()
     }
 
-    /// For each line, whether it is in a code fence or a comment that is closed.
+    /// Returns, for each line, whether it is in a code fence, an HTML comment or a `<pre>`, and so cannot be a heading
+    /// or a bullet.
+    ///
+    /// A block that is never closed does not count, because it would hide every note that is added below it. Indented
+    /// code does not count either, because users indent bullets by any amount.
     fn fenced_lines(&self) -> Vec<bool> {
-        let (mut fenced, mut open) = (vec![false; self.lines.len()], None::<(usize, &str)>);
-        for (at, line) in self.lines.iter().map(|line| line.trim()).enumerate() {
-            let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'));
-            let (fence, rest) = line.split_at(mark.map_or(0, |mark| line.len() - line.trim_start_matches(mark).len()));
-            let closes = |opening| match opening {
-                "<!--" => line.contains("-->"),
-                _ => rest.is_empty() && fence.starts_with(opening),
-            };
-            match open {
-                None if fence.len() >= 3 && !rest.contains('`') => open = Some((at, fence)),
-                None if line.starts_with("<!--") && line.contains("-->") => fenced[at] = true,
-                None if line.starts_with("<!--") => open = Some((at, "<!--")),
-                Some((start, opening)) if closes(opening) => {
-                    fenced[start..=at].fill(true);
-                    open = None;
-                }
-                _ => {}
-            }
-        }
-        fenced
+        let lines: Vec<String> = self.lines.iter().map(|line| with_plain_bullet(line)).collect();
+        markdown::blocks(&lines).into_iter().map(|block| block == Some(Block::Closed)).collect()
     }
 
     /// Returns the sections in the file, in order.
@@ -291,6 +280,18 @@ impl Notebook {
 fn bullet_text(line: &str) -> Option<&str> {
     let after_marker = line.trim_start().strip_prefix(['-', '*', '+'])?;
     after_marker.starts_with([' ', '\t']).then(|| after_marker.trim_start())
+}
+
+/// Inserts a word before the text of a bullet, and returns any other line as it is.
+///
+/// In Markdown a block can start on a bullet's own line, as in `- <!-- draft -->`. The word prevents that, so the
+/// bullet still counts as a note.
+fn with_plain_bullet(line: &str) -> String {
+    let trimmed = line.trim_end();
+    match bullet_text(trimmed) {
+        Some(text) => format!("{}note {text}", &trimmed[..trimmed.len() - text.len()]),
+        None => line.to_owned(),
+    }
 }
 
 /// Splits a note at every character that some reader treats as a line break. Drops blank lines, expands tabs, and
