@@ -194,3 +194,22 @@ fn a_bullet_that_starts_with_a_comment_is_still_a_note() {
     world.sh("app", "chime memory add '1. <!-- first -->'");
     assert_eq!(column(&notes(&world), "text"), ["<!-- draft --> mine", "1. <!-- first -->"]);
 }
+
+#[test]
+fn a_note_that_would_close_an_open_comment_is_refused() {
+    let world = World::with_app("start");
+    let written = "## Verified Facts\n<!-- unfinished\n- mine\n";
+    world.write(NOTEBOOK_FILE, written);
+    assert_eq!(world.error_code("memory add 'a --> b' --project app", 2), "bad-file");
+    assert_eq!(world.read(NOTEBOOK_FILE), written);
+    world.json("memory add 'a to b' --project app", 0);
+    assert_eq!(column(&notes(&world), "text"), ["mine", "a to b"]);
+}
+
+#[test]
+fn a_note_after_half_of_a_crlf_gets_its_own_line() {
+    let world = World::with_app("start");
+    world.write(NOTEBOOK_FILE, "## Verified Facts\r\n## Failed Attempts\r\n## Last Session\r\n## Next Run\r\n- one\r");
+    world.json("memory add two --section next --project app", 0);
+    assert_eq!(column(&notes(&world), "text"), ["one", "two"]);
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::text_args,
-    error::{Code, Error, Result},
+    error::Result,
     search::notes::{Note, Section},
     sys::paths,
 };
@@ -57,11 +57,7 @@ impl Capability for Add {
         let mut words = vec![self.text];
         words.extend(self.more);
         let text = text_args::or_stdin(words.join(" "), cx)?;
-        let note = store.update(&project.name, cx.cancel, |notebook| {
-            notebook
-                .add(self.section, &text)
-                .ok_or_else(|| Error::new(Code::Usage, "the note is empty", "give the text to remember"))
-        })?;
+        let note = store.update(&project.name, cx.cancel, |notebook| notebook.add(self.section, &text))?;
         Ok(Report { path: paths::text(&store.path(&project.name)), project: project.name, note })
     }
 }

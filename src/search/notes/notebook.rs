@@ -188,20 +188,29 @@ impl Notebook {
         notes
     }
 
-    /// Adds a bullet at the end of `section`, and returns the note as it will be read back. Returns `None` if `text`
-    /// is blank.
-    pub fn add(&mut self, section: Section, text: &str) -> Option<Note> {
+    /// Adds a bullet at the end of `section`, and returns the note as it will be read back.
+    ///
+    /// Fails if `text` is blank, or if the note would be hidden. After a failure the notebook must not be saved.
+    pub fn add(&mut self, section: Section, text: &str) -> Result<Note> {
         let lines = clean_lines(text);
-        let (first, rest) = lines.split_first()?;
+        let Some((first, rest)) = lines.split_first() else {
+            return Err(Error::new(Code::Usage, "the note is empty", "give the text to remember"));
+        };
         let mut bullet = vec![format!("- {}", escape(first))];
         bullet.extend(rest.iter().map(|line| format!("  {}", escape(line))));
 
         self.restore_sections();
-        let span = self.spans(&self.fenced_lines()).into_iter().find(|span| span.is(section))?;
+        let span =
+            self.spans(&self.fenced_lines()).into_iter().find(|span| span.is(section)).ok_or_else(hidden_note_error)?;
         let last_used = span.body.clone().rfind(|index| !self.is_blank(*index));
         let position = last_used.map_or(span.body.start, |last| last + 1);
         self.insert_lines(position, bullet);
-        Some(Note {
+
+        // A `-->` or `</pre>` in the note closes any such block that was left open above it, which hides the note.
+        if self.fenced_lines()[position] {
+            return Err(hidden_note_error());
+        }
+        Ok(Note {
             section: section.title().to_owned(),
             text: lines.join("\n"),
             line: position + 1,
@@ -267,13 +276,20 @@ impl Notebook {
 
     /// Inserts `lines`, which have no line endings, and first ends the line before them if that is unterminated.
     fn insert_lines(&mut self, position: usize, lines: Vec<String>) {
+        // A carriage return alone ends a line only in a file that has no line feeds.
+        let terminator = if self.line_ending == "\r" { '\r' } else { '\n' };
         if let Some(previous) = self.lines[..position].last_mut()
-            && !previous.ends_with(['\n', '\r'])
+            && !previous.ends_with(terminator)
         {
             previous.push_str(self.line_ending);
         }
         self.lines.splice(position..position, lines.into_iter().map(|line| line + self.line_ending));
     }
+}
+
+fn hidden_note_error() -> Error {
+    let message = "the note would be hidden by a `<!--` or `<pre>` that the notebook leaves open";
+    Error::new(Code::BadFile, message, "close it in the notebook's file, which `chime memory show` names")
 }
 
 /// Returns the text after the marker if `line` is a bullet. `line` must have no trailing whitespace.
