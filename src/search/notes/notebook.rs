@@ -340,3 +340,6 @@ fn unescape(line: &str) -> String {
     let escaped = rest.strip_prefix('\\').filter(|rest| starts_block(rest.trim_start_matches('\\')));
     format!("{indent}{}", escaped.unwrap_or(rest))
 }
+
+#[cfg(test)]
+mod tests;
