@@ -12,6 +12,7 @@ mod host_policy;
 mod html;
 mod last_page;
 mod paginate;
+#[cfg_attr(not(feature = "pdf"), path = "pdf_disabled.rs")]
 mod pdf;
 mod search;
 mod table;
