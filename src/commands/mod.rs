@@ -1,6 +1,6 @@
 //! Every command, one to a file: its flags, its report, and that report's text.
 //!
-//! `ALL` below is the only list of commands. `route` (in `model/route.rs`) is a short one to read first, and `status.rs`
+//! `ALL` below is the only list of commands. `route` (in `model/route.rs`) is a short one to read first, and `status/`
 //! shows a command on many projects.
 //!
 //! A command turns its flags into calls to the areas below, and their results into a report. It never prints or exits,

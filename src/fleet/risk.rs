@@ -9,6 +9,7 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::maybe_known::MaybeKnown;
 use crate::{
     error::{Code, Error, Result},
     project::{
@@ -37,7 +38,7 @@ pub enum RiskKind {
 /// One piece of work that exists only on this machine.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Risk {
-    pub kind: RiskKind,
+    pub kind: MaybeKnown<RiskKind>,
     pub detail: String,
     /// The path of the submodule or linked worktree that holds the work, unless the project itself holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,7 +97,7 @@ struct RiskScan<'a> {
 impl RiskScan<'_> {
     fn add(&mut self, location: &Path, kind: RiskKind, detail: String) {
         let within = (location != self.root).then(|| paths::text(location));
-        self.assessment.risks.push(Risk { kind, detail, within });
+        self.assessment.risks.push(Risk { kind: MaybeKnown::Known(kind), detail, within });
     }
 
     /// Scans a repository with all of its worktrees and submodules. `depth` counts the submodules above it.

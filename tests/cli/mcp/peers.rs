@@ -173,6 +173,15 @@ fn unknown_finding_ids_and_toolchains_of_a_newer_peer_are_kept() {
 }
 
 #[test]
+fn an_unknown_kind_of_risk_of_a_newer_peer_still_counts_as_at_risk() {
+    let mut report = World::with_app("start").json("status app --at-risk", 1);
+    report["projects"][0]["risks"][0]["kind"] = json!("shelved");
+
+    let world = with_fake_peer("status", report);
+    assert_eq!(world.only("status --peer stub --at-risk", 1)["risks"][0]["kind"], "shelved");
+}
+
+#[test]
 fn an_unknown_finding_id_is_escaped_when_it_is_printed() {
     let world = with_fake_peer("doctor", json!({"projects": [newer_doctor_row("`<b>\u{1b}[2J")]}));
     let text = world.chime("doctor --peer stub --fail-on warn");

@@ -24,6 +24,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Builds a minimal PDF with one page for each content stream.
+#[cfg(feature = "pdf")]
 fn pdf(pages: &[&str]) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
     let mut objects = vec![
@@ -97,6 +98,7 @@ fn the_character_set_is_detected_as_in_a_browser() {
 }
 
 #[test]
+#[cfg(feature = "pdf")]
 fn a_pdf_becomes_text_and_a_bad_page_does_not_affect_the_others() {
     let page = |text: &str| format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
     let file = pdf(&[&page("Caf\\351 one"), "BT /Missing 12 Tf (x) Tj ET", &page("Three")]);
