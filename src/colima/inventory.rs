@@ -1,15 +1,16 @@
-//! What Docker holds, and what of that is missing later.
+//! Records Docker's containers, images and volumes, and compares two such records to find what was lost.
 
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::docker::{Container, Docker, DockerImage, Kind, Space};
+use super::docker::{Container, Docker, DockerImage, DockerUsage, ObjectKind};
 use crate::{
     error::Result,
     sys::size::{self, MIB},
 };
 
+/// Everything that Docker holds at one moment. The journal and the manifests store it.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inventory {
@@ -17,16 +18,17 @@ pub struct Inventory {
     pub containers: Vec<Container>,
     pub images: Vec<DockerImage>,
     pub volumes: Vec<String>,
-    /// Empty if Docker could not measure it.
-    pub space: Vec<Space>,
+    /// The rows of `docker system df`. Empty if Docker could not measure its disk usage.
+    pub space: Vec<DockerUsage>,
 }
 
-/// Docker rounds its sizes.
-const ROUNDING_PERCENT: u64 = 2;
-/// With the containerd store, the size of the images has included layers of containers and of the build cache.
-const IMAGES_PERCENT: u64 = 50;
+/// How far the size of the containers or volumes may fall, since Docker rounds its sizes.
+const ROUNDING_TOLERANCE_PERCENT: u64 = 2;
+/// How far the size of the images may fall. With the containerd store, Docker has counted the layers of containers and
+/// of the build cache in that size.
+const IMAGE_TOLERANCE_PERCENT: u64 = 50;
 
-/// The images of no container.
+/// The images that no container uses.
 #[derive(Default)]
 pub struct UnusedImages {
     pub dangling: Vec<DockerImage>,
@@ -34,13 +36,13 @@ pub struct UnusedImages {
 }
 
 impl Inventory {
-    pub fn take(docker: &Docker) -> Result<Self> {
-        docker.work.events.step("Asking Docker", None);
+    pub fn read(docker: &Docker) -> Result<Self> {
+        docker.control.events.step("Asking Docker", None);
         let storage_driver = docker.storage_driver()?;
-        // With the containerd store, one damaged snapshot is enough for this to fail.
+        // With the containerd store, one damaged snapshot makes `docker system df` fail, so that is only a warning.
         let space = docker
-            .space()
-            .inspect_err(|error| docker.work.events.warn(&format!("Docker's sizes are not known: {error}")));
+            .disk_usage()
+            .inspect_err(|error| docker.control.events.warn(&format!("Docker's sizes are not known: {error}")));
         Ok(Self {
             space: space.unwrap_or_default(),
             storage_driver,
@@ -50,8 +52,8 @@ impl Inventory {
         })
     }
 
-    pub fn up(&self) -> impl Iterator<Item = &Container> {
-        self.containers.iter().filter(|container| container.is_up())
+    pub fn active_containers(&self) -> impl Iterator<Item = &Container> {
+        self.containers.iter().filter(|container| container.is_active())
     }
 
     pub fn unused_images(&self) -> UnusedImages {
@@ -61,27 +63,39 @@ impl Inventory {
         UnusedImages { dangling, tagged }
     }
 
-    pub fn bytes(&self, kind: Kind, figure: fn(&Space) -> u64) -> u64 {
-        self.space.iter().filter(|row| row.kind == kind).map(figure).sum()
+    /// Returns one column of `docker system df` for a kind of object, or 0 if Docker did not report it.
+    pub fn bytes(&self, kind: ObjectKind, column: fn(&DockerUsage) -> u64) -> u64 {
+        self.space.iter().filter(|row| row.kind == kind).map(column).sum()
     }
 
-    /// What `now` lacks, in words. What it has gained is no loss.
-    pub fn losses(&self, now: &Self) -> Vec<String> {
+    /// Describes what `later` lacks, compared with this inventory. Ignores anything that was added.
+    pub fn losses(&self, later: &Self) -> Vec<String> {
         let mut losses = Vec::new();
-        if now.storage_driver != self.storage_driver {
-            losses.push(format!("the storage driver is {}, not {}", now.storage_driver, self.storage_driver));
+        if later.storage_driver != self.storage_driver {
+            losses.push(format!("the storage driver is {}, not {}", later.storage_driver, self.storage_driver));
         }
-        let there: HashSet<_> = now.things().map(|(kind, id, _)| (kind, id)).collect();
-        let missing = self.things().filter(|(kind, id, _)| !there.contains(&(*kind, *id)));
-        losses.extend(missing.map(|(kind, _, name)| format!("{kind} {name} is missing")));
-        // A container that starts with the engine may tidy up its files at once.
-        let tolerances = [
-            Some((Kind::Images, IMAGES_PERCENT)),
-            now.up().next().is_none().then_some((Kind::Containers, ROUNDING_PERCENT)),
-            now.up().all(|container| container.volumes.is_empty()).then_some((Kind::Volumes, ROUNDING_PERCENT)),
-        ];
-        for (kind, percent) in tolerances.into_iter().flatten().filter(|_| !now.space.is_empty()) {
-            let [before, after] = [self, now].map(|inventory| inventory.bytes(kind, |row| row.size_bytes));
+
+        let remaining: HashSet<_> = later.objects().map(|(kind, id, _)| (kind, id)).collect();
+        for (kind, id, name) in self.objects() {
+            if !remaining.contains(&(kind, id)) {
+                losses.push(format!("{kind} {name} is missing"));
+            }
+        }
+
+        if later.space.is_empty() {
+            return losses;
+        }
+        // A container that starts with the engine may delete files at once, so sizes that it could change are skipped.
+        let mut tolerances = vec![(ObjectKind::Images, IMAGE_TOLERANCE_PERCENT)];
+        if later.active_containers().next().is_none() {
+            tolerances.push((ObjectKind::Containers, ROUNDING_TOLERANCE_PERCENT));
+        }
+        if later.active_containers().all(|container| container.volumes.is_empty()) {
+            tolerances.push((ObjectKind::Volumes, ROUNDING_TOLERANCE_PERCENT));
+        }
+        for (kind, percent) in tolerances {
+            let before = self.bytes(kind, |row| row.size_bytes);
+            let after = later.bytes(kind, |row| row.size_bytes);
             if before.saturating_sub(after) > before / 100 * percent + MIB {
                 losses.push(format!("{kind} take {}, not {}", size::text(after), size::text(before)));
             }
@@ -89,18 +103,12 @@ impl Inventory {
         losses
     }
 
-    /// The kind, id and name of each.
-    fn things(&self) -> impl Iterator<Item = (&'static str, &str, &str)> {
-        let containers = self.containers.iter().map(|it| ("container", it.id.as_str(), it.name.as_str()));
-        let images = self.images.iter().map(|it| ("image", it.id.as_str(), it.name()));
-        containers.chain(images).chain(self.volumes.iter().map(|name| ("volume", name.as_str(), name.as_str())))
-    }
-}
-
-impl DockerImage {
-    /// Its first tag, or else its id as Docker shortens it.
-    pub fn name(&self) -> &str {
-        let id = self.id.trim_start_matches("sha256:");
-        self.tags.first().map_or(id.get(..12).unwrap_or(id), String::as_str)
+    /// Returns the kind, id and name of each container, image and volume.
+    fn objects(&self) -> impl Iterator<Item = (&'static str, &str, &str)> {
+        let containers =
+            self.containers.iter().map(|container| ("container", container.id.as_str(), container.name.as_str()));
+        let images = self.images.iter().map(|image| ("image", image.id.as_str(), image.name()));
+        let volumes = self.volumes.iter().map(|name| ("volume", name.as_str(), name.as_str()));
+        containers.chain(images).chain(volumes)
     }
 }

@@ -1,4 +1,4 @@
-//! What a compaction writes down before each step, so that `recover` can settle it.
+//! Stores the journal that a compaction writes before each step, so that `recover` can finish or undo the run.
 
 use std::{
     fs::DirBuilder,
@@ -14,8 +14,8 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Profile,
-    disk::{Stamp, Swap},
-    disk_lock::DiskLock,
+    disk::{FileStamp, Swap},
+    disk_lock::{DiskLock, OWNER_PREFIX},
     inventory::Inventory,
 };
 use crate::{
@@ -32,41 +32,44 @@ use crate::{
 
 const VERSION: u32 = 1;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
-const LONE_DISK_PREFIX: &str = "disk-";
+const STANDALONE_DISK_PREFIX: &str = "disk-";
 
+/// The step that a compaction has reached.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
-    /// Nothing has been stopped yet.
+    /// The guest's free space is being filled with zeros. Nothing has been stopped yet.
     Filling,
     Stopping,
     Copying,
     Swapping,
     Starting,
-    /// All was checked, and only the rollback disk is left to delete.
+    /// Every check has passed, and only the rollback disk is left to delete.
     Finishing,
 }
 
 words::display_as_json!(Phase);
 
+/// The content of a journal file.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct JournalEntry {
     version: u32,
     pub phase: Phase,
-    /// As Lima names it, which may be a link to `disk`.
+    /// The disk's path as Lima knows it, which may be a symbolic link to `disk`.
     pub named_disk: PathBuf,
     pub disk: PathBuf,
-    pub original: Stamp,
-    pub copy: Option<Stamp>,
-    /// `None` for `--disk`.
+    pub original: FileStamp,
+    pub copy: Option<FileStamp>,
+    /// The VM's state before the compaction. `None` for `--disk`.
     pub vm: Option<VmRecord>,
 }
 
-impl Entry {
+impl JournalEntry {
     pub fn new(phase: Phase, named_disk: &Path, vm: Option<VmRecord>) -> Result<Self> {
-        let (named_disk, disk) = (named_disk.to_owned(), paths::canonical_or_same(named_disk));
-        Ok(Self { version: VERSION, phase, original: Stamp::of(&disk)?, copy: None, named_disk, disk, vm })
+        let disk = paths::canonical_or_same(named_disk);
+        let original = FileStamp::of(&disk)?;
+        Ok(Self { version: VERSION, phase, original, copy: None, named_disk: named_disk.to_owned(), disk, vm })
     }
 
     pub fn swap(&self) -> Swap {
@@ -74,7 +77,7 @@ impl Entry {
     }
 }
 
-/// How the VM must be when it is back.
+/// The state that the VM must be in after it restarts.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct VmRecord {
@@ -84,7 +87,7 @@ pub struct VmRecord {
     pub inventory: Inventory,
 }
 
-/// chime's own files for this work.
+/// The folders in chime's home that hold the journals and each run's manifests.
 pub struct Journals {
     folder: PathBuf,
     manifests: PathBuf,
@@ -95,36 +98,32 @@ impl Journals {
         Ok(Self { folder: settings.data_path("colima")?, manifests: settings.data_path("colima-compact")? })
     }
 
-    pub fn of_profile(&self, profile: &Profile) -> Place {
-        self.place(&profile.id)
+    pub fn for_profile(&self, profile: &Profile) -> JournalFile {
+        self.file(&profile.id)
     }
 
-    pub(super) fn of_lone_disk(&self, disk: &Path) -> Place {
+    pub(super) fn for_standalone_disk(&self, disk: &Path) -> JournalFile {
         let digest = Sha256::digest(disk.as_os_str().as_bytes());
-        self.place(&format!("{LONE_DISK_PREFIX}{}", words::hex(&digest[..8])))
+        self.file(&format!("{STANDALONE_DISK_PREFIX}{}", words::hex(&digest[..8])))
     }
 
-    /// Those of `--disk` that were cut short.
-    pub fn pending_lone_disks(&self) -> Result<Vec<Place>> {
+    /// Returns the journals of the `--disk` runs that were interrupted.
+    pub fn pending_standalone_disks(&self) -> Result<Vec<JournalFile>> {
         let names = paths::list(&self.folder)?.into_iter().map(|file| paths::name(&file));
-        let mut names: Vec<String> = names.filter(|name| name.starts_with(LONE_DISK_PREFIX)).collect();
+        let mut names: Vec<String> = names.filter(|name| name.starts_with(STANDALONE_DISK_PREFIX)).collect();
         names.sort();
-        let places = names
-            .iter()
-            .filter_map(|name| Some(self.place(name.strip_suffix(".json")?)))
-            .filter(Place::needs_recovery)
-            .collect();
-        Ok(places)
+        let stems = names.iter().filter_map(|name| name.strip_suffix(".json"));
+        Ok(stems.map(|stem| self.file(stem)).filter(JournalFile::needs_recovery).collect())
     }
 
-    fn place(&self, name: &str) -> Place {
-        Place {
+    fn file(&self, name: &str) -> JournalFile {
+        JournalFile {
             path: self.folder.join(format!("{name}.json")),
-            claimant: self.folder.join(format!("{}{name}", super::disk_lock::CLAIMANT_PREFIX)),
+            lock_owner: self.folder.join(format!("{OWNER_PREFIX}{name}")),
         }
     }
 
-    /// Makes a folder, named after the time, that no other run has.
+    /// Creates a folder for this run's manifests. Its name is the time, plus a number if that name is taken.
     pub(super) fn new_manifest_folder(&self) -> Result<PathBuf> {
         let time = Time::now()?.for_file_name();
         let mut folder = self.manifests.join(&time);
@@ -142,13 +141,14 @@ impl Journals {
     }
 }
 
-/// Where one disk's journal is, while there is one.
-pub struct Place {
+/// The location of one disk's journal. The file exists only while a run is under way or needs recovery.
+pub struct JournalFile {
     pub(super) path: PathBuf,
-    claimant: PathBuf,
+    /// The path to which Lima's disk lock points while this journal's run holds it.
+    lock_owner: PathBuf,
 }
 
-impl Place {
+impl JournalFile {
     pub fn is_being_written(&self) -> bool {
         self.path.exists() && Locked::is_held(&self.path)
     }
@@ -157,59 +157,63 @@ impl Place {
         self.path.exists() && !Locked::is_held(&self.path)
     }
 
-    pub fn claim_on(&self, disk: &Path) -> Option<DiskLock> {
-        DiskLock::on(disk, &self.claimant)
+    /// Returns a handle to Lima's lock on `disk`, without taking it. Returns `None` unless it is a Lima data disk.
+    pub fn disk_lock(&self, disk: &Path) -> Option<DiskLock> {
+        DiskLock::on(disk, &self.lock_owner)
     }
 
-    pub(super) fn lock(self, work: TaskControl) -> Result<Journal> {
+    pub(super) fn lock(self, control: TaskControl) -> Result<Journal> {
         let locked =
-            Locked::acquire_within(&self.path, LOCK_TIMEOUT, work.cancel).map_err(|error| match error.code {
+            Locked::acquire_within(&self.path, LOCK_TIMEOUT, control.cancel).map_err(|error| match error.code {
                 Code::Locked => {
                     Error::new(error.code, "another chime is at work on this disk", "let it finish, and try again")
                 }
                 _ => error,
             })?;
-        Ok(Journal { place: self, locked })
+        Ok(Journal { file: self, locked })
     }
 }
 
-/// The sole right to work on one disk.
+/// A locked journal. Only its holder may work on the disk.
 pub struct Journal {
-    pub place: Place,
+    pub file: JournalFile,
     locked: Locked,
 }
 
 impl Journal {
+    /// Returns whether the journal records a run that has not finished.
     pub fn is_pending(&self) -> bool {
-        self.place.path.exists()
+        self.file.path.exists()
     }
 
-    pub fn read(&self) -> Result<Option<Entry>> {
+    pub fn read(&self) -> Result<Option<JournalEntry>> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
-        let path = &self.place.path;
-        let damaged = |error: Error| {
+        let path = &self.file.path;
+        let with_damage_hint = |error: Error| {
             error.with_hint(
                 "keep any .chime-old file beside the disk until you have checked your data; then delete both",
             )
         };
-        match jsonc::read::<Versioned>(path).map_err(damaged)? {
+        match jsonc::read::<Versioned>(path).map_err(with_damage_hint)? {
             None if !self.is_pending() => Ok(None),
-            None => Err(damaged(Error::new(Code::BadFile, format!("{} is empty", path.display()), ""))),
-            Some(Versioned { version: VERSION }) => jsonc::read(path).map_err(damaged),
+            None => Err(with_damage_hint(Error::new(Code::BadFile, format!("{} is empty", path.display()), ""))),
+            Some(Versioned { version: VERSION }) => jsonc::read(path).map_err(with_damage_hint),
             Some(_) => {
                 Err(Error::new(Code::BadFile, format!("a later chime wrote {}", path.display()), "upgrade chime"))
             }
         }
     }
 
-    pub fn write(&self, entry: &mut Entry, phase: Phase) -> Result<()> {
+    /// Sets the entry's phase, and saves the entry as the journal.
+    pub fn write(&self, entry: &mut JournalEntry, phase: Phase) -> Result<()> {
         entry.phase = phase;
-        self.save(&self.place.path, entry)
+        self.save(&self.file.path, entry)
     }
 
+    /// Writes `content` to `path` as JSON.
     pub fn save(&self, path: &Path, content: &impl Serialize) -> Result<()> {
         let json = serde_json::to_string_pretty(content).map_err(|cause| {
             Error::new(Code::BadFile, format!("cannot write {}: {cause}", path.display()), "use paths that are UTF-8")
@@ -221,7 +225,8 @@ impl Journal {
         self.locked.write_file(path, bytes)
     }
 
+    /// Deletes the journal, which marks the run as finished.
     pub fn close(&self) -> Result<()> {
-        store::remove(&self.place.path)
+        store::remove(&self.file.path)
     }
 }

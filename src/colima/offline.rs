@@ -1,4 +1,4 @@
-//! The part of a compaction that is the same with and without a VM: copy, compare, swap.
+//! Copies, compares and swaps a disk that no VM is using. `compact` and `compact --disk` share these steps.
 
 use std::{
     path::Path,
@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    disk::{FreeSpace, Image, Stamp},
-    journal::{Entry, Journal, Phase},
+    disk::{FileStamp, FreeSpace, Image},
+    journal::{Journal, JournalEntry, Phase},
     status::require_uuid,
     vm::live_processes,
 };
@@ -16,16 +16,17 @@ use crate::{
     sys::{holders, task_control::TaskControl},
 };
 
-/// How long a VM's process may take to exit after Colima calls it stopped.
+/// How long a VM's process may take to exit after Colima reports that the VM has stopped.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Repeats a check for as long as a VM that was just stopped, or a passing reader, may still hold the disk.
-pub fn patiently(work: TaskControl, check: impl Fn() -> Result<()>) -> Result<()> {
+/// Repeats `check` while it fails with `DiskInUse`, for up to `EXIT_TIMEOUT`. A VM that has just stopped, or a brief
+/// reader, may still have the disk open.
+pub fn retry_while_in_use(control: TaskControl, check: impl Fn() -> Result<()>) -> Result<()> {
     let started = Instant::now();
     loop {
         match check() {
             Err(error) if error.code == Code::DiskInUse && started.elapsed() < EXIT_TIMEOUT => {
-                work.cancel.check()?;
+                control.cancel.check()?;
                 std::thread::sleep(Duration::from_millis(200));
             }
             result => return result,
@@ -33,9 +34,9 @@ pub fn patiently(work: TaskControl, check: impl Fn() -> Result<()>) -> Result<()
     }
 }
 
-/// No VM can be using the disk: no process has it open, and Lima's files do not say so.
-pub fn require_idle(image: &Image, instance: &Path, work: TaskControl) -> Result<()> {
-    image.require_closed(work)?;
+/// Fails if a VM may be using the disk: a process has it open, or a pid file in `instance` names a live process.
+pub fn require_idle(image: &Image, instance: &Path, control: TaskControl) -> Result<()> {
+    image.require_closed(control)?;
     match live_processes(instance).first() {
         None => Ok(()),
         Some(id) => Err(Error::new(
@@ -46,36 +47,45 @@ pub fn require_idle(image: &Image, instance: &Path, work: TaskControl) -> Result
     }
 }
 
-/// Gives the time of the copy and the comparison. The original stays if the copy is no smaller. After an error,
-/// `Swap::settle` puts things right.
-pub fn replace(journal: &Journal, entry: &mut Entry, work: TaskControl) -> Result<Duration> {
-    if let Some(claim) = journal.place.claim_on(&entry.named_disk) {
-        claim.take()?;
+/// Replaces the disk with a sparse copy, unless the copy is no smaller. Returns the time taken to copy and compare.
+///
+/// After an error, the caller must run `Swap::reconcile` to clean up.
+pub fn replace(journal: &Journal, entry: &mut JournalEntry, control: TaskControl) -> Result<Duration> {
+    if let Some(disk_lock) = journal.file.disk_lock(&entry.named_disk) {
+        disk_lock.acquire()?;
     }
-    entry.original = Stamp::of(&entry.disk)?;
-    let (image, swap) = (Image::inspect(&entry.disk)?, entry.swap());
-    image.require_copyable(work)?;
-    let filesystems = image.require_clean(work)?;
-    entry.vm.as_ref().map_or(Ok(()), |vm| require_uuid(&image, &filesystems, &vm.uuid))?;
+    entry.original = FileStamp::of(&entry.disk)?;
+    let image = Image::inspect(&entry.disk)?;
+    let swap = entry.swap();
+    image.require_copyable(control)?;
+    let filesystems = image.require_clean(control)?;
+    if let Some(record) = &entry.vm {
+        require_uuid(&image, &filesystems, &record.uuid)?;
+    }
     FreeSpace::beside(&image.path)?.require(0, "the copy")?;
+
     journal.write(entry, Phase::Copying)?;
     let started = Instant::now();
-    swap.prepare(&image, work)?;
+    swap.prepare(&image, control)?;
     let elapsed = started.elapsed();
     if Image::inspect(&swap.new)?.physical_bytes >= image.physical_bytes {
-        return swap.discard_copy().map(|()| elapsed);
+        swap.discard_copy()?;
+        return Ok(elapsed);
     }
-    // An indexer or a backup may be having a look.
-    patiently(work, || image.require_closed(work))?;
-    work.cancel.check()?;
-    entry.copy = Some(Stamp::of(&swap.new)?);
+
+    // An indexer or a backup program may have the disk open for a moment.
+    retry_while_in_use(control, || image.require_closed(control))?;
+    control.cancel.check()?;
+    entry.copy = Some(FileStamp::of(&swap.new)?);
     journal.write(entry, Phase::Swapping)?;
-    swap.commit(entry.original, work).map(|()| elapsed)
+    swap.commit(entry.original, control)?;
+    Ok(elapsed)
 }
 
-/// Two VMs on one disk would ruin it. A reader, such as a backup, does no harm.
-pub fn require_no_writer(disk: &Path, work: TaskControl) -> Result<()> {
-    patiently(work, || match holders::of(disk, work)?.iter().find(|holder| holder.may_write) {
+/// Fails if a process has `disk` open for writing, since two VMs on one disk would corrupt it. A reader, such as a
+/// backup program, is harmless.
+pub fn require_no_writer(disk: &Path, control: TaskControl) -> Result<()> {
+    retry_while_in_use(control, || match holders::of(disk, control)?.iter().find(|holder| holder.may_write) {
         None => Ok(()),
         Some(writer) => Err(Error::new(
             Code::DiskInUse,

@@ -1,131 +1,110 @@
-//! Brings a compaction to its end from wherever it is. A run that goes well ends this way too.
+//! Finishes or undoes a compaction, from whichever phase it reached. A successful run ends through this code too.
 //!
-//! It never rolls back: once the VM may have booted from the copy, the old disk is stale.
+//! Recovery never rolls back a completed swap: once the VM may have booted from the copy, the old disk is stale.
 
-use std::path::PathBuf;
-
-use schemars::JsonSchema;
-use serde::Serialize;
+use std::path::Path;
 
 use super::{
     Journals, Vm,
-    disk::InPlace,
-    journal::{Entry, Journal, Phase, VmRecord},
-    log::Log,
-    offline, restart,
+    disk::ActiveDisk,
+    journal::{Journal, JournalEntry, JournalFile, Phase, VmRecord},
+    log::StepLog,
+    offline,
+    recovery_report::Recovery,
+    restart,
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{paths, shell::quote, task_control::TaskControl, words},
+    sys::{paths, shell::quote, task_control::TaskControl},
 };
 
-#[derive(Clone, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Recovery {
-    #[serde(serialize_with = "paths::serialize")]
-    pub disk: PathBuf,
-    /// Where the run had stopped.
-    pub phase: Phase,
-    /// Whether the copy is now the disk. Otherwise the original is.
-    pub swapped: bool,
-    pub restarted_containers: Vec<String>,
-    /// What Docker had before, and lacks now.
-    pub losses: Vec<String>,
-    pub start_failures: Vec<String>,
-    /// Why the run is still pending.
-    #[serde(skip)]
-    pub unsettled: Option<Error>,
-}
-
-impl Recovery {
-    fn of(entry: &Entry) -> Self {
-        let (restarted_containers, losses, start_failures) = Default::default();
-        Self {
-            disk: entry.disk.clone(),
-            phase: entry.phase,
-            swapped: false,
-            restarted_containers,
-            losses,
-            start_failures,
-            unsettled: None,
-        }
-    }
-
-    pub fn whereabouts(&self) -> &'static str {
-        if self.swapped { "the new disk is in place" } else { "the original disk is in place" }
-    }
-
-    /// What is not as it was.
-    pub fn fault(&self) -> Option<Error> {
-        let (facts, hint) = match self.losses.is_empty() {
-            false => (&self.losses, "compare with the manifests in ~/.chime/colima-compact"),
-            true => (&self.start_failures, "mend that container, or start it by hand"),
-        };
-        (!facts.is_empty())
-            .then(|| Error::new(Code::InventoryDiffers, format!("after the restart, {}", words::some_of(facts)), hint))
-    }
-}
-
-/// Settles the profile's journal and those of `--disk`. Only the first needs Colima.
+/// Recovers the profile's run and every interrupted `--disk` run, and adds each result to `recoveries`. Tries them all,
+/// and returns the first error. Only the profile's run needs Colima.
 pub fn run(vm: Vm, journals: &Journals, recoveries: &mut Vec<Recovery>) -> Result<()> {
-    let mut settle = |journal: Result<Journal>| {
-        let recovery = pending(&journal?, vm)?;
-        recoveries.extend(recovery.clone());
-        recovery.and_then(|recovery| recovery.unsettled).map_or(Ok(()), Err)
-    };
-    let place = journals.of_profile(vm.profile);
-    let has_claim = place.claim_on(&vm.profile.data_disk()).is_some_and(|claim| claim.is_ours());
-    let own = if has_claim || place.path.exists() { settle(place.lock(vm.work)) } else { Ok(()) };
-    journals.pending_lone_disks()?.into_iter().map(|place| settle(place.lock(vm.work))).fold(own, Result::and)
+    let profile_journal = journals.for_profile(vm.profile);
+    let holds_disk_lock = profile_journal.disk_lock(&vm.profile.data_disk()).is_some_and(|lock| lock.is_ours());
+    let mut result = Ok(());
+    if holds_disk_lock || profile_journal.path.exists() {
+        result = lock_and_recover(profile_journal, vm, recoveries);
+    }
+    for journal_file in journals.pending_standalone_disks()? {
+        let recovered = lock_and_recover(journal_file, vm, recoveries);
+        result = result.and(recovered);
+    }
+    result
 }
 
+fn lock_and_recover(journal_file: JournalFile, vm: Vm, recoveries: &mut Vec<Recovery>) -> Result<()> {
+    let journal = journal_file.lock(vm.control)?;
+    let Some(recovery) = pending(&journal, vm)? else { return Ok(()) };
+    let result = recovery.pending_error.clone().map_or(Ok(()), Err);
+    recoveries.push(recovery);
+    result
+}
+
+/// Recovers the run that `journal` records. Returns `None` if it records none.
 pub(super) fn pending(journal: &Journal, vm: Vm) -> Result<Option<Recovery>> {
     let Some(mut entry) = journal.read()? else {
-        // Someone has deleted the journal.
-        return journal.place.claim_on(&vm.profile.data_disk()).map_or(Ok(()), |claim| claim.release()).map(|()| None);
+        // If the user deleted a journal, its run may still hold Lima's lock.
+        release_disk_lock(journal, &vm.profile.data_disk())?;
+        return Ok(None);
     };
-    let Some(record) = entry.vm.clone() else { return without_vm(journal, &entry, vm.work).map(Some) };
-    Log::in_folder(&record.manifests).await_last_step(vm.work)?;
-    with_vm(journal, &mut entry, &record, vm.to_the_end()).map(Some)
+    let Some(record) = entry.vm.clone() else { return without_vm(journal, &entry, vm.control).map(Some) };
+    StepLog::in_folder(&record.manifests).wait_for_last_step(vm.control)?;
+    with_vm(journal, &mut entry, &record, vm.uncancellable()).map(Some)
 }
 
-/// Takes back a swap that did not reach the rename, and gives up Lima's lock.
-fn settle_files(journal: &Journal, entry: &Entry) -> Result<Recovery> {
-    let mut recovery = Recovery::of(entry);
+fn release_disk_lock(journal: &Journal, disk: &Path) -> Result<()> {
+    match journal.file.disk_lock(disk) {
+        Some(disk_lock) => disk_lock.release(),
+        None => Ok(()),
+    }
+}
+
+/// Undoes a swap that did not reach the rename, and releases Lima's lock.
+fn reconcile_files(journal: &Journal, entry: &JournalEntry) -> Result<Recovery> {
     if !entry.disk.parent().is_some_and(|folder| folder.exists()) {
-        let hint = format!("connect its volume; if the disk is gone for good, run `rm {}`", quote(&journal.place.path));
-        return Err(Error::new(
-            Code::RecoveryPending,
-            format!("the folder of {} is not there", entry.disk.display()),
-            hint,
-        ));
+        let message = format!("the folder of {} is not there", entry.disk.display());
+        let hint = format!("connect its volume; if the disk is gone for good, run `rm {}`", quote(&journal.file.path));
+        return Err(Error::new(Code::RecoveryPending, message, hint));
     }
-    match entry.disk.symlink_metadata().is_err() && !entry.swap().has_rollback() {
-        // A copy that is all that is left of it stays.
-        true => recovery.losses.push("the disk is gone".to_owned()),
-        false => recovery.swapped = entry.swap().settle(entry.original, entry.copy)? == InPlace::Copy,
+
+    let mut recovery = Recovery::new(entry);
+    if entry.disk.symlink_metadata().is_err() && !entry.swap().has_rollback() {
+        // Any copy is kept, because it is all that is left of the disk.
+        recovery.losses.push("the disk is gone".to_owned());
+    } else {
+        recovery.swapped = entry.swap().reconcile(entry.original, entry.copy)? == ActiveDisk::Copy;
     }
-    journal.place.claim_on(&entry.named_disk).map_or(Ok(()), |claim| claim.release()).map(|()| recovery)
+    release_disk_lock(journal, &entry.named_disk)?;
+    Ok(recovery)
 }
 
-fn discard_rollback(entry: &Entry, work: TaskControl) -> Result<()> {
+/// Deletes the rollback disk, if there is one. Fails if a process has it open for writing.
+fn discard_rollback(entry: &JournalEntry, control: TaskControl) -> Result<()> {
     let swap = entry.swap();
     if swap.has_rollback() {
-        offline::require_no_writer(&swap.old, work).and_then(|()| swap.discard_rollback())
-    } else {
-        Ok(())
+        offline::require_no_writer(&swap.old, control)?;
+        swap.discard_rollback()?;
     }
+    Ok(())
 }
 
-pub(super) fn without_vm(journal: &Journal, entry: &Entry, work: TaskControl) -> Result<Recovery> {
-    let recovery = settle_files(journal, entry)?;
-    discard_rollback(entry, work.to_the_end()).and_then(|()| journal.close()).map(|()| recovery)
+/// Ends a `--disk` run, which has no VM to restart.
+pub(super) fn without_vm(journal: &Journal, entry: &JournalEntry, control: TaskControl) -> Result<Recovery> {
+    let recovery = reconcile_files(journal, entry)?;
+    discard_rollback(entry, control.to_the_end())?;
+    journal.close()?;
+    Ok(recovery)
 }
 
-pub(super) fn with_vm(journal: &Journal, entry: &mut Entry, record: &VmRecord, vm: Vm) -> Result<Recovery> {
-    let mut recovery = settle_files(journal, entry)?;
+/// Ends a run on a profile's VM. If the restart or a later step fails, the journal stays, and the error is returned in
+/// `Recovery::pending_error`.
+pub(super) fn with_vm(journal: &Journal, entry: &mut JournalEntry, record: &VmRecord, vm: Vm) -> Result<Recovery> {
+    let mut recovery = reconcile_files(journal, entry)?;
     if !recovery.losses.is_empty() {
-        return journal.close().map(|()| recovery);
+        journal.close()?;
+        return Ok(recovery);
     }
     if paths::canonical_or_same(&vm.profile.data_disk()) != entry.disk {
         let message =
@@ -136,12 +115,22 @@ pub(super) fn with_vm(journal: &Journal, entry: &mut Entry, record: &VmRecord, v
             "set COLIMA_HOME and LIMA_HOME as they were for that run",
         ));
     }
-    recovery.unsettled =
-        finish(journal, entry, record, vm, &mut recovery).err().map(|error| ways_on(error, entry, &recovery, vm));
+
+    if let Err(error) = finish(journal, entry, record, vm, &mut recovery) {
+        recovery.pending_error = Some(with_recovery_options(error, entry, &recovery, vm));
+    }
     Ok(recovery)
 }
 
-fn finish(journal: &Journal, entry: &mut Entry, record: &VmRecord, vm: Vm, recovery: &mut Recovery) -> Result<()> {
+/// Restarts and checks the VM, and then deletes the rollback disk and the journal. Fails, and keeps both, if there is a
+/// rollback disk and a check did not pass.
+fn finish(
+    journal: &Journal,
+    entry: &mut JournalEntry,
+    record: &VmRecord,
+    vm: Vm,
+    recovery: &mut Recovery,
+) -> Result<()> {
     if entry.phase != Phase::Finishing {
         if recovery.swapped {
             journal.write(entry, Phase::Starting)?;
@@ -149,20 +138,25 @@ fn finish(journal: &Journal, entry: &mut Entry, record: &VmRecord, vm: Vm, recov
         restart::run(entry, record, vm, recovery)?;
     }
     if entry.swap().has_rollback() {
-        recovery.fault().map_or(Ok(()), Err)?;
+        if let Some(error) = recovery.mismatch_error() {
+            return Err(error);
+        }
         journal.write(entry, Phase::Finishing)?;
     }
-    discard_rollback(entry, vm.work).and_then(|()| journal.close())
+    discard_rollback(entry, vm.control)?;
+    journal.close()
 }
 
-/// Says which files there are, and each way on.
-fn ways_on(error: Error, entry: &Entry, recovery: &Recovery, vm: Vm) -> Error {
-    let (swap, recover) = (entry.swap(), vm.profile.command("chime colima recover"));
+/// Extends `error` to say which disks exist, and to give a command for each way to continue.
+fn with_recovery_options(error: Error, entry: &JournalEntry, recovery: &Recovery, vm: Vm) -> Error {
+    let swap = entry.swap();
+    let recover = vm.profile.command("chime colima recover");
     let mut hint = format!("{}; then run `{recover}`", error.hint.trim_end_matches(", and try again"));
     if !swap.has_rollback() {
         return Error::new(error.code, format!("{error}; {} is whole", entry.disk.display()), hint);
     }
-    // A container that will not start says nothing against the disk, and the others are writing to it.
+    // A rollback is not offered if a container failed to start. That is no sign of a bad disk, and the other containers
+    // are already writing to the new one.
     if recovery.start_failures.is_empty() {
         let roll_back = format!("{} && {} && {recover}", vm.profile.command("colima stop"), swap.rollback_command());
         hint +=

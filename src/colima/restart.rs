@@ -1,4 +1,4 @@
-//! Brings the VM, its containers and the Docker context back to how they were.
+//! Restores the VM, its containers and the Docker context to their state before a compaction.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -8,21 +8,31 @@ use super::{
     docker::{Container, Docker, RestartPolicy},
     guest::Guest,
     inventory::Inventory,
-    journal::{Entry, Phase, VmRecord},
-    log::Log,
+    journal::{JournalEntry, Phase, VmRecord},
+    log::StepLog,
     offline, preflight,
-    recover::Recovery,
+    recovery_report::Recovery,
 };
 use crate::{
     error::{Error, Result},
     sys::shell::quote,
 };
 
-/// A container that finds a stale pid file exits at once.
-const SETTLING: Duration = Duration::from_millis(500);
+/// How long to wait before looking for restarted containers that have exited. A container that finds a stale pid file
+/// exits at once.
+const EARLY_EXIT_WAIT: Duration = Duration::from_millis(500);
 
-pub fn run(entry: &Entry, record: &VmRecord, vm: Vm, recovery: &mut Recovery) -> Result<()> {
-    let (log, has_rollback) = (Log::in_folder(&record.manifests), entry.swap().has_rollback());
+/// One container, as it was before the compaction and as it is after the VM has started.
+struct ContainerPair<'a> {
+    before: &'a Container,
+    after: &'a Container,
+}
+
+/// Starts the VM if it is stopped, compares it with `record` and restarts its containers. Adds the results to
+/// `recovery`.
+pub fn run(entry: &JournalEntry, record: &VmRecord, vm: Vm, recovery: &mut Recovery) -> Result<()> {
+    let log = StepLog::in_folder(&record.manifests);
+    let has_rollback = entry.swap().has_rollback();
     let state = vm.listing()?.state;
     match state {
         State::Running => {}
@@ -36,92 +46,125 @@ pub fn run(entry: &Entry, record: &VmRecord, vm: Vm, recovery: &mut Recovery) ->
             recovery.losses.push("the VM was deleted".to_owned());
             return Ok(());
         }
-        State::Missing | State::Broken | State::Unknown => return Err(vm.not_running(state)),
+        State::Missing | State::Broken | State::Unknown => return Err(vm.not_running_error(state)),
     }
-    let (guest, docker) = (Guest::data(vm), vm.docker());
+
+    let guest = Guest::data(vm);
+    let docker = vm.docker();
     let uuid = guest.uuid()?;
     guest.require_writable()?;
     if matches!(entry.phase, Phase::Filling | Phase::Stopping) {
         guest.remove_zeros()?;
-        // Where it works, it gives back what the fill took.
+        // If trimming works in this VM, it frees the space that the zero-fill took.
         let _ = guest.trim();
     }
     if entry.phase == Phase::Filling && state == State::Running {
         return Ok(());
     }
+
     restore_context(&docker, record, vm);
     if uuid != record.uuid {
         recovery.losses.push(format!("the file system is `{uuid}`, not `{}`", record.uuid));
     }
-    let now = Inventory::take(&docker)?;
-    recovery.losses.extend(record.inventory.losses(&now));
-    let now: HashMap<&str, &Container> = now.containers.iter().map(|it| (it.id.as_str(), it)).collect();
-    let both = || record.inventory.containers.iter().filter_map(|then| Some((then, *now.get(then.id.as_str())?)));
-    // The engine starts these even if they were stopped by hand.
-    let revived =
-        both().filter(|(then, now)| !then.is_up() && now.is_up() && now.restart_policy == RestartPolicy::Always);
-    docker.stop(&revived.map(|(_, now)| now).collect::<Vec<_>>(), &log)?;
-    // Containers would write to a disk that may yet be given up.
+    let inventory = Inventory::read(&docker)?;
+    recovery.losses.extend(record.inventory.losses(&inventory));
+
+    // The engine starts a container with `--restart always` even if the user had stopped it.
+    let pairs = pair_containers(&record.inventory, &inventory);
+    let auto_started: Vec<&Container> = pairs
+        .iter()
+        .filter(|pair| !pair.before.is_active())
+        .map(|pair| pair.after)
+        .filter(|container| container.is_active() && container.restart_policy == RestartPolicy::Always)
+        .collect();
+    docker.stop(&auto_started, &log)?;
+
+    // After a loss the user may still roll back, so containers must not write to the new disk.
     if recovery.losses.is_empty() || !has_rollback {
-        start_containers(&docker, both().filter(|(then, _)| then.is_up()).collect(), recovery);
+        let previously_active = pairs.into_iter().filter(|pair| pair.before.is_active()).collect();
+        start_containers(&docker, previously_active, recovery);
     }
     Ok(())
 }
 
-fn require_safe_start(entry: &Entry, record: &VmRecord, vm: Vm) -> Result<()> {
-    preflight::store_says_formatted(vm.profile).map_err(|error| {
-        let (saved, store) = (record.manifests.join("store.json"), vm.profile.store());
+/// Matches the containers of two inventories by id, and leaves out any that is in only one.
+fn pair_containers<'a>(before: &'a Inventory, after: &'a Inventory) -> Vec<ContainerPair<'a>> {
+    let after_by_id: HashMap<&str, &Container> =
+        after.containers.iter().map(|container| (container.id.as_str(), container)).collect();
+    let pair = |before: &'a Container| Some(ContainerPair { before, after: after_by_id.get(before.id.as_str())? });
+    before.containers.iter().filter_map(pair).collect()
+}
+
+/// Fails if starting the VM could format its disk, empty Colima's store or add a second writer to the disk.
+fn require_safe_start(entry: &JournalEntry, record: &VmRecord, vm: Vm) -> Result<()> {
+    preflight::require_formatted_store(vm.profile).map_err(|error| {
+        let saved = record.manifests.join("store.json");
+        let store = vm.profile.store_file();
         error.with_hint(format!("do not start the VM before `cp {} {}`", quote(saved), quote(store)))
     })?;
     // Colima rewrites its store in place at each start, and a full disk would leave it empty.
-    for file in [&vm.profile.store(), &entry.disk] {
-        let room = FreeSpace::beside(file)?;
-        room.require_free(room.reserve_bytes / 8, "a safe start")?;
+    for file in [&vm.profile.store_file(), &entry.disk] {
+        let free_space = FreeSpace::beside(file)?;
+        free_space.require_free(free_space.reserve_bytes / 8, "a safe start")?;
     }
-    offline::require_no_writer(&entry.disk, vm.work)
+    offline::require_no_writer(&entry.disk, vm.control)
 }
 
-/// A stop removes Colima's context and a start selects it. Any other is the person's own choice.
+/// Selects the Docker context that was current before the compaction.
+///
+/// `colima stop` removes Colima's context, which leaves `default`, and `colima start` selects it. Any other context is
+/// the user's own choice, and stays.
 fn restore_context(docker: &Docker, record: &VmRecord, vm: Vm) {
     let Some(wanted) = &record.docker_context else { return };
-    let is_colima_s_doing = |now: String| now != *wanted && (now == vm.profile.id || now == "default");
-    if docker.current_context().is_none_or(is_colima_s_doing)
+    let was_set_by_colima = |current: String| current != *wanted && (current == vm.profile.id || current == "default");
+    if docker.current_context().is_none_or(was_set_by_colima)
         && let Err(error) = docker.use_context(wanted)
         && *wanted != vm.profile.id
     {
-        vm.work.events.warn(&format!("the Docker context is no longer {wanted}: {error}"));
+        vm.control.events.warn(&format!("the Docker context is no longer {wanted}: {error}"));
     }
 }
 
-/// Each as it was, and as it is now.
-fn start_containers(docker: &Docker, mut wanted: Vec<(&Container, &Container)>, recovery: &mut Recovery) {
-    if wanted.is_empty() {
+/// Starts containers in the order in which they had started before, and records the results in `recovery`.
+fn start_containers(docker: &Docker, mut pairs: Vec<ContainerPair>, recovery: &mut Recovery) {
+    if pairs.is_empty() {
         return;
     }
-    docker.work.events.step("Starting containers", None);
-    wanted.sort_by_key(|(then, _)| &then.started_at);
-    let restore = |(then, now): &(&Container, &Container)| {
-        if !now.is_up() {
-            docker.start(then)?;
-        }
-        if then.is_paused() && !now.is_paused() { docker.pause(then) } else { Ok(()) }
-    };
-    // One may need another's network, and that other may have been restarted since.
-    let (restored, left): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|pair| restore(pair).is_ok());
-    recovery.restarted_containers.extend(restored.iter().map(|(then, _)| then.name.clone()));
-    for pair in left {
-        match restore(&pair) {
-            Ok(()) => recovery.restarted_containers.push(pair.0.name.clone()),
-            Err(error) => recovery.start_failures.push(format!("container {} did not start ({error})", pair.0.name)),
+    let events = docker.control.events;
+    events.step("Starting containers", None);
+    pairs.sort_by_key(|pair| &pair.before.started_at);
+
+    // A container may need the network of another that was restarted after it, so each failure gets a second try.
+    let mut failed = Vec::new();
+    for pair in pairs {
+        match restore_container(docker, &pair) {
+            Ok(()) => recovery.restarted_containers.push(pair.before.name.clone()),
+            Err(_) => failed.push(pair),
         }
     }
-    std::thread::sleep(SETTLING);
+    for pair in failed {
+        let name = &pair.before.name;
+        match restore_container(docker, &pair) {
+            Ok(()) => recovery.restarted_containers.push(name.clone()),
+            Err(error) => recovery.start_failures.push(format!("container {name} did not start ({error})")),
+        }
+    }
+
+    std::thread::sleep(EARLY_EXIT_WAIT);
     for container in docker.containers().unwrap_or_default() {
-        if !container.is_up() && recovery.restarted_containers.contains(&container.name) {
-            docker
-                .work
-                .events
-                .warn(&format!("{0} was restarted, and has exited; see `docker logs {0}`", container.name));
+        if !container.is_active() && recovery.restarted_containers.contains(&container.name) {
+            events.warn(&format!("{0} was restarted, and has exited; see `docker logs {0}`", container.name));
         }
     }
+}
+
+/// Starts a container if it is stopped, and pauses it if it was paused before.
+fn restore_container(docker: &Docker, pair: &ContainerPair) -> Result<()> {
+    if !pair.after.is_active() {
+        docker.start(pair.before)?;
+    }
+    if pair.before.is_paused() && !pair.after.is_paused() {
+        docker.pause(pair.before)?;
+    }
+    Ok(())
 }

@@ -1,16 +1,17 @@
-//! The `colima` program, always aimed at one profile.
+//! Runs the `colima` program for one profile, to list, start and stop its VM or run a command in it.
 
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, docker::Docker, log::Log};
+use super::{Profile, docker::Docker, log::StepLog, program_output::parse_json_lines};
 use crate::{
     error::{Code, Error, Result},
-    sys::{env, paths, process::Process, task_control::TaskControl, words},
+    sys::{env, holders, paths, process::Process, task_control::TaskControl, words},
 };
 
+/// The state of a profile's VM.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
@@ -19,10 +20,11 @@ pub enum State {
     Broken,
     /// The VM was deleted, and its data disk was kept.
     Missing,
-    /// Such as installing.
+    /// Any other state, such as installing.
     Unknown,
 }
 
+/// The container runtime in the VM.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Runtime {
@@ -30,13 +32,14 @@ pub enum Runtime {
     Containerd,
     Incus,
     None,
-    /// Older releases of Colima do not name the runtime of a stopped VM.
+    /// A runtime that Colima did not name or chime does not know. Older releases of Colima name none for a stopped VM.
     #[serde(other)]
     Unknown,
 }
 
 words::display_as_json!(State, Runtime);
 
+/// The facts that Colima reports about a VM.
 #[derive(Clone, Copy)]
 pub struct Listing {
     pub is_krunkit: bool,
@@ -47,7 +50,7 @@ pub struct Listing {
 
 /// A line of `colima list --json`.
 #[derive(Deserialize)]
-struct Listed {
+struct ListRow {
     name: String,
     #[serde(default)]
     status: String,
@@ -55,78 +58,89 @@ struct Listed {
     runtime: String,
 }
 
-/// `colima status --json`, which only a running VM of Colima 0.8.1 or later gives.
+/// The output of `colima status --json`, which needs a running VM and Colima 0.8.1 or later.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Details {
+struct StatusJson {
     driver: String,
     docker_socket: Option<String>,
     runtime: Option<String>,
     kubernetes: bool,
 }
 
+/// A handle to one profile's VM.
 #[derive(Clone, Copy)]
 pub struct Vm<'a> {
     pub profile: &'a Profile,
-    pub work: TaskControl<'a>,
+    pub control: TaskControl<'a>,
 }
 
 impl<'a> Vm<'a> {
-    pub fn to_the_end(self) -> Self {
-        Self { work: self.work.to_the_end(), ..self }
+    /// Returns a handle whose commands ignore the first Ctrl-C, for steps that must not be left half done.
+    pub fn uncancellable(self) -> Self {
+        Self { control: self.control.to_the_end(), ..self }
     }
 
     fn colima<'p>(&self) -> Process<'p> {
-        let mut colima = self.work.program("colima").without_env(&["COLIMA_PROFILE", "COLIMA_HOME"]);
-        if self.profile.base.exists() {
-            colima = colima.env("COLIMA_HOME", &self.profile.base);
+        let mut colima = self.control.program("colima").without_env(&["COLIMA_PROFILE", "COLIMA_HOME"]);
+        if self.profile.colima_home.exists() {
+            colima = colima.env("COLIMA_HOME", &self.profile.colima_home);
         }
-        if env::value("LIMA_HOME").is_some() { colima.env("LIMA_HOME", &self.profile.lima) } else { colima }
+        if env::value("LIMA_HOME").is_some() { colima.env("LIMA_HOME", &self.profile.lima_home) } else { colima }
     }
 
-    fn command<'p>(&self, words: &[&str]) -> Process<'p> {
-        self.colima().args(["-p", &self.profile.name]).args(words)
+    fn command<'p>(&self, args: &[&str]) -> Process<'p> {
+        self.colima().args(["-p", &self.profile.name]).args(args)
     }
 
-    /// Colima quotes each word for the guest's shell.
-    pub fn ssh<'p>(&self, words: &[&str]) -> Process<'p> {
-        self.command(&["ssh", "--"]).args(words)
+    /// Builds a command that runs in the guest. Colima quotes each argument for the guest's shell.
+    pub fn ssh<'p>(&self, args: &[&str]) -> Process<'p> {
+        self.command(&["ssh", "--"]).args(args)
     }
 
-    /// Only reads. A VM of which nothing is left is an error.
+    /// Asks Colima about the VM, and changes nothing. Fails if neither the VM nor its data disk exists.
     pub fn listing(&self) -> Result<Listing> {
-        let read = |list: Process| -> Result<Vec<Listed>> { json_lines(&list.text(self.work.cancel)?, "colima list") };
-        let is_ours = |vm: &Listed| vm.name == self.profile.name;
-        // Asked for one profile, Colima fails if there is no such VM.
-        let own = read(self.command(&["list", "--json"])).ok().filter(|vms| vms.iter().any(is_ours));
-        let vms =
-            own.map_or_else(|| read(self.colima().args(["list", "--json"])), Ok).map_err(|error| match error.code {
-                Code::MissingProgram => Error::new(
-                    error.code,
-                    "Colima is not installed, or not on PATH",
-                    "install it with `brew install colima docker`, or see https://github.com/abiosoft/colima",
-                ),
-                _ => error,
-            })?;
-        let Some(vm) = vms.iter().find(|vm| is_ours(vm)) else { return self.unlisted(&vms) };
-        let state = match vm.status.as_str() {
+        let rows = self.list_rows()?;
+        let Some(row) = rows.iter().find(|row| row.name == self.profile.name) else { return self.unlisted(&rows) };
+        let state = match row.status.as_str() {
             "Running" => State::Running,
             "Stopped" => State::Stopped,
             "Broken" => State::Broken,
             _ => State::Unknown,
         };
-        let details = if state == State::Running { self.details() } else { Details::default() };
-        let named = details.runtime.as_deref().unwrap_or(&vm.runtime).split('+').next();
-        let runtime = serde_json::from_value(named.into()).unwrap_or(Runtime::Unknown);
+        let details = if state == State::Running { self.details() } else { StatusJson::default() };
+        let runtime_name = details.runtime.as_deref().unwrap_or(&row.runtime).split('+').next();
+        let runtime = serde_json::from_value(runtime_name.into()).unwrap_or(Runtime::Unknown);
         Ok(Listing {
             state,
             runtime,
             is_krunkit: details.driver.eq_ignore_ascii_case("krunkit"),
-            kubernetes: details.kubernetes || vm.runtime.ends_with("+k3s"),
+            kubernetes: details.kubernetes || row.runtime.ends_with("+k3s"),
         })
     }
 
-    fn unlisted(&self, vms: &[Listed]) -> Result<Listing> {
+    /// Runs `colima list` for this profile, or for every profile if that does not find the VM.
+    fn list_rows(&self) -> Result<Vec<ListRow>> {
+        let read = |list: Process| parse_json_lines::<ListRow>(&list.text(self.control.cancel)?, "colima list");
+        // When asked for one profile, Colima fails if there is no such VM.
+        if let Ok(rows) = read(self.command(&["list", "--json"]))
+            && rows.iter().any(|row| row.name == self.profile.name)
+        {
+            return Ok(rows);
+        }
+        read(self.colima().args(["list", "--json"])).map_err(|error| match error.code {
+            Code::MissingProgram => Error::new(
+                error.code,
+                "Colima is not installed, or not on PATH",
+                "install it with `brew install colima docker`, or see https://github.com/abiosoft/colima",
+            ),
+            _ => error,
+        })
+    }
+
+    /// Handles a VM that Colima does not list. Returns the `Missing` state if its data disk remains, and otherwise
+    /// fails.
+    fn unlisted(&self, vms: &[ListRow]) -> Result<Listing> {
         let names: Vec<&str> = vms.iter().map(|vm| vm.name.as_str()).collect();
         if self.profile.data_disk().exists() {
             Ok(Listing { state: State::Missing, runtime: Runtime::Unknown, kubernetes: false, is_krunkit: false })
@@ -140,32 +154,34 @@ impl<'a> Vm<'a> {
         }
     }
 
-    fn details(&self) -> Details {
-        let said = self.command(&["status", "--json"]).text(self.work.cancel);
-        said.ok().and_then(|said| serde_json::from_str(&said).ok()).unwrap_or_default()
+    fn details(&self) -> StatusJson {
+        let output = self.command(&["status", "--json"]).text(self.control.cancel);
+        output.ok().and_then(|output| serde_json::from_str(&output).ok()).unwrap_or_default()
     }
 
+    /// Returns a client for the VM's Docker socket.
     pub fn docker(&self) -> Docker<'a> {
         let computed = || format!("unix://{}", paths::text(&self.profile.folder().join("docker.sock")));
         let reported = self.details().docker_socket.filter(|socket| socket.starts_with("unix://"));
-        Docker { socket: reported.unwrap_or_else(computed), work: self.work }
+        Docker { socket: reported.unwrap_or_else(computed), control: self.control }
     }
 
-    /// Never with `--force`, which cuts the power.
-    pub fn stop(&self, log: &Log) -> Result<()> {
-        self.work.events.step("Stopping the VM", None);
-        log.run(self.command(&["stop"]), self.work)
+    /// Stops the VM. It never passes `--force`, which would cut the power.
+    pub fn stop(&self, log: &StepLog) -> Result<()> {
+        self.control.events.step("Stopping the VM", None);
+        log.run(self.command(&["stop"]), self.control)
     }
 
-    /// With no flag that sizes the VM, and nothing saved to its configuration.
-    pub fn start(&self, log: &Log) -> Result<()> {
-        self.work.events.step("Starting the VM", None);
-        log.run(self.command(&["start", "--save-config=false"]), self.work)
+    /// Starts the VM. It passes no flag that sizes the VM, and saves nothing to the VM's configuration.
+    pub fn start(&self, log: &StepLog) -> Result<()> {
+        self.control.events.step("Starting the VM", None);
+        log.run(self.command(&["start", "--save-config=false"]), self.control)
     }
 
-    /// The error for work that needs the VM to be running.
-    pub fn not_running(&self, state: State) -> Error {
-        let (start, profile) = (self.profile.command("colima start"), &self.profile.name);
+    /// Returns the error for an operation that needs the VM to be running.
+    pub fn not_running_error(&self, state: State) -> Error {
+        let start = self.profile.command("colima start");
+        let profile = &self.profile.name;
         let hint = match state {
             State::Broken => {
                 format!("clear it with `{}`, then run `{start}`", self.profile.command("colima stop --force"))
@@ -176,21 +192,10 @@ impl<'a> Vm<'a> {
     }
 }
 
-/// One object a line, as Colima and Docker print lists.
-pub fn json_lines<T: serde::de::DeserializeOwned>(text: &str, command: &str) -> Result<Vec<T>> {
-    let objects = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(serde_json::from_str);
-    objects.collect::<Result<_, _>>().map_err(|cause| unreadable(command, &cause.to_string()))
-}
-
-pub fn unreadable(command: &str, why: &str) -> Error {
-    let message = format!("cannot read what `{command}` printed: {}", words::shortened(why.trim(), 200));
-    Error::new(Code::ProgramFailed, message, "run it by hand, and report its output as a bug in chime")
-}
-
-/// The processes that Lima's pid files in `instance` name.
+/// Returns the ids of the live processes that Lima's pid files in the `instance` folder name.
 pub fn live_processes(instance: &Path) -> Vec<u32> {
     paths::children(instance)
         .filter(|file| file.extension() == Some("pid".as_ref()))
-        .filter_map(|file| crate::sys::holders::named_by(&file))
+        .filter_map(|file| holders::named_by(&file))
         .collect()
 }

@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::{Usage, disk::FreeSpace, guest::Guest, log::Log};
+use super::{GuestUsage, disk::FreeSpace, guest::Guest, log::StepLog};
 use crate::{
     error::Result,
     sys::size::{GIB, MIB},
 };
 
-const PIECE_BYTES: u64 = 256 * MIB;
+const CHUNK_BYTES: u64 = 256 * MIB;
 
-/// Whoever starts one removes its file, however it ends.
+/// A zero-fill in progress. The caller must see that the fill file is removed, however the run ends.
 pub struct ZeroFill<'a> {
     guest: Guest<'a>,
     disk: PathBuf,
-    /// The room that the host must keep for the copy.
+    /// The space that must stay free on the host for the copy.
     copy_bytes: u64,
     written_mib: u64,
 }
@@ -24,41 +24,56 @@ impl<'a> ZeroFill<'a> {
         Self { guest, disk, copy_bytes, written_mib: 0 }
     }
 
-    /// Leaves a margin for the containers, which are still running.
-    pub fn most(&mut self, log: &Log) -> Result<()> {
-        self.write(|usage| usage.available_bytes.saturating_sub(GIB.min(usage.total_bytes / 50)), log)
+    /// Fills most of the free space, and leaves a margin for the containers, which are still running.
+    pub fn fill_while_running(&mut self, log: &StepLog) -> Result<()> {
+        let unfilled_bytes = |usage: GuestUsage| {
+            let margin = GIB.min(usage.total_bytes / 50);
+            usage.available_bytes.saturating_sub(margin)
+        };
+        self.write(unfilled_bytes, log)
     }
 
-    /// The margin and root's reserve too, once they have stopped. ext4 keeps a little back even from root.
-    pub fn finish(&mut self, log: &Log) -> Result<()> {
-        self.write(
-            |usage| usage.total_bytes.saturating_sub(usage.used_bytes + (32 * MIB).min(usage.total_bytes / 25)),
-            log,
-        )?;
+    /// Fills the margin and root's reserved blocks, and then deletes the fill file. The containers must have stopped.
+    pub fn finish(&mut self, log: &StepLog) -> Result<()> {
+        let unfilled_bytes = |usage: GuestUsage| {
+            // ext4 keeps a little space back even from root.
+            let held_back = (32 * MIB).min(usage.total_bytes / 25);
+            usage.total_bytes.saturating_sub(usage.used_bytes + held_back)
+        };
+        self.write(unfilled_bytes, log)?;
         self.guest.remove_zeros()
     }
 
-    fn write(&mut self, unfilled_bytes: impl Fn(Usage) -> u64, log: &Log) -> Result<()> {
-        let (work, mut left_bytes) = (self.guest.vm.work, unfilled_bytes(self.guest.usage()?));
-        work.events.step("Zero-filling", Some(left_bytes));
+    /// Writes zeros a chunk at a time. `unfilled_bytes` computes how much is left to fill from the guest's usage.
+    fn write(&mut self, unfilled_bytes: impl Fn(GuestUsage) -> u64, log: &StepLog) -> Result<()> {
+        let events = self.guest.vm.control.events;
+        let mut remaining_bytes = unfilled_bytes(self.guest.usage()?);
+        events.step("Zero-filling", Some(remaining_bytes));
         loop {
-            let room = self.room()?;
-            // One piece may use the copy's room and half of the reserve, and never all that is free.
-            let affordable_bytes = room.free_bytes - room.reserve_bytes / 2;
+            let free_space = self.require_space_for_copy()?;
+            // One chunk may use the space for the copy and half of the reserve, but never all that is free.
+            let allowed_bytes = free_space.free_bytes - free_space.reserve_bytes / 2;
             let count_mib =
-                unfilled_bytes(self.guest.usage()?).min(left_bytes).min(PIECE_BYTES).min(affordable_bytes) / MIB;
+                unfilled_bytes(self.guest.usage()?).min(remaining_bytes).min(CHUNK_BYTES).min(allowed_bytes) / MIB;
             if count_mib == 0 {
                 return Ok(());
             }
-            // To the guest, a full host is only a failing disk.
-            self.guest.write_zeros(self.written_mib, count_mib, log).or_else(|error| self.room().and(Err(error)))?;
-            work.events.moved(count_mib * MIB);
-            (self.written_mib, left_bytes) = (self.written_mib + count_mib, left_bytes - count_mib * MIB);
+
+            if let Err(error) = self.guest.write_zeros(self.written_mib, count_mib, log) {
+                // The guest sees a full host only as a failing disk, so the host's free space is checked first.
+                self.require_space_for_copy()?;
+                return Err(error);
+            }
+            events.moved(count_mib * MIB);
+            self.written_mib += count_mib;
+            remaining_bytes -= count_mib * MIB;
         }
     }
 
-    fn room(&self) -> Result<FreeSpace> {
-        let room = FreeSpace::beside(&self.disk)?;
-        room.require(self.copy_bytes, "the copy that follows the zero-fill").map(|()| room)
+    /// Measures the host's free space, and fails if the copy would not fit.
+    fn require_space_for_copy(&self) -> Result<FreeSpace> {
+        let free_space = FreeSpace::beside(&self.disk)?;
+        free_space.require(self.copy_bytes, "the copy that follows the zero-fill")?;
+        Ok(free_space)
     }
 }

@@ -1,4 +1,4 @@
-//! The host's free space, of which a reserve is never used.
+//! Checks that the host has enough free space for a step, while keeping a reserve.
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use crate::{
 
 const MAX_RESERVE_BYTES: u64 = 2 * GIB;
 
+/// The free space on one of the host's volumes, at the time that it was measured.
 pub struct FreeSpace {
     pub free_bytes: u64,
     pub reserve_bytes: u64,
@@ -19,7 +20,7 @@ pub struct FreeSpace {
 }
 
 impl FreeSpace {
-    /// On the volume that holds `file`, or would.
+    /// Measures the volume that holds `file`, or that would hold it.
     pub fn beside(file: &Path) -> Result<Self> {
         let folder = file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(file).to_owned();
         let volume = sparse::volume_of(&folder).map_err(|cause| Error::io("measure", &folder, &cause))?;
@@ -27,22 +28,25 @@ impl FreeSpace {
         Ok(Self { free_bytes: volume.free_bytes, reserve_bytes, folder })
     }
 
+    /// Returns the free space needed to write `bytes` and still keep the reserve.
     pub fn needed_for(&self, bytes: u64) -> u64 {
         bytes.saturating_add(self.reserve_bytes)
     }
 
-    /// `purpose` is a noun, such as "the copy".
+    /// Fails unless `bytes` fit without using the reserve. `purpose` is a noun phrase, such as "the copy".
     pub fn require(&self, bytes: u64, purpose: &str) -> Result<()> {
         let reserve = size::text(self.reserve_bytes);
         self.require_free(self.needed_for(bytes), &format!("{purpose}, with a reserve of {reserve},"))
     }
 
-    /// The same for work that may use the reserve.
+    /// Fails unless `bytes` fit, for a step that may use the reserve.
     pub fn require_free(&self, bytes: u64, purpose: &str) -> Result<()> {
         if bytes <= self.free_bytes {
             return Ok(());
         }
-        let [needed, free, lacking] = [bytes, self.free_bytes, bytes - self.free_bytes].map(size::text);
+        let needed = size::text(bytes);
+        let free = size::text(self.free_bytes);
+        let lacking = size::text(bytes - self.free_bytes);
         let message = format!("{purpose} needs {needed}, and {} has {free} free", self.folder.display());
         Err(Error::new(Code::NoRoom, message, format!("free at least {lacking} on that volume, and try again")))
     }

@@ -1,4 +1,4 @@
-//! Puts a copy in a disk's place so that the path names a whole disk at every moment.
+//! Replaces a disk with a copy, in such a way that the disk's path names a complete disk at every moment.
 
 use std::{
     fs::{self, File},
@@ -15,22 +15,23 @@ use crate::{
     sys::{paths, shell::quote, sparse, store, task_control::TaskControl},
 };
 
-/// Tells a file from another, and from itself after a write. Device numbers change at a reboot, so there is none.
+/// A fingerprint that tells a file from any other, and from itself after a write. It leaves out the device number,
+/// which can change at a reboot.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Stamp {
+pub struct FileStamp {
     inode: u64,
     length: u64,
     modified_seconds: i64,
     modified_nanoseconds: i64,
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Result<Self> {
-        Self::if_there(path)?.ok_or_else(|| Error::io("read", path, &io::ErrorKind::NotFound.into()))
+        Self::if_exists(path)?.ok_or_else(|| Error::io("read", path, &io::ErrorKind::NotFound.into()))
     }
 
-    fn if_there(path: &Path) -> Result<Option<Self>> {
+    fn if_exists(path: &Path) -> Result<Option<Self>> {
         match path.symlink_metadata() {
             Ok(file) => Ok(Some(Self {
                 inode: file.ino(),
@@ -44,17 +45,19 @@ impl Stamp {
     }
 }
 
-/// What a disk's path names.
+/// The file that the disk's path names.
 #[derive(Clone, Copy, PartialEq)]
-pub enum InPlace {
+pub enum ActiveDisk {
     Original,
     Copy,
 }
 
+/// The three paths that a swap uses.
 pub struct Swap {
     disk: PathBuf,
+    /// The copy, until it is renamed over the disk.
     pub new: PathBuf,
-    /// The rollback disk.
+    /// The rollback disk, which is a hard link to the original.
     pub old: PathBuf,
 }
 
@@ -71,7 +74,7 @@ impl Swap {
         self.old.symlink_metadata().is_ok()
     }
 
-    /// Without a journal, nothing says what such a file holds.
+    /// Fails if an earlier run left a copy or a rollback disk. Without a journal, nothing says what such a file holds.
     pub fn require_no_leftovers(&self) -> Result<()> {
         let Some(file) = [&self.old, &self.new].into_iter().find(|file| file.symlink_metadata().is_ok()) else {
             return Ok(());
@@ -83,46 +86,55 @@ impl Swap {
         ))
     }
 
-    /// Writes the copy beside the disk, and compares the two.
-    pub fn prepare(&self, image: &Image, work: TaskControl) -> Result<()> {
-        let failed = |cause: io::Error| Error::io("create", &self.new, &cause);
-        let copy = File::options().write(true).create_new(true).mode(0o600).open(&self.new).map_err(failed)?;
+    /// Writes the copy beside the disk, compares the two, and gives the copy the disk's owner, attributes and mode.
+    pub fn prepare(&self, image: &Image, control: TaskControl) -> Result<()> {
+        let create_error = |cause: io::Error| Error::io("create", &self.new, &cause);
+        let copy = File::options().write(true).create_new(true).mode(0o600).open(&self.new).map_err(create_error)?;
         let original = File::open(&self.disk).map_err(|cause| Error::io("read", &self.disk, &cause))?;
-        let (wanted, made) = (original.metadata().map_err(failed)?, copy.metadata().map_err(failed)?);
-        if (wanted.uid(), wanted.gid()) != (made.uid(), made.gid()) {
-            fchown(&copy, Some(wanted.uid()), Some(wanted.gid())).map_err(|cause| {
+        let original_metadata = original.metadata().map_err(create_error)?;
+        let copy_metadata = copy.metadata().map_err(create_error)?;
+        if original_metadata.uid() != copy_metadata.uid() || original_metadata.gid() != copy_metadata.gid() {
+            fchown(&copy, Some(original_metadata.uid()), Some(original_metadata.gid())).map_err(|cause| {
                 Error::io("give the disk's owner to", &self.new, &cause).with_hint("run chime as the disk's owner")
             })?;
         }
+
         if image.format == Format::Qcow2 {
-            qcow::copy(image, &self.new, work).and_then(|()| qcow::compare(image, &self.new, work))?;
+            qcow::copy(image, &self.new, control)?;
+            qcow::compare(image, &self.new, control)?;
         } else {
-            raw::copy(&self.disk, &self.new, work).and_then(|()| raw::compare(&self.disk, &self.new, work))?;
+            raw::copy(&self.disk, &self.new, control)?;
+            raw::compare(&self.disk, &self.new, control)?;
         }
-        // This reads by offset, and so does not share the comparison's trust in the map of holes.
-        let made = Image::inspect(&self.new)?;
-        if made.format != image.format || made.filesystems(work)? != image.filesystems(work)? {
-            return Err(raw::differs(&self.new, "it does not show the same file systems"));
+        // This second check reads by offset, so unlike the comparison it does not depend on the map of holes.
+        let copy_image = Image::inspect(&self.new)?;
+        if copy_image.format != image.format || copy_image.filesystems(control)? != image.filesystems(control)? {
+            return Err(raw::mismatch_error(&self.new, "it does not show the same file systems"));
         }
+
         for name in sparse::copy_attributes(&original, &copy) {
-            work.events.warn(&format!("the new disk lacks the extended attribute {name}"));
+            control.events.warn(&format!("the new disk lacks the extended attribute {name}"));
         }
-        copy.set_permissions(wanted.permissions()).and_then(|()| copy.sync_all()).map_err(failed)
+        copy.set_permissions(original_metadata.permissions()).map_err(create_error)?;
+        copy.sync_all().map_err(create_error)
     }
 
-    pub fn commit(&self, original: Stamp, work: TaskControl) -> Result<()> {
-        self.require_untouched(&self.disk, original, work)?;
+    /// Links the original as the rollback disk, and renames the copy over it. Fails if the original is open or changed.
+    pub fn commit(&self, original: FileStamp, control: TaskControl) -> Result<()> {
+        self.require_untouched(&self.disk, original, control)?;
         fs::hard_link(&self.disk, &self.old).map_err(|cause| {
             Error::io("create", &self.old, &cause).with_hint("a safe swap takes a volume that has hard links")
         })?;
         store::sync_folder_of(&self.disk)?;
         self.rename_to_disk(&self.new)?;
-        // Someone may have opened the original between the check and the rename. It is then the live disk.
-        let verdict = self.require_untouched(&self.old, original, work.to_the_end());
-        if verdict.is_err() && require_closed(&self.disk, work.to_the_end()).is_ok() {
+
+        // A process may have opened the original between the check and the rename. The original is then the live
+        // disk, so it is put back, unless the copy is open too.
+        let untouched = self.require_untouched(&self.old, original, control.to_the_end());
+        if untouched.is_err() && require_closed(&self.disk, control.to_the_end()).is_ok() {
             self.rename_to_disk(&self.old)?;
         }
-        verdict
+        untouched
     }
 
     fn rename_to_disk(&self, file: &Path) -> Result<()> {
@@ -130,40 +142,44 @@ impl Swap {
         store::sync_folder_of(&self.disk)
     }
 
-    fn require_untouched(&self, file: &Path, original: Stamp, work: TaskControl) -> Result<()> {
-        require_closed(file, work)?;
-        if Stamp::of(file)? == original {
+    /// Fails if a process has `file` open, or if `file` does not match the `original` stamp.
+    fn require_untouched(&self, file: &Path, original: FileStamp, control: TaskControl) -> Result<()> {
+        require_closed(file, control)?;
+        if FileStamp::of(file)? == original {
             return Ok(());
         }
         let message = format!("{} changed while it was being copied", self.disk.display());
         Err(Error::new(Code::DiskChanged, message, "keep its VM stopped, and try again"))
     }
 
-    /// Finds out how far a swap came, and takes back one that did not reach the rename.
-    pub fn settle(&self, original: Stamp, copy: Option<Stamp>) -> Result<InPlace> {
-        let (disk, old) = (self.disk.display(), Stamp::if_there(&self.old)?);
-        let Some(now) = Stamp::if_there(&self.disk)? else {
+    /// Finds out how far a swap got, and undoes one that did not reach the rename.
+    pub fn reconcile(&self, original: FileStamp, copy: Option<FileStamp>) -> Result<ActiveDisk> {
+        let disk = self.disk.display();
+        let rollback = FileStamp::if_exists(&self.old)?;
+        let Some(current) = FileStamp::if_exists(&self.disk)? else {
+            let message = format!("{disk} is gone, and {} is all that is left", self.old.display());
             let hint = format!(
                 "do not start its VM; put the disk back, or run `ln {} {}`",
                 quote(&self.old),
                 quote(&self.disk)
             );
-            return Err(Error::new(
-                Code::DiskChanged,
-                format!("{disk} is gone, and {} is all that is left", self.old.display()),
-                hint,
-            ));
+            return Err(Error::new(Code::DiskChanged, message, hint));
         };
-        let is_copy = copy.is_some_and(|copy| copy.inode == now.inode);
-        match old {
-            Some(old) if is_copy && old == original => Ok(InPlace::Copy),
-            None if is_copy => Ok(InPlace::Copy),
-            Some(old) if old.inode != now.inode => Err(Error::new(
+
+        let is_copy = copy.is_some_and(|copy| copy.inode == current.inode);
+        match rollback {
+            Some(rollback) if is_copy && rollback == original => Ok(ActiveDisk::Copy),
+            None if is_copy => Ok(ActiveDisk::Copy),
+            Some(rollback) if rollback.inode != current.inode => Err(Error::new(
                 Code::DiskChanged,
                 format!("{disk} or {} was changed by something else, so both are kept", self.old.display()),
                 format!("leave the one that you want at {disk}, move the other away, and run `chime colima recover`"),
             )),
-            _ => self.discard_copy().and_then(|()| self.discard_rollback()).map(|()| InPlace::Original),
+            _ => {
+                self.discard_copy()?;
+                self.discard_rollback()?;
+                Ok(ActiveDisk::Original)
+            }
         }
     }
 
@@ -175,26 +191,34 @@ impl Swap {
         store::remove(&self.old)
     }
 
-    /// A command that puts the rollback disk in place and keeps the new one, with the path never absent.
+    /// Returns a shell command that restores the rollback disk and keeps the new disk under another name. The disk's
+    /// path exists throughout.
     pub fn rollback_command(&self) -> String {
         let asides = (1..).map(|number| self.disk.with_added_extension(format!("chime-aside-{number}")));
         let aside = asides.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        let [disk, aside, old] = [&self.disk, &aside, &self.old].map(|path| quote(paths::name(path)));
+        let disk = quote(paths::name(&self.disk));
+        let aside = quote(paths::name(&aside));
+        let old = quote(paths::name(&self.old));
         format!("(cd {} && ln {disk} {aside} && mv {old} {disk})", quote(self.disk.parent().unwrap_or(&self.disk)))
     }
 
-    /// The disks that a swap or a rollback has left beside this one, with the room that each takes.
-    pub fn spare_disks(&self) -> Vec<(PathBuf, u64)> {
+    /// Returns the disks that a swap or a rollback has left beside this one, with the space that each takes.
+    pub fn leftover_disks(&self) -> Vec<(PathBuf, u64)> {
+        let Some(siblings) = self.disk.parent().and_then(|folder| folder.read_dir().ok()) else { return Vec::new() };
         let prefix = format!("{}.chime-", paths::name(&self.disk));
-        let files = self.disk.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        let files = files.filter(|file| paths::name(&file.path()).starts_with(&prefix));
-        let mut disks: Vec<_> =
-            files.filter_map(|file| Some((file.path(), sparse::physical_bytes(&file.metadata().ok()?)))).collect();
+        let mut disks = Vec::new();
+        for file in siblings.flatten() {
+            if paths::name(&file.path()).starts_with(&prefix)
+                && let Ok(metadata) = file.metadata()
+            {
+                disks.push((file.path(), sparse::physical_bytes(&metadata)));
+            }
+        }
         disks.sort();
         disks
     }
 
-    /// The journal holds the path as text, and the copy's name is longer than the disk's.
+    /// Fails if the path is not UTF-8, which the journal needs, or if the copy's longer name would exceed 255 bytes.
     pub fn require_usable_name(&self) -> Result<()> {
         if self.disk.to_str().is_some() && paths::name(&self.new).len() <= 255 {
             return Ok(());

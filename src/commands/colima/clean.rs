@@ -1,11 +1,13 @@
+//! `chime colima clean`: prunes Docker and trims the disk while the VM keeps running.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Target, lines, preview};
+use super::{ProfileArgs, lines, preview};
 use crate::{
     capability::{Action, Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
-        clean::{self, Cleaning},
+        clean::{self, CleanReport},
         plan::Plan,
     },
     error::Result,
@@ -14,8 +16,8 @@ use crate::{
 
 /// Give Colima's unused disk space back to the host, with no downtime
 ///
-/// It removes dangling images and unused build cache, then trims the disk. Containers, tagged images and volumes stay.
-/// With the VM stopped it skips, and exits 0.
+/// This removes dangling images and unused build cache, and then trims the disk. Containers, tagged images and volumes
+/// are kept. If the VM is stopped, it does nothing and exits 0.
 #[derive(clap::Args)]
 pub struct Clean {
     /// Only show the plan, as `colima preview` does
@@ -23,13 +25,13 @@ pub struct Clean {
     dry_run: bool,
 
     #[command(flatten)]
-    target: Target,
+    profile_args: ProfileArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Report {
-    Done(Box<Cleaning>),
+    Done(Box<CleanReport>),
     Planned(Box<Plan>),
 }
 
@@ -38,18 +40,18 @@ impl Capability for Clean {
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Give space back while you work", "chime colima clean")];
+        &[("Reclaim space without stopping the VM", "chime colima clean")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         if self.dry_run {
-            return Ok(Report::Planned(preview::light(&self.target, cx)?.into()));
+            return Ok(Report::Planned(preview::plan_clean(&self.profile_args, cx)?.into()));
         }
-        self.target.with_vm(cx, |vm, journals| {
-            // A person's command line is their consent, and a plan takes seconds.
+        self.profile_args.with_vm(cx, |vm, journals| {
+            // Typing the command is the user's consent. A plan takes seconds, so it is made only for other callers.
             if cx.caller != Caller::Person {
-                let plan = preview::in_short(&preview::light(&self.target, cx)?);
-                cx.authorize(Action::DeleteCache, &plan, &vm.profile.command("chime colima clean"))?;
+                let summary = preview::summary(&preview::plan_clean(&self.profile_args, cx)?);
+                cx.authorize(Action::DeleteCache, &summary, &vm.profile.command("chime colima clean"))?;
             }
             Ok(Report::Done(clean::run(vm, journals)?.into()))
         })
@@ -75,8 +77,8 @@ impl Render for Report {
                     format!("Profile {} gave {} back to the host", done.profile, size::text(done.sizes.freed_bytes))
                         .strong(),
                 );
-                page.fields(lines::measured(done.sizes, &done.tidied));
-                lines::notes(page, &done.tidied.notes);
+                page.fields(lines::cleanup_fields(done.sizes, &done.cleanup));
+                lines::notes(page, &done.cleanup.notes);
             }
         }
     }

@@ -1,15 +1,17 @@
+//! `chime colima compact`: shows the plan and, with the user's consent, shrinks the disk.
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Target, lines, preview};
+use super::{ProfileArgs, lines, preview};
 use crate::{
     capability::{Action, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
         Journals,
-        clean::Tagged,
-        compact::{self, Compaction, Outcome},
+        clean::TaggedImages,
+        compact::{self, CompactReport, Outcome},
         plan::Plan,
         standalone_disk,
     },
@@ -17,14 +19,15 @@ use crate::{
     sys::{shell, size},
 };
 
-/// Shrink Colima's disk as far as it goes, restarting the VM only if cleaning is not enough
+/// Shrink Colima's disk as far as possible, restarting the VM only if cleaning is not enough
 ///
-/// Without --confirm it prints the plan, changes nothing and exits 5. With it, chime cleans, and if the disk is still
-/// large, stops the VM, swaps in a sparse copy that it has compared byte for byte, starts the VM, checks what Docker
-/// holds, and restarts the containers. Containers, their images and all volumes stay.
+/// Without --confirm it prints the plan, changes nothing and exits 5. With --confirm, chime cleans first. If the disk
+/// is still large, chime stops the VM and swaps in a sparse copy that it has compared byte for byte. It then starts the
+/// VM, checks that Docker has lost nothing, and restarts the containers. Containers, their images and all volumes are
+/// kept.
 #[derive(clap::Args)]
 pub struct Compact {
-    /// Go ahead
+    /// Carry out the plan instead of only printing it
     #[arg(long)]
     confirm: bool,
 
@@ -32,7 +35,7 @@ pub struct Compact {
     #[arg(long)]
     unused_images: bool,
 
-    /// Only copy, compare and swap this image of a stopped VM; needs no Colima
+    /// Copy, compare and swap this disk image of a stopped VM, and do nothing else; Colima is not needed
     #[arg(long, value_name = "FILE", conflicts_with_all = ["profile", "unused_images"])]
     disk: Option<PathBuf>,
 
@@ -41,13 +44,13 @@ pub struct Compact {
     dry_run: bool,
 
     #[command(flatten)]
-    target: Target,
+    profile_args: ProfileArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Report {
-    Done(Compaction),
+    Done(CompactReport),
     Planned(Plan),
 }
 
@@ -57,47 +60,51 @@ impl Capability for Compact {
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["confirm", "disk"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("Read the plan", "chime colima compact"),
-        ("Carry it out", "chime colima compact --confirm"),
+        ("Show the plan", "chime colima compact"),
+        ("Carry out the plan", "chime colima compact --confirm"),
         ("Shrink the disk of a stopped Lima VM", "chime colima compact --disk ~/.lima/default/diffdisk --confirm"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut tagged = if self.unused_images { Tagged::RemoveAll } else { Tagged::Keep };
+        let mut tagged = if self.unused_images { TaggedImages::RemoveAll } else { TaggedImages::Keep };
         if self.dry_run || !self.confirm {
-            let plan = preview::deep(&self.target, self.disk.as_deref(), self.unused_images, cx)?;
+            let plan = preview::plan_compact(&self.profile_args, self.disk.as_deref(), self.unused_images, cx)?;
             if self.dry_run {
                 return Ok(Report::Planned(plan));
             }
-            if let Err(refusal) = self.ask(&plan, cx) {
-                let hint = match (plan.blockers.is_empty(), plan.removes.is_some()) {
-                    (true, _) => refusal.hint,
-                    (false, true) => {
-                        format!("{} to clean; it refuses to do more while something is blocked", refusal.hint)
-                    }
-                    (false, false) => format!("mend what is blocked, then {}", refusal.hint),
+            if let Err(refusal) = self.authorize(&plan, cx) {
+                let hint = if plan.blockers.is_empty() {
+                    refusal.hint
+                } else if plan.removes.is_some() {
+                    format!("{} to clean; it refuses to do more while something is blocked", refusal.hint)
+                } else {
+                    format!("mend what is blocked, then {}", refusal.hint)
                 };
                 return Ok(Report::Planned(Plan { failure: Some(Error { hint, ..refusal }), ..plan }));
             }
-            tagged = Tagged::Remove(plan.removes.map(|removes| removes.unused_images).unwrap_or_default());
+            // The user approved this plan, so only the images that it lists may be removed.
+            tagged = TaggedImages::Remove(plan.removes.map(|removes| removes.unused_images).unwrap_or_default());
         }
+
         let compaction = match &self.disk {
-            Some(disk) => standalone_disk::run(&cx.resolve(disk)?, &Journals::new(cx.settings)?, self.target.work(cx)),
-            None => self.target.with_vm(cx, |vm, journals| compact::run(vm, journals, &tagged)),
+            Some(disk) => {
+                standalone_disk::run(&cx.resolve(disk)?, &Journals::new(cx.settings)?, self.profile_args.control(cx))
+            }
+            None => self.profile_args.with_vm(cx, |vm, journals| compact::run(vm, journals, &tagged)),
         };
         compaction.map(Report::Done)
     }
 }
 
 impl Compact {
-    fn ask(&self, plan: &Plan, cx: &Context) -> Result<(), Error> {
-        let by_hand = match (&self.disk, self.unused_images) {
+    fn authorize(&self, plan: &Plan, cx: &Context) -> Result<(), Error> {
+        let manual_command = match (&self.disk, self.unused_images) {
             (Some(disk), _) => format!("chime colima compact --confirm --disk {}", shell::quote(cx.resolve(disk)?)),
-            (None, true) => self.target.profile(cx)?.command("chime colima compact --confirm --unused-images"),
-            (None, false) => self.target.profile(cx)?.command("chime colima compact --confirm"),
+            (None, true) => self.profile_args.profile(cx)?.command("chime colima compact --confirm --unused-images"),
+            (None, false) => self.profile_args.profile(cx)?.command("chime colima compact --confirm"),
         };
-        cx.authorize(Action::Destroy, &preview::in_short(plan), &by_hand)
+        cx.authorize(Action::Destroy, &preview::summary(plan), &manual_command)
     }
 }
 
@@ -126,11 +133,11 @@ impl Render for Report {
             Outcome::AlreadyCompact => format!("A copy of {subject} would be no smaller").strong(),
             Outcome::Incomplete => format!("Did not finish compacting {subject}").bad(),
         });
-        page.fields(lines::measured(done.sizes, &done.tidied).into_iter().chain([
+        page.fields(lines::cleanup_fields(done.sizes, &done.cleanup).into_iter().chain([
             ("downtime", done.downtime_ms.map(|millis| format!("{} s", millis.div_ceil(1000)))),
             ("restarted", lines::names(&done.restarted_containers)),
             ("manifests", done.manifests.as_ref().map(|folder| page.path(folder))),
         ]));
-        lines::notes(page, &done.tidied.notes);
+        lines::notes(page, &done.cleanup.notes);
     }
 }

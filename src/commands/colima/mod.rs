@@ -1,4 +1,6 @@
-//! What the Colima commands share.
+//! The `chime colima` commands: `status`, `preview`, `clean`, `compact`, `recover` and `schedule`.
+//!
+//! This file holds the flags that they all share.
 
 pub mod clean;
 pub mod compact;
@@ -18,26 +20,26 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Target {
-    /// The Colima profile [default: $COLIMA_PROFILE, or else default]
+pub struct ProfileArgs {
+    /// The Colima profile to act on [default: $COLIMA_PROFILE, or else default]
     #[arg(short, long, value_name = "NAME")]
     profile: Option<String>,
 
-    /// How long each program that chime calls may take
+    /// The time limit for each program that chime runs
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "10m")]
     timeout: Duration,
 }
 
-impl Target {
+impl ProfileArgs {
     fn profile(&self, cx: &Context) -> Result<Profile> {
         Profile::locate(self.profile.as_deref(), cx.settings.home()?, cx.folder)
     }
 
-    fn work<'a>(&self, cx: &'a Context) -> TaskControl<'a> {
+    fn control<'a>(&self, cx: &'a Context) -> TaskControl<'a> {
         cx.control(self.timeout)
     }
 
-    fn with_vm<T>(&self, cx: &Context, act: impl FnOnce(Vm, &Journals) -> Result<T>) -> Result<T> {
-        act(Vm { profile: &self.profile(cx)?, work: self.work(cx) }, &Journals::new(cx.settings)?)
+    fn with_vm<T>(&self, cx: &Context, action: impl FnOnce(Vm, &Journals) -> Result<T>) -> Result<T> {
+        action(Vm { profile: &self.profile(cx)?, control: self.control(cx) }, &Journals::new(cx.settings)?)
     }
 }

@@ -1,27 +1,29 @@
+//! `chime colima recover`: finishes or undoes an interrupted compaction.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Target, lines};
+use super::{ProfileArgs, lines};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
-    colima::recover::{self, Recovery},
+    colima::{Recovery, recover},
     error::{Error, Result},
 };
 
-/// Settle a compaction that was cut short
+/// Finish or undo an interrupted compaction
 ///
-/// Before the swap it removes chime's files, and after it, goes on with the checks. Either way it starts the VM and
-/// the containers that were running. It never goes back to the old disk by itself. Exit 1 if it is settled, but
-/// something is not as it was.
+/// If the disk had not been swapped, chime removes its own files. If it had, chime continues with the checks. Either
+/// way it starts the VM and the containers that were running. It never returns to the old disk by itself. It exits 1 if
+/// the run is recovered but something differs from before.
 #[derive(clap::Args)]
 pub struct Recover {
     #[command(flatten)]
-    target: Target,
+    profile_args: ProfileArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
-    /// The profile's run, and any of `compact --disk`. Empty if none was cut short.
+    /// The recovery of the profile's run, and of each `compact --disk` run. Empty if no run was interrupted.
     recoveries: Vec<Recovery>,
     #[serde(skip)]
     failure: Option<Error>,
@@ -31,11 +33,11 @@ impl Capability for Recover {
     const NAME: &'static str = "colima recover";
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Tidy up after a power cut", "chime colima recover")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Recover after a power cut", "chime colima recover")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        self.target.with_vm(cx, |vm, journals| {
+        self.profile_args.with_vm(cx, |vm, journals| {
             let mut recoveries = Vec::new();
             let failure = recover::run(vm, journals, &mut recoveries).err();
             Ok(Report { recoveries, failure })
@@ -45,9 +47,10 @@ impl Capability for Recover {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure
-            .clone()
-            .map_or_else(|| self.recoveries.iter().all(|it| it.fault().is_none()).into(), Verdict::Incomplete)
+        match &self.failure {
+            Some(error) => Verdict::Incomplete(error.clone()),
+            None => self.recoveries.iter().all(|recovery| recovery.mismatch_error().is_none()).into(),
+        }
     }
 
     fn text(&self, page: &mut Page) {

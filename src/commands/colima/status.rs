@@ -1,27 +1,31 @@
+//! `chime colima status`: reports the size of the disk, what fills it and what could be reclaimed.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Target, lines};
+use super::{ProfileArgs, lines};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     colima::{
-        Disk, DiskKind, Journals, OtherDisk, ProfileStatus, Reclaimable, Runtime, Space, State, Usage, Vm, disk::Swap,
+        Disk, DiskKind, DockerUsage, GuestUsage, Journals, OtherDisk, ProfileStatus, Reclaimable, Runtime, State, Vm,
+        disk::Swap,
     },
     error::{Error, Result},
     sys::size,
 };
 
-/// Show how large Colima's disk is, what fills it, and what could be given back
+/// Show how large Colima's disk is, what fills it, and what could be reclaimed
 ///
-/// It only reads, and never starts the VM. The guest's and Docker's use are known only while the VM runs.
+/// This command changes nothing, and never starts the VM. The guest's and Docker's usage are known only while the VM is
+/// running.
 #[derive(clap::Args)]
 pub struct Status {
-    /// Exit 1 if the disk takes more than this on the host, such as 40G
+    /// Exit 1 if the disk takes more than this size on the host, such as 40G
     #[arg(long, value_name = "SIZE", value_parser = size::parse)]
     fail_above: Option<u64>,
 
     #[command(flatten)]
-    target: Target,
+    profile_args: ProfileArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -33,15 +37,15 @@ pub struct Report {
     kubernetes: bool,
     disk: Disk,
     host_free_bytes: u64,
-    /// Null unless the VM is running.
-    guest: Option<Usage>,
-    /// Null unless the VM is running Docker.
-    docker: Option<Vec<Space>>,
+    /// The usage of the guest's file system. Null unless the VM is running.
+    guest: Option<GuestUsage>,
+    /// Docker's disk usage. Null unless the VM is running Docker.
+    docker: Option<Vec<DockerUsage>>,
     reclaimable: Option<Reclaimable>,
     fail_above_bytes: Option<u64>,
-    /// A compaction was cut short, and `chime colima recover` has to settle it.
+    /// Whether an interrupted compaction needs `chime colima recover`.
     recovery_pending: bool,
-    /// For information. chime never deletes one.
+    /// This profile's disks in other Lima homes. chime only reports them, and never deletes one.
     other_disks: Vec<OtherDisk>,
     notes: Vec<String>,
     #[serde(skip)]
@@ -53,58 +57,71 @@ impl Capability for Status {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
-        ("See what the disk takes", "chime colima status"),
-        ("Clean only once it has grown", "chime colima status --fail-above 40G || chime colima clean"),
+        ("See how much space the disk takes", "chime colima status"),
+        ("Clean only if the disk takes more than 40 GiB", "chime colima status --fail-above 40G || chime colima clean"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        self.target.with_vm(cx, |vm, journals| {
-            if !journals.pending_lone_disks()?.is_empty() {
-                // Whoever uses --disk may have no Colima, and so get no report.
+        self.profile_args.with_vm(cx, |vm, journals| {
+            if !journals.pending_standalone_disks()?.is_empty() {
+                // This warning comes first because a user of `--disk` may have no Colima, and then gets no report.
                 cx.events.warn("a `compact --disk` is not settled; run `chime colima recover`");
             }
-            let survey = ProfileStatus::take(vm)?;
+            let status = ProfileStatus::read(vm)?;
             Ok(Report {
                 profile: vm.profile.name.clone(),
-                state: survey.listing.state,
-                runtime: survey.listing.runtime,
-                kubernetes: survey.listing.kubernetes,
-                host_free_bytes: survey.room.free_bytes,
-                guest: survey.inside.usage,
-                reclaimable: survey.reclaimable(),
+                state: status.listing.state,
+                runtime: status.listing.runtime,
+                kubernetes: status.listing.kubernetes,
+                host_free_bytes: status.free_space.free_bytes,
+                guest: status.live.usage,
+                reclaimable: status.reclaimable(),
                 fail_above_bytes: self.fail_above,
-                recovery_pending: journals.of_profile(vm.profile).needs_recovery()
-                    || !journals.pending_lone_disks()?.is_empty(),
+                recovery_pending: journals.for_profile(vm.profile).needs_recovery()
+                    || !journals.pending_standalone_disks()?.is_empty(),
                 other_disks: vm.profile.other_disks(),
-                notes: notes(vm, journals, &survey),
-                docker: survey.inside.inventory.map(|inventory| inventory.space),
-                disk: survey.disk,
-                failure: survey.failure,
+                notes: notes(vm, journals, &status),
+                docker: status.live.inventory.map(|inventory| inventory.space),
+                disk: status.disk,
+                failure: status.failure,
             })
         })
     }
 }
 
-fn notes(vm: Vm, journals: &Journals, survey: &ProfileStatus) -> Vec<String> {
-    let (place, recover) = (journals.of_profile(vm.profile), vm.profile.command("chime colima recover"));
-    let explained = |error: Error| format!("{error}: {}.", error.hint);
-    let claim = place.claim_on(&vm.profile.data_disk()).filter(|_| survey.listing.state != State::Running);
-    let has_stray_claim = claim.as_ref().is_some_and(|claim| claim.is_ours()) && !place.is_being_written();
-    let notes = [
-        (place.needs_recovery() || has_stray_claim)
-            .then(|| format!("A compaction is not settled. `{recover}` does that, or says why not.")),
-        place.is_being_written().then(|| "A compaction is under way.".to_owned()),
-        claim.and_then(|claim| claim.require_free().err()).map(explained),
-        (survey.disk.kind == DiskKind::Root).then(|| "This VM has no data disk, so chime only trims it.".to_owned()),
-    ];
-    let spare = |(path, bytes): (std::path::PathBuf, u64)| match place.needs_recovery() || place.is_being_written() {
-        true => format!("{} takes {}.", path.display(), size::text(bytes)),
-        false => {
-            format!("{} takes {}. Delete it once you know that your data is whole.", path.display(), size::text(bytes))
+/// Returns notes on pending or running compactions, Lima's lock, a missing data disk and leftover disks.
+fn notes(vm: Vm, journals: &Journals, status: &ProfileStatus) -> Vec<String> {
+    let journal_file = journals.for_profile(vm.profile);
+    // A running VM holds Lima's lock itself.
+    let is_running = status.listing.state == State::Running;
+    let disk_lock = if is_running { None } else { journal_file.disk_lock(&vm.profile.data_disk()) };
+    let has_stray_lock = disk_lock.as_ref().is_some_and(|lock| lock.is_ours()) && !journal_file.is_being_written();
+
+    let mut notes = Vec::new();
+    if journal_file.needs_recovery() || has_stray_lock {
+        let recover = vm.profile.command("chime colima recover");
+        notes.push(format!("A compaction is not settled. `{recover}` does that, or says why not."));
+    }
+    if journal_file.is_being_written() {
+        notes.push("A compaction is under way.".to_owned());
+    }
+    if let Some(disk_lock) = disk_lock
+        && let Err(error) = disk_lock.require_free()
+    {
+        notes.push(format!("{error}: {}.", error.hint));
+    }
+    if status.disk.kind == DiskKind::Root {
+        notes.push("This VM has no data disk, so chime only trims it.".to_owned());
+    }
+    for (path, bytes) in Swap::of(&status.disk.image.path).leftover_disks() {
+        let mut note = format!("{} takes {}.", path.display(), size::text(bytes));
+        if !journal_file.needs_recovery() && !journal_file.is_being_written() {
+            note += " Delete it once you know that your data is whole.";
         }
-    };
-    notes.into_iter().flatten().chain(Swap::of(&survey.disk.image.path).spare_disks().into_iter().map(spare)).collect()
+        notes.push(note);
+    }
+    notes
 }
 
 impl Report {
@@ -115,7 +132,10 @@ impl Report {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        self.failure.clone().map_or_else(|| self.exceeded_limit().is_none().into(), Verdict::Incomplete)
+        match &self.failure {
+            Some(error) => Verdict::Incomplete(error.clone()),
+            None => self.exceeded_limit().is_none().into(),
+        }
     }
 
     fn text(&self, page: &mut Page) {
@@ -126,13 +146,15 @@ impl Render for Report {
             (runtime, has_kubernetes) => format!("  {runtime}{}", if has_kubernetes { "+k3s" } else { "" }),
         };
         page.line(self.profile.strong() + "  " + state + runtime.faint());
-        let unused_images = self.reclaimable.map(|it| it.unused_images_bytes).filter(|bytes| *bytes > 0);
+
+        let unused_images = self.reclaimable.map(|estimate| estimate.unused_images_bytes).filter(|bytes| *bytes > 0);
         page.fields([
             ("file", Some(page.path(&self.disk.image.path))),
             ("disk", Some(lines::disk(&self.disk.image))),
             (
                 "guest",
-                self.guest.map(|it| format!("{} used of {}", size::text(it.used_bytes), size::text(it.total_bytes))),
+                self.guest
+                    .map(|usage| format!("{} used of {}", size::text(usage.used_bytes), size::text(usage.total_bytes))),
             ),
             ("host", Some(format!("{} free", size::text(self.host_free_bytes)))),
             ("reclaimable", self.reclaimable.map(lines::reclaimable)),
@@ -141,21 +163,24 @@ impl Render for Report {
                 unused_images.map(|bytes| format!("up to {} more, with --unused-images", size::text(bytes))),
             ),
         ]);
-        let row = |row: &Space| {
+
+        let cells = |row: &DockerUsage| {
             let sizes = [row.size_bytes, row.unused_bytes].map(size::text);
             [&row.kind.to_string(), &row.count.to_string(), &row.active_count.to_string(), &sizes[0], &sizes[1]]
                 .map(Styled::plain)
         };
         page.gap_if(self.docker.is_some());
-        page.table(["DOCKER", "COUNT", "ACTIVE", "SIZE", "UNUSED"], self.docker.iter().flatten().map(row));
-        let other = |disk: &OtherDisk| {
+        page.table(["DOCKER", "COUNT", "ACTIVE", "SIZE", "UNUSED"], self.docker.iter().flatten().map(cells));
+
+        let other_disk_note = |disk: &OtherDisk| {
             format!(
                 "Another Lima home has {} ({}), which chime leaves alone.",
                 page.path(&disk.path),
                 size::text(disk.physical_bytes)
             )
         };
-        let notes: Vec<String> = self.notes.iter().cloned().chain(self.other_disks.iter().map(other)).collect();
+        let notes: Vec<String> =
+            self.notes.iter().cloned().chain(self.other_disks.iter().map(other_disk_note)).collect();
         lines::notes(page, &notes);
         if let Some(limit) = self.exceeded_limit() {
             page.gap();

@@ -1,7 +1,9 @@
+//! `chime colima schedule install`: schedules `colima clean` with launchd or systemd.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Place, Timing};
+use super::{JobArgs, Timing};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     colima::Vm,
@@ -9,16 +11,17 @@ use crate::{
     error::Result,
 };
 
-/// Have launchd or systemd run `colima clean`, daily at 03:00 unless told otherwise
+/// Schedule `colima clean` with launchd or systemd, daily at 03:00 by default
 ///
-/// It replaces the profile's earlier job. The job gets today's PATH, and the variables that move Colima's files.
+/// This replaces any earlier job for the profile. The job keeps the current PATH, and the environment variables that
+/// locate Colima's files.
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
     timing: Timing,
 
     #[command(flatten)]
-    place: Place,
+    job_args: JobArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -39,10 +42,10 @@ impl Capability for Install {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (profile, slot) = self.place.open(cx)?;
+        let (profile, slot) = self.job_args.open(cx)?;
         let job = Installed::by_installing(super::job(&profile, &slot, &self.timing, cx)?, &slot)?;
-        // A machine may be set up in any order.
-        if let Err(error) = (Vm { profile: &profile, work: slot.work }).listing() {
+        // A missing Colima or VM is only a warning, because the user may set it up after the job.
+        if let Err(error) = (Vm { profile: &profile, control: slot.work }).listing() {
             cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint));
         }
         Ok(Report { profile: profile.name, job })

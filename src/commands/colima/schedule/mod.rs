@@ -1,10 +1,10 @@
-//! The job that runs `colima clean`.
+//! The `chime colima schedule` commands, `install`, `show` and `remove`, which manage the job that runs `colima clean`.
 
 pub mod install;
 pub mod remove;
 pub mod show;
 
-use super::Target;
+use super::ProfileArgs;
 use crate::{
     capability::Context,
     colima::Profile,
@@ -13,26 +13,30 @@ use crate::{
     sys::schedule::{Job, Slot},
 };
 
-/// These say where Colima's and chime's files are.
+/// The environment variables that locate Colima's and chime's files. The job keeps the values that they have at
+/// installation.
 const FOLDER_VARIABLES: [&str; 4] = ["COLIMA_HOME", "LIMA_HOME", "XDG_CONFIG_HOME", "CHIME_HOME"];
 
 #[derive(clap::Args)]
-struct Place {
+struct JobArgs {
     #[command(flatten)]
     runner: Runner,
 
     #[command(flatten)]
-    target: Target,
+    profile_args: ProfileArgs,
 }
 
-impl Place {
+impl JobArgs {
+    /// Returns the profile, and the place that its job has in the scheduler.
     fn open<'a>(&self, cx: &'a Context) -> Result<(Profile, Slot<'a>)> {
-        let profile = self.target.profile(cx)?;
-        let (scheduler, name) = (self.runner.scheduler.unwrap_or_default(), format!("chime-{}-clean", profile.id));
-        Ok((profile, Slot { scheduler, name, user_home: cx.settings.home()?, work: self.target.work(cx) }))
+        let profile = self.profile_args.profile(cx)?;
+        let scheduler = self.runner.scheduler.unwrap_or_default();
+        let name = format!("chime-{}-clean", profile.id);
+        Ok((profile, Slot { scheduler, name, user_home: cx.settings.home()?, work: self.profile_args.control(cx) }))
     }
 }
 
+/// Builds the scheduled job that cleans `profile`.
 fn job(profile: &Profile, slot: &Slot, timing: &Timing, cx: &Context) -> Result<Job> {
     let description = format!("chime cleans the Colima profile {}", profile.name);
     timing.job(description, &["colima", "clean", "--profile", &profile.name], &FOLDER_VARIABLES, slot, cx)

@@ -1,7 +1,9 @@
+//! `chime colima schedule remove`: removes the scheduled `colima clean` job.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Place;
+use super::JobArgs;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::Removed,
@@ -10,11 +12,11 @@ use crate::{
 
 /// Stop running `colima clean` on a schedule
 ///
-/// It exits 0 also when there was no job.
+/// This command exits 0 even if there was no job.
 #[derive(clap::Args)]
 pub struct Remove {
     #[command(flatten)]
-    place: Place,
+    job_args: JobArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -32,7 +34,7 @@ impl Capability for Remove {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (profile, slot) = self.place.open(cx)?;
+        let (profile, slot) = self.job_args.open(cx)?;
         Ok(Report { job: Removed::by_removing(&slot)?, profile: profile.name })
     }
 }

@@ -1,23 +1,25 @@
+//! `chime colima schedule show`: prints the scheduled `colima clean` job.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Place, Timing};
+use super::{JobArgs, Timing};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::Present,
     error::Result,
 };
 
-/// Print the job that runs `colima clean`
+/// Print the scheduled job that runs `colima clean`
 ///
-/// With none installed, or with --at or --every, it prints the job that `install` would write.
+/// If no job is installed, or with --at or --every, it prints the job that `install` would write.
 #[derive(clap::Args)]
 pub struct Show {
     #[command(flatten)]
     timing: Timing,
 
     #[command(flatten)]
-    place: Place,
+    job_args: JobArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -32,11 +34,12 @@ impl Capability for Show {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
     const PEOPLE_ONLY: &'static [&'static str] = &["at", "every"];
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Read the job", "chime colima schedule show")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("Show the scheduled job", "chime colima schedule show")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (profile, slot) = self.place.open(cx)?;
+        let (profile, slot) = self.job_args.open(cx)?;
         let job = Present::of(&slot, &self.timing, || super::job(&profile, &slot, &self.timing, cx))?;
         Ok(Report { profile: profile.name, job })
     }
