@@ -14,7 +14,7 @@ use super::{
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    llm::Call,
+    llm::ToolCall,
     sys::{events::Event, words},
 };
 
@@ -33,7 +33,7 @@ pub struct CallReport {
     pub error: Option<Error>,
     /// Whether the command's exit code was 0.
     #[serde(skip)]
-    pub is_yes: bool,
+    pub exited_zero: bool,
 }
 
 /// The runner of one turn's tool calls.
@@ -54,7 +54,13 @@ struct PendingCall<'a> {
 impl CallRunner {
     /// Runs the calls of one reply in order, and appends their results to the session. Adjacent calls run in parallel
     /// if they only read, or if they all call one tool that allows it, such as `subagent`.
-    pub fn run(&mut self, calls: &[Call], parent_turn: &ParentTurn, session: &mut Session, cx: &Context) -> Result<()> {
+    pub fn run(
+        &mut self,
+        calls: &[ToolCall],
+        parent_turn: &ParentTurn,
+        session: &mut Session,
+        cx: &Context,
+    ) -> Result<()> {
         let pending_calls: Vec<PendingCall> = calls
             .iter()
             .enumerate()
@@ -69,7 +75,7 @@ impl CallRunner {
             for pending in batch {
                 self.count_and_announce(pending, cx)?;
             }
-            *cx.state.get::<CurrentTurn>().current() =
+            *cx.state.get::<CurrentTurn>().lock() =
                 Some(ParentTurn { is_parallel: batch.len() > 1, ..parent_turn.clone() });
 
             let outcomes = run_in_parallel(batch, cx);
@@ -81,7 +87,7 @@ impl CallRunner {
                     arguments: call.arguments.clone(),
                     ok: error.is_none(),
                     error,
-                    is_yes: exited_zero,
+                    exited_zero: exited_zero,
                 });
                 session.append(Content::Result { call: *index, result })?;
             }
@@ -92,7 +98,7 @@ impl CallRunner {
     /// Forgets the repeat counts after files have changed, because it then makes sense to run the tests or read a file
     /// again. Repeating the change itself is still a loop, so this keeps the counts of the edits in `latest_calls`, or
     /// of its only call.
-    pub fn reset_repeats_except(&mut self, latest_calls: &[Call], cx: &Context) {
+    pub fn reset_repeats_except(&mut self, latest_calls: &[ToolCall], cx: &Context) {
         let still_counted: Vec<String> = latest_calls
             .iter()
             .map(|call| ResolvedCall::new(call, cx))
@@ -105,7 +111,7 @@ impl CallRunner {
     /// Reports that a call is starting, or fails if the model has made the same call too often.
     fn count_and_announce(&mut self, pending: &PendingCall, cx: &Context) -> Result<()> {
         let PendingCall { id, call, .. } = pending;
-        let summary = words::shortened(&call.summary(), MAX_SUMMARY_CHARS);
+        let summary = words::ellipsize(&call.summary(), MAX_SUMMARY_CHARS);
 
         let count = self.repeat_counts.entry(call.signature()).or_default();
         *count += 1;

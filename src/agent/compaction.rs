@@ -3,7 +3,7 @@
 use super::session::{Content, Session};
 use crate::{
     error::{Code, Error, Result},
-    llm::{Client, Message, Request, Stop},
+    llm::{Client, FinishReason, Message, Request},
     sys::words,
 };
 
@@ -25,23 +25,25 @@ pub fn run(
     candidates: &mut Vec<String>,
     user_message: Option<&str>,
 ) -> Result<()> {
-    client.work.events.inform("compacting the conversation");
+    client.control.events.inform("compacting the conversation");
     let transcript = format_transcript(&session.messages());
     let (price, _) = client.models.price(client.backend, &candidates[0]);
-    let mut max_bytes = transcript.len().min(price.context() as usize);
+    let mut max_bytes = transcript.len().min(price.context_window() as usize);
     let mut max_tokens = SUMMARY_TOKENS;
 
     let answer = loop {
         let messages = [Message::User(truncate_middle(&transcript, max_bytes))];
         let request = Request { system: SUMMARY_PROMPT, tools: &[], messages: &messages, max_tokens };
-        match client.ask(candidates, request, false) {
+        match client.complete(candidates, request, false) {
             // A local model's context size is not known in advance, so halve the transcript until it fits.
             Err(error) if error.code == Code::ContextFull && max_bytes > MIN_TRANSCRIPT_BYTES => max_bytes /= 2,
-            Ok(answer) if answer.stop == Stop::CutShort && max_tokens == SUMMARY_TOKENS => max_tokens *= 4,
+            Ok(answer) if answer.finish_reason == FinishReason::Truncated && max_tokens == SUMMARY_TOKENS => {
+                max_tokens *= 4
+            }
             answer => break answer?,
         }
     };
-    if answer.stop != Stop::Done || answer.turn.text.trim().is_empty() {
+    if answer.finish_reason != FinishReason::Done || answer.reply.text.trim().is_empty() {
         return Err(Error::new(
             Code::ProviderFailed,
             "the model wrote no whole summary, so the history stays as it was",
@@ -49,7 +51,7 @@ pub fn run(
         ));
     }
 
-    session.append(Content::Summary { text: answer.turn.text, request: user_message.map(str::to_owned) })
+    session.append(Content::Summary { text: answer.reply.text, request: user_message.map(str::to_owned) })
 }
 
 fn format_transcript(messages: &[Message]) -> String {
@@ -58,9 +60,9 @@ fn format_transcript(messages: &[Message]) -> String {
         match message {
             Message::User(text) => transcript += &format!("Person: {text}\n"),
             Message::Model(exchange) => {
-                transcript += &format!("Assistant: {}\n", exchange.turn.text);
-                for (call, result) in exchange.turn.calls.iter().zip(&exchange.results) {
-                    let content = words::shortened(&result.content, MAX_RESULT_CHARS);
+                transcript += &format!("Assistant: {}\n", exchange.reply.text);
+                for (call, result) in exchange.reply.calls.iter().zip(&exchange.results) {
+                    let content = words::ellipsize(&result.content, MAX_RESULT_CHARS);
                     transcript += &format!("Tool {} {}: {content}\n", call.name, call.arguments);
                 }
             }

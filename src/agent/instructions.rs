@@ -14,7 +14,7 @@ pub const TEST_METHODS_FILE: &str = "TESTMETHODS.md";
 const MAX_SECTION_BYTES: usize = 32 << 10;
 
 /// Returns the sections for `AGENTS.md`, the notebook and `TESTMETHODS.md`.
-pub fn all(rights: &Rights, cx: &Context) -> String {
+pub fn all_sections(rights: &Rights, cx: &Context) -> String {
     file_section(AGENTS_FILE, rights, cx) + &notebook_section(rights, cx) + &file_section(TEST_METHODS_FILE, rights, cx)
 }
 

@@ -8,7 +8,7 @@ use crate::llm::spend::SharedBudget;
 /// The session, model flags and budget of the turn that made a tool call.
 #[derive(Clone)]
 pub struct ParentTurn {
-    pub session: String,
+    pub session_id: String,
     pub flags: ModelFlags,
     pub budget: SharedBudget,
     /// Whether several tool calls are running at the same time.
@@ -20,7 +20,7 @@ pub struct ParentTurn {
 pub struct CurrentTurn(Mutex<Option<ParentTurn>>);
 
 impl CurrentTurn {
-    pub fn current(&self) -> MutexGuard<'_, Option<ParentTurn>> {
+    pub fn lock(&self) -> MutexGuard<'_, Option<ParentTurn>> {
         self.0.lock()
     }
 }

@@ -48,15 +48,15 @@ pub struct EditPolicy {
 impl EditPolicy {
     /// Creates a policy that ignores the changes recorded so far.
     pub fn from_now(cx: &Context) -> Self {
-        Self { change_count: cx.state.get::<Recorder>().changes() }
+        Self { change_count: cx.state.get::<Recorder>().change_count() }
     }
 }
 
 impl TurnPolicy for EditPolicy {
     fn after_calls(&mut self, cx: &Context) -> Next {
-        cx.state.get::<ReadTracker>().next_message();
+        cx.state.get::<ReadTracker>().start_next_message();
 
-        let change_count = cx.state.get::<Recorder>().changes();
+        let change_count = cx.state.get::<Recorder>().change_count();
         let has_changed_files = change_count != self.change_count;
         self.change_count = change_count;
         Next::Continue { has_changed_files }

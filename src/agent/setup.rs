@@ -12,7 +12,7 @@ use crate::{
     },
     error::Result,
     llm::{
-        Backend, BackendSource, Client, Models, Tier, Tiers, Usage,
+        Backend, BackendSource, Client, ModelCatalog, Tier, Tiers, Usage,
         spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog},
     },
     sys::{clock, paths},
@@ -55,7 +55,7 @@ pub struct ModelFlags {
 impl ModelFlags {
     /// Returns these flags, with the unset ones taken from `earlier`. A backend, a model and a tier together make one
     /// choice, so giving a backend or a tier drops the earlier model.
-    pub fn over(self, earlier: Self) -> Self {
+    pub fn with_defaults_from(self, earlier: Self) -> Self {
         let keeps_model = self.backend.is_none() && self.tier.is_none();
         let earlier_model = if keeps_model { earlier.model } else { None };
         Self {
@@ -100,7 +100,7 @@ pub struct LimitVariables {
 pub struct ModelSetup {
     pub flags: ModelFlags,
     pub backend: Backend,
-    pub models: Models,
+    pub models: ModelCatalog,
     /// Whether the router chooses a tier for each message.
     pub is_routing: bool,
     pub max_rounds: usize,
@@ -114,18 +114,18 @@ pub struct ModelSetup {
 
 impl ModelSetup {
     /// Resolves the flags for the caller's toolset. If no model can be called, fails before anything is stored or sent.
-    pub fn ready(flags: ModelFlags, cx: &Context) -> Result<Self> {
+    pub fn resolve(flags: ModelFlags, cx: &Context) -> Result<Self> {
         Self::for_toolset(cx.toolset(), flags, cx)
     }
 
     /// Resolves the flags with the coding toolset's limits, for an agent that will get its own rights later.
-    pub fn ready_to_code(flags: ModelFlags, cx: &Context) -> Result<Self> {
+    pub fn resolve_for_coding(flags: ModelFlags, cx: &Context) -> Result<Self> {
         Self::for_toolset(Toolset::Coding, flags, cx)
     }
 
     fn for_toolset(toolset: Toolset, flags: ModelFlags, cx: &Context) -> Result<Self> {
         let settings = cx.settings;
-        let caps = Caps::of(settings)?;
+        let caps = Caps::from_settings(settings)?;
         cx.state.get::<RunCap>().0.get_or_init(|| flags.max_cost);
         let (rounds_setting, tokens_setting) = match toolset {
             Toolset::Coding => (CODE_MAX_ITERATIONS, CODE_MAX_TOKENS),
@@ -141,10 +141,10 @@ impl ModelSetup {
             max_rounds: flags.max_rounds.map_or_else(|| settings.get(&rounds_setting), Ok)?,
             max_tokens: flags.max_tokens.map_or_else(|| settings.get(&tokens_setting), Ok)?,
             shared_budget: None,
-            caps: caps.with_run(flags.max_cost),
+            caps: caps.with_max_cost(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.get(&MODEL_TIMEOUT), Ok)?,
             backend: Backend::choose(flags.backend.as_deref(), settings)?,
-            models: Models::load(settings)?,
+            models: ModelCatalog::load(settings)?,
             flags,
         };
 
@@ -156,7 +156,8 @@ impl ModelSetup {
 
     /// Returns the models to try for a tier, in order. The list is never empty.
     pub fn candidates(&self, tier: Tier, settings: &Settings) -> Result<Vec<String>> {
-        Tiers { backend: &self.backend, settings, only: self.flags.model.as_deref() }.candidates(tier, &self.models)
+        Tiers { backend: &self.backend, settings, model_override: self.flags.model.as_deref() }
+            .candidates(tier, &self.models)
     }
 
     /// Returns the models to try when there is no message to route: those of `--tier`, or else of the balanced tier.
@@ -166,31 +167,31 @@ impl ModelSetup {
 
     /// Names the backend and why it was chosen, as in "vertex, from your saved login; ANTHROPIC_API_KEY is ignored".
     pub fn describe_backend(&self) -> String {
-        let source = match self.backend.chosen {
+        let source = match self.backend.source {
             BackendSource::Flag => "as you asked",
             BackendSource::Env => "from CHIME_BACKEND",
             BackendSource::Login => "from your saved login",
             BackendSource::Key => "from its key",
         };
-        let ignored = self.backend.ignored_key.as_ref().map(|variable| format!("; {variable} is ignored"));
+        let ignored = self.backend.ignored_key_variable.as_ref().map(|variable| format!("; {variable} is ignored"));
         format!("{}, {source}{}", self.backend.name, ignored.unwrap_or_default())
     }
 
     /// Tells the user if a provider's key is set, and their saved login is used instead.
     pub fn mention_ignored_key(&self, cx: &Context) {
-        if self.backend.ignored_key.is_some() {
+        if self.backend.ignored_key_variable.is_some() {
             cx.events.inform(&format!("backend={}", self.describe_backend()));
         }
     }
 
     /// Creates the budget for one run. Its spending is recorded under `session_id` and the enclosing repository.
-    pub fn budget(&self, session_id: Option<&str>, cx: &Context) -> Result<Budget> {
+    pub fn new_budget(&self, session_id: Option<&str>, cx: &Context) -> Result<Budget> {
         let folder = cx.rights.map_or(cx.folder, |rights| rights.path_policy.project());
-        let project = folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(paths::name);
+        let project = folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(paths::file_name);
         let attribution = CostAttribution {
             session: session_id.map(str::to_owned),
             project,
-            purse: self.shared_budget.clone().map_or_else(SharedBudget::new, Ok)?,
+            shared_budget: self.shared_budget.clone().map_or_else(SharedBudget::new, Ok)?,
         };
         Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, attribution))
     }
@@ -201,7 +202,7 @@ impl ModelSetup {
             models: &mut self.models,
             budget,
             settings: cx.settings,
-            work: cx.control(self.timeout),
+            control: cx.control(self.timeout),
             usage: Usage::default(),
         }
     }

@@ -36,7 +36,7 @@ pub fn for_subagent(parent: &StateMap, is_isolated: bool) -> StateMap {
 
 /// Returns the state of an unattended agent, whose sandbox uses the package caches named `caches` and no others.
 pub fn for_attempt(caches: &'static str) -> StateMap {
-    root().with(Sandbox::apart(caches))
+    root().with(Sandbox::with_cache_label(caches))
 }
 
 /// Returns the state for applying a job's patch as a turn of its own. It shares the locks that keep a subagent from

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    llm::{Answer, Call, Client, Request, Stop},
+    llm::{Client, Completion, FinishReason, Request, ToolCall},
     sys::words,
 };
 
@@ -46,7 +46,7 @@ impl ToolLoop<'_> {
         self.session.append(Content::User { text: message.to_owned() })?;
 
         for round in 0..self.max_rounds {
-            let Answer { turn: reply, stop } = match self.call_model(message) {
+            let Completion { reply: reply, finish_reason: stop } = match self.call_model(message) {
                 Ok(answer) => answer,
                 Err(error) => {
                     // A message that is too expensive or too long would block every later one, so take it off the
@@ -64,24 +64,24 @@ impl ToolLoop<'_> {
             self.session.append(Content::Model(reply))?;
 
             match stop {
-                Stop::Done if calls.is_empty() => {
+                FinishReason::Done if calls.is_empty() => {
                     let has_new_messages = self.append_pending_messages(policy)?;
                     if !has_new_messages {
                         let Some(text) = policy.before_finish(self.cx)? else { return Ok(()) };
                         self.session.append(Content::Aside { text })?;
                     }
                 }
-                Stop::Done | Stop::Paused => {
+                FinishReason::Done | FinishReason::Paused => {
                     if let Some(answer) = self.run_calls(&calls, policy)? {
-                        self.cx.events.answer(&answer);
+                        self.cx.events.answer_text(&answer);
                         self.cx.events.end_answer();
                         self.last_text = answer;
                         return Ok(());
                     }
                     self.append_pending_messages(policy)?;
                 }
-                Stop::CutShort => return Err(self.reply_cut_short_error()),
-                Stop::Refused(reason) => {
+                FinishReason::Truncated => return Err(self.reply_cut_short_error()),
+                FinishReason::Refused(reason) => {
                     let message = format!("the model declined to answer: {reason}");
                     return Err(Error::new(Code::ModelRefused, message, "put it another way"));
                 }
@@ -91,11 +91,11 @@ impl ToolLoop<'_> {
     }
 
     /// Runs the tool calls of one reply. Returns the turn's answer if the policy ends the turn after them.
-    fn run_calls(&mut self, calls: &[Call], policy: &mut dyn TurnPolicy) -> Result<Option<String>> {
+    fn run_calls(&mut self, calls: &[ToolCall], policy: &mut dyn TurnPolicy) -> Result<Option<String>> {
         let parent_turn = ParentTurn {
-            session: self.session.id().to_owned(),
+            session_id: self.session.id().to_owned(),
             flags: self.flags.clone(),
-            budget: self.client.budget.purse_for_subagents(),
+            budget: self.client.budget.share_with_subagents(),
             is_parallel: false,
         };
         let result = self.call_runner.run(calls, &parent_turn, self.session, self.cx);
@@ -118,7 +118,7 @@ impl ToolLoop<'_> {
     fn append_pending_messages(&mut self, policy: &mut dyn TurnPolicy) -> Result<bool> {
         let notifications = policy.notifications(self.session.id(), self.cx);
         let mut lines: Vec<String> = notifications.iter().map(|notification| format!("[{notification}]")).collect();
-        lines.extend(self.cx.prompt.typed());
+        lines.extend(self.cx.prompt.take_typed_messages());
 
         let text = lines.join("\n");
         if text.is_empty() {
@@ -132,7 +132,7 @@ impl ToolLoop<'_> {
     ///
     /// A history that is too long is summarised, and signatures that the provider rejects as stale are dropped. Each
     /// of these fixes is tried once.
-    fn call_model(&mut self, user_message: &str) -> Result<Answer> {
+    fn call_model(&mut self, user_message: &str) -> Result<Completion> {
         let mut was_rejected_as_too_long = false;
         let mut has_tried_summary = false;
         let mut has_dropped_signatures = false;
@@ -143,7 +143,8 @@ impl ToolLoop<'_> {
             let can_compact = !has_tried_summary && messages.len() > 1;
             // The estimate triggers one summary a turn. If the context still looks full after that, it is the user's
             // message that is long.
-            let looks_full = !self.has_compacted && percent_of_context(request, price.context()) >= COMPACT_AT_PERCENT;
+            let looks_full =
+                !self.has_compacted && percent_of_context(request, price.context_window()) >= COMPACT_AT_PERCENT;
             if can_compact && (was_rejected_as_too_long || looks_full) {
                 compaction::run(self.session, &mut self.client, &mut self.candidates, Some(user_message))?;
                 has_tried_summary = true;
@@ -151,7 +152,7 @@ impl ToolLoop<'_> {
                 continue;
             }
 
-            match self.client.ask(&mut self.candidates, request, true) {
+            match self.client.complete(&mut self.candidates, request, true) {
                 Err(error) if error.code == Code::ContextFull && can_compact => was_rejected_as_too_long = true,
                 Err(error) if error.code == Code::StaleSignature && !has_dropped_signatures => {
                     has_dropped_signatures = true;
@@ -177,5 +178,5 @@ impl ToolLoop<'_> {
 
 /// Estimates the percentage of a context window of `context_tokens` that the request fills.
 pub fn percent_of_context(request: Request, context_tokens: u64) -> u64 {
-    request.likely_prompt_tokens().saturating_mul(100) / context_tokens.max(1)
+    request.estimated_prompt_tokens().saturating_mul(100) / context_tokens.max(1)
 }

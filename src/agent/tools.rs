@@ -10,8 +10,8 @@ use super::truncate;
 use crate::{
     capability::{CommandSpec, Context, Effect, Exposure, Outcome, SubagentRule, Toolset},
     error::{Code, Error, Result},
-    llm::{Call, Tool, ToolResult},
-    mcp::GROUP as MCP_GROUP,
+    llm::{ToolCall, ToolDefinition, ToolResult},
+    mcp::COMMAND_GROUP as MCP_GROUP,
     sys::jsonc,
 };
 
@@ -21,7 +21,7 @@ const CALL_TOOL: &str = "tool_call";
 const MAX_UP_FRONT: usize = 14;
 
 /// Returns the tools to describe in each request. The list stays the same for a whole conversation.
-pub fn definitions(cx: &Context) -> Vec<Tool> {
+pub fn definitions(cx: &Context) -> Vec<ToolDefinition> {
     let has_mcp_client = offered_commands(cx).any(|command| command.tool.is_mcp_client);
     if offered_commands(cx).count() <= MAX_UP_FRONT && !has_mcp_client {
         return offered_commands(cx).map(to_tool).collect();
@@ -35,12 +35,12 @@ pub fn definitions(cx: &Context) -> Vec<Tool> {
     up_front.into_iter().map(to_tool).chain([help_tool(&groups), call_tool()]).collect()
 }
 
-fn help_tool(groups: &[&str]) -> Tool {
+fn help_tool(groups: &[&str]) -> ToolDefinition {
     let group_description = format!(
         "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
         groups.join(", ")
     );
-    Tool {
+    ToolDefinition {
         name: HELP_TOOL.to_owned(),
         description: "List a group's further tools, with their arguments".to_owned(),
         schema: json!({
@@ -51,8 +51,8 @@ fn help_tool(groups: &[&str]) -> Tool {
     }
 }
 
-fn call_tool() -> Tool {
-    Tool {
+fn call_tool() -> ToolDefinition {
+    ToolDefinition {
         name: CALL_TOOL.to_owned(),
         description: "Call a tool that tool_help lists; a server's is SERVER.TOOL".to_owned(),
         schema: json!({
@@ -74,12 +74,12 @@ fn offered_commands<'a>(cx: &'a Context) -> impl Iterator<Item = &'a CommandSpec
 }
 
 /// Describes a command as a tool. The schema leaves out `additionalProperties` and any empty list.
-fn to_tool(command: &CommandSpec) -> Tool {
+fn to_tool(command: &CommandSpec) -> ToolDefinition {
     let mut schema = command.argument_schema();
     if let Some(schema) = schema.as_object_mut() {
         schema.retain(|key, value| key != "additionalProperties" && *value != json!([]));
     }
-    Tool { name: command.tool_name(), description: command.description(), schema }
+    ToolDefinition { name: command.tool_name(), description: command.description(), schema }
 }
 
 /// The thing that a tool call runs.
@@ -105,7 +105,7 @@ pub struct CallOutcome {
 }
 
 impl<'a> ResolvedCall<'a> {
-    pub fn new(call: &Call, cx: &'a Context) -> Self {
+    pub fn new(call: &ToolCall, cx: &'a Context) -> Self {
         match name_and_arguments(call) {
             Ok((name, arguments)) => Self { target: find_target(&name, cx), name, arguments },
             Err(reason) => {
@@ -235,7 +235,7 @@ fn find_target<'a>(name: &str, cx: &'a Context) -> Result<Target<'a>> {
 fn consent_error_in_rows(report: &Value) -> Option<Error> {
     let rows = report["projects"].as_array()?;
     let error = rows.iter().map(|row| &row["error"]).find(|error| error["code"] == json!(Code::NeedsConsent))?;
-    jsonc::typed(error).ok()
+    jsonc::from_value(error).ok()
 }
 
 /// Lists an MCP server's tools. If no server has this name, the error suggests the nearest command group.
@@ -258,7 +258,7 @@ fn run_mcp_command(verb: &str, arguments: &Map<String, Value>, cx: &Context) -> 
 }
 
 /// Returns the name and arguments of the tool that a call is meant for, or the reason why they cannot be read.
-fn name_and_arguments(call: &Call) -> Result<(String, Map<String, Value>), String> {
+fn name_and_arguments(call: &ToolCall) -> Result<(String, Map<String, Value>), String> {
     let arguments = call.parsed_arguments().map_err(|cause| cause.to_string())?;
     if call.name == CALL_TOOL { unwrap_tool_call(arguments) } else { Ok((call.name.clone(), arguments)) }
 }
@@ -273,12 +273,12 @@ fn unwrap_tool_call(outer_arguments: Map<String, Value>) -> Result<(String, Map<
         arguments: Value,
     }
 
-    let Wrapper { name, arguments } = jsonc::typed(&outer_arguments.into())?;
+    let Wrapper { name, arguments } = jsonc::from_value(&outer_arguments.into())?;
     let arguments: Map<String, Value> = match arguments {
         Value::Null => Map::new(),
         // Models often send an object that has no fixed schema as a string of JSON.
         Value::String(text) => serde_json::from_str(&text).map_err(|cause| cause.to_string())?,
-        other => jsonc::typed(&other)?,
+        other => jsonc::from_value(&other)?,
     };
 
     // None of chime's own tools has a dot in its name.

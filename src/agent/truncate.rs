@@ -74,7 +74,7 @@ fn take_within_limits<'a>(lines: impl Iterator<Item = &'a str>, percent: usize) 
     let mut taken = Vec::new();
     let mut total_bytes = 0;
     for line in lines.take(MAX_LINES * percent / 100) {
-        let line = words::shortened(line, MAX_LINE_CHARS);
+        let line = words::ellipsize(line, MAX_LINE_CHARS);
         total_bytes += line.len() + 1;
         if total_bytes > MAX_BYTES * percent / 100 {
             break;

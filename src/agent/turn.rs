@@ -15,8 +15,8 @@ use crate::{
     capability::Context,
     error::{Code, Error, Result},
     llm::{
-        PriceSource, Request, Tier, Tool, Usage, route,
-        spend::{Limit, Usd},
+        PriceSource, Request, Tier, ToolDefinition, Usage, route,
+        spend::{CapKind, Usd},
     },
     sys::events::Event,
 };
@@ -42,10 +42,10 @@ pub struct TurnReport {
     pub failure: Option<Error>,
     /// The error that stopped the turn early, whether or not a call was also denied.
     #[serde(skip)]
-    pub ending: Option<Error>,
+    pub stop_error: Option<Error>,
     /// The spending cap that refused a call to the model.
     #[serde(skip)]
-    pub limit: Option<Limit>,
+    pub reached_cap: Option<CapKind>,
 }
 
 /// A model with its system prompt, its tools and the session that records its conversation.
@@ -55,13 +55,13 @@ pub struct Agent {
     /// Text that follows the system prompt, such as the project's instructions.
     pub(super) instructions: String,
     system_prompt: String,
-    tools: Vec<Tool>,
+    tools: Vec<ToolDefinition>,
 }
 
 impl Agent {
     /// Starts an agent. If no model can be called, this fails before it opens or creates a session.
     pub fn start(options: AgentOptions, cx: &Context) -> Result<Self> {
-        let mut setup = ModelSetup::ready(options.model, cx)?;
+        let mut setup = ModelSetup::resolve(options.model, cx)?;
         setup.shared_budget = options.budget;
         Ok(Self {
             setup,
@@ -91,7 +91,7 @@ impl Agent {
     /// Runs one turn on the message `typed`, followed by `attached`. The router chooses a tier from `typed` alone.
     ///
     /// Returns `Err` if the turn could not start. A later error is in the report, beside the work done before it.
-    pub fn turn(
+    pub fn run_turn(
         &mut self,
         typed: &str,
         attached: Option<&str>,
@@ -118,7 +118,7 @@ impl Agent {
         }
 
         let system = format!("{system_prompt}{instructions}");
-        let mut budget = setup.budget(Some(session.id()), cx)?;
+        let mut budget = setup.new_budget(Some(session.id()), cx)?;
         let mut tool_loop = ToolLoop {
             cx,
             session,
@@ -141,14 +141,14 @@ impl Agent {
         let first_denial = denied.first().and_then(|call| call.error.clone());
         Ok(TurnReport {
             failure: Error::worst(first_denial.into_iter().chain(stop_error.clone())),
-            ending: stop_error,
-            limit: client.budget.reached,
+            stop_error: stop_error,
+            reached_cap: client.budget.cap_reached,
             session: session.id().to_owned(),
             backend: client.backend.name.clone(),
             tier: route.tier,
             model: candidates.remove(0),
             usage: client.usage,
-            cost_usd: client.budget.spent_by_all().unwrap_or(client.budget.spent()),
+            cost_usd: client.budget.spent_by_run().unwrap_or(client.budget.spent()),
             text: last_text,
             tool_calls: call_runner.reports,
             denied,
@@ -158,7 +158,7 @@ impl Agent {
     /// Replaces the history with a summary, and returns what the summary cost.
     pub fn compact(&mut self, cx: &Context) -> Result<Usd> {
         let mut candidates = self.setup.unrouted_candidates(cx.settings)?;
-        let mut budget = self.setup.budget(Some(self.session.id()), cx)?;
+        let mut budget = self.setup.new_budget(Some(self.session.id()), cx)?;
         compaction::run(&mut self.session, &mut self.setup.client(&mut budget, cx), &mut candidates, None)?;
         Ok(budget.spent())
     }
@@ -168,7 +168,7 @@ impl Agent {
         let messages = self.session.messages();
         let request = Request { system: &self.system_prompt, tools: &self.tools, messages: &messages, max_tokens: 0 };
         let (price, _) = self.setup.models.price(&self.setup.backend, model);
-        percent_of_context(request, price.context())
+        percent_of_context(request, price.context_window())
     }
 }
 

@@ -105,7 +105,7 @@ impl CommandSpec {
     fn parse_tool_call(&self, arguments: &Map<String, Value>, cx: &Context) -> Result<ArgMatches> {
         let full_name = format!("chime {}", self.name);
         if !self.tool.is_offered_in(cx.toolset()) {
-            cx.authorize(Action::ActAsPerson, &format!("use `{}`", self.name), &full_name)?;
+            cx.authorize(Action::ActAsUser, &format!("use `{}`", self.name), &full_name)?;
         }
         if cx.rights.is_some_and(|rights| !rights.has_tool(&self.tool_name())) {
             let message = format!("{} is not among this agent's tools", self.tool_name());

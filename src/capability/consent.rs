@@ -9,7 +9,7 @@ use super::{
 use crate::{
     config::PathAccess,
     error::{Code, Error, Result},
-    sys::{paths, shell::quote, spelling},
+    sys::{path_spelling, paths, shell::quote},
 };
 
 /// Returns whether the user's answer to a question means yes.
@@ -69,12 +69,10 @@ impl Context<'_> {
     fn denial(&self, action: Action, plan: &str, user_command: &str) -> Error {
         let is_plan_mode = self.rights.is_some_and(|rights| rights.mode() == Mode::Plan);
         match (self.caller, action) {
-            (Caller::Person, Action::SendCode) => {
+            (Caller::User, Action::SendCode) => {
                 refusal(format!("nothing was sent: it takes --confirm to {plan}"), format!("run `{user_command}`"))
             }
-            (Caller::Person, _) => {
-                refusal("nothing was changed: that takes --confirm", format!("run `{user_command}`"))
-            }
+            (Caller::User, _) => refusal("nothing was changed: that takes --confirm", format!("run `{user_command}`")),
             (Caller::Remote, _) => refusal(
                 format!("a caller over HTTP may not {plan}"),
                 "it has only the registered projects, their declared gates and addresses, and the ledger folder",
@@ -99,7 +97,7 @@ impl Context<'_> {
     /// Resolves a path, and checks that this caller may read or write it. If the user allows a path outside the project,
     /// they are not asked about it again.
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
-        let path = spelling::stored_path(&paths::resolve(written, self.folder, self.settings.home().ok()));
+        let path = path_spelling::stored_path(&paths::resolve(written, self.folder, self.settings.home().ok()));
         if let Some(shared) = self.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref())
             && let Ok(inner) = path.strip_prefix(&shared.project)
         {

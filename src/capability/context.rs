@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
 
     /// Returns a context with no more than a model's rights.
     pub fn as_tool(&self) -> Self {
-        let caller = if self.caller == Caller::Person { Caller::Model } else { self.caller };
+        let caller = if self.caller == Caller::User { Caller::Model } else { self.caller };
         Self { caller, ..*self }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
     pub fn input_file(&self, written: &Path) -> Result<PathBuf> {
         let path = self.resolve(written)?;
         let is_stream = path.starts_with("/dev") || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
-        if self.caller != Caller::Person && is_stream {
+        if self.caller != Caller::User && is_stream {
             return Err(Error::new(Code::Usage, format!("{} is not a regular file", path.display()), "name a file"));
         }
         Ok(path)
@@ -119,7 +119,7 @@ impl<'a> Context<'a> {
     /// Reads stdin. Returns `Err` for a tool call, which has no stdin, and `Ok(Err(_))` if reading fails.
     pub fn stdin(&self, limit: u64) -> Result<io::Result<Vec<u8>>> {
         match self.caller {
-            Caller::Person => Ok(self.prompt.stdin(limit, self.cancel)),
+            Caller::User => Ok(self.prompt.read_stdin(limit, self.cancel)),
             _ => Err(Error::new(Code::Usage, "a tool call has no stdin", "pass the text as an argument")),
         }
     }

@@ -85,7 +85,7 @@ mod tests {
         let hook = RefuseModels::default();
         let command = &CommandSpec::of::<Example>(Category::Setup);
 
-        let by_user = CallInfo { command, caller: Caller::Person };
+        let by_user = CallInfo { command, caller: Caller::User };
         assert_eq!(run_with_hooks(&[&hook], &by_user, || Outcome::of(Ok(Example {}))).exit_code(), 0);
 
         let by_model = CallInfo { command, caller: Caller::Model };

@@ -5,7 +5,7 @@ use std::ops::Add;
 use textwrap::core::display_width;
 
 use super::{TextRole, Theme};
-use crate::sys::text::printable;
+use crate::sys::text::escape_unprintable;
 
 /// The pieces of one line, each with its role. Join lines and strings with `+`.
 #[derive(Clone, Default)]
@@ -62,7 +62,7 @@ impl<T: Into<Line>> Add<T> for Line {
 /// Makes a `Line` from any string, as in `"pass".good() + " app"`.
 pub trait Styled: AsRef<str> {
     fn styled(&self, role: TextRole) -> Line {
-        Line(vec![(role, printable(self.as_ref()).into_owned())])
+        Line(vec![(role, escape_unprintable(self.as_ref()).into_owned())])
     }
 
     fn plain(&self) -> Line {

@@ -8,7 +8,7 @@ use textwrap::core::Word;
 use super::{Line, Styled, Theme, json::indented, json_text, table};
 use crate::sys::{
     paths,
-    text::{is_unprintable, printable},
+    text::{escape_unprintable, is_unprintable},
 };
 
 /// How the stream that the text goes to wants it laid out.
@@ -28,7 +28,7 @@ pub struct Page {
     /// Reasons why the answer is no, for stderr. A report uses them when `text` must hold only its data.
     pub refusals: Vec<String>,
     /// Other text for stderr, such as what a child process wrote to its own.
-    pub asides: String,
+    pub stderr: String,
     options: OutputOptions,
     home: Option<PathBuf>,
 }
@@ -38,7 +38,7 @@ impl Page {
         Self {
             text: String::new(),
             refusals: Vec::new(),
-            asides: String::new(),
+            stderr: String::new(),
             options,
             home: home.map(Path::to_owned),
         }
@@ -61,8 +61,8 @@ impl Page {
         // If the home folder is `/`, every path would start with `~`.
         let home = self.home.as_ref().filter(|home| home.parent().is_some());
         match home.and_then(|home| path.strip_prefix(home).ok()) {
-            Some(inner) => paths::text(&Path::new("~").join(inner)),
-            None => paths::text(path),
+            Some(inner) => paths::to_text(&Path::new("~").join(inner)),
+            None => paths::to_text(path),
         }
     }
 
@@ -90,7 +90,7 @@ impl Page {
     pub fn item(&mut self, label: impl Into<Line>, text: &str) {
         let mut label = label.into();
         let indent = label.width();
-        let text = printable(text);
+        let text = escape_unprintable(text);
         let room = self.options.width.map_or(usize::MAX, |width| usize::from(width).saturating_sub(indent).max(20));
         let wrapping = textwrap::Options::new(room)
             .break_words(false)
@@ -134,7 +134,7 @@ impl Page {
     }
 
     /// Writes untrusted text. It keeps its bytes in a pipe, and has its control characters escaped on a terminal.
-    pub fn payload(&mut self, text: &str) {
+    pub fn untrusted_text(&mut self, text: &str) {
         if !self.options.is_terminal {
             return self.document(text);
         }
@@ -150,12 +150,12 @@ impl Page {
     /// Writes a label and then one line of untrusted text.
     pub fn labelled(&mut self, label: Line, text: &str) {
         label.paint(self.options.theme, &mut self.text);
-        self.payload(text);
+        self.untrusted_text(text);
         self.text.push('\n');
     }
 
-    pub fn aside(&mut self, text: &str) {
-        self.asides.push_str(text);
+    pub fn write_stderr(&mut self, text: &str) {
+        self.stderr.push_str(text);
     }
 
     /// Writes a JSON document. On a terminal, every control character in it is escaped.

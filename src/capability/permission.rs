@@ -7,7 +7,7 @@ use crate::config::PathAccess;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     /// The user. Typing a command is consent to all that it does, except what takes `--confirm`.
-    Person,
+    User,
     /// A model in one of chime's own conversations.
     Model,
     /// A model behind an MCP client on this machine. It may not use the user's credentials for other servers.
@@ -19,7 +19,7 @@ pub enum Caller {
 /// Who chose the command to run or the address to contact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ChosenBy {
-    Person,
+    User,
     Repository,
 }
 
@@ -64,7 +64,7 @@ pub enum Action {
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
     Destroy,
     /// Use a command or a flag, or give an answer, that is for people only.
-    ActAsPerson,
+    ActAsUser,
 }
 
 pub enum Decision {
@@ -78,7 +78,7 @@ pub enum Decision {
 /// The first arm that matches wins, so the order of the arms matters.
 pub fn decide(action: Action, caller: Caller, mode: Option<Mode>) -> Decision {
     use Decision::{Allow, Ask, Deny};
-    let is_person = caller == Caller::Person;
+    let is_person = caller == Caller::User;
     match (action, mode) {
         (Action::Destroy, _) if is_person => Deny,
         (Action::SendCode, _) => Deny,
@@ -87,9 +87,9 @@ pub fn decide(action: Action, caller: Caller, mode: Option<Mode>) -> Decision {
         | (Action::Run { is_sandboxed: true }, Some(Mode::Build | Mode::Plan)) => Allow,
         (Action::Run { .. }, Some(_)) => Ask,
         _ if is_person => Allow,
-        (Action::Execute(ChosenBy::Person) | Action::Reach(ChosenBy::Person), _) => Allow,
+        (Action::Execute(ChosenBy::User) | Action::Reach(ChosenBy::User), _) => Allow,
         _ if caller == Caller::Remote => Deny,
-        (Action::ActAsPerson, _) => Deny,
+        (Action::ActAsUser, _) => Deny,
         (Action::Open(..) | Action::Change(_) | Action::Run { .. } | Action::Commit | Action::OpenNetwork, None) => {
             Deny
         }

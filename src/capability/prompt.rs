@@ -7,14 +7,14 @@ use crate::{
     error::Result,
     sys::{
         cancel::Cancel,
-        text::{printable, with_hidden_shown},
+        text::{escape_invisible, escape_unprintable},
     },
 };
 
 /// Talks with the user. The terminal implements it, and so does the channel to a subagent.
 pub trait Prompt: Sync {
     /// Reads all of stdin, or fails with `FileTooLarge` if it has more than `limit` bytes.
-    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
+    fn read_stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>>;
 
     /// Returns whether a user is there to answer questions.
     fn is_interactive(&self) -> bool;
@@ -28,7 +28,7 @@ pub trait Prompt: Sync {
     }
 
     /// Reads the user's next message in a conversation. Returns `None` at the end of the input.
-    fn message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
+    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
 
     /// Prints an outcome in the middle of a command that keeps running.
     fn show(&self, outcome: &Outcome);
@@ -40,12 +40,12 @@ pub trait Prompt: Sync {
     fn present(&self, _draw: &dyn Fn(&mut Page)) {}
 
     /// Runs `work` while the user may type messages, or stop it with Esc.
-    fn listening(&self, _cancel: &Cancel, work: &mut dyn FnMut()) {
+    fn while_listening(&self, _cancel: &Cancel, work: &mut dyn FnMut()) {
         work();
     }
 
     /// Returns the messages that the user has typed since this was last called.
-    fn typed(&self) -> Vec<String> {
+    fn take_typed_messages(&self) -> Vec<String> {
         Vec::new()
     }
 }
@@ -64,7 +64,7 @@ impl ConsentRequest<'_> {
     pub fn ask_through(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
         prompt.present(self.detail);
         let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
-        prompt.ask(&printable(&with_hidden_shown(&question)), false, cancel)
+        prompt.ask(&escape_unprintable(&escape_invisible(&question)), false, cancel)
     }
 }
 
@@ -72,7 +72,7 @@ impl ConsentRequest<'_> {
 pub struct NonInteractive;
 
 impl Prompt for NonInteractive {
-    fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
+    fn read_stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
 
@@ -84,7 +84,7 @@ impl Prompt for NonInteractive {
         None
     }
 
-    fn message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
         Ok(None)
     }
 

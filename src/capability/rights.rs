@@ -58,7 +58,7 @@ pub struct PathGrant {
 
 impl Grants {
     /// Returns whether these grants allow everything that `other` does.
-    pub fn cover(&self, other: &Self) -> bool {
+    pub fn covers(&self, other: &Self) -> bool {
         let covers_path = |wanted: &PathGrant| {
             let allows_enough = |own: &PathGrant| own.access == Access::Write || own.access == wanted.access;
             self.paths.iter().any(|own| own.path == wanted.path && allows_enough(own))

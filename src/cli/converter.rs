@@ -26,7 +26,7 @@ pub fn main() -> u8 {
         let mut input = Vec::new();
         io::stdin().read_to_end(&mut input).ok()?;
         let mut stdout = io::stdout();
-        stdout.write_all(&convert::answer(&input)?).and_then(|()| stdout.flush()).ok()
+        stdout.write_all(&convert::handle_request(&input)?).and_then(|()| stdout.flush()).ok()
     };
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(convert);
     match thread.map(JoinHandle::join) {

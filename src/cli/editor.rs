@@ -68,7 +68,7 @@ pub fn message(options: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Res
         Ok(line)
     };
     // The editor would not notice a request to terminate. No work is running, so it is safe to exit at once.
-    match cancel.exiting_at_once(read) {
+    match cancel.with_immediate_exit(read) {
         Ok(line) => Ok(Some(line.replace("\\\n", "\n"))),
         Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
         Err(ReadlineError::Eof) => Ok(None),

@@ -53,7 +53,7 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
         Event::ToolFinished { name, error: Some(error), .. } => {
             // An interruption and a question to the parent end a call, but neither is a failure of the tool.
             if !matches!(error.code, Code::Interrupted | Code::AwaitsReply) {
-                show_activity(&format!("{name} failed: {}", words::shortened(&error.message, MAX_ERROR_CHARS)));
+                show_activity(&format!("{name} failed: {}", words::ellipsize(&error.message, MAX_ERROR_CHARS)));
             }
         }
         Event::FileEdited { path, added, removed } => show_activity(&format!("{path} +{added} -{removed}")),

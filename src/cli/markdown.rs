@@ -5,7 +5,7 @@ use termimad::MadSkin;
 
 use crate::{
     capability::{OutputOptions, Page, Styled},
-    sys::text::printable,
+    sys::text::escape_unprintable,
 };
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Markdown {
         let Some(last_newline) = piece.rfind('\n') else { return String::new() };
         let end = self.partial.len() - piece.len() + last_newline + 1;
         let lines: String = self.partial.drain(..end).collect();
-        lines.lines().map(|line| self.line(&printable(&line.replace('\t', "    ")), options)).collect()
+        lines.lines().map(|line| self.line(&escape_unprintable(&line.replace('\t', "    ")), options)).collect()
     }
 
     /// Returns what is still held back.

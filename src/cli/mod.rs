@@ -48,8 +48,8 @@ pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     // chime starts copies of itself under other program names, for work that needs a process of its own.
     let exit_code = match words.as_slice() {
-        [program, command @ ..] if program == sandbox_init::PROGRAM => sandbox_init::become_command(command),
-        [program, ..] if program == convert::PROGRAM => converter::main(),
+        [program, command @ ..] if program == sandbox_init::PROGRAM_PATH => sandbox_init::exec_command(command),
+        [program, ..] if program == convert::PROCESS_NAME => converter::main(),
         [program, id] if program == commands::JOB_PROGRAM => run_background_job(id),
         [program] if terminal::is_all_terminal() && has_model() => run_command_line(&[program.clone(), "chat".into()]),
         _ => run_command_line(&words),
@@ -104,7 +104,7 @@ fn with_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, run: impl 
         cancel: &Cancel::on_signals(),
         events: terminal,
         prompt: terminal,
-        caller: Caller::Person,
+        caller: Caller::User,
         author: "chime",
         rights: None,
         state: &agent::state::root(),

@@ -5,7 +5,7 @@ use std::{sync::Arc, thread, time::Duration};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
 
-use crate::sys::{events::Progress, text::printable};
+use crate::sys::{events::Progress, text::escape_unprintable};
 
 /// How long work must run before a bar appears.
 const DELAY: Duration = Duration::from_millis(500);
@@ -36,19 +36,19 @@ impl ProgressDisplay {
                 self.set_message(subject);
                 self.with_bar(|bar| bar.inc(1));
             }
-            Progress::Moved { bytes } => self.with_bar(|bar| bar.inc(bytes)),
+            Progress::Transferred { bytes } => self.with_bar(|bar| bar.inc(bytes)),
             Progress::Detail(text) => self.set_message(text),
         }
     }
 
     /// Sets the text after the bar.
     pub fn set_message(&self, text: &str) {
-        self.with_bar(|bar| bar.set_message(printable(text).into_owned()));
+        self.with_bar(|bar| bar.set_message(escape_unprintable(text).into_owned()));
     }
 
     /// Sets the text before the spinner.
     pub fn set_prefix(&self, text: &str) {
-        self.with_bar(|bar| bar.set_prefix(printable(text).into_owned()));
+        self.with_bar(|bar| bar.set_prefix(escape_unprintable(text).into_owned()));
     }
 
     /// Hides the bar while `write` prints, so that the two do not overwrite each other.

@@ -19,7 +19,7 @@ use crate::{
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 impl Prompt for Terminal {
-    fn stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
+    fn read_stdin(&self, limit: u64, cancel: &Cancel) -> io::Result<Vec<u8>> {
         if io::stdin().is_terminal() {
             self.print_diagnostic("Paste the text, then press Ctrl-D on a line of its own.".faint());
         }
@@ -47,7 +47,11 @@ impl Prompt for Terminal {
         let _ = tcflush(&stdin, QueueSelector::IFlush);
 
         let answer = io::stderr().write_all(question.as_bytes()).and_then(|()| {
-            if is_listening { Ok(typing::answer(cancel)) } else { input::line(stdin.as_fd(), MAX_LINE_BYTES, cancel) }
+            if is_listening {
+                Ok(typing::answer(cancel))
+            } else {
+                input::read_line(stdin.as_fd(), MAX_LINE_BYTES, cancel)
+            }
         });
         let _ = tcsetattr(&stdin, OptionalActions::Now, &original_modes);
 
@@ -64,7 +68,7 @@ impl Prompt for Terminal {
         request.ask_through(self, cancel)
     }
 
-    fn message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
         self.progress.clear();
         if self.is_interactive() {
             self.print_diagnostic("".plain());
@@ -77,7 +81,7 @@ impl Prompt for Terminal {
             return editor::message(options, &draft, cancel);
         }
 
-        let line = input::line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
+        let line = input::read_line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
         cancel.check()?;
         let line = line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause))?;
         Ok(line.map(|bytes| text::decode(&bytes).text.into_owned()))
@@ -91,11 +95,11 @@ impl Prompt for Terminal {
         self.draw_on_stderr(draw);
     }
 
-    fn listening(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
+    fn while_listening(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
         if self.is_interactive() { self.listen_during(cancel, work) } else { work() }
     }
 
-    fn typed(&self) -> Vec<String> {
+    fn take_typed_messages(&self) -> Vec<String> {
         self.typing.lock().take_messages()
     }
 

@@ -83,7 +83,7 @@ impl Terminal {
         }
         self.write_stdout(&page.text);
 
-        self.draw_on_stderr(&|stderr| stderr.payload(&page.asides));
+        self.draw_on_stderr(&|stderr| stderr.untrusted_text(&page.stderr));
         for reason in &page.refusals {
             self.print_diagnostic("refused: ".bad() + reason);
         }

@@ -17,7 +17,7 @@ use rustix::{
 use super::terminal::Terminal;
 use crate::{
     capability::Styled,
-    sys::cancel::{Cancel, TICK},
+    sys::cancel::{Cancel, POLL_INTERVAL},
 };
 
 const ESC: u8 = 0x1B;
@@ -102,8 +102,8 @@ fn is_command(line: &str) -> bool {
 pub fn answer(cancel: &Cancel) -> Option<Vec<u8>> {
     let mut typing = Typing::default();
     let mut byte = [0];
-    while !cancel.requested() {
-        if !is_ready(TICK) {
+    while !cancel.is_requested() {
+        if !is_ready(POLL_INTERVAL) {
             typing.pause(cancel);
             continue;
         }
@@ -150,7 +150,7 @@ impl Terminal {
         let is_working = AtomicBool::new(true);
         thread::scope(|scope| {
             let _ = thread::Builder::new().spawn_scoped(scope, || {
-                while is_working.load(Relaxed) && !cancel.requested() {
+                while is_working.load(Relaxed) && !cancel.is_requested() {
                     if !self.take_keys(cancel) {
                         break;
                     }
@@ -168,7 +168,7 @@ impl Terminal {
 
     /// Reads the keys that are waiting. Returns false once the terminal is closed.
     fn take_keys(&self, cancel: &Cancel) -> bool {
-        if !is_ready(TICK) {
+        if !is_ready(POLL_INTERVAL) {
             self.typing.lock().pause(cancel);
             return true;
         }

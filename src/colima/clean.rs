@@ -131,7 +131,7 @@ pub fn run(vm: Vm, journals: &Journals) -> Result<CleanReport> {
             Ok(()) => format!("See `{}`.", vm.profile.command("chime colima compact")),
             Err(error) => format!("chime cannot do more: {error}."),
         };
-        let used = size::text(usage.used_bytes);
+        let used = size::format(usage.used_bytes);
         cleanup.notes.push(format!("The guest uses only {used}, so the trim did not reach the host. {advice}"));
     }
     Ok(CleanReport { profile: vm.profile.name.clone(), state: listing.state, skipped, reason, sizes, cleanup, failure })
@@ -161,7 +161,7 @@ pub(super) fn prune_and_trim(
 
 fn prune(docker: &Docker, status: &ProfileStatus, tagged: &TaggedImages, cleanup: &mut Cleanup) -> Result<()> {
     let Some(before) = &status.live.inventory else { return Ok(()) };
-    docker.control.events.step("Pruning", None);
+    docker.control.events.start_step("Pruning", None);
     if status.listing.kubernetes {
         cleanup.notes.push("Kubernetes shares Docker's images, so none was removed.".to_owned());
     } else {

@@ -120,7 +120,7 @@ pub fn run(vm: Vm, journals: &Journals, tagged: &TaggedImages) -> Result<Compact
     let manifests = journals.new_manifest_folder()?;
     let mut report = CompactReport::begin(&status.disk.image, &status.free_space, recovery)?;
     report.profile = Some(vm.profile.name.clone());
-    report.manifests = Some(paths::text(&manifests));
+    report.manifests = Some(paths::to_text(&manifests));
     let mut compaction = Compaction { vm, journal: &journal, manifests: &manifests, report: &mut report };
     let result = compaction.run(&status, tagged);
     Ok(report.end(result, &status.disk.image, &status.free_space))
@@ -231,7 +231,7 @@ impl Compaction<'_> {
         preflight::require_formatted_store(vm.profile)?;
         self.record_inventory(entry, before_stop.clone())?;
 
-        vm.control.events.step("Stopping containers", None);
+        vm.control.events.start_step("Stopping containers", None);
         docker.stop(&before_stop.active_containers().collect::<Vec<_>>(), log)?;
         if let Some(mut fill) = fill {
             fill.finish(log)?;
@@ -284,7 +284,7 @@ impl Compaction<'_> {
         let physical_bytes = Image::inspect(&self.report.disk).map_or(0, |image| image.physical_bytes);
         let grown_bytes = physical_bytes.saturating_sub(self.report.sizes.physical_bytes_before);
         if grown_bytes > 64 * size::MIB {
-            let grown = size::text(grown_bytes);
+            let grown = size::format(grown_bytes);
             self.report
                 .cleanup
                 .notes

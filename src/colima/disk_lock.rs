@@ -40,7 +40,7 @@ impl DiskLock {
         let holder = fs::read_link(&self.link).unwrap_or_default();
         let message = format!("{} locks the disk for {}", self.link.display(), holder.display());
         let is_stale = live_processes(&holder).is_empty();
-        let hint = if paths::name(&holder).starts_with(OWNER_PREFIX) {
+        let hint = if paths::file_name(&holder).starts_with(OWNER_PREFIX) {
             "another run of chime holds it; let that finish, or run `chime colima recover` for its profile".to_owned()
         } else if is_stale {
             format!("no process of that VM is alive, so the lock looks stale; `{}` removes it", self.unlock_command())
@@ -53,7 +53,7 @@ impl DiskLock {
     fn unlock_command(&self) -> String {
         let disk_folder = self.link.parent().unwrap_or(&self.link);
         let lima_home = self.link.ancestors().nth(3).unwrap_or(&self.link);
-        format!("LIMA_HOME={} limactl disk unlock {}", quote(lima_home), quote(paths::name(disk_folder)))
+        format!("LIMA_HOME={} limactl disk unlock {}", quote(lima_home), quote(paths::file_name(disk_folder)))
     }
 
     pub fn is_ours(&self) -> bool {

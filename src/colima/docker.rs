@@ -223,7 +223,7 @@ pub struct Docker<'a> {
 
 impl Docker<'_> {
     fn client<'p>(&self) -> Process<'p> {
-        self.control.program("docker").without_env(ENGINE_VARIABLES)
+        self.control.process("docker").without_env(ENGINE_VARIABLES)
     }
 
     fn command<'p>(&self, args: &[&str]) -> Process<'p> {
@@ -231,7 +231,7 @@ impl Docker<'_> {
     }
 
     fn text(&self, command: Process) -> Result<String> {
-        command.text(self.control.cancel).map_err(|error| match error.code {
+        command.read_stdout(self.control.cancel).map_err(|error| match error.code {
             Code::MissingProgram => {
                 error.with_hint("install Docker's client with `brew install docker`, or put it on PATH")
             }

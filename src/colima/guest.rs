@@ -33,7 +33,7 @@ impl<'a> Guest<'a> {
     }
 
     fn run(&self, args: &[&str]) -> Result<String> {
-        self.vm.ssh(args).text(self.vm.control.cancel)
+        self.vm.ssh(args).read_stdout(self.vm.control.cancel)
     }
 
     /// Returns the file system's UUID. Fails if nothing is mounted there, in which case `df` would describe the root
@@ -46,7 +46,7 @@ impl<'a> Guest<'a> {
             return Ok(String::from_utf8_lossy(&output.stdout).lines().last().unwrap_or_default().trim().to_owned());
         }
         // `findmnt` fails silently if nothing is mounted. Running `df` tells that from a guest that does not answer.
-        self.run(&["df", "-Pk", "/"]).map_err(|cause| output.failure(&command_line).with_source(cause))?;
+        self.run(&["df", "-Pk", "/"]).map_err(|cause| output.to_error(&command_line).with_source(cause))?;
         Err(Error::new(
             Code::DiskNotMounted,
             format!("the VM is running, but its data disk is not mounted on {}", self.mount),
@@ -82,7 +82,7 @@ impl<'a> Guest<'a> {
 
     /// Tells the host which blocks are free.
     pub fn trim(&self) -> Result<()> {
-        self.vm.control.events.step("Trimming", None);
+        self.vm.control.events.start_step("Trimming", None);
         // Deleted blocks are not free, and so are not trimmed, until the file system's journal is written.
         self.sync()?;
         self.run(&["sudo", "fstrim", "-v", &self.mount]).map(drop)

@@ -37,7 +37,7 @@ pub struct UnusedImages {
 
 impl Inventory {
     pub fn read(docker: &Docker) -> Result<Self> {
-        docker.control.events.step("Asking Docker", None);
+        docker.control.events.start_step("Asking Docker", None);
         let storage_driver = docker.storage_driver()?;
         // With the containerd store, one damaged snapshot makes `docker system df` fail, so that is only a warning.
         let space = docker
@@ -97,7 +97,7 @@ impl Inventory {
             let before = self.bytes(kind, |row| row.size_bytes);
             let after = later.bytes(kind, |row| row.size_bytes);
             if before.saturating_sub(after) > before / 100 * percent + MIB {
-                losses.push(format!("{kind} take {}, not {}", size::text(after), size::text(before)));
+                losses.push(format!("{kind} take {}, not {}", size::format(after), size::format(before)));
             }
         }
         losses

@@ -24,7 +24,7 @@ use crate::{
     sys::{
         clock::Time,
         jsonc, paths,
-        store::{self, Locked},
+        store::{self, LockedFile},
         task_control::TaskControl,
         words,
     },
@@ -109,7 +109,7 @@ impl Journals {
 
     /// Returns the journals of the `--disk` runs that were interrupted.
     pub fn pending_standalone_disks(&self) -> Result<Vec<JournalFile>> {
-        let names = paths::list(&self.folder)?.into_iter().map(|file| paths::name(&file));
+        let names = paths::sorted_children(&self.folder)?.into_iter().map(|file| paths::file_name(&file));
         let mut names: Vec<String> = names.filter(|name| name.starts_with(STANDALONE_DISK_PREFIX)).collect();
         names.sort();
         let stems = names.iter().filter_map(|name| name.strip_suffix(".json"));
@@ -125,7 +125,7 @@ impl Journals {
 
     /// Creates a folder for this run's manifests. Its name is the time, plus a number if that name is taken.
     pub(super) fn new_manifest_folder(&self) -> Result<PathBuf> {
-        let time = Time::now()?.for_file_name();
+        let time = Time::now()?.format_for_file_name();
         let mut folder = self.manifests.join(&time);
         store::create_folder_for(&folder)?;
         for number in 2.. {
@@ -150,11 +150,11 @@ pub struct JournalFile {
 
 impl JournalFile {
     pub fn is_being_written(&self) -> bool {
-        self.path.exists() && Locked::is_held(&self.path)
+        self.path.exists() && LockedFile::is_held(&self.path)
     }
 
     pub fn needs_recovery(&self) -> bool {
-        self.path.exists() && !Locked::is_held(&self.path)
+        self.path.exists() && !LockedFile::is_held(&self.path)
     }
 
     /// Returns a handle to Lima's lock on `disk`, without taking it. Returns `None` unless it is a Lima data disk.
@@ -164,12 +164,14 @@ impl JournalFile {
 
     pub(super) fn lock(self, control: TaskControl) -> Result<Journal> {
         let locked =
-            Locked::acquire_within(&self.path, LOCK_TIMEOUT, control.cancel).map_err(|error| match error.code {
-                Code::Locked => {
-                    Error::new(error.code, "another chime is at work on this disk", "let it finish, and try again")
-                }
-                _ => error,
-            })?;
+            LockedFile::acquire_with_timeout(&self.path, LOCK_TIMEOUT, control.cancel).map_err(
+                |error| match error.code {
+                    Code::Locked => {
+                        Error::new(error.code, "another chime is at work on this disk", "let it finish, and try again")
+                    }
+                    _ => error,
+                },
+            )?;
         Ok(Journal { file: self, locked })
     }
 }
@@ -177,7 +179,7 @@ impl JournalFile {
 /// A locked journal. Only its holder may work on the disk.
 pub struct Journal {
     pub file: JournalFile,
-    locked: Locked,
+    locked: LockedFile,
 }
 
 impl Journal {

@@ -12,7 +12,7 @@ use std::{
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::TICK, process::Process, store, task_control::TaskControl},
+    sys::{cancel::POLL_INTERVAL, process::Process, store, task_control::TaskControl},
 };
 
 /// The `steps.log` file in a run's manifest folder.
@@ -35,22 +35,22 @@ impl StepLog {
         let _ = file.try_lock();
 
         let output_start = file.metadata().map_err(write_error)?.len();
-        let output = step.logged(file.try_clone().map_err(write_error)?).run(control.to_the_end().cancel);
+        let output = step.log_to(file.try_clone().map_err(write_error)?).run(control.uncancellable().cancel);
         let _ = file.unlock();
         let mut output = output?;
         if output.succeeded() {
             return Ok(());
         }
 
-        let _ = file.seek(SeekFrom::Start(output_start)).and_then(|_| file.read_to_end(&mut output.tail));
+        let _ = file.seek(SeekFrom::Start(output_start)).and_then(|_| file.read_to_end(&mut output.stderr_tail));
         let remedy = if output.status.is_some() { "mend the cause" } else { "raise --timeout" };
-        Err(output.failure(&command_line).with_hint(format!("see {}, {remedy}, and try again", self.0.display())))
+        Err(output.to_error(&command_line).with_hint(format!("see {}, {remedy}, and try again", self.0.display())))
     }
 
     /// Waits for a step that a killed chime left running.
     pub fn wait_for_last_step(&self, control: TaskControl) -> Result<()> {
         let started = Instant::now();
-        control.events.step("Waiting for the last step", None);
+        control.events.start_step("Waiting for the last step", None);
         while store::is_locked(&self.0) {
             if started.elapsed() > control.timeout {
                 let message = format!("the last step in {} is still running", self.0.display());
@@ -61,7 +61,7 @@ impl StepLog {
                 ));
             }
             control.cancel.check()?;
-            std::thread::sleep(TICK);
+            std::thread::sleep(POLL_INTERVAL);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{holders, task_control::TaskControl},
+    sys::{file_holders, task_control::TaskControl},
 };
 
 /// How long a VM's process may take to exit after Colima reports that the VM has stopped.
@@ -85,11 +85,11 @@ pub fn replace(journal: &Journal, entry: &mut JournalEntry, control: TaskControl
 /// Fails if a process has `disk` open for writing, since two VMs on one disk would corrupt it. A reader, such as a
 /// backup program, is harmless.
 pub fn require_no_writer(disk: &Path, control: TaskControl) -> Result<()> {
-    retry_while_in_use(control, || match holders::of(disk, control)?.iter().find(|holder| holder.may_write) {
+    retry_while_in_use(control, || match file_holders::find(disk, control)?.iter().find(|holder| holder.may_write) {
         None => Ok(()),
         Some(writer) => Err(Error::new(
             Code::DiskInUse,
-            format!("{} has {} open for writing", writer.name, disk.display()),
+            format!("{} has {} open for writing", writer.description, disk.display()),
             "stop that",
         )),
     })

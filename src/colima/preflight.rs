@@ -100,7 +100,7 @@ pub fn require_no_auto_remove(containers: &[Container]) -> Result<()> {
         Code::AutoRemoveContainer,
         format!(
             "a stop would delete what was started with --rm, and its anonymous volumes: {}",
-            words::some_of(&names)
+            words::abbreviated_list(&names)
         ),
         "let it finish, or save its data and run it again without --rm",
     ))

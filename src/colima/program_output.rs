@@ -15,6 +15,6 @@ pub fn parse_json_lines<T: DeserializeOwned>(text: &str, command: &str) -> Resul
 
 /// Returns the error for output of `command` that chime cannot parse.
 pub fn unreadable_output(command: &str, detail: &str) -> Error {
-    let message = format!("cannot read what `{command}` printed: {}", words::shortened(detail.trim(), 200));
+    let message = format!("cannot read what `{command}` printed: {}", words::ellipsize(detail.trim(), 200));
     Error::new(Code::ProgramFailed, message, "run it by hand, and report its output as a bug in chime")
 }

@@ -93,7 +93,7 @@ fn discard_rollback(entry: &JournalEntry, control: TaskControl) -> Result<()> {
 /// Ends a `--disk` run, which has no VM to restart.
 pub(super) fn without_vm(journal: &Journal, entry: &JournalEntry, control: TaskControl) -> Result<Recovery> {
     let recovery = reconcile_files(journal, entry)?;
-    discard_rollback(entry, control.to_the_end())?;
+    discard_rollback(entry, control.uncancellable())?;
     journal.close()?;
     Ok(recovery)
 }

@@ -58,6 +58,10 @@ impl Recovery {
         if problems.is_empty() {
             return None;
         }
-        Some(Error::new(Code::InventoryDiffers, format!("after the restart, {}", words::some_of(problems)), hint))
+        Some(Error::new(
+            Code::InventoryDiffers,
+            format!("after the restart, {}", words::abbreviated_list(problems)),
+            hint,
+        ))
     }
 }

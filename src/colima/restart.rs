@@ -131,7 +131,7 @@ fn start_containers(docker: &Docker, mut pairs: Vec<ContainerPair>, recovery: &m
         return;
     }
     let events = docker.control.events;
-    events.step("Starting containers", None);
+    events.start_step("Starting containers", None);
     pairs.sort_by_key(|pair| &pair.before.started_at);
 
     // A container may need the network of another that was restarted after it, so each failure gets a second try.

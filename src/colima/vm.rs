@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Profile, docker::Docker, log::StepLog, program_output::parse_json_lines};
 use crate::{
     error::{Code, Error, Result},
-    sys::{env, holders, paths, process::Process, task_control::TaskControl, words},
+    sys::{env, file_holders, paths, process::Process, task_control::TaskControl, words},
 };
 
 /// The state of a profile's VM.
@@ -78,11 +78,11 @@ pub struct Vm<'a> {
 impl<'a> Vm<'a> {
     /// Returns a handle whose commands ignore the first Ctrl-C, for steps that must not be left half done.
     pub fn uncancellable(self) -> Self {
-        Self { control: self.control.to_the_end(), ..self }
+        Self { control: self.control.uncancellable(), ..self }
     }
 
     fn colima<'p>(&self) -> Process<'p> {
-        let mut colima = self.control.program("colima").without_env(&["COLIMA_PROFILE", "COLIMA_HOME"]);
+        let mut colima = self.control.process("colima").without_env(&["COLIMA_PROFILE", "COLIMA_HOME"]);
         if self.profile.colima_home.exists() {
             colima = colima.env("COLIMA_HOME", &self.profile.colima_home);
         }
@@ -121,7 +121,7 @@ impl<'a> Vm<'a> {
 
     /// Runs `colima list` for this profile, or for every profile if that does not find the VM.
     fn list_rows(&self) -> Result<Vec<ListRow>> {
-        let read = |list: Process| parse_json_lines::<ListRow>(&list.text(self.control.cancel)?, "colima list");
+        let read = |list: Process| parse_json_lines::<ListRow>(&list.read_stdout(self.control.cancel)?, "colima list");
         // When asked for one profile, Colima fails if there is no such VM.
         if let Ok(rows) = read(self.command(&["list", "--json"]))
             && rows.iter().any(|row| row.name == self.profile.name)
@@ -149,32 +149,32 @@ impl<'a> Vm<'a> {
         } else if names.is_empty() {
             Err(Error::new(Code::NoVm, "Colima has no VM yet", "make one with `colima start`"))
         } else {
-            let hint = format!("name one of {} with --profile", words::some_of(&names));
+            let hint = format!("name one of {} with --profile", words::abbreviated_list(&names));
             Err(Error::new(Code::NoVm, "Colima has no VM of the default profile", hint))
         }
     }
 
     fn details(&self) -> StatusJson {
-        let output = self.command(&["status", "--json"]).text(self.control.cancel);
+        let output = self.command(&["status", "--json"]).read_stdout(self.control.cancel);
         output.ok().and_then(|output| serde_json::from_str(&output).ok()).unwrap_or_default()
     }
 
     /// Returns a client for the VM's Docker socket.
     pub fn docker(&self) -> Docker<'a> {
-        let computed = || format!("unix://{}", paths::text(&self.profile.folder().join("docker.sock")));
+        let computed = || format!("unix://{}", paths::to_text(&self.profile.folder().join("docker.sock")));
         let reported = self.details().docker_socket.filter(|socket| socket.starts_with("unix://"));
         Docker { socket: reported.unwrap_or_else(computed), control: self.control }
     }
 
     /// Stops the VM. It never passes `--force`, which would cut the power.
     pub fn stop(&self, log: &StepLog) -> Result<()> {
-        self.control.events.step("Stopping the VM", None);
+        self.control.events.start_step("Stopping the VM", None);
         log.run(self.command(&["stop"]), self.control)
     }
 
     /// Starts the VM. It passes no flag that sizes the VM, and saves nothing to the VM's configuration.
     pub fn start(&self, log: &StepLog) -> Result<()> {
-        self.control.events.step("Starting the VM", None);
+        self.control.events.start_step("Starting the VM", None);
         log.run(self.command(&["start", "--save-config=false"]), self.control)
     }
 
@@ -194,8 +194,8 @@ impl<'a> Vm<'a> {
 
 /// Returns the ids of the live processes that Lima's pid files in the `instance` folder name.
 pub fn live_processes(instance: &Path) -> Vec<u32> {
-    paths::children(instance)
+    paths::readable_children(instance)
         .filter(|file| file.extension() == Some("pid".as_ref()))
-        .filter_map(|file| holders::named_by(&file))
+        .filter_map(|file| file_holders::live_pid_in(&file))
         .collect()
 }

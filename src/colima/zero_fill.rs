@@ -48,7 +48,7 @@ impl<'a> ZeroFill<'a> {
     fn write(&mut self, unfilled_bytes: impl Fn(GuestUsage) -> u64, log: &StepLog) -> Result<()> {
         let events = self.guest.vm.control.events;
         let mut remaining_bytes = unfilled_bytes(self.guest.usage()?);
-        events.step("Zero-filling", Some(remaining_bytes));
+        events.start_step("Zero-filling", Some(remaining_bytes));
         loop {
             let free_space = self.require_space_for_copy()?;
             // One chunk may use the space for the copy and half of the reserve, but never all that is free.
@@ -64,7 +64,7 @@ impl<'a> ZeroFill<'a> {
                 self.require_space_for_copy()?;
                 return Err(error);
             }
-            events.moved(count_mib * MIB);
+            events.add_bytes(count_mib * MIB);
             self.written_mib += count_mib;
             remaining_bytes -= count_mib * MIB;
         }

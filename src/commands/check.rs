@@ -10,7 +10,7 @@ use crate::{
     config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
     error::Result,
     fleet::{
-        checks::{Gate, Outcome, Source, sandboxed::run_sandboxed},
+        checks::{Gate, GateOutcome, GateSource, sandboxed::run_sandboxed},
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
@@ -59,7 +59,7 @@ pub struct Report {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Checked")]
 struct CheckResult {
-    result: Outcome,
+    result: GateOutcome,
     /// Why the project was skipped.
     reason: Option<SkipReason>,
     #[serde(flatten)]
@@ -116,7 +116,7 @@ impl Check {
         let gate = self.find_gate(project, &files, cx)?;
         let full_gate = project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls);
         let skipped = |gate, reason| CheckResult {
-            result: Outcome::Skipped,
+            result: GateOutcome::Skipped,
             reason: Some(reason),
             gate,
             exit_code: None,
@@ -138,8 +138,8 @@ impl Check {
         let run = match cx.rights {
             Some(rights) => run_sandboxed(&gate, rights, timeout, cx)?,
             None => {
-                let chosen_by = if gate.source == Source::Registry { ChosenBy::Person } else { ChosenBy::Repository };
-                let description = format!("run `{}` in {}", gate.display(), gate.dir.display());
+                let chosen_by = if gate.source == GateSource::Registry { ChosenBy::User } else { ChosenBy::Repository };
+                let description = format!("run `{}` in {}", gate.command_line(), gate.dir.display());
                 let manual_command = format!("chime check {}", quote(&project.path));
                 cx.authorize(Action::Execute(chosen_by), &description, &manual_command)?;
                 gate.run(&files, timeout, cx.cancel)?
@@ -172,7 +172,7 @@ impl Render for Report {
     fn verdict(&self) -> Verdict {
         let checks = || rows::successful(&self.projects).map(|(_, check)| check);
         let if_complete = if self.projects.is_empty() || checks().any(CheckResult::is_runnable) {
-            let has_failure = checks().any(|check| matches!(check.result, Outcome::Fail | Outcome::Timeout));
+            let has_failure = checks().any(|check| matches!(check.result, GateOutcome::Fail | GateOutcome::Timeout));
             rows::pass_or_fail(self.projects.len(), !has_failure)
         } else if checks().any(|check| check.gate.is_some()) {
             rows::nothing_to_check("every project was skipped", "add --infer if you trust their code")
@@ -201,7 +201,7 @@ impl Render for Report {
                 show_gate(page, gate, &row.path);
             }
             // Among several projects, the output of a gate that passed is left out.
-            if check.result != Outcome::Pass || self.projects.len() == 1 {
+            if check.result != GateOutcome::Pass || self.projects.len() == 1 {
                 for line in &check.tail {
                     page.line("  | ".faint() + line.replace('\t', "    "));
                 }
@@ -217,13 +217,13 @@ impl Render for Report {
 /// Returns the label that comes before a project's name, and the detail that follows it.
 fn describe_outcome(check: &CheckResult) -> (Line, String) {
     match check.result {
-        Outcome::Skipped if check.is_runnable() => ("would run".plain(), String::new()),
-        Outcome::Skipped if check.gate.is_some() => {
+        GateOutcome::Skipped if check.is_runnable() => ("would run".plain(), String::new()),
+        GateOutcome::Skipped if check.gate.is_some() => {
             ("skipped".faint(), "only discovered; --infer runs its gate".to_owned())
         }
-        Outcome::Skipped => ("skipped".faint(), "it has no such gate".to_owned()),
-        Outcome::Pass => ("pass".good(), String::new()),
-        Outcome::Fail | Outcome::Timeout => {
+        GateOutcome::Skipped => ("skipped".faint(), "it has no such gate".to_owned()),
+        GateOutcome::Pass => ("pass".good(), String::new()),
+        GateOutcome::Fail | GateOutcome::Timeout => {
             let exit_code = check.exit_code.map(|code| format!("exit {code}, ")).unwrap_or_default();
             (check.result.to_string().bad(), exit_code)
         }
@@ -232,8 +232,10 @@ fn describe_outcome(check: &CheckResult) -> (Line, String) {
 
 /// Prints the gate's command, where it comes from, and its folder if that is not the project's root.
 fn show_gate(page: &mut Page, gate: &Gate, project_path: &str) {
-    let origin = if gate.source == Source::Inferred { "inferred from" } else { "declared in" };
+    let origin = if gate.source == GateSource::Inferred { "inferred from" } else { "declared in" };
     let dir = gate.dir.strip_prefix(project_path).unwrap_or(&gate.dir).display().to_string();
     let location = if dir.is_empty() { String::new() } else { format!(", in {dir}") };
-    page.line("  $ ".faint() + gate.display().command() + format!("  # {origin} {}{location}", gate.basis).faint());
+    page.line(
+        "  $ ".faint() + gate.command_line().command() + format!("  # {origin} {}{location}", gate.basis).faint(),
+    );
 }

@@ -12,8 +12,8 @@ use crate::{
     error::Result,
     fleet::{
         doctor::{
-            self, Diagnosis, Finding, FindingId, Grade, Options, ProjectDiagnosis, Rule, Severity, baseline::Baseline,
-            markdown, sarif,
+            self, Diagnosis, DoctorOptions, Finding, FindingId, Grade, ProjectDiagnosis, Rule, Severity,
+            baseline::Baseline, markdown, sarif,
         },
         maybe_known::MaybeKnown,
         peer_report::PeerReport,
@@ -23,7 +23,7 @@ use crate::{
     },
     sys::{
         clock::Time,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -136,7 +136,7 @@ impl Capability for Doctor {
         };
         let is_skipped = |id: &FindingId| self.skip.contains(id) || (self.ci && Rule::for_id(*id).skipped_in_ci);
         let skipped = FindingId::all().filter(is_skipped).collect();
-        let options = Options { skipped, repo_ignores: !self.no_repo_ignores, now: Time::now()? };
+        let options = DoctorOptions { skipped, allows_repo_ignores: !self.no_repo_ignores, now: Time::now()? };
 
         let selected = self.peers.select_local(&self.project_args, false, cx)?.projects;
         let examine_local = || {
@@ -151,7 +151,7 @@ impl Capability for Doctor {
         let flags = json!({"ci": self.ci, "skip": self.skip, "noRepoIgnores": self.no_repo_ignores});
         let (mut projects, peer_reports) = self.peers.gather("doctor", flags, &self.project_args, cx, examine_local)?;
         projects.extend(peer_reports.into_iter().flat_map(|report: PeerReport<_, IgnoredAny>| report.projects));
-        projects.sort_by_key(|row| row.found.as_ref().map(|diagnosis| diagnosis.score));
+        projects.sort_by_key(|row| row.data.as_ref().map(|diagnosis| diagnosis.score));
 
         let failures = self.failures(&projects);
         Ok(Report { projects, failures, explanation: None, format: self.format })
@@ -180,7 +180,7 @@ impl Doctor {
         if !ids.is_empty() {
             let noun = if self.baseline.is_some() { "new findings" } else { "findings" };
             let names: Vec<String> = ids.iter().map(ToString::to_string).collect();
-            reasons.push(format!("has {noun}: {}", some_of(&names)));
+            reasons.push(format!("has {noun}: {}", abbreviated_list(&names)));
         }
 
         if reasons.is_empty() {
@@ -242,7 +242,7 @@ impl Render for Report {
 }
 
 fn project_diagnosis(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
-    let diagnosis = match &row.found {
+    let diagnosis = match &row.data {
         Some(diagnosis) => Ok(diagnosis),
         None => Err(row.error.as_ref()?),
     };
@@ -267,7 +267,7 @@ fn style_by_severity(text: &str, severity: Severity) -> Line {
 
 /// Prints a single project's score, and each finding with its advice and fix.
 fn show_findings(page: &mut Page, row: &Row<Diagnosis>) {
-    let Some(diagnosis) = &row.found else { return };
+    let Some(diagnosis) = &row.data else { return };
     let score = style_by_grade(&format!("{}/100 {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
     let path = row.display_path(&row.path, page);
     let toolchains: Vec<String> = diagnosis.toolchains.iter().map(ToString::to_string).collect();

@@ -16,7 +16,7 @@ use crate::{
         selection::{self, ProjectArgs},
     },
     project::{DeclaredBy, Project},
-    sys::{clock::parse_duration, http, redact, shell::quote, words::some_of},
+    sys::{clock::parse_duration, http, redact, shell::quote, words::abbreviated_list},
 };
 
 /// Check whether each project's site is up
@@ -94,20 +94,20 @@ impl Capability for Health {
                 urls.push(url.clone());
             }
         }
-        cx.events.start(urls.len());
+        cx.events.start_items(urls.len());
         let options = ProbeOptions { expected_status: self.expect, timeout, wait: self.wait };
-        let results = health::probe_all(&urls, options, cx.cancel, |index| cx.events.advance(names[index]))?;
+        let results = health::probe_all(&urls, options, cx.cancel, |index| cx.events.finish_item(names[index]))?;
 
         // The results are in the order of the targets that have a URL.
         let mut sites = urls.iter().zip(results).map(|(url, result)| Site::new(url, result));
         let mut projects = Vec::new();
-        for Row { name, path, found: url, error, .. } in targets {
+        for Row { name, path, data: url, error, .. } in targets {
             let site = match url {
                 Some(Some(_)) => sites.next(),
                 Some(None) => Some(Site { skipped: true, ..Site::default() }),
                 None => None,
             };
-            projects.push(Row { name, path, peer: None, found: site, error });
+            projects.push(Row { name, path, peer: None, data: site, error });
         }
         Ok(Report { projects })
     }
@@ -134,7 +134,7 @@ fn declared_url(project: &Project, cx: &Context) -> Result<Option<Url>> {
     let Some((text, declared_by)) = project.deployed_url(cx.events)? else { return Ok(None) };
     let url = parse_url(&text, Code::BadRow, "deployedUrl")?;
 
-    let chosen_by = if declared_by == DeclaredBy::Registry { ChosenBy::Person } else { ChosenBy::Repository };
+    let chosen_by = if declared_by == DeclaredBy::Registry { ChosenBy::User } else { ChosenBy::Repository };
     let description = format!("send a GET to {}", redact::urls(url.as_str()));
     cx.authorize(Action::Reach(chosen_by), &description, &format!("chime health {}", quote(&project.path)))?;
     Ok(Some(url))
@@ -206,7 +206,7 @@ impl Render for Report {
         if !skipped.is_empty() {
             let names: Vec<&str> = skipped.iter().map(|(row, _)| row.name.as_str()).collect();
             page.gap();
-            page.paragraph(&format!("Skipped, with no deployedUrl: {}", some_of(&names)));
+            page.paragraph(&format!("Skipped, with no deployedUrl: {}", abbreviated_list(&names)));
         }
         rows::show_errors(page, &self.projects);
     }

@@ -70,7 +70,7 @@ impl Capability for Man {
             pages.push(page);
             pending.extend(command.get_subcommands());
         }
-        Ok(Report { pages, folder: Some(paths::text(&folder)) })
+        Ok(Report { pages, folder: Some(paths::to_text(&folder)) })
     }
 }
 

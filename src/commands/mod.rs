@@ -45,7 +45,7 @@ mod web;
 mod wiki;
 
 pub use self::suggestions::SUGGESTIONS;
-pub use crate::agent::delegation::launch::{PROGRAM as JOB_PROGRAM, serve as serve_job};
+pub use crate::agent::delegation::launch::{JOB_PROGRAM_NAME as JOB_PROGRAM, run_background_job as serve_job};
 use crate::capability::{
     Category::{Agent, Docker, Exchange, Models, Repositories, Search, Setup, Subagents, Unattended},
     CommandSpec, Group,

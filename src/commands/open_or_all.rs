@@ -14,7 +14,7 @@ pub struct OpenOrAllArgs {
 
 impl OpenOrAllArgs {
     /// Returns whether to list finished items, or `None` if neither flag was given and the list's default applies.
-    pub fn has_finished(&self) -> Option<bool> {
+    pub fn includes_finished(&self) -> Option<bool> {
         (self.open || self.all).then_some(self.all)
     }
 }

@@ -9,66 +9,67 @@ use crate::{
     error::Result,
     sys::{
         env,
-        schedule::{Job, JobFile, Scheduler, Slot, When, plain_text},
+        schedule::{JobFile, JobSlot, Recurrence, ScheduledJob, Scheduler, require_plain_text},
         shell,
     },
 };
 
-const DEFAULT_TIME: When = When::Daily { hour: 3, minute: 0 };
+const DEFAULT_TIME: Recurrence = Recurrence::Daily { hour: 3, minute: 0 };
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Timing {
+pub struct TimingArgs {
     /// Run daily at this local time [default: 03:00]
-    #[arg(long, value_name = "HH:MM", value_parser = When::parse_time_of_day)]
-    at: Option<When>,
+    #[arg(long, value_name = "HH:MM", value_parser = Recurrence::parse_time_of_day)]
+    at: Option<Recurrence>,
 
     /// Run at this interval instead, such as 6h
-    #[arg(long, value_name = "TIME", value_parser = When::parse_interval, conflicts_with = "at")]
-    every: Option<When>,
+    #[arg(long, value_name = "TIME", value_parser = Recurrence::parse_interval, conflicts_with = "at")]
+    every: Option<Recurrence>,
 }
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Runner {
+pub struct SchedulerArgs {
     /// The scheduler that runs the job [default: launchd on macOS, and systemd elsewhere]
     #[arg(long)]
     pub scheduler: Option<Scheduler>,
 }
 
-impl Timing {
+impl TimingArgs {
     /// Builds a job that runs this chime with `args` at the chosen time. The job gets the current `PATH`, and those
     /// `path_variables` that are set, as absolute paths.
-    pub fn job(
+    pub fn build_job(
         &self,
         description: String,
         args: &[&str],
         path_variables: &[&str],
-        slot: &Slot,
+        slot: &JobSlot,
         cx: &Context,
-    ) -> Result<Job> {
-        let mut words = vec![plain_text(env::own_program()?)?];
+    ) -> Result<ScheduledJob> {
+        let mut words = vec![require_plain_text(env::stable_executable()?)?];
         words.extend(args.iter().map(ToString::to_string));
 
         let mut environment = Vec::new();
         if let Some(path) = env::value("PATH") {
-            environment.push(("PATH".to_owned(), plain_text(path)?));
+            environment.push(("PATH".to_owned(), require_plain_text(path)?));
         }
         for name in path_variables {
             if let Some(value) = env::value(name) {
-                environment.push(((*name).to_owned(), plain_text(cx.resolve(value.as_ref())?)?));
+                environment.push(((*name).to_owned(), require_plain_text(cx.resolve(value.as_ref())?)?));
             }
         }
 
         let when = self.at.or(self.every).unwrap_or(DEFAULT_TIME);
-        let log = plain_text(cx.settings.data_path(&format!("logs/{}.log", slot.name))?)?;
-        Ok(Job { description, words, environment, when, log })
+        let log = require_plain_text(cx.settings.data_path(&format!("logs/{}.log", slot.name))?)?;
+        Ok(ScheduledJob { description, argv: words, environment, when, log_path: log })
     }
 }
 
 /// A job that has just been installed.
 #[derive(Serialize, JsonSchema)]
-pub struct Installed {
+#[schemars(rename = "Installed")]
+pub struct InstalledJob {
     scheduler: Scheduler,
     /// The job's schedule, such as "daily at 03:00" or "every 6h".
     when: String,
@@ -78,16 +79,16 @@ pub struct Installed {
     log: String,
 }
 
-impl Installed {
+impl InstalledJob {
     /// Installs `job`, and returns the report.
-    pub fn by_installing(job: Job, slot: &Slot) -> Result<Self> {
+    pub fn install(job: ScheduledJob, slot: &JobSlot) -> Result<Self> {
         let files = slot.install(&job)?;
         let when = job.when.to_string();
         let log = match slot.scheduler {
-            Scheduler::Launchd => job.log,
+            Scheduler::Launchd => job.log_path,
             Scheduler::Systemd => format!("journalctl --user -u {}", slot.name),
         };
-        Ok(Self { scheduler: slot.scheduler, when, command: job.words, files, log })
+        Ok(Self { scheduler: slot.scheduler, when, command: job.argv, files, log })
     }
 
     /// Prints the report. `action` says what the job does, as in "cleans profile work".
@@ -104,7 +105,8 @@ impl Installed {
 
 /// The state of a scheduled job, and its files.
 #[derive(Serialize, JsonSchema)]
-pub struct Present {
+#[schemars(rename = "Present")]
+pub struct ScheduledJobStatus {
     scheduler: Scheduler,
     installed: bool,
     /// Whether the scheduler reports that it has the job.
@@ -114,14 +116,14 @@ pub struct Present {
     files: Vec<JobFile>,
 }
 
-impl Present {
+impl ScheduledJobStatus {
     /// Reads the job's state and files. If no job is installed or `timing` has a flag, this previews the files of the
     /// job that `build_job` returns.
-    pub fn of(slot: &Slot, timing: &Timing, build_job: impl FnOnce() -> Result<Job>) -> Result<Self> {
+    pub fn read(slot: &JobSlot, timing: &TimingArgs, build_job: impl FnOnce() -> Result<ScheduledJob>) -> Result<Self> {
         let installed_files = slot.installed_files()?;
         let installed = !installed_files.is_empty();
         let preview = !installed || timing.at.is_some() || timing.every.is_some();
-        let files = if preview { slot.files(&build_job()?)? } else { installed_files };
+        let files = if preview { slot.render_files(&build_job()?)? } else { installed_files };
         Ok(Self { scheduler: slot.scheduler, installed, active: installed && slot.is_active(), preview, files })
     }
 
@@ -138,14 +140,15 @@ impl Present {
         for file in &self.files {
             page.gap();
             page.line(format!("# {}", page.path(&file.path)).faint());
-            page.payload(&file.text);
+            page.untrusted_text(&file.text);
         }
     }
 }
 
 /// The outcome of removing a job.
 #[derive(Serialize, JsonSchema)]
-pub struct Removed {
+#[schemars(rename = "Removed")]
+pub struct RemovedJob {
     scheduler: Scheduler,
     /// Whether there was a job to remove.
     removed: bool,
@@ -153,9 +156,9 @@ pub struct Removed {
     files: Vec<JobFile>,
 }
 
-impl Removed {
+impl RemovedJob {
     /// Removes the job if there is one, and returns the report.
-    pub fn by_removing(slot: &Slot) -> Result<Self> {
+    pub fn remove(slot: &JobSlot) -> Result<Self> {
         let files = slot.remove()?;
         Ok(Self { scheduler: slot.scheduler, removed: !files.is_empty(), files })
     }

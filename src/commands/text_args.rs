@@ -41,7 +41,7 @@ pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
         Error::new(Code::Usage, format!("cannot take the text from stdin: {why}"), "give at most 16 MiB of text")
     };
     let bytes = cx.stdin(text::MAX_FILE_BYTES)?.map_err(|cause| refuse(cause.to_string()))?;
-    text::decode(&bytes).checked().map(String::from).map_err(|why| refuse(format!("it {why}")))
+    text::decode(&bytes).into_text().map(String::from).map_err(|why| refuse(format!("it {why}")))
 }
 
 /// The clap parser for text that may start with a hyphen. It refuses one word such as `--out=x`, which is usually a flag
@@ -60,7 +60,7 @@ pub fn joined(first: String, more: &[String], max_bytes: usize, cx: &Context) ->
     match or_stdin([&[first], more].concat().join(" "), cx)?.trim() {
         "" => Err(Error::new(Code::Usage, "the text is empty", "give some")),
         text if text.len() > max_bytes => {
-            Err(Error::new(Code::Usage, format!("the text is over {}", size::text(max_bytes as u64)), "shorten it"))
+            Err(Error::new(Code::Usage, format!("the text is over {}", size::format(max_bytes as u64)), "shorten it"))
         }
         text => Ok(text.to_owned()),
     }

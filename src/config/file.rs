@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{SETTINGS, SettingSpec};
 use crate::{
     error::Result,
-    sys::{jsonc, lenient, names, text},
+    sys::{jsonc, lenient_json, names, text},
 };
 
 /// The keys that hold a table and not a setting. They have no variable.
@@ -33,9 +33,10 @@ struct Entry {
 
 /// Returns the documented key of the setting or section that a dotted path of keys names.
 pub fn known_key(written: &str) -> Option<&'static str> {
-    let wanted = names::key(written);
-    let is_named =
-        |setting: &&SettingSpec| [setting.key, setting.variable].iter().any(|name| names::key(name) == wanted);
+    let wanted = names::normalise_key(written);
+    let is_named = |setting: &&SettingSpec| {
+        [setting.key, setting.variable].iter().any(|name| names::normalise_key(name) == wanted)
+    };
     let section = || SECTIONS.into_iter().find(|section| *section == wanted);
     SETTINGS.iter().find(is_named).map(|setting| setting.key).or_else(section)
 }
@@ -46,7 +47,7 @@ impl File {
         let mut file = Self::default();
         match jsonc::syntax_tree(&text, path)? {
             Some(ast::Value::Object(object)) => file.add_object(object, ""),
-            Some(_) => return Err(jsonc::wrong_shape(path, "it must be an object, in braces")),
+            Some(_) => return Err(jsonc::wrong_shape_error(path, "it must be an object, in braces")),
             None => {}
         }
         Ok(file)
@@ -57,7 +58,9 @@ impl File {
     }
 
     fn add_object(&mut self, object: ast::Object, parents: &str) {
-        for property in object.properties.into_iter().filter(|property| !lenient::is_comment(property.name.as_str())) {
+        for property in
+            object.properties.into_iter().filter(|property| !lenient_json::is_comment_key(property.name.as_str()))
+        {
             let path = format!("{parents}{}", property.name.as_str());
             match (known_key(&path), property.value) {
                 (Some(key), value) => {

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, os::unix::fs::MetadataExt};
 use super::{AssignedValue, Settings, parse_assignment};
 use crate::{
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, env, shell::quote, store::Locked, text},
+    sys::{cancel::Cancel, env, shell::quote, store::LockedFile, text},
 };
 
 /// The variables in `~/.chime/env`.
@@ -41,7 +41,7 @@ impl Keys {
     /// Appends a key to the file. An earlier line for the same variable stays, and the later one wins.
     pub fn save(settings: &Settings, variable: &str, key: &str, cancel: &Cancel) -> Result<()> {
         let path = settings.data_path("env")?;
-        let locked = Locked::acquire(&path, cancel)?;
+        let locked = LockedFile::acquire(&path, cancel)?;
         let old = text::read(&path)?.unwrap_or_default();
         let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
         locked.write(format!("{old}{gap}{variable}={key}\n").as_bytes())

@@ -11,7 +11,7 @@ use url::Url;
 use super::{HostGrant, Kind, Origin, SettingSpec, Settings, values};
 use crate::{
     error::Result,
-    sys::{clock, http, lenient, paths, size},
+    sys::{clock, http, lenient_json, paths, size},
 };
 
 /// Reads a setting's value as a `T`.
@@ -114,7 +114,7 @@ fn read_text(settings: &Settings, spec: &SettingSpec) -> Result<Option<String>> 
 fn read_choice<T: DeserializeOwned>(settings: &Settings, spec: &SettingSpec) -> Result<T> {
     parse(settings, spec, |text| {
         spec.kind.validate(text)?;
-        let (choice, _) = lenient::read(&text.into())?;
+        let (choice, _) = lenient_json::from_value(&text.into())?;
         Ok(choice)
     })
 }

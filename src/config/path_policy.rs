@@ -8,7 +8,7 @@ use std::{
 use super::Settings;
 use crate::{
     error::Result,
-    sys::{env, names, spelling},
+    sys::{env, names, path_spelling},
 };
 
 /// The hidden paths in the home folder. A shell's start-up files and history are listed because users export keys there.
@@ -86,7 +86,7 @@ pub fn is_read_only_name(name: &OsStr) -> bool {
     if !name.as_encoded_bytes().starts_with(b".") {
         return false;
     }
-    let name = names::folded(name);
+    let name = names::fold_case(name);
     name == ".git" || name == ".mcp.json" || name.starts_with(".chime")
 }
 
@@ -118,10 +118,10 @@ impl PathPolicy {
         let all = all.chain(own).chain(HIDDEN_ELSEWHERE.map(PathBuf::from));
         let is_usable = |path: &PathBuf| path.is_absolute() && !home.starts_with(path) && !path.starts_with("/dev");
         let mut hidden: Vec<PathBuf> =
-            all.filter(is_usable).map(|path| spelling::stored_path(&path)).filter(is_usable).collect();
+            all.filter(is_usable).map(|path| path_spelling::stored_path(&path)).filter(is_usable).collect();
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
-        let hidden_folded = hidden.iter().map(names::folded).collect();
+        let hidden_folded = hidden.iter().map(names::fold_case).collect();
         Ok(Self { root, git_folders, hidden, hidden_folded, shared_folders: None })
     }
 
@@ -132,13 +132,13 @@ impl PathPolicy {
 
     pub fn access(&self, path: &Path) -> PathAccess {
         let inner = path.strip_prefix(&self.root);
-        let folded = names::folded(path);
-        let folded_root = names::folded(&self.root);
+        let folded = names::fold_case(path);
+        let folded_root = names::fold_case(&self.root);
         let is_under =
             |path: &str, top: &str| path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         // A project may itself lie in a hidden folder, and that folder then does not hide the project's files.
         let hides = |hidden: &String| is_under(&folded, hidden) && !(inner.is_ok() && is_under(&folded_root, hidden));
-        let is_guarded = |name: &OsStr| is_read_only_name(name) || names::folded(name).starts_with(".env");
+        let is_guarded = |name: &OsStr| is_read_only_name(name) || names::fold_case(name).starts_with(".env");
         match inner {
             _ if self.hidden_folded.iter().any(hides) || path.starts_with("/proc") => PathAccess::Hidden,
             Err(_) => PathAccess::Outside,

@@ -41,8 +41,11 @@ impl<T> Setting<T> {
 impl SettingSpec {
     /// Finds a setting by any spelling of its key or its variable.
     pub fn named(name: &str) -> Result<&'static Self> {
-        let is_named =
-            |setting: &&Self| [setting.key, setting.variable].iter().any(|known| names::key(known) == names::key(name));
+        let is_named = |setting: &&Self| {
+            [setting.key, setting.variable]
+                .iter()
+                .any(|known| names::normalise_key(known) == names::normalise_key(name))
+        };
         SETTINGS.iter().find(is_named).ok_or_else(|| {
             let keys = SETTINGS.iter().map(|setting| setting.key);
             Error::unknown(Code::UnknownSetting, "setting", name, keys, "see `chime config list`")

@@ -19,7 +19,8 @@ use super::{
 use crate::{
     error::{Code, Error, Result},
     sys::{
-        cancel::Cancel, drafts, env, jsonc, lenient, paths, process, redact, spelling, store, words::display_as_json,
+        atomic_write, cancel::Cancel, env, jsonc, lenient_json, path_spelling, paths, process, redact, store,
+        words::display_as_json,
     },
 };
 
@@ -47,20 +48,20 @@ pub struct Settings {
 impl Settings {
     /// Finds chime's folder, and keeps variables that hold credentials from child processes. It reads no file yet.
     pub fn new(start: &Path) -> Self {
-        process::withhold(env::text(INDEX_KEY_VARIABLE.variable).map(|name| name.trim().to_owned()));
+        process::withhold_variables(env::text(INDEX_KEY_VARIABLE.variable).map(|name| name.trim().to_owned()));
         // The address of a provider, an embedder or a search engine may have a password in it.
         let is_address = |name: &String| {
             name.ends_with("_BASE_URL") || name.ends_with("SEARXNG_URL") || name == INDEX_ENDPOINT.variable
         };
         let has_password = |name: &String| env::text(name).is_some_and(|url| redact::urls(&url) != url);
-        process::withhold(env::names().filter(is_address).filter(has_password));
-        let home = env::home().map(|home| spelling::stored_path(&home));
+        process::withhold_variables(env::variable_names().filter(is_address).filter(has_password));
+        let home = env::home().map(|home| path_spelling::stored_path(&home));
         let chime_home = match env::value("CHIME_HOME") {
             Some(moved) => Some(paths::resolve(Path::new(&moved), start, home.as_deref())),
             None => home.as_ref().map(|home| home.join(".chime")),
         };
         if let Some(folder) = &chime_home {
-            drafts::keep_records_in(folder.join("drafts"));
+            atomic_write::set_records_folder(folder.join("drafts"));
         }
         Self { home, chime_home, start: start.to_owned(), file: Mutex::default() }
     }
@@ -102,7 +103,7 @@ impl Settings {
         }
         // A container may have no home at all, and then it has no settings.
         let file = self.file_path().map_or_else(|_| Ok(File::default()), |path| File::read(&path))?;
-        process::withhold(key_variables(&file));
+        process::withhold_variables(key_variables(&file));
         Ok(Arc::clone(known.insert(Arc::new(file))))
     }
 
@@ -113,7 +114,8 @@ impl Settings {
 
     /// Reads a table of `config.json` that is not a setting: `providers` or `models`.
     pub fn section<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
-        let section = self.file()?.get(key).filter(|value| !value.is_null()).map(lenient::read_whole).transpose();
+        let section =
+            self.file()?.get(key).filter(|value| !value.is_null()).map(lenient_json::from_value_exact).transpose();
         let wrong =
             |why| Error::new(Code::BadSetting, format!("{key} in config.json is wrong: {why}"), "correct that value");
         section.map(Option::unwrap_or_default).map_err(wrong)
@@ -178,7 +180,7 @@ impl Settings {
     fn stored_form(&self, setting: &SettingSpec, text: &str) -> Result<Value> {
         setting.check(text)?;
         Ok(match setting.kind {
-            Kind::Path => paths::text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
+            Kind::Path => paths::to_text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
             Kind::Count | Kind::Number => parse_number(text).map_or(text.into(), Value::from),
             Kind::Tokens => parse_tokens(text).map_or(text.into(), Value::from),
             _ => text.into(),
@@ -186,7 +188,7 @@ impl Settings {
     }
 
     /// Returns an error for each value, in a variable or in the file, that a command would refuse.
-    pub fn invalid(&self) -> Result<Vec<Error>> {
+    pub fn invalid_values(&self) -> Result<Vec<Error>> {
         let mut errors = Vec::new();
         for setting in SETTINGS {
             for (value, origin) in
@@ -203,7 +205,7 @@ impl Settings {
     }
 
     /// Returns a warning for each variable that overrides a different value in the file.
-    pub fn overrides(&self) -> Result<Vec<String>> {
+    pub fn override_warnings(&self) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         for setting in SETTINGS {
             if let (Some(variable), Some(saved)) = (env::text(setting.variable), self.in_file(setting)?)
@@ -226,7 +228,7 @@ fn remove_other_spellings(object: &CstObject, parents: &str, setting: &SettingSp
         let name = property.decoded_name().unwrap_or_default();
         let path = format!("{parents}{name}");
         match (file::known_key(&path), property.object_value()) {
-            _ if lenient::is_comment(&name) || (parents.is_empty() && name == setting.key) => {}
+            _ if lenient_json::is_comment_key(&name) || (parents.is_empty() && name == setting.key) => {}
             (Some(key), _) if key == setting.key => property.remove(),
             (None, Some(inner)) => remove_other_spellings(&inner, &format!("{path}."), setting),
             _ => {}

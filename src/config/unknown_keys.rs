@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Variables that chime reads though they are not settings.
-const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN];
+const OTHER_VARIABLES: &[&str] = &["CHIME_HOME", "CHIME_NOW", process::MCP_TOKEN_VARIABLE];
 
 /// The settings that cap spending, or restrict what a model may do or see.
 const LIMITS: &[SettingSpec] = &[
@@ -47,8 +47,12 @@ impl IgnoredSetting {
         let names = SETTINGS.iter().map(name_of).chain(file::SECTIONS).chain(OTHER_VARIABLES.iter().copied());
         // The prefix that all variables share is removed, or any two of them would seem similar.
         let without_prefix = |name: &'static str| name.trim_start_matches("CHIME_");
-        let bare = if names::key(written).starts_with("chime") { written.get(6..).unwrap_or(written) } else { written };
-        let nearest = names::nearest(bare, names.clone().map(without_prefix));
+        let bare = if names::normalise_key(written).starts_with("chime") {
+            written.get(6..).unwrap_or(written)
+        } else {
+            written
+        };
+        let nearest = names::closest_match(bare, names.clone().map(without_prefix));
         let nearest = names.clone().find(|name| Some(without_prefix(name)) == nearest);
         let words = words_of(written);
         let by_word =
@@ -88,7 +92,7 @@ fn limit_key(key: &str) -> Option<&'static str> {
 
 impl Settings {
     /// Returns the keys of `config.json` that have no effect.
-    pub fn slips_in_file(&self) -> Result<Vec<IgnoredSetting>> {
+    pub fn ignored_keys(&self) -> Result<Vec<IgnoredSetting>> {
         let file = self.file()?;
         let remedy = "remove it, or start it with `_` to keep it as a comment";
         let unknown = file.unknown.iter().map(|key| {
@@ -109,7 +113,7 @@ impl Settings {
 
     /// Returns the variables that look like chime's and have no effect. That includes any setting in `~/.chime/env`, which
     /// holds only keys.
-    pub fn slips_in_variables(&self) -> Vec<IgnoredSetting> {
+    pub fn ignored_variables(&self) -> Vec<IgnoredSetting> {
         let keys = self.key_variables();
         // A name such as `CHIME_WORK_TOKEN` is the user's own, for a provider or an MCP server.
         let is_key = |name: &String| {
@@ -119,7 +123,8 @@ impl Settings {
         let is_known = |name: &String| {
             SETTINGS.iter().any(|setting| setting.variable == name) || OTHER_VARIABLES.contains(&name.as_str())
         };
-        let mut exported: Vec<String> = env::names().filter(|name| is_chimes(name) && !is_known(name)).collect();
+        let mut exported: Vec<String> =
+            env::variable_names().filter(|name| is_chimes(name) && !is_known(name)).collect();
         exported.retain(|name| env::value(name).is_some());
         exported.sort();
         let unknown = exported.iter().map(|name| {
@@ -150,7 +155,7 @@ impl Settings {
         if limit_key(setting.key).is_none() {
             return Ok(());
         }
-        let all_ignored = self.slips_in_file()?.into_iter().chain(self.slips_in_variables());
+        let all_ignored = self.ignored_keys()?.into_iter().chain(self.ignored_variables());
         match all_ignored.into_iter().find(|ignored| ignored.limit == Some(setting.key)) {
             Some(ignored) => Err(ignored.into_error()),
             None => Ok(()),

@@ -68,7 +68,7 @@ pub fn parse_tokens(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_switch(text: &str) -> Result<bool, String> {
-    words::yes_or_no(text).ok_or_else(|| "give on or off, or 1 or 0".to_owned())
+    words::parse_bool(text).ok_or_else(|| "give on or off, or 1 or 0".to_owned())
 }
 
 /// A spending cap in US dollars, or `None` if the cap is off.

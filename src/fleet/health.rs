@@ -118,7 +118,7 @@ fn probe_until_up(url: &Url, options: ProbeOptions, deadline: Option<Instant>, c
         let result = ProbeResult { attempts, ..probe_once(url, options.expected_status, timeout) };
 
         let left = time_left().unwrap_or(Duration::ZERO);
-        if result.failure.is_none() || left.is_zero() || cancel.requested() {
+        if result.failure.is_none() || left.is_zero() || cancel.is_requested() {
             return result;
         }
         thread::sleep(RETRY_DELAY.min(left));
@@ -131,11 +131,11 @@ fn probe_once(url: &Url, expected_status: Option<u16>, timeout: Duration) -> Pro
     let mut url = url.clone();
     let mut http_code;
     let mut redirects = 0;
-    let mut cookies = http::Cookies::default();
+    let mut cookies = http::CookieJar::default();
 
     let failure = loop {
         let time_left = timeout.saturating_sub(started.elapsed()).max(Duration::from_millis(1));
-        let response = match http::get(&url, &mut cookies, time_left) {
+        let response = match http::probe(&url, &mut cookies, time_left) {
             Ok(response) => response,
             Err(failure) => {
                 http_code = None;
@@ -155,7 +155,7 @@ fn probe_once(url: &Url, expected_status: Option<u16>, timeout: Duration) -> Pro
                 break Some((Cause::Status, format!("answered {status}, not {expected}")));
             }
         };
-        let Some(next_url) = http::redirected(&url, &location) else {
+        let Some(next_url) = http::redirect_target(&url, &location) else {
             break Some((Cause::Redirect, "redirected to something that is no web address".to_owned()));
         };
         redirects += 1;

@@ -48,7 +48,7 @@ impl<T: DeserializeOwned, Extra: DeserializeOwned> PeerReport<T, Extra> {
     /// Reads the result of a tool call. A row whose data cannot be read becomes a row with an error.
     pub fn parse(peer: &str, result: &ToolResult) -> Result<Self> {
         let report = &result.structured_content;
-        let rows = match jsonc::typed(report) {
+        let rows = match jsonc::from_value(report) {
             Ok(Envelope { projects: Some(rows), .. }) => rows,
             Ok(Envelope { error: Some(error), .. }) if error.code == Code::UnknownTag => {
                 return Ok(Self { peer: peer.to_owned(), projects: Vec::new(), extra: None });
@@ -87,7 +87,7 @@ fn parse_row<T: DeserializeOwned>(peer: &str, row: &Value) -> Result<Row<T>> {
 }
 
 fn deserialize<T: DeserializeOwned>(peer: &str, value: &Value) -> Result<T> {
-    jsonc::typed(value).map_err(|reason| unreadable(peer, &reason))
+    jsonc::from_value(value).map_err(|reason| unreadable(peer, &reason))
 }
 
 fn unreadable(peer: &str, reason: &str) -> Error {

@@ -19,7 +19,7 @@ use crate::{
         client::{ServerHandle, TimeoutArgs},
         messages::Object,
     },
-    project::{Request, Selection, git},
+    project::{Selection, SelectionRequest, git},
 };
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ impl PeerArgs {
     /// If the user chose none, `--peer NAME` implies `--all` and the current repository, while `--peer NAME:PROJECT`
     /// alone implies no local project.
     pub fn select_local(&self, project_args: &ProjectArgs, is_exhaustive: bool, cx: &Context) -> Result<Selection> {
-        let request = Request { is_exhaustive, searches_folders: true, ..project_args.request() };
+        let request = SelectionRequest { is_exhaustive, searches_folders: true, ..project_args.request() };
         if self.is_empty() || !project_args.is_empty() {
             return match selection::select(&request, cx) {
                 // The tag may exist only on a peer.
@@ -79,7 +79,7 @@ impl PeerArgs {
             return Ok(Selection::default());
         }
         let current_repo: Option<PathBuf> = git::enclosing_root(cx.folder).map(ToOwned::to_owned);
-        selection::select(&Request { all: true, names: current_repo.as_slice(), ..request }, cx)
+        selection::select(&SelectionRequest { all: true, names: current_repo.as_slice(), ..request }, cx)
     }
 
     /// Calls `tool` on each peer, in a thread of its own, while `examine_local` makes this machine's rows.

@@ -14,11 +14,11 @@ use crate::{
     error::{Code, Error, Result},
     project::{
         files::{self, ProjectFiles},
-        git::{MAX_SUBMODULE_DEPTH, Refs, Repo},
+        git::{MAX_SUBMODULE_DEPTH, RefScope, Repo},
     },
     sys::{
         paths,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -96,13 +96,13 @@ struct RiskScan<'a> {
 
 impl RiskScan<'_> {
     fn add(&mut self, location: &Path, kind: RiskKind, detail: String) {
-        let within = (location != self.root).then(|| paths::text(location));
+        let within = (location != self.root).then(|| paths::to_text(location));
         self.assessment.risks.push(Risk { kind: MaybeKnown::Known(kind), detail, within });
     }
 
     /// Scans a repository with all of its worktrees and submodules. `depth` counts the submodules above it.
     fn scan_repository(&mut self, repo: &Repo, depth: usize) -> Result<()> {
-        match repo.with_outside_work_tree()? {
+        match repo.with_external_work_tree()? {
             Some(outside) => self.scan_work_tree(&outside, depth)?,
             None => self.scan_work_tree(repo, depth)?,
         }
@@ -110,7 +110,7 @@ impl RiskScan<'_> {
         if stashes > 0 {
             self.add(repo.root(), RiskKind::Stash, count(stashes, "stash"));
         }
-        self.scan_commits(repo, Refs::All, "")?;
+        self.scan_commits(repo, RefScope::All, "")?;
         self.scan_linked_worktrees(repo, depth)
     }
 
@@ -122,10 +122,10 @@ impl RiskScan<'_> {
         for path in repo.linked_worktrees().iter().filter(|path| !self.scope.projects.contains(path.as_path())) {
             let worktree = repo.open_related(path)?;
             self.scan_work_tree(&worktree, depth)?;
-            self.scan_commits(&worktree, Refs::Own, "")?;
+            self.scan_commits(&worktree, RefScope::WorktreeOnly, "")?;
         }
         for absent in repo.absent_worktrees()? {
-            self.scan_git_dir(&absent, Refs::Own, ", of a worktree whose folder is missing")?;
+            self.scan_git_dir(&absent, RefScope::WorktreeOnly, ", of a worktree whose folder is missing")?;
         }
         Ok(())
     }
@@ -158,23 +158,23 @@ impl RiskScan<'_> {
             self.add(repo.root(), RiskKind::Uncommitted, format!("uncommitted changes ({summary})"));
         }
 
-        let submodule_dirs = repo.filled_submodule_folders()?;
+        let submodule_dirs = repo.nonempty_uninitialised_submodules()?;
         if !submodule_dirs.is_empty() {
-            let detail = format!("files in a submodule that is not checked out: {}", some_of(&submodule_dirs));
+            let detail = format!("files in a submodule that is not checked out: {}", abbreviated_list(&submodule_dirs));
             self.add(repo.root(), RiskKind::Uncommitted, detail);
         }
 
         let hidden: Vec<String> = repo.hidden_edits()?.iter().map(ToString::to_string).collect();
         if !hidden.is_empty() {
-            let detail = format!("edits that git was told to overlook: {}", some_of(&hidden));
+            let detail = format!("edits that git was told to overlook: {}", abbreviated_list(&hidden));
             self.add(repo.root(), RiskKind::HiddenEdits, detail);
         }
 
         let ignored = if is_dotfiles { Vec::new() } else { repo.ignored_files(&files::is_generated)? };
         if self.scope.counts_ignored_files && !ignored.is_empty() {
             let names: Vec<String> =
-                ignored.iter().map(|path| paths::text(path.strip_prefix(repo.root()).unwrap_or(path))).collect();
-            self.add(repo.root(), RiskKind::Ignored, format!("ignored files: {}", some_of(&names)));
+                ignored.iter().map(|path| paths::to_text(path.strip_prefix(repo.root()).unwrap_or(path))).collect();
+            self.add(repo.root(), RiskKind::Ignored, format!("ignored files: {}", abbreviated_list(&names)));
         }
         self.assessment.ignored_files.extend(ignored);
         Ok(())
@@ -188,7 +188,7 @@ impl RiskScan<'_> {
             if stashes > 0 {
                 self.add(absent.root(), RiskKind::Unpushed, count(stashes, "stash") + SUFFIX);
             }
-            self.scan_git_dir(&absent, Refs::All, SUFFIX)?;
+            self.scan_git_dir(&absent, RefScope::All, SUFFIX)?;
             self.scan_linked_worktrees(&absent, depth + 1)?;
             self.scan_absent_submodules(&absent, depth + 1)?;
         }
@@ -196,7 +196,7 @@ impl RiskScan<'_> {
     }
 
     /// Scans the index and the commits of a git folder whose work tree is gone. `suffix` ends each description.
-    fn scan_git_dir(&mut self, repo: &Repo, refs: Refs, suffix: &str) -> Result<()> {
+    fn scan_git_dir(&mut self, repo: &Repo, refs: RefScope, suffix: &str) -> Result<()> {
         if repo.has_staged_changes()? {
             self.add(repo.root(), RiskKind::Uncommitted, format!("staged changes{suffix}"));
         }
@@ -204,7 +204,7 @@ impl RiskScan<'_> {
     }
 
     /// Adds a risk for each reference with content that no surviving remote has. `suffix` ends each description.
-    fn scan_commits(&mut self, repo: &Repo, refs: Refs, suffix: &str) -> Result<()> {
+    fn scan_commits(&mut self, repo: &Repo, refs: RefScope, suffix: &str) -> Result<()> {
         let backups = repo.backups(|remote| self.scope.would_lose(remote, self.root));
         let lost_remotes = backups.lost.join(", ");
         let backup_status = if !lost_remotes.is_empty() {
@@ -215,9 +215,9 @@ impl RiskScan<'_> {
             "that no remote has".to_owned()
         };
 
-        for unsaved in repo.unsaved(&backups, refs)? {
+        for unsaved in repo.unsaved_refs(&backups, refs)? {
             let what = if unsaved.commits == 0 { "content".to_owned() } else { count(unsaved.commits, "commit") };
-            let mut detail = format!("{what} on {} {backup_status}{suffix}", unsaved.holder);
+            let mut detail = format!("{what} on {} {backup_status}{suffix}", unsaved.label);
             if unsaved.is_tag && !backups.is_empty() {
                 detail += "; if the remote has the tag, `git fetch --tags` shows that";
             }

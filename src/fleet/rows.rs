@@ -10,7 +10,7 @@ use crate::{
     project::{Project, files::ProjectFiles, git::Git},
     sys::{
         env, paths,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -27,7 +27,7 @@ pub struct Row<T> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peer: Option<Machine>,
     #[serde(flatten)]
-    pub found: Option<T>,
+    pub data: Option<T>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
 }
@@ -39,13 +39,13 @@ pub struct Machine(pub Option<String>);
 
 impl<T> Row<T> {
     pub fn new(project: &Project, result: Result<T>) -> Self {
-        Self::named(project.name.clone(), paths::text(&project.path), result)
+        Self::named(project.name.clone(), paths::to_text(&project.path), result)
     }
 
     pub fn named(name: String, path: String, result: Result<T>) -> Self {
         match result {
-            Ok(data) => Self { name, path, peer: None, found: Some(data), error: None },
-            Err(error) => Self { name, path, peer: None, found: None, error: Some(error) },
+            Ok(data) => Self { name, path, peer: None, data: Some(data), error: None },
+            Err(error) => Self { name, path, peer: None, data: None, error: Some(error) },
         }
     }
 
@@ -84,7 +84,7 @@ pub fn examine<T: Send>(
 ) -> Result<Vec<Row<T>>> {
     let git = Git::new(cx.settings, cx.cancel)?;
     // There is one thread more than there are cores, because a thread that waits for git leaves its core idle.
-    visit(projects, env::cores() + 1, cx, |project| examine(project, &project.open(&git)?))
+    visit(projects, env::cpu_count() + 1, cx, |project| examine(project, &project.open(&git)?))
 }
 
 /// Calls `visit` on each project, on at most `max_threads` threads, and reports progress.
@@ -96,10 +96,10 @@ pub fn visit<T: Send>(
     cx: &Context,
     visit: impl Fn(&Project) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
-    cx.events.start(projects.len());
+    cx.events.start_items(projects.len());
     let make_row = |project: &Project| {
         let row = Row::new(project, cx.cancel.check().and_then(|()| visit(project)));
-        cx.events.advance(&project.name);
+        cx.events.finish_item(&project.name);
         row
     };
 
@@ -121,7 +121,7 @@ pub fn visit<T: Send>(
 pub fn verdict<T>(rows: &[Row<T>], if_complete: Verdict) -> Verdict {
     let Some(worst) = Error::worst(rows.iter().filter_map(|row| row.error.as_ref())) else { return if_complete };
     let names: Vec<String> = rows.iter().filter(|row| row.error.is_some()).map(Row::label).collect();
-    let message = format!("no answer for {}: {}", count(names.len(), "project"), some_of(&names));
+    let message = format!("no answer for {}: {}", count(names.len(), "project"), abbreviated_list(&names));
     let code = if worst.code.exit_code() > Code::Incomplete.exit_code() { worst.code } else { Code::Incomplete };
     Verdict::Incomplete(Error::new(code, message, "the report gives each one's error, and what to do about it"))
 }
@@ -157,5 +157,5 @@ pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
 
 /// Returns each row that has no error, together with its data.
 pub fn successful<T>(rows: &[Row<T>]) -> impl Iterator<Item = (&Row<T>, &T)> {
-    rows.iter().filter_map(|row| Some((row, row.found.as_ref()?)))
+    rows.iter().filter_map(|row| Some((row, row.data.as_ref()?)))
 }

@@ -6,7 +6,7 @@ use crate::{
     capability::{Action, Caller, Context},
     config::parse_count,
     error::Result,
-    project::{ProjectRef, Request, Selection},
+    project::{ProjectRef, Selection, SelectionRequest},
     workspace::permissions,
 };
 
@@ -40,14 +40,14 @@ impl ProjectArgs {
         !self.all && self.projects.is_empty() && self.root.is_empty() && self.tag.is_empty()
     }
 
-    pub fn request(&self) -> Request<'_> {
-        Request {
+    pub fn request(&self) -> SelectionRequest<'_> {
+        SelectionRequest {
             names: &self.projects,
             all: self.all,
             roots: &self.root,
             tags: &self.tag,
             depth: self.depth,
-            ..Request::default()
+            ..SelectionRequest::default()
         }
     }
 }
@@ -55,13 +55,13 @@ impl ProjectArgs {
 /// Returns the projects that `request` chooses, after checking that the caller may read them, and prints any warnings.
 ///
 /// A remote caller can choose only registered projects.
-pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
+pub fn select(request: &SelectionRequest, cx: &Context) -> Result<Selection> {
     for root in request.roots {
         cx.authorize(Action::NamePath, &format!("search `{}`", root.display()), "chime")?;
     }
     let selection = match cx.caller {
         Caller::Remote => request.select_registered(cx.settings, cx.cancel)?,
-        Caller::Person | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
+        Caller::User | Caller::Model | Caller::Client => request.select(cx.folder, cx.settings, cx.cancel)?,
     };
 
     for project in &selection.projects {
@@ -76,7 +76,7 @@ pub fn select(request: &Request, cx: &Context) -> Result<Selection> {
 /// Resolves a name or path to one project, for a command that stores data about it. The default is the current project.
 ///
 /// `is_known_elsewhere` lets the command accept a name that the registry lacks, such as that of an existing notebook.
-pub fn mention(
+pub fn resolve_project(
     name_or_path: Option<&Path>,
     cx: &Context,
     is_known_elsewhere: impl Fn(&str) -> bool,
@@ -85,8 +85,8 @@ pub fn mention(
     let shared_folders = cx.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref());
     let name_or_path = name_or_path.or(shared_folders.map(|folders| folders.project.as_path()));
     match cx.caller {
-        Caller::Remote => ProjectRef::registered(name_or_path, cx.settings),
-        Caller::Person | Caller::Model | Caller::Client => {
+        Caller::Remote => ProjectRef::find_registered(name_or_path, cx.settings),
+        Caller::User | Caller::Model | Caller::Client => {
             ProjectRef::find(name_or_path, cx.folder, cx.settings, cx.cancel, is_known_elsewhere)
         }
     }

@@ -49,7 +49,7 @@ fn is_personal_env_file(repo: &Repo, path: &[u8]) -> Result<bool> {
     if !has_env_name || repo.root().join(OsStr::from_bytes(path)).is_symlink() {
         return Ok(false);
     }
-    Ok(repo.filtered(path)?.is_none())
+    Ok(repo.filtered_content(path)?.is_none())
 }
 
 /// Returns the staged or changed files that hold a secret, on disk or in the index.
@@ -58,8 +58,8 @@ pub fn changed_secrets(repo: &Repo) -> Result<Vec<BString>> {
     for change in &repo.changes()?.tracked {
         let Some(file) = repo.index()?.file(&change.path) else { continue };
         let has_staged_secret = change.is_staged
-            && secrets::is_named_like_one(&change.path)
-            && secrets::in_blob(repo, &change.path, file.id())?.is_some();
+            && secrets::has_secret_like_name(&change.path)
+            && secrets::find_in_blob(repo, &change.path, file.id())?.is_some();
         if has_staged_secret || secrets::would_be_stored(repo, &change.path)? {
             paths.push(change.path.clone());
         }

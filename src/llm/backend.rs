@@ -36,9 +36,9 @@ pub enum BackendSource {
 /// A chosen provider, together with the user's credentials.
 pub struct Backend {
     pub name: String,
-    pub chosen: BackendSource,
+    pub source: BackendSource,
     /// The variable of a key that would have chosen another backend, had there been no saved login.
-    pub ignored_key: Option<String>,
+    pub ignored_key_variable: Option<String>,
     pub(super) provider: Provider,
     keys: Keys,
     /// The access token from gcloud. Only Vertex uses one.
@@ -57,7 +57,7 @@ impl Backend {
         let providers = Providers::load(settings)?;
         let keys = Keys::load(settings)?;
         let detected = AUTO_DETECTED.into_iter().find_map(|name| {
-            let (_, provider) = providers.named(name).ok()?;
+            let (_, provider) = providers.find(name).ok()?;
             Some((name, find_key(&provider, &keys)?.variable))
         });
         let (setting, origin) = settings.lookup(&BACKEND.spec())?;
@@ -74,23 +74,27 @@ impl Backend {
             return Err(Error::new(Code::NoBackend, "no model is set up", hint));
         };
 
-        let (name, provider) = providers.named(wanted.trim())?;
+        let (name, provider) = providers.find(wanted.trim())?;
         let ignored_key = match detected {
             Some((other, variable)) if source == BackendSource::Login && other != name => Some(variable),
             _ => None,
         };
-        Ok(Self { name, chosen: source, ignored_key, provider, keys, token: Mutex::default() })
+        Ok(Self { name, source: source, ignored_key_variable: ignored_key, provider, keys, token: Mutex::default() })
     }
 
     /// Parses `BACKEND`, `BACKEND:MODEL` or `MODEL` into a backend name and an optional model.
     ///
     /// A bare model stays on the current backend, with one exception. If the current backend belongs to one vendor and
     /// the model to another, the model goes to its own vendor, provided that vendor's key is set.
-    pub fn with_model(text: &str, current: Option<&str>, settings: &Settings) -> Result<(String, Option<String>)> {
+    pub fn parse_backend_and_model(
+        text: &str,
+        current: Option<&str>,
+        settings: &Settings,
+    ) -> Result<(String, Option<String>)> {
         let providers = Providers::load(settings)?;
         let text = text.trim();
         let (prefix, model) = text.split_once(':').unwrap_or((text, ""));
-        if let Ok((backend, _)) = providers.named(prefix) {
+        if let Ok((backend, _)) = providers.find(prefix) {
             return Ok((backend, (!model.is_empty()).then(|| model.to_owned())));
         }
 
@@ -111,7 +115,7 @@ impl Backend {
 
     /// Returns the names of the backends that are ready to use. Such a backend has default models, and either its key
     /// is set, or it needs none and the user has listed it in `config.json`.
-    pub fn configured(settings: &Settings) -> Result<Vec<String>> {
+    pub fn ready_names(settings: &Settings) -> Result<Vec<String>> {
         let providers = Providers::load(settings)?;
         let keys = Keys::load(settings)?;
         let user_providers: serde_json::Map<String, serde_json::Value> = settings.section("providers")?;
@@ -119,7 +123,7 @@ impl Backend {
         let others = providers.names().filter(|name| !AUTO_DETECTED.contains(name));
         let mut ready = Vec::new();
         for name in AUTO_DETECTED.into_iter().chain(others) {
-            let Ok((name, provider)) = providers.named(name) else { continue };
+            let Ok((name, provider)) = providers.find(name) else { continue };
             let needs_no_key = provider.key_variables.is_empty() && user_providers.contains_key(&name);
             if !provider.tiers.is_empty() && (needs_no_key || find_key(&provider, &keys).is_some()) {
                 ready.push(name);
@@ -130,7 +134,7 @@ impl Backend {
 
     /// Chooses the backend, but falls back to Anthropic if none is set up. This suits commands that call no model and
     /// only show what would be used.
-    pub fn choose_or_first(flag: Option<&str>, settings: &Settings) -> Result<Self> {
+    pub fn choose_or_default(flag: Option<&str>, settings: &Settings) -> Result<Self> {
         match Self::choose(flag, settings) {
             Err(error) if error.code == Code::NoBackend => Self::choose(Some(AUTO_DETECTED[0]), settings),
             result => result,

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::{
-    Backend, Models, Request, Stop, Turn, Usage,
+    Backend, FinishReason, ModelCatalog, ModelReply, Request, Usage,
     endpoint::Endpoint,
     failure::{Charge, Failure, FailureKind, MAX_RETRY_WAIT},
     protocol::{self, DecodedReply},
@@ -18,19 +18,19 @@ use crate::{
 };
 
 /// A model's reply and the reason why it ended.
-pub struct Answer {
-    pub turn: Turn,
-    pub stop: Stop,
+pub struct Completion {
+    pub reply: ModelReply,
+    pub finish_reason: FinishReason,
 }
 
 /// A caller of one backend's models, which charges every call to one budget.
 pub struct Client<'a> {
     pub backend: &'a Backend,
-    pub models: &'a mut Models,
+    pub models: &'a mut ModelCatalog,
     pub budget: &'a mut Budget,
     pub settings: &'a Settings,
     /// Cancellation and events. The timeout is how long the provider may go without sending more of its reply.
-    pub work: TaskControl<'a>,
+    pub control: TaskControl<'a>,
     /// The total usage of every attempt so far, including failed ones.
     pub usage: Usage,
 }
@@ -40,14 +40,14 @@ impl Client<'_> {
     ///
     /// `candidates` must not be empty, and never becomes empty. If `show_text` is set, the reply's text is streamed to
     /// the user as it arrives.
-    pub fn ask(&mut self, candidates: &mut Vec<String>, request: Request, show_text: bool) -> Result<Answer> {
+    pub fn complete(&mut self, candidates: &mut Vec<String>, request: Request, show_text: bool) -> Result<Completion> {
         let mut missing_models = Vec::new();
         loop {
             let failure = match self.call_with_retries(&candidates[0], request, show_text)? {
                 Ok(answer) => {
                     // A wrong base URL also yields "not found". Only a success proves that the models were missing.
                     if !missing_models.is_empty() {
-                        self.models.remember_gone(&self.backend.name, &missing_models, self.work.cancel)?;
+                        self.models.remember_gone(&self.backend.name, &missing_models, self.control.cancel)?;
                     }
                     return Ok(answer);
                 }
@@ -58,17 +58,24 @@ impl Client<'_> {
                 return Err(failure.to_error(self.backend, &candidates[0]));
             }
             let missing = candidates.remove(0);
-            self.work.events.inform(&format!("{} does not have {missing}; using {}", self.backend.name, candidates[0]));
+            self.control
+                .events
+                .inform(&format!("{} does not have {missing}; using {}", self.backend.name, candidates[0]));
             missing_models.push(missing);
         }
     }
 
     /// Calls one model, retrying where that may help. Returns `Err` for chime's own errors, such as a spending cap,
     /// and `Ok(Err(_))` if the provider failed.
-    fn call_with_retries(&mut self, model: &str, request: Request, show_text: bool) -> Result<Result<Answer, Failure>> {
+    fn call_with_retries(
+        &mut self,
+        model: &str,
+        request: Request,
+        show_text: bool,
+    ) -> Result<Result<Completion, Failure>> {
         let mut earlier_failures = Vec::new();
         loop {
-            let endpoint = self.backend.endpoint(self.settings, self.work)?;
+            let endpoint = self.backend.endpoint(self.settings, self.control)?;
             let mut failure = match self.attempt(&endpoint, model, request, show_text)? {
                 Ok(answer) => return Ok(Ok(answer)),
                 Err(failure) => failure,
@@ -78,9 +85,9 @@ impl Client<'_> {
             }
 
             let Some(wait) = self.prepare_retry(failure.kind, &earlier_failures) else { return Ok(Err(failure)) };
-            self.work.events.emit(&Event::Retrying { reason: &failure.message, wait });
+            self.control.events.emit(&Event::Retrying { reason: &failure.message, wait });
             earlier_failures.push(failure.kind);
-            self.work.cancel.sleep(wait)?;
+            self.control.cancel.sleep(wait)?;
         }
     }
 
@@ -117,10 +124,10 @@ impl Client<'_> {
         model: &str,
         request: Request,
         show_text: bool,
-    ) -> Result<Result<Answer, Failure>> {
-        self.work.cancel.check()?;
+    ) -> Result<Result<Completion, Failure>> {
+        self.control.cancel.check()?;
         let backend = self.backend;
-        let events = self.work.events;
+        let events = self.control.events;
 
         // In the worst case, the whole prompt is written to the cache and the reply reaches the output limit.
         let (price, _) = self.models.price(backend, model);
@@ -129,15 +136,16 @@ impl Client<'_> {
             output_tokens: request.max_tokens,
             ..Usage::default()
         };
-        let reservation = self.budget.reserve(&backend.name, model, price.of(worst_case_usage), self.work.cancel)?;
+        let reservation =
+            self.budget.reserve(&backend.name, model, price.cost(worst_case_usage), self.control.cancel)?;
 
-        events.step("Thinking", None);
+        events.start_step("Thinking", None);
         let mut on_text = |text: &str| {
             if show_text {
-                events.answer(text);
+                events.answer_text(text);
             }
         };
-        let result = protocol::send(backend, endpoint, model, request, self.work, &mut on_text);
+        let result = protocol::send(backend, endpoint, model, request, self.control, &mut on_text);
         events.end_answer();
 
         let charge = match &result {
@@ -153,7 +161,7 @@ impl Client<'_> {
                 let tokens = TokenCounts { input: usage.prompt_tokens(), output: usage.output_tokens };
                 let cost = match &result {
                     Ok(DecodedReply { billed_usd: Some(billed), .. }) => Usd::from_dollars(*billed),
-                    _ => price.of(usage),
+                    _ => price.cost(usage),
                 };
                 events.emit(&Event::Usage {
                     model,
@@ -165,19 +173,19 @@ impl Client<'_> {
             }
         }
 
-        self.work.cancel.check()?;
-        let DecodedReply { mut reply, stop, .. } = match result {
+        self.control.cancel.check()?;
+        let DecodedReply { mut reply, finish_reason: stop, .. } = match result {
             Ok(decoded) => decoded,
             Err(failure) => return Ok(Err(failure)),
         };
         self.warn_of_truncation(request, &reply, &stop);
         reply.backend = backend.name.clone();
         reply.model = model.to_owned();
-        Ok(Ok(Answer { turn: reply, stop }))
+        Ok(Ok(Completion { reply: reply, finish_reason: stop }))
     }
 
     /// Warns if a server that truncates prompts silently seems to have run out of context.
-    fn warn_of_truncation(&self, request: Request, reply: &Turn, stop: &Stop) {
+    fn warn_of_truncation(&self, request: Request, reply: &ModelReply, stop: &FinishReason) {
         if !self.backend.has_quirk(Quirk::TruncatesSilently) {
             return;
         }
@@ -185,9 +193,9 @@ impl Client<'_> {
 
         // A truncated prompt has almost exactly the size of the context window, usually a power of two from 2K to 128K.
         let fills_window = (11..=17).any(|power| (1_u64 << power).abs_diff(usage.prompt_tokens()) <= 8);
-        let stopped_below_limit = *stop == Stop::CutShort && usage.output_tokens < request.max_tokens;
+        let stopped_below_limit = *stop == FinishReason::Truncated && usage.output_tokens < request.max_tokens;
         if fills_window || stopped_below_limit {
-            self.work.events.warn(
+            self.control.events.warn(
                 "the server's context window looks full, and it drops what does not fit; start it with OLLAMA_CONTEXT_LENGTH=32768",
             );
         }

@@ -15,7 +15,7 @@ const RESULT_OVERHEAD_BYTES: usize = 64;
 const TYPICAL_BYTES_PER_TOKEN: u64 = 3;
 
 /// A tool as it is described to a model.
-pub struct Tool {
+pub struct ToolDefinition {
     pub name: String,
     pub description: String,
     /// The JSON Schema of the tool's arguments.
@@ -24,7 +24,7 @@ pub struct Tool {
 
 /// A model's request to run a tool.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Call {
+pub struct ToolCall {
     /// The id that the provider assigned to the call, if any.
     pub id: Option<String>,
     pub name: String,
@@ -32,7 +32,7 @@ pub struct Call {
     pub arguments: String,
 }
 
-impl Call {
+impl ToolCall {
     /// Parses the arguments. Empty text and `null` both mean that there are none.
     pub fn parsed_arguments(&self) -> serde_json::Result<Map<String, Value>> {
         match self.arguments.trim() {
@@ -84,17 +84,17 @@ impl AddAssign for Usage {
 
 /// One reply from a model.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Turn {
+pub struct ModelReply {
     pub backend: String,
     pub model: String,
     pub text: String,
-    pub calls: Vec<Call>,
+    pub calls: Vec<ToolCall>,
     /// Signatures and reasoning in the backend's own format. They are sent back only to the same backend.
     pub native: Option<Value>,
     pub usage: Option<Usage>,
 }
 
-impl Turn {
+impl ModelReply {
     /// Returns the backend-specific data if `backend` produced this reply.
     pub fn native_for(&self, backend: &str) -> Option<&Value> {
         if self.backend == backend { self.native.as_ref() } else { None }
@@ -104,7 +104,7 @@ impl Turn {
 /// A model's reply together with one result for each of its tool calls, in the same order.
 #[derive(Clone)]
 pub struct Exchange {
-    pub turn: Turn,
+    pub reply: ModelReply,
     pub results: Vec<ToolResult>,
 }
 
@@ -117,9 +117,9 @@ impl Exchange {
         &self,
         backend: &str,
         position: usize,
-    ) -> impl Iterator<Item = (String, &Call, &ToolResult)> {
-        let is_same_backend = self.turn.backend == backend;
-        self.turn.calls.iter().zip(&self.results).enumerate().map(move |(index, (call, result))| {
+    ) -> impl Iterator<Item = (String, &ToolCall, &ToolResult)> {
+        let is_same_backend = self.reply.backend == backend;
+        self.reply.calls.iter().zip(&self.results).enumerate().map(move |(index, (call, result))| {
             let id = match &call.id {
                 Some(id) if is_same_backend => id.clone(),
                 // Mistral accepts only ids of exactly nine letters and digits.
@@ -143,7 +143,7 @@ impl Message {
         match self {
             Self::User(text) => text.len(),
             Self::Model(exchange) => {
-                let reply = &exchange.turn;
+                let reply = &exchange.reply;
                 let call_bytes: usize = reply.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum();
                 let native_bytes = reply.native.as_ref().map_or(0, |native| native.to_string().len());
                 reply.text.len() + call_bytes + native_bytes + results_bytes(&exchange.results)
@@ -161,7 +161,7 @@ fn results_bytes(results: &[ToolResult]) -> usize {
 pub struct Request<'a> {
     /// The system prompt.
     pub system: &'a str,
-    pub tools: &'a [Tool],
+    pub tools: &'a [ToolDefinition],
     pub messages: &'a [Message],
     /// The limit on output tokens.
     pub max_tokens: u64,
@@ -175,12 +175,12 @@ struct PromptSize {
 
 impl Request<'_> {
     /// Measures the prompt. The token count comes from the latest reply that has one and that `trusts_count` accepts.
-    fn prompt_size(&self, trusts_count: impl Fn(&Turn) -> bool) -> PromptSize {
+    fn prompt_size(&self, trusts_count: impl Fn(&ModelReply) -> bool) -> PromptSize {
         let mut bytes = 0;
         for message in self.messages.iter().rev() {
             if let Message::Model(exchange) = message
-                && let Some(usage) = exchange.turn.usage
-                && trusts_count(&exchange.turn)
+                && let Some(usage) = exchange.reply.usage
+                && trusts_count(&exchange.reply)
             {
                 let uncounted_bytes = (bytes + results_bytes(&exchange.results)) as u64;
                 return PromptSize { counted_tokens: usage.total_tokens(), uncounted_bytes };
@@ -201,7 +201,7 @@ impl Request<'_> {
     }
 
     /// Estimates the prompt's tokens, to judge how full the context window is.
-    pub fn likely_prompt_tokens(&self) -> u64 {
+    pub fn estimated_prompt_tokens(&self) -> u64 {
         let size = self.prompt_size(|_| true);
         size.counted_tokens.saturating_add(size.uncounted_bytes / TYPICAL_BYTES_PER_TOKEN)
     }
@@ -209,12 +209,12 @@ impl Request<'_> {
 
 /// The reason why a reply ended. Only a reply that is `Done` has tool calls.
 #[derive(Clone, PartialEq)]
-pub enum Stop {
+pub enum FinishReason {
     Done,
     /// The model wants to be called again with no new input.
     Paused,
     /// The reply reached the output limit or the end of the context window.
-    CutShort,
+    Truncated,
     /// The model or a content filter refused to answer, for the given reason.
     Refused(String),
 }

@@ -25,7 +25,7 @@ const MIN_TEXT_BYTES: usize = 200;
 /// The role of a text in a search. Some models embed queries and documents differently.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Purpose {
+pub enum EmbeddingPurpose {
     Query,
     Document,
 }
@@ -51,7 +51,7 @@ struct RequestBody<'a> {
     model: &'a str,
     input: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    input_type: Option<Purpose>,
+    input_type: Option<EmbeddingPurpose>,
 }
 
 #[derive(Deserialize)]
@@ -102,7 +102,7 @@ impl EmbeddingServer {
     pub fn embed(
         &self,
         texts: &[&str],
-        purpose: Purpose,
+        purpose: EmbeddingPurpose,
         budget: &mut Budget,
         control: TaskControl,
     ) -> Result<Vec<Vec<f32>>> {
@@ -110,8 +110,8 @@ impl EmbeddingServer {
         // Nomic's models expect the purpose as a prefix of the text.
         let is_nomic = self.model.contains("nomic-embed");
         let prefix = match purpose {
-            Purpose::Query if is_nomic => "search_query: ",
-            Purpose::Document if is_nomic => "search_document: ",
+            EmbeddingPurpose::Query if is_nomic => "search_query: ",
+            EmbeddingPurpose::Document if is_nomic => "search_document: ",
             _ => "",
         };
 
@@ -129,7 +129,7 @@ impl EmbeddingServer {
                     max_bytes = max_bytes * 2 / 3;
                 }
                 FailureKind::Transient(requested_wait)
-                    if purpose == Purpose::Document
+                    if purpose == EmbeddingPurpose::Document
                         && retries < MAX_RETRIES
                         && requested_wait.is_none_or(|wait| wait <= MAX_RETRY_WAIT) =>
                 {
@@ -148,7 +148,7 @@ impl EmbeddingServer {
     fn attempt(
         &self,
         input: &[String],
-        purpose: Purpose,
+        purpose: EmbeddingPurpose,
         budget: &mut Budget,
         control: TaskControl,
     ) -> Result<Result<Vec<Vec<f32>>, Failure>> {
@@ -185,7 +185,7 @@ impl EmbeddingServer {
     }
 
     fn send(&self, request: &RequestBody, control: TaskControl) -> Result<ResponseBody, Failure> {
-        let (url, basic_auth) = http::without_credentials(&self.url);
+        let (url, basic_auth) = http::split_credentials(&self.url);
         let authorization = self.key.as_ref().map(|key| format!("Bearer {key}")).or(basic_auth);
         let headers = match authorization {
             Some(value) => vec![("authorization", value)],
@@ -194,7 +194,7 @@ impl EmbeddingServer {
 
         let mut response = http::send(url.as_str(), headers, serde_json::to_vec(request).ok(), control)
             .map_err(Failure::from_network)?;
-        let body = response.whole_body(control).map_err(Failure::from_network)?;
+        let body = response.read_body(control).map_err(Failure::from_network)?;
         if response.status != 200 {
             let failure = Failure::from_response(&response, &body);
             let kind = match (failure.kind, response.status) {

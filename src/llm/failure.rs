@@ -143,7 +143,7 @@ impl Failure {
             408 | 409 | 429 | 500.. => FailureKind::Transient(body.retry_delay()),
             _ => FailureKind::Permanent,
         };
-        Self { kind, message: words::shortened(body.message.trim(), 500), charge: Charge::Unknown }
+        Self { kind, message: words::ellipsize(body.message.trim(), 500), charge: Charge::Unknown }
     }
 
     /// Hides `secret` in the message, because a provider may quote the credential that it rejected. A secret of up to

@@ -38,7 +38,7 @@ impl CachedToken {
 }
 
 fn gcloud<'a>(args: &[&str], timeout: Duration, control: TaskControl) -> Process<'a> {
-    TaskControl { timeout, ..control }.program("gcloud").args(args)
+    TaskControl { timeout, ..control }.process("gcloud").args(args)
 }
 
 /// Turns a failure to run gcloud into an error that tells the user to install it or to sign in.
@@ -54,7 +54,7 @@ fn explain_failure(error: Error) -> Error {
 
 fn access_token(control: TaskControl) -> Result<String> {
     let output = gcloud(&["auth", "application-default", "print-access-token"], GCLOUD_TIMEOUT, control)
-        .text(control.cancel)
+        .read_stdout(control.cancel)
         .map_err(explain_failure)?;
     match output.lines().map(str::trim).rfind(|line| !line.is_empty()) {
         Some(token) => Ok(token.to_owned()),
@@ -69,7 +69,7 @@ pub fn sign_in(control: TaskControl) -> Result<bool> {
         Err(error) if error.code == Code::NoCredential => {
             gcloud(&["auth", "application-default", "login"], BROWSER_SIGN_IN_TIMEOUT, control)
                 .interactive()
-                .text(control.cancel)
+                .read_stdout(control.cancel)
                 .map_err(explain_failure)?;
             access_token(control)?;
             Ok(true)
@@ -112,7 +112,7 @@ pub fn configured_project(settings: &Settings) -> Result<Option<String>> {
 /// Returns the one project that chime, gcloud or the credential names, or else every project that the user can see.
 pub fn candidate_projects(settings: &Settings, control: TaskControl) -> Result<Vec<String>> {
     let query = |args: &[&str]| -> Vec<String> {
-        let output = gcloud(args, GCLOUD_TIMEOUT, control).text(control.cancel).unwrap_or_default();
+        let output = gcloud(args, GCLOUD_TIMEOUT, control).read_stdout(control.cancel).unwrap_or_default();
         output.split_whitespace().filter(|word| *word != "(unset)").map(str::to_owned).collect()
     };
     let default_project = configured_project(settings)?

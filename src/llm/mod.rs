@@ -26,10 +26,10 @@ mod tiers;
 
 pub use self::{
     backend::{Backend, BackendSource},
-    client::{Answer, Client},
-    conversation::{Call, Exchange, Message, Request, Stop, Tool, ToolResult, Turn, Usage},
-    embeddings::{EmbeddingServer, Purpose},
-    models::Models,
+    client::{Client, Completion},
+    conversation::{Exchange, FinishReason, Message, ModelReply, Request, ToolCall, ToolDefinition, ToolResult, Usage},
+    embeddings::{EmbeddingPurpose, EmbeddingServer},
+    models::ModelCatalog,
     price::{Price, PriceSource},
     providers::Providers,
     route::Tier,

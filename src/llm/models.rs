@@ -13,7 +13,7 @@ use super::{Backend, Price, PriceSource, openrouter_prices};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, jsonc, store::Locked, task_control::TaskControl},
+    sys::{cancel::Cancel, jsonc, store::LockedFile, task_control::TaskControl},
 };
 
 /// The contents of `~/.chime/models.json`, which holds what chime has learnt about models since it was built.
@@ -30,14 +30,14 @@ struct ModelOverrides {
 }
 
 /// The prices and availability of all known models.
-pub struct Models {
+pub struct ModelCatalog {
     configured: BTreeMap<String, Price>,
     built_in: BTreeMap<String, Price>,
     overrides: ModelOverrides,
     overrides_path: PathBuf,
 }
 
-impl Models {
+impl ModelCatalog {
     pub fn load(settings: &Settings) -> Result<Self> {
         let configured: BTreeMap<String, Price> = settings.section("models")?;
         let overrides_path = settings.data_path("models.json")?;
@@ -87,7 +87,7 @@ impl Models {
     }
 
     /// Returns an embedding model's price in dollars per million tokens, if it is known.
-    pub fn embedding_usd(&self, model: &str) -> Option<f64> {
+    pub fn embedding_usd_per_million(&self, model: &str) -> Option<f64> {
         let price = self.configured.get(model).or_else(|| self.built_in.get(without_vendor(model)))?;
         Some(price.input_usd)
     }
@@ -118,7 +118,7 @@ impl Models {
 
     /// Changes `models.json` under its lock. The file is read again first, because another process may have changed it.
     fn update_overrides(&mut self, cancel: &Cancel, change: impl FnOnce(&mut ModelOverrides)) -> Result<()> {
-        let locked = Locked::acquire(&self.overrides_path, cancel)?;
+        let locked = LockedFile::acquire(&self.overrides_path, cancel)?;
         self.overrides = jsonc::read(&self.overrides_path)?.unwrap_or_default();
         change(&mut self.overrides);
         locked.write(&serde_json::to_vec(&self.overrides).expect("all keys are text"))

@@ -34,7 +34,7 @@ struct Pricing {
 pub fn fetch(openrouter: &Backend, control: TaskControl) -> Result<BTreeMap<String, Price>> {
     let url = format!("{}/models", openrouter.base_url(None)?.as_str().trim_end_matches('/'));
     let mut response = http::send(&url, Vec::new(), None, control).map_err(|failure| fetch_error(&failure.detail))?;
-    let body = response.whole_body(control).map_err(|failure| fetch_error(&failure.detail))?;
+    let body = response.read_body(control).map_err(|failure| fetch_error(&failure.detail))?;
     let catalogue: Catalogue = serde_json::from_slice(&body)
         .map_err(|cause| fetch_error(&format!("HTTP {} brought no list", response.status)).with_source(cause))?;
 

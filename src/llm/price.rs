@@ -54,7 +54,7 @@ impl Price {
     pub(super) const FREE: Self = Self { input_usd: 0.0, output_usd: 0.0, ..Self::CAUTIOUS };
 
     /// Returns the cost of a call with the given usage.
-    pub fn of(&self, usage: Usage) -> Usd {
+    pub fn cost(&self, usage: Usage) -> Usd {
         let (input_usd, output_usd) = match self.long {
             Some(long) if usage.prompt_tokens() > long.above_tokens => (long.input_usd, long.output_usd),
             _ => (self.input_usd, self.output_usd),
@@ -70,7 +70,7 @@ impl Price {
     }
 
     /// Returns the size of the model's context window in tokens, or a typical size if it is not known.
-    pub fn context(&self) -> u64 {
+    pub fn context_window(&self) -> u64 {
         self.context_tokens.unwrap_or(DEFAULT_CONTEXT_TOKENS)
     }
 

@@ -9,7 +9,7 @@ use super::Tier;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{lenient, names},
+    sys::{lenient_json, names},
 };
 
 /// The wire protocol that a provider speaks.
@@ -70,10 +70,14 @@ impl Providers {
         let configured: ProviderTable = settings.section("providers")?;
         for (name, overrides) in configured {
             // An entry spelt `OpenAI` must change the built-in `openai`, or calls would still go to the built-in URL.
-            let built_in =
-                table.keys().find(|known| **known != name && names::key(known) == names::key(&name)).cloned();
+            let built_in = table
+                .keys()
+                .find(|known| **known != name && names::normalise_key(known) == names::normalise_key(&name))
+                .cloned();
             let entry = table.entry(built_in.unwrap_or(name)).or_default();
-            entry.retain(|key, _| overrides.keys().all(|overridden| names::key(overridden) != names::key(key)));
+            entry.retain(|key, _| {
+                overrides.keys().all(|overridden| names::normalise_key(overridden) != names::normalise_key(key))
+            });
             entry.extend(overrides);
         }
         Ok(Self(table))
@@ -85,16 +89,16 @@ impl Providers {
 
     /// Looks up a provider, and returns it with its canonical name. Case and punctuation are ignored, so `OpenAI` and
     /// `llama.cpp` both match.
-    pub fn named(&self, wanted: &str) -> Result<(String, Provider)> {
+    pub fn find(&self, wanted: &str) -> Result<(String, Provider)> {
         let found = self
             .0
             .get_key_value(wanted)
-            .or_else(|| self.0.iter().find(|(name, _)| names::key(name) == names::key(wanted)));
+            .or_else(|| self.0.iter().find(|(name, _)| names::normalise_key(name) == names::normalise_key(wanted)));
         let Some((name, entry)) = found else {
             let fallback = format!("choose one of {}", self.names().collect::<Vec<_>>().join(", "));
             return Err(Error::unknown(Code::UnknownBackend, "backend", wanted, self.names(), &fallback));
         };
-        let provider = lenient::read_whole(&entry.clone().into()).map_err(|reason| {
+        let provider = lenient_json::from_value_exact(&entry.clone().into()).map_err(|reason| {
             Error::new(
                 Code::BadSetting,
                 format!("providers.{name} in config.json is wrong: {reason}"),
@@ -113,11 +117,11 @@ mod tests {
     fn every_built_in_provider_is_complete_and_its_keys_are_hidden_from_child_processes() {
         let providers = Providers(toml::from_str(include_str!("providers.toml")).unwrap());
         for name in providers.names() {
-            let (_, provider) = providers.named(name).unwrap();
+            let (_, provider) = providers.find(name).unwrap();
             assert!(provider.base_url.is_some() || provider.protocol == Protocol::Vertex, "{name}");
             assert!(matches!(provider.tiers.len(), 0 | 3), "{name}");
             for variable in &provider.key_variables {
-                assert!(crate::sys::process::MODEL_KEYS.contains(&variable.as_str()), "{variable}");
+                assert!(crate::sys::process::MODEL_KEY_VARIABLES.contains(&variable.as_str()), "{variable}");
             }
         }
     }

@@ -104,7 +104,7 @@ pub struct Route<'a> {
 
 /// Parses a leading `/strong`, `/balanced`, `/fast` or `/cheap`. Returns the tier that it forces, the prefix as typed,
 /// and the rest of the message.
-pub fn forced(message: &str) -> Option<(Tier, &str, &str)> {
+pub fn parse_tier_prefix(message: &str) -> Option<(Tier, &str, &str)> {
     let message = message.trim_start();
     let (prefix, rest) = message.split_once(char::is_whitespace).unwrap_or((message, ""));
     let tier_name = prefix.strip_prefix('/')?;
@@ -115,7 +115,7 @@ pub fn forced(message: &str) -> Option<(Tier, &str, &str)> {
 
 /// Chooses the tier for a message. A prefix such as `/strong` comes first, then `--tier`, then the message's content.
 pub fn choose(message: &str, tier_flag: Option<Tier>, is_router_on: bool) -> Route<'_> {
-    if let Some((tier, prefix, text)) = forced(message) {
+    if let Some((tier, prefix, text)) = parse_tier_prefix(message) {
         return Route { tier, reason: format!("forced by {prefix}"), text };
     }
     let (tier, reason) = match tier_flag {

@@ -1,6 +1,6 @@
 //! Lists the models of each tier, in the order in which they are tried.
 
-use super::{Backend, Models, Tier};
+use super::{Backend, ModelCatalog, Tier};
 use crate::{
     config::{BACKEND, MODEL, SettingSpec, Settings, TIER_BALANCED, TIER_CHEAP, TIER_STRONG},
     error::{Code, Error, Result},
@@ -12,14 +12,14 @@ pub struct Tiers<'a> {
     pub backend: &'a Backend,
     pub settings: &'a Settings,
     /// The value of `--model`, which overrides every tier.
-    pub only: Option<&'a str>,
+    pub model_override: Option<&'a str>,
 }
 
 impl Tiers<'_> {
     /// Returns the tier's models, from `--model`, the settings or the provider's defaults. A tier that has none falls
     /// back to the balanced tier, so the list is never empty.
     pub fn list(&self, tier: Tier) -> Result<Vec<String>> {
-        let configured = match (self.only, tier) {
+        let configured = match (self.model_override, tier) {
             (Some(model), _) => Some(model.to_owned()),
             (None, Tier::Cheap) => self.configured_models(&[TIER_CHEAP.spec()])?,
             (None, Tier::Strong) => self.configured_models(&[TIER_STRONG.spec()])?,
@@ -27,7 +27,7 @@ impl Tiers<'_> {
         };
         let models: Vec<String> = match configured {
             Some(text) => text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
-            None => self.usual(tier),
+            None => self.provider_defaults(tier),
         };
 
         if !models.is_empty() {
@@ -44,7 +44,7 @@ impl Tiers<'_> {
     }
 
     /// Returns the provider's default models for the tier, ignoring `--model` and the tier settings.
-    pub fn usual(&self, tier: Tier) -> Vec<String> {
+    pub fn provider_defaults(&self, tier: Tier) -> Vec<String> {
         self.backend.provider.tiers.get(&tier).cloned().unwrap_or_default()
     }
 
@@ -60,7 +60,7 @@ impl Tiers<'_> {
 
     /// Returns the tier's models without those that the backend is known to lack. If it lacks them all, all are
     /// returned, so the list is never empty.
-    pub fn candidates(&self, tier: Tier, models: &Models) -> Result<Vec<String>> {
+    pub fn candidates(&self, tier: Tier, models: &ModelCatalog) -> Result<Vec<String>> {
         let all = self.list(tier)?;
         let available: Vec<String> =
             all.iter().filter(|model| !models.is_gone(&self.backend.name, model)).cloned().collect();

@@ -164,7 +164,7 @@ impl Message {
 }
 
 fn parse_json(bytes: &[u8]) -> Result<Value, String> {
-    let text = text::decode(bytes).checked_unicode().map_err(|reason| format!("it {reason}"))?;
+    let text = text::decode(bytes).into_unicode_text().map_err(|reason| format!("it {reason}"))?;
     let text = jsonc::without_lone_surrogates(&text);
     serde_json::from_str(&text).map_err(|cause| cause.to_string())
 }

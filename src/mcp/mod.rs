@@ -13,4 +13,4 @@ pub mod messages;
 pub mod server;
 
 /// The name of the command group that reaches the user's servers.
-pub const GROUP: &str = "mcp";
+pub const COMMAND_GROUP: &str = "mcp";

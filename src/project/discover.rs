@@ -90,7 +90,7 @@ pub fn discover(root: &Path, max_depth: usize, cancel: &Cancel) -> Result<Discov
             projects.push(FoundProject { path: path.clone(), relative: relative.clone(), problem: None });
             // The search enters a repository only if it is the root and has a work tree, since a workspace may be a
             // small repository with the clones inside it.
-            if depth > 0 || git::folders(&path).is_empty() {
+            if depth > 0 || git::git_dirs(&path).is_empty() {
                 continue;
             }
             scope = SearchScope::Repositories;
@@ -125,7 +125,7 @@ pub fn discover(root: &Path, max_depth: usize, cancel: &Cancel) -> Result<Discov
         for child in children.into_iter().filter(|child| child.name != ".git") {
             let name = child.lossy_name();
             let relative = relative.join(&child.name);
-            let child_scope = if files::holds_dependencies(&name) {
+            let child_scope = if files::is_dependency_folder(&name) {
                 SearchScope::OnlyItself
             } else if name.starts_with('.') {
                 SearchScope::Repositories

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
 
-use super::toolchain::version::Format;
+use super::toolchain::version::VersionFormat;
 use crate::{
     error::{Code, Error, Result},
-    sys::{jsonc, lenient::UnknownKey, names, paths, words},
+    sys::{jsonc, lenient_json::UnknownKey, names, paths, words},
 };
 
 /// The name of the file in which a repository declares its own settings.
@@ -18,7 +18,7 @@ pub const REPO_FILE: &str = ".chime.json";
 /// A row of the registry.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with a name and a path")]
-pub struct Entry {
+pub struct RegistryEntry {
     #[serde(deserialize_with = "required_text")]
     pub name: String,
     /// The path as written: absolute, starting with `~/`, or relative to the home folder.
@@ -36,7 +36,7 @@ pub struct Entry {
     pub deployed_url: Option<String>,
     #[serde(default, deserialize_with = "optional_text")]
     pub version_file: Option<String>,
-    pub version_kind: Option<Format>,
+    pub version_kind: Option<VersionFormat>,
     /// The quick gate.
     #[serde(default, deserialize_with = "command")]
     pub check: Option<Vec<String>>,
@@ -90,11 +90,11 @@ pub struct Acceptance {
     pub reason: String,
 }
 
-impl Entry {
+impl RegistryEntry {
     /// Returns the tags in the form in which they are compared. A tag with commas counts both whole and as several
     /// tags, since users write several in one string.
     pub fn normalised_tags(&self) -> impl Iterator<Item = String> {
-        self.tags.iter().flat_map(|tag| tag.split(',').chain([tag.as_str()])).map(|tag| names::folded(tag.trim()))
+        self.tags.iter().flat_map(|tag| tag.split(',').chain([tag.as_str()])).map(|tag| names::fold_case(tag.trim()))
     }
 }
 
@@ -118,12 +118,12 @@ impl RepoFile {
 impl Acceptance {
     /// Fails if an unknown key of an `ignore` entry looks as if it was meant to be `path`. Without its `path`, the
     /// entry would accept every finding with its id.
-    pub fn require_no_slip(unknown_keys: &[UnknownKey], location: &str) -> Result<()> {
+    pub fn require_no_misspelt_path(unknown_keys: &[UnknownKey], location: &str) -> Result<()> {
         let is_meant_as_path = |unknown: &&UnknownKey| {
-            let key = names::key(&unknown.key);
+            let key = names::normalise_key(&unknown.key);
             let names_files =
                 ["path", "file", "folder", "dir", "glob", "pattern"].iter().any(|word| key.starts_with(word));
-            unknown.parents.starts_with("ignore.") && (unknown.nearest == Some("path") || names_files)
+            unknown.parent_path.starts_with("ignore.") && (unknown.suggestion == Some("path") || names_files)
         };
         match unknown_keys.iter().find(is_meant_as_path) {
             Some(key) => {
@@ -139,7 +139,7 @@ impl Acceptance {
         let covers_path = |pattern: &String| {
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
             let mut ancestors = path.into_iter().flat_map(|path| Path::new(path).ancestors()).filter_map(Path::to_str);
-            ancestors.any(|path| path == pattern || words::glob(pattern, path))
+            ancestors.any(|path| path == pattern || words::glob_matches(pattern, path))
         };
         self.id.trim().eq_ignore_ascii_case(id) && self.path.as_ref().is_none_or(covers_path)
     }

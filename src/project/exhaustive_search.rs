@@ -70,7 +70,7 @@ fn scan_folder(folder: &Path) -> io::Result<(bool, Vec<PathBuf>)> {
     // A folder that can be listed but not entered hides its files from git, so it counts as unreadable.
     if let Some(first) = children.first()
         && let Err(cause) = first.metadata()
-        && !paths::means_absent(&cause)
+        && !paths::is_absent_error(&cause)
     {
         return Err(cause);
     }
@@ -100,7 +100,8 @@ pub(super) fn subordinate_repositories<'a>(
     repositories: impl Iterator<Item = &'a Path> + Clone,
 ) -> HashSet<PathBuf> {
     let with_git_file = repositories.clone().filter(|path| path.join(".git").is_file());
-    let pointed_to: HashSet<PathBuf> = with_git_file.filter_map(|path| git::folders(path).into_iter().next()).collect();
+    let pointed_to: HashSet<PathBuf> =
+        with_git_file.filter_map(|path| git::git_dirs(path).into_iter().next()).collect();
     let mut submodules: HashMap<&Path, HashSet<PathBuf>> = HashMap::new();
     let mut tracked: HashMap<&Path, HashSet<Vec<u8>>> = HashMap::new();
     let mut subordinates = HashSet::new();
@@ -138,7 +139,7 @@ pub struct RestOfHome {
 impl RestOfHome {
     /// Lists a folder. Records a folder that cannot be read, and returns nothing for it.
     fn list(&mut self, folder: PathBuf) -> Vec<PathBuf> {
-        match paths::list(&folder) {
+        match paths::sorted_children(&folder) {
             Ok(children) => children,
             Err(error) => {
                 self.unreadable.push((folder, error));
@@ -172,7 +173,7 @@ pub fn rest_of_home(home: &Path, covered: &[PathBuf]) -> RestOfHome {
                 rest.repositories.push(paths::canonical_or_same(&child));
             } else if covered_ancestors.contains(child.as_path()) {
                 pending.push(child);
-            } else if !paths::name(&child).starts_with('.') {
+            } else if !paths::file_name(&child).starts_with('.') {
                 rest.loose.push(child);
             }
         }

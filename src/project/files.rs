@@ -64,17 +64,17 @@ const TEST_DATA_WORDS: &[&str] = &[
 ];
 
 /// Returns whether a folder with this name holds third-party code or build output.
-pub fn holds_dependencies(folder_name: &str) -> bool {
+pub fn is_dependency_folder(folder_name: &str) -> bool {
     DEPENDENCY_FOLDERS.contains(&folder_name)
 }
 
 /// Returns whether a tool would recreate this file or folder if it were lost. `path` is a path on disk.
 pub fn is_generated(path: &Path) -> bool {
-    let name = paths::name(path);
+    let name = paths::file_name(path);
     if !path.is_dir() {
         return GENERATED_FILE_ENDINGS.iter().any(|ending| name.ends_with(ending));
     }
-    holds_dependencies(&name)
+    is_dependency_folder(&name)
         || CACHE_FOLDERS.contains(&name.as_str())
         || name.ends_with(".egg-info")
         || name.starts_with("cmake-build-")
@@ -108,7 +108,7 @@ pub struct ProjectFiles<'git> {
     /// The project's path relative to the repository's root, with a final slash unless it is empty.
     prefix: Vec<u8>,
     /// The listing of the project's own folder.
-    top: Listing,
+    root_listing: Listing,
 }
 
 impl<'git> ProjectFiles<'git> {
@@ -117,7 +117,7 @@ impl<'git> ProjectFiles<'git> {
     /// A subfolder of a repository counts as under git if it has tracked files, or if new files in it could be added.
     pub fn open(git: &'git Git, path: &Path) -> Result<Self> {
         let top = list(path).map_err(|cause| folder_error(path, &cause))?;
-        let mut files = Self { git, path: path.to_owned(), repo: None, prefix: Vec::new(), top };
+        let mut files = Self { git, path: path.to_owned(), repo: None, prefix: Vec::new(), root_listing: top };
         if let Some(root) = git::enclosing_root(path) {
             let repo = git.open(root)?;
             let relative = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
@@ -135,7 +135,7 @@ impl<'git> ProjectFiles<'git> {
     }
 
     /// Opens a subfolder as a project of its own.
-    pub fn inner(&self, dir: &str) -> Result<Self> {
+    pub fn open_subfolder(&self, dir: &str) -> Result<Self> {
         Self::open(self.git, &paths::canonical_or_same(&self.path.join(dir)))
     }
 
@@ -150,7 +150,7 @@ impl<'git> ProjectFiles<'git> {
 
     /// Returns whether the folder contains a repository, or might. Running `git init` in such a folder would hide those
     /// repositories from a search.
-    pub fn holds_repository(&self) -> bool {
+    pub fn may_contain_repository(&self) -> bool {
         if env::home().is_some_and(|home| paths::canonical_or_same(&home).starts_with(&self.path)) {
             return true;
         }
@@ -162,20 +162,20 @@ impl<'git> ProjectFiles<'git> {
     }
 
     /// Returns `..`, `../..` and so on, up to the root of the project's repository.
-    pub fn outer_dirs(&self) -> impl Iterator<Item = String> {
+    pub fn ancestor_dirs(&self) -> impl Iterator<Item = String> {
         let levels = self.prefix.iter().filter(|byte| **byte == b'/').count();
         (1..=levels).map(|depth| vec![".."; depth].join("/"))
     }
 
     /// Returns the listing of the project's own folder.
-    pub fn top(&self) -> &Listing {
-        &self.top
+    pub fn root_listing(&self) -> &Listing {
+        &self.root_listing
     }
 
     /// Lists what is on disk in `dir`. A folder that cannot be read is listed as empty.
     pub fn list(&self, dir: &str) -> Cow<'_, Listing> {
         match dir {
-            "" => Cow::Borrowed(&self.top),
+            "" => Cow::Borrowed(&self.root_listing),
             _ if !self.may_exist(dir) => Cow::Owned(Listing::new()),
             _ => Cow::Owned(list(&self.path.join(dir)).unwrap_or_default()),
         }
@@ -185,7 +185,7 @@ impl<'git> ProjectFiles<'git> {
     /// many names that callers look for and do not find.
     fn may_exist(&self, path: &str) -> bool {
         let first = path.split('/').next().unwrap_or(path);
-        matches!(first, "" | "." | "..") || self.top.contains_key(first)
+        matches!(first, "" | "." | "..") || self.root_listing.contains_key(first)
     }
 
     pub fn is_on_disk(&self, path: &str) -> bool {
@@ -197,21 +197,21 @@ impl<'git> ProjectFiles<'git> {
         if !self.may_exist(path) {
             return None;
         }
-        let bytes = text::read_regular(&self.path.join(path), text::MAX_FILE_BYTES).ok()?;
+        let bytes = text::read_regular_file(&self.path.join(path), text::MAX_FILE_BYTES).ok()?;
         Some(text::decode(&bytes).text.into_owned())
     }
 
     /// Returns the tracked files whose paths begin with `start`, with that prefix removed.
     pub fn tracked(&self, start: impl AsRef<[u8]>) -> Result<impl Iterator<Item = TrackedFile<'_>>> {
         let index = self.repo.as_ref().map(Repo::index).transpose()?;
-        Ok(index.map(|index| index.files(&self.in_repo(start))).into_iter().flatten())
+        Ok(index.map(|index| index.files(&self.repo_path(start))).into_iter().flatten())
     }
 
     /// Returns whether git tracks `path`. Returns false if the index cannot be read; listing the tracked files reports
     /// that error.
     pub fn is_tracked(&self, path: impl AsRef<[u8]>) -> bool {
         let index = self.repo.as_ref().and_then(|repo| repo.index().ok());
-        index.is_some_and(|index| index.file(&self.in_repo(path)).is_some())
+        index.is_some_and(|index| index.file(&self.repo_path(path)).is_some())
     }
 
     /// Returns whether `path` is on disk or tracked. A sparse checkout has tracked files that are not on disk.
@@ -221,11 +221,11 @@ impl<'git> ProjectFiles<'git> {
 
     /// Returns whether git ignores a file at `path`.
     pub fn ignores(&self, path: &str) -> bool {
-        self.repo.as_ref().is_some_and(|repo| repo.ignores(&self.in_repo(path)))
+        self.repo.as_ref().is_some_and(|repo| repo.ignores(&self.repo_path(path)))
     }
 
     /// Returns `path` relative to the repository's root, with any leading `../` resolved.
-    pub fn in_repo(&self, path: impl AsRef<[u8]>) -> Vec<u8> {
+    pub fn repo_path(&self, path: impl AsRef<[u8]>) -> Vec<u8> {
         let mut base = self.prefix.as_slice();
         let mut path = path.as_ref();
         while let Some(rest) = path.strip_prefix(b"../") {
@@ -247,7 +247,7 @@ fn list(path: &Path) -> io::Result<Listing> {
 }
 
 /// Fails as `ProjectFiles::open` would if there is no readable folder at `path`, which is a path on disk.
-pub fn require(path: &Path) -> Result<()> {
+pub fn require_folder(path: &Path) -> Result<()> {
     path.read_dir().map(drop).map_err(|cause| folder_error(path, &cause))
 }
 

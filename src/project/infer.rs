@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{
-    Entry, RepoFile,
+    RegistryEntry, RepoFile,
     files::ProjectFiles,
     toolchain::{
         self, Package, gate,
-        version::{Format, Version},
+        version::{Version, VersionFormat},
     },
 };
 use crate::{
@@ -16,37 +16,34 @@ use crate::{
 };
 
 /// Builds the registry row for a project. A path under `home` is stored relative to it.
-pub fn infer(name: &str, files: &ProjectFiles, home: &Path) -> Result<Entry> {
+pub fn infer_entry(name: &str, files: &ProjectFiles, home: &Path) -> Result<RegistryEntry> {
     let packages = Package::find(files);
     let toolchains: Vec<String> = toolchain::toolchains(&packages).iter().map(ToString::to_string).collect();
     // Other programs that read the registry know only the three named formats.
-    let version = Version::detect(files, &packages)?.filter(|version| version.format != Format::Other);
+    let version = Version::detect(files, &packages)?.filter(|version| version.format != VersionFormat::Other);
     // A gate in the row would hide later changes to the repository's own gate, and would count as chosen by the user.
     let is_gate_declared = RepoFile::read(files.path())?.check.is_some();
     let gate = if is_gate_declared { None } else { gate::infer(files, &packages) };
     let remotes = files.repo().map(|repo| repo.remotes()).unwrap_or_default();
 
-    Ok(Entry {
+    Ok(RegistryEntry {
         name: name.to_owned(),
         path: stored_path(files.path(), home)?,
         kind: Some(if toolchains.is_empty() { "project".to_owned() } else { toolchains.join("+") }),
-        summary: packages
-            .iter()
-            .find_map(|package| package.facts.description.clone())
-            .map(|text| first_sentence(&text)),
+        summary: packages.iter().find_map(|package| package.info.description.clone()).map(|text| first_sentence(&text)),
         remotes: remotes.into_iter().map(|remote| remote.url).collect(),
         version_kind: version.as_ref().map(|version| version.format),
         version_file: version.map(|version| version.source),
         check_dir: gate.as_ref().map(|gate| gate.dir.clone()).filter(|dir| !dir.is_empty()),
         check: gate.map(|gate| gate.command),
-        ..Entry::default()
+        ..RegistryEntry::default()
     })
 }
 
 /// Returns the first sentence of `text`, shortened to fit a table.
 fn first_sentence(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    words::shortened(text.split_inclusive(". ").next().unwrap_or_default().trim_end(), 120)
+    words::ellipsize(text.split_inclusive(". ").next().unwrap_or_default().trim_end(), 120)
 }
 
 /// Returns the path as the registry stores it: relative to `home` where that is unambiguous, or else absolute.
@@ -54,7 +51,7 @@ fn stored_path(path: &Path, home: &Path) -> Result<String> {
     let is_unambiguous = |relative: &&Path| !relative.as_os_str().is_empty() && !relative.starts_with("~");
     let stored = path.strip_prefix(home).ok().filter(is_unambiguous).unwrap_or(path);
     stored.to_str().map(str::to_owned).ok_or_else(|| {
-        let message = format!("the registry cannot hold {}, whose name is not UTF-8", paths::text(path));
+        let message = format!("the registry cannot hold {}, whose name is not UTF-8", paths::to_text(path));
         Error::new(Code::Usage, message, "rename the folder, or reach it with --root")
     })
 }

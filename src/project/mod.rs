@@ -28,12 +28,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     discover::DEFAULT_DEPTH,
-    entry::{Acceptance, Entry, REPO_FILE, RepoFile},
-    infer::infer,
+    entry::{Acceptance, REPO_FILE, RegistryEntry, RepoFile},
+    infer::infer_entry,
     project_ref::ProjectRef,
-    registry::{Addition, Registry, Saved},
-    roots::Root,
-    select::{Request, Selection},
+    registry::{NewRow, Registry, SaveOutcome},
+    roots::SavedRoot,
+    select::{Selection, SelectionRequest},
 };
 use self::{
     files::ProjectFiles,
@@ -52,7 +52,7 @@ pub struct Project {
     /// The project's folder. If the folder exists, this path has no symbolic links.
     pub path: PathBuf,
     /// The project's row in the registry, if it has a valid one.
-    pub entry: Option<Entry>,
+    pub entry: Option<RegistryEntry>,
     /// Whether a search found the project, and the user neither named nor registered it.
     pub is_only_discovered: bool,
     /// The reason why the project cannot be examined, if that is known before trying.
@@ -74,7 +74,7 @@ display_as_json!(DeclaredBy);
 impl Project {
     /// Creates an unregistered project, named after its folder.
     pub fn at(path: PathBuf) -> Self {
-        Self { name: paths::name(&path), path, entry: None, is_only_discovered: false, problem: None }
+        Self { name: paths::file_name(&path), path, entry: None, is_only_discovered: false, problem: None }
     }
 
     /// Returns a warning for each unknown key in the project's registry row.
@@ -90,7 +90,7 @@ impl Project {
     }
 
     /// Returns the project's registry row, or an empty row if it has none.
-    pub fn row(&self) -> Result<Entry> {
+    pub fn entry_or_default(&self) -> Result<RegistryEntry> {
         self.require_no_problem()?;
         Ok(self.entry.clone().unwrap_or_default())
     }
@@ -116,7 +116,7 @@ impl Project {
             return Ok(Some((url, DeclaredBy::Registry)));
         }
 
-        files::require(&self.path)?;
+        files::require_folder(&self.path)?;
         let repo_file = RepoFile::read(&self.path)?;
         for warning in &repo_file.warnings {
             events.warn(warning);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Registry, Request, git};
+use super::{Registry, SelectionRequest, git};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -31,7 +31,8 @@ impl ProjectRef {
     ) -> Result<Self> {
         let registry = Registry::read(settings)?;
         let names: Vec<PathBuf> = written.map(Path::to_owned).into_iter().collect();
-        let selection = Request { names: &names, ..Request::default() }.select(start, settings, cancel);
+        let selection =
+            SelectionRequest { names: &names, ..SelectionRequest::default() }.select(start, settings, cancel);
         let selected = selection.map(|mut selection| selection.projects.swap_remove(0));
 
         // `docs` may be a subfolder of the current repository and still mean the project named `docs`.
@@ -42,7 +43,7 @@ impl ProjectRef {
             && !names_selected_project(word)
         {
             if !registry.projects.is_empty() && !is_known_elsewhere(word) {
-                registry.position(word)?;
+                registry.require_row_named(word)?;
             }
             return Ok(Self { name: word.trim().to_owned(), path: None, is_registered: false });
         }
@@ -66,28 +67,28 @@ impl ProjectRef {
         let name = match row_at(&main) {
             Some(row) => row.name.clone(),
             // Another project is registered under the folder's name, so the parent folder tells them apart.
-            None if registry.position(&paths::name(&main)).is_ok() => {
-                format!("{}/{}", paths::name(main.parent().unwrap_or(&main)), paths::name(&main))
+            None if registry.require_row_named(&paths::file_name(&main)).is_ok() => {
+                format!("{}/{}", paths::file_name(main.parent().unwrap_or(&main)), paths::file_name(&main))
             }
-            None => paths::name(&main),
+            None => paths::file_name(&main),
         };
         Ok(Self { name, is_registered: row_at(&main).is_some(), path: Some(selected.path) })
     }
 
     /// Resolves a name or an absolute path from the registry alone.
-    pub fn registered(written: Option<&Path>, settings: &Settings) -> Result<Self> {
+    pub fn find_registered(written: Option<&Path>, settings: &Settings) -> Result<Self> {
         let unnamed =
             || Error::new(Code::NoSelection, "no project is named", "give `project` a name from projects_list");
         let mut registry = Registry::read(settings)?;
-        let index = registry.registered(written.ok_or_else(unnamed)?)?;
+        let index = registry.require_row(written.ok_or_else(unnamed)?)?;
         let row = registry.projects.swap_remove(index);
         Ok(Self { name: row.name, path: Some(row.path), is_registered: true })
     }
 
     /// Returns the name or path that selects this project from any folder.
-    pub fn reference(self) -> String {
+    pub fn into_selector(self) -> String {
         match self.path {
-            Some(path) if !self.is_registered => paths::text(&path),
+            Some(path) if !self.is_registered => paths::to_text(&path),
             _ => self.name,
         }
     }

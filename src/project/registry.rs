@@ -10,11 +10,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Entry, Project};
+use super::{Project, RegistryEntry};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, jsonc, lenient, paths, words::display_as_json},
+    sys::{cancel::Cancel, jsonc, lenient_json, paths, words::display_as_json},
 };
 
 const FILE_NAME: &str = "projects.json";
@@ -32,20 +32,21 @@ pub struct Registry {
 }
 
 /// A row to save, and the folder that it describes.
-pub struct Addition {
+pub struct NewRow {
     pub folder: PathBuf,
-    pub entry: Entry,
+    pub entry: RegistryEntry,
 }
 
 /// The effect that saving had on a row.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Saved {
+#[schemars(rename = "Saved")]
+pub enum SaveOutcome {
     Added,
     Updated,
     Unchanged,
 }
-display_as_json!(Saved);
+display_as_json!(SaveOutcome);
 
 impl Registry {
     /// Returns the path of `projects.json`.
@@ -68,7 +69,7 @@ impl Registry {
         let mut first_row = HashMap::new();
         let mut projects = Vec::new();
         for (row, number) in rows.iter().zip(1..) {
-            let text = |key| lenient::get(row, key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+            let text = |key| lenient_json::get(row, key).and_then(Value::as_str).filter(|text| !text.trim().is_empty());
             let name = text("name").map_or_else(|| format!("row {number}"), str::to_owned);
             let path =
                 text("path").map(|path| paths::canonical_or_same(&paths::resolve(Path::new(path), home, Some(home))));
@@ -79,7 +80,7 @@ impl Registry {
             } else if first != number {
                 Err(format!("row {first} has the same name"))
             } else {
-                lenient::read(row).map(|(entry, unknown_keys)| Entry { unknown_keys, ..entry })
+                lenient_json::from_value(row).map(|(entry, unknown_keys)| RegistryEntry { unknown_keys, ..entry })
             };
             let problem = entry.as_ref().err().map(|reason| {
                 let named = text("name").map(|name| format!(" (`{name}`)")).unwrap_or_default();
@@ -114,7 +115,7 @@ impl Registry {
     }
 
     /// Returns the index of the row with this name, or an error that suggests the nearest name.
-    pub fn position(&self, name: &str) -> Result<usize> {
+    pub fn require_row_named(&self, name: &str) -> Result<usize> {
         self.row_named(name).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
             let fallback = format!("see `chime projects list`, or write a folder as ./{name}");
@@ -123,9 +124,9 @@ impl Registry {
     }
 
     /// Returns the index of the row with this name or absolute path. Does not access the disk.
-    pub fn registered(&self, written: &Path) -> Result<usize> {
+    pub fn require_row(&self, written: &Path) -> Result<usize> {
         let by_path = || if written.is_absolute() { self.row_at(written) } else { None };
-        let name = paths::text(written);
+        let name = paths::to_text(written);
         self.row_named(&name).or_else(by_path).ok_or_else(|| {
             let names = self.projects.iter().map(|project| project.name.as_str());
             let fallback = "use a name that `projects list` gives";
@@ -134,7 +135,7 @@ impl Registry {
     }
 
     /// Adds a row. Fails if the folder is registered already or the name is taken.
-    pub fn add(settings: &Settings, cancel: &Cancel, addition: &Addition) -> Result<()> {
+    pub fn add(settings: &Settings, cancel: &Cancel, addition: &NewRow) -> Result<()> {
         Self::edit(settings, cancel, |registry, _, rows| {
             let name = &addition.entry.name;
             if let Some(existing) = registry.projects.iter().find(|project| project.path == addition.folder) {
@@ -145,7 +146,7 @@ impl Registry {
                 let message = format!("the name `{name}` already belongs to {}", existing.path.display());
                 return Err(Error::new(Code::AlreadyRegistered, message, "choose another with --name"));
             }
-            rows.append(jsonc::input(&to_row(&addition.entry).into()));
+            rows.append(jsonc::to_cst_value(&to_row(&addition.entry).into()));
             Ok(())
         })
     }
@@ -156,9 +157,9 @@ impl Registry {
     pub fn merge(
         settings: &Settings,
         cancel: &Cancel,
-        additions: Vec<Addition>,
+        additions: Vec<NewRow>,
         save: bool,
-    ) -> Result<Vec<(Entry, Saved)>> {
+    ) -> Result<Vec<(RegistryEntry, SaveOutcome)>> {
         if !save {
             let values = jsonc::read::<Vec<Value>>(&Self::file(settings)?)?.unwrap_or_default();
             return Ok(Self::from_rows(&values, settings)?.merge_rows(&values, additions, |_, _| {}));
@@ -171,7 +172,7 @@ impl Registry {
                         jsonc::set(&row, key, value);
                     }
                 } else {
-                    rows.append(jsonc::input(&keys.clone().into()));
+                    rows.append(jsonc::to_cst_value(&keys.clone().into()));
                 }
             };
             Ok(registry.merge_rows(values, additions, write_row))
@@ -183,26 +184,29 @@ impl Registry {
     fn merge_rows(
         &self,
         values: &[Value],
-        additions: Vec<Addition>,
+        additions: Vec<NewRow>,
         write: impl Fn(Option<usize>, &Map<String, Value>),
-    ) -> Vec<(Entry, Saved)> {
+    ) -> Vec<(RegistryEntry, SaveOutcome)> {
         let mut taken: HashSet<String> = self.projects.iter().map(|project| project.name.clone()).collect();
         let mut results = Vec::new();
-        for Addition { folder, mut entry } in additions {
+        for NewRow { folder, mut entry } in additions {
             let Some(index) = self.row_at(&folder) else {
                 entry.name = claim_unique_name(&entry.name, &mut taken);
                 write(None, &to_row(&entry));
-                results.push((entry, Saved::Added));
+                results.push((entry, SaveOutcome::Added));
                 continue;
             };
 
             let missing = missing_keys(&values[index], to_row(&entry));
-            let saved = if missing.is_empty() { Saved::Unchanged } else { Saved::Updated };
+            let saved = if missing.is_empty() { SaveOutcome::Unchanged } else { SaveOutcome::Updated };
             write(Some(index), &missing);
 
             let mut merged_row = values[index].as_object().cloned().unwrap_or_default();
             merged_row.extend(missing);
-            results.push((lenient::read(&merged_row.into()).map_or(entry, |(merged_entry, _)| merged_entry), saved));
+            results.push((
+                lenient_json::from_value(&merged_row.into()).map_or(entry, |(merged_entry, _)| merged_entry),
+                saved,
+            ));
         }
         results
     }
@@ -210,7 +214,7 @@ impl Registry {
     /// Removes the row with this name, and returns its project.
     pub fn remove(settings: &Settings, cancel: &Cancel, name: &str) -> Result<Project> {
         Self::edit(settings, cancel, |mut registry, _, rows| {
-            let index = registry.position(name)?;
+            let index = registry.require_row_named(name)?;
             rows.elements().swap_remove(index).remove();
             Ok(registry.projects.swap_remove(index))
         })
@@ -232,7 +236,7 @@ impl Registry {
 
 /// Converts an entry to a row, without the keys that have no value. `kind` and `summary` are always written, since
 /// older readers drop a row that lacks them.
-fn to_row(entry: &Entry) -> Map<String, Value> {
+fn to_row(entry: &RegistryEntry) -> Map<String, Value> {
     let Ok(Value::Object(mut row)) = serde_json::to_value(entry) else { unreachable!("an entry is an object") };
     for key in ["kind", "summary"] {
         if row[key].is_null() {
@@ -246,7 +250,7 @@ fn to_row(entry: &Entry) -> Map<String, Value> {
 /// Returns the keys of `inferred` that `written` lacks. A pair of related keys is returned only if both are missing.
 fn missing_keys(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
     const PAIRS: &[[&str; 2]] = &[["check", "checkDir"], ["versionFile", "versionKind"]];
-    let is_written = |key: &str| lenient::get(written, key).is_some();
+    let is_written = |key: &str| lenient_json::get(written, key).is_some();
     inferred.retain(|key, _| match PAIRS.iter().find(|pair| pair.contains(&key.as_str())) {
         Some(pair) => !pair.iter().any(|key| is_written(key)),
         None => !is_written(key),

@@ -10,14 +10,14 @@ use super::{DEFAULT_DEPTH, Registry, discover::discover, git};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, jsonc, lenient, paths, shell::quote},
+    sys::{cancel::Cancel, events::Events, jsonc, lenient_json, paths, shell::quote},
 };
 
 const FILE_NAME: &str = "roots.json";
 
 /// A saved folder to search for projects.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Root {
+pub struct SavedRoot {
     pub path: PathBuf,
     /// The number of levels to search.
     #[serde(default = "default_depth")]
@@ -28,16 +28,18 @@ fn default_depth() -> usize {
     DEFAULT_DEPTH
 }
 
-impl Root {
+impl SavedRoot {
     /// Reads the saved roots. Returns none if there is no home folder, as in some containers.
-    pub fn all(settings: &Settings) -> Result<Vec<Self>> {
+    pub fn read_all(settings: &Settings) -> Result<Vec<Self>> {
         let Ok(file) = settings.data_path(FILE_NAME) else { return Ok(Vec::new()) };
         Self::from_rows(jsonc::read(&file)?, &file, settings)
     }
 
     fn from_rows(rows: Option<Value>, file: &Path, settings: &Settings) -> Result<Vec<Self>> {
         let mut roots: Vec<Self> = match rows {
-            Some(rows) => lenient::read_whole(&rows).map_err(|reason| jsonc::wrong_shape(file, &reason))?,
+            Some(rows) => {
+                lenient_json::from_value_exact(&rows).map_err(|reason| jsonc::wrong_shape_error(file, &reason))?
+            }
             None => Vec::new(),
         };
         let home = settings.home()?;
@@ -48,7 +50,7 @@ impl Root {
     }
 
     /// Saves this root, or updates its depth if it is saved already.
-    pub fn remember(&self, settings: &Settings, cancel: &Cancel) -> Result<()> {
+    pub fn save(&self, settings: &Settings, cancel: &Cancel) -> Result<()> {
         let row = serde_json::to_value(self).map_err(|cause| {
             let message = format!("chime cannot remember {}, whose name is not UTF-8", self.path.display());
             Error::new(Code::Usage, message, "rename the folder, or reach it with --root").with_source(cause)
@@ -76,7 +78,7 @@ impl Root {
                 }
                 (Some(old), None) => old.remove(),
                 (None, Some(row)) => {
-                    list.append(jsonc::input(&row));
+                    list.append(jsonc::to_cst_value(&row));
                 }
                 (None, None) => {}
             }
@@ -95,8 +97,12 @@ impl Root {
     }
 
     /// Returns the repositories under the saved roots that have no row in the registry.
-    pub fn unregistered(settings: &Settings, cancel: &Cancel, events: &dyn Events) -> Result<Vec<PathBuf>> {
-        let roots = Self::all(settings)?;
+    pub fn unregistered_repositories(
+        settings: &Settings,
+        cancel: &Cancel,
+        events: &dyn Events,
+    ) -> Result<Vec<PathBuf>> {
+        let roots = Self::read_all(settings)?;
         if roots.is_empty() {
             return Ok(Vec::new());
         }

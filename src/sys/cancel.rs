@@ -12,7 +12,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use crate::error::{Error, Result};
 
 /// The interval at which blocked work checks for a cancellation.
-pub const TICK: Duration = Duration::from_millis(25);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// A cancellation token. Its clones share one state.
 #[derive(Clone, Default)]
@@ -45,12 +45,12 @@ impl Cancel {
         self.is_requested.store(true, Ordering::Relaxed);
     }
 
-    pub fn requested(&self) -> bool {
+    pub fn is_requested(&self) -> bool {
         self.is_requested.load(Ordering::Relaxed)
     }
 
     /// Runs a blocking call that needs no clean-up. A signal during the call counts as the second, and so exits chime.
-    pub fn exiting_at_once<T>(&self, wait: impl FnOnce() -> T) -> T {
+    pub fn with_immediate_exit<T>(&self, wait: impl FnOnce() -> T) -> T {
         let was_requested = self.is_requested.swap(true, Ordering::Relaxed);
         let result = wait();
         self.is_requested.store(was_requested, Ordering::Relaxed);
@@ -58,7 +58,7 @@ impl Cancel {
     }
 
     /// Clears a cancellation by Ctrl-C. Returns false, and stays cancelled, if any other signal has arrived.
-    pub fn resume(&self) -> bool {
+    pub fn try_resume(&self) -> bool {
         let is_final = self.is_final.load(Ordering::Relaxed);
         self.is_requested.store(is_final, Ordering::Relaxed);
         !is_final
@@ -66,7 +66,7 @@ impl Cancel {
 
     /// Fails with an interruption error if cancellation was requested.
     pub fn check(&self) -> Result<()> {
-        if self.requested() { Err(Error::interrupted()) } else { Ok(()) }
+        if self.is_requested() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// Sleeps for `duration`, or fails when cancelled. Unparking the thread makes it check at once.
@@ -74,22 +74,22 @@ impl Cancel {
         let started = Instant::now();
         while let Some(remaining) = duration.checked_sub(started.elapsed()) {
             self.check()?;
-            std::thread::park_timeout(remaining.min(TICK));
+            std::thread::park_timeout(remaining.min(POLL_INTERVAL));
         }
         self.check()
     }
 
     /// Runs `work` with a child token, which is cancelled when this token is or when `timeout` has passed.
-    pub fn within<T>(&self, timeout: Duration, work: impl FnOnce(&Self) -> T) -> T {
+    pub fn with_timeout<T>(&self, timeout: Duration, work: impl FnOnce(&Self) -> T) -> T {
         let child = Self::default();
-        child.is_requested.store(self.requested(), Ordering::Relaxed);
+        child.is_requested.store(self.is_requested(), Ordering::Relaxed);
         let started = Instant::now();
         let (done_sender, done_receiver) = channel::<()>();
         let watched_child = child.clone();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                while done_receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    if self.requested() || started.elapsed() > timeout {
+                while done_receiver.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    if self.is_requested() || started.elapsed() > timeout {
                         watched_child.request();
                     }
                 }
@@ -104,7 +104,7 @@ impl Cancel {
     pub fn receive<T>(&self, channel: &Receiver<T>) -> Result<Option<T>> {
         loop {
             self.check()?;
-            match channel.recv_timeout(TICK) {
+            match channel.recv_timeout(POLL_INTERVAL) {
                 Ok(message) => return Ok(Some(message)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}

@@ -40,17 +40,17 @@ impl Time {
     }
 
     /// Formats the time as JavaScript does: RFC 3339 with exactly three decimals.
-    pub fn with_millis(self) -> String {
+    pub fn format_millis(self) -> String {
         format!("{:.3}", self.0)
     }
 
     /// Formats the time as RFC 3339 with no decimals.
-    pub fn to_the_second(self) -> String {
+    pub fn format_seconds(self) -> String {
         format!("{:.0}", self.0)
     }
 
     /// Formats the time for a file name, such as `20260304T050607Z`.
-    pub fn for_file_name(self) -> String {
+    pub fn format_for_file_name(self) -> String {
         self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
     }
 
@@ -60,7 +60,7 @@ impl Time {
 
     /// Parses the value of `--since`: a duration before `self`, an RFC 3339 time, or a local date or date and time.
     /// A date alone means local midnight.
-    pub fn since(self, text: &str) -> Result<Self> {
+    pub fn parse_since(self, text: &str) -> Result<Self> {
         let text = text.trim();
         if let Ok(duration) = parse_duration(text)
             && let Ok(timestamp) = self.0.checked_sub(duration)
@@ -123,7 +123,7 @@ fn in_largest_unit(seconds: i64) -> Option<(usize, AgeUnit)> {
 }
 
 /// Formats an age in words, such as "3 days ago".
-pub fn ago(seconds: i64) -> String {
+pub fn format_age(seconds: i64) -> String {
     match in_largest_unit(seconds) {
         Some((number, unit)) => format!("{} ago", count(number, unit.name)),
         None => "just now".to_owned(),
@@ -131,7 +131,7 @@ pub fn ago(seconds: i64) -> String {
 }
 
 /// Formats an age briefly, such as "3d".
-pub fn short_age(seconds: i64) -> String {
+pub fn format_short_age(seconds: i64) -> String {
     match in_largest_unit(seconds) {
         Some((number, unit)) => format!("{number}{}", unit.abbreviation),
         None => "now".to_owned(),
@@ -169,7 +169,7 @@ pub fn until_http_date(text: &str) -> Option<Duration> {
 }
 
 /// Returns the real time in nanoseconds since 1970, for comparing with file timestamps. Ignores `CHIME_NOW`.
-pub fn system_ns() -> i64 {
+pub fn system_time_ns() -> i64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| i64::try_from(since.as_nanos()).unwrap_or(i64::MAX))
 }
 

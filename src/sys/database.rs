@@ -55,6 +55,6 @@ fn user_version(database: &Connection) -> rusqlite::Result<usize> {
 }
 
 /// Returns whether an error means that the file is corrupt or is not a database.
-pub fn is_damage(cause: &rusqlite::Error) -> bool {
+pub fn is_corruption(cause: &rusqlite::Error) -> bool {
     matches!(cause.sqlite_error_code(), Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt))
 }

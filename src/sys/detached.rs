@@ -6,26 +6,26 @@ use super::env;
 use crate::error::{Error, Result};
 
 /// The settings for a background chime process, which runs in a session of its own.
-pub struct Detached<'a> {
+pub struct DetachedProcess<'a> {
     /// The new process's `argv[0]`.
-    pub name: &'a str,
+    pub arg0: &'a str,
     pub argument: &'a str,
     pub chime_home: &'a Path,
     /// A locked file. The process inherits it as stdin, so the lock lasts from before its start until its end.
-    pub held: File,
+    pub lock_file: File,
     /// The file that receives stdout and stderr.
     pub log: File,
 }
 
-impl Detached<'_> {
+impl DetachedProcess<'_> {
     /// Starts the process and returns its id. Unlike any other child, it inherits the models' API keys.
     #[expect(clippy::disallowed_methods, reason = "the process must outlive chime, so it cannot be a `Process`")]
     #[expect(unsafe_code)]
-    pub fn start(self) -> Result<u32> {
-        let to_error = |cause| Error::io("start", self.name.as_ref(), &cause);
-        let mut command = Command::new(env::running_program()?);
-        command.arg0(self.name).arg(self.argument).current_dir("/").env("CHIME_HOME", self.chime_home);
-        command.stdin(self.held).stdout(self.log.try_clone().map_err(to_error)?).stderr(self.log);
+    pub fn spawn(self) -> Result<u32> {
+        let to_error = |cause| Error::io("start", self.arg0.as_ref(), &cause);
+        let mut command = Command::new(env::running_executable()?);
+        command.arg0(self.arg0).arg(self.argument).current_dir("/").env("CHIME_HOME", self.chime_home);
+        command.stdin(self.lock_file).stdout(self.log.try_clone().map_err(to_error)?).stderr(self.log);
 
         // SAFETY: `setsid` is one system call, which takes no lock and allocates nothing, so it may follow a fork.
         unsafe { command.pre_exec(|| rustix::process::setsid().map(drop).map_err(io::Error::from)) };

@@ -21,7 +21,7 @@ pub fn text(name: &str) -> Option<String> {
 }
 
 /// Returns the name of each variable, skipping names that are not UTF-8.
-pub fn names() -> impl Iterator<Item = String> {
+pub fn variable_names() -> impl Iterator<Item = String> {
     env::vars_os().filter_map(|(name, _)| name.into_string().ok())
 }
 
@@ -42,29 +42,29 @@ pub fn current_dir() -> Result<PathBuf> {
 }
 
 /// Returns the number of CPU cores that chime may use.
-pub fn cores() -> usize {
+pub fn cpu_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Returns a path to chime that survives an upgrade. A package manager installs into a versioned folder and links to
 /// it from `PATH`, so that link is preferred.
-pub fn own_program() -> Result<PathBuf> {
+pub fn stable_executable() -> Result<PathBuf> {
     let executable = env::current_exe()
         .and_then(|path| path.canonicalize())
         .map_err(|cause| Error::io("find", "chime".as_ref(), &cause))?;
-    let link = on_path("chime").find(|path| path.canonicalize().is_ok_and(|target| target == executable));
+    let link = find_on_path("chime").find(|path| path.canonicalize().is_ok_and(|target| target == executable));
     Ok(link.unwrap_or(executable))
 }
 
 /// Returns a path to the running executable. On Linux the path stays valid even after an upgrade or a model's build
 /// has replaced the file.
-pub fn running_program() -> Result<PathBuf> {
+pub fn running_executable() -> Result<PathBuf> {
     let link = Path::new("/proc/self/exe");
-    if link.is_symlink() { Ok(link.to_owned()) } else { own_program() }
+    if link.is_symlink() { Ok(link.to_owned()) } else { stable_executable() }
 }
 
 /// Returns each file of this name in the absolute folders of `PATH`, skipping excluded folders.
-pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {
+pub fn find_on_path(program: &str) -> impl Iterator<Item = PathBuf> {
     let search_path = policy::narrowed_path().or_else(|| value("PATH")).unwrap_or_default();
     let folders: Vec<PathBuf> = env::split_paths(&search_path).collect();
     folders.into_iter().map(move |folder| folder.join(program)).filter(|path| path.is_absolute() && path.is_file())

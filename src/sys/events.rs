@@ -89,7 +89,7 @@ pub enum Progress<'a> {
     /// A long step begins. `total_bytes` is how much it will read or write, if that is known.
     Step { name: &'a str, total_bytes: Option<u64> },
     /// The current step has read or written this many more bytes.
-    Moved { bytes: u64 },
+    Transferred { bytes: u64 },
     /// The state of the current step, in words.
     Detail(&'a str),
 }
@@ -104,27 +104,27 @@ impl dyn Events + '_ {
         self.emit(&Event::Info(activity));
     }
 
-    pub fn start(&self, total: usize) {
+    pub fn start_items(&self, total: usize) {
         self.emit(&Event::Progress(Progress::Started { total }));
     }
 
-    pub fn advance(&self, subject: &str) {
+    pub fn finish_item(&self, subject: &str) {
         self.emit(&Event::Progress(Progress::Advanced { subject }));
     }
 
-    pub fn step(&self, name: &str, total_bytes: Option<u64>) {
+    pub fn start_step(&self, name: &str, total_bytes: Option<u64>) {
         self.emit(&Event::Progress(Progress::Step { name, total_bytes }));
     }
 
-    pub fn moved(&self, bytes: u64) {
-        self.emit(&Event::Progress(Progress::Moved { bytes }));
+    pub fn add_bytes(&self, bytes: u64) {
+        self.emit(&Event::Progress(Progress::Transferred { bytes }));
     }
 
-    pub fn detail(&self, text: &str) {
+    pub fn set_detail(&self, text: &str) {
         self.emit(&Event::Progress(Progress::Detail(text)));
     }
 
-    pub fn answer(&self, piece: &str) {
+    pub fn answer_text(&self, piece: &str) {
         self.emit(&Event::AnswerText(piece));
     }
 

@@ -62,11 +62,11 @@ pub fn prune_unused(root: &Path, max_age: Duration, may_remove: impl Fn(&Path) -
     if was_modified_within(&marker, PRUNE_INTERVAL) || File::create(&marker).is_err() {
         return;
     }
-    for folder in paths::children(root) {
+    for folder in paths::readable_children(root) {
         if !folder.is_dir() || was_modified_within(&folder, max_age) {
             continue;
         }
-        let has_recent_entry = paths::children(&folder).any(|child| was_modified_within(&child, max_age));
+        let has_recent_entry = paths::readable_children(&folder).any(|child| was_modified_within(&child, max_age));
         if !has_recent_entry && may_remove(&folder) {
             remove_tree(&folder);
         }

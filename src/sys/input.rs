@@ -15,7 +15,7 @@ use rustix::{
     io::Errno,
 };
 
-use super::cancel::{Cancel, TICK};
+use super::cancel::{Cancel, POLL_INTERVAL};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -33,15 +33,15 @@ pub fn read(source: BorrowedFd, limit: u64, cancel: &Cancel) -> io::Result<Vec<u
 
 /// Waits for one polling interval at most, and returns whether a read would not block.
 fn poll_readable(source: BorrowedFd) -> bool {
-    let timeout = Timespec::try_from(TICK).ok();
+    let timeout = Timespec::try_from(POLL_INTERVAL).ok();
     !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], timeout.as_ref()), Ok(0) | Err(Errno::INTR))
 }
 
 /// Reads one line without its `\n`, or returns `None` at the end of input. Consumes no byte of the next line.
-pub fn line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Option<Vec<u8>>> {
+pub fn read_line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
     let mut byte = [0];
-    while !cancel.requested() {
+    while !cancel.is_requested() {
         if !poll_readable(source) {
             continue;
         }
@@ -59,12 +59,15 @@ pub fn line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Opt
 }
 
 /// The error for a line that is longer than the limit.
-pub struct TooLong;
+pub struct LineTooLong;
 
 /// Starts a thread that reads `source`, and returns a channel of its non-blank lines.
 ///
 /// A line beyond `limit` bytes is reported as soon as it passes the limit, and the rest of it is skipped.
-pub fn lines(source: impl Read + Send + 'static, limit: usize) -> io::Result<Receiver<Result<Vec<u8>, TooLong>>> {
+pub fn spawn_line_reader(
+    source: impl Read + Send + 'static,
+    limit: usize,
+) -> io::Result<Receiver<Result<Vec<u8>, LineTooLong>>> {
     let reader = BufReader::with_capacity(CHUNK_BYTES, source);
     let (sender, receiver) = sync_channel(4);
     thread::Builder::new().spawn(move || forward_lines(reader, limit, &sender))?;
@@ -72,12 +75,12 @@ pub fn lines(source: impl Read + Send + 'static, limit: usize) -> io::Result<Rec
 }
 
 /// Sends lines until the input ends, a read fails or the receiver is dropped.
-fn forward_lines(mut reader: impl BufRead, limit: usize, sender: &SyncSender<Result<Vec<u8>, TooLong>>) {
+fn forward_lines(mut reader: impl BufRead, limit: usize, sender: &SyncSender<Result<Vec<u8>, LineTooLong>>) {
     loop {
         let mut line = Vec::new();
         let Ok(1..) = reader.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut line) else { return };
         if line.len() > limit && !line.ends_with(b"\n") {
-            if sender.send(Err(TooLong)).is_err() || reader.skip_until(b'\n').is_err() {
+            if sender.send(Err(LineTooLong)).is_err() || reader.skip_until(b'\n').is_err() {
                 return;
             }
         } else if !line.trim_ascii().is_empty() && sender.send(Ok(line)).is_err() {
@@ -89,7 +92,7 @@ fn forward_lines(mut reader: impl BufRead, limit: usize, sender: &SyncSender<Res
 /// Replaces `bytes` with the content of a source that never blocks, such as a regular file.
 ///
 /// A small file costs two system calls, and no allocation if `bytes` is reused.
-pub fn read_ready(source: BorrowedFd, limit: u64, bytes: &mut Vec<u8>, cancel: &Cancel) -> io::Result<()> {
+pub fn read_into(source: BorrowedFd, limit: u64, bytes: &mut Vec<u8>, cancel: &Cancel) -> io::Result<()> {
     bytes.clear();
     read_to_end(source, limit, bytes, cancel, || true)
 }
@@ -101,7 +104,7 @@ fn read_to_end(
     cancel: &Cancel,
     is_ready: impl Fn() -> bool,
 ) -> io::Result<()> {
-    while !cancel.requested() {
+    while !cancel.is_requested() {
         if !is_ready() {
             continue;
         }

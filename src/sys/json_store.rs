@@ -16,15 +16,15 @@ pub struct JsonStore {
 
 impl JsonStore {
     /// Opens the file and migrates it, creating it if it is missing.
-    pub fn create(path: PathBuf, migrations: &[&str]) -> Result<Self> {
+    pub fn open_or_create(path: PathBuf, migrations: &[&str]) -> Result<Self> {
         let database = database::open(&path, "", migrations, |cause| database_error(&path, cause))?;
         Ok(Self { database, path })
     }
 
     /// Opens the file if it exists. Otherwise returns an empty in-memory store, so callers must not insert rows.
-    pub fn open(path: PathBuf, migrations: &[&str]) -> Result<Self> {
+    pub fn open_or_empty(path: PathBuf, migrations: &[&str]) -> Result<Self> {
         if paths::exists(&path)? {
-            return Self::create(path, migrations);
+            return Self::open_or_create(path, migrations);
         }
         let to_error = |cause| database_error(&path, cause);
         let database = Connection::open_in_memory().map_err(to_error)?;
@@ -33,7 +33,7 @@ impl JsonStore {
     }
 
     /// Runs `change` in one transaction, which blocks other writers.
-    pub fn at_once<T>(&self, change: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+    pub fn in_transaction<T>(&self, change: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         let to_error = |cause| database_error(&self.path, cause);
         let transaction =
             Transaction::new_unchecked(&self.database, TransactionBehavior::Immediate).map_err(to_error)?;
@@ -43,18 +43,18 @@ impl JsonStore {
     }
 
     /// Executes a statement, and returns the number of rows that it changed.
-    pub fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+    pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
         self.database.execute(sql, params).map_err(|cause| database_error(&self.path, cause))
     }
 
     /// Executes an `INSERT`, and returns the id of the new row.
     pub fn insert<const LETTER: char>(&self, sql: &str, params: impl Params) -> Result<Id<LETTER>> {
-        self.run(sql, params)?;
+        self.execute(sql, params)?;
         Ok(Id(self.database.last_insert_rowid() as u32))
     }
 
     /// Runs a query, and converts each row to a `T`, such as a tuple of its columns.
-    pub fn rows<T>(&self, query: &str, params: impl Params) -> Result<Vec<T>>
+    pub fn query_rows<T>(&self, query: &str, params: impl Params) -> Result<Vec<T>>
     where
         T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>,
     {
@@ -65,12 +65,12 @@ impl JsonStore {
     }
 
     /// Runs a query that selects an id and one column of JSON, and decodes the JSON.
-    pub fn records<const LETTER: char, T: DeserializeOwned>(
+    pub fn query_records<const LETTER: char, T: DeserializeOwned>(
         &self,
         query: &str,
         params: impl Params,
     ) -> Result<Vec<(Id<LETTER>, T)>> {
-        let rows: Vec<(u32, String)> = self.rows(query, params)?;
+        let rows: Vec<(u32, String)> = self.query_rows(query, params)?;
         rows.into_iter().map(|(id, json)| Ok((Id(id), self.decode(&json)?))).collect()
     }
 
@@ -93,7 +93,7 @@ pub fn encode(value: &impl Serialize) -> Result<String> {
 
 fn database_error(path: &Path, cause: rusqlite::Error) -> Error {
     let message = format!("cannot use {}: {cause}", path.display());
-    let error = if database::is_damage(&cause) {
+    let error = if database::is_corruption(&cause) {
         Error::new(Code::BadFile, message, "move that file aside; its record then starts from nothing")
     } else {
         Error::new(Code::Io, message, "check the disk and the file's permissions")

@@ -13,8 +13,8 @@ use serde_json::Value;
 use super::{
     cancel::Cancel,
     json_deserialize,
-    lenient::{self, UnknownKey},
-    store::Locked,
+    lenient_json::{self, UnknownKey},
+    store::LockedFile,
     text,
 };
 use crate::error::{Code, Error, Result};
@@ -46,26 +46,26 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> 
         return Ok(None);
     }
     let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
-    typed(&value).map(Some).map_err(|reason| wrong_shape(path, &reason))
+    from_value(&value).map(Some).map_err(|reason| wrong_shape_error(path, &reason))
 }
 
 /// Reads a file with keys in any spelling, and also returns the keys that `T` does not have. A missing or empty file
 /// reads as the default.
 pub fn read_leniently<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, Vec<UnknownKey>)> {
     match read::<Value>(path)? {
-        Some(value) => lenient::read(&value).map_err(|reason| wrong_shape(path, &reason)),
+        Some(value) => lenient_json::from_value(&value).map_err(|reason| wrong_shape_error(path, &reason)),
         None => Ok((T::default(), Vec::new())),
     }
 }
 
 /// Builds the error for a file that is valid JSON but has a wrong key or value.
-pub fn wrong_shape(path: &Path, reason: &str) -> Error {
+pub fn wrong_shape_error(path: &Path, reason: &str) -> Error {
     let message = format!("{} has the wrong shape: {reason}", path.display());
     Error::new(Code::BadFile, message, "correct that value; chime has not changed the file")
 }
 
 /// Returns the keys that appear twice in one object of the file, at any depth. Parsing uses only the last of each.
-pub fn repeated_keys(path: &Path) -> Result<Vec<String>> {
+pub fn duplicate_keys(path: &Path) -> Result<Vec<String>> {
     let text = text::read(path)?.unwrap_or_default();
     let mut pending: Vec<ast::Value> = syntax_tree(&text, path)?.into_iter().collect();
     let mut repeated = Vec::new();
@@ -76,7 +76,7 @@ pub fn repeated_keys(path: &Path) -> Result<Vec<String>> {
                 let mut seen = HashSet::new();
                 for property in object.properties {
                     let key = property.name.into_string();
-                    if !lenient::is_comment(&key) && !seen.insert(key.clone()) {
+                    if !lenient_json::is_comment_key(&key) && !seen.insert(key.clone()) {
                         repeated.push(key);
                     }
                     pending.push(property.value);
@@ -122,7 +122,7 @@ pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
 }
 
 /// Deserialises `value` as a `T`. The error says which key is wrong and why.
-pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
     json_deserialize::with_error_path(value)
 }
 
@@ -132,9 +132,9 @@ pub fn edit<T: DeserializeOwned, R>(
     cancel: &Cancel,
     change: impl FnOnce(Option<T>, &CstRootNode) -> Result<R>,
 ) -> Result<R> {
-    let file = Locked::acquire(path, cancel)?;
-    let content = text::read_saved(path, text::MAX_FILE_BYTES)?.unwrap_or_default();
-    content.require_certain(path)?;
+    let file = LockedFile::acquire(path, cancel)?;
+    let content = text::read_with_limit(path, text::MAX_FILE_BYTES)?.unwrap_or_default();
+    content.require_known_encoding(path)?;
     let before = content.text;
 
     let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
@@ -161,10 +161,10 @@ pub fn with_key(text: &str, path: &Path, key: &str, value: &Value) -> Result<Str
 pub fn set(object: &CstObject, key: &str, value: &Value) {
     let mut existing = properties(object, key).peekable();
     if existing.peek().is_none() {
-        object.append(key, input(value));
+        object.append(key, to_cst_value(value));
     }
     for property in existing {
-        property.set_value(input(value));
+        property.set_value(to_cst_value(value));
     }
 }
 
@@ -180,15 +180,15 @@ fn properties(object: &CstObject, key: &str) -> impl Iterator<Item = CstObjectPr
 }
 
 /// Converts a value to the form in which the editable tree accepts it.
-pub fn input(value: &Value) -> CstInputValue {
+pub fn to_cst_value(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
-        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(to_cst_value).collect()),
         Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
+            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), to_cst_value(value))).collect())
         }
     }
 }

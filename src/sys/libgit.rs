@@ -9,7 +9,7 @@ use git2::ConfigLevel;
 /// chime asks git for the user's settings once, so libgit2 is told not to parse them again for every repository.
 /// Without those settings libgit2 also trusts no repository of another owner, which leaves that decision to git.
 #[expect(unsafe_code)]
-pub fn prepare() {
+pub fn init() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         // Git itself does not verify an object's hash on each read.

@@ -19,9 +19,9 @@ use parking_lot::Mutex;
 use rustix::process::Signal;
 
 use super::{
-    cancel::TICK,
+    cancel::POLL_INTERVAL,
     env,
-    input::{self, TooLong},
+    input::{self, LineTooLong},
     process::{group::ProcessGroupGuard, policy, spawn_error},
     shell, text,
 };
@@ -40,7 +40,7 @@ pub struct LineProcess {
     guard: Option<ProcessGroupGuard>,
     /// The queue of lines for the program's stdin, or `None` once that is closed.
     stdin: Option<SyncSender<Vec<u8>>>,
-    stdout_lines: Receiver<Result<Vec<u8>, TooLong>>,
+    stdout_lines: Receiver<Result<Vec<u8>, LineTooLong>>,
     stderr_tail: Arc<Mutex<Vec<u8>>>,
 }
 
@@ -49,9 +49,9 @@ pub enum ReadResult {
     Line(Vec<u8>),
     TooLong,
     /// No line has arrived yet.
-    Nothing,
+    Pending,
     /// The program has exited or closed its stdout.
-    End,
+    Closed,
 }
 
 impl LineProcess {
@@ -90,7 +90,7 @@ impl LineProcess {
         })?;
 
         let (stdout_reader, stdout_writer) = io::pipe()?;
-        let stdout_lines = input::lines(stdout_reader, line_limit)?;
+        let stdout_lines = input::spawn_line_reader(stdout_reader, line_limit)?;
 
         let (stderr_reader, stderr_writer) = io::pipe()?;
         let stderr_tail = Arc::<Mutex<Vec<u8>>>::default();
@@ -103,7 +103,7 @@ impl LineProcess {
     }
 
     /// Queues a line without blocking. If the program has stopped reading, the line is lost and no reply comes.
-    pub fn say(&self, mut line: Vec<u8>) {
+    pub fn send_line(&self, mut line: Vec<u8>) {
         line.push(b'\n');
         if let Some(stdin) = &self.stdin {
             let _ = stdin.try_send(line);
@@ -111,53 +111,53 @@ impl LineProcess {
     }
 
     /// Waits briefly for the next line of stdout.
-    pub fn listen(&mut self) -> ReadResult {
+    pub fn read_line(&mut self) -> ReadResult {
         // EOF may never come, because a child of the program can hold the pipe open after the program has exited.
-        let has_exited = self.status().is_some();
-        let timeout = if has_exited { TICK * 8 } else { TICK };
+        let has_exited = self.exit_status().is_some();
+        let timeout = if has_exited { POLL_INTERVAL * 8 } else { POLL_INTERVAL };
         match self.stdout_lines.recv_timeout(timeout) {
             Ok(Ok(line)) => ReadResult::Line(line),
-            Ok(Err(TooLong)) => ReadResult::TooLong,
-            Err(RecvTimeoutError::Timeout) if !has_exited => ReadResult::Nothing,
-            Err(_) => ReadResult::End,
+            Ok(Err(LineTooLong)) => ReadResult::TooLong,
+            Err(RecvTimeoutError::Timeout) if !has_exited => ReadResult::Pending,
+            Err(_) => ReadResult::Closed,
         }
     }
 
     /// Returns the exit status, or `None` while the program is running.
-    pub fn status(&mut self) -> Option<ExitStatus> {
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
         self.child.try_wait().ok().flatten()
     }
 
     /// Returns the end of the program's stderr, without escape sequences.
-    pub fn last_words(&self) -> String {
-        text::without_styles(&String::from_utf8_lossy(&self.stderr_tail.lock()))
+    pub fn stderr_tail(&self) -> String {
+        text::strip_escapes(&String::from_utf8_lossy(&self.stderr_tail.lock()))
     }
 
     /// Closes the program's stdin, and waits briefly for it to exit. Returns its exit status if it did.
-    pub fn hang_up(&mut self) -> Option<ExitStatus> {
+    pub fn close_and_wait(&mut self) -> Option<ExitStatus> {
         self.stdin = None;
         let started = Instant::now();
-        while self.status().is_none() && started.elapsed() < GRACE_PERIOD {
+        while self.exit_status().is_none() && started.elapsed() < GRACE_PERIOD {
             // Discarding output keeps the program from blocking on a full pipe.
             let _ = self.stdout_lines.try_recv();
             thread::sleep(Duration::from_millis(1));
         }
         // The thread that reads stderr drops its reference when it has read everything.
-        while Arc::strong_count(&self.stderr_tail) > 1 && started.elapsed() < TICK {
+        while Arc::strong_count(&self.stderr_tail) > 1 && started.elapsed() < POLL_INTERVAL {
             thread::sleep(Duration::from_millis(1));
         }
-        self.status()
+        self.exit_status()
     }
 }
 
 impl Drop for LineProcess {
     fn drop(&mut self) {
         if self.stdin.is_some() {
-            self.hang_up();
+            self.close_and_wait();
         }
         if let Some(guard) = self.guard.take() {
             guard.signal(Signal::TERM);
-            self.hang_up();
+            self.close_and_wait();
         }
         let _ = self.child.kill();
         let _ = self.child.wait();

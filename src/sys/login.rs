@@ -2,10 +2,10 @@
 
 use nix::unistd::{User, geteuid};
 
-use super::{cancel::Cancel, env};
+use super::env;
 
 /// Returns `USER` or `LOGNAME`. Cron and containers often set neither, so it falls back to the user database.
-pub fn name() -> Option<String> {
+pub fn user_name() -> Option<String> {
     if let Some(name) = env::text("USER").or_else(|| env::text("LOGNAME")) {
         return Some(name);
     }

@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 /// A kind of block whose lines are not ordinary Markdown.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Block {
+pub enum BlockKind {
     /// A fenced code block, an HTML comment or a `<pre>` that has its closing marker.
     Closed,
     /// A block with no closing marker, which runs to the end of the text or of its list item.
@@ -16,7 +16,7 @@ pub enum Block {
 }
 
 /// Returns the kind of block that each line is in, if any, by the rules of CommonMark.
-pub fn blocks(lines: &[String]) -> Vec<Option<Block>> {
+pub fn block_of_each_line(lines: &[String]) -> Vec<Option<BlockKind>> {
     let mut text = String::new();
     let mut line_starts = Vec::with_capacity(lines.len());
     for line in lines {
@@ -28,9 +28,9 @@ pub fn blocks(lines: &[String]) -> Vec<Option<Block>> {
     let mut blocks = vec![None; lines.len()];
     for (event, Range { start, end }) in Parser::new(&text).into_offset_iter() {
         let source = text[start..end].trim();
-        let closed_if = |is_closed| if is_closed { Block::Closed } else { Block::Unclosed };
+        let closed_if = |is_closed| if is_closed { BlockKind::Closed } else { BlockKind::Unclosed };
         let block = match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => Block::Indented,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => BlockKind::Indented,
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => closed_if(has_closing_fence(source)),
             Event::Start(Tag::HtmlBlock) if source.starts_with("<!--") => closed_if(source.contains("-->")),
             Event::Start(Tag::HtmlBlock) if source.starts_with("<pre") => closed_if(source.contains("</pre>")),

@@ -6,29 +6,31 @@
 //!
 //! This area may import only `error`. It reads no settings, checks no permissions and prints no reports.
 
+pub mod atomic_write;
 pub mod cancel;
 pub mod clock;
 pub mod database;
 pub mod detached;
-pub mod drafts;
 pub mod env;
 pub mod events;
+pub mod file_holders;
 mod file_lock;
+pub mod file_stamp;
 mod folders;
-pub mod holders;
 pub mod http;
 pub mod id;
 pub mod input;
 mod json_deserialize;
 pub mod json_store;
 pub mod jsonc;
-pub mod lenient;
+pub mod lenient_json;
 pub mod libgit;
 pub mod line_process;
 pub mod login;
 pub mod markdown;
 pub mod names;
 pub mod notes_file;
+pub mod path_spelling;
 pub mod paths;
 pub mod process;
 pub mod random;
@@ -38,8 +40,6 @@ pub mod schedule;
 pub mod shell;
 pub mod size;
 pub mod sparse;
-pub mod spelling;
-pub mod stamp;
 pub mod store;
 pub mod task_control;
 pub mod text;

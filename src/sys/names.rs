@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 const MIN_SIMILARITY: f64 = 0.7;
 
 /// Folds a name's case and Unicode normal form, as a Mac's usual file system does when it looks the name up.
-pub fn folded(name: impl AsRef<OsStr>) -> String {
+pub fn fold_case(name: impl AsRef<OsStr>) -> String {
     let name = name.as_ref().to_string_lossy();
     if name.is_ascii() {
         return name.to_ascii_lowercase();
@@ -19,7 +19,7 @@ pub fn folded(name: impl AsRef<OsStr>) -> String {
 
 /// Returns a form that all names which look alike share, with plain quotes and dashes and no invisible characters.
 /// Keeps the case.
-pub fn as_typed(name: impl AsRef<OsStr>) -> String {
+pub fn fold_lookalikes(name: impl AsRef<OsStr>) -> String {
     let to_plain = |c: char| match c {
         '\u{2018}' | '\u{2019}' | '\u{201A}' | '\u{201B}' | '\u{2032}' | '\u{2BC}' | '`' | '\u{B4}' => Some('\''),
         '\u{201C}' | '\u{201D}' | '\u{201E}' | '\u{2033}' => Some('"'),
@@ -32,16 +32,16 @@ pub fn as_typed(name: impl AsRef<OsStr>) -> String {
 }
 
 /// Normalises a key, so that `capRunUsd`, `capRunUSD` and `cap_run_usd` compare equal.
-pub fn key(written: &str) -> String {
+pub fn normalise_key(written: &str) -> String {
     written.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Returns the known key that is most similar to `written`, if `written` could be a typo for it.
-pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = key(written);
+pub fn closest_match<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = normalise_key(written);
     let (_, best) = known
         .into_iter()
-        .map(|candidate| (similarity(&written, &key(candidate)), candidate))
+        .map(|candidate| (similarity(&written, &normalise_key(candidate)), candidate))
         .filter(|(score, _)| *score >= MIN_SIMILARITY)
         .max_by(|(left, _), (right, _)| left.total_cmp(right))?;
     Some(best)

@@ -26,7 +26,7 @@ impl NotesFile {
         let decoded = Decoded { text, encoding, has_errors };
         // A note may quote a NUL, so only one in the first line marks the file as binary.
         if decoded.text.lines().next().is_some_and(|line| line.contains('\0')) {
-            return Err(text::not_text_error(path, text::HAS_NUL));
+            return Err(text::not_text_error(path, text::HAS_NUL_REASON));
         }
 
         let is_legacy = !decoded.is_unicode();
@@ -36,7 +36,7 @@ impl NotesFile {
         }
 
         if decoded.has_errors
-            && let Some(reason) = decoded.problem()
+            && let Some(reason) = decoded.binary_reason()
         {
             return Err(text::not_text_error(path, &reason));
         }
@@ -53,7 +53,7 @@ impl NotesFile {
 /// Detects the encoding. A close call goes to Windows-1252, because chime 0.1 read these files that way.
 fn detect_encoding(bytes: &[u8]) -> &'static Encoding {
     let is_close_call = bytes.iter().filter(|byte| !byte.is_ascii()).count() < MIN_BYTES_FOR_DETECTION;
-    text::encoding_of(bytes, is_close_call.then_some(b"uk"))
+    text::detect_encoding(bytes, is_close_call.then_some(b"uk"))
 }
 
 /// Decodes a file in which chime 0.1 added UTF-8 lines among lines in a legacy encoding. Returns `None` if the file is

@@ -37,7 +37,7 @@ pub fn exists(path: &Path) -> Result<bool> {
 }
 
 /// Returns whether an error means that nothing is at a path, as opposed to a failure to find out.
-pub fn means_absent(cause: &io::Error) -> bool {
+pub fn is_absent_error(cause: &io::Error) -> bool {
     let is_link_loop = cause.raw_os_error() == Some(rustix::io::Errno::LOOP.raw_os_error());
     is_link_loop || matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
@@ -52,7 +52,7 @@ pub fn refuse_broken_link(path: &Path) -> Result<()> {
 }
 
 /// Returns a folder's entries, sorted. A missing folder is empty, and an unreadable folder is an error.
-pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn sorted_children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !exists(folder)? {
         return Ok(Vec::new());
     }
@@ -67,16 +67,16 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Finds the existing path that differs from a missing absolute path only in Unicode form or punctuation. Returns
 /// `None` unless there is exactly one.
-pub fn lookalike(path: &Path) -> Option<PathBuf> {
+pub fn find_lookalike(path: &Path) -> Option<PathBuf> {
     let mut found = PathBuf::new();
     for part in path {
         if found.join(part).symlink_metadata().is_ok() {
             found.push(part);
             continue;
         }
-        let wanted = names::as_typed(part);
-        let mut candidates =
-            children(&found).filter(|child| child.file_name().is_some_and(|name| names::as_typed(name) == wanted));
+        let wanted = names::fold_lookalikes(part);
+        let mut candidates = readable_children(&found)
+            .filter(|child| child.file_name().is_some_and(|name| names::fold_lookalikes(name) == wanted));
         found = candidates.next()?;
         if candidates.next().is_some() {
             return None;
@@ -87,7 +87,7 @@ pub fn lookalike(path: &Path) -> Option<PathBuf> {
 
 /// Returns the hint for a missing path: a suggestion of the path that looks the same, or else `fallback`.
 pub fn hint_for_missing(path: &Path, fallback: &str) -> String {
-    match lookalike(path) {
+    match find_lookalike(path) {
         Some(real) => format!("did you mean `{}`? It differs in an accent's form or in punctuation", real.display()),
         None => fallback.to_owned(),
     }
@@ -95,7 +95,7 @@ pub fn hint_for_missing(path: &Path, fallback: &str) -> String {
 
 /// Returns a folder's entries in no order, treating an unreadable folder as empty. That suits clean-up work, but a
 /// report must not hide such an error.
-pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn readable_children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|child| child.path())
 }
 
@@ -129,13 +129,13 @@ pub fn resolve_symlinks(path: &Path) -> PathBuf {
 }
 
 /// Returns a path as text, with U+FFFD for bytes that are not UTF-8.
-pub fn text(path: &Path) -> String {
+pub fn to_text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
 /// Returns a path's file name as text, or the whole path if it has none.
-pub fn name(path: &Path) -> String {
-    path.file_name().map_or_else(|| text(path), |name| name.to_string_lossy().into_owned())
+pub fn file_name(path: &Path) -> String {
+    path.file_name().map_or_else(|| to_text(path), |name| name.to_string_lossy().into_owned())
 }
 
 /// Serialises a path lossily, for `serialize_with`. serde's own implementation fails on a path that is not UTF-8.
@@ -145,6 +145,6 @@ pub fn serialize<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::
 
 /// Returns the hash under which chime stores the data for this path. Existing folders are named by it, so it must not
 /// change.
-pub fn key(path: &Path) -> String {
+pub fn storage_key(path: &Path) -> String {
     words::hex(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..16])
 }

@@ -39,7 +39,7 @@ fn push_with_secrets_masked(clean: &mut String, url: &str) {
     for piece in url.split_inclusive(['?', '&', '#']) {
         let is_parameter = clean.ends_with(['?', '&', '#']);
         match piece.split_once('=') {
-            Some((name, _)) if is_parameter && is_secret(name) => {
+            Some((name, _)) if is_parameter && is_secret_name(name) => {
                 clean.push_str(name);
                 clean.push_str("=***");
                 clean.extend(piece.chars().last().filter(|last| "?&#".contains(*last)));
@@ -50,13 +50,13 @@ fn push_with_secrets_masked(clean: &mut String, url: &str) {
 }
 
 /// Returns whether a name, such as that of a query parameter, suggests that its value is a secret.
-pub fn is_secret(name: &str) -> bool {
+pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// Serialises a list of texts without the credentials in their URLs.
-pub fn each<S: serde::Serializer>(texts: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+pub fn serialize_redacted<S: serde::Serializer>(texts: &[String], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(texts.iter().map(|text| urls(text)))
 }
 

@@ -23,7 +23,7 @@ use rustix::net::{
 };
 
 /// The path at which chime is mounted in the sandbox. When started under this name, chime acts as the first process.
-pub const PROGRAM: &str = "/run/chime-inside";
+pub const PROGRAM_PATH: &str = "/run/chime-inside";
 
 /// The exit code with which a shell reports a command that it cannot start.
 const EXIT_CANNOT_START: u8 = 127;
@@ -35,7 +35,7 @@ pub fn proxy_variables(port: u16) -> impl Iterator<Item = (&'static str, String)
 }
 
 /// Replaces this process with the command. Returns an exit code only if the command cannot start.
-pub fn become_command(argv: &[OsString]) -> u8 {
+pub fn exec_command(argv: &[OsString]) -> u8 {
     let Some((program, args)) = argv.split_first() else { return EXIT_CANNOT_START };
     let Err(cause) = send_listener_and_exec(program, args);
     let _ = writeln!(io::stderr(), "cannot run {}: {cause}", program.display());
@@ -55,7 +55,7 @@ fn send_listener_and_exec(program: &OsStr, args: &[OsString]) -> io::Result<Infa
 }
 
 /// Receives the proxy's listener in the outer chime. Returns `None` if the sandbox ended before sending it.
-pub fn listener(socket: &UnixStream) -> Option<TcpListener> {
+pub fn receive_listener(socket: &UnixStream) -> Option<TcpListener> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
     rustix::io::retry_on_intr(|| {

@@ -72,7 +72,7 @@ mod tests {
         let script = format!(r"printf '%s\000' {}", join(words.iter().map(|word| OsStr::from_bytes(word))));
         let process = Process::new(shell, folder.path(), Duration::from_secs(60)).args(["-c", &script]);
         let output = process.run(&Cancel::default()).unwrap();
-        assert!(output.succeeded(), "{script}: {}", String::from_utf8_lossy(&output.tail));
+        assert!(output.succeeded(), "{script}: {}", String::from_utf8_lossy(&output.stderr_tail));
         let printed = output.stdout.strip_suffix(b"\0").unwrap();
         printed.split(|byte| *byte == 0).map(<[u8]>::to_vec).collect()
     }

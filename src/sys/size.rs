@@ -34,7 +34,7 @@ fn bytes_per_unit(unit: &str) -> Option<f64> {
 }
 
 /// Formats a size in its largest binary unit, such as "1.5 GiB".
-pub fn text(bytes: u64) -> String {
+pub fn format(bytes: u64) -> String {
     let units = [(1 << 40, "TiB"), (GIB, "GiB"), (MIB, "MiB"), (1 << 10, "KiB")];
     match units.into_iter().find(|(unit, _)| bytes >= *unit) {
         Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit as f64),

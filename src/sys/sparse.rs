@@ -25,7 +25,7 @@ pub struct Volume {
     pub total_bytes: u64,
     /// The space that is available to users other than root.
     pub free_bytes: u64,
-    pub lacks_inodes: bool,
+    pub is_out_of_inodes: bool,
 }
 
 /// Measures the file system that holds `path`.
@@ -35,13 +35,13 @@ pub fn volume_of(path: &Path) -> io::Result<Volume> {
     Ok(Volume {
         total_bytes: bytes(volume.f_blocks),
         free_bytes: bytes(volume.f_bavail),
-        lacks_inodes: volume.f_files > 0 && volume.f_favail == 0,
+        is_out_of_inodes: volume.f_files > 0 && volume.f_favail == 0,
     })
 }
 
 /// Returns the first range at or after `offset` that is not a hole. If the file system cannot tell, returns the rest of
 /// the file.
-pub fn next_data(file: &File, offset: u64) -> io::Result<Option<Range<u64>>> {
+pub fn next_data_range(file: &File, offset: u64) -> io::Result<Option<Range<u64>>> {
     let length = file.metadata()?.len();
     // macOS finds no hole at the end of a file. It also skips to the next range if asked for data from inside one, so
     // the hole is looked for first.
@@ -63,10 +63,10 @@ pub fn next_data(file: &File, offset: u64) -> io::Result<Option<Range<u64>>> {
 }
 
 /// Returns whether the file's data ranges add up to its size on disk. APFS and ZFS have reported data as holes.
-pub fn has_whole_map(file: &File) -> io::Result<bool> {
+pub fn has_reliable_hole_map(file: &File) -> io::Result<bool> {
     let mut data_bytes = 0;
     let mut offset = 0;
-    while let Some(range) = next_data(file, offset)? {
+    while let Some(range) = next_data_range(file, offset)? {
         data_bytes += range.end - range.start;
         offset = range.end;
     }
@@ -148,7 +148,7 @@ fn unwritten_bytes(_: &File, _: u64) -> u64 {
 
 /// Deallocates a byte range of whole blocks, which then reads as zeros.
 #[cfg(not(target_os = "macos"))]
-pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
+pub fn punch_hole(file: &File, blocks: Range<u64>) -> io::Result<()> {
     use rustix::fs::{FallocateFlags, fallocate};
     let flags = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
     Ok(fallocate(file, flags, blocks.start, blocks.end - blocks.start)?)
@@ -157,7 +157,7 @@ pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
 /// Deallocates a byte range of whole blocks, which then reads as zeros.
 #[cfg(target_os = "macos")]
 #[expect(unsafe_code)]
-pub fn punch(file: &File, blocks: Range<u64>) -> io::Result<()> {
+pub fn punch_hole(file: &File, blocks: Range<u64>) -> io::Result<()> {
     use std::os::fd::AsRawFd;
     let fp_offset = blocks.start.cast_signed();
     let fp_length = (blocks.end - blocks.start).cast_signed();
@@ -179,7 +179,7 @@ pub fn bypass_cache(file: &File) -> io::Result<()> {
 
 /// Copies extended attributes, such as a backup exclusion, an access list or a security label. Returns the names of
 /// those that could not be copied.
-pub fn copy_attributes(from: &File, to: &File) -> Vec<String> {
+pub fn copy_extended_attributes(from: &File, to: &File) -> Vec<String> {
     let mut names = vec![0_u8; MAX_ATTRIBUTE_BYTES];
     let names_length = flistxattr(from, &mut names[..]).unwrap_or(0);
 

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use super::{cancel::Cancel, drafts::Drafts, file_lock, folders::parent, paths};
+use super::{atomic_write::AtomicWriter, cancel::Cancel, file_lock, folders::parent, paths};
 pub use super::{
     file_lock::is_locked,
     folders::{create_folder_for, prune_unused, remove_tree, sync_folder_of, sync_under},
@@ -18,19 +18,19 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_LINKS: usize = 40;
 
 /// The exclusive right to change one file, which lasts until this is dropped.
-pub struct Locked {
+pub struct LockedFile {
     path: PathBuf,
     _lock: File,
 }
 
-impl Locked {
+impl LockedFile {
     /// Takes an exclusive `flock` on `<path>.lock`, which the system releases if the holder dies.
     pub fn acquire(path: &Path, cancel: &Cancel) -> Result<Self> {
-        Self::acquire_within(path, LOCK_TIMEOUT, cancel)
+        Self::acquire_with_timeout(path, LOCK_TIMEOUT, cancel)
     }
 
     /// Takes the lock, waiting up to `timeout` for another holder to release it.
-    pub fn acquire_within(path: &Path, timeout: Duration, cancel: &Cancel) -> Result<Self> {
+    pub fn acquire_with_timeout(path: &Path, timeout: Duration, cancel: &Cancel) -> Result<Self> {
         create_folder_for(path)?;
         let lock = file_lock::lock_exclusive(&path.with_added_extension("lock"), timeout, cancel)?;
         Ok(Self { path: path.to_owned(), _lock: lock })
@@ -56,7 +56,7 @@ impl Locked {
         }
 
         // Under the lock the temporary file can have a fixed name, so each writer removes what a killed one left.
-        let temp_name = format!(".{}.tmp", paths::name(&target));
+        let temp_name = format!(".{}.tmp", paths::file_name(&target));
         let _ = fs::remove_file(parent(&target).join(&temp_name));
         replace(&target, bytes, tempfile::Builder::new().prefix(&temp_name).rand_bytes(0))
     }
@@ -72,7 +72,7 @@ pub fn remove(path: &Path) -> Result<()> {
 }
 
 /// Atomically replaces a file that others are meant to read. The umask decides its permissions.
-pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
     publish_with_mode(path, bytes, 0o666)
 }
 
@@ -88,7 +88,7 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn publish_with_mode(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
-    let writer = Drafts::in_folders([parent(path)])?;
+    let writer = AtomicWriter::in_folders([parent(path)])?;
     writer.write_file(path, bytes, mode, |_| Ok(())).map_err(|cause| Error::io("write", path, &cause))?;
     sync_folder_of(path)
 }

@@ -26,23 +26,23 @@ pub struct TaskControl<'a> {
 
 impl TaskControl<'_> {
     /// Returns a control for work whose caller has gone. It is never cancelled, and it discards events.
-    pub fn unheard() -> Self {
+    pub fn detached() -> Self {
         TaskControl { cancel: &NEVER_CANCELLED, events: &NoEvents, timeout: Duration::from_secs(60) }
     }
 
     /// Returns a copy that ignores cancellation, for steps that must not be left half done.
     /// A second Ctrl-C still exits.
-    pub fn to_the_end(self) -> Self {
+    pub fn uncancellable(self) -> Self {
         Self { cancel: &NEVER_CANCELLED, ..self }
     }
 
     /// Returns a copy whose timeout is reduced by the time since `started`.
-    pub fn since(self, started: Instant) -> Self {
+    pub fn remaining_since(self, started: Instant) -> Self {
         Self { timeout: self.timeout.saturating_sub(started.elapsed()), ..self }
     }
 
     /// Prepares to run a program with this timeout. It runs in `/`, so it must not need a working folder.
-    pub fn program<'p>(&self, name: impl AsRef<OsStr>) -> Process<'p> {
+    pub fn process<'p>(&self, name: impl AsRef<OsStr>) -> Process<'p> {
         Process::new(name, Path::new("/"), self.timeout)
     }
 }

@@ -28,12 +28,12 @@ pub struct Decoded<'a> {
 
 /// Decodes bytes whose encoding is unknown. A byte order mark overrides the detected encoding.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    let (text, encoding, has_errors) = encoding_of(bytes, None).decode(bytes);
+    let (text, encoding, has_errors) = detect_encoding(bytes, None).decode(bytes);
     Decoded { text, encoding, has_errors }
 }
 
 /// Detects the encoding with chardetng, preferring encodings that are usual under the top-level domain `tld`.
-pub fn encoding_of(bytes: &[u8], tld: Option<&[u8]>) -> &'static Encoding {
+pub fn detect_encoding(bytes: &[u8], tld: Option<&[u8]>) -> &'static Encoding {
     // chardetng gives the same answer for valid UTF-8, but takes a hundred times as long.
     if str::from_utf8(bytes).is_ok() {
         return UTF_8;
@@ -51,9 +51,9 @@ impl<'a> Decoded<'a> {
     }
 
     /// Returns why the bytes are not text, if they are not. The reason is worded to follow the name of their source.
-    pub fn problem(&self) -> Option<String> {
+    pub fn binary_reason(&self) -> Option<String> {
         if self.text.contains('\0') {
-            Some(HAS_NUL.to_owned())
+            Some(HAS_NUL_REASON.to_owned())
         } else if self.has_errors {
             Some(format!("has bytes that are not valid {}", self.encoding.name()))
         } else {
@@ -62,21 +62,21 @@ impl<'a> Decoded<'a> {
     }
 
     /// Returns the text, or the reason why the bytes are not text.
-    pub fn checked(self) -> Result<Cow<'a, str>, String> {
-        match self.problem() {
+    pub fn into_text(self) -> Result<Cow<'a, str>, String> {
+        match self.binary_reason() {
             Some(reason) => Err(reason),
             None => Ok(self.text),
         }
     }
 
     /// Returns the text if it is valid UTF-8 or UTF-16, or else the reason. Use this for formats that require Unicode.
-    pub fn checked_unicode(self) -> Result<Cow<'a, str>, String> {
-        if self.is_unicode() { self.checked() } else { Err("is not UTF-8 or UTF-16".to_owned()) }
+    pub fn into_unicode_text(self) -> Result<Cow<'a, str>, String> {
+        if self.is_unicode() { self.into_text() } else { Err("is not UTF-8 or UTF-16".to_owned()) }
     }
 }
 
 /// The reason for refusing a file with NUL bytes, worded to follow the file's name.
-pub const HAS_NUL: &str = "has NUL bytes, so it is binary, UTF-32, or UTF-16 without a byte order mark";
+pub const HAS_NUL_REASON: &str = "has NUL bytes, so it is binary, UTF-32, or UTF-16 without a byte order mark";
 
 /// Encodes text in an encoding that `decode` detected. The error is the first character that the encoding lacks.
 pub fn encode(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, char> {
@@ -98,13 +98,13 @@ pub fn encode(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, char> 
 }
 
 /// Decodes bytes that a protocol defines as UTF-8. Drops a byte order mark, and replaces invalid bytes with U+FFFD.
-pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode_utf8(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode_with_bom_removal(bytes).0
 }
 
 /// Reads a text file, such as a settings file, or returns `None` if it is missing. Accepts a pipe too, for `<(…)`.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    Ok(read_saved(path, MAX_FILE_BYTES)?.map(|file| file.text))
+    Ok(read_with_limit(path, MAX_FILE_BYTES)?.map(|file| file.text))
 }
 
 /// A file's text, and whether its encoding had to be guessed.
@@ -117,7 +117,7 @@ pub struct FileText {
 impl FileText {
     /// Fails if the encoding was guessed. A guess is good enough to read a file that must be Unicode, but not to
     /// rewrite it.
-    pub fn require_certain(&self, path: &Path) -> Result<()> {
+    pub fn require_known_encoding(&self, path: &Path) -> Result<()> {
         if self.is_guessed {
             return Err(not_text_error(path, "is not UTF-8 or UTF-16, so changing it could garble it"));
         }
@@ -126,11 +126,11 @@ impl FileText {
 }
 
 /// Reads and decodes a text file of at most `limit` bytes, or returns `None` if it is missing.
-pub fn read_saved(path: &Path, limit: u64) -> Result<Option<FileText>> {
+pub fn read_with_limit(path: &Path, limit: u64) -> Result<Option<FileText>> {
     let Some(bytes) = read_bytes(path, limit)? else { return Ok(None) };
     let decoded = decode(&bytes);
     let is_guessed = !decoded.is_unicode();
-    let text = decoded.checked().map_err(|reason| not_text_error(path, &reason))?;
+    let text = decoded.into_text().map_err(|reason| not_text_error(path, &reason))?;
     Ok(Some(FileText { text: text.into_owned(), is_guessed }))
 }
 
@@ -167,7 +167,7 @@ pub fn with_unix_endings(text: String) -> String {
 }
 
 /// Reads a regular file. A path in a project may also be a pipe or a device, which this refuses without blocking.
-pub fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub fn read_regular_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
     if !file.metadata()?.is_file() {
@@ -196,7 +196,7 @@ pub fn is_unprintable(c: char) -> bool {
 }
 
 /// Escapes each unprintable character, which also puts the text on one line.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub fn escape_unprintable(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(is_unprintable) {
         return text.into();
     }
@@ -212,7 +212,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Escapes invisible characters, which a model reads but the user cannot see. Use this on text for the user to judge.
-pub fn with_hidden_shown(text: &str) -> String {
+pub fn escape_invisible(text: &str) -> String {
     let is_invisible = |c| {
         matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}')
             || matches!(c, '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E0FFF}')
@@ -222,7 +222,7 @@ pub fn with_hidden_shown(text: &str) -> String {
 
 /// Removes terminal escape sequences, such as colours, cursor movements and links, and ASCII control characters other
 /// than NUL, tab, newline, form feed and carriage return. NUL stays because it separates the output of `find -print0`.
-pub fn without_styles(text: &str) -> String {
+pub fn strip_escapes(text: &str) -> String {
     // `strip_str` drops everything after an unterminated sequence such as `ESC ]`, and truncated output may well have
     // one. So each piece between these separators is stripped alone.
     const SEPARATORS: [char; 4] = ['\0', '\t', '\n', '\r'];
@@ -242,29 +242,29 @@ mod tests {
     #[test]
     fn stripping_keeps_white_space_and_unicode() {
         let text = "a\tb\r\n50%\r100%\n\n\x0cnaïve 日本語 🦀\t";
-        assert_eq!(without_styles(text), text);
+        assert_eq!(strip_escapes(text), text);
     }
 
     #[test]
     fn stripping_removes_colours_and_cursor_movements() {
-        assert_eq!(without_styles("\x1b[1;31merror\x1b[0m:\t\x1b[2K\x1b[?25lé\x1b(B\x1b[m\n"), "error:\té\n");
+        assert_eq!(strip_escapes("\x1b[1;31merror\x1b[0m:\t\x1b[2K\x1b[?25lé\x1b(B\x1b[m\n"), "error:\té\n");
     }
 
     #[test]
     fn stripping_keeps_only_the_label_of_a_link() {
-        assert_eq!(without_styles("see \x1b]8;;file:///é.rs\x1b\\here\x1b]8;;\x1b\\."), "see here.");
-        assert_eq!(without_styles("see \x1b]8;;file:///é.rs\x07here\x1b]8;;\x07."), "see here.");
+        assert_eq!(strip_escapes("see \x1b]8;;file:///é.rs\x1b\\here\x1b]8;;\x1b\\."), "see here.");
+        assert_eq!(strip_escapes("see \x1b]8;;file:///é.rs\x07here\x1b]8;;\x07."), "see here.");
     }
 
     #[test]
     fn stripping_removes_other_control_characters() {
-        assert_eq!(without_styles("a\0b\x07c\x08d\x0be\x7ff"), "a\0bcdef");
+        assert_eq!(strip_escapes("a\0b\x07c\x08d\x0be\x7ff"), "a\0bcdef");
     }
 
     #[test]
     fn an_unterminated_sequence_hides_no_tab_or_line() {
         for start in ["\x1b", "\x1b[3", "\x1b]8;;file", "\x1bPdata", "\x1b_data"] {
-            assert_eq!(without_styles(&format!("a{start}\tb{start}\r\nc{start}\nd")), "a\tb\r\nc\nd", "{start:?}");
+            assert_eq!(strip_escapes(&format!("a{start}\tb{start}\r\nc{start}\nd")), "a\tb\r\nc\nd", "{start:?}");
         }
     }
 }

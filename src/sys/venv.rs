@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     env,
-    paths::{self, children},
+    paths::{self, readable_children},
     text,
 };
 
@@ -15,29 +15,29 @@ const VENV_NAMES: [&str; 2] = [".venv", "venv"];
 
 /// Returns the virtual environments in `folder` and its ancestors, nearest first. `folder` and the results are relative
 /// to `root`.
-pub fn around(root: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn find_upwards(root: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
     let candidates = folder.ancestors().flat_map(|ancestor| VENV_NAMES.map(|name| ancestor.join(name)));
     candidates.filter(|venv| root.join(venv).join("pyvenv.cfg").is_file())
 }
 
 /// Returns the `site-packages` folder of each Python version in the environment.
 pub fn site_packages(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    children(&venv.join("lib")).map(|python| python.join("site-packages"))
+    readable_children(&venv.join("lib")).map(|python| python.join("site-packages"))
 }
 
 /// Returns the folders in which the environment's Python finds installed modules.
 pub fn module_folders(venv: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    site_packages(venv).chain(added_folders(venv))
+    site_packages(venv).chain(editable_install_folders(venv))
 }
 
 /// Returns the folders outside the environment that editable installs add to Python's module path.
 ///
 /// A `.pth` file lists such folders, or has code that quotes them. A setuptools finder quotes each package in them.
-pub fn added_folders(venv: &Path) -> Vec<PathBuf> {
+pub fn editable_install_folders(venv: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for site in site_packages(venv) {
-        for file in children(&site) {
-            let name = paths::name(&file);
+        for file in readable_children(&site) {
+            let name = paths::file_name(&file);
             let is_finder = name.starts_with("__editable__") && name.ends_with(".py");
             if !is_finder && !name.ends_with(".pth") {
                 continue;

@@ -11,7 +11,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Lists the first three items, and says how many more there are.
-pub fn some_of(items: &[impl AsRef<str>]) -> String {
+pub fn abbreviated_list(items: &[impl AsRef<str>]) -> String {
     let shown: Vec<&str> = items.iter().take(3).map(AsRef::as_ref).collect();
     match items.len() - shown.len() {
         0 => shown.join(", "),
@@ -20,7 +20,7 @@ pub fn some_of(items: &[impl AsRef<str>]) -> String {
 }
 
 /// Truncates text to `max_chars` characters, the last of which is `…` if any were cut.
-pub fn shortened(text: &str, max_chars: usize) -> String {
+pub fn ellipsize(text: &str, max_chars: usize) -> String {
     match text.chars().nth(max_chars) {
         Some(_) => text.chars().take(max_chars - 1).chain(['…']).collect(),
         None => text.to_owned(),
@@ -29,7 +29,7 @@ pub fn shortened(text: &str, max_chars: usize) -> String {
 
 /// Returns the first non-blank line, truncated to `max_chars` characters.
 pub fn first_line(text: &str, max_chars: usize) -> String {
-    shortened(text.trim_start().lines().next().unwrap_or_default(), max_chars)
+    ellipsize(text.trim_start().lines().next().unwrap_or_default(), max_chars)
 }
 
 /// Encodes bytes as lower-case hexadecimal.
@@ -56,12 +56,12 @@ macro_rules! display_as_json {
 pub(crate) use display_as_json;
 
 /// Matches a glob as `.gitignore` does: `*` stays within one folder, and `**` crosses folders.
-pub fn glob(pattern: &str, text: &str) -> bool {
+pub fn glob_matches(pattern: &str, text: &str) -> bool {
     gix_glob::wildmatch(pattern.into(), text.into(), gix_glob::wildmatch::Mode::NO_MATCH_SLASH_LITERAL)
 }
 
 /// Parses a boolean in the ways that users write one, such as `on`, `yes` and `1`.
-pub fn yes_or_no(text: &str) -> Option<bool> {
+pub fn parse_bool(text: &str) -> Option<bool> {
     match text.trim().to_lowercase().as_str() {
         "1" | "on" | "true" | "yes" => Some(true),
         "0" | "off" | "false" | "no" => Some(false),

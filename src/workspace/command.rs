@@ -1,13 +1,13 @@
 //! Runs a command in the project: checks permission, applies the sandbox, and records the changes for undo.
 
 use super::{
-    sandbox::{Attempt, CommandOutput, Job, Policy, Sandbox},
+    sandbox::{CommandOutput, Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
     snapshot::{Recorder, StepScope},
 };
 use crate::{
     capability::{Access, Action, Caller, Context, Grants, Mode, Page, Rights, Styled},
     error::Result,
-    sys::{shell::quote, task_control::TaskControl, text::with_hidden_shown, words::shortened},
+    sys::{shell::quote, task_control::TaskControl, text::escape_invisible, words::ellipsize},
 };
 
 /// Checks permission, and then runs `job` as a step that can be undone. Returns its output and whether it was
@@ -15,18 +15,18 @@ use crate::{
 ///
 /// The command runs outside the sandbox in yolo mode, or if no sandbox is available and a second check allows that.
 pub fn run(
-    job: &Job,
+    job: &ShellCommand,
     command_line: &str,
     rights: &Rights,
     control: TaskControl,
     cx: &Context,
 ) -> Result<(CommandOutput, bool)> {
     let recorder = cx.state.get::<Recorder>();
-    let show_command = |page: &mut Page| page.block("  $ ".faint(), &with_hidden_shown(command_line));
-    let manual_command = |flags: &str| format!("chime shell {flags}{}", quote(shortened(command_line, 500)));
+    let show_command = |page: &mut Page| page.block("  $ ".faint(), &escape_invisible(command_line));
+    let manual_command = |flags: &str| format!("chime shell {flags}{}", quote(ellipsize(command_line, 500)));
     let announce_start = || {
-        if cx.caller != Caller::Person {
-            cx.events.step("Running", None);
+        if cx.caller != Caller::User {
+            cx.events.start_step("Running", None);
         }
     };
 
@@ -41,7 +41,7 @@ pub fn run(
             .filter(|grant| grant.access == Access::Write && may_write)
             .map(|grant| grant.path)
             .collect();
-        let policy = Policy { bounds: &rights.path_policy, may_write_project: may_write, hosts, writable };
+        let policy = SandboxPolicy { path_policy: &rights.path_policy, may_write_project: may_write, hosts, writable };
         let run_sandboxed = || {
             announce_start();
             cx.state.get::<Sandbox>().run(job, &policy, cx.settings, control)
@@ -49,8 +49,8 @@ pub fn run(
         let attempt =
             if may_write { recorder.record(StepScope::Project, control, run_sandboxed)? } else { run_sandboxed()? };
         let reason = match attempt {
-            Attempt::Ran(output) => return Ok((output, true)),
-            Attempt::NoSandbox(reason) => reason,
+            SandboxOutcome::Ran(output) => return Ok((output, true)),
+            SandboxOutcome::NoSandbox(reason) => reason,
         };
 
         let action = Action::Run { is_sandboxed: false };

@@ -7,14 +7,14 @@ use similar::TextDiff;
 use super::edit::Document;
 use crate::{
     capability::{Page, Styled, TextRole},
-    sys::text::with_hidden_shown,
+    sys::text::escape_invisible,
 };
 
 /// The time limit for computing a diff. A diff that reaches it is still correct, but may be longer than necessary.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Returns the diff between two versions of a file. `None` means that the file does not exist in that version.
-pub fn of_file(name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
+pub fn file_diff(name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
     let label = |side: &str, bytes: Option<&[u8]>| match bytes {
         Some(_) => format!("{side}/{}", name.escape_debug()),
         None => "/dev/null".to_owned(),
@@ -53,7 +53,7 @@ pub fn hunk(start: usize, removed: &[String], added: &[String]) -> String {
 
 /// Writes a diff to `page` in the diff styles, with hidden characters made visible.
 pub fn show(page: &mut Page, diff: &str) {
-    for line in with_hidden_shown(diff).replace('\t', "    ").lines() {
+    for line in escape_invisible(diff).replace('\t', "    ").lines() {
         page.line(match line.as_bytes() {
             [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => line.styled(TextRole::DiffHeader),
             [b'-', ..] => line.styled(TextRole::DiffRemoved),

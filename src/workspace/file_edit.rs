@@ -22,7 +22,7 @@ use crate::{
     config::PathAccess,
     error::{Code, Error, Result},
     project::git,
-    sys::{events::Event, paths, store::Locked, words::shortened},
+    sys::{events::Event, paths, store::LockedFile, words::ellipsize},
 };
 
 const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
@@ -42,7 +42,7 @@ pub struct EditTarget<'a> {
     /// The file's content when it was opened, or `None` if the file does not exist.
     pub bytes: Option<Vec<u8>>,
     pub backups: Backups,
-    _project_lock: Option<Locked>,
+    _project_lock: Option<LockedFile>,
     cx: &'a Context<'a>,
 }
 
@@ -83,8 +83,8 @@ pub fn parse_document(bytes: &[u8], given_path: &Path) -> Result<Document> {
 
 /// Locks the project that holds `file`, so that no undo or patch runs during the edit. Returns `None` if the file is
 /// in no project, or if its project has no history.
-fn lock_project(file: &Path, cx: &Context) -> Result<Option<Locked>> {
-    let current_root = permissions::root(cx)?;
+fn lock_project(file: &Path, cx: &Context) -> Result<Option<LockedFile>> {
+    let current_root = permissions::project_root(cx)?;
     let root = if file.starts_with(&current_root) { Some(current_root.as_path()) } else { git::enclosing_root(file) };
     match root {
         Some(root) => History::lock_for_edit(root, cx.settings, cx.control(Default::default())),
@@ -113,7 +113,7 @@ impl<'a> EditTarget<'a> {
     /// file counts as seen and only the anchors are checked.
     pub fn with_view<T>(&self, document: &Document, action: impl FnOnce(&mut FileView) -> T) -> T {
         match self.cx.caller {
-            Caller::Person => action(&mut FileView::fully_known(document)),
+            Caller::User => action(&mut FileView::fully_known(document)),
             _ => self.cx.state.get::<ReadTracker>().with_view(&self.path, document, action),
         }
     }
@@ -156,7 +156,7 @@ impl<'a> EditTarget<'a> {
         } else {
             "change"
         };
-        let show_diff = |page: &mut Page| diff::show(page, &diff::of_file(name, self.bytes.as_deref(), new));
+        let show_diff = |page: &mut Page| diff::show(page, &diff::file_diff(name, self.bytes.as_deref(), new));
         let action = Action::Change(if is_guarded { PathAccess::Guarded } else { PathAccess::Open });
         cx.authorize_with_detail(action, &format!("{verb} {name}"), "chime code", &show_diff)
     }
@@ -206,7 +206,7 @@ impl<'a> EditTarget<'a> {
 
     /// Builds the report of an edit that replaced the lines `removed` of `old` with the lines `added` of `new`.
     pub fn report(&self, old: &Document, new: &Document, removed: Range<usize>, added: Range<usize>) -> Report {
-        let is_model = self.cx.caller != Caller::Person;
+        let is_model = self.cx.caller != Caller::User;
         let removed_text = line_texts(old, removed.clone());
         let added_text = line_texts(new, added.clone());
         let diff = diff::hunk(removed.start, &removed_text, &added_text);
@@ -221,7 +221,7 @@ impl<'a> EditTarget<'a> {
             let event = Event::FileEdited { path: &path, added: added_text.len(), removed: removed_text.len() };
             self.cx.events.emit(&event);
         }
-        let diff = if is_model { shortened(&diff, MODEL_DIFF_CHARS) } else { diff };
+        let diff = if is_model { ellipsize(&diff, MODEL_DIFF_CHARS) } else { diff };
         Report { path, stale: false, hint: None, diff, lines, removed_text, added }
     }
 
@@ -247,7 +247,7 @@ impl<'a> EditTarget<'a> {
         let lines = self.lines_for_reply(document, indices.into_iter());
 
         let path = lines::display_path(&self.path, self.cx);
-        let is_model = self.cx.caller != Caller::Person;
+        let is_model = self.cx.caller != Caller::User;
         if is_model {
             self.cx.events.inform(&format!("{path} is not changed: a stale anchor"));
         }
@@ -266,7 +266,7 @@ impl<'a> EditTarget<'a> {
 
 /// Records that a model has been shown these lines of a file. Does nothing if the caller is the user.
 pub fn record_shown(path: &Path, document: &Document, lines: &[AnchoredLine], cx: &Context) {
-    if cx.caller == Caller::Person {
+    if cx.caller == Caller::User {
         return;
     }
     cx.state.get::<ReadTracker>().with_view(path, document, |view| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::edit::AnchoredLine;
 use crate::{
     capability::{Caller, Context, Line, Page, Styled},
-    sys::{paths, spelling, words},
+    sys::{path_spelling, paths, words},
 };
 
 /// The most bytes of lines in one reply to a model. This is below the limit on a tool result, so the reply is never
@@ -19,7 +19,7 @@ pub struct LineBudget {
 
 impl LineBudget {
     pub fn for_caller(cx: &Context) -> Self {
-        Self { remaining_bytes: (cx.caller != Caller::Person).then_some(MODEL_REPLY_BYTES) }
+        Self { remaining_bytes: (cx.caller != Caller::User).then_some(MODEL_REPLY_BYTES) }
     }
 
     /// Charges `line` to the budget and returns it, or returns `None` if it does not fit. The first line always fits.
@@ -28,7 +28,7 @@ impl LineBudget {
     /// for each line.
     pub fn fit(&mut self, mut line: AnchoredLine, max_chars: usize, overhead_bytes: usize) -> Option<AnchoredLine> {
         let Some(remaining_bytes) = &mut self.remaining_bytes else { return Some(line) };
-        let shortened = words::shortened(&line.text, max_chars);
+        let shortened = words::ellipsize(&line.text, max_chars);
         line.cut = shortened != line.text;
         line.text = shortened;
 
@@ -47,6 +47,6 @@ pub fn show_line(page: &mut Page, label: Line, line: &AnchoredLine) {
 
 /// Returns `path` as the caller would write it: relative to the current folder if it is inside that folder.
 pub fn display_path(path: &Path, cx: &Context) -> String {
-    let relative = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(spelling::stored_path(cx.folder)));
-    paths::text(relative.unwrap_or(path))
+    let relative = path.strip_prefix(cx.folder).or_else(|_| path.strip_prefix(path_spelling::stored_path(cx.folder)));
+    paths::to_text(relative.unwrap_or(path))
 }

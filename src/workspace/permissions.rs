@@ -7,7 +7,7 @@ use crate::{
     config::{HostGrant, NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
     project::git,
-    sys::{env, paths, process, shell::quote, spelling},
+    sys::{path_spelling, paths, process, shell::quote},
 };
 
 #[derive(Default, clap::Args)]
@@ -28,8 +28,8 @@ pub struct PermissionArgs {
 
 /// Returns the current project's root: the repository that holds the current folder, or else that folder. A repository
 /// that holds the home folder, as one for dotfiles does, does not count.
-pub fn root(cx: &Context) -> Result<PathBuf> {
-    let folder = spelling::stored_path(cx.folder);
+pub fn project_root(cx: &Context) -> Result<PathBuf> {
+    let folder = path_spelling::stored_path(cx.folder);
     let home = cx.settings.home()?;
     match git::enclosing_root(&folder) {
         Some(root) if !home.starts_with(root) => Ok(root.to_owned()),
@@ -44,7 +44,7 @@ impl PermissionArgs {
 
     /// Returns the rights that these flags grant in the current project.
     pub fn rights(&self, cx: &Context) -> Result<Rights> {
-        self.rights_in(root(cx)?, cx)
+        self.rights_in(project_root(cx)?, cx)
     }
 
     /// Returns the rights that these flags grant in the project at `root`. Also stops chime from finding programs in
@@ -62,7 +62,7 @@ impl PermissionArgs {
         // When a tool's result is truncated, its full output is saved in `outputs` for the model to read.
         let mut paths = vec![PathGrant { path: data_folder.join("outputs"), access: Access::Read }];
         for given_path in &self.allow_path {
-            let path = spelling::stored_path(&cx.resolve(given_path)?);
+            let path = path_spelling::stored_path(&cx.resolve(given_path)?);
             if path.parent().is_some_and(|parent| !parent.is_dir()) {
                 let message = format!("there is no folder for `{}`", given_path.display());
                 let hint = "make it first, or give --allow-path one above it";
@@ -73,7 +73,7 @@ impl PermissionArgs {
 
         process::exclude_from_path(&root);
         let hosts = [cx.settings.get(&NETWORK_ALLOW)?, self.allow_host.clone()].concat();
-        let path_policy = PathPolicy::new(root.clone(), git::folders(&root), cx.settings)?;
+        let path_policy = PathPolicy::new(root.clone(), git::git_dirs(&root), cx.settings)?;
         Ok(Rights::new(path_policy, Grants { mode: self.mode, hosts, paths }))
     }
 }
@@ -82,7 +82,7 @@ impl PermissionArgs {
 /// programs to run, so running git in an untrusted repository counts as running a command outside the sandbox.
 pub fn authorize_git(folder: &Path, is_registered: bool, cx: &Context) -> Result<()> {
     let Some(rights) = cx.rights else { return Ok(()) };
-    if cx.caller == Caller::Person {
+    if cx.caller == Caller::User {
         return Ok(());
     }
 
@@ -95,7 +95,7 @@ pub fn authorize_git(folder: &Path, is_registered: bool, cx: &Context) -> Result
     } else if git::is_repository(folder) && (folder != root || git_folders.is_empty()) {
         "a model may have made that repository".to_owned()
     } else {
-        let filters = git::own_filters(root, cx.cancel)?.join(", ");
+        let filters = git::custom_filters(root, cx.cancel)?.join(", ");
         if filters.is_empty() {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::snapshot::{Direction, Restored, State};
+use super::snapshot::{Direction, PathState, RestoreOutcome};
 use crate::{
     capability::{Page, Render, Styled, Verdict},
     sys::{clock::Time, words::count},
@@ -42,13 +42,13 @@ struct TurnSummary {
     title: String,
 }
 
-impl From<Restored> for UndoReport {
-    fn from(Restored { turns, changes, conflicts }: Restored) -> Self {
+impl From<RestoreOutcome> for UndoReport {
+    fn from(RestoreOutcome { turns, changes, conflicts }: RestoreOutcome) -> Self {
         let mut report = Self { conflicts, ..Self::default() };
         if report.conflicts.is_empty() {
             for (path, change) in changes.files() {
                 report.files.push(path.text());
-                if change.after == State::Absent {
+                if change.after == PathState::Absent {
                     report.deleted.push(path.text());
                 }
             }
@@ -68,7 +68,7 @@ impl UndoReport {
     }
 
     /// Returns the report of undoing or redoing one turn in the project at `root`.
-    pub fn of_step(direction: Direction, restored: Restored, root: &Path) -> Self {
+    pub fn for_one_turn(direction: Direction, restored: RestoreOutcome, root: &Path) -> Self {
         Self { no_turns_message: format!("there is nothing to {direction} in {}", root.display()), ..restored.into() }
     }
 }

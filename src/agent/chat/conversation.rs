@@ -52,7 +52,7 @@ impl<'a> Conversation<'a> {
                 Outcome::of(result)
             }
             None => {
-                let result = self.agent.turn(message, None, &mut DefaultPolicy, cx);
+                let result = self.agent.run_turn(message, None, &mut DefaultPolicy, cx);
                 if let Ok(report) = &result {
                     self.record_turn(report);
                 }

@@ -34,16 +34,18 @@ pub fn run(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
     loop {
         let status = chat.status_line(cx);
         let options = LineEditorOptions { status: &status, history: &history_path, commands: &slash_commands };
-        let Some(line) = cx.prompt.message(&options, cx.cancel)? else { break };
+        let Some(line) = cx.prompt.read_message(&options, cx.cancel)? else { break };
         let outcome = match line.trim() {
             "" => continue,
             "exit" | "quit" | "/exit" | "/quit" => break,
-            typed if route::forced(typed).is_none() && slash::is_command(typed) => slash::run(typed, &mut chat, cx),
+            typed if route::parse_tier_prefix(typed).is_none() && slash::is_command(typed) => {
+                slash::run(typed, &mut chat, cx)
+            }
             typed => chat.send(typed, cx),
         };
 
-        if cx.cancel.requested() {
-            let has_resumed = cx.prompt.is_interactive() && cx.cancel.resume();
+        if cx.cancel.is_requested() {
+            let has_resumed = cx.prompt.is_interactive() && cx.cancel.try_resume();
             if !has_resumed {
                 return Err(Error::interrupted());
             }
@@ -78,7 +80,7 @@ fn announce_start(chat: &Conversation, cx: &Context) {
 fn announce_end(chat: &Conversation, cx: &Context) {
     let session = &chat.agent.session;
     if chat.coder.is_some() {
-        notifications::of_those_left(session.id(), cx);
+        notifications::report_unfinished(session.id(), cx);
     }
     if cx.prompt.is_interactive() && session.path().exists() {
         cx.events.inform(&format!("go on with `chime {} --resume {}`", session_kind(cx), session.id()));

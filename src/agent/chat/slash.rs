@@ -140,14 +140,14 @@ fn help(chat: &Conversation, cx: &Context) -> Outcome {
 
 /// Rebuilds the agent's model setup from these flags and the current settings.
 fn reconfigure(flags: ModelFlags, chat: &mut Conversation, cx: &Context) -> Result<()> {
-    chat.agent.reconfigure(ModelSetup::ready(flags, cx)?, cx)?;
+    chat.agent.reconfigure(ModelSetup::resolve(flags, cx)?, cx)?;
     chat.reset_model(cx)
 }
 
 /// Runs `/model`, which applies the choice if there is one, and then shows the backend and each tier's model.
 fn switch_model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
     let mut flags = chat.agent.setup.flags.clone();
-    let is_backend = |name: &str| Providers::load(cx.settings).and_then(|providers| providers.named(name)).is_ok();
+    let is_backend = |name: &str| Providers::load(cx.settings).and_then(|providers| providers.find(name)).is_ok();
     match *choice {
         [] => {}
         ["auto"] => {

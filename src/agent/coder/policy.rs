@@ -13,7 +13,7 @@ use crate::{
         checks::{self, Gate, sandboxed},
         selection,
     },
-    project::{RepoFile, Request, git::Git, toolchain::Package},
+    project::{RepoFile, SelectionRequest, git::Git, toolchain::Package},
     workspace::snapshot::Recorder,
 };
 
@@ -22,7 +22,7 @@ const MAX_REPAIRS: usize = 3;
 
 /// Finds the project's gate. Call this before any edit, so that the model cannot change which command is run.
 pub fn find_gate(rights: &Rights, cx: &Context) -> Result<Gate> {
-    let request = Request { names: slice::from_ref(&rights.path_policy.root), ..Request::default() };
+    let request = SelectionRequest { names: slice::from_ref(&rights.path_policy.root), ..SelectionRequest::default() };
     let project = selection::select(&request, cx)?.projects.swap_remove(0);
     let git = Git::new(cx.settings, cx.cancel)?;
     let files = project.open(&git)?;
@@ -51,7 +51,7 @@ pub struct CoderPolicy<'a> {
 /// A run of the gate, with the recorder's change count when it ended.
 struct GateRun {
     change_count: usize,
-    run: checks::Run,
+    run: checks::GateRun,
 }
 
 impl GateRun {
@@ -82,7 +82,7 @@ impl<'a> CoderPolicy<'a> {
     }
 
     /// Returns the gate's last run, unless files have changed since.
-    pub fn into_current_gate_run(self, cx: &Context) -> Option<checks::Run> {
+    pub fn into_current_gate_run(self, cx: &Context) -> Option<checks::GateRun> {
         self.last_gate_run.filter(|last| last.is_current(cx)).map(|last| last.run)
     }
 }
@@ -106,13 +106,13 @@ impl TurnPolicy for CoderPolicy<'_> {
         }
         let Some(gate) = self.required_gate(cx) else { return Ok(None) };
 
-        cx.events.inform(&format!("verifying with {}", gate.display()));
+        cx.events.inform(&format!("verifying with {}", gate.command_line()));
         let run = sandboxed::run_sandboxed(gate, self.rights, cx.settings.get(&CHECK_TIMEOUT)?, &cx.as_tool())?;
         cx.events.inform(&format!("the gate: {}", run.outcome));
-        let has_passed = run.outcome == checks::Outcome::Pass;
+        let has_passed = run.outcome == checks::GateOutcome::Pass;
         let repair_request = format!(
             "chime ran the project's gate, `{}`: {}. Mend the cause.\n{}",
-            gate.display(),
+            gate.command_line(),
             run.outcome,
             run.tail.join("\n")
         );
@@ -128,5 +128,5 @@ impl TurnPolicy for CoderPolicy<'_> {
 
 /// Returns a number that grows with each step that changes a file.
 fn change_count(cx: &Context) -> usize {
-    cx.state.get::<Recorder>().changes()
+    cx.state.get::<Recorder>().change_count()
 }

@@ -15,10 +15,10 @@ use crate::{
     capability::{Context, Mode, Outcome, Page, Render},
     config::parse_switch,
     error::{Code, Error, Result},
-    sys::words::some_of,
+    sys::words::abbreviated_list,
     workspace::{
         diff,
-        snapshot::{Direction, State},
+        snapshot::{Direction, PathState},
         undo::UndoReport,
     },
 };
@@ -76,10 +76,12 @@ fn switch_mode(name: &str, coder: &Coder, cx: &Context) -> Result<Outcome> {
 
 /// Undoes or redoes one turn, and queues a notification that tells the model which files were restored.
 fn undo_or_redo(command_name: &str, direction: Direction, coder: &mut Coder, cx: &Context) -> Result<Outcome> {
-    let restored = coder.history.step(direction, cx.control(Duration::ZERO))?;
-    let report = UndoReport::of_step(direction, restored, &coder.history.root);
+    let restored = coder.history.undo_or_redo(direction, cx.control(Duration::ZERO))?;
+    let report = UndoReport::for_one_turn(direction, restored, &coder.history.root);
     if !report.files.is_empty() {
-        coder.notifications.push(format!("The person ran {command_name}, which restored {}.", some_of(&report.files)));
+        coder
+            .notifications
+            .push(format!("The person ran {command_name}, which restored {}.", abbreviated_list(&report.files)));
     }
     Ok(Outcome::of(Ok(report)))
 }
@@ -110,7 +112,7 @@ fn switch_test_methods(value: Option<&str>, coder: &Coder, session: &mut Session
 /// Restores the project's files to their state at an entry of the session. Returns `false` if there was a conflict,
 /// in which case the conversation must stay where it is.
 pub fn restore_files_to(entry_id: Option<u64>, coder: &mut Coder, session: &Session, cx: &Context) -> Result<bool> {
-    let restored = coder.history.go_to(
+    let restored = coder.history.restore_session_point(
         &session.applied_turns_at(entry_id),
         &session.applied_turns_at(session.leaf()),
         &session.turns_with_file_changes(),
@@ -131,15 +133,15 @@ fn last_turn_diff(coder: &Coder) -> Result<Outcome> {
     let Some(turn) = coder.history.last_turn()? else { return Ok(notice(["No turn has changed a file."])) };
     let mut text = String::new();
     for (name, change) in turn.changes.files() {
-        let read_content = |state: State| match state.blob() {
-            Some(_) => coder.history.content(name, state).map(Some),
+        let read_content = |state: PathState| match state.blob() {
+            Some(_) => coder.history.read_content(name, state).map(Some),
             None => Ok(None),
         };
         let before = read_content(change.before)?;
         let after = read_content(change.after)?;
-        text += &diff::of_file(&name.text(), before.as_deref(), after.as_deref());
-        if let State::File { mode: old_mode, .. } = change.before
-            && let State::File { mode: new_mode, .. } = change.after
+        text += &diff::file_diff(&name.text(), before.as_deref(), after.as_deref());
+        if let PathState::File { mode: old_mode, .. } = change.before
+            && let PathState::File { mode: new_mode, .. } = change.after
             && old_mode != new_mode
         {
             text += &format!("Mode {old_mode:o} became {new_mode:o}\n");

@@ -12,7 +12,7 @@ use crate::{
         Agent, TurnReport,
         delegation::{
             notifications,
-            view::{self, Summary},
+            view::{self, JobSummary},
         },
         instructions::{self, AGENTS_FILE, TEST_METHODS_FILE},
         session::Session,
@@ -21,7 +21,7 @@ use crate::{
     error::{Error, Result},
     fleet::checks::{self, Gate},
     project::git::{self, Git},
-    sys::words::{count, some_of},
+    sys::words::{abbreviated_list, count},
     workspace::{
         edit::ReadTracker,
         snapshot::{History, Recorder, Turn},
@@ -63,7 +63,7 @@ pub struct Report {
     mode: Mode,
     /// This session's subagents that are running or waiting, or whose changes are not applied.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    unfinished_jobs: Vec<Summary>,
+    unfinished_jobs: Vec<JobSummary>,
 }
 
 impl<'a> Coder<'a> {
@@ -90,7 +90,7 @@ impl<'a> Coder<'a> {
         let mut parts = vec![self.rights.mode().to_string()];
         parts.extend(self.branch_name(cx));
         parts.extend(todo_progress);
-        parts.extend(notifications::for_person(session_id, cx));
+        parts.extend(notifications::for_user(session_id, cx));
         parts.join(" · ")
     }
 
@@ -98,7 +98,7 @@ impl<'a> Coder<'a> {
     fn branch_name(&self, cx: &Context) -> Option<String> {
         let root = &self.rights.path_policy.root;
         let git = Git::new(cx.settings, cx.cancel).ok()?;
-        if git::folders(root).is_empty() {
+        if git::git_dirs(root).is_empty() {
             return None;
         }
         let repo = git.open(root).ok()?;
@@ -108,7 +108,7 @@ impl<'a> Coder<'a> {
     /// Forgets what the model has read and been told. Call this after a switch to another branch or session, whose
     /// history does not hold those messages.
     pub fn reset_conversation_state(&mut self, cx: &Context) {
-        cx.state.get::<ReadTracker>().forget();
+        cx.state.get::<ReadTracker>().clear();
         *cx.state.get::<Todos>().list() = Default::default();
         self.notifications.clear();
         self.mode_known_to_model = None;
@@ -127,13 +127,13 @@ impl<'a> Coder<'a> {
 
         let recorder = cx.state.get::<Recorder>();
         let empty_turn = Turn::new(agent.session.id(), typed)?;
-        recorder.begin(empty_turn.clone(), cx.control(Duration::ZERO))?;
+        recorder.begin_turn(empty_turn.clone(), cx.control(Duration::ZERO))?;
         let mut policy = CoderPolicy::new(self.rights, self.gate.as_ref(), cx);
         let mut result = Err(Error::interrupted());
-        cx.prompt.listening(cx.cancel, &mut || result = agent.turn(typed, Some(&attached), &mut policy, cx));
+        cx.prompt.while_listening(cx.cancel, &mut || result = agent.run_turn(typed, Some(&attached), &mut policy, cx));
         let needs_verification = policy.required_gate(cx).is_some();
         let gate_run = policy.into_current_gate_run(cx);
-        let recorded = recorder.end().unwrap_or(empty_turn);
+        let recorded = recorder.end_turn().unwrap_or(empty_turn);
         self.mode_known_to_model = Some(self.rights.mode());
         let turn = result?;
 
@@ -142,8 +142,8 @@ impl<'a> Coder<'a> {
         let unrecorded: Vec<String> = recorded.unrecorded.into_iter().collect();
         announce_changes(&changed_files, &unrecorded, cx);
 
-        let has_passed = gate_run.as_ref().is_some_and(|run| run.outcome == checks::Outcome::Pass);
-        let unfinished_jobs = notifications::unfinished(agent.session.id(), cx);
+        let has_passed = gate_run.as_ref().is_some_and(|run| run.outcome == checks::GateOutcome::Pass);
+        let unfinished_jobs = notifications::unfinished_jobs(agent.session.id(), cx);
         Ok(Report {
             turn,
             changed_files,
@@ -178,17 +178,21 @@ impl<'a> Coder<'a> {
     fn save_applied_turns(&self, session: &mut Session, latest_turn: &Turn) -> Result<()> {
         let mut session_turns = session.turns_with_file_changes();
         session_turns.insert(&latest_turn.id);
-        let applied = self.history.applied(&session_turns)?;
+        let applied = self.history.applied_turn_ids(&session_turns)?;
         session.set_applied_turns(applied)
     }
 }
 
 fn announce_changes(changed_files: &[String], unrecorded: &[String], cx: &Context) {
     if !changed_files.is_empty() {
-        cx.events.inform(&format!("changed {}: {}", count(changed_files.len(), "file"), some_of(changed_files)));
+        cx.events.inform(&format!(
+            "changed {}: {}",
+            count(changed_files.len(), "file"),
+            abbreviated_list(changed_files)
+        ));
     }
     if !unrecorded.is_empty() {
-        let names = some_of(unrecorded);
+        let names = abbreviated_list(unrecorded);
         cx.events.warn(&format!("undo cannot restore what is ignored, too large or unreadable: {names}"));
     }
 }
@@ -214,9 +218,9 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.verified == Some(false) && self.turn.failure.is_none() {
             for line in &self.gate_tail {
-                page.aside(&format!("  | {line}\n"));
+                page.write_stderr(&format!("  | {line}\n"));
             }
-            page.aside("chime: the project's gate still fails\n");
+            page.write_stderr("chime: the project's gate still fails\n");
         }
     }
 }

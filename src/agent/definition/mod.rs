@@ -83,7 +83,7 @@ pub struct AgentDefinitions {
     by_name: BTreeMap<String, Result<Definition>>,
     pub bad_files: Vec<BadFile>,
     /// Warnings about keys that have no effect, and about files that are not read.
-    pub slips: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl AgentDefinitions {
@@ -93,7 +93,7 @@ impl AgentDefinitions {
         let mut definitions = Self {
             by_name: built_in.map(|definition| (definition.name.clone(), Ok(definition))).collect(),
             bad_files: Vec::new(),
-            slips: Vec::new(),
+            warnings: Vec::new(),
         };
 
         let user_folder = settings.data_path("agents")?;
@@ -111,8 +111,8 @@ impl AgentDefinitions {
     fn load_folder(&mut self, folder: &Path, source: Source, allowed_root: &Path, catalog: &Catalog) -> Result<()> {
         let mut paths_by_name: BTreeMap<String, PathBuf> = BTreeMap::new();
         for path in visible_files(folder)? {
-            if path.is_dir() || !paths::name(&path).to_lowercase().ends_with(".md") {
-                self.slips
+            if path.is_dir() || !paths::file_name(&path).to_lowercase().ends_with(".md") {
+                self.warnings
                     .push(format!("{} is left out: an agent is a .md file directly in that folder", path.display()));
                 continue;
             }
@@ -122,7 +122,7 @@ impl AgentDefinitions {
                 Ok(definition) => match paths_by_name.insert(definition.name.clone(), path.clone()) {
                     None => self.add_definition(definition, source, &path),
                     Some(other_path) => {
-                        let message = format!("{} is called `{}` too", paths::name(&other_path), definition.name);
+                        let message = format!("{} is called `{}` too", paths::file_name(&other_path), definition.name);
                         self.add_bad_file(definition.name, ParseError::at(1, message, "give one another name"), &path);
                     }
                 },
@@ -139,9 +139,9 @@ impl AgentDefinitions {
     fn add_definition(&mut self, definition: Definition, source: Source, path: &Path) {
         if !definition.unknown_keys.is_empty() {
             let keys = definition.unknown_keys.join(", ");
-            self.slips.push(format!("in {}, these keys have no effect: {keys}", path.display()));
+            self.warnings.push(format!("in {}, these keys have no effect: {keys}", path.display()));
         }
-        let definition = Definition { source, path: Some(paths::text(path)), ..definition };
+        let definition = Definition { source, path: Some(paths::to_text(path)), ..definition };
         self.by_name.insert(definition.name.clone(), Ok(definition));
     }
 
@@ -149,7 +149,7 @@ impl AgentDefinitions {
         let ParseError { line, message, hint, .. } = error;
         let error = Error::new(Code::BadFile, format!("{}, line {line}: {message}", path.display()), hint);
         self.by_name.insert(agent_name, Err(error.clone()));
-        self.bad_files.push(BadFile { path: paths::text(path), line, error });
+        self.bad_files.push(BadFile { path: paths::to_text(path), line, error });
     }
 
     /// Returns the definitions that loaded without an error, in order of name.
@@ -158,7 +158,7 @@ impl AgentDefinitions {
     }
 
     /// Returns the agent with this name, in any case. Fails if there is none, or if its file has an error.
-    pub fn named(&self, name: &str) -> Result<Definition> {
+    pub fn find(&self, name: &str) -> Result<Definition> {
         if let Some(result) = self.by_name.get(&name.trim().to_lowercase()) {
             return result.clone();
         }
@@ -174,9 +174,9 @@ fn visible_files(folder: &Path) -> Result<Vec<PathBuf>> {
     if folder.ancestors().take(2).any(Path::is_file) {
         return Ok(Vec::new());
     }
-    let mut files = paths::list(folder)?;
+    let mut files = paths::sorted_children(folder)?;
     files.retain(|path| {
-        let name = paths::name(path).to_lowercase();
+        let name = paths::file_name(path).to_lowercase();
         !name.starts_with('.') && !name.ends_with('~') && name != "readme.md"
     });
     Ok(files)
@@ -189,7 +189,7 @@ fn read_file(path: &Path, allowed_root: &Path) -> Result<String, ParseError> {
         let message = format!("it leads to {}, which is not a file that it may use", target.display());
         return Err(ParseError::at(1, message, "put the file itself here"));
     }
-    let decoded =
-        text::read_saved(&target, MAX_FILE_BYTES).map_err(|error| ParseError::at(1, error.message, &error.hint))?;
+    let decoded = text::read_with_limit(&target, MAX_FILE_BYTES)
+        .map_err(|error| ParseError::at(1, error.message, &error.hint))?;
     Ok(text::with_unix_endings(decoded.map(|decoded| decoded.text).unwrap_or_default()))
 }

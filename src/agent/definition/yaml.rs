@@ -68,7 +68,7 @@ pub fn read_fields(yaml: &str, fields: &mut Vec<Field>) -> Result<(), ParseError
             (Event::MappingStart(..), None) if depth == 0 => {}
             (Event::Scalar(key, ..), None) if depth == 1 => {
                 fields.push(Field {
-                    key: names::key(&key),
+                    key: names::normalise_key(&key),
                     key_as_written: key.into_owned(),
                     line,
                     shape: Shape::Scalar,

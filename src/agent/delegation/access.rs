@@ -17,7 +17,7 @@ pub fn open_store(cx: &Context) -> Result<JobStore> {
 /// the jobs that it started, and any other caller sees all jobs.
 pub fn is_visible(job: &Job, cx: &Context) -> bool {
     let Some(rights) = cx.rights else { return true };
-    if cx.caller == Caller::Person {
+    if cx.caller == Caller::User {
         return true;
     }
     let is_subagent = cx.state.get::<DelegationState>().position().depth > 0;
@@ -29,7 +29,7 @@ pub fn job_to_view(id: JobId, store: &JobStore, cx: &Context) -> Result<Job> {
     let job = store.job(id)?;
     if !is_visible(&job, cx) {
         cx.authorize(
-            Action::ActAsPerson,
+            Action::ActAsUser,
             &format!("use {id}, which is another's job"),
             &format!("chime jobs show {id}"),
         )?;
@@ -44,13 +44,13 @@ pub fn job_to_instruct(id: JobId, verb: &str, store: &JobStore, cx: &Context) ->
     let spec = &job.spec;
     let has_its_rights = cx.rights.is_some_and(|rights| {
         rights.path_policy.root == spec.root
-            && rights.grants().cover(&spec.grants)
+            && rights.grants().covers(&spec.grants)
             && spec.named_hosts.iter().all(|host| rights.named_hosts.contains(host))
             && spec.panel_vote.is_none()
     });
     if !has_its_rights {
         let plan = format!("direct {}, which has rights that this model lacks", job.name());
-        cx.authorize(Action::ActAsPerson, &plan, &format!("chime jobs {verb} {id}"))?;
+        cx.authorize(Action::ActAsUser, &plan, &format!("chime jobs {verb} {id}"))?;
     }
     Ok(job)
 }

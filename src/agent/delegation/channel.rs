@@ -17,7 +17,7 @@ use crate::{
     sys::{
         cancel::Cancel,
         events::{Event, Events},
-        text::with_hidden_shown,
+        text::escape_invisible,
     },
 };
 
@@ -109,7 +109,7 @@ impl<'a> JobChannel<'a> {
     }
 
     fn stop_reason(&self, worked: Duration) -> Option<StopReason> {
-        if self.parent_cx.cancel.requested() {
+        if self.parent_cx.cancel.is_requested() {
             Some(StopReason::Interrupted)
         } else if self.store.progress(self.job.id).is_ok_and(|progress| progress.is_stopping) {
             Some(StopReason::Stopped)
@@ -137,7 +137,7 @@ impl<'a> JobChannel<'a> {
             None => request.plan.to_owned(),
         };
         let detail = Some(Page::plain(request.detail)).filter(|detail| !detail.is_empty());
-        let question = Question { kind: QuestionKind::Consent, text: with_hidden_shown(&plan), detail };
+        let question = Question { kind: QuestionKind::Consent, text: escape_invisible(&plan), detail };
         self.store.update(id, |progress| progress.wait_for(question))?;
 
         while self.store.progress(id)?.answer.is_none() && started.elapsed() < CONSENT_TIMEOUT {
@@ -154,7 +154,7 @@ impl<'a> JobChannel<'a> {
 }
 
 impl Prompt for JobChannel<'_> {
-    fn stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
+    fn read_stdin(&self, _: u64, _: &Cancel) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
 
@@ -180,7 +180,7 @@ impl Prompt for JobChannel<'_> {
         })
     }
 
-    fn message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
         Ok(None)
     }
 
@@ -188,13 +188,13 @@ impl Prompt for JobChannel<'_> {
 
     fn show_line(&self, _: &Outcome) {}
 
-    fn typed(&self) -> Vec<String> {
+    fn take_typed_messages(&self) -> Vec<String> {
         let mut messages = Vec::new();
         if self.store.progress(self.job.id).is_ok_and(|progress| !progress.inbox.is_empty()) {
             let _ = self.store.update(self.job.id, |progress| messages = std::mem::take(&mut progress.inbox));
         }
         if self.is_direct {
-            messages.extend(self.parent_cx.prompt.typed());
+            messages.extend(self.parent_cx.prompt.take_typed_messages());
         }
         messages
     }

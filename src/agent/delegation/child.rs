@@ -15,7 +15,7 @@ use crate::{
     config::SUBAGENT_TIME_LIMIT,
     error::{Code, Error, Result},
     search::index::Index,
-    sys::{cancel::Cancel, clock::Time, env, process},
+    sys::{cancel::Cancel, clock::Time, process},
     workspace::snapshot::{Recorder, Turn},
 };
 
@@ -35,14 +35,15 @@ pub fn run(job: &Job, store: &JobStore, is_direct: bool, cx: &Context) -> Result
 
     // Changes that the job makes in its parent's own files are recorded as part of the parent's turn.
     let state = state::for_subagent(cx.state, job.spec.is_isolated);
-    let before = if job.spec.writes() { state.get::<Recorder>().so_far() } else { None };
+    let before = if job.spec.writes() { state.get::<Recorder>().running_turn() } else { None };
     let job_cx = cx.with_cancel(&cancel).with_events(&channel).with_prompt(&channel);
     let (turn, stop_reason) = channel.supervise(&cancel, || {
         workdir::make_copy(job, store, &job_cx)?;
         run_turn(job, store, &job_cx.with_state(&state))
     });
 
-    let changed = before.zip(state.get::<Recorder>().so_far()).map(|(before, now)| now.files_changed_since(&before));
+    let changed =
+        before.zip(state.get::<Recorder>().running_turn()).map(|(before, now)| now.files_changed_since(&before));
     let ending = state.get::<DelegationState>().position().ending.take();
     drop(state);
     if job.spec.is_isolated {
@@ -141,7 +142,7 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
             parent: spec.parent.clone(),
         },
         budget: Some(spec.budget.clone()),
-        instructions: format!("\n\n{}{}", spec.prompt, instructions::all(&rights, cx)),
+        instructions: format!("\n\n{}{}", spec.prompt, instructions::all_sections(&rights, cx)),
     };
     let mut agent = Agent::start(options, cx)?;
     if job.progress.session.is_none() {
@@ -151,7 +152,7 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
     let recorder = cx.state.get::<Recorder>();
     if spec.is_isolated {
         recorder.attach(store.copy(job).history()?);
-        recorder.begin(Turn::new(agent.session.id(), &spec.task)?, cx.control(std::time::Duration::ZERO))?;
+        recorder.begin_turn(Turn::new(agent.session.id(), &spec.task)?, cx.control(std::time::Duration::ZERO))?;
     }
 
     let mut policy = SubagentPolicy(EditPolicy::from_now(cx));
@@ -161,8 +162,8 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
     if is_first_turn && let Some(note) = workspace_note(spec) {
         attachments.push(note.to_owned());
     }
-    attachments.extend(cx.prompt.typed());
-    agent.turn(message, Some(&attachments.join("\n\n")), &mut policy, cx)
+    attachments.extend(cx.prompt.take_typed_messages());
+    agent.run_turn(message, Some(&attachments.join("\n\n")), &mut policy, cx)
 }
 
 /// Returns the note that tells a subagent that it works in a copy or may not write, if either is so.

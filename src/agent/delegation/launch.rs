@@ -10,11 +10,11 @@ use crate::{
     },
     capability::Context,
     error::{Code, Error, Result},
-    sys::{clock::Time, detached::Detached},
+    sys::{clock::Time, detached::DetachedProcess},
 };
 
 /// The program name that a background job's process is started under, by which chime knows to run a job.
-pub const PROGRAM: &str = "chime-job";
+pub const JOB_PROGRAM_NAME: &str = "chime-job";
 
 /// Starts the locked jobs. Background jobs are left running. Foreground jobs run in parallel to their end, and then
 /// their patches are applied in order.
@@ -108,7 +108,14 @@ fn detach(JobLock { job, lock_file }: JobLock, store: &JobStore, cx: &Context) -
         let log = File::options().append(true).create(true).mode(0o600).open(&path).map_err(failed)?;
         let argument = &job.id.to_string();
         let chime_home = &cx.settings.data_path("")?;
-        Detached { name: PROGRAM, argument, chime_home, held: lock_file.try_clone().map_err(failed)?, log }.start()
+        DetachedProcess {
+            arg0: JOB_PROGRAM_NAME,
+            argument,
+            chime_home,
+            lock_file: lock_file.try_clone().map_err(failed)?,
+            log,
+        }
+        .spawn()
     };
 
     let job = match start() {
@@ -125,7 +132,7 @@ fn detach(JobLock { job, lock_file }: JobLock, store: &JobStore, cx: &Context) -
 }
 
 /// Runs a job as the whole work of a background process. The process inherits the job's lock as its stdin.
-pub fn serve(id: &str, cx: &Context) -> Result<()> {
+pub fn run_background_job(id: &str, cx: &Context) -> Result<()> {
     let id: JobId = id.parse().map_err(|why| Error::new(Code::Usage, why, "use `chime jobs resume`"))?;
     let store = JobStore::open(cx.settings)?;
     let job = store.job(id)?;

@@ -2,13 +2,13 @@
 
 use super::{
     parent,
-    view::{self, Summary},
+    view::{self, JobSummary},
 };
 use crate::{
-    agent::jobs::{Filter, Job, JobId, JobStore, PatchState, Question, QuestionKind, State},
+    agent::jobs::{Job, JobFilter, JobId, JobStore, PatchState, Question, QuestionKind, State},
     capability::{Caller, Context},
     error::Result,
-    sys::words::{shortened, some_of},
+    sys::words::{abbreviated_list, ellipsize},
 };
 
 /// The most characters of a job's own text that one quotation in a notification holds.
@@ -31,7 +31,7 @@ fn mark_parent_notified(job: &Job, store: &JobStore) -> Result<()> {
 }
 
 /// Records that the consent requests of these jobs have been shown, if the caller is the user.
-pub fn mark_consents_shown(jobs: &[Summary], store: &JobStore, cx: &Context) -> Result<()> {
+pub fn mark_consents_shown(jobs: &[JobSummary], store: &JobStore, cx: &Context) -> Result<()> {
     for job in jobs {
         mark_consent_shown(job.id, job.question.as_ref(), store, cx)?;
     }
@@ -39,7 +39,7 @@ pub fn mark_consents_shown(jobs: &[Summary], store: &JobStore, cx: &Context) -> 
 }
 
 fn mark_consent_shown(id: JobId, question: Option<&Question>, store: &JobStore, cx: &Context) -> Result<()> {
-    if cx.caller == Caller::Person && question.is_some_and(|question| question.kind == QuestionKind::Consent) {
+    if cx.caller == Caller::User && question.is_some_and(|question| question.kind == QuestionKind::Consent) {
         store.update(id, |progress| progress.is_consent_shown |= progress.question.as_ref() == question)?;
     }
     Ok(())
@@ -57,7 +57,7 @@ pub fn for_model(session: &str, cx: &Context) -> Vec<String> {
 fn take_pending(session: &str, cx: &Context) -> Result<Vec<String>> {
     let store = JobStore::open(cx.settings)?;
     let mut notifications = Vec::new();
-    for job in store.jobs(Filter::Parent(session))? {
+    for job in store.jobs(JobFilter::Parent(session))? {
         if job.progress.is_parent_notified || job.progress.state == State::Running {
             continue;
         }
@@ -72,7 +72,7 @@ fn take_pending(session: &str, cx: &Context) -> Result<Vec<String>> {
 /// mistaken for the words of chime or the user.
 fn notification_text(job: &Job) -> String {
     let progress = &job.progress;
-    let quoted = |text: &str| serde_json::json!(shortened(text.trim(), MAX_QUOTED_CHARS));
+    let quoted = |text: &str| serde_json::json!(ellipsize(text.trim(), MAX_QUOTED_CHARS));
     let details = match &progress.question {
         Some(Question { kind: QuestionKind::Consent, text, .. }) => {
             format!(" It needs consent to {}, which jobs_wait puts to the person.", quoted(text))
@@ -84,7 +84,7 @@ fn notification_text(job: &Job) -> String {
                 sentences += &format!(" The cause: {}.", quoted(&failure.message));
             }
             if progress.patch_state() == Some(PatchState::Ready) {
-                let files = quoted(&some_of(&progress.changed_files));
+                let files = quoted(&abbreviated_list(&progress.changed_files));
                 sentences += &format!(" Its changes to {files} wait for jobs_apply.");
             }
             if !progress.text.trim().is_empty() {
@@ -98,16 +98,16 @@ fn notification_text(job: &Job) -> String {
 }
 
 /// Returns the jobs of `session` that are unfinished, or whose end the session has not been notified of.
-pub fn unfinished(session: &str, cx: &Context) -> Vec<Job> {
-    let jobs = JobStore::open(cx.settings).and_then(|store| store.jobs(Filter::Parent(session)));
+pub fn unfinished_jobs(session: &str, cx: &Context) -> Vec<Job> {
+    let jobs = JobStore::open(cx.settings).and_then(|store| store.jobs(JobFilter::Parent(session)));
     let is_open = |job: &Job| job.is_unfinished() || !job.progress.is_parent_notified;
     jobs.unwrap_or_default().into_iter().filter(is_open).collect()
 }
 
 /// Shows the user any pending consent requests, before the user's next message. Returns the jobs' part of the status
 /// line, such as "J3 running".
-pub fn for_person(session: &str, cx: &Context) -> Option<String> {
-    let jobs = unfinished(session, cx);
+pub fn for_user(session: &str, cx: &Context) -> Option<String> {
+    let jobs = unfinished_jobs(session, cx);
     for job in jobs.iter().filter(|job| job.progress.awaited_consent().is_some()) {
         cx.events.inform(&format!(
             "{}; see `/jobs show {id}`, then `/jobs reply {id} yes`",
@@ -121,12 +121,12 @@ pub fn for_person(session: &str, cx: &Context) -> Option<String> {
 
     let summaries = view::summaries(&jobs, cx).ok()?;
     let states: Vec<String> = summaries.iter().map(|job| format!("{} {}", job.id, job.state_label())).collect();
-    (!states.is_empty()).then(|| some_of(&states))
+    (!states.is_empty()).then(|| abbreviated_list(&states))
 }
 
 /// Tells the user which jobs are left unfinished when a conversation ends.
-pub fn of_those_left(session: &str, cx: &Context) {
-    for job in view::summaries(&unfinished(session, cx), cx).iter().flatten() {
+pub fn report_unfinished(session: &str, cx: &Context) {
+    for job in view::summaries(&unfinished_jobs(session, cx), cx).iter().flatten() {
         cx.events.inform(&format!(
             "{} ({id}): {}; see `chime jobs show {id}`",
             job.agent,

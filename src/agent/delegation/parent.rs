@@ -44,15 +44,15 @@ pub struct JobRequest {
 
 /// Returns the turn of the model that made this call, or `None` if the caller is not a model in a turn.
 pub fn calling_turn(cx: &Context) -> Option<ParentTurn> {
-    if cx.caller == Caller::Person {
+    if cx.caller == Caller::User {
         return None;
     }
-    cx.state.get::<CurrentTurn>().current().clone()
+    cx.state.get::<CurrentTurn>().lock().clone()
 }
 
 /// Returns whether the caller is the model that delegated `job`.
 pub fn is_parent_of(job: &Job, cx: &Context) -> bool {
-    calling_turn(cx).is_some_and(|turn| Some(turn.session) == job.spec.parent)
+    calling_turn(cx).is_some_and(|turn| Some(turn.session_id) == job.spec.parent)
 }
 
 /// Makes the calling model the parent of a job that it resumes, so that the job uses the model's pool and budget.
@@ -60,13 +60,13 @@ pub fn is_parent_of(job: &Job, cx: &Context) -> bool {
 /// If the user resumes a foreground job, its parent is no longer waiting for it, so none of the budget is reserved for
 /// that parent.
 pub fn adopt(spec: &mut JobSpec, cx: &Context) -> Result<()> {
-    if let Some(ParentTurn { session, flags, budget, .. }) = calling_turn(cx) {
+    if let Some(ParentTurn { session_id: session, flags, budget, .. }) = calling_turn(cx) {
         spec.pool = cx.state.get::<DelegationState>().position().pool.clone().unwrap_or(session.clone());
         spec.flags.max_cost = flags.with_fixed_cap(cx.settings)?.max_cost;
         spec.parent = Some(session);
         spec.budget = budget;
     } else if !spec.is_background {
-        spec.budget = spec.budget.clone().keeping_nothing_back();
+        spec.budget = spec.budget.clone().without_parent_allowance();
     }
     Ok(())
 }
@@ -75,7 +75,7 @@ impl<'a> Parent<'a> {
     /// Returns the caller as a parent. `flags` are the user's, and apply only if the caller is not a model.
     pub fn new(rights: &'a Rights, flags: ModelFlags, cx: &Context) -> Result<Self> {
         Ok(match calling_turn(cx) {
-            Some(ParentTurn { session, flags, budget, is_parallel }) => {
+            Some(ParentTurn { session_id: session, flags, budget, is_parallel }) => {
                 Self { rights, session: Some(session), flags, budget, is_parallel }
             }
             None => Self { rights, session: None, flags, budget: SharedBudget::new()?, is_parallel: false },
@@ -124,7 +124,7 @@ impl<'a> Parent<'a> {
             Some(limit) => limit,
             None => cx.settings.get(&SUBAGENT_TIME_LIMIT)?,
         };
-        let default_pool = if is_background { BACKGROUND_POOL } else { self.budget.run() };
+        let default_pool = if is_background { BACKGROUND_POOL } else { self.budget.run_id() };
         let mut spec = JobSpec {
             agent: agent.name.clone(),
             prompt: agent.prompt.clone(),
@@ -163,7 +163,8 @@ impl<'a> Parent<'a> {
         if self.session.is_some() || !is_chosen {
             flags.tier = agent.tier.or(flags.tier);
             if let Some(written) = &agent.model {
-                let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
+                let (backend, model) =
+                    Backend::parse_backend_and_model(written, flags.backend.as_deref(), cx.settings)?;
                 let current_backend = Backend::choose(flags.backend.as_deref(), cx.settings)?.name;
                 // Only the user chooses which backend receives the code, so a project's agent file cannot change it.
                 let is_backend_fixed =
@@ -178,7 +179,7 @@ impl<'a> Parent<'a> {
             }
         }
 
-        let setup = ModelSetup::ready_to_code(flags.with_fixed_cap(cx.settings)?, cx)?;
+        let setup = ModelSetup::resolve_for_coding(flags.with_fixed_cap(cx.settings)?, cx)?;
         // Pin the tier and the backend. Otherwise the message that resumes the job would be routed afresh, and another
         // terminal could choose another backend.
         let tier = route::choose(task, setup.flags.tier, setup.is_routing).tier;

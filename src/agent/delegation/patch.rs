@@ -18,17 +18,17 @@ use crate::{
     sys::{
         self,
         clock::Time,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
     workspace::{
         diff,
-        snapshot::{Applied, History, Patch, Recorder, Turn},
+        snapshot::{ApplyOutcome, History, Patch, Recorder, Turn},
     },
 };
 
 /// Runs `work` with its edits recorded for undo: in the current turn if there is one, or else in a new turn.
 pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-    if cx.state.get::<Recorder>().so_far().is_some() {
+    if cx.state.get::<Recorder>().running_turn().is_some() {
         return work(cx);
     }
 
@@ -36,7 +36,7 @@ pub fn in_turn<T>(job: &Job, cx: &Context, work: impl FnOnce(&Context) -> Result
     let recorder = state.get::<Recorder>();
     let (history, _) = History::open(&job.spec.root, cx.settings, cx.control(Duration::ZERO))?;
     recorder.attach(Arc::new(history));
-    recorder.begin(Turn::new(&job.id.to_string(), &job.spec.task)?, cx.control(Duration::ZERO))?;
+    recorder.begin_turn(Turn::new(&job.id.to_string(), &job.spec.task)?, cx.control(Duration::ZERO))?;
     work(&cx.with_state(&state))
 }
 
@@ -48,7 +48,7 @@ pub fn collect(job: &Job, store: &JobStore, cx: &Context) -> Result<Option<Patch
         return Ok(None);
     }
 
-    let patch = copy.patch(&copy.written()?, cx.control(Duration::ZERO).to_the_end())?;
+    let patch = copy.patch(&copy.written_paths()?, cx.control(Duration::ZERO).uncancellable())?;
     let files = patch.files();
     if files.is_empty() {
         // A patch that was applied or discarded stays on the record.
@@ -63,7 +63,7 @@ pub fn collect(job: &Job, store: &JobStore, cx: &Context) -> Result<Option<Patch
         return Ok(None);
     }
 
-    sys::store::write_private(&store.patch_file(job.id), &patch.text()?)?;
+    sys::store::write_private(&store.patch_file(job.id), &patch.to_git_patch()?)?;
     store.update(job.id, |progress| {
         progress.patch = Some(PatchStatus::new(PatchState::Ready));
         progress.changed_files = files;
@@ -90,17 +90,17 @@ pub fn apply(job: &Job, except: &[PathBuf], store: &JobStore, cx: &Context) -> R
 
     let delegation = cx.state.get::<DelegationState>();
     let _files_guard = delegation.files_lock.write();
-    if let Applied::Conflicts(conflicts) = authorize_and_apply(job, &patch, &root, cx)? {
-        cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), some_of(&conflicts)));
+    if let ApplyOutcome::Conflicts(conflicts) = authorize_and_apply(job, &patch, &root, cx)? {
+        cx.events.inform(&format!("{}: nothing applied; in conflict: {}", job.name(), abbreviated_list(&conflicts)));
         let conflict = PatchStatus { state: PatchState::Conflict, conflicts };
         return store.update(job.id, |progress| progress.patch = Some(conflict));
     }
-    cx.events.inform(&format!("{}: applied its changes to {}", job.name(), some_of(&patch.files())));
+    cx.events.inform(&format!("{}: applied its changes to {}", job.name(), abbreviated_list(&patch.files())));
     mark_applied(job, store)
 }
 
 /// Marks a job's patch as applied, if `turn` belongs to a `jobs apply` that was killed and has since been completed.
-pub fn note_finished(turn: &Turn, cx: &Context) -> Result<()> {
+pub fn record_recovered_apply(turn: &Turn, cx: &Context) -> Result<()> {
     let Ok(id) = turn.session.parse() else { return Ok(()) };
     let store = JobStore::open(cx.settings)?;
     let job = store.job(id)?;
@@ -116,12 +116,12 @@ fn mark_applied(job: &Job, store: &JobStore) -> Result<Job> {
     Ok(applied)
 }
 
-fn authorize_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<Applied> {
+fn authorize_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> Result<ApplyOutcome> {
     // Ask before taking the project's lock, since the user may be slow to answer.
     if let Some(rights) = cx.rights {
         match patch.rebased(root)? {
             Ok(preview) => authorize(job, patch, &preview, rights, root, cx)?,
-            Err(conflicts) => return Ok(Applied::Conflicts(conflicts)),
+            Err(conflicts) => return Ok(ApplyOutcome::Conflicts(conflicts)),
         }
     }
 
@@ -137,9 +137,9 @@ fn authorize_and_apply(job: &Job, patch: &Patch, root: &Path, cx: &Context) -> R
 /// `preview`.
 fn authorize(job: &Job, patch: &Patch, preview: &Patch, rights: &Rights, root: &Path, cx: &Context) -> Result<()> {
     let manual_command = format!("chime jobs apply {}", job.id);
-    let accesses = patch.names().map(|name| rights.path_access(&root.join(name.path()), Access::Write));
+    let accesses = patch.all_paths().map(|name| rights.path_access(&root.join(name.as_path()), Access::Write));
     let strictest = accesses.max().unwrap_or(PathAccess::Open);
-    let text = preview.text()?;
+    let text = preview.to_git_patch()?;
     let plan = format!("apply the changes of {} to {}", job.name(), count(preview.files().len(), "file"));
 
     let delegation = cx.state.get::<DelegationState>();

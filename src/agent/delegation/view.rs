@@ -12,7 +12,7 @@ use crate::{
     sys::{
         clock::{self, Time},
         paths,
-        words::some_of,
+        words::abbreviated_list,
     },
 };
 
@@ -20,7 +20,7 @@ use crate::{
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Job")]
-pub struct Summary {
+pub struct JobSummary {
     pub id: JobId,
     pub agent: String,
     pub state: State,
@@ -53,7 +53,7 @@ pub struct Summary {
 #[schemars(rename = "JobResult")]
 pub struct JobDetail {
     #[serde(flatten)]
-    pub summary: Summary,
+    pub summary: JobSummary,
     pub model: Option<String>,
     /// The job's last reply before it ended.
     pub text: String,
@@ -77,12 +77,12 @@ pub struct JobReport {
 }
 
 /// Returns a summary of each job, with its cost from the spend log.
-pub fn summaries(jobs: &[Job], cx: &Context) -> Result<Vec<Summary>> {
-    let spend_log = SpendLog::existing(cx.settings)?;
-    jobs.iter().map(|job| Summary::of(job, spend_log.as_ref())).collect()
+pub fn summaries(jobs: &[Job], cx: &Context) -> Result<Vec<JobSummary>> {
+    let spend_log = SpendLog::open_if_exists(cx.settings)?;
+    jobs.iter().map(|job| JobSummary::of(job, spend_log.as_ref())).collect()
 }
 
-impl Summary {
+impl JobSummary {
     fn of(job: &Job, spend_log: Option<&SpendLog>) -> Result<Self> {
         let Job { id, spec, progress } = job;
         let cost_usd = match (spend_log, &progress.session) {
@@ -98,7 +98,7 @@ impl Summary {
             mission: spec.mission,
             session: progress.session.clone(),
             parent: spec.parent.clone(),
-            project: paths::text(&spec.project),
+            project: paths::to_text(&spec.project),
             mode: spec.grants.mode,
             background: spec.is_background,
             pid: if progress.is_live() { progress.pid } else { None },
@@ -135,9 +135,9 @@ impl Summary {
 }
 
 /// Prints a table with one row for each job.
-pub fn table(page: &mut Page, jobs: &[Summary], now: Time) {
-    let cells = |job: &Summary| {
-        let age = clock::short_age(now.seconds_since(job.created_at));
+pub fn table(page: &mut Page, jobs: &[JobSummary], now: Time) {
+    let cells = |job: &JobSummary| {
+        let age = clock::format_short_age(now.seconds_since(job.created_at));
         let id = job.id.to_string().strong();
         let cost = job.cost_usd.to_string().plain();
         [
@@ -146,7 +146,7 @@ pub fn table(page: &mut Page, jobs: &[Summary], now: Time) {
             job.styled_state(),
             age.plain(),
             cost,
-            paths::name(job.project.as_ref()).plain(),
+            paths::file_name(job.project.as_ref()).plain(),
             job.title.plain(),
         ]
     };
@@ -157,7 +157,7 @@ impl JobDetail {
     pub fn of(job: &Job, cx: &Context) -> Result<Self> {
         let progress = job.progress.clone();
         Ok(Self {
-            summary: Summary::of(job, SpendLog::existing(cx.settings)?.as_ref())?,
+            summary: JobSummary::of(job, SpendLog::open_if_exists(cx.settings)?.as_ref())?,
             model: progress.model,
             text: progress.text,
             failure: progress.failure,
@@ -168,7 +168,7 @@ impl JobDetail {
     /// Describes what happened to the job's changes, and what the user can do next. Returns `None` if there are none.
     pub fn changes(&self) -> Option<String> {
         let id = self.summary.id;
-        let files = some_of(&self.changed_files);
+        let files = abbreviated_list(&self.changed_files);
         let diff_command = format!("`chime jobs show {id} --diff`");
         Some(match self.summary.patch.as_ref().map(|patch| (patch.state, &patch.conflicts)) {
             None if files.is_empty() => return None,
@@ -179,7 +179,7 @@ impl JobDetail {
             }
             Some((PatchState::Conflict, conflicts)) => format!(
                 "nothing was applied, as {} changed meanwhile or is over 16 MiB; see {diff_command}, merge that by hand, and run `chime jobs apply {id} --except FILE`",
-                some_of(conflicts)
+                abbreviated_list(conflicts)
             ),
         })
     }
@@ -187,14 +187,14 @@ impl JobDetail {
     /// Prints the job's reply on stdout, where a script can capture it, and then a note on its changes.
     pub fn show_result(&self, page: &mut Page) {
         if !self.text.trim().is_empty() && self.summary.state != State::Running {
-            page.payload(&format!("{}\n", self.text.trim_end()));
+            page.untrusted_text(&format!("{}\n", self.text.trim_end()));
         }
         self.show_changes(page);
     }
 
     pub fn show_changes(&self, page: &mut Page) {
         if let Some(changes) = self.changes() {
-            page.aside(&format!("{}: {changes}\n", self.summary.id));
+            page.write_stderr(&format!("{}: {changes}\n", self.summary.id));
         }
     }
 }

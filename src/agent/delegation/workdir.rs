@@ -22,13 +22,13 @@ pub fn path_policy(job: &Job, copy: Option<&ProjectCopy>, cx: &Context) -> Resul
     }
 
     let shared_folders = match copy {
-        Some(copy) => Some(copy.borrowed(&spec.project)?),
+        Some(copy) => Some(copy.shared_folders(&spec.project)?),
         None if spec.root != spec.project => {
             Some(SharedFolders { project: spec.project.clone(), folders: spec.shared_folders.clone() })
         }
         None => None,
     };
-    Ok(PathPolicy { shared_folders, ..PathPolicy::new(root.clone(), git::folders(root), cx.settings)? })
+    Ok(PathPolicy { shared_folders, ..PathPolicy::new(root.clone(), git::git_dirs(root), cx.settings)? })
 }
 
 /// Makes the private copy of an isolated job, unless the copy exists already.
@@ -39,5 +39,5 @@ pub fn make_copy(job: &Job, store: &JobStore, cx: &Context) -> Result<()> {
         return Ok(());
     }
     let _files_guard = delegation.files_lock.read();
-    copy.make(&path_policy(job, None, cx)?, cx.control(Duration::ZERO)).inspect_err(|_| copy.remove())
+    copy.create(&path_policy(job, None, cx)?, cx.control(Duration::ZERO)).inspect_err(|_| copy.remove())
 }

@@ -251,7 +251,7 @@ impl Job {
             ),
             (_, Some(Question { text, .. }), _) => Error::new(
                 Code::AwaitsReply,
-                format!("{name} asks: {}", words::shortened(text, 1000)),
+                format!("{name} asks: {}", words::ellipsize(text, 1000)),
                 format!("answer with `chime jobs reply {id} TEXT`"),
             ),
             (State::Failed, _, Some(failure)) => {

@@ -10,7 +10,7 @@ mod store;
 pub use self::{
     job::{Job, JobSpec, PanelVote, PatchState, PatchStatus, Progress, Question, QuestionKind, State},
     mission::{Closed, Decision, Link, LinkKind, Mission, MissionOutcome, MissionState},
-    store::{Filter, JobLock, JobStore, MAX_AT_ONCE},
+    store::{JobFilter, JobLock, JobStore, MAX_AT_ONCE},
 };
 use crate::sys::id::Id;
 

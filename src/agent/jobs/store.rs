@@ -17,7 +17,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     sys::{
-        cancel::{Cancel, TICK},
+        cancel::{Cancel, POLL_INTERVAL},
         id::Id,
         json_store::{JsonStore, encode},
         random, store,
@@ -50,7 +50,7 @@ const MIGRATIONS: &[&str] = &["
 "];
 
 /// The choice of jobs to list.
-pub enum Filter<'a> {
+pub enum JobFilter<'a> {
     All,
     Mission(MissionId),
     Parent(&'a str),
@@ -72,12 +72,12 @@ pub struct JobStore {
 impl JobStore {
     /// Opens the store, and creates its database if there is none.
     pub fn create(settings: &Settings) -> Result<Self> {
-        Self::new(JsonStore::create(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
+        Self::new(JsonStore::open_or_create(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
     /// Opens the store without creating its database. Use `create` to add a job or a mission.
     pub fn open(settings: &Settings) -> Result<Self> {
-        Self::new(JsonStore::open(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
+        Self::new(JsonStore::open_or_empty(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
     fn new(tables: JsonStore, settings: &Settings) -> Result<Self> {
@@ -103,7 +103,7 @@ impl JobStore {
     }
 
     fn transaction<T>(&self, change: impl FnOnce(&Queries) -> Result<T>) -> Result<T> {
-        self.read(|queries| queries.tables.at_once(|_| change(queries)))
+        self.read(|queries| queries.tables.in_transaction(|_| change(queries)))
     }
 
     /// Records and locks a new job for each spec. If one cannot be added, none is.
@@ -124,7 +124,7 @@ impl JobStore {
             fs::rename(&folder, &aside).map_err(|cause| Error::io("create", &aside, &cause))?;
         }
 
-        let lock_file = self.acquire_lock_file(id, || Cancel::default().sleep(TICK))?;
+        let lock_file = self.acquire_lock_file(id, || Cancel::default().sleep(POLL_INTERVAL))?;
         queries.save(&job)?;
         Ok(JobLock { job, lock_file })
     }
@@ -159,7 +159,7 @@ impl JobStore {
 
         require_idle()?;
         let lock_file = self.acquire_lock_file(id, || {
-            cancel.sleep(TICK)?;
+            cancel.sleep(POLL_INTERVAL)?;
             require_idle()?;
             Ok(())
         })?;
@@ -184,11 +184,11 @@ impl JobStore {
     }
 
     /// Returns the matching jobs, oldest first.
-    pub fn jobs(&self, filter: Filter) -> Result<Vec<Job>> {
+    pub fn jobs(&self, filter: JobFilter) -> Result<Vec<Job>> {
         let jobs = self.read(|queries| match filter {
-            Filter::All => queries.jobs("1", []),
-            Filter::Mission(id) => queries.jobs("mission = ?1", [id.0]),
-            Filter::Parent(session) => queries.jobs("parent = ?1", [session]),
+            JobFilter::All => queries.jobs("1", []),
+            JobFilter::Mission(id) => queries.jobs("mission = ?1", [id.0]),
+            JobFilter::Parent(session) => queries.jobs("parent = ?1", [session]),
         });
         jobs?.into_iter().map(|job| self.mark_if_dead(job)).collect()
     }
@@ -207,7 +207,7 @@ impl JobStore {
     /// Reads only a job's progress. The process that runs the job polls this many times a second.
     pub fn progress(&self, id: JobId) -> Result<Progress> {
         let query = "SELECT id, progress FROM jobs WHERE id = ?1";
-        let found = self.read(|queries| queries.tables.records::<'J', _>(query, [id.0]))?.pop();
+        let found = self.read(|queries| queries.tables.query_records::<'J', _>(query, [id.0]))?.pop();
         found.map(|(_, progress)| progress).ok_or_else(|| unknown_job(id))
     }
 
@@ -257,7 +257,9 @@ impl JobStore {
             let mut live = queries.live()?;
             live.retain(|job| job.spec.mission == Some(id));
             change(&mut mission, &live)?;
-            queries.tables.run("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])?;
+            queries
+                .tables
+                .execute("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])?;
             Ok(())
         })
     }
@@ -275,7 +277,7 @@ impl Queries<'_> {
         let job = |(id, spec, progress): (u32, String, String)| {
             Ok(Job { id: Id(id), spec: self.tables.decode(&spec)?, progress: self.tables.decode(&progress)? })
         };
-        self.tables.rows(&query, values)?.into_iter().map(job).collect()
+        self.tables.query_rows(&query, values)?.into_iter().map(job).collect()
     }
 
     fn job(&self, id: JobId) -> Result<Job> {
@@ -290,7 +292,7 @@ impl Queries<'_> {
         let mission = spec.mission.map(|id| id.0);
         let is_live = progress.is_live();
         let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
-        self.tables.run(update, params![id.0, mission, spec.parent, is_live, encode(progress)?, encode(spec)?])?;
+        self.tables.execute(update, params![id.0, mission, spec.parent, is_live, encode(progress)?, encode(spec)?])?;
         Ok(())
     }
 
@@ -307,7 +309,7 @@ impl Queries<'_> {
     }
 
     fn missions(&self, condition: &str, values: impl Params) -> Result<Vec<(MissionId, Mission)>> {
-        self.tables.records(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)
+        self.tables.query_records(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)
     }
 
     fn mission(&self, id: MissionId) -> Result<Mission> {

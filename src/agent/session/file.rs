@@ -93,12 +93,12 @@ pub fn read_header(path: &Path) -> Result<Header> {
 }
 
 fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
-    let line = text::decode(line).checked_unicode().map_err(|reason| format!("it {reason}"))?;
+    let line = text::decode(line).into_unicode_text().map_err(|reason| format!("it {reason}"))?;
     serde_json::from_str(&line).map_err(|cause| cause.to_string())
 }
 
 fn damaged_line_error(path: &Path, line_number: usize, reason: &str) -> Error {
-    let message = format!("line {line_number} of {} is damaged: {}", path.display(), text::printable(reason));
+    let message = format!("line {line_number} of {} is damaged: {}", path.display(), text::escape_unprintable(reason));
     Error::new(Code::BadFile, message, "correct that line, or start a new session; chime has not changed the file")
 }
 

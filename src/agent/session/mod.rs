@@ -16,7 +16,7 @@ use self::file::{Header, Writer};
 pub use self::store::{SessionStore, SessionSummary};
 use crate::{
     error::Result,
-    llm::{Exchange, Message, ToolResult, Turn},
+    llm::{Exchange, Message, ModelReply, ToolResult},
     sys::clock::Time,
 };
 
@@ -27,7 +27,7 @@ pub enum Content {
     /// The user's message that starts a turn.
     User { text: String },
     /// One reply from the model, with its tool calls.
-    Model(Turn),
+    Model(ModelReply),
     /// The result of the tool call at index `call` in the model's last reply.
     Result { call: usize, result: ToolResult },
     /// A summary that replaces all earlier messages. `request` is the message that was being answered.
@@ -89,7 +89,7 @@ impl Session {
 
     fn append_to(&mut self, parent: Option<u64>, content: Content) -> Result<()> {
         let id = self.leaf().map_or(1, |last_id| last_id + 1);
-        let entry = Entry { id, parent, time: Time::now()?.with_millis(), content };
+        let entry = Entry { id, parent, time: Time::now()?.format_millis(), content };
         self.writer.append(&self.header, &entry)?;
         self.entries.insert(entry.id, entry);
         Ok(())
@@ -175,7 +175,7 @@ fn to_messages(entries: &[&Entry]) -> Vec<Message> {
             Content::User { text } | Content::Aside { text } => messages.push(Message::User(text.clone())),
             Content::Model(reply) => {
                 let results = vec![missing_result(); reply.calls.len()];
-                messages.push(Message::Model(Exchange { results, turn: reply.clone() }));
+                messages.push(Message::Model(Exchange { results, reply: reply.clone() }));
             }
             Content::Result { call, result } => {
                 if let Some(Message::Model(exchange)) = messages.last_mut()
@@ -194,7 +194,7 @@ fn to_messages(entries: &[&Entry]) -> Vec<Message> {
             Content::Unsigned => {
                 for message in &mut messages {
                     if let Message::Model(exchange) = message {
-                        exchange.turn.native = None;
+                        exchange.reply.native = None;
                     }
                 }
             }

@@ -113,8 +113,8 @@ impl SessionStore {
             version: VERSION,
             id,
             kind: kind.to_owned(),
-            folder: paths::text(folder),
-            created_at: Time::now()?.with_millis(),
+            folder: paths::to_text(folder),
+            created_at: Time::now()?.format_millis(),
             parent: None,
         };
         Ok(Session { header, entries: Default::default(), writer })
@@ -131,7 +131,7 @@ impl SessionStore {
 
     /// Returns the paths of all session files, with the most recently modified first.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = paths::list(&self.folder)?;
+        let mut files = paths::sorted_children(&self.folder)?;
         files.retain(|path| path.extension() == Some("jsonl".as_ref()));
         let modified = |path: &Path| path.metadata().or_else(|_| path.symlink_metadata())?.modified();
         files.sort_by_cached_key(|path| Reverse((modified(path).ok(), path.clone())));
@@ -159,7 +159,7 @@ impl SessionStore {
             [id] => Ok(self.path_of(id)),
             [] => Err(Error::unknown(Code::UnknownSession, "session", prefix, ids, "see `chime sessions list`")),
             _ => {
-                let message = format!("`{prefix}` could be {}", words::some_of(&matches));
+                let message = format!("`{prefix}` could be {}", words::abbreviated_list(&matches));
                 Err(Error::new(Code::UnknownSession, message, "give more of the id"))
             }
         }
@@ -178,7 +178,7 @@ impl SessionStore {
                 let hint = "mend or remove that file, or give --resume an id from `chime sessions list`";
                 Error::new(error.code, message, hint).with_source(error)
             })?;
-            if header.kind == kind && header.folder == paths::text(folder) {
+            if header.kind == kind && header.folder == paths::to_text(folder) {
                 return Ok(path);
             }
         }

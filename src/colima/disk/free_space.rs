@@ -35,7 +35,7 @@ impl FreeSpace {
 
     /// Fails unless `bytes` fit without using the reserve. `purpose` is a noun phrase, such as "the copy".
     pub fn require(&self, bytes: u64, purpose: &str) -> Result<()> {
-        let reserve = size::text(self.reserve_bytes);
+        let reserve = size::format(self.reserve_bytes);
         self.require_free(self.needed_for(bytes), &format!("{purpose}, with a reserve of {reserve},"))
     }
 
@@ -44,9 +44,9 @@ impl FreeSpace {
         if bytes <= self.free_bytes {
             return Ok(());
         }
-        let needed = size::text(bytes);
-        let free = size::text(self.free_bytes);
-        let lacking = size::text(bytes - self.free_bytes);
+        let needed = size::format(bytes);
+        let free = size::format(self.free_bytes);
+        let lacking = size::format(bytes - self.free_bytes);
         let message = format!("{purpose} needs {needed}, and {} has {free} free", self.folder.display());
         Err(Error::new(Code::NoRoom, message, format!("free at least {lacking} on that volume, and try again")))
     }

@@ -27,7 +27,7 @@ pub use self::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{holders, paths, sparse, task_control::TaskControl, words},
+    sys::{file_holders, paths, sparse, task_control::TaskControl, words},
 };
 
 /// The format of a disk image.
@@ -133,11 +133,11 @@ impl Image {
 }
 
 fn require_closed(path: &Path, control: TaskControl) -> Result<()> {
-    let names: Vec<String> = holders::of(path, control)?.into_iter().map(|holder| holder.name).collect();
+    let names: Vec<String> = file_holders::find(path, control)?.into_iter().map(|holder| holder.description).collect();
     if names.is_empty() {
         return Ok(());
     }
-    let message = format!("{} is open in {}", path.display(), words::some_of(&names));
+    let message = format!("{} is open in {}", path.display(), words::abbreviated_list(&names));
     Err(Error::new(Code::DiskInUse, message, "stop the VM, or whatever has the disk open, and try again"))
 }
 

@@ -62,7 +62,7 @@ impl Features {
     /// Reads an image's features. Fails if a copy would lose one of them. The VM may be running.
     pub fn of(path: &Path, control: TaskControl) -> Result<Self> {
         let info = qemu_img(control).args(["info", "--force-share", "--output=json", "-f", "qcow2"]).args([path]);
-        let output = info.text(control.cancel).map_err(|error| match error.code {
+        let output = info.read_stdout(control.cancel).map_err(|error| match error.code {
             Code::MissingProgram => Error::new(
                 error.code,
                 format!("{} is a qcow2 image, which takes the program qemu-img", path.display()),
@@ -112,7 +112,7 @@ impl Features {
 }
 
 fn qemu_img<'a>(control: TaskControl) -> Process<'a> {
-    control.program("qemu-img")
+    control.process("qemu-img")
 }
 
 /// Reads bytes of the disk as the VM sees it. Bytes past its end read as zeros.
@@ -122,12 +122,12 @@ pub fn read(image: &Image, offset: u64, length: usize, control: TaskControl) -> 
     if size > 0 {
         let scratch =
             tempfile::NamedTempFile::new().map_err(|cause| Error::io("create", "a scratch file".as_ref(), &cause))?;
-        let qcow2 = json!({"driver": "qcow2", "file": {"driver": "file", "filename": paths::text(&image.path)}});
+        let qcow2 = json!({"driver": "qcow2", "file": {"driver": "file", "filename": paths::to_text(&image.path)}});
         let window = json!({"driver": "raw", "offset": offset, "size": size, "file": qcow2});
         qemu_img(control)
             .args(["convert", "-O", "raw", &format!("json:{window}")])
             .args([scratch.path()])
-            .text(control.cancel)?;
+            .read_stdout(control.cancel)?;
         bytes = fs::read(scratch.path()).map_err(|cause| Error::io("read", scratch.path(), &cause))?;
     }
     bytes.resize(length, 0);
@@ -137,14 +137,14 @@ pub fn read(image: &Image, offset: u64, length: usize, control: TaskControl) -> 
 /// Copies the image to `to`, which must be an empty file. Stops if the host's free space falls below the reserve.
 pub fn copy(image: &Image, to: &Path, control: TaskControl) -> Result<()> {
     let options = Features::of(&image.path, control)?.creation_options();
-    control.events.step("Copying", Some(image.physical_bytes));
+    control.events.start_step("Copying", Some(image.physical_bytes));
 
     let reported_bytes = Cell::new(0);
     let space_error = RefCell::new(None);
     // This is polled while `qemu-img` runs, so it also reports the progress.
     let has_space = || {
         let written = to.metadata().map_or(0, |file| sparse::physical_bytes(&file)).max(reported_bytes.get());
-        control.events.moved(written - reported_bytes.replace(written));
+        control.events.add_bytes(written - reported_bytes.replace(written));
         let checked = FreeSpace::beside(to).and_then(|free_space| free_space.require(0, "the rest of the copy"));
         *space_error.borrow_mut() = checked.err();
         space_error.borrow().is_none()
@@ -152,7 +152,7 @@ pub fn copy(image: &Image, to: &Path, control: TaskControl) -> Result<()> {
 
     let convert =
         qemu_img(TaskControl { timeout: COPY_TIMEOUT, ..control }).args(["convert", "-f", "qcow2", "-O", "qcow2"]);
-    let result = convert.args(options).args([&image.path, to]).watched(&has_space).text(control.cancel);
+    let result = convert.args(options).args([&image.path, to]).run_while(&has_space).read_stdout(control.cancel);
     if let Err(error) = result {
         // The host may have filled up since the last poll.
         if space_error.borrow().is_none() {
@@ -165,7 +165,7 @@ pub fn copy(image: &Image, to: &Path, control: TaskControl) -> Result<()> {
 
 /// Fails unless the VM would see the same bytes in `copy` as in `image`.
 pub fn compare(image: &Image, copy: &Path, control: TaskControl) -> Result<()> {
-    control.events.step("Comparing", None);
+    control.events.start_step("Comparing", None);
     // `qemu-img compare` calls images of two sizes identical, if the difference is zeros.
     let logical_bytes = Image::inspect(copy)?.logical_bytes;
     if logical_bytes != image.logical_bytes {
@@ -173,12 +173,12 @@ pub fn compare(image: &Image, copy: &Path, control: TaskControl) -> Result<()> {
     }
     let compare =
         qemu_img(TaskControl { timeout: COPY_TIMEOUT, ..control }).args(["compare", "-f", "qcow2", "-F", "qcow2"]);
-    let compare = compare.args([&image.path, copy]).merged();
+    let compare = compare.args([&image.path, copy]).merge_output();
     let command_line = compare.command_line();
     let output = compare.run(control.cancel)?;
     match output.status.and_then(|status| status.code()) {
         Some(0) => Ok(()),
-        Some(1) => Err(raw::mismatch_error(copy, String::from_utf8_lossy(&output.tail).trim())),
-        _ => Err(output.failure(&command_line)),
+        Some(1) => Err(raw::mismatch_error(copy, String::from_utf8_lossy(&output.stderr_tail).trim())),
+        _ => Err(output.to_error(&command_line)),
     }
 }

@@ -30,7 +30,7 @@ impl AllocatedRanges<'_> {
         }
         for (file, data) in &mut self.files {
             if data.as_ref().is_some_and(|data| data.end <= self.offset) {
-                *data = sparse::next_data(file, self.offset)?;
+                *data = sparse::next_data_range(file, self.offset)?;
             }
         }
         let first = self.files.iter().filter_map(|(_, data)| data.clone()).min_by_key(|data| data.start);
@@ -52,7 +52,7 @@ pub fn for_each_chunk(
     let read_error = |cause: io::Error| Error::io("read", path, &cause);
     let length = files[0].metadata().map_err(read_error)?.len();
     // If the map of holes cannot be trusted, the whole file counts as one range of data.
-    let known_data = if sparse::has_whole_map(files[0]).map_err(read_error)? { 0..0 } else { 0..length };
+    let known_data = if sparse::has_reliable_hole_map(files[0]).map_err(read_error)? { 0..0 } else { 0..length };
     let ranges = Mutex::new(AllocatedRanges {
         files: files.iter().map(|file| (*file, Some(known_data.clone()))).collect(),
         offset: 0,
@@ -68,7 +68,7 @@ pub fn for_each_chunk(
             let Some(chunk) = ranges.lock().next().map_err(read_error)? else { return Ok(()) };
             let bytes = (chunk.end - chunk.start) as usize;
             visit(chunk.start, [&mut first_buffer[..bytes], &mut second_buffer[..bytes]])?;
-            control.events.moved(bytes as u64);
+            control.events.add_bytes(bytes as u64);
         }
     };
     let worker = || {

@@ -76,13 +76,13 @@ impl<'a> CopyFile<'a> {
     /// Turns the blocks of zeros into holes, since APFS allocates small gaps that a write only skipped. A hole that
     /// cannot be punched only leaves the copy larger.
     fn punch_zeros(&self, control: TaskControl) -> Result<()> {
-        control.events.step("Punching holes", Some(self.physical_bytes()?));
+        control.events.start_step("Punching holes", Some(self.physical_bytes()?));
         ranges::for_each_chunk(self.path, &[&self.file], control, |offset, [bytes, _]| {
             self.access("read", |file| file.read_exact_at(bytes, offset))?;
             for (_, run) in ranges::zero_runs(bytes).filter(|(is_zero, _)| *is_zero) {
                 let start = offset + run.start as u64;
                 let end = offset + (run.end - run.end % BLOCK_BYTES) as u64;
-                let _ = sparse::punch(&self.file, start..end);
+                let _ = sparse::punch_hole(&self.file, start..end);
             }
             Ok(())
         })?;
@@ -99,7 +99,7 @@ impl<'a> CopyFile<'a> {
 pub fn nonzero_bytes(path: &Path, control: TaskControl) -> Result<u64> {
     let original = OriginalFile::open(path)?;
     let total = AtomicU64::new(0);
-    control.events.step("Measuring", Some(original.physical_bytes));
+    control.events.start_step("Measuring", Some(original.physical_bytes));
     ranges::for_each_chunk(path, &[&original.file], control, |offset, [bytes, _]| {
         original.read(bytes, offset)?;
         let data_runs = ranges::zero_runs(bytes).filter(|(is_zero, _)| !is_zero);
@@ -113,7 +113,7 @@ pub fn nonzero_bytes(path: &Path, control: TaskControl) -> Result<u64> {
 pub fn copy(from: &Path, to: &Path, control: TaskControl) -> Result<()> {
     let original = OriginalFile::open(from)?;
     let copy_file = CopyFile::open(to)?;
-    control.events.step("Copying", Some(original.physical_bytes));
+    control.events.start_step("Copying", Some(original.physical_bytes));
     copy_file.file.set_len(original.length).map_err(|cause| copy_file.failed("write", &cause))?;
 
     let written = AtomicU64::new(0);
@@ -140,7 +140,7 @@ pub fn copy(from: &Path, to: &Path, control: TaskControl) -> Result<()> {
 pub fn compare(original: &Path, copy: &Path, control: TaskControl) -> Result<()> {
     let original = OriginalFile::open(original)?;
     let copy_file = CopyFile::open(copy)?;
-    control.events.step("Comparing", Some(original.physical_bytes));
+    control.events.start_step("Comparing", Some(original.physical_bytes));
     let length = copy_file.file.metadata().map_err(|cause| copy_file.failed("read", &cause))?.len();
     if length != original.length {
         return Err(mismatch_error(copy, &format!("its length is {length}, not {}", original.length)));
@@ -190,11 +190,11 @@ mod tests {
         image(&original, &[(5, &[7; 5000]), (MIB, &vec![0; 2 << 20]), (LENGTH - 3, b"end")]);
         for offset in [0, 5004, 2 * MIB, 6 * MIB + 1, LENGTH - 1] {
             let file = File::create(&copy_file).unwrap();
-            copy(&original, &copy_file, TaskControl::unheard()).unwrap();
-            compare(&original, &copy_file, TaskControl::unheard()).unwrap();
+            copy(&original, &copy_file, TaskControl::detached()).unwrap();
+            compare(&original, &copy_file, TaskControl::detached()).unwrap();
             assert_eq!(std::fs::read(&original).unwrap(), std::fs::read(&copy_file).unwrap());
             file.write_all_at(&[1], offset).unwrap();
-            let error = compare(&original, &copy_file, TaskControl::unheard()).unwrap_err();
+            let error = compare(&original, &copy_file, TaskControl::detached()).unwrap_err();
             assert!(error.message.ends_with(&format!("byte {offset} is another")), "{error}");
         }
     }
@@ -206,9 +206,9 @@ mod tests {
         let copy_file = folder.path().join("copy");
         image(&original, &[(0, b"table"), (8 * MIB, b"data")]);
         let file = image(&copy_file, &[(0, b"table")]);
-        assert!(compare(&original, &copy_file, TaskControl::unheard()).unwrap_err().message.contains("byte 8388608"));
+        assert!(compare(&original, &copy_file, TaskControl::detached()).unwrap_err().message.contains("byte 8388608"));
         file.set_len(MIB).unwrap();
-        assert!(compare(&original, &copy_file, TaskControl::unheard()).unwrap_err().message.contains("its length"));
+        assert!(compare(&original, &copy_file, TaskControl::detached()).unwrap_err().message.contains("its length"));
     }
 
     #[test]
@@ -225,7 +225,7 @@ mod tests {
                 bytes.fetch_add(chunk.len() as u64, Relaxed);
                 Ok(())
             };
-            ranges::for_each_chunk(&path, &[&file], TaskControl::unheard(), count).unwrap();
+            ranges::for_each_chunk(&path, &[&file], TaskControl::detached(), count).unwrap();
             bytes.into_inner()
         };
         fallocate(&file, FallocateFlags::empty(), 4 * MIB, 4 * MIB).unwrap();
@@ -241,7 +241,7 @@ mod tests {
         image(&path, &[(0, &vec![0; LENGTH as usize]), (4095, b"ab"), (LENGTH - 1, b"z")]);
         let content = std::fs::read(&path).unwrap();
         let copy_file = CopyFile::open(&path).unwrap();
-        copy_file.punch_zeros(TaskControl::unheard()).unwrap();
+        copy_file.punch_zeros(TaskControl::detached()).unwrap();
         assert!(copy_file.physical_bytes().unwrap() < MIB);
         assert_eq!(std::fs::read(&path).unwrap(), content);
     }

@@ -112,7 +112,7 @@ impl Swap {
             return Err(raw::mismatch_error(&self.new, "it does not show the same file systems"));
         }
 
-        for name in sparse::copy_attributes(&original, &copy) {
+        for name in sparse::copy_extended_attributes(&original, &copy) {
             control.events.warn(&format!("the new disk lacks the extended attribute {name}"));
         }
         copy.set_permissions(original_metadata.permissions()).map_err(create_error)?;
@@ -130,8 +130,8 @@ impl Swap {
 
         // A process may have opened the original between the check and the rename. The original is then the live
         // disk, so it is put back, unless the copy is open too.
-        let untouched = self.require_untouched(&self.old, original, control.to_the_end());
-        if untouched.is_err() && require_closed(&self.disk, control.to_the_end()).is_ok() {
+        let untouched = self.require_untouched(&self.old, original, control.uncancellable());
+        if untouched.is_err() && require_closed(&self.disk, control.uncancellable()).is_ok() {
             self.rename_to_disk(&self.old)?;
         }
         untouched
@@ -196,19 +196,19 @@ impl Swap {
     pub fn rollback_command(&self) -> String {
         let asides = (1..).map(|number| self.disk.with_added_extension(format!("chime-aside-{number}")));
         let aside = asides.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        let disk = quote(paths::name(&self.disk));
-        let aside = quote(paths::name(&aside));
-        let old = quote(paths::name(&self.old));
+        let disk = quote(paths::file_name(&self.disk));
+        let aside = quote(paths::file_name(&aside));
+        let old = quote(paths::file_name(&self.old));
         format!("(cd {} && ln {disk} {aside} && mv {old} {disk})", quote(self.disk.parent().unwrap_or(&self.disk)))
     }
 
     /// Returns the disks that a swap or a rollback has left beside this one, with the space that each takes.
     pub fn leftover_disks(&self) -> Vec<(PathBuf, u64)> {
         let Some(siblings) = self.disk.parent().and_then(|folder| folder.read_dir().ok()) else { return Vec::new() };
-        let prefix = format!("{}.chime-", paths::name(&self.disk));
+        let prefix = format!("{}.chime-", paths::file_name(&self.disk));
         let mut disks = Vec::new();
         for file in siblings.flatten() {
-            if paths::name(&file.path()).starts_with(&prefix)
+            if paths::file_name(&file.path()).starts_with(&prefix)
                 && let Ok(metadata) = file.metadata()
             {
                 disks.push((file.path(), sparse::physical_bytes(&metadata)));
@@ -220,7 +220,7 @@ impl Swap {
 
     /// Fails if the path is not UTF-8, which the journal needs, or if the copy's longer name would exceed 255 bytes.
     pub fn require_usable_name(&self) -> Result<()> {
-        if self.disk.to_str().is_some() && paths::name(&self.new).len() <= 255 {
+        if self.disk.to_str().is_some() && paths::file_name(&self.new).len() <= 255 {
             return Ok(());
         }
         let message = format!("the path {} is not UTF-8, or its last part is over 245 bytes", quote(&self.disk));

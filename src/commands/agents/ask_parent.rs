@@ -7,7 +7,7 @@ use crate::{
     agent::delegation::{DelegationState, Ending},
     capability::{Capability, Context, Effect, Page, PanelRule, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
-    sys::text::{printable, with_hidden_shown},
+    sys::text::{escape_invisible, escape_unprintable},
 };
 
 /// As a subagent, ask your parent one question and wait for the answer
@@ -46,7 +46,8 @@ impl Capability for AskParent {
             return Err(Error::new(Code::Usage, "the question is empty", "give its text"));
         }
 
-        let lines: Vec<String> = with_hidden_shown(question).lines().map(|line| printable(line).into_owned()).collect();
+        let lines: Vec<String> =
+            escape_invisible(question).lines().map(|line| escape_unprintable(line).into_owned()).collect();
         let answer = cx.prompt.ask(&format!("It asks: {}\nYour answer: ", lines.join("\n")), false, cx.cancel);
         cx.cancel.check()?;
         let answer = answer.filter(|answer| !answer.is_empty());

@@ -31,7 +31,7 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let definitions = super::load_definitions(cx)?;
-        for warning in &definitions.slips {
+        for warning in &definitions.warnings {
             cx.events.warn(warning);
         }
         Ok(Report { agents: definitions.usable().cloned().collect(), bad_files: definitions.bad_files })

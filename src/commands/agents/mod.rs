@@ -18,7 +18,7 @@ fn load_definitions(cx: &Context) -> Result<AgentDefinitions> {
     cx.authorize(Action::Search, "read the agents' files", "chime agents")?;
     let project = match cx.rights {
         Some(rights) => rights.path_policy.project().to_owned(),
-        None => permissions::root(cx)?,
+        None => permissions::project_root(cx)?,
     };
     AgentDefinitions::load(Some(&project), cx.settings, cx.catalog)
 }

@@ -91,8 +91,8 @@ impl Capability for Run {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let definitions = super::load_definitions(cx)?;
-        let agent = definitions.named(&self.name)?;
-        for warning in &definitions.slips {
+        let agent = definitions.find(&self.name)?;
+        for warning in &definitions.warnings {
             cx.events.warn(warning);
         }
         for bad_file in &definitions.bad_files {
@@ -108,7 +108,7 @@ impl Capability for Run {
             rights => rights?,
         };
 
-        let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
+        let (typed, attached) = ask::read_message(&self.task, self.stdin, cx)?;
         let task = match attached {
             Some(attached) => format!("{typed}\n\n{attached}"),
             None => typed,
@@ -132,7 +132,7 @@ impl Capability for Run {
         if self.background {
             launch()
         } else {
-            cx.prompt.listening(cx.cancel, &mut launch)
+            cx.prompt.while_listening(cx.cancel, &mut launch)
         }
         let launched = launched?.remove(0);
 
@@ -164,7 +164,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.state == State::Running {
             page.line(self.job.to_string());
-            page.aside(&format!("`chime jobs wait {}` gives its result\n", self.job));
+            page.write_stderr(&format!("`chime jobs wait {}` gives its result\n", self.job));
         }
         self.detail.show_changes(page);
     }

@@ -33,10 +33,10 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let definitions = super::load_definitions(cx)?;
-        for warning in &definitions.slips {
+        for warning in &definitions.warnings {
             cx.events.warn(warning);
         }
-        let agent = definitions.named(&self.name)?;
+        let agent = definitions.find(&self.name)?;
         Ok(Report { prompt: agent.prompt.clone(), agent })
     }
 }
@@ -59,6 +59,6 @@ impl Render for Report {
             ("tools", Some(tools)),
         ]);
         page.gap();
-        page.payload(&format!("{}\n", self.prompt));
+        page.untrusted_text(&format!("{}\n", self.prompt));
     }
 }

@@ -100,7 +100,7 @@ impl Capability for Subagent {
         let (steps, is_chain) = self.steps()?;
         let parent = Parent::new(rights, ModelFlags::default(), cx)?;
         let definitions = super::load_definitions(cx)?;
-        let agents = steps.iter().map(|step| definitions.named(&step.agent)).collect::<Result<Vec<_>>>()?;
+        let agents = steps.iter().map(|step| definitions.find(&step.agent)).collect::<Result<Vec<_>>>()?;
         let mission = self.mission.as_deref().filter(|id| !id.trim().is_empty()).map(str::parse::<MissionId>);
         let mission = mission.transpose().map_err(|why| Error::new(Code::Usage, "that is no mission's id", why))?;
 
@@ -148,7 +148,7 @@ impl Subagent {
                 Err(Error::new(Code::JobLimit, message, "give fewer, and larger tasks"))
             }
             (None, None, Some(list), None) | (None, None, None, Some(list)) => {
-                let steps = jsonc::typed(&list.into()).map_err(|why| usage(&format!("a step is wrong: {why}")))?;
+                let steps = jsonc::from_value(&list.into()).map_err(|why| usage(&format!("a step is wrong: {why}")))?;
                 Ok((steps, chain.is_some()))
             }
             _ => Err(usage("it is not clear whom to give which task")),

@@ -43,14 +43,14 @@ impl Capability for Ask {
     fn run(self, cx: &Context) -> Result<TurnReport> {
         let mut agent = self.session_args.start_agent(cx)?;
         agent.mention_ignored_key(cx);
-        let (typed, attached) = message(&self.text, self.stdin, cx)?;
-        agent.turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
+        let (typed, attached) = read_message(&self.text, self.stdin, cx)?;
+        agent.run_turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
     }
 }
 
 /// Returns the message from the command line, and the text of stdin if it is to be attached. If the message is `-`,
 /// stdin is the message itself.
-pub fn message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<(String, Option<String>)> {
+pub fn read_message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<(String, Option<String>)> {
     let typed = words.join(" ");
     if typed == "-" {
         return Ok((read_stdin(cx)?, None));
@@ -65,7 +65,7 @@ fn read_stdin(cx: &Context) -> Result<String> {
         io::ErrorKind::FileTooLarge => bad_input("is over 8 MiB").with_source(cause),
         _ => Error::io("read", "stdin".as_ref(), &cause),
     })?;
-    let text = text::decode(&bytes).checked().map_err(|reason| bad_input(&reason))?;
+    let text = text::decode(&bytes).into_text().map_err(|reason| bad_input(&reason))?;
     Ok(text.replace("\r\n", "\n").trim_end().to_owned())
 }
 

@@ -17,8 +17,8 @@ use crate::{
         paths,
         process::Process,
         shell,
-        text::with_hidden_shown,
-        words::{count, some_of},
+        text::escape_invisible,
+        words::{abbreviated_list, count},
     },
     workspace::permissions,
 };
@@ -58,8 +58,8 @@ impl Capability for Commit {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let root = permissions::root(cx)?;
-        if git::folders(&root).is_empty() {
+        let root = permissions::project_root(cx)?;
+        if git::git_dirs(&root).is_empty() {
             let message = format!("{} is not a git repository", root.display());
             return Err(Error::new(Code::Usage, message, "a person can run `git init`"));
         }
@@ -83,13 +83,13 @@ impl Capability for Commit {
 
         // `git add` fails on a path whose deletion is already staged, so it gets only the paths that exist.
         let existing_paths = paths.iter().filter(|path| path.symlink_metadata().is_ok());
-        git_without_hooks(&root).args(["add", "--"]).args(existing_paths).text(cx.cancel)?;
+        git_without_hooks(&root).args(["add", "--"]).args(existing_paths).read_stdout(cx.cancel)?;
         git_without_hooks(&root)
             .args(["commit", "--quiet", "--no-verify", "--only", "--file=-", "--"])
             .args(&paths)
-            .input(self.message.as_bytes())
-            .text(cx.cancel)?;
-        let commit = git_without_hooks(&root).args(["rev-parse", "HEAD"]).text(cx.cancel)?.trim().to_owned();
+            .stdin_bytes(self.message.as_bytes())
+            .read_stdout(cx.cancel)?;
+        let commit = git_without_hooks(&root).args(["rev-parse", "HEAD"]).read_stdout(cx.cancel)?.trim().to_owned();
 
         let files = changes.into_iter().map(|change| change.file).collect();
         Ok(Report { commit, files, hooks_ran: false })
@@ -103,7 +103,7 @@ impl Commit {
             for Change { status, file } in changes {
                 page.line(format!("  {status}").faint() + file);
             }
-            page.block("  | ".faint(), &with_hidden_shown(&self.message));
+            page.block("  | ".faint(), &escape_invisible(&self.message));
         };
         let mut command_line = ["chime", "commit", "-m", &self.message, "--"].map(OsStr::new).to_vec();
         command_line.extend(self.paths.iter().map(|path| path.as_os_str()));
@@ -164,7 +164,7 @@ fn list_changes(root: &Path, paths: &[PathBuf], cx: &Context) -> Result<Vec<Chan
         "--ignore-submodules=dirty",
         "--",
     ];
-    let output = git_without_hooks(root).args(arguments).args(paths).text(cx.cancel)?;
+    let output = git_without_hooks(root).args(arguments).args(paths).read_stdout(cx.cancel)?;
     let entries = output.split('\0').filter_map(|entry| entry.split_at_checked(3));
     Ok(entries.map(|(status, file)| Change { status: status.to_owned(), file: file.to_owned() }).collect())
 }
@@ -172,6 +172,6 @@ fn list_changes(root: &Path, paths: &[PathBuf], cx: &Context) -> Result<Vec<Chan
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         let short_hash = self.commit.get(..7).unwrap_or_default();
-        page.item(short_hash.strong() + "  ", &format!("{}; git's hooks were not run", some_of(&self.files)));
+        page.item(short_hash.strong() + "  ", &format!("{}; git's hooks were not run", abbreviated_list(&self.files)));
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     agent::coder::plans::Plans,
     capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
-    sys::text::with_hidden_shown,
+    sys::text::escape_invisible,
 };
 
 /// In plan mode, show the user a plan; if they accept it, the mode becomes build
@@ -81,6 +81,6 @@ impl Capability for ShowPlan {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.block("  ", &with_hidden_shown(&self.plan));
+        page.block("  ", &escape_invisible(&self.plan));
     }
 }

@@ -10,11 +10,11 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     config::SHELL_TIMEOUT,
     error::Result,
-    sys::{clock, env, text::without_styles},
+    sys::{clock, env, text::strip_escapes},
     workspace::{
         command,
         permissions::PermissionArgs,
-        sandbox::{CommandOutput, Job},
+        sandbox::{CommandOutput, ShellCommand},
     },
 };
 
@@ -77,9 +77,9 @@ impl Capability for Shell {
         let cx = &cx.with_rights(rights);
 
         let timeout = self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?;
-        let shell = env::on_path("bash").next().unwrap_or("/bin/sh".into());
+        let shell = env::find_on_path("bash").next().unwrap_or("/bin/sh".into());
         let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
-        let job = Job { words, folder: cx.folder, is_merged: false };
+        let job = ShellCommand { argv: words, folder: cx.folder, merges_output: false };
         let (CommandOutput { output, blocked_hosts, set_aside }, sandboxed) =
             command::run(&job, &self.command, rights, cx.control(timeout), cx)?;
 
@@ -87,14 +87,14 @@ impl Capability for Shell {
         let report = Report {
             exit_code,
             stdout: text_for_caller(&output.stdout, cx),
-            stderr: text_for_caller(&output.tail, cx),
+            stderr: text_for_caller(&output.stderr_tail, cx),
             timed_out: exit_code.is_none(),
             duration_ms: clock::millis(output.elapsed),
             sandboxed,
             blocked_hosts,
             set_aside,
         };
-        if cx.caller != Caller::Person {
+        if cx.caller != Caller::User {
             report.announce_problems(cx);
         }
         Ok(report)
@@ -104,7 +104,7 @@ impl Capability for Shell {
 /// Decodes a command's output. For a tool call, also removes its colours and shortens it.
 fn text_for_caller(bytes: &[u8], cx: &Context) -> String {
     let text = String::from_utf8_lossy(bytes);
-    if cx.caller == Caller::Person { text.into_owned() } else { truncate::stream(&without_styles(&text), cx.settings) }
+    if cx.caller == Caller::User { text.into_owned() } else { truncate::stream(&strip_escapes(&text), cx.settings) }
 }
 
 impl Report {
@@ -144,10 +144,10 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        page.payload(&self.stdout);
-        page.aside(&self.stderr);
+        page.untrusted_text(&self.stdout);
+        page.write_stderr(&self.stderr);
         for problem in self.problems() {
-            page.aside(&format!("chime: {problem}\n"));
+            page.write_stderr(&format!("chime: {problem}\n"));
         }
     }
 }

@@ -87,7 +87,7 @@ impl Capability for Code {
         let gate = self.verify.then(|| coder::find_gate(&rights, cx)).transpose()?;
         let start_subfolder = paths::canonical_or_same(cx.folder)
             .strip_prefix(&rights.path_policy.root)
-            .map(paths::text)
+            .map(paths::to_text)
             .unwrap_or_default();
 
         let cx = &cx.in_project(&rights);
@@ -98,15 +98,15 @@ impl Capability for Code {
             coder.notifications.push(format!("The person started you in {start_subfolder}/."));
         }
 
-        index::watch::during(&rights.path_policy.root, cx, || {
+        index::watch::keep_fresh_during(&rights.path_policy.root, cx, || {
             if self.task.is_empty() {
                 cx.state.get::<Plans>().state().is_conversation = true;
                 return repl::run(agent, Some(coder), cx).map(Report::Conversation);
             }
             agent.mention_ignored_key(cx);
-            let (typed, attached) = ask::message(&self.task, self.stdin, cx)?;
+            let (typed, attached) = ask::read_message(&self.task, self.stdin, cx)?;
             let report = coder.turn(&mut agent, &typed, attached.as_deref(), cx);
-            notifications::of_those_left(agent.session().id(), cx);
+            notifications::report_unfinished(agent.session().id(), cx);
             report.map(Report::Turn)
         })
     }

@@ -24,7 +24,7 @@ impl Capability for Todo {
 
     fn run(self, cx: &Context) -> Result<TodoList> {
         let report = TodoList { items: self.items.iter().map(|text| parse_item(text)).collect() };
-        if cx.caller != Caller::Person {
+        if cx.caller != Caller::User {
             cx.prompt.present(&|page| report.text(page));
             *cx.state.get::<Todos>().list() = report.clone();
         }

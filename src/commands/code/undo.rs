@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     workspace::{
         permissions,
-        snapshot::{Direction, History, Restored},
+        snapshot::{Direction, History, RestoreOutcome},
         undo::UndoReport,
     },
 };
@@ -22,10 +22,10 @@ pub struct Undo {}
 pub struct Redo {}
 
 fn undo_or_redo(direction: Direction, cx: &Context) -> Result<UndoReport> {
-    let root = permissions::root(cx)?;
+    let root = permissions::project_root(cx)?;
     let control = cx.control(Default::default());
     if !History::exists(&root, cx.settings)? {
-        return Ok(UndoReport::of_step(direction, Restored::default(), &root));
+        return Ok(UndoReport::for_one_turn(direction, RestoreOutcome::default(), &root));
     }
 
     // Opening the history finishes an undo or redo that was interrupted. If that went in the same direction, it
@@ -34,8 +34,8 @@ fn undo_or_redo(direction: Direction, cx: &Context) -> Result<UndoReport> {
     if recovered_direction == Some(direction) {
         return Ok(UndoReport::finished_earlier());
     }
-    let restored = history.step(direction, control)?;
-    Ok(UndoReport::of_step(direction, restored, &root))
+    let restored = history.undo_or_redo(direction, control)?;
+    Ok(UndoReport::for_one_turn(direction, restored, &root))
 }
 
 impl Capability for Undo {

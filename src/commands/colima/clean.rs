@@ -49,7 +49,7 @@ impl Capability for Clean {
         }
         self.profile_args.with_vm(cx, |vm, journals| {
             // Typing the command is the user's consent. A plan takes seconds, so it is made only for other callers.
-            if cx.caller != Caller::Person {
+            if cx.caller != Caller::User {
                 let summary = preview::summary(&preview::plan_clean(&self.profile_args, cx)?);
                 cx.authorize(Action::DeleteCache, &summary, &vm.profile.command("chime colima clean"))?;
             }
@@ -74,7 +74,7 @@ impl Render for Report {
             }
             Self::Done(done) => {
                 page.line(
-                    format!("Profile {} gave {} back to the host", done.profile, size::text(done.sizes.freed_bytes))
+                    format!("Profile {} gave {} back to the host", done.profile, size::format(done.sizes.freed_bytes))
                         .strong(),
                 );
                 page.fields(lines::cleanup_fields(done.sizes, &done.cleanup));

@@ -126,7 +126,7 @@ impl Render for Report {
             page.gap();
         }
         let subject = done.profile.as_ref().map_or_else(|| page.path(&done.disk), |name| format!("profile {name}"));
-        let freed = size::text(done.sizes.freed_bytes);
+        let freed = size::format(done.sizes.freed_bytes);
         page.line(match done.outcome {
             Outcome::Trimmed => format!("Trimming was enough: {subject} gave {freed} back, with no downtime").strong(),
             Outcome::Compacted => format!("Compacted {subject}, and gave {freed} back").strong(),

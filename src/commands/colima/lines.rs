@@ -11,8 +11,8 @@ use crate::{
 };
 
 pub fn disk(image: &Image) -> String {
-    let physical = size::text(image.physical_bytes);
-    let logical = size::text(image.logical_bytes);
+    let physical = size::format(image.physical_bytes);
+    let logical = size::format(image.logical_bytes);
     format!("{physical} on the host, of {logical} ({})", image.format)
 }
 
@@ -25,12 +25,12 @@ pub fn reclaimable(estimate: Reclaimable) -> String {
     ]
     .into_iter()
     .filter(|(bytes, _)| *bytes > 0)
-    .map(|(bytes, label)| format!("{} {label}", size::text(bytes)))
+    .map(|(bytes, label)| format!("{} {label}", size::format(bytes)))
     .collect();
     match &parts[..] {
         [] => "nothing".to_owned(),
         [only] => format!("about {only}"),
-        _ => format!("about {}: {}", size::text(estimate.total_bytes), parts.join(", ")),
+        _ => format!("about {}: {}", size::format(estimate.total_bytes), parts.join(", ")),
     }
 }
 
@@ -38,7 +38,7 @@ pub fn reclaimable(estimate: Reclaimable) -> String {
 pub fn images(images: &[DockerImage]) -> Option<String> {
     let line = |image: &DockerImage| {
         let name = if image.tags.is_empty() { image.name().to_owned() } else { image.tags.join(", ") };
-        format!("{name} ({})", size::text(image.size_bytes))
+        format!("{name} ({})", size::format(image.size_bytes))
     };
     (!images.is_empty()).then(|| images.iter().map(line).collect::<Vec<_>>().join("\n"))
 }
@@ -55,14 +55,14 @@ pub fn pruned(dangling_images: usize, build_cache_bytes: u64) -> Option<String> 
         parts.push(words::count(dangling_images, "dangling image"));
     }
     if build_cache_bytes > 0 {
-        parts.push(format!("{} of build cache", size::text(build_cache_bytes)));
+        parts.push(format!("{} of build cache", size::format(build_cache_bytes)));
     }
     names(&parts)
 }
 
 /// Returns the report fields that show how the sizes changed and what was removed.
 pub fn cleanup_fields(sizes: Sizes, cleanup: &Cleanup) -> [(&'static str, Option<String>); 4] {
-    let change = |before, after| Some(format!("{}, from {}", size::text(after), size::text(before)));
+    let change = |before, after| Some(format!("{}, from {}", size::format(after), size::format(before)));
     let (tagged, dangling): (Vec<_>, Vec<_>) =
         cleanup.removed_images.iter().cloned().partition(|image| !image.tags.is_empty());
     [

@@ -145,11 +145,11 @@ fn saving(plan: &Plan, estimate: Reclaimable) -> String {
     match plan.profile {
         Some(_) if removes_tagged => format!(
             "up to {} of unused images, and besides {}",
-            size::text(estimate.unused_images_bytes),
+            size::format(estimate.unused_images_bytes),
             lines::reclaimable(estimate)
         ),
         Some(_) => lines::reclaimable(estimate),
-        None => format!("{} of zeros", size::text(estimate.total_bytes)),
+        None => format!("{} of zeros", size::format(estimate.total_bytes)),
     }
 }
 
@@ -164,8 +164,8 @@ fn downtime(plan: &Plan) -> Option<String> {
 
 fn room_needed(offline: &OfflinePlan, free_bytes: u64) -> String {
     let with_fill =
-        offline.room_needed_with_fill_bytes.map(|bytes| format!(", or {} with a zero-fill", size::text(bytes)));
-    let needed = size::text(offline.room_needed_bytes);
-    let free = size::text(free_bytes);
+        offline.room_needed_with_fill_bytes.map(|bytes| format!(", or {} with a zero-fill", size::format(bytes)));
+    let needed = size::format(offline.room_needed_bytes);
+    let free = size::format(free_bytes);
     format!("{needed}{}; the host has {free}", with_fill.unwrap_or_default())
 }

@@ -115,7 +115,7 @@ fn notes(vm: Vm, journals: &Journals, status: &ProfileStatus) -> Vec<String> {
         notes.push("This VM has no data disk, so chime only trims it.".to_owned());
     }
     for (path, bytes) in Swap::of(&status.disk.image.path).leftover_disks() {
-        let mut note = format!("{} takes {}.", path.display(), size::text(bytes));
+        let mut note = format!("{} takes {}.", path.display(), size::format(bytes));
         if !journal_file.needs_recovery() && !journal_file.is_being_written() {
             note += " Delete it once you know that your data is whole.";
         }
@@ -153,19 +153,20 @@ impl Render for Report {
             ("disk", Some(lines::disk(&self.disk.image))),
             (
                 "guest",
-                self.guest
-                    .map(|usage| format!("{} used of {}", size::text(usage.used_bytes), size::text(usage.total_bytes))),
+                self.guest.map(|usage| {
+                    format!("{} used of {}", size::format(usage.used_bytes), size::format(usage.total_bytes))
+                }),
             ),
-            ("host", Some(format!("{} free", size::text(self.host_free_bytes)))),
+            ("host", Some(format!("{} free", size::format(self.host_free_bytes)))),
             ("reclaimable", self.reclaimable.map(lines::reclaimable)),
             (
                 "unused images",
-                unused_images.map(|bytes| format!("up to {} more, with --unused-images", size::text(bytes))),
+                unused_images.map(|bytes| format!("up to {} more, with --unused-images", size::format(bytes))),
             ),
         ]);
 
         let cells = |row: &DockerUsage| {
-            let sizes = [row.size_bytes, row.unused_bytes].map(size::text);
+            let sizes = [row.size_bytes, row.unused_bytes].map(size::format);
             [&row.kind.to_string(), &row.count.to_string(), &row.active_count.to_string(), &sizes[0], &sizes[1]]
                 .map(Styled::plain)
         };
@@ -176,7 +177,7 @@ impl Render for Report {
             format!(
                 "Another Lima home has {} ({}), which chime leaves alone.",
                 page.path(&disk.path),
-                size::text(disk.physical_bytes)
+                size::format(disk.physical_bytes)
             )
         };
         let notes: Vec<String> =
@@ -184,7 +185,7 @@ impl Render for Report {
         lines::notes(page, &notes);
         if let Some(limit) = self.exceeded_limit() {
             page.gap();
-            page.line(format!("The disk takes more than {}.", size::text(limit)).bad());
+            page.line(format!("The disk takes more than {}.", size::format(limit)).bad());
         }
     }
 }

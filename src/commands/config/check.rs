@@ -10,7 +10,7 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
-    llm::{Models, Providers},
+    llm::{ModelCatalog, Providers},
     mcp::client::Servers,
     project::{REPO_FILE, Registry, RepoFile, git},
     sys::{clock::Time, jsonc},
@@ -38,16 +38,16 @@ impl Capability for Check {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let registry = Registry::read(cx.settings)?;
-        let mut report = Report { problems: cx.settings.invalid()?, warnings: Vec::new() };
+        let mut report = Report { problems: cx.settings.invalid_values()?, warnings: Vec::new() };
         report.problems.extend(Time::now().err());
-        for ignored in cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?) {
+        for ignored in cx.settings.ignored_variables().into_iter().chain(cx.settings.ignored_keys()?) {
             if ignored.stops_commands() {
                 report.problems.push(ignored.into_error());
             } else {
                 report.warnings.push(ignored.to_string());
             }
         }
-        report.warnings.extend(cx.settings.overrides()?);
+        report.warnings.extend(cx.settings.override_warnings()?);
         report.add_projects(&registry, cx);
         report.problems.extend(model_problems(cx));
         report.add_servers(cx);
@@ -64,7 +64,7 @@ impl Report {
     }
 
     fn add_repeated_keys(&mut self, file: &Path) {
-        for key in jsonc::repeated_keys(file).unwrap_or_default() {
+        for key in jsonc::duplicate_keys(file).unwrap_or_default() {
             self.warnings
                 .push(format!("{} gives `{key}` twice in one object, and only the last counts", file.display()));
         }
@@ -78,7 +78,7 @@ impl Report {
             self.problems.extend(project.problem.clone());
             self.warnings.extend(project.warnings());
         }
-        let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::Person);
+        let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::User);
         let registered =
             registry.projects.iter().filter(|project| project.problem.is_none()).map(|project| project.path.as_path());
         let folders: BTreeSet<&Path> = registered.chain(here).collect();
@@ -90,13 +90,13 @@ impl Report {
 
     fn add_servers(&mut self, cx: &Context) {
         let servers = Servers { settings: cx.settings, folder: cx.folder };
-        let Ok(own_file) = servers.own_file() else { return };
+        let Ok(own_file) = servers.user_file() else { return };
         self.add_repeated_keys(&own_file);
-        for listed in [servers.own(), servers.of_project()] {
+        for listed in [servers.user_servers(), servers.project_servers()] {
             match listed {
                 Ok(listed) => {
                     for server in listed {
-                        self.add_warnings(server.definition().map(|_| server.slips()));
+                        self.add_warnings(server.definition().map(|_| server.warnings()));
                     }
                 }
                 Err(error) => self.add_warnings(Err(error)),
@@ -111,7 +111,7 @@ impl Report {
         match AgentDefinitions::load(git::enclosing_root(cx.folder), cx.settings, cx.catalog) {
             Ok(agents) => {
                 self.warnings.extend(agents.bad_files.iter().map(|file| file.error.message.clone()));
-                self.warnings.extend(agents.slips);
+                self.warnings.extend(agents.warnings);
             }
             Err(error) => self.add_warnings(Err(error)),
         }
@@ -123,11 +123,11 @@ fn model_problems(cx: &Context) -> Vec<Error> {
         let providers = Providers::load(cx.settings)?;
         let backend = cx.settings.get(&BACKEND)?;
         for name in providers.names().chain(backend.as_deref()) {
-            providers.named(name)?;
+            providers.find(name)?;
         }
         Ok(())
     };
-    [check_providers().err(), Models::load(cx.settings).err(), Keys::load(cx.settings).err()]
+    [check_providers().err(), ModelCatalog::load(cx.settings).err(), Keys::load(cx.settings).err()]
         .into_iter()
         .flatten()
         .collect()

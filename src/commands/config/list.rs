@@ -36,14 +36,14 @@ impl Capability for List {
     fn run(self, cx: &Context) -> Result<Report> {
         let settings =
             SETTINGS.iter().map(|setting| SettingValue::read(setting, cx.settings)).collect::<Result<_>>()?;
-        let overrides = cx.settings.overrides()?;
+        let overrides = cx.settings.override_warnings()?;
         for warning in &overrides {
             cx.events.warn(warning);
         }
         // The ignored names go only in the report, because start-up has already warned of them.
-        let ignored = cx.settings.slips_in_variables().into_iter().chain(cx.settings.slips_in_file()?);
+        let ignored = cx.settings.ignored_variables().into_iter().chain(cx.settings.ignored_keys()?);
         let warnings = ignored.map(|ignored| ignored.to_string()).chain(overrides).collect();
-        Ok(Report { file: paths::text(&cx.settings.file_path()?), settings, warnings })
+        Ok(Report { file: paths::to_text(&cx.settings.file_path()?), settings, warnings })
     }
 }
 

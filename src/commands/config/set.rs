@@ -42,7 +42,7 @@ impl Capability for Set {
 pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Report> {
     let setting = SettingSpec::named(key)?;
     if let Some(backend) = value.filter(|_| setting.key == BACKEND.key) {
-        Providers::load(cx.settings)?.named(backend)?;
+        Providers::load(cx.settings)?.find(backend)?;
     }
     cx.settings.save(setting, value, cx.cancel)?;
     let standing = SettingValue::read(setting, cx.settings)?;

@@ -7,7 +7,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::tasks,
     error::Result,
-    sys::words::{count, some_of},
+    sys::words::{abbreviated_list, count},
 };
 
 /// Reset tasks, so that their failures and their spending so far stop counting
@@ -54,7 +54,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         page.paragraph(&match self.cleared.len() {
             0 => "No open task has failed.".to_owned(),
-            number => format!("Cleared {}: {}", count(number, "task"), some_of(&self.cleared)),
+            number => format!("Cleared {}: {}", count(number, "task"), abbreviated_list(&self.cleared)),
         });
     }
 }

@@ -64,7 +64,7 @@ impl Capability for Summary {
     fn run(self, cx: &Context) -> Result<Report> {
         let (task_list, history) = tasks::read(cx)?;
         let now = Time::now()?;
-        let since = self.since.map(|text| now.since(&text)).transpose()?;
+        let since = self.since.map(|text| now.parse_since(&text)).transpose()?;
         let attempts = history.attempts_since(since)?;
         let escalated = super::escalated_tasks(&task_list, &history)?;
         let count_in = |state| escalated.iter().filter(|task| task.state == state).count();

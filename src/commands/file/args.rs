@@ -34,7 +34,7 @@ impl TextArgs {
             Error::new(Code::Usage, message, "give at most 64 MiB of text")
         };
         let bytes = cx.stdin(MAX_STDIN_BYTES)?.map_err(|cause| stdin_error(cause.to_string()))?;
-        let text = text::decode(&bytes).checked().map_err(|problem| stdin_error(format!("it {problem}")))?;
+        let text = text::decode(&bytes).into_text().map_err(|problem| stdin_error(format!("it {problem}")))?;
         Ok(text.into_owned())
     }
 }
@@ -43,7 +43,7 @@ impl TextArgs {
 /// the same, warns and returns that file's path. Otherwise returns `given_path`.
 pub fn resolve_lookalike(given_path: &Path, cx: &Context) -> PathBuf {
     let absolute_path = paths::resolve(given_path, cx.folder, cx.settings.home().ok());
-    let Some(lookalike) = paths::lookalike(&absolute_path) else {
+    let Some(lookalike) = paths::find_lookalike(&absolute_path) else {
         return given_path.to_owned();
     };
     cx.events.warn(&format!(

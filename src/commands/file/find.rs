@@ -59,13 +59,13 @@ impl Capability for Find {
         let mut files: Vec<String> = found.files.iter().map(|path| lines::display_path(path, cx)).collect();
 
         if !is_glob && pattern != "." {
-            let normalize = |text: &str| names::as_typed(text).to_lowercase();
+            let normalize = |text: &str| names::fold_lookalikes(text).to_lowercase();
             let substring = normalize(pattern.trim_start_matches("./"));
             files.retain(|path| normalize(path).contains(&substring));
         }
 
         let total = files.len();
-        let default_limit = if cx.caller == Caller::Person { total } else { MODEL_MAX_FILES };
+        let default_limit = if cx.caller == Caller::User { total } else { MODEL_MAX_FILES };
         files.truncate(self.limit.unwrap_or(default_limit));
         Ok(Report { files, total, not_searched: NotSearched::group_by_reason(found.skipped, cx) })
     }

@@ -87,7 +87,7 @@ impl Capability for Grep {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let pattern = Pattern::new(&self.pattern, self.ignore_case, self.fixed_strings)?;
-        let default_limit = if cx.caller == Caller::Person { usize::MAX } else { MODEL_MAX_MATCHES };
+        let default_limit = if cx.caller == Caller::User { usize::MAX } else { MODEL_MAX_MATCHES };
         let mut remaining_matches = self.limit.unwrap_or(default_limit);
         let mut budget = LineBudget::for_caller(cx);
         let context_lines = self.context.unwrap_or(0);

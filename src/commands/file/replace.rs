@@ -46,7 +46,7 @@ impl Capability for Replace {
         let end = self.end.unwrap_or(self.start);
         let text = self.text.read(cx)?;
         // A model may have mixed old and new line numbers, so it gets the current lines instead of this error.
-        if end.number < self.start.number && cx.caller == Caller::Person {
+        if end.number < self.start.number && cx.caller == Caller::User {
             return Err(Error::new(Code::Usage, format!("--end {end} is before --start {}", self.start), "swap them"));
         }
         let path = args::resolve_lookalike(&self.path, cx);

@@ -10,7 +10,7 @@ use crate::{
     capability::{Access, Caller, Context, Mode, Page, Verdict},
     config::PathAccess,
     error::{Code, Error, Result},
-    sys::{text, words::some_of},
+    sys::{text, words::abbreviated_list},
     workspace::{
         edit::{
             search::Globs,
@@ -38,7 +38,7 @@ pub fn list_files(start: Option<&Path>, globs: &[String], cx: &Context) -> Resul
 
     let globs = Globs::new(globs)?;
     // Credentials are hidden only from a model, and not in yolo mode.
-    let rights = cx.rights.filter(|rights| cx.caller != Caller::Person && rights.mode() != Mode::Yolo);
+    let rights = cx.rights.filter(|rights| cx.caller != Caller::User && rights.mode() != Mode::Yolo);
     let is_visible =
         &|path: &Path| rights.is_none_or(|rights| rights.path_access(path, Access::Read) != PathAccess::Hidden);
     let mut found = Walk { start: &start, home: cx.settings.home().ok(), is_visible, cancel: cx.cancel }.run()?;
@@ -59,7 +59,7 @@ impl NotSearched {
     pub fn group_by_reason(mut skipped: Vec<(SkipReason, PathBuf)>, cx: &Context) -> Vec<Self> {
         skipped.sort();
         skipped.dedup();
-        let max_paths = if cx.caller == Caller::Person { usize::MAX } else { MODEL_MAX_PATHS };
+        let max_paths = if cx.caller == Caller::User { usize::MAX } else { MODEL_MAX_PATHS };
         skipped
             .chunk_by(|(reason, _), (next_reason, _)| reason == next_reason)
             .map(|group| Self {
@@ -78,7 +78,7 @@ impl NotSearched {
             SkipReason::Link => "symbolic link",
             SkipReason::Hidden => "hidden from a model",
         };
-        format!("not searched ({reason}): {}", some_of(&self.paths))
+        format!("not searched ({reason}): {}", abbreviated_list(&self.paths))
     }
 }
 
@@ -97,6 +97,6 @@ pub fn verdict(has_match: bool, not_searched: &[NotSearched]) -> Verdict {
 
 pub fn warn_not_searched(page: &mut Page, not_searched: &[NotSearched]) {
     for group in not_searched {
-        page.aside(&format!("warning: {}\n", text::printable(&group.describe())));
+        page.write_stderr(&format!("warning: {}\n", text::escape_unprintable(&group.describe())));
     }
 }

@@ -59,7 +59,7 @@ impl Capability for Undo {
         }
 
         target.write_or_delete(backup.before.as_deref(), || Ok(()))?;
-        let diff = diff::of_file(&path, current, backup.before.as_deref());
+        let diff = diff::file_diff(&path, current, backup.before.as_deref());
         backup.discard()?;
         Ok(Report { path, refusal: None, diff })
     }

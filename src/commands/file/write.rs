@@ -37,7 +37,7 @@ impl Capability for Write {
     fn run(self, cx: &Context) -> Result<Report> {
         let text = self.text.read(cx)?;
         let target = EditTarget::open(&self.path, cx)?;
-        if let Some(lookalike) = target.path.ancestors().find_map(paths::lookalike) {
+        if let Some(lookalike) = target.path.ancestors().find_map(paths::find_lookalike) {
             cx.events.warn(&format!(
                 "this makes a second name beside `{}`, which looks the same",
                 lines::display_path(&lookalike, cx)

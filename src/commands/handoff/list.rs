@@ -7,8 +7,8 @@ use crate::{
     capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
     error::Result,
-    exchange::handoff::{Agent, Board, Consensus, Entry},
-    sys::{paths, words::shortened},
+    exchange::handoff::{AgentName, Board, Consensus, Entry},
+    sys::{paths, words::ellipsize},
 };
 
 /// List the open proposals on the handoff board
@@ -23,7 +23,7 @@ pub struct List {
 
     /// List only proposals addressed to this agent or to all
     #[arg(long, value_name = "AGENT")]
-    to: Option<Agent>,
+    to: Option<AgentName>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,11 +48,11 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let include_closed = self.open_or_all.has_finished().unwrap_or(self.closed);
+        let include_closed = self.open_or_all.includes_finished().unwrap_or(self.closed);
         let is_wanted = |proposal: &Entry| {
             let addressee = proposal.addressee();
             let is_addressed =
-                self.to.as_ref().is_none_or(|agent| addressee == *agent || addressee == Agent::everyone());
+                self.to.as_ref().is_none_or(|agent| addressee == *agent || addressee == AgentName::everyone());
             is_addressed && (include_closed || !proposal.status().is_closed())
         };
 
@@ -73,8 +73,9 @@ impl Render for Report {
         }
         let cells = self.proposals.iter().map(|Row { proposal, consensus }| {
             let [from, to, project, title] =
-                ["from", "to", "project", "title"].map(|key| shortened(proposal.text(key), 100));
-            let title = if project.is_empty() { title } else { format!("{}: {title}", paths::name(project.as_ref())) };
+                ["from", "to", "project", "title"].map(|key| ellipsize(proposal.text(key), 100));
+            let title =
+                if project.is_empty() { title } else { format!("{}: {title}", paths::file_name(project.as_ref())) };
             let votes = format!("+{} -{}", consensus.approve, consensus.request_changes);
             [
                 proposal.id().strong(),

@@ -12,16 +12,16 @@ use crate::{
     capability::{Action, Caller, Context, Line, Styled},
     config::AGENT,
     error::{Code, Error, Result},
-    exchange::handoff::{Agent, Status},
+    exchange::handoff::{AgentName, Status},
     sys::login,
 };
 
 /// Returns the name to write on the board. That is `--from` if given, which needs permission unless it is the caller's
 /// own name. Otherwise the user writes as the `agent` setting or else the login name, and a tool's caller under its own
 /// name.
-fn author(flag: Option<Agent>, manual_command: &str, cx: &Context) -> Result<Agent> {
+fn author(flag: Option<AgentName>, manual_command: &str, cx: &Context) -> Result<AgentName> {
     if let Some(agent) = flag {
-        if cx.author.parse::<Agent>().as_ref() != Ok(&agent) {
+        if cx.author.parse::<AgentName>().as_ref() != Ok(&agent) {
             cx.authorize(
                 Action::Impersonate,
                 &format!("write as `{agent}`"),
@@ -32,7 +32,7 @@ fn author(flag: Option<Agent>, manual_command: &str, cx: &Context) -> Result<Age
     }
     let name = match cx.caller {
         Caller::Model | Caller::Client | Caller::Remote => cx.author.to_owned(),
-        Caller::Person => cx.settings.lookup(&AGENT.spec())?.0.or_else(login::name).unwrap_or_default(),
+        Caller::User => cx.settings.lookup(&AGENT.spec())?.0.or_else(login::user_name).unwrap_or_default(),
     };
     name.parse().map_err(|why| {
         Error::new(Code::BadSetting, format!("cannot write as `{name}`: {why}"), "give --from NAME, or set CHIME_AGENT")

@@ -15,7 +15,7 @@ use crate::{
     },
     capability::{Capability, Context, Effect, Mode, Page, Render, Rights, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
-    exchange::handoff::{Agent, Board, Consensus, Entry, Status, Vote},
+    exchange::handoff::{AgentName, Board, Consensus, Entry, Status, Vote},
     fleet::selection,
     llm::{Backend, Tier, spend::Usd},
     project::git,
@@ -109,7 +109,7 @@ impl Capability for Panel {
 
         let rights = panel_rights(&proposal, cx)?;
         // The project's own agents are not loaded, so that the project under review cannot instruct its reviewers.
-        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
+        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("reviewer")?;
         let (mut reviews, specs) = self.prepare_members(&proposal, &reviewer, &rights, cx)?;
         let store = JobStore::create(cx.settings)?;
         let launched = launch::all(store.add(specs)?, &store, false, cx)?;
@@ -160,15 +160,16 @@ impl Panel {
         let mut parent = Parent::new(rights, self.flags.clone(), cx)?;
         for written in models {
             let mut flags = self.flags.clone();
-            let (backend, model) = Backend::with_model(written, flags.backend.as_deref(), cx.settings)?;
+            let (backend, model) = Backend::parse_backend_and_model(written, flags.backend.as_deref(), cx.settings)?;
             flags.backend = Some(backend);
             flags.model = model.clone();
             let tier = *flags.tier.get_or_insert(reviewer.tier.unwrap_or(Tier::Balanced));
-            let resolved_model = ModelSetup::ready(flags.clone(), cx)
+            let resolved_model = ModelSetup::resolve(flags.clone(), cx)
                 .and_then(|setup| Ok(setup.candidates(tier, cx.settings)?.remove(0)));
             let model = resolved_model.clone().ok().or(model).unwrap_or(written.to_owned());
 
-            let voter: Agent = model.parse().map_err(|why| usage(format!("`{model}` cannot sign a review: {why}")))?;
+            let voter: AgentName =
+                model.parse().map_err(|why| usage(format!("`{model}` cannot sign a review: {why}")))?;
             if reviews.iter().any(|earlier| earlier.from == voter.to_string()) {
                 return Err(usage(format!("two of the models would both sign as {voter}")));
             }
@@ -209,8 +210,10 @@ impl Panel {
 fn panel_rights(proposal: &Entry, cx: &Context) -> Result<Rights> {
     let named = Some(proposal.text("project").trim()).filter(|name| !name.is_empty());
     let folder = match named {
-        Some(name) => selection::mention(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path),
-        None => Some(permissions::root(cx)?),
+        Some(name) => {
+            selection::resolve_project(Some(Path::new(name)), cx, |_| true).ok().and_then(|mention| mention.path)
+        }
+        None => Some(permissions::project_root(cx)?),
     };
     let permissions = PermissionArgs::in_mode(Mode::Plan);
     let repository = folder.map(|folder| paths::canonical_or_same(&folder)).filter(|folder| git::is_repository(folder));

@@ -9,7 +9,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::text_args,
     error::Result,
-    exchange::handoff::{Agent, Board, Draft, Entry},
+    exchange::handoff::{AgentName, Board, Entry, ProposalDraft},
     fleet::selection,
     sys::clock::Time,
 };
@@ -40,11 +40,11 @@ pub struct Propose {
     /// The proposal's author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller
     /// has its own]
     #[arg(long, value_name = "AGENT")]
-    from: Option<Agent>,
+    from: Option<AgentName>,
 
     /// The agent that the proposal is for
     #[arg(long, value_name = "AGENT", default_value = "all")]
-    to: Agent,
+    to: AgentName,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -64,16 +64,16 @@ impl Capability for Propose {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let resolve_project = |written: PathBuf| selection::mention(Some(&written), cx, |_| false);
-        let draft = Draft {
+        let resolve_project = |written: PathBuf| selection::resolve_project(Some(&written), cx, |_| false);
+        let draft = ProposalDraft {
             from: super::author(self.from, "chime handoff propose", cx)?,
             to: self.to,
             title: self.title,
             rationale: super::non_empty(self.rationale),
             files: self.files.into_iter().filter_map(|file| super::non_empty(Some(file))).collect(),
             branch: super::non_empty(self.branch),
-            project: self.project.map(resolve_project).transpose()?.map(|project| project.reference()),
-            pointer: None,
+            project: self.project.map(resolve_project).transpose()?.map(|project| project.into_selector()),
+            ledger_link: None,
         };
         let proposal = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
         Ok(Report { id: proposal.id().to_owned(), proposal })

@@ -12,7 +12,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
-    exchange::handoff::{Agent, Board, Consensus, Entry, ReviewOutcome, Status, Vote},
+    exchange::handoff::{AgentName, Board, Consensus, Entry, ReviewOutcome, Status, Vote},
     sys::clock::Time,
 };
 
@@ -32,7 +32,7 @@ pub struct Review {
     /// The review's author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool's caller has
     /// its own]
     #[arg(long, value_name = "AGENT")]
-    from: Option<Agent>,
+    from: Option<AgentName>,
 
     /// Your findings
     #[arg(long, allow_hyphen_values = true, value_parser = text_args::parse)]

@@ -177,7 +177,7 @@ impl BuildArgs {
         embedder.cap = self.max_cost;
         let on_model_change = if verb == Verb::Build { OnModelChange::Replace } else { OnModelChange::Refuse };
         let outcome = index.embed_missing(embedder, on_model_change, &mut progress.embedded, control);
-        if cx.cancel.requested() && progress.embedded > 0 {
+        if cx.cancel.is_requested() && progress.embedded > 0 {
             cx.events.inform(&format!("{} done; the next run goes on from there", count(progress.embedded, "chunk")));
         }
 
@@ -206,7 +206,7 @@ impl BuildArgs {
 impl Report {
     pub(super) fn new(index: &Index, refreshed: &RefreshSummary, embedder: Option<&Embedder>) -> Result<Self> {
         Ok(Self {
-            project: paths::text(&index.root),
+            project: paths::to_text(&index.root),
             files: refreshed.files.len(),
             changed_files: refreshed.changed.len(),
             removed_files: refreshed.removed,

@@ -38,14 +38,18 @@ impl Capability for Clear {
     fn run(self, cx: &Context) -> Result<Report> {
         let root = self.project.root(cx)?;
         let freed = Index::clear(&root, cx.settings, cx.cancel)?;
-        Ok(Report { project: paths::text(&root), cleared: freed.is_some(), freed_bytes: freed.unwrap_or(0) })
+        Ok(Report { project: paths::to_text(&root), cleared: freed.is_some(), freed_bytes: freed.unwrap_or(0) })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         if self.cleared {
-            page.line(format!("Removed the index of {} ({})", page.path(&self.project), size::text(self.freed_bytes)));
+            page.line(format!(
+                "Removed the index of {} ({})",
+                page.path(&self.project),
+                size::format(self.freed_bytes)
+            ));
         } else {
             page.line(format!("{} has no index", page.path(&self.project)));
         }

@@ -46,7 +46,7 @@ impl Capability for Estimate {
     fn run(self, cx: &Context) -> Result<Report> {
         let (index, refreshed) = self.project.open_and_refresh(Index::open_or_temporary, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
-        let project = paths::text(&index.root);
+        let project = paths::to_text(&index.root);
         let model = embedder.as_ref().map(Embedder::model);
         Ok(Report { project, files: refreshed.files.len(), model, estimate: index.estimate(embedder.as_ref())? })
     }
@@ -62,7 +62,7 @@ pub(super) fn show(estimate: &index::Estimate, page: &mut Page) {
         ("to embed", Some(summary(estimate))),
         ("price", (!estimate.price_known).then(|| guess.to_owned())),
         ("sent to", Some(estimate.remote.clone().unwrap_or_else(|| "nobody: it stays on this machine".to_owned()))),
-        ("download", (estimate.download_bytes > 0).then(|| format!("{}, once", size::text(estimate.download_bytes)))),
+        ("download", (estimate.download_bytes > 0).then(|| format!("{}, once", size::format(estimate.download_bytes)))),
     ]);
 }
 

@@ -54,14 +54,14 @@ impl ProjectArg {
     /// Returns the project's root. The folder need not exist, so that a deleted project's index can be cleared.
     fn root(&self, cx: &Context) -> Result<PathBuf> {
         cx.authorize(Action::Search, "read a project's code", "chime index")?;
-        let Some(given) = &self.project else { return permissions::root(cx) };
+        let Some(given) = &self.project else { return permissions::project_root(cx) };
         let registry = Registry::read(cx.settings)?;
         let path = paths::resolve(given, cx.folder, cx.settings.home().ok());
-        let is_registered = given.to_str().is_some_and(|name| registry.position(name).is_ok());
+        let is_registered = given.to_str().is_some_and(|name| registry.require_row_named(name).is_ok());
         if !is_registered && !path.exists() && Index::path_for(&path, cx.settings)?.exists() {
             return Ok(path);
         }
-        let project = selection::mention(Some(given), cx, |_| false)?;
+        let project = selection::resolve_project(Some(given), cx, |_| false)?;
         let Some(path) = project.path else {
             let message = format!("no project is called `{}`", project.name);
             return Err(Error::new(Code::UnknownProject, message, "give a registry name, or the project's folder"));
@@ -97,11 +97,11 @@ fn scope(root: PathBuf, cx: &Context) -> Result<Scope> {
     if !root.is_dir() {
         let hint = format!(
             "`{}` removes its index",
-            shell::join(["chime", "index", "clear", "--project", &paths::text(&root)])
+            shell::join(["chime", "index", "clear", "--project", &paths::to_text(&root)])
         );
         return Err(Error::new(Code::MissingFolder, format!("there is no folder at {}", root.display()), hint));
     }
-    if cx.caller != Caller::Person {
+    if cx.caller != Caller::User {
         authorize_reading(&root, cx)?;
     }
     Scope::new(root, cx.settings, cx.cancel)
@@ -114,10 +114,10 @@ fn authorize_reading(root: &Path, cx: &Context) -> Result<()> {
         cx.open(root, Access::Read)?;
         return Ok(());
     }
-    let is_allowed = (root == permissions::root(cx)? && git::is_repository(root))
+    let is_allowed = (root == permissions::project_root(cx)? && git::is_repository(root))
         || Index::is_built(root, cx.settings, cx.cancel)?
         || Registry::read(cx.settings)?.projects.iter().any(|project| project.path == root);
-    let build_command = shell::join(["chime", "index", "build", "--project", &paths::text(root)]);
+    let build_command = shell::join(["chime", "index", "build", "--project", &paths::to_text(root)]);
     if is_allowed {
         Ok(())
     } else {

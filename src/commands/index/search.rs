@@ -16,7 +16,7 @@ use crate::{
     commands::text_args,
     error::{Code, Error, Result},
     search::index::{self, Filter, Hit, Index, Lookup, Ranking, SearchRequest, SkipReason, VectorState, normalize_tag},
-    sys::{paths, task_control::TaskControl, words::some_of},
+    sys::{paths, task_control::TaskControl, words::abbreviated_list},
 };
 
 /// The time limit for embedding the query. It is short, because a search can fall back on keywords.
@@ -108,8 +108,9 @@ impl Capability for Search {
                 let message = "nothing fits, but some paths cannot be read";
                 failure.get_or_insert(Error::new(Code::Incomplete, message, "make them readable, and search again"));
             }
-            notices
-                .extend(skipped.iter().map(|(reason, paths)| format!("not searched ({reason}): {}", some_of(paths))));
+            notices.extend(
+                skipped.iter().map(|(reason, paths)| format!("not searched ({reason}): {}", abbreviated_list(paths))),
+            );
         }
 
         let used_vectors = projects.iter().any(|lookup| lookup.used_vectors);
@@ -137,7 +138,7 @@ impl Search {
             Some(error) => format!("only keywords rank, as {error}; {}", error.hint),
             None => lookup.coverage.notice.clone()?,
         };
-        let prefix = if self.all { paths::name(&lookup.root) + ": " } else { String::new() };
+        let prefix = if self.all { paths::file_name(&lookup.root) + ": " } else { String::new() };
         Some(prefix + &notice)
     }
 
@@ -153,9 +154,9 @@ impl Search {
         };
         if let Some(embedder) = &mut embedder {
             embedder.cap = cx.state.get::<RunCap>().get();
-            if cx.caller != Caller::Person {
-                let turn = cx.state.get::<CurrentTurn>().current().clone();
-                embedder.turn_budget = turn.map(|turn| turn.budget.keeping_nothing_back());
+            if cx.caller != Caller::User {
+                let turn = cx.state.get::<CurrentTurn>().lock().clone();
+                embedder.turn_budget = turn.map(|turn| turn.budget.without_parent_allowance());
             }
         }
 
@@ -204,7 +205,7 @@ impl Search {
             let here = paths::canonical_or_same(cx.folder);
             let base = if is_from_here && here.starts_with(root) { &here } else { root };
             let path = paths::resolve_symlinks(&paths::resolve(Path::new(given), base, cx.settings.home().ok()));
-            paths::text(path.strip_prefix(root).unwrap_or(&path))
+            paths::to_text(path.strip_prefix(root).unwrap_or(&path))
         };
         let tags = |given: &[String]| given.iter().map(|tag| normalize_tag(tag)).collect();
         let paths = self.path.iter().map(from_root).collect();
@@ -225,7 +226,7 @@ impl Search {
             if is_reported
                 && (patterns.is_empty() || patterns.iter().any(|pattern| Filter::path_matches(pattern, path)))
             {
-                let shown = if self.all { paths::text(&lookup.root.join(path)) } else { path.clone() };
+                let shown = if self.all { paths::to_text(&lookup.root.join(path)) } else { path.clone() };
                 by_reason.entry(*reason).or_default().push(shown);
             }
         }
@@ -283,7 +284,7 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         if self.hits.is_empty() {
-            page.aside("Nothing fits.\n");
+            page.write_stderr("Nothing fits.\n");
         }
         for hit in &self.hits {
             let path = hit
@@ -299,7 +300,7 @@ impl Render for Report {
             }
         }
         for notice in &self.notices {
-            page.aside(&format!("note: {notice}\n"));
+            page.write_stderr(&format!("note: {notice}\n"));
         }
     }
 }

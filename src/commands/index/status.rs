@@ -62,8 +62,8 @@ impl Capability for Status {
         let (index, refreshed) = self.project.open_and_refresh(Index::open_or_temporary, cx)?;
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         Ok(Report {
-            project: paths::text(&index.root),
-            path: index.is_stored.then(|| paths::text(&index.path)),
+            project: paths::to_text(&index.root),
+            path: index.is_stored.then(|| paths::to_text(&index.path)),
             lists_every_path: self.paths,
             bytes: index.bytes(),
             files: refreshed.files.len(),
@@ -83,7 +83,7 @@ impl Render for Report {
             (_, Some(model)) => format!("{} of {chunks}, by {model}", chunks - missing_vectors),
         };
         page.line(page.path(&self.project).strong());
-        let stored = |path| format!("{} ({})", page.path(path), size::text(self.bytes));
+        let stored = |path| format!("{} ({})", page.path(path), size::format(self.bytes));
         page.fields([
             ("indexed", Some(format!("{} in {}", count(*chunks, "chunk"), count(self.files, "file")))),
             ("vectors", Some(vectors)),

@@ -74,14 +74,14 @@ impl Drop for StopOnDrop<'_> {
 
 /// Runs `session`, and meanwhile keeps the project's index fresh if it has one. The watcher reports nothing, because a
 /// search says what is missing.
-pub fn during<T>(root: &Path, cx: &Context, session: impl FnOnce() -> T) -> T {
+pub fn keep_fresh_during<T>(root: &Path, cx: &Context, session: impl FnOnce() -> T) -> T {
     let Ok(TaskControl { timeout, .. }) = super::model_control(cx) else { return session() };
     let cancel = Cancel::default();
     let mut watcher = Watcher::new(root.to_owned(), cx.settings);
     watcher.is_background = true;
     watcher.cap = cx.state.get::<RunCap>().get();
     let watch = || {
-        while !cancel.requested() {
+        while !cancel.is_requested() {
             let _ = watcher.poll(TaskControl { cancel: &cancel, events: &NoEvents, timeout });
         }
     };

@@ -40,7 +40,7 @@ impl Capability for Apply {
         let id = self.id;
         let job = access::job_to_view(id, &store, cx)?;
         if cx.rights.is_some_and(|rights| rights.path_policy.root != job.spec.root) {
-            cx.authorize(Action::ActAsPerson, "change another folder", &format!("chime jobs apply {id}"))?;
+            cx.authorize(Action::ActAsUser, "change another folder", &format!("chime jobs apply {id}"))?;
         }
 
         let lock = store.lock_idle(id, "its patch is not ready", cx.cancel)?;

@@ -7,9 +7,9 @@ use crate::{
     agent::{
         delegation::{
             access, notifications,
-            view::{self, Summary},
+            view::{self, JobSummary},
         },
-        jobs::{Filter, MissionId},
+        jobs::{JobFilter, MissionId},
     },
     capability::{Capability, Context, Effect, Page, Render, SubagentRule, ToolPolicy},
     commands::open_or_all::OpenOrAllArgs,
@@ -35,7 +35,7 @@ pub struct List {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The jobs, oldest first.
-    jobs: Vec<Summary>,
+    jobs: Vec<JobSummary>,
     /// The number of further jobs that --all would list.
     left_out: usize,
     #[serde(skip)]
@@ -55,12 +55,12 @@ impl Capability for List {
             // Reading the mission makes an unknown id an error, rather than an empty list.
             store.mission(id)?;
         }
-        let mut jobs = store.jobs(self.mission.map_or(Filter::All, Filter::Mission))?;
+        let mut jobs = store.jobs(self.mission.map_or(JobFilter::All, JobFilter::Mission))?;
         jobs.retain(|job| access::is_visible(job, cx));
 
         let total = jobs.len();
         let even_if_finished = |index: usize| {
-            self.open_or_all.has_finished().unwrap_or(self.mission.is_some() || index + RECENT_JOBS >= total)
+            self.open_or_all.includes_finished().unwrap_or(self.mission.is_some() || index + RECENT_JOBS >= total)
         };
         let listed =
             jobs.into_iter().enumerate().filter(|(index, job)| even_if_finished(*index) || job.is_unfinished());
@@ -85,7 +85,7 @@ impl Render for Report {
         }
         view::table(page, &self.jobs, self.now);
         if self.left_out > 0 {
-            page.aside(&format!("--all lists {} more\n", self.left_out));
+            page.write_stderr(&format!("--all lists {} more\n", self.left_out));
         }
     }
 }

@@ -48,7 +48,7 @@ impl Capability for Reply {
         let job = access::job_to_view(id, &store, cx)?;
 
         if let Some(question) = job.progress.awaited_consent() {
-            cx.authorize(Action::ActAsPerson, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
+            cx.authorize(Action::ActAsUser, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
             // The user must have seen this request, or a yes that was meant for an earlier one would allow it.
             if is_yes(&text) && !job.progress.is_consent_shown {
                 let job = notifications::mark_seen(job.clone(), &store, cx)?;
@@ -71,7 +71,7 @@ impl Capability for Reply {
         if asking.progress.state != State::Waiting {
             return Err(asking.wrong_state_error("it has no question", format!("run `chime jobs resume {id} TEXT`")));
         }
-        let who = if cx.caller == Caller::Person { "The person" } else { "Your parent" };
+        let who = if cx.caller == Caller::User { "The person" } else { "Your parent" };
         lock.job.progress.inbox.push(format!("[{who} answers your question:]\n{text}"));
         resume::restart(lock, &store, cx, || record_decision(&asking, missions::author(cx), text, &store))
     }

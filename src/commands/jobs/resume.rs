@@ -90,7 +90,7 @@ impl Capability for Resume {
         job.progress.inbox.extend(text);
         job.spec.is_background |= self.background;
         job.spec.time_limit_ms = self.time_limit.map_or(job.spec.time_limit_ms, clock::millis);
-        job.spec.flags = self.flags.over(job.spec.flags.clone());
+        job.spec.flags = self.flags.with_defaults_from(job.spec.flags.clone());
         restart(lock, &store, cx, || Ok(()))
     }
 }
@@ -105,7 +105,7 @@ pub(super) fn restart(
     once_reopened: impl FnOnce() -> Result<()>,
 ) -> Result<JobReport> {
     delegation::adopt(&mut lock.job.spec, cx)?;
-    ModelSetup::ready(lock.job.spec.flags.clone(), cx)?;
+    ModelSetup::resolve(lock.job.spec.flags.clone(), cx)?;
     store.reopen(&mut lock)?;
     once_reopened()?;
     let launched = launch::all(vec![lock], store, false, cx)?;

@@ -10,9 +10,9 @@ use crate::{
         session::SessionStore,
     },
     capability::{Action, Capability, Context, Effect, Page, Render, Styled, SubagentRule, ToolPolicy},
-    commands::sessions::transcript::{self, Said, Transcript},
+    commands::sessions::transcript::{self, Transcript, TranscriptMessage},
     error::{Code, Error, Result},
-    sys::{paths, words::shortened},
+    sys::{paths, words::ellipsize},
 };
 
 /// Show a job: its task, state, cost and report, and what it is waiting for
@@ -43,7 +43,7 @@ pub struct Report {
     patch_file: Option<String>,
     /// The job's messages. Present only with --transcript.
     #[serde(skip_serializing_if = "Option::is_none")]
-    transcript: Option<Vec<Said>>,
+    transcript: Option<Vec<TranscriptMessage>>,
     /// The job's patch as text. Present only with --diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
@@ -77,7 +77,8 @@ impl Capability for Show {
         let sessions = SessionStore::new(cx.settings)?;
         let copy = store.copy(&job);
         let patch_file = store.patch_file(id);
-        let read = |id: &String| sessions.read(&sessions.find(id)?).map(|session| Transcript::of(&session).messages);
+        let read =
+            |id: &String| sessions.read(&sessions.find(id)?).map(|session| Transcript::from_session(&session).messages);
         let messages = || match job.progress.session.as_ref().map(read) {
             Some(Err(error)) if error.code == Code::UnknownSession => {
                 cx.events.warn(&format!("it has no transcript, as {error}"));
@@ -93,10 +94,10 @@ impl Capability for Show {
         };
         Ok(Report {
             job: JobDetail::of(&job, cx)?,
-            copy: copy.exists()?.then(|| paths::text(&copy.root)),
+            copy: copy.exists()?.then(|| paths::to_text(&copy.root)),
             transcript: self.transcript.then(messages).transpose()?,
             diff: self.diff.then(diff).transpose()?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
-            patch_file: patch_file.exists().then(|| paths::text(&patch_file)),
+            patch_file: patch_file.exists().then(|| paths::to_text(&patch_file)),
             incomplete_error: job.incomplete_error(),
             task: job.spec.task,
             tools: job.spec.tools,
@@ -107,7 +108,7 @@ impl Capability for Show {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         if let Some(diff) = &self.diff {
-            return page.payload(diff);
+            return page.untrusted_text(diff);
         }
 
         let job = &self.job;
@@ -118,7 +119,7 @@ impl Render for Report {
             QuestionKind::Question => question.text.clone(),
         });
         page.fields([
-            ("task", Some(shortened(&self.task, 1000))),
+            ("task", Some(ellipsize(&self.task, 1000))),
             ("mission", summary.mission.map(String::from)),
             ("mode", Some(summary.mode.to_string())),
             ("model", job.model.clone()),

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use crate::{
     agent::{
         delegation::{access, notifications, view::JobReport},
-        jobs::{Filter, Job, JobId, JobStore, State},
+        jobs::{Job, JobFilter, JobId, JobStore, State},
     },
     capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::{
-        cancel::TICK,
+        cancel::POLL_INTERVAL,
         clock::{self, Time},
     },
 };
@@ -68,11 +68,11 @@ fn stop(id: JobId, deadline: Instant, store: &JobStore, cx: &Context) -> Result<
             let message = format!("{} has not stopped yet", job.name());
             return Err(Error::new(Code::StillRunning, message, hint.unwrap_or("try again".to_owned())));
         }
-        cx.cancel.sleep(TICK * 4)?;
+        cx.cancel.sleep(POLL_INTERVAL * 4)?;
     };
 
     if let Some(session) = &job.progress.session {
-        for child in store.jobs(Filter::Parent(session))? {
+        for child in store.jobs(JobFilter::Parent(session))? {
             stop(child.id, deadline, store, cx)?;
         }
     }

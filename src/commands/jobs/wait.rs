@@ -39,7 +39,7 @@ impl Capability for Wait {
         let store = access::open_store(cx)?;
         let started = Instant::now();
         let mut job = access::job_to_view(self.id, &store, cx)?;
-        cx.events.step(&format!("Waiting for {}", job.name()), None);
+        cx.events.start_step(&format!("Waiting for {}", job.name()), None);
         while (job.progress.state == State::Running || relay_consent_request(&job, &store, cx)?)
             && self.timeout.is_none_or(|timeout| started.elapsed() < timeout)
         {

@@ -91,7 +91,7 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         if let Some(diff) = &self.diff {
-            page.payload(diff);
+            page.untrusted_text(diff);
         }
         for failure in &self.failed_checks {
             page.refusal(&failure.to_string());

@@ -14,7 +14,7 @@ use crate::{
     config::{HANDOFF_DIR, Origin},
     error::{Code, Error, Result},
     exchange::ledger::{Entry, Folder, Inbox, Kind, MAX_BYTES, Policy, Signers},
-    sys::{input, paths, store, words::some_of},
+    sys::{input, paths, store, words::abbreviated_list},
 };
 
 #[derive(Clone, clap::Args)]
@@ -74,10 +74,10 @@ impl InboxArgs {
             cx.authorize(Action::Search, "read the outbox", "chime ledger list --outbox")?;
             let path = cx.settings.data_path("outbox")?;
             store::create_folder_for(&path.join("entry"))?;
-            return Ok((vec![Folder { name: paths::text(&path), path }], Source::Outbox));
+            return Ok((vec![Folder { name: paths::to_text(&path), path }], Source::Outbox));
         }
         if !self.dir.is_empty() {
-            let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::text(dir), path: cx.resolve(dir)? }));
+            let folders = self.dir.iter().map(|dir| Ok(Folder { name: paths::to_text(dir), path: cx.resolve(dir)? }));
             return Ok((folders.collect::<Result<_>>()?, Source::Arg));
         }
 
@@ -86,7 +86,7 @@ impl InboxArgs {
         };
         let (_, origin) = cx.settings.lookup(&HANDOFF_DIR.spec())?;
         let source = if origin == Origin::Env { Source::Env } else { Source::Config };
-        Ok((vec![Folder { name: paths::text(&path), path }], source))
+        Ok((vec![Folder { name: paths::to_text(&path), path }], source))
     }
 
     pub fn inbox(&self, policy: &Policy, cx: &Context) -> Result<Inbox> {
@@ -123,7 +123,7 @@ impl EntryInput {
         match self {
             Self::Stdin => "-".to_owned(),
             Self::Pasted(_) => "--entry".to_owned(),
-            Self::Named(path) => paths::text(path),
+            Self::Named(path) => paths::to_text(path),
         }
     }
 }
@@ -149,7 +149,7 @@ impl<'a> EntryLoader<'a> {
         self.cx.cancel.check()?;
         self.policy.apply(&mut entry, || file.clone())?;
         if entry.is_ok() && !entry.unsealed.is_empty() {
-            let keys = some_of(&entry.unsealed);
+            let keys = abbreviated_list(&entry.unsealed);
             self.cx
                 .events
                 .warn(&format!("{}: outside the seal, so anyone may have written them: {keys}", given.label()));

@@ -10,7 +10,7 @@ use crate::{
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::Result,
     exchange::ledger::{ApprovalState, Inbox, InboxRow, Kind, Resolution},
-    sys::words::{count, shortened, some_of},
+    sys::words::{abbreviated_list, count, ellipsize},
 };
 
 /// Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused
@@ -70,7 +70,7 @@ impl Capability for List {
         if !partly_sealed.is_empty() {
             cx.events.warn(&format!(
                 "there are keys outside the seal, which anyone may have written, in {}",
-                some_of(&partly_sealed)
+                abbreviated_list(&partly_sealed)
             ));
         }
 
@@ -105,7 +105,7 @@ pub(super) fn styled_state(state: ApprovalState) -> Line {
 
 /// Returns a table cell for an entry's value, shortened because a value may have any length.
 fn cell(text: &Option<String>) -> Line {
-    text.as_deref().map_or("-".plain(), |text| shortened(text, 100).plain())
+    text.as_deref().map_or("-".plain(), |text| ellipsize(text, 100).plain())
 }
 
 impl Render for Report {

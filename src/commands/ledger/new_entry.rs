@@ -10,19 +10,25 @@ use crate::{
     commands::text_args,
     config::AGENT,
     error::Result,
-    exchange::ledger::{Content, Sealed, trim},
+    exchange::ledger::{EntryContent, SealedEntry, trim},
     sys::{clock::Time, env, shell},
 };
 
 /// The sealed entry.
 #[derive(Serialize, JsonSchema)]
-pub struct Report(Sealed);
+pub struct Report(SealedEntry);
 
 impl Report {
     /// Seals an entry, and saves it in `out` if that is given. Writing under another's name needs permission.
-    pub fn seal(from: Option<String>, to: String, content: Content, out: Option<&Path>, cx: &Context) -> Result<Self> {
+    pub fn seal(
+        from: Option<String>,
+        to: String,
+        content: EntryContent,
+        out: Option<&Path>,
+        cx: &Context,
+    ) -> Result<Self> {
         if let Some(author) = from.as_ref().filter(|author| *author != cx.author) {
-            let verb = if matches!(content, Content::Review { .. }) { "review" } else { "propose" };
+            let verb = if matches!(content, EntryContent::Review { .. }) { "review" } else { "propose" };
             let manual_command = format!("chime ledger {verb} --from {} …", shell::quote(author));
             cx.authorize(Action::Impersonate, &format!("write as `{author}`"), &manual_command)?;
         }
@@ -30,7 +36,7 @@ impl Report {
         // Warn if the user has an agent name that this entry does not use. That agent's later review, under its own
         // name, would look like someone else's.
         if from.is_none()
-            && cx.caller == Caller::Person
+            && cx.caller == Caller::User
             && let Some(agent) = env::text(AGENT.variable)
             && agent != cx.author
         {
@@ -38,7 +44,7 @@ impl Report {
         }
 
         let from = from.unwrap_or_else(|| cx.author.to_owned());
-        let entry = Sealed::new(from, to, content, Time::now()?.with_millis())?;
+        let entry = SealedEntry::new(from, to, content, Time::now()?.format_millis())?;
         if let Some(folder) = out {
             entry.save(&cx.resolve(folder)?)?;
         }

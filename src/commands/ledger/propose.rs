@@ -10,7 +10,7 @@ use crate::{
     capability::{Action, Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
-    exchange::ledger::{Content, MAX_BYTES, trim},
+    exchange::ledger::{EntryContent, MAX_BYTES, trim},
     sys::input,
 };
 
@@ -70,7 +70,7 @@ impl Capability for Propose {
             cx.events.warn("the diff is empty, so the proposal will have nothing to apply");
         }
         let suggested_diff = diff.filter(|diff| !trim(diff).is_empty()).unwrap_or_default();
-        let content = Content::Proposal {
+        let content = EntryContent::Proposal {
             title: self.title,
             rationale: self.rationale,
             target_files: list_items(&self.files),

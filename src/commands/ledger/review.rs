@@ -7,7 +7,7 @@ use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     commands::text_args,
     error::{Code, Error, Result},
-    exchange::ledger::{Content, Verdict},
+    exchange::ledger::{EntryContent, Verdict},
 };
 
 /// Print a sealed review of a proposal, or of something outside the ledger such as a pull request
@@ -85,6 +85,6 @@ impl Capability for Review {
         }
 
         let findings = [list_items(&self.findings), trimmed_items(self.finding.iter().map(String::as_str))].concat();
-        Report::seal(self.from, self.to, Content::Review { target, verdict, findings }, self.out.as_deref(), cx)
+        Report::seal(self.from, self.to, EntryContent::Review { target, verdict, findings }, self.out.as_deref(), cx)
     }
 }

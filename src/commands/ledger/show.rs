@@ -66,7 +66,7 @@ impl Capability for Show {
         reviews.sort_by_cached_key(|review| text(review, "createdAt"));
         Ok(Report {
             id: id.to_owned(),
-            file: paths::text(&file),
+            file: paths::to_text(&file),
             all_ok: inbox.is_ok(),
             entry: entry.sealed_values(),
             resolution: (entry.kind() == Some(Kind::Proposal)).then_some(approval.resolution),

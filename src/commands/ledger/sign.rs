@@ -65,7 +65,7 @@ impl Capability for Sign {
                 cx.events.warn("the entry has a signature already, which this one replaces");
             }
             let path = ledger::sign(&file, &digest, &cx.resolve(&self.key)?, cx.cancel)?;
-            signature = Some(paths::text(&path));
+            signature = Some(paths::to_text(&path));
         }
         Ok(Report {
             id: entry.text("id"),

@@ -112,7 +112,7 @@ impl Add {
             ));
         }
         let cwd = match &self.cwd {
-            Some(folder) => Some(paths::text(&cx.resolve(folder)?)),
+            Some(folder) => Some(paths::to_text(&cx.resolve(folder)?)),
             None => None,
         };
         if let [word] = self.command.as_slice()
@@ -183,7 +183,7 @@ fn make_paths_absolute(words: &mut [String], cx: &Context) -> Result<()> {
         }
         let path = cx.resolve(word.as_ref())?;
         if path.is_file() || (path.is_dir() && word.starts_with('.')) {
-            *word = paths::text(&path);
+            *word = paths::to_text(&path);
         }
     }
     Ok(())

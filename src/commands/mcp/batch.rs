@@ -115,16 +115,16 @@ impl Capability for Batch {
 
         let total = calls.len();
         let mut results = Vec::new();
-        cx.events.start(total);
+        cx.events.start_items(total);
         for (server, CallSpec { tool, args, .. }) in calls {
             let Some(handle) = handles.get_mut(&server) else { continue };
             let row = match call_unless_unreachable(handle, &tool, &args.unwrap_or_default(), cx) {
                 Ok(result) => Row { server, tool, ok: !result.is_error, result: Some(result), error: None },
                 Err(error) => Row { server, tool, ok: false, result: None, error: Some(error) },
             };
-            cx.events.advance(&row.tool);
+            cx.events.finish_item(&row.tool);
 
-            let should_stop = !row.ok && (self.stop_on_error || cx.cancel.requested());
+            let should_stop = !row.ok && (self.stop_on_error || cx.cancel.is_requested());
             results.push(row);
             if should_stop {
                 break;
@@ -172,7 +172,7 @@ impl Batch {
         let mut calls = Vec::new();
         for (item, number) in items.iter().zip(1_usize..) {
             let call: CallSpec =
-                jsonc::typed(item).map_err(|reason| format_error(format!("call {number} is wrong: {reason}")))?;
+                jsonc::from_value(item).map_err(|reason| format_error(format!("call {number} is wrong: {reason}")))?;
             let Some(server) = call.server.clone().or(self.server.clone()) else {
                 let message = format!("call {number} has no server");
                 return Err(Error::new(Code::Usage, message, "give SERVER, or a `server` in each call"));
@@ -201,7 +201,7 @@ impl Batch {
         let bytes = cx
             .stdin(text::MAX_FILE_BYTES)?
             .map_err(|cause| format_error(format!("cannot read the calls from stdin: {cause}")).with_source(cause))?;
-        let content = text::decode(&bytes).checked().map_err(|reason| format_error(format!("stdin {reason}")))?;
+        let content = text::decode(&bytes).into_text().map_err(|reason| format_error(format!("stdin {reason}")))?;
         jsonc::parse(&content, Path::new("stdin"))
     }
 }

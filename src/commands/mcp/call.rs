@@ -51,9 +51,9 @@ impl Capability for Call {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let mut handle = ServerHandle::open(&self.server, self.timeout_args, cx)?;
-        cx.events.step(&format!("asking {}", self.server), None);
+        cx.events.start_step(&format!("asking {}", self.server), None);
         let result = call_for_caller(&mut handle, &self.tool, &self.args.unwrap_or_default(), cx)?;
-        if result.is_error && cx.caller == Caller::Person && !cx.is_json {
+        if result.is_error && cx.caller == Caller::User && !cx.is_json {
             cx.events.warn(&format!("`{}` of `{}` says that it failed", self.tool, self.server));
         }
         Ok(Report { server: self.server, tool: self.tool, result })
@@ -68,7 +68,7 @@ pub(super) fn call_for_caller(
     cx: &Context,
 ) -> Result<ToolResult> {
     let mut result = handle.call(tool, arguments)?;
-    if cx.caller != Caller::Person {
+    if cx.caller != Caller::User {
         result.trim_for_model();
     }
     Ok(result)
@@ -79,8 +79,8 @@ pub(super) fn render_result(page: &mut Page, result: &ToolResult) {
     for block in &result.content {
         match block.text() {
             Some(text) if page.is_terminal() && result.is_repeated_by(text) => page.json(&result.structured_content),
-            Some(text) if text.ends_with('\n') => page.payload(text),
-            Some(text) => page.payload(&format!("{text}\n")),
+            Some(text) if text.ends_with('\n') => page.untrusted_text(text),
+            Some(text) => page.untrusted_text(&format!("{text}\n")),
             None => page.line(format!("[{}; --json has it]", block.label()).faint()),
         }
     }

@@ -79,11 +79,11 @@ impl Capability for Config {
         if !self.filter.groups.is_empty() {
             args.extend(["--groups".to_owned(), self.filter.groups.join(",")]);
         }
-        let mut server = json!({"command": paths::text(&env::own_program()?), "args": args});
+        let mut server = json!({"command": paths::to_text(&env::stable_executable()?), "args": args});
         // Clients pass almost none of their environment to a server, so the entry must set these variables.
         for variable in ["CHIME_HOME", "CHIME_HANDOFF_DIR"] {
             if let Some(folder) = env::value(variable) {
-                server["env"][variable] = paths::text(&cx.resolve(folder.as_ref())?).into();
+                server["env"][variable] = paths::to_text(&cx.resolve(folder.as_ref())?).into();
             }
         }
 
@@ -101,6 +101,6 @@ impl Capability for Config {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.payload(&self.text);
+        page.untrusted_text(&self.text);
     }
 }

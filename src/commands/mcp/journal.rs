@@ -10,7 +10,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Error, Result},
     mcp::client::{self, Change, Server, Trust, servers_in},
-    sys::{clock::Time, text::with_hidden_shown, words::count},
+    sys::{clock::Time, text::escape_invisible, words::count},
 };
 
 /// Show how each server's tools have changed, as far as chime has seen, without starting any server
@@ -78,7 +78,7 @@ pub(super) fn render_change(page: &mut Page, change: &Change) {
     let subject = change.tool.as_deref().unwrap_or("its entry in mcpServers");
     page.gap();
     page.line(
-        format!("  {}  ", change.at.to_the_second()).faint()
+        format!("  {}  ", change.at.format_seconds()).faint()
             + format!("{} ", change.kind)
             + subject.strong()
             + trust_note.warn(),
@@ -96,7 +96,7 @@ pub(super) fn render_change(page: &mut Page, change: &Change) {
 
 /// Returns a field's value in a form that shows an empty string and hidden characters.
 fn visible_value(value: &str) -> String {
-    if value.is_empty() { "\"\"".to_owned() } else { with_hidden_shown(value) }
+    if value.is_empty() { "\"\"".to_owned() } else { escape_invisible(value) }
 }
 
 impl Render for Report {

@@ -9,7 +9,7 @@ use crate::{
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     mcp::client::{Journal, Server, Summary, Transport, Trust, servers_in},
-    sys::{paths, words::shortened},
+    sys::{paths, words::ellipsize},
 };
 
 const MAX_TARGET_CHARS: usize = 300;
@@ -52,7 +52,7 @@ impl ServerRow {
         let definition = parsed.as_ref().ok();
         Self {
             name: server.name.clone(),
-            file: paths::text(&server.file),
+            file: paths::to_text(&server.file),
             project: server.is_from_project,
             transport: definition.map(|definition| definition.transport()),
             summary: server.summary().ok(),
@@ -66,8 +66,8 @@ impl ServerRow {
 /// Returns the user's servers followed by the project's, and the error if the project's could not be read. A project's
 /// server that has the same name as one of the user's is left out, with a warning.
 pub(super) fn visible_servers(cx: &Context) -> Result<(Vec<Server>, Option<Error>)> {
-    let mut servers = servers_in(cx).own()?;
-    let project_servers = match servers_in(cx).of_project() {
+    let mut servers = servers_in(cx).user_servers()?;
+    let project_servers = match servers_in(cx).project_servers() {
         Ok(project_servers) => project_servers,
         Err(error) => return Ok((servers, Some(error))),
     };
@@ -101,7 +101,7 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (servers, project_error) = visible_servers(cx)?;
-        for warning in servers.iter().flat_map(Server::slips) {
+        for warning in servers.iter().flat_map(Server::warnings) {
             cx.events.warn(&warning);
         }
         Ok(Report { servers: servers.iter().map(|server| ServerRow::new(server, cx)).collect(), project_error })
@@ -136,8 +136,8 @@ fn table_cells(server: &ServerRow) -> [Line; 4] {
     };
     let origin = if server.project { "project" } else { "you" };
     let target = match (&server.summary, &server.error) {
-        (Some(summary), _) => shortened(&summary.target, MAX_TARGET_CHARS),
-        (None, Some(error)) => shortened(&error.message, MAX_TARGET_CHARS),
+        (Some(summary), _) => ellipsize(&summary.target, MAX_TARGET_CHARS),
+        (None, Some(error)) => ellipsize(&error.message, MAX_TARGET_CHARS),
         (None, None) => String::new(),
     };
     [server.name.strong(), trust, origin.faint(), target.plain()]

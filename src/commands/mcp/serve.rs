@@ -12,9 +12,9 @@ use url::Host;
 use crate::{
     capability::{Caller, Capability, Context, Effect, Outcome, Page, Render, ToolPolicy},
     error::{Code, Error, Result},
-    exchange::handoff::Agent,
+    exchange::handoff::AgentName,
     mcp::server::{self, Server, Token, ToolFilter},
-    sys::{http::server::AccessPolicy, paths, process::MCP_TOKEN, words::count},
+    sys::{http::server::AccessPolicy, paths, process::MCP_TOKEN_VARIABLE, words::count},
 };
 
 /// Offer chime's commands as tools to an MCP client, on stdin and stdout or over HTTP
@@ -57,7 +57,7 @@ pub struct Serve {
 }
 
 pub(super) fn parse_author(name: &str) -> Result<String, &'static str> {
-    name.parse::<Agent>()?;
+    name.parse::<AgentName>()?;
     Ok(name.trim().to_owned())
 }
 
@@ -164,11 +164,11 @@ impl Serve {
 
 /// Tells the user where the server listens and where its token is. The token itself is never printed.
 fn announce(server: &Server, url: String, token: Option<&Token>, cx: &Context) {
-    let token_file = token.and_then(|token| token.file.as_deref()).map(paths::text);
+    let token_file = token.and_then(|token| token.file.as_deref()).map(paths::to_text);
     cx.events.inform(&format!("serving {} at {url}", count(server.tools.len(), "tool")));
     match token {
         Some(token) => {
-            let source = token_file.as_deref().unwrap_or(MCP_TOKEN);
+            let source = token_file.as_deref().unwrap_or(MCP_TOKEN_VARIABLE);
             cx.events.inform(&format!("clients send the bearer token in {source}"));
             if token.is_guessable {
                 cx.events.warn("the token is short enough to guess; without one of yours, chime makes a long one");

@@ -50,12 +50,12 @@ impl Capability for Tools {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let mut handle = ServerHandle::open(&self.server, self.timeout_args, cx)?;
-        cx.events.step(&format!("asking {}", self.server), None);
+        cx.events.start_step(&format!("asking {}", self.server), None);
         let mut tools = match &self.tool {
             Some(name) => vec![handle.tool(name)?],
             None => handle.tools()?.to_vec(),
         };
-        if cx.caller != Caller::Person {
+        if cx.caller != Caller::User {
             // A model needs only these fields to call a tool.
             for tool in &mut tools {
                 tool.definition.retain(|key, _| key == "description" || key == "inputSchema");

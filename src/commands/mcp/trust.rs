@@ -15,7 +15,7 @@ use crate::{
     mcp::client::{Change, Journal, ServerHandle, Summary, TimeoutArgs, Trust as Level, servers_in},
     sys::{
         clock::{Time, parse_duration},
-        text::with_hidden_shown,
+        text::escape_invisible,
         words::count,
     },
 };
@@ -104,7 +104,7 @@ impl Capability for Trust {
 impl Trust {
     /// Lists the server's tools and records them in its journal. Returns their names, and how they have changed.
     fn list_tools(&self, cx: &Context) -> Result<(Vec<String>, Vec<Change>)> {
-        cx.events.step(&format!("asking {}", self.server), None);
+        cx.events.start_step(&format!("asking {}", self.server), None);
         let mut handle = ServerHandle::open(&self.server, TimeoutArgs { timeout: Some(self.timeout) }, cx)?;
         let changes = handle.refresh()?;
         let names = handle.cached_tools().iter().map(|tool| tool.name.clone()).collect();
@@ -137,6 +137,6 @@ impl Render for Report {
 
 /// Returns `text` with its hidden characters made visible, or `None` if it is empty.
 fn field_value(text: &str) -> Option<String> {
-    let text = with_hidden_shown(text);
+    let text = escape_invisible(text);
     (!text.is_empty()).then_some(text)
 }

@@ -58,7 +58,7 @@ impl Capability for Add {
         words.extend(self.more);
         let text = text_args::or_stdin(words.join(" "), cx)?;
         let note = store.update(&project.name, cx.cancel, |notebook| notebook.add(self.section, &text))?;
-        Ok(Report { path: paths::text(&store.path(&project.name)), project: project.name, note })
+        Ok(Report { path: paths::to_text(&store.path(&project.name)), project: project.name, note })
     }
 }
 

@@ -20,16 +20,16 @@ use crate::{
 /// left the registry.
 fn open(project: Option<&Path>, cx: &Context) -> Result<(NotebookStore, ProjectRef)> {
     let store = NotebookStore::new(cx.settings)?;
-    let project = selection::mention(project, cx, |name| store.path(name).is_file())?;
+    let project = selection::resolve_project(project, cx, |name| store.path(name).is_file())?;
 
     // A notebook that was started before the project was registered is named after the project's folder.
-    if let Some(folder_name) = project.path.as_deref().map(paths::name)
+    if let Some(folder_name) = project.path.as_deref().map(paths::file_name)
         && folder_name != project.name
         && !store.path(&project.name).exists()
         && store.path(&folder_name).is_file()
     {
-        let old = paths::text(&store.path(&folder_name));
-        let new = paths::text(&store.path(&project.name));
+        let old = paths::to_text(&store.path(&folder_name));
+        let new = paths::to_text(&store.path(&project.name));
         cx.events
             .warn(&format!("{old} is named after this project's folder; if it is this project's, rename it to {new}"));
     }

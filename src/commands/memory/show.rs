@@ -45,7 +45,7 @@ struct NotebookView {
 impl NotebookView {
     fn new(path: &Path, notebook: &Notebook) -> Self {
         let notes = notebook.notes().into_iter().filter(|note| note.is_bullet).collect();
-        Self { path: paths::text(path), text: notebook.text().replace("\r\n", "\n").replace('\r', "\n"), notes }
+        Self { path: paths::to_text(path), text: notebook.text().replace("\r\n", "\n").replace('\r', "\n"), notes }
     }
 }
 

@@ -4,7 +4,7 @@ use super::report::MissionReport;
 use crate::{
     agent::{
         delegation::access,
-        jobs::{Closed, Filter, MissionId, MissionOutcome, PatchState, State},
+        jobs::{Closed, JobFilter, MissionId, MissionOutcome, PatchState, State},
     },
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
@@ -48,7 +48,7 @@ impl Capability for Close {
             Ok(())
         })?;
 
-        for job in store.jobs(Filter::Mission(id))? {
+        for job in store.jobs(JobFilter::Mission(id))? {
             if job.progress.state == State::Waiting {
                 store.update(job.id, |progress| progress.move_to(State::Stopped))?;
                 cx.events.warn(&format!("{} was never answered, and is stopped", job.id));

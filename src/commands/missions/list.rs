@@ -35,7 +35,7 @@ impl Capability for List {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let store = access::open_store(cx)?;
-        let include_closed = self.open_or_all.has_finished().unwrap_or(true);
+        let include_closed = self.open_or_all.includes_finished().unwrap_or(true);
         let listed = store.missions()?.into_iter().filter(|(_, mission)| include_closed || mission.closed.is_none());
         Ok(Report { missions: listed.map(|(id, _)| MissionReport::read(id, &store, cx)).collect::<Result<_>>()? })
     }

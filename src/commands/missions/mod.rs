@@ -20,7 +20,7 @@ const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// Returns the name under which the caller's decisions are recorded.
 pub fn author(cx: &Context) -> String {
-    if cx.caller == Caller::Person { PERSON } else { cx.author }.to_owned()
+    if cx.caller == Caller::User { PERSON } else { cx.author }.to_owned()
 }
 
 /// Joins the words of a text argument, or reads the text from stdin for `-`.

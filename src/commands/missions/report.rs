@@ -7,9 +7,9 @@ use crate::{
     agent::{
         delegation::{
             access,
-            view::{self, Summary},
+            view::{self, JobSummary},
         },
-        jobs::{Decision, Filter, JobId, JobStore, Link, MissionId, MissionState},
+        jobs::{Decision, JobFilter, JobId, JobStore, Link, MissionId, MissionState},
     },
     capability::{Context, Line, Page, Render, Styled},
     error::Result,
@@ -29,7 +29,7 @@ pub struct MissionReport {
     pub(super) cost_usd: Usd,
     /// The jobs that await a reply, or whose patch is in conflict.
     pub(super) needs_decision: Vec<JobId>,
-    pub(super) jobs: Vec<Summary>,
+    pub(super) jobs: Vec<JobSummary>,
     pub(super) decisions: Vec<Decision>,
     pub(super) links: Vec<Link>,
     created_at: Time,
@@ -40,7 +40,7 @@ impl MissionReport {
     /// Reads a mission. Its state and cost cover all of its jobs, but only those that the caller may see are listed.
     pub(super) fn read(id: MissionId, store: &JobStore, cx: &Context) -> Result<Self> {
         let mission = store.mission(id)?;
-        let jobs = store.jobs(Filter::Mission(id))?;
+        let jobs = store.jobs(JobFilter::Mission(id))?;
         let summaries = view::summaries(&jobs, cx)?;
         let cost_usd = summaries.iter().map(|job| job.cost_usd).sum();
         let visible = summaries.into_iter().zip(&jobs).filter(|(_, job)| access::is_visible(job, cx));

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
-    llm::spend::{Caps, GroupTotal, Grouping, Level, SpendLog, Usd},
+    llm::spend::{AlertLevel, Caps, GroupTotal, Grouping, SpendLog, Usd},
     sys::{clock::Time, words::count},
 };
 
@@ -32,7 +32,7 @@ pub struct Report {
     by: Grouping,
     groups: Vec<GroupTotal>,
     rate_usd_per_minute: Usd,
-    rate_level: Level,
+    rate_level: AlertLevel,
     last_hour_usd: Usd,
     /// The hourly spending cap. Null if the cap is off.
     hour_cap_usd: Option<Usd>,
@@ -48,8 +48,8 @@ impl Capability for Cost {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let now = Time::now()?;
-        let since = self.since.map(|text| now.since(&text)).transpose()?;
-        let log = SpendLog::existing(cx.settings)?;
+        let since = self.since.map(|text| now.parse_since(&text)).transpose()?;
+        let log = SpendLog::open_if_exists(cx.settings)?;
         let totals_since = |since_unix: i64| match &log {
             Some(log) => log.totals(since_unix, self.by),
             None => Ok(Vec::new()),
@@ -57,7 +57,7 @@ impl Capability for Cost {
 
         let groups = totals_since(since.map_or(i64::MIN, Time::unix_seconds))?;
         let rate = match &log {
-            Some(log) => log.rate(now)?,
+            Some(log) => log.rate_per_minute(now)?,
             None => Usd::default(),
         };
         let last_hour = totals_since(now.unix_seconds() - 3600 + 1)?;
@@ -67,9 +67,9 @@ impl Capability for Cost {
             by: self.by,
             groups,
             rate_usd_per_minute: rate,
-            rate_level: Level::of_rate(rate),
+            rate_level: AlertLevel::from_spending_rate(rate),
             last_hour_usd: total_cost(&last_hour),
-            hour_cap_usd: Caps::of(cx.settings)?.hour,
+            hour_cap_usd: Caps::from_settings(cx.settings)?.hour,
         })
     }
 }
@@ -97,9 +97,9 @@ impl Render for Report {
 
         let rate = format!("{} a minute", self.rate_usd_per_minute);
         let rate = match self.rate_level {
-            Level::Green => (rate + ", green").good(),
-            Level::Amber => (rate + ", amber").warn(),
-            Level::Red => (rate + ", red").bad(),
+            AlertLevel::Green => (rate + ", green").good(),
+            AlertLevel::Amber => (rate + ", amber").warn(),
+            AlertLevel::Red => (rate + ", red").bad(),
         };
         let cap = self.hour_cap_usd.map(|cap| format!(" of {cap}")).unwrap_or_default();
         page.line("total            ".faint() + self.total_usd.to_string().strong());

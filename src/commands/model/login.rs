@@ -78,7 +78,7 @@ impl Capability for Login {
 
 impl Login {
     /// Runs `chime login BACKEND` with no other options.
-    pub fn to(backend: &str, cx: &Context) -> Result<Report> {
+    pub fn run_with_backend(backend: &str, cx: &Context) -> Result<Report> {
         Self { backend: backend.to_owned(), project: None, location: None }.run(cx)
     }
 
@@ -119,7 +119,7 @@ impl Login {
             }
         }
 
-        let tiers = Tiers { backend, settings: cx.settings, only: None };
+        let tiers = Tiers { backend, settings: cx.settings, model_override: None };
         if let Err(error) = tiers.list(Tier::Balanced) {
             match ask(&format!("Which of {}'s models? ", backend.name), false, cx) {
                 Some(model) => cx.settings.save(&MODEL.spec(), Some(&model), cx.cancel)?,
@@ -140,7 +140,7 @@ fn choose_project(mut projects: Vec<String>, cx: &Context) -> Result<String> {
         return Ok(project);
     }
 
-    let known = if projects.is_empty() { "none".to_owned() } else { words::some_of(&projects) };
+    let known = if projects.is_empty() { "none".to_owned() } else { words::abbreviated_list(&projects) };
     Err(Error::new(
         Code::NoCredential,
         format!("Vertex needs one Google Cloud project, and gcloud lists {known}"),

@@ -84,11 +84,11 @@ impl Capability for Ping {
 
 /// Calls one backend and fills in `row`. The model and the cost are recorded even if the call fails.
 fn ping(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Context) -> Result<()> {
-    let mut setup = ModelSetup::ready(flags, cx)?;
+    let mut setup = ModelSetup::resolve(flags, cx)?;
     let mut candidates = setup.unrouted_candidates(cx.settings)?;
     let budget = match budget {
         Some(budget) => budget,
-        None => budget.insert(setup.budget(None, cx)?),
+        None => budget.insert(setup.new_budget(None, cx)?),
     };
 
     let messages = [Message::User("Reply with one word: pong".to_owned())];
@@ -96,7 +96,7 @@ fn ping(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Cont
     let request = Request { system: "", tools: &[], messages: &messages, max_tokens };
     let spent_before = budget.spent();
     let started = Instant::now();
-    let result = setup.client(budget, cx).ask(&mut candidates, request, false);
+    let result = setup.client(budget, cx).complete(&mut candidates, request, false);
 
     row.model = Some(candidates.remove(0));
     row.cost_usd = Usd::from_dollars(budget.spent().dollars() - spent_before.dollars());

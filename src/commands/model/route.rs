@@ -7,7 +7,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     config::ROUTER,
     error::Result,
-    llm::{Backend, Models, Tier, Tiers, route},
+    llm::{Backend, ModelCatalog, Tier, Tiers, route},
 };
 
 /// Show which tier and model a message would go to, and why
@@ -42,11 +42,11 @@ impl Capability for Route {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let message = self.text.join(" ");
-        let backend = Backend::choose_or_first(self.backend.as_deref(), cx.settings)?;
+        let backend = Backend::choose_or_default(self.backend.as_deref(), cx.settings)?;
         let route::Route { tier, reason, .. } = route::choose(&message, None, cx.settings.get(&ROUTER)?);
 
-        let models = Models::load(cx.settings)?;
-        let tiers = Tiers { backend: &backend, settings: cx.settings, only: None };
+        let models = ModelCatalog::load(cx.settings)?;
+        let tiers = Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let model = tiers.candidates(tier, &models)?.remove(0);
         Ok(Report { tier, model, reason, backend: backend.name })
     }

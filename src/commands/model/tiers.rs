@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
-    llm::{self, Backend, Models, Price, PriceSource, Tier},
+    llm::{self, Backend, ModelCatalog, Price, PriceSource, Tier},
     sys::clock::parse_duration,
 };
 
@@ -67,8 +67,8 @@ impl Capability for Tiers {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let backend = Backend::choose_or_first(self.backend.as_deref(), cx.settings)?;
-        let mut models = Models::load(cx.settings)?;
+        let backend = Backend::choose_or_default(self.backend.as_deref(), cx.settings)?;
+        let mut models = ModelCatalog::load(cx.settings)?;
         let synced_prices = if self.sync {
             let openrouter = Backend::choose(Some("openrouter"), cx.settings)?;
             Some(models.sync(&openrouter, cx.control(self.timeout))?)
@@ -76,7 +76,7 @@ impl Capability for Tiers {
             None
         };
 
-        let tiers = llm::Tiers { backend: &backend, settings: cx.settings, only: None };
+        let tiers = llm::Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let describe_model = |name: String| {
             let (price, price_source) = models.price(&backend, &name);
             Model { gone: models.is_gone(&backend.name, &name), name, price, price_source }

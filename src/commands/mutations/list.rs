@@ -31,7 +31,7 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let only_pending = !self.filter.has_finished().unwrap_or(false);
+        let only_pending = !self.filter.includes_finished().unwrap_or(false);
         let rows = super::open_history(cx)?.mutations(only_pending)?;
         let mutations = rows.into_iter().map(|(id, mutation)| QueuedMutation::new(id, mutation)).collect();
         Ok(Report { mutations })

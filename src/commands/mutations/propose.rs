@@ -6,7 +6,7 @@ use crate::{
     commands::{missions, tasks::TargetArgs, text_args},
     config::{Kind, SettingSpec},
     error::{Code, Error, Result},
-    sys::{clock::Time, words::shortened},
+    sys::{clock::Time, words::ellipsize},
     unattended::tasks::{History, mutation::Change},
 };
 
@@ -57,7 +57,7 @@ impl Capability for Propose {
             }
         };
 
-        let reason = non_blank(self.reason).map(|reason| shortened(&reason, MAX_REASON_CHARS));
+        let reason = non_blank(self.reason).map(|reason| ellipsize(&reason, MAX_REASON_CHARS));
         let history = History::create(cx.settings)?;
         let (id, mutation) = history.propose(change, reason, &missions::author(cx), Time::now()?)?;
         Ok(QueuedMutation::new(id, mutation))

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Line, Page, Render, Styled},
-    sys::{redact, text::with_hidden_shown},
+    sys::{redact, text::escape_invisible},
     unattended::tasks::{
         TaskDraft,
         mutation::{Change, Mutation, MutationId, State},
@@ -46,8 +46,7 @@ impl Render for QueuedMutation {
         let Self { id, summary, mutation } = self;
         page.item(id.to_string().strong() + "  " + self.styled_state() + "  ", summary);
 
-        let describe =
-            |draft: &TaskDraft| format!("{} ({})", with_hidden_shown(&draft.text), page.path(draft.target()));
+        let describe = |draft: &TaskDraft| format!("{} ({})", escape_invisible(&draft.text), page.path(draft.target()));
         let mut fields = Vec::new();
         match &mutation.change {
             Change::Task { task } => fields.push(("task", Some(describe(task)))),
@@ -57,7 +56,7 @@ impl Render for QueuedMutation {
             }
             Change::Setting { key, value } => {
                 fields.push(("setting", Some(key.clone())));
-                fields.push(("value", Some(with_hidden_shown(value))));
+                fields.push(("value", Some(escape_invisible(value))));
             }
         }
 

@@ -11,7 +11,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
     fleet::rows::Row,
-    project::{self, Addition, Entry, Project, Registry, git::Git},
+    project::{self, NewRow, Project, Registry, RegistryEntry, git::Git},
     sys::paths,
 };
 
@@ -54,8 +54,8 @@ impl Capability for Add {
         }
 
         let git = Git::new(cx.settings, cx.cancel)?;
-        let inferred = project::infer(&project.name, &project.open(&git)?, cx.settings.home()?)?;
-        let addition = Addition { folder: project.path.clone(), entry: Entry { tags: self.tag, ..inferred } };
+        let inferred = project::infer_entry(&project.name, &project.open(&git)?, cx.settings.home()?)?;
+        let addition = NewRow { folder: project.path.clone(), entry: RegistryEntry { tags: self.tag, ..inferred } };
         Registry::add(cx.settings, cx.cancel, &addition)?;
 
         let row = Row::new(&project, Ok(addition.entry.into()));

@@ -11,7 +11,7 @@ use crate::{
         rows::{self, Row},
         selection,
     },
-    project::{Project, Registry, Request},
+    project::{Project, Registry, SelectionRequest},
 };
 
 /// List the registered projects
@@ -51,9 +51,10 @@ impl Capability for List {
             }
             projects
         } else {
-            selection::select(&Request { tags: &self.tag, ..Request::default() }, cx)?.projects
+            selection::select(&SelectionRequest { tags: &self.tag, ..SelectionRequest::default() }, cx)?.projects
         };
-        let rows = projects.iter().map(|project| Row::new(project, project.row().map(ProjectSummary::from)));
+        let rows =
+            projects.iter().map(|project| Row::new(project, project.entry_or_default().map(ProjectSummary::from)));
         Ok(Report { projects: rows.collect(), only_names: self.names })
     }
 }

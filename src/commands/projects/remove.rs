@@ -38,7 +38,7 @@ impl Capability for Remove {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let project = Registry::remove(cx.settings, cx.cancel, &self.name)?;
-        Ok(Report { projects: [Removed { name: project.name, path: paths::text(&project.path) }] })
+        Ok(Report { projects: [Removed { name: project.name, path: paths::to_text(&project.path) }] })
     }
 }
 

@@ -14,10 +14,10 @@ use crate::{
         rows::{self, Row},
         selection,
     },
-    project::{self, Addition, DEFAULT_DEPTH, Project, Registry, Request, Root, Saved},
+    project::{self, DEFAULT_DEPTH, NewRow, Project, Registry, SaveOutcome, SavedRoot, SelectionRequest},
     sys::{
         paths,
-        words::{count, shortened},
+        words::{count, ellipsize},
     },
 };
 
@@ -63,7 +63,7 @@ pub struct Report {
 struct ScannedProject {
     /// What --save does to the project's row in the registry.
     #[serde(rename = "row")]
-    change: Saved,
+    change: SaveOutcome,
     /// The project's row as it is after --save.
     #[serde(flatten)]
     summary: ProjectSummary,
@@ -82,7 +82,7 @@ impl Capability for Scan {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let roots = self.roots_to_search(cx)?;
-        let root_names = roots.iter().map(|root| paths::text(&root.path)).collect();
+        let root_names = roots.iter().map(|root| paths::to_text(&root.path)).collect();
         if self.forget {
             forget(&roots[0], cx)?;
             return Ok(Report { projects: Vec::new(), saved: false, roots: root_names, is_forgotten: true });
@@ -91,9 +91,9 @@ impl Capability for Scan {
         let discovered = self.search(&roots, cx)?;
         let home = cx.settings.home()?;
         let mut rows = rows::examine(&discovered, cx, |project, files| {
-            Ok(Addition { folder: project.path.clone(), entry: project::infer(&project.name, files, home)? })
+            Ok(NewRow { folder: project.path.clone(), entry: project::infer_entry(&project.name, files, home)? })
         })?;
-        let additions = rows.iter_mut().filter_map(|row| row.found.take()).collect();
+        let additions = rows.iter_mut().filter_map(|row| row.data.take()).collect();
 
         // The merged entries are in the order of the rows that have no error.
         let mut merged = Registry::merge(cx.settings, cx.cancel, additions, self.save)?.into_iter();
@@ -109,7 +109,7 @@ impl Capability for Scan {
 
         if self.save {
             for root in &roots {
-                root.remember(cx.settings, cx.cancel)?;
+                root.save(cx.settings, cx.cancel)?;
             }
         }
         Ok(Report { projects, saved: self.save, roots: root_names, is_forgotten: false })
@@ -118,9 +118,9 @@ impl Capability for Scan {
 
 impl Scan {
     /// Returns the folder that was named, or else every remembered folder, each with its search depth.
-    fn roots_to_search(&self, cx: &Context) -> Result<Vec<Root>> {
+    fn roots_to_search(&self, cx: &Context) -> Result<Vec<SavedRoot>> {
         cx.authorize(Action::NamePath, "search a folder", "chime projects scan")?;
-        let mut roots = Root::all(cx.settings)?;
+        let mut roots = SavedRoot::read_all(cx.settings)?;
         if let Some(dir) = &self.dir {
             let path = if dir.as_os_str().is_empty() {
                 dir.clone()
@@ -128,19 +128,19 @@ impl Scan {
                 paths::canonical_or_same(&paths::resolve(dir, cx.folder, cx.settings.home().ok()))
             };
             let depth = roots.iter().find(|root| root.path == path).map_or(DEFAULT_DEPTH, |root| root.depth);
-            roots = vec![Root { path, depth }];
+            roots = vec![SavedRoot { path, depth }];
         }
 
         if roots.is_empty() {
             let hint = "name one, as in `chime projects scan ~/src --save`";
             return Err(Error::new(Code::Usage, "no folder is given, and none was saved before", hint));
         }
-        Ok(roots.into_iter().map(|root| Root { depth: self.depth.unwrap_or(root.depth), ..root }).collect())
+        Ok(roots.into_iter().map(|root| SavedRoot { depth: self.depth.unwrap_or(root.depth), ..root }).collect())
     }
 
     /// Returns the projects under `roots`, each once. A remembered folder that is missing becomes a project with an
     /// error, so that the other folders are still searched.
-    fn search(&self, roots: &[Root], cx: &Context) -> Result<Vec<Project>> {
+    fn search(&self, roots: &[SavedRoot], cx: &Context) -> Result<Vec<Project>> {
         let mut projects = Vec::new();
         for root in roots {
             match root.require_folder() {
@@ -148,10 +148,10 @@ impl Scan {
                     projects.push(Project { problem: Some(problem), ..Project::at(root.path.clone()) });
                 }
                 _ => {
-                    let request = Request {
+                    let request = SelectionRequest {
                         roots: std::slice::from_ref(&root.path),
                         depth: Some(root.depth),
-                        ..Request::default()
+                        ..SelectionRequest::default()
                     };
                     projects.extend(selection::select(&request, cx)?.projects);
                 }
@@ -164,8 +164,8 @@ impl Scan {
     }
 }
 
-fn forget(root: &Root, cx: &Context) -> Result<()> {
-    if Root::forget(&root.path, cx.settings, cx.cancel)? {
+fn forget(root: &SavedRoot, cx: &Context) -> Result<()> {
+    if SavedRoot::forget(&root.path, cx.settings, cx.cancel)? {
         return Ok(());
     }
     let message = format!("{} is not a folder that chime remembers", root.path.display());
@@ -190,19 +190,19 @@ impl Render for Report {
 
         let cells = rows::successful(&self.projects).map(|(row, ScannedProject { change, summary })| {
             let change = match change {
-                Saved::Unchanged => "known".faint(),
+                SaveOutcome::Unchanged => "known".faint(),
                 _ if self.saved => change.to_string().good(),
-                Saved::Added => "new".good(),
-                Saved::Updated => "has gaps".warn(),
+                SaveOutcome::Added => "new".good(),
+                SaveOutcome::Updated => "has gaps".warn(),
             };
-            let gate = summary.gate_text().map_or("-".to_owned(), |gate| shortened(&gate, MAX_GATE_CHARS));
+            let gate = summary.gate_text().map_or("-".to_owned(), |gate| ellipsize(&gate, MAX_GATE_CHARS));
             [row.name.strong(), summary.kind.as_deref().unwrap_or("-").plain(), change, gate.plain()]
         });
         page.table(["PROJECT", "KIND", "ROW", "GATE"], cells);
         rows::show_errors(page, &self.projects);
 
         let changed =
-            rows::successful(&self.projects).filter(|(_, project)| project.change != Saved::Unchanged).count();
+            rows::successful(&self.projects).filter(|(_, project)| project.change != SaveOutcome::Unchanged).count();
         page.gap();
         if changed == 0 {
             page.paragraph("The registry has nothing to learn from this.");

@@ -34,8 +34,8 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let registry = Registry::read(cx.settings)?;
-        let project = &registry.projects[registry.position(&self.name)?];
-        Ok(Report { projects: [Row::new(project, Ok(project.row()?.into()))] })
+        let project = &registry.projects[registry.require_row_named(&self.name)?];
+        Ok(Report { projects: [Row::new(project, Ok(project.entry_or_default()?.into()))] })
     }
 }
 

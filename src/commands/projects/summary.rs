@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Page, Styled},
     fleet::rows::Row,
-    project::{Acceptance, Entry, toolchain::version::Format},
+    project::{Acceptance, RegistryEntry, toolchain::version::VersionFormat},
     sys::{redact, shell},
 };
 
@@ -21,7 +21,7 @@ pub struct ProjectSummary {
     remotes: Vec<String>,
     deployed_url: Option<String>,
     version_file: Option<String>,
-    version_kind: Option<Format>,
+    version_kind: Option<VersionFormat>,
     check: Option<Vec<String>>,
     check_dir: Option<String>,
     full_gate: Option<String>,
@@ -31,8 +31,8 @@ pub struct ProjectSummary {
     ignore: Vec<Acceptance>,
 }
 
-impl From<Entry> for ProjectSummary {
-    fn from(entry: Entry) -> Self {
+impl From<RegistryEntry> for ProjectSummary {
+    fn from(entry: RegistryEntry) -> Self {
         let redact_each = |texts: Vec<String>| texts.iter().map(|text| redact::urls(text)).collect();
         Self {
             kind: entry.kind,
@@ -63,7 +63,7 @@ impl ProjectSummary {
 
 /// Prints a project, one field to a line.
 pub fn show(page: &mut Page, row: &Row<ProjectSummary>) {
-    let Some(project) = &row.found else { return };
+    let Some(project) = &row.data else { return };
     let comma_list = |items: &[String]| {
         let text = items.join(", ");
         if text.is_empty() { None } else { Some(text) }

@@ -5,12 +5,12 @@ use serde::Deserialize;
 use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    commands::scheduling::{Installed, Runner, Timing},
+    commands::scheduling::{InstalledJob, SchedulerArgs, TimingArgs},
     error::{Code, Error, Result},
     sys::{
         clock::Time,
         env,
-        schedule::{Job, Slot},
+        schedule::{JobSlot, ScheduledJob},
     },
     unattended::tasks::History,
 };
@@ -22,10 +22,10 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
-    timing: Timing,
+    timing: TimingArgs,
 
     #[command(flatten)]
-    scheduler_args: Runner,
+    scheduler_args: SchedulerArgs,
 }
 
 impl Capability for Install {
@@ -36,9 +36,9 @@ impl Capability for Install {
         ("Run every night at 02:00", "chime schedule install --at 02:00"),
         ("Run every hour", "chime schedule install --every 1h"),
     ];
-    type Report = Installed;
+    type Report = InstalledJob;
 
-    fn run(self, cx: &Context) -> Result<Installed> {
+    fn run(self, cx: &Context) -> Result<InstalledJob> {
         let slot = job::slot(&self.scheduler_args, cx)?;
         let job = job::build(&slot, &self.timing, cx)?;
         if let Some(error) = dry_run_error(&job, &slot, cx)? {
@@ -49,24 +49,24 @@ impl Capability for Install {
         }
 
         let history = History::create(cx.settings)?;
-        let interval_seconds = job.when.seconds_apart();
-        let installed = Installed::by_installing(job, &slot)?;
+        let interval_seconds = job.when.interval_seconds();
+        let installed = InstalledJob::install(job, &slot)?;
         history.set_schedule(&slot.scheduler.to_string(), Some(interval_seconds), Time::now()?)?;
         Ok(installed)
     }
 }
 
 /// Runs `chime run --dry-run` with only the environment that the job will have, and returns any error that it reports.
-fn dry_run_error(job: &Job, slot: &Slot, cx: &Context) -> Result<Option<Error>> {
+fn dry_run_error(job: &ScheduledJob, slot: &JobSlot, cx: &Context) -> Result<Option<Error>> {
     #[derive(Deserialize)]
     struct DryRunReport {
         error: Option<Error>,
     }
 
-    let inherited: Vec<String> = env::names().collect();
+    let inherited: Vec<String> = env::variable_names().collect();
     let mut chime = slot
-        .work
-        .program(&job.words[0])
+        .control
+        .process(&job.argv[0])
         .args(["run", "--dry-run", "--json"])
         .without_env(&inherited)
         .env("HOME", slot.user_home);
@@ -77,7 +77,7 @@ fn dry_run_error(job: &Job, slot: &Slot, cx: &Context) -> Result<Option<Error>> 
     let command_line = chime.command_line();
     let output = chime.run(cx.cancel)?;
     let report: DryRunReport =
-        serde_json::from_slice(&output.stdout).map_err(|cause| output.failure(&command_line).with_source(cause))?;
+        serde_json::from_slice(&output.stdout).map_err(|cause| output.to_error(&command_line).with_source(cause))?;
     Ok(report.error)
 }
 
@@ -89,7 +89,7 @@ fn no_credential_error(error: &Error) -> Error {
     Error::new(error.code, message, hint)
 }
 
-impl Render for Installed {
+impl Render for InstalledJob {
     fn text(&self, page: &mut Page) {
         self.show("runs the task list", page);
     }

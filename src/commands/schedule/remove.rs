@@ -3,7 +3,7 @@
 use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    commands::scheduling::{Removed, Runner},
+    commands::scheduling::{RemovedJob, SchedulerArgs},
     error::Result,
     sys::clock::Time,
     unattended::tasks::History,
@@ -15,7 +15,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Remove {
     #[command(flatten)]
-    scheduler_args: Runner,
+    scheduler_args: SchedulerArgs,
 }
 
 impl Capability for Remove {
@@ -23,17 +23,17 @@ impl Capability for Remove {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Remove the job", "chime schedule remove")];
-    type Report = Removed;
+    type Report = RemovedJob;
 
-    fn run(self, cx: &Context) -> Result<Removed> {
+    fn run(self, cx: &Context) -> Result<RemovedJob> {
         let slot = job::slot(&self.scheduler_args, cx)?;
-        let removed = Removed::by_removing(&slot)?;
+        let removed = RemovedJob::remove(&slot)?;
         History::open(cx.settings)?.set_schedule(&slot.scheduler.to_string(), None, Time::now()?)?;
         Ok(removed)
     }
 }
 
-impl Render for Removed {
+impl Render for RemovedJob {
     fn text(&self, page: &mut Page) {
         self.show("`chime run`", page);
     }

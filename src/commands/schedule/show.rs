@@ -3,7 +3,7 @@
 use super::job;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    commands::scheduling::{Present, Runner, Timing},
+    commands::scheduling::{ScheduledJobStatus, SchedulerArgs, TimingArgs},
     error::Result,
 };
 
@@ -13,10 +13,10 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Show {
     #[command(flatten)]
-    timing: Timing,
+    timing: TimingArgs,
 
     #[command(flatten)]
-    scheduler_args: Runner,
+    scheduler_args: SchedulerArgs,
 }
 
 impl Capability for Show {
@@ -24,15 +24,15 @@ impl Capability for Show {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[("Print the job's files", "chime schedule show")];
-    type Report = Present;
+    type Report = ScheduledJobStatus;
 
-    fn run(self, cx: &Context) -> Result<Present> {
+    fn run(self, cx: &Context) -> Result<ScheduledJobStatus> {
         let slot = job::slot(&self.scheduler_args, cx)?;
-        Present::of(&slot, &self.timing, || job::build(&slot, &self.timing, cx))
+        ScheduledJobStatus::read(&slot, &self.timing, || job::build(&slot, &self.timing, cx))
     }
 }
 
-impl Render for Present {
+impl Render for ScheduledJobStatus {
     fn text(&self, page: &mut Page) {
         self.show("`chime run`", "schedule", page);
     }

@@ -5,7 +5,7 @@ use std::fs;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::transcript::{Said, Transcript};
+use super::transcript::{Transcript, TranscriptMessage};
 use crate::{
     agent::session::SessionStore,
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
@@ -48,7 +48,7 @@ impl Capability for Export {
     fn run(self, cx: &Context) -> Result<Report> {
         let store = SessionStore::new(cx.settings)?;
         let path = store.find(&self.id)?;
-        let transcript = Transcript::of(&store.read(&path)?);
+        let transcript = Transcript::from_session(&store.read(&path)?);
         let text = match self.format {
             Some(Format::Jsonl) => {
                 let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
@@ -64,8 +64,8 @@ fn to_markdown(transcript: &Transcript) -> String {
     let mut markdown = format!("# Session {}\n", transcript.summary.id);
     for message in &transcript.messages {
         match message {
-            Said::User { text } => markdown += &format!("\n## You\n\n{text}\n"),
-            Said::Assistant { text, model, tool_calls, .. } => {
+            TranscriptMessage::User { text } => markdown += &format!("\n## You\n\n{text}\n"),
+            TranscriptMessage::Assistant { text, model, tool_calls, .. } => {
                 markdown += &format!("\n## chime ({model})\n\n{text}\n");
                 for call in tool_calls {
                     // The block is indented and not fenced, because the call's own text could close a fence.
@@ -81,6 +81,6 @@ fn to_markdown(transcript: &Transcript) -> String {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.payload(&self.text);
+        page.untrusted_text(&self.text);
     }
 }

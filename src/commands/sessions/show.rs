@@ -26,7 +26,7 @@ impl Capability for Show {
         let store = SessionStore::new(cx.settings)?;
         let path = store.find(&self.id)?;
         let session = store.read(&path)?;
-        Ok(Transcript::of(&session))
+        Ok(Transcript::from_session(&session))
     }
 }
 

@@ -15,13 +15,14 @@ use crate::{
 pub struct Transcript {
     #[serde(flatten)]
     pub summary: SessionSummary,
-    pub messages: Vec<Said>,
+    pub messages: Vec<TranscriptMessage>,
 }
 
 /// One message of a transcript.
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "role", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub enum Said {
+#[schemars(rename = "Said")]
+pub enum TranscriptMessage {
     User { text: String },
     Assistant { text: String, backend: String, model: String, tool_calls: Vec<TranscriptCall> },
 }
@@ -39,17 +40,17 @@ pub struct TranscriptCall {
 }
 
 impl Transcript {
-    pub fn of(session: &Session) -> Self {
+    pub fn from_session(session: &Session) -> Self {
         let messages = session.transcript().into_iter().map(to_transcript_message).collect();
         Self { summary: session.summary(), messages }
     }
 }
 
-fn to_transcript_message(message: Message) -> Said {
+fn to_transcript_message(message: Message) -> TranscriptMessage {
     match message {
-        Message::User(text) => Said::User { text },
+        Message::User(text) => TranscriptMessage::User { text },
         Message::Model(exchange) => {
-            let reply = exchange.turn;
+            let reply = exchange.reply;
             let mut tool_calls = Vec::new();
             for (call, result) in reply.calls.into_iter().zip(exchange.results) {
                 tool_calls.push(TranscriptCall {
@@ -59,24 +60,24 @@ fn to_transcript_message(message: Message) -> Said {
                     is_error: result.is_error,
                 });
             }
-            Said::Assistant { text: reply.text, backend: reply.backend, model: reply.model, tool_calls }
+            TranscriptMessage::Assistant { text: reply.text, backend: reply.backend, model: reply.model, tool_calls }
         }
     }
 }
 
 /// Prints the messages, with a short entry for each tool call.
-pub fn show(page: &mut Page, messages: &[Said]) {
+pub fn show(page: &mut Page, messages: &[TranscriptMessage]) {
     for message in messages {
         match message {
-            Said::User { text } => {
+            TranscriptMessage::User { text } => {
                 page.gap();
                 page.block("you    ".command(), text);
             }
-            Said::Assistant { text, tool_calls, .. } => {
+            TranscriptMessage::Assistant { text, tool_calls, .. } => {
                 page.block("chime  ".good(), text);
                 for call in tool_calls {
                     let label = if call.is_error { "failed ".bad() } else { "ran    ".faint() };
-                    page.item(label, &words::shortened(&format!("{} {}", call.name, call.arguments), 200));
+                    page.item(label, &words::ellipsize(&format!("{} {}", call.name, call.arguments), 200));
                 }
             }
         }

@@ -20,7 +20,7 @@ use crate::{
         rows::{self, Row},
         selection::ProjectArgs,
     },
-    project::{Project, Root, Selection, files::ProjectFiles, git::State, toolchain::Package},
+    project::{Project, SavedRoot, Selection, files::ProjectFiles, git::GitState, toolchain::Package},
     sys::{clock::Time, paths},
 };
 
@@ -95,7 +95,7 @@ impl Capability for Status {
 
         let mut unregistered = Vec::new();
         if request.all && request.tags.is_empty() && !self.at_risk && cx.caller != Caller::Remote {
-            unregistered = Root::unregistered(cx.settings, cx.cancel, cx.events)?;
+            unregistered = SavedRoot::unregistered_repositories(cx.settings, cx.cancel, cx.events)?;
             unregistered.retain(|path| !scope.projects.contains(path.as_path()));
         }
         let is_home_unsearched =
@@ -113,10 +113,10 @@ impl Capability for Status {
 
 impl Status {
     fn examine(&self, project: &Project, files: &ProjectFiles, scope: &RiskScope, now: Time) -> Result<ProjectStatus> {
-        let git = files.repo().map(|repo| State::read(repo, now)).transpose()?;
+        let git = files.repo().map(|repo| GitState::read(repo, now)).transpose()?;
         let version = project.version(files, &Package::find(files))?;
         let (version, version_source) = version.map(|version| (version.number, version.source)).unzip();
-        let needs_attention = git.as_ref().is_none_or(State::needs_attention);
+        let needs_attention = git.as_ref().is_none_or(GitState::needs_attention);
         let mut status =
             ProjectStatus { version, version_source, git, needs_attention, at_risk: None, ignored_files: Vec::new() };
 
@@ -130,7 +130,7 @@ impl Status {
 
     /// Returns whether a row passes `--at-risk` or `--attention`. A row with an error always does.
     fn should_list(&self, row: &Row<ProjectStatus>) -> bool {
-        let Some(status) = &row.found else { return true };
+        let Some(status) = &row.data else { return true };
         match &status.at_risk {
             Some(risks) => !risks.is_empty(),
             None => status.needs_attention || !self.attention,
@@ -140,7 +140,7 @@ impl Status {
     fn local_coverage(&self, selection: &Selection, projects: &[Row<ProjectStatus>]) -> Coverage {
         let ignored_files: BTreeSet<String> = rows::successful(projects)
             .flat_map(|(_, status)| &status.ignored_files)
-            .map(|path| paths::text(path))
+            .map(|path| paths::to_text(path))
             .collect();
         Coverage {
             looked_in: path_texts(&selection.looked_in),
@@ -152,5 +152,5 @@ impl Status {
 }
 
 fn path_texts(paths: &[PathBuf]) -> Vec<String> {
-    paths.iter().map(|path| paths::text(path)).collect()
+    paths.iter().map(|path| paths::to_text(path)).collect()
 }

@@ -6,10 +6,10 @@ use super::report::{Coverage, ProjectStatus, Report};
 use crate::{
     capability::{Line, Page, Render, Styled, Verdict},
     fleet::rows::{self, Row},
-    project::git::State,
+    project::git::GitState,
     sys::{
-        clock::{ago, short_age},
-        words::{count, some_of},
+        clock::{format_age, format_short_age},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -102,7 +102,7 @@ fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatu
     let positions: HashMap<(Option<&str>, &str), usize> =
         rows.iter().enumerate().map(|(position, (row, _))| ((row.peer(), row.path.as_str()), position)).collect();
     let main_repo_position = |row: &Row<ProjectStatus>| {
-        let main_repo = row.found.as_ref()?.git.as_ref()?.worktree_of.as_deref()?;
+        let main_repo = row.data.as_ref()?.git.as_ref()?.worktree_of.as_deref()?;
         positions.get(&(row.peer(), main_repo)).copied()
     };
     rows.sort_by_key(|(row, _)| {
@@ -111,7 +111,7 @@ fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatu
         (main_position.unwrap_or(own_position), main_position.is_some())
     });
 
-    let age_cell = |seconds: Option<i64>| seconds.map_or("-".to_owned(), short_age).faint();
+    let age_cell = |seconds: Option<i64>| seconds.map_or("-".to_owned(), format_short_age).faint();
     let cells = rows.iter().map(|(row, status)| {
         let git = status.git.as_ref();
         let last_commit = git.and_then(|git| git.last_commit.as_ref());
@@ -141,10 +141,11 @@ fn show_details(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatu
         None => branch_label(git),
     });
     let commit = git.and_then(|git| git.last_commit.as_ref()).map(|commit| {
-        format!("{} {} ({}, {})", short_id(&commit.id), commit.subject, commit.author, ago(commit.age_seconds))
+        format!("{} {} ({}, {})", short_id(&commit.id), commit.subject, commit.author, format_age(commit.age_seconds))
     });
-    let fetched =
-        git.filter(|git| !git.remotes.is_empty()).map(|git| git.last_fetch_age_seconds.map_or("never".to_owned(), ago));
+    let fetched = git
+        .filter(|git| !git.remotes.is_empty())
+        .map(|git| git.last_fetch_age_seconds.map_or("never".to_owned(), format_age));
     let main_repo = git.and_then(|git| git.worktree_of.as_ref()).map(|path| row.display_path(path, page));
 
     page.fields([
@@ -173,7 +174,7 @@ fn short_id(id: &str) -> &str {
     id.get(..7).unwrap_or(id)
 }
 
-fn branch_label(git: &State) -> String {
+fn branch_label(git: &GitState) -> String {
     match &git.branch {
         Some(branch) => branch.clone(),
         None => format!("detached {}", git.head.as_deref().map_or("?", short_id)),
@@ -181,7 +182,7 @@ fn branch_label(git: &State) -> String {
 }
 
 /// Describes a repository in a few words, such as "clean, 2 ahead".
-fn state_summary(git: Option<&State>) -> Line {
+fn state_summary(git: Option<&GitState>) -> Line {
     let Some(git) = git else { return "not under git".bad() };
     if git.bare {
         return "bare".faint();
@@ -191,7 +192,7 @@ fn state_summary(git: Option<&State>) -> Line {
     if let Some(operation) = git.operation {
         parts.push(format!("{operation} in progress").bad());
     }
-    parts.push(if git.dirty { git.changes().warn() } else { "clean".good() });
+    parts.push(if git.dirty { git.changes_summary().warn() } else { "clean".good() });
     if git.head.is_none() {
         parts.push("no commits yet".faint());
     }
@@ -213,7 +214,7 @@ fn state_summary(git: Option<&State>) -> Line {
         }
         let unpushed = other_unpushed_branches(git);
         if !unpushed.is_empty() {
-            parts.push(format!("unpushed {}", some_of(&unpushed)).warn());
+            parts.push(format!("unpushed {}", abbreviated_list(&unpushed)).warn());
         }
     }
 
@@ -224,7 +225,7 @@ fn state_summary(git: Option<&State>) -> Line {
 }
 
 /// Returns the branches with unpushed commits, except the current one if "N ahead" already counts its commits.
-fn other_unpushed_branches(git: &State) -> Vec<&str> {
+fn other_unpushed_branches(git: &GitState) -> Vec<&str> {
     let is_counted_as_ahead = |branch: &Option<String>| *branch == git.branch && git.ahead.is_some();
     let others = git.unpushed.iter().filter(|unpushed| !is_counted_as_ahead(&unpushed.branch));
     others.map(|unpushed| unpushed.branch.as_deref().unwrap_or("HEAD")).collect()

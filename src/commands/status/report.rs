@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     fleet::{risk::Risk, rows::Row},
-    project::git::State,
+    project::git::GitState,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -67,7 +67,7 @@ pub struct ProjectStatus {
     /// Where the version was read: a file in the project, or `tag NAME`.
     pub version_source: Option<String>,
     /// The repository's state. Null for a folder that is not under git.
-    pub git: Option<State>,
+    pub git: Option<GitState>,
     pub needs_attention: bool,
     /// The work that would be lost with this machine. Present only with --at-risk.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,7 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     fleet::{
-        doctor::{self, Finding, FindingId, Options},
+        doctor::{self, DoctorOptions, Finding, FindingId},
         rows,
         selection::{self, ProjectArgs},
     },
@@ -45,7 +45,7 @@ impl Capability for ImportDoctor {
     fn run(self, cx: &Context) -> Result<Report> {
         let is_fixable = |id: &FindingId| FIXABLE_FINDINGS.iter().any(|(fixable, _)| fixable == id);
         let skipped = FindingId::all().filter(|id| !is_fixable(id)).collect();
-        let options = Options { skipped, repo_ignores: true, now: Time::now()? };
+        let options = DoctorOptions { skipped, allows_repo_ignores: true, now: Time::now()? };
         let projects = selection::select(&self.projects.request(), cx)?.projects;
         let rows = rows::examine(&projects, cx, |project, files| {
             cycle::repository_of(project, cx)?;
@@ -56,7 +56,7 @@ impl Capability for ImportDoctor {
         let mut drafts = Vec::new();
         let mut skipped = Vec::new();
         for row in rows {
-            drafts.extend(row.found.unwrap_or_default());
+            drafts.extend(row.data.unwrap_or_default());
             if let Some(error) = row.error {
                 skipped.push(Skipped { name: row.name, error });
             }

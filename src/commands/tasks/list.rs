@@ -39,9 +39,9 @@ impl Capability for List {
         for warning in task_list.warnings() {
             cx.events.warn(warning);
         }
-        let include_done = self.filter.has_finished().unwrap_or(true);
+        let include_done = self.filter.includes_finished().unwrap_or(true);
         let tasks = ListedTask::all(task_list.tasks().filter(|task| include_done || !task.is_done), &history)?;
-        Ok(Report { file: paths::text(&task_list.path), tasks })
+        Ok(Report { file: paths::to_text(&task_list.path), tasks })
     }
 }
 

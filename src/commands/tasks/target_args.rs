@@ -6,7 +6,7 @@ use crate::{
     capability::Context,
     error::{Code, Result},
     fleet::selection,
-    project::{Project, Request},
+    project::{Project, SelectionRequest},
     sys::paths,
     unattended::{cycle, tasks::TaskDraft},
 };
@@ -45,7 +45,7 @@ impl TargetArgs {
         let original = cx.rights.map(|rights| rights.path_policy.project());
         let name = self.project.as_deref().or(original);
         let names: Vec<PathBuf> = name.into_iter().map(PathBuf::from).collect();
-        let request = Request { names: &names, ..Request::default() };
+        let request = SelectionRequest { names: &names, ..SelectionRequest::default() };
         let folder = original.unwrap_or(cx.folder);
         match selection::select(&request, &Context { folder, rights: None, ..*cx }) {
             Ok(mut selected) => Ok(selected.projects.swap_remove(0)),
@@ -57,5 +57,5 @@ impl TargetArgs {
 
 /// Returns text that identifies `project` from any folder: its registry name, or else its full path.
 pub fn project_reference(project: &Project) -> String {
-    if project.entry.is_some() { project.name.clone() } else { paths::text(&project.path) }
+    if project.entry.is_some() { project.name.clone() } else { paths::to_text(&project.path) }
 }

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::signals::{self, Signal};
 use crate::{
-    agent::jobs::{Filter, JobStore},
+    agent::jobs::{JobFilter, JobStore},
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
     commands::tasks::{self, ListedTask},
     error::Result,
     exchange::handoff::Board,
-    llm::spend::{Level, Usd},
+    llm::spend::{AlertLevel, Usd},
     sys::{
         clock::Time,
         paths,
@@ -43,7 +43,7 @@ pub struct Briefing {
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The worst level of any signal.
-    health: Level,
+    health: AlertLevel,
     signals: Vec<Signal>,
     /// The start of the period that the report covers.
     since: Time,
@@ -100,13 +100,13 @@ impl Capability for Briefing {
     fn run(self, cx: &Context) -> Result<Report> {
         let (task_list, history) = tasks::read(cx)?;
         let now = Time::now()?;
-        let since = now.since(&self.since)?;
+        let since = now.parse_since(&self.since)?;
         let open = ListedTask::all(task_list.open_tasks(), &history)?;
         let awaiting = awaiting_items(&open, &history, cx)?;
         let blocked = awaiting.iter().filter(|item| item.kind == Kind::Blocked).count();
         let signals = signals::measure(&open, blocked, &history, now, cx)?;
         Ok(Report {
-            health: signals.iter().map(|signal| signal.level).max().unwrap_or(Level::Green),
+            health: signals.iter().map(|signal| signal.level).max().unwrap_or(AlertLevel::Green),
             signals,
             since,
             results: latest_of_each_task(history.results_since(since)?),
@@ -157,23 +157,23 @@ fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Resul
     for (id, mutation) in history.mutations(true)? {
         add(Kind::Mutation, &id.to_string(), &mutation.change.summary());
     }
-    for job in JobStore::open(cx.settings)?.jobs(Filter::All)?.iter().filter(|job| job.needs_decision()) {
+    for job in JobStore::open(cx.settings)?.jobs(JobFilter::All)?.iter().filter(|job| job.needs_decision()) {
         add(Kind::Job, &job.id.to_string(), &job.spec.title());
     }
     Ok(items)
 }
 
-fn styled_level(level: Level) -> Line {
+fn styled_level(level: AlertLevel) -> Line {
     match level {
-        Level::Green => "green".good(),
-        Level::Amber => "amber".warn(),
-        Level::Red => "red".bad(),
+        AlertLevel::Green => "green".good(),
+        AlertLevel::Amber => "amber".warn(),
+        AlertLevel::Red => "red".bad(),
     }
 }
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        (self.health != Level::Red).into()
+        (self.health != AlertLevel::Red).into()
     }
 
     fn text(&self, page: &mut Page) {
@@ -202,7 +202,7 @@ impl Report {
         let summary = format!("{}, for {}", cycle::summarise_outcomes(&self.results), self.cost_usd);
         page.line("Results  ".strong() + summary);
         for result in self.results.iter().rev().take(MAX_SHOWN) {
-            let target = paths::name(result.draft.target().as_ref());
+            let target = paths::file_name(result.draft.target().as_ref());
             let title = first_line(&format!("{target}: {}", result.draft.text), 56);
             page.line("  ".plain() + super::styled_outcome(result.outcome).padded(10) + &result.id + "  " + title);
         }

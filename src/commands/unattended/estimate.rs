@@ -12,7 +12,7 @@ use crate::{
     config::WITNESSES,
     error::Result,
     llm::{
-        Backend, Models, Tier, Tiers, Usage,
+        Backend, ModelCatalog, Tier, Tiers, Usage,
         spend::{Caps, Usd},
     },
     sys::words::{count, display_as_json, first_line},
@@ -87,7 +87,7 @@ impl Capability for Estimate {
     fn run(self, cx: &Context) -> Result<Report> {
         let (task_list, history) = tasks::read(cx)?;
         let policy = cycle::escalation_policy(&ModelFlags::default(), &history, cx.settings)?;
-        let caps = Caps::of(cx.settings)?;
+        let caps = Caps::from_settings(cx.settings)?;
         let samples: Vec<Sample> = history.finished_results()?.iter().filter_map(Sample::from_result).collect();
         let prices = Prices::load(cx)?;
 
@@ -101,7 +101,7 @@ impl Capability for Estimate {
             let tier = policy.plan_attempt(task, &attempt_history).tier;
             let mut estimate = predict(task, tier, &samples, &prices);
             if let Some(cap) = caps.task {
-                let budget = cap.less(attempt_history.cost());
+                let budget = cap.saturating_sub(attempt_history.cost());
                 estimate.cost_usd = estimate.cost_usd.min(budget);
                 total_budget = total_budget + budget;
             }
@@ -124,12 +124,12 @@ struct Prices {
 
 impl Prices {
     fn load(cx: &Context) -> Result<Self> {
-        let backend = Backend::choose_or_first(None, cx.settings)?;
-        let models = Models::load(cx.settings)?;
-        let tiers = Tiers { backend: &backend, settings: cx.settings, only: None };
+        let backend = Backend::choose_or_default(None, cx.settings)?;
+        let models = ModelCatalog::load(cx.settings)?;
+        let tiers = Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let cost = |tier, usage| -> Result<f64> {
             let candidates = tiers.candidates(tier, &models)?;
-            Ok(models.price(&backend, &candidates[0]).0.of(usage).dollars())
+            Ok(models.price(&backend, &candidates[0]).0.cost(usage).dollars())
         };
 
         let mut attempts = Vec::new();

@@ -15,7 +15,7 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         clock,
-        store::Locked,
+        store::LockedFile,
         words::{count, first_line},
     },
     unattended::{
@@ -150,14 +150,16 @@ fn closest_command(word: &str, cx: &Context) -> &'static str {
     names.rev().max_by_key(similarity).unwrap_or_default()
 }
 
-fn acquire_run_lock(cx: &Context) -> Result<Locked> {
-    Locked::acquire_within(&tasks::run_lock_path(cx.settings)?, RUN_LOCK_TIMEOUT, cx.cancel).map_err(|error| {
-        if error.code != Code::Locked {
-            return error;
-        }
-        Error::new(Code::Locked, "another `chime run` is at work", "`chime tasks add` queues a task for it")
-            .with_source(error)
-    })
+fn acquire_run_lock(cx: &Context) -> Result<LockedFile> {
+    LockedFile::acquire_with_timeout(&tasks::run_lock_path(cx.settings)?, RUN_LOCK_TIMEOUT, cx.cancel).map_err(
+        |error| {
+            if error.code != Code::Locked {
+                return error;
+            }
+            Error::new(Code::Locked, "another `chime run` is at work", "`chime tasks add` queues a task for it")
+                .with_source(error)
+        },
+    )
 }
 
 /// Returns the id of the open task that equals `draft`, after adding it to the list if there is none.
@@ -189,7 +191,7 @@ fn run_cycles(max_cycles: Option<u32>, options: &CycleOptions, cx: &Context) -> 
         // error in a later cycle may be temporary.
         let cannot_start =
             completed == 1 && cycle.failure.as_ref().is_some_and(|error| matches!(error.code.exit_code(), 2 | 4));
-        if Some(completed) == max_cycles || cannot_start || cx.cancel.requested() {
+        if Some(completed) == max_cycles || cannot_start || cx.cancel.is_requested() {
             return Ok(Report { cycle, verdict: worst });
         }
         cx.prompt.show_line(&Outcome::of(Ok(Report { cycle, verdict })));

@@ -7,10 +7,10 @@ use crate::{
     capability::Context,
     commands::tasks::ListedTask,
     error::Result,
-    llm::spend::{Level, SpendLog},
+    llm::spend::{AlertLevel, SpendLog},
     sys::{
         clock::{self, Time},
-        store::Locked,
+        store::LockedFile,
         words::{count, display_as_json},
     },
     unattended::tasks::{
@@ -39,7 +39,7 @@ display_as_json!(Name);
 #[derive(Serialize, JsonSchema)]
 pub struct Signal {
     pub name: Name,
-    pub level: Level,
+    pub level: AlertLevel,
     /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet.
     value: Option<f64>,
     unit: &'static str,
@@ -61,19 +61,19 @@ impl Name {
 }
 
 impl Signal {
-    fn new(name: Name, level: Level, value: Option<f64>, detail: String, remedy: &str) -> Self {
-        let remedy = (level != Level::Green).then(|| remedy.to_owned());
+    fn new(name: Name, level: AlertLevel, value: Option<f64>, detail: String, remedy: &str) -> Self {
+        let remedy = (level != AlertLevel::Green).then(|| remedy.to_owned());
         Self { name, level, value, unit: name.unit(), detail, remedy }
     }
 }
 
-fn level(is_amber: bool, is_red: bool) -> Level {
+fn level(is_amber: bool, is_red: bool) -> AlertLevel {
     if is_red {
-        Level::Red
+        AlertLevel::Red
     } else if is_amber {
-        Level::Amber
+        AlertLevel::Amber
     } else {
-        Level::Green
+        AlertLevel::Green
     }
 }
 
@@ -92,9 +92,16 @@ pub fn measure(open: &[ListedTask], blocked: usize, history: &History, now: Time
 }
 
 fn cost_rate(now: Time, cx: &Context) -> Result<Signal> {
-    let rate = SpendLog::existing(cx.settings)?.map(|log| log.rate(now)).transpose()?.unwrap_or_default();
+    let rate =
+        SpendLog::open_if_exists(cx.settings)?.map(|log| log.rate_per_minute(now)).transpose()?.unwrap_or_default();
     let remedy = "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD";
-    Ok(Signal::new(Name::CostRate, Level::of_rate(rate), Some(rate.dollars()), format!("{rate} a minute"), remedy))
+    Ok(Signal::new(
+        Name::CostRate,
+        AlertLevel::from_spending_rate(rate),
+        Some(rate.dollars()),
+        format!("{rate} a minute"),
+        remedy,
+    ))
 }
 
 fn hot_tasks(open: &[ListedTask]) -> Signal {
@@ -125,7 +132,7 @@ fn queue_age(task_age: Option<i64>, history: &History, now: Time) -> Result<Sign
         ("task", "run `chime run`, or remove what is no longer wanted")
     };
     let (age, detail) = match task_age.max(mutation_age) {
-        Some(age) => (age, format!("the oldest {noun} came {}", clock::ago(age))),
+        Some(age) => (age, format!("the oldest {noun} came {}", clock::format_age(age))),
         None => (0, "nothing is queued".to_owned()),
     };
     let level = level(age >= 3 * DAY, age >= 7 * DAY);
@@ -156,7 +163,7 @@ fn failures(recent: &[Attempt], blocked: usize) -> Signal {
 /// `run --every`, and once a day while a task is waiting.
 fn heartbeat(task_age: Option<i64>, history: &History, now: Time, cx: &Context) -> Result<Signal> {
     let last = Heartbeat::read(cx.settings)?;
-    let is_running = Locked::is_held(&tasks::run_lock_path(cx.settings)?);
+    let is_running = LockedFile::is_held(&tasks::run_lock_path(cx.settings)?);
     let schedule = history.shortest_schedule()?;
     let unfinished = history.unfinished_cycles()?.pop();
     let age = last.as_ref().map(|last| now.seconds_since(last.time));
@@ -171,17 +178,17 @@ fn heartbeat(task_age: Option<i64>, history: &History, now: Time, cx: &Context) 
 
     let problem = last.as_ref().and_then(|last| last.problem.as_deref());
     let ended = match &last {
-        Some(last) => format!("cycle {} ended {}", last.cycle, clock::ago(now.seconds_since(last.time))),
+        Some(last) => format!("cycle {} ended {}", last.cycle, clock::format_age(now.seconds_since(last.time))),
         None => "no cycle has ended yet".to_owned(),
     };
     let (level, detail, remedy) = match unfinished {
-        Some((cycle, phase)) if is_running => (Level::Green, format!("cycle {} is in {phase}", cycle.0), ""),
+        Some((cycle, phase)) if is_running => (AlertLevel::Green, format!("cycle {} is in {phase}", cycle.0), ""),
         Some((cycle, phase)) => {
             let detail = format!("cycle {} was killed in {phase}", cycle.0);
-            (Level::Red, detail, "`chime run` settles it, and loses nothing")
+            (AlertLevel::Red, detail, "`chime run` settles it, and loses nothing")
         }
-        None if let Some(problem) = problem => (Level::Red, format!("{ended}, and could not work"), problem),
-        None if is_running => (Level::Green, ended, ""),
+        None if let Some(problem) = problem => (AlertLevel::Red, format!("{ended}, and could not work"), problem),
+        None if is_running => (AlertLevel::Green, ended, ""),
         None if schedule.is_some() => (level(false, is_overdue), ended, "see `chime schedule show`, and the job's log"),
         None => (level(false, is_overdue), ended, "run `chime run`, or `chime schedule install`"),
     };

@@ -10,7 +10,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::{tasks::TargetArgs, text_args},
     error::{Code, Error, Result},
-    llm::{Message, Request, Stop, spend::Usd},
+    llm::{FinishReason, Message, Request, spend::Usd},
     sys::{clock::Time, words},
     unattended::tasks::{
         History, TaskDraft, TaskList,
@@ -113,16 +113,16 @@ fn queue_split(draft: &TaskDraft, replaces: Option<String>, part_texts: &[String
 
 /// Asks a model to split `task`. Returns the parts and the cost of the call.
 fn ask_for_parts(task: &str, flags: ModelFlags, cx: &Context) -> Result<(Vec<String>, Usd)> {
-    let mut setup = ModelSetup::ready(flags, cx)?;
+    let mut setup = ModelSetup::resolve(flags, cx)?;
     let mut candidates = setup.unrouted_candidates(cx.settings)?;
-    let mut budget = setup.budget(None, cx)?;
+    let mut budget = setup.new_budget(None, cx)?;
     let messages = [Message::User(task.to_owned())];
     let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens: setup.max_tokens };
-    let answer = setup.client(&mut budget, cx).ask(&mut candidates, request, false)?;
+    let answer = setup.client(&mut budget, cx).complete(&mut candidates, request, false)?;
 
-    let parts = parse_parts(&answer.turn.text);
-    if answer.stop != Stop::Done || !ALLOWED_PART_COUNT.contains(&parts.len()) {
-        let reply = words::shortened(answer.turn.text.trim(), 300);
+    let parts = parse_parts(&answer.reply.text);
+    if answer.finish_reason != FinishReason::Done || !ALLOWED_PART_COUNT.contains(&parts.len()) {
+        let reply = words::ellipsize(answer.reply.text.trim(), 300);
         let message = format!("the model did not draft two to six parts, so nothing was queued; it said: {reply}");
         return Err(Error::new(Code::ModelRefused, message, "try `--tier strong`, or add the parts yourself"));
     }

@@ -79,7 +79,7 @@ impl Capability for Fetch {
             final_url: redact::urls(document.url.as_str()),
             http_code: document.status,
             format: document.format,
-            title: document.converted.title.as_ref().map(|title| words::shortened(title, 300)),
+            title: document.converted.title.as_ref().map(|title| words::ellipsize(title, 300)),
             page,
             pages: pages.len(),
             next_page: (page < pages.len()).then_some(page + 1),
@@ -90,7 +90,7 @@ impl Capability for Fetch {
 impl Fetch {
     /// Fetches the document. For a page after the first, reuses the last document if that came from the same URL.
     fn document(&self, url: &Url, cx: &Context) -> Result<Document> {
-        let guard = if cx.caller == Caller::Person { None } else { Some(ModelGuard::new(cx)?) };
+        let guard = if cx.caller == Caller::User { None } else { Some(ModelGuard::new(cx)?) };
         let last_page = cx.state.get::<LastPage>();
         if self.page > 1
             && let Some(document) = last_page.get(url)
@@ -118,14 +118,17 @@ fn parse_user_url(input: &str) -> Result<Url> {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.payload(&self.text);
+        page.untrusted_text(&self.text);
         if self.text.trim().is_empty() && self.format == Format::Html {
-            page.aside("note: the page has no text; it may need JavaScript\n");
+            page.write_stderr("note: the page has no text; it may need JavaScript\n");
         } else if !self.text.ends_with('\n') {
-            page.payload("\n");
+            page.untrusted_text("\n");
         }
         if let Some(next) = self.next_page {
-            page.aside(&format!("note: page {} of {}; go on with --page {next}, or --whole\n", self.page, self.pages));
+            page.write_stderr(&format!(
+                "note: page {} of {}; go on with --page {next}, or --whole\n",
+                self.page, self.pages
+            ));
         }
     }
 }

@@ -72,7 +72,7 @@ impl Capability for Search {
 
         let mut skipped = Vec::new();
         for client in clients {
-            cx.events.step("Searching", None);
+            cx.events.start_step("Searching", None);
             match client.search(&query, self.limit.into(), control) {
                 Ok(hits) => return Ok(Report { backend: client.backend, hits, skipped }),
                 Err(error) => skipped.push(SkippedBackend { backend: client.backend, error }),
@@ -116,7 +116,7 @@ impl Render for Report {
         let label = if self.hits.is_empty() { "nothing found by" } else { "from" };
         page.line(format!("{label} {}", self.backend).faint());
         for SkippedBackend { error, .. } in &self.skipped {
-            page.aside(&format!("note: {error}; {}\n", error.hint));
+            page.write_stderr(&format!("note: {error}; {}\n", error.hint));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::text_args,
     error::Result,
-    search::notes::Existing,
+    search::notes::IfExists,
     sys::paths,
 };
 
@@ -51,16 +51,16 @@ impl Capability for Add {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let if_exists = if self.append {
-            Existing::Append
+            IfExists::Append
         } else if self.replace {
-            Existing::Replace
+            IfExists::Replace
         } else {
-            Existing::Refuse
+            IfExists::Refuse
         };
         let wiki = super::open(cx)?;
         let text = text_args::or_stdin(self.text, cx)?;
         let (page, trash) = wiki.add(&self.title, &text, if_exists, cx.cancel)?;
-        Ok(Report { page: PageSummary::from(&page), trash: trash.as_deref().map(paths::text) })
+        Ok(Report { page: PageSummary::from(&page), trash: trash.as_deref().map(paths::to_text) })
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct PageSummary {
 
 impl From<&WikiPage> for PageSummary {
     fn from(page: &WikiPage) -> Self {
-        Self { name: page.name.clone(), title: page.title(), path: paths::text(&page.path) }
+        Self { name: page.name.clone(), title: page.title(), path: paths::to_text(&page.path) }
     }
 }
 

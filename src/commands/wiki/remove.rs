@@ -33,7 +33,7 @@ impl Capability for Remove {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (name, trash) = super::open(cx)?.remove(&self.name, cx.cancel)?;
-        Ok(Report { name, trash: paths::text(&trash) })
+        Ok(Report { name, trash: paths::to_text(&trash) })
     }
 }
 

@@ -102,7 +102,15 @@ impl Capability for Search {
                 }
             };
             let (line, snippet) = best_line(texts[index].body, &query);
-            Hit { source, name: name.clone(), title, path: paths::text(&path), line: first_line + line, score, snippet }
+            Hit {
+                source,
+                name: name.clone(),
+                title,
+                path: paths::to_text(&path),
+                line: first_line + line,
+                score,
+                snippet,
+            }
         };
         let hits: Vec<Hit> = matches.iter().take(self.limit.unwrap_or(DEFAULT_LIMIT)).map(to_hit).collect();
         Ok(Report { partial: !has_full_match && !hits.is_empty(), hits, read_error })
@@ -147,7 +155,7 @@ impl Render for Report {
             page.item("  ", &hit.snippet.replace('\t', " "));
         }
         if self.partial {
-            page.aside("note: no note has every word; these have some\n");
+            page.write_stderr("note: no note has every word; these have some\n");
         }
     }
 }

@@ -39,6 +39,6 @@ impl Capability for Show {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.payload(&self.text);
+        page.untrusted_text(&self.text);
     }
 }

@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Agent, Consensus, Entry, Pointer, Status, Vote,
+    AgentName, Consensus, Entry, LedgerLink, Status, Vote,
     entry::{Kind, NewEntry, Subject},
     file::BoardFile,
 };
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock::Time, store::Locked},
+    sys::{cancel::Cancel, clock::Time, store::LockedFile},
 };
 
 /// A handle to the board's file. Every method reads the file afresh.
@@ -23,16 +23,16 @@ pub struct Board {
 }
 
 /// A proposal that is not on the board yet.
-pub struct Draft {
-    pub from: Agent,
-    pub to: Agent,
+pub struct ProposalDraft {
+    pub from: AgentName,
+    pub to: AgentName,
     pub title: String,
     pub rationale: Option<String>,
     pub files: Vec<String>,
     pub branch: Option<String>,
     pub project: Option<String>,
     /// The link to a sealed ledger entry. The board has at most one proposal for each such entry.
-    pub pointer: Option<Pointer>,
+    pub ledger_link: Option<LedgerLink>,
 }
 
 /// A proposal, or an outside reference, with its reviews.
@@ -128,8 +128,8 @@ impl Board {
     }
 
     /// Adds a proposal and returns it. If one already links to the same ledger entry, returns that one instead.
-    pub fn propose(&self, draft: Draft, now: Time) -> Result<Entry> {
-        let Draft { from, to, title, rationale, files, branch, project, pointer } = draft;
+    pub fn propose(&self, draft: ProposalDraft, now: Time) -> Result<Entry> {
+        let ProposalDraft { from, to, title, rationale, files, branch, project, ledger_link: pointer } = draft;
         self.change(|file| {
             if let Some(link) = &pointer
                 && let Some(earlier) = file.entries.iter().find(|entry| entry.ledger_entry() == Some(&link.entry))
@@ -145,7 +145,7 @@ impl Board {
                 body: rationale,
                 subject: Subject { target: files, branch, project, pointer, ..Subject::default() },
                 status: Status::Open,
-                created_at: now.with_millis(),
+                created_at: now.format_millis(),
             });
             Ok(last_entry(file))
         })
@@ -156,7 +156,7 @@ impl Board {
         &self,
         reference: &str,
         vote: Vote,
-        from: Agent,
+        from: AgentName,
         comment: Option<String>,
         now: Time,
     ) -> Result<ReviewOutcome> {
@@ -174,11 +174,11 @@ impl Board {
                 kind: Kind::Review,
                 title: format!("{from} review of {about}: {vote}"),
                 from,
-                to: author.unwrap_or_else(Agent::everyone),
+                to: author.unwrap_or_else(AgentName::everyone),
                 body: comment,
                 subject: Subject { about: Some(about.clone()), verdict: Some(vote), ..Subject::default() },
                 status: Status::Done,
-                created_at: now.with_millis(),
+                created_at: now.format_millis(),
             });
 
             let thread = Thread::of(&file.entries, &about, proposal);
@@ -203,7 +203,7 @@ impl Board {
 
     /// Reads, changes and writes the board while holding its lock.
     fn change<R>(&self, change: impl FnOnce(&mut BoardFile) -> Result<R>) -> Result<R> {
-        let lock = Locked::acquire(&self.path, &self.cancel)?;
+        let lock = LockedFile::acquire(&self.path, &self.cancel)?;
         let mut file = BoardFile::read(&self.path)?;
         let outcome = change(&mut file)?;
         lock.write(file.into_text(&self.path)?.as_bytes())?;

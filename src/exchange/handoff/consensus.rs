@@ -5,7 +5,7 @@ use std::{cmp::Ordering, collections::HashMap};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Agent, Entry, Status, Vote};
+use super::{AgentName, Entry, Status, Vote};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +22,7 @@ pub struct Consensus {
 
 impl Consensus {
     /// Counts the votes in `reviews`, which must be ordered oldest first.
-    pub(super) fn of(reviews: &[Entry], author: Option<&Agent>) -> Self {
+    pub(super) fn of(reviews: &[Entry], author: Option<&AgentName>) -> Self {
         let mut latest_votes = HashMap::new();
         let mut comment = 0;
         for review in reviews {
@@ -39,7 +39,7 @@ impl Consensus {
             }
         }
 
-        let is_other_agent = |voter: &Option<Agent>| voter.is_some() && voter.as_ref() != author;
+        let is_other_agent = |voter: &Option<AgentName>| voter.is_some() && voter.as_ref() != author;
         let approve =
             latest_votes.iter().filter(|(voter, vote)| **vote == Vote::Approve && is_other_agent(voter)).count();
         let request_changes = latest_votes.values().filter(|vote| **vote == Vote::RequestChanges).count();

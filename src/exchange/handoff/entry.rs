@@ -11,7 +11,7 @@ use crate::sys::words::{self, display_as_json};
 /// An agent's name in lower case, with `-` for each run of characters other than a to z and digits.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[schemars(inline)]
-pub struct Agent(String);
+pub struct AgentName(String);
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -44,19 +44,19 @@ pub enum Status {
     #[serde(other)]
     Other,
 }
-display_as_json!(Agent, Vote, Status);
+display_as_json!(AgentName, Vote, Status);
 
 fn slug(text: &str) -> String {
     words::split(text).collect::<Vec<_>>().join("-")
 }
 
-impl Agent {
+impl AgentName {
     pub fn everyone() -> Self {
         Self("all".to_owned())
     }
 }
 
-impl FromStr for Agent {
+impl FromStr for AgentName {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
@@ -83,8 +83,8 @@ impl Status {
 pub struct NewEntry {
     pub id: String,
     pub kind: Kind,
-    pub from: Agent,
-    pub to: Agent,
+    pub from: AgentName,
+    pub to: AgentName,
     pub title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
@@ -107,7 +107,7 @@ pub struct Subject {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
     #[serde(flatten)]
-    pub pointer: Option<Pointer>,
+    pub pointer: Option<LedgerLink>,
     /// The id of the proposal, or the outside reference, that a review is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
@@ -119,7 +119,8 @@ pub struct Subject {
 /// The link from a proposal of `chime run` to the ledger entry that holds its diff.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Pointer {
+#[schemars(rename = "Pointer")]
+pub struct LedgerLink {
     /// The id of the sealed proposal in the outbox.
     pub entry: String,
     /// The commit that the diff starts from.
@@ -172,12 +173,12 @@ impl Entry {
         Kind::deserialize(Value::from(self.keyword("kind"))).ok()
     }
 
-    pub fn author(&self) -> Option<Agent> {
+    pub fn author(&self) -> Option<AgentName> {
         self.text("from").parse().ok()
     }
 
-    pub fn addressee(&self) -> Agent {
-        self.text("to").parse().unwrap_or_else(|_| Agent::everyone())
+    pub fn addressee(&self) -> AgentName {
+        self.text("to").parse().unwrap_or_else(|_| AgentName::everyone())
     }
 
     pub fn vote(&self) -> Option<Vote> {

@@ -36,8 +36,8 @@ enum StatusLocation {
 impl BoardFile {
     /// Reads the board. A missing file is an empty board.
     pub fn read(path: &Path) -> Result<Self> {
-        let decoded = text::read_saved(path, MAX_BYTES)?;
-        let writable = decoded.as_ref().map_or(Ok(()), |decoded| decoded.require_certain(path));
+        let decoded = text::read_with_limit(path, MAX_BYTES)?;
+        let writable = decoded.as_ref().map_or(Ok(()), |decoded| decoded.require_known_encoding(path));
         let text = decoded.map_or_else(|| "[]\n".to_owned(), |decoded| decoded.text);
         let readable = jsonc::without_lone_surrogates(&text);
         // An empty file may be another program's write in progress, so it is not treated as an empty board.

@@ -8,7 +8,7 @@ mod entry;
 mod file;
 
 pub use self::{
-    board::{Board, Draft, ReviewOutcome, Thread},
+    board::{Board, ProposalDraft, ReviewOutcome, Thread},
     consensus::Consensus,
-    entry::{Agent, Entry, Pointer, Status, Vote},
+    entry::{AgentName, Entry, LedgerLink, Status, Vote},
 };

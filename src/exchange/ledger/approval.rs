@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Check, Entry, Failure, FailureCode, Inbox, InboxRow, Kind};
-use crate::sys::words::{count, display_as_json, some_of};
+use crate::sys::words::{abbreviated_list, count, display_as_json};
 
 /// The combined verdict of a proposal's reviews. The states are in the order in which reports list them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -144,7 +144,7 @@ impl Inbox {
             _ if !refused.is_empty() => Some(format!(
                 "the inbox does not verify, with {} refused: {}",
                 count(refused.len(), "file"),
-                some_of(&refused)
+                abbreviated_list(&refused)
             )),
             _ if proposals.is_empty() => Some(format!("the inbox has no proposal {id}")),
             _ if proposals.iter().any(|other| other.digest != proposals[0].digest) => {

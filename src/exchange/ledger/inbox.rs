@@ -233,7 +233,7 @@ fn read_entry(folder: BorrowedFd, name: &OsStr, buffer: &mut Vec<u8>, cancel: &C
     match rustix::fs::openat(folder, name, flags, Mode::empty()) {
         Err(rustix::io::Errno::LOOP) => not_regular(),
         Err(cause) => Entry::read(Err::<&[u8], _>(cause.into())),
-        Ok(file) => match input::read_ready(file.as_fd(), MAX_BYTES, buffer, cancel) {
+        Ok(file) => match input::read_into(file.as_fd(), MAX_BYTES, buffer, cancel) {
             Ok(()) => Entry::read(Ok(buffer)),
             Err(cause) => Entry::read(Err::<&[u8], _>(cause)),
         },

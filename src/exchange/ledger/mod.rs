@@ -17,7 +17,7 @@ pub use self::{
     checks::{Check, Failure, FailureCode},
     inbox::{Folder, Inbox, InboxRow},
     policy::Policy,
-    seal::{Content, Kind, MAX_BYTES, Sealed, Verdict, trim},
+    seal::{EntryContent, Kind, MAX_BYTES, SealedEntry, Verdict, trim},
     signature::{Signers, sign, signature_path},
     verify::Entry,
 };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Check, Entry, Failure, FailureCode, Kind, Signers};
-use crate::{error::Result, sys::words::some_of};
+use crate::{error::Result, sys::words::abbreviated_list};
 
 /// The requirements on an entry, beyond being intact.
 #[derive(Default)]
@@ -52,6 +52,6 @@ fn check_fully_sealed(entry: &Entry) -> Result<(), Failure> {
     if entry.unsealed.is_empty() {
         return Ok(());
     }
-    let detail = format!("outside the seal: {}", some_of(&entry.unsealed));
+    let detail = format!("outside the seal: {}", abbreviated_list(&entry.unsealed));
     Err(Failure::new(Check::Strict, FailureCode::LedgerUnsealedField, detail))
 }

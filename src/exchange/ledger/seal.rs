@@ -85,7 +85,8 @@ pub fn trim(text: &str) -> &str {
 /// The keys that only a proposal or only a review has.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-pub enum Content {
+#[schemars(rename = "Content")]
+pub enum EntryContent {
     Proposal { title: String, rationale: String, target_files: Vec<String>, suggested_diff: String },
     Review { target: String, verdict: Verdict, findings: Vec<String> },
 }
@@ -93,22 +94,23 @@ pub enum Content {
 /// A sealed entry, with its keys in cw's order.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Sealed {
+#[schemars(rename = "Sealed")]
+pub struct SealedEntry {
     kind: Kind,
     schema_version: u8,
     from: String,
     to: String,
     #[serde(flatten)]
-    content: Content,
+    content: EntryContent,
     created_at: String,
     pub id: String,
     digest: String,
 }
 
-impl Sealed {
+impl SealedEntry {
     /// Seals an entry. Fails if its text would be larger than `MAX_BYTES`.
-    pub fn new(from: String, to: String, content: Content, created_at: String) -> Result<Self> {
-        let kind = if matches!(content, Content::Proposal { .. }) { Kind::Proposal } else { Kind::Review };
+    pub fn new(from: String, to: String, content: EntryContent, created_at: String) -> Result<Self> {
+        let kind = if matches!(content, EntryContent::Proposal { .. }) { Kind::Proposal } else { Kind::Review };
         let mut entry =
             Self { kind, schema_version: 1, from, to, content, created_at, id: String::new(), digest: String::new() };
         let Ok(Some(object)) = Object::parse(&entry.text()) else { unreachable!("serde writes a JSON object") };
@@ -133,7 +135,7 @@ impl Sealed {
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
         let path = folder.join(format!("{}.json", self.id));
-        store::publish(&path, self.text().as_bytes())?;
+        store::write_public(&path, self.text().as_bytes())?;
         Ok(path)
     }
 }

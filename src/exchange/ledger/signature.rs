@@ -55,7 +55,7 @@ impl Signers {
                 "a signature lies beside a file, and this entry came from none".to_owned(),
             );
         };
-        let signature = match text::read_regular(&path, MAX_SIGNATURE_BYTES) {
+        let signature = match text::read_regular_file(&path, MAX_SIGNATURE_BYTES) {
             Ok(bytes) => normalized_copy(text::decode(&bytes).text.trim())?,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 return refuse(FailureCode::LedgerUnsigned, format!("there is no signature at {}", path.display()));
@@ -77,7 +77,7 @@ impl Signers {
         let output = ssh_keygen("verify", VERIFY_TIMEOUT)
             .args(["-I", &from])
             .args(["-f".as_ref(), self.normalized_copy.path(), "-s".as_ref(), signature.path()])
-            .input(digest.as_bytes())
+            .stdin_bytes(digest.as_bytes())
             .run(&self.cancel)?;
         match output.status {
             Some(status) if status.success() => Ok(Ok(())),
@@ -88,8 +88,8 @@ impl Signers {
 
 /// Signs `digest`, saves the signature beside `file`, and returns the signature's path.
 pub fn sign(file: &Path, digest: &str, key: &Path, cancel: &Cancel) -> Result<PathBuf> {
-    let signer = ssh_keygen("sign", SIGN_TIMEOUT).args(["-f".as_ref(), key]).input(digest.as_bytes());
-    let Output { status, stdout, tail, .. } = signer.with_terminal().run(cancel)?;
+    let signer = ssh_keygen("sign", SIGN_TIMEOUT).args(["-f".as_ref(), key]).stdin_bytes(digest.as_bytes());
+    let Output { status, stdout, stderr_tail: tail, .. } = signer.with_terminal().run(cancel)?;
     if !status.is_some_and(|status| status.success()) {
         let messages = String::from_utf8_lossy(&tail);
         let mut reasons: Vec<&str> =
@@ -102,7 +102,7 @@ pub fn sign(file: &Path, digest: &str, key: &Path, cancel: &Cancel) -> Result<Pa
         ));
     }
     let path = signature_path(file);
-    store::publish(&path, &stdout)?;
+    store::write_public(&path, &stdout)?;
     Ok(path)
 }
 

@@ -113,7 +113,7 @@ fn unsealed_keys(object: &Object, kind: Kind) -> Vec<String> {
 
 fn parse(bytes: &[u8]) -> Result<Object, Failure> {
     let not_json = |why: String| Failure::without_detail(Check::Parse, LedgerBadJson, why);
-    let text = text::decode(bytes).checked_unicode().map_err(|why| not_json(format!("it {why}")))?;
+    let text = text::decode(bytes).into_unicode_text().map_err(|why| not_json(format!("it {why}")))?;
     let json = strip_code_fence(&text).unwrap_or(&text);
     match Object::parse(json) {
         Ok(object) => {

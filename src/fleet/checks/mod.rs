@@ -5,6 +5,6 @@ mod run;
 pub mod sandboxed;
 
 pub use self::{
-    gate::{Gate, Source},
-    run::{Outcome, Run},
+    gate::{Gate, GateSource},
+    run::{GateOutcome, GateRun},
 };

@@ -11,17 +11,18 @@ const MAX_LINE_CHARS: usize = 1000;
 /// How a gate ended.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+#[schemars(rename = "Outcome")]
+pub enum GateOutcome {
     Pass,
     Fail,
     Timeout,
     Skipped,
 }
-display_as_json!(Outcome);
+display_as_json!(GateOutcome);
 
 /// The result of running a gate once.
-pub struct Run {
-    pub outcome: Outcome,
+pub struct GateRun {
+    pub outcome: GateOutcome,
     pub exit_code: Option<i32>,
     pub duration_ms: u64,
     /// The last lines of the output, for display. Credentials in URLs are redacted.
@@ -30,30 +31,30 @@ pub struct Run {
     pub output: String,
 }
 
-impl Run {
+impl GateRun {
     /// Builds the result of a run in the sandbox, and adds what the sandbox prevented to the tail.
     ///
     /// `forbidden_paths` are protected paths that the command created and that the sandbox then moved out of the
     /// project. Any such path fails the run.
-    pub fn of_sandboxed(output: Output, blocked_hosts: &[String], forbidden_paths: &[String]) -> Self {
+    pub fn from_sandboxed(output: Output, blocked_hosts: &[String], forbidden_paths: &[String]) -> Self {
         let mut run = Self::from(output);
         run.tail.extend(blocked_hosts.iter().map(|host| format!("[the sandbox has no grant for {host}]")));
         if !forbidden_paths.is_empty() {
-            run.outcome = Outcome::Fail;
+            run.outcome = GateOutcome::Fail;
             run.tail.push(format!("[no command may make {}]", forbidden_paths.join(", ")));
         }
         run
     }
 }
 
-impl From<Output> for Run {
+impl From<Output> for GateRun {
     fn from(output: Output) -> Self {
-        let plain_text = text::without_styles(&String::from_utf8_lossy(&output.tail));
+        let plain_text = text::strip_escapes(&String::from_utf8_lossy(&output.stderr_tail));
         Self {
             outcome: match output.status {
-                None => Outcome::Timeout,
-                Some(status) if status.success() => Outcome::Pass,
-                Some(_) => Outcome::Fail,
+                None => GateOutcome::Timeout,
+                Some(status) if status.success() => GateOutcome::Pass,
+                Some(_) => GateOutcome::Fail,
             },
             exit_code: output.exit_code(),
             duration_ms: clock::millis(output.elapsed),

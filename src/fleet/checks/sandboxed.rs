@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::{Gate, Run};
+use super::{Gate, GateRun};
 use crate::{
     capability::{Context, Rights},
     error::Result,
-    workspace::{command, sandbox::Job},
+    workspace::{command, sandbox::ShellCommand},
 };
 
 /// Runs a gate in the sandbox. Even a gate that the user declared needs that, since the model may have edited the code
 /// that the gate runs.
-pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<Run> {
-    let job = Job { words: gate.words(), folder: &gate.dir, is_merged: true };
-    let (result, _) = command::run(&job, &gate.display(), rights, cx.control(timeout), cx)?;
-    Ok(Run::of_sandboxed(result.output, &result.blocked_hosts, &result.set_aside))
+pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<GateRun> {
+    let job = ShellCommand { argv: gate.argv(), folder: &gate.dir, merges_output: true };
+    let (result, _) = command::run(&job, &gate.command_line(), rights, cx.control(timeout), cx)?;
+    Ok(GateRun::from_sandboxed(result.output, &result.blocked_hosts, &result.set_aside))
 }

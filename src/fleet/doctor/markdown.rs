@@ -1,7 +1,7 @@
 //! Renders the doctor's report as Markdown, for a CI job's summary or a pull request.
 
 use super::{Diagnosis, Finding, ProjectDiagnosis};
-use crate::{fleet::maybe_known::MaybeKnown, sys::text::printable};
+use crate::{fleet::maybe_known::MaybeKnown, sys::text::escape_unprintable};
 
 /// Returns a document with a section for each project. For several projects, a summary table comes first.
 pub fn render(projects: &[ProjectDiagnosis]) -> String {
@@ -75,7 +75,7 @@ fn headline(label: &str, finding: &Finding) -> String {
 /// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text).chars() {
+    for character in escape_unprintable(text).chars() {
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),

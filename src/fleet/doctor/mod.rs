@@ -30,16 +30,21 @@ use crate::{
     sys::{clock::Time, events::Events},
 };
 
-pub struct Options {
+pub struct DoctorOptions {
     /// The rules that are not run.
     pub skipped: Vec<FindingId>,
     /// Whether a repository's own `.chime.json` may accept findings.
-    pub repo_ignores: bool,
+    pub allows_repo_ignores: bool,
     pub now: Time,
 }
 
 /// Runs every rule that is not skipped on one project, sets the accepted findings apart, and scores the rest.
-pub fn examine(project: &Project, files: &ProjectFiles, options: &Options, events: &dyn Events) -> Result<Diagnosis> {
+pub fn examine(
+    project: &Project,
+    files: &ProjectFiles,
+    options: &DoctorOptions,
+    events: &dyn Events,
+) -> Result<Diagnosis> {
     let repo_file = RepoFile::read(files.path())?;
     for warning in &repo_file.warnings {
         events.warn(warning);
@@ -74,15 +79,15 @@ pub fn examine(project: &Project, files: &ProjectFiles, options: &Options, event
 fn ignore_entries<'a>(
     project: &'a Project,
     repo_file: &'a RepoFile,
-    options: &Options,
+    options: &DoctorOptions,
 ) -> Result<Vec<(&'a Acceptance, DeclaredBy)>> {
     let mut entries = Vec::new();
     if let Some(row) = &project.entry {
-        Acceptance::require_no_slip(&row.unknown_keys, "the registry")?;
+        Acceptance::require_no_misspelt_path(&row.unknown_keys, "the registry")?;
         entries.extend(row.ignore.iter().map(|entry| (entry, DeclaredBy::Registry)));
     }
-    if options.repo_ignores {
-        Acceptance::require_no_slip(&repo_file.unknown_keys, REPO_FILE)?;
+    if options.allows_repo_ignores {
+        Acceptance::require_no_misspelt_path(&repo_file.unknown_keys, REPO_FILE)?;
         entries.extend(repo_file.ignore.iter().map(|entry| (entry, DeclaredBy::Repository)));
     }
     Ok(entries)

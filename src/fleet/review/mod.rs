@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::remarks::Remarks;
-pub use self::{remarks::Remark, roles::Role, scope::Scope};
+pub use self::{remarks::Remark, roles::FileRole, scope::Scope};
 use crate::{
     error::{Code, Error, Result},
     project::{Project, files::ProjectFiles},
@@ -43,7 +43,7 @@ pub fn review(project: &Project, files: &ProjectFiles, base: Option<&str>) -> Re
 fn not_a_repository(files: &ProjectFiles) -> Error {
     let message = format!("{} is not under version control, so it has no changes to review", files.path().display());
     let folder = quote(files.path());
-    let hint = if files.holds_repository() {
+    let hint = if files.may_contain_repository() {
         format!("review the repositories in it with `chime iterate --root {folder}`")
     } else {
         format!("run `git -C {folder} init`")

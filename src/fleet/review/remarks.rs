@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    roles::{self, Role},
+    roles::{self, FileRole},
     scope::{ChangedFile, Scope},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     sys::{
         shell::{self, quote},
         text,
-        words::{self, count, some_of},
+        words::{self, abbreviated_list, count},
     },
 };
 
@@ -66,7 +66,7 @@ impl Remark {
 
     /// Returns a remark whose text ends with some of `paths`.
     fn listing(id: RemarkId, text: &str, paths: Vec<String>) -> Self {
-        Self::new(id, format!("{text}: {}.", some_of(&paths))).with_paths(paths)
+        Self::new(id, format!("{text}: {}.", abbreviated_list(&paths))).with_paths(paths)
     }
 
     fn with_paths(self, paths: Vec<String>) -> Self {
@@ -146,7 +146,7 @@ impl Reviewer<'_> {
     }
 
     fn report_exposure(&mut self, exposure: Exposure, action: &str, remedy: &str) {
-        let Some(objection) = exposure.objection(action) else { return };
+        let Some(objection) = exposure.refusal_reason(action) else { return };
         let paths: BTreeSet<String> = exposure.suspects.into_iter().chain(exposure.unchecked).collect();
         let remark = Remark::new(RemarkId::Secrets, format!("{objection} {remedy}"));
         self.change.push(remark.with_paths(paths.into_iter().collect()));
@@ -179,7 +179,7 @@ impl Reviewer<'_> {
 
     fn check_divergence(&mut self) -> Result<()> {
         let Some(upstream) = self.repo.upstream()? else { return Ok(()) };
-        if upstream.is_namesake && upstream.distance.is_some_and(|distance| distance.behind > 0) {
+        if upstream.has_same_name && upstream.distance.is_some_and(|distance| distance.behind > 0) {
             let text = format!(
                 "{} has commits that this branch lacks. Merge them, or force the push if you rewrote them.",
                 upstream.name
@@ -211,14 +211,14 @@ impl Reviewer<'_> {
 
     /// Returns a command that starts a branch named after a changed file, preferably a source file.
     fn new_branch_command(&self) -> String {
-        let file = self.scope.files.iter().find(|file| file.role == Role::Source).or(self.scope.files.first());
+        let file = self.scope.files.iter().find(|file| file.role == FileRole::Source).or(self.scope.files.first());
         let first_word = file.and_then(|file| words::split(files::split(&file.path).1).next());
         format!("{} switch -c wip-{}", self.git, first_word.as_deref().unwrap_or("change"))
     }
 
     fn check_tests(&mut self) {
-        let tests = self.changed_paths(|file| file.role == Role::Test);
-        let untested_sources = self.changed_paths(|file| file.role == Role::Source && !file.has_inline_tests);
+        let tests = self.changed_paths(|file| file.role == FileRole::Test);
+        let untested_sources = self.changed_paths(|file| file.role == FileRole::Source && !file.has_inline_tests);
         if !tests.is_empty() {
             self.keep.push(Remark::listing(RemarkId::Tested, "Tests are part of the change", tests));
         } else if !untested_sources.is_empty() {
@@ -232,7 +232,7 @@ impl Reviewer<'_> {
         let changed_files = &self.scope.files;
         let is_changed = |path: &str| changed_files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
 
-        for manifest in changed_files.iter().filter(|file| file.role == Role::Manifest) {
+        for manifest in changed_files.iter().filter(|file| file.role == FileRole::Manifest) {
             // The lockfile is beside the manifest or, in a workspace, in a folder above it.
             let (manifest_dir, manifest_name) = files::split(&manifest.path);
             let dirs = iter::successors(Some(manifest_dir), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
@@ -249,7 +249,7 @@ impl Reviewer<'_> {
             } else if self.may_affect_lockfile(&manifest.path)? {
                 let text = format!("{} changed and its lockfile, {lockfile}, did not. Update it.", manifest.path);
                 let lockfile_dir = self.repo.root().join(files::split(&lockfile).0);
-                let command = FixScript::at(&lockfile_dir).then(shell::join(manager.refresh())).finish();
+                let command = FixScript::at(&lockfile_dir).then(shell::join(manager.refresh_command())).finish();
                 let remark = Remark::new(RemarkId::ManifestWithoutLockfile, text);
                 self.change.push(remark.with_paths(paths).with_command(command));
             }
@@ -264,10 +264,10 @@ impl Reviewer<'_> {
             Some(commit) => self.repo.content_at(commit, manifest)?,
             None => None,
         };
-        let new_content = text::read_regular(&self.repo.root().join(manifest), text::MAX_FILE_BYTES).ok();
+        let new_content = text::read_regular_file(&self.repo.root().join(manifest), text::MAX_FILE_BYTES).ok();
 
         let pinned_part =
-            |content: Vec<u8>| toolchain::pinned_part(files::split(manifest).1, &text::decode(&content).text);
+            |content: Vec<u8>| toolchain::lockfile_inputs(files::split(manifest).1, &text::decode(&content).text);
         match (old_content.and_then(pinned_part), new_content.and_then(pinned_part)) {
             (Some(old), Some(new)) => Ok(old != new),
             _ => Ok(true),
@@ -276,7 +276,7 @@ impl Reviewer<'_> {
 
     fn check_size(&mut self) {
         let hand_written: Vec<&ChangedFile> =
-            self.scope.files.iter().filter(|file| file.role != Role::Lockfile).collect();
+            self.scope.files.iter().filter(|file| file.role != FileRole::Lockfile).collect();
         let line_count = hand_written.iter().map(|file| file.changed_lines).sum();
         let size = format!("{} in {}", count(line_count, "changed line"), count(hand_written.len(), "file"));
         let is_too_large = line_count > MAX_CHANGED_LINES || hand_written.len() > MAX_CHANGED_FILES;
@@ -288,13 +288,14 @@ impl Reviewer<'_> {
         // Tests, docs and files at the root go with any change, so they do not count as areas.
         let areas: BTreeSet<&str> = hand_written
             .iter()
-            .filter(|file| !matches!(file.role, Role::Test | Role::Docs))
+            .filter(|file| !matches!(file.role, FileRole::Test | FileRole::Docs))
             .map(|file| roles::area(&file.path))
             .filter(|area| *area != ".")
             .collect();
         if areas.len() >= MIN_MIXED_AREAS {
             let areas: Vec<&str> = areas.into_iter().collect();
-            let text = format!("The change mixes {} areas ({}). Split it by purpose.", areas.len(), some_of(&areas));
+            let text =
+                format!("The change mixes {} areas ({}). Split it by purpose.", areas.len(), abbreviated_list(&areas));
             self.change.push(Remark::new(RemarkId::Mixed, text));
         } else if !is_too_large {
             self.keep.push(Remark::new(RemarkId::Focused, format!("The change is small enough to review: {size}.")));
@@ -302,8 +303,8 @@ impl Reviewer<'_> {
     }
 
     fn check_docs(&mut self) {
-        let docs = self.changed_paths(|file| file.role == Role::Docs);
-        if !docs.is_empty() && self.scope.files.iter().any(|file| file.role == Role::Source) {
+        let docs = self.changed_paths(|file| file.role == FileRole::Docs);
+        if !docs.is_empty() && self.scope.files.iter().any(|file| file.role == FileRole::Source) {
             self.keep.push(Remark::listing(RemarkId::Documented, "Docs change with the code", docs));
         }
     }

@@ -29,7 +29,7 @@ const CONTAINER_DIRS: &[&str] = &["packages", "crates", "apps", "services", "lib
 
 /// The part that a file plays in its project.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Source,
     Test,
     Docs,
@@ -38,19 +38,19 @@ pub enum Role {
     Other,
 }
 
-impl Role {
+impl FileRole {
     /// Returns whether editing the file at `path` may change how the project is built, checked or shipped.
-    pub fn configures(path: &str) -> bool {
+    pub fn is_configuration(path: &str) -> bool {
         let name = files::split(path).1;
         let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
-        matches!(Self::of(path), Self::Manifest | Self::Lockfile)
+        matches!(Self::from_path(path), Self::Manifest | Self::Lockfile)
             || path.split('/').any(|part| part.starts_with('.'))
             || CONFIGURATION_ENDINGS.contains(&ending)
             || name.contains(".config.")
             || CONFIGURATION_NAMES.iter().any(|prefix| name.to_lowercase().starts_with(prefix))
     }
 
-    pub fn of(path: &str) -> Self {
+    pub fn from_path(path: &str) -> Self {
         let name = files::split(path).1;
         let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
         if words::split(path).any(|word| TEST_WORDS.contains(&word.as_str())) || name.contains("Test.") {

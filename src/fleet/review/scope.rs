@@ -10,7 +10,7 @@ use bstr::{BString, ByteSlice};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::roles::{self, Role};
+use super::roles::{self, FileRole};
 use crate::{
     error::Result,
     fleet::stray_files,
@@ -61,7 +61,7 @@ pub struct Area {
 
 pub struct ChangedFile {
     pub path: String,
-    pub role: Role,
+    pub role: FileRole,
     pub changed_lines: usize,
     pub has_conflict_markers: bool,
     /// Whether this is a Rust file that contains tests.
@@ -113,7 +113,7 @@ impl Scope {
 
             let path = path.to_str_lossy().into_owned();
             files.push(ChangedFile {
-                role: Role::of(&path),
+                role: FileRole::from_path(&path),
                 changed_lines: added + removed,
                 has_conflict_markers: has_conflict_markers(&content),
                 has_inline_tests: path.ends_with(".rs") && content.contains("#[test]"),
@@ -122,7 +122,7 @@ impl Scope {
         }
 
         let commits = match (head, fork_point) {
-            (Some(head), Some(fork_point)) => repo.count_beyond(head, fork_point)?,
+            (Some(head), Some(fork_point)) => repo.count_ahead(head, fork_point)?,
             _ => 0,
         };
         Ok(Self {
@@ -147,7 +147,7 @@ impl Scope {
 
 /// Reads a file in the work tree. Returns an empty string if the file is missing, too large or binary.
 fn read_text(repo: &Repo, path: &[u8]) -> String {
-    let bytes = text::read_regular(&repo.root().join(OsStr::from_bytes(path)), MAX_READ_BYTES).unwrap_or_default();
+    let bytes = text::read_regular_file(&repo.root().join(OsStr::from_bytes(path)), MAX_READ_BYTES).unwrap_or_default();
     let content = text::decode(&bytes).text;
     if content.contains('\0') { String::new() } else { content.into_owned() }
 }

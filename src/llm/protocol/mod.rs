@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use self::stream::DecodedReply;
 use super::{
-    Backend, Request, Stop,
+    Backend, FinishReason, Request,
     endpoint::Endpoint,
     failure::{Failure, FailureKind},
     providers::{Protocol, Quirk},
@@ -54,14 +54,14 @@ pub fn send(
         decoded.billed_usd = None;
     }
 
-    match decoded.stop {
-        Stop::Done if reply.text.trim().is_empty() && reply.calls.is_empty() => {
+    match decoded.finish_reason {
+        FinishReason::Done if reply.text.trim().is_empty() && reply.calls.is_empty() => {
             return Err(Failure::from_reply(FailureKind::UnusableReply, "the reply was empty", reply.usage));
         }
-        Stop::Done | Stop::Paused => {}
+        FinishReason::Done | FinishReason::Paused => {}
         // A tool call may be half written, so none is run. The native blocks go too, because the provider would reject
         // a history that holds a call with no result.
-        Stop::CutShort | Stop::Refused(_) => {
+        FinishReason::Truncated | FinishReason::Refused(_) => {
             reply.calls.clear();
             reply.native = None;
         }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{
-    llm::{Stop, Turn, failure::Failure},
+    llm::{FinishReason, ModelReply, failure::Failure},
     sys::{http, jsonc, task_control::TaskControl},
 };
 
@@ -18,8 +18,8 @@ const CONTENT_POINTERS: [&str; 4] = ["/delta", "/content_block", "/choices/0/del
 
 /// A reply as a protocol decodes it. The client fills in the reply's backend and model.
 pub struct DecodedReply {
-    pub reply: Turn,
-    pub stop: Stop,
+    pub reply: ModelReply,
+    pub finish_reason: FinishReason,
     /// The cost of the call in dollars, if the provider reported it.
     pub billed_usd: Option<f64>,
 }
@@ -41,7 +41,7 @@ pub fn read(
     on_text: &mut dyn FnMut(&str),
 ) -> Result<DecodedReply, Failure> {
     if !(200..300).contains(&response.status) {
-        let body = response.whole_body(control).unwrap_or_default();
+        let body = response.read_body(control).unwrap_or_default();
         return Err(Failure::from_response(&response, &body));
     }
 
@@ -52,7 +52,7 @@ pub fn read(
     let mut last_progress = Instant::now();
     loop {
         let chunk = response
-            .next_piece(control.since(last_progress))
+            .next_chunk(control.remaining_since(last_progress))
             .map_err(|failure| Failure::interrupted(format!("the reply broke off: {}", failure.detail)))?;
 
         // Some servers leave out the empty line after the last event, so one is added at the end of the body.

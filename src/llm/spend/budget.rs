@@ -33,13 +33,13 @@ pub struct Caps {
 }
 
 impl Caps {
-    pub fn of(settings: &Settings) -> Result<Self> {
+    pub fn from_settings(settings: &Settings) -> Result<Self> {
         let cap = |setting: &Setting<Option<f64>>| settings.get(setting).map(|cap| cap.map(Usd::from_dollars));
         Ok(Self { run: cap(&CAP_RUN)?, hour: cap(&CAP_HOUR)?, task: cap(&CAP_TASK)? })
     }
 
     /// Replaces the run cap with the value of `--max-cost`, if that flag was given.
-    pub fn with_run(self, max_cost: Option<Cap>) -> Self {
+    pub fn with_max_cost(self, max_cost: Option<Cap>) -> Self {
         match max_cost {
             Some(cap) => Self { run: cap.0.map(Usd::from_dollars), ..self },
             None => self,
@@ -69,7 +69,7 @@ impl SharedBudget {
     }
 
     /// Drops the parent's allowance, for when no parent needs to pay for reading a subagent's report.
-    pub fn keeping_nothing_back(self) -> Self {
+    pub fn without_parent_allowance(self) -> Self {
         Self { parent_allowance: Usd::default(), ..self }
     }
 
@@ -78,7 +78,7 @@ impl SharedBudget {
         Self { task: Some(task.to_owned()), ..self.clone() }
     }
 
-    pub fn run(&self) -> &str {
+    pub fn run_id(&self) -> &str {
         &self.run_id
     }
 }
@@ -87,7 +87,7 @@ impl SharedBudget {
 pub struct CostAttribution {
     pub session: Option<String>,
     pub project: Option<String>,
-    pub purse: SharedBudget,
+    pub shared_budget: SharedBudget,
 }
 
 /// The token counts that the log records for a call.
@@ -106,7 +106,7 @@ pub struct Reservation {
 
 /// One of the three spending caps.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Limit {
+pub enum CapKind {
     Task,
     Run,
     Hour,
@@ -115,7 +115,7 @@ pub enum Limit {
 /// The outcome of one attempt to reserve a call's cost.
 enum Admission {
     Reserved(Reservation),
-    Refused { limit: Limit, error: Error, may_fit_later: bool },
+    Refused { limit: CapKind, error: Error, may_fit_later: bool },
 }
 
 /// One session's spending within one run. Every model call must be reserved here first.
@@ -127,12 +127,12 @@ pub struct Budget {
     /// The worst-case cost of the most recent call.
     last_worst_case: Usd,
     /// The cap that refused a call, if any did.
-    pub reached: Option<Limit>,
+    pub cap_reached: Option<CapKind>,
 }
 
 impl Budget {
     pub fn new(log: SpendLog, caps: Caps, attribution: CostAttribution) -> Self {
-        Self { log, caps, attribution, spent: Usd::default(), last_worst_case: Usd::default(), reached: None }
+        Self { log, caps, attribution, spent: Usd::default(), last_worst_case: Usd::default(), cap_reached: None }
     }
 
     /// Returns the cost of the calls made through this value, counting unsettled ones at their worst case.
@@ -141,14 +141,14 @@ impl Budget {
     }
 
     /// Returns the cost of the whole run, including its subagents.
-    pub fn spent_by_all(&self) -> Result<Usd> {
-        self.log.spent_by_run(&self.attribution.purse.run_id)
+    pub fn spent_by_run(&self) -> Result<Usd> {
+        self.log.spent_by_run(&self.attribution.shared_budget.run_id)
     }
 
     /// Returns the handle to give to subagents. It holds back enough for this session to make one more call, a quarter
     /// more expensive than its last.
-    pub fn purse_for_subagents(&self) -> SharedBudget {
-        let mut shared = self.attribution.purse.clone();
+    pub fn share_with_subagents(&self) -> SharedBudget {
+        let mut shared = self.attribution.shared_budget.clone();
         let margin = Usd(self.last_worst_case.0 / 4);
         shared.parent_allowance = shared.parent_allowance + self.last_worst_case + margin;
         shared
@@ -171,7 +171,7 @@ impl Budget {
                     cancel.sleep(RESERVE_POLL_INTERVAL)?;
                 }
                 Admission::Refused { limit, error, .. } => {
-                    self.reached = Some(limit);
+                    self.cap_reached = Some(limit);
                     return Err(error);
                 }
             }
@@ -180,7 +180,7 @@ impl Budget {
 
     /// Checks the caps and, if the call fits, records its worst case. Both happen in one write transaction.
     fn try_reserve(&mut self, backend: &str, model: &str, worst_case: Usd) -> Result<Admission> {
-        let CostAttribution { session, project, purse: shared } = &self.attribution;
+        let CostAttribution { session, project, shared_budget: shared } = &self.attribution;
         let SharedBudget { run_id, parent_allowance, task } = shared;
         let to_error = |cause| self.log.error(&cause);
 
@@ -213,9 +213,9 @@ impl Budget {
         let task_cap = if task.is_some() { self.caps.task } else { None };
         // The task cap is checked first, because a call that it refuses would not fit in a later cycle either.
         let checks = [
-            (Limit::Task, task_cap, spent_where("task = ?1", params![task])?, "on this task"),
-            (Limit::Run, self.caps.run, spent_where("run = ?1", params![run_id])?, run_scope),
-            (Limit::Hour, self.caps.hour, spent_where("at > ?1", params![now - 3600])?, "in the last hour"),
+            (CapKind::Task, task_cap, spent_where("task = ?1", params![task])?, "on this task"),
+            (CapKind::Run, self.caps.run, spent_where("run = ?1", params![run_id])?, run_scope),
+            (CapKind::Hour, self.caps.hour, spent_where("at > ?1", params![now - 3600])?, "in the last hour"),
         ];
         for (limit, cap, spent, scope) in checks {
             let Some(cap) = cap else { continue };
@@ -277,11 +277,11 @@ impl Budget {
 }
 
 /// Returns the hint that tells the user how to raise a cap.
-fn how_to_raise(limit: Limit, is_chat: bool) -> String {
+fn how_to_raise(limit: CapKind, is_chat: bool) -> String {
     let (setting, flag) = match limit {
-        Limit::Task => (&CAP_TASK, ""),
-        Limit::Run => (&CAP_RUN, "--max-cost, "),
-        Limit::Hour => (&CAP_HOUR, ""),
+        CapKind::Task => (&CAP_TASK, ""),
+        CapKind::Run => (&CAP_RUN, "--max-cost, "),
+        CapKind::Hour => (&CAP_HOUR, ""),
     };
     let compact_tip = if is_chat { ", and a long chat costs less after /compact" } else { "" };
     format!(
@@ -300,7 +300,7 @@ mod tests {
         let attempt = |task: Option<&str>| {
             let caps = Caps { run: None, hour: None, task: Some(Usd::from_dollars(5.0)) };
             let shared = SharedBudget { task: task.map(str::to_owned), ..SharedBudget::new().unwrap() };
-            let attribution = CostAttribution { session: None, project: None, purse: shared };
+            let attribution = CostAttribution { session: None, project: None, shared_budget: shared };
             let log = SpendLog::open_at(folder.path().join("spend.db")).unwrap();
             let mut budget = Budget::new(log, caps, attribution);
             budget

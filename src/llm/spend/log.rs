@@ -71,15 +71,16 @@ pub struct GroupTotal {
 /// A traffic-light rating.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Level {
+#[schemars(rename = "Level")]
+pub enum AlertLevel {
     Green,
     Amber,
     Red,
 }
 
-impl Level {
+impl AlertLevel {
     /// Rates an amount of spending per minute.
-    pub fn of_rate(per_minute: Usd) -> Self {
+    pub fn from_spending_rate(per_minute: Usd) -> Self {
         match per_minute.dollars() {
             ..0.10 => Self::Green,
             ..=0.50 => Self::Amber,
@@ -101,7 +102,7 @@ impl SpendLog {
     }
 
     /// Opens the log without creating it. Returns `None` if it does not exist yet.
-    pub fn existing(settings: &Settings) -> Result<Option<Self>> {
+    pub fn open_if_exists(settings: &Settings) -> Result<Option<Self>> {
         let path = settings.data_path("spend.db")?;
         if !paths::exists(&path)? {
             return Ok(None);
@@ -131,7 +132,7 @@ impl SpendLog {
     }
 
     /// Returns the average spending per minute over the last 15 minutes.
-    pub fn rate(&self, now: Time) -> Result<Usd> {
+    pub fn rate_per_minute(&self, now: Time) -> Result<Usd> {
         let totals = self.totals(now.unix_seconds() - 60 * RATE_WINDOW_MINUTES + 1, Grouping::Model)?;
         let spent: Usd = totals.iter().map(|total| total.cost_usd).sum();
         Ok(Usd::from_dollars(spent.dollars() / RATE_WINDOW_MINUTES as f64))
@@ -171,7 +172,7 @@ impl SpendLog {
 
 fn database_error(path: &Path, cause: &rusqlite::Error) -> Error {
     let message = format!("cannot use the record of spending, {}: {cause}", path.display());
-    if database::is_damage(cause) {
+    if database::is_corruption(cause) {
         Error::new(Code::BadFile, message, "move that file aside; the caps then start from nothing")
     } else {
         Error::new(Code::Io, message, "check the disk and the file's permissions; no model is called without it")

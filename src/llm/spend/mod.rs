@@ -7,7 +7,7 @@ mod log;
 mod usd;
 
 pub use self::{
-    budget::{Budget, Caps, CostAttribution, Limit, SharedBudget, TokenCounts},
-    log::{GroupTotal, Grouping, Level, SpendLog},
+    budget::{Budget, CapKind, Caps, CostAttribution, SharedBudget, TokenCounts},
+    log::{AlertLevel, GroupTotal, Grouping, SpendLog},
     usd::Usd,
 };

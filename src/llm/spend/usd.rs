@@ -20,7 +20,7 @@ impl Usd {
     }
 
     /// Subtracts `other`, stopping at zero.
-    pub fn less(self, other: Self) -> Self {
+    pub fn saturating_sub(self, other: Self) -> Self {
         Self((self.0 - other.0).max(0))
     }
 

@@ -22,7 +22,7 @@ use crate::{
         headers,
         messages::{Object, RpcError},
     },
-    sys::{jsonc, task_control::TaskControl, words::shortened},
+    sys::{jsonc, task_control::TaskControl, words::ellipsize},
 };
 
 const MAX_LIST_PAGES: usize = 1000;
@@ -122,7 +122,7 @@ impl Connection {
             match self.parse_tool(definition, &mut seen_names) {
                 Ok(tool) => tools.push(tool),
                 Err(reason) => {
-                    let reason = shortened(&reason, MAX_QUOTED_CHARS);
+                    let reason = ellipsize(&reason, MAX_QUOTED_CHARS);
                     control.events.warn(&format!("a tool of `{server}` is left out: {reason}"));
                 }
             }
@@ -131,7 +131,7 @@ impl Connection {
     }
 
     fn parse_tool(&self, definition: &Value, seen_names: &mut HashSet<String>) -> Result<Tool, String> {
-        let tool: Tool = jsonc::typed(definition)?;
+        let tool: Tool = jsonc::from_value(definition)?;
         if self.session.as_ref().is_some_and(ClientSession::is_modern_http) {
             headers::for_arguments(tool.input_schema(), &Value::Null)
                 .map_err(|reason| format!("{}: {reason}", tool.name))?;
@@ -175,7 +175,7 @@ impl Connection {
     fn explain(&self, error: RequestError, control: TaskControl) -> Error {
         const CHECK_SERVER_HINT: &str = "see that it runs, and check its definition with `chime mcp list`";
 
-        if control.cancel.requested() {
+        if control.cancel.is_requested() {
             return Error::interrupted();
         }
         let (code, description, hint) = match &error {
@@ -212,7 +212,7 @@ impl Connection {
         // The cause is not kept as the error's source, because its text may hold a secret.
         let masked = self.endpoint.mask_secrets(&description);
         let one_line = masked.split_whitespace().collect::<Vec<_>>().join(" ");
-        let description = shortened(one_line.trim_end_matches(':'), MAX_QUOTED_CHARS);
+        let description = ellipsize(one_line.trim_end_matches(':'), MAX_QUOTED_CHARS);
         Error::new(code, format!("the server `{}` {description}", self.server_name), hint)
     }
 }
@@ -246,7 +246,7 @@ fn call_tool(
         let wants_input = result["inputRequests"].as_object().is_some_and(|requests| !requests.is_empty());
         match result["resultType"].as_str().unwrap_or("complete") {
             "complete" => {
-                return jsonc::typed(&result)
+                return jsonc::from_value(&result)
                     .map_err(|reason| RequestError::Broken(format!("sent no tool result: {reason}")));
             }
             "input_required" if !wants_input => request_state = result["requestState"].clone(),

@@ -10,7 +10,7 @@ use super::{mask, variables};
 use crate::{
     mcp::headers,
     sys::{
-        lenient::{self, UnknownKey},
+        lenient_json::{self, UnknownKey},
         names, redact, shell,
         words::{self, display_as_json},
     },
@@ -103,14 +103,15 @@ impl Definition {
             fields.retain(|_, value| !value.is_null() && value != "");
         }
         let (mut definition, unknown_keys): (Self, _) =
-            lenient::read(&entry).map_err(|reason| mask::without_quoted_text(&reason))?;
+            lenient_json::from_value(&entry).map_err(|reason| mask::without_quoted_text(&reason))?;
 
         // Ignoring a restriction would expose more of the server than the user intends, so it is an error.
         if let Some(key) = unknown_keys.iter().find(|key| is_restriction(key)) {
             return Err(format!("a limit is not applied, as {key}"));
         }
-        let restricts_tools = lenient::get(&entry, "tools").is_some_and(|tools| tools.is_array() && tools[0] != "*");
-        if restricts_tools || lenient::get(&entry, "trust").is_some_and(|trust| trust == "refuse") {
+        let restricts_tools =
+            lenient_json::get(&entry, "tools").is_some_and(|tools| tools.is_array() && tools[0] != "*");
+        if restricts_tools || lenient_json::get(&entry, "trust").is_some_and(|trust| trust == "refuse") {
             return Err(
                 "a limit is not applied, as `tools` and `trust` have no effect; use `chime mcp trust`".to_owned()
             );
@@ -137,11 +138,11 @@ impl Definition {
     pub(super) fn credential_variables(entry: &Value) -> Vec<String> {
         let referenced_in = |value: &Value| variables::referenced_in(value.as_str().unwrap_or_default());
         let mut names = Vec::new();
-        if let Some(Value::Object(headers)) = lenient::get(entry, "headers") {
+        if let Some(Value::Object(headers)) = lenient_json::get(entry, "headers") {
             names.extend(headers.values().flat_map(referenced_in));
         }
         for key in ["url", "httpUrl", "serverUrl"] {
-            if let Some(url) = lenient::get(entry, key) {
+            if let Some(url) = lenient_json::get(entry, key) {
                 // A URL's host and port are not credentials, and a project's gate may need those variables too.
                 names.extend(referenced_in(url).into_iter().filter(|name| !names_host_or_port(name)));
             }
@@ -175,7 +176,7 @@ impl Definition {
 
         let mut given = Vec::new();
         for (name, value) in self.headers_or_env() {
-            if is_from_project && !redact::is_secret(name) {
+            if is_from_project && !redact::is_secret_name(name) {
                 given.push(format!("{name}={}", redact::urls(value.as_str())));
             } else {
                 given.push(name.clone());
@@ -195,9 +196,9 @@ fn names_host_or_port(variable: &str) -> bool {
 
 /// Returns whether a key would turn off the server or some of its tools, in another client or if it were spelt right.
 fn is_restriction(unknown: &UnknownKey) -> bool {
-    let key = names::key(&unknown.key);
+    let key = names::normalise_key(&unknown.key);
     let filters_tools = key.contains("tool") && TOOL_FILTER_WORDS.iter().any(|word| key.contains(word));
-    match unknown.nearest {
+    match unknown.suggestion {
         Some("enabled") => true,
         Some("disabled") => !unknown.is_blank,
         _ => !unknown.is_blank && (filters_tools || key == "readonly"),

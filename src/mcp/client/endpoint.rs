@@ -52,7 +52,7 @@ impl Resolver<'_> {
         let mut secret_pair_values = Vec::new();
         for (name, value) in definition.headers_or_env() {
             let value = self.expand(value.as_str(), &mut secrets)?;
-            if redact::is_secret(name) {
+            if redact::is_secret_name(name) {
                 // The secret is the last word, as in `Bearer TOKEN`.
                 secret_pair_values.extend(value.rsplit(' ').next().map(str::to_owned));
             }

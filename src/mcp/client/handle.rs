@@ -17,7 +17,7 @@ use crate::{
     sys::{
         clock::{Time, parse_duration},
         shell::{self, quote},
-        words::some_of,
+        words::abbreviated_list,
     },
 };
 
@@ -50,7 +50,7 @@ impl<'a> ServerHandle<'a> {
     pub fn open(name: &str, timeout_args: TimeoutArgs, cx: &'a Context) -> Result<Self> {
         cx.authorize(Action::StartPeer, "use another server", "chime mcp call")?;
         let server = servers_in(cx).find(name)?;
-        for warning in server.slips() {
+        for warning in server.warnings() {
             cx.events.warn(&warning);
         }
 
@@ -94,7 +94,7 @@ impl<'a> ServerHandle<'a> {
     /// Returns the current tools, and warns if they have changed. For a model the tools are listed every time, because
     /// its calls are judged by their definitions and a server need not announce a change.
     pub fn tools(&mut self) -> Result<&[Tool]> {
-        if self.tools.is_none() || self.cx.caller != Caller::Person || self.connection.lock().is_list_stale() {
+        if self.tools.is_none() || self.cx.caller != Caller::User || self.connection.lock().is_list_stale() {
             let changes = self.refresh()?;
             if !changes.is_empty() {
                 self.warn_about(&changes);
@@ -107,7 +107,7 @@ impl<'a> ServerHandle<'a> {
         let name = &self.server.name;
         let subjects: Vec<&str> =
             changes.iter().map(|change| change.tool.as_deref().unwrap_or("its definition")).collect();
-        let subjects = some_of(&subjects);
+        let subjects = abbreviated_list(&subjects);
         let lowered_trust = changes.iter().any(|change| change.lowered_trust);
         let consequence = if lowered_trust { ", so its trust is now `ask`" } else { "" };
         self.cx.events.warn(&format!(

@@ -18,7 +18,7 @@ use crate::{
         cancel::Cancel,
         clock::Time,
         paths,
-        store::{self, Locked},
+        store::{self, LockedFile},
         text,
         words::{self, display_as_json},
     },
@@ -119,7 +119,7 @@ pub struct Journal<'a> {
 impl<'a> Journal<'a> {
     /// Locates the server's journal. A project's server is identified by its file as well as by its name.
     pub fn of(server: &'a Server, settings: &Settings) -> Result<Self> {
-        let project_file = server.is_from_project.then(|| paths::text(&server.file));
+        let project_file = server.is_from_project.then(|| paths::to_text(&server.file));
         let identity = hash_json(&json!([server.name, project_file]));
         let slug: String = words::split(&server.name).map(|word| word + "-").collect();
         let slug: String = slug.chars().take(MAX_SLUG_CHARS).collect();
@@ -129,7 +129,7 @@ impl<'a> Journal<'a> {
 
     /// Reads the journal, or returns an empty record if there is none.
     pub fn read(&self) -> Result<Record> {
-        let Some(file) = text::read_saved(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
+        let Some(file) = text::read_with_limit(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
         let damaged = |cause: serde_json::Error| {
             let message = format!("{} is damaged: {cause}", self.path.display());
             Error::new(Code::BadFile, message, "mend it, or delete it and set this server's trust again")
@@ -162,7 +162,7 @@ impl<'a> Journal<'a> {
 
     /// Sets the trust for the server's current entry, and records any edit of that entry.
     pub fn set_trust(&self, trust: Trust, now: Time, cancel: &Cancel) -> Result<()> {
-        let file = Locked::acquire(&self.path, cancel)?;
+        let file = LockedFile::acquire(&self.path, cancel)?;
         let record = self.read()?;
         let entry_change = self.entry_change(&record, now);
         self.write(&file, Record { trust, ..record }, entry_change.as_slice())
@@ -193,7 +193,7 @@ impl<'a> Journal<'a> {
     /// Records the server's current tools, and returns the resulting trust and the new changes. The first list does not
     /// count as a change. Any change other than a removal lowers `allow` to `ask`.
     pub fn record_tools(&self, tools: &[Tool], now: Time, cancel: &Cancel) -> Result<(Option<Trust>, Vec<Change>)> {
-        let file = Locked::acquire(&self.path, cancel)?;
+        let file = LockedFile::acquire(&self.path, cancel)?;
         let record = self.read()?;
         let effective_trust = self.effective_trust(&record);
         if matches!(effective_trust, None | Some(Trust::Refuse)) {
@@ -226,7 +226,7 @@ impl<'a> Journal<'a> {
     }
 
     /// Writes `record` for the server's current entry, with `new_changes` appended.
-    fn write(&self, file: &Locked, record: Record, new_changes: &[Change]) -> Result<()> {
+    fn write(&self, file: &LockedFile, record: Record, new_changes: &[Change]) -> Result<()> {
         let record = Record {
             version: FORMAT_VERSION,
             server: self.server.name.clone(),
@@ -303,7 +303,7 @@ fn collect_changed_fields(
             let keys: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
             for key in keys {
                 let mut child_path = path.to_vec();
-                child_path.push(words::shortened(key, MAX_KEY_CHARS));
+                child_path.push(words::ellipsize(key, MAX_KEY_CHARS));
                 collect_changed_fields(&child_path, before.get(key), after.get(key), fields);
             }
         }

@@ -55,7 +55,7 @@ impl Masker {
         if let Some(start) = value_start_after_secret_name(piece) {
             return Some(start);
         }
-        let is_secret_flag = is_flag && !piece.contains('=') && redact::is_secret(piece);
+        let is_secret_flag = is_flag && !piece.contains('=') && redact::is_secret_name(piece);
         is_secret_flag.then_some(piece.len())
     }
 }
@@ -68,7 +68,7 @@ fn value_start_after_secret_name(piece: &str) -> Option<usize> {
             break;
         }
         offset += name.len();
-        if redact::is_secret(name) {
+        if redact::is_secret_name(name) {
             return Some(offset);
         }
     }

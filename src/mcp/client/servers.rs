@@ -21,7 +21,7 @@ use crate::{
     sys::{
         cancel::Cancel,
         env, jsonc,
-        lenient::{self, UnknownKey},
+        lenient_json::{self, UnknownKey},
         names, paths,
     },
 };
@@ -69,7 +69,7 @@ impl Server {
     }
 
     /// Returns a warning for each key that has no effect.
-    pub fn slips(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<String> {
         let file = self.file.display();
         let mut warnings: Vec<String> = self.unknown_file_keys.iter().map(|key| format!("in {file}, {key}")).collect();
         if let Ok(definition) = self.definition() {
@@ -128,24 +128,24 @@ pub struct Servers<'a> {
 
 impl Servers<'_> {
     /// Returns the path of the user's `mcp.json`.
-    pub fn own_file(&self) -> Result<PathBuf> {
+    pub fn user_file(&self) -> Result<PathBuf> {
         self.settings.data_path(USER_FILE)
     }
 
     /// Returns the user's servers.
-    pub fn own(&self) -> Result<Vec<Server>> {
-        read_servers(self.own_file()?, self.folder, false)
+    pub fn user_servers(&self) -> Result<Vec<Server>> {
+        read_servers(self.user_file()?, self.folder, false)
     }
 
     /// Returns the variables whose values chime sends to the user's servers as credentials. Returns none if the file
     /// cannot be read.
-    pub fn key_variables(&self) -> Vec<String> {
-        let servers = self.own().unwrap_or_default();
+    pub fn credential_variables(&self) -> Vec<String> {
+        let servers = self.user_servers().unwrap_or_default();
         servers.iter().flat_map(|server| Definition::credential_variables(&server.entry)).collect()
     }
 
     /// Returns the servers in the `.mcp.json` at the root of the current repository, or else in the current folder.
-    pub fn of_project(&self) -> Result<Vec<Server>> {
+    pub fn project_servers(&self) -> Result<Vec<Server>> {
         let root = paths::canonical_or_same(git::enclosing_root(self.folder).unwrap_or(self.folder));
         let file = root.join(PROJECT_FILE);
         if paths::exists(&file)? && file.is_file() { read_servers(file, &root, true) } else { Ok(Vec::new()) }
@@ -153,9 +153,9 @@ impl Servers<'_> {
 
     /// Finds a server by name. The user's servers come first, so that a repository cannot impersonate one of them.
     pub fn find(&self, name: &str) -> Result<Server> {
-        let mut servers = self.own()?;
+        let mut servers = self.user_servers()?;
         if !servers.iter().any(|server| server.name == name) {
-            servers.extend(self.of_project()?);
+            servers.extend(self.project_servers()?);
         }
         servers.iter().find(|server| server.name == name).cloned().ok_or_else(|| {
             let names = servers.iter().map(|server| server.name.as_str());
@@ -173,14 +173,14 @@ impl Servers<'_> {
     ) -> Result<Server> {
         let server = Server {
             name: name.to_owned(),
-            file: self.own_file()?,
+            file: self.user_file()?,
             is_from_project: false,
             base_folder: self.folder.to_owned(),
             entry: json!(definition),
             unknown_file_keys: Vec::new(),
         };
         jsonc::edit(&server.file, cancel, |content: Option<Object>, tree| {
-            if self.own()?.iter().any(|other| other.name == name) {
+            if self.user_servers()?.iter().any(|other| other.name == name) {
                 let message = format!("there is a server called `{name}` already");
                 let hint = format!("choose another name, or run `chime mcp remove {name}` first");
                 return Err(Error::new(Code::AlreadyRegistered, message, hint));
@@ -215,20 +215,22 @@ impl Servers<'_> {
 
 /// Returns the keys under which a file has its servers, as the file spells them, with `mcpServers` first.
 fn server_table_keys(content: &Object) -> Vec<String> {
-    let spellings_of = |table| content.keys().filter(move |key| !lenient::is_comment(key) && names::key(key) == table);
+    let spellings_of = |table| {
+        content.keys().filter(move |key| !lenient_json::is_comment_key(key) && names::normalise_key(key) == table)
+    };
     spellings_of("mcpservers").chain(spellings_of("servers")).cloned().collect()
 }
 
 fn read_servers(file: PathBuf, base_folder: &Path, is_from_project: bool) -> Result<Vec<Server>> {
     let content = jsonc::read::<Value>(&file)?.unwrap_or_else(|| json!({}));
     let (parsed, mut unknown_keys): (ServersFile, _) =
-        lenient::read(&content).map_err(|reason| jsonc::wrong_shape(&file, &reason))?;
+        lenient_json::from_value(&content).map_err(|reason| jsonc::wrong_shape_error(&file, &reason))?;
     if parsed.mcp_servers.is_none() && parsed.servers.is_none() {
         reject_misplaced_servers(&file, &content, &unknown_keys)?;
     }
 
     unknown_keys.retain(|key| !key.is_blank);
-    if let Some(key) = unknown_keys.iter().find(|key| names::key(&key.key).starts_with("disable")) {
+    if let Some(key) = unknown_keys.iter().find(|key| names::normalise_key(&key.key).starts_with("disable")) {
         let message = format!("a limit is not applied: in {}, {key}", file.display());
         return Err(Error::new(Code::BadFile, message, r#"give each such server `"disabled": true` instead"#));
     }
@@ -251,7 +253,8 @@ fn read_servers(file: PathBuf, base_folder: &Path, is_from_project: bool) -> Res
 fn reject_misplaced_servers(file: &Path, content: &Value, unknown_keys: &[UnknownKey]) -> Result<()> {
     for UnknownKey { key, .. } in unknown_keys {
         let value = &content[key];
-        let is_server = ["command", "url"].iter().any(|field| lenient::get(value, field).is_some_and(Value::is_string));
+        let is_server =
+            ["command", "url"].iter().any(|field| lenient_json::get(value, field).is_some_and(Value::is_string));
         if is_server {
             let message = format!("in {}, the server `{key}` is not inside `mcpServers`", file.display());
             return Err(Error::new(Code::BadFile, message, r#"write {"mcpServers": {…}} around it"#));

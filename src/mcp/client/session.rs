@@ -205,7 +205,7 @@ impl ClientSession {
                     self.send(Message::Response(Response { id: Some(id), result }), Vec::new(), deadline)?;
                 }
                 Message::Notification { method, params } => match method.as_str() {
-                    messages::PROGRESS => deadline.control.events.detail(&progress_text(&params)),
+                    messages::PROGRESS => deadline.control.events.set_detail(&progress_text(&params)),
                     "notifications/tools/list_changed" => self.have_tools_changed = true,
                     _ => {}
                 },

@@ -13,7 +13,7 @@ use crate::{
     config::Settings,
     mcp::messages::{Id, Message, Object, RpcError},
     sys::{
-        cancel::{Cancel, TICK},
+        cancel::{Cancel, POLL_INTERVAL},
         events::{self, Event, Events},
     },
 };
@@ -87,14 +87,14 @@ impl ToolCall<'_> {
             };
             let worker = thread::Builder::new().spawn_scoped(scope, run_tool).ok()?;
             loop {
-                match updates.recv_timeout(TICK) {
+                match updates.recv_timeout(POLL_INTERVAL) {
                     Ok(Update::Warning(warning)) => warnings.push(warning),
                     Ok(Update::Start(count)) => progress.start(count),
                     Ok(Update::Advance(subject)) => progress.advance(subject),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return worker.join().ok(),
                 }
-                if cancel.requested() || server_cx.cancel.requested() || sink.is_cancelled() {
+                if cancel.is_requested() || server_cx.cancel.is_requested() || sink.is_cancelled() {
                     cancel.request();
                 } else if let Some(notification) = progress.take_due_notification() {
                     sink.notify(notification);
@@ -102,7 +102,7 @@ impl ToolCall<'_> {
             }
         });
 
-        if cancel.requested() || sink.is_cancelled() {
+        if cancel.is_requested() || sink.is_cancelled() {
             return None;
         }
         Some(match outcome {

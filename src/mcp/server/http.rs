@@ -268,7 +268,7 @@ impl ProgressSink for HttpProgress<'_, '_> {
 
     fn is_cancelled(&self) -> bool {
         match &self.cancel {
-            Some(cancel) => cancel.requested(),
+            Some(cancel) => cancel.is_requested(),
             None => self.has_write_failed || self.exchange.has_client_disconnected(),
         }
     }

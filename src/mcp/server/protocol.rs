@@ -10,9 +10,9 @@ use super::{
 use crate::{
     capability::{CommandSpec, Context},
     error::{Code, Error},
-    exchange::handoff::Agent,
+    exchange::handoff::AgentName,
     mcp::messages::{self, Id, LEGACY_VERSIONS, MODERN_VERSION, Request, RpcError},
-    sys::words::shortened,
+    sys::words::ellipsize,
 };
 
 const INSTRUCTIONS: &str = "\
@@ -54,8 +54,8 @@ pub enum Dispatch<'a> {
 impl ClientInfo {
     /// Reads a `clientInfo`. A name that is missing, or not valid as an author's name, is replaced by a generic one.
     fn from_json(info: &Value) -> Self {
-        let name = info["name"].as_str().map(str::trim).filter(|name| name.parse::<Agent>().is_ok());
-        Self { name: shortened(name.unwrap_or(UNNAMED_CLIENT), MAX_NAME_CHARS) }
+        let name = info["name"].as_str().map(str::trim).filter(|name| name.parse::<AgentName>().is_ok());
+        Self { name: ellipsize(name.unwrap_or(UNNAMED_CLIENT), MAX_NAME_CHARS) }
     }
 }
 
@@ -123,7 +123,7 @@ impl<'a> Server<'a> {
         }
         let known_names: Vec<String> = self.tools.iter().map(|command| command.tool_name()).collect();
         let known_names = known_names.iter().map(String::as_str);
-        let name = shortened(name, MAX_NAME_CHARS);
+        let name = ellipsize(name, MAX_NAME_CHARS);
         let error = Error::unknown(Code::UnknownTool, "tool of this server", &name, known_names, "see tools/list");
         Err(RpcError::new(RpcError::INVALID_PARAMS, format!("{}; {}", error.message, error.hint)))
     }

@@ -50,8 +50,8 @@ struct Connection<'a> {
 
 /// Serves the client until stdin ends and every call that arrived before then has been answered.
 pub fn run(server: &Server) -> Result<()> {
-    let lines =
-        input::lines(io::stdin(), MAX_MESSAGE_BYTES).map_err(|cause| Error::io("read", "stdin".as_ref(), &cause))?;
+    let lines = input::spawn_line_reader(io::stdin(), MAX_MESSAGE_BYTES)
+        .map_err(|cause| Error::io("read", "stdin".as_ref(), &cause))?;
     let connection = Connection { server, queue: Mutex::default() };
     let mut legacy_client = None;
 
@@ -112,7 +112,7 @@ impl Connection<'_> {
         loop {
             let Some(QueuedCall { id, call, cancel, .. }) = self.queue.lock().pop_or_retire() else { return };
             let mut sink = StdoutProgress { cancel };
-            let is_cancelled = sink.is_cancelled() || self.server.cx.cancel.requested();
+            let is_cancelled = sink.is_cancelled() || self.server.cx.cancel.is_requested();
             let result = if is_cancelled { None } else { call.run(&self.server.cx, &mut sink) };
             self.queue.lock().unanswered.remove(&id);
             if let Some(result) = result {
@@ -177,7 +177,7 @@ impl ProgressSink for StdoutProgress {
     }
 
     fn is_cancelled(&self) -> bool {
-        is_stdout_closed() || self.cancel.requested()
+        is_stdout_closed() || self.cancel.is_requested()
     }
 }
 

@@ -5,7 +5,10 @@ use std::{os::unix::fs::MetadataExt, path::PathBuf};
 use crate::{
     config::{Keys, Settings},
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, http::server::BearerToken, process::MCP_TOKEN, random, shell::quote, store::Locked, text},
+    sys::{
+        cancel::Cancel, http::server::BearerToken, process::MCP_TOKEN_VARIABLE, random, shell::quote,
+        store::LockedFile, text,
+    },
 };
 
 /// The length below which a token counts as guessable.
@@ -22,12 +25,12 @@ pub struct Token {
 impl Token {
     /// Reads the token from `CHIME_MCP_TOKEN`, or else from the token file, which is created if it is missing.
     pub fn load(settings: &Settings, cancel: &Cancel) -> Result<Self> {
-        if let Some(token) = Keys::load(settings)?.get(MCP_TOKEN) {
+        if let Some(token) = Keys::load(settings)?.get(MCP_TOKEN_VARIABLE) {
             return Self::new(&token, None);
         }
 
         let path = settings.data_path("mcp/token")?;
-        let locked = Locked::acquire(&path, cancel)?;
+        let locked = LockedFile::acquire(&path, cancel)?;
         let token = match text::read(&path)? {
             Some(_) if path.metadata().is_ok_and(|metadata| metadata.mode() & 0o077 != 0) => {
                 let message = format!("{} holds the server's token, and others may read or write it", path.display());
@@ -46,7 +49,7 @@ impl Token {
 
     fn new(token: &str, file: Option<PathBuf>) -> Result<Self> {
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            let source = file.map_or(MCP_TOKEN.to_owned(), |file| file.display().to_string());
+            let source = file.map_or(MCP_TOKEN_VARIABLE.to_owned(), |file| file.display().to_string());
             let message = format!("{source} does not hold a token that a client could send");
             let hint = "make it one word of ASCII, or remove it, and chime makes one";
             return Err(Error::new(Code::NoCredential, message, hint));

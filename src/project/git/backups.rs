@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    sys::{env, paths, words::some_of},
+    sys::{env, paths, words::abbreviated_list},
 };
 
 /// The namespaces that each work tree has to itself.
@@ -26,10 +26,10 @@ const LOCAL_REFS: [&str; 5] = ["refs/heads/", "refs/tags/", "refs/notes/", "refs
 
 /// The references to examine.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Refs {
+pub enum RefScope {
     All,
     /// Only the references that a linked worktree does not share with its repository.
-    Own,
+    WorktreeOnly,
 }
 
 /// A repository's remotes, divided by whether they would survive the loss of this disk.
@@ -41,9 +41,9 @@ pub struct Backups {
 }
 
 /// A branch, or a group of other references, with work that no backup has.
-pub struct Unsaved {
+pub struct UnsavedRefs {
     /// The name to show, such as `main`, `a detached HEAD` or `tag v1.0`.
-    pub holder: String,
+    pub label: String,
     /// The number of commits, which is 0 for a reference to a blob or a tree.
     pub commits: usize,
     /// Whether these are tags. A remote may have them after all, since git keeps no record of a remote's tags.
@@ -132,7 +132,7 @@ impl Repo<'_> {
 
     /// Returns each branch with commits that no backup has. Then follow a detached `HEAD` and the other references, if
     /// they hold further commits.
-    pub fn unsaved(&self, backups: &Backups, which: Refs) -> Result<Vec<Unsaved>> {
+    pub fn unsaved_refs(&self, backups: &Backups, which: RefScope) -> Result<Vec<UnsavedRefs>> {
         let (mirrors, mut refs): (Vec<Reference>, Vec<Reference>) =
             self.references()?.into_iter().partition(|reference| self.mirrors_a_backup(&reference.name, backups));
 
@@ -164,17 +164,17 @@ impl Repo<'_> {
         let (branches, others): (Vec<_>, Vec<_>) = refs.into_iter().partition(is_branch);
         for branch in branches {
             let Some(tip) = branch.commit else { continue };
-            if which == Refs::All {
+            if which == RefScope::All {
                 let holder = branch.name["refs/heads/".len()..].to_str_lossy().into_owned();
-                unsaved.push(Unsaved { holder, commits: graph.count_reachable(tip), is_tag: false });
+                unsaved.push(UnsavedRefs { label: holder, commits: graph.count_reachable(tip), is_tag: false });
             } else {
                 // The main repository reports the branches. Visiting their commits keeps them out of the later counts.
                 graph.count_unvisited(tip);
             }
         }
         if let Some(tip) = detached {
-            unsaved.push(Unsaved {
-                holder: "a detached HEAD".into(),
+            unsaved.push(UnsavedRefs {
+                label: "a detached HEAD".into(),
                 commits: graph.count_unvisited(tip),
                 is_tag: false,
             });
@@ -183,7 +183,7 @@ impl Repo<'_> {
 
         let is_per_worktree =
             |reference: &Reference| PER_WORKTREE_REFS.iter().any(|prefix| reference.name.starts_with_str(prefix));
-        let others = others.iter().filter(|reference| which == Refs::All || is_per_worktree(reference));
+        let others = others.iter().filter(|reference| which == RefScope::All || is_per_worktree(reference));
         unsaved.extend(group_by_namespace(others, &mut graph));
         Ok(unsaved)
     }
@@ -193,7 +193,9 @@ impl Repo<'_> {
         // Git silently skips a folder of references that it cannot open, so each folder is opened here first.
         let mut folders = vec![self.layout.common_dir.join("refs")];
         while let Some(folder) = folders.pop() {
-            folders.extend(paths::list(&folder)?.into_iter().filter(|child| !child.is_file() && !child.is_symlink()));
+            folders.extend(
+                paths::sorted_children(&folder)?.into_iter().filter(|child| !child.is_file() && !child.is_symlink()),
+            );
         }
 
         let format = "--format=%(objectname) %(if)%(*objectname)%(then)%(*objecttype) %(*objectname)%(else)%(objecttype) %(objectname)%(end) %(refname)";
@@ -224,7 +226,7 @@ impl Repo<'_> {
 }
 
 /// Returns one entry for each namespace, such as the tags, since a tool may create thousands of references.
-fn group_by_namespace<'a>(refs: impl Iterator<Item = &'a Reference>, graph: &mut CommitGraph) -> Vec<Unsaved> {
+fn group_by_namespace<'a>(refs: impl Iterator<Item = &'a Reference>, graph: &mut CommitGraph) -> Vec<UnsavedRefs> {
     let mut namespaces: BTreeMap<&[u8], (Vec<String>, usize)> = BTreeMap::new();
     for reference in refs {
         let commits = reference.commit.map(|tip| graph.count_unvisited(tip));
@@ -235,8 +237,8 @@ fn group_by_namespace<'a>(refs: impl Iterator<Item = &'a Reference>, graph: &mut
             *total += commits.unwrap_or(0);
         }
     }
-    let unsaved = |(namespace, (names, commits)): (&[u8], (Vec<String>, usize))| Unsaved {
-        holder: some_of(&names),
+    let unsaved = |(namespace, (names, commits)): (&[u8], (Vec<String>, usize))| UnsavedRefs {
+        label: abbreviated_list(&names),
         commits,
         is_tag: namespace == b"tags",
     };

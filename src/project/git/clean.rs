@@ -22,7 +22,7 @@ use gix_index::{
 use rayon::prelude::*;
 use rustix::fs::{self, AtFlags, Dir, FileType, OFlags, Stat};
 
-use super::{Repo, config::Config, ignore::Rules};
+use super::{Repo, config::Config, ignore::IgnoreRules};
 use crate::sys::text;
 
 /// The folder depth at which the proof gives up.
@@ -55,7 +55,7 @@ fn prove_clean(repo: &Repo) -> Option<()> {
         converts: OnceLock::new(),
     };
     let root = fs::open(repo.root(), OFlags::DIRECTORY | OFlags::CLOEXEC, fs::Mode::empty()).ok()?;
-    check.check_folder(root, b"", index.entries(), &Rules::of(repo)?)
+    check.check_folder(root, b"", index.entries(), &IgnoreRules::of(repo)?)
 }
 
 fn index_timestamp(index: &State) -> Option<std::time::Duration> {
@@ -91,7 +91,7 @@ struct Subfolder<'a> {
 impl<'a> CleanCheck<'a> {
     /// Checks a folder and everything under it. `path` is empty or ends in a slash, and `entries` are all the tracked
     /// files under it.
-    fn check_folder(&self, fd: OwnedFd, path: &[u8], entries: &'a [Entry], rules: &Rules) -> Option<()> {
+    fn check_folder(&self, fd: OwnedFd, path: &[u8], entries: &'a [Entry], rules: &IgnoreRules) -> Option<()> {
         ensure(memchr::memchr_iter(b'/', path).count() < MAX_DEPTH)?;
 
         // Check the tracked files directly in this folder, and group the other entries by subfolder.
@@ -131,7 +131,7 @@ impl<'a> CleanCheck<'a> {
                 ensure(name != b".git" && name != b".gitattributes" && child.file_type() != FileType::Unknown)?;
                 let mut untracked = [path, name].concat();
                 let is_dir = child.file_type() == FileType::Directory;
-                if !rules.ignore(&untracked, is_dir)? {
+                if !rules.ignores_child(&untracked, is_dir)? {
                     // Git does not list a folder that holds only ignored files, so a folder may still be clean.
                     ensure(is_dir)?;
                     untracked.push(b'/');
@@ -200,7 +200,7 @@ impl<'a> CleanCheck<'a> {
         let path = self.root.join(OsStr::from_bytes(entry.path(self.index)));
         let content = match entry.mode {
             Mode::SYMLINK => path.read_link().ok()?.as_os_str().as_bytes().to_vec(),
-            _ => text::read_regular(&path, MAX_HASHED_BYTES).ok()?,
+            _ => text::read_regular_file(&path, MAX_HASHED_BYTES).ok()?,
         };
         let id = git2::Oid::hash_object(git2::ObjectType::Blob, &content).ok()?;
         ensure(id.as_bytes() == entry.id.as_bytes())

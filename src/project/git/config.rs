@@ -148,6 +148,6 @@ fn is_relevant_include(entry: &Entry, origin: &[u8]) -> bool {
     let origin = Path::new(OsStr::from_bytes(origin.strip_prefix(b"file:").unwrap_or(origin)));
     let target = Path::new(OsStr::from_bytes(target));
     let file = paths::resolve(target, origin.parent().unwrap_or(origin), env::home().as_deref());
-    let content = text::read_regular(&file, text::MAX_FILE_BYTES).unwrap_or_default().to_ascii_lowercase();
+    let content = text::read_regular_file(&file, text::MAX_FILE_BYTES).unwrap_or_default().to_ascii_lowercase();
     RELEVANT_WORDS.iter().any(|word| content.contains_str(word))
 }

@@ -61,7 +61,7 @@ impl Repo<'_> {
         Ok(match (remote_base, local_base) {
             (Some(remote), Some(local)) => {
                 let is_on_default = self.branch().is_some_and(|branch| branch == default_branch);
-                let is_local_later = !is_on_default && self.count_beyond(local.fork_point, remote.fork_point)? > 0;
+                let is_local_later = !is_on_default && self.count_ahead(local.fork_point, remote.fork_point)? > 0;
                 Some(if is_local_later { local } else { remote })
             }
             (remote, local) => remote.or(local),
@@ -99,7 +99,7 @@ impl Repo<'_> {
 
     /// Returns whether both sides changed the same lines. Uses the old form of `merge-tree`, since only that form
     /// writes no objects.
-    pub fn edits_collide(&self, base: Id, ours: Id, theirs: Id) -> Result<bool> {
+    pub fn has_merge_conflict(&self, base: Id, ours: Id, theirs: Id) -> Result<bool> {
         match self.program.run(&["merge-tree", &base.to_string(), &ours.to_string(), &theirs.to_string()]) {
             Ok(merged) => Ok(merged.contains_str("\n+<<<<<<< .our")),
             // A partial clone may lack the content, and then a conflict cannot be ruled out.

@@ -32,7 +32,7 @@ impl Repo<'_> {
             return None;
         }
 
-        let refs = text::read_regular(&packed, text::MAX_FILE_BYTES).ok()?;
+        let refs = text::read_regular_file(&packed, text::MAX_FILE_BYTES).ok()?;
         // `git gc` packs the local branches together with the local tags.
         if refs.contains_str(" refs/heads/") {
             return None;

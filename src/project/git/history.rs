@@ -26,7 +26,7 @@ pub struct Upstream {
     /// The remote, or `None` if the upstream is another local branch.
     pub remote: Option<BString>,
     /// Whether the upstream branch has the same name as the local one.
-    pub is_namesake: bool,
+    pub has_same_name: bool,
     /// The distance from `HEAD`, or `None` if the upstream is gone or there is no commit yet.
     pub distance: Option<Distance>,
 }
@@ -50,7 +50,7 @@ pub struct Unpushed {
 
 impl Unpushed {
     /// Returns the branch's name, or "a detached HEAD".
-    pub fn place(&self) -> String {
+    pub fn label(&self) -> String {
         self.branch.as_ref().map_or_else(|| "a detached HEAD".to_owned(), BString::to_string)
     }
 }
@@ -130,21 +130,21 @@ impl Repo<'_> {
         let distance = match (self.head(), self.resolve(&tracking)?) {
             (Some(head), Some(upstream_tip)) => Some(Distance {
                 tip: upstream_tip,
-                ahead: self.count_beyond(head.id, upstream_tip)?,
-                behind: self.count_beyond(upstream_tip, head.id)?,
+                ahead: self.count_ahead(head.id, upstream_tip)?,
+                behind: self.count_ahead(upstream_tip, head.id)?,
             }),
             _ => None,
         };
         Ok(Some(Upstream {
             name: self.shortest_name(&tracking)?,
             remote: (!is_local).then(|| remote.to_owned()),
-            is_namesake: merge.strip_prefix(b"refs/heads/") == Some(branch),
+            has_same_name: merge.strip_prefix(b"refs/heads/") == Some(branch),
             distance,
         }))
     }
 
     /// Counts the commits that `tip` has and `other` lacks.
-    pub fn count_beyond(&self, tip: Id, other: Id) -> Result<usize> {
+    pub fn count_ahead(&self, tip: Id, other: Id) -> Result<usize> {
         if tip == other {
             return Ok(0);
         }

@@ -18,7 +18,7 @@ use crate::sys::{cancel::Cancel, text};
 type Patterns = Option<Vec<Pattern>>;
 
 /// The ignore rules that apply in one folder.
-pub struct Rules<'parent> {
+pub struct IgnoreRules<'parent> {
     source: Source<'parent>,
     /// The folder's path relative to the root, with a final slash unless it is empty.
     folder: &'parent [u8],
@@ -51,12 +51,12 @@ enum Strictness {
 /// The rules that apply when no pattern of a folder's own file matches.
 enum Fallback<'parent> {
     /// The rules of the parent folder.
-    Parent(&'parent Rules<'parent>),
+    Parent(&'parent IgnoreRules<'parent>),
     /// The files that apply to the whole repository: the user's global ignore file and `info/exclude`.
     Files(Vec<PathBuf>, OnceLock<Patterns>),
 }
 
-impl<'parent> Rules<'parent> {
+impl<'parent> IgnoreRules<'parent> {
     /// Returns the rules at a repository's root, or `None` for a bare repository.
     pub fn of(repo: &'parent Repo) -> Option<Self> {
         (!repo.is_bare()).then(|| Self::at_root(repo.root(), &repo.config, &repo.layout.common_dir, Strictness::Strict))
@@ -64,7 +64,7 @@ impl<'parent> Rules<'parent> {
 
     /// Returns rules that also honour ignore files which git would skip. `root` need not be a repository, nor one that
     /// git can read.
-    pub fn generous(root: &'parent Path, settings: &IgnoreSettings) -> Self {
+    pub fn lenient(root: &'parent Path, settings: &IgnoreSettings) -> Self {
         Self::at_root(root, &settings.0, &Layout::of(root).common_dir, Strictness::Lenient)
     }
 
@@ -105,13 +105,13 @@ impl<'parent> Rules<'parent> {
 
     /// Returns whether a direct child of this folder is ignored, or `None` if that is unknown. `path` is relative to
     /// the root.
-    pub fn ignore(&self, path: &[u8], is_dir: bool) -> Option<bool> {
-        self.verdict(path, is_dir).map(|verdict| verdict.unwrap_or(false))
+    pub fn ignores_child(&self, path: &[u8], is_dir: bool) -> Option<bool> {
+        self.match_child(path, is_dir).map(|verdict| verdict.unwrap_or(false))
     }
 
     /// Returns whether the pattern that decides for a direct child of this folder ignores it. Returns `Some(None)` if
     /// no pattern matches, not even a negated one, and `None` if the result is unknown.
-    pub fn verdict(&self, path: &[u8], is_dir: bool) -> Option<Option<bool>> {
+    pub fn match_child(&self, path: &[u8], is_dir: bool) -> Option<Option<bool>> {
         let patterns = self.patterns.get_or_init(|| {
             let file = self.source.root.join(OsStr::from_bytes(self.folder)).join(self.source.name);
             // Git refuses to follow a `.gitignore` that is a link.
@@ -126,7 +126,7 @@ impl<'parent> Rules<'parent> {
             return Some(Some(verdict));
         }
         match &self.fallback {
-            Fallback::Parent(parent) => parent.verdict(path, is_dir),
+            Fallback::Parent(parent) => parent.match_child(path, is_dir),
             Fallback::Files(files, patterns) => {
                 let patterns = patterns.get_or_init(|| self.source.read(files)).as_ref()?;
                 Some(self.last_match(patterns, path, is_dir))
@@ -135,10 +135,12 @@ impl<'parent> Rules<'parent> {
     }
 
     /// Returns whether a file at any depth below this folder is ignored, directly or because an ancestor is.
-    pub fn cover(&self, path: &[u8]) -> bool {
+    pub fn ignores_file(&self, path: &[u8]) -> bool {
         match path[self.folder.len()..].find_byte(b'/').map(|slash| self.folder.len() + slash) {
-            None => self.ignore(path, false) == Some(true),
-            Some(end) => self.ignore(&path[..end], true) == Some(true) || self.inside(&path[..=end]).cover(path),
+            None => self.ignores_child(path, false) == Some(true),
+            Some(end) => {
+                self.ignores_child(&path[..end], true) == Some(true) || self.inside(&path[..=end]).ignores_file(path)
+            }
         }
     }
 
@@ -163,7 +165,7 @@ impl Source<'_> {
         let mut patterns = Vec::new();
         let mut add = |bytes: &[u8]| patterns.extend(gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern));
         for file in files {
-            match text::read_regular(file, text::MAX_FILE_BYTES) {
+            match text::read_regular_file(file, text::MAX_FILE_BYTES) {
                 Ok(bytes) if self.strictness == Strictness::Lenient && !text::decode(&bytes).text.contains('\0') => {
                     add(text::with_unix_endings(text::decode(&bytes).text.into_owned()).as_bytes());
                 }

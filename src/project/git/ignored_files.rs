@@ -59,7 +59,7 @@ fn files_under(root: PathBuf, is_generated: &dyn Fn(&Path) -> bool) -> Vec<PathB
         if !path.is_dir() {
             files.push(path);
         } else if !is_repository(&path) {
-            match paths::list(&path) {
+            match paths::sorted_children(&path) {
                 Ok(children) => pending.extend(children),
                 Err(_) => files.push(path.join("")),
             }

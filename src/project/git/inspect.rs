@@ -14,7 +14,7 @@ fn filter_map_entries<T>(root: &Path, map: impl Fn(&[u8], Mode) -> Option<T>) ->
         let open = |hash| File::at(folder.join("index"), hash, true, Default::default()).ok();
         open(gix_hash::Kind::Sha1).or_else(|| open(gix_hash::Kind::Sha256))
     };
-    let Some(index) = super::folders(root).first().and_then(read) else { return Vec::new() };
+    let Some(index) = super::git_dirs(root).first().and_then(read) else { return Vec::new() };
     index.entries().iter().filter_map(|entry| map(entry.path(&index), entry.mode)).collect()
 }
 
@@ -25,7 +25,7 @@ pub fn tracked_paths(root: &Path) -> Vec<Vec<u8>> {
 
 /// Returns whether git tracks `folder` itself, as a link or a submodule, or anything in it. The comparison ignores
 /// case, as the file system of a Mac does.
-pub fn tracks_any_of(root: &Path, folder: &str) -> bool {
+pub fn tracks_anything_in(root: &Path, folder: &str) -> bool {
     let folder = folder.to_lowercase();
     let is_in = |path: &[u8]| Path::new(&path.to_str_lossy().to_lowercase()).starts_with(&folder);
     !filter_map_entries(root, |path, _| is_in(path).then_some(())).is_empty()
@@ -38,7 +38,7 @@ pub fn submodule_folders(root: &Path) -> Vec<PathBuf> {
 
 /// Returns the config keys of the filters that git would run on a work tree's files. Git LFS is left out, since it runs
 /// none of a project's code.
-pub fn own_filters(root: &Path, cancel: &Cancel) -> Result<Vec<String>> {
+pub fn custom_filters(root: &Path, cancel: &Cancel) -> Result<Vec<String>> {
     let listing = GitProgram::new(root, cancel)
         .query(&["config", "--get-regexp", r"^filter\..*\.(clean|process)$"])?
         .unwrap_or_default();

@@ -44,7 +44,7 @@ impl IsolatedRepo<'_> {
     fn stdout_of(&self, process: Process) -> Result<Vec<u8>> {
         let command_line = process.command_line();
         let output = process.run(self.cancel)?;
-        if output.succeeded() { Ok(output.stdout) } else { Err(output.failure(&command_line)) }
+        if output.succeeded() { Ok(output.stdout) } else { Err(output.to_error(&command_line)) }
     }
 
     /// Writes a file in `.git/info`.
@@ -55,7 +55,7 @@ impl IsolatedRepo<'_> {
 
     /// Returns the id of the commit at `HEAD`.
     pub fn head(&self) -> Result<String> {
-        self.git(&["rev-parse", "--verify", "HEAD"]).text(self.cancel).map(|id| id.trim().to_owned())
+        self.git(&["rev-parse", "--verify", "HEAD"]).read_stdout(self.cancel).map(|id| id.trim().to_owned())
     }
 
     /// Makes the tracked files match `tree`, and leaves untracked files alone.
@@ -83,10 +83,11 @@ impl IsolatedRepo<'_> {
         let (present, gone): (Vec<&Path>, Vec<&Path>) = files.iter().partition(|file| is_present(file));
         self.stdout_of(
             self.git_with_scratch_index(&["update-index", "--force-remove", "-z", "--stdin"])
-                .input(&nul_terminated(&gone)),
+                .stdin_bytes(&nul_terminated(&gone)),
         )?;
         self.stdout_of(
-            self.git_with_scratch_index(&["update-index", "--add", "-z", "--stdin"]).input(&nul_terminated(&present)),
+            self.git_with_scratch_index(&["update-index", "--add", "-z", "--stdin"])
+                .stdin_bytes(&nul_terminated(&present)),
         )?;
 
         let diff_with = |attribute: &str, magic: &str| {
@@ -106,20 +107,20 @@ impl IsolatedRepo<'_> {
     }
 
     /// Applies a patch to `HEAD`, except to the `unpatched` files, and returns the id of the resulting tree.
-    pub fn patched(&self, patch: &str, unpatched: &[&Path]) -> Result<String> {
+    pub fn patched_tree(&self, patch: &str, unpatched: &[&Path]) -> Result<String> {
         self.stdout_of(self.git_with_scratch_index(&["read-tree", "HEAD"]))?;
         self.stdout_of(
-            self.git_with_scratch_index(&["apply", "--cached", "--whitespace=nowarn"]).input(patch.as_bytes()),
+            self.git_with_scratch_index(&["apply", "--cached", "--whitespace=nowarn"]).stdin_bytes(patch.as_bytes()),
         )?;
         if !unpatched.is_empty() {
             let reset = ["--literal-pathspecs", "reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD"];
-            self.stdout_of(self.git_with_scratch_index(&reset).input(&nul_terminated(unpatched)))?;
+            self.stdout_of(self.git_with_scratch_index(&reset).stdin_bytes(&nul_terminated(unpatched)))?;
         }
-        self.git_with_scratch_index(&["write-tree"]).text(self.cancel).map(|id| id.trim().to_owned())
+        self.git_with_scratch_index(&["write-tree"]).read_stdout(self.cancel).map(|id| id.trim().to_owned())
     }
 
     /// Reads a file from a tree. Returns `None` if the tree has no such file.
-    pub fn file(&self, tree: &str, file: &Path) -> Result<Option<Vec<u8>>> {
+    pub fn read_file(&self, tree: &str, file: &Path) -> Result<Option<Vec<u8>>> {
         let name: OsString = [OsStr::new(tree), OsStr::new(":"), file.as_os_str()].into_iter().collect();
         let output = self.git(&["cat-file", "blob"]).args([name]).run(self.cancel)?;
         Ok(output.succeeded().then_some(output.stdout))

@@ -57,7 +57,7 @@ pub fn worktrees_inside(root: &Path) -> Vec<PathBuf> {
 
 /// Returns the git folder of the work tree at `root`, followed by the folder that it shares with other work trees,
 /// which may be the same. Returns nothing if `root` is not a work tree.
-pub fn folders(root: &Path) -> Vec<PathBuf> {
+pub fn git_dirs(root: &Path) -> Vec<PathBuf> {
     let Layout { git_dir, common_dir } = Layout::of(root);
     [git_dir, common_dir]
         .iter()
@@ -151,7 +151,7 @@ impl Layout {
 }
 
 pub(super) fn read_git_file(path: &Path) -> std::io::Result<Vec<u8>> {
-    text::read_regular(path, text::MAX_FILE_BYTES)
+    text::read_regular_file(path, text::MAX_FILE_BYTES)
 }
 
 /// Reads the path that a file such as `.git` or `commondir` holds after `prefix`, and makes it absolute.

@@ -29,16 +29,16 @@ use std::{path::Path, sync::OnceLock};
 
 use self::config::GlobalConfig;
 pub use self::{
-    backups::Refs,
+    backups::RefScope,
     changes::Changes,
     history::{Unpushed, Upstream},
-    ignore::{IgnoreSettings, Rules},
+    ignore::{IgnoreRules, IgnoreSettings},
     index::{Index, TrackedFile},
-    inspect::{own_filters, submodule_folders, tracked_paths, tracks_any_of},
-    layout::{Operation, enclosing_root, folders, is_repository, main_repository, worktrees_inside},
+    inspect::{custom_filters, submodule_folders, tracked_paths, tracks_anything_in},
+    layout::{Operation, enclosing_root, git_dirs, is_repository, main_repository, worktrees_inside},
     objects::Object,
     repo::Repo,
-    state::State,
+    state::GitState,
     store::{Commit, Id},
 };
 use crate::{
@@ -76,6 +76,6 @@ impl Git {
 }
 
 /// Returns the first seven hex digits of an object id.
-pub fn short(id: Id) -> String {
+pub fn short_id(id: Id) -> String {
     id.to_hex_with_len(7).to_string()
 }

@@ -24,7 +24,7 @@ impl Repo<'_> {
     /// as it is.
     ///
     /// Git LFS does not count as a filter, since a push still sends the file's content.
-    pub fn filtered(&self, path: &[u8]) -> Result<Option<Vec<u8>>> {
+    pub fn filtered_content(&self, path: &[u8]) -> Result<Option<Vec<u8>>> {
         let mut keys = self.config.entries.iter().map(|entry| &entry.key);
         if !keys.any(|key| key.starts_with(b"filter.") && !key.starts_with(b"filter.lfs.")) {
             return Ok(None);

@@ -47,7 +47,7 @@ impl GitProgram {
     /// Runs git like `run`, but also fails if git ignores a reference that it cannot read, of which git only warns.
     pub fn run_without_warnings(&self, args: &[&str]) -> Result<Vec<u8>> {
         let output = self.output(self.process(args))?;
-        let stderr = String::from_utf8_lossy(&output.tail).into_owned();
+        let stderr = String::from_utf8_lossy(&output.stderr_tail).into_owned();
         let listing = self.stdout_or_error(output)?;
         match stderr.lines().find_map(|line| line.strip_prefix("warning: ignoring ")) {
             Some(what) => {
@@ -64,7 +64,7 @@ impl GitProgram {
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        self.stdout_or_error(self.output(self.process(args).input(input))?)
+        self.stdout_or_error(self.output(self.process(args).stdin_bytes(input))?)
     }
 
     /// Runs git and returns its stdout without trailing whitespace. Returns `None` for exit code 1, by which git says
@@ -113,7 +113,7 @@ impl GitProgram {
             return Ok(output.stdout);
         }
 
-        let stderr = redact::urls(&String::from_utf8_lossy(&output.tail));
+        let stderr = redact::urls(&String::from_utf8_lossy(&output.stderr_tail));
         if stderr.contains("safe.directory") {
             return Err(Error::new(
                 Code::UnsafeOwner,

@@ -12,7 +12,7 @@ use bstr::{BStr, BString, ByteSlice};
 use super::{
     Changes, Commit, Git, Id, Index, Operation, clean,
     config::Config,
-    ignore::Rules,
+    ignore::IgnoreRules,
     index,
     layout::{self, Layout},
     program::GitProgram,
@@ -186,7 +186,7 @@ impl<'git> Repo<'git> {
 
     /// Returns whether git ignores a file at `path`. The file need not exist.
     pub fn ignores(&self, path: &[u8]) -> bool {
-        Rules::of(self).is_some_and(|rules| rules.cover(path))
+        IgnoreRules::of(self).is_some_and(|rules| rules.ignores_file(path))
     }
 
     /// Opens another repository, such as a submodule or a linked worktree. A relative `path` starts at this root.

@@ -54,11 +54,11 @@ impl Repo<'_> {
 
     /// Returns the folders of submodules that are not checked out but hold files. `git status` does not show those
     /// files.
-    pub fn filled_submodule_folders(&self) -> Result<Vec<String>> {
+    pub fn nonempty_uninitialised_submodules(&self) -> Result<Vec<String>> {
         let mut filled = Vec::new();
         for gitlink in self.index()?.files(b"").filter(|file| file.is_submodule()) {
             let folder = self.root().join(OsStr::from_bytes(gitlink.path));
-            if folder.is_dir() && !layout::is_repository(&folder) && !paths::list(&folder)?.is_empty() {
+            if folder.is_dir() && !layout::is_repository(&folder) && !paths::sorted_children(&folder)?.is_empty() {
                 filled.push(gitlink.path.to_string());
             }
         }
@@ -81,7 +81,7 @@ impl Repo<'_> {
 
     /// Reopens the repository with its external work tree, such as the home folder for a dotfiles repository. Returns
     /// `None` if it has no such work tree, and fails if it has one that cannot be found.
-    pub fn with_outside_work_tree(&self) -> Result<Option<Self>> {
+    pub fn with_external_work_tree(&self) -> Result<Option<Self>> {
         let git_dir = &self.layout.git_dir;
         if let Some(declared) = self.config.get("core.worktree")
             && !self.is_linked_worktree()
@@ -128,5 +128,5 @@ impl Repo<'_> {
 }
 
 fn folders_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(paths::list(folder)?.into_iter().filter(|child| !child.is_file() && !child.is_symlink()).collect())
+    Ok(paths::sorted_children(folder)?.into_iter().filter(|child| !child.is_file() && !child.is_symlink()).collect())
 }

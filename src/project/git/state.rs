@@ -13,7 +13,7 @@ use crate::{
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "GitState")]
-pub struct State {
+pub struct GitState {
     /// The current branch; null when HEAD is detached.
     pub branch: Option<String>,
     /// The full id of the current commit; null before the first commit.
@@ -67,7 +67,7 @@ pub struct LastCommit {
     pub age_seconds: i64,
 }
 
-impl State {
+impl GitState {
     pub fn read(repo: &Repo, now: Time) -> Result<Self> {
         let changes = repo.changes()?;
         let upstream = repo.upstream()?;
@@ -104,14 +104,14 @@ impl State {
             }),
             last_fetch_at,
             last_fetch_age_seconds: last_fetch_at.map(|fetched| now.seconds_since(fetched)),
-            root: paths::text(repo.root()),
+            root: paths::to_text(repo.root()),
             bare: repo.is_bare(),
-            worktree_of: repo.layout.main_repository().map(paths::text),
+            worktree_of: repo.layout.main_repository().map(paths::to_text),
         })
     }
 
     /// Describes the uncommitted changes, as in "2 staged, 1 untracked".
-    pub fn changes(&self) -> String {
+    pub fn changes_summary(&self) -> String {
         changes::summary(self.conflicted, self.staged, self.unstaged, self.untracked)
     }
 

@@ -21,7 +21,7 @@ use crate::{
     project::git::{self, Id, MAX_SUBMODULE_DEPTH, Object, Repo},
     sys::{
         text,
-        words::{self, some_of},
+        words::{self, abbreviated_list},
     },
 };
 
@@ -88,10 +88,10 @@ impl Exposure {
     }
 
     /// Returns a sentence that says why `action`, such as "Pushing", is not suggested. Returns `None` if it is safe.
-    pub fn objection(&self, action: &str) -> Option<String> {
+    pub fn refusal_reason(&self, action: &str) -> Option<String> {
         let list = |paths: &[String]| {
             let unique: BTreeSet<&String> = paths.iter().collect();
-            some_of(&unique.into_iter().collect::<Vec<_>>())
+            abbreviated_list(&unique.into_iter().collect::<Vec<_>>())
         };
         if !self.suspects.is_empty() {
             Some(format!("{action} would expose what looks like a secret in {}.", list(&self.suspects)))
@@ -138,14 +138,14 @@ impl Exposure {
         if !self.try_reserve(size) {
             return None;
         }
-        text::read_regular(file, MAX_TOTAL_BYTES).ok()
+        text::read_regular_file(file, MAX_TOTAL_BYTES).ok()
     }
 
     /// Checks git objects. Lines that a file already has at the revision `base` are not a new exposure.
     fn add_objects(&mut self, repo: &Repo, objects: Vec<Object>, base: Option<&str>) -> Result<()> {
         let label = |object: &Object| match &object.path {
             Some(path) => path.to_string(),
-            None => format!("the message of {}", git::short(object.id)),
+            None => format!("the message of {}", git::short_id(object.id)),
         };
         let (readable, too_large): (Vec<Object>, Vec<Object>) =
             objects.into_iter().partition(|object| self.try_reserve(object.size));
@@ -178,7 +178,7 @@ impl Exposure {
             return Ok(());
         };
         if adds_suspect(repo, path, &content, Some("HEAD"))?
-            && repo.filtered(path)?.is_none_or(|stored| is_suspect(path, &stored))
+            && repo.filtered_content(path)?.is_none_or(|stored| is_suspect(path, &stored))
         {
             self.suspects.push(path.to_string());
         }
@@ -215,7 +215,7 @@ fn is_suspect(path: &[u8], content: &[u8]) -> bool {
         _ if name.ends_with(".pem") => false,
         "config.json" => text.contains(r#""auths""#) && text.contains(r#""auth""#),
         _ => {
-            suspect::is_name(&name)
+            suspect::is_secret_name(&name)
                 && !text.trim().is_empty()
                 && !ENCRYPTION_MARKERS.iter().any(|marker| text.contains(marker))
         }
@@ -223,7 +223,7 @@ fn is_suspect(path: &[u8], content: &[u8]) -> bool {
     is_credentials_file
         || is_kubernetes_secret(&text)
         || in_content(path, content).is_some()
-        || suspect::is_in(&name, &text)
+        || suspect::contains_secret(&name, &text)
 }
 
 /// Returns whether a variable with a secret's name is set to a literal value. The value need not look random, since

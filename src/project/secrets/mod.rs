@@ -141,7 +141,7 @@ fn is_test_data(path: &str) -> bool {
 }
 
 /// Returns whether the file's name suggests a secret. This runs on every tracked path, so it does not allocate.
-pub fn is_named_like_one(path: &[u8]) -> bool {
+pub fn has_secret_like_name(path: &[u8]) -> bool {
     let name = file_name(path);
     // Google names a service account's key file after the start of the key's id.
     let is_key_id =
@@ -163,27 +163,27 @@ fn file_name(path: &[u8]) -> &[u8] {
 }
 
 /// Returns the secret that a file on disk holds. Opens the file only if its name suggests a secret.
-pub fn on_disk(root: &Path, path: &[u8]) -> Option<Secret> {
-    let is_suspect = (is_named_like_one(path) || may_be_bare_key(path, None)) && !is_test_data(&path.to_str_lossy());
+pub fn find_on_disk(root: &Path, path: &[u8]) -> Option<Secret> {
+    let is_suspect = (has_secret_like_name(path) || may_be_bare_key(path, None)) && !is_test_data(&path.to_str_lossy());
     let file = root.join(OsStr::from_bytes(path));
     // Git stores only the target path of a link, not the content behind it.
     if !is_suspect || file.is_symlink() {
         return None;
     }
-    let content = text::read_regular(&file, MAX_FILE_BYTES).ok()?;
+    let content = text::read_regular_file(&file, MAX_FILE_BYTES).ok()?;
     in_content(path, &content)
 }
 
 /// Returns whether `git add` would store a secret for this file. A filter may encrypt the file first.
 pub fn would_be_stored(repo: &Repo, path: &[u8]) -> Result<bool> {
-    if on_disk(repo.root(), path).is_none() {
+    if find_on_disk(repo.root(), path).is_none() {
         return Ok(false);
     }
-    Ok(repo.filtered(path)?.is_none_or(|stored| in_content(path, &stored).is_some()))
+    Ok(repo.filtered_content(path)?.is_none_or(|stored| in_content(path, &stored).is_some()))
 }
 
 /// Returns the secret that a version of the file at `path` holds.
-pub fn in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
+pub fn find_in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
     if is_test_data(&path.to_str_lossy()) {
         return Ok(None);
     }

@@ -54,7 +54,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 });
 
 /// Returns whether a file with this name usually holds secrets.
-pub fn is_name(name: &str) -> bool {
+pub fn is_secret_name(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     let name = COPY_ENDINGS.iter().fold(lower.as_str(), |name, ending| name.trim_end_matches(ending));
     let (stem, extension) = split_extension(name);
@@ -76,7 +76,7 @@ fn split_extension(name: &str) -> (&str, &str) {
 }
 
 /// Returns whether the content of the file called `name` seems to hold a secret.
-pub fn is_in(name: &str, content: &str) -> bool {
+pub fn contains_secret(name: &str, content: &str) -> bool {
     holds_private_key(content)
         || has_token(content)
         || has_secret_assignment(name, content)
@@ -163,7 +163,7 @@ mod tests {
             ("a.sh", "export DB_PASSWORD=hunter2hunter"),
             ("a.md", "curl -H 'Authorization: Bearer @'"),
         ] {
-            assert!(is_in(name, &line.replace('@', "x7Gq9Lm2Zp4Rt8Vw1Kb6")), "{line}");
+            assert!(contains_secret(name, &line.replace('@', "x7Gq9Lm2Zp4Rt8Vw1Kb6")), "{line}");
         }
     }
 
@@ -178,17 +178,17 @@ mod tests {
             "'sk-ecdsa-sha2-nistp256@openssh.com'",
             "'https://jo:a%20secret@example.de/'",
         ] {
-            assert!(!is_in("a.py", line), "{line}");
+            assert!(!contains_secret("a.py", line), "{line}");
         }
     }
 
     #[test]
     fn recognises_secret_file_names_and_their_backup_copies() {
         for name in [".env copy", "env.bak", "ID_RSA.old", "a.pem~"] {
-            assert!(is_name(name), "{name}");
+            assert!(is_secret_name(name), "{name}");
         }
         for name in ["env", "env.rs", "secrets.rs", ".env.example", "id_rsa.pub"] {
-            assert!(!is_name(name), "{name}");
+            assert!(!is_secret_name(name), "{name}");
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{config::Settings, error::Result, sys::cancel::Cancel};
 
 /// The projects that a command asks for. The default request selects the current project.
 #[derive(Clone, Copy, Default)]
-pub struct Request<'a> {
+pub struct SelectionRequest<'a> {
     /// Registry names or paths.
     pub names: &'a [PathBuf],
     pub all: bool,
@@ -45,13 +45,13 @@ pub struct Selection {
 impl Registry {
     /// Returns the project that a task or a proposal names, by a row's name or by a path relative to the home folder.
     pub fn project(&self, name_or_path: &str, settings: &Settings, cancel: &Cancel) -> Result<Project> {
-        let request = Request { names: &[name_or_path.into()], ..Request::default() };
+        let request = SelectionRequest { names: &[name_or_path.into()], ..SelectionRequest::default() };
         let mut selection = request.select_in(self, settings.home()?, settings, cancel)?;
         Ok(selection.projects.swap_remove(0))
     }
 }
 
-impl Request<'_> {
+impl SelectionRequest<'_> {
     /// Selects projects from the registry and the disk. Relative paths are resolved against `start`.
     pub fn select(&self, start: &Path, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
         self.select_in(&Registry::read(settings)?, start, settings, cancel)
@@ -86,7 +86,7 @@ impl Request<'_> {
         let registry = &Registry::read(settings)?;
         let mut selector = Selector::new(self, registry, Path::new("/"), settings, cancel)?;
         for name in self.names {
-            selector.add_named_row(registry.registered(name)?);
+            selector.add_named_row(registry.require_row(name)?);
         }
         if self.all || self.names.is_empty() {
             selector.add_every_row()?;

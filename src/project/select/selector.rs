@@ -5,12 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Request, Selection, tags, unique_names};
+use super::{Selection, SelectionRequest, tags, unique_names};
 use crate::{
     config::{DEVELOPER_DIR, Origin, Settings},
     error::{Code, Error, Result},
     project::{
-        DEFAULT_DEPTH, Project, REPO_FILE, Registry, Root,
+        DEFAULT_DEPTH, Project, REPO_FILE, Registry, SavedRoot,
         discover::{Discovery, discover},
         exhaustive_search,
         files::ProjectFiles,
@@ -19,13 +19,13 @@ use crate::{
     sys::{
         cancel::Cancel,
         paths,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
 /// A selection that is being built.
 pub(super) struct Selector<'a> {
-    request: &'a Request<'a>,
+    request: &'a SelectionRequest<'a>,
     registry: &'a Registry,
     selected_rows: HashSet<usize>,
     selected_paths: HashSet<PathBuf>,
@@ -41,7 +41,7 @@ pub(super) struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     pub(super) fn new(
-        request: &'a Request,
+        request: &'a SelectionRequest,
         registry: &'a Registry,
         start: &'a Path,
         settings: &'a Settings,
@@ -70,7 +70,7 @@ impl<'a> Selector<'a> {
 
     /// Adds the project that a registry name or a path refers to.
     pub(super) fn add_named(&mut self, written: &Path) -> Result<()> {
-        let text = paths::text(written);
+        let text = paths::to_text(written);
         let path = self.resolve(written);
         let is_path = matches!(text.as_str(), "." | ".." | "~") || text.contains('/');
         // `scan` creates names such as `work/api`, which must not hide a folder of that name.
@@ -82,7 +82,7 @@ impl<'a> Selector<'a> {
         }
         if !is_path && (text.is_empty() || !path.is_dir()) {
             // No row has this name, so the lookup fails with an error that suggests the nearest one.
-            return self.registry.position(&text).map(drop).map_err(|error| {
+            return self.registry.require_row_named(&text).map(drop).map_err(|error| {
                 let hint = paths::hint_for_missing(&path, &error.hint);
                 error.with_hint(hint)
             });
@@ -140,7 +140,7 @@ impl<'a> Selector<'a> {
         }
         // A project without git may contain a clone, and the project's own files must stay in the selection.
         if declares_a_project(path) || (is_named && self.request.is_exhaustive && !found.loose.is_empty()) {
-            self.add(Project::at(path.to_owned()), paths::text(path));
+            self.add(Project::at(path.to_owned()), paths::to_text(path));
         }
         self.add_discovery(path.to_owned(), found);
         Ok(true)
@@ -168,7 +168,7 @@ impl<'a> Selector<'a> {
                 "name a project or a path (`.` is this folder), search a folder with --root DIR, or use --all",
             )
         })?;
-        self.add_folder(path.to_owned(), paths::text(path));
+        self.add_folder(path.to_owned(), paths::to_text(path));
         Ok(())
     }
 
@@ -193,7 +193,7 @@ impl<'a> Selector<'a> {
             }
         }
         if is_everywhere {
-            for root in Root::all(self.settings)? {
+            for root in SavedRoot::read_all(self.settings)? {
                 match root.require_folder() {
                     Ok(()) => self.add_root(&root.path)?,
                     Err(problem) => self.add_discovered(root.path, Some(problem), None),
@@ -229,10 +229,10 @@ impl<'a> Selector<'a> {
         }
 
         if !found.too_deep.is_empty() {
-            let folders: Vec<String> = found.too_deep.iter().map(|path| paths::text(path)).collect();
+            let folders: Vec<String> = found.too_deep.iter().map(|path| paths::to_text(path)).collect();
             let depth = count(self.depth(), "level");
             let warning =
-                format!("not searched, since they are over {depth} down (see --depth): {}", some_of(&folders));
+                format!("not searched, since they are over {depth} down (see --depth): {}", abbreviated_list(&folders));
             self.selection.warnings.push(warning);
         }
         // An exhaustive search visits the unreadable folders again, and reports them as errors.
@@ -248,7 +248,7 @@ impl<'a> Selector<'a> {
     /// Adds a project that a search found. `relative` is its path relative to the searched folder.
     fn add_discovered(&mut self, path: PathBuf, problem: Option<Error>, relative: Option<&Path>) {
         let project = Project { is_only_discovered: true, problem, ..Project::at(path) };
-        let relative = relative.map(paths::text).filter(|relative| !relative.is_empty());
+        let relative = relative.map(paths::to_text).filter(|relative| !relative.is_empty());
         let fallback_name = relative.unwrap_or_else(|| project.name.clone());
         self.add(project, fallback_name);
     }

@@ -16,7 +16,7 @@ pub(super) fn disambiguate(projects: &mut [Project], fallback_names: &HashMap<us
                 return None;
             }
             let base = project.path.ancestors().nth(components).unwrap_or(Path::new(""));
-            project.path.strip_prefix(base).ok().map(paths::text)
+            project.path.strip_prefix(base).ok().map(paths::to_text)
         });
     }
 }

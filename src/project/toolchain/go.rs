@@ -1,11 +1,12 @@
 //! Reads a Go module's `go.mod`.
 
-use super::{Facts, Manager, Package};
+use super::{ManifestInfo, Package, PackageManager};
 use crate::project::files::ProjectFiles;
 
-pub(super) const MANAGERS: &[Manager] = &[Manager { name: "go", lockfiles: &["go.sum"], lock: &["go", "mod", "tidy"] }];
+pub(super) const MANAGERS: &[PackageManager] =
+    &[PackageManager { name: "go", lockfiles: &["go.sum"], lock_command: &["go", "mod", "tidy"] }];
 
-pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<ManifestInfo> {
     // A module that is replaced by a local folder needs no entry in `go.sum`.
     let local: Vec<&str> = directives(text, "replace")
         .filter_map(|rule| rule.split_once("=>"))
@@ -13,7 +14,7 @@ pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<Facts> {
         .filter_map(|(module, _)| module.split_whitespace().next())
         .collect();
     let mut required = directives(text, "require").filter_map(|rule| rule.split_whitespace().next());
-    Some(Facts { has_dependencies: required.any(|module| !local.contains(&module)), ..Facts::default() })
+    Some(ManifestInfo { has_dependencies: required.any(|module| !local.contains(&module)), ..ManifestInfo::default() })
 }
 
 /// Returns the arguments of each `verb` directive, whether it is on its own line or in a block.

@@ -78,7 +78,7 @@ pub fn is_lockfile(name: &str) -> bool {
 }
 
 /// Returns each name that the lockfile of this manifest may have, with the package manager that writes it.
-pub fn lockfiles_of(manifest_name: &str) -> impl Iterator<Item = (&'static Manager, &'static str)> + use<> {
+pub fn lockfiles_of(manifest_name: &str) -> impl Iterator<Item = (&'static PackageManager, &'static str)> + use<> {
     let toolchain = if manifest_name == "requirements.txt" { None } else { classify_manifest(manifest_name) };
     let managers = toolchain.into_iter().flat_map(|(_, toolchain)| toolchain.managers());
     managers.flat_map(|manager| manager.lockfiles.iter().map(move |name| (manager, *name)))
@@ -86,7 +86,7 @@ pub fn lockfiles_of(manifest_name: &str) -> impl Iterator<Item = (&'static Manag
 
 /// Returns the parts of a manifest that its lockfile depends on, sorted by dotted key. Returns `None` if the manifest
 /// cannot be parsed as JSON or TOML.
-pub fn pinned_part(manifest_name: &str, text: &str) -> Option<Vec<(String, serde_json::Value)>> {
+pub fn lockfile_inputs(manifest_name: &str, text: &str) -> Option<Vec<(String, serde_json::Value)>> {
     const KEY_FRAGMENTS: &[&str] =
         &["ependenc", "overrides", "resolutions", "workspace", "patch", "pnpm", "packages", "source"];
     let manifest: serde_json::Value = match manifest_name {
@@ -113,25 +113,25 @@ pub fn pinned_part(manifest_name: &str, text: &str) -> Option<Vec<(String, serde
 
 /// A package manager, which pins dependencies in a lockfile.
 #[derive(PartialEq)]
-pub struct Manager {
+pub struct PackageManager {
     pub name: &'static str,
     /// The names of its lockfiles. The first is the one that it writes.
     pub lockfiles: &'static [&'static str],
     /// The command that writes the lockfile and installs as little as possible.
-    pub lock: &'static [&'static str],
+    pub lock_command: &'static [&'static str],
 }
 
-impl Manager {
+impl PackageManager {
     /// Returns the command that brings an existing lockfile in line with its manifest, without upgrading other
     /// dependencies.
-    pub fn refresh(&self) -> &'static [&'static str] {
-        if self.name == "cargo" { &["cargo", "update", "--workspace"] } else { self.lock }
+    pub fn refresh_command(&self) -> &'static [&'static str] {
+        if self.name == "cargo" { &["cargo", "update", "--workspace"] } else { self.lock_command }
     }
 }
 
 /// The information in one manifest. A manifest that cannot be parsed has the defaults.
 #[derive(Default)]
-pub struct Facts {
+pub struct ManifestInfo {
     pub description: Option<String>,
     pub version: Option<version::Version>,
     pub has_dependencies: bool,
@@ -140,7 +140,7 @@ pub struct Facts {
     /// Whether the package pins its dependencies in another way, or has turned lockfiles off.
     pub wants_no_lockfile: bool,
     /// The package manager that the manifest names, or that the package's other files imply.
-    pub manager: Option<&'static Manager>,
+    pub manager: Option<&'static PackageManager>,
     /// The scripts of a Node package.
     pub scripts: node::Scripts,
     pub has_typescript: bool,
@@ -153,13 +153,13 @@ pub struct Package {
     pub dir: String,
     /// The manifest's path relative to the project's root.
     pub manifest: String,
-    pub facts: Facts,
+    pub info: ManifestInfo,
 }
 
 impl Toolchain {
     /// Returns the toolchain's package managers. If a package has several lockfiles, the earlier manager is the
     /// likelier choice. The last manager is the default.
-    pub fn managers(self) -> &'static [Manager] {
+    pub fn managers(self) -> &'static [PackageManager] {
         match self {
             Self::Node => node::MANAGERS,
             Self::Rust => rust::MANAGERS,
@@ -205,7 +205,7 @@ impl Package {
 
     fn read(files: &ProjectFiles, toolchain: Toolchain, dir: &str, name: &str) -> Self {
         let mut package =
-            Self { toolchain, dir: dir.to_owned(), manifest: files::join(dir, name), facts: Facts::default() };
+            Self { toolchain, dir: dir.to_owned(), manifest: files::join(dir, name), info: ManifestInfo::default() };
         let read = match toolchain {
             Toolchain::Node => node::read,
             Toolchain::Rust => rust::read,
@@ -213,7 +213,7 @@ impl Package {
             Toolchain::Go => go::read,
             Toolchain::Ruby => ruby::read,
         };
-        package.facts = files.read(&package.manifest).and_then(|text| read(files, &package, &text)).unwrap_or_default();
+        package.info = files.read(&package.manifest).and_then(|text| read(files, &package, &text)).unwrap_or_default();
         package
     }
 
@@ -224,10 +224,10 @@ impl Package {
 
     /// Returns the lockfiles that cover the package: those beside it, or else those in the nearest folder above it that
     /// has any, such as a workspace's root.
-    pub fn lockfiles(&self, files: &ProjectFiles) -> Vec<(&'static Manager, String)> {
+    pub fn lockfiles(&self, files: &ProjectFiles) -> Vec<(&'static PackageManager, String)> {
         let dirs_in_project =
             std::iter::successors(Some(self.dir.as_str()), |dir| (!dir.is_empty()).then(|| files::split(dir).0));
-        for dir in dirs_in_project.map(str::to_owned).chain(files.outer_dirs()) {
+        for dir in dirs_in_project.map(str::to_owned).chain(files.ancestor_dirs()) {
             let mut found = Vec::new();
             for manager in self.toolchain.managers() {
                 let mut paths = manager.lockfiles.iter().map(|name| files::join(&dir, name));
@@ -243,14 +243,14 @@ impl Package {
     }
 
     /// Returns the package manager that the package names, or else the one whose lockfile it has, or else the default.
-    pub fn manager(&self, files: &ProjectFiles) -> &'static Manager {
+    pub fn manager(&self, files: &ProjectFiles) -> &'static PackageManager {
         let managers = self.toolchain.managers();
         let by_lockfile = || {
             let lockfiles = self.lockfiles(files);
             let tracked = lockfiles.iter().find(|(_, path)| files.is_tracked(path));
             tracked.or(lockfiles.first()).map(|(manager, _)| *manager)
         };
-        self.facts.manager.or_else(by_lockfile).unwrap_or(&managers[managers.len() - 1])
+        self.info.manager.or_else(by_lockfile).unwrap_or(&managers[managers.len() - 1])
     }
 }
 
@@ -264,7 +264,7 @@ pub fn toolchains(packages: &[Package]) -> Vec<Toolchain> {
 
 fn may_hold_package(name: &str) -> bool {
     let is_auxiliary = name.starts_with('.') || matches!(name, "doc" | "docs" | "third_party");
-    !(is_auxiliary || files::holds_dependencies(name) || files::is_test_data(name))
+    !(is_auxiliary || files::is_dependency_folder(name) || files::is_test_data(name))
 }
 
 /// Expands a workspace's member patterns, such as `crates/*`, to folders.
@@ -278,7 +278,7 @@ fn workspace_members<'a>(files: &ProjectFiles, dir: &str, patterns: impl IntoIte
                     return vec![files::join(dir, part)];
                 }
                 let listing = files.list(dir);
-                let names = listing.iter().filter(|(name, is_dir)| **is_dir && words::glob(part, name));
+                let names = listing.iter().filter(|(name, is_dir)| **is_dir && words::glob_matches(part, name));
                 names.map(|(name, _)| files::join(dir, name)).collect()
             };
             matched = matched.iter().flat_map(expand).take(MAX_SEARCHED_FOLDERS).collect();

@@ -6,19 +6,27 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    Facts, Manager, Package,
-    version::{Format, Version},
+    ManifestInfo, Package, PackageManager,
+    version::{Version, VersionFormat},
 };
 use crate::project::files::{self, ProjectFiles};
 
-pub(super) const MANAGERS: &[Manager] = &[
-    Manager { name: "pnpm", lockfiles: &["pnpm-lock.yaml"], lock: &["pnpm", "install", "--lockfile-only"] },
-    Manager { name: "yarn", lockfiles: &["yarn.lock"], lock: &["yarn", "install"] },
-    Manager { name: "bun", lockfiles: &["bun.lock", "bun.lockb"], lock: &["bun", "install", "--lockfile-only"] },
-    Manager {
+pub(super) const MANAGERS: &[PackageManager] = &[
+    PackageManager {
+        name: "pnpm",
+        lockfiles: &["pnpm-lock.yaml"],
+        lock_command: &["pnpm", "install", "--lockfile-only"],
+    },
+    PackageManager { name: "yarn", lockfiles: &["yarn.lock"], lock_command: &["yarn", "install"] },
+    PackageManager {
+        name: "bun",
+        lockfiles: &["bun.lock", "bun.lockb"],
+        lock_command: &["bun", "install", "--lockfile-only"],
+    },
+    PackageManager {
         name: "npm",
         lockfiles: &["package-lock.json", "npm-shrinkwrap.json"],
-        lock: &["npm", "install", "--package-lock-only", "--ignore-scripts"],
+        lock_command: &["npm", "install", "--package-lock-only", "--ignore-scripts"],
     },
 ];
 /// The files that imply a package manager, each with that manager's name.
@@ -110,7 +118,7 @@ pub(super) fn nested_scripts(files: &ProjectFiles, package: &Package) -> Vec<Scr
             let listing = files.list(dir);
             let names = listing
                 .iter()
-                .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !files::holds_dependencies(name));
+                .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !files::is_dependency_folder(name));
             names.map(|(name, _)| files::join(dir, name)).collect::<Vec<_>>()
         };
         level = level.iter().flat_map(subfolders).take(super::MAX_SEARCHED_FOLDERS).collect();
@@ -119,7 +127,7 @@ pub(super) fn nested_scripts(files: &ProjectFiles, package: &Package) -> Vec<Scr
     dirs.iter().filter_map(|dir| Manifest::read(files, dir)).map(|manifest| manifest.scripts()).collect()
 }
 
-pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<ManifestInfo> {
     let manifest: Manifest = serde_json::from_str(text).ok()?;
     let scripts = manifest.scripts();
     let named_manager = manifest.package_manager.as_str().and_then(|pinned| pinned.split('@').next());
@@ -128,9 +136,12 @@ pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Optio
     let member_has_dependencies =
         |dir: &String| Manifest::read(files, dir).is_some_and(|member| member.dependencies().next().is_some());
 
-    Some(Facts {
+    Some(ManifestInfo {
         description: manifest.description.as_str().map(str::to_owned),
-        version: manifest.version.as_str().map(|number| Version::in_file(number, &package.manifest, Format::Json)),
+        version: manifest
+            .version
+            .as_str()
+            .map(|number| Version::in_file(number, &package.manifest, VersionFormat::Json)),
         has_dependencies: manifest.dependencies().next().is_some()
             || super::workspace_members(files, &package.dir, manifest.member_patterns())
                 .iter()

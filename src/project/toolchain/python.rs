@@ -3,22 +3,24 @@
 use toml::Table;
 
 use super::{
-    Facts, Manager, Package, toml_at, toml_has_any, toml_text,
-    version::{self, Format, Version},
+    ManifestInfo, Package, PackageManager, toml_at, toml_has_any, toml_text,
+    version::{self, Version, VersionFormat},
 };
 use crate::project::files::{self, ProjectFiles};
 
-const POETRY: Manager = Manager { name: "poetry", lockfiles: &["poetry.lock"], lock: &["poetry", "lock"] };
-const PDM: Manager = Manager { name: "pdm", lockfiles: &["pdm.lock"], lock: &["pdm", "lock"] };
-const PIPENV: Manager = Manager { name: "pipenv", lockfiles: &["Pipfile.lock"], lock: &["pipenv", "lock"] };
-const UV: Manager = Manager { name: "uv", lockfiles: &["uv.lock"], lock: &["uv", "lock"] };
+const POETRY: PackageManager =
+    PackageManager { name: "poetry", lockfiles: &["poetry.lock"], lock_command: &["poetry", "lock"] };
+const PDM: PackageManager = PackageManager { name: "pdm", lockfiles: &["pdm.lock"], lock_command: &["pdm", "lock"] };
+const PIPENV: PackageManager =
+    PackageManager { name: "pipenv", lockfiles: &["Pipfile.lock"], lock_command: &["pipenv", "lock"] };
+const UV: PackageManager = PackageManager { name: "uv", lockfiles: &["uv.lock"], lock_command: &["uv", "lock"] };
 /// The manager for a package with only `setup.py`, which lacks the `[project]` table that `uv lock` needs.
-const SETUP_PY: Manager = Manager {
+const SETUP_PY: PackageManager = PackageManager {
     name: "uv",
     lockfiles: &["requirements.txt"],
-    lock: &["uv", "pip", "compile", "setup.py", "--output-file", "requirements.txt"],
+    lock_command: &["uv", "pip", "compile", "setup.py", "--output-file", "requirements.txt"],
 };
-pub(super) const MANAGERS: &[Manager] = &[POETRY, PDM, PIPENV, UV];
+pub(super) const MANAGERS: &[PackageManager] = &[POETRY, PDM, PIPENV, UV];
 
 /// The files and folders that pin dependencies without one of the managers above.
 const OTHER_PIN_FILES: &[&str] =
@@ -33,32 +35,35 @@ const DEPENDENCY_KEYS: &[&str] = &[
     "dev-packages",
 ];
 
-pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<ManifestInfo> {
     let facts = match files::split(&package.manifest).1 {
-        "requirements.txt" => Facts::default(),
+        "requirements.txt" => ManifestInfo::default(),
         "setup.py" => read_setup_py(&package.manifest, text),
-        "Pipfile" => Facts {
+        "Pipfile" => ManifestInfo {
             has_dependencies: toml_has_any(&text.parse().ok()?, DEPENDENCY_KEYS),
             manager: Some(&PIPENV),
-            ..Facts::default()
+            ..ManifestInfo::default()
         },
         _ => read_pyproject(files, package, &text.parse().ok()?),
     };
-    Some(Facts { wants_no_lockfile: OTHER_PIN_FILES.iter().any(|name| files.is_on_disk(&package.file(name))), ..facts })
+    Some(ManifestInfo {
+        wants_no_lockfile: OTHER_PIN_FILES.iter().any(|name| files.is_on_disk(&package.file(name))),
+        ..facts
+    })
 }
 
-fn read_setup_py(path: &str, text: &str) -> Facts {
-    Facts {
+fn read_setup_py(path: &str, text: &str) -> ManifestInfo {
+    ManifestInfo {
         description: version::assigned_string(text, "description").map(str::to_owned),
-        version: version::in_source(text, "version").map(|number| Version::in_file(number, path, Format::Other)),
+        version: version::in_source(text, "version").map(|number| Version::in_file(number, path, VersionFormat::Other)),
         has_dependencies: text.contains("install_requires"),
         is_library: true,
         manager: Some(&SETUP_PY),
-        ..Facts::default()
+        ..ManifestInfo::default()
     }
 }
 
-fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> Facts {
+fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> ManifestInfo {
     let project_or_poetry = |key: &str| {
         toml_text(manifest, &format!("project.{key}")).or(toml_text(manifest, &format!("tool.poetry.{key}")))
     };
@@ -70,10 +75,10 @@ fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> 
     let poetry_dependencies = toml_at(manifest, "tool.poetry.dependencies").and_then(toml::Value::as_table);
     let setup = || files.read(&package.file("setup.py")).map(|text| read_setup_py(&package.file("setup.py"), &text));
 
-    Facts {
+    ManifestInfo {
         description: project_or_poetry("description").map(str::to_owned),
         version: project_or_poetry("version")
-            .map(|number| Version::in_file(number, &package.manifest, Format::Other))
+            .map(|number| Version::in_file(number, &package.manifest, VersionFormat::Other))
             .or_else(|| dynamic_version(files, package, manifest))
             .or_else(|| setup()?.version),
         has_dependencies: toml_has_any(manifest, DEPENDENCY_KEYS)
@@ -83,7 +88,7 @@ fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> 
         manager: [("tool.poetry", &POETRY), ("tool.uv", &UV), ("tool.pdm.dev-dependencies", &PDM)]
             .into_iter()
             .find_map(|(key, manager)| toml_at(manifest, key).map(|_| manager)),
-        ..Facts::default()
+        ..ManifestInfo::default()
     }
 }
 
@@ -102,6 +107,6 @@ fn dynamic_version(files: &ProjectFiles, package: &Package, manifest: &Table) ->
         let path = package.file(&path);
         let text = files.read(&path)?;
         let number = version::in_source(&text, "__version__").or_else(|| version::in_source(&text, "VERSION"))?;
-        Some(Version::in_file(number, &path, Format::Other))
+        Some(Version::in_file(number, &path, VersionFormat::Other))
     })
 }

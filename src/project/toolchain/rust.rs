@@ -3,20 +3,20 @@
 use toml::Table;
 
 use super::{
-    Facts, Manager, Package, toml_at, toml_has_any, toml_text,
-    version::{Format, Version},
+    ManifestInfo, Package, PackageManager, toml_at, toml_has_any, toml_text,
+    version::{Version, VersionFormat},
 };
 use crate::{
     project::files::{self, ProjectFiles},
     sys::paths,
 };
 
-pub(super) const MANAGERS: &[Manager] =
-    &[Manager { name: "cargo", lockfiles: &["Cargo.lock"], lock: &["cargo", "generate-lockfile"] }];
+pub(super) const MANAGERS: &[PackageManager] =
+    &[PackageManager { name: "cargo", lockfiles: &["Cargo.lock"], lock_command: &["cargo", "generate-lockfile"] }];
 const DEPENDENCY_TABLES: &[&str] =
     &["dependencies", "dev-dependencies", "build-dependencies", "target", "workspace.dependencies"];
 
-pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<Facts> {
+pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<ManifestInfo> {
     let root: Table = text.parse().ok()?;
     let patterns = toml_at(&root, "workspace.members").and_then(toml::Value::as_array).into_iter().flatten();
     let members = super::workspace_members(files, &package.dir, patterns.filter_map(toml::Value::as_str));
@@ -25,32 +25,32 @@ pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Optio
 
     // A workspace without a version takes that of the member which is named after its folder.
     let main_crate_version = || {
-        let name = paths::name(&files.path().join(&package.dir));
+        let name = paths::file_name(&files.path().join(&package.dir));
         shipped_members().find_map(|dir| {
             let member = manifest_in(dir).filter(|member| toml_text(member, "package.name") == Some(&name))?;
-            Some(Version::in_file(version(&member)?, &files::join(dir, "Cargo.toml"), Format::Cargo))
+            Some(Version::in_file(version(&member)?, &files::join(dir, "Cargo.toml"), VersionFormat::Cargo))
         })
     };
     // A project inside a larger workspace takes that workspace's version.
     let inherited_version = || {
-        files.outer_dirs().find_map(|dir| {
+        files.ancestor_dirs().find_map(|dir| {
             let number = toml_text(&manifest_in(&dir)?, "workspace.package.version")?.to_owned();
-            Some(Version::in_file(&number, &files::join(&dir, "Cargo.toml"), Format::Cargo))
+            Some(Version::in_file(&number, &files::join(&dir, "Cargo.toml"), VersionFormat::Cargo))
         })
     };
     let has_dependencies = |manifest: &Table| toml_has_any(manifest, DEPENDENCY_TABLES);
 
-    Some(Facts {
+    Some(ManifestInfo {
         description: toml_text(&root, "package.description").map(str::to_owned),
         version: version(&root)
-            .map(|number| Version::in_file(number, &package.manifest, Format::Cargo))
+            .map(|number| Version::in_file(number, &package.manifest, VersionFormat::Cargo))
             .or_else(main_crate_version)
             .or_else(inherited_version),
         has_dependencies: has_dependencies(&root)
             || members.iter().any(|dir| manifest_in(dir).is_some_and(|member| has_dependencies(&member))),
         is_library: !has_binary(files, &package.dir, &root)
             && !shipped_members().any(|dir| manifest_in(dir).is_some_and(|member| has_binary(files, dir, &member))),
-        ..Facts::default()
+        ..ManifestInfo::default()
     })
 }
 

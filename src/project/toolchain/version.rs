@@ -9,7 +9,8 @@ use crate::{error::Result, project::files::ProjectFiles};
 /// The way in which a file holds a version. The registry calls this `versionKind`.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+#[schemars(rename = "Format")]
+pub enum VersionFormat {
     Json,
     Cargo,
     Changelog,
@@ -24,26 +25,28 @@ pub struct Version {
     pub number: String,
     /// The path of the file in the project, or `tag NAME`.
     pub source: String,
-    pub format: Format,
+    pub format: VersionFormat,
 }
 
 impl Version {
-    pub(super) fn in_file(number: &str, path: &str, format: Format) -> Self {
+    pub(super) fn in_file(number: &str, path: &str, format: VersionFormat) -> Self {
         Self { number: number.trim().to_owned(), source: path.to_owned(), format }
     }
 
     /// Reads the version from the file at `path`. Without a specific `format`, the file's name decides.
-    pub fn declared(files: &ProjectFiles, path: &str, format: Option<Format>) -> Option<Self> {
+    pub fn declared(files: &ProjectFiles, path: &str, format: Option<VersionFormat>) -> Option<Self> {
         let text = files.read(path)?;
         let format = match format {
-            None | Some(Format::Other) => format_from_name(path),
+            None | Some(VersionFormat::Other) => format_from_name(path),
             Some(format) => format,
         };
         let number = match format {
-            Format::Json => serde_json::from_str::<serde_json::Value>(&text).ok()?.get("version")?.as_str()?.to_owned(),
-            Format::Cargo => super::rust::version(&text.parse().ok()?)?.to_owned(),
-            Format::Changelog => in_changelog(&text)?.to_owned(),
-            Format::Other => ["version", "__version__", "VERSION"]
+            VersionFormat::Json => {
+                serde_json::from_str::<serde_json::Value>(&text).ok()?.get("version")?.as_str()?.to_owned()
+            }
+            VersionFormat::Cargo => super::rust::version(&text.parse().ok()?)?.to_owned(),
+            VersionFormat::Changelog => in_changelog(&text)?.to_owned(),
+            VersionFormat::Other => ["version", "__version__", "VERSION"]
                 .iter()
                 .find_map(|name| in_source(&text, name))
                 .or_else(|| leading_number(text.trim_start()))?
@@ -57,18 +60,19 @@ impl Version {
     pub fn detect(files: &ProjectFiles, packages: &[Package]) -> Result<Option<Self>> {
         let in_manifests = |at_root: bool| {
             let packages = packages.iter().filter(move |package| package.dir.is_empty() == at_root);
-            packages.filter_map(|package| package.facts.version.clone())
+            packages.filter_map(|package| package.info.version.clone())
         };
         let in_files = |names: &'static [&str], format| {
-            let paths = files.top().keys().filter(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)));
+            let paths =
+                files.root_listing().keys().filter(|file| names.iter().any(|name| file.eq_ignore_ascii_case(name)));
             paths.filter_map(move |path| Self::declared(files, path, Some(format)))
         };
 
         // Release tools leave `0.0.0` or `0.0.0-development` in a manifest, and keep the real version elsewhere.
         let written = in_manifests(true)
             .filter(|version| !version.number.starts_with("0.0.0"))
-            .chain(in_files(&["version", "version.txt"], Format::Other))
-            .chain(in_files(&["changelog.md", "changelog", "changes.md", "history.md"], Format::Changelog))
+            .chain(in_files(&["version", "version.txt"], VersionFormat::Other))
+            .chain(in_files(&["changelog.md", "changelog", "changes.md", "history.md"], VersionFormat::Changelog))
             .next();
         if written.is_some() {
             return Ok(written);
@@ -91,19 +95,19 @@ impl Version {
         Ok(best.map(|(number, tag)| Self {
             number: number.to_owned(),
             source: format!("tag {tag}"),
-            format: Format::Other,
+            format: VersionFormat::Other,
         }))
     }
 }
 
 /// Returns the format that a file's name implies.
-fn format_from_name(path: &str) -> Format {
+fn format_from_name(path: &str) -> VersionFormat {
     let name = path.to_lowercase();
     match name.rsplit_once('.') {
-        Some((_, "json")) => Format::Json,
-        Some((_, "md")) => Format::Changelog,
-        _ if name.ends_with("cargo.toml") => Format::Cargo,
-        _ => Format::Other,
+        Some((_, "json")) => VersionFormat::Json,
+        Some((_, "md")) => VersionFormat::Changelog,
+        _ if name.ends_with("cargo.toml") => VersionFormat::Cargo,
+        _ => VersionFormat::Other,
     }
 }
 

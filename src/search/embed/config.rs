@@ -8,7 +8,7 @@ use url::Url;
 use crate::{
     config::{INDEX_EMBEDDINGS, INDEX_ENDPOINT, INDEX_KEY_VARIABLE, INDEX_MODEL, Keys, SettingSpec, Settings},
     error::{Code, Error, Result},
-    llm::{EmbeddingServer, Models},
+    llm::{EmbeddingServer, ModelCatalog},
     sys::{http, process, words::display_as_json},
 };
 
@@ -85,7 +85,7 @@ impl EmbedderConfig {
         };
 
         let key_variable = self.key_variable.clone().or(key_variable.map(Into::into));
-        process::withhold(key_variable.clone());
+        process::withhold_variables(key_variable.clone());
         let key = match &key_variable {
             Some(name) => Keys::load(settings)?.get(name),
             None => None,
@@ -99,7 +99,8 @@ impl EmbedderConfig {
         let model = self.model.clone().or(model.map(Into::into)).ok_or_else(|| missing_setting(&INDEX_MODEL.spec()))?;
         // Ollama runs its `cloud` models on its own servers.
         let is_remote = provider != Provider::Local || !http::is_loopback(&url) || model.ends_with("cloud");
-        let usd_per_million = if is_remote { Models::load(settings)?.embedding_usd(&model) } else { Some(0.0) };
+        let usd_per_million =
+            if is_remote { ModelCatalog::load(settings)?.embedding_usd_per_million(&model) } else { Some(0.0) };
         let provider = provider.to_string();
         Ok(EmbeddingServer { provider, url, model, key_variable, key, is_voyage, is_remote, usd_per_million })
     }

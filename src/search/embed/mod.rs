@@ -15,7 +15,7 @@ use crate::{
     config::{Cap, Settings},
     error::Result,
     llm::{
-        EmbeddingServer, Purpose,
+        EmbeddingPurpose, EmbeddingServer,
         spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog, Usd},
     },
     sys::{env, task_control::TaskControl},
@@ -120,20 +120,20 @@ impl<'a> Embedder<'a> {
     }
 
     pub fn batch_size(&self) -> usize {
-        self.server().map_or(TEXTS_PER_CORE * env::cores(), |_| TEXTS_PER_REQUEST)
+        self.server().map_or(TEXTS_PER_CORE * env::cpu_count(), |_| TEXTS_PER_REQUEST)
     }
 
     pub fn embed_query(&mut self, text: &str, control: TaskControl) -> Result<Option<Vector>> {
-        Ok(self.embed(&[text], Purpose::Query, control)?.pop())
+        Ok(self.embed(&[text], EmbeddingPurpose::Query, control)?.pop())
     }
 
     /// Embeds chunks of code. A `model-refused` error means that the server rejected one of these texts, and may accept
     /// the others.
     pub fn embed_documents(&mut self, texts: &[&str], control: TaskControl) -> Result<Vec<Vector>> {
-        self.embed(texts, Purpose::Document, control)
+        self.embed(texts, EmbeddingPurpose::Document, control)
     }
 
-    fn embed(&mut self, texts: &[&str], purpose: Purpose, control: TaskControl) -> Result<Vec<Vector>> {
+    fn embed(&mut self, texts: &[&str], purpose: EmbeddingPurpose, control: TaskControl) -> Result<Vec<Vector>> {
         let numbers = match &mut self.engine {
             Engine::Builtin(builtin) => {
                 let words: Vec<String> = texts.iter().map(|text| fulltext::words(text)).collect();
@@ -144,11 +144,11 @@ impl<'a> Embedder<'a> {
                 let attribution = CostAttribution {
                     session: None,
                     project: self.project.clone(),
-                    purse: self.turn_budget.clone().map_or_else(SharedBudget::new, Ok)?,
+                    shared_budget: self.turn_budget.clone().map_or_else(SharedBudget::new, Ok)?,
                 };
                 let new_budget = Budget::new(
                     SpendLog::open(self.settings)?,
-                    Caps::of(self.settings)?.with_run(self.cap),
+                    Caps::from_settings(self.settings)?.with_max_cost(self.cap),
                     attribution,
                 );
                 server.embed(texts, purpose, budget.insert(new_budget), control)

@@ -31,8 +31,8 @@ pub fn read(path: &Path, max_bytes: u64) -> Result<String, SkipReason> {
     if path.canonicalize().is_ok_and(|canonical| canonical != path) {
         return Err(SkipReason::Link);
     }
-    let bytes = text::read_regular(path, max_bytes).map_err(|_| SkipReason::Unreadable)?;
-    let text = String::from(text::decode(&bytes).checked().map_err(|_| SkipReason::Binary)?);
+    let bytes = text::read_regular_file(path, max_bytes).map_err(|_| SkipReason::Unreadable)?;
+    let text = String::from(text::decode(&bytes).into_text().map_err(|_| SkipReason::Binary)?);
     if looks_binary(&text) {
         return Err(SkipReason::Binary);
     }

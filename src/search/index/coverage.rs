@@ -78,7 +78,7 @@ impl Index {
     pub fn embedder<'a>(&self, flag: Option<Provider>, settings: &'a Settings) -> Result<Option<Embedder<'a>>> {
         let mut embedder = Embedder::new(self.embedder_config(flag, settings)?, settings)?;
         if let Some(embedder) = &mut embedder {
-            embedder.project = Some(paths::name(&self.root));
+            embedder.project = Some(paths::file_name(&self.root));
         }
         Ok(embedder)
     }

@@ -8,7 +8,7 @@ use super::{Index, chunks, coverage::PendingChunk};
 use crate::{
     error::{Code, Error, Result},
     search::embed::{Embedder, Vector},
-    sys::{store::Locked, task_control::TaskControl, text, words::some_of},
+    sys::{store::LockedFile, task_control::TaskControl, text, words::abbreviated_list},
 };
 
 /// The allowance for unused vectors, which are kept because a branch may be checked out again. They are pruned once the
@@ -39,7 +39,7 @@ struct EmbeddingRun<'a, 'settings> {
 
 impl Index {
     pub fn is_being_embedded(&self) -> bool {
-        Locked::is_held(&self.embedding_lock())
+        LockedFile::is_held(&self.embedding_lock())
     }
 
     /// Embeds every chunk that has no vector. Each batch is stored and added to `embedded` as it arrives, so progress
@@ -56,7 +56,7 @@ impl Index {
         }
         // Two processes would each pay for every chunk. The checks follow the lock, because the other process may have
         // changed the model or the consent.
-        let _lock = Locked::acquire_within(&self.embedding_lock(), LOCK_TIMEOUT, control.cancel)?;
+        let _lock = LockedFile::acquire_with_timeout(&self.embedding_lock(), LOCK_TIMEOUT, control.cancel)?;
         if on_model_change == OnModelChange::Refuse {
             self.require_same_model(embedder)?;
         }
@@ -70,7 +70,7 @@ impl Index {
         let batch_size = embedder.batch_size();
         let bytes = |chunks: &[PendingChunk]| chunks.iter().map(|chunk| chunk.bytes.len() as u64).sum();
         if pending.len() > batch_size {
-            control.events.step("Embedding", Some(bytes(&pending)));
+            control.events.start_step("Embedding", Some(bytes(&pending)));
         }
         let mut run = EmbeddingRun {
             index: self,
@@ -83,7 +83,7 @@ impl Index {
         };
         for batch in pending.chunks(batch_size) {
             run.embed(&self.read_texts(batch))?;
-            control.events.moved(bytes(batch));
+            control.events.add_bytes(bytes(batch));
         }
         if !pending.is_empty() {
             self.transaction(prune)?;
@@ -91,8 +91,10 @@ impl Index {
 
         let Some(refusal) = run.last_refusal else { return Ok(()) };
         run.refused_paths.dedup();
-        let hint =
-            format!("all is embedded but parts of {}; .indexignore can leave a file out", some_of(&run.refused_paths));
+        let hint = format!(
+            "all is embedded but parts of {}; .indexignore can leave a file out",
+            abbreviated_list(&run.refused_paths)
+        );
         Err(refusal.with_hint(hint))
     }
 

@@ -24,9 +24,9 @@ impl Filter {
     pub fn path_matches(pattern: &str, path: &str) -> bool {
         let is_glob = pattern.contains(['*', '?', '[']);
         let mut prefixes = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain(["", path]);
-        if prefixes.any(|prefix| prefix == pattern || (is_glob && words::glob(pattern, prefix))) {
+        if prefixes.any(|prefix| prefix == pattern || (is_glob && words::glob_matches(pattern, prefix))) {
             return true;
         }
-        is_glob && !pattern.contains('/') && path.split('/').any(|name| words::glob(pattern, name))
+        is_glob && !pattern.contains('/') && path.split('/').any(|name| words::glob_matches(pattern, name))
     }
 }

@@ -174,7 +174,7 @@ impl Scored<'_> {
             score: (f64::from(self.score) * 1e4).round() / 1e4,
             snippet: snippet.join("\n"),
             snippet_line: start_line + first,
-            project: include_project.then(|| paths::text(root)),
+            project: include_project.then(|| paths::to_text(root)),
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     error::Result,
     project::{files, secrets::suspect},
     search::fulltext,
-    sys::{clock, jsonc, stamp::Stamp, task_control::TaskControl},
+    sys::{clock, file_stamp::FileStamp, jsonc, task_control::TaskControl},
 };
 
 /// The number of changed files above which embedding is paused.
@@ -48,7 +48,7 @@ impl RefreshSummary {
 /// A file's row from the previous refresh.
 struct StoredFile {
     id: i64,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     digest: i64,
     skip_reason: Option<SkipReason>,
 }
@@ -57,14 +57,14 @@ struct StoredFile {
 struct StaleFile {
     path: String,
     /// The stamp to store, or `None` if the file changed too recently for its stamp to prove anything.
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     stored: Option<StoredFile>,
 }
 
 /// A file that has been read and chunked, ready to store. It has no rows if it is skipped or unchanged.
 struct ParsedFile {
     path: String,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     stored: Option<StoredFile>,
     digest: i64,
     skip_reason: Option<SkipReason>,
@@ -82,7 +82,7 @@ impl Index {
     /// Updates the index to match the project's files. It makes no vectors.
     pub fn refresh(&self, scope: &Scope, control: TaskControl) -> Result<RefreshSummary> {
         let _lock = self.lock(control.cancel)?;
-        let started_ns = clock::system_ns();
+        let started_ns = clock::system_time_ns();
         let mut unseen = self.read(load_stored_files)?;
         let mut summary = RefreshSummary::default();
         let mut stale = Vec::new();
@@ -91,7 +91,7 @@ impl Index {
                 Entry::File(path, stamp) => match unseen.remove(&path) {
                     Some(stored) if stored.stamp == Some(stamp) => summary.record(path, stored.skip_reason),
                     stored => {
-                        let stamp = stamp.was_settled_at(started_ns).then_some(stamp);
+                        let stamp = stamp.is_older_than(started_ns).then_some(stamp);
                         stale.push(StaleFile { path, stamp, stored });
                     }
                 },
@@ -123,7 +123,7 @@ impl Index {
         }
 
         if stale.len() > PAUSE_THRESHOLD {
-            control.events.start(stale.len());
+            control.events.start_items(stale.len());
         }
         let (sender, receiver) = mpsc::sync_channel(FILES_IN_FLIGHT);
         thread::scope(|threads| {
@@ -152,7 +152,7 @@ impl Index {
             self.transaction(|database| {
                 for file in files.by_ref().take(FILES_PER_TRANSACTION) {
                     file.store(database)?;
-                    control.events.advance(&file.path);
+                    control.events.finish_item(&file.path);
                     let was_indexed = file.stored.as_ref().is_some_and(|stored| stored.skip_reason.is_none());
                     match file.skip_reason {
                         None if !file.is_unchanged() => summary.changed.push(file.path.clone()),
@@ -174,7 +174,7 @@ impl Index {
 fn load_stored_files(database: &Connection) -> rusqlite::Result<HashMap<String, StoredFile>> {
     let file = |row: &rusqlite::Row| {
         let stamp = row.get_ref(2)?.as_blob().ok().and_then(|bytes| postcard::from_bytes(bytes).ok());
-        let skip_reason = row.get::<_, Option<String>>(4)?.and_then(|name| jsonc::typed(&name.into()).ok());
+        let skip_reason = row.get::<_, Option<String>>(4)?.and_then(|name| jsonc::from_value(&name.into()).ok());
         Ok((row.get(0)?, StoredFile { id: row.get(1)?, stamp, digest: row.get(3)?, skip_reason }))
     };
     database.prepare("SELECT path, id, stamp, digest, left_out FROM files")?.query_map([], file)?.collect()
@@ -195,7 +195,7 @@ impl ParsedFile {
     fn read(StaleFile { path, stamp, stored }: StaleFile, scope: &Scope, control: TaskControl) -> Self {
         let (_, name) = files::split(&path);
         let text = match chunks::read(&scope.root.join(&path), scope.max_file_bytes) {
-            Ok(text) if suspect::is_in(name, &text) => Err(SkipReason::Secret),
+            Ok(text) if suspect::contains_secret(name, &text) => Err(SkipReason::Secret),
             other => other,
         };
         let digest = text.as_deref().map_or(0, chunks::digest);

@@ -17,7 +17,7 @@ use crate::{
         cancel::Cancel,
         database, paths,
         shell::quote,
-        store::{self, Locked},
+        store::{self, LockedFile},
     },
 };
 
@@ -82,14 +82,14 @@ pub struct State {
 
 impl Index {
     pub fn path_for(root: &Path, settings: &Settings) -> Result<PathBuf> {
-        Ok(settings.data_path("index")?.join(paths::key(root) + ".db"))
+        Ok(settings.data_path("index")?.join(paths::storage_key(root) + ".db"))
     }
 
     /// Opens a project's index, and creates it if there is none.
     pub fn open(root: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let path = Self::path_for(root, settings)?;
         // SQLite does not wait for other connections when it switches a new file to WAL, so chime takes its own lock.
-        let _lock = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
+        let _lock = LockedFile::acquire_with_timeout(&path, LOCK_TIMEOUT, cancel)?;
         let database = database::open(&path, PRAGMAS, MIGRATIONS, |cause| database_error(&path, Some(root), &cause))?;
         Self { database, path, root: root.to_owned(), is_stored: true, is_elsewhere: false }.with_state_row()
     }
@@ -124,9 +124,9 @@ impl Index {
 
     /// Returns the project folder of each index, sorted, after an error for each index that cannot be read.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
-        let files = paths::list(&settings.data_path("index")?)?.into_iter();
+        let files = paths::sorted_children(&settings.data_path("index")?)?.into_iter();
         let root = |path: PathBuf| {
-            let _lock = Locked::acquire_within(&path, LOCK_TIMEOUT, cancel)?;
+            let _lock = LockedFile::acquire_with_timeout(&path, LOCK_TIMEOUT, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));
             let bytes = path.exists().then(read).transpose().map_err(|cause| database_error(&path, None, &cause))?;
             Ok(bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes))))
@@ -149,8 +149,8 @@ impl Index {
         if !path.exists() {
             return Ok(None);
         }
-        let _embedding_lock = Locked::acquire(&embedding_lock(&path), cancel)?;
-        let _lock = Locked::acquire(&path, cancel)?;
+        let _embedding_lock = LockedFile::acquire(&embedding_lock(&path), cancel)?;
+        let _lock = LockedFile::acquire(&path, cancel)?;
         let bytes = size_on_disk(&path);
         for file in database_files(&path) {
             store::remove(&file)?;
@@ -163,8 +163,8 @@ impl Index {
     }
 
     /// Takes the lock that is needed to change files and chunks. A temporary index needs none.
-    pub(super) fn lock(&self, cancel: &Cancel) -> Result<Option<Locked>> {
-        self.is_stored.then(|| Locked::acquire_within(&self.path, LOCK_TIMEOUT, cancel)).transpose()
+    pub(super) fn lock(&self, cancel: &Cancel) -> Result<Option<LockedFile>> {
+        self.is_stored.then(|| LockedFile::acquire_with_timeout(&self.path, LOCK_TIMEOUT, cancel)).transpose()
     }
 
     pub(super) fn embedding_lock(&self) -> PathBuf {
@@ -245,7 +245,7 @@ fn size_on_disk(path: &Path) -> u64 {
 fn database_error(path: &Path, root: Option<&Path>, cause: &rusqlite::Error) -> Error {
     let message = format!("cannot use the index {}: {cause}", path.display());
     match root {
-        Some(root) if database::is_damage(cause) => {
+        Some(root) if database::is_corruption(cause) => {
             Error::new(Code::BadFile, message, format!("run `chime index clear --project {}`", quote(root)))
         }
         Some(_) => Error::new(Code::Io, message, "check the disk and the file's permissions"),

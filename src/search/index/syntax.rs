@@ -64,7 +64,7 @@ fn parse(text: &str, extension: &str, cancel: &Cancel) -> Option<tree_sitter::Tr
     let started = Instant::now();
     parser.set_language(&language(extension)?).ok()?;
     let mut on_progress = |_: &ParseState| {
-        if started.elapsed() < PARSE_TIMEOUT && !cancel.requested() {
+        if started.elapsed() < PARSE_TIMEOUT && !cancel.is_requested() {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
@@ -194,12 +194,12 @@ impl Reader<'_> {
             return None;
         }
 
-        let name = words::shortened(self.text_of(name?).trim_matches(['"', '\'']), MAX_NAME_CHARS);
+        let name = words::ellipsize(self.text_of(name?).trim_matches(['"', '\'']), MAX_NAME_CHARS);
         // A Go method names its type in its receiver, and is not nested in it.
         let receiver = field("receiver").and_then(|list| list.named_child(0)?.child_by_field_name("type"));
         let owner = receiver.map(|receiver| self.text_of(type_name(receiver))).or(nesting.owner);
         let symbol = match owner {
-            Some(owner) => [&words::shortened(owner, MAX_NAME_CHARS), self.separator, &name].concat(),
+            Some(owner) => [&words::ellipsize(owner, MAX_NAME_CHARS), self.separator, &name].concat(),
             None => name.clone(),
         };
 

@@ -22,12 +22,12 @@ pub fn normalize_tag(tag: &str) -> String {
 /// Reads a folder's tags, which are separated by spaces, commas or lines. `#` starts a comment. If the file has no
 /// tags, the folder's name is its tag.
 pub(super) fn read(folder: &Path) -> io::Result<Vec<String>> {
-    let content = text::read_regular(&folder.join(FILE), MAX_BYTES)?;
-    let content = text::decode(&content).checked().map_err(|reason| io::Error::other(format!("it {reason}")))?;
+    let content = text::read_regular_file(&folder.join(FILE), MAX_BYTES)?;
+    let content = text::decode(&content).into_text().map_err(|reason| io::Error::other(format!("it {reason}")))?;
     let lines = content.split(['\r', '\n']).filter_map(|line| line.split('#').next());
     let words = lines.flat_map(|line| line.split(|c: char| ",;\"'[]".contains(c) || c.is_whitespace()));
     let tags: Vec<String> = words.filter(|word| !word.is_empty()).map(normalize_tag).collect();
-    Ok(if tags.is_empty() { vec![normalize_tag(&paths::name(folder))] } else { tags })
+    Ok(if tags.is_empty() { vec![normalize_tag(&paths::file_name(folder))] } else { tags })
 }
 
 impl Tags {

@@ -15,10 +15,10 @@ use crate::{
     error::{Code, Error, Result},
     project::{
         files,
-        git::{self, IgnoreSettings, Rules},
+        git::{self, IgnoreRules, IgnoreSettings},
         secrets::suspect,
     },
-    sys::{cancel::Cancel, stamp::Stamp, task_control::TaskControl, text, words},
+    sys::{cancel::Cancel, file_stamp::FileStamp, task_control::TaskControl, text, words},
 };
 
 const MAX_PATHS: usize = 500_000;
@@ -53,7 +53,7 @@ pub struct Scope {
 
 /// One result of the walk. Paths are relative to the project's root.
 pub(super) enum Entry {
-    File(String, Stamp),
+    File(String, FileStamp),
     Skipped(SkipReason, String),
     Tag { tag: String, folder: String },
 }
@@ -94,7 +94,7 @@ impl Scope {
         let parts = self.root.strip_prefix(&self.repository_root).into_iter().flatten();
         let prefix = parts.flat_map(|part| [part.as_encoded_bytes(), b"/"].concat()).collect();
         let walk = Walk { scope: self, prefix, count: AtomicUsize::new(0), control };
-        let git = Rules::generous(&self.repository_root, &self.git);
+        let git = IgnoreRules::lenient(&self.repository_root, &self.git);
         let [index, context] = OWN_IGNORE_FILES.map(|(name, _)| git.of_files_named(name));
         let entries = walk
             .descend_to_project(0, &[git, index, context])
@@ -115,9 +115,9 @@ impl Scope {
     fn excludes_folder(&self, path: &str, name: &str) -> bool {
         self.excluded_folders.iter().map(|pattern| pattern.trim_end_matches('/')).any(|pattern| {
             if pattern.contains('/') {
-                words::glob(pattern.trim_start_matches("./").trim_start_matches('/'), path)
+                words::glob_matches(pattern.trim_start_matches("./").trim_start_matches('/'), path)
             } else {
-                words::glob(pattern, name)
+                words::glob_matches(pattern, name)
             }
         })
     }
@@ -125,9 +125,9 @@ impl Scope {
 
 /// Returns which kind of ignore file excludes `path`, if any. Rules that cannot be read might exclude anything, so the
 /// path is then skipped as unreadable.
-fn ignore_reason(rules: &[Rules; 3], path: &[u8], is_folder: bool) -> Option<SkipReason> {
+fn ignore_reason(rules: &[IgnoreRules; 3], path: &[u8], is_folder: bool) -> Option<SkipReason> {
     let reasons = [SkipReason::Gitignore, OWN_IGNORE_FILES[0].1, OWN_IGNORE_FILES[1].1];
-    rules.iter().zip(reasons).find_map(|(rules, reason)| match rules.ignore(path, is_folder) {
+    rules.iter().zip(reasons).find_map(|(rules, reason)| match rules.ignores_child(path, is_folder) {
         Some(is_ignored) => is_ignored.then_some(reason),
         None => Some(SkipReason::Unreadable),
     })
@@ -136,7 +136,7 @@ fn ignore_reason(rules: &[Rules; 3], path: &[u8], is_folder: bool) -> Option<Ski
 impl Walk<'_> {
     /// Descends from the repository's root to the project, collecting ignore rules, and then walks the project.
     /// `offset` is the length of the part of the prefix that has been descended.
-    fn descend_to_project(&self, offset: usize, rules: &[Rules; 3]) -> io::Result<Vec<Entry>> {
+    fn descend_to_project(&self, offset: usize, rules: &[IgnoreRules; 3]) -> io::Result<Vec<Entry>> {
         let Some(length) = memchr::memchr(b'/', &self.prefix[offset..]) else { return self.walk_folder("", rules) };
         let slash = offset + length;
         if let Some(reason) = ignore_reason(rules, &self.prefix[..slash], true) {
@@ -150,13 +150,13 @@ impl Walk<'_> {
     }
 
     /// Lists a folder, and its subfolders in parallel. `path` is empty, or ends in a slash.
-    fn walk_folder(&self, path: &str, rules: &[Rules; 3]) -> io::Result<Vec<Entry>> {
+    fn walk_folder(&self, path: &str, rules: &[IgnoreRules; 3]) -> io::Result<Vec<Entry>> {
         let folder = self.scope.root.join(path);
         let children = folder
             .read_dir()?
             .map(|child| child.map(|entry| (entry.file_name(), entry)))
             .collect::<io::Result<Vec<_>>>()?;
-        if self.count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.control.cancel.requested() {
+        if self.count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.control.cancel.is_requested() {
             return Ok(Vec::new());
         }
         if !path.is_empty() && children.iter().any(|(name, _)| name == ".git") {
@@ -186,7 +186,7 @@ impl Walk<'_> {
     }
 
     /// Lists a subfolder, or reports it as unreadable if it cannot be listed or is nested too deep.
-    fn walk_subfolder(&self, path: String, parent_rules: &[Rules; 3]) -> Vec<Entry> {
+    fn walk_subfolder(&self, path: String, parent_rules: &[IgnoreRules; 3]) -> Vec<Entry> {
         if path.matches('/').count() <= MAX_DEPTH {
             let repository_path = self.path_in_repository(&path);
             let rules = parent_rules.each_ref().map(|rules| rules.inside(&repository_path));
@@ -198,7 +198,7 @@ impl Walk<'_> {
     }
 
     /// Returns the reason why an ignore file, a setting or the path policy excludes `path`, if one does.
-    fn exclusion(&self, path: &str, name: &str, child: &DirEntry, rules: &[Rules; 3]) -> Option<SkipReason> {
+    fn exclusion(&self, path: &str, name: &str, child: &DirEntry, rules: &[IgnoreRules; 3]) -> Option<SkipReason> {
         let is_folder = path.ends_with('/');
         let path = path.trim_end_matches('/');
         ignore_reason(rules, &self.path_in_repository(path), is_folder)
@@ -208,11 +208,11 @@ impl Walk<'_> {
 
     fn file(&self, path: String, name: &str, child: &DirEntry) -> Entry {
         let reason = match child.metadata() {
-            _ if suspect::is_name(name) => SkipReason::Secret,
+            _ if suspect::is_secret_name(name) => SkipReason::Secret,
             Ok(file) if file.is_symlink() => SkipReason::Link,
             Ok(file) if file.len() > self.scope.max_file_bytes => SkipReason::TooLarge,
             _ if GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending)) => SkipReason::Generated,
-            Ok(file) if file.is_file() => return Entry::File(path, Stamp::of(&file)),
+            Ok(file) if file.is_file() => return Entry::File(path, FileStamp::of(&file)),
             _ => SkipReason::Unreadable,
         };
         Entry::Skipped(reason, path)

@@ -11,5 +11,5 @@ pub use self::{
     notebook::{Note, Notebook, Section},
     notebook_store::{NotebookStore, read_project_memory},
     search::{Match, SearchText, search},
-    wiki::{Existing, Wiki, WikiPage, slug},
+    wiki::{IfExists, Wiki, WikiPage, slug},
 };

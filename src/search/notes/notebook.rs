@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     error::{Code, Error, Result},
     sys::{
-        markdown::{self, Block},
+        markdown::{self, BlockKind},
         text, words,
     },
 };
@@ -88,7 +88,7 @@ impl SectionSpan {
 
 impl Notebook {
     pub(super) fn new(name: &str) -> Self {
-        Self::parse(&format!("# {} — Chime notebook\n", text::printable(name)))
+        Self::parse(&format!("# {} — Chime notebook\n", text::escape_unprintable(name)))
     }
 
     pub(super) fn parse(text: &str) -> Self {
@@ -111,7 +111,7 @@ impl Notebook {
     /// code does not count either, because users indent bullets by any amount.
     fn fenced_lines(&self) -> Vec<bool> {
         let lines: Vec<String> = self.lines.iter().map(|line| with_plain_bullet(line)).collect();
-        markdown::blocks(&lines).into_iter().map(|block| block == Some(Block::Closed)).collect()
+        markdown::block_of_each_line(&lines).into_iter().map(|block| block == Some(BlockKind::Closed)).collect()
     }
 
     /// Returns the sections in the file, in order.
@@ -140,7 +140,7 @@ impl Notebook {
         }
 
         let span = SectionSpan {
-            title: words::shortened(title.trim().trim_end_matches('#').trim_end(), MAX_TITLE_CHARS),
+            title: words::ellipsize(title.trim().trim_end_matches('#').trim_end(), MAX_TITLE_CHARS),
             heading,
             body: heading + 1 + usize::from(is_underlined)..self.lines.len(),
         };
@@ -234,8 +234,8 @@ impl Notebook {
         }
         if notes.iter().any(|note| note.text != notes[0].text) {
             let texts: Vec<String> =
-                notes.iter().map(|note| format!("`{}`", words::shortened(&note.text, 60))).collect();
-            let message = format!("{} notes contain that: {}", texts.len(), words::some_of(&texts));
+                notes.iter().map(|note| format!("`{}`", words::ellipsize(&note.text, 60))).collect();
+            let message = format!("{} notes contain that: {}", texts.len(), words::abbreviated_list(&texts));
             return Err(Error::new(Code::Usage, message, "give more of the one to remove"));
         }
 
@@ -317,7 +317,7 @@ fn clean_lines(text: &str) -> Vec<String> {
     lines
         .map(str::trim_end)
         .filter(|line| !line.is_empty())
-        .map(|line| text::printable(&line.replace('\t', "    ")).into_owned())
+        .map(|line| text::escape_unprintable(&line.replace('\t', "    ")).into_owned())
         .collect()
 }
 

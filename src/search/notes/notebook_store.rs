@@ -8,7 +8,7 @@ use super::Notebook;
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, events::Events, notes_file::NotesFile, paths, store::Locked, text},
+    sys::{cancel::Cancel, events::Events, notes_file::NotesFile, paths, store::LockedFile, text},
 };
 
 const PROJECT_MEMORY_FILE: &str = "PROJECT_MEMORY.md";
@@ -41,7 +41,7 @@ impl NotebookStore {
     /// Returns the project names that have a notebook, sorted.
     pub fn names(&self) -> Result<Vec<String>> {
         // A broken symlink is listed, so that reading it reports the problem.
-        let files = paths::list(&self.folder)?.into_iter().filter(|path| path.is_file() || !path.exists());
+        let files = paths::sorted_children(&self.folder)?.into_iter().filter(|path| path.is_file() || !path.exists());
         let mut names: Vec<String> = files.filter_map(|path| notebook_name(&path)).collect();
         names.sort();
         Ok(names)
@@ -63,7 +63,7 @@ impl NotebookStore {
     /// Runs `edit` on a notebook under the lock, and saves the notebook if `edit` succeeds and has changed it.
     pub fn update<R>(&self, name: &str, cancel: &Cancel, edit: impl FnOnce(&mut Notebook) -> Result<R>) -> Result<R> {
         // All notebooks share one lock file beside the folder, so the folder holds nothing but notebooks.
-        let lock = Locked::acquire(&self.folder, cancel)?;
+        let lock = LockedFile::acquire(&self.folder, cancel)?;
         let file = self.read_file(name)?.unwrap_or_default();
         let mut notebook = if file.text.trim().is_empty() { Notebook::new(name) } else { Notebook::parse(&file.text) };
 

@@ -46,7 +46,7 @@ fn find_matches(texts: &[SearchText], query: &str, words: &[&str], cancel: &Canc
     let columns = format!("title, body, content = '', tokenize = '{}'", fulltext::TOKENIZER);
     database.execute_batch(&format!("CREATE VIRTUAL TABLE notes USING fts5({columns}); BEGIN"))?;
     let mut insert = database.prepare("INSERT INTO notes (rowid, title, body) VALUES (?1, ?2, ?3)")?;
-    for (text, index) in texts.iter().zip(0_u32..).take_while(|_| !cancel.requested()) {
+    for (text, index) in texts.iter().zip(0_u32..).take_while(|_| !cancel.is_requested()) {
         insert.execute(params![index, fulltext::terms(text.title), fulltext::terms(text.body)])?;
     }
 

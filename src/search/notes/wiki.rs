@@ -13,7 +13,7 @@ use crate::{
         names,
         notes_file::NotesFile,
         paths,
-        store::{self, Locked},
+        store::{self, LockedFile},
         text, words,
     },
 };
@@ -48,7 +48,7 @@ pub struct WikiPage {
 
 /// The action to take when a page with the same name already exists.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Existing {
+pub enum IfExists {
     Refuse,
     Append,
     Replace,
@@ -82,7 +82,7 @@ impl WikiPage {
             [line, ..] => line.strip_prefix("# "),
             [] => None,
         };
-        words::shortened(heading.map_or(&*self.name, str::trim), MAX_TITLE_CHARS)
+        words::ellipsize(heading.map_or(&*self.name, str::trim), MAX_TITLE_CHARS)
     }
 }
 
@@ -103,7 +103,7 @@ impl Wiki {
     /// Lists the pages, along with anything that may hold a page but could not be listed.
     pub fn listing(&self) -> Result<WikiListing> {
         let mut listing = WikiListing::default();
-        if paths::list(&self.folder)?.is_empty() {
+        if paths::sorted_children(&self.folder)?.is_empty() {
             return Ok(listing);
         }
 
@@ -117,7 +117,7 @@ impl Wiki {
                     continue;
                 }
             };
-            let extension = path.extension().map(names::folded).unwrap_or_default();
+            let extension = path.extension().map(names::fold_case).unwrap_or_default();
             match path.strip_prefix(&self.folder).ok().and_then(|inner| inner.to_str()?.strip_suffix(".md")) {
                 Some(name) => listing.names.push(name.to_owned()),
                 None if ["md", "markdown"].contains(&extension.as_str()) => {
@@ -150,7 +150,7 @@ impl Wiki {
         let wanted = slug(given);
         let same_slug: Vec<&String> = names.iter().filter(|name| slug(name) == wanted && !wanted.is_empty()).collect();
         if same_slug.len() > 1 {
-            let message = format!("`{given}` could be {}", words::some_of(&same_slug));
+            let message = format!("`{given}` could be {}", words::abbreviated_list(&same_slug));
             return Err(Error::new(Code::Usage, message, "write the name exactly"));
         }
         Ok(same_slug.first().copied().cloned())
@@ -181,7 +181,7 @@ impl Wiki {
         &self,
         title: &str,
         body: &str,
-        if_exists: Existing,
+        if_exists: IfExists,
         cancel: &Cancel,
     ) -> Result<(WikiPage, Option<PathBuf>)> {
         let new_name = slug(title);
@@ -195,25 +195,25 @@ impl Wiki {
         }
         let body = body.trim_matches('\n');
 
-        let lock = Locked::acquire(&self.folder, cancel)?;
+        let lock = LockedFile::acquire(&self.folder, cancel)?;
         let old_name = self.find_by_name(title)?;
         let exists = old_name.is_some();
         let name = old_name.unwrap_or(new_name);
         let bytes = match if_exists {
-            Existing::Refuse if exists => {
+            IfExists::Refuse if exists => {
                 let message = format!("the wiki already has a page `{name}`");
                 let hint = "add --append or --replace, or give another title";
                 return Err(Error::new(Code::AlreadyExists, message, hint));
             }
-            Existing::Append if exists => self.with_appended(&name, body)?,
+            IfExists::Append if exists => self.with_appended(&name, body)?,
             _ if body.starts_with("# ") || body.starts_with("---\n") => format!("{body}\n").into_bytes(),
-            _ => format!("# {}\n\n{body}\n", text::printable(title.trim())).into_bytes(),
+            _ => format!("# {}\n\n{body}\n", text::escape_unprintable(title.trim())).into_bytes(),
         };
         if bytes.len() as u64 > text::MAX_FILE_BYTES {
             return Err(Error::new(Code::Usage, "the page would be larger than 16 MiB", "split it"));
         }
 
-        let is_replacing = exists && if_exists == Existing::Replace;
+        let is_replacing = exists && if_exists == IfExists::Replace;
         let trash_path = if is_replacing { Some(self.copy_to_trash(&name)?) } else { None };
         lock.write_file(&self.path(&name), &bytes)?;
         Ok((self.read(&name)?, trash_path))
@@ -230,7 +230,7 @@ impl Wiki {
 
     /// Moves a page to the trash. Returns its name and its path in the trash.
     pub fn remove(&self, given: &str, cancel: &Cancel) -> Result<(String, PathBuf)> {
-        let _lock = Locked::acquire(&self.folder, cancel)?;
+        let _lock = LockedFile::acquire(&self.folder, cancel)?;
         let name = self.find(given)?;
         let trash_path = self.copy_to_trash(&name)?;
         store::remove(&self.path(&name))?;

@@ -16,7 +16,7 @@ const XML_DECLARATION: &str = r#"(?i-u)\A<\?xml[^>]*?encoding\s*=\s*["']([\w:.-]
 pub fn decode(body: &[u8], content_type: &str, is_html: bool) -> String {
     let encoding = find_encoding(HEADER_CHARSET, content_type.as_bytes())
         .or_else(|| declared_encoding(body, is_html))
-        .unwrap_or_else(|| text::encoding_of(body, None));
+        .unwrap_or_else(|| text::detect_encoding(body, None));
     // `decode` lets a byte order mark override the encoding.
     encoding.decode(body).0.into_owned()
 }

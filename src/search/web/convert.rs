@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The process name (`argv[0]`) that makes chime run as the converter.
-pub const PROGRAM: &str = "chime-convert";
+pub const PROCESS_NAME: &str = "chime-convert";
 /// The limit on the converter's memory.
 pub const MAX_MEMORY_BYTES: u64 = 2 << 30;
 
@@ -43,8 +43,8 @@ pub(super) fn convert_isolated(
     }
 
     let input = [&serde_json::to_vec(request).unwrap_or_default(), &b"\n"[..], body].concat();
-    let process = Process::new(env::running_program()?, Path::new("/"), control.timeout).named(PROGRAM);
-    let output = process.input(&input).run(control.cancel)?;
+    let process = Process::new(env::running_executable()?, Path::new("/"), control.timeout).arg0(PROCESS_NAME);
+    let output = process.stdin_bytes(&input).run(control.cancel)?;
     Ok(match output.status {
         None => Err("it could not be turned into text in time".to_owned()),
         Some(_) => serde_json::from_slice(&output.stdout)
@@ -53,7 +53,7 @@ pub(super) fn convert_isolated(
 }
 
 /// Does the child process's work: returns its stdout for the given stdin, or `None` if the input is malformed.
-pub fn answer(input: &[u8]) -> Option<Vec<u8>> {
+pub fn handle_request(input: &[u8]) -> Option<Vec<u8>> {
     let (first_line, body) = input.split_at(memchr::memchr(b'\n', input)? + 1);
     let request = serde_json::from_slice(first_line).ok()?;
     serde_json::to_vec(&convert_in_process(&request, body)).ok()

@@ -45,7 +45,7 @@ impl Format {
     /// counts too.
     pub(super) fn detect(media_type: &str, body: &[u8]) -> Option<Self> {
         let start = &body[..body.len().min(SNIFFED_BYTES)];
-        let start = text::utf8(start).trim_start().to_ascii_lowercase();
+        let start = text::decode_utf8(start).trim_start().to_ascii_lowercase();
         let looks_like_html = ["<!doctype html", "<html", "<head", "<body"].iter().any(|tag| start.starts_with(tag));
         // UTF-16 text has NUL bytes, which otherwise mean binary data.
         let has_bom = encoding_rs::Encoding::for_bom(body).is_some();

@@ -69,24 +69,24 @@ impl Fetch<'_> {
 
     /// Requests `url`, and returns the first response that is not a redirect, with its URL.
     fn follow_redirects(&mut self, mut url: Url, guard: Option<&dyn FetchGuard>) -> Result<(Url, Response)> {
-        let mut cookies = http::Cookies::default();
+        let mut cookies = http::CookieJar::default();
         for _ in 0..=MAX_REDIRECTS {
             let addresses = match guard {
                 Some(guard) => self.resolve_and_authorize(&url, guard)?,
                 None => Vec::new(),
             };
 
-            self.control.events.step("Fetching", None);
+            self.control.events.start_step("Fetching", None);
             let headers =
                 [("accept", ACCEPT), ("accept-encoding", "gzip")].map(|(name, value)| (name.into(), value.into()));
             let cookie = cookies.header(&url).map(|cookie| ("cookie".to_owned(), cookie));
             let response =
-                http::get_from(&addresses, &url, headers.into_iter().chain(cookie).collect(), self.remaining());
+                http::get_pinned(&addresses, &url, headers.into_iter().chain(cookie).collect(), self.remaining());
             let response = response.map_err(|failure| network_error(&url, &failure))?;
-            cookies.keep(response.headers(), &url);
+            cookies.store(response.headers(), &url);
 
-            let Some(location) = response.redirect() else { return Ok((url, response)) };
-            url = http::redirected(&url, &location).ok_or_else(|| {
+            let Some(location) = response.redirect_location() else { return Ok((url, response)) };
+            url = http::redirect_target(&url, &location).ok_or_else(|| {
                 fetch_error(&url, "it redirects to something that is no web address", "try another address")
             })?;
         }
@@ -100,7 +100,7 @@ impl Fetch<'_> {
         guard.authorize_host(url)?;
         self.deadline += asked_at.elapsed();
 
-        let addresses = match address::look_up(url, self.remaining()) {
+        let addresses = match address::resolve_host(url, self.remaining()) {
             Ok(addresses) => addresses,
             // Behind a proxy, it may be that only the proxy can resolve outside names.
             Err(failure) if matches!(failure.kind, FailureKind::Dns) && http::proxy_address(url).is_some() => {
@@ -131,7 +131,7 @@ impl Fetch<'_> {
 
         let body = self.read_body(&url, &mut response)?;
         let format = Format::detect(media_type, &body).ok_or_else(unsupported)?;
-        let (public_url, _) = http::without_credentials(&url);
+        let (public_url, _) = http::split_credentials(&url);
         let request = ConvertRequest { format, content_type: content_type.clone(), url: public_url.into() };
         // The conversion gets at least a second, even if the download has used up the time.
         let control = TaskControl { timeout: self.remaining().timeout.max(Duration::from_secs(1)), ..self.control };
@@ -148,7 +148,7 @@ impl Fetch<'_> {
         }
 
         let mut body = Vec::new();
-        while let Some(piece) = response.next_piece(self.remaining()).map_err(|failure| network_error(url, &failure))? {
+        while let Some(piece) = response.next_chunk(self.remaining()).map_err(|failure| network_error(url, &failure))? {
             body.extend(piece);
             if body.len() > MAX_BYTES {
                 return Err(too_large());

@@ -69,7 +69,7 @@ impl FetchGuard for ModelGuard<'_> {
         }
 
         let host = host_with_port(url);
-        let show_url = |page: &mut Page| page.block("  ".plain(), &words::shortened(&redact::urls(url.as_str()), 2000));
+        let show_url = |page: &mut Page| page.block("  ".plain(), &words::ellipsize(&redact::urls(url.as_str()), 2000));
         self.cx.authorize_with_detail(
             Action::Fetch,
             &format!("fetch pages from {host}"),

@@ -6,7 +6,7 @@ use url::{Host, Url};
 
 use crate::{
     config::HostGrant,
-    sys::http::{self, address::Range},
+    sys::http::{self, address::AddressKind},
 };
 
 /// Top-level domains that private networks use.
@@ -28,7 +28,7 @@ pub fn first_forbidden_address(addresses: &[SocketAddr], named_hosts: &[HostGran
 
 fn is_allowed(address: SocketAddr, named_hosts: &[HostGrant]) -> bool {
     let ip = address.ip().to_canonical();
-    if Range::of(ip) == Range::Public {
+    if AddressKind::of(ip) == AddressKind::Public {
         return true;
     }
 

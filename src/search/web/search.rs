@@ -107,7 +107,7 @@ impl SearchClient {
             Some(key) if key.len() > 3 => reason.replace(key, "***"),
             _ => reason.to_owned(),
         };
-        Error::new(code, format!("{} {}", self.backend, redact::urls(&words::shortened(&reason, 300))), hint)
+        Error::new(code, format!("{} {}", self.backend, redact::urls(&words::ellipsize(&reason, 300))), hint)
     }
 
     /// Sends `query` to the back end, and returns at most `limit` results.
@@ -119,7 +119,7 @@ impl SearchClient {
         url.set_path(&[url.path().trim_end_matches('/').trim_end_matches(path), path].concat());
 
         let (key_header, body) = self.prepare_request(&mut url, query, limit);
-        let (url, basic_auth) = http::without_credentials(&url);
+        let (url, basic_auth) = http::split_credentials(&url);
         let headers = key_header
             .into_iter()
             .chain(basic_auth.map(|value| ("authorization", value)))
@@ -128,8 +128,8 @@ impl SearchClient {
         let body = body.map(|body| body.to_string().into_bytes());
 
         let reply = http::send(url.as_str(), headers, body, control).and_then(|mut response| {
-            response.most_bytes = MAX_REPLY_BYTES;
-            Ok((response.status, response.whole_body(control)?))
+            response.max_body_bytes = MAX_REPLY_BYTES;
+            Ok((response.status, response.read_body(control)?))
         });
         control.cancel.check()?;
         let (status, body) = reply.map_err(|failure| {
@@ -219,7 +219,7 @@ impl SearchClient {
         let clean = |text: Option<String>| {
             let text = text.unwrap_or_default();
             let text = if self.backend == Backend::Brave { html::plain_text(&text) } else { text };
-            words::shortened(&dom::collapse_whitespace(&text), MAX_SNIPPET_CHARS)
+            words::ellipsize(&dom::collapse_whitespace(&text), MAX_SNIPPET_CHARS)
         };
         let to_result = |item: Item| {
             let snippet =

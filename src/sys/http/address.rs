@@ -18,11 +18,11 @@ use ureq::{
 use url::Url;
 
 use super::{Failure, FailureKind};
-use crate::sys::{cancel::TICK, task_control::TaskControl};
+use crate::sys::{cancel::POLL_INTERVAL, task_control::TaskControl};
 
 /// The kind of network that an IP address belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Range {
+pub enum AddressKind {
     Public,
     Loopback,
     LinkLocal,
@@ -30,7 +30,7 @@ pub enum Range {
     Private,
 }
 
-impl Range {
+impl AddressKind {
     pub fn of(address: IpAddr) -> Self {
         match address.to_canonical() {
             IpAddr::V4(address) => Self::of_v4(address),
@@ -65,7 +65,7 @@ impl Range {
 }
 
 /// Resolves the host of `url` to at least one address, within the timeout of `control`.
-pub fn look_up(url: &Url, control: TaskControl) -> Result<Vec<SocketAddr>, Failure> {
+pub fn resolve_host(url: &Url, control: TaskControl) -> Result<Vec<SocketAddr>, Failure> {
     let url = url.clone();
     let (sender, receiver) = mpsc::channel();
     let started = Instant::now();
@@ -75,10 +75,11 @@ pub fn look_up(url: &Url, control: TaskControl) -> Result<Vec<SocketAddr>, Failu
         .map_err(|cause| Failure::new(FailureKind::Network, cause))?;
 
     loop {
-        match receiver.recv_timeout(TICK) {
+        match receiver.recv_timeout(POLL_INTERVAL) {
             Ok(Ok(addresses)) if !addresses.is_empty() => return Ok(addresses),
             Ok(_) => return Err(Failure::new(FailureKind::Dns, "its name leads to no address")),
-            Err(RecvTimeoutError::Timeout) if started.elapsed() < control.timeout && !control.cancel.requested() => {}
+            Err(RecvTimeoutError::Timeout) if started.elapsed() < control.timeout && !control.cancel.is_requested() => {
+            }
             Err(_) => return Err(Failure::new(FailureKind::Timeout, "its name was not looked up in time")),
         }
     }
@@ -120,7 +121,7 @@ mod tests {
         // A second lookup of the URL would lead to this listener, which never answers.
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://localhost:{}/", silent.local_addr().unwrap().port()).parse().unwrap();
-        let response = super::super::get_from(&[checked], &url, Vec::new(), TaskControl::unheard());
+        let response = super::super::get_pinned(&[checked], &url, Vec::new(), TaskControl::detached());
         assert_eq!(response.ok().map(|response| response.status), Some(204));
         server.join().unwrap();
     }

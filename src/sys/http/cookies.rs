@@ -5,11 +5,11 @@ use ureq::http::HeaderMap;
 use url::Url;
 
 #[derive(Default)]
-pub struct Cookies(CookieStore);
+pub struct CookieJar(CookieStore);
 
-impl Cookies {
+impl CookieJar {
     /// Stores the cookies that a response from `url` sets.
-    pub fn keep(&mut self, headers: &HeaderMap, url: &Url) {
+    pub fn store(&mut self, headers: &HeaderMap, url: &Url) {
         for line in headers.get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()) {
             // A cookie that is malformed, expired or for another site is skipped, as in a browser.
             let _ = self.0.parse(line, url);

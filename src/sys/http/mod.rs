@@ -17,10 +17,10 @@ mod urls;
 pub use ureq::http::Method;
 
 pub use self::{
-    cookies::Cookies,
+    cookies::CookieJar,
     failure::{Failure, FailureKind},
-    probe::get,
+    probe::probe,
     proxy::proxy_address,
-    stream::{Response, get_from, request, send},
-    urls::{MAX_REDIRECTS, host_and_port, is_loopback, is_redirect, parse_url, redirected, without_credentials},
+    stream::{Response, get_pinned, request, send},
+    urls::{MAX_REDIRECTS, host_and_port, is_loopback, is_redirect, parse_url, redirect_target, split_credentials},
 };

@@ -5,7 +5,7 @@ use std::{sync::LazyLock, time::Duration};
 use ureq::{Agent, unversioned::resolver::DefaultResolver};
 use url::Url;
 
-use super::{Cookies, Failure, agent, proxy::proxy_for, without_credentials};
+use super::{CookieJar, Failure, agent, proxy::proxy_for, split_credentials};
 
 /// The parts of a response that a probe reads.
 pub struct ProbeResponse {
@@ -14,12 +14,12 @@ pub struct ProbeResponse {
 }
 
 /// Sends a GET with the matching `cookies`, and stores those that the response sets. The body is never read.
-pub fn get(url: &Url, cookies: &mut Cookies, timeout: Duration) -> Result<ProbeResponse, Failure> {
+pub fn probe(url: &Url, cookies: &mut CookieJar, timeout: Duration) -> Result<ProbeResponse, Failure> {
     static AGENT: LazyLock<Agent> = LazyLock::new(|| agent::build(0, DefaultResolver::default()));
 
     let proxy = proxy_for(url)?;
     let is_proxied = proxy.is_some();
-    let (bare_url, authorization) = without_credentials(url);
+    let (bare_url, authorization) = split_credentials(url);
     let mut request = AGENT.get(bare_url.as_str());
     if let Some(authorization) = authorization {
         request = request.header("authorization", authorization);
@@ -30,7 +30,7 @@ pub fn get(url: &Url, cookies: &mut Cookies, timeout: Duration) -> Result<ProbeR
 
     let request = request.config().proxy(proxy).timeout_global(Some(timeout)).build();
     let response = request.call().map_err(|cause| Failure::from_ureq(&cause, is_proxied))?;
-    cookies.keep(response.headers(), url);
+    cookies.store(response.headers(), url);
     let location = response.headers().get("location");
     Ok(ProbeResponse {
         status: response.status().as_u16(),

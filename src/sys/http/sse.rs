@@ -50,7 +50,7 @@ impl Parser {
             return non_blank(&mem::take(&mut self.data));
         }
 
-        match text::utf8(&line).split_once(':') {
+        match text::decode_utf8(&line).split_once(':') {
             Some(("data", data)) => {
                 // One space after the colon belongs to the syntax, not to the data.
                 self.data.push_str(data.strip_prefix(' ').unwrap_or(data));

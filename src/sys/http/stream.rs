@@ -22,9 +22,9 @@ use url::Url;
 
 use super::{
     Failure, FailureKind, address::PinnedResolver, agent, disconnect, is_redirect, parse_url, proxy::proxy_for,
-    proxy_address, without_credentials,
+    proxy_address, split_credentials,
 };
-use crate::sys::{cancel::TICK, task_control::TaskControl};
+use crate::sys::{cancel::POLL_INTERVAL, task_control::TaskControl};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_BODY_BYTES: usize = 64 << 20;
@@ -46,7 +46,7 @@ pub struct Response {
     parts: Receiver<Result<Part, Failure>>,
     received_bytes: usize,
     /// The size limit of the body. Reading past it is a failure.
-    pub most_bytes: usize,
+    pub max_body_bytes: usize,
     /// The reference whose drop tells the background thread to disconnect.
     _caller: Arc<()>,
 }
@@ -77,13 +77,13 @@ pub fn request(
 
 /// Sends a GET to one of `addresses`, whatever the host name resolves to by then. If `addresses` is empty, the name is
 /// resolved as usual.
-pub fn get_from(
+pub fn get_pinned(
     addresses: &[SocketAddr],
     url: &Url,
     mut headers: Vec<(String, String)>,
     control: TaskControl,
 ) -> Result<Response, Failure> {
-    let (bare_url, authorization) = without_credentials(url);
+    let (bare_url, authorization) = split_credentials(url);
     if let Some(authorization) = authorization {
         headers.push(("authorization".to_owned(), authorization));
     }
@@ -121,7 +121,7 @@ fn start(
         headers: HeaderMap::new(),
         parts,
         received_bytes: 0,
-        most_bytes: MAX_BODY_BYTES,
+        max_body_bytes: MAX_BODY_BYTES,
         _caller: caller,
     };
     if let Part::Head(status, headers) = response.receive(control)? {
@@ -198,7 +198,7 @@ impl Response {
     }
 
     /// Returns the Location header as the server wrote it, if the response is a redirect.
-    pub fn redirect(&self) -> Option<String> {
+    pub fn redirect_location(&self) -> Option<String> {
         if !is_redirect(self.status) {
             return None;
         }
@@ -207,21 +207,21 @@ impl Response {
     }
 
     /// Waits for the next chunk of the body. Returns `None` at the end.
-    pub fn next_piece(&mut self, control: TaskControl) -> Result<Option<Vec<u8>>, Failure> {
+    pub fn next_chunk(&mut self, control: TaskControl) -> Result<Option<Vec<u8>>, Failure> {
         let Part::Chunk(chunk) = self.receive(control)? else { return Ok(None) };
         self.received_bytes += chunk.len();
-        if self.received_bytes > self.most_bytes {
-            return Err(Failure::new(FailureKind::Network, format!("it is over {} MiB", self.most_bytes >> 20)));
+        if self.received_bytes > self.max_body_bytes {
+            return Err(Failure::new(FailureKind::Network, format!("it is over {} MiB", self.max_body_bytes >> 20)));
         }
         Ok(Some(chunk))
     }
 
     /// Reads the rest of the body. The timeout covers all of it, because a gateway may keep sending white space to
     /// hold the connection open.
-    pub fn whole_body(&mut self, control: TaskControl) -> Result<Vec<u8>, Failure> {
+    pub fn read_body(&mut self, control: TaskControl) -> Result<Vec<u8>, Failure> {
         let started = Instant::now();
         let mut body = Vec::new();
-        while let Some(chunk) = self.next_piece(control.since(started))? {
+        while let Some(chunk) = self.next_chunk(control.remaining_since(started))? {
             body.extend(chunk);
         }
         Ok(body)
@@ -229,11 +229,11 @@ impl Response {
 
     fn receive(&self, control: TaskControl) -> Result<Part, Failure> {
         let started = Instant::now();
-        while !control.cancel.requested() {
+        while !control.cancel.is_requested() {
             if started.elapsed() >= control.timeout {
                 return Err(Failure::new(FailureKind::Timeout, "no answer in time"));
             }
-            match self.parts.recv_timeout(TICK) {
+            match self.parts.recv_timeout(POLL_INTERVAL) {
                 Ok(part) => return part,
                 Err(RecvTimeoutError::Disconnected) => return Ok(Part::End),
                 Err(RecvTimeoutError::Timeout) => {}

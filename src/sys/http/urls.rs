@@ -22,13 +22,13 @@ pub fn is_redirect(status: u16) -> bool {
 
 /// Returns the target of a redirect, if it is an `http` or `https` URL. The credentials of `from` carry over only if
 /// `location` names no host.
-pub fn redirected(from: &Url, location: &str) -> Option<Url> {
+pub fn redirect_target(from: &Url, location: &str) -> Option<Url> {
     from.join(location).ok().filter(|target| matches!(target.scheme(), "http" | "https"))
 }
 
 /// Returns `url` without its credentials and fragment, and the credentials as the value of an Authorization header.
 /// ureq would send the credentials without undoing their percent-encoding.
-pub fn without_credentials(url: &Url) -> (Url, Option<String>) {
+pub fn split_credentials(url: &Url) -> (Url, Option<String>) {
     let mut bare_url = url.clone();
     let _ = bare_url.set_username("");
     let _ = bare_url.set_password(None);

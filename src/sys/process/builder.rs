@@ -16,7 +16,7 @@ use crate::sys::shell;
 pub struct Process<'a> {
     pub(super) command: Command,
     pub(super) timeout: Duration,
-    pub(super) input: Option<&'a [u8]>,
+    pub(super) stdin_bytes: Option<&'a [u8]>,
     pub(super) stdin: Option<OwnedFd>,
     /// The number of bytes to keep of each output stream.
     pub(super) output_limit: Option<usize>,
@@ -38,7 +38,7 @@ impl<'a> Process<'a> {
         Self {
             command,
             timeout,
-            input: None,
+            stdin_bytes: None,
             stdin: None,
             output_limit: None,
             merges_output: false,
@@ -56,7 +56,7 @@ impl<'a> Process<'a> {
     }
 
     /// Sets `argv[0]`, which the program sees as its own name.
-    pub fn named(mut self, name: &str) -> Self {
+    pub fn arg0(mut self, name: &str) -> Self {
         self.command.arg0(name);
         self
     }
@@ -74,8 +74,8 @@ impl<'a> Process<'a> {
     }
 
     /// Writes these bytes to the program's stdin.
-    pub fn input(mut self, bytes: &'a [u8]) -> Self {
-        self.input = Some(bytes);
+    pub fn stdin_bytes(mut self, bytes: &'a [u8]) -> Self {
+        self.stdin_bytes = Some(bytes);
         self
     }
 
@@ -86,13 +86,13 @@ impl<'a> Process<'a> {
     }
 
     /// Accepts output of any length, and keeps only the start and the end of each stream: this many bytes in all.
-    pub fn keeping(mut self, bytes: usize) -> Self {
+    pub fn output_limit(mut self, bytes: usize) -> Self {
         self.output_limit = Some(bytes);
         self
     }
 
     /// Sends stdout to the same pipe as stderr, so that the two are captured in the order written.
-    pub fn merged(mut self) -> Self {
+    pub fn merge_output(mut self) -> Self {
         self.merges_output = true;
         self
     }
@@ -113,19 +113,19 @@ impl<'a> Process<'a> {
     /// Sends all output to `log`, and leaves the program's children running unless it is stopped early.
     ///
     /// Use this for a program that starts a daemon, or that must finish even if chime is killed.
-    pub fn logged(mut self, log: File) -> Self {
+    pub fn log_to(mut self, log: File) -> Self {
         self.log = Some(log);
         self
     }
 
     /// Ends the program even if chime is killed. That costs one more process, so use it for long-running programs.
-    pub fn tethered(mut self) -> Self {
+    pub fn end_with_chime(mut self) -> Self {
         self.ends_with_chime = true;
         self
     }
 
     /// Polls `may_continue` many times a second. If it returns false, the program is stopped as on a timeout.
-    pub fn watched(mut self, may_continue: &'a dyn Fn() -> bool) -> Self {
+    pub fn run_while(mut self, may_continue: &'a dyn Fn() -> bool) -> Self {
         self.may_continue = Some(may_continue);
         self
     }

@@ -11,10 +11,10 @@ pub mod policy;
 mod run;
 
 #[cfg(test)]
-pub use self::policy::MODEL_KEYS;
+pub use self::policy::MODEL_KEY_VARIABLES;
 pub(super) use self::run::spawn_error;
 pub use self::{
     builder::Process,
     output::Output,
-    policy::{MCP_TOKEN, exclude_from_path, withhold},
+    policy::{MCP_TOKEN_VARIABLE, exclude_from_path, withhold_variables},
 };

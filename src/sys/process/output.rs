@@ -15,7 +15,7 @@ pub struct Output {
     pub status: Option<ExitStatus>,
     pub stdout: Vec<u8>,
     /// The end of stderr, or of both streams if they are merged. With an output limit it has the start too.
-    pub tail: Vec<u8>,
+    pub stderr_tail: Vec<u8>,
     pub elapsed: Duration,
 }
 
@@ -31,21 +31,21 @@ impl Output {
     }
 
     /// Builds an error that names the command and quotes the last two lines of its stderr.
-    pub fn failure(&self, command_line: &str) -> Error {
-        let command = words::shortened(command_line, MAX_QUOTED_CHARS);
+    pub fn to_error(&self, command_line: &str) -> Error {
+        let command = words::ellipsize(command_line, MAX_QUOTED_CHARS);
         let Some(status) = self.status else {
             let message = format!("`{command}` did not finish in {:.0} seconds", self.elapsed.as_secs_f64());
             return Error::new(Code::ProgramFailed, message, "see whether it hangs by hand too, or raise --timeout");
         };
 
-        let stderr = redact::urls(&text::without_styles(&String::from_utf8_lossy(&self.tail)));
+        let stderr = redact::urls(&text::strip_escapes(&String::from_utf8_lossy(&self.stderr_tail)));
         let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         // Nothing before the last line that starts with "Error" is quoted.
         let last_error_line = lines.iter().rposition(|line| line.starts_with("Error")).unwrap_or(0);
         let first_quoted = last_error_line.max(lines.len().saturating_sub(2));
         let reason = match &lines[first_quoted..] {
             [] => status.to_string(),
-            quoted => words::shortened(&quoted.join("; "), MAX_QUOTED_CHARS),
+            quoted => words::ellipsize(&quoted.join("; "), MAX_QUOTED_CHARS),
         };
         Error::new(Code::ProgramFailed, format!("`{command}` failed: {reason}"), "mend that, and try again")
     }

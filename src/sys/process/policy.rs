@@ -32,7 +32,7 @@ const GIT_LOCATION_VARIABLES: &[&str] = &[
     "GIT_WORK_TREE",
 ];
 /// The variables that hold the API keys of model providers.
-pub const MODEL_KEYS: &[&str] = &[
+pub const MODEL_KEY_VARIABLES: &[&str] = &[
     "AI_GATEWAY_API_KEY",
     "ANTHROPIC_API_KEY",
     "ANTHROPIC_AUTH_TOKEN",
@@ -65,7 +65,7 @@ pub const MODEL_KEYS: &[&str] = &[
 /// The variables that hold the API keys of web search providers.
 const SEARCH_KEY_VARIABLES: &[&str] = &["BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "EXA_API_KEY", "TAVILY_API_KEY"];
 /// The variable that holds the bearer token of chime's MCP server.
-pub const MCP_TOKEN: &str = "CHIME_MCP_TOKEN";
+pub const MCP_TOKEN_VARIABLE: &str = "CHIME_MCP_TOKEN";
 
 /// The `PATH` to use if every entry is excluded. An empty `PATH` would mean the current folder.
 const FALLBACK_PATH: &str = "/usr/bin:/bin";
@@ -105,10 +105,10 @@ impl Policy {
         if let Some(path) = &self.narrowed_path {
             command.env("PATH", path);
         }
-        for name in GIT_LOCATION_VARIABLES.iter().chain(MODEL_KEYS).chain(SEARCH_KEY_VARIABLES) {
+        for name in GIT_LOCATION_VARIABLES.iter().chain(MODEL_KEY_VARIABLES).chain(SEARCH_KEY_VARIABLES) {
             command.env_remove(name);
         }
-        command.env_remove(MCP_TOKEN);
+        command.env_remove(MCP_TOKEN_VARIABLE);
         for name in &self.withheld_variables {
             command.env_remove(name);
         }
@@ -116,7 +116,7 @@ impl Policy {
 }
 
 /// Hides these variables from every later `Process`. Use this for variables that hold a credential.
-pub fn withhold(variables: impl IntoIterator<Item = String>) {
+pub fn withhold_variables(variables: impl IntoIterator<Item = String>) {
     POLICY.lock().withheld_variables.extend(variables);
 }
 

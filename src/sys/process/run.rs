@@ -20,7 +20,7 @@ use super::{
 use crate::{
     error::{Code, Error, Result},
     sys::{
-        cancel::{Cancel, TICK},
+        cancel::{Cancel, POLL_INTERVAL},
         shell,
     },
 };
@@ -42,11 +42,11 @@ pub fn spawn_error(program: &str, cause: &io::Error) -> Error {
 
 impl Process<'_> {
     /// Runs the program and returns its stdout. Fails unless the program exits with 0.
-    pub fn text(self, cancel: &Cancel) -> Result<String> {
+    pub fn read_stdout(self, cancel: &Cancel) -> Result<String> {
         let command_line = self.command_line();
         let output = self.run(cancel)?;
         if !output.succeeded() {
-            return Err(output.failure(&command_line));
+            return Err(output.to_error(&command_line));
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
@@ -76,7 +76,7 @@ impl Process<'_> {
         };
         self.command.stderr(stderr_writer);
 
-        let stdin = match self.input {
+        let stdin = match self.stdin_bytes {
             Some(_) => Stdio::piped(),
             None => self.stdin.take().map_or(Stdio::null(), Stdio::from),
         };
@@ -106,14 +106,14 @@ impl Process<'_> {
         drop(self.command);
 
         let status = thread::scope(|scope| -> io::Result<_> {
-            if let Some((mut stdin, bytes)) = group.leader.stdin.take().zip(self.input) {
+            if let Some((mut stdin, bytes)) = group.leader.stdin.take().zip(self.stdin_bytes) {
                 // A write error is ignored, because a program that stops reading says why through its exit code.
                 scope.spawn(move || stdin.write_all(bytes).ok());
             }
 
             let keep_waiting = || {
                 started.elapsed() < self.timeout
-                    && !cancel.requested()
+                    && !cancel.is_requested()
                     && self.may_continue.is_none_or(|may_continue| may_continue())
             };
             let wait_result = read_until_exit(&mut pipes, &group, keep_waiting);
@@ -143,7 +143,7 @@ impl Process<'_> {
         Ok(Output {
             status,
             stdout: pipes.stdout.into_bytes(),
-            tail: pipes.stderr.into_bytes(),
+            stderr_tail: pipes.stderr.into_bytes(),
             elapsed: started.elapsed(),
         })
     }
@@ -157,10 +157,10 @@ fn read_until_exit(pipes: &mut Pipes, group: &ProcessGroup, keep_waiting: impl F
             return Ok(false);
         }
         if pipes.is_open() {
-            pipes.read_available(TICK)?;
+            pipes.read_available(POLL_INTERVAL)?;
         } else {
             thread::sleep(backoff);
-            backoff = TICK.min(backoff * 2);
+            backoff = POLL_INTERVAL.min(backoff * 2);
         }
     }
     Ok(true)

@@ -5,26 +5,26 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::when::When;
+use super::when::Recurrence;
 use crate::{
     error::{Code, Error, Result},
     sys::{paths, text},
 };
 
 /// A command for the system's scheduler to run.
-pub struct Job {
+pub struct ScheduledJob {
     pub description: String,
     /// The program's absolute path, then its arguments. No shell reads them.
-    pub words: Vec<String>,
+    pub argv: Vec<String>,
     /// The variables to set. A scheduler passes on nothing from the user's shell.
     pub environment: Vec<(String, String)>,
-    pub when: When,
+    pub when: Recurrence,
     /// The file to which launchd writes the output. systemd uses its journal instead.
-    pub log: String,
+    pub log_path: String,
 }
 
 /// Returns a path or a variable's value as text for a job's file. Fails unless it is printable UTF-8.
-pub fn plain_text(value: impl AsRef<Path>) -> Result<String> {
+pub fn require_plain_text(value: impl AsRef<Path>) -> Result<String> {
     let value = value.as_ref();
     if let Some(text) = value.to_str()
         && !text.chars().any(text::is_unprintable)

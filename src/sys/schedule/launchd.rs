@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use serde::Serialize;
 
-use super::{Job, Slot, When};
+use super::{JobSlot, Recurrence, ScheduledJob};
 use crate::{
     error::{Code, Error, Result},
     sys::process::Process,
@@ -34,17 +34,17 @@ enum Start {
 }
 
 /// Returns the XML of the job's `.plist` file.
-pub fn property_list(label: &str, job: &Job) -> Result<String> {
+pub fn property_list(label: &str, job: &ScheduledJob) -> Result<String> {
     let agent = LaunchAgent {
         label,
-        program_arguments: &job.words,
+        program_arguments: &job.argv,
         environment_variables: job.environment.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
         start: match job.when {
-            When::Daily { hour, minute } => Start::StartCalendarInterval { hour, minute },
-            When::Every { seconds } => Start::StartInterval(seconds),
+            Recurrence::Daily { hour, minute } => Start::StartCalendarInterval { hour, minute },
+            Recurrence::Every { seconds } => Start::StartInterval(seconds),
         },
-        standard_out_path: &job.log,
-        standard_error_path: &job.log,
+        standard_out_path: &job.log_path,
+        standard_error_path: &job.log_path,
     };
 
     let mut xml = Vec::new();
@@ -59,19 +59,19 @@ fn user_domain() -> String {
     format!("gui/{}", rustix::process::getuid().as_raw())
 }
 
-fn job_command<'a>(slot: &Slot, subcommand: &str) -> Process<'a> {
-    slot.work.program("launchctl").args([subcommand, &format!("{}/{}", user_domain(), slot.name)])
+fn job_command<'a>(slot: &JobSlot, subcommand: &str) -> Process<'a> {
+    slot.control.process("launchctl").args([subcommand, &format!("{}/{}", user_domain(), slot.name)])
 }
 
 /// Returns a command that succeeds if the job is loaded.
-pub fn status_command<'a>(slot: &Slot) -> Process<'a> {
+pub fn status_command<'a>(slot: &JobSlot) -> Process<'a> {
     job_command(slot, "print")
 }
 
 /// Loads the job, replacing any loaded job of the same name.
-pub fn load(slot: &Slot, property_list: &Path) -> Result<()> {
+pub fn load(slot: &JobSlot, property_list: &Path) -> Result<()> {
     let bootstrap = || {
-        let command = slot.work.program("launchctl").args(["bootstrap", &user_domain()]).args([property_list]);
+        let command = slot.control.process("launchctl").args(["bootstrap", &user_domain()]).args([property_list]);
         slot.run_command(command)
     };
     let was_loaded = unload(slot).is_ok();
@@ -84,6 +84,6 @@ pub fn load(slot: &Slot, property_list: &Path) -> Result<()> {
     result
 }
 
-pub fn unload(slot: &Slot) -> Result<()> {
+pub fn unload(slot: &JobSlot) -> Result<()> {
     slot.run_command(job_command(slot, "bootout"))
 }

@@ -16,8 +16,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::{
-    job::{Job, JobFile, plain_text},
-    when::When,
+    job::{JobFile, ScheduledJob, require_plain_text},
+    when::Recurrence,
 };
 use super::{env, process::Process, store, task_control::TaskControl, text, words};
 use crate::error::{Code, Error, Result};
@@ -38,15 +38,15 @@ impl Default for Scheduler {
 }
 
 /// A job's name in one scheduler, through which the job is installed, inspected and removed.
-pub struct Slot<'a> {
+pub struct JobSlot<'a> {
     pub scheduler: Scheduler,
     /// The job's name, made of letters, digits, `.`, `_` and `-`.
     pub name: String,
     pub user_home: &'a Path,
-    pub work: TaskControl<'a>,
+    pub control: TaskControl<'a>,
 }
 
-impl Slot<'_> {
+impl JobSlot<'_> {
     fn file_paths(&self) -> Vec<PathBuf> {
         match self.scheduler {
             Scheduler::Launchd => vec![self.user_home.join(format!("Library/LaunchAgents/{}.plist", self.name))],
@@ -59,7 +59,7 @@ impl Slot<'_> {
     }
 
     /// Returns the files that `install` would write.
-    pub fn files(&self, job: &Job) -> Result<Vec<JobFile>> {
+    pub fn render_files(&self, job: &ScheduledJob) -> Result<Vec<JobFile>> {
         let texts = match self.scheduler {
             Scheduler::Launchd => vec![launchd::property_list(&self.name, job)?],
             Scheduler::Systemd => vec![systemd::service_unit(job)?, systemd::timer_unit(job)],
@@ -88,15 +88,15 @@ impl Slot<'_> {
     }
 
     /// Writes the job's files and loads it. If that fails, restores the job that was installed before.
-    pub fn install(&self, job: &Job) -> Result<Vec<JobFile>> {
-        let files = self.files(job)?;
+    pub fn install(&self, job: &ScheduledJob) -> Result<Vec<JobFile>> {
+        let files = self.render_files(job)?;
         let previous_files = self.installed_files()?;
         if self.scheduler == Scheduler::Launchd {
-            store::create_folder_for(job.log.as_ref())?;
+            store::create_folder_for(job.log_path.as_ref())?;
         }
         let Err(error) = self.write_and_load(&files) else { return Ok(files) };
 
-        let uncancellable = Slot { work: self.work.to_the_end(), name: self.name.clone(), ..*self };
+        let uncancellable = JobSlot { control: self.control.uncancellable(), name: self.name.clone(), ..*self };
         if previous_files.is_empty() {
             let _ = uncancellable.remove();
         } else {
@@ -133,7 +133,7 @@ impl Slot<'_> {
             unloaded?;
         }
 
-        self.work.cancel.check()?;
+        self.control.cancel.check()?;
         for file in &files {
             store::remove(&file.path)?;
         }
@@ -145,7 +145,7 @@ impl Slot<'_> {
 
     /// Runs a `launchctl` or `systemctl` command. Any failure but Ctrl-C is reported as an unavailable scheduler.
     fn run_command(&self, command: Process) -> Result<()> {
-        let Err(error) = command.text(self.work.cancel) else { return Ok(()) };
+        let Err(error) = command.read_stdout(self.control.cancel) else { return Ok(()) };
         if error.code == Code::Interrupted {
             return Err(error);
         }

@@ -1,14 +1,14 @@
 //! Writes, loads and unloads a systemd user service and the timer that starts it.
 
-use super::{Job, Slot, When};
+use super::{JobSlot, Recurrence, ScheduledJob};
 use crate::{
     error::{Code, Error, Result},
     sys::process::Process,
 };
 
 /// Returns the text of the job's `.service` file.
-pub fn service_unit(job: &Job) -> Result<String> {
-    let (program, arguments) = match job.words.as_slice() {
+pub fn service_unit(job: &ScheduledJob) -> Result<String> {
+    let (program, arguments) = match job.argv.as_slice() {
         [program, arguments @ ..] => (program.as_str(), arguments),
         [] => ("", &[][..]),
     };
@@ -33,10 +33,10 @@ pub fn service_unit(job: &Job) -> Result<String> {
 }
 
 /// Returns the text of the job's `.timer` file.
-pub fn timer_unit(job: &Job) -> String {
+pub fn timer_unit(job: &ScheduledJob) -> String {
     let when = match job.when {
-        When::Daily { hour, minute } => format!("OnCalendar=*-*-* {hour:02}:{minute:02}:00\nPersistent=true"),
-        When::Every { seconds } => format!("OnActiveSec={seconds}s\nOnUnitActiveSec={seconds}s"),
+        Recurrence::Daily { hour, minute } => format!("OnCalendar=*-*-* {hour:02}:{minute:02}:00\nPersistent=true"),
+        Recurrence::Every { seconds } => format!("OnActiveSec={seconds}s\nOnUnitActiveSec={seconds}s"),
     };
     format!(
         "[Unit]\nDescription={}, {}\n\n[Timer]\n{when}\n\n[Install]\nWantedBy=timers.target\n",
@@ -53,25 +53,25 @@ fn quote(word: &str) -> String {
     format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn timer_command<'a>(slot: &Slot, args: &[&str]) -> Process<'a> {
-    slot.work.program("systemctl").args(["--user"]).args(args).args([format!("{}.timer", slot.name)])
+fn timer_command<'a>(slot: &JobSlot, args: &[&str]) -> Process<'a> {
+    slot.control.process("systemctl").args(["--user"]).args(args).args([format!("{}.timer", slot.name)])
 }
 
 /// Returns a command that succeeds if the timer is active.
-pub fn status_command<'a>(slot: &Slot) -> Process<'a> {
+pub fn status_command<'a>(slot: &JobSlot) -> Process<'a> {
     timer_command(slot, &["is-active", "--quiet"])
 }
 
 /// Makes systemd read the unit files again.
-pub fn reload(slot: &Slot) -> Result<()> {
-    slot.run_command(slot.work.program("systemctl").args(["--user", "daemon-reload"]))
+pub fn reload(slot: &JobSlot) -> Result<()> {
+    slot.run_command(slot.control.process("systemctl").args(["--user", "daemon-reload"]))
 }
 
-pub fn load(slot: &Slot) -> Result<()> {
+pub fn load(slot: &JobSlot) -> Result<()> {
     reload(slot)?;
     slot.run_command(timer_command(slot, &["enable", "--now"]))
 }
 
-pub fn unload(slot: &Slot) -> Result<()> {
+pub fn unload(slot: &JobSlot) -> Result<()> {
     slot.run_command(timer_command(slot, &["disable", "--now"]))
 }

@@ -6,7 +6,7 @@ use crate::sys::clock;
 
 /// The times at which a job runs.
 #[derive(Clone, Copy)]
-pub enum When {
+pub enum Recurrence {
     /// Once a day, at this local time.
     Daily {
         hour: u8,
@@ -17,7 +17,7 @@ pub enum When {
     },
 }
 
-impl When {
+impl Recurrence {
     /// Parses `HH:MM` as a daily schedule. The minute must have two digits, and the hour may have any number.
     pub fn parse_time_of_day(text: &str) -> Result<Self, String> {
         let invalid = || "write a time from 00:00 to 23:59".to_owned();
@@ -37,7 +37,7 @@ impl When {
     }
 
     /// Returns the number of seconds between two runs.
-    pub fn seconds_apart(self) -> u32 {
+    pub fn interval_seconds(self) -> u32 {
         match self {
             Self::Daily { .. } => 86_400,
             Self::Every { seconds } => seconds.try_into().unwrap_or(u32::MAX),
@@ -53,7 +53,7 @@ impl When {
     }
 }
 
-impl fmt::Display for When {
+impl fmt::Display for Recurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Daily { hour, minute } => write!(f, "daily at {hour:02}:{minute:02}"),
@@ -71,7 +71,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Option<String> {
-        When::parse_time_of_day(text).ok().map(|when| when.to_string())
+        Recurrence::parse_time_of_day(text).ok().map(|when| when.to_string())
     }
 
     #[test]

@@ -42,7 +42,7 @@ pub fn run_tasks(
     let mut stop: Option<(Outcome, Error)> = None;
     for due_task in due {
         signal.check()?;
-        if stop.is_none() && cx.cancel.requested() {
+        if stop.is_none() && cx.cancel.is_requested() {
             stop = Some((Outcome::Capped, time_limit_error()));
         }
 

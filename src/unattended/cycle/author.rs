@@ -5,7 +5,7 @@ use crate::{
     capability::{Access, CommandSpec, Context, Grants, Mode, PathGrant, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
-    llm::spend::{Limit, SharedBudget},
+    llm::spend::{CapKind, SharedBudget},
     search::index::Index,
     sys::{
         cancel::Cancel,
@@ -42,12 +42,12 @@ impl AttemptError {
 
     /// Classifies the error that ended a turn. Returns `None` if the turn ended normally.
     pub fn from_turn(turn: &TurnReport) -> Option<Self> {
-        let error = turn.ending.clone()?;
+        let error = turn.stop_error.clone()?;
         let failure = match error.code {
             Code::RoundLimit => Failure::OutOfRounds,
             Code::RepeatedCall => Failure::Loop,
             Code::ReplyCutShort | Code::ContextFull | Code::ModelRefused => Failure::NoAnswer,
-            Code::SpendingCap if turn.limit == Some(Limit::Task) => Failure::TaskCap,
+            Code::SpendingCap if turn.reached_cap == Some(CapKind::Task) => Failure::TaskCap,
             Code::SpendingCap => Failure::Cap,
             _ => return Some(error.into()),
         };
@@ -108,7 +108,7 @@ impl AgentEnvironment {
         let session = SessionChoice::New { kind: SESSION_KIND, folder: self.rights.path_policy.project().to_owned() };
         let options = AgentOptions { model: flags, session, budget: Some(budget.clone()), instructions };
         let mut agent = Agent::start(options, cx)?;
-        let turn = agent.turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
+        let turn = agent.run_turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
         // The turn may have built a code index of its temporary folder, which is of no further use.
         let _ = Index::clear(&self.rights.path_policy.root, cx.settings, &Cancel::default());
         turn
@@ -150,7 +150,7 @@ impl Author<'_> {
         self.attempt.session = Some(turn.session.clone());
 
         for error in turn.denied.iter().filter_map(|call| call.error.as_ref()) {
-            self.record_denial(words::shortened(&error.message, 300));
+            self.record_denial(words::ellipsize(&error.message, 300));
         }
         for host in environment.state.get::<Sandbox>().blocked_hosts() {
             self.record_denial(format!("the sandbox has no grant for {host}"));

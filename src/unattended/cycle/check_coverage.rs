@@ -6,13 +6,13 @@ use super::clones::repository_of;
 use crate::{
     capability::Context,
     error::Result,
-    fleet::checks::{Gate, Source},
+    fleet::checks::{Gate, GateSource},
     project::{
         REPO_FILE, Registry, RepoFile,
         git::{self, Git},
         toolchain::Package,
     },
-    sys::words::some_of,
+    sys::words::abbreviated_list,
     unattended::tasks::Task,
 };
 
@@ -37,10 +37,10 @@ pub fn gate_warnings(tasks: &[Task], cx: &Context) -> Vec<String> {
 
     let mut warnings = Vec::new();
     if !missing.is_empty() {
-        warnings.push(format!("no gate will judge a patch for {}; {NO_GATE_HINT}", some_of(&missing)));
+        warnings.push(format!("no gate will judge a patch for {}; {NO_GATE_HINT}", abbreviated_list(&missing)));
     }
     if !uncommitted.is_empty() {
-        let projects = some_of(&uncommitted);
+        let projects = abbreviated_list(&uncommitted);
         warnings.push(format!("the gate of {projects} will not run until its {REPO_FILE} is committed"));
     }
     warnings
@@ -59,7 +59,7 @@ fn gate_state(name_or_path: &str, registry: &Registry, git: &Git, cx: &Context) 
     let Some(gate) = Gate::find(&project, &RepoFile::read(files.path())?, &files, &Package::find(&files)) else {
         return Ok(GateState::Missing);
     };
-    if gate.source != Source::Repository {
+    if gate.source != GateSource::Repository {
         return Ok(GateState::Present);
     }
 

@@ -16,11 +16,11 @@ use crate::{
     capability::Context,
     config::{CHECK_TIMEOUT, NETWORK_ALLOW},
     error::{Code, Error, Result},
-    fleet::checks::{Gate, Outcome, Run},
+    fleet::checks::{Gate, GateOutcome, GateRun},
     project::git,
     sys::{
         paths, redact, shell, text, venv,
-        words::{self, some_of},
+        words::{self, abbreviated_list},
     },
 };
 
@@ -47,12 +47,12 @@ impl TaskClones {
     pub(super) fn require_gate_can_start(
         &self,
         gate: &Gate,
-        run: &Run,
+        run: &GateRun,
         blocked_hosts: &[String],
         cx: &Context,
     ) -> Result<()> {
         let general_error = cannot_start("gate", gate, run, blocked_hosts);
-        if run.outcome == Outcome::Timeout || !blocked_hosts.is_empty() {
+        if run.outcome == GateOutcome::Timeout || !blocked_hosts.is_empty() {
             return Err(general_error);
         }
 
@@ -69,7 +69,7 @@ impl TaskClones {
 
         let lacks_program = matches!(run.exit_code, Some(126 | 127))
             || run.tail.iter().any(|line| is_environment_error(line))
-            || self.gate_definition.own_script.as_ref().is_some_and(|script| self.lacks_script(script, run));
+            || self.gate_definition.entry_script.as_ref().is_some_and(|script| self.lacks_script(script, run));
         if lacks_program {
             return Err(general_error.with_hint(self.hint_for_missing_program(gate_dir)));
         }
@@ -78,7 +78,7 @@ impl TaskClones {
 
     fn hint_for_missing_program(&self, gate_dir: &Path) -> String {
         let made_by_setup =
-            venv::around(&self.clean_clone.root, gate_dir).find(|venv| !self.dependencies.contains(venv));
+            venv::find_upwards(&self.clean_clone.root, gate_dir).find(|venv| !self.dependencies.contains(venv));
         match made_by_setup {
             Some(venv) => format!("{PROVIDE_HINT}; {}", venv_hint(&venv, gate_dir)),
             None => PROVIDE_HINT.to_owned(),
@@ -97,11 +97,11 @@ impl TaskClones {
 
     /// Returns whether the clone lacks the script that the gate runs. The supposed script may really be an option's
     /// value or a subcommand, so its absence counts only if the checkout has it or the output complains about it.
-    fn lacks_script(&self, script: &Path, run: &Run) -> bool {
+    fn lacks_script(&self, script: &Path, run: &GateRun) -> bool {
         if self.exists_in_clean_clone(script) {
             return false;
         }
-        let name = paths::name(script);
+        let name = paths::file_name(script);
         let reports_it_missing = |line: &String| {
             line.contains(&name) && (line.contains("No such file") || line.contains("Cannot find module"))
         };
@@ -122,15 +122,15 @@ impl TaskClones {
             return self.lacks_declared_package(&missing.name, gate_dir).then(|| hint.to_owned());
         }
         if let Some(entry) = uncommitted.iter().find(|entry| missing.is_supplied_by(entry, &self.original)) {
-            let entry = paths::text(entry);
+            let entry = paths::to_text(entry);
             return Some(format!("HEAD has no {entry}: commit it, or have the row's `setup` command make it"));
         }
         if !missing.is_python() {
             return None;
         }
 
-        for venv in venv::around(&self.original, gate_dir) {
-            let programs = format!("{}/bin/", paths::name(&venv));
+        for venv in venv::find_upwards(&self.original, gate_dir) {
+            let programs = format!("{}/bin/", paths::file_name(&venv));
             let gate_uses_venv = gate.command.iter().any(|word| word.contains(&programs));
             let mut module_folders = venv::module_folders(&self.original.join(&venv));
             if !gate_uses_venv && module_folders.any(|folder| missing.exists_at(&folder.join(&missing.name))) {
@@ -155,7 +155,7 @@ impl TaskClones {
 /// Advises the user to name the venv's Python by its path from `gate_dir`, the folder in which the gate runs.
 fn venv_hint(venv: &Path, gate_dir: &Path) -> String {
     let up = "../".repeat((gate_dir.iter().count() + 1).saturating_sub(venv.iter().count()));
-    format!("in the row's `check`, name the venv's program by its path, as `{up}{}/bin/python`", paths::name(venv))
+    format!("in the row's `check`, name the venv's program by its path, as `{up}{}/bin/python`", paths::file_name(venv))
 }
 
 /// Returns whether a line of output blames the machine. Errors that make ignores do not count, and neither does a
@@ -167,14 +167,14 @@ fn is_environment_error(line: &str) -> bool {
 }
 
 /// Builds the error for a command that cannot run in a clone. `noun` is "gate" or "setup command".
-pub fn cannot_start(noun: &str, command: &Gate, run: &Run, blocked_hosts: &[String]) -> Error {
-    if run.outcome == Outcome::Timeout {
+pub fn cannot_start(noun: &str, command: &Gate, run: &GateRun, blocked_hosts: &[String]) -> Error {
+    if run.outcome == GateOutcome::Timeout {
         return startup_error(noun, command, "did not end in time", format!("raise {}", CHECK_TIMEOUT.variable));
     }
     if !blocked_hosts.is_empty() {
         let grant = shell::join(["chime", "config", "set", NETWORK_ALLOW.key, &blocked_hosts.join(",")]);
         let hint = format!("add to your standing grants, as with `{grant}`");
-        return startup_error(noun, command, &format!("needs {}", some_of(blocked_hosts)), hint);
+        return startup_error(noun, command, &format!("needs {}", abbreviated_list(blocked_hosts)), hint);
     }
     let line = most_useful_line(&run.tail).map_or("it said nothing", String::as_str);
     startup_error(noun, command, &describe_failure(line), PROVIDE_HINT.to_owned())
@@ -191,9 +191,9 @@ fn most_useful_line(lines: &[String]) -> Option<&String> {
 }
 
 fn describe_failure(line: &str) -> String {
-    format!("failed: {}", words::shortened(&redact::urls(line.trim()), 1000))
+    format!("failed: {}", words::ellipsize(&redact::urls(line.trim()), 1000))
 }
 
 fn startup_error(noun: &str, command: &Gate, why: &str, hint: String) -> Error {
-    Error::new(Code::ProgramFailed, format!("in a clone of HEAD the {noun} `{}` {why}", command.display()), hint)
+    Error::new(Code::ProgramFailed, format!("in a clone of HEAD the {noun} `{}` {why}", command.command_line()), hint)
 }

@@ -17,7 +17,7 @@ use crate::{
     config::{PathPolicy, SharedFolders},
     error::{Code, Error, Result},
     fleet::{
-        checks::{Gate, Run},
+        checks::{Gate, GateRun},
         doctor::{self, Finding},
     },
     project::{
@@ -26,9 +26,9 @@ use crate::{
             self, Git,
             isolated::{IsolatedRepo, Untracked},
         },
-        toolchain::gate::Definition,
+        toolchain::gate::GateDefinition,
     },
-    sys::{clock::Time, env, events::NoEvents, paths, process, store},
+    sys::{clock::Time, events::NoEvents, paths, process, store},
     unattended::tasks::{Source, Task},
     workspace::snapshot::{self, ProjectCopy},
 };
@@ -69,9 +69,9 @@ pub struct TaskClones {
     pub base_commit: String,
     pub gate: Option<Gate>,
     /// The files that define the gate.
-    pub gate_definition: Definition,
+    pub gate_definition: GateDefinition,
     /// The result of running the gate on HEAD.
-    pub baseline: Option<Run>,
+    pub baseline: Option<GateRun>,
     /// Whether the work clone stays on disk after this is dropped.
     is_kept: bool,
 }
@@ -82,7 +82,7 @@ pub fn repository_of(project: &Project, cx: &Context) -> Result<PathBuf> {
     let files = project.open(&git)?;
     let refuse = |why: &str, hint| Err(Error::new(Code::NoSelection, format!("{} {why}", project.name), hint));
     match files.repo() {
-        None if files.holds_repository() => refuse("is a folder of repositories", "name one of them"),
+        None if files.may_contain_repository() => refuse("is a folder of repositories", "name one of them"),
         None => refuse("is not a git repository, so there is no HEAD to clone", "run `git init` there, and commit"),
         Some(repo) if repo.is_bare() => refuse("is a bare repository", "name a clone of it"),
         Some(repo) if cx.settings.home()?.starts_with(repo.root()) => {
@@ -122,7 +122,7 @@ impl TaskClones {
 
         let Untracked { folders, files } = git::isolated::untracked(&original, cx.cancel)?;
         let (dependencies, other_folders): (Vec<_>, _) =
-            folders.into_iter().partition(|folder| snapshot::holds_dependencies(folder));
+            folders.into_iter().partition(|folder| snapshot::is_dependency_folder_name(folder));
         let folder = clones_folder.join(&task.id);
         store::remove_tree(&folder);
 
@@ -136,11 +136,11 @@ impl TaskClones {
             other_untracked: [other_folders, files].concat(),
             base_commit: String::new(),
             gate: None,
-            gate_definition: Definition::default(),
+            gate_definition: GateDefinition::default(),
             baseline: None,
             is_kept: false,
         };
-        git::clone::without_files(&clones.original, &clones.clean_clone.root, cx.cancel)?;
+        git::clone::without_checkout(&clones.original, &clones.clean_clone.root, cx.cancel)?;
         clones.base_commit = clones.clean_repo(cx).head().map_err(|error| {
             if error.code == Code::Interrupted {
                 return error;
@@ -175,7 +175,7 @@ impl TaskClones {
         cx: &Context,
     ) -> Result<AgentEnvironment> {
         let shared_folders = Some(SharedFolders { project: self.original.clone(), folders: self.dependencies.clone() });
-        let path_policy = PathPolicy::new(clone.root.clone(), git::folders(&clone.root), cx.settings)?;
+        let path_policy = PathPolicy::new(clone.root.clone(), git::git_dirs(&clone.root), cx.settings)?;
         AgentEnvironment::new(PathPolicy { shared_folders, ..path_policy }, mode, tools, caches, cx)
     }
 
@@ -194,11 +194,11 @@ impl TaskClones {
         git.check_out(tree)?;
         git.exclude(BUILD_ARTEFACTS)?;
         for folder in &self.dependencies {
-            clone.make_room_for(folder, &self.original);
+            clone.prepare_shared_folder(folder, &self.original);
         }
 
         let subfolder = self.project_subfolder();
-        crate::project::files::require(&clone.root.join(subfolder)).map_err(|cause| {
+        crate::project::files::require_folder(&clone.root.join(subfolder)).map_err(|cause| {
             Error::new(Code::NoSelection, format!("HEAD has no {}", subfolder.display()), "commit it")
                 .with_source(cause)
         })
@@ -223,10 +223,10 @@ impl TaskClones {
     pub fn fresh_work_clone(&self, cx: &Context) -> Result<ProjectCopy> {
         let clone = self.work_clone();
         clone.remove();
-        git::clone::without_files(&self.clean_clone.root, &clone.root, cx.cancel)?;
+        git::clone::without_checkout(&self.clean_clone.root, &clone.root, cx.cancel)?;
         self.reset_files(&clone, "HEAD", cx)?;
         self.run_setup(&clone, MODEL_CACHES, cx)?;
-        clone.mark_base(&self.dependencies, cx.control(Duration::ZERO))?;
+        clone.set_base(&self.dependencies, cx.control(Duration::ZERO))?;
         Ok(clone)
     }
 
@@ -234,7 +234,7 @@ impl TaskClones {
     pub fn patched_work_clone(&self, patch: &str, cx: &Context) -> Result<ProjectCopy> {
         let clone = self.fresh_work_clone(cx)?;
         let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
-        let tree = git.patched(patch, &[])?;
+        let tree = git.patched_tree(patch, &[])?;
         git.check_out(&tree)?;
         Ok(clone)
     }
@@ -245,7 +245,7 @@ impl TaskClones {
         let project = self.project_in(clone);
         let git = Git::new(cx.settings, cx.cancel)?;
         let skipped = doctor::FindingId::all().filter(|id| *id != wanted).collect();
-        let options = doctor::Options { skipped, repo_ignores: true, now: Time::now()? };
+        let options = doctor::DoctorOptions { skipped, allows_repo_ignores: true, now: Time::now()? };
         Ok(doctor::examine(&project, &project.open(&git)?, &options, &NoEvents)?.findings.pop())
     }
 
@@ -263,7 +263,7 @@ impl TaskClones {
             return None;
         }
         self.is_kept = true;
-        Some(paths::text(&clone.root))
+        Some(paths::to_text(&clone.root))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     agent::session::SessionStore,
     capability::Context,
     error::{Code, Error, Result},
-    fleet::checks::Run,
+    fleet::checks::GateRun,
     sys::{redact, size, sparse, text, words},
 };
 
@@ -35,8 +35,8 @@ fn detect(output: &str, cx: &Context) -> Option<Error> {
         is_plausible && DISK_FULL_MESSAGES.iter().any(|message| line.contains(message))
     };
     let evidence = match output.lines().find(reports_full_disk) {
-        Some(line) => words::shortened(&redact::urls(line.trim()), 300),
-        None if free_bytes < FULL_BELOW_BYTES => format!("only {} is free", size::text(free_bytes)),
+        Some(line) => words::ellipsize(&redact::urls(line.trim()), 300),
+        None if free_bytes < FULL_BELOW_BYTES => format!("only {} is free", size::format(free_bytes)),
         None => return None,
     };
     let hint = format!("free some space for {}; the next cycle then tries again", folder.display());
@@ -49,14 +49,14 @@ fn least_free_space(cx: &Context) -> Option<(u64, PathBuf)> {
     let folders = [cx.settings.data_path("").ok()?, cx.settings.data_path("clones").ok()?, tempfile::env::temp_dir()];
     let measure = |folder: PathBuf| {
         let volume = sparse::volume_of(&folder).ok().filter(|volume| volume.total_bytes > 0)?;
-        let free_bytes = if volume.lacks_inodes { 0 } else { volume.free_bytes };
+        let free_bytes = if volume.is_out_of_inodes { 0 } else { volume.free_bytes };
         Some((free_bytes, folder))
     };
     folders.into_iter().filter_map(measure).min()
 }
 
 /// Returns an error if a full disk explains the failed `run` of a gate or a setup command.
-pub fn check_failed_run(run: &Run, cx: &Context) -> Result<()> {
+pub fn check_failed_run(run: &GateRun, cx: &Context) -> Result<()> {
     match detect(&run.output, cx) {
         Some(error) => Err(error),
         None => Ok(()),

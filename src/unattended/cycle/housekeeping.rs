@@ -27,14 +27,14 @@ pub fn recover(cycle: &CycleState, cx: &Context) -> Result<(Vec<TaskResult>, Str
     let history = &cycle.history;
     let now = Time::now()?;
     let mut detail = match Heartbeat::read(cx.settings)? {
-        Some(last) => format!("cycle {} ended {}", last.cycle, clock::ago(now.seconds_since(last.time))),
+        Some(last) => format!("cycle {} ended {}", last.cycle, clock::format_age(now.seconds_since(last.time))),
         None => "no heartbeat yet".to_owned(),
     };
 
     for (id, task_id, mut attempt) in history.open_attempts()? {
         let attempt_history = history.attempt_history(&task_id)?;
         let spent_on_task = SpendLog::open(cx.settings)?.spent_on_task(&attempt_history.account)?;
-        attempt.cost_usd = spent_on_task.less(attempt_history.cost());
+        attempt.cost_usd = spent_on_task.saturating_sub(attempt_history.cost());
         attempt.failure = Some(Failure::Interrupted);
         attempt.detail = Some("its cycle was killed".to_owned());
         history.end_attempt(id, &attempt, "")?;

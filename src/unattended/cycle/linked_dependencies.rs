@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::{
     sys::{
-        paths::{self, children},
+        paths::{self, readable_children},
         text, venv,
     },
     workspace::snapshot,
@@ -35,7 +35,7 @@ pub fn find(dependencies: &[PathBuf], clone: &Path, original: &Path) -> Vec<Stri
     dependencies
         .iter()
         .filter(|folder| exposes_original(folder, clone, original))
-        .map(|folder| paths::text(folder))
+        .map(|folder| paths::to_text(folder))
         .collect()
 }
 
@@ -48,15 +48,15 @@ fn exposes_original(folder: &Path, clone: &Path, original: &Path) -> bool {
             || has_installed_copy(&in_original, original);
     }
     // An empty folder is only a mount point for the original's. One that has files belongs to the clone itself.
-    let is_replaced = children(&in_clone).next().is_some();
+    let is_replaced = readable_children(&in_clone).next().is_some();
     !is_replaced && has_installed_copy(&in_original, original)
 }
 
 /// Returns whether `venv` has a package that was copied from a folder or a wheel inside `original`.
 fn has_installed_copy(venv: &Path, original: &Path) -> bool {
     venv::site_packages(venv)
-        .flat_map(|folder| children(&folder))
-        .filter(|path| paths::name(path).ends_with(".dist-info"))
+        .flat_map(|folder| readable_children(&folder))
+        .filter(|path| paths::file_name(path).ends_with(".dist-info"))
         .filter_map(|dist_info| copied_from(&dist_info))
         .any(|source| paths::canonical_or_same(&source).starts_with(original))
 }
@@ -72,14 +72,14 @@ fn copied_from(dist_info: &Path) -> Option<PathBuf> {
 }
 
 fn has_editable_install(venv: &Path, original: &Path) -> bool {
-    venv::added_folders(venv).iter().any(|folder| folder.starts_with(original))
+    venv::editable_install_folders(venv).iter().any(|folder| folder.starts_with(original))
 }
 
 /// Returns whether a package in `node_modules` is a link to the source code of `original`, and not to a dependency.
 fn has_workspace_link(node_modules: &Path, original: &Path) -> bool {
-    let scopes = children(node_modules).filter(|child| paths::name(child).starts_with('@'));
-    let packages = children(node_modules).chain(scopes.flat_map(|scope| children(&scope)));
-    let is_source_code = |relative: &Path| !relative.ancestors().any(snapshot::holds_dependencies);
+    let scopes = readable_children(node_modules).filter(|child| paths::file_name(child).starts_with('@'));
+    let packages = readable_children(node_modules).chain(scopes.flat_map(|scope| readable_children(&scope)));
+    let is_source_code = |relative: &Path| !relative.ancestors().any(snapshot::is_dependency_folder_name);
     packages
         .filter(|package| package.is_symlink())
         .any(|link| paths::canonical_or_same(&link).strip_prefix(original).is_ok_and(is_source_code))
@@ -109,11 +109,11 @@ mod tests {
         let found = || find(&dependencies, &clone, &original).join(" ");
 
         fs::write(site_packages.join("distutils-precedence.pth"), "import os\n").unwrap();
-        fs::write(site_packages.join("_sibling.pth"), paths::text(&original) + "-utils\n").unwrap();
+        fs::write(site_packages.join("_sibling.pth"), paths::to_text(&original) + "-utils\n").unwrap();
         symlink(".pnpm/left", modules.join("left")).unwrap();
         assert_eq!(found(), "");
 
-        fs::write(site_packages.join("_app.pth"), paths::text(&original.join("src"))).unwrap();
+        fs::write(site_packages.join("_app.pth"), paths::to_text(&original.join("src"))).unwrap();
         symlink("../../ui", modules.join("@app/ui")).unwrap();
         assert_eq!(found(), ".venv node_modules");
 

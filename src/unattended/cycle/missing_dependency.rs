@@ -69,11 +69,11 @@ impl<'a> MissingDependency<'a> {
             Kind::NodeFile | Kind::NodePackage => candidate.is_file(),
             Kind::MakePrerequisite => candidate.exists(),
         };
-        if is_exact_match || paths::children(candidate).any(|child| self.has_code_extension(&child)) {
+        if is_exact_match || paths::readable_children(candidate).any(|child| self.has_code_extension(&child)) {
             return true;
         }
         let Some(parent) = candidate.parent() else { return false };
-        paths::children(parent).any(|sibling| self.is_module_file(&sibling, candidate))
+        paths::readable_children(parent).any(|sibling| self.is_module_file(&sibling, candidate))
     }
 
     /// Returns whether the name of `file` is that of `module` plus a code extension. A compiled module may have several
@@ -81,7 +81,8 @@ impl<'a> MissingDependency<'a> {
     fn is_module_file(&self, file: &Path, module: &Path) -> bool {
         let is_compiled = file.extension().is_some_and(|extension| extension == "so");
         let is_extension = |rest: &str| rest.starts_with('.') && (is_compiled || rest.rfind('.') == Some(0));
-        self.has_code_extension(file) && paths::name(file).strip_prefix(&paths::name(module)).is_some_and(is_extension)
+        self.has_code_extension(file)
+            && paths::file_name(file).strip_prefix(&paths::file_name(module)).is_some_and(is_extension)
     }
 
     fn has_code_extension(&self, file: &Path) -> bool {

@@ -72,7 +72,7 @@ impl<'a> PhaseRunner<'a> {
         // The phases after act ignore Ctrl-C, so that work which has been paid for is always saved.
         let never_cancelled = Cancel::default();
         let signal = if name > Phase::Act { &never_cancelled } else { self.cx.cancel };
-        let outcome = signal.within(limit, |cancel| {
+        let outcome = signal.with_timeout(limit, |cancel| {
             cancel.check()?;
             self.cycle.history.enter_phase(self.cycle.id, &name.to_string(), Time::now()?)?;
             body(&self.cx.with_cancel(cancel))
@@ -81,7 +81,7 @@ impl<'a> PhaseRunner<'a> {
         let (value, detail) = match outcome {
             Ok((value, detail)) => (Some(value), detail),
             Err(mut error) => {
-                if error.code == Code::Interrupted && !signal.requested() {
+                if error.code == Code::Interrupted && !signal.is_requested() {
                     let message = format!("{name} took longer than {limit:?}");
                     error = Error::new(Code::TimeLimit, message, "the next cycle goes on");
                 }

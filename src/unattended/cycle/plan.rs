@@ -15,7 +15,7 @@ use crate::{
     },
     sys::{
         clock::Time,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
     unattended::tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
 };
@@ -110,18 +110,18 @@ impl DueTasks {
         if runnable.is_empty() {
             return Ok((Plan::default(), "no task for a model".to_owned()));
         }
-        ModelSetup::ready_to_code(flags.clone(), cx)?;
+        ModelSetup::resolve_for_coding(flags.clone(), cx)?;
         if runnable.iter().any(|task| !task.draft.research) {
             verify::require_sandbox(cx)?;
         }
 
         let policy = escalation_policy(flags, &cycle.history, cx.settings)?;
-        let caps = Caps::of(cx.settings)?.with_run(flags.max_cost);
+        let caps = Caps::from_settings(cx.settings)?.with_max_cost(flags.max_cost);
         let mut tasks = Vec::new();
         for task in runnable {
             let attempt_history = cycle.history.attempt_history(&task.id)?;
             let next_attempt = policy.plan_attempt(task, &attempt_history);
-            let task_budget = caps.task.map(|cap| cap.less(attempt_history.cost()));
+            let task_budget = caps.task.map(|cap| cap.saturating_sub(attempt_history.cost()));
             tasks.push(PlannedTask {
                 id: task.id.clone(),
                 text: task.draft.text.clone(),
@@ -133,6 +133,6 @@ impl DueTasks {
         }
 
         let summaries: Vec<String> = tasks.iter().map(|task| format!("{} at {}", task.id, task.tier)).collect();
-        Ok((Plan { policy: Some(policy), tasks }, some_of(&summaries)))
+        Ok((Plan { policy: Some(policy), tasks }, abbreviated_list(&summaries)))
     }
 }

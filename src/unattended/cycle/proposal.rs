@@ -12,12 +12,12 @@ use crate::{
     agent::instructions,
     capability::{Context, Mode},
     error::Result,
-    fleet::{checks::Outcome, review::Role},
+    fleet::{checks::GateOutcome, review::FileRole},
     project::git::isolated::IsolatedRepo,
     sys::{
         clock::Time,
         paths,
-        words::{shortened, some_of},
+        words::{abbreviated_list, ellipsize},
     },
     unattended::tasks::{
         Task,
@@ -86,13 +86,13 @@ pub fn attempt(
     let UnreviewedPatch { mut proposal, model, report, warnings, .. } = patch;
     // The model's report is quoted, so that none of its lines can be mistaken for one of chime's.
     let report = report.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
-    let text = shortened(&task.draft.text, MAX_QUOTED_CHARS);
+    let text = ellipsize(&task.draft.text, MAX_QUOTED_CHARS);
     let evidence = proposal.rationale;
     proposal.rationale = format!(
         "Task {}: {text}\n\n{evidence}\nWitnesses: {approvals}\nAuthor: {model}, which says:\n{report}",
         task.id
     );
-    proposal.created_at = Time::now()?.with_millis();
+    proposal.created_at = Time::now()?.format_millis();
     proposal.seal().map_err(|error| unusable_patch(&error.message, cx))?;
     author.result.warnings = warnings;
     Ok(TaskOutput::Proposal(proposal))
@@ -118,9 +118,10 @@ fn write_and_verify(
     let environment = clones.environment(&clone, Mode::Build, TOOLS, MODEL_CACHES, cx)?;
     let recorder = environment.state.get::<Recorder>();
     recorder.attach(clone.history()?);
-    recorder.begin(Turn::new(&task.id, &task.draft.text)?, cx.control(Duration::ZERO))?;
+    recorder.begin_turn(Turn::new(&task.id, &task.draft.text)?, cx.control(Duration::ZERO))?;
 
-    let instructions = INSTRUCTIONS.to_owned() + &instructions::all(&environment.rights, &environment.context(cx));
+    let instructions =
+        INSTRUCTIONS.to_owned() + &instructions::all_sections(&environment.rights, &environment.context(cx));
     let facts = facts_for_model(task, clones, &clone, cx)?;
     let turn = author.run_turn(&environment, instructions, &facts, cx)?;
 
@@ -149,7 +150,7 @@ fn write_and_verify(
         draft: task.draft.clone(),
         base_commit: clones.base_commit.clone(),
         proposal,
-        report: shortened(turn.text.trim(), MAX_QUOTED_CHARS),
+        report: ellipsize(turn.text.trim(), MAX_QUOTED_CHARS),
         model: turn.model,
         warnings,
     };
@@ -167,7 +168,7 @@ fn verify(
 ) -> Result<Vec<String>, AttemptError> {
     let gate_files =
         clones.apply_except_gate(diff, changed_files, cx).map_err(|error| unusable_patch(&error.message, cx))?;
-    let gate_files: Vec<String> = gate_files.into_iter().map(paths::text).collect();
+    let gate_files: Vec<String> = gate_files.into_iter().map(paths::to_text).collect();
     if let Some(finding) = clones.remaining_finding(task, cx)? {
         let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
         return Err(AttemptError::new(Failure::FindingRemains, why));
@@ -176,7 +177,7 @@ fn verify(
     if gate_files.is_empty() {
         require_gate_passes("", clones, cx)?;
     } else {
-        let names = some_of(&gate_files);
+        let names = abbreviated_list(&gate_files);
         require_gate_passes(&format!("with {names} taken from HEAD, "), clones, cx)?;
         clones.apply_whole_patch(diff, cx)?;
         require_gate_passes(&format!("with the changes to {names}, "), clones, cx)?;
@@ -203,8 +204,12 @@ fn facts_for_model(task: &Task, clones: &TaskClones, clone: &ProjectCopy, cx: &C
         && let Some(run) = &clones.baseline
     {
         facts.push(match run.outcome {
-            Outcome::Pass => format!("The gate is `{}`, and it passes now.", gate.display()),
-            _ => format!("The gate is `{}`. It must pass, and now it fails:\n{}", gate.display(), run.tail.join("\n")),
+            GateOutcome::Pass => format!("The gate is `{}`, and it passes now.", gate.command_line()),
+            _ => format!(
+                "The gate is `{}`. It must pass, and now it fails:\n{}",
+                gate.command_line(),
+                run.tail.join("\n")
+            ),
         });
     }
     if let Some(finding) = clones.finding(task, clone, cx)? {
@@ -217,13 +222,13 @@ fn facts_for_model(task: &Task, clones: &TaskClones, clone: &ProjectCopy, cx: &C
 /// Formats `patch` as a git diff. A ledger entry holds only UTF-8, so a file in any other encoding becomes a binary
 /// hunk.
 fn git_diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, AttemptError> {
-    let skipped = patch.left_out();
+    let skipped = patch.unrecorded_files();
     if !skipped.is_empty() {
-        return Err(unusable_patch(&format!("{} cannot be read, or is over 16 MiB", some_of(&skipped)), cx));
+        return Err(unusable_patch(&format!("{} cannot be read, or is over 16 MiB", abbreviated_list(&skipped)), cx));
     }
     let git = IsolatedRepo { root: &clone.root, cancel: cx.cancel };
     let files: Vec<&Path> = patch.file_paths().collect();
-    let bytes = git.diff(&files, &patch.in_other_encodings()?).map_err(|error| unusable_patch(&error.message, cx))?;
+    let bytes = git.diff(&files, &patch.non_utf8_text_files()?).map_err(|error| unusable_patch(&error.message, cx))?;
     // The cause is not kept, because it holds the whole diff, which may contain a secret.
     String::from_utf8(bytes).map_err(|_| unusable_patch("the diff is not UTF-8", cx))
 }
@@ -231,17 +236,18 @@ fn git_diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, 
 /// Describes what chime checked. Returns the text for the proposal's rationale, and warnings about the parts of it that
 /// the user should not miss.
 fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_files: &[String]) -> (String, Vec<String>) {
-    let names = changed_files.iter().map(|file| paths::text(file));
-    let is_test = |name: &String| Role::of(name) == Role::Test;
-    let is_configuration = |name: &String| gate_files.contains(name) || (!is_test(name) && Role::configures(name));
+    let names = changed_files.iter().map(|file| paths::to_text(file));
+    let is_test = |name: &String| FileRole::from_path(name) == FileRole::Test;
+    let is_configuration =
+        |name: &String| gate_files.contains(name) || (!is_test(name) && FileRole::is_configuration(name));
     let tests: Vec<String> = names.clone().filter(is_test).collect();
     let configuration: Vec<String> = names.filter(is_configuration).collect();
 
     let gate = if let Some(gate) = &clones.gate
         && let Some(baseline) = &clones.baseline
     {
-        let on_head = if baseline.outcome == Outcome::Pass { "passed too" } else { "failed" };
-        format!("`{}` passed in the sandbox; on the base commit it {on_head}", gate.display())
+        let on_head = if baseline.outcome == GateOutcome::Pass { "passed too" } else { "failed" };
+        format!("`{}` passed in the sandbox; on the base commit it {on_head}", gate.command_line())
     } else {
         "none. The project has no gate, so nothing was run".to_owned()
     };
@@ -270,10 +276,10 @@ fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_file
         warnings.push(format!("HEAD has no gate, so nothing was run; {}", check_coverage::NO_GATE_HINT));
     }
     if !gate_files.is_empty() {
-        warnings.push(format!("it changes the gate: {}", some_of(gate_files)));
+        warnings.push(format!("it changes the gate: {}", abbreviated_list(gate_files)));
     }
     if !tests.is_empty() {
-        warnings.push(format!("it changes tests: {}", some_of(&tests)));
+        warnings.push(format!("it changes tests: {}", abbreviated_list(&tests)));
     }
     (rationale, warnings)
 }

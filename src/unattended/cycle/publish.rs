@@ -4,8 +4,8 @@
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    exchange::handoff::{Agent, Board, Draft, Pointer},
-    search::notes::{Existing, Wiki},
+    exchange::handoff::{AgentName, Board, LedgerLink, ProposalDraft},
+    search::notes::{IfExists, Wiki},
     sys::{clock::Time, store, words::count},
     unattended::tasks::{
         History, TaskList, chronicle,
@@ -66,7 +66,7 @@ pub fn commit(history: &History, is_written: bool, cx: &Context) -> Result<(Vec<
 
 /// Adds a note to the wiki. A page that exists already counts as success, because a killed cycle may have added it.
 fn publish_note(wiki: &Wiki, name: &str, text: &str, cx: &Context) -> Result<()> {
-    match wiki.add(name, text, Existing::Refuse, cx.cancel) {
+    match wiki.add(name, text, IfExists::Refuse, cx.cancel) {
         Err(error) if error.code != Code::AlreadyExists => Err(error),
         _ => Ok(()),
     }
@@ -79,15 +79,15 @@ fn publish_proposal(proposal: &Proposal, result: &mut TaskResult, cx: &Context) 
     let outbox = cx.settings.data_path("outbox")?;
     store::write_private(&outbox.join(format!("{}.json", sealed.id)), sealed.text().as_bytes())?;
 
-    let draft = Draft {
-        from: AUTHOR.parse().unwrap_or_else(|_| Agent::everyone()),
-        to: Agent::everyone(),
+    let draft = ProposalDraft {
+        from: AUTHOR.parse().unwrap_or_else(|_| AgentName::everyone()),
+        to: AgentName::everyone(),
         title: proposal.title.clone(),
         rationale: Some(format!("{}\n\n{}", result.apply_command().unwrap_or_default(), proposal.rationale)),
         files: proposal.files.clone(),
         branch: None,
         project: result.draft.project.clone(),
-        pointer: Some(Pointer { entry: sealed.id, base_commit: result.base_commit.clone().unwrap_or_default() }),
+        ledger_link: Some(LedgerLink { entry: sealed.id, base_commit: result.base_commit.clone().unwrap_or_default() }),
     };
     let entry = Board::new(cx.settings, cx.cancel)?.propose(draft, Time::now()?)?;
     result.proposal = Some(entry.id().to_owned());

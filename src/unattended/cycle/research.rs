@@ -10,7 +10,7 @@ use crate::{
     capability::{Context, Mode},
     config::PathPolicy,
     search::notes,
-    sys::{clock::Time, random, redact, text::printable, words},
+    sys::{clock::Time, random, redact, text::escape_unprintable, words},
     unattended::tasks::{attempt::Failure, result::TaskOutput, wiki_index},
 };
 
@@ -26,13 +26,13 @@ static URL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[
 pub fn attempt(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptError> {
     let task = author.task;
     let root = cx.settings.empty_folder()?;
-    let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("researcher")?;
+    let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("researcher")?;
     let path_policy = PathPolicy::new(root, Vec::new(), cx.settings)?;
     let environment = AgentEnvironment::new(path_policy, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
     let hosts = environment.rights.named_hosts.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let facts = [
         format!("web_fetch can reach: {}.", if hosts.is_empty() { "no host" } else { &hosts }),
-        words::shortened(wiki_index::read(cx.settings)?.trim(), MAX_INDEX_CHARS),
+        words::ellipsize(wiki_index::read(cx.settings)?.trim(), MAX_INDEX_CHARS),
     ];
     let turn = author.run_turn(&environment, format!("\n\n{}{INSTRUCTIONS}", researcher.prompt), &facts, cx)?;
 
@@ -46,9 +46,9 @@ pub fn attempt(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptE
         return Err(AttemptError::new(Failure::NoSources, why));
     }
 
-    let title = printable(&task.draft.title()).into_owned();
-    let time = Time::now()?.to_the_second();
-    let stem = words::shortened(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
+    let title = escape_unprintable(&task.draft.title()).into_owned();
+    let time = Time::now()?.format_seconds();
+    let stem = words::ellipsize(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
     let sources: String = sources.iter().map(|source| format!("- {source}\n")).collect();
     Ok(TaskOutput::Note {
         name: notes::slug(&format!("research/{stem} {}", &random::token()?[..6])),
@@ -72,11 +72,11 @@ fn sources(turn: &TurnReport) -> Vec<String> {
     let mut sources: Vec<String> = wiki_pages.iter().map(|page| format!("wiki: {page}")).collect();
     sources.extend(fetched.iter().map(ToString::to_string));
     sources.extend(only_cited.iter().map(|url| format!("{url} (cited, and not opened)")));
-    sources.iter().map(|source| printable(&redact::urls(source)).into_owned()).collect()
+    sources.iter().map(|source| escape_unprintable(&redact::urls(source)).into_owned()).collect()
 }
 
 /// Returns the values that `argument` had in the turn's successful calls of `tool`.
 fn successful_arguments<'a>(turn: &'a TurnReport, tool: &str, argument: &str) -> BTreeSet<&'a str> {
-    let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.is_yes);
+    let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.exited_zero);
     calls.filter_map(|call| call.arguments.get(argument)?.as_str()).collect()
 }

@@ -30,7 +30,7 @@ const PHASE_TIMEOUT: Duration = Duration::from_secs(300);
 /// Reports what a cycle would work on, and changes nothing. Fails if a cycle would have no model to call.
 pub fn preview(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let cycle = CycleState::new(History::open(cx.settings)?, options, cx)?;
-    ModelSetup::ready_to_code(options.flags.clone(), cx)?;
+    ModelSetup::resolve_for_coding(options.flags.clone(), cx)?;
 
     let tasks = DueTasks::read(&cycle, cx)?;
     for problem in tasks.due.iter().filter_map(Task::problem) {
@@ -94,8 +94,8 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
 }
 
 fn total_cost(cycle: &CycleState, cx: &Context) -> Result<Usd> {
-    match SpendLog::existing(cx.settings)? {
-        Some(log) => log.spent_by_run(cycle.budget.run()),
+    match SpendLog::open_if_exists(cx.settings)? {
+        Some(log) => log.spent_by_run(cycle.budget.run_id()),
         None => Ok(Usd::default()),
     }
 }

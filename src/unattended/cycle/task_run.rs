@@ -94,7 +94,7 @@ impl<'a> TaskRun<'a> {
         };
         if let Some(clones) = &clones {
             self.result.base_commit = Some(clones.base_commit.clone());
-            self.result.repository = Some(paths::text(&clones.original));
+            self.result.repository = Some(paths::to_text(&clones.original));
         }
         if self.tick_if_already_done()? {
             return Ok(());
@@ -205,7 +205,7 @@ impl<'a> TaskRun<'a> {
         }
 
         let spent_on_task = SpendLog::open(cx.settings)?.spent_on_task(&attempt_history.account)?;
-        attempt.cost_usd = spent_on_task.less(attempt_history.cost());
+        attempt.cost_usd = spent_on_task.saturating_sub(attempt_history.cost());
         if let Err(failed) = &outcome {
             self.record_failure(attempt_id, &mut attempt, failed, &attempt_history)?;
             if failed.failure.is_model_failure() {
@@ -235,9 +235,9 @@ impl<'a> TaskRun<'a> {
     ) -> Result<()> {
         let AttemptError { failure, error } = failed;
         let is_interrupted = error.code == Code::Interrupted;
-        let reached_time_limit = is_interrupted && !self.signal.requested();
+        let reached_time_limit = is_interrupted && !self.signal.is_requested();
         attempt.failure = Some(if reached_time_limit { Failure::TimeLimit } else { *failure });
-        attempt.detail = (!is_interrupted).then(|| words::shortened(&error.message, MAX_DETAIL_CHARS));
+        attempt.detail = (!is_interrupted).then(|| words::ellipsize(&error.message, MAX_DETAIL_CHARS));
         self.cx.events.inform(&format!("{}: {failure}: {}", self.task.id, words::first_line(&error.message, 200)));
 
         // A repeat that cost nothing is dropped. Otherwise a night at a cap or in an outage would fill the history
@@ -258,9 +258,9 @@ impl<'a> TaskRun<'a> {
             TaskOutput::Proposal(proposal) => {
                 let file = settings.data_path("outbox")?.join(format!("{}.json", proposal.seal()?.id));
                 self.result.outcome = Outcome::Proposed;
-                self.result.entry = Some(paths::text(&file));
+                self.result.entry = Some(paths::to_text(&file));
             }
-            TaskOutput::Note { name, .. } => self.result.note = Some(paths::text(&Wiki::new(settings)?.path(name))),
+            TaskOutput::Note { name, .. } => self.result.note = Some(paths::to_text(&Wiki::new(settings)?.path(name))),
         }
 
         if let Ok(Some(listed)) = self.reload_task()

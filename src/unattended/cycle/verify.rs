@@ -17,18 +17,18 @@ use crate::{
     config::{CHECK_TIMEOUT, Origin, PathPolicy},
     error::{Code, Error, Result},
     fleet::{
-        checks::{Gate, Outcome, Run},
+        checks::{Gate, GateOutcome, GateRun},
         doctor::Finding,
     },
     project::{
         RepoFile,
         git::Git,
-        toolchain::{Package, gate::Definition},
+        toolchain::{Package, gate::GateDefinition},
     },
     sys::{paths, store},
     unattended::tasks::{Source, Task},
     workspace::{
-        sandbox::{Attempt, Job, Policy, Sandbox},
+        sandbox::{Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
         snapshot::ProjectCopy,
     },
 };
@@ -42,28 +42,28 @@ pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
     let path_policy = PathPolicy::new(root.clone(), Vec::new(), cx.settings)?;
     let environment = AgentEnvironment::new(path_policy, Mode::Plan, &[], VERIFICATION_CACHES, cx)?;
-    let job = Job { words: vec!["true".into()], folder: &root, is_merged: true };
+    let job = ShellCommand { argv: vec!["true".into()], folder: &root, merges_output: true };
     run_sandboxed(&job, &environment, cx)?;
     Ok(())
 }
 
 /// Runs `job` in the sandbox. Returns its result, and the hosts that the sandbox stopped it from reaching.
-fn run_sandboxed(job: &Job, environment: &AgentEnvironment, cx: &Context) -> Result<(Run, Vec<String>)> {
+fn run_sandboxed(job: &ShellCommand, environment: &AgentEnvironment, cx: &Context) -> Result<(GateRun, Vec<String>)> {
     let (_, timeout_origin) = cx.settings.lookup(&CHECK_TIMEOUT.spec())?;
     let timeout =
         if timeout_origin == Origin::Default { COLD_BUILD_TIMEOUT } else { cx.settings.get(&CHECK_TIMEOUT)? };
-    let policy = Policy {
-        bounds: &environment.rights.path_policy,
+    let policy = SandboxPolicy {
+        path_policy: &environment.rights.path_policy,
         may_write_project: true,
         hosts: environment.rights.named_hosts.clone(),
         writable: Vec::new(),
     };
     match environment.state.get::<Sandbox>().run(job, &policy, cx.settings, cx.control(timeout))? {
-        Attempt::Ran(finished) => {
-            let run = Run::of_sandboxed(finished.output, &finished.blocked_hosts, &finished.set_aside);
+        SandboxOutcome::Ran(finished) => {
+            let run = GateRun::from_sandboxed(finished.output, &finished.blocked_hosts, &finished.set_aside);
             Ok((run, finished.blocked_hosts))
         }
-        Attempt::NoSandbox(why) => {
+        SandboxOutcome::NoSandbox(why) => {
             let message = format!("`chime run` needs a working sandbox, and {why}");
             Err(Error::new(Code::MissingProgram, message, "install bubblewrap, and see that `chime shell true` works"))
         }
@@ -73,9 +73,9 @@ fn run_sandboxed(job: &Job, environment: &AgentEnvironment, cx: &Context) -> Res
 impl TaskClones {
     /// Runs the project's setup command in `clone`, if it has one, and fails if that command does.
     pub(super) fn run_setup(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
-        let Some(setup) = Gate::setup(&self.project_in(clone)) else { return Ok(()) };
+        let Some(setup) = Gate::setup_command(&self.project_in(clone)) else { return Ok(()) };
         let (run, blocked_hosts) = self.run_in(&setup, clone, caches, cx)?;
-        if run.outcome != Outcome::Pass {
+        if run.outcome != GateOutcome::Pass {
             return Err(cannot_start("setup command", &setup, &run, &blocked_hosts));
         }
         Ok(())
@@ -89,12 +89,13 @@ impl TaskClones {
         clone: &ProjectCopy,
         caches: &'static str,
         cx: &Context,
-    ) -> Result<(Run, Vec<String>)> {
-        cx.events.step(&format!("Running {}", command.display()), None);
-        let job = Job { words: self.relocate(command, clone).words(), folder: &command.dir, is_merged: true };
+    ) -> Result<(GateRun, Vec<String>)> {
+        cx.events.start_step(&format!("Running {}", command.command_line()), None);
+        let job =
+            ShellCommand { argv: self.relocate(command, clone).argv(), folder: &command.dir, merges_output: true };
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
         let (run, blocked_hosts) = run_sandboxed(&job, &environment, cx)?;
-        if run.outcome != Outcome::Pass {
+        if run.outcome != GateOutcome::Pass {
             disk_full::check_failed_run(&run, cx)?;
         }
         Ok((run, blocked_hosts))
@@ -106,7 +107,7 @@ impl TaskClones {
         let path_in_clone =
             |path: &Path| path.strip_prefix(&self.original).ok().map(|relative| clone.root.join(relative));
         let relocate_word = |word: &String| match path_in_clone(word.as_ref()) {
-            Some(path) => paths::text(&path),
+            Some(path) => paths::to_text(&path),
             None => word.clone(),
         };
         let dir = path_in_clone(&command.dir).unwrap_or_else(|| command.dir.clone());
@@ -130,10 +131,10 @@ impl TaskClones {
         }
 
         let (run, blocked_hosts) = self.run_in(gate, &self.clean_clone, VERIFICATION_CACHES, cx)?;
-        if run.outcome != Outcome::Pass {
+        if run.outcome != GateOutcome::Pass {
             self.require_gate_can_start(gate, &run, &blocked_hosts, cx)?;
         }
-        cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.display(), run.outcome));
+        cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.command_line(), run.outcome));
         self.baseline = Some(run);
         Ok(true)
     }
@@ -148,9 +149,9 @@ impl TaskClones {
         };
 
         let Gate { command, dir, .. } = self.relocate(&gate, &self.clean_clone);
-        self.gate_definition = Definition::of(&command, &dir, &self.clean_clone.root);
+        self.gate_definition = GateDefinition::of(&command, &dir, &self.clean_clone.root);
         self.gate = Some(Gate { dir, ..gate });
-        if let Some(setup) = Gate::setup(&project) {
+        if let Some(setup) = Gate::setup_command(&project) {
             self.gate_definition.add(&self.relocate(&setup, &self.clean_clone).command, &setup.dir);
         }
         Ok(())
@@ -166,7 +167,7 @@ impl TaskClones {
     ) -> Result<Vec<&'a Path>> {
         let mut gate_files: Vec<&Path> =
             changed_files.iter().copied().filter(|file| self.gate_definition.includes(file)).collect();
-        let tree = self.clean_repo(cx).patched(patch, &gate_files)?;
+        let tree = self.clean_repo(cx).patched_tree(patch, &gate_files)?;
         self.reset_files(&self.clean_clone, &tree, cx)?;
 
         for file in changed_files {
@@ -182,7 +183,7 @@ impl TaskClones {
     fn restore_scripts(&self, file: &Path, tree: &str, cx: &Context) -> Result<bool> {
         let git = self.clean_repo(cx);
         let read_manifest = |tree: &str| -> Result<Option<Value>> {
-            Ok(git.file(tree, file)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+            Ok(git.read_file(tree, file)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
         };
         let old = read_manifest("HEAD")?;
         let new = read_manifest(tree)?;
@@ -200,13 +201,13 @@ impl TaskClones {
 
         let mut manifest = new.filter(Value::is_object).unwrap_or(old);
         manifest["scripts"] = old_scripts.unwrap_or_else(|| serde_json::json!({}));
-        store::publish(&path, format!("{manifest:#}\n").as_bytes())?;
+        store::write_public(&path, format!("{manifest:#}\n").as_bytes())?;
         Ok(true)
     }
 
     /// Resets the clean clone to HEAD plus all of `patch`, including its changes to the gate.
     pub fn apply_whole_patch(&self, patch: &str, cx: &Context) -> Result<()> {
-        let tree = self.clean_repo(cx).patched(patch, &[])?;
+        let tree = self.clean_repo(cx).patched_tree(patch, &[])?;
         self.reset_files(&self.clean_clone, &tree, cx)
     }
 
@@ -219,16 +220,21 @@ impl TaskClones {
     /// returns `None` if both pass or there is no gate.
     pub fn gate_failure(&self, cx: &Context) -> Result<Option<String>> {
         let Some(gate) = &self.gate else { return Ok(None) };
-        let setup = Gate::setup(&self.project_in(&self.clean_clone));
+        let setup = Gate::setup_command(&self.project_in(&self.clean_clone));
         for command in setup.iter().chain([gate]) {
             let (run, _) = self.run_in(command, &self.clean_clone, VERIFICATION_CACHES, cx)?;
-            if run.outcome != Outcome::Pass {
+            if run.outcome != GateOutcome::Pass {
                 let is_same_as_head = self
                     .baseline
                     .as_ref()
                     .is_some_and(|baseline| baseline.outcome == run.outcome && baseline.tail == run.tail);
                 let note = if is_same_as_head { ", just as on HEAD" } else { "" };
-                return Ok(Some(format!("`{}`: {}{note}\n{}", command.display(), run.outcome, run.tail.join("\n"))));
+                return Ok(Some(format!(
+                    "`{}`: {}{note}\n{}",
+                    command.command_line(),
+                    run.outcome,
+                    run.tail.join("\n")
+                )));
             }
         }
         Ok(None)

@@ -59,7 +59,7 @@ fn is_same_model(left: &str, right: &str) -> bool {
 /// other's. Fails if there are too few.
 pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
     let settings = cx.settings;
-    let setup = ModelSetup::ready_to_code(author_flags.clone(), cx)?;
+    let setup = ModelSetup::resolve_for_coding(author_flags.clone(), cx)?;
     let wanted = settings.get(&WITNESSES)?;
     let author_backend = &setup.backend.name;
     let candidates = candidates(author_backend, cx)?;
@@ -72,12 +72,12 @@ pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
             break;
         }
         let backend = Backend::choose(Some(&candidate.backend), settings)?;
-        let tiers = Tiers { backend: &backend, settings, only: candidate.model.as_deref() };
+        let tiers = Tiers { backend: &backend, settings, model_override: candidate.model.as_deref() };
         // A model that is set in a variable is meant for the author's provider, so other providers use their defaults.
         let mut models = if candidate.backend == *author_backend || candidate.model.is_some() {
             tiers.candidates(candidate.tier, &setup.models).unwrap_or_default()
         } else {
-            tiers.usual(candidate.tier)
+            tiers.provider_defaults(candidate.tier)
         };
 
         let is_taken = |model: &String| taken.iter().any(|other| is_same_model(model, other));
@@ -104,14 +104,14 @@ pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
 fn candidates(author_backend: &str, cx: &Context) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for name in cx.settings.get(&WITNESS_MODELS)? {
-        let (backend, model) = Backend::with_model(&name, Some(author_backend), cx.settings)?;
+        let (backend, model) = Backend::parse_backend_and_model(&name, Some(author_backend), cx.settings)?;
         candidates.push(Candidate { backend, model, tier: Tier::Balanced });
     }
     if !candidates.is_empty() {
         return Ok(candidates);
     }
 
-    let mut other_backends = Backend::configured(cx.settings)?;
+    let mut other_backends = Backend::ready_names(cx.settings)?;
     other_backends.retain(|backend| backend != author_backend);
     for backends in [other_backends, vec![author_backend.to_owned()]] {
         for tier in [Tier::Balanced, Tier::Strong, Tier::Cheap] {
@@ -134,7 +134,7 @@ pub fn review(
     let mut approvals: Vec<String> = Vec::new();
     for Witness { backend, models } in witnesses {
         let environment = clones.environment(clone, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
-        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.named("reviewer")?;
+        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("reviewer")?;
         let mut flags = author.flags.clone();
         flags.backend = Some(backend.clone());
         flags.model = Some(models.join(","));

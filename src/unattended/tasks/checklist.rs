@@ -12,7 +12,7 @@ use super::{
     Task, TaskDraft,
     task::{has_tags, split_off_id, unparsed_tag},
 };
-use crate::sys::markdown::{self, Block};
+use crate::sys::markdown::{self, BlockKind};
 
 /// The start of a task: an indent, a bullet or a number, and a checkbox.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\s*)(?:[-*+]|\d+[.)])\s*\[(\s?|[xX])\](?:\s+|$)"));
@@ -45,12 +45,12 @@ pub struct Checklist {
 
 impl Checklist {
     pub fn parse(lines: &[String]) -> Self {
-        let blocks = markdown::blocks(lines);
+        let blocks = markdown::block_of_each_line(lines);
         let mut list = Self::default();
         let mut index = 0;
         while let Some(line) = lines.get(index) {
             // A line with an id was a task when chime last wrote the list, so its indent does not make it code.
-            let block = blocks[index].filter(|block| *block != Block::Indented || split_off_id(line).1.is_none());
+            let block = blocks[index].filter(|block| *block != BlockKind::Indented || split_off_id(line).1.is_none());
             if block.is_none()
                 && let Some(item) = Item::parse(index, lines)
             {
@@ -94,14 +94,14 @@ impl Checklist {
     }
 
     /// Warns about a line that is not a task, if the user probably meant it as one.
-    fn warn_if_task_like(&mut self, index: usize, line: &str, block: Option<Block>) {
+    fn warn_if_task_like(&mut self, index: usize, line: &str, block: Option<BlockKind>) {
         let has_box = OPEN_BOX.is_match(line);
         let is_tagged = has_tags(line) && !TICKED_BOX.is_match(line);
         match block {
-            Some(Block::Unclosed) if has_box && is_tagged => {
+            Some(BlockKind::Unclosed) if has_box && is_tagged => {
                 self.warn(index, "is in a code block or a comment that is never closed");
             }
-            Some(Block::Indented) if has_box => {
+            Some(BlockKind::Indented) if has_box => {
                 self.warn(index, "is indented by four spaces, which makes it code and no task");
             }
             // The heading that chime writes shows the tags in backticks, and must not cause a warning.

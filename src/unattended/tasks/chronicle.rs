@@ -13,7 +13,7 @@ use super::{ResultId, result::TaskResult};
 use crate::{
     config::Settings,
     error::{Error, Result},
-    sys::{store, text::printable, words::first_line},
+    sys::{store, text::escape_unprintable, words::first_line},
 };
 
 /// An upper bound on the size of one result's section. It limits how much of the file is searched for markers.
@@ -69,7 +69,7 @@ fn section(result: &TaskResult) -> String {
         ("denied", (!denied.is_empty()).then_some(denied)),
     ];
 
-    let time = result.ended_at.to_the_second();
+    let time = result.ended_at.format_seconds();
     let title = one_line(&result.draft.title());
     let mut section = format!("## {time} {}: {title}\n\n", result.outcome);
     for (name, value) in fields {
@@ -83,5 +83,5 @@ fn section(result: &TaskResult) -> String {
 
 /// Reduces `text` to one printable line, and defuses any `<!--` so that it does not look like a marker.
 fn one_line(text: &str) -> String {
-    printable(&first_line(text, 300)).replace("<!--", "<!-")
+    escape_unprintable(&first_line(text, 300)).replace("<!--", "<!-")
 }

@@ -40,10 +40,12 @@ impl Heartbeat {
     /// Replaces the file. `tasks` is a summary of the cycle's outcomes.
     pub fn write(&self, tasks: &str, cost: Usd, settings: &Settings) -> Result<()> {
         let Self { cycle, time, every_seconds, problem } = self;
-        let problem =
-            problem.as_ref().map(|problem| format!("- problem: {}\n", text::printable(problem))).unwrap_or_default();
+        let problem = problem
+            .as_ref()
+            .map(|problem| format!("- problem: {}\n", text::escape_unprintable(problem)))
+            .unwrap_or_default();
         let every = every_seconds.map(|seconds| format!("- every: {seconds}s\n")).unwrap_or_default();
-        let time = time.to_the_second();
+        let time = time.format_seconds();
         let text = format!(
             "# Heartbeat\n\n- cycle: {cycle}\n- time: {time}\n{every}- tasks: {tasks}\n- cost: {cost}\n{problem}"
         );

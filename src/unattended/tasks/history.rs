@@ -80,73 +80,73 @@ pub struct History {
 impl History {
     /// Opens the database, creating the file if it does not exist.
     pub fn create(settings: &Settings) -> Result<Self> {
-        Ok(Self { store: JsonStore::create(super::file("mind.db", settings)?, MIGRATIONS)? })
+        Ok(Self { store: JsonStore::open_or_create(super::file("mind.db", settings)?, MIGRATIONS)? })
     }
 
     /// Opens the database without creating it. If there is no file, the history is empty and changes are not saved.
     pub fn open(settings: &Settings) -> Result<Self> {
-        Ok(Self { store: JsonStore::open(super::file("mind.db", settings)?, MIGRATIONS)? })
+        Ok(Self { store: JsonStore::open_or_empty(super::file("mind.db", settings)?, MIGRATIONS)? })
     }
 
     /// Returns the number of the latest cycle, or 0 if there has been none.
     pub fn last_cycle(&self) -> Result<u32> {
-        let rows = self.store.rows::<(u32,)>("SELECT coalesce(max(id), 0) FROM cycles", [])?;
+        let rows = self.store.query_rows::<(u32,)>("SELECT coalesce(max(id), 0) FROM cycles", [])?;
         Ok(rows.first().map_or(0, |row| row.0))
     }
 
     /// Records that `cycle` is in `phase`, so that a later cycle can report where it was killed.
     pub fn enter_phase(&self, cycle: CycleId, phase: &str, now: Time) -> Result<()> {
         let sql = "INSERT INTO cycles (id, at, phase) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET phase = ?3";
-        self.store.run(sql, params![cycle.0, now.unix_seconds(), phase])?;
+        self.store.execute(sql, params![cycle.0, now.unix_seconds(), phase])?;
         Ok(())
     }
 
     /// Saves a cycle's metrics, and deletes the oldest cycles beyond the limit.
     pub fn save_metrics(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
-        self.store.at_once(|store| {
-            store.run("UPDATE cycles SET figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])?;
-            store.run("DELETE FROM cycles WHERE id <= ?1", [cycle.0.saturating_sub(MAX_STORED_CYCLES)])?;
+        self.store.in_transaction(|store| {
+            store.execute("UPDATE cycles SET figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])?;
+            store.execute("DELETE FROM cycles WHERE id <= ?1", [cycle.0.saturating_sub(MAX_STORED_CYCLES)])?;
             Ok(())
         })
     }
 
     pub fn finish_cycle(&self, cycle: CycleId) -> Result<()> {
-        self.store.run("UPDATE cycles SET phase = NULL WHERE id = ?1", [cycle.0])?;
+        self.store.execute("UPDATE cycles SET phase = NULL WHERE id = ?1", [cycle.0])?;
         Ok(())
     }
 
     /// Returns each unfinished cycle with the phase that it is in, or was killed in.
     pub fn unfinished_cycles(&self) -> Result<Vec<(CycleId, String)>> {
-        let rows = self.store.rows("SELECT id, phase FROM cycles WHERE phase IS NOT NULL ORDER BY id", [])?;
+        let rows = self.store.query_rows("SELECT id, phase FROM cycles WHERE phase IS NOT NULL ORDER BY id", [])?;
         Ok(rows.into_iter().map(|(id, phase): (u32, String)| (Id(id), phase)).collect())
     }
 
     /// Records `now` for each task that has not been seen before, so that every task has an age.
     pub fn record_first_seen<'a>(&self, tasks: impl IntoIterator<Item = &'a Task>, now: Time) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO tasks (id, first_seen) VALUES (?1, ?2)";
-        self.store.at_once(|store| {
+        self.store.in_transaction(|store| {
             for task in tasks {
-                store.run(sql, params![task.id, now.unix_seconds()])?;
+                store.execute(sql, params![task.id, now.unix_seconds()])?;
             }
             Ok(())
         })
     }
 
     pub fn first_seen(&self, task_id: &str) -> Result<Option<Time>> {
-        let rows = self.store.rows("SELECT first_seen FROM tasks WHERE id = ?1", [task_id])?;
+        let rows = self.store.query_rows("SELECT first_seen FROM tasks WHERE id = ?1", [task_id])?;
         Ok(rows.first().map(|(seconds,): &(i64,)| Time::from_unix(*seconds)))
     }
 
     /// Returns how often the task has succeeded or been cleared. Only the attempts of the current epoch count.
     fn epoch(&self, task_id: &str) -> Result<u32> {
-        let rows = self.store.rows::<(u32,)>("SELECT epoch FROM tasks WHERE id = ?1", [task_id])?;
+        let rows = self.store.query_rows::<(u32,)>("SELECT epoch FROM tasks WHERE id = ?1", [task_id])?;
         Ok(rows.first().map_or(0, |row| row.0))
     }
 
     /// Returns the ended attempts that match an SQL condition, oldest first.
     fn attempts_where(&self, condition: &str, values: impl Params) -> Result<Vec<Attempt>> {
         let query = format!("SELECT id, record FROM attempts WHERE NOT is_open AND {condition} ORDER BY id");
-        let rows = self.store.records::<'A', _>(&query, values)?;
+        let rows = self.store.query_records::<'A', _>(&query, values)?;
         Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
     }
 
@@ -171,7 +171,7 @@ impl History {
     pub fn past_failures(&self) -> Result<Vec<PastFailure>> {
         let query = "SELECT task, lesson, record FROM attempts WHERE lesson IS NOT NULL ORDER BY id DESC LIMIT ?1";
         let mut failures = Vec::new();
-        for (task_id, text, record) in self.store.rows::<(String, String, String)>(query, [MAX_RECENT_ROWS])? {
+        for (task_id, text, record) in self.store.query_rows::<(String, String, String)>(query, [MAX_RECENT_ROWS])? {
             let attempt: Attempt = self.store.decode(&record)?;
             failures.push(PastFailure { task_id, text, tier: attempt.tier });
         }
@@ -180,9 +180,9 @@ impl History {
 
     /// Resets a task, so that its failures and its spending so far stop counting.
     pub fn clear(&self, task_id: &str) -> Result<()> {
-        self.store.at_once(|store| {
-            store.run("UPDATE attempts SET lesson = NULL WHERE task = ?1", [task_id])?;
-            store.run("UPDATE tasks SET epoch = epoch + 1 WHERE id = ?1", [task_id])?;
+        self.store.in_transaction(|store| {
+            store.execute("UPDATE attempts SET lesson = NULL WHERE task = ?1", [task_id])?;
+            store.execute("UPDATE tasks SET epoch = epoch + 1 WHERE id = ?1", [task_id])?;
             Ok(())
         })
     }
@@ -196,8 +196,9 @@ impl History {
 
     /// Returns each attempt that was begun and not ended, with the id of its task.
     pub fn open_attempts(&self) -> Result<Vec<(AttemptId, String, Attempt)>> {
-        let rows =
-            self.store.rows::<(u32, String, String)>("SELECT id, task, record FROM attempts WHERE is_open", [])?;
+        let rows = self
+            .store
+            .query_rows::<(u32, String, String)>("SELECT id, task, record FROM attempts WHERE is_open", [])?;
         rows.into_iter().map(|(id, task_id, record)| Ok((Id(id), task_id, self.store.decode(&record)?))).collect()
     }
 
@@ -205,12 +206,12 @@ impl History {
     pub fn end_attempt(&self, id: AttemptId, attempt: &Attempt, task_text: &str) -> Result<()> {
         let failed_text = attempt.failure.is_some_and(Failure::is_model_failure).then_some(task_text);
         let sql = "UPDATE attempts SET is_open = 0, lesson = ?2, record = ?3 WHERE id = ?1";
-        self.store.run(sql, params![id.0, failed_text, encode(attempt)?])?;
+        self.store.execute(sql, params![id.0, failed_text, encode(attempt)?])?;
         Ok(())
     }
 
     pub fn delete_attempt(&self, id: AttemptId) -> Result<()> {
-        self.store.run("DELETE FROM attempts WHERE id = ?1", [id.0])?;
+        self.store.execute("DELETE FROM attempts WHERE id = ?1", [id.0])?;
         Ok(())
     }
 
@@ -222,7 +223,7 @@ impl History {
         output: Option<&TaskOutput>,
         open_attempt: Option<AttemptId>,
     ) -> Result<()> {
-        self.store.at_once(|store| {
+        self.store.in_transaction(|store| {
             if let Some(id) = open_attempt
                 && let Some(attempt) = result.attempts.last()
             {
@@ -231,35 +232,36 @@ impl History {
 
             let is_success = result.outcome.is_success();
             let output = output.map(encode).transpose()?;
-            store.run("UPDATE tasks SET epoch = epoch + ?2 WHERE id = ?1", params![result.id, is_success])?;
+            store.execute("UPDATE tasks SET epoch = epoch + ?2 WHERE id = ?1", params![result.id, is_success])?;
             let sql = "INSERT INTO results (task, at, is_success, record, product) VALUES (?1, ?2, ?3, ?4, ?5)";
             let ended_at = result.ended_at.unix_seconds();
-            store.run(sql, params![result.id, ended_at, is_success, encode(result)?, output])?;
+            store.execute(sql, params![result.id, ended_at, is_success, encode(result)?, output])?;
             Ok(())
         })
     }
 
     /// Returns the results that are stored, but are not yet both written to the chronicle and published.
     pub fn unsettled_results(&self) -> Result<Vec<(ResultId, TaskResult)>> {
-        self.store.records("SELECT id, record FROM results WHERE NOT is_settled ORDER BY id", [])
+        self.store.query_records("SELECT id, record FROM results WHERE NOT is_settled ORDER BY id", [])
     }
 
     /// Returns the proposal or note that an unsettled result has to publish, if any.
     pub fn output(&self, id: ResultId) -> Result<Option<TaskOutput>> {
         let query = "SELECT id, product FROM results WHERE id = ?1 AND product IS NOT NULL";
-        Ok(self.store.records::<'R', _>(query, [id.0])?.pop().map(|(_, output)| output))
+        Ok(self.store.query_records::<'R', _>(query, [id.0])?.pop().map(|(_, output)| output))
     }
 
     /// Marks a result as written and published, updates its record, and drops its stored output.
     pub fn settle(&self, id: ResultId, result: &TaskResult) -> Result<()> {
         let sql = "UPDATE results SET is_settled = 1, product = NULL, record = ?2 WHERE id = ?1";
-        self.store.run(sql, params![id.0, encode(result)?])?;
+        self.store.execute(sql, params![id.0, encode(result)?])?;
         Ok(())
     }
 
     /// Returns the results that `clauses` selects, which is the SQL that follows `WHERE`.
     fn results_where(&self, clauses: &str, values: impl Params) -> Result<Vec<TaskResult>> {
-        let rows = self.store.records::<'R', _>(&format!("SELECT id, record FROM results WHERE {clauses}"), values)?;
+        let rows =
+            self.store.query_records::<'R', _>(&format!("SELECT id, record FROM results WHERE {clauses}"), values)?;
         Ok(rows.into_iter().map(|(_, result)| result).collect())
     }
 
@@ -287,16 +289,16 @@ impl History {
     pub fn set_schedule(&self, scheduler: &str, every_seconds: Option<u32>, now: Time) -> Result<()> {
         if let Some(seconds) = every_seconds {
             let sql = "REPLACE INTO schedules VALUES (?1, ?2, ?3)";
-            self.store.run(sql, params![scheduler, now.unix_seconds(), seconds])?;
+            self.store.execute(sql, params![scheduler, now.unix_seconds(), seconds])?;
         } else {
-            self.store.run("DELETE FROM schedules WHERE scheduler = ?1", [scheduler])?;
+            self.store.execute("DELETE FROM schedules WHERE scheduler = ?1", [scheduler])?;
         }
         Ok(())
     }
 
     /// Returns when the most frequent schedule was installed, and its interval in seconds.
     pub fn shortest_schedule(&self) -> Result<Option<(Time, i64)>> {
-        let rows = self.store.rows("SELECT at, seconds FROM schedules ORDER BY seconds LIMIT 1", [])?;
+        let rows = self.store.query_rows("SELECT at, seconds FROM schedules ORDER BY seconds LIMIT 1", [])?;
         Ok(rows.first().map(|(installed_at, seconds): &(i64, i64)| (Time::from_unix(*installed_at), *seconds)))
     }
 }

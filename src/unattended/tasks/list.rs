@@ -16,7 +16,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     project::Registry,
-    sys::{cancel::Cancel, clock, notes_file::NotesFile, paths, stamp::Stamp, store::Locked, text},
+    sys::{cancel::Cancel, clock, file_stamp::FileStamp, notes_file::NotesFile, paths, store::LockedFile, text},
 };
 
 const HEADING: &str = "# Inbox\n\nThe tasks of `chime run`. End each with `(project: NAME)` or `(research)`.\n\n";
@@ -31,15 +31,15 @@ pub struct TaskList {
     by_id: HashMap<String, usize>,
     warnings: Vec<String>,
     /// The file's stamp when it was read. It is `None` unless any later change is certain to alter the stamp.
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
 }
 
 impl TaskList {
     /// Reads the list without locking it, and marks each open task whose project does not exist.
     pub fn read(settings: &Settings) -> Result<Self> {
         let path = super::file("INBOX.md", settings)?;
-        let now_ns = clock::system_ns();
-        let stamp = current_stamp(&path).filter(|stamp| stamp.was_settled_at(now_ns));
+        let now_ns = clock::system_time_ns();
+        let stamp = current_stamp(&path).filter(|stamp| stamp.is_older_than(now_ns));
         let file = NotesFile::read(&path)?.unwrap_or_default();
         let mut list = Self { stamp, ..Self::parse(path, &file.text) };
 
@@ -76,7 +76,7 @@ impl TaskList {
     /// Each open task's id is also written into its line, so that the id survives a rewording.
     pub fn edit<T>(settings: &Settings, cancel: &Cancel, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let path = super::file("INBOX.md", settings)?;
-        let lock = Locked::acquire(&path, cancel)?;
+        let lock = LockedFile::acquire(&path, cancel)?;
         let file = NotesFile::read(&path)?.unwrap_or_default();
         let mut list = Self::parse(path, &file.text);
         list.write_ids();
@@ -223,6 +223,6 @@ impl TaskList {
     }
 }
 
-fn current_stamp(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().map(|metadata| Stamp::of(&metadata))
+fn current_stamp(path: &Path) -> Option<FileStamp> {
+    path.metadata().ok().map(|metadata| FileStamp::of(&metadata))
 }

@@ -72,7 +72,7 @@ impl Change {
         match self {
             Self::Task { task } => format!("add a task: {}", task.title()),
             Self::Split { of, parts, .. } => format!("split in {}: {}", parts.len(), words::first_line(of, 70)),
-            Self::Setting { key, value } => format!("set {key} to {}", words::shortened(&redact::urls(value), 70)),
+            Self::Setting { key, value } => format!("set {key} to {}", words::ellipsize(&redact::urls(value), 70)),
         }
     }
 
@@ -117,12 +117,12 @@ impl History {
     /// Returns the pending mutations, or all of them, oldest first.
     pub fn mutations(&self, only_pending: bool) -> Result<Vec<(MutationId, Mutation)>> {
         let condition = if only_pending { "is_pending" } else { "1" };
-        self.store.records(&format!("SELECT id, record FROM mutations WHERE {condition} ORDER BY id"), [])
+        self.store.query_records(&format!("SELECT id, record FROM mutations WHERE {condition} ORDER BY id"), [])
     }
 
     pub fn mutation(&self, id: MutationId) -> Result<Mutation> {
         let unknown = || Error::new(Code::UnknownMutation, format!("there is no {id}"), "see `chime mutations list`");
-        let found = self.store.records::<'Q', _>("SELECT id, record FROM mutations WHERE id = ?1", [id.0])?.pop();
+        let found = self.store.query_records::<'Q', _>("SELECT id, record FROM mutations WHERE id = ?1", [id.0])?.pop();
         found.map(|(_, mutation)| mutation).ok_or_else(unknown)
     }
 
@@ -134,7 +134,7 @@ impl History {
         from: &str,
         now: Time,
     ) -> Result<(MutationId, Mutation)> {
-        self.store.at_once(|store| {
+        self.store.in_transaction(|store| {
             let pending = self.mutations(true)?;
             if let Some(same) = pending.iter().find(|(_, mutation)| mutation.change == change) {
                 return Ok(same.clone());
@@ -164,7 +164,7 @@ impl History {
         decide: impl FnOnce(&mut Mutation) -> Result<State>,
         now: Time,
     ) -> Result<Mutation> {
-        self.store.at_once(|store| {
+        self.store.in_transaction(|store| {
             let mut mutation = self.mutation(id)?;
             if mutation.state != State::Pending {
                 let hint = "only a pending one can be decided; see `chime mutations list`";
@@ -172,7 +172,7 @@ impl History {
             }
             mutation.state = decide(&mut mutation)?;
             mutation.decided_at = Some(now);
-            store.run(
+            store.execute(
                 "UPDATE mutations SET is_pending = 0, record = ?2 WHERE id = ?1",
                 params![id.0, encode(&mutation)?],
             )?;
@@ -183,7 +183,7 @@ impl History {
     /// Applies a pending mutation and marks it as approved.
     pub fn approve(&self, id: MutationId, settings: &Settings, cancel: &Cancel, now: Time) -> Result<Mutation> {
         let apply = |mutation: &mut Mutation| {
-            let salt = format!("{id}/{}", mutation.created_at.with_millis());
+            let salt = format!("{id}/{}", mutation.created_at.format_millis());
             mutation.tasks = mutation.change.apply(&salt, settings, cancel)?;
             Ok(State::Approved)
         };

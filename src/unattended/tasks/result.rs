@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{TaskDraft, attempt::Attempt};
 use crate::{
     error::{Error, Result},
-    exchange::ledger::{Content, Sealed},
+    exchange::ledger::{EntryContent, SealedEntry},
     llm::spend::Usd,
     sys::{clock::Time, shell::quote, words::display_as_json},
 };
@@ -85,10 +85,10 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    pub fn seal(&self) -> Result<Sealed> {
+    pub fn seal(&self) -> Result<SealedEntry> {
         let Self { to, title, rationale, files, diff, created_at } = self.clone();
-        let content = Content::Proposal { title, rationale, target_files: files, suggested_diff: diff };
-        Sealed::new(AUTHOR.to_owned(), to, content, created_at)
+        let content = EntryContent::Proposal { title, rationale, target_files: files, suggested_diff: diff };
+        SealedEntry::new(AUTHOR.to_owned(), to, content, created_at)
     }
 }
 

@@ -38,7 +38,7 @@ pub fn refresh(settings: &Settings) -> Result<usize> {
                 wiki.read(name).map(|page| page.title()).unwrap_or_default()
             }
         };
-        new_text += &format!("- {}{SEPARATOR}{title}\n", text::printable(name));
+        new_text += &format!("- {}{SEPARATOR}{title}\n", text::escape_unprintable(name));
     }
 
     // Rewriting an unchanged list updates its modification time, so that the same pages are not read again.

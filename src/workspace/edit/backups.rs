@@ -15,7 +15,7 @@ use crate::{
     sys::{
         cancel::Cancel,
         paths,
-        store::{self, Locked},
+        store::{self, LockedFile},
         words,
     },
 };
@@ -77,7 +77,7 @@ impl Backup {
 pub struct Backups {
     edited_path: String,
     folder: PathBuf,
-    _lock: Locked,
+    _lock: LockedFile,
 }
 
 fn hash(bytes: &[u8]) -> String {
@@ -89,15 +89,15 @@ impl Backups {
     pub fn lock(path: &Path, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let edits_folder = settings.data_path("edits")?;
         store::prune_unused(&edits_folder, RETENTION, |_| true);
-        let folder = edits_folder.join(paths::key(path));
-        let lock = Locked::acquire(&folder.join("edit"), cancel)?;
-        Ok(Self { edited_path: paths::text(path), folder, _lock: lock })
+        let folder = edits_folder.join(paths::storage_key(path));
+        let lock = LockedFile::acquire(&folder.join("edit"), cancel)?;
+        Ok(Self { edited_path: paths::to_text(path), folder, _lock: lock })
     }
 
     /// Returns the backups' sequence numbers, oldest first.
     fn numbers(&self) -> Result<Vec<u64>> {
-        let files = paths::list(&self.folder)?;
-        let mut numbers: Vec<u64> = files.iter().filter_map(|file| paths::name(file).parse().ok()).collect();
+        let files = paths::sorted_children(&self.folder)?;
+        let mut numbers: Vec<u64> = files.iter().filter_map(|file| paths::file_name(file).parse().ok()).collect();
         numbers.sort_unstable();
         Ok(numbers)
     }

@@ -61,13 +61,13 @@ impl Document {
         let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
         // A search reads many binary files, and detecting their encoding would be slow and useless.
         if !has_byte_order_mark && memchr::memchr(0, bytes).is_some() {
-            return Err(text::HAS_NUL);
+            return Err(text::HAS_NUL_REASON);
         }
 
         let decoded = text::decode(bytes);
         let body = if decoded.is_unicode() { decoded.text.as_bytes() } else { bytes };
         if memchr::memchr(0, body).is_some() {
-            return Err(text::HAS_NUL);
+            return Err(text::HAS_NUL_REASON);
         }
         if memchr::memchr2_iter(b'\n', b'\r', body).count() > 2 * MAX_LINES
             || memchr::memchr_iter(b'\n', body).count() > MAX_LINES

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     error::{Code, Error, Result},
-    sys::{drafts::Drafts, text},
+    sys::{atomic_write::AtomicWriter, text},
 };
 
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -17,7 +17,7 @@ pub const MAX_BYTES: u64 = 64 << 20;
 /// Reads a regular file of at most `MAX_BYTES`. Returns `None` if the file does not exist.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     let refuse = |reason: &str, hint| Err(Error::new(Code::BadFile, format!("{} {reason}", path.display()), hint));
-    match text::read_regular(path, MAX_BYTES) {
+    match text::read_regular_file(path, MAX_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 /// keeps its mode, and also its owner if the system allows that.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let drafts = Drafts::in_folders([folder])?;
+    let drafts = AtomicWriter::in_folders([folder])?;
     let existing = path.metadata().ok();
     let keep_mode_and_owner = |draft: &File| {
         let Some(existing) = &existing else { return Ok(()) };

@@ -80,14 +80,14 @@ impl ReadTracker {
     }
 
     /// Starts the agent's next message. Every line that has been shown so far counts as seen from here on.
-    pub fn next_message(&self) {
+    pub fn start_next_message(&self) {
         for view in self.views.lock().values_mut().filter(|view| view.is_in_use) {
             view.start_next_message();
         }
     }
 
     /// Forgets everything that the agent has been shown.
-    pub fn forget(&self) {
+    pub fn clear(&self) {
         self.views.lock().clear();
     }
 }

@@ -22,14 +22,14 @@ impl Globs {
         };
         let mut builder = OverrideBuilder::new(".");
         for glob in globs {
-            builder.add(&names::as_typed(glob.trim_start_matches("./"))).map_err(bad_glob)?;
+            builder.add(&names::fold_lookalikes(glob.trim_start_matches("./"))).map_err(bad_glob)?;
         }
         builder.build().map(Self).map_err(bad_glob)
     }
 
     /// Returns whether `path` passes the filter. `path` is relative to the folder that is searched.
     pub fn allows(&self, path: &Path) -> bool {
-        self.0.is_empty() || !self.0.matched(names::as_typed(path), false).is_ignore()
+        self.0.is_empty() || !self.0.matched(names::fold_lookalikes(path), false).is_ignore()
     }
 }
 
@@ -57,13 +57,14 @@ impl Pattern {
             Ok(metadata) if !metadata.is_file() => return Err(SkipReason::Binary),
             _ => {}
         }
-        let bytes = text::read_regular(path, file::MAX_BYTES).map_err(|cause| match cause.kind() {
+        let bytes = text::read_regular_file(path, file::MAX_BYTES).map_err(|cause| match cause.kind() {
             io::ErrorKind::FileTooLarge => SkipReason::TooLarge,
             _ => SkipReason::Unreadable,
         })?;
         let parse = || {
-            Document::parse(&bytes)
-                .map_err(|reason| if reason == text::HAS_NUL { SkipReason::Binary } else { SkipReason::TooLarge })
+            Document::parse(&bytes).map_err(|reason| {
+                if reason == text::HAS_NUL_REASON { SkipReason::Binary } else { SkipReason::TooLarge }
+            })
         };
 
         // Most files are UTF-8 with `\n` endings. Those are searched as they are, and parsed only if they match.

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::{
     error::{Error, Result},
-    project::git::{self, IgnoreSettings, Rules},
+    project::git::{self, IgnoreRules, IgnoreSettings},
     sys::cancel::Cancel,
 };
 
@@ -58,7 +58,7 @@ pub struct Walk<'a> {
 #[derive(Clone, Copy)]
 struct FolderRules<'a> {
     /// The rules from each of `IGNORE_FILES`.
-    ripgrep: &'a [Rules<'a>; 2],
+    ripgrep: &'a [IgnoreRules<'a>; 2],
     /// Git's rules, or `None` above the folder at which they start.
     git: Option<GitRules<'a>>,
 }
@@ -66,7 +66,7 @@ struct FolderRules<'a> {
 #[derive(Clone, Copy)]
 struct GitRules<'a> {
     root: &'a Path,
-    rules: &'a Rules<'a>,
+    rules: &'a IgnoreRules<'a>,
     /// A test of whether git tracks a path. With a final slash, it tests for any tracked file under that path.
     is_tracked: &'a dyn Fn(&[u8]) -> bool,
     /// Whether the folder itself is ignored, and was entered only for the tracked files in it.
@@ -90,7 +90,7 @@ impl Walk<'_> {
         self.start.read_dir().map_err(|cause| Error::io("read", self.start, &cause))?;
 
         let root = Path::new("/");
-        let ripgrep = &IGNORE_FILES.map(|name| Rules::of_other_tool(root, name));
+        let ripgrep = &IGNORE_FILES.map(|name| IgnoreRules::of_other_tool(root, name));
         self.visit(root, self.git_rules_root(), FolderRules { ripgrep, git: None }, &mut found)?;
         found.files.sort();
         Ok(found)
@@ -112,7 +112,7 @@ impl Walk<'_> {
             return self.list(folder, git_root, rules, found);
         }
 
-        let repository_rules = Rules::as_git(folder, &IgnoreSettings::read(folder, self.cancel));
+        let repository_rules = IgnoreRules::as_git(folder, &IgnoreSettings::read(folder, self.cancel));
         let tracked = LazyCell::new(|| git::tracked_paths(folder));
         let is_tracked = &|path: &[u8]| {
             let next = tracked.get(tracked.partition_point(|file| file.as_slice() < path));
@@ -182,13 +182,14 @@ impl FolderRules<'_> {
     /// Returns whether ripgrep's ignore files exclude `path`, or `None` if none of their patterns matches it.
     fn ripgrep_ignores(&self, path: &Path, is_folder: bool) -> Option<bool> {
         let from_root = relative_bytes(Path::new("/"), path, false);
-        self.ripgrep.iter().find_map(|rules| rules.verdict(&from_root, is_folder).flatten())
+        self.ripgrep.iter().find_map(|rules| rules.match_child(&from_root, is_folder).flatten())
     }
 }
 
 impl GitRules<'_> {
     fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        self.is_folder_ignored || self.rules.ignore(&relative_bytes(self.root, path, false), is_folder) == Some(true)
+        self.is_folder_ignored
+            || self.rules.ignores_child(&relative_bytes(self.root, path, false), is_folder) == Some(true)
     }
 
     /// Returns whether git tracks this file, or any file under this folder.

@@ -12,7 +12,7 @@ use std::{
 use super::{
     caches::Overlay,
     environment,
-    job::{Attempt, CommandOutput, Job},
+    job::{CommandOutput, SandboxOutcome, ShellCommand},
     policy::Layout,
     proxy,
 };
@@ -43,9 +43,9 @@ enum Mount<'a> {
 /// Mount points, each with what is mounted there.
 type Mounts<'a> = Vec<(&'a Path, Mount<'a>)>;
 
-pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> {
-    if env::on_path("bwrap").next().is_none() {
-        return Ok(Attempt::NoSandbox("bubblewrap is not installed".to_owned()));
+pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<SandboxOutcome> {
+    if env::find_on_path("bwrap").next().is_none() {
+        return Ok(SandboxOutcome::NoSandbox("bubblewrap is not installed".to_owned()));
     }
     let start_error = |cause| Error::io("start", "the sandbox".as_ref(), &cause);
     // chime's helper inside the sandbox opens the proxy's listener there, and sends it back over this socket.
@@ -54,10 +54,10 @@ pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> 
         .process("bwrap", control)
         .without_env(&environment::withheld_names())
         .stdin(sandbox_socket.into())
-        .args(arguments(job, layout, &env::own_program()?))
-        .args(&job.words);
+        .args(arguments(job, layout, &env::stable_executable()?))
+        .args(&job.argv);
 
-    let wait_for_listener = || sandbox_init::listener(&our_socket);
+    let wait_for_listener = || sandbox_init::receive_listener(&our_socket);
     let (output, blocked_hosts) =
         proxy::serve_during(&layout.policy.hosts, wait_for_listener, || process.run(control.cancel))
             .map_err(start_error)?;
@@ -65,14 +65,18 @@ pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> 
 
     // If bubblewrap exited and no listener arrived, the helper never ran, and so neither did the command.
     if blocked_hosts.is_none() && output.status.is_some() {
-        let reason = words::first_line(&String::from_utf8_lossy(&output.tail), 300);
-        return Ok(Attempt::NoSandbox(format!("bubblewrap cannot start: {reason}")));
+        let reason = words::first_line(&String::from_utf8_lossy(&output.stderr_tail), 300);
+        return Ok(SandboxOutcome::NoSandbox(format!("bubblewrap cannot start: {reason}")));
     }
-    Ok(Attempt::Ran(CommandOutput { output, blocked_hosts: blocked_hosts.unwrap_or_default(), set_aside: Vec::new() }))
+    Ok(SandboxOutcome::Ran(CommandOutput {
+        output,
+        blocked_hosts: blocked_hosts.unwrap_or_default(),
+        set_aside: Vec::new(),
+    }))
 }
 
 /// Returns the arguments for `bwrap`, up to and including the helper that starts the command.
-fn arguments(job: &Job, layout: &Layout, chime_program: &Path) -> Vec<OsString> {
+fn arguments(job: &ShellCommand, layout: &Layout, chime_program: &Path) -> Vec<OsString> {
     let mut arguments: Vec<OsString> = BASE_ARGUMENTS.split(' ').map(OsString::from).collect();
     let mut add = |flag: &str, values: &[&OsStr]| {
         arguments.push(flag.into());
@@ -81,7 +85,7 @@ fn arguments(job: &Job, layout: &Layout, chime_program: &Path) -> Vec<OsString> 
 
     let sockets = socket_paths();
     let chime_program = paths::canonical_or_same(chime_program);
-    let shared = shared_mounts(layout.policy.bounds);
+    let shared = shared_mounts(layout.policy.path_policy);
     let mounts = plan_mounts(layout, &chime_program, &sockets, &shared);
     for (mount_point, mount) in &mounts {
         let mount_point = mount_point.as_os_str();
@@ -111,7 +115,7 @@ fn arguments(job: &Job, layout: &Layout, chime_program: &Path) -> Vec<OsString> 
         }
     }
     add("--chdir", &[job.folder.as_os_str()]);
-    add("--", &[sandbox_init::PROGRAM.as_ref()]);
+    add("--", &[sandbox_init::PROGRAM_PATH.as_ref()]);
     arguments
 }
 
@@ -147,7 +151,7 @@ fn plan_mounts<'a>(
     shared: &'a [(PathBuf, PathBuf)],
 ) -> Mounts<'a> {
     let policy = layout.policy;
-    let root = policy.bounds.root.as_path();
+    let root = policy.path_policy.root.as_path();
     let mut mounts = system_mounts(layout);
 
     mounts.push((Path::new(TMP), Mount::Writable(layout.scratch)));
@@ -160,7 +164,7 @@ fn plan_mounts<'a>(
     mounts.push((&layout.caches.redirected_folder, Mount::Writable(&layout.caches.redirected_folder)));
     mounts.push((root, if policy.may_write_project { Mount::Writable(root) } else { Mount::ReadOnly(root) }));
 
-    let read_only_paths = || layout.read_only.iter().chain(&policy.bounds.git_folders);
+    let read_only_paths = || layout.read_only.iter().chain(&policy.path_policy.git_folders);
     // A mount point cannot be renamed, so mounting a folder on itself pins it.
     for folder in layout.pinned_folders() {
         if !read_only_paths().any(|path| folder.starts_with(path)) {
@@ -173,7 +177,7 @@ fn plan_mounts<'a>(
     for (mount_point, source) in shared {
         mounts.push((mount_point, Mount::ReadOnly(source)));
     }
-    mounts.push((Path::new(sandbox_init::PROGRAM), Mount::ReadOnly(chime_program)));
+    mounts.push((Path::new(sandbox_init::PROGRAM_PATH), Mount::ReadOnly(chime_program)));
     add_hiding_mounts(&mut mounts, layout, sockets);
 
     // The sort is stable and `dedup` keeps the first of each run, so reversing first keeps the last that was added.
@@ -193,7 +197,7 @@ fn system_mounts<'a>(layout: &'a Layout) -> Mounts<'a> {
         }
     }
 
-    let path_policy = layout.policy.bounds;
+    let path_policy = layout.policy.path_policy;
     let needed_paths = [&path_policy.root, path_policy.project(), layout.home, Path::new("/run/current-system")]
         .into_iter()
         .chain(path_policy.git_folders.iter().map(PathBuf::as_path));
@@ -213,9 +217,9 @@ fn system_mounts<'a>(layout: &'a Layout) -> Mounts<'a> {
 /// read-only mount does not stop a command from connecting to one.
 fn add_hiding_mounts<'a>(mounts: &mut Mounts<'a>, layout: &'a Layout, sockets: &'a [PathBuf]) {
     let policy = layout.policy;
-    let root = policy.bounds.root.as_path();
-    let project = policy.bounds.project();
-    for path in policy.bounds.hidden.iter().chain(sockets) {
+    let root = policy.path_policy.root.as_path();
+    let project = policy.path_policy.project();
+    for path in policy.path_policy.hidden.iter().chain(sockets) {
         if !path.exists() || path == root || policy.writable.contains(path) {
             continue;
         }

@@ -77,7 +77,7 @@ impl Caches {
     pub fn prepare(root: &Path, label: &str, with_overlays: bool, settings: &Settings) -> Result<Self> {
         let layers_folder = settings.data_path("layers")?;
         store::prune_unused(&layers_folder, RETENTION, |folder| !store::is_locked(&folder.join(IN_USE_LOCK)));
-        let (folder, in_use_lock) = lock_free_slot(&layers_folder, &(paths::key(root) + label))?;
+        let (folder, in_use_lock) = lock_free_slot(&layers_folder, &(paths::storage_key(root) + label))?;
 
         let mut caches = Self::empty(folder.join("moved"), in_use_lock);
         // An earlier command may have replaced the folder with a link, whose target this command would be granted.

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::policy::Policy;
+use super::policy::SandboxPolicy;
 use crate::{
     config::PathPolicy,
     sys::{env, redact, store, text, venv, words},
@@ -44,7 +44,7 @@ fn is_git_setting(name: &str) -> bool {
 
 /// Returns the names of the variables that a sandboxed command must not inherit.
 pub fn withheld_names() -> Vec<String> {
-    env::names()
+    env::variable_names()
         .filter(|name| {
             is_secret_name(name) || leads_out_of_sandbox(name) || is_git_setting(name) || has_secret_value(name)
         })
@@ -65,12 +65,12 @@ fn nearest_venv(path_policy: &PathPolicy, folder: &Path) -> Option<PathBuf> {
     let relative_folder = folder.strip_prefix(&path_policy.root).ok()?;
     let is_usable =
         |venv: &PathBuf| path_policy.shared_folders.as_ref().is_none_or(|shared| shared.folders.contains(venv));
-    let venv = venv::around(path_policy.project(), relative_folder).find(is_usable)?;
+    let venv = venv::find_upwards(path_policy.project(), relative_folder).find(is_usable)?;
     Some(path_policy.root.join(venv))
 }
 
 /// Returns the variables to set for a sandboxed command. Also writes a copy of `.npmrc` to the scratch folder.
-pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
+pub fn variables(policy: &SandboxPolicy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
     // Local names bypass the proxy and reach the sandbox's own loopback interface, which the project's tests use. A
     // name that is granted means the machine's interface instead, so it has to go through the proxy.
     let is_granted =
@@ -79,7 +79,7 @@ pub fn variables(policy: &Policy, folder: &Path, home: &Path, scratch: &Path) ->
         ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
 
     let mut variables: Vec<(&str, OsString)> = vec![
-        ("PATH", search_path(policy.bounds, folder)),
+        ("PATH", search_path(policy.path_policy, folder)),
         ("NO_PROXY", direct_hosts.join(",").into()),
         ("no_proxy", direct_hosts.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),

@@ -19,13 +19,13 @@ use crate::{
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
 /// A command to run.
-pub struct Job<'a> {
+pub struct ShellCommand<'a> {
     /// The program and its arguments.
-    pub words: Vec<OsString>,
+    pub argv: Vec<OsString>,
     /// The working folder.
     pub folder: &'a Path,
     /// Whether stdout and stderr are captured together, as one stream.
-    pub is_merged: bool,
+    pub merges_output: bool,
 }
 
 /// A finished command's output, and what the sandbox stopped it from doing.
@@ -38,28 +38,28 @@ pub struct CommandOutput {
 }
 
 /// The result of trying to run a command in the sandbox.
-pub enum Attempt {
+pub enum SandboxOutcome {
     Ran(CommandOutput),
     /// No sandbox is available, for the given reason. The command has not started.
     NoSandbox(String),
 }
 
-impl Job<'_> {
+impl ShellCommand<'_> {
     /// Returns a process with this job's folder and output settings, and no arguments. `program` is either the job's
     /// own program or the sandbox program that will start it.
     pub(super) fn process(&self, program: impl AsRef<OsStr>, control: TaskControl) -> Process<'static> {
         let process =
-            Process::new(program, self.folder, control.timeout).env("PWD", self.folder).keeping(MAX_OUTPUT_BYTES);
-        if self.is_merged { process.merged() } else { process }
+            Process::new(program, self.folder, control.timeout).env("PWD", self.folder).output_limit(MAX_OUTPUT_BYTES);
+        if self.merges_output { process.merge_output() } else { process }
     }
 
     /// Runs the job outside the sandbox, with all of the user's rights.
     pub fn run_unsandboxed(&self, path_policy: &PathPolicy, control: TaskControl) -> Result<CommandOutput> {
         let process = self
-            .process(&self.words[0], control)
-            .args(&self.words[1..])
+            .process(&self.argv[0], control)
+            .args(&self.argv[1..])
             .env("PATH", environment::search_path(path_policy, self.folder));
-        let output = process.tethered().run(control.cancel)?;
+        let output = process.end_with_chime().run(control.cancel)?;
         Ok(CommandOutput { output, blocked_hosts: Vec::new(), set_aside: Vec::new() })
     }
 }

@@ -15,7 +15,7 @@ mod scratch;
 mod seatbelt;
 
 pub use self::{
-    job::{Attempt, CommandOutput, Job},
-    policy::Policy,
+    job::{CommandOutput, SandboxOutcome, ShellCommand},
+    policy::SandboxPolicy,
     runner::Sandbox,
 };

@@ -10,8 +10,8 @@ use super::caches::Caches;
 use crate::config::{HostGrant, PathPolicy};
 
 /// The paths and hosts that a sandboxed command may use.
-pub struct Policy<'a> {
-    pub bounds: &'a PathPolicy,
+pub struct SandboxPolicy<'a> {
+    pub path_policy: &'a PathPolicy,
     pub may_write_project: bool,
     pub hosts: Vec<HostGrant>,
     /// The writable paths outside the project.
@@ -20,7 +20,7 @@ pub struct Policy<'a> {
 
 /// Everything that a back end needs to build the sandbox for one command.
 pub struct Layout<'a> {
-    pub policy: &'a Policy<'a>,
+    pub policy: &'a SandboxPolicy<'a>,
     pub home: &'a Path,
     pub scratch: &'a Path,
     pub caches: &'a Caches,
@@ -34,7 +34,7 @@ impl Layout<'_> {
     /// Returns the folders that a command must not rename: the writable ancestors of the project and of every read-only
     /// or hidden path. Renaming such a folder would move its contents out of their protection.
     pub fn pinned_folders(&self) -> BTreeSet<&Path> {
-        let path_policy = self.policy.bounds;
+        let path_policy = self.policy.path_policy;
         self.read_only
             .iter()
             .chain(&path_policy.hidden)
@@ -48,7 +48,7 @@ impl Layout<'_> {
 
     /// Returns whether `folder` is writable and lies strictly below the project's root or a granted path.
     fn is_inside_writable_folder(&self, folder: &Path) -> bool {
-        let path_policy = self.policy.bounds;
+        let path_policy = self.policy.path_policy;
         if folder.starts_with(&path_policy.root) {
             return self.policy.may_write_project && folder != path_policy.root;
         }

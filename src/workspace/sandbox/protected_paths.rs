@@ -126,7 +126,7 @@ impl<'a> ProtectedPaths<'a> {
             }
         }
         reverted.dedup();
-        Ok(reverted.into_iter().map(|path| paths::text(path.strip_prefix(self.root).unwrap_or(path))).collect())
+        Ok(reverted.into_iter().map(|path| paths::to_text(path.strip_prefix(self.root).unwrap_or(path))).collect())
     }
 
     /// Gives the owner full access to the watched folders and their ancestors in the project. Otherwise a command could
@@ -162,6 +162,6 @@ fn set_aside(path: &Path, settings: &Settings) -> Result<()> {
         return Ok(());
     }
     // A rename cannot cross file systems. Any other name makes the path just as harmless.
-    let sibling = path.with_file_name(format!("set-aside-{}", paths::name(&folder)));
+    let sibling = path.with_file_name(format!("set-aside-{}", paths::file_name(&folder)));
     fs::rename(path, sibling).map_err(|cause| Error::io("move", path, &cause))
 }

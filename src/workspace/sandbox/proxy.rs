@@ -15,7 +15,7 @@ use url::{Host, Position, Url};
 
 use crate::{
     config::HostGrant,
-    sys::http::{self, address::Range},
+    sys::http::{self, address::AddressKind},
 };
 
 const MAX_CONNECTIONS: usize = 256;
@@ -77,7 +77,7 @@ fn accept_until_stopped(listener: &TcpListener, stop_reader: &io::PipeReader, pr
 /// Returns whether the proxy may connect to `address`, to which `host` resolved. Anybody can point a domain name
 /// anywhere, so no name but `localhost` may lead to the local machine or to a cloud's metadata service.
 fn may_connect(host: &Host, address: IpAddr) -> bool {
-    let is_local = matches!(Range::of(address), Range::Loopback | Range::LinkLocal);
+    let is_local = matches!(AddressKind::of(address), AddressKind::Loopback | AddressKind::LinkLocal);
     let is_untrusted_name = matches!(host, Host::Domain(name) if name != "localhost");
     !(is_local && is_untrusted_name)
 }
@@ -189,7 +189,7 @@ fn connect_through_user_proxy(proxy_address: String, host: &Host, port: u16) -> 
         Ok(url) if url.scheme() == "http" => url,
         _ => return Err(io::Error::other("your own proxy is not an http:// one")),
     };
-    let (proxy_url, basic_auth) = http::without_credentials(&proxy_url);
+    let (proxy_url, basic_auth) = http::split_credentials(&proxy_url);
     let mut stream = connect_to_any(proxy_url.socket_addrs(|| None)?.into_iter())?;
 
     let authorization = basic_auth.map(|basic| format!("proxy-authorization: {basic}\r\n")).unwrap_or_default();

@@ -12,8 +12,8 @@ use super::{
     bubblewrap,
     caches::Caches,
     environment,
-    job::{Attempt, Job},
-    policy::{Layout, Policy},
+    job::{SandboxOutcome, ShellCommand},
+    policy::{Layout, SandboxPolicy},
     protected_paths::ProtectedPaths,
     scratch::Scratch,
     seatbelt,
@@ -33,7 +33,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Returns a sandbox that shares package caches only with sandboxes that have the same label.
-    pub fn apart(cache_label: &'static str) -> Self {
+    pub fn with_cache_label(cache_label: &'static str) -> Self {
         Self { cache_label, ..Self::default() }
     }
 
@@ -53,12 +53,18 @@ impl Sandbox {
     }
 
     /// Runs `job` within `policy`, and afterwards sets aside any protected name that the command created.
-    pub fn run(&self, job: &Job, policy: &Policy, settings: &Settings, control: TaskControl) -> Result<Attempt> {
+    pub fn run(
+        &self,
+        job: &ShellCommand,
+        policy: &SandboxPolicy,
+        settings: &Settings,
+        control: TaskControl,
+    ) -> Result<SandboxOutcome> {
         let home = settings.home()?;
-        let scratch = self.scratch_folder(&policy.bounds.root)?;
-        let protected = ProtectedPaths::scan(policy.bounds);
+        let scratch = self.scratch_folder(&policy.path_policy.root)?;
+        let protected = ProtectedPaths::scan(policy.path_policy);
         let run_backend = |with_overlays: bool| {
-            let caches = Caches::prepare(policy.bounds.project(), self.cache_label, with_overlays, settings)?;
+            let caches = Caches::prepare(policy.path_policy.project(), self.cache_label, with_overlays, settings)?;
             let mut variables = environment::variables(policy, job.folder, home, &scratch);
             variables.extend(caches.variables.clone());
             let layout =
@@ -73,15 +79,15 @@ impl Sandbox {
         let with_overlays = cfg!(target_os = "linux") && !self.lacks_overlays.load(Relaxed);
         let mut result = run_backend(with_overlays);
         // bubblewrap before 0.11 has no overlays, and some file systems refuse them.
-        if with_overlays && matches!(result, Ok(Attempt::NoSandbox(_))) {
+        if with_overlays && matches!(result, Ok(SandboxOutcome::NoSandbox(_))) {
             result = run_backend(false);
-            self.lacks_overlays.store(matches!(result, Ok(Attempt::Ran(_))), Relaxed);
+            self.lacks_overlays.store(matches!(result, Ok(SandboxOutcome::Ran(_))), Relaxed);
         }
 
         // This runs before an error is returned, because a command that was cancelled may also have created a name.
         let set_aside = if policy.may_write_project { protected.revert_changes(settings)? } else { Vec::new() };
         let mut attempt = result?;
-        if let Attempt::Ran(output) = &mut attempt {
+        if let SandboxOutcome::Ran(output) = &mut attempt {
             self.blocked_hosts.lock().extend(output.blocked_hosts.clone());
             output.set_aside = set_aside;
         }

@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     environment,
-    job::{Attempt, CommandOutput, Job},
+    job::{CommandOutput, SandboxOutcome, ShellCommand},
     policy::Layout,
     proxy,
 };
@@ -67,7 +67,7 @@ impl Profile {
 /// Returns the arguments for `sandbox-exec`, up to and including the `--` before the command.
 fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     let policy = layout.policy;
-    let root = &policy.bounds.root;
+    let root = &policy.path_policy.root;
     let private_folders = [layout.scratch, &layout.caches.redirected_folder];
     let mut profile = Profile {
         rules: format!("{BASE_RULES}(allow network-outbound (remote ip \"localhost:{proxy_port}\"))\n"),
@@ -76,7 +76,7 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
 
     // A hidden folder that holds the project is denied first, so that the project's own rules override the denial.
     let (hidden_ancestors, other_hidden): (Vec<_>, Vec<_>) =
-        policy.bounds.hidden.iter().partition(|hidden| root.starts_with(hidden));
+        policy.path_policy.hidden.iter().partition(|hidden| root.starts_with(hidden));
     for path in hidden_ancestors {
         profile.add_rule("deny file-read-data", path);
     }
@@ -85,7 +85,7 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     }
     profile.add_rule("allow file-read-data", root);
     profile.add_rule(if policy.may_write_project { "allow file-write*" } else { "deny file-write*" }, root);
-    for path in layout.read_only.iter().chain(&policy.bounds.git_folders) {
+    for path in layout.read_only.iter().chain(&policy.path_policy.git_folders) {
         profile.add_rule("deny file-write*", path);
     }
     for path in other_hidden {
@@ -105,7 +105,7 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     profile.parameters.into_iter().chain(["-p".into(), profile.rules.into(), "--".into()]).collect()
 }
 
-pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> {
+pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<SandboxOutcome> {
     let proxy_error = |cause| Error::io("start", "the sandbox's proxy".as_ref(), &cause);
     let listener = TcpListener::bind("127.0.0.1:0").map_err(proxy_error)?;
     let port = listener.local_addr().map_err(proxy_error)?.port();
@@ -116,12 +116,12 @@ pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> 
     match job.process(PROGRAM, control).args(&arguments).args(["/usr/bin/true"]).run(control.cancel) {
         Ok(probe) if probe.succeeded() => {}
         Ok(probe) => {
-            let reason = words::first_line(&String::from_utf8_lossy(&probe.tail), 300);
-            return Ok(Attempt::NoSandbox(format!("sandbox-exec cannot start: {reason}")));
+            let reason = words::first_line(&String::from_utf8_lossy(&probe.stderr_tail), 300);
+            return Ok(SandboxOutcome::NoSandbox(format!("sandbox-exec cannot start: {reason}")));
         }
         Err(error) => {
             control.cancel.check()?;
-            return Ok(Attempt::NoSandbox(error.message));
+            return Ok(SandboxOutcome::NoSandbox(error.message));
         }
     }
 
@@ -133,11 +133,11 @@ pub fn run(job: &Job, layout: &Layout, control: TaskControl) -> Result<Attempt> 
     for (name, value) in &layout.variables {
         process = process.env(name, value);
     }
-    let process = process.args(arguments).args(&job.words).tethered();
+    let process = process.args(arguments).args(&job.argv).end_with_chime();
     let (output, blocked_hosts) =
         proxy::serve_during(&layout.policy.hosts, || Some(listener), || process.run(control.cancel))
             .map_err(proxy_error)?;
-    Ok(Attempt::Ran(CommandOutput {
+    Ok(SandboxOutcome::Ran(CommandOutput {
         output: output?,
         blocked_hosts: blocked_hosts.unwrap_or_default(),
         set_aside: Vec::new(),
@@ -151,7 +151,7 @@ mod tests {
     use super::*;
     use crate::{
         config::PathPolicy,
-        workspace::sandbox::{Policy, caches::Caches},
+        workspace::sandbox::{SandboxPolicy, caches::Caches},
     };
 
     #[test]
@@ -166,12 +166,12 @@ mod tests {
         let path_policy = PathPolicy {
             root: home.join("app"),
             git_folders: Vec::new(),
-            hidden_folded: vec![crate::sys::names::folded(&hidden)],
+            hidden_folded: vec![crate::sys::names::fold_case(&hidden)],
             hidden: vec![hidden],
             shared_folders: None,
         };
         let writable = vec![home.join("home")];
-        let policy = &Policy { bounds: &path_policy, may_write_project: true, hosts: Vec::new(), writable };
+        let policy = &SandboxPolicy { path_policy: &path_policy, may_write_project: true, hosts: Vec::new(), writable };
         let caches = &Caches::empty(home.join("caches"), tempfile::tempfile().unwrap());
         let scratch = &home.join("scratch");
         let layout = Layout { policy, home, scratch, caches, read_only: &[nested_git], variables: Vec::new() };

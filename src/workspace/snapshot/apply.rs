@@ -3,11 +3,11 @@
 use super::{history::History, log::Direction, patch::Patch, turn::Turn};
 use crate::{
     error::Result,
-    sys::{store::Locked, task_control::TaskControl},
+    sys::{store::LockedFile, task_control::TaskControl},
 };
 
 /// The result of applying a patch.
-pub enum Applied {
+pub enum ApplyOutcome {
     Done,
     /// No file was changed, because the patch cannot be applied to these paths.
     Conflicts(Vec<String>),
@@ -15,7 +15,7 @@ pub enum Applied {
 
 impl History {
     /// Applies a patch as a turn of its own. Fails if another turn is running.
-    pub fn apply(&self, patch: &Patch, mut turn: Turn, control: TaskControl) -> Result<Applied> {
+    pub fn apply(&self, patch: &Patch, mut turn: Turn, control: TaskControl) -> Result<ApplyOutcome> {
         let lock = self.lock(control)?;
         let _restore_lock = self.lock_for_restore()?;
         self.apply_in_turn(patch, &mut turn, &lock, control)
@@ -27,15 +27,15 @@ impl History {
         &self,
         patch: &Patch,
         turn: &mut Turn,
-        lock: &Locked,
+        lock: &LockedFile,
         control: TaskControl,
-    ) -> Result<Applied> {
+    ) -> Result<ApplyOutcome> {
         let changes = match patch.rebased(&self.root)? {
             Ok(rebased) => rebased.into_stored_changes(&self.blobs()?)?,
-            Err(conflicts) => return Ok(Applied::Conflicts(conflicts)),
+            Err(conflicts) => return Ok(ApplyOutcome::Conflicts(conflicts)),
         };
         if changes.0.is_empty() {
-            return Ok(Applied::Done);
+            return Ok(ApplyOutcome::Done);
         }
 
         let mut updated_turn = turn.clone();
@@ -46,6 +46,6 @@ impl History {
         log.add(&updated_turn);
         self.transact(Direction::Redo, &changes, log, Some(updated_turn.clone()), lock, control)?;
         *turn = updated_turn;
-        Ok(Applied::Done)
+        Ok(ApplyOutcome::Done)
     }
 }

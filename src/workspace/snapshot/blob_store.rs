@@ -12,11 +12,11 @@ use git2::{DiffFormat, DiffOptions, FileMode, Repository, RepositoryInitOptions,
 use super::{
     blob_id::BlobId,
     changes::{Change, Changes},
-    path_state::State,
+    path_state::PathState,
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{libgit, stamp::Stamp, store},
+    sys::{file_stamp::FileStamp, libgit, store},
 };
 
 /// An open shadow repository.
@@ -33,7 +33,7 @@ fn object_file(repository: &Path, blob: BlobId) -> PathBuf {
 /// Returns whether a blob's file exists in `repository`, is not empty, and has not changed since `time_ns`.
 pub fn is_unchanged_since(repository: &Path, blob: BlobId, time_ns: i64) -> bool {
     let Ok(metadata) = object_file(repository, blob).metadata() else { return false };
-    metadata.len() > 0 && Stamp::of(&metadata).was_settled_at(time_ns)
+    metadata.len() > 0 && FileStamp::of(&metadata).is_older_than(time_ns)
 }
 
 fn store_error(folder: &Path, reason: &str) -> Error {
@@ -55,7 +55,7 @@ fn create_repository(folder: &Path) -> Result<Repository, git2::Error> {
 impl BlobStore {
     /// Opens the repository in `folder`, and creates it if necessary.
     pub fn open(folder: &Path) -> Result<Self> {
-        libgit::prepare();
+        libgit::init();
         let repository = Repository::open_bare(folder)
             .or_else(|_| create_repository(folder))
             .map_err(|cause| store_error(folder, cause.message()))?;
@@ -118,16 +118,16 @@ impl BlobStore {
     }
 
     /// Builds a git tree of the changed files, each in the state that `side` picks.
-    fn build_tree(&self, changes: &Changes, side: fn(&Change) -> State) -> Result<Tree<'_>, git2::Error> {
+    fn build_tree(&self, changes: &Changes, side: fn(&Change) -> PathState) -> Result<Tree<'_>, git2::Error> {
         let mut update = TreeUpdateBuilder::new();
         for (path, change) in changes.files() {
             let (blob, mode) = match side(change) {
-                State::File { blob, mode } if mode & 0o100 != 0 => (blob, FileMode::BlobExecutable),
-                State::File { blob, .. } => (blob, FileMode::Blob),
-                State::Link { blob } => (blob, FileMode::Link),
-                State::Absent | State::Folder { .. } => continue,
+                PathState::File { blob, mode } if mode & 0o100 != 0 => (blob, FileMode::BlobExecutable),
+                PathState::File { blob, .. } => (blob, FileMode::Blob),
+                PathState::Link { blob } => (blob, FileMode::Link),
+                PathState::Absent | PathState::Folder { .. } => continue,
             };
-            update.upsert(path.path(), blob.to_oid()?, mode);
+            update.upsert(path.as_path(), blob.to_oid()?, mode);
         }
         let empty = self.repository.find_tree(self.repository.treebuilder(None)?.write()?)?;
         self.repository.find_tree(update.create_updated(&self.repository, &empty)?)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     blob_id::BlobId,
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
 };
 
 /// The ASCII bytes that are percent-encoded in a stored path. Bytes outside ASCII are always encoded.
@@ -16,8 +16,8 @@ const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 /// A change of one path from one state to another.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Change {
-    pub before: State,
-    pub after: State,
+    pub before: PathState,
+    pub after: PathState,
 }
 
 impl Change {
@@ -27,7 +27,7 @@ impl Change {
 
     /// Returns the blobs of the old and the new state, for those that have one.
     pub(super) fn blobs(self) -> impl Iterator<Item = BlobId> {
-        [self.before, self.after].into_iter().filter_map(State::blob)
+        [self.before, self.after].into_iter().filter_map(PathState::blob)
     }
 }
 
@@ -67,23 +67,23 @@ impl Changes {
     }
 }
 
-fn format_state(state: State) -> String {
+fn format_state(state: PathState) -> String {
     match state {
-        State::Absent => "absent".to_owned(),
-        State::Folder { mode } => format!("folder {mode:o}"),
-        State::File { blob, mode } => format!("file {mode:o} {}", blob.hex()),
-        State::Link { blob } => format!("link {}", blob.hex()),
+        PathState::Absent => "absent".to_owned(),
+        PathState::Folder { mode } => format!("folder {mode:o}"),
+        PathState::File { blob, mode } => format!("file {mode:o} {}", blob.hex()),
+        PathState::Link { blob } => format!("link {}", blob.hex()),
     }
 }
 
-fn parse_state(text: &str) -> Option<State> {
+fn parse_state(text: &str) -> Option<PathState> {
     let parse_mode = |mode| u32::from_str_radix(mode, 8).ok();
     let words: Vec<&str> = text.split(' ').collect();
     match words[..] {
-        ["absent"] => Some(State::Absent),
-        ["folder", mode] => Some(State::Folder { mode: parse_mode(mode)? }),
-        ["file", mode, blob] => Some(State::File { blob: BlobId::parse(blob)?, mode: parse_mode(mode)? }),
-        ["link", blob] => Some(State::Link { blob: BlobId::parse(blob)? }),
+        ["absent"] => Some(PathState::Absent),
+        ["folder", mode] => Some(PathState::Folder { mode: parse_mode(mode)? }),
+        ["file", mode, blob] => Some(PathState::File { blob: BlobId::parse(blob)?, mode: parse_mode(mode)? }),
+        ["link", blob] => Some(PathState::Link { blob: BlobId::parse(blob)? }),
         _ => None,
     }
 }
@@ -91,7 +91,7 @@ fn parse_state(text: &str) -> Option<State> {
 /// Parses one stored row. Rejects a path that could lead out of the project, because a restore would write there.
 fn parse_row([path, before, after]: &[String; 3]) -> Option<(RelativePath, Change)> {
     let path = RelativePath(percent_decode_str(path).collect());
-    let is_inside = !path.0.is_empty() && path.path().components().all(|part| matches!(part, Component::Normal(_)));
+    let is_inside = !path.0.is_empty() && path.as_path().components().all(|part| matches!(part, Component::Normal(_)));
     if !is_inside {
         return None;
     }

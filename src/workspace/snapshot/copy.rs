@@ -32,7 +32,7 @@ const DEPENDENCY_FOLDERS: [&str; 4] = ["node_modules", ".venv", "venv", "vendor"
 const WRITTEN_LIST: &str = "written";
 
 /// Returns whether `folder` has the name of a dependency folder, such as `node_modules`.
-pub fn holds_dependencies(folder: &Path) -> bool {
+pub fn is_dependency_folder_name(folder: &Path) -> bool {
     DEPENDENCY_FOLDERS.iter().any(|name| folder.ends_with(name))
 }
 
@@ -81,16 +81,16 @@ impl ProjectCopy {
     }
 
     /// Returns the paths that the file tools have written. These were changed on purpose, even if git ignores them.
-    pub fn written(&self) -> Result<Vec<RelativePath>> {
+    pub fn written_paths(&self) -> Result<Vec<RelativePath>> {
         let list = text::read_bytes(&self.folder.join(WRITTEN_LIST), text::MAX_FILE_BYTES)?.unwrap_or_default();
         let paths = list.split(|byte| *byte == 0).filter(|path| !path.is_empty());
         Ok(paths.map(|path| RelativePath(path.to_vec())).collect())
     }
 
     /// Creates the copy, replacing any earlier one. It gets every path that git does not ignore and a model may see.
-    pub fn make(&self, original: &PathPolicy, control: TaskControl) -> Result<()> {
+    pub fn create(&self, original: &PathPolicy, control: TaskControl) -> Result<()> {
         self.remove();
-        control.events.step("Copying the project", None);
+        control.events.start_step("Copying the project", None);
         let source = original.root.as_path();
         let history = self.history()?;
 
@@ -98,37 +98,38 @@ impl ProjectCopy {
         let repository = &history.repository();
         let scanner = Scanner { root: source, repository, previous: &Snapshot::default(), is_for_undo: false, control };
         let Listing { mut present, ignored } = scanner.list(&tracked)?;
-        present.retain(|(path, _)| original.access(&source.join(path.path())) != PathAccess::Hidden);
+        present.retain(|(path, _)| original.access(&source.join(path.as_path())) != PathAccess::Hidden);
 
         let is_repository = !original.git_folders.is_empty();
         if is_repository {
-            git::clone::without_files(source, &self.root, control.cancel)?;
+            git::clone::without_checkout(source, &self.root, control.cancel)?;
         }
         fs::create_dir_all(&self.root).map_err(|cause| Error::io("create", &self.root, &cause))?;
         present.par_iter().try_for_each(|(path, metadata)| {
             control.cancel.check()?;
-            let from = source.join(path.path());
-            let to = self.root.join(path.path());
+            let from = source.join(path.as_path());
+            let to = self.root.join(path.as_path());
             copy_path(&from, &to, metadata).map_err(|cause| Error::io("copy", &from, &cause))
         })?;
         if is_repository {
-            git::clone::refresh(&self.root, control.cancel)?;
+            git::clone::refresh_index(&self.root, control.cancel)?;
         }
 
         let is_dependency_folder = |path: &&Path| {
-            holds_dependencies(path) && source.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+            is_dependency_folder_name(path)
+                && source.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
         };
         let dependencies: Vec<PathBuf> =
-            ignored.iter().map(|path| path.path()).filter(is_dependency_folder).map(Path::to_owned).collect();
+            ignored.iter().map(|path| path.as_path()).filter(is_dependency_folder).map(Path::to_owned).collect();
         for folder in &dependencies {
-            self.make_room_for(folder, original.project());
+            self.prepare_shared_folder(folder, original.project());
         }
         self.save_base(&dependencies, present.iter().map(|(path, _)| path), control)
     }
 
     /// Prepares the copy to share one of the project's dependency folders. On Linux this creates a mount point, and on
     /// macOS, which cannot mount it, a link. Errors are ignored, because a folder with tracked files already exists.
-    pub fn make_room_for(&self, dependency_folder: &Path, project: &Path) {
+    pub fn prepare_shared_folder(&self, dependency_folder: &Path, project: &Path) {
         let in_original = project.join(dependency_folder);
         let in_copy = self.root.join(dependency_folder);
         if in_copy.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
@@ -137,7 +138,7 @@ impl ProjectCopy {
     }
 
     /// Makes the copy's current files the start of its patch. This is for a copy that the caller has filled itself.
-    pub fn mark_base(&self, dependencies: &[PathBuf], control: TaskControl) -> Result<()> {
+    pub fn set_base(&self, dependencies: &[PathBuf], control: TaskControl) -> Result<()> {
         self.save_base(dependencies, scan::tracked_paths(&self.root).iter(), control)
     }
 
@@ -171,8 +172,8 @@ impl ProjectCopy {
     }
 
     /// Returns the dependency folders that the copy shares with the user's `project`.
-    pub fn borrowed(&self, project: &Path) -> Result<SharedFolders> {
-        let folders = self.read_base()?.dependencies.iter().map(|folder| folder.path().to_owned()).collect();
+    pub fn shared_folders(&self, project: &Path) -> Result<SharedFolders> {
+        let folders = self.read_base()?.dependencies.iter().map(|folder| folder.as_path().to_owned()).collect();
         Ok(SharedFolders { project: project.to_owned(), folders })
     }
 

@@ -13,7 +13,7 @@ use std::{
 use super::{
     blob_store::BlobStore,
     log::{Direction, Log, read_json},
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
     step,
     tree::Snapshot,
     turn::Turn,
@@ -23,7 +23,7 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         paths,
-        store::{self, Locked},
+        store::{self, LockedFile},
         task_control::TaskControl,
         words,
     },
@@ -58,12 +58,12 @@ pub struct History {
 }
 
 /// Takes the lock of the project whose history is in `folder`, and tells the user if that takes more than a moment.
-fn acquire_lock(folder: &Path, control: TaskControl) -> Result<Locked> {
+fn acquire_lock(folder: &Path, control: TaskControl) -> Result<LockedFile> {
     let log_file = folder.join(LOG_FILE);
-    match Locked::acquire_within(&log_file, QUIET_LOCK_TIMEOUT, control.cancel) {
+    match LockedFile::acquire_with_timeout(&log_file, QUIET_LOCK_TIMEOUT, control.cancel) {
         Err(error) if error.code == Code::Locked => {
             control.events.inform("waiting for another chime that is changing this project");
-            Locked::acquire_within(&log_file, LOCK_TIMEOUT, control.cancel)
+            LockedFile::acquire_with_timeout(&log_file, LOCK_TIMEOUT, control.cancel)
         }
         result => result,
     }
@@ -71,7 +71,7 @@ fn acquire_lock(folder: &Path, control: TaskControl) -> Result<Locked> {
 
 impl History {
     fn folder_of(root: &Path, settings: &Settings) -> Result<PathBuf> {
-        Ok(settings.data_path("snapshots")?.join(paths::key(root)))
+        Ok(settings.data_path("snapshots")?.join(paths::storage_key(root)))
     }
 
     pub fn exists(root: &Path, settings: &Settings) -> Result<bool> {
@@ -79,12 +79,12 @@ impl History {
     }
 
     pub(super) fn is_locked(root: &Path, settings: &Settings) -> bool {
-        Self::folder_of(root, settings).is_ok_and(|folder| Locked::is_held(&folder.join(LOG_FILE)))
+        Self::folder_of(root, settings).is_ok_and(|folder| LockedFile::is_held(&folder.join(LOG_FILE)))
     }
 
     /// Takes the project's lock for an edit that is not part of a turn, so that no transaction runs during the edit.
     /// Returns `None` if the project has no history.
-    pub fn lock_for_edit(root: &Path, settings: &Settings, control: TaskControl) -> Result<Option<Locked>> {
+    pub fn lock_for_edit(root: &Path, settings: &Settings, control: TaskControl) -> Result<Option<LockedFile>> {
         if !Self::exists(root, settings)? {
             return Ok(None);
         }
@@ -133,13 +133,13 @@ impl History {
     }
 
     /// Takes the project's lock, and then recovers any work that a killed holder of the lock left unfinished.
-    pub(super) fn lock(&self, control: TaskControl) -> Result<Locked> {
+    pub(super) fn lock(&self, control: TaskControl) -> Result<LockedFile> {
         let lock = acquire_lock(&self.folder, control)?;
         self.recover(&lock, control)?;
         Ok(lock)
     }
 
-    fn recover(&self, lock: &Locked, control: TaskControl) -> Result<Option<Direction>> {
+    fn recover(&self, lock: &LockedFile, control: TaskControl) -> Result<Option<Direction>> {
         let direction = self.recover_transaction(lock, control)?;
         step::recover_killed_steps(self, lock, control)?;
         Ok(direction)
@@ -176,7 +176,7 @@ impl History {
     }
 
     /// Returns the stored bytes of `path` in `state`. They are empty for a folder or an absent path.
-    pub fn content(&self, path: &RelativePath, state: State) -> Result<Vec<u8>> {
+    pub fn read_content(&self, path: &RelativePath, state: PathState) -> Result<Vec<u8>> {
         match state.blob() {
             Some(blob) => self.blobs()?.read(blob, &path.text()),
             None => Ok(Vec::new()),
@@ -192,8 +192,8 @@ impl History {
         Ok(log)
     }
 
-    pub(super) fn write_log(&self, log: Log, lock: &Locked) -> Result<()> {
-        let log = Log { version: VERSION, project: paths::text(&self.root), ..log };
+    pub(super) fn write_log(&self, log: Log, lock: &LockedFile) -> Result<()> {
+        let log = Log { version: VERSION, project: paths::to_text(&self.root), ..log };
         lock.write(serde_json::json!(log).to_string().as_bytes())
     }
 
@@ -218,12 +218,12 @@ impl History {
         })
     }
 
-    pub(super) fn write_turn(&self, turn: &Turn, lock: &Locked) -> Result<()> {
+    pub(super) fn write_turn(&self, turn: &Turn, lock: &LockedFile) -> Result<()> {
         lock.write_file(&self.turn_file(&turn.id), serde_json::json!(turn).to_string().as_bytes())
     }
 
     /// Saves a turn's changes so far, and then adds the turn to the log.
-    pub(super) fn record_turn(&self, turn: &Turn, lock: &Locked) -> Result<()> {
+    pub(super) fn record_turn(&self, turn: &Turn, lock: &LockedFile) -> Result<()> {
         self.write_turn(turn, lock)?;
         let mut log = self.read_log()?;
         log.add(turn);
@@ -236,7 +236,7 @@ impl History {
     }
 
     /// Returns the ids of a session's turns that are applied, oldest first. Pruned turns are left out.
-    pub fn applied(&self, session_turns: &HashSet<&str>) -> Result<Vec<String>> {
+    pub fn applied_turn_ids(&self, session_turns: &HashSet<&str>) -> Result<Vec<String>> {
         Ok(self.read_log()?.applied.into_iter().filter(|id| session_turns.contains(id.as_str())).collect())
     }
 

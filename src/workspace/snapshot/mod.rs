@@ -24,14 +24,14 @@ mod turn;
 mod undo_redo;
 
 pub use self::{
-    apply::Applied,
-    copy::{ProjectCopy, holds_dependencies},
+    apply::ApplyOutcome,
+    copy::{ProjectCopy, is_dependency_folder_name},
     history::History,
     log::Direction,
     patch::Patch,
-    path_state::State,
+    path_state::PathState,
     recorder::{Recorder, StepScope},
-    transaction::finish_abandoned,
+    transaction::finish_interrupted_transactions,
     turn::Turn,
-    undo_redo::Restored,
+    undo_redo::RestoreOutcome,
 };

@@ -11,7 +11,7 @@ use super::{
     blob_id::BlobId,
     blob_store::BlobStore,
     changes::{Change, Changes},
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
     restore::Restore,
     scan,
     tree::Difference,
@@ -47,21 +47,21 @@ impl Patch {
 
     /// Returns the files and links that the patch holds.
     pub fn file_paths(&self) -> impl Iterator<Item = &Path> {
-        self.changes.files().map(|(path, _)| path.path())
+        self.changes.files().map(|(path, _)| path.as_path())
     }
 
     /// Returns every path that the patch holds, including folders.
-    pub fn names(&self) -> impl Iterator<Item = &RelativePath> {
+    pub fn all_paths(&self) -> impl Iterator<Item = &RelativePath> {
         self.changes.0.keys()
     }
 
     /// Returns the changed files that the patch cannot hold.
-    pub fn left_out(&self) -> Vec<String> {
+    pub fn unrecorded_files(&self) -> Vec<String> {
         self.unrecorded.iter().map(RelativePath::text).collect()
     }
 
     /// Returns the files whose old or new content is not UTF-8, but which git would still treat as text.
-    pub fn in_other_encodings(&self) -> Result<Vec<&Path>> {
+    pub fn non_utf8_text_files(&self) -> Result<Vec<&Path>> {
         let blobs = BlobStore::open(&self.repository)?;
         let mut files = Vec::new();
         for (path, change) in self.changes.files() {
@@ -70,7 +70,7 @@ impl Patch {
             let is_binary =
                 versions.iter().any(|bytes| bytes.iter().take(GIT_BINARY_PROBE_BYTES).any(|byte| *byte == 0));
             if !is_utf8 && !is_binary {
-                files.push(path.path());
+                files.push(path.as_path());
             }
         }
         Ok(files)
@@ -93,7 +93,7 @@ impl Patch {
     }
 
     /// Returns the patch in the format that `git apply` accepts.
-    pub fn text(&self) -> Result<Vec<u8>> {
+    pub fn to_git_patch(&self) -> Result<Vec<u8>> {
         BlobStore::open(&self.repository)?.git_patch(&self.changes)
     }
 
@@ -143,14 +143,14 @@ fn merge_file(
     root: &Path,
     path: &RelativePath,
     change: Change,
-    current: State,
+    current: PathState,
     blobs: &BlobStore,
 ) -> Result<Option<Change>> {
-    let State::File { blob: base, mode: base_mode } = change.before else { return Ok(None) };
-    let State::File { blob: ours, mode: our_mode } = current else { return Ok(None) };
-    let State::File { blob: theirs, mode: their_mode } = change.after else { return Ok(None) };
+    let PathState::File { blob: base, mode: base_mode } = change.before else { return Ok(None) };
+    let PathState::File { blob: ours, mode: our_mode } = current else { return Ok(None) };
+    let PathState::File { blob: theirs, mode: their_mode } = change.after else { return Ok(None) };
 
-    let absolute = root.join(path.path());
+    let absolute = root.join(path.as_path());
     let Ok(metadata) = absolute.symlink_metadata() else { return Ok(None) };
     let Ok(our_bytes) = scan::read_content(&absolute, &metadata) else { return Ok(None) };
     blobs.write(&our_bytes)?;
@@ -163,7 +163,7 @@ fn merge_file(
         merge_lines(base, ours, theirs, &path.text(), blobs)?
     };
     let mode = if their_mode == base_mode { our_mode } else { their_mode };
-    Ok(merged.map(|blob| Change { before: current, after: State::File { blob, mode } }))
+    Ok(merged.map(|blob| Change { before: current, after: PathState::File { blob, mode } }))
 }
 
 /// Runs a three-way merge of text, and stores the result. Returns `None` if the changes conflict or are not text.

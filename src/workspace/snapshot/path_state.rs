@@ -15,7 +15,7 @@ impl RelativePath {
         Self(path.as_os_str().as_bytes().to_vec())
     }
 
-    pub fn path(&self) -> &Path {
+    pub fn as_path(&self) -> &Path {
         Path::new(OsStr::from_bytes(&self.0))
     }
 
@@ -36,13 +36,13 @@ impl RelativePath {
 
     /// Returns whether this is a `.git` or a `.env*`, whose loss is reported to the user even if git ignores it.
     pub fn is_precious(&self) -> bool {
-        self.path().file_name().is_some_and(|name| name == ".git" || name.as_bytes().starts_with(b".env"))
+        self.as_path().file_name().is_some_and(|name| name == ".git" || name.as_bytes().starts_with(b".env"))
     }
 }
 
 /// The state of one path. It is stored with postcard, so the order of its variants and fields must not change.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum State {
+pub enum PathState {
     Absent,
     Folder {
         mode: u32,
@@ -57,7 +57,7 @@ pub enum State {
     },
 }
 
-impl State {
+impl PathState {
     pub fn blob(self) -> Option<BlobId> {
         match self {
             Self::File { blob, .. } | Self::Link { blob } => Some(blob),

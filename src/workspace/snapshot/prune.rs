@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     sys::{
         clock::Time,
-        store::{self, Locked},
+        store::{self, LockedFile},
     },
 };
 
@@ -17,7 +17,7 @@ const UNUSED_HISTORY_RETENTION: Duration = Duration::from_secs(90 * 86_400);
 
 impl History {
     /// Prunes once a day, or sooner if there are too many turns. No other chime may have this history open.
-    pub(super) fn prune(&self, lock: &Locked) -> Result<()> {
+    pub(super) fn prune(&self, lock: &LockedFile) -> Result<()> {
         let mut log = self.read_log()?;
         let now = Time::now()?;
         let was_pruned_recently = log.pruned_at.is_some_and(|time| now.days_since(time) == 0);

@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
-    apply::Applied,
+    apply::ApplyOutcome,
     history::History,
     patch::Patch,
     path_state::RelativePath,
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    sys::{task_control::TaskControl, words::some_of},
+    sys::{task_control::TaskControl, words::abbreviated_list},
 };
 
 /// The paths that a step may change.
@@ -71,7 +71,7 @@ impl Recorder {
     }
 
     /// Starts recording `turn`. Does nothing if the recorder has no history.
-    pub fn begin(&self, turn: Turn, control: TaskControl) -> Result<()> {
+    pub fn begin_turn(&self, turn: Turn, control: TaskControl) -> Result<()> {
         if let Some(recording) = &mut *self.recording.lock() {
             // Taking the lock finishes any interrupted transaction. That must happen first, because another chime
             // cannot start a transaction during a turn.
@@ -83,7 +83,7 @@ impl Recorder {
     }
 
     /// Ends the running turn, and returns it.
-    pub fn end(&self) -> Option<Turn> {
+    pub fn end_turn(&self) -> Option<Turn> {
         let mut guard = self.recording.lock();
         let recording = guard.as_mut()?;
         recording.turn_lock = None;
@@ -91,17 +91,17 @@ impl Recorder {
     }
 
     /// Returns the running turn, with the changes that it has made so far.
-    pub fn so_far(&self) -> Option<Turn> {
+    pub fn running_turn(&self) -> Option<Turn> {
         self.recording.lock().as_ref()?.turn.clone()
     }
 
     /// Returns a counter that grows with each step that changes a file.
-    pub fn changes(&self) -> usize {
+    pub fn change_count(&self) -> usize {
         self.recording.lock().as_ref().map_or(0, |recording| recording.change_count)
     }
 
     /// Applies a patch as a step of the running turn. Returns `None` if no turn is running in the project at `root`.
-    pub fn apply(&self, patch: &Patch, root: &Path, control: TaskControl) -> Option<Result<Applied>> {
+    pub fn apply(&self, patch: &Patch, root: &Path, control: TaskControl) -> Option<Result<ApplyOutcome>> {
         let mut guard = self.recording.lock();
         let Recording { history, turn, change_count, .. } = guard.as_mut()?;
         if history.root != root {
@@ -109,7 +109,7 @@ impl Recorder {
         }
         let turn = turn.as_mut()?;
         let applied = history.lock(control).and_then(|lock| history.apply_in_turn(patch, turn, &lock, control));
-        if matches!(applied, Ok(Applied::Done)) {
+        if matches!(applied, Ok(ApplyOutcome::Done)) {
             *change_count += 1;
         }
         Some(applied)
@@ -152,7 +152,7 @@ impl Recorder {
         let large_files = before.too_large_files();
         if !large_files.is_empty() && !*has_warned_of_large_files {
             *has_warned_of_large_files = true;
-            control.events.warn(&format!("undo cannot keep files over 16 MiB: {}", some_of(&large_files)));
+            control.events.warn(&format!("undo cannot keep files over 16 MiB: {}", abbreviated_list(&large_files)));
         }
 
         let marker_path = step::new_marker_path(history)?;
@@ -161,7 +161,7 @@ impl Recorder {
         let result = step::with_heartbeat(&marker, action);
 
         // The step may have changed files, so its changes are recorded even if the user has cancelled.
-        let control = control.to_the_end();
+        let control = control.uncancellable();
         let after = step::take_snapshot_after(history, edited_file.as_ref(), &before, control)?;
         let difference = before.difference(&after);
         if !difference.changes.is_empty() || !difference.unrecorded.is_empty() {

@@ -16,16 +16,15 @@ use super::{
     blob_id::BlobId,
     blob_store::BlobStore,
     changes::{Change, Changes},
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
     scan,
 };
 use crate::{
     error::{Error, Result},
     sys::{
-        drafts::Drafts,
-        paths,
-        spelling::{self, Listed, Listings},
-        store,
+        atomic_write::AtomicWriter,
+        path_spelling::{self, ListingCache, SpellingMatch},
+        paths, store,
     },
 };
 
@@ -37,7 +36,7 @@ pub struct Restore<'a> {
     root: &'a Path,
     blobs: &'a BlobStore,
     changes: &'a Changes,
-    listings: RefCell<Listings>,
+    listings: RefCell<ListingCache>,
 }
 
 impl<'a> Restore<'a> {
@@ -46,7 +45,7 @@ impl<'a> Restore<'a> {
     }
 
     fn absolute(&self, path: &RelativePath) -> PathBuf {
-        self.root.join(path.path())
+        self.root.join(path.as_path())
     }
 
     fn io_error(&self, path: &RelativePath, cause: &io::Error) -> Error {
@@ -54,28 +53,28 @@ impl<'a> Restore<'a> {
     }
 
     /// Returns a path's state on disk, or `None` if no snapshot could hold it, as for an unreadable or very large file.
-    pub fn current_state(&self, path: &RelativePath) -> Option<State> {
+    pub fn current_state(&self, path: &RelativePath) -> Option<PathState> {
         let absolute = self.absolute(path);
         let metadata = match absolute.symlink_metadata() {
             Ok(metadata) => metadata,
-            Err(cause) if paths::means_absent(&cause) => return Some(State::Absent),
+            Err(cause) if paths::is_absent_error(&cause) => return Some(PathState::Absent),
             Err(_) => return None,
         };
-        if self.is_behind_link(path) || self.spelling(path) != Listed::AsSpelled {
-            return Some(State::Absent);
+        if self.is_behind_link(path) || self.spelling(path) != SpellingMatch::Exact {
+            return Some(PathState::Absent);
         }
         if metadata.is_dir() {
             return Some(scan::folder_state(&metadata));
         }
         match scan::read_content(&absolute, &metadata) {
             Ok(bytes) => Some(scan::file_state(&metadata, BlobId::of(&bytes)?)),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Some(State::Absent),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Some(PathState::Absent),
             Err(_) => None,
         }
     }
 
     fn is_currently_folder(&self, path: &RelativePath) -> bool {
-        self.current_state(path).is_some_and(State::is_folder)
+        self.current_state(path).is_some_and(PathState::is_folder)
     }
 
     /// Returns whether one of the folders above `path` is a symbolic link.
@@ -84,17 +83,17 @@ impl<'a> Restore<'a> {
     }
 
     /// Compares each part of `path` with the name that is stored on disk, and returns the first mismatch.
-    fn spelling(&self, path: &RelativePath) -> Listed {
+    fn spelling(&self, path: &RelativePath) -> SpellingMatch {
         path.parents_then_self()
             .filter(|part| !part.0.is_empty())
-            .map(|part| self.listings.borrow_mut().of(&self.absolute(&part)))
-            .find(|listed| *listed != Listed::AsSpelled)
-            .unwrap_or(Listed::AsSpelled)
+            .map(|part| self.listings.borrow_mut().check_spelling(&self.absolute(&part)))
+            .find(|listed| *listed != SpellingMatch::Exact)
+            .unwrap_or(SpellingMatch::Exact)
     }
 
     /// Returns whether `path` finds a file whose stored name is spelled differently.
     fn is_other_spelling(&self, path: &RelativePath) -> bool {
-        self.spelling(path) == Listed::Otherwise
+        self.spelling(path) == SpellingMatch::Different
     }
 
     /// Returns whether writing at `path` would hit a differently spelled file or folder that these changes keep.
@@ -104,9 +103,9 @@ impl<'a> Restore<'a> {
             if absolute.symlink_metadata().is_err() || !self.is_other_spelling(&part) {
                 return false;
             }
-            let stored = spelling::stored_path(&absolute);
+            let stored = path_spelling::stored_path(&absolute);
             let Ok(stored) = stored.strip_prefix(self.root) else { return true };
-            self.changes.0.get(&RelativePath::of(stored)).is_none_or(|change| change.after != State::Absent)
+            self.changes.0.get(&RelativePath::of(stored)).is_none_or(|change| change.after != PathState::Absent)
         };
         !self.is_behind_link(path)
             && self.is_other_spelling(path)
@@ -127,7 +126,7 @@ impl<'a> Restore<'a> {
         if !is_expected {
             return true;
         }
-        if change.after == State::Absent {
+        if change.after == PathState::Absent {
             return false;
         }
         let replaces_folder_with_file = current.is_folder() && change.after.blob().is_some();
@@ -147,7 +146,7 @@ impl<'a> Restore<'a> {
     /// Returns whether `folder` holds anything that these changes do not cover.
     fn has_unrelated_children(&self, folder: &RelativePath) -> bool {
         let mut children = self.absolute(folder).read_dir().into_iter().flatten().flatten();
-        children.any(|child| !self.changes.0.contains_key(&RelativePath::of(&folder.path().join(child.file_name()))))
+        children.any(|child| !self.changes.0.contains_key(&RelativePath::of(&folder.as_path().join(child.file_name()))))
     }
 
     /// Verifies every blob of the changes, and syncs them. The old contents are needed too, for a rollback or a redo.
@@ -170,7 +169,7 @@ impl<'a> Restore<'a> {
     pub fn unremoved_folders(&self) -> Vec<String> {
         let changes = &self.changes.0;
         let was_to_be_removed = |path: &RelativePath| {
-            changes.get(path).is_some_and(|change| change.before.is_folder() && change.after == State::Absent)
+            changes.get(path).is_some_and(|change| change.before.is_folder() && change.after == PathState::Absent)
         };
         changes
             .keys()
@@ -192,7 +191,7 @@ impl<'a> Restore<'a> {
             }
         };
         for (path, change) in &self.changes.0 {
-            if let State::Folder { mode } = change.after {
+            if let PathState::Folder { mode } = change.after {
                 folder_modes.insert(path.clone(), mode);
             }
         }
@@ -212,7 +211,7 @@ impl<'a> Restore<'a> {
             self.changes.0.keys().flat_map(RelativePath::parents).chain([root]).collect();
         let mut old_modes = BTreeMap::new();
         for folder in folders {
-            if let Some(State::Folder { mode }) = self.current_state(&folder)
+            if let Some(PathState::Folder { mode }) = self.current_state(&folder)
                 && mode & 0o700 != 0o700
                 && self.set_mode(&folder, mode | 0o700).is_ok()
             {
@@ -234,9 +233,9 @@ impl<'a> Restore<'a> {
 
     /// Removes old paths, writes new ones, and then syncs the folders that hold them. Returns the skipped paths.
     fn write_changes(&self) -> Result<Vec<String>> {
-        let parent_of = |path: &RelativePath| self.root.join(path.path().parent().unwrap_or(path.path()));
+        let parent_of = |path: &RelativePath| self.root.join(path.as_path().parent().unwrap_or(path.as_path()));
         let folders: BTreeSet<PathBuf> = self.changes.0.keys().map(parent_of).collect();
-        let drafts = Drafts::in_folders(folders.iter().map(PathBuf::as_path).chain([self.root]))?;
+        let drafts = AtomicWriter::in_folders(folders.iter().map(PathBuf::as_path).chain([self.root]))?;
 
         self.remove_old_paths()?;
         let skipped = self.write_new_paths(&drafts)?;
@@ -275,19 +274,20 @@ impl<'a> Restore<'a> {
     }
 
     /// Creates or replaces each path that is not yet in its new state. Parents come first. Returns the skipped paths.
-    fn write_new_paths(&self, drafts: &Drafts) -> Result<Vec<String>> {
+    fn write_new_paths(&self, drafts: &AtomicWriter) -> Result<Vec<String>> {
         let mut skipped = Vec::new();
         for (path, &Change { before, after }) in &self.changes.0 {
             let current = self.current_state(path);
             // An existing folder either gets its mode later, or stays because it could not be removed.
-            let keeps_folder = current.is_some_and(State::is_folder) && after.blob().is_none();
+            let keeps_folder = current.is_some_and(PathState::is_folder) && after.blob().is_none();
             if current == Some(after) || keeps_folder {
                 continue;
             }
 
-            let was_removed_to_make_room = current == Some(State::Absent) && before.is_folder() != after.is_folder();
+            let was_removed_to_make_room =
+                current == Some(PathState::Absent) && before.is_folder() != after.is_folder();
             let may_write = current == Some(before) || was_removed_to_make_room;
-            if after == State::Absent {
+            if after == PathState::Absent {
                 skipped.push(path.text());
             } else if after.is_folder() && self.is_other_spelling(path) && !self.is_taken_by_other_spelling(path) {
                 self.respell_folder(path).map_err(|cause| self.io_error(path, &cause))?;
@@ -300,7 +300,7 @@ impl<'a> Restore<'a> {
         Ok(skipped)
     }
 
-    fn write_path(&self, path: &RelativePath, state: State, drafts: &Drafts) -> Result<()> {
+    fn write_path(&self, path: &RelativePath, state: PathState, drafts: &AtomicWriter) -> Result<()> {
         let bytes = match state.blob() {
             Some(blob) => self.blobs.read(blob, &path.text())?,
             None => Vec::new(),
@@ -314,21 +314,21 @@ impl<'a> Restore<'a> {
     /// Renames a folder whose name differs only in case. It could not be removed, because it holds ignored files.
     fn respell_folder(&self, path: &RelativePath) -> io::Result<()> {
         let absolute = self.absolute(path);
-        let stored = spelling::other_spelling(&absolute).unwrap_or_else(|| absolute.clone());
+        let stored = path_spelling::other_spelling(&absolute).unwrap_or_else(|| absolute.clone());
         fs::rename(&stored, &absolute)?;
-        self.listings.replace(Listings::default());
+        self.listings.replace(ListingCache::default());
         Ok(())
     }
 }
 
 /// Writes a file, link or folder at `path`, and creates any missing folders above it.
-fn write_state(path: &Path, state: State, bytes: &[u8], drafts: &Drafts) -> io::Result<()> {
+fn write_state(path: &Path, state: PathState, bytes: &[u8], drafts: &AtomicWriter) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     match state {
-        State::File { mode, .. } => {
+        PathState::File { mode, .. } => {
             drafts.write_file(path, bytes, 0o600, |draft| draft.set_permissions(Permissions::from_mode(mode)))
         }
-        State::Link { .. } => drafts.write_link(path, bytes),
-        State::Folder { .. } | State::Absent => fs::create_dir(path),
+        PathState::Link { .. } => drafts.write_symlink(path, bytes),
+        PathState::Folder { .. } | PathState::Absent => fs::create_dir(path),
     }
 }

@@ -14,16 +14,17 @@ use rayon::prelude::*;
 use super::{
     blob_id::BlobId,
     blob_store::{self, BlobStore},
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
     tree::{Content, Entry, Snapshot},
 };
 use crate::{
     error::{Code, Error, Result},
-    project::git::{self, IgnoreSettings, Rules},
+    project::git::{self, IgnoreRules, IgnoreSettings},
     sys::{
-        clock, paths,
-        spelling::{Listed, Listings},
-        stamp::Stamp,
+        clock,
+        file_stamp::FileStamp,
+        path_spelling::{ListingCache, SpellingMatch},
+        paths,
         task_control::TaskControl,
         text,
     },
@@ -39,7 +40,7 @@ const MAX_DEPTH: usize = 100;
 enum Found {
     Present(Metadata),
     /// An ignored path. Only a precious file has a real stamp, which is how a change to it is noticed.
-    Ignored(Stamp),
+    Ignored(FileStamp),
     /// A path with nothing to read, because it is absent or unreadable.
     Unavailable(Content),
 }
@@ -75,12 +76,13 @@ impl Walk<'_> {
     fn visit(
         &self,
         folder: &Path,
-        parent_rules: Option<(&Rules, &Path)>,
+        parent_rules: Option<(&IgnoreRules, &Path)>,
         depth: usize,
     ) -> io::Result<Vec<(RelativePath, Found)>> {
         let absolute_folder = self.scanner.root.join(folder);
         let children = absolute_folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
-        if self.path_count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.control.cancel.requested() {
+        if self.path_count.fetch_add(children.len(), Relaxed) > MAX_PATHS || self.scanner.control.cancel.is_requested()
+        {
             return Ok(Vec::new());
         }
 
@@ -92,7 +94,7 @@ impl Walk<'_> {
         let folder_prefix = [from_rules_root(&absolute_folder), b"/".to_vec()].concat();
         let rules = match parent_rules {
             Some((rules, _)) => rules.inside(&folder_prefix),
-            None => Rules::as_git(rules_root, &self.settings),
+            None => IgnoreRules::as_git(rules_root, &self.settings),
         };
 
         let mut found = Vec::with_capacity(children.len());
@@ -100,9 +102,11 @@ impl Walk<'_> {
         for child in children {
             let path = RelativePath::of(&folder.join(child.file_name()));
             let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
-            if child.file_name() == ".git" || rules.ignore(&from_rules_root(&child.path()), is_folder) == Some(true) {
+            if child.file_name() == ".git"
+                || rules.ignores_child(&from_rules_root(&child.path()), is_folder) == Some(true)
+            {
                 let metadata = if path.is_precious() && !is_folder { child.metadata().ok() } else { None };
-                found.push((path, Found::Ignored(metadata.as_ref().map(Stamp::of).unwrap_or_default())));
+                found.push((path, Found::Ignored(metadata.as_ref().map(FileStamp::of).unwrap_or_default())));
                 continue;
             }
             match child.metadata() {
@@ -114,7 +118,7 @@ impl Walk<'_> {
 
         found.par_extend(subfolders.into_par_iter().flat_map_iter(|(path, metadata)| {
             let contents = if depth < MAX_DEPTH {
-                self.visit(path.path(), Some((&rules, rules_root)), depth + 1).ok()
+                self.visit(path.as_path(), Some((&rules, rules_root)), depth + 1).ok()
             } else {
                 None
             };
@@ -130,7 +134,7 @@ impl Scanner<'_> {
     /// Takes a snapshot of every path that is not ignored. The `forced` files, and the files that a nested repository
     /// tracks, are included even if they are ignored.
     pub fn scan_project<'a>(&self, forced: impl Iterator<Item = &'a RelativePath>) -> Result<Snapshot> {
-        let started_ns = clock::system_ns();
+        let started_ns = clock::system_time_ns();
         let mut snapshot = Snapshot { started_ns, entries: self.read_entries(self.walk()?)? };
 
         let tracked = self.tracked_in_nested_repositories(&snapshot);
@@ -138,7 +142,7 @@ impl Scanner<'_> {
         let mut skipped: Vec<&RelativePath> = forced.filter(was_skipped).collect();
         skipped.extend(tracked.iter().filter(was_skipped));
 
-        let mut listings = Listings::default();
+        let mut listings = ListingCache::default();
         let forced_files = skipped
             .into_iter()
             .filter_map(|path| self.inspect(path, &mut listings))
@@ -151,15 +155,15 @@ impl Scanner<'_> {
 
     /// Takes a snapshot of one path and the folders above it. The result says nothing about any other path.
     pub fn scan_path(&self, path: &RelativePath) -> Result<Snapshot> {
-        let started_ns = clock::system_ns();
-        let mut listings = Listings::default();
+        let started_ns = clock::system_time_ns();
+        let mut listings = ListingCache::default();
         let found = path.parents_then_self().filter_map(|path| self.inspect(&path, &mut listings)).collect();
         Ok(Snapshot { started_ns, entries: self.read_entries(found)? })
     }
 
     /// Takes a snapshot of the paths that the previous snapshot recorded, without looking for new ones.
     pub fn rescan_previous_paths(&self) -> Result<Snapshot> {
-        let mut listings = Listings::default();
+        let mut listings = ListingCache::default();
         let found =
             self.previous.recorded_entries().filter_map(|(path, _)| self.inspect(path, &mut listings)).collect();
         let mut entries = self.previous.entries.clone();
@@ -181,7 +185,7 @@ impl Scanner<'_> {
             }
         }
 
-        let mut listings = Listings::default();
+        let mut listings = ListingCache::default();
         for path in forced {
             if !present.contains_key(path)
                 && let Some((path, Found::Present(metadata))) = self.inspect(path, &mut listings)
@@ -210,7 +214,7 @@ impl Scanner<'_> {
     fn tracked_in_nested_repositories(&self, snapshot: &Snapshot) -> Vec<RelativePath> {
         let mut tracked = Vec::new();
         for repository in snapshot.entries.keys().filter_map(|path| path.0.strip_suffix(b"/.git")) {
-            let absolute_repository = self.root.join(RelativePath(repository.to_vec()).path());
+            let absolute_repository = self.root.join(RelativePath(repository.to_vec()).as_path());
             for path in git::tracked_paths(&absolute_repository) {
                 tracked.push(RelativePath([repository, b"/", &path].concat()));
             }
@@ -219,17 +223,18 @@ impl Scanner<'_> {
     }
 
     /// Inspects one path, whether or not it is ignored. A path that lies behind a symbolic link counts as absent.
-    fn inspect(&self, path: &RelativePath, listings: &mut Listings) -> Option<(RelativePath, Found)> {
-        let absolute = self.root.join(path.path());
+    fn inspect(&self, path: &RelativePath, listings: &mut ListingCache) -> Option<(RelativePath, Found)> {
+        let absolute = self.root.join(path.as_path());
         let parent = absolute.parent()?;
         let is_behind_link = paths::resolve_symlinks(parent) != parent;
         // After a rename that changed only the case, a Mac's disk still finds the file under its old name.
-        let is_other_spelling =
-            path.parents_then_self().any(|part| listings.of(&self.root.join(part.path())) != Listed::AsSpelled);
+        let is_other_spelling = path
+            .parents_then_self()
+            .any(|part| listings.check_spelling(&self.root.join(part.as_path())) != SpellingMatch::Exact);
         let found = match absolute.symlink_metadata() {
             Ok(metadata) if !is_behind_link && !is_other_spelling => Found::Present(metadata),
-            Err(cause) if !paths::means_absent(&cause) => Found::Unavailable(Content::Unreadable),
-            _ => Found::Unavailable(Content::Recorded(State::Absent)),
+            Err(cause) if !paths::is_absent_error(&cause) => Found::Unavailable(Content::Unreadable),
+            _ => Found::Unavailable(Content::Recorded(PathState::Absent)),
         };
         Some((path.clone(), found))
     }
@@ -242,7 +247,7 @@ impl Scanner<'_> {
         let mut entries = HashMap::with_capacity(found.len());
         let mut files_to_read = Vec::new();
         let suspect_blobs = self.suspect_blobs();
-        let unstamped = |content| Entry { content, stamp: Stamp::default() };
+        let unstamped = |content| Entry { content, stamp: FileStamp::default() };
         for (path, found) in found {
             let entry = match found {
                 Found::Ignored(stamp) => Entry { content: Content::Ignored, stamp },
@@ -252,7 +257,7 @@ impl Scanner<'_> {
                     unstamped(Content::Special)
                 }
                 Found::Present(metadata) if metadata.len() > MAX_FILE_BYTES => {
-                    Entry { content: Content::TooLarge, stamp: Stamp::of(&metadata) }
+                    Entry { content: Content::TooLarge, stamp: FileStamp::of(&metadata) }
                 }
                 Found::Present(metadata) => match self.reusable_entry(&path, &metadata, &suspect_blobs) {
                     Some(entry) => entry,
@@ -271,8 +276,8 @@ impl Scanner<'_> {
     /// Returns the previous snapshot's entry for a file, if neither the file nor its blob can have changed since.
     fn reusable_entry(&self, path: &RelativePath, metadata: &Metadata, suspect: &HashSet<BlobId>) -> Option<Entry> {
         let entry = self.previous.entries.get(path)?;
-        let is_reusable = entry.stamp == Stamp::of(metadata)
-            && entry.stamp.was_settled_at(self.previous.started_ns)
+        let is_reusable = entry.stamp == FileStamp::of(metadata)
+            && entry.stamp.is_older_than(self.previous.started_ns)
             && entry.blob().is_none_or(|blob| !suspect.contains(&blob));
         is_reusable.then_some(*entry)
     }
@@ -285,7 +290,7 @@ impl Scanner<'_> {
             return Err(self.over_limit_error("4 GiB of new files"));
         }
         if files.len() > 100 {
-            control.events.step("Taking a snapshot", Some(total_bytes));
+            control.events.start_step("Taking a snapshot", Some(total_bytes));
         }
 
         let entries = files
@@ -296,9 +301,9 @@ impl Scanner<'_> {
                 |blobs, (path, metadata)| {
                     control.cancel.check()?;
                     let blobs = blobs.as_ref().map_err(Error::clone)?;
-                    let content = store_file(&root.join(path.path()), &metadata, blobs)?;
-                    control.events.moved(metadata.len());
-                    Ok((path, Entry { content, stamp: Stamp::of(&metadata) }))
+                    let content = store_file(&root.join(path.as_path()), &metadata, blobs)?;
+                    control.events.add_bytes(metadata.len());
+                    Ok((path, Entry { content, stamp: FileStamp::of(&metadata) }))
                 },
             )
             .collect::<Result<Vec<_>>>()?;
@@ -337,17 +342,21 @@ pub fn read_content(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
     if metadata.is_symlink() {
         Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
     } else {
-        text::read_regular(path, MAX_FILE_BYTES)
+        text::read_regular_file(path, MAX_FILE_BYTES)
     }
 }
 
-pub fn folder_state(metadata: &Metadata) -> State {
-    State::Folder { mode: metadata.mode() & 0o7777 }
+pub fn folder_state(metadata: &Metadata) -> PathState {
+    PathState::Folder { mode: metadata.mode() & 0o7777 }
 }
 
 /// Returns the state of a file or a symbolic link whose content is `blob`.
-pub fn file_state(metadata: &Metadata, blob: BlobId) -> State {
-    if metadata.is_symlink() { State::Link { blob } } else { State::File { blob, mode: metadata.mode() & 0o7777 } }
+pub fn file_state(metadata: &Metadata, blob: BlobId) -> PathState {
+    if metadata.is_symlink() {
+        PathState::Link { blob }
+    } else {
+        PathState::File { blob, mode: metadata.mode() & 0o7777 }
+    }
 }
 
 fn store_file(path: &Path, metadata: &Metadata, blobs: &BlobStore) -> Result<Content> {

@@ -19,9 +19,9 @@ use super::{history::History, path_state::RelativePath, scan::Scanner, tree::Sna
 use crate::{
     error::{Error, Result},
     sys::{
+        file_stamp::FileStamp,
         paths, random,
-        stamp::Stamp,
-        store::{self, Locked},
+        store::{self, LockedFile},
         task_control::TaskControl,
     },
 };
@@ -139,14 +139,14 @@ pub fn with_heartbeat<T>(marker: &File, action: impl FnOnce() -> T) -> T {
 
 /// Finds each step during which chime was killed, and adds its changes to its turn. A file that changed after the kill
 /// is left out.
-pub fn recover_killed_steps(history: &History, lock: &Locked, control: TaskControl) -> Result<()> {
-    for path in paths::list(&history.folder)? {
-        if !paths::name(&path).starts_with(MARKER_PREFIX) || store::is_locked(&path) {
+pub fn recover_killed_steps(history: &History, lock: &LockedFile, control: TaskControl) -> Result<()> {
+    for path in paths::sorted_children(&history.folder)? {
+        if !paths::file_name(&path).starts_with(MARKER_PREFIX) || store::is_locked(&path) {
             continue;
         }
         // If the marker was only partly written, its step never started.
         if let Some((MarkerHeader { mut turn, edited_file }, before, metadata)) = read_marker(&path) {
-            let killed_ns = Stamp::of(&metadata).changed_ns + 2 * HEARTBEAT_INTERVAL.as_nanos() as i64;
+            let killed_ns = FileStamp::of(&metadata).changed_ns + 2 * HEARTBEAT_INTERVAL.as_nanos() as i64;
             let after = take_snapshot_after(history, edited_file.as_ref(), &before, control)?;
             let mut difference = before.difference(&after);
             difference

@@ -22,10 +22,10 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     sys::{
-        drafts, paths,
-        store::{self, Locked},
+        atomic_write, paths,
+        store::{self, LockedFile},
         task_control::TaskControl,
-        words::some_of,
+        words::abbreviated_list,
     },
 };
 
@@ -52,11 +52,15 @@ struct Transaction {
 
 /// Finishes each transaction whose chime was killed, in every project but `except`. Returns the turns of the patches
 /// that this applied. An error in one project is only a warning, so that it does not leave the others half done.
-pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, control: TaskControl) -> Result<Vec<Turn>> {
+pub fn finish_interrupted_transactions(
+    except: Option<&Path>,
+    settings: &Settings,
+    control: TaskControl,
+) -> Result<Vec<Turn>> {
     let Ok(snapshots_folder) = settings.data_path("snapshots") else { return Ok(Vec::new()) };
     let finish = |journal: &Path| -> Result<Option<Turn>> {
         let Some(Transaction { root, turn, .. }) = read_json(journal)? else { return Ok(None) };
-        let root = root.path();
+        let root = root.as_path();
         if except == Some(root) || !root.is_dir() || History::is_locked(root, settings) {
             return Ok(None);
         }
@@ -65,7 +69,7 @@ pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, control: Tas
     };
 
     let mut turns = Vec::new();
-    for path in paths::list(&snapshots_folder.join(JOURNALS_FOLDER))? {
+    for path in paths::sorted_children(&snapshots_folder.join(JOURNALS_FOLDER))? {
         if path.extension().is_some_and(|extension| extension == FORWARD_EXTENSION || extension == ROLLBACK_EXTENSION) {
             match finish(&path) {
                 Ok(turn) => turns.extend(turn),
@@ -78,7 +82,7 @@ pub fn finish_abandoned(except: Option<&Path>, settings: &Settings, control: Tas
 
 impl History {
     fn journal_path(&self, extension: &str) -> PathBuf {
-        self.folder.with_file_name(JOURNALS_FOLDER).join(paths::name(&self.folder)).with_extension(extension)
+        self.folder.with_file_name(JOURNALS_FOLDER).join(paths::file_name(&self.folder)).with_extension(extension)
     }
 
     /// Writes all of `changes` or none, and on success saves `turn` and `log`. The caller must have checked for
@@ -89,7 +93,7 @@ impl History {
         changes: &Changes,
         log: Log,
         turn: Option<Turn>,
-        lock: &Locked,
+        lock: &LockedFile,
         control: TaskControl,
     ) -> Result<()> {
         let blobs = self.blobs()?;
@@ -112,7 +116,7 @@ impl History {
             }
             Ok(skipped) => {
                 let hint = "try again; on a disk that ignores case, also see that no two of the names are the same";
-                Error::new(Code::Io, format!("{} changed meanwhile", some_of(&skipped)), hint)
+                Error::new(Code::Io, format!("{} changed meanwhile", abbreviated_list(&skipped)), hint)
             }
             Err(error) => error,
         };
@@ -122,10 +126,10 @@ impl History {
 
     /// Finishes the transaction of a killed chime, and returns its direction. Returns `None` if there is no such
     /// transaction, or if it had to be rolled back.
-    pub(super) fn recover_transaction(&self, lock: &Locked, control: TaskControl) -> Result<Option<Direction>> {
+    pub(super) fn recover_transaction(&self, lock: &LockedFile, control: TaskControl) -> Result<Option<Direction>> {
         self.migrate_legacy_journal(lock)?;
         if let Some(transaction) = read_json(&self.journal_path(ROLLBACK_EXTENSION))? {
-            drafts::remove_abandoned();
+            atomic_write::remove_abandoned();
             self.roll_back(&transaction, control)?;
             control.events.inform(&format!("rolled back an interrupted change to {}", self.root.display()));
         }
@@ -133,7 +137,7 @@ impl History {
         let Some(transaction) = read_json::<Transaction>(&self.journal_path(FORWARD_EXTENSION))? else {
             return Ok(None);
         };
-        drafts::remove_abandoned();
+        atomic_write::remove_abandoned();
         match self.write_changes(&transaction.changes, control) {
             Ok(skipped) => {
                 warn_of_skipped_paths(&skipped, control);
@@ -151,7 +155,7 @@ impl History {
     }
 
     /// Moves an unfinished restore of chime 0.1, which stored it inside the log, to a journal file.
-    fn migrate_legacy_journal(&self, lock: &Locked) -> Result<()> {
+    fn migrate_legacy_journal(&self, lock: &LockedFile) -> Result<()> {
         let mut log = self.read_log()?;
         let Some((direction, changes)) = log.restoring.take() else { return Ok(()) };
         let root = RelativePath::of(&self.root);
@@ -159,7 +163,7 @@ impl History {
         self.write_log(log, lock)
     }
 
-    fn write_journal(&self, transaction: &Transaction, lock: &Locked) -> Result<()> {
+    fn write_journal(&self, transaction: &Transaction, lock: &LockedFile) -> Result<()> {
         lock.write_file(&self.journal_path(FORWARD_EXTENSION), serde_json::json!(transaction).to_string().as_bytes())
     }
 
@@ -170,13 +174,15 @@ impl History {
         let skipped = restore.run()?;
         let folders = restore.unremoved_folders();
         if !folders.is_empty() {
-            control.events.warn(&format!("folders stay for the ignored or later files in them: {}", some_of(&folders)));
+            control
+                .events
+                .warn(&format!("folders stay for the ignored or later files in them: {}", abbreviated_list(&folders)));
         }
         Ok(skipped)
     }
 
     /// Saves the turn and the log, and only then removes the journal.
-    fn commit(&self, transaction: Transaction, lock: &Locked) -> Result<()> {
+    fn commit(&self, transaction: Transaction, lock: &LockedFile) -> Result<()> {
         if let Some(turn) = &transaction.turn {
             self.write_turn(turn, lock)?;
         }
@@ -203,7 +209,9 @@ impl History {
 
 fn warn_of_skipped_paths(skipped: &[String], control: TaskControl) {
     if !skipped.is_empty() {
-        control.events.warn(&format!("left as they are, since they changed during the restore: {}", some_of(skipped)));
+        control
+            .events
+            .warn(&format!("left as they are, since they changed during the restore: {}", abbreviated_list(skipped)));
     }
 }
 

@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     blob_id::BlobId,
     changes::Change,
-    path_state::{RelativePath, State},
+    path_state::{PathState, RelativePath},
 };
-use crate::sys::stamp::{Stamp, is_before};
+use crate::sys::file_stamp::{FileStamp, is_certainly_before};
 
 /// A path's recorded state, or the reason why the snapshot skipped it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Content {
-    Recorded(State),
+    Recorded(PathState),
     /// An ignored path. For a folder, this covers everything in it.
     Ignored,
     TooLarge,
@@ -32,12 +32,12 @@ pub enum Content {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub content: Content,
-    pub stamp: Stamp,
+    pub stamp: FileStamp,
 }
 
 impl Entry {
     /// Returns the path's state, or `None` if the snapshot skipped it.
-    pub fn state(&self) -> Option<State> {
+    pub fn state(&self) -> Option<PathState> {
         if let Content::Recorded(state) = self.content { Some(state) } else { None }
     }
 
@@ -65,14 +65,14 @@ pub struct Difference {
 impl Snapshot {
     /// Returns a path's state, or `None` if the snapshot skipped it. A path without an entry counts as absent, unless
     /// it lies in a folder that was not listed.
-    pub fn state(&self, path: &RelativePath) -> Option<State> {
+    pub fn state(&self, path: &RelativePath) -> Option<PathState> {
         if let Some(entry) = self.entries.get(path) {
             return entry.state();
         }
         let nearest_parent = path.parents().find_map(|parent| self.entries.get(&parent));
         match nearest_parent.map(|entry| entry.content) {
             Some(Content::Ignored | Content::Unreadable) => None,
-            _ => Some(State::Absent),
+            _ => Some(PathState::Absent),
         }
     }
 
@@ -88,9 +88,9 @@ impl Snapshot {
             LazyCell::new(|| self.recorded_entries().map(|(_, entry)| entry.stamp.inode).collect());
         // A file that is older than this snapshot, yet unknown to it, was moved in from a place that was skipped. It
         // may be the only copy, so undo must not delete it.
-        let was_moved_in = |path: &RelativePath, after: State| {
+        let was_moved_in = |path: &RelativePath, after: PathState| {
             let Some(Entry { stamp, .. }) = later.entries.get(path) else { return false };
-            is_before(stamp.born_ns, self.started_ns)
+            is_certainly_before(stamp.created_ns, self.started_ns)
                 && !known_inodes.contains(&stamp.inode)
                 && after.blob().is_some_and(|blob| !known_blobs.contains(&blob))
         };
@@ -100,8 +100,10 @@ impl Snapshot {
         let mut difference = Difference::default();
         for (path, _) in added_or_changed.chain(removed) {
             match self.state(path).zip(later.state(path)) {
-                Some((State::Absent, after)) if was_moved_in(path, after) => difference.unrecorded.push(path.clone()),
-                Some((State::Absent, State::Folder { .. })) if later.ignores_itself(path) => {}
+                Some((PathState::Absent, after)) if was_moved_in(path, after) => {
+                    difference.unrecorded.push(path.clone())
+                }
+                Some((PathState::Absent, PathState::Folder { .. })) if later.ignores_itself(path) => {}
                 Some((before, after)) if before != after => {
                     difference.changes.insert(path.clone(), Change { before, after });
                 }
@@ -114,7 +116,7 @@ impl Snapshot {
 
     /// Returns whether `folder` has a `.gitignore` that is itself ignored, as the caches of pytest and ruff do.
     fn ignores_itself(&self, folder: &RelativePath) -> bool {
-        let ignore_file = RelativePath::of(&folder.path().join(".gitignore"));
+        let ignore_file = RelativePath::of(&folder.as_path().join(".gitignore"));
         self.entries.get(&ignore_file).is_some_and(|entry| entry.content == Content::Ignored)
     }
 

@@ -13,7 +13,7 @@ use crate::{error::Result, sys::task_control::TaskControl};
 
 /// The result of an undo or a redo.
 #[derive(Default)]
-pub struct Restored {
+pub struct RestoreOutcome {
     /// The turns that were undone or redone, or that `conflicts` blocked.
     pub turns: Vec<(Direction, Turn)>,
     /// The combined effect on the files of undoing or redoing those turns.
@@ -31,7 +31,7 @@ struct Plan {
 
 impl History {
     /// Undoes or redoes one turn.
-    pub fn step(&self, direction: Direction, control: TaskControl) -> Result<Restored> {
+    pub fn undo_or_redo(&self, direction: Direction, control: TaskControl) -> Result<RestoreOutcome> {
         self.restore(control, |log| {
             let mut plan = Plan::default();
             match direction {
@@ -44,13 +44,13 @@ impl History {
 
     /// Undoes and redoes a session's turns until only the `wanted` ones are applied. `current` lists the turns that are
     /// applied at the session's current point. Both lists are oldest first.
-    pub fn go_to(
+    pub fn restore_session_point(
         &self,
         wanted: &[String],
         current: &[String],
         session_turns: &HashSet<&str>,
         control: TaskControl,
-    ) -> Result<Restored> {
+    ) -> Result<RestoreOutcome> {
         // Every turn that lies between the two points must still be stored.
         for id in wanted.iter().chain(current) {
             if wanted.contains(id) != current.contains(id) {
@@ -67,7 +67,7 @@ impl History {
     }
 
     /// Locks the project, builds a plan from its log, and carries the plan out unless there are conflicts.
-    fn restore(&self, control: TaskControl, make_plan: impl FnOnce(&Log) -> Plan) -> Result<Restored> {
+    fn restore(&self, control: TaskControl, make_plan: impl FnOnce(&Log) -> Plan) -> Result<RestoreOutcome> {
         let lock = self.lock(control)?;
         let _restore_lock = self.lock_for_restore()?;
         let mut log = self.read_log()?;
@@ -99,6 +99,6 @@ impl History {
             log.undone.extend(undo);
             self.transact(direction, &changes, log, None, &lock, control)?;
         }
-        Ok(Restored { turns, changes, conflicts: conflicts.into_iter().collect() })
+        Ok(RestoreOutcome { turns, changes, conflicts: conflicts.into_iter().collect() })
     }
 }

@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{JobArgs, Timing};
+use super::{JobArgs, TimingArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     colima::Vm,
-    commands::scheduling::Installed,
+    commands::scheduling::InstalledJob,
     error::Result,
 };
 
@@ -18,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
-    timing: Timing,
+    timing: TimingArgs,
 
     #[command(flatten)]
     job_args: JobArgs,
@@ -28,7 +28,7 @@ pub struct Install {
 pub struct Report {
     profile: String,
     #[serde(flatten)]
-    job: Installed,
+    job: InstalledJob,
 }
 
 impl Capability for Install {
@@ -43,9 +43,9 @@ impl Capability for Install {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.job_args.open(cx)?;
-        let job = Installed::by_installing(super::job(&profile, &slot, &self.timing, cx)?, &slot)?;
+        let job = InstalledJob::install(super::job(&profile, &slot, &self.timing, cx)?, &slot)?;
         // A missing Colima or VM is only a warning, because the user may set it up after the job.
-        if let Err(error) = (Vm { profile: &profile, control: slot.work }).listing() {
+        if let Err(error) = (Vm { profile: &profile, control: slot.control }).listing() {
             cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint));
         }
         Ok(Report { profile: profile.name, job })

@@ -8,9 +8,9 @@ use super::ProfileArgs;
 use crate::{
     capability::Context,
     colima::Profile,
-    commands::scheduling::{Runner, Timing},
+    commands::scheduling::{SchedulerArgs, TimingArgs},
     error::Result,
-    sys::schedule::{Job, Slot},
+    sys::schedule::{JobSlot, ScheduledJob},
 };
 
 /// The environment variables that locate Colima's and chime's files. The job keeps the values that they have at
@@ -20,7 +20,7 @@ const FOLDER_VARIABLES: [&str; 4] = ["COLIMA_HOME", "LIMA_HOME", "XDG_CONFIG_HOM
 #[derive(clap::Args)]
 struct JobArgs {
     #[command(flatten)]
-    runner: Runner,
+    runner: SchedulerArgs,
 
     #[command(flatten)]
     profile_args: ProfileArgs,
@@ -28,16 +28,19 @@ struct JobArgs {
 
 impl JobArgs {
     /// Returns the profile, and the place that its job has in the scheduler.
-    fn open<'a>(&self, cx: &'a Context) -> Result<(Profile, Slot<'a>)> {
+    fn open<'a>(&self, cx: &'a Context) -> Result<(Profile, JobSlot<'a>)> {
         let profile = self.profile_args.profile(cx)?;
         let scheduler = self.runner.scheduler.unwrap_or_default();
         let name = format!("chime-{}-clean", profile.id);
-        Ok((profile, Slot { scheduler, name, user_home: cx.settings.home()?, work: self.profile_args.control(cx) }))
+        Ok((
+            profile,
+            JobSlot { scheduler, name, user_home: cx.settings.home()?, control: self.profile_args.control(cx) },
+        ))
     }
 }
 
 /// Builds the scheduled job that cleans `profile`.
-fn job(profile: &Profile, slot: &Slot, timing: &Timing, cx: &Context) -> Result<Job> {
+fn job(profile: &Profile, slot: &JobSlot, timing: &TimingArgs, cx: &Context) -> Result<ScheduledJob> {
     let description = format!("chime cleans the Colima profile {}", profile.name);
-    timing.job(description, &["colima", "clean", "--profile", &profile.name], &FOLDER_VARIABLES, slot, cx)
+    timing.build_job(description, &["colima", "clean", "--profile", &profile.name], &FOLDER_VARIABLES, slot, cx)
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::JobArgs;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    commands::scheduling::Removed,
+    commands::scheduling::RemovedJob,
     error::Result,
 };
 
@@ -23,7 +23,7 @@ pub struct Remove {
 pub struct Report {
     profile: String,
     #[serde(flatten)]
-    job: Removed,
+    job: RemovedJob,
 }
 
 impl Capability for Remove {
@@ -35,7 +35,7 @@ impl Capability for Remove {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.job_args.open(cx)?;
-        Ok(Report { job: Removed::by_removing(&slot)?, profile: profile.name })
+        Ok(Report { job: RemovedJob::remove(&slot)?, profile: profile.name })
     }
 }
 

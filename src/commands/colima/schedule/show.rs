@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{JobArgs, Timing};
+use super::{JobArgs, TimingArgs};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
-    commands::scheduling::Present,
+    commands::scheduling::ScheduledJobStatus,
     error::Result,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Show {
     #[command(flatten)]
-    timing: Timing,
+    timing: TimingArgs,
 
     #[command(flatten)]
     job_args: JobArgs,
@@ -26,7 +26,7 @@ pub struct Show {
 pub struct Report {
     profile: String,
     #[serde(flatten)]
-    job: Present,
+    job: ScheduledJobStatus,
 }
 
 impl Capability for Show {
@@ -40,7 +40,7 @@ impl Capability for Show {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (profile, slot) = self.job_args.open(cx)?;
-        let job = Present::of(&slot, &self.timing, || super::job(&profile, &slot, &self.timing, cx))?;
+        let job = ScheduledJobStatus::read(&slot, &self.timing, || super::job(&profile, &slot, &self.timing, cx))?;
         Ok(Report { profile: profile.name, job })
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         REPO_FILE,
         files::{self, ProjectFiles},
         secrets::suspect,
-        toolchain::{Package, Toolchain, gate::verdict, node},
+        toolchain::{Package, Toolchain, gate::can_fail, node},
     },
     sys::{jsonc, paths, redact, shell, text},
 };
@@ -86,9 +86,9 @@ fn root_package_with_tests<'a>(input: &ProbeInput<'a>) -> Result<Option<&'a Pack
     }
 
     let has_real_test_script = |package: &Package| {
-        let scripts = &package.facts.scripts;
+        let scripts = &package.info.scripts;
         let Some(test) = scripts.get("test") else { return false };
-        !node::is_placeholder_test(test) && !test.contains("--watch") && verdict::script_can_fail(scripts, "test")
+        !node::is_placeholder_test(test) && !test.contains("--watch") && can_fail::script_can_fail(scripts, "test")
     };
     Ok(input.packages.iter().find(|package| package.dir.is_empty() && has_real_test_script(package)))
 }
@@ -96,7 +96,7 @@ fn root_package_with_tests<'a>(input: &ProbeInput<'a>) -> Result<Option<&'a Pack
 /// Reports a project that has no configuration for continuous integration.
 pub fn no_ci(input: &ProbeInput) -> Result<Vec<Problem>> {
     let files = input.files;
-    let mut roots = iter::once(String::new()).chain(files.outer_dirs());
+    let mut roots = iter::once(String::new()).chain(files.ancestor_dirs());
     if roots.any(|root| has_ci_config(files, &root)) {
         return Ok(Vec::new());
     }
@@ -105,7 +105,7 @@ pub fn no_ci(input: &ProbeInput) -> Result<Vec<Problem>> {
     let Some(gate) = find_gate(input).filter(|gate| can_fail(input, gate)) else {
         return Ok(vec![describe("Declare a gate that fails on broken code first, and then run it on every push.")]);
     };
-    if suspect::is_in("check.sh", &gate.command.join(" ")) {
+    if suspect::contains_secret("check.sh", &gate.command.join(" ")) {
         let advice = "Run the project's gate on every push. Its command seems to hold a secret, which belongs in the \
                       CI's own store.";
         return Ok(vec![describe(advice)]);
@@ -143,7 +143,7 @@ fn first_job_script(input: &ProbeInput, gate: &Gate) -> FixScript {
 /// Returns the shell command that runs `gate` from `root` in a fresh checkout.
 fn ci_command(input: &ProbeInput, gate: &Gate, root: &Path) -> String {
     let mut steps = Vec::new();
-    let dir = gate.dir.strip_prefix(root).map(paths::text).unwrap_or_default();
+    let dir = gate.dir.strip_prefix(root).map(paths::to_text).unwrap_or_default();
     if !dir.is_empty() {
         steps.push(shell::join(["cd", "--", &dir]));
     }
@@ -154,7 +154,7 @@ fn ci_command(input: &ProbeInput, gate: &Gate, root: &Path) -> String {
             other => format!("corepack enable && {other} install"),
         });
     }
-    steps.push(gate.display());
+    steps.push(gate.command_line());
     steps.join(" && ")
 }
 
@@ -164,8 +164,8 @@ fn find_gate(input: &ProbeInput) -> Option<Gate> {
 
 fn can_fail(input: &ProbeInput, gate: &Gate) -> bool {
     let no_scripts = Default::default();
-    let scripts = node_package_of(input, gate).map_or(&no_scripts, |package| &package.facts.scripts);
-    verdict::gate_can_fail(&gate.command, scripts)
+    let scripts = node_package_of(input, gate).map_or(&no_scripts, |package| &package.info.scripts);
+    can_fail::gate_can_fail(&gate.command, scripts)
 }
 
 /// Returns the Node package in whose folder `gate` runs.

@@ -15,7 +15,7 @@ use crate::{
     },
     sys::{
         shell::quote,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -37,10 +37,10 @@ pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>
 
     let title = match heads.as_slice() {
         [] => return Ok(Vec::new()),
-        [only] => format!("{} on {} that no remote has", count(only.commits, "commit"), only.place()),
+        [only] => format!("{} on {} that no remote has", count(only.commits, "commit"), only.label()),
         _ => {
-            let names: Vec<_> = heads.iter().map(Unpushed::place).collect();
-            format!("Commits that no remote has on {}", some_of(&names))
+            let names: Vec<_> = heads.iter().map(Unpushed::label).collect();
+            format!("Commits that no remote has on {}", abbreviated_list(&names))
         }
     };
     let (script, advice) = push_fix(repo, &remote, &heads)?;
@@ -50,7 +50,7 @@ pub fn unpushed_commits(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>
 }
 
 fn no_remote(repo: &Repo) -> Result<Problem> {
-    let advice = match Exposure::of_push(repo, &repo.branch_tips()?, None)?.objection("Pushing") {
+    let advice = match Exposure::of_push(repo, &repo.branch_tips()?, None)?.refusal_reason("Pushing") {
         Some(objection) => format!("Everything exists only here. {objection} {}", push::secret_removal_advice(repo)),
         None => {
             let git = format!("git -C {}", quote(repo.root()));
@@ -77,7 +77,7 @@ fn push_fix(repo: &Repo, remote: &[u8], heads: &[Unpushed]) -> Result<(FixScript
                 branch.clone()
             }
             _ => {
-                let short_id = git::short(head.tip);
+                let short_id = git::short_id(head.tip);
                 let rescue_branch = format!("rescue/{short_id}");
                 rescue_refspecs.push(format!("{short_id}:refs/heads/{rescue_branch}"));
                 rescue_branch.into()
@@ -105,7 +105,7 @@ fn is_fast_forward(repo: &Repo, remote: &[u8], branch: &BStr, head: &Unpushed) -
     let branch: &[u8] = branch;
     let Some(tracking_ref) = repo.tracking_ref(remote, &[b"refs/heads/", branch].concat()) else { return Ok(true) };
     let Some(remote_tip) = repo.resolve(&tracking_ref)? else { return Ok(true) };
-    Ok(repo.count_beyond(remote_tip, head.tip)? == 0)
+    Ok(repo.count_ahead(remote_tip, head.tip)? == 0)
 }
 
 /// Reports a repository whose newest commit, on HEAD or any local branch, is at least `STALE_DAYS` old.

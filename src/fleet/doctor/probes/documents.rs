@@ -24,9 +24,9 @@ pub fn no_readme(input: &ProbeInput) -> Result<Vec<Problem>> {
         return Ok(Vec::new());
     }
 
-    let mut lines = vec![format!("# {}", paths::name(input.files.path()))];
+    let mut lines = vec![format!("# {}", paths::file_name(input.files.path()))];
     let registry_summary = input.project.entry.as_ref().and_then(|entry| entry.summary.clone());
-    let package_description = || input.packages.iter().find_map(|package| package.facts.description.clone());
+    let package_description = || input.packages.iter().find_map(|package| package.info.description.clone());
     if let Some(summary) = registry_summary.or_else(package_description) {
         lines.extend([String::new(), summary]);
     }
@@ -55,7 +55,7 @@ pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Problem>> {
     let ProbeInput { files, packages, .. } = input;
     let has_gitignore = |dir: &str| files.has(&files::join(dir, ".gitignore"));
     let is_in_each_package = !packages.is_empty() && packages.iter().all(|package| has_gitignore(&package.dir));
-    if has_gitignore("") || files.outer_dirs().any(|dir| has_gitignore(&dir)) || is_in_each_package {
+    if has_gitignore("") || files.ancestor_dirs().any(|dir| has_gitignore(&dir)) || is_in_each_package {
         return Ok(Vec::new());
     }
 
@@ -83,7 +83,7 @@ pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Problem>> {
 /// Looks for a matching name in the project's root, in each folder above it in the repository, and in the `.github` and
 /// `docs` folders of all of those.
 fn has_document(files: &ProjectFiles, is_match: impl Fn(&str) -> bool) -> Result<bool> {
-    let roots = iter::once(String::new()).chain(files.outer_dirs());
+    let roots = iter::once(String::new()).chain(files.ancestor_dirs());
     let dirs: Vec<String> =
         roots.flat_map(|root| [files::join(&root, ".github"), files::join(&root, "docs"), root]).collect();
     if dirs.iter().rev().any(|dir| files.list(dir).keys().any(|name| is_match(name))) {

@@ -6,7 +6,7 @@ use crate::{
     fleet::fix_script::FixScript,
     project::{
         files,
-        toolchain::{Manager, Package, Toolchain},
+        toolchain::{Package, PackageManager, Toolchain},
     },
     sys::shell,
 };
@@ -56,7 +56,7 @@ fn examine(input: &ProbeInput, package: &Package) -> Option<Problem> {
     let title = format!("{path} is not tracked");
     let advice = "Commit it, so that everyone installs the same versions.";
     let problem = Problem::new(title, advice).with_path(path).with_fix(input.script().track(path));
-    Some(if package.facts.is_library { problem.into_note() } else { problem })
+    Some(if package.info.is_library { problem.into_note() } else { problem })
 }
 
 /// Adds the steps that untrack and ignore an extra lockfile. Outside git, the file is renamed instead.
@@ -73,9 +73,9 @@ fn retire_lockfile(input: &ProbeInput, mut script: FixScript, path: &str) -> Fix
 }
 
 /// Reports a package without a lockfile, unless it has nothing to pin or has opted out.
-fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) -> Option<Problem> {
+fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &PackageManager) -> Option<Problem> {
     let files = input.files;
-    let facts = &package.facts;
+    let facts = &package.info;
     if !facts.has_dependencies || facts.wants_no_lockfile {
         return None;
     }
@@ -85,7 +85,7 @@ fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &Manager) ->
     }
 
     let name = manager.lockfiles[0];
-    let mut script = FixScript::at(&files.path().join(&package.dir)).then(shell::join(manager.lock));
+    let mut script = FixScript::at(&files.path().join(&package.dir)).then(shell::join(manager.lock_command));
     if files.repo().is_some() {
         script = script.track(name);
     }

@@ -64,7 +64,7 @@ impl ProbeInput<'_> {
     /// Returns whether anything at or under `path` was staged and then edited again.
     fn is_edited_after_staging(&self, path: &[u8]) -> Result<bool> {
         let Some(repo) = self.files.repo() else { return Ok(false) };
-        let path = self.files.in_repo(path);
+        let path = self.files.repo_path(path);
 
         // The changes are sorted by path, so those that start with `path` are adjacent.
         let changes = &repo.changes()?.tracked;

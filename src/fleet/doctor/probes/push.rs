@@ -41,7 +41,7 @@ pub fn with_fix_if_safe(
     problem: Problem,
     script: FixScript,
 ) -> Result<Problem> {
-    Ok(match Exposure::of_push(repo, tips, Some(remote))?.objection("Pushing") {
+    Ok(match Exposure::of_push(repo, tips, Some(remote))?.refusal_reason("Pushing") {
         Some(objection) => Problem { advice: format!("{objection} {}", secret_removal_advice(repo)), ..problem },
         None => problem.with_fix(script),
     })

@@ -19,7 +19,7 @@ use crate::{
     },
     sys::{
         shell::quote,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -84,7 +84,7 @@ impl TrackingBranch<'_> {
             return Ok(self.unset_upstream(title, "It follows a local branch, and there is no remote to push to."));
         };
         // Pushing to such an upstream would put a topic branch's commits straight on main, or would bypass a fork.
-        if !self.upstream.is_namesake || self.upstream.remote.as_ref() != Some(&remote) {
+        if !self.upstream.has_same_name || self.upstream.remote.as_ref() != Some(&remote) {
             let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
             return self.with_push(Problem::new(title, advice), self.script(), "-u ", &remote);
         }
@@ -106,7 +106,7 @@ impl TrackingBranch<'_> {
         let mut script = self.script();
         if self.repo.changes()?.staged() > 0 {
             // The merge needs the staged changes committed, and the push would then publish them.
-            if let Some(objection) = Exposure::of_staged(self.repo, &[])?.objection("Committing what is staged") {
+            if let Some(objection) = Exposure::of_staged(self.repo, &[])?.refusal_reason("Committing what is staged") {
                 let advice = self.manual_pull_advice(&format!("{objection} Unstage that first"));
                 return Ok(Problem::new(title, advice));
             }
@@ -142,7 +142,8 @@ impl TrackingBranch<'_> {
             .map(|path| path.to_str_lossy())
             .collect();
         if !blocked.is_empty() {
-            let reason = format!("Commit or move your {} first, which theirs conflicts with", some_of(&blocked));
+            let reason =
+                format!("Commit or move your {} first, which theirs conflicts with", abbreviated_list(&blocked));
             return Ok(Some(self.manual_pull_advice(&reason)));
         }
 
@@ -152,10 +153,10 @@ impl TrackingBranch<'_> {
         let outgoing: HashSet<BString> = repo.changed_paths(base, self.head)?.into_iter().collect();
         let changed_by_both: Vec<_> =
             incoming.iter().filter(|path| outgoing.contains(*path)).map(|path| path.to_str_lossy()).collect();
-        if changed_by_both.is_empty() || !repo.edits_collide(base, self.head, upstream_tip)? {
+        if changed_by_both.is_empty() || !repo.has_merge_conflict(base, self.head, upstream_tip)? {
             return Ok(None);
         }
-        let reason = format!("Both sides changed {}, and they conflict", some_of(&changed_by_both));
+        let reason = format!("Both sides changed {}, and they conflict", abbreviated_list(&changed_by_both));
         Ok(Some(self.manual_pull_advice(&reason)))
     }
 

@@ -18,7 +18,7 @@ use crate::{
     sys::{
         shell::quote,
         text,
-        words::{count, some_of},
+        words::{abbreviated_list, count},
     },
 };
 
@@ -29,7 +29,7 @@ pub fn no_git(input: &ProbeInput) -> Result<Vec<Problem>> {
     }
 
     let title = "Not under version control";
-    if input.files.holds_repository() {
+    if input.files.may_contain_repository() {
         let folder = quote(input.files.path());
         let advice = format!(
             "It holds other repositories or your home folder, so do not start one here. Examine what is in it with \
@@ -59,7 +59,7 @@ pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Probl
     } else {
         format!(
             "Commit them. The fix ignores what does not belong in a commit, which you must back up yourself: {}.",
-            some_of(&ignored_paths)
+            abbreviated_list(&ignored_paths)
         )
     };
     Ok(vec![Problem::new(title, advice).with_fix(script)])
@@ -86,7 +86,7 @@ fn plan_commit(repo: &Repo, ignored_paths: &mut Vec<String>, depth: usize) -> Re
     let secrets = stray_files::changed_secrets(repo)?;
     let strays = stray_files::untracked(repo)?;
     let exposure = stray_files::exposure(repo, &[&secrets[..], &strays].concat())?;
-    if let Some(objection) = exposure.objection("Committing everything") {
+    if let Some(objection) = exposure.refusal_reason("Committing everything") {
         let advice =
             format!("{objection} Ignore or clean what must stay here, and choose the rest with `{git} add FILE`.");
         return Ok(CommitPlan::NeedsDecision(advice));
@@ -140,7 +140,8 @@ fn plan_commit(repo: &Repo, ignored_paths: &mut Vec<String>, depth: usize) -> Re
 /// That happens if git cannot use the file, or if a `!` pattern in a deeper `.gitignore` overrules the line.
 fn may_stay_unignored(repo: &Repo, paths: &[BString]) -> bool {
     let gitignore = repo.root().join(".gitignore");
-    let has_nul_bytes = || text::read_regular(&gitignore, text::MAX_FILE_BYTES).is_ok_and(|bytes| bytes.contains(&0));
+    let has_nul_bytes =
+        || text::read_regular_file(&gitignore, text::MAX_FILE_BYTES).is_ok_and(|bytes| bytes.contains(&0));
     if gitignore.is_symlink() || has_nul_bytes() {
         return true;
     }
@@ -187,7 +188,7 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>
     // A rebase continues only when every change is staged. The other operations commit just what is staged.
     let is_rebase = operation == Operation::Rebase;
     let exposure = if is_rebase { Exposure::of_all_changes(repo, &[], &[])? } else { Exposure::of_staged(repo, &[])? };
-    if let Some(objection) = exposure.objection("Finishing it") {
+    if let Some(objection) = exposure.refusal_reason("Finishing it") {
         let advice = format!(
             "{objection} Choose what to keep with `{git} add --patch`, then run `{git} {operation} --continue`."
         );
@@ -221,7 +222,7 @@ pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     // The fix turns each stash into a branch, which a later push could publish.
     let remote = repo.push_remote();
     let exposure = Exposure::of_push(repo, &repo.stash_commits()?, remote.as_ref().map(|name| name.as_slice()))?;
-    if let Some(objection) = exposure.objection("Turning them into branches") {
+    if let Some(objection) = exposure.refusal_reason("Turning them into branches") {
         let advice = format!(
             "A stash is never pushed. {objection} Look at each with `git -C {} stash show --patch`.",
             quote(repo.root())

@@ -107,7 +107,7 @@ fn text_block(text: &str) -> Option<Block<'_>> {
 
 /// Returns a reply's original blocks if `backend` produced it, and otherwise rebuilds them from its text and calls.
 fn assistant_blocks<'a>(exchange: &'a Exchange, backend: &str, position: usize) -> Vec<Block<'a>> {
-    if let Some(native_blocks) = exchange.turn.native_for(backend).and_then(Value::as_array) {
+    if let Some(native_blocks) = exchange.reply.native_for(backend).and_then(Value::as_array) {
         return native_blocks.iter().map(Block::Native).collect();
     }
     let tool_uses = exchange.calls_with_ids(backend, position).map(|(id, call, _)| Block::ToolUse {
@@ -115,7 +115,7 @@ fn assistant_blocks<'a>(exchange: &'a Exchange, backend: &str, position: usize) 
         name: &call.name,
         input: call.parsed_arguments().unwrap_or_default(),
     });
-    text_block(&exchange.turn.text).into_iter().chain(tool_uses).collect()
+    text_block(&exchange.reply.text).into_iter().chain(tool_uses).collect()
 }
 
 /// Appends `blocks` to the last message if it has the same role, or else as a new message. No message is left empty.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::llm::{
-    Call, Stop, Turn, Usage,
+    FinishReason, ModelReply, ToolCall, Usage,
     failure::{Failure, FailureKind},
     protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
 };
@@ -116,13 +116,13 @@ impl PartialBlock {
     }
 
     /// Converts a `tool_use` block to a tool call. If no input was streamed, the block's initial input is used.
-    fn to_tool_call(&self) -> Call {
+    fn to_tool_call(&self) -> ToolCall {
         let arguments = if self.input_json.is_empty() {
             self.fields.get("input").map(Value::to_string).unwrap_or_default()
         } else {
             self.input_json.clone()
         };
-        Call { id: Some(self.field("id").to_owned()), name: self.field("name").to_owned(), arguments }
+        ToolCall { id: Some(self.field("id").to_owned()), name: self.field("name").to_owned(), arguments }
     }
 }
 
@@ -179,7 +179,7 @@ impl Decoder for ReplyDecoder {
             return Err(ended_early());
         }
 
-        let mut reply = Turn { usage: Some(self.usage), ..Turn::default() };
+        let mut reply = ModelReply { usage: Some(self.usage), ..ModelReply::default() };
         let mut native_blocks = Vec::new();
         for mut block in self.blocks.into_values() {
             match block.field("type") {
@@ -198,15 +198,15 @@ impl Decoder for ReplyDecoder {
         reply.native = Some(native_blocks.into());
 
         let stop = match self.stop_info.stop_reason.as_deref() {
-            Some("max_tokens" | "model_context_window_exceeded") => Stop::CutShort,
-            Some("pause_turn") if reply.calls.is_empty() => Stop::Paused,
-            Some("refusal") => Stop::Refused(describe_refusal(self.stop_info.stop_details)),
+            Some("max_tokens" | "model_context_window_exceeded") => FinishReason::Truncated,
+            Some("pause_turn") if reply.calls.is_empty() => FinishReason::Paused,
+            Some("refusal") => FinishReason::Refused(describe_refusal(self.stop_info.stop_details)),
             Some(reason @ "schema_enforcement_failed") => {
                 return Err(Failure::from_reply(FailureKind::UnusableReply, reason, reply.usage));
             }
-            _ => Stop::Done,
+            _ => FinishReason::Done,
         };
-        Ok(DecodedReply { reply, stop, billed_usd: None })
+        Ok(DecodedReply { reply, finish_reason: stop, billed_usd: None })
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::content::{Content, FunctionCall, FunctionResponse, FunctionResult, Part};
-use crate::llm::{Message, Request, ToolResult, Turn};
+use crate::llm::{Message, ModelReply, Request, ToolResult};
 
 /// The signature to send with a call that another model made. Gemini 3 and later reject a call that has none.
 const PLACEHOLDER_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -64,7 +64,7 @@ pub fn body<'a>(backend: &str, model: &str, request: Request<'a>) -> Body<'a> {
         match message {
             Message::User(text) => push_parts(&mut contents, "user", Part::from_text(text).into_iter().collect()),
             Message::Model(exchange) => {
-                let reply_parts = reply_parts(&exchange.turn, backend, model);
+                let reply_parts = reply_parts(&exchange.reply, backend, model);
                 let result_parts = result_parts(&reply_parts, &exchange.results);
                 push_parts(&mut contents, "model", reply_parts);
                 push_parts(&mut contents, "user", result_parts);
@@ -127,7 +127,7 @@ fn is_gemini_2(model: &str) -> bool {
 
 /// Returns the parts with which to send an earlier reply to `model`: the original parts where the model accepts them,
 /// or else parts rebuilt from the reply's text and calls.
-fn reply_parts(reply: &Turn, backend: &str, model: &str) -> Vec<Part> {
+fn reply_parts(reply: &ModelReply, backend: &str, model: &str) -> Vec<Part> {
     let accepts_original = is_gemini_2(&reply.model) || !is_gemini_2(model);
     let original = match reply.native_for(backend) {
         Some(native) if accepts_original => Vec::<Part>::deserialize(native).ok(),
@@ -145,7 +145,7 @@ fn reply_parts(reply: &Turn, backend: &str, model: &str) -> Vec<Part> {
     parts
 }
 
-fn rebuild_parts(reply: &Turn) -> Vec<Part> {
+fn rebuild_parts(reply: &ModelReply) -> Vec<Part> {
     let mut parts = Vec::new();
     parts.extend(Part::from_text(&reply.text));
     for call in &reply.calls {

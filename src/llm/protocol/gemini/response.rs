@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::content::{Content, Part};
 use crate::llm::{
-    Call, Stop, Turn, Usage,
+    FinishReason, ModelReply, ToolCall, Usage,
     failure::{Failure, FailureKind},
     protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
 };
@@ -72,7 +72,7 @@ impl UsageMetadata {
 pub struct ReplyDecoder {
     /// The parts received so far, which are sent back in later requests.
     parts: Vec<Part>,
-    reply: Turn,
+    reply: ModelReply,
     finish_reason: Option<String>,
     block_reason: Option<String>,
 }
@@ -87,7 +87,7 @@ impl ReplyDecoder {
         }
         if let Some(call) = &part.function_call {
             let arguments = call.args.as_ref().map(Value::to_string).unwrap_or_default();
-            self.reply.calls.push(Call { id: call.id.clone(), name: call.name.clone(), arguments });
+            self.reply.calls.push(ToolCall { id: call.id.clone(), name: call.name.clone(), arguments });
         }
         self.store_part(part);
     }
@@ -142,21 +142,21 @@ impl Decoder for ReplyDecoder {
 
     fn finish(mut self) -> Result<DecodedReply, Failure> {
         let stop = match (self.block_reason, self.finish_reason) {
-            (Some(reason), _) => Stop::Refused(format!("the prompt was blocked: {reason}")),
+            (Some(reason), _) => FinishReason::Refused(format!("the prompt was blocked: {reason}")),
             (None, Some(reason)) => interpret_finish_reason(&reason, self.reply.usage)?,
             (None, None) => return Err(ended_early()),
         };
         self.reply.native = serde_json::to_value(&self.parts).ok();
-        Ok(DecodedReply { reply: self.reply, stop, billed_usd: None })
+        Ok(DecodedReply { reply: self.reply, finish_reason: stop, billed_usd: None })
     }
 }
 
 /// Translates Gemini's finish reason. A reason that leaves no usable reply becomes a failure, charged for `usage`.
-fn interpret_finish_reason(reason: &str, usage: Option<Usage>) -> Result<Stop, Failure> {
+fn interpret_finish_reason(reason: &str, usage: Option<Usage>) -> Result<FinishReason, Failure> {
     let kind = match reason {
-        "STOP" | "FUNCTION_CALL" => return Ok(Stop::Done),
-        "MAX_TOKENS" | "CONTINUATION" => return Ok(Stop::CutShort),
-        _ if BLOCKED_REASONS.contains(&reason) => return Ok(Stop::Refused(reason.to_owned())),
+        "STOP" | "FUNCTION_CALL" => return Ok(FinishReason::Done),
+        "MAX_TOKENS" | "CONTINUATION" => return Ok(FinishReason::Truncated),
+        _ if BLOCKED_REASONS.contains(&reason) => return Ok(FinishReason::Refused(reason.to_owned())),
         "MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "MALFORMED_RESPONSE" => FailureKind::UnusableReply,
         "MISSING_THOUGHT_SIGNATURE" => FailureKind::StaleSignature,
         _ => FailureKind::Permanent,

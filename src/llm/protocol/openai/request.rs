@@ -138,7 +138,7 @@ fn push_user_message(messages: &mut Vec<WireMessage>, text: &str, backend: &Back
 
 /// Appends an assistant message for the reply, unless it is empty, and then one tool message for each result.
 fn push_exchange<'a>(messages: &mut Vec<WireMessage<'a>>, exchange: &'a Exchange, backend: &Backend, position: usize) {
-    let reply = &exchange.turn;
+    let reply = &exchange.reply;
     let native = reply.native_for(&backend.name).and_then(|native| NativeData::deserialize(native).ok());
     let NativeData { mut reasoning, extra_contents } = native.unwrap_or_default();
     if backend.has_quirk(Quirk::ReasoningContent) {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::native::{NativeData, Reasoning};
 use crate::llm::{
-    Call, Stop, Turn, Usage,
+    FinishReason, ModelReply, ToolCall, Usage,
     failure::Failure,
     protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
 };
@@ -82,7 +82,7 @@ struct PromptDetails {
 /// The state of a reply that is being streamed.
 #[derive(Default)]
 pub struct ReplyDecoder {
-    reply: Turn,
+    reply: ModelReply,
     /// The `index` that the server gave each of the reply's tool calls.
     call_indexes: Vec<Option<u64>>,
     native: NativeData,
@@ -157,7 +157,7 @@ impl ReplyDecoder {
     fn start_call(&mut self, index: Option<u64>, id: Option<String>) -> usize {
         let calls = &mut self.reply.calls;
         let unique_id = id.filter(|id| calls.iter().all(|call| call.id.as_ref() != Some(id)));
-        calls.push(Call { id: unique_id, name: String::new(), arguments: String::new() });
+        calls.push(ToolCall { id: unique_id, name: String::new(), arguments: String::new() });
         self.call_indexes.push(index);
         self.native.extra_contents.push(Value::Null);
         calls.len() - 1
@@ -220,15 +220,15 @@ impl Decoder for ReplyDecoder {
             return Err(ended_early());
         }
         let stop = match self.finish_reason.as_deref() {
-            _ if !self.refusal.is_empty() => Stop::Refused(self.refusal),
-            Some("length") => Stop::CutShort,
-            Some(reason @ "content_filter") => Stop::Refused(reason.to_owned()),
+            _ if !self.refusal.is_empty() => FinishReason::Refused(self.refusal),
+            Some("length") => FinishReason::Truncated,
+            Some(reason @ "content_filter") => FinishReason::Refused(reason.to_owned()),
             Some(reason @ ("error" | "insufficient_system_resource")) => {
                 return Err(Failure::interrupted(format!("the reply ended with {reason}")));
             }
-            _ => Stop::Done,
+            _ => FinishReason::Done,
         };
         self.reply.native = serde_json::to_value(&self.native).ok();
-        Ok(DecodedReply { reply: self.reply, stop, billed_usd: self.billed_usd })
+        Ok(DecodedReply { reply: self.reply, finish_reason: stop, billed_usd: self.billed_usd })
     }
 }

@@ -20,7 +20,7 @@ impl<'a> Deadline<'a> {
 
     /// Returns a short deadline that ignores Ctrl-C, for a message that cancels a request or ends a session.
     pub fn for_cleanup(control: TaskControl<'a>) -> Self {
-        Self::new(TaskControl { timeout: CLEANUP_TIMEOUT, ..control.to_the_end() })
+        Self::new(TaskControl { timeout: CLEANUP_TIMEOUT, ..control.uncancellable() })
     }
 
     /// Returns the earlier of this deadline and `timeout` from now.
@@ -30,7 +30,7 @@ impl<'a> Deadline<'a> {
 
     /// Returns whether the deadline has passed or the command was cancelled.
     pub fn is_expired(&self) -> bool {
-        self.control.cancel.requested() || Instant::now() >= self.expires_at
+        self.control.cancel.is_requested() || Instant::now() >= self.expires_at
     }
 
     /// Returns a control whose timeout is the time that is left.

@@ -11,7 +11,7 @@ use crate::{
         messages::{self, Id, Message, RpcError},
     },
     sys::{
-        cancel::TICK,
+        cancel::POLL_INTERVAL,
         http::{self, Failure, FailureKind, Method, Response, sse::Parser},
         task_control::TaskControl,
     },
@@ -36,7 +36,7 @@ pub struct HttpChannel {
 
 impl HttpChannel {
     pub fn new(url: &Url, headers: &[(String, String)]) -> Self {
-        let (url, basic_auth) = http::without_credentials(url);
+        let (url, basic_auth) = http::split_credentials(url);
         let mut configured_headers = headers.to_vec();
         // The transport sets these two headers itself.
         configured_headers
@@ -120,10 +120,13 @@ impl HttpChannel {
         }
         let last_id = parser.last_id.clone().ok_or_else(ended_early)?;
 
-        let delay = parser.retry.unwrap_or(DEFAULT_RETRY_DELAY).clamp(TICK, deadline.control.timeout.max(TICK));
+        let delay = parser
+            .retry
+            .unwrap_or(DEFAULT_RETRY_DELAY)
+            .clamp(POLL_INTERVAL, deadline.control.timeout.max(POLL_INTERVAL));
         let pause = deadline.at_most(delay);
         while !pause.is_expired() {
-            thread::sleep(TICK);
+            thread::sleep(POLL_INTERVAL);
         }
 
         let response = self.request(Method::GET, vec![("last-event-id".to_owned(), last_id)], None, deadline)?;
@@ -161,7 +164,7 @@ fn next_chunk(response: &mut Response, deadline: Deadline) -> Result<Option<Vec<
     if deadline.is_expired() {
         return Err(RequestError::TimedOut(String::new()));
     }
-    response.next_piece(deadline.remaining()).map_err(|failure| transfer_error(failure, deadline))
+    response.next_chunk(deadline.remaining()).map_err(|failure| transfer_error(failure, deadline))
 }
 
 impl Channel for HttpChannel {
@@ -217,7 +220,7 @@ impl Drop for HttpChannel {
     /// Asks a legacy server to end the session.
     fn drop(&mut self) {
         if self.session_id.is_some() {
-            let _ = self.request(Method::DELETE, Vec::new(), None, Deadline::for_cleanup(TaskControl::unheard()));
+            let _ = self.request(Method::DELETE, Vec::new(), None, Deadline::for_cleanup(TaskControl::detached()));
         }
     }
 }

@@ -25,7 +25,7 @@ impl StdioChannel {
 
     /// Returns the output that best explains a failure, as a suffix for an error message. The suffix may be empty.
     fn output_suffix(&self) -> String {
-        let stderr = self.process.last_words();
+        let stderr = self.process.stderr_tail();
         let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         // A stack trace may follow the line that matters, so the last line that names an error is preferred.
         if let Some(line) = lines.iter().rfind(|line| line.contains("Error:") || line.contains("error:")) {
@@ -43,32 +43,32 @@ impl StdioChannel {
 
 impl Channel for StdioChannel {
     fn send(&mut self, message: Message, _: Vec<(String, String)>, _: Deadline) -> Result<(), RequestError> {
-        self.process.say(message.into_bytes());
+        self.process.send_line(message.into_bytes());
         Ok(())
     }
 
     fn receive(&mut self, deadline: Deadline) -> Result<Message, RequestError> {
         while !deadline.is_expired() {
-            match self.process.listen() {
+            match self.process.read_line() {
                 ReadResult::Line(line) => match Message::parse(&line) {
                     Ok(message) => return Ok(message),
                     Err(_) => self.last_stray_line = String::from_utf8_lossy(&line).into_owned(),
                 },
                 ReadResult::TooLong => return Err(RequestError::Broken("sent a message of over 64 MiB".to_owned())),
-                ReadResult::End => {
-                    let status = match self.process.hang_up() {
+                ReadResult::Closed => {
+                    let status = match self.process.close_and_wait() {
                         Some(status) => status.to_string(),
                         None => "it closed its output".to_owned(),
                     };
                     return Err(RequestError::Exited(format!("({status}){}", self.output_suffix())));
                 }
-                ReadResult::Nothing => {}
+                ReadResult::Pending => {}
             }
         }
         Err(RequestError::TimedOut(self.output_suffix()))
     }
 
     fn is_open(&mut self) -> bool {
-        self.process.status().is_none()
+        self.process.exit_status().is_none()
     }
 }

@@ -32,7 +32,7 @@ impl Libgit2 {
     /// Opens the work tree at `root`, and returns it with its own settings. Returns `None` unless it is an ordinary
     /// repository that belongs to the current user.
     pub fn open(root: &Path) -> Option<(Self, Vec<Entry>)> {
-        libgit::prepare();
+        libgit::init();
         let repository = Repository::open_ext(root, RepositoryOpenFlags::NO_SEARCH, [] as [&OsStr; 0]).ok()?;
 
         let mut settings = Vec::new();

@@ -39,12 +39,12 @@ const UNKNOWN_FOLDER: &str = "somewhere?";
 
 /// The set of files that define a gate.
 #[derive(Default)]
-pub struct Definition {
+pub struct GateDefinition {
     root: PathBuf,
     /// The scripts that the gate runs, relative to the root.
     scripts: BTreeSet<PathBuf>,
     /// The script that the gate's command names directly.
-    pub own_script: Option<PathBuf>,
+    pub entry_script: Option<PathBuf>,
     /// The names of the configuration files of the programs that the gate runs.
     config_names: BTreeSet<&'static str>,
     /// The paths that do not exist, but where a new file would shadow a make target or a Python module.
@@ -71,7 +71,7 @@ struct Manifest {
     scripts: BTreeMap<String, String>,
 }
 
-impl Definition {
+impl GateDefinition {
     /// Finds the files that define `command`, which runs in `dir` inside `root`. Follows calls from script to script as
     /// far as their text shows them.
     pub fn of(command: &[String], dir: &Path, root: &Path) -> Self {
@@ -258,7 +258,7 @@ impl Definition {
         }
 
         if depth == 0 {
-            self.own_script = Some(relative.clone());
+            self.entry_script = Some(relative.clone());
         }
         if let Some(target) = path.canonicalize().ok().and_then(|real| self.relative_to_root(&real))
             && target != relative
@@ -314,7 +314,7 @@ impl Definition {
     /// Reads a text file, unless it is outside the root, unreadable or too large.
     fn read(&self, path: &Path) -> Option<String> {
         self.relative_to_root(path)?;
-        let bytes = text::read_regular(path, MAX_SCRIPT_BYTES).ok()?;
+        let bytes = text::read_regular_file(path, MAX_SCRIPT_BYTES).ok()?;
         Some(text::decode(&bytes).text.into_owned())
     }
 }
@@ -373,7 +373,7 @@ mod tests {
             (&["grep", "-q", "x", "app.py"], ""),
         ] {
             let words: Vec<String> = command.iter().map(ToString::to_string).collect();
-            let definition = Definition::of(&words, &root, &root);
+            let definition = GateDefinition::of(&words, &root, &root);
             let included: Vec<&str> = all.into_iter().filter(|file| definition.includes(Path::new(file))).collect();
             assert_eq!(included.join(" "), wanted, "{command:?}");
             assert!(definition.includes(Path::new("web/.chime.json")));

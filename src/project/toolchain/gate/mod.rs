@@ -3,15 +3,15 @@
 //! The other files here analyse a gate from its text, without running it: whether it may write, whether it can fail,
 //! and which files define it.
 
+pub mod can_fail;
 mod command_line;
 mod definition;
 mod recipes;
-pub mod verdict;
 mod writes;
 
 use std::cell::LazyCell;
 
-pub use self::definition::Definition;
+pub use self::definition::GateDefinition;
 use super::{Package, Toolchain, node};
 use crate::project::files::ProjectFiles;
 
@@ -41,7 +41,7 @@ const RUBY_SYNTAX_CHECK: &str =
     r#"Dir["**/*.rb"].grep_v(%r{^vendor/}).each { |f| RubyVM::InstructionSequence.compile_file(f) }"#;
 
 /// A gate that chime has inferred.
-pub struct Inferred {
+pub struct InferredGate {
     pub command: Vec<String>,
     /// The folder in which the gate runs, which is empty for the project's root.
     pub dir: String,
@@ -49,7 +49,7 @@ pub struct Inferred {
     pub basis: String,
 }
 
-impl Inferred {
+impl InferredGate {
     fn new(command: &[&str], dir: &str, basis: impl Into<String>) -> Self {
         Self { command: command.iter().map(ToString::to_string).collect(), dir: dir.to_owned(), basis: basis.into() }
     }
@@ -57,7 +57,7 @@ impl Inferred {
 
 /// Infers a gate. Tries the root package's scripts, a Makefile, a justfile, the scripts of packages in subfolders, and
 /// the toolchain's own checker, in that order.
-pub fn infer(files: &ProjectFiles, packages: &[Package]) -> Option<Inferred> {
+pub fn infer(files: &ProjectFiles, packages: &[Package]) -> Option<InferredGate> {
     let scripts = |at_root: bool| {
         let mut packages = packages.iter().filter(|package| package.dir.is_empty() == at_root);
         packages.find_map(|package| from_scripts(files, package))
@@ -69,30 +69,30 @@ pub fn infer(files: &ProjectFiles, packages: &[Package]) -> Option<Inferred> {
         .or_else(|| packages.iter().find_map(|package| from_toolchain(files, package)))
 }
 
-fn from_scripts(files: &ProjectFiles, package: &Package) -> Option<Inferred> {
-    let scripts = &package.facts.scripts;
+fn from_scripts(files: &ProjectFiles, package: &Package) -> Option<InferredGate> {
+    let scripts = &package.info.scripts;
     let members = LazyCell::new(|| node::nested_scripts(files, package));
     let name = CHECK_NAMES.iter().find(|name| {
-        writes::script_only_reads(scripts, name, &|| &members) && verdict::script_can_fail(scripts, name)
+        writes::script_only_reads(scripts, name, &|| &members) && can_fail::script_can_fail(scripts, name)
     })?;
     let command = [package.manager(files).name, "run", name];
-    Some(Inferred::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
+    Some(InferredGate::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
 }
 
-fn from_recipes(files: &ProjectFiles, program: &str, file_names: &[&str]) -> Option<Inferred> {
+fn from_recipes(files: &ProjectFiles, program: &str, file_names: &[&str]) -> Option<InferredGate> {
     let file = file_names.iter().find(|name| files.is_on_disk(name))?;
     let recipes = recipes::parse(&files.read(file)?);
     let name = CHECK_NAMES
         .iter()
-        .find(|name| writes::recipe_only_reads(&recipes, name) && verdict::recipe_can_fail(&recipes, name))?;
-    Some(Inferred::new(&[program, name], "", format!("the `{name}` target of {file}")))
+        .find(|name| writes::recipe_only_reads(&recipes, name) && can_fail::recipe_can_fail(&recipes, name))?;
+    Some(InferredGate::new(&[program, name], "", format!("the `{name}` target of {file}")))
 }
 
-fn from_toolchain(files: &ProjectFiles, package: &Package) -> Option<Inferred> {
+fn from_toolchain(files: &ProjectFiles, package: &Package) -> Option<InferredGate> {
     let has = |name: &str| files.is_on_disk(&package.file(name));
     let mentions = |name: &str, text: &str| files.read(&package.file(name)).is_some_and(|file| file.contains(text));
     let command: &[&str] = match package.toolchain {
-        Toolchain::Node if package.facts.has_typescript && has("tsconfig.json") => {
+        Toolchain::Node if package.info.has_typescript && has("tsconfig.json") => {
             &["npx", "--no-install", "tsc", "--noEmit"]
         }
         Toolchain::Node => return None,
@@ -109,5 +109,5 @@ fn from_toolchain(files: &ProjectFiles, package: &Package) -> Option<Inferred> {
         Toolchain::Ruby if has(".rubocop.yml") => &["rubocop", "--cache", "false"],
         Toolchain::Ruby => &["ruby", "-e", RUBY_SYNTAX_CHECK],
     };
-    Some(Inferred::new(command, &package.dir, format!("the {} toolchain", package.toolchain)))
+    Some(InferredGate::new(command, &package.dir, format!("the {} toolchain", package.toolchain)))
 }

@@ -13,7 +13,7 @@ use crate::{
         env,
         http::{self, MAX_REDIRECTS, Response},
         redact, size,
-        store::{self, Locked},
+        store::{self, LockedFile},
         task_control::TaskControl,
         words,
     },
@@ -52,12 +52,12 @@ pub fn missing_files(folder: &Path) -> impl Iterator<Item = &'static ModelFile> 
 
 /// Downloads the missing files into `folder`. If another chime is doing the same, waits for it first.
 pub fn fetch(folder: &Path, control: TaskControl) -> Result<()> {
-    let _lock = Locked::acquire_within(folder, LOCK_TIMEOUT, control.cancel)?;
+    let _lock = LockedFile::acquire_with_timeout(folder, LOCK_TIMEOUT, control.cancel)?;
     let hub = env::text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
     let hub = hub.trim_end_matches('/');
     let bytes = missing_files(folder).map(|file| file.bytes).sum();
-    control.events.inform(&format!("downloading {NAME} ({}) from {}, once", size::text(bytes), redact::urls(hub)));
-    control.events.step("Downloading", Some(bytes));
+    control.events.inform(&format!("downloading {NAME} ({}) from {}, once", size::format(bytes), redact::urls(hub)));
+    control.events.start_step("Downloading", Some(bytes));
     for file in missing_files(folder) {
         let url = format!("{hub}/sentence-transformers/{NAME}/resolve/{REVISION}/{}", file.name);
         let path = folder.join(file.name);
@@ -79,13 +79,13 @@ fn download_and_verify(file: &ModelFile, url: &str, temporary: &Path, control: T
     };
     let write_error = |cause| Error::io("write", temporary, &cause);
     let mut response = follow_redirects(url, control).map_err(download_error)?;
-    response.most_bytes = file.bytes as usize + (1 << 20);
+    response.max_body_bytes = file.bytes as usize + (1 << 20);
     let mut output = fs::File::create(temporary).map_err(write_error)?;
     let mut hash = Sha256::new();
-    while let Some(piece) = response.next_piece(control).map_err(|failure| download_error(failure.detail))? {
+    while let Some(piece) = response.next_chunk(control).map_err(|failure| download_error(failure.detail))? {
         output.write_all(&piece).map_err(write_error)?;
         hash.update(&piece);
-        control.events.moved(piece.len() as u64);
+        control.events.add_bytes(piece.len() as u64);
     }
     if words::hex(&hash.finalize()) != file.sha256 {
         return Err(download_error("what came has the wrong checksum".to_owned()));
@@ -96,8 +96,8 @@ fn download_and_verify(file: &ModelFile, url: &str, temporary: &Path, control: T
 fn follow_redirects(url: &str, control: TaskControl) -> Result<Response, String> {
     let mut url = http::parse_url(url)?;
     for _ in 0..=MAX_REDIRECTS {
-        let response = http::get_from(&[], &url, Vec::new(), control).map_err(|failure| failure.detail)?;
-        match response.redirect().and_then(|location| http::redirected(&url, &location)) {
+        let response = http::get_pinned(&[], &url, Vec::new(), control).map_err(|failure| failure.detail)?;
+        match response.redirect_location().and_then(|location| http::redirect_target(&url, &location)) {
             Some(next) => url = next,
             None if response.status == 200 => return Ok(response),
             None => return Err(format!("HTTP {}", response.status)),

@@ -148,7 +148,7 @@ impl LoadedModel {
             pool.install(|| model.embed_queue(next_text, cancel))
         };
         let mut vectors = thread::scope(|scope| {
-            let workers: Vec<_> = (0..env::cores().min(texts.len())).map(|_| scope.spawn(worker)).collect();
+            let workers: Vec<_> = (0..env::cpu_count().min(texts.len())).map(|_| scope.spawn(worker)).collect();
             let mut vectors = Vec::new();
             for worker in workers {
                 vectors.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
@@ -197,7 +197,7 @@ mod tests {
     fn vectors_match_those_of_llama_cpp() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/models").join(NAME);
         let mut builtin = Builtin { folder, is_custom_folder: false, loaded: None };
-        builtin.download(TaskControl::unheard()).unwrap();
+        builtin.download(TaskControl::detached()).unwrap();
         assert_eq!(weights::fingerprint(&builtin.folder).unwrap(), FINGERPRINT);
         let rows = include_str!("../../../../tests/cli/data/minilm-llama-cpp.jsonl").lines();
         let (texts, expected): (Vec<String>, Vec<Vec<f32>>) =

@@ -48,7 +48,7 @@ impl<'a> DeadlineStream<'a> {
     }
 
     fn retry_until_deadline(&mut self, mut call: impl FnMut(&mut TcpStream) -> io::Result<usize>) -> io::Result<usize> {
-        while Instant::now() < self.deadline && !self.cancel.requested() {
+        while Instant::now() < self.deadline && !self.cancel.is_requested() {
             match call(&mut self.stream) {
                 Err(cause) if is_transient(&cause) => {}
                 result => return result,

@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::{AccessPolicy, Exchange, Head, Rejection, Response, StatusCode, request::MAX_HEAD_BYTES};
 use crate::{
     error::{Error, Result},
-    sys::cancel::{Cancel, TICK},
+    sys::cancel::{Cancel, POLL_INTERVAL},
 };
 
 const MAX_CONNECTIONS: usize = 64;
@@ -35,7 +35,7 @@ pub fn run(listener: &TcpListener, access: &AccessPolicy, handler: &impl Handler
     listener.set_nonblocking(true).map_err(|cause| Error::io("listen on", "the socket".as_ref(), &cause))?;
     let open_connections = AtomicUsize::new(0);
     thread::scope(|scope| {
-        while !cancel.requested() {
+        while !cancel.is_requested() {
             match listener.accept() {
                 Ok((stream, _)) if open_connections.load(Relaxed) >= MAX_CONNECTIONS => reject_as_busy(stream),
                 Ok((stream, _)) => {
@@ -48,7 +48,7 @@ pub fn run(listener: &TcpListener, access: &AccessPolicy, handler: &impl Handler
                 }
                 Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => wait_for_connection(listener),
                 // Other errors, such as too many open files, are temporary.
-                Err(_) => thread::sleep(TICK),
+                Err(_) => thread::sleep(POLL_INTERVAL),
             }
         }
     });

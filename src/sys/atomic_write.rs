@@ -29,12 +29,12 @@ const MISSING_FOLDER_GRACE_PERIOD: Duration = Duration::from_secs(30 * 86_400);
 static RECORDS_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Sets the folder for record files. Only the first call has an effect.
-pub fn keep_records_in(folder: PathBuf) {
+pub fn set_records_folder(folder: PathBuf) {
     RECORDS_FOLDER.get_or_init(|| folder);
 }
 
 /// An atomic writer for files in a recorded set of folders. It makes one temporary file at a time in each folder.
-pub struct Drafts {
+pub struct AtomicWriter {
     id: String,
     /// The record's path, and the open file that holds its lock.
     record: Option<(PathBuf, File)>,
@@ -54,7 +54,7 @@ fn create_record(path: PathBuf, folders: &[&[u8]]) -> Option<(PathBuf, File)> {
     Some((path, file))
 }
 
-impl Drafts {
+impl AtomicWriter {
     /// Records the folders, and returns a writer for them. If chime's own folder cannot be written, as in some
     /// containers, the writer works without a record.
     pub fn in_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
@@ -82,7 +82,7 @@ impl Drafts {
     }
 
     /// Replaces `target` with a symbolic link.
-    pub fn write_link(&self, target: &Path, points_to: &[u8]) -> io::Result<()> {
+    pub fn write_symlink(&self, target: &Path, points_to: &[u8]) -> io::Result<()> {
         self.replace(target, |temp_path| symlink(OsStr::from_bytes(points_to), temp_path))
     }
 
@@ -96,7 +96,7 @@ impl Drafts {
     }
 }
 
-impl Drop for Drafts {
+impl Drop for AtomicWriter {
     fn drop(&mut self) {
         if let Some((path, _)) = &self.record {
             let _ = fs::remove_file(path);
@@ -107,7 +107,7 @@ impl Drop for Drafts {
 /// Removes the temporary files and records that killed chime processes left behind.
 pub fn remove_abandoned() {
     let Some(records_folder) = RECORDS_FOLDER.get() else { return };
-    for record in paths::children(records_folder) {
+    for record in paths::readable_children(records_folder) {
         clean_up_record(&record);
     }
 }
@@ -124,9 +124,9 @@ fn clean_up_record(record: &Path) {
     let folders: Vec<&Path> = content.split(|byte| *byte == 0).map(|name| Path::new(OsStr::from_bytes(name))).collect();
     let are_all_missing = folders.iter().all(|folder| !folder.exists() && !folder.as_os_str().is_empty());
     let mut keep_record = are_all_missing && age < MISSING_FOLDER_GRACE_PERIOD;
-    let temp_name = temp_file_name(&paths::name(record));
+    let temp_name = temp_file_name(&paths::file_name(record));
     for folder in folders {
-        if fs::remove_file(folder.join(&temp_name)).is_err_and(|cause| !paths::means_absent(&cause)) {
+        if fs::remove_file(folder.join(&temp_name)).is_err_and(|cause| !paths::is_absent_error(&cause)) {
             keep_record = true;
         }
     }

@@ -9,12 +9,12 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Holder {
     /// A description to show to the user.
-    pub name: String,
+    pub description: String,
     pub may_write: bool,
 }
 
 /// Returns everything that has the file open. The caller must not have it open itself.
-pub fn of(path: &Path, control: TaskControl) -> Result<Vec<Holder>> {
+pub fn find(path: &Path, control: TaskControl) -> Result<Vec<Holder>> {
     if cfg!(target_os = "macos") {
         return find_with_lsof(path, "/usr/sbin/lsof", control);
     }
@@ -27,7 +27,7 @@ pub fn of(path: &Path, control: TaskControl) -> Result<Vec<Holder>> {
     let mut holders: Vec<Holder> = entries("/proc").filter_map(|process| process_holder(&process, &file)).collect();
     holders.extend(entries("/sys/block").filter_map(|device| loop_device_holder(&device, &file)));
     if holders.is_empty() && is_open == Some(true) {
-        holders.push(Holder { name: "a process of another user or container".to_owned(), may_write: true });
+        holders.push(Holder { description: "a process of another user or container".to_owned(), may_write: true });
     }
     Ok(holders)
 }
@@ -53,7 +53,7 @@ fn process_holder(process: &fs::DirEntry, file: &fs::Metadata) -> Option<Holder>
     // The mode of a descriptor's link says how the file was opened.
     let may_write = links.iter().any(|link| link.mode() & 0o200 != 0);
     let program = fs::read_to_string(process.path().join("comm")).ok()?;
-    Some(Holder { name: format!("{} (process {pid})", program.trim()), may_write })
+    Some(Holder { description: format!("{} (process {pid})", program.trim()), may_write })
 }
 
 /// Describes an entry of `/sys/block`, if it is a loop device that is backed by `file`.
@@ -62,7 +62,7 @@ fn loop_device_holder(device: &fs::DirEntry, file: &fs::Metadata) -> Option<Hold
     if !is_same_file(Path::new(backing_file.trim_end_matches('\n')), file) {
         return None;
     }
-    Some(Holder { name: format!("/dev/{}", device.file_name().display()), may_write: true })
+    Some(Holder { description: format!("/dev/{}", device.file_name().display()), may_write: true })
 }
 
 /// Returns whether any process has the file open, or `None` if that cannot be told.
@@ -93,12 +93,12 @@ fn is_open_anywhere(_: &Path) -> Option<bool> {
 }
 
 fn find_with_lsof(path: &Path, lsof: &str, control: TaskControl) -> Result<Vec<Holder>> {
-    let process = control.program(lsof).args(["-w", "-Fpca", "--"]).args([path]);
+    let process = control.process(lsof).args(["-w", "-Fpca", "--"]).args([path]);
     let command_line = process.command_line();
     let output = process.run(control.cancel)?;
     // lsof exits with 1 both if it finds nobody and if it fails, but only a failure writes to stderr.
-    if !matches!(output.exit_code(), Some(0 | 1)) || !output.tail.is_empty() {
-        return Err(output.failure(&command_line));
+    if !matches!(output.exit_code(), Some(0 | 1)) || !output.stderr_tail.is_empty() {
+        return Err(output.to_error(&command_line));
     }
     let stdout = String::from_utf8_lossy(&output.stdout);
     Ok(format!("\n{stdout}").split("\np").skip(1).map(parse_lsof_record).collect())
@@ -109,11 +109,11 @@ fn parse_lsof_record(record: &str) -> Holder {
     let fields = |mark: char| record.lines().skip(1).filter_map(move |line| line.strip_prefix(mark));
     let pid = record.lines().next().unwrap_or("");
     let program = fields('c').next().unwrap_or("a program");
-    Holder { name: format!("{program} (process {pid})"), may_write: fields('a').any(|access| access != "r") }
+    Holder { description: format!("{program} (process {pid})"), may_write: fields('a').any(|access| access != "r") }
 }
 
 /// Returns the process id in a pid file, if that process is alive.
-pub fn named_by(pid_file: &Path) -> Option<u32> {
+pub fn live_pid_in(pid_file: &Path) -> Option<u32> {
     let id: u32 = fs::read_to_string(pid_file).ok()?.trim().parse().ok()?;
     let pid = rustix::process::Pid::from_raw(id.try_into().ok()?)?;
     let is_alive = rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
@@ -130,14 +130,14 @@ mod tests {
         let (file, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
         let own_write_access = || {
             let suffix = format!("(process {})", std::process::id());
-            let holders = find_with_lsof(&path, "lsof", TaskControl::unheard()).unwrap();
-            holders.iter().find(|holder| holder.name.ends_with(&suffix)).map(|holder| holder.may_write)
+            let holders = find_with_lsof(&path, "lsof", TaskControl::detached()).unwrap();
+            holders.iter().find(|holder| holder.description.ends_with(&suffix)).map(|holder| holder.may_write)
         };
         assert_eq!(own_write_access(), Some(true));
         drop(file);
         assert_eq!(own_write_access(), None);
         let _reader = fs::File::open(&path).unwrap();
         assert_eq!(own_write_access(), Some(false));
-        assert!(find_with_lsof(&path.with_extension("gone"), "lsof", TaskControl::unheard()).is_err());
+        assert!(find_with_lsof(&path.with_extension("gone"), "lsof", TaskControl::detached()).is_err());
     }
 }

@@ -19,19 +19,21 @@ use super::{json_deserialize, names, words};
 #[derive(Clone)]
 pub struct UnknownKey {
     /// The enclosing keys, each followed by a dot.
-    pub parents: String,
+    pub parent_path: String,
     pub key: String,
     /// The most similar known key, if any is similar enough to suggest.
-    pub nearest: Option<&'static str>,
+    pub suggestion: Option<&'static str>,
     /// Whether the value is false, null or an empty array, in which case no other program would act on it either.
     pub is_blank: bool,
 }
 
 impl fmt::Display for UnknownKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the key `{}{}` has no effect", self.parents, self.key)?;
-        match self.nearest {
-            Some(known) if names::key(known) == names::key(&self.key) => write!(f, ", since `{known}` is given too"),
+        write!(f, "the key `{}{}` has no effect", self.parent_path, self.key)?;
+        match self.suggestion {
+            Some(known) if names::normalise_key(known) == names::normalise_key(&self.key) => {
+                write!(f, ", since `{known}` is given too")
+            }
             Some(known) => write!(f, "; did you mean `{known}`?"),
             None => Ok(()),
         }
@@ -39,7 +41,7 @@ impl fmt::Display for UnknownKey {
 }
 
 /// Deserialises a `T`, and returns it with the keys that `T` does not have. The error says which key is wrong and why.
-pub fn read<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<UnknownKey>), String> {
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<UnknownKey>), String> {
     let unknown_keys = RefCell::default();
     let deserializer = Lenient { value, parents: String::new(), unknown_keys: &unknown_keys };
     let parsed = json_deserialize::with_error_path(deserializer)?;
@@ -47,8 +49,8 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<UnknownKey>), 
 }
 
 /// Deserialises a `T`, and fails on the first key that `T` does not have.
-pub fn read_whole<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    let (parsed, unknown_keys) = read(value)?;
+pub fn from_value_exact<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    let (parsed, unknown_keys) = from_value(value)?;
     match unknown_keys.first() {
         Some(key) => Err(key.to_string()),
         None => Ok(parsed),
@@ -60,13 +62,13 @@ pub fn get<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
     if let Some(value) = object.get(key) {
         return Some(value);
     }
-    let wanted = names::key(key);
-    let (_, value) = object.as_object()?.iter().find(|(other, _)| names::key(other) == wanted)?;
+    let wanted = names::normalise_key(key);
+    let (_, value) = object.as_object()?.iter().find(|(other, _)| names::normalise_key(other) == wanted)?;
     Some(value)
 }
 
 /// Returns whether a key is of the kind that users write as a comment, such as `$schema`, `//` or `_comment`.
-pub fn is_comment(key: &str) -> bool {
+pub fn is_comment_key(key: &str) -> bool {
     key.starts_with(['$', '/', '#', '_']) || key == "comment"
 }
 
@@ -92,7 +94,7 @@ impl<'a> Lenient<'a> {
                 entries.push((field, self.child(field, value)));
                 continue;
             }
-            if is_comment(key) {
+            if is_comment_key(key) {
                 continue;
             }
 
@@ -100,9 +102,9 @@ impl<'a> Lenient<'a> {
             match find_in_any_spelling(key, fields) {
                 Some(field) if is_unset(field) => entries.push((field, self.child(field, value))),
                 _ => self.unknown_keys.borrow_mut().push(UnknownKey {
-                    parents: self.parents.clone(),
+                    parent_path: self.parents.clone(),
                     key: key.clone(),
-                    nearest: names::nearest(key, fields.iter().copied()),
+                    suggestion: names::closest_match(key, fields.iter().copied()),
                     is_blank: value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty),
                 }),
             }
@@ -112,8 +114,8 @@ impl<'a> Lenient<'a> {
 }
 
 fn find_in_any_spelling(written: &str, known: &'static [&'static str]) -> Option<&'static str> {
-    let wanted = names::key(written);
-    known.iter().copied().find(|name| names::key(name) == wanted)
+    let wanted = names::normalise_key(written);
+    known.iter().copied().find(|name| names::normalise_key(name) == wanted)
 }
 
 impl<'a> IntoDeserializer<'a, Error> for Lenient<'a> {
@@ -169,7 +171,7 @@ impl<'a> Deserializer<'a> for Lenient<'a> {
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         let written = self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned);
-        match words::yes_or_no(&written) {
+        match words::parse_bool(&written) {
             Some(flag) => visitor.visit_bool(flag),
             None => self.value.deserialize_bool(visitor),
         }

@@ -25,9 +25,9 @@ pub fn other_spelling(path: &Path) -> Option<PathBuf> {
     if !may_have_other_spelling(path) {
         return None;
     }
-    let wanted = names::folded(path.file_name()?);
-    let is_same_name = |child: &PathBuf| child.file_name().is_some_and(|name| names::folded(name) == wanted);
-    let matches: Vec<PathBuf> = paths::children(path.parent()?).filter(is_same_name).collect();
+    let wanted = names::fold_case(path.file_name()?);
+    let is_same_name = |child: &PathBuf| child.file_name().is_some_and(|name| names::fold_case(name) == wanted);
+    let matches: Vec<PathBuf> = paths::readable_children(path.parent()?).filter(is_same_name).collect();
     if matches.iter().any(|child| child == path) { None } else { matches.into_iter().next() }
 }
 
@@ -44,44 +44,44 @@ fn may_have_other_spelling(path: &Path) -> bool {
 
 /// The way in which a folder lists a path's file name.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Listed {
+pub enum SpellingMatch {
     /// The spelling is the same. This is also the answer for a missing path, and in a folder that cannot be listed.
-    AsSpelled,
+    Exact,
     /// The folder lists the name in another case or Unicode form.
-    Otherwise,
+    Different,
     /// The name is not listed. The path still resolves, because the system caches a name that has just been removed.
-    Not,
+    Unlisted,
 }
 
 /// A cache of folder listings, for checking the spelling of many paths. A folder is listed again only for a new name.
 #[derive(Default)]
-pub struct Listings(HashMap<PathBuf, Listing>);
+pub struct ListingCache(HashMap<PathBuf, Listing>);
 
 /// A map from each case-folded name to its spellings. A case-sensitive file system may have several.
 type Listing = HashMap<String, HashSet<OsString>>;
 
-impl Listings {
+impl ListingCache {
     /// Returns how the path's folder lists its file name.
-    pub fn of(&mut self, path: &Path) -> Listed {
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Listed::AsSpelled };
+    pub fn check_spelling(&mut self, path: &Path) -> SpellingMatch {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return SpellingMatch::Exact };
         if !may_have_other_spelling(path) {
-            return Listed::AsSpelled;
+            return SpellingMatch::Exact;
         }
 
-        let folded = names::folded(name);
+        let folded = names::fold_case(name);
         let listing = self.0.entry(folder.to_owned()).or_default();
         if listing.get(&folded).is_none_or(HashSet::is_empty) {
-            let Ok(children) = paths::list(folder) else { return Listed::AsSpelled };
+            let Ok(children) = paths::sorted_children(folder) else { return SpellingMatch::Exact };
             listing.clear();
             for child in children.iter().filter_map(|child| child.file_name()) {
-                listing.entry(names::folded(child)).or_default().insert(child.to_owned());
+                listing.entry(names::fold_case(child)).or_default().insert(child.to_owned());
             }
         }
 
         match listing.get(&folded) {
-            Some(spellings) if spellings.contains(name) => Listed::AsSpelled,
-            Some(_) => Listed::Otherwise,
-            None => Listed::Not,
+            Some(spellings) if spellings.contains(name) => SpellingMatch::Exact,
+            Some(_) => SpellingMatch::Different,
+            None => SpellingMatch::Unlisted,
         }
     }
 
@@ -90,7 +90,7 @@ impl Listings {
         if let Some(name) = path.file_name()
             && let Some(listing) = self.cached_parent(path)
         {
-            listing.entry(names::folded(name)).or_default().insert(name.to_owned());
+            listing.entry(names::fold_case(name)).or_default().insert(name.to_owned());
         }
     }
 
@@ -99,7 +99,7 @@ impl Listings {
         if let Some(name) = path.file_name()
             && let Some(listing) = self.cached_parent(path)
         {
-            listing.entry(names::folded(name)).or_default().remove(name);
+            listing.entry(names::fold_case(name)).or_default().remove(name);
         }
     }
 
