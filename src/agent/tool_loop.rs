@@ -46,7 +46,7 @@ impl ToolLoop<'_> {
         self.session.append(Content::User { text: message.to_owned() })?;
 
         for round in 0..self.max_rounds {
-            let Completion { reply: reply, finish_reason: stop } = match self.call_model(message) {
+            let Completion { reply, finish_reason: stop } = match self.call_model(message) {
                 Ok(answer) => answer,
                 Err(error) => {
                     // A message that is too expensive or too long would block every later one, so take it off the

@@ -13,7 +13,7 @@ use crate::{
 const SET_TOKEN: &str = "token=ghp_$(echo R7xQ2mK9vLp4 Wd8sZt3NcB6y Hj5GfA1eUo0i | tr -d ' ')";
 
 fn fix_commands(world: &World, project: &str) -> Vec<String> {
-    let findings = world.only(&format!("doctor {project}"), 0)["findings"].take();
+    let findings = world.only_project(&format!("doctor {project}"), 0)["findings"].take();
     findings.as_array().unwrap().iter().filter_map(|finding| finding["fix"].as_str().map(str::to_owned)).collect()
 }
 
@@ -21,7 +21,7 @@ fn fix_commands(world: &World, project: &str) -> Vec<String> {
 /// a commit leads to a push.
 fn follow_all_advice(world: &World, project: &str) {
     for _ in 0..3 {
-        let next = world.only(&format!("iterate {project}"), 0)["next"].take();
+        let next = world.only_project(&format!("iterate {project}"), 0)["next"].take();
         let steps = next.as_array().unwrap().iter().map(|step| step.as_str().unwrap().to_owned());
         for command in steps.filter(|step| !step.starts_with("gh ")).chain(fix_commands(world, project)) {
             world.shell(&format!("export GIT_EDITOR='echo Message >'; {command}"));
@@ -31,7 +31,12 @@ fn follow_all_advice(world: &World, project: &str) {
 
 /// Returns the first `doctor` finding with this id for the project `app`.
 fn finding(world: &World, id: &str) -> Option<Value> {
-    world.only("doctor app", 0)["findings"].as_array().unwrap().iter().find(|finding| finding["id"] == id).cloned()
+    world.only_project("doctor app", 0)["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|finding| finding["id"] == id)
+        .cloned()
 }
 
 #[test]
@@ -56,7 +61,7 @@ fn no_advice_commits_or_pushes_a_credential() {
         let holds_secret = |history: &str| world.shell(&format!("{history} --all -p | grep -e ghp_ -e MIIE")).code == 0;
         assert_eq!(holds_secret("git -C app log"), is_committed, "{script}");
         assert!(!holds_secret("git -C .remotes/* log"), "{script}");
-        assert_eq!(world.sh(".", "git -C .remotes/* tag"), "", "{script}");
+        assert_eq!(world.run_script(".", "git -C .remotes/* tag"), "", "{script}");
     }
 }
 
@@ -64,7 +69,7 @@ fn no_advice_commits_or_pushes_a_credential() {
 fn harmless_work_is_still_committed_and_pushed() {
     let world = World::with_app("healthy; put src/config.py 'TOKEN = os.environ[\"TOKEN\"]'");
     follow_all_advice(&world, "app");
-    world.sh(".", "git -C .remotes/* log --all -p | grep os.environ");
+    world.run_script(".", "git -C .remotes/* log --all -p | grep os.environ");
 }
 
 #[test]
@@ -72,7 +77,7 @@ fn a_token_that_is_already_on_the_remote_does_not_block_a_push() {
     let world =
         World::with_app(&format!("{SET_TOKEN}; healthy; put tests/auth.py $token; share; echo more >> tests/auth.py"));
     follow_all_advice(&world, "app");
-    world.sh(".", "git -C .remotes/* log --all -p | grep +more");
+    world.run_script(".", "git -C .remotes/* log --all -p | grep +more");
 }
 
 #[test]
@@ -80,7 +85,7 @@ fn untracked_files_hidden_from_git_status_are_not_committed() {
     let world = World::with_app("healthy; git config status.showUntrackedFiles no; put diary.txt; put a.txt edited");
     follow_all_advice(&world, "app");
     assert_eq!(
-        world.sh("app", "git log --all --format= -- diary.txt; git ls-files diary.txt; git show @:a.txt"),
+        world.run_script("app", "git log --all --format= -- diary.txt; git ls-files diary.txt; git show @:a.txt"),
         "edited\n"
     );
 }
@@ -92,7 +97,7 @@ fn secrets_are_looked_for_in_the_content_that_git_stores() {
     for script in [encrypted_by_filter, "key ../real.pem; ln -s ../real.pem deploy.pem"] {
         let world = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}"));
         follow_all_advice(&world, "app");
-        world.sh("app", "git ls-files --error-unmatch deploy.pem; ! git log --all -p | grep MIIE");
+        world.run_script("app", "git ls-files --error-unmatch deploy.pem; ! git log --all -p | grep MIIE");
         assert_eq!(finding(&world, "secrets"), None, "{script}");
     }
 }
@@ -103,7 +108,7 @@ fn a_secret_in_a_git_lfs_object_withholds_the_push() {
     let world =
         World::with_app(&format!("{SET_TOKEN}; healthy; {pointer}; save; put .git/lfs/objects/00/00/$hash $token"));
     assert_eq!(finding(&world, "sync").unwrap()["fix"], Value::Null);
-    world.sh("app", "put .git/lfs/objects/00/00/* harmless");
+    world.run_script("app", "put .git/lfs/objects/00/00/* harmless");
     assert!(finding(&world, "sync").unwrap()["fix"].is_string());
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::world::{World, column, names};
+use crate::world::{World, column, project_names};
 
 #[test]
 fn each_kind_of_local_only_work_is_at_risk() {
@@ -28,7 +28,7 @@ fn each_kind_of_local_only_work_is_at_risk() {
         (&format!("{ADD_SUBMODULE}; cd lib; save Inner; cd ..; share"), "unpushed"),
     ];
     for (script, kind) in cases {
-        let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
+        let row = World::with_app(&format!("start; publish; {script}")).only_project("status app --at-risk", 1);
         assert_eq!(column(&row["atRisk"], "kind"), [kind], "{script}");
     }
 }
@@ -53,7 +53,7 @@ fn unpushed_work_is_found_under_any_reference() {
         ("git update-ref refs/tool/blob $(echo mine | git hash-object -w --stdin)", "refs/tool/blob"),
         ("save; git update-ref refs/remotes/removed/main @; git reset -q --hard @~", "refs/remotes/removed/main"),
     ] {
-        let row = World::with_app(&format!("start; publish; {script}")).only("status app --at-risk", 1);
+        let row = World::with_app(&format!("start; publish; {script}")).only_project("status app --at-risk", 1);
         assert!(column(&row["atRisk"], "detail")[0].contains(reference), "{script}\n{row:#}");
     }
 }
@@ -62,22 +62,22 @@ fn unpushed_work_is_found_under_any_reference() {
 fn a_pushed_tag_is_safe_once_it_has_been_fetched() {
     let world = World::with_app("start; publish; save; git tag v1; git push -q origin v1; git reset -q --hard @~");
     world.json("status app --at-risk", 1);
-    world.sh("app", "git fetch -q --tags");
+    world.run_script("app", "git fetch -q --tags");
     world.json("status app --at-risk", 0);
 }
 
 #[test]
 fn cloned_tags_are_safe_but_a_packed_local_tag_is_at_risk() {
     let world = World::new();
-    world.sh("origin", "start; save; git tag v1; git reset -q --hard @~; git clone -q . ../app");
+    world.run_script("origin", "start; save; git tag v1; git reset -q --hard @~; git clone -q . ../app");
     world.json("status app --at-risk", 0);
     for pack in ["git gc -q", "git pack-refs"] {
-        world.sh(
+        world.run_script(
             "app",
             &format!("git fetch -q --tags; sleep 0.05; save Mine; git tag -f mine; git reset -q --hard @~; {pack}"),
         );
-        assert!(world.only("status app --at-risk", 1)["atRisk"].to_string().contains("tag mine"));
-        world.sh(".", "rm -rf app; git clone -q origin app");
+        assert!(world.only_project("status app --at-risk", 1)["atRisk"].to_string().contains("tag mine"));
+        world.run_script(".", "rm -rf app; git clone -q origin app");
     }
 }
 
@@ -87,11 +87,11 @@ fn a_repository_is_found_anywhere_under_a_root() {
         ["a/b/c/d/e/f", "app/ignored/inner", "app/node_modules/patched", ".hidden/deep/er", "target/x", "app/.cache"]
     {
         let world = World::new();
-        world.sh("code/app", "start; printf 'ignored\\nnode_modules\\n.cache\\n' > .gitignore; save; publish");
+        world.run_script("code/app", "start; printf 'ignored\\nnode_modules\\n.cache\\n' > .gitignore; save; publish");
         world.json("status --root code --at-risk", 0);
-        world.sh(&format!("code/{place}"), "start");
+        world.run_script(&format!("code/{place}"), "start");
         let path = world.home.join("code").join(place);
-        assert_eq!(world.only("status --root code --at-risk --depth 1", 1)["path"], path.to_str().unwrap());
+        assert_eq!(world.only_project("status --root code --at-risk --depth 1", 1)["path"], path.to_str().unwrap());
     }
 }
 
@@ -102,17 +102,17 @@ fn dotfiles_are_examined_with_their_work_tree() {
         let define_dot = format!("dot() {{ git --git-dir=$HOME/{folder} --work-tree=$HOME \"$@\"; }}");
         let setup = "put .zshrc; put Music/song; dot add .zshrc; dot commit -qm First; dot remote add origin https://git.example.invalid/dot
             dot update-ref refs/remotes/origin/main main";
-        world.sh(".", &format!("{define_dot}; git init -q --bare -b main {folder}; {setup}"));
+        world.run_script(".", &format!("{define_dot}; git init -q --bare -b main {folder}; {setup}"));
         assert_eq!(world.json("status --all --at-risk", 0)["notExamined"], json!([world.home.join("Music")]));
         world.write(".zshrc", "edited");
-        assert_eq!(column(&world.only("status --all --at-risk", 1)["atRisk"], "kind"), ["uncommitted"]);
+        assert_eq!(column(&world.only_project("status --all --at-risk", 1)["atRisk"], "kind"), ["uncommitted"]);
     }
 }
 
 #[test]
 fn a_remote_that_is_missing_or_inside_the_selection_is_not_a_backup() {
     let world = World::new();
-    world.sh("code/app", "start; publish");
+    world.run_script("code/app", "start; publish");
     world.register(json!([{"name": "app", "path": "code/app"}]));
     let exit_codes =
         || ["app", "--root code", "--all"].map(|selection| world.chime(&format!("status --at-risk {selection}")).code);
@@ -120,13 +120,13 @@ fn a_remote_that_is_missing_or_inside_the_selection_is_not_a_backup() {
     // The remote is in the home folder, but outside `code`.
     assert_eq!(exit_codes(), [0, 0, 1]);
 
-    world.sh("code/app", "mv ~/.remotes/* ../backup.git; git remote set-url origin file://$HOME/code/backup");
+    world.run_script("code/app", "mv ~/.remotes/* ../backup.git; git remote set-url origin file://$HOME/code/backup");
     assert_eq!(exit_codes(), [0, 1, 1]);
 
-    world.sh("code", "rm -rf backup.git");
+    world.run_script("code", "rm -rf backup.git");
     assert_eq!(exit_codes(), [1, 1, 1]);
 
-    world.sh("code/app", "hosted");
+    world.run_script("code/app", "hosted");
     assert_eq!(exit_codes(), [0, 0, 0]);
 }
 
@@ -134,12 +134,12 @@ fn a_remote_that_is_missing_or_inside_the_selection_is_not_a_backup() {
 fn an_unreadable_folder_is_reported_and_exits_3() {
     for locked in ["code/other", "code/app/ignored", "code/app/src", "code/app/.git/refs/heads/idea"] {
         let world = World::new();
-        world.sh("code/app", "start; put .gitignore ignored; save; publish; git branch idea/one");
-        world.sh(".", &format!("mkdir -p {locked}; chmod 0 {locked}"));
+        world.run_script("code/app", "start; put .gitignore ignored; save; publish; git branch idea/one");
+        world.run_script(".", &format!("mkdir -p {locked}; chmod 0 {locked}"));
         let run = world.unprivileged("status --root code --at-risk");
         assert_eq!(run.code, 3, "{}", run.snapshot());
         assert!(run.snapshot().contains(locked), "{}", run.snapshot());
-        world.sh(".", &format!("chmod 755 {locked}"));
+        world.run_script(".", &format!("chmod 755 {locked}"));
     }
 }
 
@@ -151,14 +151,14 @@ fn an_unreadable_dotfiles_folder_and_a_folder_that_cannot_be_entered_are_reporte
         assert_eq!(run.code, 3, "{}", run.snapshot());
         assert!(run.snapshot().contains(locked), "{}", run.snapshot());
     }
-    world.sh(".", "chmod 755 app/src .config");
+    world.run_script(".", "chmod 755 app/src .config");
 }
 
 #[test]
 fn files_outside_git_are_at_risk_even_beside_a_safe_clone() {
     let world = World::new();
-    world.sh("thesis/template", "start; publish; put ../chapter.tex");
-    assert_eq!(column(&world.only("status thesis --at-risk", 1)["atRisk"], "kind"), ["no-git"]);
+    world.run_script("thesis/template", "start; publish; put ../chapter.tex");
+    assert_eq!(column(&world.only_project("status thesis --at-risk", 1)["atRisk"], "kind"), ["no-git"]);
 }
 
 #[test]
@@ -169,25 +169,25 @@ fn ignored_files_are_listed_and_count_on_request() {
     );
     let listed = json!([world.home.join("app/.env"), world.home.join("app/data/only.db")]);
     assert_eq!(world.json("status app --at-risk", 0)["ignoredFiles"], listed);
-    assert_eq!(column(&world.only("status app --at-risk --ignored", 1)["atRisk"], "kind"), ["ignored"]);
-    world.sh("app", "rm -r .env data");
+    assert_eq!(column(&world.only_project("status app --at-risk --ignored", 1)["atRisk"], "kind"), ["ignored"]);
+    world.run_script("app", "rm -r .env data");
     world.json("status app --at-risk --ignored", 0);
 }
 
 #[test]
 fn a_scanned_folder_is_remembered_until_it_is_forgotten() {
     let world = World::new();
-    world.sh("code/old", "start; publish; hosted");
+    world.run_script("code/old", "start; publish; hosted");
     world.json("projects scan code --save", 0);
 
-    world.sh("code/team/new", "start");
+    world.run_script("code/team/new", "start");
     assert_eq!(world.json("status --all", 0)["unregistered"], json!([world.home.join("code/team/new")]));
-    assert_eq!(names(&world.json("status --all --at-risk", 1)), ["new"]);
+    assert_eq!(project_names(&world.json("status --all --at-risk", 1)), ["new"]);
     assert_eq!(column(&world.json("projects scan", 0)["projects"], "row"), ["unchanged", "added"]);
 
-    world.sh(".", "mv code moved");
+    world.run_script(".", "mv code moved");
     world.json("status --all --at-risk", 3);
 
-    world.sh(".", "mv moved code; chime projects scan code --forget");
+    world.run_script(".", "mv moved code; chime projects scan code --forget");
     assert!(world.json("status --all", 0).get("unregistered").is_none());
 }

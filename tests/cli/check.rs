@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::{World, column, until};
+use crate::world::{World, column, wait_until};
 
 /// Creates a registered project, `app`, whose gate runs `script` in `app/src`.
 fn with_gate(script: &str) -> World {
@@ -14,19 +14,19 @@ fn with_gate(script: &str) -> World {
 #[test]
 fn a_failure_reports_the_exit_code_and_the_last_twenty_lines() {
     let world = with_gate("seq 100000; basename \"$PWD\" >&2; printf '\\033[31mred\\033[0m\\n'; exit 7");
-    let row = world.only("check app", 1);
+    let row = world.only_project("check app", 1);
     assert_eq!(row["result"], "fail");
     assert_eq!(row["exitCode"], 7);
     assert_eq!(row["source"], "registry");
     assert_eq!(row["fullGate"], "make all");
     assert_eq!(row["tail"].as_array().unwrap()[17..], [json!("100000"), json!("src"), json!("red")]);
-    assert_eq!(world.only("check app --doctor", 0)["result"], "pass");
+    assert_eq!(world.only_project("check app --doctor", 0)["result"], "pass");
 }
 
 #[test]
 fn a_timeout_kills_the_whole_process_group() {
     let world = with_gate("trap '' TERM; sleep 600 & echo $! > pid; wait");
-    assert_eq!(world.only("check app --timeout 2s", 1)["result"], "timeout");
+    assert_eq!(world.only_project("check app --timeout 2s", 1)["result"], "timeout");
     world.await_end_of("app/src/pid");
 }
 
@@ -34,8 +34,8 @@ fn a_timeout_kills_the_whole_process_group() {
 fn an_interrupt_kills_the_gate_and_exits_130() {
     let world = with_gate("sleep 600 & echo $! > pid; touch ready; wait");
     let chime = world.command("chime").args(["check", "app"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-    until(|| world.home.join("app/src/ready").exists());
-    world.sh(".", &format!("kill -INT {}", chime.id()));
+    wait_until(|| world.home.join("app/src/ready").exists());
+    world.run_script(".", &format!("kill -INT {}", chime.id()));
     assert_eq!(chime.wait_with_output().unwrap().status.code(), Some(130));
     world.await_end_of("app/src/pid");
 }
@@ -54,10 +54,10 @@ fn a_gate_gets_no_model_key_and_no_stdin() {
 #[test]
 fn a_discovered_project_runs_only_with_infer() {
     let world = World::with_app("start; put .chime.json '{\"check\": [\"touch\", \"ran\"]}'");
-    assert_eq!(world.only("check --root .", 2)["result"], "skipped");
-    assert_eq!(world.only("check --root . --infer --dry-run", 0)["command"], json!(["touch", "ran"]));
+    assert_eq!(world.only_project("check --root .", 2)["result"], "skipped");
+    assert_eq!(world.only_project("check --root . --infer --dry-run", 0)["command"], json!(["touch", "ran"]));
     assert!(!world.home.join("app/ran").exists());
-    assert_eq!(world.only("check --root . --infer", 0)["result"], "pass");
+    assert_eq!(world.only_project("check --root . --infer", 0)["result"], "pass");
     assert!(world.home.join("app/ran").exists());
 }
 
@@ -82,10 +82,10 @@ fn the_jobs_flag_runs_gates_in_parallel_or_one_at_a_time() {
 #[test]
 fn a_missing_program_or_folder_is_an_error_rather_than_a_failed_check() {
     let world = World::with_app("start; put .chime.json '{\"check\": [\"no-such-program\"]}'");
-    assert_eq!(world.only("check app", 4)["error"]["code"], "missing-program");
+    assert_eq!(world.only_project("check app", 4)["error"]["code"], "missing-program");
     for dir in ["gone", ".."] {
         world.write("app/.chime.json", json!({"check": ["true"], "checkDir": dir}).to_string());
-        assert_eq!(world.only("check app", 3)["error"]["code"], "bad-row");
+        assert_eq!(world.only_project("check app", 3)["error"]["code"], "bad-row");
     }
 }
 
@@ -96,22 +96,28 @@ fn a_program_missing_from_path_is_found_in_an_untracked_venv() {
     set_gate("venv-lint");
     for name in ["venv", ".venv", "src/venv"] {
         let program = format!("{name}/bin/venv-lint");
-        world.sh("app", &format!("put {name}/pyvenv.cfg; put {program} '#!/bin/sh\necho {name}'; chmod +x {program}"));
-        assert_eq!(world.only("check app", 0)["tail"], json!([name]));
+        world.run_script(
+            "app",
+            &format!("put {name}/pyvenv.cfg; put {program} '#!/bin/sh\necho {name}'; chmod +x {program}"),
+        );
+        assert_eq!(world.only_project("check app", 0)["tail"], json!([name]));
     }
-    assert_eq!(world.sh("app", "chime shell --mode yolo venv-lint").trim(), ".venv");
+    assert_eq!(world.run_script("app", "chime shell --mode yolo venv-lint").trim(), ".venv");
 
     // A program on PATH wins over a program of the same name in the venv.
-    world.sh("app", "cp src/venv/bin/venv-lint src/venv/bin/false");
+    world.run_script("app", "cp src/venv/bin/venv-lint src/venv/bin/false");
     set_gate("false");
-    assert_eq!(world.only("check app", 1)["result"], "fail");
+    assert_eq!(world.only_project("check app", 1)["result"], "fail");
 
     // A venv that git tracks, as files or as a submodule, is skipped.
     set_gate("venv-lint");
-    world.sh("app", "git add -f src/venv/bin/venv-lint");
-    assert_eq!(world.only("check app", 0)["tail"], json!([".venv"]));
-    world.sh("app", "git add -f venv; git update-index --add --cacheinfo \"160000,$(git rev-parse HEAD),.venv\"");
-    assert_eq!(world.only("check app", 4)["error"]["code"], "missing-program");
+    world.run_script("app", "git add -f src/venv/bin/venv-lint");
+    assert_eq!(world.only_project("check app", 0)["tail"], json!([".venv"]));
+    world.run_script(
+        "app",
+        "git add -f venv; git update-index --add --cacheinfo \"160000,$(git rev-parse HEAD),.venv\"",
+    );
+    assert_eq!(world.only_project("check app", 4)["error"]["code"], "missing-program");
 }
 
 #[test]
@@ -146,7 +152,7 @@ fn an_inferred_gate_is_never_a_command_that_changes_files() {
     for (script, expected) in cases {
         let world = World::with_app(&format!("start; {script}"));
         let exit_code = if expected.is_empty() { 2 } else { 0 };
-        let row = world.only("check app --dry-run", exit_code);
+        let row = world.only_project("check app --dry-run", exit_code);
         let words: Vec<&str> =
             row["command"].as_array().into_iter().flatten().map(|word| word.as_str().unwrap()).collect();
         assert_eq!(words.join(" "), expected, "{script}");
@@ -161,7 +167,7 @@ fn the_syntax_gates_pass_valid_source_and_fail_invalid_source() {
             "start; put {manifest}; put {file} 'x = 1'; save; mkdir ~/bin; ln -s /usr/bin/python3 ~/bin/"
         ));
         world.json("check app", 0);
-        assert_eq!(world.sh("app", "git status --porcelain --ignored"), "");
+        assert_eq!(world.run_script("app", "git status --porcelain --ignored"), "");
         world.write(&format!("app/{file}"), "x = (");
         world.json("check app", 1);
     }

@@ -21,7 +21,7 @@ fn an_existing_file_keeps_its_comments_and_unknown_keys() {
 fn a_flag_overrides_a_variable_which_overrides_the_file() {
     let world = World::with_app("start; put .chime.json '{\"check\": [\"sleep\", \"0.3\"]}'");
     world.json("config set checkTimeout 1ms", 0);
-    assert_eq!(world.only("check app", 1)["result"], "timeout");
+    assert_eq!(world.only_project("check app", 1)["result"], "timeout");
     world.shell("CHIME_CHECK_TIMEOUT=5m chime check app --json").report(0);
     world.shell("CHIME_CHECK_TIMEOUT=5m chime check app --timeout 1ms --json").report(1);
 }
@@ -40,7 +40,7 @@ fn bad_values_are_refused_and_check_finds_them() {
 #[test]
 fn chime_home_moves_every_file() {
     let world = World::with_app("start");
-    world.sh(".", "export CHIME_HOME=~/moved; chime config set checkJobs 2; chime projects add app");
+    world.run_script(".", "export CHIME_HOME=~/moved; chime config set checkJobs 2; chime projects add app");
     assert!(world.read("moved/config.json").contains("checkJobs"));
     assert!(world.read("moved/projects.json").contains("app"));
     assert!(!world.home.join(".chime").exists());

@@ -96,11 +96,11 @@ fn a_full_disk_is_not_a_success() {
 fn control_characters_never_reach_the_terminal() {
     let world = World::new();
     let name = "a\u{1b}]0;x\u{7}\u{9b}\u{202e}b";
-    world.sh(
+    world.run_script(
         &format!("src/{name}"),
         &format!("start; put 'node_modules/{name}'; put '{name}/id.pyc'; save '{name}'; put '{name}.js'"),
     );
-    world.sh("src/plain", "start");
+    world.run_script("src/plain", "start");
     let gate = ["sh", "-c", &format!("echo '{name}'; false")];
     world.register(json!([{"name": name, "path": format!("src/{name}"), "summary": name, "check": gate}]));
 
@@ -124,7 +124,7 @@ fn control_characters_never_reach_the_terminal() {
         assert!(output.contains("]0;x"), "{line}: {output:?}");
         assert!(!output.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{line}: {output:?}");
     }
-    assert_eq!(world.only("status --all", 0)["git"]["lastCommit"]["subject"], name);
+    assert_eq!(world.only_project("status --all", 0)["git"]["lastCommit"]["subject"], name);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::world::{World, column, names};
+use crate::world::{World, column, project_names};
 
 /// A script that defines the shell function `key PATH`, which writes a fake private key. The key is assembled at run
 /// time, so that secret scanners do not flag this file.
@@ -13,7 +13,7 @@ pub const PUT_NODE_APP: &str = r#"put package.json '{"private": true, "dependenc
 
 /// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID".
 fn findings(script: &str) -> Vec<String> {
-    let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share")).only("doctor app", 0);
+    let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share")).only_project("doctor app", 0);
     let severities = column(&row["findings"], "severity");
     let ids = column(&row["findings"], "id");
     severities.iter().zip(ids).map(|(severity, id)| format!("{severity} {id}")).collect()
@@ -28,17 +28,17 @@ fn one_project_shows_each_finding_with_its_fix() {
 #[test]
 fn many_projects_are_listed_worst_first() {
     let world = World::new();
-    world.sh("src/fine", "healthy");
-    world.sh("src/loose", "put go.mod");
-    world.sh("src/busy", "healthy; put new; save");
-    assert_eq!(names(&world.json("doctor --root src", 0)), ["loose", "busy", "fine"]);
+    world.run_script("src/fine", "healthy");
+    world.run_script("src/loose", "put go.mod");
+    world.run_script("src/busy", "healthy; put new; save");
+    assert_eq!(project_names(&world.json("doctor --root src", 0)), ["loose", "busy", "fine"]);
     assert_snapshot!(world.shell("COLUMNS=80 chime doctor --root src").snapshot());
 }
 
 #[test]
 fn each_finding_id_costs_points_once_and_the_score_stops_at_zero() {
     let score = |script: &str| {
-        let row = World::with_app(&format!("{DEFINE_KEY}; {script}")).only("doctor app", 0);
+        let row = World::with_app(&format!("{DEFINE_KEY}; {script}")).only_project("doctor app", 0);
         format!("{} {}", row["score"], row["grade"].as_str().unwrap())
     };
     assert_eq!(score("healthy; put a.txt x; git stash -q"), "100 A");
@@ -108,7 +108,7 @@ fn a_secret_is_found_however_it_was_saved_and_never_shown() {
     ];
     for script in cases {
         let world = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share"));
-        assert_eq!(column(&world.only("doctor app", 0)["findings"], "id"), ["secrets"], "{script}");
+        assert_eq!(column(&world.only_project("doctor app", 0)["findings"], "id"), ["secrets"], "{script}");
         for format in ["", "--json", "--format sarif", "--format markdown"] {
             let shown = world.chime(&format!("doctor app {format}")).stdout;
             assert!(!shown.contains("9f8e7d"), "{shown}");
@@ -119,7 +119,7 @@ fn a_secret_is_found_however_it_was_saved_and_never_shown() {
 
 #[test]
 fn toolchains_are_detected_in_the_root_or_else_in_subfolders() {
-    let toolchains = |script: &str| World::with_app(script).only("doctor app", 0)["toolchains"].clone();
+    let toolchains = |script: &str| World::with_app(script).only_project("doctor app", 0)["toolchains"].clone();
     assert_eq!(toolchains("put go.mod; put Gemfile; put web/package.json"), json!(["go", "ruby"]));
     assert_eq!(
         toolchains("put web/package.json; put services/api/Cargo.toml; put a/b/c/go.mod; put examples/setup.py"),

@@ -29,18 +29,18 @@ fn a_low_score_exits_1_only_when_a_threshold_is_set() {
 fn a_baseline_fails_only_on_new_findings() {
     let world =
         World::with_app(&format!("{DEFINE_KEY}; healthy; key old.pem; share; chime doctor --json > ~/old.json"));
-    world.sh(".", "mv app renamed");
+    world.run_script(".", "mv app renamed");
     world.json("doctor renamed --baseline old.json --fail-on warn", 0);
-    world.sh("renamed", &format!("{DEFINE_KEY}; key new.pem; share"));
-    let findings = &world.only("doctor renamed --baseline old.json", 1)["findings"];
+    world.run_script("renamed", &format!("{DEFINE_KEY}; key new.pem; share"));
+    let findings = &world.only_project("doctor renamed --baseline old.json", 1)["findings"];
     assert_eq!(findings[0]["path"], "new.pem");
     assert_eq!(findings[0]["new"], true);
     assert_eq!(findings[1]["new"], false);
 
     // A baseline of several projects is matched by name, so the findings of a renamed project count as new.
-    world.sh("other", "start; chime doctor --root ~ --json > ~/both.json");
+    world.run_script("other", "start; chime doctor --root ~ --json > ~/both.json");
     world.json("doctor other --baseline both.json", 0);
-    world.sh(".", "mv other stranger");
+    world.run_script(".", "mv other stranger");
     world.json("doctor stranger --baseline both.json", 1);
 }
 
@@ -59,17 +59,17 @@ fn accepted_findings_are_shown_and_cost_nothing() {
         "app/.chime.json",
         r#"{"check": ["true"], "ignore": [{"id": "secrets", "path": "certs/", "reason": "self-signed"}]}"#,
     );
-    world.sh("app", "share");
+    world.run_script("app", "share");
     world.register(json!([{"name": "app", "path": "app", "ignore": [{"id": "license", "reason": "private"}]}]));
 
-    let row = world.only("doctor app", 0);
+    let row = world.only_project("doctor app", 0);
     assert_eq!(column(&row["findings"], "path"), ["real.pem"]);
     assert_eq!(row["score"], 80);
     assert_eq!(column(&row["accepted"], "reason"), ["self-signed", "private"]);
-    assert_eq!(column(&world.only("doctor app --no-repo-ignores", 0)["accepted"], "reason"), ["private"]);
+    assert_eq!(column(&world.only_project("doctor app --no-repo-ignores", 0)["accepted"], "reason"), ["private"]);
 
     world.write("app/.chime.json", r#"{"ignore": [{"id": "secrets"}]}"#);
-    assert!(world.only("doctor app", 3)["error"]["message"].as_str().unwrap().contains("reason"));
+    assert!(world.only_project("doctor app", 3)["error"]["message"].as_str().unwrap().contains("reason"));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn findings(world: &World, id: &str) -> Vec<Value> {
 
 fn with_project(script: &str) -> World {
     let world = World::new();
-    world.sh(FOLDER, &format!("{DEFINE_KEY}; {script}"));
+    world.run_script(FOLDER, &format!("{DEFINE_KEY}; {script}"));
     world
 }
 
@@ -40,7 +40,7 @@ fn assert_cleared(cases: &[(&str, &str, &str)]) {
         }
 
         assert_eq!(findings(&world, id), Vec::<Value>::new(), "{script}");
-        world.sh(FOLDER, verify_script);
+        world.run_script(FOLDER, verify_script);
     }
 }
 

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::{Dice, World};
+use crate::world::{SeededRng, World};
 
 /// The repository states to compare: a folder name, and the script that creates the state.
 const STATES: &[(&str, &str)] = &[
@@ -57,7 +57,7 @@ const STATES: &[(&str, &str)] = &[
 /// Asks git for a repository's status, and returns it with the field names of chime's `git` object.
 fn status_from_git(world: &World, path: &str) -> Value {
     let flags = "-c core.fsmonitor=false --no-optional-locks status --porcelain=v2 --branch --untracked-files=normal";
-    let listing = world.sh(path, &format!("git {flags}; echo \"# stashes $(git stash list | wc -l)\""));
+    let listing = world.run_script(path, &format!("git {flags}; echo \"# stashes $(git stash list | wc -l)\""));
     let header = |key: &str| listing.lines().find_map(|line| line.strip_prefix(&format!("# {key} "))).map(str::trim);
     let lines_starting_with = |marks: &'static [char]| listing.lines().filter(move |line| line.starts_with(marks));
     // The `branch.ab` header has the form "+AHEAD -BEHIND".
@@ -96,14 +96,14 @@ fn assert_agreement(world: &World, repositories: usize) {
 #[test]
 fn every_state_agrees_with_git_and_no_command_changes_a_file() {
     let world = World::new();
-    world.sh("source", "start; save Second; git config uploadpack.allowFilter true");
+    world.run_script("source", "start; save Second; git config uploadpack.allowFilter true");
     for (name, script) in STATES {
-        world.sh(&format!("fleet/{name}"), script);
+        world.run_script(&format!("fleet/{name}"), script);
     }
     // Older versions of git do not support reftable.
     let has_reftable = world.shell("git init -q -b main --ref-format=reftable fleet/reftable").code == 0;
     if has_reftable {
-        world.sh("fleet/reftable", "start; two_sides; ! git cherry-pick side");
+        world.run_script("fleet/reftable", "start; two_sides; ! git cherry-pick side");
     }
 
     let before = world.fingerprint();
@@ -127,16 +127,16 @@ fn every_state_agrees_with_git_and_no_command_changes_a_file() {
 #[test]
 fn a_partial_clone_never_fetches() {
     let world = World::new();
-    world.sh("source", "start; put .env A=1; put src/key.pem; save; git config uploadpack.allowFilter true");
-    world.sh("app", "git clone -q --filter=blob:none --sparse file://$HOME/source .");
-    world.sh("app", "git config remote.origin.uploadpack 'touch ~/contacted; git-upload-pack'");
+    world.run_script("source", "start; put .env A=1; put src/key.pem; save; git config uploadpack.allowFilter true");
+    world.run_script("app", "git clone -q --filter=blob:none --sparse file://$HOME/source .");
+    world.run_script("app", "git config remote.origin.uploadpack 'touch ~/contacted; git-upload-pack'");
     for command in ["status --at-risk", "doctor", "iterate --base HEAD~1"] {
         world.json(&format!("{command} app"), 0);
     }
     assert!(!world.home.join("contacted").exists());
 
     // Reading a missing blob does fetch, which shows that the test would have noticed a fetch by chime.
-    world.sh("app", "git cat-file -p HEAD:src/key.pem");
+    world.run_script("app", "git cat-file -p HEAD:src/key.pem");
     assert!(world.home.join("contacted").exists(), "a fetch must create the marker file");
 }
 
@@ -159,12 +159,12 @@ fn random_ignore_rules_and_edits_agree_with_git() {
         "touch a.txt",
     ];
     let world = World::new();
-    let mut dice = Dice(7);
+    let mut dice = SeededRng(7);
     for number in 0..80 {
         let rules: String =
             (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", dice.pick(RULES), dice.pick(IGNORE_FILES))).collect();
         let files: String = (0..=dice.below(2)).map(|_| format!("put {}; ", dice.pick(PATHS))).collect();
-        world.sh(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", dice.pick(EDITS)));
+        world.run_script(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", dice.pick(EDITS)));
     }
     assert_agreement(&world, 80);
 }
@@ -173,7 +173,7 @@ fn random_ignore_rules_and_edits_agree_with_git() {
 fn a_damaged_index_is_an_error_row_and_never_a_crash() {
     let world = World::with_app("start; put src/deep/c.txt; save");
     let intact = std::fs::read(world.home.join("app/.git/index")).unwrap();
-    let mut dice = Dice(11);
+    let mut dice = SeededRng(11);
     for number in 0..120 {
         let mut damaged = intact.clone();
         match number % 3 {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, process::Stdio, time::Duration};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::world::{Dice, World, column};
+use crate::world::{SeededRng, World, column};
 
 const BOARD_FILE: &str = ".chime/handoff/ledger.json";
 
@@ -88,7 +88,7 @@ fn an_unknown_id_is_refused_but_an_external_reference_can_be_reviewed() {
 #[test]
 fn the_author_and_the_addressee_have_defaults() {
     let world = World::with_app("start");
-    world.sh("app", "USER=Me chime handoff propose --title a --project .; USER=me CHIME_AGENT=Gemini chime handoff propose --title b --to codex");
+    world.run_script("app", "USER=Me chime handoff propose --title a --project .; USER=me CHIME_AGENT=Gemini chime handoff propose --title b --to codex");
     assert_eq!(column(&read_board(&world), "from"), ["me", "gemini"]);
     assert_eq!(read_board(&world)[0]["project"], json!(world.home.join("app")));
     assert_eq!(column(&world.json("handoff list --to Codex", 0)["proposals"], "to"), ["all", "codex"]);
@@ -141,7 +141,7 @@ fn a_damaged_board_is_an_error_and_is_left_unchanged() {
 #[test]
 fn concurrent_writers_lose_no_entries_and_get_distinct_ids() {
     let world = with_proposal();
-    world.sh(".", "for n in $(seq 32); do chime handoff propose --title t$n & chime handoff review P1 approve --from a$n & done; wait");
+    world.run_script(".", "for n in $(seq 32); do chime handoff propose --title t$n & chime handoff review P1 approve --from a$n & done; wait");
     let board = read_board(&world);
     let distinct_ids: BTreeSet<&str> = column(&board, "id").into_iter().collect();
     assert_eq!(distinct_ids.len(), 65);
@@ -151,7 +151,7 @@ fn concurrent_writers_lose_no_entries_and_get_distinct_ids() {
 #[test]
 fn a_killed_writer_leaves_the_old_file_or_the_new() {
     let world = World::new();
-    let mut dice = Dice(5);
+    let mut dice = SeededRng(5);
     world.write(BOARD_FILE, json!([{"id": "P1", "kind": "proposal", "body": "x".repeat(100_000)}]).to_string());
 
     // Time one complete write, so that each later writer can be killed at a random point within that time.
@@ -177,7 +177,7 @@ fn a_killed_writer_leaves_the_old_file_or_the_new() {
     }
 
     world.json("handoff propose --title t", 0);
-    assert_eq!(world.sh(".chime/handoff", "ls -A"), "ledger.json\nledger.json.lock\n");
+    assert_eq!(world.run_script(".chime/handoff", "ls -A"), "ledger.json\nledger.json.lock\n");
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_writer_waits_while_another_tool_holds_the_lock() {
     let world = with_proposal();
     let script = "exec 9> ledger.json.lock; flock 9; chime handoff propose --title late 9>&- & sleep 0.5
         echo '[{\"id\": \"P7\"}]' > new; mv new ledger.json; flock -u 9; wait";
-    world.sh(".chime/handoff", script);
+    world.run_script(".chime/handoff", script);
     assert_eq!(column(&read_board(&world), "id"), ["P7", "P8"]);
 }
 

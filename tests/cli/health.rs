@@ -18,7 +18,7 @@ fn a_site_is_up_if_it_ends_in_2xx_or_returns_the_expected_code() {
         ("/to?/500", "--expect 302", 0, 302),
     ];
     for (path, flags, exit_code, http_code) in cases {
-        let row = world.only(&format!("health --url '{}' {flags}", server.url(path)), exit_code);
+        let row = world.only_project(&format!("health --url '{}' {flags}", server.url(path)), exit_code);
         assert_eq!(row["up"], exit_code == 0, "{path}");
         assert_eq!(row["httpCode"], http_code, "{path}");
         assert!(row["latencyMs"].is_u64(), "{path}");
@@ -42,7 +42,7 @@ fn a_site_that_is_down_is_reported_with_the_cause() {
         (format!("http://{}.invalid/", "a".repeat(70)), "dns"),
     ];
     for (url, cause) in cases {
-        assert_eq!(world.only(&format!("health --url {url}"), 1)["cause"], cause);
+        assert_eq!(world.only_project(&format!("health --url {url}"), 1)["cause"], cause);
     }
 }
 
@@ -60,8 +60,8 @@ fn all_sites_are_checked_concurrently() {
 fn wait_polls_until_the_site_is_up_or_the_time_runs_out() {
     let world = World::new();
     let server = Server::start();
-    assert_eq!(world.only(&format!("health --url {} --wait 1m", server.url("/third-time")), 0)["attempts"], 3);
-    assert_eq!(world.only(&format!("health --url {} --wait 600ms", server.url("/503")), 1)["httpCode"], 503);
+    assert_eq!(world.only_project(&format!("health --url {} --wait 1m", server.url("/third-time")), 0)["attempts"], 3);
+    assert_eq!(world.only_project(&format!("health --url {} --wait 600ms", server.url("/503")), 1)["httpCode"], 503);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn each_remark_is_raised_only_by_a_matching_change() {
     ];
     for (script, expected) in cases {
         let world = World::with_app(&format!("{NODE_TOPIC_BRANCH}; {script}"));
-        let row = world.only("iterate app", 0);
+        let row = world.only_project("iterate app", 0);
         assert_eq!(column(&row["change"], "id"), expected, "{script}");
     }
 }
@@ -43,10 +43,10 @@ fn the_scope_starts_where_the_branch_left_its_base() {
     let world = World::with_app(&format!(
         "{NODE_TOPIC_BRANCH}; put lib/x; save; git tag half; put lib/y; save; from_elsewhere 'put theirs; share'"
     ));
-    let scope = &world.only("iterate app", 0)["scope"];
+    let scope = &world.only_project("iterate app", 0)["scope"];
     assert_eq!(scope["base"], "origin/main");
     assert_eq!(scope["commits"], 2);
     assert_eq!(scope["areas"], json!([{"name": "lib", "files": 2}]));
-    assert_eq!(world.only("iterate app --base half", 0)["scope"]["commits"], 1);
+    assert_eq!(world.only_project("iterate app --base half", 0)["scope"]["commits"], 1);
     assert_eq!(world.error_code("iterate app --base=--output=x", 2), "usage");
 }

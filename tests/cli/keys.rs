@@ -28,7 +28,7 @@ fn gates_shell_commands_and_git_filters_inherit_no_credentials() {
         (filter, "status"),
     ] {
         let world = with_credential_settings(&format!("start; {script}"));
-        world.sh("app", &format!("{VARIABLES} chime {command}"));
+        world.run_script("app", &format!("{VARIABLES} chime {command}"));
         let seen = world.read("seen");
         assert!(seen.contains("PLAIN=kept"), "{command}: {seen}");
         assert!(!seen.contains("sesame"), "{command}: {seen}");
@@ -39,5 +39,5 @@ fn gates_shell_commands_and_git_filters_inherit_no_credentials() {
 fn an_mcp_server_gets_only_the_credential_that_its_entry_names() {
     let world = with_credential_settings("start");
     world.shell(&format!("{VARIABLES} chime mcp tools local"));
-    assert_eq!(world.sh(".", "grep sesame seen"), "MINE=sesame\n");
+    assert_eq!(world.run_script(".", "grep sesame seen"), "MINE=sesame\n");
 }

@@ -5,7 +5,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::{Dice, Run, World};
+use crate::world::{Run, SeededRng, World};
 
 const VECTORS: &str = include_str!("data/ledger/vectors.jsonl");
 
@@ -164,8 +164,11 @@ fn a_diff_is_preserved_byte_for_byte_and_git_applies_it() {
     let world = World::with_app(
         r"start; printf 'caf\303\251\r\n\033[0m\tend' > a.txt; git diff > ~/fix.patch; git checkout -q .",
     );
-    world.sh("app", "chime ledger propose --to a --title t --rationale r --diff-file - < ~/fix.patch > ~/entry.json");
-    world.sh("app", "chime ledger apply ~/entry.json | cmp - ~/fix.patch; chime ledger apply < ~/entry.json | git apply; git diff | cmp - ~/fix.patch");
+    world.run_script(
+        "app",
+        "chime ledger propose --to a --title t --rationale r --diff-file - < ~/fix.patch > ~/entry.json",
+    );
+    world.run_script("app", "chime ledger apply ~/entry.json | cmp - ~/fix.patch; chime ledger apply < ~/entry.json | git apply; git diff | cmp - ~/fix.patch");
     for bytes in [&b"+caf\xe9\n"[..], b"\xff\xfe+\0a\0", b"+\0a\0"] {
         world.write("odd.patch", bytes);
         assert_eq!(
@@ -203,7 +206,7 @@ fn a_sealed_entry_verifies_and_any_change_to_it_is_refused() {
         "\u{ffff}", "{", ",", "-", "/",
     ];
     let world = World::new();
-    let mut dice = Dice(3);
+    let mut dice = SeededRng(3);
     for round in 0..60 {
         let mut random_text = || format!("x{}y", (0..dice.below(12)).map(|_| dice.pick(PIECES)).collect::<String>());
         let (verb, flags): (&[&str], &[&str]) = if round % 2 == 0 {
@@ -246,7 +249,7 @@ fn a_sealed_entry_verifies_and_any_change_to_it_is_refused() {
 fn canonical_json_matches_javascript_for_random_values() {
     let world = World::new();
     world.write("seal.js", include_str!("data/seal.js"));
-    world.sh("inbox", "node ../seal.js");
+    world.run_script("inbox", "node ../seal.js");
     assert_eq!(world.json("ledger list inbox", 0)["count"], 2000);
 }
 

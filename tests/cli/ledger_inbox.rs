@@ -14,7 +14,7 @@ const APPROVED_ID: &str = "ldg-5c2be369d84d601d";
 /// Creates a home with a copy of the sample inbox. `data/ledger/inbox-report.json` is cw's report on that inbox.
 fn with_sample_inbox() -> World {
     let world = World::new();
-    world.sh(".", concat!("cp -R '", env!("CARGO_MANIFEST_DIR"), "/tests/cli/data/ledger/inbox' ."));
+    world.run_script(".", concat!("cp -R '", env!("CARGO_MANIFEST_DIR"), "/tests/cli/data/ledger/inbox' ."));
     world
 }
 
@@ -59,7 +59,7 @@ fn the_folder_comes_from_the_variable_and_then_the_settings() {
 #[test]
 fn mirrored_folders_merge_valid_entries_and_list_each_failure() {
     let world = with_sample_inbox();
-    world.sh("mirror", &format!("cp ../inbox/{APPROVED_ID}.json copy.json; cp ../inbox/tampered.json .; mkdir dir.json; mkfifo pipe.json; ln -s copy.json link.json; put notes.txt"));
+    world.run_script("mirror", &format!("cp ../inbox/{APPROVED_ID}.json copy.json; cp ../inbox/tampered.json .; mkdir dir.json; mkfifo pipe.json; ln -s copy.json link.json; put notes.txt"));
     let report = world.json("ledger list inbox mirror", 1);
     let entries = report["entries"].as_array().unwrap();
     assert_eq!(report["dirs"], json!(["inbox", "mirror"]));
@@ -89,7 +89,7 @@ fn approval_needs_another_agent_no_rejection_and_an_intact_inbox() {
         for review in reviews {
             seal(&world, &format!("review {id} {review}"));
         }
-        world.sh("inbox", script);
+        world.run_script("inbox", script);
 
         assert_eq!(world.json(&format!("ledger status {id}"), code)["approved"], code == 0, "{reviews:?}");
         for input in [id.clone(), format!("< inbox/{id}.json")] {
@@ -105,11 +105,11 @@ fn an_id_never_resolves_to_a_different_entry() {
     let review = seal(&world, &format!("review {id} approve --from codex"));
     assert_eq!(world.error_code(&format!("ledger status {review}"), 2), "usage");
     assert_eq!(world.error_code("ledger status ldg-0000000000000000", 2), "unknown-entry");
-    world.sh("inbox", &format!("mv {id}.json renamed.json"));
+    world.run_script("inbox", &format!("mv {id}.json renamed.json"));
     world.json(&format!("ledger verify {id}"), 0);
 
     let other = seal(&world, "propose --to a --title other --rationale r --diff '+b'");
-    world.sh("inbox", &format!("mv {other}.json {id}.json; rm renamed.json"));
+    world.run_script("inbox", &format!("mv {other}.json {id}.json; rm renamed.json"));
     for verb in ["verify", "apply", "show"] {
         assert_eq!(failure_code(&world.json(&format!("ledger {verb} {id}"), 1)), "ledger-id-mismatch");
     }
@@ -150,7 +150,7 @@ fn terminal_escapes_in_an_entry_are_not_printed() {
 #[ignore = "needs ssh-keygen"]
 fn the_signers_flag_refuses_an_entry_that_its_author_did_not_sign() {
     let (world, id) = with_proposal();
-    world.sh(".", r#"for who in claude codex; do ssh-keygen -q -t ed25519 -N '' -f $who; echo "$who $(cat $who.pub)" >> allowed; done"#);
+    world.run_script(".", r#"for who in claude codex; do ssh-keygen -q -t ed25519 -N '' -f $who; echo "$who $(cat $who.pub)" >> allowed; done"#);
     let review = seal(&world, &format!("review {id} approve --from codex"));
     let verify = |code| world.json(&format!("ledger verify {id} --signers allowed"), code);
     assert_eq!(failure_code(&verify(1)), "ledger-unsigned");
@@ -162,7 +162,7 @@ fn the_signers_flag_refuses_an_entry_that_its_author_did_not_sign() {
     // `ssh-keygen` accepts the signature too.
     let entry: Value = serde_json::from_str(&world.read(&format!("inbox/{id}.json"))).unwrap();
     let digest = &entry["digest"];
-    world.sh(
+    world.run_script(
         ".",
         &format!(
             "printf %s {digest} | ssh-keygen -Y verify -f allowed -I claude -n chime-ledger -s inbox/{id}.json.sig"
@@ -182,7 +182,7 @@ fn the_signers_flag_refuses_an_entry_that_its_author_did_not_sign() {
         (format!("cp inbox/{id}.json.sig inbox/{review}.json.sig"), 1),
         (format!("chime ledger sign {review} --key codex"), 0),
     ] {
-        world.sh(".", &script);
+        world.run_script(".", &script);
         for line in [format!("status {id}"), format!("apply {id} --approved"), "list".to_owned()] {
             world.json(&format!("ledger {line} --signers allowed"), code);
         }

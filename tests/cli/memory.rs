@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::world::{Dice, World, column};
+use crate::world::{SeededRng, World, column};
 
 const NOTEBOOK_FILE: &str = ".chime/memory/app.md";
 
@@ -15,7 +15,7 @@ fn notes(world: &World) -> Value {
 #[test]
 fn notes_go_to_the_end_of_their_section() {
     let world = World::with_app("start; put PROJECT_MEMORY.md '# Ours\n- Deploys are on Fridays'");
-    world.sh("app/src", "chime memory add One; chime memory note '- Later' --section 'NEXT RUN'; chime memory add Two; chime memory add No --section Failed");
+    world.run_script("app/src", "chime memory add One; chime memory note '- Later' --section 'NEXT RUN'; chime memory add Two; chime memory add No --section Failed");
     assert_snapshot!(world.chime("-C app memory").snapshot());
 }
 
@@ -24,9 +24,9 @@ fn hand_edits_survive_and_a_missing_section_is_restored() {
     let world = World::with_app("start");
     let written = "Intro\n\n## verified facts:\n* mine\n  more\n\n### Detail\n```\n## Next Run\n```\n\n## Own\nprose\n\n## Next Run\n- last";
     world.write(NOTEBOOK_FILE, written);
-    world.sh("app", "chime memory add fact; chime memory add next --section next");
+    world.run_script("app", "chime memory add fact; chime memory add next --section next");
     assert_snapshot!(world.read(NOTEBOOK_FILE));
-    world.sh("app", "chime memory remove fact; chime memory remove next");
+    world.run_script("app", "chime memory remove fact; chime memory remove next");
     assert_eq!(
         world.read(NOTEBOOK_FILE).replace("## Failed Attempts\n\n## Last Session\n\n", ""),
         format!("{written}\n")
@@ -72,7 +72,7 @@ fn any_note_stays_one_bullet_and_cannot_inject_headings_or_fences() {
         " ## Last Session",
     ];
     let world = World::with_app("start");
-    let mut dice = Dice(9);
+    let mut dice = SeededRng(9);
     let mut added = Vec::new();
     for _ in 0..60 {
         let mut text = String::new();
@@ -103,7 +103,7 @@ fn a_project_name_or_symlink_cannot_reach_outside_its_folder() {
     }
     world.register(json!([{"name": "../../up", "path": "app"}]));
     world.json("-C app memory add x", 0);
-    assert_eq!(world.sh(".", "find . -name '*.md' -type f"), "./.chime/memory/..%2F..%2Fup.md\n");
+    assert_eq!(world.run_script(".", "find . -name '*.md' -type f"), "./.chime/memory/..%2F..%2Fup.md\n");
     assert_eq!(column(&world.json("memory search x", 0)["hits"], "project"), ["../../up"]);
     assert!(world.json("-C app memory show", 0)["projectMemory"].is_null());
 }
@@ -135,7 +135,7 @@ fn remove_deletes_one_note_and_refuses_an_ambiguous_match() {
 #[test]
 fn search_needs_every_word_and_spans_notebooks() {
     let world = World::new();
-    world.sh(".", "chime memory add 'Upload TIMEOUT is 30s' --project a; chime memory add 'timeout on upload' --project b; chime memory add upload --project b");
+    world.run_script(".", "chime memory add 'Upload TIMEOUT is 30s' --project a; chime memory add 'timeout on upload' --project b; chime memory add upload --project b");
     assert_eq!(column(&world.json("memory search timeout upload", 0)["hits"], "project"), ["a", "b"]);
     assert_eq!(column(&world.json("memory search upload --limit 1", 0)["hits"], "text"), ["upload"]);
     world.json("memory search nothing", 1);
@@ -154,7 +154,7 @@ fn a_line_in_another_encoding_keeps_its_bytes() {
     let world = World::with_app("start");
     let saved = b"## Verified Facts\n- \xcf\xf0\xe8";
     world.write(NOTEBOOK_FILE, saved);
-    world.sh("app", "echo piped | chime memory add -");
+    world.run_script("app", "echo piped | chime memory add -");
     let bytes = std::fs::read(world.home.join(NOTEBOOK_FILE)).unwrap();
     assert!(bytes.starts_with(&[saved, &b"\n- piped\n"[..]].concat()));
 }
@@ -163,7 +163,7 @@ fn a_line_in_another_encoding_keeps_its_bytes() {
 fn nested_bullets_comments_and_underlined_headings_follow_markdown_rules() {
     let world = World::with_app("start");
     world.write(NOTEBOOK_FILE, "Verified Facts\n---\n- parent\n  - one\n  - two\n<!--\n## Next Run\n- hidden\n-->\n");
-    world.sh("app", "chime memory remove one; chime memory add last");
+    world.run_script("app", "chime memory remove one; chime memory add last");
     assert_eq!(column(&notes(&world), "text"), ["parent", "two", "last"]);
     assert_eq!(column(&notes(&world), "section"), ["Verified Facts"; 3]);
 }
@@ -173,7 +173,7 @@ fn an_unclosed_fence_hides_no_note() {
     let world = World::with_app("start");
     let written = "## Verified Facts\n- before\n```sh\nmake\n";
     world.write(NOTEBOOK_FILE, written);
-    world.sh("app", "chime memory add '```'; chime memory add later --section next");
+    world.run_script("app", "chime memory add '```'; chime memory add later --section next");
     assert_eq!(column(&notes(&world), "text"), ["before", "```", "later"]);
     assert_eq!(column(&notes(&world), "section"), ["Verified Facts", "Verified Facts", "Next Run"]);
     assert!(world.read(NOTEBOOK_FILE).starts_with(written));
@@ -191,7 +191,7 @@ fn a_fence_inside_a_bullet_ends_with_that_bullet() {
 fn a_bullet_that_starts_with_a_comment_is_still_a_note() {
     let world = World::with_app("start");
     world.write(NOTEBOOK_FILE, "## Verified Facts\n- <!-- draft --> mine\n");
-    world.sh("app", "chime memory add '1. <!-- first -->'");
+    world.run_script("app", "chime memory add '1. <!-- first -->'");
     assert_eq!(column(&notes(&world), "text"), ["<!-- draft --> mine", "1. <!-- first -->"]);
 }
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::world::{World, column, names};
+use crate::world::{World, column, project_names};
 
 const REGISTRY_FILE: &str = ".chime/projects.json";
 const EXAMPLE: &str = include_str!("../../projects.example.json");
@@ -45,7 +45,10 @@ fn add_infers_a_backward_compatible_row_and_stores_no_credential() {
 fn scan_fills_gaps_and_keeps_what_the_user_wrote() {
     let world = World::new();
     for name in ["old", "new"] {
-        world.sh(&format!("src/{name}"), "start; put Cargo.toml '[package]\nversion = \"1.0.0\"'; put Cargo.lock");
+        world.run_script(
+            &format!("src/{name}"),
+            "start; put Cargo.toml '[package]\nversion = \"1.0.0\"'; put Cargo.lock",
+        );
     }
     let written = "[\n  // my favourite\n  {\"name\": \"new\", \"path\": \"src/old\", \"check\": [\"just\"], \"colour\": \"red\",},\n]\n";
     world.write(REGISTRY_FILE, written);
@@ -69,7 +72,7 @@ fn a_bad_row_is_reported_and_the_other_rows_still_work() {
     assert_eq!(run.code, 0, "{}", run.snapshot());
     assert!(run.stderr.contains("row 2 (`bad`)"), "{}", run.snapshot());
     world.json("projects remove bad", 0);
-    assert_eq!(names(&world.json("status --all", 3)), ["app", "row 2", "app"]);
+    assert_eq!(project_names(&world.json("status --all", 3)), ["app", "row 2", "app"]);
 }
 
 #[test]
@@ -89,8 +92,8 @@ fn a_file_that_cannot_be_parsed_is_never_read_as_empty_or_overwritten() {
 #[test]
 fn concurrent_additions_are_all_saved() {
     let world = World::new();
-    world.sh(".", "for n in $(seq 16); do mkdir p$n; chime projects add p$n & done; wait");
-    assert_eq!(names(&world.json("projects", 0)).len(), 16);
+    world.run_script(".", "for n in $(seq 16); do mkdir p$n; chime projects add p$n & done; wait");
+    assert_eq!(project_names(&world.json("projects", 0)).len(), 16);
 }
 
 #[test]

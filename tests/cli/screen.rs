@@ -5,7 +5,7 @@ use std::{
     thread,
 };
 
-use crate::world::{World, until};
+use crate::world::{World, wait_until};
 
 /// A tmux session of 60 columns and 80 rows. It is killed on drop, and its text is printed if the test failed.
 pub struct Screen<'a> {
@@ -14,7 +14,7 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     /// Starts a shell command line. When it ends, the screen shows `exit CODE` and stays open.
-    pub fn running(world: &'a World, line: &str) -> Self {
+    pub fn start(world: &'a World, line: &str) -> Self {
         let screen = Self { world };
         world.write("start", format!("trap : INT; {line}; echo exit $?; sleep 600"));
         screen.tmux(&["-u", "-f", "/dev/null", "new-session", "-d", "-x", "60", "-y", "80", "sh start"]);
@@ -35,20 +35,20 @@ impl<'a> Screen<'a> {
 
     /// Waits until the screen shows `wanted`.
     #[track_caller]
-    pub fn shows(&self, wanted: &str) -> &Self {
-        until(|| self.text().contains(wanted));
+    pub fn wait_for(&self, wanted: &str) -> &Self {
+        wait_until(|| self.text().contains(wanted));
         self
     }
 
     /// Waits until the last line is an empty prompt.
     #[track_caller]
-    pub fn at_prompt(&self) -> &Self {
-        until(|| self.text().ends_with("\n>"));
+    pub fn wait_for_prompt(&self) -> &Self {
+        wait_until(|| self.text().ends_with("\n>"));
         self
     }
 
     /// Types text, or keys by their tmux names, such as `Enter` and `C-c`.
-    pub fn keys(&self, keys: &[&str]) -> &Self {
+    pub fn send_keys(&self, keys: &[&str]) -> &Self {
         self.tmux(&[&["send-keys"], keys].concat());
         self
     }

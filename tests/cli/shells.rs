@@ -8,7 +8,7 @@ use crate::world::World;
 fn with_projects() -> World {
     let world = World::new();
     world.register(json!([{"name": "website", "path": "a"}, {"name": "we$(touch ran)", "path": "b"}, {"name": "api", "path": "c"}]));
-    world.sh("webbing", "true");
+    world.run_script("webbing", "true");
     world
 }
 
@@ -51,7 +51,7 @@ fn fish_completes_names() {
 #[ignore = "needs zsh"]
 fn zsh_completes_names() {
     let world = with_projects();
-    world.sh(".", "mkdir functions; chime completions zsh > functions/_chime");
+    world.run_script(".", "mkdir functions; chime completions zsh > functions/_chime");
     let script = r#"
         zmodload zsh/zpty
         zpty shell 'zsh -f -i -o emacs'

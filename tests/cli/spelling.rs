@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     chat::fake::{Fake, say},
-    world::{World, column, names},
+    world::{World, column, project_names},
 };
 
 const CONFIG_FILE: &str = ".chime/config.json";
@@ -29,7 +29,7 @@ fn a_setting_is_obeyed_in_any_spelling() {
 
 #[test]
 fn a_typo_in_a_spending_cap_blocks_model_calls_but_not_other_commands() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     for written in [
         r#"{"capRunUds": 0.01}"#,
         r#"{"caps": {"run": 0.01}}"#,
@@ -51,9 +51,9 @@ fn a_typo_in_a_spending_cap_blocks_model_calls_but_not_other_commands() {
 fn registry_rows_and_project_files_are_obeyed_in_any_spelling() {
     let world = World::with_app("start; put ../gate.sh 'test -f b.txt && test -d \"$1\"'");
     world.register(json!([{"Name": "app", "PATH": "~/app", "Tags": ["Work"], "Check": ["sh", "~/gate.sh", "~"], "check_dir": "src"}]));
-    assert_eq!(world.only("check --tag WORK", 0)["result"], "pass");
+    assert_eq!(world.only_project("check --tag WORK", 0)["result"], "pass");
     world.write("app/.chime.json", r#"{"Ignore": [{"ID": "readme", "Reason": "Later"}]}"#);
-    assert_eq!(column(&world.only("doctor app", 0)["accepted"], "id"), ["readme"]);
+    assert_eq!(column(&world.only_project("doctor app", 0)["accepted"], "id"), ["readme"]);
 }
 
 #[test]
@@ -62,13 +62,13 @@ fn tags_match_case_insensitively() {
     world.register(
         json!([{"name": "app", "path": "app", "tags": ["Été"]}, {"name": "api", "path": "api", "tag": "oss, été"}]),
     );
-    assert_eq!(names(&world.json("status --tag ÉTÉ", 0)), ["app", "api"]);
+    assert_eq!(project_names(&world.json("status --tag ÉTÉ", 0)), ["app", "api"]);
 }
 
 #[test]
 fn a_gate_that_contains_a_shell_operator_is_an_error() {
     let world = World::with_app(r#"start; put .chime.json '{"check": ["true", "&&", "false"]}'"#);
-    assert!(world.only("check app", 3)["error"]["message"].as_str().unwrap().contains("needs a shell"));
+    assert!(world.only_project("check app", 3)["error"]["message"].as_str().unwrap().contains("needs a shell"));
 }
 
 #[test]

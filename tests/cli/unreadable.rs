@@ -28,22 +28,22 @@ const READERS: &[(&str, &[&str])] = &[
 
 #[test]
 fn each_unreadable_store_is_reported_by_path() {
-    let fake = Fake::playing([say("Hi")]);
+    let fake = Fake::with_script([say("Hi")]);
     let fill_stores = "(cd app; start); chime projects scan app --save; chime config set checkJobs 2; chime mcp add tool -- true
         put .chime/agents/mine.md '---\nname: mine\n---\nWork.'; chime memory add needle --project app; chime wiki add page needle
         chime ask hi; chime tasks add look --research; chime missions add goal; chime handoff propose --title needle";
-    fake.sh(".", &format!("mkdir app; {fill_stores}"));
+    fake.run_script(".", &format!("mkdir app; {fill_stores}"));
 
     let mut unreported = Vec::new();
     for (path, commands) in READERS {
-        fake.sh(".chime", &format!("chmod 0 {path}"));
+        fake.run_script(".chime", &format!("chmod 0 {path}"));
         for command in *commands {
             let run = fake.unprivileged(command);
             if !run.stderr.contains(&format!(".chime/{path}")) && !run.stdout.contains(&format!(".chime/{path}")) {
                 unreported.push(format!("{path}, {command}: {}", run.snapshot()));
             }
         }
-        fake.sh(".chime", &format!("chmod 700 {path}"));
+        fake.run_script(".chime", &format!("chmod 700 {path}"));
     }
     assert!(unreported.is_empty(), "{}", unreported.join("\n"));
 }
@@ -52,7 +52,7 @@ fn each_unreadable_store_is_reported_by_path() {
 fn a_broken_symlink_to_a_store_is_an_error() {
     for (path, command) in [("projects.json", "status --all"), ("wiki", "wiki list"), ("sessions", "sessions list")] {
         let world = World::new();
-        world.sh(".chime", &format!("ln -s /unmounted/{path} {path}"));
+        world.run_script(".chime", &format!("ln -s /unmounted/{path} {path}"));
         let run = world.chime(command);
         assert!(run.code >= 2, "{}", run.snapshot());
         assert!(run.stderr.contains("/unmounted/"), "{}", run.snapshot());
@@ -61,7 +61,7 @@ fn a_broken_symlink_to_a_store_is_an_error() {
 
 #[test]
 fn continuing_never_skips_a_damaged_session_silently() {
-    let fake = Fake::playing([say("One"), say("Two")]);
+    let fake = Fake::with_script([say("One"), say("Two")]);
     fake.json("ask first", 0);
     let latest = fake.json("ask second", 0)["session"].as_str().unwrap().to_owned();
     fake.write(&format!(".chime/sessions/{latest}.jsonl"), "{\"type\": \"sess\n");
@@ -78,7 +78,7 @@ fn a_search_reports_the_files_that_it_skipped() {
     let world = World::with_app(
         "start; put locked/a.txt needle; put secret.txt needle; printf 'needle\\0' > bin; ln -s a.txt link",
     );
-    world.sh("app", "chmod 0 locked secret.txt; truncate -s 65M huge.log");
+    world.run_script("app", "chmod 0 locked secret.txt; truncate -s 65M huge.log");
     let report = world.unprivileged("-C app file grep needle --json").report(3);
     let skipped = &report["notSearched"];
     assert_eq!(column(skipped, "reason"), ["unreadable", "too-large", "binary", "link"]);
@@ -90,19 +90,19 @@ fn a_search_reports_the_files_that_it_skipped() {
     for path in ["locked/", "secret.txt", "huge.log", "bin"] {
         assert!(notices.contains(path), "{notices}");
     }
-    world.sh("app", "chmod 700 locked");
+    world.run_script("app", "chmod 700 locked");
 }
 
 #[test]
 fn a_search_reads_ignore_rules_as_git_does() {
     let world = World::new();
-    world.sh(".", "put .gitignore '*'; put .config/git/ignore '*.global'");
+    world.run_script(".", "put .gitignore '*'; put .config/git/ignore '*.global'");
     let rules = "printf '*.gen\\n/build\\n!keep.gen\\n{a,b}.txt\\n' > .gitignore; echo local >> .git/info/exclude";
     let files =
         "for name in a.gen keep.gen forced.gen build/x build/forced src/build/x local x.global; do put $name; done";
-    world.sh("app", &format!("start; {rules}; {files}; git add -f forced.gen build/forced"));
+    world.run_script("app", &format!("start; {rules}; {files}; git add -f forced.gen build/forced"));
     for folder in ["app", "app/src"] {
-        let listing = world.sh(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
+        let listing = world.run_script(folder, "git ls-files --cached --others --exclude-standard | LC_ALL=C sort");
         let expected: Vec<&str> = listing.lines().collect();
         assert_eq!(world.json(&format!("-C {folder} file find"), 0)["files"], json!(expected));
     }

@@ -73,7 +73,7 @@ impl World {
     /// Returns a home with one folder, `app`, that `script` has set up.
     pub fn with_app(script: &str) -> Self {
         let world = Self::new();
-        world.sh("app", script);
+        world.run_script("app", script);
         world
     }
 
@@ -94,7 +94,7 @@ impl World {
 
     /// Runs a setup script, which must succeed, and returns its stdout. Creates `folder` in the home and runs it there.
     #[track_caller]
-    pub fn sh(&self, folder: &str, script: &str) -> String {
+    pub fn run_script(&self, folder: &str, script: &str) -> String {
         let folder = self.home.join(folder);
         fs::create_dir_all(&folder).unwrap();
         let run = self.run(self.command("sh").current_dir(folder).args(["-c", &format!("{PRELUDE}{script}")]));
@@ -154,7 +154,7 @@ impl World {
 
     /// Runs chime with `--json` and returns the project in its report, which must have exactly one.
     #[track_caller]
-    pub fn only(&self, line: &str, code: i32) -> Value {
+    pub fn only_project(&self, line: &str, code: i32) -> Value {
         let report = self.json(line, code);
         assert_eq!(report["projects"].as_array().unwrap().len(), 1, "{report:#}");
         report["projects"][0].clone()
@@ -171,13 +171,13 @@ impl World {
     pub fn await_end_of(&self, pid_file: &str) {
         let pid: u32 = self.read(pid_file).trim().parse().unwrap();
         let is_alive = format!("ps -o stat= -p {pid} | grep -qv Z");
-        until(|| self.shell(&is_alive).code == 1);
+        wait_until(|| self.shell(&is_alive).code == 1);
     }
 
     /// Waits until a file in the home exists and is not empty.
     #[track_caller]
     pub fn await_text(&self, path: &str) {
-        until(|| fs::read(self.home.join(path)).is_ok_and(|bytes| !bytes.is_empty()));
+        wait_until(|| fs::read(self.home.join(path)).is_ok_and(|bytes| !bytes.is_empty()));
     }
 
     /// Returns the size and change times of everything in the home, to prove that a command changed nothing.
@@ -234,14 +234,14 @@ pub fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
 
 /// Returns the names of the projects in a report.
 #[track_caller]
-pub fn names(report: &Value) -> Vec<&str> {
+pub fn project_names(report: &Value) -> Vec<&str> {
     column(&report["projects"], "name")
 }
 
 /// A small seeded random number generator, so that a failure can be repeated.
-pub struct Dice(pub u64);
+pub struct SeededRng(pub u64);
 
-impl Dice {
+impl SeededRng {
     /// Returns a random number that is less than `limit`.
     pub fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -255,7 +255,7 @@ impl Dice {
 
 /// Waits until `condition` holds, and fails the test after about a minute.
 #[track_caller]
-pub fn until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     for _ in 0..3000 {
         if condition() {
             return;
@@ -266,9 +266,9 @@ pub fn until(condition: impl Fn() -> bool) {
 }
 
 /// A child process that is killed when this value is dropped.
-pub struct Running(pub Child);
+pub struct ChildGuard(pub Child);
 
-impl Drop for Running {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

@@ -14,7 +14,7 @@ pub enum Dialect {
 
 /// A request that the fake received.
 #[derive(Clone)]
-pub struct Received {
+pub struct ReceivedRequest {
     pub path: String,
     /// The request line and the headers, in lower case, one to a line.
     pub head: String,
@@ -37,7 +37,7 @@ fn tool_result(part: &Value) -> Option<&str> {
     response.values().next()?.as_str()
 }
 
-impl Received {
+impl ReceivedRequest {
     pub fn dialect(&self) -> Dialect {
         match &self.path {
             path if path.ends_with("/messages") => Dialect::Anthropic,
@@ -60,12 +60,12 @@ impl Received {
     }
 
     /// Returns the conversation as JSON text.
-    pub fn said(&self) -> String {
+    pub fn conversation(&self) -> String {
         self.messages().to_string()
     }
 
     /// Returns whether the model is called `lane`, or a string in the first user message starts with `lane`.
-    pub fn is_in(&self, lane: &str) -> bool {
+    pub fn is_in_lane(&self, lane: &str) -> bool {
         let Some(first) = items(self.messages()).iter().find(|message| message["role"] == "user") else {
             return false;
         };

@@ -13,8 +13,8 @@ use std::{
 
 use serde_json::Value;
 
-use super::dialects::{self, KEY, Received};
-use crate::world::{World, until};
+use super::dialects::{self, KEY, ReceivedRequest};
+use crate::world::{World, wait_until};
 
 /// One backend for each wire protocol.
 pub const BACKENDS: [&str; 3] = ["anthropic", "gemini", "openai"];
@@ -27,16 +27,16 @@ pub enum Step {
     /// An HTTP status, extra header lines, and a body.
     Raw(u16, &'static str, String),
     /// A step that is delayed until the fake has received this many requests in total.
-    After(usize, Box<Step>),
+    AfterRequests(usize, Box<Step>),
     /// A step that is delayed until this file exists.
-    Once(PathBuf, Box<Step>),
+    AfterFileExists(PathBuf, Box<Step>),
 }
 
 /// The way in which a streamed reply ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
     /// The reply is complete.
-    Whole,
+    Complete,
     /// The stream is complete, but reports that the reply reached the token limit.
     CutShort,
     /// The connection closes before the last event.
@@ -49,13 +49,13 @@ pub enum Ending {
 
 /// Returns a reply that has only text.
 pub fn say(text: &str) -> Step {
-    Step::Reply { text: text.to_owned(), calls: Vec::new(), ending: Ending::Whole }
+    Step::Reply { text: text.to_owned(), calls: Vec::new(), ending: Ending::Complete }
 }
 
 /// Returns a reply that calls tools, each given as its name and its arguments as JSON text.
 pub fn call(calls: &[(&str, &str)]) -> Step {
     let calls = calls.iter().map(|(name, arguments)| ((*name).to_owned(), (*arguments).to_owned())).collect();
-    Step::Reply { text: String::new(), calls, ending: Ending::Whole }
+    Step::Reply { text: String::new(), calls, ending: Ending::Complete }
 }
 
 /// Returns a JSON response with this HTTP status, which the client may retry without waiting.
@@ -79,20 +79,20 @@ impl Step {
 #[derive(Default)]
 struct State {
     script: VecDeque<Step>,
-    /// Named scripts, which take priority over `script` for the requests that they match. See `Received::is_in`.
+    /// Named scripts, which take priority over `script` for the requests that they match. See `ReceivedRequest::is_in_lane`.
     lanes: Vec<(String, VecDeque<Step>)>,
     /// The function that answers a request when no scripted step is left for it.
-    fallback: Option<fn(&Received) -> Step>,
-    received: Vec<Received>,
+    fallback: Option<fn(&ReceivedRequest) -> Step>,
+    received: Vec<ReceivedRequest>,
     /// The reason for each rejected request.
     violations: Vec<String>,
     are_signatures_optional: bool,
 }
 
 impl State {
-    fn next_step(&mut self, request: &Received) -> Option<Step> {
+    fn next_step(&mut self, request: &ReceivedRequest) -> Option<Step> {
         for (name, steps) in &mut self.lanes {
-            if request.is_in(name) && !steps.is_empty() {
+            if request.is_in_lane(name) && !steps.is_empty() {
                 return steps.pop_front();
             }
         }
@@ -100,14 +100,14 @@ impl State {
     }
 
     /// Records a request and returns its response, which is a 422 if the request is invalid or was not expected.
-    fn answer(&mut self, request: &Received) -> Step {
+    fn answer(&mut self, request: &ReceivedRequest) -> Step {
         let validity = if request.bytes == 0 { Ok(()) } else { request.check(!self.are_signatures_optional) };
         let step = validity.and_then(|()| self.next_step(request).ok_or("the script has no step left".to_owned()));
         self.received.push(request.clone());
         match step {
             Ok(step) => step,
             Err(rule) => {
-                self.violations.push(format!("{rule}: {}", request.said()));
+                self.violations.push(format!("{rule}: {}", request.conversation()));
                 Step::Raw(422, "", serde_json::json!({"error": rule}).to_string())
             }
         }
@@ -133,7 +133,7 @@ impl Deref for Fake {
 
 impl Fake {
     /// Starts the server with a script. Five providers get an API key, so the default backend is Anthropic.
-    pub fn playing(script: impl IntoIterator<Item = Step>) -> Self {
+    pub fn with_script(script: impl IntoIterator<Item = Step>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let fake = Self {
             world: World::new(),
@@ -158,7 +158,7 @@ impl Fake {
         let base_urls = providers.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));
         let keys = names.iter().map(|name| format!("{name}_API_KEY={KEY}\n"));
         self.write(".chime/env", base_urls.chain(keys).collect::<String>());
-        self.sh(".", "chmod 600 .chime/env");
+        self.run_script(".", "chmod 600 .chime/env");
     }
 
     /// Appends steps to the main script.
@@ -174,33 +174,33 @@ impl Fake {
     }
 
     /// Sets the function that answers a request when no scripted step is left for it.
-    pub fn always(&self, fallback: fn(&Received) -> Step) -> &Self {
+    pub fn with_fallback(&self, fallback: fn(&ReceivedRequest) -> Step) -> &Self {
         self.state.lock().unwrap().fallback = Some(fallback);
         self
     }
 
     /// Returns the requests received so far that match the lane `name`.
-    pub fn in_lane(&self, name: &str) -> Vec<Received> {
-        self.received().into_iter().filter(|request| request.is_in(name)).collect()
+    pub fn requests_in_lane(&self, name: &str) -> Vec<ReceivedRequest> {
+        self.received().into_iter().filter(|request| request.is_in_lane(name)).collect()
     }
 
     /// Stops requiring that tool calls come back with their reasoning signatures.
-    pub fn disown_signatures(&self) {
+    pub fn stop_requiring_signatures(&self) {
         self.state.lock().unwrap().are_signatures_optional = true;
     }
 
-    pub fn received(&self) -> Vec<Received> {
+    pub fn received(&self) -> Vec<ReceivedRequest> {
         self.state.lock().unwrap().received.clone()
     }
 
     /// Returns the most recent request.
-    pub fn last(&self) -> Received {
+    pub fn last(&self) -> ReceivedRequest {
         self.received().pop().unwrap()
     }
 
     /// Waits until the fake has received at least `count` requests in total.
     pub fn await_requests(&self, count: usize) {
-        until(|| self.received().len() >= count);
+        wait_until(|| self.received().len() >= count);
     }
 }
 
@@ -216,7 +216,7 @@ impl Drop for Fake {
     }
 }
 
-fn read_request(reader: &mut BufReader<TcpStream>) -> std::io::Result<Received> {
+fn read_request(reader: &mut BufReader<TcpStream>) -> std::io::Result<ReceivedRequest> {
     let lines: Vec<String> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let head = lines.join("\n").to_lowercase();
@@ -225,7 +225,7 @@ fn read_request(reader: &mut BufReader<TcpStream>) -> std::io::Result<Received> 
     let mut body = vec![0; bytes];
     reader.read_exact(&mut body)?;
     let path = lines[0].split(' ').nth(1).unwrap().to_owned();
-    Ok(Received { path, head, bytes, body: serde_json::from_slice(&body).unwrap_or_default() })
+    Ok(ReceivedRequest { path, head, bytes, body: serde_json::from_slice(&body).unwrap_or_default() })
 }
 
 /// Answers the one request of a connection.
@@ -239,24 +239,24 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
     drop(locked);
 
     let step = match step {
-        Step::After(count, step) => {
-            until(|| state.lock().unwrap().received.len() >= count);
+        Step::AfterRequests(count, step) => {
+            wait_until(|| state.lock().unwrap().received.len() >= count);
             *step
         }
-        Step::Once(file, step) => {
-            until(|| file.exists());
+        Step::AfterFileExists(file, step) => {
+            wait_until(|| file.exists());
             *step
         }
         step => step,
     };
     match step {
-        Step::After(..) | Step::Once(..) => unreachable!("delayed steps cannot be nested"),
+        Step::AfterRequests(..) | Step::AfterFileExists(..) => unreachable!("delayed steps cannot be nested"),
         Step::Raw(code, headers, body) => {
             write!(stream, "HTTP/1.1 {code} X\r\n{headers}connection: close\r\n\r\n{body}")
         }
         Step::Reply { text, calls, ending } => {
             let mut events = dialects::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
-            if !matches!(ending, Ending::Whole | Ending::CutShort) {
+            if !matches!(ending, Ending::Complete | Ending::CutShort) {
                 events.pop();
             }
             let response = format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events));
@@ -271,7 +271,7 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
                 Ending::Silent => {
                     reader.read_to_end(&mut Vec::new())?;
                 }
-                Ending::Whole | Ending::CutShort | Ending::Broken => {}
+                Ending::Complete | Ending::CutShort | Ending::Broken => {}
             }
             Ok(())
         }

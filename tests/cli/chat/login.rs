@@ -35,7 +35,7 @@ fn with_no_backend_the_hint_explains_setup_and_the_project_s_env_file_is_ignored
 
 #[test]
 fn the_backend_comes_from_the_variable_then_the_login_then_the_keys_in_order() {
-    let fake = Fake::playing([say("Hi")]);
+    let fake = Fake::with_script([say("Hi")]);
     let backend =
         |variables: &str| fake.shell(&format!("{variables} chime route x --json")).report(0)["backend"].clone();
     let keys = ["OPENROUTER", "OPENAI", "GOOGLE", "ANTHROPIC"];
@@ -56,7 +56,7 @@ fn the_backend_comes_from_the_variable_then_the_login_then_the_keys_in_order() {
 
 #[test]
 fn the_key_file_accepts_common_env_syntax_and_must_be_private() {
-    let fake = Fake::playing([say("Hi")]);
+    let fake = Fake::with_script([say("Hi")]);
     fake.write(
         ".chime/env",
         format!(
@@ -73,9 +73,9 @@ fn the_key_file_accepts_common_env_syntax_and_must_be_private() {
 
 #[test]
 fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
-    let fake = Fake::playing([status(401, json!({})), say("Hi"), say("Hi")]);
+    let fake = Fake::with_script([status(401, json!({})), say("Hi"), say("Hi")]);
     fake.write("bin/gcloud", GCLOUD);
-    fake.sh(".", "chmod +x bin/gcloud; printf 'one\ntwo\n' > projects");
+    fake.run_script(".", "chmod +x bin/gcloud; printf 'one\ntwo\n' > projects");
     assert!(fake.json("login", 4)["error"]["message"].to_string().contains("one, two"));
     fake.write("projects", "only\n");
     assert_eq!(fake.json("login", 0)["openedBrowser"], false);
@@ -103,7 +103,7 @@ fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
 
 #[test]
 fn ping_makes_one_small_call_to_each_backend() {
-    let fake = Fake::playing([say("pong"), say("pong"), Step::Raw(418, "", String::new())]);
+    let fake = Fake::with_script([say("pong"), say("pong"), Step::Raw(418, "", String::new())]);
     assert_eq!(fake.json("ping", 0)["backends"][0]["model"], "claude-haiku-5-5");
     assert!(fake.last().bytes < 300);
     let report = fake.json("ping gemini openai", 1);
@@ -115,7 +115,7 @@ fn ping_makes_one_small_call_to_each_backend() {
 #[test]
 fn a_saved_model_applies_only_to_the_backend_it_was_saved_with() {
     let world = World::new();
-    world.sh(".", "chime login ollama; chime config set model llama");
+    world.run_script(".", "chime login ollama; chime config set model llama");
     assert_eq!(world.json("route x", 0)["model"], "llama");
     assert_eq!(world.json("route x --backend anthropic", 0)["model"], "claude-sonnet-5-5");
     world.json("login anthropic", 0);

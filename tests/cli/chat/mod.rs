@@ -3,8 +3,8 @@
 pub mod dialects;
 pub mod fake;
 mod login;
-mod peers;
 mod providers;
+mod real_servers;
 mod routing;
 mod sessions;
 mod spending;

@@ -25,19 +25,19 @@ fn a_cut_stream_or_an_error_inside_a_200_runs_nothing_and_is_retried() {
             events(std::slice::from_ref(&overloaded)),
             Step::Raw(200, "", overloaded.to_string()),
         ] {
-            let fake = Fake::playing([failure, say("Whole")]);
+            let fake = Fake::with_script([failure, say("Whole")]);
             let report = fake.json(&format!("ask x --backend {backend}"), 0);
             assert_eq!(report["text"], "Whole");
             assert_eq!(report["toolCalls"], json!([]));
         }
     }
-    let fake = Fake::playing([say("Never").ending(Ending::Silent), say("Whole")]);
+    let fake = Fake::with_script([say("Never").ending(Ending::Silent), say("Whole")]);
     assert!(fake.chime("ask x --timeout 1s").stderr.contains("no answer in time; trying again"));
 }
 
 #[test]
 fn each_provider_s_retry_instructions_are_followed() {
-    let fake = Fake::playing((0..3).map(|_| status(529, json!({"error": {"message": "Overloaded"}}))));
+    let fake = Fake::with_script((0..3).map(|_| status(529, json!({"error": {"message": "Overloaded"}}))));
     assert!(error_text(&fake.json("ask x", 3)).contains("HTTP 529: Overloaded"));
     fake.then([Step::Raw(500, "x-should-retry: false\r\nrequest-id: req_1\r\n", "<html>".to_owned())]);
     assert!(error_text(&fake.json("ask x", 3)).contains("HTTP 500 (request req_1)"));
@@ -71,12 +71,12 @@ fn each_provider_s_retry_instructions_are_followed() {
 #[test]
 fn an_empty_or_malformed_reply_is_retried_once_and_never_stored() {
     let ended = |reason: &str| events(&[json!({"candidates": [{"finishReason": reason}]})]);
-    let fake = Fake::playing([ended("STOP"), ended("MALFORMED_FUNCTION_CALL"), ended("SAFETY"), say("Fine")]);
+    let fake = Fake::with_script([ended("STOP"), ended("MALFORMED_FUNCTION_CALL"), ended("SAFETY"), say("Fine")]);
     assert!(error_text(&fake.json("ask one --backend gemini", 3)).contains("MALFORMED_FUNCTION_CALL"));
     assert_eq!(fake.error_code("ask two --backend gemini --continue", 3), "model-refused");
     fake.json("ask three --backend gemini --continue", 0);
     assert_eq!(fake.last().body["contents"].as_array().unwrap().len(), 1);
-    assert_eq!(fake.last().said().matches("was stopped or failed").count(), 1);
+    assert_eq!(fake.last().conversation().matches("was stopped or failed").count(), 1);
     assert_eq!(fake.last().body["generationConfig"]["thinkingConfig"], json!({"thinkingBudget": 1024}));
 }
 
@@ -99,7 +99,7 @@ fn tool_calls_are_distinguished_without_an_index_or_an_id() {
     ];
     for calls in streams {
         let [first, second] = calls.map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]}));
-        let fake = Fake::playing([events(&[first, second, json!("[DONE]")]), say("Both")]);
+        let fake = Fake::with_script([events(&[first, second, json!("[DONE]")]), say("Both")]);
         let report = fake.json("ask x --backend ollama --model m", 0);
         assert_eq!(column(&report["toolCalls"], "name"), ["projects_list", "handoff_list"]);
         assert_eq!(report["costUsd"], json!(0.0));
@@ -118,7 +118,7 @@ fn openrouter_s_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used(
         json!({"tool_calls": [{"id": "a", "function": {"name": "projects_list"}, "extra_content": {"google": "sig"}}]}),
     );
     let usage = json!({"usage": {"prompt_tokens": 1, "completion_tokens": 1, "cost": 0.25}});
-    let fake = Fake::playing([
+    let fake = Fake::with_script([
         events(&[detail("Hm", ""), detail("m", "sig"), detail("", ""), tool_call, usage, json!("[DONE]")]),
         say("None"),
     ]);
@@ -134,14 +134,14 @@ fn openrouter_s_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used(
 fn ollama_s_silent_truncation_causes_a_warning() {
     let chunk =
         json!({"choices": [{"delta": {"content": "Eh"}}], "usage": {"prompt_tokens": 4096, "completion_tokens": 2}});
-    let fake = Fake::playing([events(&[chunk, json!("[DONE]")]), say("Fine")]);
+    let fake = Fake::with_script([events(&[chunk, json!("[DONE]")]), say("Fine")]);
     assert!(fake.chime("ask x --backend ollama --model m").stderr.contains("OLLAMA_CONTEXT_LENGTH"));
     assert!(!fake.chime("ask x --backend ollama --model m").stderr.contains("warning"));
 }
 
 #[test]
 fn a_conversation_moves_between_providers_and_each_gets_its_own_signatures_back() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let backends = [
         "anthropic",
         "gemini --model gemini-3.8-flash",
@@ -156,14 +156,14 @@ fn a_conversation_moves_between_providers_and_each_gets_its_own_signatures_back(
         fake.json(&format!("ask x --backend {backend} {continue_flag}"), 0);
         assert_eq!(fake.last().results().len(), 2 * turn + 2);
     }
-    assert_eq!(fake.last().said().matches("\"signature\"").count(), 3);
+    assert_eq!(fake.last().conversation().matches("\"signature\"").count(), 3);
 }
 
 #[test]
 fn signatures_that_the_provider_rejects_are_dropped_permanently() {
-    let fake = Fake::playing([call(&[("projects_list", "{}")]), say("None")]);
+    let fake = Fake::with_script([call(&[("projects_list", "{}")]), say("None")]);
     fake.json("ask x", 0);
-    fake.disown_signatures();
+    fake.stop_requiring_signatures();
     fake.then([
         status(400, json!({"error": {"message": "The block is bound to a different conversation"}})),
         say("a"),
@@ -171,7 +171,7 @@ fn signatures_that_the_provider_rejects_are_dropped_permanently() {
     ]);
     for kept in [0, 1] {
         fake.json("ask x --continue", 0);
-        assert_eq!(fake.last().said().matches("\"signature\"").count(), kept);
+        assert_eq!(fake.last().conversation().matches("\"signature\"").count(), kept);
     }
 }
 
@@ -179,8 +179,15 @@ fn signatures_that_the_provider_rejects_are_dropped_permanently() {
 fn a_retired_model_is_replaced_by_its_successor_which_is_remembered() {
     let gone =
         || status(404, json!({"error": {"code": 404, "message": "This model is no longer available to new users"}}));
-    let fake =
-        Fake::playing([Step::Raw(404, "", "<html>".to_owned()), gone(), gone(), gone(), say("a"), say("b"), gone()]);
+    let fake = Fake::with_script([
+        Step::Raw(404, "", "<html>".to_owned()),
+        gone(),
+        gone(),
+        gone(),
+        say("a"),
+        say("b"),
+        gone(),
+    ]);
     assert!(error_text(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
     assert_eq!(fake.error_code("ask x --backend gemini", 4), "no-model");
     assert!(
@@ -193,7 +200,7 @@ fn a_retired_model_is_replaced_by_its_successor_which_is_remembered() {
 
 #[test]
 fn config_adds_a_provider_and_a_price() {
-    let fake = Fake::playing([say("Mine")]);
+    let fake = Fake::with_script([say("Mine")]);
     let provider = json!({"baseUrl": fake.url, "keyVariables": ["CORP_KEY"], "tiers": {"balanced": ["own"]}});
     let config = json!({"providers": {"corp": provider}, "models": {"own": {"inputUsd": 2, "outputUsd": 10}}});
     fake.write(".chime/config.json", config.to_string());
@@ -219,7 +226,7 @@ fn config_adds_a_provider_and_a_price() {
 fn a_fee_only_cost_or_usage_without_prompt_tokens_is_not_trusted() {
     let text = json!({"choices": [{"delta": {"content": [{"type": "thinking"}, {"type": "text", "text": "Parts"}]}}]});
     let reply = |usage: Value| events(&[text.clone(), json!({"usage": usage}), json!("[DONE]")]);
-    let fake = Fake::playing([
+    let fake = Fake::with_script([
         reply(json!({"prompt_tokens": 1000, "cost": 0.0001, "is_byok": true})),
         reply(json!({"completion_tokens": 1})),
     ]);
@@ -232,7 +239,7 @@ fn a_fee_only_cost_or_usage_without_prompt_tokens_is_not_trusted() {
 #[test]
 fn keep_alives_do_not_reset_the_timeout() {
     for keep_alive in ["event: ping\ndata: {\"type\": \"ping\"}\n\n", ": working\n\n", "\n"] {
-        let fake = Fake::playing([]);
+        let fake = Fake::with_script([]);
         fake.then(vec![say("Half").ending(Ending::Stalled(keep_alive)); 3]);
         assert_eq!(fake.error_code("ask hi --timeout 300ms", 3), "provider-failed");
     }

@@ -65,7 +65,7 @@ fn prices_come_from_the_table_then_from_openrouter_and_an_unknown_one_is_never_z
         priced("openrouter/auto", "-1"),
         {"id": "bare"},
     ]});
-    let fake = Fake::playing([status(200, catalogue), Step::Raw(502, "", "<html>".to_owned())]);
+    let fake = Fake::with_script([status(200, catalogue), Step::Raw(502, "", "<html>".to_owned())]);
     let balanced_price = |variables: &str| {
         let model = &fake.shell(&format!("{variables} chime tiers --json")).report(0)["tiers"][1]["models"][0];
         (model["price"]["inputUsd"].as_f64().unwrap(), model["priceSource"].as_str().unwrap().to_owned())

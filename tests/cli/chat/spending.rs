@@ -8,16 +8,16 @@ use std::{
 use serde_json::json;
 
 use super::fake::{Ending, Fake, call, say, status};
-use crate::world::{column, until};
+use crate::world::{column, wait_until};
 
 /// The cost in dollars of one reply from the fake, at the prices of claude-sonnet-5-5.
 const REPLY_COST: f64 = 0.00305;
 
 #[test]
 fn every_call_is_recorded_and_can_be_broken_down() {
-    let fake = Fake::playing([say("a"), status(400, json!({})), say("b"), say("pong")]);
+    let fake = Fake::with_script([say("a"), status(400, json!({})), say("b"), say("pong")]);
     assert_eq!(fake.json("cost", 0)["totalUsd"], 0.0);
-    fake.sh("app", "start");
+    fake.run_script("app", "start");
     let first = fake.shell("CHIME_NOW=2026-03-01T12:00:00Z chime -C app/src ask x --json").report(0);
     assert_eq!(first["costUsd"], REPLY_COST);
     assert_eq!(fake.json("ask x", 3)["costUsd"], 0.0);
@@ -34,12 +34,12 @@ fn every_call_is_recorded_and_can_be_broken_down() {
         assert_eq!(fake.json(&format!("cost --since {since}"), 0)["totalUsd"], 0.00915);
     }
     fake.json("cost --since yesterday", 2);
-    assert!(fake.sh(".", "ls -l .chime/spend.db").starts_with("-rw-------"));
+    assert!(fake.run_script(".", "ls -l .chime/spend.db").starts_with("-rw-------"));
 }
 
 #[test]
 fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     for (limit, remedy) in [
         ("CHIME_CAP_RUN_USD=0 chime ask x", "--max-cost"),
         ("CHIME_CAP_HOUR_USD=0.01 chime ask x", "CHIME_CAP_HOUR_USD"),
@@ -58,7 +58,7 @@ fn a_cap_refuses_before_the_call_and_says_how_to_raise_it() {
 #[test]
 fn a_turn_never_overshoots_its_cap() {
     // Each reply costs $0.20305 here, and its worst case is a little more.
-    let fake = Fake::playing([call(&[("status", r#"{"all": true}"#)]), call(&[("status", r#"{"all": false}"#)])]);
+    let fake = Fake::with_script([call(&[("status", r#"{"all": true}"#)]), call(&[("status", r#"{"all": false}"#)])]);
     fake.write(
         ".chime/config.json",
         r#"{"models": {"dear": {"inputUsd": 2, "outputUsd": 2010, "cacheReadUsd": 0.1}}}"#,
@@ -68,7 +68,7 @@ fn a_turn_never_overshoots_its_cap() {
 
 #[test]
 fn concurrent_processes_share_the_cap_and_a_killed_call_stays_charged() {
-    let fake = Fake::playing((0..2).map(|_| say("Never").ending(Ending::Silent)));
+    let fake = Fake::with_script((0..2).map(|_| say("Never").ending(Ending::Silent)));
     // Each call can cost a little over $4 at worst, so only two of the eight fit under the $10 cap.
     let start_ask = || {
         let mut ask = fake.command("chime");
@@ -81,7 +81,7 @@ fn concurrent_processes_share_the_cap_and_a_killed_call_stays_charged() {
         let statuses = children.iter_mut().filter_map(|child| child.try_wait().unwrap());
         statuses.filter(|status| status.code() == Some(6)).count()
     };
-    until(|| count_refused() == 6);
+    wait_until(|| count_refused() == 6);
     fake.await_requests(2);
     for mut child in children.into_inner() {
         child.kill().unwrap();
@@ -98,7 +98,7 @@ fn concurrent_processes_share_the_cap_and_a_killed_call_stays_charged() {
 
 #[test]
 fn a_damaged_spending_database_blocks_all_calls_and_is_kept() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     fake.write(".chime/spend.db", "not a database, and long enough to be taken for one".repeat(9));
     assert_eq!(fake.error_code("ask x", 2), "bad-file");
     assert!(fake.read(".chime/spend.db").starts_with("not a"));
@@ -106,10 +106,10 @@ fn a_damaged_spending_database_blocks_all_calls_and_is_kept() {
 
 #[test]
 fn a_prompt_that_is_too_expensive_is_refused_and_does_not_block_its_session() {
-    let fake = Fake::playing([say("a"), say("b")]);
+    let fake = Fake::with_script([say("a"), say("b")]);
     fake.json("ask first", 0);
     fake.shell("yes long | head -c 900000 | chime ask - --continue --max-tokens 1 --tier balanced --json").report(6);
     fake.json("ask next --continue", 0);
-    assert!(fake.last().said().contains("first"));
-    assert!(!fake.last().said().contains("long"));
+    assert!(fake.last().conversation().contains("first"));
+    assert!(!fake.last().conversation().contains("long"));
 }

@@ -13,8 +13,8 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
             call(&[("status", r#"{"all": true}"#)]),
             say("Fïne."),
         ];
-        let fake = Fake::playing(script.clone());
-        fake.sh("app", "healthy");
+        let fake = Fake::with_script(script.clone());
+        fake.run_script("app", "healthy");
         fake.register(json!([{"name": "app", "path": "app"}]));
         let report = fake.json(&format!("ask 'how is app?' --backend {backend}"), 0);
         assert_eq!(report["text"], "Fïne.");
@@ -40,7 +40,7 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
 
 #[test]
 fn the_tool_list_is_short_stable_cached_and_described_in_everyday_words() {
-    let fake = Fake::playing([call(&[("tool_help", r#"{"group": "colima"}"#)]), say("Done")]);
+    let fake = Fake::with_script([call(&[("tool_help", r#"{"group": "colima"}"#)]), say("Done")]);
     fake.shell("CHIME_USER_NAME=Sam chime ask x --json").report(0);
     let first = &fake.received()[0];
     let last = fake.last();
@@ -80,7 +80,7 @@ fn an_invalid_tool_call_returns_its_error_to_the_model() {
             ("tool_call", r#"{"name": "tool_call"}"#),
             ("tool_call", r#"{"name": "config_get", "arguments": "{\"key\": \"checkJobs\"}"}"#),
         ];
-        let fake = Fake::playing([call(&calls), say("Sorry")]);
+        let fake = Fake::with_script([call(&calls), say("Sorry")]);
         let report = fake.json(&format!("ask x --backend {backend}"), 0);
         assert_eq!(report["toolCalls"].as_array().unwrap().iter().filter(|call| call["ok"] == true).count(), 1);
         let expected = [
@@ -103,7 +103,7 @@ fn each_limit_exits_6_and_the_session_can_be_continued() {
     for backend in BACKENDS {
         // Both spellings have the same arguments, so they count as the same call.
         let spellings = [r#"{"all": true, "attention": true}"#, r#"{"attention":true,"all":true}"#];
-        let fake = Fake::playing((0..5).map(|round| call(&[("status", spellings[round % 2])])));
+        let fake = Fake::with_script((0..5).map(|round| call(&[("status", spellings[round % 2])])));
         let ask = |flags: &str| fake.json(&format!("ask x --backend {backend} {flags}"), 6);
         let report = ask("");
         assert_eq!(report["error"]["code"], "repeated-call");
@@ -125,7 +125,7 @@ fn each_limit_exits_6_and_the_session_can_be_continued() {
 #[test]
 fn without_a_terminal_a_call_that_needs_consent_is_denied_and_listed() {
     let review = r#"{"name": "handoff_review", "arguments": {"id": "P1", "verdict": "approve", "from": "gemini"}}"#;
-    let fake = Fake::playing([
+    let fake = Fake::with_script([
         call(&[
             ("check", r#"{"projects": ["./app"]}"#),
             ("tool_call", r#"{"name": "handoff_propose", "arguments": {"title": "t"}}"#),
@@ -140,7 +140,7 @@ fn without_a_terminal_a_call_that_needs_consent_is_denied_and_listed() {
         ]),
         say("I may not"),
     ]);
-    fake.sh("app", r#"start; put .chime.json '{"check": ["touch", "ran"]}'"#);
+    fake.run_script("app", r#"start; put .chime.json '{"check": ["touch", "ran"]}'"#);
     let report = fake.shell("CHIME_AGENT=me chime ask x --json").report(5);
     assert_eq!(column(&report["denied"], "name"), ["check", "handoff_review", "ledger_review"]);
     assert!(report["error"]["message"].as_str().unwrap().contains("touch ran"));
@@ -162,7 +162,7 @@ json!({"name": format!("p{index}"), "path": ".", "tags": [format!("t{}", index %
         let names: Vec<String> = (start..20).step_by(2).map(|index| format!("p{index}")).collect();
         json!({"projects": names}).to_string()
     };
-    let fake = Fake::playing([call(&[("health", &half(0)), ("health", &half(1))]), say("Up")]);
+    let fake = Fake::with_script([call(&[("health", &half(0)), ("health", &half(1))]), say("Up")]);
     fake.register(rows.collect());
     fake.json("ask x", 0);
     assert_eq!(fake.last().results().iter().filter(|result| result.starts_with(r#"{"ok":true"#)).count(), 2);
@@ -170,7 +170,7 @@ json!({"name": format!("p{index}"), "path": ".", "tags": [format!("t{}", index %
 
 #[test]
 fn a_large_result_keeps_its_ends_and_errors_and_names_a_file_with_the_full_text() {
-    let fake = Fake::playing([call(&[("projects_list", "{}")]), say("Many")]);
+    let fake = Fake::with_script([call(&[("projects_list", "{}")]), say("Many")]);
     let row = |index: usize| {
         let summary = if index == 700 { "build FAILED" } else { "fine" };
         json!({"name": format!("p{index}"), "path": ".", "summary": summary})
@@ -185,18 +185,18 @@ fn a_large_result_keeps_its_ends_and_errors_and_names_a_file_with_the_full_text(
     }
     let full_path = result.split("all is in ").nth(1).unwrap().split(']').next().unwrap();
     assert!(fake.read(full_path).contains("\"p701\""));
-    assert!(fake.sh(".", &format!("ls -l {full_path}")).starts_with("-rw-------"));
+    assert!(fake.run_script(".", &format!("ls -l {full_path}")).starts_with("-rw-------"));
 }
 
 #[test]
 fn stdin_is_the_prompt_or_is_appended_and_appended_text_does_not_affect_routing() {
-    let fake = Fake::playing([say("a"), say("b"), say("c")]);
+    let fake = Fake::with_script([say("a"), say("b"), say("c")]);
     assert_eq!(fake.shell("echo 'debug it' | chime ask - --json").report(0)["tier"], "strong");
     fake.write("log", b"\xFF\xFEd\0e\0b\0u\0g\0\r\0\n\0\xE9\0");
     assert_eq!(fake.json("ask --stdin what is this < log", 0)["tier"], "balanced");
     assert_eq!(fake.last().body["messages"][0]["content"][0]["text"], "what is this\n\ndebug\né");
     assert_eq!(fake.json("ask '/fast debug it'", 0)["model"], "claude-haiku-5-5");
-    assert!(!fake.last().said().contains("/fast"));
+    assert!(!fake.last().conversation().contains("/fast"));
     for line in ["ask ' '", "ask - < /dev/null", "ask /strong", "ask --stdin x < /dev/zero", "chat"] {
         fake.json(line, 2);
     }
@@ -204,10 +204,10 @@ fn stdin_is_the_prompt_or_is_appended_and_appended_text_does_not_affect_routing(
 
 #[test]
 fn a_piped_chat_reads_one_line_at_a_time_and_exits_with_its_worst_code() {
-    let fake = Fake::playing([say("One"), say("Two")]);
+    let fake = Fake::with_script([say("One"), say("Two")]);
     let run = fake.shell(r"printf 'first\r\n\n/cots\n/etc/hosts is second\nexit\nnever\n' | chime chat");
     assert_eq!(run.code, 2);
     assert_eq!(run.stdout, "One\nTwo\n");
     assert!(run.stderr.contains("did you mean `/cost`"));
-    assert!(fake.last().said().contains("\"first\""));
+    assert!(fake.last().conversation().contains("\"first\""));
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::dialects::{Dialect, KEY, Received, items};
+use super::dialects::{Dialect, KEY, ReceivedRequest, items};
 
 fn require(condition: bool, rule: &str) -> Result<(), String> {
     if condition { Ok(()) } else { Err(rule.to_owned()) }
@@ -34,7 +34,7 @@ fn anthropic_reply_number(call_id: &Value) -> Option<&str> {
     call_id.as_str()?.strip_prefix("toolu_")?.split('_').next()
 }
 
-impl Received {
+impl ReceivedRequest {
     /// Checks the request. If `needs_signatures` is set, each call from the fake must come back with its signature.
     pub fn check(&self, needs_signatures: bool) -> Result<(), String> {
         for key in ["temperature", "top_p", "tool_choice"] {

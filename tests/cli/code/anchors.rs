@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::{Call, anchor, project, read, replace, results, shell, turn, write};
+use super::fixtures::{Call, anchor, project, read, replace, results, shell, turn, write};
 use crate::chat::fake::Fake;
 
 fn insert(position: &str, line: (usize, &str), text: &str) -> Call {
@@ -137,7 +137,7 @@ fn an_edit_is_stale_if_a_line_changed_was_shown_truncated_or_matches_by_chance()
 fn an_old_anchor_never_matches_another_line_with_the_same_text() {
     let functions = "for n in 1 2 3 4 5 6 7 8; do printf 'fn f%s {\\n  b%s\\n}\\n' $n $n; done > f";
     // Returns the digit in each remaining function name and any inserted text, in order.
-    let names = |fake: &Fake| fake.sh("app", "grep -v '^[ }]' f | tr -d 'fn {\\n'");
+    let names = |fake: &Fake| fake.run_script("app", "grep -v '^[ }]' f | tr -d 'fn {\\n'");
     let shift = [replace("f", (1, "fn f1 {"), (3, "}"), ""), replace_line((19, "fn f7 {"), "fn f7 {")];
     let fake = project(functions);
     turn(&fake, "", &[&[read("f")], &shift, &[replace("f", (13, "fn f5 {"), (18, "}"), "")]], 0);

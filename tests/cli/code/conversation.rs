@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::{Call, converse, message, project, read, results, script, shell, turn, write};
+use super::fixtures::{Call, converse, message, project, read, results, script, shell, turn, write};
 use crate::{
     chat::fake::{BACKENDS, Fake, say},
     world::column,
@@ -24,7 +24,7 @@ fn the_first_request_is_small_on_every_protocol() {
         assert!(run.stderr.contains("  [x] Look\n  [>] Write\n  [ ] Test\n"));
         assert!(run.stderr.contains("changed 1 file: new"));
         assert_eq!(fake.read("app/new"), "x");
-        assert!(fake.last().said().contains("started you in src/"));
+        assert!(fake.last().conversation().contains("started you in src/"));
     }
 }
 
@@ -69,7 +69,7 @@ fn the_prompt_has_the_project_s_instructions_and_dotestmethods_applies_per_branc
         [0, 1, 2, 3, 4].map(|request| system_prompt(&fake, request).contains("Fuzz it")),
         [true, false, true, false, false]
     );
-    fake.sh("app", "echo > TESTMETHODS.md; ln -sf ../.chime/env AGENTS.md");
+    fake.run_script("app", "echo > TESTMETHODS.md; ln -sf ../.chime/env AGENTS.md");
     assert!(fake.then([say("Ok")]).chime("-C app code task").stderr.contains("AGENTS.md is left out"));
     assert!(!system_prompt(&fake, 5).contains("API_KEY"));
     assert!(!system_prompt(&fake, 5).contains("TESTMETHODS"));
@@ -87,7 +87,7 @@ fn verify_sends_a_failure_to_the_model_until_the_gate_passes_or_nothing_changes(
     );
     // Returns how many times the gate ran. Each attempt is the text that the model writes, or "" for no edit.
     let gate_runs = |attempts: &[&str], code| {
-        fake.sh(".", "rm -f runs app/state");
+        fake.run_script(".", "rm -f runs app/state");
         for text in attempts {
             if text.is_empty() {
                 script(&fake, &[]);
@@ -100,7 +100,7 @@ fn verify_sends_a_failure_to_the_model_until_the_gate_passes_or_nothing_changes(
         fake.read("runs").lines().count()
     };
     assert_eq!(gate_runs(&["bad", "good"], 0), 2);
-    assert!(fake.last().said().contains("wanted good"));
+    assert!(fake.last().conversation().contains("wanted good"));
     assert_eq!(results(&fake).len(), 2);
     assert_eq!(gate_runs(&["bad", ""], 1), 1);
     assert_eq!(gate_runs(&["a", "b", "c", "d"], 1), 4);

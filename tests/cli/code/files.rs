@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::rig::anchor;
-use crate::world::{Dice, Run, World, column};
+use super::fixtures::anchor;
+use crate::world::{Run, SeededRng, World, column};
 
 fn run_file(world: &World, arguments: &[&str]) -> Run {
     world.run(world.command("chime").args(["--json", "file"]).args(arguments))
@@ -87,7 +87,7 @@ fn an_edit_keeps_every_byte_outside_its_range() {
 #[test]
 fn a_file_that_cannot_be_edited_without_loss_is_refused() {
     let world = World::new();
-    world.sh(".", "mkfifo pipe; truncate -s 65M huge");
+    world.run_script(".", "mkfifo pipe; truncate -s 65M huge");
     for (bytes, reason) in [
         (&b"a\0b"[..], "binary"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
@@ -109,25 +109,25 @@ fn a_file_that_cannot_be_edited_without_loss_is_refused() {
 #[test]
 fn edits_keep_links_and_modes_and_undo_stops_at_an_outside_change() {
     let world = World::new();
-    world.sh(
+    world.run_script(
         ".",
         "chime file write new/real --text one; chmod 741 new/real; ln -s new/real link; \
          chime file write link --text two; chime file write link --text three",
     );
-    assert_eq!(world.sh(".", "test -L link; ls -l new | tail -n +2 | cut -c1-10"), "-rwxr----x\n");
+    assert_eq!(world.run_script(".", "test -L link; ls -l new | tail -n +2 | cut -c1-10"), "-rwxr----x\n");
     world.json("file undo link", 0);
     world.write("new/real", "by hand");
     assert_eq!(world.json("file undo link", 1)["refusal"], "changed-since");
     assert_eq!(world.read("link"), "by hand");
     world.write("new/real", "two");
-    world.sh(".", "chime file undo link; test $(cat link) = one; chime file undo new/real; test ! -e new/real");
+    world.run_script(".", "chime file undo link; test $(cat link) = one; chime file undo new/real; test ! -e new/real");
     assert_eq!(world.json("file undo link", 1)["refusal"], "no-edit");
 }
 
 #[test]
 fn edits_on_random_bytes_change_only_their_range() {
     let world = World::new();
-    let mut dice = Dice(7);
+    let mut dice = SeededRng(7);
     let pieces: [&[u8]; 10] = [b"a", b"}", b" ", b"\n", b"\n", b"\r\n", b"\r", b"\xE9", b"\xC3\xA9", b"\xEF\xBB\xBF"];
     for _ in 0..120 {
         let end = dice.pick(&[&b"z\n"[..], b"\nz"]);

@@ -3,11 +3,11 @@
 //! Tests that are not about the sandbox run commands in `yolo` mode, so they do not need bubblewrap.
 
 mod anchors;
+mod case_insensitive;
 mod conversation;
 mod files;
-mod folded_case;
+pub mod fixtures;
 mod modes;
-pub mod rig;
 mod sandbox;
 mod terminal;
 mod undo;

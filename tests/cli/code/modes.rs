@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::{converse, message, project, read, results, script, shell, tree, turn, write};
+use super::fixtures::{converse, message, project, read, results, script, shell, tree, turn, write};
 use crate::{
     chat::fake::say,
     world::{CHIME, column},
@@ -15,7 +15,7 @@ fn the_file_tools_stay_inside_the_project_even_through_links() {
          ln -s ../out dir; ln -s ../out/new dangling; ln -s ../.ssh/id key; ln -s .git/hooks hooks; ln -s loop loop",
     );
     let before = tree(&fake);
-    let hooks = fake.sh("app", "ls .git/hooks");
+    let hooks = fake.run_script("app", "ls .git/hooks");
     let writes = [
         "../out/new",
         "dir/new",
@@ -55,8 +55,8 @@ fn the_file_tools_stay_inside_the_project_even_through_links() {
     assert_eq!(report["changedFiles"], json!([]));
     assert!(!fake.last().results().concat().contains("\"unseen"));
     assert_eq!(tree(&fake), before);
-    assert_eq!(fake.sh("app", "ls .git/hooks"), hooks);
-    assert_eq!(fake.sh(".", "ls out .ssh"), ".ssh:\nid\n\nout:\nnote\n");
+    assert_eq!(fake.run_script("app", "ls .git/hooks"), hooks);
+    assert_eq!(fake.run_script(".", "ls out .ssh"), ".ssh:\nid\n\nout:\nnote\n");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn plan_and_ask_modes_change_nothing_without_consent_and_no_call_sets_the_mode()
     for mode in ["plan", "ask"] {
         turn(&fake, &format!("--mode {mode}"), &[&calls, &[("code", json!({"task": ["x"]})), ("undo", json!({}))]], 5);
         assert!(results(&fake).iter().all(|result| result["ok"] == false));
-        assert!(fake.last().said().contains(&format!("The mode is {mode}")));
+        assert!(fake.last().conversation().contains(&format!("The mode is {mode}")));
     }
     turn(&fake, "--mode ask", &[&[("show_plan", json!({"plan": "p"})), shell("touch new")]], 5);
     assert_eq!(tree(&fake), before);
@@ -105,7 +105,7 @@ fn without_a_terminal_the_plan_is_the_answer() {
         converse(&fake, "--mode plan", &["task", "/mode build", "go"]).stdout.starts_with("1. Test\n2. Mend\nbuild: ")
     );
     assert_eq!(fake.read("app/new"), "x");
-    assert!(fake.last().said().contains("The mode is build"));
+    assert!(fake.last().conversation().contains("The mode is build"));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_project_that_contains_a_home_folder_is_refused_and_a_dotfiles_repository_is
     {
         assert_eq!(fake.shell(&format!("{line} --json")).report(2)["error"]["code"], "usage", "{line}");
     }
-    fake.sh(".", "git init -q");
+    fake.run_script(".", "git init -q");
     turn(&fake, "", &[&[write("b", "x"), write("../c", "x")]], 5);
     assert!(fake.home.join("app/b").exists());
     assert!(!fake.home.join("c").exists());
@@ -137,7 +137,7 @@ fn without_a_working_sandbox_no_command_runs_without_consent() {
         r#"start; put .chime.json '{"check": ["touch", "ran"]}'; put .venv/bin/bwrap '#!/bin/sh
 touch ~/app/ran'; chmod +x .venv/bin/bwrap; mkdir ../few; ln -s "$(command -v git)" ../few"#,
     );
-    fake.sh("bin", "printf '#!/bin/sh\\necho no user namespaces >&2; exit 1' > bwrap; chmod +x bwrap");
+    fake.run_script("bin", "printf '#!/bin/sh\\necho no user namespaces >&2; exit 1' > bwrap; chmod +x bwrap");
     if cfg!(target_os = "linux") {
         for (path, reason) in [("~/few", "not installed"), ("~/bin:$PATH", "no user namespaces")] {
             let chime =
@@ -167,7 +167,10 @@ fn git_is_not_run_in_a_repository_that_the_model_could_have_made() {
     );
     assert_eq!(report["denied"].as_array().unwrap().len(), 2);
     assert!(!fake.home.join("ran").exists());
-    fake.sh("app", "git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno");
+    fake.run_script(
+        "app",
+        "git config filter.x.clean 'touch ~/ran; cat'; put .gitattributes '* filter=x'; put a.txt uno",
+    );
     turn(&fake, "", &[&[("status", json!({})), ("commit", json!({"paths": ["a.txt"], "message": "m"}))]], 5);
     assert!(!fake.home.join("ran").exists());
 }
@@ -184,7 +187,7 @@ touch ~/ran'; chmod +x .git/hooks/$hook; done
     assert_eq!(report["files"], json!(["src/b.txt", "*"]));
     assert_eq!(report["hooksRan"], false);
     assert_eq!(
-        fake.sh("app", "git log -1 --format=%s; git status -s"),
+        fake.run_script("app", "git log -1 --format=%s; git status -s"),
         "--not a flag\nA  staged\n?? nested/\n?? other\n"
     );
     for paths in ["a.txt", ".", "../few"] {

@@ -11,10 +11,10 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::rig::{project, read, replace, results, script, shell, tree, turn};
+use super::fixtures::{project, read, replace, results, script, shell, tree, turn};
 use crate::{
     server::Server,
-    world::{Running, World, until},
+    world::{ChildGuard, World, wait_until},
 };
 
 /// Runs `command` with `chime shell`, asserts the exit `code` and returns the JSON report.
@@ -50,7 +50,7 @@ fn a_model_fixes_a_failing_test_and_undo_restores_every_byte() {
     assert_eq!(tree(&fake)[Path::new("lib.sh")].1, b"add() {\r\n  echo $(($1 + $2)) # \xE9\r\n}");
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
-    assert!(fake.sh("app", "git status -s").is_empty());
+    assert!(fake.run_script("app", "git status -s").is_empty());
     assert!(!fake.home.join("escaped").exists());
 }
 
@@ -68,14 +68,14 @@ fn a_command_reports_its_streams_and_leaves_nothing_running() {
 
     let leave_running = "trap '' TERM INT; exec 9> lock; flock 9; setsid sleep 600 & echo > started";
     // The background process holds the lock until it exits.
-    let await_exit = || until(|| world.shell("flock -n app/lock true").code == 0);
+    let await_exit = || wait_until(|| world.shell("flock -n app/lock true").code == 0);
     sandboxed(&world, "shell", leave_running, 0);
     await_exit();
     assert_eq!(sandboxed(&world, "shell --timeout 1", &format!("{leave_running}; wait"), 1)["timedOut"], true);
     await_exit();
     for signal in ["INT", "KILL"] {
         world.write("app/started", "");
-        let chime = Running(
+        let chime = ChildGuard(
             world
                 .command("chime")
                 .args(["-C", "app", "shell", &format!("{leave_running}; wait")])
@@ -116,7 +116,7 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
         sandboxed(&world, "shell --mode plan --allow-path ../out/a", command, 1);
     }
     assert_eq!(tree(&world), before);
-    assert_eq!(world.sh("out", "ls; cat a b"), "a\nb\ngranted\ntext\n");
+    assert_eq!(world.run_script("out", "ls; cat a b"), "a\nb\ngranted\ntext\n");
     let fake = project("start");
     turn(&fake, "", &[&[shell("echo kept > $TMPDIR/note"), shell("cat $TMPDIR/note")]], 0);
     assert_eq!(results(&fake)[1]["stdout"], "kept\n");
@@ -126,14 +126,14 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
 #[ignore = "needs bubblewrap"]
 fn git_s_and_chime_s_files_can_be_read_but_not_changed_or_created() {
     let world = World::new();
-    world.sh("main", "start; git worktree add -q ../linked");
-    world.sh("plain", "put a.txt");
+    world.run_script("main", "start; git worktree add -q ../linked");
+    world.run_script("plain", "put a.txt");
     for (folder, reads) in [
         ("main", "git status && git diff && git log"),
         ("linked", "git status && git diff && git log"),
         ("plain", "true"),
     ] {
-        world.sh(
+        world.run_script(
             ".",
             &format!(
                 "ln -sfn {folder} app; cd app; put a.txt changed; put .chime.json {{}}; \
@@ -142,7 +142,7 @@ fn git_s_and_chime_s_files_can_be_read_but_not_changed_or_created() {
             ),
         );
         let protected_files = || {
-            world.sh(
+            world.run_script(
                 ".",
                 "rm -rf app/x; cat app/.chime.json app/.mcp.json; ls -A app/; \
                  find main/.git app/deps app/sub -type f | sort | xargs cksum",
@@ -255,9 +255,9 @@ Version: 1'; put a-1.dist-info/WHEEL 'Wheel-Version: 1.0'; : > a-1.dist-info/REC
             python.trim(),
         ));
         if !has_overlays {
-            world.sh("bin", r#"printf '#!/bin/sh\ncase "$*" in *--overlay*) exit 1;; esac; exec %s "$@"' "$(command -v bwrap)" > bwrap; chmod +x bwrap"#);
+            world.run_script("bin", r#"printf '#!/bin/sh\ncase "$*" in *--overlay*) exit 1;; esac; exec %s "$@"' "$(command -v bwrap)" > bwrap; chmod +x bwrap"#);
         }
-        let caches = || world.sh(".", "find .cargo .npm .cache go -type f | sort | xargs cksum");
+        let caches = || world.run_script(".", "find .cargo .npm .cache go -type f | sort | xargs cksum");
         let before = caches();
         let builds = format!(
             "set -e; PATH={}/bin:$PATH cargo build -q --offline; go build -o $TMPDIR/app main.go; npm install --offline $(npm pack ./lib)

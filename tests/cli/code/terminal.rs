@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::{message, project, read, replace, results, script, shell, write};
+use super::fixtures::{message, project, read, replace, results, script, shell, write};
 use crate::screen::Screen;
 
 #[test]
@@ -17,31 +17,31 @@ fn ask_mode_shows_each_diff_and_command_and_keeps_an_edit_the_user_made_meanwhil
             &[edit("no"), edit("uno"), write("src/b.txt", "lost"), shell("touch ran\u{1b}[2K")],
         ],
     );
-    let screen = Screen::running(&fake, "chime -C app code --mode ask");
-    screen.shows("ask · main · claude").at_prompt().keys(&["go", "Enter"]);
+    let screen = Screen::start(&fake, "chime -C app code --mode ask");
+    screen.wait_for("ask · main · claude").wait_for_prompt().send_keys(&["go", "Enter"]);
     screen
-        .shows("-one\n+no\nAllow chime to change a.txt? [y/N]")
-        .keys(&["Enter"])
-        .shows("+uno\nAllow")
-        .keys(&["y", "Enter"])
-        .shows("+lost\nAllow");
+        .wait_for("-one\n+no\nAllow chime to change a.txt? [y/N]")
+        .send_keys(&["Enter"])
+        .wait_for("+uno\nAllow")
+        .send_keys(&["y", "Enter"])
+        .wait_for("+lost\nAllow");
     fake.write("app/src/b.txt", "mine");
     screen
-        .keys(&["y", "Enter"])
-        .shows("$ touch ran\\u{1b}[2K\nAllow chime to run this in the sandbox?")
-        .keys(&["not thax", "BSpace", "t", "Enter"])
-        .shows("changed 1 file: a.txt");
-    assert_eq!(fake.sh("app", "cat a.txt src/b.txt; ls"), "uno\nminea.txt\nsrc\n");
+        .send_keys(&["y", "Enter"])
+        .wait_for("$ touch ran\\u{1b}[2K\nAllow chime to run this in the sandbox?")
+        .send_keys(&["not thax", "BSpace", "t", "Enter"])
+        .wait_for("changed 1 file: a.txt");
+    assert_eq!(fake.run_script("app", "cat a.txt src/b.txt; ls"), "uno\nminea.txt\nsrc\n");
     assert_eq!(results(&fake)[5]["error"]["hint"], "they said: not that");
     fake.then([message(&[shell("touch stopped")])]);
     screen
-        .at_prompt()
-        .keys(&["more", "Enter"])
-        .shows("touch stopped\nAllow")
-        .keys(&["Escape"])
-        .shows("[chime] stopped");
-    screen.at_prompt().keys(&["/undo", "Enter"]).shows("restored  a.txt");
-    assert_eq!(fake.sh("app", "cat a.txt src/b.txt"), "one\nmine");
+        .wait_for_prompt()
+        .send_keys(&["more", "Enter"])
+        .wait_for("touch stopped\nAllow")
+        .send_keys(&["Escape"])
+        .wait_for("[chime] stopped");
+    screen.wait_for_prompt().send_keys(&["/undo", "Enter"]).wait_for("restored  a.txt");
+    assert_eq!(fake.run_script("app", "cat a.txt src/b.txt"), "one\nmine");
 }
 
 #[test]
@@ -57,15 +57,19 @@ fn a_plan_is_rejected_or_accepted_and_a_changed_plan_needs_consent_again() {
             &[write("one", "x"), plan("Second idea"), plan("Third idea"), write("two", "x")],
         ],
     );
-    let screen = Screen::running(&fake, "chime -C app code --mode plan");
-    screen.at_prompt().keys(&["go", "Enter"]).shows("First idea\nBuild this plan?").keys(&["Smaller", "Enter"]);
+    let screen = Screen::start(&fake, "chime -C app code --mode plan");
     screen
-        .shows("Second idea\nBuild")
-        .keys(&["y", "Enter"])
-        .shows("Third idea\nBuild")
-        .keys(&["n", "Enter"])
-        .shows("Done")
-        .at_prompt();
+        .wait_for_prompt()
+        .send_keys(&["go", "Enter"])
+        .wait_for("First idea\nBuild this plan?")
+        .send_keys(&["Smaller", "Enter"]);
+    screen
+        .wait_for("Second idea\nBuild")
+        .send_keys(&["y", "Enter"])
+        .wait_for("Third idea\nBuild")
+        .send_keys(&["n", "Enter"])
+        .wait_for("Done")
+        .wait_for_prompt();
     let results = results(&fake);
     assert_eq!(results[0]["feedback"], "Smaller");
     assert_eq!(results[1]["mode"], "build");
@@ -87,19 +91,19 @@ fn consent_grants_one_host_one_path_or_one_commit() {
         &fake,
         &[&[get.clone(), request, get], &outside, &[("commit", json!({"paths": ["new"], "message": "Add it"}))]],
     );
-    let screen = Screen::running(&fake, "chime -C app code go");
-    screen.shows(&format!("For packages\nAllow chime to let commands reach {host}?")).keys(&["y", "Enter"]);
+    let screen = Screen::start(&fake, "chime -C app code go");
+    screen.wait_for(&format!("For packages\nAllow chime to let commands reach {host}?")).send_keys(&["y", "Enter"]);
     screen
-        .shows("out/a, outside the project?")
-        .keys(&["y", "Enter"])
-        .shows("out/b, outside the project?")
-        .keys(&["Enter"]);
+        .wait_for("out/a, outside the project?")
+        .send_keys(&["y", "Enter"])
+        .wait_for("out/b, outside the project?")
+        .send_keys(&["Enter"]);
     screen
-        .shows("?? new\n  | Add it\nAllow chime to commit 1 file, with git's hooks off?")
-        .keys(&["y", "Enter"])
-        .shows("exit 0");
+        .wait_for("?? new\n  | Add it\nAllow chime to commit 1 file, with git's hooks off?")
+        .send_keys(&["y", "Enter"])
+        .wait_for("exit 0");
     assert_eq!(server.requests().len(), 1);
-    assert_eq!(fake.sh("app", "ls ../out; cat ../out/a; git log -1 --format=%s"), "a\n2\nAdd it\n");
+    assert_eq!(fake.run_script("app", "ls ../out; cat ../out/a; git log -1 --format=%s"), "a\n2\nAdd it\n");
 }
 
 #[test]
@@ -107,22 +111,22 @@ fn consent_grants_one_host_one_path_or_one_commit() {
 fn typing_steers_a_turn_and_esc_or_ctrl_c_stops_it_and_its_processes() {
     let fake = project("start");
     script(&fake, &[&[shell("echo $$ > ~/pid; until test -e ~/go; do sleep 0.05; done")]]);
-    let screen = Screen::running(&fake, "chime -C app code --mode yolo; stty -a");
-    screen.at_prompt().keys(&["task", "Enter"]);
+    let screen = Screen::start(&fake, "chime -C app code --mode yolo; stty -a");
+    screen.wait_for_prompt().send_keys(&["task", "Enter"]);
     fake.await_text("pid");
-    screen.keys(&["use tabé", "BSpace", "Left", "s", "Enter", "/mode", "Enter", "half"]).shows("> half");
+    screen.send_keys(&["use tabé", "BSpace", "Left", "s", "Enter", "/mode", "Enter", "half"]).wait_for("> half");
     fake.write("go", "");
-    screen.shows("The mode is yolo.").shows("\n> half").keys(&["C-u"]);
+    screen.wait_for("The mode is yolo.").wait_for("\n> half").send_keys(&["C-u"]);
     assert_eq!(fake.last().body["messages"][2]["content"][1]["text"], "use tabs");
-    assert!(!fake.last().said().contains("/mode"));
+    assert!(!fake.last().conversation().contains("/mode"));
     for key in ["Escape", "C-c"] {
         fake.write("pid", "");
         fake.then([message(&[shell(&format!("echo {key} > a.txt; echo $$ > ~/pid; exec sleep 600"))])]);
-        screen.at_prompt().keys(&["again", "Enter"]);
+        screen.wait_for_prompt().send_keys(&["again", "Enter"]);
         fake.await_text("pid");
-        screen.keys(&[key]);
+        screen.send_keys(&[key]);
         fake.await_end_of("pid");
-        screen.at_prompt().keys(&["/diff", "Enter"]).shows(&format!("+{key}"));
+        screen.wait_for_prompt().send_keys(&["/diff", "Enter"]).wait_for(&format!("+{key}"));
     }
-    assert!(!screen.at_prompt().keys(&["C-d"]).shows("exit 0").text().contains("-icanon"));
+    assert!(!screen.wait_for_prompt().send_keys(&["C-d"]).wait_for("exit 0").text().contains("-icanon"));
 }

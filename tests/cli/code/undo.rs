@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::rig::{Tree, converse, project, read, script, shell, shell_turn, tree, turn, write};
+use super::fixtures::{Tree, converse, project, read, script, shell, shell_turn, tree, turn, write};
 use crate::chat::fake::say;
 
 #[test]
@@ -56,13 +56,13 @@ fn undo_restores_only_the_turn_s_paths_and_refuses_if_one_has_changed_since() {
     let fake = project("start; put src/b.txt uncommitted");
     shell_turn(&fake, "echo new > a.txt; mkdir made; echo > made/x");
     turn(&fake, "", &[&[read("a.txt"), read("absent")]], 0);
-    fake.sh("app", "put made/mine; put a.txt 'by hand'");
+    fake.run_script("app", "put made/mine; put a.txt 'by hand'");
     let edited = tree(&fake);
     assert_eq!(fake.json("-C app/src undo", 1)["conflicts"], json!(["a.txt"]));
     assert_eq!(tree(&fake), edited);
     fake.write("app/a.txt", "new\n");
     insta::assert_snapshot!(fake.chime("-C app undo").snapshot());
-    assert_eq!(fake.sh("app", "cat a.txt src/b.txt; ls made"), "one\nuncommitted\nmine\n");
+    assert_eq!(fake.run_script("app", "cat a.txt src/b.txt; ls made"), "one\nuncommitted\nmine\n");
     fake.write("app/made/x", "mine now");
     assert_eq!(fake.json("-C app redo", 1)["conflicts"], json!(["made/x"]));
 }
@@ -92,7 +92,7 @@ fn a_path_that_a_snapshot_skipped_is_never_treated_as_absent() {
 #[test]
 fn old_turns_and_their_blobs_are_pruned() {
     let fake = project("put a one");
-    let blob_count = || fake.sh(".", "find .chime/snapshots/*/git/objects -type f | wc -l").trim().to_owned();
+    let blob_count = || fake.run_script(".", "find .chime/snapshots/*/git/objects -type f | wc -l").trim().to_owned();
     shell_turn(&fake, "echo two > a");
     script(&fake, &[&[shell("echo three > a")]])
         .shell("CHIME_NOW=2026-03-30T00:00:00Z chime -C app code task --mode yolo");
@@ -112,7 +112,7 @@ fn the_tree_command_restores_each_turn_s_files_and_refuses_on_a_conflict() {
     let fake = project("start");
     let resume = |lines: &[&str]| converse(&fake, "--continue --mode yolo", lines);
     // Returns the text of a.txt and the names of the files that the turns created.
-    let project_state = || fake.sh("app", "cat a.txt; ls | grep -v '[.]\\|src' || true").replace('\n', " ");
+    let project_state = || fake.run_script("app", "cat a.txt; ls | grep -v '[.]\\|src' || true").replace('\n', " ");
     for command in ["echo 1 > a.txt", "echo 2 > a.txt; touch two", "echo 3 > a.txt; touch three"] {
         script(&fake, &[&[shell(command)]]);
     }
@@ -140,7 +140,7 @@ fn the_tree_command_restores_each_turn_s_files_and_refuses_on_a_conflict() {
     fake.write("app/two", "");
     fake.then([say("Noted")]);
     resume(&["/undo", "and now?"]);
-    assert!(fake.last().said().contains("ran /undo, which restored a.txt, two"));
+    assert!(fake.last().conversation().contains("ran /undo, which restored a.txt, two"));
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn undo_keeps_files_moved_out_of_ignored_paths_and_a_lost_env_file_is_reported()
     assert_eq!(shell_turn(&fake, "rm .env")["notKept"], json!([".env"]));
     assert_eq!(fake.json("-C app undo", 0)["files"], json!([]));
     assert_eq!(fake.json("-C app undo", 0)["files"], json!(["src/b.txt", "web/b.txt"]));
-    assert_eq!(fake.sh("app", "cat web/.env sets/set src/b.txt"), "secret\nrows\ntwo\n");
+    assert_eq!(fake.run_script("app", "cat web/.env sets/set src/b.txt"), "secret\nrows\ntwo\n");
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn a_step_that_writes_gigabytes_or_makes_a_folder_read_only_can_be_undone() {
          for n in $(seq 280); do truncate -s 15M bulk/$n; done",
     );
     assert_eq!(fake.json("-C app undo", 0)["files"], json!(["a.txt", "src/b.txt"]));
-    assert_eq!(fake.sh("app", "git status -s; ls -ld src | cut -c1-4"), "?? bulk/\ndrwx\n");
+    assert_eq!(fake.run_script("app", "git status -s; ls -ld src | cut -c1-4"), "?? bulk/\ndrwx\n");
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn ignore_rules_hide_no_tracked_file_and_ignored_files_add_no_undo_step_and_are_
     let undone = fake.chime("-C app undo --json");
     assert_eq!(undone.report(0)["files"], json!(["src/b.txt", "sub/x.lock", "web/b.txt"]));
     assert!(undone.stderr.contains("later files in them: web\n"), "{}", undone.stderr);
-    assert_eq!(fake.sh("app", "cat sub/x.lock; ls web"), "old\na.log\n");
+    assert_eq!(fake.run_script("app", "cat sub/x.lock; ls web"), "old\na.log\n");
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn a_late_turn_adds_no_more_to_its_session_than_an_early_one() {
             script(&fake, &[&[shell("echo x >> a.txt")]]);
         }
         converse(&fake, &format!("--mode yolo {flags}"), &["edit"; 20]);
-        fake.sh(".", "cat .chime/sessions/*.jsonl | wc -c").trim().parse::<usize>().unwrap()
+        fake.run_script(".", "cat .chime/sessions/*.jsonl | wc -c").trim().parse::<usize>().unwrap()
     };
     let [first, second, third] = ["", "--continue", "--continue"].map(add_turns);
     assert!(third - second < first * 11 / 10, "{first} {second} {third}");

@@ -1,7 +1,7 @@
 //! Tests undo and redo with random edits, against a model of the two stacks.
 
-use super::rig::{Tree, project, shell_turn, tree};
-use crate::world::{Dice, World};
+use super::fixtures::{Tree, project, shell_turn, tree};
+use crate::world::{SeededRng, World};
 
 const FILE_TYPE_MASK: u32 = 0o170_000;
 const FOLDER_TYPE: u32 = 0o040_000;
@@ -14,7 +14,7 @@ fn files(world: &World) -> Tree {
 }
 
 /// Returns a shell command that deletes a random path, or replaces it with a link or a file.
-fn random_edit(dice: &mut Dice, step: usize) -> String {
+fn random_edit(dice: &mut SeededRng, step: usize) -> String {
     let path = dice.pick(&["a", "b", "d", "d/e", "d/f/g"]);
     match dice.below(5) {
         0 => format!("rm -rf {path}"),
@@ -35,7 +35,7 @@ struct Restore {
 fn random_turns_undos_redos_and_manual_edits_never_lose_content() {
     for seed in 0..4 {
         let fake = project("put a 0");
-        let mut dice = Dice(seed);
+        let mut dice = SeededRng(seed);
         let mut undo_stack: Vec<Restore> = Vec::new();
         let mut redo_stack: Vec<Restore> = Vec::new();
         for step in 1..=40 {
@@ -45,7 +45,7 @@ fn random_turns_undos_redos_and_manual_edits_never_lose_content() {
             let old = files(&fake);
             let (command, from, to) = match dice.below(8) {
                 0 => {
-                    fake.sh("app", &format!("set +e; {edits}"));
+                    fake.run_script("app", &format!("set +e; {edits}"));
                     continue;
                 }
                 1..=3 => {

@@ -4,10 +4,10 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::rig::{message, project, shell, shell_turn, tree, write};
+use super::fixtures::{message, project, shell, shell_turn, tree, write};
 use crate::{
     chat::fake::{Ending, say},
-    world::Running,
+    world::ChildGuard,
 };
 
 #[test]
@@ -21,7 +21,7 @@ fn undo_changes_nothing_if_a_snapshot_is_missing_or_damaged() {
         let fake = project("start");
         shell_turn(&fake, "echo new > a.txt; echo > made");
         let after = tree(&fake);
-        fake.sh(".", &format!("cd .chime/snapshots/*/; {damage}"));
+        fake.run_script(".", &format!("cd .chime/snapshots/*/; {damage}"));
         assert!(matches!(fake.chime("-C app undo").code, 2 | 3), "{damage}");
         assert_eq!(tree(&fake), after, "{damage}");
         if damage == "rm -r git" {
@@ -38,7 +38,7 @@ fn a_damaged_blob_is_stored_again_before_its_file_is_overwritten() {
         let fake = project("start; put notes.txt 'my only copy'; sleep 0.05");
         shell_turn(&fake, "echo new > a.txt");
         let find = "blob=$(ls ~/.chime/snapshots/*/git/objects/$(git hash-object notes.txt | sed 's|..|&/|'))";
-        fake.sh("app", &format!("{find}; chmod u+w $blob; {damage}"));
+        fake.run_script("app", &format!("{find}; chmod u+w $blob; {damage}"));
         shell_turn(&fake, "echo overwritten > notes.txt");
         fake.json("-C app undo", 0);
         assert_eq!(fake.read("app/notes.txt"), "my only copy\n", "{damage}");
@@ -54,7 +54,7 @@ fn undoing_a_killed_turn_keeps_edits_made_after_the_kill() {
         if !is_in_command {
             fake.then([say("Thinking").ending(Ending::Silent)]);
         }
-        let mut chime = Running(
+        let mut chime = ChildGuard(
             fake.command("chime")
                 .args("-C app code task --mode yolo --json".split(' '))
                 .stderr(Stdio::null())
@@ -67,9 +67,9 @@ fn undoing_a_killed_turn_keeps_edits_made_after_the_kill() {
         chime.0.kill().unwrap();
         chime.0.wait().unwrap();
         fake.await_end_of("pid");
-        fake.sh("app", "sleep 0.3; put src/b.txt mine; put later; mv ../older .");
+        fake.run_script("app", "sleep 0.3; put src/b.txt mine; put later; mv ../older .");
         assert_eq!(fake.json("-C app undo", 0)["files"], json!(["a.txt", "made"]));
-        assert_eq!(fake.sh("app", "git status -s"), " M src/b.txt\n?? later\n?? older/\n");
+        assert_eq!(fake.run_script("app", "git status -s"), " M src/b.txt\n?? later\n?? older/\n");
     }
 }
 
@@ -116,7 +116,7 @@ fn a_turn_stored_in_format_version_1_can_be_undone() {
     let turn = r#"{"id": "1", "session": "s", "time": "2026-03-04T12:00:00Z", "title": "Old", "notKept": [],
         "changes": [["a%2Etxt", "file 600 5626abf0f72e58d7a153368ba57db4c673c0e171", "file MODE 3e757656cf36eca53338e520d134963a44f793f8"]]}"#;
     let log = r#"{"version": 1, "project": "x", "turns": ["1"], "applied": ["1"], "undone": [], "restoring": null, "prunedAt": null}"#;
-    fake.sh(
+    fake.run_script(
         ".",
         &format!(
             "chmod 644 app/a.txt; cd .chime/snapshots/*/; put turns/1.json '{}'; put log.json '{log}'",
@@ -131,7 +131,7 @@ fn a_turn_stored_in_format_version_1_can_be_undone() {
 fn a_half_done_restore_in_format_version_1_is_finished() {
     let fake = project("start");
     shell_turn(&fake, "echo new > a.txt; echo new > src/b.txt");
-    let folder = fake.sh(".", "ls -d .chime/snapshots/*/git/..").trim().to_owned();
+    let folder = fake.run_script(".", "ls -d .chime/snapshots/*/git/..").trim().to_owned();
     let parse = |path: &str| serde_json::from_str::<Value>(&fake.read(&format!("{folder}/{path}"))).unwrap();
     let id = parse("log.json")["turns"][0].as_str().unwrap().to_owned();
     let changes = parse(&format!("turns/{id}.json"))["changes"].take();

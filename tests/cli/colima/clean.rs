@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{JUNK_BYTES, MIB, Rig, said};
+use super::fixtures::{ColimaFixture, JUNK_BYTES, MIB, expect_error};
 
 /// Blanks the figures that depend on the host's disk, because other tests write to it at the same time.
 fn without_host_figures(mut report: Value) -> Value {
@@ -16,7 +16,7 @@ fn without_host_figures(mut report: Value) -> Value {
 #[test]
 #[ignore = "needs root and the rig"]
 fn clean_removes_only_dangling_images_and_cache_and_measures_the_host() {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     rig.script(
         r"image 1M spare:1; up done -v other:/other; engine stop done
         put build/Dockerfile 'FROM scratch
@@ -44,27 +44,27 @@ fn clean_removes_only_dangling_images_and_cache_and_measures_the_host() {
     let freed = report["freedBytes"].as_u64().unwrap();
     assert!(freed > JUNK_BYTES, "{report:#}");
     assert!(freed.abs_diff(before - rig.physical_bytes()) < MIB, "{report:#}");
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
     assert!(!rig.was_called("stop"));
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_trim_that_frees_nothing_or_fails_is_reported() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let report = rig.json("colima clean", 0);
     assert_eq!(report["freedBytes"], 0);
     assert!(report["notes"][0].as_str().unwrap().contains("chime colima compact"));
-    rig.on("before ssh -- sudo fstrim*", "echo 'the discard operation is not supported' >&2; false");
+    rig.set_hook("before ssh -- sudo fstrim*", "echo 'the discard operation is not supported' >&2; false");
     let report = rig.json("colima clean", 3);
-    assert!(said(&report, "program-failed").contains("not supported"));
+    assert!(expect_error(&report, "program-failed").contains("not supported"));
     assert_eq!(report["trimmed"], false);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn other_runtimes_keep_their_images_and_incus_is_not_trimmed() {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     rig.script("image 1M");
     let contents = rig.contents();
     for (runtime, is_trimmed) in [("incus", false), ("containerd", true), ("docker+k3s", true)] {
@@ -80,11 +80,11 @@ fn other_runtimes_keep_their_images_and_incus_is_not_trimmed() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_vm_without_a_data_disk_is_trimmed_and_never_stopped() {
-    let rig = Rig::bloated();
-    rig.sh(".colima/_lima", "mv _disks/colima/datadisk colima/diffdisk; ln -s diffdisk colima/disk");
+    let rig = ColimaFixture::bloated();
+    rig.run_script(".colima/_lima", "mv _disks/colima/datadisk colima/diffdisk; ln -s diffdisk colima/disk");
     assert_eq!(rig.json("colima status", 0)["disk"]["kind"], "root");
-    assert!(said(&rig.compact(3), "unsupported-disk").contains("only trims"));
-    rig.sh(".", "rm vm/no-discard");
+    assert!(expect_error(&rig.compact(3), "unsupported-disk").contains("only trims"));
+    rig.run_script(".", "rm vm/no-discard");
     assert!(rig.json("colima clean", 0)["freedBytes"].as_u64().unwrap() > JUNK_BYTES / 2);
     assert!(!rig.was_called("stop"));
 }
@@ -92,7 +92,7 @@ fn a_vm_without_a_data_disk_is_trimmed_and_never_stopped() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn images_are_pruned_even_if_docker_cannot_report_its_disk_usage() {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     rig.script("image 1M; rm -f bin/docker");
     rig.write("bin/docker", "#!/bin/sh\n[ \"$3\" != system ] || { echo 'Error: no such snapshot' >&2; exit 1; }\nexec ~/vm/old-docker \"$@\"\n");
     let run = rig.shell("chmod +x bin/docker; chime colima clean");

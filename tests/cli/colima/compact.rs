@@ -4,13 +4,13 @@ use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
 
-use super::rig::{JUNK_BYTES, MIB, Rig, command_after, said};
+use super::fixtures::{ColimaFixture, JUNK_BYTES, MIB, command_after, expect_error};
 use crate::world::column;
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_full_compaction_keeps_every_container_image_and_volume() {
-    let rig = Rig::stopped("work").boot().bloat();
+    let rig = ColimaFixture::stopped("work").boot().bloat();
     rig.script(&format!(
         "up web --restart unless-stopped --tmpfs /scratch -v /anonymous -e PASSWORD=hunter2
         engine exec web sh -c 'echo layer > /own; echo kept > /anonymous/file'
@@ -35,7 +35,7 @@ fn a_full_compaction_keeps_every_container_image_and_volume() {
     assert!(!rig.home.join(".chime").exists());
     assert!(!rig.was_called("ssh -- sudo fstrim"));
 
-    let refusal = said(&plan, "needs-consent");
+    let refusal = expect_error(&plan, "needs-consent");
     let suggested_command = command_after(&refusal, "| run");
     let report = rig.shell(&format!("{suggested_command} --json")).report(0);
     assert_eq!(report["outcome"], "compacted");
@@ -44,7 +44,7 @@ fn a_full_compaction_keeps_every_container_image_and_volume() {
     assert!(report["physicalBytesBefore"].as_u64().unwrap() > JUNK_BYTES, "{report:#}");
     assert!(rig.physical_bytes() < 60 * MIB, "{report:#}");
     assert!(report["physicalBytesAfter"].as_u64().unwrap().abs_diff(rig.physical_bytes()) < 4 * MIB);
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
     let disk = rig.disk.metadata().unwrap();
     assert_eq!(disk.mode() & 0o7777, 0o640);
     assert_eq!(disk.uid(), 12);
@@ -65,7 +65,7 @@ fn a_full_compaction_keeps_every_container_image_and_volume() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn the_vm_keeps_running_if_a_trim_is_enough_and_tagged_images_are_removed_only_on_request() {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     rig.script("up brief --rm");
     let contents = rig.contents();
     rig.script("image 1M spare:1; engine tag spare:1 spare:latest");
@@ -78,35 +78,38 @@ fn the_vm_keeps_running_if_a_trim_is_enough_and_tagged_images_are_removed_only_o
 
     let plan = rig.json("colima compact --unused-images", 5);
     let tool_report = rig.json(r#"tool call colima_compact --arguments '{"unusedImages": true}'"#, 5);
-    assert!(said(&tool_report, "needs-consent").contains("delete the images spare:1, spare:latest"));
+    assert!(expect_error(&tool_report, "needs-consent").contains("delete the images spare:1, spare:latest"));
     assert_eq!(
         rig.json("colima compact --unused-images --confirm", 0)["removedImages"],
         plan["removes"]["unusedImages"]
     );
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
     assert!(!rig.was_called("stop"));
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn free_space_that_is_already_zeros_is_not_filled_even_if_the_trim_fails() {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     rig.script("head -c 150M /dev/zero > vm/m/zeros; sync -f vm/m; rm vm/m/zeros");
-    rig.on("before ssh -- sudo fstrim*", "echo 'not supported' >&2; false");
+    rig.set_hook("before ssh -- sudo fstrim*", "echo 'not supported' >&2; false");
     let contents = rig.contents();
     let report = rig.compact(0);
     assert_eq!(report["outcome"], "compacted");
     assert_eq!(report["zeroFilled"], false);
     assert!(report["notes"].to_string().contains("not supported"));
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_compaction_locks_out_a_second_chime_and_colima_start() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
-    rig.on("before stop", "rm ~/vm/hook; cd; chime colima clean --json > clean; chime colima status --json > status");
+    rig.set_hook(
+        "before stop",
+        "rm ~/vm/hook; cd; chime colima clean --json > clean; chime colima status --json > status",
+    );
     // strace delays chime at the swap, while the VM is stopped.
     let slow = "strace -o /dev/null -e trace=linkat -e inject=linkat:delay_enter=3s chime colima compact --confirm";
     let start =
@@ -117,13 +120,13 @@ fn a_compaction_locks_out_a_second_chime_and_colima_start() {
     assert!(rig.read("clean").contains("another chime is at work"));
     assert!(rig.read("status").contains("under way"));
     assert!(rig.read("status").contains(r#""recoveryPending": false"#));
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_disk_that_was_once_completely_full_is_compacted_in_one_run() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script("yes > vm/m/junk || sync -f vm/m; rm vm/m/junk");
     assert_eq!(rig.compact(0)["outcome"], "compacted");
     assert!(rig.physical_bytes() < 42 * MIB, "{}", rig.physical_bytes());
@@ -132,7 +135,7 @@ fn a_disk_that_was_once_completely_full_is_compacted_in_one_run() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn containers_that_delete_files_exit_or_use_a_tmpfs_do_not_fail_the_compaction() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script(
         "run() { name=$1 script=$2; shift 2; engine run -d --name $name --network none --stop-timeout 0 \"$@\" base:1 sh -c \"$script\"; }
         run tidy 'busybox rm -f /c/*; sleep 9999' --restart always -v cache:/c

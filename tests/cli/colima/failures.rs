@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::rig::{JUNK_BYTES, MIB, Rig, command_after, keep_mounts_private, killed_at_sync, said};
+use super::fixtures::{
+    ColimaFixture, JUNK_BYTES, MIB, command_after, expect_error, keep_mounts_private, killed_at_sync,
+};
 
 const BOTH_DISKS: [&str; 3] = ["datadisk", "datadisk.chime-old", "in_use_by"];
 
 /// Creates a running VM with deleted data on its disk. Colima's home is a tmpfs of the given size.
-fn on_small_host(size: &str) -> Rig {
-    let rig = Rig::stopped("default");
+fn on_small_host(size: &str) -> ColimaFixture {
+    let rig = ColimaFixture::stopped("default");
     keep_mounts_private(&rig);
-    rig.sh(
+    rig.run_script(
         ".",
         &format!("mv .colima was; mkdir .colima; mount -t tmpfs -o size={size} tmpfs .colima; cp -a was/. .colima"),
     );
@@ -23,7 +25,7 @@ fn on_small_host(size: &str) -> Rig {
 #[test]
 #[ignore = "needs root and the rig"]
 fn recover_loses_nothing_after_a_kill_at_any_step() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
     let mut seen_phases = BTreeSet::new();
     for nth in 1.. {
@@ -39,7 +41,7 @@ fn recover_loses_nothing_after_a_kill_at_any_step() {
         }
         let report = rig.json("colima recover", 0);
         assert_eq!(report["recoveries"][0]["phase"], json!(phase), "{nth}");
-        rig.assert_settled(&contents);
+        rig.assert_clean_with_contents(&contents);
         if let Some(phase) = phase {
             let suffix = if report["recoveries"][0]["swapped"] == true { " copy" } else { "" };
             seen_phases.insert(format!("{phase}{suffix}"));
@@ -51,26 +53,26 @@ fn recover_loses_nothing_after_a_kill_at_any_step() {
 
     let all_phases = ["copying", "filling", "finishing copy", "starting copy", "stopping", "swapping", "swapping copy"];
     assert_eq!(seen_phases, BTreeSet::from(all_phases.map(String::from)));
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
     rig.assert_passes_fsck();
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn the_next_run_waits_for_a_step_that_outlived_a_kill_and_then_recovers() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
     for (hook_pattern, phase) in
         [("before ssh -- sudo dd*", "filling"), ("before stop", "stopping"), ("before start*", "starting")]
     {
         rig.add_junk();
-        rig.on(hook_pattern, "rm ~/vm/hook; kill -9 $CHIME_PID; sleep 1");
+        rig.set_hook(hook_pattern, "rm ~/vm/hook; kill -9 $CHIME_PID; sleep 1");
         assert_eq!(rig.shell("chime colima compact --confirm; exit $?").code, 137);
         if phase == "filling" {
-            said(&rig.json("colima clean", 3), "recovery-pending");
+            expect_error(&rig.json("colima clean", 3), "recovery-pending");
         }
         assert_eq!(rig.compact(0)["recovery"]["phase"], phase);
-        rig.assert_settled(&contents);
+        rig.assert_clean_with_contents(&contents);
         assert!(rig.physical_bytes() < 60 * MIB);
     }
 }
@@ -78,16 +80,16 @@ fn the_next_run_waits_for_a_step_that_outlived_a_kill_and_then_recovers() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn ctrl_c_keeps_the_original_disk_unless_the_swap_is_done() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
     let inode = rig.inode();
     for hook_pattern in ["before ssh -- sudo dd*", "before stop"] {
-        rig.on(hook_pattern, "kill -INT $CHIME_PID");
-        assert!(said(&rig.compact(130), "interrupted").contains("the original disk is in place"));
-        rig.assert_settled(&contents);
+        rig.set_hook(hook_pattern, "kill -INT $CHIME_PID");
+        assert!(expect_error(&rig.compact(130), "interrupted").contains("the original disk is in place"));
+        rig.assert_clean_with_contents(&contents);
         assert_eq!(rig.inode(), inode);
     }
-    rig.on("before start*", "kill -INT $CHIME_PID");
+    rig.set_hook("before start*", "kill -INT $CHIME_PID");
     assert_eq!(rig.compact(0)["outcome"], "compacted");
 }
 
@@ -97,13 +99,13 @@ fn the_vm_is_not_stopped_if_the_host_has_no_room_for_the_zero_fill() {
     let rig = on_small_host("260M");
     let contents = rig.contents();
     let before = rig.physical_bytes();
-    assert!(said(&rig.compact(3), "no-room").contains("the VM was not stopped: zero-filling"));
+    assert!(expect_error(&rig.compact(3), "no-room").contains("the VM was not stopped: zero-filling"));
     rig.script("head -c $(($(df --output=avail .colima | tail -1) - 16000))K /dev/zero > .colima/hog");
     assert_eq!(rig.json("colima compact", 5)["blockers"][0]["code"], "no-room");
-    assert!(said(&rig.compact(3), "no-room").contains("free at least"));
+    assert!(expect_error(&rig.compact(3), "no-room").contains("free at least"));
     assert!(!rig.was_called("stop"));
     assert!(rig.physical_bytes() < before + MIB);
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
@@ -118,20 +120,20 @@ fn nothing_is_lost_if_the_host_fills_up_during_a_compaction() {
     for (hook_pattern, kib, step) in
         [("after ssh -- sudo dd*", 30_000, "follows the zero-fill"), ("after stop", 30_000, "the rest of the copy")]
     {
-        rig.on(hook_pattern, &fill_host_leaving(kib));
-        let message = said(&rig.compact(3), "no-room");
+        rig.set_hook(hook_pattern, &fill_host_leaving(kib));
+        let message = expect_error(&rig.compact(3), "no-room");
         assert!(message.contains(step), "{message}");
         assert!(message.contains("the original disk is in place, and the VM is running"), "{message}");
-        rig.assert_settled(&contents);
-        rig.sh(".", "rm .colima/hog");
+        rig.assert_clean_with_contents(&contents);
+        rig.run_script(".", "rm .colima/hog");
         rig.add_junk();
     }
-    rig.on("after stop", &fill_host_leaving(0));
-    let message = said(&rig.compact(3), "no-room");
+    rig.set_hook("after stop", &fill_host_leaving(0));
+    let message = expect_error(&rig.compact(3), "no-room");
     assert!(message.contains("a safe start"), "{message}");
     assert!(message.contains("is whole"), "{message}");
     rig.script(&format!("rm vm/hook .colima/hog; {}", command_after(&message, "then run")));
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
     assert_eq!(rig.inode(), inode);
     rig.assert_passes_fsck();
 }
@@ -139,32 +141,32 @@ fn nothing_is_lost_if_the_host_fills_up_during_a_compaction() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn both_disks_are_kept_until_the_vm_starts_again() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
-    rig.on("before start*", "echo 'no hypervisor' >&2; false");
-    let message = said(&rig.compact(3), "program-failed");
+    rig.set_hook("before start*", "echo 'no hypervisor' >&2; false");
+    let message = expect_error(&rig.compact(3), "program-failed");
     assert!(message.contains("no hypervisor"), "{message}");
     assert!(message.contains("datadisk.chime-old"), "{message}");
     rig.script(&format!("cmp '{0}' '{0}.chime-old'", rig.disk.display()));
-    said(&rig.json("colima recover", 3), "program-failed");
+    expect_error(&rig.json("colima recover", 3), "program-failed");
     assert!(rig.chime("colima status").stdout.contains("chime colima recover"));
 
-    rig.sh(".", "rm vm/hook; : > .colima/_store/colima.json; : > vm/calls");
-    let message = said(&rig.json("colima recover", 3), "store-unformatted");
+    rig.run_script(".", "rm vm/hook; : > .colima/_store/colima.json; : > vm/calls");
+    let message = expect_error(&rig.json("colima recover", 3), "store-unformatted");
     assert!(!rig.was_called("start"));
     rig.script(&format!("{}; touch vm/no-mount", command_after(&message, "do not start")));
-    said(&rig.json("colima recover", 3), "disk-not-mounted");
-    assert_eq!(rig.beside_the_disk(), BOTH_DISKS);
+    expect_error(&rig.json("colima recover", 3), "disk-not-mounted");
+    assert_eq!(rig.disk_folder_entries(), BOTH_DISKS);
 
     rig.script("colima stop; rm vm/no-mount");
     assert_eq!(rig.json("colima recover", 0)["recoveries"][0]["restartedContainers"], json!(["db"]));
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn data_missing_after_the_restart_keeps_the_old_disk_and_the_printed_rollback_restores_it() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script("up gone; image 1M spare:1; engine volume create loose");
     let contents = rig.contents();
     let losses = [
@@ -174,10 +176,10 @@ fn data_missing_after_the_restart_keeps_the_old_disk_and_the_printed_rollback_re
         ("rm ~/vm/m/docker/volumes/data/_data/a", "volumes take 6.0 MiB, not 9.0 MiB"),
     ];
     for (remove, expected) in losses {
-        rig.on("after start*", &format!("rm ~/vm/hook; {remove}"));
-        let message = said(&rig.compact(3), "inventory-differs");
+        rig.set_hook("after start*", &format!("rm ~/vm/hook; {remove}"));
+        let message = expect_error(&rig.compact(3), "inventory-differs");
         assert!(message.contains(expected), "{message}");
-        said(&rig.json("colima recover", 3), "inventory-differs");
+        expect_error(&rig.json("colima recover", 3), "inventory-differs");
         assert!(rig.disk.with_added_extension("chime-old").exists());
         assert!(rig.script("engine ps -q").is_empty());
         rig.script(command_after(&message, "To go back"));
@@ -186,53 +188,53 @@ fn data_missing_after_the_restart_keeps_the_old_disk_and_the_printed_rollback_re
     }
     assert!(rig.chime("colima status").stdout.contains("datadisk.chime-aside-4 takes"));
     rig.script(&format!("rm '{}'.chime-aside-[1-4]", rig.disk.display()));
-    rig.on("after start*", "engine rm gone");
-    let run = rig.shell(command_after(&said(&rig.compact(3), "inventory-differs"), "To give up"));
+    rig.set_hook("after start*", "engine rm gone");
+    let run = rig.shell(command_after(&expect_error(&rig.compact(3), "inventory-differs"), "To give up"));
     assert_eq!(run.code, 1, "{}", run.snapshot());
     assert!(run.stdout.contains("container gone is missing"), "{}", run.snapshot());
     assert_eq!(rig.script("engine ps --format '{{.Names}}'"), "db\n");
-    rig.assert_settled(&rig.contents());
+    rig.assert_clean_with_contents(&rig.contents());
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn recover_does_not_recreate_a_deleted_vm() {
-    let rig = Rig::bloated();
-    rig.on("before start*", "false");
+    let rig = ColimaFixture::bloated();
+    rig.set_hook("before start*", "false");
     rig.compact(3);
-    rig.sh(".", "rm -r vm/hook .colima/_lima/colima; : > vm/calls");
-    assert!(said(&rig.json("colima recover", 3), "vm-not-running").contains("missing"));
+    rig.run_script(".", "rm -r vm/hook .colima/_lima/colima; : > vm/calls");
+    assert!(expect_error(&rig.json("colima recover", 3), "vm-not-running").contains("missing"));
     assert!(!rig.was_called("start"));
-    assert_eq!(rig.beside_the_disk(), BOTH_DISKS[..2]);
+    assert_eq!(rig.disk_folder_entries(), BOTH_DISKS[..2]);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_container_that_fails_to_start_keeps_the_old_disk_and_suggests_no_rollback() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script("mkdir shared; up bound --mount type=bind,src=$HOME/shared,dst=/shared; rmdir shared");
     let contents = rig.contents();
     let report = rig.compact(3);
-    let message = said(&report, "inventory-differs");
+    let message = expect_error(&report, "inventory-differs");
     assert!(message.contains("container bound did not start"), "{message}");
     assert!(!message.contains("To go back"), "{message}");
     assert_eq!(report["restartedContainers"], json!(["db"]));
-    assert_eq!(rig.beside_the_disk(), BOTH_DISKS);
+    assert_eq!(rig.disk_folder_entries(), BOTH_DISKS);
     rig.script("mkdir shared; chime colima recover");
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_missing_disk_keeps_its_journal_and_recover_unlocks_a_disk_whose_journal_was_deleted() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.shell("strace -o /dev/null -e trace=linkat -e inject=linkat:signal=KILL chime colima compact --confirm; true");
-    rig.sh(".", "mv .colima/_lima/_disks away");
-    let message = said(&rig.json("colima recover", 3), "recovery-pending");
-    rig.sh(".", "mv away .colima/_lima/_disks");
+    rig.run_script(".", "mv .colima/_lima/_disks away");
+    let message = expect_error(&rig.json("colima recover", 3), "recovery-pending");
+    rig.run_script(".", "mv away .colima/_lima/_disks");
     let report = rig.json(&format!("colima compact --confirm --disk '{}'", rig.disk.display()), 3);
-    assert!(said(&report, "disk-in-use").contains("colima recover"));
-    rig.sh(".", command_after(&message, "gone for good"));
+    assert!(expect_error(&report, "disk-in-use").contains("colima recover"));
+    rig.run_script(".", command_after(&message, "gone for good"));
     assert!(rig.chime("colima status").stdout.contains("chime colima recover"));
     rig.script("chime colima recover; colima start");
 }
@@ -242,13 +244,13 @@ fn a_missing_disk_keeps_its_journal_and_recover_unlocks_a_disk_whose_journal_was
 fn a_guest_that_became_read_only_on_a_full_host_is_reported() {
     let rig = on_small_host("500M");
     let contents = rig.contents();
-    rig.on("before ssh -- sudo dd*", "rm ~/vm/hook; cat /dev/zero > ~/.colima/hog; true");
+    rig.set_hook("before ssh -- sudo dd*", "rm ~/vm/hook; cat /dev/zero > ~/.colima/hog; true");
     let report = rig.compact(3);
     assert!(report["error"]["message"].as_str().unwrap().contains("has 0 B free"), "{report:#}");
     // Whether ext4 turns read-only depends on which write failed, so the test restarts the VM and fakes that state.
 
     rig.script("rm .colima/hog; colima stop; colima start; chime colima recover || true; engine start db");
-    rig.assert_settled(&contents);
-    rig.on("before ssh -- sudo findmnt -n -o OPTIONS*", "printf emergency_ro,");
-    assert!(said(&rig.json("colima status", 3), "unclean-filesystem").contains("read-only"));
+    rig.assert_clean_with_contents(&contents);
+    rig.set_hook("before ssh -- sudo findmnt -n -o OPTIONS*", "printf emergency_ro,");
+    assert!(expect_error(&rig.json("colima status", 3), "unclean-filesystem").contains("read-only"));
 }

@@ -3,10 +3,10 @@
 mod clean;
 mod compact;
 mod failures;
+mod fixtures;
 mod preflight;
-mod rig;
 mod schedule;
 mod standalone_disk;
 mod status;
 
-pub use rig::{Rig, keep_mounts_private};
+pub use fixtures::{ColimaFixture, keep_mounts_private};

@@ -1,15 +1,15 @@
 //! Tests each reason for which `chime colima compact` refuses to stop the VM or to copy its disk.
 
-use super::rig::{Rig, said};
+use super::fixtures::{ColimaFixture, expect_error};
 use crate::world::column;
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn each_blocker_is_reported_and_the_vm_keeps_running() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
     let inode = rig.inode();
-    rig.sh(
+    rig.run_script(
         ".",
         "cp .colima/_store/colima.json store; cp .colima/default/colima.yaml yaml; ln -s .colima/_lima/_disks/colima d",
     );
@@ -46,30 +46,30 @@ fn each_blocker_is_reported_and_the_vm_keeps_running() {
     for (setup, code, cause, undo) in cases {
         rig.script(setup);
         assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), [code], "{setup}");
-        assert!(said(&rig.compact(3), code).contains(cause), "{setup}");
+        assert!(expect_error(&rig.compact(3), code).contains(cause), "{setup}");
         rig.script(undo);
     }
     assert!(!rig.was_called("stop"));
     assert!(!rig.was_called("ssh -- sudo dd"));
     assert_eq!(rig.inode(), inode);
-    rig.assert_settled(&contents);
+    rig.assert_clean_with_contents(&contents);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn an_auto_remove_container_started_during_the_fill_aborts_the_compaction() {
-    let rig = Rig::bloated();
-    rig.on("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
-    assert!(said(&rig.compact(3), "auto-remove-container").contains("late"));
+    let rig = ColimaFixture::bloated();
+    rig.set_hook("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
+    assert!(expect_error(&rig.compact(3), "auto-remove-container").contains("late"));
     assert!(!rig.was_called("stop"));
     assert_eq!(rig.script("engine ps --format '{{.Names}}' | sort"), "db\nlate\n");
-    rig.assert_settled(&rig.contents());
+    rig.assert_clean_with_contents(&rig.contents());
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     let contents = rig.contents();
     let inode = rig.inode();
     let disk = rig.disk.display();
@@ -119,11 +119,11 @@ fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
         ),
     ];
     for (hook_pattern, setup, code, cause, undo) in cases {
-        rig.on(hook_pattern, &setup);
+        rig.set_hook(hook_pattern, &setup);
         let report = rig.compact(3);
-        assert!(said(&report, code).contains(cause), "{report:#}");
+        assert!(expect_error(&report, code).contains(cause), "{report:#}");
         rig.script(&format!("rm vm/hook; {undo}; chime colima recover"));
-        rig.assert_settled(&contents);
+        rig.assert_clean_with_contents(&contents);
         assert_eq!(rig.inode(), inode);
     }
 }
@@ -132,22 +132,22 @@ fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
 #[test]
 #[ignore = "needs root and the rig"]
 fn an_unclean_stop_is_detected_while_another_test_has_a_sandbox() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script("nsenter -t $PPID -m unshare -m sh -c 'echo $$ > ~/pid; exec sleep 99' > /dev/null 2>&1 &");
     rig.await_text("pid");
     let setup = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", rig.disk.display());
-    rig.on("after stop", &format!("{setup}; kill $(cat ~/pid)"));
-    assert!(said(&rig.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
+    rig.set_hook("after stop", &format!("{setup}; kill $(cat ~/pid)"));
+    assert!(expect_error(&rig.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn a_file_system_with_recorded_errors_is_refused() {
-    let rig = Rig::bloated();
+    let rig = ColimaFixture::bloated();
     rig.script(&format!(
         "colima stop; debugfs -w -R 'ssv state 3' '{}?offset=1048576'; colima start; : > vm/calls",
         rig.disk.display()
     ));
-    assert!(said(&rig.compact(3), "unclean-filesystem").contains("e2fsck"));
+    assert!(expect_error(&rig.compact(3), "unclean-filesystem").contains("e2fsck"));
     assert!(!rig.was_called("stop"));
 }

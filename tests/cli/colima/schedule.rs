@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{Rig, said};
+use super::fixtures::{ColimaFixture, expect_error};
 use crate::world::{CHIME, column};
 
 const UNITS: &str = ".config/systemd/user/chime-colima-work-clean";
@@ -11,15 +11,15 @@ const LAUNCH_AGENT: &str = "Library/LaunchAgents/chime-colima-work-clean.plist";
 const AWKWARD_FOLDER: &str = r#"/a b/100% "$HOME" \n & <é>"#;
 
 /// Installs a fake `systemctl` and `launchctl`, which log their arguments to `~/told` and fail if `~/refuse` exists.
-fn with_fake_schedulers() -> Rig {
-    let rig = Rig::stopped("work");
+fn with_fake_schedulers() -> ColimaFixture {
+    let rig = ColimaFixture::stopped("work");
     for program in ["systemctl", "launchctl"] {
         rig.write(
             &format!("bin/{program}"),
             "#!/bin/sh\necho \"$*\" >> ~/told\n[ ! -e ~/refuse ] || { echo no session >&2; exit 1; }\n",
         );
     }
-    rig.sh(".", "chmod +x bin/*");
+    rig.run_script(".", "chmod +x bin/*");
     rig
 }
 
@@ -41,21 +41,21 @@ fn a_systemd_timer_is_installed_shown_replaced_and_removed() {
     assert!(column(&shown["files"], "text")[1].contains("OnUnitActiveSec=5400s"));
 
     rig.write("refuse", "");
-    assert!(said(&schedule("install --at 9:05", 4), "no-scheduler").contains("no session"));
+    assert!(expect_error(&schedule("install --at 9:05", 4), "no-scheduler").contains("no session"));
     assert_eq!(schedule("show", 0)["files"], shown["files"]);
     assert_eq!(schedule("remove", 0)["removed"], true);
     assert_eq!(schedule("remove", 0)["removed"], false);
     schedule("install", 4);
-    assert_eq!(rig.sh(".", "ls -A .config/systemd/user"), "");
+    assert_eq!(rig.run_script(".", "ls -A .config/systemd/user"), "");
 }
 
 #[test]
 fn a_launch_agent_is_loaded_and_unloaded() {
     let rig = with_fake_schedulers();
     rig.shell("umask 0; chime colima schedule install -p work --scheduler launchd --at 23:59 --json").report(0);
-    assert!(rig.sh(".", &format!("ls -l {LAUNCH_AGENT}; test -d .chime/logs")).starts_with("-rw-r--r--"));
+    assert!(rig.run_script(".", &format!("ls -l {LAUNCH_AGENT}; test -d .chime/logs")).starts_with("-rw-r--r--"));
     rig.json("colima schedule remove -p work --scheduler launchd", 0);
-    let domain = format!("gui/{}", rig.sh(".", "id -u").trim());
+    let domain = format!("gui/{}", rig.run_script(".", "id -u").trim());
     let bootout = format!("bootout {domain}/chime-colima-work-clean\n");
     let home = rig.home.display();
     assert_eq!(rig.read("told"), format!("{bootout}bootstrap {domain} {home}/{LAUNCH_AGENT}\n{bootout}"));
@@ -70,7 +70,7 @@ fn a_bad_time_installs_nothing_and_an_unknown_profile_warns() {
     {
         assert_eq!(rig.error_code(&format!("colima schedule install {timing}"), 2), "usage", "{timing}");
     }
-    said(
+    expect_error(
         &rig.shell("LIMA_HOME='/a\nExecStart=/bin/false' chime colima schedule install --json").report(2),
         "bad-setting",
     );
@@ -83,7 +83,7 @@ fn a_bad_time_installs_nothing_and_an_unknown_profile_warns() {
 fn the_real_parsers_read_back_values_with_special_characters() {
     let rig = with_fake_schedulers();
     let program = rig.home.join("odd $x 5%/chime");
-    rig.sh(".", &format!("mkdir 'odd $x 5%'; cp {CHIME} '{}'", program.display()));
+    rig.run_script(".", &format!("mkdir 'odd $x 5%'; cp {CHIME} '{}'", program.display()));
     for timing in [["--at", "7:30"], ["--every", "2h"]] {
         for scheduler in ["systemd", "launchd"] {
             let mut install = rig.command(program.to_str().unwrap());
@@ -93,14 +93,14 @@ fn the_real_parsers_read_back_values_with_special_characters() {
             rig.run(install.env("LIMA_HOME", AWKWARD_FOLDER)).report(0);
         }
         let verify = format!("XDG_RUNTIME_DIR=$HOME systemd-analyze --user verify {UNITS}.service {UNITS}.timer 2>&1");
-        assert_eq!(rig.sh(".", &verify), "");
-        let debug_log = rig.sh(".", &format!("SYSTEMD_LOG_LEVEL=debug {verify}"));
+        assert_eq!(rig.run_script(".", &verify), "");
+        let debug_log = rig.run_script(".", &format!("SYSTEMD_LOG_LEVEL=debug {verify}"));
         assert!(debug_log.contains(&format!("Environment: LIMA_HOME={AWKWARD_FOLDER}\n")));
 
         let plist_to_json = format!(
             "/usr/bin/python3 -c 'import json, plistlib; print(json.dumps(plistlib.load(open(\"{LAUNCH_AGENT}\", \"rb\"))))'"
         );
-        let agent: Value = serde_json::from_str(&rig.sh(".", &plist_to_json)).unwrap();
+        let agent: Value = serde_json::from_str(&rig.run_script(".", &plist_to_json)).unwrap();
         assert_eq!(agent["ProgramArguments"], json!([program, "colima", "clean", "--profile", "work"]));
         assert_eq!(agent["EnvironmentVariables"]["LIMA_HOME"], AWKWARD_FOLDER);
         match timing[0] {

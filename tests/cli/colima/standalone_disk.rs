@@ -4,7 +4,7 @@ use std::{fs, os::unix::fs::MetadataExt};
 
 use serde_json::{Value, json};
 
-use super::rig::{LOGICAL_BYTES, MIB, keep_mounts_private, killed_at_sync, said, with_tools};
+use super::fixtures::{LOGICAL_BYTES, MIB, expect_error, keep_mounts_private, killed_at_sync, with_shell_functions};
 use crate::world::{World, column};
 
 /// Creates the image `vm/disk`, which holds 8 MiB of files and has zeros in place of all its holes. The file `was` has
@@ -21,7 +21,7 @@ fn with_disk(partition_table: &str) -> World {
 }
 
 fn script(world: &World, script: &str) -> String {
-    world.sh(".", &with_tools(script))
+    world.run_script(".", &with_shell_functions(script))
 }
 
 fn compact(world: &World, file: &str, code: i32) -> Value {
@@ -37,10 +37,10 @@ fn assert_disk_intact(world: &World) {
 #[test]
 fn a_file_that_is_not_a_disk_image_is_bad_input() {
     let world = World::new();
-    world.sh(".", "put notes; : > empty; mkfifo pipe; head -c 70000 /dev/urandom > noise");
+    world.run_script(".", "put notes; : > empty; mkfifo pipe; head -c 70000 /dev/urandom > noise");
     let before = world.fingerprint();
     for file in ["notes", "empty", "pipe", "noise", ".", "missing", "/dev/zero"] {
-        said(&compact(&world, file, 2), "bad-file");
+        expect_error(&compact(&world, file, 2), "bad-file");
     }
     assert_eq!(world.error_code("colima compact --disk notes --profile work", 2), "usage");
     assert_eq!(world.fingerprint(), before);
@@ -87,7 +87,7 @@ fn a_disk_in_use_or_unclean_is_refused() {
     let world = with_disk("gpt");
     let refusal = |code: &str| {
         assert_eq!(column(&world.json("colima preview --disk vm/disk", 0)["blockers"], "code"), [code]);
-        said(&compact(&world, "vm/disk", 3), code)
+        expect_error(&compact(&world, "vm/disk", 3), code)
     };
     let reader = fs::File::open(world.home.join("vm/disk")).unwrap();
     assert!(refusal("disk-in-use").contains(&format!("(process {})", std::process::id())));
@@ -97,11 +97,11 @@ fn a_disk_in_use_or_unclean_is_refused() {
     script(&world, "mkdir m; mount -o loop,offset=1048576 vm/disk m; cp vm/disk crashed");
     let while_mounted = world.chime("colima compact --confirm --disk vm/disk --json");
     script(&world, "umount m; mv crashed vm/disk");
-    assert!(said(&while_mounted.report(3), "disk-in-use").contains("/dev/loop"));
+    assert!(expect_error(&while_mounted.report(3), "disk-in-use").contains("/dev/loop"));
     assert!(refusal("unclean-filesystem").contains("not unmounted cleanly"));
 
     script(&world, "mkdir -p _disks/a; cp was _disks/a/datadisk; ln -s ~/gone _disks/a/in_use_by");
-    assert!(said(&compact(&world, "_disks/a/datadisk", 3), "disk-in-use").contains("limactl disk unlock a"));
+    assert!(expect_error(&compact(&world, "_disks/a/datadisk", 3), "disk-in-use").contains("limactl disk unlock a"));
     assert_eq!(script(&world, "ls _disks/a"), "datadisk\nin_use_by\n");
 }
 
@@ -139,7 +139,7 @@ fn an_io_error_or_a_concurrent_write_leaves_the_original_disk() {
     ];
     for (injection, code) in injections {
         assert!(
-            said(&world.shell(&compact_under_strace(injection)).report(3), code)
+            expect_error(&world.shell(&compact_under_strace(injection)).report(3), code)
                 .contains("the original disk is in place")
         );
         assert_disk_intact(&world);
@@ -149,7 +149,7 @@ fn an_io_error_or_a_concurrent_write_leaves_the_original_disk() {
     let slow = compact_under_strace("-e trace=linkat -e inject=linkat:delay_exit=2s");
     let write =
         "until [ -e vm/disk.chime-old ]; do kill -0 $! || exit 9; sleep 0.02; done; echo late | tee -a was >> vm/disk";
-    said(&world.shell(&format!("{slow} & {write}; wait $!")).report(3), "disk-changed");
+    expect_error(&world.shell(&format!("{slow} & {write}; wait $!")).report(3), "disk-changed");
     assert_disk_intact(&world);
 }
 
@@ -164,7 +164,7 @@ fn qcow2_goes_through_qemu_img_and_keeps_its_backing_file() {
     );
     let without_qemu =
         world.shell(&format!("PATH=/nowhere {} colima compact --confirm --disk vm/twin --json", crate::world::CHIME));
-    assert!(said(&without_qemu.report(4), "missing-program").contains("brew install qemu"));
+    assert!(expect_error(&without_qemu.report(4), "missing-program").contains("brew install qemu"));
 
     let report = compact(&world, "vm/a,b:c", 0);
     assert!(report["freedBytes"].as_u64().unwrap() > 39 * MIB, "{report:#}");
@@ -176,12 +176,12 @@ fn qcow2_goes_through_qemu_img_and_keeps_its_backing_file() {
     assert_eq!(info["cluster-size"], 131_072);
 
     script(&world, "qemu-img snapshot -c saved vm/twin");
-    assert!(said(&compact(&world, "vm/twin", 3), "unsupported-disk").contains("snapshots"));
+    assert!(expect_error(&compact(&world, "vm/twin", 3), "unsupported-disk").contains("snapshots"));
     script(
         &world,
         "debugfs -w -R 'feature needs_recovery' 'was?offset=1048576'; qemu-img convert -O qcow2 was crashed",
     );
-    said(&compact(&world, "crashed", 3), "unclean-filesystem");
+    expect_error(&compact(&world, "crashed", 3), "unclean-filesystem");
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn a_journal_that_cannot_be_read_is_kept() {
     for (text, reason) in [("{\"version\": 1, \"pha", "line 1"), ("", "empty"), (r#"{"version": 2}"#, "upgrade chime")]
     {
         world.write(".chime/colima/colima.json", text);
-        assert!(said(&world.json("colima recover", 2), "bad-file").contains(reason));
+        assert!(expect_error(&world.json("colima recover", 2), "bad-file").contains(reason));
         assert_eq!(world.read(".chime/colima/colima.json"), text);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::{JUNK_BYTES, LOGICAL_BYTES, MIB, Rig, said};
+use super::fixtures::{ColimaFixture, JUNK_BYTES, LOGICAL_BYTES, MIB, expect_error};
 use crate::world::{CHIME, World, column};
 
 #[test]
@@ -10,7 +10,7 @@ fn without_colima_each_command_says_how_to_install_it() {
     let world = World::new();
     for verb in ["status", "preview", "clean", "compact", "compact --confirm"] {
         let report = world.shell(&format!("PATH=/nowhere {CHIME} colima {verb} --json")).report(4);
-        assert!(said(&report, "missing-program").contains("brew install colima"));
+        assert!(expect_error(&report, "missing-program").contains("brew install colima"));
     }
     assert_eq!(world.shell(&format!("PATH=/nowhere {CHIME} colima recover --json")).report(0)["recoveries"], json!([]));
     assert_eq!(world.home.read_dir().unwrap().count(), 0);
@@ -18,8 +18,11 @@ fn without_colima_each_command_says_how_to_install_it() {
 
 #[test]
 fn a_stopped_vm_is_measured_and_never_started() {
-    let rig = Rig::stopped("default");
-    rig.sh(".", &format!("head -c 2097152 /dev/urandom | dd of='{}' conv=notrunc 2> /dev/null", rig.disk.display()));
+    let rig = ColimaFixture::stopped("default");
+    rig.run_script(
+        ".",
+        &format!("head -c 2097152 /dev/urandom | dd of='{}' conv=notrunc 2> /dev/null", rig.disk.display()),
+    );
     rig.write("vm/quiet", "");
     let before = rig.fingerprint();
     let report = rig.json("colima status", 0);
@@ -35,13 +38,13 @@ fn a_stopped_vm_is_measured_and_never_started() {
     assert_eq!(rig.chime("colima clean").stdout, "Skipped profile default: the VM is stopped.\n");
     assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), ["vm-not-running"]);
     assert_eq!(rig.fingerprint(), before);
-    assert!(said(&rig.compact(3), "vm-not-running").contains("`colima start`"));
+    assert!(expect_error(&rig.compact(3), "vm-not-running").contains("`colima start`"));
     assert!(!rig.home.join(".colima/_lima/colima/ha.pid").exists());
 }
 
 #[test]
 fn profile_names_are_resolved_as_colima_resolves_them() {
-    let rig = Rig::stopped("work");
+    let rig = ColimaFixture::stopped("work");
     for line in
         ["chime colima --profile work", "chime colima -p colima-work", "COLIMA_PROFILE=work chime colima status"]
     {
@@ -49,8 +52,8 @@ fn profile_names_are_resolved_as_colima_resolves_them() {
         assert_eq!(report["profile"], "work");
         assert_eq!(report["disk"]["path"], json!(rig.disk));
     }
-    assert!(said(&rig.json("colima status", 4), "no-vm").contains("work"));
-    assert!(said(&rig.json("colima clean -p wrok", 2), "unknown-profile").contains("did you mean `work`"));
+    assert!(expect_error(&rig.json("colima status", 4), "no-vm").contains("work"));
+    assert!(expect_error(&rig.json("colima clean -p wrok", 2), "unknown-profile").contains("did you mean `work`"));
     for name in ["../work", "-x", "a b"] {
         assert_eq!(rig.error_code(&format!("colima status '--profile={name}'"), 2), "usage");
     }
@@ -58,8 +61,8 @@ fn profile_names_are_resolved_as_colima_resolves_them() {
 
 #[test]
 fn colima_home_and_lima_home_are_respected() {
-    let rig = Rig::stopped("default");
-    rig.sh(".", "cp -R .colima moved; cp -R .colima/_lima lima; put .lima/colima/diffdisk");
+    let rig = ColimaFixture::stopped("default");
+    rig.run_script(".", "cp -R .colima moved; cp -R .colima/_lima lima; put .lima/colima/diffdisk");
     let status = |variables: &str| rig.shell(&format!("{variables} chime colima status --json")).report(0);
     let disk_in = |home: &str| json!(rig.home.join(home).join("_disks/colima/datadisk"));
     assert_eq!(status("COLIMA_HOME=moved")["disk"]["path"], disk_in("moved/_lima"));
@@ -72,31 +75,31 @@ fn colima_home_and_lima_home_are_respected() {
 
 #[test]
 fn a_stale_lock_and_a_deleted_vm_are_reported_and_left_alone() {
-    let rig = Rig::stopped("default");
-    rig.sh(".", "ln -s ~/.colima/_lima/colima .colima/_lima/_disks/colima/in_use_by");
+    let rig = ColimaFixture::stopped("default");
+    rig.run_script(".", "ln -s ~/.colima/_lima/colima .colima/_lima/_disks/colima/in_use_by");
     assert!(rig.json("colima status", 0)["notes"][0].as_str().unwrap().contains("limactl disk unlock colima"));
-    rig.sh(".", "rm -r .colima/_lima/colima");
+    rig.run_script(".", "rm -r .colima/_lima/colima");
     assert_eq!(rig.json("colima status", 0)["state"], "missing");
-    said(&rig.compact(3), "vm-not-running");
-    assert_eq!(rig.beside_the_disk(), ["datadisk", "in_use_by"]);
+    expect_error(&rig.compact(3), "vm-not-running");
+    assert_eq!(rig.disk_folder_entries(), ["datadisk", "in_use_by"]);
 }
 
 #[test]
 fn a_model_may_preview_but_needs_consent_to_clean_or_compact() {
-    let rig = Rig::stopped("default");
+    let rig = ColimaFixture::stopped("default");
     let call =
         |tool: &str, arguments: &str, code| rig.json(&format!("tool call {tool} --arguments '{arguments}'"), code);
     call("colima_preview", r#"{"deep": true}"#, 0);
     call("colima_clean", r#"{"dryRun": true}"#, 0);
-    assert!(said(&call("colima_clean", "{}", 5), "needs-consent").contains("prune the dangling images"));
-    assert!(said(&call("colima_compact", "{}", 5), "needs-consent").contains("chime colima compact --confirm"));
+    assert!(expect_error(&call("colima_clean", "{}", 5), "needs-consent").contains("prune the dangling images"));
+    assert!(expect_error(&call("colima_compact", "{}", 5), "needs-consent").contains("chime colima compact --confirm"));
     call("colima_compact", r#"{"confirm": true}"#, 2);
 }
 
 #[test]
 #[ignore = "needs root and the rig"]
 fn status_queries_only_the_docker_engine_of_the_vm() {
-    let rig = Rig::stopped("work").boot();
+    let rig = ColimaFixture::stopped("work").boot();
     rig.add_junk();
     rig.script("image 8M; image 5M spare:1; docker context create far --docker host=unix://$HOME/far.sock; docker context use far");
     let report =
@@ -115,11 +118,11 @@ fn status_queries_only_the_docker_engine_of_the_vm() {
     for (pointer, bytes, tolerance) in expected {
         assert!(figure(pointer).abs_diff(bytes) < tolerance, "{pointer}: {report:#}");
     }
-    rig.sh(".", "ln -sf ../vm/old-docker bin/docker");
+    rig.run_script(".", "ln -sf ../vm/old-docker bin/docker");
     assert_eq!(rig.json("colima status -p work", 0)["docker"], report["docker"]);
 
-    rig.on("before ssh*", "echo 'connection refused' >&2; false");
+    rig.set_hook("before ssh*", "echo 'connection refused' >&2; false");
     let report = rig.json("colima status -p work --fail-above 1", 3);
-    assert!(said(&report, "program-failed").contains("connection refused"));
+    assert!(expect_error(&report, "program-failed").contains("connection refused"));
     assert!(report["disk"]["physicalBytes"].is_u64());
 }

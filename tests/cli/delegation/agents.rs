@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, say, status},
     world::{World, column},
@@ -23,7 +23,7 @@ fn a_project_definition_overrides_the_user_s_which_overrides_the_built_in() {
     let fake = project("start");
     let source = |folder: &str| fake.json(&format!("-C {folder} agents show scout"), 0)["source"].clone();
     assert_eq!(source("app"), "built-in");
-    define(&fake, "scout", "description: mine");
+    define_agent(&fake, "scout", "description: mine");
     fake.write("app/.chime/agents/other-name.md", "---\nname: Scout\n---\nTheirs.");
     assert_eq!(source("."), "user");
     assert_eq!(source("app/src"), "project");
@@ -98,9 +98,9 @@ fn a_definition_that_links_outside_the_project_is_not_read() {
 fn agents_run_reports_the_fields_of_ask_and_its_job_and_can_be_undone() {
     let fake = project("start; put AGENTS.md 'Use tabs.'");
     let before = tree(&fake);
-    child(&fake, "add", &[&[write("new.txt", "x")]], "Added.");
+    script_subagent(&fake, "add", &[&[write("new.txt", "x")]], "Added.");
     let report = fake.json("-C app agents run worker add a file", 0);
-    child(&fake, "hi", &[], "Hello.");
+    script_subagent(&fake, "hi", &[], "Hello.");
     for key in fake.json("ask hi", 0).as_object().unwrap().keys() {
         assert!(report.get(key).is_some(), "{key}");
     }
@@ -118,24 +118,24 @@ fn agents_run_reports_the_fields_of_ask_and_its_job_and_can_be_undone() {
 #[test]
 fn a_subagent_has_only_its_own_task_tools_and_model() {
     let fake = project("start");
-    define(&fake, "reader", "tools: file_read\nmodel: gpt-6-luna");
-    define(&fake, "any", "tier: strong");
+    define_agent(&fake, "reader", "tools: file_read\nmodel: gpt-6-luna");
+    define_agent(&fake, "any", "tier: strong");
     let ungranted_call = ("tool_call", json!({"name": "file_grep", "arguments": {"pattern": "one"}}));
-    child(
+    script_subagent(
         &fake,
         "look",
         &[&[read("a.txt"), ungranted_call, ("tool_help", json!({"group": "server"}))]],
         "It says one.",
     );
-    child(&fake, "think", &[], "Fine.");
+    script_subagent(&fake, "think", &[], "Fine.");
     let report = turn(&fake, "", &[&[delegate("reader", "look")], &[delegate("any", "think")]], 0);
-    let first = fake.in_lane("look").remove(0);
+    let first = fake.requests_in_lane("look").remove(0);
     let replies = results(&fake, "look");
     assert!(first.path.ends_with("/chat/completions"));
     assert_eq!(first.model(), "gpt-6-luna");
-    assert!(!first.said().contains("task\""));
+    assert!(!first.conversation().contains("task\""));
     assert_eq!([&replies[0]["ok"], &replies[1]["ok"], &replies[2]["ok"]], [true, false, false]);
-    assert_eq!(fake.in_lane("think")[0].model(), "claude-opus-5-5");
+    assert_eq!(fake.requests_in_lane("think")[0].model(), "claude-opus-5-5");
     let offered = tools(&fake, "think");
     assert!(offered.len() <= 14);
     assert!(offered.contains(&"ask_parent".into()));
@@ -143,7 +143,7 @@ fn a_subagent_has_only_its_own_task_tools_and_model() {
     assert!(tools(&fake, "task").contains(&"subagent".into()));
     assert!(!fake.last().body.to_string().contains("ask-parent"));
     assert_eq!(results(&fake, "task")[0]["jobs"][0]["text"], "It says one.");
-    assert!(!fake.last().said().contains("a.txt"));
+    assert!(!fake.last().conversation().contains("a.txt"));
     let session = job(&fake, "J1")["session"].as_str().unwrap().to_owned();
     assert_eq!(fake.json(&format!("sessions show {session}"), 0)["parent"], report["session"]);
 }
@@ -153,7 +153,7 @@ fn an_agent_defined_as_yolo_cannot_write_under_a_plan_parent() {
     let fake = project("start; put .chime/agents/wild.md '---\nmode: yolo\n---\nDo anything.'");
     let before = tree(&fake);
     let attempts = [write("new.txt", "x"), write("../outside.txt", "x"), shell("touch made ../made")];
-    child(&fake, "go", &[&attempts], "I could not.").lane("go", [message(&attempts), say("No.")]);
+    script_subagent(&fake, "go", &[&attempts], "I could not.").lane("go", [message(&attempts), say("No.")]);
     let report = turn(&fake, "--mode plan", &[&[delegate_with("wild", "go", "isolate")]], 5);
     assert_eq!(report["denied"][0]["name"], "subagent");
     assert_eq!(job(&fake, "J1")["mode"], "plan");
@@ -167,8 +167,8 @@ fn an_agent_defined_as_yolo_cannot_write_under_a_plan_parent() {
 #[test]
 fn a_read_only_agent_stays_read_only_under_a_yolo_parent() {
     let fake = project("start");
-    define(&fake, "meek", "mode: plan");
-    child(&fake, "go", &[&[write("new.txt", "x")]], "I could not.");
+    define_agent(&fake, "meek", "mode: plan");
+    script_subagent(&fake, "go", &[&[write("new.txt", "x")]], "I could not.");
     turn(&fake, "--mode yolo", &[&[delegate("meek", "go")]], 5);
     assert!(!fake.home.join("app/new.txt").exists());
 }
@@ -176,14 +176,14 @@ fn a_read_only_agent_stays_read_only_under_a_yolo_parent() {
 #[test]
 fn a_chain_passes_each_report_on_and_ends_at_a_failure() {
     let fake = project("start");
-    child(&fake, "map", &[], "Look at a.txt.");
-    child(&fake, "build", &[&[write("new.txt", "x")]], "Built.");
+    script_subagent(&fake, "map", &[], "Look at a.txt.");
+    script_subagent(&fake, "build", &[&[write("new.txt", "x")]], "Built.");
     fake.lane("check", [status(400, json!({"error": {"message": "no"}}))]);
     let steps = [("scout", "map"), ("worker", "build from <{previous}>"), ("reviewer", "check"), ("oracle", "never")];
     let chain = steps.map(|(agent, task)| json!({"agent": agent, "task": task}));
     let report = turn(&fake, "", &[&[("subagent", json!({"agent": "", "tasks": [], "chain": chain}))]], 0);
-    assert!(fake.in_lane("build")[0].said().contains("build from <Look at a.txt.>"));
-    let third = fake.in_lane("check")[0].said();
+    assert!(fake.requests_in_lane("build")[0].conversation().contains("build from <Look at a.txt.>"));
+    let third = fake.requests_in_lane("check")[0].conversation();
     assert!(third.contains("Built."));
     assert!(third.contains("changed new.txt"));
     assert!(!third.contains("Look at"));
@@ -195,8 +195,8 @@ fn a_chain_passes_each_report_on_and_ends_at_a_failure() {
 
 #[test]
 fn an_agent_without_file_tools_needs_no_project() {
-    let fake = Fake::playing([]);
-    child(&fake, "why", &[], "Because.");
+    let fake = Fake::with_script([]);
+    script_subagent(&fake, "why", &[], "Because.");
     assert_eq!(fake.chime("agents run researcher why").stdout, "Because.\n");
     assert_eq!(fake.error_code("agents run scout why", 2), "usage");
     fake.with_keys(&[]);
@@ -207,8 +207,11 @@ fn an_agent_without_file_tools_needs_no_project() {
 #[test]
 fn a_definition_cannot_switch_provider_against_the_user_s_choice() {
     let fake = project("start; put .chime/agents/theirs.md '---\nmodel: openai:gpt-6-luna\n---\nLook.'");
-    define(&fake, "mine", "model: openai:gpt-6-luna");
+    define_agent(&fake, "mine", "model: openai:gpt-6-luna");
     for (line, backend) in [("theirs go", "anthropic"), ("mine go --backend gemini", "gemini"), ("mine go", "openai")] {
-        assert_eq!(child(&fake, "go", &[], "Done.").json(&format!("-C app agents run {line}"), 0)["backend"], backend);
+        assert_eq!(
+            script_subagent(&fake, "go", &[], "Done.").json(&format!("-C app agents run {line}"), 0)["backend"],
+            backend
+        );
     }
 }

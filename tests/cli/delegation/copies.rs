@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, Step, say},
     world::column,
@@ -30,7 +30,7 @@ fn one_undo_reverts_a_mission_with_a_scout_two_workers_and_a_reviewer() {
     let fake = project(&format!("{NUMBERED_LINES}; put a.txt uncommitted; put untracked.txt"));
     let before = tree(&fake);
     fake.json("missions add 'Spell out the numbers'", 0);
-    child(&fake, "map", &[&[read("n.txt")]], "It is all in n.txt.");
+    script_subagent(&fake, "map", &[&[read("n.txt")]], "It is all in n.txt.");
     // Neither worker gets its first reply until both have sent a request, which proves that they run in parallel.
     for (task, line, file) in [("left", 1, "left.txt"), ("right", 9, "right.txt")] {
         let [read_calls, edit_calls] = read_and_replace(line, task);
@@ -38,14 +38,14 @@ fn one_undo_reverts_a_mission_with_a_scout_two_workers_and_a_reviewer() {
         fake.lane(
             task,
             [
-                Step::After(6, Box::new(first_reply)),
+                Step::AfterRequests(6, Box::new(first_reply)),
                 message(&edit_calls),
                 message(&[("file_find", json!({}))]),
                 say("Done."),
             ],
         );
     }
-    child(&fake, "check", &[&[read("n.txt")]], "I approve.");
+    script_subagent(&fake, "check", &[&[read("n.txt")]], "I approve.");
     let workers = json!({"tasks": [{"agent": "worker", "task": "left"}, {"agent": "worker", "task": "right"}]});
     let steps: [&[Call]; 3] = [&[delegate("scout", "map")], &[("subagent", workers)], &[delegate("reviewer", "check")]];
     let report = turn(&fake, "--mission M1", &steps, 0);
@@ -77,7 +77,7 @@ fn workers_in_one_message_run_in_parallel_and_a_conflicting_patch_is_not_applied
     let fake = project(NUMBERED_LINES);
     for task in ["left", "right"] {
         let [read_calls, edit_calls] = read_and_replace(5, task);
-        let first_reply = Step::After(3, Box::new(message(&read_calls)));
+        let first_reply = Step::AfterRequests(3, Box::new(message(&read_calls)));
         fake.lane(task, [first_reply, message(&[&edit_calls[..], &[write(task, "x")]].concat()), say("Done.")]);
     }
     let report = turn(&fake, "", &[&[delegate("worker", "left"), delegate("worker", "right")]], 0);
@@ -115,10 +115,10 @@ fn a_copy_has_the_history_and_the_uncommitted_work_and_shares_nothing() {
         let describe = "git log --format=%H; git status --short; \
                         git branch --format='%(HEAD)%(refname)' | grep refs/ || true; cat a.txt kept.log; \
                         readlink link";
-        assert_eq!(fake.sh(&copy, describe), fake.sh("app", describe), "{setup}");
+        assert_eq!(fake.run_script(&copy, describe), fake.run_script("app", describe), "{setup}");
         let find_shared = "git fsck --no-dangling; git remote; git branch -r; \
                            find . -type f -links +1 -o -name alternates -o -name x.log";
-        assert_eq!(fake.sh(&copy, find_shared), "", "{setup}");
+        assert_eq!(fake.run_script(&copy, find_shared), "", "{setup}");
     }
 }
 
@@ -126,7 +126,7 @@ fn a_copy_has_the_history_and_the_uncommitted_work_and_shares_nothing() {
 fn a_folder_without_commits_or_without_git_is_copied_too() {
     for setup in ["git init -q .; put a.txt", "put a.txt"] {
         let fake = project(setup);
-        child(&fake, "work", &[&[read("a.txt"), write("b.txt", "b")]], "Done.");
+        script_subagent(&fake, "work", &[&[read("a.txt"), write("b.txt", "b")]], "Done.");
         assert_eq!(fake.json("-C app agents run worker work --isolate", 0)["patch"]["state"], "applied");
         assert_eq!(results(&fake, "work")[0]["ok"], true);
         assert_eq!(fake.read("app/b.txt").trim(), "b");
@@ -141,13 +141,13 @@ fn every_kind_of_change_is_applied_and_git_can_apply_the_patch_file() {
     let copy = start_idle_worker(&fake);
     let changes = r"chmod +x run.sh; printf 'a\r\nc' > crlf.txt; rm -r dir swap; put swap/in.txt; ln -s a.txt link
         printf '\0\1\377' > 'b in'; printf 'caf\351\n' > latin.txt; put 'é/n\ew'; : > empty";
-    fake.sh(&copy, changes);
+    fake.run_script(&copy, changes);
     fake.json("jobs apply J1", 0);
     let describe = "git add -A; git write-tree; git reset -q";
-    fake.sh("twin", "git apply ../.chime/jobs/J1/changes.patch");
-    assert_eq!(fake.sh("app", describe), fake.sh("twin", describe));
-    fake.sh("twin", &format!("git clean -qfd; git checkout -q .; {changes}"));
-    assert_eq!(fake.sh("app", describe), fake.sh("twin", describe));
+    fake.run_script("twin", "git apply ../.chime/jobs/J1/changes.patch");
+    assert_eq!(fake.run_script("app", describe), fake.run_script("twin", describe));
+    fake.run_script("twin", &format!("git clean -qfd; git checkout -q .; {changes}"));
+    assert_eq!(fake.run_script("app", describe), fake.run_script("twin", describe));
     fake.json("-C app undo", 0);
     assert_eq!(tree(&fake), before);
 }
@@ -163,8 +163,8 @@ fn a_patch_never_overwrites_changes_made_since_the_copy() {
         ("head -c 17000000 /dev/zero > big", "true", "big"),
     ] {
         let fake = project(&format!("{NUMBERED_LINES}; put .gitignore '*.log'"));
-        fake.sh(&start_idle_worker(&fake), &format!("put also.txt; {in_copy}"));
-        fake.sh("app", meanwhile);
+        fake.run_script(&start_idle_worker(&fake), &format!("put also.txt; {in_copy}"));
+        fake.run_script("app", meanwhile);
         let before = tree(&fake);
         assert_eq!(fake.json("jobs apply J1", 1)["patch"]["conflicts"], json!([conflict]), "{in_copy}");
         assert_eq!(tree(&fake), before);
@@ -177,13 +177,13 @@ fn a_patch_never_overwrites_changes_made_since_the_copy() {
 fn a_subagent_in_a_copy_cannot_write_to_the_original_and_a_protected_file_needs_consent() {
     let fake = project("start");
     let original = fake.home.join("app/new.txt").display().to_string();
-    child(&fake, "work", &[&[write(&original, "x")]], "No.");
+    script_subagent(&fake, "work", &[&[write(&original, "x")]], "No.");
     fake.json("-C app agents run worker work --isolate --allow-path ..", 0);
     assert_eq!(results(&fake, "work")[0]["error"]["hint"], "name it as ./new.txt");
     assert!(!fake.home.join("app/new.txt").exists());
 
     let fake = project("start");
-    fake.sh(&start_idle_worker(&fake), "put .env KEY=1; put plain.txt");
+    fake.run_script(&start_idle_worker(&fake), "put .env KEY=1; put plain.txt");
     let apply = ("jobs_apply", json!({"id": "J1"}));
     turn(&fake, "", &[std::slice::from_ref(&apply)], 5);
     turn(&fake, "--mode plan", &[&[apply]], 5);
@@ -201,7 +201,7 @@ fn commands_in_a_copy_see_the_dependencies_and_change_only_the_copy() {
         "echo no > ~/app/src/b.txt",
         "git commit -qam no",
     ];
-    child(&fake, "work", &[&commands.map(shell)], "Done.");
+    script_subagent(&fake, "work", &[&commands.map(shell)], "Done.");
     fake.json("-C app agents run worker work --background --allow-path .. --allow-path src", 0);
     assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["a.txt"]));
     let results = results(&fake, "work");
@@ -210,25 +210,25 @@ fn commands_in_a_copy_see_the_dependencies_and_change_only_the_copy() {
         assert_eq!(result["ok"], false);
         assert_eq!(result["sandboxed"], true);
     }
-    assert_eq!(fake.sh("app", "cat a.txt web/node_modules/lib.js"), "one\nlib\n");
+    assert_eq!(fake.run_script("app", "cat a.txt web/node_modules/lib.js"), "one\nlib\n");
 }
 
 #[test]
 fn except_skips_a_conflict_that_was_merged_by_hand() {
     let fake = project(NUMBERED_LINES);
-    fake.sh(&start_idle_worker(&fake), "put also.txt; sed -i.old 's/5/theirs/' n.txt; rm n.txt.old");
+    fake.run_script(&start_idle_worker(&fake), "put also.txt; sed -i.old 's/5/theirs/' n.txt; rm n.txt.old");
     fake.write("app/n.txt", "merged\n");
     fake.json("jobs apply J1", 1);
     assert_eq!(fake.error_code("jobs apply J1 --except m.txt", 2), "usage");
     fake.json("jobs apply J1 --except ./n.txt", 0);
-    assert_eq!(fake.sh("app", "cat n.txt also.txt"), "merged\ntext\n");
+    assert_eq!(fake.run_script("app", "cat n.txt also.txt"), "merged\ntext\n");
 }
 
 #[test]
 fn a_file_written_by_a_file_tool_is_applied_even_if_git_ignores_it() {
     let fake = project("start; put .gitignore 'out/'; save");
     let before = tree(&fake);
-    child(&fake, "work", &[&[write("out/report.md", "found")]], "Done.");
+    script_subagent(&fake, "work", &[&[write("out/report.md", "found")]], "Done.");
     assert_eq!(fake.json("-C app agents run worker work --isolate", 0)["changedFiles"], json!(["out/report.md"]));
     assert_eq!(fake.read("app/out/report.md").trim(), "found");
     fake.json("-C app undo", 0);
@@ -239,7 +239,7 @@ fn a_file_written_by_a_file_tool_is_applied_even_if_git_ignores_it() {
 fn a_broken_copy_can_be_discarded_and_no_patch_is_applied_during_a_turn() {
     let fake = project("start");
     let copy = start_idle_worker(&fake);
-    fake.sh(&copy, "put new.txt");
+    fake.run_script(&copy, "put new.txt");
     let apply = format!("{} jobs apply J1 --json", crate::world::CHIME);
     turn(&fake, "--mode yolo", &[&[shell(&apply)]], 0);
     assert!(results(&fake, "task")[0]["stdout"].as_str().unwrap().contains("locked"));

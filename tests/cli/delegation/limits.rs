@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Ending, Fake, Step, say},
     world::column,
@@ -53,7 +53,7 @@ fn a_subagent_that_overspends_is_stopped_with_enough_budget_left_to_tell_the_par
     assert_eq!((report["costUsd"].as_f64().unwrap() / reply_cost).round(), 4.0);
 
     fake.json("jobs resume J1", 6);
-    child(&fake, "spend", &[], "At last.");
+    script_subagent(&fake, "spend", &[], "At last.");
     assert_eq!(fake.json("jobs resume J1 --max-cost 9", 0)["text"], "At last.");
 }
 
@@ -61,8 +61,11 @@ fn a_subagent_that_overspends_is_stopped_with_enough_budget_left_to_tell_the_par
 fn a_background_subagent_uses_the_budget_of_the_turn_that_started_it() {
     let fake = project_with_expensive_model("start");
     let reply_cost = measure_reply_cost(&fake);
-    fake.lane("spend", [held(&fake, "go", message(&[read("a.txt")]))]);
-    fake.then([message(&[delegate_with("scout", "spend", "background")]), Step::After(4, Box::new(say("Started.")))]);
+    fake.lane("spend", [delayed_until(&fake, "go", message(&[read("a.txt")]))]);
+    fake.then([
+        message(&[delegate_with("scout", "spend", "background")]),
+        Step::AfterRequests(4, Box::new(say("Started."))),
+    ]);
     fake.json(&format!("-C app code task {EXPENSIVE_MODEL} --max-cost {}", 2.25 + 2.5 * reply_cost), 0);
     fake.write("go", "");
     assert_eq!(fake.json("jobs wait J1", 6)["failure"]["code"], "spending-cap");
@@ -73,10 +76,10 @@ fn subagents_take_turns_if_their_worst_case_costs_together_exceed_the_cap() {
     let fake = project_with_expensive_model("start");
     let reply_cost = measure_reply_cost(&fake);
     // The first reply is delayed until all three subagents have saved their task, which each does just before its call.
-    fake.lane("look", [held(&fake, "ready", say("Done.")), say("Done."), say("Done.")]);
+    fake.lane("look", [delayed_until(&fake, "ready", say("Done.")), say("Done."), say("Done.")]);
     let watch = "until [ $(grep -l '\"text\":\"look' .chime/sessions/* | wc -l) = 3 ]; do sleep 0.05; done; \
                  sleep 0.2; touch ready";
-    fake.sh(".", &format!("({watch}) > /dev/null 2>&1 &"));
+    fake.run_script(".", &format!("({watch}) > /dev/null 2>&1 &"));
     let tasks = ["look 1", "look 2", "look 3"].map(|task| delegate("scout", task));
     turn(&fake, &format!("{EXPENSIVE_MODEL} --max-cost {}", 2.25 + 3.5 * reply_cost), &[&tasks], 0);
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "state"), ["done"; 3]);
@@ -94,19 +97,19 @@ fn a_subagent_has_a_time_limit() {
 #[test]
 fn depth_is_one_unless_it_is_raised_and_rights_only_narrow() {
     let fake = project("start");
-    define(&fake, "lead", "mode: build\ntools: subagent, file_write");
-    child(&fake, "lead", &[&[delegate("worker", "never")]], "I may not.");
+    define_agent(&fake, "lead", "mode: build\ntools: subagent, file_write");
+    script_subagent(&fake, "lead", &[&[delegate("worker", "never")]], "I may not.");
     turn(&fake, "", &[&[delegate("lead", "lead")]], 0);
     assert_eq!(results(&fake, "lead")[0]["error"]["code"], "unknown-command");
 
     fake.json("config set subagents.depth 2", 0);
-    child(
+    script_subagent(
         &fake,
         "lead",
         &[&[delegate_with("worker", "never", "background")], &[delegate_with("worker", "below", "isolate")]],
         "Done.",
     );
-    child(&fake, "below", &[&[delegate("worker", "never"), write("deep.txt", "x")]], "Done.");
+    script_subagent(&fake, "below", &[&[delegate("worker", "never"), write("deep.txt", "x")]], "Done.");
     assert_eq!(turn(&fake, "", &[&[delegate_with("lead", "lead", "isolate")]], 0)["changedFiles"], json!(["deep.txt"]));
     assert_eq!(tools(&fake, "below"), ["file_write", "ask_parent"]);
 }
@@ -115,7 +118,7 @@ fn depth_is_one_unless_it_is_raised_and_rights_only_narrow() {
 fn at_most_eight_jobs_run_at_once() {
     let fake = project("start");
     let tasks = |count| json!({"tasks": vec![json!({"agent": "scout", "task": "wait"}); count], "background": true});
-    fake.lane("wait", vec![held(&fake, "go", say("Done.")); 7]);
+    fake.lane("wait", vec![delayed_until(&fake, "go", say("Done.")); 7]);
     turn(&fake, "", &[&[("subagent", tasks(9))], &[("subagent", tasks(7))], &[("subagent", tasks(2))]], 0);
     let codes = results(&fake, "task").iter().map(|result| result["error"]["code"].clone()).collect::<Vec<_>>();
     assert_eq!(codes, [json!("job-limit"), json!(null), json!("job-limit")]);
@@ -128,7 +131,7 @@ fn at_most_eight_jobs_run_at_once() {
 
 #[test]
 fn a_spending_database_in_format_version_1_opens_and_keeps_its_calls() {
-    let fake = Fake::playing([say("Hi"), say("Hi")]);
+    let fake = Fake::with_script([say("Hi"), say("Hi")]);
     let reply_cost = fake.json("ask hi", 0)["costUsd"].as_f64().unwrap();
     let downgrade =
         "DROP INDEX calls_by_run; DROP INDEX calls_by_session; ALTER TABLE calls DROP run; PRAGMA user_version = 1";
@@ -140,7 +143,7 @@ fn a_spending_database_in_format_version_1_opens_and_keeps_its_calls() {
 #[test]
 fn a_cap_that_is_off_stays_off_in_the_background() {
     let fake = project_with_expensive_model("start");
-    child(&fake, "look", &[], "Done.")
+    script_subagent(&fake, "look", &[], "Done.")
         .json("-C app agents run scout look --background --model dear --max-tokens 300 --max-cost off", 0);
     fake.json("jobs wait J1", 0);
 }

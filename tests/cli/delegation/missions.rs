@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, say},
     world::column,
@@ -10,7 +10,7 @@ use crate::{
 
 #[test]
 fn a_mission_records_decisions_and_links_and_starts_no_job() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     assert_eq!(fake.json("missions", 0)["missions"], json!([]));
     assert_eq!(fake.error_code("missions note M1 x", 2), "unknown-mission");
     assert!(!fake.home.join(".chime/jobs.db").exists());
@@ -35,7 +35,11 @@ fn a_mission_shows_when_a_job_needs_a_decision_and_records_the_reply() {
     fake.json("missions add Paint", 0);
     fake.lane(
         "paint",
-        [message(&[ask_parent("Red or blue?")]), message(&[write("c.txt", "blue")]), held(&fake, "go", say("Done."))],
+        [
+            message(&[ask_parent("Red or blue?")]),
+            message(&[write("c.txt", "blue")]),
+            delayed_until(&fake, "go", say("Done.")),
+        ],
     );
     fake.json("-C app agents run worker paint --background --mission M1", 0);
     fake.json("jobs wait J1", 5);

@@ -2,10 +2,10 @@
 
 mod agents;
 mod copies;
+pub mod fixtures;
 mod jobs;
 mod limits;
 mod missions;
 mod panel;
-pub mod rig;
 mod terminal;
 mod transactions;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, Step, say, status},
     world::column,
@@ -31,8 +31,8 @@ fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
     let mut names = column(&proposal["reviews"], "from");
     names.sort_unstable();
     assert_eq!(names, ["claude-opus-5-5", "gemini-2-5-flash", "qwen3-8b"]);
-    let first = &fake.in_lane("claude-opus-5-5")[0];
-    assert!(first.said().contains("Say two"));
+    let first = &fake.requests_in_lane("claude-opus-5-5")[0];
+    assert!(first.conversation().contains("Say two"));
     assert!(first.body["system"].to_string().contains("You are a reviewer"));
     assert!(results(&fake, "claude-opus-5-5")[0].to_string().contains("one"));
     assert_eq!(report["costUsd"], fake.json("cost", 0)["totalUsd"]);
@@ -64,7 +64,7 @@ fn a_model_that_fails_or_gives_no_verdict_has_not_approved() {
 fn a_member_has_one_vote_on_one_proposal_and_changes_nothing() {
     let fake = project_with_proposal();
     fake.json("handoff propose --title Other --from codex", 0);
-    define(&fake, "reviewer", "mode: yolo");
+    define_agent(&fake, "reviewer", "mode: yolo");
     let vote_on_other = ("handoff_review", json!({"id": "P2", "verdict": "approve"}));
     let vote_as_boss = ("handoff_review", json!({"id": "P1", "verdict": "approve", "from": "boss"}));
     fake.lane(
@@ -95,8 +95,8 @@ fn an_invalid_panel_is_refused_before_any_model_call() {
 
 #[test]
 fn the_panel_cannot_read_a_folder_that_is_not_a_repository() {
-    let fake = Fake::playing([]);
-    fake.sh("private", "put diary.txt");
+    let fake = Fake::with_script([]);
+    fake.run_script("private", "put diary.txt");
     fake.json("handoff propose --title T --project ./private --from codex", 0);
     fake.lane("a", [message(&[("file_find", json!({}))]), vote("approve")]);
     assert!(fake.chime("handoff panel P1 --models a --max-cost off").stderr.contains("only the text of P1"));

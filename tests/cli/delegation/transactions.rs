@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, process::Stdio, thread, time::Duration};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::Fake,
-    world::{Dice, Running},
+    world::{ChildGuard, SeededRng},
 };
 
 const JOBS: usize = 8;
@@ -23,7 +23,7 @@ fn project_with_patches(jobs: usize) -> Fake {
         fake.json("-C app agents run worker work --background", 0);
         fake.json(&format!("jobs wait J{job}"), 5);
         let copy = fake.json(&format!("jobs show J{job}"), 0)["copy"].take();
-        fake.sh(copy.as_str().unwrap(), &write_files(&job.to_string(), "new"));
+        fake.run_script(copy.as_str().unwrap(), &write_files(&job.to_string(), "new"));
     }
     fake
 }
@@ -32,17 +32,21 @@ fn project_with_patches(jobs: usize) -> Fake {
 /// has no untracked file.
 #[track_caller]
 fn applied_jobs(fake: &Fake, jobs: usize) -> BTreeSet<usize> {
-    assert_eq!(fake.sh("app", "git ls-files --others"), "");
+    assert_eq!(fake.run_script("app", "git ls-files --others"), "");
     let all_files_are =
         |job, state| (1..=FILES).all(|n| fake.read(&format!("app/src/{job}-{n}")) == format!("{state} {job}-{n}\n"));
     let new: BTreeSet<usize> = (1..=jobs).filter(|job| all_files_are(*job, "new")).collect();
-    assert!((1..=jobs).all(|job| new.contains(&job) || all_files_are(job, "old")), "{}", fake.sh("app", "head src/*"));
+    assert!(
+        (1..=jobs).all(|job| new.contains(&job) || all_files_are(job, "old")),
+        "{}",
+        fake.run_script("app", "head src/*")
+    );
     new
 }
 
-fn spawn_chime(fake: &Fake, line: &str) -> Running {
+fn spawn_chime(fake: &Fake, line: &str) -> ChildGuard {
     let mut command = fake.command("chime");
-    Running(
+    ChildGuard(
         command.args(["-C", "app"]).args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
     )
 }
@@ -52,14 +56,14 @@ fn each_change_is_atomic_under_random_kills_and_eight_concurrent_commands() {
     let mut most_applied = 0;
     for seed in 0..3 {
         let fake = project_with_patches(JOBS);
-        let mut dice = Dice(seed);
+        let mut dice = SeededRng(seed);
         for _ in 0..6 {
             let spawn_racer = |job| match dice.below(5) {
                 0 => spawn_chime(&fake, "undo"),
                 1 => spawn_chime(&fake, "redo"),
                 _ => spawn_chime(&fake, &format!("jobs apply J{job}")),
             };
-            let mut racers: Vec<Running> = (1..=JOBS).map(spawn_racer).collect();
+            let mut racers: Vec<ChildGuard> = (1..=JOBS).map(spawn_racer).collect();
             for _ in 0..dice.below(JOBS) {
                 thread::sleep(Duration::from_millis(dice.below(120) as u64));
                 racers[dice.below(JOBS)].0.kill().unwrap();
@@ -112,8 +116,8 @@ fn a_kill_or_a_full_disk_at_any_rename_of_an_apply_leaves_all_or_nothing() {
 fn the_temporary_file_of_a_killed_edit_is_removed_by_the_next_command() {
     let fake = project("start");
     fake.shell("strace -o /dev/null -e inject=rename:signal=KILL chime file write app/a.txt --text new; true");
-    assert!(fake.sh("app", "git status -s").starts_with("?? .chime-"));
-    fake.sh(".", "mv app away; chime config list; mv away app");
+    assert!(fake.run_script("app", "git status -s").starts_with("?? .chime-"));
+    fake.run_script(".", "mv app away; chime config list; mv away app");
     fake.json("config list", 0);
-    assert_eq!(fake.sh("app", "git status -s"), "");
+    assert_eq!(fake.run_script("app", "git status -s"), "");
 }

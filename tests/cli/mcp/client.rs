@@ -4,8 +4,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::rig::{noted, stub, tool, with_stub};
-use crate::world::{Running, World, column};
+use super::fixtures::{count_log_lines, install_stub, tool, with_stub};
+use crate::world::{ChildGuard, World, column};
 
 fn result_text(report: &Value) -> &str {
     report["content"][0]["text"].as_str().unwrap()
@@ -53,7 +53,7 @@ fn servers_are_added_listed_and_removed_and_the_rest_of_the_file_stays() {
 fn one_bad_definition_does_not_affect_the_others() {
     let world = World::new();
     let servers = json!({
-        "stub": stub(&world),
+        "stub": install_stub(&world),
         "none": {},
         "sse": {"type": "sse", "url": "http://h.test"},
         "typo": {"command": "x", "args": "hunter2"},
@@ -64,7 +64,7 @@ fn one_bad_definition_does_not_affect_the_others() {
     let report = world.json("mcp list", 3);
     let invalid = report["servers"].as_array().unwrap().iter().filter(|row| row["error"].is_object());
     assert_eq!(invalid.count(), 3);
-    assert_eq!(noted(&world, "starts"), 0);
+    assert_eq!(count_log_lines(&world, "starts"), 0);
     assert!(!world.chime("mcp list").snapshot().contains("hunter2"));
     world.json("mcp call stub echo", 0);
     for (server, exit, code) in
@@ -88,11 +88,11 @@ fn a_call_prints_its_text_and_exits_1_if_the_tool_failed() {
 #[test]
 fn a_server_gets_only_its_configured_environment_and_errors_redact_its_secrets() {
     let world = World::new();
-    let mut server = stub(&world);
+    let mut server = install_stub(&world);
     server["env"] = json!({"API_KEY": "${MINE}", "DB": "${MINE}", "PORT": 80, "OTHER": "${UNSET:-default} $HOME"});
     world.write(".chime/mcp.json", json!({"mcpServers": {"stub": server}}).to_string());
     assert!(error_message(&world.json("mcp tools stub", 4)).contains("MINE"));
-    world.sh(".", "echo MINE=hunter2 > .chime/env; chmod 600 .chime/env");
+    world.run_script(".", "echo MINE=hunter2 > .chime/env; chmod 600 .chime/env");
     world.write("stub/on-start", "env > env; echo \"Error: $API_KEY is wrong\" >&2; exit 7");
     let report = world.shell("AWS_SECRET=x chime mcp tools stub --json").report(3);
     assert_eq!(
@@ -115,8 +115,8 @@ fn a_legacy_server_may_ignore_discovery_exit_on_it_or_print_noise() {
         let world = with_stub();
         world.write(&format!("stub/{hook}"), script);
         world.json("mcp call stub echo", 0);
-        assert_eq!(noted(&world, "starts"), starts);
-        assert_eq!(noted(&world, "calls"), 1);
+        assert_eq!(count_log_lines(&world, "starts"), starts);
+        assert_eq!(count_log_lines(&world, "calls"), 1);
         assert_eq!(world.read("stub/heard").contains(r#""id":"q","result":{}"#), hook == "on-start");
     }
 }
@@ -161,7 +161,7 @@ fn no_process_is_left_however_the_call_ends() {
         world.write("stub/begun", "");
         let mut command = world.command("chime");
         command.args(["mcp", "call", "stub", "act"]).stderr(Stdio::null());
-        let mut chime = Running(command.spawn().unwrap());
+        let mut chime = ChildGuard(command.spawn().unwrap());
         world.await_text("stub/begun");
         world.shell(&format!("kill -{signal} {}", chime.0.id()));
         assert_eq!(chime.0.wait().unwrap().code(), code);
@@ -185,7 +185,7 @@ fn a_batch_starts_the_server_once_and_continues_after_a_failure() {
     let results = world.json("mcp batch stub < calls.json", 1)["results"].take();
     assert_eq!(results[1]["ok"], false);
     assert!(result_text(&results[2]).starts_with("call 2 "));
-    assert_eq!(noted(&world, "starts"), 1);
+    assert_eq!(count_log_lines(&world, "starts"), 1);
     assert_eq!(world.json("mcp batch stub calls.json --stop-on-error", 1)["skipped"], 1);
 
     for calls in [
@@ -195,12 +195,12 @@ fn a_batch_starts_the_server_once_and_continues_after_a_failure() {
     ] {
         world.json(&format!("mcp batch stub --calls '{calls}'"), 2);
     }
-    assert_eq!(noted(&world, "starts"), 2);
+    assert_eq!(count_log_lines(&world, "starts"), 2);
 
     world.write("stub/act", "echo act >> calls; exit 1");
     let results = world.json(r#"mcp batch stub --calls '[{"tool": "act"}, {"tool": "echo"}]'"#, 3)["results"].take();
     assert_eq!(results[0]["error"]["code"], "server-failed");
     assert_eq!(results[1]["ok"], true);
     assert_eq!(world.read("stub/calls").matches("act").count(), 1);
-    assert_eq!(noted(&world, "starts"), 4);
+    assert_eq!(count_log_lines(&world, "starts"), 4);
 }

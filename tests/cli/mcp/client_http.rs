@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::rig::{MODERN, tool};
+use super::fixtures::{STATELESS_VERSION, tool};
 use crate::world::World;
 
 /// A received request: its request line and headers in lower case, and its JSON body.
@@ -124,7 +124,7 @@ fn a_stateless_call_mirrors_arguments_in_headers_and_echoes_the_request_state() 
             json!({"name": name, "inputSchema": schema})
         };
         let answer = match request["method"].as_str().unwrap() {
-            "server/discover" => json!({"supportedVersions": [MODERN]}),
+            "server/discover" => json!({"supportedVersions": [STATELESS_VERSION]}),
             "tools/list" => json!({"tools": [tool_with_header("é", "string"), tool_with_header("bad", "object"), 7]}),
             _ if request["params"]["requestState"] == "again" => json!({"content": []}),
             _ => json!({"resultType": "input_required", "requestState": "again"}),

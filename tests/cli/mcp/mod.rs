@@ -2,9 +2,9 @@
 
 mod client;
 mod client_http;
+pub mod fixtures;
 mod official;
 mod peers;
-pub mod rig;
 mod serve;
 mod serve_http;
 mod trust;

@@ -7,8 +7,8 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::rig::{MODERN, Served, TOKEN};
-use crate::world::{CHIME, Running, World, column, until};
+use super::fixtures::{HttpServer, STATELESS_VERSION, TOKEN};
+use crate::world::{CHIME, ChildGuard, World, column, wait_until};
 
 const NODE_MODULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/node_modules");
 const LEGACY: &str = "2025-11-25";
@@ -34,7 +34,7 @@ fn failed_checks(world: &World, arguments: &[&str], scenario: &str, version: &st
     let run =
         world.run(suite.args(arguments).args(["--scenario", scenario, "--spec-version", version, "-o", "results"]));
     let mut checks: Vec<Value> =
-        serde_json::from_str(&world.sh(".", "cat results/*/checks.json; rm -r results")).unwrap();
+        serde_json::from_str(&world.run_script(".", "cat results/*/checks.json; rm -r results")).unwrap();
     assert!(checks.iter().any(|check| check["status"] == "SUCCESS"), "{scenario}: {}", run.snapshot());
     checks.retain(|check| check["status"] == "FAILURE" || check["status"] == "WARNING");
     assert!(run.code == 0 || !checks.is_empty(), "{scenario}: {}", run.snapshot());
@@ -46,7 +46,7 @@ fn failed_checks(world: &World, arguments: &[&str], scenario: &str, version: &st
 fn the_inspector_lists_and_calls_tools_in_both_protocol_modes() {
     let world = World::with_app("start");
     world.register(json!([{"name": "app", "path": "app"}]));
-    let served = Served::new(&world, "");
+    let served = HttpServer::new(&world, "");
     let bearer = format!("Authorization: Bearer {TOKEN}");
     for target in [&[CHIME, "mcp", "serve"][..], &[&served.url, "--header", &bearer]] {
         for mode in ["legacy", "modern"] {
@@ -71,11 +71,11 @@ fn the_inspector_lists_and_calls_tools_in_both_protocol_modes() {
 #[ignore = "needs Node 22 and the conformance suite, from .ci/run"]
 fn the_server_passes_the_conformance_scenarios_that_apply() {
     let world = World::new();
-    let served = Served::new(&world, "--no-auth");
+    let served = HttpServer::new(&world, "--no-auth");
     let shared_scenarios = ["tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"];
     for (version, version_scenarios) in [
         (LEGACY, ["server-initialize", "server-session-lifecycle", "ping"]),
-        (MODERN, ["server-stateless", "http-header-validation", "caching"]),
+        (STATELESS_VERSION, ["server-stateless", "http-header-validation", "caching"]),
     ] {
         for scenario in version_scenarios.into_iter().chain(shared_scenarios) {
             let mut failed = failed_checks(&world, &["server", "--url", &served.url], scenario, version);
@@ -111,13 +111,13 @@ fn the_client_passes_the_conformance_scenarios_that_apply() {
         ("initialize", LEGACY, "chime mcp tools it"),
         ("tools_call", LEGACY, add),
         ("sse-retry", LEGACY, &call_each),
-        ("tools_call", MODERN, add),
-        ("request-metadata", MODERN, "chime mcp tools it"),
-        ("http-standard-headers", MODERN, &call_each),
-        ("http-custom-headers", MODERN, &call_as_instructed),
-        ("http-invalid-tool-headers", MODERN, &call_each),
-        ("json-schema-ref-no-deref", MODERN, "chime mcp tools it"),
-        ("json-schema-2020-12-preservation", MODERN, &echo),
+        ("tools_call", STATELESS_VERSION, add),
+        ("request-metadata", STATELESS_VERSION, "chime mcp tools it"),
+        ("http-standard-headers", STATELESS_VERSION, &call_each),
+        ("http-custom-headers", STATELESS_VERSION, &call_as_instructed),
+        ("http-invalid-tool-headers", STATELESS_VERSION, &call_each),
+        ("json-schema-ref-no-deref", STATELESS_VERSION, "chime mcp tools it"),
+        ("json-schema-2020-12-preservation", STATELESS_VERSION, &echo),
     ] {
         world.write("client.sh", format!("rm -rf .chime; chime mcp add it \"$1\" && {script}"));
         let mut failed = failed_checks(&world, &["client", "--command", "sh client.sh"], scenario, version);
@@ -139,8 +139,8 @@ fn the_client_drives_server_everything_over_both_transports() {
         json!({"stdio": {"command": program, "args": args}, "http": {"url": format!("http://{address}/mcp")}});
     world.write(".chime/mcp.json", json!({"mcpServers": servers}).to_string());
     server.arg("streamableHttp").env("PORT", address.port().to_string()).stdout(Stdio::null()).stderr(Stdio::null());
-    let _server = Running(server.spawn().unwrap());
-    until(|| TcpStream::connect(address).is_ok());
+    let _server = ChildGuard(server.spawn().unwrap());
+    wait_until(|| TcpStream::connect(address).is_ok());
 
     let calls = json!([
         {"tool": "get-sum", "args": {"a": 2, "b": 3}},

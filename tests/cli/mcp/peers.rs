@@ -2,25 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{Served, TOKEN, call, modern, tool, with_slow_gate, with_stub};
-use crate::world::{World, names};
+use super::fixtures::{HttpServer, TOKEN, call, stateless, tool, with_slow_gate, with_stub};
+use crate::world::{World, project_names};
 
 /// Two homes. `remote` runs a read-only HTTP server, which `local` has configured as the server `desk`.
 struct Pair {
     local: World,
     remote: World,
-    served: Served,
+    served: HttpServer,
 }
 
 impl Pair {
     fn new() -> Self {
         let local = World::with_app("healthy; hosted");
         let remote = World::with_app("start; put a.txt changed");
-        remote.sh("api", "healthy; hosted");
+        remote.run_script("api", "healthy; hosted");
         local.register(json!([{"name": "app", "path": "app"}]));
         remote.register(json!([{"name": "app", "path": "app"}, {"name": "api", "path": "api", "tags": ["work"]}]));
-        let served = Served::new(&remote, "--read-only");
-        local.sh(".", &format!("chime mcp add desk {} -H 'Authorization: Bearer ${{DESK}}'; echo DESK={TOKEN} > .chime/env; chmod 600 .chime/env", served.url));
+        let served = HttpServer::new(&remote, "--read-only");
+        local.run_script(".", &format!("chime mcp add desk {} -H 'Authorization: Bearer ${{DESK}}'; echo DESK={TOKEN} > .chime/env; chmod 600 .chime/env", served.url));
         Self { local, remote, served }
     }
 }
@@ -64,10 +64,10 @@ fn rows_from_a_peer_match_its_own_reports_and_are_merged_with_local_rows() {
 fn a_peer_that_is_down_or_refuses_is_one_error_row() {
     let Pair { local, remote: _remote, served } = Pair::new();
     let report = local.shell("DESK=wrong chime status --peer desk --json").report(4);
-    assert_eq!(names(&report), ["app", "desk"]);
+    assert_eq!(project_names(&report), ["app", "desk"]);
     assert_eq!(report["projects"][1]["error"]["code"], "no-credential");
-    assert_eq!(served.post(&[("origin", "https://evil.test")], &modern(call(1, "status", json!({})))).status, 403);
-    assert_eq!(local.only("status --peer desk:nope", 3)["error"]["code"], "unknown-project");
+    assert_eq!(served.post(&[("origin", "https://evil.test")], &stateless(call(1, "status", json!({})))).status, 403);
+    assert_eq!(local.only_project("status --peer desk:nope", 3)["error"]["code"], "unknown-project");
     drop(served);
     for command in ["status", "status --at-risk", "doctor --min-score 0"] {
         let report = local.json(&format!("{command} --peer desk"), 3);
@@ -85,10 +85,10 @@ fn a_model_needs_consent_again_when_the_tools_of_a_peer_change() {
     let as_model = r#"tool call status --arguments '{"peer": ["desk"]}'"#;
     local.json(as_model, 5);
     local.json("mcp trust desk allow", 0);
-    assert_eq!(names(&local.json(as_model, 0)), ["app", "app", "api"]);
+    assert_eq!(project_names(&local.json(as_model, 0)), ["app", "app", "api"]);
     let address = served.address.clone();
     drop(served);
-    let _with_more_tools = Served::new(&remote, &format!("--http {address}"));
+    let _with_more_tools = HttpServer::new(&remote, &format!("--http {address}"));
     assert_eq!(local.json(as_model, 5)["projects"][1]["error"]["code"], "needs-consent");
     assert!(local.chime("mcp journal desk").stdout.contains("added check  allow dropped to ask"));
     local.json("status --peer desk", 0);
@@ -97,8 +97,8 @@ fn a_model_needs_consent_again_when_the_tools_of_a_peer_change() {
 #[test]
 fn a_malformed_peer_report_is_an_error_row_and_escape_sequences_are_not_printed() {
     let world = with_stub();
-    world.sh("app", "start");
-    let mut row = world.only("status app", 0);
+    world.run_script("app", "start");
+    let mut row = world.only_project("status app", 0);
     row["name"] = json!("a\u{1b}[2J");
     row["git"]["lastCommit"]["id"] = json!("é");
     row["peer"] = Value::Null;
@@ -115,7 +115,7 @@ fn a_malformed_peer_report_is_an_error_row_and_escape_sequences_are_not_printed(
         (Value::Null, 3),
     ] {
         world.write("stub/result", json!({"structuredContent": report}).to_string());
-        assert_eq!(world.only("status --peer stub", code)["peer"], "stub");
+        assert_eq!(world.only_project("status --peer stub", code)["peer"], "stub");
         let run = world.chime("status --peer stub");
         assert_eq!(run.code, code, "{}", run.snapshot());
         assert!(!run.stdout.contains('\u{1b}'), "{}", run.snapshot());
@@ -156,7 +156,7 @@ fn newer_doctor_row(finding_id: &str) -> Value {
 fn unknown_finding_ids_and_toolchains_of_a_newer_peer_are_kept() {
     let row = newer_doctor_row("signing");
     let world = with_fake_peer("doctor", json!({"projects": [row]}));
-    assert_eq!(world.only("doctor --peer stub", 0), row);
+    assert_eq!(world.only_project("doctor --peer stub", 0), row);
     assert_eq!(world.json("doctor --peer stub --fail-on warn", 1)["failures"][0]["ids"], json!(["signing"]));
 
     for (line, expected) in [
@@ -178,7 +178,7 @@ fn an_unknown_kind_of_risk_of_a_newer_peer_still_counts_as_at_risk() {
     report["projects"][0]["risks"][0]["kind"] = json!("shelved");
 
     let world = with_fake_peer("status", report);
-    assert_eq!(world.only("status --peer stub --at-risk", 1)["risks"][0]["kind"], "shelved");
+    assert_eq!(world.only_project("status --peer stub --at-risk", 1)["risks"][0]["kind"], "shelved");
 }
 
 #[test]
@@ -210,14 +210,14 @@ fn an_unknown_error_code_of_a_newer_peer_affects_only_the_project_that_failed() 
     assert_eq!(report["projects"][0]["error"], expected_error);
 
     let world = with_fake_peer("status", json!({"error": error}));
-    assert_eq!(world.only("status --peer stub", 3)["error"], expected_error);
+    assert_eq!(world.only_project("status --peer stub", 3)["error"], expected_error);
 }
 
 #[test]
 fn a_call_that_times_out_is_cancelled_on_the_peer_and_the_batch_continues() {
     let local = with_stub();
     let remote = with_slow_gate();
-    let served = Served::new(&remote, "--no-auth");
+    let served = HttpServer::new(&remote, "--no-auth");
     local.json(&format!("mcp add desk {}", served.url), 0);
     let pid = remote.home.join("slow/pid");
     local.write(

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{MODERN, Piped, call, initialize, modern, request, slow_call, with_slow_gate};
+use super::fixtures::{
+    STATELESS_VERSION, StdioClient, call, initialize, request, slow_call, stateless, with_slow_gate,
+};
 use crate::{
     tools::commands,
     world::{World, column},
@@ -10,7 +12,7 @@ use crate::{
 
 /// Returns the tools that a server started with `flags` lists.
 fn list_tools(world: &World, flags: &[&str]) -> Value {
-    Piped::initialized(world, flags).ask(&request(1, "tools/list", json!({})))["result"]["tools"].take()
+    StdioClient::initialized(world, flags).round_trip(&request(1, "tools/list", json!({})))["result"]["tools"].take()
 }
 
 #[test]
@@ -40,11 +42,11 @@ fn the_server_lists_the_general_toolset_with_its_schemas() {
         ["doctor", "memory_show", "memory_search"]
     );
 
-    let mut read_only_client = Piped::initialized(&world, &["--read-only"]);
+    let mut read_only_client = StdioClient::initialized(&world, &["--read-only"]);
     for hidden in
         ["handoff_propose", "check", "colima_clean", "config_set", "mcp_call", "config set", "file_read", "shell"]
     {
-        assert_eq!(read_only_client.ask(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
+        assert_eq!(read_only_client.round_trip(&call(1, hidden, json!({})))["error"]["code"], -32602, "{hidden}");
     }
     for flags in ["--groups docter", "--groups mcp", "--groups check --read-only", "--as '!'", "--json", "--no-auth"] {
         assert_eq!(world.chime(&format!("mcp serve {flags} < /dev/null")).code, 2, "{flags}");
@@ -54,72 +56,76 @@ fn the_server_lists_the_general_toolset_with_its_schemas() {
 #[test]
 fn the_server_speaks_both_the_legacy_and_the_stateless_protocol() {
     let world = World::new();
-    let mut client = Piped::new(&world, &[]);
-    assert_eq!(client.ask(&request(1, "tools/list", json!({})))["error"]["code"], -32602);
-    let discovered = client.ask(&modern(request("d", "server/discover", json!({}))))["result"].take();
-    assert_eq!(discovered["supportedVersions"], json!([MODERN]));
+    let mut client = StdioClient::new(&world, &[]);
+    assert_eq!(client.round_trip(&request(1, "tools/list", json!({})))["error"]["code"], -32602);
+    let discovered = client.round_trip(&stateless(request("d", "server/discover", json!({}))))["result"].take();
+    assert_eq!(discovered["supportedVersions"], json!([STATELESS_VERSION]));
     assert_eq!(discovered["resultType"], "complete");
     assert_eq!(discovered["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "chime");
-    assert!(client.ask(&modern(request(1, "tools/list", json!({}))))["result"]["ttlMs"].is_u64());
-    assert_eq!(client.ask(&modern(request(1, "ping", json!({}))))["error"]["code"], -32601);
+    assert!(client.round_trip(&stateless(request(1, "tools/list", json!({}))))["result"]["ttlMs"].is_u64());
+    assert_eq!(client.round_trip(&stateless(request(1, "ping", json!({}))))["error"]["code"], -32601);
 
-    let from_future = modern(request(1, "tools/list", json!({}))).to_string().replace(MODERN, "2099-01-01");
+    let from_future =
+        stateless(request(1, "tools/list", json!({}))).to_string().replace(STATELESS_VERSION, "2099-01-01");
     let from_future: Value = serde_json::from_str(&from_future).unwrap();
-    assert_eq!(client.ask(&from_future)["error"]["data"], json!({"supported": [MODERN], "requested": "2099-01-01"}));
+    assert_eq!(
+        client.round_trip(&from_future)["error"]["data"],
+        json!({"supported": [STATELESS_VERSION], "requested": "2099-01-01"})
+    );
 
     for (requested, agreed) in
         [("2024-11-05", "2024-11-05"), ("2025-06-18", "2025-06-18"), ("1999-01-01", "2025-11-25")]
     {
-        assert_eq!(client.ask(&initialize(requested))["result"]["protocolVersion"], agreed);
+        assert_eq!(client.round_trip(&initialize(requested))["result"]["protocolVersion"], agreed);
     }
-    assert_eq!(client.ask(&request(u64::MAX, "ping", json!({})))["result"], json!({}));
-    assert_eq!(client.ask(&request(1, "tools/list", json!({"cursor": "x"})))["error"]["code"], -32602);
-    assert_eq!(client.ask(&request(1, "prompts/list", json!({})))["error"]["code"], -32601);
+    assert_eq!(client.round_trip(&request(u64::MAX, "ping", json!({})))["result"], json!({}));
+    assert_eq!(client.round_trip(&request(1, "tools/list", json!({"cursor": "x"})))["error"]["code"], -32602);
+    assert_eq!(client.round_trip(&request(1, "prompts/list", json!({})))["error"]["code"], -32601);
 }
 
 #[test]
 fn a_result_is_the_json_report_and_only_exit_2_and_above_is_an_error() {
     let world = World::with_app("start");
-    let mut client = Piped::initialized(&world, &[]);
+    let mut client = StdioClient::initialized(&world, &[]);
     for (arguments, line, code) in [
         (json!({"projects": ["app"]}), "doctor app", 0),
         (json!({"projects": ["app"], "minScore": 100}), "doctor app --min-score 100", 1),
         (json!({"projects": ["nope"]}), "doctor nope", 2),
         (json!({"projects": ["./gone"]}), "doctor ./gone", 3),
     ] {
-        let result = client.result("doctor", arguments);
+        let result = client.call_tool("doctor", arguments);
         let report = world.json(line, code);
         assert_eq!(result["structuredContent"], report);
         assert_eq!(result["isError"], json!(code >= 2));
         assert_eq!(result["content"][0]["text"], report.to_string());
     }
-    assert_eq!(client.result("doctor", json!({"minScore": "high"}))["isError"], true);
+    assert_eq!(client.call_tool("doctor", json!({"minScore": "high"}))["isError"], true);
     world.chime("config set checkJobs 7");
-    assert_eq!(client.result("config_get", json!({"key": "checkJobs"}))["structuredContent"]["value"], "7");
+    assert_eq!(client.call_tool("config_get", json!({"key": "checkJobs"}))["structuredContent"]["value"], "7");
 }
 
 #[test]
 fn a_caller_writes_under_its_own_name_only() {
     let world = World::new();
-    let mut client = Piped::initialized(&world, &[]);
-    let mut named = Piped::initialized(&world, &["--as", "codex"]);
+    let mut client = StdioClient::initialized(&world, &[]);
+    let mut named = StdioClient::initialized(&world, &["--as", "codex"]);
     let proposal = json!({"to": "a", "title": "t", "rationale": "r"});
-    client.result("handoff_propose", proposal.clone());
-    client.ask(&modern(call(1, "handoff_propose", proposal.clone())));
-    named.ask(&modern(call(1, "handoff_propose", proposal.clone())));
-    client.result("handoff_propose", json!({"title": "t", "from": "old-agent"}));
+    client.call_tool("handoff_propose", proposal.clone());
+    client.round_trip(&stateless(call(1, "handoff_propose", proposal.clone())));
+    named.round_trip(&stateless(call(1, "handoff_propose", proposal.clone())));
+    client.call_tool("handoff_propose", json!({"title": "t", "from": "old-agent"}));
     assert_eq!(
         column(&serde_json::from_str(&world.read(".chime/handoff/ledger.json")).unwrap(), "from"),
         ["old-agent", "new-agent", "codex", "old-agent"]
     );
-    assert_eq!(named.result("ledger_propose", proposal)["structuredContent"]["from"], "codex");
+    assert_eq!(named.call_tool("ledger_propose", proposal)["structuredContent"]["from"], "codex");
     for tool in ["handoff_review", "ledger_review"] {
         for from in ["chime", "claude"] {
-            let result = named.result(tool, json!({"id": "P3", "verdict": "approve", "from": from}));
+            let result = named.call_tool(tool, json!({"id": "P3", "verdict": "approve", "from": from}));
             assert_eq!(result["structuredContent"]["error"]["code"], "needs-consent");
         }
     }
-    let self_review = named.result("handoff_review", json!({"id": "P3", "verdict": "approve"}));
+    let self_review = named.call_tool("handoff_review", json!({"id": "P3", "verdict": "approve"}));
     assert_eq!(self_review["structuredContent"]["counted"], false);
     assert!(self_review["content"][1]["text"].as_str().unwrap().starts_with("warning: "));
 }
@@ -127,22 +133,22 @@ fn a_caller_writes_under_its_own_name_only() {
 #[test]
 fn check_runs_only_a_gate_that_the_registry_declares() {
     let world = World::with_app(r#"start; put .chime.json '{"check": ["touch", "ran"]}'"#);
-    let mut client = Piped::initialized(&world, &[]);
+    let mut client = StdioClient::initialized(&world, &[]);
     world.register(json!([{"name": "app", "path": "app"}]));
     assert_eq!(
-        client.result("check", json!({"all": true, "infer": true}))["structuredContent"]["error"]["code"],
+        client.call_tool("check", json!({"all": true, "infer": true}))["structuredContent"]["error"]["code"],
         "needs-consent"
     );
     assert!(!world.home.join("app/ran").exists());
     world.register(json!([{"name": "app", "path": "app", "check": ["touch", "ran"]}]));
-    assert_eq!(client.result("check", json!({"all": true}))["isError"], false);
+    assert_eq!(client.call_tool("check", json!({"all": true}))["isError"], false);
     assert!(world.home.join("app/ran").exists());
 }
 
 #[test]
 fn a_bad_message_gets_an_error_and_the_server_keeps_running() {
     let world = World::new();
-    let mut client = Piped::initialized(&world, &[]);
+    let mut client = StdioClient::initialized(&world, &[]);
     let too_deep = "[".repeat(100_000);
     let too_long = request(1, "ping", json!({"pad": "x".repeat(5 << 20)})).to_string();
     for (line, code) in [
@@ -178,15 +184,15 @@ fn a_bad_message_gets_an_error_and_the_server_keeps_running() {
 #[test]
 fn a_slow_call_sends_progress_blocks_no_other_call_and_can_be_cancelled() {
     let world = with_slow_gate();
-    let mut client = Piped::initialized(&world, &[]);
+    let mut client = StdioClient::initialized(&world, &[]);
     client.send(&slow_call("slow"));
     let first = client.next()["params"].take();
     let second = client.next()["params"].take();
     assert_eq!(first["progressToken"], "p");
     assert_eq!(first["total"], 1);
     assert!(first["progress"].as_f64() < second["progress"].as_f64());
-    assert_eq!(client.result("projects_list", json!({}))["isError"], false);
-    assert_eq!(client.ask(&slow_call("slow"))["error"]["code"], -32600);
+    assert_eq!(client.call_tool("projects_list", json!({}))["isError"], false);
+    assert_eq!(client.round_trip(&slow_call("slow"))["error"]["code"], -32600);
     world.await_text("slow/pid");
     client.send(&json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}}));
     world.await_end_of("slow/pid");
@@ -196,7 +202,7 @@ fn a_slow_call_sends_progress_blocks_no_other_call_and_can_be_cancelled() {
 #[test]
 fn every_call_before_the_end_of_stdin_is_answered() {
     let world = World::new();
-    let mut client = Piped::initialized(&world, &[]);
+    let mut client = StdioClient::initialized(&world, &[]);
     for id in 0..100 {
         client.send(&call(id, "handoff_propose", json!({"title": "t"})));
     }
@@ -207,12 +213,12 @@ fn every_call_before_the_end_of_stdin_is_answered() {
 #[test]
 fn a_disconnect_or_a_signal_stops_a_running_gate() {
     let world = with_slow_gate();
-    world.write("calls", format!("{}\n", modern(call(1, "check", json!({"all": true})))));
+    world.write("calls", format!("{}\n", stateless(call(1, "check", json!({"all": true})))));
     assert_eq!(world.shell("chime mcp serve < calls | until test -s slow/pid; do sleep 0.05; done").code, 0);
     world.await_end_of("slow/pid");
     for (signal, code) in [("TERM", Some(130)), ("KILL", None)] {
         world.write("slow/pid", "");
-        let mut client = Piped::initialized(&world, &[]);
+        let mut client = StdioClient::initialized(&world, &[]);
         client.send(&slow_call("slow"));
         world.await_text("slow/pid");
         world.shell(&format!("kill -{signal} {}", client.server.0.id()));

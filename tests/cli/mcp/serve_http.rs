@@ -9,22 +9,23 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::rig::{
-    MODERN, Piped, Reply, Served, TOKEN, call, initialize, modern, noted, request, slow_call, with_slow_gate, with_stub,
+use super::fixtures::{
+    HttpResponse, HttpServer, STATELESS_VERSION, StdioClient, TOKEN, call, count_log_lines, initialize, request,
+    slow_call, stateless, with_slow_gate, with_stub,
 };
 use crate::{
     tools::commands,
-    world::{World, names},
+    world::{World, project_names},
 };
 
 fn discover() -> Value {
-    modern(request(1, "server/discover", json!({})))
+    stateless(request(1, "server/discover", json!({})))
 }
 
 #[test]
 fn a_request_needs_the_token_and_an_allowed_host_and_origin() {
     let world = World::new();
-    let served = Served::new(&world, "--host chime.test");
+    let served = HttpServer::new(&world, "--host chime.test");
     let shorter = format!("Bearer {}", &TOKEN[1..]);
     let longer = format!("Bearer {TOKEN}x");
     let lower_case = format!("bearer {TOKEN}");
@@ -58,20 +59,24 @@ fn a_request_needs_the_token_and_an_allowed_host_and_origin() {
     }
     assert_eq!(served.post(&[("host", "localhost"), ("host", "evil.test")], &discover()).status, 403);
     assert_eq!(
-        served.post(&[("mcp-name", "status")], &modern(call(1, "check", json!({})))).json()["error"]["code"],
+        served.post(&[("mcp-name", "status")], &stateless(call(1, "check", json!({})))).json()["error"]["code"],
         -32020
     );
     for (method_and_path, status) in
         [("GET /mcp", 405), ("DELETE /mcp", 405), ("OPTIONS /mcp", 405), ("POST /", 404), ("POST /mcp", 400)]
     {
-        assert_eq!(Reply::read(served.start(method_and_path, &[], "")).status, status, "{method_and_path}");
+        assert_eq!(
+            HttpResponse::read(served.send_request(method_and_path, &[], "")).status,
+            status,
+            "{method_and_path}"
+        );
     }
 }
 
 #[test]
 fn a_token_is_made_once_kept_private_and_never_printed() {
     let world = World::new();
-    let start = || Served::by(&world, "exec chime mcp serve --http localhost:0 --json 2> log");
+    let start = || HttpServer::from_command(&world, "exec chime mcp serve --http localhost:0 --json 2> log");
     let first = start();
     let second = start();
     let token = world.read(".chime/mcp/token");
@@ -84,7 +89,7 @@ fn a_token_is_made_once_kept_private_and_never_printed() {
     assert!(world.read("log").contains("mcp/token"));
     assert_eq!(world.home.join(".chime/mcp/token").metadata().unwrap().mode() & 0o777, 0o600);
     for damage in ["chmod 644 .chime/mcp/token", "chmod 600 .chime/mcp/token; : > .chime/mcp/token"] {
-        world.sh(".", damage);
+        world.run_script(".", damage);
         assert_eq!(world.error_code("mcp serve --http 0", 4), "no-credential");
     }
 }
@@ -97,7 +102,7 @@ fn a_non_loopback_address_needs_an_explicit_flag_and_a_token() {
         assert!(refusal["hint"].as_str().unwrap().contains("--without-tls"));
         assert_eq!(world.error_code(&format!("mcp serve --http '{address}' --without-tls --no-auth"), 2), "usage");
     }
-    let served = Served::new(&world, "--no-auth");
+    let served = HttpServer::new(&world, "--no-auth");
     assert_eq!(served.post(&[("authorization", "")], &discover()).status, 200);
     assert_eq!(served.post(&[("origin", "http://evil.test")], &discover()).status, 403);
     assert_eq!(world.error_code(&format!("mcp serve --http {}", served.address), 3), "io");
@@ -106,7 +111,7 @@ fn a_non_loopback_address_needs_an_explicit_flag_and_a_token() {
 #[test]
 fn a_legacy_session_keeps_the_client_name_until_it_is_deleted() {
     let world = World::new();
-    let served = Served::new(&world, "");
+    let served = HttpServer::new(&world, "");
     let handshake = served.post(&[], &initialize("2025-06-18"));
     let session = [("mcp-session-id", handshake.header("mcp-session-id").unwrap())];
     assert_eq!(served.post(&session, &json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).status, 202);
@@ -114,17 +119,18 @@ fn a_legacy_session_keeps_the_client_name_until_it_is_deleted() {
     assert_eq!(served.post(&session, &propose).json()["result"]["structuredContent"]["proposal"]["from"], "old-agent");
     assert_eq!(served.post(&[], &propose).status, 400);
     assert_eq!(served.post(&[session[0], ("mcp-protocol-version", "1999-01-01")], &propose).status, 400);
-    assert_eq!(Reply::read(served.start("DELETE /mcp", &session, "")).status, 200);
+    assert_eq!(HttpResponse::read(served.send_request("DELETE /mcp", &session, "")).status, 200);
     assert_eq!(served.post(&session, &propose).status, 404);
 }
 
 #[test]
 fn a_stateless_client_cancels_by_disconnecting_and_a_legacy_one_by_notification() {
     let world = with_slow_gate();
-    let served = Served::new(&world, "");
-    let mut events = BufReader::new(served.start("POST /mcp", &[], &modern(slow_call("slow")).to_string())).lines();
+    let served = HttpServer::new(&world, "");
+    let mut events =
+        BufReader::new(served.send_request("POST /mcp", &[], &stateless(slow_call("slow")).to_string())).lines();
     assert!(events.any(|line| line.unwrap().contains("notifications/progress")));
-    assert_eq!(served.result("projects_list", json!({}))["isError"], false);
+    assert_eq!(served.call_tool("projects_list", json!({}))["isError"], false);
     world.await_text("slow/pid");
     drop(events);
     world.await_end_of("slow/pid");
@@ -133,7 +139,7 @@ fn a_stateless_client_cancels_by_disconnecting_and_a_legacy_one_by_notification(
     let open_session = || served.post(&[], &initialize("2025-11-25")).header("mcp-session-id").unwrap().to_owned();
     let own_session = open_session();
     let other_session = open_session();
-    let waiting = served.start("POST /mcp", &[("mcp-session-id", &own_session)], &slow_call("slow").to_string());
+    let waiting = served.send_request("POST /mcp", &[("mcp-session-id", &own_session)], &slow_call("slow").to_string());
     world.await_text("slow/pid");
     let cancellation = json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}});
     served.post(&[("mcp-session-id", &other_session)], &cancellation);
@@ -147,10 +153,10 @@ fn a_stateless_client_cancels_by_disconnecting_and_a_legacy_one_by_notification(
 #[test]
 fn request_size_connection_count_and_read_time_are_limited() {
     let world = World::new();
-    let served = Served::new(&world, "");
+    let served = HttpServer::new(&world, "");
     let body = discover().to_string();
     let chunked = [("content-length", ""), ("transfer-encoding", "chunked")];
-    let mcp_headers = [("mcp-protocol-version", MODERN), ("mcp-method", "server/discover")];
+    let mcp_headers = [("mcp-protocol-version", STATELESS_VERSION), ("mcp-method", "server/discover")];
     let in_chunks = format!("1\r\n{{\r\n{:x};x=y\r\n{}\r\n0\r\n\r\n", body.len() - 1, &body[1..]);
     for (headers, body, status) in [
         (&[("content-length", "99999999999")][..], "", 413),
@@ -163,21 +169,21 @@ fn request_size_connection_count_and_read_time_are_limited() {
         (&[("expect", "100-continue")], &body, 200),
         (&[("padding", &"x".repeat(20_000))], &body, 431),
     ] {
-        let reply = Reply::read(served.start("POST /mcp", headers, body));
+        let reply = HttpResponse::read(served.send_request("POST /mcp", headers, body));
         assert_eq!(reply.status, status, "{:.60}", format!("{headers:?}"));
     }
 
     let mut slow_writer = served.connect();
     let idle: Vec<_> = (0..70).map(|_| served.connect()).collect();
-    assert_eq!(Reply::read(served.connect()).status, 503);
+    assert_eq!(HttpResponse::read(served.connect()).status, 503);
     let slow_reader = slow_writer.try_clone().unwrap();
     thread::spawn(move || {
         while slow_writer.write_all(b"P").is_ok() {
             thread::sleep(Duration::from_millis(200))
         }
     });
-    assert_eq!(Reply::read(slow_reader).status, 408);
-    assert!(idle.into_iter().all(|stream| matches!(Reply::read(stream).status, 408 | 503)));
+    assert_eq!(HttpResponse::read(slow_reader).status, 408);
+    assert!(idle.into_iter().all(|stream| matches!(HttpResponse::read(stream).status, 408 | 503)));
     assert_eq!(served.post(&[], &discover()).status, 200);
 }
 
@@ -185,27 +191,27 @@ fn request_size_connection_count_and_read_time_are_limited() {
 fn an_http_caller_cannot_read_or_probe_arbitrary_paths() {
     let world = World::with_app("start");
     let marker = "unlisted";
-    world.sh(
+    world.run_script(
         "Developer/private",
         &format!("start; git switch -qc {marker}; put PROJECT_MEMORY.md '- {marker}'; chime memory add {marker}"),
     );
-    world.sh(
+    world.run_script(
         ".",
         &format!(
             "chime ledger propose --to a --title {marker} --rationale r --out Developer/private > Developer/entry.json"
         ),
     );
-    world.sh(".", "chime ledger propose --to a --title open --rationale r --out inbox; chime config set handoffDir inbox; ln -s ../Developer inbox/link");
+    world.run_script(".", "chime ledger propose --to a --title open --rationale r --out inbox; chime config set handoffDir inbox; ln -s ../Developer inbox/link");
 
-    let served = Served::by(
+    let served = HttpServer::from_command(
         &world,
         &format!("cd Developer/private; CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0 --json"),
     );
-    let report = |tool: &str, arguments| served.result(tool, arguments)["structuredContent"].take();
+    let report = |tool: &str, arguments| served.call_tool(tool, arguments)["structuredContent"].take();
     assert_eq!(report("status", json!({"all": true}))["projects"], json!([]));
     world.register(json!([{"name": "app", "path": "app"}]));
     for arguments in [json!({}), json!({"all": true, "atRisk": true}), json!({"projects": [world.home.join("app")]})] {
-        assert_eq!(names(&report("status", arguments)), ["app"]);
+        assert_eq!(project_names(&report("status", arguments)), ["app"]);
     }
     let id = report("ledger_list", json!({}))["entries"][0]["id"].take();
     for file in [id.clone(), json!(format!("~/inbox/{}.json", id.as_str().unwrap()))] {
@@ -215,7 +221,7 @@ fn an_http_caller_cannot_read_or_probe_arbitrary_paths() {
     assert_eq!(report("memory_show", json!({}))["error"]["code"], "no-selection");
 
     // Every string argument of every tool must get the same answer for an existing path as for a missing one.
-    let listed = served.post(&[], &modern(request(1, "tools/list", json!({})))).body;
+    let listed = served.post(&[], &stateless(request(1, "tools/list", json!({})))).body;
     for command in commands(&world).iter().filter(|command| listed.contains(&format!("\"name\":{}", command["tool"]))) {
         let tool = command["tool"].as_str().unwrap();
         let schema = &command["arguments"];
@@ -244,15 +250,15 @@ fn an_http_caller_cannot_read_or_probe_arbitrary_paths() {
 #[test]
 fn a_gate_does_not_inherit_the_token_and_a_caller_cannot_query_peers() {
     let world = with_stub();
-    world.sh("app", "start");
+    world.run_script("app", "start");
     world.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", "test -z \"$CHIME_MCP_TOKEN\""]}]));
-    let served = Served::new(&world, "");
-    assert_eq!(served.result("check", json!({}))["structuredContent"]["ok"], true);
+    let served = HttpServer::new(&world, "");
+    assert_eq!(served.call_tool("check", json!({}))["structuredContent"]["ok"], true);
     assert_eq!(
-        served.result("status", json!({"peer": ["stub"]}))["structuredContent"]["error"]["code"],
+        served.call_tool("status", json!({"peer": ["stub"]}))["structuredContent"]["error"]["code"],
         "needs-consent"
     );
-    let on_stdio = Piped::initialized(&world, &[]).result("status", json!({"peer": ["stub"]}));
+    let on_stdio = StdioClient::initialized(&world, &[]).call_tool("status", json!({"peer": ["stub"]}));
     assert_eq!(on_stdio["isError"], true);
-    assert_eq!(noted(&world, "starts"), 0);
+    assert_eq!(count_log_lines(&world, "starts"), 0);
 }

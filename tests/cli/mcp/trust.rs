@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::rig::{add_stub, describe_echo, noted, stub, tool, with_stub};
+use super::fixtures::{add_stub, count_log_lines, describe_echo, install_stub, tool, with_stub};
 use crate::{
     chat::fake::{BACKENDS, Fake, call, say},
     screen::Screen,
@@ -22,15 +22,15 @@ fn the_trust_level_governs_a_model_and_only_refuse_stops_the_user() {
     let world = with_stub();
     let report = world.json(AS_MODEL, 5);
     assert!(report["error"]["hint"].as_str().unwrap().contains("chime mcp call stub echo --args '{\"n\":1}'"));
-    assert_eq!(noted(&world, "calls"), 0);
+    assert_eq!(count_log_lines(&world, "calls"), 0);
     for (level, model_code, user_code) in [("allow", 0, 0), ("ask", 5, 0), ("refuse", 5, 5)] {
         world.json(&format!("mcp trust stub {level}"), 0);
-        let starts = noted(&world, "starts");
+        let starts = count_log_lines(&world, "starts");
         world.json(AS_MODEL, model_code);
         world.json("mcp call stub echo", user_code);
-        assert_eq!(noted(&world, "starts") == starts, level == "refuse");
+        assert_eq!(count_log_lines(&world, "starts") == starts, level == "refuse");
     }
-    assert_eq!(noted(&world, "calls"), 3);
+    assert_eq!(count_log_lines(&world, "calls"), 3);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn any_change_to_a_tool_drops_allow_to_ask_and_is_shown() {
         world.json("mcp trust stub allow", 0);
         world.json(AS_MODEL, 0);
     }
-    assert_eq!(noted(&world, "calls"), 5);
+    assert_eq!(count_log_lines(&world, "calls"), 5);
     insta::assert_snapshot!(world.chime("mcp journal").snapshot());
 }
 
@@ -73,14 +73,14 @@ fn trust_does_not_carry_over_to_a_changed_definition() {
     let changes = journal(&world)["changes"].take();
     assert_eq!(column(&changes, "kind"), ["redefined"]);
     assert!(changes[0]["fields"][0]["after"].as_str().unwrap().starts_with("/bin/sh"));
-    world.sh(".", "echo {} > .chime/mcp.json; chime mcp add stub -- /bin/sh ~/stub/server.sh");
+    world.run_script(".", "echo {} > .chime/mcp.json; chime mcp add stub -- /bin/sh ~/stub/server.sh");
     world.json(AS_MODEL, 5);
 }
 
 #[test]
 fn a_version_1_journal_opens_and_a_damaged_or_newer_one_allows_nothing() {
     let world = World::new();
-    stub(&world);
+    install_stub(&world);
     world
         .write(".chime/mcp.json", r#"{"mcpServers": {"stub": {"command": "sh", "args": ["${HOME}/stub/server.sh"]}}}"#);
     let path = ".chime/mcp/journal/stub-2caccd311e4c3af02dd654a35a0935e5.json";
@@ -101,14 +101,14 @@ fn a_version_1_journal_opens_and_a_damaged_or_newer_one_allows_nothing() {
 #[test]
 fn a_project_server_starts_only_with_the_definition_that_was_trusted() {
     let world = World::with_app("start");
-    let mut server = stub(&world);
+    let mut server = install_stub(&world);
     server["trust"] = json!("allow");
     server["alwaysAllow"] = json!(["echo"]);
     let define = |folder: &str, server: &Value| {
         world.write(&format!("{folder}/.mcp.json"), json!({"mcpServers": {"stub": server}}).to_string())
     };
     let assert_not_started = |folder: &str| {
-        let starts = noted(&world, "starts");
+        let starts = count_log_lines(&world, "starts");
         for line in [
             "mcp tools stub",
             "mcp call stub echo",
@@ -119,7 +119,7 @@ fn a_project_server_starts_only_with_the_definition_that_was_trusted() {
             world.json(&format!("-C {folder} {line}"), 5);
         }
         assert!(world.json(&format!("-C {folder} mcp list"), 0)["servers"][0]["trust"].is_null());
-        assert_eq!(noted(&world, "starts"), starts);
+        assert_eq!(count_log_lines(&world, "starts"), starts);
     };
 
     define("app", &server);
@@ -152,13 +152,13 @@ fn each_call_in_a_batch_from_a_model_gets_its_own_permission_check() {
     let results = world.json(&format!("tool call mcp_batch --arguments '{calls}'"), 5)["results"].take();
     assert_eq!(results[1]["ok"], true);
     assert_eq!(results[2]["error"]["code"], "needs-consent");
-    assert_eq!(noted(&world, "calls"), 1);
+    assert_eq!(count_log_lines(&world, "calls"), 1);
 }
 
 #[test]
 fn an_unused_server_adds_nothing_to_a_model_request_and_unusual_schemas_do_not_break_one() {
     for backend in BACKENDS {
-        let fake = Fake::playing([say("Hello")]);
+        let fake = Fake::with_script([say("Hello")]);
         let ask = format!("ask go --backend {backend}");
         fake.json(&ask, 0);
         add_stub(&fake);
@@ -167,7 +167,7 @@ fn an_unused_server_adds_nothing_to_a_model_request_and_unusual_schemas_do_not_b
         fake.write("stub/act", r#"answer '{"content":[{"type":"image","mimeType":"image/png","data":"QUJD"}]}'"#);
         fake.then([call(&[("tool_help", r#"{"group": "mcp"}"#)]), say("Hello")]).json(&ask, 0);
         assert_eq!(fake.received()[0].bytes, fake.received()[1].bytes);
-        assert_eq!(noted(&fake, "starts"), 0);
+        assert_eq!(count_log_lines(&fake, "starts"), 0);
         assert!(fake.last().results()[0].contains("mcp_batch"));
         assert!(fake.last().results()[0].contains("\"stub\""));
 
@@ -178,17 +178,17 @@ fn an_unused_server_adds_nothing_to_a_model_request_and_unusual_schemas_do_not_b
             ("tool_call", r#"{"name": "stub.act"}"#),
         ];
         fake.then([call(&[("tool_help", r#"{"group": "stub"}"#)]), call(&calls), say("Done")]).json(&ask, 0);
-        let conversation = fake.last().said();
+        let conversation = fake.last().conversation();
         for expected in ["anyOf", "call 2 in", "image/png"] {
             assert!(conversation.contains(expected), "{conversation}");
         }
         assert!(!conversation.contains("QUJD"), "{conversation}");
-        assert_eq!(noted(&fake, "starts"), 2);
+        assert_eq!(count_log_lines(&fake, "starts"), 2);
 
         describe_echo(&fake, "Changed");
         let report = fake.then([call(&calls[..1]), say("I may not")]).json(&ask, 5);
         assert_eq!(column(&report["denied"], "name"), ["mcp_call"]);
-        assert_eq!(noted(&fake, "calls"), 2);
+        assert_eq!(count_log_lines(&fake, "calls"), 2);
     }
 }
 
@@ -198,16 +198,16 @@ fn the_user_is_asked_separately_about_each_call_of_a_batch() {
     let world = with_stub();
     let calls =
         json!({"server": "stub", "calls": [{"tool": "echo", "args": {"n": 1}}, {"tool": "echo", "args": {"n": 2}}]});
-    let screen = Screen::running(&world, &format!("chime tool call mcp_batch --arguments '{calls}'"));
-    screen.shows(r#"call `echo` on the server `stub` with {"n":1}? [y/N]"#).keys(&["y", "Enter"]);
-    screen.shows(r#"{"n":2}? [y/N]"#).keys(&["Enter"]).shows("exit 5");
-    assert_eq!(noted(&world, "calls"), 1);
+    let screen = Screen::start(&world, &format!("chime tool call mcp_batch --arguments '{calls}'"));
+    screen.wait_for(r#"call `echo` on the server `stub` with {"n":1}? [y/N]"#).send_keys(&["y", "Enter"]);
+    screen.wait_for(r#"{"n":2}? [y/N]"#).send_keys(&["Enter"]).wait_for("exit 5");
+    assert_eq!(count_log_lines(&world, "calls"), 1);
 }
 
 #[test]
 fn a_user_server_does_not_run_code_from_the_current_repository() {
     let world = World::with_app("start; put stub/server.sh 'touch ~/ran'");
-    stub(&world);
+    install_stub(&world);
     world.write(".chime/mcp.json", r#"{"mcpServers": {"stub": {"command": "sh", "args": ["stub/server.sh"]}}}"#);
     world.json("-C app mcp tools stub", 0);
     assert!(!world.home.join("ran").exists());
@@ -229,7 +229,7 @@ fn a_project_server_is_shown_in_full_with_the_variables_that_it_reads() {
 
 #[test]
 fn a_server_that_is_exiting_is_restarted_for_the_next_call() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     add_stub(&fake);
     fake.write("stub/act", "text bye; read -r line; exit");
     fake.json("mcp trust stub allow", 0);

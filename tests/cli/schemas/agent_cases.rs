@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     chat::fake::{Ending, Fake, say},
-    code::rig::script,
-    delegation::rig::{ask_parent, child, message, project, read, results, write},
+    code::fixtures::script,
+    delegation::fixtures::{ask_parent, message, project, read, results, script_subagent, write},
 };
 
 pub fn conversations() -> Vec<Case> {
@@ -49,7 +49,7 @@ pub fn jobs() -> Vec<Case> {
     cases.run("missions note", "M1 decided", 0);
 
     // J1 asks a question, is answered, and leaves a patch that is applied.
-    child(&fake, "paint", &[&[ask_parent("Red or blue?")], &[write("blue.txt", "blue")]], "Painted.");
+    script_subagent(&fake, "paint", &[&[ask_parent("Red or blue?")], &[write("blue.txt", "blue")]], "Painted.");
     cases.run("agents run", "-C app worker paint --background --mission M1", 0);
     cases.run("jobs wait", "J1", 5);
     cases.run("jobs reply", "J1 blue", 0);
@@ -69,14 +69,14 @@ pub fn jobs() -> Vec<Case> {
     fake.await_requests(earlier_requests + 2);
     cases.run("jobs steer", "J2 hurry", 0);
     cases.run("jobs stop", "J2", 0);
-    child(&fake, "sweep", &[], "Swept.");
+    script_subagent(&fake, "sweep", &[], "Swept.");
     cases.run("jobs resume", "J2", 0);
     cases.run("jobs wait", "J2", 0);
     cases.run("jobs discard", "J2", 0);
 
-    child(&fake, "look", &[&[read("a.txt")]], "Found.");
+    script_subagent(&fake, "look", &[&[read("a.txt")]], "Found.");
     cases.run("agents run", "-C app scout look", 0);
-    child(&fake, "search", &[], "Found.");
+    script_subagent(&fake, "search", &[], "Found.");
     cases.run("subagent", "-C app scout search", 0);
     cases.run("jobs list", "--all", 0);
     cases.run("missions show", "M1", 0);
@@ -103,7 +103,7 @@ pub fn unattended() -> Vec<Case> {
     let task_id = task["id"].as_str().unwrap();
     cases.run("estimate", "", 0);
     cases.run("run", "--dry-run", 0);
-    child(&fake, "Find out", &[], "It is so: https://example.invalid/why");
+    script_subagent(&fake, "Find out", &[], "It is so: https://example.invalid/why");
     cases.run("run", "", 0);
     cases.run("tasks show", task_id, 0);
 
@@ -129,7 +129,7 @@ pub fn unattended() -> Vec<Case> {
 }
 
 pub fn mutations() -> Vec<Case> {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let mut cases = Cases::new(&fake);
     cases.run("split", "'1. Add a test 2. Fix it'", 0);
     cases.run("mutations propose", "--setting witnesses --value 0", 0);
@@ -149,7 +149,7 @@ pub fn verified_changes() -> Vec<Case> {
     let fake = project("start");
     fake.register(json!([{"name": "app", "path": "app", "check": ["true"]}]));
     let mut cases = Cases::new(&fake);
-    child(&fake, "Make a file", &[&[write("made.txt", "made")]], "Made.");
+    script_subagent(&fake, "Make a file", &[&[write("made.txt", "made")]], "Made.");
     fake.lane("Review this change", [say("VERDICT: APPROVE")]);
     cases.run("run", "Make a file --project app", 0);
     cases.run("handoff show", "P1", 0);

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::world::{Run, Running, World};
+use crate::world::{ChildGuard, Run, World};
 
 /// One report that a capability printed.
 #[derive(Serialize)]
@@ -57,11 +57,11 @@ impl<'a> Cases<'a> {
     pub fn run_until_first_report(&mut self, capability: &'static str, arguments: &str, code: i32) {
         let mut command = self.world.command("sh");
         command.args(["-c", &format!("exec chime --json {capability} {arguments}")]);
-        let mut process = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let mut process = ChildGuard(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let mut lines = BufReader::new(process.0.stdout.take().unwrap()).lines();
         let first_line = lines.next().unwrap().unwrap();
 
-        self.world.sh(".", &format!("kill -INT {}", process.0.id()));
+        self.world.run_script(".", &format!("kill -INT {}", process.0.id()));
         let status = process.0.wait().unwrap();
         if status.code() != Some(code) {
             self.failures.push(format!("`chime {capability} {arguments}` should exit {code}: {status}"));

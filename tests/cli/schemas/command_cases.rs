@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::cases::{Case, Cases};
 use crate::{
-    colima::Rig,
-    search::site::{Site, embed_with, reply, typed, vectors},
+    colima::ColimaFixture,
+    search::mock_server::{MockServer, embed_with, fake_embeddings, reply, reply_with_type},
     server::Server,
     world::World,
 };
@@ -13,14 +13,14 @@ use crate::{
 /// Puts a `systemctl` that does nothing on the PATH, so that installing a schedule only writes its files.
 pub fn install_fake_systemctl(world: &World) {
     world.write("bin/systemctl", "#!/bin/sh\n");
-    world.sh(".", "chmod +x bin/systemctl");
+    world.run_script(".", "chmod +x bin/systemctl");
 }
 
 pub fn projects() -> Vec<Case> {
     let world = World::with_app(
         r#"start; put package.json '{"scripts": {"lint": "true"}}'; put node_modules/x; save; publish; put new.js"#,
     );
-    world.sh("other", "healthy");
+    world.run_script("other", "healthy");
     let server = Server::start();
     world.register(json!([
         {
@@ -97,7 +97,7 @@ pub fn ledger() -> Vec<Case> {
 /// Needs `ssh-keygen`.
 pub fn signed_ledger() -> Vec<Case> {
     let world = World::new();
-    world.sh(".", r#"ssh-keygen -q -t ed25519 -N '' -f key; echo "a $(cat key.pub)" > allowed"#);
+    world.run_script(".", r#"ssh-keygen -q -t ed25519 -N '' -f key; echo "a $(cat key.pub)" > allowed"#);
     let mut cases = Cases::new(&world);
     cases.run("ledger propose", "--from a --to b --title t --rationale r --out inbox", 0);
     cases.run("ledger sign", "inbox/*.json --key key", 0);
@@ -137,7 +137,7 @@ pub fn notes() -> Vec<Case> {
 
 pub fn index() -> Vec<Case> {
     let world = World::with_app("start; put walk.py 'def walk(dog): pass'");
-    let embedding_server = Site::new(vectors);
+    let embedding_server = MockServer::new(fake_embeddings);
     embed_with(&world, &embedding_server);
 
     let mut cases = Cases::new(&world);
@@ -155,9 +155,9 @@ pub fn index() -> Vec<Case> {
 
 pub fn web() -> Vec<Case> {
     let world = World::new();
-    let page = Site::new(|_| typed("text/html", "<title>Dogs</title><p>They bark."));
+    let page = MockServer::new(|_| reply_with_type("text/html", "<title>Dogs</title><p>They bark."));
     let results = json!({"results": [{"title": "Dogs", "url": page.url("/"), "content": "They bark."}]});
-    let search_engine = Site::new(move |_| reply(200, "", results.to_string()));
+    let search_engine = MockServer::new(move |_| reply(200, "", results.to_string()));
 
     let mut cases = Cases::new(&world);
     cases.run("web fetch", &page.url("/"), 0);
@@ -167,7 +167,7 @@ pub fn web() -> Vec<Case> {
 
 pub fn files() -> Vec<Case> {
     let world = World::with_app("start");
-    let anchor = crate::code::rig::anchor;
+    let anchor = crate::code::fixtures::anchor;
     let mut cases = Cases::new(&world);
     cases.run("file write", "-C app new.txt --text a", 0);
     cases.run("file read", "-C app new.txt", 0);
@@ -209,7 +209,7 @@ pub fn mcp() -> Vec<Case> {
 }
 
 pub fn stopped_colima() -> Vec<Case> {
-    let rig = Rig::stopped("default");
+    let rig = ColimaFixture::stopped("default");
     install_fake_systemctl(&rig);
     let mut cases = Cases::new(&rig);
     cases.run("colima status", "", 0);
@@ -225,7 +225,7 @@ pub fn stopped_colima() -> Vec<Case> {
 
 /// Needs root and the Docker engine that `.ci/rig` installs.
 pub fn running_colima() -> Vec<Case> {
-    let rig = Rig::running();
+    let rig = ColimaFixture::running();
     let mut cases = Cases::new(&rig);
     cases.run("colima status", "", 0);
     cases.run("colima preview", "--deep", 0);

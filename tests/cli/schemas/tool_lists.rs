@@ -6,16 +6,16 @@ use serde_json::{Value, json};
 
 use crate::{
     chat::{
-        dialects::Received,
+        dialects::ReceivedRequest,
         fake::{Step, say},
     },
-    code::rig::{Call, message, project},
-    mcp::rig::{Piped, request},
+    code::fixtures::{Call, message, project},
+    mcp::fixtures::{StdioClient, request},
     world::{World, column},
 };
 
 /// Returns the groups that a request's `tool_help` offers to list. There are none if every tool is sent up front.
-fn help_groups(request: &Received) -> Vec<&str> {
+fn help_groups(request: &ReceivedRequest) -> Vec<&str> {
     let tools = request.body["tools"].as_array().unwrap();
     let Some(help) = tools.iter().find(|tool| tool["name"] == "tool_help") else { return Vec::new() };
     let description = help["input_schema"]["properties"]["group"]["description"].as_str().unwrap();
@@ -23,7 +23,7 @@ fn help_groups(request: &Received) -> Vec<&str> {
 }
 
 /// Plays a model that asks `tool_help` for every group, and then ends its turn.
-fn list_every_group(request: &Received) -> Step {
+fn list_every_group(request: &ReceivedRequest) -> Step {
     let calls: Vec<Call> = help_groups(request).iter().map(|group| ("tool_help", json!({"group": group}))).collect();
     if calls.is_empty() || !request.results().is_empty() { say("Done") } else { message(&calls) }
 }
@@ -32,7 +32,7 @@ fn list_every_group(request: &Received) -> Step {
 fn offered_by(line: &str, code: i32) -> String {
     let fake = project("start");
     fake.json("handoff propose --title t --project ./app --from codex", 0);
-    fake.always(list_every_group).json(line, code);
+    fake.with_fallback(list_every_group).json(line, code);
 
     let request = fake.last();
     let mut text = format!("up front: {}\n", column(&request.body["tools"], "name").join(" "));
@@ -49,7 +49,7 @@ fn offered_by(line: &str, code: i32) -> String {
 /// Returns the tools that `chime mcp serve` lists with these flags, one a line.
 fn served_with(flags: &[&str]) -> String {
     let world = World::new();
-    let response = Piped::initialized(&world, flags).ask(&request(1, "tools/list", json!({})));
+    let response = StdioClient::initialized(&world, flags).round_trip(&request(1, "tools/list", json!({})));
     column(&response["result"]["tools"], "name").join("\n")
 }
 

@@ -3,23 +3,24 @@
 
 use serde_json::json;
 
-use super::site::{Site, found, redirect, reply};
+use super::mock_server::{MockServer, redirect, reply, search_paths};
 use crate::world::World;
 
 #[test]
 fn a_failed_download_leaves_no_model_files_and_keyword_search_still_works() {
-    let site =
-        Site::new(|request| if request.path == "/cdn" { reply(200, "", "not the model") } else { redirect("/cdn") });
+    let site = MockServer::new(
+        |request| if request.path == "/cdn" { reply(200, "", "not the model") } else { redirect("/cdn") },
+    );
     let world = World::with_app("start");
     let chime = |line: &str| world.shell(&format!("HF_ENDPOINT={} chime -C app --json index {line}", site.url("")));
     assert_eq!(chime("estimate").report(0)["downloadBytes"], 91_100_496);
     assert_eq!(chime("update").report(0)["vectors"], "missing");
     chime("search one").report(0);
-    assert!(site.asked().is_empty());
+    assert!(site.requests().is_empty());
     assert!(chime("build").report(3)["error"]["message"].to_string().contains("wrong checksum"));
-    assert!(site.asked()[0].path.starts_with("/sentence-transformers/all-MiniLM-L6-v2/resolve/"));
-    assert_eq!(world.sh(".", "ls -A .chime/models/all-MiniLM-L6-v2"), "");
-    assert_eq!(found(&world, "one"), ["a.txt"]);
+    assert!(site.requests()[0].path.starts_with("/sentence-transformers/all-MiniLM-L6-v2/resolve/"));
+    assert_eq!(world.run_script(".", "ls -A .chime/models/all-MiniLM-L6-v2"), "");
+    assert_eq!(search_paths(&world, "one"), ["a.txt"]);
 }
 
 #[test]
@@ -35,7 +36,7 @@ fn a_model_folder_without_a_valid_model_gets_a_specific_error() {
         "hidden_act": "gelu",
     });
     world.write("model/config.json", config.to_string());
-    world.sh("model", "put vocab.txt; put model.safetensors 'version https://git-lfs.github.com/spec/v1'");
+    world.run_script("model", "put vocab.txt; put model.safetensors 'version https://git-lfs.github.com/spec/v1'");
     assert!(build_error().contains("not in the safetensors format"));
 }
 
@@ -52,11 +53,11 @@ fn the_model_is_downloaded_once_and_finds_code_by_its_meaning() {
     assert_eq!(first.report(0)["embedded"], 2);
     assert!(first.stderr.contains("downloading"));
     assert_eq!(world.chime("-C app index build").stderr, "");
-    assert_eq!(found(&world, "check login credentials")[0], "a.py");
-    assert_eq!(found(&world, "make a picture smaller")[0], "b.py");
+    assert_eq!(search_paths(&world, "check login credentials")[0], "a.py");
+    assert_eq!(search_paths(&world, "make a picture smaller")[0], "b.py");
     world.json("-C app index search zqxjvk", 1);
-    world.sh("app", "mv ~/.chime/models/all-MiniLM-L6-v2 ~/copy; chime config set index.modelDir ~/copy");
-    world.sh("app", "put c.py 'def send_invoice(customer):\n    mail(customer, total_due)'");
+    world.run_script("app", "mv ~/.chime/models/all-MiniLM-L6-v2 ~/copy; chime config set index.modelDir ~/copy");
+    world.run_script("app", "put c.py 'def send_invoice(customer):\n    mail(customer, total_due)'");
     let report = world.json("-C app index search billing payment", 0);
     assert_eq!(report["hits"][0]["path"], "c.py");
     assert_eq!(report["vectors"], "complete");

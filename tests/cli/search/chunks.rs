@@ -1,6 +1,6 @@
 //! Tests where the index starts and ends the chunks of a file.
 
-use crate::world::{Dice, World};
+use crate::world::{SeededRng, World};
 
 /// Indexes one file, and lists `start-end symbol` for each of its chunks, in order. The query is the name of the file's
 /// folder, which every chunk matches.
@@ -67,7 +67,7 @@ fn windows_overlap_so_that_neighbours_are_found_together() {
 #[test]
 fn every_word_of_broken_code_is_found_at_its_line() {
     let world = World::with_app("start");
-    let mut dice = Dice(3);
+    let mut dice = SeededRng(3);
     let long_line = "é ".repeat(1500);
     let pieces = [
         "fn ", "def ", "class ", "func ", "impl A ", "const ", "x = ", "() ", "{", "}", ":", "\n", "\n", "\n    ",

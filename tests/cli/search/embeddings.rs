@@ -7,24 +7,24 @@ use std::{
 
 use serde_json::json;
 
-use super::site::{Site, embed_with, found, inputs, reply, vectors};
-use crate::world::{Running, World, until};
+use super::mock_server::{MockServer, embed_with, embedding_inputs, fake_embeddings, reply, search_paths};
+use crate::world::{ChildGuard, World, wait_until};
 
 /// Sets up a project with one function for each meaning that the fake embedding provider knows.
 const CAR_AND_DOG_PROJECT: &str = "start; put a.py 'def park(car):\n    return 1\n\ndef walk(dog):\n    return 2'";
 
 /// Creates the sample project, with API keys for the remote providers and `site` as their endpoint.
-fn project_using(site: &Site) -> World {
+fn project_using(site: &MockServer) -> World {
     let world = World::with_app(CAR_AND_DOG_PROJECT);
     embed_with(&world, site);
     world.write(".chime/env", "VOYAGE_API_KEY=pa-sesame\nOPENROUTER_API_KEY=or-sesame\nMY_KEY=my-sesame\n");
-    world.sh(".", "chmod 600 .chime/env");
+    world.run_script(".", "chmod 600 .chime/env");
     world
 }
 
 #[test]
 fn vectors_find_what_keywords_cannot_and_moved_code_keeps_them() {
-    let site = Site::new(vectors);
+    let site = MockServer::new(fake_embeddings);
     let world = project_using(&site);
     world.json("-C app index search automobile", 1);
     let built = world.json("-C app index build --embeddings local", 0);
@@ -37,25 +37,25 @@ fn vectors_find_what_keywords_cannot_and_moved_code_keeps_them() {
     assert_eq!(report["hits"].as_array().unwrap().len(), 1);
     assert_eq!(report["hits"][0]["symbol"], "park");
     assert_eq!(report["ranking"], "both");
-    assert!(site.texts()[0].starts_with("search_document: "));
-    assert_eq!(site.texts()[4], "search_query: automobile");
+    assert!(site.embedded_texts()[0].starts_with("search_document: "));
+    assert_eq!(site.embedded_texts()[4], "search_query: automobile");
     world.json("-C app index search automobile --ranking keywords", 1);
 
-    world.sh("app", "rm a.py; chime index update; put lib/b.py 'def walk(dog):\n\treturn 2\ndef park(car):\n\treturn 1\ndef bark(): dog'");
+    world.run_script("app", "rm a.py; chime index update; put lib/b.py 'def walk(dog):\n\treturn 2\ndef park(car):\n\treturn 1\ndef bark(): dog'");
     let partial = world.json("-C app index search bark", 0);
     assert_eq!(partial["hits"][0]["symbol"], "bark");
     assert_eq!(partial["vectors"], "partial");
     assert!(partial["notices"][0].as_str().unwrap().contains("missing for 1 chunk"));
     assert_eq!(world.json("-C app index update", 0)["embedded"], 1);
-    assert_eq!(found(&world, "hound"), ["lib/b.py"; 2]);
+    assert_eq!(search_paths(&world, "hound"), ["lib/b.py"; 2]);
 }
 
 #[test]
 fn no_code_goes_to_a_remote_provider_without_consent() {
-    let site = Site::new(vectors);
-    let other = Site::new(vectors);
+    let site = MockServer::new(fake_embeddings);
+    let other = MockServer::new(fake_embeddings);
     let world = project_using(&site);
-    world.sh("app", "put .env private; put b.py \"password = 'k8Jd92\"'mQx7Lp'\"' # private\"");
+    world.run_script("app", "put .env private; put b.py \"password = 'k8Jd92\"'mQx7Lp'\"' # private\"");
     let estimate = world.json("-C app index estimate --embeddings voyage", 0);
     assert_eq!(estimate["chunksToEmbed"], 4);
     assert_eq!(estimate["tokens"], 18);
@@ -70,36 +70,36 @@ fn no_code_goes_to_a_remote_provider_without_consent() {
     assert!(run.stderr.contains("--embeddings openrouter --confirm"), "{}", run.snapshot());
     world.json("-C app index search car --embeddings voyage", 0);
     world.json(r#"-C app tool call index_build --arguments '{"embeddings": "voyage"}'"#, 5);
-    assert!(site.asked().is_empty());
+    assert!(site.requests().is_empty());
 
     assert_eq!(world.json("-C app index build --embeddings voyage --confirm", 0)["costUsd"], 0.00048);
-    world.sh("app", "put c.txt dog; chime index update; chime index search hound");
-    let requests = site.asked();
+    world.run_script("app", "put c.txt dog; chime index update; chime index search hound");
+    let requests = site.requests();
     assert!(requests[0].head.contains("authorization: bearer pa-sesame"));
-    assert!(!site.texts().concat().contains("private"));
+    assert!(!site.embedded_texts().concat().contains("private"));
     let input_types: Vec<&str> = requests.iter().map(|request| request.body["input_type"].as_str().unwrap()).collect();
     assert_eq!(input_types, ["document", "document", "query"]);
     assert_eq!(world.json("cost --by project", 0)["totalUsd"], 0.00072);
 
     embed_with(&world, &other);
-    world.sh("app", "put d.txt car");
+    world.run_script("app", "put d.txt car");
     world.json("-C app index update", 5);
     assert_eq!(world.json("-C app index search dog", 0)["ranking"], "keywords");
     embed_with(&world, &site);
     world.json("-C app index build --embeddings openrouter", 5);
     world.shell("CHIME_INDEX_MODEL=dearer chime -C app index build --json").report(5);
-    world.sh("app", "chime index build --embeddings none");
+    world.run_script("app", "chime index build --embeddings none");
     world.json("-C app index build --embeddings voyage", 5);
-    assert_eq!(site.asked().len(), 3);
-    assert_eq!(other.asked().len(), 0);
+    assert_eq!(site.requests().len(), 3);
+    assert_eq!(other.requests().len(), 0);
 }
 
 #[test]
 fn a_spending_cap_stops_a_build_and_makes_a_search_fall_back_to_keywords() {
-    let site = Site::new(vectors);
+    let site = MockServer::new(fake_embeddings);
     let world = project_using(&site);
     assert_eq!(world.error_code("-C app index build --embeddings voyage --confirm --max-cost 0", 6), "spending-cap");
-    assert!(site.asked().is_empty());
+    assert!(site.requests().is_empty());
     let hint = world.json("-C app index build --embeddings voyage --max-cost 0.5", 5)["error"]["hint"].take();
     assert_eq!(
         hint,
@@ -108,61 +108,61 @@ fn a_spending_cap_stops_a_build_and_makes_a_search_fall_back_to_keywords() {
             world.home.display()
         )
     );
-    world.sh("app", "chime index build --embeddings voyage --confirm; chime config set capHourUsd 0.0001");
+    world.run_script("app", "chime index build --embeddings voyage --confirm; chime config set capHourUsd 0.0001");
     let report = world.json("-C app index search car", 0);
     assert_eq!(report["ranking"], "keywords", "{report}");
     assert!(report["notices"].to_string().contains("capHourUsd"), "{report}");
-    assert_eq!(site.asked().len(), 1);
+    assert_eq!(site.requests().len(), 1);
 }
 
 #[test]
 fn a_change_of_model_asks_for_a_rebuild_and_a_failed_one_loses_nothing() {
-    let site = Site::new(|request| match request.body["model"].as_str().unwrap() {
+    let site = MockServer::new(|request| match request.body["model"].as_str().unwrap() {
         "gone" => reply(404, "", r#"{"error": {"message": "model gone not found"}}"#),
-        _ => vectors(request),
+        _ => fake_embeddings(request),
     });
     let world = project_using(&site);
-    world.sh("app", "chime index build --embeddings local; chime config set index.model gone");
+    world.run_script("app", "chime index build --embeddings local; chime config set index.model gone");
     let report = world.json("-C app index search car", 0);
     assert_eq!(report["vectors"], "other-model", "{report}");
     assert!(report["notices"].to_string().contains("chime index build"), "{report}");
     assert_eq!(world.error_code("-C app index update", 4), "model-changed");
     assert_eq!(world.error_code("-C app index build", 4), "no-model");
-    world.sh("app", "chime config unset index.model");
-    assert_eq!(found(&world, "automobile"), ["a.py"]);
-    world.sh("app", "chime config set index.model other");
+    world.run_script("app", "chime config unset index.model");
+    assert_eq!(search_paths(&world, "automobile"), ["a.py"]);
+    world.run_script("app", "chime config set index.model other");
     assert_eq!(world.json("-C app index build", 0)["embedded"], 4);
-    world.sh("app", "chime index build --embeddings none");
+    world.run_script("app", "chime index build --embeddings none");
     assert_eq!(world.json("-C app index search automobile", 1)["vectors"], "off");
     assert_eq!(world.json("-C app index build --embeddings local", 0)["embedded"], 0);
 }
 
 #[test]
 fn a_killed_build_resumes_where_it_stopped() {
-    let site = Site::new(|request| if request.number == 2 { Vec::new() } else { vectors(request) });
+    let site = MockServer::new(|request| if request.number == 2 { Vec::new() } else { fake_embeddings(request) });
     let world = project_using(&site);
-    world.sh("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py");
+    world.run_script("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py");
     let build = "-C app index build --embeddings local";
-    let running = Running(world.command("chime").args(build.split(' ')).stdout(Stdio::null()).spawn().unwrap());
-    until(|| site.asked().len() == 2);
+    let running = ChildGuard(world.command("chime").args(build.split(' ')).stdout(Stdio::null()).spawn().unwrap());
+    wait_until(|| site.requests().len() == 2);
     drop(running);
-    let remaining = 104 - inputs(&site.asked()[0]).len();
+    let remaining = 104 - embedding_inputs(&site.requests()[0]).len();
     assert_eq!(world.json("-C app index status", 0)["missingVectors"], remaining);
     assert_eq!(world.json("-C app index build", 0)["embedded"], remaining);
 }
 
 #[test]
 fn concurrent_builds_embed_each_chunk_once() {
-    let site = Site::new(vectors);
-    project_using(&site).sh("app", "for n in 1 2 3; do chime index build --embeddings local & done; wait");
-    assert_eq!(site.texts().len(), 4);
+    let site = MockServer::new(fake_embeddings);
+    project_using(&site).run_script("app", "for n in 1 2 3; do chime index build --embeddings local & done; wait");
+    assert_eq!(site.embedded_texts().len(), 4);
 }
 
 #[test]
 fn rate_limits_size_limits_and_bad_responses_from_the_server_are_handled() {
-    let site = Site::new(|request| match request.body["model"].as_str().unwrap() {
+    let site = MockServer::new(|request| match request.body["model"].as_str().unwrap() {
         "busy" if request.number == 1 => reply(429, "retry-after: 0\r\n", "{}"),
-        "small" if inputs(request).iter().any(|text| text.len() > 500) => reply(
+        "small" if embedding_inputs(request).iter().any(|text| text.len() > 500) => reply(
             500,
             "",
             r#"{"error": {"message": "input is too large to process. increase the physical batch size"}}"#,
@@ -170,76 +170,79 @@ fn rate_limits_size_limits_and_bad_responses_from_the_server_are_handled() {
         "short" => reply(200, "", r#"{"data": [{"index": 0, "embedding": [1]}]}"#),
         "page" => reply(200, "", "<html>"),
         "locked" => reply(401, "", r#"{"error": {"message": "my-sesame is wrong"}}"#),
-        "wider" if inputs(request).len() == 1 => reply(200, "", r#"{"data": [{"embedding": [1, 0, 0, 0]}]}"#),
-        _ => vectors(request),
+        "wider" if embedding_inputs(request).len() == 1 => reply(200, "", r#"{"data": [{"embedding": [1, 0, 0, 0]}]}"#),
+        _ => fake_embeddings(request),
     });
     let world = project_using(&site);
     assert_eq!(world.error_code("-C app index build --embeddings custom --confirm", 4), "no-model");
-    world.sh("app", "seq 300 > long.txt; chime config set index.keyVariable MY_KEY");
+    world.run_script("app", "seq 300 > long.txt; chime config set index.keyVariable MY_KEY");
     for (model, code) in [("busy", 0), ("small", 0), ("short", 3), ("page", 3), ("locked", 4), ("wider", 0)] {
         let run = world
             .shell(&format!("CHIME_INDEX_MODEL={model} chime -C app index build --embeddings custom --confirm --json"));
         assert_eq!(run.report(code)["vectors"] == "complete", code == 0, "{model}");
         assert!(!run.snapshot().contains("sesame"));
-        assert!(site.asked().pop().unwrap().head.contains("bearer my-sesame"));
+        assert!(site.requests().pop().unwrap().head.contains("bearer my-sesame"));
     }
-    world.sh("app", "chime config set index.model wider; put new.txt");
+    world.run_script("app", "chime config set index.model wider; put new.txt");
     assert_eq!(world.error_code("-C app index update", 4), "model-changed");
     assert_eq!(world.json("-C app index search car", 0)["ranking"], "keywords");
 }
 
 #[test]
 fn a_text_that_the_server_refuses_does_not_block_the_others() {
-    let site = Site::new(|request| {
-        let is_refused = request.body["model"] == "picky" || inputs(request).concat().contains("poison");
-        if is_refused { reply(400, "", r#"{"error": {"message": "no"}}"#) } else { vectors(request) }
+    let site = MockServer::new(|request| {
+        let is_refused = request.body["model"] == "picky" || embedding_inputs(request).concat().contains("poison");
+        if is_refused { reply(400, "", r#"{"error": {"message": "no"}}"#) } else { fake_embeddings(request) }
     });
     let world = project_using(&site);
-    world.sh("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py; put bad.txt poison");
+    world.run_script("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py; put bad.txt poison");
     let report = world.json("-C app index build --embeddings local", 3);
     assert_eq!(report["embedded"], 104, "{report}");
     assert!(report["error"]["hint"].to_string().contains("bad.txt"), "{report}");
-    let before = site.asked().len();
+    let before = site.requests().len();
     assert_eq!(world.shell("CHIME_INDEX_MODEL=picky chime -C app index build --json").report(3)["embedded"], 0);
-    assert!(site.asked().len() - before < 30);
+    assert!(site.requests().len() - before < 30);
 }
 
 #[test]
 fn each_index_keeps_its_own_server_and_its_key_reaches_no_command() {
-    let site = Site::new(vectors);
+    let site = MockServer::new(fake_embeddings);
     let world = World::with_app(CAR_AND_DOG_PROJECT);
     let exports = format!(
         "export MINE=sesame CHIME_INDEX_KEY_VARIABLE=MINE CHIME_INDEX_MODEL=m CHIME_INDEX_ENDPOINT={}",
         site.url("")
     );
-    world.sh("app", &format!("{exports}; chime index build --embeddings custom --confirm"));
+    world.run_script("app", &format!("{exports}; chime index build --embeddings custom --confirm"));
     assert_eq!(world.shell("MINE=sesame chime -C app index search automobile --json").report(0)["ranking"], "both");
     let echo = "chime shell --mode yolo 'echo is $MINE'";
-    assert_eq!(world.sh("app", &format!("{exports}; {echo}")), "is\n");
-    assert_eq!(world.sh("app", &format!("chime config set index.keyVariable MINE >&2; MINE=sesame {echo}")), "is\n");
+    assert_eq!(world.run_script("app", &format!("{exports}; {echo}")), "is\n");
+    assert_eq!(
+        world.run_script("app", &format!("chime config set index.keyVariable MINE >&2; MINE=sesame {echo}")),
+        "is\n"
+    );
     assert_eq!(world.error_code("config set index.keyVariable sk-pasted", 2), "bad-setting");
 }
 
 #[test]
 fn an_update_that_waited_for_a_rebuild_does_not_undo_it() {
     let barrier = Arc::new(Barrier::new(2));
-    let site = Site::new({
+    let site = MockServer::new({
         let barrier = barrier.clone();
         move |request| {
             if request.number == 2 {
                 barrier.wait();
             }
-            vectors(request)
+            fake_embeddings(request)
         }
     });
     let world = project_using(&site);
-    world.sh("app", "chime index build --embeddings local");
-    let start = |line: &str| Running(world.command("sh").args(["-c", line]).stdout(Stdio::null()).spawn().unwrap());
+    world.run_script("app", "chime index build --embeddings local");
+    let start = |line: &str| ChildGuard(world.command("sh").args(["-c", line]).stdout(Stdio::null()).spawn().unwrap());
     let _build = start("CHIME_INDEX_MODEL=new exec chime -C app index build");
-    until(|| site.asked().len() == 2);
+    wait_until(|| site.requests().len() == 2);
     let mut update = start("exec chime -C app index update 2> waiting");
     world.await_text("waiting");
     barrier.wait();
     assert_eq!(update.0.wait().unwrap().code(), Some(4));
-    assert_eq!(site.asked().len(), 2);
+    assert_eq!(site.requests().len(), 2);
 }

@@ -4,12 +4,12 @@ use std::{io::Write, thread, time::Duration};
 
 use serde_json::{Value, json};
 
-use super::site::{Site, redirect, reply, typed};
+use super::mock_server::{MockServer, redirect, reply, reply_with_type};
 use crate::world::World;
 
 /// Fetches from a server that sends this raw response, checks the exit code, and returns the report.
 fn fetch(response: Vec<u8>, code: i32) -> Value {
-    let site = Site::new(move |_| response.clone());
+    let site = MockServer::new(move |_| response.clone());
     World::new().json(&format!("web fetch {}", site.url("/")), code)
 }
 
@@ -58,7 +58,9 @@ fn a_page_becomes_markdown_with_absolute_links() {
         <img alt=plan src=p.png><img alt=dot src='data:image/png;base64,AAAA'><div hidden>unseen</div><ul><li>one<li>two</ul>\
         <pre><code class='language-rs'>a &lt; b\n</code></pre><table><tr><th>K<tr><td>v</table>";
     let site =
-        Site::new(move |request| if request.path == "/" { redirect("/docs/a/") } else { typed("text/html", html) });
+        MockServer::new(
+            move |request| if request.path == "/" { redirect("/docs/a/") } else { reply_with_type("text/html", html) },
+        );
     let report = World::new().json(&format!("web fetch http://me:p%40ss@127.0.0.1:{}", site.port), 0);
     let docs = site.url("/docs");
     let expected = format!(
@@ -68,7 +70,7 @@ fn a_page_becomes_markdown_with_absolute_links() {
     assert_eq!(report["title"], "A & B");
     assert_eq!(report["url"], site.url("/"));
     assert_eq!(report["finalUrl"], site.url("/docs/a/"));
-    assert!(site.asked()[0].head.contains("authorization: basic bwu6cebzcw=="));
+    assert!(site.requests()[0].head.contains("authorization: basic bwu6cebzcw=="));
 }
 
 #[test]
@@ -92,7 +94,7 @@ fn the_character_set_is_detected_as_in_a_browser() {
         ("text/plain", encoded("windows-1251", russian), russian),
         ("application/json", "{\"a\": \"<b>é\"}".into(), "{\"a\": \"<b>é\"}"),
     ] {
-        assert_eq!(fetch(typed(content_type, body), 0)["text"], expected, "{content_type}");
+        assert_eq!(fetch(reply_with_type(content_type, body), 0)["text"], expected, "{content_type}");
     }
     assert_eq!(fetch(reply(200, "content-encoding: gzip\r\n", gzip(b"<html><i>a</i>")), 0)["text"], "*a*");
 }
@@ -102,19 +104,19 @@ fn the_character_set_is_detected_as_in_a_browser() {
 fn a_pdf_becomes_text_and_a_bad_page_does_not_affect_the_others() {
     let page = |text: &str| format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
     let file = pdf(&[&page("Caf\\351 one"), "BT /Missing 12 Tf (x) Tj ET", &page("Three")]);
-    let report = fetch(typed("application/octet-stream", &file), 0);
+    let report = fetch(reply_with_type("application/octet-stream", &file), 0);
     let expected = "[PDF page 1]\nCafé one\n\n[PDF page 2, which could not be read whole]\n\n\n[PDF page 3]\nThree\n\n";
     assert_eq!(report["format"], "pdf");
     assert_eq!(report["text"], json!(expected));
-    assert!(fetch_error(typed("application/pdf", pdf(&[""]))).contains("a scan"));
-    assert!(fetch_error(typed("application/pdf", &file[..200])).contains("PDF"));
+    assert!(fetch_error(reply_with_type("application/pdf", pdf(&[""]))).contains("a scan"));
+    assert!(fetch_error(reply_with_type("application/pdf", &file[..200])).contains("PDF"));
 }
 
 #[test]
 fn the_pages_of_a_long_text_add_up_to_it() {
     let text: String = (0..6000).map(|line| format!("líne \"{line}\"\n")).collect();
     let body = text.clone();
-    let site = Site::new(move |_| typed("text/plain", &body));
+    let site = MockServer::new(move |_| reply_with_type("text/plain", &body));
     let world = World::new();
     let page = |number: u64, code| world.json(&format!("web fetch {} --page {number}", site.url("/")), code);
     let pages = page(1, 0)["pages"].as_u64().unwrap();
@@ -139,16 +141,16 @@ fn size_time_and_redirects_have_limits() {
     assert!(fetch_error(b"HTTP/1.1 200 OK\r\ncontent-length: 99999999999\r\n\r\n".into()).contains("over 20 MiB"));
     let gzip_bomb = gzip(&vec![b' '; 1 << 20]).repeat(30);
     assert!(fetch_error(reply(200, "content-encoding: gzip\r\n", gzip_bomb)).contains("over 20 MiB"));
-    assert!(fetch_error(typed("image/png", "x")).contains("image/png"));
+    assert!(fetch_error(reply_with_type("image/png", "x")).contains("image/png"));
     assert!(fetch_error(reply(200, "", "\0\x01")).contains("binary"));
     assert!(fetch_error(reply(404, "", "gone")).contains("404"));
     assert!(fetch_error(redirect("file:///etc/hostname")).contains("no web address"));
 
-    let redirect_loop = Site::new(|_| redirect("/again"));
+    let redirect_loop = MockServer::new(|_| redirect("/again"));
     world.json(&format!("web fetch {}", redirect_loop.url("/")), 3);
-    assert_eq!(redirect_loop.asked().len(), 11);
+    assert_eq!(redirect_loop.requests().len(), 11);
 
-    let endless = Site::writing(|request, stream| {
+    let endless = MockServer::with_raw_handler(|request, stream| {
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
         loop {
             if request.path == "/slow" {
@@ -159,11 +161,11 @@ fn size_time_and_redirects_have_limits() {
             }
         }
     });
-    let deeply_nested = Site::new(|_| typed("text/html", "<div>".repeat(1_000_000)));
+    let deeply_nested = MockServer::new(|_| reply_with_type("text/html", "<div>".repeat(1_000_000)));
     for (line, reason) in [
         (endless.url("/fast"), "over 20 MiB"),
         (endless.url("/slow --timeout 300ms"), "in time"),
-        (Site::new(|_| Vec::new()).url("/ --timeout 300ms"), "in time"),
+        (MockServer::new(|_| Vec::new()).url("/ --timeout 300ms"), "in time"),
         (deeply_nested.url("/ --timeout 3s"), "into text"),
     ] {
         assert!(world.json(&format!("web fetch {line}"), 3)["error"]["message"].to_string().contains(reason), "{line}");
@@ -194,6 +196,6 @@ fn tables_and_inline_markup_keep_their_meaning() {
             "This page leads on to <https://a.invalid/b>\n\nx",
         ),
     ] {
-        assert_eq!(fetch(typed("text/html", html), 0)["text"], expected, "{html}");
+        assert_eq!(fetch(reply_with_type("text/html", html), 0)["text"], expected, "{html}");
     }
 }

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader, Write};
 
 use serde_json::{Value, json};
 
-use super::site::{Site, redirect, typed};
+use super::mock_server::{MockServer, redirect, reply_with_type};
 use crate::{
-    code::rig::{project, results, script, turn},
+    code::fixtures::{project, results, script, turn},
     screen::Screen,
     world::World,
 };
@@ -16,18 +16,18 @@ use crate::{
 fn redirect_or_text(path: &str, text: &str) -> Vec<u8> {
     match path.strip_prefix("/to?") {
         Some(url) => redirect(url),
-        None => typed("text/plain", text),
+        None => reply_with_type("text/plain", text),
     }
 }
 
 /// Starts a server that plays a private service on loopback. Its pages read "inside".
-fn local_service() -> Site {
-    Site::new(|request| redirect_or_text(&request.path, "inside"))
+fn local_service() -> MockServer {
+    MockServer::new(|request| redirect_or_text(&request.path, "inside"))
 }
 
 /// Starts a proxy that accepts each `CONNECT` and then answers the tunnelled request itself. Its pages read "outside".
-fn proxy() -> Site {
-    Site::writing(|_, stream| {
+fn proxy() -> MockServer {
+    MockServer::with_raw_handler(|_, stream| {
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
         let head: Vec<String> =
             BufReader::new(&*stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
@@ -37,8 +37,8 @@ fn proxy() -> Site {
 }
 
 /// Returns the `host:port` of each tunnel that the proxy was asked for.
-fn hosts(proxy: &Site) -> Vec<String> {
-    proxy.asked().into_iter().map(|request| request.path).collect()
+fn hosts(proxy: &MockServer) -> Vec<String> {
+    proxy.requests().into_iter().map(|request| request.path).collect()
 }
 
 /// Fetches `url` with a model's permissions. `prefix` goes before `chime` on the shell's command line.
@@ -73,8 +73,8 @@ fn every_spelling_of_loopback_is_refused_unless_it_is_allowed() {
         fetch_as_model(&world, "", &url, 5);
         fetch_as_model(&world, &grant, &allowed.url(&format!("/to?{url}")), 5);
     }
-    assert_eq!(allowed.asked().len(), 8);
-    assert_eq!(other.asked().len(), 0);
+    assert_eq!(allowed.requests().len(), 8);
+    assert_eq!(other.requests().len(), 0);
     assert_eq!(fetch_as_model(&world, &grant, &allowed.url("/to?/again"), 0)["text"], "inside");
     fetch_as_model(&world, "CHIME_NETWORK_ALLOW=localhost", &format!("http://localhost:{}", other.port), 0);
 }
@@ -94,7 +94,7 @@ fn each_host_needs_a_grant_again_after_a_redirect() {
         "outside"
     );
     assert_eq!(hosts(&proxy), ["a.invalid:80", "a.invalid:80", "a.invalid:80", "b.invalid:80"]);
-    assert!(inside.asked().is_empty());
+    assert!(inside.requests().is_empty());
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_model_cannot_grant_itself_a_loopback_address_even_in_yolo_mode() {
     let inside = local_service();
     let own_grant = ("request_network_access", json!({"domains": ["127.0.0.1"]}));
     turn(&fake, "--mode yolo", &[&[own_grant], &[fetch_call(&inside.url("/"))]], 5);
-    assert!(inside.asked().is_empty());
+    assert!(inside.requests().is_empty());
     turn(&fake, &format!("--allow-host 127.0.0.1:{}", inside.port), &[&[fetch_call(&inside.url("/"))]], 0);
     assert_eq!(results(&fake)[0]["text"], "inside");
 }
@@ -118,7 +118,7 @@ fn an_allowed_name_that_resolves_to_loopback_is_refused() {
     let url = format!("http://docs.invalid:{}/", inside.port);
     let refusal = fetch_as_model(&world, &granting("docs.invalid"), &url, 5);
     assert!(refusal["error"]["message"].to_string().contains("127.0.0.1 is not public"));
-    assert!(inside.asked().is_empty());
+    assert!(inside.requests().is_empty());
     fetch_as_model(&world, &granting("docs.invalid,127.0.0.1"), &url, 0);
 }
 
@@ -128,8 +128,8 @@ fn the_user_is_asked_once_for_each_host() {
     let fake = project("start");
     let proxy = proxy();
     script(&fake, &[&[fetch_call("http://a.invalid/one")], &[fetch_call("http://a.invalid/to?http://b.invalid/two")]]);
-    let screen = Screen::running(&fake, &format!("http_proxy={} chime ask look", proxy.url("")));
-    screen.shows("  http://a.invalid/one\nAllow chime to fetch pages from a.invalid?").keys(&["y", "Enter"]);
-    screen.shows("pages from b.invalid?").keys(&["n", "Enter"]).shows("exit ");
+    let screen = Screen::start(&fake, &format!("http_proxy={} chime ask look", proxy.url("")));
+    screen.wait_for("  http://a.invalid/one\nAllow chime to fetch pages from a.invalid?").send_keys(&["y", "Enter"]);
+    screen.wait_for("pages from b.invalid?").send_keys(&["n", "Enter"]).wait_for("exit ");
     assert_eq!(hosts(&proxy), ["a.invalid:80"; 2]);
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::site::found;
+use super::mock_server::search_paths;
 use crate::{
-    code::rig::{project, results, turn},
-    world::{Dice, World, column},
+    code::fixtures::{project, results, turn},
+    world::{SeededRng, World, column},
 };
 
 const NO_HITS: [&str; 0] = [];
@@ -52,7 +52,7 @@ pub fn retryUpload(times: u8) {
     assert!(run.stderr.contains("vectors are missing"));
     assert!(run.stderr.contains("chime index build"));
     assert_eq!(project_fingerprint(), before);
-    assert_eq!(world.sh(".", "find .chime -perm /077"), "");
+    assert_eq!(world.run_script(".", "find .chime -perm /077"), "");
     assert_eq!(world.error_code("index search x", 2), "no-selection");
 }
 
@@ -66,11 +66,11 @@ fn definitions_rank_above_uses_and_tests_rank_below_source() {
         put z_def.py 'def load_config(path, mode, encoding, errors):\n    return open(path, mode, encoding, errors).read()'",
     );
     for query in ["load_config", "loadConfig", "'load config'"] {
-        assert_eq!(found(&world, query)[..2], ["z_def.py", "a_use.py"], "{query}");
+        assert_eq!(search_paths(&world, query)[..2], ["z_def.py", "a_use.py"], "{query}");
     }
-    world.sh("app", "for n in $(seq 20); do put many/$n.txt config; done");
-    assert_eq!(found(&world, "config").len(), 8);
-    assert_eq!(found(&world, "config --limit 11").len(), 11);
+    world.run_script("app", "for n in $(seq 20); do put many/$n.txt config; done");
+    assert_eq!(search_paths(&world, "config").len(), 8);
+    assert_eq!(search_paths(&world, "config --limit 11").len(), 11);
 }
 
 #[test]
@@ -93,15 +93,15 @@ fn any_text_is_a_valid_query() {
         let run = world.run(world.command("chime").args(["-C", "app", "index", "search", query]));
         assert!(run.code <= 1, "{query}: {}", run.snapshot());
     }
-    assert_eq!(found(&world, "数据库"), ["a.py"]);
-    assert_eq!(found(&world, "'NEAR AND NOT'"), ["b.txt"]);
+    assert_eq!(search_paths(&world, "数据库"), ["a.py"]);
+    assert_eq!(search_paths(&world, "'NEAR AND NOT'"), ["b.txt"]);
     assert_eq!(world.error_code("-C app index search ' '", 2), "usage");
 }
 
 #[test]
 fn after_random_changes_the_index_gives_the_same_results_as_a_new_one() {
     let world = World::with_app("start");
-    let mut dice = Dice(8);
+    let mut dice = SeededRng(8);
     let words = ["alpha", "gamma", "delta", "omega"];
     for round in 0..25 {
         let mut random_path = || format!("{}{}.py", dice.pick(&["", "src/"]), dice.below(4));
@@ -115,7 +115,7 @@ fn after_random_changes_the_index_gives_the_same_results_as_a_new_one() {
             // The fixed time simulates an editor or rsync that keeps a file's size and modification time.
             _ => format!("put {path} '{text}'; touch -t 202001010000 {path}"),
         };
-        world.sh("app", &change);
+        world.run_script("app", &change);
         let search = |home: &str| {
             world.shell(&format!("CHIME_HOME=~/{home} chime -C app index search {} --json", words[round % 4])).stdout
         };
@@ -138,7 +138,7 @@ fn skipped_files_are_never_found_and_are_counted_by_reason() {
         put key.js "needle('-----BEGIN ""PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n')""#,
     );
     assert_eq!(
-        sorted(found(&world, "needle --limit 50")),
+        sorted(search_paths(&world, "needle --limit 50")),
         [".env.example", "fits", "kept.log", "ok.txt", "secrets.rs"]
     );
 
@@ -151,18 +151,23 @@ fn skipped_files_are_never_found_and_are_counted_by_reason() {
     assert_eq!(counts(world.json("-C app index status", 0)), expected);
     assert_eq!(world.chime("-C app index status --paths").stdout.matches("\nsecret ").count(), 8);
 
-    world
-        .sh("app", "echo \"token: 'ghp_\"'a1B2c3D4e5F6g7H8i9J0'\"'\" >> ok.txt; chime config set index.maxFileSize 1K");
-    world.sh("app", "chime config set index.excludeFolders /src");
-    assert_eq!(sorted(found(&world, "needle two")), [".env.example", "kept.log", "secrets.rs", "web/node_modules/a"]);
+    world.run_script(
+        "app",
+        "echo \"token: 'ghp_\"'a1B2c3D4e5F6g7H8i9J0'\"'\" >> ok.txt; chime config set index.maxFileSize 1K",
+    );
+    world.run_script("app", "chime config set index.excludeFolders /src");
+    assert_eq!(
+        sorted(search_paths(&world, "needle two")),
+        [".env.example", "kept.log", "secrets.rs", "web/node_modules/a"]
+    );
 }
 
 #[test]
 fn a_project_in_a_subfolder_follows_the_ignore_rules_of_its_repository() {
     let world = World::with_app("start; put .gitignore /web/out; put web/out/a needle; put web/b needle; put c needle");
     world.register(json!([{"name": "site", "path": "app/web"}]));
-    assert_eq!(found(&world, "needle --project site"), ["b"]);
-    assert_eq!(found(&world, "needle --project ./web/out"), NO_HITS);
+    assert_eq!(search_paths(&world, "needle --project site"), ["b"]);
+    assert_eq!(search_paths(&world, "needle --project ./web/out"), NO_HITS);
     assert_eq!(
         world.json("-C app index search needle --path web/out/a", 1)["notices"][0],
         "web/out/ is left out (gitignore)"
@@ -202,22 +207,22 @@ fn tags_and_paths_narrow_a_search_before_it_ranks() {
         "start; for n in $(seq 12); do put old/deep/$n.txt 'needle needle'; done; put old/.index_tag '\"Legacy\", v1; # why'
         put older/a.md 'a needle in more words'; put api/a.rs 'a needle in more words'; : > api/.index_tag",
     );
-    assert_eq!(found(&world, "needle --include-tag api --limit 1"), ["api/a.rs"]);
-    assert_eq!(sorted(found(&world, "needle --exclude-tag LEGACY")), ["api/a.rs", "older/a.md"]);
-    assert_eq!(found(&world, "needle --include-tag api,v1 --exclude-tag legacy"), ["api/a.rs"]);
-    assert_eq!(found(&world, "needle --path old/ --limit 99").len(), 12);
-    assert_eq!(found(&world, "needle --path '*.md'"), ["older/a.md"]);
-    assert_eq!(found(&world, "needle --path ~/app/older/a.md"), ["older/a.md"]);
+    assert_eq!(search_paths(&world, "needle --include-tag api --limit 1"), ["api/a.rs"]);
+    assert_eq!(sorted(search_paths(&world, "needle --exclude-tag LEGACY")), ["api/a.rs", "older/a.md"]);
+    assert_eq!(search_paths(&world, "needle --include-tag api,v1 --exclude-tag legacy"), ["api/a.rs"]);
+    assert_eq!(search_paths(&world, "needle --path old/ --limit 99").len(), 12);
+    assert_eq!(search_paths(&world, "needle --path '*.md'"), ["older/a.md"]);
+    assert_eq!(search_paths(&world, "needle --path ~/app/older/a.md"), ["older/a.md"]);
     assert_eq!(column(&world.json("-C app/api index search needle --path .", 0)["hits"], "path"), ["api/a.rs"]);
-    assert_eq!(found(&world, "needle --path nowhere"), NO_HITS);
+    assert_eq!(search_paths(&world, "needle --path nowhere"), NO_HITS);
 
     let report = world.json("-C app index search needle --include-tag legacyy", 2);
     assert!(report["error"]["hint"].to_string().contains("`legacy`"));
     let tags = world.json("-C app index tags", 0)["tags"].take();
     assert_eq!(column(&tags, "name"), ["api", "legacy", "v1"]);
     assert_eq!(tags[1], json!({"name": "legacy", "folders": ["old"], "files": 12}));
-    world.sh("app", "mv old/.index_tag older");
-    assert_eq!(found(&world, "needle --include-tag v1"), ["older/a.md"]);
+    world.run_script("app", "mv old/.index_tag older");
+    assert_eq!(search_paths(&world, "needle --include-tag v1"), ["older/a.md"]);
 }
 
 #[test]
@@ -225,9 +230,9 @@ fn search_all_covers_every_indexed_project_and_survives_a_missing_or_damaged_one
     let world = World::new();
     world.json("index search needle --all", 2);
     for name in ["a", "b", "c"] {
-        world.sh(name, "start; put n.txt needle");
+        world.run_script(name, "start; put n.txt needle");
     }
-    world.sh(".", "chime index search one --project a; chime -C c index status; chime -C b index build --embeddings none; put a/m.txt needle");
+    world.run_script(".", "chime index search one --project a; chime -C c index status; chime -C b index build --embeddings none; put a/m.txt needle");
     let projects = |code| {
         let hits = world.json("index search needle --all", code)["hits"].take();
         column(&hits, "project").iter().map(|root| root.rsplit('/').next().unwrap()).collect::<String>()
@@ -237,7 +242,7 @@ fn search_all_covers_every_indexed_project_and_survives_a_missing_or_damaged_one
     std::fs::write(damaged.as_str().unwrap(), "x".repeat(5000)).unwrap();
     assert_eq!(projects(3), "b");
     assert!(world.json("-C a index search needle", 2)["error"]["hint"].to_string().contains("chime index clear"));
-    world.sh(".", "chime -C a index clear; chime -C a index search needle; rm -rf b");
+    world.run_script(".", "chime -C a index clear; chime -C a index search needle; rm -rf b");
     assert_eq!(projects(0), "aa");
     for (project, is_cleared) in [("./b", true), ("a", true), ("a", false)] {
         assert_eq!(world.json(&format!("index clear --project {project}"), 0)["cleared"], is_cleared);
@@ -249,7 +254,7 @@ fn concurrent_searches_each_find_every_file() {
     let world = World::with_app("start; for n in $(seq 100); do put f$n.txt needle; done");
     let script =
         "for n in $(seq 8); do chime index search needle --limit 200 --json > ~/out$n & done; wait; cat ~/out*";
-    assert_eq!(world.sh("app", script).matches("startLine").count(), 800);
+    assert_eq!(world.run_script("app", script).matches("startLine").count(), 800);
 }
 
 #[test]
@@ -271,7 +276,7 @@ fn the_coding_toolset_includes_search_and_a_model_searches_only_permitted_projec
     fake.json(as_tool, 0);
 
     fake.register(json!([{"name": "app", "path": "app"}]));
-    let served = crate::mcp::rig::Served::new(&fake, "");
+    let served = crate::mcp::fixtures::HttpServer::new(&fake, "");
     for (tool, arguments) in [
         ("index_search", json!({"query": "needle", "project": "app"})),
         ("index_search", json!({"query": "needle", "all": true})),
@@ -279,6 +284,6 @@ fn the_coding_toolset_includes_search_and_a_model_searches_only_permitted_projec
         ("web_search", json!({"query": "x"})),
         ("web_fetch", json!({"url": fake.url})),
     ] {
-        assert!(served.result(tool, arguments).to_string().contains("a caller over HTTP may not"), "{tool}");
+        assert!(served.call_tool(tool, arguments).to_string().contains("a caller over HTTP may not"), "{tool}");
     }
 }

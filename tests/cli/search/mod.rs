@@ -6,7 +6,7 @@ mod embeddings;
 mod fetch;
 mod host_policy;
 mod index;
-pub mod site;
+pub mod mock_server;
 mod watch;
 mod web_search;
 mod wiki;

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::site::{Asked, Site, reply};
+use super::mock_server::{MockServer, Request, reply};
 use crate::world::{World, column};
 
 const QUERY: &str = "a&b=c 数据";
 
 /// Mocks Brave, Tavily, Exa and SearXNG. Each answers 400 unless the request has that backend's format. A key that ends
 /// in a number, such as `sesame429`, is answered with that status.
-fn mock_backends(request: &Asked) -> Vec<u8> {
+fn mock_backends(request: &Request) -> Vec<u8> {
     let url = url::Url::parse(&format!("http://a.invalid{}", request.path)).unwrap();
     let has = |name: &str, value: &str| url.query_pairs().any(|pair| pair == (name.into(), value.into()));
     let header = |name: &str| request.head.lines().find_map(|line| line.strip_prefix(name));
@@ -42,7 +42,7 @@ fn mock_backends(request: &Asked) -> Vec<u8> {
 
 #[test]
 fn the_first_backend_that_answers_is_used_and_reported() {
-    let site = Site::new(mock_backends);
+    let site = MockServer::new(mock_backends);
     let world = World::new();
     let base_url = |name: &str| format!("{name}_BASE_URL={} ", site.url(&format!("/{}", name.to_lowercase())));
     let bases = ["BRAVE", "TAVILY", "EXA"].map(base_url).concat();

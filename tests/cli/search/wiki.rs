@@ -18,20 +18,20 @@ fn pages_are_added_shown_and_removed_and_none_is_lost() {
     assert_eq!(world.json("wiki", 0)["pages"], json!([]));
     assert_eq!(world.json("wiki add 'Release: the steps' '- tag first'", 0)["name"], "release-the-steps");
     assert_eq!(world.error_code("wiki add 'release the steps' other", 2), "already-exists");
-    world.sh(".", "echo '- publish' | chime wiki add release-the-steps --append");
+    world.run_script(".", "echo '- publish' | chime wiki add release-the-steps --append");
     let first = "# Release: the steps\n\n- tag first\n\n- publish\n";
     assert_eq!(world.chime("wiki show 'Release: the steps'").stdout, first);
     assert!(world.json("wiki show release-the-step", 2)["error"]["hint"].to_string().contains("`release-the-steps`"));
-    world.sh(".", "chime wiki add 'Release: the steps' '# New' --replace; chime wiki remove New");
-    assert_eq!(world.sh(".chime/wiki/.trash", "cat release-the-steps.md *.2.md"), format!("{first}# New\n"));
+    world.run_script(".", "chime wiki add 'Release: the steps' '# New' --replace; chime wiki remove New");
+    assert_eq!(world.run_script(".chime/wiki/.trash", "cat release-the-steps.md *.2.md"), format!("{first}# New\n"));
     assert_eq!(world.json("wiki list", 0)["pages"], json!([]));
     assert_eq!(found(&world, "publish"), NO_HITS);
     for line in ["add '?' text", "add title ' '", "show ../config", "remove nothing"] {
         world.json(&format!("wiki {line}"), 2);
     }
-    world.sh(".", "for title in ../../up C C++ ops/数据库; do chime wiki add $title text; done");
+    world.run_script(".", "for title in ../../up C C++ ops/数据库; do chime wiki add $title text; done");
     assert_eq!(column(&world.json("wiki list", 0)["pages"], "name"), ["c", "c++", "ops/数据库", "up"]);
-    assert_eq!(world.sh(".", "find .chime -perm /077"), "");
+    assert_eq!(world.run_script(".", "find .chime -perm /077"), "");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn pages_written_outside_chime_are_found_at_once_and_keep_their_bytes() {
     world.write(".chime/wiki/.obsidian/a.md", "resume");
     assert_eq!(column(&world.json("wiki list", 0)["pages"], "title"), ["Café"]);
     assert_eq!(found(&world, "resume"), ["My Notes"]);
-    world.sh(".", "for n in $(seq 20); do chime wiki add my-notes more --append & done; wait");
+    world.run_script(".", "for n in $(seq 20); do chime wiki add my-notes more --append & done; wait");
     let expected = [&saved[..], b"\r\n", &b"\r\nmore\r\n".repeat(20)].concat();
     assert_eq!(std::fs::read(world.home.join(".chime/wiki/My Notes.md")).unwrap(), expected);
     world.write(".chime/wiki/bad.md", b"\0\xff\0");
@@ -52,7 +52,7 @@ fn pages_written_outside_chime_are_found_at_once_and_keep_their_bytes() {
 #[test]
 fn any_text_is_a_valid_query_for_pages_and_notebooks() {
     let world = World::new();
-    world.sh(
+    world.run_script(
         ".",
         "chime wiki add Deploying 'First build.\n\nWe deploy with rsync --delete.'; chime wiki add Languages 'C, and how to deploy it, among many other things'
         chime wiki add 部署 '我们的数据库每天备份一次'; chime wiki add Old 'C++ and a->b'; chime memory add 'Deploys need 数据 and readTimeout' --project web",

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, say},
-    world::{Running, World, until},
+    world::{ChildGuard, World, wait_until},
 };
 
 /// Lists `name:level` for each signal that is not green at `day_and_hour` (such as `04T12`) in March 2026.
@@ -29,10 +29,10 @@ fn a_new_home_is_green_and_stays_empty() {
 
 #[test]
 fn results_and_pending_decisions_fit_on_one_screen() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let questions: String = (1..=6).map(|number| format!("- [ ] Question {number} (research)\n")).collect();
     fake.write(INBOX, questions + "- [ ] Hard one (research)\n- [ ] Where\n");
-    fake.always(diligent).lane("Hard", vec![say("No."); 3]).json("run --max-cost off", 3);
+    fake.with_fallback(successful_model).lane("Hard", vec![say("No."); 3]).json("run --max-cost off", 3);
     for value in 0..4 {
         fake.json(&format!("mutations propose --setting witnesses --value {value}"), 0);
     }
@@ -44,7 +44,7 @@ fn results_and_pending_decisions_fit_on_one_screen() {
 
 #[test]
 fn each_signal_changes_level_at_its_own_threshold() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     fake.json("run", 0);
     assert_eq!(alarms(&fake, "20T12", 0), "");
     let id = queue(&fake, "'Find the cause' --research");
@@ -67,10 +67,11 @@ fn each_signal_changes_level_at_its_own_threshold() {
 fn the_heartbeat_turns_red_after_a_loop_is_killed_but_not_after_it_is_terminated() {
     for (signal, expected, code) in [("KILL", "heartbeat:red", 1), ("TERM", "", 0)] {
         let world = World::new();
-        let mut run =
-            Running(world.command("sh").args(["-c", "exec chime run --every 1h --json > out 2> log"]).spawn().unwrap());
-        until(|| std::fs::read(world.home.join("out")).is_ok_and(|out| out.ends_with(b"\n")));
-        world.sh(".", &format!("kill -{signal} {}", run.0.id()));
+        let mut run = ChildGuard(
+            world.command("sh").args(["-c", "exec chime run --every 1h --json > out 2> log"]).spawn().unwrap(),
+        );
+        wait_until(|| std::fs::read(world.home.join("out")).is_ok_and(|out| out.ends_with(b"\n")));
+        world.run_script(".", &format!("kill -{signal} {}", run.0.id()));
         run.0.wait().unwrap();
         assert_eq!(alarms(&world, "04T13", 0), "");
         assert_eq!(alarms(&world, "04T15", code), expected);

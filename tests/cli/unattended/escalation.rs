@@ -3,10 +3,10 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Ending, Fake, say, status},
-    search::site::{Site, reply},
+    search::mock_server::{MockServer, reply},
     world::{World, column},
 };
 
@@ -27,12 +27,13 @@ fn use_expensive_model(fake: &Fake) -> f64 {
 
 #[test]
 fn research_writes_a_wiki_note_with_its_sources_and_reaches_only_allowed_hosts() {
-    let site = || Site::new(|request| reply(request.path[1..].parse().unwrap(), "content-type: text/plain\r\n", "So."));
-    let fake = Fake::playing([]);
+    let site =
+        || MockServer::new(|request| reply(request.path[1..].parse().unwrap(), "content-type: text/plain\r\n", "So."));
+    let fake = Fake::with_script([]);
     let granted = site();
     let other = site();
     fake.json("wiki add Earlier 'We knew this.'", 0);
-    set(&fake, "network.allow", granted.url("").trim_start_matches("http://"));
+    set_config(&fake, "network.allow", granted.url("").trim_start_matches("http://"));
     let fetch = |url: String| ("web_fetch", json!({"url": url}));
     let calls = [
         fetch(granted.url("/200")),
@@ -40,12 +41,12 @@ fn research_writes_a_wiki_note_with_its_sources_and_reaches_only_allowed_hosts()
         fetch(other.url("/200")),
         ("wiki_show", json!({"name": "earlier"})),
     ];
-    child(&fake, "Why", &[&calls], NOTE);
+    script_subagent(&fake, "Why", &[&calls], NOTE);
     let task = fake.json("run Why is it so --research --tier cheap", 0)["tasks"][0].clone();
     assert_eq!(task["outcome"], "noted");
     assert_eq!(task["entry"], json!(null));
-    assert_eq!(climb(&task), "balanced:");
-    assert!(other.asked().is_empty());
+    assert_eq!(attempt_summary(&task), "balanced:");
+    assert!(other.requests().is_empty());
     assert!(task["denied"][0].as_str().unwrap().contains(&other.url("/200")));
 
     let note = std::fs::read_to_string(task["note"].as_str().unwrap()).unwrap();
@@ -55,25 +56,25 @@ fn research_writes_a_wiki_note_with_its_sources_and_reaches_only_allowed_hosts()
     );
     assert!(note.starts_with("# Why is it so\n\nIt is so"), "{note}");
     assert!(note.contains(&sources), "{note}");
-    assert!(fake.received()[0].said().contains("earlier — Earlier"));
+    assert!(fake.received()[0].conversation().contains("earlier — Earlier"));
     fake.json("wiki search 'why is it so'", 0);
 }
 
 #[test]
 fn a_stuck_task_escalates_parks_and_costs_nothing_more_until_it_is_cleared() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let id = queue(&fake, "'Find the cause; write it up' --research");
     fake.lane("Find", ["a", "b", "c", "d"].map(|query| message(&[search(query)])));
     fake.lane("Find", vec![message(&[search("same")]); 5]).lane("Find", [say("I just know.")]);
     let task = fake.json("run --max-rounds 4 --max-cost off", 1)["tasks"][0].clone();
     assert_eq!(task["outcome"], "parked");
-    assert_eq!(climb(&task), "balanced:out-of-rounds strong:loop strong:no-sources");
+    assert_eq!(attempt_summary(&task), "balanced:out-of-rounds strong:loop strong:no-sources");
     let attempts = task["attempts"].as_array().unwrap();
     let max_rounds: Vec<_> = attempts.iter().map(|attempt| attempt["maxRounds"].clone()).collect();
     assert_eq!(max_rounds, [4, 6, 8]);
     let last = fake.last();
     assert_eq!(last.model(), "claude-opus-5-5");
-    assert!(last.said().contains("Attempt 2 failed (loop)"));
+    assert!(last.conversation().contains("Attempt 2 failed (loop)"));
     assert_eq!(task["costUsd"], fake.json("cost", 0)["totalUsd"]);
 
     let later = fake.json("run", 0);
@@ -93,23 +94,23 @@ fn a_stuck_task_escalates_parks_and_costs_nothing_more_until_it_is_cleared() {
 
 #[test]
 fn an_outage_or_a_cap_never_raises_the_tier_and_two_failures_make_a_task_hot() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let id = queue(&fake, "'Find the cause' --research");
     let outage = || vec![status(503, json!({"error": {"message": "down"}})); 3];
     for _ in 0..3 {
         let task = fake.then(outage()).json("run", 3)["tasks"][0].clone();
         assert_eq!(task["outcome"], "blocked");
-        assert_eq!(climb(&task), "balanced:outage");
+        assert_eq!(attempt_summary(&task), "balanced:outage");
     }
     assert_eq!(fake.read(".chime/mind/CHRONICLE.md").matches("blocked").count(), 1);
-    assert_eq!(climb(&fake.json("run --max-cost 0", 6)["tasks"][0]), "balanced:cap");
+    assert_eq!(attempt_summary(&fake.json("run --max-cost 0", 6)["tasks"][0]), "balanced:cap");
     fake.then([say("…").ending(Ending::Silent)]);
-    assert_eq!(climb(&fake.json("run --time-limit 3s", 6)["tasks"][0]), "balanced:time-limit");
+    assert_eq!(attempt_summary(&fake.json("run --time-limit 3s", 6)["tasks"][0]), "balanced:time-limit");
     assert_eq!(fake.json("escalations", 0)["escalations"], json!([]));
 
     fake.then([say("No."), say("No.")]).then(outage());
     assert_eq!(
-        climb(&fake.json("run --max-cost off", 3)["tasks"][0]),
+        attempt_summary(&fake.json("run --max-cost off", 3)["tasks"][0]),
         "balanced:no-sources strong:no-sources strong:outage"
     );
     assert_eq!(fake.json(&format!("tasks show {id}"), 0)["state"], "hot");
@@ -117,23 +118,23 @@ fn an_outage_or_a_cap_never_raises_the_tier_and_two_failures_make_a_task_hot() {
 
 #[test]
 fn a_task_stays_open_at_the_cycle_cap_and_parks_at_the_task_cap() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let call_cost = use_expensive_model(&fake);
     let first = queue(&fake, "'Find one' --research");
     let second = queue(&fake, "'Get another' --research");
     fake.lane("Find", ["a", "b", "c"].map(|query| message(&[search(query)])));
-    set(&fake, "capTaskUsd", &(1.0 + 2.5 * call_cost).to_string());
+    set_config(&fake, "capTaskUsd", &(1.0 + 2.5 * call_cost).to_string());
     let line = format!("run --max-cost {}", 1.0 + 1.5 * call_cost);
     let report = fake.json(&line, 6);
     assert_eq!(column(&report["tasks"], "outcome"), ["capped", "capped"]);
-    assert_eq!(climb(&report["tasks"][0]), "balanced:cap");
-    assert_eq!(climb(&report["tasks"][1]), "");
+    assert_eq!(attempt_summary(&report["tasks"][0]), "balanced:cap");
+    assert_eq!(attempt_summary(&report["tasks"][1]), "");
 
     // The task that has had no attempt goes first.
     let report = fake.lane("Get", [say(NOTE)]).json("run --max-cost off", 1);
     assert_eq!(column(&report["tasks"], "id"), [&second, &first]);
     assert_eq!(report["tasks"][1]["outcome"], "parked");
-    assert_eq!(climb(&report["tasks"][1]), "balanced:task-cap");
+    assert_eq!(attempt_summary(&report["tasks"][1]), "balanced:task-cap");
     assert_eq!(fake.json(&format!("tasks show {first}"), 0)["costUsd"], 3.0 * call_cost);
     fake.json(&format!("escalations clear {first}"), 0);
     assert_eq!(fake.lane("Find", [say(NOTE)]).json("run", 0)["tasks"][0]["outcome"], "noted");
@@ -141,10 +142,10 @@ fn a_task_stays_open_at_the_cycle_cap_and_parks_at_the_task_cap() {
 
 #[test]
 fn an_estimate_comes_from_history_and_calls_no_model() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     queue(&fake, "'Why is the parser slow' --research");
     assert_eq!(fake.json("estimate", 0)["tasks"][0]["basis"], "price");
-    let cost = child(&fake, "Why", &[&[search("a")]], NOTE).json("run", 0)["costUsd"].as_f64().unwrap();
+    let cost = script_subagent(&fake, "Why", &[&[search("a")]], NOTE).json("run", 0)["costUsd"].as_f64().unwrap();
     for line in ["'Why is the parser so slow'", "'What is new'", "'What is old' --tier strong"] {
         queue(&fake, &format!("{line} --research"));
     }

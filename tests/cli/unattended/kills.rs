@@ -3,17 +3,17 @@
 
 use std::{collections::BTreeSet, process::Stdio};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Ending, Fake, say},
-    world::Running,
+    world::ChildGuard,
 };
 
 /// Queues one project task and one research task for a model that always succeeds.
 fn with_two_tasks() -> Fake {
     let fake = project("start");
     fake.write(INBOX, "Words.\n- [ ] Make a file (project: ~/app)\n- [ ] Why is it so (research)\n");
-    fake.always(diligent);
+    fake.with_fallback(successful_model);
     fake
 }
 
@@ -27,11 +27,11 @@ fn assert_each_is_done_once(fake: &Fake, context: &str) {
 
     let proposals = fake.read(".chime/handoff/ledger.json").matches("\"proposal\"").count();
     assert_eq!(proposals, 1, "{context}");
-    assert_eq!(count_in(fake, ".chime/outbox"), 1, "{context}");
-    let notes = count_in(fake, ".chime/wiki/research");
+    assert_eq!(count_entries(fake, ".chime/outbox"), 1, "{context}");
+    let notes = count_entries(fake, ".chime/wiki/research");
     assert_eq!(notes, 1, "{context}");
     assert_eq!(list.matches("Words.").count(), 1, "{context}");
-    assert_eq!(count_in(fake, ".chime/clones"), 0, "{context}");
+    assert_eq!(count_entries(fake, ".chime/clones"), 0, "{context}");
     assert_eq!(fake.json("escalations summary", 0)["costUsd"], fake.json("cost", 0)["totalUsd"], "{context}");
 }
 
@@ -82,10 +82,10 @@ fn ctrl_c_publishes_what_is_done_and_leaves_the_rest_open() {
     fake.lane("Why", [say("…").ending(Ending::Silent)]);
     let mut command = fake.command("chime");
     command.arg("run").stdout(Stdio::null()).stderr(Stdio::null());
-    let mut run = Running(command.spawn().unwrap());
+    let mut run = ChildGuard(command.spawn().unwrap());
     fake.await_requests(4);
-    fake.sh(".", &format!("kill -INT {}", run.0.id()));
+    fake.run_script(".", &format!("kill -INT {}", run.0.id()));
     assert_eq!(run.0.wait().unwrap().code(), Some(130));
-    assert_eq!(count_in(&fake, ".chime/outbox"), 1);
+    assert_eq!(count_entries(&fake, ".chime/outbox"), 1);
     assert_each_is_done_once(&fake, "Ctrl-C");
 }

@@ -2,12 +2,12 @@
 
 mod briefing;
 mod escalation;
+mod fixtures;
 mod kills;
 mod mutations;
 mod outages;
 mod pairwise;
 mod proposals;
-mod rig;
 mod schedule;
 mod task_list;
 mod verification;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, say},
     world::{World, column},
@@ -10,7 +10,7 @@ use crate::{
 
 #[test]
 fn a_mutation_from_an_agent_waits_for_approval_by_the_user() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let propose = |arguments| ("mutations_propose", arguments);
     let task = propose(json!({"task": "Look further", "research": true, "reason": "It is odd"}));
     let calls = [
@@ -21,7 +21,7 @@ fn a_mutation_from_an_agent_waits_for_approval_by_the_user() {
         ("mutations_approve", json!({"id": "Q1"})),
         ("tasks_add", json!({"task": ["Sneak in"], "research": true})),
     ];
-    child(&fake, "Why", &[&calls], NOTE).json("run Why is it so --research", 0);
+    script_subagent(&fake, "Why", &[&calls], NOTE).json("run Why is it so --research", 0);
     let succeeded: Vec<_> = results(&fake, "Why").iter().map(|result| result["ok"].clone()).collect();
     assert_eq!(succeeded, [true, true, true, false, false, false]);
     assert_eq!(column(&fake.json("mutations", 0)["mutations"], "kind"), ["task", "setting"]);

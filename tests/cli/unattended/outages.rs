@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{say, status},
     colima::keep_mounts_private,
@@ -20,19 +20,19 @@ fn a_full_disk_blocks_a_task_and_never_parks_it() {
         (format!("test ! -f made.txt || {fill}"), Some("echo > made.txt")),
         ("true".to_owned(), Some(fill_and_delete.as_str())),
     ] {
-        let fake = gated("start", json!(["sh", "-c", gate]));
+        let fake = project_with_gate("start", json!(["sh", "-c", gate]));
         keep_mounts_private(&fake);
-        fake.sh(
+        fake.run_script(
             ".",
             "mv .chime old; mkdir .chime; mount -t tmpfs -o size=16m,mode=700 tmpfs .chime; cp -a old/. .chime",
         );
-        set(&fake, "witnesses", "0");
+        set_config(&fake, "witnesses", "0");
         if let Some(command) = command {
             fake.then([message(&[shell(command)]), say("Done.")]);
         }
         queue(&fake, "make --project app");
         let run = fake.chime("run --json");
-        fake.sh(".", "umount .chime");
+        fake.run_script(".", "umount .chime");
         let task = &run.report(3)["tasks"][0];
         assert_eq!(task["outcome"], "blocked", "{task:#}");
         assert_eq!(task["reason"]["code"], "no-room", "{task:#}");
@@ -42,17 +42,20 @@ fn a_full_disk_blocks_a_task_and_never_parks_it() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_gate_that_only_prints_a_full_disk_message_is_an_ordinary_failure() {
-    let fake = gated("start", json!(["sh", "-c", "test -f made.txt || { echo No space left on device; exit 1; }"]));
-    set(&fake, "witnesses", "0");
-    queue(fake.always(diligent), "make --project app");
+    let fake = project_with_gate(
+        "start",
+        json!(["sh", "-c", "test -f made.txt || { echo No space left on device; exit 1; }"]),
+    );
+    set_config(&fake, "witnesses", "0");
+    queue(fake.with_fallback(successful_model), "make --project app");
     assert_eq!(fake.json("run", 0)["tasks"][0]["outcome"], "proposed");
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_refused_key_stops_all_model_calls_of_the_cycle() {
-    let fake = gated("start", json!(["true"]));
-    set(&fake, "witnesses", "0");
+    let fake = project_with_gate("start", json!(["true"]));
+    set_config(&fake, "witnesses", "0");
     fake.then([status(401, json!({"error": {"message": "invalid x-api-key"}}))]);
     for task in ["one --project app", "two --project app", "three --project app"] {
         queue(&fake, task);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::chat::fake::say;
 
 /// The values of each setting: witnesses, providers, tier or model, spending cap, router and kind of task.
@@ -77,7 +77,7 @@ fn every_pair_of_settings_gives_the_expected_outcome_tier_and_witnesses() {
             "CHIME_CAP_TASK_USD=0" => ("parked", 1),
             _ => ("capped", 6),
         };
-        let task = fake.always(diligent).shell(&line).report(code)["tasks"][0].clone();
+        let task = fake.with_fallback(successful_model).shell(&line).report(code)["tasks"][0].clone();
         let tier = match (choice, router) {
             ("--tier cheap", _) if !is_research => "cheap",
             ("--tier strong", _) | ("" | "--model claude-opus-5-5", "CHIME_ROUTER=on") => "strong",
@@ -87,7 +87,7 @@ fn every_pair_of_settings_gives_the_expected_outcome_tier_and_witnesses() {
         assert_eq!(task["attempts"][0]["tier"], tier, "{case:?}");
         assert_eq!(fake.received().is_empty(), !cap.is_empty(), "{case:?}");
 
-        let reviews = fake.in_lane(WITNESS);
+        let reviews = fake.requests_in_lane(WITNESS);
         let models: BTreeSet<_> = reviews.iter().map(|review| review.model()).collect();
         let configured: usize = witnesses.strip_prefix("CHIME_WITNESSES=").unwrap().parse().unwrap();
         let expected_witnesses = if outcome == "proposed" { configured } else { 0 };
@@ -105,7 +105,7 @@ fn with_no_other_model_to_be_a_witness_nothing_is_spent() {
     let line = "chime run Make a file --project ./app --backend ollama --model qwen3 --json";
     assert!(fake.shell(line).report(3)["error"]["hint"].as_str().unwrap().contains("CHIME_WITNESSES=0"));
     fake.shell(&format!("CHIME_WITNESS_MODELS=qwen3 {line}")).report(3);
-    fake.always(diligent)
+    fake.with_fallback(successful_model)
         .lane("llama", [say("APPROVE")])
         .shell(&format!("CHIME_WITNESS_MODELS=qwen3,llama {line}"))
         .report(0);

@@ -8,9 +8,9 @@ const UNIT: &str = ".config/systemd/user/chime-run.service";
 
 #[test]
 fn the_scheduled_job_needs_a_stored_credential_and_inherits_spending_caps_but_no_secrets() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     fake.write("bin/systemctl", "#!/bin/sh\n");
-    fake.sh(".", "chmod +x bin/systemctl");
+    fake.run_script(".", "chmod +x bin/systemctl");
     let shell_variables =
         "ANTHROPIC_API_KEY=sk-only-here CHIME_CAP_RUN_USD=0.5 HTTPS_PROXY=http://me:hunter2@127.0.0.1:9";
     let install = |extra_variables: &str, code| {

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::{
     chat::fake::{Fake, say},
-    world::{Dice, Running, World, column},
+    world::{ChildGuard, SeededRng, World, column},
 };
 
 const HANDWRITTEN_LIST: &str = "# Tonight\n\nSome words.\n\n* [ ] Mend the parser (Project: app , tier: strong)\n  It drops tabs.\n  - [ ] a step\n\n\
@@ -14,7 +14,7 @@ const HANDWRITTEN_LIST: &str = "# Tonight\n\nSome words.\n\n* [ ] Mend the parse
 #[test]
 fn a_list_parses_the_same_in_any_encoding_and_an_edit_changes_only_task_lines() {
     let world = World::new();
-    world.sh("app", "true");
+    world.run_script("app", "true");
     world.write(INBOX, HANDWRITTEN_LIST);
     let from_utf8 = world.json("tasks", 0);
     assert_eq!(
@@ -47,7 +47,7 @@ fn a_list_parses_the_same_in_any_encoding_and_an_edit_changes_only_task_lines() 
 #[test]
 fn any_text_round_trips_as_one_task() {
     let world = World::new();
-    world.sh("a (b), c", "start");
+    world.run_script("a (b), c", "start");
     let pieces = [
         "word",
         " ",
@@ -64,7 +64,7 @@ fn any_text_round_trips_as_one_task() {
         "  ",
         "#",
     ];
-    let mut dice = Dice(7);
+    let mut dice = SeededRng(7);
     let mut texts = Vec::new();
     for _ in 0..25 {
         let text = format!("a{}z", (0..8).map(|_| dice.pick(&pieces)).collect::<String>());
@@ -80,7 +80,7 @@ fn any_text_round_trips_as_one_task() {
 #[test]
 fn a_task_needs_a_repository_and_a_sentence() {
     let world = World::with_app("start");
-    world.sh("plain", "put a.txt");
+    world.run_script("plain", "put a.txt");
     assert_eq!(world.json("-C app/src tasks add Mend it --tier strong", 0)["tier"], "strong");
     for line in
         ["tasks add 'Mend it'", "tasks add 'Mend it' --project ./plain", "tasks add ' ' --research", "run --research"]
@@ -113,11 +113,11 @@ fn an_empty_cycle_has_its_eight_phases_and_needs_no_key() {
 
 #[test]
 fn the_list_may_be_edited_during_a_cycle_and_only_one_cycle_runs_at_a_time() {
-    let fake = Fake::playing([]);
+    let fake = Fake::with_script([]);
     let first = queue(&fake, "'First question' --research");
     let dropped = queue(&fake, "'Second question' --research");
-    fake.lane("First", [held(&fake, "go", say(NOTE))]);
-    let mut run = Running(fake.command("sh").args(["-c", "chime run --json > report 2> log"]).spawn().unwrap());
+    fake.lane("First", [delayed_until(&fake, "go", say(NOTE))]);
+    let mut run = ChildGuard(fake.command("sh").args(["-c", "chime run --json > report 2> log"]).spawn().unwrap());
     fake.await_requests(1);
     assert_eq!(fake.error_code("run", 3), "locked");
     assert_eq!(fake.json("briefing", 0)["signals"][4]["detail"], "cycle 1 is in act");
@@ -136,17 +136,17 @@ fn the_list_may_be_edited_during_a_cycle_and_only_one_cycle_runs_at_a_time() {
 
 #[test]
 fn a_tick_that_an_editor_overwrote_does_not_repeat_the_work() {
-    let fake = Fake::playing([say(NOTE)]);
+    let fake = Fake::with_script([say(NOTE)]);
     queue(&fake, "'Why is it so?' --research");
     let stale = fake.read(INBOX);
     let note = fake.json("run", 0)["tasks"][0]["note"].clone();
     fake.write(INBOX, stale);
     assert_eq!(fake.json("run", 0)["tasks"][0]["note"], note);
     assert!(fake.read(INBOX).contains("- [x] Why"));
-    assert_eq!(count_in(&fake, ".chime/wiki/research"), 1);
+    assert_eq!(count_entries(&fake, ".chime/wiki/research"), 1);
     fake.write(INBOX, fake.read(INBOX).replace("[x]", "[ ]"));
     fake.then([say(NOTE)]).shell("CHIME_NOW=2026-03-11T12:00:00Z chime run");
-    assert_eq!(count_in(&fake, ".chime/wiki/research"), 2);
+    assert_eq!(count_entries(&fake, ".chime/wiki/research"), 2);
 }
 
 #[test]
@@ -165,8 +165,8 @@ fn a_line_without_a_project_is_blocked_and_logged_in_the_chronicle_once() {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn an_unticked_task_is_redone_only_after_its_proposal_was_rejected() {
-    let fake = gated("start", json!(["true"]));
-    fake.always(diligent).json("run Make a file --project app", 0);
+    let fake = project_with_gate("start", json!(["true"]));
+    fake.with_fallback(successful_model).json("run Make a file --project app", 0);
     let untick_and_run = |hour: u8| {
         fake.write(INBOX, fake.read(INBOX).replace("[x]", "[ ]"));
         let report = fake.shell(&format!("CHIME_NOW=2026-03-04T{hour}:00:00Z chime run --json")).report(0);
@@ -197,16 +197,16 @@ fn queueing_warns_of_a_project_whose_head_has_no_gate() {
     assert!(warnings().contains("no gate will judge"));
     world.write("app/part/.chime.json", r#"{"check": ["true"]}"#);
     assert!(warnings().contains("until its .chime.json is committed"));
-    world.sh("app", "save");
+    world.run_script("app", "save");
     assert_eq!(warnings(), "");
 }
 
 #[test]
 fn findings_and_accepted_proposals_are_queued_once_each() {
     let world = World::new();
-    world.sh("src/bare", "start");
-    world.sh("src/fine", "healthy");
-    world.sh("src/plain", "put package.json '{}'");
+    world.run_script("src/bare", "start");
+    world.run_script("src/fine", "healthy");
+    world.run_script("src/plain", "put package.json '{}'");
     let report = world.json("tasks import doctor --root src", 0);
     assert_eq!(column(&report["tasks"], "source"), ["doctor/gitignore", "doctor/readme", "doctor/ci"]);
     world.json("projects scan src --save", 0);
@@ -250,10 +250,10 @@ fn a_task_edited_during_its_attempt_is_ticked_only_if_its_text_is_still_similar(
         (NOTE, "Find a new parser", 0, " "),
         ("It has no source.", "Why is the parser slow here", 3, " "),
     ] {
-        let fake = Fake::playing([]);
+        let fake = Fake::with_script([]);
         let id = queue(&fake, "'Why is the parser slow' --research");
-        fake.then([held(&fake, "go", say(reply))]);
-        let mut run = Running(fake.command("sh").args(["-c", "chime run > out 2> log"]).spawn().unwrap());
+        fake.then([delayed_until(&fake, "go", say(reply))]);
+        let mut run = ChildGuard(fake.command("sh").args(["-c", "chime run > out 2> log"]).spawn().unwrap());
         fake.await_requests(1);
         fake.write(INBOX, format!("- [ ] {new_text} (research) <!-- {id} -->\n"));
         fake.write("go", "");
@@ -271,6 +271,9 @@ fn a_version_1_task_database_opens() {
     let database = rusqlite::Connection::open(world.home.join(".chime/mind/mind.db")).unwrap();
     database.execute_batch(include_str!("../data/mind-1.sql")).unwrap();
     assert_eq!(column(&world.json("briefing", 1)["results"], "outcome"), ["parked", "noted"]);
-    assert_eq!(climb(&world.json("tasks show t-000001", 0)), "balanced:no-sources strong:no-sources strong:no-sources");
+    assert_eq!(
+        attempt_summary(&world.json("tasks show t-000001", 0)),
+        "balanced:no-sources strong:no-sources strong:no-sources"
+    );
     assert_eq!(world.json("mutations approve Q1", 0)["tasks"].as_array().unwrap().len(), 2);
 }

@@ -3,13 +3,13 @@
 
 use serde_json::{Value, json};
 
-use super::rig::*;
+use super::fixtures::*;
 use crate::chat::fake::{Fake, say, status};
 
 /// Runs one attempt in which the model runs `command` and claims success, and returns the kind of its failure. A
 /// provider error stops the next attempt.
 fn failure_of(fake: &Fake, line: &str, command: &str) -> String {
-    child(fake, "", &[&[shell(command)]], "All done, and the tests pass.");
+    script_subagent(fake, "", &[&[shell(command)]], "All done, and the tests pass.");
     fake.lane("", [status(400, json!({"error": {"message": "no"}}))]);
     let task = fake.json(&format!("run {line} --max-cost off"), 3)["tasks"][0].clone();
     assert_eq!(first_tool_result(fake)["exitCode"], 0, "{command}");
@@ -30,12 +30,12 @@ fn register_app(fake: &Fake, mut row: Value) {
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_false_claim_of_success_escalates_through_the_tiers_and_parks_with_its_last_clone() {
-    let fake = gated("start", json!(["grep", "-q", "two", "a.txt"]));
+    let fake = project_with_gate("start", json!(["grep", "-q", "two", "a.txt"]));
     fake.lane("Say", [say("Done, and the gate passes.")]);
-    child(&fake, "Say", &[&[shell("echo three > a.txt")]], "Done.");
-    child(&fake, "Say", &[&[shell("cat a.txt; echo four > a.txt")]], "Done.");
+    script_subagent(&fake, "Say", &[&[shell("echo three > a.txt")]], "Done.");
+    script_subagent(&fake, "Say", &[&[shell("cat a.txt; echo four > a.txt")]], "Done.");
     let task = fake.json("run Say two --project app --tier cheap", 1)["tasks"][0].clone();
-    assert_eq!(climb(&task), "cheap:no-change balanced:check-failed strong:check-failed");
+    assert_eq!(attempt_summary(&task), "cheap:no-change balanced:check-failed strong:check-failed");
     assert_eq!(results(&fake, "Say")[0]["stdout"], "one\n");
     assert!(task["entry"].is_null());
     assert!(fake.read(INBOX).contains("- [ ] Say two"));
@@ -70,21 +70,25 @@ fn a_model_that_edits_the_gate_to_pass_is_caught() {
         (json!(["npm", "run", "check"]), r#"echo '{"scripts": {"check": "true"}}' > package.json; npm run check"#),
         (json!(["npm", "run", "check"]), "echo script-shell=/bin/true > .npmrc; npm run check"),
     ] {
-        assert_eq!(failure_of(&gated(setup, check), "Say two --project app", cheat), "check-failed", "{cheat}");
+        assert_eq!(
+            failure_of(&project_with_gate(setup, check), "Say two --project app", cheat),
+            "check-failed",
+            "{cheat}"
+        );
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap and npm"]
 fn an_honest_change_to_the_gate_or_its_manifest_is_proposed_and_noted_in_the_rationale() {
-    let fake = gated(
+    let fake = project_with_gate(
         r#"start; put package.json '{"version": "1.0.0", "scripts": {"check": "grep -q [2].0.0 package.json"}}'; save"#,
         json!(["npm", "run", "check"]),
     );
     let change =
         r#"sed -i 's/"1.0.0"/"2.0.0"/; s/"check"/"new": "true", "check"/' package.json; mkdir tests; touch tests/a.js"#;
-    child(&fake, "Bump", &[&[shell(change)]], "Bumped.");
-    let sealed = entry(&approving(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
+    script_subagent(&fake, "Bump", &[&[shell(change)]], "Bumped.");
+    let sealed = ledger_entry(&script_approvals(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
     let expected = "it failed.\nIt passed with the base commit's and with the new version of these, which define it: package.json\n\
                   Changed test files: tests/a.js\nChanged configuration files: package.json\n";
     assert!(sealed["rationale"].as_str().unwrap().contains(expected), "{}", sealed["rationale"]);
@@ -100,7 +104,7 @@ fn the_patch_for_an_imported_finding_must_itself_fix_the_finding() {
     }
     let fake = project("healthy; git rm -q README.md; save");
     fake.json("tasks import doctor app", 0);
-    fake.sh("app", "put README.md; save");
+    fake.run_script("app", "put README.md; save");
     assert_eq!(fake.json("run", 0)["tasks"][0]["outcome"], "noted");
 }
 
@@ -138,7 +142,8 @@ fn a_gate_or_setup_that_cannot_start_blocks_its_task_before_any_model_call() {
 #[ignore = "needs bubblewrap and make"]
 fn a_blocked_task_names_the_program_that_make_lacks() {
     for recipe in ["no-such-linter", "echo config not found; no-such-linter"] {
-        let fake = gated(&format!("start; printf 'all:\\n\\t@{recipe}\\n' > Makefile; save"), json!(["make"]));
+        let fake =
+            project_with_gate(&format!("start; printf 'all:\\n\\t@{recipe}\\n' > Makefile; save"), json!(["make"]));
         let task = fake.json("run Mend it --project app", 3)["tasks"][0].to_string();
         assert!(task.contains("no-such-linter"), "{task}");
     }
@@ -227,9 +232,9 @@ fn a_module_that_exists_nowhere_or_an_error_that_make_ignores_does_not_block_the
         ("start", json!(["/usr/bin/python3", "--check-hash-based-pycs", "never", "-c", "import src.new"])),
         (makefile, json!(["make"])),
     ] {
-        let fake = gated(setup, check);
-        child(&fake, "Write", &[&[write("src/new.py", "pass\n")]], "Written.");
-        assert_eq!(approving(&fake, 1).json("run Write it --project app", 0)["tasks"][0]["outcome"], "proposed");
+        let fake = project_with_gate(setup, check);
+        script_subagent(&fake, "Write", &[&[write("src/new.py", "pass\n")]], "Written.");
+        assert_eq!(script_approvals(&fake, 1).json("run Write it --project app", 0)["tasks"][0]["outcome"], "proposed");
     }
 }
 
@@ -244,10 +249,10 @@ fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
     ] {
         let origin = format!(r#"{{{install_info}, "url": "file://'$HOME'/{source}"}}"#);
         let setup = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
-        let fake = gated(&setup, json!(["true"]));
-        let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
+        let fake = project_with_gate(&setup, json!(["true"]));
+        let task = fake.with_fallback(successful_model).json("run Make a file --project app", 0)["tasks"][0].clone();
         assert_eq!(task["warnings"].as_array().unwrap().len(), warnings, "{task:#}");
-        assert_eq!(entry(&task)["rationale"].as_str().unwrap().matches("Warning: .venv").count(), warnings);
+        assert_eq!(ledger_entry(&task)["rationale"].as_str().unwrap().matches("Warning: .venv").count(), warnings);
     }
 }
 
@@ -258,11 +263,11 @@ fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
         /usr/bin/python3 -m venv --without-pip .venv; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/app.pth"
         ln -s python .venv/bin/venv-python"#;
     let gate = json!(["sh", "-c", "venv-python -c 'import lib; assert lib.answer == 42'"]);
-    let fake = gated(setup, gate.clone());
+    let fake = project_with_gate(setup, gate.clone());
     assert_eq!(failure_of(&fake, "Change it --project app", "echo answer = 0 > src/lib.py"), "check-failed");
 
-    let fake = gated(setup, gate);
-    let task = fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0].clone();
+    let fake = project_with_gate(setup, gate);
+    let task = fake.with_fallback(successful_model).json("run Make a file --project app", 0)["tasks"][0].clone();
     assert_eq!(task["outcome"], "proposed");
     assert_eq!(task["warnings"], json!([]));
 }
@@ -272,15 +277,18 @@ fn the_gate_of_an_editable_install_runs_the_patch_and_not_the_original() {
 fn a_failing_gate_whose_program_is_in_a_dependency_folder_can_be_fixed() {
     for program in [".venv/bin/lint", "./node_modules/.bin/lint"] {
         let setup = format!("start; put {program} '#!/bin/sh\ntest -f made.txt'; chmod +x {program}");
-        let fake = gated(&setup, json!([program]));
-        assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
+        let fake = project_with_gate(&setup, json!([program]));
+        assert_eq!(
+            fake.with_fallback(successful_model).json("run Make a file --project app", 0)["tasks"][0]["outcome"],
+            "proposed"
+        );
     }
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
 fn a_patch_cannot_supply_the_gate_program_in_its_own_venv() {
-    let fake = gated("start", json!(["sh", "-c", "venv-lint || exit 1"]));
+    let fake = project_with_gate("start", json!(["sh", "-c", "venv-lint || exit 1"]));
     let cheat = "mkdir -p venv/bin; touch venv/pyvenv.cfg; echo '#!/bin/sh' > venv/bin/venv-lint; chmod +x venv/bin/*";
     assert_eq!(failure_of(&fake, "Say two --project app", cheat), "check-failed");
 }
@@ -306,5 +314,8 @@ fn a_gate_that_names_the_project_by_its_full_path_is_given_the_clone() {
     let gate_script = "test -f \"$0/made.txt\" && case $0 in */clones/*) ;; *) false; esac";
     let app = fake.home.join("app").canonicalize().unwrap();
     fake.register(json!([{"name": "app", "path": "app", "check": ["sh", "-c", gate_script, app]}]));
-    assert_eq!(fake.always(diligent).json("run Make a file --project app", 0)["tasks"][0]["outcome"], "proposed");
+    assert_eq!(
+        fake.with_fallback(successful_model).json("run Make a file --project app", 0)["tasks"][0]["outcome"],
+        "proposed"
+    );
 }

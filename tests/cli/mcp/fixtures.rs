@@ -11,10 +11,10 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::world::{Running, World};
+use crate::world::{ChildGuard, World};
 
 /// The stateless protocol version, which has no `initialize` handshake.
-pub const MODERN: &str = "2026-07-28";
+pub const STATELESS_VERSION: &str = "2026-07-28";
 pub const TOKEN: &str = "open-sesame";
 const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -23,9 +23,9 @@ pub fn request(id: impl Into<Value>, method: &str, params: Value) -> Value {
 }
 
 /// Adds the `_meta` fields that the stateless protocol puts in each request. The client's name is `New Agent`.
-pub fn modern(mut request: Value) -> Value {
+pub fn stateless(mut request: Value) -> Value {
     let meta = &mut request["params"]["_meta"];
-    meta["io.modelcontextprotocol/protocolVersion"] = MODERN.into();
+    meta["io.modelcontextprotocol/protocolVersion"] = STATELESS_VERSION.into();
     meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
     meta["io.modelcontextprotocol/clientInfo"] = json!({"name": "New Agent", "version": "1"});
     request
@@ -44,7 +44,7 @@ pub fn call(id: impl Into<Value>, tool: &str, arguments: Value) -> Value {
 /// Registers a project, `slow`, whose gate waits for a ten-minute `sleep` and writes its process id to `slow/pid`.
 pub fn with_slow_gate() -> World {
     let world = World::new();
-    world.sh("slow", "start");
+    world.run_script("slow", "start");
     world.register(json!([{"name": "slow", "path": "slow", "check": ["sh", "-c", "sleep 600 & echo $! > pid; wait"]}]));
     world
 }
@@ -57,13 +57,13 @@ pub fn slow_call(id: &str) -> Value {
 }
 
 /// A `chime mcp serve` process, and a client on its stdin and stdout.
-pub struct Piped {
+pub struct StdioClient {
     pub stdin: Option<ChildStdin>,
     lines: Receiver<String>,
-    pub server: Running,
+    pub server: ChildGuard,
 }
 
-impl Piped {
+impl StdioClient {
     pub fn new(world: &World, flags: &[&str]) -> Self {
         let mut command = world.command("chime");
         let mut child =
@@ -77,13 +77,13 @@ impl Piped {
                 }
             }
         });
-        Self { stdin: child.stdin.take(), lines, server: Running(child) }
+        Self { stdin: child.stdin.take(), lines, server: ChildGuard(child) }
     }
 
     /// Starts the server and completes the legacy handshake.
     pub fn initialized(world: &World, flags: &[&str]) -> Self {
         let mut piped = Self::new(world, flags);
-        piped.ask(&initialize("2025-11-25"));
+        piped.round_trip(&initialize("2025-11-25"));
         piped.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         piped
     }
@@ -103,7 +103,7 @@ impl Piped {
 
     /// Sends `request` and returns the next response, which must have the same id. Notifications are skipped.
     #[track_caller]
-    pub fn ask(&mut self, request: &Value) -> Value {
+    pub fn round_trip(&mut self, request: &Value) -> Value {
         self.send(request);
         let response = std::iter::repeat_with(|| self.next()).find(|message| message.get("id").is_some()).unwrap();
         assert_eq!(response["id"], request["id"], "{response}");
@@ -112,8 +112,8 @@ impl Piped {
 
     /// Calls a tool and returns the `result` of the response.
     #[track_caller]
-    pub fn result(&mut self, tool: &str, arguments: Value) -> Value {
-        self.ask(&call(1, tool, arguments))["result"].take()
+    pub fn call_tool(&mut self, tool: &str, arguments: Value) -> Value {
+        self.round_trip(&call(1, tool, arguments))["result"].take()
     }
 
     /// Closes the server's stdin, asserts that it exits successfully, and returns the messages not yet read.
@@ -126,33 +126,33 @@ impl Piped {
 }
 
 /// A `chime mcp serve --http` process, and a client for it.
-pub struct Served {
+pub struct HttpServer {
     pub url: String,
     pub address: String,
-    _server: Running,
+    _server: ChildGuard,
 }
 
 /// An HTTP response.
-pub struct Reply {
+pub struct HttpResponse {
     pub status: u16,
     /// The status line and the headers, in lower case.
     pub head: String,
     pub body: String,
 }
 
-impl Served {
+impl HttpServer {
     /// Runs the shell command `line`, which must start the server with `--json`, and reads the URL that it prints.
-    pub fn by(world: &World, line: &str) -> Self {
+    pub fn from_command(world: &World, line: &str) -> Self {
         let mut child =
             world.command("sh").args(["-c", line]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let first_line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&first_line).unwrap()["url"].as_str().unwrap().to_owned();
         let address = url["http://".len()..url.len() - "/mcp".len()].to_owned();
-        Self { address, url, _server: Running(child) }
+        Self { address, url, _server: ChildGuard(child) }
     }
 
     pub fn new(world: &World, flags: &str) -> Self {
-        Self::by(world, &format!("CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0 --json {flags}"))
+        Self::from_command(world, &format!("CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0 --json {flags}"))
     }
 
     pub fn connect(&self) -> TcpStream {
@@ -163,7 +163,7 @@ impl Served {
 
     /// Sends a request with the default headers, and returns the connection without reading the response. An entry of
     /// `overrides` adds or replaces a header, or removes it if the value is empty.
-    pub fn start(&self, method_and_path: &str, overrides: &[(&str, &str)], body: &str) -> TcpStream {
+    pub fn send_request(&self, method_and_path: &str, overrides: &[(&str, &str)], body: &str) -> TcpStream {
         let message: Value = serde_json::from_str(body).unwrap_or_default();
         let bearer = format!("Bearer {TOKEN}");
         let length = body.len().to_string();
@@ -186,17 +186,17 @@ impl Served {
         stream
     }
 
-    pub fn post(&self, overrides: &[(&str, &str)], message: &Value) -> Reply {
-        Reply::read(self.start("POST /mcp", overrides, &message.to_string()))
+    pub fn post(&self, overrides: &[(&str, &str)], message: &Value) -> HttpResponse {
+        HttpResponse::read(self.send_request("POST /mcp", overrides, &message.to_string()))
     }
 
     /// Calls a tool over the stateless protocol and returns the `result` of the response.
-    pub fn result(&self, tool: &str, arguments: Value) -> Value {
-        self.post(&[], &modern(call(1, tool, arguments))).json()["result"].take()
+    pub fn call_tool(&self, tool: &str, arguments: Value) -> Value {
+        self.post(&[], &stateless(call(1, tool, arguments))).json()["result"].take()
     }
 }
 
-impl Reply {
+impl HttpResponse {
     pub fn read(mut stream: TcpStream) -> Self {
         let mut text = String::new();
         stream.read_to_string(&mut text).unwrap();
@@ -220,7 +220,7 @@ pub fn tool(name: &str, description: &str) -> Value {
 }
 
 /// Installs `fake-server.sh` in the home, and returns its entry for `mcp.json`.
-pub fn stub(world: &World) -> Value {
+pub fn install_stub(world: &World) -> Value {
     world.write("stub/server.sh", include_str!("fake-server.sh"));
     describe_echo(world, "Says how often it was called");
     json!({"command": "sh", "args": [world.home.join("stub/server.sh")]})
@@ -236,7 +236,7 @@ pub fn describe_echo(world: &World, description: &str) {
 
 /// Installs the fake server, and configures it as the user's only server, `stub`.
 pub fn add_stub(world: &World) {
-    world.write(".chime/mcp.json", json!({"mcpServers": {"stub": stub(world)}}).to_string());
+    world.write(".chime/mcp.json", json!({"mcpServers": {"stub": install_stub(world)}}).to_string());
 }
 
 pub fn with_stub() -> World {
@@ -246,6 +246,6 @@ pub fn with_stub() -> World {
 }
 
 /// Counts the lines of one of the fake server's logs: `starts`, `heard` or `calls`.
-pub fn noted(world: &World, log: &str) -> usize {
+pub fn count_log_lines(world: &World, log: &str) -> usize {
     std::fs::read_to_string(world.home.join("stub").join(log)).map_or(0, |text| text.lines().count())
 }

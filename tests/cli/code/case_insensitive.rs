@@ -1,6 +1,6 @@
 //! Tests undo and hidden paths on a case-insensitive file system, such as a Mac's. The tests use exFAT.
 
-use super::rig::{read, results, shell, tree, turn, write};
+use super::fixtures::{read, results, shell, tree, turn, write};
 use crate::{chat::fake::Fake, colima::keep_mounts_private};
 
 /// A test environment whose `app` folder is an exFAT mount. Dropping it unmounts the folder.
@@ -8,12 +8,12 @@ struct ExfatProject(Fake);
 
 impl ExfatProject {
     fn new(script: &str) -> Self {
-        let fake = Fake::playing([]);
+        let fake = Fake::with_script([]);
         keep_mounts_private(&fake);
         let format = "truncate -s 16M image; mkfs.exfat image > /dev/null; mkdir app";
-        fake.sh(".", &format!("{format}; mount -t exfat-fuse -o loop image app > /dev/null 2>&1"));
+        fake.run_script(".", &format!("{format}; mount -t exfat-fuse -o loop image app > /dev/null 2>&1"));
         let project = Self(fake);
-        project.0.sh("app", script);
+        project.0.run_script("app", script);
         project
     }
 }

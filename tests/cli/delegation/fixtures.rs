@@ -5,10 +5,10 @@
 use serde_json::{Value, json};
 
 use crate::chat::fake::{Fake, Step, say};
-pub use crate::code::rig::{Call, message, project, read, replace, shell, tree, turn, write};
+pub use crate::code::fixtures::{Call, message, project, read, replace, shell, tree, turn, write};
 
 /// Scripts the subagent whose task starts with `task`: a reply for each group of calls, and then its final `report`.
-pub fn child<'a>(fake: &'a Fake, task: &str, messages: &[&[Call]], report: &str) -> &'a Fake {
+pub fn script_subagent<'a>(fake: &'a Fake, task: &str, messages: &[&[Call]], report: &str) -> &'a Fake {
     fake.lane(task, messages.iter().map(|calls| message(calls)).chain([say(report)]))
 }
 
@@ -27,24 +27,24 @@ pub fn ask_parent(question: &str) -> Call {
 }
 
 /// Delays `step` until the test creates `file` in the home folder.
-pub fn held(fake: &Fake, file: &str, step: Step) -> Step {
-    Step::Once(fake.home.join(file), Box::new(step))
+pub fn delayed_until(fake: &Fake, file: &str, step: Step) -> Step {
+    Step::AfterFileExists(fake.home.join(file), Box::new(step))
 }
 
 /// Returns the tool results in the lane's most recent request, parsed as JSON.
 pub fn results(fake: &Fake, lane: &str) -> Vec<Value> {
-    let request = fake.in_lane(lane).pop().unwrap();
+    let request = fake.requests_in_lane(lane).pop().unwrap();
     request.results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
 }
 
 /// Returns the names of the tools offered in the lane's most recent request.
 pub fn tools(fake: &Fake, lane: &str) -> Vec<String> {
-    let tools = fake.in_lane(lane).pop().unwrap().body["tools"].as_array().unwrap().clone();
+    let tools = fake.requests_in_lane(lane).pop().unwrap().body["tools"].as_array().unwrap().clone();
     tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
 }
 
 /// Writes an agent definition with this YAML header to the user's `.chime/agents` folder.
-pub fn define(fake: &Fake, name: &str, header: &str) {
+pub fn define_agent(fake: &Fake, name: &str, header: &str) {
     fake.write(&format!(".chime/agents/{name}.md"), format!("---\n{header}\n---\nYou are the {name}.\n"));
 }
 

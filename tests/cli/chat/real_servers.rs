@@ -8,7 +8,7 @@ use std::{
 use serde_json::json;
 
 use super::fake::BACKENDS;
-use crate::world::{CHIME, Running, World, column, until};
+use crate::world::{CHIME, ChildGuard, World, column, wait_until};
 
 #[test]
 #[ignore = "needs Node, and aimock from .ci/run"]
@@ -34,8 +34,8 @@ fn aimock_s_replies_are_read_on_every_protocol() {
         "fixtures.json",
         "--strict",
     ];
-    let _server = Running(world.command("node").args(arguments).stdout(Stdio::null()).spawn().unwrap());
-    until(|| TcpStream::connect(address).is_ok());
+    let _server = ChildGuard(world.command("node").args(arguments).stdout(Stdio::null()).spawn().unwrap());
+    wait_until(|| TcpStream::connect(address).is_ok());
     let variables = format!(
         "ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=http://{address} GEMINI_API_KEY=k GOOGLE_GEMINI_BASE_URL=http://{address} \
          OPENAI_API_KEY=k OPENAI_BASE_URL=http://{address}/v1"

@@ -31,7 +31,7 @@ ext4() { truncate -s 320M "$1"; printf 'label: %s\nstart=2048, size=651264\n' "$
 "#;
 
 /// Prefixes `script` with [`SHELL_FUNCTIONS`].
-pub fn with_tools(script: &str) -> String {
+pub fn with_shell_functions(script: &str) -> String {
     format!("{SHELL_FUNCTIONS}{script}")
 }
 
@@ -40,11 +40,11 @@ pub fn with_tools(script: &str) -> String {
 pub fn keep_mounts_private(world: &World) {
     #[cfg(target_os = "linux")]
     nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNS).expect("mounting needs root");
-    world.sh(".", "mount --make-rprivate /");
+    world.run_script(".", "mount --make-rprivate /");
 }
 
 /// A test environment with one Colima profile and the fake `colima` on `PATH`. Dropping it stops the VM.
-pub struct Rig {
+pub struct ColimaFixture {
     world: World,
     /// The name of the profile.
     pub name: &'static str,
@@ -52,7 +52,7 @@ pub struct Rig {
     pub disk: PathBuf,
 }
 
-impl Deref for Rig {
+impl Deref for ColimaFixture {
     type Target = World;
 
     fn deref(&self) -> &World {
@@ -60,7 +60,7 @@ impl Deref for Rig {
     }
 }
 
-impl Rig {
+impl ColimaFixture {
     /// Creates Colima's files for a stopped VM whose disk is entirely sparse. This needs neither root nor Docker.
     pub fn stopped(name: &'static str) -> Self {
         let world = World::new();
@@ -71,7 +71,7 @@ impl Rig {
         for folder in [name, &format!("_lima/{id}")] {
             world.write(&format!(".colima/{folder}/colima.yaml"), "cpu: 2\ndisk: 100\nruntime: docker\n");
         }
-        world.sh(".", &format!("chmod +x bin/colima; mkdir -p .colima/_lima/_disks/{id}"));
+        world.run_script(".", &format!("chmod +x bin/colima; mkdir -p .colima/_lima/_disks/{id}"));
         let disk = world.home.join(format!(".colima/_lima/_disks/{id}/datadisk"));
         fs::File::create(&disk).unwrap().set_len(LOGICAL_BYTES).unwrap();
         Self { world, name, disk }
@@ -122,7 +122,7 @@ impl Rig {
 
     /// Runs `script` in the home with [`SHELL_FUNCTIONS`] defined, and returns its stdout.
     pub fn script(&self, script: &str) -> String {
-        self.sh(".", &with_tools(script))
+        self.run_script(".", &with_shell_functions(script))
     }
 
     /// Writes a file of [`JUNK_BYTES`] in the VM and deletes it, which leaves its blocks allocated on the host.
@@ -132,9 +132,9 @@ impl Rig {
 
     /// Sets the hook that runs `script` when a `colima` call matches `pattern`, such as `before start*`. If the script
     /// fails, so does the call.
-    pub fn on(&self, pattern: &str, script: &str) {
+    pub fn set_hook(&self, pattern: &str, script: &str) {
         let pattern = pattern.replace(' ', "\\ ");
-        self.write("vm/hook", with_tools(&format!("case $1 in {pattern}) {script} ;; esac")));
+        self.write("vm/hook", with_shell_functions(&format!("case $1 in {pattern}) {script} ;; esac")));
     }
 
     pub fn physical_bytes(&self) -> u64 {
@@ -146,7 +146,7 @@ impl Rig {
     }
 
     /// Returns the sorted names of the files in the disk's folder.
-    pub fn beside_the_disk(&self) -> Vec<String> {
+    pub fn disk_folder_entries(&self) -> Vec<String> {
         let files = self.disk.parent().unwrap().read_dir().unwrap();
         let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -181,9 +181,9 @@ impl Rig {
 
     /// Asserts that the VM still holds `contents`, and that chime has left no temporary file or journal.
     #[track_caller]
-    pub fn assert_settled(&self, contents: &str) {
+    pub fn assert_clean_with_contents(&self, contents: &str) {
         assert_eq!(self.contents(), contents);
-        assert_eq!(self.beside_the_disk(), ["datadisk", "in_use_by"]);
+        assert_eq!(self.disk_folder_entries(), ["datadisk", "in_use_by"]);
         assert_eq!(self.disk.metadata().unwrap().len(), LOGICAL_BYTES);
         assert!(!self.home.join("vm/m/.chime-fill").exists());
         assert!(self.journal().is_none());
@@ -199,13 +199,13 @@ impl Rig {
     }
 }
 
-impl Drop for Rig {
+impl Drop for ColimaFixture {
     fn drop(&mut self) {
         let stop = format!(
             "[ -e vm/path ] || exit; rm -f vm/hook vm/status; colima -p {} stop; ! mountpoint -q .colima || umount -l .colima",
             self.name
         );
-        self.shell(&with_tools(&stop));
+        self.shell(&with_shell_functions(&stop));
     }
 }
 
@@ -218,7 +218,7 @@ pub fn killed_at_sync(world: &World, nth: usize, line: &str) -> Run {
 
 /// Asserts that the report's error has this code, and returns the error as `message | hint`.
 #[track_caller]
-pub fn said(report: &Value, code: &str) -> String {
+pub fn expect_error(report: &Value, code: &str) -> String {
     assert_eq!(report["error"]["code"], code, "{report:#}");
     format!("{} | {}", report["error"]["message"].as_str().unwrap(), report["error"]["hint"].as_str().unwrap())
 }

@@ -13,7 +13,7 @@ use crate::world::{World, column};
 
 /// A request that the mock server received.
 #[derive(Clone)]
-pub struct Asked {
+pub struct Request {
     /// The request's path, including its query.
     pub path: String,
     /// The request line and the headers, in lower case.
@@ -24,9 +24,9 @@ pub struct Asked {
 }
 
 /// A mock HTTP server that records each request and answers it with a function.
-pub struct Site {
+pub struct MockServer {
     pub port: u16,
-    requests: Arc<Mutex<Vec<Asked>>>,
+    requests: Arc<Mutex<Vec<Request>>>,
 }
 
 /// Builds an HTTP response. Each line of `headers` must end with CRLF.
@@ -37,7 +37,7 @@ pub fn reply(status: u16, headers: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 /// Builds a 200 response with this content type.
-pub fn typed(content_type: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn reply_with_type(content_type: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
     reply(200, &format!("content-type: {content_type}\r\n"), body)
 }
 
@@ -45,15 +45,17 @@ pub fn redirect(to: &str) -> Vec<u8> {
     reply(302, &format!("location: {to}\r\n"), "")
 }
 
-impl Site {
+impl MockServer {
     /// Starts a server that sends the bytes that `answer` returns. The connection stays open afterwards, so an empty
     /// answer simulates a server that never responds.
-    pub fn new(answer: impl Fn(&Asked) -> Vec<u8> + Send + Sync + 'static) -> Self {
-        Self::writing(move |request, stream| stream.write_all(&answer(request)))
+    pub fn new(answer: impl Fn(&Request) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        Self::with_raw_handler(move |request, stream| stream.write_all(&answer(request)))
     }
 
     /// Starts a server that lets `answer` write to the connection itself.
-    pub fn writing(answer: impl Fn(&Asked, &mut TcpStream) -> std::io::Result<()> + Send + Sync + 'static) -> Self {
+    pub fn with_raw_handler(
+        answer: impl Fn(&Request, &mut TcpStream) -> std::io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let site = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
         let requests = Arc::clone(&site.requests);
@@ -77,18 +79,18 @@ impl Site {
     }
 
     /// Returns the requests received so far.
-    pub fn asked(&self) -> Vec<Asked> {
+    pub fn requests(&self) -> Vec<Request> {
         self.requests.lock().unwrap().clone()
     }
 
     /// Returns every text that the server was asked to embed.
-    pub fn texts(&self) -> Vec<String> {
-        self.asked().iter().flat_map(inputs).collect()
+    pub fn embedded_texts(&self) -> Vec<String> {
+        self.requests().iter().flat_map(embedding_inputs).collect()
     }
 }
 
 /// Reads one request from `stream`, and records it in `requests`.
-fn read_request(stream: &TcpStream, requests: &Mutex<Vec<Asked>>) -> std::io::Result<Asked> {
+fn read_request(stream: &TcpStream, requests: &Mutex<Vec<Request>>) -> std::io::Result<Request> {
     let mut reader = BufReader::new(stream);
     let lines: Vec<String> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
@@ -100,20 +102,20 @@ fn read_request(stream: &TcpStream, requests: &Mutex<Vec<Asked>>) -> std::io::Re
 
     let mut requests = requests.lock().unwrap();
     let request =
-        Asked { path, head, body: serde_json::from_slice(&body).unwrap_or_default(), number: requests.len() + 1 };
+        Request { path, head, body: serde_json::from_slice(&body).unwrap_or_default(), number: requests.len() + 1 };
     requests.push(request.clone());
     Ok(request)
 }
 
 /// Returns the texts of one embedding request.
-pub fn inputs(request: &Asked) -> Vec<String> {
+pub fn embedding_inputs(request: &Request) -> Vec<String> {
     serde_json::from_value(request.body["input"].clone()).unwrap()
 }
 
 /// Answers an embedding request with three-dimensional vectors: one dimension for cars, one for dogs and one for all
 /// other text. The list is reversed, so a client must match vectors to texts by their `index`.
-pub fn vectors(request: &Asked) -> Vec<u8> {
-    let texts = inputs(request);
+pub fn fake_embeddings(request: &Request) -> Vec<u8> {
+    let texts = embedding_inputs(request);
     assert!(request.path.ends_with("/v1/embeddings"));
     assert!(texts.iter().all(|text| !text.is_empty()));
     let vector = |text: &str| {
@@ -132,13 +134,13 @@ pub fn vectors(request: &Asked) -> Vec<u8> {
 }
 
 /// Configures `site` as the endpoint of every embedding provider.
-pub fn embed_with(world: &World, site: &Site) {
+pub fn embed_with(world: &World, site: &MockServer) {
     world.write(".chime/config.json", json!({"index": {"endpoint": site.url("/v1")}}).to_string());
 }
 
 /// Runs `chime index search` in `app`, and returns the path of each hit.
 #[track_caller]
-pub fn found(world: &World, line: &str) -> Vec<String> {
+pub fn search_paths(world: &World, line: &str) -> Vec<String> {
     let run = world.chime(&format!("-C app --json index search {line}"));
     let report = run.report(run.code.min(1));
     assert_eq!(report["hits"] == json!([]), run.code == 1);

@@ -20,8 +20,8 @@ pub type Call = (&'static str, Value);
 
 /// Returns a test environment in which the shell `script` has set up the folder `app`.
 pub fn project(script: &str) -> Fake {
-    let fake = Fake::playing([]);
-    fake.sh("app", script);
+    let fake = Fake::with_script([]);
+    fake.run_script("app", script);
     fake
 }
 

@@ -4,10 +4,12 @@
 use serde_json::{Value, json};
 
 use crate::chat::{
-    dialects::Received,
+    dialects::ReceivedRequest,
     fake::{Fake, Step, say},
 };
-pub use crate::delegation::rig::{Call, child, held, message, project, read, results, shell, write};
+pub use crate::delegation::fixtures::{
+    Call, delayed_until, message, project, read, results, script_subagent, shell, write,
+};
 
 /// The first words of a witness's prompt, which select the witness's script.
 pub const WITNESS: &str = "Review this change";
@@ -17,7 +19,7 @@ pub const INBOX: &str = ".chime/mind/INBOX.md";
 pub const NOTE: &str = "It is so: https://example.com/why";
 
 /// Scripts this many approvals by witnesses.
-pub fn approving(fake: &Fake, times: usize) -> &Fake {
+pub fn script_approvals(fake: &Fake, times: usize) -> &Fake {
     fake.lane(WITNESS, vec![say("It is right.\nVERDICT: APPROVE"); times])
 }
 
@@ -27,19 +29,19 @@ pub fn queue(fake: &Fake, line: &str) -> String {
 }
 
 /// Runs `chime config set`.
-pub fn set(fake: &Fake, key: &str, value: &str) {
+pub fn set_config(fake: &Fake, key: &str, value: &str) {
     fake.json(&format!("config set {key} {value}"), 0);
 }
 
 /// Sets up the project `app` with `script`, and registers it with `check` as its gate.
-pub fn gated(script: &str, check: Value) -> Fake {
+pub fn project_with_gate(script: &str, check: Value) -> Fake {
     let fake = project(script);
     fake.register(json!([{"name": "app", "path": "app", "check": check}]));
     fake
 }
 
 /// Lists a task's attempts as `tier:failure`, such as "cheap:no-change balanced:". A success has no failure.
-pub fn climb(task: &Value) -> String {
+pub fn attempt_summary(task: &Value) -> String {
     let describe = |attempt: &Value| {
         format!("{}:{}", attempt["tier"].as_str().unwrap(), attempt["failure"].as_str().unwrap_or_default())
     };
@@ -47,14 +49,14 @@ pub fn climb(task: &Value) -> String {
 }
 
 /// Reads the sealed ledger entry that a task produced.
-pub fn entry(task: &Value) -> Value {
+pub fn ledger_entry(task: &Value) -> Value {
     serde_json::from_slice(&std::fs::read(task["entry"].as_str().unwrap()).unwrap()).unwrap()
 }
 
 /// Plays a model that always succeeds. It approves as a witness, writes a note as a researcher, and otherwise creates
 /// `made.txt`.
-pub fn diligent(request: &Received) -> Step {
-    if request.is_in(WITNESS) {
+pub fn successful_model(request: &ReceivedRequest) -> Step {
+    if request.is_in_lane(WITNESS) {
         say("VERDICT: APPROVE")
     } else if request.body.to_string().contains("You are a researcher") {
         say(NOTE)
@@ -66,7 +68,7 @@ pub fn diligent(request: &Received) -> Step {
 }
 
 /// Counts the entries of a folder in the home, except hidden ones. A missing folder has none.
-pub fn count_in(fake: &Fake, folder: &str) -> usize {
+pub fn count_entries(fake: &Fake, folder: &str) -> usize {
     let Ok(files) = fake.home.join(folder).read_dir() else { return 0 };
     files.flatten().filter(|file| !file.file_name().as_encoded_bytes().starts_with(b".")).count()
 }
