@@ -32,77 +32,77 @@ complete -c chime -n "__fish_chime_needs_command" -l json -d 'Print one JSON obj
 complete -c chime -n "__fish_chime_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_needs_command" -s V -l version -d 'Print version'
 complete -c chime -n "__fish_chime_needs_command" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_needs_command" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_needs_command" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_needs_command" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_needs_command" -f -a "doctor" -d 'Score how healthy each project is, and print a fix for each finding'
+complete -c chime -n "__fish_chime_needs_command" -f -a "check" -d 'Run each project\'s quick gate: a check command, declared or inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_needs_command" -f -a "health" -d 'Check whether each project\'s site is up'
 complete -c chime -n "__fish_chime_needs_command" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
 complete -c chime -n "__fish_chime_needs_command" -f -a "self-iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_needs_command" -f -a "projects" -d 'List, find and register your projects'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ledger" -d 'Exchange sealed proposals and reviews as files, in the format of `cw ledger`'
 complete -c chime -n "__fish_chime_needs_command" -f -a "handoff" -d 'Propose and review work on the local board'
 complete -c chime -n "__fish_chime_needs_command" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_needs_command" -f -a "index" -d 'Find code by what it does'
-complete -c chime -n "__fish_chime_needs_command" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "index" -d 'Index a project, and search its code by meaning'
+complete -c chime -n "__fish_chime_needs_command" -f -a "wiki" -d 'Keep and search notes that are not about one project'
 complete -c chime -n "__fish_chime_needs_command" -f -a "web" -d 'Read a page as Markdown, and search the web'
 complete -c chime -n "__fish_chime_needs_command" -f -a "colima" -d 'Keep Colima\'s disk small'
 complete -c chime -n "__fish_chime_needs_command" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_needs_command" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ask" -d 'Ask a model one question, which it answers by running chime\'s commands'
 complete -c chime -n "__fish_chime_needs_command" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
-complete -c chime -n "__fish_chime_needs_command" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
-complete -c chime -n "__fish_chime_needs_command" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
-complete -c chime -n "__fish_chime_needs_command" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_needs_command" -f -a "undo" -d 'Revert the file changes of the last turn of `chime code` in this project'
+complete -c chime -n "__fish_chime_needs_command" -f -a "redo" -d 'Reapply the turn that `chime undo` reverted, unless one of its files has changed since'
+complete -c chime -n "__fish_chime_needs_command" -f -a "file" -d 'Read, search and edit files with the coding agent\'s tools'
 complete -c chime -n "__fish_chime_needs_command" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
-complete -c chime -n "__fish_chime_needs_command" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
-complete -c chime -n "__fish_chime_needs_command" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
-complete -c chime -n "__fish_chime_needs_command" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
-complete -c chime -n "__fish_chime_needs_command" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
-complete -c chime -n "__fish_chime_needs_command" -f -a "subagent" -d 'Delegate to subagents, each of which sees only its task and gives back a report'
+complete -c chime -n "__fish_chime_needs_command" -f -a "commit" -d 'Commit only these paths, with git\'s hooks off; a model needs the user\'s consent'
+complete -c chime -n "__fish_chime_needs_command" -f -a "todo" -d 'Show the user the list of steps for a multi-step task; send the whole list each time'
+complete -c chime -n "__fish_chime_needs_command" -f -a "show-plan" -d 'In plan mode, show the user a plan; if they accept it, the mode becomes build'
+complete -c chime -n "__fish_chime_needs_command" -f -a "request-network-access" -d 'Ask the user to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_needs_command" -f -a "subagent" -d 'Delegate to subagents; each sees only its task and returns a report'
 complete -c chime -n "__fish_chime_needs_command" -f -a "ask-parent" -d 'As a subagent, ask your parent one question and wait for the answer'
-complete -c chime -n "__fish_chime_needs_command" -f -a "agents" -d 'Give a task to a subagent'
+complete -c chime -n "__fish_chime_needs_command" -f -a "agents" -d 'List the kinds of subagent, and give one a task'
 complete -c chime -n "__fish_chime_needs_command" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
-complete -c chime -n "__fish_chime_needs_command" -f -a "missions" -d 'Keep the record of a piece of delegated work'
+complete -c chime -n "__fish_chime_needs_command" -f -a "missions" -d 'Group related jobs, with their decisions and links'
 complete -c chime -n "__fish_chime_needs_command" -f -a "run" -d 'Work through the task list unattended, in private clones, and leave verified proposals'
-complete -c chime -n "__fish_chime_needs_command" -f -a "briefing" -d 'Is unattended work healthy, what did it do, and what awaits you? Exit 1 on red'
+complete -c chime -n "__fish_chime_needs_command" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tasks" -d 'Keep the task list of `chime run`'
-complete -c chime -n "__fish_chime_needs_command" -f -a "estimate" -d 'Predict what the open tasks will cost, from earlier ones; it calls no model'
-complete -c chime -n "__fish_chime_needs_command" -f -a "split" -d 'Say whether a task is really several, by rule; with --propose a model drafts the parts'
+complete -c chime -n "__fish_chime_needs_command" -f -a "estimate" -d 'Predict the cost of the open tasks from earlier ones, without calling a model'
+complete -c chime -n "__fish_chime_needs_command" -f -a "split" -d 'Tell by fixed rules whether a task is really several tasks; with --propose, a model drafts the parts'
 complete -c chime -n "__fish_chime_needs_command" -f -a "escalations" -d 'See and clear the tasks that keep failing'
-complete -c chime -n "__fish_chime_needs_command" -f -a "mutations" -d 'Decide on the tasks and settings that agents suggest'
+complete -c chime -n "__fish_chime_needs_command" -f -a "mutations" -d 'Approve or reject the tasks and settings that agents suggest'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schedule" -d 'Run `chime run` from launchd or systemd'
 complete -c chime -n "__fish_chime_needs_command" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_needs_command" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_needs_command" -f -a "login" -d 'Sign in to Google through gcloud, or choose another backend as the default'
 complete -c chime -n "__fish_chime_needs_command" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_needs_command" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_needs_command" -f -a "ping" -d 'Check that a backend works by making one tiny call'
 complete -c chime -n "__fish_chime_needs_command" -f -a "route" -d 'Show which tier and model a message would go to, and why'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_needs_command" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_needs_command" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_needs_command" -f -a "cost" -d 'Show what model calls have cost, and the current rate of spending'
+complete -c chime -n "__fish_chime_needs_command" -f -a "mcp" -d 'Serve chime\'s commands over MCP, and call other MCP servers'
 complete -c chime -n "__fish_chime_needs_command" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_needs_command" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_needs_command" -f -a "tool" -d 'Call a command as a tool, the way a model does'
 complete -c chime -n "__fish_chime_needs_command" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
 complete -c chime -n "__fish_chime_needs_command" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
 complete -c chime -n "__fish_chime_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand status" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand status" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand status" -l tag -d 'Only registered projects with this tag; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand status" -l peer -d 'Add the projects of this chime from `mcp list`, or NAME:PROJECT for one; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand status" -l peer -d 'Add the projects of a peer in `mcp list`, or just one with NAME:PROJECT; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand status" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand status" -l attention -d 'Only projects with changes, stashes, commits to push or pull, a paused operation, or no git'
-complete -c chime -n "__fish_chime_using_subcommand status" -l at-risk -d 'Only projects with work that exists nowhere else; exit 1 if there is one'
+complete -c chime -n "__fish_chime_using_subcommand status" -l attention -d 'List only projects with changes, stashes, commits to push or pull, a paused operation, or no git'
+complete -c chime -n "__fish_chime_using_subcommand status" -l at-risk -d 'List only projects with work that exists nowhere else; exit 1 if any'
 complete -c chime -n "__fish_chime_using_subcommand status" -l ignored -d 'With --at-risk, count ignored files too'
-complete -c chime -n "__fish_chime_using_subcommand status" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand status" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l min-score -d 'Exit 1 if a project scores under N' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l fail-on -d 'Exit 1 on a finding of this severity or worse' -r -f -a "warn\t''
 fail\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l baseline -d 'Exit 1 only on findings that this earlier --json report lacks' -r -F
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l format -d 'Print the report for code scanning or a job summary' -r -f -a "sarif\t''
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l format -d 'Format the report for code scanning or a CI summary' -r -f -a "sarif\t''
 markdown\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l skip -d 'Do not look for this finding; repeatable' -r -f -a "git\t''
 secrets\t''
@@ -120,7 +120,7 @@ staleness\t''
 stash\t''
 large-files\t''
 ci\t''"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l explain -d 'Say what a finding means, and examine nothing' -r -f -a "git\t''
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l explain -d 'Explain a finding instead of examining projects' -r -f -a "git\t''
 secrets\t''
 operation\t''
 clean-tree\t''
@@ -136,24 +136,24 @@ staleness\t''
 stash\t''
 large-files\t''
 ci\t''"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l peer -d 'Add the projects of this chime from `mcp list`, or NAME:PROJECT for one; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l peer -d 'Add the projects of a peer in `mcp list`, or just one with NAME:PROJECT; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l ci -d 'Skip what is about one\'s own working copy: clean-tree, sync, unpushed, operation, stash, staleness'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l ci -d 'Skip the working-copy findings: clean-tree, sync, unpushed, operation, stash, staleness'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l no-repo-ignores -d 'Do not let a repository\'s .chime.json accept findings'
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand check" -s j -l jobs -d 'How many gates run at once [default: 4]' -r
-complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate, and all that it started, after this long [default: 120s]' -r
-complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand check" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate and its child processes after this long [default: 120s]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand check" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -161,44 +161,44 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand check" -l doctor -d 'Run the registry\'s `doctor` command instead of `check`'
 complete -c chime -n "__fish_chime_using_subcommand check" -l infer -d 'Also run the gates of projects that were only discovered'
-complete -c chime -n "__fish_chime_using_subcommand check" -l dry-run -d 'Say what would run, and run nothing'
-complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand check" -l dry-run -d 'Show the gates without running them'
+complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand check" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand health" -l url -d 'Ask this address, with no project needed; repeatable' -r -f
+complete -c chime -n "__fish_chime_using_subcommand health" -l url -d 'Check this URL, which needs no project; repeatable' -r -f
 complete -c chime -n "__fish_chime_using_subcommand health" -l expect -d 'The status that means up, instead of any 2xx' -r
-complete -c chime -n "__fish_chime_using_subcommand health" -l timeout -d 'How long a site may take to answer, redirects included [default: 8s]' -r
-complete -c chime -n "__fish_chime_using_subcommand health" -l wait -d 'Keep asking until each is up, for at most this long' -r
-complete -c chime -n "__fish_chime_using_subcommand health" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand health" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l timeout -d 'Time limit for a site to answer, with redirects [default: 8s]' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l wait -d 'Retry until each site is up, for at most this long' -r
+complete -c chime -n "__fish_chime_using_subcommand health" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand health" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand health" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand health" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand health" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand health" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand health" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand health" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand iterate" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand iterate" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand iterate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l base -d 'Compare with this branch, tag or commit [default: the default branch]' -r
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l root -d 'The projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l depth -d 'Levels to search [default: 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l tag -d 'Only registered projects with this tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l all -d 'Every registered project, or with no registry all under ~/Developer'
+complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand self-iterate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -208,16 +208,16 @@ complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_see
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "list" -d 'List the registered projects'
-complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "show" -d 'Show a registered project\'s details: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
-complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "remove" -d 'Take a project out of the registry; its folder stays as it is'
+complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "remove" -d 'Remove a project from the registry, leaving its folder untouched'
 complete -c chime -n "__fish_chime_using_subcommand projects; and not __fish_seen_subcommand_from list show add remove scan" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l tag -d 'Only projects with this tag; repeat it to allow several' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l tag -d 'List only projects with this tag; repeat for any of several' -r
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l names -d 'Print only the names, one a line'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l names -d 'Print only names, one a line'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -226,8 +226,8 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l name -d 'Its name in the registry [default: the folder\'s name]' -r
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l tag -d 'A tag for --tag to choose it by; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l name -d 'The project\'s name in the registry [default: the folder\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l tag -d 'Tag the project, so that other commands can choose it with --tag; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -240,12 +240,12 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l depth -d 'How many levels to go down [default: as the last time, or 3]' -r
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l depth -d 'Folder levels to search [default: the remembered depth, or 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Write what was found to the registry, and remember the folder'
+complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l save -d 'Register the projects that were found, and remember the folder'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l forget -d 'Stop remembering the folder; its projects stay registered'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand projects; and __fish_seen_subcommand_from scan" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -255,76 +255,76 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "list" -d 'Verify a handoff inbox, a folder of entries, and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "list" -d 'Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "verify" -d 'Check that entries are intact, which does not mean approved; exit 1 if one is refused'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "apply" -d 'Verify a proposal and print its diff, ready for `git apply`; it never runs git'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "verify" -d 'Check that entries are intact (not that they are approved); exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "apply" -d 'Verify a proposal and print its diff for `git apply`; chime does not run git itself'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "status" -d 'Exit 0 only if the inbox verifies and someone other than the author has approved the proposal'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "propose" -d 'Print a sealed proposal, for another agent or repository to verify'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "review" -d 'Print a sealed review of a proposal, or of something outside the ledger such as a pull request'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "sign" -d 'Sign an intact entry with an SSH key, writing FILE.sig beside it'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l signers -d 'Refuse an entry that is not signed by the author named in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l strict -d 'Refuse an entry that has keys outside the seal'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l file -d 'cw\'s spelling of FILE' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l entry -d 'The entry itself, as text' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l file -d 'Same as FILE, for cw' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l entry -d 'The entry as JSON text' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l kind -d 'Refuse an entry of the other kind' -r -f -a "proposal\t''
 review\t''"
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l signers -d 'Refuse an entry that is not signed by the author named in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l strict -d 'Refuse an entry that has keys outside the seal'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l file -d 'cw\'s spelling of FILE' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l entry -d 'The entry itself, as text' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l file -d 'Same as FILE, for compatibility with cw' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l entry -d 'The entry as JSON text' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l signers -d 'Refuse an entry that is not signed by the author named in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l approved -d 'Also require what `chime ledger status` does: approval by someone other than the author'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l approved -d 'Also require approval by someone other than the author, as `chime ledger status` does'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l strict -d 'Refuse an entry that has keys outside the seal'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l signers -d 'Refuse an entry that is not signed by the principal in its `from`' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l signers -d 'Refuse an entry that is not signed by the author named in its `from`' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l strict -d 'Refuse an entry that has keys outside the seal'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it [default: chime, or an MCP caller\'s name]' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l to -d 'The agent or repository that it is for' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l from -d 'The proposal\'s author [default: chime, or an MCP caller\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l to -d 'The agent or repository that the proposal is for' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l title -d 'A one-line summary of the change' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l rationale -d 'The reason for the change' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l files -d 'The files that the change touches, separated by commas' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l diff -d 'The change, as a unified diff' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l diff-file -d 'Take the diff from this file, byte for byte; `-` is stdin' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l diff-file -d 'Read the diff from this file, byte for byte; `-` reads stdin' -r -F
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l out -d 'Also save the entry in DIR, as <id>.json' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -332,12 +332,12 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l target -d 'cw\'s spelling of ID' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l verdict -d 'cw\'s spelling of VERDICT' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it [default: chime, or an MCP caller\'s name]' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l to -d 'The agent or repository that it is for' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l findings -d 'What you found, with commas between the items' -r
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l finding -d 'One thing that you found, which may hold commas; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l target -d 'Same as ID, for compatibility with cw' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l verdict -d 'Same as VERDICT, for compatibility with cw' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l from -d 'The review\'s author [default: chime, or an MCP caller\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l to -d 'The agent or repository that the review is for' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l findings -d 'Your findings, separated by commas' -r
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l finding -d 'One finding, which may contain commas; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l out -d 'Also save the entry in DIR, as <id>.json' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -345,13 +345,13 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from review" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l key -d 'A private key, or the public key of one that ssh-agent holds' -r -F
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l dir -l ledger-dir -d 'The folder of entries; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l key -d 'A private key, or a public key whose private key is in ssh-agent' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l dir -l ledger-dir -d 'The inbox folder; repeat it for mirrors [default: CHIME_HANDOFF_DIR, else handoffDir]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l outbox -d 'Use the proposals of `chime run`, in ~/.chime/outbox; an id is found there without it'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from sign" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -360,21 +360,21 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "list" -d 'List the open proposals on the handoff board'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "show" -d 'Show a proposal with its reviews and their consensus; exit 0 whatever the consensus is'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "panel" -d 'Have several models each review a proposal, and record their own verdicts on the board'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "close" -d 'Close a proposal; no later review opens it again'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l to -d 'Only those for this agent, or for all' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "close" -d 'Close a proposal; later reviews do not reopen it'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l to -d 'List only proposals addressed to this agent or to all' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -d 'Also list those that were merged, rejected or done, as --all does'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l open -d 'List only what is not finished'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l all -d 'List everything, including what is finished'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l closed -d 'Include merged, rejected and done proposals, as --all does'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -389,39 +389,39 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l title -d 'What to do, in one line' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l rationale -d 'Why to do it' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l files -d 'The files that it touches, with commas between them' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l title -d 'A one-line summary of the work' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l rationale -d 'The reason for the work' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l files -d 'The files that the work touches, separated by commas' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l branch -d 'A suggested branch' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l project -d 'The project that it is about: a registry name or a path' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'Who proposes it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l to -d 'Who it is for' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l project -d 'The proposal\'s project, as a registry name or a path' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l from -d 'The proposal\'s author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l to -d 'The agent that the proposal is for' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'Who reviews it; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l comment -d 'What you found' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l from -d 'The review\'s author; names are not authenticated [default: CHIME_AGENT, else the login name. A tool\'s caller has its own]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l comment -d 'Your findings' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from review" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l models -d 'Up to 8, each as MODEL, BACKEND:MODEL or BACKEND' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l models -d 'Up to 8 models, each as MODEL, BACKEND:MODEL or BACKEND' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l mission -d 'File the reviews\' jobs under this mission' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l time-limit -d 'How long each may work [default: 30m]' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l time-limit -d 'The longest that each reviewer may work [default: 30m]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l model -d 'Use this model for every tier' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l tier -d 'The tier of a backend that is named without a model [default: the reviewer\'s]' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-rounds -d 'How many times each may call its model [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
-complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-cost -d 'The most that all of them may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-rounds -d 'The most times that each reviewer may call its model [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-tokens -d 'The most tokens in one reply, including its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l max-cost -d 'The whole panel\'s cost limit in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -440,12 +440,12 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "list" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "note" -d 'Remember something about a project, as a bullet in its notebook'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
-complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md if it has one'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "list" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md if it has one'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "add" -d 'Add a note to a project\'s notebook, to remember it in later sessions'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "note" -d 'Add a note to a project\'s notebook, to remember it in later sessions'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "remove" -d 'Remove a note from a project\'s notebook; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand memory; and not __fish_seen_subcommand_from show list add note remove search" -f -a "search" -d 'Search all notebooks for notes that have every given word; exit 1 if none does'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l project -d 'The same as PROJECT' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -461,7 +461,7 @@ complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l section -d 'Verified Facts, Failed Attempts, Last Session or Next Run; those names work too' -r -f -a "facts\t''
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l section -d 'The section: Verified Facts, Failed Attempts, Last Session or Next Run' -r -f -a "facts\t''
 failed\t''
 last\t''
 next\t''"
@@ -472,7 +472,7 @@ complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l section -d 'Verified Facts, Failed Attempts, Last Session or Next Run; those names work too' -r -f -a "facts\t''
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from note" -l section -d 'The section: Verified Facts, Failed Attempts, Last Session or Next Run' -r -f -a "facts\t''
 failed\t''
 last\t''
 next\t''"
@@ -489,8 +489,8 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l project -d 'Only this project\'s notebook: a registry name or a path' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits, the best ones [default: all]' -r
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l project -d 'Search only this project\'s notebook, given by registry name or path' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l limit -d 'Show only the best N hits [default: all]' -r
 complete -c chime -n "__fish_chime_using_subcommand memory; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -503,23 +503,23 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "search" -d 'Find code by what it does, or by a name; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "search" -d 'Find code by meaning or name; exit 1 if nothing matches'
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "build" -d 'Index this project, with a vector for each chunk'
-complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "update" -d 'Index and embed what has changed, also after a pause'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "update" -d 'Index and embed what has changed, and resume embedding if it was paused'
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "status" -d 'Show what the index holds, and what was left out and why'
-complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "estimate" -d 'Show the tokens and the cost of embedding what has no vector yet; it sends nothing'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "estimate" -d 'Estimate the tokens and cost of embedding the chunks that have no vector, without sending anything'
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "tags" -d 'List the tags that `.index_tag` files give to folders'
-complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, with a line for each change'
+complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, and print a line for each change'
 complete -c chime -n "__fish_chime_using_subcommand index; and not __fish_seen_subcommand_from search build update status estimate tags watch clear" -f -a "clear" -d 'Remove this project\'s index, with its vectors and your consent to a remote provider'
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l path -d 'Only this folder, file or glob, from the project\'s root' -r -F
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l include-tag -d 'Only the folders with one of these tags' -r
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l exclude-tag -d 'Not the folders with these tags' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l limit -d 'Show at most N hits [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l path -d 'Limit to this folder, file or glob, from the project root' -r -F
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l include-tag -d 'Limit to folders with any of these tags' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l exclude-tag -d 'Skip folders with these tags' -r
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l ranking -d 'What to rank by' -r -f -a "both\t''
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l ranking -d 'The ranking method' -r -f -a "both\t''
 keywords\t''
 vectors\t''"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
@@ -529,41 +529,41 @@ complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l all -d 'Every project that has an index'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l all -d 'Search every indexed project'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
 custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
 none\t'Keywords only'"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l max-cost -d 'The spending limit in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l confirm -d 'Agree to send this project\'s code to the remote provider, in this and later runs'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from build" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
 custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
 none\t'Keywords only'"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l max-cost -d 'The spending limit in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l confirm -d 'Agree to send this project\'s code to the remote provider, in this and later runs'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from update" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
@@ -577,7 +577,7 @@ complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subco
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from estimate" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
@@ -597,18 +597,18 @@ complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subco
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from tags" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l embeddings -d 'Who makes the vectors [default: whoever did last, and at first builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l embeddings -d 'The embeddings provider [default: the one last used, or else builtin]' -r -f -a "builtin\t'all-MiniLM-L6-v2, in process'
 voyage\t'Voyage AI, with VOYAGE_API_KEY'
 openrouter\t'OpenRouter, with OPENROUTER_API_KEY'
 local\t'An OpenAI-compatible server on this machine, by default Ollama'
 custom\t'Any OpenAI-compatible server: set index.endpoint and index.model'
 none\t'Keywords only'"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l max-cost -d 'The most that it may cost, in US dollars, or off [default: 2]' -r
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l max-cost -d 'The spending limit in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l confirm -d 'Agree to send this project\'s code to the remote provider, from now on'
+complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l confirm -d 'Agree to send this project\'s code to the remote provider, in this and later runs'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from watch" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand index; and __fish_seen_subcommand_from clear" -l project -d 'A registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
@@ -625,10 +625,10 @@ complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "list" -d 'List the wiki\'s pages'
-complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "show" -d 'Print a page of the wiki'
-complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "add" -d 'Write a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "show" -d 'Print a wiki page'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "add" -d 'Write a wiki page'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "remove" -d 'Move a page to the wiki\'s .trash'
-complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "search" -d 'Search the person\'s wiki and notebooks, best first; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and not __fish_seen_subcommand_from list show add remove search" -f -a "search" -d 'Search the user\'s wiki and notebooks, best match first; exit 1 if nothing matches'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -645,8 +645,8 @@ complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcom
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l append -d 'If there is such a page, add the text at its end'
-complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l replace -d 'If there is such a page, move it to the wiki\'s .trash'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l append -d 'If the page exists, add the text at its end'
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l replace -d 'If the page exists, replace it and move the old version to the wiki\'s .trash'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -655,7 +655,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l limit -d 'Show at most N hits [default: 8]' -r
 complete -c chime -n "__fish_chime_using_subcommand wiki; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -669,22 +669,22 @@ complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -f -a "fetch" -d 'Read a web page as Markdown, or a PDF as text, about 24 KB at a time'
-complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -f -a "search" -d 'Search the web, once the wiki has no answer; exit 1 if nothing is found'
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l page -d 'Which part of a long text, from 1' -r
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l timeout -d 'How long it may take, redirects included [default: 30s]' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and not __fish_seen_subcommand_from fetch search" -f -a "search" -d 'Search the web, if the wiki has no answer; exit 1 if nothing is found'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l page -d 'The part of a long text to show, counted from 1' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l timeout -d 'The time limit for the whole fetch, including redirects [default: 30s]' -r
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l whole -d 'All of the text'
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l whole -d 'Show the whole text at once'
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l limit -d 'At most this many hits, up to 20' -r
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l backend -d 'Ask only this one' -r -f -a "brave\t''
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l limit -d 'Show at most N hits, up to 20' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l backend -d 'Use only this back end' -r -f -a "brave\t''
 tavily\t''
 exa\t''
 searxng\t''"
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l timeout -d 'How long each may take [default: 30s]' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l timeout -d 'The time limit for each back end [default: 30s]' -r
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -697,15 +697,15 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be given back'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be reclaimed'
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "preview" -d 'Show what `colima clean`, or with --deep `colima compact`, would do'
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "clean" -d 'Give Colima\'s unused disk space back to the host, with no downtime'
-complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
-complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "recover" -d 'Settle a compaction that was cut short'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "compact" -d 'Shrink Colima\'s disk as far as possible, restarting the VM only if cleaning is not enough'
+complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "recover" -d 'Finish or undo an interrupted compaction'
 complete -c chime -n "__fish_chime_using_subcommand colima; and not __fish_seen_subcommand_from status preview clean compact recover schedule" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l fail-above -d 'Exit 1 if the disk takes more than this on the host, such as 40G' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l fail-above -d 'Exit 1 if the disk takes more than this size on the host, such as 40G' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s p -l profile -d 'The Colima profile to act on [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l timeout -d 'The time limit for each program that chime runs' -r
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -713,18 +713,18 @@ complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l disk -d 'Preview `compact --disk FILE`' -r -F
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s p -l profile -d 'The Colima profile to act on [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l timeout -d 'The time limit for each program that chime runs' -r
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l deep -d 'Preview `compact`: also the downtime, the room needed, and what stands in the way'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l deep -d 'Preview `compact`, including the downtime, the free space needed and any blockers'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l unused-images -d 'Preview `compact --unused-images`'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from preview" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s p -l profile -d 'The Colima profile to act on [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l timeout -d 'The time limit for each program that chime runs' -r
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -732,20 +732,20 @@ complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l dry-run -d 'Only show the plan, as `colima preview` does'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from clean" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l disk -d 'Only copy, compare and swap this image of a stopped VM; needs no Colima' -r -F
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l disk -d 'Copy, compare and swap this disk image of a stopped VM, and do nothing else; Colima is not needed' -r -F
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s p -l profile -d 'The Colima profile to act on [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l timeout -d 'The time limit for each program that chime runs' -r
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l confirm -d 'Go ahead'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l confirm -d 'Carry out the plan instead of only printing it'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l unused-images -d 'Also remove the tagged images that no container uses, which may exist nowhere else'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l dry-run -d 'Only show the plan, as `colima preview --deep` does, and exit 0'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from compact" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -s p -l profile -d 'The Colima profile [default: $COLIMA_PROFILE, or else default]' -r
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l timeout -d 'How long each program that chime calls may take' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -s p -l profile -d 'The Colima profile to act on [default: $COLIMA_PROFILE, or else default]' -r
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l timeout -d 'The time limit for each program that chime runs' -r
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from recover" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -758,68 +758,68 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "show" -d 'Print the job that runs `colima clean`'
-complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Have launchd or systemd run `colima clean`, daily at 03:00 unless told otherwise'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "show" -d 'Print the scheduled job that runs `colima clean`'
+complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Schedule `colima clean` with launchd or systemd, daily at 03:00 by default'
 complete -c chime -n "__fish_chime_using_subcommand colima; and __fish_seen_subcommand_from schedule" -f -a "remove" -d 'Stop running `colima clean` on a schedule'
-complete -c chime -n "__fish_chime_using_subcommand chat" -l resume -d 'Go on with this session' -r
-complete -c chime -n "__fish_chime_using_subcommand chat" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l resume -d 'Resume the session with this id' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand chat" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand chat" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand chat" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand chat" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand chat" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand chat" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand chat" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand chat" -s c -l continue -d 'Continue the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand chat" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand chat" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand ask" -l resume -d 'Go on with this session' -r
-complete -c chime -n "__fish_chime_using_subcommand ask" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l resume -d 'Resume the session with this id' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand ask" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand ask" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand ask" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand ask" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand ask" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ask" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ask" -l stdin -d 'Append stdin to the text'
-complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Continue the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand ask" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ask" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand code" -l mission -d 'File the jobs of its subagents under this mission' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l resume -d 'Go on with this session' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l mission -d 'Record the jobs of any subagents under this mission' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l resume -d 'Resume the session with this id' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand code" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
 complete -c chime -n "__fish_chime_using_subcommand code" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
-plan\t'The project is read-only'
-ask\t'Each edit and each command waits for you'
-yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand code" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l mode -d 'Set what may run without asking' -r -f -a "build\t'Edit the project freely, and run commands in a sandbox'
+plan\t'Keep the project read-only'
+ask\t'Ask before each edit and each command'
+yolo\t'Ask nothing, and use no sandbox'"
 complete -c chime -n "__fish_chime_using_subcommand code" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
-complete -c chime -n "__fish_chime_using_subcommand code" -l max-rounds -d 'How many times a turn may call the model [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l allow-path -d 'Allow reading and writing this path outside the project; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-rounds -d 'The most model calls that one turn may make [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand code" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand code" -l stdin -d 'Append stdin to the task'
-complete -c chime -n "__fish_chime_using_subcommand code" -l verify -d 'Run the project\'s gate after the edits, and hand a failure back to the model; exit 1 if it still fails'
-complete -c chime -n "__fish_chime_using_subcommand code" -s c -l continue -d 'Go on with the latest session that was started in this folder'
+complete -c chime -n "__fish_chime_using_subcommand code" -l verify -d 'Run the project\'s gate after the edits, and send a failure back to the model; exit 1 if it still fails'
+complete -c chime -n "__fish_chime_using_subcommand code" -s c -l continue -d 'Continue the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand code" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand code" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand undo" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -840,15 +840,15 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "read" -d 'Show a text file, with an anchor for each line to edit it by'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "write" -d 'Create a file, with its folders, or replace all of one that has been read'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "replace" -d 'Swap whole lines, from one anchor to another; empty text deletes them'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "write" -d 'Create a file and its folders, or overwrite a file that has been read'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "replace" -d 'Replace whole lines from one anchor to another; empty text deletes them'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "insert" -d 'Add lines before or after an anchor'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "undo" -d 'Take back the last write, replace or insert in a file; exit 1 if it has been changed since'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "find" -d 'List the files that are not ignored, by name; exit 1 if there is none'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "grep" -d 'Search the files that are not ignored, with an anchor for each line; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "undo" -d 'Revert the last write, replace or insert in a file; exit 1 if the file has changed since'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "find" -d 'Find files by name, skipping ignored ones; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "grep" -d 'Search files, skipping ignored ones, and show anchored lines; exit 1 if none matches'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l offset -d 'The first line to show, from 1' -r
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l limit -d 'At most this many lines' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l limit -d 'Show at most N lines' -r
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from read" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -860,7 +860,7 @@ complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcom
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l stdin -d 'Read the text from stdin'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from write" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l start -d 'The first line\'s anchor, such as 12:a3f9' -r
@@ -870,17 +870,17 @@ complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcom
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l stdin -d 'Read the text from stdin'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from replace" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l before -d 'Put them above this line' -r
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l after -d 'Put them below this line' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l before -d 'Insert above this line' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l after -d 'Insert below this line' -r
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l text -d 'The new text, without anchors' -r
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l stdin -d 'Take the text from stdin'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l stdin -d 'Read the text from stdin'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from insert" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -889,31 +889,31 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l limit -d 'At most this many' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l limit -d 'List at most N files' -r
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from find" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s g -l glob -d 'Only such files, as in \'*.rs\' or \'!tests/**\'' -r
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l context -d 'Also show this many lines around each match' -r
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l limit -d 'At most this many matches' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s g -l glob -d 'A file filter, such as \'*.rs\' or \'!tests/**\'' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l context -d 'Show N lines around each match' -r
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l limit -d 'Show at most N matches' -r
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s i -l ignore-case -d 'Match in any case'
-complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s F -l fixed-strings -d 'The pattern is plain text'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s i -l ignore-case -d 'Ignore case'
+complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s F -l fixed-strings -d 'Match the pattern literally'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and __fish_seen_subcommand_from grep" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand shell" -l timeout -d 'End it after this long [default: 5m]' -r
-complete -c chime -n "__fish_chime_using_subcommand shell" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
-plan\t'The project is read-only'
-ask\t'Each edit and each command waits for you'
-yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand shell" -l timeout -d 'The command\'s time limit [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand shell" -l mode -d 'Set what may run without asking' -r -f -a "build\t'Edit the project freely, and run commands in a sandbox'
+plan\t'Keep the project read-only'
+ask\t'Ask before each edit and each command'
+yolo\t'Ask nothing, and use no sandbox'"
 complete -c chime -n "__fish_chime_using_subcommand shell" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand shell" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand shell" -l allow-path -d 'Allow reading and writing this path outside the project; repeatable' -r -F
 complete -c chime -n "__fish_chime_using_subcommand shell" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -939,21 +939,21 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand show-plan" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand show-plan" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand show-plan" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l reason -d 'What they are needed for' -r
+complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l reason -d 'The reason for access' -r
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand request-network-access" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand subagent" -l tasks -d 'Up to 8 of {agent, task}, to run at once' -r
-complete -c chime -n "__fish_chime_using_subcommand subagent" -l chain -d 'Up to 8 of {agent, task}, in order; each gets the last one\'s report, at {previous} or at its end' -r
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l tasks -d 'Up to 8 of {agent, task}, run in parallel' -r
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l chain -d 'Up to 8 of {agent, task}, in order; each gets the previous report, at {previous} or at its end' -r
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l mission -d 'File the jobs under this mission' -r
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand subagent" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand subagent" -l isolate -d 'Have a lone writer work in a copy too'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l isolate -d 'Edit in a copy even if only one subagent runs'
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l background -d 'Return at once; the parent is told when a job ends. Not for a chain'
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand subagent" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -969,7 +969,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
+complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "list" -d 'List the project\'s agents, your own and the built-in ones; exit 3 if an agent file is invalid'
 complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
 complete -c chime -n "__fish_chime_using_subcommand agents; and not __fish_seen_subcommand_from list show run" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -985,29 +985,29 @@ complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mission -d 'File the job under this mission' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l time-limit -d 'How long it may work [default: 30m]' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l time-limit -d 'The longest that the job may work [default: 30m]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mode -d 'What may be done without asking' -r -f -a "build\t'Free inside the project, with commands in a sandbox'
-plan\t'The project is read-only'
-ask\t'Each edit and each command waits for you'
-yolo\t'No limits and no sandbox'"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mode -d 'Set what may run without asking' -r -f -a "build\t'Edit the project freely, and run commands in a sandbox'
+plan\t'Keep the project read-only'
+ask\t'Ask before each edit and each command'
+yolo\t'Ask nothing, and use no sandbox'"
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-path -d 'Open this file or folder outside the project, for writing too; repeatable' -r -F
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-rounds -d 'How many times it may call the model [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-path -d 'Allow reading and writing this path outside the project; repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-rounds -d 'The most times that the agent may call the model [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-tokens -d 'The most tokens in one reply, including its reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l stdin -d 'Append stdin to the task'
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l background -d 'Print the job\'s id and return. A writer then works in a copy, and `chime jobs apply` takes its changes'
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l isolate -d 'Have a writer work in a copy, and apply its changes only once it is done'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l background -d 'Print the job\'s id and return at once. An agent that edits files then works in a copy, and `chime jobs apply` applies its changes'
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l isolate -d 'Run an agent that edits files in a private copy, and apply its changes only when it is done'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1016,34 +1016,34 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "list" -d 'List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "list" -d 'List the latest 20 jobs, and any older job that is running, is waiting, was killed or has a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "remove" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l mission -d 'Only this mission\'s, and all of those' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "steer" -d 'Send a running job a message, which it reads after its current tool calls'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "reply" -d 'Answer a job that is waiting, so that it continues'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "stop" -d 'Stop a job, its commands and its own subagents; its work is kept, and it can be resumed'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "resume" -d 'Continue a job that was interrupted, was stopped or failed; with a message, also one that is done'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "apply" -d 'Apply the changes in a job\'s copy to the project, as a step that `chime undo` can revert'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "discard" -d 'Delete a job\'s copy without applying its changes; `jobs show --diff` still prints the patch'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and not __fish_seen_subcommand_from list show wait steer reply stop resume apply discard remove" -f -a "remove" -d 'Delete a job\'s copy without applying its changes; `jobs show --diff` still prints the patch'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l mission -d 'List every job of this mission, including finished ones' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l open -d 'List only what is not finished'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l all -d 'List everything, including what is finished'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l transcript -d 'With all that it has said and run so far'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l diff -d 'Only what it changed in its copy, as `git apply` takes it'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l transcript -d 'Include everything that the job has said and run so far'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l diff -d 'Print only the changes in the job\'s copy, in the form that `git apply` takes'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; the job goes on' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l timeout -d 'Stop waiting after this long; the job keeps running' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1062,31 +1062,31 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from reply" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l timeout -d 'How long to wait for it to end' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l timeout -d 'How long to wait for the job to end' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l time-limit -d 'How much longer it may work [default: as before]' -r
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l time-limit -d 'How much longer the job may work [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-rounds -d 'How many more times it may call the model [default: as before]' -r
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'How long one reply may be, with its reasoning [default: as before]' -r
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-cost -d 'The most that it may cost in all, in US dollars, or off [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-rounds -d 'How many more times the job may call the model [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'The most tokens in one reply, including its reasoning [default: as before]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-cost -d 'The job\'s total cost limit in US dollars, or off [default: as before]' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l background -d 'Return at once, even if it ran in the foreground before'
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l background -d 'Run in the background and return at once, even if the job ran in the foreground before'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l except -d 'Leave this file as it is, as after merging it by hand; from the project\'s root, and repeatable' -r -F
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l except -d 'Skip this file, for example after merging it by hand; relative to the project\'s root, and repeatable' -r -F
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1111,18 +1111,18 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "list" -d 'List the missions, closed ones too, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "list" -d 'List the missions, including closed ones, with their state and cost'
 complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "link" -d 'Link a pull request or a CI run to a mission, or give one that is linked a new result'
-complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "close" -d 'Close a mission, after which no job runs under it; none may be running'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "add" -d 'Create a mission, which records a piece of work and groups its jobs; this starts no job'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "note" -d 'Record a decision on a mission; replies to its jobs are recorded automatically'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "link" -d 'Link a pull request or a CI run to a mission, or update the result of an existing link'
+complete -c chime -n "__fish_chime_using_subcommand missions; and not __fish_seen_subcommand_from list show add note link close" -f -a "close" -d 'Close a mission, so that no more jobs run under it; fails while one of its jobs is running'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
-complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l open -d 'List only what is not finished'
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l all -d 'List everything, including what is finished'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1143,10 +1143,10 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l kind -d 'What it is [default: what the address looks like]' -r -f -a "pull-request\t''
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l kind -d 'The kind of link [default: guessed from the URL]' -r -f -a "pull-request\t''
 ci\t''
 other\t''"
-complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l result -d 'How it came out, such as passed, failed or merged' -r
+complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l result -d 'The result to record, such as passed, failed or merged' -r
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from link" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1160,27 +1160,27 @@ complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand missions; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand run" -l project -d 'The project to change: a registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand run" -l cycles -d 'How many cycles to run [default: 1, or with --every no end]' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l cycles -d 'The number of cycles to run [default: 1, or unlimited with --every]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l every -d 'Start a cycle at this interval' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l time-limit -d 'How long one cycle may work on tasks [default: 2h]' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l time-limit -d 'The longest that one cycle may work on tasks [default: 2h]' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l tier -d 'The lowest tier to start a task at' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand run" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l tier -d 'The lowest tier at which to start a task' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand run" -l max-rounds -d 'How many times a first attempt may call the model [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 16384]' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l max-rounds -d 'The most model calls in a task\'s first attempt [default: 50]' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l max-tokens -d 'The most tokens in a reply, including reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l max-cost -d 'The most that one cycle may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand run" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand run" -l research -d 'It changes no project, and ends in a wiki note'
-complete -c chime -n "__fish_chime_using_subcommand run" -l dry-run -d 'Say what a cycle would take up, and change nothing'
+complete -c chime -n "__fish_chime_using_subcommand run" -l research -d 'Make it a research task, which writes a wiki note and changes no project'
+complete -c chime -n "__fish_chime_using_subcommand run" -l dry-run -d 'Show what a cycle would work on, and change nothing'
 complete -c chime -n "__fish_chime_using_subcommand run" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand briefing" -l since -d 'Tell what it did from so long ago, such as 7d, or from a date or time' -r
+complete -c chime -n "__fish_chime_using_subcommand briefing" -l since -d 'Show results since this time: a duration such as 7d, a date, or a time' -r
 complete -c chime -n "__fish_chime_using_subcommand briefing" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1193,18 +1193,18 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "list" -d 'List the tasks in INBOX.md, ticked ones too'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "show" -d 'Show a task with all its attempts, and what came of it'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "add" -d 'Put a task on the list, for `chime run` to take up'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "done" -d 'Tick a task, so that no cycle takes it up'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "remove" -d 'Take a task off the list, with the lines that are indented under it'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "import" -d 'Queue the doctor\'s findings, or the board\'s proposals'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "list" -d 'List the tasks in INBOX.md, including ticked ones'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "show" -d 'Show a task with all its attempts and its latest result'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "add" -d 'Add a task to the list that `chime run` works through'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "done" -d 'Tick a task, so that no cycle works on it'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "remove" -d 'Remove a task from the list, with the lines that are indented under it'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and not __fish_seen_subcommand_from list show add done remove import" -f -a "import" -d 'Add tasks from the doctor\'s findings or the board\'s proposals'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l open -d 'List only what is not finished'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l all -d 'List everything, including what is finished'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1214,14 +1214,14 @@ complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subco
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l project -d 'The project to change: a registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l tier -d 'The lowest tier to start at [default: by its words]' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l tier -d 'The lowest tier at which to start [default: chosen from the task\'s words]' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l research -d 'It changes no project, and ends in a wiki note'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l research -d 'Make it a research task, which writes a wiki note and changes no project'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from done" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1242,8 +1242,8 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -f -a "doctor" -d 'Queue the doctor\'s readme, gitignore and ci findings, once each'
-complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -f -a "handoff" -d 'Queue the board\'s accepted proposals that name a project, once each; never those of `chime run` itself'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -f -a "doctor" -d 'Queue a task for each of the doctor\'s readme, gitignore and ci findings, unless it was queued before'
+complete -c chime -n "__fish_chime_using_subcommand tasks; and __fish_seen_subcommand_from import" -f -a "handoff" -d 'Queue each accepted proposal on the board that names a project, unless it was queued before or `chime run` made it'
 complete -c chime -n "__fish_chime_using_subcommand estimate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1251,21 +1251,21 @@ complete -c chime -n "__fish_chime_using_subcommand estimate" -s C -d 'Run as if
 complete -c chime -n "__fish_chime_using_subcommand estimate" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand estimate" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand split" -l project -d 'The project to change: a registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand split" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand split" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand split" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand split" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand split" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand split" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand split" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand split" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand split" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand split" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand split" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand split" -l propose -d 'Have a model draft two to six independent parts, and queue them for `chime mutations approve`'
-complete -c chime -n "__fish_chime_using_subcommand split" -l research -d 'It changes no project, and ends in a wiki note'
+complete -c chime -n "__fish_chime_using_subcommand split" -l research -d 'Make it a research task, which writes a wiki note and changes no project'
 complete -c chime -n "__fish_chime_using_subcommand split" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand split" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1274,16 +1274,16 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -f -a "list" -d 'List the open tasks that have failed: hot after two failures, parked after three or at their cap'
+complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -f -a "list" -d 'List the open tasks that have failed; a task is hot after two failures, and parked after three or at its cap'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -f -a "summary" -d 'Count the attempts by tier, and the failures by kind'
-complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -f -a "clear" -d 'Let tasks start afresh: their failures, and what they have spent of their cap, no longer count'
+complete -c chime -n "__fish_chime_using_subcommand escalations; and not __fish_seen_subcommand_from list summary clear" -f -a "clear" -d 'Reset tasks, so that their failures and their spending so far stop counting'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from summary" -l since -d 'Count from so long ago, such as 7d, or from a date or time [default: all]' -r
+complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from summary" -l since -d 'Count only attempts since this time: a duration such as 7d, a date, or a time [default: all]' -r
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from summary" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1294,7 +1294,7 @@ complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from clear" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from clear" -l all -d 'All that `list` shows'
+complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from clear" -l all -d 'Clear every task that `escalations list` shows'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from clear" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand escalations; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1303,17 +1303,17 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "list" -d 'List the tasks, splits and changes of settings that await a person'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "show" -d 'Show all that approving a mutation would do'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "propose" -d 'Suggest a further task, or a change of a setting; nothing happens until a person approves it'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "approve" -d 'Apply a mutation: add its tasks, or save its setting'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "reject" -d 'Turn a mutation down'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "list" -d 'List the suggested tasks, splits and setting changes that await a decision'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "show" -d 'Show everything that approving a mutation would do'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "propose" -d 'Suggest a further task, or a change of a setting; nothing happens until the user approves it'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "approve" -d 'Approve a mutation, which adds its tasks or saves its setting'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and not __fish_seen_subcommand_from list show propose approve reject" -f -a "reject" -d 'Reject a mutation without applying it'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l open -d 'Only the unfinished ones'
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l all -d 'Every one, finished or not'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l open -d 'List only what is not finished'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l all -d 'List everything, including what is finished'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1323,14 +1323,14 @@ complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_s
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l project -d 'The project to change: a registry name or a path [default: the repository around the current folder]' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l setting -d 'In place of a task: the setting\'s key, such as network.allow' -r
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l value -d 'Its whole new value' -r
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l reason -d 'Why' -r
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l setting -d 'The key of a setting to change instead of suggesting a task, such as network.allow' -r
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l value -d 'The setting\'s complete new value' -r
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l reason -d 'The reason for the suggestion' -r
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l research -d 'It changes no project, and ends in a wiki note'
+complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l research -d 'Make it a research task, which writes a wiki note and changes no project'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mutations; and __fish_seen_subcommand_from approve" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1352,11 +1352,11 @@ complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_see
 complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -f -a "show" -d 'Print the job that runs `chime run`'
-complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -f -a "install" -d 'Have launchd or systemd run `chime run`, daily at 03:00 unless told otherwise'
+complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -f -a "install" -d 'Have launchd or systemd start `chime run`, by default daily at 03:00'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and not __fish_seen_subcommand_from show install remove" -f -a "remove" -d 'Stop running `chime run` on a schedule'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -l at -d 'Run daily at this local time [default: 03:00]' -r
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -l every -d 'Run at this interval instead, such as 6h' -r
-complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -l scheduler -d 'Who runs the job [default: launchd on macOS, or else systemd]' -r -f -a "launchd\t''
+complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -l scheduler -d 'The scheduler that runs the job [default: launchd on macOS, and systemd elsewhere]' -r -f -a "launchd\t''
 systemd\t''"
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1366,7 +1366,7 @@ complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l at -d 'Run daily at this local time [default: 03:00]' -r
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l every -d 'Run at this interval instead, such as 6h' -r
-complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l scheduler -d 'Who runs the job [default: launchd on macOS, or else systemd]' -r -f -a "launchd\t''
+complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l scheduler -d 'The scheduler that runs the job [default: launchd on macOS, and systemd elsewhere]' -r -f -a "launchd\t''
 systemd\t''"
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1374,7 +1374,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from remove" -l scheduler -d 'Who runs the job [default: launchd on macOS, or else systemd]' -r -f -a "launchd\t''
+complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from remove" -l scheduler -d 'The scheduler that runs the job [default: launchd on macOS, and systemd elsewhere]' -r -f -a "launchd\t''
 systemd\t''"
 complete -c chime -n "__fish_chime_using_subcommand schedule; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1388,10 +1388,10 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "list" -d 'List the saved conversations, the latest first'
-complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
-complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
-complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "remove" -d 'Delete saved conversations; what they cost stays on record'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "list" -d 'List the saved conversations, most recent first'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "show" -d 'Show a conversation\'s current branch, with the tools that were called'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "export" -d 'Print a conversation as Markdown, or print its whole session file'
+complete -c chime -n "__fish_chime_using_subcommand sessions; and not __fish_seen_subcommand_from list show export remove" -f -a "remove" -d 'Delete saved conversations, but keep the record of what they cost'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1404,7 +1404,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l format -d 'markdown has the present branch, and jsonl all branches [default: markdown]' -r -f -a "markdown\t''
+complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l format -d 'The output format: markdown has the current branch, and jsonl has all branches [default: markdown]' -r -f -a "markdown\t''
 jsonl\t''"
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from export" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1432,39 +1432,39 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand logout" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand logout" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand logout" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand ping" -l backend -d 'The provider, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l model -d 'Use this model for every tier' -r
-complete -c chime -n "__fish_chime_using_subcommand ping" -l tier -d 'Use this tier, whatever is asked' -r -f -a "cheap\t''
+complete -c chime -n "__fish_chime_using_subcommand ping" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
-complete -c chime -n "__fish_chime_using_subcommand ping" -l max-rounds -d 'How many times a turn may call the model [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand ping" -l max-tokens -d 'How long one reply may be, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
-complete -c chime -n "__fish_chime_using_subcommand ping" -l timeout -d 'How long the provider may be silent [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ping" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ping" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ping" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand route" -l backend -d 'The provider [default: the one in use]' -r
+complete -c chime -n "__fish_chime_using_subcommand route" -l backend -d 'The backend whose models to choose from [default: the one in use]' -r
 complete -c chime -n "__fish_chime_using_subcommand route" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand route" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand route" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand route" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand tiers" -l backend -d 'The provider [default: the one in use]' -r
-complete -c chime -n "__fish_chime_using_subcommand tiers" -l timeout -d 'How long OpenRouter may be silent' -r
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l backend -d 'The backend whose models to list [default: the one in use]' -r
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l timeout -d 'How long to wait for data from OpenRouter during --sync' -r
 complete -c chime -n "__fish_chime_using_subcommand tiers" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tiers" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tiers" -l sync -d 'First refresh the prices from OpenRouter, and forget which models were gone'
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l sync -d 'Refresh the prices from OpenRouter first, and forget which models were found to be missing'
 complete -c chime -n "__fish_chime_using_subcommand tiers" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tiers" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand cost" -l since -d 'Count from so long ago, such as 7d, or from a date or time [default: all]' -r
-complete -c chime -n "__fish_chime_using_subcommand cost" -l by -d 'How to break it down' -r -f -a "model\t''
+complete -c chime -n "__fish_chime_using_subcommand cost" -l since -d 'Count only calls within this period, such as 7d, or since this date or time [default: all]' -r
+complete -c chime -n "__fish_chime_using_subcommand cost" -l by -d 'Group the calls by this property' -r -f -a "model\t''
 day\t''
 session\t''
 project\t''"
@@ -1481,29 +1481,29 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "serve" -d 'Offer chime\'s commands as tools to an MCP client, on stdin and stdout or over HTTP'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "config" -d 'Print what to paste into a client\'s settings, so that it starts chime as a server'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "tools" -d 'Start or reach a server and list its tools, or show one with its arguments'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "config" -d 'Print the settings that make an MCP client start chime as a server'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "list" -d 'List the user\'s MCP servers and peers, and this project\'s, without starting any'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "remove" -d 'Remove a server from ~/.chime/mcp.json, and delete its trust and its journal'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "tools" -d 'Connect to a server and list its tools, or show one tool with its arguments'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool reports a failure'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool reports a failure'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "trust" -d 'Set what a model may do with a server or a peer'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen; it starts none'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l as -d 'Who the caller is on the board and in the ledger [default: its client\'s name]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen, without starting any server'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l as -d 'The caller\'s author name on the board and in the ledger [default: the client\'s name]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l groups -d 'Offer only these commands or groups, such as doctor,handoff' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l http -d 'Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8723 or a port alone' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l host -d 'A name by which clients or a proxy reach this server; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l host -d 'A host name by which clients or a proxy reach this server; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l read-only -d 'Offer only the tools that change nothing and run nothing'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l no-auth -d 'Ask for no token, for a client that cannot send a header; on loopback only'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l without-tls -d 'Serve an address other than loopback, though chime has no TLS to hide the token'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l no-auth -d 'Require no token, for a client that cannot send a header; loopback only'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l without-tls -d 'Allow an address other than loopback, although chime has no TLS to protect the token'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l as -d 'Who it is on the board and in the ledger [default: CLIENT]' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l as -d 'The client\'s author name on the board and in the ledger [default: CLIENT]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l groups -d 'Offer only these commands or groups, such as doctor,handoff' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from config" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1518,10 +1518,10 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l url -d 'The address of a Streamable HTTP server' -r -f
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s H -l header -d 'A header for an address, such as \'Authorization: Bearer ${TOKEN}\'; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s e -l env -d 'A variable for a program, which inherits next to none; repeatable' -r
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l cwd -d 'Where a program starts [default: your home folder]' -r -f -a "(__fish_complete_directories)"
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l url -d 'The URL of a Streamable HTTP server' -r -f
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s H -l header -d 'A header to send to an HTTP server, such as \'Authorization: Bearer ${TOKEN}\'; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -s e -l env -d 'An environment variable for the program, which inherits almost none; repeatable' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l cwd -d 'The folder in which the program starts [default: your home folder]' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1549,13 +1549,13 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l calls -d 'The calls themselves' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l calls -d 'The calls, as a JSON list' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l timeout -d 'How long a server or peer may take [default: 60s]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l stop-on-error -d 'Make no further call after one has failed'
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l stop-on-error -d 'Stop after the first call that fails'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from batch" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from trust" -l timeout -d 'How long `allow` waits for the list of tools' -r
@@ -1578,9 +1578,9 @@ complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "list" -d 'List every setting, with its value and where that comes from'
-complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "get" -d 'Print one setting\'s value; --json adds where it comes from'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
-complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "unset" -d 'Take a setting out of config.json'
+complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "unset" -d 'Remove a setting from config.json'
 complete -c chime -n "__fish_chime_using_subcommand config; and not __fish_seen_subcommand_from list get set unset check" -f -a "check" -d 'Check the settings, the CHIME_* variables and the other files that you edit; exit 1 if a value is not usable'
 complete -c chime -n "__fish_chime_using_subcommand config; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1625,7 +1625,7 @@ complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand tool; and not __fish_seen_subcommand_from call" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
-complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l arguments -l args -d 'Its arguments, as a JSON object' -r
+complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l arguments -l args -d 'The tool\'s arguments, as a JSON object' -r
 complete -c chime -n "__fish_chime_using_subcommand tool; and __fish_seen_subcommand_from call" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1646,161 +1646,161 @@ complete -c chime -n "__fish_chime_using_subcommand man" -s C -d 'Run as if star
 complete -c chime -n "__fish_chime_using_subcommand man" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand man" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "status" -d 'Show each project\'s version, branch, changes and distance from its remote'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, with a command that fixes each finding'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: the declared one, else one inferred from its scripts or toolchain'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Ask whether each project\'s site is up, all at once'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "doctor" -d 'Score how healthy each project is, and print a fix for each finding'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "check" -d 'Run each project\'s quick gate: a check command, declared or inferred from its scripts or toolchain'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "health" -d 'Check whether each project\'s site is up'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "iterate" -d 'Review the work in progress: its scope, what to keep, what to change, and what to run next'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'Keep the registry of your projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews, in cw\'s format'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "projects" -d 'List, find and register your projects'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ledger" -d 'Exchange sealed proposals and reviews as files, in the format of `cw ledger`'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "handoff" -d 'Propose and review work on the local board'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "memory" -d 'Keep a notebook for each project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "index" -d 'Find code by what it does'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "wiki" -d 'Keep and search notes that belong to no one project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "index" -d 'Index a project, and search its code by meaning'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "wiki" -d 'Keep and search notes that are not about one project'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "web" -d 'Read a page as Markdown, and search the web'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "colima" -d 'Keep Colima\'s disk small'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "chat" -d 'Talk with a model that runs chime\'s commands for you'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one thing; it answers by running chime\'s commands'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask" -d 'Ask a model one question, which it answers by running chime\'s commands'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "code" -d 'Have a model edit this project, with its commands in a sandbox and an undo for each turn'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Take back the files that the last turn of `chime code` changed in this project'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Bring back the turn that `chime undo` took back, under the same rule'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files by anchored lines'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "undo" -d 'Revert the file changes of the last turn of `chime code` in this project'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "redo" -d 'Reapply the turn that `chime undo` reverted, unless one of its files has changed since'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "file" -d 'Read, search and edit files with the coding agent\'s tools'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "shell" -d 'Run a shell command in the project\'s sandbox; exit 1 if it fails'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit these paths and no others, with git\'s hooks off; a model needs the person\'s consent'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the person the list of steps for work that has several; send the whole list each time'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the person a plan; if they accept it the mode becomes build'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the person to let this session\'s commands reach some hosts'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "subagent" -d 'Delegate to subagents, each of which sees only its task and gives back a report'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "commit" -d 'Commit only these paths, with git\'s hooks off; a model needs the user\'s consent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "todo" -d 'Show the user the list of steps for a multi-step task; send the whole list each time'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "show-plan" -d 'In plan mode, show the user a plan; if they accept it, the mode becomes build'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "request-network-access" -d 'Ask the user to let this session\'s commands reach some hosts'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "subagent" -d 'Delegate to subagents; each sees only its task and returns a report'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ask-parent" -d 'As a subagent, ask your parent one question and wait for the answer'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "agents" -d 'Give a task to a subagent'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "agents" -d 'List the kinds of subagent, and give one a task'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "missions" -d 'Keep the record of a piece of delegated work'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "missions" -d 'Group related jobs, with their decisions and links'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "run" -d 'Work through the task list unattended, in private clones, and leave verified proposals'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "briefing" -d 'Is unattended work healthy, what did it do, and what awaits you? Exit 1 on red'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tasks" -d 'Keep the task list of `chime run`'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "estimate" -d 'Predict what the open tasks will cost, from earlier ones; it calls no model'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "split" -d 'Say whether a task is really several, by rule; with --propose a model drafts the parts'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "estimate" -d 'Predict the cost of the open tasks from earlier ones, without calling a model'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "split" -d 'Tell by fixed rules whether a task is really several tasks; with --propose, a model drafts the parts'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "escalations" -d 'See and clear the tasks that keep failing'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mutations" -d 'Decide on the tasks and settings that agents suggest'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mutations" -d 'Approve or reject the tasks and settings that agents suggest'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schedule" -d 'Run `chime run` from launchd or systemd'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "sessions" -d 'Read and remove saved conversations'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in with Google through gcloud, or pin another backend'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "login" -d 'Sign in to Google through gcloud, or choose another backend as the default'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "logout" -d 'Forget the saved login'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Make one tiny call to see that a backend works'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "ping" -d 'Check that a backend works by making one tiny call'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "route" -d 'Show which tier and model a message would go to, and why'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tiers" -d 'List each tier\'s models, with their prices'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what calls to models have cost, and how fast money is going'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Offer chime to other agents, and use their servers'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "cost" -d 'Show what model calls have cost, and the current rate of spending'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "mcp" -d 'Serve chime\'s commands over MCP, and call other MCP servers'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "config" -d 'Show and change settings'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "schema" -d 'Print the JSON Schema of a command\'s arguments and of its --json report'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Use a command as a model would'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tool" -d 'Call a command as a tool, the way a model does'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "completions" -d 'Print a shell\'s completion script, which completes project names too'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "man" -d 'Print a manual page as roff, or write them all to a folder'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "list" -d 'List the registered projects'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s card: kind, summary, mantra, remotes, URL and gates'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "show" -d 'Show a registered project\'s details: kind, summary, mantra, remotes, URL and gates'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "remove" -d 'Take a project out of the registry; its folder stays as it is'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "remove" -d 'Remove a project from the registry, leaving its folder untouched'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "list" -d 'Verify a handoff inbox, a folder of entries, and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "list" -d 'Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "verify" -d 'Check that entries are intact, which does not mean approved; exit 1 if one is refused'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "apply" -d 'Verify a proposal and print its diff, ready for `git apply`; it never runs git'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "verify" -d 'Check that entries are intact (not that they are approved); exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "apply" -d 'Verify a proposal and print its diff for `git apply`; chime does not run git itself'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "status" -d 'Exit 0 only if the inbox verifies and someone other than the author has approved the proposal'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "propose" -d 'Print a sealed proposal, for another agent or repository to verify'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "review" -d 'Print a sealed review of a proposal, or of something outside the ledger such as a pull request'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "sign" -d 'Sign an intact entry with an SSH key, writing FILE.sig beside it'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "list" -d 'List the open handoffs: the board\'s proposals that are not closed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "show" -d 'Show a proposal with its reviews and their consensus, and exit 0 whatever that is'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "list" -d 'List the open proposals on the handoff board'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "show" -d 'Show a proposal with its reviews and their consensus; exit 0 whatever the consensus is'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "review" -d 'Vote or comment on a proposal, or on something outside the board such as a pull request'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "panel" -d 'Have several models each review a proposal, and record their own verdicts on the board'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "close" -d 'Close a proposal; no later review opens it again'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md where there is one'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Remember something about a project, as a bullet in its notebook'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "remove" -d 'Take a note out of a project\'s notebook; exit 1 if none matches'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Find the notes, in any notebook, that have all of these words; exit 1 if there is none'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "search" -d 'Find code by what it does, or by a name; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "close" -d 'Close a proposal; later reviews do not reopen it'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "show" -d 'Show a project\'s notebook, and the repository\'s own PROJECT_MEMORY.md if it has one'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "add" -d 'Add a note to a project\'s notebook, to remember it in later sessions'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "remove" -d 'Remove a note from a project\'s notebook; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Search all notebooks for notes that have every given word; exit 1 if none does'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "search" -d 'Find code by meaning or name; exit 1 if nothing matches'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "build" -d 'Index this project, with a vector for each chunk'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "update" -d 'Index and embed what has changed, also after a pause'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "update" -d 'Index and embed what has changed, and resume embedding if it was paused'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "status" -d 'Show what the index holds, and what was left out and why'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "estimate" -d 'Show the tokens and the cost of embedding what has no vector yet; it sends nothing'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "estimate" -d 'Estimate the tokens and cost of embedding the chunks that have no vector, without sending anything'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "tags" -d 'List the tags that `.index_tag` files give to folders'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, with a line for each change'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "watch" -d 'Keep the index fresh until Ctrl-C, and print a line for each change'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from index" -f -a "clear" -d 'Remove this project\'s index, with its vectors and your consent to a remote provider'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "list" -d 'List the wiki\'s pages'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "show" -d 'Print a page of the wiki'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "add" -d 'Write a page of the wiki'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "show" -d 'Print a wiki page'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "add" -d 'Write a wiki page'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "remove" -d 'Move a page to the wiki\'s .trash'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "search" -d 'Search the person\'s wiki and notebooks, best first; exit 1 if nothing fits'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from wiki" -f -a "search" -d 'Search the user\'s wiki and notebooks, best match first; exit 1 if nothing matches'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from web" -f -a "fetch" -d 'Read a web page as Markdown, or a PDF as text, about 24 KB at a time'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from web" -f -a "search" -d 'Search the web, once the wiki has no answer; exit 1 if nothing is found'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be given back'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from web" -f -a "search" -d 'Search the web, if the wiki has no answer; exit 1 if nothing is found'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "status" -d 'Show how large Colima\'s disk is, what fills it, and what could be reclaimed'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "preview" -d 'Show what `colima clean`, or with --deep `colima compact`, would do'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "clean" -d 'Give Colima\'s unused disk space back to the host, with no downtime'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as it goes, restarting the VM only if cleaning is not enough'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Settle a compaction that was cut short'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as possible, restarting the VM only if cleaning is not enough'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Finish or undo an interrupted compaction'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "read" -d 'Show a text file, with an anchor for each line to edit it by'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "write" -d 'Create a file, with its folders, or replace all of one that has been read'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "replace" -d 'Swap whole lines, from one anchor to another; empty text deletes them'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "write" -d 'Create a file and its folders, or overwrite a file that has been read'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "replace" -d 'Replace whole lines from one anchor to another; empty text deletes them'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "insert" -d 'Add lines before or after an anchor'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "undo" -d 'Take back the last write, replace or insert in a file; exit 1 if it has been changed since'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "find" -d 'List the files that are not ignored, by name; exit 1 if there is none'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "grep" -d 'Search the files that are not ignored, with an anchor for each line; exit 1 if none matches'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "list" -d 'List the agents: the project\'s, yours and the built-in ones; exit 3 if a file is bad'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "undo" -d 'Revert the last write, replace or insert in a file; exit 1 if the file has changed since'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "find" -d 'Find files by name, skipping ignored ones; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "grep" -d 'Search files, skipping ignored ones, and show anchored lines; exit 1 if none matches'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "list" -d 'List the project\'s agents, your own and the built-in ones; exit 3 if an agent file is invalid'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "show" -d 'Show an agent\'s rights, model and prompt'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from agents" -f -a "run" -d 'Give one agent a task, as a job that can be watched, steered and resumed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any unfinished one: running, waiting, killed or with a patch to apply'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "list" -d 'List the latest 20 jobs, and any older job that is running, is waiting, was killed or has a patch to apply'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "show" -d 'Show a job: its task, state, cost and report, and what it is waiting for'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "wait" -d 'Wait for a job, print its report, and exit with its code'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "steer" -d 'Tell a running job something, which it reads after its current calls'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "reply" -d 'Answer a job that is waiting, which then goes on'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "stop" -d 'Stop a job with its commands and its own subagents; what it has done is kept, and it can be resumed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "resume" -d 'Go on with a job that was interrupted or stopped, or that failed; with a text, also with one that is done'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "apply" -d 'Bring what a job changed in its copy into the project, as a step that undo takes back'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "discard" -d 'Delete a job\'s copy without applying it; `jobs show --diff` still has its patch'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "list" -d 'List the missions, closed ones too, with their state and cost'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "steer" -d 'Send a running job a message, which it reads after its current tool calls'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "reply" -d 'Answer a job that is waiting, so that it continues'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "stop" -d 'Stop a job, its commands and its own subagents; its work is kept, and it can be resumed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "resume" -d 'Continue a job that was interrupted, was stopped or failed; with a message, also one that is done'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "apply" -d 'Apply the changes in a job\'s copy to the project, as a step that `chime undo` can revert'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from jobs" -f -a "discard" -d 'Delete a job\'s copy without applying its changes; `jobs show --diff` still prints the patch'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "list" -d 'List the missions, including closed ones, with their state and cost'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "show" -d 'Show a mission: its objective, jobs, decisions, links, state and cost'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "add" -d 'Begin the record of a piece of work, under which jobs can be filed; it starts nothing'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "note" -d 'Record a decision on a mission; a reply to one of its jobs is recorded by itself'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "link" -d 'Link a pull request or a CI run to a mission, or give one that is linked a new result'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "close" -d 'Close a mission, after which no job runs under it; none may be running'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "list" -d 'List the tasks in INBOX.md, ticked ones too'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "show" -d 'Show a task with all its attempts, and what came of it'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "add" -d 'Put a task on the list, for `chime run` to take up'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "done" -d 'Tick a task, so that no cycle takes it up'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "remove" -d 'Take a task off the list, with the lines that are indented under it'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "import" -d 'Queue the doctor\'s findings, or the board\'s proposals'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from escalations" -f -a "list" -d 'List the open tasks that have failed: hot after two failures, parked after three or at their cap'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "add" -d 'Create a mission, which records a piece of work and groups its jobs; this starts no job'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "note" -d 'Record a decision on a mission; replies to its jobs are recorded automatically'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "link" -d 'Link a pull request or a CI run to a mission, or update the result of an existing link'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from missions" -f -a "close" -d 'Close a mission, so that no more jobs run under it; fails while one of its jobs is running'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "list" -d 'List the tasks in INBOX.md, including ticked ones'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "show" -d 'Show a task with all its attempts and its latest result'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "add" -d 'Add a task to the list that `chime run` works through'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "done" -d 'Tick a task, so that no cycle works on it'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "remove" -d 'Remove a task from the list, with the lines that are indented under it'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tasks" -f -a "import" -d 'Add tasks from the doctor\'s findings or the board\'s proposals'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from escalations" -f -a "list" -d 'List the open tasks that have failed; a task is hot after two failures, and parked after three or at its cap'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from escalations" -f -a "summary" -d 'Count the attempts by tier, and the failures by kind'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from escalations" -f -a "clear" -d 'Let tasks start afresh: their failures, and what they have spent of their cap, no longer count'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "list" -d 'List the tasks, splits and changes of settings that await a person'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "show" -d 'Show all that approving a mutation would do'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "propose" -d 'Suggest a further task, or a change of a setting; nothing happens until a person approves it'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "approve" -d 'Apply a mutation: add its tasks, or save its setting'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "reject" -d 'Turn a mutation down'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from escalations" -f -a "clear" -d 'Reset tasks, so that their failures and their spending so far stop counting'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "list" -d 'List the suggested tasks, splits and setting changes that await a decision'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "show" -d 'Show everything that approving a mutation would do'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "propose" -d 'Suggest a further task, or a change of a setting; nothing happens until the user approves it'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "approve" -d 'Approve a mutation, which adds its tasks or saves its setting'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mutations" -f -a "reject" -d 'Reject a mutation without applying it'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from schedule" -f -a "show" -d 'Print the job that runs `chime run`'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Have launchd or systemd run `chime run`, daily at 03:00 unless told otherwise'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from schedule" -f -a "install" -d 'Have launchd or systemd start `chime run`, by default daily at 03:00'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from schedule" -f -a "remove" -d 'Stop running `chime run` on a schedule'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "list" -d 'List the saved conversations, the latest first'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation: the branch that it stands on, with the tools that were called'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or its whole file'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "remove" -d 'Delete saved conversations; what they cost stays on record'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "list" -d 'List the saved conversations, most recent first'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "show" -d 'Show a conversation\'s current branch, with the tools that were called'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "export" -d 'Print a conversation as Markdown, or print its whole session file'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from sessions" -f -a "remove" -d 'Delete saved conversations, but keep the record of what they cost'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "serve" -d 'Offer chime\'s commands as tools to an MCP client, on stdin and stdout or over HTTP'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "config" -d 'Print what to paste into a client\'s settings, so that it starts chime as a server'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "list" -d 'List the person\'s MCP servers and peers, and those of this project; it starts none'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json; it starts on first use'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "remove" -d 'Take a server out of ~/.chime/mcp.json, with its trust and its journal'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "tools" -d 'Start or reach a server and list its tools, or show one with its arguments'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool says that it failed'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool says that it failed'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "config" -d 'Print the settings that make an MCP client start chime as a server'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "list" -d 'List the user\'s MCP servers and peers, and this project\'s, without starting any'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "add" -d 'Add a server or a peer to ~/.chime/mcp.json'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "remove" -d 'Remove a server from ~/.chime/mcp.json, and delete its trust and its journal'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "tools" -d 'Connect to a server and list its tools, or show one tool with its arguments'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "call" -d 'Call one tool of a server; exit 1 if the tool reports a failure'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "batch" -d 'Run a JSON list of calls in order, over one connection; exit 1 if a tool reports a failure'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "trust" -d 'Set what a model may do with a server or a peer'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen; it starts none'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen, without starting any server'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, with its value and where that comes from'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds its origin'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "get" -d 'Print one setting\'s value; --json adds where it comes from'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Save a setting in config.json, keeping the file\'s comments and other keys'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "unset" -d 'Take a setting out of config.json'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "unset" -d 'Remove a setting from config.json'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "check" -d 'Check the settings, the CHIME_* variables and the other files that you edit; exit 1 if a value is not usable'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from tool" -f -a "call" -d 'Run a command from JSON arguments, with only the rights of a model'
 complete -c chime -n "__fish_chime_using_subcommand status" -f -a "(chime projects list --names 2>/dev/null) (__fish_complete_directories)"

@@ -87,7 +87,7 @@ impl CallRunner {
                     arguments: call.arguments.clone(),
                     ok: error.is_none(),
                     error,
-                    exited_zero: exited_zero,
+                    exited_zero,
                 });
                 session.append(Content::Result { call: *index, result })?;
             }

@@ -141,7 +141,7 @@ impl Agent {
         let first_denial = denied.first().and_then(|call| call.error.clone());
         Ok(TurnReport {
             failure: Error::worst(first_denial.into_iter().chain(stop_error.clone())),
-            stop_error: stop_error,
+            stop_error,
             reached_cap: client.budget.cap_reached,
             session: session.id().to_owned(),
             backend: client.backend.name.clone(),

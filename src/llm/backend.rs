@@ -79,7 +79,7 @@ impl Backend {
             Some((other, variable)) if source == BackendSource::Login && other != name => Some(variable),
             _ => None,
         };
-        Ok(Self { name, source: source, ignored_key_variable: ignored_key, provider, keys, token: Mutex::default() })
+        Ok(Self { name, source, ignored_key_variable: ignored_key, provider, keys, token: Mutex::default() })
     }
 
     /// Parses `BACKEND`, `BACKEND:MODEL` or `MODEL` into a backend name and an optional model.

@@ -181,7 +181,7 @@ impl Client<'_> {
         self.warn_of_truncation(request, &reply, &stop);
         reply.backend = backend.name.clone();
         reply.model = model.to_owned();
-        Ok(Ok(Completion { reply: reply, finish_reason: stop }))
+        Ok(Ok(Completion { reply, finish_reason: stop }))
     }
 
     /// Warns if a server that truncates prompts silently seems to have run out of context.

@@ -195,7 +195,7 @@ impl TaskClones {
 
         // The patch may have turned a folder into a symbolic link, and writing through that could leave the clone.
         let path = self.clean_clone.root.join(file);
-        if !path.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
+        if path.parent().is_none_or(|folder| paths::resolve_symlinks(folder) != folder) {
             return Ok(false);
         }
 
