@@ -1,7 +1,7 @@
 //! chime's only error type: a stable code, what happened, and what to do next.
 //!
-//! Every area returns `Error`, and its `Code` sets the exit code. Start with `Error::new`. A code is part of the released
-//! interface, so it is never renamed, and `docs/scripting.md` must list it. This module imports no other area.
+//! Every area returns `Error`, and its `Code` sets the exit code. Start with `Error::new`. A code is part of the
+//! released interface, so it is never renamed, and `docs/scripting.md` must list it. This module imports no other area.
 
 use std::{borrow::Borrow, cmp::Reverse, fmt, io, path::Path, sync::Arc};
 

@@ -72,8 +72,8 @@ impl Field {
         schema
     }
 
-    /// Returns the command-line words that pass `value`. A value always follows `=` or `--`, so clap cannot mistake it for
-    /// a flag.
+    /// Returns the command-line words that pass `value`. A value always follows `=` or `--`, so clap cannot mistake it
+    /// for a flag.
     fn words(&self, value: &Value) -> Result<Vec<String>> {
         let values = match value {
             Value::Null => return Ok(Vec::new()),

@@ -94,8 +94,8 @@ impl Context<'_> {
         }
     }
 
-    /// Resolves a path, and checks that this caller may read or write it. If the user allows a path outside the project,
-    /// they are not asked about it again.
+    /// Resolves a path, and checks that this caller may read or write it. If the user allows a path outside the
+    /// project, they are not asked about it again.
     pub fn open(&self, written: &Path, access: Access) -> Result<PathBuf> {
         let path = path_spelling::stored_path(&paths::resolve(written, self.folder, self.settings.home().ok()));
         if let Some(shared) = self.rights.and_then(|rights| rights.path_policy.shared_folders.as_ref())

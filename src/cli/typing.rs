@@ -81,7 +81,8 @@ impl Typing {
         String::from_utf8_lossy(&std::mem::take(&mut self.draft)).into_owned()
     }
 
-    /// Takes the lines that are messages for the model. A slash command, and every line after it, waits for the turn to end.
+    /// Takes the lines that are messages for the model. A slash command, and every line after it, waits for the turn to
+    /// end.
     pub fn take_messages(&mut self) -> Vec<String> {
         let first_command = self.sent.iter().position(|line| is_command(line));
         self.sent.drain(..first_command.unwrap_or(self.sent.len())).collect()

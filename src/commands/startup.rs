@@ -21,7 +21,8 @@ pub fn withhold_keys(cx: &Context) {
     process::withhold_variables(Servers { settings: cx.settings, folder: cx.folder }.credential_variables());
 }
 
-/// Prepares to run `command`. A failure here is only a warning, because the command reports any file that it needs itself.
+/// Prepares to run `command`. A failure here is only a warning, because the command reports any file that it needs
+/// itself.
 pub fn prepare(command: &str, cx: &Context) {
     // `config check` has these problems in its report.
     if command != config::check::Check::NAME {

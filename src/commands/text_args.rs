@@ -44,8 +44,8 @@ pub fn or_stdin(text: String, cx: &Context) -> Result<String> {
     text::decode(&bytes).into_text().map(String::from).map_err(|why| refuse(format!("it {why}")))
 }
 
-/// The clap parser for text that may start with a hyphen. It refuses one word such as `--out=x`, which is usually a flag
-/// that took the place of an empty shell variable.
+/// The clap parser for text that may start with a hyphen. It refuses one word such as `--out=x`, which is usually a
+/// flag that took the place of an empty shell variable.
 pub fn parse(text: &str) -> Result<String, &'static str> {
     let starts_like_flag =
         text.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()));

@@ -11,7 +11,8 @@ use crate::{
     sys::{env, names, path_spelling},
 };
 
-/// The hidden paths in the home folder. A shell's start-up files and history are listed because users export keys there.
+/// The hidden paths in the home folder. A shell's start-up files and history are listed because users export keys
+/// there.
 #[rustfmt::skip]
 const HIDDEN_IN_HOME: &[&str] = &[
     ".chime", ".ssh", ".gnupg", ".netrc", ".git-credentials", ".env", ".pgpass", ".my.cnf", ".vault-token",

@@ -150,7 +150,8 @@ impl Settings {
         (setting.parser.read)(self, &setting.spec())
     }
 
-    /// Reads settings that mean the same thing. Returns the first that a variable sets, or else the first with any value.
+    /// Reads settings that mean the same thing. Returns the first that a variable sets, or else the first with any
+    /// value.
     pub fn first_text(&self, settings: &[SettingSpec]) -> Result<Option<String>> {
         let values = settings.iter().map(|setting| self.lookup(setting)).collect::<Result<Vec<_>>>()?;
         let filled = values.into_iter().filter_map(|(value, origin)| Some((value?.trim().to_owned(), origin)));

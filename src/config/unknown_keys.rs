@@ -42,7 +42,8 @@ pub struct IgnoredSetting {
 }
 
 impl IgnoredSetting {
-    /// Describes an unknown name. `name_of` picks a setting's key or its variable, whichever `written` should have been.
+    /// Describes an unknown name. `name_of` picks a setting's key or its variable, whichever `written` should have
+    /// been.
     fn unknown(written: &str, message: String, name_of: fn(&SettingSpec) -> &'static str, remedy: &str) -> Self {
         let names = SETTINGS.iter().map(name_of).chain(file::SECTIONS).chain(OTHER_VARIABLES.iter().copied());
         // The prefix that all variables share is removed, or any two of them would seem similar.
@@ -111,8 +112,8 @@ impl Settings {
         Ok(unknown.chain(repeated).collect())
     }
 
-    /// Returns the variables that look like chime's and have no effect. That includes any setting in `~/.chime/env`, which
-    /// holds only keys.
+    /// Returns the variables that look like chime's and have no effect. That includes any setting in `~/.chime/env`,
+    /// which holds only keys.
     pub fn ignored_variables(&self) -> Vec<IgnoredSetting> {
         let keys = self.key_variables();
         // A name such as `CHIME_WORK_TOKEN` is the user's own, for a provider or an MCP server.

@@ -57,8 +57,8 @@ impl Capability for Check {
 }
 
 impl Report {
-    /// Adds the warnings from a project's, a server's or an agent's file. An error in such a file is only a warning here,
-    /// because the command that uses the file reports it.
+    /// Adds the warnings from a project's, a server's or an agent's file. An error in such a file is only a warning
+    /// here, because the command that uses the file reports it.
     fn add_warnings(&mut self, found: Result<Vec<String>>) {
         self.warnings.extend(found.unwrap_or_else(|error| vec![format!("{error}; {}", error.hint)]));
     }

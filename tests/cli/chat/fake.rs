@@ -79,7 +79,8 @@ impl Step {
 #[derive(Default)]
 struct State {
     script: VecDeque<Step>,
-    /// Named scripts, which take priority over `script` for the requests that they match. See `ReceivedRequest::is_in_lane`.
+    /// Named scripts, which take priority over `script` for the requests that they match. See
+    /// `ReceivedRequest::is_in_lane`.
     lanes: Vec<(String, VecDeque<Step>)>,
     /// The function that answers a request when no scripted step is left for it.
     fallback: Option<fn(&ReceivedRequest) -> Step>,
