@@ -11,7 +11,7 @@ use crate::{
     sys::{paths, words::ellipsize},
 };
 
-/// List the open proposals on the handoff board
+/// List the open handoffs, which are proposals on the local board
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]

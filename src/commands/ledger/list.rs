@@ -13,7 +13,7 @@ use crate::{
     sys::words::{abbreviated_list, count, ellipsize},
 };
 
-/// Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused
+/// Verify a handoff inbox (a folder of ledger entries) and show what is pending; exit 1 if one is refused
 #[derive(clap::Args)]
 pub struct List {
     /// The folder, or several that mirror each other [default: CHIME_HANDOFF_DIR, else handoffDir]
