@@ -1,7 +1,8 @@
 //! Starts subagents, runs them as jobs, and brings back their results and changes.
 //!
 //! `parent.rs` builds a job's spec, `launch.rs` starts the job, `child.rs` runs it, and `patch.rs` applies what it
-//! changed. The `agents`, `jobs` and `handoff panel` commands are built on these.
+//! changed. `stop.rs` and `resume.rs` stop and continue a job, and `panel.rs` runs a panel of reviewers. The `agents`,
+//! `jobs` and `handoff panel` commands are built on these.
 
 pub mod access;
 mod channel;
@@ -9,8 +10,11 @@ mod child;
 pub mod launch;
 mod launched;
 pub mod notifications;
+pub mod panel;
 mod parent;
 pub mod patch;
+mod resume;
+mod stop;
 pub mod view;
 mod workdir;
 
@@ -20,7 +24,9 @@ use parking_lot::{Mutex, MutexGuard, RwLock};
 
 pub use self::{
     launched::Launched,
-    parent::{JobRequest, Parent, adopt},
+    parent::{JobRequest, Parent},
+    resume::{ResumeRequest, restart, resume},
+    stop::stop,
 };
 use super::jobs::{MissionId, PanelVote};
 use crate::exchange::handoff::Vote;

@@ -3,7 +3,6 @@
 use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use schemars::JsonSchema;
@@ -14,17 +13,15 @@ use crate::{
     error::{Code, Error, Result},
     project::git,
     sys::{
-        paths,
-        process::Process,
-        shell,
+        paths, shell,
         text::escape_invisible,
         words::{abbreviated_list, count},
     },
-    workspace::permissions,
+    workspace::{
+        commit::{self, Change},
+        permissions,
+    },
 };
-
-/// The time limit for each git command. It is long because signing may wait for a passphrase.
-const GIT_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Commit only these paths, with git's hooks off; a model needs the user's consent
 #[derive(clap::Args)]
@@ -54,7 +51,7 @@ impl Capability for Commit {
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::InProjectOnly);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Commit one file, and leave other staged changes alone", "chime commit src/a.rs -m 'Mend the parser'")];
+        &[("Commit one file, and leave other staged changes alone", "chime commit src/a.rs -m 'Fix the parser'")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
@@ -70,7 +67,7 @@ impl Capability for Commit {
         cx.open(&root, Access::Write)?;
         permissions::authorize_git(&root, true, cx)?;
 
-        let changes = list_changes(&root, &paths, cx)?;
+        let changes = commit::list_changes(&root, &paths, cx.cancel)?;
         if changes.is_empty() {
             return Err(Error::new(Code::Usage, "those paths have no change to commit", "see `git status`"));
         }
@@ -81,16 +78,7 @@ impl Capability for Commit {
         }
         self.authorize(&changes, cx)?;
 
-        // `git add` fails on a path whose deletion is already staged, so it gets only the paths that exist.
-        let existing_paths = paths.iter().filter(|path| path.symlink_metadata().is_ok());
-        git_without_hooks(&root).args(["add", "--"]).args(existing_paths).read_stdout(cx.cancel)?;
-        git_without_hooks(&root)
-            .args(["commit", "--quiet", "--no-verify", "--only", "--file=-", "--"])
-            .args(&paths)
-            .stdin_bytes(self.message.as_bytes())
-            .read_stdout(cx.cancel)?;
-        let commit = git_without_hooks(&root).args(["rev-parse", "HEAD"]).read_stdout(cx.cancel)?.trim().to_owned();
-
+        let commit = commit::create(&root, &paths, &self.message, cx.cancel)?;
         let files = changes.into_iter().map(|change| change.file).collect();
         Ok(Report { commit, files, hooks_ran: false })
     }
@@ -116,13 +104,6 @@ impl Commit {
     }
 }
 
-/// One entry of `git status --porcelain`.
-struct Change {
-    /// The two status letters and the space after them.
-    status: String,
-    file: String,
-}
-
 /// Returns the absolute form of a path that the caller gave, or fails if it is outside the repository.
 fn resolve_in_repository(given_path: &Path, root: &Path, cx: &Context) -> Result<PathBuf> {
     let absolute = paths::resolve(given_path, &paths::canonical_or_same(cx.folder), None);
@@ -136,37 +117,6 @@ fn resolve_in_repository(given_path: &Path, root: &Path, cx: &Context) -> Result
         return Err(Error::new(Code::Usage, message, "name a path in it"));
     }
     Ok(resolved)
-}
-
-/// Returns a git command that runs no hook, file system monitor or maintenance, and fetches no missing object.
-fn git_without_hooks(root: &Path) -> Process<'_> {
-    let options = [
-        "--literal-pathspecs",
-        "-c",
-        "core.hooksPath=/dev/null",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "maintenance.auto=false",
-    ];
-    Process::new("git", root, GIT_TIMEOUT).args(options).env("GIT_NO_LAZY_FETCH", "1")
-}
-
-/// Lists the changed and untracked files under these paths.
-fn list_changes(root: &Path, paths: &[PathBuf], cx: &Context) -> Result<Vec<Change>> {
-    let arguments = [
-        "--no-optional-locks",
-        "status",
-        "--porcelain",
-        "-z",
-        "--no-renames",
-        "--untracked-files=all",
-        "--ignore-submodules=dirty",
-        "--",
-    ];
-    let output = git_without_hooks(root).args(arguments).args(paths).read_stdout(cx.cancel)?;
-    let entries = output.split('\0').filter_map(|entry| entry.split_at_checked(3));
-    Ok(entries.map(|(status, file)| Change { status: status.to_owned(), file: file.to_owned() }).collect())
 }
 
 impl Render for Report {

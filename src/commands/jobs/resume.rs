@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+pub(super) use crate::agent::delegation::restart;
 use crate::{
     agent::{
-        ModelFlags, ModelSetup,
-        delegation::{self, access, launch, view::JobReport},
-        jobs::{JobId, JobLock, JobStore, State},
+        ModelFlags,
+        delegation::{self, ResumeRequest, access, view::JobReport},
+        jobs::JobId,
     },
     capability::{Capability, Context, Effect, SubagentRule, ToolPolicy},
     commands::text_args,
-    error::{Code, Error, Result},
+    error::Result,
     sys::clock,
 };
 
@@ -60,54 +61,12 @@ impl Capability for Resume {
 
     fn run(self, cx: &Context) -> Result<JobReport> {
         let store = access::open_store(cx)?;
-        let id = self.id;
         let text = match self.text {
             Some(text) if !text.is_empty() => Some(super::message(text, &self.more, cx)?),
             _ => None,
         };
-        access::job_to_instruct(id, "resume", &store, cx)?;
-        let mut lock = store.lock_idle(id, "there is nothing to resume", cx.cancel)?;
-        let job = &mut lock.job;
-
-        if job.progress.state == State::Waiting {
-            return Err(job.wrong_state_error("it needs an answer", format!("run `chime jobs reply {id} TEXT`")));
-        }
-        if job.progress.state == State::Done && text.is_none() {
-            return Err(
-                job.wrong_state_error("there is nothing to resume", format!("run `chime jobs resume {id} TEXT`"))
-            );
-        }
-        let changes_model = self.flags.backend.is_some() || self.flags.model.is_some() || self.flags.tier.is_some();
-        if job.spec.panel_vote.is_some() && changes_model {
-            let message = format!("{} votes under its model's name, so no other model may go on with it", job.name());
-            return Err(Error::new(Code::Usage, message, "run `chime handoff panel` with that one"));
-        }
-        if self.background && job.spec.writes() && !job.spec.is_isolated {
-            let message = format!("{} edits the project itself, so it cannot go to the background", job.name());
-            return Err(Error::new(Code::Usage, message, "leave out --background"));
-        }
-
-        job.progress.inbox.extend(text);
-        job.spec.is_background |= self.background;
-        job.spec.time_limit_ms = self.time_limit.map_or(job.spec.time_limit_ms, clock::millis);
-        job.spec.flags = self.flags.with_defaults_from(job.spec.flags.clone());
-        restart(lock, &store, cx, || Ok(()))
+        let request =
+            ResumeRequest { text, background: self.background, time_limit: self.time_limit, flags: self.flags };
+        delegation::resume(self.id, request, &store, cx)
     }
-}
-
-/// Runs a locked job again. A model that does this becomes the job's parent and pays for it.
-///
-/// `once_reopened` is called after the job is marked as running and before it starts.
-pub(super) fn restart(
-    mut lock: JobLock,
-    store: &JobStore,
-    cx: &Context,
-    once_reopened: impl FnOnce() -> Result<()>,
-) -> Result<JobReport> {
-    delegation::adopt(&mut lock.job.spec, cx)?;
-    ModelSetup::resolve(lock.job.spec.flags.clone(), cx)?;
-    store.reopen(&mut lock)?;
-    once_reopened()?;
-    let launched = launch::all(vec![lock], store, false, cx)?;
-    JobReport::of_launched(&launched[0], cx)
 }

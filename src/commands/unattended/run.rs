@@ -1,6 +1,6 @@
 //! `chime run`: works through the task list in one or more cycles.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,21 +15,13 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         clock,
-        store::LockedFile,
         words::{count, first_line},
     },
     unattended::{
         cycle::{self, CycleOptions, CycleReport, PlannedTask},
-        tasks::{
-            self, TaskDraft, TaskList,
-            heartbeat::Heartbeat,
-            result::{self, TaskResult},
-        },
+        tasks::{TaskDraft, TaskList, result::TaskResult},
     },
 };
-
-/// The time to wait for the run lock. `chime briefing` holds it briefly to see whether a cycle is running.
-const RUN_LOCK_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Work through the task list unattended, in private clones, and leave verified proposals
 ///
@@ -95,16 +87,13 @@ impl Capability for Run {
             return Ok(Report { cycle: cycle::preview(&options, cx)?, verdict: Verdict::Yes });
         }
 
-        let _lock = acquire_run_lock(cx)?;
+        let _lock = cycle::acquire_run_lock(cx)?;
         if let Some(draft) = draft {
             options.only_task = Some(find_or_queue(draft, cx)?);
         }
-        let max_cycles = if self.every.is_some() { self.cycles } else { Some(self.cycles.unwrap_or(1)) };
-        let report = run_cycles(max_cycles, &options, cx);
-        if self.every.is_some() {
-            Heartbeat::clear_interval(cx.settings)?;
-        }
-        report
+        let show = |cycle, verdict| cx.prompt.show_line(&Outcome::of(Ok(Report { cycle, verdict })));
+        let (cycle, verdict) = cycle::run_series(self.cycles, &options, cx, show)?;
+        Ok(Report { cycle, verdict })
     }
 }
 
@@ -150,18 +139,6 @@ fn closest_command(word: &str, cx: &Context) -> &'static str {
     names.rev().max_by_key(similarity).unwrap_or_default()
 }
 
-fn acquire_run_lock(cx: &Context) -> Result<LockedFile> {
-    LockedFile::acquire_with_timeout(&tasks::run_lock_path(cx.settings)?, RUN_LOCK_TIMEOUT, cx.cancel).map_err(
-        |error| {
-            if error.code != Code::Locked {
-                return error;
-            }
-            Error::new(Code::Locked, "another `chime run` is at work", "`chime tasks add` queues a task for it")
-                .with_source(error)
-        },
-    )
-}
-
 /// Returns the id of the open task that equals `draft`, after adding it to the list if there is none.
 fn find_or_queue(draft: TaskDraft, cx: &Context) -> Result<String> {
     let task_list = TaskList::read(cx.settings)?;
@@ -170,55 +147,6 @@ fn find_or_queue(draft: TaskDraft, cx: &Context) -> Result<String> {
     }
     let mut added = queue(cx, |_| vec![draft])?;
     Ok(added.remove(0).id)
-}
-
-/// Runs up to `max_cycles` cycles, or without limit for `None`, reloading the settings before each. Prints the report
-/// of every cycle but the last, which it returns.
-fn run_cycles(max_cycles: Option<u32>, options: &CycleOptions, cx: &Context) -> Result<Report> {
-    let mut worst = Verdict::Yes;
-    let mut completed = 0;
-    loop {
-        let started = Instant::now();
-        let settings = cx.settings.reloaded();
-        let cycle = cycle::run(options, &cx.with_settings(&settings))?;
-        let verdict = cycle_verdict(&cycle);
-        if verdict.exit_code() >= worst.exit_code() {
-            worst = verdict.clone();
-        }
-        completed += 1;
-
-        // A usage or setup error in the first cycle ends the run, because the user is still there to see it. The same
-        // error in a later cycle may be temporary.
-        let cannot_start =
-            completed == 1 && cycle.failure.as_ref().is_some_and(|error| matches!(error.code.exit_code(), 2 | 4));
-        if Some(completed) == max_cycles || cannot_start || cx.cancel.is_requested() {
-            return Ok(Report { cycle, verdict: worst });
-        }
-        cx.prompt.show_line(&Outcome::of(Ok(Report { cycle, verdict })));
-        cx.cancel.sleep(options.every.unwrap_or_default().saturating_sub(started.elapsed()))?;
-    }
-}
-
-/// Decides a cycle's exit status. A failed phase or a blocked or capped task makes it incomplete, and otherwise a
-/// parked task makes it a "no".
-fn cycle_verdict(cycle: &CycleReport) -> Verdict {
-    let errors = cycle.failure.clone().into_iter().chain(cycle.tasks.iter().filter_map(task_error));
-    if let Some(error) = Error::worst(errors) {
-        return Verdict::Incomplete(error);
-    }
-    let has_parked = cycle.tasks.iter().any(|task| task.outcome == result::Outcome::Parked);
-    if has_parked { Verdict::No } else { Verdict::Yes }
-}
-
-/// Returns the error to report for a task that is blocked or capped.
-fn task_error(task: &TaskResult) -> Option<Error> {
-    let reason = task.reason.clone()?;
-    let message = format!("{} is {}: {reason}", task.id, task.outcome);
-    match task.outcome {
-        result::Outcome::Blocked => Some(Error::new(Code::TaskBlocked, message, reason.hint)),
-        result::Outcome::Capped => Some(Error { message, ..reason }),
-        _ => None,
-    }
 }
 
 impl Render for Report {

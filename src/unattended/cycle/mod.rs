@@ -1,4 +1,5 @@
 //! Runs one cycle of unattended work. Start reading at `run.rs`, which calls the phases in order.
+//! `series.rs` holds the run lock and the loop that repeats cycles.
 //!
 //! A cycle may be killed at any point. Each result is stored before its task is ticked or its output is published,
 //! and both of those steps are safe to repeat.
@@ -19,6 +20,7 @@ mod publish;
 mod report;
 mod research;
 mod run;
+mod series;
 mod state;
 mod task_run;
 mod verify;
@@ -29,6 +31,7 @@ pub use self::{
     clones::repository_of,
     plan::{PlannedTask, escalation_policy},
     report::{CycleReport, summarise_outcomes},
-    run::{preview, run},
+    run::preview,
+    series::{acquire_run_lock, run_series},
     state::CycleOptions,
 };
