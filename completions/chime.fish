@@ -62,7 +62,7 @@ complete -c chime -n "__fish_chime_needs_command" -f -a "agents" -d 'List the ki
 complete -c chime -n "__fish_chime_needs_command" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
 complete -c chime -n "__fish_chime_needs_command" -f -a "missions" -d 'Group related jobs, with their decisions and links'
 complete -c chime -n "__fish_chime_needs_command" -f -a "run" -d 'Work through the task list unattended, in private clones, and leave verified proposals'
-complete -c chime -n "__fish_chime_needs_command" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red'
+complete -c chime -n "__fish_chime_needs_command" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exit 1 if the health is red'
 complete -c chime -n "__fish_chime_needs_command" -f -a "tasks" -d 'Keep the task list of `chime run`'
 complete -c chime -n "__fish_chime_needs_command" -f -a "estimate" -d 'Predict the cost of the open tasks from earlier ones, without calling a model'
 complete -c chime -n "__fish_chime_needs_command" -f -a "split" -d 'Tell by fixed rules whether a task is really several tasks; with --propose, a model drafts the parts'
@@ -255,7 +255,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "list" -d 'Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "list" -d 'Verify a handoff inbox (a folder of ledger entries) and show what is pending; exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "verify" -d 'Check that entries are intact (not that they are approved); exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and not __fish_seen_subcommand_from list show verify apply status propose review sign" -f -a "apply" -d 'Verify a proposal and print its diff for `git apply`; chime does not run git itself'
@@ -281,7 +281,7 @@ complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l outbox -d 'Use ~/.chime/outbox, where `chime run` saves proposals; not needed for an id'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l file -d 'Same as FILE, for cw' -r -F
+complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l file -d 'The same as FILE, for compatibility with cw' -r -F
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l entry -d 'The entry as JSON text' -r
 complete -c chime -n "__fish_chime_using_subcommand ledger; and __fish_seen_subcommand_from verify" -l kind -d 'Refuse an entry of the other kind' -r -f -a "proposal\t''
 review\t''"
@@ -360,7 +360,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "list" -d 'List the open proposals on the handoff board'
+complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "list" -d 'List the open handoffs, which are proposals on the local board'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "show" -d 'Show a proposal with its reviews and their consensus; exit 0 whatever the consensus is'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
 complete -c chime -n "__fish_chime_using_subcommand handoff; and not __fish_seen_subcommand_from list show status propose review panel close" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'
@@ -680,11 +680,11 @@ complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcomm
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from fetch" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l limit -d 'Show at most N hits, up to 20' -r
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l backend -d 'Use only this back end' -r -f -a "brave\t''
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l backend -d 'Use only this search provider' -r -f -a "brave\t''
 tavily\t''
 exa\t''
 searxng\t''"
-complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l timeout -d 'The time limit for each back end [default: 30s]' -r
+complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l timeout -d 'The time limit for each search provider [default: 30s]' -r
 complete -c chime -n "__fish_chime_using_subcommand web; and __fish_seen_subcommand_from search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -954,7 +954,7 @@ always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand subagent" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l isolate -d 'Edit in a copy even if only one subagent runs'
-complete -c chime -n "__fish_chime_using_subcommand subagent" -l background -d 'Return at once; the parent is told when a job ends. Not for a chain'
+complete -c chime -n "__fish_chime_using_subcommand subagent" -l background -d 'Return at once; the parent is told when a job ends. Cannot go with --chain'
 complete -c chime -n "__fish_chime_using_subcommand subagent" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand subagent" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand ask-parent" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1675,7 +1675,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "jobs" -d 'Watch, answer, stop and resume subagents'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "missions" -d 'Group related jobs, with their decisions and links'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "run" -d 'Work through the task list unattended, in private clones, and leave verified proposals'
-complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red'
+complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "briefing" -d 'Show the health of unattended work, what it did, and what awaits you; exit 1 if the health is red'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "tasks" -d 'Keep the task list of `chime run`'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "estimate" -d 'Predict the cost of the open tasks from earlier ones, without calling a model'
 complete -c chime -n "__fish_chime_using_subcommand help; and not __fish_seen_subcommand_from status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help" -f -a "split" -d 'Tell by fixed rules whether a task is really several tasks; with --propose, a model drafts the parts'
@@ -1701,7 +1701,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "add" -d 'Register a folder, inferring its kind, remotes, version source and gate'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "remove" -d 'Remove a project from the registry, leaving its folder untouched'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from projects" -f -a "scan" -d 'Find the projects under a folder, and infer each one\'s kind, remotes, version source and gate'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "list" -d 'Verify a ledger inbox (a folder of entries) and show what is pending; exit 1 if one is refused'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "list" -d 'Verify a handoff inbox (a folder of ledger entries) and show what is pending; exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "show" -d 'Show one entry of the inbox with its reviews; exit 1 if the entry is refused'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "verify" -d 'Check that entries are intact (not that they are approved); exit 1 if one is refused'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "apply" -d 'Verify a proposal and print its diff for `git apply`; chime does not run git itself'
@@ -1709,7 +1709,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "propose" -d 'Print a sealed proposal, for another agent or repository to verify'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "review" -d 'Print a sealed review of a proposal, or of something outside the ledger such as a pull request'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from ledger" -f -a "sign" -d 'Sign an intact entry with an SSH key, writing FILE.sig beside it'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "list" -d 'List the open proposals on the handoff board'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "list" -d 'List the open handoffs, which are proposals on the local board'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "show" -d 'Show a proposal with its reviews and their consensus; exit 0 whatever the consensus is'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "status" -d 'Show a proposal with its reviews, and exit 0 only while it is accepted'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from handoff" -f -a "propose" -d 'Put a proposal on the local board, for other agents to review'

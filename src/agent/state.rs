@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     capability::StateMap,
-    mcp::client::Pool,
+    mcp::client::ConnectionPool,
     search::web::{LastPage, guard::ApprovedHosts},
     workspace::{edit::ReadTracker, sandbox::Sandbox, snapshot::Recorder},
 };
@@ -25,7 +25,7 @@ pub fn root() -> StateMap {
         .with(RunCap::default())
         .with(ApprovedHosts::default())
         .with(LastPage::default())
-        .with(Pool::default())
+        .with(ConnectionPool::default())
 }
 
 /// Returns a subagent's state. A subagent that works in its parent's own files shares the parent's recorder, so that

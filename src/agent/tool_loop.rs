@@ -165,13 +165,13 @@ impl ToolLoop<'_> {
 
     fn reply_cut_short_error(&self) -> Error {
         let message = format!("the reply was cut short, with a limit of {} tokens", self.request_template.max_tokens);
-        let hint = format!("raise --max-tokens or {}, or ask it to go on", self.limit_variables.max_tokens);
+        let hint = format!("raise --max-tokens or {}, or ask it to continue", self.limit_variables.max_tokens);
         Error::new(Code::ReplyCutShort, message, hint)
     }
 
     fn round_limit_error(&self) -> Error {
         let message = format!("the model was still calling tools after {}", words::count(self.max_rounds, "round"));
-        let hint = format!("raise --max-rounds or {}, or ask it to go on", self.limit_variables.max_rounds);
+        let hint = format!("raise --max-rounds or {}, or ask it to continue", self.limit_variables.max_rounds);
         Error::new(Code::RoundLimit, message, hint)
     }
 }

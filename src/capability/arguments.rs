@@ -2,11 +2,10 @@
 
 use std::any::TypeId;
 
-use clap::{Arg, ArgAction};
+use clap::{Arg, ArgAction, Command};
 use heck::ToLowerCamelCase;
 use serde_json::{Map, Value, json};
 
-use super::CommandSpec;
 use crate::error::{Code, Error, Result};
 
 /// The JSON type of one value of an argument.
@@ -28,9 +27,8 @@ struct Field {
 }
 
 impl Field {
-    fn all(spec: &CommandSpec) -> Vec<Self> {
-        let command = spec.command();
-        let offered = command.get_arguments().filter(|arg| !spec.people_only.contains(&arg.get_id().as_str()));
+    fn all(command: &Command, people_only: &[&str]) -> Vec<Self> {
+        let offered = command.get_arguments().filter(|arg| !people_only.contains(&arg.get_id().as_str()));
         offered
             .map(|arg| Self {
                 name: arg.get_long().unwrap_or(arg.get_id().as_str()).to_lower_camel_case(),
@@ -102,21 +100,31 @@ impl Field {
 }
 
 /// Returns the JSON Schema of the command's arguments as a tool.
-pub fn schema(spec: &CommandSpec) -> Value {
-    let fields = Field::all(spec);
+pub fn schema(command: &Command, people_only: &[&str]) -> Value {
+    let fields = Field::all(command, people_only);
     let required: Vec<&String> =
         fields.iter().filter(|field| field.arg.is_required_set()).map(|field| &field.name).collect();
     let properties: Map<String, Value> = fields.iter().map(|field| (field.name.clone(), field.schema())).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-/// Returns the command line that means the same as a tool call's arguments.
-pub fn command_line(spec: &CommandSpec, arguments: &Map<String, Value>) -> Result<Vec<String>> {
-    let fields = Field::all(spec);
+/// Returns the name of a command as a tool, such as `projects_list` for `projects list`.
+pub fn tool_name(command_name: &str) -> String {
+    command_name.replace([' ', '-'], "_")
+}
+
+/// Returns the command line that means the same as a tool call's arguments. `name` is the command's full name.
+pub fn command_line(
+    name: &str,
+    command: &Command,
+    people_only: &[&str],
+    arguments: &Map<String, Value>,
+) -> Result<Vec<String>> {
+    let fields = Field::all(command, people_only);
     if let Some(unknown) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
-        let noun = format!("argument of {}", spec.tool_name());
+        let noun = format!("argument of {}", tool_name(name));
         let names = fields.iter().map(|field| field.name.as_str());
-        let hint = format!("see `chime schema {}`", spec.name);
+        let hint = format!("see `chime schema {name}`");
         return Err(Error::unknown(Code::Usage, &noun, unknown, names, &hint));
     }
 

@@ -25,10 +25,13 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Builds the whole clap tree.
+    /// Builds the whole clap tree. In its help, a group has the category of its first command.
     pub fn command(&self) -> Command {
         let root = self.add_subcommands((self.root)(), "", &|_| true);
-        help::list_by_category(root, self.commands)
+        help::list_by_category(root, |name| {
+            let first = self.commands.iter().find(|command| command.top_level_name() == name)?;
+            Some(first.category)
+        })
     }
 
     /// Returns each command whose name starts with `prefix`, with the rest of its name.
@@ -74,7 +77,7 @@ impl Catalog {
 
         match self.command().try_get_matches_from(words) {
             Err(cause) if cause.kind() == ErrorKind::UnknownArgument => match self.with_default_verb(words) {
-                Some(completed) => self.command().try_get_matches_from(completed).or(Err(cause)),
+                Some(completed) => self.command().try_get_matches_from(completed),
                 None => Err(cause),
             },
             parsed => parsed,

@@ -18,7 +18,7 @@ pub struct CommandSpec {
     pub effect: Effect,
     pub tool: ToolPolicy,
     pub examples: &'static [(&'static str, &'static str)],
-    pub(super) people_only: &'static [&'static str],
+    people_only: &'static [&'static str],
     aliases: &'static [&'static str],
     add_arguments: fn(Command) -> Command,
     run: fn(&ArgMatches, &Context) -> Outcome,
@@ -43,7 +43,7 @@ impl CommandSpec {
     }
 
     pub fn tool_name(&self) -> String {
-        self.name.replace([' ', '-'], "_")
+        arguments::tool_name(self.name)
     }
 
     /// Returns the command's aliases as full names, each with its group in front.
@@ -78,7 +78,7 @@ impl CommandSpec {
     }
 
     pub fn argument_schema(&self) -> Value {
-        arguments::schema(self)
+        arguments::schema(&self.command(), self.people_only)
     }
 
     pub fn report_schema(&self) -> Schema {
@@ -87,7 +87,8 @@ impl CommandSpec {
 
     /// Runs the command with parsed arguments. The command line, a model's call and an MCP request all end here.
     pub fn run(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
-        let call = CallInfo { command: self, caller: cx.caller };
+        let call =
+            CallInfo { name: self.name, effect: self.effect, arguments: matches, caller: cx.caller, folder: cx.folder };
         run_with_hooks(cx.catalog.hooks, &call, || (self.run)(matches, cx))
     }
 
@@ -112,8 +113,8 @@ impl CommandSpec {
             return Err(Error::new(Code::UnknownCommand, message, "do without it, and say so in your report"));
         }
 
-        let words = arguments::command_line(self, arguments)?;
         let command = self.command().no_binary_name(true).bin_name(full_name);
+        let words = arguments::command_line(self.name, &command, self.people_only, arguments)?;
         command.try_get_matches_from(words).map_err(|cause| usage_error(&cause))
     }
 }

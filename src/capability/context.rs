@@ -44,6 +44,15 @@ impl<'a> Context<'a> {
         Self { folder: &rights.path_policy.root, ..self.with_rights(rights) }
     }
 
+    /// Returns a context with the general toolset, that runs as if started in `folder`.
+    pub fn without_rights_in(self, folder: &'a Path) -> Self {
+        Self { folder, rights: None, ..self }
+    }
+
+    pub fn with_caller(self, caller: Caller) -> Self {
+        Self { caller, ..self }
+    }
+
     pub fn with_author(self, author: &'a str) -> Self {
         Self { author, ..self }
     }

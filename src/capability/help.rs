@@ -2,7 +2,7 @@
 
 use clap::Command;
 
-use super::{CommandSpec, TextRole, Theme};
+use super::{TextRole, Theme};
 
 /// The heading under which `chime --help` lists a command. The headings appear in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,12 +34,11 @@ impl Category {
     }
 }
 
-/// Makes the help of `root` list its subcommands by category. A group has the category of its first command.
-pub(super) fn list_by_category(root: Command, commands: &[CommandSpec]) -> Command {
+/// Makes the help of `root` list its subcommands by category.
+pub(super) fn list_by_category(root: Command, category_of: impl Fn(&str) -> Option<Category>) -> Command {
     let mut listed = Vec::new();
     for subcommand in root.get_subcommands().filter(|subcommand| !subcommand.is_hide_set()) {
-        let first = commands.iter().find(|command| command.top_level_name() == subcommand.get_name());
-        listed.extend(first.map(|command| (command.category, subcommand)));
+        listed.extend(category_of(subcommand.get_name()).map(|category| (category, subcommand)));
     }
     listed.sort_by_key(|(category, _)| *category);
     let name_width = listed.iter().map(|(_, subcommand)| subcommand.get_name().len()).max().unwrap_or(0);

@@ -1,13 +1,22 @@
 //! The one place where code can run before and after every command, whoever called it.
 
-use super::{Caller, CommandSpec, Outcome};
+use std::path::Path;
+
+use clap::ArgMatches;
+
+use super::{Caller, Effect, Outcome};
 use crate::error::Result;
 
 /// A call that is about to run, or has just run.
-#[cfg_attr(not(test), expect(dead_code, reason = "chime has no hook of its own to read these fields"))]
+#[expect(dead_code, reason = "chime has no hook of its own to read these fields")]
 pub struct CallInfo<'a> {
-    pub command: &'a CommandSpec,
+    /// The command's name, such as `file write`.
+    pub name: &'static str,
+    pub effect: Effect,
+    pub arguments: &'a ArgMatches,
     pub caller: Caller,
+    /// The folder that relative paths in the arguments start from.
+    pub folder: &'a Path,
 }
 
 /// Code that runs around each call. A hook may refuse a call but cannot grant one, so `permission::decide` is the
@@ -39,29 +48,7 @@ mod tests {
     use parking_lot::Mutex;
 
     use super::*;
-    use crate::{
-        capability::{Capability, Category, Context, Effect, Page, Render, ToolPolicy},
-        error::{Code, Error},
-    };
-
-    #[derive(clap::Args, serde::Serialize, schemars::JsonSchema)]
-    struct Example {}
-
-    impl Render for Example {
-        fn text(&self, _: &mut Page) {}
-    }
-
-    impl Capability for Example {
-        const NAME: &'static str = "example";
-        const EFFECT: Effect = Effect::Read;
-        const TOOL: ToolPolicy = ToolPolicy::on_demand();
-        const EXAMPLES: &'static [(&'static str, &'static str)] = &[];
-        type Report = Self;
-
-        fn run(self, _: &Context) -> Result<Self> {
-            Ok(self)
-        }
-    }
+    use crate::error::{Code, Error};
 
     /// Refuses a model's calls, and logs the outcomes that it sees.
     #[derive(Default)]
@@ -76,21 +63,25 @@ mod tests {
         }
 
         fn after_call(&self, call: &CallInfo, outcome: &Outcome) {
-            self.0.lock().push((call.command.name, outcome.exit_code()));
+            self.0.lock().push((call.name, outcome.exit_code()));
         }
     }
 
     #[test]
     fn a_hook_sees_each_outcome_and_its_refusal_stops_the_call() {
         let hook = RefuseModels::default();
-        let command = &CommandSpec::of::<Example>(Category::Setup);
+        let arguments = ArgMatches::default();
+        let call_by = |caller| CallInfo {
+            name: "example",
+            effect: Effect::Read,
+            arguments: &arguments,
+            caller,
+            folder: Path::new("/"),
+        };
 
-        let by_user = CallInfo { command, caller: Caller::User };
-        assert_eq!(run_with_hooks(&[&hook], &by_user, || Outcome::of(Ok(Example {}))).exit_code(), 0);
-
-        let by_model = CallInfo { command, caller: Caller::Model };
-        assert_eq!(run_with_hooks(&[&hook], &by_model, || panic!("a refused call ran")).exit_code(), 5);
-
-        assert_eq!(*hook.0.lock(), [("example", 0)]);
+        let failure = || Error::new(Code::Usage, "it ran", "nothing").into();
+        assert_eq!(run_with_hooks(&[&hook], &call_by(Caller::User), failure).exit_code(), 2);
+        assert_eq!(run_with_hooks(&[&hook], &call_by(Caller::Model), || panic!("a refused call ran")).exit_code(), 5);
+        assert_eq!(*hook.0.lock(), [("example", 2)]);
     }
 }

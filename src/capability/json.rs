@@ -10,7 +10,11 @@ pub(super) fn indented(report: &impl Serialize) -> String {
 
 /// Returns indented JSON that is safe for a terminal. It escapes the control characters that serde leaves as they are.
 pub fn json_text(report: &impl Serialize) -> String {
-    let json = indented(report);
+    escape_controls(indented(report))
+}
+
+/// This is apart from `json_text`, which is compiled once for each type of report.
+fn escape_controls(json: String) -> String {
     // In UTF-8, each such character starts with one of these bytes, so most reports need no second pass.
     if memchr::memchr3(0x7F, 0xC2, 0xE2, json.as_bytes()).is_none() {
         return json;

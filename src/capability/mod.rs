@@ -4,7 +4,7 @@
 //! model and its MCP tool, and every caller takes the same path: parse the arguments, check permissions, run, render.
 //! Start with the trait below, then read `command_spec.rs` for that path and `permission.rs` for who may do what.
 //!
-//! This area knows no particular command or engine. It imports only `config`, `sys` and `error`, and never prints.
+//! This area holds no command and no engine. It imports only `config`, `sys` and `error`, and never prints.
 
 mod arguments;
 mod catalog;
@@ -16,6 +16,7 @@ mod hooks;
 mod json;
 mod line;
 mod outcome;
+mod output_options;
 mod page;
 mod permission;
 mod prompt;
@@ -25,6 +26,7 @@ mod table;
 mod theme;
 mod tool_policy;
 mod usage;
+mod wrong_guess;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -38,7 +40,8 @@ pub use self::{
     json::json_text,
     line::{Line, Styled},
     outcome::{Outcome, Render, Verdict},
-    page::{OutputOptions, Page},
+    output_options::OutputOptions,
+    page::Page,
     permission::{Action, Caller, ChosenBy},
     prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
     rights::{Access, Grants, Mode, PathGrant, Rights},

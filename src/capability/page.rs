@@ -5,21 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use textwrap::core::Word;
 
-use super::{Line, Styled, Theme, json::indented, json_text, table};
+use super::{Line, OutputOptions, Styled, json::indented, json_text, table};
 use crate::sys::{
     paths,
     text::{escape_unprintable, is_unprintable},
 };
-
-/// How the stream that the text goes to wants it laid out.
-#[derive(Clone, Copy)]
-pub struct OutputOptions {
-    /// The width to wrap at. It is `None` in a pipe, where one record stays on one line.
-    pub width: Option<u16>,
-    /// The theme to paint with, or `None` for no colour.
-    pub theme: Option<&'static Theme>,
-    pub is_terminal: bool,
-}
 
 /// The output of one report. The front end prints it once it is complete.
 pub struct Page {

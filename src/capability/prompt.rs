@@ -31,13 +31,13 @@ pub trait Prompt: Sync {
     fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
 
     /// Prints an outcome in the middle of a command that keeps running.
-    fn show(&self, outcome: &Outcome);
+    fn show_outcome(&self, outcome: &Outcome);
 
-    /// Does the same as `show`, and makes `--json` print one object a line from here on.
-    fn show_line(&self, outcome: &Outcome);
+    /// Does the same as `show_outcome`, and makes `--json` print one object a line from here on.
+    fn show_outcome_as_json_line(&self, outcome: &Outcome);
 
     /// Shows something that is not part of the result, such as a diff to approve.
-    fn present(&self, _draw: &dyn Fn(&mut Page)) {}
+    fn show_on_stderr(&self, _draw: &dyn Fn(&mut Page)) {}
 
     /// Runs `work` while the user may type messages, or stop it with Esc.
     fn while_listening(&self, _cancel: &Cancel, work: &mut dyn FnMut()) {
@@ -62,7 +62,7 @@ pub struct ConsentRequest<'a> {
 
 impl ConsentRequest<'_> {
     pub fn ask_through(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
-        prompt.present(self.detail);
+        prompt.show_on_stderr(self.detail);
         let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
         prompt.ask(&escape_unprintable(&escape_invisible(&question)), false, cancel)
     }
@@ -88,9 +88,9 @@ impl Prompt for NonInteractive {
         Ok(None)
     }
 
-    fn show(&self, _: &Outcome) {}
+    fn show_outcome(&self, _: &Outcome) {}
 
-    fn show_line(&self, _: &Outcome) {}
+    fn show_outcome_as_json_line(&self, _: &Outcome) {}
 }
 
 /// What the line editor needs to read a message.

@@ -80,8 +80,8 @@ pub struct Rights {
 }
 
 impl Rights {
-    pub fn new(bounds: PathPolicy, grants: Grants) -> Self {
-        Self { path_policy: bounds, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
+    pub fn new(path_policy: PathPolicy, grants: Grants) -> Self {
+        Self { path_policy, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
     }
 
     pub fn has_tool(&self, name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Maps what a piece of text means to how it looks. Reports name a role, and only this file names a colour.
 
 use owo_colors::Style;
-use termimad::crossterm::style::Color;
+use termimad::{Alignment, CompoundStyle, MadSkin, crossterm::style::Color};
 
 /// What a piece of text means.
 #[derive(Clone, Copy)]
@@ -54,9 +54,13 @@ impl Theme {
         inline_code: Color::DarkCyan,
     };
 
-    /// Returns the colour of `code` in Markdown, in the type that the Markdown renderer takes.
-    pub fn inline_code_colour(&self) -> Color {
-        self.inline_code
+    /// Returns the styles of Markdown: the renderer's own, with this theme's colour for `code`.
+    pub fn markdown_skin(&self) -> MadSkin {
+        let mut skin = MadSkin { inline_code: CompoundStyle::with_fg(self.inline_code), ..MadSkin::default() };
+        for header in &mut skin.headers {
+            header.align = Alignment::Left;
+        }
+        skin
     }
 
     pub fn style(&self, role: TextRole) -> Style {

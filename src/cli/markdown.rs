@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use termimad::MadSkin;
 
 use crate::{
-    capability::{OutputOptions, Page, Styled},
+    capability::{OutputOptions, Page, Styled, Theme},
     sys::text::escape_unprintable,
 };
 
@@ -85,14 +85,7 @@ fn with_literal_stars(line: &str) -> String {
 }
 
 fn render(markdown: &str, options: OutputOptions) -> String {
-    let mut skin = MadSkin::no_style();
-    if let Some(theme) = options.theme {
-        skin = MadSkin::default();
-        skin.inline_code = termimad::CompoundStyle::with_fg(theme.inline_code_colour());
-        for header in &mut skin.headers {
-            header.align = termimad::Alignment::Left;
-        }
-    }
+    let skin = options.theme.map_or_else(MadSkin::no_style, Theme::markdown_skin);
     skin.text(markdown, options.width.map(|width| usize::from(width).max(20))).to_string()
 }
 

@@ -3,8 +3,8 @@
 //! Start with `main` below. `terminal.rs` does all the printing, `events.rs` turns progress into lines, and
 //! `questions.rs` does all the reading.
 //!
-//! This is the only area that may print, prompt or exit; the MCP server's stdio transport is the one exception. It
-//! holds no logic of any particular command.
+//! This is the only area that may print, prompt or exit; the exceptions are MCP's stdio transport and the sandbox's
+//! first program. It holds no logic of any particular command.
 
 mod converter;
 mod editor;

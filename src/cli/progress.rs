@@ -51,11 +51,10 @@ impl ProgressDisplay {
         self.with_bar(|bar| bar.set_prefix(escape_unprintable(text).into_owned()));
     }
 
-    /// Hides the bar while `write` prints, so that the two do not overwrite each other.
-    pub fn suspend(&self, write: impl FnOnce()) {
-        // The lock is not held meanwhile, because `write` may have an error of its own to print.
-        let bar = self.bar.lock().clone();
-        match bar {
+    /// Hides the bar while `write` prints, so that the two do not overwrite each other. The bar is locked meanwhile, so
+    /// `write` must not use this display.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &*self.bar.lock() {
             Some(bar) => bar.suspend(write),
             None => write(),
         }

@@ -87,11 +87,11 @@ impl Prompt for Terminal {
         Ok(line.map(|bytes| text::decode(&bytes).text.into_owned()))
     }
 
-    fn show(&self, outcome: &Outcome) {
+    fn show_outcome(&self, outcome: &Outcome) {
         self.print_outcome(outcome);
     }
 
-    fn present(&self, draw: &dyn Fn(&mut Page)) {
+    fn show_on_stderr(&self, draw: &dyn Fn(&mut Page)) {
         self.draw_on_stderr(draw);
     }
 
@@ -103,7 +103,7 @@ impl Prompt for Terminal {
         self.typing.lock().take_messages()
     }
 
-    fn show_line(&self, outcome: &Outcome) {
+    fn show_outcome_as_json_line(&self, outcome: &Outcome) {
         self.is_json_lines.store(true, Ordering::Relaxed);
         self.print_outcome(outcome);
     }

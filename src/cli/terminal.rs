@@ -111,8 +111,12 @@ impl Terminal {
 
     /// Writes to stdout, and reports the first failure. A closed pipe is not a failure.
     fn write_stdout(&self, text: &str) {
-        let mut stdout = io::stdout().lock();
-        let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) else { return };
+        let written = self.progress.suspend(|| {
+            let mut stdout = io::stdout().lock();
+            stdout.write_all(text.as_bytes())?;
+            stdout.flush()
+        });
+        let Err(cause) = written else { return };
         if cause.kind() == io::ErrorKind::BrokenPipe {
             return;
         }
@@ -206,7 +210,7 @@ impl Terminal {
                 let lines = markdown.feed(piece, self.options_for(&io::stdout()));
                 self.progress.set_message(last_chars(&markdown.partial, PREVIEW_CHARS));
                 if !lines.is_empty() {
-                    self.progress.suspend(|| self.write_stdout(&lines));
+                    self.write_stdout(&lines);
                 }
             }
         }

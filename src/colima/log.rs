@@ -43,7 +43,7 @@ impl StepLog {
         }
 
         let _ = file.seek(SeekFrom::Start(output_start)).and_then(|_| file.read_to_end(&mut output.stderr_tail));
-        let remedy = if output.status.is_some() { "mend the cause" } else { "raise --timeout" };
+        let remedy = if output.status.is_some() { "fix the cause" } else { "raise --timeout" };
         Err(output.to_error(&command_line).with_hint(format!("see {}, {remedy}, and try again", self.0.display())))
     }
 

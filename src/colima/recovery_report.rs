@@ -51,7 +51,7 @@ impl Recovery {
     /// Returns an error that lists the losses or, if there are none, the containers that did not start.
     pub fn mismatch_error(&self) -> Option<Error> {
         let (problems, hint) = if self.losses.is_empty() {
-            (&self.start_failures, "mend that container, or start it by hand")
+            (&self.start_failures, "fix that container, or start it by hand")
         } else {
             (&self.losses, "compare with the manifests in ~/.chime/colima-compact")
         };

@@ -221,7 +221,7 @@ fn describe_outcome(check: &CheckResult) -> (Line, String) {
         GateOutcome::Skipped if check.gate.is_some() => {
             ("skipped".faint(), "only discovered; --infer runs its gate".to_owned())
         }
-        GateOutcome::Skipped => ("skipped".faint(), "it has no such gate".to_owned()),
+        GateOutcome::Skipped => ("skipped".faint(), "no gate is declared or inferred".to_owned()),
         GateOutcome::Pass => ("pass".good(), String::new()),
         GateOutcome::Fail | GateOutcome::Timeout => {
             let exit_code = check.exit_code.map(|code| format!("exit {code}, ")).unwrap_or_default();

@@ -31,7 +31,8 @@ pub struct Description {
     description: String,
     effect: Effect,
     exposure: Exposure,
-    door: Toolset,
+    #[serde(rename = "door")]
+    toolset: Toolset,
     /// The schema of the flags and positionals, in camelCase. Those for people only are left out.
     arguments: Value,
     report: Value,
@@ -60,7 +61,7 @@ fn describe(spec: &CommandSpec) -> Description {
         description: spec.description(),
         effect: spec.effect,
         exposure: spec.tool.exposure,
-        door: spec.tool.toolset,
+        toolset: spec.tool.toolset,
         arguments: spec.argument_schema(),
         report: spec.report_schema().into(),
     }

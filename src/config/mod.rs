@@ -10,11 +10,13 @@ mod file;
 mod hosts;
 mod keys;
 mod models;
+mod origin;
 mod parser;
 mod path_policy;
 mod search;
 mod setting;
 mod settings;
+mod spec;
 mod table;
 mod unknown_keys;
 mod values;
@@ -24,11 +26,13 @@ pub use self::{
     hosts::HostGrant,
     keys::Keys,
     models::*,
+    origin::Origin,
     parser::Parser,
     path_policy::{PathAccess, PathPolicy, SharedFolders, is_read_only_name},
     search::*,
-    setting::{Setting, SettingSpec},
-    settings::{Origin, Settings},
+    setting::Setting,
+    settings::Settings,
+    spec::SettingSpec,
     table::*,
     values::*,
 };

@@ -29,28 +29,28 @@ pub const MODEL: Setting<Option<String>> = Setting {
     key: "model",
     variable: "CHIME_MODEL",
     default: None,
-    parser: Parser::TEXT,
+    parser: Parser::MODELS,
     about: "The model of the balanced tier",
 };
 pub const TIER_CHEAP: Setting<Option<String>> = Setting {
     key: "tierCheap",
     variable: "CHIME_TIER_CHEAP",
     default: None,
-    parser: Parser::TEXT,
+    parser: Parser::MODELS,
     about: "The cheap tier's models, in order of preference, with commas between them",
 };
 pub const TIER_BALANCED: Setting<Option<String>> = Setting {
     key: "tierBalanced",
     variable: "CHIME_TIER_BALANCED",
     default: None,
-    parser: Parser::TEXT,
+    parser: Parser::MODELS,
     about: "The balanced tier's models, in order of preference, with commas between them",
 };
 pub const TIER_STRONG: Setting<Option<String>> = Setting {
     key: "tierStrong",
     variable: "CHIME_TIER_STRONG",
     default: None,
-    parser: Parser::TEXT,
+    parser: Parser::MODELS,
     about: "The strong tier's models, in order of preference, with commas between them",
 };
 pub const ROUTER: Setting<bool> = Setting {

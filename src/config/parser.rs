@@ -8,65 +8,80 @@ use std::{
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::{HostGrant, Kind, Origin, SettingSpec, Settings, values};
+use super::{HostGrant, Kind, Origin, SettingSpec, values};
 use crate::{
     error::Result,
     sys::{clock, http, lenient_json, paths, size},
 };
 
+/// A setting's value as it was written, with what is needed to read it.
+pub(super) struct RawValue<'a> {
+    pub spec: SettingSpec,
+    /// The value, or an empty text if the setting has none.
+    pub text: String,
+    pub origin: Origin,
+    /// The folder that a relative path in a variable starts from.
+    pub start: &'a Path,
+    pub home: Result<&'a Path>,
+}
+
+impl RawValue<'_> {
+    fn parse<T>(&self, parser: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+        parser(self.text.trim()).map_err(|why| self.spec.invalid_value_error(&self.text, self.origin, &why))
+    }
+
+    fn is_unset(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
 /// Reads a setting's value as a `T`.
 pub struct Parser<T> {
     pub(super) kind: Kind,
-    pub(super) read: fn(&Settings, &SettingSpec) -> Result<T>,
+    pub(super) read: fn(&RawValue) -> Result<T>,
 }
 
 impl Parser<Duration> {
-    pub const DURATION: Self =
-        Self { kind: Kind::Duration, read: |settings, spec| parse(settings, spec, clock::parse_duration) };
+    pub const DURATION: Self = Self { kind: Kind::Duration, read: |raw| raw.parse(clock::parse_duration) };
 }
 
 impl Parser<usize> {
-    pub const COUNT: Self =
-        Self { kind: Kind::Count, read: |settings, spec| parse(settings, spec, values::parse_count) };
-    pub const NUMBER: Self =
-        Self { kind: Kind::Number, read: |settings, spec| parse(settings, spec, values::parse_number) };
+    pub const COUNT: Self = Self { kind: Kind::Count, read: |raw| raw.parse(values::parse_count) };
+    pub const NUMBER: Self = Self { kind: Kind::Number, read: |raw| raw.parse(values::parse_number) };
 }
 
 impl Parser<u64> {
-    pub const TOKENS: Self =
-        Self { kind: Kind::Tokens, read: |settings, spec| parse(settings, spec, values::parse_tokens) };
-    pub const SIZE: Self = Self { kind: Kind::Size, read: |settings, spec| parse(settings, spec, size::parse) };
+    pub const TOKENS: Self = Self { kind: Kind::Tokens, read: |raw| raw.parse(values::parse_tokens) };
+    pub const SIZE: Self = Self { kind: Kind::Size, read: |raw| raw.parse(size::parse) };
 }
 
 impl Parser<bool> {
-    pub const SWITCH: Self =
-        Self { kind: Kind::Switch, read: |settings, spec| parse(settings, spec, values::parse_switch) };
+    pub const SWITCH: Self = Self { kind: Kind::Switch, read: |raw| raw.parse(values::parse_switch) };
 }
 
 impl Parser<Option<f64>> {
     /// Reads a spending cap in US dollars. `None` means that the cap is off.
-    pub const CAP: Self =
-        Self { kind: Kind::Cap, read: |settings, spec| Ok(parse(settings, spec, values::parse_cap)?.0) };
+    pub const CAP: Self = Self { kind: Kind::Cap, read: |raw| Ok(raw.parse(values::parse_cap)?.0) };
 }
 
 impl Parser<Vec<HostGrant>> {
-    pub const HOSTS: Self = Self { kind: Kind::Hosts, read: |settings, spec| parse(settings, spec, HostGrant::list) };
+    pub const HOSTS: Self = Self { kind: Kind::Hosts, read: |raw| raw.parse(HostGrant::list) };
 }
 
 impl Parser<Vec<String>> {
-    pub const LIST: Self = Self { kind: Kind::List, read: |settings, spec| parse(settings, spec, split_list) };
+    pub const LIST: Self = Self { kind: Kind::List, read: |raw| raw.parse(split_list) };
 }
 
 impl Parser<Option<Url>> {
-    pub const URL: Self = Self { kind: Kind::Url, read: |settings, spec| parse(settings, spec, parse_optional_url) };
+    pub const URL: Self = Self { kind: Kind::Url, read: |raw| raw.parse(parse_optional_url) };
 }
 
 impl Parser<Option<String>> {
     pub const TEXT: Self = Self { kind: Kind::Text, read: read_text };
+    pub const MODELS: Self = Self { kind: Kind::Models, read: read_text };
     /// Leaves a URL unparsed, so that a bad one fails only the request that uses it.
     pub const URL_TEXT: Self = Self { kind: Kind::Url, read: read_text };
-    pub const VARIABLE: Self =
-        Self { kind: Kind::Variable, read: |settings, spec| parse(settings, spec, values::parse_variable) };
+    pub const VARIABLE: Self = Self { kind: Kind::Variable, read: |raw| raw.parse(values::parse_variable) };
 
     /// Reads one of `choices` in lower case, for a setting that has no default.
     pub const fn optional_choice(choices: &'static [&'static str]) -> Self {
@@ -89,13 +104,6 @@ impl<T: DeserializeOwned> Parser<T> {
     }
 }
 
-fn parse<T>(settings: &Settings, spec: &SettingSpec, parser: impl Fn(&str) -> Result<T, String>) -> Result<T> {
-    settings.require_limit_is_applied(spec)?;
-    let (value, origin) = settings.lookup(spec)?;
-    let value = value.unwrap_or_default();
-    parser(value.trim()).map_err(|why| spec.refuse(&value, origin, &why))
-}
-
 fn split_list(text: &str) -> Result<Vec<String>, String> {
     Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect())
 }
@@ -107,39 +115,38 @@ fn parse_optional_url(text: &str) -> Result<Option<Url>, String> {
     http::parse_url(text).map(Some)
 }
 
-fn read_text(settings: &Settings, spec: &SettingSpec) -> Result<Option<String>> {
-    settings.first_text(&[*spec])
+fn read_text(raw: &RawValue) -> Result<Option<String>> {
+    Ok((!raw.is_unset()).then(|| raw.text.trim().to_owned()))
 }
 
-fn read_choice<T: DeserializeOwned>(settings: &Settings, spec: &SettingSpec) -> Result<T> {
-    parse(settings, spec, |text| {
-        spec.kind.validate(text)?;
+fn read_choice<T: DeserializeOwned>(raw: &RawValue) -> Result<T> {
+    raw.parse(|text| {
+        raw.spec.kind.validate(text)?;
         let (choice, _) = lenient_json::from_value(&text.into())?;
         Ok(choice)
     })
 }
 
-fn read_optional_choice(settings: &Settings, spec: &SettingSpec) -> Result<Option<String>> {
-    if read_text(settings, spec)?.is_none() {
+fn read_optional_choice(raw: &RawValue) -> Result<Option<String>> {
+    if raw.is_unset() {
         return Ok(None);
     }
-    parse(settings, spec, |text| {
-        spec.kind.validate(text)?;
+    raw.parse(|text| {
+        raw.spec.kind.validate(text)?;
         Ok(Some(text.to_lowercase()))
     })
 }
 
 /// Resolves a relative path from the current folder if a variable gave it, and otherwise from the home folder.
-fn read_path(settings: &Settings, spec: &SettingSpec) -> Result<PathBuf> {
-    let home = settings.home()?;
-    let (value, origin) = settings.lookup(spec)?;
-    let base = if origin == Origin::Env { &settings.start } else { home };
-    Ok(paths::resolve(Path::new(&value.unwrap_or_default()), base, Some(home)))
+fn read_path(raw: &RawValue) -> Result<PathBuf> {
+    let home = raw.home.clone()?;
+    let base = if raw.origin == Origin::Env { raw.start } else { home };
+    Ok(paths::resolve(Path::new(&raw.text), base, Some(home)))
 }
 
-fn read_optional_path(settings: &Settings, spec: &SettingSpec) -> Result<Option<PathBuf>> {
-    if read_text(settings, spec)?.is_none() {
+fn read_optional_path(raw: &RawValue) -> Result<Option<PathBuf>> {
+    if raw.is_unset() {
         return Ok(None);
     }
-    read_path(settings, spec).map(Some)
+    read_path(raw).map(Some)
 }

@@ -7,40 +7,26 @@ use std::{
 
 use jsonc_parser::cst::CstObject;
 use parking_lot::Mutex;
-use schemars::JsonSchema;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
-    INDEX_ENDPOINT, INDEX_KEY_VARIABLE, Kind, SETTINGS, Setting, SettingSpec,
+    INDEX_ENDPOINT, INDEX_KEY_VARIABLE, Kind, Origin, SETTINGS, Setting, SettingSpec,
     file::{self, File},
+    parser::RawValue,
     values::{parse_number, parse_tokens},
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{
-        atomic_write, cancel::Cancel, env, jsonc, lenient_json, path_spelling, paths, process, redact, store,
-        words::display_as_json,
-    },
+    sys::{atomic_write, cancel::Cancel, env, jsonc, lenient_json, path_spelling, paths, process, redact, store},
 };
-
-/// Where a setting's value comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Origin {
-    Env,
-    Config,
-    Default,
-}
-
-display_as_json!(Origin);
 
 /// The user's settings, from their variables and `config.json`.
 pub struct Settings {
     home: Option<PathBuf>,
     chime_home: Option<PathBuf>,
     /// The folder that a relative path in a variable starts from.
-    pub(super) start: PathBuf,
+    start: PathBuf,
     /// `config.json`, once it has been read.
     file: Mutex<Option<Arc<File>>>,
 }
@@ -147,7 +133,11 @@ impl Settings {
 
     /// Returns the setting's value, or an error that says where the bad value is written.
     pub fn get<T>(&self, setting: &Setting<T>) -> Result<T> {
-        (setting.parser.read)(self, &setting.spec())
+        let spec = setting.spec();
+        self.require_limit_is_applied(&spec)?;
+        let (text, origin) = self.lookup(&spec)?;
+        let raw = RawValue { spec, text: text.unwrap_or_default(), origin, start: &self.start, home: self.home() };
+        (setting.parser.read)(&raw)
     }
 
     /// Reads settings that mean the same thing. Returns the first that a variable sets, or else the first with any
@@ -198,7 +188,7 @@ impl Settings {
                 if let Some(value) = value
                     && let Err(why) = setting.kind.validate(value.trim())
                 {
-                    errors.push(setting.refuse(&value, origin, &why));
+                    errors.push(setting.invalid_value_error(&value, origin, &why));
                 }
             }
         }

@@ -3,6 +3,10 @@
 use std::{path::PathBuf, time::Duration};
 
 use super::{HostGrant, Parser, Setting, SettingSpec, models::*, search::*};
+use crate::{
+    error::{Code, Error, Result},
+    sys::names,
+};
 
 /// How repositories are read.
 #[derive(PartialEq, serde::Deserialize)]
@@ -129,3 +133,18 @@ pub const SETTINGS: &[SettingSpec] = &[
     WEB_TIMEOUT.spec(),
     SEARXNG_URL.spec(),
 ];
+
+impl SettingSpec {
+    /// Finds a setting by any spelling of its key or its variable.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let is_named = |setting: &&Self| {
+            [setting.key, setting.variable]
+                .iter()
+                .any(|known| names::normalise_key(known) == names::normalise_key(name))
+        };
+        SETTINGS.iter().find(is_named).ok_or_else(|| {
+            let keys = SETTINGS.iter().map(|setting| setting.key);
+            Error::unknown(Code::UnknownSetting, "setting", name, keys, "see `chime config list`")
+        })
+    }
+}

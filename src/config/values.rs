@@ -7,6 +7,8 @@ use crate::sys::{clock, http, size, words};
 #[derive(Clone, Copy)]
 pub enum Kind {
     Text,
+    /// Model names. They are read as one text, and `config.json` may also give them as an array.
+    Models,
     Path,
     Duration,
     Count,
@@ -28,8 +30,10 @@ pub enum Kind {
 impl Kind {
     pub(super) fn validate(&self, text: &str) -> Result<(), String> {
         match self {
-            Self::Text | Self::Path if text.is_empty() => Err("give a value that is not empty".to_owned()),
-            Self::Text | Self::Path | Self::List => Ok(()),
+            Self::Text | Self::Models | Self::Path if text.is_empty() => {
+                Err("give a value that is not empty".to_owned())
+            }
+            Self::Text | Self::Models | Self::Path | Self::List => Ok(()),
             Self::Variable => parse_variable(text).map(drop),
             Self::Size => size::parse(text).map(drop),
             Self::Url => http::parse_url(text).map(drop),

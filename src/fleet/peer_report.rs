@@ -91,8 +91,8 @@ fn deserialize<T: DeserializeOwned>(peer: &str, value: &Value) -> Result<T> {
 }
 
 fn unreadable(peer: &str, reason: &str) -> Error {
-    let message = format!("the answer of `{peer}` is no report that this chime knows: {reason}");
-    Error::new(Code::ServerFailed, message, "see that it is a chime, and upgrade this one if that is newer")
+    let message = format!("cannot read the report from `{peer}`: {reason}");
+    Error::new(Code::ServerFailed, message, "check that the peer is chime, and upgrade this chime if the peer is newer")
 }
 
 /// Labels an error as the peer's, so that the peer cannot pass its words off as chime's.

@@ -71,7 +71,9 @@ impl ModelCatalog {
             (Some(synced), Some(built_in)) if !has_default_tiers && synced.output_usd < built_in.output_usd => {
                 (built_in, PriceSource::BuiltIn)
             }
-            (Some(synced), _) => (Price { long: built_in.and_then(|price| price.long), ..synced }, PriceSource::Synced),
+            (Some(synced), _) => {
+                (Price { long_prompt: built_in.and_then(|price| price.long_prompt), ..synced }, PriceSource::Synced)
+            }
             (None, Some(built_in)) => (built_in, PriceSource::BuiltIn),
             (None, None) => (Price::CAUTIOUS, PriceSource::Cautious),
         }

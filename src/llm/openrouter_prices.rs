@@ -35,8 +35,9 @@ pub fn fetch(openrouter: &Backend, control: TaskControl) -> Result<BTreeMap<Stri
     let url = format!("{}/models", openrouter.base_url(None)?.as_str().trim_end_matches('/'));
     let mut response = http::send(&url, Vec::new(), None, control).map_err(|failure| fetch_error(&failure.detail))?;
     let body = response.read_body(control).map_err(|failure| fetch_error(&failure.detail))?;
-    let catalogue: Catalogue = serde_json::from_slice(&body)
-        .map_err(|cause| fetch_error(&format!("HTTP {} brought no list", response.status)).with_source(cause))?;
+    let catalogue: Catalogue = serde_json::from_slice(&body).map_err(|cause| {
+        fetch_error(&format!("the HTTP {} response has no list of models", response.status)).with_source(cause)
+    })?;
 
     let prices: BTreeMap<String, Price> = catalogue.data.into_iter().filter_map(ListedModel::into_price).collect();
     if prices.is_empty() {
@@ -59,7 +60,7 @@ impl ListedModel {
             output_usd: per_million_tokens(pricing.completion)?,
             cache_read_usd: per_million_tokens(pricing.input_cache_read),
             context_tokens: self.context_length,
-            long: None,
+            long_prompt: None,
         };
         price.is_plausible().then_some((self.id, price))
     }

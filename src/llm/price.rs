@@ -20,7 +20,8 @@ pub struct Price {
     pub cache_read_usd: Option<f64>,
     pub context_tokens: Option<u64>,
     /// The price that applies to the whole call when the prompt is long.
-    pub long: Option<LongPrice>,
+    #[serde(rename = "long")]
+    pub long_prompt: Option<LongPrice>,
 }
 
 /// The price of a call whose prompt has more than `aboveTokens` tokens.
@@ -50,12 +51,12 @@ crate::sys::words::display_as_json!(PriceSource);
 impl Price {
     /// The deliberately high price charged for a remote model whose real price is not known.
     pub(super) const CAUTIOUS: Self =
-        Self { input_usd: 15.0, output_usd: 75.0, cache_read_usd: None, context_tokens: None, long: None };
+        Self { input_usd: 15.0, output_usd: 75.0, cache_read_usd: None, context_tokens: None, long_prompt: None };
     pub(super) const FREE: Self = Self { input_usd: 0.0, output_usd: 0.0, ..Self::CAUTIOUS };
 
     /// Returns the cost of a call with the given usage.
     pub fn cost(&self, usage: Usage) -> Usd {
-        let (input_usd, output_usd) = match self.long {
+        let (input_usd, output_usd) = match self.long_prompt {
             Some(long) if usage.prompt_tokens() > long.above_tokens => (long.input_usd, long.output_usd),
             _ => (self.input_usd, self.output_usd),
         };
@@ -78,7 +79,7 @@ impl Price {
     pub(super) fn is_plausible(&self) -> bool {
         let mut figures = vec![self.input_usd, self.output_usd];
         figures.extend(self.cache_read_usd);
-        if let Some(long) = self.long {
+        if let Some(long) = self.long_prompt {
             figures.extend([long.input_usd, long.output_usd]);
         }
         figures.iter().all(|usd| (0.0..1e6).contains(usd))

@@ -69,12 +69,11 @@ pub enum Event<'a> {
 }
 
 impl Event<'_> {
-    /// Returns whether this is a warning, from whichever agent.
-    pub fn is_warning(&self) -> bool {
+    /// Returns the event itself, without the wrappers that say which agent it came from.
+    pub fn innermost(&self) -> &Self {
         match self {
-            Self::Warning(_) => true,
-            Self::Subagent { event, .. } | Self::Unattended(event) => event.is_warning(),
-            _ => false,
+            Self::Subagent { event, .. } | Self::Unattended(event) => event.innermost(),
+            _ => self,
         }
     }
 }

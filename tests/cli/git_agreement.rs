@@ -159,12 +159,12 @@ fn random_ignore_rules_and_edits_agree_with_git() {
         "touch a.txt",
     ];
     let world = World::new();
-    let mut dice = SeededRng(7);
+    let mut rng = SeededRng(7);
     for number in 0..80 {
         let rules: String =
-            (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", dice.pick(RULES), dice.pick(IGNORE_FILES))).collect();
-        let files: String = (0..=dice.below(2)).map(|_| format!("put {}; ", dice.pick(PATHS))).collect();
-        world.run_script(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", dice.pick(EDITS)));
+            (0..4).map(|_| format!("printf '%s\\n' '{}' >> {}; ", rng.pick(RULES), rng.pick(IGNORE_FILES))).collect();
+        let files: String = (0..=rng.below(2)).map(|_| format!("put {}; ", rng.pick(PATHS))).collect();
+        world.run_script(&format!("fleet/{number}"), &format!("start; {rules} save; {files} {}", rng.pick(EDITS)));
     }
     assert_agreement(&world, 80);
 }
@@ -173,13 +173,13 @@ fn random_ignore_rules_and_edits_agree_with_git() {
 fn a_damaged_index_is_an_error_row_and_never_a_crash() {
     let world = World::with_app("start; put src/deep/c.txt; save");
     let intact = std::fs::read(world.home.join("app/.git/index")).unwrap();
-    let mut dice = SeededRng(11);
+    let mut rng = SeededRng(11);
     for number in 0..120 {
         let mut damaged = intact.clone();
         match number % 3 {
-            0 => damaged.truncate(dice.below(intact.len())),
-            1 => damaged[dice.below(16)] = dice.below(256) as u8,
-            _ => damaged[dice.below(intact.len())] = dice.below(256) as u8,
+            0 => damaged.truncate(rng.below(intact.len())),
+            1 => damaged[rng.below(16)] = rng.below(256) as u8,
+            _ => damaged[rng.below(intact.len())] = rng.below(256) as u8,
         }
         // Bytes 8 to 11 hold the entry count. If it is too high, git reads past the end, and two runs may disagree.
         let is_undefined = damaged.get(8..12) > intact.get(8..12);

@@ -151,7 +151,7 @@ fn concurrent_writers_lose_no_entries_and_get_distinct_ids() {
 #[test]
 fn a_killed_writer_leaves_the_old_file_or_the_new() {
     let world = World::new();
-    let mut dice = SeededRng(5);
+    let mut rng = SeededRng(5);
     world.write(BOARD_FILE, json!([{"id": "P1", "kind": "proposal", "body": "x".repeat(100_000)}]).to_string());
 
     // Time one complete write, so that each later writer can be killed at a random point within that time.
@@ -167,7 +167,7 @@ fn a_killed_writer_leaves_the_old_file_or_the_new() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        std::thread::sleep(Duration::from_micros(dice.below(run_micros) as u64));
+        std::thread::sleep(Duration::from_micros(rng.below(run_micros) as u64));
         writer.kill().unwrap();
         writer.wait().unwrap();
 

@@ -42,12 +42,15 @@ fn a_typo_gets_the_close_name_and_no_other() {
         ("scan", "did you mean `chime projects scan`?", "chime"),
         ("status --atention", "did you mean `--attention`?", "chime status"),
         ("-C doctor status --at", "did you mean `--at-risk` or `--attention`?", "chime status"),
+        ("tasks --all --opn", "did you mean `--open`?", "chime tasks list"),
         ("tasks add --reserch x", "did you mean `--research`?", "chime tasks add"),
     ] {
         let hint = hint(&world, line);
         assert_eq!(hint, [advice.to_owned(), format!("see `{help} --help`")], "{line}");
     }
-    assert_eq!(hint(&world, "frobnicate"), ["see `chime --help`"]);
+    for line in ["frobnicate", "''"] {
+        assert_eq!(hint(&world, line), ["see `chime --help`"], "{line}");
+    }
 }
 
 #[test]
@@ -62,6 +65,10 @@ fn a_name_from_another_tool_gets_what_chime_has_instead() {
         ("outdated", "does not check the versions"),
         ("doctor --ignore ci", "`--skip`"),
         ("status --dirty", "`--attention`"),
+        ("status --porcelain", "`--json`"),
+        ("config --list", "`chime config list`"),
+        ("projects add -r .", "`chime projects scan DIR --save`"),
+        ("--all status", "put `--all` after the command"),
     ] {
         assert!(hint(&world, line)[0].contains(expected), "{line}");
     }

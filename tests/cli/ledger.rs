@@ -206,9 +206,9 @@ fn a_sealed_entry_verifies_and_any_change_to_it_is_refused() {
         "\u{ffff}", "{", ",", "-", "/",
     ];
     let world = World::new();
-    let mut dice = SeededRng(3);
+    let mut rng = SeededRng(3);
     for round in 0..60 {
-        let mut random_text = || format!("x{}y", (0..dice.below(12)).map(|_| dice.pick(PIECES)).collect::<String>());
+        let mut random_text = || format!("x{}y", (0..rng.below(12)).map(|_| rng.pick(PIECES)).collect::<String>());
         let (verb, flags): (&[&str], &[&str]) = if round % 2 == 0 {
             (&["propose"], &["from", "to", "title", "rationale", "files", "diff"])
         } else {
@@ -224,8 +224,8 @@ fn a_sealed_entry_verifies_and_any_change_to_it_is_refused() {
         for (key, value) in &entry {
             let altered = match value.as_str() {
                 Some(text) => {
-                    let position = text.floor_char_boundary(dice.below(text.len() + 1));
-                    json!([&text[..position], dice.pick(PIECES), &text[position..]].concat())
+                    let position = text.floor_char_boundary(rng.below(text.len() + 1));
+                    json!([&text[..position], rng.pick(PIECES), &text[position..]].concat())
                 }
                 None => json!([value]),
             };

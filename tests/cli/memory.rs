@@ -72,13 +72,13 @@ fn any_note_stays_one_bullet_and_cannot_inject_headings_or_fences() {
         " ## Last Session",
     ];
     let world = World::with_app("start");
-    let mut dice = SeededRng(9);
+    let mut rng = SeededRng(9);
     let mut added = Vec::new();
     for _ in 0..60 {
         let mut text = String::new();
         for _ in 0..4 {
-            text.push_str(dice.pick(LINES));
-            text.push_str(dice.pick(&["\n", "\r\n", "\r", "\u{2028}"]));
+            text.push_str(rng.pick(LINES));
+            text.push_str(rng.pick(&["\n", "\r\n", "\r", "\u{2028}"]));
         }
         text.push_str("end");
         let run = world.run(world.command("chime").args(["memory", "add", "--json", "--project=app", "--", &text]));

@@ -53,7 +53,7 @@ pub fn run(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
         match outcome.error() {
             Some(error) if error.code == Code::Interrupted => cx.events.inform("stopped"),
             error => {
-                cx.prompt.show(&outcome);
+                cx.prompt.show_outcome(&outcome);
                 has_refusal |= outcome.exit_code() == 1 && chat.coder.is_some();
                 worst_error = Error::worst(worst_error.into_iter().chain(error.cloned()));
             }
@@ -73,7 +73,7 @@ fn announce_start(chat: &Conversation, cx: &Context) {
     cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
     let summary = chat.agent.session.summary();
     if summary.turns > 0 {
-        cx.events.inform(&format!("going on with {}: {}", summary.id, summary.title));
+        cx.events.inform(&format!("resuming {}: {}", summary.id, summary.title));
     }
 }
 
@@ -83,7 +83,7 @@ fn announce_end(chat: &Conversation, cx: &Context) {
         notifications::report_unfinished(session.id(), cx);
     }
     if cx.prompt.is_interactive() && session.path().exists() {
-        cx.events.inform(&format!("go on with `chime {} --resume {}`", session_kind(cx), session.id()));
+        cx.events.inform(&format!("resume with `chime {} --resume {}`", session_kind(cx), session.id()));
     }
 }
 

@@ -18,7 +18,7 @@ const COMMANDS: &[SlashCommand] = &[
     SlashCommand::new("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
     SlashCommand::new("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
     SlashCommand::new("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
-    SlashCommand::new("/tree", "[N]", "show the branches, or go on from message N"),
+    SlashCommand::new("/tree", "[N]", "show the branches, or continue from message N"),
     SlashCommand::new("/fork", "[N]", "copy this branch up to N, as a new session"),
     SlashCommand::new("/new", "", "start a new session"),
     SlashCommand::new("/compact", "", "replace the history with a summary"),
@@ -181,6 +181,6 @@ fn show_tree(chat: &Conversation) -> Outcome {
         let text = format!("{:>3}  {}{}", node.number, "│ ".repeat(node.depth), words::first_line(node.text, 60));
         lines.push(if node.is_on_current_branch { "*".good() + text } else { " ".plain() + text.faint() });
     }
-    lines.push("* marks this branch. /tree N goes on from the answer to N, and 0 is the start.".faint());
+    lines.push("* marks this branch. /tree N continues from the answer to N, and 0 is the start.".faint());
     notice(lines)
 }

@@ -12,7 +12,7 @@ pub struct PlanState {
     pub final_answer: Option<String>,
 }
 
-/// The plan state that the coding agent shares with the `show-plan` tool.
+/// The plan state that the coding agent shares with the `show_plan` tool.
 #[derive(Default)]
 pub struct Plans(Mutex<PlanState>);
 

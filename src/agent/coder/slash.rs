@@ -120,7 +120,7 @@ pub fn restore_files_to(entry_id: Option<u64>, coder: &mut Coder, session: &Sess
     )?;
     let has_conflicts = !restored.conflicts.is_empty();
     if !restored.turns.is_empty() {
-        cx.prompt.show(&Outcome::of(Ok(UndoReport::from(restored))));
+        cx.prompt.show_outcome(&Outcome::of(Ok(UndoReport::from(restored))));
     }
     if has_conflicts {
         return Ok(false);

@@ -184,9 +184,9 @@ impl Prompt for JobChannel<'_> {
         Ok(None)
     }
 
-    fn show(&self, _: &Outcome) {}
+    fn show_outcome(&self, _: &Outcome) {}
 
-    fn show_line(&self, _: &Outcome) {}
+    fn show_outcome_as_json_line(&self, _: &Outcome) {}
 
     fn take_typed_messages(&self) -> Vec<String> {
         let mut messages = Vec::new();
@@ -202,14 +202,17 @@ impl Prompt for JobChannel<'_> {
 
 impl Events for JobChannel<'_> {
     fn emit(&self, event: &Event) {
-        // Output would garble a question to the user. A warning waits for the answer, and progress is dropped.
-        let _no_question = match event {
-            Event::AnswerText(_) | Event::AnswerEnded => None,
-            _ if event.is_warning() => Some(self.prompt_lock.read()),
-            _ => match self.prompt_lock.try_read() {
+        // Output would garble a question to the user, so progress is dropped while one is open, and other lines wait.
+        let _no_question = match event.innermost() {
+            Event::AnswerText(_)
+            | Event::AnswerEnded
+            | Event::Usage { .. }
+            | Event::ToolFinished { error: None, .. } => None,
+            Event::Info(_) | Event::Progress(_) => match self.prompt_lock.try_read() {
                 Some(guard) => Some(guard),
                 None => return,
             },
+            _ => Some(self.prompt_lock.read()),
         };
         if self.is_direct {
             self.parent_cx.events.emit(event);

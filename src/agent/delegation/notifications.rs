@@ -49,7 +49,7 @@ fn mark_consent_shown(id: JobId, question: Option<&Question>, store: &JobStore, 
 /// shown a status message for each.
 pub fn for_model(session: &str, cx: &Context) -> Vec<String> {
     take_pending(session, cx).unwrap_or_else(|error| {
-        cx.events.warn(&format!("there is no news of background jobs: {error}"));
+        cx.events.warn(&format!("cannot check background jobs: {error}"));
         Vec::new()
     })
 }

@@ -40,7 +40,7 @@ pub fn resume(id: JobId, request: ResumeRequest, store: &JobStore, cx: &Context)
     }
     let changes_model = flags.backend.is_some() || flags.model.is_some() || flags.tier.is_some();
     if job.spec.panel_vote.is_some() && changes_model {
-        let message = format!("{} votes under its model's name, so no other model may go on with it", job.name());
+        let message = format!("{} votes under its model's name, so no other model may continue it", job.name());
         return Err(Error::new(Code::Usage, message, "run `chime handoff panel` with that one"));
     }
     if background && job.spec.writes() && !job.spec.is_isolated {

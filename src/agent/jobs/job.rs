@@ -236,7 +236,7 @@ impl Job {
     pub fn incomplete_error(&self) -> Option<Error> {
         let Self { id, progress, .. } = self;
         let name = self.name();
-        let resume_hint = format!("`chime jobs resume {id}` goes on with it");
+        let resume_hint = format!("`chime jobs resume {id}` continues it");
         Some(match (progress.state, &progress.question, &progress.failure) {
             (State::Done, ..) => return None,
             (State::Running, ..) => Error::new(

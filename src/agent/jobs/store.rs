@@ -65,7 +65,7 @@ pub struct JobLock {
 
 /// The database of jobs and missions, and the jobs' folders.
 pub struct JobStore {
-    tables: Mutex<JsonStore>,
+    database: Mutex<JsonStore>,
     folders: PathBuf,
 }
 
@@ -80,8 +80,8 @@ impl JobStore {
         Self::new(JsonStore::open_or_empty(settings.data_path("jobs.db")?, MIGRATIONS)?, settings)
     }
 
-    fn new(tables: JsonStore, settings: &Settings) -> Result<Self> {
-        Ok(Self { tables: Mutex::new(tables), folders: settings.data_path("jobs")? })
+    fn new(database: JsonStore, settings: &Settings) -> Result<Self> {
+        Ok(Self { database: Mutex::new(database), folders: settings.data_path("jobs")? })
     }
 
     pub fn folder(&self, id: JobId) -> PathBuf {
@@ -99,11 +99,11 @@ impl JobStore {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Queries) -> Result<T>) -> Result<T> {
-        read(&Queries { tables: &self.tables.lock(), store: self })
+        read(&Queries { database: &self.database.lock(), store: self })
     }
 
     fn transaction<T>(&self, change: impl FnOnce(&Queries) -> Result<T>) -> Result<T> {
-        self.read(|queries| queries.tables.in_transaction(|_| change(queries)))
+        self.read(|queries| queries.database.in_transaction(|_| change(queries)))
     }
 
     /// Records and locks a new job for each spec. If one cannot be added, none is.
@@ -114,7 +114,7 @@ impl JobStore {
 
     fn add_one(&self, spec: JobSpec, queries: &Queries) -> Result<JobLock> {
         queries.check_can_start(&spec)?;
-        let id = queries.tables.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
+        let id = queries.database.insert("INSERT INTO jobs (is_live, progress, brief) VALUES (0, '', '')", [])?;
         let job = Job { id, spec, progress: Progress::default() };
 
         // A copy left over from a deleted record may hold somebody's work, so move its folder aside.
@@ -207,7 +207,7 @@ impl JobStore {
     /// Reads only a job's progress. The process that runs the job polls this many times a second.
     pub fn progress(&self, id: JobId) -> Result<Progress> {
         let query = "SELECT id, progress FROM jobs WHERE id = ?1";
-        let found = self.read(|queries| queries.tables.query_records::<'J', _>(query, [id.0]))?.pop();
+        let found = self.read(|queries| queries.database.query_records::<'J', _>(query, [id.0]))?.pop();
         found.map(|(_, progress)| progress).ok_or_else(|| unknown_job(id))
     }
 
@@ -233,7 +233,7 @@ impl JobStore {
     }
 
     pub fn add_mission(&self, mission: &Mission) -> Result<MissionId> {
-        self.read(|queries| queries.tables.insert("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]))
+        self.read(|queries| queries.database.insert("INSERT INTO missions (record) VALUES (?1)", [encode(mission)?]))
     }
 
     pub fn mission(&self, id: MissionId) -> Result<Mission> {
@@ -258,7 +258,7 @@ impl JobStore {
             live.retain(|job| job.spec.mission == Some(id));
             change(&mut mission, &live)?;
             queries
-                .tables
+                .database
                 .execute("UPDATE missions SET record = ?2 WHERE id = ?1", params![id.0, encode(&mission)?])?;
             Ok(())
         })
@@ -267,7 +267,7 @@ impl JobStore {
 
 /// The SQL queries on the store, available while its connection is locked.
 struct Queries<'a> {
-    tables: &'a JsonStore,
+    database: &'a JsonStore,
     store: &'a JobStore,
 }
 
@@ -275,9 +275,9 @@ impl Queries<'_> {
     fn jobs(&self, condition: &str, values: impl Params) -> Result<Vec<Job>> {
         let query = format!("SELECT id, brief, progress FROM jobs WHERE {condition} ORDER BY id");
         let job = |(id, spec, progress): (u32, String, String)| {
-            Ok(Job { id: Id(id), spec: self.tables.decode(&spec)?, progress: self.tables.decode(&progress)? })
+            Ok(Job { id: Id(id), spec: self.database.decode(&spec)?, progress: self.database.decode(&progress)? })
         };
-        self.tables.query_rows(&query, values)?.into_iter().map(job).collect()
+        self.database.query_rows(&query, values)?.into_iter().map(job).collect()
     }
 
     fn job(&self, id: JobId) -> Result<Job> {
@@ -292,7 +292,8 @@ impl Queries<'_> {
         let mission = spec.mission.map(|id| id.0);
         let is_live = progress.is_live();
         let update = "UPDATE jobs SET mission = ?2, parent = ?3, is_live = ?4, progress = ?5, brief = ?6 WHERE id = ?1";
-        self.tables.execute(update, params![id.0, mission, spec.parent, is_live, encode(progress)?, encode(spec)?])?;
+        self.database
+            .execute(update, params![id.0, mission, spec.parent, is_live, encode(progress)?, encode(spec)?])?;
         Ok(())
     }
 
@@ -309,7 +310,7 @@ impl Queries<'_> {
     }
 
     fn missions(&self, condition: &str, values: impl Params) -> Result<Vec<(MissionId, Mission)>> {
-        self.tables.query_records(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)
+        self.database.query_records(&format!("SELECT id, record FROM missions WHERE {condition} ORDER BY id"), values)
     }
 
     fn mission(&self, id: MissionId) -> Result<Mission> {

@@ -175,7 +175,7 @@ impl SessionStore {
             }
             let header = file::read_header(&path).map_err(|error| {
                 let message = format!("cannot tell which session is the latest: {error}");
-                let hint = "mend or remove that file, or give --resume an id from `chime sessions list`";
+                let hint = "fix or remove that file, or give --resume an id from `chime sessions list`";
                 Error::new(error.code, message, hint).with_source(error)
             })?;
             if header.kind == kind && header.folder == paths::to_text(folder) {

@@ -124,7 +124,7 @@ impl Capability for Run {
         let spec = Parent::new(&rights, self.flags, cx)?.job_spec(&agent, request, cx)?;
 
         let store = JobStore::create(cx.settings)?;
-        // `listening` takes a closure that returns nothing, so the result comes back through this variable.
+        // `while_listening` takes a closure that returns nothing, so the result comes back through this variable.
         let mut launched = Err(Error::interrupted());
         let mut launch = || {
             launched = store.add(vec![spec.clone()]).and_then(|locks| launch::all(locks, &store, true, cx));

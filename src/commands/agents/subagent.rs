@@ -49,7 +49,7 @@ pub struct Subagent {
     #[arg(long)]
     isolate: bool,
 
-    /// Return at once; the parent is told when a job ends. Not for a chain
+    /// Return at once; the parent is told when a job ends. Cannot go with --chain
     #[arg(long)]
     background: bool,
 

@@ -28,7 +28,7 @@ pub fn choose_backend(cx: &Context) -> Result<bool> {
     for ((backend, _), number) in CHOICES.iter().zip(1..) {
         if answer == *backend || answer.parse() == Ok(number) {
             let report = Login::run_with_backend(backend, cx)?;
-            cx.prompt.show(&Outcome::of(Ok(report)));
+            cx.prompt.show_outcome(&Outcome::of(Ok(report)));
             return Ok(true);
         }
     }

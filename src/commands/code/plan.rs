@@ -56,10 +56,10 @@ impl Capability for ShowPlan {
         }
 
         if rights.mode() != Mode::Plan {
-            cx.prompt.present(&|page| report.text(page));
+            cx.prompt.show_on_stderr(&|page| report.text(page));
             report.accepted = state.accepted_plan.is_some();
         } else if state.is_conversation && cx.prompt.is_interactive() {
-            cx.prompt.present(&|page| report.text(page));
+            cx.prompt.show_on_stderr(&|page| report.text(page));
             let answer =
                 cx.prompt.ask("Build this plan? [y/N, or say what to change] ", false, cx.cancel).unwrap_or_default();
             cx.cancel.check()?;

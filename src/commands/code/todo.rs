@@ -19,13 +19,13 @@ impl Capability for Todo {
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Show a to-do list, as the coding agent does", "chime todo '[x] Find the fault' 'Mend it'")];
+        &[("Show a to-do list, as the coding agent does", "chime todo '[x] Find the bug' 'Fix it'")];
     type Report = TodoList;
 
     fn run(self, cx: &Context) -> Result<TodoList> {
         let report = TodoList { items: self.items.iter().map(|text| parse_item(text)).collect() };
         if cx.caller != Caller::User {
-            cx.prompt.present(&|page| report.text(page));
+            cx.prompt.show_on_stderr(&|page| report.text(page));
             *cx.state.get::<Todos>().list() = report.clone();
         }
         Ok(report)

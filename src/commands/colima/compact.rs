@@ -79,7 +79,7 @@ impl Capability for Compact {
                 } else if plan.removes.is_some() {
                     format!("{} to clean; it refuses to do more while something is blocked", refusal.hint)
                 } else {
-                    format!("mend what is blocked, then {}", refusal.hint)
+                    format!("fix what is blocked, then {}", refusal.hint)
                 };
                 return Ok(Report::Planned(Plan { failure: Some(Error { hint, ..refusal }), ..plan }));
             }

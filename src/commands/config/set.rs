@@ -45,11 +45,11 @@ pub(super) fn save(key: &str, value: Option<&str>, cx: &Context) -> Result<Repor
         Providers::load(cx.settings)?.find(backend)?;
     }
     cx.settings.save(setting, value, cx.cancel)?;
-    let standing = SettingValue::read(setting, cx.settings)?;
-    if standing.origin == Origin::Env {
+    let saved = SettingValue::read(setting, cx.settings)?;
+    if saved.origin == Origin::Env {
         cx.events.warn(&format!("the file is saved, but {} is set and overrides it", setting.variable));
     }
-    Ok(Report(standing))
+    Ok(Report(saved))
 }
 
 impl Render for Report {

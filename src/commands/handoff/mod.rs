@@ -1,4 +1,5 @@
-//! Holds the `chime handoff` commands: `list`, `show`, `status`, `propose`, `review`, `panel` and `close`.
+//! Holds the `chime handoff` commands: `list`, `show`, `status`, `propose`, `review`, `panel` and `close`. This file
+//! also has the code that they share, including the check that a model does not write under another name.
 
 pub mod close;
 pub mod list;

@@ -178,7 +178,7 @@ impl BuildArgs {
         let on_model_change = if verb == Verb::Build { OnModelChange::Replace } else { OnModelChange::Refuse };
         let outcome = index.embed_missing(embedder, on_model_change, &mut progress.embedded, control);
         if cx.cancel.is_requested() && progress.embedded > 0 {
-            cx.events.inform(&format!("{} done; the next run goes on from there", count(progress.embedded, "chunk")));
+            cx.events.inform(&format!("{} done; the next run continues from there", count(progress.embedded, "chunk")));
         }
 
         // A provider that has never worked must not displace the configuration or the consent of one that has.

@@ -34,7 +34,7 @@ impl Capability for Watch {
         if first.failure.is_some() {
             return Ok(first);
         }
-        cx.prompt.show_line(&Outcome::of(Ok(first)));
+        cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(first)));
         cx.events.inform("watching; Ctrl-C ends it");
 
         let mut watcher = Watcher::new(self.args.project.root(cx)?, cx.settings);
@@ -51,7 +51,7 @@ impl Capability for Watch {
                 report.embedded = embedded;
                 report.cost_usd = cost;
                 report.failure = failure;
-                cx.prompt.show_line(&Outcome::of(Ok(report)));
+                cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(report)));
             }
         }
     }

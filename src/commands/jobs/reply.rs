@@ -1,9 +1,8 @@
 //! `chime jobs reply`: answers a waiting job's question or its request for consent.
 
-use super::resume;
 use crate::{
     agent::{
-        delegation::{access, notifications, view::JobReport},
+        delegation::{access, notifications, restart, view::JobReport},
         jobs::{Decision, Job, JobId, JobStore, State},
     },
     capability::{Action, Caller, Capability, Context, Effect, SubagentRule, ToolPolicy, is_yes},
@@ -73,7 +72,7 @@ impl Capability for Reply {
         }
         let who = if cx.caller == Caller::User { "The person" } else { "Your parent" };
         lock.job.progress.inbox.push(format!("[{who} answers your question:]\n{text}"));
-        resume::restart(lock, &store, cx, || record_decision(&asking, missions::author(cx), text, &store))
+        restart(lock, &store, cx, || record_decision(&asking, missions::author(cx), text, &store))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-pub(super) use crate::agent::delegation::restart;
 use crate::{
     agent::{
         ModelFlags,

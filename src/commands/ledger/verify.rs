@@ -22,7 +22,7 @@ pub struct Verify {
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     files: Vec<PathBuf>,
 
-    /// Same as FILE, for cw
+    /// The same as FILE, for compatibility with cw
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     file: Vec<PathBuf>,
 

@@ -97,11 +97,8 @@ impl Capability for Serve {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let caller = if self.http.is_some() { Caller::Remote } else { Caller::Client };
-        let server = Server {
-            cx: Context { caller, ..*cx },
-            tools: self.filter.select(cx.catalog)?,
-            author: self.author.clone(),
-        };
+        let server =
+            Server { cx: cx.with_caller(caller), tools: self.filter.select(cx.catalog)?, author: self.author.clone() };
         match self.http {
             Some(address) => self.serve_http(&server, address, cx)?,
             None if cx.is_json => {
@@ -178,7 +175,7 @@ fn announce(server: &Server, url: String, token: Option<&Token>, cx: &Context) {
     }
 
     let tools = server.tools.iter().map(|tool| tool.tool_name()).collect();
-    cx.prompt.show_line(&Outcome::of(Ok(Report { url: Some(url), token_file, tools })));
+    cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(Report { url: Some(url), token_file, tools })));
 }
 
 impl Render for Report {

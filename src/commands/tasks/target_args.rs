@@ -47,7 +47,7 @@ impl TargetArgs {
         let names: Vec<PathBuf> = name.into_iter().map(PathBuf::from).collect();
         let request = SelectionRequest { names: &names, ..SelectionRequest::default() };
         let folder = original.unwrap_or(cx.folder);
-        match selection::select(&request, &Context { folder, rights: None, ..*cx }) {
+        match selection::select(&request, &cx.without_rights_in(folder)) {
             Ok(mut selected) => Ok(selected.projects.swap_remove(0)),
             Err(error) if error.code == Code::NoSelection => Err(error.with_hint("give --project or --research")),
             Err(error) => Err(error),

@@ -47,7 +47,10 @@ impl Capability for Call {
         let command = cx.catalog.named(&self.name)?;
         let is_coding_tool = command.tool.toolset == Toolset::Coding;
         let rights = if is_coding_tool { Some(PermissionArgs::default().rights(cx)?) } else { None };
-        let cx = &Context { rights: rights.as_ref(), ..*cx };
+        let cx = &match &rights {
+            Some(rights) => cx.with_rights(rights),
+            None => cx.without_rights_in(cx.folder),
+        };
         Ok(Report(command.call(&self.arguments.unwrap_or_default(), cx)))
     }
 }

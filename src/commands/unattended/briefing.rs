@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::signals::{self, Signal};
 use crate::{
     agent::jobs::{JobFilter, JobStore},
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
@@ -20,6 +19,7 @@ use crate::{
     },
     unattended::{
         cycle,
+        signals::{self, OpenTask, Signal},
         tasks::{
             History,
             attempt::State,
@@ -31,7 +31,7 @@ use crate::{
 /// The most items that are shown from each list, so that the whole report fits on one screen.
 const MAX_SHOWN: usize = 4;
 
-/// Show the health of unattended work, what it did, and what awaits you; exits 1 if the health is red
+/// Show the health of unattended work, what it did, and what awaits you; exit 1 if the health is red
 #[derive(clap::Args)]
 pub struct Briefing {
     /// Show results since this time: a duration such as 7d, a date, or a time
@@ -104,7 +104,8 @@ impl Capability for Briefing {
         let open = ListedTask::all(task_list.open_tasks(), &history)?;
         let awaiting = awaiting_items(&open, &history, cx)?;
         let blocked = awaiting.iter().filter(|item| item.kind == Kind::Blocked).count();
-        let signals = signals::measure(&open, blocked, &history, now, cx)?;
+        let open_tasks: Vec<OpenTask> = open.iter().map(|task| OpenTask { id: &task.id, state: task.state }).collect();
+        let signals = signals::measure(&open_tasks, blocked, &history, now, cx)?;
         Ok(Report {
             health: signals.iter().map(|signal| signal.level).max().unwrap_or(AlertLevel::Green),
             signals,

@@ -3,7 +3,6 @@
 pub mod briefing;
 pub mod estimate;
 pub mod run;
-mod signals;
 pub mod split;
 
 use crate::{

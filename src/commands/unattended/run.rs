@@ -91,7 +91,7 @@ impl Capability for Run {
         if let Some(draft) = draft {
             options.only_task = Some(find_or_queue(draft, cx)?);
         }
-        let show = |cycle, verdict| cx.prompt.show_line(&Outcome::of(Ok(Report { cycle, verdict })));
+        let show = |cycle, verdict| cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(Report { cycle, verdict })));
         let (cycle, verdict) = cycle::run_series(self.cycles, &options, cx, show)?;
         Ok(Report { cycle, verdict })
     }

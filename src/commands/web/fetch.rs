@@ -126,7 +126,7 @@ impl Render for Report {
         }
         if let Some(next) = self.next_page {
             page.write_stderr(&format!(
-                "note: page {} of {}; go on with --page {next}, or --whole\n",
+                "note: page {} of {}; continue with --page {next}, or --whole\n",
                 self.page, self.pages
             ));
         }

@@ -27,11 +27,11 @@ pub struct Search {
     #[arg(long, value_name = "N", default_value = "8", value_parser = clap::value_parser!(u8).range(1..=20))]
     limit: u8,
 
-    /// Use only this back end
+    /// Use only this search provider
     #[arg(long, ignore_case = true)]
     backend: Option<Backend>,
 
-    /// The time limit for each back end [default: 30s]
+    /// The time limit for each search provider [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     timeout: Option<Duration>,
 }

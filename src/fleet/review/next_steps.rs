@@ -52,8 +52,9 @@ fn commit_and_push_steps(repo: &Repo, scope: &Scope, is_diverged: bool) -> Resul
         steps.push("git add --patch".to_owned());
     }
 
-    // A new folder is added whole. That is safe because the `stray-files` command runs first and ignores its strays.
-    let is_stray = |path: &[u8]| scope.strays.iter().any(|stray| stray == path.strip_suffix(b"/").unwrap_or(path));
+    // A new folder is added whole. That is safe because the `stray-files` command runs first and ignores its
+    // stray_paths.
+    let is_stray = |path: &[u8]| scope.stray_paths.iter().any(|stray| stray == path.strip_suffix(b"/").unwrap_or(path));
     let new_paths: Vec<String> =
         untracked.iter().filter(|path| !is_stray(path)).take(MAX_NAMED_PATHS + 1).map(quote_bytes).collect();
     if new_paths.len() > MAX_NAMED_PATHS {

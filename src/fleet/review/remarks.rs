@@ -89,7 +89,7 @@ pub fn collect(repo: &Repo, scope: &Scope) -> Result<Remarks> {
     let mut reviewer = Reviewer { repo, scope, git, keep: Vec::new(), change: Vec::new() };
 
     // Commits can hold a secret even if, taken together, they change no file.
-    let has_changed_files = !scope.files.is_empty() || !scope.strays.is_empty();
+    let has_changed_files = !scope.files.is_empty() || !scope.stray_paths.is_empty();
     if has_changed_files || scope.commits > 0 {
         reviewer.check_secrets()?;
     }
@@ -140,7 +140,7 @@ impl Reviewer<'_> {
             let exposure = Exposure::of_push(self.repo, head.as_slice(), Some(&remote))?;
             self.report_exposure(exposure, "Pushing", "Take any secret out of those commits first.");
         }
-        let exposure = stray_files::exposure(self.repo, &self.scope.strays)?;
+        let exposure = stray_files::exposure(self.repo, &self.scope.stray_paths)?;
         self.report_exposure(exposure, "Committing everything", "Ignore or clean what must stay here first.");
         Ok(())
     }
@@ -153,13 +153,13 @@ impl Reviewer<'_> {
     }
 
     fn check_stray_files(&mut self) {
-        let strays = &self.scope.strays;
-        if strays.is_empty() {
+        let stray_paths = &self.scope.stray_paths;
+        if stray_paths.is_empty() {
             return;
         }
 
         let mut script = FixScript::at(self.repo.root());
-        for path in strays {
+        for path in stray_paths {
             let is_tracked = self.repo.index().is_ok_and(|index| index.file(path).is_some());
             script = if is_tracked {
                 script.untrack_and_ignore(path, self.is_edited_after_staging(path))
@@ -168,7 +168,7 @@ impl Reviewer<'_> {
             };
         }
         let text = "Keep secrets, installed dependencies and other repositories out of the commit";
-        let paths = strays.iter().map(ToString::to_string).collect();
+        let paths = stray_paths.iter().map(ToString::to_string).collect();
         self.change.push(Remark::listing(RemarkId::StrayFiles, text, paths).with_command(script.finish()));
     }
 

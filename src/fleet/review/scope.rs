@@ -44,7 +44,7 @@ pub struct Scope {
     pub(super) files: Vec<ChangedFile>,
     /// The paths that do not belong in a commit. They are left out of `files`.
     #[serde(skip)]
-    pub(super) strays: Vec<BString>,
+    pub(super) stray_paths: Vec<BString>,
     #[serde(skip)]
     pub(super) default_branch: Option<String>,
     /// The commit that the work started from.
@@ -98,9 +98,9 @@ impl Scope {
         }
         line_counts.extend(repo.shown_untracked_files()?.into_iter().map(|path| (path, None)));
 
-        let strays = [stray_files::changed_secrets(repo)?, stray_files::untracked(repo)?].concat();
-        let stray_paths: HashSet<&[u8]> = strays.iter().map(|path| path.as_bytes()).collect();
-        line_counts.retain(|path, _| !stray_files::path_prefixes(path).any(|prefix| stray_paths.contains(prefix)));
+        let stray_paths = [stray_files::changed_secrets(repo)?, stray_files::untracked(repo)?].concat();
+        let stray_set: HashSet<&[u8]> = stray_paths.iter().map(|path| path.as_bytes()).collect();
+        line_counts.retain(|path, _| !stray_files::path_prefixes(path).any(|prefix| stray_set.contains(prefix)));
 
         let mut files = Vec::new();
         let mut lines_added = 0;
@@ -138,7 +138,7 @@ impl Scope {
             lines_removed,
             areas: areas(&files),
             files,
-            strays,
+            stray_paths,
             default_branch,
             start_commit,
         })

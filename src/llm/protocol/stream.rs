@@ -98,7 +98,7 @@ fn not_a_stream(body: &[u8]) -> Failure {
     let json: Value = serde_json::from_slice(body).unwrap_or_default();
     match json.get(0).unwrap_or(&json).get("error") {
         Some(error) => Failure::from_error_json(error, None),
-        None => Failure::interrupted("HTTP 200 brought no stream of events"),
+        None => Failure::interrupted("the response was not an event stream"),
     }
 }
 

@@ -34,7 +34,7 @@ const MAX_QUOTED_CHARS: usize = 500;
 
 /// The open connections. Each lasts as long as the command, because a server may have state.
 #[derive(Default)]
-pub struct Pool {
+pub struct ConnectionPool {
     /// The connections, by the file that defines the server and the server's name.
     connections: Mutex<HashMap<(PathBuf, String), PooledConnection>>,
 }
@@ -45,7 +45,7 @@ struct PooledConnection {
     connection: Arc<Mutex<Connection>>,
 }
 
-impl Pool {
+impl ConnectionPool {
     /// Returns the connection to `server`, without starting the server. If the server's entry has changed, a new
     /// connection replaces the old one, which closes.
     pub(super) fn connection(&self, server: &Server, settings: &Settings) -> Result<Arc<Mutex<Connection>>> {

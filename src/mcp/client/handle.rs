@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use super::{
-    Change, Journal, Pool, Server, Servers, Summary, Tool, ToolResult, Trust,
+    Change, ConnectionPool, Journal, Server, Servers, Summary, Tool, ToolResult, Trust,
     connection::{CallOutcome, Connection},
 };
 use crate::{
@@ -64,7 +64,7 @@ impl<'a> ServerHandle<'a> {
             Some(timeout) => timeout,
             None => cx.settings.get(&MCP_TIMEOUT)?,
         };
-        let connection = cx.state.get::<Pool>().connection(&server, cx.settings)?;
+        let connection = cx.state.get::<ConnectionPool>().connection(&server, cx.settings)?;
         Ok(Self { server, trust, connection, tools: None, timeout, cx })
     }
 

@@ -132,7 +132,7 @@ impl<'a> Journal<'a> {
         let Some(file) = text::read_with_limit(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
         let damaged = |cause: serde_json::Error| {
             let message = format!("{} is damaged: {cause}", self.path.display());
-            Error::new(Code::BadFile, message, "mend it, or delete it and set this server's trust again")
+            Error::new(Code::BadFile, message, "fix it, or delete it and set this server's trust again")
                 .with_source(cause)
         };
 

@@ -17,7 +17,7 @@ mod tool;
 mod variables;
 
 pub use self::{
-    connection::Pool,
+    connection::ConnectionPool,
     definition::{Definition, Summary, Transport},
     handle::{ServerHandle, TimeoutArgs, servers_in},
     journal::{Change, Journal, Trust},

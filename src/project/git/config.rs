@@ -111,7 +111,7 @@ impl GlobalConfig {
         let listing = GitProgram::new(Path::new("/"), cancel).run(&args).map_err(|error| match error.code {
             Code::GitFailed => Error {
                 message: error.message.replacen("read /:", "read your settings:", 1),
-                hint: "run `git config --list` and mend the file that it names".to_owned(),
+                hint: "run `git config --list` and fix the file that it names".to_owned(),
                 ..error
             },
             _ => error,

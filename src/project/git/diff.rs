@@ -73,7 +73,7 @@ impl Repo<'_> {
         self.base_at(revision, revision.to_owned())?.ok_or_else(|| {
             Error::new(
                 Code::Usage,
-                format!("`{revision}` is no commit that shares history with HEAD in {}", self.root().display()),
+                format!("`{revision}` is not a commit that shares history with HEAD in {}", self.root().display()),
                 "give --base a branch, tag or commit of that repository",
             )
         })

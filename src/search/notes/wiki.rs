@@ -113,7 +113,7 @@ impl Wiki {
                 Ok(_) => continue,
                 Err(cause) => {
                     let message = format!("a part of the wiki is left out: {cause}");
-                    listing.errors.push(Error::new(Code::Incomplete, message, "mend or remove it").with_source(cause));
+                    listing.errors.push(Error::new(Code::Incomplete, message, "fix or remove it").with_source(cause));
                     continue;
                 }
             };

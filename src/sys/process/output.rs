@@ -47,6 +47,6 @@ impl Output {
             [] => status.to_string(),
             quoted => words::ellipsize(&quoted.join("; "), MAX_QUOTED_CHARS),
         };
-        Error::new(Code::ProgramFailed, format!("`{command}` failed: {reason}"), "mend that, and try again")
+        Error::new(Code::ProgramFailed, format!("`{command}` failed: {reason}"), "fix that, and try again")
     }
 }

@@ -83,7 +83,7 @@ impl<'a> PhaseRunner<'a> {
             Err(mut error) => {
                 if error.code == Code::Interrupted && !signal.is_requested() {
                     let message = format!("{name} took longer than {limit:?}");
-                    error = Error::new(Code::TimeLimit, message, "the next cycle goes on");
+                    error = Error::new(Code::TimeLimit, message, "the next cycle continues");
                 }
                 let detail = error.message.clone();
                 self.errors.push(error);

@@ -364,7 +364,7 @@ impl<'a> TaskRun<'a> {
 }
 
 pub fn time_limit_error() -> Error {
-    Error::new(Code::TimeLimit, "the cycle reached its time limit", "the next goes on; or raise --time-limit")
+    Error::new(Code::TimeLimit, "the cycle reached its time limit", "the next cycle continues; or raise --time-limit")
 }
 
 /// Builds the error that tells the user why a task is parked, and how to clear it.
@@ -376,7 +376,7 @@ fn parked_error(task: &Task, attempt_history: &AttemptHistory) -> Error {
         _ => (Code::TaskFailed, format!("it failed {}", words::count(attempt_history.failures().count(), "time"))),
     };
     let hint = format!(
-        "`chime tasks show {0}` has each attempt; mend the cause or reword it, then `chime escalations clear {0}`",
+        "`chime tasks show {0}` has each attempt; fix the cause or reword it, then `chime escalations clear {0}`",
         task.id
     );
     Error::new(code, format!("{why}: {detail}"), hint)

@@ -19,7 +19,7 @@ case $* in
 esac"#;
 
 #[test]
-fn with_no_backend_the_hint_explains_setup_and_the_project_s_env_file_is_ignored() {
+fn with_no_backend_the_hint_explains_setup_and_a_project_env_file_is_ignored() {
     let world = World::with_app("put .env ANTHROPIC_API_KEY=k");
     for line in ["-C app ask hi", "ping"] {
         let hint = world.shell(&format!("GROQ_API_KEY=k chime {line} --json")).report(4)["error"]["hint"].to_string();

@@ -36,7 +36,7 @@ fn a_cut_stream_or_an_error_inside_a_200_runs_nothing_and_is_retried() {
 }
 
 #[test]
-fn each_provider_s_retry_instructions_are_followed() {
+fn provider_retry_instructions_are_followed() {
     let fake = Fake::with_script((0..3).map(|_| status(529, json!({"error": {"message": "Overloaded"}}))));
     assert!(error_text(&fake.json("ask x", 3)).contains("HTTP 529: Overloaded"));
     fake.then([Step::Raw(500, "x-should-retry: false\r\nrequest-id: req_1\r\n", "<html>".to_owned())]);
@@ -107,7 +107,7 @@ fn tool_calls_are_distinguished_without_an_index_or_an_id() {
 }
 
 #[test]
-fn openrouter_s_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used() {
+fn openrouter_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used() {
     let delta = |delta: Value| json!({"choices": [{"delta": delta}]});
     let detail = |text: &str, signature: &str| {
         delta(
@@ -131,7 +131,7 @@ fn openrouter_s_reasoning_is_merged_and_sent_back_and_its_reported_cost_is_used(
 }
 
 #[test]
-fn ollama_s_silent_truncation_causes_a_warning() {
+fn silent_truncation_by_ollama_causes_a_warning() {
     let chunk =
         json!({"choices": [{"delta": {"content": "Eh"}}], "usage": {"prompt_tokens": 4096, "completion_tokens": 2}});
     let fake = Fake::with_script([events(&[chunk, json!("[DONE]")]), say("Fine")]);

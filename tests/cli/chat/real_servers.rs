@@ -12,7 +12,7 @@ use crate::world::{CHIME, ChildGuard, World, column, wait_until};
 
 #[test]
 #[ignore = "needs Node, and aimock from .ci/run"]
-fn aimock_s_replies_are_read_on_every_protocol() {
+fn aimock_replies_are_read_on_every_protocol() {
     let world = World::new();
     let fixtures = json!({"fixtures": [
         {"match": {"userMessage": "jobs", "hasToolResult": true}, "response": {"content": "There are four, said at some length."}},

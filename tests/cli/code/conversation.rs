@@ -58,7 +58,7 @@ fn rerunning_a_command_after_each_edit_is_allowed_but_repeating_a_call_is_stoppe
 }
 
 #[test]
-fn the_prompt_has_the_project_s_instructions_and_dotestmethods_applies_per_branch() {
+fn the_prompt_has_project_instructions_and_dotestmethods_applies_per_branch() {
     let fake = project("start; put AGENTS.md 'Use tabs'; put TESTMETHODS.md 'Fuzz it'; chime memory add 'Node 20'");
     fake.then(vec![say("Ok"); 5]);
     converse(&fake, "", &["one", "/dotestmethods false", "two", "/tree 1", "three", "/tree 2", "four"]);

@@ -127,21 +127,21 @@ fn edits_keep_links_and_modes_and_undo_stops_at_an_outside_change() {
 #[test]
 fn edits_on_random_bytes_change_only_their_range() {
     let world = World::new();
-    let mut dice = SeededRng(7);
+    let mut rng = SeededRng(7);
     let pieces: [&[u8]; 10] = [b"a", b"}", b" ", b"\n", b"\n", b"\r\n", b"\r", b"\xE9", b"\xC3\xA9", b"\xEF\xBB\xBF"];
     for _ in 0..120 {
-        let end = dice.pick(&[&b"z\n"[..], b"\nz"]);
-        let old: Vec<u8> = (0..dice.below(30)).flat_map(|_| dice.pick(&pieces)).chain(end).copied().collect();
+        let end = rng.pick(&[&b"z\n"[..], b"\nz"]);
+        let old: Vec<u8> = (0..rng.below(30)).flat_map(|_| rng.pick(&pieces)).chain(end).copied().collect();
         let bom_length = if old.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
         let is_damaged = bom_length > 0 && str::from_utf8(&old).is_err();
         let lines: Vec<&[u8]> = old[bom_length..].split_inclusive(|byte| *byte == b'\n').collect();
         world.write("f", &old);
         let line_anchors = anchors(&world, "f");
-        let first = dice.below(lines.len());
-        let last = first + dice.below(lines.len() - first);
-        let text = dice.pick(&["X", "X\nY\n", "X\r\n\r\nY", ""]);
+        let first = rng.below(lines.len());
+        let last = first + rng.below(lines.len() - first);
+        let text = rng.pick(&["X", "X\nY\n", "X\r\n\r\nY", ""]);
         // Empty text is always a replacement, which deletes the range.
-        let roll = dice.below(3);
+        let roll = rng.below(3);
         let operation = if text.is_empty() { 0 } else { roll };
         let (arguments, replaced) = match operation {
             0 => (vec!["replace", "f", "--start", &line_anchors[first], "--end", &line_anchors[last]], first..last + 1),

@@ -124,7 +124,7 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn git_s_and_chime_s_files_can_be_read_but_not_changed_or_created() {
+fn git_and_chime_files_can_be_read_but_not_changed_or_created() {
     let world = World::new();
     world.run_script("main", "start; git worktree add -q ../linked");
     world.run_script("plain", "put a.txt");

@@ -52,7 +52,7 @@ fn undo_restores_every_byte_and_redo_reapplies_every_change() {
 }
 
 #[test]
-fn undo_restores_only_the_turn_s_paths_and_refuses_if_one_has_changed_since() {
+fn undo_restores_only_the_paths_of_the_turn_and_refuses_if_one_has_changed_since() {
     let fake = project("start; put src/b.txt uncommitted");
     shell_turn(&fake, "echo new > a.txt; mkdir made; echo > made/x");
     turn(&fake, "", &[&[read("a.txt"), read("absent")]], 0);
@@ -108,7 +108,7 @@ fn old_turns_and_their_blobs_are_pruned() {
 }
 
 #[test]
-fn the_tree_command_restores_each_turn_s_files_and_refuses_on_a_conflict() {
+fn the_tree_command_restores_the_files_of_each_turn_and_refuses_on_a_conflict() {
     let fake = project("start");
     let resume = |lines: &[&str]| converse(&fake, "--continue --mode yolo", lines);
     // Returns the text of a.txt and the names of the files that the turns created.

@@ -14,9 +14,9 @@ fn files(world: &World) -> Tree {
 }
 
 /// Returns a shell command that deletes a random path, or replaces it with a link or a file.
-fn random_edit(dice: &mut SeededRng, step: usize) -> String {
-    let path = dice.pick(&["a", "b", "d", "d/e", "d/f/g"]);
-    match dice.below(5) {
+fn random_edit(rng: &mut SeededRng, step: usize) -> String {
+    let path = rng.pick(&["a", "b", "d", "d/e", "d/f/g"]);
+    match rng.below(5) {
         0 => format!("rm -rf {path}"),
         1 => format!("rm -rf {path}; ln -s ../{step} {path}"),
         _ => format!("test -L d || {{ mkdir -p $(dirname {path}); rm -rf {path}; echo {step} > {path}; }}"),
@@ -35,15 +35,15 @@ struct Restore {
 fn random_turns_undos_redos_and_manual_edits_never_lose_content() {
     for seed in 0..4 {
         let fake = project("put a 0");
-        let mut dice = SeededRng(seed);
+        let mut rng = SeededRng(seed);
         let mut undo_stack: Vec<Restore> = Vec::new();
         let mut redo_stack: Vec<Restore> = Vec::new();
         for step in 1..=40 {
             let context = format!("seed {seed}, step {step}");
             let edits =
-                format!("({}; {}) 2> /dev/null || true", random_edit(&mut dice, step), random_edit(&mut dice, step));
+                format!("({}; {}) 2> /dev/null || true", random_edit(&mut rng, step), random_edit(&mut rng, step));
             let old = files(&fake);
-            let (command, from, to) = match dice.below(8) {
+            let (command, from, to) = match rng.below(8) {
                 0 => {
                     fake.run_script("app", &format!("set +e; {edits}"));
                     continue;

@@ -4,12 +4,12 @@ use super::fixtures::{ColimaFixture, expect_error};
 use crate::world::column;
 
 #[test]
-#[ignore = "needs root and the rig"]
+#[ignore = "needs root and the Docker engine of .ci/rig"]
 fn each_blocker_is_reported_and_the_vm_keeps_running() {
-    let rig = ColimaFixture::bloated();
-    let contents = rig.contents();
-    let inode = rig.inode();
-    rig.run_script(
+    let colima = ColimaFixture::bloated();
+    let contents = colima.contents();
+    let inode = colima.inode();
+    colima.run_script(
         ".",
         "cp .colima/_store/colima.json store; cp .colima/default/colima.yaml yaml; ln -s .colima/_lima/_disks/colima d",
     );
@@ -44,35 +44,35 @@ fn each_blocker_is_reported_and_the_vm_keeps_running() {
         ("echo Broken > vm/status", "vm-not-running", "broken", "rm vm/status"),
     ];
     for (setup, code, cause, undo) in cases {
-        rig.script(setup);
-        assert_eq!(column(&rig.json("colima compact", 5)["blockers"], "code"), [code], "{setup}");
-        assert!(expect_error(&rig.compact(3), code).contains(cause), "{setup}");
-        rig.script(undo);
+        colima.script(setup);
+        assert_eq!(column(&colima.json("colima compact", 5)["blockers"], "code"), [code], "{setup}");
+        assert!(expect_error(&colima.compact(3), code).contains(cause), "{setup}");
+        colima.script(undo);
     }
-    assert!(!rig.was_called("stop"));
-    assert!(!rig.was_called("ssh -- sudo dd"));
-    assert_eq!(rig.inode(), inode);
-    rig.assert_clean_with_contents(&contents);
+    assert!(!colima.was_called("stop"));
+    assert!(!colima.was_called("ssh -- sudo dd"));
+    assert_eq!(colima.inode(), inode);
+    colima.assert_clean_with_contents(&contents);
 }
 
 #[test]
-#[ignore = "needs root and the rig"]
+#[ignore = "needs root and the Docker engine of .ci/rig"]
 fn an_auto_remove_container_started_during_the_fill_aborts_the_compaction() {
-    let rig = ColimaFixture::bloated();
-    rig.set_hook("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
-    assert!(expect_error(&rig.compact(3), "auto-remove-container").contains("late"));
-    assert!(!rig.was_called("stop"));
-    assert_eq!(rig.script("engine ps --format '{{.Names}}' | sort"), "db\nlate\n");
-    rig.assert_clean_with_contents(&rig.contents());
+    let colima = ColimaFixture::bloated();
+    colima.set_hook("after ssh -- sudo dd*", "rm ~/vm/hook; up late --rm");
+    assert!(expect_error(&colima.compact(3), "auto-remove-container").contains("late"));
+    assert!(!colima.was_called("stop"));
+    assert_eq!(colima.script("engine ps --format '{{.Names}}' | sort"), "db\nlate\n");
+    colima.assert_clean_with_contents(&colima.contents());
 }
 
 #[test]
-#[ignore = "needs root and the rig"]
+#[ignore = "needs root and the Docker engine of .ci/rig"]
 fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
-    let rig = ColimaFixture::bloated();
-    let contents = rig.contents();
-    let inode = rig.inode();
-    let disk = rig.disk.display();
+    let colima = ColimaFixture::bloated();
+    let contents = colima.contents();
+    let inode = colima.inode();
+    let disk = colima.disk.display();
     let cases = [
         // In this case `colima stop` exits with 0 but stops nothing.
         (
@@ -119,35 +119,35 @@ fn a_disk_that_is_not_provably_idle_after_the_stop_is_not_copied() {
         ),
     ];
     for (hook_pattern, setup, code, cause, undo) in cases {
-        rig.set_hook(hook_pattern, &setup);
-        let report = rig.compact(3);
+        colima.set_hook(hook_pattern, &setup);
+        let report = colima.compact(3);
         assert!(expect_error(&report, code).contains(cause), "{report:#}");
-        rig.script(&format!("rm vm/hook; {undo}; chime colima recover"));
-        rig.assert_clean_with_contents(&contents);
-        assert_eq!(rig.inode(), inode);
+        colima.script(&format!("rm vm/hook; {undo}; chime colima recover"));
+        colima.assert_clean_with_contents(&contents);
+        assert_eq!(colima.inode(), inode);
     }
 }
 
 /// A concurrent test's sandbox copies the mounts of the test program. `unshare` simulates that here.
 #[test]
-#[ignore = "needs root and the rig"]
+#[ignore = "needs root and the Docker engine of .ci/rig"]
 fn an_unclean_stop_is_detected_while_another_test_has_a_sandbox() {
-    let rig = ColimaFixture::bloated();
-    rig.script("nsenter -t $PPID -m unshare -m sh -c 'echo $$ > ~/pid; exec sleep 99' > /dev/null 2>&1 &");
-    rig.await_text("pid");
-    let setup = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", rig.disk.display());
-    rig.set_hook("after stop", &format!("{setup}; kill $(cat ~/pid)"));
-    assert!(expect_error(&rig.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
+    let colima = ColimaFixture::bloated();
+    colima.script("nsenter -t $PPID -m unshare -m sh -c 'echo $$ > ~/pid; exec sleep 99' > /dev/null 2>&1 &");
+    colima.await_text("pid");
+    let setup = format!("debugfs -w -R 'feature needs_recovery' '{}?offset=1048576'", colima.disk.display());
+    colima.set_hook("after stop", &format!("{setup}; kill $(cat ~/pid)"));
+    assert!(expect_error(&colima.compact(3), "unclean-filesystem").contains("not unmounted cleanly"));
 }
 
 #[test]
-#[ignore = "needs root and the rig"]
+#[ignore = "needs root and the Docker engine of .ci/rig"]
 fn a_file_system_with_recorded_errors_is_refused() {
-    let rig = ColimaFixture::bloated();
-    rig.script(&format!(
+    let colima = ColimaFixture::bloated();
+    colima.script(&format!(
         "colima stop; debugfs -w -R 'ssv state 3' '{}?offset=1048576'; colima start; : > vm/calls",
-        rig.disk.display()
+        colima.disk.display()
     ));
-    assert!(expect_error(&rig.compact(3), "unclean-filesystem").contains("e2fsck"));
-    assert!(!rig.was_called("stop"));
+    assert!(expect_error(&colima.compact(3), "unclean-filesystem").contains("e2fsck"));
+    assert!(!colima.was_called("stop"));
 }

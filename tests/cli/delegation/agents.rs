@@ -19,7 +19,7 @@ fn five_agents_are_built_in_and_only_the_worker_edits() {
 }
 
 #[test]
-fn a_project_definition_overrides_the_user_s_which_overrides_the_built_in() {
+fn a_project_definition_overrides_a_user_definition_which_overrides_the_built_in() {
     let fake = project("start");
     let source = |folder: &str| fake.json(&format!("-C {folder} agents show scout"), 0)["source"].clone();
     assert_eq!(source("app"), "built-in");
@@ -205,7 +205,7 @@ fn an_agent_without_file_tools_needs_no_project() {
 }
 
 #[test]
-fn a_definition_cannot_switch_provider_against_the_user_s_choice() {
+fn a_definition_cannot_replace_the_provider_that_the_user_chose() {
     let fake = project("start; put .chime/agents/theirs.md '---\nmodel: openai:gpt-6-luna\n---\nLook.'");
     define_agent(&fake, "mine", "model: openai:gpt-6-luna");
     for (line, backend) in [("theirs go", "anthropic"), ("mine go --backend gemini", "gemini"), ("mine go", "openai")] {

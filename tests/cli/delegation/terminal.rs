@@ -7,7 +7,7 @@ use crate::{chat::fake::say, screen::Screen};
 
 #[test]
 #[ignore = "needs tmux"]
-fn a_subagent_s_request_for_consent_reaches_the_user_with_its_name() {
+fn a_subagent_request_for_consent_reaches_the_user_with_its_name() {
     let fake = project("start");
     script_subagent(&fake, "near", &[&[write(".env", "KEY=near")]], "Done.");
     script_subagent(&fake, "far", &[&[write(".env.far", "KEY=far")]], "Done.");

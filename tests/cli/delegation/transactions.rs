@@ -56,17 +56,17 @@ fn each_change_is_atomic_under_random_kills_and_eight_concurrent_commands() {
     let mut most_applied = 0;
     for seed in 0..3 {
         let fake = project_with_patches(JOBS);
-        let mut dice = SeededRng(seed);
+        let mut rng = SeededRng(seed);
         for _ in 0..6 {
-            let spawn_racer = |job| match dice.below(5) {
+            let spawn_racer = |job| match rng.below(5) {
                 0 => spawn_chime(&fake, "undo"),
                 1 => spawn_chime(&fake, "redo"),
                 _ => spawn_chime(&fake, &format!("jobs apply J{job}")),
             };
             let mut racers: Vec<ChildGuard> = (1..=JOBS).map(spawn_racer).collect();
-            for _ in 0..dice.below(JOBS) {
-                thread::sleep(Duration::from_millis(dice.below(120) as u64));
-                racers[dice.below(JOBS)].0.kill().unwrap();
+            for _ in 0..rng.below(JOBS) {
+                thread::sleep(Duration::from_millis(rng.below(120) as u64));
+                racers[rng.below(JOBS)].0.kill().unwrap();
             }
             for racer in &mut racers {
                 racer.0.wait().unwrap();

@@ -175,10 +175,10 @@ fn unknown_finding_ids_and_toolchains_of_a_newer_peer_are_kept() {
 #[test]
 fn an_unknown_kind_of_risk_of_a_newer_peer_still_counts_as_at_risk() {
     let mut report = World::with_app("start").json("status app --at-risk", 1);
-    report["projects"][0]["risks"][0]["kind"] = json!("shelved");
+    report["projects"][0]["atRisk"][0]["kind"] = json!("shelved");
 
     let world = with_fake_peer("status", report);
-    assert_eq!(world.only_project("status --peer stub --at-risk", 1)["risks"][0]["kind"], "shelved");
+    assert_eq!(world.only_project("status --peer stub --at-risk", 1)["atRisk"][0]["kind"], "shelved");
 }
 
 #[test]

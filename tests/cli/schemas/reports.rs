@@ -66,7 +66,7 @@ fn every_capability_has_a_case_that_exits_as_expected() {
 }
 
 #[test]
-#[ignore = "needs Python's jsonschema, ssh-keygen, bubblewrap, root and the rig"]
+#[ignore = "needs Python's jsonschema, ssh-keygen, bubblewrap, root and the Docker engine of .ci/rig"]
 fn reports_match_their_schemas() {
     let mut cases = portable_cases();
     cases.extend(run_in_parallel(&[

@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, fmt::Write};
 
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value, json};
 
 use crate::{tools::commands, world::World};
@@ -122,4 +123,26 @@ fn a_shape_drops_prose_and_keeps_a_field_named_description() {
         },
     });
     assert_eq!(shape(&documented), bare);
+}
+
+/// Returns the name of every property in a schema, at any depth.
+fn property_names(schema: &Value) -> Vec<&str> {
+    match schema {
+        Value::Array(items) => items.iter().flat_map(property_names).collect(),
+        Value::Object(keywords) => {
+            let own = keywords.get("properties").and_then(Value::as_object).into_iter().flat_map(Map::keys);
+            own.map(String::as_str).chain(keywords.values().flat_map(property_names)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_json_key_is_in_camel_case() {
+    assert_eq!(property_names(&json!({"anyOf": [{"properties": {"a_b": {"properties": {"c": true}}}}]})), ["a_b", "c"]);
+    for command in commands(&World::new()) {
+        for name in property_names(&command["report"]) {
+            assert_eq!(name, name.to_lower_camel_case(), "in the report of {}", command["name"]);
+        }
+    }
 }

@@ -67,7 +67,7 @@ fn windows_overlap_so_that_neighbours_are_found_together() {
 #[test]
 fn every_word_of_broken_code_is_found_at_its_line() {
     let world = World::with_app("start");
-    let mut dice = SeededRng(3);
+    let mut rng = SeededRng(3);
     let long_line = "é ".repeat(1500);
     let pieces = [
         "fn ", "def ", "class ", "func ", "impl A ", "const ", "x = ", "() ", "{", "}", ":", "\n", "\n", "\n    ",
@@ -77,8 +77,8 @@ fn every_word_of_broken_code_is_found_at_its_line() {
     for (file, extension) in ["rs", "py", "js", "ts", "go", "txt"].iter().cycle().take(18).enumerate() {
         let mut text = String::new();
         for step in 0..120 {
-            text += dice.pick(&pieces);
-            if dice.below(30) == 0 {
+            text += rng.pick(&pieces);
+            if rng.below(30) == 0 {
                 let marker = format!("m{file}x{step}");
                 let line = text.matches('\n').count() as u64 + 1;
                 text += &format!(" {marker} ");

@@ -101,14 +101,14 @@ fn any_text_is_a_valid_query() {
 #[test]
 fn after_random_changes_the_index_gives_the_same_results_as_a_new_one() {
     let world = World::with_app("start");
-    let mut dice = SeededRng(8);
+    let mut rng = SeededRng(8);
     let words = ["alpha", "gamma", "delta", "omega"];
     for round in 0..25 {
-        let mut random_path = || format!("{}{}.py", dice.pick(&["", "src/"]), dice.below(4));
+        let mut random_path = || format!("{}{}.py", rng.pick(&["", "src/"]), rng.below(4));
         let path = random_path();
         let new_path = random_path();
-        let text = format!("{}def {}():\n    {}", "\n".repeat(dice.below(2)), dice.pick(&words), dice.pick(&words));
-        let change = match dice.below(6) {
+        let text = format!("{}def {}():\n    {}", "\n".repeat(rng.below(2)), rng.pick(&words), rng.pick(&words));
+        let change = match rng.below(6) {
             0 => format!("rm -f {path}"),
             1 => format!("mv {path} {new_path} || true"),
             2 => format!("put .indexignore {path}"),

@@ -64,10 +64,10 @@ fn any_text_round_trips_as_one_task() {
         "  ",
         "#",
     ];
-    let mut dice = SeededRng(7);
+    let mut rng = SeededRng(7);
     let mut texts = Vec::new();
     for _ in 0..25 {
-        let text = format!("a{}z", (0..8).map(|_| dice.pick(&pieces)).collect::<String>());
+        let text = format!("a{}z", (0..8).map(|_| rng.pick(&pieces)).collect::<String>());
         let add = ["tasks", "add", "--json", "--project", "./a (b), c", "--", &text];
         world.run(world.command("chime").args(add)).report(0);
         texts.push(text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n"));
