@@ -6,6 +6,7 @@
 mod call;
 pub mod http;
 mod mode;
+mod output_schema;
 mod progress;
 mod protocol;
 mod sessions;

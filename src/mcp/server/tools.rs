@@ -1,11 +1,8 @@
 //! Chooses the commands that a client is offered, and describes each one as an MCP tool.
 
-use schemars::{
-    Schema,
-    transform::{RecursiveTransform, Transform},
-};
 use serde_json::{Value, json};
 
+use super::output_schema::output_schema;
 use crate::{
     capability::{Catalog, CommandSpec, Effect, Toolset},
     error::{Code, Error, Result},
@@ -64,7 +61,7 @@ pub fn definition(command: &CommandSpec) -> Value {
         "title": format!("chime {}", command.name),
         "description": command.description(),
         "inputSchema": command.argument_schema(),
-        "outputSchema": output_schema(command),
+        "outputSchema": output_schema(command.report_schema().as_value()),
         "annotations": {
             "readOnlyHint": effect == Effect::Read,
             // MCP calls any change destructive unless it is purely additive.
@@ -73,48 +70,4 @@ pub fn definition(command: &CommandSpec) -> Value {
             "openWorldHint": effect == Effect::Exec || command.tool.is_open_world,
         },
     })
-}
-
-/// Returns a schema that accepts the command's report or a failure. Clients validate failures against the schema too,
-/// and a failure may have only `ok` and `error`.
-fn output_schema(command: &CommandSpec) -> Value {
-    let mut report = command.report_schema();
-    RecursiveTransform(make_portable).transform(&mut report);
-    let mut report = Value::from(report);
-
-    // Each `$ref` points at the root's `$defs`, so the definitions move up to the new root.
-    let mut schema = json!({"type": "object"});
-    if let Some(keywords) = report.as_object_mut() {
-        keywords.shift_remove("$schema");
-        if let Some(definitions) = keywords.shift_remove("$defs") {
-            schema["$defs"] = definitions;
-        }
-    }
-
-    let failure = json!({
-        "type": "object",
-        "properties": {"ok": {"const": false}, "error": {"type": "object"}},
-        "required": ["ok", "error"],
-    });
-    schema["anyOf"] = json!([report, failure]);
-    schema
-}
-
-/// Rewrites what some clients reject or warn about, without changing the schema's meaning: formats such as `uint64`, a
-/// list of types, and the schema `true`.
-fn make_portable(schema: &mut Schema) {
-    const ALL_TYPES: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
-    let alternatives = |types: &[Value]| -> Value { types.iter().map(|name| json!({"type": name})).collect() };
-
-    if schema.as_bool() == Some(false) {
-        return;
-    }
-    let keywords = schema.ensure_object();
-    keywords.retain(|keyword, value| keyword != "format" && (keyword != "additionalProperties" || *value != true));
-    if let Some(Value::Array(types)) = keywords.get("type").cloned() {
-        keywords.shift_remove("type");
-        keywords.insert("anyOf".to_owned(), alternatives(&types));
-    } else if keywords.keys().all(|keyword| keyword == "description") {
-        keywords.insert("anyOf".to_owned(), alternatives(&ALL_TYPES.map(Value::from)));
-    }
 }

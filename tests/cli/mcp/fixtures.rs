@@ -125,6 +125,11 @@ impl StdioClient {
     }
 }
 
+/// Returns the tools that a server started with `flags` lists.
+pub fn list_tools(world: &World, flags: &[&str]) -> Value {
+    StdioClient::initialized(world, flags).round_trip(&request(1, "tools/list", json!({})))["result"]["tools"].take()
+}
+
 /// A `chime mcp serve --http` process, and a client for it.
 pub struct HttpServer {
     pub url: String,

@@ -7,4 +7,5 @@ mod official;
 mod peers;
 mod serve;
 mod serve_http;
+mod tool_list;
 mod trust;

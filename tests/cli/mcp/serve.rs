@@ -3,17 +3,12 @@
 use serde_json::{Value, json};
 
 use super::fixtures::{
-    STATELESS_VERSION, StdioClient, call, initialize, request, slow_call, stateless, with_slow_gate,
+    STATELESS_VERSION, StdioClient, call, initialize, list_tools, request, slow_call, stateless, with_slow_gate,
 };
 use crate::{
     tools::commands,
     world::{World, column},
 };
-
-/// Returns the tools that a server started with `flags` lists.
-fn list_tools(world: &World, flags: &[&str]) -> Value {
-    StdioClient::initialized(world, flags).round_trip(&request(1, "tools/list", json!({})))["result"]["tools"].take()
-}
 
 #[test]
 fn the_server_lists_the_general_toolset_with_its_schemas() {

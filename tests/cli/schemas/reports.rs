@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{agent_cases, cases::Case, command_cases};
 use crate::{
+    mcp::fixtures::list_tools,
     tools::commands,
     world::{Run, World},
 };
@@ -61,8 +62,10 @@ fn validate(commands: &[Value], cases: &[Case]) -> Run {
 
 #[test]
 fn every_capability_has_a_case_that_exits_as_expected() {
-    let missing = capabilities_missing_from(portable_cases().iter());
+    let cases = portable_cases();
+    let missing = capabilities_missing_from(cases.iter());
     assert!(missing.is_empty(), "add a case in tests/cli/schemas/ for each of {missing:?}");
+    assert_match_mcp_schemas(&cases);
 }
 
 #[test]
@@ -81,6 +84,40 @@ fn reports_match_their_schemas() {
 
     let run = validate(&commands(&World::new()), &cases);
     assert_eq!(run.code, 0, "{}", run.snapshot());
+    assert_match_mcp_schemas(&cases);
+}
+
+/// Returns whether `value` has one of the types that a field of an MCP tool's output schema allows.
+fn has_allowed_type(value: &Value, field: &Value) -> bool {
+    if let Some(branches) = field["anyOf"].as_array() {
+        return branches.iter().any(|branch| has_allowed_type(value, branch));
+    }
+    match field["type"].as_str().unwrap() {
+        "null" => value.is_null(),
+        "boolean" => value.is_boolean(),
+        "integer" => value.is_i64() || value.is_u64(),
+        "number" => value.is_number(),
+        "string" => value.is_string(),
+        "array" => value.is_array(),
+        "object" => value.is_object(),
+        other => panic!("{other} is not a JSON type"),
+    }
+}
+
+/// Asserts that each report matches the short schema in `tools/list`, as MCP clients reject a result that does not.
+fn assert_match_mcp_schemas(cases: &[Case]) {
+    let tools = list_tools(&World::new(), &[]);
+    for tool in tools.as_array().unwrap() {
+        let own_cases: Vec<&Case> =
+            cases.iter().filter(|case| tool["title"] == format!("chime {}", case.capability)).collect();
+        assert!(!own_cases.is_empty(), "{} has no case", tool["name"]);
+        for case in own_cases {
+            for (name, value) in case.report.as_object().unwrap() {
+                let Some(field) = tool["outputSchema"]["properties"].get(name) else { continue };
+                assert!(has_allowed_type(value, field), "{}: {name} is {value}, and not {field}", case.capability);
+            }
+        }
+    }
 }
 
 #[test]
