@@ -15,6 +15,7 @@ pub struct ToolPolicy {
     pub is_open_world: bool,
     pub is_destructive: bool,
     pub is_mcp_client: bool,
+    pub only_waits: bool,
     pub implies_build_mode: bool,
 }
 
@@ -72,6 +73,7 @@ impl ToolPolicy {
             is_open_world: false,
             is_destructive: false,
             is_mcp_client: false,
+            only_waits: false,
             implies_build_mode: false,
         }
     }
@@ -119,6 +121,12 @@ impl ToolPolicy {
     /// Marks a tool that reaches the user's MCP servers. chime's own MCP server does not offer such a tool.
     pub const fn mcp_client(self) -> Self {
         Self { is_mcp_client: true, ..self }
+    }
+
+    /// Marks a tool that only waits, and fails with `still-running` at its `timeout` argument. chime's MCP server fills
+    /// in that argument if a call has none, because clients give up on a call that takes too long.
+    pub const fn only_waits(self) -> Self {
+        Self { only_waits: true, ..self }
     }
 
     /// Makes `build` the default mode of an agent whose file lists this tool.

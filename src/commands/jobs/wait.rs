@@ -30,7 +30,7 @@ pub struct Wait {
 impl Capability for Wait {
     const NAME: &'static str = "jobs wait";
     const EFFECT: Effect = Effect::Read;
-    const TOOL: ToolPolicy = ToolPolicy::on_demand().subagents(SubagentRule::WhenDelegating);
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().only_waits().subagents(SubagentRule::WhenDelegating);
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Get a job's result", "chime jobs wait J3 --timeout 10m")];
     type Report = JobReport;
@@ -49,7 +49,12 @@ impl Capability for Wait {
 
         let job = patch::collect_if_killed(job, &store, cx)?;
         let job = notifications::mark_seen(job, &store, cx)?;
-        JobReport::result(&job, job.incomplete_error().into(), cx)
+        let mut error = job.incomplete_error();
+        // The usual hint names a command line, which an MCP client may have no way to run.
+        if cx.caller == Caller::Client && job.progress.state == State::Running {
+            error = error.map(|error| error.with_hint("nothing has failed; call jobs_wait again to keep waiting"));
+        }
+        JobReport::result(&job, error.into(), cx)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener},
+    time::Duration,
 };
 
 use schemars::JsonSchema;
@@ -14,7 +15,7 @@ use crate::{
     error::{Code, Error, Result},
     exchange::handoff::AgentName,
     mcp::server::{self, Server, Token, ToolFilter},
-    sys::{http::server::AccessPolicy, paths, process::MCP_TOKEN_VARIABLE, words::count},
+    sys::{clock, http::server::AccessPolicy, paths, process::MCP_TOKEN_VARIABLE, words::count},
 };
 
 /// Offer chime's commands as tools to an MCP client, on stdin and stdout or over HTTP
@@ -31,6 +32,10 @@ pub struct Serve {
 
     #[command(flatten)]
     filter: ToolFilter,
+
+    /// How long jobs_wait waits if a call gives no timeout; many clients give up after 60s
+    #[arg(long, value_name = "TIME", default_value = "50s", value_parser = clock::parse_duration)]
+    wait_timeout: Duration,
 
     /// Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8723 or a port alone
     #[arg(long, value_name = "ADDR", value_parser = parse_address, help_heading = "HTTP")]
@@ -98,7 +103,7 @@ impl Capability for Serve {
     fn run(self, cx: &Context) -> Result<Report> {
         let caller = if self.http.is_some() { Caller::Remote } else { Caller::Client };
         let server =
-            Server { cx: cx.with_caller(caller), tools: self.filter.select(cx.catalog)?, author: self.author.clone() };
+            Server { cx: cx.with_caller(caller), tools: self.filter.select(cx.catalog)?, author: self.author.clone(), wait_timeout: self.wait_timeout };
         match self.http {
             Some(address) => self.serve_http(&server, address, cx)?,
             None if cx.is_json => {

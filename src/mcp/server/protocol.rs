@@ -1,5 +1,7 @@
 //! Decides how to answer an MCP request, in either protocol mode and on either transport.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -33,6 +35,8 @@ pub struct Server<'a> {
     pub tools: Vec<&'a CommandSpec>,
     /// The author name that replaces each client's own name.
     pub author: Option<String>,
+    /// The timeout of a tool that only waits, for a call that gives none.
+    pub wait_timeout: Duration,
 }
 
 /// A client's identity, from a legacy handshake or from a modern request's `_meta`.
@@ -107,11 +111,14 @@ impl<'a> Server<'a> {
         mode: ProtocolMode,
     ) -> Result<ToolCall<'a>, RpcError> {
         let command = self.find_tool(request.params["name"].as_str().unwrap_or_default())?;
-        let arguments = match request.params["arguments"].take() {
+        let mut arguments = match request.params["arguments"].take() {
             Value::Null => messages::Object::new(),
             Value::Object(arguments) => arguments,
             _ => return Err(RpcError::new(RpcError::INVALID_PARAMS, "`arguments` must be an object")),
         };
+        if command.tool.only_waits && arguments.get("timeout").is_none_or(Value::is_null) {
+            arguments.insert("timeout".to_owned(), format!("{}ms", self.wait_timeout.as_millis()).into());
+        }
         let author = self.author.clone().unwrap_or(client.name);
         let progress_token = Id::from_json(&request.params["_meta"]["progressToken"]);
         Ok(ToolCall { command, arguments, author, progress_token, mode })

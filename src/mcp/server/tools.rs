@@ -8,6 +8,9 @@ use crate::{
     error::{Code, Error, Result},
 };
 
+const WAIT_ADVICE: &str =
+    "\n\nEven with no timeout, a long wait ends with the error `still-running`. Call again to keep waiting.";
+
 /// The flags that narrow the set of tools that the server offers.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -56,10 +59,14 @@ fn may_be_served(command: &CommandSpec) -> bool {
 /// Returns the command's entry in the result of `tools/list`.
 pub fn definition(command: &CommandSpec) -> Value {
     let effect = command.effect;
+    let mut description = command.description();
+    if command.tool.only_waits {
+        description.push_str(WAIT_ADVICE);
+    }
     json!({
         "name": command.tool_name(),
         "title": format!("chime {}", command.name),
-        "description": command.description(),
+        "description": description,
         "inputSchema": command.argument_schema(),
         "outputSchema": output_schema(command.report_schema().as_value()),
         "annotations": {

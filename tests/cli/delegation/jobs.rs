@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::fixtures::*;
 use crate::{
     chat::fake::{Ending, Fake, Step, say},
+    mcp::fixtures::StdioClient,
     world::{ChildGuard, column, wait_until},
 };
 
@@ -17,6 +18,32 @@ fn call_as_model(fake: &Fake, tool: &str, arguments: Value, code: i32) -> Value 
 fn kill_job(fake: &Fake, id: &str) {
     fake.run_script(".", &format!("kill -9 {}", job(fake, id)["pid"].as_u64().unwrap()));
     wait_until(|| job(fake, id)["state"] == "interrupted");
+}
+
+#[test]
+fn a_wait_over_mcp_ends_without_a_timeout_and_says_to_call_again() {
+    let fake = project("start");
+    fake.lane("work", [say("…").ending(Ending::Silent)]);
+    fake.json("-C app agents run worker work --background", 0);
+    fake.await_requests(1);
+
+    // A call's own timeout wins over the server's.
+    for (server_timeout, arguments) in [
+        ("10ms", json!({"id": "J1"})),
+        ("10ms", json!({"id": "J1", "timeout": null})),
+        ("1d", json!({"id": "J1", "timeout": "10ms"})),
+    ] {
+        let mut client = StdioClient::initialized(&fake, &["--wait-timeout", server_timeout]);
+        let report = client.call_tool("jobs_wait", arguments)["structuredContent"].take();
+        assert_eq!(report["state"], "running");
+        assert_eq!(report["error"]["code"], "still-running");
+        assert_eq!(report["error"]["hint"], "nothing has failed; call jobs_wait again to keep waiting");
+    }
+    assert_eq!(fake.json("jobs wait J1 --timeout 10ms", 3)["error"]["hint"], "run `chime jobs wait J1`");
+
+    fake.json("jobs stop J1", 0);
+    let result = StdioClient::initialized(&fake, &[]).call_tool("jobs_wait", json!({"id": "J1"}));
+    assert_eq!(result["structuredContent"]["error"]["code"], "job-stopped");
 }
 
 #[test]
