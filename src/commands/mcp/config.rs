@@ -1,5 +1,7 @@
 //! `chime mcp config`: prints the settings with which an MCP client starts chime as a server.
 
+use std::collections::BTreeMap;
+
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,6 +13,10 @@ use crate::{
     mcp::server::ToolFilter,
     sys::{env, paths, words::display_as_json},
 };
+
+/// How long a client should wait for one call. By default Codex waits 5 minutes at most and Gemini CLI 10, and a `check`
+/// of many projects can take longer.
+const CALL_TIMEOUT_SECONDS: u32 = 30 * 60;
 
 /// Print the settings that make an MCP client start chime as a server
 #[derive(clap::Args)]
@@ -27,7 +33,7 @@ pub struct Config {
     filter: ToolFilter,
 }
 
-#[derive(Clone, Copy, Serialize, JsonSchema, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 enum Client {
     Claude,
@@ -46,6 +52,19 @@ impl Client {
             Self::Cursor => "~/.cursor/mcp.json",
         }
     }
+}
+
+/// chime's entry in a client's list of servers. The clients fix the spelling of these keys.
+#[derive(Serialize)]
+struct ServerEntry {
+    command: String,
+    args: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    env: BTreeMap<&'static str, String>,
+    #[serde(rename = "tool_timeout_sec", skip_serializing_if = "Option::is_none")]
+    codex_timeout_seconds: Option<u32>,
+    #[serde(rename = "timeout", skip_serializing_if = "Option::is_none")]
+    gemini_timeout_ms: Option<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,7 +88,7 @@ impl Capability for Config {
 
     fn run(self, cx: &Context) -> Result<Report> {
         // An invalid filter should fail here, and not later when the client starts the server.
-        self.filter.select(cx.catalog)?;
+        let tools = self.filter.select(cx.catalog)?;
 
         let author = self.author.unwrap_or(self.client.to_string());
         let mut args = vec!["mcp".to_owned(), "serve".to_owned(), "--as".to_owned(), author];
@@ -79,11 +98,17 @@ impl Capability for Config {
         if !self.filter.groups.is_empty() {
             args.extend(["--groups".to_owned(), self.filter.groups.join(",")]);
         }
-        let mut server = json!({"command": paths::to_text(&env::stable_executable()?), "args": args});
+        let mut server = ServerEntry {
+            command: paths::to_text(&env::stable_executable()?),
+            args,
+            env: BTreeMap::new(),
+            codex_timeout_seconds: (self.client == Client::Codex).then_some(CALL_TIMEOUT_SECONDS),
+            gemini_timeout_ms: (self.client == Client::Gemini).then_some(CALL_TIMEOUT_SECONDS * 1000),
+        };
         // Clients pass almost none of their environment to a server, so the entry must set these variables.
         for variable in ["CHIME_HOME", "CHIME_HANDOFF_DIR"] {
             if let Some(folder) = env::value(variable) {
-                server["env"][variable] = paths::to_text(&cx.resolve(folder.as_ref())?).into();
+                server.env.insert(variable, paths::to_text(&cx.resolve(folder.as_ref())?));
             }
         }
 
@@ -95,6 +120,13 @@ impl Capability for Config {
             _ => json_text(&json!({"mcpServers": {"chime": server}})),
         };
         cx.events.inform(&format!("merge this into {file}, and restart {}", self.client));
+        if self.client == Client::Cursor && self.filter.groups.is_empty() {
+            cx.events.inform(&format!(
+                "Cursor warns when its servers have too many tools in all, and this adds {}; \
+                 to offer fewer, add --groups, such as --groups status,doctor,check,index",
+                tools.len()
+            ));
+        }
         Ok(Report { client: self.client, file, text })
     }
 }

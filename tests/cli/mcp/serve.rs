@@ -238,3 +238,33 @@ fn the_printed_settings_start_the_server() {
         assert_eq!(world.error_code("mcp call it status", 2), "unknown-tool");
     }
 }
+
+#[test]
+fn the_printed_settings_let_codex_and_gemini_wait_for_a_long_call() {
+    let world = World::new();
+    let codex: Value = toml::from_str(&world.shell("CHIME_HOME=elsewhere chime mcp config codex").stdout).unwrap();
+    assert_eq!(codex["mcp_servers"]["chime"]["tool_timeout_sec"], 1800);
+    assert_eq!(codex["mcp_servers"]["chime"].get("timeout"), None);
+
+    let entry = |client: &str| {
+        let settings: Value = serde_json::from_str(&world.chime(&format!("mcp config {client}")).stdout).unwrap();
+        settings["mcpServers"]["chime"].as_object().unwrap().clone()
+    };
+    assert_eq!(entry("gemini")["timeout"], 1_800_000);
+    for client in ["claude", "cursor"] {
+        assert_eq!(entry(client).keys().collect::<Vec<_>>(), ["command", "args"], "{client}");
+    }
+}
+
+#[test]
+fn a_cursor_user_is_told_of_groups_outside_the_settings_to_paste() {
+    let world = World::new();
+    let run = world.chime("mcp config cursor");
+    assert!(!run.stdout.contains("--groups"), "{}", run.snapshot());
+    let (_, suggested_flags) = run.stderr.split_once("such as ").unwrap();
+
+    let narrowed = world.chime(&format!("mcp config cursor {}", suggested_flags.trim()));
+    assert!(narrowed.stdout.contains("--groups"), "{}", narrowed.snapshot());
+    assert!(!narrowed.stderr.contains("--groups"), "{}", narrowed.snapshot());
+    assert!(!world.chime("mcp config claude").stderr.contains("--groups"));
+}
