@@ -17,8 +17,13 @@ use crate::{
 
 /// The price charged for a model whose own is not known. It is several times the highest built-in price.
 const CAUTIOUS_USD_PER_MILLION: f64 = 0.5;
-const MAX_RETRIES: u32 = 4;
-const FIRST_RETRY_WAIT: Duration = Duration::from_millis(500);
+/// The waits before each retry, in milliseconds, where the server does not ask for a wait of its own.
+const RETRY_WAITS_MS: &[u64] = &[500, 1000, 2000, 4000];
+/// The same for a rate limit. Providers count by the minute, so the last wait alone outlasts one.
+const RATE_LIMIT_WAITS_MS: &[u64] = &[2000, 4000, 8000, 16_000, 32_000, 64_000];
+const TOO_MANY_REQUESTS: u16 = 429;
+/// The words by which Voyage's HTTP 429 says that the account has no card on file.
+const NO_PAYMENT_METHOD_PHRASE: &str = "not yet added your payment method";
 /// The length at which chime stops shortening a text that overflows the server's context.
 const MIN_TEXT_BYTES: usize = 200;
 
@@ -75,6 +80,34 @@ struct TokenUsage {
     prompt_tokens: Option<u64>,
 }
 
+/// A request that gave no vectors.
+struct FailedRequest {
+    failure: Failure,
+    /// Whether the server said that there were too many requests. A `FailureKind` does not tell that from an outage.
+    is_rate_limited: bool,
+}
+
+impl From<Failure> for FailedRequest {
+    fn from(failure: Failure) -> Self {
+        Self { failure, is_rate_limited: false }
+    }
+}
+
+impl FailedRequest {
+    /// Returns how long to wait before the next retry, or `None` to give up.
+    fn retry_wait(&self, retries_so_far: usize) -> Option<Duration> {
+        let FailureKind::Transient(requested_wait) = self.failure.kind else { return None };
+        let waits_ms = if self.is_rate_limited { RATE_LIMIT_WAITS_MS } else { RETRY_WAITS_MS };
+        let usual_wait = Duration::from_millis(*waits_ms.get(retries_so_far)?);
+        let wait = requested_wait.unwrap_or(usual_wait);
+        (wait <= MAX_RETRY_WAIT).then_some(wait)
+    }
+
+    fn needs_payment_method(&self) -> bool {
+        self.is_rate_limited && self.failure.message.to_lowercase().contains(NO_PAYMENT_METHOD_PHRASE)
+    }
+}
+
 impl EmbeddingServer {
     pub fn cost(&self, tokens: u64) -> Usd {
         Usd::from_dollars(tokens as f64 * self.usd_per_million.unwrap_or(CAUTIOUS_USD_PER_MILLION) / 1e6)
@@ -120,26 +153,28 @@ impl EmbeddingServer {
         loop {
             let input: Vec<String> =
                 texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(max_bytes)]].concat()).collect();
-            let failure = match self.attempt(&input, purpose, budget, control)? {
+            let failed = match self.attempt(&input, purpose, budget, control)? {
                 Ok(vectors) => return Ok(vectors),
-                Err(failure) => failure,
+                Err(failed) => failed,
             };
-            match failure.kind {
-                FailureKind::ContextOverflow if texts.len() == 1 && max_bytes > MIN_TEXT_BYTES => {
-                    max_bytes = max_bytes * 2 / 3;
-                }
-                FailureKind::Transient(requested_wait)
-                    if purpose == EmbeddingPurpose::Document
-                        && retries < MAX_RETRIES
-                        && requested_wait.is_none_or(|wait| wait <= MAX_RETRY_WAIT) =>
-                {
-                    let wait = requested_wait.unwrap_or(FIRST_RETRY_WAIT * (1 << retries));
-                    control.events.emit(&Event::Retrying { reason: &failure.message, wait });
-                    control.cancel.sleep(wait)?;
-                    retries += 1;
-                }
-                _ => return Err(self.to_error(&failure)),
+            let failure = &failed.failure;
+
+            // Without a card, one full batch is more tokens than Voyage allows in a minute, so no wait would help.
+            if failed.needs_payment_method() {
+                let hint = "add a card to the Voyage account and run this again, which keeps what is already embedded; \
+                            or run `chime index build --embeddings builtin`, which needs no account";
+                return Err(self.error(Code::ProviderFailed, failure, hint));
             }
+            if failure.kind == FailureKind::ContextOverflow && texts.len() == 1 && max_bytes > MIN_TEXT_BYTES {
+                max_bytes = max_bytes * 2 / 3;
+                continue;
+            }
+
+            let wait = if purpose == EmbeddingPurpose::Document { failed.retry_wait(retries) } else { None };
+            let Some(wait) = wait else { return Err(self.to_error(failure)) };
+            control.events.emit(&Event::Retrying { reason: &failure.message, wait });
+            control.cancel.sleep(wait)?;
+            retries += 1;
         }
     }
 
@@ -151,7 +186,7 @@ impl EmbeddingServer {
         purpose: EmbeddingPurpose,
         budget: &mut Budget,
         control: TaskControl,
-    ) -> Result<Result<Vec<Vec<f32>>, Failure>> {
+    ) -> Result<Result<Vec<Vec<f32>>, FailedRequest>> {
         control.cancel.check()?;
         // No token is shorter than a byte, and a server adds a few tokens of its own to each text.
         let max_tokens = input.iter().map(|text| text.len() as u64 + 16).sum();
@@ -167,7 +202,7 @@ impl EmbeddingServer {
                     budget.settle(reservation, self.cost(tokens), TokenCounts { input: tokens, output: 0 })?;
                 }
             }
-            Err(Failure { charge: Charge::Nothing, .. }) => budget.cancel(reservation)?,
+            Err(failed) if matches!(failed.failure.charge, Charge::Nothing) => budget.cancel(reservation)?,
             Err(_) => {}
         }
         // Vectors that have been paid for are worth keeping, so Ctrl-C is checked only after a failure.
@@ -175,16 +210,16 @@ impl EmbeddingServer {
             control.cancel.check()?;
         }
 
-        let mut vectors = result.and_then(|body| body.into_vectors(input.len()));
-        if let Err(failure) = &mut vectors
+        let mut vectors = result.and_then(|body| body.into_vectors(input.len()).map_err(FailedRequest::from));
+        if let Err(failed) = &mut vectors
             && let Some(key) = &self.key
         {
-            failure.redact(key);
+            failed.failure.redact(key);
         }
         Ok(vectors)
     }
 
-    fn send(&self, request: &RequestBody, control: TaskControl) -> Result<ResponseBody, Failure> {
+    fn send(&self, request: &RequestBody, control: TaskControl) -> Result<ResponseBody, FailedRequest> {
         let (url, basic_auth) = http::split_credentials(&self.url);
         let authorization = self.key.as_ref().map(|key| format!("Bearer {key}")).or(basic_auth);
         let headers = match authorization {
@@ -203,13 +238,17 @@ impl EmbeddingServer {
                 (FailureKind::Permanent, 400 | 422) => FailureKind::UnusableReply,
                 (kind, _) => kind,
             };
-            return Err(Failure { kind, ..failure });
+            let is_rate_limited = response.status == TOO_MANY_REQUESTS;
+            return Err(FailedRequest { failure: Failure { kind, ..failure }, is_rate_limited });
         }
 
         let parsed: ResponseBody = serde_json::from_slice(&body)
             .map_err(|_| Failure::from_reply(FailureKind::Permanent, "its answer is no list of vectors", None))?;
         match &parsed.error {
-            Some(error) => Err(Failure::from_error_json(error, None)),
+            Some(error) => Err(FailedRequest {
+                failure: Failure::from_error_json(error, None),
+                is_rate_limited: error["code"] == TOO_MANY_REQUESTS,
+            }),
             None => Ok(parsed),
         }
     }
@@ -237,6 +276,10 @@ impl EmbeddingServer {
             }
             _ => (Code::ProviderFailed, "check index.endpoint and index.model".to_owned()),
         };
+        self.error(code, failure, &hint)
+    }
+
+    fn error(&self, code: Code, failure: &Failure, hint: &str) -> Error {
         Error::new(code, format!("{} ({}) failed: {}", self.provider, self.model, failure.message), hint)
     }
 }

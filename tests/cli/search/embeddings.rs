@@ -189,6 +189,56 @@ fn rate_limits_size_limits_and_bad_responses_from_the_server_are_handled() {
 }
 
 #[test]
+fn a_voyage_account_with_no_card_fails_at_once_and_keeps_what_is_embedded() {
+    let site = MockServer::new(|request| match request.number {
+        2 | 3 => reply(429, "", r#"{"detail": "You have not yet added your payment method in the billing page"}"#),
+        _ => fake_embeddings(request),
+    });
+    let world = project_using(&site);
+    world.run_script("app", "seq 100 | sed 's/.*/def f&(): pass/' > many.py");
+    let report = world.json("-C app index build --embeddings voyage --confirm", 3);
+    assert_eq!(site.requests().len(), 2);
+    assert_eq!(report["embedded"], 48);
+    assert_eq!(report["error"]["code"], "provider-failed");
+    let hint = report["error"]["hint"].as_str().unwrap();
+    assert!(hint.contains("add a card"), "{hint}");
+    assert!(hint.contains("--embeddings builtin"), "{hint}");
+
+    assert_eq!(world.json("-C app index search car", 0)["ranking"], "keywords");
+    assert_eq!(world.json("-C app index build", 0)["embedded"], 104 - 48);
+}
+
+#[test]
+fn a_rate_limit_is_waited_out_for_over_a_minute_and_ctrl_c_ends_the_wait() {
+    // The first five refusals ask for no wait, so that the test reaches the longest wait without sleeping.
+    for last_refusal in [reply(429, "", "{}"), reply(200, "", r#"{"error": {"code": 429, "message": "slow down"}}"#)] {
+        let site = MockServer::new(move |request| match request.number {
+            ..=5 => reply(429, "retry-after: 0\r\n", "{}"),
+            _ => last_refusal.clone(),
+        });
+        let world = project_using(&site);
+        world.write("stderr", "");
+        let line = "exec chime -C app index build --embeddings voyage --confirm 2> stderr";
+        let mut build = ChildGuard(world.command("sh").args(["-c", line]).stdout(Stdio::null()).spawn().unwrap());
+        wait_until(|| world.read("stderr").contains("trying again in 64.0 s"));
+
+        world.run_script(".", &format!("kill -INT {}", build.0.id()));
+        assert_eq!(build.0.wait().unwrap().code(), Some(130));
+        assert_eq!(site.requests().len(), 6);
+    }
+}
+
+#[test]
+fn a_rate_limit_gets_more_retries_than_an_outage_and_both_end() {
+    for (status, requests) in [(429, 7), (503, 5)] {
+        let site = MockServer::new(move |_| reply(status, "retry-after: 0\r\n", "{}"));
+        let world = project_using(&site);
+        assert_eq!(world.error_code("-C app index build --embeddings voyage --confirm", 3), "provider-failed");
+        assert_eq!(site.requests().len(), requests, "{status}");
+    }
+}
+
+#[test]
 fn a_text_that_the_server_refuses_does_not_block_the_others() {
     let site = MockServer::new(|request| {
         let is_refused = request.body["model"] == "picky" || embedding_inputs(request).concat().contains("poison");
