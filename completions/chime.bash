@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -6763,7 +6763,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mcp__subcmd__serve)
-            opts="-C -h --as --read-only --groups --http --no-auth --without-tls --host --json --color --help"
+            opts="-C -h --as --read-only --groups --wait-timeout --http --no-auth --without-tls --host --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6774,6 +6774,10 @@ _chime_flags() {
                     return 0
                     ;;
                 --groups)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --wait-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

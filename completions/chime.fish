@@ -1492,6 +1492,7 @@ complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand mcp; and not __fish_seen_subcommand_from serve config list add remove tools call batch trust journal" -f -a "journal" -d 'Show how each server\'s tools have changed, as far as chime has seen, without starting any server'
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l as -d 'The caller\'s author name on the board and in the ledger [default: the client\'s name]' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l groups -d 'Offer only these commands or groups, such as doctor,handoff' -r
+complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l wait-timeout -d 'How long jobs_wait waits if a call gives no timeout; many clients give up after 60s' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l http -d 'Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8723 or a port alone' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l host -d 'A host name by which clients or a proxy reach this server; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand mcp; and __fish_seen_subcommand_from serve" -l color -d 'When to use colour' -r -f -a "auto\t''

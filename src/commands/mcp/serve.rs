@@ -102,8 +102,12 @@ impl Capability for Serve {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let caller = if self.http.is_some() { Caller::Remote } else { Caller::Client };
-        let server =
-            Server { cx: cx.with_caller(caller), tools: self.filter.select(cx.catalog)?, author: self.author.clone(), wait_timeout: self.wait_timeout };
+        let server = Server {
+            cx: cx.with_caller(caller),
+            tools: self.filter.select(cx.catalog)?,
+            author: self.author.clone(),
+            wait_timeout: self.wait_timeout,
+        };
         match self.http {
             Some(address) => self.serve_http(&server, address, cx)?,
             None if cx.is_json => {
