@@ -39,6 +39,7 @@ pub enum Code {
     BadSetting,
     MissingFolder,
     NoSelection,
+    NoVision,
     NothingToCheck,
     WrongState,
     AutoRemoveContainer,
@@ -101,9 +102,9 @@ impl Code {
         match self {
             Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
-            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NothingToCheck | UnknownPage
-            | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState | UnknownMutation
-            | UnknownTask => 2,
+            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NoVision | NothingToCheck
+            | UnknownPage | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState
+            | UnknownMutation | UnknownTask => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner

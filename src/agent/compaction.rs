@@ -3,7 +3,7 @@
 use super::session::{Content, Session};
 use crate::{
     error::{Code, Error, Result},
-    llm::{Client, FinishReason, Message, Request},
+    llm::{Client, Effort, EffortChoice, FinishReason, Message, OutputLimit, Request, UserMessage},
     sys::words,
 };
 
@@ -15,7 +15,7 @@ const MAX_RESULT_CHARS: usize = 2000;
 /// The transcript size at or below which a request that overflows the context is not retried with less.
 const MIN_TRANSCRIPT_BYTES: usize = 2000;
 /// The token limit for the summary, which leaves room for a model that reasons first.
-const SUMMARY_TOKENS: u64 = 2048;
+const SUMMARY_TOKENS: u64 = 16_384;
 
 /// Asks the model for a summary of the session, and appends it. `user_message` is the message that is being answered,
 /// which is kept word for word.
@@ -23,23 +23,25 @@ pub fn run(
     session: &mut Session,
     client: &mut Client,
     candidates: &mut Vec<String>,
-    user_message: Option<&str>,
+    user_message: Option<&UserMessage>,
 ) -> Result<()> {
     client.control.events.inform("compacting the conversation");
     let transcript = format_transcript(&session.messages());
-    let (price, _) = client.models.price(client.backend, &candidates[0]);
-    let mut max_bytes = transcript.len().min(price.context_window() as usize);
-    let mut max_tokens = SUMMARY_TOKENS;
+    let model = client.models.info(client.backend, &candidates[0]);
+    let mut max_bytes = transcript.len().min(model.context_window() as usize);
 
     let answer = loop {
-        let messages = [Message::User(truncate_middle(&transcript, max_bytes))];
-        let request = Request { system: SUMMARY_PROMPT, tools: &[], messages: &messages, max_tokens };
+        let messages = [Message::user(truncate_middle(&transcript, max_bytes))];
+        let request = Request {
+            system: SUMMARY_PROMPT,
+            tools: &[],
+            messages: &messages,
+            output_limit: OutputLimit::UpTo(SUMMARY_TOKENS),
+            effort: EffortChoice::Default(Effort::Low),
+        };
         match client.complete(candidates, request, false) {
             // A local model's context size is not known in advance, so halve the transcript until it fits.
             Err(error) if error.code == Code::ContextFull && max_bytes > MIN_TRANSCRIPT_BYTES => max_bytes /= 2,
-            Ok(answer) if answer.finish_reason == FinishReason::Truncated && max_tokens == SUMMARY_TOKENS => {
-                max_tokens *= 4
-            }
             answer => break answer?,
         }
     };
@@ -51,14 +53,18 @@ pub fn run(
         ));
     }
 
-    session.append(Content::Summary { text: answer.reply.text, request: user_message.map(str::to_owned) })
+    session.append(Content::Summary {
+        text: answer.reply.text,
+        request: user_message.map(|message| message.text.clone()),
+        images: user_message.map(|message| message.images.clone()).unwrap_or_default(),
+    })
 }
 
 fn format_transcript(messages: &[Message]) -> String {
     let mut transcript = String::new();
     for message in messages {
         match message {
-            Message::User(text) => transcript += &format!("Person: {text}\n"),
+            Message::User(message) => transcript += &format!("Person: {}\n", message.text),
             Message::Model(exchange) => {
                 transcript += &format!("Assistant: {}\n", exchange.reply.text);
                 for (call, result) in exchange.reply.calls.iter().zip(&exchange.results) {
@@ -66,6 +72,9 @@ fn format_transcript(messages: &[Message]) -> String {
                     transcript += &format!("Tool {} {}: {content}\n", call.name, call.arguments);
                 }
             }
+        }
+        for image in message.images() {
+            transcript += &format!("[The image {} was shown.]\n", image.name);
         }
     }
     transcript

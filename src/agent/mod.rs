@@ -14,6 +14,8 @@ pub mod coder;
 mod compaction;
 pub mod definition;
 pub mod delegation;
+mod go_on;
+mod input;
 pub mod instructions;
 pub mod jobs;
 mod options;
@@ -30,6 +32,7 @@ pub mod truncate;
 mod turn;
 
 pub use self::{
+    input::TurnInput,
     options::{AgentOptions, SessionChoice},
     parent_turn::{CurrentTurn, ParentTurn},
     policy::{DefaultPolicy, EditPolicy, Next, TurnPolicy},

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::{
     capability::{Context, Toolset},
     config::{
-        self, CAP_RUN, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, ROUTER,
-        Settings,
+        self, CAP_RUN, CODE_MAX_ITERATIONS, CODE_MAX_TOKENS, EFFORT, MAX_ITERATIONS, MAX_TOKENS, MODEL_TIMEOUT, Origin,
+        ROUTER, Setting, Settings,
     },
     error::Result,
     llm::{
-        Backend, BackendSource, Client, ModelCatalog, Tier, Tiers, Usage,
+        Backend, BackendSource, Client, Effort, EffortChoice, ModelCatalog, ModelInfo, OutputLimit, Tier, Tiers,
         spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog},
     },
     sys::{clock, paths},
@@ -34,11 +34,16 @@ pub struct ModelFlags {
     #[arg(long)]
     pub tier: Option<Tier>,
 
+    /// How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model's own]
+    #[arg(long, ignore_case = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effort: Option<Effort>,
+
     /// The most model calls that one turn may make [default: 8]
     #[arg(long, value_name = "N", value_parser = config::parse_count)]
     pub max_rounds: Option<usize>,
 
-    /// The most tokens in one reply, with its reasoning [default: 2048]
+    /// The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]
     #[arg(long, value_name = "N", value_parser = config::parse_tokens)]
     max_tokens: Option<u64>,
 
@@ -62,6 +67,7 @@ impl ModelFlags {
             model: self.model.or(earlier_model),
             backend: self.backend.or(earlier.backend),
             tier: self.tier.or(earlier.tier),
+            effort: self.effort.or(earlier.effort),
             max_rounds: self.max_rounds.or(earlier.max_rounds),
             max_tokens: self.max_tokens.or(earlier.max_tokens),
             max_cost: self.max_cost.or(earlier.max_cost),
@@ -104,7 +110,8 @@ pub struct ModelSetup {
     /// Whether the router chooses a tier for each message.
     pub is_routing: bool,
     pub max_rounds: usize,
-    pub max_tokens: u64,
+    pub output_limit: OutputLimit,
+    pub effort: EffortChoice,
     pub limit_variables: LimitVariables,
     /// The budget that an agent shares with its parent or its task. With `None`, each turn has its own.
     pub shared_budget: Option<SharedBudget>,
@@ -132,6 +139,7 @@ impl ModelSetup {
             Toolset::General => (MAX_ITERATIONS, MAX_TOKENS),
         };
 
+        let backend = Backend::choose(flags.backend.as_deref(), settings)?;
         let setup = Self {
             limit_variables: LimitVariables {
                 max_rounds: rounds_setting.variable,
@@ -139,12 +147,13 @@ impl ModelSetup {
             },
             is_routing: settings.get(&ROUTER)?,
             max_rounds: flags.max_rounds.map_or_else(|| settings.get(&rounds_setting), Ok)?,
-            max_tokens: flags.max_tokens.map_or_else(|| settings.get(&tokens_setting), Ok)?,
+            output_limit: output_limit(flags.max_tokens, &tokens_setting, settings)?,
+            effort: effort_choice(flags.effort, toolset, settings)?,
             shared_budget: None,
             caps: caps.with_max_cost(flags.max_cost),
             timeout: flags.timeout.map_or_else(|| settings.get(&MODEL_TIMEOUT), Ok)?,
-            backend: Backend::choose(flags.backend.as_deref(), settings)?,
-            models: ModelCatalog::load(settings)?,
+            models: ModelCatalog::load(&backend, settings)?,
+            backend,
             flags,
         };
 
@@ -163,6 +172,10 @@ impl ModelSetup {
     /// Returns the models to try when there is no message to route: those of `--tier`, or else of the balanced tier.
     pub fn unrouted_candidates(&self, settings: &Settings) -> Result<Vec<String>> {
         self.candidates(self.flags.tier.unwrap_or(Tier::Balanced), settings)
+    }
+
+    pub fn model_info(&self, model: &str) -> ModelInfo {
+        self.models.info(&self.backend, model)
     }
 
     /// Names the backend and why it was chosen, as in "vertex, from your saved login; ANTHROPIC_API_KEY is ignored".
@@ -203,7 +216,27 @@ impl ModelSetup {
             budget,
             settings: cx.settings,
             control: cx.control(self.timeout),
-            usage: Usage::default(),
+            is_watched: cx.prompt.is_interactive() && cx.rights.is_none_or(|rights| rights.tools.is_none()),
+            state: Default::default(),
         }
     }
+}
+
+/// Returns the output limit. One that the user has set is kept exactly, and the default may be lowered.
+fn output_limit(flag: Option<u64>, setting: &Setting<u64>, settings: &Settings) -> Result<OutputLimit> {
+    if let Some(tokens) = flag {
+        return Ok(OutputLimit::Exactly(tokens));
+    }
+    let tokens = settings.get(setting)?;
+    let (_, origin) = settings.lookup(&setting.spec())?;
+    Ok(if origin == Origin::Default { OutputLimit::UpTo(tokens) } else { OutputLimit::Exactly(tokens) })
+}
+
+fn effort_choice(flag: Option<Effort>, toolset: Toolset, settings: &Settings) -> Result<EffortChoice> {
+    let saved = settings.get(&EFFORT)?.and_then(|name| clap::ValueEnum::from_str(&name, true).ok());
+    Ok(match (flag.or(saved), toolset) {
+        (Some(effort), _) => EffortChoice::Chosen(effort),
+        (None, Toolset::Coding) => EffortChoice::Default(Effort::Medium),
+        (None, Toolset::General) => EffortChoice::Unset,
+    })
 }

@@ -5,14 +5,15 @@
 use super::{
     ModelFlags, Next, ParentTurn, TurnPolicy,
     calls::CallRunner,
-    compaction,
+    compaction, go_on,
     session::{Content, Session},
     setup::LimitVariables,
 };
 use crate::{
     capability::Context,
+    config::Cap,
     error::{Code, Error, Result},
-    llm::{Client, Completion, FinishReason, Request, ToolCall},
+    llm::{Client, Completion, FinishReason, ModelReply, Request, Tier, ToolCall, UserMessage},
     sys::words,
 };
 
@@ -30,6 +31,8 @@ pub struct ToolLoop<'a> {
     pub request_template: Request<'a>,
     pub max_rounds: usize,
     pub limit_variables: LimitVariables,
+    /// Whether to ask the user whether to go on, at the round limit and at the turn's own cap.
+    pub asks_at_limits: bool,
     /// The model flags that this turn passes on to its subagents.
     pub flags: ModelFlags,
     /// The model's most recent text that was not blank.
@@ -41,53 +44,94 @@ pub struct ToolLoop<'a> {
 
 impl ToolLoop<'_> {
     /// Appends the user's message to the session, and runs rounds until the model answers or a limit is reached.
-    pub fn run(&mut self, message: &str, policy: &mut dyn TurnPolicy) -> Result<()> {
+    pub fn run(&mut self, message: &UserMessage, tier: Option<Tier>, policy: &mut dyn TurnPolicy) -> Result<()> {
         let entry_before_message = self.session.leaf();
-        self.session.append(Content::User { text: message.to_owned() })?;
+        self.session.append(Content::User { text: message.text.clone(), images: message.images.clone(), tier })?;
 
-        for round in 0..self.max_rounds {
-            let Completion { reply, finish_reason: stop } = match self.call_model(message) {
-                Ok(answer) => answer,
+        let mut round_limit = self.max_rounds;
+        for round in 0.. {
+            if round == round_limit {
+                if !self.asks_at_limits || !go_on::allows_more_rounds(round, self.max_rounds, self.cx) {
+                    self.cx.cancel.check()?;
+                    return Err(self.round_limit_error(round));
+                }
+                round_limit = round_limit.saturating_add(self.max_rounds);
+            }
+
+            let completion = match self.call_model(message) {
+                Ok(completion) => completion,
                 Err(error) => {
-                    // A message that is too expensive or too long would block every later one, so take it off the
-                    // current branch.
-                    if round == 0 && matches!(error.code, Code::SpendingCap | Code::ContextFull) {
+                    // A message that is too expensive, too long or has an unusable image would block every later one,
+                    // so take it off the current branch.
+                    if round == 0 && matches!(error.code, Code::SpendingCap | Code::ContextFull | Code::NoVision) {
                         self.session.move_to(entry_before_message)?;
+                    } else if let Some(reply) = self.client.state.partial_reply.take() {
+                        self.append_reply(reply)?;
                     }
                     return Err(error);
                 }
             };
-            let calls = reply.calls.clone();
-            if !reply.text.trim().is_empty() {
-                self.last_text.clone_from(&reply.text);
-            }
-            self.session.append(Content::Model(reply))?;
-
-            match stop {
-                FinishReason::Done if calls.is_empty() => {
-                    let has_new_messages = self.append_pending_messages(policy)?;
-                    if !has_new_messages {
-                        let Some(text) = policy.before_finish(self.cx)? else { return Ok(()) };
-                        self.session.append(Content::Aside { text })?;
-                    }
-                }
-                FinishReason::Done | FinishReason::Paused => {
-                    if let Some(answer) = self.run_calls(&calls, policy)? {
-                        self.cx.events.answer_text(&answer);
-                        self.cx.events.end_answer();
-                        self.last_text = answer;
-                        return Ok(());
-                    }
-                    self.append_pending_messages(policy)?;
-                }
-                FinishReason::Truncated => return Err(self.reply_cut_short_error()),
-                FinishReason::Refused(reason) => {
-                    let message = format!("the model declined to answer: {reason}");
-                    return Err(Error::new(Code::ModelRefused, message, "put it another way"));
-                }
+            if self.finish_round(completion, policy)? {
+                break;
             }
         }
-        Err(self.round_limit_error())
+        Ok(())
+    }
+
+    /// Saves a reply and acts on it. Returns whether the turn is over.
+    fn finish_round(&mut self, completion: Completion, policy: &mut dyn TurnPolicy) -> Result<bool> {
+        let Completion { reply, finish_reason, max_tokens, is_limited_by_cap } = completion;
+        let calls = reply.calls.clone();
+        self.append_reply(reply)?;
+
+        match finish_reason {
+            FinishReason::Done if calls.is_empty() => {
+                let has_new_messages = self.append_pending_messages(policy)?;
+                if !has_new_messages {
+                    let Some(text) = policy.before_finish(self.cx)? else { return Ok(true) };
+                    self.session.append(Content::Aside { text })?;
+                }
+            }
+            FinishReason::Done | FinishReason::Paused => {
+                if let Some(answer) = self.run_calls(&calls, policy)? {
+                    self.cx.events.answer_text(&answer);
+                    self.cx.events.end_answer();
+                    self.last_text = answer;
+                    return Ok(true);
+                }
+                self.append_pending_messages(policy)?;
+            }
+            FinishReason::Truncated if is_limited_by_cap => {
+                if !self.ask_to_raise_cap()? {
+                    return Err(self.client.budget.short_reply_error(max_tokens));
+                }
+                self.session
+                    .append(Content::Aside { text: "[Your reply was cut short. Go on from there.]".to_owned() })?;
+            }
+            FinishReason::Truncated => return Err(self.reply_cut_short_error(max_tokens)),
+            FinishReason::Refused(reason) => {
+                let message = format!("the model declined to answer: {reason}");
+                return Err(Error::new(Code::ModelRefused, message, "put it another way"));
+            }
+        }
+        Ok(false)
+    }
+
+    fn append_reply(&mut self, reply: ModelReply) -> Result<()> {
+        if !reply.text.trim().is_empty() {
+            self.last_text.clone_from(&reply.text);
+        }
+        self.session.append(Content::Model(reply))
+    }
+
+    /// Offers to raise the turn's cap, for its later subagents too. Returns whether the user agreed.
+    fn ask_to_raise_cap(&mut self) -> Result<bool> {
+        let new_cap = if self.asks_at_limits { go_on::raise_turn_cap(self.client.budget, self.cx) } else { None };
+        self.cx.cancel.check()?;
+        if let Some(cap) = new_cap {
+            self.flags.max_cost = Some(Cap(Some(cap.dollars())));
+        }
+        Ok(new_cap.is_some())
     }
 
     /// Runs the tool calls of one reply. Returns the turn's answer if the policy ends the turn after them.
@@ -128,23 +172,33 @@ impl ToolLoop<'_> {
         Ok(true)
     }
 
+    /// Gets the model's next reply. At the turn's cap, the user may raise it.
+    fn call_model(&mut self, user_message: &UserMessage) -> Result<Completion> {
+        loop {
+            match self.send_history(user_message) {
+                Err(error) if error.code == Code::SpendingCap && self.ask_to_raise_cap()? => {}
+                result => return result,
+            }
+        }
+    }
+
     /// Sends the history to the model, and returns its reply.
     ///
     /// A history that is too long is summarised, and signatures that the provider rejects as stale are dropped. Each
     /// of these fixes is tried once.
-    fn call_model(&mut self, user_message: &str) -> Result<Completion> {
+    fn send_history(&mut self, user_message: &UserMessage) -> Result<Completion> {
         let mut was_rejected_as_too_long = false;
         let mut has_tried_summary = false;
         let mut has_dropped_signatures = false;
         loop {
             let messages = self.session.messages();
             let request = Request { messages: &messages, ..self.request_template };
-            let (price, _) = self.client.models.price(self.client.backend, &self.candidates[0]);
+            let model = self.client.models.info(self.client.backend, &self.candidates[0]);
             let can_compact = !has_tried_summary && messages.len() > 1;
             // The estimate triggers one summary a turn. If the context still looks full after that, it is the user's
             // message that is long.
             let looks_full =
-                !self.has_compacted && percent_of_context(request, price.context_window()) >= COMPACT_AT_PERCENT;
+                !self.has_compacted && percent_of_context(request, model.context_window()) >= COMPACT_AT_PERCENT;
             if can_compact && (was_rejected_as_too_long || looks_full) {
                 compaction::run(self.session, &mut self.client, &mut self.candidates, Some(user_message))?;
                 has_tried_summary = true;
@@ -163,14 +217,14 @@ impl ToolLoop<'_> {
         }
     }
 
-    fn reply_cut_short_error(&self) -> Error {
-        let message = format!("the reply was cut short, with a limit of {} tokens", self.request_template.max_tokens);
+    fn reply_cut_short_error(&self, max_tokens: u64) -> Error {
+        let message = format!("the reply was cut short, with a limit of {max_tokens} tokens");
         let hint = format!("raise --max-tokens or {}, or ask it to continue", self.limit_variables.max_tokens);
         Error::new(Code::ReplyCutShort, message, hint)
     }
 
-    fn round_limit_error(&self) -> Error {
-        let message = format!("the model was still calling tools after {}", words::count(self.max_rounds, "round"));
+    fn round_limit_error(&self, rounds: usize) -> Error {
+        let message = format!("the model was still calling tools after {}", words::count(rounds, "round"));
         let hint = format!("raise --max-rounds or {}, or ask it to continue", self.limit_variables.max_rounds);
         Error::new(Code::RoundLimit, message, hint)
     }

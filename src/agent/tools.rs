@@ -177,8 +177,14 @@ impl<'a> ResolvedCall<'a> {
         if error.as_ref().is_some_and(|error| error.code == Code::Usage) {
             report["schema"] = self.argument_schema(cx).into();
         }
+        if error.as_ref().is_some_and(|error| error.code == Code::Interrupted) {
+            // The usual hint is to run the command again, which is the opposite of what the user wants.
+            let hint = "do not run it again unless you are asked to";
+            report["error"] = json!(Error::new(Code::Interrupted, "the person stopped this before it finished", hint));
+        }
+        let content = truncate::json(&report, cx.settings);
         CallOutcome {
-            result: ToolResult { content: truncate::json(&report, cx.settings), is_error: error.is_some() },
+            result: ToolResult { content, is_error: error.is_some(), images: outcome.images().to_vec() },
             error,
             exited_zero: outcome.exit_code() == 0,
         }
@@ -210,7 +216,7 @@ impl<'a> ResolvedCall<'a> {
             help["servers"] = server_list["servers"].take();
         }
         CallOutcome {
-            result: ToolResult { content: truncate::json(&help, cx.settings), is_error: false },
+            result: ToolResult { content: truncate::json(&help, cx.settings), is_error: false, images: Vec::new() },
             error: None,
             exited_zero: true,
         }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    AgentOptions, ModelSetup, TurnPolicy,
+    AgentOptions, ModelSetup, TurnInput, TurnPolicy,
     calls::{CallReport, CallRunner},
     compaction, prompt,
     session::Session,
@@ -12,13 +12,13 @@ use super::{
     tools,
 };
 use crate::{
-    capability::Context,
+    capability::{Context, Toolset},
     error::{Code, Error, Result},
     llm::{
         PriceSource, Request, Tier, ToolDefinition, Usage, route,
         spend::{CapKind, Usd},
     },
-    sys::events::Event,
+    sys::{events::Event, image::Image},
 };
 
 /// The answer to one message, with the tool calls that it took and what it cost.
@@ -54,6 +54,8 @@ pub struct Agent {
     pub(super) session: Session,
     /// Text that follows the system prompt, such as the project's instructions.
     pub(super) instructions: String,
+    /// Whether a turn that reaches its round limit or its own cap asks the user whether to go on.
+    pub(super) asks_at_limits: bool,
     system_prompt: String,
     tools: Vec<ToolDefinition>,
 }
@@ -67,6 +69,7 @@ impl Agent {
             setup,
             session: options.session.open(cx.settings)?,
             instructions: options.instructions,
+            asks_at_limits: false,
             system_prompt: prompt::system_prompt(cx)?,
             tools: tools::definitions(cx),
         })
@@ -88,51 +91,43 @@ impl Agent {
         Ok(())
     }
 
-    /// Runs one turn on the message `typed`, followed by `attached`. The router chooses a tier from `typed` alone.
-    ///
-    /// Returns `Err` if the turn could not start. A later error is in the report, beside the work done before it.
-    pub fn run_turn(
-        &mut self,
-        typed: &str,
-        attached: Option<&str>,
-        policy: &mut dyn TurnPolicy,
-        cx: &Context,
-    ) -> Result<TurnReport> {
-        let Self { setup, session, system_prompt, instructions, tools } = self;
-        let route = route::choose(typed, setup.flags.tier, setup.is_routing);
-        let mut parts = vec![route.text];
-        parts.extend(attached);
-        parts.retain(|part| !part.trim().is_empty());
-        let message = parts.join("\n\n");
-        if message.is_empty() {
-            return Err(Error::new(Code::Usage, "there is nothing to ask", "give some text"));
+    /// Runs one turn. Returns `Err` if it could not start. A later error is in the report, beside the work done before it.
+    pub fn run_turn(&mut self, input: &TurnInput, policy: &mut dyn TurnPolicy, cx: &Context) -> Result<TurnReport> {
+        let mut route = route::choose(&input.typed, self.setup.flags.tier, self.setup.is_routing);
+        let message = input.to_message(route.text)?;
+        // A prompt cache belongs to one model, so a coding session that moved down a tier would pay for its history again.
+        if cx.toolset() == Toolset::Coding && !route.is_forced {
+            route.tier = route.tier.max(self.session.highest_tier().unwrap_or(route.tier));
         }
+        let candidates = self.setup.candidates(route.tier, cx.settings)?;
+        self.require_vision(&candidates[0], &message.images)?;
+        self.announce_turn(route.tier, &candidates[0], cx);
 
-        let candidates = setup.candidates(route.tier, cx.settings)?;
-        cx.events.emit(&Event::TurnStarted { tier: &route.tier.to_string(), model: &candidates[0] });
-        if let (price, PriceSource::Cautious) = setup.models.price(&setup.backend, &candidates[0]) {
-            cx.events.inform(&format!(
-                "its price is not known, so ${} in and ${} out are charged for a million tokens; see `chime tiers --sync`",
-                price.input_usd, price.output_usd
-            ));
-        }
-
+        let Self { setup, session, system_prompt, instructions, tools, asks_at_limits } = self;
+        let routed_tier = setup.flags.model.is_none().then_some(route.tier);
         let system = format!("{system_prompt}{instructions}");
         let mut budget = setup.new_budget(Some(session.id()), cx)?;
         let mut tool_loop = ToolLoop {
             cx,
             session,
             candidates,
-            request_template: Request { system: &system, tools, messages: &[], max_tokens: setup.max_tokens },
+            request_template: Request {
+                system: &system,
+                tools,
+                messages: &[],
+                output_limit: setup.output_limit,
+                effort: setup.effort,
+            },
             max_rounds: setup.max_rounds,
             limit_variables: setup.limit_variables,
+            asks_at_limits: *asks_at_limits,
             flags: setup.flags.clone(),
             client: setup.client(&mut budget, cx),
             last_text: String::new(),
             call_runner: CallRunner::default(),
             has_compacted: false,
         };
-        let loop_result = tool_loop.run(&message, policy);
+        let loop_result = tool_loop.run(&message, routed_tier, policy);
         let cleanup_result = tool_loop.session.close_unanswered_calls();
         let stop_error = loop_result.and(cleanup_result).err();
 
@@ -147,12 +142,41 @@ impl Agent {
             backend: client.backend.name.clone(),
             tier: route.tier,
             model: candidates.remove(0),
-            usage: client.usage,
+            usage: client.state.usage,
             cost_usd: client.budget.spent_by_run().unwrap_or(client.budget.spent()),
             text: last_text,
             tool_calls: call_runner.reports,
             denied,
         })
+    }
+
+    /// Fails if there are images and `model` is known not to accept them.
+    fn require_vision(&self, model: &str, images: &[Image]) -> Result<()> {
+        match images.first() {
+            Some(image) if self.setup.model_info(model).vision == Some(false) => {
+                let message = format!("{model} cannot see images, so {} was not sent", image.name);
+                Err(Error::new(
+                    Code::NoVision,
+                    message,
+                    "leave out --attach, or name a model that can see with --model",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn announce_turn(&self, tier: Tier, model: &str, cx: &Context) {
+        cx.events.emit(&Event::TurnStarted { tier: &tier.to_string(), model });
+        let info = self.setup.model_info(model);
+        if info.price_source == PriceSource::Cautious {
+            cx.events.inform(&format!(
+                "its price is not known, so ${} in and ${} out are charged for a million tokens; see `chime tiers --sync`",
+                info.price.input_usd, info.price.output_usd
+            ));
+        }
+        if let Some(reason) = self.setup.effort.why_ignored(&self.setup.backend, model, &info) {
+            cx.events.warn(&reason);
+        }
     }
 
     /// Replaces the history with a summary, and returns what the summary cost.
@@ -166,9 +190,14 @@ impl Agent {
     /// Estimates the percentage of `model`'s context window that the conversation fills.
     pub fn context_percent(&self, model: &str) -> u64 {
         let messages = self.session.messages();
-        let request = Request { system: &self.system_prompt, tools: &self.tools, messages: &messages, max_tokens: 0 };
-        let (price, _) = self.setup.models.price(&self.setup.backend, model);
-        percent_of_context(request, price.context_window())
+        let request = Request {
+            system: &self.system_prompt,
+            tools: &self.tools,
+            messages: &messages,
+            output_limit: self.setup.output_limit,
+            effort: self.setup.effort,
+        };
+        percent_of_context(request, self.setup.model_info(model).context_window())
     }
 }
 

@@ -5,7 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Page, json_text};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    sys::image::Image,
+};
 
 /// The answer that a report gives, which sets the exit code.
 #[derive(Clone)]
@@ -50,6 +53,11 @@ pub trait Render: Send {
     fn verdict(&self) -> Verdict {
         Verdict::Yes
     }
+
+    /// Returns the images that a model should see beside the report's JSON.
+    fn images(&self) -> &[Image] {
+        &[]
+    }
 }
 
 // This is the object that `--json` prints. A doc comment here would become the description of every report's schema.
@@ -67,6 +75,7 @@ struct Envelope<'a, R> {
 /// A report of any type. `Render` and `Serialize` cannot be trait objects themselves.
 trait AnyReport: Send {
     fn text(&self, page: &mut Page);
+    fn images(&self) -> &[Image];
     fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page);
     fn value(&self, ok: bool, error: Option<&Error>) -> serde_json::Result<Value>;
 }
@@ -74,6 +83,10 @@ trait AnyReport: Send {
 impl<R: Render + Serialize> AnyReport for R {
     fn text(&self, page: &mut Page) {
         Render::text(self, page);
+    }
+
+    fn images(&self) -> &[Image] {
+        Render::images(self)
     }
 
     fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page) {
@@ -126,6 +139,10 @@ impl Outcome {
         if let Some(report) = &self.report {
             report.text(page);
         }
+    }
+
+    pub fn images(&self) -> &[Image] {
+        self.report.as_ref().map_or(&[], |report| report.images())
     }
 
     pub fn json(&self, page: &mut Page) {

@@ -64,10 +64,11 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
 
         Event::Progress(progress) if origin.is_foreground() => terminal.update_progress(progress),
         Event::AnswerText(piece) if origin.is_foreground() => terminal.show_answer(piece),
+        Event::Thinking(piece) if origin.is_foreground() => terminal.show_thinking(piece),
         Event::AnswerEnded if origin.is_foreground() => terminal.end_answer(),
         Event::Progress(Progress::Step { name, .. }) => {
             terminal.update_progress(Progress::Step { name: &format!("{jobs}{name}"), total_bytes: None });
         }
-        Event::Progress(_) | Event::AnswerText(_) | Event::AnswerEnded => {}
+        Event::Progress(_) | Event::AnswerText(_) | Event::Thinking(_) | Event::AnswerEnded => {}
     }
 }

@@ -31,6 +31,8 @@ pub struct Terminal {
     pub(super) is_json_lines: AtomicBool,
     /// The model's answer that is being printed, if any.
     answer: Mutex<Option<Answer>>,
+    /// The end of the model's reasoning in the current reply.
+    thinking: Mutex<String>,
     pub(super) progress: ProgressDisplay,
     pub(super) typing: Mutex<Typing>,
     /// Held while a request for consent is on the screen.
@@ -61,6 +63,7 @@ impl Terminal {
             is_json,
             is_json_lines: AtomicBool::new(false),
             answer: Mutex::default(),
+            thinking: Mutex::default(),
             progress: ProgressDisplay::new(supports_escapes(&io::stderr())),
             typing: Mutex::default(),
             consent_lock: Mutex::default(),
@@ -216,7 +219,16 @@ impl Terminal {
         }
     }
 
+    /// Shows the end of the model's reasoning beside the spinner, which only a terminal has.
+    pub(super) fn show_thinking(&self, piece: &str) {
+        let mut thinking = self.thinking.lock();
+        let joined = thinking.clone() + &piece.replace('\n', " ");
+        *thinking = last_chars(&joined, PREVIEW_CHARS).to_owned();
+        self.progress.set_message(&format!("Thinking: {}", thinking.trim_start()));
+    }
+
     pub(super) fn end_answer(&self) {
+        self.thinking.lock().clear();
         self.progress.clear();
         match self.answer.lock().take() {
             Some(Answer::Rendered(markdown)) => self.write_stdout(&markdown.finish(self.options_for(&io::stdout()))),

@@ -18,6 +18,7 @@ mod setting;
 mod settings;
 mod spec;
 mod table;
+pub mod template;
 mod unknown_keys;
 mod values;
 

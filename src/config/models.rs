@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use url::Url;
+
 use super::{Parser, Setting};
 
 pub const BACKEND: Setting<Option<String>> = Setting {
@@ -21,9 +23,9 @@ pub const VERTEX_PROJECT: Setting<Option<String>> = Setting {
 pub const VERTEX_LOCATION: Setting<Option<String>> = Setting {
     key: "location",
     variable: "CHIME_VERTEX_LOCATION",
-    default: Some("us-central1"),
+    default: Some("global"),
     parser: Parser::TEXT,
-    about: "The Google Cloud location for Vertex",
+    about: "The Google Cloud location for Vertex; GOOGLE_CLOUD_LOCATION replaces the default",
 };
 pub const MODEL: Setting<Option<String>> = Setting {
     key: "model",
@@ -53,6 +55,20 @@ pub const TIER_STRONG: Setting<Option<String>> = Setting {
     parser: Parser::MODELS,
     about: "The strong tier's models, in order of preference, with commas between them",
 };
+pub const EFFORT: Setting<Option<String>> = Setting {
+    key: "effort",
+    variable: "CHIME_EFFORT",
+    default: None,
+    parser: Parser::optional_choice(&["off", "low", "medium", "high", "max"]),
+    about: "How hard a model thinks; by default, medium in `chime code` and `chime run`, and elsewhere the model's own",
+};
+pub const CATALOG_URL: Setting<Option<Url>> = Setting {
+    key: "catalogUrl",
+    variable: "CHIME_CATALOG_URL",
+    default: Some("https://models.dev/api.json"),
+    parser: Parser::URL,
+    about: "The catalogue of models that `chime tiers --sync` reads",
+};
 pub const ROUTER: Setting<bool> = Setting {
     key: "router",
     variable: "CHIME_ROUTER",
@@ -70,7 +86,7 @@ pub const MAX_ITERATIONS: Setting<usize> = Setting {
 pub const MAX_TOKENS: Setting<u64> = Setting {
     key: "maxTokens",
     variable: "CHIME_MAX_TOKENS",
-    default: Some("2048"),
+    default: Some("16384"),
     parser: Parser::TOKENS,
     about: "The most tokens that one reply may have, including its reasoning",
 };

@@ -14,6 +14,7 @@ use super::{
     INDEX_ENDPOINT, INDEX_KEY_VARIABLE, Kind, Origin, SETTINGS, Setting, SettingSpec,
     file::{self, File},
     parser::RawValue,
+    template,
     values::{parse_number, parse_tokens},
 };
 use crate::{
@@ -227,14 +228,30 @@ fn remove_other_spellings(object: &CstObject, parents: &str, setting: &SettingSp
     }
 }
 
-/// Returns the variables that the file names as holding keys, even those of a provider whose entry is invalid.
+/// Returns the variables that the file names as holding keys or headers, even those of a provider whose entry is invalid.
 fn key_variables(file: &File) -> Vec<String> {
+    let mut variables = Vec::new();
+    variables.extend(file.get(INDEX_KEY_VARIABLE.key).into_iter().flat_map(strings_in));
+
     let providers = file.get("providers").and_then(Value::as_object).into_iter().flat_map(Map::values);
-    let fields = providers.filter_map(Value::as_object).flatten();
-    let named = fields.filter(|(field, _)| field.to_lowercase().contains("key")).map(|(_, names)| names);
-    let lists = named.chain(file.get(INDEX_KEY_VARIABLE.key));
-    let names = lists.flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
-    names.filter_map(Value::as_str).map(|name| name.trim().to_owned()).collect()
+    for (field, value) in providers.filter_map(Value::as_object).flatten() {
+        let field = field.to_lowercase();
+        match value {
+            Value::Object(headers) if field.contains("header") => {
+                variables.extend(headers.values().filter_map(Value::as_str).flat_map(template::variables));
+            }
+            _ if field.contains("key") || field.contains("header") => variables.extend(strings_in(value)),
+            _ => {}
+        }
+    }
+    // A header may name the user or their home, which every program needs.
+    variables.retain(|name| !["HOME", "PATH", "USER", "LOGNAME"].contains(name));
+    variables.into_iter().map(|name| name.trim().to_owned()).collect()
+}
+
+/// Returns the strings of a list, or the value itself if it is one string.
+fn strings_in(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
 }
 
 fn no_home() -> Error {

@@ -108,6 +108,8 @@ pub const SETTINGS: &[SettingSpec] = &[
     TIER_CHEAP.spec(),
     TIER_BALANCED.spec(),
     TIER_STRONG.spec(),
+    EFFORT.spec(),
+    CATALOG_URL.spec(),
     ROUTER.spec(),
     MAX_ITERATIONS.spec(),
     MAX_TOKENS.spec(),

@@ -1,19 +1,17 @@
-//! Chooses the backend, the provider through which chime calls a model, and finds its key and base URL.
+//! Chooses the backend, the provider through which chime calls a model, and finds its key.
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use url::Url;
 
 use super::{
     Providers,
-    gcloud::CachedToken,
+    gcloud::{self, CachedToken},
     providers::{Protocol, Provider, Quirk},
 };
 use crate::{
     config::{BACKEND, Keys, Origin, Settings},
     error::{Code, Error, Result},
-    sys::{http, redact},
 };
 
 /// The backends that are chosen just because their key is set, in order of preference.
@@ -40,7 +38,9 @@ pub struct Backend {
     /// The variable of a key that would have chosen another backend, had there been no saved login.
     pub ignored_key_variable: Option<String>,
     pub(super) provider: Provider,
-    keys: Keys,
+    pub(super) keys: Keys,
+    /// The Google Cloud location. Only Vertex has one.
+    pub(super) location: Option<String>,
     /// The access token from gcloud. Only Vertex uses one.
     pub(super) token: Mutex<Option<CachedToken>>,
 }
@@ -79,7 +79,9 @@ impl Backend {
             Some((other, variable)) if source == BackendSource::Login && other != name => Some(variable),
             _ => None,
         };
-        Ok(Self { name, source, ignored_key_variable: ignored_key, provider, keys, token: Mutex::default() })
+        let is_vertex = provider.protocol == Some(Protocol::Vertex);
+        let location = is_vertex.then(|| gcloud::configured_location(settings)).transpose()?;
+        Ok(Self { name, source, ignored_key_variable: ignored_key, provider, keys, location, token: Mutex::default() })
     }
 
     /// Parses `BACKEND`, `BACKEND:MODEL` or `MODEL` into a backend name and an optional model.
@@ -113,14 +115,15 @@ impl Backend {
         Ok((current, Some(model)))
     }
 
-    /// Returns the names of the backends that are ready to use. Such a backend has default models, and either its key
-    /// is set, or it needs none and the user has listed it in `config.json`.
+    /// Returns the names of the backends that are ready to use. Such a backend has default models, and has its key or
+    /// needs none. It is either one that a key alone selects, or one that the user has listed in `config.json`.
     pub fn ready_names(settings: &Settings) -> Result<Vec<String>> {
         let providers = Providers::load(settings)?;
         let keys = Keys::load(settings)?;
         let user_providers: serde_json::Map<String, serde_json::Value> = settings.section("providers")?;
 
-        let others = providers.names().filter(|name| !AUTO_DETECTED.contains(name));
+        let others =
+            providers.names().filter(|name| !AUTO_DETECTED.contains(name) && user_providers.contains_key(*name));
         let mut ready = Vec::new();
         for name in AUTO_DETECTED.into_iter().chain(others) {
             let Ok((name, provider)) = providers.find(name) else { continue };
@@ -143,7 +146,12 @@ impl Backend {
 
     /// Returns whether the backend signs in through gcloud instead of using a key.
     pub fn uses_gcloud(&self) -> bool {
-        self.provider.protocol == Protocol::Vertex
+        self.provider.protocol == Some(Protocol::Vertex)
+    }
+
+    /// Returns Vertex's location, unless that is `global`.
+    pub(super) fn vertex_region(&self) -> Option<&str> {
+        self.location.as_deref().filter(|location| *location != "global")
     }
 
     pub(super) fn api_key(&self) -> Option<ApiKey> {
@@ -176,45 +184,6 @@ impl Backend {
             }
             None => format!("name a key under providers.{}.keyVariables in config.json", self.name),
         }
-    }
-
-    /// Returns the name of the variable that overrides the base URL.
-    pub(super) fn base_url_variable(&self) -> String {
-        if let Some(variable) = &self.provider.base_url_variable {
-            return variable.clone();
-        }
-        let prefix = self.name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        format!("{prefix}_BASE_URL")
-    }
-
-    /// Returns the base URL from its variable, or else from the provider's entry, or else from `default`.
-    pub(super) fn base_url(&self, default: Option<&str>) -> Result<Url> {
-        let variable = self.base_url_variable();
-        let bad_url = |problem: &str| {
-            let message = format!("the address of {} {problem}", self.name);
-            Error::new(Code::BadSetting, message, format!("set {variable} to its URL"))
-        };
-        let fallback = self.provider.base_url.as_deref().or(default);
-        let Some(mut url) = self.keys.get(&variable).or_else(|| fallback.map(str::to_owned)) else {
-            return Err(bad_url("is not known"));
-        };
-
-        if let Some((_, after_brace)) = url.split_once('{')
-            && let Some((placeholder, _)) = after_brace.split_once('}')
-        {
-            let Some(value) = self.keys.get(placeholder) else {
-                let message = format!("{} needs {placeholder}", self.name);
-                return Err(Error::new(Code::NoCredential, message, format!("set {placeholder}")));
-            };
-            url = url.replace(&format!("{{{placeholder}}}"), &value);
-        }
-        http::parse_url(&url).map_err(|reason| bad_url(&format!("is `{}`, but {reason}", redact::urls(&url))))
-    }
-
-    /// Returns whether the backend is a local server that needs no key, and so costs nothing.
-    pub fn is_free(&self) -> bool {
-        let needs_no_credential = self.provider.key_variables.is_empty() && !self.uses_gcloud();
-        needs_no_credential && self.base_url(None).is_ok_and(|url| http::is_loopback(&url))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Provider-neutral types for a conversation: requests, replies, tool calls and token usage.
+//! Provider-neutral types for a conversation: messages, replies, tool calls and token usage.
 //!
 //! Sessions store the types that derive `Serialize`, so their field names are part of the session format.
 
@@ -8,11 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-/// An allowance for the text that a provider adds to a prompt, such as its own instructions for tools.
-const HIDDEN_PROMPT_TOKENS: u64 = 1000;
-/// An allowance for the id and markup around each tool result.
-const RESULT_OVERHEAD_BYTES: usize = 64;
-const TYPICAL_BYTES_PER_TOKEN: u64 = 3;
+use super::providers::Protocol;
+use crate::sys::image::Image;
 
 /// A tool as it is described to a model.
 pub struct ToolDefinition {
@@ -40,6 +37,12 @@ impl ToolCall {
             text => serde_json::from_str(text),
         }
     }
+
+    /// Returns the arguments as the text of a JSON object. Empty or malformed ones become `{}`, which any server accepts.
+    pub(super) fn valid_arguments(&self) -> &str {
+        let has_arguments = self.parsed_arguments().is_ok_and(|arguments| !arguments.is_empty());
+        if has_arguments { &self.arguments } else { "{}" }
+    }
 }
 
 /// The outcome of a tool call, as it is sent back to the model.
@@ -48,6 +51,8 @@ impl ToolCall {
 pub struct ToolResult {
     pub content: String,
     pub is_error: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Image>,
 }
 
 /// Token counts for one or more calls to a model.
@@ -63,6 +68,19 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// Builds the usage from OpenAI's counts, in which `prompt_tokens` includes both kinds of cached token.
+    pub(super) fn from_inclusive_counts(
+        prompt_tokens: u64,
+        cache_read_tokens: Option<u64>,
+        cache_write_tokens: Option<u64>,
+        output_tokens: u64,
+    ) -> Self {
+        let cache_read_tokens = cache_read_tokens.unwrap_or(0).min(prompt_tokens);
+        let cache_write_tokens = cache_write_tokens.unwrap_or(0).min(prompt_tokens - cache_read_tokens);
+        let input_tokens = prompt_tokens - cache_read_tokens - cache_write_tokens;
+        Self { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens }
+    }
+
     /// Returns the size of the whole prompt, including cached tokens.
     pub fn prompt_tokens(self) -> u64 {
         self.input_tokens.saturating_add(self.cache_read_tokens).saturating_add(self.cache_write_tokens)
@@ -87,18 +105,25 @@ impl AddAssign for Usage {
 pub struct ModelReply {
     pub backend: String,
     pub model: String,
+    /// The protocol that the reply came in. A session from an earlier release has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Protocol>,
     pub text: String,
     pub calls: Vec<ToolCall>,
-    /// Signatures and reasoning in the backend's own format. They are sent back only to the same backend.
+    /// Signatures and reasoning in the protocol's own format. They are sent back only to the same backend.
     pub native: Option<Value>,
     pub usage: Option<Usage>,
+    /// Why the reply has only the start of its text, if it has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interruption: Option<Interruption>,
 }
 
-impl ModelReply {
-    /// Returns the backend-specific data if `backend` produced this reply.
-    pub fn native_for(&self, backend: &str) -> Option<&Value> {
-        if self.backend == backend { self.native.as_ref() } else { None }
-    }
+/// What ended a reply before the model had finished it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Interruption {
+    Stopped,
+    Failed,
 }
 
 /// A model's reply together with one result for each of its tool calls, in the same order.
@@ -108,102 +133,33 @@ pub struct Exchange {
     pub results: Vec<ToolResult>,
 }
 
-impl Exchange {
-    /// Returns each tool call with its result and the id to send to `backend`.
-    ///
-    /// An id from another backend may be too long or not unique, so it is replaced. The new id is built from
-    /// `position`, the index of this exchange in the history.
-    pub(super) fn calls_with_ids(
-        &self,
-        backend: &str,
-        position: usize,
-    ) -> impl Iterator<Item = (String, &ToolCall, &ToolResult)> {
-        let is_same_backend = self.reply.backend == backend;
-        self.reply.calls.iter().zip(&self.results).enumerate().map(move |(index, (call, result))| {
-            let id = match &call.id {
-                Some(id) if is_same_backend => id.clone(),
-                // Mistral accepts only ids of exactly nine letters and digits.
-                _ => format!("c{position:05}{index:03}"),
-            };
-            (id, call, result)
-        })
-    }
+/// A message to the model, from the user or from chime.
+#[derive(Clone)]
+pub struct UserMessage {
+    pub text: String,
+    pub images: Vec<Image>,
 }
 
 /// One entry in a conversation's history.
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "most messages are the large kind")]
 pub enum Message {
-    User(String),
+    User(UserMessage),
     Model(Exchange),
 }
 
 impl Message {
-    fn size_in_bytes(&self) -> usize {
+    /// Returns a user's message that has only text.
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::User(UserMessage { text: text.into(), images: Vec::new() })
+    }
+
+    /// Returns the images that the user attached, or that the tools returned.
+    pub fn images(&self) -> Vec<&Image> {
         match self {
-            Self::User(text) => text.len(),
-            Self::Model(exchange) => {
-                let reply = &exchange.reply;
-                let call_bytes: usize = reply.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum();
-                let native_bytes = reply.native.as_ref().map_or(0, |native| native.to_string().len());
-                reply.text.len() + call_bytes + native_bytes + results_bytes(&exchange.results)
-            }
+            Self::User(message) => message.images.iter().collect(),
+            Self::Model(exchange) => exchange.results.iter().flat_map(|result| &result.images).collect(),
         }
-    }
-}
-
-fn results_bytes(results: &[ToolResult]) -> usize {
-    results.iter().map(|result| result.content.len() + RESULT_OVERHEAD_BYTES).sum()
-}
-
-/// The input to one model call.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// The system prompt.
-    pub system: &'a str,
-    pub tools: &'a [ToolDefinition],
-    pub messages: &'a [Message],
-    /// The limit on output tokens.
-    pub max_tokens: u64,
-}
-
-/// A prompt's size, split into the part that a provider has already counted and the rest.
-struct PromptSize {
-    counted_tokens: u64,
-    uncounted_bytes: u64,
-}
-
-impl Request<'_> {
-    /// Measures the prompt. The token count comes from the latest reply that has one and that `trusts_count` accepts.
-    fn prompt_size(&self, trusts_count: impl Fn(&ModelReply) -> bool) -> PromptSize {
-        let mut bytes = 0;
-        for message in self.messages.iter().rev() {
-            if let Message::Model(exchange) = message
-                && let Some(usage) = exchange.reply.usage
-                && trusts_count(&exchange.reply)
-            {
-                let uncounted_bytes = (bytes + results_bytes(&exchange.results)) as u64;
-                return PromptSize { counted_tokens: usage.total_tokens(), uncounted_bytes };
-            }
-            bytes += message.size_in_bytes();
-        }
-
-        let tool_bytes: usize =
-            self.tools.iter().map(|tool| tool.description.len() + tool.schema.to_string().len()).sum();
-        PromptSize { counted_tokens: 0, uncounted_bytes: (bytes + tool_bytes + self.system.len()) as u64 }
-    }
-
-    /// Returns an upper bound on the prompt's tokens, given that no tokeniser produces more than one token per byte.
-    /// Only counts from the same backend and model are trusted, because tokenisers differ.
-    pub(super) fn max_prompt_tokens(&self, backend: &str, model: &str) -> u64 {
-        let size = self.prompt_size(|reply| reply.backend == backend && reply.model == model);
-        size.counted_tokens.saturating_add(size.uncounted_bytes + HIDDEN_PROMPT_TOKENS)
-    }
-
-    /// Estimates the prompt's tokens, to judge how full the context window is.
-    pub fn estimated_prompt_tokens(&self) -> u64 {
-        let size = self.prompt_size(|_| true);
-        size.counted_tokens.saturating_add(size.uncounted_bytes / TYPICAL_BYTES_PER_TOKEN)
     }
 }
 

@@ -1,4 +1,6 @@
-//! Builds the URL prefix and the authentication headers for requests to a backend.
+//! Builds the URL prefix and the headers for requests to a backend.
+
+use ureq::http::{HeaderName, HeaderValue};
 
 use super::{
     Backend,
@@ -7,55 +9,105 @@ use super::{
     providers::Protocol,
 };
 use crate::{
-    config::{Settings, VERTEX_LOCATION},
+    config::{Settings, template},
     error::{Code, Error, Result},
     sys::task_control::TaskControl,
 };
 
 const DEFAULT_ANTHROPIC_VERSION: &str = "2023-06-01";
+/// The length below which a header's value is not treated as a secret, because it would match ordinary words.
+const MIN_HEADER_SECRET_BYTES: usize = 8;
 
 /// Everything that a request needs apart from its path and body.
 pub(super) struct Endpoint {
     /// The URL to which a protocol appends its path. It has no trailing slash.
     pub base_url: String,
-    pub headers: Vec<(&'static str, String)>,
-    /// The key or token in the headers, which must be redacted from error messages.
-    pub secret: Option<String>,
+    /// The headers, with their names in lower case.
+    pub headers: Vec<(String, String)>,
+    /// The keys and tokens in the headers, which must be redacted from error messages.
+    pub secrets: Vec<String>,
+}
+
+impl Endpoint {
+    /// Adds a header, in place of any earlier one of the same name.
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        let name = name.to_ascii_lowercase();
+        self.headers.retain(|(existing, _)| *existing != name);
+        self.headers.push((name, value.to_owned()));
+    }
+
+    /// Adds a header that the user wrote in `origin`, unless its value is empty.
+    fn set_user_header(&mut self, name: &str, value: &str, origin: &str) -> Result<()> {
+        let name = name.trim();
+        let value = value.trim();
+        if value.is_empty() {
+            return Ok(());
+        }
+        // Either part may hold a key, so the error quotes neither.
+        if HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err() {
+            let message = format!("{origin} has a header with a character that HTTP does not allow");
+            return Err(Error::new(Code::BadSetting, message, "correct that header"));
+        }
+
+        let last_word = value.rsplit(' ').next().unwrap_or(value);
+        if last_word.len() >= MIN_HEADER_SECRET_BYTES {
+            self.secrets.push(last_word.to_owned());
+        }
+        self.set_header(name, value);
+        Ok(())
+    }
 }
 
 impl Backend {
     /// Fails if no request could be sent, for example because the key is missing.
     pub fn require_ready(&self, settings: &Settings, control: TaskControl) -> Result<()> {
-        self.endpoint(settings, control)?;
+        self.endpoint(self.protocol(""), settings, control)?;
         Ok(())
     }
 
     /// Builds the endpoint for the next request. For Vertex, this may run gcloud to get an access token.
-    pub(super) fn endpoint(&self, settings: &Settings, control: TaskControl) -> Result<Endpoint> {
-        if self.uses_gcloud() {
-            return self.vertex_endpoint(settings, control);
-        }
-        let key = self.checked_api_key()?;
-        let protocol = self.provider.protocol;
+    pub(super) fn endpoint(&self, protocol: Protocol, settings: &Settings, control: TaskControl) -> Result<Endpoint> {
+        let mut endpoint = match &self.location {
+            Some(location) => self.vertex_endpoint(location, settings, control)?,
+            None => self.keyed_endpoint(protocol)?,
+        };
+        self.add_user_headers(&mut endpoint)?;
+        Ok(endpoint)
+    }
 
-        let mut headers = Vec::new();
-        if let Some(key) = &key {
-            headers.push(self.auth_header(key));
+    fn keyed_endpoint(&self, protocol: Protocol) -> Result<Endpoint> {
+        let key = self.checked_api_key()?;
+        let mut endpoint = Endpoint { base_url: self.api_root(protocol)?, headers: Vec::new(), secrets: Vec::new() };
+        if let Some(key) = key {
+            let (name, value) = self.auth_header(&key, protocol);
+            endpoint.set_header(name, &value);
+            endpoint.secrets.push(key.value);
         }
         if protocol == Protocol::Anthropic {
             let version = self.provider.api_version.as_deref().unwrap_or(DEFAULT_ANTHROPIC_VERSION);
-            headers.push(("anthropic-version", version.to_owned()));
+            endpoint.set_header("anthropic-version", version);
+        }
+        Ok(endpoint)
+    }
+
+    /// Adds the headers of the provider's entry, and then those of its headers variable.
+    fn add_user_headers(&self, endpoint: &mut Endpoint) -> Result<()> {
+        for (name, written) in &self.provider.headers {
+            if let Ok(value) = template::expand(written, &self.keys) {
+                endpoint.set_user_header(name, &value, &format!("providers.{}.headers", self.name))?;
+            }
         }
 
-        // Users write the base URL both with and without the API version.
-        let url = self.base_url(None)?;
-        let url = url.as_str().trim_end_matches('/');
-        let base_url = match protocol {
-            Protocol::Anthropic => format!("{}/v1", url.trim_end_matches("/v1")),
-            Protocol::Gemini if !url.ends_with("/v1") => format!("{}/v1beta", url.trim_end_matches("/v1beta")),
-            _ => url.to_owned(),
-        };
-        Ok(Endpoint { base_url, headers, secret: key.map(|key| key.value) })
+        let Some(variable) = &self.provider.headers_variable else { return Ok(()) };
+        let lines = self.keys.get(variable).unwrap_or_default();
+        for line in lines.lines().filter(|line| !line.trim().is_empty()) {
+            let Some((name, value)) = line.split_once(':') else {
+                let message = format!("{variable} has a line that is not a header");
+                return Err(Error::new(Code::BadSetting, message, "write one `Name: value` on each line"));
+            };
+            endpoint.set_user_header(name, value, variable)?;
+        }
+        Ok(())
     }
 
     /// Returns the key, or `None` if the backend needs none. Fails if the key is missing or malformed.
@@ -72,27 +124,25 @@ impl Backend {
         Ok(Some(key))
     }
 
-    fn auth_header(&self, key: &ApiKey) -> (&'static str, String) {
+    fn auth_header(&self, key: &ApiKey, protocol: Protocol) -> (&'static str, String) {
         // Anthropic takes a bearer token if the credential is an auth token, or if the API version is 2026 or later.
         let is_auth_token = key.variable.ends_with("AUTH_TOKEN");
         let is_before_2026 = self.provider.api_version.as_deref().is_none_or(|version| version < "2026");
-        match self.provider.protocol {
+        match protocol {
             Protocol::Anthropic if !is_auth_token && is_before_2026 => ("x-api-key", key.value.clone()),
             Protocol::Gemini => ("x-goog-api-key", key.value.clone()),
             _ => ("authorization", format!("Bearer {}", key.value)),
         }
     }
 
-    fn vertex_endpoint(&self, settings: &Settings, control: TaskControl) -> Result<Endpoint> {
+    fn vertex_endpoint(&self, location: &str, settings: &Settings, control: TaskControl) -> Result<Endpoint> {
         let Some(project) = gcloud::configured_project(settings)? else {
             let hint = "run `chime login`, or set CHIME_VERTEX_PROJECT";
             return Err(Error::new(Code::NoCredential, "Vertex has no project", hint));
         };
-        let location = settings.get(&VERTEX_LOCATION)?.unwrap_or_default();
         gcloud::validate_project(&project)?;
-        gcloud::validate_location(&location)?;
-        let host = self.base_url(Some(&vertex_host(&location)))?;
-        let host = host.as_str().trim_end_matches('/').trim_end_matches("/v1");
+        gcloud::validate_location(location)?;
+        let root = self.api_root(Protocol::Vertex)?;
 
         let mut cached = self.token.lock();
         let token = match &*cached {
@@ -100,36 +150,18 @@ impl Backend {
             _ => cached.insert(CachedToken::fetch(control)?).value.clone(),
         };
 
-        let mut headers = vec![("authorization", format!("Bearer {token}"))];
+        let base_url = format!("{root}/projects/{project}/locations/{location}/publishers/google");
+        let mut endpoint = Endpoint { base_url, headers: Vec::new(), secrets: Vec::new() };
+        endpoint.set_header("authorization", &format!("Bearer {token}"));
+        endpoint.secrets.push(token);
         if let Some(quota_project) = gcloud::quota_project(settings) {
-            headers.push(("x-goog-user-project", quota_project));
+            endpoint.set_header("x-goog-user-project", &quota_project);
         }
-        let base_url = format!("{host}/v1/projects/{project}/locations/{location}/publishers/google");
-        Ok(Endpoint { base_url, headers, secret: Some(token) })
+        Ok(endpoint)
     }
 
     /// Discards the cached access token. Returns whether there was one, in which case a retry may succeed.
     pub(super) fn discard_token(&self) -> bool {
         self.token.lock().take().is_some()
-    }
-}
-
-fn vertex_host(location: &str) -> String {
-    match location {
-        "global" => "https://aiplatform.googleapis.com".to_owned(),
-        "us" | "eu" => format!("https://aiplatform.{location}.rep.googleapis.com"),
-        region => format!("https://{region}-aiplatform.googleapis.com"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::vertex_host;
-
-    #[test]
-    fn vertex_host_depends_on_the_kind_of_location() {
-        assert_eq!(vertex_host("global"), "https://aiplatform.googleapis.com");
-        assert_eq!(vertex_host("eu"), "https://aiplatform.eu.rep.googleapis.com");
-        assert_eq!(vertex_host("us-central1"), "https://us-central1-aiplatform.googleapis.com");
     }
 }

@@ -10,7 +10,7 @@ use std::{
 use serde::Deserialize;
 
 use crate::{
-    config::{Settings, VERTEX_PROJECT},
+    config::{Origin, Settings, VERTEX_LOCATION, VERTEX_PROJECT},
     error::{Code, Error, Result},
     sys::{env, jsonc, process::Process, task_control::TaskControl},
 };
@@ -107,6 +107,14 @@ fn credential_path(settings: &Settings) -> Option<PathBuf> {
 /// Returns the project from chime's settings, or else from `GOOGLE_CLOUD_PROJECT`.
 pub fn configured_project(settings: &Settings) -> Result<Option<String>> {
     Ok(settings.get(&VERTEX_PROJECT)?.or_else(|| env::text("GOOGLE_CLOUD_PROJECT")))
+}
+
+/// Returns the location from chime's settings, or else from the variable that Google's own tools read, or `global`.
+pub fn configured_location(settings: &Settings) -> Result<String> {
+    let (_, origin) = settings.lookup(&VERTEX_LOCATION.spec())?;
+    let chosen = if origin == Origin::Default { None } else { settings.get(&VERTEX_LOCATION)? };
+    let location = chosen.or_else(|| env::text("GOOGLE_CLOUD_LOCATION"));
+    Ok(location.as_deref().or(VERTEX_LOCATION.default).unwrap_or_default().trim().to_owned())
 }
 
 /// Returns the one project that chime, gcloud or the credential names, or else every project that the user can see.

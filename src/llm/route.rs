@@ -98,6 +98,8 @@ impl Tier {
 pub struct Route<'a> {
     pub tier: Tier,
     pub reason: String,
+    /// Whether the user chose the tier, with a prefix or with `--tier`.
+    pub is_forced: bool,
     /// The message, without any prefix that forced the tier.
     pub text: &'a str,
 }
@@ -116,14 +118,14 @@ pub fn parse_tier_prefix(message: &str) -> Option<(Tier, &str, &str)> {
 /// Chooses the tier for a message. A prefix such as `/strong` comes first, then `--tier`, then the message's content.
 pub fn choose(message: &str, tier_flag: Option<Tier>, is_router_on: bool) -> Route<'_> {
     if let Some((tier, prefix, text)) = parse_tier_prefix(message) {
-        return Route { tier, reason: format!("forced by {prefix}"), text };
+        return Route { tier, reason: format!("forced by {prefix}"), is_forced: true, text };
     }
     let (tier, reason) = match tier_flag {
         Some(tier) => (tier, "forced by --tier".to_owned()),
         None if !is_router_on => (Tier::Balanced, "the router is off".to_owned()),
         None => classify(message.trim()),
     };
-    Route { tier, reason, text: message }
+    Route { tier, reason, is_forced: tier_flag.is_some(), text: message }
 }
 
 /// Returns the tier that the text's length and wording call for, with the reason.

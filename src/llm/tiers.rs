@@ -45,7 +45,9 @@ impl Tiers<'_> {
 
     /// Returns the provider's default models for the tier, ignoring `--model` and the tier settings.
     pub fn provider_defaults(&self, tier: Tier) -> Vec<String> {
-        self.backend.provider.tiers.get(&tier).cloned().unwrap_or_default()
+        let provider = &self.backend.provider;
+        let replacement = provider.chat_completions_tiers.get(&tier).filter(|_| self.backend.is_openai_stand_in());
+        replacement.or(provider.tiers.get(&tier)).cloned().unwrap_or_default()
     }
 
     /// Reads a comma-separated list of models from `specs`. If `config.json` has a saved login, the models in that file
@@ -62,8 +64,7 @@ impl Tiers<'_> {
     /// returned, so the list is never empty.
     pub fn candidates(&self, tier: Tier, models: &ModelCatalog) -> Result<Vec<String>> {
         let all = self.list(tier)?;
-        let available: Vec<String> =
-            all.iter().filter(|model| !models.is_gone(&self.backend.name, model)).cloned().collect();
+        let available: Vec<String> = all.iter().filter(|model| !models.is_gone(self.backend, model)).cloned().collect();
         Ok(if available.is_empty() { all } else { available })
     }
 }

@@ -54,6 +54,10 @@ impl Time {
         self.0.strftime("%Y%m%dT%H%M%SZ").to_string()
     }
 
+    pub fn utc_date(self) -> jiff::civil::Date {
+        jiff::tz::Offset::UTC.to_datetime(self.0).date()
+    }
+
     pub fn unix_seconds(self) -> i64 {
         self.0.as_second()
     }

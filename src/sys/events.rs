@@ -21,6 +21,8 @@ pub enum Event<'a> {
     Progress(Progress<'a>),
     /// The next piece of a model's answer.
     AnswerText(&'a str),
+    /// The next piece of a model's reasoning, which is not part of its answer.
+    Thinking(&'a str),
     /// A model's reply has ended, whether or not it is complete.
     AnswerEnded,
     TurnStarted {

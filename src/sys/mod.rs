@@ -19,6 +19,7 @@ pub mod file_stamp;
 mod folders;
 pub mod http;
 pub mod id;
+pub mod image;
 pub mod input;
 mod json_deserialize;
 pub mod json_store;

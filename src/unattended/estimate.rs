@@ -109,11 +109,11 @@ struct Prices {
 impl Prices {
     fn load(cx: &Context) -> Result<Self> {
         let backend = Backend::choose_or_default(None, cx.settings)?;
-        let models = ModelCatalog::load(cx.settings)?;
+        let models = ModelCatalog::load(&backend, cx.settings)?;
         let tiers = Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let cost = |tier, usage| -> Result<f64> {
             let candidates = tiers.candidates(tier, &models)?;
-            Ok(models.price(&backend, &candidates[0]).0.cost(usage).dollars())
+            Ok(models.info(&backend, &candidates[0]).price.cost(usage).dollars())
         };
 
         let mut attempts = Vec::new();

@@ -45,8 +45,14 @@ pub fn ask_for_parts(task: &str, flags: ModelFlags, cx: &Context) -> Result<(Vec
     let mut setup = ModelSetup::resolve(flags, cx)?;
     let mut candidates = setup.unrouted_candidates(cx.settings)?;
     let mut budget = setup.new_budget(None, cx)?;
-    let messages = [Message::User(task.to_owned())];
-    let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, max_tokens: setup.max_tokens };
+    let messages = [Message::user(task)];
+    let request = Request {
+        system: INSTRUCTIONS,
+        tools: &[],
+        messages: &messages,
+        output_limit: setup.output_limit,
+        effort: setup.effort,
+    };
     let answer = setup.client(&mut budget, cx).complete(&mut candidates, request, false)?;
 
     let parts = parse_parts(&answer.reply.text);

@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// Checks permission, and then runs `job` as a step that can be undone. Returns its output and whether it was
-/// sandboxed. `command_line` is how the command is shown to the user.
+/// sandboxed. `command_line` is how the command is shown to the user. A command that is cancelled returns its output so
+/// far, so the caller must check for that.
 ///
 /// The command runs outside the sandbox in yolo mode, or if no sandbox is available and a second check allows that.
 pub fn run(

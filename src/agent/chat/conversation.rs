@@ -1,10 +1,11 @@
 //! Holds the state of an interactive conversation, and sends its messages to the model.
 
 use crate::{
-    agent::{Agent, DefaultPolicy, TurnReport, coder::Coder},
+    agent::{Agent, DefaultPolicy, TurnInput, TurnReport, coder::Coder},
     capability::{Context, Outcome},
     error::Result,
-    llm::spend::Usd,
+    llm::{EffortChoice, spend::Usd},
+    sys::image::Image,
 };
 
 /// The state that lasts from one prompt to the next.
@@ -12,6 +13,8 @@ pub struct Conversation<'a> {
     pub agent: Agent,
     /// The coding agent's state in `chime code`, and `None` in `chime chat`.
     pub coder: Option<Coder<'a>>,
+    /// The images from `--attach`, until they go with the first message.
+    images: Vec<Image>,
     /// The amount spent since this process opened the conversation.
     pub spent: Usd,
     /// The model that answered last, or the default model if none has answered with the current setup.
@@ -19,8 +22,9 @@ pub struct Conversation<'a> {
 }
 
 impl<'a> Conversation<'a> {
-    pub fn new(agent: Agent, coder: Option<Coder<'a>>, cx: &Context) -> Result<Self> {
-        let mut conversation = Self { agent, coder, spent: Usd::default(), model: String::new() };
+    pub fn new(mut agent: Agent, coder: Option<Coder<'a>>, images: Vec<Image>, cx: &Context) -> Result<Self> {
+        agent.asks_at_limits = cx.prompt.is_interactive();
+        let mut conversation = Self { agent, coder, images, spent: Usd::default(), model: String::new() };
         conversation.reset_model(cx)?;
         Ok(conversation)
     }
@@ -38,21 +42,26 @@ impl<'a> Conversation<'a> {
             None => String::new(),
         };
         let context_percent = self.agent.context_percent(&self.model);
-        format!("{coder_status}{} · {} · {context_percent}% of context", self.model, self.spent)
+        let effort = match self.agent.setup.effort {
+            EffortChoice::Chosen(effort) => format!(" · effort {effort}"),
+            EffortChoice::Default(_) | EffortChoice::Unset => String::new(),
+        };
+        format!("{coder_status}{}{effort} · {} · {context_percent}% of context", self.model, self.spent)
     }
 
     /// Runs one turn on the user's message.
     pub fn send(&mut self, message: &str, cx: &Context) -> Outcome {
+        let input = TurnInput { images: std::mem::take(&mut self.images), ..TurnInput::typed(message) };
         match &mut self.coder {
             Some(coder) => {
-                let result = coder.turn(&mut self.agent, message, None, cx);
+                let result = coder.turn(&mut self.agent, input, cx);
                 if let Ok(report) = &result {
                     self.record_turn(&report.turn);
                 }
                 Outcome::of(result)
             }
             None => {
-                let result = self.agent.run_turn(message, None, &mut DefaultPolicy, cx);
+                let result = self.agent.run_turn(&input, &mut DefaultPolicy, cx);
                 if let Ok(report) = &result {
                     self.record_turn(report);
                 }

@@ -9,6 +9,7 @@ use crate::{
     capability::{Context, LineEditorOptions, Page, Render, Verdict},
     error::{Code, Error, Result},
     llm::route,
+    sys::image::Image,
 };
 
 /// The empty report of a conversation, which prints no JSON. Use `chime ask --json` for that.
@@ -22,9 +23,9 @@ pub struct Report {
     has_refusal: bool,
 }
 
-/// Runs a conversation until the user leaves or the input ends.
-pub fn run(agent: Agent, coder: Option<Coder>, cx: &Context) -> Result<Report> {
-    let mut chat = Conversation::new(agent, coder, cx)?;
+/// Runs a conversation until the user leaves or the input ends. `images` go with the first message.
+pub fn run(agent: Agent, coder: Option<Coder>, images: Vec<Image>, cx: &Context) -> Result<Report> {
+    let mut chat = Conversation::new(agent, coder, images, cx)?;
     announce_start(&chat, cx);
 
     let history_path = cx.settings.data_path("history")?;

@@ -9,13 +9,14 @@ use crate::{
     },
     capability::{Context, Outcome, Styled, Toolset},
     error::{Code, Error, Result},
-    llm::{Providers, Tier},
+    llm::{Effort, EffortChoice, Providers, Tier},
     sys::words,
 };
 
 const COMMANDS: &[SlashCommand] = &[
     SlashCommand::new("/help", "", "this list"),
     SlashCommand::new("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
+    SlashCommand::new("/effort", "[LEVEL]", "show how hard the model thinks, or set it; `auto` resets it"),
     SlashCommand::new("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
     SlashCommand::new("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
     SlashCommand::new("/tree", "[N]", "show the branches, or continue from message N"),
@@ -72,6 +73,8 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
     match *words {
         ["/help"] => Ok(help(chat, cx)),
         ["/model", ref choice @ ..] if choice.len() <= 2 => switch_model(choice, chat, cx),
+        ["/effort"] => Ok(show_effort(chat)),
+        ["/effort", level] => set_effort(level, chat, cx),
         ["/cost"] => {
             cx.events.inform(&format!("this chat has cost {}", chat.spent));
             run_chime(&["cost"], cx)
@@ -173,6 +176,28 @@ fn switch_model(choice: &[&str], chat: &mut Conversation, cx: &Context) -> Resul
         lines.push(format!("  {tier}").faint().padded(12) + &candidates[0]);
     }
     Ok(notice(lines))
+}
+
+fn set_effort(level: &str, chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
+    let mut flags = chat.agent.setup.flags.clone();
+    flags.effort = match <Effort as clap::ValueEnum>::from_str(level, true) {
+        Ok(effort) => Some(effort),
+        Err(_) if level.eq_ignore_ascii_case("auto") => None,
+        Err(_) => {
+            let hint = "choose off, low, medium, high, max or auto";
+            return Err(Error::new(Code::Usage, format!("no effort is called `{level}`"), hint));
+        }
+    };
+    chat.agent.reconfigure(ModelSetup::resolve(flags, cx)?, cx)?;
+    Ok(show_effort(chat))
+}
+
+fn show_effort(chat: &Conversation) -> Outcome {
+    notice([match chat.agent.setup.effort {
+        EffortChoice::Chosen(effort) => format!("The effort is {effort}."),
+        EffortChoice::Default(effort) => format!("The effort is {effort}, for a model that is known to reason."),
+        EffortChoice::Unset => "No effort is set, so each model uses its own default.".to_owned(),
+    }])
 }
 
 fn show_tree(chat: &Conversation) -> Outcome {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{policy::CoderPolicy, todos::Todos};
 use crate::{
     agent::{
-        Agent, TurnReport,
+        Agent, TurnInput, TurnReport,
         delegation::{
             notifications,
             view::{self, JobSummary},
@@ -115,22 +115,20 @@ impl<'a> Coder<'a> {
     }
 
     /// Runs one turn of the agent, and records its file changes so that they can be undone.
-    pub fn turn(&mut self, agent: &mut Agent, typed: &str, attached: Option<&str>, cx: &Context) -> Result<Report> {
+    pub fn turn(&mut self, agent: &mut Agent, mut input: TurnInput, cx: &Context) -> Result<Report> {
         agent.instructions = self.instructions_for(&agent.session, cx);
         let notifications = self.take_notifications(agent.session.id(), cx);
-        let mut attachments: Vec<String> = attached.map(str::to_owned).into_iter().collect();
         // Notifications must not make an empty message look like a real one.
-        if !typed.trim().is_empty() || attached.is_some() {
-            attachments.extend(notifications.iter().map(|notification| format!("[{notification}]")));
+        if !input.typed.trim().is_empty() || !input.appended.is_empty() {
+            input.appended.extend(notifications.iter().map(|notification| format!("[{notification}]")));
         }
-        let attached = attachments.join("\n\n");
 
         let recorder = cx.state.get::<Recorder>();
-        let empty_turn = Turn::new(agent.session.id(), typed)?;
+        let empty_turn = Turn::new(agent.session.id(), &input.typed)?;
         recorder.begin_turn(empty_turn.clone(), cx.control(Duration::ZERO))?;
         let mut policy = CoderPolicy::new(self.rights, self.gate.as_ref(), cx);
         let mut result = Err(Error::interrupted());
-        cx.prompt.while_listening(cx.cancel, &mut || result = agent.run_turn(typed, Some(&attached), &mut policy, cx));
+        cx.prompt.while_listening(cx.cancel, &mut || result = agent.run_turn(&input, &mut policy, cx));
         let needs_verification = policy.required_gate(cx).is_some();
         let gate_run = policy.into_current_gate_run(cx);
         let recorded = recorder.end_turn().unwrap_or(empty_turn);

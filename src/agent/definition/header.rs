@@ -9,10 +9,10 @@ use super::{
 use crate::{
     capability::{Catalog, CommandSpec, Mode, Toolset},
     error::{Code, Error},
-    llm::Tier,
+    llm::{Effort, Tier},
 };
 
-const KNOWN_KEYS: [&str; 6] = ["name", "description", "tools", "model", "tier", "mode"];
+const KNOWN_KEYS: [&str; 7] = ["name", "description", "tools", "model", "tier", "effort", "mode"];
 /// Words that mark a key as a restriction in another program's agent files, as in `disallowedTools` and `maxTurns`.
 const RESTRICTION_WORDS: &[&str] = &[
     "tool",
@@ -112,6 +112,7 @@ fn build_definition(
         tools: tools.map(|tools| tools.into_iter().map(CommandSpec::tool_name).collect()),
         model,
         tier,
+        effort: effort_value(fields)?,
         mode,
         source: Source::BuiltIn,
         path: None,
@@ -166,6 +167,17 @@ fn enum_value<T: ValueEnum>(fields: &[Field], key: &str) -> Result<Option<T>, Pa
         T::value_variants().iter().filter_map(T::to_possible_value).map(|value| value.get_name().to_owned()).collect();
     let hint = format!("choose one of {}", names.join(", "));
     Err(ParseError::at(field.line, format!("no {key} is called `{text}`"), &hint))
+}
+
+/// Reads `effort`. Files that other programs share also write `inherit`, and levels that lie between chime's.
+fn effort_value(fields: &[Field]) -> Result<Option<Effort>, ParseError> {
+    match text_value(fields, "effort")?.map(|text| text.to_lowercase()).as_deref() {
+        Some("inherit") => Ok(None),
+        Some("none") => Ok(Some(Effort::Off)),
+        Some("minimal") => Ok(Some(Effort::Low)),
+        Some("xhigh") => Ok(Some(Effort::High)),
+        _ => enum_value(fields, "effort"),
+    }
 }
 
 /// Returns the commands that the `tools` field names. The value is a YAML list or text, with names of tools or groups

@@ -19,7 +19,7 @@ use crate::{
     capability::{Catalog, Mode},
     config::Settings,
     error::{Code, Error, Result},
-    llm::Tier,
+    llm::{Effort, Tier},
     sys::{paths, text, words::display_as_json},
 };
 
@@ -56,6 +56,7 @@ pub struct Definition {
     pub tools: Option<Vec<String>>,
     pub model: Option<String>,
     pub tier: Option<Tier>,
+    pub effort: Option<Effort>,
     /// The most permissive mode that the agent may run in. Its parent's mode may restrict it further.
     pub mode: Mode,
     pub source: Source,

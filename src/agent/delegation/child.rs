@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     agent::{
-        Agent, AgentOptions, EditPolicy, Next, SessionChoice, TurnPolicy, TurnReport, instructions,
+        Agent, AgentOptions, EditPolicy, Next, SessionChoice, TurnInput, TurnPolicy, TurnReport, instructions,
         jobs::{Job, JobSpec, JobStore, Progress, Question, QuestionKind, State},
         state,
     },
@@ -158,12 +158,12 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
     let mut policy = SubagentPolicy(EditPolicy::from_now(cx));
     let is_first_turn = agent.session.messages().is_empty();
     let message = if is_first_turn { spec.task.as_str() } else { CONTINUE_MESSAGE };
-    let mut attachments = Vec::new();
+    let mut input = TurnInput::typed(message);
     if is_first_turn && let Some(note) = workspace_note(spec) {
-        attachments.push(note.to_owned());
+        input.appended.push(note.to_owned());
     }
-    attachments.extend(cx.prompt.take_typed_messages());
-    agent.run_turn(message, Some(&attachments.join("\n\n")), &mut policy, cx)
+    input.appended.extend(cx.prompt.take_typed_messages());
+    agent.run_turn(&input, &mut policy, cx)
 }
 
 /// Returns the note that tells a subagent that it works in a copy or may not write, if either is so.

@@ -155,10 +155,12 @@ impl<'a> Parent<'a> {
         Ok(spec)
     }
 
-    /// Chooses the job's backend, model and tier. The user's flags override the agent's file, which overrides the model
-    /// that a parent runs on.
+    /// Chooses the job's backend, model, tier and effort. The user's flags override the agent's file, which overrides
+    /// what a parent runs on.
     fn flags_for(&self, agent: &Definition, task: &str, cx: &Context) -> Result<ModelFlags> {
         let mut flags = self.flags.clone();
+        flags.effort =
+            if self.session.is_some() { agent.effort.or(flags.effort) } else { flags.effort.or(agent.effort) };
         let is_chosen = flags.model.is_some() || flags.tier.is_some();
         if self.session.is_some() || !is_chosen {
             flags.tier = agent.tier.or(flags.tier);

@@ -16,8 +16,8 @@ use self::file::{Header, Writer};
 pub use self::store::{SessionStore, SessionSummary};
 use crate::{
     error::Result,
-    llm::{Exchange, Message, ModelReply, ToolResult},
-    sys::clock::Time,
+    llm::{Exchange, Interruption, Message, ModelReply, Tier, ToolResult, UserMessage},
+    sys::{clock::Time, image::Image},
 };
 
 /// The content of one entry. The names of the variants and their fields are stored in session files.
@@ -25,13 +25,25 @@ use crate::{
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Content {
     /// The user's message that starts a turn.
-    User { text: String },
+    User {
+        text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        images: Vec<Image>,
+        /// The tier that the turn was routed to, unless one model was named for every tier.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tier: Option<Tier>,
+    },
     /// One reply from the model, with its tool calls.
     Model(ModelReply),
     /// The result of the tool call at index `call` in the model's last reply.
     Result { call: usize, result: ToolResult },
-    /// A summary that replaces all earlier messages. `request` is the message that was being answered.
-    Summary { text: String, request: Option<String> },
+    /// A summary that replaces all earlier messages. `request` and `images` are the message that was being answered.
+    Summary {
+        text: String,
+        request: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        images: Vec<Image>,
+    },
     /// A message to the model in the middle of a turn, from the user or from chime.
     Aside { text: String },
     /// The ids of the session's turns whose file changes are applied from this entry on, oldest first.
@@ -127,11 +139,31 @@ impl Session {
         // too, but needs no answer.
         let first_index = usize::from(has_summary);
         for index in first_index..messages.len() {
-            if let [Message::User(unanswered), Message::User(_), ..] = &mut messages[index..] {
-                *unanswered += "\n[This turn was stopped or failed. Act on it only if you are asked again.]";
+            match &mut messages[index..] {
+                [Message::User(unanswered), Message::User(_), ..] => {
+                    unanswered.text += "\n[This turn was stopped or failed. Act on it only if you are asked again.]";
+                }
+                [Message::Model(exchange), Message::User(next), ..] => {
+                    let note = match exchange.reply.interruption {
+                        Some(Interruption::Stopped) => "[The person stopped your last reply before it ended.]\n",
+                        Some(Interruption::Failed) => "[An error ended your last reply early.]\n",
+                        None => "",
+                    };
+                    next.text.insert_str(0, note);
+                }
+                _ => {}
             }
         }
         messages
+    }
+
+    /// Returns the highest tier that a turn on the current branch has used.
+    pub fn highest_tier(&self) -> Option<Tier> {
+        let tier_of = |entry: &Entry| match entry.content {
+            Content::User { tier, .. } => tier,
+            _ => None,
+        };
+        self.branch(self.leaf()).into_iter().filter_map(tier_of).max()
     }
 
     /// Returns the messages to show to the user: the whole current branch, without its summaries.
@@ -164,6 +196,7 @@ fn missing_result() -> ToolResult {
     ToolResult {
         content: "The turn ended before this call had a result. It may or may not have run.".to_owned(),
         is_error: true,
+        images: Vec::new(),
     }
 }
 
@@ -172,7 +205,10 @@ fn to_messages(entries: &[&Entry]) -> Vec<Message> {
     let mut messages = Vec::new();
     for entry in entries {
         match &entry.content {
-            Content::User { text } | Content::Aside { text } => messages.push(Message::User(text.clone())),
+            Content::User { text, images, .. } => {
+                messages.push(Message::User(UserMessage { text: text.clone(), images: images.clone() }));
+            }
+            Content::Aside { text } => messages.push(Message::user(text)),
             Content::Model(reply) => {
                 let results = vec![missing_result(); reply.calls.len()];
                 messages.push(Message::Model(Exchange { results, reply: reply.clone() }));
@@ -184,12 +220,12 @@ fn to_messages(entries: &[&Entry]) -> Vec<Message> {
                     slot.clone_from(result);
                 }
             }
-            Content::Summary { text, request } => {
+            Content::Summary { text, request, images } => {
                 let mut summary = format!("A summary of our conversation so far:\n{text}");
                 if let Some(request) = request {
                     summary += &format!("\n\nMy latest message, which you are answering:\n{request}");
                 }
-                messages.push(Message::User(summary));
+                messages.push(Message::User(UserMessage { text: summary, images: images.clone() }));
             }
             Content::Unsigned => {
                 for message in &mut messages {

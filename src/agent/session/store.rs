@@ -50,7 +50,7 @@ impl Session {
             .entries
             .values()
             .filter_map(|entry| match &entry.content {
-                Content::User { text } => Some(text),
+                Content::User { text, .. } => Some(text),
                 _ => None,
             })
             .collect();

@@ -32,7 +32,7 @@ impl Session {
         for entry in self.entries.values() {
             let mut number = entry.parent.and_then(|parent| message_numbers.get(&parent).copied()).unwrap_or(0);
             match &entry.content {
-                Content::User { text } => {
+                Content::User { text, .. } => {
                     spans.push(TurnSpan { parent_number: number, text, last_entry_id: entry.id });
                     number = spans.len();
                 }

@@ -25,7 +25,6 @@ use crate::{
 /// conflict.
 #[derive(clap::Args)]
 #[command(mut_arg("max_rounds", |arg| arg.help("The most times that the agent may call the model [default: 50]")))]
-#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, including its reasoning [default: 16384]")))]
 pub struct Run {
     /// The agent, such as scout, worker, reviewer, oracle or researcher
     name: String,
@@ -108,11 +107,8 @@ impl Capability for Run {
             rights => rights?,
         };
 
-        let (typed, attached) = ask::read_message(&self.task, self.stdin, cx)?;
-        let task = match attached {
-            Some(attached) => format!("{typed}\n\n{attached}"),
-            None => typed,
-        };
+        let input = ask::read_message(&self.task, self.stdin, cx)?;
+        let task = [vec![input.typed], input.appended].concat().join("\n\n");
         let request = JobRequest {
             task,
             is_isolated: self.isolate,

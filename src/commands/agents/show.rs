@@ -56,6 +56,7 @@ impl Render for Report {
             ("mode", Some(agent.mode.to_string())),
             ("model", agent.model.clone()),
             ("tier", agent.tier.map(|tier| tier.to_string())),
+            ("effort", agent.effort.map(|effort| effort.to_string())),
             ("tools", Some(tools)),
         ]);
         page.gap();

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::SessionArgs;
+use super::{AttachArgs, SessionArgs};
 use crate::{
-    agent::{DefaultPolicy, TurnReport},
+    agent::{DefaultPolicy, TurnInput, TurnReport},
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     sys::text,
@@ -27,6 +27,9 @@ pub struct Ask {
     stdin: bool,
 
     #[command(flatten)]
+    attach_args: AttachArgs,
+
+    #[command(flatten)]
     session_args: SessionArgs,
 }
 
@@ -43,20 +46,20 @@ impl Capability for Ask {
     fn run(self, cx: &Context) -> Result<TurnReport> {
         let mut agent = self.session_args.start_agent(cx)?;
         agent.mention_ignored_key(cx);
-        let (typed, attached) = read_message(&self.text, self.stdin, cx)?;
-        agent.run_turn(&typed, attached.as_deref(), &mut DefaultPolicy, cx)
+        let input = TurnInput { images: self.attach_args.read(cx)?, ..read_message(&self.text, self.stdin, cx)? };
+        agent.run_turn(&input, &mut DefaultPolicy, cx)
     }
 }
 
 /// Returns the message from the command line, and the text of stdin if it is to be attached. If the message is `-`,
 /// stdin is the message itself.
-pub fn read_message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<(String, Option<String>)> {
+pub fn read_message(words: &[String], attaches_stdin: bool, cx: &Context) -> Result<TurnInput> {
     let typed = words.join(" ");
     if typed == "-" {
-        return Ok((read_stdin(cx)?, None));
+        return Ok(TurnInput::typed(&read_stdin(cx)?));
     }
-    let attached = if attaches_stdin { Some(read_stdin(cx)?) } else { None };
-    Ok((typed, attached))
+    let appended = if attaches_stdin { vec![read_stdin(cx)?] } else { Vec::new() };
+    Ok(TurnInput { typed, appended, images: Vec::new() })
 }
 
 fn read_stdin(cx: &Context) -> Result<String> {

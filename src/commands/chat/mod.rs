@@ -1,14 +1,33 @@
-//! `chime chat` and `chime ask`, and the session flags that they share with `chime code`.
+//! `chime chat` and `chime ask`, and the flags that they share with `chime code`.
 
 pub mod ask;
 mod first_run;
 pub mod start;
 
+use std::path::PathBuf;
+
 use crate::{
     agent::{Agent, AgentOptions, ModelFlags, SessionChoice, chat::session_kind, session::SessionStore},
     capability::Context,
     error::{Code, Result},
+    llm::images,
+    sys::image::Image,
 };
+
+// The flag that attaches images. This is not a doc comment, because clap would use that as help.
+#[derive(clap::Args)]
+pub struct AttachArgs {
+    /// Show this PNG, JPEG, GIF or WebP image to the model; repeat it for more
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    attach: Vec<PathBuf>,
+}
+
+impl AttachArgs {
+    pub fn read(&self, cx: &Context) -> Result<Vec<Image>> {
+        let files = self.attach.iter().map(|written| cx.resolve(written)).collect::<Result<Vec<_>>>()?;
+        images::read_attachments(&files, cx.cancel)
+    }
+}
 
 // The flags that choose a session and a model. This is not a doc comment, because clap would use that as help.
 #[derive(clap::Args)]

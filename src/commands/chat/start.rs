@@ -31,6 +31,6 @@ impl Capability for Chat {
         if cx.is_json {
             return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
         }
-        repl::run(self.session_args.start_agent(cx)?, None, cx)
+        repl::run(self.session_args.start_agent(cx)?, None, Vec::new(), cx)
     }
 }

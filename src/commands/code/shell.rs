@@ -9,7 +9,7 @@ use crate::{
     agent::truncate,
     capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     config::SHELL_TIMEOUT,
-    error::Result,
+    error::{Error, Result},
     sys::{clock, env, text::strip_escapes},
     workspace::{
         command,
@@ -38,11 +38,14 @@ pub struct Shell {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The exit code, or null after a timeout. If a signal ended the command, this is 128 plus the signal's number.
+    /// The exit code, or null if the command timed out or was stopped. If a signal ended the command, this is 128 plus the signal's number.
     exit_code: Option<i32>,
     stdout: String,
     stderr: String,
     timed_out: bool,
+    /// Whether the user stopped the command. The output is what it had written by then.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stopped: bool,
     duration_ms: u64,
     sandboxed: bool,
     /// The hosts that the command tried to reach without a grant.
@@ -84,11 +87,13 @@ impl Capability for Shell {
             command::run(&job, &self.command, rights, cx.control(timeout), cx)?;
 
         let exit_code = output.exit_code();
+        let stopped = cx.cancel.is_requested();
         let report = Report {
             exit_code,
             stdout: text_for_caller(&output.stdout, cx),
             stderr: text_for_caller(&output.stderr_tail, cx),
-            timed_out: exit_code.is_none(),
+            timed_out: exit_code.is_none() && !stopped,
+            stopped,
             duration_ms: clock::millis(output.elapsed),
             sandboxed,
             blocked_hosts,
@@ -140,6 +145,9 @@ impl Report {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
+        if self.stopped {
+            return Verdict::Incomplete(Error::interrupted());
+        }
         (self.exit_code == Some(0) && self.set_aside.is_empty()).into()
     }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::{
+        TurnInput,
         chat::repl,
         coder::{self, Coder, plans::Plans},
         delegation::{DelegationState, notifications},
@@ -12,7 +13,7 @@ use crate::{
     },
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
     commands::{
-        chat::{SessionArgs, ask},
+        chat::{AttachArgs, SessionArgs, ask},
         index,
     },
     error::{self, Error, Result},
@@ -27,7 +28,6 @@ use crate::{
 /// there was no terminal.
 #[derive(clap::Args)]
 #[command(mut_arg("max_rounds", |arg| arg.help("The most model calls that one turn may make [default: 50]")))]
-#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, with its reasoning [default: 16384]")))]
 pub struct Code {
     /// The task, or `-` to read it from stdin
     task: Vec<String>,
@@ -43,6 +43,9 @@ pub struct Code {
     /// Record the jobs of any subagents under this mission
     #[arg(long, value_name = "ID")]
     mission: Option<MissionId>,
+
+    #[command(flatten)]
+    attach_args: AttachArgs,
 
     #[command(flatten)]
     session_args: SessionArgs,
@@ -79,6 +82,7 @@ impl Capability for Code {
             ));
         }
 
+        let images = self.attach_args.read(cx)?;
         let rights = self.permissions.rights(cx)?;
         if let Some(mission) = self.mission {
             JobStore::open(cx.settings)?.require_open(mission)?;
@@ -101,11 +105,11 @@ impl Capability for Code {
         index::watch::keep_fresh_during(&rights.path_policy.root, cx, || {
             if self.task.is_empty() {
                 cx.state.get::<Plans>().state().is_conversation = true;
-                return repl::run(agent, Some(coder), cx).map(Report::Conversation);
+                return repl::run(agent, Some(coder), images, cx).map(Report::Conversation);
             }
             agent.mention_ignored_key(cx);
-            let (typed, attached) = ask::read_message(&self.task, self.stdin, cx)?;
-            let report = coder.turn(&mut agent, &typed, attached.as_deref(), cx);
+            let input = TurnInput { images, ..ask::read_message(&self.task, self.stdin, cx)? };
+            let report = coder.turn(&mut agent, input, cx);
             notifications::report_unfinished(agent.session().id(), cx);
             report.map(Report::Turn)
         })

@@ -10,7 +10,7 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
-    llm::{ModelCatalog, Providers},
+    llm::{ModelTable, Providers},
     mcp::client::Servers,
     project::{REPO_FILE, Registry, RepoFile, git},
     sys::{clock::Time, jsonc},
@@ -127,7 +127,7 @@ fn model_problems(cx: &Context) -> Vec<Error> {
         }
         Ok(())
     };
-    [check_providers().err(), ModelCatalog::load(cx.settings).err(), Keys::load(cx.settings).err()]
+    [check_providers().err(), ModelTable::load(cx.settings).err(), Keys::load(cx.settings).err()]
         .into_iter()
         .flatten()
         .collect()

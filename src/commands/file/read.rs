@@ -1,4 +1,4 @@
-//! `chime file read`: shows a text file with an anchor for each line.
+//! `chime file read`: shows a text file with an anchor for each line, or shows an image to a model.
 
 use std::path::PathBuf;
 
@@ -9,6 +9,7 @@ use super::args;
 use crate::{
     capability::{Access, Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::{Code, Error, Result},
+    sys::image::{self, Image},
     workspace::{
         edit::{self, AnchoredLine},
         file_edit,
@@ -16,7 +17,7 @@ use crate::{
     },
 };
 
-/// Show a text file, with each line's anchor for editing
+/// Show a text file, with each line's anchor for editing, or look at an image
 #[derive(clap::Args)]
 pub struct Read {
     /// The file
@@ -44,6 +45,20 @@ pub struct Report {
     /// The offset from which to continue, if the file has more lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_offset: Option<usize>,
+    /// Present if the file is an image, which has no lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<ImageReport>,
+}
+
+/// An image as a model gets it, which may be smaller than the file's.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ImageReport {
+    media_type: String,
+    width: u32,
+    height: u32,
+    #[serde(skip)]
+    content: Image,
 }
 
 impl Capability for Read {
@@ -57,6 +72,10 @@ impl Capability for Read {
     fn run(self, cx: &Context) -> Result<Report> {
         let path = cx.open(&args::resolve_lookalike(&self.path, cx), Access::Read)?;
         let bytes = edit::read(&path)?.ok_or_else(|| file_edit::missing_file_error(&self.path))?;
+        if image::is_image(&bytes) {
+            let content = Image::prepare(&bytes, &self.path, image::MAX_ENCODED_BYTES)?;
+            return Ok(Report::of_image(lines::display_path(&path, cx), content));
+        }
         let document = file_edit::parse_document(&bytes, &self.path)?;
         if let Some(problem) = document.decode_problem() {
             cx.events.warn(&format!("{} {problem}; each is shown as U+FFFD", self.path.display()));
@@ -83,12 +102,28 @@ impl Capability for Read {
             total_lines,
             lines,
             next_offset: (next_number <= total_lines).then_some(next_number),
+            image: None,
         })
     }
 }
 
+impl Report {
+    fn of_image(path: String, content: Image) -> Self {
+        let Image { width, height, .. } = content;
+        let image = ImageReport { media_type: content.media_type.clone(), width, height, content };
+        Self { path, encoding: None, total_lines: 0, lines: Vec::new(), next_offset: None, image: Some(image) }
+    }
+}
+
 impl Render for Report {
+    fn images(&self) -> &[Image] {
+        self.image.as_ref().map_or(&[], |image| std::slice::from_ref(&image.content))
+    }
+
     fn text(&self, page: &mut Page) {
+        if let Some(ImageReport { media_type, width, height, .. }) = &self.image {
+            page.line(format!("{} is an image, which a model sees as {media_type} of {width} × {height}.", self.path));
+        }
         for line in &self.lines {
             lines::show_line(page, "".plain(), line);
         }

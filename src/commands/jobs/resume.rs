@@ -19,6 +19,7 @@ use crate::{
 /// The job keeps its rights, and runs in the foreground or the background as it did before. --max-cost includes what
 /// the job and its parent have already spent.
 #[derive(clap::Args)]
+#[command(mut_arg("effort", |arg| arg.help("How hard the model thinks before it answers [default: as before]")))]
 #[command(mut_arg("max_rounds", |arg| arg.help("How many more times the job may call the model [default: as before]")))]
 #[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in one reply, including its reasoning [default: as before]")))]
 #[command(mut_arg("max_cost", |arg| arg.help("The job's total cost limit in US dollars, or off [default: as before]")))]

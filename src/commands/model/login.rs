@@ -28,7 +28,7 @@ pub struct Login {
     #[arg(long, value_name = "ID")]
     project: Option<String>,
 
-    /// The Google Cloud location [default: us-central1]
+    /// The Google Cloud location [default: GOOGLE_CLOUD_LOCATION, or else global]
     #[arg(long, value_name = "NAME")]
     location: Option<String>,
 }
@@ -85,8 +85,7 @@ impl Login {
     /// Signs in through gcloud, and saves the Google Cloud project and location.
     fn sign_in_to_google(self, backend: &Backend, cx: &Context) -> Result<Report> {
         let control = cx.control(Duration::MAX);
-        let saved_location = cx.settings.get(&VERTEX_LOCATION)?;
-        let location = self.location.or(saved_location).unwrap_or_default();
+        let location = self.location.map_or_else(|| gcloud::configured_location(cx.settings), Ok)?;
         gcloud::validate_location(&location)?;
 
         let opened_browser = gcloud::sign_in(control)?;

@@ -10,7 +10,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     error::{Code, Error, Result},
     llm::{
-        Backend, Message, Request, Tier,
+        Backend, Message, OutputLimit, Request, Tier,
         spend::{Budget, Usd},
     },
     sys::clock,
@@ -91,9 +91,10 @@ fn ping(flags: ModelFlags, budget: &mut Option<Budget>, row: &mut Row, cx: &Cont
         None => budget.insert(setup.new_budget(None, cx)?),
     };
 
-    let messages = [Message::User("Reply with one word: pong".to_owned())];
-    let max_tokens = PING_MAX_TOKENS.min(setup.max_tokens);
-    let request = Request { system: "", tools: &[], messages: &messages, max_tokens };
+    let messages = [Message::user("Reply with one word: pong")];
+    let (OutputLimit::Exactly(limit) | OutputLimit::UpTo(limit)) = setup.output_limit;
+    let output_limit = OutputLimit::Exactly(PING_MAX_TOKENS.min(limit));
+    let request = Request { system: "", tools: &[], messages: &messages, output_limit, effort: setup.effort };
     let spent_before = budget.spent();
     let started = Instant::now();
     let result = setup.client(budget, cx).complete(&mut candidates, request, false);

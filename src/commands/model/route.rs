@@ -45,7 +45,7 @@ impl Capability for Route {
         let backend = Backend::choose_or_default(self.backend.as_deref(), cx.settings)?;
         let route::Route { tier, reason, .. } = route::choose(&message, None, cx.settings.get(&ROUTER)?);
 
-        let models = ModelCatalog::load(cx.settings)?;
+        let models = ModelCatalog::load(&backend, cx.settings)?;
         let tiers = Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let model = tiers.candidates(tier, &models)?.remove(0);
         Ok(Report { tier, model, reason, backend: backend.name })

@@ -1,4 +1,4 @@
-//! `chime tiers`: lists each tier's models and their prices, and can refresh the prices from OpenRouter.
+//! `chime tiers`: lists each tier's models and their prices, and can refresh them from public catalogues.
 
 use std::time::Duration;
 
@@ -8,8 +8,11 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     error::Result,
-    llm::{self, Backend, ModelCatalog, Price, PriceSource, Tier},
-    sys::clock::parse_duration,
+    llm::{
+        self, Backend, EffortLevel, ModelCatalog, ModelInfo, Price, PriceSource, Tier,
+        sync::{self, SyncedSource},
+    },
+    sys::{clock::parse_duration, words::count},
 };
 
 /// List each tier's models, with their prices
@@ -22,11 +25,11 @@ pub struct Tiers {
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
 
-    /// Refresh the prices from OpenRouter first, and forget which models were found to be missing
+    /// First refresh prices, limits and efforts from models.dev and OpenRouter, and forget which models were found to be missing
     #[arg(long)]
     sync: bool,
 
-    /// How long to wait for data from OpenRouter during --sync
+    /// How long to wait for data from a catalogue during --sync
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s")]
     timeout: Duration,
 }
@@ -38,6 +41,9 @@ pub struct Report {
     tiers: Vec<Row>,
     /// The number of prices that --sync downloaded. Null without --sync.
     synced_prices: Option<usize>,
+    /// With --sync: what was read from each catalogue.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    synced_sources: Vec<SyncedSource>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,6 +62,11 @@ struct Model {
     gone: bool,
     price: Price,
     price_source: PriceSource,
+    max_output_tokens: Option<u64>,
+    /// The levels of effort that the model accepts, under its provider's names. Null if they are not known.
+    efforts: Option<Vec<EffortLevel>>,
+    /// Whether the model accepts images. Null if that is not known.
+    vision: Option<bool>,
 }
 
 impl Capability for Tiers {
@@ -68,18 +79,26 @@ impl Capability for Tiers {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let backend = Backend::choose_or_default(self.backend.as_deref(), cx.settings)?;
-        let mut models = ModelCatalog::load(cx.settings)?;
-        let synced_prices = if self.sync {
-            let openrouter = Backend::choose(Some("openrouter"), cx.settings)?;
-            Some(models.sync(&openrouter, cx.control(self.timeout))?)
-        } else {
-            None
-        };
+        let synced_sources = if self.sync { sync::run(cx.settings, cx.control(self.timeout))? } else { Vec::new() };
+        for error in synced_sources.iter().filter_map(|source| source.error.as_ref()) {
+            cx.events.warn(&format!("{error}; {}", error.hint));
+        }
+        let synced_prices = self.sync.then(|| synced_sources.iter().map(|source| source.models).sum());
 
+        let models = ModelCatalog::load(&backend, cx.settings)?;
         let tiers = llm::Tiers { backend: &backend, settings: cx.settings, model_override: None };
         let describe_model = |name: String| {
-            let (price, price_source) = models.price(&backend, &name);
-            Model { gone: models.is_gone(&backend.name, &name), name, price, price_source }
+            let ModelInfo { price, price_source, max_output_tokens, efforts, vision, .. } =
+                models.info(&backend, &name);
+            Model {
+                gone: models.is_gone(&backend, &name),
+                name,
+                price,
+                price_source,
+                max_output_tokens,
+                efforts,
+                vision,
+            }
         };
         let mut rows = Vec::new();
         for tier in Tier::ALL {
@@ -89,14 +108,14 @@ impl Capability for Tiers {
                 models: tiers.list(tier)?.into_iter().map(describe_model).collect(),
             });
         }
-        Ok(Report { backend: backend.name, tiers: rows, synced_prices })
+        Ok(Report { backend: backend.name, tiers: rows, synced_prices, synced_sources })
     }
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        if let Some(count) = self.synced_prices {
-            page.line(format!("Took {count} prices from OpenRouter."));
+        for source in self.synced_sources.iter().filter(|source| source.error.is_none()) {
+            page.line(format!("Took {} from {}.", count(source.models, "model"), source.name));
         }
         page.line(self.backend.strong() + "  US dollars for a million tokens".faint());
 

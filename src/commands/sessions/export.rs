@@ -64,7 +64,12 @@ fn to_markdown(transcript: &Transcript) -> String {
     let mut markdown = format!("# Session {}\n", transcript.summary.id);
     for message in &transcript.messages {
         match message {
-            TranscriptMessage::User { text } => markdown += &format!("\n## You\n\n{text}\n"),
+            TranscriptMessage::User { text, images } => {
+                markdown += &format!("\n## You\n\n{text}\n");
+                if !images.is_empty() {
+                    markdown += &format!("\nAttached: {}\n", images.join(", "));
+                }
+            }
             TranscriptMessage::Assistant { text, model, tool_calls, .. } => {
                 markdown += &format!("\n## chime ({model})\n\n{text}\n");
                 for call in tool_calls {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     agent::session::{Session, SessionSummary},
     capability::{Page, Styled},
-    llm::Message,
+    llm::{Message, UserMessage},
     sys::words,
 };
 
@@ -23,8 +23,18 @@ pub struct Transcript {
 #[serde(tag = "role", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[schemars(rename = "Said")]
 pub enum TranscriptMessage {
-    User { text: String },
-    Assistant { text: String, backend: String, model: String, tool_calls: Vec<TranscriptCall> },
+    User {
+        text: String,
+        /// The names of the attached images.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        images: Vec<String>,
+    },
+    Assistant {
+        text: String,
+        backend: String,
+        model: String,
+        tool_calls: Vec<TranscriptCall>,
+    },
 }
 
 /// A tool call with its result.
@@ -48,7 +58,9 @@ impl Transcript {
 
 fn to_transcript_message(message: Message) -> TranscriptMessage {
     match message {
-        Message::User(text) => TranscriptMessage::User { text },
+        Message::User(UserMessage { text, images }) => {
+            TranscriptMessage::User { text, images: images.into_iter().map(|image| image.name).collect() }
+        }
         Message::Model(exchange) => {
             let reply = exchange.reply;
             let mut tool_calls = Vec::new();
@@ -69,9 +81,12 @@ fn to_transcript_message(message: Message) -> TranscriptMessage {
 pub fn show(page: &mut Page, messages: &[TranscriptMessage]) {
     for message in messages {
         match message {
-            TranscriptMessage::User { text } => {
+            TranscriptMessage::User { text, images } => {
                 page.gap();
                 page.block("you    ".command(), text);
+                for name in images {
+                    page.item("image  ".faint(), name);
+                }
             }
             TranscriptMessage::Assistant { text, tool_calls, .. } => {
                 page.block("chime  ".good(), text);

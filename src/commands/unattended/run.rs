@@ -30,7 +30,6 @@ use crate::{
 #[derive(clap::Args)]
 #[command(mut_arg("tier", |arg| arg.help("The lowest tier at which to start a task")))]
 #[command(mut_arg("max_rounds", |arg| arg.help("The most model calls in a task's first attempt [default: 50]")))]
-#[command(mut_arg("max_tokens", |arg| arg.help("The most tokens in a reply, including reasoning [default: 16384]")))]
 #[command(mut_arg("max_cost", |arg| arg.help("The most that one cycle may cost, in US dollars, or off [default: 2]")))]
 pub struct Run {
     /// A task to add to the list and work on alone; `-` reads it from stdin

@@ -14,5 +14,6 @@ use crate::{
 pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<GateRun> {
     let shell_command = ShellCommand { argv: gate.argv(), folder: &gate.dir, merges_output: true };
     let (result, _) = command::run(&shell_command, &gate.command_line(), rights, cx.control(timeout), cx)?;
+    cx.cancel.check()?;
     Ok(GateRun::from_sandboxed(result.output, &result.blocked_hosts, &result.set_aside))
 }

@@ -1,56 +1,80 @@
 //! Speaks the providers' wire protocols.
 //!
 //! Each protocol has a folder, in which `request.rs` builds the request body and `response.rs` decodes the streamed
-//! reply. `send` chooses the protocol, and `stream.rs` has the reading loop that they all share.
+//! reply. `send` chooses the protocol, `stream.rs` has the reading loop that they all share, and `sink.rs` receives the
+//! pieces of the reply.
 
 mod anthropic;
+mod call;
 mod gemini;
 mod openai;
+mod responses;
+mod sink;
 mod stream;
+mod think_tags;
 
 use serde::Serialize;
 
-pub use self::stream::DecodedReply;
+pub use self::{call::Call, openai::cannot_reason_with_tools, sink::ReplySink, stream::DecodedReply};
 use super::{
-    Backend, FinishReason, Request,
+    FinishReason,
     endpoint::Endpoint,
     failure::{Failure, FailureKind},
     providers::{Protocol, Quirk},
 };
 use crate::sys::{http, task_control::TaskControl};
 
-/// Sends one request and reads the reply, passing its text to `on_text` as it arrives.
+/// Sends one request and reads the reply, passing its pieces to `sink` as they arrive.
 pub fn send(
-    backend: &Backend,
-    endpoint: &Endpoint,
-    model: &str,
-    request: Request,
+    call: &Call,
+    mut endpoint: Endpoint,
     control: TaskControl,
-    on_text: &mut dyn FnMut(&str),
+    sink: &mut ReplySink,
 ) -> Result<DecodedReply, Failure> {
-    let post = |path: &str, body: Vec<u8>| {
-        http::send(&format!("{}{path}", endpoint.base_url), endpoint.headers.clone(), Some(body), control)
-            .map_err(Failure::from_network)
-    };
-    let mut decoded = match backend.provider.protocol {
+    let backend = call.backend;
+    if backend.has_quirk(Quirk::OpencodeSession) {
+        endpoint.set_header("x-opencode-session", call.conversation_id);
+    }
+    let (path, body, mut decoder): (String, Vec<u8>, Box<dyn stream::Decoder>) = match call.protocol {
         Protocol::Anthropic => {
-            let response = post("/messages", to_json(&anthropic::body(&backend.name, model, request)))?;
-            stream::read(response, anthropic::ReplyDecoder::default(), control, on_text)?
+            ("/messages".to_owned(), to_json(&anthropic::body(call)), Box::new(anthropic::ReplyDecoder::default()))
         }
         Protocol::Gemini | Protocol::Vertex => {
-            let response = post(&gemini::path(model), to_json(&gemini::body(&backend.name, model, request)))?;
-            stream::read(response, gemini::ReplyDecoder::default(), control, on_text)?
+            (gemini::path(call.model), to_json(&gemini::body(call)), Box::new(gemini::ReplyDecoder::default()))
         }
         Protocol::OpenAi => {
-            let response = post("/chat/completions", to_json(&openai::body(backend, model, request)))?;
-            stream::read(response, openai::ReplyDecoder::default(), control, on_text)?
+            ("/chat/completions".to_owned(), to_json(&openai::body(call)), Box::new(openai::ReplyDecoder::default()))
+        }
+        Protocol::Responses => {
+            ("/responses".to_owned(), to_json(&responses::body(call)), Box::new(responses::ReplyDecoder::default()))
         }
     };
 
+    let url = format!("{}{path}", endpoint.base_url);
+    let mut response = http::request(http::Method::POST, &url, endpoint.headers, Some(body), control)
+        .map_err(Failure::from_network)?;
+    if !(200..300).contains(&response.status) {
+        let body = response.read_body(control).unwrap_or_default();
+        let mut failure = Failure::from_response(&response, &body);
+        if response.status == 400 && body.is_empty() && backend.has_quirk(Quirk::EmptyOverflow) {
+            failure.kind = FailureKind::ContextOverflow;
+        }
+        return Err(failure);
+    }
+
+    let result = stream::read(response, decoder.as_mut(), control, sink);
+    sink.finish();
+    result?;
+    finish_reply(decoder.finish(sink.usage)?, call, sink)
+}
+
+/// Completes a decoded reply with its text and usage, and removes what cannot be trusted or used.
+fn finish_reply(mut decoded: DecodedReply, call: &Call, sink: &ReplySink) -> Result<DecodedReply, Failure> {
     let reply = &mut decoded.reply;
     // Every prompt has some tokens, so a count of zero means that the server did not count.
-    reply.usage = reply.usage.filter(|usage| usage.prompt_tokens() > 0);
-    if !backend.has_quirk(Quirk::ReportsCost) {
+    reply.usage = sink.usage.filter(|usage| usage.prompt_tokens() > 0);
+    reply.text = think_tags::after_lone_closing_tag(sink.text()).to_owned();
+    if !call.backend.has_quirk(Quirk::ReportsCost) {
         decoded.billed_usd = None;
     }
 

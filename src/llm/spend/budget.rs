@@ -13,9 +13,8 @@ use std::{
 use rusqlite::{ToSql, Transaction, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
-use super::{SpendLog, Usd};
+use super::{CapKind, Caps, SpendLog, Usd, caps::how_to_raise};
 use crate::{
-    config::{CAP_HOUR, CAP_RUN, CAP_TASK, Cap, Setting, Settings},
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, random},
 };
@@ -23,29 +22,6 @@ use crate::{
 /// How long a reservation may wait for other sessions' calls to settle.
 const RESERVE_TIMEOUT: Duration = Duration::from_secs(600);
 const RESERVE_POLL_INTERVAL: Duration = Duration::from_millis(100);
-
-/// The spending caps. A cap of `None` is switched off.
-#[derive(Clone, Copy)]
-pub struct Caps {
-    pub run: Option<Usd>,
-    pub hour: Option<Usd>,
-    pub task: Option<Usd>,
-}
-
-impl Caps {
-    pub fn from_settings(settings: &Settings) -> Result<Self> {
-        let cap = |setting: &Setting<Option<f64>>| settings.get(setting).map(|cap| cap.map(Usd::from_dollars));
-        Ok(Self { run: cap(&CAP_RUN)?, hour: cap(&CAP_HOUR)?, task: cap(&CAP_TASK)? })
-    }
-
-    /// Replaces the run cap with the value of `--max-cost`, if that flag was given.
-    pub fn with_max_cost(self, max_cost: Option<Cap>) -> Self {
-        match max_cost {
-            Some(cap) => Self { run: cap.0.map(Usd::from_dollars), ..self },
-            None => self,
-        }
-    }
-}
 
 /// A handle on the budget that a turn shares with all its subagents, in whichever process they run.
 #[derive(Clone, Serialize, Deserialize)]
@@ -96,6 +72,23 @@ pub struct TokenCounts {
     pub output: u64,
 }
 
+/// The worst-case cost of a call at the lowest and the highest output limit that it could be sent with.
+#[derive(Clone, Copy, Default)]
+pub struct CostRange {
+    pub least: Usd,
+    pub most: Usd,
+}
+
+impl CostRange {
+    /// Returns how far `amount` reaches from the least cost towards the most, from 0 to 1.
+    pub fn fraction_covered_by(self, amount: Usd) -> f64 {
+        if amount >= self.most {
+            return 1.0;
+        }
+        amount.saturating_sub(self.least).dollars() / self.most.saturating_sub(self.least).dollars()
+    }
+}
+
 /// A call's reserved cost. Dropping a reservation without settling it leaves the call charged at its worst case.
 pub struct Reservation {
     row_id: i64,
@@ -104,35 +97,51 @@ pub struct Reservation {
     _in_flight_lock: File,
 }
 
-/// One of the three spending caps.
-#[derive(Clone, Copy, PartialEq)]
-pub enum CapKind {
-    Task,
-    Run,
-    Hour,
+impl Reservation {
+    pub fn amount(&self) -> Usd {
+        self.worst_case
+    }
 }
 
 /// The outcome of one attempt to reserve a call's cost.
 enum Admission {
-    Reserved(Reservation),
-    Refused { limit: CapKind, error: Error, may_fit_later: bool },
+    Reserved {
+        reservation: Reservation,
+        limited_by: Option<CapKind>,
+    },
+    /// More will fit once other sessions' calls have settled.
+    Wait,
+    Refused {
+        limit: CapKind,
+        error: Error,
+    },
 }
 
 /// One session's spending within one run. Every model call must be reserved here first.
 pub struct Budget {
     log: SpendLog,
     caps: Caps,
+    /// The run's cap before the user raised it.
+    initial_run_cap: Option<Usd>,
     attribution: CostAttribution,
     spent: Usd,
-    /// The worst-case cost of the most recent call.
-    last_worst_case: Usd,
-    /// The cap that refused a call, if any did.
+    /// The cost range of the most recent call.
+    last_cost: CostRange,
+    /// The cap that refused the most recent call or lowered its output limit, if any did.
     pub cap_reached: Option<CapKind>,
 }
 
 impl Budget {
     pub fn new(log: SpendLog, caps: Caps, attribution: CostAttribution) -> Self {
-        Self { log, caps, attribution, spent: Usd::default(), last_worst_case: Usd::default(), cap_reached: None }
+        Self {
+            log,
+            caps,
+            initial_run_cap: caps.run,
+            attribution,
+            spent: Usd::default(),
+            last_cost: CostRange::default(),
+            cap_reached: None,
+        }
     }
 
     /// Returns the cost of the calls made through this value, counting unsettled ones at their worst case.
@@ -149,28 +158,56 @@ impl Budget {
     /// more expensive than its last.
     pub fn share_with_subagents(&self) -> SharedBudget {
         let mut shared = self.attribution.shared_budget.clone();
-        let margin = Usd(self.last_worst_case.0 / 4);
-        shared.parent_allowance = shared.parent_allowance + self.last_worst_case + margin;
+        // Where a cap is already tight, holding back a full reply's cost would leave the subagents nothing.
+        let next_call = if self.cap_reached.is_some() { self.last_cost.least } else { self.last_cost.most };
+        shared.parent_allowance = shared.parent_allowance + next_call + Usd(next_call.0 / 4);
         shared
     }
 
+    /// Returns an id that stays the same for a whole conversation, which providers use to find its cached prompt.
+    pub fn conversation_id(&self) -> &str {
+        self.attribution.session.as_deref().unwrap_or(&self.attribution.shared_budget.run_id)
+    }
+
+    /// Returns the run's cap, and the amount by which it should rise for the run to go on: as much again, or more if the
+    /// next call needs it. Returns `None` if the cap is off, or is 0 and so forbids all spending.
+    pub fn run_cap_and_increase(&self) -> Option<(Usd, Usd)> {
+        let cap = self.caps.run.filter(|cap| *cap > Usd(0))?;
+        Some((cap, self.initial_run_cap?.max(self.last_cost.most)))
+    }
+
+    pub fn set_run_cap(&mut self, cap: Usd) {
+        self.caps.run = Some(cap);
+    }
+
     /// Reserves a call's worst-case cost, or fails if that would exceed a cap.
+    pub fn reserve(&mut self, backend: &str, model: &str, worst_case: Usd, cancel: &Cancel) -> Result<Reservation> {
+        self.reserve_up_to(backend, model, CostRange { least: worst_case, most: worst_case }, cancel)
+    }
+
+    /// Reserves as much of `cost` as the caps have room for, or fails if they have no room for the least.
     ///
     /// If only the unsettled calls of the run's other sessions are in the way, this waits for them to settle, because
     /// they usually cost much less than they reserved.
-    pub fn reserve(&mut self, backend: &str, model: &str, worst_case: Usd, cancel: &Cancel) -> Result<Reservation> {
+    pub fn reserve_up_to(
+        &mut self,
+        backend: &str,
+        model: &str,
+        cost: CostRange,
+        cancel: &Cancel,
+    ) -> Result<Reservation> {
+        self.last_cost = cost;
         let started = Instant::now();
         loop {
-            match self.try_reserve(backend, model, worst_case)? {
-                Admission::Reserved(reservation) => {
-                    self.spent = self.spent + worst_case;
-                    self.last_worst_case = worst_case;
+            let may_wait = started.elapsed() < RESERVE_TIMEOUT;
+            match self.try_reserve(backend, model, cost, may_wait)? {
+                Admission::Reserved { reservation, limited_by } => {
+                    self.spent = self.spent + reservation.worst_case;
+                    self.cap_reached = limited_by;
                     return Ok(reservation);
                 }
-                Admission::Refused { may_fit_later: true, .. } if started.elapsed() < RESERVE_TIMEOUT => {
-                    cancel.sleep(RESERVE_POLL_INTERVAL)?;
-                }
-                Admission::Refused { limit, error, .. } => {
+                Admission::Wait => cancel.sleep(RESERVE_POLL_INTERVAL)?,
+                Admission::Refused { limit, error } => {
                     self.cap_reached = Some(limit);
                     return Err(error);
                 }
@@ -178,8 +215,19 @@ impl Budget {
         }
     }
 
+    /// Returns the error for a reply that was cut short because a cap had room for only `max_tokens`.
+    pub fn short_reply_error(&self, max_tokens: u64) -> Error {
+        let message = format!("the reply was cut short at {max_tokens} tokens, which is all that the cap had room for");
+        let hint = how_to_raise(self.cap_reached.unwrap_or(CapKind::Run), self.is_chat());
+        Error::new(Code::SpendingCap, message, hint)
+    }
+
+    fn is_chat(&self) -> bool {
+        self.attribution.session.is_some() && self.attribution.shared_budget.task.is_none()
+    }
+
     /// Checks the caps and, if the call fits, records its worst case. Both happen in one write transaction.
-    fn try_reserve(&mut self, backend: &str, model: &str, worst_case: Usd) -> Result<Admission> {
+    fn try_reserve(&self, backend: &str, model: &str, cost: CostRange, may_wait: bool) -> Result<Admission> {
         let CostAttribution { session, project, shared_budget: shared } = &self.attribution;
         let SharedBudget { run_id, parent_allowance, task } = shared;
         let to_error = |cause| self.log.error(&cause);
@@ -202,7 +250,7 @@ impl Budget {
             .open(&lock_path)
             .map_err(|cause| Error::io("open", &lock_path, &cause))?;
 
-        let is_chat = session.is_some() && task.is_none();
+        let is_chat = self.is_chat();
         let run_scope = if is_chat {
             "in this turn"
         } else if task.is_some() {
@@ -211,30 +259,41 @@ impl Budget {
             "in this run"
         };
         let task_cap = if task.is_some() { self.caps.task } else { None };
-        // The task cap is checked first, because a call that it refuses would not fit in a later cycle either.
+        // The task cap is checked first, because a call that it refuses would not fit in a later cycle either. The run
+        // cap is last, because raising it is of no use while another cap refuses too.
         let checks = [
             (CapKind::Task, task_cap, spent_where("task = ?1", params![task])?, "on this task"),
-            (CapKind::Run, self.caps.run, spent_where("run = ?1", params![run_id])?, run_scope),
             (CapKind::Hour, self.caps.hour, spent_where("at > ?1", params![now - 3600])?, "in the last hour"),
+            (CapKind::Run, self.caps.run, spent_where("run = ?1", params![run_id])?, run_scope),
         ];
+        let mut worst_case = cost.most;
+        let mut limited_by = None;
         for (limit, cap, spent, scope) in checks {
             let Some(cap) = cap else { continue };
-            let needed = spent + worst_case + *parent_allowance;
-            // A free call is allowed even when a cap is used up.
-            if worst_case > Usd(0) && needed > cap {
-                let reserved_by_others =
-                    spent_where("run = ?1 AND NOT is_settled AND session IS NOT ?2", params![run_id, session])?;
+            // This stops at zero, so a free call is allowed even when a cap is used up.
+            let room = cap.saturating_sub(spent + *parent_allowance);
+            if room >= worst_case {
+                continue;
+            }
+
+            let reserved_by_others =
+                spent_where("run = ?1 AND NOT is_settled AND session IS NOT ?2", params![run_id, session])?;
+            let later_room = (cap + reserved_by_others).saturating_sub(spent + *parent_allowance);
+            let may_grow = later_room > room && later_room >= cost.least;
+            if may_wait && may_grow && in_flight_lock.try_lock().is_err() {
+                return Ok(Admission::Wait);
+            }
+            if room < cost.least {
                 let mut message =
-                    format!("the next call could cost {worst_case}, and {spent} of {cap} is spent {scope}");
+                    format!("the next call could cost {}, and {spent} of {cap} is spent {scope}", cost.least);
                 if *parent_allowance > Usd(0) {
                     message += &format!(", with {parent_allowance} kept for the parent");
                 }
-                return Ok(Admission::Refused {
-                    limit,
-                    error: Error::new(Code::SpendingCap, message, how_to_raise(limit, is_chat)),
-                    may_fit_later: needed <= cap + reserved_by_others && in_flight_lock.try_lock().is_err(),
-                });
+                let error = Error::new(Code::SpendingCap, message, how_to_raise(limit, is_chat));
+                return Ok(Admission::Refused { limit, error });
             }
+            worst_case = room;
+            limited_by = Some(limit);
         }
 
         in_flight_lock.lock_shared().map_err(|cause| Error::io("lock", &lock_path, &cause))?;
@@ -245,7 +304,8 @@ impl Budget {
             .map_err(to_error)?;
         let row_id = transaction.last_insert_rowid();
         transaction.commit().map_err(to_error)?;
-        Ok(Admission::Reserved(Reservation { row_id, worst_case, _in_flight_lock: in_flight_lock }))
+        let reservation = Reservation { row_id, worst_case, _in_flight_lock: in_flight_lock };
+        Ok(Admission::Reserved { reservation, limited_by })
     }
 
     /// Replaces the reserved worst case with the call's real cost and token counts.
@@ -274,20 +334,6 @@ impl Budget {
         self.spent = Usd(self.spent.0 - reservation.worst_case.0) + cost;
         Ok(())
     }
-}
-
-/// Returns the hint that tells the user how to raise a cap.
-fn how_to_raise(limit: CapKind, is_chat: bool) -> String {
-    let (setting, flag) = match limit {
-        CapKind::Task => (&CAP_TASK, ""),
-        CapKind::Run => (&CAP_RUN, "--max-cost, "),
-        CapKind::Hour => (&CAP_HOUR, ""),
-    };
-    let compact_tip = if is_chat { ", and a long chat costs less after /compact" } else { "" };
-    format!(
-        "raise it with {flag}{} or `chime config set {} USD`; `off` removes the cap{compact_tip}",
-        setting.variable, setting.key
-    )
 }
 
 #[cfg(test)]

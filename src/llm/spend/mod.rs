@@ -3,11 +3,13 @@
 //! Start with `budget.rs`, which reserves and settles each call in the SQLite database that `log.rs` opens.
 
 mod budget;
+mod caps;
 mod log;
 mod usd;
 
 pub use self::{
-    budget::{Budget, CapKind, Caps, CostAttribution, SharedBudget, TokenCounts},
+    budget::{Budget, CostAttribution, CostRange, Reservation, SharedBudget, TokenCounts},
+    caps::{CapKind, Caps},
     log::{AlertLevel, GroupTotal, Grouping, SpendLog},
     usd::Usd,
 };

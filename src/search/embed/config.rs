@@ -8,7 +8,7 @@ use url::Url;
 use crate::{
     config::{INDEX_EMBEDDINGS, INDEX_ENDPOINT, INDEX_KEY_VARIABLE, INDEX_MODEL, Keys, SettingSpec, Settings},
     error::{Code, Error, Result},
-    llm::{EmbeddingServer, ModelCatalog},
+    llm::{EmbeddingServer, ModelTable},
     sys::{http, process, words::display_as_json},
 };
 
@@ -100,7 +100,7 @@ impl EmbedderConfig {
         // Ollama runs its `cloud` models on its own servers.
         let is_remote = provider != Provider::Local || !http::is_loopback(&url) || model.ends_with("cloud");
         let usd_per_million =
-            if is_remote { ModelCatalog::load(settings)?.embedding_usd_per_million(&model) } else { Some(0.0) };
+            if is_remote { ModelTable::load(settings)?.embedding_usd_per_million(&model) } else { Some(0.0) };
         let provider = provider.to_string();
         Ok(EmbeddingServer { provider, url, model, key_variable, key, is_voyage, is_remote, usd_per_million })
     }

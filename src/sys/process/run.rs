@@ -55,11 +55,16 @@ impl Process<'_> {
     ///
     /// Nothing in the program's process group outlives this call, unless its output goes to a log file.
     pub fn run(self, cancel: &Cancel) -> Result<Output> {
-        cancel.check()?;
-        let program = shell::quote(self.command.get_program());
-        let output = self.supervise(cancel).map_err(|cause| spawn_error(&program, &cause))?;
+        let output = self.run_until_cancelled(cancel)?;
         cancel.check()?;
         Ok(output)
+    }
+
+    /// Runs the program as `run` does, but returns its output so far if it is cancelled. The caller must check `cancel`.
+    pub fn run_until_cancelled(self, cancel: &Cancel) -> Result<Output> {
+        cancel.check()?;
+        let program = shell::quote(self.command.get_program());
+        self.supervise(cancel).map_err(|cause| spawn_error(&program, &cause))
     }
 
     /// Sets up the command's stdin, stdout and stderr, and returns the pipes that chime reads.

@@ -1,7 +1,7 @@
 //! Runs a model's turn within an attempt, with fixed tools and nobody to ask for consent.
 
 use crate::{
-    agent::{Agent, AgentOptions, EditPolicy, ModelFlags, SessionChoice, TurnReport, state},
+    agent::{Agent, AgentOptions, EditPolicy, ModelFlags, SessionChoice, TurnInput, TurnReport, state},
     capability::{Access, CommandSpec, Context, Grants, Mode, PathGrant, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
@@ -108,7 +108,8 @@ impl AgentEnvironment {
         let session = SessionChoice::New { kind: SESSION_KIND, folder: self.rights.path_policy.project().to_owned() };
         let options = AgentOptions { model: flags, session, budget: Some(budget.clone()), instructions };
         let mut agent = Agent::start(options, cx)?;
-        let turn = agent.run_turn("", Some(message), &mut EditPolicy::from_now(cx), cx);
+        let input = TurnInput { appended: vec![message.to_owned()], ..TurnInput::default() };
+        let turn = agent.run_turn(&input, &mut EditPolicy::from_now(cx), cx);
         // The turn may have built a code index of its temporary folder, which is of no further use.
         let _ = Index::clear(&self.rights.path_policy.root, cx.settings, &Cancel::default());
         turn

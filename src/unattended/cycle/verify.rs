@@ -60,6 +60,7 @@ fn run_sandboxed(job: &ShellCommand, environment: &AgentEnvironment, cx: &Contex
     };
     match environment.state.get::<Sandbox>().run(job, &policy, cx.settings, cx.control(timeout))? {
         SandboxOutcome::Ran(finished) => {
+            cx.cancel.check()?;
             let run = GateRun::from_sandboxed(finished.output, &finished.blocked_hosts, &finished.set_aside);
             Ok((run, finished.blocked_hosts))
         }

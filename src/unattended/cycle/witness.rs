@@ -12,7 +12,7 @@ use crate::{
     capability::{Context, Mode},
     config::{WITNESS_MODELS, WITNESSES},
     error::{Code, Error, Result},
-    llm::{Backend, Tier, Tiers},
+    llm::{self, Backend, Tier, Tiers},
     sys::words::{self, count},
     unattended::tasks::{attempt::Failure, result::Proposal, unreviewed_patch::UnreviewedPatch},
     workspace::snapshot::ProjectCopy,
@@ -51,7 +51,7 @@ enum ReviewVerdict {
 /// Compares model names without their provider prefix and punctuation, so that `anthropic/claude-opus-5.5` equals
 /// `claude-opus-5-5`.
 fn is_same_model(left: &str, right: &str) -> bool {
-    let normalise = |name: &str| words::split(name.rsplit('/').next().unwrap_or(name)).collect::<Vec<_>>();
+    let normalise = |name: &str| words::split(&llm::normalise_model_name(name)).collect::<Vec<_>>();
     normalise(left) == normalise(right)
 }
 

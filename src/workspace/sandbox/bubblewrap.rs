@@ -59,12 +59,13 @@ pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<
 
     let wait_for_listener = || sandbox_init::receive_listener(&our_socket);
     let (output, blocked_hosts) =
-        proxy::serve_during(&layout.policy.hosts, wait_for_listener, || process.run(control.cancel))
+        proxy::serve_during(&layout.policy.hosts, wait_for_listener, || process.run_until_cancelled(control.cancel))
             .map_err(start_error)?;
     let output = output?;
 
     // If bubblewrap exited and no listener arrived, the helper never ran, and so neither did the command.
     if blocked_hosts.is_none() && output.status.is_some() {
+        control.cancel.check()?;
         let reason = words::first_line(&String::from_utf8_lossy(&output.stderr_tail), 300);
         return Ok(SandboxOutcome::NoSandbox(format!("bubblewrap cannot start: {reason}")));
     }

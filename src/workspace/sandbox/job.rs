@@ -59,7 +59,7 @@ impl ShellCommand<'_> {
             .process(&self.argv[0], control)
             .args(&self.argv[1..])
             .env("PATH", environment::search_path(path_policy, self.folder));
-        let output = process.end_with_chime().run(control.cancel)?;
+        let output = process.end_with_chime().run_until_cancelled(control.cancel)?;
         Ok(CommandOutput { output, blocked_hosts: Vec::new(), set_aside: Vec::new() })
     }
 }

@@ -135,7 +135,7 @@ pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<
     }
     let process = process.args(arguments).args(&job.argv).end_with_chime();
     let (output, blocked_hosts) =
-        proxy::serve_during(&layout.policy.hosts, || Some(listener), || process.run(control.cancel))
+        proxy::serve_during(&layout.policy.hosts, || Some(listener), || process.run_until_cancelled(control.cancel))
             .map_err(proxy_error)?;
     Ok(SandboxOutcome::Ran(CommandOutput {
         output: output?,

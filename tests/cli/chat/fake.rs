@@ -13,11 +13,17 @@ use std::{
 
 use serde_json::Value;
 
-use super::dialects::{self, KEY, ReceivedRequest};
+use super::{
+    dialects::{KEY, ReceivedRequest},
+    replies,
+};
 use crate::world::{World, wait_until};
 
-/// One backend for each wire protocol.
-pub const BACKENDS: [&str; 3] = ["anthropic", "gemini", "openai"];
+/// One backend for each wire protocol. `openai` speaks chat completions at any address but its own, and `azure` speaks
+/// Responses.
+pub const BACKENDS: [&str; 4] = ["anthropic", "gemini", "openai", "azure"];
+
+const EVENT_STREAM: &str = "content-type: text/event-stream\r\n";
 
 /// The fake's response to one request.
 #[derive(Clone)]
@@ -65,7 +71,7 @@ pub fn status(code: u16, body: Value) -> Step {
 
 /// Returns a response that streams exactly these server-sent events.
 pub fn events(events: &[Value]) -> Step {
-    Step::Raw(200, "", dialects::stream(events))
+    Step::Raw(200, "", replies::stream(events))
 }
 
 impl Step {
@@ -133,7 +139,7 @@ impl Deref for Fake {
 }
 
 impl Fake {
-    /// Starts the server with a script. Five providers get an API key, so the default backend is Anthropic.
+    /// Starts the server with a script. Six providers get an API key, so the default backend is Anthropic.
     pub fn with_script(script: impl IntoIterator<Item = Step>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let fake = Self {
@@ -148,14 +154,23 @@ impl Fake {
                 thread::spawn(move || serve(stream, &state));
             }
         });
-        fake.with_keys(&["ANTHROPIC", "GEMINI", "OPENAI", "OPENROUTER", "DEEPSEEK"]);
+        fake.with_keys(&["ANTHROPIC", "GEMINI", "OPENAI", "OPENROUTER", "DEEPSEEK", "AZURE_OPENAI"]);
         fake.then(script);
         fake
     }
 
     /// Rewrites `.chime/env` so that the base URLs point at the fake and only these providers have an API key.
     pub fn with_keys(&self, names: &[&str]) {
-        let providers = ["ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX", "OPENAI", "OPENROUTER", "DEEPSEEK", "OLLAMA"];
+        let providers = [
+            "ANTHROPIC",
+            "GOOGLE_GEMINI",
+            "GOOGLE_VERTEX",
+            "OPENAI",
+            "OPENROUTER",
+            "DEEPSEEK",
+            "OLLAMA",
+            "AZURE_OPENAI",
+        ];
         let base_urls = providers.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));
         let keys = names.iter().map(|name| format!("{name}_API_KEY={KEY}\n"));
         self.write(".chime/env", base_urls.chain(keys).collect::<String>());
@@ -256,11 +271,12 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
             write!(stream, "HTTP/1.1 {code} X\r\n{headers}connection: close\r\n\r\n{body}")
         }
         Step::Reply { text, calls, ending } => {
-            let mut events = dialects::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
+            let mut events = replies::events(request.dialect(), number, &text, &calls, ending == Ending::CutShort);
             if !matches!(ending, Ending::Complete | Ending::CutShort) {
                 events.pop();
             }
-            let response = format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{}", dialects::stream(&events));
+            let response =
+                format!("HTTP/1.1 200 OK\r\n{EVENT_STREAM}connection: close\r\n\r\n{}", replies::stream(&events));
             stream.write_all(response.as_bytes())?;
 
             // Both endings last until the client closes the connection.

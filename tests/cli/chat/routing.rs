@@ -1,9 +1,10 @@
-//! Tests how a message is routed to a tier and a model, and where a model's price comes from.
+//! Tests how a message is routed to a tier and a model.
 
-use serde_json::json;
-
-use super::fake::{Fake, Step, status};
-use crate::world::{World, column};
+use super::fake::say;
+use crate::{
+    code::fixtures::{converse, project},
+    world::World,
+};
 
 #[test]
 fn a_message_is_routed_to_a_tier_by_its_text() {
@@ -56,32 +57,21 @@ fn a_message_is_routed_to_a_tier_by_its_text() {
 }
 
 #[test]
-fn prices_come_from_the_table_then_from_openrouter_and_an_unknown_one_is_never_zero() {
-    let priced =
-        |id: &str, usd: &str| json!({"id": id, "context_length": 9000, "pricing": {"prompt": usd, "completion": usd}});
-    let catalogue = json!({"data": [
-        priced("anthropic/claude-sonnet-5.5", "0.000003"),
-        priced("x/gift", "0"),
-        priced("openrouter/auto", "-1"),
-        {"id": "bare"},
-    ]});
-    let fake = Fake::with_script([status(200, catalogue), Step::Raw(502, "", "<html>".to_owned())]);
-    let balanced_price = |variables: &str| {
-        let model = &fake.shell(&format!("{variables} chime tiers --json")).report(0)["tiers"][1]["models"][0];
-        (model["price"]["inputUsd"].as_f64().unwrap(), model["priceSource"].as_str().unwrap().to_owned())
-    };
+fn in_code_the_tier_stays_or_rises_for_the_whole_session() {
+    let fake = project("");
+    fake.with_fallback(|_| say("Yes"));
+    let messages =
+        ["hi", "yes do it", "thanks", "refactor it", "/cheap one", "ok", "/model mine", "ok", "/model auto", "hi"];
+    converse(&fake, "", &messages);
+    let models: Vec<String> = fake.received().iter().map(|request| request.model().replace("claude-", "")).collect();
     assert_eq!(
-        column(&fake.json("tiers", 0)["tiers"], "model"),
-        ["claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5"]
+        models,
+        ["haiku-5-5", "sonnet-5-5", "sonnet-5-5", "opus-5-5", "haiku-5-5", "opus-5-5", "mine", "opus-5-5"]
     );
-    assert_eq!(balanced_price(""), (2.0, "built-in".to_owned()));
-    assert_eq!(fake.json("tiers --sync", 0)["syncedPrices"], 2);
-    fake.json("tiers --sync", 3);
-    assert_eq!(balanced_price(""), (3.0, "synced".to_owned()));
-    assert_eq!(balanced_price("CHIME_MODEL=gift"), (15.0, "cautious".to_owned()));
-    assert_eq!(balanced_price("CHIME_MODEL=m CHIME_BACKEND=ollama"), (0.0, "local".to_owned()));
-    assert_eq!(
-        balanced_price("CHIME_MODEL=m CHIME_BACKEND=ollama OLLAMA_BASE_URL=http://example.com/v1").1,
-        "cautious"
-    );
+
+    assert_eq!(fake.json("-C app code thanks --continue", 0)["tier"], "strong");
+    assert_eq!(fake.json("-C app code thanks --continue --tier cheap", 0)["tier"], "cheap");
+    assert_eq!(fake.json("-C app code thanks", 0)["tier"], "cheap");
+    fake.json("ask debug", 0);
+    assert_eq!(fake.json("ask thanks --continue", 0)["tier"], "cheap");
 }

@@ -113,3 +113,26 @@ fn a_prompt_that_is_too_expensive_is_refused_and_does_not_block_its_session() {
     assert!(fake.last().conversation().contains("first"));
     assert!(!fake.last().conversation().contains("long"));
 }
+
+#[test]
+fn the_default_output_limit_shrinks_to_what_the_cap_and_the_context_have_left() {
+    let fake = Fake::with_script([]);
+    let limit = |flags: &str| {
+        fake.then([say("a")]).json(&format!("ask x {flags}"), 0);
+        fake.last().body["max_tokens"].as_u64().unwrap()
+    };
+    assert_eq!(limit(""), 16_384);
+
+    // Output is $100 for a million tokens and input is free, so each cent buys 100 tokens.
+    let models = json!({"m": {"inputUsd": 0, "outputUsd": 100}, "small": {"inputUsd": 0, "outputUsd": 1, "contextTokens": 12_000}});
+    fake.write(".chime/config.json", json!({"models": models}).to_string());
+    assert!((4999..=5000).contains(&limit("--model m --max-cost 0.5")));
+    assert!((7000..11_000).contains(&limit("--model small")));
+    assert_eq!(fake.error_code("ask x --model m --max-cost 0.2", 6), "spending-cap");
+    assert_eq!(fake.error_code("ask x --model m --max-cost 0.5 --max-tokens 16384", 6), "spending-cap");
+
+    let error =
+        fake.then([say("Long").ending(Ending::CutShort)]).json("ask x --model m --max-cost 0.5", 6)["error"].take();
+    assert_eq!(error["code"], "spending-cap");
+    assert!(error["hint"].to_string().contains("--max-cost"));
+}

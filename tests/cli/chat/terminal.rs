@@ -97,3 +97,37 @@ fn a_first_run_guides_the_set_up_and_never_shows_the_key() {
     assert!(!screen.wait_for("Welcome").wait_for("exit 0").text().contains(KEY));
     assert!(fake.read(".chime/env").ends_with(&format!("ANTHROPIC_API_KEY={KEY}\n")));
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_conversation_asks_whether_to_go_on_at_its_round_limit_and_a_single_turn_does_not() {
+    let working = || call(&[("projects_list", "{}")]);
+    let fake = Fake::with_script([working(), working(), working()]);
+    let screen = Screen::start(&fake, "chime chat --max-rounds 1; chime ask x --max-rounds 1");
+    screen.wait_for_prompt().send_keys(&["x", "Enter"]).wait_for("after 1 round. Go on").send_keys(&["y", "Enter"]);
+    screen.wait_for("after 2 rounds. Go on").send_keys(&["Enter"]).wait_for("still calling tools after 2 rounds");
+    screen.wait_for_prompt().send_keys(&["C-d"]).wait_for("exit 6");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_conversation_offers_to_raise_the_turns_cap_but_never_the_hours() {
+    // Each reply costs $0.10, which is also its worst case.
+    let fake = Fake::with_script([call(&[("projects_list", "{}")]), say("Finished")]);
+    fake.write(".chime/config.json", r#"{"models": {"m": {"inputUsd": 0, "outputUsd": 1000}}, "capHourUsd": 0.25}"#);
+    let screen = Screen::start(&fake, "chime chat --model m --max-tokens 100 --max-cost 0.15");
+    screen.wait_for_prompt().send_keys(&["x", "Enter"]).wait_for("up to $0.30? [y/N]");
+    screen.send_keys(&["y", "Enter"]).wait_for("Finished").wait_for_prompt();
+    screen.send_keys(&["again", "Enter"]).wait_for("in the last hour").wait_for_prompt();
+    assert_eq!(screen.text().matches("[y/N]").count(), 1);
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn thinking_is_asked_for_and_shown_only_beside_the_spinner() {
+    let fake = Fake::with_script([call(&[("projects_list", "{}")]).ending(Ending::Silent)]);
+    let screen = Screen::start(&fake, "chime ask x --backend azure --effort low > out");
+    screen.wait_for("Thinking: Let me see").send_keys(&["C-c"]).wait_for("exit 130");
+    assert_eq!(fake.last().body["reasoning"], json!({"effort": "low", "summary": "auto"}));
+    assert_eq!(fake.read("out"), "");
+}

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::dialects::{Dialect, KEY, ReceivedRequest, items};
+use super::{
+    dialects::{Dialect, KEY, ReceivedRequest, items},
+    replies::reasoning_item,
+};
 
 fn require(condition: bool, rule: &str) -> Result<(), String> {
     if condition { Ok(()) } else { Err(rule.to_owned()) }
@@ -44,12 +47,18 @@ impl ReceivedRequest {
             Dialect::Anthropic => self.check_anthropic(needs_signatures),
             Dialect::Gemini => self.check_gemini(needs_signatures),
             Dialect::OpenAi => self.check_openai(needs_signatures),
+            Dialect::Responses => self.check_responses(needs_signatures),
         }
     }
 
     fn check_anthropic(&self, needs_signatures: bool) -> Result<(), String> {
-        require(self.path == "/v1/messages", "the path must be /v1/messages")?;
-        require(self.head.contains("anthropic-version: 2023-06-01"), "the version header is required")?;
+        require(self.path.trim_start_matches("/anthropic") == "/v1/messages", "the path must be /v1/messages")?;
+        let version = self.header("anthropic-version");
+        require(matches!(version, Some("2023-06-01" | "2026-10-21")), "the version header is required")?;
+        if let Some(budget) = self.body["thinking"]["budget_tokens"].as_u64() {
+            let limit = self.body["max_tokens"].as_u64().unwrap_or(0);
+            require((1024..limit).contains(&budget), "a thinking budget must be from 1024 and below max_tokens")?;
+        }
         let has_key = self.head.contains(&format!("x-api-key: {KEY}"));
         let has_token = self.head.contains("authorization:");
         require(has_key != has_token, "exactly one credential is required")?;
@@ -134,7 +143,8 @@ impl ReceivedRequest {
     }
 
     fn check_openai(&self, needs_signatures: bool) -> Result<(), String> {
-        require(self.body["stream_options"]["include_usage"] == true, "include_usage must be true")?;
+        let asks_for_usage = self.body["stream_options"]["include_usage"] == true;
+        require(asks_for_usage != self.model().starts_with("mistral"), "only Mistral needs no include_usage")?;
         if self.model().starts_with("gpt-") {
             require(self.head.contains(&format!("authorization: bearer {KEY}")), "the key is required")?;
             require(self.body.get("max_tokens").is_none(), "max_tokens must not be set")?;
@@ -176,6 +186,44 @@ impl ReceivedRequest {
             }
             if message["role"] == "assistant" && self.model().starts_with("deepseek") {
                 require(message["reasoning_content"].is_string(), "DeepSeek requires reasoning_content")?;
+            }
+        }
+        require(pending_ids.is_empty(), "the last calls have no results")
+    }
+
+    fn check_responses(&self, needs_signatures: bool) -> Result<(), String> {
+        require(self.header("authorization") == Some(&format!("bearer {KEY}")), "the key is required")?;
+        require(self.body["store"] == false, "store must be false")?;
+        require(self.body["max_output_tokens"].as_u64() >= Some(16), "max_output_tokens must be at least 16")?;
+        require(is_identifier(&self.body["prompt_cache_key"], 64), "prompt_cache_key is required")?;
+        for tool in items(&self.body["tools"]) {
+            check_tool(&tool["name"], &tool["parameters"])?;
+            require(tool["strict"] == false, "a tool with optional arguments must not be strict")?;
+        }
+
+        let input = items(&self.body["input"]);
+        let mut pending_ids = Vec::new();
+        for (index, item) in input.iter().enumerate() {
+            let reply_number = item["id"].as_str().and_then(|id| id.split('_').nth(1));
+            if needs_signatures && let Some(number) = reply_number {
+                let has_reasoning = input[..=index].contains(&reasoning_item(number));
+                require(has_reasoning, "an item with an id needs its reasoning item, unchanged")?;
+            }
+            match item["type"].as_str() {
+                Some("function_call") => {
+                    require(is_identifier(&item["call_id"], 64), "a call needs a valid id")?;
+                    pending_ids.push(&item["call_id"]);
+                }
+                Some("function_call_output") => {
+                    require(pending_ids.contains(&&item["call_id"]), "a result must answer a call")?;
+                    pending_ids.retain(|id| **id != item["call_id"]);
+                }
+                Some("reasoning") => {
+                    let is_followed = input.get(index + 1).is_some_and(|next| next["id"].is_string());
+                    require(is_followed, "a reasoning item needs the item that followed it")?;
+                }
+                Some("message") | None => require(pending_ids.is_empty(), "each call needs a result")?,
+                Some(other) => return Err(format!("no item has the type {other}")),
             }
         }
         require(pending_ids.is_empty(), "the last calls have no results")

@@ -3,18 +3,46 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::llm::{Exchange, Message, Request};
+use crate::{
+    llm::{EffortLevel, Exchange, Message, ToolResult, effort::Thinking, protocol::Call},
+    sys::image::Image,
+};
+
+/// The smallest reasoning budget that the API accepts.
+const MIN_BUDGET_TOKENS: u64 = 1024;
 
 #[derive(Serialize)]
 pub struct Body<'a> {
     model: &'a str,
     max_tokens: u64,
     stream: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thinking: Option<ThinkingConfig>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_config: Option<OutputConfig>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     system: Vec<CacheableBlock<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Tool<'a>>,
     messages: Vec<WireMessage<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum ThinkingConfig {
+    Disabled,
+    Adaptive {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        display: Option<&'static str>,
+    },
+    Enabled {
+        budget_tokens: u64,
+    },
+}
+
+#[derive(Serialize)]
+struct OutputConfig {
+    effort: EffortLevel,
 }
 
 #[derive(Serialize)]
@@ -51,6 +79,9 @@ enum Block<'a> {
     Text {
         text: &'a str,
     },
+    Image {
+        source: ImageSource<'a>,
+    },
     ToolUse {
         id: String,
         name: &'a str,
@@ -58,7 +89,7 @@ enum Block<'a> {
     },
     ToolResult {
         tool_use_id: String,
-        content: &'a str,
+        content: ResultContent<'a>,
         is_error: bool,
     },
     /// A block from an earlier reply, sent back with all its fields.
@@ -66,16 +97,34 @@ enum Block<'a> {
     Native(&'a Value),
 }
 
-/// Builds the request body, with the history translated for `backend`.
-pub fn body<'a>(backend: &str, model: &'a str, request: Request<'a>) -> Body<'a> {
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "base64")]
+struct ImageSource<'a> {
+    media_type: &'a str,
+    data: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ResultContent<'a> {
+    Text(&'a str),
+    Blocks(Vec<Block<'a>>),
+}
+
+/// Builds the request body, with the history translated for the call's backend.
+pub fn body<'a>(call: &Call<'a>) -> Body<'a> {
     let mut messages = Vec::new();
-    for (position, message) in request.messages.iter().enumerate() {
+    for (position, message) in call.messages.iter().enumerate() {
         match message {
-            Message::User(text) => push_blocks(&mut messages, "user", text_block(text)),
+            Message::User(message) => {
+                // Claude does better when the images come before the question about them.
+                let blocks = message.images.iter().map(image_block).chain(text_block(&message.text));
+                push_blocks(&mut messages, "user", blocks);
+            }
             Message::Model(exchange) => {
-                push_blocks(&mut messages, "assistant", assistant_blocks(exchange, backend, position));
-                let results = exchange.calls_with_ids(backend, position).map(|(tool_use_id, _, result)| {
-                    Block::ToolResult { tool_use_id, content: &result.content, is_error: result.is_error }
+                push_blocks(&mut messages, "assistant", assistant_blocks(exchange, call, position));
+                let results = call.calls_with_ids(exchange, position).map(|(tool_use_id, _, result)| {
+                    Block::ToolResult { tool_use_id, content: result_content(result), is_error: result.is_error }
                 });
                 push_blocks(&mut messages, "user", results);
             }
@@ -84,20 +133,51 @@ pub fn body<'a>(backend: &str, model: &'a str, request: Request<'a>) -> Body<'a>
 
     // The cache breakpoint on the system prompt serves every conversation. The breakpoint on the last user block serves
     // this conversation's next round. A request without tools has no next round, so it gets neither.
-    let cache_control = if request.tools.is_empty() { None } else { Some(CacheControl::Ephemeral) };
+    let cache_control = if call.tools.is_empty() { None } else { Some(CacheControl::Ephemeral) };
     if let Some(last_user_message) = messages.iter_mut().rfind(|message| message.role == "user")
         && let Some(last_block) = last_user_message.content.last_mut()
     {
         last_block.cache_control = cache_control;
     }
-    let system = text_block(request.system).map(|block| CacheableBlock { block, cache_control }).into_iter().collect();
+    let system = text_block(call.system).map(|block| CacheableBlock { block, cache_control }).into_iter().collect();
 
-    let tools = request
+    let tools = call
         .tools
         .iter()
         .map(|tool| Tool { name: &tool.name, description: &tool.description, input_schema: &tool.schema })
         .collect();
-    Body { model, max_tokens: request.max_tokens, stream: true, system, tools, messages }
+    let output_config = match call.thinking {
+        Some(Thinking::Level(level)) => Some(OutputConfig { effort: level.max(EffortLevel::Low) }),
+        _ => None,
+    };
+    let thinking = call.thinking.map(|thinking| match thinking {
+        Thinking::Level(_) => ThinkingConfig::Adaptive { display: call.wants_thinking_text.then_some("summarized") },
+        Thinking::BudgetTokens(budget_tokens @ MIN_BUDGET_TOKENS..) => ThinkingConfig::Enabled { budget_tokens },
+        Thinking::BudgetTokens(_) | Thinking::Off => ThinkingConfig::Disabled,
+    });
+    Body {
+        model: call.model,
+        max_tokens: call.max_tokens,
+        stream: true,
+        thinking,
+        output_config,
+        system,
+        tools,
+        messages,
+    }
+}
+
+fn image_block(image: &Image) -> Block<'_> {
+    Block::Image { source: ImageSource { media_type: &image.media_type, data: &image.data } }
+}
+
+fn result_content(result: &ToolResult) -> ResultContent<'_> {
+    if result.images.is_empty() {
+        return ResultContent::Text(&result.content);
+    }
+    ResultContent::Blocks(
+        text_block(&result.content).into_iter().chain(result.images.iter().map(image_block)).collect(),
+    )
 }
 
 /// Returns a text block, or `None` for blank text, which the API rejects.
@@ -105,15 +185,15 @@ fn text_block(text: &str) -> Option<Block<'_>> {
     if text.trim().is_empty() { None } else { Some(Block::Text { text }) }
 }
 
-/// Returns a reply's original blocks if `backend` produced it, and otherwise rebuilds them from its text and calls.
-fn assistant_blocks<'a>(exchange: &'a Exchange, backend: &str, position: usize) -> Vec<Block<'a>> {
-    if let Some(native_blocks) = exchange.reply.native_for(backend).and_then(Value::as_array) {
+/// Returns a reply's original blocks if they are valid here, and otherwise rebuilds them from its text and calls.
+fn assistant_blocks<'a>(exchange: &'a Exchange, call: &Call, position: usize) -> Vec<Block<'a>> {
+    if let Some(native_blocks) = call.native_of(&exchange.reply).and_then(Value::as_array) {
         return native_blocks.iter().map(Block::Native).collect();
     }
-    let tool_uses = exchange.calls_with_ids(backend, position).map(|(id, call, _)| Block::ToolUse {
+    let tool_uses = call.calls_with_ids(exchange, position).map(|(id, tool_call, _)| Block::ToolUse {
         id,
-        name: &call.name,
-        input: call.parsed_arguments().unwrap_or_default(),
+        name: &tool_call.name,
+        input: tool_call.parsed_arguments().unwrap_or_default(),
     });
     text_block(&exchange.reply.text).into_iter().chain(tool_uses).collect()
 }

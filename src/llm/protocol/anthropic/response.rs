@@ -8,7 +8,10 @@ use serde_json::{Map, Value};
 use crate::llm::{
     FinishReason, ModelReply, ToolCall, Usage,
     failure::{Failure, FailureKind},
-    protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
+    protocol::{
+        ReplySink,
+        stream::{DecodedReply, Decoder, ended_early, parse_event},
+    },
 };
 
 #[derive(Deserialize)]
@@ -100,18 +103,25 @@ impl PartialBlock {
         }
     }
 
-    fn apply(&mut self, delta: Delta, on_text: &mut dyn FnMut(&str)) {
+    fn apply(&mut self, delta: Delta, sink: &mut ReplySink) {
         match delta {
             Delta::Text { text } => {
-                on_text(&text);
+                sink.add_text(&text);
                 self.append_to_field("text", &text);
             }
-            Delta::Thinking { thinking } => self.append_to_field("thinking", &thinking),
+            Delta::Thinking { thinking } => {
+                sink.add_thinking(&thinking);
+                self.append_to_field("thinking", &thinking);
+            }
             Delta::Signature { signature } => {
+                sink.mark_progress();
                 self.fields.insert("signature".to_owned(), signature.into());
             }
-            Delta::Input { partial_json } => self.input_json.push_str(&partial_json),
-            Delta::Other => {}
+            Delta::Input { partial_json } => {
+                sink.count_output(&partial_json);
+                self.input_json.push_str(&partial_json);
+            }
+            Delta::Other => sink.mark_progress(),
         }
     }
 
@@ -131,40 +141,39 @@ impl PartialBlock {
 pub struct ReplyDecoder {
     /// The content blocks, by their index in the message.
     blocks: BTreeMap<usize, PartialBlock>,
-    usage: Usage,
     stop_info: StopInfo,
     is_complete: bool,
 }
 
-impl ReplyDecoder {
-    fn update_usage(&mut self, counts: Option<WireUsage>) {
-        let Some(counts) = counts else { return };
-        self.usage = Usage {
-            input_tokens: counts.input_tokens.unwrap_or(self.usage.input_tokens),
-            output_tokens: counts.output_tokens.unwrap_or(self.usage.output_tokens),
-            cache_read_tokens: counts.cache_read_input_tokens.unwrap_or(self.usage.cache_read_tokens),
-            cache_write_tokens: counts.cache_creation_input_tokens.unwrap_or(self.usage.cache_write_tokens),
-        };
-    }
+fn update_usage(counts: Option<WireUsage>, sink: &mut ReplySink) {
+    let Some(counts) = counts else { return };
+    let earlier = sink.usage.unwrap_or_default();
+    sink.usage = Some(Usage {
+        input_tokens: counts.input_tokens.unwrap_or(earlier.input_tokens),
+        output_tokens: counts.output_tokens.unwrap_or(earlier.output_tokens),
+        cache_read_tokens: counts.cache_read_input_tokens.unwrap_or(earlier.cache_read_tokens),
+        cache_write_tokens: counts.cache_creation_input_tokens.unwrap_or(earlier.cache_write_tokens),
+    });
 }
 
 impl Decoder for ReplyDecoder {
-    fn handle_event(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Failure> {
+    fn handle_event(&mut self, data: &str, sink: &mut ReplySink) -> Result<bool, Failure> {
         match parse_event(data)? {
-            Event::MessageStart { message } => self.update_usage(message.usage),
+            Event::MessageStart { message } => update_usage(message.usage, sink),
             Event::ContentBlockStart { index, content_block } => {
                 let block = PartialBlock { fields: content_block, input_json: String::new() };
-                on_text(block.field("text"));
+                sink.mark_progress();
+                sink.add_text(block.field("text"));
                 self.blocks.insert(index, block);
             }
             Event::ContentBlockDelta { index, delta } => {
                 let Some(block) = self.blocks.get_mut(&index) else {
                     return Err(Failure::interrupted("a block went on that had not begun"));
                 };
-                block.apply(delta, on_text);
+                block.apply(delta, sink);
             }
             Event::MessageDelta { delta, usage } => {
-                self.update_usage(usage);
+                update_usage(usage, sink);
                 self.stop_info = delta;
             }
             Event::MessageStop => self.is_complete = true,
@@ -174,18 +183,17 @@ impl Decoder for ReplyDecoder {
         Ok(self.is_complete)
     }
 
-    fn finish(self) -> Result<DecodedReply, Failure> {
+    fn finish(self: Box<Self>, usage: Option<Usage>) -> Result<DecodedReply, Failure> {
         if !self.is_complete {
             return Err(ended_early());
         }
 
-        let mut reply = ModelReply { usage: Some(self.usage), ..ModelReply::default() };
+        let mut reply = ModelReply::default();
         let mut native_blocks = Vec::new();
         for mut block in self.blocks.into_values() {
             match block.field("type") {
                 // The API would reject a blank text block if it were sent back.
                 "text" if block.field("text").trim().is_empty() => continue,
-                "text" => reply.text += block.field("text"),
                 "tool_use" => {
                     let call = block.to_tool_call();
                     block.fields.insert("input".to_owned(), call.parsed_arguments().unwrap_or_default().into());
@@ -202,7 +210,7 @@ impl Decoder for ReplyDecoder {
             Some("pause_turn") if reply.calls.is_empty() => FinishReason::Paused,
             Some("refusal") => FinishReason::Refused(describe_refusal(self.stop_info.stop_details)),
             Some(reason @ "schema_enforcement_failed") => {
-                return Err(Failure::from_reply(FailureKind::UnusableReply, reason, reply.usage));
+                return Err(Failure::from_reply(FailureKind::UnusableReply, reason, usage));
             }
             _ => FinishReason::Done,
         };

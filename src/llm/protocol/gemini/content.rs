@@ -1,7 +1,11 @@
 //! Gemini's message types, which appear in both requests and replies.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use crate::sys::image::Image;
 
 /// One message, made of parts.
 #[derive(Default, Serialize, Deserialize)]
@@ -12,7 +16,7 @@ pub struct Content {
     pub parts: Vec<Part>,
 }
 
-/// A piece of a message: text, reasoning, a function call or its result. Sessions store a reply's parts.
+/// A piece of a message: text, reasoning, an image, a function call or its result. Sessions store a reply's parts.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Part {
@@ -22,6 +26,8 @@ pub struct Part {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thought: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub inline_data: Option<Blob>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub function_call: Option<FunctionCall>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function_response: Option<FunctionResponse>,
@@ -30,6 +36,13 @@ pub struct Part {
     /// Fields that chime does not know, which are sent back unchanged.
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Blob {
+    mime_type: String,
+    data: Arc<str>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +60,9 @@ pub struct FunctionResponse {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub response: FunctionResult,
+    /// The images that the tool returned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +76,11 @@ impl Part {
     /// Returns a text part, or `None` if `text` is empty.
     pub fn from_text(text: &str) -> Option<Self> {
         (!text.is_empty()).then(|| Self { text: Some(text.to_owned()), ..Self::default() })
+    }
+
+    pub fn from_image(image: &Image) -> Self {
+        let Image { media_type, data, .. } = image.without_gif();
+        Self { inline_data: Some(Blob { mime_type: media_type, data }), ..Self::default() }
     }
 
     /// Returns whether the part has text and no call, reasoning, signature or unknown field. Only these parts may be

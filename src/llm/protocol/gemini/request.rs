@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::content::{Content, FunctionCall, FunctionResponse, FunctionResult, Part};
-use crate::llm::{Message, ModelReply, Request, ToolResult};
+use crate::llm::{EffortLevel, Message, ModelReply, ToolResult, effort::Thinking, protocol::Call};
 
 /// The signature to send with a call that another model made. Gemini 3 and later reject a call that has none.
 const PLACEHOLDER_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -31,9 +31,18 @@ struct GenerationConfig {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum ThinkingConfig {
+struct ThinkingConfig {
+    #[serde(flatten)]
+    amount: ThinkingAmount,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    include_thoughts: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum ThinkingAmount {
     ThinkingBudget(u64),
-    ThinkingLevel(&'static str),
+    ThinkingLevel(String),
 }
 
 #[derive(Serialize)]
@@ -57,22 +66,30 @@ pub fn path(model: &str) -> String {
     format!("/models/{model}:streamGenerateContent?alt=sse")
 }
 
-/// Builds the request body, with the history translated for `backend` and `model`.
-pub fn body<'a>(backend: &str, model: &str, request: Request<'a>) -> Body<'a> {
+/// Builds the request body, with the history translated for the call's backend and model.
+pub fn body<'a>(call: &Call<'a>) -> Body<'a> {
     let mut contents = Vec::new();
-    for message in request.messages {
+    for message in call.messages {
         match message {
-            Message::User(text) => push_parts(&mut contents, "user", Part::from_text(text).into_iter().collect()),
+            Message::User(user) => {
+                let parts = user.images.iter().map(Part::from_image).chain(Part::from_text(&user.text));
+                push_parts(&mut contents, "user", parts.collect());
+            }
             Message::Model(exchange) => {
-                let reply_parts = reply_parts(&exchange.reply, backend, model);
-                let result_parts = result_parts(&reply_parts, &exchange.results);
+                let reply_parts = reply_parts(&exchange.reply, call);
+                // Gemini 2 takes no image inside a function's response, so the images follow in a message of their own.
+                let has_images_inside = !is_gemini_2(call.model);
+                let result_parts = result_parts(&reply_parts, &exchange.results, has_images_inside);
                 push_parts(&mut contents, "model", reply_parts);
                 push_parts(&mut contents, "user", result_parts);
+                if !has_images_inside {
+                    push_parts(&mut contents, "user", message.images().into_iter().map(Part::from_image).collect());
+                }
             }
         }
     }
 
-    let function_declarations: Vec<FunctionDeclaration> = request
+    let function_declarations: Vec<FunctionDeclaration> = call
         .tools
         .iter()
         .map(|tool| FunctionDeclaration {
@@ -83,12 +100,12 @@ pub fn body<'a>(backend: &str, model: &str, request: Request<'a>) -> Body<'a> {
         .collect();
     let tools = if function_declarations.is_empty() { None } else { Some([Tools { function_declarations }]) };
     Body {
-        system_instruction: Part::from_text(request.system).map(|part| Content { role: None, parts: vec![part] }),
+        system_instruction: Part::from_text(call.system).map(|part| Content { role: None, parts: vec![part] }),
         contents,
         tools,
         generation_config: GenerationConfig {
-            max_output_tokens: request.max_tokens,
-            thinking_config: thinking_config(model, request.max_tokens),
+            max_output_tokens: call.max_tokens,
+            thinking_config: thinking_config(call),
         },
     }
 }
@@ -107,14 +124,26 @@ fn push_parts(contents: &mut Vec<Content>, role: &str, parts: Vec<Part>) {
     }
 }
 
+fn thinking_config(call: &Call) -> Option<ThinkingConfig> {
+    let amount = match call.thinking.or_else(|| thinking_for_small_limit(call.model, call.max_tokens))? {
+        Thinking::Off => ThinkingAmount::ThinkingBudget(0),
+        Thinking::BudgetTokens(tokens) => ThinkingAmount::ThinkingBudget(tokens),
+        // Google has no level called `max`.
+        Thinking::Level(EffortLevel::Max) => ThinkingAmount::ThinkingLevel("HIGH".to_owned()),
+        Thinking::Level(level) => ThinkingAmount::ThinkingLevel(level.to_string().to_uppercase()),
+    };
+    let is_off = matches!(amount, ThinkingAmount::ThinkingBudget(0));
+    Some(ThinkingConfig { amount, include_thoughts: call.wants_thinking_text && !is_off })
+}
+
 /// Limits reasoning when the output limit is small, because the model might otherwise spend all of it on thinking.
-fn thinking_config(model: &str, max_tokens: u64) -> Option<ThinkingConfig> {
+fn thinking_for_small_limit(model: &str, max_tokens: u64) -> Option<Thinking> {
     if !(512..=8192).contains(&max_tokens) || model.contains("lite") {
         None
     } else if model.contains("gemini-2.5") {
-        Some(ThinkingConfig::ThinkingBudget(max_tokens / 2))
+        Some(Thinking::BudgetTokens(max_tokens / 2))
     } else if model.contains("gemini-3") || model.contains("gemini-4") {
-        Some(ThinkingConfig::ThinkingLevel("LOW"))
+        Some(Thinking::Level(EffortLevel::Low))
     } else {
         None
     }
@@ -125,11 +154,12 @@ fn is_gemini_2(model: &str) -> bool {
     model.contains("gemini-2")
 }
 
-/// Returns the parts with which to send an earlier reply to `model`: the original parts where the model accepts them,
+/// Returns the parts with which to send an earlier reply again: the original parts where the model accepts them,
 /// or else parts rebuilt from the reply's text and calls.
-fn reply_parts(reply: &ModelReply, backend: &str, model: &str) -> Vec<Part> {
+fn reply_parts(reply: &ModelReply, call: &Call) -> Vec<Part> {
+    let model = call.model;
     let accepts_original = is_gemini_2(&reply.model) || !is_gemini_2(model);
-    let original = match reply.native_for(backend) {
+    let original = match call.native_of(reply) {
         Some(native) if accepts_original => Vec::<Part>::deserialize(native).ok(),
         _ => None,
     };
@@ -157,13 +187,15 @@ fn rebuild_parts(reply: &ModelReply) -> Vec<Part> {
 }
 
 /// Returns a function response for each call in `reply_parts`. A response has an id only if its call has one.
-fn result_parts(reply_parts: &[Part], results: &[ToolResult]) -> Vec<Part> {
+fn result_parts(reply_parts: &[Part], results: &[ToolResult], with_images: bool) -> Vec<Part> {
     let calls = reply_parts.iter().filter_map(|part| part.function_call.as_ref());
     let mut parts = Vec::new();
     for (call, result) in calls.zip(results) {
         let content = result.content.clone();
         let response = if result.is_error { FunctionResult::Error(content) } else { FunctionResult::Output(content) };
-        let function_response = FunctionResponse { name: call.name.clone(), id: call.id.clone(), response };
+        let images = if with_images { result.images.iter().map(Part::from_image).collect() } else { Vec::new() };
+        let function_response =
+            FunctionResponse { name: call.name.clone(), id: call.id.clone(), response, parts: images };
         parts.push(Part { function_response: Some(function_response), ..Part::default() });
     }
     parts

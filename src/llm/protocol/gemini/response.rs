@@ -7,7 +7,10 @@ use super::content::{Content, Part};
 use crate::llm::{
     FinishReason, ModelReply, ToolCall, Usage,
     failure::{Failure, FailureKind},
-    protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
+    protocol::{
+        ReplySink,
+        stream::{DecodedReply, Decoder, ended_early, parse_event},
+    },
 };
 
 /// The finish reasons which mean that Google blocked the reply.
@@ -78,15 +81,15 @@ pub struct ReplyDecoder {
 }
 
 impl ReplyDecoder {
-    fn add_part(&mut self, part: Part, on_text: &mut dyn FnMut(&str)) {
-        if let Some(text) = &part.text
-            && part.thought != Some(true)
-        {
-            on_text(text);
-            self.reply.text += text;
+    fn add_part(&mut self, part: Part, sink: &mut ReplySink) {
+        match &part.text {
+            Some(text) if part.thought == Some(true) => sink.add_thinking(text),
+            Some(text) => sink.add_text(text),
+            None => sink.mark_progress(),
         }
         if let Some(call) = &part.function_call {
             let arguments = call.args.as_ref().map(Value::to_string).unwrap_or_default();
+            sink.count_output(&arguments);
             self.reply.calls.push(ToolCall { id: call.id.clone(), name: call.name.clone(), arguments });
         }
         self.store_part(part);
@@ -113,7 +116,7 @@ impl ReplyDecoder {
 }
 
 impl Decoder for ReplyDecoder {
-    fn handle_event(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Failure> {
+    fn handle_event(&mut self, data: &str, sink: &mut ReplySink) -> Result<bool, Failure> {
         let chunk: Chunk = parse_event(data)?;
         if let Some(error) = &chunk.error {
             return Err(Failure::from_error_json(error, None));
@@ -122,14 +125,14 @@ impl Decoder for ReplyDecoder {
         if let Some(usage) = chunk.usage_metadata.map(|metadata| metadata.to_usage())
             && usage != Usage::default()
         {
-            self.reply.usage = Some(usage);
+            sink.usage = Some(usage);
         }
         if let Some(reason) = chunk.prompt_feedback.and_then(|feedback| feedback.block_reason) {
             self.block_reason = Some(reason);
         }
         if let Some(candidate) = chunk.candidates.into_iter().next() {
             for part in candidate.content.parts {
-                self.add_part(part, on_text);
+                self.add_part(part, sink);
             }
             if let Some(reason) = candidate.finish_reason {
                 self.finish_reason = Some(reason);
@@ -140,10 +143,10 @@ impl Decoder for ReplyDecoder {
         Ok(false)
     }
 
-    fn finish(mut self) -> Result<DecodedReply, Failure> {
+    fn finish(mut self: Box<Self>, usage: Option<Usage>) -> Result<DecodedReply, Failure> {
         let stop = match (self.block_reason, self.finish_reason) {
             (Some(reason), _) => FinishReason::Refused(format!("the prompt was blocked: {reason}")),
-            (None, Some(reason)) => interpret_finish_reason(&reason, self.reply.usage)?,
+            (None, Some(reason)) => interpret_finish_reason(&reason, usage)?,
             (None, None) => return Err(ended_early()),
         };
         self.reply.native = serde_json::to_value(&self.parts).ok();

@@ -4,4 +4,7 @@ mod native;
 mod request;
 mod response;
 
-pub use self::{request::body, response::ReplyDecoder};
+pub use self::{
+    request::{body, cannot_reason_with_tools},
+    response::ReplyDecoder,
+};

@@ -6,8 +6,11 @@ use serde_json::{Map, Value};
 use super::native::{NativeData, Reasoning};
 use crate::llm::{
     FinishReason, ModelReply, ToolCall, Usage,
-    failure::Failure,
-    protocol::stream::{DecodedReply, Decoder, ended_early, parse_event},
+    failure::{Charge, Failure},
+    protocol::{
+        ReplySink,
+        stream::{DecodedReply, Decoder, ended_early, parse_event},
+    },
 };
 
 #[derive(Deserialize)]
@@ -42,9 +45,24 @@ enum Content {
     Parts(Vec<Part>),
 }
 
+impl Content {
+    fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Parts(parts) => parts.iter().filter_map(|part| part.text.as_deref()).collect(),
+        }
+    }
+
+    fn thinking(&self) -> String {
+        let Self::Parts(parts) = self else { return String::new() };
+        parts.iter().filter_map(|part| part.thinking.as_ref()).map(Self::text).collect()
+    }
+}
+
 #[derive(Deserialize)]
 struct Part {
     text: Option<String>,
+    thinking: Option<Content>,
 }
 
 #[derive(Deserialize)]
@@ -74,9 +92,10 @@ struct WireUsage {
     is_byok: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct PromptDetails {
     cached_tokens: Option<u64>,
+    cache_write_tokens: Option<u64>,
 }
 
 /// The state of a reply that is being streamed.
@@ -93,21 +112,25 @@ pub struct ReplyDecoder {
 }
 
 impl ReplyDecoder {
-    fn apply_delta(&mut self, delta: Delta, on_text: &mut dyn FnMut(&str)) {
-        let text = match delta.content {
-            Some(Content::Text(text)) => text,
-            Some(Content::Parts(parts)) => parts.into_iter().filter_map(|part| part.text).collect(),
-            None => String::new(),
-        };
-        on_text(&text);
-        self.reply.text += &text;
+    fn apply_delta(&mut self, delta: Delta, sink: &mut ReplySink) {
+        // A server that fills both fields puts the same text in each.
+        let Reasoning { reasoning_content, reasoning, reasoning_details } = &delta.reasoning;
+        sink.add_thinking(reasoning_content.as_deref().or(reasoning.as_deref()).unwrap_or_default());
+        if reasoning_details.as_ref().is_some_and(|details| !details.is_empty()) {
+            sink.mark_progress();
+        }
+        if let Some(content) = &delta.content {
+            sink.add_thinking(&content.thinking());
+            sink.add_text(&content.text());
+        }
 
         if let Some(refusal) = delta.refusal {
+            sink.count_output(&refusal);
             self.refusal += &refusal;
         }
         self.native.reasoning.append(delta.reasoning);
         for call_delta in delta.tool_calls.unwrap_or_default() {
-            self.apply_call_delta(call_delta);
+            self.apply_call_delta(call_delta, sink);
         }
     }
 
@@ -115,7 +138,7 @@ impl ReplyDecoder {
     ///
     /// Some servers omit the index or the id, or give every call the index 0. A fragment that has a name and arguments
     /// therefore also starts a new call if the matching call's arguments are already a complete object.
-    fn apply_call_delta(&mut self, delta: CallDelta) {
+    fn apply_call_delta(&mut self, delta: CallDelta, sink: &mut ReplySink) {
         let id = delta.id.filter(|id| !id.is_empty());
         let function = delta.function.unwrap_or_default();
         let name = function.name.filter(|name| !name.is_empty());
@@ -124,6 +147,9 @@ impl ReplyDecoder {
             Some(value) => value.to_string(),
             None => String::new(),
         };
+
+        sink.count_output(name.as_deref().unwrap_or_default());
+        sink.count_output(&arguments);
 
         let could_start_call = name.is_some() && !arguments.is_empty();
         let position = match self.find_call(delta.index, id.as_deref()) {
@@ -163,18 +189,17 @@ impl ReplyDecoder {
         calls.len() - 1
     }
 
-    fn update_usage(&mut self, counts: WireUsage) {
+    fn update_usage(&mut self, counts: WireUsage, sink: &mut ReplySink) {
         let prompt_tokens = counts.prompt_tokens.unwrap_or(0);
-        let cached_in_details = counts.prompt_tokens_details.and_then(|details| details.cached_tokens);
-        let cached_tokens = cached_in_details.or(counts.prompt_cache_hit_tokens).unwrap_or(0).min(prompt_tokens);
+        let details = counts.prompt_tokens_details.unwrap_or_default();
         // Some servers count reasoning tokens only in the total.
         let implied_output_tokens = counts.total_tokens.unwrap_or(0).saturating_sub(prompt_tokens);
-        self.reply.usage = Some(Usage {
-            input_tokens: prompt_tokens - cached_tokens,
-            output_tokens: counts.completion_tokens.unwrap_or(0).max(implied_output_tokens),
-            cache_read_tokens: cached_tokens,
-            cache_write_tokens: 0,
-        });
+        sink.usage = Some(Usage::from_inclusive_counts(
+            prompt_tokens,
+            details.cached_tokens.or(counts.prompt_cache_hit_tokens),
+            details.cache_write_tokens,
+            counts.completion_tokens.unwrap_or(0).max(implied_output_tokens),
+        ));
 
         self.billed_usd = match counts.cost.and_then(|cost| cost.as_f64()) {
             Some(cost) if cost > 0.0 && counts.is_byok != Some(true) => Some(cost),
@@ -188,7 +213,7 @@ fn is_json_object(text: &str) -> bool {
 }
 
 impl Decoder for ReplyDecoder {
-    fn handle_event(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Failure> {
+    fn handle_event(&mut self, data: &str, sink: &mut ReplySink) -> Result<bool, Failure> {
         if data == "[DONE]" {
             self.is_complete = true;
             return Ok(true);
@@ -197,11 +222,11 @@ impl Decoder for ReplyDecoder {
         let choice = chunk.choices.unwrap_or_default().into_iter().next().unwrap_or_default();
 
         // Servers put the error and the usage either on the chunk or on its choice.
+        if let Some(counts) = chunk.usage.or(choice.usage) {
+            self.update_usage(counts, sink);
+        }
         if let Some(error) = chunk.error.or(choice.error) {
             return Err(Failure::from_error_json(&error, None));
-        }
-        if let Some(counts) = chunk.usage.or(choice.usage) {
-            self.update_usage(counts);
         }
 
         if let Some(reason) = choice.finish_reason
@@ -210,12 +235,12 @@ impl Decoder for ReplyDecoder {
             self.finish_reason = Some(reason);
         }
         if let Some(delta) = choice.delta {
-            self.apply_delta(delta, on_text);
+            self.apply_delta(delta, sink);
         }
         Ok(false)
     }
 
-    fn finish(mut self) -> Result<DecodedReply, Failure> {
+    fn finish(mut self: Box<Self>, _: Option<Usage>) -> Result<DecodedReply, Failure> {
         if !self.is_complete {
             return Err(ended_early());
         }
@@ -224,7 +249,8 @@ impl Decoder for ReplyDecoder {
             Some("length") => FinishReason::Truncated,
             Some(reason @ "content_filter") => FinishReason::Refused(reason.to_owned()),
             Some(reason @ ("error" | "insufficient_system_resource")) => {
-                return Err(Failure::interrupted(format!("the reply ended with {reason}")));
+                let failure = Failure::interrupted(format!("the reply ended with {reason}"));
+                return Err(Failure { charge: Charge::Partial, ..failure });
             }
             _ => FinishReason::Done,
         };

@@ -1,17 +1,13 @@
-//! Downloads OpenRouter's public price list, for `chime tiers --sync`.
+//! Reads OpenRouter's public price list.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Backend, Price};
-use crate::{
-    error::{Code, Error, Result},
-    sys::{http, task_control::TaskControl},
-};
+use super::Price;
 
 #[derive(Deserialize)]
-struct Catalogue {
+pub struct Listing {
     data: Vec<ListedModel>,
 }
 
@@ -30,25 +26,11 @@ struct Pricing {
     input_cache_read: Option<String>,
 }
 
-/// Returns the prices by OpenRouter's model names. Fails if the list has no usable price.
-pub fn fetch(openrouter: &Backend, control: TaskControl) -> Result<BTreeMap<String, Price>> {
-    let url = format!("{}/models", openrouter.base_url(None)?.as_str().trim_end_matches('/'));
-    let mut response = http::send(&url, Vec::new(), None, control).map_err(|failure| fetch_error(&failure.detail))?;
-    let body = response.read_body(control).map_err(|failure| fetch_error(&failure.detail))?;
-    let catalogue: Catalogue = serde_json::from_slice(&body).map_err(|cause| {
-        fetch_error(&format!("the HTTP {} response has no list of models", response.status)).with_source(cause)
-    })?;
-
-    let prices: BTreeMap<String, Price> = catalogue.data.into_iter().filter_map(ListedModel::into_price).collect();
-    if prices.is_empty() {
-        return Err(fetch_error("the list is empty"));
+impl Listing {
+    /// Returns the usable prices, by OpenRouter's model names.
+    pub fn into_prices(self) -> BTreeMap<String, Price> {
+        self.data.into_iter().filter_map(ListedModel::into_price).collect()
     }
-    Ok(prices)
-}
-
-fn fetch_error(reason: &str) -> Error {
-    let message = format!("cannot get OpenRouter's prices: {reason}");
-    Error::new(Code::ProviderFailed, message, "try again later; the old prices stay")
 }
 
 impl ListedModel {
@@ -59,6 +41,7 @@ impl ListedModel {
             input_usd: per_million_tokens(pricing.prompt)?,
             output_usd: per_million_tokens(pricing.completion)?,
             cache_read_usd: per_million_tokens(pricing.input_cache_read),
+            cache_write_usd: None,
             context_tokens: self.context_length,
             long_prompt: None,
         };
