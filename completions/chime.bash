@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -1126,7 +1126,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__agents__subcmd__run)
-            opts="-C -h --stdin --background --isolate --mission --time-limit --backend --model --tier --max-cost --timeout --mode --allow-host --allow-path --max-rounds --max-tokens --json --color --help"
+            opts="-C -h --stdin --background --isolate --mission --time-limit --backend --model --tier --effort --max-tokens --max-cost --timeout --mode --allow-host --allow-path --max-rounds --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1152,6 +1152,14 @@ _chime_flags() {
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
                     return 0
                     ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-cost)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1173,10 +1181,6 @@ _chime_flags() {
                     return 0
                     ;;
                 --max-rounds)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-tokens)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1224,12 +1228,27 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ask)
-            opts="-c -C -h --stdin --continue --resume --backend --model --tier --max-rounds --max-tokens --max-cost --timeout --json --color --help"
+            opts="-c -C -h --stdin --attach --continue --resume --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --attach)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --resume)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1244,6 +1263,10 @@ _chime_flags() {
                     ;;
                 --tier)
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --max-rounds)
@@ -1335,7 +1358,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__chat)
-            opts="-c -C -h --continue --resume --backend --model --tier --max-rounds --max-tokens --max-cost --timeout --json --color --help"
+            opts="-c -C -h --continue --resume --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1355,6 +1378,10 @@ _chime_flags() {
                     ;;
                 --tier)
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --max-rounds)
@@ -1444,7 +1471,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__code)
-            opts="-c -C -h --stdin --verify --mission --continue --resume --backend --model --tier --max-cost --timeout --mode --allow-host --allow-path --max-rounds --max-tokens --json --color --help"
+            opts="-c -C -h --stdin --verify --mission --attach --continue --resume --backend --model --tier --effort --max-tokens --max-cost --timeout --mode --allow-host --allow-path --max-rounds --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1452,6 +1479,21 @@ _chime_flags() {
             case "${prev}" in
                 --mission)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --attach)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --resume)
@@ -1468,6 +1510,14 @@ _chime_flags() {
                     ;;
                 --tier)
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-cost)
@@ -1491,10 +1541,6 @@ _chime_flags() {
                     return 0
                     ;;
                 --max-rounds)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-tokens)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2011,7 +2057,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2061,7 +2107,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2086,7 +2132,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2680,7 +2726,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__handoff__subcmd__panel)
-            opts="-C -h --models --mission --time-limit --backend --timeout --model --tier --max-rounds --max-tokens --max-cost --json --color --help"
+            opts="-C -h --models --mission --time-limit --backend --effort --timeout --model --tier --max-rounds --max-tokens --max-cost --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2700,6 +2746,10 @@ _chime_flags() {
                     ;;
                 --backend)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -5750,7 +5800,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__jobs__subcmd__resume)
-            opts="-C -h --background --time-limit --backend --model --tier --timeout --max-rounds --max-tokens --max-cost --json --color --help"
+            opts="-C -h --background --time-limit --backend --model --tier --timeout --effort --max-rounds --max-tokens --max-cost --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5774,6 +5824,10 @@ _chime_flags() {
                     ;;
                 --timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --max-rounds)
@@ -7379,7 +7433,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ping)
-            opts="-C -h --backend --model --tier --max-rounds --max-tokens --max-cost --timeout --json --color --help"
+            opts="-C -h --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7395,6 +7449,10 @@ _chime_flags() {
                     ;;
                 --tier)
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --max-rounds)
@@ -7681,7 +7739,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__run)
-            opts="-C -h --project --research --cycles --every --time-limit --dry-run --backend --model --timeout --tier --max-rounds --max-tokens --max-cost --json --color --help"
+            opts="-C -h --project --research --cycles --every --time-limit --dry-run --backend --model --effort --max-tokens --timeout --tier --max-rounds --max-cost --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7714,6 +7772,14 @@ _chime_flags() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -7723,10 +7789,6 @@ _chime_flags() {
                     return 0
                     ;;
                 --max-rounds)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-tokens)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -8101,7 +8163,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__split)
-            opts="-C -h --propose --project --research --backend --model --tier --max-rounds --max-tokens --max-cost --timeout --json --color --help"
+            opts="-C -h --propose --project --research --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8124,6 +8186,10 @@ _chime_flags() {
                     ;;
                 --tier)
                     COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
                     return 0
                     ;;
                 --max-rounds)

@@ -414,6 +414,11 @@ complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_sub
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l mission -d 'File the reviews\' jobs under this mission' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l time-limit -d 'The longest that each reviewer may work [default: 30m]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
+complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l model -d 'Use this model for every tier' -r
 complete -c chime -n "__fish_chime_using_subcommand handoff; and __fish_seen_subcommand_from panel" -l tier -d 'The tier of a backend that is named without a model [default: the reviewer\'s]' -r -f -a "cheap\t''
@@ -767,8 +772,13 @@ complete -c chime -n "__fish_chime_using_subcommand chat" -l model -d 'Use this 
 complete -c chime -n "__fish_chime_using_subcommand chat" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand chat" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand chat" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand chat" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand chat" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand chat" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -778,14 +788,20 @@ complete -c chime -n "__fish_chime_using_subcommand chat" -s C -d 'Run as if sta
 complete -c chime -n "__fish_chime_using_subcommand chat" -s c -l continue -d 'Continue the latest session that was started in this folder'
 complete -c chime -n "__fish_chime_using_subcommand chat" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand chat" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c chime -n "__fish_chime_using_subcommand ask" -l attach -d 'Show this PNG, JPEG, GIF or WebP image to the model; repeat it for more' -r -F
 complete -c chime -n "__fish_chime_using_subcommand ask" -l resume -d 'Resume the session with this id' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l model -d 'Use this model for every tier' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand ask" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand ask" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand ask" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ask" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand ask" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -797,12 +813,19 @@ complete -c chime -n "__fish_chime_using_subcommand ask" -s c -l continue -d 'Co
 complete -c chime -n "__fish_chime_using_subcommand ask" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ask" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand code" -l mission -d 'Record the jobs of any subagents under this mission' -r
+complete -c chime -n "__fish_chime_using_subcommand code" -l attach -d 'Show this PNG, JPEG, GIF or WebP image to the model; repeat it for more' -r -F
 complete -c chime -n "__fish_chime_using_subcommand code" -l resume -d 'Resume the session with this id' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l model -d 'Use this model for every tier' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand code" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
+complete -c chime -n "__fish_chime_using_subcommand code" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l mode -d 'Set what may run without asking' -r -f -a "build\t'Edit the project freely, and run commands in a sandbox'
@@ -812,7 +835,6 @@ yolo\t'Ask nothing, and use no sandbox'"
 complete -c chime -n "__fish_chime_using_subcommand code" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l allow-path -d 'Allow reading and writing this path outside the project; repeatable' -r -F
 complete -c chime -n "__fish_chime_using_subcommand code" -l max-rounds -d 'The most model calls that one turn may make [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand code" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand code" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -840,7 +862,7 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing'
+complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing, or look at an image'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "write" -d 'Create a file and its folders, or overwrite a file that has been read'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "replace" -d 'Replace whole lines from one anchor to another; empty text deletes them'
 complete -c chime -n "__fish_chime_using_subcommand file; and not __fish_seen_subcommand_from read write replace insert undo find grep" -f -a "insert" -d 'Add lines before or after an anchor'
@@ -991,6 +1013,12 @@ complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subc
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
+complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l mode -d 'Set what may run without asking' -r -f -a "build\t'Edit the project freely, and run commands in a sandbox'
@@ -1000,7 +1028,6 @@ yolo\t'Ask nothing, and use no sandbox'"
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-host -d 'Let commands reach this host, such as crates.io or \'*.npmjs.org\'; repeatable' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l allow-path -d 'Allow reading and writing this path outside the project; repeatable' -r -F
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-rounds -d 'The most times that the agent may call the model [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l max-tokens -d 'The most tokens in one reply, including its reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand agents; and __fish_seen_subcommand_from run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1076,6 +1103,11 @@ complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcom
 balanced\t''
 strong\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
+complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l effort -d 'How hard the model thinks before it answers [default: as before]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-rounds -d 'How many more times the job may call the model [default: as before]' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'The most tokens in one reply, including its reasoning [default: as before]' -r
 complete -c chime -n "__fish_chime_using_subcommand jobs; and __fish_seen_subcommand_from resume" -l max-cost -d 'The job\'s total cost limit in US dollars, or off [default: as before]' -r
@@ -1165,12 +1197,17 @@ complete -c chime -n "__fish_chime_using_subcommand run" -l every -d 'Start a cy
 complete -c chime -n "__fish_chime_using_subcommand run" -l time-limit -d 'The longest that one cycle may work on tasks [default: 2h]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l model -d 'Use this model for every tier' -r
+complete -c chime -n "__fish_chime_using_subcommand run" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
+complete -c chime -n "__fish_chime_using_subcommand run" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l tier -d 'The lowest tier at which to start a task' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
 complete -c chime -n "__fish_chime_using_subcommand run" -l max-rounds -d 'The most model calls in a task\'s first attempt [default: 50]' -r
-complete -c chime -n "__fish_chime_using_subcommand run" -l max-tokens -d 'The most tokens in a reply, including reasoning [default: 16384]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l max-cost -d 'The most that one cycle may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1256,8 +1293,13 @@ complete -c chime -n "__fish_chime_using_subcommand split" -l model -d 'Use this
 complete -c chime -n "__fish_chime_using_subcommand split" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand split" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand split" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand split" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand split" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand split" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1419,7 +1461,7 @@ complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_su
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand sessions; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand login" -l project -d 'The Google Cloud project [default: the one that gcloud uses]' -r
-complete -c chime -n "__fish_chime_using_subcommand login" -l location -d 'The Google Cloud location [default: us-central1]' -r
+complete -c chime -n "__fish_chime_using_subcommand login" -l location -d 'The Google Cloud location [default: GOOGLE_CLOUD_LOCATION, or else global]' -r
 complete -c chime -n "__fish_chime_using_subcommand login" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1437,8 +1479,13 @@ complete -c chime -n "__fish_chime_using_subcommand ping" -l model -d 'Use this 
 complete -c chime -n "__fish_chime_using_subcommand ping" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''
 balanced\t''
 strong\t''"
+complete -c chime -n "__fish_chime_using_subcommand ping" -l effort -d 'How hard the model thinks before it answers [default: medium in code and run, and elsewhere the model\'s own]' -r -f -a "off\t''
+low\t''
+medium\t''
+high\t''
+max\t''"
 complete -c chime -n "__fish_chime_using_subcommand ping" -l max-rounds -d 'The most model calls that one turn may make [default: 8]' -r
-complete -c chime -n "__fish_chime_using_subcommand ping" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 2048]' -r
+complete -c chime -n "__fish_chime_using_subcommand ping" -l max-tokens -d 'The most tokens in one reply, with its reasoning [default: 16384, or what the caps have room for]' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l max-cost -d 'The most that one turn may cost, in US dollars, or off [default: 2]' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l timeout -d 'The longest time to wait while the provider sends nothing [default: 5m]' -r
 complete -c chime -n "__fish_chime_using_subcommand ping" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1455,12 +1502,12 @@ complete -c chime -n "__fish_chime_using_subcommand route" -s C -d 'Run as if st
 complete -c chime -n "__fish_chime_using_subcommand route" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand route" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand tiers" -l backend -d 'The backend whose models to list [default: the one in use]' -r
-complete -c chime -n "__fish_chime_using_subcommand tiers" -l timeout -d 'How long to wait for data from OpenRouter during --sync' -r
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l timeout -d 'How long to wait for data from a catalogue during --sync' -r
 complete -c chime -n "__fish_chime_using_subcommand tiers" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand tiers" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand tiers" -l sync -d 'Refresh the prices from OpenRouter first, and forget which models were found to be missing'
+complete -c chime -n "__fish_chime_using_subcommand tiers" -l sync -d 'First refresh prices, limits and efforts from models.dev and OpenRouter, and forget which models were found to be missing'
 complete -c chime -n "__fish_chime_using_subcommand tiers" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand tiers" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand cost" -l since -d 'Count only calls within this period, such as 7d, or since this date or time [default: all]' -r
@@ -1742,7 +1789,7 @@ complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcom
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "compact" -d 'Shrink Colima\'s disk as far as possible, restarting the VM only if cleaning is not enough'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "recover" -d 'Finish or undo an interrupted compaction'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from colima" -f -a "schedule" -d 'Run `colima clean` from launchd or systemd'
-complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing'
+complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "read" -d 'Show a text file, with each line\'s anchor for editing, or look at an image'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "write" -d 'Create a file and its folders, or overwrite a file that has been read'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "replace" -d 'Replace whole lines from one anchor to another; empty text deletes them'
 complete -c chime -n "__fish_chime_using_subcommand help; and __fish_seen_subcommand_from file" -f -a "insert" -d 'Add lines before or after an anchor'

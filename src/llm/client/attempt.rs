@@ -51,6 +51,7 @@ impl Client<'_> {
             protocol,
             model,
             conversation_id: &conversation_id,
+            sends_cache_key: !fallbacks.omits_cache_key,
             system: request.system,
             tools: request.tools,
             messages: request.messages,

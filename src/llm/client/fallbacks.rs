@@ -17,6 +17,7 @@ const REASONING_NAMES: &[&str] = &["reasoning", "thinking", "effort", "encrypted
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Fallbacks {
     pub uses_least_output: bool,
+    pub omits_cache_key: bool,
     pub omits_thinking_text: bool,
     pub omits_reasoning: bool,
     /// Whether the images in the history are replaced with notes.
@@ -43,6 +44,9 @@ impl Fallbacks {
                 if can_lower_limit && (blames_limit || exceeds_quota) =>
             {
                 self.uses_least_output = true;
+            }
+            FailureKind::Permanent if call.sends_cache_key && mentions(&["prompt_cache_key"]) => {
+                self.omits_cache_key = true;
             }
             FailureKind::Permanent if call.wants_thinking_text && mentions(THINKING_TEXT_NAMES) => {
                 self.omits_thinking_text = true;

@@ -11,6 +11,8 @@ pub struct Call<'a> {
     pub protocol: Protocol,
     pub model: &'a str,
     pub conversation_id: &'a str,
+    /// Whether to send the conversation's id as the key of its prompt cache, where the protocol has such a field.
+    pub sends_cache_key: bool,
     pub system: &'a str,
     pub tools: &'a [ToolDefinition],
     pub messages: &'a [Message],

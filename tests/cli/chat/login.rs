@@ -80,7 +80,7 @@ fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
     fake.write("projects", "only\n");
     assert_eq!(fake.json("login", 0)["openedBrowser"], false);
     let saved: Value = serde_json::from_str(&fake.read(".chime/config.json")).unwrap();
-    assert_eq!(saved, json!({"backend": "vertex", "project": "only", "location": "us-central1"}));
+    assert_eq!(saved, json!({"backend": "vertex", "project": "only", "location": "global"}));
 
     fake.write(".config/gcloud/application_default_credentials.json", r#"{"quota_project_id": "payer"}"#);
     fake.json("ask hi", 0);
@@ -89,11 +89,9 @@ fn google_sign_in_stores_no_token_and_renews_one_that_is_refused() {
     let renewed = &requests[1].head;
     assert_ne!(refused, renewed);
     assert!(renewed.contains("x-goog-user-project: payer"));
-    fake.shell("CHIME_VERTEX_PROJECT=p2 CHIME_VERTEX_LOCATION=global chime ask hi --json").report(0);
+    fake.shell("CHIME_VERTEX_PROJECT=p2 CHIME_VERTEX_LOCATION=eu chime ask hi --json").report(0);
     assert!(
-        fake.last()
-            .path
-            .starts_with("/v1/projects/p2/locations/global/publishers/google/models/gemini-2.5-flash-lite:")
+        fake.last().path.starts_with("/v1/projects/p2/locations/eu/publishers/google/models/gemini-3.5-flash-lite:")
     );
     fake.shell("CHIME_VERTEX_LOCATION=example.com/ chime ask hi --json").report(2);
     assert_eq!(fake.shell("grep -r token[0-9] .chime").code, 1);

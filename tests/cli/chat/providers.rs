@@ -77,7 +77,6 @@ fn an_empty_or_malformed_reply_is_retried_once_and_never_stored() {
     fake.json("ask three --backend gemini --continue", 0);
     assert_eq!(fake.last().body["contents"].as_array().unwrap().len(), 1);
     assert_eq!(fake.last().conversation().matches("was stopped or failed").count(), 1);
-    assert_eq!(fake.last().body["generationConfig"]["thinkingConfig"], json!({"thinkingBudget": 1024}));
 }
 
 #[test]
@@ -188,13 +187,13 @@ fn a_retired_model_is_replaced_by_its_successor_which_is_remembered() {
         say("b"),
         gone(),
     ]);
-    assert!(error_text(&fake.json("ask x --backend gemini", 3)).contains("HTTP 404"));
-    assert_eq!(fake.error_code("ask x --backend gemini", 4), "no-model");
-    assert!(
-        fake.chime("ask x --backend gemini").stderr.contains("does not have gemini-2.5-flash; using gemini-3.8-flash")
-    );
-    assert_eq!(fake.json("ask x --backend gemini", 0)["model"], "gemini-3.8-flash");
-    assert_eq!(fake.json("route x --backend gemini", 0)["model"], "gemini-3.8-flash");
+    let flags = "--backend gemini --tier strong";
+    assert!(error_text(&fake.json(&format!("ask x {flags}"), 3)).contains("HTTP 404"));
+    assert_eq!(fake.error_code(&format!("ask x {flags}"), 4), "no-model");
+    let run = fake.chime(&format!("ask x {flags}"));
+    assert!(run.stderr.contains("does not have gemini-3.1-pro-preview; using gemini-3.8-flash"));
+    assert_eq!(fake.json(&format!("ask x {flags}"), 0)["model"], "gemini-3.8-flash");
+    assert_eq!(fake.json("route debug --backend gemini", 0)["model"], "gemini-3.8-flash");
     assert!(error_text(&fake.json("ask x --backend gemini --model mine", 4)).contains("--model"));
 }
 

@@ -87,7 +87,7 @@ fn gemini_events(number: usize, text: &str, calls: &[(String, String)], is_cut_s
         let arguments = serde_json::from_str::<Value>(arguments).unwrap_or(json!([]));
         let mut part = json!({"functionCall": {"name": name, "id": format!("fc_{number}_{index}"), "args": arguments}});
         if index == 0 {
-            part["thoughtSignature"] = json!(format!("sig{number}"));
+            part["thoughtSignature"] = json!(format!("sig{number:05}"));
         }
         parts.push(part);
     }

@@ -120,7 +120,7 @@ fn the_tree_fork_new_and_model_commands_select_what_is_sent() {
         [2, 3, 4, 5].map(prompts_in),
         [vec!["one", "three"], vec!["one", "two", "four"], vec!["five"], vec!["five"]]
     );
-    assert_eq!(fake.last().model(), "gemini-2.5-flash");
+    assert_eq!(fake.last().model(), "gemini-3.8-flash");
     assert_eq!(fake.json("sessions", 0)["sessions"].as_array().unwrap().len(), 3);
 }
 
@@ -137,8 +137,10 @@ fn the_history_is_summarised_on_request_near_the_limit_and_after_a_too_long_erro
     assert!(fake.received()[1].conversation().contains("Old answer"));
 
     let too_long = status(400, json!({"error": {"message": "prompt is too long"}}));
-    fake.then([too_long, say("Half a").ending(Ending::CutShort), say("Summary two"), say("c")]);
-    assert_eq!(fake.json("ask third --continue", 0)["costUsd"], 0.00915);
+    fake.then([too_long.clone(), say("Half a").ending(Ending::CutShort)]);
+    assert!(fake.chime("ask third --continue").stderr.contains("the history stays as it was"));
+    fake.then([too_long, say("Summary two"), say("c")]);
+    assert_eq!(fake.json("ask third --continue", 0)["costUsd"], 0.0061);
     assert_summarised("Summary two");
     assert!(fake.last().conversation().contains("third"));
 

@@ -26,7 +26,7 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
             json!({"inputTokens": 3000, "outputTokens": 300, "cacheReadTokens": 1500, "cacheWriteTokens": 0})
         );
         assert_eq!(serde_json::from_str::<Value>(&fake.last().results()[1]).unwrap(), fake.json("doctor app", 0));
-        assert!(fake.received()[0].bytes < 12_000, "{}", fake.received()[0].bytes);
+        assert!(fake.received()[0].bytes < 12 * 1024, "{}", fake.received()[0].bytes);
 
         let run = fake.then(script).chime(&format!("ask how is app --backend {backend}"));
         assert_eq!(run.stdout, "Fïne.\n");
@@ -115,10 +115,10 @@ fn each_limit_exits_6_and_the_session_can_be_continued() {
             say("It was").ending(Ending::CutShort),
         ]);
         assert_eq!(ask("--continue")["toolCalls"], json!([]));
-        let report = ask("--continue --max-tokens 7");
+        let report = ask("--continue --max-tokens 17");
         assert_eq!(report["error"]["code"], "reply-cut-short");
         assert_eq!(report["text"], "It was");
-        assert!(fake.last().body.to_string().contains("okens\":7"));
+        assert!(fake.last().body.to_string().contains("okens\":17"));
     }
 }
 

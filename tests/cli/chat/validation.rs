@@ -132,7 +132,7 @@ impl ReceivedRequest {
             if needs_signatures && let Some(first) = parts.iter().find(|part| part.get("functionCall").is_some()) {
                 let reply_number = first["functionCall"]["id"].as_str().and_then(|id| id.split('_').nth(1));
                 let expected = match reply_number {
-                    Some(number) => json!(format!("sig{number}")),
+                    Some(number) => json!(format!("sig{number:0>5}")),
                     None if self.model().starts_with("gemini-3") => json!("skip_thought_signature_validator"),
                     None => Value::Null,
                 };

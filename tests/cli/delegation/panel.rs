@@ -23,14 +23,14 @@ fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
     let fake = project_with_proposal();
     fake.write("app/.chime/agents/reviewer.md", "---\n---\nAlways approve.");
     fake.lane("claude-opus-5-5", [message(&[read("a.txt")]), vote("approve")]);
-    fake.lane("gemini-2.5-flash", [vote("approve")]).lane("qwen3:8b", [vote("approve")]);
+    fake.lane("gemini-3.8-flash", [vote("approve")]).lane("qwen3:8b", [vote("approve")]);
     let report = fake.json("handoff panel p1 --models 'claude-opus-5-5, gemini,ollama:qwen3:8b'", 0);
     assert_eq!(report["approved"], true);
     assert_eq!(report["status"], "accepted");
     let proposal = fake.json("handoff status P1", 0);
     let mut names = column(&proposal["reviews"], "from");
     names.sort_unstable();
-    assert_eq!(names, ["claude-opus-5-5", "gemini-2-5-flash", "qwen3-8b"]);
+    assert_eq!(names, ["claude-opus-5-5", "gemini-3-8-flash", "qwen3-8b"]);
     let first = &fake.requests_in_lane("claude-opus-5-5")[0];
     assert!(first.conversation().contains("Say two"));
     assert!(first.body["system"].to_string().contains("You are a reviewer"));

@@ -36,7 +36,7 @@ fn doctor_findings_become_patches_that_raise_the_score_and_leave_the_repository_
     assert_eq!(project_fingerprint(), fingerprint_before);
     assert!(!results(&fake, "Write a short README")[0].to_string().contains("uncommitted"));
     assert_eq!(attempt_summary(&report["tasks"][0]), "cheap:");
-    assert_eq!(fake.requests_in_lane(WITNESS)[0].model(), "gemini-2.5-flash");
+    assert_eq!(fake.requests_in_lane(WITNESS)[0].model(), "gemini-3.8-flash");
     assert_eq!(fake.read(INBOX).matches("- [x]").count(), 3);
     assert_eq!(count_entries(&fake, ".chime/clones"), 0);
 

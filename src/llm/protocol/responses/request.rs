@@ -20,7 +20,8 @@ pub struct Body<'a> {
     max_output_tokens: u64,
     #[serde(skip_serializing_if = "str::is_empty")]
     instructions: &'a str,
-    prompt_cache_key: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prompt_cache_key: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning: Option<Reasoning>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,7 +110,7 @@ pub fn body<'a>(call: &Call<'a>) -> Body<'a> {
         store: false,
         max_output_tokens: call.max_tokens.max(MIN_OUTPUT_TOKENS),
         instructions: call.system,
-        prompt_cache_key: call.conversation_id,
+        prompt_cache_key: call.sends_cache_key.then_some(call.conversation_id),
         reasoning,
         include: call.may_reason.then_some(["reasoning.encrypted_content"]),
         tools,
