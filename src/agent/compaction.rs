@@ -45,6 +45,9 @@ pub fn run(
             answer => break answer?,
         }
     };
+    if answer.finish_reason == FinishReason::Truncated && answer.is_limited_by_cap {
+        return Err(client.budget.short_reply_error(answer.max_tokens));
+    }
     if answer.finish_reason != FinishReason::Done || answer.reply.text.trim().is_empty() {
         return Err(Error::new(
             Code::ProviderFailed,

@@ -216,6 +216,7 @@ impl ModelSetup {
             budget,
             settings: cx.settings,
             control: cx.control(self.timeout),
+            // A subagent's thinking is never shown, and only a subagent has a list of tools in its rights.
             is_watched: cx.prompt.is_interactive() && cx.rights.is_none_or(|rights| rights.tools.is_none()),
             state: Default::default(),
         }

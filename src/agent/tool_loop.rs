@@ -5,7 +5,8 @@
 use super::{
     ModelFlags, Next, ParentTurn, TurnPolicy,
     calls::CallRunner,
-    compaction, go_on,
+    compaction,
+    go_on::{self, Answer},
     session::{Content, Session},
     setup::LimitVariables,
 };
@@ -51,9 +52,16 @@ impl ToolLoop<'_> {
         let mut round_limit = self.max_rounds;
         for round in 0.. {
             if round == round_limit {
-                if !self.asks_at_limits || !go_on::allows_more_rounds(round, self.max_rounds, self.cx) {
-                    self.cx.cancel.check()?;
-                    return Err(self.round_limit_error(round));
+                let answer = if self.asks_at_limits {
+                    go_on::ask_for_more_rounds(round, self.max_rounds, self.cx)
+                } else {
+                    Answer::No
+                };
+                self.cx.cancel.check()?;
+                match answer {
+                    Answer::Yes => {}
+                    Answer::No => return Err(self.round_limit_error(round)),
+                    Answer::Words(text) => self.session.append(Content::Aside { text })?,
                 }
                 round_limit = round_limit.saturating_add(self.max_rounds);
             }

@@ -43,7 +43,7 @@ pub struct TurnReport {
     /// The error that stopped the turn early, whether or not a call was also denied.
     #[serde(skip)]
     pub stop_error: Option<Error>,
-    /// The spending cap that refused a call to the model.
+    /// The spending cap that stopped the turn.
     #[serde(skip)]
     pub reached_cap: Option<CapKind>,
 }
@@ -134,10 +134,11 @@ impl Agent {
         let ToolLoop { client, session, mut candidates, last_text, call_runner, .. } = tool_loop;
         let denied = denied_calls(&call_runner.reports, cx);
         let first_denial = denied.first().and_then(|call| call.error.clone());
+        let is_stopped_by_cap = stop_error.as_ref().is_some_and(|error| error.code == Code::SpendingCap);
         Ok(TurnReport {
             failure: Error::worst(first_denial.into_iter().chain(stop_error.clone())),
             stop_error,
-            reached_cap: client.budget.cap_reached,
+            reached_cap: client.budget.cap_reached().filter(|_| is_stopped_by_cap),
             session: session.id().to_owned(),
             backend: client.backend.name.clone(),
             tier: route.tier,

@@ -18,17 +18,19 @@ const OPENAI_HOST: &str = "api.openai.com";
 impl Backend {
     /// Returns the protocol in which to call `model`.
     pub(super) fn protocol(&self, model: &str) -> Protocol {
+        let depends_on_model = self.provider.protocol.is_none() && self.has_quirk(Quirk::VendorPaths);
+        match names::without_vendor(model) {
+            name if depends_on_model && name.starts_with("claude") => Protocol::Anthropic,
+            name if depends_on_model && name.starts_with("gpt") => Protocol::Responses,
+            _ => self.default_protocol(),
+        }
+    }
+
+    /// Returns the protocol for a model whose vendor does not decide it.
+    pub(super) fn default_protocol(&self) -> Protocol {
         if let Some(protocol) = self.provider.protocol {
             return protocol;
         }
-        if self.has_quirk(Quirk::VendorPaths) {
-            return match names::without_vendor(model) {
-                name if name.starts_with("claude") => Protocol::Anthropic,
-                name if name.starts_with("gpt") => Protocol::Responses,
-                _ => Protocol::OpenAi,
-            };
-        }
-
         // Any other server that imitates OpenAI may have only chat completions.
         let is_openai_host = |host: &str| host == OPENAI_HOST || host.ends_with(&format!(".{OPENAI_HOST}"));
         let is_at_openai = self.base_url().is_ok_and(|url| url.host_str().is_some_and(is_openai_host));
@@ -38,7 +40,7 @@ impl Backend {
     /// Returns whether this is the backend `openai` on chat completions, which usually means another server stands in
     /// for OpenAI. What the catalogue says about OpenAI's models need not hold there.
     pub(super) fn is_openai_stand_in(&self) -> bool {
-        self.name == "openai" && self.protocol("") == Protocol::OpenAi
+        self.name == "openai" && self.default_protocol() == Protocol::OpenAi
     }
 
     /// Returns the name of the main variable that overrides the base URL.

@@ -116,6 +116,9 @@ pub struct ModelReply {
     /// Why the reply has only the start of its text, if it has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interruption: Option<Interruption>,
+    /// Whether the reply is so old that the provider has probably dropped its prompt from the cache.
+    #[serde(skip)]
+    pub has_left_cache: bool,
 }
 
 /// What ended a reply before the model had finished it.

@@ -61,7 +61,7 @@ impl Endpoint {
 impl Backend {
     /// Fails if no request could be sent, for example because the key is missing.
     pub fn require_ready(&self, settings: &Settings, control: TaskControl) -> Result<()> {
-        self.endpoint(self.protocol(""), settings, control)?;
+        self.endpoint(self.default_protocol(), settings, control)?;
         Ok(())
     }
 
@@ -100,11 +100,8 @@ impl Backend {
 
         let Some(variable) = &self.provider.headers_variable else { return Ok(()) };
         let lines = self.keys.get(variable).unwrap_or_default();
-        for line in lines.lines().filter(|line| !line.trim().is_empty()) {
-            let Some((name, value)) = line.split_once(':') else {
-                let message = format!("{variable} has a line that is not a header");
-                return Err(Error::new(Code::BadSetting, message, "write one `Name: value` on each line"));
-            };
+        // The vendors' SDKs skip a line with no colon, and these variables are often set for them.
+        for (name, value) in lines.lines().filter_map(|line| line.split_once(':')) {
             endpoint.set_user_header(name, value, variable)?;
         }
         Ok(())

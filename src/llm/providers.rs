@@ -83,6 +83,10 @@ pub struct Provider {
     pub chat_completions_tiers: BTreeMap<Tier, Vec<String>>,
 }
 
+/// The built-in providers whose names were free in chime 0.1. A user's entry with its own address and key may date from
+/// then, so it inherits nothing.
+const REPLACEABLE: [&str; 3] = ["azure", "bedrock", "foundry"];
+
 /// Entries by provider name. They stay untyped until looked up, so a bad entry does not break other providers.
 type ProviderTable = BTreeMap<String, Map<String, Value>>;
 
@@ -103,7 +107,13 @@ impl Providers {
                 .keys()
                 .find(|known| **known != name && names::normalise_key(known) == names::normalise_key(&name))
                 .cloned();
-            merge(table.entry(built_in.unwrap_or(name)).or_default(), overrides);
+            let name = built_in.unwrap_or(name);
+            let has_own_url = overrides.keys().any(|key| names::normalise_key(key) == "baseurl");
+            let has_own_key = overrides.keys().any(|key| names::normalise_key(key) == "keyvariables");
+            if REPLACEABLE.contains(&name.as_str()) && has_own_url && has_own_key {
+                table.remove(&name);
+            }
+            merge(table.entry(name).or_default(), overrides);
         }
         Ok(Self(table))
     }

@@ -42,6 +42,8 @@ pub(super) struct TokenRange {
 struct PromptSize {
     /// The usage of the latest reply, whose prompt and output are the start of this prompt.
     counted: Usage,
+    /// Whether that reply's prompt is probably still in the provider's cache.
+    is_cached: bool,
     uncounted_bytes: u64,
     uncounted_image_tokens: u64,
 }
@@ -63,7 +65,8 @@ impl Request<'_> {
                 && trusts_count(&exchange.reply)
             {
                 size.uncounted_bytes += results_bytes(&exchange.results) as u64;
-                return PromptSize { counted: usage, ..size };
+                let is_cached = usage.prompt_tokens() > usage.input_tokens && !exchange.reply.has_left_cache;
+                return PromptSize { counted: usage, is_cached, ..size };
             }
             size.uncounted_bytes += text_bytes(message) as u64;
         }
@@ -89,12 +92,11 @@ impl Request<'_> {
         self.prompt_size(|_| true).tokens(TYPICAL_BYTES_PER_TOKEN)
     }
 
-    /// Estimates the prompt's usage, for a reply that ended before the provider had counted it. If the last call used
-    /// the cache, that call's prompt is taken to be read from it.
+    /// Estimates the prompt's usage, for a reply that ended before the provider had counted it. If the last call was
+    /// recent and used the cache, its prompt is taken to be read from it.
     pub(super) fn estimated_prompt_usage(&self, backend: &str, model: &str) -> Usage {
         let size = self.prompt_size_for(backend, model);
-        let used_cache = size.counted.prompt_tokens() > size.counted.input_tokens;
-        let cache_read_tokens = if used_cache { size.counted.prompt_tokens() } else { 0 };
+        let cache_read_tokens = if size.is_cached { size.counted.prompt_tokens() } else { 0 };
         let input_tokens = size.tokens(TYPICAL_BYTES_PER_TOKEN) - cache_read_tokens;
         Usage { input_tokens, cache_read_tokens, ..Usage::default() }
     }

@@ -5,7 +5,7 @@ use std::{io::Cursor, path::Path, sync::Arc};
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult,
-    codecs::{gif::GifDecoder, jpeg::JpegEncoder},
+    codecs::{gif::GifDecoder, jpeg::JpegEncoder, png::PngDecoder, webp::WebPDecoder},
     imageops::FilterType,
     metadata::Orientation,
 };
@@ -65,9 +65,7 @@ impl Image {
         let max_bytes = max_encoded_bytes / 4 * 3;
         let mut side = pixels.width().max(pixels.height());
         let fits = side <= MAX_SIDE_PIXELS && bytes.len() <= max_bytes;
-        let is_animated =
-            format == ImageFormat::Gif && GifDecoder::new(Cursor::new(bytes))?.into_frames().nth(1).is_some();
-        if fits && !is_animated && orientation == Orientation::NoTransforms {
+        if fits && !is_animated(bytes, format)? && orientation == Orientation::NoTransforms {
             return Ok(Self::new(name, format, &pixels, bytes));
         }
 
@@ -107,6 +105,16 @@ impl Image {
 
     pub fn data_url(&self) -> String {
         format!("data:{};base64,{}", self.media_type, self.data)
+    }
+}
+
+fn is_animated(bytes: &[u8], format: ImageFormat) -> ImageResult<bool> {
+    let reader = Cursor::new(bytes);
+    match format {
+        ImageFormat::Gif => Ok(GifDecoder::new(reader)?.into_frames().nth(1).is_some()),
+        ImageFormat::Png => PngDecoder::new(reader)?.is_apng(),
+        ImageFormat::WebP => Ok(WebPDecoder::new(reader)?.has_animation()),
+        _ => Ok(false),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{
     agent::{Agent, DefaultPolicy, TurnInput, TurnReport, coder::Coder},
     capability::{Context, Outcome},
     error::Result,
-    llm::{EffortChoice, spend::Usd},
+    llm::{EffortChoice, Tier, spend::Usd},
     sys::image::Image,
 };
 
@@ -14,7 +14,7 @@ pub struct Conversation<'a> {
     /// The coding agent's state in `chime code`, and `None` in `chime chat`.
     pub coder: Option<Coder<'a>>,
     /// The images from `--attach`, until they go with the first message.
-    images: Vec<Image>,
+    pub images: Vec<Image>,
     /// The amount spent since this process opened the conversation.
     pub spent: Usd,
     /// The model that answered last, or the default model if none has answered with the current setup.
@@ -29,9 +29,12 @@ impl<'a> Conversation<'a> {
         Ok(conversation)
     }
 
-    /// Makes the status line show the default model of the agent's current setup.
+    /// Makes the status line show the model that an ordinary message would go to.
     pub fn reset_model(&mut self, cx: &Context) -> Result<()> {
-        self.model = self.agent.setup.unrouted_candidates(cx.settings)?.remove(0);
+        let Agent { setup, session, .. } = &self.agent;
+        let reached_tier = session.highest_tier().filter(|_| self.coder.is_some());
+        let tier = setup.flags.tier.unwrap_or(reached_tier.unwrap_or(Tier::Balanced).max(Tier::Balanced));
+        self.model = setup.candidates(tier, cx.settings)?.remove(0);
         Ok(())
     }
 
@@ -51,8 +54,9 @@ impl<'a> Conversation<'a> {
 
     /// Runs one turn on the user's message.
     pub fn send(&mut self, message: &str, cx: &Context) -> Outcome {
-        let input = TurnInput { images: std::mem::take(&mut self.images), ..TurnInput::typed(message) };
-        match &mut self.coder {
+        let input = TurnInput { images: self.images.clone(), ..TurnInput::typed(message) };
+        let last_entry = self.agent.session.last_message();
+        let outcome = match &mut self.coder {
             Some(coder) => {
                 let result = coder.turn(&mut self.agent, input, cx);
                 if let Ok(report) = &result {
@@ -67,7 +71,14 @@ impl<'a> Conversation<'a> {
                 }
                 Outcome::of(result)
             }
+        };
+
+        if self.agent.session.last_message() != last_entry {
+            self.images.clear();
+        } else if !self.images.is_empty() {
+            cx.events.inform("the images stay attached to your next message; /new drops them");
         }
+        outcome
     }
 
     fn record_turn(&mut self, turn: &TurnReport) {

@@ -102,6 +102,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
         }
         ["/new"] => {
             *session = store.start(session_kind(cx), cx.folder)?;
+            chat.images.clear();
             if let Some(coder) = &mut chat.coder {
                 coder.reset_conversation_state(cx);
             }

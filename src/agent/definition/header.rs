@@ -169,13 +169,15 @@ fn enum_value<T: ValueEnum>(fields: &[Field], key: &str) -> Result<Option<T>, Pa
     Err(ParseError::at(field.line, format!("no {key} is called `{text}`"), &hint))
 }
 
-/// Reads `effort`. Files that other programs share also write `inherit`, and levels that lie between chime's.
+/// Reads `effort`. Files that other programs share also have levels that lie between chime's, and numbers of
+/// tokens, which are left to those programs.
 fn effort_value(fields: &[Field]) -> Result<Option<Effort>, ParseError> {
     match text_value(fields, "effort")?.map(|text| text.to_lowercase()).as_deref() {
-        Some("inherit") => Ok(None),
+        Some("inherit" | "auto") => Ok(None),
         Some("none") => Ok(Some(Effort::Off)),
         Some("minimal") => Ok(Some(Effort::Low)),
         Some("xhigh") => Ok(Some(Effort::High)),
+        Some(tokens) if tokens.parse::<u64>().is_ok() => Ok(None),
         _ => enum_value(fields, "effort"),
     }
 }

@@ -134,6 +134,7 @@ impl Session {
         let branch = self.branch_since(self.leaf(), is_summary);
         let has_summary = branch.first().is_some_and(|entry| is_summary(&entry.content));
         let mut messages = to_messages(&branch);
+        mark_expired_cache(&branch, &mut messages);
 
         // A user message that is directly followed by another was never answered. A summary is sent as a user message
         // too, but needs no answer.
@@ -155,6 +156,15 @@ impl Session {
             }
         }
         messages
+    }
+
+    /// Returns the id of the user's latest message on the current branch.
+    pub fn last_message(&self) -> Option<u64> {
+        let is_message = |content: &Content| matches!(content, Content::User { .. });
+        self.branch_since(self.leaf(), is_message)
+            .first()
+            .filter(|entry| is_message(&entry.content))
+            .map(|entry| entry.id)
     }
 
     /// Returns the highest tier that a turn on the current branch has used.
@@ -188,6 +198,18 @@ impl Session {
             self.append(Content::Result { call, result: missing_result() })?;
         }
         Ok(())
+    }
+}
+
+/// Marks every reply as gone from the provider's prompt cache, if the latest one is too old to be in it.
+fn mark_expired_cache(branch: &[&Entry], messages: &mut [Message]) {
+    const CACHE_SECONDS: i64 = 5 * 60;
+    let Some(latest) = branch.iter().rfind(|entry| matches!(entry.content, Content::Model(_))) else { return };
+    let (Ok(now), Ok(time)) = (Time::now(), latest.time.parse()) else { return };
+    for message in messages {
+        if let Message::Model(exchange) = message {
+            exchange.reply.has_left_cache = now.seconds_since(time) > CACHE_SECONDS;
+        }
     }
 }
 

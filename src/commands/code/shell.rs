@@ -87,7 +87,7 @@ impl Capability for Shell {
             command::run(&job, &self.command, rights, cx.control(timeout), cx)?;
 
         let exit_code = output.exit_code();
-        let stopped = cx.cancel.is_requested();
+        let stopped = cx.cancel.is_requested() && exit_code != Some(0);
         let report = Report {
             exit_code,
             stdout: text_for_caller(&output.stdout, cx),

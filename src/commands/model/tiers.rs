@@ -115,7 +115,7 @@ impl Capability for Tiers {
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         for source in self.synced_sources.iter().filter(|source| source.error.is_none()) {
-            page.line(format!("Took {} from {}.", count(source.models, "model"), source.name));
+            page.line(format!("Took {} from {}.", count(source.models, "price"), source.name));
         }
         page.line(self.backend.strong() + "  US dollars for a million tokens".faint());
 

@@ -83,6 +83,12 @@ impl Entry {
         self.latest_change(day).map(|change| change.from)
     }
 
+    /// Returns whether `price` is this entry's first price, and a change has replaced that by `day`.
+    pub fn is_former_price(&self, price: Price, day: Date) -> bool {
+        let is_first = self.input_usd == Some(price.input_usd) && self.output_usd == Some(price.output_usd);
+        is_first && self.latest_change(day).is_some()
+    }
+
     fn latest_change(&self, day: Date) -> Option<&PriceChange> {
         self.price_changes.iter().filter(|change| change.from <= day).max_by_key(|change| change.from)
     }

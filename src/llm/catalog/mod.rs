@@ -72,9 +72,17 @@ pub struct ModelCatalog {
 /// Each source's entry for one model.
 struct Entries<'a> {
     configured: Option<&'a Entry>,
+    /// The user's entry for the model that `configured` is like.
+    configured_like: Option<&'a Entry>,
     models_dev: Option<&'a Entry>,
     openrouter: Option<Entry>,
     built_in: Option<&'a Entry>,
+}
+
+impl Entries<'_> {
+    fn by_user(&self) -> impl Iterator<Item = &Entry> {
+        [self.configured, self.configured_like].into_iter().flatten()
+    }
 }
 
 impl ModelCatalog {
@@ -94,6 +102,7 @@ impl ModelCatalog {
         let model = configured.and_then(|entry| entry.like.as_deref()).unwrap_or(model);
         let entries = Entries {
             configured,
+            configured_like: self.table.configured.get(model),
             // Bedrock's spellings of one model differ in price, so only the exact name will do.
             models_dev: self.synced.models.get(model),
             openrouter: self.openrouter_price(backend, model).map(Entry::from_price),
@@ -103,11 +112,13 @@ impl ModelCatalog {
         let (price, price_source) = self.choose_price(&entries, backend, model);
         // OpenRouter lists the context of the largest host, which says nothing about a local server's.
         let openrouter = entries.openrouter.as_ref().filter(|_| price_source != PriceSource::Local);
-        let in_order = || [entries.configured, entries.models_dev, entries.built_in, openrouter].into_iter().flatten();
+        let in_order =
+            || entries.by_user().chain([entries.models_dev, entries.built_in, openrouter].into_iter().flatten());
         let reasoning = in_order().find(|entry| entry.efforts.is_some() || entry.thinking_budget.is_some());
         // A context size that the user has set is also the size that they want to use.
-        let usable_context_tokens = configured
-            .and_then(|entry| entry.usable_context_tokens.or(entry.context_tokens))
+        let usable_context_tokens = entries
+            .by_user()
+            .find_map(|entry| entry.usable_context_tokens.or(entry.context_tokens))
             .or_else(|| in_order().find_map(|entry| entry.usable_context_tokens));
         ModelInfo {
             price: Price { context_tokens: in_order().find_map(|entry| entry.context_tokens), ..price },
@@ -122,7 +133,7 @@ impl ModelCatalog {
 
     fn choose_price(&self, entries: &Entries, backend: &Backend, model: &str) -> (Price, PriceSource) {
         let today = self.table.today;
-        if let Some(price) = entries.configured.and_then(|entry| entry.price_on(today)) {
+        if let Some(price) = entries.by_user().find_map(|entry| entry.price_on(today)) {
             return (price, PriceSource::Config);
         }
         // A local Ollama forwards models whose names end in "cloud" to Ollama's own servers.
@@ -135,8 +146,11 @@ impl ModelCatalog {
         let built_in_start = entries.built_in.and_then(|entry| entry.price_start(today));
         let synced_price = |entry: Option<&Entry>, synced_on| {
             let price = entry?.price_on(today).filter(|_| synced_on >= built_in_start)?;
-            let long_prompt = price.long_prompt.or(built_in.and_then(|price| price.long_prompt));
-            Some(Price { long_prompt, ..price })
+            // A catalogue may also go on listing a price that has ended.
+            if entries.built_in.is_some_and(|entry| entry.is_former_price(price, today)) {
+                return None;
+            }
+            Some(built_in.map_or(price, |built_in| price.completed_by(built_in)))
         };
         let openrouter = synced_price(entries.openrouter.as_ref(), self.saved.synced_on());
         let is_listed_by_openrouter = backend.name == "openrouter" && openrouter.is_some();

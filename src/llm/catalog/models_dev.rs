@@ -109,7 +109,7 @@ impl ListedModel {
         if let Some(cost) = self.cost.filter(|cost| cost.input > 0.0 || cost.output > 0.0) {
             entry.input_usd = Some(cost.input);
             entry.output_usd = Some(cost.output);
-            entry.cache_read_usd = cost.cache_read;
+            entry.cache_read_usd = cost.cache_read.filter(|usd| *usd > 0.0);
             entry.cache_write_usd = cost.cache_write.filter(|usd| *usd > 0.0);
             entry.long = long_price(&cost.tiers);
         }

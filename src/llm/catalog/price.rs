@@ -75,6 +75,16 @@ impl Price {
         Usd::from_dollars((weighted_prompt_tokens * input_usd + usage.output_tokens as f64 * output_usd) / 1e6)
     }
 
+    /// Fills this price's gaps from `other`. A cached token keeps its share of the input price.
+    pub(super) fn completed_by(self, other: Self) -> Self {
+        let in_proportion = other.scaled(self.input_usd / other.input_usd);
+        Self {
+            cache_read_usd: self.cache_read_usd.or(in_proportion.cache_read_usd),
+            long_prompt: self.long_prompt.or(other.long_prompt),
+            ..self
+        }
+    }
+
     /// Returns this price with every figure multiplied by `factor`, and rounded to six decimals.
     pub(super) fn scaled(self, factor: f64) -> Self {
         let scale = |usd: f64| (usd * factor * 1e6).round() / 1e6;

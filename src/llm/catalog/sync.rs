@@ -18,7 +18,7 @@ use crate::{
 #[derive(Serialize, JsonSchema)]
 pub struct SyncedSource {
     pub name: &'static str,
-    /// The number of models that were saved.
+    /// The number of models whose price was saved.
     pub models: usize,
     /// Why the catalogue could not be read. Its entries from the last sync stay in use.
     pub error: Option<Error>,
@@ -64,11 +64,11 @@ fn sync_models_dev(settings: &Settings, control: TaskControl) -> Result<usize> {
         let Ok((backend, provider)) = providers.find(name) else { continue };
         let models = listing.entries(provider.catalog_name.as_deref().unwrap_or(&backend));
         if !models.is_empty() {
-            count += models.len();
+            count += models.values().filter(|entry| entry.input_usd.is_some()).count();
             SyncedCatalog { synced_at: Some(Time::now()?), models }.write(&backend, settings)?;
         }
     }
-    if count == 0 { Err(download_error("the list has no model of a known backend")) } else { Ok(count) }
+    if count == 0 { Err(download_error("the list has no price for a known backend")) } else { Ok(count) }
 }
 
 fn sync_openrouter(settings: &Settings, control: TaskControl) -> Result<usize> {

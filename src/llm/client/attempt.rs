@@ -8,7 +8,7 @@ use crate::{
         endpoint::Endpoint,
         failure::{Charge, Failure},
         images,
-        protocol::{self, Call, DecodedReply, ReplySink},
+        protocol::{self, Call, DecodedReply, Ending, ReplySink},
         providers::Quirk,
         request::TokenRange,
         spend::{CostRange, Reservation, TokenCounts, Usd},
@@ -33,8 +33,8 @@ impl Client<'_> {
         let request = Request { messages: &messages, ..request };
 
         let mut output = request.output_range(&info);
-        if fallbacks.uses_least_output {
-            output.most = output.least;
+        if let Some(max_tokens) = fallbacks.max_tokens {
+            output.most = max_tokens.clamp(output.least, output.most);
         }
         let (reservation, max_tokens) = self.reserve(model, &info, request, output)?;
 
@@ -64,24 +64,28 @@ impl Client<'_> {
         let events = self.control.events;
         events.start_step("Thinking", None);
         let mut sink = ReplySink::new(show_text.then_some(events));
-        let result = protocol::send(&call, endpoint, self.control, &mut sink);
+        let mut result = protocol::send(&call, endpoint, self.control, &mut sink);
+        if messages.iter().all(|message| message.images().is_empty()) {
+            result = result.map_err(Failure::without_images);
+        }
         events.end_answer();
 
         let is_stopped = self.control.cancel.is_requested();
-        let (charge, billed_usd) = match &result {
-            Ok(decoded) => (decoded.reply.usage.map_or(Charge::Unknown, Charge::Counted), decoded.billed_usd),
-            Err(failure) => (failure.charge, None),
+        let estimate = |ending| Charge::Counted(sink.estimate(&call, request, &info, ending));
+        let charge = match &result {
+            Ok(decoded) => decoded.reply.usage.map_or_else(|| estimate(Ending::Whole), Charge::Counted),
+            Err(failure) => match failure.charge {
+                Charge::Partial | Charge::IfStarted if backend.has_quirk(Quirk::FreeErrors) => Charge::Nothing,
+                Charge::IfStarted if !sink.has_started() => Charge::Nothing,
+                Charge::Partial | Charge::IfStarted => estimate(Ending::Failed),
+                Charge::Unknown if is_stopped => estimate(Ending::Stopped),
+                charge => charge,
+            },
         };
-        let charge = match charge {
-            Charge::Partial if backend.has_quirk(Quirk::FreeErrors) => Charge::Nothing,
-            Charge::Unknown if is_stopped && result.is_err() => Charge::Counted(sink.estimate(&call, request, true)),
-            Charge::Partial => Charge::Counted(sink.estimate(&call, request, false)),
-            charge => charge,
-        };
+        let billed_usd = result.as_ref().ok().and_then(|decoded| decoded.billed_usd);
         self.book(reservation, charge, billed_usd, model, &info)?;
 
         let origin = ModelReply { backend: backend.name.clone(), model: model.to_owned(), ..ModelReply::default() };
-        self.state.partial_reply = None;
         if (is_stopped || result.is_err()) && show_text && !sink.text().trim().is_empty() {
             let interruption = Some(if is_stopped { Interruption::Stopped } else { Interruption::Failed });
             self.state.partial_reply =
@@ -91,13 +95,16 @@ impl Client<'_> {
 
         match result {
             Ok(DecodedReply { reply, finish_reason, .. }) => {
+                self.state.partial_reply = None;
                 self.warn_of_truncation(max_tokens, &reply, &finish_reason);
                 let reply =
                     ModelReply { backend: origin.backend, model: origin.model, protocol: Some(protocol), ..reply };
                 Ok(Ok(Completion { reply, finish_reason, max_tokens, is_limited_by_cap: max_tokens < output.most }))
             }
             Err(failure) => {
-                self.state.fallbacks.adapt(&failure, &call, request, output);
+                if matches!(charge, Charge::Nothing) {
+                    self.state.fallbacks.adapt(&failure, &call, request, output);
+                }
                 Ok(Err(failure))
             }
         }
@@ -136,7 +143,7 @@ impl Client<'_> {
     ) -> Result<()> {
         let usage = match charge {
             // An unsettled reservation stays charged at its worst case.
-            Charge::Unknown | Charge::Partial => return Ok(()),
+            Charge::Unknown | Charge::Partial | Charge::IfStarted => return Ok(()),
             Charge::Nothing => return self.budget.cancel(reservation),
             Charge::Counted(usage) => usage,
         };

@@ -4,19 +4,22 @@
 
 use crate::llm::{
     EffortChoice, Message, Request,
-    failure::{Charge, Failure, FailureKind},
+    failure::{Failure, FailureKind},
     protocol::Call,
     request::TokenRange,
 };
 
 const OUTPUT_LIMIT_NAMES: &[&str] = &["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"];
 const THINKING_TEXT_NAMES: &[&str] = &["summar", "thinking.display", "includethoughts", "include_thoughts"];
-const REASONING_NAMES: &[&str] = &["reasoning", "thinking", "effort", "encrypted content"];
+const REASONING_NAMES: &[&str] = &["reasoning", "thinking", "effort", "output_config", "encrypted content"];
 
 /// The defaults that have been withdrawn for the rest of the turn.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Fallbacks {
-    pub uses_least_output: bool,
+    /// A lower output limit than the default.
+    pub max_tokens: Option<u64>,
+    /// Whether that limit was lowered to make room for one prompt, and so says nothing about the next.
+    is_limit_for_one_prompt: bool,
     pub omits_cache_key: bool,
     pub omits_thinking_text: bool,
     pub omits_reasoning: bool,
@@ -25,11 +28,15 @@ pub struct Fallbacks {
 }
 
 impl Fallbacks {
+    /// Restores the output limit if it was lowered only for the previous prompt.
+    pub fn start_prompt(&mut self) {
+        if std::mem::take(&mut self.is_limit_for_one_prompt) {
+            self.max_tokens = None;
+        }
+    }
+
     /// Withdraws one default of `call`, if the server's rejection names it.
     pub fn adapt(&mut self, failure: &Failure, call: &Call, request: Request, output: TokenRange) {
-        if !matches!(failure.charge, Charge::Nothing) {
-            return;
-        }
         let message = failure.message.to_lowercase();
         let mentions = |names: &[&str]| names.iter().any(|name| message.contains(name));
         let blames_limit = mentions(OUTPUT_LIMIT_NAMES) || message.contains(&call.max_tokens.to_string());
@@ -43,7 +50,8 @@ impl Fallbacks {
             FailureKind::Permanent | FailureKind::ContextOverflow | FailureKind::Credential
                 if can_lower_limit && (blames_limit || exceeds_quota) =>
             {
-                self.uses_least_output = true;
+                self.max_tokens = Some(output.least.max(call.max_tokens / 2));
+                self.is_limit_for_one_prompt |= failure.kind == FailureKind::ContextOverflow;
             }
             FailureKind::Permanent if call.sends_cache_key && mentions(&["prompt_cache_key"]) => {
                 self.omits_cache_key = true;

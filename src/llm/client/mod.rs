@@ -50,7 +50,7 @@ pub struct Client<'a> {
 pub struct ClientState {
     /// The total usage of every attempt, including failed ones.
     pub usage: Usage,
-    /// The text of the last attempt, if that was stopped or failed after the model had begun to answer.
+    /// The latest text of a call that was stopped or failed after the model had begun to answer.
     pub partial_reply: Option<ModelReply>,
     fallbacks: Fallbacks,
 }
@@ -61,6 +61,8 @@ impl Client<'_> {
     /// `candidates` must not be empty, and never becomes empty. If `show_text` is set, the reply's text is streamed to
     /// the user as it arrives.
     pub fn complete(&mut self, candidates: &mut Vec<String>, request: Request, show_text: bool) -> Result<Completion> {
+        self.state.partial_reply = None;
+        self.state.fallbacks.start_prompt();
         let mut missing_models = Vec::new();
         loop {
             let failure = match self.call_with_retries(&candidates[0], request, show_text)? {
@@ -110,6 +112,11 @@ impl Client<'_> {
                 Err(failure) => failure,
             };
             if self.state.fallbacks != fallbacks_before {
+                if let Some(tokens) =
+                    self.state.fallbacks.max_tokens.filter(|tokens| Some(*tokens) != fallbacks_before.max_tokens)
+                {
+                    self.control.events.inform(&format!("{model} refused the output limit; trying {tokens} tokens"));
+                }
                 continue;
             }
             for secret in &secrets {

@@ -54,6 +54,10 @@ impl Failure {
             {
                 (Code::ProviderFailed, hint)
             }
+            FailureKind::Permanent if self.message.contains("/v1/responses") => {
+                let hint = format!("set providers.{}.protocol to \"responses\" in config.json", backend.name);
+                (Code::ProviderFailed, hint)
+            }
             FailureKind::Permanent => {
                 let variable = backend.base_url_variable();
                 let hint = format!("if that does not say what is wrong, check the model's name and {variable}");

@@ -47,6 +47,7 @@ const IMAGE_PHRASES: &[&str] = &[
     "invalid_image",
     "support image",
     "process image",
+    ".image.source",
     "not a multimodal",
     "support vision",
 ];
@@ -63,6 +64,7 @@ impl ErrorBody<'_> {
         let is_unknown_model = (mentions(&["model", "deployment"]) && mentions(NO_MODEL_PHRASES))
             || mentions(&["no endpoints found for", "model identifier is invalid"]);
         let is_in_stream = status.is_none();
+        let has_image_code = self.0["code"].as_str().is_some_and(|code| code.contains("image"));
 
         match status.unwrap_or_else(|| self.implied_status()) {
             429 if has_zero_limit(&text) => FailureKind::NoQuota,
@@ -75,7 +77,7 @@ impl ErrorBody<'_> {
             400 if mentions(OVERFLOW_PHRASES) => FailureKind::ContextOverflow,
             500.. if is_in_stream && mentions(OVERFLOW_PHRASES) => FailureKind::ContextOverflow,
             400 | 404 if mentions(STALE_SIGNATURE_PHRASES) => FailureKind::StaleSignature,
-            400 | 404 | 422 | 500 if mentions(IMAGE_PHRASES) => FailureKind::ImageRejected,
+            400 | 404 | 422 | 500 if has_image_code || mentions(IMAGE_PHRASES) => FailureKind::ImageRejected,
             400 | 404 if is_unknown_model => FailureKind::NoSuchModel,
             408 | 409 | 429 | 500.. => FailureKind::Transient(self.retry_delay()),
             _ => FailureKind::Permanent,
@@ -97,7 +99,7 @@ impl ErrorBody<'_> {
     }
 
     /// Infers an HTTP status from the error's numeric code, or else from its type or its textual code.
-    fn implied_status(&self) -> u16 {
+    pub fn implied_status(&self) -> u16 {
         let code = &self.0["code"];
         let number = code.as_u64().or_else(|| code.as_str()?.parse().ok());
         if let Some(status @ 400..600) = number.and_then(|number| u16::try_from(number).ok()) {
@@ -120,12 +122,13 @@ impl ErrorBody<'_> {
         violations.any(|violation| violation["quotaId"].as_str().is_some_and(|id| id.contains("PerDay")))
     }
 
-    /// Returns the wait that Google's error details ask for, which is written like `"1.5s"`.
+    /// Returns the wait that the error asks for. Google's details write it like `"1.5s"`, and OpenAI's message ends in
+    /// words like "try again in 1.5s".
     fn retry_delay(&self) -> Option<Duration> {
-        self.0["details"].as_array()?.iter().find_map(|detail| {
-            let seconds = detail["retryDelay"].as_str()?.strip_suffix('s')?;
-            parse_seconds(seconds)
-        })
+        let mut details = self.0["details"].as_array().into_iter().flatten();
+        let in_message = || self.0["message"].as_str()?.split("try again in ").nth(1);
+        let delay = details.find_map(|detail| detail["retryDelay"].as_str()).or_else(in_message)?;
+        parse_seconds(delay.split_once('s')?.0)
     }
 }
 

@@ -50,6 +50,8 @@ pub enum Charge {
     Counted(Usage),
     /// The provider ended the reply with an error of its own, so only what came before that is charged.
     Partial,
+    /// The provider rejected the request inside a successful response. That is free, unless the model had started.
+    IfStarted,
     /// The model may have run, but the provider reported no token counts.
     Unknown,
 }
@@ -94,7 +96,7 @@ impl Failure {
         let kind = match (response.header("x-should-retry"), from_body.kind) {
             (Some("false"), FailureKind::Transient(_)) => FailureKind::Permanent,
             (_, FailureKind::Transient(body_wait)) => FailureKind::Transient(header_wait.or(body_wait)),
-            // OpenRouter answers so while the credit is held for other calls that are still running.
+            // OpenRouter answers 402 with `Retry-After` while calls that are still running hold the credit.
             _ if response.status == 402 && header_wait.is_some() => FailureKind::Transient(header_wait),
             (Some("true"), _) => FailureKind::Transient(header_wait),
             (_, kind) => kind,
@@ -110,7 +112,20 @@ impl Failure {
     /// Classifies a provider's error object. `status` is `None` if the error arrived inside a successful response.
     pub fn from_error_json(error: &Value, status: Option<u16>) -> Self {
         let body = ErrorBody(error);
-        Self { kind: body.kind(status), message: words::ellipsize(&body.message(), 500), charge: Charge::Partial }
+        let kind = body.kind(status);
+        let is_rejection = kind == FailureKind::ContextOverflow || status.unwrap_or(body.implied_status()) < 500;
+        let charge = if is_rejection { Charge::IfStarted } else { Charge::Partial };
+        Self { kind, message: words::ellipsize(&body.message(), 500), charge }
+    }
+
+    /// Corrects the kind for a request that had no image, since a server may name images when it lists what it accepts.
+    pub fn without_images(self) -> Self {
+        let kind = match self.kind {
+            FailureKind::ImageRejected if self.message.starts_with("HTTP 500") => FailureKind::Transient(None),
+            FailureKind::ImageRejected => FailureKind::Permanent,
+            kind => kind,
+        };
+        Self { kind, ..self }
     }
 
     /// Hides `secret` in the message, because a provider may quote the credential that it rejected. A secret of up to

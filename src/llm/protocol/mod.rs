@@ -15,7 +15,12 @@ mod think_tags;
 
 use serde::Serialize;
 
-pub use self::{call::Call, openai::cannot_reason_with_tools, sink::ReplySink, stream::DecodedReply};
+pub use self::{
+    call::Call,
+    openai::cannot_reason_with_tools,
+    sink::{Ending, ReplySink},
+    stream::DecodedReply,
+};
 use super::{
     FinishReason,
     endpoint::Endpoint,
@@ -73,7 +78,10 @@ fn finish_reply(mut decoded: DecodedReply, call: &Call, sink: &ReplySink) -> Res
     let reply = &mut decoded.reply;
     // Every prompt has some tokens, so a count of zero means that the server did not count.
     reply.usage = sink.usage.filter(|usage| usage.prompt_tokens() > 0);
-    reply.text = think_tags::after_lone_closing_tag(sink.text()).to_owned();
+    // The backends with default tiers serve the vendors' own models, whose templates leave no tag open.
+    let may_leave_tag_open = call.backend.provider.tiers.is_empty() || call.backend.is_openai_stand_in();
+    let text = if may_leave_tag_open { think_tags::after_lone_closing_tag(sink.text()) } else { sink.text() };
+    reply.text = text.to_owned();
     if !call.backend.has_quirk(Quirk::ReportsCost) {
         decoded.billed_usd = None;
     }

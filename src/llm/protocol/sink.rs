@@ -8,7 +8,7 @@ use super::{
     think_tags::{Separated, ThinkTagFilter},
 };
 use crate::{
-    llm::{Request, Usage, effort::Thinking, request::TYPICAL_BYTES_PER_TOKEN},
+    llm::{ModelInfo, Request, Usage, effort::Thinking, request::TYPICAL_BYTES_PER_TOKEN},
     sys::events::{Event, Events},
 };
 
@@ -16,6 +16,20 @@ use crate::{
 const MIN_UNSEEN_TOKENS: u64 = 1024;
 /// The rate at which a model is taken to reason while it shows nothing.
 const UNSEEN_TOKENS_PER_SECOND: u64 = 100;
+/// The longest pause between two pieces of a reply that is not taken for unseen reasoning.
+const MAX_ORDINARY_PAUSE: Duration = Duration::from_secs(1);
+/// The time after which silent thinking is taken for a server that hangs.
+const MAX_SILENT_THINKING: Duration = Duration::from_secs(30 * 60);
+
+/// How a reply without a final token count came to its end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// The model finished, but the server counts no tokens.
+    Whole,
+    Stopped,
+    /// The provider sent an error of its own.
+    Failed,
+}
 
 pub struct ReplySink<'a> {
     /// Where the reply is shown, if it is.
@@ -26,10 +40,12 @@ pub struct ReplySink<'a> {
     pub(super) usage: Option<Usage>,
     /// The size of all the text, thinking and tool arguments so far.
     output_bytes: u64,
-    started: Instant,
     /// When the latest part of the reply arrived. A keep-alive is not part of the reply.
     last_progress: Option<Instant>,
-    time_to_first_text: Option<Duration>,
+    /// When output was last counted, or else when the request started.
+    last_output: Instant,
+    /// The sum of the long pauses before `last_output`.
+    silence: Duration,
 }
 
 impl<'a> ReplySink<'a> {
@@ -40,9 +56,9 @@ impl<'a> ReplySink<'a> {
             text: String::new(),
             usage: None,
             output_bytes: 0,
-            started: Instant::now(),
             last_progress: None,
-            time_to_first_text: None,
+            last_output: Instant::now(),
+            silence: Duration::ZERO,
         }
     }
 
@@ -70,6 +86,8 @@ impl<'a> ReplySink<'a> {
     pub(super) fn count_output(&mut self, piece: &str) {
         if !piece.is_empty() {
             self.output_bytes += piece.len() as u64;
+            self.silence = self.silence_so_far();
+            self.last_output = Instant::now();
             self.mark_progress();
         }
     }
@@ -79,6 +97,13 @@ impl<'a> ReplySink<'a> {
         self.last_progress = Some(Instant::now());
     }
 
+    /// Restarts the timeout for a keep-alive that comes while the model thinks without showing it.
+    pub(super) fn mark_silent_thinking(&mut self) {
+        if self.last_output.elapsed() < MAX_SILENT_THINKING {
+            self.mark_progress();
+        }
+    }
+
     /// Passes on any text that was held back in case it began a think tag.
     pub(super) fn finish(&mut self) {
         let separated = self.filter.finish();
@@ -86,10 +111,7 @@ impl<'a> ReplySink<'a> {
     }
 
     fn show(&mut self, Separated { thinking, answer }: &Separated) {
-        if !answer.is_empty() {
-            self.time_to_first_text.get_or_insert(self.started.elapsed());
-            self.text += answer;
-        }
+        self.text += answer;
         let Some(events) = self.events else { return };
         if !thinking.is_empty() {
             events.emit(&Event::Thinking(thinking));
@@ -97,20 +119,41 @@ impl<'a> ReplySink<'a> {
         events.answer_text(answer);
     }
 
-    /// Estimates the usage of a reply that the user stopped, or else that ended in the provider's own error.
-    pub fn estimate(&self, call: &Call, request: Request, is_stopped: bool) -> Usage {
-        let counted = self.usage.filter(|usage| usage.prompt_tokens() > 0);
-        let usage = counted.unwrap_or_else(|| request.estimated_prompt_usage(&call.backend.name, call.model));
+    /// Returns whether the provider has counted the prompt, or sent any part of the reply.
+    pub fn has_started(&self) -> bool {
+        self.usage.is_some() || self.last_progress.is_some()
+    }
+
+    fn silence_so_far(&self) -> Duration {
+        let pause = self.last_output.elapsed();
+        if pause > MAX_ORDINARY_PAUSE { self.silence + pause } else { self.silence }
+    }
+
+    /// Estimates the usage of a reply that has no final token count.
+    pub fn estimate(&self, call: &Call, request: Request, model: &ModelInfo, ending: Ending) -> Usage {
+        // Every call to a server that never counts is estimated, so there the caps need an upper bound.
+        let (prompt, bytes_per_token) = if ending == Ending::Whole {
+            let input_tokens = request.max_prompt_tokens(&call.backend.name, call.model);
+            (Usage { input_tokens, ..Usage::default() }, 1)
+        } else {
+            let counted = self.usage.filter(|usage| usage.prompt_tokens() > 0);
+            (
+                counted.unwrap_or_else(|| request.estimated_prompt_usage(&call.backend.name, call.model)),
+                TYPICAL_BYTES_PER_TOKEN,
+            )
+        };
 
         // An error that comes before any output means that the model never started.
-        let has_started = is_stopped || self.last_progress.is_some();
-        let may_have_reasoned = has_started && call.may_reason && call.thinking != Some(Thinking::Off);
-        let silent_seconds = self.time_to_first_text.unwrap_or(self.started.elapsed()).as_secs();
-        let unseen_tokens =
-            if may_have_reasoned { MIN_UNSEEN_TOKENS.max(silent_seconds * UNSEEN_TOKENS_PER_SECOND) } else { 0 };
+        let has_run = ending != Ending::Failed || self.last_progress.is_some();
+        let may_have_reasoned = has_run && model.can_reason() != Some(false) && call.thinking != Some(Thinking::Off);
+        let unseen_tokens = if may_have_reasoned {
+            MIN_UNSEEN_TOKENS.max(self.silence_so_far().as_secs() * UNSEEN_TOKENS_PER_SECOND)
+        } else {
+            0
+        };
 
-        let seen_tokens = self.output_bytes.div_ceil(TYPICAL_BYTES_PER_TOKEN);
-        let output_tokens = (seen_tokens + unseen_tokens).min(call.max_tokens).max(usage.output_tokens);
-        Usage { output_tokens, ..usage }
+        let seen_tokens = self.output_bytes.div_ceil(bytes_per_token);
+        let output_tokens = (seen_tokens + unseen_tokens).min(call.max_tokens).max(prompt.output_tokens);
+        Usage { output_tokens, ..prompt }
     }
 }

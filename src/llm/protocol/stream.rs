@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use bstr::ByteSlice;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::{
     sys::{http, jsonc, task_control::TaskControl},
 };
 
-/// How much of a body that has no events is kept, to look for an error in it.
+/// How much of a body after its last event is kept, to look for an error in it.
 const MAX_ERROR_BODY_BYTES: usize = 64 << 10;
 
 /// A reply as a protocol decodes it. The reply's text, usage and origin are filled in afterwards.
@@ -42,7 +43,8 @@ pub fn read(
     sink: &mut ReplySink,
 ) -> Result<(), Failure> {
     let mut parser = http::sse::Parser::default();
-    let mut body_start = Vec::new();
+    // This holds the body since the chunk of the latest event.
+    let mut tail = Vec::new();
     let mut has_events = false;
     let started = Instant::now();
     loop {
@@ -54,27 +56,32 @@ pub fn read(
         // Some servers leave out the empty line after the last event, so one is added at the end of the body.
         for data in parser.feed(chunk.as_deref().unwrap_or(b"\n\n")) {
             has_events = true;
+            if chunk.is_some() {
+                tail.clear();
+            }
             if decoder.handle_event(&data, sink)? {
                 return Ok(());
             }
         }
 
         match chunk {
-            Some(chunk) if !has_events && body_start.len() < MAX_ERROR_BODY_BYTES => body_start.extend(chunk),
+            Some(chunk) if tail.len() < MAX_ERROR_BODY_BYTES => tail.extend(chunk),
             Some(_) => {}
-            None if has_events || body_start.is_empty() => return Ok(()),
-            None => return Err(not_a_stream(&body_start)),
+            // Google ends a stream that fails with a bare JSON error in place of an event.
+            None if has_events => {
+                let start = tail.rfind("\n{").unwrap_or(0);
+                return error_in(&tail[start..]).map_or(Ok(()), Err);
+            }
+            None if tail.is_empty() => return Ok(()),
+            None => return Err(error_in(&tail).unwrap_or(Failure::interrupted("the response was not an event stream"))),
         }
     }
 }
 
-/// Builds the failure for a successful response that had no events. Its body may be a JSON error.
-fn not_a_stream(body: &[u8]) -> Failure {
-    let json: Value = serde_json::from_slice(body).unwrap_or_default();
-    match json.get(0).unwrap_or(&json).get("error") {
-        Some(error) => Failure::from_error_json(error, None),
-        None => Failure::interrupted("the response was not an event stream"),
-    }
+/// Returns the failure that `body` reports, if it is a JSON error.
+fn error_in(body: &[u8]) -> Option<Failure> {
+    let json: Value = serde_json::from_slice(body).ok()?;
+    Some(Failure::from_error_json(json.get(0).unwrap_or(&json).get("error")?, None))
 }
 
 /// Parses an event's JSON, tolerating the lone surrogate escapes that serde_json would reject.

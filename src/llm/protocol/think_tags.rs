@@ -86,13 +86,13 @@ impl ThinkTagFilter {
     }
 }
 
-/// Drops the reasoning from a whole reply that has only the closing tag, on a line of its own. Some chat templates put
-/// the opening tag in the prompt.
+/// Drops the reasoning from a whole reply that has only the closing tag. Some chat templates put the opening tag in the
+/// prompt.
 pub fn after_lone_closing_tag(text: &str) -> &str {
-    match text.split_once("\n</think>\n") {
-        Some((before, answer)) if !before.contains("<think>") && !before.contains("```") => answer.trim_start(),
-        _ => text,
-    }
+    let Some((before, answer)) = text.split_once("</think>") else { return text };
+    let is_in_code = before.matches('`').count() % 2 == 1;
+    let is_mentioned = is_in_code || before.ends_with([' ', '"', '\'']) || before.contains("<think>");
+    if is_mentioned { text } else { answer.trim_start() }
 }
 
 #[cfg(test)]

@@ -128,7 +128,7 @@ pub struct Budget {
     /// The cost range of the most recent call.
     last_cost: CostRange,
     /// The cap that refused the most recent call or lowered its output limit, if any did.
-    pub cap_reached: Option<CapKind>,
+    cap_reached: Option<CapKind>,
 }
 
 impl Budget {
@@ -147,6 +147,11 @@ impl Budget {
     /// Returns the cost of the calls made through this value, counting unsettled ones at their worst case.
     pub fn spent(&self) -> Usd {
         self.spent
+    }
+
+    /// Returns the cap that refused the most recent call or lowered its output limit, if any did.
+    pub fn cap_reached(&self) -> Option<CapKind> {
+        self.cap_reached
     }
 
     /// Returns the cost of the whole run, including its subagents.

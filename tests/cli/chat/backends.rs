@@ -61,7 +61,8 @@ fn a_cloud_without_its_key_or_address_names_the_variable_to_set() {
 fn headers_come_from_the_vendors_variables_and_an_empty_one_is_not_sent() {
     let fake = Fake::with_script([]);
     assert_eq!(request(&fake, "ANTHROPIC_WORKSPACE_ID=' '", "").header("anthropic-workspace-id"), None);
-    let sent = request(&fake, "ANTHROPIC_WORKSPACE_ID=wrkspc_1 ANTHROPIC_CUSTOM_HEADERS='A: 1:2\r\n\nB:\nC:3'", "");
+    let sent =
+        request(&fake, "ANTHROPIC_WORKSPACE_ID=wrkspc_1 ANTHROPIC_CUSTOM_HEADERS='A: 1:2\r\n\nB:\nstray\nC:3'", "");
     assert_eq!(sent.header("anthropic-workspace-id"), Some("wrkspc_1"));
     assert_eq!([sent.header("a"), sent.header("b"), sent.header("c")], [Some("1:2"), None, Some("3")]);
 
@@ -71,7 +72,7 @@ fn headers_come_from_the_vendors_variables_and_an_empty_one_is_not_sent() {
     assert_eq!(sent.header("openai-project"), Some("proj"));
     assert_eq!(sent.header("d"), Some("4"));
 
-    let report = fake.shell("ANTHROPIC_CUSTOM_HEADERS=secret-value chime ask x --json").report(2);
+    let report = fake.shell("ANTHROPIC_CUSTOM_HEADERS='bad name: secret-value' chime ask x --json").report(2);
     assert!(!report.to_string().contains("secret-value"));
 }
 
@@ -128,4 +129,15 @@ fn openai_speaks_responses_only_at_its_own_address_or_when_told_to() {
 
     fake.write(".chime/config.json", r#"{"providers": {"openai": {"protocol": "responses"}}}"#);
     assert_eq!(request(&fake, "", "--backend openai").path, "/responses");
+}
+
+#[test]
+fn a_users_own_entry_called_azure_inherits_nothing() {
+    let fake = Fake::with_script([say("Mine")]);
+    let provider = json!({"baseUrl": format!("{}/api/v1", fake.url), "keyVariables": ["OPENAI_API_KEY"]});
+    fake.write(".chime/config.json", json!({"providers": {"azure": provider}}).to_string());
+    fake.shell("env -u AZURE_OPENAI_ENDPOINT -u AZURE_BASE_URL CHIME_MODEL=mine chime ask hi --backend azure --json")
+        .report(0);
+    assert_eq!(fake.last().path, "/api/v1/chat/completions");
+    assert_eq!(fake.last().model(), "mine");
 }

@@ -74,7 +74,7 @@ fn models_dev_gives_each_backend_its_own_prices_limits_and_efforts() {
         "unknown-provider": 5,
     });
     let fake = Fake::with_script([]);
-    assert_eq!(sync(&fake, [status(200, catalogue), down()], 0)["syncedPrices"], 3);
+    assert_eq!(sync(&fake, [status(200, catalogue), down()], 0)["syncedPrices"], 2);
 
     let model = balanced(&fake, "CHIME_BACKEND=gemini CHIME_MODEL=gemini-9");
     assert_eq!(model["price"]["long"], json!({"aboveTokens": 9, "inputUsd": 3.0, "outputUsd": 4.0}));

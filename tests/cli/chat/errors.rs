@@ -105,7 +105,40 @@ fn a_server_that_rejects_the_default_output_limit_gets_a_smaller_one() {
         Step::Raw(402, "", json!({"error": {"message": "This needs more credits, or fewer max_tokens"}}).to_string()),
     ] {
         fake.then([rejection, say("Fits")]).json("ask x --backend ollama --model m", 0);
-        assert_eq!(fake.last().body["max_tokens"], 2048);
+        assert_eq!(fake.last().body["max_tokens"], 8192);
     }
     fake.then([error(400, "max_tokens is too large")]).json("ask x --backend ollama --model m --max-tokens 9000", 3);
+}
+
+#[test]
+fn a_limit_that_was_lowered_for_a_long_prompt_is_restored_after_the_summary() {
+    let fake = Fake::with_script([say("Old")]);
+    fake.json("ask x --backend ollama --model m", 0);
+    let too_long =
+        |limit: u64| error(400, &format!("maximum context length is 8000. You asked for {limit} in the completion"));
+    fake.then([too_long(16384), too_long(8192), too_long(4096), too_long(2048), say("Summary"), say("New")]);
+    fake.json("ask x --backend ollama --model m --continue", 0);
+    assert_eq!(fake.last().body["max_tokens"], 16384);
+}
+
+#[test]
+fn a_rejection_inside_a_stream_is_free() {
+    let overflow = json!({"type": "error", "code": "context_length_exceeded", "message": "Too long"});
+    let report = Fake::with_script([events(&[overflow])]).json("ask x --backend azure", 3);
+    assert_eq!(report["error"]["code"], "context-full");
+    assert_eq!(report["costUsd"], 0.0);
+}
+
+#[test]
+fn an_error_that_names_images_is_not_about_a_request_without_one() {
+    let fake = Fake::with_script([error(400, "Input should be 'text' or 'image_url'")]);
+    assert_eq!(fake.error_code("ask x --backend ollama --model m", 3), "provider-failed");
+}
+
+#[test]
+fn googles_bare_error_after_some_events_is_read() {
+    let text = json!({"candidates": [{"content": {"parts": [{"text": "Half"}]}}]});
+    let body = format!("data: {text}\n\n{:#}\n", json!({"error": {"code": 400, "message": "Out of luck"}}));
+    let fake = Fake::with_script([]);
+    assert!(message_of(&fake, Step::Raw(200, "", body), "--backend gemini").contains("Out of luck"));
 }

@@ -94,3 +94,13 @@ fn a_stopped_command_gives_the_model_its_output_so_far() {
 fn a_stopped_command_in_the_sandbox_gives_the_model_its_output_so_far() {
     check_stopped_command("build");
 }
+
+#[test]
+fn what_was_said_stays_when_the_retries_fail_with_no_text() {
+    let start = json!({"type": "message_start", "message": {"usage": {"input_tokens": 1000, "output_tokens": 1}}});
+    let text = json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": "Half a"}});
+    let overloaded = json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}});
+    let busy = || Step::Raw(529, "", String::new());
+    let fake = Fake::with_script([events(&[start, text, overloaded]), busy(), busy()]);
+    assert_eq!(fake.json("ask x", 3)["text"], "Half a");
+}

@@ -8,7 +8,7 @@ use super::{
     fake::{BACKENDS, Ending, Fake, Step, call, say},
     images::picture,
 };
-use crate::{code::fixtures::project, world::Run};
+use crate::{code::fixtures::project, screen::Screen, world::Run};
 
 const PYTHON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/python/bin/python");
 
@@ -44,7 +44,14 @@ fn every_kind_of_request_matches_its_vendors_request_types() {
             fake.then([say("Hi")]).json(&format!("ask x --backend {backend} --effort {effort}"), 0);
         }
     }
+    // Only a turn on a terminal asks for the text of the thinking.
+    fake.then(vec![say("Hi"); BACKENDS.len()]);
+    let line = format!("for b in {}; do chime ask x --effort low --backend $b; done", BACKENDS.join(" "));
+    Screen::start(&fake, &line).wait_for("exit 0");
     let requests = fake.received();
+    for field in ["summarized", "includeThoughts", r#""summary":"auto""#] {
+        assert!(requests.iter().any(|request| request.body.to_string().contains(field)), "{field}");
+    }
     let run = run_sdks(&fake, "validate", &requests);
     assert_eq!(run.stdout, format!("{0} of {0} requests are valid\n", requests.len()), "{}", run.stderr);
 

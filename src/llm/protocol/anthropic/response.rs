@@ -33,6 +33,7 @@ enum Event {
         usage: Option<WireUsage>,
     },
     MessageStop,
+    Ping,
     Error {
         error: Value,
     },
@@ -93,6 +94,11 @@ impl PartialBlock {
     /// Returns a string field, or an empty string if it is missing.
     fn field(&self, name: &str) -> &str {
         self.fields.get(name).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// Returns whether the model is still thinking. The signature comes at the end of the block.
+    fn is_unfinished_thinking(&self) -> bool {
+        self.field("type") == "thinking" && self.field("signature").is_empty()
     }
 
     fn append_to_field(&mut self, name: &str, more: &str) {
@@ -178,7 +184,10 @@ impl Decoder for ReplyDecoder {
             }
             Event::MessageStop => self.is_complete = true,
             Event::Error { error } => return Err(Failure::from_error_json(&error, None)),
-            Event::Other => {}
+            Event::Ping if self.blocks.values().next_back().is_some_and(PartialBlock::is_unfinished_thinking) => {
+                sink.mark_silent_thinking();
+            }
+            Event::Ping | Event::Other => {}
         }
         Ok(self.is_complete)
     }
